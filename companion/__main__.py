@@ -1,0 +1,5 @@
+import sys
+
+from companion.launch import main
+
+sys.exit(main())

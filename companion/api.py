@@ -1,0 +1,34 @@
+"""The public Python functions. They store nothing and import no Qt."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from companion.dice.faces import face_source
+from companion.systems.odds import odds_of
+from companion.systems.registry import resolve
+from companion.systems.rolling import roll_game
+
+
+@dataclass(frozen=True)
+class Result:
+    """One roll. ``total`` is the actor's; ``reroll_allowed`` is None where the rules have no re-roll."""
+
+    total: int
+    outcome: str
+    faces: tuple[int, ...]
+    steps: tuple[str, ...]
+    reroll_allowed: bool | None
+
+
+def odds(system: str, **controls: object) -> dict[str, Fraction]:
+    """The exact chance of each outcome, from worst to best, impossible ones included."""
+    game, setup = resolve(system, controls)
+    return odds_of(game.check(setup)).by_id()
+
+
+def roll(system: str, *, faces: Iterable[int] | None = None, seed: int | None = None, **controls: object) -> Result:
+    """Rolls with the given faces, with dice that repeat for a seed, or with the operating system's randomness."""
+    game, setup = resolve(system, controls)
+    made = roll_game(game, setup, face_source(faces, seed))
+    return Result(made.total, made.outcome, made.faces, made.steps, made.reroll_allowed)

@@ -1,0 +1,1 @@
+"""Dice as data: their exact distributions, and how they are thrown."""

@@ -1,0 +1,29 @@
+"""One physical die."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Die:
+    sides: int
+    lowest: int = 1
+
+    @property
+    def faces(self) -> range:
+        return range(self.lowest, self.lowest + self.sides)
+
+    @property
+    def top(self) -> range:
+        """The highest face alone, which is where dice usually explode."""
+        return self.faces[-1:]
+
+    @property
+    def name(self) -> str:
+        return "dF" if self == FUDGE else f"d{self.sides}"
+
+    @staticmethod
+    def named(name: str) -> "Die":
+        return FUDGE if name == "dF" else Die(int(name[1:]))
+
+
+FUDGE = Die(3, lowest=-1)

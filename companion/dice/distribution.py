@@ -1,0 +1,119 @@
+"""Exact distributions over whole numbers."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+
+from companion.dice.effort import product_steps, spend
+from companion.dice.packing import pack, slot_bytes, unpack
+
+# One multiplication holds the interpreter lock throughout, so larger ones are cut into blocks of this size.
+_BLOCK_BYTES = 24_000
+
+
+class Distribution:
+    """Values in rising order, each with a positive whole weight. A value's chance is its weight over ``total``."""
+
+    __slots__ = ("total", "weights")
+
+    def __init__(self, weights: Mapping[int, int]) -> None:
+        spend(4 * len(weights))
+        self.weights: Mapping[int, int] = {value: weights[value] for value in sorted(weights) if weights[value]}
+        self.total = sum(self.weights.values())
+
+    @classmethod
+    def counting_from(cls, lowest: int, weights: Sequence[int], step: int = 1) -> Distribution:
+        return cls(dict(zip(range(lowest, lowest + step * len(weights), step), weights, strict=True)))
+
+    @classmethod
+    def mixture(cls, parts: Iterable[tuple[int, Distribution]]) -> Distribution:
+        """Picks one of the distributions, each in proportion to the number paired with it."""
+        parts = list(parts)
+        common = math.lcm(*(part.total for _, part in parts))
+        mixed: defaultdict[int, int] = defaultdict(int)
+        for share, part in parts:
+            scale = share * (common // part.total)
+            spend(len(part.weights) * product_steps(scale.bit_length(), part.total.bit_length()))
+            for value, weight in part.weights.items():
+                mixed[value] += weight * scale
+        return cls(mixed)
+
+    @property
+    def lowest(self) -> int:
+        return next(iter(self.weights))
+
+    @property
+    def highest(self) -> int:
+        return max(self.weights)
+
+    def mean(self) -> Fraction:
+        return Fraction(sum(value * weight for value, weight in self.weights.items()), self.total)
+
+    def map(self, change: Callable[[int], int]) -> Distribution:
+        mapped: defaultdict[int, int] = defaultdict(int)
+        for value, weight in self.weights.items():
+            mapped[change(value)] += weight
+        return Distribution(mapped)
+
+    def combine(self, other: Distribution, operation: Callable[[int, int], int]) -> Distribution:
+        """The operation's result for two independent values."""
+        cost = product_steps(self.total.bit_length(), other.total.bit_length())
+        # Products can all differ, and so fill the memory: charge for a new entry each.
+        spend(len(self.weights) * len(other.weights) * (cost + (20 if operation is operator.mul else 1)))
+        combined: defaultdict[int, int] = defaultdict(int)
+        for left, left_weight in self.weights.items():
+            spend(0)
+            for right, right_weight in other.weights.items():
+                combined[operation(left, right)] += left_weight * right_weight
+        return Distribution(combined)
+
+    def __neg__(self) -> Distribution:
+        return self.map(operator.neg)
+
+    def __sub__(self, other: Distribution) -> Distribution:
+        return self + -other
+
+    def __add__(self, other: Distribution) -> Distribution:
+        if min(len(self.weights), len(other.weights)) < 4 or self._sparse() or other._sparse():
+            return self.combine(other, operator.add)
+        left, right = self._dense(), other._dense()
+        width = slot_bytes(self.total * other.total)
+        block = max(1, _BLOCK_BYTES // width)
+        short, long = sorted(min(len(side), block) * width for side in (left, right))
+        spend(math.ceil(len(left) / block) * math.ceil(len(right) / block) * long * (short**0.585 / 100 + 0.1))
+        sums = [0] * (len(left) + len(right))
+        for left_start in range(0, len(left), block):
+            packed = pack(left[left_start : left_start + block], width)
+            for right_start in range(0, len(right), block):
+                spend(0)
+                product = packed * pack(right[right_start : right_start + block], width)
+                for index, weight in enumerate(unpack(product, width), left_start + right_start):
+                    sums[index] += weight
+        return Distribution.counting_from(self.lowest + other.lowest, sums)
+
+    def repeated(self, count: int) -> Distribution:
+        """The sum of ``count`` independent values, by J. C. P. Miller's recurrence for a polynomial's powers."""
+        if count == 1:
+            return self
+        (lowest, first), *others = self.weights.items()
+        length = count * (self.highest - lowest)
+        bits = self.total.bit_length()
+        spend(length * (len(others) + 3) * product_steps(count * bits, bits + 20))
+        terms = [(value - lowest, (count + 1) * (value - lowest) * weight, weight) for value, weight in others]
+        sums = [first**count]
+        for index in range(1, length + 1):
+            if index % 64 == 0:
+                spend(0)
+            parts = [(scaled - index * weight) * sums[index - gap] for gap, scaled, weight in terms if gap <= index]
+            sums.append(sum(parts) // (index * first))
+        return Distribution.counting_from(count * lowest, sums)
+
+    def _sparse(self) -> bool:
+        return self.highest - self.lowest > 4 * len(self.weights)
+
+    def _dense(self) -> list[int]:
+        return [self.weights.get(value, 0) for value in range(self.lowest, self.highest + 1)]

@@ -1,0 +1,16 @@
+"""A list of weights packed into one integer, so that Python's own arithmetic works on whole polynomials."""
+
+from collections.abc import Iterable
+
+
+def slot_bytes(largest: int) -> int:
+    return largest.bit_length() // 8 + 1
+
+
+def pack(weights: Iterable[int], width: int) -> int:
+    return int.from_bytes(b"".join([weight.to_bytes(width, "little") for weight in weights]), "little")
+
+
+def unpack(packed: int, width: int) -> list[int]:
+    data = packed.to_bytes(slot_bytes(packed), "little")
+    return [int.from_bytes(data[start : start + width], "little") for start in range(0, len(data), width)]
