@@ -21,6 +21,10 @@ class Die:
     def name(self) -> str:
         return "dF" if self == FUDGE else f"d{self.sides}"
 
+    @property
+    def span(self) -> str:
+        return f"{self.faces[0]} to {self.faces[-1]}"
+
     @staticmethod
     def named(name: str) -> "Die":
         return FUDGE if name == "dF" else Die(int(name[1:]))

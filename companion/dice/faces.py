@@ -32,8 +32,7 @@ class FaceNeededError(InputError):
     """Typed faces ran out. A front asks for ``wanted`` and replays the roll."""
 
     def __init__(self, wanted: Wanted, given: int) -> None:
-        faces = wanted.die.faces
-        super().__init__(f"Too few faces: face {given + 1} is needed, {wanted.description} ({faces[0]} to {faces[-1]}).")
+        super().__init__(f"Too few faces: face {given + 1} is needed, {wanted.description} ({wanted.die.span}).")
         self.wanted = wanted
 
 
@@ -77,9 +76,7 @@ class TypedFaces(FaceSource):
         if type(face) is int and face == 0 and die.sides in (10, 100):
             face = die.sides
         if type(face) is not int or face not in die.faces:
-            raise InputError(
-                f"Face {self._used} is {quoted(face)}, but {wanted.description} shows {die.faces[0]} to {die.faces[-1]}."
-            )
+            raise InputError(f"Face {self._used} is {quoted(face)}, but {wanted.description} shows {die.span}.")
         return Draw(wanted.slot, die.name, face, real=True)
 
     def finish(self) -> None:

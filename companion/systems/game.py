@@ -34,6 +34,7 @@ class Game:
     rule: Callable[[Setup], Check]
     modes: Modes | None = None
     sides: tuple[str, str] = ("Your side", "Opponent")
+    reminder: str = ""
 
     @cached_property
     def by_key(self) -> Mapping[str, Control]:
@@ -61,7 +62,9 @@ class Game:
 
     def salvage(self, values: Setup) -> Setup:
         """A whole setup from stored values, which the game may have outgrown: what no longer fits is left out."""
-        fitting = {key: value for key, value in values.items() if key in self.by_key and self.by_key[key].accepts(value)}
+        fitting = {
+            key: value for key, value in values.items() if key in self.by_key and self.by_key[key].accepts(value)
+        }
         return {**self.defaults, **fitting}
 
     def effective(self, draft: Setup) -> Setup:

@@ -95,7 +95,7 @@ CONTROLS = (
     Counter(
         key="edges",
         label="Edges",
-        help="One edge adds 2; two raise the tier instead (2d6: each adds 1). At most two count, then banes cancel them.",
+        help="One edge adds 2; two raise the tier instead (2d6: each adds 1). At most two count; banes cancel.",
         high=9,
         steps=("Edge", "Second edge"),
         tone="good",
@@ -105,7 +105,7 @@ CONTROLS = (
     Counter(
         key="banes",
         label="Banes",
-        help="One bane takes 2; two lower the tier instead (2d6: each takes 1). At most two count, then edges cancel them.",
+        help="One bane takes 2; two lower the tier instead (2d6: each takes 1). At most two count; edges cancel.",
         high=9,
         steps=("Bane", "Second bane"),
         tone="bad",

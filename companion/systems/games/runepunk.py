@@ -93,4 +93,9 @@ CONTROLS = (
     ),
 )
 
-GAME = Game("runepunk", "Runepunk", CONTROLS, rule, sides=("Action", "Reaction"))
+REMINDER = (
+    "An 8 on the Chaos die adds another, until the total reaches 50.\n\n"
+    "A 1 on the first Chaos die forbids a re-roll. The table keeps track of who has one."
+)
+
+GAME = Game("runepunk", "Runepunk", CONTROLS, rule, sides=("Action", "Reaction"), reminder=REMINDER)

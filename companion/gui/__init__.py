@@ -1,0 +1,1 @@
+"""The Qt window: the only user of PySide6 and pyqtgraph."""

@@ -1,0 +1,60 @@
+"""Computes odds at once when that is cheap, and off the GUI thread when it is not."""
+
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from companion.dice.effort import INSTANT, PATIENT, OutOfReachError, allowance
+from companion.errors import InputError
+
+T = TypeVar("T")
+
+
+class Calculator(QObject, Generic[T]):
+    """Only the latest question is answered: asking abandons the one before. A refusal is passed on as the answer."""
+
+    _finished = Signal(object)
+
+    def __init__(self, parent: QObject, answered: Callable[[T | InputError], None]) -> None:
+        super().__init__(parent)
+        self._answered = answered
+        self._abandoned = threading.Event()
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def ask(self, question: Callable[[], T]) -> bool:
+        """True if it has been answered already."""
+        self.abandon()
+        answer = _attempt(question, INSTANT, threading.Event())
+        if not isinstance(answer, OutOfReachError):
+            self._answered(answer)
+            return True
+        self._abandoned = threading.Event()
+        threading.Thread(target=self._work, args=(question, self._abandoned), daemon=True).start()
+        return False
+
+    def abandon(self) -> None:
+        self._abandoned.set()
+
+    def _work(self, question: Callable[[], T], abandoned: threading.Event) -> None:
+        answer = _attempt(question, PATIENT, abandoned)
+        if not abandoned.is_set():
+            self._finished.emit(_Parcel(answer, abandoned))
+
+    def _deliver(self, parcel: "_Parcel[T]") -> None:
+        if not parcel.abandoned.is_set():
+            self._answered(parcel.answer)
+
+
+class _Parcel(Generic[T]):
+    def __init__(self, answer: T | InputError, abandoned: threading.Event) -> None:
+        self.answer, self.abandoned = answer, abandoned
+
+
+def _attempt(question: Callable[[], T], steps: int, abandoned: threading.Event) -> T | InputError:
+    try:
+        with allowance(steps, abandoned.is_set):
+            return question()
+    except InputError as refusal:
+        return refusal.with_traceback(None)

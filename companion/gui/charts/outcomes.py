@@ -1,0 +1,93 @@
+"""The large chart: one bar for each outcome, with another setup's odds as a dashed outline."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from companion.dice.percent import percent, points
+from companion.gui.charts.bars import BarChart
+from companion.gui.theme import Theme
+from companion.systems.check import Outcome
+from companion.systems.odds import Odds
+from companion.systems.report import outcome_lines, totals_giving
+
+_WIDTH = 0.88
+
+
+@dataclass(frozen=True)
+class Column:
+    outcome: Outcome
+    height: float
+    percent: str
+    detail: str
+    outline: float | None
+    difference: str
+
+
+class OutcomeChart(BarChart):
+    above = 44
+    below = 48
+
+    def __init__(self, theme: Theme) -> None:
+        self.columns: list[Column] = []
+        super().__init__(theme, "Odds of each outcome")
+
+    @property
+    def zoom(self) -> float:
+        return float(max(1, min(self.width() / 760, self.height() / 300) / self.theme.scale))
+
+    def show_odds(self, odds: Odds, compared: Odds | None = None, previewing: bool = False) -> None:
+        """The difference is always what the move gains: now less before, or the preview less now."""
+        others = compared.chances() if compared else {}
+        self.columns = []
+        for outcome, chance in odds.chances().items():
+            other = others.get(outcome)
+            gain = "" if other is None else points(other - chance if previewing else chance - other)
+            outline = None if other is None else float(other)
+            detail = totals_giving(odds, outcome)
+            self.columns.append(Column(outcome, float(chance), percent(chance, 1), detail, outline, gain))
+        self.draw_bars(
+            [column.height for column in self.columns],
+            [column.outcome.tone for column in self.columns],
+            _WIDTH,
+            tallest=max(column.outline or 0 for column in self.columns),
+        )
+        gains = [f"{column.outcome.label} {column.difference} points" for column in self.columns if column.difference]
+        self.setAccessibleDescription(". ".join(outcome_lines(odds) + gains))
+
+    def annotate(self, painter: QPainter) -> None:
+        room = self.width() / max(1, len(self.columns)) - 6
+        longest = max((len(column.outcome.label) for column in self.columns), default=1)
+        name_size = max(13, min(17, room / self.px(0.54) / longest))
+        for index, column in enumerate(self.columns):
+            foot = self.point(index + 0.5, 0)
+            self._draw_outline(painter, index, column)
+            self._write_chance(painter, index, column, room)
+            self.write(
+                painter,
+                foot + QPointF(0, self.px(22)),
+                room,
+                column.outcome.label,
+                name_size,
+                column.outcome.tone,
+                True,
+            )
+            self.write(painter, foot + QPointF(0, self.px(41)), room, column.detail, 13, "muted", False)
+
+    def _draw_outline(self, painter: QPainter, index: int, column: Column) -> None:
+        left, right = index + (1 - _WIDTH) / 2, index + (1 + _WIDTH) / 2
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if not column.height:
+            painter.setPen(QPen(self.theme["line"], 1))
+            painter.drawLine(self.point(left, 0), self.point(right, 0))
+        if column.outline:
+            painter.setPen(QPen(self.theme["text"], 1.3, Qt.PenStyle.DashLine))
+            painter.drawRoundedRect(QRectF(self.point(left, column.outline), self.point(right, 0)), 4, 4)
+
+    def _write_chance(self, painter: QPainter, index: int, column: Column, room: float) -> None:
+        top = self.point(index + 0.5, max(column.height, column.outline or 0)) - QPointF(0, self.px(9))
+        beside = room > self.px(180)
+        width = self.write(painter, top, room - 8, column.percent, 32 if beside else 25, "text", True)
+        offset = QPointF(width / 2 + self.px(25), -self.px(2)) if beside else QPointF(0, -self.px(23))
+        self.write(painter, top + offset, self.px(46), column.difference, 14, "muted", False)

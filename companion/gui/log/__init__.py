@@ -1,0 +1,1 @@
+"""The history beside the odds."""

@@ -1,0 +1,39 @@
+"""Builds the application and runs it."""
+
+import os
+import sys
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from companion.gui.context import Context
+from companion.gui.window import Window
+from companion.table.files import data_folder
+
+
+def run(failure: str) -> int:
+    """``failure`` is the message, with a gap for the cause, to leave with if Qt finds no display."""
+    application = _application(failure)
+    application.setApplicationName("Table Companion")
+    application.setDesktopFileName("table-companion")
+    # Collects on the GUI thread only: Qt objects must not be destroyed by a worker.
+    collector = GarbageCollector(interval=2)
+    window = Window(Context(data_folder()))
+    window.show()
+    code = application.exec()
+    collector.timer.stop()
+    return code
+
+
+def _application(failure: str) -> QApplication:
+    def leave_before_qt_aborts(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            cause = "the display does not answer, or a system library is missing (packaging/start.py finds which)"
+            print(failure.format(cause), file=sys.stderr, flush=True)
+            os._exit(1)
+
+    previous = qInstallMessageHandler(leave_before_qt_aborts)
+    application = QApplication(sys.argv[:1])
+    qInstallMessageHandler(previous)
+    return application

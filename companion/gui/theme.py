@@ -1,0 +1,73 @@
+"""Colours, fonts and the style sheet."""
+
+import json
+import re
+from string import Template
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from companion.resources import resource
+from companion.systems.check import TONES
+
+_TONE_RULES = """
+QLabel[tone="{0}"] {{ color: ${0}; }}
+QPushButton[tone="{0}"]:checked {{ background: ${0}; border-color: ${0}; color: $on_tone; }}
+"""
+# Last, so that it wins over every other border.
+_FOCUS_RULES = """
+QPushButton:focus, QComboBox:focus, QLineEdit:focus, QSpinBox:focus, QPlainTextEdit:focus, QTextBrowser:focus,
+QPushButton[role]:focus, QPushButton[tone]:checked:focus { border: 1px solid $focus; }
+QPushButton:checked:focus, QPushButton[role="roll"]:focus,
+QPushButton[role="primary"]:focus { text-decoration: underline; }
+"""
+_ROLES = {
+    "window": (QPalette.ColorRole.Window,),
+    "card": (QPalette.ColorRole.Base, QPalette.ColorRole.Button),
+    "text": (QPalette.ColorRole.Text, QPalette.ColorRole.WindowText, QPalette.ColorRole.ButtonText),
+    "muted": (QPalette.ColorRole.PlaceholderText,),
+    "mixed": (QPalette.ColorRole.Link,),
+}
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self, name: str, scale: float = 1) -> None:
+        super().__init__()
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        self._application = application
+        if application.windowIcon().isNull():
+            application.setStyle("Fusion")
+            application.setWindowIcon(QIcon(str(resource("icon.svg"))))
+            for font in resource("fonts").glob("*.otf"):
+                QFontDatabase.addApplicationFont(str(font))
+        self.apply(name, scale)
+
+    def apply(self, name: str, scale: float) -> None:
+        self.scale = scale
+        colours = json.loads(resource("palettes.json").read_bytes())[name]
+        self._colours = {key: QColor(value) for key, value in colours.items()}
+        palette = QPalette(self["card"], self["window"])
+        for key, roles in _ROLES.items():
+            for role in roles:
+                palette.setColor(role, self[key])
+        sheet = resource("theme.qss").read_text("utf-8") + "".join(map(_TONE_RULES.format, TONES)) + _FOCUS_RULES
+        sheet = re.sub(r"(\d+)px", lambda size: f"{self.px(int(size[1]))}px", sheet)
+        self._application.setPalette(palette)
+        self._application.setStyleSheet(Template(sheet).substitute(colours, arrow=resource("arrow.svg").as_posix()))
+        self.changed.emit()
+
+    def __getitem__(self, name: str) -> QColor:
+        return self._colours[name]
+
+    def px(self, size: float) -> int:
+        return max(1, round(size * self.scale))
+
+    def font(self, size: float, bold: bool = False) -> QFont:
+        font = QFont("Inter")
+        font.setPixelSize(self.px(size))
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        return font

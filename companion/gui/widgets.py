@@ -1,0 +1,128 @@
+"""Small builders that keep spacing the same everywhere, and users' text plain."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
+
+GAP = 6
+GUTTER = 12
+STRETCH = None
+Item = QWidget | QLayout | None
+W = TypeVar("W", bound=QWidget)
+
+
+def row(*items: Item, gap: int = GAP, grow: Item = None) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, items, gap, grow)
+
+
+def column(*items: Item, gap: int = GAP, grow: Item = None) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, gap, grow)
+
+
+def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int, grow: Item) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(0, 0, 0, 0)
+    box.setSpacing(gap)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, QWidget):
+            box.addWidget(item, int(item is grow))
+        else:
+            box.addLayout(item, int(item is grow))
+    return box
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+class Card(QFrame):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setProperty("role", "card")
+
+    def fill(self, layout: QLayout) -> None:
+        layout.setContentsMargins(16, GUTTER, 16, GUTTER)
+        self.setLayout(layout)
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setProperty("role", role)
+    widget.setWordWrap(wrap)
+    return widget
+
+
+class Line(QLabel):
+    """One line of text that takes the width it is given: it shrinks its font as far as ``least``, then elides."""
+
+    def __init__(self, text: str = "", role: str = "", least: float = 1) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._least = least
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font = self.font()
+        needed = self.fontMetrics().horizontalAdvance(self.text())
+        if needed > self.width():
+            font.setPixelSize(int(font.pixelSize() * max(self._least, 0.97 * self.width() / needed)))
+        text = QFontMetrics(font).elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.drawText(self.rect(), self.alignment() | Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def button(text: str, clicked: Callable[[], object] | None = None, role: str = "", tip: str = "") -> QPushButton:
+    widget = QPushButton(literal(text))
+    widget.setProperty("role", role)
+    widget.setAutoDefault(False)
+    # A click leaves no focus ring behind; the keyboard still reaches it.
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if clicked:
+        widget.clicked.connect(lambda: clicked())
+    return named(widget, text, tip)
+
+
+def named(widget: W, name: str, tip: str = "") -> W:
+    """Gives a control its name and help, for the pointer and for screen readers."""
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(tip)
+    widget.setToolTip(f"<p>{html.escape(tip)}</p>" if tip else "")
+    return widget
+
+
+def literal(text: str) -> str:
+    """In buttons, tabs and menus a lone ampersand would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def set_tone(widget: QWidget, tone: str) -> None:
+    if widget.property("tone") != tone:
+        widget.setProperty("tone", tone)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)

@@ -1,0 +1,1 @@
+"""Everything that is stored: campaigns, their history, and settings. It knows no Qt."""

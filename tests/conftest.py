@@ -1,0 +1,47 @@
+import json
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from companion.dice.faces import Draw, RandomFaces
+from companion.launch import main
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("COMPANION_TEST_PLATFORM", "offscreen")
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """No test touches the real user-data folder."""
+    monkeypatch.setenv("COMPANION_DATA_DIR", str(tmp_path / "data"))
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def load_dice(monkeypatch):
+    """Decides the app's next random faces. All of them must be used."""
+    queue, chance = [], RandomFaces.next
+
+    def loaded(source, wanted):
+        return Draw(wanted.slot, wanted.die.name, queue.pop(0), False) if queue else chance(source, wanted)
+
+    monkeypatch.setattr(RandomFaces, "next", loaded)
+    yield lambda *faces: queue.extend(faces)
+    assert not queue
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command that must succeed, and returns what it printed: parsed, with --json."""
+
+    def run(*arguments):
+        code = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        assert code == 0, printed.err
+        return json.loads(printed.out) if "--json" in arguments else printed.out
+
+    return run

@@ -1,0 +1,32 @@
+"""Drives the roller through every sequence of faces."""
+
+from collections import Counter
+from fractions import Fraction
+
+from companion.dice.faces import FaceNeededError, TypedFaces
+from companion.systems.registry import resolve
+from companion.systems.rolling import roll_game
+
+
+def every_roll(system, **controls):
+    """Yields each possible roll with its chance."""
+    game, setup = resolve(system, controls)
+    pending = [((), 1)]
+    while pending:
+        faces, ways = pending.pop()
+        try:
+            yield roll_game(game, setup, TypedFaces(faces)), Fraction(1, ways)
+        except FaceNeededError as needed:
+            die = needed.wanted.die
+            pending += [((*faces, face), ways * die.sides) for face in die.faces]
+
+
+def rolled_odds(system, read=lambda roll: roll.outcome, **controls):
+    odds = Counter()
+    for roll, chance in every_roll(system, **controls):
+        odds[read(roll)] += chance
+    return dict(odds)
+
+
+def possible(odds):
+    return {outcome: chance for outcome, chance in odds.items() if chance}

@@ -1,0 +1,147 @@
+"""Works the window as a person does: by what things are called, with the mouse and the keyboard."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QWidget
+
+from companion.gui.context import Context
+from companion.gui.window import Window
+
+
+class User:
+    def __init__(self, qtbot, folder):
+        self.wait = qtbot.waitUntil
+        self.folder = folder
+        self.start()
+
+    def start(self):
+        self.window = Window(Context(self.folder))
+        self.window.resize(1280, 720)
+        self.window.show()
+        self.front()
+
+    def quit(self):
+        self.window.close()
+        self.window.deleteLater()
+        self.settle()
+
+    def restart(self):
+        self.quit()
+        self.start()
+
+    def settle(self):
+        for _ in range(2):
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def front(self):
+        """The dialog in front, or else the window, made active as a window manager would."""
+        self.settle()
+        front = [self.window, *(each for each in self.window.findChildren(QDialog) if each.isVisible())][-1]
+        if not front.isActiveWindow() and not QApplication.activePopupWidget():
+            front.activateWindow()
+            assert QTest.qWaitForWindowActive(front)
+        return front
+
+    def all(self, name):
+        front = self.front()
+        return [
+            each
+            for each in front.findChildren(QWidget)
+            if each.accessibleName() == name and each.isVisible() and each.window() is front
+        ]
+
+    def find(self, name):
+        found = self.all(name)
+        assert len(found) == 1, f"{len(found)} controls are called {name!r}"
+        return found[0]
+
+    def click(self, *names):
+        for name in names:
+            widget = self.find(name)
+            assert widget.isEnabled(), f"{name} is disabled"
+            QTest.mouseClick(widget, Qt.MouseButton.LeftButton)
+        self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            front = self.front()
+            QTest.keySequence(front.focusWidget() or front, QKeySequence(key))
+        self.settle()
+
+    def type(self, name, text):
+        widget = self.find(name)
+        widget.setFocus()
+        self.press("Ctrl+A", "Delete")
+        for letter in str(text):
+            if letter.isascii():
+                QTest.keyClicks(widget, letter)
+            else:
+                QTest.sendKeyEvent(QTest.KeyAction.Click, widget, Qt.Key.Key_A, letter, Qt.KeyboardModifier.NoModifier)
+        self.settle()
+
+    def choose(self, name, option):
+        box = self.find(name)
+        self.click(name)
+        index = box.model().index(box.findText(option), 0)
+        assert index.isValid(), f"{name} has no {option!r}"
+        box.view().setCurrentIndex(index)
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def menu(self, title, *path):
+        bar = self.window.menuBar()
+        QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.actionGeometry(_action(bar, title)).center())
+        self.pick(*path)
+
+    def pick(self, *path):
+        """Chooses from the menu that is open."""
+        for text in path:
+            self.settle()
+            menu = QApplication.activePopupWidget()
+            assert isinstance(menu, QMenu)
+            menu.setActiveAction(_action(menu, text))
+            if QApplication.activePopupWidget() is menu:
+                QTest.keyClick(menu, Qt.Key.Key_Return)
+        self.settle()
+
+    def click_row(self, name, text):
+        view = self.find(name)
+        model = view.model()
+        indexes = (model.index(row, 0) for row in range(model.rowCount()))
+        index = next(index for index in indexes if text in index.data())
+        view.scrollTo(index)
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(index).center())
+        self.settle()
+
+    def rows(self, name):
+        model = self.find(name).model()
+        return [model.index(row, 0).data() for row in range(model.rowCount())]
+
+    def reads(self, within=None):
+        """All the text on show."""
+        return "\n".join(each.text() for each in (within or self.front()).findChildren(QLabel) if each.isVisible())
+
+    @property
+    def odds(self):
+        self.wait(lambda: self.window.context.forecast.odds is not None)
+        return [column.percent for column in self.window.odds.outcomes.columns]
+
+    @property
+    def formula(self):
+        return self.window.setup.formula.text()
+
+    @property
+    def result(self):
+        return self.window.result.outcome.text()
+
+    @property
+    def log(self):
+        return self.rows("History")
+
+
+def _action(menu, text):
+    found = [action for action in menu.actions() if action.text().replace("&", "").startswith(text)]
+    assert found, f"no {text!r} among {[action.text() for action in menu.actions()]}"
+    return found[0]
