@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 from companion.errors import InputError, quoted
@@ -13,6 +14,8 @@ _COMMANDS = {
     "odds": "print the exact odds of each outcome",
     "roll": "roll, and record it in the open campaign",
     "history": "print the open campaign's rolls, oldest first",
+    "characters": "print the open campaign's characters and their saved rolls",
+    "import": "add the characters in files or folders to the open campaign",
 }
 
 
@@ -33,8 +36,13 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         name: subparsers.add_parser(name, help=words, description=words, allow_abbrev=False)
         for name, words in _COMMANDS.items()
     }
-    for command in commands.values():
-        command.add_argument("--json", action="store_true", help="print JSON")
+    for name in ("odds", "roll", "characters"):
+        commands[name].add_argument("--json", action="store_true", help="print JSON")
+    forms = commands["history"].add_mutually_exclusive_group()
+    for form in ("json", "csv", "markdown"):
+        forms.add_argument(f"--{form}", dest="form", action="store_const", const=form, help=f"print {form}")
+    commands["history"].add_argument("--secrets", action="store_true", help="include secret rolls")
+    commands["import"].add_argument("paths", nargs="+", type=Path, metavar="FILE_OR_FOLDER")
     for name in ("odds", "roll"):
         commands[name].add_argument("system", metavar="SYSTEM", help=f"{', '.join(GAMES)}; add --help for its controls")
     commands["roll"].add_argument("--faces", help="the faces of real dice, such as 7,4")

@@ -13,8 +13,15 @@ from companion.dice.faces import face_source, parse_faces
 from companion.errors import InputError, StorageError
 from companion.systems.odds import odds_of
 from companion.systems.report import outcome_lines
-from companion.table.campaign import Campaign, first_campaign
+from companion.systems.rolling import roll_game
+from companion.table.campaign import Campaign, current_campaign
+from companion.table.characters import GM
+from companion.table.exports import export
 from companion.table.files import data_folder
+from companion.table.handover import listing
+from companion.table.importing import Report, import_paths
+from companion.table.recorder import Move
+from companion.table.settings import Settings
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -24,7 +31,7 @@ def run(arguments: Sequence[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         options = parse(arguments)
-        {"odds": _odds, "roll": _roll, "history": _history}[options.command](options)
+        _COMMANDS[options.command](options)
         sys.stdout.flush()
     except (InputError, StorageError) as error:
         print(f"table-companion: {error}", file=sys.stderr)
@@ -36,7 +43,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _campaign() -> closing[Campaign]:
-    return closing(Campaign(first_campaign(data_folder())))
+    return closing(current_campaign(Settings(data_folder())))
 
 
 def _odds(options: Namespace) -> None:
@@ -54,15 +61,41 @@ def _odds(options: Namespace) -> None:
 
 def _roll(options: Namespace) -> None:
     source = face_source(None if options.faces is None else parse_faces(options.faces), options.seed)
+    roll = roll_game(options.game, options.setup, source)
     with _campaign() as campaign:
-        entry = campaign.history.roll(options.game, options.setup, source, options.who)
-    print(json.dumps(entry.as_json()) if options.json else "\n".join([entry.roll.label, *entry.roll.steps]))
+        who = campaign.roster.identify(options.who) if options.who else GM
+        entry = campaign.recorder.record(Move(options.game, options.setup, who.id, who.name), roll)
+    described = entry.as_json() | {"system": options.system}
+    print(json.dumps(described) if options.json else "\n".join([roll.label, *roll.steps]))
 
 
 def _history(options: Namespace) -> None:
+    if options.form == "csv" and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(newline="")
     with _campaign() as campaign:
-        entries = campaign.history.everything()
+        for _, text in export(campaign.history, options.form or "text", options.secrets):
+            sys.stdout.write(text)
+
+
+def _characters(options: Namespace) -> None:
+    with _campaign() as campaign:
+        sheets = listing(campaign.roster.present())
     if options.json:
-        print(json.dumps([entry.as_json() for entry in entries]))
-    for entry in [] if options.json else entries:
-        print(f"{entry.at:%Y-%m-%d %H:%M}  {entry.title}: {entry.roll.label} ({entry.roll.summary})")
+        print(json.dumps(sheets))
+        return
+    for sheet in sheets:
+        print(sheet["name"], *(f"  {roll['name']} ({roll['system']})" for roll in sheet["rolls"]), sep="\n")
+
+
+def _import(options: Namespace) -> None:
+    report = Report()
+    with _campaign() as campaign:
+        for share in import_paths(campaign, options.paths, report):
+            if sys.stderr.isatty():
+                print(f"{share:.0%}", end="\r", file=sys.stderr)
+    print(*(f"Skipped {line}" for line in report.skipped), report.summary, sep="\n")
+    if report.broken:
+        raise InputError("\n".join(["Not read:", *report.broken]))
+
+
+_COMMANDS = {"odds": _odds, "roll": _roll, "history": _history, "characters": _characters, "import": _import}

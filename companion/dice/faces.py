@@ -27,6 +27,11 @@ class Draw(Struct, frozen=True, array_like=True):
     face: int
     real: bool
 
+    @property
+    def actors(self) -> bool:
+        """A slot starts with its thrower's name, which is empty for the actor."""
+        return self.slot.startswith("/")
+
 
 class FaceNeededError(InputError):
     """Typed faces ran out. A front asks for ``wanted`` and replays the roll."""
@@ -63,13 +68,18 @@ class RandomFaces(FaceSource):
 
 
 class TypedFaces(FaceSource):
-    def __init__(self, faces: Iterable[object]) -> None:
+    """When the faces run out it asks for another, unless it has been given a source for the ``rest``."""
+
+    def __init__(self, faces: Iterable[object], rest: FaceSource | None = None) -> None:
         super().__init__()
+        self._rest = rest
         self._faces = list(faces)
         self._used = 0
 
     def next(self, wanted: Wanted) -> Draw:
         if self._used == len(self._faces):
+            if self._rest:
+                return self._rest.next(wanted)
             raise FaceNeededError(wanted, self._used)
         face, die = self._faces[self._used], wanted.die
         self._used += 1
@@ -82,6 +92,20 @@ class TypedFaces(FaceSource):
     def finish(self) -> None:
         if self._used < len(self._faces):
             raise InputError(f"Too many faces: this roll uses {self._used}, and {len(self._faces)} were given.")
+
+
+class KeptFaces(FaceSource):
+    """Dice that are already on the table stay as they fell. Only the others come from ``more``."""
+
+    def __init__(self, kept: Iterable[Draw], more: FaceSource) -> None:
+        super().__init__()
+        self._kept, self._more = {draw.slot: draw for draw in kept}, more
+
+    def next(self, wanted: Wanted) -> Draw:
+        return self._kept.get(wanted.slot) or self._more.next(wanted)
+
+    def finish(self) -> None:
+        self._more.finish()
 
 
 def face_source(faces: Iterable[object] | None, seed: int | None) -> FaceSource:

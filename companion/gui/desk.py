@@ -1,48 +1,135 @@
-"""The GM's unsaved setups: one draft for each game."""
+"""The unsaved setups at this laptop: one draft for each character and game."""
 
 from collections.abc import Mapping
-from typing import Any
 
+import msgspec
 from PySide6.QtCore import QObject, Signal
 
+from companion.errors import InputError
+from companion.gui.live import LiveCampaign
 from companion.systems.controls import Setup
 from companion.systems.game import Game
+from companion.table.characters import GM, GM_ID, Character, SavedRoll
+from companion.table.recorder import Move
+from companion.table.settings import Draft, Settings
 
 
 class Desk(QObject):
     changed = Signal()
 
-    def __init__(self, games: Mapping[str, Game], tab: str, remembered: Mapping[str, Setup]) -> None:
+    def __init__(self, games: Mapping[str, Game], live: LiveCampaign, settings: Settings) -> None:
         super().__init__()
+        self._live, self._settings = live, settings
+        now = settings.now
         self.games = games
-        self.game = games.get(tab) or next(iter(games.values()))
+        self.game = games.get(now.tab) or next(iter(games.values()))
         self.before: Setup | None = None  # The draft before its last change, whose odds stay as an outline.
-        self._drafts = {key: game.salvage(remembered.get(key, {})) for key, game in games.items()}
+        self.secret = False
+        self._remembered = {system: dict(values) for system, values in now.remembered.items()}
+        ours = now.desk_of == live.key
+        self._character_id = now.character_id if ours else GM_ID
+        self._drafts = {(draft.character_id, draft.system): draft for draft in now.drafts if ours}
+        live.opened.connect(self._clear)
+        live.roster_changed.connect(self.changed)
+
+    @property
+    def character(self) -> Character:
+        return self._live.character(self._character_id) or GM
+
+    @property
+    def saved(self) -> SavedRoll | None:
+        return self.character.saved(self._current.saved)
 
     @property
     def draft(self) -> Setup:
-        return self._drafts[self.game.id]
+        return self.game.salvage(self._current.setup)
 
     @property
     def setup(self) -> Setup:
         return self.game.effective(self.draft)
 
-    def remembered(self) -> dict[str, dict[str, Any]]:
-        return {
-            key: {control.key: self._drafts[key][control.key] for control in game.controls if control.remembered}
-            for key, game in self.games.items()
-        }
+    @property
+    def move(self) -> Move:
+        character, saved = self.character, self.saved
+        return Move(self.game, self.setup, character.id, character.name, saved.name if saved else "", self.secret)
+
+    def as_saved(self, name: str) -> SavedRoll:
+        self.game.check(self.setup)
+        return SavedRoll(name, self.game.id, self.game.compact(self.draft))
+
+    def remember(self) -> None:
+        self._settings.update(
+            tab=self.game.id,
+            remembered=self._remembered,
+            desk_of=self._live.key,
+            character_id=self.character.id,
+            drafts=list(self._drafts.values()),
+        )
 
     def choose_game(self, system: str) -> None:
         self.game, self.before = self.games[system], None
         self.changed.emit()
 
-    def set(self, key: str, value: object) -> None:
-        draft = self.game.changed(self.draft, key, value)
-        if draft != self.draft:
-            self.before, self._drafts[self.game.id] = self.draft, draft
-            self.changed.emit()
+    def choose_character(self, character_id: int) -> None:
+        self._character_id = character_id
+        self.choose_game(self.game.id)
 
-    def load(self, system: str, setup: Setup) -> None:
-        self._drafts[system] = self.games[system].salvage(setup)
+    def choose_saved(self, saved: SavedRoll) -> None:
+        """Choosing the roll that is already in hand keeps its modifiers."""
+        if saved.system == self.game.id and saved == self.saved:
+            self.changed.emit()
+        else:
+            self.load(saved.system, saved.setup, saved.name)
+
+    def load(self, system: str, setup: Setup, saved: str = "") -> None:
+        self._drafts[self.character.id, self.installed(system).id] = Draft(
+            self.character.id, system, saved, dict(setup)
+        )
         self.choose_game(system)
+
+    def installed(self, system: str) -> Game:
+        if system not in self.games:
+            raise InputError(f"The game {system} is not installed.")
+        return self.games[system]
+
+    def set(self, key: str, value: object) -> None:
+        self.replace(self.game.changed(self.draft, key, value))
+
+    def replace(self, draft: Setup) -> None:
+        if draft != self.draft:
+            before = self.draft
+            changed = {
+                c.key: draft[c.key] for c in self.game.controls if c.remembered and draft[c.key] != before[c.key]
+            }
+            self._remembered.setdefault(self.game.id, {}).update(changed)
+            self._store(draft, before)
+
+    def keep_secret(self, secret: bool) -> None:
+        self.secret = secret
+        self.changed.emit()
+
+    def spend(self) -> None:
+        """What lasts one roll goes back to the saved roll's values, unless the setting keeps it."""
+        if not self._settings.now.keep_modifiers:
+            rested = self.game.rested(self.draft, self.saved.setup if self.saved else {})
+            if self.secret or rested != self.draft:
+                self.secret = False
+                self._store(rested, None)
+
+    @property
+    def _current(self) -> Draft:
+        character, system = self.character, self.game.id
+        if (character.id, system) not in self._drafts:
+            plain = SavedRoll("", system, dict(self._remembered.get(system, {})))
+            first = next((roll for roll in character.rolls if roll.system == system), plain)
+            self._drafts[character.id, system] = Draft(character.id, system, first.name, first.setup)
+        return self._drafts[character.id, system]
+
+    def _store(self, draft: Setup, before: Setup | None) -> None:
+        self._drafts[self.character.id, self.game.id] = msgspec.structs.replace(self._current, setup=dict(draft))
+        self.before = before
+        self.changed.emit()
+
+    def _clear(self) -> None:
+        self._drafts = {key: draft for key, draft in self._drafts.items() if key[0] == GM_ID}
+        self.choose_character(GM_ID)

@@ -71,7 +71,9 @@ class DiceView(QWidget):
 
         def die_size(across: int, rows: int) -> float:
             width, height = cell(across)
-            return min(width / math.ceil(most / rows), (height - caption) / rows) * 0.85 ** (rows > 1)
+            return min((width - caption * (across > 1)) / math.ceil(most / rows), (height - caption) / rows) * 0.85 ** (
+                rows > 1
+            )
 
         across, rows = max(product(range(1, count + 1), range(1, 5)), key=lambda layout: die_size(*layout))
         (width, height), size, per_row = cell(across), die_size(across, rows), math.ceil(most / rows)

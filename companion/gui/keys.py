@@ -1,16 +1,53 @@
 """Every key, in one place. Menus bind them by name, and Help lists them."""
 
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+PEEK = Qt.Key.Key_F9
+NUMBERED = {"tab": "Ctrl+{}", "who": "{}", "what": "Alt+{}"}
 KEYS = {
     "roll": ("Ctrl+R", "Roll"),
+    "repeat": ("R", "Repeat the last roll"),
+    "real_dice": ("D", "Enter real dice"),
+    "secret": ("S", "Make the next roll secret"),
+    "reveal": ("Shift+F9", "Reveal a secret roll"),
     "reroll": ("Ctrl+Shift+R", "Re-roll, where the rules allow it"),
-    "restore": ("Ctrl+L", "Restore the setup of the roll on show"),
+    "amend": ("A", "Amend the roll on show"),
+    "void": ("V", "Void it, or take that back"),
+    "note": ("N", "Write a note on it"),
+    "copy_roll": ("Ctrl+C", "Copy it as a line"),
+    "restore": ("Ctrl+L", "Restore its setup"),
     "copy_odds": ("Ctrl+Shift+C", "Copy the odds as text"),
-    "theme": ("Ctrl+T", "Switch between the dark and light themes"),
+    "add_character": ("Ctrl+N", "Add a character"),
+    "save_roll": ("Ctrl+S", "Save this roll"),
+    "undo": ("Ctrl+Z", "Undo a change to characters"),
+    "search": ("Ctrl+F", "Search the history"),
+    "open": ("Ctrl+O", "Open a campaign"),
+    "display": ("Ctrl+P", "Player display (F11 there: full screen)"),
+    "larger": ("Ctrl+=", "Larger text"),
+    "smaller": ("Ctrl+-", "Smaller text"),
+    "theme": ("Ctrl+T", "Dark or light theme"),
     "keys": ("F1", "This list"),
     "quit": ("Ctrl+Q", "Quit"),
 }
-UNBOUND = (
+OTHERS = (
     ("Ctrl+1, Ctrl+2, …", "Choose a tab"),
-    ("E, B", "Step through none, one and two edges or banes"),
-    ("Tab, Space, arrows", "Move between controls, press one, change a number"),
+    ("1, 2, …", "Choose who rolls"),
+    ("Alt+1, Alt+2, …", "Choose a saved roll"),
+    ("E, B", "None, one or two edges or banes"),
+    ("Hold F9", "Peek at a secret roll"),
+    ("Tab, Space, arrows", "Move, press, change a number"),
+    ("Esc", "Leave a text field, so that letters are keys"),
 )
+
+
+def add_command(menu: QMenu, text: str, chosen: Callable[[], object], key: str = "") -> QAction:
+    action = menu.addAction(text)
+    action.triggered.connect(lambda: chosen())
+    if key:
+        action.setShortcut(QKeySequence(KEYS[key][0]))
+        action.setAutoRepeat(False)
+    return action

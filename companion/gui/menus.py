@@ -5,50 +5,64 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from companion.gui.dialogs import show_about, show_keys
-from companion.gui.keys import KEYS
+from companion.gui.dialogs.help import show_about, show_keys
+from companion.gui.dialogs.luck import show_luck
+from companion.gui.keys import add_command
+from companion.table.settings import TEXT_PERCENTS
 
 if TYPE_CHECKING:
     from companion.gui.window import Window
 
 
 def add_menus(window: Window) -> None:
-    context, bar = window.context, window.menuBar()
-
-    add(bar.addMenu("&File"), "&Quit", window.close, "quit")
-
-    table = bar.addMenu("&Table")
-    add(table, "&Roll", context.roll, "roll")
-    add(table, "R&e-roll", context.reroll, "reroll")
-    add(table, "Restore this roll’s &setup", context.restore, "restore")
-    add(table, "&Copy the odds", window.odds.copy, "copy_odds")
-
-    def use_light(light: bool) -> None:
-        context.remember(theme="light" if light else "dark")
-        context.theme.apply(context.settings.now.theme, context.theme.scale)
-
-    view = bar.addMenu("&View")
-    _add_switch(view, "&Light theme", context.settings.now.theme == "light", use_light, "theme")
-    _add_switch(view, "&Tumbling dice", context.settings.now.tumble, lambda on: context.remember(tumble=on))
-
+    bar = window.menuBar()
+    bar.addMenu(window.files.menu)
+    window.files.menu.addSeparator()
+    add_command(window.files.menu, "&Quit", window.close, "quit")
+    _fill_table(bar.addMenu("&Table"), window)
+    bar.addMenu(window.characters.menu)
+    _fill_view(bar.addMenu("&View"), window)
     help_menu = bar.addMenu("&Help")
-    add(help_menu, "&Keys", lambda: show_keys(window), "keys")
-    add(help_menu, "&About", lambda: show_about(window))
+    add_command(help_menu, "&Keys", lambda: show_keys(window), "keys")
+    add_command(help_menu, "&About", lambda: show_about(window))
 
 
-def add(menu: QMenu, text: str, chosen: Callable[[], object], key: str = "") -> QAction:
-    action = menu.addAction(text)
-    action.triggered.connect(lambda: chosen())
-    if key:
-        action.setShortcut(QKeySequence(KEYS[key][0]))
-        action.setAutoRepeat(False)
-    return action
+def _fill_table(menu: QMenu, window: Window) -> None:
+    context = window.context
+    add_command(menu, "R&oll", context.play.roll, "roll")
+    add_command(menu, "Re&peat the last roll", context.play.repeat, "repeat")
+    add_command(menu, "Enter my &dice…", window.rolls.enter_dice, "real_dice")
+    add_command(menu, "&Secret on or off", lambda: context.desk.keep_secret(not context.desk.secret), "secret")
+    keeping = context.settings.now.keep_modifiers
+    _add_switch(menu, "&Keep modifiers after a roll", keeping, lambda on: context.remember(keep_modifiers=on))
+    menu.addSeparator()
+    menu.addMenu(window.rolls.menu)
+    add_command(menu, "&Copy the odds", window.odds.copy, "copy_odds")
+    add_command(menu, "Search the &history", window.log.search.setFocus, "search")
+    add_command(menu, "&Are my dice cursed?", lambda: show_luck(window, context))
+
+
+def _fill_view(menu: QMenu, window: Window) -> None:
+    context, now = window.context, window.context.settings.now
+
+    def resize_text(by: int) -> None:
+        if (percent := context.settings.now.text_percent + by * TEXT_PERCENTS.step) in TEXT_PERCENTS:
+            context.restyle(text_percent=percent)
+
+    add_command(menu, "&Player display", window.show_display, "display")
+    menu.addSeparator()
+    add_command(menu, "L&arger text", lambda: resize_text(1), "larger")
+    add_command(menu, "&Smaller text", lambda: resize_text(-1), "smaller")
+    _add_switch(
+        menu, "&Light theme", now.theme == "light", lambda on: context.restyle(theme="light" if on else "dark"), "theme"
+    )
+    _add_switch(menu, "&Tumbling dice", now.tumble, lambda on: context.remember(tumble=on))
 
 
 def _add_switch(menu: QMenu, text: str, on: bool, switched: Callable[[bool], object], key: str = "") -> None:
-    action: QAction = add(menu, text, lambda: switched(action.isChecked()), key)
+    action: QAction = add_command(menu, text, lambda: switched(action.isChecked()), key)
     action.setCheckable(True)
     action.setChecked(on)

@@ -1,10 +1,12 @@
 """A strip that says what happened without stopping the game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
+from companion.errors import InputError, StorageError
 from companion.gui.widgets import GUTTER, button, label, literal, row, set_tone
 
 _NEWS_MS = 8000
@@ -40,6 +42,14 @@ class Notice(QFrame):
         self.offer.setVisible(action is not None)
         set_tone(self, "bad")
         self.show()
+
+    @contextmanager
+    def explaining(self, what: str = "") -> Iterator[None]:
+        """Tells of a refusal or a storage fault, after ``what`` did not happen, and carries on."""
+        try:
+            yield
+        except (InputError, StorageError) as error:
+            self.warn(f"{what} {error}".strip())
 
     def _accept(self) -> None:
         self.hide()

@@ -37,7 +37,7 @@ class OddsCard(Card):
         header = row(label("Odds before you roll", "heading"), self.caption, self.as_text, grow=self.caption)
         self.fill(column(header, self._pages, grow=self._pages))
         context.forecast.changed.connect(self._refresh)
-        context.shown_changed.connect(self._refresh)
+        context.play.shown_changed.connect(self._refresh)
         self._refresh()
 
     def copy(self) -> None:
@@ -66,8 +66,10 @@ class OddsCard(Card):
 
     def _marked(self) -> int | None:
         """The roll on show, if it was made with the setup that is charted."""
-        entry, desk = self._context.shown, self._context.desk
-        if entry is None or entry.system != desk.game.id or desk.game.salvage(entry.roll.setup) != desk.setup:
+        entry, desk = self._context.play.shown, self._context.desk
+        if not (
+            entry and entry.roll and entry.system == desk.game.id and desk.game.salvage(entry.roll.setup) == desk.setup
+        ):
             return None
         return entry.roll.total if entry.roll.margin is None else entry.roll.margin
 

@@ -1,47 +1,47 @@
-"""The result of a roll: its dice, its outcome in large words, and the arithmetic."""
+"""The roll on show, and what can be done with it."""
 
-from PySide6.QtCore import Qt
-
+from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
-from companion.gui.dice_view import DiceView
-from companion.gui.widgets import STRETCH, Card, Line, button, column, holder, label, named, row, scrolling, set_tone
+from companion.gui.result_view import ResultView
+from companion.gui.widgets import Card, Line, button, column, menu_button, named, row
 
 
 class ResultCard(Card):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, commands: RollCommands) -> None:
         super().__init__("result")
         self._context = context
+        play = context.play
         self.title, self.refusal = Line(role="heading"), Line(role="muted")
-        self.dice = DiceView(context.theme)
-        self.outcome = Line(role="outcome", least=0.4)
-        self.steps = label(role="steps", wrap=True)
-        self.steps.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.reroll = button("Re-roll", context.reroll)
-        self.restore = button("Restore setup", context.restore, tip="Set the controls as they were for this roll.")
-        words = scrolling(holder(column(STRETCH, self.outcome, self.steps, STRETCH, gap=0)))
-        body = row(self.dice, words, gap=20)
-        body.setStretch(0, 2)
-        body.setStretch(1, 3)
-        self.fill(
-            column(row(self.title, self.refusal, self.reroll, self.restore, grow=self.title), body, gap=0, grow=body)
+        self.view = ResultView(context.theme, "Set your modifiers, then press Roll or Ctrl+R.")
+        self.reroll = button("Re-roll", commands.reroll)
+        self.amend = button("Amend", commands.amend, tip="Keep the dice and change the modifiers (A).")
+        self.peek = button("Peek", tip="Hold this, or F9, to see the result.")
+        self.peek.pressed.connect(lambda: play.peek(True))
+        self.peek.released.connect(lambda: play.peek(False))
+        self.reveal = button("Reveal", play.reveal, tip="Show this result to everyone, for good.")
+        self.more = menu_button(
+            "More", commands.menu, tip="Void this roll, write a note, copy it, or restore its setup."
         )
-        context.shown_changed.connect(self._refresh)
-        self._refresh()
+        header = row(
+            self.title, self.refusal, self.peek, self.reveal, self.reroll, self.amend, self.more, grow=self.title
+        )
+        self.fill(column(header, self.view, gap=0, grow=self.view))
+        play.shown_changed.connect(self._refresh)
+        self._refresh(fresh=False)
 
-    def _refresh(self) -> None:
-        entry = self._context.shown
-        roll = entry.roll if entry else None
-        self.title.setText(entry.title if entry else "Result")
-        self.dice.show_hands(roll.hands if roll else (), self._context.fresh and self._context.settings.now.tumble)
-        self.dice.setVisible(roll is not None)
-        self.outcome.setText(roll.label if roll else "Ready to roll")
-        set_tone(self.outcome, roll.tone if roll else "")
-        self.steps.setText("\n".join(roll.steps) if roll else "Set your modifiers, then press Roll or Ctrl+R.")
-        self.restore.setVisible(roll is not None)
-        refusal = entry.reroll_refusal if entry and entry.roll.reroll else ""
+    def _refresh(self, fresh: bool) -> None:
+        entry = self._context.play.shown
+        seen = self._context.play.peeked or entry
+        self.view.show_entry(seen, fresh and self._context.settings.now.tumble)
+        self.title.setText(", ".join([seen.title if seen.roll else seen.who, *seen.marks]) if seen else "Result")
+        for secret_only in (self.peek, self.reveal):
+            secret_only.setVisible(bool(entry and entry.secret))
+        self.amend.setVisible(bool(entry and not entry.edit_refusal))
+        self.more.setVisible(entry is not None)
+        name = entry.roll.reroll if entry and entry.roll else ""
+        refusal = entry.reroll_refusal if entry and name else ""
         self.refusal.setText(refusal)
-        self.reroll.setVisible(bool(roll and roll.reroll))
+        self.reroll.setVisible(bool(name))
         self.reroll.setEnabled(not refusal)
-        named(
-            self.reroll, "Re-roll", refusal or "Our ruling: all the dice are rolled again, and the new result stands."
-        )
+        self.reroll.setText(name)
+        named(self.reroll, name, refusal or "Our ruling: all the dice are rolled again, and the new result stands.")

@@ -1,12 +1,24 @@
 """Small builders that keep spacing the same everywhere, and users' text plain."""
 
 import html
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLayout,
+    QListView,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QWidget,
+)
 
 GAP = 6
 GUTTER = 12
@@ -108,6 +120,12 @@ def button(text: str, clicked: Callable[[], object] | None = None, role: str = "
     return named(widget, text, tip)
 
 
+def menu_button(text: str, menu: QMenu, role: str = "", tip: str = "") -> QPushButton:
+    """Unlike ``setMenu``, this does not hold up the caller while the menu is open."""
+    widget: QPushButton = button(text, lambda: menu.popup(widget.mapToGlobal(widget.rect().bottomLeft())), role, tip)
+    return widget
+
+
 def named(widget: W, name: str, tip: str = "") -> W:
     """Gives a control its name and help, for the pointer and for screen readers."""
     widget.setAccessibleName(name)
@@ -126,3 +144,31 @@ def set_tone(widget: QWidget, tone: str) -> None:
         widget.setProperty("tone", tone)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+class ComboBox(QComboBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setView(QListView())
+        self.setMaxVisibleItems(14)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(12)
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        """Keeps the current choice if it is still on offer."""
+        current = self.currentData()
+        self.clear()
+        for value, text in options.items():
+            self.addItem(text, value)
+        self.setCurrentIndex(list(options).index(current) if current in options else 0)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

@@ -2,15 +2,21 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QTabBar
 
+from companion.gui.chips import CharacterRow, SavedRolls
+from companion.gui.commands.characters import CharacterCommands
+from companion.gui.commands.files import FileCommands
+from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
+from companion.gui.keys import NUMBERED, PEEK
 from companion.gui.log.card import LogCard
 from companion.gui.menus import add_menus
 from companion.gui.odds_card import OddsCard
 from companion.gui.panel.card import SetupCard
+from companion.gui.player_display import PlayerDisplay
 from companion.gui.result_card import ResultCard
 from companion.gui.widgets import GUTTER, column, holder, literal, named, row
 
@@ -19,25 +25,20 @@ class Window(QMainWindow):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context = context
-        self.setWindowTitle("Table Companion")
+        self.display: PlayerDisplay | None = None
+        self.files, self.rolls = FileCommands(self, context), RollCommands(self, context)
+        self.characters = CharacterCommands(self, context)
         self.tabs = named(QTabBar(drawBase=False, expanding=False), "Games")
         for game in context.desk.games.values():
             self.tabs.addTab(literal(game.title))
-        self.setup, self.odds = SetupCard(context), OddsCard(context)
-        self.result, self.log = ResultCard(context), LogCard(context)
-
-        middle = column(self.odds, self.result, gap=GUTTER, grow=self.odds)
-        body = row(self.setup, middle, self.log, gap=GUTTER, grow=middle)
-        layout = column(self.tabs, body, context.notice, gap=10, grow=body)
-        layout.setContentsMargins(14, 0, 14, GUTTER)
-        background = holder(layout)
-        self.setCentralWidget(background)
-        # A click on the background takes the focus from a text field, so that single-letter keys work again.
-        background.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        background.setFocus()
+        who, what = CharacterRow(context, self.characters), SavedRolls(context, self.characters)
+        self.setup, self.odds = SetupCard(context, what, self.rolls.enter_dice), OddsCard(context)
+        self.result, self.log = ResultCard(context, self.rolls), LogCard(context, self.rolls.menu)
+        self._lay_out(who)
         add_menus(self)
-        for index in range(9):
-            QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self, partial(self.tabs.setCurrentIndex, index))
+        for name, choose in (("tab", self.tabs.setCurrentIndex), ("who", who.choose), ("what", what.choose)):
+            for index in range(9):
+                QShortcut(QKeySequence(NUMBERED[name].format(index + 1)), self, partial(choose, index))
 
         self._follow_desk()
         self.tabs.currentChanged.connect(self._choose_tab)
@@ -45,17 +46,53 @@ class Window(QMainWindow):
         if not self.restoreGeometry(QByteArray.fromBase64(context.settings.now.geometry.encode())):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
 
+    def show_display(self) -> None:
+        self.display = self.display or PlayerDisplay(self, self.context)
+        self.display.show()
+        self.display.raise_()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == PEEK:
+            self.context.play.peek(True)
+        elif event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._background.setFocus()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == PEEK and not event.isAutoRepeat():
+            self.context.play.peek(False)
+
+    def changeEvent(self, event: QEvent) -> None:
+        # The key's release goes to another window if this one loses the keyboard.
+        if event.type() == QEvent.Type.ActivationChange:
+            self.context.play.peek(False)
+        super().changeEvent(event)
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        desk = self.context.desk
-        geometry = bytes(self.saveGeometry().toBase64().data()).decode()
-        self.context.remember(geometry=geometry, tab=desk.game.id, remembered=desk.remembered())
+        if self.display:
+            self.display.close()
+        self.context.remember(geometry=bytes(self.saveGeometry().toBase64().data()).decode())
         self.context.close()
+
+    def _lay_out(self, who: CharacterRow) -> None:
+        middle = column(self.odds, self.result, gap=GUTTER, grow=self.odds)
+        cards = row(self.setup, middle, gap=GUTTER, grow=middle)
+        body = row(column(who, cards, gap=2, grow=cards), self.log, gap=GUTTER)
+        body.setStretch(0, 10)
+        body.setStretch(1, 3)
+        layout = column(self.tabs, body, self.context.notice, gap=8, grow=body)
+        layout.setContentsMargins(14, 0, 14, GUTTER)
+        self._background = holder(layout)
+        self.setCentralWidget(self._background)
+        # A click on the background takes the focus from a text field, so that single-letter keys work again.
+        self._background.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._background.setFocus()
 
     def _choose_tab(self, index: int) -> None:
         system = list(self.context.desk.games)[index]
         if system != self.context.desk.game.id:
             self.context.desk.choose_game(system)
-            self.context.show(next((entry for entry in self.log.model.rows if entry.system == system), None))
+            self.context.play.show_last_of_game()
 
     def _follow_desk(self) -> None:
+        self.setWindowTitle(f"{self.context.live.name} – Table Companion")
         self.tabs.setCurrentIndex(list(self.context.desk.games).index(self.context.desk.game.id))

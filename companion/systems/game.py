@@ -7,7 +7,7 @@ from typing import Any
 
 from companion.errors import InputError, quoted
 from companion.systems.check import Check
-from companion.systems.controls import Choice, Control, Group, Need, Setup, Toggle
+from companion.systems.controls import OPPONENT_PREFIX, Choice, Control, Group, Need, Setup, Toggle, opponent_of
 
 MODE = "mode"
 
@@ -77,6 +77,16 @@ class Game:
     def compact(self, draft: Setup) -> dict[str, Any]:
         """Only the values that have an effect and are not defaults."""
         return {key: value for key, value in self.effective(draft).items() if value != self.defaults[key]}
+
+    def rested(self, draft: Setup, saved: Setup) -> Setup:
+        """The draft after a roll: what lasts one roll is back at its saved value."""
+        saved = self.salvage(saved)
+        return {**draft, **{c.key: saved[c.key] for c in self.controls if c.group is Group.FLEETING}}
+
+    def filled(self, draft: Setup, saved: Setup, opponent: bool) -> Setup:
+        """The draft with one side of its contest taken from a saved roll's own side."""
+        saved, prefix = self.salvage(saved), OPPONENT_PREFIX * opponent
+        return {**draft, **{prefix + key: saved[key] for key in opponent_of(self.defaults)}}
 
     @cached_property
     def panel(self) -> tuple[Control, ...]:

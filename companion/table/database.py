@@ -5,11 +5,14 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from companion.errors import StorageError
 from companion.table import schema
 
+T = TypeVar("T")
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "another program has it locked",
     sqlite3.SQLITE_FULL: "the disk is full",
@@ -45,6 +48,12 @@ class Database:
     def value(self, sql: str, *parameters: object) -> Any:
         rows = self.run(sql, parameters)
         return rows[0][0] if rows else None
+
+    def decode(self, decoder: msgspec.json.Decoder[T], stored: str) -> T:
+        try:
+            return decoder.decode(stored)
+        except (msgspec.DecodeError, TypeError) as error:
+            raise self._refusal(_CAUSES[sqlite3.SQLITE_CORRUPT]) from error
 
     @contextmanager
     def writing(self) -> Iterator[None]:

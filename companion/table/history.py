@@ -1,90 +1,106 @@
-"""The record of rolls."""
+"""Reads the record of rolls. Every read is bounded, however long the campaign has run."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 import msgspec
 
-from companion.dice.faces import FaceSource
 from companion.errors import InputError
-from companion.systems.controls import Setup
-from companion.systems.game import Game
-from companion.systems.rolling import Roll, roll_game
 from companion.table.database import Database
+from companion.table.entry import Entry, Version
+from companion.words import searchable
 
-_NEWEST = 2**62
-_VERSIONS = msgspec.json.Decoder(tuple[Roll, ...])
-_SELECT = "SELECT *, EXISTS (SELECT 1 FROM rolls later WHERE later.reroll_of = rolls.id) FROM rolls"
+_VERSIONS = msgspec.json.Decoder(tuple[Version, ...])
+_SEARCHED_AT_ONCE = 5000
+_READ_AT_ONCE = 200
+_SELECT = """SELECT id, at, character_id, who, what, system, game, reroll_of, secret, voided, note, versions,
+    EXISTS (SELECT 1 FROM rolls later WHERE later.reroll_of = rolls.id AND NOT later.voided) FROM rolls"""
 
 
 @dataclass(frozen=True)
-class Entry:
+class Filter:
+    text: str = ""
+    character_id: int | None = None
+    system: str | None = None
+
+
+@dataclass(frozen=True)
+class Page:
+    """The next page is the one before ``resume``; there is none when that is 1."""
+
+    entries: list[Entry]
+    resume: int
+
+
+@dataclass(frozen=True)
+class Change:
     id: int
-    at: datetime
-    who: str
-    system: str
-    game: str
-    reroll_of: int | None
-    roll: Roll
-    rerolled: bool
-
-    @property
-    def title(self) -> str:
-        return " · ".join(filter(None, [self.who, self.game]))
-
-    @property
-    def reroll_refusal(self) -> str:
-        """Why this roll cannot be re-rolled; empty if it can."""
-        if not self.roll.reroll:
-            return "These rules have no re-roll."
-        if self.reroll_of:
-            return "A re-roll stands."
-        return "Already re-rolled." if self.rerolled else self.roll.reroll_barred
-
-    def as_json(self) -> dict[str, Any]:
-        roll = self.roll
-        extras = {"margin": roll.margin, "reroll_allowed": not self.reroll_refusal if roll.reroll else None}
-        return {
-            "id": self.id,
-            "at": self.at.isoformat(),
-            "who": self.who,
-            "system": self.system,
-            "setup": roll.setup,
-            "faces": roll.faces,
-            "total": roll.total,
-            "outcome": roll.outcome,
-            "steps": roll.steps,
-        } | {key: value for key, value in extras.items() if value is not None}
+    kind: str
+    entry: Entry
 
 
 class History:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def roll(self, game: Game, setup: Setup, source: FaceSource, who: str = "", reroll_of: int | None = None) -> Entry:
-        roll = roll_game(game, setup, source)
-        with self._db.writing():
-            if reroll_of and (refusal := self.entry(reroll_of).reroll_refusal):
-                raise InputError(refusal)
-            at = datetime.now().astimezone().isoformat(timespec="seconds")
-            self._db.run(
-                "INSERT INTO rolls VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                (at, who, game.id, game.title, reroll_of, msgspec.json.encode([roll]).decode()),
-            )
-            return self.entry(self._db.value("SELECT last_insert_rowid()"))
+    def entry(self, roll_id: int, secrets: bool = False) -> Entry:
+        if found := self._select("id = ?", roll_id, secrets=secrets):
+            return found[0]
+        raise InputError(f"There is no roll {roll_id}.")
 
-    def entry(self, roll_id: int) -> Entry:
-        return self._select("id = ?", roll_id)[0]
+    def newest_id(self) -> int:
+        return self._db.value("SELECT max(id) FROM rolls") or 0
 
-    def page(self, before: int | None, limit: int) -> list[Entry]:
-        return self._select("id < ? ORDER BY id DESC LIMIT ?", before or _NEWEST, limit)
+    def newest(self, system: str | None = None) -> Entry | None:
+        clause, parameters = ("system = ?", [system]) if system else ("1", [])
+        return next(iter(self._select(f"{clause} ORDER BY id DESC LIMIT 1", *parameters)), None)
 
-    def everything(self) -> list[Entry]:
-        return self._select("1 ORDER BY id")
+    def has(self, character_id: int) -> bool:
+        return bool(self._db.value("SELECT 1 FROM rolls WHERE character_id = ? LIMIT 1", character_id))
 
-    def _select(self, clause: str, *parameters: object) -> list[Entry]:
-        return [
-            Entry(id_, datetime.fromisoformat(at), who, system, game, of, _VERSIONS.decode(versions)[-1], bool(again))
-            for id_, at, who, system, game, of, versions, again in self._db.run(f"{_SELECT} WHERE {clause}", parameters)
-        ]
+    def games(self) -> dict[str, str]:
+        """The title of every system that has been rolled, even if it is no longer installed."""
+        titles, system = {}, ""
+        while system := self._db.value("SELECT min(system) FROM rolls WHERE system > ?", system):
+            titles[system] = self._db.value("SELECT game FROM rolls WHERE system = ? ORDER BY id DESC LIMIT 1", system)
+        return titles
+
+    def page(self, wanted: Filter, before: int, limit: int) -> Page:
+        """Newest first. A page can be short, or empty, and still not be the last."""
+        floor = max(1, before - _SEARCHED_AT_ONCE)
+        tests: list[tuple[str, object]] = [("id < ?", before), ("id >= ?", floor)]
+        tests += [("instr(search, ?)", word) for word in searchable(wanted.text).split()[:20]]
+        tests += [("character_id = ?", wanted.character_id), ("system = ?", wanted.system)]
+        clauses, values = zip(*(test for test in tests if test[1] is not None), strict=True)
+        entries = self._select(f"{' AND '.join(clauses)} ORDER BY id DESC LIMIT ?", *values, limit)
+        return Page(entries, entries[-1].id if len(entries) == limit else floor)
+
+    def batches(self, secrets: bool = False) -> Iterator[tuple[float, list[Entry]]]:
+        """Oldest first, with the share done so far. Secret rolls are left out altogether unless asked for."""
+        last = self.newest_id()
+        for start in range(0, last, _READ_AT_ONCE):
+            end = min(last, start + _READ_AT_ONCE)
+            entries = self._select("id > ? AND id <= ? ORDER BY id", start, end, secrets=secrets)
+            yield end / last, [entry for entry in entries if entry.versions]
+
+    def last_change(self) -> int:
+        return self._db.value("SELECT max(id) FROM changes") or 0
+
+    def changes_after(self, change_id: int) -> list[Change]:
+        """The next few; ask again until there are none. Each carries its entry as that is now."""
+        rows = self._db.run("SELECT id, kind, roll_id FROM changes WHERE id > ? LIMIT ?", (change_id, _READ_AT_ONCE))
+        return [Change(change, kind, self.entry(roll_id)) for change, kind, roll_id in rows]
+
+    def _select(self, clause: str, *parameters: object, secrets: bool = False) -> list[Entry]:
+        entries = []
+        for row in self._db.run(f"{_SELECT} WHERE {clause}", parameters):
+            id_, at, character, who, what, system, game, reroll_of, secret, voided, note, stored, rerolled = row
+            versions: tuple[Version, ...] = ()
+            if secret and not secrets:
+                what = note = ""
+            else:
+                versions = self._db.decode(_VERSIONS, stored)
+            head = (id_, datetime.fromisoformat(at), character, who, what, system, game, reroll_of)
+            entries.append(Entry(*head, bool(secret), bool(voided), note, versions, bool(rerolled)))
+        return entries

@@ -2,25 +2,44 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from companion.table.files import replacing
 
+TEXT_PERCENTS = range(80, 151, 10)
+
+
+class Draft(msgspec.Struct, frozen=True):
+    """A character's unsaved setup for one game, and the saved roll that it started from."""
+
+    character_id: int
+    system: str
+    saved: str
+    setup: dict[str, Any]
+
 
 class Preferences(msgspec.Struct, frozen=True):
     theme: Literal["dark", "light"] = "dark"
+    text_percent: Annotated[int, msgspec.Meta(ge=TEXT_PERCENTS[0], le=TEXT_PERCENTS[-1], multiple_of=10)] = 100
     tumble: bool = True
+    keep_modifiers: bool = False
+    campaign: str = ""
+    recent: dict[str, str] = {}
     geometry: str = ""
     tab: str = ""
     remembered: dict[str, dict[str, Any]] = {}
+    desk_of: str = ""  # The campaign that the next two belong to.
+    character_id: int = 0
+    drafts: list[Draft] = []
 
 
 class Settings:
     """A setting that is missing or damaged falls back to its default, and leaves the others as they are."""
 
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self._path = folder / "settings.json"
         usable = {}
         for key, value in self._stored().items():

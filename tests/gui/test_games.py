@@ -75,7 +75,7 @@ def test_a_roll_shows_its_dice_steps_marker_and_log_entry(gm, load_dice, cli):
     assert gm.result == "Tier 3" and "8 + 7, characteristic +2 = 17" in gm.reads()
     assert gm.find("Dice").accessibleDescription() == "d10 8, d10 7"
     assert gm.window.odds.spread.marked == 17
-    assert "Tier 3. 8 + 7 + 2 = 17" in gm.log[-1]
+    assert "Tier 3 (8 + 7 + 2 = 17)" in gm.log[-1]
     assert cli("history", "--json")[0]["faces"] == [8, 7]
 
 
@@ -165,7 +165,8 @@ def test_an_entry_shows_its_result_again_and_restores_its_setup(gm, load_dice):
     gm.press("Ctrl+2", "Ctrl+R")
     gm.click_row("History", "Tier 3")
     assert gm.result == "Tier 3"
-    gm.click("Restore setup")
+    gm.click("More")
+    gm.pick("Restore")
     assert gm.formula == "2d10 + 4" and gm.window.tabs.currentIndex() == 0
 
 
@@ -184,7 +185,7 @@ def test_theme_tab_edition_size_and_history_are_remembered(gm):
 
 
 def test_a_roll_that_cannot_be_stored_is_not_shown_and_the_odds_go_on(gm):
-    with closing(sqlite3.connect(gm.window.context.campaign.path)) as other:
+    with closing(sqlite3.connect(gm.window.context.live.campaign.path)) as other:
         other.execute("BEGIN IMMEDIATE")
         gm.click("Roll", "Edge")
     assert "Nothing was rolled" in gm.reads() and "locked" in gm.reads()

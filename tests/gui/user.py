@@ -39,9 +39,9 @@ class User:
         """The dialog in front, or else the window, made active as a window manager would."""
         self.settle()
         front = [self.window, *(each for each in self.window.findChildren(QDialog) if each.isVisible())][-1]
-        if not front.isActiveWindow() and not QApplication.activePopupWidget():
+        if QApplication.activeWindow() is not front and not QApplication.activePopupWidget():
             front.activateWindow()
-            assert QTest.qWaitForWindowActive(front)
+            self.wait(lambda: QApplication.activeWindow() is front)
         return front
 
     def all(self, name):
@@ -80,6 +80,18 @@ class User:
             else:
                 QTest.sendKeyEvent(QTest.KeyAction.Click, widget, Qt.Key.Key_A, letter, Qt.KeyboardModifier.NoModifier)
         self.settle()
+
+    def answer(self, name, text):
+        self.type(name, text)
+        self.press("Return")
+
+    def add_character(self, name):
+        self.click("Add a character")
+        self.answer("Name", name)
+
+    def save_roll(self, name):
+        self.click("Save this roll")
+        self.answer("Name", name)
 
     def choose(self, name, option):
         box = self.find(name)
@@ -134,11 +146,11 @@ class User:
 
     @property
     def result(self):
-        return self.window.result.outcome.text()
+        return self.window.result.view.outcome.text()
 
     @property
     def log(self):
-        return self.rows("History")
+        return [row for row in self.rows("History") if ":" in row]
 
 
 def _action(menu, text):

@@ -89,6 +89,12 @@ class BarChart(pg.PlotWidget):  # type: ignore[misc]
         painter.drawText(QPointF(at.x() - needed / 2, at.y()), text)
         return needed
 
+    def draw_outline(self, painter: QPainter, index: int, width: float, height: float) -> None:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(self.theme["text"], 1.3, Qt.PenStyle.DashLine))
+        corners = self.point(index + (1 - width) / 2, height), self.point(index + (1 + width) / 2, 0)
+        painter.drawRoundedRect(QRectF(*corners), 4, 4)
+
     def px(self, size: float) -> float:
         return size * self.zoom * self.theme.scale
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
 
 from companion.dice.percent import percent, points
 from companion.gui.charts.bars import BarChart
@@ -35,7 +35,7 @@ class OutcomeChart(BarChart):
 
     @property
     def zoom(self) -> float:
-        return float(max(1, min(self.width() / 760, self.height() / 300) / self.theme.scale))
+        return float(max(1, min(self.width() / 700, self.height() / 230) / self.theme.scale))
 
     def show_odds(self, odds: Odds, compared: Odds | None = None, previewing: bool = False) -> None:
         """The difference is always what the move gains: now less before, or the preview less now."""
@@ -62,7 +62,11 @@ class OutcomeChart(BarChart):
         name_size = max(13, min(17, room / self.px(0.54) / longest))
         for index, column in enumerate(self.columns):
             foot = self.point(index + 0.5, 0)
-            self._draw_outline(painter, index, column)
+            if not column.height:
+                painter.setPen(self.theme["line"])
+                painter.drawLine(foot - QPointF(room * 0.45, 0), foot + QPointF(room * 0.45, 0))
+            if column.outline:
+                self.draw_outline(painter, index, _WIDTH, column.outline)
             self._write_chance(painter, index, column, room)
             self.write(
                 painter,
@@ -74,16 +78,6 @@ class OutcomeChart(BarChart):
                 True,
             )
             self.write(painter, foot + QPointF(0, self.px(41)), room, column.detail, 13, "muted", False)
-
-    def _draw_outline(self, painter: QPainter, index: int, column: Column) -> None:
-        left, right = index + (1 - _WIDTH) / 2, index + (1 + _WIDTH) / 2
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        if not column.height:
-            painter.setPen(QPen(self.theme["line"], 1))
-            painter.drawLine(self.point(left, 0), self.point(right, 0))
-        if column.outline:
-            painter.setPen(QPen(self.theme["text"], 1.3, Qt.PenStyle.DashLine))
-            painter.drawRoundedRect(QRectF(self.point(left, column.outline), self.point(right, 0)), 4, 4)
 
     def _write_chance(self, painter: QPainter, index: int, column: Column, room: float) -> None:
         top = self.point(index + 0.5, max(column.height, column.outline or 0)) - QPointF(0, self.px(9))

@@ -1,9 +1,15 @@
-"""The history as rows, newest first. Only as much is read as has been scrolled to."""
+"""The history as rows, newest first, under a heading for each evening. Only what is scrolled to is read."""
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
+from contextlib import suppress
+from datetime import date
 
-from companion.gui.context import Context
-from companion.table.history import Entry
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
+
+from companion.errors import StorageError
+from companion.gui.live import LiveCampaign
+from companion.gui.notice import Notice
+from companion.table.entry import Entry
+from companion.table.history import Change, Filter
 
 Index = QModelIndex | QPersistentModelIndex
 _PAGE = 40
@@ -11,36 +17,91 @@ _ROOT = QModelIndex()
 
 
 class LogModel(QAbstractListModel):
-    def __init__(self, context: Context) -> None:
-        super().__init__()
-        self._context = context
-        self.rows: list[Entry] = []
-        self._more = True
-        context.rolled.connect(self.reload)
+    """A search reads a stretch of the history at a time, and lets the window breathe in between."""
 
-    def reload(self) -> None:
-        self.beginResetModel()
-        self.rows, self._more = [], True
-        self.endResetModel()
+    searching = Signal(str)
+
+    def __init__(self, live: LiveCampaign, notice: Notice) -> None:
+        super().__init__()
+        self._live, self._notice = live, notice
+        self.rows: list[Entry | date] = []
+        self.filter = Filter()
+        self._resume = self._newest = 1
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.fetchMore)
+        live.entries_changed.connect(self._take)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [row for row in self.rows if isinstance(row, Entry)]
+
+    def apply(self, wanted: Filter) -> None:
+        self.filter, self._resume = wanted, 1
+        self._replace([])
+        # The window has already said why a campaign cannot be opened.
+        with suppress(StorageError):
+            self._resume = self._newest = self._live.campaign.history.newest_id() + 1
         self.fetchMore()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.rows)
 
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        selectable = index.isValid() and isinstance(self.rows[index.row()], Entry)
+        return super().flags(index) if selectable else Qt.ItemFlag.NoItemFlags
+
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        entry = self.rows[index.row()]
-        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
-            return f"{entry.title}: {entry.roll.label}. {entry.roll.summary}"
-        return None
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+            return None
+        row = self.rows[index.row()]
+        return ". ".join([row.line, *row.amendments]) if isinstance(row, Entry) else f"{row:%A} {row.day} {row:%B %Y}"
 
     def canFetchMore(self, parent: Index = _ROOT) -> bool:
-        return self._more
+        return self._resume > 1 and not self._timer.isActive()
 
     def fetchMore(self, parent: Index = _ROOT) -> None:
-        self._more = False
-        with self._context.explaining("The history cannot be shown."):
-            if page := self._context.campaign.history.page(self.rows[-1].id if self.rows else None, _PAGE):
-                self.beginInsertRows(_ROOT, len(self.rows), len(self.rows) + len(page) - 1)
-                self.rows += page
-                self._more = len(page) == _PAGE
-                self.endInsertRows()
+        before, self._resume, found = self._resume, 1, []
+        if before > 1:
+            with self._notice.explaining("The history cannot be shown."):
+                page = self._live.campaign.history.page(self.filter, before, _PAGE)
+                found, self._resume = page.entries, page.resume
+        if len(found) < _PAGE and self._resume > 1:
+            self._timer.start()
+            self.searching.emit(f"Searching… {100 - 100 * self._resume // self._newest}%")
+        else:
+            self._timer.stop()
+            nothing = "No rolls yet." if self.filter == Filter() else "No roll matches."
+            self.searching.emit("" if self.rows or found else nothing)
+        if rows := _with_evenings(found, self.rows[-1] if self.rows else None):
+            self.beginInsertRows(_ROOT, len(self.rows), len(self.rows) + len(rows) - 1)
+            self.rows += rows
+            self.endInsertRows()
+
+    def _take(self, changes: list[Change]) -> None:
+        if self.filter != Filter():
+            self.apply(self.filter)
+            return
+        by_id = {entry.id: entry for entry in self.entries}
+        by_id |= {change.entry.id: change.entry for change in changes if change.entry.id >= self._resume}
+        entries = [by_id[key] for key in sorted(by_id, reverse=True)]
+        # A new roll brings the list back to the top, so what was scrolled to can go, and memory stays level.
+        if len(entries) > _PAGE and any(change.kind == "roll" for change in changes):
+            entries = entries[:_PAGE]
+            self._resume = entries[-1].id
+        self._replace(entries)
+        self.searching.emit("")
+
+    def _replace(self, entries: list[Entry]) -> None:
+        self.beginResetModel()
+        self.rows = _with_evenings(entries, None)
+        self.endResetModel()
+
+
+def _with_evenings(entries: list[Entry], above: Entry | date | None) -> list[Entry | date]:
+    rows: list[Entry | date] = []
+    evening = above.evening if isinstance(above, Entry) else above
+    for entry in entries:
+        if entry.evening != evening:
+            rows.append(evening := entry.evening)
+        rows.append(entry)
+    return rows

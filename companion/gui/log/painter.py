@@ -1,13 +1,28 @@
 """Draws one row of the history."""
 
+from datetime import date
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from companion.gui.log.model import Index, LogModel
 from companion.gui.theme import Theme
+from companion.table.entry import Entry
 
-ROW_HEIGHT = 58
+_LINE = 20
+_PADDING = 16
+
+
+def row_height(row: Entry | date) -> int:
+    return _PADDING + _LINE * (2 + len(_extra_lines(row))) if isinstance(row, Entry) else 26
+
+
+def _extra_lines(entry: Entry) -> list[str]:
+    lines = [", ".join(mark for mark in entry.marks if mark != "amended")]
+    if len(entry.versions) > 1:
+        lines.append(f"was {entry.versions[0].roll.label}; amended: {entry.versions[-1].change}")
+    return [line for line in [*lines, entry.note and f"“{entry.note}”"] if line]
 
 
 class RowPainter(QStyledItemDelegate):
@@ -16,7 +31,7 @@ class RowPainter(QStyledItemDelegate):
         self._model, self._theme = model, theme
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        entry, theme = self._model.rows[index.row()], self._theme
+        row, theme = self._model.rows[index.row()], self._theme
         area = QRectF(option.rect).adjusted(1, 2, -1, -2)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -25,26 +40,40 @@ class RowPainter(QStyledItemDelegate):
             painter.setPen(QPen(theme["focus" if focused else "raised"], 1))
             painter.setBrush(theme["raised"])
             painter.drawRoundedRect(area, 6, 6)
-        area.adjust(4, 5, -6, -5)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme[entry.roll.tone])
-        painter.drawRoundedRect(QRectF(area.left(), area.top(), 4, area.height()), 2, 2)
-        line = QRectF(area.left() + 12, area.top(), area.width() - 12, area.height() / 2)
-        painter.setFont(theme.font(14, bold=True))
-        self._line(painter, line, (entry.title, "text"), (entry.roll.label, entry.roll.tone))
-        painter.setFont(theme.font(13))
-        detail = entry.roll.summary + (", re-roll" if entry.reroll_of else "")
-        self._line(painter, line.translated(0, line.height()), (detail, "muted"), (f"{entry.at:%H:%M}", "muted"))
+        if isinstance(row, Entry):
+            self._entry(painter, area.adjusted(4, 6, -6, -6), row)
+        else:
+            painter.setFont(theme.font(12))
+            self._line(painter, area, (index.data(), "muted"), ("", "muted"))
         painter.restore()
+
+    def _entry(self, painter: QPainter, area: QRectF, entry: Entry) -> None:
+        roll, theme = entry.roll, self._theme
+        tone = roll.tone if roll and not (entry.voided or entry.rerolled) else "muted"
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme[tone])
+        painter.drawRoundedRect(QRectF(area.left(), area.top(), 4, area.height()), 2, 2)
+        line = QRectF(area.left() + 12, area.top(), area.width() - 12, theme.px(_LINE))
+        font = theme.font(14, bold=True)
+        font.setStrikeOut(entry.voided)
+        painter.setFont(font)
+        self._line(
+            painter, line, (entry.title if roll else entry.who, "text"), (roll.label if roll else "Secret", tone)
+        )
+        painter.setFont(theme.font(13))
+        details = [(roll.summary if roll else "rolled in secret", f"{entry.at:%H:%M}")]
+        for left, right in details + [(extra, "") for extra in _extra_lines(entry)]:
+            line.translate(0, line.height())
+            self._line(painter, line, (left, "muted"), (right, "muted"))
 
     def _line(self, painter: QPainter, line: QRectF, left: tuple[str, str], right: tuple[str, str]) -> None:
         """Each side is its text and its colour. The right one has first call on the room."""
         room = int(line.width())
         for (text, colour), alignment, share in (
-            (right, Qt.AlignmentFlag.AlignRight, 0.55),
+            (right, Qt.AlignmentFlag.AlignRight, 0.6),
             (left, Qt.AlignmentFlag.AlignLeft, 1),
         ):
-            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(room * share))
+            text = painter.fontMetrics().elidedText(text[:200], Qt.TextElideMode.ElideRight, int(room * share))
             painter.setPen(self._theme[colour])
             painter.drawText(line, alignment | Qt.AlignmentFlag.AlignVCenter, text)
-            room -= painter.fontMetrics().horizontalAdvance(text) + 8
+            room -= painter.fontMetrics().horizontalAdvance(text) + 8 * bool(text)

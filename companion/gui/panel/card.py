@@ -1,25 +1,33 @@
 """The left-hand card: the current game's controls, what they will roll, and the Roll button."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from companion.gui.context import Context
 from companion.gui.panel.form import Form
-from companion.gui.widgets import Card, Line, button, column, holder, label, scrolling
+from companion.gui.widgets import Card, Line, button, column, holder, label, row, scrolling
 
 
 class SetupCard(Card):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, saved_rolls: QWidget, enter_dice: Callable[[], object]) -> None:
         super().__init__("setup")
         self._context = context
         self._forms: dict[str, Form] = {}
-        self._stack = column()
+        self._stack = column(saved_rolls, gap=8)
         self.formula = Line(role="formula", least=0.55)
         self.why = label(role="muted", wrap=True)
         for line in (self.formula, self.why):
             line.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        self.roll = button("Roll", context.roll, "roll", "Roll these dice (Ctrl+R).")
+        self.roll = button("Roll", context.play.roll, "roll", "Roll these dice (Ctrl+R).")
+        self.real = button("Enter my dice…", enter_dice, tip="Type or click the faces of real dice (D).")
+        self.secret = button("Secret", tip="Hide the next result until you reveal it (S).")
+        self.secret.setCheckable(True)
+        self.secret.clicked.connect(context.desk.keep_secret)
+        ways = row(self.real, self.secret, grow=self.real)
         controls = scrolling(holder(self._stack))
-        self.fill(column(controls, column(self.formula, self.why, gap=0), self.roll, grow=controls))
+        self.fill(column(controls, column(self.formula, self.why, gap=0), self.roll, ways, grow=controls))
         context.forecast.changed.connect(self._refresh)
         self._refresh()
 
@@ -28,8 +36,9 @@ class SetupCard(Card):
         """Built at first use, so that starting pays for one game only."""
         desk, forecast = self._context.desk, self._context.forecast
         if desk.game.id not in self._forms:
-            form = self._forms[desk.game.id] = Form(desk.game, self._context.theme)
+            form = self._forms[desk.game.id] = Form(desk.game, self._context.theme, self._context.live)
             form.edited.connect(desk.set)
+            form.filled.connect(desk.replace)
             form.hovered.connect(forecast.preview)
             form.left.connect(forecast.end_preview)
             self._stack.addWidget(form)
@@ -43,3 +52,6 @@ class SetupCard(Card):
         self.formula.setText(check.formula if check else "")
         self.why.setText((check.why or "no modifiers") if check else "")
         self.roll.setEnabled(check is not None)
+        self.real.setEnabled(check is not None)
+        self.secret.setChecked(self._context.desk.secret)
+        self.roll.setText("Roll in secret" if self._context.desk.secret else "Roll")

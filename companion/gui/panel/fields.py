@@ -4,10 +4,10 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QValidator, QWheelEvent
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QListView, QPushButton, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QSpinBox, QWidget
 
 from companion.gui.theme import Theme
-from companion.gui.widgets import Line, W, button, named, row
+from companion.gui.widgets import ComboBox, Line, W, button, named, row
 from companion.systems.controls import Choice, Control, Counter, Group, Number, Toggle
 
 
@@ -200,17 +200,6 @@ class Segments(Field):
 
     def _wish(self, pressed: QObject) -> object:
         return next(value for value, segment in self.buttons.items() if segment is pressed)
-
-
-class ComboBox(QComboBox):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setView(QListView())
-        self.setMaxVisibleItems(14)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class Dropdown(Field):

@@ -1,14 +1,17 @@
 """Arranges a game's controls: the actor's, the opponent's, then those of the whole roll."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QWidget
 
+from companion.gui.keys import add_command
+from companion.gui.live import LiveCampaign
 from companion.gui.panel.fields import Field, Steps, field_for
 from companion.gui.theme import Theme
-from companion.gui.widgets import button, column, holder, label, row
+from companion.gui.widgets import button, column, holder, label, literal, menu_button, row
 from companion.systems.controls import Control, Counter, Group, Setup, Toggle
 from companion.systems.game import MODE, Game
 
@@ -36,14 +39,15 @@ class Form(QWidget):
     edited = Signal(str, object)
     hovered = Signal(str, object)
     left = Signal()
+    filled = Signal(object)
 
-    def __init__(self, game: Game, theme: Theme) -> None:
+    def __init__(self, game: Game, theme: Theme, live: LiveCampaign) -> None:
         super().__init__()
         self.game = game
         self.fields: dict[str, Field] = {}
-        self._theme = theme
+        self._theme, self._live = theme, live
         self._draft: Setup = game.defaults
-        self._headings: list[tuple[QLabel, list[str]]] = []
+        self._hidden_when_empty: list[tuple[QWidget, list[str]]] = []
         self._opponents = [control.key for control in game.panel if control.opponents]
         self._paged = len(self._opponents) > _MOST_STACKED
         self._facing_opponent = False
@@ -54,7 +58,13 @@ class Form(QWidget):
         ]
         for side in self.side_buttons:
             side.setCheckable(True)
-        self._sides = holder(row(*self.side_buttons, gap=4))
+        self._fill_menu = QMenu(self)
+        self._fill_menu.aboutToShow.connect(self._list_saved_rolls)
+        self._fill = menu_button("Fill from a saved roll", self._fill_menu, "segment", "Take a side from a saved roll.")
+        sides = row(*self.side_buttons, self._fill, gap=4)
+        for index, share in enumerate((2, 2, 1)):
+            sides.setStretch(index, share)
+        self._sides = holder(sides)
         self._layout = column(self._sides, gap=5)
         self.setLayout(self._layout)
 
@@ -62,18 +72,25 @@ class Form(QWidget):
         self._add_side(opponent=False)
         if self._paged:
             self._add_side(opponent=True)
+        gap = QWidget()
+        gap.setMaximumHeight(10)
+        self._layout.addWidget(gap, _FIRST_CALL)
         self._add(rules)
         if not self._paged:
             self._add_side(opponent=True)
+            self._layout.addWidget(self._sides)
         self._layout.addWidget(_Reminder(game.reminder), 1)
 
     def show_setup(self, draft: Setup) -> None:
         self._draft = draft
         shown = self.game.shown(draft)
-        contested = self._paged and any(key in shown for key in self._opponents)
+        opposed = any(key in shown for key in self._opponents)
+        contested = self._paged and opposed
         self._facing_opponent &= contested
-        self._sides.setVisible(contested)
+        self._sides.setVisible(opposed)
+        self._fill.setText("Fill" if self._paged else "Fill a side from a saved roll")
         for index, side in enumerate(self.side_buttons):
+            side.setVisible(self._paged)
             side.setChecked(index == self._facing_opponent)
         for control in self.game.panel:
             on_page = not contested or control.group is Group.RULES or control.opponents == self._facing_opponent
@@ -81,12 +98,24 @@ class Form(QWidget):
             field.setVisible(control.key in shown and on_page)
             if control.key in shown:
                 field.show_value(shown[control.key])
-        for heading, keys in self._headings:
+        for heading, keys in self._hidden_when_empty:
             heading.setVisible(any(not self.fields[key].isHidden() for key in keys))
 
     def _face(self, opponent: bool) -> None:
         self._facing_opponent = opponent
         self.show_setup(self._draft)
+
+    def _list_saved_rolls(self) -> None:
+        self._fill_menu.clear()
+        for opponent, side in enumerate(self.game.sides):
+            menu = self._fill_menu.addMenu(literal(side))
+            for character in self._live.characters:
+                for roll in character.rolls:
+                    if roll.system == self.game.id:
+                        draft = self.game.filled(self._draft, roll.setup, bool(opponent))
+                        add_command(menu, literal(f"{character.name} · {roll.name}"), partial(self.filled.emit, draft))
+            if menu.isEmpty():
+                menu.addAction("No saved rolls for this game").setEnabled(False)
 
     def _add_side(self, opponent: bool) -> None:
         side = [control for control in self.game.panel if control.opponents == opponent]
@@ -98,7 +127,7 @@ class Form(QWidget):
                 heading.setAlignment(Qt.AlignmentFlag.AlignBottom)
                 heading.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
                 heading.setMaximumHeight(self._theme.px(32))
-                self._headings.append((heading, [control.key for control in controls]))
+                self._hidden_when_empty.append((heading, [control.key for control in controls]))
                 self._layout.addWidget(heading, _FIRST_CALL)
             self._add(controls)
 
@@ -115,6 +144,8 @@ class Form(QWidget):
                 self._layout.addWidget(field, _FIRST_CALL)
             elif pair is None or pair.count() == 2:
                 pair = row(field, gap=8)
-                self._layout.addLayout(pair, _FIRST_CALL)
+                self._layout.addWidget(both := holder(pair), _FIRST_CALL)
+                self._hidden_when_empty.append((both, [control.key]))
             else:
+                self._hidden_when_empty[-1][1].append(control.key)
                 pair.addWidget(field)

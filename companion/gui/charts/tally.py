@@ -1,0 +1,52 @@
+"""Counts seen, as bars, against counts expected, as dashed outlines."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from companion.gui.charts.bars import BarChart
+from companion.gui.theme import Theme
+
+_WIDTH = 0.8
+_MOST_LABELS = 20
+
+
+@dataclass(frozen=True)
+class Count:
+    name: str
+    seen: int
+    expected: float
+    tone: str
+
+
+class TallyChart(BarChart):
+    above = 24
+    below = 24
+
+    def __init__(self, theme: Theme, name: str) -> None:
+        self.counts: list[Count] = []
+        super().__init__(theme, name)
+
+    def show_counts(self, counts: list[Count]) -> None:
+        self.counts = counts
+        self.setAccessibleDescription(". ".join(f"{c.name}: {c.seen} seen, {c.expected:.1f} expected" for c in counts))
+        tallest = max((count.expected for count in counts), default=1)
+        self.draw_bars([count.seen for count in counts], [count.tone for count in counts], _WIDTH, tallest)
+
+    def annotate(self, painter: QPainter) -> None:
+        if not self.counts:
+            self.write(painter, QPointF(self.rect().center()), self.width(), "No rolls yet", 15, "muted", False)
+        every = math.ceil(len(self.counts) / _MOST_LABELS)
+        for index, count in enumerate(self.counts):
+            self.draw_outline(painter, index, _WIDTH, count.expected)
+            room = self.width() / len(self.counts) * every - 4
+            if index % every == every - 1:
+                self.write(
+                    painter, self.point(index + 0.5, 0) + QPointF(0, self.px(18)), room, count.name, 13, "text", False
+                )
+            if every == 1:
+                top = self.point(index + 0.5, max(count.seen, count.expected)) - QPointF(0, self.px(6))
+                words = f"{count.seen:,}" + (f" seen, {count.expected:,.1f} expected" if room > self.px(170) else "")
+                self.write(painter, top, room, words, 14, "text", True)

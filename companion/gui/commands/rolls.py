@@ -1,0 +1,82 @@
+"""Commands on rolls."""
+
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from companion.errors import InputError
+from companion.gui.context import Context
+from companion.gui.dialogs.amend import Amend
+from companion.gui.dialogs.frame import ask_text
+from companion.gui.dialogs.real_dice import RealDice
+from companion.gui.keys import add_command
+from companion.systems.rolling import Roll, roll_game
+from companion.table.recorder import Move
+
+
+class RollCommands:
+    def __init__(self, window: QWidget, context: Context) -> None:
+        self._window, self._context = window, context
+        self.menu = menu = QMenu("This &roll", window)
+        play = context.play
+        self._reroll = add_command(menu, "R&e-roll", self.reroll, "reroll")
+        self._amend = add_command(menu, "&Amend…", self.amend, "amend")
+        self._reveal = add_command(menu, "&Reveal", play.reveal, "reveal")
+        self._void = add_command(menu, "&Void", play.toggle_void, "void")
+        self._open = [
+            add_command(menu, "&Note…", self._note, "note"),
+            add_command(menu, "&Copy as a line", self._copy, "copy_roll"),
+            add_command(menu, "Restore its &setup", play.restore, "restore"),
+        ]
+        play.shown_changed.connect(self._refresh)
+        self._refresh()
+
+    def enter_dice(self) -> None:
+        with self._context.notice.explaining():
+            self._ask_dice(self._context.desk.move, spend=True)
+
+    def reroll(self) -> None:
+        if (entry := self._context.play.shown) and entry.roll:
+            with self._context.notice.explaining("Nothing was rolled."):
+                move = Move.again(entry, self._context.desk.installed(entry.system), reroll=True)
+                if entry.real_dice:
+                    self._ask_dice(move, spend=False)
+                else:
+                    self._context.play.roll_move(move)
+
+    def amend(self) -> None:
+        if entry := self._context.play.shown:
+            with self._context.notice.explaining():
+                if entry.edit_refusal:
+                    raise InputError(entry.edit_refusal)
+                Amend(self._window, self._context, entry)
+
+    def _ask_dice(self, move: Move, spend: bool) -> None:
+        def record(roll: Roll) -> None:
+            self._context.play.record(move, roll)
+            if spend:
+                self._context.desk.spend()
+
+        title = f"{move.who}: {move.game.check(move.setup).formula}"
+        RealDice(self._window, title, lambda faces: roll_game(move.game, move.setup, faces), record, move.secret)
+
+    def _note(self) -> None:
+        play = self._context.play
+        if entry := play.shown:
+
+            def save(note: str) -> None:
+                play.revise(lambda recorder: recorder.annotate(entry.id, note))
+
+            ask_text(self._window, f"Note on {entry.title}", "Note", entry.note, save)
+
+    def _copy(self) -> None:
+        if entry := self._context.play.shown:
+            QApplication.clipboard().setText(entry.line)
+
+    def _refresh(self) -> None:
+        entry = self._context.play.shown
+        self._reroll.setEnabled(bool(entry and not entry.reroll_refusal))
+        self._amend.setEnabled(bool(entry and not entry.edit_refusal))
+        self._reveal.setEnabled(bool(entry and entry.secret))
+        self._void.setEnabled(entry is not None)
+        self._void.setText("Take back the &void" if entry and entry.voided else "&Void")
+        for action in self._open:
+            action.setEnabled(bool(entry and entry.roll))

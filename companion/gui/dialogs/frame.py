@@ -1,0 +1,78 @@
+"""The frame that every dialog shares."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
+
+from companion.errors import InputError, StorageError
+from companion.gui.widgets import GUTTER, STRETCH, Item, button, column, label, named, row, set_tone
+
+
+class Dialog(QDialog):
+    """Show it with ``open``, never ``exec``: the table goes on behind it. It deletes itself when closed."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.error = label(wrap=True)
+        set_tone(self.error, "bad")
+        self._submit: Callable[[], object] | None = None
+
+    def fill(
+        self,
+        *items: Item,
+        accept: str = "",
+        submit: Callable[[], object] | None = None,
+        extra: tuple[Item, ...] = (),
+        grow: Item = None,
+    ) -> None:
+        """With no ``accept``, there is only Close. If ``submit`` refuses, the dialog stays, with what was typed."""
+        self._submit = submit
+        self.confirm = button(accept or "Close", self.accept, "primary")
+        self.confirm.setDefault(True)
+        cancel = [button("Cancel", self.reject)] if accept else []
+        buttons = row(*extra, STRETCH, *cancel, self.confirm)
+        title = label(self.windowTitle(), "title", wrap=True)
+        title.setMinimumWidth(title.fontMetrics().averageCharWidth() * 52)
+        layout = column(title, *items, self.error, buttons, gap=GUTTER, grow=grow)
+        layout.setContentsMargins(20, 16, 20, 16)
+        self.setLayout(layout)
+        self.complain("")
+
+    def complain(self, problem: str) -> None:
+        self.error.setText(problem)
+        self.error.setVisible(bool(problem))
+
+    def attempt(self, action: Callable[[], object]) -> bool:
+        try:
+            action()
+        except (InputError, StorageError) as error:
+            self.complain(str(error))
+            return False
+        self.complain("")
+        return True
+
+    def accept(self) -> None:
+        if self._submit is None or self.attempt(self._submit):
+            super().accept()
+
+
+def ask_text(parent: QWidget, title: str, name: str, text: str, submit: Callable[[str], object]) -> None:
+    dialog = Dialog(parent, title)
+    field = named(QLineEdit(text, placeholderText=name), name)
+    field.selectAll()
+    dialog.fill(field, accept="Save", submit=lambda: submit(field.text()))
+    dialog.open()
+
+
+def show_message(parent: QWidget, title: str, text: str, details: str = "") -> None:
+    dialog = Dialog(parent, title)
+    message = label(text, wrap=True)
+    message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    message.setMinimumWidth(560 if details else 460)
+    more = [named(QPlainTextEdit(details, readOnly=True, tabChangesFocus=True), "Details")] if details else []
+    dialog.fill(message, *more)
+    dialog.confirm.setFocus()
+    dialog.open()

@@ -1,0 +1,36 @@
+"""The Help menu’s dialogs."""
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from companion.gui.dialogs.frame import Dialog, show_message
+from companion.gui.keys import KEYS, OTHERS
+from companion.gui.widgets import label
+
+_ABOUT = """Exact odds before you roll.
+
+The Power Roll and Draw Steel are by MCDM Productions. Runepunk is by the author of the blog Domains of the Chosen. \
+Badass Kung Fu Demigods is by the author of its design journal.
+
+Table Companion is independent of them all, and holds none of their text, art or logos.
+
+Built with Qt for Python (LGPL 3) and pyqtgraph. Set in Inter (SIL Open Font License)."""
+
+
+def show_about(parent: QWidget) -> None:
+    show_message(parent, "About Table Companion", _ABOUT)
+
+
+def show_keys(parent: QWidget) -> None:
+    native = QKeySequence.SequenceFormat.NativeText
+    keys = [*OTHERS, *((QKeySequence(key).toString(native), words) for key, words in KEYS.values())]
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(24)
+    grid.setVerticalSpacing(4)
+    half = (len(keys) + 1) // 2
+    for index, (key, words) in enumerate(keys):
+        grid.addWidget(label(key, "heading"), index % half, index // half * 2)
+        grid.addWidget(label(words), index % half, index // half * 2 + 1)
+    dialog = Dialog(parent, "Keys")
+    dialog.fill(grid)
+    dialog.open()

@@ -1,0 +1,89 @@
+"""Asks for the faces of real dice, one die after another."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+
+from companion.dice.die import Die
+from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces, parse_faces
+from companion.errors import InputError
+from companion.gui.dialogs.frame import Dialog
+from companion.gui.widgets import Line, button, clear, named
+from companion.systems.rolling import Roll
+
+_MOST_BUTTONS = 20
+
+
+class RealDice(Dialog):
+    """``throw`` is replayed with the faces so far, and says which die comes next. ``record`` gets the finished roll."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        throw: Callable[[FaceSource], Roll],
+        record: Callable[[Roll], object],
+        secret: bool,
+    ) -> None:
+        super().__init__(parent, title)
+        self._throw, self._record, self._secret = throw, record, secret
+        self._die: Die | None = None
+        self.field = named(QLineEdit(placeholderText="Type the faces, such as 7 4"), "Faces")
+        self.field.setProperty("role", "large")
+        if secret:
+            self.field.setEchoMode(QLineEdit.EchoMode.Password)
+        self.prompt = Line(role="name", least=0.7)
+        self._faces = QGridLayout()
+        rest = button("Roll the rest", self._roll_rest, tip="Let the app roll the dice that are still needed.")
+        self.fill(self.field, self.prompt, self._faces, accept="Record", submit=self._finish, extra=(rest,))
+        self.field.textChanged.connect(self._replay)
+        self._replay()
+        self.field.setFocus()
+        self.open()
+
+    def _roll(self, rest: FaceSource | None = None) -> Roll:
+        return self._throw(TypedFaces(parse_faces(self.field.text()), rest))
+
+    def _replay(self) -> bool:
+        """True once the faces make a whole roll."""
+        self.complain("")
+        try:
+            self._roll()
+        except FaceNeededError as needed:
+            self.prompt.setText(f"Needed: {needed.wanted.description}")
+            self._offer(needed.wanted.die)
+        except InputError as error:
+            self.complain("One of those faces is impossible, or one too many." if self._secret else str(error))
+        else:
+            self.prompt.setText("That is every die. Press Enter.")
+            return True
+        return False
+
+    def _offer(self, die: Die) -> None:
+        if die != self._die:
+            self._die = die
+            clear(self._faces)
+            across = die.sides if die.sides <= 6 else (die.sides + 1) // 2 if die.sides <= 12 else 5
+            for index, face in enumerate(die.faces if die.sides <= _MOST_BUTTONS else ()):
+                self._faces.addWidget(self._face_button(face), index // across, index % across)
+
+    def _face_button(self, face: int) -> QWidget:
+        def add() -> None:
+            self.field.setText(f"{self.field.text().strip()} {face} ".lstrip())
+            if self._replay():
+                self.accept()
+
+        return button(str(face), add, "face")
+
+    def _finish(self) -> None:
+        self._record(self._roll())
+
+    def accept(self) -> None:
+        if self._replay():
+            super().accept()
+        elif self.field.text()[-1:].strip():
+            self.field.setText(f"{self.field.text()} ")
+
+    def _roll_rest(self) -> None:
+        if self.attempt(lambda: self._record(self._roll(RandomFaces()))):
+            self.done(self.DialogCode.Accepted)

@@ -1,0 +1,125 @@
+"""The open campaign, with signals for whatever changes in it, whoever changed it."""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from companion.errors import StorageError
+from companion.gui.notice import Notice
+from companion.table.campaign import Campaign, current_campaign, new_campaign
+from companion.table.characters import GM, Character, Roster
+from companion.table.settings import Settings
+
+_PATIENCE_SECONDS = 2
+_POLL_MS = 150
+_MOST_RECENT = 8
+
+
+class LiveCampaign(QObject):
+    opened = Signal()
+    roster_changed = Signal()
+    entries_changed = Signal(list)
+
+    def __init__(self, settings: Settings, notice: Notice) -> None:
+        super().__init__()
+        self._settings, self._notice = settings, notice
+        self._undo: deque[tuple[str, list[Character]]] = deque(maxlen=100)
+        self._seen: int | None = None  # The last change passed on; None until the file has been read.
+        self._revision = self._data_version = -1
+        self._begin(current_campaign(settings, _PATIENCE_SECONDS))
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._poll)
+        self._timer.start()
+
+    @property
+    def key(self) -> str:
+        """The campaign's path as settings keep it: relative where it can be, so that the data folder can move."""
+        path, folder = self.campaign.path, self._settings.folder
+        return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
+
+    def character(self, character_id: int) -> Character | None:
+        return next((each for each in self.characters if each.id == character_id), None)
+
+    def open(self, path: Path) -> None:
+        self._switch(Campaign(path, _PATIENCE_SECONDS))
+
+    def create(self, name: str) -> None:
+        self._switch(new_campaign(self._settings.folder, name, _PATIENCE_SECONDS))
+
+    def rename(self, name: str) -> None:
+        self.campaign.rename(name)
+        self.refresh()
+
+    def edit(self, words: str, change: Callable[[Roster], list[Character]]) -> None:
+        """``words`` names the change in the Undo command."""
+        self._undo.append((words, change(self.campaign.roster)))
+        self.refresh()
+
+    @property
+    def undoable(self) -> str:
+        return self._undo[-1][0] if self._undo else ""
+
+    def undo(self) -> None:
+        if self._undo:
+            with self._notice.explaining("Nothing was undone."):
+                self.campaign.roster.put(self._undo[-1][1])
+                self._notice.tell(f"Undone: {self._undo.pop()[0]}.")
+                self.refresh()
+
+    def refresh(self) -> None:
+        """Call after writing. Other writers are noticed by polling."""
+        if self._seen is None:
+            self._read_start()
+            self.opened.emit()
+            return
+        if self.campaign.revision != self._revision:
+            self._read_roster()
+            self.roster_changed.emit()
+        while changes := self.campaign.history.changes_after(self._seen):
+            self._seen = changes[-1].id
+            self.entries_changed.emit(changes)
+
+    def close(self) -> None:
+        self._timer.stop()
+        self.campaign.close()
+
+    def _begin(self, campaign: Campaign) -> None:
+        self.campaign, self.name, self.characters = campaign, campaign.path.stem, [GM]
+        self._seen = None
+        self._revision = self._data_version = -1
+        self._undo.clear()
+        with self._notice.explaining("The odds work, but nothing can be rolled."):
+            self._read_start()
+
+    def _read_start(self) -> None:
+        self._read_roster()
+        self._seen = self.campaign.history.last_change()
+
+    def _read_roster(self) -> None:
+        self._revision, self.name = self.campaign.revision, self.campaign.name
+        self.characters = self.campaign.roster.present()
+
+    def _switch(self, campaign: Campaign) -> None:
+        """A campaign that cannot be read is refused while the old one is still open."""
+        campaign.roster.present()
+        previous = {self.key: self.name}
+        self.campaign.close()
+        self._notice.hide()
+        self._begin(campaign)
+        self.opened.emit()
+        recent = [
+            item for item in ({**previous, **self._settings.now.recent} | previous).items() if item[0] != self.key
+        ]
+        self._settings.update(campaign=self.key, recent=dict(recent[:_MOST_RECENT]))
+
+    def _poll(self) -> None:
+        if self._seen is not None:
+            # A fault here is told when the user next does something that needs the file.
+            with suppress(StorageError):
+                version = self.campaign.database.value("PRAGMA data_version")
+                if version != self._data_version:
+                    self.refresh()
+                    self._data_version = version

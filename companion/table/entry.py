@@ -1,0 +1,132 @@
+"""One line of the history, as the fronts see it."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from msgspec import Struct
+
+from companion.systems.rolling import Roll
+
+# A game that runs past midnight is still the same evening.
+_DAY_STARTS = timedelta(hours=6)
+
+
+class Chance(Struct, frozen=True, array_like=True):
+    outcome: str
+    label: str
+    tone: str
+    chance: float
+
+
+class Version(Struct, frozen=True, omit_defaults=True):
+    """A roll as first made, or as amended by ``change``, with the odds that it had. This is a stored format."""
+
+    roll: Roll
+    chances: tuple[Chance, ...] = ()
+    change: str = ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A secret one has no versions, name or note unless read with ``secrets``: what is not there cannot leak."""
+
+    id: int
+    at: datetime
+    character_id: int
+    who: str
+    what: str
+    system: str
+    game: str
+    reroll_of: int | None
+    secret: bool
+    voided: bool
+    note: str
+    versions: tuple[Version, ...]
+    rerolled: bool
+
+    @property
+    def roll(self) -> Roll | None:
+        return self.versions[-1].roll if self.versions else None
+
+    @property
+    def title(self) -> str:
+        return f"{self.who} · {self.what or self.game}"
+
+    @property
+    def evening(self) -> date:
+        return (self.at - _DAY_STARTS).date()
+
+    @property
+    def real_dice(self) -> bool:
+        return bool(self.roll and any(draw.real for draw in self.roll.draws))
+
+    @property
+    def marks(self) -> list[str]:
+        marks = {
+            "voided": self.voided,
+            "secret": self.secret and self.roll,
+            "own dice": self.real_dice,
+            "re-roll": self.reroll_of,
+            "replaced by a re-roll": self.rerolled,
+            "amended": len(self.versions) > 1,
+        }
+        return [mark for mark, applies in marks.items() if applies]
+
+    @property
+    def amendments(self) -> list[str]:
+        return [
+            f"Was {old.roll.label} ({old.roll.summary}); amended to {new.change}"
+            for old, new in zip(self.versions, self.versions[1:], strict=False)
+        ]
+
+    @property
+    def line(self) -> str:
+        """For chat, and for screen readers."""
+        if self.roll is None:
+            return f"{self.who}: rolled in secret{', voided' * self.voided}"
+        note = f" — {self.note}" if self.note else ""
+        return f"{self.title}: {self.roll.label} ({', '.join([self.roll.summary, *self.marks])}){note}"
+
+    @property
+    def edit_refusal(self) -> str:
+        if self.secret:
+            return "Reveal it first."
+        return "This roll is voided." if self.voided else ""
+
+    @property
+    def reroll_refusal(self) -> str:
+        """Why this roll cannot be re-rolled; empty if it can."""
+        if self.edit_refusal or self.roll is None:
+            return self.edit_refusal
+        if not self.roll.reroll:
+            return "These rules have no re-roll."
+        if self.reroll_of:
+            return "A re-roll stands."
+        return "Already re-rolled." if self.rerolled else self.roll.reroll_barred
+
+    def as_json(self) -> dict[str, Any]:
+        assert self.roll
+        described = {
+            "id": self.id,
+            "at": self.at.isoformat(),
+            "who": self.who,
+            "name": self.what,
+            "system": self.system,
+        }
+        described |= _roll_json(self.roll)
+        if self.roll.reroll:
+            described["reroll_allowed"] = not (self.roll.reroll_barred or self.reroll_of or self.rerolled)
+        return described | {
+            "reroll_of": self.reroll_of,
+            "real_dice": self.real_dice,
+            "secret": self.secret,
+            "voided": self.voided,
+            "note": self.note,
+            "earlier": [_roll_json(version.roll) for version in self.versions[:-1]],
+        }
+
+
+def _roll_json(roll: Roll) -> dict[str, Any]:
+    described = {"setup": roll.setup, "faces": roll.faces, "total": roll.total, "outcome": roll.outcome}
+    return described | {"steps": roll.steps} | ({} if roll.margin is None else {"margin": roll.margin})

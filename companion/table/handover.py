@@ -1,0 +1,67 @@
+"""The file in which one GM hands characters to another."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from companion.errors import InputError
+from companion.systems.registry import GAMES
+from companion.table.characters import GM_ID, Character, SavedRoll
+from companion.words import tidy_name
+
+FORMAT = "table-companion-characters"
+VERSION = 1
+
+
+class _Sheet(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    name: str
+    rolls: tuple[SavedRoll, ...]
+
+
+def listing(characters: Iterable[Character]) -> list[Any]:
+    """The GM is listed only once they have saved a roll."""
+    sheets = [_Sheet(each.name, each.rolls) for each in characters if each.id != GM_ID or each.rolls]
+    return list(msgspec.to_builtins(sheets))
+
+
+def handover_text(characters: Iterable[Character]) -> str:
+    document = {"format": FORMAT, "version": VERSION, "characters": listing(characters)}
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+def is_handover(document: object) -> bool:
+    """The bare list that `characters --json` prints counts too."""
+    if isinstance(document, list):
+        return all(isinstance(each, dict) and "rolls" in each for each in document)
+    return isinstance(document, dict) and (document.get("format") == FORMAT or "characters" in document)
+
+
+def read_handover(document: Any) -> list[Character]:
+    if isinstance(document, dict):
+        version = document.get("version")
+        if type(version) is not int or version < 1:
+            raise InputError(f'It needs "version": {VERSION}.')
+        if version > VERSION:
+            raise InputError("It was exported by a newer version of Table Companion. Update to read it.")
+        document = document.get("characters")
+    try:
+        sheets = msgspec.convert(document, list[_Sheet])
+    except msgspec.ValidationError as error:
+        raise InputError(f"Its characters are not laid out as expected: {error}.") from None
+    return [_character(sheet) for sheet in sheets]
+
+
+def _character(sheet: _Sheet) -> Character:
+    character = Character(name=tidy_name(sheet.name, "A character’s name"))
+    for roll in sheet.rolls:
+        try:
+            # A roll for a game that is not installed here is kept as it came, for the day that it is.
+            if game := GAMES.get(roll.system):
+                roll = replace(roll, setup=game.compact(game.validate(roll.setup)))
+            character = character.saving(roll)
+        except InputError as error:
+            raise InputError(f"{character.name}, {roll.name[:80]}: {error}") from None
+    return character

@@ -1,0 +1,34 @@
+"""Tidies and compares the text that users type."""
+
+import unicodedata
+
+from companion.errors import InputError
+
+MOST_NAME = 80
+
+
+def tidy(text: str, what: str, most: int) -> str:
+    """One line, with no control characters and no stray spaces."""
+    if len(text) > most * 4 or len(text := _one_line(text)) > most:
+        raise InputError(f"{what} can be at most {most} characters long.")
+    return text
+
+
+def tidy_name(text: str, what: str) -> str:
+    if name := tidy(text, what, MOST_NAME):
+        return name
+    raise InputError(f"{what} cannot be empty.")
+
+
+def searchable(text: str) -> str:
+    """Ignores case and accents."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _one_line(text: str) -> str:
+    printable = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+    return " ".join(unicodedata.normalize("NFC", printable).split())
