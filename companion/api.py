@@ -19,6 +19,7 @@ class Result:
     faces: tuple[int, ...]
     steps: tuple[str, ...]
     reroll_allowed: bool | None
+    critical: bool
 
 
 def odds(system: str, **controls: object) -> dict[str, Fraction]:
@@ -31,4 +32,4 @@ def roll(system: str, *, faces: Iterable[int] | None = None, seed: int | None = 
     """Rolls with the given faces, with dice that repeat for a seed, or with the operating system's randomness."""
     game, setup = resolve(system, controls)
     made = roll_game(game, setup, face_source(faces, seed))
-    return Result(made.total, made.outcome, made.faces, made.steps, made.reroll_allowed)
+    return Result(made.total, made.outcome, made.faces, made.steps, made.reroll_allowed, made.critical)

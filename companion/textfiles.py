@@ -46,7 +46,7 @@ def decode(data: bytes) -> str:
 def parse_json(text: str) -> Any:
     too_deep = InputError(f"It is nested more than {MOST_NESTING} levels deep.")
     try:
-        document = json.loads(text, object_pairs_hook=_without_repeats)
+        document = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
         # Half of a surrogate pair is legal JSON, but is not text and cannot be stored.
         json.dumps(document, ensure_ascii=False).encode()
     except RecursionError:
@@ -66,6 +66,12 @@ def parse_json(text: str) -> Any:
     if level:
         raise too_deep
     return document
+
+
+def _number(text: str) -> float:
+    """Some tools write 2 as 2.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

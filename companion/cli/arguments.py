@@ -15,7 +15,7 @@ _COMMANDS = {
     "roll": "roll, and record it in the open campaign",
     "history": "print the open campaign's rolls, oldest first",
     "characters": "print the open campaign's characters and their saved rolls",
-    "import": "add the characters in files or folders to the open campaign",
+    "import": "add the characters or monsters in files or folders to the open campaign",
 }
 
 

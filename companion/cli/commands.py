@@ -11,7 +11,7 @@ from contextlib import closing
 from companion.cli.arguments import parse
 from companion.dice.faces import face_source, parse_faces
 from companion.errors import InputError, StorageError
-from companion.systems.odds import odds_of
+from companion.systems.odds import Odds, odds_of
 from companion.systems.report import outcome_lines
 from companion.systems.rolling import roll_game
 from companion.table.campaign import Campaign, current_campaign
@@ -50,13 +50,14 @@ def _odds(options: Namespace) -> None:
     check = options.game.check(options.setup)
     odds = odds_of(check)
     if options.json:
-        outcomes = [
-            {"id": outcome.id, "label": outcome.label, "probability": str(chance)}
-            for outcome, chance in odds.chances().items()
-        ]
-        print(json.dumps({"system": options.system, "outcomes": outcomes}))
+        parts = [{"name": name, "outcomes": _outcomes(part)} for name, part in odds.parts]
+        print(json.dumps({"system": options.system, "outcomes": _outcomes(odds)} | ({"parts": parts} if parts else {})))
     else:
-        print(check.formula + (f" ({check.why})" if check.why else ""), *outcome_lines(odds), sep="\n")
+        print(check.formula + (f" ({check.why})" if check.why else ""), *outcome_lines(odds, {}), sep="\n")
+
+
+def _outcomes(odds: Odds) -> list[dict[str, str]]:
+    return [{"id": each.id, "label": each.label, "probability": str(chance)} for each, chance in odds.chances().items()]
 
 
 def _roll(options: Namespace) -> None:

@@ -20,6 +20,11 @@ def percent(chance: Fraction, places: int = 2) -> str:
     return f"{decimal(chance * 100, places)}%"
 
 
+def exact_percent(chance: Fraction) -> str:
+    """Every digit, where there are no more than six places."""
+    return f"{decimal(chance * 100, 6)}%" if (chance * 10**8).denominator == 1 else percent(chance)
+
+
 def points(change: Fraction) -> str:
     """A difference between two chances, in percentage points; empty if there is none."""
     if change == 0:

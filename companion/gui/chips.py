@@ -22,7 +22,9 @@ from companion.gui.widgets import (
     row,
     scrolling,
 )
+from companion.systems.games.power_roll import GAME as POWER_ROLL
 from companion.table.characters import Character, SavedRoll
+from companion.table.monsters import setup_at
 
 
 def _chip(name: str, room: int, tip: str, chosen: Callable[[], object], menu: QMenu) -> QPushButton:
@@ -48,7 +50,8 @@ class CharacterRow(QWidget):
         self._chips: list[QPushButton] = []
         self._row = row(gap=8)
         add = named(button("+", commands.add, "chip"), "Add a character", "Add a character (Ctrl+N).")
-        self._area = scrolling(holder(row(self._row, add, STRETCH, gap=8)))
+        self._monsters = button("Monsters…", commands.find_monsters, "chip", "Bring monsters to the table (Ctrl+M).")
+        self._area = scrolling(holder(row(self._row, add, self._monsters, STRETCH, gap=8)))
         self._area.setObjectName("characters")
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -62,7 +65,7 @@ class CharacterRow(QWidget):
             self._area.ensureWidgetVisible(self._chips[index])
 
     def _refresh(self) -> None:
-        characters = self._context.live.characters
+        characters = self._context.live.seated
         if characters != self._listed:
             self._listed = characters
             clear(self._row)
@@ -73,6 +76,7 @@ class CharacterRow(QWidget):
             ]
             for chip in self._chips:
                 self._row.addWidget(chip)
+        self._monsters.setVisible(any(each.monster for each in self._context.live.characters))
         chosen = self._context.desk.character.id
         for character, chip in zip(self._listed, self._chips, strict=True):
             chip.setChecked(character.id == chosen)
@@ -95,7 +99,9 @@ class SavedRolls(QWidget):
             "Edit the saved roll",
             "Update, rename, move or delete it.",
         )
-        self.setLayout(column(row(self._heading, STRETCH, self._edit, save, gap=0), self._grid, gap=2))
+        self._scores: dict[str, int] = {}
+        self._score_row = row(gap=0)
+        self.setLayout(column(row(self._heading, STRETCH, self._edit, save, gap=0), self._grid, self._score_row, gap=2))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         context.desk.changed.connect(self._refresh)
         self._refresh()
@@ -122,8 +128,21 @@ class SavedRolls(QWidget):
                 self._chips.append(chip)
                 self._grid.addWidget(chip, index // across, index % across)
                 chip.style().polish(chip)
+        self._list_scores(desk.character.characteristics)
         saved = desk.saved
         for roll, chip in zip(self._listed, self._chips, strict=True):
             chip.setChecked(roll == saved)
         self._edit.setVisible(saved is not None)
         self._heading.setText("Saved rolls" if self._listed else "No saved rolls")
+
+    def _list_scores(self, scores: dict[str, int]) -> None:
+        """A monster's characteristics, each of which sets up a roll with it."""
+        if scores != self._scores:
+            self._scores = scores
+            clear(self._score_row)
+            for name, score in scores.items():
+                load = partial(self._context.desk.load, POWER_ROLL.id, setup_at(score))
+                words = f"{name.capitalize()} {score:+}"
+                self._score_row.addWidget(
+                    named(button(f"{words[0]} {score:+}", load, "quiet"), words, f"Roll with {words}.")
+                )

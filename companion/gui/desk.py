@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from companion.errors import InputError
 from companion.gui.live import LiveCampaign
 from companion.systems.controls import Setup
+from companion.systems.effects import Effects
 from companion.systems.game import Game
 from companion.table.characters import GM, GM_ID, Character, SavedRoll
 from companion.table.recorder import Move
@@ -34,11 +35,16 @@ class Desk(QObject):
 
     @property
     def character(self) -> Character:
-        return self._live.character(self._character_id) or GM
+        chosen = self._live.character(self._character_id)
+        return chosen if chosen and chosen.seated else GM
 
     @property
     def saved(self) -> SavedRoll | None:
         return self.character.saved(self._current.saved)
+
+    @property
+    def effects(self) -> Effects:
+        return self.saved.effects if self.saved else {}
 
     @property
     def draft(self) -> Setup:
@@ -51,11 +57,13 @@ class Desk(QObject):
     @property
     def move(self) -> Move:
         character, saved = self.character, self.saved
-        return Move(self.game, self.setup, character.id, character.name, saved.name if saved else "", self.secret)
+        return Move(
+            self.game, self.setup, character.id, character.name, saved.name if saved else "", self.secret, self.effects
+        )
 
     def as_saved(self, name: str) -> SavedRoll:
         self.game.check(self.setup)
-        return SavedRoll(name, self.game.id, self.game.compact(self.draft))
+        return SavedRoll(name, self.game.id, self.game.compact(self.draft), dict(self.effects))
 
     def remember(self) -> None:
         self._settings.update(
@@ -111,7 +119,7 @@ class Desk(QObject):
     def spend(self) -> None:
         """What lasts one roll goes back to the saved roll's values, unless the setting keeps it."""
         if not self._settings.now.keep_modifiers:
-            rested = self.game.rested(self.draft, self.saved.setup if self.saved else {})
+            rested = self.game.rested(self.draft, self.saved.setup if self.saved else {}, self._saved_setup)
             if self.secret or rested != self.draft:
                 self.secret = False
                 self._store(rested, None)
@@ -124,6 +132,10 @@ class Desk(QObject):
             first = next((roll for roll in character.rolls if roll.system == system), plain)
             self._drafts[character.id, system] = Draft(character.id, system, first.name, first.setup)
         return self._drafts[character.id, system]
+
+    def _saved_setup(self, name: str, roll: str) -> Setup:
+        rolls = (each.saved(roll) for each in self._live.characters if each.name == name)
+        return next((saved.setup for saved in rolls if saved), {})
 
     def _store(self, draft: Setup, before: Setup | None) -> None:
         self._drafts[self.character.id, self.game.id] = msgspec.structs.replace(self._current, setup=dict(draft))

@@ -23,6 +23,8 @@ KEYS = {
     "copy_odds": ("Ctrl+Shift+C", "Copy the odds as text"),
     "add_character": ("Ctrl+N", "Add a character"),
     "save_roll": ("Ctrl+S", "Save this roll"),
+    "monsters": ("Ctrl+M", "Bring monsters to the table"),
+    "compare": ("Ctrl+K", "Compare saved rolls"),
     "undo": ("Ctrl+Z", "Undo a change to characters"),
     "search": ("Ctrl+F", "Search the history"),
     "open": ("Ctrl+O", "Open a campaign"),

@@ -40,6 +40,10 @@ class LiveCampaign(QObject):
         path, folder = self.campaign.path, self._settings.folder
         return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
 
+    @property
+    def seated(self) -> list[Character]:
+        return [each for each in self.characters if each.seated]
+
     def character(self, character_id: int) -> Character | None:
         return next((each for each in self.characters if each.id == character_id), None)
 

@@ -3,22 +3,19 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedLayout
 
-from companion.gui.charts.outcomes import OutcomeChart
-from companion.gui.charts.spread import SpreadChart
 from companion.gui.context import Context
-from companion.gui.widgets import Card, Line, button, column, holder, label, named, row
-from companion.systems.report import figure_lines, outcome_lines, spread_lines
+from companion.gui.odds_view import OddsView
+from companion.gui.widgets import Card, Line, button, column, label, named, row
+from companion.systems.report import outcome_lines, spread_lines
 
 
 class OddsCard(Card):
     def __init__(self, context: Context) -> None:
         super().__init__("odds")
         self._context = context
-        self.outcomes, self.spread = OutcomeChart(context.theme), SpreadChart(context.theme)
-        self.caption, self.figures = Line(role="muted"), Line(role="name", least=0.75)
+        self.charts = OddsView(context.theme)
+        self.caption = Line(role="muted")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.figures.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        self.spread_title = Line(role="muted")
         self.problem = label(role="name", wrap=True)
         self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.text = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Odds as text")
@@ -27,12 +24,8 @@ class OddsCard(Card):
         )
         self.as_text.setCheckable(True)
 
-        charts = column(self.outcomes, self.figures, self.spread_title, self.spread, gap=2)
-        charts.setStretchFactor(self.outcomes, 2)
-        charts.setStretchFactor(self.spread, 1)
-        self._charts = holder(charts)
         self._pages = QStackedLayout()
-        for page in (self._charts, self.text, self.problem):
+        for page in (self.charts, self.text, self.problem):
             self._pages.addWidget(page)
         header = row(label("Odds before you roll", "heading"), self.caption, self.as_text, grow=self.caption)
         self.fill(column(header, self._pages, grow=self._pages))
@@ -46,7 +39,7 @@ class OddsCard(Card):
     def _refresh(self) -> None:
         forecast = self._context.forecast
         odds, compared = forecast.odds, forecast.compared
-        if not (odds and compared and compared.weights.keys() == odds.weights.keys()):
+        if not (odds and odds.overall and compared and compared.weights.keys() == odds.weights.keys()):
             compared = None
         self.caption.setText(forecast.caption if compared and not self.as_text.isChecked() else "")
         if odds is None:
@@ -56,13 +49,8 @@ class OddsCard(Card):
             self.text.setPlainText(self._words())
             self._pages.setCurrentWidget(self.text)
         else:
-            self.outcomes.show_odds(odds, compared, forecast.previewing)
-            self.figures.setText("   ·   ".join(figure_lines(odds)))
-            self.figures.setVisible(bool(odds.figures))
-            self.spread_title.setText("Margin: your total less the opponent’s")
-            self.spread_title.setVisible(odds.spread.of_margins)
-            self.spread.show_spread(odds.spread, self._marked())
-            self._pages.setCurrentWidget(self._charts)
+            self.charts.show_odds(odds, self._context.desk.effects, compared, forecast.previewing, self._marked())
+            self._pages.setCurrentWidget(self.charts)
 
     def _marked(self) -> int | None:
         """The roll on show, if it was made with the setup that is charted."""
@@ -78,6 +66,5 @@ class OddsCard(Card):
         if forecast.odds is None or forecast.check is None:
             return forecast.problem
         heading = [f"{self._context.desk.game.title}: {forecast.check.formula}", forecast.check.why]
-        return "\n".join(
-            [*filter(None, heading), "", *outcome_lines(forecast.odds), "", *spread_lines(forecast.odds.spread)]
-        )
+        lines = [*filter(None, heading), "", *outcome_lines(forecast.odds, self._context.desk.effects)]
+        return "\n".join([*lines, "", *spread_lines(forecast.odds.spread)] if forecast.odds.spread else lines)

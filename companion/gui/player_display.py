@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from companion.gui.charts.outcomes import OutcomeChart
 from companion.gui.context import Context
+from companion.gui.odds_view import OddsView
 from companion.gui.result_view import ResultView
 from companion.gui.widgets import Card, Line, column, label, row
 
 # Text sizes, as hundredths of the window's height.
-_SIZES = {"formula": 7.5, "heading": 4.5, "outcome": 14, "steps": 3.8, "remarks": 3.4, "title": 6}
+_SIZES = {"formula": 7.5, "heading": 4.5, "outcome": 14, "steps": 3.8, "remarks": 3.4, "effect": 3, "title": 6}
 
 
 class PlayerDisplay(QWidget):
@@ -24,7 +24,7 @@ class PlayerDisplay(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.who, self.formula = Line(role="formula", least=0.6), Line(role="formula", least=0.5)
-        self.chart, self.instead = OutcomeChart(context.theme), label(role="title", wrap=True)
+        self.chart, self.instead = OddsView(context.theme, brief=True), label(role="title", wrap=True)
         self.instead.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedLayout()
         self._pages.addWidget(self.chart)
@@ -68,7 +68,7 @@ class PlayerDisplay(QWidget):
         )
         self.formula.setText(forecast.check.formula if forecast.check and not desk.secret else "")
         if forecast.odds and not desk.secret:
-            self.chart.show_odds(forecast.odds)
+            self.chart.show_odds(forecast.odds, desk.effects)
             self._pages.setCurrentWidget(self.chart)
         else:
             self.instead.setText("A secret roll is coming." if desk.secret else "")

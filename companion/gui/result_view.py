@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from companion.gui.dice_view import DiceView
 from companion.gui.theme import Theme
-from companion.gui.widgets import STRETCH, Line, column, holder, label, row, scrolling, set_tone
+from companion.gui.widgets import STRETCH, Line, column, holder, label, restyle, row, scrolling, set_tone
 from companion.table.entry import Entry
 
 _MOST_SHOWN = 1500
@@ -29,7 +29,7 @@ class ResultView(QWidget):
         roll = entry.roll if entry else None
         if entry and roll:
             outcome, steps = roll.label, "\n".join(roll.steps)
-            remarks = [*entry.amendments, entry.note]
+            remarks = [*entry.effect_lines, *entry.amendments, entry.note]
         else:
             outcome, steps = ("Rolled in secret", "") if entry else ("Ready to roll", self._waiting)
             remarks = []
@@ -40,4 +40,7 @@ class ResultView(QWidget):
         set_tone(self.outcome, roll.tone if roll and not voided else "muted")
         self.steps.setText(steps if len(steps) <= _MOST_SHOWN else f"{steps[: _MOST_SHOWN - 40]} … {steps[-37:]}")
         self.remarks.setText("\n".join(filter(None, remarks)))
+        crowded = len(f"{steps}\n{self.remarks.text()}".strip().splitlines()) > 2 or len(steps) > 90
+        for words in (self.outcome, self.steps, self.remarks):
+            restyle(words, "crowded", crowded)
         self.remarks.setVisible(bool(self.remarks.text()))

@@ -17,7 +17,7 @@ QPushButton[tone="{0}"]:checked {{ background: ${0}; border-color: ${0}; color: 
 """
 # Last, so that it wins over every other border.
 _FOCUS_RULES = """
-QPushButton:focus, QComboBox:focus, QLineEdit:focus, QSpinBox:focus, QPlainTextEdit:focus, QTextBrowser:focus,
+QPushButton:focus, QComboBox:focus, QLineEdit:focus, QSpinBox:focus, QPlainTextEdit:focus, QListWidget:focus,
 QPushButton[role]:focus, QPushButton[tone]:checked:focus { border: 1px solid $focus; }
 QPushButton:checked:focus, QPushButton[role="roll"]:focus,
 QPushButton[role="primary"]:focus { text-decoration: underline; }

@@ -1,9 +1,10 @@
 """The main window."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QTabBar
 
 from companion.gui.chips import CharacterRow, SavedRolls
@@ -36,6 +37,7 @@ class Window(QMainWindow):
         self.result, self.log = ResultCard(context, self.rolls), LogCard(context, self.rolls.menu)
         self._lay_out(who)
         add_menus(self)
+        self.setAcceptDrops(True)
         for name, choose in (("tab", self.tabs.setCurrentIndex), ("who", who.choose), ("what", what.choose)):
             for index in range(9):
                 QShortcut(QKeySequence(NUMBERED[name].format(index + 1)), self, partial(choose, index))
@@ -50,6 +52,13 @@ class Window(QMainWindow):
         self.display = self.display or PlayerDisplay(self, self.context)
         self.display.show()
         self.display.raise_()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.import_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == PEEK:

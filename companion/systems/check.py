@@ -6,7 +6,7 @@ from functools import cached_property
 
 from companion.dice.terms import Term
 
-SUCCESS = "Success"
+SUCCESS, CONSEQUENCE, REWARD = "Success", "Consequence", "Reward"
 TONES = ("dire", "bad", "mixed", "good", "great", "best")
 
 
@@ -33,6 +33,7 @@ class Verdict:
 
     outcome: Outcome
     remark: str = ""
+    critical: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,32 @@ class Contest:
         return "; ".join(filter(None, [self.actor.why, self.opponent.why and f"opponent: {self.opponent.why}"]))
 
 
-Check = Solo | Contest
+@dataclass(frozen=True, kw_only=True)
+class Crowd:
+    """Several checks made as one. With an ``actor``, they all share one throw of the actor's dice.
+
+    ``judge`` takes, for each tag in ``counted``, how many members got an outcome with that tag. Without a judge there
+    is no overall outcome, and the first member's stands in for it.
+    """
+
+    members: tuple[tuple[str, Solo | Contest], ...]
+    formula: str
+    actor: Side | None = None
+    goal: str = ""
+    outcomes: tuple[Outcome, ...] = ()
+    counted: tuple[str, ...] = ()
+    judge: Callable[..., Outcome] | None = None
+    reroll: None = None
+
+    def counts(self, outcome: Outcome) -> tuple[int, ...]:
+        return tuple(int(tag in outcome.tags) for tag in self.counted)
+
+    @property
+    def why(self) -> str:
+        return "; ".join(filter(None, [self.actor.why if self.actor else "", self.goal]))
+
+
+Check = Solo | Contest | Crowd
 
 
 def against_target(actor: Side, target: int) -> Solo:
@@ -128,3 +154,8 @@ def against_target(actor: Side, target: int) -> Solo:
 
 def plus(amount: int) -> str:
     return f" {'+' if amount > 0 else '-'} {abs(amount)}" if amount else ""
+
+
+def outcomes_of(check: Check) -> list[Outcome]:
+    """A crowd with no overall outcome has its members'."""
+    return list(check.outcomes or (check.members[0][1].outcomes if isinstance(check, Crowd) else ()))

@@ -1,14 +1,18 @@
 """The kinds of control. One declaration drives validation, the panel, the flags and storage."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from itertools import chain, count
 from typing import Any, Self
 
 from companion.errors import InputError, quoted
+from companion.textfiles import parse_json
+from companion.words import MOST_NAME, tidy
 
 Setup = Mapping[str, Any]
 OPPONENT_PREFIX = "vs_"
+MOST_MEMBERS = 12
 
 
 class Group(Enum):
@@ -144,6 +148,79 @@ class Choice(Control):
 
     def describe(self, value: Any) -> str:
         return f"{self.label.lower()} {self.options.get(value, value)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Members(Control):
+    """A list of people, each with their own ``fields``, an optional name, and the saved roll that they came from."""
+
+    member: str
+    fields: tuple[Control, ...]
+    from_saved: bool = False
+    default: None = None
+    group: Group = Group.RULES
+
+    @property
+    def allowed(self) -> str:
+        keys = ", ".join(["name", *(field.key for field in self.fields)])
+        return f"a JSON list of up to {MOST_MEMBERS} objects, each with any of: {keys}"
+
+    def accepts(self, value: object) -> bool:
+        try:
+            self.validate(value)
+        except InputError:
+            return False
+        return True
+
+    def validate(self, value: object) -> list[dict[str, Any]] | None:
+        if value is None:
+            return None
+        fields = {field.key: field for field in self.fields}
+        if not (
+            isinstance(value, list | tuple)
+            and len(value) <= MOST_MEMBERS
+            and all(isinstance(each, Mapping) and each.keys() <= {*fields, "name", "roll"} for each in value)
+        ):
+            raise InputError(f"{self.key} must be {self.allowed}; not {quoted(value)}.")
+
+        def checked(key: str, given: object) -> object:
+            return fields[key].validate(given) if key in fields else tidy(str(given), "A name", MOST_NAME)
+
+        return [{key: checked(key, given) for key, given in each.items()} for each in value]
+
+    def parse(self, text: str) -> object:
+        try:
+            return parse_json(text)
+        except InputError:
+            return text
+
+    def describe(self, value: Any) -> str:
+        def differences(own: Setup) -> str:
+            changed = [field.describe(own[field.key]) for field in self.fields if own[field.key] != field.default]
+            return f" ({', '.join(changed)})" if changed else ""
+
+        return (
+            ", ".join(name + differences(own) for name, own in self.listed(value or [])) or f"no {self.label.lower()}"
+        )
+
+    def listed(self, value: Sequence[Setup]) -> list[tuple[str, Setup]]:
+        """Each member's whole setup, under a name that no other has."""
+        members: dict[str, Setup] = {}
+        for place, member in enumerate(value, 1):
+            base = member.get("name") or f"{self.member} {place}"
+            names = chain([base], (f"{base} {number}" for number in count(2)))
+            members[next(name for name in names if name not in members)] = {f.key: f.default for f in self.fields} | {
+                **member
+            }
+        return list(members.items())
+
+    def named(self, setup: Setup) -> list[tuple[str, Setup]]:
+        if not setup[self.key]:
+            raise InputError(f"Add at least one {self.member.lower()} to the {self.label.lower()}.")
+        return self.listed(setup[self.key])
+
+    def member_from(self, name: str, roll: str, saved: Setup) -> dict[str, Any]:
+        return {"name": name, "roll": roll} | {f.key: saved[f.key] for f in self.fields if f.accepts(saved.get(f.key))}
 
 
 def modifier(key: str, label: str, help_text: str, *needs: Need) -> Number:

@@ -7,7 +7,17 @@ from typing import Any
 
 from companion.errors import InputError, quoted
 from companion.systems.check import Check
-from companion.systems.controls import OPPONENT_PREFIX, Choice, Control, Group, Need, Setup, Toggle, opponent_of
+from companion.systems.controls import (
+    OPPONENT_PREFIX,
+    Choice,
+    Control,
+    Group,
+    Members,
+    Need,
+    Setup,
+    Toggle,
+    opponent_of,
+)
 
 MODE = "mode"
 
@@ -16,13 +26,13 @@ MODE = "mode"
 class Modes:
     """Ways to roll that exclude each other, offered as one choice in a panel.
 
-    ``options`` maps a label to the control and value that switch that way on. The first is the plain way.
+    ``options`` maps a label to the values that it sets. The first of those is the control that switches it on.
     """
 
     label: str
     help: str
     plain: str
-    options: Mapping[str, tuple[str, Any]]
+    options: Mapping[str, Setup]
     needs: tuple[Need, ...] = ()
 
 
@@ -78,10 +88,22 @@ class Game:
         """Only the values that have an effect and are not defaults."""
         return {key: value for key, value in self.effective(draft).items() if value != self.defaults[key]}
 
-    def rested(self, draft: Setup, saved: Setup) -> Setup:
-        """The draft after a roll: what lasts one roll is back at its saved value."""
+    def rested(self, draft: Setup, saved: Setup, saved_of: Callable[[str, str], Setup]) -> Setup:
+        """The draft after a roll: what lasts one roll is back at its saved value.
+
+        ``saved_of`` finds the setup of the saved roll that a member came from, by their name and the roll's.
+        """
         saved = self.salvage(saved)
-        return {**draft, **{c.key: saved[c.key] for c in self.controls if c.group is Group.FLEETING}}
+        rested = {**draft, **_fleeting(self.controls, saved)}
+        for control in self.controls:
+            if isinstance(control, Members) and draft[control.key]:
+                usual = dict(control.listed(saved[control.key] or []))
+                rested[control.key] = [
+                    member
+                    | _fleeting(control.fields, usual.get(name) or saved_of(own.get("name", ""), own.get("roll", "")))
+                    for member, (name, own) in zip(draft[control.key], control.listed(draft[control.key]), strict=True)
+                ]
+        return rested
 
     def filled(self, draft: Setup, saved: Setup, opponent: bool) -> Setup:
         """The draft with one side of its contest taken from a saved roll's own side."""
@@ -110,7 +132,7 @@ class Game:
         setup = dict(self.effective(draft))
         off = {key for key in self._mode_keys if setup[key] == self.defaults[key]}
         if self.modes:
-            chosen = [label for label, (key, _) in self.modes.options.items() if key not in off]
+            chosen = [label for label, key in zip(self.modes.options, self._mode_keys, strict=True) if key not in off]
             setup[MODE] = chosen[0] if chosen else self.modes.plain
         return {c.key: setup[c.key] for c in self.panel if c.key not in off and not c.unmet(setup)}
 
@@ -122,8 +144,14 @@ class Game:
         value = control.validate(value)
         if self.modes is None or key != MODE:
             return {**draft, key: value}
-        switched = dict([self.modes.options[str(value)]] if value in self.modes.options else [])
-        return {**draft, **{key: self.defaults[key] for key in self._mode_keys}, **switched}
+        switched = self.modes.options.get(str(value), {})
+        if value == self.shown(draft).get(MODE):
+            return draft
+        reset = {
+            key: self.defaults[key]
+            for key in (*self._mode_keys, *self.modes.options.get(self.shown(draft).get(MODE, ""), ()))
+        }
+        return {**draft, **reset, **switched}
 
     def differences(self, old: Setup, new: Setup) -> list[str]:
         """What ``new`` has in place of ``old``, in words."""
@@ -136,4 +164,8 @@ class Game:
 
     @property
     def _mode_keys(self) -> list[str]:
-        return [key for key, _ in self.modes.options.values()] if self.modes else []
+        return [next(iter(values)) for values in self.modes.options.values()] if self.modes else []
+
+
+def _fleeting(controls: tuple[Control, ...], saved: Setup) -> dict[str, Any]:
+    return {c.key: saved.get(c.key, c.default) for c in controls if c.group is Group.FLEETING}

@@ -1,15 +1,17 @@
 """Exact odds: every way that a check can fall is judged by the check's own rule, and the weights are summed."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import groupby
+from itertools import accumulate, groupby, product
+from operator import add
 
 from companion.dice.distribution import Distribution
-from companion.dice.effort import PATIENT, allowance, spend
+from companion.dice.effort import PATIENT, allowance, product_steps, spend
 from companion.dice.terms import Climb
-from companion.systems.check import SUCCESS, Check, Contest, Outcome, Solo
+from companion.systems.check import CONSEQUENCE, REWARD, SUCCESS, Check, Contest, Crowd, Outcome, Solo
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,16 +21,22 @@ class Spread:
     values: Distribution
     outcomes: Mapping[int, Outcome]
     of_margins: bool = False
+    critical: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
 class Odds:
-    """``weights`` runs from the worst outcome to the best. ``figures`` are further chances worth telling."""
+    """``weights`` runs from the worst outcome to the best. ``figures`` are further chances worth telling.
+
+    A crowd has ``parts`` and no spread. Where it has no ``overall`` outcome, the weights are its first member's.
+    """
 
     weights: Mapping[Outcome, int]
     total: int
-    spread: Spread
+    spread: Spread | None = None
     figures: tuple[tuple[str, Fraction], ...] = ()
+    parts: tuple[tuple[str, "Odds"], ...] = ()
+    overall: bool = True
 
     def chances(self) -> dict[Outcome, Fraction]:
         return {outcome: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
@@ -42,11 +50,11 @@ class Odds:
 
 def odds_of(check: Check) -> Odds:
     with allowance(PATIENT):
-        odds = _given(check, check.actor.dice.distribution())
-        return replace(odds, figures=_figures(check, odds))
+        odds = _crowd(check) if isinstance(check, Crowd) else _given(check, check.actor.dice.distribution())
+        return replace(odds, figures=_figures(check, odds), spread=odds.spread if odds.overall else None)
 
 
-def _given(check: Check, naturals: Distribution) -> Odds:
+def _given(check: Solo | Contest, naturals: Distribution) -> Odds:
     spread = _totals(check, naturals) if isinstance(check, Solo) else _margins(check, naturals)
     weights: Counter[str] = Counter()
     for value, weight in spread.values.weights.items():
@@ -57,8 +65,10 @@ def _given(check: Check, naturals: Distribution) -> Odds:
 def _totals(check: Solo, naturals: Distribution) -> Spread:
     spend(40 * len(naturals.weights))
     bonus = check.actor.bonus
-    outcomes = {natural + bonus: check.judge(natural, natural + bonus).outcome for natural in naturals.weights}
-    return Spread(naturals.map(lambda natural: natural + bonus), outcomes)
+    verdicts = {natural + bonus: check.judge(natural, natural + bonus) for natural in naturals.weights}
+    critical = frozenset(total for total, verdict in verdicts.items() if verdict.critical)
+    outcomes = {total: verdict.outcome for total, verdict in verdicts.items()}
+    return Spread(naturals.map(lambda natural: natural + bonus), outcomes, critical=critical)
 
 
 def _margins(check: Contest, naturals: Distribution) -> Spread:
@@ -71,14 +81,70 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
     return Spread(margins, {margin: check.judge(margin) for margin in margins.weights}, of_margins=True)
 
 
+def _crowd(crowd: Crowd) -> Odds:
+    parts = tuple((name, _given(member, member.actor.dice.distribution())) for name, member in crowd.members)
+    if crowd.judge is None:
+        return replace(parts[0][1], parts=parts, overall=False)
+    # Members who share dice are independent only once those dice have fallen, so each way they fall is a case.
+    cases: list[tuple[int, Sequence[Mapping[Outcome, int]]]] = [(1, [odds.weights for _, odds in parts])]
+    if crowd.actor:
+        naturals = crowd.actor.dice.distribution().weights
+        columns = [_each_natural(member, naturals) for _, member in crowd.members]
+        cases = list(zip(naturals.values(), zip(*columns, strict=True), strict=True))
+    weights: Counter[Outcome] = Counter()
+    for share, members in cases:
+        for counts, weight in _tally(crowd, members).items():
+            weights[crowd.judge(*counts)] += share * weight
+    return Odds({outcome: weights[outcome] for outcome in crowd.outcomes}, weights.total(), parts=parts)
+
+
+def _each_natural(member: Solo | Contest, naturals: Iterable[int]) -> list[Mapping[Outcome, int]]:
+    """A member's weights for each way that the shared dice can fall."""
+    assert isinstance(member, Contest) and member.answer is None
+    theirs = member.opponent.dice.distribution()
+    values, below = list(theirs.weights), [0, *accumulate(theirs.weights.values())]
+    rows: list[Mapping[Outcome, int]] = []
+    for natural in naturals:
+        to_match = natural + member.actor.bonus - member.opponent.bonus
+        under, level = below[bisect_left(values, to_match)], theirs.weights.get(to_match, 0)
+        rows.append({member.judge(1): under, member.judge(0): level, member.judge(-1): theirs.total - under - level})
+    return rows
+
+
+def _tally(crowd: Crowd, members: Iterable[Mapping[Outcome, int]]) -> Mapping[tuple[int, ...], int]:
+    """The weight of each set of counts that independent members can reach."""
+    tally = Counter({(0,) * len(crowd.counted): 1})
+    for member in members:
+        steps: Counter[tuple[int, ...]] = Counter()
+        for outcome, weight in member.items():
+            steps[crowd.counts(outcome)] += weight
+        spend(
+            60
+            + len(tally)
+            * len(steps)
+            * (10 + product_steps(max(tally.values()).bit_length(), steps.total().bit_length()))
+        )
+        longer: Counter[tuple[int, ...]] = Counter()
+        for (counts, ways), (step, weight) in product(tally.items(), steps.items()):
+            longer[tuple(map(add, counts, step))] += ways * weight
+        tally = +longer
+    return tally
+
+
 def _figures(check: Check, odds: Odds) -> tuple[tuple[str, Fraction], ...]:
-    if check.reroll is None:
-        return ()
-    success = odds.tagged(SUCCESS)
-    second_tries = 1 - success
-    if check.reroll.barred:
-        dice = check.actor.dice
-        assert isinstance(dice, Climb)
-        second_tries -= (1 - _given(check, dice.given_lowest_wild()).tagged(SUCCESS)) / dice.wild.sides
-    name = "Win" if isinstance(check, Contest) else SUCCESS
-    return (name, success), (f"With {check.reroll.held}", success + second_tries * success)
+    figures = []
+    tags = [tag for tag in (SUCCESS, CONSEQUENCE, REWARD) if any(tag in each.tags for each in odds.weights)]
+    if check.reroll or len(tags) > 1:
+        figures = [("Win" if isinstance(check, Contest) else tag, odds.tagged(tag)) for tag in tags]
+    if odds.spread and odds.spread.critical:
+        critical = sum(odds.spread.values.weights[total] for total in odds.spread.critical)
+        figures.append(("Critical hit", Fraction(critical, odds.total)))
+    if not isinstance(check, Crowd) and check.reroll:
+        success = odds.tagged(SUCCESS)
+        second_tries = 1 - success
+        if check.reroll.barred:
+            dice = check.actor.dice
+            assert isinstance(dice, Climb)
+            second_tries -= (1 - _given(check, dice.given_lowest_wild()).tagged(SUCCESS)) / dice.wild.sides
+        figures.insert(1, (f"With {check.reroll.held}", success + second_tries * success))
+    return tuple(figures)

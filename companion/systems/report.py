@@ -2,21 +2,37 @@
 
 from fractions import Fraction
 
-from companion.dice.percent import percent
-from companion.systems.check import Outcome
+from companion.dice.percent import decimal, exact_percent, percent
+from companion.systems.check import SUCCESS, Outcome
+from companion.systems.effects import Effects, expected_damage
 from companion.systems.odds import Odds, Spread
 
 
-def outcome_lines(odds: Odds) -> list[str]:
+def outcome_lines(odds: Odds, effects: Effects) -> list[str]:
     lines = []
-    for outcome, chance in odds.chances().items():
+    for outcome, chance in odds.chances().items() if odds.overall else ():
         totals = totals_giving(odds, outcome) if chance else ""
-        lines.append(f"{outcome.label}{f' ({totals})' if totals else ''}: {percent(chance)}")
-    return lines + figure_lines(odds)
+        effect = f" – {effects[outcome.id]}" if outcome.id in effects else ""
+        lines.append(f"{outcome.label}{f' ({totals})' if totals else ''}: {percent(chance)}{effect}")
+    lines += [f"{name}: {chances_line(part)} {damage_words(part, effects)}".strip() for name, part in odds.parts]
+    return lines + figure_lines(odds, effects)
 
 
-def figure_lines(odds: Odds) -> list[str]:
-    return [f"{name}: {percent(chance)}" for name, chance in odds.figures]
+def chances_line(odds: Odds) -> str:
+    return ", ".join(f"{outcome.label} {percent(chance)}" for outcome, chance in odds.chances().items() if chance)
+
+
+def figure_lines(odds: Odds, effects: Effects) -> list[str]:
+    lines = [
+        f"{name}: {exact_percent(chance) if name == SUCCESS else percent(chance)}" for name, chance in odds.figures
+    ]
+    damage = expected_damage(odds, effects) if odds.overall else None
+    return lines if damage is None else [f"Expected damage: {decimal(damage)}", *lines]
+
+
+def damage_words(odds: Odds, effects: Effects) -> str:
+    damage = expected_damage(odds, effects)
+    return "" if damage is None else f"{decimal(damage)} damage"
 
 
 def spread_lines(spread: Spread) -> list[str]:
@@ -31,7 +47,7 @@ def totals_giving(odds: Odds, outcome: Outcome) -> str:
     """The totals that really give an outcome, after any shift of tiers: "12 to 16"."""
     if not odds.weights[outcome]:
         return "impossible"
-    if odds.spread.of_margins:
+    if odds.spread is None or odds.spread.of_margins:
         return ""
     totals = [total for total, given in odds.spread.outcomes.items() if given.id == outcome.id]
     low, high = totals[0], totals[-1]

@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct
 
 from companion.dice.faces import Draw, FaceSource
-from companion.dice.throwing import ThrownDie, throw
-from companion.systems.check import TIE, Check, Contest, Outcome, Side, plus
+from companion.dice.throwing import Thrown, ThrownDie, throw
+from companion.systems.check import TIE, Contest, Crowd, Outcome, Side, Solo, plus
 from companion.systems.controls import Setup
 from companion.systems.game import Game
 
@@ -17,6 +17,14 @@ class Hand(Struct, frozen=True):
 
     owner: str
     dice: tuple[ThrownDie, ...]
+
+
+class Part(Struct, frozen=True):
+    """How one member of a crowd fared."""
+
+    name: str
+    total: int
+    outcome: str
 
 
 class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -32,6 +40,8 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
     summary: str
     steps: tuple[str, ...]
     margin: int | None = None
+    critical: bool = False
+    parts: tuple[Part, ...] = ()
     reroll: str = ""
     reroll_barred: str = ""
 
@@ -53,12 +63,18 @@ class _Played:
     summary: str
     steps: tuple[str, ...]
     margin: int | None = None
+    critical: bool = False
+    parts: tuple[Part, ...] = ()
 
 
 def roll_game(game: Game, values: Setup, source: FaceSource) -> Roll:
     setup = game.validate(values)
     check = game.rule(setup)
-    played = _play(check, source)
+    played = (
+        _play_crowd(check, source)
+        if isinstance(check, Crowd)
+        else _play(check, throw(check.actor.dice, source), source)
+    )
     source.finish()
     return Roll(
         setup={control.key: setup[control.key] for control in game.controls if not control.unmet(setup)},
@@ -66,18 +82,19 @@ def roll_game(game: Game, values: Setup, source: FaceSource) -> Roll:
         hands=played.hands,
         total=played.total,
         outcome=played.outcome.id,
-        label=played.label,
+        label=f"{played.label}, critical" if played.critical else played.label,
         tone=played.outcome.tone,
         summary=played.summary,
         steps=played.steps,
         margin=played.margin,
+        critical=played.critical,
+        parts=played.parts,
         reroll=check.reroll.label if check.reroll else "",
         reroll_barred=check.reroll.barred if check.reroll and _lowest_wild(played.hands[0]) else "",
     )
 
 
-def _play(check: Check, source: FaceSource) -> _Played:
-    thrown = throw(check.actor.dice, source)
+def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, rival: str = "") -> _Played:
     total = thrown.value + check.actor.bonus
     hand, step = Hand("", thrown.dice), _arithmetic(check.actor, thrown.full, total)
     if not isinstance(check, Contest):
@@ -85,17 +102,49 @@ def _play(check: Check, source: FaceSource) -> _Played:
         summary = f"{thrown.brief}{plus(check.actor.bonus)} = {total}"
         remarks = (verdict.remark,) if verdict.remark else ()
         return _Played(
-            verdict.outcome, verdict.outcome.label, total, (hand,), ", ".join([summary, *remarks]), (step, *remarks)
+            verdict.outcome,
+            verdict.outcome.label,
+            total,
+            (hand,),
+            ", ".join([summary, *remarks]),
+            (step, *remarks),
+            critical=verdict.critical,
         )
 
     opponent = check.opponent_for(total)
-    answer = throw(opponent.dice, source, "the opponent")
+    answer = throw(opponent.dice, source, rival or "the opponent")
     theirs = answer.value + opponent.bonus
     outcome = check.judge(total - theirs)
     label = outcome.label if outcome is TIE else f"{outcome.label} by {abs(total - theirs)}"
-    steps = (step, f"Opponent: {_arithmetic(opponent, answer.full, theirs)}")
-    hands = (hand, Hand("Opponent", answer.dice))
+    steps = (step, f"{rival or 'Opponent'}: {_arithmetic(opponent, answer.full, theirs)}")
+    hands = (hand, Hand(rival or "Opponent", answer.dice))
     return _Played(outcome, label, total, hands, f"{total} against {theirs}", steps, total - theirs)
+
+
+def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
+    shared = throw(crowd.actor.dice, source) if crowd.actor else None
+    hands = [Hand("", shared.dice)] if shared else []
+    plays: dict[str, _Played] = {}
+    steps: list[str] = []
+    for name, member in crowd.members:
+        play = plays[name] = _play(member, shared or throw(member.actor.dice, source, name), source, name)
+        hands += play.hands[1:] if shared else [Hand(name, play.hands[0].dice)]
+        if isinstance(member, Contest):
+            steps += [play.steps[0]] * (not steps) + [f"{play.steps[1]}: {play.label.lower()}"]
+        else:
+            steps.append(f"{name}: {play.label} ({play.summary})")
+
+    first = next(iter(plays.values()))
+    parts = tuple(Part(name, play.total - (play.margin or 0), play.outcome.id) for name, play in plays.items())
+    counts = [sum(column) for column in zip(*(crowd.counts(play.outcome) for play in plays.values()), strict=True)]
+    if crowd.judge is None:
+        outcome, label, summary = first.outcome, ", ".join(play.label for play in plays.values()), first.summary
+    else:
+        outcome = crowd.judge(*counts)
+        label, against = outcome.label, ", ".join(str(part.total) for part in parts)
+        summary = f"{first.total} against {against}" if shared else f"{counts[0]} of {len(parts)} succeed"
+    total = first.total if shared else counts[0]
+    return _Played(outcome, label, total, tuple(hands), summary, tuple(steps), critical=first.critical, parts=parts)
 
 
 def _arithmetic(side: Side, dice: str, total: int) -> str:

@@ -8,8 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.errors import InputError
+from companion.systems.effects import MOST_EFFECT
 from companion.table.database import Database
-from companion.words import tidy_name
+from companion.words import tidy, tidy_name
 
 GM_ID = 1
 MOST_SAVED_ROLLS = 60
@@ -22,6 +23,7 @@ class SavedRoll(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     name: str
     system: str
     setup: dict[str, Any]
+    effects: dict[str, str] = {}
 
 
 class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -32,13 +34,19 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
     position: int = 0
     removed: bool = False
     rolls: tuple[SavedRoll, ...] = ()
+    monster: str = ""  # The statblock that it was imported from: its name and level.
+    seated: bool = True
+    characteristics: dict[str, int] = {}
 
     def saved(self, name: str) -> SavedRoll | None:
         return next((roll for roll in self.rolls if roll.name.casefold() == name.casefold()), None)
 
     def saving(self, roll: SavedRoll, over: str = "") -> "Character":
         """With the roll added, or put in the place of the one called ``over``."""
-        roll, old = replace(roll, name=tidy_name(roll.name, "A roll’s name")), self.saved(over)
+        effects = {
+            key: tidy(text, "An outcome’s text", MOST_EFFECT) for key, text in roll.effects.items() if text.strip()
+        }
+        roll, old = replace(roll, name=tidy_name(roll.name, "A roll’s name"), effects=effects), self.saved(over)
         if self.saved(roll.name) not in (None, old):
             raise InputError(f"{self.name} already has a roll called {roll.name}.")
         if old:

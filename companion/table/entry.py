@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from companion.systems.rolling import Roll
 
@@ -25,6 +25,7 @@ class Version(Struct, frozen=True, omit_defaults=True):
     roll: Roll
     chances: tuple[Chance, ...] = ()
     change: str = ""
+    effects: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,14 @@ class Entry:
             "amended": len(self.versions) > 1,
         }
         return [mark for mark, applies in marks.items() if applies]
+
+    @property
+    def effect_lines(self) -> list[str]:
+        if self.roll is None:
+            return []
+        effects = self.versions[-1].effects
+        by_part = [f"{part.name}: {effects[part.outcome]}" for part in self.roll.parts if part.outcome in effects]
+        return by_part or ([effects[self.roll.outcome]] if self.roll.outcome in effects else [])
 
     @property
     def amendments(self) -> list[str]:
@@ -129,4 +138,6 @@ class Entry:
 
 def _roll_json(roll: Roll) -> dict[str, Any]:
     described = {"setup": roll.setup, "faces": roll.faces, "total": roll.total, "outcome": roll.outcome}
-    return described | {"steps": roll.steps} | ({} if roll.margin is None else {"margin": roll.margin})
+    extras = {"margin": roll.margin, "parts": to_builtins(roll.parts) or None}
+    described |= {"steps": roll.steps, "critical": roll.critical}
+    return described | {key: value for key, value in extras.items() if value is not None}

@@ -19,11 +19,17 @@ VERSION = 1
 class _Sheet(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     rolls: tuple[SavedRoll, ...]
+    monster: str = ""
+    characteristics: dict[str, int] = {}
 
 
 def listing(characters: Iterable[Character]) -> list[Any]:
     """The GM is listed only once they have saved a roll."""
-    sheets = [_Sheet(each.name, each.rolls) for each in characters if each.id != GM_ID or each.rolls]
+    sheets = [
+        _Sheet(each.name, each.rolls, each.monster, each.characteristics)
+        for each in characters
+        if each.id != GM_ID or each.rolls
+    ]
     return list(msgspec.to_builtins(sheets))
 
 
@@ -35,7 +41,7 @@ def handover_text(characters: Iterable[Character]) -> str:
 def is_handover(document: object) -> bool:
     """The bare list that `characters --json` prints counts too."""
     if isinstance(document, list):
-        return all(isinstance(each, dict) and "rolls" in each for each in document)
+        return any(isinstance(each, dict) and "rolls" in each for each in document)
     return isinstance(document, dict) and (document.get("format") == FORMAT or "characters" in document)
 
 
@@ -55,7 +61,12 @@ def read_handover(document: Any) -> list[Character]:
 
 
 def _character(sheet: _Sheet) -> Character:
-    character = Character(name=tidy_name(sheet.name, "A character’s name"))
+    character = Character(
+        name=tidy_name(sheet.name, "A character’s name"),
+        monster=sheet.monster,
+        seated=not sheet.monster,
+        characteristics=sheet.characteristics,
+    )
     for roll in sheet.rolls:
         try:
             # A roll for a game that is not installed here is kept as it came, for the day that it is.

@@ -1,7 +1,7 @@
 """Adds to the record of rolls. Nothing is returned before it is on the disk, and no roll is ever overwritten."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 import msgspec
@@ -10,6 +10,7 @@ from companion.dice.effort import BRIEF, OutOfReachError, allowance
 from companion.dice.faces import FaceSource, KeptFaces
 from companion.errors import InputError
 from companion.systems.controls import Setup
+from companion.systems.effects import Effects
 from companion.systems.game import Game
 from companion.systems.odds import odds_of
 from companion.systems.rolling import Roll, roll_game
@@ -32,13 +33,14 @@ class Move:
     who: str = GM.name
     what: str = ""
     secret: bool = False
+    effects: Effects = field(default_factory=dict)
     reroll_of: int | None = None
 
     @staticmethod
     def again(entry: Entry, game: Game, reroll: bool = False) -> "Move":
         assert entry.roll
-        reroll_of = entry.id if reroll else None
-        return Move(game, entry.roll.setup, entry.character_id, entry.who, entry.what, entry.secret, reroll_of)
+        by = (entry.character_id, entry.who, entry.what)
+        return Move(game, entry.roll.setup, *by, entry.secret, entry.versions[-1].effects, entry.id if reroll else None)
 
 
 def amended_roll(entry: Entry, game: Game, setup: Setup, more: FaceSource) -> Roll:
@@ -52,7 +54,7 @@ class Recorder:
         self._history = History(database)
 
     def record(self, move: Move, roll: Roll) -> Entry:
-        versions = _encoded([Version(roll, _chances(move.game, move.setup))])
+        versions = _encoded([Version(roll, _chances(move.game, move.setup), effects=dict(move.effects))])
         with self._db.writing():
             if move.reroll_of:
                 _refuse(self._history.entry(move.reroll_of).reroll_refusal)
@@ -81,7 +83,8 @@ class Recorder:
             _refuse(entry.edit_refusal)
             change = ", ".join(game.differences(game.salvage(entry.versions[-1].roll.setup), roll.setup))
             _refuse("" if change else "Nothing has been changed.")
-            return self._set(roll_id, "amend", "versions", _encoded([*entry.versions, Version(roll, chances, change)]))
+            versions = [*entry.versions, Version(roll, chances, change, entry.versions[-1].effects)]
+            return self._set(roll_id, "amend", "versions", _encoded(versions))
 
     def void(self, roll_id: int, voided: bool) -> Entry:
         with self._db.writing():

@@ -191,7 +191,7 @@ def test_a_secret_shows_only_while_peek_is_held_until_it_is_revealed(gm, load_di
     QTest.mouseRelease(gm.find("Peek"), Qt.MouseButton.LeftButton)
     assert gm.result == "Rolled in secret"
     QTest.keyPress(gm.window.focusWidget(), Qt.Key.Key_F9)
-    assert gm.result == "Tier 3" and gm.window.odds.spread.marked is None
+    assert gm.result == "Tier 3" and gm.window.odds.charts.spread.marked is None
     QTest.keyRelease(gm.window.focusWidget(), Qt.Key.Key_F9)
     gm.press("R")
     assert gm.log == ["GM: rolled in secret"] * 2
@@ -217,7 +217,7 @@ def test_the_player_display_follows_the_table_and_has_no_controls(party, load_di
     load_dice(9, 9)
     party.click("Korva", "Hammer", "Roll")
     assert "Korva · Hammer" in party.reads(display) and "Tier 3" in party.reads(display)
-    assert [column.percent for column in display.chart.columns] == ["36%", "43%", "21%"]
+    assert [column.percent for column in display.chart.outcomes.columns] == ["36%", "43%", "21%"]
     assert not [each for each in display.findChildren(QAbstractButton) if each.isVisible()]
     QTest.mouseDClick(display, Qt.MouseButton.LeftButton)
     assert display.isFullScreen()

@@ -14,7 +14,7 @@ def test_every_power_roll_control_moves_the_chart(gm):
     assert gm.odds == ["55%", "35%", "10%"]
     gm.click("Characteristic: more", "Characteristic: more")
     assert gm.odds == ["36%", "43%", "21%"]
-    assert gm.window.odds.outcomes.bars.opts["height"] == [0.36, 0.43, 0.21]
+    assert gm.window.odds.charts.outcomes.bars.opts["height"] == [0.36, 0.43, 0.21]
     gm.click("Second edge")
     assert gm.odds == ["0%", "36%", "64%"]
     gm.click("Bane")
@@ -39,7 +39,7 @@ def test_e_and_b_step_unless_a_text_field_has_the_focus(gm):
 
 def test_a_double_edge_shifts_the_colours_of_the_totals(gm):
     def tones():
-        return {each.low: each.tone for each in gm.window.odds.spread.bins}
+        return {each.low: each.tone for each in gm.window.odds.charts.spread.bins}
 
     assert [tones()[total] for total in (11, 12, 16, 17)] == ["bad", "mixed", "mixed", "good"]
     gm.click("Second edge")
@@ -48,7 +48,7 @@ def test_a_double_edge_shifts_the_colours_of_the_totals(gm):
 
 def test_the_price_of_a_move_shows_on_hover_and_after_the_click(gm):
     def price():
-        return [(column.outline, column.difference) for column in gm.window.odds.outcomes.columns]
+        return [(column.outline, column.difference) for column in gm.window.odds.charts.outcomes.columns]
 
     edge = gm.find("Edge")
     QTest.mouseMove(gm.window.windowHandle(), QPoint(600, 5))
@@ -74,7 +74,7 @@ def test_a_roll_shows_its_dice_steps_marker_and_log_entry(gm, load_dice, cli):
     gm.click("Roll")
     assert gm.result == "Tier 3" and "8 + 7, characteristic +2 = 17" in gm.reads()
     assert gm.find("Dice").accessibleDescription() == "d10 8, d10 7"
-    assert gm.window.odds.spread.marked == 17
+    assert gm.window.odds.charts.spread.marked == 17
     assert "Tier 3 (8 + 7 + 2 = 17)" in gm.log[-1]
     assert cli("history", "--json")[0]["faces"] == [8, 7]
 

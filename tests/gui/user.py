@@ -138,7 +138,7 @@ class User:
     @property
     def odds(self):
         self.wait(lambda: self.window.context.forecast.odds is not None)
-        return [column.percent for column in self.window.odds.outcomes.columns]
+        return [column.percent for column in self.window.odds.charts.outcomes.columns]
 
     @property
     def formula(self):

@@ -41,7 +41,7 @@ def test_a_reroll_in_hand_is_worth_what_playing_it_out_gives():
     odds = odds_of(GAMES["runepunk"].check({}))
     assert success == Fraction(2587, 4608)
     assert odds.figures[-1][1] == success + again * success
-    assert outcome_lines(odds)[-2:] == ["Success: 56.14%", "With one re-roll in hand: 74.88%"]
+    assert outcome_lines(odds, {})[-2:] == ["Success: 56.14%", "With one re-roll in hand: 74.88%"]
 
 
 def test_only_the_first_chaos_die_forbids_a_reroll():

@@ -45,6 +45,7 @@ class BarChart(pg.PlotWidget):  # type: ignore[misc]
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setMinimumHeight(60)
+        self.setAcceptDrops(False)  # Files dropped on a chart are for the window.
         plot = self.getPlotItem()
         plot.showAxes(False)
         plot.hideButtons()

@@ -13,6 +13,7 @@ from companion.systems.odds import Odds
 from companion.systems.report import outcome_lines, totals_giving
 
 _WIDTH = 0.88
+_LINE = 18
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,6 @@ class Column:
 
 class OutcomeChart(BarChart):
     above = 44
-    below = 48
 
     def __init__(self, theme: Theme) -> None:
         self.columns: list[Column] = []
@@ -47,6 +47,8 @@ class OutcomeChart(BarChart):
             outline = None if other is None else float(other)
             detail = totals_giving(odds, outcome)
             self.columns.append(Column(outcome, float(chance), percent(chance, 1), detail, outline, gain))
+        two_part, detailed = any(", " in c.outcome.label for c in self.columns), any(c.detail for c in self.columns)
+        self.below = 30 + _LINE * (two_part + detailed)
         self.draw_bars(
             [column.height for column in self.columns],
             [column.outcome.tone for column in self.columns],
@@ -54,13 +56,15 @@ class OutcomeChart(BarChart):
             tallest=max(column.outline or 0 for column in self.columns),
         )
         gains = [f"{column.outcome.label} {column.difference} points" for column in self.columns if column.difference]
-        self.setAccessibleDescription(". ".join(outcome_lines(odds) + gains))
+        self.setAccessibleDescription(". ".join(outcome_lines(odds, {}) + gains))
 
     def annotate(self, painter: QPainter) -> None:
         room = self.width() / max(1, len(self.columns)) - 6
-        longest = max((len(column.outcome.label) for column in self.columns), default=1)
-        name_size = max(13, min(17, room / self.px(0.54) / longest))
-        for index, column in enumerate(self.columns):
+        words = [column.outcome.label.replace(", ", ",\n", 1).split("\n") for column in self.columns]
+        name_size = max(
+            13, min(17, room / self.px(0.54) / max((len(line) for each in words for line in each), default=1))
+        )
+        for index, (column, lines) in enumerate(zip(self.columns, words, strict=True)):
             foot = self.point(index + 0.5, 0)
             if not column.height:
                 painter.setPen(self.theme["line"])
@@ -68,16 +72,10 @@ class OutcomeChart(BarChart):
             if column.outline:
                 self.draw_outline(painter, index, _WIDTH, column.outline)
             self._write_chance(painter, index, column, room)
-            self.write(
-                painter,
-                foot + QPointF(0, self.px(22)),
-                room,
-                column.outcome.label,
-                name_size,
-                column.outcome.tone,
-                True,
-            )
-            self.write(painter, foot + QPointF(0, self.px(41)), room, column.detail, 13, "muted", False)
+            for number, line in enumerate(lines):
+                at = foot + QPointF(0, self.px(22 + _LINE * number))
+                self.write(painter, at, room, line, name_size, column.outcome.tone, True)
+            self.write(painter, foot + QPointF(0, self.px(self.below - 7)), room, column.detail, 13, "muted", False)
 
     def _write_chance(self, painter: QPainter, index: int, column: Column, room: float) -> None:
         top = self.point(index + 0.5, max(column.height, column.outline or 0)) - QPointF(0, self.px(9))

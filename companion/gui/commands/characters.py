@@ -4,21 +4,28 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu, QWidget
 
 from companion.gui.context import Context
+from companion.gui.dialogs.bestiary import Bestiary
 from companion.gui.dialogs.frame import ask_text
+from companion.gui.dialogs.saved_rolls import Comparison, ask_effects
 from companion.gui.keys import add_command
 from companion.gui.widgets import literal
+from companion.systems.check import outcomes_of
 from companion.table.characters import GM_ID, Character, SavedRoll, moved
 
 
 class CharacterCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
-        self._window, self._notice = window, context.notice
+        self._window, self._context, self._notice = window, context, context.notice
         self._live, self._desk = context.live, context.desk
 
         self.menu = menu = QMenu("&Characters", window)
         self._undo = add_command(menu, "&Undo", self._live.undo, "undo")
         menu.addSeparator()
         add_command(menu, "&Add a character…", self.add, "add_character")
+        add_command(menu, "&Monsters…", self.find_monsters, "monsters")
+        add_command(menu, "&Compare saved rolls…", lambda: Comparison(window, context), "compare")
+        menu.addSeparator()
+        self._send_away = add_command(menu, "Send from the &table", self._unseat)
         self._for_players = [
             add_command(menu, "&Rename…", self._rename),
             add_command(menu, "Move &left", lambda: self._move(-1)),
@@ -30,6 +37,7 @@ class CharacterCommands:
         add_command(saved, "Save as a &new roll…", self.save_new, "save_roll")
         self._for_saved = [
             add_command(saved, "&Save these changes", self._update),
+            add_command(saved, "&What each outcome does…", self._describe),
             add_command(saved, "&Back to its saved values", self._revert),
             add_command(saved, "&Put it aside", lambda: self._desk.load(self._desk.game.id, self._desk.draft)),
             add_command(saved, "&Rename…", self._rename_saved),
@@ -46,6 +54,9 @@ class CharacterCommands:
             self._desk.choose_character(self._live.characters[-1].id)
 
         ask_text(self._window, "New character", "Name", "", add)
+
+    def find_monsters(self) -> None:
+        Bestiary(self._window, self._context)
 
     def save_new(self) -> None:
         title = f"Save this roll for {self._desk.character.name}"
@@ -73,8 +84,12 @@ class CharacterCommands:
         character = self._desk.character
         with self._notice.explaining():
             self._live.edit(
-                f"move {character.name}", lambda roster: roster.reorder(moved(self._live.characters, character, by))
+                f"move {character.name}", lambda roster: roster.reorder(moved(self._live.seated, character, by))
             )
+
+    def _unseat(self) -> None:
+        with self._notice.explaining():
+            self._put(f"send {self._desk.character.name} away", replace(self._desk.character, seated=False))
 
     def _delete(self) -> None:
         character = self._desk.character
@@ -89,6 +104,14 @@ class CharacterCommands:
     def _update(self) -> None:
         with self._notice.explaining():
             self._save(self._desk.as_saved(self._saved.name), self._saved.name)
+
+    def _describe(self) -> None:
+        roll, game = self._saved, self._desk.game
+        with self._notice.explaining():
+            outcomes = outcomes_of(game.check(game.effective(game.salvage(roll.setup))))
+            ask_effects(
+                self._window, roll, outcomes, lambda texts: self._save(replace(roll, effects=dict(texts)), roll.name)
+            )
 
     def _revert(self) -> None:
         self._desk.load(self._saved.system, self._saved.setup, self._saved.name)
@@ -112,6 +135,7 @@ class CharacterCommands:
 
     def _refresh(self) -> None:
         self._undo.setText(f"&Undo {literal(self._live.undoable)}")
+        self._send_away.setVisible(bool(self._desk.character.monster))
         for action in self._for_players:
             action.setEnabled(self._desk.character.id != GM_ID)
         for action in self._for_saved:

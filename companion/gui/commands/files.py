@@ -50,7 +50,8 @@ class FileCommands:
         def finished() -> None:
             self._live.refresh()
             lines = [f"Not read: {line}" for line in report.broken] + [f"Skipped: {line}" for line in report.skipped]
-            show_message(self._window, "Import", report.summary, "\n".join(lines))
+            hint = " Monsters wait under Monsters… until you bring them to the table." * bool(report.monsters)
+            show_message(self._window, "Import", report.summary + hint, "\n".join(lines))
 
         Progress(self._window, "Importing", import_paths(self._live.campaign, paths, report), finished)
 

@@ -5,15 +5,18 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QMenu, QSizePolicy, QWidget
 
+from companion.gui.dialogs.frame import Dialog
 from companion.gui.keys import add_command
 from companion.gui.live import LiveCampaign
 from companion.gui.panel.fields import Field, Steps, field_for
+from companion.gui.panel.members import MemberList
 from companion.gui.theme import Theme
-from companion.gui.widgets import button, column, holder, label, literal, menu_button, row
-from companion.systems.controls import Control, Counter, Group, Setup, Toggle
+from companion.gui.widgets import button, column, holder, label, literal, menu_button, named, row
+from companion.systems.controls import Control, Counter, Group, Members, Setup, Toggle
 from companion.systems.game import MODE, Game
+from companion.words import MOST_NAME, tidy
 
 _MOST_STACKED = 2
 _FIRST_CALL = 100  # On spare height, before the reminder gets any.
@@ -68,7 +71,10 @@ class Form(QWidget):
         self._layout = column(self._sides, gap=5)
         self.setLayout(self._layout)
 
-        rules = sorted((c for c in game.panel if c.group is Group.RULES), key=lambda c: (c.remembered, c.key != MODE))
+        rules = sorted(
+            (c for c in game.panel if c.group is Group.RULES),
+            key=lambda c: (c.remembered, isinstance(c, Members), c.key != MODE),
+        )
         self._add_side(opponent=False)
         if self._paged:
             self._add_side(opponent=True)
@@ -109,7 +115,7 @@ class Form(QWidget):
         self._fill_menu.clear()
         for opponent, side in enumerate(self.game.sides):
             menu = self._fill_menu.addMenu(literal(side))
-            for character in self._live.characters:
+            for character in self._live.seated:
                 for roll in character.rolls:
                     if roll.system == self.game.id:
                         draft = self.game.filled(self._draft, roll.setup, bool(opponent))
@@ -131,17 +137,37 @@ class Form(QWidget):
                 self._layout.addWidget(heading, _FIRST_CALL)
             self._add(controls)
 
+    def _field(self, control: Control) -> Field:
+        if not isinstance(control, Members):
+            return field_for(control, self._theme)
+        members = MemberList(control, self.game, self._live)
+        members.opened.connect(self._edit_member)
+        return members
+
+    def _edit_member(self, members: MemberList, index: int) -> None:
+        name, own = members.members.listed(members.value)[index]
+        dialog, form = Dialog(self, name), Form(members.sheet, self._theme, self._live)
+        field = named(QLineEdit(own.get("name", ""), placeholderText=name), "Name")
+        form.show_setup(own)
+        form.edited.connect(lambda key, value: form.show_setup({**form._draft, key: value}))
+
+        def save() -> None:
+            members.put(index, {**form._draft, "name": tidy(field.text(), "A name", MOST_NAME)})
+
+        dialog.fill(field, form, accept="Save", submit=save, grow=form)
+        dialog.open()
+
     def _add(self, controls: Iterable[Control]) -> None:
         pair: QBoxLayout | None = None
         for control in controls:
-            field = self.fields[control.key] = field_for(control, self._theme)
+            field = self.fields[control.key] = self._field(control)
             field.edited.connect(self.edited)
             field.hovered.connect(self.hovered)
             field.left.connect(self.left)
             if isinstance(field, Steps) and isinstance(control, Counter) and control.hotkey:
                 QShortcut(QKeySequence(control.hotkey), field, field.cycle)
             if not (isinstance(control, Toggle) and control.group is Group.FLEETING):
-                self._layout.addWidget(field, _FIRST_CALL)
+                self._layout.addWidget(field, 0 if isinstance(control, Members) else _FIRST_CALL)
             elif pair is None or pair.count() == 2:
                 pair = row(field, gap=8)
                 self._layout.addWidget(both := holder(pair), _FIRST_CALL)

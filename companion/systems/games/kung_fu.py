@@ -1,9 +1,11 @@
 """Badass Kung Fu Demigods, from part 2 of its author's design journal."""
 
+from dataclasses import replace
+
 from companion.dice.die import Die
 from companion.dice.terms import NEVER, Keep, Pool
-from companion.systems.check import Check, Contest, Side, against_target
-from companion.systems.controls import Choice, Group, Need, Number, Setup, Toggle, modifier, opponent_of
+from companion.systems.check import SUCCESS, Check, Contest, Crowd, Outcome, Side, against_target
+from companion.systems.controls import Choice, Group, Members, Need, Number, Setup, Toggle, modifier, opponent_of
 from companion.systems.game import Game, Modes
 
 
@@ -11,11 +13,29 @@ def rule(setup: Setup) -> Check:
     exploding = setup["exploding"]
     if setup["target"] is not None:
         return against_target(_side(setup, exploding, outranks=False), setup["target"])
-    rival = opponent_of(setup)
-    return Contest(
-        actor=_side(setup, exploding, outranks=setup["power_level"] > rival["power_level"]),
-        opponent=_side(rival, exploding, outranks=rival["power_level"] > setup["power_level"]),
+    rivals = [("", opponent_of(setup))] if setup["team"] is None else TEAM.named(setup)
+    level = setup["power_level"]
+    actor = _side(setup, exploding, outranks=all(level > rival["power_level"] for _, rival in rivals))
+    contests = tuple(
+        (name, Contest(actor=actor, opponent=_side(rival, exploding, outranks=rival["power_level"] > level)))
+        for name, rival in rivals
     )
+    if setup["team"] is None:
+        return contests[0][1]
+    outcomes = tuple(_beating(beaten, len(rivals)) for beaten in range(len(rivals) + 1))
+    return Crowd(
+        members=contests,
+        actor=actor,
+        formula=f"{actor.formula} vs a team of {len(rivals)}",
+        outcomes=outcomes,
+        counted=(SUCCESS,),
+        judge=lambda beaten: outcomes[beaten],
+    )
+
+
+def _beating(beaten: int, size: int) -> Outcome:
+    words, tone = {size: ("all", "good"), 0: ("none", "bad")}.get(beaten, (str(beaten), "mixed"))
+    return Outcome(f"beats_{beaten}", f"Beats {words}", tone)
 
 
 def _side(fighter: Setup, exploding: bool, outranks: bool) -> Side:
@@ -39,6 +59,7 @@ def _side(fighter: Setup, exploding: bool, outranks: bool) -> Side:
 
 
 CONTESTED = Need("to a contest, not to a roll against a target", lambda setup: setup["target"] is None)
+DUEL = Need("to a single opponent, not to a team", lambda setup: setup["team"] is None)
 FIGHTER = (
     Choice(
         key="die",
@@ -82,9 +103,19 @@ FIGHTER = (
         group=Group.FLEETING,
     ),
 )
+TEAM = Members(
+    key="team",
+    label="Team",
+    help="One roll is opposed by each of them. Our ruling: Power Level Boosts it only if it outranks them all.",
+    member="Opponent",
+    fields=tuple(replace(control, needs=()) for control in FIGHTER),
+    from_saved=True,
+    needs=(CONTESTED,),
+)
 CONTROLS = (
     *FIGHTER,
-    *(control.twin(CONTESTED) for control in FIGHTER),
+    *(control.twin(CONTESTED, DUEL) for control in FIGHTER),
+    TEAM,
     Number(
         key="target",
         label="Target",
@@ -107,7 +138,7 @@ MODES = Modes(
     "Against",
     "Every roll is opposed, by a character or by a die that the GM picks. A fixed target is for house rules.",
     plain="An opponent",
-    options={"A target": ("target", 10)},
+    options={"A target": {"target": 10}, "A team": {"team": []}},
 )
 
 GAME = Game("kung-fu", "Kung Fu Demigods", CONTROLS, rule, MODES)

@@ -1,0 +1,74 @@
+"""Finds imported monsters, and brings tonight's to the table."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from companion.gui.context import Context
+from companion.gui.dialogs.frame import Dialog
+from companion.gui.widgets import button, label, named
+from companion.table.characters import Character
+from companion.words import counted, searchable
+
+_MOST_LISTED = 500
+
+
+class Bestiary(Dialog):
+    def __init__(self, parent: QWidget, context: Context) -> None:
+        super().__init__(parent, "Monsters")
+        self._live = context.live
+        self._found: list[Character] = []
+        self.search = named(QLineEdit(placeholderText="Search by name, level or ability"), "Search the monsters")
+        self.list = named(QListWidget(), "Monsters")
+        self.status = label(role="muted", wrap=True)
+        dismiss = button("Clear the table", self._dismiss_all, tip="Send every monster back. Their history stays.")
+        self.fill(self.search, self.list, self.status, extra=(dismiss,), grow=self.list)
+        self.confirm.setDefault(False)
+        self.search.textChanged.connect(self._find)
+        self.search.returnPressed.connect(self._bring_first)
+        self.list.itemChanged.connect(self._ticked)
+        self.list.itemActivated.connect(self._toggle)
+        self.resize(480, 540)
+        self._find()
+        self.open()
+
+    def _find(self) -> None:
+        words = searchable(self.search.text()).split()
+        monsters = [each for each in self._live.characters if each.monster]
+
+        def matches(monster: Character) -> bool:
+            text = searchable(" ".join([monster.name, monster.monster, *(roll.name for roll in monster.rolls)]))
+            return all(word in text for word in words)
+
+        self._found = sorted(filter(matches, monsters), key=lambda each: (not each.seated, each.name))[:_MOST_LISTED]
+        self.list.clear()
+        for monster in self._found:
+            item = QListWidgetItem(monster.monster if monster.monster.startswith(monster.name) else monster.name)
+            item.setCheckState(Qt.CheckState.Checked if monster.seated else Qt.CheckState.Unchecked)
+            self.list.addItem(item)
+        self.status.setText(
+            f"{len(self._found):,} of {counted(len(monsters), 'monster')}. Tick those in the fight, or press Enter."
+            if monsters
+            else "None yet. Drop Steel Compendium JSON files on the window, or use File > Import."
+        )
+
+    def _bring_first(self) -> None:
+        if self._found:
+            self.list.item(0).setCheckState(Qt.CheckState.Checked)
+            self.search.selectAll()
+
+    def _toggle(self, item: QListWidgetItem) -> None:
+        item.setCheckState(
+            Qt.CheckState.Unchecked if item.checkState() == Qt.CheckState.Checked else Qt.CheckState.Checked
+        )
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        self._seat([self._found[self.list.row(item)]], item.checkState() == Qt.CheckState.Checked)
+
+    def _dismiss_all(self) -> None:
+        self._seat([each for each in self._live.seated if each.monster], seated=False)
+        self._find()
+
+    def _seat(self, monsters: list[Character], seated: bool) -> None:
+        sheets = [replace(each, seated=seated) for each in monsters]
+        self.attempt(lambda: self._live.edit("change the monsters at the table", lambda roster: roster.put(sheets)))
