@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from os import PathLike
 
 from companion.dice.faces import face_source
 from companion.systems.odds import odds_of
@@ -22,13 +23,15 @@ class Result:
     critical: bool
 
 
-def odds(system: str, **controls: object) -> dict[str, Fraction]:
+def odds(system: str | PathLike[str], **controls: object) -> dict[str, Fraction]:
     """The exact chance of each outcome, from worst to best, impossible ones included."""
     game, setup = resolve(system, controls)
     return odds_of(game.check(setup)).by_id()
 
 
-def roll(system: str, *, faces: Iterable[int] | None = None, seed: int | None = None, **controls: object) -> Result:
+def roll(
+    system: str | PathLike[str], *, faces: Iterable[int] | None = None, seed: int | None = None, **controls: object
+) -> Result:
     """Rolls with the given faces, with dice that repeat for a seed, or with the operating system's randomness."""
     game, setup = resolve(system, controls)
     made = roll_game(game, setup, face_source(faces, seed))

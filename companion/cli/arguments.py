@@ -8,7 +8,7 @@ from typing import NoReturn
 from companion.errors import InputError, quoted
 from companion.systems.controls import Setup, Toggle
 from companion.systems.game import Game
-from companion.systems.registry import GAMES, resolve
+from companion.systems.registry import NAMED, SYSTEM_HELP, resolve
 
 _COMMANDS = {
     "odds": "print the exact odds of each outcome",
@@ -44,7 +44,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     commands["history"].add_argument("--secrets", action="store_true", help="include secret rolls")
     commands["import"].add_argument("paths", nargs="+", type=Path, metavar="FILE_OR_FOLDER")
     for name in ("odds", "roll"):
-        commands[name].add_argument("system", metavar="SYSTEM", help=f"{', '.join(GAMES)}; add --help for its controls")
+        commands[name].add_argument("system", metavar="SYSTEM", help=f"{SYSTEM_HELP}; add --help for its controls")
     commands["roll"].add_argument("--faces", help="the faces of real dice, such as 7,4")
     commands["roll"].add_argument("--seed", type=int, help="a whole number that makes the dice repeat")
     commands["roll"].add_argument("--who", default="", metavar="NAME", help="who is rolling")
@@ -53,28 +53,33 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         return parser.parse_args(arguments)
     game, implied = resolve(system, {})
     command = commands[arguments[0]]
-    _add_flags(command, game)
-    options, unknown = parser.parse_known_args(arguments)
+    _add_flags(command, game, implied)
+    options, unknown = parser.parse_known_args([_shielded(word) if word is system else word for word in arguments])
     if unknown:
         command.error(f"{game.title} takes no {quoted(unknown[0])}")
-    options.game, options.setup = game, {**implied, **_setup(options, game)}
+    options.system, options.game, options.setup = system, game, {**implied, **_setup(options, game)}
     return options
+
+
+def _shielded(system: str) -> str:
+    """An expression such as -1+d6 would be taken for a flag."""
+    return f" {system}"
 
 
 def _system(arguments: Sequence[str]) -> str | None:
     """SYSTEM decides which flags there are, so it is found before the rest is parsed."""
     for index, word in enumerate(arguments):
         previous = arguments[index - 1] if index else ""
-        if word in GAMES and previous != "--who":
+        if (word in NAMED or word.lower().endswith(".toml")) and previous != "--who":
             return word
-        if not word.startswith("-") and (previous in ("--json", "--") or not previous.startswith("--")):
+        if not word.startswith(("--", "-h")) and (previous in ("--json", "--") or not previous.startswith("--")):
             return word
     return None
 
 
-def _add_flags(command: argparse.ArgumentParser, game: Game) -> None:
+def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:
     group = command.add_argument_group(f"controls of {game.title.replace('%', '%%')}")
-    for control in game.controls:
+    for control in (each for each in game.controls if each.key not in implied):
         flag, destination = f"--{control.key.replace('_', '-')}", f"control:{control.key}"
         words = f"the opponent's {control.label}" if control.opponents else control.help
         if isinstance(control, Toggle):
@@ -86,5 +91,5 @@ def _add_flags(command: argparse.ArgumentParser, game: Game) -> None:
 
 
 def _setup(options: argparse.Namespace, game: Game) -> Setup:
-    given = {key: getattr(options, f"control:{key}") for key in game.by_key}
+    given = {key: getattr(options, f"control:{key}", None) for key in game.by_key}
     return {key: value for key, value in given.items() if value is not None}

@@ -57,6 +57,7 @@ def _odds(options: Namespace) -> None:
 
 
 def _outcomes(odds: Odds) -> list[dict[str, str]]:
+    sys.set_int_max_str_digits(0)  # Exact fractions can be longer than Python prints by default.
     return [{"id": each.id, "label": each.label, "probability": str(chance)} for each, chance in odds.chances().items()]
 
 
@@ -66,8 +67,7 @@ def _roll(options: Namespace) -> None:
     with _campaign() as campaign:
         who = campaign.roster.identify(options.who) if options.who else GM
         entry = campaign.recorder.record(Move(options.game, options.setup, who.id, who.name), roll)
-    described = entry.as_json() | {"system": options.system}
-    print(json.dumps(described) if options.json else "\n".join([roll.label, *roll.steps]))
+    print(json.dumps(entry.as_json()) if options.json else "\n".join([roll.label, *roll.steps]))
 
 
 def _history(options: Namespace) -> None:

@@ -5,7 +5,7 @@ within reach does not depend on the machine.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -30,10 +30,19 @@ class _Allowance:
 _current: ContextVar[_Allowance | None] = ContextVar("allowance", default=None)
 
 
-@contextmanager
-def allowance(steps: int, abandoned: Callable[[], bool] = lambda: False) -> Iterator[None]:
+def allowance(steps: int, abandoned: Callable[[], bool] = lambda: False) -> AbstractContextManager[None]:
     """Work inside raises OutOfReachError once it passes ``steps`` or is abandoned. The outermost allowance rules."""
-    token = _current.set(_current.get() or _Allowance(steps, abandoned))
+    return _using(_current.get() or _Allowance(steps, abandoned))
+
+
+def fresh_allowance(steps: int) -> AbstractContextManager[None]:
+    """For a check whose answer must not depend on who asks."""
+    return _using(_Allowance(steps, lambda: False))
+
+
+@contextmanager
+def _using(granted: _Allowance) -> Iterator[None]:
+    token = _current.set(granted)
     try:
         yield
     finally:

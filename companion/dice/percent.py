@@ -15,6 +15,8 @@ def percent(chance: Fraction, places: int = 2) -> str:
         return ">99.9%"
     if chance < _RARE:
         return f"1 in {_large(round(1 / chance))}"
+    if chance > Fraction(99, 100):
+        places = max(places, 1)
     if chance < Fraction(1, 100):
         places = 1 - math.floor(math.log10(chance * 100))
     return f"{decimal(chance * 100, places)}%"

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from companion.dice.die import Die
 from companion.dice.distribution import Distribution
-from companion.dice.effort import spend
-from companion.dice.keeping import sum_of_best
 
-NEVER = range(0)
-_ONE_IN = 10**9
+if TYPE_CHECKING:
+    from companion.dice.pool import Pool
+
+_OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+}
 
 
 class Term:
@@ -32,6 +36,10 @@ class Term:
     def distribution(self) -> Distribution:
         raise NotImplementedError
 
+    def bounds(self) -> tuple[int, int]:
+        """No value lies outside these, though they may not be reached. They cost nothing to find."""
+        raise NotImplementedError
+
     def settled(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
         """The pools as they stand once every die has been thrown once."""
         return self.pools()
@@ -42,115 +50,90 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Keep:
-    count: int
+class Constant(Term):
+    number: int
 
-    def of(self, rolled: int) -> int:
-        return min(self.count, rolled)
+    def pools(self) -> tuple[Pool, ...]:
+        return ()
+
+    def value(self, pools: Iterator[int]) -> int:
+        return self.number
+
+    def written(self, pools: Iterator[str]) -> str:
+        return str(self.number)
+
+    def bounds(self) -> tuple[int, int]:
+        return self.number, self.number
+
+    def distribution(self) -> Distribution:
+        return Distribution({self.number: 1})
 
 
 @dataclass(frozen=True)
-class Pool(Term):
-    """Like dice, which explode and are then kept."""
+class Wrapped(Term):
+    """A term with a minus sign, brackets or a label."""
 
-    count: int
-    die: Die
-    keep: Keep | None = None
-    explode_on: range = NEVER
-    compound: bool = False
-    stop_after: int | None = None
-    name: str = ""
-
-    @cached_property
-    def explosions(self) -> int:
-        """How often one die may explode: its own stop rule, or until the chain's chance is one in a billion."""
-        if self.stop_after is not None:
-            return self.stop_after
-        count = 0
-        while self.explode_on and len(self.explode_on) ** count * _ONE_IN > self.die.sides**count:
-            count += 1
-        return count
-
-    @property
-    def notation(self) -> str:
-        exploding = "!" if self.explode_on else ""
-        keeping = f" keep {self.keep.count}" if self.keep else ""
-        return self.name or f"{self.count}{self.die.name}{exploding}{keeping}"
+    inner: Term
+    sign: int = 1
+    brackets: bool = False
+    label: str = ""
 
     def pools(self) -> tuple[Pool, ...]:
-        return (self,)
+        return self.inner.pools()
 
     def value(self, pools: Iterator[int]) -> int:
-        return next(pools)
+        return self.sign * self.inner.value(pools)
 
     def written(self, pools: Iterator[str]) -> str:
-        return next(pools)
+        if self.sign < 0:
+            return f"-{_operand(self.inner, pools)}"
+        text = self.inner.written(pools)
+        return f"({text})" if self.brackets else f"{text} {self.label}"
+
+    def bounds(self) -> tuple[int, int]:
+        low, high = sorted(self.sign * end for end in self.inner.bounds())
+        return low, high
 
     def distribution(self) -> Distribution:
-        return _pool_distribution(self)
-
-
-@lru_cache(maxsize=64)
-def _pool_distribution(pool: Pool) -> Distribution:
-    one = _one_die(pool)
-    if pool.keep is None or pool.keep.of(pool.count) == pool.count:
-        return one.repeated(pool.count)
-    return sum_of_best(list(one.weights.items())[::-1], pool.count, pool.keep.count)
-
-
-def _one_die(pool: Pool) -> Distribution:
-    weights: Counter[int] = Counter()
-    chains = Counter({0: 1})
-    for left in range(pool.explosions, -1, -1):
-        spend(len(chains) * pool.die.sides * 3)
-        unthrown = pool.die.sides**left
-        longer: Counter[int] = Counter()
-        for value, ways in chains.items():
-            for face in pool.die.faces:
-                if left and face in pool.explode_on:
-                    longer[value + face] += ways
-                else:
-                    weights[value + face] += ways * unthrown
-        chains = longer
-    return Distribution(weights)
+        return -self.inner.distribution() if self.sign < 0 else self.inner.distribution()
 
 
 @dataclass(frozen=True)
-class Climb(Term):
-    """Plain dice plus one wild die that keeps adding another on its highest face, until the sum reaches a ceiling."""
+class Arithmetic(Term):
+    """Division rounds down. Whoever builds one must have made sure that the divisor is never 0."""
 
-    base: Pool
-    wild: Die
-    wild_name: str
-    ceiling: int
+    left: Term
+    symbol: str
+    right: Term
 
     def pools(self) -> tuple[Pool, ...]:
-        return self.base, Pool(1, self.wild, explode_on=self.wild.top, name=self.wild_name)
-
-    def settled(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
-        return self.base, self._wild_pool(self._explosions(sum(first_faces[: self.base.count])))
+        return self.left.pools() + self.right.pools()
 
     def value(self, pools: Iterator[int]) -> int:
-        return next(pools) + next(pools)
+        return _OPERATIONS[self.symbol](self.left.value(pools), self.right.value(pools))
 
     def written(self, pools: Iterator[str]) -> str:
-        return f"{next(pools)} + {next(pools)}"
+        left = self.left.written(pools) if self.symbol in "+-" else _operand(self.left, pools)
+        right = self.right.written(pools) if self.symbol == "+" else _operand(self.right, pools)
+        return f"{left} {self.symbol} {right}"
+
+    def bounds(self) -> tuple[int, int]:
+        low, high = self.right.bounds()
+        rights = [low, high]
+        if self.symbol == "/":
+            rights = [each for each in (low, high, -1, 1) if each and low <= each <= high]
+        corners = [_OPERATIONS[self.symbol](left, right) for left in self.left.bounds() for right in rights]
+        return min(corners), max(corners)
 
     def distribution(self) -> Distribution:
-        bases: dict[int, dict[int, int]] = {}
-        for base, weight in self.base.distribution().weights.items():
-            bases.setdefault(self._explosions(base), {})[base] = weight
-        return Distribution.mixture(
-            (sum(weights.values()), Distribution(weights) + self._wild_pool(explosions).distribution())
-            for explosions, weights in bases.items()
-        )
+        left, right = self.left.distribution(), self.right.distribution()
+        if self.symbol in "+-":
+            return left + (right if self.symbol == "+" else -right)
+        return left.combine(right, _OPERATIONS[self.symbol])
 
-    def given_lowest_wild(self) -> Distribution:
-        """The sums when the wild die shows its lowest face, and so cannot explode."""
-        return self.base.distribution().map(lambda base: base + self.wild.lowest)
 
-    def _explosions(self, base: int) -> int:
-        return max(0, (self.ceiling - 1 - base) // self.wild.sides)
-
-    def _wild_pool(self, explosions: int) -> Pool:
-        return replace(self.pools()[1], stop_after=explosions)
+def _operand(term: Term, pools: Iterator[str]) -> str:
+    """A pool's dice are written as a sum, which needs brackets where a single number would not."""
+    text = term.written(pools)
+    whole = isinstance(term, Arithmetic) or (isinstance(term, Wrapped) and not term.label)
+    return text if whole or " + " not in text else f"({text})"

@@ -7,7 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource, Wanted
-from companion.dice.terms import Pool, Term
+from companion.dice.pool import Pool
+from companion.dice.terms import Term
 
 
 class ThrownDie(Struct, frozen=True, omit_defaults=True):
@@ -17,6 +18,7 @@ class ThrownDie(Struct, frozen=True, omit_defaults=True):
     faces: tuple[int, ...]
     kept: bool = True
     exploded: bool = False
+    rerolled: bool = False
     name: str = ""
 
     @property
@@ -41,24 +43,30 @@ class _Chain:
     pool: Pool
     slot: str
     faces: list[int] = field(default_factory=list)
+    discarded: list[int] = field(default_factory=list)
+    rerolling: bool = False
     open: bool = True
 
     def add(self, face: int) -> None:
-        self.faces.append(face)
-        self.open = face in self.pool.explode_on and len(self.faces) <= self.pool.explosions
+        self.rerolling = face in self.pool.reroll_on and not (self.rerolling and self.pool.reroll_once)
+        (self.discarded if self.rerolling else self.faces).append(face)
+        self.open = self.rerolling or (face in self.pool.explode_on and len(self.faces) <= self.pool.explosions)
 
     def wanted(self, owner: str) -> Wanted:
-        name = self.pool.name or self.pool.die.name
+        name, throws = self.pool.name or self.pool.die.name, len(self.faces) + len(self.discarded)
         description = f"{owner} {name}"
-        if self.faces:
-            description = f"the next face of {owner} exploding {name}"
-        return Wanted(f"{self.slot}/{len(self.faces)}", self.pool.die, description)
+        if throws:
+            description = f"the next face of {owner} {'re-rolled' if self.rerolling else 'exploding'} {name}"
+        return Wanted(f"{self.slot}/{throws}", self.pool.die, description)
 
     def dice(self) -> list[ThrownDie]:
         die, name, last = self.pool.die.name, self.pool.name, len(self.faces) - 1
+        gone = [ThrownDie(die, (face,), kept=False, rerolled=True) for face in self.discarded]
         if self.pool.compound:
-            return [ThrownDie(die, tuple(self.faces), exploded=last > 0, name=name)]
-        return [ThrownDie(die, (face,), exploded=index < last, name=name) for index, face in enumerate(self.faces)]
+            return [*gone, ThrownDie(die, tuple(self.faces), exploded=last > 0, name=name)]
+        return gone + [
+            ThrownDie(die, (face,), exploded=index < last, name=name) for index, face in enumerate(self.faces)
+        ]
 
 
 def throw(term: Term, source: FaceSource, thrower: str = "") -> Thrown:
@@ -95,16 +103,22 @@ def throw(term: Term, source: FaceSource, thrower: str = "") -> Thrown:
 def _read(pool: Pool, chains: list[_Chain]) -> Thrown:
     dice = [die for chain in chains for die in chain.dice()]
     if pool.keep:
-        ranked = sorted(range(len(dice)), key=lambda index: dice[index].value, reverse=True)
+        standing = [index for index, die in enumerate(dice) if die.kept]
+        ranked = sorted(standing, key=lambda index: dice[index].value, reverse=pool.keep.highest)
         for index in ranked[pool.keep.of(len(ranked)) :]:
             dice[index] = replace(dice[index], kept=False)
     kept = [die for die in dice if die.kept]
-    full = " + ".join(map(_spelled, kept))
+    value = sum(pool.score(die.value) for die in kept)
+    brief, full = " + ".join(str(die.value) for die in kept), " + ".join(map(_spelled, kept))
+    if pool.success_on is not None:
+        brief = f"{value} of {len(kept)}"
+        full = f"{value} {'success' if value == 1 else 'successes'} [{', '.join(map(_spelled, kept))}]"
     if pool.name:
         full = f"{pool.name} {full}"
-    if dropped := [_spelled(die) for die in dice if not die.kept]:
-        full += f" [dropped {', '.join(dropped)}]"
-    return Thrown(sum(die.value for die in kept), tuple(dice), " + ".join(str(die.value) for die in kept), full)
+    for words, rerolled in (("re-rolled", True), ("dropped", False)):
+        if gone := [_spelled(die) for die in dice if not die.kept and die.rerolled == rerolled]:
+            full += f" [{words} {', '.join(gone)}]"
+    return Thrown(value, tuple(dice), brief, full)
 
 
 def _spelled(die: ThrownDie) -> str:

@@ -5,11 +5,11 @@ from typing import Any
 
 from companion.gui.desk import Desk
 from companion.gui.forecast import Forecast
+from companion.gui.library import Library
 from companion.gui.live import LiveCampaign
 from companion.gui.notice import Notice
 from companion.gui.play import Play
 from companion.gui.theme import Theme
-from companion.systems.registry import GAMES
 from companion.table.settings import Settings
 
 
@@ -19,7 +19,8 @@ class Context:
         self.theme = Theme(self.settings.now.theme, self.settings.now.text_percent / 100)
         self.notice = Notice()
         self.live = LiveCampaign(self.settings, self.notice)
-        self.desk = Desk(GAMES, self.live, self.settings)
+        self.library = Library(folder, self.notice)
+        self.desk = Desk(self.library, self.live, self.settings)
         self.forecast = Forecast(self.desk)
         self.play = Play(self.live, self.desk, self.notice)
 
@@ -35,4 +36,5 @@ class Context:
         with self.notice.explaining():
             self.desk.remember()
         self.forecast.stop()
+        self.library.timer.stop()
         self.live.close()

@@ -6,6 +6,7 @@ import msgspec
 from PySide6.QtCore import QObject, Signal
 
 from companion.errors import InputError
+from companion.gui.library import Library
 from companion.gui.live import LiveCampaign
 from companion.systems.controls import Setup
 from companion.systems.effects import Effects
@@ -17,21 +18,30 @@ from companion.table.settings import Draft, Settings
 
 class Desk(QObject):
     changed = Signal()
+    chosen = Signal()  # A game has been asked for, even if it is the same one.
 
-    def __init__(self, games: Mapping[str, Game], live: LiveCampaign, settings: Settings) -> None:
+    def __init__(self, library: Library, live: LiveCampaign, settings: Settings) -> None:
         super().__init__()
         self._live, self._settings = live, settings
         now = settings.now
-        self.games = games
-        self.game = games.get(now.tab) or next(iter(games.values()))
+        self._library, self._system = library, now.tab
         self.before: Setup | None = None  # The draft before its last change, whose odds stay as an outline.
         self.secret = False
         self._remembered = {system: dict(values) for system, values in now.remembered.items()}
         ours = now.desk_of == live.key
         self._character_id = now.character_id if ours else GM_ID
         self._drafts = {(draft.character_id, draft.system): draft for draft in now.drafts if ours}
+        library.changed.connect(self._reloaded)
         live.opened.connect(self._clear)
         live.roster_changed.connect(self.changed)
+
+    @property
+    def games(self) -> Mapping[str, Game]:
+        return self._library.games
+
+    @property
+    def game(self) -> Game:
+        return self.games.get(self._system) or next(iter(self.games.values()))
 
     @property
     def character(self) -> Character:
@@ -75,8 +85,9 @@ class Desk(QObject):
         )
 
     def choose_game(self, system: str) -> None:
-        self.game, self.before = self.games[system], None
+        self._system, self.before = system, None
         self.changed.emit()
+        self.chosen.emit()
 
     def choose_character(self, character_id: int) -> None:
         self._character_id = character_id
@@ -140,6 +151,10 @@ class Desk(QObject):
     def _store(self, draft: Setup, before: Setup | None) -> None:
         self._drafts[self.character.id, self.game.id] = msgspec.structs.replace(self._current, setup=dict(draft))
         self.before = before
+        self.changed.emit()
+
+    def _reloaded(self) -> None:
+        self.before = None
         self.changed.emit()
 
     def _clear(self) -> None:

@@ -13,6 +13,7 @@ from companion.gui.theme import Theme
 from companion.systems.rolling import Hand
 
 _MOST_DRAWN = 30
+_MOST_DESCRIBED = 100
 _TUMBLE_MS = 280
 
 
@@ -128,8 +129,8 @@ class DiceView(QWidget):
 
 
 def _described(hand: Hand) -> str:
-    dice = [
-        f"{die.name or die.die} {die.value}{' exploded' * die.exploded}{' dropped' * (not die.kept)}"
-        for die in hand.dice
-    ]
-    return (f"{hand.owner}: " if hand.owner else "") + ", ".join(dice)
+    def described(die: ThrownDie) -> str:
+        fate = "" if die.kept else " re-rolled" if die.rerolled else " dropped"
+        return f"{die.name or die.die} {die.value}{' exploded' * die.exploded}{fate}"
+
+    return (f"{hand.owner}: " if hand.owner else "") + ", ".join(map(described, hand.dice[:_MOST_DESCRIBED]))

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedLayout
 from companion.gui.context import Context
 from companion.gui.odds_view import OddsView
 from companion.gui.widgets import Card, Line, button, column, label, named, row
-from companion.systems.report import outcome_lines, spread_lines
+from companion.systems.report import figure_lines, outcome_lines, spread_lines
 
 
 class OddsCard(Card):
@@ -39,7 +39,9 @@ class OddsCard(Card):
     def _refresh(self) -> None:
         forecast = self._context.forecast
         odds, compared = forecast.odds, forecast.compared
-        if not (odds and odds.overall and compared and compared.weights.keys() == odds.weights.keys()):
+        if not (
+            odds and odds.overall and not odds.of_totals and compared and compared.weights.keys() == odds.weights.keys()
+        ):
             compared = None
         self.caption.setText(forecast.caption if compared and not self.as_text.isChecked() else "")
         if odds is None:
@@ -66,5 +68,6 @@ class OddsCard(Card):
         if forecast.odds is None or forecast.check is None:
             return forecast.problem
         heading = [f"{self._context.desk.game.title}: {forecast.check.formula}", forecast.check.why]
-        lines = [*filter(None, heading), "", *outcome_lines(forecast.odds, self._context.desk.effects)]
+        summary = figure_lines if forecast.odds.of_totals else outcome_lines
+        lines = [*filter(None, heading), "", *summary(forecast.odds, self._context.desk.effects)]
         return "\n".join([*lines, "", *spread_lines(forecast.odds.spread)] if forecast.odds.spread else lines)

@@ -1,6 +1,7 @@
 """One roll's odds as charts, with what each outcome does."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from companion.gui.charts.outcomes import OutcomeChart
@@ -13,6 +14,7 @@ from companion.systems.odds import Odds
 from companion.systems.report import damage_words, figure_lines
 
 _MOST_EFFECT_SHOWN = 270
+_LEAST_HEIGHT = 560  # In a lower window, or with large text, the outcomes need all the room.
 
 
 class OddsView(QWidget):
@@ -21,18 +23,27 @@ class OddsView(QWidget):
     def __init__(self, theme: Theme, brief: bool = False) -> None:
         super().__init__()
         self.outcomes, self.parts = OutcomeChart(theme), RowsChart(theme, "Odds for each")
-        self.spread = None if brief else SpreadChart(theme)
-        self.figures, self._spread_title = (
-            Line(role="steps", least=0.7),
-            Line("Margin: your total less the opponent’s", "muted"),
-        )
+        self._theme, self._brief = theme, brief
+        self.spread = SpreadChart(theme)
+        self.at_least: SpreadChart | None = None
+        self.figures = Line(role="steps", least=0.7)
         self.figures.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self._spread_title, self._at_least_title = Line(role="muted"), Line("At least", "muted")
         self._effects = row(gap=10)
         self._texts: list[str] = []
-        self._layout = column(self.outcomes, self._effects, self.parts, self.figures, self._spread_title, gap=2)
+        self._last: tuple[Odds, int | None] | None = None
+        self._layout = column(
+            self.outcomes,
+            self._effects,
+            self.parts,
+            self.figures,
+            self._spread_title,
+            self.spread,
+            self._at_least_title,
+            gap=2,
+        )
         self._layout.setStretchFactor(self.outcomes, 8)
-        if self.spread:
-            self._layout.addWidget(self.spread, 4)
+        self._layout.setStretchFactor(self.spread, 4)
         self.setLayout(self._layout)
 
     def show_odds(
@@ -43,8 +54,9 @@ class OddsView(QWidget):
         previewing: bool = False,
         marked: int | None = None,
     ) -> None:
-        self.outcomes.setVisible(odds.overall)
-        if odds.overall:
+        self._last = odds, marked
+        self.outcomes.setVisible(odds.overall and not odds.of_totals)
+        if not self.outcomes.isHidden():
             self.outcomes.show_odds(odds, compared, previewing)
         texts = {outcome.label: effects.get(outcome.id, "") for outcome in (odds.weights if effects else ())}
         self._show_effects([text if odds.overall or not text else f"{name}: {text}" for name, text in texts.items()])
@@ -53,11 +65,29 @@ class OddsView(QWidget):
         self._layout.setStretchFactor(self.parts, 2 + min(7, len(odds.parts)))
         self.figures.setText("   ·   ".join(figure_lines(odds, effects)))
         self.figures.setVisible(bool(self.figures.text()))
-        self._spread_title.setVisible(bool(self.spread and odds.spread and odds.spread.of_margins))
-        if self.spread:
-            self.spread.setVisible(odds.spread is not None)
-            if odds.spread:
-                self.spread.show_spread(odds.spread, marked)
+        self._show_spread(odds, marked)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._last:
+            self._show_spread(*self._last)
+
+    def _show_spread(self, odds: Odds, marked: int | None) -> None:
+        cramped = self._brief or self.window().height() < self._theme.px(_LEAST_HEIGHT)
+        spread = odds.spread if odds.of_totals or not cramped else None
+        self.spread.setVisible(spread is not None)
+        self._spread_title.setVisible(bool(spread and (spread.of_margins or odds.numeric)))
+        if spread:
+            self._spread_title.setText("Margin: your total less the opponent’s" if spread.of_margins else "Each total")
+            self.spread.show_spread(spread, marked, with_figures=odds.of_totals)
+        cumulative = spread if odds.of_totals and not cramped else None
+        self._at_least_title.setVisible(cumulative is not None)
+        if cumulative and not self.at_least:
+            self.at_least = SpreadChart(self._theme, cumulative=True)
+            self._layout.addWidget(self.at_least, 4)
+        if self.at_least:
+            self.at_least.setVisible(cumulative is not None)
+            if cumulative:
+                self.at_least.show_spread(cumulative, marked, with_figures=True)
 
     def _show_effects(self, texts: list[str]) -> None:
         if texts == self._texts:

@@ -21,6 +21,7 @@ class Play(QObject):
 
     shown_changed = Signal(bool)  # True when the dice have just fallen.
     latest_changed = Signal(bool)
+    rolled_here = Signal()
 
     def __init__(self, live: LiveCampaign, desk: Desk, notice: Notice) -> None:
         super().__init__()
@@ -43,6 +44,7 @@ class Play(QObject):
 
     def record(self, move: Move, roll: Roll) -> None:
         self._last_own = self._live.campaign.recorder.record(move, roll).id
+        self.rolled_here.emit()
         self._live.refresh()
 
     def roll(self) -> None:

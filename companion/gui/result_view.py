@@ -9,6 +9,7 @@ from companion.gui.widgets import STRETCH, Line, column, holder, label, restyle,
 from companion.table.entry import Entry
 
 _MOST_SHOWN = 1500
+_LONG_SUM = 120
 
 
 class ResultView(QWidget):
@@ -29,6 +30,8 @@ class ResultView(QWidget):
         roll = entry.roll if entry else None
         if entry and roll:
             outcome, steps = roll.label, "\n".join(roll.steps)
+            if len(roll.steps[0]) > _LONG_SUM:
+                steps = f"{roll.summary}\n{steps}"
             remarks = [*entry.effect_lines, *entry.amendments, entry.note]
         else:
             outcome, steps = ("Rolled in secret", "") if entry else ("Ready to roll", self._waiting)

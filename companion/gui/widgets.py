@@ -130,8 +130,13 @@ def named(widget: W, name: str, tip: str = "") -> W:
     """Gives a control its name and help, for the pointer and for screen readers."""
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
-    widget.setToolTip(f"<p>{html.escape(tip)}</p>" if tip else "")
+    widget.setToolTip(html_text(tip) if tip else "")
     return widget
+
+
+def html_text(text: str) -> str:
+    """For the places where Qt would guess whether text is markup."""
+    return f"<p>{html.escape(text)}</p>"
 
 
 def literal(text: str) -> str:

@@ -1,11 +1,14 @@
 """The main window."""
 
+from __future__ import annotations
+
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow, QTabBar
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
 
 from companion.gui.chips import CharacterRow, SavedRolls
 from companion.gui.commands.characters import CharacterCommands
@@ -20,6 +23,12 @@ from companion.gui.panel.card import SetupCard
 from companion.gui.player_display import PlayerDisplay
 from companion.gui.result_card import ResultCard
 from companion.gui.widgets import GUTTER, column, holder, literal, named, row
+from companion.systems.registry import GAMES
+
+if TYPE_CHECKING:
+    from companion.gui.lab.page import LabPage
+
+_LAB = "lab"
 
 
 class Window(QMainWindow):
@@ -29,9 +38,9 @@ class Window(QMainWindow):
         self.display: PlayerDisplay | None = None
         self.files, self.rolls = FileCommands(self, context), RollCommands(self, context)
         self.characters = CharacterCommands(self, context)
-        self.tabs = named(QTabBar(drawBase=False, expanding=False), "Games")
-        for game in context.desk.games.values():
-            self.tabs.addTab(literal(game.title))
+        self.tabs = named(QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone), "Games")
+        self.lab: LabPage | None = None
+        self._systems: list[str] = []
         who, what = CharacterRow(context, self.characters), SavedRolls(context, self.characters)
         self.setup, self.odds = SetupCard(context, what, self.rolls.enter_dice), OddsCard(context)
         self.result, self.log = ResultCard(context, self.rolls), LogCard(context, self.rolls.menu)
@@ -42,9 +51,13 @@ class Window(QMainWindow):
             for index in range(9):
                 QShortcut(QKeySequence(NUMBERED[name].format(index + 1)), self, partial(choose, index))
 
-        self._follow_desk()
+        self._list_tabs()
+        self._show_name()
         self.tabs.currentChanged.connect(self._choose_tab)
-        context.desk.changed.connect(self._follow_desk)
+        context.library.changed.connect(self._list_tabs)
+        context.play.rolled_here.connect(self._follow_desk)
+        context.desk.chosen.connect(self._follow_desk)
+        context.desk.changed.connect(self._show_name)
         if not self.restoreGeometry(QByteArray.fromBase64(context.settings.now.geometry.encode())):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
 
@@ -77,18 +90,24 @@ class Window(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.lab:
+            self.lab.calculator.abandon()
         if self.display:
             self.display.close()
         self.context.remember(geometry=bytes(self.saveGeometry().toBase64().data()).decode())
         self.context.close()
 
     def _lay_out(self, who: CharacterRow) -> None:
-        middle = column(self.odds, self.result, gap=GUTTER, grow=self.odds)
+        middle = column(self.odds, self.result, gap=GUTTER)
+        middle.setStretch(0, 7)
+        middle.setStretch(1, 3)
         cards = row(self.setup, middle, gap=GUTTER, grow=middle)
         body = row(column(who, cards, gap=2, grow=cards), self.log, gap=GUTTER)
         body.setStretch(0, 10)
         body.setStretch(1, 3)
-        layout = column(self.tabs, body, self.context.notice, gap=8, grow=body)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(holder(body))
+        layout = column(self.tabs, self._pages, self.context.notice, gap=8, grow=self._pages)
         layout.setContentsMargins(14, 0, 14, GUTTER)
         self._background = holder(layout)
         self.setCentralWidget(self._background)
@@ -96,12 +115,35 @@ class Window(QMainWindow):
         self._background.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._background.setFocus()
 
+    def _list_tabs(self) -> None:
+        """Homebrews come last, so that the other tabs keep their keys."""
+        desk, in_lab = self.context.desk, self._pages.currentIndex() > 0
+        titles = {system: desk.games[system].title for system in GAMES} | {_LAB: "Lab"}
+        titles |= {system: game.title for system, game in desk.games.items()}
+        self._systems = list(titles)
+        with QSignalBlocker(self.tabs):
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for title in titles.values():
+                self.tabs.addTab(literal(title))
+            self.tabs.setCurrentIndex(self._systems.index(_LAB if in_lab else desk.game.id))
+
     def _choose_tab(self, index: int) -> None:
-        system = list(self.context.desk.games)[index]
-        if system != self.context.desk.game.id:
+        system = self._systems[index]
+        if system == _LAB and self.lab is None:
+            from companion.gui.lab.page import LabPage  # Loaded at first use, to keep starting quick.
+
+            self.lab = LabPage(self.context)
+            self._pages.addWidget(self.lab)
+        self._pages.setCurrentIndex(system == _LAB)
+        if not self.tabs.hasFocus():
+            self._background.setFocus()
+        if system not in (_LAB, self.context.desk.game.id):
             self.context.desk.choose_game(system)
             self.context.play.show_last_of_game()
 
     def _follow_desk(self) -> None:
+        self.tabs.setCurrentIndex(self._systems.index(self.context.desk.game.id))
+
+    def _show_name(self) -> None:
         self.setWindowTitle(f"{self.context.live.name} – Table Companion")
-        self.tabs.setCurrentIndex(list(self.context.desk.games).index(self.context.desk.game.id))

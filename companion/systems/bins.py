@@ -16,9 +16,14 @@ _TAIL_ONE_IN = 1000
 class Bin:
     low: int
     high: int
-    height: float
+    chance: Fraction
+    at_least: Fraction
     tone: str
-    text: str
+
+    @property
+    def text(self) -> str:
+        name = self.low if self.low == self.high else f"{self.low} to {self.high}"
+        return f"{name}: {percent(self.chance)}, at least {percent(self.at_least)}"
 
 
 def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
@@ -33,10 +38,10 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
         low, high = min(ends), max(ends)
         values = [value for value in values if low <= value <= high]
     size = 1 if len(values) <= _MOST_BARS else (values[-1] - values[0]) // _MOST_BARS + 1
-    bins = []
+    bins, left = [], sum(weight for value, weight in weights.items() if value >= values[0])
     for (_, tone), run in groupby(values, lambda value: (value // size, spread.outcomes[value].tone)):
         members = list(run)
         weight = sum(weights[value] for value in members)
-        name = f"{members[0]} to {members[-1]}" if len(members) > 1 else members[0]
-        bins.append(Bin(members[0], members[-1], weight / total, tone, f"{name}: {percent(Fraction(weight, total))}"))
+        bins.append(Bin(members[0], members[-1], Fraction(weight, total), Fraction(left, total), tone))
+        left -= weight
     return bins

@@ -43,6 +43,7 @@ class Side:
     dice: Term
     modifiers: tuple[tuple[str, int], ...] = ()
     reasons: tuple[str, ...] = ()
+    comment: str = ""
 
     @cached_property
     def bonus(self) -> int:
@@ -58,7 +59,7 @@ class Side:
 
     @property
     def why(self) -> str:
-        return ", ".join([*self.named_modifiers, *self.reasons])
+        return ", ".join([*self.named_modifiers, *self.reasons]) + (f" – {self.comment}" if self.comment else "")
 
 
 @dataclass(frozen=True)
@@ -72,12 +73,13 @@ class Reroll:
 
 @dataclass(frozen=True, kw_only=True)
 class Solo:
-    """One side's roll. ``judge`` takes the dice alone, then the total."""
+    """One side's roll. ``judge`` takes the dice alone, then the total. With no ``outcomes``, each total is one."""
 
     actor: Side
     outcomes: tuple[Outcome, ...]
     judge: Callable[[int, int], Verdict]
     goal: str = ""
+    numeric: bool = False
     reroll: Reroll | None = None
 
     @property

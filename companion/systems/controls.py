@@ -47,6 +47,10 @@ class Control:
     def opponents(self) -> bool:
         return self.key.startswith(OPPONENT_PREFIX)
 
+    @property
+    def title(self) -> str:
+        return f"Opponent: {self.label}" if self.opponents else self.label
+
     def accepts(self, value: object) -> bool:
         raise NotImplementedError
 
@@ -76,12 +80,11 @@ class Control:
 
 @dataclass(frozen=True, kw_only=True)
 class Number(Control):
-    """A whole number. With a default of None it may be left out, and ``start`` is where stepping begins."""
+    """A whole number. With a default of None it may be left out."""
 
     low: int
     high: int
     default: int | None = 0
-    start: int = 0
     signed: bool = False
 
     @property
@@ -148,6 +151,21 @@ class Choice(Control):
 
     def describe(self, value: Any) -> str:
         return f"{self.label.lower()} {self.options.get(value, value)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notation(Control):
+    """Any text is taken, as it may be half typed. The rule that reads it says what is wrong."""
+
+    @property
+    def allowed(self) -> str:
+        return "dice notation, such as 2d6+1"
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, str)
+
+    def describe(self, value: str) -> str:
+        return value
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,10 +8,12 @@ from fractions import Fraction
 from itertools import accumulate, groupby, product
 from operator import add
 
+from companion.dice.climb import Climb
 from companion.dice.distribution import Distribution
-from companion.dice.effort import PATIENT, allowance, product_steps, spend
-from companion.dice.terms import Climb
+from companion.dice.effort import PATIENT, OutOfReachError, allowance, product_steps, spend
 from companion.systems.check import CONSEQUENCE, REWARD, SUCCESS, Check, Contest, Crowd, Outcome, Solo
+
+MOST_TOTALS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,7 @@ class Odds:
     """``weights`` runs from the worst outcome to the best. ``figures`` are further chances worth telling.
 
     A crowd has ``parts`` and no spread. Where it has no ``overall`` outcome, the weights are its first member's.
+    For plain dice the total itself matters (``numeric``), and with no target each is an outcome (``of_totals``).
     """
 
     weights: Mapping[Outcome, int]
@@ -37,6 +40,8 @@ class Odds:
     figures: tuple[tuple[str, Fraction], ...] = ()
     parts: tuple[tuple[str, "Odds"], ...] = ()
     overall: bool = True
+    numeric: bool = False
+    of_totals: bool = False
 
     def chances(self) -> dict[Outcome, Fraction]:
         return {outcome: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
@@ -59,11 +64,15 @@ def _given(check: Solo | Contest, naturals: Distribution) -> Odds:
     weights: Counter[str] = Counter()
     for value, weight in spread.values.weights.items():
         weights[spread.outcomes[value].id] += weight
-    return Odds({outcome: weights[outcome.id] for outcome in check.outcomes}, spread.values.total, spread)
+    by_outcome = {outcome: weights[outcome.id] for outcome in check.outcomes or spread.outcomes.values()}
+    numeric = isinstance(check, Solo) and check.numeric
+    return Odds(by_outcome, spread.values.total, spread, numeric=numeric, of_totals=not check.outcomes)
 
 
 def _totals(check: Solo, naturals: Distribution) -> Spread:
-    spend(40 * len(naturals.weights))
+    if len(naturals.weights) > MOST_TOTALS:
+        raise OutOfReachError
+    spend(100 * len(naturals.weights))
     bonus = check.actor.bonus
     verdicts = {natural + bonus: check.judge(natural, natural + bonus) for natural in naturals.weights}
     critical = frozenset(total for total, verdict in verdicts.items() if verdict.critical)

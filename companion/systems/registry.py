@@ -1,14 +1,33 @@
 """The games, and what a SYSTEM argument names."""
 
+import os
+import re
+from pathlib import Path
+
 from companion.errors import InputError, quoted
 from companion.systems.controls import Setup
 from companion.systems.game import Game
-from companion.systems.games import kung_fu, power_roll, runepunk
+from companion.systems.games import dice, kung_fu, power_roll, runepunk
 
-GAMES = {game.id: game for game in (power_roll.GAME, runepunk.GAME, kung_fu.GAME)}
+GAMES = {game.id: game for game in (power_roll.GAME, runepunk.GAME, kung_fu.GAME, dice.GAME)}
+NAMED = [name for name in GAMES if name != dice.GAME.id]
+SYSTEM_HELP = f"{', '.join(NAMED)}, the path of a homebrew .toml file, or dice such as 4d6kh3"
 
 
 def resolve(system: object, values: Setup) -> tuple[Game, Setup]:
-    if isinstance(system, str) and system in GAMES:
+    if isinstance(system, os.PathLike) or (isinstance(system, str) and system.lower().endswith(".toml")):
+        from companion.systems.homebrew.reading import read_homebrew
+
+        return read_homebrew(Path(system)), values
+    if system in NAMED:
         return GAMES[system], values
-    raise InputError(f"There is no system {quoted(system)}. Choose from {', '.join(GAMES)}.")
+    if isinstance(system, str) and re.search(r"\d|d\s*[%f]", system, re.IGNORECASE):
+        if "expression" in values:
+            raise InputError("The expression is the system itself, not a control.")
+        return dice.GAME, {**values, "expression": system}
+    raise InputError(f"There is no system {quoted(system)}. Choose {SYSTEM_HELP}.")
+
+
+def system_name(game_id: str, setup: Setup) -> str:
+    """What a stored roll's system is called outside the app."""
+    return str(setup["expression"]) if game_id == dice.GAME.id else game_id

@@ -3,15 +3,18 @@
 from fractions import Fraction
 
 from companion.dice.percent import decimal, exact_percent, percent
+from companion.systems.bins import bins_of
 from companion.systems.check import SUCCESS, Outcome
 from companion.systems.effects import Effects, expected_damage
 from companion.systems.odds import Odds, Spread
+
+_MOST_LINES = 500
 
 
 def outcome_lines(odds: Odds, effects: Effects) -> list[str]:
     lines = []
     for outcome, chance in odds.chances().items() if odds.overall else ():
-        totals = totals_giving(odds, outcome) if chance else ""
+        totals = totals_giving(odds, outcome) if chance and not odds.of_totals else ""
         effect = f" – {effects[outcome.id]}" if outcome.id in effects else ""
         lines.append(f"{outcome.label}{f' ({totals})' if totals else ''}: {percent(chance)}{effect}")
     lines += [f"{name}: {chances_line(part)} {damage_words(part, effects)}".strip() for name, part in odds.parts]
@@ -26,6 +29,9 @@ def figure_lines(odds: Odds, effects: Effects) -> list[str]:
     lines = [
         f"{name}: {exact_percent(chance) if name == SUCCESS else percent(chance)}" for name, chance in odds.figures
     ]
+    if odds.numeric and odds.spread:
+        values = odds.spread.values
+        lines += [f"Mean: {decimal(values.mean())}", f"Range: {values.lowest:,} to {values.highest:,}"]
     damage = expected_damage(odds, effects) if odds.overall else None
     return lines if damage is None else [f"Expected damage: {decimal(damage)}", *lines]
 
@@ -36,11 +42,18 @@ def damage_words(odds: Odds, effects: Effects) -> str:
 
 
 def spread_lines(spread: Spread) -> list[str]:
-    name = "Margin" if spread.of_margins else "Total"
-    return [
-        f"{name} {value}: {percent(Fraction(weight, spread.values.total))} ({spread.outcomes[value].label})"
-        for value, weight in spread.values.weights.items()
-    ]
+    """A line for each value; or for each bar of the chart, where there are hundreds."""
+    if len(spread.outcomes) > _MOST_LINES:
+        return [each.text for each in bins_of(spread)]
+    name, total = "Margin" if spread.of_margins else "Total", spread.values.total
+    lines, left = [], total
+    for value, weight in spread.values.weights.items():
+        outcome = "" if spread.outcomes[value].id == str(value) else f" ({spread.outcomes[value].label})"
+        lines.append(
+            f"{name} {value}: {percent(Fraction(weight, total))}{outcome}, at least {percent(Fraction(left, total))}"
+        )
+        left -= weight
+    return lines
 
 
 def totals_giving(odds: Odds, outcome: Outcome) -> str:

@@ -11,6 +11,8 @@ from companion.systems.check import TIE, Contest, Crowd, Outcome, Side, Solo, pl
 from companion.systems.controls import Setup
 from companion.systems.game import Game
 
+_MOST_SUMMARY = 80
+
 
 class Hand(Struct, frozen=True):
     """The dice that one side threw. ``owner`` is empty for the actor."""
@@ -99,8 +101,9 @@ def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, rival: str 
     hand, step = Hand("", thrown.dice), _arithmetic(check.actor, thrown.full, total)
     if not isinstance(check, Contest):
         verdict = check.judge(thrown.value, total)
-        summary = f"{thrown.brief}{plus(check.actor.bonus)} = {total}"
-        remarks = (verdict.remark,) if verdict.remark else ()
+        sums = thrown.brief + plus(check.actor.bonus)
+        summary = f"{sums if len(sums) <= _MOST_SUMMARY else check.actor.formula} = {total}"
+        remarks = tuple(filter(None, [verdict.remark, check.actor.comment]))
         return _Played(
             verdict.outcome,
             verdict.outcome.label,

@@ -1,12 +1,11 @@
 """A campaign: one SQLite file."""
 
-import re
-from itertools import count
 from pathlib import Path
 
 from companion.errors import StorageError
 from companion.table.characters import Roster
 from companion.table.database import Database
+from companion.table.files import unused_path
 from companion.table.history import History
 from companion.table.recorder import Recorder
 from companion.table.settings import Settings
@@ -75,8 +74,6 @@ def current_campaign(settings: Settings, patience: float = 30) -> Campaign:
 
 
 def new_campaign(folder: Path, name: str, patience: float) -> Campaign:
-    stem = re.sub(r"[^\w -]", "", tidy_name(name, "A name"))[:40].strip() or "Campaign"
-    paths = (campaigns_folder(folder) / f"{stem}{f' {number}' * (number > 1)}{SUFFIX}" for number in count(1))
-    campaign = Campaign(next(path for path in paths if not path.exists()), patience, create=True)
+    campaign = Campaign(unused_path(campaigns_folder(folder), tidy_name(name, "A name"), SUFFIX), patience, create=True)
     campaign.rename(name)
     return campaign

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct, to_builtins
 
+from companion.systems.registry import system_name
 from companion.systems.rolling import Roll
 
 # A game that runs past midnight is still the same evening.
@@ -121,7 +122,7 @@ class Entry:
             "at": self.at.isoformat(),
             "who": self.who,
             "name": self.what,
-            "system": self.system,
+            "system": system_name(self.system, self.roll.setup),
         }
         described |= _roll_json(self.roll)
         if self.roll.reroll:

@@ -1,8 +1,10 @@
 """The user-data folder, and writing files without ever leaving half of one."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -20,7 +22,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yields a scratch path, which takes the place of ``path`` only if the block completes."""
     scratch = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
         yield scratch
         scratch.replace(path)
     except OSError as error:
@@ -28,3 +30,23 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def write_file(path: Path, data: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+
+
+def make_folder(folder: Path) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StorageError(f"Could not make {folder}: {error.strerror}.") from error
+    return folder
+
+
+def unused_path(folder: Path, name: str, suffix: str) -> Path:
+    """A file name like ``name`` that any system accepts, and that is not taken."""
+    stem = re.sub(r"[^\w -]", "", name)[:40].strip() or "Untitled"
+    paths = (folder / f"{stem}{f' {number}' * (number > 1)}{suffix}" for number in count(1))
+    return next(path for path in paths if not path.exists())

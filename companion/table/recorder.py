@@ -9,6 +9,7 @@ import msgspec
 from companion.dice.effort import BRIEF, OutOfReachError, allowance
 from companion.dice.faces import FaceSource, KeptFaces
 from companion.errors import InputError
+from companion.systems.check import outcomes_of
 from companion.systems.controls import Setup
 from companion.systems.effects import Effects
 from companion.systems.game import Game
@@ -117,9 +118,12 @@ class Recorder:
 
 def _chances(game: Game, setup: Setup) -> tuple[Chance, ...]:
     """Kept with the roll, for judging luck. A roll never waits long for them."""
+    check = game.check(setup)
+    if not outcomes_of(check):
+        return ()
     try:
         with allowance(BRIEF):
-            odds = odds_of(game.check(setup))
+            odds = odds_of(check)
     except OutOfReachError:
         return ()
     return tuple(Chance(each.id, each.label, each.tone, weight / odds.total) for each, weight in odds.weights.items())

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from companion.table.files import replacing
+from companion.table.files import write_file
 
 TEXT_PERCENTS = range(80, 151, 10)
 
@@ -51,8 +51,7 @@ class Settings:
     def update(self, **changes: Any) -> None:
         """Holds for this run even if it raises StorageError. Writes only the given keys: windows share the file."""
         self.now = msgspec.structs.replace(self.now, **changes)
-        with replacing(self._path) as scratch:
-            scratch.write_bytes(msgspec.json.format(msgspec.json.encode({**self._stored(), **changes, "version": 1})))
+        write_file(self._path, msgspec.json.format(msgspec.json.encode({**self._stored(), **changes, "version": 1})))
 
     def _stored(self) -> dict[str, Any]:
         try:

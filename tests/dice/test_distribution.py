@@ -14,7 +14,7 @@ from companion.dice.distribution import Distribution
 from companion.dice.effort import OutOfReachError, allowance
 from companion.dice.keeping import sum_of_best
 from companion.dice.percent import percent, points
-from companion.dice.terms import Pool
+from companion.dice.pool import Pool
 
 WEIGHTS = st.dictionaries(st.integers(-6, 9), st.integers(1, 10**12), min_size=1, max_size=7)
 
@@ -71,6 +71,10 @@ def test_work_is_refused_past_its_allowance_or_once_abandoned():
 )
 def test_percentages_never_round_to_impossible_or_certain(chance, text):
     assert percent(Fraction(chance)) == text
+
+
+def test_whole_percentages_do_not_round_to_certain_either():
+    assert percent(Fraction("0.996"), places=0) == "99.6%"
 
 
 def test_a_tiny_difference_is_not_shown_as_none():

@@ -63,7 +63,7 @@ def test_the_price_of_a_move_shows_on_hover_and_after_the_click(gm):
 def test_the_odds_are_also_text(gm):
     gm.click("As text")
     text = gm.find("Odds as text").toPlainText()
-    assert "Tier 1 (11 or lower): 55%" in text and "Total 20: 1% (Tier 3)" in text
+    assert "Tier 1 (11 or lower): 55%" in text and "Total 20: 1% (Tier 3), at least 1%" in text
     gm.press("Ctrl+Shift+C")
     assert QApplication.clipboard().text() == text
 

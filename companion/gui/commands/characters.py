@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu, QWidget
 
+from companion.errors import InputError
 from companion.gui.context import Context
 from companion.gui.dialogs.bestiary import Bestiary
 from companion.gui.dialogs.frame import ask_text
@@ -109,6 +110,8 @@ class CharacterCommands:
         roll, game = self._saved, self._desk.game
         with self._notice.explaining():
             outcomes = outcomes_of(game.check(game.effective(game.salvage(roll.setup))))
+            if not outcomes:
+                raise InputError("These dice have totals, not outcomes. Give the roll a target first.")
             ask_effects(
                 self._window, roll, outcomes, lambda texts: self._save(replace(roll, effects=dict(texts)), roll.name)
             )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
+from companion.gui.commands.homebrew import new_homebrew, open_homebrew_folder
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog, ask_text, show_message
 from companion.gui.dialogs.progress import Progress
@@ -14,7 +15,7 @@ from companion.gui.panel.fields import Switch
 from companion.gui.widgets import ComboBox, literal, named
 from companion.table.campaign import SUFFIX, campaigns_folder
 from companion.table.exports import export_to
-from companion.table.files import replacing
+from companion.table.files import write_file
 from companion.table.handover import handover_text
 from companion.table.importing import Report, import_paths
 
@@ -38,6 +39,9 @@ class FileCommands:
         add_command(menu, "Import a &folder…", self._choose_import_folder)
         add_command(menu, "&Export characters…", self._export_characters)
         add_command(menu, "Export &history…", self._ask_export)
+        menu.addSeparator()
+        add_command(menu, "New home&brew…", lambda: new_homebrew(window, context))
+        add_command(menu, "Open the homebrew fol&der", lambda: open_homebrew_folder(context))
         menu.aboutToShow.connect(self._list_recent)
 
     def open(self, path: Path) -> None:
@@ -80,8 +84,7 @@ class FileCommands:
     def _export_characters(self) -> None:
         if path := choose_destination(self._window, "characters", "json"):
             with self._notice.explaining():
-                with replacing(path) as scratch:
-                    scratch.write_text(handover_text(self._live.characters), "utf-8")
+                write_file(path, handover_text(self._live.characters).encode())
                 self._notice.tell(f"Saved {path}.")
 
     def _ask_export(self) -> None:

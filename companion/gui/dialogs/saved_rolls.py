@@ -13,7 +13,7 @@ from companion.gui.charts.rows import Row, RowsChart
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.widgets import STRETCH, ComboBox, label, named, row, scrolling, set_tone
-from companion.systems.check import SUCCESS, Outcome
+from companion.systems.check import SUCCESS, Outcome, outcomes_of
 from companion.systems.effects import Effects, expected_damage
 from companion.systems.odds import odds_of
 from companion.systems.report import damage_words
@@ -74,9 +74,10 @@ class Comparison(Dialog):
             for roll in character.rolls:
                 with suppress(InputError), allowance(BRIEF):
                     game = self._context.desk.installed(roll.system)
-                    odds = odds_of(game.check(game.effective(game.salvage(roll.setup))))
+                    check = game.check(game.effective(game.salvage(roll.setup)))
                     name = f"{character.name} · {roll.name}" if len(characters) > 1 else roll.name
-                    yield Row(name, odds), roll.effects
+                    if outcomes_of(check):
+                        yield Row(name, odds_of(check)), roll.effects
 
 
 def _best(title: str, scores: dict[str, Fraction]) -> str:

@@ -1,5 +1,6 @@
 """The left-hand card: the current game's controls, what they will roll, and the Roll button."""
 
+import textwrap
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
@@ -8,13 +9,16 @@ from PySide6.QtWidgets import QWidget
 from companion.gui.context import Context
 from companion.gui.panel.form import Form
 from companion.gui.widgets import Card, Line, button, column, holder, label, row, scrolling
+from companion.systems.game import Game
+
+_MOST_WHY = 200
 
 
 class SetupCard(Card):
     def __init__(self, context: Context, saved_rolls: QWidget, enter_dice: Callable[[], object]) -> None:
         super().__init__("setup")
         self._context = context
-        self._forms: dict[str, Form] = {}
+        self._forms: dict[Game, Form] = {}
         self._stack = column(saved_rolls, gap=8)
         self.formula = Line(role="formula", least=0.55)
         self.why = label(role="muted", wrap=True)
@@ -35,14 +39,18 @@ class SetupCard(Card):
     def form(self) -> Form:
         """Built at first use, so that starting pays for one game only."""
         desk, forecast = self._context.desk, self._context.forecast
-        if desk.game.id not in self._forms:
-            form = self._forms[desk.game.id] = Form(desk.game, self._context.theme, self._context.live)
+        for game in [game for game in self._forms if desk.games.get(game.id) is not game]:
+            self._forms[game].hide()
+            self._forms.pop(game).deleteLater()
+        if desk.game not in self._forms:
+            form = self._forms[desk.game] = Form(desk.game, self._context.theme, self._context.live)
             form.edited.connect(desk.set)
             form.filled.connect(desk.replace)
+            form.entered.connect(self._context.play.roll)
             form.hovered.connect(forecast.preview)
             form.left.connect(forecast.end_preview)
             self._stack.addWidget(form)
-        return self._forms[desk.game.id]
+        return self._forms[desk.game]
 
     def _refresh(self) -> None:
         current, check = self.form, self._context.forecast.check
@@ -50,7 +58,7 @@ class SetupCard(Card):
         for form in sorted(self._forms.values(), key=lambda form: form is current):
             form.setVisible(form is current)
         self.formula.setText(check.formula if check else "")
-        self.why.setText((check.why or "no modifiers") if check else "")
+        self.why.setText(textwrap.shorten(check.why or "no modifiers", _MOST_WHY, placeholder="…") if check else "")
         self.roll.setEnabled(check is not None)
         self.real.setEnabled(check is not None)
         self.secret.setChecked(self._context.desk.secret)

@@ -65,6 +65,7 @@ class _NumberBox(QSpinBox):
         super().__init__()
         self._control = control
         self.setRange(control.low, control.high)
+        self.setProperty("wide", max(-control.low, control.high) > 999)
         self.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)

@@ -12,9 +12,10 @@ from companion.gui.keys import add_command
 from companion.gui.live import LiveCampaign
 from companion.gui.panel.fields import Field, Steps, field_for
 from companion.gui.panel.members import MemberList
+from companion.gui.panel.notation import NotationField
 from companion.gui.theme import Theme
 from companion.gui.widgets import button, column, holder, label, literal, menu_button, named, row
-from companion.systems.controls import Control, Counter, Group, Members, Setup, Toggle
+from companion.systems.controls import Control, Counter, Group, Members, Notation, Setup, Toggle
 from companion.systems.game import MODE, Game
 from companion.words import MOST_NAME, tidy
 
@@ -42,6 +43,7 @@ class Form(QWidget):
     edited = Signal(str, object)
     hovered = Signal(str, object)
     left = Signal()
+    entered = Signal()
     filled = Signal(object)
 
     def __init__(self, game: Game, theme: Theme, live: LiveCampaign) -> None:
@@ -138,6 +140,10 @@ class Form(QWidget):
             self._add(controls)
 
     def _field(self, control: Control) -> Field:
+        if isinstance(control, Notation):
+            notation = NotationField(control)
+            notation.line.returnPressed.connect(self.entered)
+            return notation
         if not isinstance(control, Members):
             return field_for(control, self._theme)
         members = MemberList(control, self.game, self._live)
@@ -167,10 +173,11 @@ class Form(QWidget):
             if isinstance(field, Steps) and isinstance(control, Counter) and control.hotkey:
                 QShortcut(QKeySequence(control.hotkey), field, field.cycle)
             if not (isinstance(control, Toggle) and control.group is Group.FLEETING):
-                self._layout.addWidget(field, 0 if isinstance(control, Members) else _FIRST_CALL)
+                self._layout.addWidget(field, 0 if isinstance(control, Members | Notation) else _FIRST_CALL)
             elif pair is None or pair.count() == 2:
                 pair = row(field, gap=8)
                 self._layout.addWidget(both := holder(pair), _FIRST_CALL)
+                both.setObjectName("pair")
                 self._hidden_when_empty.append((both, [control.key]))
             else:
                 self._hidden_when_empty[-1][1].append(control.key)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from companion.dice.die import Die
-from companion.dice.terms import NEVER, Keep, Pool
+from companion.dice.pool import NEVER, Keep, Pool
 from companion.systems.check import SUCCESS, Check, Contest, Crowd, Outcome, Side, against_target
 from companion.systems.controls import Choice, Group, Members, Need, Number, Setup, Toggle, modifier, opponent_of
 from companion.systems.game import Game, Modes

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import replace
 
 from companion.dice.die import Die
-from companion.dice.terms import Pool
+from companion.dice.pool import Pool
 from companion.errors import InputError
 from companion.systems.check import (
     CONSEQUENCE,

@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 
+from companion.dice.climb import Climb
 from companion.dice.die import Die
-from companion.dice.terms import Climb, Pool
+from companion.dice.pool import Pool
 from companion.systems.check import FAILED, SUCCESS, Check, Contest, Outcome, Reroll, Side, Solo, Verdict
 from companion.systems.controls import Choice, Group, Need, Number, Setup, Toggle, modifier
 from companion.systems.game import Game

@@ -1,0 +1,1 @@
+"""Dice notation: `text` sets the words aside, `grammar` builds the term, `words` says what it means."""

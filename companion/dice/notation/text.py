@@ -1,0 +1,58 @@
+"""Separates an expression from the command before it and the words after it. Columns never move."""
+
+import re
+from dataclasses import dataclass
+
+from companion.errors import InputError
+
+MOST_LENGTH = 400
+MOST_NESTING = 20
+
+_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe63\uff0d"
+_PLAIN = str.maketrans(_DASHES + "\uff0b×÷\u200b\ufeff", "-" * len(_DASHES) + "+*/  ")
+_COMMAND = re.compile(r"\s*/r(?:oll)?(?![a-ce-z])", re.IGNORECASE)
+_LABEL_COMMENT_OR_WORD = re.compile(r"\[[^\[\]]*\]|#|[^\W\d_]+")
+_NOTATION_LETTERS = re.compile(r"(?:df|dh|dl|d|kh|kl|k|ro|rr|r|cs)+", re.IGNORECASE)
+_COULD_COUNT = re.compile(r"\d|\bd(?:%|f\b)|[+*/<>=]\s*$|\s[-+*/]\s|\b(?:plus|minus|times)\b", re.IGNORECASE)
+_ADVANTAGE = re.compile(r"(?:adv|dis|disadv)(?:antage)?\s*", re.IGNORECASE)
+
+
+class NotationError(InputError):
+    def __init__(self, position: int, problem: str) -> None:
+        super().__init__(f"Column {position + 1}: {problem}")
+        self.position = position
+
+
+@dataclass(frozen=True)
+class Text:
+    expression: str
+    comment: str
+
+
+def separate(typed: str) -> Text:
+    if len(typed) > MOST_LENGTH:
+        raise NotationError(MOST_LENGTH, f"an expression can be at most {MOST_LENGTH} characters long.")
+    text = typed.translate(_PLAIN)
+    if broken := re.search("[\ud800-\udfff\0]", text):
+        raise NotationError(broken.start(), "that is not a character.")
+    if command := _COMMAND.match(text):
+        text = " " * command.end() + text[command.end() :]
+    for found in _LABEL_COMMENT_OR_WORD.finditer(text):
+        start, word = found.start(), found[0]
+        if word == "#":
+            return Text(text[:start], " ".join(text[start + 1 :].split()))
+        apart = start and (text[start - 1].isspace() or text[start - 1] == "]") and text[:start].strip()
+        if word[0] != "[" and apart and not _NOTATION_LETTERS.fullmatch(word):
+            _refuse_arithmetic(text[start:].partition("#")[0], start)
+            return Text(text[:start], " ".join(text[start:].split()))
+    return Text(text, "")
+
+
+def _refuse_arithmetic(words: str, start: int) -> None:
+    if _ADVANTAGE.fullmatch(words):
+        raise NotationError(start, "write 2d20kh1 for advantage and 2d20kl1 for disadvantage, or # before a comment.")
+    if found := _COULD_COUNT.search(words):
+        raise NotationError(
+            start + found.start(),
+            "this could be dice or arithmetic, but it follows plain words. Put those in [brackets], or after #.",
+        )

@@ -1,0 +1,43 @@
+"""Says in words what a term means."""
+
+import re
+
+from companion.dice.die import FUDGE, Die
+from companion.dice.pool import Pool
+from companion.dice.terms import Term
+
+_SYMBOLS = {" + ": " plus ", " - ": " minus ", " * ": " times ", " / ": " divided by "}
+_SMALL = dict(enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1))
+_LABEL_OR_SYMBOL = re.compile(r"\[[^\[\]]*\]| [-+*/] ")
+
+
+def in_words(term: Term) -> str:
+    several = term not in term.pools()
+    text = term.written(_pool_words(pool, several) for pool in term.pools())
+    rounding = ", rounding down" if " / " in _LABEL_OR_SYMBOL.findall(text) else ""
+    return _LABEL_OR_SYMBOL.sub(lambda found: _SYMBOLS.get(found[0], found[0]), text) + rounding
+
+
+def _pool_words(pool: Pool, bracketed: bool) -> str:
+    die, rules = pool.die, []
+    if pool.reroll_on:
+        rules.append(f"re-roll {_faces(pool.reroll_on, die)} {'once' if pool.reroll_once else 'every time'}")
+    if pool.explode_on:
+        rules.append(f"{_faces(pool.explode_on, die)} {'rolls again and adds on' if pool.compound else 'adds a die'}")
+    if keep := pool.keep:
+        end = "highest" if keep.highest != keep.dropping else "lowest"
+        rules.append(f"{'drop' if keep.dropping else 'keep'} the {end}{f' {keep.count}' * (keep.count != 1)}")
+    if pool.success_on is not None:
+        rules.append(f"count each {_faces(pool.success_on, die)}")
+    kind = "Fudge" if die == FUDGE else f"{die.sides}-sided"
+    dice = f"{_SMALL.get(pool.count, pool.count)} {kind} {'die' if pool.count == 1 else 'dice'}"
+    if not rules:
+        return dice
+    return f"{dice} ({', '.join(rules)})" if bracketed else f"{dice}: {', '.join(rules)}"
+
+
+def _faces(faces: range, die: Die) -> str:
+    low, high = faces.start, faces.stop - 1
+    if low == high:
+        return str(low)
+    return f"{low} or more" if low > die.lowest or high > 10**9 else f"{high} or less"

@@ -1,0 +1,44 @@
+"""Commands on homebrew games."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from companion.gui.context import Context
+from companion.gui.dialogs.frame import Dialog
+from companion.gui.widgets import ComboBox, label, named
+from companion.table.files import make_folder
+from companion.table.shelf import examples
+
+
+def new_homebrew(parent: QWidget, context: Context) -> None:
+    name, example = named(QLineEdit(placeholderText="Name"), "Name"), named(ComboBox(), "Start from")
+    example.offer({body: title for title, body in examples().items()})
+    dialog = Dialog(parent, "New homebrew")
+    dialog.fill(
+        name,
+        label("Start from", "heading"),
+        example,
+        accept="Create",
+        submit=lambda: add_homebrew(context, name.text(), example.currentData()),
+    )
+    dialog.open()
+
+
+def add_homebrew(context: Context, name: str, body: str) -> None:
+    path = context.library.shelf.add(name, body)
+    context.library.refresh()
+    if game := context.library.shelf.game_in(path):
+        context.desk.choose_game(game.id)
+        context.notice.tell(f"Saved {path}. The tab follows each save of that file.", "Edit it", lambda: _open(path))
+
+
+def open_homebrew_folder(context: Context) -> None:
+    with context.notice.explaining():
+        _open(make_folder(context.library.shelf.folder))
+
+
+def _open(path: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(path))

@@ -1,0 +1,58 @@
+"""The field for a dice expression: typed, or built from buttons."""
+
+import re
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy
+
+from companion.dice.notation.text import NotationError
+from companion.gui.panel.fields import Field
+from companion.gui.widgets import button, column, label, named, set_tone
+from companion.systems.controls import Notation
+from companion.systems.games.dice import side_of
+
+_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d%", "dF")
+
+
+class NotationField(Field):
+    def __init__(self, control: Notation) -> None:
+        super().__init__(control)
+        self._untouched = True
+        self.line = named(QLineEdit(placeholderText="2d6+1"), "Expression", control.help)
+        self.line.setProperty("role", "large")
+        self.line.textEdited.connect(self._write)
+        self.problem = label(role="name", wrap=True)
+        set_tone(self.problem, "bad")
+        grid = QGridLayout()
+        grid.setSpacing(4)
+        keys = [button(die, partial(self._add, die), "segment", f"Add a {die}.") for die in _DICE]
+        for index, key in enumerate(keys):
+            grid.addWidget(key, index // 4, index % 4)
+        grid.addWidget(button("Clear", partial(self._write, ""), "segment", "Start again."), 0, 4, 2, 1)
+        self.setLayout(column(self.line, self.problem, grid))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def show_value(self, value: str) -> None:
+        super().show_value(value)
+        if self.line.text() != value:
+            self.line.setText(value)
+        pointer = ""
+        try:
+            side_of(value)
+        except NotationError as error:
+            pointer = f"{value[: error.position][-24:]}▸{value[error.position :][:16]}" if value.strip() else ""
+        self.problem.setText(pointer)
+        self.problem.setVisible(bool(pointer))
+
+    def _write(self, text: str) -> None:
+        self._untouched = False
+        self.edited.emit(self.key, text)
+
+    def _add(self, die: str) -> None:
+        """The first press replaces the example. Another of the last die raises its count."""
+        text = "" if self._untouched and self.value == self._control.default else self.value.strip()
+        dice, comment = re.split(r"(?=\s*#|$)", text, maxsplit=1)
+        if last := re.search(rf"(^|\+\s*)([0-9]{{0,4}}){die}$", dice):
+            self._write(f"{dice[: last.end(1)]}{int(last[2] or 1) + 1}{die}{comment}")
+        else:
+            self._write(f"{dice}{' + ' if dice and dice[-1] not in '+-*/(' else ''}1{die}{comment}")

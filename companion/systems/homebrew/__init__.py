@@ -1,0 +1,1 @@
+"""Games written as TOML files. They are data: nothing in one is executed."""

@@ -1,0 +1,61 @@
+"""How a homebrew turns a setup into a check."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from companion.systems.check import Outcome, Solo, Verdict
+from companion.systems.controls import Setup
+from companion.systems.games.dice import side_of
+
+PLACEHOLDER = re.compile(r"\{\s*(\w*)\s*\}")
+
+
+@dataclass(frozen=True)
+class Effect:
+    """``times`` says how often it applies to a setup: a number control's value, or else 1 or 0."""
+
+    label: str
+    times: Callable[[Setup], int]
+    add: int = 0
+    shift: int = 0
+    thresholds: int = 0
+    dice: str = ""
+
+
+def filled_in(dice: str, setup: Setup) -> str:
+    return PLACEHOLDER.sub(lambda found: str(int(setup[found[1]])), dice)
+
+
+@dataclass(frozen=True)
+class HomebrewRule:
+    """``starts`` holds the lowest total of each outcome but the first."""
+
+    dice: str
+    effects: tuple[Effect, ...]
+    outcomes: tuple[Outcome, ...]
+    starts: tuple[int, ...]
+
+    def __call__(self, setup: Setup) -> Solo:
+        active = [(effect, times) for effect in self.effects if (times := effect.times(setup))]
+        dice = [self.dice, *(effect.dice for effect, _ in active if effect.dice)][-1]
+        shift = sum(effect.shift * times for effect, times in active)
+        raised = sum(effect.thresholds * times for effect, times in active)
+        side = side_of(filled_in(dice, setup), tuple((effect.label, effect.add * times) for effect, times in active))
+
+        def judge(natural: int, total: int) -> Verdict:
+            place = bisect_right(self.starts, total - raised)
+            plain, shifted = self.outcomes[place], self.outcomes[min(max(place + shift, 0), len(self.starts))]
+            return Verdict(shifted, "" if shifted is plain else f"{plain.label} becomes {shifted.label}")
+
+        reasons = tuple(filter(None, (_reason(effect, times) for effect, times in active)))
+        return Solo(actor=replace(side, reasons=reasons), outcomes=self.outcomes, judge=judge)
+
+
+def _reason(effect: Effect, times: int) -> str:
+    if steps := effect.shift * times:
+        return f"{effect.label}: {abs(steps)} {'up' if steps > 0 else 'down'}"
+    if effect.thresholds:
+        return f"{effect.label} {effect.thresholds * times}"
+    return "" if effect.add else effect.label

@@ -1,0 +1,85 @@
+"""One table of a TOML file, read so that each mistake names its key and its cure."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from companion.errors import InputError, quoted
+from companion.words import MOST_NAME, tidy
+
+REQUIRED: Any = object()
+_LARGEST = 999_999
+
+
+class Section:
+    def __init__(self, values: dict[str, Any], path: str = "") -> None:
+        self.values, self.path = values, path
+
+    def mistake(self, key: str, cure: str) -> InputError:
+        return InputError(f"{self.path}{key[:60]}: {cure}")
+
+    def allow(self, *keys: str) -> None:
+        for key in self.values:
+            if key not in keys:
+                close = difflib.get_close_matches(key.lower(), keys, 1)
+                cure = f"Did you mean {close[0]}?" if close else f"Remove it, or use one of: {', '.join(keys)}."
+                raise self.mistake(key, f"there is no such key here. {cure}")
+
+    def get(self, key: str, kind: type, wanted: str, default: Any) -> Any:
+        if key not in self.values:
+            if default is REQUIRED:
+                raise self.mistake(key, f"it is missing. Add it, as {wanted}.")
+            return default
+        value = self.values[key]
+        if kind is int and isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if type(value) is not kind:
+            raise self.mistake(key, f"write {wanted}, not {quoted(value)}.")
+        return value
+
+    def number(self, key: str, default: Any = REQUIRED, low: int = -_LARGEST, high: int = _LARGEST) -> int:
+        value: int = self.get(key, int, "a whole number without quotes", default)
+        if not low <= value <= high:
+            raise self.mistake(key, f"choose a number from {low} to {high}, not {quoted(value)}.")
+        return value
+
+    def switch(self, key: str) -> bool:
+        return bool(self.get(key, bool, "true or false, without quotes", False))
+
+    def text(self, key: str, default: Any = REQUIRED, most: int = MOST_NAME) -> str:
+        value = self.get(key, str, "text in quotes", default)
+        try:
+            text = tidy(value, "it", most)
+        except InputError as error:
+            raise self.mistake(key, str(error)) from None
+        if not text and default != "":
+            raise self.mistake(key, "it is empty. Write something between the quotes.")
+        return text
+
+    def one_of(self, key: str, options: Collection[str], default: Any = REQUIRED) -> str:
+        wanted = f"one of {', '.join(options)}, in quotes"
+        value: str = self.get(key, str, wanted, default).strip().lower()
+        if value not in options:
+            raise self.mistake(key, f"write {wanted}, not {quoted(value)}.")
+        return value
+
+    def identifier(self, key: str, taken: Collection[str]) -> str:
+        value = self.text(key)
+        if not re.fullmatch("[a-z][a-z0-9_]*", value):
+            raise self.mistake(key, f"use small letters, digits and _, starting with a letter; not {quoted(value)}.")
+        if value in taken:
+            raise self.mistake(key, f"{value} is taken. Choose another.")
+        return value
+
+    def section(self, key: str) -> Section:
+        return Section(self.get(key, dict, "a table such as { edges = 1 }", REQUIRED), f"{self.path}{key}.")
+
+    def sections(self, key: str, fewest: int, most: int) -> Iterator[Section]:
+        wanted = f"from {fewest} to {most} tables, each under a [[{key}]] heading"
+        tables = self.get(key, list, wanted, REQUIRED if fewest else [])
+        if not fewest <= len(tables) <= most or not all(isinstance(each, dict) for each in tables):
+            raise self.mistake(key, f"write {wanted}.")
+        return (Section(table, f"{self.path}{key}[{place}].") for place, table in enumerate(tables, 1))

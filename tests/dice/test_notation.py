@@ -1,0 +1,157 @@
+import json
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import icepool
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+import companion
+from companion.dice.effort import BRIEF, OutOfReachError, allowance
+from companion.dice.notation.grammar import parse
+from companion.dice.notation.words import in_words
+from tests import oracle
+from tests.exhaustive import rolled_odds
+
+ROOT = Path(__file__).parents[2]
+CASES = json.loads((ROOT / "tests" / "cases" / "notation.json").read_text("utf-8"))
+MANUAL = (ROOT / "docs" / "notation.md").read_text("utf-8")
+ACCEPTED = re.findall(r"^\| `(.+?)` \|.*\| (-?\d+) \| (-?\d+) \| ([-\d.]+) \|$", MANUAL, re.MULTILINE)
+REFUSED = re.findall(r"^\| `(.+?)` \|", MANUAL.partition("## What is refused")[2], re.MULTILINE)
+
+
+def totals(text):
+    return {int(total): chance for total, chance in companion.odds(text).items()}
+
+
+def figures(text):
+    odds = totals(text)
+    return min(odds), max(odds), float(sum(total * chance for total, chance in odds.items()))
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if "mean" in case], ids=lambda case: case["text"])
+def test_cases(case):
+    assert figures(case["text"]) == (case["min"], case["max"], pytest.approx(case["mean"], abs=1e-6))
+
+
+@pytest.mark.parametrize(("text", "low", "high", "mean"), ACCEPTED)
+def test_the_manuals_examples(text, low, high, mean):
+    assert figures(text) == (int(low), int(high), pytest.approx(float(mean), abs=0.005))
+
+
+def test_the_manuals_examples_were_found():
+    assert len(ACCEPTED) > 10 and len(REFUSED) > 5
+
+
+@pytest.mark.parametrize("text", [*(case["text"] for case in CASES if "refused" in case), *REFUSED])
+def test_refusals_name_a_column(text):
+    with pytest.raises(companion.InputError, match=r"^Column \d+"):
+        companion.roll(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("4d6r1", "Column 4.*ro1.*rr1"),
+        ("5d10>7", "Column 5.*cs>7.*cs>=7.*target"),
+        ("/r 2d6+", "Column 8.*unfinished"),
+        ("1d8 d6", "Column 5.*operator"),
+        ("1d8 2d6", "Column 5.*operator"),
+        ("(2d6", "closing bracket"),
+        ("2d6 x2", "could be dice"),
+        ("2d6 fire dF", "could be dice"),
+        ("d20 adv", "2d20kh1"),
+        ("2d6dl2", "no dice"),
+        ("2d6khkl", "already"),
+        ("d6rr<6!", "never end"),
+        ("3+4", "no dice"),
+        ("(" * 21 + "d6" + ")" * 21, "20 deep"),
+        ("-" * 300 + "d6", "20 deep"),
+        ("d6" + "+1" * 200, "400 characters"),
+        ("d6" + "*9999" * 4, "at most"),
+    ],
+)
+def test_errors_say_where_and_what_to_write(text, words):
+    with pytest.raises(companion.InputError, match=words):
+        companion.roll(text)
+
+
+@pytest.mark.parametrize("text", ["4 D 6 KH 3 – 1", "4 d6 dl − 1 damage", "/ROLL4d6k3—1#x", "-1+4d6d1 kobold's roll"])
+def test_case_spacing_and_dashes(text):
+    assert totals(text) == totals("4d6kh3-1")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2d3ro1kl1*2-dF", "d2!+d3ro<3", "2d2!kh2", "2d2!1dh1", "2d2!kl2cs=1", "2d2!!cs>3", "2d2!cs2", "-d4/d2", "3dFdh"],
+)
+def test_every_sequence_of_faces_gives_exactly_the_odds(text):
+    assert rolled_odds(text) == companion.odds(text)
+
+
+@given(st.integers(1, 4), st.integers(3, 6), st.sampled_from(["", "ro1", "rr1"]), st.booleans(), st.data())
+def test_pools_match_icepool(count, sides, reroll, compound, data):
+    kept, highest, counting = data.draw(st.tuples(st.integers(1, count), st.booleans(), st.booleans()))
+    die = icepool.d(sides).reroll([1], depth={"": 0, "ro1": 1, "rr1": "inf"}[reroll])
+    if compound:
+        die = die.explode(depth=next(n for n in range(99) if die.probability(sides) ** n <= Fraction(1, 10**9)))
+    pool = die.pool(count).highest(kept) if highest else die.pool(count).lowest(kept)
+    expected = pool.keep_outcomes(lambda face: face >= 3).size() if counting else pool.sum()
+    text = f"{count}d{sides}{reroll}{'!!' * compound}k{'h' if highest else 'l'}{kept}{'cs>=3' * counting}"
+    assert totals(text) == oracle.chances(expected)
+
+
+def test_added_dice_are_kept_like_any_other_as_in_icepool():
+    assert totals("3d6!kh2") == oracle.chances(icepool.d6.explode_to_pool(3, depth=12).highest(2).sum())
+
+
+def test_arithmetic_matches_icepool():
+    assert totals("(2d6-7)*d4/-d3+2*3") == oracle.chances((2 @ icepool.d6 - 7) * icepool.d4 // -icepool.d3 + 6)
+
+
+def test_all_dice_are_thrown_before_any_follow_up():
+    result = companion.roll("d6!+2d4ro1*2 # hit", faces=[6, 1, 3, 2, 1])
+    assert result.total == 16 and result.steps == ("6! + 2 + (1 + 3 [re-rolled 1]) * 2 = 16", "hit")
+
+
+def test_words():
+    assert in_words(parse("4d6ro1!!kh3[fire]/2").term) == (
+        "four 6-sided dice (re-roll 1 once, 6 rolls again and adds on, keep the highest 3) [fire] "
+        "divided by 2, rounding down"
+    )
+
+
+def test_a_roll_works_where_its_odds_are_out_of_reach(cli):
+    assert len(companion.odds("1000d6")) == 5001
+    with pytest.raises(OutOfReachError):
+        companion.odds("1000d1000")
+    assert len(cli("roll", "1000d1000", "--target", "500000", "--json")["faces"]) == 1000
+
+
+def test_expressions_on_the_command_line(cli):
+    assert cli("odds", "-1+d2", "--json")["outcomes"][0] == {"id": "0", "label": "0", "probability": "1/2"}
+    assert [each["probability"] for each in cli("odds", "--target", "7", "2d6", "--json")["outcomes"]] == [
+        "5/12",
+        "7/12",
+    ]
+    rolled = cli("roll", "4d6kh3", "--faces", "1,2,3,4", "--json")
+    assert (rolled["system"], rolled["outcome"]) == ("4d6kh3", "9") and cli("history", "--json") == [rolled]
+
+
+PIECES = [*"d%F+-*/()![]#<>= 0123679", "d6", "2d4", "kh", "kl", "dl", "ro", "rr", "cs", "!!", "fire", "−", "/r "]
+
+
+@settings(max_examples=600)
+@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=12).map(lambda pieces: "d4" + "".join(pieces)))
+@example("d6" + "+1" * 199)
+@example("d6" + "[]" * 199)
+@example("d6cs>" + "9" * 300)
+def test_any_text_gives_a_result_or_an_input_error(text):
+    try:
+        result = companion.roll(text, seed=1)
+        with allowance(BRIEF // 10):
+            assert companion.odds(text)[result.outcome] > 0
+    except companion.InputError as error:
+        assert str(error)

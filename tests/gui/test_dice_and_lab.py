@@ -1,0 +1,133 @@
+import csv
+import xml.etree.ElementTree as ET
+
+import pytest
+from PySide6.QtGui import QImage
+
+
+@pytest.fixture
+def roller(gm):
+    gm.press("Ctrl+4")
+    return gm
+
+
+@pytest.fixture
+def designer(gm):
+    gm.press("Ctrl+5")
+    return gm
+
+
+def table(user):
+    user.wait(lambda: user.window.lab.study is not None)
+    model = user.window.lab.model
+    return [
+        [model.index(row, column).data() for column in range(model.columnCount())] for row in range(model.rowCount())
+    ]
+
+
+def tabs(user):
+    return [user.window.tabs.tabText(index) for index in range(5, user.window.tabs.count())]
+
+
+def test_an_expression_is_echoed_charted_and_rolled(roller, load_dice):
+    roller.type("Expression", "4d6kh3 strength")
+    assert "four 6-sided dice: keep the highest 3" in roller.reads() and "Mean: 12.24" in roller.reads()
+    assert "17: 4.17%, at least 5.79%" in roller.find("Chance of at least each total").accessibleDescription()
+    load_dice(1, 6, 5, 4)
+    roller.press("Return")
+    assert roller.result == "15" and "strength" in roller.log[0]
+    roller.choose("Against", "A target")
+    roller.type("Target", 18)
+    assert roller.odds == ["98.4%", "1.6%"]
+
+
+def test_die_buttons_saved_rolls_real_dice_and_amending(roller):
+    roller.click("d8", "d8", "d4")
+    assert roller.formula == "2d8 + 1d4"
+    roller.save_roll("Smite")
+    roller.click("Enter my dice…", "8", "1", "4", "Amend")
+    roller.type("Expression", "d4+2d8kh1")
+    roller.click("Amend", "Clear")
+    assert roller.log[0].startswith("GM · Smite: 12") and not roller.find("Roll").isEnabled()
+
+
+def test_a_mistake_points_at_its_column(roller):
+    roller.type("Expression", "4d6r1")
+    assert "Column 4" in roller.reads() and "4d6▸r1" in roller.reads() and not roller.find("Roll").isEnabled()
+    roller.press("Ctrl+R")
+    assert roller.log == []
+
+
+def test_odds_out_of_reach_still_roll_and_work_in_hand_does_not_hold_up_quitting(roller):
+    roller.type("Expression", "1000d1000")
+    roller.wait(lambda: "out of reach" in roller.reads())
+    roller.click("Roll")
+    assert 1000 <= int(roller.result) <= 10**6
+    roller.type("Expression", "1500d20")
+    roller.restart()
+    assert roller.formula == "1500d20"
+
+
+def test_a_homebrew_becomes_a_tab_reloads_and_leaves_its_rolls(gm, load_dice, folder):
+    gm.menu("File", "New homebrew")
+    gm.choose("Start from", "d20 check")
+    gm.answer("Name", 'My "d20"')
+    path = folder / "homebrew" / "My d20.toml"
+    assert tabs(gm) == ['My "d20"'] and gm.odds == ["70%", "30%"]
+    load_dice(3, 15)
+    gm.click("Advantage", "Roll")
+    log, text = gm.log, path.read_text("utf-8")
+    assert "Success" in log[0]
+
+    path.write_text(text.replace("from = 0", "from = oops"), "utf-8")
+    gm.wait(lambda: "My d20.toml" in gm.reads() and "oops" in gm.reads())
+    assert gm.odds == ["70%", "30%"]
+    path.write_text(text.replace("from = 0", "from = 1").replace("modifier", "skill"), "utf-16")
+    gm.wait(lambda: gm.odds == ["75%", "25%"])
+    assert "oops" not in gm.reads() and gm.all("Skill")
+    gm.press("R")
+    assert "has no control 'modifier'" in gm.reads()
+
+    path.unlink()
+    gm.wait(lambda: tabs(gm) == [])
+    assert gm.log == log and gm.formula == "2d10"
+    gm.click("Amend")
+    assert "not installed" in gm.reads()
+
+
+def test_a_sweep_and_its_exports(designer, save_as):
+    assert table(designer)[7] == ["+2", "36%", "43%", "21%"]
+    designer.choose("Control to sweep", "Edges")
+    assert [row[1] for row in table(designer)] == ["55%", "36%", "0%"]
+    designer.choose("Game A", "Dice")
+    designer.type("To", 4)
+    assert table(designer)[-1] == ["4", "8.33%", "91.67%"]
+    paths = []
+    for form in ("PNG", "SVG", "CSV"):
+        paths.append(save_as(f"lab.{form}"))
+        designer.click(f"Export {form}")
+    assert QImage(str(paths[0])).width() > 300
+    assert "Chance (%)" in "".join(ET.parse(paths[1]).getroot().itertext())
+    assert list(csv.reader(paths[2].read_text("utf-8-sig").splitlines()))[:2] == [
+        ["Target", "Failure", "Success"],
+        ["2", "0.0", "1.0"],
+    ]
+
+
+def test_two_setups_side_by_side(designer):
+    designer.click("Compare two setups")
+    assert table(designer)[0] == ["Tier 1", "55%", "58.33%"]
+    assert "Tier 1 −10" in designer.reads() and "Tier 1 −16.7" in designer.reads()
+    designer.choose("Game B", "Runepunk")
+    assert ["Success 1", "0%", "38.62%"] in table(designer)
+
+
+def test_matched_thresholds_are_saved_as_a_homebrew(designer):
+    designer.click("Match thresholds")
+    designer.choose("Game A", "Dice")
+    designer.type("Tiers start at", "8, 11")
+    designer.type("New dice", "2d10")
+    assert "2d10 at 12 and 17" in designer.reads()
+    designer.click("Save as a homebrew…")
+    designer.answer("Name", "Matched")
+    assert designer.window.tabs.currentIndex() == 5 and designer.odds == ["55%", "35%", "10%"]

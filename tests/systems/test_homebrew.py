@@ -1,0 +1,103 @@
+import re
+from fractions import Fraction
+from itertools import product
+from pathlib import Path
+
+import icepool
+import pytest
+
+import companion
+from companion.resources import resource
+from companion.systems import lab
+from companion.systems.homebrew.reading import read_homebrew
+from companion.systems.registry import GAMES
+from tests import oracle
+from tests.exhaustive import possible
+
+MOVES, D20, POWER = sorted(resource("homebrew").glob("*.toml"))
+MANUAL = (Path(__file__).parents[2] / "docs" / "homebrew.md").read_text("utf-8")
+
+
+def test_the_example_power_roll_equals_the_built_in_one_on_every_setup():
+    ours, theirs = GAMES["power-roll"], read_homebrew(POWER)
+    assert all((c.low, c.high) == (ours.by_key[c.key].low, ours.by_key[c.key].high) for c in theirs.controls[:2])
+    # Both judge by the total alone, and the three modifiers only move it. So each is checked across its range...
+    for characteristic, bonus, skill in product(range(-5, 6), range(-99, 100), (False, True)):
+        setup = {"characteristic": characteristic, "bonus": bonus, "skill": skill}
+        assert theirs.check(setup).actor.bonus == ours.check(setup).actor.bonus
+    # ...and every total that they can make is judged under every number of edges and banes.
+    for edges, banes in product(range(10), repeat=2):
+        one, other = (game.check({"edges": edges, "banes": banes}) for game in (ours, theirs))
+        assert one.actor.bonus == other.actor.bonus and one.actor.dice == other.actor.dice
+        assert all(one.judge(2, total).outcome == other.judge(2, total).outcome for total in range(-110, 130))
+
+
+def test_the_other_examples_match_icepool():
+    moves = (2 @ icepool.d6 + 2).map(lambda total: "miss" if total < 7 else "weak_hit" if total < 10 else "strong_hit")
+    assert companion.odds(MOVES, stat=1, helped=True) == oracle.chances(moves)
+    dice = {(0, 0): icepool.d20, (1, 1): icepool.d20, (1, 0): icepool.d20.highest(2), (0, 1): icepool.d20.lowest(2)}
+    for (better, worse), die in dice.items():
+        odds = companion.odds(str(D20), modifier=3, difficulty=12, advantage=bool(better), disadvantage=bool(worse))
+        assert odds["success"] == (die + 3).probability(">=", 12)
+
+
+def test_the_manuals_example(tmp_path, cli):
+    path = tmp_path / "heist.toml"
+    path.write_text(re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1], "utf-8")
+    rows = re.findall(r"^\| `(--.*)` \| (.*) \|$", MANUAL, re.MULTILINE)
+    assert len(rows) == 3
+    for flags, chances in rows:
+        printed = cli("odds", path, *flags.split(), "--json")["outcomes"]
+        assert [each["probability"] for each in printed] == chances.split(" | ")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_files_from_notepad(tmp_path, encoding):
+    path = tmp_path / "game.toml"
+    path.write_bytes(MOVES.read_text("utf-8").replace("2d6 moves", "Épée").replace("\n", "\r\n").encode(encoding))
+    assert read_homebrew(path).title == "Épée" and companion.odds(path) == companion.odds(MOVES)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("version = 1", "", "version: put version = 1"),
+        ("version = 1", "version = 2", "version: it is for a newer"),
+        ("dice = ", "dise = ", "dise: .*Did you mean dice"),
+        ('"1d20"', '"1d20r1"', "dice: Column 5.*ro1"),
+        ('"1d20"', '"{__import__}d20"', "dice: .*no number or counter"),
+        ('"1d20"', "“1d20”", "line 3.*straight quotes"),
+        ("add = 1", 'add = "1"', r"controls\[1\].add: write a whole number"),
+        ('key = "modifier"', 'key = "seed"', r"controls\[1\].key: seed is taken"),
+        ('kind = "toggle"', 'kind = "switch"', r"controls\[3\].kind: .*number, counter, toggle, choice"),
+        ("default = 15", "default = 50", r"controls\[2\].default: choose a number from 1 to 40"),
+        ("advantage = true,", "advantage = 1,", r"rules\[1\].when.advantage: write true or false"),
+        ("from = 0", "", r"outcomes\[2\].from: it is missing"),
+        ("from = 0", "from = " + "[\n" * 5000, "nested"),
+        ("from = 0", "a." * 600 + "a = 1", "longer than 1,000"),
+        ("from = 0", "#\n" * 20_000, "32 kB"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_mistake_names_the_file_the_key_and_the_cure(tmp_path, old, new, words):
+    path = tmp_path / "game.toml"
+    path.write_text(D20.read_text("utf-8").replace(old, new, 1), "utf-8")
+    with pytest.raises(companion.InputError, match=f"^game.toml: .*{words}"):
+        companion.odds(path)
+
+
+@pytest.mark.parametrize(("dice", "found"), [("2d10", "12 and 17"), ("2d8", "10 and 14"), ("1d3", "2 and 3")])
+def test_matching_thresholds(dice, found):
+    assert f"{dice} at {found}." in lab.match(GAMES["dice"], {"expression": "2d6"}, [8, 11], dice).finding
+
+
+def test_a_sweep_of_the_target_is_the_chance_of_at_least_as_in_icepool():
+    game = GAMES["dice"]
+    study = lab.sweep(game, {"expression": "3d6"}, game.by_key["target"], 3, 18)
+    assert study.series[1].chances == [(3 @ icepool.d6).probability(">=", target) for target in range(3, 19)]
+
+
+def test_plain_dice_are_compared_by_total():
+    study = lab.compare((GAMES["dice"], {"expression": "2d6"}), (GAMES["dice"], {"expression": "2d10"}))
+    assert possible(dict(zip(study.points, study.series[0].chances, strict=True)))["7"] == Fraction(1, 6)
+    assert "up to 16.7 points" in study.finding and "up to 10 points" in study.finding
