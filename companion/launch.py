@@ -1,16 +1,32 @@
-"""Chooses a front. The window is imported only when it is wanted, so the command line never loads Qt."""
+"""Wires a front to the table. Each is imported only when wanted, so the command line never loads Qt."""
+
+from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from companion.table.lobby import Lobby, Server
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    if arguments:
-        from companion.cli.commands import run
+    if not arguments:
+        return _open_window(None)
 
-        return run(arguments)
+    from companion.cli.commands import run
 
+    return run(arguments, _open_window)
+
+
+def serve(lobby: Lobby, host: str, port: int) -> Server:
+    from companion.web.server import PhoneServer
+
+    return PhoneServer(lobby, host, port)
+
+
+def _open_window(share_at: tuple[str, int] | None) -> int:
     from companion.gui.app import open_window
 
-    return open_window()
+    return open_window(serve, share_at)

@@ -45,6 +45,8 @@ def main(arguments: list[str]) -> int:
     opens_window = not arguments or (arguments[0].startswith("--") and arguments[0] != "--help")
     if sys.platform == "linux" and (testing or opens_window):
         system_libraries.provide(ENVIRONMENT, "offscreen" if testing else "xcb")
+    if testing and sys.platform == "linux":
+        system_libraries.provide_chromium()
     if testing:
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
     return subprocess.call([PYTHON, "-m", "companion", *arguments])

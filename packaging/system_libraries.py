@@ -64,3 +64,9 @@ def provide(environment: Path, platform: str) -> None:
         install(commands, reason)
     else:
         print(f"{reason} Install them with your package manager (on Arch, `pacman -F` names each).", file=sys.stderr)
+
+
+def provide_chromium() -> None:
+    """The phone page is tested in it. Without it those tests are skipped, except in CI."""
+    if not shutil.which("chromium") and shutil.which("apt-get"):
+        install(apt_commands(["chromium"]), "The tests of the phone page need Chromium.")

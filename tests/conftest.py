@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 
@@ -6,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from companion.dice.faces import Draw, RandomFaces
 from companion.launch import main
+from tests.gui.user import User
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("COMPANION_TEST_PLATFORM", "offscreen")
 settings.register_profile(
@@ -45,3 +47,14 @@ def cli(capsys):
         return json.loads(printed.out) if "--json" in arguments else printed.out
 
     return run
+
+
+@pytest.fixture
+def gm(qtbot, folder):
+    # As in the app, garbage is collected on the GUI thread only.
+    gc.disable()
+    user = User(qtbot, folder)
+    yield user
+    user.quit()
+    gc.collect(1)
+    gc.enable()

@@ -9,6 +9,7 @@ from companion.errors import InputError, quoted
 from companion.systems.controls import Setup, Toggle
 from companion.systems.game import Game
 from companion.systems.registry import NAMED, SYSTEM_HELP, resolve
+from companion.table.lobby import DEFAULT_PORT
 
 _COMMANDS = {
     "odds": "print the exact odds of each outcome",
@@ -31,7 +32,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         description="Exact odds before you roll. With no command, opens the window.",
         allow_abbrev=False,
     )
-    subparsers = parser.add_subparsers(dest="command", required=True)
+    parser.add_argument("--share", action="store_true", help="open the window with phones on; print the join address")
+    parser.add_argument("--host", metavar="H", help="with --share: which of this laptop's addresses to use")
+    parser.add_argument("--port", metavar="P", type=int, help=f"with --share: {DEFAULT_PORT} unless given; 0 for any")
+    subparsers = parser.add_subparsers(dest="command")
     commands = {
         name: subparsers.add_parser(name, help=words, description=words, allow_abbrev=False)
         for name, words in _COMMANDS.items()
@@ -50,7 +54,13 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     commands["roll"].add_argument("--who", default="", metavar="NAME", help="who is rolling")
 
     if arguments[0] not in ("odds", "roll") or (system := _system(arguments[1:])) is None:
-        return parser.parse_args(arguments)
+        options = parser.parse_args(arguments)
+        if options.share == bool(options.command) or (options.command and (options.host or options.port is not None)):
+            parser.error("give either a command, or --share with its --host and --port")
+        options.port = DEFAULT_PORT if options.port is None else options.port
+        if not 0 <= options.port <= 65535:
+            parser.error("--port must be from 0 to 65535")
+        return options
     game, implied = resolve(system, {})
     command = commands[arguments[0]]
     _add_flags(command, game, implied)

@@ -5,7 +5,7 @@ import json
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from companion.cli.arguments import parse
@@ -24,13 +24,15 @@ from companion.table.recorder import Move
 from companion.table.settings import Settings
 
 
-def run(arguments: Sequence[str]) -> int:
+def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> int:
     """Returns 2 for bad input, and 1 when a file could not be used."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         options = parse(arguments)
+        if options.share:
+            return share((options.host or "", options.port))
         _COMMANDS[options.command](options)
         sys.stdout.flush()
     except (InputError, StorageError) as error:

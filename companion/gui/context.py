@@ -9,12 +9,14 @@ from companion.gui.library import Library
 from companion.gui.live import LiveCampaign
 from companion.gui.notice import Notice
 from companion.gui.play import Play
+from companion.gui.sharing import Sharing
 from companion.gui.theme import Theme
+from companion.table.lobby import Serve
 from companion.table.settings import Settings
 
 
 class Context:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, serve: Serve) -> None:
         self.settings = Settings(folder)
         self.theme = Theme(self.settings.now.theme, self.settings.now.text_percent / 100)
         self.notice = Notice()
@@ -22,6 +24,7 @@ class Context:
         self.library = Library(folder, self.notice)
         self.desk = Desk(self.library, self.live, self.settings)
         self.forecast = Forecast(self.desk)
+        self.sharing = Sharing(serve, self.live, self.library, self.settings)
         self.play = Play(self.live, self.desk, self.notice)
 
     def remember(self, **changes: Any) -> None:
@@ -35,6 +38,7 @@ class Context:
     def close(self) -> None:
         with self.notice.explaining():
             self.desk.remember()
+        self.sharing.stop()
         self.forecast.stop()
         self.library.timer.stop()
         self.live.close()

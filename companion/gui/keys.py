@@ -27,6 +27,8 @@ KEYS = {
     "compare": ("Ctrl+K", "Compare saved rolls"),
     "undo": ("Ctrl+Z", "Undo a change to characters"),
     "search": ("Ctrl+F", "Search the history"),
+    "invite": ("Ctrl+I", "Invite players’ phones"),
+    "call": ("C", "Call for this roll on a phone"),
     "open": ("Ctrl+O", "Open a campaign"),
     "display": ("Ctrl+P", "Player display (F11 there: full screen)"),
     "larger": ("Ctrl+=", "Larger text"),

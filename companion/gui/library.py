@@ -30,7 +30,7 @@ class Library(QObject):
             return
         self.games = GAMES | self.shelf.games
         if self._warning == self._notice.message.text():
-            self._notice.hide()
+            self._notice.dismiss()
         self._warning = "\n".join(list(self.shelf.problems.values())[:3])
         if self._warning:
             self._notice.warn(self._warning)

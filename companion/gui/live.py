@@ -111,7 +111,7 @@ class LiveCampaign(QObject):
         campaign.roster.present()
         previous = {self.key: self.name}
         self.campaign.close()
-        self._notice.hide()
+        self._notice.dismiss()
         self._begin(campaign)
         self.opened.emit()
         recent = [

@@ -39,6 +39,9 @@ def _fill_table(menu: QMenu, window: Window) -> None:
     keeping = context.settings.now.keep_modifiers
     _add_switch(menu, "&Keep modifiers after a roll", keeping, lambda on: context.remember(keep_modifiers=on))
     menu.addSeparator()
+    add_command(menu, "&Invite players…", window.phones.invite, "invite")
+    add_command(menu, "Ca&ll for this roll", window.phones.call, "call")
+    menu.addSeparator()
     menu.addMenu(window.rolls.menu)
     add_command(menu, "&Copy the odds", window.odds.copy, "copy_odds")
     add_command(menu, "Search the &history", window.log.search.setFocus, "search")

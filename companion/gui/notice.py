@@ -1,4 +1,4 @@
-"""A strip that says what happened without stopping the game."""
+"""Says what happened without stopping the game. It floats, so that no button moves under a finger."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
 from companion.errors import InputError, StorageError
-from companion.gui.widgets import GUTTER, button, label, literal, row, set_tone
+from companion.gui.widgets import GUTTER, STRETCH, button, column, label, literal, row, set_tone
 
 _NEWS_MS = 8000
 
@@ -20,10 +20,11 @@ class Notice(QFrame):
         self.offer = button("Do it", self._accept)
         self._action: Callable[[], object] | None = None
         self._timer = QTimer(self, singleShot=True, interval=_NEWS_MS)
-        self._timer.timeout.connect(self.hide)
-        layout = row(self.message, self.offer, button("Dismiss", self.hide, "quiet"), grow=self.message)
-        layout.setContentsMargins(16, 6, GUTTER, 6)
+        self._timer.timeout.connect(self.dismiss)
+        layout = column(self.message, row(STRETCH, self.offer, button("Dismiss", self.dismiss, "quiet")))
+        layout.setContentsMargins(GUTTER, GUTTER, GUTTER, 6)
         self.setLayout(layout)
+        self._wanted = False
         self.hide()
 
     def tell(self, text: str, offer: str = "", action: Callable[[], object] | None = None) -> None:
@@ -41,7 +42,21 @@ class Notice(QFrame):
         self.offer.setAccessibleName(offer)
         self.offer.setVisible(action is not None)
         set_tone(self, "bad")
-        self.show()
+        self._wanted = True
+        self.place()
+
+    def place(self) -> None:
+        """In the corner of the window. Until it has one, a notice waits."""
+        if (window := self.parentWidget()) and self._wanted:
+            self.show()
+            width = min(window.width() - 28, max(self.fontMetrics().height() * 17, self.minimumSizeHint().width()))
+            height = min(window.height(), self.heightForWidth(width))
+            self.setGeometry(window.width() - width - 14, window.height() - height - GUTTER, width, height)
+            self.raise_()
+
+    def dismiss(self) -> None:
+        self._wanted = False
+        self.hide()
 
     @contextmanager
     def explaining(self, what: str = "") -> Iterator[None]:
@@ -52,6 +67,6 @@ class Notice(QFrame):
             self.warn(f"{what} {error}".strip())
 
     def _accept(self) -> None:
-        self.hide()
+        self.dismiss()
         if self._action:
             self._action()

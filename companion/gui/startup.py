@@ -10,17 +10,20 @@ from PySide6.QtWidgets import QApplication
 from companion.gui.context import Context
 from companion.gui.window import Window
 from companion.table.files import data_folder
+from companion.table.lobby import Serve
 
 
-def run(failure: str) -> int:
+def run(serve: Serve, share_at: tuple[str, int] | None, failure: str) -> int:
     """``failure`` is the message, with a gap for the cause, to leave with if Qt finds no display."""
     application = _application(failure)
     application.setApplicationName("Table Companion")
     application.setDesktopFileName("table-companion")
     # Collects on the GUI thread only: Qt objects must not be destroyed by a worker.
     collector = GarbageCollector(interval=2)
-    window = Window(Context(data_folder()))
+    window = Window(Context(data_folder(), serve))
     window.show()
+    if share_at:
+        window.phones.share(*share_at)
     code = application.exec()
     collector.timer.stop()
     return code

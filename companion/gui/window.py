@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
 
 from companion.gui.chips import CharacterRow, SavedRolls
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.files import FileCommands
+from companion.gui.commands.phones import PhoneCommands
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.keys import NUMBERED, PEEK
@@ -37,7 +38,7 @@ class Window(QMainWindow):
         self.context = context
         self.display: PlayerDisplay | None = None
         self.files, self.rolls = FileCommands(self, context), RollCommands(self, context)
-        self.characters = CharacterCommands(self, context)
+        self.characters, self.phones = CharacterCommands(self, context), PhoneCommands(self, context)
         self.tabs = named(QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone), "Games")
         self.lab: LabPage | None = None
         self._systems: list[str] = []
@@ -65,6 +66,9 @@ class Window(QMainWindow):
         self.display = self.display or PlayerDisplay(self, self.context)
         self.display.show()
         self.display.raise_()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.context.notice.place()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -107,10 +111,11 @@ class Window(QMainWindow):
         body.setStretch(1, 3)
         self._pages = QStackedWidget()
         self._pages.addWidget(holder(body))
-        layout = column(self.tabs, self._pages, self.context.notice, gap=8, grow=self._pages)
+        layout = column(row(self.tabs, self.phones.strip, grow=self.tabs), self._pages, gap=8, grow=self._pages)
         layout.setContentsMargins(14, 0, 14, GUTTER)
         self._background = holder(layout)
         self.setCentralWidget(self._background)
+        self.context.notice.setParent(self)
         # A click on the background takes the focus from a text field, so that single-letter keys work again.
         self._background.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._background.setFocus()

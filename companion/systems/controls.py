@@ -37,6 +37,7 @@ class Control:
     default: Any
     group: Group = Group.SHEET
     needs: tuple[Need, ...] = ()
+    challenge: bool = False  # Says how hard the roll is, so in a roll that the GM calls for, only the GM sets it.
     remembered: bool = False  # A choice of the whole table, such as an edition, which new setups start from.
 
     @property

@@ -36,7 +36,12 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
     rolls: tuple[SavedRoll, ...] = ()
     monster: str = ""  # The statblock that it was imported from: its name and level.
     seated: bool = True
+    invited: bool = False  # Open to players' phones.
     characteristics: dict[str, int] = {}
+
+    @property
+    def playable(self) -> bool:
+        return self.id != GM_ID and not self.monster
 
     def saved(self, name: str) -> SavedRoll | None:
         return next((roll for roll in self.rolls if roll.name.casefold() == name.casefold()), None)

@@ -36,6 +36,9 @@ def test_rolls_are_recorded_oldest_first(cli):
     ("arguments", "words"),
     [
         ("roll", "SYSTEM"),
+        ("--port 1", "--share"),
+        ("--share history", "either"),
+        ("--share --port 70000", "65535"),
         ("dance", "odds"),
         ("roll chess", "runepunk"),
         ("roll power-roll --edges many", "0 to 9"),

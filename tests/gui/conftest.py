@@ -1,20 +1,5 @@
-import gc
-
 import pytest
 from PySide6.QtWidgets import QFileDialog
-
-from tests.gui.user import User
-
-
-@pytest.fixture
-def gm(qtbot, folder):
-    # As in the app, garbage is collected on the GUI thread only.
-    gc.disable()
-    user = User(qtbot, folder)
-    yield user
-    user.quit()
-    gc.collect(1)
-    gc.enable()
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QWidget
 
 from companion.gui.context import Context
 from companion.gui.window import Window
+from companion.launch import serve
 
 
 class User:
@@ -16,7 +17,7 @@ class User:
         self.start()
 
     def start(self):
-        self.window = Window(Context(self.folder))
+        self.window = Window(Context(self.folder, serve))
         self.window.resize(1280, 720)
         self.window.show()
         self.front()

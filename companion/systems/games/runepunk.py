@@ -67,6 +67,7 @@ CONTROLS = (
         label="Difficulty",
         help="Added to the total. Our ruling: every outcome, critical failure too, reads the modified total.",
         default="standard",
+        challenge=True,
         options={
             name: f"{name.replace('-', ' ').capitalize()} ({f'{amount:+}' if amount else 0})"
             for name, amount in DIFFICULTIES.items()

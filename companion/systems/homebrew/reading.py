@@ -86,6 +86,7 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
     label = section.text("label", key.replace("_", " ").capitalize())
     group = Group.FLEETING if section.switch("one_roll") else Group.SHEET
     common: dict[str, Any] = {"key": key, "label": label, "help": section.text("help", label, 500), "group": group}
+    common["challenge"] = any("thresholds" in each.values for each in (section, *section.sections("options", 0, 30)))
     if kind == "toggle":
         return Toggle(**common, default=section.switch("default"), tone=section.one_of("tone", TONES, "mixed"))
     if kind == "choice":

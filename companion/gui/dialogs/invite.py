@@ -1,0 +1,138 @@
+"""Invites the players' phones: the code to scan, who may be played, and who is connected."""
+
+from functools import partial
+
+import segno
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from companion.gui.context import Context
+from companion.gui.dialogs.frame import Dialog
+from companion.gui.panel.fields import Switch
+from companion.gui.sharing import addresses, awake
+from companion.gui.widgets import STRETCH, ComboBox, Line, button, clear, column, holder, label, named, row, scrolling
+from companion.table.characters import Character
+from companion.table.lobby import Seat
+
+_CODE_PIXELS = 300
+_WARNING = "Unencrypted: use a network that you trust. If a phone cannot connect, allow this port in the firewall."
+
+
+class Invite(Dialog):
+    def __init__(self, parent: QWidget, context: Context) -> None:
+        super().__init__(parent, "Invite players")
+        self._context, self._sharing = context, context.sharing
+        sharing = context.sharing
+        self.code, self.address = named(label(), "QR code"), label(role="muted")
+        self.code.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.code.setMinimumSize(_CODE_PIXELS, _CODE_PIXELS)
+        self.address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.hosts, self.port = named(ComboBox(), "Address"), named(QSpinBox(minimum=0, maximum=65535), "Port")
+        self.port.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.port.setProperty("role", "boxed")
+        self.port.setValue(sharing.port)
+        self.power = button("Stop sharing", self._toggle)
+        self.renew = button(
+            "Renew the code", self._renew, tip="Disconnects every phone. Each has to scan the new code."
+        )
+        self._characters, self._seats = column(), column()
+        self._switches: dict[int, Switch] = {}
+
+        everyone = button("Open all", lambda: self._open(self._playable, True), "quiet")
+        people = column(row(label("Open to players", "heading"), STRETCH, everyone), self._characters, gap=4)
+        lists = scrolling(holder(column(people, label("Phones", "heading"), self._seats, STRETCH, gap=10)))
+        lists.setMinimumWidth(context.theme.px(300))
+        network = row(self.hosts, label("Port"), self.port, grow=self.hosts)
+        body = row(column(self.code, self.address, network), lists, gap=24, grow=lists)
+        self.fill(body, label(_WARNING, "muted", wrap=True), extra=(self.power, self.renew), grow=body)
+
+        self.hosts.activated.connect(self._start)
+        sharing.changed.connect(self._refresh)
+        context.live.roster_changed.connect(self._list_characters)
+        if sharing.lobby is None:
+            self.attempt(lambda: sharing.start(sharing.host if sharing.host in addresses() else "", sharing.port))
+        self._list_characters()
+        self._refresh()
+        self.confirm.setFocus()
+        self.open()
+
+    @property
+    def _playable(self) -> list[Character]:
+        return [each for each in self._context.live.characters if each.playable]
+
+    def _start(self) -> None:
+        self.attempt(lambda: self._sharing.start(self.hosts.currentData() or "", self.port.value()))
+        self._refresh()
+
+    def _toggle(self) -> None:
+        if self._sharing.lobby:
+            self._sharing.stop()
+        else:
+            self._start()
+
+    def _renew(self) -> None:
+        if self._sharing.lobby:
+            self._remove(*self._sharing.lobby.seats)
+
+    def _remove(self, *seats: Seat) -> None:
+        if self._sharing.lobby:
+            self._sharing.lobby.remove(*seats)
+            self._sharing.refresh()
+
+    def _open(self, characters: list[Character], invited: bool) -> None:
+        sheets = [replace(each, invited=invited) for each in characters]
+        self.attempt(lambda: self._context.live.edit("open characters to players", lambda roster: roster.put(sheets)))
+
+    def _switched(self, character_id: int, invited: bool) -> None:
+        self._open([each for each in self._playable if each.id == character_id], invited)
+
+    def _list_characters(self) -> None:
+        playable = self._playable
+        if not playable or list(self._switches) != [each.id for each in playable]:
+            clear(self._characters)
+            self._switches = {each.id: Switch(each.name, self._context.theme) for each in playable}
+            for character_id, switch in self._switches.items():
+                switch.clicked.connect(lambda on, character_id=character_id: self._switched(character_id, on))
+                self._characters.addWidget(switch)
+            if not playable:
+                self._characters.addWidget(label("Add the players’ characters with + first.", "muted"))
+        for each in playable:
+            self._switches[each.id].setChecked(each.invited)
+
+    def _refresh(self) -> None:
+        sharing, lobby = self._sharing, self._sharing.lobby
+        known = {host: f"{host} ({name})" for host, name in addresses().items()}
+        self.hosts.offer(({sharing.host: sharing.host} if sharing.host else {}) | known)
+        self.hosts.setCurrentIndex(0)
+        self.port.setEnabled(lobby is None)
+        self.port.setValue(sharing.port)
+        named(self.power, "Stop sharing" if lobby else "Start sharing").setText(self.power.accessibleName())
+        self.renew.setEnabled(lobby is not None)
+        self.address.setText(sharing.address if lobby else "")
+        if lobby:
+            self.code.setPixmap(_qr_code(sharing.address))
+        else:
+            self.code.setText("Phones are off.")
+        clear(self._seats)
+        for seat in lobby.seats if lobby else ():
+            self._seats.addWidget(self._seat_row(seat))
+        if not self._seats.count():
+            self._seats.addWidget(label("None yet. Players scan the code with their camera.", "muted", wrap=True))
+
+    def _seat_row(self, seat: Seat) -> QWidget:
+        character = self._context.live.character(seat.character_id or 0)
+        who = character.name if character else "Choosing"
+        name = Line(f"{who} · {seat.address}{'' if awake(seat) else ' · asleep'}")
+        remove = named(
+            button("Remove", partial(self._remove, seat)), f"Remove {who}", "Also changes the code for new phones."
+        )
+        return holder(row(name, remove, grow=name))
+
+
+def _qr_code(text: str) -> QPixmap:
+    rows = [bytes(0 if dark else 255 for dark in line) for line in segno.make_qr(text, error="m").matrix_iter(border=4)]
+    size, pixels = len(rows), b"".join(rows)
+    side = _CODE_PIXELS // size * size
+    return QPixmap.fromImage(QImage(pixels, size, size, size, QImage.Format.Format_Grayscale8).scaled(side, side))

@@ -1,0 +1,98 @@
+"""What every request must pass, and what every response carries."""
+
+import asyncio
+import math
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import msgspec
+from aiohttp import web
+
+from companion.dice.faces import FaceNeededError
+from companion.errors import InputError, StorageError
+from companion.textfiles import parse_json
+
+MOST_BODY_BYTES = 16_000
+_BODY_SECONDS = 10
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+T = TypeVar("T")
+
+
+class RefusedError(Exception):
+    def __init__(self, status: int, message: str, **details: object) -> None:
+        super().__init__(message)
+        self.status, self.details = status, details
+
+
+class Bucket:
+    """Allows a burst, then a steady rate. Costly work can run it into debt, which has to be waited out."""
+
+    def __init__(self, burst: float, per_second: float) -> None:
+        self._burst, self._rate = burst, per_second
+        self._left, self._at = burst, time.monotonic()
+
+    def take(self, cost: float = 1) -> None:
+        self.charge(0)
+        if self._left < cost:
+            raise RefusedError(429, "Too fast. One moment…", wait=math.ceil((cost - self._left) / self._rate * 10) / 10)
+        self._left -= cost
+
+    def charge(self, cost: float) -> None:
+        now = time.monotonic()
+        self._left, self._at = min(self._burst, self._left + (now - self._at) * self._rate) - cost, now
+
+
+def guarded(host: str) -> Any:
+    """``host`` is the name that the server was started with."""
+
+    @web.middleware
+    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            _check_source(request, host)
+            response = await handler(request)
+        except RefusedError as refusal:
+            response = _error(refusal.status, str(refusal), **refusal.details)
+        except FaceNeededError as needed:
+            response = _error(400, f"Needed next: {needed.wanted.description}.")
+        except InputError as error:
+            response = _error(400, str(error))
+        except StorageError:
+            response = _error(507, "The laptop could not store that. Tell the GM.")
+        except web.HTTPException as error:
+            response = _error(error.status, error.reason)
+        response.headers.update(_HEADERS)
+        return response
+
+    return guard
+
+
+async def read_body(request: web.Request, shape: type[T]) -> T:
+    if request.content_type != "application/json":
+        raise RefusedError(415, "Send JSON.")
+    try:
+        async with asyncio.timeout(_BODY_SECONDS):
+            body = await request.read()
+        return msgspec.convert(parse_json(body.decode(errors="replace")), shape)
+    except (TimeoutError, msgspec.ValidationError) as error:
+        raise InputError(f"That request makes no sense: {error}.") from None
+
+
+def _check_source(request: web.Request, host: str) -> None:
+    """A foreign Host is another site's name pointed at this laptop; a foreign Origin is another site's page."""
+    address, port = request.get_extra_info("sockname", ("", 0))[:2]
+    names = {f"[{name}]" if ":" in name else name.lower() for name in (host, address)}
+    ours = {f"{name}:{port}" for name in names} | (names if port == 80 else set())
+    given = request.headers.get("Host", "").lower()
+    if given not in ours or request.headers.get("Origin", f"http://{given}").lower() != f"http://{given}":
+        raise RefusedError(403, "Use the address that the GM's laptop shows.")
+
+
+def _error(status: int, message: str, **details: object) -> web.Response:
+    return web.json_response({"error": message, **details}, status=status)

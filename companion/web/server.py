@@ -1,0 +1,99 @@
+"""Serves the page and its requests, on a thread of its own."""
+
+import asyncio
+import errno
+import json
+import socket
+import threading
+from concurrent.futures import Future
+from functools import partial
+
+from aiohttp import web
+
+from companion.errors import InputError
+from companion.resources import resource
+from companion.table.lobby import Lobby
+from companion.web.api import Api
+from companion.web.guards import MOST_BODY_BYTES, guarded
+from companion.web.store import Store
+
+_FILES = {
+    "/": ("web/index.html", "text/html"),
+    "/app.js": ("web/app.js", "text/javascript"),
+    "/controls.js": ("web/controls.js", "text/javascript"),
+    "/dom.js": ("web/dom.js", "text/javascript"),
+    "/link.js": ("web/link.js", "text/javascript"),
+    "/style.css": ("web/style.css", "text/css"),
+    "/icon.svg": ("icon.svg", "image/svg+xml"),
+    "/regular.otf": ("fonts/Inter-Regular.otf", "font/otf"),
+    "/bold.otf": ("fonts/Inter-SemiBold.otf", "font/otf"),
+}
+# Phones wait on open requests for news. Stopping cuts those off after this long, instead of waiting them out.
+_GRACE_SECONDS = 0.1
+
+
+class PhoneServer:
+    def __init__(self, lobby: Lobby, host: str, port: int) -> None:
+        listener = _listen(host, port)
+        self.port: int = listener.getsockname()[1]
+        self._stop: Future[None] = Future()
+        started: Future[None] = Future()
+        self._thread = threading.Thread(
+            target=lambda: asyncio.run(self._serve(lobby, host, listener, started)), name="phones", daemon=True
+        )
+        self._thread.start()
+        started.result()
+
+    def stop(self) -> None:
+        self._stop.set_result(None)
+        self._thread.join(timeout=3)
+
+    async def _serve(self, lobby: Lobby, host: str, listener: socket.socket, started: Future[None]) -> None:
+        store = Store(lobby)
+        application = web.Application(middlewares=[guarded(host)], client_max_size=MOST_BODY_BYTES)
+        runner = web.AppRunner(application, access_log=None, shutdown_timeout=_GRACE_SECONDS, handler_cancellation=True)
+        try:
+            application.add_routes([*Api(lobby, store).routes(), *_pages()])
+            await store.look()
+            await runner.setup()
+            await web.SockSite(runner, listener).start()
+        except Exception as error:
+            listener.close()
+            started.set_exception(error)
+        else:
+            started.set_result(None)
+            watching = asyncio.create_task(store.watch())
+            await asyncio.wrap_future(self._stop)
+            watching.cancel()
+            await runner.cleanup()
+        await store.close()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError, TypeError) as error:
+        number = getattr(error, "errno", None)
+        if number == errno.EADDRINUSE:
+            raise InputError(
+                f"Port {port} is in use, perhaps by another window of this app. Choose another port."
+            ) from None
+        if number == errno.EACCES:
+            raise InputError(f"This user may not use port {port}. Choose one above 1024.") from None
+        raise InputError(f"{host} is not one of this laptop's addresses. Check its network connection.") from None
+
+
+def _pages() -> list[web.RouteDef]:
+    async def send(body: bytes, kind: str, _: web.Request) -> web.Response:
+        return web.Response(body=body, content_type=kind)
+
+    pages = {path: (resource(name).read_bytes(), kind) for path, (name, kind) in _FILES.items()}
+    pages["/palette.css"] = _palette().encode(), "text/css"
+    return [web.get(path, partial(send, *page)) for path, page in pages.items()]
+
+
+def _palette() -> str:
+    """The window's colours, following the phone's own choice of dark or light."""
+    palettes = json.loads(resource("palettes.json").read_bytes())
+    dark, light = ("".join(f"--{key}:{value};" for key, value in palettes[name].items()) for name in ("dark", "light"))
+    return f":root{{{dark}}}@media (prefers-color-scheme:light){{:root{{{light}}}}}"

@@ -1,0 +1,239 @@
+import asyncio
+import http.client
+import json
+import socket
+import threading
+from contextlib import closing
+
+import aiohttp
+import pytest
+from msgspec.structs import replace
+
+from companion.dice.faces import TypedFaces
+from companion.errors import InputError
+from companion.launch import serve
+from companion.systems.registry import GAMES
+from companion.systems.rolling import roll_game
+from companion.table.campaign import current_campaign
+from companion.table.characters import Character
+from companion.table.lobby import Lobby
+from companion.table.recorder import Move
+from companion.table.settings import Settings
+from companion.web import api
+
+KORVA, OTHER, VILLAIN, IMP = 2, 3, 4, 5
+
+
+class Phone:
+    def __init__(self, port, code=None, character=None):
+        self.port, self.token = port, ""
+        if code:
+            self.token = self.ask("join", {"code": code})[1]["token"]
+        if character:
+            assert self.ask("sit", {"character": character})[0] == 200
+
+    def ask(self, path, body=None, **headers):
+        usual = {"Content-Type": "application/json", "Authorization": f"Bearer {self.token}"}
+        data = body if body is None or isinstance(body, str) else json.dumps(body)
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=10)) as connection:
+            connection.request("GET" if body is None else "POST", f"/api/{path}", data, usual | headers)
+            self.response = connection.getresponse()
+            return self.response.status, json.loads(self.response.read())
+
+    def roll(self, request="1", **asked):
+        return self.ask("roll", {"saved": "Hammer", "request": request, **asked})
+
+
+@pytest.fixture
+def campaign(party, folder):
+    with closing(current_campaign(Settings(folder))) as opened:
+        # The GM and the monster are marked too, as a damaged file might have them.
+        opened.roster.put(replace(each, invited=each.id != VILLAIN) for each in opened.roster.present())
+        yield opened
+
+
+@pytest.fixture
+def lobby(campaign):
+    return Lobby(campaign.path, GAMES)
+
+
+@pytest.fixture
+def port(lobby):
+    server = serve(lobby, "127.0.0.1", 0)
+    yield server.port
+    server.stop()
+
+
+@pytest.fixture
+def phone(port, lobby):
+    return Phone(port, lobby.code, KORVA)
+
+
+def record(campaign, **move):
+    move = Move(GAMES["power-roll"], {"characteristic": 5}, **move)
+    return campaign.recorder.record(move, roll_game(move.game, move.setup, TypedFaces([9, 8])))
+
+
+def test_without_the_code_there_is_no_data(port, lobby):
+    stranger = Phone(port)
+    for token in ("", lobby.code):
+        stranger.token = token
+        for path, body in (("news", None), ("sit", {}), ("form", {}), ("roll", {}), ("join", {"code": "gü€ss"})):
+            status, answer = stranger.ask(path, body)
+            assert (status, list(answer)) == (401, ["error"])
+
+
+def test_a_removed_phone_cannot_come_back_and_the_others_stay(port, lobby, phone):
+    other, old_code = Phone(port, lobby.code, OTHER), lobby.code
+    lobby.remove(lobby.seat(phone.token))
+    assert phone.ask("news")[0] == phone.ask("join", {"code": old_code})[0] == 401
+    assert other.roll()[0] == 200
+
+
+@pytest.mark.parametrize("header", [{"Host": "other.example"}, {"Origin": "http://other.example"}, {"Origin": "null"}])
+def test_a_foreign_host_or_origin_is_refused(phone, header):
+    assert phone.ask("news", **header)[0] == 403
+
+
+def test_responses_carry_a_content_security_policy_and_only_json_is_taken(phone):
+    assert phone.ask("sit", {"character": None}, **{"Content-Type": "text/plain"})[0] == 415
+    assert "default-src 'self'" in phone.response.getheader("Content-Security-Policy")
+
+
+def test_a_player_rolls_only_for_their_own_open_character(port, lobby, phone, campaign):
+    other = Phone(port, lobby.code)
+    assert [other.ask("sit", {"character": each})[0] for each in (1, VILLAIN, IMP, KORVA)] == [403, 403, 403, 400]
+    assert other.roll()[0] == 403 and phone.roll(character=OTHER)[0] == phone.roll(secret=True)[0] == 400
+    assert phone.roll(reroll=record(campaign).id)[0] == 403
+    assert phone.ask("amend", {})[0] == phone.ask("void", {})[0] == 404
+    news = phone.ask("news")[1]
+    campaign.roster.put(replace(each, invited=False) for each in campaign.roster.present())
+    while news.get("table", {"me": True})["me"]:
+        news = phone.ask(f"news?after={news['after']}&version={news['version']}")[1]
+    assert phone.roll()[0] == 403 and campaign.history.newest_id() == 1
+
+
+def test_no_secret_note_or_monsters_sheet_reaches_a_phone(phone, campaign):
+    secret = record(campaign, secret=True, what="Ambush")
+    news = json.dumps(phone.ask("news")[1])
+    assert "rolled in secret" in news and not any(
+        word in news for word in ("Ambush", "Tier", "Villain", "Imp", "Splat")
+    )
+    campaign.recorder.reveal(secret.id)
+    bite = record(campaign, character_id=IMP, who="Mud Imp", effects={"tier_3": "10 damage"})
+    campaign.recorder.annotate(bite.id, "a traitor")
+    news = json.dumps(phone.ask("news?after=0")[1])
+    assert "total 22" in news and not any(word in news for word in ("characteristic", "9 + 8", "damage", "traitor"))
+
+
+def test_the_gms_part_of_a_call_is_hidden_and_fixed(phone, lobby, cli):
+    lobby.call(Move(GAMES["kung-fu"], {"vs_die": 12, "vs_champion": True}, KORVA, "Korva", secret=True))
+    call = phone.ask("news")[1]["table"]["call"]["id"]
+    form = json.dumps(phone.ask("form", {"call": call})[1])
+    assert "vs_" not in form and "3d12" not in form
+    assert phone.ask("form", {"call": call, "change": ["mode", "A target"]})[0] == 400
+    assert phone.roll(call=call, setup={"vs_die": 4, "boosted": True})[1]["entry"]["label"] == "Secret"
+    setup = cli("history", "--json", "--secrets")[0]["setup"]
+    assert (setup["vs_die"], setup["boosted"]) == (12, True) and phone.roll("2", call=call)[0] == 400
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [("x" * 20_000, 413), ("[" * 10_000, 400), ("{", 400), ('{"setup": 1}', 400), ('{"system": "/x.toml"}', 400)],
+    ids=["large", "deep", "broken", "misshapen", "a path"],
+)
+def test_bad_requests(phone, body, status):
+    assert phone.ask("form", body)[0] == status
+
+
+def test_costly_expressions_are_refused(phone):
+    def dice(text):
+        return {"saved": "", "system": "dice", "setup": {"expression": text}}
+
+    assert "200 dice" in phone.roll(**dice("201d6"))[1]["error"]
+    assert "out of reach" in phone.ask("form", dice("200d100"))[1]["problem"]
+
+
+def test_one_phone_too_fast_or_too_costly_is_slowed_and_the_others_are_not(port, lobby, monkeypatch):
+    monkeypatch.setattr(api, "PER_SECOND", 0.01)
+    hasty, greedy = Phone(port, lobby.code), Phone(port, lobby.code, KORVA)
+    assert [hasty.ask("sit", {"character": None})[0] for _ in range(62)] == [200] * 60 + [429] * 2
+    assert greedy.roll()[0] == 200
+    monkeypatch.setattr(api, "_COST_OF_A_SECOND", 10**9)
+    assert [greedy.ask("form", {"system": "dice", "setup": {"expression": "90d10"}})[0] for _ in range(2)] == [200, 429]
+
+
+def test_guessing_is_slowed_and_seats_are_limited(port, lobby, monkeypatch):
+    monkeypatch.setattr("companion.table.lobby.MOST_SEATS", 1)
+    stranger = Phone(port, lobby.code, KORVA)
+    assert "full" in stranger.ask("join", {"code": lobby.code})[1]["error"]
+    assert 429 in [stranger.ask("join", {"code": "guess"})[0] for _ in range(120)]
+
+
+def test_a_busy_port_is_explained(port, lobby):
+    with pytest.raises(InputError, match=f"Port {port} is in use"):
+        serve(lobby, "127.0.0.1", port)
+
+
+def test_stopping_does_not_wait_for_listening_phones(lobby):
+    server = serve(lobby, "127.0.0.1", 0)
+    phone = Phone(server.port, lobby.code)
+    news = phone.ask("news")[1]
+    with socket.create_connection(("127.0.0.1", server.port)) as waiting:
+        head = f"Host: 127.0.0.1:{server.port}\r\nAuthorization: Bearer {phone.token}\r\n\r\n"
+        waiting.sendall(f"GET /api/news?after={news['after']}&version={news['version']} HTTP/1.1\r\n{head}".encode())
+        phone.ask("news")
+        assert lobby.seats[0].listening == 1
+        server.stop()
+    assert "phones" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_fifty_phones_making_two_thousand_rolls_lose_and_repeat_none(campaign, lobby, cli):
+    campaign.roster.store([Character(name=f"P{number}", invited=True) for number in range(50)])
+    players = [each.id for each in campaign.roster.present()][-50:]
+    server = serve(lobby, "127.0.0.1", 0)
+
+    async def play(session, character):
+        headers = {}
+
+        async def ask(path, body=None):
+            for _ in range(200):
+                url = f"http://127.0.0.1:{server.port}/api/{path}"
+                async with session.request("POST" if body else "GET", url, json=body, headers=headers) as response:
+                    answer = await response.json()
+                if response.status != 429:
+                    assert response.status == 200, answer
+                    return answer
+                await asyncio.sleep(answer["wait"])
+            raise AssertionError("never let through")
+
+        async def listen():
+            heard, news = [], {"after": 0, "version": ""}
+            while len(heard) < 2000:
+                news = await ask(f"news?after={news['after']}&version={news['version']}")
+                heard += [entry["id"] for entry in news["entries"]]
+            return heard
+
+        headers["Authorization"] = f"Bearer {(await ask('join', {'code': lobby.code}))['token']}"
+        await ask("sit", {"character": character})
+        listening, made = asyncio.create_task(listen()), []
+        for number in range(40):
+            # Every fourth roll is sent twice at once, as by a phone that gave up waiting.
+            copies = [
+                ask("roll", {"system": "power-roll", "request": str(number)}) for _ in range(1 + (number % 4 == 0))
+            ]
+            made += {answer["entry"]["id"] for answer in await asyncio.gather(*copies)}
+        return made, await listening
+
+    async def everyone():
+        async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session, asyncio.timeout(180):
+            return await asyncio.gather(*(play(session, character) for character in players))
+
+    try:
+        results = asyncio.run(everyone())
+    finally:
+        server.stop()
+    all_ids = list(range(1, 2001))
+    assert sorted(each for made, _ in results for each in made) == all_ids
+    assert all(heard == all_ids for _, heard in results)
+    assert [roll["id"] for roll in cli("history", "--json")] == all_ids
