@@ -1,5 +1,7 @@
 """The errors whose messages are written for users."""
 
+from pathlib import Path
+
 
 class InputError(ValueError):
     """Something typed, passed or imported is not allowed. The message names the cause and what is."""
@@ -7,6 +9,14 @@ class InputError(ValueError):
 
 class StorageError(Exception):
     """A file could not be read or written. The message names the file and the cause."""
+
+
+class UnusableCampaignError(StorageError):
+    """A campaign is damaged, missing, not ours or too new. It is left exactly as it is."""
+
+    def __init__(self, message: str, path: Path, backed_up: bool) -> None:
+        super().__init__(message)
+        self.path, self.backed_up = path, backed_up
 
 
 def quoted(value: object) -> str:

@@ -2,6 +2,8 @@
 
 python packaging/start.py [ARGUMENTS]    the app, or its command line
 python packaging/start.py test [OPTIONS] the tests; options go to pytest
+python packaging/start.py bench [NAMES]  the benchmarks
+python packaging/start.py bundle         a build that needs no Python, in dist/
 """
 
 import hashlib
@@ -16,6 +18,12 @@ import system_libraries
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# The extra dependencies that each task needs, and what it runs.
+TASKS = {
+    "test": ("test", ["-m", "pytest"]),
+    "bench": ("test", ["-m", "tests.benchmarks"]),
+    "bundle": ("bundle", ["packaging/bundle.py"]),
+}
 
 
 def prepare(extra: str) -> None:
@@ -40,15 +48,19 @@ def prepare(extra: str) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python meets first.
         sys.exit("Table Companion needs Python 3.11 or later.")
-    testing = arguments[:1] == ["test"]
-    prepare("test" if testing else "")
-    opens_window = not arguments or (arguments[0].startswith("--") and arguments[0] != "--help")
-    if sys.platform == "linux" and (testing or opens_window):
-        system_libraries.provide(ENVIRONMENT, "offscreen" if testing else "xcb")
-    if testing and sys.platform == "linux":
-        system_libraries.provide_chromium()
-    if testing:
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    task = TASKS.get(arguments[0]) if arguments else None
+    prepare(task[0] if task else "")
+    opens_window = not arguments or "--share" in arguments
+    if sys.platform == "linux" and (task or opens_window):
+        # The tests need no display, and so fewer libraries.
+        system_libraries.provide(ENVIRONMENT, "offscreen" if arguments[:1] == ["test"] else "xcb")
+        if arguments[:1] == ["test"]:
+            system_libraries.provide_chromium()
+    if task:
+        return subprocess.call([PYTHON, *task[1], *arguments[1:]], cwd=ROOT)
+    if os.name == "nt" and not arguments:
+        subprocess.Popen([PYTHON.with_name("pythonw.exe"), "-m", "companion"])
+        return 0
     return subprocess.call([PYTHON, "-m", "companion", *arguments])
 
 

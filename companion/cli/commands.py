@@ -5,8 +5,8 @@ import json
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 
 from companion.cli.arguments import parse
 from companion.dice.faces import face_source, parse_faces
@@ -44,8 +44,14 @@ def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> in
     return 0
 
 
-def _campaign() -> closing[Campaign]:
-    return closing(current_campaign(Settings(data_folder())))
+@contextmanager
+def _campaign() -> Iterator[Campaign]:
+    with closing(current_campaign(Settings(data_folder()))) as campaign:
+        yield campaign
+        try:
+            campaign.back_up_if_quick()
+        except StorageError as error:
+            print(f"table-companion: no backup was made. {error}", file=sys.stderr)
 
 
 def _odds(options: Namespace) -> None:

@@ -9,6 +9,7 @@ from companion.gui.library import Library
 from companion.gui.live import LiveCampaign
 from companion.gui.notice import Notice
 from companion.gui.play import Play
+from companion.gui.safekeeping import Safekeeping
 from companion.gui.sharing import Sharing
 from companion.gui.theme import Theme
 from companion.table.lobby import Serve
@@ -21,6 +22,7 @@ class Context:
         self.theme = Theme(self.settings.now.theme, self.settings.now.text_percent / 100)
         self.notice = Notice()
         self.live = LiveCampaign(self.settings, self.notice)
+        self.safekeeping = Safekeeping(self.live, self.notice)
         self.library = Library(folder, self.notice)
         self.desk = Desk(self.library, self.live, self.settings)
         self.forecast = Forecast(self.desk)
@@ -41,4 +43,5 @@ class Context:
         self.sharing.stop()
         self.forecast.stop()
         self.library.timer.stop()
+        self.safekeeping.close()
         self.live.close()

@@ -4,10 +4,11 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from companion.errors import StorageError
+from companion.errors import InputError, StorageError
 from companion.gui.notice import Notice
 from companion.table.campaign import Campaign, current_campaign, new_campaign
 from companion.table.characters import GM, Character, Roster
@@ -18,6 +19,12 @@ _POLL_MS = 150
 _MOST_RECENT = 8
 
 
+class _Edit(NamedTuple):
+    words: str
+    before: list[Character]
+    after: list[Character]
+
+
 class LiveCampaign(QObject):
     opened = Signal()
     roster_changed = Signal()
@@ -26,7 +33,7 @@ class LiveCampaign(QObject):
     def __init__(self, settings: Settings, notice: Notice) -> None:
         super().__init__()
         self._settings, self._notice = settings, notice
-        self._undo: deque[tuple[str, list[Character]]] = deque(maxlen=100)
+        self._undo: deque[_Edit] = deque(maxlen=100)
         self._seen: int | None = None  # The last change passed on; None until the file has been read.
         self._revision = self._data_version = -1
         self._begin(current_campaign(settings, _PATIENCE_SECONDS))
@@ -39,6 +46,10 @@ class LiveCampaign(QObject):
         """The campaign's path as settings keep it: relative where it can be, so that the data folder can move."""
         path, folder = self.campaign.path, self._settings.folder
         return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
+
+    @property
+    def usable(self) -> bool:
+        return self._seen is not None
 
     @property
     def seated(self) -> list[Character]:
@@ -59,18 +70,29 @@ class LiveCampaign(QObject):
 
     def edit(self, words: str, change: Callable[[Roster], list[Character]]) -> None:
         """``words`` names the change in the Undo command."""
-        self._undo.append((words, change(self.campaign.roster)))
+        with self.campaign.database.writing():
+            if self.campaign.revision != self._revision:
+                raise InputError("The characters have just been changed elsewhere. Try again.")
+            before = change(self.campaign.roster)
+            ids = {each.id for each in before}
+            after = [each for each in self.campaign.roster.everyone() if each.id in ids]
+        self._undo.append(_Edit(words, before, after))
         self.refresh()
 
     @property
     def undoable(self) -> str:
-        return self._undo[-1][0] if self._undo else ""
+        return self._undo[-1].words if self._undo else ""
 
     def undo(self) -> None:
         if self._undo:
             with self._notice.explaining("Nothing was undone."):
-                self.campaign.roster.put(self._undo[-1][1])
-                self._notice.tell(f"Undone: {self._undo.pop()[0]}.")
+                edit, roster = self._undo[-1], self.campaign.roster
+                with self.campaign.database.writing():
+                    now = {each.id: each for each in roster.everyone()}
+                    if any(now[each.id] != each for each in edit.after):
+                        raise InputError("That would also undo a later import, or a change made in another window.")
+                    roster.put(edit.before)
+                self._notice.tell(f"Undone: {self._undo.pop().words}.")
                 self.refresh()
 
     def refresh(self) -> None:
@@ -110,6 +132,8 @@ class LiveCampaign(QObject):
         """A campaign that cannot be read is refused while the old one is still open."""
         campaign.roster.present()
         previous = {self.key: self.name}
+        with suppress(StorageError):
+            self.campaign.back_up_if_quick(after_seconds=0)
         self.campaign.close()
         self._notice.dismiss()
         self._begin(campaign)

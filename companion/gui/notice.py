@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
-from companion.errors import InputError, StorageError
+from companion.errors import InputError, StorageError, UnusableCampaignError
 from companion.gui.widgets import GUTTER, STRETCH, button, column, label, literal, row, set_tone
 
 _NEWS_MS = 8000
 
 
 class Notice(QFrame):
+    restore_wanted = Signal(object)
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("notice")
@@ -64,6 +67,14 @@ class Notice(QFrame):
         try:
             yield
         except (InputError, StorageError) as error:
+            self.explain(what, error)
+
+    def explain(self, what: str, error: Exception) -> None:
+        if isinstance(error, UnusableCampaignError) and error.backed_up:
+            self.warn(
+                f"{what} {error}".strip(), "Open the latest backup", partial(self.restore_wanted.emit, error.path)
+            )
+        else:
             self.warn(f"{what} {error}".strip())
 
     def _accept(self) -> None:

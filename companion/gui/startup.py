@@ -8,6 +8,7 @@ from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from companion.gui.context import Context
+from companion.gui.mishaps import Mishaps
 from companion.gui.window import Window
 from companion.table.files import data_folder
 from companion.table.lobby import Serve
@@ -21,6 +22,7 @@ def run(serve: Serve, share_at: tuple[str, int] | None, failure: str) -> int:
     # Collects on the GUI thread only: Qt objects must not be destroyed by a worker.
     collector = GarbageCollector(interval=2)
     window = Window(Context(data_folder(), serve))
+    Mishaps(window, data_folder())
     window.show()
     if share_at:
         window.phones.share(*share_at)

@@ -1,17 +1,24 @@
 """A campaign: one SQLite file."""
 
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 
-from companion.errors import StorageError
+from companion.errors import StorageError, UnusableCampaignError
+from companion.table.backups import backups_of, routine_label
 from companion.table.characters import Roster
 from companion.table.database import Database
-from companion.table.files import unused_path
+from companion.table.files import replacing, unused_path
 from companion.table.history import History
 from companion.table.recorder import Recorder
 from companion.table.settings import Settings
 from companion.words import tidy_name
 
 SUFFIX = ".sqlite"
+BACKUP_SECONDS = 900
+_QUICK_BYTES = 20_000_000
 
 
 class Campaign:
@@ -26,9 +33,7 @@ class Campaign:
     @property
     def database(self) -> Database:
         if self._database is None:
-            if not self._create and not self.path.is_file():
-                raise StorageError(f"Cannot use {self.path}: it has been moved or deleted. Open another campaign.")
-            self._database = Database(self.path, self._patience)
+            self._database = Database(self.path, self._patience, self._create)
         return self._database
 
     @property
@@ -54,7 +59,28 @@ class Campaign:
 
     def rename(self, name: str) -> None:
         """The file keeps its name, as other windows may have it open."""
-        self.database.run("UPDATE campaign SET name = ?, revision = revision + 1", (tidy_name(name, "A name"),))
+        with self.database.writing():
+            self.database.run("UPDATE campaign SET name = ?, revision = revision + 1", (tidy_name(name, "A name"),))
+
+    def back_up(self, after_seconds: float, abandoned: Callable[[], bool] = lambda: False) -> None:
+        """Unless the newest backup already holds everything, or is younger than ``after_seconds``."""
+        state = self.history.last_change(), self.revision
+        label, newest = routine_label("{}-{}".format(*state)), next(iter(backups_of(self.path)), None)
+        # Another process may rotate a backup away between listing it and looking at it.
+        with suppress(OSError):
+            if newest and (newest.stem.endswith(label) or 0 < time.time() - newest.stat().st_mtime < after_seconds):
+                return
+        if any(state) and not self.database.condemned:
+            self.database.back_up(label, abandoned)
+
+    def back_up_if_quick(self, after_seconds: float = BACKUP_SECONDS) -> None:
+        """For where someone is waiting. A larger campaign is left to the window's background backups."""
+        if self._database and self.path.is_file() and self.path.stat().st_size <= _QUICK_BYTES:
+            self.back_up(after_seconds)
+
+    def condemn(self, finding: UnusableCampaignError) -> None:
+        if self._database:
+            self._database.condemned = finding
 
     def close(self) -> None:
         if self._database:
@@ -74,6 +100,24 @@ def current_campaign(settings: Settings, patience: float = 30) -> Campaign:
 
 
 def new_campaign(folder: Path, name: str, patience: float) -> Campaign:
-    campaign = Campaign(unused_path(campaigns_folder(folder), tidy_name(name, "A name"), SUFFIX), patience, create=True)
+    campaign = Campaign(_new_path(campaigns_folder(folder), tidy_name(name, "A name")), patience, create=True)
     campaign.rename(name)
     return campaign
+
+
+def restored_copy(path: Path) -> Path:
+    """Copies the newest backup that this version can open to a new file beside ``path``."""
+    copy = _new_path(path.parent, f"{path.stem[:30]} restored")
+    for backup in backups_of(path):
+        with replacing(copy) as scratch:
+            shutil.copyfile(backup, scratch)
+        with suppress(UnusableCampaignError), closing(Campaign(copy)) as campaign:
+            campaign.roster.present()
+            return copy
+        copy.unlink()
+    raise StorageError(f"None of the backups of {path.name} can be opened by this version.")
+
+
+def _new_path(folder: Path, name: str) -> Path:
+    """A deleted campaign's backups keep its name from being used again."""
+    return unused_path(folder, name, SUFFIX, taken=lambda path: bool(backups_of(path)))

@@ -2,15 +2,16 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from companion.errors import StorageError
+from companion.errors import StorageError, UnusableCampaignError
 from companion.table import schema
+from companion.table.backups import backups_folder, backups_of, copy_campaign
 
 T = TypeVar("T")
 _CAUSES = {
@@ -19,18 +20,26 @@ _CAUSES = {
     sqlite3.SQLITE_READONLY: "the file or its folder is read-only",
     sqlite3.SQLITE_CANTOPEN: "the file or its folder is missing or read-only",
     sqlite3.SQLITE_IOERR: "the disk is full or failing",
-    sqlite3.SQLITE_CORRUPT: "the file is damaged",
-    sqlite3.SQLITE_NOTADB: "it is not a Table Companion campaign",
 }
+_DAMAGED, _FOREIGN = "the file is damaged", "it is not a Table Companion campaign"
+# A file this small is checked through on opening. A larger one is checked by its backups, in the background.
+_CHECKED_BYTES = 4_000_000
 
 
 class Database:
-    """``patience`` is how many seconds to wait for another writer."""
+    """``patience`` is how many seconds to wait for another writer. Once found unusable, it writes no more."""
 
-    def __init__(self, path: Path, patience: float) -> None:
+    def __init__(self, path: Path, patience: float, create: bool) -> None:
         self.path = path
+        self.condemned: UnusableCampaignError | None = None
+        # With backups about, a missing or empty file is a loss to report, not a new campaign.
+        self._backed_up = bool(backups_of(path))
+        self._create = create and not self._backed_up
         with self._explained():
-            path.parent.mkdir(parents=True, exist_ok=True)
+            if self._create:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            elif not path.is_file():
+                raise self._unusable("it has been moved or deleted")
             self._connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
             try:
                 self._prepare(patience)
@@ -53,7 +62,7 @@ class Database:
         try:
             return decoder.decode(stored)
         except (msgspec.DecodeError, TypeError) as error:
-            raise self._refusal(_CAUSES[sqlite3.SQLITE_CORRUPT]) from error
+            raise self._unusable(_DAMAGED) from error
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -61,6 +70,8 @@ class Database:
         if self._connection.in_transaction:
             yield
             return
+        if self.condemned:
+            raise self.condemned
         self.run("BEGIN IMMEDIATE")
         try:
             yield
@@ -68,8 +79,16 @@ class Database:
         finally:
             self._connection.rollback()
 
+    def back_up(self, label: str, abandoned: Callable[[], bool] = lambda: False) -> None:
+        with self._explained():
+            copy_campaign(self.path, label, abandoned)
+
     def _prepare(self, patience: float) -> None:
         version = self._version()
+        if version and self.path.stat().st_size <= _CHECKED_BYTES and self.value("PRAGMA quick_check(1)") != "ok":
+            raise self._unusable(_DAMAGED)
+        if 0 < version < len(schema.MIGRATIONS):
+            self.back_up(f"format {version}")
         self._use_write_ahead_log(patience)
         self.run("PRAGMA synchronous = FULL")
         if version < len(schema.MIGRATIONS):
@@ -86,9 +105,11 @@ class Database:
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         )
         if application != schema.APPLICATION_ID and (application or version or tables):
-            raise self._refusal(_CAUSES[sqlite3.SQLITE_NOTADB])
+            raise self._unusable(_FOREIGN)
+        if not version and not self._create:
+            raise self._unusable(_DAMAGED if self._backed_up else _FOREIGN)
         if version > len(schema.MIGRATIONS):
-            raise self._refusal("it was saved by a newer version of Table Companion")
+            raise self._unusable("it was saved by a newer version of Table Companion")
         return int(version)
 
     def _use_write_ahead_log(self, patience: float) -> None:
@@ -108,9 +129,17 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            raise self._refusal(_CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, str(error))) from error
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self._unusable(
+                    _DAMAGED if code == sqlite3.SQLITE_CORRUPT or self._backed_up else _FOREIGN
+                ) from error
+            raise StorageError(f"Cannot use {self.path}: {_CAUSES.get(code, error)}.") from error
         except OSError as error:
-            raise self._refusal(str(error.strerror).lower()) from error
+            raise StorageError(f"Cannot use {self.path}: {str(error.strerror).lower()}.") from error
 
-    def _refusal(self, cause: str) -> StorageError:
-        return StorageError(f"Cannot use {self.path}: {cause}.")
+    def _unusable(self, cause: str) -> UnusableCampaignError:
+        backed_up = bool(backups_of(self.path))
+        backups = f"Its backups are in {backups_folder(self.path)}." if backed_up else "It has no backups."
+        self.condemned = UnusableCampaignError(f"Cannot use {self.path}: {cause}. {backups}", self.path, backed_up)
+        return self.condemned

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -24,6 +24,8 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         make_folder(path.parent)
         yield scratch
+        with scratch.open("r+b") as written:
+            os.fsync(written.fileno())
         scratch.replace(path)
     except OSError as error:
         raise StorageError(f"Could not write {path}: {error.strerror}.") from error
@@ -45,8 +47,8 @@ def make_folder(folder: Path) -> Path:
     return folder
 
 
-def unused_path(folder: Path, name: str, suffix: str) -> Path:
+def unused_path(folder: Path, name: str, suffix: str, taken: Callable[[Path], bool] = lambda _: False) -> Path:
     """A file name like ``name`` that any system accepts, and that is not taken."""
     stem = re.sub(r"[^\w -]", "", name)[:40].strip() or "Untitled"
     paths = (folder / f"{stem}{f' {number}' * (number > 1)}{suffix}" for number in count(1))
-    return next(path for path in paths if not path.exists())
+    return next(path for path in paths if not path.exists() and not taken(path))

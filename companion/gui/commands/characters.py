@@ -72,14 +72,10 @@ class CharacterCommands:
         self._live.edit(words, lambda roster: roster.put([character]))
 
     def _rename(self) -> None:
-        old = self._desk.character
-        ask_text(
-            self._window,
-            "Rename",
-            "Name",
-            old.name,
-            lambda new: self._put(f"rename {old.name}", replace(old, name=new)),
-        )
+        def rename(name: str) -> None:
+            self._put(f"rename {self._desk.character.name}", replace(self._desk.character, name=name))
+
+        ask_text(self._window, "Rename", "Name", self._desk.character.name, rename)
 
     def _move(self, by: int) -> None:
         character = self._desk.character

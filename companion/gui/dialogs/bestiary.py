@@ -70,5 +70,6 @@ class Bestiary(Dialog):
         self._find()
 
     def _seat(self, monsters: list[Character], seated: bool) -> None:
-        sheets = [replace(each, seated=seated) for each in monsters]
+        ids = {each.id for each in monsters}
+        sheets = [replace(each, seated=seated) for each in self._live.characters if each.id in ids]
         self.attempt(lambda: self._live.edit("change the monsters at the table", lambda roster: roster.put(sheets)))

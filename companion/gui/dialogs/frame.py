@@ -67,7 +67,7 @@ def ask_text(parent: QWidget, title: str, name: str, text: str, submit: Callable
     dialog.open()
 
 
-def show_message(parent: QWidget, title: str, text: str, details: str = "") -> None:
+def show_message(parent: QWidget, title: str, text: str, details: str = "") -> Dialog:
     dialog = Dialog(parent, title)
     message = label(text, wrap=True)
     message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -76,3 +76,4 @@ def show_message(parent: QWidget, title: str, text: str, details: str = "") -> N
     dialog.fill(message, *more)
     dialog.confirm.setFocus()
     dialog.open()
+    return dialog

@@ -1,0 +1,39 @@
+"""Builds dist/table-companion, which runs without Python. Run it as: python packaging/start.py bundle"""
+
+import shutil
+import sys
+from pathlib import Path
+
+import PyInstaller.__main__
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImageReader
+
+HERE = Path(__file__).resolve().parent
+BUILD, DIST = HERE.parent / "build", HERE.parent / "dist"
+MOST_MB_ON_LINUX = 220
+
+
+def main() -> None:
+    BUILD.mkdir(exist_ok=True)
+    reader = QImageReader(str(HERE.parent / "resources" / "icon.svg"))
+    reader.setScaledSize(QSize(256, 256))
+    icon = BUILD / f"icon.{ {'win32': 'ico', 'darwin': 'icns'}.get(sys.platform, 'png') }"
+    if not reader.read().save(str(icon)):
+        sys.exit(f"Could not write {icon}.")
+    options = ["--noconfirm", "--clean", "--log-level=WARN", f"--workpath={BUILD}", f"--distpath={DIST}"]
+    PyInstaller.__main__.run([*options, str(HERE / "table-companion.spec")])
+
+    bundle = DIST / "table-companion"
+    shutil.copy(BUILD / "THIRD-PARTY-NOTICES.txt", bundle)
+    if sys.platform == "linux":
+        shutil.copy(icon, bundle / "table-companion.png")
+        for name in ("table-companion.desktop", "add-to-menu.sh"):
+            shutil.copy(HERE / name, bundle)
+    size = sum(path.lstat().st_size for path in bundle.rglob("*")) / 1e6
+    print(f"{bundle}: {size:.0f} MB")
+    if sys.platform == "linux" and size >= MOST_MB_ON_LINUX:
+        sys.exit(f"The bundle must stay under {MOST_MB_ON_LINUX} MB.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""Runs the benchmarks: all, or those named. Each figure is a ratio of two things measured in this run."""
+
+import compileall
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks.odds import CASES
+
+ROOT = Path(__file__).parents[2]
+missed = []
+
+
+def child(module, *arguments, folder=""):
+    """Every measurement has a fresh process, so that nothing is cached."""
+    environment = os.environ | {"COMPANION_DATA_DIR": str(folder)}
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        environment["QT_QPA_PLATFORM"] = "offscreen"
+    command = [sys.executable, "-m", f"tests.benchmarks.{module}", *map(str, arguments)]
+    return json.loads(subprocess.check_output(command, cwd=ROOT, env=environment))
+
+
+def alternating(rounds, *measures):
+    """The median of each figure of each measure. They take turns, so that a busy moment hits them alike."""
+    runs = [[measure() for measure in measures] for _ in range(rounds)]
+    return [
+        {key: statistics.median(run[key] for run in column) for key in column[0]} for column in zip(*runs, strict=True)
+    ]
+
+
+def report(name, ratio, detail, at_most=None, at_least=None):
+    held = ratio <= at_most if at_most else ratio >= at_least
+    target = f"at most {at_most}" if at_most else f"at least {at_least}"
+    print(f"{'ok    ' if held else 'MISSED'} {name:<46}{ratio:7.2f}x  {target:<12} {detail}", flush=True)
+    missed.extend([] if held else [name])
+
+
+def compare(name, ours, base, key, at_most):
+    scale, unit = (1e-6, "MB") if key == "memory" else (1000, "ms")
+    report(name, ours[key] / base[key], f"{ours[key] * scale:.1f} / {base[key] * scale:.1f} {unit}", at_most)
+
+
+def odds(_):
+    ratios = []
+    for name in CASES:
+        ours, theirs = alternating(
+            5, *(lambda side=side, name=name: child("odds", side, name) for side in ("ours", "icepool"))
+        )
+        assert ours["answer"] == theirs["answer"], name
+        ratios.append(theirs["time"] / ours["time"])
+        report(f"odds: {name}", ratios[-1], f"{theirs['time'] * 1000:.1f} / {ours['time'] * 1000:.2f} ms", at_least=3)
+    report("odds: geometric mean", statistics.geometric_mean(ratios), "", at_least=10)
+
+
+def start(folder):
+    child("campaigns", folder, 1000)
+    ours, bare = alternating(11, lambda: child("start", "app", folder=folder), lambda: child("start", "bare"))
+    compare("start to first paint: time", ours, bare, "time", 1.3)
+    compare("start to first paint: memory", ours, bare, "memory", 1.4)
+
+
+def repaint(folder):
+    for name, (ours, bare) in child("window", "repaint", folder=folder).items():
+        compare(f"control to repaint, p95: {name}", {"time": ours}, {"time": bare}, "time", 6)
+
+
+def history(folder):
+    sizes = (1_000_000, 1000)
+    for size in sizes:
+        child("campaigns", folder / str(size), size)
+    huge, small = alternating(
+        5, *(lambda size=size: child("window", "history", folder=folder / str(size)) for size in sizes)
+    )
+    compare("a million rolls: opening", huge, small, "open", 1.5)
+    compare("a million rolls: rolling", huge, small, "roll", 1.5)
+    compare("a million rolls: memory", huge, small, "memory", 1.2)
+
+
+def leaks(folder):
+    early, late = child("window", "leaks", folder=folder)
+    compare("memory after 10,000 rolls and changes", {"memory": late}, {"memory": early}, "memory", 1.1)
+
+
+compileall.compile_dir(ROOT / "companion", quiet=1)
+benchmarks = {each.__name__: each for each in (odds, start, repaint, history, leaks)}
+for chosen in sys.argv[1:] or benchmarks:
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmarks[chosen](Path(scratch))
+sys.exit(1 if missed else 0)

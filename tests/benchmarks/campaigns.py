@@ -1,0 +1,25 @@
+"""Fills a data folder's campaign with rolls: a thousand real ones, copied as often as needed."""
+
+import sys
+from pathlib import Path
+
+from companion.dice.faces import RandomFaces
+from companion.systems.registry import GAMES
+from companion.systems.rolling import roll_game
+from companion.table.campaign import current_campaign
+from companion.table.recorder import Move
+from companion.table.settings import Settings
+
+COLUMNS = "at, character_id, who, what, system, game, secret, search, versions"
+campaign, games = current_campaign(Settings(Path(sys.argv[1]))), list(GAMES.values())
+with campaign.database.writing():
+    for seed in range(1000):
+        game = games[seed % len(games)]
+        campaign.recorder.record(Move(game, {}), roll_game(game, {}, RandomFaces(seed)))
+    for _ in range(int(sys.argv[2]) // 1000 - 1):
+        campaign.database.run(f"INSERT INTO rolls ({COLUMNS}) SELECT {COLUMNS} FROM rolls WHERE id <= 1000")
+    campaign.database.run("INSERT INTO changes SELECT NULL, id, at, 'roll' FROM rolls WHERE id > 1000")
+# As after any evening, the campaign has its backup.
+campaign.back_up(after_seconds=0)
+print(campaign.history.newest_id())
+campaign.close()

@@ -1,0 +1,117 @@
+"""Measurements inside a running window."""
+
+import json
+import random
+import statistics
+import sys
+import time
+
+import psutil
+import pyqtgraph as pg
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtTest import QTest
+
+from companion.gui.context import Context
+from companion.gui.window import Window
+from companion.table.files import data_folder
+
+application, collector, dice = pg.mkQApp(), GarbageCollector(interval=2), random.Random(1)
+# For each game: a setup, and the controls that are changed, with the values that they take.
+ORDINARY = {
+    "Power Roll": ("power-roll", {}, {"characteristic": range(-2, 6), "edges": range(3), "banes": range(3)}),
+    "Draw Steel test": (
+        "power-roll",
+        {"edition": "released", "difficulty": "medium"},
+        {"bonus": range(-2, 6), "edges": range(3)},
+    ),
+    "Runepunk": ("runepunk", {}, {"modifier": range(-10, 11), "difficulty": ["easy", "standard", "hard", "heroic"]}),
+    "Runepunk, opposed": ("runepunk", {"opposed": True}, {"modifier": range(-5, 6), "vs_modifier": range(-5, 6)}),
+    "Kung Fu": ("kung-fu", {}, {"die": [4, 6, 8, 10, 12], "bonus_dice": range(4), "boosted": [False, True]}),
+    "Dice": ("dice", {"expression": "4d6kh3"}, {"modifier": range(-5, 11)}),
+}
+
+
+def settle():
+    """Layout, then the paint that it asks for."""
+    for _ in range(3):
+        application.processEvents()
+
+
+def timed(action):
+    began = time.perf_counter()
+    action()
+    settle()
+    return time.perf_counter() - began
+
+
+def opened():
+    window = Window(Context(data_folder()))
+    window.resize(1366, 768)
+    window.show()
+    assert QTest.qWaitForWindowExposed(window)
+    settle()
+    return window
+
+
+def change(window, controls):
+    """Sets a control to a new value, through the signal that its widget sends."""
+    key = dice.choice(list(controls))
+    value = dice.choice([each for each in controls[key] if each != window.context.desk.draft[key]])
+    return lambda: window.setup.form.fields[key].edited.emit(key, value)
+
+
+def roll(window):
+    QTest.mouseClick(window.setup.roll, Qt.MouseButton.LeftButton)
+
+
+def repaint():
+    window, bare = opened(), pg.PlotWidget()
+    bars = pg.BarGraphItem(x=list(range(60)), height=[1] * 60, width=0.8)
+    bare.addItem(bars)
+    bare.setRange(xRange=(0, 60), yRange=(0, 1))
+    # The size of the app's charts, and clear of them.
+    bare.resize(window.odds.charts.size())
+    bare.move(window.frameGeometry().topRight())
+    bare.show()
+    assert QTest.qWaitForWindowExposed(bare)
+    figures = {}
+    for name, (system, setup, controls) in ORDINARY.items():
+        window.context.desk.load(system, setup)
+        settle()
+        times = [], []
+        for _ in range(300):
+            times[0].append(timed(change(window, controls)))
+            assert window.context.forecast.odds
+            heights = [dice.random() for _ in range(60)]
+            times[1].append(timed(lambda heights=heights: bars.setOpts(height=heights)))
+        figures[name] = [statistics.quantiles(each, n=20)[-1] for each in times]
+    return figures
+
+
+def history():
+    window = opened()
+    window.context.restyle(tumble=False)
+    live = window.context.live
+    opening = statistics.median(timed(lambda: live.open(live.campaign.path)) for _ in range(9))
+    rolling = statistics.median(timed(lambda: roll(window)) for _ in range(40))
+    return {"open": opening, "roll": rolling, "memory": psutil.Process().memory_info().rss}
+
+
+def leaks():
+    window, memory = opened(), []
+    for turn in range(1, 10_001):
+        system, setup, controls = list(ORDINARY.values())[turn // 50 % len(ORDINARY)]
+        if turn % 50 == 0 or turn == 1:
+            window.context.desk.load(system, setup)
+        change(window, controls)()
+        roll(window)
+        settle()
+        application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if turn in (1000, 10_000):
+            memory.append(psutil.Process().memory_info().rss)
+    assert window.context.play.latest.id == 10_000
+    return memory
+
+
+print(json.dumps({"repaint": repaint, "history": history, "leaks": leaks}[sys.argv[1]]()))

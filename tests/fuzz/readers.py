@@ -1,0 +1,57 @@
+"""Each reader as a function of bytes, with samples to start from. Only InputError may come out of one."""
+
+import json
+from contextlib import suppress
+
+import companion
+from companion.dice.effort import INSTANT, allowance
+from companion.dice.faces import RandomFaces
+from companion.resources import resource
+from companion.systems.homebrew.reading import parse_homebrew
+from companion.systems.odds import odds_of
+from companion.systems.report import outcome_lines
+from companion.systems.rolling import roll_game
+from companion.table.handover import handover_text, is_handover, read_handover
+from companion.table.monsters import read_monster, statblocks_in
+from companion.textfiles import decode, parse_json
+from tests.statblocks import statblock
+
+
+def notation(data):
+    text = data.decode(errors="replace")
+    with suppress(companion.InputError), allowance(INSTANT):
+        outcome = companion.roll(text, seed=1).outcome
+        odds = companion.odds(text)
+        assert odds[outcome] > 0 and sum(odds.values()) == 1
+
+
+def homebrew(data):
+    with suppress(companion.InputError), allowance(INSTANT):
+        game = parse_homebrew("fuzzed", data)
+        roll_game(game, {}, RandomFaces(1))
+        outcome_lines(odds_of(game.check({})), {})
+
+
+def imports(data):
+    with suppress(companion.InputError):
+        document = parse_json(decode(data))
+        if is_handover(document):
+            characters = read_handover(document)
+        else:
+            characters = filter(None, [read_monster(block, []) for block in statblocks_in(document) or ()])
+        handover_text(characters).encode()
+
+
+_ROLL = {"name": "Hit", "system": "kung-fu", "setup": {"team": [{"name": "A", "die": 4}]}, "effects": {"beats_1": "2"}}
+SAMPLES = {
+    notation: [b"4d6ro1!!kh3[a]/2", b"/r (d%-2dF)*3 # x", b"5d10rr<2!>8dl1cs>=7 hits"],
+    homebrew: [path.read_bytes() for path in resource("homebrew").glob("*.toml")],
+    imports: [
+        json.dumps(document).encode()
+        for document in (
+            statblock(),
+            {"monsters": [statblock()]},
+            {"version": 1, "characters": [{"name": "K", "rolls": [_ROLL]}]},
+        )
+    ],
+}

@@ -1,0 +1,126 @@
+import logging
+import sys
+import threading
+
+import pytest
+
+from companion.gui.mishaps import Mishaps
+from companion.table.backups import backups_of
+from tests.gui.user import User
+from tests.spoilers import SPOILERS
+
+
+@pytest.mark.parametrize("kind", ["pages", "not ours", "newer"])
+def test_an_unusable_campaign_offers_its_backup_and_is_never_touched(gm, kind):
+    gm.click("Roll")
+    log, path = gm.log, gm.window.context.live.campaign.path
+    gm.quit()
+    spoil, words = SPOILERS[kind]
+    spoil(path)
+    spoiled = path.read_bytes()
+    gm.start()
+    gm.click("Edge", "Roll")
+    assert words in gm.reads() and gm.odds[0] == "36%" and gm.log == []
+    gm.click("Open the latest backup")
+    assert gm.log == log
+    gm.click("Roll")
+    gm.restart()
+    assert len(gm.log) == 2 and path.read_bytes() == spoiled
+
+
+def test_opening_a_strange_file_keeps_the_campaign_that_is_open(gm, tmp_path, open_files):
+    gm.click("Roll")
+    for content in (b"", b"Dear diary" * 50):
+        (strange := tmp_path / "diary.sqlite").write_bytes(content)
+        open_files(strange)
+        gm.press("Ctrl+O")
+        assert "not a Table Companion campaign" in gm.reads() and len(gm.log) == 1 and strange.read_bytes() == content
+
+
+def test_backups_are_made_in_the_background_and_one_that_finds_damage_stops_the_writing(gm, monkeypatch):
+    context = gm.window.context
+    path = context.live.campaign.path
+    gm.click("Roll")
+    context.safekeeping.timer.start(0)
+    gm.wait(lambda: len(backups_of(path)) == 1)
+    context.safekeeping.worker.join()
+    gm.click("Roll")
+    context.live.campaign.database.run("PRAGMA wal_checkpoint(TRUNCATE)")
+    monkeypatch.setattr("companion.table.database._CHECKED_BYTES", 0)
+    SPOILERS["pages"][0](path)
+    context.safekeeping.timer.start(0)
+    gm.wait(lambda: "No backup was made" in gm.reads())
+    gm.click("Roll")
+    assert "Nothing was rolled" in gm.reads() and len(backups_of(path)) == 1
+
+
+def test_a_full_disk_is_told_and_rolling_resumes_when_there_is_room(gm):
+    database = gm.window.context.live.campaign.database
+    database.run("PRAGMA max_page_count = 1")
+    gm.press(*["Ctrl+R"] * 12)
+    kept = len(gm.log)
+    assert "the disk is full" in gm.reads() and kept < 12
+    database.run("PRAGMA max_page_count = 100000")
+    gm.press("Ctrl+R")
+    gm.restart()
+    assert len(gm.log) == kept + 1
+
+
+def test_two_windows_share_a_campaign_and_undo_spares_the_others_work(gm, qtbot, folder):
+    other = User(qtbot, folder)
+    gm.add_character("Korva")
+    gm.click("Roll")
+    other.wait(lambda: bool(other.all("Korva")))
+    other.click("Korva", "Roll")
+    other.save_roll("Hammer")
+    gm.wait(lambda: bool(gm.all("Hammer")))
+    assert len(gm.log) == 2 and gm.log == other.log
+    gm.press("Ctrl+Z")
+    assert "Nothing was undone" in gm.reads() and gm.all("Hammer")
+    other.quit()
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_error_is_logged_and_the_evening_goes_on(gm, folder, monkeypatch):
+    for module in (sys, threading):
+        monkeypatch.setattr(module, "excepthook", module.excepthook)
+    mishaps = Mishaps(gm.window, folder)
+    with monkeypatch.context() as broken:
+        broken.setattr("companion.gui.play.roll_game", lambda *_: 1 / 0)
+        gm.click("Roll")
+    assert "errors.log" in gm.reads() and "ZeroDivisionError" in (folder / "errors.log").read_text("utf-8")
+    gm.click("Close", "Roll")
+    assert len(gm.log) == 1
+    logging.getLogger().removeHandler(mishaps.handler)
+    mishaps.handler.close()
+
+
+def test_settings_that_are_well_formed_but_senseless_do_no_harm(gm, folder):
+    gm.quit()
+    (folder / "settings.json").write_text(
+        '{"tab": "gone", "geometry": "!!", "remembered": {"power-roll": {"edition": 7}}, "character_id": 99,'
+        '"desk_of": "campaigns/My campaign.sqlite",'
+        '"drafts": [{"character_id": 1, "system": "power-roll", "saved": "x", "setup": {"edges": [], "y": 1}}]}'
+    )
+    gm.start()
+    assert gm.odds == ["55%", "35%", "10%"]
+
+
+def test_a_search_reads_a_long_history_a_stretch_at_a_time(gm, monkeypatch):
+    gm.press("Ctrl+2", "Ctrl+R", "Ctrl+1", *["Ctrl+R"] * 12)
+    monkeypatch.setattr("companion.table.history._SEARCHED_AT_ONCE", 1)
+    statuses = []
+    gm.window.log.model.searching.connect(statuses.append)
+    gm.type("Search the history", "chaos")
+    gm.wait(lambda: len(gm.log) == 1)
+    assert "Searching… 50%" in statuses and statuses[-1] == ""
+
+
+def test_a_cancelled_export_leaves_the_old_file(gm, monkeypatch, save_as, tmp_path):
+    gm.press(*["Ctrl+R"] * 30)
+    monkeypatch.setattr("companion.table.history._READ_AT_ONCE", 1)
+    monkeypatch.setattr("companion.gui.dialogs.progress._SLICE_SECONDS", 0)
+    (path := save_as("history.csv")).write_text("last week")
+    gm.menu("File", "Export history")
+    gm.click("Export", "Cancel")
+    assert path.read_text() == "last week" and not list(tmp_path.glob(".*"))
