@@ -13,7 +13,10 @@ from companion.systems.rolling import roll_game
 
 @dataclass(frozen=True)
 class Result:
-    """One roll. ``total`` is the actor's; ``reroll_allowed`` is None where the rules have no re-roll."""
+    """One roll. ``total`` is the actor's; ``reroll_allowed`` is None where the rules have no re-roll.
+
+    ``parts`` pairs the name of each target, hero or opponent with their outcome, in a roll that has several.
+    """
 
     total: int
     outcome: str
@@ -21,6 +24,7 @@ class Result:
     steps: tuple[str, ...]
     reroll_allowed: bool | None
     critical: bool
+    parts: tuple[tuple[str, str], ...]
 
 
 def odds(system: str | PathLike[str], **controls: object) -> dict[str, Fraction]:
@@ -35,4 +39,5 @@ def roll(
     """Rolls with the given faces, with dice that repeat for a seed, or with the operating system's randomness."""
     game, setup = resolve(system, controls)
     made = roll_game(game, setup, face_source(faces, seed))
-    return Result(made.total, made.outcome, made.faces, made.steps, made.reroll_allowed, made.critical)
+    parts = tuple((part.name, part.outcome) for part in made.parts)
+    return Result(made.total, made.outcome, made.faces, made.steps, made.reroll_allowed, made.critical, parts)

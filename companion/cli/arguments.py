@@ -2,14 +2,18 @@
 
 import argparse
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
 from companion.errors import InputError, quoted
 from companion.systems.controls import Setup, Toggle
 from companion.systems.game import Game
-from companion.systems.registry import NAMED, SYSTEM_HELP, resolve
+from companion.systems.homebrew import PREFIX
+from companion.systems.registry import GAMES, SYSTEM_HELP, resolve
+from companion.table.files import data_folder
 from companion.table.lobby import DEFAULT_PORT
+from companion.table.shelf import Shelf
 
 _COMMANDS = {
     "odds": "print the exact odds of each outcome",
@@ -53,7 +57,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     commands["roll"].add_argument("--seed", type=int, help="a whole number that makes the dice repeat")
     commands["roll"].add_argument("--who", default="", metavar="NAME", help="who is rolling")
 
-    if arguments[0] not in ("odds", "roll") or (system := _system(arguments[1:])) is None:
+    if arguments[0] not in ("odds", "roll"):
         options = parser.parse_args(arguments)
         if options.share == bool(options.command) or (options.command and (options.host or options.port is not None)):
             parser.error("give either a command, or --share with its --host and --port")
@@ -61,30 +65,41 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         if not 0 <= options.port <= 65535:
             parser.error("--port must be from 0 to 65535")
         return options
-    game, implied = resolve(system, {})
-    command = commands[arguments[0]]
+    command, words = commands[arguments[0]], _joined(arguments[1:])
+    if (place := _system_place(words)) is None:
+        command.parse_known_args(words)  # For --help.
+        command.error(f"put SYSTEM first: {SYSTEM_HELP}")
+    game, implied = resolve(_installed(words.pop(place)), {})
     _add_flags(command, game, implied)
-    options, unknown = parser.parse_known_args([_shielded(word) if word is system else word for word in arguments])
+    options, unknown = parser.parse_known_args([arguments[0], game.id, *words])
     if unknown:
         command.error(f"{game.title} takes no {quoted(unknown[0])}")
-    options.system, options.game, options.setup = system, game, {**implied, **_setup(options, game)}
+    options.game, options.setup = game, {**implied, **_setup(options, game)}
     return options
 
 
-def _shielded(system: str) -> str:
-    """An expression such as -1+d6 would be taken for a flag."""
-    return f" {system}"
+def _joined(words: Sequence[str]) -> list[str]:
+    """Fudge faces such as -1,0 would be taken for a flag."""
+    joined: list[str] = []
+    for word in words:
+        joined.append(
+            f"{joined.pop()}={word}" if joined[-1:] in (["--faces"], ["--who"]) and word[:2] != "--" else word
+        )
+    return [word for word in joined if word != "--"]
 
 
-def _system(arguments: Sequence[str]) -> str | None:
+def _system_place(words: Sequence[str]) -> int | None:
     """SYSTEM decides which flags there are, so it is found before the rest is parsed."""
-    for index, word in enumerate(arguments):
-        previous = arguments[index - 1] if index else ""
-        if (word in NAMED or word.lower().endswith(".toml")) and previous != "--who":
-            return word
-        if not word.startswith(("--", "-h")) and (previous in ("--json", "--") or not previous.startswith("--")):
-            return word
+    for place, (previous, word) in enumerate(pairwise(["", *words])):
+        may_be_a_value = previous.startswith("--") and "=" not in previous and previous != "--json"
+        surely_a_system = word in GAMES or word.lower().endswith(".toml")
+        if not word.startswith(("--", "-h")) and (surely_a_system or not may_be_a_value):
+            return place
     return None
+
+
+def _installed(system: str) -> str | Path:
+    return Shelf(data_folder()).path_of(system) if system.startswith(PREFIX) else system
 
 
 def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:

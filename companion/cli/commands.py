@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from companion.cli.arguments import parse
-from companion.dice.faces import face_source, parse_faces
+from companion.dice.faces import face_source
 from companion.errors import InputError, StorageError
 from companion.systems.odds import Odds, odds_of
+from companion.systems.registry import system_name
 from companion.systems.report import outcome_lines
 from companion.systems.rolling import roll_game
 from companion.table.campaign import Campaign, current_campaign
@@ -22,6 +23,7 @@ from companion.table.handover import listing
 from companion.table.importing import Report, import_paths
 from companion.table.recorder import Move
 from companion.table.settings import Settings
+from companion.words import whole_numbers
 
 
 def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> int:
@@ -59,7 +61,15 @@ def _odds(options: Namespace) -> None:
     odds = odds_of(check)
     if options.json:
         parts = [{"name": name, "outcomes": _outcomes(part)} for name, part in odds.parts]
-        print(json.dumps({"system": options.system, "outcomes": _outcomes(odds)} | ({"parts": parts} if parts else {})))
+        print(
+            json.dumps(
+                {
+                    "system": system_name(options.game.id, options.game.validate(options.setup)),
+                    "outcomes": _outcomes(odds),
+                }
+                | ({"parts": parts} if parts else {})
+            )
+        )
     else:
         print(check.formula + (f" ({check.why})" if check.why else ""), *outcome_lines(odds, {}), sep="\n")
 
@@ -70,7 +80,7 @@ def _outcomes(odds: Odds) -> list[dict[str, str]]:
 
 
 def _roll(options: Namespace) -> None:
-    source = face_source(None if options.faces is None else parse_faces(options.faces), options.seed)
+    source = face_source(None if options.faces is None else whole_numbers(options.faces, "a face"), options.seed)
     roll = roll_game(options.game, options.setup, source)
     with _campaign() as campaign:
         who = campaign.roster.identify(options.who) if options.who else GM

@@ -118,14 +118,3 @@ def face_source(faces: Iterable[object] | None, seed: int | None) -> FaceSource:
     if isinstance(faces, str | bytes) or not isinstance(faces, Iterable):
         raise InputError(f"faces must be a list of whole numbers such as [7, 4], not {quoted(faces)}.")
     return TypedFaces(faces)
-
-
-def parse_faces(text: str) -> list[int]:
-    """Reads faces as people type them: "7 4", "7, 4" or "7;4"."""
-    faces = []
-    for word in text.replace(",", " ").replace(";", " ").replace("−", "-").split():
-        try:
-            faces.append(int(word))
-        except ValueError:
-            raise InputError(f"{quoted(word)} is not a face. Give whole numbers, such as 7,4.") from None
-    return faces

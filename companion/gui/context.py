@@ -26,7 +26,7 @@ class Context:
         self.library = Library(folder, self.notice)
         self.desk = Desk(self.library, self.live, self.settings)
         self.forecast = Forecast(self.desk)
-        self.sharing = Sharing(serve, self.live, self.library, self.settings)
+        self.sharing = Sharing(serve, self.live, self.library, self.desk, self.settings)
         self.play = Play(self.live, self.desk, self.notice)
 
     def remember(self, **changes: Any) -> None:

@@ -1,5 +1,6 @@
 """The unsaved setups at this laptop: one draft for each character and game."""
 
+import dataclasses
 from collections.abc import Mapping
 
 import msgspec
@@ -27,13 +28,14 @@ class Desk(QObject):
         self._library, self._system = library, now.tab
         self.before: Setup | None = None  # The draft before its last change, whose odds stay as an outline.
         self.secret = False
-        self._remembered = {system: dict(values) for system, values in now.remembered.items()}
+        self._veiled: set[tuple[int, str]] = set()
+        self.remembered = {system: dict(values) for system, values in now.remembered.items()}
         ours = now.desk_of == live.key
         self._character_id = now.character_id if ours else GM_ID
         self._drafts = {(draft.character_id, draft.system): draft for draft in now.drafts if ours}
         library.changed.connect(self._reloaded)
         live.opened.connect(self._clear)
-        live.roster_changed.connect(self.changed)
+        live.roster_changed.connect(self._forget_the_absent)
 
     @property
     def games(self) -> Mapping[str, Game]:
@@ -57,6 +59,15 @@ class Desk(QObject):
         return self.saved.effects if self.saved else {}
 
     @property
+    def veiled(self) -> bool:
+        """True from arming a secret roll until its setup is rolled openly or replaced: its odds tell its difficulty."""
+        return self.secret or (self.character.id, self.game.id) in self._veiled
+
+    @property
+    def misfits(self) -> list[str]:
+        return self.game.misfits(self._current.setup)
+
+    @property
     def draft(self) -> Setup:
         return self.game.salvage(self._current.setup)
 
@@ -78,7 +89,7 @@ class Desk(QObject):
     def remember(self) -> None:
         self._settings.update(
             tab=self.game.id,
-            remembered=self._remembered,
+            remembered=self.remembered,
             desk_of=self._live.key,
             character_id=self.character.id,
             drafts=list(self._drafts.values()),
@@ -104,6 +115,7 @@ class Desk(QObject):
         self._drafts[self.character.id, self.installed(system).id] = Draft(
             self.character.id, system, saved, dict(setup)
         )
+        self._veiled.discard((self.character.id, system))
         self.choose_game(system)
 
     def installed(self, system: str) -> Game:
@@ -120,26 +132,42 @@ class Desk(QObject):
             changed = {
                 c.key: draft[c.key] for c in self.game.controls if c.remembered and draft[c.key] != before[c.key]
             }
-            self._remembered.setdefault(self.game.id, {}).update(changed)
+            self.remembered.setdefault(self.game.id, {}).update(changed)
+            for key, other in self._drafts.items():
+                if other.system == self.game.id and not other.saved:
+                    self._drafts[key] = msgspec.structs.replace(other, setup=other.setup | changed)
             self._store(draft, before)
 
     def keep_secret(self, secret: bool) -> None:
         self.secret = secret
+        self._veiled.discard((self.character.id, self.game.id))
         self.changed.emit()
 
     def spend(self) -> None:
         """What lasts one roll goes back to the saved roll's values, unless the setting keeps it."""
+        was, key = (self.veiled, self.secret), (self.character.id, self.game.id)
+        self._veiled = self._veiled | {key} if self.secret else self._veiled - {key}
+        rested = self.draft
         if not self._settings.now.keep_modifiers:
-            rested = self.game.rested(self.draft, self.saved.setup if self.saved else {}, self._saved_setup)
-            if self.secret or rested != self.draft:
-                self.secret = False
-                self._store(rested, None)
+            self.secret = False
+            rested = self.game.rested(rested, self.saved.setup if self.saved else {}, self._saved_setup)
+        if rested != self.draft or was != (self.veiled, self.secret):
+            self._store(rested, None)
+
+    def in_secret_if_armed(self, move: Move) -> Move:
+        """Secret covers the next roll, however it is made."""
+        return dataclasses.replace(move, secret=move.secret or self.secret)
+
+    def spend_secret(self) -> None:
+        if self.secret and not self._settings.now.keep_modifiers:
+            self.secret = False
+            self.changed.emit()
 
     @property
     def _current(self) -> Draft:
         character, system = self.character, self.game.id
         if (character.id, system) not in self._drafts:
-            plain = SavedRoll("", system, dict(self._remembered.get(system, {})))
+            plain = SavedRoll("", system, dict(self.remembered.get(system, {})))
             first = next((roll for roll in character.rolls if roll.system == system), plain)
             self._drafts[character.id, system] = Draft(character.id, system, first.name, first.setup)
         return self._drafts[character.id, system]
@@ -151,6 +179,11 @@ class Desk(QObject):
     def _store(self, draft: Setup, before: Setup | None) -> None:
         self._drafts[self.character.id, self.game.id] = msgspec.structs.replace(self._current, setup=dict(draft))
         self.before = before
+        self.changed.emit()
+
+    def _forget_the_absent(self) -> None:
+        present = {each.id for each in self._live.characters}
+        self._drafts = {key: draft for key, draft in self._drafts.items() if key[0] in present}
         self.changed.emit()
 
     def _reloaded(self) -> None:

@@ -76,6 +76,7 @@ class LiveCampaign(QObject):
             before = change(self.campaign.roster)
             ids = {each.id for each in before}
             after = [each for each in self.campaign.roster.everyone() if each.id in ids]
+        self._notice.withdraw(self.undo)
         self._undo.append(_Edit(words, before, after))
         self.refresh()
 

@@ -57,6 +57,11 @@ class Notice(QFrame):
             self.setGeometry(window.width() - width - 14, window.height() - height - GUTTER, width, height)
             self.raise_()
 
+    def withdraw(self, action: Callable[[], object]) -> None:
+        """Takes back an offer that would no longer do what it says."""
+        if self._action == action:
+            self.dismiss()
+
     def dismiss(self) -> None:
         self._wanted = False
         self.hide()

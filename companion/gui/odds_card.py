@@ -39,9 +39,7 @@ class OddsCard(Card):
     def _refresh(self) -> None:
         forecast = self._context.forecast
         odds, compared = forecast.odds, forecast.compared
-        if not (
-            odds and odds.overall and not odds.of_totals and compared and compared.weights.keys() == odds.weights.keys()
-        ):
+        if not (odds and compared and odds.comparable_with(compared)):
             compared = None
         self.caption.setText(forecast.caption if compared and not self.as_text.isChecked() else "")
         if odds is None:

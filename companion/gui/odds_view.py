@@ -55,8 +55,8 @@ class OddsView(QWidget):
         marked: int | None = None,
     ) -> None:
         self._last = odds, marked
-        self.outcomes.setVisible(odds.overall and not odds.of_totals)
-        if not self.outcomes.isHidden():
+        self.outcomes.setVisible(odds.by_outcome)
+        if odds.by_outcome:
             self.outcomes.show_odds(odds, compared, previewing)
         texts = {outcome.label: effects.get(outcome.id, "") for outcome in (odds.weights if effects else ())}
         self._show_effects([text if odds.overall or not text else f"{name}: {text}" for name, text in texts.items()])

@@ -60,7 +60,8 @@ class Play(QObject):
         if roll_id := self._last_own or (self.latest and self.latest.id):
             with self._notice.explaining("Nothing was rolled."):
                 entry = self._live.campaign.history.entry(roll_id, secrets=True)
-                self.roll_move(Move.again(entry, self._desk.installed(entry.system)))
+                self.roll_move(self._desk.in_secret_if_armed(Move.again(entry, self._desk.installed(entry.system))))
+                self._desk.spend_secret()
 
     def restore(self) -> None:
         if self.shown and self.shown.roll:

@@ -61,17 +61,16 @@ class PlayerDisplay(QWidget):
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _show_odds(self) -> None:
-        """The odds of a secret roll would give away its difficulty."""
         desk, forecast = self._context.desk, self._context.forecast
         self.who.setText(
-            "" if desk.secret else f"{desk.character.name} · {desk.saved.name if desk.saved else desk.game.title}"
+            "" if desk.veiled else f"{desk.character.name} · {desk.saved.name if desk.saved else desk.game.title}"
         )
-        self.formula.setText(forecast.check.formula if forecast.check and not desk.secret else "")
-        if forecast.odds and not desk.secret:
+        self.formula.setText(forecast.check.formula if forecast.check and not desk.veiled else "")
+        if forecast.odds and not desk.veiled:
             self.chart.show_odds(forecast.odds, desk.effects)
             self._pages.setCurrentWidget(self.chart)
         else:
-            self.instead.setText("A secret roll is coming." if desk.secret else "")
+            self.instead.setText("The GM is rolling in secret." if desk.veiled else "")
             self._pages.setCurrentWidget(self.instead)
 
     def _show_result(self, fresh: bool) -> None:

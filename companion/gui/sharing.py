@@ -5,6 +5,7 @@ import time
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from companion.errors import InputError
+from companion.gui.desk import Desk
 from companion.gui.library import Library
 from companion.gui.live import LiveCampaign
 from companion.table.lobby import DEFAULT_PORT, Lobby, Seat, Serve, Server
@@ -38,9 +39,10 @@ def awake(seat: Seat) -> bool:
 class Sharing(QObject):
     changed = Signal()
 
-    def __init__(self, serve: Serve, live: LiveCampaign, library: Library, settings: Settings) -> None:
+    def __init__(self, serve: Serve, live: LiveCampaign, library: Library, desk: Desk, settings: Settings) -> None:
         super().__init__()
         self._serve, self._live, self._library, self._settings = serve, live, library, settings
+        self._desk = desk
         self._server: Server | None = None
         self.lobby: Lobby | None = None
         self.host, self.port = "", DEFAULT_PORT
@@ -49,6 +51,7 @@ class Sharing(QObject):
         self._timer.timeout.connect(self.refresh)
         # Seats belong to one campaign's characters.
         live.opened.connect(self.stop)
+        desk.changed.connect(self.refresh)
         library.changed.connect(self._offer_games)
 
     @property
@@ -91,6 +94,7 @@ class Sharing(QObject):
     def refresh(self) -> None:
         if lobby := self.lobby:
             lobby.keep_modifiers = self._settings.now.keep_modifiers
+            lobby.remember(self._desk.remembered)
             seen = lobby.code, lobby.version, [(seat.token, awake(seat)) for seat in lobby.seats]
             if seen != self._seen:
                 self._seen = seen

@@ -74,6 +74,10 @@ class Control:
         """The value in a few words, such as "bonus +2"."""
         raise NotImplementedError
 
+    def recorded(self, value: Any) -> Any:
+        """The value as a roll stores it."""
+        return value
+
     def twin(self, *needs: Need) -> Self:
         """The same control for the opponent."""
         return replace(self, key=OPPONENT_PREFIX + self.key, needs=needs)
@@ -203,7 +207,11 @@ class Members(Control):
             raise InputError(f"{self.key} must be {self.allowed}; not {quoted(value)}.")
 
         def checked(key: str, given: object) -> object:
-            return fields[key].validate(given) if key in fields else tidy(str(given), "A name", MOST_NAME)
+            if key in fields:
+                return fields[key].validate(given)
+            if not isinstance(given, str):
+                raise InputError(f"In {self.key}, {key} must be text, not {quoted(given)}.")
+            return tidy(given, "A name", MOST_NAME)
 
         return [{key: checked(key, given) for key, given in each.items()} for each in value]
 
@@ -232,6 +240,10 @@ class Members(Control):
                 **member
             }
         return list(members.items())
+
+    def recorded(self, value: Any) -> Any:
+        """Names are written down, so that each keeps their own dice when an amendment removes another."""
+        return value and [member | {"name": name} for member, (name, _) in zip(value, self.listed(value), strict=True)]
 
     def named(self, setup: Setup) -> list[tuple[str, Setup]]:
         if not setup[self.key]:

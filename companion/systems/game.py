@@ -77,6 +77,13 @@ class Game:
         }
         return {**self.defaults, **fitting}
 
+    def misfits(self, values: Setup) -> list[str]:
+        """What ``salvage`` leaves out, in words."""
+        outgrown = (
+            key for key, value in values.items() if key not in self.by_key or not self.by_key[key].accepts(value)
+        )
+        return [f"{key} {quoted(values[key])} no longer fits this game, and is left out" for key in outgrown]
+
     def effective(self, draft: Setup) -> Setup:
         """What a panel's draft rolls. A draft keeps the values of hidden controls for when they come back."""
         setup = {**self.defaults, **draft}

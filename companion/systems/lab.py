@@ -1,6 +1,7 @@
 """Studies for tuning dice: a sweep, a comparison and a match of thresholds. Each is a chart, a table and a finding."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -38,6 +39,14 @@ class Study:
     as_bars: bool = False
     homebrew: str = ""
 
+    def rows(self) -> list[list[str | float]]:
+        """The table with its heading. Chances are fractions of 1, as a spreadsheet's percent format expects."""
+        rows: list[list[str | float]] = [[self.axis, *(series.name for series in self.series)]]
+        for index, point in enumerate(self.points):
+            name = int(point) if re.fullmatch(r"[-+]?[0-9]+", point) else point
+            rows.append([name, *(float(series.chances[index]) for series in self.series)])
+        return rows
+
 
 def sweepable(game: Game, draft: Setup) -> list[Control]:
     setup = game.effective(draft)
@@ -52,8 +61,12 @@ def usual_range(control: Number, game: Game, draft: Setup) -> tuple[int, int]:
         return 0, len(control.steps)
     if now is None:
         actor = game.check(game.effective(draft)).actor
-        low, high = (end + actor.bonus for end in actor.dice.bounds()) if actor else (0, 20)
-        return max(control.low, low), min(control.high, high, low + 40)
+        ends = [end + actor.bonus for end in actor.dice.bounds()] if actor else [0, 20]
+        low, high = (min(max(end, control.low), control.high) for end in ends)
+        # Most of a wide range is too unlikely to show anything, unless the dice are open-ended.
+        if high - low > 40 and actor and not any(pool.explode_on for pool in actor.dice.pools()):
+            low = (low + high) // 2 - 20
+        return low, min(high, low + 40)
     return max(control.low, now - 10), min(control.high, now + 10)
 
 

@@ -43,6 +43,14 @@ class Odds:
     numeric: bool = False
     of_totals: bool = False
 
+    @property
+    def by_outcome(self) -> bool:
+        """Whether a bar for each outcome is the way to show these."""
+        return self.overall and not self.of_totals
+
+    def comparable_with(self, other: "Odds") -> bool:
+        return self.by_outcome and other.weights.keys() == self.weights.keys()
+
     def chances(self) -> dict[Outcome, Fraction]:
         return {outcome: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
 
@@ -64,9 +72,9 @@ def _given(check: Solo | Contest, naturals: Distribution) -> Odds:
     weights: Counter[str] = Counter()
     for value, weight in spread.values.weights.items():
         weights[spread.outcomes[value].id] += weight
-    by_outcome = {outcome: weights[outcome.id] for outcome in check.outcomes or spread.outcomes.values()}
+    ordered = {outcome: weights[outcome.id] for outcome in check.outcomes or spread.outcomes.values()}
     numeric = isinstance(check, Solo) and check.numeric
-    return Odds(by_outcome, spread.values.total, spread, numeric=numeric, of_totals=not check.outcomes)
+    return Odds(ordered, spread.values.total, spread, numeric=numeric, of_totals=not check.outcomes)
 
 
 def _totals(check: Solo, naturals: Distribution) -> Spread:

@@ -10,8 +10,7 @@ from companion.systems.game import Game
 from companion.systems.games import dice, kung_fu, power_roll, runepunk
 
 GAMES = {game.id: game for game in (power_roll.GAME, runepunk.GAME, kung_fu.GAME, dice.GAME)}
-NAMED = [name for name in GAMES if name != dice.GAME.id]
-SYSTEM_HELP = f"{', '.join(NAMED)}, the path of a homebrew .toml file, or dice such as 4d6kh3"
+SYSTEM_HELP = f"{', '.join(GAMES)}, the path of a homebrew .toml file, or an expression such as 4d6kh3"
 
 
 def resolve(system: object, values: Setup) -> tuple[Game, Setup]:
@@ -19,11 +18,11 @@ def resolve(system: object, values: Setup) -> tuple[Game, Setup]:
         from companion.systems.homebrew.reading import read_homebrew
 
         return read_homebrew(Path(system)), values
-    if system in NAMED:
+    if isinstance(system, str) and system in GAMES:
         return GAMES[system], values
     if isinstance(system, str) and re.search(r"\d|d\s*[%f]", system, re.IGNORECASE):
-        if "expression" in values:
-            raise InputError("The expression is the system itself, not a control.")
+        if values.get("expression", system) != system:
+            raise InputError("Give the expression as the system or as a control, not two different ones.")
         return dice.GAME, {**values, "expression": system}
     raise InputError(f"There is no system {quoted(system)}. Choose {SYSTEM_HELP}.")
 

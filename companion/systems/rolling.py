@@ -79,7 +79,9 @@ def roll_game(game: Game, values: Setup, source: FaceSource) -> Roll:
     )
     source.finish()
     return Roll(
-        setup={control.key: setup[control.key] for control in game.controls if not control.unmet(setup)},
+        setup={
+            control.key: control.recorded(setup[control.key]) for control in game.controls if not control.unmet(setup)
+        },
         draws=tuple(source.draws),
         hands=played.hands,
         total=played.total,

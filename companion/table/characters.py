@@ -105,7 +105,8 @@ class Roster:
 
             def placed(new: Character) -> Character:
                 namesake = known.get(new.name.casefold())
-                return replace(new, id=namesake.id if namesake else next(ids), position=next(places))
+                same = namesake.id if namesake and namesake.monster == new.monster else 0
+                return replace(new, id=same or next(ids), position=next(places))
 
             return self.put([each if each.id else placed(each) for each in characters])
 

@@ -1,18 +1,15 @@
 """The history as CSV, Markdown, JSON or plain lines, a piece at a time."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from companion.systems.lab import Study
 from companion.table.entry import Entry
 from companion.table.files import replacing
 from companion.table.history import History
+from companion.table.spreadsheet import BYTE_ORDER_MARK, csv_row
 
-_MARK = "\ufeff"  # Excel reads a file as UTF-8 only if it starts with this.
 _COLUMNS = ("Id", "Time", "Who", "Roll", "Game", "Outcome", "Total", "Faces", "Steps", "Marks", "Amendments", "Note")
 
 
@@ -35,15 +32,6 @@ def export_to(path: Path, history: History, form: str, secrets: bool) -> Iterato
             yield done
 
 
-def study_csv(study: Study) -> str:
-    """Chances are fractions of 1, as a spreadsheet's percent format expects."""
-    rows: list[list[str | float]] = [[study.axis, *(series.name for series in study.series)]]
-    for index, point in enumerate(study.points):
-        name = int(point) if re.fullmatch(r"[-+]?[0-9]+", point) else point
-        rows.append([name, *(float(series.chances[index]) for series in study.series)])
-    return _MARK + "".join(map(_csv_row, rows))
-
-
 def _cells(entry: Entry) -> list[str | int]:
     roll = entry.roll
     assert roll
@@ -63,22 +51,13 @@ def _cells(entry: Entry) -> list[str | int]:
     ]
 
 
-def _csv_row(cells: Iterable[str | float]) -> str:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    text = io.StringIO()
-    csv.writer(text).writerow(
-        f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell for cell in cells
-    )
-    return text.getvalue()
-
-
 def _markdown_row(cells: Iterable[str | int]) -> str:
     return "| " + " | ".join(re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", str(cell)) for cell in cells) + " |\n"
 
 
 # Each form is its opening, how an entry is written, what stands between two, and its closing.
 _FORMS: dict[str, tuple[str, Callable[[Entry], str], str, str]] = {
-    "csv": (_MARK + _csv_row(_COLUMNS), lambda entry: _csv_row(_cells(entry)), "", ""),
+    "csv": (BYTE_ORDER_MARK + csv_row(_COLUMNS), lambda entry: csv_row(_cells(entry)), "", ""),
     "markdown": (
         _markdown_row(_COLUMNS) + _markdown_row(["---"] * len(_COLUMNS)),
         lambda entry: _markdown_row(_cells(entry)),

@@ -2,25 +2,28 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from msgspec.structs import replace
 
 from companion.errors import InputError
+from companion.systems.homebrew import PREFIX
 from companion.systems.registry import GAMES
 from companion.table.characters import GM_ID, Character, SavedRoll
-from companion.words import tidy_name
+from companion.table.monsters import CHARACTERISTICS, Score
+from companion.words import MOST_NAME, tidy_name
 
 FORMAT = "table-companion-characters"
 VERSION = 1
+_Characteristic = Annotated[str, msgspec.Meta(pattern=f"^({'|'.join(CHARACTERISTICS)})$")]
 
 
 class _Sheet(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     rolls: tuple[SavedRoll, ...]
-    monster: str = ""
-    characteristics: dict[str, int] = {}
+    monster: Annotated[str, msgspec.Meta(max_length=2 * MOST_NAME)] = ""
+    characteristics: dict[_Characteristic, Score] = {}
 
 
 def listing(characters: Iterable[Character]) -> list[Any]:
@@ -69,9 +72,14 @@ def _character(sheet: _Sheet) -> Character:
     )
     for roll in sheet.rolls:
         try:
-            # A roll for a game that is not installed here is kept as it came, for the day that it is.
             if game := GAMES.get(roll.system):
+                game.check(roll.setup)
                 roll = replace(roll, setup=game.compact(game.validate(roll.setup)))
+            elif not roll.system.startswith(PREFIX):
+                raise InputError(f"Its system must be one of {', '.join(GAMES)}, or start with {PREFIX}")
+            # A homebrew may not be installed yet, so its roll is kept as it came.
+            elif not all(isinstance(value, str | int) for value in roll.setup.values()):
+                raise InputError("A homebrew's controls take whole numbers, text, true or false.")
             character = character.saving(roll)
         except InputError as error:
             raise InputError(f"{character.name}, {roll.name[:80]}: {error}") from None

@@ -1,5 +1,6 @@
 """Who may play from a phone. The window and the server share one lobby, from their own threads."""
 
+import copy
 import secrets
 import threading
 from collections.abc import Callable, Mapping
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from companion.errors import InputError
+from companion.systems.controls import Setup
 from companion.systems.game import Game
 from companion.table.recorder import Move
 
@@ -42,6 +44,7 @@ class Lobby:
         self.code = _unguessable()
         self.version = 0
         self.keep_modifiers = False
+        self.remembered: Mapping[str, Setup] = {}
         self._seats: dict[str, Seat] = {}
         self._calls: dict[int, Call] = {}
         self._lock = threading.Lock()
@@ -87,6 +90,13 @@ class Lobby:
             self.games = games
             self._calls = {key: call for key, call in self._calls.items() if call.move.game in games.values()}
             self.version += 1
+
+    def remember(self, remembered: Mapping[str, Setup]) -> None:
+        """The table's own choices, such as the edition, which a phone's unsaved rolls start from."""
+        if remembered != self.remembered:
+            with self._lock:
+                self.remembered = copy.deepcopy(remembered)
+                self.version += 1
 
     def call(self, move: Move) -> None:
         with self._lock:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import count
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -14,6 +14,9 @@ from companion.words import MOST_NAME, tidy_name
 
 CHARACTERISTICS = ("might", "agility", "reason", "intuition", "presence")
 _POWER_ROLL = re.compile(r"\W*?(?:power\s+roll|2d10)\s*([-+−–])\s*(\d{1,2})[\s*:.]*", re.IGNORECASE)
+
+
+Score = Annotated[int, msgspec.Meta(ge=-99, le=99)]
 
 
 class _Effect(msgspec.Struct):
@@ -32,28 +35,34 @@ class _Feature(msgspec.Struct):
 
 class _Statblock(msgspec.Struct):
     name: str
-    level: int | None = None
+    level: Score | None = None
     features: list[_Feature] | None = None
-    might: int | None = None
-    agility: int | None = None
-    reason: int | None = None
-    intuition: int | None = None
-    presence: int | None = None
+    might: Score | None = None
+    agility: Score | None = None
+    reason: Score | None = None
+    intuition: Score | None = None
+    presence: Score | None = None
 
 
 def statblocks_in(document: object) -> list[Any] | None:
     """None if this is nothing from the bestiary."""
     if isinstance(document, dict):
-        if "type" in document:
+        if "type" in document or _is_statblock(document):
             return [document]
-        document = document.get("monsters")
-    return document if isinstance(document, list) else None
+        return listed if isinstance(listed := document.get("monsters"), list) else None
+    return document if isinstance(document, list) and any(map(_is_statblock, document)) else None
 
 
-def read_monster(block: object, skipped: list[str]) -> Character | None:
+def _is_statblock(block: object) -> bool:
+    if not isinstance(block, dict):
+        return False
+    return str(block["type"]).strip().lower() == "statblock" if "type" in block else block.keys() >= {*CHARACTERISTICS}
+
+
+def read_monster(block: Any, skipped: list[str]) -> Character | None:
     """Adds to ``skipped`` whatever is left out, and why."""
-    if not isinstance(block, dict) or str(block.get("type", "statblock")).strip().lower() != "statblock":
-        kind = f"a {quoted(block['type'])}" if isinstance(block, dict) else quoted(block)
+    if not _is_statblock(block):
+        kind = f"a {quoted(block['type'])}" if isinstance(block, dict) and "type" in block else quoted(block)
         skipped.append(f"{kind} is not a statblock")
         return None
     try:

@@ -8,6 +8,7 @@ from pathlib import Path
 from companion.errors import InputError
 from companion.resources import resource
 from companion.systems.game import Game
+from companion.systems.homebrew import PREFIX
 from companion.table.files import unused_path, write_file
 from companion.words import tidy_name
 
@@ -56,6 +57,9 @@ class Shelf:
         path = unused_path(self.folder, name, ".toml")
         write_file(path, data)
         return path
+
+    def path_of(self, system: str) -> Path:
+        return self.folder / f"{system.removeprefix(PREFIX)}.toml"
 
     def game_in(self, path: Path) -> Game | None:
         return self._games.get(path)

@@ -142,7 +142,7 @@ class Api:
             self._lobby.end_call(plan.call)
         answer: View = {"entry": entry_view(entry, self._store.players)}
         if not (asked.reroll or plan.call or self._lobby.keep_modifiers):
-            answer["setup"] = move.game.rested(plan.move.setup, plan.usual, lambda *_: {})
+            answer["setup"] = plan.changes(move.game.rested(plan.move.setup, plan.usual, lambda *_: {}))
         return answer
 
     async def _reroll(self, roll_id: int, character: Character) -> Plan:

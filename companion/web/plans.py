@@ -1,5 +1,6 @@
 """What a phone asks to roll, checked and turned into a move. The phone holds the draft; the rules stay here."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
@@ -7,7 +8,7 @@ from typing import Annotated, Any
 import msgspec
 
 from companion.dice.effort import BRIEF, allowance
-from companion.dice.faces import RandomFaces, TypedFaces, parse_faces
+from companion.dice.faces import RandomFaces, TypedFaces
 from companion.errors import InputError
 from companion.systems.check import Check, Crowd
 from companion.systems.controls import Control, Group, Notation, Setup
@@ -18,12 +19,13 @@ from companion.table.characters import Character
 from companion.table.lobby import Call, Lobby
 from companion.table.recorder import Move
 from companion.web.views import View, control_view, odds_view
+from companion.words import whole_numbers
 
 MOST_DICE = 200
 
 
 class Asked(msgspec.Struct, forbid_unknown_fields=True):
-    """With no ``setup``, it starts from the call's, the saved roll's or the game's. There is no field for who rolls."""
+    """``setup`` is what differs from the call, the saved roll or the game. There is no field for who rolls."""
 
     system: str = ""
     saved: str = ""
@@ -46,6 +48,7 @@ class Plan:
     usual: Setup
     call: Call | None = None
     before: Setup | None = None
+    misfits: Sequence[str] = ()
 
     @staticmethod
     def made(asked: Asked, character: Character, lobby: Lobby) -> "Plan":
@@ -54,9 +57,9 @@ class Plan:
             raise InputError("The GM is no longer calling for that roll.")
         start = call.move if call else _own_move(asked, character, lobby)
         game = start.game
-        plan = Plan(start, game.salvage(start.setup), call)
-        given = {key: value for key, value in (asked.setup or {}).items() if plan.open(key)}
-        draft = game.salvage({**plan.usual, **given})
+        plan = Plan(start, game.salvage(start.setup), call, misfits=game.misfits(start.setup))
+        given = {key: value for key, value in (asked.setup or {}).items() if plan.open(key) and key in game.by_key}
+        draft = {**plan.usual, **{key: game.by_key[key].validate(value) for key, value in given.items()}}
         if asked.change is None:
             return replace(plan, move=replace(start, setup=draft))
         if not plan.open(asked.change[0]):
@@ -67,20 +70,24 @@ class Plan:
         controls = (*self.move.game.controls, *self.move.game.panel)
         return any(control.key == key and not (self.call and _the_gms(control)) for control in controls)
 
-    def visible(self, draft: Setup) -> dict[str, Any]:
-        return {key: value for key, value in draft.items() if self.open(key)}
+    def changes(self, draft: Setup) -> dict[str, Any]:
+        """All that the phone holds, so that it follows when the GM changes a saved roll."""
+        return {key: value for key, value in draft.items() if self.open(key) and value != self.usual[key]}
 
     def form(self) -> View:
         game, draft = self.move.game, self.move.setup
-        shown = self.visible(game.shown(draft))
+        shown = {key: value for key, value in game.shown(draft).items() if self.open(key)}
         controls = sorted(
             (c for c in game.panel if c.key in shown), key=lambda c: (c.opponents, c.group is Group.RULES)
         )
-        view = {"setup": self.visible(draft), "controls": [control_view(c, shown[c.key]) for c in controls]}
+        view = {"setup": self.changes(draft), "controls": [control_view(c, shown[c.key]) for c in controls]}
         try:
             check = _checked(game, draft)
             why = check.actor.why if self.call and check.actor else check.why
-            view |= {"formula": check.actor.formula if self.call and check.actor else check.formula, "why": why}
+            view |= {
+                "formula": check.actor.formula if self.call and check.actor else check.formula,
+                "why": "; ".join(filter(None, [why, *self.misfits])),
+            }
             with allowance(BRIEF):
                 odds, before = odds_of(check), self._odds_before()
             return view | odds_view(odds, before, self.move.effects)
@@ -91,7 +98,9 @@ class Plan:
         game = self.move.game
         _checked(game, self.move.setup)
         move = replace(self.move, setup=game.effective(self.move.setup))
-        return move, roll_game(game, move.setup, RandomFaces() if faces is None else TypedFaces(parse_faces(faces)))
+        return move, roll_game(
+            game, move.setup, RandomFaces() if faces is None else TypedFaces(whole_numbers(faces, "a face"))
+        )
 
     def _odds_before(self) -> Odds | None:
         with suppress(InputError):
@@ -108,7 +117,9 @@ def installed(lobby: Lobby, system: str) -> Game:
 def _own_move(asked: Asked, character: Character, lobby: Lobby) -> Move:
     saved = character.saved(asked.saved)
     if saved is None:
-        return Move(installed(lobby, asked.system), {}, character.id, character.name)
+        return Move(
+            installed(lobby, asked.system), lobby.remembered.get(asked.system, {}), character.id, character.name
+        )
     game = installed(lobby, saved.system)
     return Move(game, saved.setup, character.id, character.name, saved.name, effects=saved.effects)
 

@@ -42,8 +42,7 @@ def control_view(control: Control, value: Any) -> View:
 
 
 def odds_view(odds: Odds, before: Odds | None, effects: Effects) -> View:
-    charted = odds.overall and not odds.of_totals
-    earlier = before.chances() if charted and before and before.weights.keys() == odds.weights.keys() else {}
+    earlier = before.chances() if before and odds.comparable_with(before) else {}
     return {
         "outcomes": [
             {
@@ -54,7 +53,7 @@ def odds_view(odds: Odds, before: Odds | None, effects: Effects) -> View:
                 "change": points(chance - earlier.get(outcome, chance)),
                 "detail": effects.get(outcome.id) or totals_giving(odds, outcome),
             }
-            for outcome, chance in (odds.chances().items() if charted else ())
+            for outcome, chance in (odds.chances().items() if odds.by_outcome else ())
         ],
         "totals": [
             {"share": float(each.chance), "low": each.low, "text": each.text}
@@ -73,9 +72,11 @@ def entry_view(entry: Entry, players: Collection[int]) -> View:
     view |= {"title": entry.title, "label": roll.label, "tone": roll.tone}
     if entry.character_id not in players:
         return view | {"summary": ", ".join([f"total {roll.total}", *entry.marks])}
+    # An opponent may be a monster, so only their total is told.
+    steps = roll.steps if len(roll.hands) == 1 else (roll.steps[0], roll.summary)
     return view | {
         "summary": ", ".join([roll.summary, *entry.marks]),
-        "steps": [step[:_MOST_STEP] for step in (*roll.steps, *entry.effect_lines)],
+        "steps": [step[:_MOST_STEP] for step in (*steps, *entry.effect_lines)],
         "dice": [
             {"die": die.die, "value": die.value, "kept": die.kept, "special": bool(die.name or die.exploded)}
             for die in roll.hands[0].dice[:_MOST_DICE_SENT]

@@ -5,6 +5,8 @@ import sys
 import pytest
 
 from companion.launch import main
+from companion.resources import resource
+from companion.table.files import write_file
 
 
 def test_odds_as_json_and_as_text(cli):
@@ -23,6 +25,17 @@ def test_flags_may_come_before_the_system(cli):
     assert cli("roll", "--json", "--who", "runepunk", "--vs-die", "10", "kung-fu")["setup"]["vs_die"] == 10
 
 
+def test_flags_with_equals_signs_and_negative_faces(cli):
+    assert cli("roll", "--who=Bob", "--faces", "-1,0,1,1", "--target=2", "4dF", "--json")["outcome"] == "failure"
+
+
+def test_every_system_that_is_printed_is_accepted(cli, folder):
+    write_file(folder / "homebrew" / "mine.toml", resource("homebrew/d20-check.toml").read_bytes())
+    for system in ("dice", "d4+1", folder / "homebrew" / "mine.toml"):
+        printed = cli("roll", system, "--json")["system"]
+        assert cli("odds", printed, "--json") == cli("odds", system, "--json")
+
+
 def test_rolls_are_recorded_oldest_first(cli):
     first = cli("roll", "power-roll", "--faces", "7,4", "--characteristic", "-1", "--who", "Zoë", "--json")
     second = cli("roll", "runepunk", "--faces", "1 1 2 1", "--json")
@@ -39,6 +52,8 @@ def test_rolls_are_recorded_oldest_first(cli):
         ("--port 1", "--share"),
         ("--share history", "either"),
         ("--share --port 70000", "65535"),
+        ("roll --seed=3", "SYSTEM"),
+        ("roll --exploding 2d6", "SYSTEM first"),
         ("dance", "odds"),
         ("roll chess", "runepunk"),
         ("roll power-roll --edges many", "0 to 9"),

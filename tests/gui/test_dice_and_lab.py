@@ -84,7 +84,7 @@ def test_a_homebrew_becomes_a_tab_reloads_and_leaves_its_rolls(gm, load_dice, fo
     assert gm.odds == ["70%", "30%"]
     path.write_text(text.replace("from = 0", "from = 1").replace("modifier", "skill"), "utf-16")
     gm.wait(lambda: gm.odds == ["75%", "25%"])
-    assert "oops" not in gm.reads() and gm.all("Skill")
+    assert "oops" not in gm.reads() and gm.all("Skill") and "modifier 0 no longer fits" in gm.reads()
     gm.press("R")
     assert "has no control 'modifier'" in gm.reads()
 
@@ -112,6 +112,12 @@ def test_a_sweep_and_its_exports(designer, save_as):
         ["Target", "Failure", "Success"],
         ["2", "0.0", "1.0"],
     ]
+
+
+def test_huge_totals_do_not_overflow_the_sweep(designer):
+    designer.choose("Game A", "Dice")
+    designer.type("Expression", "d6*10000000000")
+    assert table(designer) == [["999999", "0%", "100%"]]
 
 
 def test_two_setups_side_by_side(designer):

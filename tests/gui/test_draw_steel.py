@@ -156,3 +156,14 @@ def test_monsters_import_from_a_folder_by_menu(gm, tmp_path, open_files):
     open_files(write(tmp_path / "beasts" / "deep" / "imp.json", statblock()).parent.parent)
     gm.menu("File", "Import a folder")
     gm.wait(lambda: "1 character added" in gm.reads())
+
+
+def test_an_opponent_keeps_their_own_dice_when_another_is_amended_away(gm, load_dice):
+    gm.press("Ctrl+3")
+    gm.choose("Against", "A team")
+    for _ in range(2):
+        gm.click("Add to Team")
+        gm.pick("A new")
+    load_dice(3, 4, 1, 1, 8, 8)
+    gm.click("Roll", "Amend", "Remove Opponent 1", "Amend")
+    assert "Beats none (7 against 16" in gm.log[0]

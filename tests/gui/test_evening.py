@@ -183,9 +183,9 @@ def test_the_worst_and_best_secret_rolls_look_and_read_the_same(gm, load_dice, m
 
 def test_a_secret_shows_only_while_peek_is_held_until_it_is_revealed(gm, load_dice, cli, save_as):
     gm.press("Ctrl+P", "S")
-    assert "A secret roll is coming" in gm.reads(gm.window.display)
     load_dice(9, 9)
     gm.click("Roll")
+    assert "rolling in secret" in gm.reads(gm.window.display) and "2d10" not in gm.reads(gm.window.display)
     QTest.mousePress(gm.find("Peek"), Qt.MouseButton.LeftButton)
     assert gm.result == "Tier 3" and gm.window.display.result.outcome.text() == "Rolled in secret"
     QTest.mouseRelease(gm.find("Peek"), Qt.MouseButton.LeftButton)
@@ -336,3 +336,25 @@ def test_a_hundred_rolls_later_a_restart_finds_everything_as_it_was(party, cli):
         view.scrollToBottom()
         party.settle()
     assert len(party.log) == len(cli("history", "--json", "--secrets")) == 101
+
+
+def test_secret_covers_a_repeat_and_a_reroll(gm, load_dice):
+    load_dice(2, 2, 2, 2)
+    gm.press("Ctrl+2", "Ctrl+R", "S", "Ctrl+Shift+R", "Ctrl+R", "S", "R")
+    assert ["secret" in line for line in gm.log] == [True, False, True, False]
+
+
+def test_the_edition_is_the_whole_tables_except_in_saved_rolls(party):
+    party.press("Ctrl+1")
+    party.click("GM")
+    party.choose("Rules", "2d6 draft")
+    party.click("Zoë")
+    assert party.formula == "2d6"
+    party.click("Korva")
+    assert party.formula == "2d10 + 2"
+
+
+def test_an_offer_to_undo_goes_when_something_else_is_changed(party):
+    party.menu("Characters", "Delete")
+    party.add_character("Tam")
+    assert not party.all("Undo")

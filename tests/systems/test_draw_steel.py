@@ -83,6 +83,11 @@ def test_the_largest_team_has_exact_odds():
     assert sum(companion.odds("kung-fu", exploding=True, team=[giant] * 12, **giant).values()) == 1
 
 
+def test_a_total_of_eleven_with_an_edge_against_the_second_target_only():
+    result = roll(characteristic=2, targets=[{}, {"name": "Orc", "edges": 1}], faces=[5, 4])
+    assert result.parts == (("Target 1", "tier_1"), ("Orc", "tier_2"))
+
+
 def test_faults_reported_against_other_tools():
     assert roll(opposed=True, characteristic=2, edges=2, faces=[5, 5, 1, 1]).total == 16
     assert roll(characteristic=-3, difficulty="hard", faces=[10, 9]).outcome == "success_reward"
@@ -107,6 +112,7 @@ def test_only_a_released_ability_is_a_critical_hit():
         ({"group": [], "difficulty": "easy"}, "at least one hero"),
         ({"targets": [{"edges": 10}]}, "0 to 9"),
         ({"targets": [{"bonus": 1}]}, "name, edges, banes"),
+        ({"targets": [{"name": None}]}, "must be text"),
         ({"targets": [{}] * 13}, "up to 12"),
     ],
 )

@@ -66,6 +66,8 @@ def test_files_from_notepad(tmp_path, encoding):
         ("dice = ", "dise = ", "dise: .*Did you mean dice"),
         ('"1d20"', '"1d20r1"', "dice: Column 5.*ro1"),
         ('"1d20"', '"{__import__}d20"', "dice: .*no number or counter"),
+        ('"1d20"', '"{modifier}d20"', "dice: .*min = 0"),
+        ("from = 0", '["line 99"]\n["line 99"]', "twice"),
         ('"1d20"', "“1d20”", "line 3.*straight quotes"),
         ("add = 1", 'add = "1"', r"controls\[1\].add: write a whole number"),
         ('key = "modifier"', 'key = "seed"', r"controls\[1\].key: seed is taken"),

@@ -46,6 +46,10 @@ def test_importing_never_overwrites_and_never_repeats(tmp_path, cli):
     [
         (handover(HAMMER, version=2), "newer version"),
         (handover(HAMMER, HAMMER | {"name": "Axe", "setup": {"edges": 99}}), "Zoë, Axe: edges must be"),
+        (handover(HAMMER | {"system": "power_roll"}), "must be one of"),
+        (handover(HAMMER | {"system": "dice", "setup": {"expression": "banana"}}), "Column 1"),
+        (handover(HAMMER | {"system": "homebrew:x", "setup": {"n": float("nan")}}), "whole numbers"),
+        ('[{"name": "Longsword", "cost": 15}]', "neither a statblock"),
         (handover({"name": "Axe"}), "system"),
         (handover(HAMMER)[:-3], "line 1"),
         ('{"a": 1, "a": 2}', "twice"),

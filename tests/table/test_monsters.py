@@ -1,4 +1,8 @@
+from contextlib import closing
+
 from companion.launch import main
+from companion.table.campaign import current_campaign
+from companion.table.settings import Settings
 from tests.statblocks import statblock, write
 
 
@@ -37,3 +41,10 @@ def test_a_monster_never_merges_with_a_player_and_survives_a_handover(tmp_path, 
     monkeypatch.setenv("COMPANION_DATA_DIR", str(tmp_path / "another GM"))
     cli("import", write(tmp_path / "all.json", sheets), tmp_path / "imp.json")
     assert cli("characters", "--json") == sheets
+
+
+def test_a_monster_does_not_inherit_a_namesakes_history(tmp_path, cli, folder):
+    cli("roll", "2d6", "--who", "Mud Imp")
+    cli("import", write(tmp_path / "imp.json", statblock()))
+    with closing(current_campaign(Settings(folder))) as campaign:
+        assert not campaign.history.has(campaign.roster.present()[-1].id)

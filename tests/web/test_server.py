@@ -237,3 +237,22 @@ def test_fifty_phones_making_two_thousand_rolls_lose_and_repeat_none(campaign, l
     assert sorted(each for made, _ in results for each in made) == all_ids
     assert all(heard == all_ids for _, heard in results)
     assert [roll["id"] for roll in cli("history", "--json")] == all_ids
+
+
+def test_an_opponents_modifiers_stay_on_the_laptop(phone, lobby):
+    setup = {"edition": "released", "opposed": True, "vs_characteristic": 4}
+    lobby.call(Move(GAMES["power-roll"], setup, KORVA, "Korva"))
+    answer = json.dumps(phone.roll(call=lobby.call_for(KORVA).id, faces="1 2 3 4")[1])
+    assert "3 against 11" in answer and "characteristic" not in answer
+
+
+def test_a_phone_follows_the_gms_saved_roll_and_edition(phone, lobby, campaign):
+    held = phone.ask("form", {"saved": "Hammer", "change": ["edges", 1]})[1]["setup"]
+    news, korva = phone.ask("news")[1], campaign.roster.present()[1]
+    campaign.roster.put([korva.saving(replace(korva.rolls[0], setup={"characteristic": 4}), over="Hammer")])
+    while phone.ask("form", {"saved": "Hammer"})[1]["formula"] == "2d10 + 2":
+        news = phone.ask(f"news?after={news['after']}&version={news['version']}")[1]
+    assert phone.ask("form", {"saved": "Hammer", "setup": held})[1]["formula"] == "2d10 + 6"
+    assert phone.roll(setup={"characteristic": 9})[0] == phone.roll(setup={"group": [{"name": ["x"]}]})[0] == 400
+    lobby.remember({"power-roll": {"edition": "2d6"}})
+    assert phone.ask("form", {"system": "power-roll"})[1]["formula"] == "2d6"

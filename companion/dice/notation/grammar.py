@@ -172,6 +172,10 @@ class _Builder(Transformer[Token, Any]):
         if kind == "r" or (word.type == "REROLL" and argument is None):
             which = _condition(argument or range(1, 2), pool.die) if kind == "r" else "1"
             raise _refusal(word, f"tools disagree on this. Write ro{which} to re-roll once, or rr{which} to keep on.")
+        if word.type == "EXPLODE" and re.match(r"\s+[0-9]", self._text[word.end_pos :]):
+            raise _refusal(
+                word, f"write {word}={argument.start} to explode on that face, or put an operator before it."
+            )
         faces, wanted = pool.die.faces, pool.die.top if argument is None else argument
         matching = range(max(faces.start, wanted.start), min(faces.stop, wanted.stop))
         if not matching:

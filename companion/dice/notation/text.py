@@ -13,8 +13,11 @@ _PLAIN = str.maketrans(_DASHES + "\uff0b×÷\u200b\ufeff", "-" * len(_DASHES) + 
 _COMMAND = re.compile(r"\s*/r(?:oll)?(?![a-ce-z])", re.IGNORECASE)
 _LABEL_COMMENT_OR_WORD = re.compile(r"\[[^\[\]]*\]|#|[^\W\d_]+")
 _NOTATION_LETTERS = re.compile(r"(?:df|dh|dl|d|kh|kl|k|ro|rr|r|cs)+", re.IGNORECASE)
-_COULD_COUNT = re.compile(r"\d|\bd(?:%|f\b)|[+*/<>=]\s*$|\s[-+*/]\s|\b(?:plus|minus|times)\b", re.IGNORECASE)
-_ADVANTAGE = re.compile(r"(?:adv|dis|disadv)(?:antage)?\s*", re.IGNORECASE)
+_COULD_COUNT = re.compile(r"\d|\bd(?:%|f\b)|[+*]|[-/<>=]\s*$|\s[-/]|\b(?:plus|minus|times)\b", re.IGNORECASE)
+_RULE_IN_WORDS = re.compile(
+    r"\b(?:(?:dis)?adv(?:antage)?|dis|(?:keep|drop)\s+(?:the\s+)?(?:high|low|best|worst)\w*|explod\w*|re-?roll\w*)\b",
+    re.IGNORECASE,
+)
 
 
 class NotationError(InputError):
@@ -49,8 +52,11 @@ def separate(typed: str) -> Text:
 
 
 def _refuse_arithmetic(words: str, start: int) -> None:
-    if _ADVANTAGE.fullmatch(words):
-        raise NotationError(start, "write 2d20kh1 for advantage and 2d20kl1 for disadvantage, or # before a comment.")
+    if found := _RULE_IN_WORDS.search(words):
+        raise NotationError(
+            start + found.start(),
+            "words do not change the dice. Write 2d20kh1, 2d20kl1, 4d6dl1, 2d6! or 2d6ro1, or put # before a comment.",
+        )
     if found := _COULD_COUNT.search(words):
         raise NotationError(
             start + found.start(),

@@ -1,5 +1,7 @@
 """Commands on rolls."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from companion.errors import InputError
@@ -31,16 +33,18 @@ class RollCommands:
 
     def enter_dice(self) -> None:
         with self._context.notice.explaining():
-            self._ask_dice(self._context.desk.move, spend=True)
+            self._ask_dice(self._context.desk.move, then=self._context.desk.spend)
 
     def reroll(self) -> None:
         if (entry := self._context.play.shown) and entry.roll:
             with self._context.notice.explaining("Nothing was rolled."):
-                move = Move.again(entry, self._context.desk.installed(entry.system), reroll=True)
+                desk = self._context.desk
+                move = desk.in_secret_if_armed(Move.again(entry, desk.installed(entry.system), reroll=True))
                 if entry.real_dice:
-                    self._ask_dice(move, spend=False)
+                    self._ask_dice(move, then=desk.spend_secret)
                 else:
                     self._context.play.roll_move(move)
+                    desk.spend_secret()
 
     def amend(self) -> None:
         if entry := self._context.play.shown:
@@ -49,11 +53,10 @@ class RollCommands:
                     raise InputError(entry.edit_refusal)
                 Amend(self._window, self._context, entry)
 
-    def _ask_dice(self, move: Move, spend: bool) -> None:
+    def _ask_dice(self, move: Move, then: Callable[[], None]) -> None:
         def record(roll: Roll) -> None:
             self._context.play.record(move, roll)
-            if spend:
-                self._context.desk.spend()
+            then()
 
         title = f"{move.who}: {move.game.check(move.setup).formula}"
         RealDice(self._window, title, lambda faces: roll_game(move.game, move.setup, faces), record, move.secret)

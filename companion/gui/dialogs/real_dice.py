@@ -5,11 +5,12 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from companion.dice.die import Die
-from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces, parse_faces
+from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces
 from companion.errors import InputError
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.widgets import Line, button, clear, named
 from companion.systems.rolling import Roll
+from companion.words import whole_numbers
 
 _MOST_BUTTONS = 20
 
@@ -42,7 +43,7 @@ class RealDice(Dialog):
         self.open()
 
     def _roll(self, rest: FaceSource | None = None) -> Roll:
-        return self._throw(TypedFaces(parse_faces(self.field.text()), rest))
+        return self._throw(TypedFaces(whole_numbers(self.field.text(), "a face"), rest))
 
     def _replay(self) -> bool:
         """True once the faces make a whole roll."""

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QBoxLayout, QHeaderView, QLineEdit, QSpinBox, QTableView, QWidget
 
-from companion.dice.faces import parse_faces
 from companion.errors import InputError
 from companion.gui.background import Calculator
 from companion.gui.commands.files import choose_destination
@@ -18,8 +18,9 @@ from companion.gui.lab.results import StudyChart, StudyTable
 from companion.gui.widgets import GUTTER, STRETCH, Card, ComboBox, button, column, holder, label, named, row
 from companion.systems import lab
 from companion.systems.controls import Control, Number
-from companion.table.exports import study_csv
 from companion.table.files import write_file
+from companion.table.spreadsheet import BYTE_ORDER_MARK, csv_row
+from companion.words import whole_numbers
 
 SWEEP, COMPARE, MATCH = "Sweep a control", "Compare two setups", "Match thresholds"
 
@@ -109,10 +110,9 @@ class LabPage(QWidget):
                 for box, end in zip(
                     (self.low, self.high), lab.usual_range(control, self.first.game, self.first.draft), strict=True
                 ):
-                    box.blockSignals(True)
-                    box.setRange(control.low, control.high)
-                    box.setValue(end)
-                    box.blockSignals(False)
+                    with QSignalBlocker(box):
+                        box.setRange(control.low, control.high)
+                        box.setValue(end)
         self._swept = control
         self._ask()
 
@@ -122,10 +122,7 @@ class LabPage(QWidget):
         if self._kind == COMPARE:
             return partial(lab.compare, first, (self.second.game, self.second.draft))
         if self._kind == MATCH:
-            try:
-                return partial(lab.match, *first, parse_faces(self.thresholds.text()), self.dice.text())
-            except InputError:
-                raise InputError("Give the tiers as whole numbers, such as 8 11.") from None
+            return partial(lab.match, *first, whole_numbers(self.thresholds.text(), "a total"), self.dice.text())
         if self._swept is None:
             raise InputError("This game has no control to sweep.")
         return partial(lab.sweep, *first, self._swept, self.low.value(), self.high.value())
@@ -153,7 +150,7 @@ class LabPage(QWidget):
         if (study := self.study) and (path := choose_destination(self, "lab", form)):
             with self._context.notice.explaining():
                 if form == "csv":
-                    write_file(path, study_csv(study).encode())
+                    write_file(path, (BYTE_ORDER_MARK + "".join(map(csv_row, study.rows()))).encode())
                 else:
                     self.chart.save(path, form)
                 self._context.notice.tell(f"Saved {path}.")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from companion.gui.context import Context
 from companion.gui.panel.form import Form
-from companion.gui.widgets import Card, Line, button, column, holder, label, row, scrolling
+from companion.gui.widgets import Card, Line, button, column, holder, label, row, scrolling, set_tone
 from companion.systems.game import Game
 
 _MOST_WHY = 200
@@ -22,7 +22,9 @@ class SetupCard(Card):
         self._stack = column(saved_rolls, gap=8)
         self.formula = Line(role="formula", least=0.55)
         self.why = label(role="muted", wrap=True)
-        for line in (self.formula, self.why):
+        self._misfits = label(role="effect", wrap=True)
+        set_tone(self._misfits, "bad")
+        for line in (self.formula, self.why, self._misfits):
             line.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.roll = button("Roll", context.play.roll, "roll", "Roll these dice (Ctrl+R).")
         self.real = button("Enter my dice…", enter_dice, tip="Type or click the faces of real dice (D).")
@@ -31,7 +33,9 @@ class SetupCard(Card):
         self.secret.clicked.connect(context.desk.keep_secret)
         ways = row(self.real, self.secret, grow=self.real)
         controls = scrolling(holder(self._stack))
-        self.fill(column(controls, column(self.formula, self.why, gap=0), self.roll, ways, grow=controls))
+        self.fill(
+            column(controls, column(self.formula, self.why, self._misfits, gap=0), self.roll, ways, grow=controls)
+        )
         context.forecast.changed.connect(self._refresh)
         self._refresh()
 
@@ -59,6 +63,8 @@ class SetupCard(Card):
             form.setVisible(form is current)
         self.formula.setText(check.formula if check else "")
         self.why.setText(textwrap.shorten(check.why or "no modifiers", _MOST_WHY, placeholder="…") if check else "")
+        self._misfits.setText("; ".join(self._context.desk.misfits))
+        self._misfits.setVisible(bool(self._misfits.text()))
         self.roll.setEnabled(check is not None)
         self.real.setEnabled(check is not None)
         self.secret.setChecked(self._context.desk.secret)

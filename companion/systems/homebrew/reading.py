@@ -12,12 +12,12 @@ from companion.systems.check import SUCCESS, TONES, Outcome
 from companion.systems.controls import OPPONENT_PREFIX, Choice, Control, Counter, Group, Number, Setup, Toggle
 from companion.systems.game import MODE, Game
 from companion.systems.games.dice import side_of
+from companion.systems.homebrew import PREFIX
 from companion.systems.homebrew.rule import PLACEHOLDER, Effect, HomebrewRule, filled_in
 from companion.systems.homebrew.section import Section
 from companion.textfiles import decode, read_bytes
 
 VERSION = 1
-PREFIX = "homebrew:"
 MOST_KB = 32
 MOST_LINE = 1000
 MOST_OUTCOMES = 10
@@ -69,7 +69,7 @@ def _toml(text: str) -> dict[str, Any]:
     except RecursionError:
         raise InputError("its brackets are nested far too deeply. A homebrew needs three levels.") from None
     except tomllib.TOMLDecodeError as error:
-        found = re.search(r"line (\d+)", str(error))
+        found = re.search(r"\(at line (\d+), column \d+\)$", str(error))
         line = text.split("\n")[int(found[1]) - 1] if found else text.rstrip().rpartition("\n")[2]
         curly = re.search("[“”‘’]", line)
         cure = "Use straight quotes" if curly else "Write each key once, as key = value, with text in quotes"
@@ -79,14 +79,14 @@ def _toml(text: str) -> dict[str, Any]:
 def _control(section: Section, earlier: dict[str, Control]) -> Control:
     kind = section.one_of("kind", _KINDS)
     own = _KINDS[kind] + (() if kind == "choice" else _EFFECT_KEYS)
-    section.allow("key", "kind", "label", "help", "default", "one_roll", *own)
+    section.allow("key", "kind", "label", "help", "default", "one_roll", "challenge", *own)
     key = section.identifier("key", [*earlier, *_RESERVED])
     if key.startswith((OPPONENT_PREFIX, "no_")):
         raise section.mistake("key", f"a key cannot start with {OPPONENT_PREFIX} or no_. Choose another.")
     label = section.text("label", key.replace("_", " ").capitalize())
     group = Group.FLEETING if section.switch("one_roll") else Group.SHEET
     common: dict[str, Any] = {"key": key, "label": label, "help": section.text("help", label, 500), "group": group}
-    common["challenge"] = any("thresholds" in each.values for each in (section, *section.sections("options", 0, 30)))
+    common["challenge"] = section.switch("challenge")
     if kind == "toggle":
         return Toggle(**common, default=section.switch("default"), tone=section.one_of("tone", TONES, "mixed"))
     if kind == "choice":
@@ -146,9 +146,12 @@ def _condition(when: Section, controls: dict[str, Control]) -> Callable[[Setup],
 
 def _check_dice(section: Section, dice: str, controls: dict[str, Control]) -> None:
     numbers = {key: control for key, control in controls.items() if isinstance(control, Number)}
-    for key in PLACEHOLDER.findall(dice):
+    for found in PLACEHOLDER.finditer(dice):
+        key = found[1]
         if key not in numbers:
             raise section.mistake("dice", f"{{{key}}} is no number or counter. Use the key of one.")
+        if numbers[key].low < 0 and dice[found.end() :].lstrip()[:1] in ("d", "D"):
+            raise section.mistake("dice", f"{{{key}}} counts dice, so give that control min = 0 or more.")
     try:
         # A value that the dice cannot take is refused when it is set; here one that should work is tried.
         side_of(filled_in(dice, {key: control.default or min(1, control.high) for key, control in numbers.items()}))

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from companion.errors import InputError
 from companion.systems.check import Outcome, Solo, Verdict
 from companion.systems.controls import Setup
 from companion.systems.games.dice import side_of
@@ -42,7 +43,13 @@ class HomebrewRule:
         dice = [self.dice, *(effect.dice for effect, _ in active if effect.dice)][-1]
         shift = sum(effect.shift * times for effect, times in active)
         raised = sum(effect.thresholds * times for effect, times in active)
-        side = side_of(filled_in(dice, setup), tuple((effect.label, effect.add * times) for effect, times in active))
+        try:
+            side = side_of(
+                filled_in(dice, setup), tuple((effect.label, effect.add * times) for effect, times in active)
+            )
+        except InputError as error:
+            values = ", ".join(f"{key} {setup[key]}" for key in PLACEHOLDER.findall(dice))
+            raise InputError(f"With {values}, the dice are {filled_in(dice, setup)}. {error}") from None
 
         def judge(natural: int, total: int) -> Verdict:
             place = bisect_right(self.starts, total - raised)
