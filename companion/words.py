@@ -31,7 +31,7 @@ def whole_numbers(text: str, what: str) -> list[int]:
     words = re.split(r"[\s,;]+", text.replace("−", "-"))
     for word in filter(None, words):
         if not re.fullmatch(r"[-+]?\d{1,18}", word):
-            raise InputError(f"{quoted(word)} is not {what}. Give whole numbers, such as 7, 4.")
+            raise InputError(f"{quoted(word)} is not {what}. Give whole numbers, such as 7 4.")
     return [int(word) for word in words if word]
 
 

@@ -19,6 +19,7 @@ from companion.gui.widgets import (
     literal,
     menu_button,
     named,
+    restyle,
     row,
     scrolling,
 )
@@ -132,6 +133,7 @@ class SavedRolls(QWidget):
         saved = desk.saved
         for roll, chip in zip(self._listed, self._chips, strict=True):
             chip.setChecked(roll == saved)
+            restyle(chip, "elsewhere", roll.system != desk.game.id)
         self._edit.setVisible(saved is not None)
         self._heading.setText("Saved rolls" if self._listed else "No saved rolls")
 

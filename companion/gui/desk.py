@@ -78,9 +78,10 @@ class Desk(QObject):
     @property
     def move(self) -> Move:
         character, saved = self.character, self.saved
-        return Move(
-            self.game, self.setup, character.id, character.name, saved.name if saved else "", self.secret, self.effects
-        )
+        what = saved.name if saved else ""
+        if (mode := self.game.impersonal(self.draft)) and not (saved and self.game.impersonal(saved.setup) == mode):
+            what = mode
+        return Move(self.game, self.setup, character.id, character.name, what, self.secret, self.effects)
 
     def as_saved(self, name: str) -> SavedRoll:
         self.game.check(self.setup)

@@ -64,7 +64,7 @@ class DiceView(QWidget):
         if not self.hands:
             return
         count = len(self.hands)
-        caption = self._theme.px(14) if count > 1 else 0
+        caption = max(self._theme.px(14), self.height() // 10) if count > 1 else 0
         most = min(_MOST_DRAWN, max(len(hand.dice) for hand in self.hands)) or 1
 
         def cell(across: int) -> tuple[float, float]:
@@ -84,7 +84,7 @@ class DiceView(QWidget):
                 left = index % across * width
                 top = index // across * height + (height - caption - rows * size) / 2
                 if caption:
-                    painter.setFont(self._theme.font(11))
+                    painter.setFont(self._theme.font(caption * 0.8 / self._theme.scale))
                     painter.setPen(self._theme["muted"])
                     painter.drawText(QRectF(left + 4, top, width - 8, caption), hand.owner or "Roller")
                 self._draw_hand(painter, hand, QPointF(left, top + caption), size, per_row)

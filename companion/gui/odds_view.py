@@ -14,7 +14,7 @@ from companion.systems.odds import Odds
 from companion.systems.report import damage_words, figure_lines
 
 _MOST_EFFECT_SHOWN = 270
-_LEAST_HEIGHT = 560  # In a lower window, or with large text, the outcomes need all the room.
+_LEAST_HEIGHT = 290  # Below this, as with large text in a small window, the outcomes need all the room.
 
 
 class OddsView(QWidget):
@@ -72,7 +72,7 @@ class OddsView(QWidget):
             self._show_spread(*self._last)
 
     def _show_spread(self, odds: Odds, marked: int | None) -> None:
-        cramped = self._brief or self.window().height() < self._theme.px(_LEAST_HEIGHT)
+        cramped = self._brief or self.height() < self._theme.px(_LEAST_HEIGHT + 45 * any(self._texts))
         spread = odds.spread if odds.of_totals or not cramped else None
         self.spread.setVisible(spread is not None)
         self._spread_title.setVisible(bool(spread and (spread.of_margins or odds.numeric)))
@@ -95,7 +95,7 @@ class OddsView(QWidget):
         self._texts = texts
         clear(self._effects)
         for text in texts if any(texts) else ():
-            most = _MOST_EFFECT_SHOWN // len(texts)
+            most = int(_MOST_EFFECT_SHOWN / len(texts) / max(1, self._theme.scale) ** 3)
             words = label(text if len(text) <= most else f"{text[: most - 1]}…", "effect", wrap=True)
             words.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
             words.setSizePolicy(QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred))

@@ -10,7 +10,7 @@ from companion.gui.result_view import ResultView
 from companion.gui.widgets import Card, Line, column, label, row
 
 # Text sizes, as hundredths of the window's height.
-_SIZES = {"formula": 7.5, "heading": 4.5, "outcome": 14, "steps": 3.8, "remarks": 3.4, "effect": 3, "title": 6}
+_SIZES = {"formula": 7.5, "heading": 4.5, "steps": 3.8, "effect": 3, "title": 6}
 
 
 class PlayerDisplay(QWidget):
@@ -62,9 +62,7 @@ class PlayerDisplay(QWidget):
 
     def _show_odds(self) -> None:
         desk, forecast = self._context.desk, self._context.forecast
-        self.who.setText(
-            "" if desk.veiled else f"{desk.character.name} · {desk.saved.name if desk.saved else desk.game.title}"
-        )
+        self.who.setText("" if desk.veiled else f"{desk.character.name} · {desk.move.what or desk.game.title}")
         self.formula.setText(forecast.check.formula if forecast.check and not desk.veiled else "")
         if forecast.odds and not desk.veiled:
             self.chart.show_odds(forecast.odds, desk.effects)

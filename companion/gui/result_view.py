@@ -1,26 +1,33 @@
 """A roll's dice, its outcome in large words, and the arithmetic."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from companion.gui.dice_view import DiceView
 from companion.gui.theme import Theme
-from companion.gui.widgets import STRETCH, Line, column, holder, label, restyle, row, scrolling, set_tone
+from companion.gui.widgets import STRETCH, Line, column, holder, label, row, scrolling, set_tone
 from companion.table.entry import Entry
 
 _MOST_SHOWN = 1500
 _LONG_SUM = 120
+# The sizes of the outcome and of the lines below it, as shares of the view's height, from the roomiest down.
+_SIZES = ((0.42, 0.13), (0.34, 0.12), (0.27, 0.11), (0.22, 0.1), (0.19, 0.085), (0.16, 0.07), (0.14, 0.055))
+_SMALLEST_PIXELS = 11
 
 
 class ResultView(QWidget):
+    """Its text is as large as fits. It scrolls only for what would not fit at any readable size."""
+
     def __init__(self, theme: Theme, waiting: str) -> None:
         super().__init__()
-        self._waiting = waiting
+        self._theme, self._waiting = theme, waiting
         self.dice = DiceView(theme)
         self.outcome = Line(role="outcome", least=0.35)
-        self.steps, self.remarks = label(role="steps", wrap=True), label(role="remarks", wrap=True)
+        self.steps, self.remarks = label(wrap=True), label(role="muted", wrap=True)
         self.steps.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         words = scrolling(holder(column(STRETCH, self.outcome, self.steps, self.remarks, STRETCH, gap=0)))
+        words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         layout = row(self.dice, words, gap=16)
         layout.setStretch(0, 4)
         layout.setStretch(1, 7)
@@ -29,10 +36,10 @@ class ResultView(QWidget):
     def show_entry(self, entry: Entry | None, tumble: bool) -> None:
         roll = entry.roll if entry else None
         if entry and roll:
-            outcome, steps = roll.label, "\n".join(roll.steps)
+            outcome, steps = roll.label, "\n".join(entry.lines)
             if len(roll.steps[0]) > _LONG_SUM:
                 steps = f"{roll.summary}\n{steps}"
-            remarks = [*entry.effect_lines, *entry.amendments, entry.note]
+            remarks = [*entry.amendments, entry.note]
         else:
             outcome, steps = ("Rolled in secret", "") if entry else ("Ready to roll", self._waiting)
             remarks = []
@@ -43,7 +50,20 @@ class ResultView(QWidget):
         set_tone(self.outcome, roll.tone if roll and not voided else "muted")
         self.steps.setText(steps if len(steps) <= _MOST_SHOWN else f"{steps[: _MOST_SHOWN - 40]} … {steps[-37:]}")
         self.remarks.setText("\n".join(filter(None, remarks)))
-        crowded = len(f"{steps}\n{self.remarks.text()}".strip().splitlines()) > 2 or len(steps) > 90
-        for words in (self.outcome, self.steps, self.remarks):
-            restyle(words, "crowded", crowded)
         self.remarks.setVisible(bool(self.remarks.text()))
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        text, height = f"{self.steps.text()}\n{self.remarks.text()}".strip(), self.height()
+        room = QRect(0, 0, (self.width() - 16) * (11 if self.dice.isHidden() else 7) // 11 - 4, 0)
+        for shares in _SIZES:
+            large, small = (max(_SMALLEST_PIXELS, int(share * height)) for share in shares)
+            headline, lines = (QFontMetrics(self._theme.font(size / self._theme.scale)) for size in (large, small))
+            if headline.height() + lines.boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() + 4 <= height:
+                break
+        for words, size in ((self.outcome, large), (self.steps, small), (self.remarks, small)):
+            if words.styleSheet() != (sheet := f"font-size: {size}px"):
+                words.setStyleSheet(sheet)

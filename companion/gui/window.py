@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QMainWindow, QSpinBox, QStackedWidget, QTabBar
 
 from companion.gui.chips import CharacterRow, SavedRolls
 from companion.gui.commands.characters import CharacterCommands
@@ -55,6 +55,7 @@ class Window(QMainWindow):
         self._list_tabs()
         self._show_name()
         self.tabs.currentChanged.connect(self._choose_tab)
+        context.theme.changed.connect(self._size_result)
         context.library.changed.connect(self._list_tabs)
         context.play.rolled_here.connect(self._follow_desk)
         context.desk.chosen.connect(self._follow_desk)
@@ -68,6 +69,7 @@ class Window(QMainWindow):
         self.display.raise_()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._size_result()
         self.context.notice.place()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -80,7 +82,7 @@ class Window(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == PEEK:
             self.context.play.peek(True)
-        elif event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() == Qt.Key.Key_Escape or (event.text() == "\r" and isinstance(self.focusWidget(), QSpinBox)):
             self._background.setFocus()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
@@ -102,9 +104,7 @@ class Window(QMainWindow):
         self.context.close()
 
     def _lay_out(self, who: CharacterRow) -> None:
-        middle = column(self.odds, self.result, gap=GUTTER)
-        middle.setStretch(0, 7)
-        middle.setStretch(1, 3)
+        middle = column(self.odds, self.result, gap=GUTTER, grow=self.odds)
         cards = row(self.setup, middle, gap=GUTTER, grow=middle)
         body = row(column(who, cards, gap=2, grow=cards), self.log, gap=GUTTER)
         body.setStretch(0, 10)
@@ -119,6 +119,11 @@ class Window(QMainWindow):
         # A click on the background takes the focus from a text field, so that single-letter keys work again.
         self._background.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._background.setFocus()
+
+    def _size_result(self) -> None:
+        """Fixed, so that nothing moves from one roll to the next."""
+        height = self.height()
+        self.result.setFixedHeight(min(max(self.context.theme.px(178), height // 4), height * 29 // 100))
 
     def _list_tabs(self) -> None:
         """Homebrews come last, so that the other tabs keep their keys."""

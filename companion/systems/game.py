@@ -143,6 +143,12 @@ class Game:
             setup[MODE] = chosen[0] if chosen else self.modes.plain
         return {c.key: setup[c.key] for c in self.panel if c.key not in off and not c.unmet(setup)}
 
+    def impersonal(self, draft: Setup) -> str:
+        """The name of the draft's mode, if that uses none of the roller's own controls, as a saving throw does."""
+        shown = self.shown(draft)
+        own = any(c.key in shown and c.group is not Group.RULES and not c.opponents for c in self.controls)
+        return "" if own else shown.get(MODE, "")
+
     def changed(self, draft: Setup, key: str, value: object) -> Setup:
         """The draft after one of the panel's controls has been set."""
         control = next((control for control in self.panel if control.key == key), None)

@@ -152,7 +152,10 @@ def _figures(check: Check, odds: Odds) -> tuple[tuple[str, Fraction], ...]:
     figures = []
     tags = [tag for tag in (SUCCESS, CONSEQUENCE, REWARD) if any(tag in each.tags for each in odds.weights)]
     if check.reroll or len(tags) > 1:
-        figures = [("Win" if isinstance(check, Contest) else tag, odds.tagged(tag)) for tag in tags]
+        # "Any", where one of the outcomes is itself called Success.
+        prefix = "Any " * any(each.label in tags for each in odds.weights)
+        names = ["Win"] if isinstance(check, Contest) else [f"{prefix}{tag}".capitalize() for tag in tags]
+        figures = [(name, odds.tagged(tag)) for name, tag in zip(names, tags, strict=True)]
     if odds.spread and odds.spread.critical:
         critical = sum(odds.spread.values.weights[total] for total in odds.spread.critical)
         figures.append(("Critical hit", Fraction(critical, odds.total)))

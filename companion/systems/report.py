@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from companion.dice.percent import decimal, exact_percent, percent
 from companion.systems.bins import bins_of
-from companion.systems.check import SUCCESS, Outcome
+from companion.systems.check import Outcome
 from companion.systems.effects import Effects, expected_damage
 from companion.systems.odds import Odds, Spread
 
@@ -26,9 +26,7 @@ def chances_line(odds: Odds) -> str:
 
 
 def figure_lines(odds: Odds, effects: Effects) -> list[str]:
-    lines = [
-        f"{name}: {exact_percent(chance) if name == SUCCESS else percent(chance)}" for name, chance in odds.figures
-    ]
+    lines = [f"{name}: {exact_percent(chance) if odds.parts else percent(chance)}" for name, chance in odds.figures]
     if odds.numeric and odds.spread:
         values = odds.spread.values
         lines += [f"Mean: {decimal(values.mean())}", f"Range: {values.lowest:,} to {values.highest:,}"]

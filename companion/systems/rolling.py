@@ -1,5 +1,6 @@
 """Rolls a check, and writes down everything that happened."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,11 +8,12 @@ from msgspec import Struct
 
 from companion.dice.faces import Draw, FaceSource
 from companion.dice.throwing import Thrown, ThrownDie, throw
-from companion.systems.check import TIE, Contest, Crowd, Outcome, Side, Solo, plus
+from companion.systems.check import LOSE, TIE, WIN, Contest, Crowd, Outcome, Side, Solo, plus
 from companion.systems.controls import Setup
 from companion.systems.game import Game
 
 _MOST_SUMMARY = 80
+_FROM_THEIR_SIDE = {WIN: "beaten", TIE: "tied", LOSE: "comes out ahead"}
 
 
 class Hand(Struct, frozen=True):
@@ -135,7 +137,7 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
         play = plays[name] = _play(member, shared or throw(member.actor.dice, source, name), source, name)
         hands += play.hands[1:] if shared else [Hand(name, play.hands[0].dice)]
         if isinstance(member, Contest):
-            steps += [play.steps[0]] * (not steps) + [f"{play.steps[1]}: {play.label.lower()}"]
+            steps += [play.steps[0]] * (not steps) + [f"{play.steps[1]}, {_FROM_THEIR_SIDE[play.outcome]}"]
         else:
             steps.append(f"{name}: {play.label} ({play.summary})")
 
@@ -143,7 +145,9 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
     parts = tuple(Part(name, play.total - (play.margin or 0), play.outcome.id) for name, play in plays.items())
     counts = [sum(column) for column in zip(*(crowd.counts(play.outcome) for play in plays.values()), strict=True)]
     if crowd.judge is None:
-        outcome, label, summary = first.outcome, ", ".join(play.label for play in plays.values()), first.summary
+        labels = Counter(play.label for play in plays.values())
+        label = ", ".join(name if times == 1 else f"{name} ×{times}" for name, times in labels.items())
+        outcome, summary = first.outcome, first.summary
     else:
         outcome = crowd.judge(*counts)
         label, against = outcome.label, ", ".join(str(part.total) for part in parts)

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct, to_builtins
 
+from companion.systems.games import dice
 from companion.systems.registry import system_name
 from companion.systems.rolling import Roll
 
@@ -53,7 +54,8 @@ class Entry:
 
     @property
     def title(self) -> str:
-        return f"{self.who} · {self.what or self.game}"
+        expression = self.roll.setup.get("expression") if self.roll and self.system == dice.GAME.id else None
+        return f"{self.who} · {self.what or str(expression or self.game)[:40]}"
 
     @property
     def evening(self) -> date:
@@ -76,12 +78,15 @@ class Entry:
         return [mark for mark, applies in marks.items() if applies]
 
     @property
-    def effect_lines(self) -> list[str]:
+    def lines(self) -> list[str]:
+        """The arithmetic and what the outcome does. Where each member has a line, theirs is on it."""
         if self.roll is None:
             return []
-        effects = self.versions[-1].effects
-        by_part = [f"{part.name}: {effects[part.outcome]}" for part in self.roll.parts if part.outcome in effects]
-        return by_part or ([effects[self.roll.outcome]] if self.roll.outcome in effects else [])
+        roll, effects = self.roll, self.versions[-1].effects
+        if len(roll.parts) == len(roll.steps) and any(part.outcome in effects for part in roll.parts):
+            texts = (effects.get(part.outcome) for part in roll.parts)
+            return [f"{step} – {text}" if text else step for step, text in zip(roll.steps, texts, strict=True)]
+        return [*roll.steps, *([effects[roll.outcome]] if roll.outcome in effects else [])]
 
     @property
     def amendments(self) -> list[str]:

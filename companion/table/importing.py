@@ -33,8 +33,9 @@ class Report:
 
     @property
     def summary(self) -> str:
+        added = counted(self.added, "monster" if self.added and self.added == self.monsters else "character")
         return (
-            f"{counted(self.added, 'character')} added, {self.updated} updated, {self.unchanged} already here; "
+            f"{added} added, {self.updated} updated, {self.unchanged} already here; "
             f"{counted(self.rolls, 'new saved roll')}."
         )
 

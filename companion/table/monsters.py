@@ -62,7 +62,7 @@ def _is_statblock(block: object) -> bool:
 def read_monster(block: Any, skipped: list[str]) -> Character | None:
     """Adds to ``skipped`` whatever is left out, and why."""
     if not _is_statblock(block):
-        kind = f"a {quoted(block['type'])}" if isinstance(block, dict) and "type" in block else quoted(block)
+        kind = f"its type, {quoted(block['type'])}," if isinstance(block, dict) and "type" in block else quoted(block)
         skipped.append(f"{kind} is not a statblock")
         return None
     try:

@@ -73,10 +73,10 @@ def entry_view(entry: Entry, players: Collection[int]) -> View:
     if entry.character_id not in players:
         return view | {"summary": ", ".join([f"total {roll.total}", *entry.marks])}
     # An opponent may be a monster, so only their total is told.
-    steps = roll.steps if len(roll.hands) == 1 else (roll.steps[0], roll.summary)
+    steps = entry.lines if len(roll.hands) == 1 else [roll.steps[0], roll.summary, *entry.lines[len(roll.steps) :]]
     return view | {
         "summary": ", ".join([roll.summary, *entry.marks]),
-        "steps": [step[:_MOST_STEP] for step in (*steps, *entry.effect_lines)],
+        "steps": [step[:_MOST_STEP] for step in steps],
         "dice": [
             {"die": die.die, "value": die.value, "kept": die.kept, "special": bool(die.name or die.exploded)}
             for die in roll.hands[0].dice[:_MOST_DICE_SENT]

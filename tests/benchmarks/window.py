@@ -14,6 +14,7 @@ from PySide6.QtTest import QTest
 
 from companion.gui.context import Context
 from companion.gui.window import Window
+from companion.launch import serve
 from companion.table.files import data_folder
 
 application, collector, dice = pg.mkQApp(), GarbageCollector(interval=2), random.Random(1)
@@ -46,7 +47,7 @@ def timed(action):
 
 
 def opened():
-    window = Window(Context(data_folder()))
+    window = Window(Context(data_folder(), serve))
     window.resize(1366, 768)
     window.show()
     assert QTest.qWaitForWindowExposed(window)

@@ -36,6 +36,7 @@ def test_an_expression_is_echoed_charted_and_rolled(roller, load_dice):
     load_dice(1, 6, 5, 4)
     roller.press("Return")
     assert roller.result == "15" and "strength" in roller.log[0]
+    assert roller.find("Expression").hasFocus() and roller.find("Expression").selectedText() == "4d6kh3 strength"
     roller.choose("Against", "A target")
     roller.type("Target", 18)
     assert roller.odds == ["98.4%", "1.6%"]

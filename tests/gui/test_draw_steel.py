@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QScrollArea
 
 from tests.statblocks import statblock, write
 
@@ -28,7 +28,7 @@ def test_a_natural_19_beats_a_double_bane_and_the_edition_is_remembered(director
 def test_a_test_and_its_hero_token(director, load_dice):
     director.choose("Difficulty", "Medium test")
     assert director.odds == ["0%", "36%", "43%", "18%", "3%"]
-    for words in ("Success: 64%", "With a hero token: 87.04%", "Consequence: 43%", "Reward: 3%"):
+    for words in ("Any success: 64%", "With a hero token: 87.04%", "consequence: 43%", "reward: 3%"):
         assert words in director.reads()
     load_dice(1, 1, 5, 5)
     director.click("Roll", "Hero token")
@@ -78,10 +78,10 @@ def test_a_group_test_is_one_entry(director, load_dice):
     for name in "ABCD":
         director.click("Add to Group")
         director.pick(f"{name} · Climb")
-    assert "Success: 86.376448%" in director.reads()
+    assert "Any success: 86.376448%" in director.reads()
     load_dice(1, 1, 5, 5, 2, 2, 8, 8)
     director.click("Roll")
-    assert director.log == ["GM · Power Roll: Success (2 of 4 succeed)"]
+    assert director.log == ["GM · Group test: Success (2 of 4 succeed)"]
 
 
 def test_a_champion_against_the_team(gm, load_dice):
@@ -140,7 +140,7 @@ def test_a_dropped_bestiary_shows_progress_and_keeps_the_row_short(gm, tmp_path,
     assert len(gm.window.context.live.characters) == 1
     monkeypatch.setattr("companion.gui.dialogs.progress._SLICE_SECONDS", 0.03)
     drop()
-    gm.wait(lambda: "416 characters added" in gm.reads())
+    gm.wait(lambda: "416 monsters added" in gm.reads())
     assert "no roll of its own" in gm.find("Details").toPlainText()
     gm.click("Close", "Monsters…")
     gm.answer("Search the monsters", "imp 307")
@@ -155,7 +155,7 @@ def test_a_dropped_bestiary_shows_progress_and_keeps_the_row_short(gm, tmp_path,
 def test_monsters_import_from_a_folder_by_menu(gm, tmp_path, open_files):
     open_files(write(tmp_path / "beasts" / "deep" / "imp.json", statblock()).parent.parent)
     gm.menu("File", "Import a folder")
-    gm.wait(lambda: "1 character added" in gm.reads())
+    gm.wait(lambda: "1 monster added" in gm.reads())
 
 
 def test_an_opponent_keeps_their_own_dice_when_another_is_amended_away(gm, load_dice):
@@ -167,3 +167,20 @@ def test_an_opponent_keeps_their_own_dice_when_another_is_amended_away(gm, load_
     load_dice(3, 4, 1, 1, 8, 8)
     gm.click("Roll", "Amend", "Remove Opponent 1", "Amend")
     assert "Beats none (7 against 16" in gm.log[0]
+
+
+@pytest.mark.parametrize("larger", [0, 2, 5])
+def test_a_result_with_its_damage_fits_without_scrolling(gm, tmp_path, cli, larger):
+    cli("import", write(tmp_path / "imp.json", statblock()))
+    gm.wait(lambda: bool(gm.all("Monsters…")))
+    gm.click("Monsters…")
+    gm.answer("Search the monsters", "imp")
+    gm.click("Close", "Mud Imp")
+    gm.press(*["Ctrl+="] * larger, "Ctrl+P")
+    gm.choose("Kind", "Several targets")
+    gm.click("Add to Targets")
+    gm.pick("GM")
+    gm.click("Roll")
+    assert "GM: Tier" in gm.reads(gm.window.result) and gm.window.size().toTuple() == (1280, 720)
+    for view in (gm.window.result.view, gm.window.display.result):
+        assert view.findChild(QScrollArea).verticalScrollBar().maximum() == 0

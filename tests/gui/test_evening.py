@@ -358,3 +358,10 @@ def test_an_offer_to_undo_goes_when_something_else_is_changed(party):
     party.menu("Characters", "Delete")
     party.add_character("Tam")
     assert not party.all("Undo")
+
+
+def test_a_new_roll_brings_the_history_back_to_the_top(gm):
+    gm.press(*["Ctrl+R"] * 15)
+    gm.find("History").scrollToBottom()
+    gm.press("Ctrl+R")
+    assert gm.find("History").verticalScrollBar().value() == 0

@@ -25,10 +25,10 @@ def test_a_tree_with_namesakes_strangers_and_a_broken_file(tmp_path, cli, capsys
     write(tree / "trap.json", {"type": "featureblock", "name": "Pit"})
     write(tree / "all.json", {"monsters": [{"type": "statblock", "name": 3}, statblock(), statblock("Bog Hag")]})
     (tree / "a" / "broken.json").write_text("{")
-    for added in (3, 0):
+    for added in ("3 monsters", "0 characters"):
         assert main(["import", str(tree)]) == 2
         printed = capsys.readouterr()
-        assert f"{added} characters added" in printed.out and "'featureblock' is not a statblock" in printed.out
+        assert f"{added} added" in printed.out and "'featureblock', is not a statblock" in printed.out
         assert "broken.json" in printed.err and "all.json" in printed.err
     assert [each["name"] for each in cli("characters", "--json")] == ["Mud Imp", "Bog Hag", "Mud Imp (level 5)"]
 

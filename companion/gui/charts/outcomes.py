@@ -35,7 +35,8 @@ class OutcomeChart(BarChart):
 
     @property
     def zoom(self) -> float:
-        return float(max(1, min(self.width() / 700, self.height() / 230) / self.theme.scale))
+        room = float(min(self.width() / 700, self.height() / 230)) / self.theme.scale
+        return room if room > 1 else max(0.6, min(1, room * 1.3))
 
     def show_odds(self, odds: Odds, compared: Odds | None = None, previewing: bool = False) -> None:
         """The difference is always what the move gains: now less before, or the preview less now."""

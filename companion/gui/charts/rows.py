@@ -37,19 +37,19 @@ class RowsChart(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.rows:
             return
-        theme = self._theme
+        theme, zoom = self._theme, max(1, self.width() / self._theme.px(800))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            legend = self._draw_legend(painter)
-            pitch = min(theme.px(84), (self.height() - legend) / len(self.rows))
-            size = max(10, min(21, pitch * 0.48 / theme.scale))
-            painter.setFont(theme.font(min(size, 16), bold=True))
+            legend = self._draw_legend(painter, zoom)
+            pitch = min(theme.px(130 * zoom), (self.height() - legend) / len(self.rows))
+            size = max(10, min(28 * zoom, pitch * 0.48 / theme.scale))
+            painter.setFont(theme.font(min(size, 16 * zoom), bold=True))
             metrics = painter.fontMetrics()
             names = min(self.width() * 0.3, max(metrics.horizontalAdvance(row.name) for row in self.rows) + 14)
             notes = max(metrics.horizontalAdvance(row.note) + 14 * bool(row.note) for row in self.rows)
             for index, row in enumerate(self.rows):
                 line = QRectF(0, legend + index * pitch, self.width(), pitch * 0.84)
-                painter.setFont(theme.font(min(size, 16), bold=True))
+                painter.setFont(theme.font(min(size, 16 * zoom), bold=True))
                 painter.setPen(theme["text"])
                 name = metrics.elidedText(row.name, Qt.TextElideMode.ElideRight, int(names) - 8)
                 painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, name)
@@ -57,10 +57,10 @@ class RowsChart(QWidget):
                 painter.setFont(theme.font(size, bold=True))
                 self._draw_bar(painter, line.adjusted(names, 0, -notes, 0), row.odds)
 
-    def _draw_legend(self, painter: QPainter) -> int:
+    def _draw_legend(self, painter: QPainter, zoom: float) -> int:
         """Returns the height that it took."""
-        painter.setFont(self._theme.font(13, bold=True))
-        height, left, top = self._theme.px(22), 0, 0
+        painter.setFont(self._theme.font(13 * zoom, bold=True))
+        height, left, top = self._theme.px(22 * zoom), 0, 0
         possible = ((each.label, each.tone) for row in self.rows for each, weight in row.odds.weights.items() if weight)
         for name, tone in dict.fromkeys(possible):
             width = painter.fontMetrics().horizontalAdvance(f"■ {name}") + 16

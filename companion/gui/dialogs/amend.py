@@ -32,7 +32,7 @@ class Amend(Dialog):
         self.fill(was, controls, self.preview, accept="Amend", submit=self._amend, grow=controls)
         self._show(self._draft)
         self.resize(context.theme.px(380), min(context.theme.px(560), parent.window().height()))
-        self.confirm.setFocus()
+        self.setFocus()
         self.open()
 
     def _throw(self, more: FaceSource) -> Roll:

@@ -1,7 +1,10 @@
 """Finds imported monsters, and brings tonight's to the table."""
 
+from functools import partial
+
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from companion.gui.context import Context
@@ -25,9 +28,11 @@ class Bestiary(Dialog):
         self.fill(self.search, self.list, self.status, extra=(dismiss,), grow=self.list)
         self.confirm.setDefault(False)
         self.search.textChanged.connect(self._find)
-        self.search.returnPressed.connect(self._bring_first)
+        self.search.returnPressed.connect(self._bring_marked)
         self.list.itemChanged.connect(self._ticked)
         self.list.itemActivated.connect(self._toggle)
+        for key, by in (("Down", 1), ("Up", -1)):
+            QShortcut(QKeySequence(key), self, partial(self._move, by))
         self.resize(480, 540)
         self._find()
         self.open()
@@ -46,15 +51,19 @@ class Bestiary(Dialog):
             item = QListWidgetItem(monster.monster if monster.monster.startswith(monster.name) else monster.name)
             item.setCheckState(Qt.CheckState.Checked if monster.seated else Qt.CheckState.Unchecked)
             self.list.addItem(item)
+        self.list.setCurrentRow(0)
         self.status.setText(
             f"{len(self._found):,} of {counted(len(monsters), 'monster')}. Tick those in the fight, or press Enter."
             if monsters
             else "None yet. Drop Steel Compendium JSON files on the window, or use File > Import."
         )
 
-    def _bring_first(self) -> None:
+    def _move(self, by: int) -> None:
+        self.list.setCurrentRow(min(max(0, self.list.currentRow() + by), self.list.count() - 1))
+
+    def _bring_marked(self) -> None:
         if self._found:
-            self.list.item(0).setCheckState(Qt.CheckState.Checked)
+            self.list.item(self.list.currentRow()).setCheckState(Qt.CheckState.Checked)
             self.search.selectAll()
 
     def _toggle(self, item: QListWidgetItem) -> None:

@@ -44,6 +44,8 @@ class Dialog(QDialog):
     def complain(self, problem: str) -> None:
         self.error.setText(problem)
         self.error.setVisible(bool(problem))
+        if self.isVisible():
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def attempt(self, action: Callable[[], object]) -> bool:
         try:

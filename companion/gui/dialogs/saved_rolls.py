@@ -64,6 +64,7 @@ class Comparison(Dialog):
             )
             rows.append(Row(line.name, line.odds, note))
         self.chart.show_rows(rows)
+        self.chart.setMaximumHeight(self._context.theme.px(70 * len(rows) + 50))
         self.chart.setMinimumHeight(self._context.theme.px(36 * len(rows) + 50))
         findings = [_best("Most expected damage", damage), _best("Most likely to succeed", success)]
         self.verdict.setText(" ".join(findings).strip() if len(rows) > 1 else "Save two rolls or more to compare them.")

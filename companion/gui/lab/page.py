@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QBoxLayout, QHeaderView, QLineEdit, QSpinBox, QTableView, QWidget
 
 from companion.errors import InputError
@@ -41,6 +41,10 @@ class LabPage(QWidget):
         self.table.setModel(self.model)
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignCenter | Qt.AlignmentFlag(Qt.TextFlag.TextWordWrap.value)
+        )
+        self.table.horizontalHeader().setMinimumHeight(context.theme.px(44))
         self._views = row(self.chart, self.table, gap=GUTTER)
         self._results = holder(self._views)
         self._exports = [

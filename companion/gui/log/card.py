@@ -8,7 +8,7 @@ from companion.gui.log.model import LogModel
 from companion.gui.log.painter import RowPainter, row_height
 from companion.gui.widgets import STRETCH, Card, ComboBox, button, column, holder, label, named, row
 from companion.table.entry import Entry
-from companion.table.history import Filter
+from companion.table.history import Change, Filter
 
 
 class _LogView(QTableView):
@@ -50,6 +50,7 @@ class LogCard(Card):
         self.view.customContextMenuRequested.connect(self._offer_menu)
         self.model.modelReset.connect(self._size_rows)
         self.model.rowsInserted.connect(self._size_new_rows)
+        context.live.entries_changed.connect(self._follow_changes)
         self.model.searching.connect(self._show_status)
         context.theme.changed.connect(self._size_rows)
         context.play.shown_changed.connect(self._follow)
@@ -94,14 +95,20 @@ class LogCard(Card):
         if isinstance(entry, Entry) and entry != self._context.play.shown:
             self._context.play.show(entry)
 
-    def _follow(self, fresh: bool) -> None:
+    def _follow(self) -> None:
+        """Marks the roll on show, without scrolling to it."""
         shown = self._context.play.shown
-        if shown in self.model.rows and shown:
+        self.view.setAutoScroll(False)
+        if shown and shown in self.model.rows:
             self.view.setCurrentIndex(self.model.index(self.model.rows.index(shown)))
-            if fresh and shown is self.model.rows[1]:
-                self.view.scrollToTop()
         else:
             self.view.clearSelection()
+        self.view.setAutoScroll(True)
+
+    def _follow_changes(self, changes: list[Change]) -> None:
+        self._follow()
+        if any(change.kind == "roll" for change in changes):
+            self.view.scrollToTop()
 
     def _offer_menu(self, at: QPoint) -> None:
         self._choose(self.view.indexAt(at))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from companion.errors import StorageError
 from companion.gui.live import LiveCampaign
 from companion.gui.notice import Notice
+from companion.gui.widgets import html_text
 from companion.table.entry import Entry
 from companion.table.history import Change, Filter
 
@@ -51,6 +52,8 @@ class LogModel(QAbstractListModel):
         return super().flags(index) if selectable else Qt.ItemFlag.NoItemFlags
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return html_text(self.data(index) or "")
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return None
         row = self.rows[index.row()]

@@ -12,10 +12,16 @@ from companion.table.entry import Entry
 
 _LINE = 20
 _PADDING = 16
+_LETTERS_A_LINE = 31
 
 
 def row_height(row: Entry | date) -> int:
-    return _PADDING + _LINE * (2 + len(_extra_lines(row))) if isinstance(row, Entry) else 26
+    return _PADDING + _LINE * (2 + _wordy(row) + len(_extra_lines(row))) if isinstance(row, Entry) else 26
+
+
+def _wordy(entry: Entry) -> bool:
+    """Whether the outcome needs a line of its own."""
+    return bool(entry.roll) and len(entry.title) + len(entry.roll.label if entry.roll else "") > _LETTERS_A_LINE
 
 
 def _extra_lines(entry: Entry) -> list[str]:
@@ -57,9 +63,12 @@ class RowPainter(QStyledItemDelegate):
         font = theme.font(14, bold=True)
         font.setStrikeOut(entry.voided)
         painter.setFont(font)
-        self._line(
-            painter, line, (entry.title if roll else entry.who, "text"), (roll.label if roll else "Secret", tone)
-        )
+        title, outcome = (entry.title if roll else entry.who, "text"), (roll.label if roll else "Secret", tone)
+        if _wordy(entry):
+            self._line(painter, line, title, ("", tone))
+            line.translate(0, line.height())
+            title, outcome = outcome, ("", tone)
+        self._line(painter, line, title, outcome)
         painter.setFont(theme.font(13))
         details = [(roll.summary if roll else "rolled in secret", f"{entry.at:%H:%M}")]
         for left, right in details + [(extra, "") for extra in _extra_lines(entry)]:

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from companion.gui.keys import add_command
 from companion.gui.live import LiveCampaign
@@ -44,6 +44,8 @@ class MemberList(Field):
         super().show_value(value)
         members = self.members.listed(value)
         if [name for name, _ in members] != self._names:
+            if len(members) > len(self._names) and self.isVisible():
+                QTimer.singleShot(30, self, self._come_into_view)
             self._names = [name for name, _ in members]
             clear(self._rows)
             self._buttons = []
@@ -58,6 +60,13 @@ class MemberList(Field):
     def put(self, index: int, *members: Member) -> None:
         """Puts these in the place of one member."""
         self.edited.emit(self.key, [*self.value[:index], *members, *self.value[index + 1 :]])
+
+    def _come_into_view(self) -> None:
+        area = self.parentWidget()
+        while area and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        if isinstance(area, QScrollArea):
+            area.ensureWidgetVisible(self, 0, 4)
 
     def _row(self, index: int, name: str) -> QWidget:
         title = named(button(name, partial(self.opened.emit, self, index), "member"), f"Edit {name}", f"Edit {name}.")
@@ -82,17 +91,20 @@ class MemberList(Field):
 
     def _list_candidates(self) -> None:
         self._menu.clear()
-        add = partial(self.put, len(self.value))
-        add_command(self._menu, f"A new {self.members.member.lower()}", partial(add, {}))
+        add_command(self._menu, f"A new {self.members.member.lower()}", partial(self.put, len(self.value), {}))
         self._menu.addSeparator()
         for character in self._live.seated:
-            if not self.members.from_saved:
-                add_command(self._menu, literal(character.name), partial(add, {"name": character.name}))
-                continue
-            for roll in character.rolls:
-                if roll.system == self._game.id:
-                    member = self.members.member_from(character.name, roll.name, roll.setup)
-                    add_command(self._menu, literal(f"{character.name} · {roll.name}"), partial(add, member))
+            rolls = [roll for roll in character.rolls if self.members.from_saved and roll.system == self._game.id]
+            if not rolls:
+                add_command(self._menu, literal(character.name), partial(self._seat, {"name": character.name}))
+            for roll in rolls:
+                member = self.members.member_from(character.name, roll.name, roll.setup)
+                add_command(self._menu, literal(f"{character.name} · {roll.name}"), partial(self._seat, member))
+
+    def _seat(self, member: Member) -> None:
+        """Someone with a name takes the place of a blank that has not been touched."""
+        untouched = (place for place, each in enumerate(self.value) if not any(each.values()))
+        self.put(next(untouched, len(self.value)), member)
 
 
 def _short(control: Control) -> str:

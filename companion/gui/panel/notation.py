@@ -21,6 +21,7 @@ class NotationField(Field):
         self.line = named(QLineEdit(placeholderText="2d6+1"), "Expression", control.help)
         self.line.setProperty("role", "large")
         self.line.textEdited.connect(self._write)
+        self.line.returnPressed.connect(self.line.selectAll)
         self.problem = label(role="name", wrap=True)
         set_tone(self.problem, "bad")
         grid = QGridLayout()
