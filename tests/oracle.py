@@ -1,5 +1,7 @@
 """The games written again in icepool, from the rules and with none of our code."""
 
+from functools import cache
+
 import icepool
 
 DEPTH = {4: 15, 6: 12, 8: 10, 10: 9, 12: 9, 20: 7}
@@ -19,11 +21,15 @@ def pool(sides, rolled, kept, exploding=False):
 
 
 def runepunk_total(bonus):
+    @cache
+    def chaos(depth):
+        return icepool.d(8).explode(depth=depth)
+
     def with_chaos(base):
         depth = 0
         while base + 8 * (depth + 1) < 50:
             depth += 1
-        return base + icepool.d(8).explode(depth=depth)
+        return base + chaos(depth)
 
     return (3 @ icepool.d(6) + bonus).map(with_chaos)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from companion.dice.die import Die
 from companion.dice.distribution import Distribution
@@ -34,6 +35,7 @@ class Climb(Term):
         low, high = self.base.bounds()
         return low + self.wild.lowest, max(high, self.ceiling) + self.wild.sides
 
+    @lru_cache(maxsize=64)  # noqa: B019 - a climb is a small frozen value, so holding on to it costs nothing.
     def distribution(self) -> Distribution:
         bases: dict[int, dict[int, int]] = {}
         for base, weight in self.base.distribution().weights.items():

@@ -1,10 +1,9 @@
 """One physical die."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Die:
+class Die(Struct, frozen=True):
     sides: int
     lowest: int = 1
 

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from msgspec import Struct
 
@@ -10,8 +9,7 @@ from companion.dice.die import Die
 from companion.errors import InputError, quoted
 
 
-@dataclass(frozen=True)
-class Wanted:
+class Wanted(Struct, frozen=True):
     """A face that a roll needs. ``slot`` names the same die and throw in every version of that roll."""
 
     slot: str

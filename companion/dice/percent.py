@@ -4,22 +4,20 @@ import math
 from decimal import Decimal
 from fractions import Fraction
 
-_NEAR_CERTAIN = Fraction(999, 1000)
-_RARE = Fraction(1, 100_000)
-
 
 def percent(chance: Fraction, places: int = 2) -> str:
-    if chance in (0, 1):
-        return f"{chance * 100}%"
-    if chance > _NEAR_CERTAIN:
+    ways, out_of = chance.numerator, chance.denominator
+    if out_of == 1:
+        return f"{ways * 100}%"
+    if (out_of - ways) * 1000 < out_of:
         return ">99.9%"
-    if chance < _RARE:
+    if ways * 100_000 < out_of:
         return f"1 in {_large(round(1 / chance))}"
-    if chance > Fraction(99, 100):
+    if (out_of - ways) * 100 < out_of:
         places = max(places, 1)
-    if chance < Fraction(1, 100):
-        places = 1 - math.floor(math.log10(chance * 100))
-    return f"{decimal(chance * 100, places)}%"
+    if ways * 100 < out_of:
+        places = 1 - math.floor(math.log10(ways * 100 / out_of))
+    return f"{_digits(ways * 100, out_of, places)}%"
 
 
 def exact_percent(chance: Fraction) -> str:
@@ -31,16 +29,19 @@ def points(change: Fraction) -> str:
     """A difference between two chances, in percentage points; empty if there is none."""
     if change == 0:
         return ""
-    size = decimal(abs(change) * 100, 1)
-    return ("+" if change > 0 else "−") + ("<0.1" if size == "0" else size)
+    size = _digits(abs(change.numerator) * 100, change.denominator, 1)
+    return ("+" if change.numerator > 0 else "−") + ("<0.1" if size == "0" else size)
 
 
 def decimal(number: Fraction, places: int = 2) -> str:
-    """Rounds half away from zero, and drops trailing zeros."""
-    digits = math.floor(abs(number) * 10**places + Fraction(1, 2))
-    whole, part = divmod(digits, 10**places)
-    sign = "-" if number < 0 and digits else ""
-    return f"{sign}{whole}.{part:0{places}}".rstrip("0").rstrip(".")
+    digits = _digits(abs(number.numerator), number.denominator, places)
+    return f"-{digits}" if number.numerator < 0 and digits != "0" else digits
+
+
+def _digits(numerator: int, denominator: int, places: int) -> str:
+    """Rounds half up, and drops trailing zeros."""
+    whole, part = divmod((2 * numerator * 10**places + denominator) // (2 * denominator), 10**places)
+    return f"{whole}.{part:0{places}}".rstrip("0").rstrip(".")
 
 
 def _large(number: int) -> str:

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from msgspec import Struct
+
 from companion.dice.die import Die
 from companion.dice.distribution import Distribution
 from companion.dice.effort import product_steps, spend
@@ -17,8 +19,7 @@ NEVER = range(0)
 _ONE_IN = 10**9
 
 
-@dataclass(frozen=True)
-class Keep:
+class Keep(Struct, frozen=True):
     """Keeps ``count`` dice, or with ``dropping`` all but that many. ``highest`` is the end that is kept."""
 
     count: int

@@ -26,8 +26,7 @@ class ThrownDie(Struct, frozen=True, omit_defaults=True):
         return sum(self.faces)
 
 
-@dataclass(frozen=True)
-class Thrown:
+class Thrown(Struct, frozen=True):
     """``brief`` is the arithmetic of the kept dice; ``full`` also tells what exploded and what was dropped."""
 
     value: int

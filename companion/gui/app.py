@@ -1,5 +1,6 @@
 """Starts the window, or says why it cannot start."""
 
+import gc
 import os
 import signal
 import sys
@@ -16,6 +17,8 @@ def open_window(serve: Serve, share_at: tuple[str, int] | None) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         print(_NO_DISPLAY.format("there is no display"), file=sys.stderr)
         return 1
+    # From here on garbage is collected by a timer (see startup), and imports are quicker without it.
+    gc.disable()
     try:
         from companion.gui.startup import run
     except ImportError as error:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy, QWid
 
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.context import Context
+from companion.gui.theme import Theme
 from companion.gui.widgets import (
     STRETCH,
     button,
@@ -28,11 +29,10 @@ from companion.table.characters import Character, SavedRoll
 from companion.table.monsters import setup_at
 
 
-def _chip(name: str, room: int, tip: str, chosen: Callable[[], object], menu: QMenu) -> QPushButton:
+def _chip(theme: Theme, name: str, room: float, tip: str, chosen: Callable[[], object], menu: QMenu) -> QPushButton:
     chip = button(name, chosen, "chip", tip)
     chip.setCheckable(True)
-    chip.ensurePolished()
-    chip.setText(literal(chip.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)))
+    chip.setText(literal(theme.metrics(14).elidedText(name, Qt.TextElideMode.ElideRight, theme.px(room))))
 
     def offer_menu() -> None:
         chosen()
@@ -70,9 +70,9 @@ class CharacterRow(QWidget):
         if characters != self._listed:
             self._listed = characters
             clear(self._row)
-            room, tip = self._context.theme.px(160), "Roll as {}. Right-click to rename, move or delete."
+            theme, tip = self._context.theme, "Roll as {}. Right-click to rename, move or delete."
             self._chips = [
-                _chip(each.name, room, tip.format(each.name), partial(self.choose, index), self._commands.menu)
+                _chip(theme, each.name, 160, tip.format(each.name), partial(self.choose, index), self._commands.menu)
                 for index, each in enumerate(characters)
             ]
             for chip in self._chips:
@@ -119,16 +119,17 @@ class SavedRolls(QWidget):
             self._listed = desk.character.rolls
             clear(self._grid)
             across = 3 if len(self._listed) > 2 and all(len(roll.name) < 10 for roll in self._listed) else 2
-            room = self._context.theme.px(262 / across - 12)
+            room = 262 / across - 12
             self._chips = []
             for index, roll in enumerate(self._listed):
                 tip = f"{roll.name}: {desk.games[roll.system].title if roll.system in desk.games else roll.system}"
-                chip = _chip(roll.name, room, tip, partial(self.choose, index), self._commands.saved_menu)
+                chip = _chip(
+                    self._context.theme, roll.name, room, tip, partial(self.choose, index), self._commands.saved_menu
+                )
                 chip.setProperty("snug", True)
                 chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 self._chips.append(chip)
                 self._grid.addWidget(chip, index // across, index % across)
-                chip.style().polish(chip)
         self._list_scores(desk.character.characteristics)
         saved = desk.saved
         for roll, chip in zip(self._listed, self._chips, strict=True):

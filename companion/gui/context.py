@@ -35,7 +35,8 @@ class Context:
 
     def restyle(self, **changes: Any) -> None:
         self.remember(**changes)
-        self.theme.apply(self.settings.now.theme, self.settings.now.text_percent / 100)
+        self.theme.choose(self.settings.now.theme, self.settings.now.text_percent / 100)
+        self.theme.apply()
 
     def close(self) -> None:
         with self.notice.explaining():

@@ -28,6 +28,7 @@ class Desk(QObject):
         self._library, self._system = library, now.tab
         self.before: Setup | None = None  # The draft before its last change, whose odds stay as an outline.
         self.secret = False
+        self._salvaged: tuple[Game, Draft, Setup] | None = None
         self._veiled: set[tuple[int, str]] = set()
         self.remembered = {system: dict(values) for system, values in now.remembered.items()}
         ours = now.desk_of == live.key
@@ -69,7 +70,11 @@ class Desk(QObject):
 
     @property
     def draft(self) -> Setup:
-        return self.game.salvage(self._current.setup)
+        """Asked for many times in each change, so the last answer is kept."""
+        game, current = self.game, self._current
+        if self._salvaged is None or self._salvaged[0] is not game or self._salvaged[1] is not current:
+            self._salvaged = game, current, game.salvage(current.setup)
+        return self._salvaged[2]
 
     @property
     def setup(self) -> Setup:

@@ -1,5 +1,8 @@
 """The odds of what is on the desk, and of the setup that they are being compared with."""
 
+from collections import deque
+from functools import partial
+
 from PySide6.QtCore import QObject, Signal
 
 from companion.errors import InputError
@@ -7,6 +10,7 @@ from companion.gui.background import Calculator
 from companion.gui.desk import Desk
 from companion.systems.check import Check
 from companion.systems.controls import Setup
+from companion.systems.game import Game
 from companion.systems.odds import Odds, odds_of
 
 
@@ -27,6 +31,7 @@ class Forecast(QObject):
         self._main = Calculator[Odds](self, self._take)
         self._other = Calculator[Odds](self, self._take_compared)
         self._asking = False
+        self._recent: deque[tuple[Game, Setup, Odds]] = deque(maxlen=6)
         desk.changed.connect(self._refresh)
         self._refresh()
 
@@ -44,8 +49,9 @@ class Forecast(QObject):
     def _refresh(self) -> None:
         self.odds, self.problem, self._asking = None, "Working out the exact odds…", True
         try:
-            check = self.check = self._desk.game.check(self._desk.setup)
-            self._main.ask(lambda: odds_of(check))
+            game, setup = self._desk.game, self._desk.setup
+            self.check = game.check(setup)
+            self._main.ask(partial(self._odds, game, setup))
         except InputError as error:
             self._main.abandon()
             self.check, self.problem = None, str(error)
@@ -57,9 +63,17 @@ class Forecast(QObject):
         self._other.abandon()
         if other is not None and (words := ", ".join(game.differences(self._desk.draft, other))):
             self.caption = f"dashed: {'if you click' if previewing else 'before'} ({words})"
-            self._other.ask(lambda: odds_of(game.check(game.effective(other))))
+            self._other.ask(partial(self._odds, game, game.effective(other)))
         self._asking = False
         self.changed.emit()
+
+    def _odds(self, game: Game, setup: Setup) -> Odds:
+        """The setup before a change, or one just previewed, has only just been worked out."""
+        known = next((odds for *key, odds in list(self._recent) if key == [game, setup]), None)
+        if known is None:
+            known = odds_of(game.check(setup))
+        self._recent.append((game, setup, known))
+        return known
 
     def _take(self, answer: Odds | InputError) -> None:
         self.odds, self.problem = (answer, "") if isinstance(answer, Odds) else (None, str(answer))

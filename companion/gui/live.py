@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from companion.errors import InputError, StorageError
@@ -19,7 +19,7 @@ _POLL_MS = 150
 _MOST_RECENT = 8
 
 
-class _Edit(NamedTuple):
+class _Edit(Struct):
     words: str
     before: list[Character]
     after: list[Character]

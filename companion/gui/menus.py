@@ -9,7 +9,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from companion.gui.dialogs.help import show_about, show_keys
-from companion.gui.dialogs.luck import show_luck
 from companion.gui.keys import add_command
 from companion.table.settings import TEXT_PERCENTS
 
@@ -45,7 +44,7 @@ def _fill_table(menu: QMenu, window: Window) -> None:
     menu.addMenu(window.rolls.menu)
     add_command(menu, "&Copy the odds", window.odds.copy, "copy_odds")
     add_command(menu, "Search the &history", window.log.search.setFocus, "search")
-    add_command(menu, "&Are my dice cursed?", lambda: show_luck(window, context))
+    add_command(menu, "&Are my dice cursed?", window.rolls.judge_luck)
 
 
 def _fill_view(menu: QMenu, window: Window) -> None:

@@ -1,7 +1,7 @@
 """A roll's dice, its outcome in large words, and the arithmetic."""
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from companion.gui.dice_view import DiceView
@@ -51,6 +51,10 @@ class ResultView(QWidget):
         self.steps.setText(steps if len(steps) <= _MOST_SHOWN else f"{steps[: _MOST_SHOWN - 40]} … {steps[-37:]}")
         self.remarks.setText("\n".join(filter(None, remarks)))
         self.remarks.setVisible(bool(self.remarks.text()))
+        if self.isVisible():
+            self._fit()
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -58,10 +62,10 @@ class ResultView(QWidget):
 
     def _fit(self) -> None:
         text, height = f"{self.steps.text()}\n{self.remarks.text()}".strip(), self.height()
-        room = QRect(0, 0, (self.width() - 16) * (11 if self.dice.isHidden() else 7) // 11 - 4, 0)
+        room = QRectF(0, 0, (self.width() - 16) * (11 if self.dice.isHidden() else 7) // 11 - 4, 0)
         for shares in _SIZES:
             large, small = (max(_SMALLEST_PIXELS, int(share * height)) for share in shares)
-            headline, lines = (QFontMetrics(self._theme.font(size / self._theme.scale)) for size in (large, small))
+            headline, lines = (self._theme.metrics(size / self._theme.scale) for size in (large, small))
             if headline.height() + lines.boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() + 4 <= height:
                 break
         for words, size in ((self.outcome, large), (self.steps, small), (self.remarks, small)):

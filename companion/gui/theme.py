@@ -2,10 +2,11 @@
 
 import json
 import re
+from functools import cache
 from string import Template
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from companion.resources import resource
@@ -44,12 +45,16 @@ class Theme(QObject):
             application.setWindowIcon(QIcon(str(resource("icon.svg"))))
             for font in resource("fonts").glob("*.otf"):
                 QFontDatabase.addApplicationFont(str(font))
-        self.apply(name, scale)
+        self.choose(name, scale)
 
-    def apply(self, name: str, scale: float) -> None:
+    def choose(self, name: str, scale: float) -> None:
         self.scale = scale
         colours = json.loads(resource("palettes.json").read_bytes())[name]
         self._colours = {key: QColor(value) for key, value in colours.items()}
+
+    def apply(self) -> None:
+        """Call once the window is built: under a style sheet, each widget is restyled whenever it gets a new parent."""
+        colours = {key: colour.name() for key, colour in self._colours.items()}
         palette = QPalette(self["card"], self["window"])
         for key, roles in _ROLES.items():
             for role in roles:
@@ -67,7 +72,16 @@ class Theme(QObject):
         return max(1, round(size * self.scale))
 
     def font(self, size: float, bold: bool = False) -> QFont:
-        font = QFont("Inter")
-        font.setPixelSize(self.px(size))
-        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-        return font
+        """Shared: copy it before changing it."""
+        return _font(self.px(size), bold)[0]
+
+    def metrics(self, size: float, bold: bool = False) -> QFontMetricsF:
+        return _font(self.px(size), bold)[1]
+
+
+@cache
+def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
+    font = QFont("Inter")
+    font.setPixelSize(pixels)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return font, QFontMetricsF(font)

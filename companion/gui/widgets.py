@@ -1,7 +1,8 @@
 """Small builders that keep spacing the same everywhere, and users' text plain."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
@@ -12,11 +13,11 @@ from PySide6.QtWidgets import (
     QFrame,
     QLabel,
     QLayout,
-    QListView,
     QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStyledItemDelegate,
     QWidget,
 )
 
@@ -152,8 +153,9 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
     """Sets a property that the style sheet selects on."""
     if widget.property(name) != value:
         widget.setProperty(name, value)
-        widget.style().unpolish(widget)
-        widget.style().polish(widget)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
 
 
 def clear(layout: QLayout) -> None:
@@ -166,7 +168,7 @@ def clear(layout: QLayout) -> None:
 class ComboBox(QComboBox):
     def __init__(self) -> None:
         super().__init__()
-        self.setView(QListView())
+        self.setItemDelegate(QStyledItemDelegate(self))  # The default one ignores the style sheet.
         self.setMaxVisibleItems(14)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -182,3 +184,20 @@ class ComboBox(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def order_focus(window: QWidget) -> None:
+    """Makes Tab follow the layout. Qt follows the order of creation, and much here is made when first needed."""
+    for first, second in pairwise(_focusable(window)):
+        QWidget.setTabOrder(first, second)
+
+
+def _focusable(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    if isinstance(part, QLayout):
+        for item in filter(None, map(part.itemAt, range(part.count()))):
+            yield from _focusable(item.widget() or item.layout())
+    elif part and part.isVisible():
+        if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield part
+        else:
+            yield from _focusable(part.widget() if isinstance(part, QScrollArea) else part.layout())

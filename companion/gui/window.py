@@ -1,4 +1,4 @@
-"""The main window."""
+"""The main window. The Lab and the player display are loaded at first use, to keep starting quick."""
 
 from __future__ import annotations
 
@@ -21,13 +21,13 @@ from companion.gui.log.card import LogCard
 from companion.gui.menus import add_menus
 from companion.gui.odds_card import OddsCard
 from companion.gui.panel.card import SetupCard
-from companion.gui.player_display import PlayerDisplay
 from companion.gui.result_card import ResultCard
-from companion.gui.widgets import GUTTER, column, holder, literal, named, row
+from companion.gui.widgets import GUTTER, column, holder, literal, named, order_focus, row
 from companion.systems.registry import GAMES
 
 if TYPE_CHECKING:
     from companion.gui.lab.page import LabPage
+    from companion.gui.player_display import PlayerDisplay
 
 _LAB = "lab"
 
@@ -60,10 +60,13 @@ class Window(QMainWindow):
         context.play.rolled_here.connect(self._follow_desk)
         context.desk.chosen.connect(self._follow_desk)
         context.desk.changed.connect(self._show_name)
+        context.theme.apply()
         if not self.restoreGeometry(QByteArray.fromBase64(context.settings.now.geometry.encode())):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
 
     def show_display(self) -> None:
+        from companion.gui.player_display import PlayerDisplay
+
         self.display = self.display or PlayerDisplay(self, self.context)
         self.display.show()
         self.display.raise_()
@@ -71,6 +74,10 @@ class Window(QMainWindow):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._size_result()
         self.context.notice.place()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_focus(self._background)
+        return super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -141,7 +148,7 @@ class Window(QMainWindow):
     def _choose_tab(self, index: int) -> None:
         system = self._systems[index]
         if system == _LAB and self.lab is None:
-            from companion.gui.lab.page import LabPage  # Loaded at first use, to keep starting quick.
+            from companion.gui.lab.page import LabPage
 
             self.lab = LabPage(self.context)
             self._pages.addWidget(self.lab)

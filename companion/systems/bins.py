@@ -1,8 +1,9 @@
 """Cuts a spread down to as many bars as a chart can show."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, groupby
+
+from msgspec import Struct
 
 from companion.dice.percent import percent
 from companion.systems.odds import Spread
@@ -12,18 +13,21 @@ _ALWAYS_WHOLE = 40
 _TAIL_ONE_IN = 1000
 
 
-@dataclass(frozen=True)
-class Bin:
+class Bin(Struct, frozen=True):
+    """``weight`` and ``at_least`` are out of ``total``."""
+
     low: int
     high: int
-    chance: Fraction
-    at_least: Fraction
+    weight: int
+    at_least: int
+    total: int
     tone: str
 
     @property
     def text(self) -> str:
         name = self.low if self.low == self.high else f"{self.low} to {self.high}"
-        return f"{name}: {percent(self.chance)}, at least {percent(self.at_least)}"
+        chance, at_least = (percent(Fraction(weight, self.total)) for weight in (self.weight, self.at_least))
+        return f"{name}: {chance}, at least {at_least}"
 
 
 def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
@@ -42,6 +46,6 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     for (_, tone), run in groupby(values, lambda value: (value // size, spread.outcomes[value].tone)):
         members = list(run)
         weight = sum(weights[value] for value in members)
-        bins.append(Bin(members[0], members[-1], Fraction(weight, total), Fraction(left, total), tone))
+        bins.append(Bin(members[0], members[-1], weight, left, total, tone))
         left -= weight
     return bins

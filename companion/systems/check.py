@@ -4,14 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec import Struct
+
 from companion.dice.terms import Term
 
 SUCCESS, CONSEQUENCE, REWARD = "Success", "Consequence", "Reward"
 TONES = ("dire", "bad", "mixed", "good", "great", "best")
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """``tone`` picks its colour. ``tags`` name the wider results that it counts towards, such as success."""
 
     id: str
@@ -27,8 +28,7 @@ FAILED = Outcome("failure", "Failure", "bad")
 SUCCEEDED = Outcome("success", "Success", "good", (SUCCESS,))
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     """``remark`` explains an outcome that the total alone would not give."""
 
     outcome: Outcome
@@ -62,8 +62,7 @@ class Side:
         return ", ".join([*self.named_modifiers, *self.reasons]) + (f" – {self.comment}" if self.comment else "")
 
 
-@dataclass(frozen=True)
-class Reroll:
+class Reroll(Struct, frozen=True):
     """One more try, whose result stands. With ``barred``, a Climb's lowest wild face forbids it, for that reason."""
 
     label: str
@@ -91,8 +90,7 @@ class Solo:
         return self.actor.why
 
 
-@dataclass(frozen=True, kw_only=True)
-class Contest:
+class Contest(Struct, frozen=True, kw_only=True):
     """The actor rolls, then the opponent, whose roll may depend on the actor's total. The higher total wins."""
 
     actor: Side
@@ -117,8 +115,7 @@ class Contest:
         return "; ".join(filter(None, [self.actor.why, self.opponent.why and f"opponent: {self.opponent.why}"]))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Crowd:
+class Crowd(Struct, frozen=True, kw_only=True):
     """Several checks made as one. With an ``actor``, they all share one throw of the actor's dice.
 
     ``judge`` takes, for each tag in ``counted``, how many members got an outcome with that tag. Without a judge there

@@ -6,6 +6,8 @@ from enum import Enum
 from itertools import chain, count
 from typing import Any, Self
 
+from msgspec import Struct
+
 from companion.errors import InputError, quoted
 from companion.textfiles import parse_json
 from companion.words import MOST_NAME, tidy
@@ -21,8 +23,7 @@ class Group(Enum):
     RULES = "rules"  # Holds for the whole roll, not for one side.
 
 
-@dataclass(frozen=True)
-class Need:
+class Need(Struct, frozen=True):
     """When a control has an effect. ``words`` completes "it applies only ..."."""
 
     words: str

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from msgspec import Struct
+
 from companion.errors import InputError, quoted
 from companion.systems.check import Check
 from companion.systems.controls import (
@@ -22,8 +24,7 @@ from companion.systems.controls import (
 MODE = "mode"
 
 
-@dataclass(frozen=True)
-class Modes:
+class Modes(Struct, frozen=True):
     """Ways to roll that exclude each other, offered as one choice in a panel.
 
     ``options`` maps a label to the values that it sets. The first of those is the control that switches it on.

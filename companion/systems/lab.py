@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, pairwise
+
+from msgspec import Struct
 
 from companion.dice.distribution import Distribution
 from companion.dice.effort import spend
@@ -21,15 +22,13 @@ _MOST_TOTALS = 2000
 _SIDE_TONES = ("mixed", "great")
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Struct, frozen=True):
     name: str
     tone: str
     chances: Sequence[Fraction]
 
 
-@dataclass(frozen=True)
-class Study:
+class Study(Struct, frozen=True):
     """Each series has a chance for each of the ``points`` along ``axis``. ``homebrew`` is TOML that holds a match."""
 
     axis: str

@@ -8,6 +8,8 @@ from fractions import Fraction
 from itertools import accumulate, groupby, product
 from operator import add
 
+from msgspec import Struct
+
 from companion.dice.climb import Climb
 from companion.dice.distribution import Distribution
 from companion.dice.effort import PATIENT, OutOfReachError, allowance, product_steps, spend
@@ -16,8 +18,7 @@ from companion.systems.check import CONSEQUENCE, REWARD, SUCCESS, Check, Contest
 MOST_TOTALS = 50_000
 
 
-@dataclass(frozen=True, eq=False)
-class Spread:
+class Spread(Struct, frozen=True, eq=False):
     """The totals of a roll, or the margins of a contest, and the outcome that each gives."""
 
     values: Distribution

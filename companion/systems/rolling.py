@@ -1,7 +1,6 @@
 """Rolls a check, and writes down everything that happened."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 from msgspec import Struct
@@ -58,8 +57,7 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
         return not self.reroll_barred if self.reroll else None
 
 
-@dataclass(frozen=True)
-class _Played:
+class _Played(Struct, frozen=True):
     outcome: Outcome
     label: str
     total: int

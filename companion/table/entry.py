@@ -1,6 +1,5 @@
 """One line of the history, as the fronts see it."""
 
-from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -30,8 +29,7 @@ class Version(Struct, frozen=True, omit_defaults=True):
     effects: dict[str, str] = {}
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """A secret one has no versions, name or note unless read with ``secrets``: what is not there cannot leak."""
 
     id: int

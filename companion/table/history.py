@@ -1,10 +1,10 @@
 """Reads the record of rolls. Every read is bounded, however long the campaign has run."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 
 import msgspec
+from msgspec import Struct
 
 from companion.errors import InputError
 from companion.table.database import Database
@@ -18,23 +18,20 @@ _SELECT = """SELECT id, at, character_id, who, what, system, game, reroll_of, se
     EXISTS (SELECT 1 FROM rolls later WHERE later.reroll_of = rolls.id AND NOT later.voided) FROM rolls"""
 
 
-@dataclass(frozen=True)
-class Filter:
+class Filter(Struct, frozen=True):
     text: str = ""
     character_id: int | None = None
     system: str | None = None
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True):
     """The next page is the one before ``resume``; there is none when that is 1."""
 
     entries: list[Entry]
     resume: int
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     id: int
     kind: str
     entry: Entry

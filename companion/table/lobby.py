@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from msgspec import Struct
+
 from companion.errors import InputError
 from companion.systems.controls import Setup
 from companion.systems.game import Game
@@ -28,8 +30,7 @@ class Seat:
     last_heard: float = 0
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, frozen=True):
     """A roll that the GM has asked a character for."""
 
     id: int

@@ -56,7 +56,7 @@ def odds_view(odds: Odds, before: Odds | None, effects: Effects) -> View:
             for outcome, chance in (odds.chances().items() if odds.by_outcome else ())
         ],
         "totals": [
-            {"share": float(each.chance), "low": each.low, "text": each.text}
+            {"share": each.weight / each.total, "low": each.low, "text": each.text}
             for each in (bins_of(odds.spread) if odds.of_totals and odds.spread else ())
         ],
         "lines": [f"{name}: {chances_line(part)}" for name, part in odds.parts] + figure_lines(odds, effects),

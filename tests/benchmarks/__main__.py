@@ -58,7 +58,7 @@ def odds(_):
 
 def start(folder):
     child("campaigns", folder, 1000)
-    ours, bare = alternating(11, lambda: child("start", "app", folder=folder), lambda: child("start", "bare"))
+    ours, bare = alternating(21, lambda: child("start", "app", folder=folder), lambda: child("start", "bare"))
     compare("start to first paint: time", ours, bare, "time", 1.3)
     compare("start to first paint: memory", ours, bare, "memory", 1.4)
 

@@ -6,6 +6,9 @@ import time
 
 began = time.perf_counter()
 
+from PySide6.QtCore import QEvent, QObject, QTimer  # noqa: E402 - loading Qt is part of what is timed.
+from PySide6.QtWidgets import QApplication, QGraphicsView  # noqa: E402
+
 
 def painted():
     took = time.perf_counter() - began
@@ -15,27 +18,31 @@ def painted():
     os._exit(0)
 
 
-def watch():
+class FirstChart(QObject):
     """Ends the process once the frame with the first chart in it is finished."""
-    import pyqtgraph as pg
-    from PySide6.QtCore import QTimer
 
-    paint = pg.GraphicsView.paintEvent
-
-    def paint_then_end(view, event):
-        paint(view, event)
-        QTimer.singleShot(0, painted)
-
-    pg.GraphicsView.paintEvent = paint_then_end
-    return pg
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            QTimer.singleShot(0, painted)
+        return False
 
 
-pg = watch()
+def watched_exec(*_):
+    watcher = FirstChart()
+    for widget in QApplication.allWidgets():
+        if isinstance(widget, QGraphicsView):
+            widget.viewport().installEventFilter(watcher)
+    return run()
+
+
+run, QApplication.exec = QApplication.exec, watched_exec
 if sys.argv[1] == "app":
     from companion.launch import main
 
     main([])
 else:
+    import pyqtgraph as pg
+
     application = pg.mkQApp()
     plot = pg.PlotWidget()
     plot.addItem(pg.BarGraphItem(x=range(60), height=range(60), width=0.8))

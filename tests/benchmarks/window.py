@@ -81,7 +81,7 @@ def repaint():
         window.context.desk.load(system, setup)
         settle()
         times = [], []
-        for _ in range(300):
+        for _ in range(600):
             times[0].append(timed(change(window, controls)))
             assert window.context.forecast.odds
             heights = [dice.random() for _ in range(60)]

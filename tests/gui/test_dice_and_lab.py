@@ -32,7 +32,7 @@ def tabs(user):
 def test_an_expression_is_echoed_charted_and_rolled(roller, load_dice):
     roller.type("Expression", "4d6kh3 strength")
     assert "four 6-sided dice: keep the highest 3" in roller.reads() and "Mean: 12.24" in roller.reads()
-    assert "17: 4.17%, at least 5.79%" in roller.find("Chance of at least each total").accessibleDescription()
+    assert roller.find("Chance of at least each total").bins[-2].text == "17: 4.17%, at least 5.79%"
     load_dice(1, 6, 5, 4)
     roller.press("Return")
     assert roller.result == "15" and "strength" in roller.log[0]

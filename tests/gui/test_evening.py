@@ -365,3 +365,13 @@ def test_a_new_roll_brings_the_history_back_to_the_top(gm):
     gm.find("History").scrollToBottom()
     gm.press("Ctrl+R")
     assert gm.find("History").verticalScrollBar().value() == 0
+
+
+def test_tab_follows_the_layout(gm):
+    gm.press("Ctrl+2")
+    gm.find("Save this roll").setFocus()
+    order = []
+    for _ in range(4):
+        gm.press("Tab")
+        order.append(gm.window.focusWidget().accessibleName())
+    assert order == ["Difficulty", "Modifier", "Opposed", "Roll"]

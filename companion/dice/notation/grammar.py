@@ -1,12 +1,13 @@
 """Builds a term from an expression, and refuses what is ambiguous, endless or past the limits."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 from lark.exceptions import VisitError
+from msgspec import Struct
 
 from companion.dice.die import FUDGE, Die
 from companion.dice.effort import BRIEF, OutOfReachError, fresh_allowance
@@ -43,8 +44,7 @@ LABEL: /\[[^\[\]]*\]/
 """
 
 
-@dataclass(frozen=True)
-class Expression:
+class Expression(Struct, frozen=True):
     term: Term
     comment: str
 

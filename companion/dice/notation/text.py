@@ -1,7 +1,8 @@
 """Separates an expression from the command before it and the words after it. Columns never move."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from companion.errors import InputError
 
@@ -26,8 +27,7 @@ class NotationError(InputError):
         self.position = position
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Struct, frozen=True):
     expression: str
     comment: str
 

@@ -4,9 +4,13 @@ from collections.abc import Sequence
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QResizeEvent, QTransform
+from PySide6.QtGui import QPainter, QPen, QResizeEvent, QTransform
 
 from companion.gui.theme import Theme
+
+# A narrower bar's corners would not be seen, and square ones are far quicker to draw.
+_ROUNDED_FROM_PIXELS = 16
+_EVERYWHERE = QRectF(0, -1e9, 1e5, 2e9)
 
 
 class _RoundedBars(pg.BarGraphItem):  # type: ignore[misc]
@@ -15,19 +19,30 @@ class _RoundedBars(pg.BarGraphItem):  # type: ignore[misc]
         self._theme = theme
         self.tones: Sequence[str] = ()
 
+    def boundingRect(self) -> QRectF:
+        """The whole chart, which saves measuring the bars on every change."""
+        return _EVERYWHERE
+
     def paint(self, painter: QPainter, *_: object) -> None:
         """Paints in pixels, where a corner is round and a possible outcome is never too thin to see."""
-        scale, width = painter.worldTransform(), self.opts["width"]
+        scale = painter.worldTransform()
+        across, up, left, foot = scale.m11(), -scale.m22(), scale.dx(), round(scale.dy())
+        width = across * self.opts["width"]
         painter.setWorldTransform(QTransform())
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        for x, height, tone in zip(self.opts["x"], self.opts["height"], self.tones, strict=True):
-            if height:
-                bar = scale.mapRect(QRectF(x - width / 2, 0, width, height))
-                bar.setTop(min(bar.top(), bar.bottom() - 1.5))
-                radius = min(4, bar.width() / 10)
-                painter.setBrush(self._theme[tone])
-                painter.drawRoundedRect(bar, radius, radius)
+        for x, chance, tone in zip(self.opts["x"], self.opts["height"], self.tones, strict=True):
+            if chance:
+                start, height = round(left + x * across - width / 2), max(2, round(chance * up))
+                self._draw(painter, (start, foot - height, max(1, int(width)), height), tone)
+
+    def _draw(self, painter: QPainter, bar: tuple[int, int, int, int], tone: str) -> None:
+        if bar[2] < _ROUNDED_FROM_PIXELS:
+            painter.fillRect(*bar, self._theme[tone])
+        else:
+            radius = min(4, bar[2] / 10)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setBrush(self._theme[tone])
+            painter.drawRoundedRect(QRectF(*bar), radius, radius)
 
 
 class BarChart(pg.PlotWidget):  # type: ignore[misc]
@@ -39,23 +54,28 @@ class BarChart(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, theme: Theme, name: str) -> None:
         self.theme = theme
         self._count, self._tallest = 1, 1.0
+        self._zoom = self._across = self._up = self._foot = 1.0
         self.bars: _RoundedBars | None = None
         super().__init__(background=None, enableMenu=False)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setMinimumHeight(60)
         self.setAcceptDrops(False)  # Files dropped on a chart are for the window.
+        # One change is one paint, of this widget alone: not a second for the scene, or one for the card behind.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         plot = self.getPlotItem()
         plot.showAxes(False)
+        for side in plot.axes:
+            plot.getAxis(side).unlinkFromView()  # Even hidden, an axis lays out its label on each change of range.
         plot.hideButtons()
         plot.setMouseEnabled(False, False)
         plot.disableAutoRange()
+        plot.layout.setContentsMargins(0, 0, 0, 0)
         self.bars = _RoundedBars(theme)
         plot.addItem(self.bars, ignoreBounds=True)
         theme.changed.connect(self._fit)
 
-    @property
     def zoom(self) -> float:
         """How much larger than usual the text is drawn."""
         return 1
@@ -70,34 +90,39 @@ class BarChart(pg.PlotWidget):  # type: ignore[misc]
     def annotate(self, painter: QPainter) -> None:
         raise NotImplementedError
 
-    def point(self, x: float, y: float) -> QPointF:
+    def point(self, x: float, y: float, down: float = 0) -> QPointF:
         """Where a place in the chart is, in pixels. Bar ``i`` stands between x = i and x = i + 1."""
-        point: QPointF = self.getPlotItem().vb.mapViewToScene(QPointF(x, y))
-        return point
+        return QPointF(x * self._across, self._foot - y * self._up + self.px(down))
 
     def write(
         self, painter: QPainter, at: QPointF, room: float, text: str, size: float, colour: str, bold: bool
     ) -> float:
         """Writes text centred on a baseline, smaller if it must be to fit the room. Returns its width."""
-        font = self.theme.font(size * self.zoom, bold)
-        needed = QFontMetricsF(font).horizontalAdvance(text)
+        if not text:
+            return 0
+        size *= self._zoom
+        needed = self.theme.metrics(size, bold).horizontalAdvance(text)
         if needed > room:
-            font.setPixelSize(max(10, int(font.pixelSize() * room / needed)))
-            text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, room + 4)
-            needed = QFontMetricsF(font).horizontalAdvance(text)
-        painter.setFont(font)
+            size = max(10 / self.theme.scale, int(size * room / needed))
+            metrics = self.theme.metrics(size, bold)
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 4)
+            needed = metrics.horizontalAdvance(text)
+        painter.setFont(self.theme.font(size, bold))
         painter.setPen(self.theme[colour])
-        painter.drawText(QPointF(at.x() - needed / 2, at.y()), text)
+        painter.drawText(round(at.x() - needed / 2), round(at.y()), text)
         return needed
 
     def draw_outline(self, painter: QPainter, index: int, width: float, height: float) -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.setPen(QPen(self.theme["text"], 1.3, Qt.PenStyle.DashLine))
+        painter.setPen(QPen(self.theme["text"], 1, Qt.PenStyle.DashLine))
         corners = self.point(index + (1 - width) / 2, height), self.point(index + (1 + width) / 2, 0)
-        painter.drawRoundedRect(QRectF(*corners), 4, 4)
+        painter.drawRoundedRect(QRectF(QRectF(*corners).toRect()).adjusted(-0.5, -0.5, 0.5, 0.5), 4, 4)
 
     def px(self, size: float) -> float:
-        return size * self.zoom * self.theme.scale
+        return size * self._zoom * self.theme.scale
+
+    def drawBackground(self, painter: QPainter, area: QRectF) -> None:
+        painter.fillRect(area, self.theme["card"])
 
     def drawForeground(self, painter: QPainter, area: QRectF) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -109,8 +134,9 @@ class BarChart(pg.PlotWidget):  # type: ignore[misc]
             self._fit()
 
     def _fit(self) -> None:
-        above, below = self.px(self.above), self.px(self.below)
-        per_pixel = self._tallest / max(10, self.height() - above - below)
-        y_range = (-below * per_pixel, self._tallest + above * per_pixel)
+        self._zoom = self.zoom()
+        self._across, self._foot = self.width() / self._count, self.height() - self.px(self.below)
+        self._up = max(10, self._foot - self.px(self.above)) / self._tallest
+        y_range = (-self.px(self.below) / self._up, self._foot / self._up)
         self.getPlotItem().vb.setRange(xRange=(0, self._count), yRange=y_range, padding=0)
         self.viewport().update()

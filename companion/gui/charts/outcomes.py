@@ -1,7 +1,6 @@
 """The large chart: one bar for each outcome, with another setup's odds as a dashed outline."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
@@ -16,8 +15,7 @@ _WIDTH = 0.88
 _LINE = 18
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Struct, frozen=True):
     outcome: Outcome
     height: float
     percent: str
@@ -33,7 +31,6 @@ class OutcomeChart(BarChart):
         self.columns: list[Column] = []
         super().__init__(theme, "Odds of each outcome")
 
-    @property
     def zoom(self) -> float:
         room = float(min(self.width() / 700, self.height() / 230)) / self.theme.scale
         return room if room > 1 else max(0.6, min(1, room * 1.3))
@@ -74,12 +71,12 @@ class OutcomeChart(BarChart):
                 self.draw_outline(painter, index, _WIDTH, column.outline)
             self._write_chance(painter, index, column, room)
             for number, line in enumerate(lines):
-                at = foot + QPointF(0, self.px(22 + _LINE * number))
+                at = self.point(index + 0.5, 0, 22 + _LINE * number)
                 self.write(painter, at, room, line, name_size, column.outcome.tone, True)
-            self.write(painter, foot + QPointF(0, self.px(self.below - 7)), room, column.detail, 13, "muted", False)
+            self.write(painter, self.point(index + 0.5, 0, self.below - 7), room, column.detail, 13, "muted", False)
 
     def _write_chance(self, painter: QPainter, index: int, column: Column, room: float) -> None:
-        top = self.point(index + 0.5, max(column.height, column.outline or 0)) - QPointF(0, self.px(9))
+        top = self.point(index + 0.5, max(column.height, column.outline or 0), -9)
         beside = room > self.px(180)
         width = self.write(painter, top, room - 8, column.percent, 32 if beside else 25, "text", True)
         offset = QPointF(width / 2 + self.px(25), -self.px(2)) if beside else QPointF(0, -self.px(23))

@@ -1,8 +1,8 @@
 """Several rolls at a glance: a bar for each, divided by its outcomes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -13,8 +13,7 @@ from companion.systems.odds import Odds
 from companion.systems.report import chances_line
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     name: str
     odds: Odds
     note: str = ""

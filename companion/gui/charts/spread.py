@@ -1,6 +1,7 @@
 """The small chart: the chance of each total or margin, in the colour of the outcome that it gives."""
 
 import math
+from fractions import Fraction
 
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QHelpEvent, QPainter
@@ -19,6 +20,7 @@ class SpreadChart(BarChart):
 
     def __init__(self, theme: Theme, cumulative: bool = False) -> None:
         self.bins: list[Bin] = []
+        self._heights: list[float] = []
         self.marked: int | None = None
         self._signed, self._with_figures, self._cumulative = False, False, cumulative
         super().__init__(theme, "Spread of totals")
@@ -29,37 +31,50 @@ class SpreadChart(BarChart):
         self._with_figures, self.above = with_figures, 34 if with_figures else 18
         name = "Spread of margins" if spread.of_margins else "Spread of totals"
         self.setAccessibleName("Chance of at least each total" if self._cumulative else name)
-        self.setAccessibleDescription(". ".join(each.text for each in self.bins))
-        self.draw_bars([self._height(each) for each in self.bins], [each.tone for each in self.bins], 0.86)
+        likeliest = max(self.bins, key=lambda each: each.weight)
+        self.setAccessibleDescription(f"Most likely {likeliest.text}. “As text” lists them all.")
+        self._heights = [self._weight(each) / each.total for each in self.bins]
+        self.draw_bars(self._heights, [each.tone for each in self.bins], 0.86)
 
     def annotate(self, painter: QPainter) -> None:
         if not self.bins:
             return
-        labels = [f"{each.low:+}" if self._signed and each.low else str(each.low) for each in self.bins]
-        room = self.px(8 * max(map(len, labels)) + 8)
-        needed = math.ceil(room * len(labels) / self.width())
-        every = needed if needed < 3 else 5 * math.ceil(needed / 5)
-        wide = every * math.ceil(self.px(28 if len(labels) > 13 else 38) * len(labels) / self.width() / every)
-        single = self.bins[-1].high - self.bins[0].low < len(labels)
-        for index, (each, text) in enumerate(zip(self.bins, labels, strict=True)):
-            foot = self.point(index + 0.5, 0)
-            inside = room / 2 - 5 <= foot.x() <= self.width() - room / 2 + 5
-            if (each.low if single else index) % every == 0 and inside:
-                self.write(painter, foot + QPointF(0, self.px(17)), room, text, 12, "muted", False)
-            top = self.point(index + 0.5, self._height(each)) - QPointF(0, 4)
-            if self._with_figures and inside and (each.low if single else index) % wide == 0:
-                figure = percent(each.at_least if self._cumulative else each.chance, 1 if len(labels) < 14 else 0)
-                if len(figure) < 6:
-                    self.write(painter, top, self.px(46), figure, 11, "text", False)
-                top -= QPointF(0, self.px(13))
+        room = self.px(8 * max(len(self._label(self.bins[0])), len(self._label(self.bins[-1]))) + 8)
+        for index in self._spaced(room):
+            self.write(painter, self.point(index + 0.5, 0, 17), room, self._label(self.bins[index]), 12, "muted", False)
+        if self._with_figures:
+            self._write_figures(painter)
+        for index, each in enumerate(self.bins):
             if self.marked is not None and each.low <= self.marked <= each.high:
-                tip, size = top, self.px(7)
+                tip, size = self.point(index + 0.5, self._heights[index], -17 if self._with_figures else -4), self.px(7)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(self.theme["focus"])
                 painter.drawPolygon([tip, tip + QPointF(-size, -1.7 * size), tip + QPointF(size, -1.7 * size)])
 
-    def _height(self, each: Bin) -> float:
-        return float(each.at_least if self._cumulative else each.chance)
+    def _write_figures(self, painter: QPainter) -> None:
+        places = 1 if len(self.bins) < 14 else 0
+        for index in self._spaced(self.px(28 + 10 * places)):
+            figure = percent(Fraction(self._weight(self.bins[index]), self.bins[index].total), places)
+            if len(figure) < 6:
+                self.write(
+                    painter, self.point(index + 0.5, self._heights[index], -4), self.px(46), figure, 11, "text", False
+                )
+
+    def _spaced(self, room: float) -> list[int]:
+        """The bars that can have a label this wide: at round values, and clear of the edges."""
+        pitch = self.width() / len(self.bins)
+        needed = math.ceil(room / pitch)
+        every = needed if needed < 3 else 5 * math.ceil(needed / 5)
+        single = self.bins[-1].high - self.bins[0].low < len(self.bins)
+        edge = (room / 2 - 5) / pitch - 0.5
+        inside = range(max(0, math.ceil(edge)), len(self.bins) - max(0, math.ceil(edge)))
+        return [index for index in inside if (self.bins[index].low if single else index) % every == 0]
+
+    def _label(self, each: Bin) -> str:
+        return f"{each.low:+}" if self._signed and each.low else str(each.low)
+
+    def _weight(self, each: Bin) -> int:
+        return each.at_least if self._cumulative else each.weight
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.bins:

@@ -1,8 +1,8 @@
 """Counts seen, as bars, against counts expected, as dashed outlines."""
 
 import math
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
@@ -13,8 +13,7 @@ _WIDTH = 0.8
 _MOST_LABELS = 20
 
 
-@dataclass(frozen=True)
-class Count:
+class Count(Struct, frozen=True):
     name: str
     seen: int
     expected: float
@@ -43,10 +42,8 @@ class TallyChart(BarChart):
             self.draw_outline(painter, index, _WIDTH, count.expected)
             room = self.width() / len(self.counts) * every - 4
             if index % every == every - 1:
-                self.write(
-                    painter, self.point(index + 0.5, 0) + QPointF(0, self.px(18)), room, count.name, 13, "text", False
-                )
+                self.write(painter, self.point(index + 0.5, 0, 18), room, count.name, 13, "text", False)
             if every == 1:
-                top = self.point(index + 0.5, max(count.seen, count.expected)) - QPointF(0, self.px(6))
+                top = self.point(index + 0.5, max(count.seen, count.expected), -6)
                 words = f"{count.seen:,}" + (f" seen, {count.expected:,.1f} expected" if room > self.px(170) else "")
                 self.write(painter, top, room, words, 14, "text", True)

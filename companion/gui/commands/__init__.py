@@ -1,1 +1,1 @@
-"""What the menus, buttons and keys do when that takes a dialog."""
+"""What the menus, buttons and keys do. Rarer commands import what they need when used, to keep starting quick."""

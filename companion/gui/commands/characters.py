@@ -5,9 +5,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from companion.errors import InputError
 from companion.gui.context import Context
-from companion.gui.dialogs.bestiary import Bestiary
 from companion.gui.dialogs.frame import ask_text
-from companion.gui.dialogs.saved_rolls import Comparison, ask_effects
 from companion.gui.keys import add_command
 from companion.gui.widgets import literal
 from companion.systems.check import outcomes_of
@@ -24,7 +22,7 @@ class CharacterCommands:
         menu.addSeparator()
         add_command(menu, "&Add a character…", self.add, "add_character")
         add_command(menu, "&Monsters…", self.find_monsters, "monsters")
-        add_command(menu, "&Compare saved rolls…", lambda: Comparison(window, context), "compare")
+        add_command(menu, "&Compare saved rolls…", self._compare, "compare")
         menu.addSeparator()
         self._send_away = add_command(menu, "Send from the &table", self._unseat)
         self._for_players = [
@@ -57,7 +55,14 @@ class CharacterCommands:
         ask_text(self._window, "New character", "Name", "", add)
 
     def find_monsters(self) -> None:
+        from companion.gui.dialogs.bestiary import Bestiary
+
         Bestiary(self._window, self._context)
+
+    def _compare(self) -> None:
+        from companion.gui.dialogs.saved_rolls import Comparison
+
+        Comparison(self._window, self._context)
 
     def save_new(self) -> None:
         title = f"Save this roll for {self._desk.character.name}"
@@ -103,6 +108,8 @@ class CharacterCommands:
             self._save(self._desk.as_saved(self._saved.name), self._saved.name)
 
     def _describe(self) -> None:
+        from companion.gui.dialogs.saved_rolls import ask_effects
+
         roll, game = self._saved, self._desk.game
         with self._notice.explaining():
             outcomes = outcomes_of(game.check(game.effective(game.salvage(roll.setup))))

@@ -14,10 +14,7 @@ from companion.gui.keys import add_command
 from companion.gui.panel.fields import Switch
 from companion.gui.widgets import ComboBox, literal, named
 from companion.table.campaign import SUFFIX, campaigns_folder
-from companion.table.exports import export_to
 from companion.table.files import write_file
-from companion.table.handover import handover_text
-from companion.table.importing import Report, import_paths
 
 _HISTORY_FORMS = {"csv": ("CSV, for a spreadsheet", "csv"), "markdown": ("Markdown", "md"), "json": ("JSON", "json")}
 
@@ -49,6 +46,8 @@ class FileCommands:
             self._live.open(path)
 
     def import_paths(self, paths: Sequence[Path]) -> None:
+        from companion.table.importing import Report, import_paths
+
         report = Report()
 
         def finished() -> None:
@@ -82,12 +81,16 @@ class FileCommands:
             self.import_paths([Path(name)])
 
     def _export_characters(self) -> None:
+        from companion.table.handover import handover_text
+
         if path := choose_destination(self._window, "characters", "json"):
             with self._notice.explaining():
                 write_file(path, handover_text(self._live.characters).encode())
                 self._notice.tell(f"Saved {path}.")
 
     def _ask_export(self) -> None:
+        from companion.table.exports import export_to
+
         forms = named(ComboBox(), "Format")
         forms.offer({form: words for form, (words, _) in _HISTORY_FORMS.items()})
         secrets = Switch("Include secret rolls", self._context.theme)

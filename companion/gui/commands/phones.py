@@ -21,7 +21,7 @@ class PhoneCommands:
         context.desk.changed.connect(self._refresh)
 
     def invite(self) -> None:
-        from companion.gui.dialogs.invite import Invite  # With the QR library, which starting need not wait for.
+        from companion.gui.dialogs.invite import Invite
 
         Invite(self._window, self._context)
 

@@ -61,6 +61,11 @@ class RollCommands:
         title = f"{move.who}: {move.game.check(move.setup).formula}"
         RealDice(self._window, title, lambda faces: roll_game(move.game, move.setup, faces), record, move.secret)
 
+    def judge_luck(self) -> None:
+        from companion.gui.dialogs.luck import show_luck
+
+        show_luck(self._window, self._context)
+
     def _note(self) -> None:
         play = self._context.play
         if entry := play.shown:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from companion.errors import InputError, StorageError
-from companion.gui.widgets import GUTTER, STRETCH, Item, button, column, label, named, row, set_tone
+from companion.gui.widgets import GUTTER, STRETCH, Item, button, column, label, named, order_focus, row, set_tone
 
 
 class Dialog(QDialog):
@@ -55,6 +55,10 @@ class Dialog(QDialog):
             return False
         self.complain("")
         return True
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_focus(self)
+        return super().focusNextPrevChild(forwards)
 
     def accept(self) -> None:
         if self._submit is None or self.attempt(self._submit):

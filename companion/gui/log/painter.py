@@ -3,7 +3,7 @@
 from datetime import date
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QFont, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from companion.gui.log.model import Index, LogModel
@@ -60,7 +60,7 @@ class RowPainter(QStyledItemDelegate):
         painter.setBrush(theme[tone])
         painter.drawRoundedRect(QRectF(area.left(), area.top(), 4, area.height()), 2, 2)
         line = QRectF(area.left() + 12, area.top(), area.width() - 12, theme.px(_LINE))
-        font = theme.font(14, bold=True)
+        font = QFont(theme.font(14, bold=True))
         font.setStrikeOut(entry.voided)
         painter.setFont(font)
         title, outcome = (entry.title if roll else entry.who, "text"), (roll.label if roll else "Secret", tone)

@@ -22,6 +22,8 @@ class SetupCard(Card):
         self._stack = column(saved_rolls, gap=8)
         self.formula = Line(role="formula", least=0.55)
         self.why = label(role="muted", wrap=True)
+        # Room for two lines, so that the usual changes of wording move nothing.
+        self.why.setObjectName("why")
         self._misfits = label(role="effect", wrap=True)
         set_tone(self._misfits, "bad")
         for line in (self.formula, self.why, self._misfits):
@@ -34,7 +36,9 @@ class SetupCard(Card):
         ways = row(self.real, self.secret, grow=self.real)
         controls = scrolling(holder(self._stack))
         self.fill(
-            column(controls, column(self.formula, self.why, self._misfits, gap=0), self.roll, ways, grow=controls)
+            column(
+                controls, column(self.formula, self.why, self._misfits, gap=0), self.roll, ways, gap=5, grow=controls
+            )
         )
         context.forecast.changed.connect(self._refresh)
         self._refresh()

@@ -51,6 +51,7 @@ class Form(QWidget):
         self.game = game
         self.fields: dict[str, Field] = {}
         self._theme, self._live = theme, live
+        self._places: dict[str, QWidget] = {}
         self._draft: Setup = game.defaults
         self._hidden_when_empty: list[tuple[QWidget, list[str]]] = []
         self._opponents = [control.key for control in game.panel if control.opponents]
@@ -100,14 +101,18 @@ class Form(QWidget):
         for index, side in enumerate(self.side_buttons):
             side.setVisible(self._paged)
             side.setChecked(index == self._facing_opponent)
+        visible = set()
         for control in self.game.panel:
             on_page = not contested or control.group is Group.RULES or control.opponents == self._facing_opponent
-            field = self.fields[control.key]
-            field.setVisible(control.key in shown and on_page)
-            if control.key in shown:
-                field.show_value(shown[control.key])
-        for heading, keys in self._hidden_when_empty:
-            heading.setVisible(any(not self.fields[key].isHidden() for key in keys))
+            if control.key in shown and on_page:
+                visible.add(control.key)
+                if control.key not in self.fields:
+                    self._build(control)
+                self.fields[control.key].show_value(shown[control.key])
+        for key, field in self.fields.items():
+            field.setVisible(key in visible)
+        for widget, keys in self._hidden_when_empty:
+            widget.setVisible(not visible.isdisjoint(keys))
 
     def _face(self, opponent: bool) -> None:
         self._facing_opponent = opponent
@@ -139,16 +144,28 @@ class Form(QWidget):
                 self._layout.addWidget(heading, _FIRST_CALL)
             self._add(controls)
 
-    def _field(self, control: Control) -> Field:
+    def _build(self, control: Control) -> None:
+        """A field is made when it is first shown: most never are, and each one slows the start."""
+        field: Field
         if isinstance(control, Notation):
-            notation = NotationField(control)
-            notation.line.returnPressed.connect(self.entered)
-            return notation
-        if not isinstance(control, Members):
-            return field_for(control, self._theme)
-        members = MemberList(control, self.game, self._live)
-        members.opened.connect(self._edit_member)
-        return members
+            field = NotationField(control)
+            field.line.returnPressed.connect(self.entered)
+        elif isinstance(control, Members):
+            field = MemberList(control, self.game, self._live)
+            field.opened.connect(self._edit_member)
+        else:
+            field = field_for(control, self._theme)
+        field.edited.connect(self.edited)
+        field.hovered.connect(self.hovered)
+        field.left.connect(self.left)
+        if isinstance(field, Steps) and isinstance(control, Counter) and control.hotkey:
+            QShortcut(QKeySequence(control.hotkey), field, field.cycle)
+        self.fields[control.key] = field
+        place = self._places.pop(control.key)
+        layout = (place.parentWidget() or self).layout()
+        assert layout
+        layout.replaceWidget(place, field)
+        place.deleteLater()
 
     def _edit_member(self, members: MemberList, index: int) -> None:
         name, own = members.members.listed(members.value)[index]
@@ -166,19 +183,15 @@ class Form(QWidget):
     def _add(self, controls: Iterable[Control]) -> None:
         pair: QBoxLayout | None = None
         for control in controls:
-            field = self.fields[control.key] = self._field(control)
-            field.edited.connect(self.edited)
-            field.hovered.connect(self.hovered)
-            field.left.connect(self.left)
-            if isinstance(field, Steps) and isinstance(control, Counter) and control.hotkey:
-                QShortcut(QKeySequence(control.hotkey), field, field.cycle)
+            place = self._places[control.key] = QWidget()
+            place.hide()
             if not (isinstance(control, Toggle) and control.group is Group.FLEETING):
-                self._layout.addWidget(field, 0 if isinstance(control, Members | Notation) else _FIRST_CALL)
+                self._layout.addWidget(place, 0 if isinstance(control, Members | Notation) else _FIRST_CALL)
             elif pair is None or pair.count() == 2:
-                pair = row(field, gap=8)
+                pair = row(place, gap=8)
                 self._layout.addWidget(both := holder(pair), _FIRST_CALL)
                 both.setObjectName("pair")
                 self._hidden_when_empty.append((both, [control.key]))
             else:
                 self._hidden_when_empty[-1][1].append(control.key)
-                pair.addWidget(field)
+                pair.addWidget(place)

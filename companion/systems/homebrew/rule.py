@@ -5,6 +5,8 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from msgspec import Struct
+
 from companion.errors import InputError
 from companion.systems.check import Outcome, Solo, Verdict
 from companion.systems.controls import Setup
@@ -13,8 +15,7 @@ from companion.systems.games.dice import side_of
 PLACEHOLDER = re.compile(r"\{\s*(\w*)\s*\}")
 
 
-@dataclass(frozen=True)
-class Effect:
+class Effect(Struct, frozen=True):
     """``times`` says how often it applies to a setup: a number control's value, or else 1 or 0."""
 
     label: str
