@@ -1,6 +1,7 @@
 """Builds dist/table-companion, which runs without Python. Run it as: python packaging/start.py bundle"""
 
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -26,6 +27,7 @@ def main() -> None:
     bundle = DIST / "table-companion"
     shutil.copy(BUILD / "THIRD-PARTY-NOTICES.txt", bundle)
     if sys.platform == "linux":
+        _strip(bundle / "_internal")
         shutil.copy(icon, bundle / "table-companion.png")
         for name in ("table-companion.desktop", "add-to-menu.sh"):
             shutil.copy(HERE / name, bundle)
@@ -33,6 +35,13 @@ def main() -> None:
     print(f"{bundle}: {size:.0f} MB")
     if sys.platform == "linux" and size >= MOST_MB_ON_LINUX:
         sys.exit(f"The bundle must stay under {MOST_MB_ON_LINUX} MB.")
+
+
+def _strip(folder: Path) -> None:
+    """Python's own libraries often carry debug symbols. Stripping breaks some of those that wheels bring."""
+    libraries = [path for pattern in ("libpython*", "python*/lib-dynload/*.so") for path in folder.glob(pattern)]
+    if libraries and shutil.which("strip"):
+        subprocess.run(["strip", "--strip-debug", *libraries], check=True)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ class ResultView(QWidget):
     def __init__(self, theme: Theme, waiting: str) -> None:
         super().__init__()
         self._theme, self._waiting = theme, waiting
+        self._to_fit = ""
         self.dice = DiceView(theme)
         self.outcome = Line(role="outcome", least=0.35)
         self.steps, self.remarks = label(wrap=True), label(role="muted", wrap=True)
@@ -37,12 +38,12 @@ class ResultView(QWidget):
         roll = entry.roll if entry else None
         if entry and roll:
             outcome, steps = roll.label, "\n".join(entry.lines)
-            if len(roll.steps[0]) > _LONG_SUM:
+            if long_sum := len(roll.steps[0]) > _LONG_SUM:
                 steps = f"{roll.summary}\n{steps}"
             remarks = [*entry.amendments, entry.note]
         else:
             outcome, steps = ("Rolled in secret", "") if entry else ("Ready to roll", self._waiting)
-            remarks = []
+            remarks, long_sum = [], False
         voided = bool(entry and entry.voided)
         self.dice.show_hands(roll.hands if roll else (), tumble and roll is not None)
         self.dice.setVisible(roll is not None)
@@ -51,6 +52,8 @@ class ResultView(QWidget):
         self.steps.setText(steps if len(steps) <= _MOST_SHOWN else f"{steps[: _MOST_SHOWN - 40]} … {steps[-37:]}")
         self.remarks.setText("\n".join(filter(None, remarks)))
         self.remarks.setVisible(bool(self.remarks.text()))
+        # A hundred dice are not worth shrinking the outcome for: they scroll.
+        self._to_fit = "\n\n" if long_sum else f"{steps}\n{self.remarks.text()}".strip()
         if self.isVisible():
             self._fit()
 
@@ -61,7 +64,7 @@ class ResultView(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        text, height = f"{self.steps.text()}\n{self.remarks.text()}".strip(), self.height()
+        text, height = self._to_fit, self.height()
         room = QRectF(0, 0, (self.width() - 16) * (11 if self.dice.isHidden() else 7) // 11 - 4, 0)
         for shares in _SIZES:
             large, small = (max(_SMALLEST_PIXELS, int(share * height)) for share in shares)

@@ -78,6 +78,10 @@ def history(folder):
     compare("a million rolls: opening", huge, small, "open", 1.5)
     compare("a million rolls: rolling", huge, small, "roll", 1.5)
     compare("a million rolls: memory", huge, small, "memory", 1.2)
+    pauses = child("window", "pauses", folder=folder / str(sizes[0]))
+    one_roll = {"time": pauses.pop("roll")}
+    for name, pause in pauses.items():
+        compare(f"longest pause, beside a roll: {name}", {"time": pause}, one_roll, "time", 20)
 
 
 def leaks(folder):

@@ -13,8 +13,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 
 from companion.gui.context import Context
+from companion.gui.dialogs.progress import Progress
 from companion.gui.window import Window
 from companion.launch import serve
+from companion.table.exports import export_to
 from companion.table.files import data_folder
 
 application, collector, dice = pg.mkQApp(), GarbageCollector(interval=2), random.Random(1)
@@ -39,10 +41,11 @@ def settle():
         application.processEvents()
 
 
-def timed(action):
+def timed(action, settling=True):
     began = time.perf_counter()
     action()
-    settle()
+    if settling:
+        settle()
     return time.perf_counter() - began
 
 
@@ -99,6 +102,34 @@ def history():
     return {"open": opening, "roll": rolling, "memory": psutil.Process().memory_info().rss}
 
 
+def pauses():
+    """The longest that the window goes without handling events during each long job, and the time of one roll."""
+    window = opened()
+    context = window.context
+    history = context.live.campaign.history
+    giant = {"die": 12, "bonus_dice": 20, "boosted": True, "champion": True}
+    jobs = {
+        "search": lambda: window.log.search.setText("no such words"),
+        "statistics": window.rolls.judge_luck,
+        "export": lambda: Progress(window, "", export_to(data_folder() / "out.csv", history, "csv", False), print),
+        "the largest team": lambda: context.desk.load("kung-fu", giant | {"exploding": True, "team": [giant] * 12}),
+        "1500d20": lambda: context.desk.load("dice", {"expression": "1500d20"}),
+    }
+    figures = {"roll": statistics.median(timed(lambda: roll(window)) for _ in range(20))}
+    for system in ("dice", "kung-fu"):
+        context.desk.choose_game(system)
+    for name, job in jobs.items():
+        longest, until = timed(job, settling=False), time.perf_counter() + 8
+        while time.perf_counter() < until:
+            longest = max(longest, timed(application.processEvents, settling=False))
+            time.sleep(0.001)
+        figures[name] = longest
+        window.log.search.clear()
+        for dialog in window.findChildren(Progress):
+            dialog.reject()
+    return figures
+
+
 def leaks():
     window, memory = opened(), []
     for turn in range(1, 10_001):
@@ -115,4 +146,4 @@ def leaks():
     return memory
 
 
-print(json.dumps({"repaint": repaint, "history": history, "leaks": leaks}[sys.argv[1]]()))
+print(json.dumps({"repaint": repaint, "history": history, "pauses": pauses, "leaks": leaks}[sys.argv[1]]()))

@@ -6,7 +6,7 @@ import sys
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea, QWidget
 
 
 @pytest.fixture
@@ -375,3 +375,11 @@ def test_tab_follows_the_layout(gm):
         gm.press("Tab")
         order.append(gm.window.focusWidget().accessibleName())
     assert order == ["Difficulty", "Modifier", "Opposed", "Roll"]
+
+
+def test_every_tabs_controls_fit_a_720p_window(party):
+    party.click("Korva")
+    for tab in (1, 2, 3, 4):
+        party.press(f"Ctrl+{tab}")
+        assert party.window.setup.findChild(QScrollArea).verticalScrollBar().maximum() == 0
+    assert party.window.size().toTuple() == (1280, 720)

@@ -45,7 +45,7 @@ class _RoundedBars(pg.BarGraphItem):  # type: ignore[misc]
             painter.drawRoundedRect(QRectF(*bar), radius, radius)
 
 
-class BarChart(pg.PlotWidget):  # type: ignore[misc]
+class BarChart(pg.GraphicsView):  # type: ignore[misc]
     """``above`` and ``below`` are the pixels left for text. Subclasses draw that text in ``annotate``."""
 
     above = 0
@@ -56,7 +56,7 @@ class BarChart(pg.PlotWidget):  # type: ignore[misc]
         self._count, self._tallest = 1, 1.0
         self._zoom = self._across = self._up = self._foot = 1.0
         self.bars: _RoundedBars | None = None
-        super().__init__(background=None, enableMenu=False)
+        super().__init__(background=None)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumHeight(60)
@@ -64,16 +64,12 @@ class BarChart(pg.PlotWidget):  # type: ignore[misc]
         # One change is one paint, of this widget alone: not a second for the scene, or one for the card behind.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        plot = self.getPlotItem()
-        plot.showAxes(False)
-        for side in plot.axes:
-            plot.getAxis(side).unlinkFromView()  # Even hidden, an axis lays out its label on each change of range.
-        plot.hideButtons()
-        plot.setMouseEnabled(False, False)
-        plot.disableAutoRange()
-        plot.layout.setContentsMargins(0, 0, 0, 0)
+        # A bare view box: a full plot would also build axes and menus, which are slow and never shown.
+        self._box = pg.ViewBox(enableMouse=False, enableMenu=False)
+        self._box.disableAutoRange()
+        self.setCentralItem(self._box)
         self.bars = _RoundedBars(theme)
-        plot.addItem(self.bars, ignoreBounds=True)
+        self._box.addItem(self.bars, ignoreBounds=True)
         theme.changed.connect(self._fit)
 
     def zoom(self) -> float:
@@ -138,5 +134,5 @@ class BarChart(pg.PlotWidget):  # type: ignore[misc]
         self._across, self._foot = self.width() / self._count, self.height() - self.px(self.below)
         self._up = max(10, self._foot - self.px(self.above)) / self._tallest
         y_range = (-self.px(self.below) / self._up, self._foot / self._up)
-        self.getPlotItem().vb.setRange(xRange=(0, self._count), yRange=y_range, padding=0)
+        self._box.setRange(xRange=(0, self._count), yRange=y_range, padding=0)
         self.viewport().update()

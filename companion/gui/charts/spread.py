@@ -52,13 +52,15 @@ class SpreadChart(BarChart):
                 painter.drawPolygon([tip, tip + QPointF(-size, -1.7 * size), tip + QPointF(size, -1.7 * size)])
 
     def _write_figures(self, painter: QPainter) -> None:
-        places = 1 if len(self.bins) < 14 else 0
+        """Each is left out if it would run into the one before it, or off the chart."""
+        places, clear_from = 1 if len(self.bins) < 14 else 0, 0.0
         for index in self._spaced(self.px(28 + 10 * places)):
             figure = percent(Fraction(self._weight(self.bins[index]), self.bins[index].total), places)
-            if len(figure) < 6:
-                self.write(
-                    painter, self.point(index + 0.5, self._heights[index], -4), self.px(46), figure, 11, "text", False
-                )
+            at = self.point(index + 0.5, self._heights[index], -4)
+            half = self.theme.metrics(11).horizontalAdvance(figure) / 2
+            if len(figure) < 7 and clear_from <= at.x() - half and at.x() + half <= self.width():
+                self.write(painter, at, self.width(), figure, 11, "text", False)
+                clear_from = at.x() + half + 3
 
     def _spaced(self, room: float) -> list[int]:
         """The bars that can have a label this wide: at round values, and clear of the edges."""

@@ -22,8 +22,6 @@ class SetupCard(Card):
         self._stack = column(saved_rolls, gap=8)
         self.formula = Line(role="formula", least=0.55)
         self.why = label(role="muted", wrap=True)
-        # Room for two lines, so that the usual changes of wording move nothing.
-        self.why.setObjectName("why")
         self._misfits = label(role="effect", wrap=True)
         set_tone(self._misfits, "bad")
         for line in (self.formula, self.why, self._misfits):

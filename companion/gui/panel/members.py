@@ -44,7 +44,7 @@ class MemberList(Field):
         super().show_value(value)
         members = self.members.listed(value)
         if [name for name, _ in members] != self._names:
-            if len(members) > len(self._names) and self.isVisible():
+            if len(members) > len(self._names):
                 QTimer.singleShot(30, self, self._come_into_view)
             self._names = [name for name, _ in members]
             clear(self._rows)
