@@ -1,5 +1,6 @@
 """What every part of the window shares."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,14 @@ from companion.gui.theme import Theme
 from companion.table.lobby import Serve
 from companion.table.settings import Settings
 
+# The GUI thread lets go of the interpreter in most calls into Qt. While a worker computes, it waits this long to get it
+# back each time, and at Python's usual 5 ms one repaint would take seconds.
+_SWITCH_SECONDS = 0.000_05
+
 
 class Context:
     def __init__(self, folder: Path, serve: Serve) -> None:
+        sys.setswitchinterval(_SWITCH_SECONDS)
         self.settings = Settings(folder)
         self.theme = Theme(self.settings.now.theme, self.settings.now.text_percent / 100)
         self.notice = Notice()

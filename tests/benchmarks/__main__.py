@@ -73,7 +73,7 @@ def history(folder):
     for size in sizes:
         child("campaigns", folder / str(size), size)
     huge, small = alternating(
-        5, *(lambda size=size: child("window", "history", folder=folder / str(size)) for size in sizes)
+        11, *(lambda size=size: child("window", "history", folder=folder / str(size)) for size in sizes)
     )
     compare("a million rolls: opening", huge, small, "open", 1.5)
     compare("a million rolls: rolling", huge, small, "roll", 1.5)

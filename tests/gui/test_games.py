@@ -66,6 +66,11 @@ def test_the_odds_are_also_text(gm):
     assert "Tier 1 (11 or lower): 55%" in text and "Total 20: 1% (Tier 3), at least 1%" in text
     gm.press("Ctrl+Shift+C")
     assert QApplication.clipboard().text() == text
+    QApplication.clipboard().clear()
+    gm.click("Roll")
+    gm.find("Odds as text").setFocus()
+    gm.press("Ctrl+A", "Ctrl+C")
+    assert QApplication.clipboard().text() == text
 
 
 def test_a_roll_shows_its_dice_steps_marker_and_log_entry(gm, load_dice, cli):

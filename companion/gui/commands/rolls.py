@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPlainTextEdit, QWidget
 
 from companion.errors import InputError
 from companion.gui.context import Context
@@ -76,7 +76,13 @@ class RollCommands:
             ask_text(self._window, f"Note on {entry.title}", "Note", entry.note, save)
 
     def _copy(self) -> None:
-        if entry := self._context.play.shown:
+        """Read-only text does not claim Ctrl+C for itself, so a selection there is copied from here."""
+        focused = QApplication.focusWidget()
+        if isinstance(focused, QPlainTextEdit) and focused.textCursor().hasSelection():
+            focused.copy()
+        elif isinstance(focused, QLabel) and focused.hasSelectedText():
+            QApplication.clipboard().setText(focused.selectedText())
+        elif entry := self._context.play.shown:
             QApplication.clipboard().setText(entry.line)
 
     def _refresh(self) -> None:
