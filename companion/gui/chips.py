@@ -9,21 +9,9 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy, QWid
 
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.context import Context
+from companion.gui.layouts import STRETCH, clear, column, holder, row, scrolling
 from companion.gui.theme import Theme
-from companion.gui.widgets import (
-    STRETCH,
-    button,
-    clear,
-    column,
-    holder,
-    label,
-    literal,
-    menu_button,
-    named,
-    restyle,
-    row,
-    scrolling,
-)
+from companion.gui.widgets import button, label, literal, menu_button, named, restyle
 from companion.systems.games.power_roll import GAME as POWER_ROLL
 from companion.table.characters import Character, SavedRoll
 from companion.table.monsters import setup_at

@@ -90,7 +90,7 @@ class Desk(QObject):
 
     def as_saved(self, name: str) -> SavedRoll:
         self.game.check(self.setup)
-        return SavedRoll(name, self.game.id, self.game.compact(self.draft), dict(self.effects))
+        return SavedRoll(name, self.game.id, self.game.compact(self.draft))
 
     def remember(self) -> None:
         self._settings.update(
@@ -128,9 +128,6 @@ class Desk(QObject):
         if system not in self.games:
             raise InputError(f"The game {system} is not installed.")
         return self.games[system]
-
-    def set(self, key: str, value: object) -> None:
-        self.replace(self.game.changed(self.draft, key, value))
 
     def replace(self, draft: Setup) -> None:
         if draft != self.draft:

@@ -35,8 +35,8 @@ class Forecast(QObject):
         desk.changed.connect(self._refresh)
         self._refresh()
 
-    def preview(self, key: str, value: object) -> None:
-        self._compare(self._desk.game.changed(self._desk.draft, key, value), previewing=True)
+    def preview(self, draft: Setup) -> None:
+        self._compare(draft, previewing=True)
 
     def end_preview(self) -> None:
         if self.previewing:

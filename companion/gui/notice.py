@@ -8,7 +8,8 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
 from companion.errors import InputError, StorageError, UnusableCampaignError
-from companion.gui.widgets import GUTTER, STRETCH, button, column, label, literal, row, set_tone
+from companion.gui.layouts import GUTTER, STRETCH, column, row
+from companion.gui.widgets import button, label, literal, set_tone
 
 _NEWS_MS = 8000
 

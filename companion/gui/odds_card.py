@@ -4,8 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedLayout
 
 from companion.gui.context import Context
+from companion.gui.layouts import Card, column, row
 from companion.gui.odds_view import OddsView
-from companion.gui.widgets import Card, Line, button, column, label, named, row
+from companion.gui.widgets import Line, button, label, named
 from companion.systems.report import figure_lines, outcome_lines, spread_lines
 
 

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from companion.gui.charts.outcomes import OutcomeChart
 from companion.gui.charts.rows import Row, RowsChart
 from companion.gui.charts.spread import SpreadChart
+from companion.gui.layouts import clear, column, row
 from companion.gui.theme import Theme
-from companion.gui.widgets import Line, clear, column, label, named, row
+from companion.gui.widgets import Line, label, named
 from companion.systems.effects import Effects
 from companion.systems.odds import Odds
 from companion.systems.report import damage_words, figure_lines

@@ -5,9 +5,10 @@ from PySide6.QtGui import QKeySequence, QMouseEvent, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from companion.gui.context import Context
+from companion.gui.layouts import Card, column, row
 from companion.gui.odds_view import OddsView
 from companion.gui.result_view import ResultView
-from companion.gui.widgets import Card, Line, column, label, row
+from companion.gui.widgets import Line, label
 
 # Text sizes, as hundredths of the window's height.
 _SIZES = {"formula": 7.5, "heading": 4.5, "steps": 3.8, "effect": 3, "title": 6}

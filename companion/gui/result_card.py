@@ -2,8 +2,9 @@
 
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
+from companion.gui.layouts import Card, column, row
 from companion.gui.result_view import ResultView
-from companion.gui.widgets import Card, Line, button, column, menu_button, named, row
+from companion.gui.widgets import Line, button, menu_button, named
 
 
 class ResultCard(Card):

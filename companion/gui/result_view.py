@@ -5,8 +5,9 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from companion.gui.dice_view import DiceView
+from companion.gui.layouts import STRETCH, column, holder, row, scrolling
 from companion.gui.theme import Theme
-from companion.gui.widgets import STRETCH, Line, column, holder, label, row, scrolling, set_tone
+from companion.gui.widgets import Line, label, set_tone
 from companion.table.entry import Entry
 
 _MOST_SHOWN = 1500

@@ -1,79 +1,22 @@
-"""Small builders that keep spacing the same everywhere, and users' text plain."""
+"""Labels, buttons and lists that have accessible names, and keep users' text plain."""
 
 import html
-from collections.abc import Callable, Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QComboBox,
-    QFrame,
     QLabel,
-    QLayout,
     QMenu,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QStyledItemDelegate,
     QWidget,
 )
 
-GAP = 6
-GUTTER = 12
-STRETCH = None
-Item = QWidget | QLayout | None
 W = TypeVar("W", bound=QWidget)
-
-
-def row(*items: Item, gap: int = GAP, grow: Item = None) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.LeftToRight, items, gap, grow)
-
-
-def column(*items: Item, gap: int = GAP, grow: Item = None) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, items, gap, grow)
-
-
-def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int, grow: Item) -> QBoxLayout:
-    box = QBoxLayout(direction)
-    box.setContentsMargins(0, 0, 0, 0)
-    box.setSpacing(gap)
-    for item in items:
-        if item is STRETCH:
-            box.addStretch(1)
-        elif isinstance(item, QWidget):
-            box.addWidget(item, int(item is grow))
-        else:
-            box.addLayout(item, int(item is grow))
-    return box
-
-
-def holder(layout: QLayout) -> QWidget:
-    widget = QWidget()
-    widget.setLayout(layout)
-    return widget
-
-
-def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea()
-    area.setWidgetResizable(True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(content)
-    return area
-
-
-class Card(QFrame):
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setObjectName(name)
-        self.setProperty("role", "card")
-
-    def fill(self, layout: QLayout) -> None:
-        layout.setContentsMargins(16, GUTTER, 16, GUTTER)
-        self.setLayout(layout)
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -158,13 +101,6 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
             widget.style().polish(widget)
 
 
-def clear(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
-
-
 class ComboBox(QComboBox):
     def __init__(self) -> None:
         super().__init__()
@@ -184,20 +120,3 @@ class ComboBox(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
-
-
-def order_focus(window: QWidget) -> None:
-    """Makes Tab follow the layout. Qt follows the order of creation, and much here is made when first needed."""
-    for first, second in pairwise(_focusable(window)):
-        QWidget.setTabOrder(first, second)
-
-
-def _focusable(part: QWidget | QLayout | None) -> Iterator[QWidget]:
-    if isinstance(part, QLayout):
-        for item in filter(None, map(part.itemAt, range(part.count()))):
-            yield from _focusable(item.widget() or item.layout())
-    elif part and part.isVisible():
-        if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
-            yield part
-        else:
-            yield from _focusable(part.widget() if isinstance(part, QScrollArea) else part.layout())

@@ -1,4 +1,4 @@
-"""The main window. The Lab and the player display are loaded at first use, to keep starting quick."""
+"""The main window."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QMainWindow, QSpinBox, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QMainWindow, QSpinBox
 
 from companion.gui.chips import CharacterRow, SavedRolls
 from companion.gui.commands.characters import CharacterCommands
@@ -17,19 +17,16 @@ from companion.gui.commands.phones import PhoneCommands
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.keys import NUMBERED, PEEK
+from companion.gui.layouts import GUTTER, column, holder, order_focus, row
 from companion.gui.log.card import LogCard
 from companion.gui.menus import add_menus
 from companion.gui.odds_card import OddsCard
 from companion.gui.panel.card import SetupCard
 from companion.gui.result_card import ResultCard
-from companion.gui.widgets import GUTTER, column, holder, literal, named, order_focus, row
-from companion.systems.registry import GAMES
+from companion.gui.tabs import Tabs
 
 if TYPE_CHECKING:
-    from companion.gui.lab.page import LabPage
     from companion.gui.player_display import PlayerDisplay
-
-_LAB = "lab"
 
 
 class Window(QMainWindow):
@@ -39,9 +36,6 @@ class Window(QMainWindow):
         self.display: PlayerDisplay | None = None
         self.files, self.rolls = FileCommands(self, context), RollCommands(self, context)
         self.characters, self.phones = CharacterCommands(self, context), PhoneCommands(self, context)
-        self.tabs = named(QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone), "Games")
-        self.lab: LabPage | None = None
-        self._systems: list[str] = []
         who, what = CharacterRow(context, self.characters), SavedRolls(context, self.characters)
         self.setup, self.odds = SetupCard(context, what, self.rolls.enter_dice), OddsCard(context)
         self.result, self.log = ResultCard(context, self.rolls), LogCard(context, self.rolls.menu)
@@ -52,13 +46,9 @@ class Window(QMainWindow):
             for index in range(9):
                 QShortcut(QKeySequence(NUMBERED[name].format(index + 1)), self, partial(choose, index))
 
-        self._list_tabs()
         self._show_name()
-        self.tabs.currentChanged.connect(self._choose_tab)
+        self.tabs.currentChanged.connect(self._leave_text_field)
         context.theme.changed.connect(self._size_result)
-        context.library.changed.connect(self._list_tabs)
-        context.play.rolled_here.connect(self._follow_desk)
-        context.desk.chosen.connect(self._follow_desk)
         context.desk.changed.connect(self._show_name)
         context.theme.apply()
         if not self.restoreGeometry(QByteArray.fromBase64(context.settings.now.geometry.encode())):
@@ -103,8 +93,8 @@ class Window(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.lab:
-            self.lab.calculator.abandon()
+        if self.tabs.lab:
+            self.tabs.lab.calculator.abandon()
         if self.display:
             self.display.close()
         self.context.remember(geometry=bytes(self.saveGeometry().toBase64().data()).decode())
@@ -116,9 +106,8 @@ class Window(QMainWindow):
         body = row(column(who, cards, gap=2, grow=cards), self.log, gap=GUTTER)
         body.setStretch(0, 10)
         body.setStretch(1, 3)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(holder(body))
-        layout = column(row(self.tabs, self.phones.strip, grow=self.tabs), self._pages, gap=8, grow=self._pages)
+        self.tabs = Tabs(self.context, holder(body))
+        layout = column(row(self.tabs, self.phones.strip, grow=self.tabs), self.tabs.pages, gap=8, grow=self.tabs.pages)
         layout.setContentsMargins(14, 0, 14, GUTTER)
         self._background = holder(layout)
         self.setCentralWidget(self._background)
@@ -132,35 +121,9 @@ class Window(QMainWindow):
         height = self.height()
         self.result.setFixedHeight(min(max(self.context.theme.px(178), height // 4), height * 29 // 100))
 
-    def _list_tabs(self) -> None:
-        """Homebrews come last, so that the other tabs keep their keys."""
-        desk, in_lab = self.context.desk, self._pages.currentIndex() > 0
-        titles = {system: desk.games[system].title for system in GAMES} | {_LAB: "Lab"}
-        titles |= {system: game.title for system, game in desk.games.items()}
-        self._systems = list(titles)
-        with QSignalBlocker(self.tabs):
-            while self.tabs.count():
-                self.tabs.removeTab(0)
-            for title in titles.values():
-                self.tabs.addTab(literal(title))
-            self.tabs.setCurrentIndex(self._systems.index(_LAB if in_lab else desk.game.id))
-
-    def _choose_tab(self, index: int) -> None:
-        system = self._systems[index]
-        if system == _LAB and self.lab is None:
-            from companion.gui.lab.page import LabPage
-
-            self.lab = LabPage(self.context)
-            self._pages.addWidget(self.lab)
-        self._pages.setCurrentIndex(system == _LAB)
+    def _leave_text_field(self) -> None:
         if not self.tabs.hasFocus():
             self._background.setFocus()
-        if system not in (_LAB, self.context.desk.game.id):
-            self.context.desk.choose_game(system)
-            self.context.play.show_last_of_game()
-
-    def _follow_desk(self) -> None:
-        self.tabs.setCurrentIndex(self._systems.index(self.context.desk.game.id))
 
     def _show_name(self) -> None:
         self.setWindowTitle(f"{self.context.live.name} – Table Companion")

@@ -71,6 +71,9 @@ class Game:
     def check(self, values: Setup) -> Check:
         return self.rule(self.validate(values))
 
+    def check_draft(self, draft: Setup) -> Check:
+        return self.check(self.effective(draft))
+
     def salvage(self, values: Setup) -> Setup:
         """A whole setup from stored values, which the game may have outgrown: what no longer fits is left out."""
         fitting = {

@@ -59,7 +59,7 @@ def usual_range(control: Number, game: Game, draft: Setup) -> tuple[int, int]:
     if isinstance(control, Counter):
         return 0, len(control.steps)
     if now is None:
-        actor = game.check(game.effective(draft)).actor
+        actor = game.check_draft(draft).actor
         ends = [end + actor.bonus for end in actor.dice.bounds()] if actor else [0, 20]
         low, high = (min(max(end, control.low), control.high) for end in ends)
         # Most of a wide range is too unlikely to show anything, unless the dice are open-ended.
@@ -89,9 +89,7 @@ def sweep(game: Game, draft: Setup, control: Control, low: int, high: int) -> St
 
 
 def compare(*benches: tuple[Game, Setup]) -> Study:
-    names = [
-        f"{'AB'[index]}: {game.check(game.effective(draft)).formula}" for index, (game, draft) in enumerate(benches)
-    ]
+    names = [f"{'AB'[index]}: {game.check_draft(draft).formula}" for index, (game, draft) in enumerate(benches)]
     both = [_odds(game, draft) for game, draft in benches]
     findings = [
         f"{name}. {_worth_of_one(*bench, odds)}" for name, bench, odds in zip(names, benches, both, strict=True)
@@ -129,7 +127,7 @@ def match(game: Game, draft: Setup, thresholds: Sequence[int], dice: str) -> Stu
     found = _closest(wanted, target)
     reached = [_at_least(target, threshold) for threshold in found]
     names = (
-        f"{game.check(game.effective(draft)).formula} at {_listed(thresholds)}",
+        f"{game.check_draft(draft).formula} at {_listed(thresholds)}",
         f"{side.formula} at {_listed(found)}",
     )
     series = [
@@ -143,7 +141,7 @@ def match(game: Game, draft: Setup, thresholds: Sequence[int], dice: str) -> Stu
 
 
 def _odds(game: Game, draft: Setup) -> Odds:
-    return odds_of(game.check(game.effective(draft)))
+    return odds_of(game.check_draft(draft))
 
 
 def _values(odds: Odds) -> Distribution:

@@ -129,7 +129,7 @@ def _the_gms(control: Control) -> bool:
 
 
 def _checked(game: Game, draft: Setup) -> Check:
-    check = game.check(game.effective(draft))
+    check = game.check_draft(draft)
     if not isinstance(check, Crowd) and sum(pool.count for pool in check.actor.dice.pools()) > MOST_DICE:
         raise InputError(f"A phone can roll at most {MOST_DICE} dice.")
     return check

@@ -66,6 +66,7 @@ def test_refusals_name_a_column(text):
         ("4d6 drop lowest", "4d6dl1"),
         ("d20 with advantage", "2d20kh1"),
         ("3d6! 2", "!=2"),
+        ("d6]" + "r" * 300 + "j4", "could be dice"),
         ("d20 adv", "2d20kh1"),
         ("2d6dl2", "no dice"),
         ("2d6khkl", "already"),

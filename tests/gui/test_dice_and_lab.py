@@ -18,8 +18,8 @@ def designer(gm):
 
 
 def table(user):
-    user.wait(lambda: user.window.lab.study is not None)
-    model = user.window.lab.model
+    user.wait(lambda: user.window.tabs.lab.study is not None)
+    model = user.window.tabs.lab.model
     return [
         [model.index(row, column).data() for column in range(model.columnCount())] for row in range(model.rowCount())
     ]

@@ -104,11 +104,13 @@ def test_a_champion_against_the_team(gm, load_dice):
 def test_tier_texts_expected_damage_and_the_better_bet(director, load_dice):
     for name, texts in (("Jab", ("4 damage", "4 damage", "4")), ("Maul", ("", "5 damage", "10 damage; <b>push</b>"))):
         director.save_roll(name)
+        assert "Expected damage" not in director.reads()
         director.click("Edit the saved roll")
         director.pick("What each outcome does")
         for tier, text in enumerate(texts, 1):
             director.type(f"Tier {tier}", text)
         director.click("Save")
+    director.menu("Characters", "Saved rolls", "Save these changes")
     assert "Expected damage: 4.25" in director.reads() and "5 damage" in director.reads()
     load_dice(9, 9)
     director.click("Roll")

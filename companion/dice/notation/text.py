@@ -13,7 +13,8 @@ _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe63\uff0d"
 _PLAIN = str.maketrans(_DASHES + "\uff0b×÷\u200b\ufeff", "-" * len(_DASHES) + "+*/  ")
 _COMMAND = re.compile(r"\s*/r(?:oll)?(?![a-ce-z])", re.IGNORECASE)
 _LABEL_COMMENT_OR_WORD = re.compile(r"\[[^\[\]]*\]|#|[^\W\d_]+")
-_NOTATION_LETTERS = re.compile(r"(?:df|dh|dl|d|kh|kl|k|ro|rr|r|cs)+", re.IGNORECASE)
+# No text can match this in two ways, or a run of letters would take exponential time to fail.
+_NOTATION_LETTERS = re.compile(r"(?:d[fhl]?|k[hl]?|ro?|cs)+", re.IGNORECASE)
 _COULD_COUNT = re.compile(r"\d|\bd(?:%|f\b)|[+*]|[-/<>=]\s*$|\s[-/]|\b(?:plus|minus|times)\b", re.IGNORECASE)
 _RULE_IN_WORDS = re.compile(
     r"\b(?:(?:dis)?adv(?:antage)?|dis|(?:keep|drop)\s+(?:the\s+)?(?:high|low|best|worst)\w*|explod\w*|re-?roll\w*)\b",

@@ -105,14 +105,14 @@ class CharacterCommands:
 
     def _update(self) -> None:
         with self._notice.explaining():
-            self._save(self._desk.as_saved(self._saved.name), self._saved.name)
+            self._save(replace(self._desk.as_saved(self._saved.name), effects=self._saved.effects), self._saved.name)
 
     def _describe(self) -> None:
         from companion.gui.dialogs.saved_rolls import ask_effects
 
         roll, game = self._saved, self._desk.game
         with self._notice.explaining():
-            outcomes = outcomes_of(game.check(game.effective(game.salvage(roll.setup))))
+            outcomes = outcomes_of(game.check_draft(game.salvage(roll.setup)))
             if not outcomes:
                 raise InputError("These dice have totals, not outcomes. Give the roll a target first.")
             ask_effects(

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from companion.errors import InputError, StorageError
 from companion.gui.context import Context
+from companion.gui.layouts import holder, row
 from companion.gui.sharing import awake
-from companion.gui.widgets import button, holder, named, row
+from companion.gui.widgets import button, named
 
 
 class PhoneCommands:

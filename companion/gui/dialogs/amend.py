@@ -7,8 +7,9 @@ from companion.errors import InputError
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.dialogs.real_dice import RealDice
+from companion.gui.layouts import scrolling
 from companion.gui.panel.form import Form
-from companion.gui.widgets import label, scrolling, set_tone
+from companion.gui.widgets import label, set_tone
 from companion.systems.controls import Setup
 from companion.systems.rolling import Roll
 from companion.table.entry import Entry
@@ -24,8 +25,7 @@ class Amend(Dialog):
         self._draft = game.salvage(self._was.setup)
         self._needs_dice = False
         self.form = Form(game, context.theme, context.live)
-        self.form.edited.connect(self._edit)
-        self.form.filled.connect(self._show)
+        self.form.drafted.connect(self._show)
         self.preview = label(role="title", wrap=True)
         controls = scrolling(self.form)
         was = label(f"Was {self._was.label} ({self._was.summary})", "muted", wrap=True)
@@ -37,9 +37,6 @@ class Amend(Dialog):
 
     def _throw(self, more: FaceSource) -> Roll:
         return amended_roll(self._entry, self._game, self._game.effective(self._draft), more)
-
-    def _edit(self, key: str, value: object) -> None:
-        self._show(self._game.changed(self._draft, key, value))
 
     def _show(self, draft: Setup) -> None:
         self._draft, self._needs_dice = draft, False

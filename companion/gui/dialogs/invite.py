@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
+from companion.gui.layouts import STRETCH, clear, column, holder, row, scrolling
 from companion.gui.panel.fields import Switch
 from companion.gui.sharing import addresses, awake
-from companion.gui.widgets import STRETCH, ComboBox, Line, button, clear, column, holder, label, named, row, scrolling
+from companion.gui.widgets import ComboBox, Line, button, label, named
 from companion.table.characters import Character
 from companion.table.lobby import Seat
 

@@ -7,7 +7,8 @@ from companion.gui.charts.tally import Count, TallyChart
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.dialogs.progress import Progress
-from companion.gui.widgets import STRETCH, Card, ComboBox, column, label, named, row
+from companion.gui.layouts import STRETCH, Card, column, row
+from companion.gui.widgets import ComboBox, label, named
 from companion.table.luck import Luck, Tally
 
 

@@ -12,7 +12,8 @@ from companion.errors import InputError
 from companion.gui.charts.rows import Row, RowsChart
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
-from companion.gui.widgets import STRETCH, ComboBox, label, named, row, scrolling, set_tone
+from companion.gui.layouts import STRETCH, row, scrolling
+from companion.gui.widgets import ComboBox, label, named, set_tone
 from companion.systems.check import SUCCESS, Outcome, outcomes_of
 from companion.systems.effects import Effects, expected_damage
 from companion.systems.odds import odds_of
@@ -75,7 +76,7 @@ class Comparison(Dialog):
             for roll in character.rolls:
                 with suppress(InputError), allowance(BRIEF):
                     game = self._context.desk.installed(roll.system)
-                    check = game.check(game.effective(game.salvage(roll.setup)))
+                    check = game.check_draft(game.salvage(roll.setup))
                     name = f"{character.name} · {roll.name}" if len(characters) > 1 else roll.name
                     if outcomes_of(check):
                         yield Row(name, odds_of(check)), roll.effects

@@ -3,8 +3,9 @@
 from PySide6.QtCore import Signal
 
 from companion.gui.context import Context
+from companion.gui.layouts import Card, clear, column, holder, row, scrolling
 from companion.gui.panel.form import Form
-from companion.gui.widgets import Card, ComboBox, button, clear, column, holder, label, named, row, scrolling
+from companion.gui.widgets import ComboBox, button, label, named
 from companion.systems.controls import Setup
 
 
@@ -41,8 +42,7 @@ class Bench(Card):
         self.games.setCurrentIndex(list(games).index(self.game.id))
         clear(self._holder)
         self.form = Form(self.game, self._context.theme, self._context.live)
-        self.form.edited.connect(self._edit)
-        self.form.filled.connect(self._show)
+        self.form.drafted.connect(self._show)
         self._holder.addWidget(self.form)
         self._show(self.game.salvage(setup))
 
@@ -51,9 +51,6 @@ class Bench(Card):
 
     def _reload(self) -> None:
         self.load(self.game.id, self.draft)
-
-    def _edit(self, key: str, value: object) -> None:
-        self._show(self.game.changed(self.draft, key, value))
 
     def _show(self, draft: Setup) -> None:
         self.draft = draft

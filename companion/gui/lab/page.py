@@ -15,7 +15,8 @@ from companion.gui.context import Context
 from companion.gui.dialogs.frame import ask_text
 from companion.gui.lab.bench import Bench
 from companion.gui.lab.results import StudyChart, StudyTable
-from companion.gui.widgets import GUTTER, STRETCH, Card, ComboBox, button, column, holder, label, named, row
+from companion.gui.layouts import GUTTER, STRETCH, Card, column, holder, row
+from companion.gui.widgets import ComboBox, button, label, named
 from companion.systems import lab
 from companion.systems.controls import Control, Number
 from companion.table.files import write_file

@@ -4,9 +4,10 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTableView
 
 from companion.gui.context import Context
+from companion.gui.layouts import STRETCH, Card, column, holder, row
 from companion.gui.log.model import LogModel
 from companion.gui.log.painter import RowPainter, row_height
-from companion.gui.widgets import STRETCH, Card, ComboBox, button, column, holder, label, named, row
+from companion.gui.widgets import ComboBox, button, label, named
 from companion.table.entry import Entry
 from companion.table.history import Change, Filter
 

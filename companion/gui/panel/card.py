@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from companion.gui.context import Context
+from companion.gui.layouts import Card, column, holder, row, scrolling
 from companion.gui.panel.form import Form
-from companion.gui.widgets import Card, Line, button, column, holder, label, row, scrolling, set_tone
+from companion.gui.widgets import Line, button, label, set_tone
 from companion.systems.game import Game
 
 _MOST_WHY = 200
@@ -50,8 +51,7 @@ class SetupCard(Card):
             self._forms.pop(game).deleteLater()
         if desk.game not in self._forms:
             form = self._forms[desk.game] = Form(desk.game, self._context.theme, self._context.live)
-            form.edited.connect(desk.set)
-            form.filled.connect(desk.replace)
+            form.drafted.connect(desk.replace)
             form.entered.connect(self._context.play.roll)
             form.hovered.connect(forecast.preview)
             form.left.connect(forecast.end_preview)

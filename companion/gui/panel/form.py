@@ -1,20 +1,20 @@
 """Arranges a game's controls: the actor's, the opponent's, then those of the whole roll."""
 
 from collections.abc import Iterable
-from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QBoxLayout, QLineEdit, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QSizePolicy, QWidget
 
 from companion.gui.dialogs.frame import Dialog
-from companion.gui.keys import add_command
+from companion.gui.layouts import column, holder, row
 from companion.gui.live import LiveCampaign
 from companion.gui.panel.fields import Field, Steps, field_for
 from companion.gui.panel.members import MemberList
 from companion.gui.panel.notation import NotationField
+from companion.gui.panel.sides import Sides
 from companion.gui.theme import Theme
-from companion.gui.widgets import button, column, holder, label, literal, menu_button, named, row
+from companion.gui.widgets import label, named
 from companion.systems.controls import Control, Counter, Group, Members, Notation, Setup, Toggle
 from companion.systems.game import MODE, Game
 from companion.words import MOST_NAME, tidy
@@ -38,13 +38,15 @@ class _Reminder(QWidget):
 
 
 class Form(QWidget):
-    """An opponent with more than a couple of controls gets a page of its own, behind a switch."""
+    """It offers each new draft through ``drafted``, and changes only when its owner calls ``show_setup``.
 
-    edited = Signal(str, object)
-    hovered = Signal(str, object)
+    An opponent with more than a couple of controls gets a page of its own, behind a switch.
+    """
+
+    drafted = Signal(object)
+    hovered = Signal(object)
     left = Signal()
     entered = Signal()
-    filled = Signal(object)
 
     def __init__(self, game: Game, theme: Theme, live: LiveCampaign) -> None:
         super().__init__()
@@ -52,25 +54,15 @@ class Form(QWidget):
         self.fields: dict[str, Field] = {}
         self._theme, self._live = theme, live
         self._places: dict[str, QWidget] = {}
-        self._draft: Setup = game.defaults
+        self.draft: Setup = game.defaults
         self._hidden_when_empty: list[tuple[QWidget, list[str]]] = []
         self._opponents = [control.key for control in game.panel if control.opponents]
         self._paged = len(self._opponents) > _MOST_STACKED
         self._facing_opponent = False
 
-        self.side_buttons = [
-            button(game.sides[0], lambda: self._face(False), "segment", "Show the controls of the side that rolls."),
-            button(game.sides[1], lambda: self._face(True), "segment", "Show the opponent’s controls."),
-        ]
-        for side in self.side_buttons:
-            side.setCheckable(True)
-        self._fill_menu = QMenu(self)
-        self._fill_menu.aboutToShow.connect(self._list_saved_rolls)
-        self._fill = menu_button("Fill from a saved roll", self._fill_menu, "segment", "Take a side from a saved roll.")
-        sides = row(*self.side_buttons, self._fill, gap=4)
-        for index, share in enumerate((2, 2, 1)):
-            sides.setStretch(index, share)
-        self._sides = holder(sides)
+        self._sides = Sides(game, live, self._paged)
+        self._sides.faced.connect(self._face)
+        self._sides.filled.connect(self._fill)
         self._layout = column(self._sides, gap=5)
         self.setLayout(self._layout)
 
@@ -91,16 +83,13 @@ class Form(QWidget):
         self._layout.addWidget(_Reminder(game.reminder), 1)
 
     def show_setup(self, draft: Setup) -> None:
-        self._draft = draft
+        self.draft = draft
         shown = self.game.shown(draft)
         opposed = any(key in shown for key in self._opponents)
         contested = self._paged and opposed
         self._facing_opponent &= contested
         self._sides.setVisible(opposed)
-        self._fill.setText("Fill" if self._paged else "Fill a side from a saved roll")
-        for index, side in enumerate(self.side_buttons):
-            side.setVisible(self._paged)
-            side.setChecked(index == self._facing_opponent)
+        self._sides.show_facing(self._facing_opponent)
         visible = set()
         for control in self.game.panel:
             on_page = not contested or control.group is Group.RULES or control.opponents == self._facing_opponent
@@ -116,19 +105,16 @@ class Form(QWidget):
 
     def _face(self, opponent: bool) -> None:
         self._facing_opponent = opponent
-        self.show_setup(self._draft)
+        self.show_setup(self.draft)
 
-    def _list_saved_rolls(self) -> None:
-        self._fill_menu.clear()
-        for opponent, side in enumerate(self.game.sides):
-            menu = self._fill_menu.addMenu(literal(side))
-            for character in self._live.seated:
-                for roll in character.rolls:
-                    if roll.system == self.game.id:
-                        draft = self.game.filled(self._draft, roll.setup, bool(opponent))
-                        add_command(menu, literal(f"{character.name} · {roll.name}"), partial(self.filled.emit, draft))
-            if menu.isEmpty():
-                menu.addAction("No saved rolls for this game").setEnabled(False)
+    def _edit(self, key: str, value: object) -> None:
+        self.drafted.emit(self.game.changed(self.draft, key, value))
+
+    def _hover(self, key: str, value: object) -> None:
+        self.hovered.emit(self.game.changed(self.draft, key, value))
+
+    def _fill(self, saved: Setup, opponent: bool) -> None:
+        self.drafted.emit(self.game.filled(self.draft, saved, opponent))
 
     def _add_side(self, opponent: bool) -> None:
         side = [control for control in self.game.panel if control.opponents == opponent]
@@ -155,8 +141,8 @@ class Form(QWidget):
             field.opened.connect(self._edit_member)
         else:
             field = field_for(control, self._theme)
-        field.edited.connect(self.edited)
-        field.hovered.connect(self.hovered)
+        field.edited.connect(self._edit)
+        field.hovered.connect(self._hover)
         field.left.connect(self.left)
         if isinstance(field, Steps) and isinstance(control, Counter) and control.hotkey:
             QShortcut(QKeySequence(control.hotkey), field, field.cycle)
@@ -172,10 +158,10 @@ class Form(QWidget):
         dialog, form = Dialog(self, name), Form(members.sheet, self._theme, self._live)
         field = named(QLineEdit(own.get("name", ""), placeholderText=name), "Name")
         form.show_setup(own)
-        form.edited.connect(lambda key, value: form.show_setup({**form._draft, key: value}))
+        form.drafted.connect(form.show_setup)
 
         def save() -> None:
-            members.put(index, {**form._draft, "name": tidy(field.text(), "A name", MOST_NAME)})
+            members.put(index, {**form.draft, "name": tidy(field.text(), "A name", MOST_NAME)})
 
         dialog.fill(field, form, accept="Save", submit=save, grow=form)
         dialog.open()

@@ -8,9 +8,10 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from companion.gui.keys import add_command
+from companion.gui.layouts import STRETCH, clear, column, holder, row
 from companion.gui.live import LiveCampaign
 from companion.gui.panel.fields import Field
-from companion.gui.widgets import STRETCH, button, clear, column, holder, label, literal, menu_button, named, row
+from companion.gui.widgets import button, label, literal, menu_button, named
 from companion.systems.controls import MOST_MEMBERS, Control, Counter, Group, Members, Toggle
 from companion.systems.game import Game
 

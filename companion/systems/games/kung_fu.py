@@ -131,7 +131,6 @@ CONTROLS = (
         help="From the author's other drafts; for both sides. "
         "Our ruling: a die on its highest face is rolled again and added to itself, before dice are kept.",
         group=Group.RULES,
-        remembered=True,
     ),
 )
 MODES = Modes(
