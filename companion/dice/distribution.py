@@ -22,7 +22,7 @@ class Distribution:
 
     def __init__(self, weights: Mapping[int, int]) -> None:
         spend(4 * len(weights))
-        self.weights: Mapping[int, int] = {value: weights[value] for value in sorted(weights) if weights[value]}
+        self.weights = {value: weights[value] for value in sorted(weights) if weights[value]}
         self.total = sum(self.weights.values())
 
     @classmethod
@@ -48,7 +48,7 @@ class Distribution:
 
     @property
     def highest(self) -> int:
-        return max(self.weights)
+        return next(reversed(self.weights))
 
     def mean(self) -> Fraction:
         return Fraction(sum(value * weight for value, weight in self.weights.items()), self.total)
@@ -72,7 +72,7 @@ class Distribution:
         return Distribution(combined)
 
     def __neg__(self) -> Distribution:
-        return self.map(operator.neg)
+        return Distribution({-value: weight for value, weight in self.weights.items()})
 
     def __sub__(self, other: Distribution) -> Distribution:
         return self + -other

@@ -4,18 +4,20 @@ import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from companion.dice.effort import INSTANT, PATIENT, OutOfReachError, allowance
 from companion.errors import InputError
 
 T = TypeVar("T")
+# The change that asked is drawn before a worker begins to compete for the interpreter.
+_HEAD_START_MS = 40
 
 
 class Calculator(QObject, Generic[T]):
     """Only the latest question is answered: asking abandons the one before. A refusal is passed on as the answer."""
 
-    _finished = Signal(object)
+    _finished = Signal(object, object)
 
     def __init__(self, parent: QObject, answered: Callable[[T | InputError], None]) -> None:
         super().__init__(parent)
@@ -31,7 +33,8 @@ class Calculator(QObject, Generic[T]):
             self._answered(answer)
             return True
         self._abandoned = threading.Event()
-        threading.Thread(target=self._work, args=(question, self._abandoned), daemon=True).start()
+        worker = threading.Thread(target=self._work, args=(question, self._abandoned), daemon=True)
+        QTimer.singleShot(_HEAD_START_MS, self, lambda: worker.start())
         return False
 
     def abandon(self) -> None:
@@ -40,16 +43,11 @@ class Calculator(QObject, Generic[T]):
     def _work(self, question: Callable[[], T], abandoned: threading.Event) -> None:
         answer = _attempt(question, PATIENT, abandoned)
         if not abandoned.is_set():
-            self._finished.emit(_Parcel(answer, abandoned))
+            self._finished.emit(answer, abandoned)
 
-    def _deliver(self, parcel: "_Parcel[T]") -> None:
-        if not parcel.abandoned.is_set():
-            self._answered(parcel.answer)
-
-
-class _Parcel(Generic[T]):
-    def __init__(self, answer: T | InputError, abandoned: threading.Event) -> None:
-        self.answer, self.abandoned = answer, abandoned
+    def _deliver(self, answer: T | InputError, abandoned: threading.Event) -> None:
+        if not abandoned.is_set():
+            self._answered(answer)
 
 
 def _attempt(question: Callable[[], T], steps: int, abandoned: threading.Event) -> T | InputError:

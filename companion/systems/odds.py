@@ -13,7 +13,7 @@ from msgspec import Struct
 from companion.dice.climb import Climb
 from companion.dice.distribution import Distribution
 from companion.dice.effort import PATIENT, OutOfReachError, allowance, product_steps, spend
-from companion.systems.check import CONSEQUENCE, REWARD, SUCCESS, Check, Contest, Crowd, Outcome, Solo
+from companion.systems.check import CONSEQUENCE, REWARD, SUCCESS, WIN, Check, Contest, Crowd, Outcome, Side, Solo
 
 MOST_TOTALS = 50_000
 
@@ -89,10 +89,16 @@ def _totals(check: Solo, naturals: Distribution) -> Spread:
     return Spread(naturals.map(lambda natural: natural + bonus), outcomes, critical=critical)
 
 
+def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, list[int]]]:
+    """The actor's dice, in runs that all meet the same answer."""
+    runs = groupby(naturals.weights, lambda natural: check.opponent_for(natural + check.actor.bonus))
+    return [(opponent, list(run)) for opponent, run in runs]
+
+
 def _margins(check: Contest, naturals: Distribution) -> Spread:
     bonus = check.actor.bonus
     parts = []
-    for opponent, run in groupby(naturals.weights, lambda natural: check.opponent_for(natural + bonus)):
+    for opponent, run in _by_opponent(check, naturals):
         leads = Distribution({natural + bonus - opponent.bonus: naturals.weights[natural] for natural in run})
         parts.append((leads.total, leads - opponent.dice.distribution()))
     margins = Distribution.mixture(parts) if len(parts) > 1 else parts[0][1]
@@ -127,6 +133,18 @@ def _each_natural(member: Solo | Contest, naturals: Iterable[int]) -> list[Mappi
         under, level = below[bisect_left(values, to_match)], theirs.weights.get(to_match, 0)
         rows.append({member.judge(1): under, member.judge(0): level, member.judge(-1): theirs.total - under - level})
     return rows
+
+
+def _success_given(check: Solo | Contest, naturals: Distribution) -> Fraction:
+    """In a contest this needs no margins, which are most of the work."""
+    if isinstance(check, Solo):
+        return _given(check, naturals).tagged(SUCCESS)
+    chance = Fraction()
+    for opponent, run in _by_opponent(check, naturals):
+        rows = _each_natural(Contest(actor=check.actor, opponent=opponent), run)
+        wins = sum(naturals.weights[natural] * row[WIN] for natural, row in zip(run, rows, strict=True))
+        chance += Fraction(wins, naturals.total * sum(rows[0].values()))
+    return chance
 
 
 def _tally(crowd: Crowd, members: Iterable[Mapping[Outcome, int]]) -> Mapping[tuple[int, ...], int]:
@@ -166,6 +184,6 @@ def _figures(check: Check, odds: Odds) -> tuple[tuple[str, Fraction], ...]:
         if check.reroll.barred:
             dice = check.actor.dice
             assert isinstance(dice, Climb)
-            second_tries -= (1 - _given(check, dice.given_lowest_wild()).tagged(SUCCESS)) / dice.wild.sides
+            second_tries -= (1 - _success_given(check, dice.given_lowest_wild())) / dice.wild.sides
         figures.insert(1, (f"With {check.reroll.held}", success + second_tries * success))
     return tuple(figures)

@@ -44,6 +44,17 @@ def test_a_reroll_in_hand_is_worth_what_playing_it_out_gives():
     assert outcome_lines(odds, {})[-2:] == ["Success: 56.14%", "With one re-roll in hand: 74.88%"]
 
 
+def test_a_reroll_in_an_opposed_roll_matches_icepool():
+    reactions = [oracle.runepunk_total(2 - level) for level in range(5)]
+
+    def win(action):
+        return action.map(lambda total: total > reactions[oracle.runepunk_level(total)]).probability(True)
+
+    plain, after_chaos_1 = win(oracle.runepunk_total(3)), win(3 @ icepool.d6 + 4)
+    odds = odds_of(GAMES["runepunk"].check({"opposed": True, "modifier": 3, "vs_modifier": 2}))
+    assert odds.figures[-1][1] == plain + (1 - plain - (1 - after_chaos_1) / 8) * plain
+
+
 def test_only_the_first_chaos_die_forbids_a_reroll():
     assert companion.roll("runepunk", faces=[1, 1, 1, 8, 1]).reroll_allowed
     assert companion.roll("runepunk", faces=[1, 1, 1, 2, 1, 1, 1, 1], opposed=True).reroll_allowed
