@@ -34,9 +34,8 @@ class PlayerDisplay(QWidget):
         odds, last = Card("display-odds"), Card("display-result")
         odds.fill(column(row(self.who, self.formula, gap=30, grow=self.who), self._pages, grow=self._pages))
         last.fill(column(self.title, self.result, gap=0, grow=self.result))
-        layout = column(odds, last, gap=14)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 2)
+        layout = column(odds, last, gap=14, grow=odds)
+        self._last = last
         layout.setContentsMargins(16, 16, 16, 16)
         self.setLayout(layout)
         QShortcut(QKeySequence("F11"), self, self._toggle_full_screen)
@@ -45,6 +44,7 @@ class PlayerDisplay(QWidget):
         context.play.latest_changed.connect(self._show_result)
         self._show_odds()
         self._show_result(fresh=False)
+        self.setMinimumSize(480, 320)  # Or text that has grown with the window would keep it from shrinking.
         self.resize(960, 600)
         if others := [screen for screen in parent.screen().virtualSiblings() if screen is not parent.screen()]:
             self.move(others[0].availableGeometry().topLeft())
@@ -53,6 +53,7 @@ class PlayerDisplay(QWidget):
         self._toggle_full_screen()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._last.setFixedHeight(self.height() * 36 // 100)
         unit = min(self.height(), self.width() / 1.5) / 100
         self.setStyleSheet(
             "".join(f'QLabel[role="{r}"] {{ font-size: {int(s * unit)}px; }}' for r, s in _SIZES.items())

@@ -179,6 +179,7 @@ def test_a_result_with_its_damage_fits_without_scrolling(gm, tmp_path, cli, larg
     gm.answer("Search the monsters", "imp")
     gm.click("Close", "Mud Imp")
     gm.press(*["Ctrl+="] * larger, "Ctrl+P")
+    assert gm.window.display.result.height() > gm.window.display.height() / 5
     gm.choose("Kind", "Several targets")
     gm.click("Add to Targets")
     gm.pick("GM")

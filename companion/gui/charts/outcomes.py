@@ -33,7 +33,7 @@ class OutcomeChart(BarChart):
 
     def zoom(self) -> float:
         room = float(min(self.width() / 700, self.height() / 230)) / self.theme.scale
-        return room if room > 1 else max(0.6, min(1, room * 1.3))
+        return max(0.6, min(room * 1.3, max(1, float(self.width()) / self.theme.px(700))))
 
     def show_odds(self, odds: Odds, compared: Odds | None = None, previewing: bool = False) -> None:
         """The difference is always what the move gains: now less before, or the preview less now."""
