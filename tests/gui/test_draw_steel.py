@@ -172,7 +172,7 @@ def test_an_opponent_keeps_their_own_dice_when_another_is_amended_away(gm, load_
 
 
 @pytest.mark.parametrize("larger", [0, 2, 5])
-def test_a_result_with_its_damage_fits_without_scrolling(gm, tmp_path, cli, larger):
+def test_a_result_with_its_damage_fits_without_scrolling(gm, tmp_path, cli, load_dice, larger):
     cli("import", write(tmp_path / "imp.json", statblock()))
     gm.wait(lambda: bool(gm.all("Monsters…")))
     gm.click("Monsters…")
@@ -183,6 +183,7 @@ def test_a_result_with_its_damage_fits_without_scrolling(gm, tmp_path, cli, larg
     gm.choose("Kind", "Several targets")
     gm.click("Add to Targets")
     gm.pick("GM")
+    load_dice(6, 6)
     gm.click("Roll")
     assert "GM: Tier" in gm.reads(gm.window.result) and gm.window.size().toTuple() == (1280, 720)
     for view in (gm.window.result.view, gm.window.display.result):
