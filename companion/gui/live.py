@@ -145,7 +145,7 @@ class LiveCampaign(QObject):
         self._settings.update(campaign=self.key, recent=dict(recent[:_MOST_RECENT]))
 
     def _poll(self) -> None:
-        if self._seen is not None:
+        if self.usable:
             # A fault here is told when the user next does something that needs the file.
             with suppress(StorageError):
                 version = self.campaign.database.value("PRAGMA data_version")

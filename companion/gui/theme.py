@@ -35,7 +35,7 @@ _ROLES = {
 class Theme(QObject):
     changed = Signal()
 
-    def __init__(self, name: str, scale: float = 1) -> None:
+    def __init__(self, name: str, scale: float) -> None:
         super().__init__()
         application = QApplication.instance()
         assert isinstance(application, QApplication)

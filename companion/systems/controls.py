@@ -118,6 +118,10 @@ class Counter(Number):
     tone: str = "mixed"
     hotkey: str = ""
 
+    def after(self, value: int) -> int:
+        """The next step up, and from the last back to none."""
+        return value + 1 if value < len(self.steps) else 0
+
     def describe(self, value: int | None) -> str:
         return f"{value or 'no'} {(self.steps[0] if value == 1 else self.label).lower()}"
 

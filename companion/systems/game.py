@@ -161,14 +161,11 @@ class Game:
         value = control.validate(value)
         if self.modes is None or key != MODE:
             return {**draft, key: value}
-        switched = self.modes.options.get(str(value), {})
-        if value == self.shown(draft).get(MODE):
+        current = self.shown(draft).get(MODE, "")
+        if value == current:
             return draft
-        reset = {
-            key: self.defaults[key]
-            for key in (*self._mode_keys, *self.modes.options.get(self.shown(draft).get(MODE, ""), ()))
-        }
-        return {**draft, **reset, **switched}
+        reset = {key: self.defaults[key] for key in (*self._mode_keys, *self.modes.options.get(current, ()))}
+        return {**draft, **reset, **self.modes.options.get(str(value), {})}
 
     def differences(self, old: Setup, new: Setup) -> list[str]:
         """What ``new`` has in place of ``old``, in words."""

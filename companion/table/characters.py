@@ -86,8 +86,9 @@ class Roster:
         """Whoever has or last had the name. A stranger gets a history, but is not added to the table."""
         name = tidy_name(name, "A character’s name")
         with self._db.writing():
-            if name.casefold() not in self._by_name():
-                self.store([Character(name=name, removed=True)])
+            if known := self._by_name().get(name.casefold()):
+                return known
+            self.store([Character(name=name, removed=True)])
             return self._by_name()[name.casefold()]
 
     def add(self, name: str) -> list[Character]:

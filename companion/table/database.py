@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -50,7 +50,7 @@ class Database:
     def close(self) -> None:
         self._connection.close()
 
-    def run(self, sql: str, parameters: Sequence[object] | Mapping[str, object] = ()) -> list[Any]:
+    def run(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self._explained():
             return self._connection.execute(sql, parameters).fetchall()
 

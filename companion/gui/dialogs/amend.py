@@ -22,7 +22,7 @@ class Amend(Dialog):
         super().__init__(parent, f"Amend {entry.title}")
         self._owner, self._context, self._entry, self._game = parent, context, entry, game
         self._was = entry.versions[-1].roll
-        self._draft = game.salvage(self._was.setup)
+        self._original = game.salvage(self._was.setup)
         self._needs_dice = False
         self.form = Form(game, context.theme, context.live)
         self.form.drafted.connect(self._show)
@@ -30,18 +30,18 @@ class Amend(Dialog):
         controls = scrolling(self.form)
         was = label(f"Was {self._was.label} ({self._was.summary})", "muted", wrap=True)
         self.fill(was, controls, self.preview, accept="Amend", submit=self._amend, grow=controls)
-        self._show(self._draft)
+        self._show(self._original)
         self.resize(context.theme.px(380), min(context.theme.px(560), parent.window().height()))
         self.setFocus()
         self.open()
 
     def _throw(self, more: FaceSource) -> Roll:
-        return amended_roll(self._entry, self._game, self._game.effective(self._draft), more)
+        return amended_roll(self._entry, self._game, self._game.effective(self.form.draft), more)
 
     def _show(self, draft: Setup) -> None:
-        self._draft, self._needs_dice = draft, False
+        self._needs_dice = False
         self.form.show_setup(draft)
-        self.confirm.setEnabled(bool(self._game.differences(self._game.salvage(self._was.setup), draft)))
+        self.confirm.setEnabled(bool(self._game.differences(self._original, draft)))
         try:
             roll = self._throw(TypedFaces([]))
             words, tone = f"{roll.label} ({roll.summary})", roll.tone
@@ -54,7 +54,7 @@ class Amend(Dialog):
         set_tone(self.preview, tone)
 
     def _amend(self) -> None:
-        entry, game, setup, play = self._entry, self._game, self._game.effective(self._draft), self._context.play
+        entry, game, setup, play = self._entry, self._game, self._game.effective(self.form.draft), self._context.play
 
         def record(roll: Roll) -> None:
             play.revise(lambda recorder: recorder.amend(entry.id, game, roll))

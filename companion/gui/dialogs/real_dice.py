@@ -72,8 +72,7 @@ class RealDice(Dialog):
     def _face_button(self, face: int) -> QWidget:
         def add() -> None:
             self.field.setText(f"{self.field.text().strip()} {face} ".lstrip())
-            if self._replay():
-                self.accept()
+            self.accept()
 
         return button(str(face), add, "face")
 

@@ -35,6 +35,10 @@ class Bench(Card):
         context.library.changed.connect(self._reload)
         self.load(self.game.id, setup)
 
+    @property
+    def draft(self) -> Setup:
+        return self.form.draft
+
     def load(self, system: str, setup: Setup) -> None:
         games = self._context.library.games
         self.game = games.get(system) or next(iter(games.values()))
@@ -53,6 +57,5 @@ class Bench(Card):
         self.load(self.game.id, self.draft)
 
     def _show(self, draft: Setup) -> None:
-        self.draft = draft
         self.form.show_setup(draft)
         self.changed.emit()

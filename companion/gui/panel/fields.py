@@ -119,6 +119,7 @@ class Steps(Field):
 
     def __init__(self, control: Counter) -> None:
         super().__init__(control)
+        self._after = control.after
         self.buttons = [self._button(step, "toggle", control.tone) for step in control.steps]
         self.setLayout(row(*self.buttons, gap=8))
 
@@ -128,7 +129,7 @@ class Steps(Field):
             step.setChecked(value > index)
 
     def cycle(self) -> None:
-        self.edited.emit(self.key, self.value + 1 if self.value < len(self.buttons) else 0)
+        self.edited.emit(self.key, self._after(self.value))
 
     def _wish(self, pressed: QObject) -> int:
         index = next(index for index, step in enumerate(self.buttons) if step is pressed)

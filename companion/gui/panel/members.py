@@ -87,7 +87,7 @@ class MemberList(Field):
 
     def _step(self, index: int, control: Counter | Toggle) -> None:
         now = self.value[index].get(control.key, control.default)
-        after = not now if isinstance(control, Toggle) else now + 1 if now < len(control.steps) else 0
+        after = not now if isinstance(control, Toggle) else control.after(now)
         self.put(index, {**self.value[index], control.key: after})
 
     def _list_candidates(self) -> None:
