@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from companion.table.lobby import Lobby, Server
+    from companion.gameplay.seats import Lobby, Server
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NoReturn
 
 from companion.errors import InputError, quoted
+from companion.gameplay.seats import DEFAULT_PORT
+from companion.storage.files import data_folder
+from companion.storage.homebrew_folder import HomebrewFolder
 from companion.systems.controls import Setup, Toggle
 from companion.systems.game import Game
 from companion.systems.homebrew import PREFIX
 from companion.systems.registry import GAMES, SYSTEM_HELP, resolve
-from companion.table.files import data_folder
-from companion.table.lobby import DEFAULT_PORT
-from companion.table.shelf import Shelf
 
 _COMMANDS = {
     "odds": "print the exact odds of each outcome",
@@ -99,7 +99,7 @@ def _system_place(words: Sequence[str]) -> int | None:
 
 
 def _installed(system: str) -> str | Path:
-    return Shelf(data_folder()).path_of(system) if system.startswith(PREFIX) else system
+    return HomebrewFolder(data_folder()).path_of(system) if system.startswith(PREFIX) else system
 
 
 def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:

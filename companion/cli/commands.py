@@ -11,18 +11,18 @@ from contextlib import closing, contextmanager
 from companion.cli.arguments import parse
 from companion.dice.faces import face_source
 from companion.errors import InputError, StorageError
+from companion.exchange.character_file import listing
+from companion.exchange.exports import export
+from companion.exchange.importing import Report, import_paths
+from companion.storage.campaign import Campaign, current_campaign
+from companion.storage.characters import GM
+from companion.storage.files import data_folder
+from companion.storage.recorder import Move
+from companion.storage.settings import Settings
 from companion.systems.odds import Odds, odds_of
 from companion.systems.registry import system_name
 from companion.systems.report import outcome_lines
 from companion.systems.rolling import roll_game
-from companion.table.campaign import Campaign, current_campaign
-from companion.table.characters import GM
-from companion.table.exports import export
-from companion.table.files import data_folder
-from companion.table.handover import listing
-from companion.table.importing import Report, import_paths
-from companion.table.recorder import Move
-from companion.table.settings import Settings
 from companion.words import whole_numbers
 
 

@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 
-from companion.dice.effort import product_steps, spend
 from companion.dice.packing import pack, slot_bytes, unpack
+from companion.dice.work_budget import product_steps, spend
 
 # One multiplication holds the interpreter lock throughout, so larger ones are cut into blocks of this size.
 _BLOCK_BYTES = 24_000

@@ -6,8 +6,8 @@ from itertools import product
 from math import comb
 
 from companion.dice.distribution import Distribution
-from companion.dice.effort import product_steps, spend
 from companion.dice.packing import unpack
+from companion.dice.work_budget import product_steps, spend
 
 
 def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Distribution:

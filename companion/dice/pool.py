@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from companion.dice.die import Die
 from companion.dice.distribution import Distribution
-from companion.dice.effort import product_steps, spend
 from companion.dice.keeping import sum_of_best, sum_of_best_with_added_dice
 from companion.dice.terms import Term
+from companion.dice.work_budget import product_steps, spend
 
 NEVER = range(0)
 _ONE_IN = 10**9

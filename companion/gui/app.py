@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 
-from companion.table.lobby import Serve
+from companion.gameplay.seats import Serve
 
 _NO_DISPLAY = (
     "Table Companion cannot open its window: {}.\n"

@@ -4,17 +4,17 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from companion.gui.desk import Desk
-from companion.gui.forecast import Forecast
-from companion.gui.library import Library
-from companion.gui.live import LiveCampaign
-from companion.gui.notice import Notice
-from companion.gui.play import Play
-from companion.gui.safekeeping import Safekeeping
-from companion.gui.sharing import Sharing
+from companion.gameplay.seats import Serve
+from companion.gui.models.backups import BackupSchedule
+from companion.gui.models.campaign import CampaignModel
+from companion.gui.models.games import GamesModel
+from companion.gui.models.odds import Forecast
+from companion.gui.models.results import Play
+from companion.gui.models.selection import Desk
+from companion.gui.models.sharing import Sharing
 from companion.gui.theme import Theme
-from companion.table.lobby import Serve
-from companion.table.settings import Settings
+from companion.gui.widgets.notice import Notice
+from companion.storage.settings import Settings
 
 # The GUI thread lets go of the interpreter in most calls into Qt. While a worker computes, it waits this long to get it
 # back each time, and at Python's usual 5 ms one repaint would take seconds.
@@ -27,9 +27,9 @@ class Context:
         self.settings = Settings(folder)
         self.theme = Theme(self.settings.now.theme, self.settings.now.text_percent / 100)
         self.notice = Notice()
-        self.live = LiveCampaign(self.settings, self.notice)
-        self.safekeeping = Safekeeping(self.live, self.notice)
-        self.library = Library(folder, self.notice)
+        self.live = CampaignModel(self.settings, self.notice)
+        self.backups = BackupSchedule(self.live, self.notice)
+        self.library = GamesModel(folder, self.notice)
         self.desk = Desk(self.library, self.live, self.settings)
         self.forecast = Forecast(self.desk)
         self.sharing = Sharing(serve, self.live, self.library, self.desk, self.settings)
@@ -50,5 +50,5 @@ class Context:
         self.sharing.stop()
         self.forecast.stop()
         self.library.timer.stop()
-        self.safekeeping.close()
+        self.backups.close()
         self.live.close()

@@ -7,11 +7,11 @@ from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from companion.gameplay.seats import Serve
 from companion.gui.context import Context
-from companion.gui.mishaps import Mishaps
+from companion.gui.dialogs.error_report import ErrorReporter
 from companion.gui.window import Window
-from companion.table.files import data_folder
-from companion.table.lobby import Serve
+from companion.storage.files import data_folder
 
 
 def run(serve: Serve, share_at: tuple[str, int] | None, failure: str) -> int:
@@ -22,7 +22,7 @@ def run(serve: Serve, share_at: tuple[str, int] | None, failure: str) -> int:
     # Collects on the GUI thread only: Qt objects must not be destroyed by a worker.
     collector = GarbageCollector(interval=2)
     window = Window(Context(data_folder(), serve))
-    Mishaps(window, data_folder())
+    ErrorReporter(window, data_folder())
     window.show()
     if share_at:
         window.phones.share(*share_at)

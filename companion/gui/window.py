@@ -10,23 +10,23 @@ from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QMainWindow, QSpinBox
 
-from companion.gui.chips import CharacterRow, SavedRolls
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.files import FileCommands
+from companion.gui.commands.keys import NUMBERED, PEEK
+from companion.gui.commands.menus import add_menus
 from companion.gui.commands.phones import PhoneCommands
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
-from companion.gui.keys import NUMBERED, PEEK
-from companion.gui.layouts import GUTTER, column, holder, order_focus, row
-from companion.gui.log.card import LogCard
-from companion.gui.menus import add_menus
-from companion.gui.odds_card import OddsCard
-from companion.gui.panel.card import SetupCard
-from companion.gui.result_card import ResultCard
-from companion.gui.tabs import Tabs
+from companion.gui.views.history_card import HistoryCard
+from companion.gui.views.odds_card import OddsCard
+from companion.gui.views.result_card import ResultCard
+from companion.gui.views.roster import CharacterRow, SavedRolls
+from companion.gui.views.setup_card import SetupCard
+from companion.gui.views.tabs import Tabs
+from companion.gui.widgets.layouts import GUTTER, column, holder, order_focus, row
 
 if TYPE_CHECKING:
-    from companion.gui.player_display import PlayerDisplay
+    from companion.gui.views.player_display import PlayerDisplay
 
 
 class Window(QMainWindow):
@@ -38,7 +38,7 @@ class Window(QMainWindow):
         self.characters, self.phones = CharacterCommands(self, context), PhoneCommands(self, context)
         who, what = CharacterRow(context, self.characters), SavedRolls(context, self.characters)
         self.setup, self.odds = SetupCard(context, what, self.rolls.enter_dice), OddsCard(context)
-        self.result, self.log = ResultCard(context, self.rolls), LogCard(context, self.rolls.menu)
+        self.result, self.log = ResultCard(context, self.rolls), HistoryCard(context, self.rolls.menu)
         self._lay_out(who)
         add_menus(self)
         self.setAcceptDrops(True)
@@ -55,7 +55,7 @@ class Window(QMainWindow):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
 
     def show_display(self) -> None:
-        from companion.gui.player_display import PlayerDisplay
+        from companion.gui.views.player_display import PlayerDisplay
 
         self.display = self.display or PlayerDisplay(self, self.context)
         self.display.show()

@@ -63,7 +63,7 @@ class Side:
 
 
 class Reroll(Struct, frozen=True):
-    """One more try, whose result stands. With ``barred``, a Climb's lowest wild face forbids it, for that reason."""
+    """One more try, whose result stands. ``barred`` is why the lowest wild face forbids it."""
 
     label: str
     held: str

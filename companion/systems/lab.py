@@ -9,8 +9,8 @@ from itertools import accumulate, pairwise
 from msgspec import Struct
 
 from companion.dice.distribution import Distribution
-from companion.dice.effort import spend
 from companion.dice.percent import decimal, percent, points
+from companion.dice.work_budget import spend
 from companion.errors import InputError
 from companion.systems.controls import Choice, Control, Counter, Number, Setup, Toggle
 from companion.systems.game import Game
@@ -88,11 +88,11 @@ def sweep(game: Game, draft: Setup, control: Control, low: int, high: int) -> St
     return Study(control.title, list(labels.values()), series, as_bars=not isinstance(control, Number))
 
 
-def compare(*benches: tuple[Game, Setup]) -> Study:
-    names = [f"{'AB'[index]}: {game.check_draft(draft).formula}" for index, (game, draft) in enumerate(benches)]
-    both = [_odds(game, draft) for game, draft in benches]
+def compare(*setups: tuple[Game, Setup]) -> Study:
+    names = [f"{'AB'[index]}: {game.check_draft(draft).formula}" for index, (game, draft) in enumerate(setups)]
+    both = [_odds(game, draft) for game, draft in setups]
     findings = [
-        f"{name}. {_worth_of_one(*bench, odds)}" for name, bench, odds in zip(names, benches, both, strict=True)
+        f"{name}. {_worth_of_one(*studied, odds)}" for name, studied, odds in zip(names, setups, both, strict=True)
     ]
     totals = any(odds.of_totals for odds in both)
     chances = [

@@ -10,9 +10,9 @@ from operator import add
 
 from msgspec import Struct
 
-from companion.dice.climb import Climb
+from companion.dice.capped_explosion import CappedExplosion
 from companion.dice.distribution import Distribution
-from companion.dice.effort import PATIENT, OutOfReachError, allowance, product_steps, spend
+from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, product_steps, spend, work_budget
 from companion.systems.check import CONSEQUENCE, REWARD, SUCCESS, WIN, Check, Contest, Crowd, Outcome, Side, Solo
 
 MOST_TOTALS = 50_000
@@ -63,7 +63,7 @@ class Odds:
 
 
 def odds_of(check: Check) -> Odds:
-    with allowance(PATIENT):
+    with work_budget(FULL_BUDGET):
         odds = _crowd(check) if isinstance(check, Crowd) else _given(check, check.actor.dice.distribution())
         return replace(odds, figures=_figures(check, odds), spread=odds.spread if odds.overall else None)
 
@@ -183,7 +183,7 @@ def _figures(check: Check, odds: Odds) -> tuple[tuple[str, Fraction], ...]:
         second_tries = 1 - success
         if check.reroll.barred:
             dice = check.actor.dice
-            assert isinstance(dice, Climb)
+            assert isinstance(dice, CappedExplosion)
             second_tries -= (1 - _success_given(check, dice.given_lowest_wild())) / dice.wild.sides
         figures.insert(1, (f"With {check.reroll.held}", success + second_tries * success))
     return tuple(figures)

@@ -12,15 +12,15 @@ from weakref import WeakKeyDictionary
 import msgspec
 from aiohttp import web
 
-from companion.dice.effort import INSTANT, allowance
+from companion.dice.work_budget import INSTANT_BUDGET, work_budget
 from companion.errors import InputError
+from companion.gameplay.seats import Lobby, Seat
+from companion.storage.campaign import Campaign
+from companion.storage.characters import Character
+from companion.storage.entry import Entry
+from companion.storage.history import Filter
+from companion.storage.recorder import Move
 from companion.systems.rolling import Roll
-from companion.table.campaign import Campaign
-from companion.table.characters import Character
-from companion.table.entry import Entry
-from companion.table.history import Filter
-from companion.table.lobby import Lobby, Seat
-from companion.table.recorder import Move
 from companion.web.guards import Bucket, RefusedError, read_body
 from companion.web.plans import Asked, AskedRoll, Plan, installed
 from companion.web.store import Store
@@ -213,7 +213,7 @@ def _entries_after(campaign: Campaign, after: int | None) -> tuple[int, list[Ent
 
 def _record(campaign: Campaign, move: Move, roll: Roll) -> Entry:
     # Every phone waits on this thread, so odds that are not at hand are left out of the record.
-    with allowance(INSTANT):
+    with work_budget(INSTANT_BUDGET):
         return campaign.recorder.record(move, roll)
 
 

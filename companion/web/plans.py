@@ -7,17 +7,17 @@ from typing import Annotated, Any
 
 import msgspec
 
-from companion.dice.effort import BRIEF, allowance
 from companion.dice.faces import RandomFaces, TypedFaces
+from companion.dice.work_budget import BRIEF_BUDGET, work_budget
 from companion.errors import InputError
+from companion.gameplay.seats import Call, Lobby
+from companion.storage.characters import Character
+from companion.storage.recorder import Move
 from companion.systems.check import Check, Crowd
 from companion.systems.controls import Control, Group, Notation, Setup
 from companion.systems.game import Game
 from companion.systems.odds import Odds, odds_of
 from companion.systems.rolling import Roll, roll_game
-from companion.table.characters import Character
-from companion.table.lobby import Call, Lobby
-from companion.table.recorder import Move
 from companion.web.views import View, control_view, odds_view
 from companion.words import whole_numbers
 
@@ -88,7 +88,7 @@ class Plan:
                 "formula": check.actor.formula if self.call and check.actor else check.formula,
                 "why": "; ".join(filter(None, [why, *self.misfits])),
             }
-            with allowance(BRIEF):
+            with work_budget(BRIEF_BUDGET):
                 odds, before = odds_of(check), self._odds_before()
             return view | odds_view(odds, before, self.move.effects)
         except InputError as error:

@@ -11,8 +11,8 @@ from functools import partial
 from aiohttp import web
 
 from companion.errors import InputError
+from companion.gameplay.seats import Lobby
 from companion.resources import resource
-from companion.table.lobby import Lobby
 from companion.web.api import Api
 from companion.web.guards import MOST_BODY_BYTES, guarded
 from companion.web.store import Store

@@ -7,19 +7,19 @@ from contextlib import suppress
 from typing import TypeVar
 
 from companion.errors import StorageError
-from companion.table.campaign import Campaign
-from companion.table.characters import Character
-from companion.table.lobby import Lobby
+from companion.gameplay.seats import Lobby
+from companion.storage.campaign import Campaign
+from companion.storage.characters import Character
 
 _POLL_SECONDS = 0.1
-_PATIENCE_SECONDS = 2
+_LOCK_TIMEOUT_SECONDS = 2
 T = TypeVar("T")
 
 
 class Store:
     def __init__(self, lobby: Lobby) -> None:
         self._lobby = lobby
-        self._campaign = Campaign(lobby.campaign, _PATIENCE_SECONDS)
+        self._campaign = Campaign(lobby.campaign, _LOCK_TIMEOUT_SECONDS)
         self._thread = ThreadPoolExecutor(1, "campaign")
         self._looked = asyncio.Condition()
         self._last_change = self._revision = -1

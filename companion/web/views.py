@@ -4,12 +4,12 @@ from collections.abc import Collection
 from typing import Any
 
 from companion.dice.percent import percent, points
+from companion.storage.entry import Entry
 from companion.systems.bins import bins_of
 from companion.systems.controls import Choice, Control, Counter, Group, Members, Number
 from companion.systems.effects import Effects
 from companion.systems.odds import Odds
 from companion.systems.report import chances_line, figure_lines, totals_giving
-from companion.table.entry import Entry
 
 View = dict[str, Any]
 _MOST_DICE_SENT = 30

@@ -4,11 +4,11 @@ import sys
 from pathlib import Path
 
 from companion.dice.faces import RandomFaces
+from companion.storage.campaign import current_campaign
+from companion.storage.recorder import Move
+from companion.storage.settings import Settings
 from companion.systems.registry import GAMES
 from companion.systems.rolling import roll_game
-from companion.table.campaign import current_campaign
-from companion.table.recorder import Move
-from companion.table.settings import Settings
 
 COLUMNS = "at, character_id, who, what, system, game, secret, search, versions"
 campaign, games = current_campaign(Settings(Path(sys.argv[1]))), list(GAMES.values())

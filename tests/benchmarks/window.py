@@ -12,12 +12,12 @@ from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 
+from companion.exchange.exports import export_to
 from companion.gui.context import Context
 from companion.gui.dialogs.progress import Progress
 from companion.gui.window import Window
 from companion.launch import serve
-from companion.table.exports import export_to
-from companion.table.files import data_folder
+from companion.storage.files import data_folder
 
 application, collector, dice = pg.mkQApp(), GarbageCollector(interval=2), random.Random(1)
 # For each game: a setup, and the controls that are changed, with the values that they take.

@@ -6,7 +6,7 @@ import pytest
 
 from companion.launch import main
 from companion.resources import resource
-from companion.table.files import write_file
+from companion.storage.files import write_file
 
 
 def test_odds_as_json_and_as_text(cli):

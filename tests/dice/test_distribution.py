@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from companion.dice import distribution
 from companion.dice.die import Die
 from companion.dice.distribution import Distribution
-from companion.dice.effort import OutOfReachError, allowance
 from companion.dice.keeping import sum_of_best
 from companion.dice.percent import percent, points
 from companion.dice.pool import Pool
+from companion.dice.work_budget import OutOfReachError, work_budget
 
 WEIGHTS = st.dictionaries(st.integers(-6, 9), st.integers(1, 10**12), min_size=1, max_size=7)
 
@@ -47,9 +47,9 @@ def test_open_ended_dice_stop_at_one_in_a_billion(sides, explosions):
 
 def test_work_is_refused_past_its_allowance_or_once_abandoned():
     die = Distribution.counting_from(1, [1] * 6)
-    with pytest.raises(OutOfReachError), allowance(1000):
+    with pytest.raises(OutOfReachError), work_budget(1000):
         die.repeated(1000)
-    with pytest.raises(OutOfReachError), allowance(10**9, abandoned=lambda: True):
+    with pytest.raises(OutOfReachError), work_budget(10**9, abandoned=lambda: True):
         die.repeated(2)
 
 

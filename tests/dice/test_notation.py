@@ -9,9 +9,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import companion
-from companion.dice.effort import BRIEF, OutOfReachError, allowance
 from companion.dice.notation.grammar import parse
 from companion.dice.notation.words import in_words
+from companion.dice.work_budget import BRIEF_BUDGET, OutOfReachError, work_budget
 from tests import oracle
 from tests.exhaustive import rolled_odds
 
@@ -156,7 +156,7 @@ PIECES = [*"d%F+-*/()![]#<>= 0123679", "d6", "2d4", "kh", "kl", "dl", "ro", "rr"
 def test_any_text_gives_a_result_or_an_input_error(text):
     try:
         result = companion.roll(text, seed=1)
-        with allowance(BRIEF // 10):
+        with work_budget(BRIEF_BUDGET // 10):
             assert companion.odds(text)[result.outcome] > 0
     except companion.InputError as error:
         assert str(error)

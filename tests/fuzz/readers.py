@@ -4,29 +4,29 @@ import json
 from contextlib import suppress
 
 import companion
-from companion.dice.effort import INSTANT, allowance
 from companion.dice.faces import RandomFaces
+from companion.dice.work_budget import INSTANT_BUDGET, work_budget
+from companion.exchange.character_file import character_file_text, is_character_file, read_character_file
+from companion.exchange.steel_compendium import read_monster, statblocks_in
 from companion.resources import resource
 from companion.systems.homebrew.reading import parse_homebrew
 from companion.systems.odds import odds_of
 from companion.systems.report import outcome_lines
 from companion.systems.rolling import roll_game
-from companion.table.handover import handover_text, is_handover, read_handover
-from companion.table.monsters import read_monster, statblocks_in
 from companion.textfiles import decode, parse_json
 from tests.statblocks import statblock
 
 
 def notation(data):
     text = data.decode(errors="replace")
-    with suppress(companion.InputError), allowance(INSTANT):
+    with suppress(companion.InputError), work_budget(INSTANT_BUDGET):
         outcome = companion.roll(text, seed=1).outcome
         odds = companion.odds(text)
         assert odds[outcome] > 0 and sum(odds.values()) == 1
 
 
 def homebrew(data):
-    with suppress(companion.InputError), allowance(INSTANT):
+    with suppress(companion.InputError), work_budget(INSTANT_BUDGET):
         game = parse_homebrew("fuzzed", data)
         roll_game(game, {}, RandomFaces(1))
         outcome_lines(odds_of(game.check({})), {})
@@ -35,11 +35,11 @@ def homebrew(data):
 def imports(data):
     with suppress(companion.InputError):
         document = parse_json(decode(data))
-        if is_handover(document):
-            characters = read_handover(document)
+        if is_character_file(document):
+            characters = read_character_file(document)
         else:
             characters = filter(None, [read_monster(block, []) for block in statblocks_in(document) or ()])
-        handover_text(characters).encode()
+        character_file_text(characters).encode()
 
 
 _ROLL = {"name": "Hit", "system": "kung-fu", "setup": {"team": [{"name": "A", "die": 4}]}, "effects": {"beats_1": "2"}}

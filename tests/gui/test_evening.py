@@ -166,7 +166,7 @@ def test_a_misclick_is_voided_and_that_is_taken_back(gm):
     ("tab", "faces"), [(1, (1, 1, 10, 10)), (2, (1, 1, 1, 1, 6, 6, 6, 8, 3)), (3, (1, 1, 8, 8, 8, 8, 1, 1))]
 )
 def test_the_worst_and_best_secret_rolls_look_and_read_the_same(gm, load_dice, monkeypatch, tab, faces):
-    monkeypatch.setattr("companion.table.recorder._now", lambda: "2030-01-01T20:00:00+00:00")
+    monkeypatch.setattr("companion.storage.recorder._now", lambda: "2030-01-01T20:00:00+00:00")
     gm.press(f"Ctrl+{tab}", "Ctrl+P")
     load_dice(*faces)
     seen = []
@@ -276,7 +276,7 @@ def test_search_filters_notes_copying_and_exports(party, save_as):
 
 def test_history_is_grouped_by_evening_not_by_date(gm, monkeypatch):
     for at in ("2030-01-04T21:00", "2030-01-05T01:30", "2030-01-05T19:00"):
-        monkeypatch.setattr("companion.table.recorder._now", lambda at=at: f"{at}:00+01:00")
+        monkeypatch.setattr("companion.storage.recorder._now", lambda at=at: f"{at}:00+01:00")
         gm.click("Roll")
     rows = gm.rows("History")
     assert (len(rows), rows[0], rows[2]) == (5, "Saturday 5 January 2030", "Friday 4 January 2030")

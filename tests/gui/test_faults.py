@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
-from companion.gui.mishaps import Mishaps
-from companion.table.backups import backups_of
+from companion.gui.dialogs.error_report import ErrorReporter
+from companion.storage.backups import backups_of
 from tests.gui.user import User
 from tests.spoilers import SPOILERS
 
@@ -41,14 +41,14 @@ def test_backups_are_made_in_the_background_and_one_that_finds_damage_stops_the_
     context = gm.window.context
     path = context.live.campaign.path
     gm.click("Roll")
-    context.safekeeping.timer.start(0)
+    context.backups.timer.start(0)
     gm.wait(lambda: len(backups_of(path)) == 1)
-    context.safekeeping.worker.join()
+    context.backups.worker.join()
     gm.click("Roll")
     context.live.campaign.database.run("PRAGMA wal_checkpoint(TRUNCATE)")
-    monkeypatch.setattr("companion.table.database._CHECKED_BYTES", 0)
+    monkeypatch.setattr("companion.storage.database._CHECKED_BYTES", 0)
     SPOILERS["pages"][0](path)
-    context.safekeeping.timer.start(0)
+    context.backups.timer.start(0)
     gm.wait(lambda: "No backup was made" in gm.reads())
     gm.click("Roll")
     assert "Nothing was rolled" in gm.reads() and len(backups_of(path)) == 1
@@ -84,15 +84,15 @@ def test_two_windows_share_a_campaign_and_undo_spares_the_others_work(gm, qtbot,
 def test_an_unexpected_error_is_logged_and_the_evening_goes_on(gm, folder, monkeypatch):
     for module in (sys, threading):
         monkeypatch.setattr(module, "excepthook", module.excepthook)
-    mishaps = Mishaps(gm.window, folder)
+    reporter = ErrorReporter(gm.window, folder)
     with monkeypatch.context() as broken:
-        broken.setattr("companion.gui.play.roll_game", lambda *_: 1 / 0)
+        broken.setattr("companion.gui.models.results.roll_game", lambda *_: 1 / 0)
         gm.click("Roll")
     assert "errors.log" in gm.reads() and "ZeroDivisionError" in (folder / "errors.log").read_text("utf-8")
     gm.click("Close", "Roll")
     assert len(gm.log) == 1
-    logging.getLogger().removeHandler(mishaps.handler)
-    mishaps.handler.close()
+    logging.getLogger().removeHandler(reporter.handler)
+    reporter.handler.close()
 
 
 def test_settings_that_are_well_formed_but_senseless_do_no_harm(gm, folder):
@@ -108,7 +108,7 @@ def test_settings_that_are_well_formed_but_senseless_do_no_harm(gm, folder):
 
 def test_a_search_reads_a_long_history_a_stretch_at_a_time(gm, monkeypatch):
     gm.press("Ctrl+2", "Ctrl+R", "Ctrl+1", *["Ctrl+R"] * 12)
-    monkeypatch.setattr("companion.table.history._SEARCHED_AT_ONCE", 1)
+    monkeypatch.setattr("companion.storage.history._SEARCHED_AT_ONCE", 1)
     statuses = []
     gm.window.log.model.searching.connect(statuses.append)
     gm.type("Search the history", "chaos")
@@ -118,7 +118,7 @@ def test_a_search_reads_a_long_history_a_stretch_at_a_time(gm, monkeypatch):
 
 def test_a_cancelled_export_leaves_the_old_file(gm, monkeypatch, save_as, tmp_path):
     gm.press(*["Ctrl+R"] * 30)
-    monkeypatch.setattr("companion.table.history._READ_AT_ONCE", 1)
+    monkeypatch.setattr("companion.storage.history._READ_AT_ONCE", 1)
     monkeypatch.setattr("companion.gui.dialogs.progress._SLICE_SECONDS", 0)
     (path := save_as("history.csv")).write_text("last week")
     gm.menu("File", "Export history")

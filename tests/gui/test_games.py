@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from companion.gui.background import Calculator
+from companion.gui.models.calculator import Calculator
 
 
 def test_every_power_roll_control_moves_the_chart(gm):

@@ -25,7 +25,7 @@ def browser():
 
 @pytest.fixture
 def host(party, gm, monkeypatch):
-    monkeypatch.setattr("companion.gui.sharing.addresses", lambda: {"127.0.0.1": "Loopback"})
+    monkeypatch.setattr("companion.gui.models.sharing.addresses", lambda: {"127.0.0.1": "Loopback"})
     monkeypatch.setattr("companion.gui.dialogs.invite.addresses", lambda: {"127.0.0.1": "Loopback"})
     gm.window.context.sharing.port = 0
     assert not gm.all("Phones are on")
@@ -160,7 +160,7 @@ def test_no_network_and_a_busy_port_are_explained(host, monkeypatch):
         host.click("Start sharing")
         assert "http://127.0.0.1:" in host.reads()
     host.click("Stop sharing", "Close")
-    for module in ("sharing", "dialogs.invite"):
+    for module in ("models.sharing", "dialogs.invite"):
         monkeypatch.setattr(f"companion.gui.{module}.addresses", dict)
     host.menu("Table", "Invite players")
     assert "on no network" in host.reads()

@@ -11,14 +11,14 @@ from msgspec.structs import replace
 
 from companion.dice.faces import TypedFaces
 from companion.errors import InputError
+from companion.gameplay.seats import Lobby
 from companion.launch import serve
+from companion.storage.campaign import current_campaign
+from companion.storage.characters import Character
+from companion.storage.recorder import Move
+from companion.storage.settings import Settings
 from companion.systems.registry import GAMES
 from companion.systems.rolling import roll_game
-from companion.table.campaign import current_campaign
-from companion.table.characters import Character
-from companion.table.lobby import Lobby
-from companion.table.recorder import Move
-from companion.table.settings import Settings
 from companion.web import api
 
 KORVA, OTHER, VILLAIN, IMP = 2, 3, 4, 5
@@ -164,7 +164,7 @@ def test_one_phone_too_fast_or_too_costly_is_slowed_and_the_others_are_not(port,
 
 
 def test_guessing_is_slowed_and_seats_are_limited(port, lobby, monkeypatch):
-    monkeypatch.setattr("companion.table.lobby.MOST_SEATS", 1)
+    monkeypatch.setattr("companion.gameplay.seats.MOST_SEATS", 1)
     stranger = Phone(port, lobby.code, KORVA)
     assert "full" in stranger.ask("join", {"code": lobby.code})[1]["error"]
     assert 429 in [stranger.ask("join", {"code": "guess"})[0] for _ in range(120)]

@@ -10,10 +10,10 @@ from lark.exceptions import VisitError
 from msgspec import Struct
 
 from companion.dice.die import FUDGE, Die
-from companion.dice.effort import BRIEF, OutOfReachError, fresh_allowance
 from companion.dice.notation.text import MOST_NESTING, NotationError, separate
 from companion.dice.pool import Keep, Pool
 from companion.dice.terms import Arithmetic, Constant, Term, Wrapped
+from companion.dice.work_budget import BRIEF_BUDGET, OutOfReachError, separate_budget
 
 MOST_DICE = 2000
 MOST_SIDES = 10_000
@@ -54,7 +54,7 @@ def parse(typed: str) -> Expression:
     text = separate(typed)
     _check_nesting(text.expression)
     try:
-        with fresh_allowance(BRIEF):
+        with separate_budget(BRIEF_BUDGET):
             term: Term = _Builder(text.expression).transform(_parser().parse(text.expression))
     except UnexpectedInput as error:
         raise _explained(error, text.expression) from None

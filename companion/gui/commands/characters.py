@@ -4,12 +4,12 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu, QWidget
 
 from companion.errors import InputError
+from companion.gui.commands.keys import add_command
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import ask_text
-from companion.gui.keys import add_command
-from companion.gui.widgets import literal
+from companion.gui.widgets.basic import literal
+from companion.storage.characters import GM_ID, Character, SavedRoll, moved
 from companion.systems.check import outcomes_of
-from companion.table.characters import GM_ID, Character, SavedRoll, moved
 
 
 class CharacterCommands:

@@ -7,14 +7,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from companion.gui.commands.homebrew import new_homebrew, open_homebrew_folder
+from companion.gui.commands.keys import add_command
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog, ask_text, show_message
 from companion.gui.dialogs.progress import Progress
-from companion.gui.keys import add_command
 from companion.gui.panel.fields import Switch
-from companion.gui.widgets import ComboBox, literal, named
-from companion.table.campaign import SUFFIX, campaigns_folder
-from companion.table.files import write_file
+from companion.gui.widgets.basic import ComboBox, literal, named
+from companion.storage.campaign import SUFFIX, campaigns_folder
+from companion.storage.files import write_file
 
 _HISTORY_FORMS = {"csv": ("CSV, for a spreadsheet", "csv"), "markdown": ("Markdown", "md"), "json": ("JSON", "json")}
 
@@ -46,7 +46,7 @@ class FileCommands:
             self._live.open(path)
 
     def import_paths(self, paths: Sequence[Path]) -> None:
-        from companion.table.importing import Report, import_paths
+        from companion.exchange.importing import Report, import_paths
 
         report = Report()
 
@@ -81,15 +81,15 @@ class FileCommands:
             self.import_paths([Path(name)])
 
     def _export_characters(self) -> None:
-        from companion.table.handover import handover_text
+        from companion.exchange.character_file import character_file_text
 
         if path := choose_destination(self._window, "characters", "json"):
             with self._notice.explaining():
-                write_file(path, handover_text(self._live.characters).encode())
+                write_file(path, character_file_text(self._live.characters).encode())
                 self._notice.tell(f"Saved {path}.")
 
     def _ask_export(self) -> None:
-        from companion.table.exports import export_to
+        from companion.exchange.exports import export_to
 
         forms = named(ComboBox(), "Format")
         forms.offer({form: words for form, (words, _) in _HISTORY_FORMS.items()})

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
-from companion.gui.widgets import ComboBox, label, named
-from companion.table.files import make_folder
-from companion.table.shelf import examples
+from companion.gui.widgets.basic import ComboBox, label, named
+from companion.storage.files import make_folder
+from companion.storage.homebrew_folder import examples
 
 
 def new_homebrew(parent: QWidget, context: Context) -> None:
@@ -28,16 +28,16 @@ def new_homebrew(parent: QWidget, context: Context) -> None:
 
 
 def add_homebrew(context: Context, name: str, body: str) -> None:
-    path = context.library.shelf.add(name, body)
+    path = context.library.homebrews.add(name, body)
     context.library.refresh()
-    if game := context.library.shelf.game_in(path):
+    if game := context.library.homebrews.game_in(path):
         context.desk.choose_game(game.id)
         context.notice.tell(f"Saved {path}. The tab follows each save of that file.", "Edit it", lambda: _open(path))
 
 
 def open_homebrew_folder(context: Context) -> None:
     with context.notice.explaining():
-        _open(make_folder(context.library.shelf.folder))
+        _open(make_folder(context.library.homebrews.folder))
 
 
 def _open(path: Path) -> None:

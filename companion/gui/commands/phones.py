@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from companion.errors import InputError, StorageError
 from companion.gui.context import Context
-from companion.gui.layouts import holder, row
-from companion.gui.sharing import awake
-from companion.gui.widgets import button, named
+from companion.gui.models.sharing import awake
+from companion.gui.widgets.basic import button, named
+from companion.gui.widgets.layouts import holder, row
 
 
 class PhoneCommands:

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPlainTextEdit, QWidget
 
 from companion.errors import InputError
+from companion.gui.commands.keys import add_command
 from companion.gui.context import Context
 from companion.gui.dialogs.amend import Amend
 from companion.gui.dialogs.frame import ask_text
 from companion.gui.dialogs.real_dice import RealDice
-from companion.gui.keys import add_command
+from companion.storage.recorder import Move
 from companion.systems.rolling import Roll, roll_game
-from companion.table.recorder import Move
 
 
 class RollCommands:

@@ -7,13 +7,13 @@ from companion.errors import InputError
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.dialogs.real_dice import RealDice
-from companion.gui.layouts import scrolling
 from companion.gui.panel.form import Form
-from companion.gui.widgets import label, set_tone
+from companion.gui.widgets.basic import label, set_tone
+from companion.gui.widgets.layouts import scrolling
+from companion.storage.entry import Entry
+from companion.storage.recorder import amended_roll
 from companion.systems.controls import Setup
 from companion.systems.rolling import Roll
-from companion.table.entry import Entry
-from companion.table.recorder import amended_roll
 
 
 class Amend(Dialog):

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
-from companion.gui.widgets import button, label, named
-from companion.table.characters import Character
+from companion.gui.widgets.basic import button, label, named
+from companion.storage.characters import Character
 from companion.words import counted, searchable
 
 _MOST_LISTED = 500

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from companion.errors import InputError, StorageError
-from companion.gui.layouts import GUTTER, STRETCH, Item, column, order_focus, row
-from companion.gui.widgets import button, label, named, set_tone
+from companion.gui.widgets.basic import button, label, named, set_tone
+from companion.gui.widgets.layouts import GUTTER, STRETCH, Item, column, order_focus, row
 
 
 class Dialog(QDialog):

@@ -3,9 +3,9 @@
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from companion.gui.commands.keys import KEYS, OTHERS
 from companion.gui.dialogs.frame import Dialog, show_message
-from companion.gui.keys import KEYS, OTHERS
-from companion.gui.widgets import label
+from companion.gui.widgets.basic import label
 
 _ABOUT = """Exact odds before you roll.
 

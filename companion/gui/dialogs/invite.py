@@ -8,14 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from companion.gameplay.seats import Seat
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
-from companion.gui.layouts import STRETCH, clear, column, holder, row, scrolling
+from companion.gui.models.sharing import addresses, awake
 from companion.gui.panel.fields import Switch
-from companion.gui.sharing import addresses, awake
-from companion.gui.widgets import ComboBox, Line, button, label, named
-from companion.table.characters import Character
-from companion.table.lobby import Seat
+from companion.gui.widgets.basic import ComboBox, Line, button, label, named
+from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row, scrolling
+from companion.storage.characters import Character
 
 _CODE_PIXELS = 300
 _WARNING = "Unencrypted: use a network that you trust. If a phone cannot connect, allow this port in the firewall."

@@ -7,9 +7,9 @@ from companion.gui.charts.tally import Count, TallyChart
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.dialogs.progress import Progress
-from companion.gui.layouts import STRETCH, Card, column, row
-from companion.gui.widgets import ComboBox, label, named
-from companion.table.luck import Luck, Tally
+from companion.gui.widgets.basic import ComboBox, label, named
+from companion.gui.widgets.layouts import STRETCH, Card, column, row
+from companion.storage.luck import Luck, Tally
 
 
 def show_luck(parent: QWidget, context: Context) -> None:

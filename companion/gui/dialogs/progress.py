@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from companion.gui.dialogs.frame import Dialog
-from companion.gui.widgets import named
+from companion.gui.widgets.basic import named
 
 _SLICE_SECONDS = 0.03
 

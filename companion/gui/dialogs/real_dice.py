@@ -8,8 +8,8 @@ from companion.dice.die import Die
 from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces
 from companion.errors import InputError
 from companion.gui.dialogs.frame import Dialog
-from companion.gui.layouts import clear
-from companion.gui.widgets import Line, button, named
+from companion.gui.widgets.basic import Line, button, named
+from companion.gui.widgets.layouts import clear
 from companion.systems.rolling import Roll
 from companion.words import whole_numbers
 

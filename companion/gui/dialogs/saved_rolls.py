@@ -6,19 +6,19 @@ from fractions import Fraction
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from companion.dice.effort import BRIEF, allowance
 from companion.dice.percent import percent
+from companion.dice.work_budget import BRIEF_BUDGET, work_budget
 from companion.errors import InputError
 from companion.gui.charts.rows import Row, RowsChart
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
-from companion.gui.layouts import STRETCH, row, scrolling
-from companion.gui.widgets import ComboBox, label, named, set_tone
+from companion.gui.widgets.basic import ComboBox, label, named, set_tone
+from companion.gui.widgets.layouts import STRETCH, row, scrolling
+from companion.storage.characters import Character, SavedRoll
 from companion.systems.check import SUCCESS, Outcome, outcomes_of
 from companion.systems.effects import Effects, expected_damage
 from companion.systems.odds import odds_of
 from companion.systems.report import damage_words
-from companion.table.characters import Character, SavedRoll
 
 
 def ask_effects(parent: QWidget, roll: SavedRoll, outcomes: list[Outcome], submit: Callable[[Effects], object]) -> None:
@@ -74,7 +74,7 @@ class Comparison(Dialog):
         """A roll whose game is gone, or that has no outcomes of its own, has nothing to compare."""
         for character in characters:
             for roll in character.rolls:
-                with suppress(InputError), allowance(BRIEF):
+                with suppress(InputError), work_budget(BRIEF_BUDGET):
                     game = self._context.desk.installed(roll.system)
                     check = game.check_draft(game.salvage(roll.setup))
                     name = f"{character.name} · {roll.name}" if len(characters) > 1 else roll.name

@@ -8,19 +8,19 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QBoxLayout, QHeaderView, QLineEdit, QSpinBox, QTableView, QWidget
 
 from companion.errors import InputError
-from companion.gui.background import Calculator
+from companion.exchange.spreadsheet import BYTE_ORDER_MARK, csv_row
 from companion.gui.commands.files import choose_destination
 from companion.gui.commands.homebrew import add_homebrew
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import ask_text
-from companion.gui.lab.bench import Bench
 from companion.gui.lab.results import StudyChart, StudyTable
-from companion.gui.layouts import GUTTER, STRETCH, Card, column, holder, row
-from companion.gui.widgets import ComboBox, button, label, named
+from companion.gui.lab.setup_card import LabSetupCard
+from companion.gui.models.calculator import Calculator
+from companion.gui.widgets.basic import ComboBox, button, label, named
+from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, column, holder, row
+from companion.storage.files import write_file
 from companion.systems import lab
 from companion.systems.controls import Control, Number
-from companion.table.files import write_file
-from companion.table.spreadsheet import BYTE_ORDER_MARK, csv_row
 from companion.words import whole_numbers
 
 SWEEP, COMPARE, MATCH = "Sweep a control", "Compare two setups", "Match thresholds"
@@ -32,7 +32,7 @@ class LabPage(QWidget):
         self._context, self._kind = context, SWEEP
         self.study: lab.Study | None = None
         self.calculator = Calculator[lab.Study](self, self._take)
-        self.first, self.second = Bench(context, "A", {}), Bench(context, "B", {"edition": "2d6"})
+        self.first, self.second = LabSetupCard(context, "A", {}), LabSetupCard(context, "B", {"edition": "2d6"})
         self._kinds = {kind: button(kind, partial(self._choose, kind), "chip") for kind in (SWEEP, COMPARE, MATCH)}
         self._options = {SWEEP: self._sweep_options(), COMPARE: QWidget(), MATCH: self._match_options()}
         self.finding = label(role="name", wrap=True)

@@ -9,11 +9,11 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from companion.dice.percent import percent
-from companion.gui.log.model import Index
+from companion.gui.models.history import Index
 from companion.gui.theme import Theme
-from companion.gui.widgets import html_text
+from companion.gui.widgets.basic import html_text
+from companion.storage.files import write_file
 from companion.systems.lab import Study
-from companion.table.files import write_file
 
 _ROOT = QModelIndex()
 _MOST_TICKS = 11

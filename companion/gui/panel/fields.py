@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QValidator, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QSpinBox, QWidget
 
-from companion.gui.layouts import row
 from companion.gui.theme import Theme
-from companion.gui.widgets import ComboBox, Line, W, button, named
+from companion.gui.widgets.basic import ComboBox, Line, W, button, named
+from companion.gui.widgets.layouts import row
 from companion.systems.controls import Choice, Control, Counter, Group, Number, Toggle
 
 

@@ -7,14 +7,14 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QSizePolicy, QWidget
 
 from companion.gui.dialogs.frame import Dialog
-from companion.gui.layouts import column, holder, row
-from companion.gui.live import LiveCampaign
+from companion.gui.models.campaign import CampaignModel
 from companion.gui.panel.fields import Field, Steps, field_for
 from companion.gui.panel.members import MemberList
 from companion.gui.panel.notation import NotationField
 from companion.gui.panel.sides import Sides
 from companion.gui.theme import Theme
-from companion.gui.widgets import label, named
+from companion.gui.widgets.basic import label, named
+from companion.gui.widgets.layouts import column, holder, row
 from companion.systems.controls import Control, Counter, Group, Members, Notation, Setup, Toggle
 from companion.systems.game import MODE, Game
 from companion.words import MOST_NAME, tidy
@@ -48,7 +48,7 @@ class Form(QWidget):
     left = Signal()
     entered = Signal()
 
-    def __init__(self, game: Game, theme: Theme, live: LiveCampaign) -> None:
+    def __init__(self, game: Game, theme: Theme, live: CampaignModel) -> None:
         super().__init__()
         self.game = game
         self.fields: dict[str, Field] = {}

@@ -7,11 +7,11 @@ from typing import Any
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QSizePolicy, QWidget
 
-from companion.gui.keys import add_command
-from companion.gui.layouts import STRETCH, clear, column, holder, row
-from companion.gui.live import LiveCampaign
+from companion.gui.commands.keys import add_command
+from companion.gui.models.campaign import CampaignModel
 from companion.gui.panel.fields import Field
-from companion.gui.widgets import button, label, literal, menu_button, named
+from companion.gui.widgets.basic import button, label, literal, menu_button, named
+from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row
 from companion.systems.controls import MOST_MEMBERS, Control, Counter, Group, Members, Toggle
 from companion.systems.game import Game
 
@@ -23,7 +23,7 @@ class MemberList(Field):
 
     opened = Signal(object, int)
 
-    def __init__(self, control: Members, game: Game, live: LiveCampaign) -> None:
+    def __init__(self, control: Members, game: Game, live: CampaignModel) -> None:
         super().__init__(control)
         self.members, self._game, self._live = control, game, live
         self._quick = [c for c in control.fields if c.group is Group.FLEETING and isinstance(c, Counter | Toggle)]

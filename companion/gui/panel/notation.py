@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy
 
 from companion.dice.notation.text import NotationError
-from companion.gui.layouts import column
 from companion.gui.panel.fields import Field
-from companion.gui.widgets import button, label, named, set_tone
+from companion.gui.widgets.basic import button, label, named, set_tone
+from companion.gui.widgets.layouts import column
 from companion.systems.controls import Notation
 from companion.systems.games.dice import side_of
 

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from companion.gui.keys import add_command
-from companion.gui.layouts import row
-from companion.gui.live import LiveCampaign
-from companion.gui.widgets import button, literal, menu_button
+from companion.gui.commands.keys import add_command
+from companion.gui.models.campaign import CampaignModel
+from companion.gui.widgets.basic import button, literal, menu_button
+from companion.gui.widgets.layouts import row
 from companion.systems.game import Game
 
 
@@ -18,7 +18,7 @@ class Sides(QWidget):
     faced = Signal(bool)
     filled = Signal(object, bool)  # A saved roll's setup, and whether it is for the opponent.
 
-    def __init__(self, game: Game, live: LiveCampaign, paged: bool) -> None:
+    def __init__(self, game: Game, live: CampaignModel, paged: bool) -> None:
         super().__init__()
         self._game, self._live = game, live
         menu = QMenu(self)

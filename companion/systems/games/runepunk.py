@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from companion.dice.climb import Climb
+from companion.dice.capped_explosion import CappedExplosion
 from companion.dice.die import Die
 from companion.dice.pool import Pool
 from companion.systems.check import FAILED, SUCCESS, Check, Contest, Outcome, Reroll, Side, Solo, Verdict
@@ -57,7 +57,7 @@ def rule(setup: Setup) -> Check:
 def _side(*modifiers: tuple[str, int], reason: str = "") -> Side:
     """The Chaos die stops exploding once the total, modifiers included, has reached the highest level."""
     ceiling = LEVELS[-1] - sum(amount for _, amount in modifiers)
-    return Side(Climb(Pool(3, Die(6)), Die(8), "Chaos die", ceiling), modifiers, (reason,) if reason else ())
+    return Side(CappedExplosion(Pool(3, Die(6)), Die(8), "Chaos die", ceiling), modifiers, (reason,) if reason else ())
 
 
 OPPOSED = Need("to opposed rolls", lambda setup: setup["opposed"])

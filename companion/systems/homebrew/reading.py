@@ -13,7 +13,7 @@ from companion.systems.controls import OPPONENT_PREFIX, Choice, Control, Counter
 from companion.systems.game import MODE, Game
 from companion.systems.games.dice import side_of
 from companion.systems.homebrew import PREFIX
-from companion.systems.homebrew.rule import PLACEHOLDER, Effect, HomebrewRule, filled_in
+from companion.systems.homebrew.rule import PLACEHOLDER, HomebrewRule, RuleChange, filled_in
 from companion.systems.homebrew.section import Section
 from companion.textfiles import decode, read_bytes
 
@@ -45,7 +45,7 @@ def parse_homebrew(game_id: str, data: bytes) -> Game:
         raise file.mistake("version", f"{newer}put version = {VERSION} at the top.")
     file.allow("version", "name", "reminder", "dice", "controls", "rules", "outcomes")
     controls: dict[str, Control] = {}
-    effects: list[tuple[Section, Effect]] = []
+    effects: list[tuple[Section, RuleChange]] = []
     for section in file.sections("controls", 0, 20):
         control = _control(section, controls)
         controls[control.key] = control
@@ -109,7 +109,7 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
     return Number(**common, low=low, high=high, default=default, signed=section.number("add", 0) == 1)
 
 
-def _control_effects(section: Section, control: Control) -> list[tuple[Section, Effect]]:
+def _control_effects(section: Section, control: Control) -> list[tuple[Section, RuleChange]]:
     key = control.key
     if isinstance(control, Choice):
         options = zip(section.sections("options", 2, 30), control.options.items(), strict=True)
@@ -119,9 +119,9 @@ def _control_effects(section: Section, control: Control) -> list[tuple[Section, 
     return [(where, effect) for where, effect in effects if where.values.keys() & set(_EFFECT_KEYS)]
 
 
-def _effect(section: Section, label: str, times: Callable[[Setup], int]) -> tuple[Section, Effect]:
+def _effect(section: Section, label: str, times: Callable[[Setup], int]) -> tuple[Section, RuleChange]:
     add, shift, thresholds = (section.number(key, 0) for key in ("add", "shift", "thresholds"))
-    return section, Effect(label, times, add, shift, thresholds, section.text("dice", "", MOST_LINE))
+    return section, RuleChange(label, times, add, shift, thresholds, section.text("dice", "", MOST_LINE))
 
 
 def _test(key: str, compare: Callable[[Any, Any], bool], value: object) -> Callable[[Setup], int]:

@@ -15,7 +15,7 @@ from companion.systems.games.dice import side_of
 PLACEHOLDER = re.compile(r"\{\s*(\w*)\s*\}")
 
 
-class Effect(Struct, frozen=True):
+class RuleChange(Struct, frozen=True):
     """``times`` says how often it applies to a setup: a number control's value, or else 1 or 0."""
 
     label: str
@@ -35,7 +35,7 @@ class HomebrewRule:
     """``starts`` holds the lowest total of each outcome but the first."""
 
     dice: str
-    effects: tuple[Effect, ...]
+    effects: tuple[RuleChange, ...]
     outcomes: tuple[Outcome, ...]
     starts: tuple[int, ...]
 
@@ -61,7 +61,7 @@ class HomebrewRule:
         return Solo(actor=replace(side, reasons=reasons), outcomes=self.outcomes, judge=judge)
 
 
-def _reason(effect: Effect, times: int) -> str:
+def _reason(effect: RuleChange, times: int) -> str:
     if steps := effect.shift * times:
         return f"{effect.label}: {abs(steps)} {'up' if steps > 0 else 'down'}"
     if effect.thresholds:

@@ -1,1 +1,0 @@
-"""The history beside the odds."""

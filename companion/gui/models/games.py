@@ -1,0 +1,37 @@
+"""Every game that can be played now: those built in, and the homebrews, which reload when saved."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from companion.gui.widgets.notice import Notice
+from companion.storage.homebrew_folder import HomebrewFolder
+from companion.systems.registry import GAMES
+
+# Polled, because editors that save by replacing a file slip out from under a watcher.
+_POLL_MS = 400
+
+
+class GamesModel(QObject):
+    changed = Signal()
+
+    def __init__(self, folder: Path, notice: Notice) -> None:
+        super().__init__()
+        self.homebrews, self._notice = HomebrewFolder(folder), notice
+        self.games = dict(GAMES)
+        self._warning = ""
+        self.refresh()
+        self.timer = QTimer(self, interval=_POLL_MS)
+        self.timer.timeout.connect(self.refresh)
+        self.timer.start()
+
+    def refresh(self) -> None:
+        if not self.homebrews.refresh():
+            return
+        self.games = GAMES | self.homebrews.games
+        if self._warning == self._notice.message.text():
+            self._notice.dismiss()
+        self._warning = "\n".join(list(self.homebrews.problems.values())[:3])
+        if self._warning:
+            self._notice.warn(self._warning)
+        self.changed.emit()

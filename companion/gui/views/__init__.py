@@ -1,0 +1,1 @@
+"""The cards of the main window, and the player display."""

@@ -1,0 +1,89 @@
+"""Says what happened without stopping the game. It floats, so that no button moves under a finger."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QFrame
+
+from companion.errors import InputError, StorageError, UnusableCampaignError
+from companion.gui.widgets.basic import button, label, literal, set_tone
+from companion.gui.widgets.layouts import GUTTER, STRETCH, column, row
+
+_NEWS_MS = 8000
+
+
+class Notice(QFrame):
+    restore_wanted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.message = label(wrap=True)
+        self.offer = button("Do it", self._accept)
+        self._action: Callable[[], object] | None = None
+        self._timer = QTimer(self, singleShot=True, interval=_NEWS_MS)
+        self._timer.timeout.connect(self.dismiss)
+        layout = column(self.message, row(STRETCH, self.offer, button("Dismiss", self.dismiss, "quiet")))
+        layout.setContentsMargins(GUTTER, GUTTER, GUTTER, 6)
+        self.setLayout(layout)
+        self._wanted = False
+        self.hide()
+
+    def tell(self, text: str, offer: str = "", action: Callable[[], object] | None = None) -> None:
+        """Goes away by itself."""
+        self.warn(text, offer, action)
+        set_tone(self, "")
+        self._timer.start()
+
+    def warn(self, text: str, offer: str = "", action: Callable[[], object] | None = None) -> None:
+        """Stays until it is dismissed."""
+        self._timer.stop()
+        self._action = action
+        self.message.setText(text)
+        self.offer.setText(literal(offer))
+        self.offer.setAccessibleName(offer)
+        self.offer.setVisible(action is not None)
+        set_tone(self, "bad")
+        self._wanted = True
+        self.place()
+
+    def place(self) -> None:
+        """In the corner of the window. Until it has one, a notice waits."""
+        if (window := self.parentWidget()) and self._wanted:
+            self.show()
+            width = min(window.width() - 28, max(self.fontMetrics().height() * 17, self.minimumSizeHint().width()))
+            height = min(window.height(), self.heightForWidth(width))
+            self.setGeometry(window.width() - width - 14, window.height() - height - GUTTER, width, height)
+            self.raise_()
+
+    def withdraw(self, action: Callable[[], object]) -> None:
+        """Takes back an offer that would no longer do what it says."""
+        if self._action == action:
+            self.dismiss()
+
+    def dismiss(self) -> None:
+        self._wanted = False
+        self.hide()
+
+    @contextmanager
+    def explaining(self, what: str = "") -> Iterator[None]:
+        """Tells of a refusal or a storage fault, after ``what`` did not happen, and carries on."""
+        try:
+            yield
+        except (InputError, StorageError) as error:
+            self.explain(what, error)
+
+    def explain(self, what: str, error: Exception) -> None:
+        if isinstance(error, UnusableCampaignError) and error.backed_up:
+            self.warn(
+                f"{what} {error}".strip(), "Open the latest backup", partial(self.restore_wanted.emit, error.path)
+            )
+        else:
+            self.warn(f"{what} {error}".strip())
+
+    def _accept(self) -> None:
+        self.dismiss()
+        if self._action:
+            self._action()

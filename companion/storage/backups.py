@@ -1,0 +1,52 @@
+"""Copies of a campaign: where they are kept, how one is made, and which are let go."""
+
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from companion.storage.files import replacing
+
+_NEWEST_KEPT = 3
+_DAYS_KEPT = 5
+_ROUTINE = "auto"
+_STEPS_BETWEEN_CHECKS = 10_000
+
+
+def backups_folder(campaign: Path) -> Path:
+    return campaign.parent / "backups" / campaign.name
+
+
+def backups_of(campaign: Path) -> list[Path]:
+    """Newest first."""
+    with suppress(OSError):
+        return sorted(backups_folder(campaign).glob("[0-9]*.sqlite"), reverse=True)
+    return []
+
+
+def routine_label(state: str) -> str:
+    return f"{_ROUTINE} {state}"
+
+
+def copy_campaign(campaign: Path, label: str, abandoned: Callable[[], bool] = lambda: False) -> None:
+    """VACUUM INTO reads every row, so a damaged campaign fails here instead of pushing out a sound backup."""
+    target = backups_folder(campaign) / f"{datetime.now(UTC):%Y-%m-%d %H%M%S.%f} {label}.sqlite"
+    reading = f"{campaign.absolute().as_uri()}?mode=ro"
+    with replacing(target) as scratch, closing(sqlite3.connect(reading, uri=True)) as source:
+        source.set_progress_handler(abandoned, _STEPS_BETWEEN_CHECKS)
+        source.execute("VACUUM INTO ?", (os.fspath(scratch),))
+    _rotate(campaign)
+
+
+def _rotate(campaign: Path) -> None:
+    """Keeps the newest few, the last of each recent day of play, and every copy made before a migration."""
+    routine = [path for path in backups_of(campaign) if f" {_ROUTINE} " in path.name]
+    last_of_day = {path.name.partition(" ")[0]: path for path in reversed(routine)}
+    kept = {*routine[:_NEWEST_KEPT], *list(last_of_day.values())[-_DAYS_KEPT:]}
+    with suppress(OSError):
+        day_ago = datetime.now(UTC).timestamp() - 86_400
+        left_by_a_crash = [path for path in backups_folder(campaign).glob(".*.part") if path.stat().st_mtime < day_ago]
+        for path in [*(set(routine) - kept), *left_by_a_crash]:
+            path.unlink(missing_ok=True)

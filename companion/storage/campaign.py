@@ -1,0 +1,123 @@
+"""A campaign: one SQLite file."""
+
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+
+from companion.errors import StorageError, UnusableCampaignError
+from companion.storage.backups import backups_of, routine_label
+from companion.storage.characters import Roster
+from companion.storage.database import Database
+from companion.storage.files import replacing, unused_path
+from companion.storage.history import History
+from companion.storage.recorder import Recorder
+from companion.storage.settings import Settings
+from companion.words import tidy_name
+
+SUFFIX = ".sqlite"
+BACKUP_SECONDS = 900
+_QUICK_BYTES = 20_000_000
+
+
+class Campaign:
+    """Opens its file at first use, and tries again at each use until that works, so a passing fault passes."""
+
+    def __init__(self, path: Path, lock_timeout: float = 30, create: bool = False) -> None:
+        self.path = path
+        self._lock_timeout = lock_timeout
+        self._create = create
+        self._database: Database | None = None
+
+    @property
+    def database(self) -> Database:
+        if self._database is None:
+            self._database = Database(self.path, self._lock_timeout, self._create)
+        return self._database
+
+    @property
+    def history(self) -> History:
+        return History(self.database)
+
+    @property
+    def recorder(self) -> Recorder:
+        return Recorder(self.database)
+
+    @property
+    def roster(self) -> Roster:
+        return Roster(self.database)
+
+    @property
+    def name(self) -> str:
+        return self.database.value("SELECT name FROM campaign") or self.path.stem
+
+    @property
+    def revision(self) -> int:
+        """Rises whenever the name or a character changes."""
+        return int(self.database.value("SELECT revision FROM campaign"))
+
+    def rename(self, name: str) -> None:
+        """The file keeps its name, as other windows may have it open."""
+        with self.database.writing():
+            self.database.run("UPDATE campaign SET name = ?, revision = revision + 1", (tidy_name(name, "A name"),))
+
+    def back_up(self, after_seconds: float, abandoned: Callable[[], bool] = lambda: False) -> None:
+        """Unless the newest backup already holds everything, or is younger than ``after_seconds``."""
+        state = self.history.last_change(), self.revision
+        label, newest = routine_label("{}-{}".format(*state)), next(iter(backups_of(self.path)), None)
+        # Another process may rotate a backup away between listing it and looking at it.
+        with suppress(OSError):
+            if newest and (newest.stem.endswith(label) or 0 < time.time() - newest.stat().st_mtime < after_seconds):
+                return
+        if any(state) and not self.database.condemned:
+            self.database.back_up(label, abandoned)
+
+    def back_up_if_quick(self, after_seconds: float = BACKUP_SECONDS) -> None:
+        """For where someone is waiting. A larger campaign is left to the window's background backups."""
+        if self._database and self.path.is_file() and self.path.stat().st_size <= _QUICK_BYTES:
+            self.back_up(after_seconds)
+
+    def condemn(self, finding: UnusableCampaignError) -> None:
+        if self._database:
+            self._database.condemned = finding
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+            self._database = None
+
+
+def campaigns_folder(folder: Path) -> Path:
+    return folder / "campaigns"
+
+
+def current_campaign(settings: Settings, lock_timeout: float = 30) -> Campaign:
+    """The first campaign is made without asking. Any other that is missing is reported, not made anew."""
+    first = campaigns_folder(settings.folder) / f"My campaign{SUFFIX}"
+    path = settings.folder / settings.now.campaign if settings.now.campaign else first
+    return Campaign(path, lock_timeout, create=path == first)
+
+
+def new_campaign(folder: Path, name: str, lock_timeout: float) -> Campaign:
+    campaign = Campaign(_new_path(campaigns_folder(folder), tidy_name(name, "A name")), lock_timeout, create=True)
+    campaign.rename(name)
+    return campaign
+
+
+def restored_copy(path: Path) -> Path:
+    """Copies the newest backup that this version can open to a new file beside ``path``."""
+    copy = _new_path(path.parent, f"{path.stem[:30]} restored")
+    for backup in backups_of(path):
+        with replacing(copy) as scratch:
+            shutil.copyfile(backup, scratch)
+        with suppress(UnusableCampaignError), closing(Campaign(copy)) as campaign:
+            campaign.roster.present()
+            return copy
+        copy.unlink()
+    raise StorageError(f"None of the backups of {path.name} can be opened by this version.")
+
+
+def _new_path(folder: Path, name: str) -> Path:
+    """A deleted campaign's backups keep its name from being used again."""
+    return unused_path(folder, name, SUFFIX, taken=lambda path: bool(backups_of(path)))

@@ -1,0 +1,145 @@
+"""One connection to a campaign's SQLite file. Each thread and process opens its own."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from companion.errors import StorageError, UnusableCampaignError
+from companion.storage import migrations
+from companion.storage.backups import backups_folder, backups_of, copy_campaign
+
+T = TypeVar("T")
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "another program has it locked",
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_READONLY: "the file or its folder is read-only",
+    sqlite3.SQLITE_CANTOPEN: "the file or its folder is missing or read-only",
+    sqlite3.SQLITE_IOERR: "the disk is full or failing",
+}
+_DAMAGED, _FOREIGN = "the file is damaged", "it is not a Table Companion campaign"
+# A file this small is checked through on opening. A larger one is checked by its backups, in the background.
+_CHECKED_BYTES = 4_000_000
+
+
+class Database:
+    """``lock_timeout`` is how many seconds to wait for another writer. Once found unusable, it writes no more."""
+
+    def __init__(self, path: Path, lock_timeout: float, create: bool) -> None:
+        self.path = path
+        self.condemned: UnusableCampaignError | None = None
+        # With backups about, a missing or empty file is a loss to report, not a new campaign.
+        self._backed_up = bool(backups_of(path))
+        self._create = create and not self._backed_up
+        with self._explained():
+            if self._create:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            elif not path.is_file():
+                raise self._unusable("it has been moved or deleted")
+            self._connection = sqlite3.connect(path, timeout=lock_timeout, isolation_level=None)
+            try:
+                self._prepare(lock_timeout)
+            except BaseException:
+                self.close()
+                raise
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def run(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with self._explained():
+            return self._connection.execute(sql, parameters).fetchall()
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        rows = self.run(sql, parameters)
+        return rows[0][0] if rows else None
+
+    def decode(self, decoder: msgspec.json.Decoder[T], stored: str) -> T:
+        try:
+            return decoder.decode(stored)
+        except (msgspec.DecodeError, TypeError) as error:
+            raise self._unusable(_DAMAGED) from error
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that is on the disk when the outermost block ends."""
+        if self._connection.in_transaction:
+            yield
+            return
+        if self.condemned:
+            raise self.condemned
+        self.run("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.run("COMMIT")
+        finally:
+            self._connection.rollback()
+
+    def back_up(self, label: str, abandoned: Callable[[], bool] = lambda: False) -> None:
+        with self._explained():
+            copy_campaign(self.path, label, abandoned)
+
+    def _prepare(self, lock_timeout: float) -> None:
+        version = self._version()
+        if version and self.path.stat().st_size <= _CHECKED_BYTES and self.value("PRAGMA quick_check(1)") != "ok":
+            raise self._unusable(_DAMAGED)
+        if 0 < version < len(migrations.MIGRATIONS):
+            self.back_up(f"format {version}")
+        self._use_write_ahead_log(lock_timeout)
+        self.run("PRAGMA synchronous = FULL")
+        if version < len(migrations.MIGRATIONS):
+            with self.writing():
+                # Asked again under the lock: another process may have got here first.
+                for migration in migrations.MIGRATIONS[self._version() :]:
+                    for statement in migration:
+                        self.run(statement)
+                self.run(f"PRAGMA user_version = {len(migrations.MIGRATIONS)}")
+
+    def _version(self) -> int:
+        """Refuses, before anything is written, a file that is not ours to write to."""
+        ((application, version, tables),) = self.run(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        )
+        if application != migrations.APPLICATION_ID and (application or version or tables):
+            raise self._unusable(_FOREIGN)
+        if not version and not self._create:
+            raise self._unusable(_DAMAGED if self._backed_up else _FOREIGN)
+        if version > len(migrations.MIGRATIONS):
+            raise self._unusable("it was saved by a newer version of Table Companion")
+        return int(version)
+
+    def _use_write_ahead_log(self, lock_timeout: float) -> None:
+        """SQLite does not wait for this particular lock by itself."""
+        deadline = time.monotonic() + lock_timeout
+        while True:
+            try:
+                self._connection.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self._unusable(
+                    _DAMAGED if code == sqlite3.SQLITE_CORRUPT or self._backed_up else _FOREIGN
+                ) from error
+            raise StorageError(f"Cannot use {self.path}: {_CAUSES.get(code, error)}.") from error
+        except OSError as error:
+            raise StorageError(f"Cannot use {self.path}: {str(error.strerror).lower()}.") from error
+
+    def _unusable(self, cause: str) -> UnusableCampaignError:
+        backed_up = bool(backups_of(self.path))
+        backups = f"Its backups are in {backups_folder(self.path)}." if backed_up else "It has no backups."
+        self.condemned = UnusableCampaignError(f"Cannot use {self.path}: {cause}. {backups}", self.path, backed_up)
+        return self.condemned

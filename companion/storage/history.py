@@ -1,0 +1,103 @@
+"""Reads the record of rolls. Every read is bounded, however long the campaign has run."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+
+from companion.errors import InputError
+from companion.storage.database import Database
+from companion.storage.entry import Entry, Version
+from companion.words import searchable
+
+_VERSIONS = msgspec.json.Decoder(tuple[Version, ...])
+_SEARCHED_AT_ONCE = 5000
+_READ_AT_ONCE = 200
+_SELECT = """SELECT id, at, character_id, who, what, system, game, reroll_of, secret, voided, note, versions,
+    EXISTS (SELECT 1 FROM rolls later WHERE later.reroll_of = rolls.id AND NOT later.voided) FROM rolls"""
+
+
+class Filter(Struct, frozen=True):
+    text: str = ""
+    character_id: int | None = None
+    system: str | None = None
+
+
+class Page(Struct, frozen=True):
+    """The next page is the one before ``resume``; there is none when that is 1."""
+
+    entries: list[Entry]
+    resume: int
+
+
+class Change(Struct, frozen=True):
+    id: int
+    kind: str
+    entry: Entry
+
+
+class History:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def entry(self, roll_id: int, secrets: bool = False) -> Entry:
+        if found := self._select("id = ?", roll_id, secrets=secrets):
+            return found[0]
+        raise InputError(f"There is no roll {roll_id}.")
+
+    def newest_id(self) -> int:
+        return self._db.value("SELECT max(id) FROM rolls") or 0
+
+    def newest(self, system: str | None = None) -> Entry | None:
+        clause, parameters = ("system = ?", [system]) if system else ("1", [])
+        return next(iter(self._select(f"{clause} ORDER BY id DESC LIMIT 1", *parameters)), None)
+
+    def has(self, character_id: int) -> bool:
+        return bool(self._db.value("SELECT 1 FROM rolls WHERE character_id = ? LIMIT 1", character_id))
+
+    def games(self) -> dict[str, str]:
+        """The title of every system that has been rolled, even if it is no longer installed."""
+        titles, system = {}, ""
+        while system := self._db.value("SELECT min(system) FROM rolls WHERE system > ?", system):
+            titles[system] = self._db.value("SELECT game FROM rolls WHERE system = ? ORDER BY id DESC LIMIT 1", system)
+        return titles
+
+    def page(self, wanted: Filter, before: int, limit: int) -> Page:
+        """Newest first. A page can be short, or empty, and still not be the last."""
+        floor = max(1, before - _SEARCHED_AT_ONCE)
+        tests: list[tuple[str, object]] = [("id < ?", before), ("id >= ?", floor)]
+        tests += [("instr(search, ?)", word) for word in searchable(wanted.text).split()[:20]]
+        tests += [("character_id = ?", wanted.character_id), ("system = ?", wanted.system)]
+        clauses, values = zip(*(test for test in tests if test[1] is not None), strict=True)
+        entries = self._select(f"{' AND '.join(clauses)} ORDER BY id DESC LIMIT ?", *values, limit)
+        return Page(entries, entries[-1].id if len(entries) == limit else floor)
+
+    def batches(self, secrets: bool = False) -> Iterator[tuple[float, list[Entry]]]:
+        """Oldest first, with the share done so far. Secret rolls are left out altogether unless asked for."""
+        last = self.newest_id()
+        for start in range(0, last, _READ_AT_ONCE):
+            end = min(last, start + _READ_AT_ONCE)
+            entries = self._select("id > ? AND id <= ? ORDER BY id", start, end, secrets=secrets)
+            yield end / last, [entry for entry in entries if entry.versions]
+
+    def last_change(self) -> int:
+        return self._db.value("SELECT max(id) FROM changes") or 0
+
+    def changes_after(self, change_id: int) -> list[Change]:
+        """The next few; ask again until there are none. Each carries its entry as that is now."""
+        rows = self._db.run("SELECT id, kind, roll_id FROM changes WHERE id > ? LIMIT ?", (change_id, _READ_AT_ONCE))
+        return [Change(change, kind, self.entry(roll_id)) for change, kind, roll_id in rows]
+
+    def _select(self, clause: str, *parameters: object, secrets: bool = False) -> list[Entry]:
+        entries = []
+        for row in self._db.run(f"{_SELECT} WHERE {clause}", parameters):
+            id_, at, character, who, what, system, game, reroll_of, secret, voided, note, stored, rerolled = row
+            versions: tuple[Version, ...] = ()
+            if secret and not secrets:
+                what = note = ""
+            else:
+                versions = self._db.decode(_VERSIONS, stored)
+            head = (id_, datetime.fromisoformat(at), character, who, what, system, game, reroll_of)
+            entries.append(Entry(*head, bool(secret), bool(voided), note, versions, bool(rerolled)))
+        return entries

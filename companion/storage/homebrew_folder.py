@@ -1,0 +1,83 @@
+"""The user's homebrew folder."""
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from companion.errors import InputError
+from companion.resources import resource
+from companion.storage.files import unused_path, write_file
+from companion.systems.game import Game
+from companion.systems.homebrew import PREFIX
+from companion.words import tidy_name
+
+MOST_GAMES = 40
+_HEADING = re.compile(r"^(?:version|name) = .*\n", re.MULTILINE)
+
+
+class HomebrewFolder:
+    """A file with a mistake keeps its last good game until it is mended."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder / "homebrew"
+        self.problems: dict[Path, str] = {}
+        self._games: dict[Path, Game] = {}
+        self._stamps: dict[Path, tuple[int, int]] = {}
+
+    @property
+    def games(self) -> dict[str, Game]:
+        return {game.id: game for _, game in sorted(self._games.items())}
+
+    def refresh(self) -> bool:
+        """Reads what has been saved since the last call. True if anything has changed."""
+        stamps = {}
+        with suppress(OSError):
+            for path in sorted(self.folder.iterdir()):
+                if path.suffix.lower() == ".toml" and not path.name.startswith("."):
+                    with suppress(OSError):
+                        stamps[path] = (path.stat().st_mtime_ns, path.stat().st_size)
+        if stamps == self._stamps:
+            return False
+        self._games = {path: game for path, game in self._games.items() if path in stamps}
+        self.problems = {path: problem for path, problem in self.problems.items() if path in stamps}
+        for path, stamp in stamps.items():
+            if stamp != self._stamps.get(path):
+                self._read(path)
+        self._stamps = stamps
+        return True
+
+    def add(self, name: str, body: str) -> Path:
+        """``body`` is a homebrew without its version and name. Nothing is written unless it is sound."""
+        from companion.systems.homebrew.reading import VERSION, parse_homebrew
+
+        name = tidy_name(name, "A name")
+        data = f"version = {VERSION}\nname = {json.dumps(name, ensure_ascii=False)}\n{body}".encode()
+        parse_homebrew("", data)
+        path = unused_path(self.folder, name, ".toml")
+        write_file(path, data)
+        return path
+
+    def path_of(self, system: str) -> Path:
+        return self.folder / f"{system.removeprefix(PREFIX)}.toml"
+
+    def game_in(self, path: Path) -> Game | None:
+        return self._games.get(path)
+
+    def _read(self, path: Path) -> None:
+        # Imported here so that a table with no homebrews never waits for the readers to load.
+        from companion.systems.homebrew.reading import read_homebrew
+
+        try:
+            if path not in self._games and len(self._games) >= MOST_GAMES:
+                raise InputError(f"{path.name}: the folder can hold {MOST_GAMES} games. Move some out.")
+            self._games[path] = read_homebrew(path)
+            self.problems.pop(path, None)
+        except InputError as error:
+            self.problems[path] = str(error)
+
+
+def examples() -> dict[str, str]:
+    """The body of each example that ships with the app, by its name."""
+    texts = [path.read_text("utf-8") for path in sorted(resource("homebrew").glob("*.toml"))]
+    return {re.findall(r'^name = "(.*)"', text, re.MULTILINE)[0]: _HEADING.sub("", text) for text in texts}

@@ -1,0 +1,118 @@
+"""Are my dice cursed? Counts what was rolled, and compares it with what each roll's own odds promised."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from companion.dice.die import Die
+from companion.storage.entry import Chance, Entry
+from companion.storage.history import History
+from companion.words import counted
+
+_UNUSUAL = 0.01
+_FEWEST_ROLLS = 20
+_FEWEST_PER_FACE = 5
+
+
+@dataclass
+class OutcomeCount:
+    tone: str
+    seen: int = 0
+    expected: float = 0
+
+
+@dataclass
+class Luck:
+    """``lead`` sums how far each outcome ranked above the middle of its own odds; fair dice keep it near 0."""
+
+    rolls: int = 0
+    outcomes: defaultdict[str, dict[str, OutcomeCount]] = field(default_factory=lambda: defaultdict(dict))
+    faces: defaultdict[str, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
+    lead: float = 0
+    variance: float = 0
+
+    def count_outcome(self, game: str, chances: tuple[Chance, ...], outcome: str) -> None:
+        self.rolls += 1
+        worse = 0.0
+        for each in chances:
+            rank = worse + each.chance / 2 - 0.5
+            worse += each.chance
+            self.variance += each.chance * rank**2
+            counts = self.outcomes[game].setdefault(each.label, OutcomeCount(each.tone))
+            counts.expected += each.chance
+            if each.outcome == outcome:
+                counts.seen += 1
+                self.lead += rank
+
+    def findings(self) -> list[tuple[float, str]]:
+        """For each test that has enough data: how often fair dice would stray this far, and what strayed."""
+        found = []
+        if self.rolls >= _FEWEST_ROLLS and self.variance >= 1:
+            # Outcomes move the lead in jumps, which the normal curve overstates without this allowance.
+            strayed = max(0, abs(self.lead) - 0.25) / math.sqrt(2 * self.variance)
+            found.append(
+                (math.erfc(strayed), f"the outcomes are {'better' if self.lead > 0 else 'worse'} than their odds")
+            )
+        for name, seen in self.faces.items():
+            die = Die.named(name)
+            expected = seen.total() / die.sides
+            if expected >= _FEWEST_PER_FACE and die.sides > 1:
+                statistic = sum((seen[face] - expected) ** 2 for face in die.faces) / expected
+                found.append((chi_square_tail(statistic, die.sides - 1), f"the faces of the {name} are uneven"))
+        return found
+
+    @property
+    def verdict(self) -> str:
+        found = self.findings()
+        if not found:
+            throws = counted(sum(seen.total() for seen in self.faces.values()), "throw")
+            return f"Too few rolls to tell: {throws} of a die cannot separate a curse from chance."
+        chance, what = min(found)
+        # Each test gives chance another try; and on few rolls the tests' curves run a little thin, hence the 2.
+        chance *= 2 * len(found)
+        if chance >= _UNUSUAL:
+            return "Ordinary luck: nothing here is further from the odds than fair dice often stray."
+        times = 10 ** min(6, math.floor(-math.log10(max(chance, 1e-9))))
+        return f"Really unusual: {what}, by more than fair dice manage one time in {times:,}."
+
+
+class Tally:
+    """Leaves out secret and voided rolls. An amended roll counts once, as it now stands."""
+
+    def __init__(self) -> None:
+        self._luck: defaultdict[tuple[int | None, bool], Luck] = defaultdict(Luck)
+
+    def of(self, character_id: int | None, real: bool) -> Luck:
+        """None stands for the whole table, which also counts the dice of opponents."""
+        return self._luck[character_id, real]
+
+    def knows(self, character_id: int) -> bool:
+        return any(owner == character_id for owner, _ in self._luck)
+
+    def read(self, history: History) -> Iterator[float]:
+        for done, entries in history.batches():
+            for entry in entries:
+                if not entry.voided:
+                    self._count(entry)
+            yield done
+
+    def _count(self, entry: Entry) -> None:
+        version = entry.versions[-1]
+        for owner in (None, entry.character_id):
+            if version.chances:
+                self.of(owner, entry.real_dice).count_outcome(entry.game, version.chances, version.roll.outcome)
+            for draw in version.roll.draws:
+                if owner is None or draw.actors:
+                    self.of(owner, draw.real).faces[draw.die][draw.face] += 1
+
+
+def chi_square_tail(statistic: float, freedom: int) -> float:
+    """The chance of a statistic at least this large, by the finite series for whole degrees of freedom."""
+    half = statistic / 2
+    if half == 0:
+        return 1
+    odd = freedom % 2
+    powers = (step + odd / 2 for step in range(freedom // 2))
+    series = sum(math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in powers)
+    return min(1, series + odd * math.erfc(math.sqrt(half)))

@@ -1,0 +1,60 @@
+"""What the app remembers between runs, outside any campaign."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from companion.storage.files import write_file
+
+TEXT_PERCENTS = range(80, 151, 10)
+
+
+class Draft(msgspec.Struct, frozen=True):
+    """A character's unsaved setup for one game, and the saved roll that it started from."""
+
+    character_id: int
+    system: str
+    saved: str
+    setup: dict[str, Any]
+
+
+class Preferences(msgspec.Struct, frozen=True):
+    theme: Literal["dark", "light"] = "dark"
+    text_percent: Annotated[int, msgspec.Meta(ge=TEXT_PERCENTS[0], le=TEXT_PERCENTS[-1], multiple_of=10)] = 100
+    tumble: bool = True
+    keep_modifiers: bool = False
+    campaign: str = ""
+    recent: dict[str, str] = {}
+    geometry: str = ""
+    tab: str = ""
+    remembered: dict[str, dict[str, Any]] = {}
+    desk_of: str = ""  # The campaign that the next two belong to.
+    character_id: int = 0
+    drafts: list[Draft] = []
+
+
+class Settings:
+    """A setting that is missing or damaged falls back to its default, and leaves the others as they are."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._path = folder / "settings.json"
+        usable = {}
+        for key, value in self._stored().items():
+            with suppress(msgspec.ValidationError):
+                msgspec.convert({key: value}, Preferences)
+                usable[key] = value
+        self.now = msgspec.convert(usable, Preferences)
+
+    def update(self, **changes: Any) -> None:
+        """Holds for this run even if it raises StorageError. Writes only the given keys: windows share the file."""
+        self.now = msgspec.structs.replace(self.now, **changes)
+        write_file(self._path, msgspec.json.format(msgspec.json.encode({**self._stored(), **changes, "version": 1})))
+
+    def _stored(self) -> dict[str, Any]:
+        try:
+            return msgspec.json.decode(self._path.read_text("utf-8-sig"), type=dict[str, Any])
+        except (OSError, ValueError, RecursionError, msgspec.DecodeError):
+            return {}
