@@ -7,7 +7,7 @@ from os import PathLike
 
 from companion.dice.faces import face_source
 from companion.systems.odds import odds_of
-from companion.systems.registry import resolve
+from companion.systems.registry import find_game
 from companion.systems.rolling import roll_game
 
 
@@ -29,7 +29,7 @@ class Result:
 
 def odds(system: str | PathLike[str], **controls: object) -> dict[str, Fraction]:
     """The exact chance of each outcome, from worst to best, impossible ones included."""
-    game, setup = resolve(system, controls)
+    game, setup = find_game(system, controls)
     return odds_of(game.check(setup)).by_id()
 
 
@@ -37,7 +37,7 @@ def roll(
     system: str | PathLike[str], *, faces: Iterable[int] | None = None, seed: int | None = None, **controls: object
 ) -> Result:
     """Rolls with the given faces, with dice that repeat for a seed, or with the operating system's randomness."""
-    game, setup = resolve(system, controls)
+    game, setup = find_game(system, controls)
     made = roll_game(game, setup, face_source(faces, seed))
     parts = tuple((part.name, part.outcome) for part in made.parts)
     return Result(made.total, made.outcome, made.faces, made.steps, made.reroll_allowed, made.critical, parts)

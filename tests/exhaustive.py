@@ -4,13 +4,13 @@ from collections import Counter
 from fractions import Fraction
 
 from companion.dice.faces import FaceNeededError, TypedFaces
-from companion.systems.registry import resolve
+from companion.systems.registry import find_game
 from companion.systems.rolling import roll_game
 
 
 def every_roll(system, **controls):
     """Yields each possible roll with its chance."""
-    game, setup = resolve(system, controls)
+    game, setup = find_game(system, controls)
     pending = [((), 1)]
     while pending:
         faces, ways = pending.pop()

@@ -13,13 +13,13 @@ from companion.storage.homebrew_folder import HomebrewFolder
 from companion.systems.controls import Setup, Toggle
 from companion.systems.game import Game
 from companion.systems.homebrew import PREFIX
-from companion.systems.registry import GAMES, SYSTEM_HELP, resolve
+from companion.systems.registry import GAMES, SYSTEM_HELP, find_game
 
 _COMMANDS = {
     "odds": "print the exact odds of each outcome",
     "roll": "roll, and record it in the open campaign",
     "history": "print the open campaign's rolls, oldest first",
-    "characters": "print the open campaign's characters and their saved rolls",
+    "characters": "print the open campaign's characters and their moves",
     "import": "add the characters or monsters in files or folders to the open campaign",
 }
 
@@ -53,9 +53,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     commands["import"].add_argument("paths", nargs="+", type=Path, metavar="FILE_OR_FOLDER")
     for name in ("odds", "roll"):
         commands[name].add_argument("system", metavar="SYSTEM", help=f"{SYSTEM_HELP}; add --help for its controls")
+        commands[name].add_argument("--who", default="", metavar="NAME", help="who is rolling")
     commands["roll"].add_argument("--faces", help="the faces of real dice, such as 7,4")
     commands["roll"].add_argument("--seed", type=int, help="a whole number that makes the dice repeat")
-    commands["roll"].add_argument("--who", default="", metavar="NAME", help="who is rolling")
 
     if arguments[0] not in ("odds", "roll"):
         options = parser.parse_args(arguments)
@@ -69,11 +69,14 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if (place := _system_place(words)) is None:
         command.parse_known_args(words)  # For --help.
         command.error(f"put SYSTEM first: {SYSTEM_HELP}")
-    game, implied = resolve(_installed(words.pop(place)), {})
+    game, implied = find_game(_installed(words.pop(place)), {})
+    _add_move_flags(command, game)
     _add_flags(command, game, implied)
     options, unknown = parser.parse_known_args([arguments[0], game.id, *words])
     if unknown:
         command.error(f"{game.title} takes no {quoted(unknown[0])}")
+    if (options.move or options.at or (options.who and arguments[0] == "odds")) and not (options.who and options.move):
+        command.error("give both --who and --move, to roll one of a character’s moves")
     options.game, options.setup = game, {**implied, **_setup(options, game)}
     return options
 
@@ -83,7 +86,9 @@ def _joined(words: Sequence[str]) -> list[str]:
     joined: list[str] = []
     for word in words:
         joined.append(
-            f"{joined.pop()}={word}" if joined[-1:] in (["--faces"], ["--who"]) and word[:2] != "--" else word
+            f"{joined.pop()}={word}"
+            if joined[-1:] in (["--faces"], ["--who"], ["--move"], ["--at"]) and word[:2] != "--"
+            else word
         )
     return [word for word in joined if word != "--"]
 
@@ -100,6 +105,16 @@ def _system_place(words: Sequence[str]) -> int | None:
 
 def _installed(system: str) -> str | Path:
     return HomebrewFolder(data_folder()).path_of(system) if system.startswith(PREFIX) else system
+
+
+def _add_move_flags(command: argparse.ArgumentParser, game: Game) -> None:
+    """A homebrew's control of the same name keeps its flag."""
+    command.set_defaults(move="", at=[])
+    if "move" not in game.by_key:
+        command.add_argument("--move", metavar="NAME", help="with --who: one of their moves, read from their sheet")
+    if "at" not in game.by_key:
+        words = "a target or opponent; NAME:MOVE picks what they answer with. Give it once for each"
+        command.add_argument("--at", action="append", metavar="NAME", help=words)
 
 
 def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:

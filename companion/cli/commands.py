@@ -13,14 +13,19 @@ from companion.dice.faces import face_source
 from companion.errors import InputError, StorageError
 from companion.exchange.character_file import listing
 from companion.exchange.exports import export
-from companion.exchange.importing import Report, import_paths
+from companion.exchange.importing import Report
+from companion.gameplay.actions import Actions
+from companion.gameplay.editing import Editor
+from companion.gameplay.naming import request_by_names
+from companion.gameplay.resolving import ResolvedRoll, resolve
+from companion.gameplay.table import TableReader
+from companion.gameplay.views import Audience, roll_view
 from companion.storage.campaign import Campaign, current_campaign
-from companion.storage.characters import GM
 from companion.storage.files import data_folder
-from companion.storage.recorder import Move
 from companion.storage.settings import Settings
+from companion.systems.game import Game
 from companion.systems.odds import Odds, odds_of
-from companion.systems.registry import system_name
+from companion.systems.registry import GAMES, system_name
 from companion.systems.report import outcome_lines
 from companion.systems.rolling import roll_game
 from companion.words import whole_numbers
@@ -56,22 +61,37 @@ def _campaign() -> Iterator[Campaign]:
             print(f"table-companion: no backup was made. {error}", file=sys.stderr)
 
 
+def _reader(campaign: Campaign, *games: Game) -> TableReader:
+    installed = GAMES | {game.id: game for game in games}
+    return TableReader(campaign, lambda: installed)
+
+
+def _resolved(options: Namespace, tables: TableReader) -> ResolvedRoll:
+    table = tables.read()
+    roll = resolve(request_by_names(table, options.game, options.who, options.move, options.at, options.setup), table)
+    for note in roll.notes:
+        print(f"table-companion: {note}.", file=sys.stderr)
+    return roll
+
+
 def _odds(options: Namespace) -> None:
-    check = options.game.check(options.setup)
-    odds = odds_of(check)
-    if options.json:
-        parts = [{"name": name, "outcomes": _outcomes(part)} for name, part in odds.parts]
-        print(
-            json.dumps(
-                {
-                    "system": system_name(options.game.id, options.game.validate(options.setup)),
-                    "outcomes": _outcomes(odds),
-                }
-                | ({"parts": parts} if parts else {})
-            )
-        )
+    game, targets, effects = options.game, [], {}
+    if options.move:
+        with _campaign() as campaign:
+            roll = _resolved(options, _reader(campaign, game))
+        check, setup, targets, effects = roll.check, roll.setup, [each.name for each in roll.targets], roll.effects
     else:
-        print(check.formula + (f" ({check.why})" if check.why else ""), *outcome_lines(odds, {}), sep="\n")
+        check, setup = game.check(options.setup), game.validate(options.setup)
+    odds = odds_of(check)
+    if not options.json:
+        print(check.formula + (f" ({check.why})" if check.why else ""), *outcome_lines(odds, effects), sep="\n")
+        return
+    # Where the rules give targets no odds of their own, each has the roll's.
+    parts = odds.parts or [(name, odds) for name in targets if len(targets) > 1]
+    described: dict[str, object] = {"system": system_name(game.id, setup), "outcomes": _outcomes(odds)}
+    if parts:
+        described["parts"] = [{"name": name, "outcomes": _outcomes(part)} for name, part in parts]
+    print(json.dumps(described))
 
 
 def _outcomes(odds: Odds) -> list[dict[str, str]]:
@@ -81,11 +101,20 @@ def _outcomes(odds: Odds) -> list[dict[str, str]]:
 
 def _roll(options: Namespace) -> None:
     source = face_source(None if options.faces is None else whole_numbers(options.faces, "a face"), options.seed)
-    roll = roll_game(options.game, options.setup, source)
+    game = options.game
+    # A whole setup is thrown first, so that bad input never makes a campaign.
+    thrown = None if options.move else roll_game(game, options.setup, source)
     with _campaign() as campaign:
-        who = campaign.roster.identify(options.who) if options.who else GM
-        entry = campaign.recorder.record(Move(options.game, options.setup, who.id, who.name), roll)
-    print(json.dumps(entry.as_json()) if options.json else "\n".join([roll.label, *roll.steps]))
+        tables = _reader(campaign, game)
+        if thrown:
+            entry = Actions(tables).record(game, thrown, options.who)
+        else:
+            entry = Actions(tables).roll(_resolved(options, tables), source)
+    if options.json:
+        print(json.dumps(entry.as_json()))
+        return
+    view = roll_view(entry, Audience(tables.last_read, gm=True))
+    print(view.label + (f" ({view.detail})" if view.detail else ""), *view.steps, *view.results, sep="\n")
 
 
 def _history(options: Namespace) -> None:
@@ -98,7 +127,7 @@ def _history(options: Namespace) -> None:
 
 def _characters(options: Namespace) -> None:
     with _campaign() as campaign:
-        sheets = listing(campaign.roster.present())
+        sheets = listing(campaign.roster.present(), campaign.options.house_rules)
     if options.json:
         print(json.dumps(sheets))
         return
@@ -109,7 +138,7 @@ def _characters(options: Namespace) -> None:
 def _import(options: Namespace) -> None:
     report = Report()
     with _campaign() as campaign:
-        for share in import_paths(campaign, options.paths, report):
+        for share in Editor(_reader(campaign)).import_paths(options.paths, report):
             if sys.stderr.isatty():
                 print(f"{share:.0%}", end="\r", file=sys.stderr)
     print(*(f"Skipped {line}" for line in report.skipped), report.summary, sep="\n")

@@ -20,17 +20,13 @@ def percent(chance: Fraction, places: int = 2) -> str:
     return f"{_digits(ways * 100, out_of, places)}%"
 
 
-def exact_percent(chance: Fraction) -> str:
-    """Every digit, where there are no more than six places."""
-    return f"{decimal(chance * 100, 6)}%" if (chance * 10**8).denominator == 1 else percent(chance)
-
-
 def points(change: Fraction) -> str:
-    """A difference between two chances, in percentage points; empty if there is none."""
+    """A difference between two chances, in percentage points. It is empty only if there is none."""
     if change == 0:
         return ""
-    size = _digits(abs(change.numerator) * 100, change.denominator, 1)
-    return ("+" if change.numerator > 0 else "−") + ("<0.1" if size == "0" else size)
+    sizes = (_digits(abs(change.numerator) * 100, change.denominator, places) for places in (1, 2))
+    size = next((size for size in sizes if size != "0"), None)
+    return ("+" if change > 0 else "−") + size if size else "≈0"
 
 
 def decimal(number: Fraction, places: int = 2) -> str:

@@ -68,9 +68,15 @@ class _Chain:
         ]
 
 
-def throw(term: Term, source: FaceSource, thrower: str = "") -> Thrown:
-    """``thrower`` tells apart the dice of several people in one roll; it is empty for the actor."""
+def throw(term: Term, source: FaceSource, thrower: str = "", again: bool = False) -> Thrown:
+    """Throws a term's dice with faces from ``source``.
+
+    ``thrower`` tells apart the dice of several people in one roll; it is empty for the actor. ``again`` is for the
+    actor's second throw in one roll.
+    """
     owner = f"{thrower}’s" if thrower else "the"
+    if again:
+        owner, thrower = "the second throw’s", "/again"
     seen: Counter[str] = Counter()
     by_pool: list[list[_Chain]] = []
     for pool in term.pools():

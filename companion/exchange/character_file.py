@@ -1,4 +1,4 @@
-"""The file in which one GM hands characters to another."""
+"""The file in which one GM hands characters to another. Version 2 adds sheets to version 1."""
 
 import json
 from collections.abc import Iterable
@@ -7,38 +7,69 @@ from typing import Annotated, Any
 import msgspec
 from msgspec.structs import replace
 
-from companion.errors import InputError
-from companion.exchange.steel_compendium import CHARACTERISTICS, Score
-from companion.storage.characters import GM_ID, Character, SavedRoll
+from companion.errors import InputError, quoted
+from companion.storage.characters import GM_ID, BySystem, Character
+from companion.systems.controls import MOST_LISTED, Layer, ShortText
+from companion.systems.game import Game
+from companion.systems.games import power_roll
 from companion.systems.homebrew import PREFIX
+from companion.systems.layering import whole_setup, without_sheet
+from companion.systems.moves import Move
 from companion.systems.registry import GAMES
 from companion.words import MOST_NAME, tidy_name
 
 FORMAT = "table-companion-characters"
-VERSION = 1
-_Characteristic = Annotated[str, msgspec.Meta(pattern=f"^({'|'.join(CHARACTERISTICS)})$")]
+VERSION = 2
+_Words = Annotated[tuple[ShortText, ...], msgspec.Meta(max_length=MOST_LISTED)]
+
+
+class _Roll(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    name: str
+    system: str
+    setup: dict[str, Any] | msgspec.UnsetType = msgspec.UNSET
+    uses: _Words = ()
+    keywords: _Words = ()
+    effects: dict[str, str] = {}
 
 
 class _Sheet(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """``characteristics`` is version 1's place for a monster's. It is still written, for older programs."""
+
     name: str
-    rolls: tuple[SavedRoll, ...]
+    rolls: tuple[_Roll, ...] | msgspec.UnsetType = msgspec.UNSET
+    foe: bool = False
+    stats: BySystem = {}
     monster: Annotated[str, msgspec.Meta(max_length=2 * MOST_NAME)] = ""
-    characteristics: dict[_Characteristic, Score] = {}
+    characteristics: dict[str, int] = {}
 
 
-def listing(characters: Iterable[Character]) -> list[Any]:
-    """The GM is listed only once they have saved a roll."""
-    sheets = [
-        _Sheet(each.name, each.rolls, each.monster, each.characteristics)
-        for each in characters
-        if each.id != GM_ID or each.rolls
-    ]
+def listing(characters: Iterable[Character], house_rules: BySystem) -> list[Any]:
+    """Characters as the file holds them. The GM is listed only once they have saved a move."""
+    sheets = [_sheet(each, house_rules) for each in characters if each.id != GM_ID or each.moves]
     return list(msgspec.to_builtins(sheets))
 
 
-def character_file_text(characters: Iterable[Character]) -> str:
-    document = {"format": FORMAT, "version": VERSION, "characters": listing(characters)}
+def character_file_text(characters: Iterable[Character], house_rules: BySystem) -> str:
+    document = {"format": FORMAT, "version": VERSION, "characters": listing(characters, house_rules)}
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dict[str, Any]:
+    """What a move rolls now, its sheet and the house rules included, so that it reads rightly with neither at hand."""
+    game = GAMES.get(move.system)
+    if game is None:
+        return move.setup
+    return game.compact(whole_setup(game, house_rules.get(game.id, {}), character.stats_in(game.id), move))
+
+
+def stored_move(move: Move, character: Character, house_rules: BySystem) -> Move:
+    """A move from a file, less what its sheet and the house rules give it, so that it follows when they change."""
+    game = GAMES.get(move.system)
+    if game is None or character.monster:
+        return move
+    own = without_sheet(game, character.stats_in(game.id), move.uses, move.setup)
+    house = house_rules.get(game.id, {})
+    return replace(move, setup={key: value for key, value in own.items() if house.get(key) != value})
 
 
 def is_character_file(document: object) -> bool:
@@ -63,24 +94,68 @@ def read_character_file(document: Any) -> list[Character]:
     return [_character(sheet) for sheet in sheets]
 
 
-def _character(sheet: _Sheet) -> Character:
-    character = Character(
-        name=tidy_name(sheet.name, "A character’s name"),
-        monster=sheet.monster,
-        seated=not sheet.monster,
-        characteristics=sheet.characteristics,
+def _sheet(character: Character, house_rules: BySystem) -> _Sheet:
+    rolls = tuple(
+        _Roll(
+            move.name, move.system, listed_setup(move, character, house_rules), move.uses, move.keywords, move.effects
+        )
+        for move in character.moves
     )
-    for roll in sheet.rolls:
+    stats = {system: character.stats_in(system) for system in character.stats | character.trackers}
+    scores = stats.get(power_roll.GAME.id, {}) if character.monster else {}
+    characteristics = {key: scores[key] for key in power_roll.GAME.table.usable if key in scores}
+    return _Sheet(character.name, rolls, character.foe, stats, character.monster, characteristics)
+
+
+def _character(sheet: _Sheet) -> Character:
+    name = tidy_name(sheet.name, "A character’s name")
+    foe = sheet.foe or bool(sheet.monster)
+    character = Character(name=name, foe=foe, monster=sheet.monster, at_table=not sheet.monster)
+    for system, stats in [(power_roll.GAME.id, sheet.characteristics), *sheet.stats.items()]:
         try:
-            if game := GAMES.get(roll.system):
-                game.check(roll.setup)
-                roll = replace(roll, setup=game.compact(game.validate(roll.setup)))
-            elif not roll.system.startswith(PREFIX):
-                raise InputError(f"Its system must be one of {', '.join(GAMES)}, or start with {PREFIX}")
-            # A homebrew may not be installed yet, so its roll is kept as it came.
-            elif not all(isinstance(value, str | int) for value in roll.setup.values()):
-                raise InputError("A homebrew's controls take whole numbers, text, true or false.")
-            character = character.saving(roll)
+            character = _with_stats(character, system, stats)
         except InputError as error:
-            raise InputError(f"{character.name}, {roll.name[:80]}: {error}") from None
+            raise InputError(f"{name}, stats: {error}") from None
+    for roll in sheet.rolls or ():
+        try:
+            character = character.with_move(_move(roll)).tidied()
+        except InputError as error:
+            raise InputError(f"{name}, {roll.name[:MOST_NAME]}: {error}") from None
     return character
+
+
+def _with_stats(character: Character, system: str, stats: dict[str, Any]) -> Character:
+    if system not in GAMES:
+        raise InputError(f"There is no system {quoted(system)}. Use one of {', '.join(GAMES)}.")
+    table = GAMES[system].table
+    known = {control.key: control for control in (*table.stats, *table.trackers)}
+    for key, value in stats.items():
+        if key not in known:
+            raise InputError(f"{system} has no stat {quoted(key)}. Its stats are: {', '.join(known) or 'none'}.")
+        if value is not None:
+            character = character.with_stat(system, key, known[key].validate(value), known[key] in table.trackers)
+    return character
+
+
+def _move(roll: _Roll) -> Move:
+    setup, game = roll.setup or {}, GAMES.get(roll.system)
+    if game:
+        setup = _checked_setup(game, setup)
+    elif not roll.system.startswith(PREFIX):
+        raise InputError(f"Its system must be one of {', '.join(GAMES)}, or start with {PREFIX}")
+    # A homebrew may not be installed yet, so its setup is kept as it came.
+    elif not all(isinstance(value, str | int) for value in setup.values()):
+        raise InputError("A homebrew's controls take whole numbers, text, true or false.")
+    usable, uses = game.table.usable if game else {}, tuple(key.strip().casefold() for key in roll.uses)
+    if unknown := [key for key in uses if key not in usable]:
+        raise InputError(f"It cannot use {quoted(unknown[0])}. It can use: {', '.join(usable) or 'nothing'}.")
+    return Move(
+        name=roll.name, system=roll.system, setup=setup, uses=uses, keywords=roll.keywords, effects=roll.effects
+    )
+
+
+def _checked_setup(game: Game, setup: dict[str, Any]) -> dict[str, Any]:
+    """A house rule that is spelt out is kept even at its default: without it, the move would follow the table's."""
+    game.check(setup)
+    spelt_out = {key: value for key, value in setup.items() if game.layer_of(key) is Layer.HOUSE}
+    return game.compact(game.validate(setup)) | spelt_out

@@ -1,4 +1,4 @@
-"""Brings files of characters or monsters into a campaign. A broken file is named, and does not stop the rest."""
+"""Reads files of characters or monsters for a campaign. A broken file is named, and does not stop the rest."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -9,10 +9,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from companion.errors import InputError
-from companion.exchange.character_file import is_character_file, read_character_file
+from companion.exchange.character_file import is_character_file, listed_setup, read_character_file, stored_move
 from companion.exchange.steel_compendium import read_monster, statblocks_in
-from companion.storage.campaign import Campaign
-from companion.storage.characters import Character, SavedRoll
+from companion.storage.characters import BySystem, Character
+from companion.systems.moves import Move
 from companion.textfiles import decode, parse_json, read_bytes
 from companion.words import MOST_NAME, counted
 
@@ -26,7 +26,7 @@ class Report:
     added: int = 0
     updated: int = 0
     unchanged: int = 0
-    rolls: int = 0
+    moves: int = 0
     monsters: int = 0
     skipped: list[str] = field(default_factory=list)
     broken: list[str] = field(default_factory=list)
@@ -35,17 +35,18 @@ class Report:
     def summary(self) -> str:
         added = counted(self.added, "monster" if self.added and self.added == self.monsters else "character")
         return (
-            f"{added} added, {self.updated} updated, {self.unchanged} already here; "
-            f"{counted(self.rolls, 'new saved roll')}."
+            f"{added} added, {self.updated} updated, {self.unchanged} already here; {counted(self.moves, 'new move')}."
         )
 
 
-def import_paths(campaign: Campaign, paths: Sequence[Path], report: Report) -> Iterator[float]:
-    """Yields the share done so far. Nothing is stored until the last step, so stopping early changes nothing."""
+Arrival = tuple[Path, Character]
+
+
+def read_paths(paths: Sequence[Path], arrivals: list[Arrival], report: Report) -> Iterator[float]:
+    """Adds the characters in files and folders to ``arrivals``. Yields the share done so far."""
     files: list[Path] = []
     for path in paths:
         yield from _find(path, files, report)
-    arrivals: list[tuple[Path, Character]] = []
     for done, file in enumerate(files):
         try:
             for share, character in _read(file, file in paths, report):
@@ -55,14 +56,19 @@ def import_paths(campaign: Campaign, paths: Sequence[Path], report: Report) -> I
             report.broken.append(f"{file}: {error}")
         if len(arrivals) > 2 * MOST_CHARACTERS:
             raise InputError(f"That is too many characters: a campaign can import {MOST_CHARACTERS:,}.")
-    with campaign.database.writing():
-        merger = _Merger(campaign.roster.present(), report)
-        for file, character in arrivals:
-            try:
-                merger.merge(character)
-            except InputError as error:
-                report.broken.append(f"{file}: {character.name}: {error}")
-        campaign.roster.store(merger.changed.values())
+
+
+def merge_arrivals(
+    arrivals: Sequence[Arrival], present: Sequence[Character], house_rules: BySystem, report: Report
+) -> list[Character]:
+    """The characters to store: the new ones, and those who are ``present`` and have gained something."""
+    merger = _Merger(present, house_rules, report)
+    for file, character in arrivals:
+        try:
+            merger.merge(character)
+        except InputError as error:
+            report.broken.append(f"{file}: {character.name}: {error}")
+    return list(merger.changed.values())
 
 
 def _find(path: Path, files: list[Path], report: Report) -> Iterator[float]:
@@ -105,7 +111,8 @@ def _read(file: Path, chosen: bool, report: Report) -> Iterator[tuple[float, Cha
 class _Merger:
     """Never overwrites. A monster is known by its statblock's name and level, whatever it has been renamed to."""
 
-    def __init__(self, present: list[Character], report: Report) -> None:
+    def __init__(self, present: Sequence[Character], house_rules: BySystem, report: Report) -> None:
+        self._house_rules = house_rules
         self.changed: dict[str, Character] = {}
         self._sheets = {each.name.casefold(): each for each in present}
         self._monsters = {each.monster.casefold() for each in present if each.monster}
@@ -122,9 +129,13 @@ class _Merger:
                 break
         if known is None and len(self._sheets) >= MOST_CHARACTERS:
             raise InputError(f"A campaign can import at most {MOST_CHARACTERS:,} characters.")
-        grown = known or replace(character, name=name, rolls=())
-        for roll in character.rolls:
-            grown = _with(grown, roll)
+        grown = known or replace(character, name=name, moves=())
+        grown = replace(
+            grown, stats=_gaining(grown.stats, character.stats), trackers=_gaining(grown.trackers, character.trackers)
+        )
+        for move in character.moves:
+            grown = self._with_move(grown, move)
+        grown = grown.tidied()
         self._count(known, grown)
         if grown != known:
             self._sheets[name.casefold()] = self.changed[name.casefold()] = grown
@@ -132,18 +143,31 @@ class _Merger:
 
     def _count(self, known: Character | None, grown: Character) -> None:
         report = self._report
-        report.rolls += len(grown.rolls) - len(known.rolls if known else ())
+        report.moves += len(grown.moves) - len(known.moves if known else ())
         report.monsters += bool(grown.monster)
         report.added += known is None
         report.unchanged += grown == known
         report.updated += known is not None and grown != known
 
+    def _with_move(self, character: Character, move: Move) -> Character:
+        """A different move with a name that is taken gets a number."""
+        for number in count(1):
+            name = f"{move.name[: MOST_NAME - 5]} ({number})" if number > 1 else move.name
+            existing = character.move_named(name)
+            if existing is None:
+                break
+            if self._same(character, existing, move):
+                return character
+        return character.with_move(replace(stored_move(move, character, self._house_rules), name=name))
 
-def _with(character: Character, roll: SavedRoll) -> Character:
-    """A different roll with a name that is taken gets a number."""
-    for number in count(1):
-        named = replace(roll, name=f"{roll.name[: MOST_NAME - 5]} ({number})") if number > 1 else roll
-        existing = character.saved(named.name)
-        if existing is None or replace(existing, name=named.name) == named:
-            break
-    return character if existing else character.saving(named)
+    def _same(self, character: Character, existing: Move, new: Move) -> bool:
+        """The same move may have been listed with the house rules that it follows, or without them."""
+        if replace(existing, id=0, name=new.name, setup=new.setup) != new:
+            return False
+        listed = listed_setup(existing, character, self._house_rules)
+        return any(listed == listed_setup(new, character, house_rules) for house_rules in ({}, self._house_rules))
+
+
+def _gaining(known: BySystem, arriving: BySystem) -> BySystem:
+    """The stats that are known, with those that they lack."""
+    return {system: arriving.get(system, {}) | known.get(system, {}) for system in known | arriving}

@@ -8,11 +8,13 @@ from typing import Annotated, Any
 import msgspec
 
 from companion.errors import InputError, quoted
-from companion.storage.characters import Character, SavedRoll
-from companion.systems.games.power_roll import GAME, TIERS
+from companion.storage.characters import Character
+from companion.systems.games.power_roll import GAME
+from companion.systems.games.power_roll.rule import TIERS
+from companion.systems.games.power_roll.sheet import CHARACTERISTICS, adding
+from companion.systems.moves import Move
 from companion.words import MOST_NAME, tidy_name
 
-CHARACTERISTICS = ("might", "agility", "reason", "intuition", "presence")
 _POWER_ROLL = re.compile(r"\W*?(?:power\s+roll|2d10)\s*([-+−–])\s*(\d{1,2})[\s*:.]*", re.IGNORECASE)
 
 
@@ -71,11 +73,13 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
     except msgspec.ValidationError as error:
         raise InputError(f"The statblock {quoted(block.get('name'))} is not laid out as expected: {error}.") from None
     name = tidy_name(stats.name, "A monster’s name")
+    scores = {key: getattr(stats, key) for key in CHARACTERISTICS if getattr(stats, key) is not None}
     monster = Character(
         name=name,
         monster=name if stats.level is None else f"{name} (level {stats.level})",
-        seated=False,
-        characteristics={key: getattr(stats, key) for key in CHARACTERISTICS if getattr(stats, key) is not None},
+        foe=True,
+        at_table=False,
+        stats={GAME.id: scores} if scores else {},
     )
     for title, effect in _effects(stats.features):
         texts = {
@@ -85,20 +89,15 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
         }
         if found := _POWER_ROLL.fullmatch(effect.roll or ""):
             names = (title if number == 1 else f"{title} ({number})" for number in count(1))
-            unused = next(each for each in names if not monster.saved(each))
+            unused = next(each for each in names if not monster.move_named(each))
             bonus = int(found[2]) * (1 if found[1] == "+" else -1)
-            monster = monster.saving(SavedRoll(unused, GAME.id, setup_at(bonus), texts))
+            setup = GAME.compact({"edition": "released", **adding(bonus)})
+            monster = monster.with_move(Move(name=unused, system=GAME.id, setup=setup, effects=texts)).tidied()
         elif effect.roll:
             skipped.append(f"{name}, {title}: its roll, {quoted(effect.roll)}, is not “Power Roll + N”")
         elif texts:
             skipped.append(f"{name}, {title}: it has tiers but no roll of its own")
     return monster
-
-
-def setup_at(bonus: int) -> dict[str, Any]:
-    """A characteristic stops at 5; the rest is a bonus."""
-    characteristic = max(-5, min(5, bonus))
-    return GAME.compact({"edition": "released", "characteristic": characteristic, "bonus": bonus - characteristic})
 
 
 def _unsigned(value: object) -> object:

@@ -1,19 +1,15 @@
-"""Who may play from a phone. The window and the server share one lobby, from their own threads."""
+"""Who may play from a phone, and what the GM has called for. The window and the server share one lobby."""
 
-import copy
 import secrets
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from msgspec import Struct
-
 from companion.errors import InputError
-from companion.storage.recorder import Move
-from companion.systems.controls import Setup
-from companion.systems.game import Game
+from companion.gameplay.request import RollRequest
+from companion.gameplay.table import Games
 
 MOST_SEATS = 64
 DEFAULT_PORT = 8765
@@ -30,24 +26,16 @@ class Seat:
     last_heard: float = 0
 
 
-class Call(Struct, frozen=True):
-    """A roll that the GM has asked a character for."""
-
-    id: int
-    move: Move
-
-
 class Lobby:
     """``version`` rises with every change that a phone should hear of."""
 
-    def __init__(self, campaign: Path, games: Mapping[str, Game]) -> None:
+    def __init__(self, campaign: Path, games: Games) -> None:
         self.campaign, self.games = campaign, games
         self.code = _unguessable()
         self.version = 0
         self.keep_modifiers = False
-        self.remembered: Mapping[str, Setup] = {}
         self._seats: dict[str, Seat] = {}
-        self._calls: dict[int, Call] = {}
+        self._calls: dict[int, RollRequest] = {}
         self._lock = threading.Lock()
 
     @property
@@ -86,31 +74,24 @@ class Lobby:
             self.code = _unguessable()
             self.version += 1
 
-    def offer(self, games: Mapping[str, Game]) -> None:
+    def offer(self, games: Games) -> None:
         with self._lock:
             self.games = games
-            self._calls = {key: call for key, call in self._calls.items() if call.move.game in games.values()}
             self.version += 1
 
-    def remember(self, remembered: Mapping[str, Setup]) -> None:
-        """The table's own choices, such as the edition, which a phone's unsaved rolls start from."""
-        if remembered != self.remembered:
-            with self._lock:
-                self.remembered = copy.deepcopy(remembered)
-                self.version += 1
-
-    def call(self, move: Move) -> None:
+    def call(self, request: RollRequest) -> None:
+        """Asks the request's character for that roll, in the place of any that they have been asked for."""
         with self._lock:
+            self._calls[request.character] = request
             self.version += 1
-            self._calls[move.character_id] = Call(self.version, move)
 
-    def call_for(self, character_id: int | None) -> Call | None:
-        return self._calls.get(character_id or 0)
+    def call_for(self, character_id: int) -> RollRequest | None:
+        return self._calls.get(character_id)
 
-    def end_call(self, call: Call) -> None:
+    def end_call(self, call: RollRequest) -> None:
         with self._lock:
-            if self._calls.get(call.move.character_id) is call:
-                del self._calls[call.move.character_id]
+            if self._calls.get(call.character) is call:
+                del self._calls[call.character]
                 self.version += 1
 
 

@@ -4,14 +4,18 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QObject
+
+from companion.gameplay.odds_cache import OddsCache
 from companion.gameplay.seats import Serve
 from companion.gui.models.backups import BackupSchedule
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.models.games import GamesModel
-from companion.gui.models.odds import Forecast
-from companion.gui.models.results import Play
-from companion.gui.models.selection import Desk
+from companion.gui.models.odds import OddsModel
+from companion.gui.models.results import ResultsModel
+from companion.gui.models.selection import SelectionModel
 from companion.gui.models.sharing import Sharing
+from companion.gui.models.worth import WorthModel
 from companion.gui.theme import Theme
 from companion.gui.widgets.notice import Notice
 from companion.storage.settings import Settings
@@ -27,13 +31,20 @@ class Context:
         self.settings = Settings(folder)
         self.theme = Theme(self.settings.now.theme, self.settings.now.text_percent / 100)
         self.notice = Notice()
-        self.live = CampaignModel(self.settings, self.notice)
-        self.backups = BackupSchedule(self.live, self.notice)
-        self.library = GamesModel(folder, self.notice)
-        self.desk = Desk(self.library, self.live, self.settings)
-        self.forecast = Forecast(self.desk)
-        self.sharing = Sharing(serve, self.live, self.library, self.desk, self.settings)
-        self.play = Play(self.live, self.desk, self.notice)
+        self.games = GamesModel(folder, self.notice)
+        self.campaign = CampaignModel(self.settings, self.games, self.notice)
+        self.backups = BackupSchedule(self.campaign, self.settings, self.notice)
+        self.selection = SelectionModel(self.campaign, self.notice)
+        self.odds = OddsModel(self.campaign, self.selection)
+        self.sharing = Sharing(serve, self.campaign, self.games, self.settings)
+        self.results = ResultsModel(self.campaign, self.notice)
+        self._compared_odds = OddsCache(size=128, with_figures=False)
+        self._worth_models: list[WorthModel] = []
+
+    def new_worth_model(self, parent: QObject) -> WorthModel:
+        """For one list of rolls to be compared. It is stopped when the window closes."""
+        self._worth_models.append(WorthModel(parent, self._compared_odds))
+        return self._worth_models[-1]
 
     def remember(self, **changes: Any) -> None:
         with self.notice.explaining("Your settings were not saved."):
@@ -46,9 +57,11 @@ class Context:
 
     def close(self) -> None:
         with self.notice.explaining():
-            self.desk.remember()
+            self.campaign.remember()
         self.sharing.stop()
-        self.forecast.stop()
-        self.library.timer.stop()
+        self.odds.stop()
+        for model in self._worth_models:
+            model.abandon()
+        self.games.timer.stop()
         self.backups.close()
-        self.live.close()
+        self.campaign.close()

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QSpinBox
 
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.files import FileCommands
-from companion.gui.commands.keys import NUMBERED, PEEK
+from companion.gui.commands.keys import PEEK
 from companion.gui.commands.menus import add_menus
 from companion.gui.commands.phones import PhoneCommands
 from companion.gui.commands.rolls import RollCommands
@@ -20,13 +19,19 @@ from companion.gui.context import Context
 from companion.gui.views.history_card import HistoryCard
 from companion.gui.views.odds_card import OddsCard
 from companion.gui.views.result_card import ResultCard
-from companion.gui.views.roster import CharacterRow, SavedRolls
+from companion.gui.views.roster import RosterCard
 from companion.gui.views.setup_card import SetupCard
 from companion.gui.views.tabs import Tabs
+from companion.gui.widgets.basic import button
 from companion.gui.widgets.layouts import GUTTER, column, holder, order_focus, row
 
 if TYPE_CHECKING:
     from companion.gui.views.player_display import PlayerDisplay
+
+_BETWEEN_CARDS = 10
+_WIDTH_FOR_HISTORY, _ROSTER_WIDTH = 960, 200
+_FRAME = QSize(16, 44)  # Qt cannot know a frame's size before the window is shown. This allows for any usual one.
+_UNVEIL_HELP = "Since the secret roll, the player display has hidden the odds, as they would tell its difficulty."
 
 
 class Window(QMainWindow):
@@ -36,23 +41,25 @@ class Window(QMainWindow):
         self.display: PlayerDisplay | None = None
         self.files, self.rolls = FileCommands(self, context), RollCommands(self, context)
         self.characters, self.phones = CharacterCommands(self, context), PhoneCommands(self, context)
-        who, what = CharacterRow(context, self.characters), SavedRolls(context, self.characters)
-        self.setup, self.odds = SetupCard(context, what, self.rolls.enter_dice), OddsCard(context)
-        self.result, self.log = ResultCard(context, self.rolls), HistoryCard(context, self.rolls.menu)
-        self._lay_out(who)
+        self.roster, self.setup = RosterCard(context, self.characters), SetupCard(context, self.characters, self.rolls)
+        self.odds, self.result = OddsCard(context), ResultCard(context, self.rolls)
+        self.log = HistoryCard(context, self.rolls)
+        self._unveil = button("Show the odds to players", context.selection.show_to_players, tip=_UNVEIL_HELP)
+        self._lay_out()
         add_menus(self)
         self.setAcceptDrops(True)
-        for name, choose in (("tab", self.tabs.setCurrentIndex), ("who", who.choose), ("what", what.choose)):
-            for index in range(9):
-                QShortcut(QKeySequence(NUMBERED[name].format(index + 1)), self, partial(choose, index))
 
-        self._show_name()
+        for card in (self.roster, self.setup, self.odds, self.result):
+            card.refresh()
+        self._follow_selection()
         self.tabs.currentChanged.connect(self._leave_text_field)
-        context.theme.changed.connect(self._size_result)
-        context.desk.changed.connect(self._show_name)
+        context.theme.changed.connect(self._fit_cards)
+        context.selection.changed.connect(self._follow_selection)
+        context.campaign.table_changed.connect(self._fit_cards)
+        context.campaign.opened.connect(self._fit_cards)
         context.theme.apply()
         if not self.restoreGeometry(QByteArray.fromBase64(context.settings.now.geometry.encode())):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+            self.resize(first_size(self.screen().availableSize()))
 
     def show_display(self) -> None:
         from companion.gui.views.player_display import PlayerDisplay
@@ -60,9 +67,24 @@ class Window(QMainWindow):
         self.display = self.display or PlayerDisplay(self, self.context)
         self.display.show()
         self.display.raise_()
+        self._follow_selection()
+
+    def go_to_moves(self) -> None:
+        self.tabs.show_table()
+        self.setup.moves.take_focus()
+
+    def go_to_targets(self) -> None:
+        self.tabs.show_table()
+        self.roster.focus_targets()
+
+    def go_to_search(self) -> None:
+        """Unfolds the history, if it has been folded away."""
+        self.tabs.show_table()
+        self.log.show()
+        self.log.search.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._size_result()
+        self._fit_cards()
         self.context.notice.place()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
@@ -78,18 +100,18 @@ class Window(QMainWindow):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == PEEK:
-            self.context.play.peek(True)
+            self.context.results.peek(True)
         elif event.key() == Qt.Key.Key_Escape or (event.text() == "\r" and isinstance(self.focusWidget(), QSpinBox)):
             self._background.setFocus()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == PEEK and not event.isAutoRepeat():
-            self.context.play.peek(False)
+            self.context.results.peek(False)
 
     def changeEvent(self, event: QEvent) -> None:
         # The key's release goes to another window if this one loses the keyboard.
         if event.type() == QEvent.Type.ActivationChange:
-            self.context.play.peek(False)
+            self.context.results.peek(False)
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -100,15 +122,19 @@ class Window(QMainWindow):
         self.context.remember(geometry=bytes(self.saveGeometry().toBase64().data()).decode())
         self.context.close()
 
-    def _lay_out(self, who: CharacterRow) -> None:
-        middle = column(self.odds, self.result, gap=GUTTER, grow=self.odds)
-        cards = row(self.setup, middle, gap=GUTTER, grow=middle)
-        body = row(column(who, cards, gap=2, grow=cards), self.log, gap=GUTTER)
-        body.setStretch(0, 10)
-        body.setStretch(1, 3)
+    def _lay_out(self) -> None:
+        middle = column(self.odds, self.result, gap=_BETWEEN_CARDS, grow=self.odds)
+        body = row(self.roster, self.setup, middle, self.log, gap=_BETWEEN_CARDS)
+        body.setStretch(2, 9)
+        body.setStretch(3, 4)
         self.tabs = Tabs(self.context, holder(body))
-        layout = column(row(self.tabs, self.phones.strip, grow=self.tabs), self.tabs.pages, gap=8, grow=self.tabs.pages)
-        layout.setContentsMargins(14, 0, 14, GUTTER)
+        layout = column(
+            row(self.tabs, self._unveil, self.phones.strip, grow=self.tabs),
+            self.tabs.pages,
+            gap=6,
+            grow=self.tabs.pages,
+        )
+        layout.setContentsMargins(GUTTER, 0, GUTTER, GUTTER)
         self._background = holder(layout)
         self.setCentralWidget(self._background)
         self.context.notice.setParent(self)
@@ -116,14 +142,25 @@ class Window(QMainWindow):
         self._background.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._background.setFocus()
 
-    def _size_result(self) -> None:
-        """Fixed, so that nothing moves from one roll to the next."""
-        height = self.height()
-        self.result.setFixedHeight(min(max(self.context.theme.px(178), height // 4), height * 29 // 100))
+    def _fit_cards(self) -> None:
+        """The result's height is fixed, so that nothing moves from one roll to the next. The history folds first."""
+        height, px = self.height(), self.context.theme.px
+        self.result.setFixedHeight(min(max(px(184), height // 4), height * 29 // 100))
+        with_roster = len(self.context.campaign.table.present) > 1
+        self.log.setVisible(self.width() >= px(_WIDTH_FOR_HISTORY + _ROSTER_WIDTH * with_roster))
 
     def _leave_text_field(self) -> None:
         if not self.tabs.hasFocus():
             self._background.setFocus()
 
-    def _show_name(self) -> None:
-        self.setWindowTitle(f"{self.context.live.name} – Table Companion")
+    def _follow_selection(self) -> None:
+        selection = self.context.selection.now
+        self.setWindowTitle(f"{self.context.campaign.name} – Table Companion")
+        self._unveil.setVisible(
+            self.display is not None and self.context.campaign.session.concealed and not selection.secret
+        )
+
+
+def first_size(available: QSize) -> QSize:
+    """The size of the very first window, on a screen that has this much room for it and its frame."""
+    return (available - _FRAME).boundedTo(QSize(1366, 768))

@@ -6,12 +6,16 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
+import msgspec
+
 from companion.errors import StorageError, UnusableCampaignError
 from companion.storage.backups import backups_of, routine_label
 from companion.storage.characters import Roster
-from companion.storage.database import Database
+from companion.storage.database import Database, encoded
+from companion.storage.edits import EditList
 from companion.storage.files import replacing, unused_path
 from companion.storage.history import History
+from companion.storage.options import CampaignOptions
 from companion.storage.recorder import Recorder
 from companion.storage.settings import Settings
 from companion.words import tidy_name
@@ -19,12 +23,19 @@ from companion.words import tidy_name
 SUFFIX = ".sqlite"
 BACKUP_SECONDS = 900
 _QUICK_BYTES = 20_000_000
+_OPTIONS = msgspec.json.Decoder(CampaignOptions)
 
 
 class Campaign:
-    """Opens its file at first use, and tries again at each use until that works, so a passing fault passes."""
+    """Opens its file at first use, and tries again at each use until that works, so a passing fault passes.
 
-    def __init__(self, path: Path, lock_timeout: float = 30, create: bool = False) -> None:
+    ``settings`` hold the edition that a campaign of format 1 was played with, which its migration needs.
+    """
+
+    def __init__(
+        self, path: Path, lock_timeout: float = 30, create: bool = False, settings: Settings | None = None
+    ) -> None:
+        self._remembered = settings.now.remembered if settings else {}
         self.path = path
         self._lock_timeout = lock_timeout
         self._create = create
@@ -33,7 +44,7 @@ class Campaign:
     @property
     def database(self) -> Database:
         if self._database is None:
-            self._database = Database(self.path, self._lock_timeout, self._create)
+            self._database = Database(self.path, self._lock_timeout, self._create, self._remembered)
         return self._database
 
     @property
@@ -49,12 +60,34 @@ class Campaign:
         return Roster(self.database)
 
     @property
+    def edits(self) -> EditList:
+        return EditList(self.database)
+
+    @property
+    def options(self) -> CampaignOptions:
+        return self.database.decode(_OPTIONS, self.database.value("SELECT options FROM campaign"))
+
+    def put_options(self, options: CampaignOptions) -> None:
+        with self.database.writing():
+            self.database.run("UPDATE campaign SET options = ?, revision = revision + 1", (encoded(options),))
+
+    @property
+    def scenes(self) -> dict[str, str]:
+        """Each game's scene as JSON, by its system."""
+        return dict(self.database.run("SELECT system, scene FROM scenes"))
+
+    def put_scene(self, system: str, scene: str) -> None:
+        """A scene changes with a click, so this does not wait for the disk."""
+        with self.database.writing(synced=False):
+            self.database.run("INSERT OR REPLACE INTO scenes VALUES (?, ?)", (system, scene))
+
+    @property
     def name(self) -> str:
         return self.database.value("SELECT name FROM campaign") or self.path.stem
 
     @property
     def revision(self) -> int:
-        """Rises whenever the name or a character changes."""
+        """Rises whenever the name, the options or a character changes."""
         return int(self.database.value("SELECT revision FROM campaign"))
 
     def rename(self, name: str) -> None:
@@ -96,7 +129,7 @@ def current_campaign(settings: Settings, lock_timeout: float = 30) -> Campaign:
     """The first campaign is made without asking. Any other that is missing is reported, not made anew."""
     first = campaigns_folder(settings.folder) / f"My campaign{SUFFIX}"
     path = settings.folder / settings.now.campaign if settings.now.campaign else first
-    return Campaign(path, lock_timeout, create=path == first)
+    return Campaign(path, lock_timeout, create=path == first, settings=settings)
 
 
 def new_campaign(folder: Path, name: str, lock_timeout: float) -> Campaign:
@@ -105,13 +138,13 @@ def new_campaign(folder: Path, name: str, lock_timeout: float) -> Campaign:
     return campaign
 
 
-def restored_copy(path: Path) -> Path:
+def restored_copy(path: Path, settings: Settings) -> Path:
     """Copies the newest backup that this version can open to a new file beside ``path``."""
     copy = _new_path(path.parent, f"{path.stem[:30]} restored")
     for backup in backups_of(path):
         with replacing(copy) as scratch:
             shutil.copyfile(backup, scratch)
-        with suppress(UnusableCampaignError), closing(Campaign(copy)) as campaign:
+        with suppress(UnusableCampaignError), closing(Campaign(copy, settings=settings)) as campaign:
             campaign.roster.present()
             return copy
         copy.unlink()

@@ -1,83 +1,107 @@
-"""Characters and their saved rolls."""
+"""Characters: their sheets, and what changes every turn."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from companion.errors import InputError
-from companion.storage.database import Database
+from companion.storage.database import Database, encoded
 from companion.systems.effects import MOST_EFFECT
+from companion.systems.moves import Move
 from companion.words import tidy, tidy_name
 
 GM_ID = 1
-MOST_SAVED_ROLLS = 60
-T = TypeVar("T")
-
-
-class SavedRoll(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """``setup`` holds only what differs from the game's defaults. This is a stored format."""
-
-    name: str
-    system: str
-    setup: dict[str, Any]
-    effects: dict[str, str] = {}
+MOST_MOVES = 60
+BySystem = dict[str, dict[str, Any]]
 
 
 class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """A deleted character is only ``removed``: their history still points at them. This is a stored format."""
+    """A deleted character is only ``removed``: their history still points at them. This is a stored format.
+
+    ``stats`` and ``trackers`` hold each game's by its system. The trackers are stored apart from the rest.
+    """
 
     id: int = 0
     name: str
     position: int = 0
     removed: bool = False
-    rolls: tuple[SavedRoll, ...] = ()
+    foe: bool = False
+    moves: tuple[Move, ...] = ()
+    stats: BySystem = {}
+    trackers: BySystem = {}
     monster: str = ""  # The statblock that it was imported from: its name and level.
-    seated: bool = True
-    invited: bool = False  # Open to players' phones.
-    characteristics: dict[str, int] = {}
+    at_table: bool = True
+    open_to_phones: bool = False
 
     @property
     def playable(self) -> bool:
         return self.id != GM_ID and not self.monster
 
-    def saved(self, name: str) -> SavedRoll | None:
-        return next((roll for roll in self.rolls if roll.name.casefold() == name.casefold()), None)
+    def stats_in(self, system: str) -> dict[str, Any]:
+        """One game's stats and trackers together."""
+        return self.stats.get(system, {}) | self.trackers.get(system, {})
 
-    def saving(self, roll: SavedRoll, over: str = "") -> "Character":
-        """With the roll added, or put in the place of the one called ``over``."""
-        effects = {
-            key: tidy(text, "An outcome’s text", MOST_EFFECT) for key, text in roll.effects.items() if text.strip()
-        }
-        roll, old = replace(roll, name=tidy_name(roll.name, "A roll’s name"), effects=effects), self.saved(over)
-        if self.saved(roll.name) not in (None, old):
-            raise InputError(f"{self.name} already has a roll called {roll.name}.")
-        if old:
-            return replace(self, rolls=tuple(roll if each is old else each for each in self.rolls))
-        if len(self.rolls) >= MOST_SAVED_ROLLS:
-            raise InputError(f"A character can have at most {MOST_SAVED_ROLLS} saved rolls.")
-        return replace(self, rolls=(*self.rolls, roll))
+    def move_named(self, name: str) -> Move | None:
+        return next((move for move in self.moves if move.name.casefold() == name.casefold()), None)
 
-    def forgetting(self, name: str) -> "Character":
-        return replace(self, rolls=tuple(roll for roll in self.rolls if roll.name != name))
+    def with_move(self, move: Move) -> "Character":
+        """With the move added, or in the place of the stored one that has its id."""
+        if move.id:
+            return replace(self, moves=tuple(move if each.id == move.id else each for each in self.moves))
+        return replace(self, moves=(*self.moves, move))
+
+    def with_move_shifted(self, move: Move, by: int) -> "Character":
+        """With a move swapped for the next one up or down in the same game."""
+        moves, places = list(self.moves), [at for at, each in enumerate(self.moves) if each.system == move.system]
+        here = moves.index(move)
+        there = places[min(max(places.index(here) + by, 0), len(places) - 1)]
+        moves[here], moves[there] = moves[there], moves[here]
+        return replace(self, moves=tuple(moves))
+
+    def with_stat(self, system: str, key: str, value: object, tracker: bool = False) -> "Character":
+        """A value of None takes the stat off the sheet."""
+        field = "trackers" if tracker else "stats"
+        stats = getattr(self, field).get(system, {}) | {key: value}
+        by_system = getattr(self, field) | {system: {key: value for key, value in stats.items() if value is not None}}
+        return replace(self, **{field: {system: stats for system, stats in by_system.items() if stats}})
+
+    def tidied(self) -> "Character":
+        """With all its text tidied. Raises InputError if it passes a limit, or has two moves of one name."""
+        name, moves = tidy_name(self.name, "A character’s name"), dict[str, Move]()
+        if len(self.moves) > MOST_MOVES:
+            raise InputError(f"A character can have at most {MOST_MOVES} moves.")
+        for move in self.moves:
+            effects = {key: tidy(text, "An outcome’s text", MOST_EFFECT) for key, text in move.effects.items()}
+            move = replace(
+                move, name=tidy_name(move.name, "A move’s name"), effects={k: t for k, t in effects.items() if t}
+            )
+            if moves.setdefault(move.name.casefold(), move) is not move:
+                raise InputError(f"{name} already has a move called {move.name}.")
+        return replace(self, name=name, moves=tuple(moves.values()))
 
 
 GM = Character(id=GM_ID, name="GM")
-_SHEET = msgspec.json.Decoder(Character)
+_SHEET, _TRACKERS = msgspec.json.Decoder(Character), msgspec.json.Decoder(BySystem)
 
 
 class Roster:
-    """Each change returns the sheets as they were. Putting those back undoes it."""
+    """Reads and writes a campaign's characters."""
 
     def __init__(self, database: Database) -> None:
         self._db = database
 
     def everyone(self) -> list[Character]:
-        """The removed too. The GM comes first."""
-        sheets = [self._db.decode(_SHEET, sheet) for (sheet,) in self._db.run("SELECT sheet FROM characters")]
-        return sorted(sheets, key=lambda each: (each.position, each.id))
+        """In their order at the table, the removed too. The GM comes first."""
+        characters = []
+        for sheet, trackers in self._db.run("SELECT sheet, trackers FROM characters LEFT JOIN trackers USING (id)"):
+            character = self._db.decode(_SHEET, sheet)
+            if trackers:
+                character = replace(character, trackers=self._db.decode(_TRACKERS, trackers))
+            characters.append(character)
+        return sorted(characters, key=lambda each: (each.position, each.id))
 
     def present(self) -> list[Character]:
         return [each for each in self.everyone() if not each.removed]
@@ -86,61 +110,66 @@ class Roster:
         """Whoever has or last had the name. A stranger gets a history, but is not added to the table."""
         name = tidy_name(name, "A character’s name")
         with self._db.writing():
-            if known := self._by_name().get(name.casefold()):
-                return known
-            self.store([Character(name=name, removed=True)])
-            return self._by_name()[name.casefold()]
+            known = _by_name(self.everyone()).get(name.casefold())
+            return known or self.put([Character(name=name, removed=True)])[0][1]
 
-    def add(self, name: str) -> list[Character]:
-        name = tidy_name(name, "A character’s name")
+    def put(self, characters: Iterable[Character]) -> list[tuple[Character, Character]]:
+        """Stores characters, and returns each that changed as it was before and as it is now.
+
+        Those with no id go to the end of the table, and one whose name has rolled before gets that history back.
+        Before it was added, a character counts as removed.
+        """
         with self._db.writing():
-            if (known := self._by_name().get(name.casefold())) and not known.removed:
-                raise InputError(f"There is already a character called {known.name}.")
-            return self.store([Character(name=name)])
-
-    def store(self, characters: Iterable[Character]) -> list[Character]:
-        """Those with no id yet go to the end of the row. One whose name has rolled before gets that history back."""
-        with self._db.writing():
-            known, everyone = self._by_name(), self.everyone()
-            ids, places = count(max(each.id for each in everyone) + 1), count(everyone[-1].position + 1)
-
-            def placed(new: Character) -> Character:
-                namesake = known.get(new.name.casefold())
-                same = namesake.id if namesake and namesake.monster == new.monster else 0
-                return replace(new, id=same or next(ids), position=next(places))
-
-            return self.put([each if each.id else placed(each) for each in characters])
-
-    def reorder(self, order: Sequence[Character]) -> list[Character]:
-        return self.put(replace(each, position=place) for place, each in enumerate(order, 1) if each.id != GM_ID)
-
-    def put(self, characters: Iterable[Character]) -> list[Character]:
-        with self._db.writing():
-            sheets = {each.id: each for each in self.everyone()}
-            after = [replace(each, name=tidy_name(each.name, "A character’s name")) for each in characters]
-            before = [sheets.get(each.id) or replace(each, removed=True) for each in after]
-            _check(sheets | {each.id: each for each in after})
+            everyone = self.everyone()
+            stored = {each.id: each for each in everyone}
+            after = self._with_move_ids(_placed([each.tidied() for each in characters], everyone))
+            _check(stored | {each.id: each for each in after})
             for character in after:
-                sheet = msgspec.json.encode(character).decode()
-                self._db.run("INSERT OR REPLACE INTO characters VALUES (?, ?)", (character.id, sheet))
-            self._db.run("UPDATE campaign SET revision = revision + 1")
-        return before
+                self._write(stored.get(character.id), character)
+            changes = [(stored.get(each.id) or replace(each, removed=True), each) for each in after]
+            changes = [(old, new) for old, new in changes if old != new or new.id not in stored]
+            if changes:
+                self._db.run("UPDATE campaign SET revision = revision + 1")
+        return changes
 
-    def _by_name(self) -> dict[str, Character]:
-        return {each.name.casefold(): each for each in sorted(self.everyone(), key=lambda each: not each.removed)}
+    def _with_move_ids(self, characters: list[Character]) -> list[Character]:
+        ids = count(self._db.value("SELECT next_move_id FROM campaign"))
+        numbered = [
+            replace(each, moves=tuple(move if move.id else replace(move, id=next(ids)) for move in each.moves))
+            for each in characters
+        ]
+        self._db.run("UPDATE campaign SET next_move_id = ?", (next(ids),))
+        return numbered
+
+    def _write(self, old: Character | None, new: Character) -> None:
+        sheet = replace(new, trackers={})
+        if old is None or replace(old, trackers={}) != sheet:
+            self._db.run("INSERT OR REPLACE INTO characters VALUES (?, ?)", (new.id, encoded(sheet)))
+        if new.trackers != (old.trackers if old else {}):
+            self._db.run("INSERT OR REPLACE INTO trackers VALUES (?, ?)", (new.id, encoded(new.trackers)))
 
 
-def _check(sheets: dict[int, Character]) -> None:
-    if sheets[GM_ID].removed or sheets[GM_ID].name != GM.name:
+def _by_name(everyone: list[Character]) -> dict[str, Character]:
+    """Of namesakes, one who is present wins."""
+    return {each.name.casefold(): each for each in sorted(everyone, key=lambda each: not each.removed)}
+
+
+def _placed(characters: list[Character], everyone: list[Character]) -> list[Character]:
+    gone = {name: each for name, each in _by_name(everyone).items() if each.removed}
+    ids, places = count(max(each.id for each in everyone) + 1), count(everyone[-1].position + 1)
+
+    def placed(new: Character) -> Character:
+        namesake = gone.pop(new.name.casefold(), None)
+        same = namesake.id if namesake and namesake.monster == new.monster else 0
+        return replace(new, id=same or next(ids), position=next(places))
+
+    return [each if each.id else placed(each) for each in characters]
+
+
+def _check(characters: dict[int, Character]) -> None:
+    if characters[GM_ID].removed or characters[GM_ID].name != GM.name:
         raise InputError("The GM cannot be renamed or deleted.")
     present: dict[str, Character] = {}
-    for character in sheets.values():
+    for character in characters.values():
         if not character.removed and present.setdefault(character.name.casefold(), character) is not character:
             raise InputError(f"There is already a character called {character.name}.")
-
-
-def moved(items: Sequence[T], item: T, by: int) -> list[T]:
-    order = list(items)
-    place = order.index(item)
-    order.insert(max(0, place + by), order.pop(place))
-    return order

@@ -22,14 +22,20 @@ _CAUSES = {
     sqlite3.SQLITE_IOERR: "the disk is full or failing",
 }
 _DAMAGED, _FOREIGN = "the file is damaged", "it is not a Table Companion campaign"
+_NEWER = "it was saved by a newer version of Table Companion"
 # A file this small is checked through on opening. A larger one is checked by its backups, in the background.
 _CHECKED_BYTES = 4_000_000
+
+
+def encoded(value: object) -> str:
+    """A value as the JSON that a column holds."""
+    return msgspec.json.encode(value).decode()
 
 
 class Database:
     """``lock_timeout`` is how many seconds to wait for another writer. Once found unusable, it writes no more."""
 
-    def __init__(self, path: Path, lock_timeout: float, create: bool) -> None:
+    def __init__(self, path: Path, lock_timeout: float, create: bool, remembered: migrations.Remembered) -> None:
         self.path = path
         self.condemned: UnusableCampaignError | None = None
         # With backups about, a missing or empty file is a loss to report, not a new campaign.
@@ -42,7 +48,7 @@ class Database:
                 raise self._unusable("it has been moved or deleted")
             self._connection = sqlite3.connect(path, timeout=lock_timeout, isolation_level=None)
             try:
-                self._prepare(lock_timeout)
+                self._prepare(lock_timeout, remembered)
             except BaseException:
                 self.close()
                 raise
@@ -65,13 +71,25 @@ class Database:
             raise self._unusable(_DAMAGED) from error
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """A transaction that is on the disk when the outermost block ends."""
+    def writing(self, synced: bool = True) -> Iterator[None]:
+        """A transaction that is on the disk when the outermost block ends.
+
+        One that is not ``synced`` does not wait for the disk: it survives a kill, but perhaps not a power cut.
+        """
         if self._connection.in_transaction:
             yield
             return
+        with self._transaction(synced):
+            # A newer version may have migrated the file since this connection was opened.
+            if self.value("PRAGMA user_version") != len(migrations.MIGRATIONS):
+                raise self._unusable(_NEWER)
+            yield
+
+    @contextmanager
+    def _transaction(self, synced: bool) -> Iterator[None]:
         if self.condemned:
             raise self.condemned
+        self.run(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
         self.run("BEGIN IMMEDIATE")
         try:
             yield
@@ -83,21 +101,25 @@ class Database:
         with self._explained():
             copy_campaign(self.path, label, abandoned)
 
-    def _prepare(self, lock_timeout: float) -> None:
+    def _prepare(self, lock_timeout: float, remembered: migrations.Remembered) -> None:
         version = self._version()
         if version and self.path.stat().st_size <= _CHECKED_BYTES and self.value("PRAGMA quick_check(1)") != "ok":
             raise self._unusable(_DAMAGED)
         if 0 < version < len(migrations.MIGRATIONS):
             self.back_up(f"format {version}")
         self._use_write_ahead_log(lock_timeout)
-        self.run("PRAGMA synchronous = FULL")
         if version < len(migrations.MIGRATIONS):
-            with self.writing():
-                # Asked again under the lock: another process may have got here first.
-                for migration in migrations.MIGRATIONS[self._version() :]:
-                    for statement in migration:
-                        self.run(statement)
-                self.run(f"PRAGMA user_version = {len(migrations.MIGRATIONS)}")
+            self._migrate(remembered if version else {})
+
+    def _migrate(self, remembered: migrations.Remembered) -> None:
+        with self._transaction(synced=True):
+            # Asked again under the lock: another process may have got here first.
+            for step in migrations.MIGRATIONS[self._version() :]:
+                try:
+                    step(self._connection, remembered)
+                except (ValueError, LookupError, TypeError, AttributeError) as error:
+                    raise self._unusable(_DAMAGED) from error
+            self.run(f"PRAGMA user_version = {len(migrations.MIGRATIONS)}")
 
     def _version(self) -> int:
         """Refuses, before anything is written, a file that is not ours to write to."""
@@ -109,7 +131,7 @@ class Database:
         if not version and not self._create:
             raise self._unusable(_DAMAGED if self._backed_up else _FOREIGN)
         if version > len(migrations.MIGRATIONS):
-            raise self._unusable("it was saved by a newer version of Table Companion")
+            raise self._unusable(_NEWER)
         return int(version)
 
     def _use_write_ahead_log(self, lock_timeout: float) -> None:

@@ -3,11 +3,12 @@
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct
 
 from companion.systems.games import dice
+from companion.systems.names import NO_NAMES, Names
 from companion.systems.registry import system_name
-from companion.systems.rolling import Roll
+from companion.systems.rolling import ACTOR, Roll
 
 # A game that runs past midnight is still the same evening.
 _DAY_STARTS = timedelta(hours=6)
@@ -20,6 +21,21 @@ class Chance(Struct, frozen=True, array_like=True):
     chance: float
 
 
+class Origin(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """How a roll came to be made. Rolls of campaign format 1 have none of it. This is a stored format.
+
+    ``against`` follows the move's name, as in " on Orc" or ", hard". ``members`` gives the character's id for each
+    name in the roll. A re-roll lists the sides that have ``rerolled``, this one last, and the slots of dice ``kept``.
+    """
+
+    request: dict[str, Any] | None = None
+    against: str = ""
+    names: Names = NO_NAMES
+    members: dict[str, int] = {}
+    rerolled: tuple[str, ...] = ()
+    kept: tuple[str, ...] = ()
+
+
 class Version(Struct, frozen=True, omit_defaults=True):
     """A roll as first made, or as amended by ``change``, with the odds that it had. This is a stored format."""
 
@@ -27,6 +43,7 @@ class Version(Struct, frozen=True, omit_defaults=True):
     chances: tuple[Chance, ...] = ()
     change: str = ""
     effects: dict[str, str] = {}
+    origin: Origin = Origin()
 
 
 class Entry(Struct, frozen=True):
@@ -51,9 +68,18 @@ class Entry(Struct, frozen=True):
         return self.versions[-1].roll if self.versions else None
 
     @property
+    def origin(self) -> Origin:
+        return self.versions[-1].origin if self.versions else Origin()
+
+    @property
     def title(self) -> str:
+        return f"{self.who} · {self.heading}"
+
+    @property
+    def heading(self) -> str:
+        """What was rolled, and against whom."""
         expression = self.roll.setup.get("expression") if self.roll and self.system == dice.GAME.id else None
-        return f"{self.who} · {self.what or str(expression or self.game)[:40]}"
+        return (self.what or str(expression or self.game)[:40]) + self.origin.against
 
     @property
     def evening(self) -> date:
@@ -76,17 +102,6 @@ class Entry(Struct, frozen=True):
         return [mark for mark, applies in marks.items() if applies]
 
     @property
-    def lines(self) -> list[str]:
-        """The arithmetic and what the outcome does. Where each member has a line, theirs is on it."""
-        if self.roll is None:
-            return []
-        roll, effects = self.roll, self.versions[-1].effects
-        if len(roll.parts) == len(roll.steps) and any(part.outcome in effects for part in roll.parts):
-            texts = (effects.get(part.outcome) for part in roll.parts)
-            return [f"{step} – {text}" if text else step for step, text in zip(roll.steps, texts, strict=True)]
-        return [*roll.steps, *([effects[roll.outcome]] if roll.outcome in effects else [])]
-
-    @property
     def amendments(self) -> list[str]:
         return [
             f"Was {old.roll.label} ({old.roll.summary}); amended to {new.change}"
@@ -99,7 +114,8 @@ class Entry(Struct, frozen=True):
         if self.roll is None:
             return f"{self.who}: rolled in secret{', voided' * self.voided}"
         note = f" — {self.note}" if self.note else ""
-        return f"{self.title}: {self.roll.label} ({', '.join([self.roll.summary, *self.marks])}){note}"
+        standings = [self.roll.detail] if self.roll.detail and not self.roll.parts else []
+        return f"{self.title}: {self.roll.label} ({', '.join([self.roll.summary, *standings, *self.marks])}){note}"
 
     @property
     def edit_refusal(self) -> str:
@@ -107,16 +123,9 @@ class Entry(Struct, frozen=True):
             return "Reveal it first."
         return "This roll is voided." if self.voided else ""
 
-    @property
-    def reroll_refusal(self) -> str:
-        """Why this roll cannot be re-rolled; empty if it can."""
-        if self.edit_refusal or self.roll is None:
-            return self.edit_refusal
-        if not self.roll.reroll:
-            return "These rules have no re-roll."
-        if self.reroll_of:
-            return "A re-roll stands."
-        return "Already re-rolled." if self.rerolled else self.roll.reroll_barred
+    def has_rerolled(self, side: str) -> bool:
+        """Whether a side's dice are already their second. A re-roll of format 1 threw every side's."""
+        return bool(self.reroll_of) and (side in self.origin.rerolled or not self.origin.rerolled)
 
     def as_json(self) -> dict[str, Any]:
         assert self.roll
@@ -129,7 +138,7 @@ class Entry(Struct, frozen=True):
         }
         described |= _roll_json(self.roll)
         if self.roll.reroll:
-            described["reroll_allowed"] = not (self.roll.reroll_barred or self.reroll_of or self.rerolled)
+            described["reroll_allowed"] = not (self.roll.reroll_barred or self.has_rerolled(ACTOR) or self.rerolled)
         return described | {
             "reroll_of": self.reroll_of,
             "real_dice": self.real_dice,
@@ -142,6 +151,7 @@ class Entry(Struct, frozen=True):
 
 def _roll_json(roll: Roll) -> dict[str, Any]:
     described = {"setup": roll.setup, "faces": roll.faces, "total": roll.total, "outcome": roll.outcome}
-    extras = {"margin": roll.margin, "parts": to_builtins(roll.parts) or None}
+    parts = [{"name": part.name, "total": part.total, "outcome": part.outcome} for part in roll.parts]
+    extras = {"margin": roll.margin, "parts": parts or None}
     described |= {"steps": roll.steps, "critical": roll.critical}
     return described | {key: value for key, value in extras.items() if value is not None}

@@ -103,7 +103,7 @@ class Tally:
             if version.chances:
                 self.of(owner, entry.real_dice).count_outcome(entry.game, version.chances, version.roll.outcome)
             for draw in version.roll.draws:
-                if owner is None or draw.actors:
+                if (owner is None or draw.actors) and draw.slot not in version.origin.kept:
                     self.of(owner, draw.real).faces[draw.die][draw.face] += 1
 
 

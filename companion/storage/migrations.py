@@ -1,9 +1,20 @@
-"""The campaign file's format. A file's version counts the migrations that it has had. Never edit a released one."""
+"""The campaign file's format. A file's version counts the steps that it has had.
+
+Never edit a released step. Each works on plain JSON, so that later changes to the app's classes cannot alter it.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from itertools import count
+from sqlite3 import Connection
+from typing import Any
 
 APPLICATION_ID = int.from_bytes(b"TblC")
+Remembered = Mapping[str, Mapping[str, Any]]  # The choices of the whole table that settings version 1 kept.
 
-MIGRATIONS: tuple[tuple[str, ...], ...] = (
-    (
+
+def _create(connection: Connection, _: Remembered) -> None:
+    for statement in (
         f"PRAGMA application_id = {APPLICATION_ID}",
         "CREATE TABLE campaign (name TEXT NOT NULL, revision INTEGER NOT NULL)",
         "INSERT INTO campaign VALUES ('', 0)",
@@ -34,5 +45,58 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             at TEXT NOT NULL,
             kind TEXT NOT NULL
         )""",
-    ),
-)
+    ):
+        connection.execute(statement)
+
+
+def _add_sheets(connection: Connection, remembered: Remembered) -> None:
+    """Gives saved rolls ids, characters stats, and the campaign its house rules. The table of rolls is not touched."""
+    for statement in (
+        "ALTER TABLE campaign ADD COLUMN options TEXT NOT NULL DEFAULT '{}'",
+        "ALTER TABLE campaign ADD COLUMN next_move_id INTEGER NOT NULL DEFAULT 1",
+        "CREATE TABLE trackers (id INTEGER PRIMARY KEY REFERENCES characters, trackers TEXT NOT NULL)",
+        "CREATE TABLE scenes (system TEXT PRIMARY KEY, scene TEXT NOT NULL)",
+        """CREATE TABLE edits (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            words TEXT NOT NULL,
+            undone INTEGER NOT NULL,
+            edit TEXT NOT NULL
+        )""",
+    ):
+        connection.execute(statement)
+    edition = remembered.get("power-roll", {}).get("edition")
+    chosen = edition in ("playtest", "released", "2d6")
+    ids = count(1)
+    for character_id, stored in connection.execute("SELECT id, sheet FROM characters").fetchall():
+        sheet = _sheet_of_format_2(json.loads(stored), edition if chosen else "playtest")
+        for move in sheet["moves"]:
+            move["id"] = next(ids)
+        connection.execute("UPDATE characters SET sheet = ? WHERE id = ?", (json.dumps(sheet), character_id))
+    options = {"house_rules": {"power-roll": {"edition": edition}}} if chosen else {}
+    connection.execute("UPDATE campaign SET options = ?, next_move_id = ?", (json.dumps(options), next(ids)))
+
+
+def _sheet_of_format_2(old: dict[str, Any], house_edition: object) -> dict[str, Any]:
+    """Every move rolls as it did. It names its edition only where that is not the table's, or it is a monster's."""
+    renamed = {"rolls": "moves", "seated": "at_table", "invited": "open_to_phones"}
+    sheet: dict[str, Any] = {"moves": [], "stats": {}, "foe": bool(old.get("monster"))}
+    sheet |= {renamed.get(key, key): value for key, value in old.items() if key != "characteristics"}
+    if old.get("characteristics"):
+        sheet["stats"]["power-roll"] = old["characteristics"]
+    for move in sheet["moves"]:
+        if move["system"] == "power-roll":
+            edition = move["setup"].pop("edition", "playtest")
+            if edition != house_edition or sheet["foe"]:
+                move["setup"]["edition"] = edition
+    traits = [move["setup"] for move in sheet["moves"] if move["system"] == "kung-fu"]
+    for key in ("power_level", "champion"):
+        # Against a number, Power Level does nothing and so was not saved.
+        values = {setup.get(key) for setup in traits if key == "champion" or "target" not in setup}
+        if old["id"] != 1 and len(values) == 1 and None not in values:
+            sheet["stats"].setdefault("kung-fu", {})[key] = values.pop()
+            for setup in traits:
+                setup.pop(key, None)
+    return sheet
+
+
+MIGRATIONS: tuple[Callable[[Connection, Remembered], None], ...] = (_create, _add_sheets)

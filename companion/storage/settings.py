@@ -12,7 +12,7 @@ TEXT_PERCENTS = range(80, 151, 10)
 
 
 class Draft(msgspec.Struct, frozen=True):
-    """A character's unsaved setup for one game, and the saved roll that it started from."""
+    """As version 1 kept it: a character's unsaved setup for one game, and the name of the move that it began as."""
 
     character_id: int
     system: str
@@ -29,9 +29,11 @@ class Preferences(msgspec.Struct, frozen=True):
     recent: dict[str, str] = {}
     geometry: str = ""
     tab: str = ""
-    remembered: dict[str, dict[str, Any]] = {}
-    desk_of: str = ""  # The campaign that the next two belong to.
+    desk_of: str = ""  # The campaign that the next three belong to.
     character_id: int = 0
+    picks: list[dict[str, Any]] = []  # What each character has in hand; gameplay reads them.
+    # Only version 1 wrote these two. The first becomes each old campaign's house rules, and the second the picks.
+    remembered: dict[str, dict[str, Any]] = {}
     drafts: list[Draft] = []
 
 
@@ -51,7 +53,7 @@ class Settings:
     def update(self, **changes: Any) -> None:
         """Holds for this run even if it raises StorageError. Writes only the given keys: windows share the file."""
         self.now = msgspec.structs.replace(self.now, **changes)
-        write_file(self._path, msgspec.json.format(msgspec.json.encode({**self._stored(), **changes, "version": 1})))
+        write_file(self._path, msgspec.json.format(msgspec.json.encode({**self._stored(), **changes, "version": 2})))
 
     def _stored(self) -> dict[str, Any]:
         try:

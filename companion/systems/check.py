@@ -1,15 +1,24 @@
 """A check: what a game's rule makes of a setup. The engine rolls it, or judges every way it could fall."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from companion.dice.terms import Term
+from companion.dice.throwing import ThrownDie
 
-SUCCESS, CONSEQUENCE, REWARD = "Success", "Consequence", "Reward"
+if TYPE_CHECKING:
+    from companion.systems.odds import Odds
+
+SUCCESS = "success"
 TONES = ("dire", "bad", "mixed", "good", "great", "best")
+Figure = tuple[str, Fraction]
 
 
 class Outcome(Struct, frozen=True):
@@ -29,11 +38,11 @@ SUCCEEDED = Outcome("success", "Success", "good", (SUCCESS,))
 
 
 class Verdict(Struct, frozen=True):
-    """``remark`` explains an outcome that the total alone would not give."""
+    """``remark`` explains an outcome that the total alone would not give. ``flag`` marks a special throw by name."""
 
     outcome: Outcome
     remark: str = ""
-    critical: bool = False
+    flag: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,16 +71,24 @@ class Side:
         return ", ".join([*self.named_modifiers, *self.reasons]) + (f" – {self.comment}" if self.comment else "")
 
 
-class Reroll(Struct, frozen=True):
-    """One more try, whose result stands. ``barred`` is why the lowest wild face forbids it."""
+@dataclass(frozen=True)
+class Reroll:
+    """One more try, whose result stands. ``refusal`` says why the dice that a side threw forbid it, if they do."""
 
     label: str
-    held: str
-    barred: str = ""
+    refusal: Callable[[Sequence[ThrownDie]], str] = lambda _: ""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Solo:
+class _Check:
+    """``figures`` gives the further chances that the game thinks worth telling, once the odds are known."""
+
+    reroll: Reroll | None = None
+    figures: Callable[[Odds], Iterable[Figure]] = lambda _: ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solo(_Check):
     """One side's roll. ``judge`` takes the dice alone, then the total. With no ``outcomes``, each total is one."""
 
     actor: Side
@@ -79,7 +96,6 @@ class Solo:
     judge: Callable[[int, int], Verdict]
     goal: str = ""
     numeric: bool = False
-    reroll: Reroll | None = None
 
     @property
     def formula(self) -> str:
@@ -90,21 +106,25 @@ class Solo:
         return self.actor.why
 
 
-class Contest(Struct, frozen=True, kw_only=True):
-    """The actor rolls, then the opponent, whose roll may depend on the actor's total. The higher total wins."""
+@dataclass(frozen=True, kw_only=True)
+class Contest(_Check):
+    """The actor rolls, then the opponent, whose roll may depend on the actor's total. The higher total wins.
+
+    ``standing`` names what a side's total is worth by itself, in a game where that matters. Either side may re-roll.
+    """
 
     actor: Side
     opponent: Side
+    opponent_name: str = ""
     answer: Callable[[int], Side] | None = None
-    reroll: Reroll | None = None
+    standing: Callable[[int], str] | None = None
     outcomes: tuple[Outcome, ...] = (LOSE, TIE, WIN)
 
     def opponent_for(self, total: int) -> Side:
         return self.answer(total) if self.answer else self.opponent
 
-    @staticmethod
-    def judge(margin: int) -> Outcome:
-        return WIN if margin > 0 else LOSE if margin < 0 else TIE
+    def judge(self, margin: int) -> Outcome:
+        return self.outcomes[(margin >= 0) + (margin > 0)]
 
     @property
     def formula(self) -> str:
@@ -112,31 +132,42 @@ class Contest(Struct, frozen=True, kw_only=True):
 
     @property
     def why(self) -> str:
-        return "; ".join(filter(None, [self.actor.why, self.opponent.why and f"opponent: {self.opponent.why}"]))
+        theirs = self.opponent.why and f"{self.opponent_name or 'opponent'}: {self.opponent.why}"
+        return "; ".join(filter(None, [self.actor.why, theirs]))
 
 
-class Crowd(Struct, frozen=True, kw_only=True):
-    """Several checks made as one. With an ``actor``, they all share one throw of the actor's dice.
+@dataclass(frozen=True, kw_only=True)
+class Crowd(_Check):
+    """Several checks made as one. With an ``actor`` they share one throw of the actor's dice.
 
-    ``judge`` takes, for each tag in ``counted``, how many members got an outcome with that tag. Without a judge there
-    is no overall outcome, and the first member's stands in for it.
+    Members who meet the dice of ``second_throw`` share that throw instead. ``judge`` and ``summary`` take, for each
+    tag in ``counted``, how many members got an outcome with that tag. Without a judge there is no overall outcome,
+    and the first member's stands in for it. In a ``squad``, the members are all the actor, and all alike.
     """
 
     members: tuple[tuple[str, Solo | Contest], ...]
     formula: str
     actor: Side | None = None
+    second_throw: Side | None = None
     goal: str = ""
     outcomes: tuple[Outcome, ...] = ()
     counted: tuple[str, ...] = ()
     judge: Callable[..., Outcome] | None = None
-    reroll: None = None
+    summary: Callable[..., str] | None = None
+    squad: bool = False
+
+    @property
+    def shared(self) -> list[Side]:
+        """The actor's throws, in the order in which they are made."""
+        return [side for side in (self.actor, self.second_throw) if side]
 
     def counts(self, outcome: Outcome) -> tuple[int, ...]:
         return tuple(int(tag in outcome.tags) for tag in self.counted)
 
     @property
     def why(self) -> str:
-        return "; ".join(filter(None, [self.actor.why if self.actor else "", self.goal]))
+        own = self.members[0][1].actor if self.squad else self.actor
+        return "; ".join(filter(None, [own.why if own else "", self.goal]))
 
 
 Check = Solo | Contest | Crowd
@@ -152,9 +183,18 @@ def against_target(actor: Side, target: int) -> Solo:
 
 
 def plus(amount: int) -> str:
+    """An amount as the end of a formula, such as " - 2"; empty for 0."""
     return f" {'+' if amount > 0 else '-'} {abs(amount)}" if amount else ""
 
 
+def graded_tone(count: int, most: int) -> str:
+    """The colour of ``count`` out of ``most``, where more is better."""
+    tones = {1: ("bad", "good"), 2: ("bad", "mixed", "good"), 3: TONES[:4]}.get(most, TONES[:5])
+    if count == most:
+        return tones[-1]
+    return tones[count and 1 + (count - 1) * (len(tones) - 2) // (most - 1)]
+
+
 def outcomes_of(check: Check) -> list[Outcome]:
-    """A crowd with no overall outcome has its members'."""
+    """A check's outcomes, worst first. A crowd with no overall outcome has its members'."""
     return list(check.outcomes or (check.members[0][1].outcomes if isinstance(check, Crowd) else ()))

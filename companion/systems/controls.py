@@ -1,12 +1,13 @@
 """The kinds of control. One declaration drives validation, the panel, the flags and storage."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import chain, count
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from msgspec import Struct
+from msgspec import Meta, Struct, ValidationError, convert
 
 from companion.errors import InputError, quoted
 from companion.textfiles import parse_json
@@ -15,12 +16,18 @@ from companion.words import MOST_NAME, tidy
 Setup = Mapping[str, Any]
 OPPONENT_PREFIX = "vs_"
 MOST_MEMBERS = 12
+MOST_LISTED = 100
+ShortText = Annotated[str, Meta(min_length=1, max_length=MOST_NAME)]
 
 
-class Group(Enum):
+class Layer(Enum):
+    """Where a control's value is kept, and so how long it lasts."""
+
+    HOUSE = "house rules"
     SHEET = "sheet"
-    FLEETING = "fleeting"  # Lasts one roll.
-    RULES = "rules"  # Holds for the whole roll, not for one side.
+    MOVE = "move"
+    SCENE = "scene"
+    ROLL = "this roll"
 
 
 class Need(Struct, frozen=True):
@@ -32,14 +39,21 @@ class Need(Struct, frozen=True):
 
 @dataclass(frozen=True, kw_only=True)
 class Control:
+    """One value that a game takes.
+
+    A ``defining`` one is part of what a move is, so it cannot be changed for one roll. An ``opposing`` one describes
+    the other side, and gives way to chosen targets. A ``challenge`` is the GM's to set, though not part of the scene.
+    """
+
     key: str
     label: str
     help: str
     default: Any
-    group: Group = Group.SHEET
+    layer: Layer = Layer.MOVE
     needs: tuple[Need, ...] = ()
-    challenge: bool = False  # Says how hard the roll is, so in a roll that the GM calls for, only the GM sets it.
-    remembered: bool = False  # A choice of the whole table, such as an edition, which new setups start from.
+    defining: bool = False
+    opposing: bool = False
+    challenge: bool = False
 
     @property
     def allowed(self) -> str:
@@ -80,8 +94,9 @@ class Control:
         return value
 
     def twin(self, *needs: Need) -> Self:
-        """The same control for the opponent."""
-        return replace(self, key=OPPONENT_PREFIX + self.key, needs=needs)
+        """The same control for an opponent who has no sheet."""
+        layer = Layer.ROLL if self.layer is Layer.ROLL else Layer.SCENE
+        return replace(self, key=OPPONENT_PREFIX + self.key, needs=needs, layer=layer, defining=False, opposing=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,6 +137,10 @@ class Counter(Number):
         """The next step up, and from the last back to none."""
         return value + 1 if value < len(self.steps) else 0
 
+    def button_text(self, value: int) -> str:
+        """For one small button that steps through it."""
+        return self.steps[0] + (f" ×{value}" if value > 1 else "")
+
     def describe(self, value: int | None) -> str:
         return f"{value or 'no'} {(self.steps[0] if value == 1 else self.label).lower()}"
 
@@ -138,16 +157,28 @@ class Toggle(Control):
     def accepts(self, value: object) -> bool:
         return isinstance(value, bool)
 
+    def after(self, value: bool) -> bool:
+        return not value
+
+    def button_text(self, value: object) -> str:
+        return self.label
+
     def describe(self, value: bool) -> str:
         return f"{self.label} {'on' if value else 'off'}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Control):
-    """``options`` maps each value to its label. Short ones can be ``inline``: all in view at once."""
+    """``options`` maps each value to its label. Short ones can be ``inline``: all in view at once.
+
+    Each option of a dropdown, or of a ``priced`` choice, is shown with its odds.
+    In a ``switched`` one, the first option is off, the second is simply on, and the rest are ways to be on.
+    """
 
     options: Mapping[Any, str]
     inline: bool = False
+    priced: bool = False
+    switched: bool = False
 
     @property
     def allowed(self) -> str:
@@ -179,6 +210,36 @@ class Notation(Control):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Record(Control):
+    """A stat that is a list or a table. ``shape`` is its type, and ``example`` shows it as JSON."""
+
+    shape: Any
+    example: str
+    default: None = None
+
+    @property
+    def allowed(self) -> str:
+        return f"laid out like {self.example}"
+
+    def accepts(self, value: object) -> bool:
+        try:
+            convert(value, self.shape)
+        except ValidationError:
+            return False
+        return True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Words(Record):
+    """A stat that is a list of names, typed with commas between them."""
+
+    shape: Any = Annotated[list[ShortText], Meta(max_length=MOST_LISTED)]
+
+    def parse(self, text: str) -> object:
+        return [word for part in re.split("[,;]", text) if (word := tidy(part, "A name", MOST_NAME))]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Members(Control):
     """A list of people, each with their own ``fields``, an optional name, and the saved roll that they came from."""
 
@@ -186,7 +247,8 @@ class Members(Control):
     fields: tuple[Control, ...]
     from_saved: bool = False
     default: None = None
-    group: Group = Group.RULES
+    layer: Layer = Layer.SCENE
+    opposing: bool = True
 
     @property
     def allowed(self) -> str:
@@ -237,14 +299,9 @@ class Members(Control):
 
     def listed(self, value: Sequence[Setup]) -> list[tuple[str, Setup]]:
         """Each member's whole setup, under a name that no other has."""
-        members: dict[str, Setup] = {}
-        for place, member in enumerate(value, 1):
-            base = member.get("name") or f"{self.member} {place}"
-            names = chain([base], (f"{base} {number}" for number in count(2)))
-            members[next(name for name in names if name not in members)] = {f.key: f.default for f in self.fields} | {
-                **member
-            }
-        return list(members.items())
+        defaults = {field.key: field.default for field in self.fields}
+        names = unique_names([member.get("name") or f"{self.member} {place}" for place, member in enumerate(value, 1)])
+        return [(name, {**defaults, **member}) for name, member in zip(names, value, strict=True)]
 
     def recorded(self, value: Any) -> Any:
         """Names are written down, so that each keeps their own dice when an amendment removes another."""
@@ -255,8 +312,21 @@ class Members(Control):
             raise InputError(f"Add at least one {self.member.lower()} to the {self.label.lower()}.")
         return self.listed(setup[self.key])
 
-    def member_from(self, name: str, roll: str, saved: Setup) -> dict[str, Any]:
-        return {"name": name, "roll": roll} | {f.key: saved[f.key] for f in self.fields if f.accepts(saved.get(f.key))}
+    def of(self, members: Iterable[tuple[str, Setup]]) -> list[dict[str, Any]]:
+        """The list for these names, each with what differs from the defaults among their own values."""
+        return [
+            {"name": name} | {f.key: own[f.key] for f in self.fields if own[f.key] != f.default}
+            for name, own in members
+        ]
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """The names, with a number after each that has come before."""
+    unique: list[str] = []
+    for name in names:
+        numbered = chain([name], (f"{name[: MOST_NAME - 3]} {number}" for number in count(2)))
+        unique.append(next(each for each in numbered if each not in unique))
+    return unique
 
 
 def modifier(key: str, label: str, help_text: str, *needs: Need) -> Number:
@@ -266,3 +336,8 @@ def modifier(key: str, label: str, help_text: str, *needs: Need) -> Number:
 def opponent_of(setup: Setup) -> Setup:
     """The opponent's controls under the actor's names, so that one rule serves both sides."""
     return {key.removeprefix(OPPONENT_PREFIX): value for key, value in setup.items() if key.startswith(OPPONENT_PREFIX)}
+
+
+def as_opponent(own: Setup, controls: Iterable[Control]) -> Setup:
+    """Someone's own values for ``controls``, under the names of the opponent's."""
+    return {OPPONENT_PREFIX + control.key: own[control.key] for control in controls}

@@ -1,7 +1,7 @@
 """A game: its controls, and the rule that turns their values into a check."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,23 +9,15 @@ from msgspec import Struct
 
 from companion.errors import InputError, quoted
 from companion.systems.check import Check
-from companion.systems.controls import (
-    OPPONENT_PREFIX,
-    Choice,
-    Control,
-    Group,
-    Members,
-    Need,
-    Setup,
-    Toggle,
-    opponent_of,
-)
+from companion.systems.controls import Choice, Control, Layer, Members, Need, Setup, Toggle
+from companion.systems.names import NO_NAMES, Names, named_check
+from companion.systems.table_rules import TableRules
 
 MODE = "mode"
 
 
 class Modes(Struct, frozen=True):
-    """Ways to roll that exclude each other, offered as one choice in a panel.
+    """Ways to roll that exclude each other, offered as one choice in a form for a whole setup.
 
     ``options`` maps a label to the values that it sets. The first of those is the control that switches it on.
     """
@@ -39,6 +31,8 @@ class Modes(Struct, frozen=True):
 
 @dataclass(frozen=True, eq=False)
 class Game:
+    """A setup is a value for each of its ``controls``. ``table`` says how characters make one."""
+
     id: str
     title: str
     controls: tuple[Control, ...]
@@ -46,6 +40,7 @@ class Game:
     modes: Modes | None = None
     sides: tuple[str, str] = ("Your side", "Opponent")
     reminder: str = ""
+    table: TableRules = field(default_factory=TableRules)
 
     @cached_property
     def by_key(self) -> Mapping[str, Control]:
@@ -54,6 +49,19 @@ class Game:
     @cached_property
     def defaults(self) -> Setup:
         return {control.key: control.default for control in self.controls}
+
+    @cached_property
+    def table_controls(self) -> Mapping[str, Control]:
+        """The controls, and the choices that stand for some of them at the table."""
+        return {control.key: control for control in (*self.controls, *self.table.choices)}
+
+    @cached_property
+    def table_defaults(self) -> Setup:
+        return {key: control.default for key, control in self.table_controls.items()}
+
+    def layer_of(self, key: str) -> Layer | None:
+        control = self.table_controls.get(key)
+        return control.layer if control else None
 
     def validate(self, values: Setup) -> Setup:
         """The whole setup, with defaults filled in. Refuses what is unknown, out of range or would be ignored."""
@@ -68,29 +76,30 @@ class Game:
                 raise InputError(f"{control.key} would be ignored here: it applies only {need.words}.")
         return setup
 
-    def check(self, values: Setup) -> Check:
-        return self.rule(self.validate(values))
+    def check(self, values: Setup, names: Names = NO_NAMES) -> Check:
+        return named_check(self.rule(self.validate(values)), names)
 
     def check_draft(self, draft: Setup) -> Check:
         return self.check(self.effective(draft))
 
+    def fitting(self, values: Setup) -> dict[str, Any]:
+        """Those of some stored values that the game still takes: a homebrew may have outgrown the rest."""
+        controls = self.table_controls
+        return {key: value for key, value in values.items() if key in controls and controls[key].accepts(value)}
+
     def salvage(self, values: Setup) -> Setup:
-        """A whole setup from stored values, which the game may have outgrown: what no longer fits is left out."""
-        fitting = {
-            key: value for key, value in values.items() if key in self.by_key and self.by_key[key].accepts(value)
-        }
-        return {**self.defaults, **fitting}
+        """A whole setup from stored values, leaving out what no longer fits."""
+        return {**self.defaults, **self.fitting(values)}
 
     def misfits(self, values: Setup) -> list[str]:
-        """What ``salvage`` leaves out, in words."""
-        outgrown = (
-            key for key, value in values.items() if key not in self.by_key or not self.by_key[key].accepts(value)
-        )
+        """What ``fitting`` leaves out, in words."""
+        fitting = self.fitting(values)
+        outgrown = (key for key in values if key not in fitting)
         return [f"{key} {quoted(values[key])} no longer fits this game, and is left out" for key in outgrown]
 
     def effective(self, draft: Setup) -> Setup:
-        """What a panel's draft rolls. A draft keeps the values of hidden controls for when they come back."""
-        setup = {**self.defaults, **draft}
+        """What a draft rolls: a whole setup, with the controls that would be ignored back at their defaults."""
+        setup = {key: draft.get(key, default) for key, default in self.defaults.items()}
         while ignored := [c for c in self.controls if setup[c.key] != c.default and c.unmet(setup)]:
             setup[ignored[0].key] = ignored[0].default
         return setup
@@ -99,31 +108,9 @@ class Game:
         """Only the values that have an effect and are not defaults."""
         return {key: value for key, value in self.effective(draft).items() if value != self.defaults[key]}
 
-    def rested(self, draft: Setup, saved: Setup, saved_of: Callable[[str, str], Setup]) -> Setup:
-        """The draft after a roll: what lasts one roll is back at its saved value.
-
-        ``saved_of`` finds the setup of the saved roll that a member came from, by their name and the roll's.
-        """
-        saved = self.salvage(saved)
-        rested = {**draft, **_fleeting(self.controls, saved)}
-        for control in self.controls:
-            if isinstance(control, Members) and draft[control.key]:
-                usual = dict(control.listed(saved[control.key] or []))
-                rested[control.key] = [
-                    member
-                    | _fleeting(control.fields, usual.get(name) or saved_of(own.get("name", ""), own.get("roll", "")))
-                    for member, (name, own) in zip(draft[control.key], control.listed(draft[control.key]), strict=True)
-                ]
-        return rested
-
-    def filled(self, draft: Setup, saved: Setup, opponent: bool) -> Setup:
-        """The draft with one side of its contest taken from a saved roll's own side."""
-        saved, prefix = self.salvage(saved), OPPONENT_PREFIX * opponent
-        return {**draft, **{prefix + key: saved[key] for key in opponent_of(self.defaults)}}
-
     @cached_property
     def panel(self) -> tuple[Control, ...]:
-        """The controls that a panel offers: the mode takes the place of the toggles that it sets."""
+        """The controls that a form for a whole setup offers: the mode takes the place of the toggles that it sets."""
         if self.modes is None:
             return self.controls
         labels = [self.modes.plain, *self.modes.options]
@@ -133,10 +120,14 @@ class Game:
             help=self.modes.help,
             default=self.modes.plain,
             options=dict(zip(labels, labels, strict=True)),
-            group=Group.RULES,
+            layer=Layer.SCENE,
             needs=self.modes.needs,
         )
         return mode, *(c for c in self.controls if not (isinstance(c, Toggle) and c.key in self._mode_keys))
+
+    def of_member(self, members: Members) -> "Game":
+        """The controls of one member of a list, as a game of their own for a form to show."""
+        return replace(self, controls=members.fields, modes=None)
 
     def shown(self, draft: Setup) -> dict[str, Any]:
         """The value of each of the panel's controls that applies to this draft."""
@@ -146,12 +137,6 @@ class Game:
             chosen = [label for label, key in zip(self.modes.options, self._mode_keys, strict=True) if key not in off]
             setup[MODE] = chosen[0] if chosen else self.modes.plain
         return {c.key: setup[c.key] for c in self.panel if c.key not in off and not c.unmet(setup)}
-
-    def impersonal(self, draft: Setup) -> str:
-        """The name of the draft's mode, if that uses none of the roller's own controls, as a saving throw does."""
-        shown = self.shown(draft)
-        own = any(c.key in shown and c.group is not Group.RULES and not c.opponents for c in self.controls)
-        return "" if own else shown.get(MODE, "")
 
     def changed(self, draft: Setup, key: str, value: object) -> Setup:
         """The draft after one of the panel's controls has been set."""
@@ -179,7 +164,3 @@ class Game:
     @property
     def _mode_keys(self) -> list[str]:
         return [next(iter(values)) for values in self.modes.options.values()] if self.modes else []
-
-
-def _fleeting(controls: tuple[Control, ...], saved: Setup) -> dict[str, Any]:
-    return {c.key: saved.get(c.key, c.default) for c in controls if c.group is Group.FLEETING}

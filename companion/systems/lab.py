@@ -16,6 +16,7 @@ from companion.systems.controls import Choice, Control, Counter, Number, Setup, 
 from companion.systems.game import Game
 from companion.systems.games.dice import side_of
 from companion.systems.odds import Odds, odds_of
+from companion.words import listed
 
 MOST_POINTS = 200
 _MOST_TOTALS = 2000
@@ -200,7 +201,7 @@ def _closest(wanted: Sequence[Fraction], values: Distribution) -> list[int]:
 
 
 def _listed(numbers: Sequence[int]) -> str:
-    return " and ".join(filter(None, [", ".join(map(str, numbers[:-1])), str(numbers[-1])]))
+    return listed([str(number) for number in numbers])
 
 
 def _homebrew(dice: str, thresholds: Sequence[int]) -> str:

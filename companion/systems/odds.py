@@ -10,21 +10,21 @@ from operator import add
 
 from msgspec import Struct
 
-from companion.dice.capped_explosion import CappedExplosion
 from companion.dice.distribution import Distribution
 from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, product_steps, spend, work_budget
-from companion.systems.check import CONSEQUENCE, REWARD, SUCCESS, WIN, Check, Contest, Crowd, Outcome, Side, Solo
+from companion.systems.check import Check, Contest, Crowd, Figure, Outcome, Side, Solo
 
+Tally = Mapping[tuple[int, ...], int]
 MOST_TOTALS = 50_000
 
 
 class Spread(Struct, frozen=True, eq=False):
-    """The totals of a roll, or the margins of a contest, and the outcome that each gives."""
+    """The totals of a roll, or the margins of a contest, the outcome that each gives, and those flagged."""
 
     values: Distribution
     outcomes: Mapping[int, Outcome]
     of_margins: bool = False
-    critical: frozenset[int] = frozenset()
+    flagged: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Odds:
     weights: Mapping[Outcome, int]
     total: int
     spread: Spread | None = None
-    figures: tuple[tuple[str, Fraction], ...] = ()
+    figures: tuple[Figure, ...] = ()
     parts: tuple[tuple[str, "Odds"], ...] = ()
     overall: bool = True
     numeric: bool = False
@@ -62,10 +62,14 @@ class Odds:
         return Fraction(sum(weight for outcome, weight in self.weights.items() if tag in outcome.tags), self.total)
 
 
-def odds_of(check: Check) -> Odds:
+def odds_of(check: Check, with_figures: bool = True) -> Odds:
+    """The exact odds of a check. Raises OutOfReachError if they would take more than the work budget."""
     with work_budget(FULL_BUDGET):
         odds = _crowd(check) if isinstance(check, Crowd) else _given(check, check.actor.dice.distribution())
-        return replace(odds, figures=_figures(check, odds), spread=odds.spread if odds.overall else None)
+        figures = tuple(check.figures(odds)) if with_figures else ()
+    if isinstance(check, Crowd):
+        return replace(odds, figures=figures, spread=None, parts=() if check.squad else odds.parts)
+    return replace(odds, figures=figures)
 
 
 def _given(check: Solo | Contest, naturals: Distribution) -> Odds:
@@ -84,9 +88,9 @@ def _totals(check: Solo, naturals: Distribution) -> Spread:
     spend(100 * len(naturals.weights))
     bonus = check.actor.bonus
     verdicts = {natural + bonus: check.judge(natural, natural + bonus) for natural in naturals.weights}
-    critical = frozenset(total for total, verdict in verdicts.items() if verdict.critical)
+    flagged = frozenset(total for total, verdict in verdicts.items() if verdict.flag)
     outcomes = {total: verdict.outcome for total, verdict in verdicts.items()}
-    return Spread(naturals.map(lambda natural: natural + bonus), outcomes, critical=critical)
+    return Spread(naturals.map(lambda natural: natural + bonus), outcomes, flagged=flagged)
 
 
 def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, list[int]]]:
@@ -106,20 +110,29 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
 
 
 def _crowd(crowd: Crowd) -> Odds:
-    parts = tuple((name, _given(member, member.actor.dice.distribution())) for name, member in crowd.members)
+    alone: dict[Solo | Contest, Odds] = {}
+    for _, member in crowd.members:
+        if member not in alone:
+            alone[member] = _given(member, member.actor.dice.distribution())
+    parts = tuple((name, alone[member]) for name, member in crowd.members)
     if crowd.judge is None:
         return replace(parts[0][1], parts=parts, overall=False)
-    # Members who share dice are independent only once those dice have fallen, so each way they fall is a case.
-    cases: list[tuple[int, Sequence[Mapping[Outcome, int]]]] = [(1, [odds.weights for _, odds in parts])]
-    if crowd.actor:
-        naturals = crowd.actor.dice.distribution().weights
-        columns = [_each_natural(member, naturals) for _, member in crowd.members]
-        cases = list(zip(naturals.values(), zip(*columns, strict=True), strict=True))
+    tallies = [_tally_sharing(crowd, side) for side in crowd.shared]
     weights: Counter[Outcome] = Counter()
-    for share, members in cases:
-        for counts, weight in _tally(crowd, members).items():
-            weights[crowd.judge(*counts)] += share * weight
+    for counts, weight in _summed(crowd, tallies or [_tally_of(crowd, odds.weights) for _, odds in parts]).items():
+        weights[crowd.judge(*counts)] += weight
     return Odds({outcome: weights[outcome] for outcome in crowd.outcomes}, weights.total(), parts=parts)
+
+
+def _tally_sharing(crowd: Crowd, throw: Side) -> Tally:
+    """Members who share a throw are independent only once its dice have fallen, so each way they fall is a case."""
+    naturals = throw.dice.distribution().weights
+    columns = [_each_natural(member, naturals) for _, member in crowd.members if member.actor.dice == throw.dice]
+    tally: Counter[tuple[int, ...]] = Counter()
+    for share, members in zip(naturals.values(), zip(*columns, strict=True), strict=True):
+        for counts, weight in _summed(crowd, [_tally_of(crowd, member) for member in members]).items():
+            tally[counts] += share * weight
+    return tally
 
 
 def _each_natural(member: Solo | Contest, naturals: Iterable[int]) -> list[Mapping[Outcome, int]]:
@@ -135,55 +148,25 @@ def _each_natural(member: Solo | Contest, naturals: Iterable[int]) -> list[Mappi
     return rows
 
 
-def _success_given(check: Solo | Contest, naturals: Distribution) -> Fraction:
-    """In a contest this needs no margins, which are most of the work."""
-    if isinstance(check, Solo):
-        return _given(check, naturals).tagged(SUCCESS)
-    chance = Fraction()
-    for opponent, run in _by_opponent(check, naturals):
-        rows = _each_natural(Contest(actor=check.actor, opponent=opponent), run)
-        wins = sum(naturals.weights[natural] * row[WIN] for natural, row in zip(run, rows, strict=True))
-        chance += Fraction(wins, naturals.total * sum(rows[0].values()))
-    return chance
-
-
-def _tally(crowd: Crowd, members: Iterable[Mapping[Outcome, int]]) -> Mapping[tuple[int, ...], int]:
-    """The weight of each set of counts that independent members can reach."""
-    tally = Counter({(0,) * len(crowd.counted): 1})
-    for member in members:
-        steps: Counter[tuple[int, ...]] = Counter()
-        for outcome, weight in member.items():
-            steps[crowd.counts(outcome)] += weight
-        spend(
-            60
-            + len(tally)
-            * len(steps)
-            * (10 + product_steps(max(tally.values()).bit_length(), steps.total().bit_length()))
-        )
-        longer: Counter[tuple[int, ...]] = Counter()
-        for (counts, ways), (step, weight) in product(tally.items(), steps.items()):
-            longer[tuple(map(add, counts, step))] += ways * weight
-        tally = +longer
+def _tally_of(crowd: Crowd, weights: Mapping[Outcome, int]) -> Tally:
+    """The weight of each set of counts that one member can add."""
+    tally: dict[tuple[int, ...], int] = {}
+    for outcome, weight in weights.items():
+        counts = crowd.counts(outcome)
+        tally[counts] = tally.get(counts, 0) + weight
     return tally
 
 
-def _figures(check: Check, odds: Odds) -> tuple[tuple[str, Fraction], ...]:
-    figures = []
-    tags = [tag for tag in (SUCCESS, CONSEQUENCE, REWARD) if any(tag in each.tags for each in odds.weights)]
-    if check.reroll or len(tags) > 1:
-        # "Any", where one of the outcomes is itself called Success.
-        prefix = "Any " * any(each.label in tags for each in odds.weights)
-        names = ["Win"] if isinstance(check, Contest) else [f"{prefix}{tag}".capitalize() for tag in tags]
-        figures = [(name, odds.tagged(tag)) for name, tag in zip(names, tags, strict=True)]
-    if odds.spread and odds.spread.critical:
-        critical = sum(odds.spread.values.weights[total] for total in odds.spread.critical)
-        figures.append(("Critical hit", Fraction(critical, odds.total)))
-    if not isinstance(check, Crowd) and check.reroll:
-        success = odds.tagged(SUCCESS)
-        second_tries = 1 - success
-        if check.reroll.barred:
-            dice = check.actor.dice
-            assert isinstance(dice, CappedExplosion)
-            second_tries -= (1 - _success_given(check, dice.given_lowest_wild())) / dice.wild.sides
-        figures.insert(1, (f"With {check.reroll.held}", success + second_tries * success))
-    return tuple(figures)
+def _summed(crowd: Crowd, tallies: Sequence[Tally]) -> Tally:
+    """The weight of each set of counts that independent tallies can add up to."""
+    summed = {(0,) * len(crowd.counted): 1}
+    for tally in tallies:
+        cost = product_steps(max(summed.values()).bit_length(), sum(tally.values()).bit_length())
+        spend(60 + len(summed) * len(tally) * (10 + cost))
+        longer: dict[tuple[int, ...], int] = {}
+        for (counts, ways), (step, weight) in product(summed.items(), tally.items()):
+            if weight:
+                reached = tuple(map(add, counts, step))
+                longer[reached] = longer.get(reached, 0) + ways * weight
+        summed = longer
+    return summed

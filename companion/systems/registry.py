@@ -13,7 +13,8 @@ GAMES = {game.id: game for game in (power_roll.GAME, runepunk.GAME, kung_fu.GAME
 SYSTEM_HELP = f"{', '.join(GAMES)}, the path of a homebrew .toml file, or an expression such as 4d6kh3"
 
 
-def resolve(system: object, values: Setup) -> tuple[Game, Setup]:
+def find_game(system: object, values: Setup) -> tuple[Game, Setup]:
+    """The game that ``system`` names, and ``values`` with the expression added if that is what it was."""
     if isinstance(system, os.PathLike) or (isinstance(system, str) and system.lower().endswith(".toml")):
         from companion.systems.homebrew.reading import read_homebrew
 

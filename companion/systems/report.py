@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from companion.dice.percent import decimal, exact_percent, percent
+from companion.dice.percent import decimal, percent
 from companion.systems.bins import bins_of
 from companion.systems.check import Outcome
 from companion.systems.effects import Effects, expected_damage
@@ -25,13 +25,27 @@ def chances_line(odds: Odds) -> str:
     return ", ".join(f"{outcome.label} {percent(chance)}" for outcome, chance in odds.chances().items() if chance)
 
 
-def figure_lines(odds: Odds, effects: Effects) -> list[str]:
-    lines = [f"{name}: {exact_percent(chance) if odds.parts else percent(chance)}" for name, chance in odds.figures]
+def named_figures(odds: Odds, effects: Effects) -> list[tuple[str, str]]:
+    """The figures that are worth telling beside the outcomes, each as its name and its value."""
+    damage = expected_damage(odds, effects) if odds.overall else None
+    figures = [] if damage is None else [("Expected damage", decimal(damage))]
+    figures += [(name, percent(chance)) for name, chance in odds.figures]
     if odds.numeric and odds.spread:
         values = odds.spread.values
-        lines += [f"Mean: {decimal(values.mean())}", f"Range: {values.lowest:,} to {values.highest:,}"]
-    damage = expected_damage(odds, effects) if odds.overall else None
-    return lines if damage is None else [f"Expected damage: {decimal(damage)}", *lines]
+        figures += [("Mean", decimal(values.mean())), ("Range", f"{values.lowest:,} to {values.highest:,}")]
+    return figures
+
+
+def figure_lines(odds: Odds, effects: Effects) -> list[str]:
+    return [f"{name}: {value}" for name, value in named_figures(odds, effects)]
+
+
+def grouped_parts(odds: Odds) -> list[tuple[list[str], Odds]]:
+    """A crowd's members, with those whose odds are the same taken together."""
+    groups: dict[tuple[object, ...], tuple[list[str], Odds]] = {}
+    for name, part in odds.parts:
+        groups.setdefault(tuple(part.chances().items()), ([], part))[0].append(name)
+    return list(groups.values())
 
 
 def damage_words(odds: Odds, effects: Effects) -> str:

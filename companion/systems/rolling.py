@@ -7,16 +7,18 @@ from msgspec import Struct
 
 from companion.dice.faces import Draw, FaceSource
 from companion.dice.throwing import Thrown, ThrownDie, throw
-from companion.systems.check import LOSE, TIE, WIN, Contest, Crowd, Outcome, Side, Solo, plus
+from companion.systems.check import Contest, Crowd, Outcome, Side, Solo, plus
 from companion.systems.controls import Setup
 from companion.systems.game import Game
+from companion.systems.names import NO_NAMES, Names
 
+ACTOR = ""  # The owner of the roller's own dice and steps. Anyone else's go by their name.
+OPPONENT = "Opponent"
 _MOST_SUMMARY = 80
-_FROM_THEIR_SIDE = {WIN: "beaten", TIE: "tied", LOSE: "comes out ahead"}
 
 
 class Hand(Struct, frozen=True):
-    """The dice that one side threw. ``owner`` is empty for the actor."""
+    """The dice of one throw."""
 
     owner: str
     dice: tuple[ThrownDie, ...]
@@ -28,10 +30,15 @@ class Part(Struct, frozen=True):
     name: str
     total: int
     outcome: str
+    label: str = ""
 
 
 class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """Complete in itself, so that it reads the same after its game's rules have changed. This is a stored format."""
+    """Complete in itself, so that it reads the same after its game's rules have changed. This is a stored format.
+
+    ``owners`` says whose each of the ``steps`` is; rolls of campaign format 1 have none. ``detail`` stands beside
+    the label. Where there are several hands, ``summary`` holds totals and no arithmetic.
+    """
 
     setup: dict[str, Any]
     draws: tuple[Draw, ...]
@@ -42,11 +49,14 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
     tone: str
     summary: str
     steps: tuple[str, ...]
+    owners: tuple[str, ...] = ()
+    detail: str = ""
     margin: int | None = None
     critical: bool = False
     parts: tuple[Part, ...] = ()
     reroll: str = ""
     reroll_barred: str = ""
+    opponent_reroll_barred: str = ""
 
     @property
     def faces(self) -> tuple[int, ...]:
@@ -58,105 +68,120 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 
 class _Played(Struct, frozen=True):
+    """``steps`` pairs each line of arithmetic with its owner."""
+
     outcome: Outcome
     label: str
     total: int
-    hands: tuple[Hand, ...]
+    hands: list[Hand]
     summary: str
-    steps: tuple[str, ...]
+    steps: list[tuple[str, str]]
+    detail: str = ""
     margin: int | None = None
-    critical: bool = False
+    flag: str = ""
     parts: tuple[Part, ...] = ()
 
 
-def roll_game(game: Game, values: Setup, source: FaceSource) -> Roll:
-    setup = game.validate(values)
-    check = game.rule(setup)
-    played = (
-        _play_crowd(check, source)
-        if isinstance(check, Crowd)
-        else _play(check, throw(check.actor.dice, source), source)
-    )
+def roll_game(game: Game, values: Setup, source: FaceSource, names: Names = NO_NAMES) -> Roll:
+    """Throws a setup's dice with faces from ``source``, and judges them."""
+    setup, check = game.validate(values), game.check(values, names)
+    if isinstance(check, Crowd):
+        played = _play_crowd(check, source)
+    else:
+        played = _play(check, throw(check.actor.dice, source), source)
     source.finish()
+    refusals = [check.reroll.refusal(hand.dice) for hand in played.hands] if check.reroll else []
+    barred, opponent_barred, *_ = [*refusals, "", ""]
     return Roll(
-        setup={
-            control.key: control.recorded(setup[control.key]) for control in game.controls if not control.unmet(setup)
-        },
+        setup={each.key: each.recorded(setup[each.key]) for each in game.controls if not each.unmet(setup)},
         draws=tuple(source.draws),
-        hands=played.hands,
+        hands=tuple(played.hands),
         total=played.total,
         outcome=played.outcome.id,
-        label=f"{played.label}, critical" if played.critical else played.label,
+        label=", ".join(filter(None, [played.label, played.flag])),
         tone=played.outcome.tone,
         summary=played.summary,
-        steps=played.steps,
+        steps=tuple(text for _, text in played.steps),
+        owners=tuple(owner for owner, _ in played.steps),
+        detail=played.detail,
         margin=played.margin,
-        critical=played.critical,
+        critical=bool(played.flag),
         parts=played.parts,
         reroll=check.reroll.label if check.reroll else "",
-        reroll_barred=check.reroll.barred if check.reroll and _lowest_wild(played.hands[0]) else "",
+        reroll_barred=barred,
+        opponent_reroll_barred=opponent_barred,
     )
 
 
-def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, rival: str = "") -> _Played:
+def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member: str = "") -> _Played:
+    if isinstance(check, Contest):
+        return _play_contest(check, thrown, source, member or check.opponent_name)
     total = thrown.value + check.actor.bonus
-    hand, step = Hand("", thrown.dice), _arithmetic(check.actor, thrown.full, total)
-    if not isinstance(check, Contest):
-        verdict = check.judge(thrown.value, total)
-        sums = thrown.brief + plus(check.actor.bonus)
-        summary = f"{sums if len(sums) <= _MOST_SUMMARY else check.actor.formula} = {total}"
-        remarks = tuple(filter(None, [verdict.remark, check.actor.comment]))
-        return _Played(
-            verdict.outcome,
-            verdict.outcome.label,
-            total,
-            (hand,),
-            ", ".join([summary, *remarks]),
-            (step, *remarks),
-            critical=verdict.critical,
-        )
+    verdict = check.judge(thrown.value, total)
+    sums = thrown.brief + plus(check.actor.bonus)
+    if len(sums) > _MOST_SUMMARY:
+        sums = check.actor.formula
+    remarks = list(filter(None, [verdict.remark, check.actor.comment]))
+    steps = [(ACTOR, text) for text in (_arithmetic(check.actor, thrown, total), *remarks)]
+    summary, hands = ", ".join([f"{sums} = {total}", *remarks]), [Hand(ACTOR, thrown.dice)]
+    return _Played(verdict.outcome, verdict.outcome.label, total, hands, summary, steps, flag=verdict.flag)
 
+
+def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, rival: str) -> _Played:
+    total = thrown.value + check.actor.bonus
     opponent = check.opponent_for(total)
     answer = throw(opponent.dice, source, rival or "the opponent")
     theirs = answer.value + opponent.bonus
-    outcome = check.judge(total - theirs)
-    label = outcome.label if outcome is TIE else f"{outcome.label} by {abs(total - theirs)}"
-    steps = (step, f"{rival or 'Opponent'}: {_arithmetic(opponent, answer.full, theirs)}")
-    hands = (hand, Hand(rival or "Opponent", answer.dice))
-    return _Played(outcome, label, total, hands, f"{total} against {theirs}", steps, total - theirs)
+    margin, rival = total - theirs, rival or OPPONENT
+    outcome = check.judge(margin)
+    label = f"{outcome.label} by {abs(margin)}" if margin else outcome.label
+    steps = [
+        (ACTOR, _arithmetic(check.actor, thrown, total)),
+        (rival, f"{rival}: {_arithmetic(opponent, answer, theirs)}"),
+    ]
+    detail = ""
+    if check.standing:
+        standings = [check.standing(total), check.standing(theirs)]
+        steps = [(owner, f"{text}, {standing}") for (owner, text), standing in zip(steps, standings, strict=True)]
+        detail = " against ".join(standings)
+    hands = [Hand(ACTOR, thrown.dice), Hand(rival, answer.dice)]
+    return _Played(outcome, label, total, hands, f"{total} against {theirs}", steps, detail, margin)
 
 
 def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
-    shared = throw(crowd.actor.dice, source) if crowd.actor else None
-    hands = [Hand("", shared.dice)] if shared else []
+    shared = {side.dice: throw(side.dice, source, again=side is crowd.second_throw) for side in crowd.shared}
+    hands = [Hand(ACTOR, thrown.dice) for thrown in shared.values()]
+    totals = [shared[side.dice].value + side.bonus for side in crowd.shared]
+    steps: list[tuple[str, str]] = []
+    if isinstance(crowd.members[0][1], Contest):
+        steps = [(ACTOR, _arithmetic(s, shared[s.dice], total)) for s, total in zip(crowd.shared, totals, strict=True)]
     plays: dict[str, _Played] = {}
-    steps: list[str] = []
     for name, member in crowd.members:
-        play = plays[name] = _play(member, shared or throw(member.actor.dice, source, name), source, name)
-        hands += play.hands[1:] if shared else [Hand(name, play.hands[0].dice)]
+        thrown = shared.get(member.actor.dice) or throw(member.actor.dice, source, name)
+        play = plays[name] = _play(member, thrown, source, name)
         if isinstance(member, Contest):
-            steps += [play.steps[0]] * (not steps) + [f"{play.steps[1]}, {_FROM_THEIR_SIDE[play.outcome]}"]
+            hands.append(play.hands[1])
+            steps.append((name, f"{play.steps[1][1]}, {play.outcome.label.lower()}"))
         else:
-            steps.append(f"{name}: {play.label} ({play.summary})")
+            hands += [] if shared else [Hand(ACTOR if crowd.squad else name, thrown.dice)]
+            steps.append((ACTOR if shared or crowd.squad else name, f"{name}: {play.label} ({play.summary})"))
 
     first = next(iter(plays.values()))
-    parts = tuple(Part(name, play.total - (play.margin or 0), play.outcome.id) for name, play in plays.items())
-    counts = [sum(column) for column in zip(*(crowd.counts(play.outcome) for play in plays.values()), strict=True)]
+    parts = tuple(
+        Part(name, play.total - (play.margin or 0), play.outcome.id, play.outcome.label) for name, play in plays.items()
+    )
     if crowd.judge is None:
         labels = Counter(play.label for play in plays.values())
         label = ", ".join(name if times == 1 else f"{name} ×{times}" for name, times in labels.items())
-        outcome, summary = first.outcome, first.summary
-    else:
-        outcome = crowd.judge(*counts)
-        label, against = outcome.label, ", ".join(str(part.total) for part in parts)
-        summary = f"{first.total} against {against}" if shared else f"{counts[0]} of {len(parts)} succeed"
-    total = first.total if shared else counts[0]
-    return _Played(outcome, label, total, tuple(hands), summary, tuple(steps), critical=first.critical, parts=parts)
+        return _Played(first.outcome, label, first.total, hands, first.summary, steps, flag=first.flag, parts=parts)
+    counts = [sum(column) for column in zip(*(crowd.counts(play.outcome) for play in plays.values()), strict=True)]
+    outcome = crowd.judge(*counts)
+    if crowd.summary:
+        return _Played(outcome, outcome.label, counts[0], hands, crowd.summary(*counts), steps, parts=parts)
+    own = " and ".join(map(str, totals))
+    summary = f"{own} against {', '.join(str(part.total) for part in parts)}"
+    return _Played(outcome, outcome.label, totals[0], hands, summary, steps, f"with {own}", parts=parts)
 
 
-def _arithmetic(side: Side, dice: str, total: int) -> str:
-    return f"{', '.join([dice, *side.named_modifiers])} = {total}"
-
-
-def _lowest_wild(hand: Hand) -> bool:
-    return next((die.value == 1 for die in hand.dice if die.name), False)
+def _arithmetic(side: Side, thrown: Thrown, total: int) -> str:
+    return f"{', '.join([thrown.full, *side.named_modifiers])} = {total}"

@@ -12,19 +12,20 @@ from weakref import WeakKeyDictionary
 import msgspec
 from aiohttp import web
 
+from companion.dice.faces import FaceSource, face_source
 from companion.dice.work_budget import INSTANT_BUDGET, work_budget
-from companion.errors import InputError
+from companion.gameplay.player import PlayerSession
 from companion.gameplay.seats import Lobby, Seat
+from companion.gameplay.views import NOBODY, Audience, roll_view
 from companion.storage.campaign import Campaign
-from companion.storage.characters import Character
 from companion.storage.entry import Entry
 from companion.storage.history import Filter
-from companion.storage.recorder import Move
-from companion.systems.rolling import Roll
+from companion.systems.rolling import ACTOR
+from companion.web.forms import RollWish, Wish, form_of, grant
 from companion.web.guards import Bucket, RefusedError, read_body
-from companion.web.plans import Asked, AskedRoll, Plan, installed
 from companion.web.store import Store
 from companion.web.views import View, entry_view
+from companion.words import whole_numbers
 
 BURST, PER_SECOND = 60, 15
 # A second of the laptop's time costs this many requests, which holds a phone to a tenth of it.
@@ -52,6 +53,7 @@ class _Account:
     bucket: Bucket = field(default_factory=lambda: Bucket(BURST, PER_SECOND))
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     answered: dict[str, View] = field(default_factory=dict)
+    player: PlayerSession | None = None
 
 
 class Api:
@@ -96,7 +98,7 @@ class Api:
         news: View = {
             "after": after,
             "version": version,
-            "entries": [entry_view(e, self._store.players) for e in entries],
+            "entries": [self._entry_view(seat, entry) for entry in entries],
         }
         if version != request.query.get("version"):
             news["table"] = self._table(seat)
@@ -105,26 +107,33 @@ class Api:
     async def _sit(self, request: web.Request) -> web.Response:
         seat = self._admit(request)
         chosen = (await read_body(request, _Choice)).character
-        if chosen is not None and chosen not in self._store.players:
+        if chosen is not None and chosen not in self._store.table.players:
             raise RefusedError(403, "The GM has not opened that character to players.")
         self._lobby.sit(seat, chosen)
         return web.json_response({})
 
     async def _form(self, request: web.Request) -> web.Response:
         seat = self._admit(request)
-        asked = await read_body(request, Asked)
+        wish = await read_body(request, Wish)
+
+        def answer() -> View:
+            player = self._player(seat)
+            grant(wish, player)
+            return form_of(player)
+
+        return web.json_response(await asyncio.shield(self._in_turn(seat, answer)))
+
+    async def _in_turn(self, seat: Seat, job: Callable[[], T]) -> T:
         async with self._accounts[seat].turn:
-            return web.json_response(await self._work(seat, Plan.made(asked, self._character(seat), self._lobby).form))
+            return await self._work(seat, job)
 
     async def _roll(self, request: web.Request) -> web.Response:
         seat = self._admit(request)
-        asked = await read_body(request, AskedRoll)
-        if not asked.request:
-            raise InputError("A roll needs a request id.")
+        asked = await read_body(request, RollWish)
         # Shielded: a phone that drops mid-roll must not stop it between storing and remembering.
         return web.json_response(await asyncio.shield(self._roll_once(seat, asked)))
 
-    async def _roll_once(self, seat: Seat, asked: AskedRoll) -> View:
+    async def _roll_once(self, seat: Seat, asked: RollWish) -> View:
         account = self._accounts[seat]
         async with account.turn:
             if asked.request not in account.answered:
@@ -133,25 +142,35 @@ class Api:
                     del account.answered[next(iter(account.answered))]
             return account.answered[asked.request]
 
-    async def _make_roll(self, seat: Seat, asked: AskedRoll) -> View:
-        character = self._character(seat)
-        plan = await self._reroll(asked.reroll, character) if asked.reroll else Plan.made(asked, character, self._lobby)
-        move, roll = await self._work(seat, lambda: plan.thrown(asked.faces))
-        entry = await self._store.run(lambda campaign: _record(campaign, move, roll))
-        if plan.call:
-            self._lobby.end_call(plan.call)
-        answer: View = {"entry": entry_view(entry, self._store.players)}
-        if not (asked.reroll or plan.call or self._lobby.keep_modifiers):
-            answer["setup"] = plan.changes(move.game.rested(plan.move.setup, plan.usual, lambda *_: {}))
-        return answer
+    async def _make_roll(self, seat: Seat, asked: RollWish) -> View:
+        source = face_source(None if asked.faces is None else whole_numbers(asked.faces, "a face"), None)
+        if asked.reroll is None:
+            entry = await self._roll_shown(seat, asked, source)
+        else:
+            entry = await self._reroll(seat, asked.reroll, source)
+        return {"entry": self._entry_view(seat, entry)}
 
-    async def _reroll(self, roll_id: int, character: Character) -> Plan:
+    async def _roll_shown(self, seat: Seat, asked: RollWish, source: FaceSource) -> Entry:
+        player = self._player(seat)
+        shown = await self._work(seat, lambda: player.to_roll(asked.serial, real_dice=asked.faces is not None))
+
+        def roll(_: Campaign) -> Entry:
+            # Every phone waits on this thread, so odds that are not at hand are left out of the record.
+            with work_budget(INSTANT_BUDGET):
+                return self._store.actions.roll(shown, source)
+
+        entry = await self._store.run(roll)
+        if player.call and player.in_call:
+            self._lobby.end_call(player.call)
+        player.rolled(self._lobby.keep_modifiers)
+        return entry
+
+    async def _reroll(self, seat: Seat, roll_id: int, source: FaceSource) -> Entry:
+        character_id = self._player(seat).character_id
         entry = await self._store.run(lambda campaign: campaign.history.entry(roll_id))
-        if entry.character_id != character.id or entry.roll is None:
+        if entry.character_id != character_id or entry.roll is None:
             raise RefusedError(403, "That roll is not yours.")
-        game = installed(self._lobby, entry.system)
-        game.validate(entry.roll.setup)
-        return Plan(Move.again(entry, game, reroll=True), {})
+        return await self._store.run(lambda _: self._store.actions.reroll(roll_id, ACTOR, source))
 
     async def _work(self, seat: Seat, job: Callable[[], T]) -> T:
         """Off the server's thread, and charged to the phone that asked."""
@@ -183,21 +202,28 @@ class Api:
             account.bucket.take(cost)
         return seat
 
-    def _character(self, seat: Seat) -> Character:
-        if character := self._store.players.get(seat.character_id or 0):
-            return character
-        raise RefusedError(403, "Choose your character first.")
+    def _player(self, seat: Seat) -> PlayerSession:
+        """The seat's session, brought up to date. Call it only in the seat's turn."""
+        table, account = self._store.table, self._accounts[seat]
+        if seat.character_id is None or seat.character_id not in table.players:
+            raise RefusedError(403, "Choose your character first.")
+        if account.player is None or account.player.character_id != seat.character_id:
+            account.player = PlayerSession(table, seat.character_id)
+        account.player.follow(table, self._lobby.call_for(seat.character_id))
+        return account.player
+
+    def _entry_view(self, seat: Seat, entry: Entry) -> View:
+        table = self._store.table
+        own = seat.character_id if seat.character_id in table.players else NOBODY
+        return entry_view(roll_view(entry, Audience(table, player=own)))
 
     def _table(self, seat: Seat) -> View:
-        players, games = self._store.players, self._lobby.games
+        players = self._store.table.players
         taken = {other.character_id for other in self._lobby.seats if other is not seat}
-        own = players.get(seat.character_id or 0)
-        call = self._lobby.call_for(own.id) if own else None
+        own = players.get(seat.character_id or NOBODY)
         return {
             "characters": [{"id": each.id, "name": each.name, "taken": each.id in taken} for each in players.values()],
-            "me": own and {"id": own.id, "name": own.name, "rolls": [r.name for r in own.rolls if r.system in games]},
-            "games": [{"id": game.id, "title": game.title} for game in games.values()],
-            "call": call and {"id": call.id, "title": call.move.what or call.move.game.title},
+            "me": own and {"id": own.id, "name": own.name},
         }
 
 
@@ -209,12 +235,6 @@ def _entries_after(campaign: Campaign, after: int | None) -> tuple[int, list[Ent
         return mark, history.page(Filter(), history.newest_id() + 1, _FIRST_ENTRIES).entries
     changes = history.changes_after(after)
     return changes[-1].id if changes else after, list({change.entry.id: change.entry for change in changes}.values())
-
-
-def _record(campaign: Campaign, move: Move, roll: Roll) -> Entry:
-    # Every phone waits on this thread, so odds that are not at hand are left out of the record.
-    with work_budget(INSTANT_BUDGET):
-        return campaign.recorder.record(move, roll)
 
 
 def _shut_out() -> RefusedError:

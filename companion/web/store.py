@@ -7,9 +7,10 @@ from contextlib import suppress
 from typing import TypeVar
 
 from companion.errors import StorageError
+from companion.gameplay.actions import Actions
 from companion.gameplay.seats import Lobby
+from companion.gameplay.table import TableReader
 from companion.storage.campaign import Campaign
-from companion.storage.characters import Character
 
 _POLL_SECONDS = 0.1
 _LOCK_TIMEOUT_SECONDS = 2
@@ -22,24 +23,25 @@ class Store:
         self._campaign = Campaign(lobby.campaign, _LOCK_TIMEOUT_SECONDS)
         self._thread = ThreadPoolExecutor(1, "campaign")
         self._looked = asyncio.Condition()
-        self._last_change = self._revision = -1
-        self.players: dict[int, Character] = {}
+        self._last_change = self._revision = self._lobby_version = -1
+        self._tables = TableReader(self._campaign, lambda: lobby.games)
+        self.table = self._tables.last_read
+        self.actions = Actions(self._tables)  # To be called through ``run``.
 
     @property
     def version(self) -> str:
-        return f"{self._revision}.{self._lobby.version}"
+        return f"{self._revision}.{self._lobby_version}"
 
     async def run(self, job: Callable[[Campaign], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._thread, job, self._campaign)
 
     async def look(self) -> None:
-        self._last_change, revision = await self.run(
-            lambda campaign: (campaign.history.last_change(), campaign.revision)
+        """The versions are read before the table, so that no phone is told of a change that it cannot yet see."""
+        lobby_version = self._lobby.version
+        self._last_change, self._revision, self.table = await self.run(
+            lambda campaign: (campaign.history.last_change(), campaign.revision, self._tables.read())
         )
-        if revision != self._revision:
-            present = await self.run(lambda campaign: campaign.roster.present())
-            self.players = {each.id: each for each in present if each.invited and each.playable}
-            self._revision = revision
+        self._lobby_version = lobby_version
         async with self._looked:
             self._looked.notify_all()
 

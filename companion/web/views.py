@@ -1,29 +1,31 @@
 """What a phone is sent. Everything is listed here by name, so nothing reaches a phone by accident."""
 
-from collections.abc import Collection
 from typing import Any
 
 from companion.dice.percent import percent, points
-from companion.storage.entry import Entry
+from companion.gameplay.panel import Offered
+from companion.gameplay.views import RollView
 from companion.systems.bins import bins_of
-from companion.systems.controls import Choice, Control, Counter, Group, Members, Number
+from companion.systems.controls import Choice, Counter, Layer, Notation, Number, Toggle
 from companion.systems.effects import Effects
 from companion.systems.odds import Odds
 from companion.systems.report import chances_line, figure_lines, totals_giving
 
 View = dict[str, Any]
+_KINDS = {Counter: "counter", Number: "number", Toggle: "toggle", Choice: "choice", Notation: "notation"}
 _MOST_DICE_SENT = 30
 _MOST_STEP = 400
 
 
-def control_view(control: Control, value: Any) -> View:
+def control_view(offered: Offered) -> View:
+    control, value = offered.control, offered.value
     view = {
-        "kind": type(control).__name__.lower(),
+        "kind": next(name for kind, name in _KINDS.items() if isinstance(control, kind)),
         "key": control.key,
         "label": control.title,
         "help": control.help,
         "value": value,
-        "fleeting": control.group is Group.FLEETING,
+        "one_roll": control.layer is Layer.ROLL,
         "tone": getattr(control, "tone", ""),
     }
     if isinstance(control, Number):
@@ -32,12 +34,6 @@ def control_view(control: Control, value: Any) -> View:
         view["steps"] = control.steps
     if isinstance(control, Choice):
         view["options"] = list(control.options.items())
-    if isinstance(control, Members):
-        view["member"] = control.member
-        view["members"] = [
-            {"name": name, "controls": [control_view(field, own[field.key]) for field in control.fields]}
-            for name, own in control.listed(value)
-        ]
     return view
 
 
@@ -63,24 +59,26 @@ def odds_view(odds: Odds, before: Odds | None, effects: Effects) -> View:
     }
 
 
-def entry_view(entry: Entry, players: Collection[int]) -> View:
-    """Only the players' own rolls come with their arithmetic: anyone else's would give away a sheet."""
-    view = {"id": entry.id, "time": f"{entry.at:%H:%M}", "character": entry.character_id, "voided": entry.voided}
-    roll = entry.roll
-    if roll is None:
-        return view | {"title": entry.who, "label": "Secret", "tone": "muted", "summary": "rolled in secret"}
-    view |= {"title": entry.title, "label": roll.label, "tone": roll.tone}
-    if entry.character_id not in players:
-        return view | {"summary": ", ".join([f"total {roll.total}", *entry.marks])}
-    # An opponent may be a monster, so only their total is told.
-    steps = entry.lines if len(roll.hands) == 1 else [roll.steps[0], roll.summary, *entry.lines[len(roll.steps) :]]
-    return view | {
-        "summary": ", ".join([roll.summary, *entry.marks]),
-        "steps": [step[:_MOST_STEP] for step in steps],
+def entry_view(roll: RollView) -> View:
+    dice = roll.hands[0].dice[:_MOST_DICE_SENT] if roll.hands else ()
+    return {
+        "id": roll.id,
+        "time": f"{roll.at:%H:%M}",
+        "voided": roll.voided,
+        "title": roll.title,
+        "label": roll.label,
+        "tone": roll.tone,
+        "summary": ", ".join([roll.summary, *roll.marks]),
+        "steps": [line[:_MOST_STEP] for line in _lines(roll)],
         "dice": [
             {"die": die.die, "value": die.value, "kept": die.kept, "special": bool(die.name or die.exploded)}
-            for die in roll.hands[0].dice[:_MOST_DICE_SENT]
+            for die in dice
         ],
-        "reroll": roll.reroll,
-        "reroll_refusal": entry.reroll_refusal,
+        "reroll": next(({"label": offer.label, "refusal": offer.refusal} for offer in roll.rerolls), None),
     }
+
+
+def _lines(roll: RollView) -> list[str]:
+    """Where someone else's arithmetic is withheld, the summary still gives their total."""
+    summary = [roll.summary] if roll.with_others else []
+    return list(filter(None, [roll.detail, *roll.results, *roll.steps, *summary]))

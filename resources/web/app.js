@@ -1,4 +1,4 @@
-// The player's page. It holds a draft and draws what the laptop sends: no rule lives here.
+// The player's page. It draws what the laptop sends and reports wishes: no rule, and no choice, lives here.
 
 import { showControls } from "./controls.js";
 import { byId, make, say, toggle } from "./dom.js";
@@ -6,9 +6,8 @@ import { Refusal, ask, memory, onConnection, requestId } from "./link.js";
 
 const MOST_LOGGED = 200;
 const entries = new Map();
-let table = { characters: [], games: [] };
-let draft = memory.get("draft") ?? {};
-let beforeCall = {};
+let table = { characters: [] };
+let serial = null;
 let shown = null;
 let queue = Promise.resolve();
 let waiting = 0;
@@ -22,25 +21,21 @@ function inTurn(job) {
     .finally(() => (waiting -= 1));
 }
 
-async function loadForm(change) {
-  const form = await ask("form", { ...draft, change });
-  draft.setup = form.setup;
-  memory.set("draft", draft);
+// A roll carries the serial of the last form that was drawn or wished for, and the laptop refuses any other.
+async function loadForm(wish) {
+  const form = await ask("form", wish ?? {});
+  if (wish || waiting === 1) serial = form.serial;
   if (waiting === 1) showForm(form);
 }
 
-function update(change) {
+function update(wish) {
   say("error");
-  inTurn(() => loadForm(change));
+  inTurn(() => loadForm(wish));
 }
 
-function choose(next) {
-  inTurn(async () => {
-    draft = next;
-    dismissResult();
-    showRolls();
-    await loadForm();
-  });
+function choose(wish) {
+  dismissResult();
+  update(wish);
 }
 
 function roll(extra = {}) {
@@ -48,7 +43,7 @@ function roll(extra = {}) {
   const faces = byId("faces").hidden ? null : byId("faces").value;
   memory.set("pending", true);
   say("error");
-  inTurn(() => send({ ...draft, ...extra, faces, request: requestId() }));
+  inTurn(() => send({ ...extra, serial, faces, request: requestId() }));
 }
 
 // Kept until it is answered, so that even a reload sends the same request and never a second roll.
@@ -60,33 +55,35 @@ async function send(request) {
     if (!entries.has(answer.entry.id)) entries.set(answer.entry.id, answer.entry);
     shown = answer.entry.id;
     byId("faces").value = "";
-    draft = request.call && !request.reroll ? beforeCall : { ...draft, setup: answer.setup ?? draft.setup };
+    showLog();
   } finally {
     memory.set("pending", null);
     byId("roll").disabled = false;
+    await loadForm();
   }
-  showLog();
-  showRolls();
-  await loadForm();
 }
 
-function showRolls() {
-  const chip = (text, chosen, next, className = "") => toggle(text, chosen, () => choose(next), { className });
-  const call = table.call && chip(`The GM calls: ${table.call.title}`, draft.call === table.call.id, { call: table.call.id }, "call");
-  byId("rolls").replaceChildren(
-    ...(call ? [call] : []),
-    ...(table.me?.rolls ?? []).map((saved) => chip(saved, draft.saved === saved, { saved })),
-    ...table.games.map((game) => chip(game.title, draft.system === game.id, { system: game.id })),
-  );
-  byId("rolls").querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+function showChoices(form) {
+  const was = byId("rolls").querySelector("[aria-pressed=true]")?.textContent;
+  const chips = form.choices.map((each) => toggle(each.label, each.chosen, () => choose(each.wish), { className: each.wish.call ? "call" : "" }));
+  byId("rolls").replaceChildren(...chips);
+  const chosen = byId("rolls").querySelector("[aria-pressed=true]");
+  if (chosen?.textContent !== was) {
+    chosen?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (chosen?.className === "call") dismissResult();
+  }
+  const targets = form.targets.map((each) => toggle(each.name, each.chosen, () => update({ target: [each.id, !each.chosen] })));
+  byId("targets").replaceChildren(make("h2", {}, "Target"), ...targets);
+  byId("targets").hidden = !targets.length;
 }
 
 function showForm(form) {
-  showControls(byId("controls"), form.controls, (key, value) => update([key, value]));
+  showChoices(form);
+  showControls(byId("controls"), form.controls, (key, value) => update({ change: [key, value] }));
   byId("controls").hidden = !form.controls.length;
   say("formula", form.formula);
   say("why", form.why);
-  byId("roll").disabled = !form.formula;
+  byId("roll").disabled = !form.rollable;
   if (form.problem) return byId("odds").replaceChildren(make("p", {}, form.problem));
   const tallest = Math.max(...[...form.outcomes, ...form.totals].map((each) => each.share));
   const bars = form.outcomes.map((each) =>
@@ -129,21 +126,20 @@ function dismissResult() {
 }
 
 function showResult(entry) {
-  byId("result").hidden = !entry || entry.character !== table.me?.id;
+  byId("result").hidden = !entry;
   if (!entry) return;
-  const dice = (entry.dice ?? []).map((die) =>
+  const dice = entry.dice.map((die) =>
     make("span", { className: `die ${die.die}${die.kept ? "" : " dropped"}${die.special ? " special" : ""}` }, `${die.value}`),
   );
-  const again = entry.reroll && make("button", { disabled: !!entry.reroll_refusal, onclick: () => roll({ reroll: entry.id }) }, entry.reroll);
+  const again = entry.reroll && make("button", { disabled: !!entry.reroll.refusal, onclick: () => roll({ reroll: entry.id }) }, entry.reroll.label);
   const label = entry.voided ? `Voided: ${entry.label}` : entry.label;
   byId("result").replaceChildren(
     make("div", { className: "row" }, make("strong", { className: "toned", tone: entry.tone }, label), again),
-    make("div", { className: "dice" }, ...dice, make("small", {}, [...(entry.steps ?? []), entry.reroll && entry.reroll_refusal].filter(Boolean).join("\n"))),
+    make("div", { className: "dice" }, ...dice, make("small", {}, [...entry.steps, entry.reroll?.refusal].filter(Boolean).join("\n"))),
   );
 }
 
 function showTable(next) {
-  const previous = table;
   table = next;
   byId("name").textContent = table.me?.name ?? "Table Companion";
   for (const id of ["play", "footer", "leave"]) byId(id).hidden = !table.me;
@@ -152,24 +148,11 @@ function showTable(next) {
     make("button", { disabled: each.taken, onclick: () => sit(each.id) }, each.taken ? `${each.name} (taken)` : each.name),
   );
   byId("characters").replaceChildren(...(seats.length ? seats : ["Ask the GM to open your character to players."]));
-  if (!table.me) return;
-
-  inTurn(async () => {
-    const first = table.me.rolls.length ? { saved: table.me.rolls[0] } : { system: table.games[0].id };
-    const stands = (each) => table.me.rolls.includes(each.saved) || table.games.some((game) => game.id === each.system);
-    if (!draft.call) beforeCall = draft;
-    if (!stands(beforeCall)) beforeCall = first;
-    if (table.call && table.call.id !== previous.call?.id) {
-      draft = { call: table.call.id };
-      dismissResult();
-    } else if (!table.call || draft.call !== table.call.id) draft = beforeCall;
-    showRolls();
-    await loadForm();
-  });
+  if (table.me) inTurn(() => loadForm());
 }
 
 function sit(character) {
-  draft = {};
+  dismissResult();
   ask("sit", { character }).then(
     () => say("status"),
     (error) => say("status", error.message),
@@ -210,7 +193,7 @@ async function start() {
 
 function shutOut(message) {
   entries.clear();
-  showTable({ characters: [], games: [] });
+  showTable({ characters: [] });
   showLog();
   byId("choose").hidden = true;
   say("status", message);

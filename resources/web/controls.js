@@ -27,7 +27,7 @@ const widgets = {
 
   toggle(control, set) {
     const flip = () => set(!control.value);
-    if (control.fleeting) return toggle(control.label, control.value, flip, { tone: control.tone, className: "half" });
+    if (control.one_roll) return toggle(control.label, control.value, flip, { tone: control.tone, className: "half" });
     return line(control, name(control), toggle("", control.value, flip, { className: "switch", ariaLabel: control.label }));
   },
 
@@ -42,16 +42,6 @@ const widgets = {
     const box = make("input", { className: "wide", value: control.value, ariaLabel: control.label, autocapitalize: "off" });
     box.oninput = () => set(box.value);
     return line(control, box);
-  },
-
-  members(control, set) {
-    const put = (index, ...members) => set([...control.value.slice(0, index), ...members, ...control.value.slice(index + 1)]);
-    const rows = control.members.flatMap((member, index) => [
-      line(control, make("h2", { className: "name" }, member.name), make("button", { onclick: () => put(index) }, "Remove")),
-      ...build(member.controls, (key, value) => put(index, { ...control.value[index], [key]: value })),
-    ]);
-    const add = make("button", { className: "wide", onclick: () => put(control.value.length, {}) }, `Add: ${control.member}`);
-    return make("div", { className: "members" }, ...rows, add);
   },
 };
 

@@ -66,6 +66,8 @@ def start(folder):
 def repaint(folder):
     for name, (ours, bare) in child("window", "repaint", folder=folder).items():
         compare(f"control to repaint, p95: {name}", {"time": ours}, {"time": bare}, "time", 6)
+    for name, (ours, bare) in child("window", "repaint_full_table", folder=folder / "full").items():
+        compare(f"the same, full table: {name}", {"time": ours}, {"time": bare}, "time", 10)
 
 
 def history(folder):

@@ -4,18 +4,20 @@ import sys
 from pathlib import Path
 
 from companion.dice.faces import RandomFaces
+from companion.gameplay.actions import Actions
+from companion.gameplay.table import TableReader
 from companion.storage.campaign import current_campaign
-from companion.storage.recorder import Move
 from companion.storage.settings import Settings
 from companion.systems.registry import GAMES
 from companion.systems.rolling import roll_game
 
 COLUMNS = "at, character_id, who, what, system, game, secret, search, versions"
 campaign, games = current_campaign(Settings(Path(sys.argv[1]))), list(GAMES.values())
+actions = Actions(TableReader(campaign, lambda: GAMES))
 with campaign.database.writing():
     for seed in range(1000):
         game = games[seed % len(games)]
-        campaign.recorder.record(Move(game, {}), roll_game(game, {}, RandomFaces(seed)))
+        actions.record(game, roll_game(game, {}, RandomFaces(seed)), who="")
     for _ in range(int(sys.argv[2]) // 1000 - 1):
         campaign.database.run(f"INSERT INTO rolls ({COLUMNS}) SELECT {COLUMNS} FROM rolls WHERE id <= 1000")
     campaign.database.run("INSERT INTO changes SELECT NULL, id, at, 'roll' FROM rolls WHERE id > 1000")

@@ -5,19 +5,27 @@ import random
 import statistics
 import sys
 import time
+from contextlib import redirect_stdout
+from functools import partial
 
 import psutil
 import pyqtgraph as pg
+from msgspec.structs import replace
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 
 from companion.exchange.exports import export_to
+from companion.gameplay.restoring import with_setup
 from companion.gui.context import Context
 from companion.gui.dialogs.progress import Progress
 from companion.gui.window import Window
-from companion.launch import serve
+from companion.launch import main, serve
 from companion.storage.files import data_folder
+from companion.systems.controls import Layer
+from companion.systems.registry import GAMES
+from tests.full_table import FOES, HEROES, full_table
+from tests.statblocks import write
 
 application, collector, dice = pg.mkQApp(), GarbageCollector(interval=2), random.Random(1)
 # For each game: a setup, and the controls that are changed, with the values that they take.
@@ -32,6 +40,19 @@ ORDINARY = {
     "Runepunk, opposed": ("runepunk", {"opposed": True}, {"modifier": range(-5, 6), "vs_modifier": range(-5, 6)}),
     "Kung Fu": ("kung-fu", {}, {"die": [4, 6, 8, 10, 12], "bonus_dice": range(4), "boosted": [False, True]}),
     "Dice": ("dice", {"expression": "4d6kh3"}, {"modifier": range(-5, 11)}),
+}
+_EDGES = {"bonus": range(-2, 6), "edges": range(3), "banes": range(3)}
+_BOOSTS = {"bonus_dice": range(4), "boosted": [False, True], "modifier": range(-2, 3)}
+_DIFFICULTIES = {"modifier": range(-5, 6), "difficulty": ["easy", "standard", "hard", "heroic"]}
+# For each: the game, who rolls, the kind of roll, the targets, and the controls that are changed.
+FULL_TABLE = {
+    "an ability": ("power-roll", "Korva", "ability", ["Warden"], _EDGES),
+    "an ability on eight": ("power-roll", "Korva", "ability", FOES, _EDGES),
+    "a test": ("power-roll", "Korva", "test", [], _EDGES | {"difficulty": ["easy", "medium", "hard"]}),
+    "Runepunk": ("runepunk", "Korva", "", [], _DIFFICULTIES),
+    "Runepunk, opposed": ("runepunk", "Korva", "", ["Warden"], _DIFFICULTIES),
+    "Kung Fu": ("kung-fu", "Korva", "", ["Jade Ogre"], _BOOSTS),
+    "Kung Fu, against five": ("kung-fu", "Jade Ogre", "", HEROES, _BOOSTS),
 }
 
 
@@ -58,11 +79,28 @@ def opened():
     return window
 
 
+def load(window, system, setup):
+    """Sets the GM up with a whole setup, its house rules included."""
+    options = window.context.campaign.table.options
+    rules = {key: value for key, value in setup.items() if GAMES[system].layer_of(key) is Layer.HOUSE}
+    edited = replace(options, house_rules={system: rules})
+    window.context.campaign.edit(lambda editor: editor.edit_options("load", options, edited))
+    window.context.selection.choose(lambda now: with_setup(now.with_game(system), "", setup))
+
+
+def seat(window, system, who, kind, targets):
+    """Chooses a character of the full table, their kind of roll and their targets."""
+    ids = [window.context.campaign.table.named(name).id for name in (who, *targets)]
+    choose = window.context.selection.choose
+    choose(lambda now: now.with_game(system).with_character(ids[0]))
+    choose(lambda now: (now.with_kind(kind) if kind else now).with_targets(()).with_targeted(ids[1:], True))
+
+
 def change(window, controls):
-    """Sets a control to a new value, through the signal that its widget sends."""
+    """Sets a control to a new value, through the signal that the panel sends."""
     key = dice.choice(list(controls))
-    value = dice.choice([each for each in controls[key] if each != window.context.desk.draft[key]])
-    return lambda: window.setup.form.fields[key].edited.emit(key, value)
+    value = dice.choice([each for each in controls[key] if each != window.context.selection.now.offered(key).value])
+    return lambda: window.setup.panel.edited.emit(key, value)
 
 
 def roll(window):
@@ -70,7 +108,21 @@ def roll(window):
 
 
 def repaint():
-    window, bare = opened(), pg.PlotWidget()
+    window = opened()
+    return repaints(window, {name: (partial(load, window, *case[:2]), case[2]) for name, case in ORDINARY.items()})
+
+
+def repaint_full_table():
+    window = opened()
+    load(window, "power-roll", {"edition": "released"})
+    with redirect_stdout(sys.stderr):
+        main(["import", str(write(data_folder() / "table.json", full_table()))])
+    window.context.campaign.refresh()
+    return repaints(window, {name: (partial(seat, window, *case[:4]), case[4]) for name, case in FULL_TABLE.items()})
+
+
+def repaints(window, cases):
+    bare = pg.PlotWidget()
     bars = pg.BarGraphItem(x=list(range(60)), height=[1] * 60, width=0.8)
     bare.addItem(bars)
     bare.setRange(xRange=(0, 60), yRange=(0, 1))
@@ -80,13 +132,13 @@ def repaint():
     bare.show()
     assert QTest.qWaitForWindowExposed(bare)
     figures = {}
-    for name, (system, setup, controls) in ORDINARY.items():
-        window.context.desk.load(system, setup)
+    for name, (set_up, controls) in cases.items():
+        set_up()
         settle()
         times = [], []
         for _ in range(600):
             times[0].append(timed(change(window, controls)))
-            assert window.context.forecast.odds
+            assert not isinstance(window.context.odds.odds, str)
             heights = [dice.random() for _ in range(60)]
             times[1].append(timed(lambda heights=heights: bars.setOpts(height=heights)))
         figures[name] = [statistics.quantiles(each, n=20)[-1] for each in times]
@@ -96,8 +148,8 @@ def repaint():
 def history():
     window = opened()
     window.context.restyle(tumble=False)
-    live = window.context.live
-    opening = statistics.median(timed(lambda: live.open(live.campaign.path)) for _ in range(9))
+    model = window.context.campaign
+    opening = statistics.median(timed(lambda: model.open(model.campaign.path)) for _ in range(9))
     rolling = statistics.median(timed(lambda: roll(window)) for _ in range(40))
     return {"open": opening, "roll": rolling, "memory": psutil.Process().memory_info().rss}
 
@@ -106,18 +158,18 @@ def pauses():
     """The longest that the window goes without handling events during each long job, and the time of one roll."""
     window = opened()
     context = window.context
-    history = context.live.campaign.history
+    history = context.campaign.campaign.history
     giant = {"die": 12, "bonus_dice": 20, "boosted": True, "champion": True}
     jobs = {
         "search": lambda: window.log.search.setText("no such words"),
         "statistics": window.rolls.judge_luck,
         "export": lambda: Progress(window, "", export_to(data_folder() / "out.csv", history, "csv", False), print),
-        "the largest team": lambda: context.desk.load("kung-fu", giant | {"exploding": True, "team": [giant] * 12}),
-        "1500d20": lambda: context.desk.load("dice", {"expression": "1500d20"}),
+        "the largest team": lambda: load(window, "kung-fu", giant | {"exploding": True, "team": [giant] * 12}),
+        "1500d20": lambda: load(window, "dice", {"expression": "1500d20"}),
     }
     figures = {"roll": statistics.median(timed(lambda: roll(window)) for _ in range(20))}
     for system in ("dice", "kung-fu"):
-        context.desk.choose_game(system)
+        load(window, system, {})
     for name, job in jobs.items():
         longest, until = timed(job, settling=False), time.perf_counter() + 8
         while time.perf_counter() < until:
@@ -135,15 +187,17 @@ def leaks():
     for turn in range(1, 10_001):
         system, setup, controls = list(ORDINARY.values())[turn // 50 % len(ORDINARY)]
         if turn % 50 == 0 or turn == 1:
-            window.context.desk.load(system, setup)
+            load(window, system, setup)
         change(window, controls)()
         roll(window)
         settle()
         application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if turn in (1000, 10_000):
             memory.append(psutil.Process().memory_info().rss)
-    assert window.context.play.latest.id == 10_000
+    assert window.context.results.latest.id == 10_000
     return memory
 
 
-print(json.dumps({"repaint": repaint, "history": history, "pauses": pauses, "leaks": leaks}[sys.argv[1]]()))
+print(
+    json.dumps({each.__name__: each for each in (repaint, repaint_full_table, history, pauses, leaks)}[sys.argv[1]]())
+)

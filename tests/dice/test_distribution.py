@@ -78,4 +78,4 @@ def test_whole_percentages_do_not_round_to_certain_either():
 
 
 def test_a_tiny_difference_is_not_shown_as_none():
-    assert [points(Fraction(change)) for change in ("-0.15", "0", "1e-9")] == ["−15", "", "+<0.1"]
+    assert [points(Fraction(change)) for change in ("-0.15", "0", "1e-9")] == ["−15", "", "≈0"]

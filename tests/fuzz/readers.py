@@ -39,10 +39,15 @@ def imports(data):
             characters = read_character_file(document)
         else:
             characters = filter(None, [read_monster(block, []) for block in statblocks_in(document) or ()])
-        character_file_text(characters).encode()
+        character_file_text(characters, {}).encode()
 
 
 _ROLL = {"name": "Hit", "system": "kung-fu", "setup": {"team": [{"name": "A", "die": 4}]}, "effects": {"beats_1": "2"}}
+_SHEET = {
+    "name": "K",
+    "stats": {"power-roll": {"might": 2, "skills": ["Climb"], "conditions": [{"name": "prone"}]}},
+    "rolls": [{"name": "Hit", "system": "power-roll", "uses": ["might"], "keywords": ["melee"]}],
+}
 SAMPLES = {
     notation: [b"4d6ro1!!kh3[a]/2", b"/r (d%-2dF)*3 # x", b"5d10rr<2!>8dl1cs>=7 hits"],
     homebrew: [path.read_bytes() for path in resource("homebrew").glob("*.toml")],
@@ -51,6 +56,7 @@ SAMPLES = {
         for document in (
             statblock(),
             {"monsters": [statblock()]},
+            {"version": 2, "characters": [_SHEET]},
             {"version": 1, "characters": [{"name": "K", "rolls": [_ROLL]}]},
         )
     ],

@@ -1,6 +1,9 @@
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
+from tests.full_table import full_table
+from tests.statblocks import write
+
 
 @pytest.fixture
 def save_as(monkeypatch, tmp_path):
@@ -21,3 +24,28 @@ def open_files(monkeypatch):
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(paths[0]))
 
     return choose
+
+
+@pytest.fixture
+def table(gm, cli, tmp_path):
+    """The GM's window with a full table, under Draw Steel rules."""
+    gm.choose("Rules", "Draw Steel")
+    cli("import", write(tmp_path / "table.json", full_table()))
+    gm.wait(lambda: bool(gm.all("Korva")))
+    return gm
+
+
+@pytest.fixture
+def party(gm):
+    """Korva, with Hammer (+2) and Sneak (Runepunk); and Zoë, with a d12 Kick."""
+    gm.add_character("Korva")
+    gm.type("Characteristic", 2)
+    gm.save_roll("Hammer")
+    gm.press("Ctrl+2")
+    gm.type("Modifier", 3)
+    gm.save_roll("Sneak")
+    gm.add_character("Zoë")
+    gm.press("Ctrl+3")
+    gm.click("Trait die: d12")
+    gm.save_roll("Kick")
+    return gm

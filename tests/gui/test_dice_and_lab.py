@@ -37,7 +37,7 @@ def test_an_expression_is_echoed_charted_and_rolled(roller, load_dice):
     roller.press("Return")
     assert roller.result == "15" and "strength" in roller.log[0]
     assert roller.find("Expression").hasFocus() and roller.find("Expression").selectedText() == "4d6kh3 strength"
-    roller.choose("Against", "A target")
+    roller.click("Against: A number")
     roller.type("Target", 18)
     assert roller.odds == ["98.4%", "1.6%"]
 
@@ -48,7 +48,7 @@ def test_die_buttons_saved_rolls_real_dice_and_amending(roller):
     roller.save_roll("Smite")
     roller.click("Enter my dice…", "8", "1", "4", "Amend")
     roller.type("Expression", "d4+2d8kh1")
-    roller.click("Amend", "Clear")
+    roller.click("Amend", "Another roll", "Clear")
     assert roller.log[0].startswith("GM · Smite: 12") and not roller.find("Roll").isEnabled()
 
 
@@ -76,18 +76,18 @@ def test_a_homebrew_becomes_a_tab_reloads_and_leaves_its_rolls(gm, load_dice, fo
     path = folder / "homebrew" / "My d20.toml"
     assert tabs(gm) == ['My "d20"'] and gm.odds == ["70%", "30%"]
     load_dice(3, 15)
-    gm.click("Advantage", "Roll")
+    gm.click("Modifier: more", "Advantage", "Roll")
     log, text = gm.log, path.read_text("utf-8")
     assert "Success" in log[0]
 
     path.write_text(text.replace("from = 0", "from = oops"), "utf-8")
     gm.wait(lambda: "My d20.toml" in gm.reads() and "oops" in gm.reads())
-    assert gm.odds == ["70%", "30%"]
+    assert gm.odds == ["65%", "35%"]
     path.write_text(text.replace("from = 0", "from = 1").replace("modifier", "skill"), "utf-16")
     gm.wait(lambda: gm.odds == ["75%", "25%"])
-    assert "oops" not in gm.reads() and gm.all("Skill") and "modifier 0 no longer fits" in gm.reads()
+    assert "oops" not in gm.reads() and gm.all("Skill") and "modifier 1 no longer fits" in gm.reads()
     gm.press("R")
-    assert "has no control 'modifier'" in gm.reads()
+    assert "has changed since" in gm.reads()
 
     path.unlink()
     gm.wait(lambda: tabs(gm) == [])

@@ -6,85 +6,7 @@ import sys
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea, QWidget
-
-
-@pytest.fixture
-def party(gm):
-    """Korva, with Hammer (+2) and Sneak (Runepunk); and Zoë, with a d12 Kick."""
-    gm.add_character("Korva")
-    gm.type("Characteristic", 2)
-    gm.save_roll("Hammer")
-    gm.press("Ctrl+2")
-    gm.type("Modifier", 3)
-    gm.save_roll("Sneak")
-    gm.add_character("Zoë")
-    gm.press("Ctrl+3")
-    gm.click("Trait die: d12")
-    gm.save_roll("Kick")
-    return gm
-
-
-def names(cli):
-    return [(sheet["name"], [roll["name"] for roll in sheet["rolls"]]) for sheet in cli("characters", "--json")]
-
-
-def test_who_and_what_take_two_clicks_or_two_keys(party, cli):
-    party.click("Korva", "Hammer")
-    assert party.formula == "2d10 + 2"
-    party.press("3", "Alt+1")
-    assert party.formula == "2d12 vs 2d8"
-    party.press("2", "Alt+2", "Ctrl+R")
-    assert party.log[0].startswith("Korva · Sneak")
-    hammer = {"name": "Hammer", "system": "power-roll", "setup": {"characteristic": 2}}
-    assert cli("characters", "--json")[0]["rolls"][0] == hammer
-
-
-def test_the_gm_rolling_leaves_a_players_setup(party):
-    party.click("Korva", "Hammer", "Edge", "GM", "Bane", "Roll", "Korva", "Hammer")
-    assert party.formula == "2d10 + 4"
-
-
-def test_rename_reorder_and_delete_can_all_be_undone(party, cli):
-    start = names(cli)
-    party.click("Korva", "Sneak", "Roll")
-    party.menu("Characters", "Saved rolls", "Move earlier")
-    party.menu("Characters", "Saved rolls", "Rename")
-    party.answer("Name", "Creep")
-    party.menu("Characters", "Move right")
-    party.menu("Characters", "Rename")
-    party.answer("Name", "zoë")
-    assert "already a character" in party.reads()
-    party.answer("Name", "R&D <b>")
-    assert names(cli) == [("Zoë", ["Kick"]), ("R&D <b>", ["Creep", "Hammer"])]
-    party.click("Edit the saved roll")
-    party.pick("Delete")
-    party.menu("Characters", "Delete")
-    assert names(cli) == [("Zoë", ["Kick"])] and "Korva" in party.log[0]
-    party.click("Undo")
-    party.press(*["Ctrl+Z"] * 5)
-    assert names(cli) == start
-
-
-def test_a_saved_roll_can_be_updated_or_gone_back_to(party):
-    party.click("Korva", "Hammer", "Bonus: more")
-    party.menu("Characters", "Saved rolls", "Save these changes")
-    party.click("Bonus: more")
-    party.menu("Characters", "Saved rolls", "Back to")
-    assert party.formula == "2d10 + 3"
-    party.menu("Characters", "Saved rolls", "Put it aside")
-    party.click("Roll")
-    assert party.log[0].startswith("Korva · Power Roll")
-
-
-def test_either_side_of_a_contest_is_filled_from_a_saved_roll(party):
-    party.click("GM", "Fill from a saved roll")
-    party.pick("Opponent", "Zoë · Kick")
-    assert party.formula == "2d8 vs 2d12"
-    party.press("Ctrl+2")
-    party.click("Opposed", "Fill from a saved roll")
-    party.pick("Action", "Korva · Sneak")
-    assert party.formula == "3d6 + Chaos die + 3 vs 3d6 + Chaos die"
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 
 def test_modifiers_last_one_roll_unless_kept_and_repeat_brings_them_back(party, cli):
@@ -92,7 +14,7 @@ def test_modifiers_last_one_roll_unless_kept_and_repeat_brings_them_back(party, 
     assert party.formula == "2d12 vs 2d8"
     party.press("R")
     assert [len(roll["faces"]) for roll in cli("history", "--json")] == [6, 6]
-    party.click("Korva", "Hammer", "Edge")
+    party.press("2", "Alt+1", "E")
     party.save_roll("Charge")
     party.click("Bane", "Roll")
     assert party.formula == "2d10 + 4"
@@ -110,7 +32,7 @@ def test_real_dice_typed_or_clicked(gm):
     gm.press("Ctrl+2")
     gm.click("Enter my dice…")
     gm.answer("Faces", "3 4 5 8")
-    assert "exploding Chaos die" in gm.reads() and gm.window.context.play.latest.id == 1
+    assert "exploding Chaos die" in gm.reads() and gm.window.context.results.latest.id == 1
     gm.click("8", "2")
     assert gm.result == "Success 3"
     gm.click("Re-roll", "1", "1", "1", "2")
@@ -185,7 +107,7 @@ def test_a_secret_shows_only_while_peek_is_held_until_it_is_revealed(gm, load_di
     gm.press("Ctrl+P", "S")
     load_dice(9, 9)
     gm.click("Roll")
-    assert "rolling in secret" in gm.reads(gm.window.display) and "2d10" not in gm.reads(gm.window.display)
+    assert "keeping this roll secret" in gm.reads(gm.window.display) and "2d10" not in gm.reads(gm.window.display)
     QTest.mousePress(gm.find("Peek"), Qt.MouseButton.LeftButton)
     assert gm.result == "Tier 3" and gm.window.display.result.outcome.text() == "Rolled in secret"
     QTest.mouseRelease(gm.find("Peek"), Qt.MouseButton.LeftButton)
@@ -215,7 +137,7 @@ def test_the_player_display_follows_the_table_and_has_no_controls(party, load_di
     party.press("Ctrl+P")
     display = party.window.display
     load_dice(9, 9)
-    party.click("Korva", "Hammer", "Roll")
+    party.press("2", "Alt+1", "Ctrl+R")
     assert "Korva · Hammer" in party.reads(display) and "Tier 3" in party.reads(display)
     assert [column.percent for column in display.chart.outcomes.columns] == ["36%", "43%", "21%"]
     assert not [each for each in display.findChildren(QAbstractButton) if each.isVisible()]
@@ -227,7 +149,7 @@ def test_campaigns_and_handing_characters_over(party, cli, save_as, open_files, 
     party.click("Roll")
     handed, sheets = save_as("party.json"), cli("characters", "--json")
     party.menu("File", "Export characters")
-    assert json.loads(handed.read_text("utf-8"))["version"] == 1
+    assert json.loads(handed.read_text("utf-8"))["version"] == 2
     party.menu("File", "Rename campaign")
     party.answer("Name", "Fridays")
     party.menu("File", "New campaign")
@@ -247,7 +169,8 @@ def test_campaigns_and_handing_characters_over(party, cli, save_as, open_files, 
 
 
 def test_search_filters_notes_copying_and_exports(party, save_as):
-    party.click("Roll", "Korva", "Hammer", "Roll", "Sneak", "Roll")
+    party.click("Roll", "Korva")
+    party.press("Alt+1", "Ctrl+R", "Alt+2", "Ctrl+R")
     party.press("N")
     party.answer("Note", "=1+1 | café")
     party.press("Ctrl+C")
@@ -314,7 +237,8 @@ def test_every_control_is_named_and_can_be_reached_by_keyboard(party):
             reached.add(party.window.focusWidget())
         assert all(each.accessibleName() for each in reached)
         buttons = [each for each in party.window.findChildren(QAbstractButton) if each.isVisible() and each.isEnabled()]
-        # A number's − and + are the arrow keys in its box.
+        # A number's − and + are the arrow keys in its box, as is moving within a group of buttons.
+        buttons = [each for each in buttons if each.isChecked() or not each.group()]
         assert {each for each in buttons if each.property("role") not in ("step", None)} <= reached
 
 
@@ -322,15 +246,22 @@ def test_a_hundred_rolls_later_a_restart_finds_everything_as_it_was(party, cli):
     party.menu("View", "Tumbling dice")
     for turn in range(100):
         party.press(*[("2", "Alt+1"), ("2", "Alt+2"), ("3", "Alt+1"), ("1", "S")][turn % 4], "Ctrl+R")
-    party.press("2", "Alt+1", "E", "Ctrl+R", "V", "B", "Ctrl+=", "Ctrl+=")
+    party.press("2", "Alt+1", "E", "Ctrl+R", "V", "B", "Ctrl+=")
 
     def state():
         size = party.find("Roll").font().pixelSize()
-        return party.log[:40], party.formula, party.result, party.find("Hammer").isChecked(), size, names(cli)
+        return (
+            party.log[:40],
+            party.formula,
+            party.result,
+            party.find("Hammer").isChecked(),
+            size,
+            cli("characters", "--json"),
+        )
 
     before = state()
     party.restart()
-    assert state() == before and before[4] > 22
+    assert state() == before and before[4] > 21
     view = party.find("History")
     for _ in range(4):
         view.scrollToBottom()
@@ -342,22 +273,6 @@ def test_secret_covers_a_repeat_and_a_reroll(gm, load_dice):
     load_dice(2, 2, 2, 2)
     gm.press("Ctrl+2", "Ctrl+R", "S", "Ctrl+Shift+R", "Ctrl+R", "S", "R")
     assert ["secret" in line for line in gm.log] == [True, False, True, False]
-
-
-def test_the_edition_is_the_whole_tables_except_in_saved_rolls(party):
-    party.press("Ctrl+1")
-    party.click("GM")
-    party.choose("Rules", "2d6 draft")
-    party.click("Zoë")
-    assert party.formula == "2d6"
-    party.click("Korva")
-    assert party.formula == "2d10 + 2"
-
-
-def test_an_offer_to_undo_goes_when_something_else_is_changed(party):
-    party.menu("Characters", "Delete")
-    party.add_character("Tam")
-    assert not party.all("Undo")
 
 
 def test_a_new_roll_brings_the_history_back_to_the_top(gm):
@@ -374,12 +289,4 @@ def test_tab_follows_the_layout(gm):
     for _ in range(4):
         gm.press("Tab")
         order.append(gm.window.focusWidget().accessibleName())
-    assert order == ["Difficulty", "Modifier", "Opposed", "Roll"]
-
-
-def test_every_tabs_controls_fit_a_720p_window(party):
-    party.click("Korva")
-    for tab in (1, 2, 3, 4):
-        party.press(f"Ctrl+{tab}")
-        assert party.window.setup.findChild(QScrollArea).verticalScrollBar().maximum() == 0
-    assert party.window.size().toTuple() == (1280, 720)
+    assert order == ["Modifier", "Difficulty", "Opposed", "Roll"]

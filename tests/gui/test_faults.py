@@ -13,7 +13,7 @@ from tests.spoilers import SPOILERS
 @pytest.mark.parametrize("kind", ["pages", "not ours", "newer"])
 def test_an_unusable_campaign_offers_its_backup_and_is_never_touched(gm, kind):
     gm.click("Roll")
-    log, path = gm.log, gm.window.context.live.campaign.path
+    log, path = gm.log, gm.window.context.campaign.campaign.path
     gm.quit()
     spoil, words = SPOILERS[kind]
     spoil(path)
@@ -39,13 +39,13 @@ def test_opening_a_strange_file_keeps_the_campaign_that_is_open(gm, tmp_path, op
 
 def test_backups_are_made_in_the_background_and_one_that_finds_damage_stops_the_writing(gm, monkeypatch):
     context = gm.window.context
-    path = context.live.campaign.path
+    path = context.campaign.campaign.path
     gm.click("Roll")
     context.backups.timer.start(0)
     gm.wait(lambda: len(backups_of(path)) == 1)
     context.backups.worker.join()
     gm.click("Roll")
-    context.live.campaign.database.run("PRAGMA wal_checkpoint(TRUNCATE)")
+    context.campaign.campaign.database.run("PRAGMA wal_checkpoint(TRUNCATE)")
     monkeypatch.setattr("companion.storage.database._CHECKED_BYTES", 0)
     SPOILERS["pages"][0](path)
     context.backups.timer.start(0)
@@ -55,7 +55,7 @@ def test_backups_are_made_in_the_background_and_one_that_finds_damage_stops_the_
 
 
 def test_a_full_disk_is_told_and_rolling_resumes_when_there_is_room(gm):
-    database = gm.window.context.live.campaign.database
+    database = gm.window.context.campaign.campaign.database
     database.run("PRAGMA max_page_count = 1")
     gm.press(*["Ctrl+R"] * 12)
     kept = len(gm.log)
@@ -66,7 +66,7 @@ def test_a_full_disk_is_told_and_rolling_resumes_when_there_is_room(gm):
     assert len(gm.log) == kept + 1
 
 
-def test_two_windows_share_a_campaign_and_undo_spares_the_others_work(gm, qtbot, folder):
+def test_two_windows_share_a_campaign_and_one_history_of_edits(gm, qtbot, folder):
     other = User(qtbot, folder)
     gm.add_character("Korva")
     gm.click("Roll")
@@ -76,7 +76,8 @@ def test_two_windows_share_a_campaign_and_undo_spares_the_others_work(gm, qtbot,
     gm.wait(lambda: bool(gm.all("Hammer")))
     assert len(gm.log) == 2 and gm.log == other.log
     gm.press("Ctrl+Z")
-    assert "Nothing was undone" in gm.reads() and gm.all("Hammer")
+    assert "Undone: save Hammer" in gm.reads()
+    other.wait(lambda: not other.all("Hammer"))
     other.quit()
 
 
@@ -86,7 +87,7 @@ def test_an_unexpected_error_is_logged_and_the_evening_goes_on(gm, folder, monke
         monkeypatch.setattr(module, "excepthook", module.excepthook)
     reporter = ErrorReporter(gm.window, folder)
     with monkeypatch.context() as broken:
-        broken.setattr("companion.gui.models.results.roll_game", lambda *_: 1 / 0)
+        broken.setattr("companion.gameplay.resolving.roll_game", lambda *_: 1 / 0)
         gm.click("Roll")
     assert "errors.log" in gm.reads() and "ZeroDivisionError" in (folder / "errors.log").read_text("utf-8")
     gm.click("Close", "Roll")
@@ -100,6 +101,7 @@ def test_settings_that_are_well_formed_but_senseless_do_no_harm(gm, folder):
     (folder / "settings.json").write_text(
         '{"tab": "gone", "geometry": "!!", "remembered": {"power-roll": {"edition": 7}}, "character_id": 99,'
         '"desk_of": "campaigns/My campaign.sqlite",'
+        '"picks": [{"character": 1}, {"character": 1, "system": "power-roll", "move": 9, "overrides": {"edges": "x"}}],'
         '"drafts": [{"character_id": 1, "system": "power-roll", "saved": "x", "setup": {"edges": [], "y": 1}}]}'
     )
     gm.start()

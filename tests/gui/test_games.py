@@ -57,7 +57,7 @@ def test_the_price_of_a_move_shows_on_hover_and_after_the_click(gm):
     QTest.mouseMove(gm.window.windowHandle(), QPoint(600, 5))
     assert price() == [(None, "")] * 3
     gm.click("Edge")
-    assert price() == [(0.55, "−19"), (0.35, "+8"), (0.1, "+11")] and "before (no edges)" in gm.reads()
+    assert price() == [(0.55, "−19"), (0.35, "+8"), (0.1, "+11")] and "Dashed: before your last change" in gm.reads()
 
 
 def test_the_odds_are_also_text(gm):
@@ -91,16 +91,16 @@ def test_runepunk_controls_and_rerolls(gm, load_dice):
     gm.press("Ctrl+R")
     assert gm.result == "Critical failure" and not gm.find("Re-roll").isEnabled()
     assert "A 1 on the Chaos die forbids" in gm.reads()
-    gm.choose("Difficulty", "Hard (-3)")
+    gm.choose("Difficulty", "Hard -3")
     gm.click("Modifier: more")
     load_dice(1, 1, 2, 2, 3, 4, 5, 8, 2)
     gm.click("Roll", "Re-roll")
     assert gm.result == "Success 2" and not gm.find("Re-roll").isEnabled()
     assert "Chaos die 8 exploded, Chaos die 2" in gm.find("Dice").accessibleDescription()
-    gm.choose("Difficulty", "Standard (0)")
+    gm.choose("Difficulty", "Standard 0")
     gm.click("Opposed", "Modifier: less")
     assert gm.odds == ["43.5%", "5.9%", "50.6%"] and gm.all("Spread of margins")
-    gm.click("Per level: more", "Per level: more")
+    gm.click("Reaction per level: more", "Reaction per level: more")
     assert gm.odds == ["50.8%", "7%", "42.2%"]
     gm.type("Opponent: Modifier", 4)
     assert gm.formula.endswith("vs 3d6 + Chaos die + 4")
@@ -126,8 +126,8 @@ def test_every_kung_fu_control_on_either_side(gm, side):
 
 def test_kung_fu_against_a_target_with_exploding_dice(gm, load_dice):
     gm.press("Ctrl+3")
-    gm.click("Power Level: more", "Trait die: d4", "Exploding")
-    gm.choose("Against", "A target")
+    gm.click("Power Level: more", "Trait die: d4", "Exploding dice")
+    gm.click("Against: A number")
     gm.type("Target", 12)
     assert gm.odds == ["87.9%", "12.1%"] and not gm.all("Power Level")
     gm.click("Bonus dice: more")
@@ -141,7 +141,7 @@ def test_costly_odds_arrive_later_and_stale_ones_are_dropped(gm, monkeypatch):
     gate, work = threading.Event(), Calculator._work
     monkeypatch.setattr(Calculator, "_work", lambda *arguments: gate.wait(10) and work(*arguments))
     gm.press("Ctrl+3")
-    gm.click("Trait die: d12", "Champion", "Boosted", "Exploding")
+    gm.click("Trait die: d12", "Champion", "Boosted", "Exploding dice")
     gm.type("Bonus dice", 19)
     assert "Working out" in gm.reads() and gm.find("Roll").isEnabled()
     gate.set()
@@ -190,7 +190,7 @@ def test_theme_tab_edition_size_and_history_are_remembered(gm):
 
 
 def test_a_roll_that_cannot_be_stored_is_not_shown_and_the_odds_go_on(gm):
-    with closing(sqlite3.connect(gm.window.context.live.campaign.path)) as other:
+    with closing(sqlite3.connect(gm.window.context.campaign.campaign.path)) as other:
         other.execute("BEGIN IMMEDIATE")
         gm.click("Roll", "Edge")
     assert "Nothing was rolled" in gm.reads() and "locked" in gm.reads()

@@ -1,10 +1,11 @@
 """Works the window as a person does: by what things are called, with the mouse and the keyboard."""
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QWidget
 
+from companion.gui.charts.figures import FigureTiles
 from companion.gui.context import Context
 from companion.gui.window import Window
 from companion.launch import serve
@@ -14,6 +15,7 @@ class User:
     def __init__(self, qtbot, folder):
         self.wait = qtbot.waitUntil
         self.folder = folder
+        self.clicks = 0
         self.start()
 
     def start(self):
@@ -62,6 +64,7 @@ class User:
         for name in names:
             widget = self.find(name)
             assert widget.isEnabled(), f"{name} is disabled"
+            self.clicks += 1
             QTest.mouseClick(widget, Qt.MouseButton.LeftButton)
         self.settle()
 
@@ -86,9 +89,10 @@ class User:
         self.type(name, text)
         self.press("Return")
 
-    def add_character(self, name):
-        self.click("Add a character")
-        self.answer("Name", name)
+    def add_character(self, name, foe=False):
+        self.click("Add a foe" if foe else "Add a hero" if self.all("Add a hero") else "Add a character")
+        self.type("Name", name)
+        self.click("Save")
 
     def save_roll(self, name):
         self.click("Save this roll")
@@ -99,6 +103,7 @@ class User:
         self.click(name)
         index = box.model().index(box.findText(option), 0)
         assert index.isValid(), f"{name} has no {option!r}"
+        self.clicks += 1
         box.view().setCurrentIndex(index)
         QTest.keyClick(box.view(), Qt.Key.Key_Return)
         self.settle()
@@ -119,6 +124,12 @@ class User:
                 QTest.keyClick(menu, Qt.Key.Key_Return)
         self.settle()
 
+    def right_click(self, name):
+        widget = self.find(name)
+        QApplication.sendEvent(
+            widget, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(), widget.mapToGlobal(QPoint()))
+        )
+
     def click_row(self, name, text):
         view = self.find(name)
         model = view.model()
@@ -134,12 +145,20 @@ class User:
 
     def reads(self, within=None):
         """All the text on show."""
-        return "\n".join(each.text() for each in (within or self.front()).findChildren(QLabel) if each.isVisible())
+        within = within or self.front()
+        labels = [each.text() for each in within.findChildren(QLabel) if each.isVisible()]
+        tiles = [each.accessibleDescription() for each in within.findChildren(FigureTiles) if each.isVisible()]
+        return "\n".join(labels + tiles)
 
     @property
     def odds(self):
-        self.wait(lambda: self.window.context.forecast.odds is not None)
+        self.wait(lambda: not isinstance(self.window.context.odds.odds, str))
         return [column.percent for column in self.window.odds.charts.outcomes.columns]
+
+    def worth(self, move):
+        """What the list says of a move, once that has been worked out."""
+        self.wait(lambda: "…" not in self.find(move).accessibleDescription())
+        return self.find(move).accessibleDescription()
 
     @property
     def formula(self):

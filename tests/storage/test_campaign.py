@@ -12,7 +12,7 @@ from companion.storage.luck import Luck, chi_square_tail
 HAMMER = {"name": "Hammer", "system": "power-roll", "setup": {"characteristic": 2}}
 
 
-def handover(*rolls, version=1):
+def character_file(*rolls, version=1):
     characters = [{"name": "Zoë", "rolls": list(rolls)}]
     return json.dumps(
         {"format": "table-companion-characters", "version": version, "characters": characters}, ensure_ascii=False
@@ -28,15 +28,15 @@ def test_twenty_rolls_at_once_on_a_new_folder_lose_nothing(cli):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "cp1252"])
-def test_a_handover_reads_the_same_however_it_was_saved(tmp_path, cli, encoding):
-    (tmp_path / "in.json").write_bytes((handover(HAMMER) + "\r\n").encode(encoding))
+def test_a_character_file_reads_the_same_however_it_was_saved(tmp_path, cli, encoding):
+    (tmp_path / "in.json").write_bytes((character_file(HAMMER) + "\r\n").encode(encoding))
     cli("import", tmp_path / "in.json")
     assert cli("characters", "--json") == [{"name": "Zoë", "rolls": [HAMMER]}]
 
 
 def test_importing_never_overwrites_and_never_repeats(tmp_path, cli):
     for setup in ({"bonus": 1}, {"bonus": 2}, {"bonus": 2}, {"bonus": 1}):
-        (tmp_path / "in.json").write_text(handover(HAMMER | {"setup": setup}), "utf-8")
+        (tmp_path / "in.json").write_text(character_file(HAMMER | {"setup": setup}), "utf-8")
         cli("import", tmp_path / "in.json")
     assert [roll["name"] for roll in cli("characters", "--json")[0]["rolls"]] == ["Hammer", "Hammer (2)"]
 
@@ -44,14 +44,14 @@ def test_importing_never_overwrites_and_never_repeats(tmp_path, cli):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (handover(HAMMER, version=2), "newer version"),
-        (handover(HAMMER, HAMMER | {"name": "Axe", "setup": {"edges": 99}}), "Zoë, Axe: edges must be"),
-        (handover(HAMMER | {"system": "power_roll"}), "must be one of"),
-        (handover(HAMMER | {"system": "dice", "setup": {"expression": "banana"}}), "Column 1"),
-        (handover(HAMMER | {"system": "homebrew:x", "setup": {"n": float("nan")}}), "whole numbers"),
+        (character_file(HAMMER, version=3), "newer version"),
+        (character_file(HAMMER, HAMMER | {"name": "Axe", "setup": {"edges": 99}}), "Zoë, Axe: edges must be"),
+        (character_file(HAMMER | {"system": "power_roll"}), "must be one of"),
+        (character_file(HAMMER | {"system": "dice", "setup": {"expression": "banana"}}), "Column 1"),
+        (character_file(HAMMER | {"system": "homebrew:x", "setup": {"n": float("nan")}}), "whole numbers"),
         ('[{"name": "Longsword", "cost": 15}]', "neither a statblock"),
-        (handover({"name": "Axe"}), "system"),
-        (handover(HAMMER)[:-3], "line 1"),
+        (character_file({"name": "Axe"}), "system"),
+        (character_file(HAMMER)[:-3], "line 1"),
         ('{"a": 1, "a": 2}', "twice"),
         ('["\\ud800"]', "broken character"),
         ("[" * 100_000, "40 levels"),

@@ -1,7 +1,6 @@
 import json
 import os
 import random
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -16,7 +15,6 @@ import pytest
 from companion.dice.die import FUDGE, Die
 from companion.dice.faces import RandomFaces, Wanted
 from companion.launch import main
-from companion.storage import migrations
 from companion.storage.backups import backups_folder, backups_of
 from companion.storage.campaign import Campaign
 from companion.storage.luck import chi_square_tail
@@ -24,7 +22,6 @@ from companion.storage.settings import Preferences, Settings
 from tests.spoilers import SPOILERS
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX processes and limits")
-FIXTURES = Path(__file__).parent / "campaigns"
 ROLLER = """
 import os, sys
 from companion.launch import main
@@ -96,34 +93,6 @@ def test_an_unusable_campaign_is_named_for_what_it_is_and_left_alone(cli, capsys
     assert main(["roll", "runepunk"]) == 1
     error = capsys.readouterr().err
     assert words in error and str(backups_folder(path)) in error and path.read_bytes() == spoiled
-
-
-@pytest.mark.parametrize("version", range(1, len(migrations.MIGRATIONS) + 1))
-def test_a_campaign_of_each_format_opens_whole(cli, path, version):
-    path.parent.mkdir(parents=True)
-    shutil.copy(FIXTURES / f"format-{version}.sqlite", path)
-    expected = json.loads((FIXTURES / f"format-{version}.json").read_text("utf-8"))
-    history = cli("history", "--json", "--secrets")
-    # Later releases may add keys, but may not drop or change one.
-    assert [
-        {key: roll[key] for key in old} for roll, old in zip(history, expected["history"], strict=True)
-    ] == expected["history"]
-    assert cli("characters", "--json") == expected["characters"]
-    assert cli("roll", "kung-fu", "--json")["id"] == len(history) + 1
-
-
-@pytest.mark.parametrize(("last", "version"), [("SELECT 1", 1), ("no such statement", 0)])
-def test_a_migration_has_a_backup_first_and_happens_wholly_or_not_at_all(cli, path, monkeypatch, last, version):
-    cli("roll", "runepunk")
-    current = len(migrations.MIGRATIONS)
-    monkeypatch.setattr(migrations, "MIGRATIONS", (*migrations.MIGRATIONS, ("CREATE TABLE later (x)", last)))
-    assert main(["history"]) == 1 - version
-    (backup,) = [each for each in backups_of(path) if f"format {current}" in each.name]
-    for file, ahead in ((backup, 0), (path, version)):
-        with closing(sqlite3.connect(file)) as database:
-            assert database.execute("PRAGMA user_version").fetchone() == (current + ahead,)
-            assert database.execute("SELECT count(*) FROM sqlite_master WHERE name = 'later'").fetchone() == (ahead,)
-            assert database.execute("SELECT count(*) FROM rolls").fetchone() == (1,)
 
 
 def test_backups_are_rotated_and_made_only_for_something_new(cli, path):

@@ -72,12 +72,6 @@ def test_opponents_who_share_a_roll_are_not_independent():
     assert companion.odds("kung-fu", team=[{}, {}])["beats_2"] > companion.odds("kung-fu")["win"] ** 2
 
 
-@pytest.mark.parametrize(("levels", "dice"), [((1, 2), 3), ((1, 3), 2)])
-def test_power_level_boosts_only_above_the_whole_team(levels, dice):
-    check = GAMES["kung-fu"].check({"power_level": 3, "team": [{"power_level": level} for level in levels]})
-    assert check.actor.formula == f"{dice}d8"
-
-
 def test_the_largest_team_has_exact_odds():
     giant = {"die": 12, "bonus_dice": 20, "boosted": True, "champion": True}
     assert sum(companion.odds("kung-fu", exploding=True, team=[giant] * 12, **giant).values()) == 1
@@ -131,6 +125,7 @@ def test_bad_setups(setup, words):
         ("Push 3; 10 damage", None),
         ("3 + M damage", None),
         ("2d6 damage", None),
+        ("8 damage, 4 corruption damage", None),
     ],
 )
 def test_expected_damage_needs_a_plain_number(text, damage):

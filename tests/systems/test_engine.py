@@ -1,5 +1,3 @@
-from fractions import Fraction
-
 import icepool
 import pytest
 from hypothesis import given
@@ -9,9 +7,8 @@ import companion
 from companion.systems.bins import bins_of
 from companion.systems.odds import odds_of
 from companion.systems.registry import GAMES
-from companion.systems.report import outcome_lines
 from tests import oracle
-from tests.exhaustive import every_roll, possible, rolled_odds
+from tests.exhaustive import possible, rolled_odds
 
 
 @pytest.mark.parametrize(
@@ -32,32 +29,6 @@ from tests.exhaustive import every_roll, possible, rolled_odds
 )
 def test_every_sequence_of_faces_gives_exactly_the_odds(system, setup):
     assert rolled_odds(system, **setup) == possible(companion.odds(system, **setup))
-
-
-def test_a_reroll_in_hand_is_worth_what_playing_it_out_gives():
-    rolls = list(every_roll("runepunk"))
-    success = sum(chance for roll, chance in rolls if roll.total >= 15)
-    again = sum(chance for roll, chance in rolls if roll.total < 15 and roll.reroll_allowed)
-    odds = odds_of(GAMES["runepunk"].check({}))
-    assert success == Fraction(2587, 4608)
-    assert odds.figures[-1][1] == success + again * success
-    assert outcome_lines(odds, {})[-2:] == ["Success: 56.14%", "With one re-roll in hand: 74.88%"]
-
-
-def test_a_reroll_in_an_opposed_roll_matches_icepool():
-    reactions = [oracle.runepunk_total(2 - level) for level in range(5)]
-
-    def win(action):
-        return action.map(lambda total: total > reactions[oracle.runepunk_level(total)]).probability(True)
-
-    plain, after_chaos_1 = win(oracle.runepunk_total(3)), win(3 @ icepool.d6 + 4)
-    odds = odds_of(GAMES["runepunk"].check({"opposed": True, "modifier": 3, "vs_modifier": 2}))
-    assert odds.figures[-1][1] == plain + (1 - plain - (1 - after_chaos_1) / 8) * plain
-
-
-def test_only_the_first_chaos_die_forbids_a_reroll():
-    assert companion.roll("runepunk", faces=[1, 1, 1, 8, 1]).reroll_allowed
-    assert companion.roll("runepunk", faces=[1, 1, 1, 2, 1, 1, 1, 1], opposed=True).reroll_allowed
 
 
 @given(st.integers(-5, 5), st.integers(-12, 12), st.booleans(), st.integers(0, 9), st.integers(0, 9))

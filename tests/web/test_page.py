@@ -24,7 +24,7 @@ def browser():
 
 
 @pytest.fixture
-def host(party, gm, monkeypatch):
+def host(sheets, gm, monkeypatch):
     monkeypatch.setattr("companion.gui.models.sharing.addresses", lambda: {"127.0.0.1": "Loopback"})
     monkeypatch.setattr("companion.gui.dialogs.invite.addresses", lambda: {"127.0.0.1": "Loopback"})
     gm.window.context.sharing.port = 0
@@ -78,13 +78,13 @@ def test_a_player_reads_the_windows_odds_and_rolls(page, host, load_dice):
     assert host.formula == "2d10 - 2" and host.find("GM").isChecked()
 
 
-def test_real_dice_rerolls_and_every_kind_of_control(page, cli):
-    tap(page, "Skill (+2)", "Bonus: more", "Bonus: more")
-    expect(page.locator("#formula")).to_have_text("2d10 + 6")
-    page.get_by_label("Rules").select_option("Draw Steel")
-    page.get_by_label("Kind").select_option("Several targets")
-    tap(page, "Add: Target")
-    expect(page.locator("#odds")).to_contain_text("Target 3: Tier 1 10%")
+def test_real_dice_rerolls_and_every_kind_of_control(page, host, cli):
+    tap(page, "Bonus: more", "Bonus: more")
+    expect(page.locator("#formula")).to_have_text("2d10 + 4")
+    host.choose("Rules", "Draw Steel")
+    tap(page, "Power Roll")
+    page.get_by_label("Kind of roll").select_option("Test")
+    expect(page.locator("#odds")).to_contain_text("With a hero token")
     tap(page, "Dice")
     page.get_by_label("Dice", exact=True).fill("")
     page.keyboard.type("4d6kh3")
@@ -104,7 +104,7 @@ def test_real_dice_rerolls_and_every_kind_of_control(page, cli):
 def test_a_call_and_a_new_homebrew_arrive_by_themselves(page, host):
     host.press("Ctrl+2")
     host.click("Korva")
-    host.choose("Difficulty", "Hard (-3)")
+    host.choose("Difficulty", "Hard -3")
     host.click("Call for this roll")
     odds(page).to_have_text(host.odds)
     expect(page.get_by_label("Difficulty")).to_have_count(0)
@@ -115,6 +115,29 @@ def test_a_call_and_a_new_homebrew_arrive_by_themselves(page, host):
     host.answer("Name", "Moves")
     tap(page, "Moves")
     odds(page).to_have_text(host.odds)
+
+
+def test_a_player_fights_a_foe_and_keeps_their_choices_through_a_reload(page, host, load_dice):
+    host.press("Ctrl+3")
+    host.add_character("Ogre", foe=True)
+    host.click("Trait die: d12")
+    host.save_roll("Smash")
+    tap(page, "Kung Fu Demigods", "Ogre", "Boosted")
+    expect(page.locator("#formula")).to_have_text("3d8 vs Ogre")
+    page.reload()
+    load_dice(8, 8, 8, 12, 11)
+    expect(page.locator("#formula")).to_have_text("3d8 vs Ogre")
+    tap(page, "Roll")
+    expect(page.locator("#result")).to_contain_text("24 against 23")
+    expect(page.locator("#formula")).to_have_text("2d8 vs Ogre")
+
+
+def test_a_secret_call_shows_no_odds(page, host):
+    host.press("Ctrl+2")
+    host.click("Korva", "Secret", "Call for this roll")
+    expect(page.locator("#odds")).to_have_text("The GM is keeping this roll secret.")
+    tap(page, "Roll")
+    expect(page.locator("#result strong")).to_have_text("Secret")
 
 
 def test_a_dropped_connection_loses_and_repeats_nothing(page, host, cli):

@@ -3,6 +3,7 @@ import http.client
 import json
 import socket
 import threading
+import time
 from contextlib import closing
 
 import aiohttp
@@ -11,14 +12,16 @@ from msgspec.structs import replace
 
 from companion.dice.faces import TypedFaces
 from companion.errors import InputError
+from companion.gameplay.actions import Actions
+from companion.gameplay.request import RollRequest, Target
+from companion.gameplay.resolving import resolve
 from companion.gameplay.seats import Lobby
+from companion.gameplay.table import TableReader
 from companion.launch import serve
 from companion.storage.campaign import current_campaign
 from companion.storage.characters import Character
-from companion.storage.recorder import Move
 from companion.storage.settings import Settings
 from companion.systems.registry import GAMES
-from companion.systems.rolling import roll_game
 from companion.web import api
 
 KORVA, OTHER, VILLAIN, IMP = 2, 3, 4, 5
@@ -40,15 +43,23 @@ class Phone:
             self.response = connection.getresponse()
             return self.response.status, json.loads(self.response.read())
 
+    def form_when(self, holds):
+        """The form, once the server has heard of a change."""
+        deadline = time.monotonic() + 10
+        while not holds(form := self.ask("form", {})[1]):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        return form
+
     def roll(self, request="1", **asked):
-        return self.ask("roll", {"saved": "Hammer", "request": request, **asked})
+        return self.ask("roll", {"request": request, **asked})
 
 
 @pytest.fixture
-def campaign(party, folder):
+def campaign(sheets, folder):
     with closing(current_campaign(Settings(folder))) as opened:
         # The GM and the monster are marked too, as a damaged file might have them.
-        opened.roster.put(replace(each, invited=each.id != VILLAIN) for each in opened.roster.present())
+        opened.roster.put(replace(each, open_to_phones=each.id != VILLAIN) for each in opened.roster.present())
         yield opened
 
 
@@ -69,9 +80,11 @@ def phone(port, lobby):
     return Phone(port, lobby.code, KORVA)
 
 
-def record(campaign, **move):
-    move = Move(GAMES["power-roll"], {"characteristic": 5}, **move)
-    return campaign.recorder.record(move, roll_game(move.game, move.setup, TypedFaces([9, 8])))
+def record(campaign, character=1, secret=False):
+    tables = TableReader(campaign, lambda: GAMES)
+    move = next((each.id for each in tables.read().characters[character].moves), None)
+    request = RollRequest(system="power-roll", character=character, move=move, secret=secret)
+    return Actions(tables).roll(resolve(request, tables.read()), TypedFaces([9, 8]))
 
 
 def test_without_the_code_there_is_no_data(port, lobby):
@@ -107,39 +120,62 @@ def test_a_player_rolls_only_for_their_own_open_character(port, lobby, phone, ca
     assert phone.roll(reroll=record(campaign).id)[0] == 403
     assert phone.ask("amend", {})[0] == phone.ask("void", {})[0] == 404
     news = phone.ask("news")[1]
-    campaign.roster.put(replace(each, invited=False) for each in campaign.roster.present())
+    campaign.roster.put(replace(each, open_to_phones=False) for each in campaign.roster.present())
     while news.get("table", {"me": True})["me"]:
         news = phone.ask(f"news?after={news['after']}&version={news['version']}")[1]
     assert phone.roll()[0] == 403 and campaign.history.newest_id() == 1
 
 
 def test_no_secret_note_or_monsters_sheet_reaches_a_phone(phone, campaign):
-    secret = record(campaign, secret=True, what="Ambush")
+    secret = record(campaign, IMP, secret=True)
     news = json.dumps(phone.ask("news")[1])
-    assert "rolled in secret" in news and not any(
-        word in news for word in ("Ambush", "Tier", "Villain", "Imp", "Splat")
-    )
+    assert "rolled in secret" in news and not any(word in news for word in ("Tier", "Villain", "Imp", "Splat"))
     campaign.recorder.reveal(secret.id)
-    bite = record(campaign, character_id=IMP, who="Mud Imp", effects={"tier_3": "10 damage"})
+    bite = record(campaign, IMP)
     campaign.recorder.annotate(bite.id, "a traitor")
     news = json.dumps(phone.ask("news?after=0")[1])
-    assert "total 22" in news and not any(word in news for word in ("characteristic", "9 + 8", "damage", "traitor"))
+    assert "total 19" in news and not any(word in news for word in ("characteristic", "9 + 8", "damage", "traitor"))
 
 
 def test_the_gms_part_of_a_call_is_hidden_and_fixed(phone, lobby, cli):
-    lobby.call(Move(GAMES["kung-fu"], {"vs_die": 12, "vs_champion": True}, KORVA, "Korva", secret=True))
-    call = phone.ask("news")[1]["table"]["call"]["id"]
-    form = json.dumps(phone.ask("form", {"call": call})[1])
-    assert "vs_" not in form and "3d12" not in form
-    assert phone.ask("form", {"call": call, "change": ["mode", "A target"]})[0] == 400
-    assert phone.roll(call=call, setup={"vs_die": 4, "boosted": True})[1]["entry"]["label"] == "Secret"
-    setup = cli("history", "--json", "--secrets")[0]["setup"]
-    assert (setup["vs_die"], setup["boosted"]) == (12, True) and phone.roll("2", call=call)[0] == 400
+    lobby.call(RollRequest(system="kung-fu", character=KORVA, scene={"vs_die": 12, "vs_champion": True}))
+    form = json.dumps(phone.ask("form", {})[1])
+    assert "2d8 vs an opponent" in form and not any(word in form for word in ("vs_", "d12 ", "Champion"))
+    for change in (["against", "number"], ["vs_die", 4], ["exploding", True]):
+        assert phone.ask("form", {"change": change})[0] == 400
+    phone.ask("form", {"change": ["boosted", True]})
+    phone.roll()
+    setup = cli("history", "--json")[0]["setup"]
+    assert (setup["vs_die"], setup["boosted"]) == (12, True)
+    assert phone.ask("form", {"call": True})[0] == 400
+
+
+def test_a_secret_call_sends_the_same_whatever_its_difficulty(phone, lobby):
+    sent = []
+    for number, difficulty in enumerate(("easy", "mythical")):
+        lobby.call(RollRequest(system="runepunk", character=KORVA, scene={"difficulty": difficulty}, secret=True))
+        form, entry = phone.ask("form", {})[1], phone.roll(str(number))[1]["entry"]
+        sent.append((form | {"serial": 0}, entry | {"id": 0, "time": ""}))
+    assert sent[0] == sent[1] and sent[0][1]["label"] == "Secret"
+
+
+def test_a_group_test_sends_no_other_members_arithmetic(phone, lobby, campaign):
+    campaign.put_options(campaign.options.with_rule("power-roll", "edition", "released"))
+    members = (Target(character=VILLAIN), Target(character=KORVA))
+    phone.form_when(lambda form: "Critical hit: 3%" in form["lines"])
+    lobby.call(
+        RollRequest(
+            system="power-roll", character=KORVA, typed={"kind": "test"}, scene={"test_by": "group"}, targets=members
+        )
+    )
+    assert "Villain: " not in json.dumps(phone.ask("form", {})[1])
+    answer = json.dumps(phone.roll(faces="1 2 7 8")[1])
+    assert "7 + 8 + 2" in answer and "1 + 2" not in answer
 
 
 @pytest.mark.parametrize(
     ("body", "status"),
-    [("x" * 20_000, 413), ("[" * 10_000, 400), ("{", 400), ('{"setup": 1}', 400), ('{"system": "/x.toml"}', 400)],
+    [("x" * 20_000, 413), ("[" * 10_000, 400), ("{", 400), ('{"change": 1}', 400), ('{"system": "/x.toml"}', 400)],
     ids=["large", "deep", "broken", "misshapen", "a path"],
 )
 def test_bad_requests(phone, body, status):
@@ -147,11 +183,12 @@ def test_bad_requests(phone, body, status):
 
 
 def test_costly_expressions_are_refused(phone):
-    def dice(text):
-        return {"saved": "", "system": "dice", "setup": {"expression": text}}
+    def problem(expression):
+        return phone.ask("form", {"system": "dice", "change": ["expression", expression]})[1]["problem"]
 
-    assert "200 dice" in phone.roll(**dice("201d6"))[1]["error"]
-    assert "out of reach" in phone.ask("form", dice("200d100"))[1]["problem"]
+    assert "out of reach" in problem("200d100")
+    assert "200 dice" in problem("201d6")
+    assert "200 dice" in phone.roll()[1]["error"]
 
 
 def test_one_phone_too_fast_or_too_costly_is_slowed_and_the_others_are_not(port, lobby, monkeypatch):
@@ -160,7 +197,8 @@ def test_one_phone_too_fast_or_too_costly_is_slowed_and_the_others_are_not(port,
     assert [hasty.ask("sit", {"character": None})[0] for _ in range(62)] == [200] * 60 + [429] * 2
     assert greedy.roll()[0] == 200
     monkeypatch.setattr(api, "_COST_OF_A_SECOND", 10**9)
-    assert [greedy.ask("form", {"system": "dice", "setup": {"expression": "90d10"}})[0] for _ in range(2)] == [200, 429]
+    costly = {"system": "dice", "change": ["expression", "90d10"]}
+    assert [greedy.ask("form", costly)[0] for _ in range(2)] == [200, 429]
 
 
 def test_guessing_is_slowed_and_seats_are_limited(port, lobby, monkeypatch):
@@ -189,7 +227,7 @@ def test_stopping_does_not_wait_for_listening_phones(lobby):
 
 
 def test_fifty_phones_making_two_thousand_rolls_lose_and_repeat_none(campaign, lobby, cli):
-    campaign.roster.store([Character(name=f"P{number}", invited=True) for number in range(50)])
+    campaign.roster.put([Character(name=f"P{number}", open_to_phones=True) for number in range(50)])
     players = [each.id for each in campaign.roster.present()][-50:]
     server = serve(lobby, "127.0.0.1", 0)
 
@@ -219,9 +257,7 @@ def test_fifty_phones_making_two_thousand_rolls_lose_and_repeat_none(campaign, l
         listening, made = asyncio.create_task(listen()), []
         for number in range(40):
             # Every fourth roll is sent twice at once, as by a phone that gave up waiting.
-            copies = [
-                ask("roll", {"system": "power-roll", "request": str(number)}) for _ in range(1 + (number % 4 == 0))
-            ]
+            copies = [ask("roll", {"request": str(number)}) for _ in range(1 + (number % 4 == 0))]
             made += {answer["entry"]["id"] for answer in await asyncio.gather(*copies)}
         return made, await listening
 
@@ -240,19 +276,23 @@ def test_fifty_phones_making_two_thousand_rolls_lose_and_repeat_none(campaign, l
 
 
 def test_an_opponents_modifiers_stay_on_the_laptop(phone, lobby):
-    setup = {"edition": "released", "opposed": True, "vs_characteristic": 4}
-    lobby.call(Move(GAMES["power-roll"], setup, KORVA, "Korva"))
-    answer = json.dumps(phone.roll(call=lobby.call_for(KORVA).id, faces="1 2 3 4")[1])
-    assert "3 against 11" in answer and "characteristic" not in answer
+    lobby.call(RollRequest(system="runepunk", character=KORVA, scene={"opposed": True, "vs_modifier": 4}))
+    answer = json.dumps(phone.roll(faces="1 1 1 2 1 1 1 3")[1])
+    assert "5 against 10" in answer and "modifier" not in answer
 
 
-def test_a_phone_follows_the_gms_saved_roll_and_edition(phone, lobby, campaign):
-    held = phone.ask("form", {"saved": "Hammer", "change": ["edges", 1]})[1]["setup"]
-    news, korva = phone.ask("news")[1], campaign.roster.present()[1]
-    campaign.roster.put([korva.saving(replace(korva.rolls[0], setup={"characteristic": 4}), over="Hammer")])
-    while phone.ask("form", {"saved": "Hammer"})[1]["formula"] == "2d10 + 2":
-        news = phone.ask(f"news?after={news['after']}&version={news['version']}")[1]
-    assert phone.ask("form", {"saved": "Hammer", "setup": held})[1]["formula"] == "2d10 + 6"
-    assert phone.roll(setup={"characteristic": 9})[0] == phone.roll(setup={"group": [{"name": ["x"]}]})[0] == 400
-    lobby.remember({"power-roll": {"edition": "2d6"}})
-    assert phone.ask("form", {"system": "power-roll"})[1]["formula"] == "2d6"
+def test_a_phone_follows_the_gms_move_and_house_rules(phone, campaign):
+    phone.ask("form", {"change": ["edges", 1]})
+    korva = campaign.roster.present()[1]
+    campaign.roster.put([korva.with_move(replace(korva.moves[0], name="Maul", setup={"characteristic": 4}))])
+    form = phone.form_when(lambda form: form["formula"] == "2d10 + 6")
+    assert [each["label"] for each in form["choices"] if each["chosen"]] == ["Maul"]
+    campaign.put_options(campaign.options.with_rule("power-roll", "edition", "2d6"))
+    phone.form_when(lambda form: form["formula"] == "2d6 + 5")
+
+
+def test_a_roll_that_is_not_the_one_on_the_page_is_refused(phone, lobby, campaign):
+    serial = phone.ask("form", {})[1]["serial"]
+    lobby.call(RollRequest(system="runepunk", character=KORVA))
+    assert "nothing was rolled" in phone.roll(serial=serial)[1]["error"]
+    assert campaign.history.newest_id() == 0

@@ -13,6 +13,7 @@ from companion.systems.report import outcome_lines, totals_giving
 
 _WIDTH = 0.88
 _LINE = 18
+_MOST_WIDE = 7
 
 
 class Column(Struct, frozen=True):
@@ -32,7 +33,7 @@ class OutcomeChart(BarChart):
         super().__init__(theme, "Odds of each outcome")
 
     def zoom(self) -> float:
-        room = float(min(self.width() / 700, self.height() / 230)) / self.theme.scale
+        room = float(min(self.width() / 700, self.height() / 190)) / self.theme.scale
         return max(0.6, min(room * 1.3, max(1, float(self.width()) / self.theme.px(700))))
 
     def show_odds(self, odds: Odds, compared: Odds | None = None, previewing: bool = False) -> None:
@@ -45,7 +46,8 @@ class OutcomeChart(BarChart):
             outline = None if other is None else float(other)
             detail = totals_giving(odds, outcome)
             self.columns.append(Column(outcome, float(chance), percent(chance, 1), detail, outline, gain))
-        two_part, detailed = any(", " in c.outcome.label for c in self.columns), any(c.detail for c in self.columns)
+        two_part = any(len(self._name_lines(column)) > 1 for column in self.columns)
+        detailed = any(column.detail for column in self.columns)
         self.below = 30 + _LINE * (two_part + detailed)
         self.draw_bars(
             [column.height for column in self.columns],
@@ -58,7 +60,7 @@ class OutcomeChart(BarChart):
 
     def annotate(self, painter: QPainter) -> None:
         room = self.width() / max(1, len(self.columns)) - 6
-        words = [column.outcome.label.replace(", ", ",\n", 1).split("\n") for column in self.columns]
+        words = [self._name_lines(column) for column in self.columns]
         name_size = max(
             13, min(17, room / self.px(0.54) / max((len(line) for each in words for line in each), default=1))
         )
@@ -74,6 +76,11 @@ class OutcomeChart(BarChart):
                 at = self.point(index + 0.5, 0, 22 + _LINE * number)
                 self.write(painter, at, room, line, name_size, column.outcome.tone, True)
             self.write(painter, self.point(index + 0.5, 0, self.below - 7), room, column.detail, 13, "muted", False)
+
+    def _name_lines(self, column: Column) -> list[str]:
+        """A name breaks at its comma; or at its first space, where there are so many bars that they are narrow."""
+        name = column.outcome.label
+        return name.split(" ", 1) if ", " in name or len(self.columns) > _MOST_WIDE else [name]
 
     def _write_chance(self, painter: QPainter, index: int, column: Column, room: float) -> None:
         top = self.point(index + 0.5, max(column.height, column.outline or 0), -9)

@@ -1,10 +1,10 @@
-"""Several rolls at a glance: a bar for each, divided by its outcomes."""
+"""Several members at a glance: a bar for each set of odds, divided by its outcomes."""
 
 from collections.abc import Sequence
 
 from msgspec import Struct
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from companion.dice.percent import percent
@@ -14,9 +14,15 @@ from companion.systems.report import chances_line
 
 
 class Row(Struct, frozen=True):
-    name: str
+    """The odds that all of ``names`` have."""
+
+    names: Sequence[str]
     odds: Odds
     note: str = ""
+
+    @property
+    def name(self) -> str:
+        return ", ".join(self.names)
 
 
 class RowsChart(QWidget):
@@ -40,21 +46,18 @@ class RowsChart(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             legend = self._draw_legend(painter, zoom)
-            pitch = min(theme.px(130 * zoom), (self.height() - legend) / len(self.rows))
-            size = max(10, min(28 * zoom, pitch * 0.48 / theme.scale))
-            painter.setFont(theme.font(min(size, 16 * zoom), bold=True))
-            metrics = painter.fontMetrics()
-            names = min(self.width() * 0.3, max(metrics.horizontalAdvance(row.name) for row in self.rows) + 14)
-            notes = max(metrics.horizontalAdvance(row.note) + 14 * bool(row.note) for row in self.rows)
+            pitch = min(theme.px(90 * zoom), (self.height() - legend) / len(self.rows))
+            title = min(theme.px(20 * zoom), pitch * 0.45)
             for index, row in enumerate(self.rows):
-                line = QRectF(0, legend + index * pitch, self.width(), pitch * 0.84)
-                painter.setFont(theme.font(min(size, 16 * zoom), bold=True))
+                line = QRectF(0, legend + index * pitch, self.width(), title)
+                painter.setFont(theme.font(min(14 * zoom, title * 0.8 / theme.scale), bold=True))
                 painter.setPen(theme["text"])
-                name = metrics.elidedText(row.name, Qt.TextElideMode.ElideRight, int(names) - 8)
-                painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, name)
+                room = self.width() - painter.fontMetrics().horizontalAdvance(row.note) - 12
+                painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, _fitted(row.names, painter.fontMetrics(), room))
                 painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, row.note)
-                painter.setFont(theme.font(size, bold=True))
-                self._draw_bar(painter, line.adjusted(names, 0, -notes, 0), row.odds)
+                bar = QRectF(0, line.bottom() + 1, self.width(), (pitch - title) * 0.86)
+                painter.setFont(theme.font(max(10, min(26 * zoom, bar.height() * 0.6 / theme.scale)), bold=True))
+                self._draw_bar(painter, bar, row.odds)
 
     def _draw_legend(self, painter: QPainter, zoom: float) -> int:
         """Returns the height that it took."""
@@ -84,3 +87,12 @@ class RowsChart(QWidget):
             words = percent(chance, 1)
             if painter.fontMetrics().horizontalAdvance(words) + 4 < part.width():
                 painter.drawText(part, Qt.AlignmentFlag.AlignCenter, words)
+
+
+def _fitted(names: Sequence[str], metrics: QFontMetrics, room: int) -> str:
+    """As many of the names as there is room for, and the number of the others."""
+    for shown in range(len(names), 0, -1):
+        text = ", ".join(names[:shown]) + (f" and {len(names) - shown} more" if shown < len(names) else "")
+        if metrics.horizontalAdvance(text) <= room:
+            break
+    return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room + 1)

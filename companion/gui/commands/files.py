@@ -11,8 +11,8 @@ from companion.gui.commands.keys import add_command
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog, ask_text, show_message
 from companion.gui.dialogs.progress import Progress
-from companion.gui.panel.fields import Switch
 from companion.gui.widgets.basic import ComboBox, literal, named
+from companion.gui.widgets.switch import Switch
 from companion.storage.campaign import SUFFIX, campaigns_folder
 from companion.storage.files import write_file
 
@@ -22,15 +22,16 @@ _HISTORY_FORMS = {"csv": ("CSV, for a spreadsheet", "csv"), "markdown": ("Markdo
 class FileCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
         self._window, self._context = window, context
-        self._live, self._notice = context.live, context.notice
-        live = context.live
-        self.menu = menu = QMenu("&File", window)
-        add_command(menu, "&New campaign…", lambda: ask_text(window, "New campaign", "Name", "", live.create))
-        add_command(menu, "&Open campaign…", self._choose_campaign, "open")
-        self._recent = menu.addMenu("Re&cent campaigns")
-        add_command(
-            menu, "&Rename campaign…", lambda: ask_text(window, "Rename campaign", "Name", live.name, live.rename)
-        )
+        self._campaign, self._notice = context.campaign, context.notice
+
+    def fill_menu(self, menu: QMenu) -> None:
+        window, context, campaign = self._window, self._context, self._campaign
+        add_command(menu, "&New campaign…", lambda: ask_text(window, "New campaign", "Name", "", campaign.create))
+        add_command(menu, "&Open campaign…", self.choose_campaign, "open")
+        self._list_recent(menu.addMenu("Re&cent campaigns"))
+        rename = partial(ask_text, window, "Rename campaign", "Name", campaign.name, campaign.rename)
+        add_command(menu, "&Rename campaign…", rename)
+        add_command(menu, "Campaign &settings…", self._show_settings)
         menu.addSeparator()
         add_command(menu, "&Import files…", self._choose_imports)
         add_command(menu, "Import a &folder…", self._choose_import_folder)
@@ -39,33 +40,36 @@ class FileCommands:
         menu.addSeparator()
         add_command(menu, "New home&brew…", lambda: new_homebrew(window, context))
         add_command(menu, "Open the homebrew fol&der", lambda: open_homebrew_folder(context))
-        menu.aboutToShow.connect(self._list_recent)
 
     def open(self, path: Path) -> None:
         with self._notice.explaining():
-            self._live.open(path)
+            self._campaign.open(path)
 
     def import_paths(self, paths: Sequence[Path]) -> None:
-        from companion.exchange.importing import Report, import_paths
+        from companion.exchange.importing import Report
 
         report = Report()
 
         def finished() -> None:
-            self._live.refresh()
+            self._campaign.refresh()
             lines = [f"Not read: {line}" for line in report.broken] + [f"Skipped: {line}" for line in report.skipped]
             hint = " Monsters wait under Monsters… until you bring them to the table." * bool(report.monsters)
             show_message(self._window, "Import", report.summary + hint, "\n".join(lines))
 
-        Progress(self._window, "Importing", import_paths(self._live.campaign, paths, report), finished)
+        Progress(self._window, "Importing", self._campaign.session.editor.import_paths(paths, report), finished)
 
-    def _list_recent(self) -> None:
-        self._recent.clear()
+    def _show_settings(self) -> None:
+        from companion.gui.dialogs.campaign_settings import CampaignSettings
+
+        CampaignSettings(self._window, self._context)
+
+    def _list_recent(self, menu: QMenu) -> None:
         settings = self._context.settings
         for key, name in settings.now.recent.items():
-            add_command(self._recent, literal(name), partial(self.open, settings.folder / key))
-        self._recent.setEnabled(bool(settings.now.recent))
+            add_command(menu, literal(name), partial(self.open, settings.folder / key))
+        menu.setEnabled(bool(settings.now.recent))
 
-    def _choose_campaign(self) -> None:
+    def choose_campaign(self) -> None:
         folder = str(campaigns_folder(self._context.settings.folder))
         if name := QFileDialog.getOpenFileName(
             self._window, "Open campaign", folder, f"Campaigns (*{SUFFIX});;All (*)"
@@ -84,8 +88,9 @@ class FileCommands:
         from companion.exchange.character_file import character_file_text
 
         if path := choose_destination(self._window, "characters", "json"):
+            table = self._campaign.table
             with self._notice.explaining():
-                write_file(path, character_file_text(self._live.characters).encode())
+                write_file(path, character_file_text(table.present, table.options.house_rules).encode())
                 self._notice.tell(f"Saved {path}.")
 
     def _ask_export(self) -> None:
@@ -97,7 +102,7 @@ class FileCommands:
 
         def export() -> None:
             if path := choose_destination(self._window, "history", _HISTORY_FORMS[forms.currentData()][1]):
-                steps = export_to(path, self._live.campaign.history, forms.currentData(), secrets.isChecked())
+                steps = export_to(path, self._campaign.campaign.history, forms.currentData(), secrets.isChecked())
                 Progress(self._window, "Exporting", steps, lambda: self._notice.tell(f"Saved {path}."))
 
         dialog = Dialog(self._window, "Export history")

@@ -28,16 +28,16 @@ def new_homebrew(parent: QWidget, context: Context) -> None:
 
 
 def add_homebrew(context: Context, name: str, body: str) -> None:
-    path = context.library.homebrews.add(name, body)
-    context.library.refresh()
-    if game := context.library.homebrews.game_in(path):
-        context.desk.choose_game(game.id)
+    path = context.games.homebrews.add(name, body)
+    context.games.refresh()
+    if game := context.games.homebrews.game_in(path):
+        context.selection.choose(lambda now: now.with_game(game.id))
         context.notice.tell(f"Saved {path}. The tab follows each save of that file.", "Edit it", lambda: _open(path))
 
 
 def open_homebrew_folder(context: Context) -> None:
     with context.notice.explaining():
-        _open(make_folder(context.library.homebrews.folder))
+        _open(make_folder(context.games.homebrews.folder))
 
 
 def _open(path: Path) -> None:

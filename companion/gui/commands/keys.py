@@ -1,10 +1,10 @@
-"""Every key, in one place. Menus bind them by name, and Help lists them."""
+"""Every key, in one place. The window binds them by name, and menus and Help show them."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 PEEK = Qt.Key.Key_F9
 NUMBERED = {"tab": "Ctrl+{}", "who": "{}", "what": "Alt+{}"}
@@ -22,10 +22,13 @@ KEYS = {
     "restore": ("Ctrl+L", "Restore its setup"),
     "copy_odds": ("Ctrl+Shift+C", "Copy the odds as text"),
     "add_character": ("Ctrl+N", "Add a character"),
-    "save_roll": ("Ctrl+S", "Save this roll"),
+    "save_roll": ("Ctrl+S", "Save this roll as a move"),
+    "sheet": ("Ctrl+E", "Edit the sheet"),
     "monsters": ("Ctrl+M", "Bring monsters to the table"),
-    "compare": ("Ctrl+K", "Compare saved rolls"),
-    "undo": ("Ctrl+Z", "Undo a change to characters"),
+    "compare": ("Ctrl+K", "Go to the moves, to compare them"),
+    "targets": ("T", "Go to the targets; Space rings one"),
+    "undo": ("Ctrl+Z", "Undo a change to characters or settings"),
+    "redo": ("Ctrl+Shift+Z", "Redo it"),
     "search": ("Ctrl+F", "Search the history"),
     "invite": ("Ctrl+I", "Invite players’ phones"),
     "call": ("C", "Call for this roll on a phone"),
@@ -40,7 +43,7 @@ KEYS = {
 OTHERS = (
     ("Ctrl+1, Ctrl+2, …", "Choose a tab"),
     ("1, 2, …", "Choose who rolls"),
-    ("Alt+1, Alt+2, …", "Choose a saved roll"),
+    ("Alt+1, Alt+2, …", "Choose a move"),
     ("E, B", "None, one or two edges or banes"),
     ("Hold F9", "Peek at a secret roll"),
     ("Tab, Space, arrows", "Move, press, change a number"),
@@ -49,9 +52,15 @@ OTHERS = (
 
 
 def add_command(menu: QMenu, text: str, chosen: Callable[[], object], key: str = "") -> QAction:
-    action = menu.addAction(text)
+    """``key`` names the key to show beside it. The window binds the keys, so that they work with every menu shut."""
+    shown = QKeySequence(KEYS[key][0]).toString(QKeySequence.SequenceFormat.NativeText) if key else ""
+    action = menu.addAction(f"{text}\t{shown}" if shown else text)
     action.triggered.connect(lambda: chosen())
-    if key:
-        action.setShortcut(QKeySequence(KEYS[key][0]))
-        action.setAutoRepeat(False)
     return action
+
+
+def passing_menu(window: QWidget) -> QMenu:
+    """A menu for one use, which deletes itself when it closes."""
+    menu = QMenu(window)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu

@@ -15,11 +15,11 @@ class PhoneCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
         self._window, self._context = window, context
         self._sign = named(button("", self.invite, "live"), "Phones are on", "See who is connected, or stop sharing.")
-        self._call = button("Call for this roll", self.call, tip="Send this setup to the chosen character’s phone (C).")
+        self._call = button("Call for this roll", self.call, tip="Send this roll to the chosen character’s phone (C).")
         self.strip = holder(row(self._call, self._sign))
         self.strip.hide()
         context.sharing.changed.connect(self._refresh)
-        context.desk.changed.connect(self._refresh)
+        context.selection.changed.connect(self._refresh)
 
     def invite(self) -> None:
         from companion.gui.dialogs.invite import Invite
@@ -37,15 +37,15 @@ class PhoneCommands:
             print(self._context.sharing.address, flush=True)
 
     def call(self) -> None:
-        context, move = self._context, self._context.desk.move
+        context = self._context
         with context.notice.explaining():
-            context.sharing.call(move)
-            context.desk.spend()
-            context.notice.tell(f"{move.who}’s phone has the roll ready.")
+            called = context.campaign.session.call(context.sharing.lobby)
+            context.selection.announce()
+            context.notice.tell(f"{called.character.name}’s phone has the roll ready.")
 
     def _refresh(self) -> None:
-        lobby = self._context.sharing.lobby
+        lobby, selection = self._context.sharing.lobby, self._context.selection.now
         self.strip.setVisible(lobby is not None)
         if lobby:
             self._sign.setText(f"● Phones on: {sum(map(awake, lobby.seats))}")
-            self._call.setVisible(self._context.desk.character.invited)
+            self._call.setVisible(selection.character.id in selection.table.players)

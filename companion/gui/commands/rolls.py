@@ -1,96 +1,134 @@
-"""Commands on rolls."""
+"""Commands on rolls. One on a stored roll is bound to the entry that it was opened for."""
 
 from collections.abc import Callable
+from functools import partial
 
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPlainTextEdit, QWidget
 
+from companion.dice.faces import FaceSource, RandomFaces
 from companion.errors import InputError
-from companion.gui.commands.keys import add_command
+from companion.gameplay.rerolling import reroll_offers, reroll_refusal
+from companion.gameplay.restoring import with_entry
+from companion.gui.commands.keys import add_command, passing_menu
 from companion.gui.context import Context
-from companion.gui.dialogs.amend import Amend
 from companion.gui.dialogs.frame import ask_text
 from companion.gui.dialogs.real_dice import RealDice
-from companion.storage.recorder import Move
-from companion.systems.rolling import Roll, roll_game
+from companion.gui.widgets.basic import literal
+from companion.storage.entry import Entry
+from companion.systems.rolling import ACTOR
+
+_NOT_ROLLED = "Nothing was rolled."
 
 
 class RollCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
         self._window, self._context = window, context
-        self.menu = menu = QMenu("This &roll", window)
-        play = context.play
-        self._reroll = add_command(menu, "R&e-roll", self.reroll, "reroll")
-        self._amend = add_command(menu, "&Amend…", self.amend, "amend")
-        self._reveal = add_command(menu, "&Reveal", play.reveal, "reveal")
-        self._void = add_command(menu, "&Void", play.toggle_void, "void")
-        self._open = [
-            add_command(menu, "&Note…", self._note, "note"),
-            add_command(menu, "&Copy as a line", self._copy, "copy_roll"),
-            add_command(menu, "Restore its &setup", play.restore, "restore"),
-        ]
-        play.shown_changed.connect(self._refresh)
-        self._refresh()
+        self._results, self._notice = context.results, context.notice
+
+    def roll(self) -> None:
+        shown = self._context.selection.roll
+        with self._notice.explaining(_NOT_ROLLED):
+            self._results.make_roll(lambda session: session.roll(shown, RandomFaces()))
+
+    def repeat(self) -> None:
+        with self._notice.explaining(_NOT_ROLLED):
+            self._results.make_roll(lambda session: session.repeat(RandomFaces()))
 
     def enter_dice(self) -> None:
-        with self._context.notice.explaining():
-            self._ask_dice(self._context.desk.move, then=self._context.desk.spend)
+        shown = self._context.selection.roll
 
-    def reroll(self) -> None:
-        if (entry := self._context.play.shown) and entry.roll:
-            with self._context.notice.explaining("Nothing was rolled."):
-                desk = self._context.desk
-                move = desk.in_secret_if_armed(Move.again(entry, desk.installed(entry.system), reroll=True))
-                if entry.real_dice:
-                    self._ask_dice(move, then=desk.spend_secret)
-                else:
-                    self._context.play.roll_move(move)
-                    desk.spend_secret()
+        def record(faces: FaceSource) -> None:
+            self._results.make_roll(lambda session: session.roll(shown, faces))
 
-    def amend(self) -> None:
-        if entry := self._context.play.shown:
-            with self._context.notice.explaining():
-                if entry.edit_refusal:
-                    raise InputError(entry.edit_refusal)
-                Amend(self._window, self._context, entry)
-
-    def _ask_dice(self, move: Move, then: Callable[[], None]) -> None:
-        def record(roll: Roll) -> None:
-            self._context.play.record(move, roll)
-            then()
-
-        title = f"{move.who}: {move.game.check(move.setup).formula}"
-        RealDice(self._window, title, lambda faces: roll_game(move.game, move.setup, faces), record, move.secret)
+        with self._notice.explaining():
+            title = f"{shown.character.name}: {shown.check.formula}"
+            RealDice(self._window, title, shown.throw, record, shown.request.secret)
 
     def judge_luck(self) -> None:
         from companion.gui.dialogs.luck import show_luck
 
         show_luck(self._window, self._context)
 
-    def _note(self) -> None:
-        play = self._context.play
-        if entry := play.shown:
+    def on_shown(self, command: Callable[[Entry], object]) -> Callable[[], None]:
+        """For a key or a button: the command on whichever roll is on show when it is pressed."""
 
-            def save(note: str) -> None:
-                play.revise(lambda recorder: recorder.annotate(entry.id, note))
+        def run() -> None:
+            if self._results.shown:
+                command(self._results.shown)
 
+        return run
+
+    def offer_menu(self, entry: Entry, at: QPoint) -> None:
+        menu = passing_menu(self._window)
+        self.fill_menu(menu, entry)
+        menu.popup(at)
+
+    def fill_menu(self, menu: QMenu, entry: Entry) -> None:
+        for offer in reroll_offers(entry, self._context.campaign.table):
+            reroll, key = partial(self.reroll, entry, offer.side), "reroll" if offer.side == ACTOR else ""
+            add_command(menu, literal(offer.label), reroll, key).setEnabled(not offer.refusal)
+        known = entry.roll is not None
+        for text, command, key, enabled in (
+            ("&Amend…", self.amend, "amend", not entry.edit_refusal),
+            ("&Reveal", self.reveal, "reveal", entry.secret),
+            ("Take back the &void" if entry.voided else "&Void", self.toggle_void, "void", True),
+            ("&Note…", self.note, "note", known),
+            ("&Copy as a line", self._copy_line, "copy_roll", known),
+            ("Restore its &setup", self.restore, "restore", known),
+        ):
+            add_command(menu, text, partial(command, entry), key).setEnabled(enabled)
+
+    def reroll(self, entry: Entry, side: str = ACTOR) -> None:
+        session = self._context.campaign.session
+
+        def record(faces: FaceSource) -> None:
+            self._results.make_roll(lambda session: session.reroll(entry.id, side, faces))
+
+        with self._notice.explaining(_NOT_ROLLED):
+            if entry.real_dice and not reroll_refusal(entry, session.table, side):
+                throw = partial(session.actions.throw_again, entry, side)
+                RealDice(self._window, f"Re-roll: {entry.title}", throw, record, session.selection.secret)
+            else:
+                record(RandomFaces())
+
+    def amend(self, entry: Entry) -> None:
+        from companion.gui.dialogs.amend import Amend
+
+        with self._notice.explaining():
+            if entry.edit_refusal:
+                raise InputError(entry.edit_refusal)
+            Amend(self._window, self._context, entry)
+
+    def reveal(self, entry: Entry) -> None:
+        if entry.secret:
+            with self._notice.explaining():
+                self._results.act(lambda session: session.reveal(entry.id))
+
+    def toggle_void(self, entry: Entry) -> None:
+        with self._notice.explaining():
+            self._results.act(lambda session: session.actions.void(entry.id, not entry.voided))
+
+    def note(self, entry: Entry) -> None:
+        def save(note: str) -> None:
+            self._results.act(lambda session: session.actions.annotate(entry, note))
+
+        if entry.roll:
             ask_text(self._window, f"Note on {entry.title}", "Note", entry.note, save)
 
-    def _copy(self) -> None:
+    def restore(self, entry: Entry) -> None:
+        if entry.roll:
+            self._context.selection.choose(lambda now: with_entry(now, entry))
+
+    def copy(self) -> None:
         """Read-only text does not claim Ctrl+C for itself, so a selection there is copied from here."""
         focused = QApplication.focusWidget()
         if isinstance(focused, QPlainTextEdit) and focused.textCursor().hasSelection():
             focused.copy()
         elif isinstance(focused, QLabel) and focused.hasSelectedText():
             QApplication.clipboard().setText(focused.selectedText())
-        elif entry := self._context.play.shown:
-            QApplication.clipboard().setText(entry.line)
+        elif self._results.shown:
+            self._copy_line(self._results.shown)
 
-    def _refresh(self) -> None:
-        entry = self._context.play.shown
-        self._reroll.setEnabled(bool(entry and not entry.reroll_refusal))
-        self._amend.setEnabled(bool(entry and not entry.edit_refusal))
-        self._reveal.setEnabled(bool(entry and entry.secret))
-        self._void.setEnabled(entry is not None)
-        self._void.setText("Take back the &void" if entry and entry.voided else "&Void")
-        for action in self._open:
-            action.setEnabled(bool(entry and entry.roll))
+    def _copy_line(self, entry: Entry) -> None:
+        QApplication.clipboard().setText(entry.line)

@@ -1,5 +1,7 @@
 """“I forgot flanking”: the same dice with other modifiers."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces
@@ -7,43 +9,36 @@ from companion.errors import InputError
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.dialogs.real_dice import RealDice
-from companion.gui.panel.form import Form
+from companion.gui.panel.setup_form import SetupForm
 from companion.gui.widgets.basic import label, set_tone
-from companion.gui.widgets.layouts import scrolling
+from companion.gui.widgets.layouts import STRETCH, column, holder, scrolling
 from companion.storage.entry import Entry
-from companion.storage.recorder import amended_roll
-from companion.systems.controls import Setup
-from companion.systems.rolling import Roll
 
 
 class Amend(Dialog):
     def __init__(self, parent: QWidget, context: Context, entry: Entry) -> None:
-        game = context.desk.installed(entry.system)
+        game, was = context.campaign.table.game(entry.system), entry.versions[-1].roll
         super().__init__(parent, f"Amend {entry.title}")
         self._owner, self._context, self._entry, self._game = parent, context, entry, game
-        self._was = entry.versions[-1].roll
-        self._original = game.salvage(self._was.setup)
+        self._throw = partial(context.campaign.session.actions.throw_amended, entry)
+        self._original = game.salvage(was.setup)
         self._needs_dice = False
-        self.form = Form(game, context.theme, context.live)
-        self.form.drafted.connect(self._show)
+        self.form = SetupForm(game, context.theme, self._original)
+        self.form.changed.connect(self._preview)
         self.preview = label(role="title", wrap=True)
-        controls = scrolling(self.form)
-        was = label(f"Was {self._was.label} ({self._was.summary})", "muted", wrap=True)
-        self.fill(was, controls, self.preview, accept="Amend", submit=self._amend, grow=controls)
-        self._show(self._original)
+        controls = scrolling(holder(column(self.form, STRETCH)))
+        before = label(f"Was {was.label} ({was.summary})", "muted", wrap=True)
+        self.fill(before, controls, self.preview, accept="Amend", submit=self._amend, grow=controls)
+        self._preview()
         self.resize(context.theme.px(380), min(context.theme.px(560), parent.window().height()))
         self.setFocus()
         self.open()
 
-    def _throw(self, more: FaceSource) -> Roll:
-        return amended_roll(self._entry, self._game, self._game.effective(self.form.draft), more)
-
-    def _show(self, draft: Setup) -> None:
+    def _preview(self) -> None:
         self._needs_dice = False
-        self.form.show_setup(draft)
-        self.confirm.setEnabled(bool(self._game.differences(self._original, draft)))
+        self.confirm.setEnabled(bool(self._game.differences(self._original, self.form.draft)))
         try:
-            roll = self._throw(TypedFaces([]))
+            roll = self._throw(self._game.effective(self.form.draft), TypedFaces([]))
             words, tone = f"{roll.label} ({roll.summary})", roll.tone
         except FaceNeededError:
             self._needs_dice = True
@@ -54,14 +49,12 @@ class Amend(Dialog):
         set_tone(self.preview, tone)
 
     def _amend(self) -> None:
-        entry, game, setup, play = self._entry, self._game, self._game.effective(self.form.draft), self._context.play
+        entry, setup, results = self._entry, self._game.effective(self.form.draft), self._context.results
 
-        def record(roll: Roll) -> None:
-            play.revise(lambda recorder: recorder.amend(entry.id, game, roll))
+        def record(more: FaceSource) -> None:
+            results.act(lambda session: session.actions.amend(entry, setup, more))
 
         if self._needs_dice and entry.real_dice:
-            RealDice(
-                self._owner, "Only the new dice", lambda more: amended_roll(entry, game, setup, more), record, False
-            )
+            RealDice(self._owner, "Only the new dice", partial(self._throw, setup), record, secret=False)
         else:
-            record(self._throw(RandomFaces()))
+            record(RandomFaces())

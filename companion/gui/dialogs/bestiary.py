@@ -19,7 +19,7 @@ _MOST_LISTED = 500
 class Bestiary(Dialog):
     def __init__(self, parent: QWidget, context: Context) -> None:
         super().__init__(parent, "Monsters")
-        self._live = context.live
+        self._campaign = context.campaign
         self._found: list[Character] = []
         self.search = named(QLineEdit(placeholderText="Search by name, level or ability"), "Search the monsters")
         self.list = named(QListWidget(), "Monsters")
@@ -39,17 +39,17 @@ class Bestiary(Dialog):
 
     def _find(self) -> None:
         words = searchable(self.search.text()).split()
-        monsters = [each for each in self._live.characters if each.monster]
+        monsters = [each for each in self._campaign.table.present if each.monster]
 
         def matches(monster: Character) -> bool:
-            text = searchable(" ".join([monster.name, monster.monster, *(roll.name for roll in monster.rolls)]))
+            text = searchable(" ".join([monster.name, monster.monster, *(move.name for move in monster.moves)]))
             return all(word in text for word in words)
 
-        self._found = sorted(filter(matches, monsters), key=lambda each: (not each.seated, each.name))[:_MOST_LISTED]
+        self._found = sorted(filter(matches, monsters), key=lambda each: (not each.at_table, each.name))[:_MOST_LISTED]
         self.list.clear()
         for monster in self._found:
             item = QListWidgetItem(monster.monster if monster.monster.startswith(monster.name) else monster.name)
-            item.setCheckState(Qt.CheckState.Checked if monster.seated else Qt.CheckState.Unchecked)
+            item.setCheckState(Qt.CheckState.Checked if monster.at_table else Qt.CheckState.Unchecked)
             self.list.addItem(item)
         self.list.setCurrentRow(0)
         self.status.setText(
@@ -72,13 +72,13 @@ class Bestiary(Dialog):
         )
 
     def _ticked(self, item: QListWidgetItem) -> None:
-        self._seat([self._found[self.list.row(item)]], item.checkState() == Qt.CheckState.Checked)
+        self._bring([self._found[self.list.row(item)]], item.checkState() == Qt.CheckState.Checked)
 
     def _dismiss_all(self) -> None:
-        self._seat([each for each in self._live.seated if each.monster], seated=False)
+        self._bring([each for each in self._campaign.table.at_table.values() if each.monster], at_table=False)
         self._find()
 
-    def _seat(self, monsters: list[Character], seated: bool) -> None:
-        ids = {each.id for each in monsters}
-        sheets = [replace(each, seated=seated) for each in self._live.characters if each.id in ids]
-        self.attempt(lambda: self._live.edit("change the monsters at the table", lambda roster: roster.put(sheets)))
+    def _bring(self, monsters: list[Character], at_table: bool) -> None:
+        ids, change = [each.id for each in monsters], partial(replace, at_table=at_table)
+        words = "change the monsters at the table"
+        self.attempt(lambda: self._campaign.edit(lambda editor: editor.update(words, ids, change)))

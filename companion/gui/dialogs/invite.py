@@ -12,9 +12,9 @@ from companion.gameplay.seats import Seat
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.models.sharing import addresses, awake
-from companion.gui.panel.fields import Switch
 from companion.gui.widgets.basic import ComboBox, Line, button, label, named
 from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row, scrolling
+from companion.gui.widgets.switch import Switch
 from companion.storage.characters import Character
 
 _CODE_PIXELS = 300
@@ -51,7 +51,7 @@ class Invite(Dialog):
 
         self.hosts.activated.connect(self._start)
         sharing.changed.connect(self._refresh)
-        context.live.roster_changed.connect(self._list_characters)
+        context.campaign.table_changed.connect(self._list_characters)
         if sharing.lobby is None:
             self.attempt(lambda: sharing.start(sharing.host if sharing.host in addresses() else "", sharing.port))
         self._list_characters()
@@ -61,7 +61,7 @@ class Invite(Dialog):
 
     @property
     def _playable(self) -> list[Character]:
-        return [each for each in self._context.live.characters if each.playable]
+        return [each for each in self._context.campaign.table.present if each.playable]
 
     def _start(self) -> None:
         self.attempt(lambda: self._sharing.start(self.hosts.currentData() or "", self.port.value()))
@@ -82,12 +82,13 @@ class Invite(Dialog):
             self._sharing.lobby.remove(*seats)
             self._sharing.refresh()
 
-    def _open(self, characters: list[Character], invited: bool) -> None:
-        sheets = [replace(each, invited=invited) for each in characters]
-        self.attempt(lambda: self._context.live.edit("open characters to players", lambda roster: roster.put(sheets)))
+    def _open(self, characters: list[Character], opened: bool) -> None:
+        ids, change = [each.id for each in characters], partial(replace, open_to_phones=opened)
+        words = "open characters to players" if opened else "close a character to players"
+        self.attempt(lambda: self._context.campaign.edit(lambda editor: editor.update(words, ids, change)))
 
-    def _switched(self, character_id: int, invited: bool) -> None:
-        self._open([each for each in self._playable if each.id == character_id], invited)
+    def _switched(self, character_id: int, opened: bool) -> None:
+        self._open([each for each in self._playable if each.id == character_id], opened)
 
     def _list_characters(self) -> None:
         playable = self._playable
@@ -98,9 +99,9 @@ class Invite(Dialog):
                 switch.clicked.connect(lambda on, character_id=character_id: self._switched(character_id, on))
                 self._characters.addWidget(switch)
             if not playable:
-                self._characters.addWidget(label("Add the players’ characters with + first.", "muted"))
+                self._characters.addWidget(label("Add the players’ characters first.", "muted"))
         for each in playable:
-            self._switches[each.id].setChecked(each.invited)
+            self._switches[each.id].setChecked(each.open_to_phones)
 
     def _refresh(self) -> None:
         sharing, lobby = self._sharing, self._sharing.lobby
@@ -123,7 +124,7 @@ class Invite(Dialog):
             self._seats.addWidget(label("None yet. Players scan the code with their camera.", "muted", wrap=True))
 
     def _seat_row(self, seat: Seat) -> QWidget:
-        character = self._context.live.character(seat.character_id or 0)
+        character = self._context.campaign.table.characters.get(seat.character_id or 0)
         who = character.name if character else "Choosing"
         name = Line(f"{who} · {seat.address}{'' if awake(seat) else ' · asleep'}")
         remove = named(

@@ -15,7 +15,7 @@ from companion.storage.luck import Luck, Tally
 def show_luck(parent: QWidget, context: Context) -> None:
     tally = Tally()
     with context.notice.explaining():
-        steps = tally.read(context.live.campaign.history)
+        steps = tally.read(context.campaign.campaign.history)
         Progress(parent, "Counting the rolls", steps, lambda: LuckDialog(parent, context, tally).open())
 
 
@@ -25,7 +25,7 @@ class LuckDialog(Dialog):
         self._tally = tally
         self.who, self.dice = named(ComboBox(), "Whose rolls"), named(ComboBox(), "Which dice")
         self.game, self.die = named(ComboBox(), "Game"), named(ComboBox(), "Die")
-        rollers = [each for each in context.live.campaign.roster.everyone() if tally.knows(each.id)]
+        rollers = [each for each in context.campaign.campaign.roster.everyone() if tally.knows(each.id)]
         self.who.offer({None: "The whole table"} | {each.id: each.name for each in rollers})
         self.dice.offer({False: "The app’s dice", True: "Real dice"})
         self.dice.setCurrentIndex(not tally.of(None, real=False).faces and bool(tally.of(None, real=True).faces))

@@ -17,14 +17,14 @@ _MOST_BUTTONS = 20
 
 
 class RealDice(Dialog):
-    """``throw`` is replayed with the faces so far, and says which die comes next. ``record`` gets the finished roll."""
+    """``throw`` is replayed with the faces so far, and says which die comes next. ``record`` gets them all."""
 
     def __init__(
         self,
         parent: QWidget,
         title: str,
         throw: Callable[[FaceSource], Roll],
-        record: Callable[[Roll], object],
+        record: Callable[[FaceSource], object],
         secret: bool,
     ) -> None:
         super().__init__(parent, title)
@@ -43,14 +43,14 @@ class RealDice(Dialog):
         self.field.setFocus()
         self.open()
 
-    def _roll(self, rest: FaceSource | None = None) -> Roll:
-        return self._throw(TypedFaces(whole_numbers(self.field.text(), "a face"), rest))
+    def _typed(self, rest: FaceSource | None = None) -> FaceSource:
+        return TypedFaces(whole_numbers(self.field.text(), "a face"), rest)
 
     def _replay(self) -> bool:
         """True once the faces make a whole roll."""
         self.complain("")
         try:
-            self._roll()
+            self._throw(self._typed())
         except FaceNeededError as needed:
             self.prompt.setText(f"Needed: {needed.wanted.description}")
             self._offer(needed.wanted.die)
@@ -77,7 +77,7 @@ class RealDice(Dialog):
         return button(str(face), add, "face")
 
     def _finish(self) -> None:
-        self._record(self._roll())
+        self._record(self._typed())
 
     def accept(self) -> None:
         if self._replay():
@@ -86,5 +86,5 @@ class RealDice(Dialog):
             self.field.setText(f"{self.field.text()} ")
 
     def _roll_rest(self) -> None:
-        if self.attempt(lambda: self._record(self._roll(RandomFaces()))):
+        if self.attempt(lambda: self._record(self._typed(RandomFaces()))):
             self.done(self.DialogCode.Accepted)

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Signal
 
 from companion.gui.context import Context
-from companion.gui.panel.form import Form
+from companion.gui.panel.setup_form import SetupForm
 from companion.gui.widgets.basic import ComboBox, button, label, named
-from companion.gui.widgets.layouts import Card, clear, column, holder, row, scrolling
+from companion.gui.widgets.layouts import STRETCH, Card, clear, column, holder, row, scrolling
 from companion.systems.controls import Setup
 
 
@@ -15,7 +15,7 @@ class LabSetupCard(Card):
     def __init__(self, context: Context, name: str, setup: Setup) -> None:
         super().__init__("setup")
         self._context = context
-        self.game = next(iter(context.library.games.values()))
+        self.game = next(iter(context.games.games.values()))
         self.games = named(ComboBox(), f"Game {name}")
         self.games.activated.connect(lambda: self.load(self.games.currentData(), {}))
         take = button(
@@ -23,7 +23,7 @@ class LabSetupCard(Card):
         )
         take.setText("From the table")
         self._holder = column()
-        controls = scrolling(holder(self._holder))
+        controls = scrolling(holder(column(self._holder, STRETCH)))
         self.fill(
             column(
                 row(heading := label(f"Setup {name}", "heading"), take, grow=heading),
@@ -32,7 +32,7 @@ class LabSetupCard(Card):
                 grow=controls,
             )
         )
-        context.library.changed.connect(self._reload)
+        context.games.changed.connect(self._reload)
         self.load(self.game.id, setup)
 
     @property
@@ -40,22 +40,19 @@ class LabSetupCard(Card):
         return self.form.draft
 
     def load(self, system: str, setup: Setup) -> None:
-        games = self._context.library.games
+        games = self._context.games.games
         self.game = games.get(system) or next(iter(games.values()))
         self.games.offer({game.id: game.title for game in games.values()})
         self.games.setCurrentIndex(list(games).index(self.game.id))
         clear(self._holder)
-        self.form = Form(self.game, self._context.theme, self._context.live)
-        self.form.drafted.connect(self._show)
+        self.form = SetupForm(self.game, self._context.theme, self.game.salvage(setup))
+        self.form.changed.connect(self.changed)
         self._holder.addWidget(self.form)
-        self._show(self.game.salvage(setup))
+        self.changed.emit()
 
     def _take(self) -> None:
-        self.load(self._context.desk.game.id, self._context.desk.draft)
+        roll = self._context.selection.roll
+        self.load(roll.game.id, roll.setup)
 
     def _reload(self) -> None:
         self.load(self.game.id, self.draft)
-
-    def _show(self, draft: Setup) -> None:
-        self.form.show_setup(draft)
-        self.changed.emit()

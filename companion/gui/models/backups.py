@@ -10,6 +10,7 @@ from companion.errors import StorageError, UnusableCampaignError
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.widgets.notice import Notice
 from companion.storage.campaign import BACKUP_SECONDS, Campaign, restored_copy
+from companion.storage.settings import Settings
 
 # Soon after opening, but not while the window is still starting.
 _FIRST_MS = 5000
@@ -18,16 +19,16 @@ _FIRST_MS = 5000
 class BackupSchedule(QObject):
     _failed = Signal(object)
 
-    def __init__(self, live: CampaignModel, notice: Notice) -> None:
+    def __init__(self, campaign: CampaignModel, settings: Settings, notice: Notice) -> None:
         super().__init__()
-        self._live, self._notice = live, notice
+        self._model, self._settings, self._notice = campaign, settings, notice
         self._closing = threading.Event()
         self.worker: threading.Thread | None = None
         self.timer = QTimer(self)
         self.timer.timeout.connect(self._back_up)
         self._failed.connect(self._report, Qt.ConnectionType.QueuedConnection)
         notice.restore_wanted.connect(self._restore)
-        live.opened.connect(self._begin)
+        campaign.opened.connect(self._begin)
         self._begin()
 
     def close(self) -> None:
@@ -36,15 +37,15 @@ class BackupSchedule(QObject):
         if self.worker:
             self.worker.join(timeout=1)
         with suppress(StorageError):
-            self._live.campaign.back_up_if_quick(after_seconds=0)
+            self._model.campaign.back_up_if_quick(after_seconds=0)
 
     def _begin(self) -> None:
         self.timer.start(_FIRST_MS)
 
     def _back_up(self) -> None:
         self.timer.start(BACKUP_SECONDS * 1000)
-        if self._live.usable and not (self.worker and self.worker.is_alive()):
-            self.worker = threading.Thread(target=self._work, args=(self._live.campaign.path,), daemon=True)
+        if self._model.usable and not (self.worker and self.worker.is_alive()):
+            self.worker = threading.Thread(target=self._work, args=(self._model.campaign.path,), daemon=True)
             self.worker.start()
 
     def _work(self, path: Path) -> None:
@@ -58,12 +59,12 @@ class BackupSchedule(QObject):
             campaign.close()
 
     def _report(self, error: StorageError) -> None:
-        if isinstance(error, UnusableCampaignError) and error.path == self._live.campaign.path:
-            self._live.campaign.condemn(error)
+        if isinstance(error, UnusableCampaignError) and error.path == self._model.campaign.path:
+            self._model.campaign.condemn(error)
         self._notice.explain("No backup was made.", error)
 
     def _restore(self, path: Path) -> None:
         with self._notice.explaining():
-            copy = restored_copy(path)
-            self._live.open(copy)
+            copy = restored_copy(path, self._settings)
+            self._model.open(copy)
             self._notice.tell(f"This is a copy of the latest backup, saved as {copy.name}. {path.name} is untouched.")

@@ -11,7 +11,7 @@ from companion.errors import InputError
 
 T = TypeVar("T")
 # The change that asked is drawn before a worker begins to compete for the interpreter.
-_HEAD_START_MS = 40
+HEAD_START_MS = 40
 
 
 class Calculator(QObject, Generic[T]):
@@ -34,7 +34,7 @@ class Calculator(QObject, Generic[T]):
             return True
         self._abandoned = threading.Event()
         worker = threading.Thread(target=self._work, args=(question, self._abandoned), daemon=True)
-        QTimer.singleShot(_HEAD_START_MS, self, lambda: worker.start())
+        QTimer.singleShot(HEAD_START_MS, self, lambda: worker.start())
         return False
 
     def abandon(self) -> None:

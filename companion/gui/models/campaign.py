@@ -1,45 +1,56 @@
-"""The open campaign, with signals for whatever changes in it, whoever changed it."""
+"""The open campaign and its session, with signals for whatever changes in it, whoever changed it."""
 
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
-from msgspec import Struct
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from companion.errors import InputError, StorageError
+from companion.errors import StorageError
+from companion.gameplay.editing import Editor
+from companion.gameplay.session import Session
+from companion.gameplay.table import Table
+from companion.gui.models.games import GamesModel
 from companion.gui.widgets.notice import Notice
 from companion.storage.campaign import Campaign, current_campaign, new_campaign
-from companion.storage.characters import GM, Character, Roster
 from companion.storage.settings import Settings
 
 _LOCK_TIMEOUT_SECONDS = 2
 _POLL_MS = 150
 _MOST_RECENT = 8
-
-
-class _Edit(Struct):
-    words: str
-    before: list[Character]
-    after: list[Character]
+T = TypeVar("T")
 
 
 class CampaignModel(QObject):
     opened = Signal()
-    roster_changed = Signal()
+    table_changed = Signal()
+    refreshed = Signal()
     entries_changed = Signal(list)
 
-    def __init__(self, settings: Settings, notice: Notice) -> None:
+    def __init__(self, settings: Settings, games: GamesModel, notice: Notice) -> None:
         super().__init__()
-        self._settings, self._notice = settings, notice
-        self._undo: deque[_Edit] = deque(maxlen=100)
+        self._settings, self._games, self._notice = settings, games, notice
         self._seen: int | None = None  # The last change passed on; None until the file has been read.
-        self._revision = self._data_version = -1
+        self._data_version = -1
+        self._announced: Table | None = None
         self._begin(current_campaign(settings, _LOCK_TIMEOUT_SECONDS))
+        with notice.explaining():
+            self.session.resume(settings.now, same_campaign=settings.now.desk_of == self.key)
+            if settings.now.drafts and self.usable:
+                self.remember()
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
         self._timer.start()
+        games.changed.connect(self._follow_games)
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.session.campaign
+
+    @property
+    def table(self) -> Table:
+        return self.session.table
 
     @property
     def key(self) -> str:
@@ -51,15 +62,8 @@ class CampaignModel(QObject):
     def usable(self) -> bool:
         return self._seen is not None
 
-    @property
-    def seated(self) -> list[Character]:
-        return [each for each in self.characters if each.seated]
-
-    def character(self, character_id: int) -> Character | None:
-        return next((each for each in self.characters if each.id == character_id), None)
-
     def open(self, path: Path) -> None:
-        self._switch(Campaign(path, _LOCK_TIMEOUT_SECONDS))
+        self._switch(Campaign(path, _LOCK_TIMEOUT_SECONDS, settings=self._settings))
 
     def create(self, name: str) -> None:
         self._switch(new_campaign(self._settings.folder, name, _LOCK_TIMEOUT_SECONDS))
@@ -68,33 +72,12 @@ class CampaignModel(QObject):
         self.campaign.rename(name)
         self.refresh()
 
-    def edit(self, words: str, change: Callable[[Roster], list[Character]]) -> None:
-        """``words`` names the change in the Undo command."""
-        with self.campaign.database.writing():
-            if self.campaign.revision != self._revision:
-                raise InputError("The characters have just been changed elsewhere. Try again.")
-            before = change(self.campaign.roster)
-            ids = {each.id for each in before}
-            after = [each for each in self.campaign.roster.everyone() if each.id in ids]
-        self._notice.withdraw(self.undo)
-        self._undo.append(_Edit(words, before, after))
+    def edit(self, change: Callable[[Editor], T]) -> T:
+        """Makes a change to characters or options, and tells the window of it."""
+        result = change(self.session.editor)
+        self._notice.withdraw("Undo", "Redo")
         self.refresh()
-
-    @property
-    def undoable(self) -> str:
-        return self._undo[-1].words if self._undo else ""
-
-    def undo(self) -> None:
-        if self._undo:
-            with self._notice.explaining("Nothing was undone."):
-                edit, roster = self._undo[-1], self.campaign.roster
-                with self.campaign.database.writing():
-                    now = {each.id: each for each in roster.everyone()}
-                    if any(now[each.id] != each for each in edit.after):
-                        raise InputError("That would also undo a later import, or a change made in another window.")
-                    roster.put(edit.before)
-                self._notice.tell(f"Undone: {self._undo.pop().words}.")
-                self.refresh()
+        return result
 
     def refresh(self) -> None:
         """Call after writing. Other writers are noticed by polling."""
@@ -102,47 +85,60 @@ class CampaignModel(QObject):
             self._read_start()
             self.opened.emit()
             return
-        if self.campaign.revision != self._revision:
-            self._read_roster()
-            self.roster_changed.emit()
+        self.session.refresh()
+        if self.table is not self._announced:
+            self._announced, self.name = self.table, self.campaign.name
+            self.table_changed.emit()
+        self.refreshed.emit()
         while changes := self.campaign.history.changes_after(self._seen):
             self._seen = changes[-1].id
             self.entries_changed.emit(changes)
+
+    def remember(self) -> None:
+        """Keeps what is in hand for the next start."""
+        if self.usable:
+            self._settings.update(desk_of=self.key, **self.session.to_remember())
 
     def close(self) -> None:
         self._timer.stop()
         self.campaign.close()
 
     def _begin(self, campaign: Campaign) -> None:
-        self.campaign, self.name, self.characters = campaign, campaign.path.stem, [GM]
-        self._seen = None
-        self._revision = self._data_version = -1
-        self._undo.clear()
+        self.session = Session(campaign, lambda: self._games.games, lambda: self._settings.now.keep_modifiers)
+        self.name, self._seen, self._data_version = campaign.path.stem, None, -1
+        self._announced = self.table
         with self._notice.explaining("The odds work, but nothing can be rolled."):
             self._read_start()
 
     def _read_start(self) -> None:
-        self._read_roster()
+        self.session.refresh()
+        self.name, self._announced = self.campaign.name, self.table
         self._seen = self.campaign.history.last_change()
-
-    def _read_roster(self) -> None:
-        self._revision, self.name = self.campaign.revision, self.campaign.name
-        self.characters = self.campaign.roster.present()
 
     def _switch(self, campaign: Campaign) -> None:
         """A campaign that cannot be read is refused while the old one is still open."""
         campaign.roster.present()
-        previous = {self.key: self.name}
+        previous, system = {self.key: self.name}, self.session.selection.game.id
         with suppress(StorageError):
             self.campaign.back_up_if_quick(after_seconds=0)
         self.campaign.close()
         self._notice.dismiss()
         self._begin(campaign)
+        if system in self.table.played_games:
+            self.session.select(self.session.selection.with_game(system))
         self.opened.emit()
         recent = [
             item for item in ({**previous, **self._settings.now.recent} | previous).items() if item[0] != self.key
         ]
         self._settings.update(campaign=self.key, recent=dict(recent[:_MOST_RECENT]))
+
+    def _follow_games(self) -> None:
+        # Even if the campaign cannot be read, the session has taken up the new games.
+        with suppress(StorageError):
+            self.session.refresh()
+        self._announced = self.table
+        self.table_changed.emit()
+        self.refreshed.emit()
 
     def _poll(self) -> None:
         if self.usable:

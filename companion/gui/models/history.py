@@ -22,15 +22,15 @@ class HistoryModel(QAbstractListModel):
 
     searching = Signal(str)
 
-    def __init__(self, live: CampaignModel, notice: Notice) -> None:
+    def __init__(self, campaign: CampaignModel, notice: Notice) -> None:
         super().__init__()
-        self._live, self._notice = live, notice
+        self._model, self._notice = campaign, notice
         self.rows: list[Entry | date] = []
         self.filter = Filter()
         self._resume = self._newest = 1
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.fetchMore)
-        live.entries_changed.connect(self._take)
+        campaign.entries_changed.connect(self._take)
 
     @property
     def entries(self) -> list[Entry]:
@@ -41,7 +41,7 @@ class HistoryModel(QAbstractListModel):
         self._replace([])
         # The window has already said why a campaign cannot be opened.
         with suppress(StorageError):
-            self._resume = self._newest = self._live.campaign.history.newest_id() + 1
+            self._resume = self._newest = self._model.campaign.history.newest_id() + 1
         self.fetchMore()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -53,7 +53,8 @@ class HistoryModel(QAbstractListModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role == Qt.ItemDataRole.ToolTipRole:
-            return html_text(self.data(index) or "")
+            row = self.rows[index.row()]
+            return html_text((f"{row.at:%H:%M}  " if isinstance(row, Entry) else "") + (self.data(index) or ""))
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return None
         row = self.rows[index.row()]
@@ -66,7 +67,7 @@ class HistoryModel(QAbstractListModel):
         before, self._resume, found = self._resume, 1, []
         if before > 1:
             with self._notice.explaining("The history cannot be shown."):
-                page = self._live.campaign.history.page(self.filter, before, _PAGE)
+                page = self._model.campaign.history.page(self.filter, before, _PAGE)
                 found, self._resume = page.entries, page.resume
         if len(found) < _PAGE and self._resume > 1:
             self._timer.start()

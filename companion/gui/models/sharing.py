@@ -8,8 +8,6 @@ from companion.errors import InputError
 from companion.gameplay.seats import DEFAULT_PORT, Lobby, Seat, Serve, Server
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.models.games import GamesModel
-from companion.gui.models.selection import Desk
-from companion.storage.recorder import Move
 from companion.storage.settings import Settings
 
 _POLL_MS = 400
@@ -39,10 +37,9 @@ def awake(seat: Seat) -> bool:
 class Sharing(QObject):
     changed = Signal()
 
-    def __init__(self, serve: Serve, live: CampaignModel, library: GamesModel, desk: Desk, settings: Settings) -> None:
+    def __init__(self, serve: Serve, campaign: CampaignModel, games: GamesModel, settings: Settings) -> None:
         super().__init__()
-        self._serve, self._live, self._library, self._settings = serve, live, library, settings
-        self._desk = desk
+        self._serve, self._campaign, self._games, self._settings = serve, campaign, games, settings
         self._server: Server | None = None
         self.lobby: Lobby | None = None
         self.host, self.port = "", DEFAULT_PORT
@@ -50,9 +47,8 @@ class Sharing(QObject):
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.refresh)
         # Seats belong to one campaign's characters.
-        live.opened.connect(self.stop)
-        desk.changed.connect(self.refresh)
-        library.changed.connect(self._offer_games)
+        campaign.opened.connect(self.stop)
+        games.changed.connect(self._offer_games)
 
     @property
     def address(self) -> str:
@@ -69,7 +65,7 @@ class Sharing(QObject):
             raise InputError(
                 "This laptop is on no network. Join the players’ Wi-Fi, or a phone’s hotspot, and try again."
             )
-        lobby = Lobby(self._live.campaign.path, self._library.games)
+        lobby = Lobby(self._campaign.campaign.path, self._games.games)
         self._server = self._serve(lobby, self.host, port)
         self.lobby, self.port = lobby, self._server.port
         self._timer.start()
@@ -82,19 +78,9 @@ class Sharing(QObject):
             self._server = self.lobby = None
             self.changed.emit()
 
-    def call(self, move: Move) -> None:
-        character = self._live.character(move.character_id)
-        if self.lobby is None:
-            raise InputError("Invite the players first, from the Table menu.")
-        if not (character and character.invited):
-            raise InputError(f"{move.who} is not open to players. Choose a player’s character, then call for the roll.")
-        move.game.check(move.setup)
-        self.lobby.call(move)
-
     def refresh(self) -> None:
         if lobby := self.lobby:
             lobby.keep_modifiers = self._settings.now.keep_modifiers
-            lobby.remember(self._desk.remembered)
             seen = lobby.code, lobby.version, [(seat.token, awake(seat)) for seat in lobby.seats]
             if seen != self._seen:
                 self._seen = seen
@@ -102,4 +88,4 @@ class Sharing(QObject):
 
     def _offer_games(self) -> None:
         if self.lobby:
-            self.lobby.offer(self._library.games)
+            self.lobby.offer(self._games.games)

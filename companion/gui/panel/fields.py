@@ -1,32 +1,60 @@
 """One widget for each kind of control. They show a value and report a wish; they hold no rule."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QValidator, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QSpinBox, QWidget
 
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import ComboBox, Line, W, button, named
+from companion.gui.widgets.basic import Line, W, button, literal, named
+from companion.gui.widgets.dropdown import OddsDropdown
 from companion.gui.widgets.layouts import row
-from companion.systems.controls import Choice, Control, Counter, Group, Number, Toggle
+from companion.gui.widgets.switch import Switch
+from companion.systems.controls import Choice, Control, Counter, Layer, Number, Toggle
 
 
 class Field(QWidget):
     edited = Signal(str, object)
     hovered = Signal(str, object)
     left = Signal()
+    odds_wanted = Signal()
 
     def __init__(self, control: Control) -> None:
         super().__init__()
-        self.key = control.key
+        self.control, self.key = control, control.key
         self.value: Any = control.default
         self._prefix = "Opponent: " if control.opponents else ""
-        self._control = control
+        self._title: Line | None = None
+        self._extra_height = 0
         named(self, "", control.help)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def show_value(self, value: Any) -> None:
         self.value = value
+
+    def options_on_show(self) -> list[Any]:
+        """The options that have a place to show their odds."""
+        return []
+
+    def show_odds(self, odds: Mapping[Any, str]) -> None:
+        """Takes the odds of each of ``options_on_show``."""
+
+    def retitle(self, text: str) -> None:
+        if self._title:
+            self._title.setText(text)
+
+    def set_roomy(self, roomy: bool) -> None:
+        self._extra_height = 8 * roomy
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint() + QSize(0, self._extra_height)
+
+    def _titled(self) -> Line:
+        self._title = Line(self.control.label, "name", least=0.8)
+        return self._title
 
     def _wish(self, pressed: QObject) -> object:
         """The value that a click on one of the field's buttons asks for."""
@@ -35,7 +63,7 @@ class Field(QWidget):
     def _offer(self, widget: W, name: str) -> W:
         """Lets the widget grow into spare height, and shrink on a small screen."""
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        return named(widget, self._prefix + name, self._control.help)
+        return named(widget, self._prefix + name, self.control.help)
 
     def _watch(self, pressable: QAbstractButton) -> None:
         pressable.setCheckable(True)
@@ -45,7 +73,6 @@ class Field(QWidget):
     def _button(self, text: str, role: str, tone: str = "") -> QPushButton:
         made = self._offer(button(text, role=role), text)
         made.setProperty("tone", tone)
-        self.setProperty("tall", role == "toggle")
         self._watch(made)
         return made
 
@@ -69,7 +96,7 @@ class _NumberBox(QSpinBox):
         self.setProperty("wide", max(-control.low, control.high) > 999)
         self.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
+        self.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToPreviousValue)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def textFromValue(self, value: int) -> str:
@@ -95,13 +122,13 @@ class Stepper(Field):
             stepper.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for part in (self.less, self.box, self.more):
             part.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
-        name = Line(control.label, "name", least=0.8)
+        name = self._titled()
         self.setLayout(row(name, self.less, self.box, self.more, gap=2, grow=name))
         self.box.valueChanged.connect(self._typed)
 
     def show_value(self, value: int) -> None:
         super().show_value(value)
-        if self.box.value() != value:
+        if self.box.value() != value or not self.box.hasFocus():
             self.box.setValue(value)
         self.less.setEnabled(value > self.box.minimum())
         self.more.setEnabled(value < self.box.maximum())
@@ -121,7 +148,7 @@ class Steps(Field):
         super().__init__(control)
         self._after = control.after
         self.buttons = [self._button(step, "toggle", control.tone) for step in control.steps]
-        self.setLayout(row(*self.buttons, gap=8))
+        self.setLayout(row(*self.buttons, gap=6))
 
     def show_value(self, value: int) -> None:
         super().show_value(value)
@@ -136,43 +163,13 @@ class Steps(Field):
         return index if self.value > index else index + 1
 
 
-class Switch(QAbstractButton):
-    def __init__(self, text: str, theme: Theme) -> None:
-        super().__init__()
-        self._theme = theme
-        self._words = text
-        self.setCheckable(True)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAccessibleName(text)
-
-    def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance(self._words) + self._theme.px(60), self._theme.px(28))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        theme, on = self._theme, self.isChecked()
-        height = theme.px(23)
-        track = QRectF(self.width() - 2 * height - 1, (self.height() - height) / 2, 2 * height, height)
-        knob = QRectF(track.left() + on * height, track.top(), height, height).adjusted(3, 3, -3, -3)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme["text"])
-            words = self.fontMetrics().elidedText(self._words, Qt.TextElideMode.ElideRight, int(track.left()))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, words)
-            painter.setPen(QPen(theme["focus"], 2) if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
-            painter.setBrush(theme["good" if on else "line"])
-            painter.drawRoundedRect(track, height / 2, height / 2)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme["on_tone" if on else "muted"])
-            painter.drawEllipse(knob)
-
-
 class OnOff(Field):
     """A switch; or a large button, for what lasts one roll."""
 
     def __init__(self, control: Toggle, theme: Theme) -> None:
         super().__init__(control)
         self.button: QAbstractButton
-        if control.group is Group.FLEETING:
+        if control.layer is Layer.ROLL:
             self.button = self._button(control.label, "toggle", control.tone)
         else:
             self.button = self._offer(Switch(control.label, theme), control.label)
@@ -190,11 +187,22 @@ class OnOff(Field):
 class Segments(Field):
     def __init__(self, control: Choice) -> None:
         super().__init__(control)
-        self.buttons = {value: self._button(text, "segment") for value, text in control.options.items()}
+        self.buttons = {
+            value: self._button(text, "priced" if control.priced else "segment")
+            for value, text in control.options.items()
+        }
         for value, segment in self.buttons.items():
             segment.setAccessibleName(f"{self._prefix}{control.label}: {control.options[value]}")
         segments = row(*self.buttons.values(), gap=3)
-        self.setLayout(row(Line(control.label, "name"), segments, gap=10, grow=segments))
+        self.setLayout(row(segments) if control.priced else row(self._titled(), segments, gap=10, grow=segments))
+        self._options = control.options if control.priced else {}
+
+    def options_on_show(self) -> list[Any]:
+        return list(self._options)
+
+    def show_odds(self, odds: Mapping[Any, str]) -> None:
+        for value, text in self._options.items():
+            self.buttons[value].setText(literal(f"{text} {odds.get(value, '')}".strip()))
 
     def show_value(self, value: object) -> None:
         super().show_value(value)
@@ -206,23 +214,49 @@ class Segments(Field):
 
 
 class Dropdown(Field):
-    def __init__(self, control: Choice) -> None:
+    def __init__(self, control: Choice, theme: Theme) -> None:
         super().__init__(control)
-        self._values = list(control.options)
-        self.box = self._offer(ComboBox(), control.label)
-        self.box.addItems(list(control.options.values()))
-        self.box.activated.connect(self._chosen)
-        layout = row(Line(control.label, "name", least=0.8), self.box)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 7)
+        self._options = control.options
+        self.box = self._offer(OddsDropdown(theme, always=control.layer is Layer.SCENE), control.label)
+        self.box.chosen.connect(lambda value: self.edited.emit(self.key, value))
+        self.box.pointed.connect(lambda value: self.hovered.emit(self.key, value))
+        self.box.opened.connect(self.odds_wanted)
+        self.box.closed.connect(self.left)
+        layout = row()
+        layout.addWidget(self._lead(), 0 if not control.switched else 1)
+        layout.addWidget(self.box, 1)
+        layout.setSpacing(6 if control.switched else 12)
         self.setLayout(layout)
 
     def show_value(self, value: object) -> None:
         super().show_value(value)
-        self.box.setCurrentIndex(self._values.index(value))
+        self.box.show_options(self._options, value)
 
-    def _chosen(self, index: int) -> None:
-        self.edited.emit(self.key, self._values[index])
+    def options_on_show(self) -> list[Any]:
+        return self.box.wanted
+
+    def show_odds(self, odds: Mapping[Any, str]) -> None:
+        self.box.show_odds(odds)
+
+    def _lead(self) -> QWidget:
+        """What stands before the box."""
+        return self._titled()
+
+
+class SwitchedDropdown(Dropdown):
+    """One click switches it on or off. The box beside the button says in which way it is on, if that matters."""
+
+    def show_value(self, value: object) -> None:
+        super().show_value(value if value in self._options else list(self._options)[1])
+        self.button.setChecked(value != self.control.default)
+
+    def _lead(self) -> QWidget:
+        self.button = self._button(self.control.label, "toggle", "good")
+        self.box.setAccessibleName(f"{self.control.label}: which")
+        return self.button
+
+    def _wish(self, pressed: QObject) -> object:
+        return list(self._options)[self.value == self.control.default]
 
 
 def field_for(control: Control, theme: Theme) -> Field:
@@ -233,6 +267,10 @@ def field_for(control: Control, theme: Theme) -> Field:
             return Stepper(control)
         case Toggle():
             return OnOff(control, theme)
+        case Choice(inline=True):
+            return Segments(control)
+        case Choice(switched=True):
+            return SwitchedDropdown(control, theme)
         case Choice():
-            return Segments(control) if control.inline else Dropdown(control)
+            return Dropdown(control, theme)
     raise TypeError(f"No widget for {type(control).__name__}")

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from companion.dice.notation.text import NotationError
 from companion.gui.panel.fields import Field
@@ -32,7 +32,6 @@ class NotationField(Field):
             grid.addWidget(key, index // 4, index % 4)
         grid.addWidget(button("Clear", partial(self._write, ""), "segment", "Start again."), 0, 4, 2, 1)
         self.setLayout(column(self.line, self.problem, grid))
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def show_value(self, value: str) -> None:
         super().show_value(value)
@@ -52,7 +51,7 @@ class NotationField(Field):
 
     def _add(self, die: str) -> None:
         """The first press replaces the example. Another of the last die raises its count."""
-        text = "" if self._untouched and self.value == self._control.default else self.value.strip()
+        text = "" if self._untouched and self.value == self.control.default else self.value.strip()
         dice, comment = re.split(r"(?=\s*#|$)", text, maxsplit=1)
         if last := re.search(rf"(^|\+\s*)([0-9]{{0,4}}){die}$", dice):
             self._write(f"{dice[: last.end(1)]}{int(last[2] or 1) + 1}{die}{comment}")

@@ -1,11 +1,12 @@
 """The right-hand card: the history, with its search and filters."""
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTableView
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
 
+from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.models.history import HistoryModel
-from companion.gui.views.history_rows import RowPainter, row_height
+from companion.gui.views.history_rows import RowPainter
 from companion.gui.widgets.basic import ComboBox, button, label, named
 from companion.gui.widgets.layouts import STRETCH, Card, column, holder, row
 from companion.storage.entry import Entry
@@ -26,13 +27,14 @@ class _HistoryView(QTableView):
 
 
 class HistoryCard(Card):
-    def __init__(self, context: Context, menu: QMenu) -> None:
+    def __init__(self, context: Context, commands: RollCommands) -> None:
         super().__init__("history")
-        self._context, self._menu = context, menu
-        self.model = HistoryModel(context.live, context.notice)
+        self._context, self._commands = context, commands
+        self.model = HistoryModel(context.campaign, context.notice)
         self.view = named(_HistoryView(), "History")
         self.view.setModel(self.model)
-        self.view.setItemDelegate(RowPainter(self.model, context.theme))
+        self._painter = RowPainter(self.view, self.model, context.theme)
+        self.view.setItemDelegate(self._painter)
         self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search the history")
         self.who, self.game = named(ComboBox(), "Filter by character"), named(ComboBox(), "Filter by game")
         self._filters = holder(column(self.who, self.game))
@@ -47,15 +49,16 @@ class HistoryCard(Card):
         self.game.activated.connect(self._apply)
         self.view.selectionModel().currentChanged.connect(self._choose)
         self.view.clicked.connect(self._choose)
-        self.view.doubleClicked.connect(context.play.restore)
+        self.view.doubleClicked.connect(commands.on_shown(commands.restore))
         self.view.customContextMenuRequested.connect(self._offer_menu)
+        self.view.horizontalHeader().sectionResized.connect(self._size_rows)
         self.model.modelReset.connect(self._size_rows)
         self.model.rowsInserted.connect(self._size_new_rows)
-        context.live.entries_changed.connect(self._follow_changes)
+        context.campaign.entries_changed.connect(self._follow_changes)
         self.model.searching.connect(self._show_status)
         context.theme.changed.connect(self._size_rows)
-        context.play.shown_changed.connect(self._follow)
-        context.live.opened.connect(self._start)
+        context.results.shown_changed.connect(self._follow)
+        context.campaign.opened.connect(self._start)
         self._start()
 
     def _start(self) -> None:
@@ -69,7 +72,7 @@ class HistoryCard(Card):
         games: dict[object, str] = {None: "Every game"}
         if self.filter.isChecked():
             with self._context.notice.explaining():
-                campaign = self._context.live.campaign
+                campaign = self._context.campaign.campaign
                 people.update((c.id, c.name) for c in campaign.roster.everyone() if campaign.history.has(c.id))
                 games.update(campaign.history.games().items())
         self.who.offer(people)
@@ -89,16 +92,16 @@ class HistoryCard(Card):
 
     def _size_new_rows(self, _: QModelIndex, first: int, last: int) -> None:
         for index in range(first, last + 1):
-            self.view.setRowHeight(index, self._context.theme.px(row_height(self.model.rows[index])))
+            self.view.setRowHeight(index, self._painter.height_of(self.model.rows[index]))
 
     def _choose(self, index: QModelIndex) -> None:
         entry = self.model.rows[index.row()] if index.isValid() else None
-        if isinstance(entry, Entry) and entry != self._context.play.shown:
-            self._context.play.show(entry)
+        if isinstance(entry, Entry) and entry != self._context.results.shown:
+            self._context.results.show(entry)
 
     def _follow(self) -> None:
         """Marks the roll on show, without scrolling to it."""
-        shown = self._context.play.shown
+        shown = self._context.results.shown
         self.view.setAutoScroll(False)
         if shown and shown in self.model.rows:
             self.view.setCurrentIndex(self.model.index(self.model.rows.index(shown)))
@@ -113,4 +116,5 @@ class HistoryCard(Card):
 
     def _offer_menu(self, at: QPoint) -> None:
         self._choose(self.view.indexAt(at))
-        self._menu.popup(self.view.viewport().mapToGlobal(at))
+        if entry := self._context.results.shown:
+            self._commands.offer_menu(entry, self.view.viewport().mapToGlobal(at))

@@ -1,12 +1,14 @@
-"""The odds before a roll: both charts, and the same figures as text."""
+"""The odds before a roll: the charts, each target's choices, and the same figures as text."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedLayout
 
+from companion.gameplay.views import PlannedView
 from companion.gui.context import Context
 from companion.gui.views.odds_view import OddsView
+from companion.gui.views.target_rows import TargetRows
 from companion.gui.widgets.basic import Line, button, label, named
-from companion.gui.widgets.layouts import Card, column, row
+from companion.gui.widgets.layouts import Card, SnugArea, column, row
 from companion.systems.report import figure_lines, outcome_lines, spread_lines
 
 
@@ -14,59 +16,70 @@ class OddsCard(Card):
     def __init__(self, context: Context) -> None:
         super().__init__("odds")
         self._context = context
-        self.charts = OddsView(context.theme)
-        self.caption = Line(role="muted")
+        self.charts, self.targets = OddsView(context.theme), TargetRows(context)
+        self.title, self.caption = Line(role="heading", least=0.9), Line(role="small")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.problem = label(role="name", wrap=True)
         self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.text = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Odds as text")
         self.as_text = button(
-            "As text", self._refresh, "quiet", "Show the same figures as text, for reading or copying."
+            "As text", self.refresh, "quiet", "Show the same figures as text, for reading or copying."
         )
         self.as_text.setCheckable(True)
 
         self._pages = QStackedLayout()
         for page in (self.charts, self.text, self.problem):
             self._pages.addWidget(page)
-        header = row(label("Odds before you roll", "heading"), self.caption, self.as_text, grow=self.caption)
-        self.fill(column(header, self._pages, grow=self._pages))
-        context.forecast.changed.connect(self._refresh)
-        context.play.shown_changed.connect(self._refresh)
-        self._refresh()
+        self._target_area = SnugArea(self.targets)
+        header = row(self.title, self.caption, self.as_text, grow=self.title)
+        self.fill(column(header, self._pages, self._target_area, gap=4, grow=self._pages))
+        context.odds.changed.connect(self.refresh)
+        context.results.shown_changed.connect(self._mark)
 
     def copy(self) -> None:
-        QApplication.clipboard().setText(self._words())
+        QApplication.clipboard().setText(self._words(self._context.odds.view(gm=True)))
 
-    def _refresh(self) -> None:
-        forecast = self._context.forecast
-        odds, compared = forecast.odds, forecast.compared
+    def refresh(self) -> None:
+        model, roll = self._context.odds, self._context.selection.roll
+        view = model.view(gm=True)
+        odds, compared = view.odds, model.compared
         if not (odds and compared and odds.comparable_with(compared)):
             compared = None
-        self.caption.setText(forecast.caption if compared and not self.as_text.isChecked() else "")
+        self.title.setText(view.heading if roll.what or roll.targets else "Odds before you roll")
+        # Whose roll it is matters more than what the outline means, so the caption waits for room.
+        room = self.width() - self.as_text.width() - self.title.sizeHint().width() - 48
+        fits = self.caption.fontMetrics().horizontalAdvance(model.caption) < room
+        self.caption.setText(model.caption if compared and fits and not self.as_text.isChecked() else "")
+        self.targets.show_roll(roll, odds)
+        self._target_area.setVisible(self.targets.count > 0)
         if odds is None:
-            self.problem.setText(forecast.problem)
+            self.problem.setText(view.instead)
             self._pages.setCurrentWidget(self.problem)
         elif self.as_text.isChecked():
-            self.text.setPlainText(self._words())
+            self.text.setPlainText(self._words(view))
             self._pages.setCurrentWidget(self.text)
         else:
-            self.charts.show_odds(odds, self._context.desk.effects, compared, forecast.previewing, self._marked())
+            # Those who answer have their odds in their own rows.
+            with_parts = not (roll.targets and roll.targeting and roll.targeting.answer)
+            self.charts.show_odds(odds, view.effects, compared, model.previewing, self._marked(), with_parts)
             self._pages.setCurrentWidget(self.charts)
 
+    def _mark(self) -> None:
+        self.charts.mark(self._marked())
+
     def _marked(self) -> int | None:
-        """The roll on show, if it was made with the setup that is charted."""
-        entry, desk = self._context.play.shown, self._context.desk
-        if not (
-            entry and entry.roll and entry.system == desk.game.id and desk.game.salvage(entry.roll.setup) == desk.setup
-        ):
+        """The roll on show, if it is this character's and was made with the setup that is charted."""
+        entry, roll = self._context.results.shown, self._context.selection.roll
+        if not (entry and entry.roll):
+            return None
+        same_roll = (entry.character_id, entry.system, entry.what) == (roll.character.id, roll.game.id, roll.what)
+        if not same_roll or roll.game.salvage(entry.roll.setup) != roll.setup:
             return None
         return entry.roll.total if entry.roll.margin is None else entry.roll.margin
 
-    def _words(self) -> str:
-        forecast = self._context.forecast
-        if forecast.odds is None or forecast.check is None:
-            return forecast.problem
-        heading = [f"{self._context.desk.game.title}: {forecast.check.formula}", forecast.check.why]
-        summary = figure_lines if forecast.odds.of_totals else outcome_lines
-        lines = [*filter(None, heading), "", *summary(forecast.odds, self._context.desk.effects)]
-        return "\n".join([*lines, "", *spread_lines(forecast.odds.spread)] if forecast.odds.spread else lines)
+    def _words(self, view: PlannedView) -> str:
+        if view.odds is None:
+            return view.instead
+        summary = figure_lines if view.odds.of_totals else outcome_lines
+        lines = [*filter(None, [f"{view.heading}: {view.formula}", view.why]), "", *summary(view.odds, view.effects)]
+        return "\n".join([*lines, "", *spread_lines(view.odds.spread)] if view.odds.spread else lines)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from companion.gui.charts.figures import FigureTiles
 from companion.gui.charts.outcomes import OutcomeChart
 from companion.gui.charts.rows import Row, RowsChart
 from companion.gui.charts.spread import SpreadChart
@@ -12,7 +13,7 @@ from companion.gui.widgets.basic import Line, label, named
 from companion.gui.widgets.layouts import clear, column, row
 from companion.systems.effects import Effects
 from companion.systems.odds import Odds
-from companion.systems.report import damage_words, figure_lines
+from companion.systems.report import damage_words, grouped_parts, named_figures
 
 _MOST_EFFECT_SHOWN = 270
 _LEAST_HEIGHT = 290  # Below this, as with large text in a small window, the outcomes need all the room.
@@ -27,9 +28,8 @@ class OddsView(QWidget):
         self._theme, self._brief = theme, brief
         self.spread = SpreadChart(theme)
         self.at_least: SpreadChart | None = None
-        self.figures = Line(role="steps", least=0.7)
-        self.figures.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        self._spread_title, self._at_least_title = Line(role="muted"), Line("At least", "muted")
+        self.figures = FigureTiles(theme)
+        self._spread_title, self._at_least_title = Line(role="small"), Line("At least", "small")
         self._effects = row(gap=10)
         self._texts: list[str] = []
         self._last: tuple[Odds, int | None] | None = None
@@ -41,7 +41,7 @@ class OddsView(QWidget):
             self._spread_title,
             self.spread,
             self._at_least_title,
-            gap=2,
+            gap=4,
         )
         self._layout.setStretchFactor(self.outcomes, 8)
         self._layout.setStretchFactor(self.spread, 4)
@@ -54,6 +54,7 @@ class OddsView(QWidget):
         compared: Odds | None = None,
         previewing: bool = False,
         marked: int | None = None,
+        with_parts: bool = True,
     ) -> None:
         self._last = odds, marked
         self.outcomes.setVisible(odds.by_outcome)
@@ -61,14 +62,24 @@ class OddsView(QWidget):
             self.outcomes.show_odds(odds, compared, previewing)
         texts = {outcome.label: effects.get(outcome.id, "") for outcome in (odds.weights if effects else ())}
         self._show_effects([text if odds.overall or not text else f"{name}: {text}" for name, text in texts.items()])
-        self.parts.show_rows([Row(name, part, damage_words(part, effects)) for name, part in odds.parts])
-        self.parts.setVisible(bool(odds.parts))
-        self._layout.setStretchFactor(self.parts, 2 + min(7, len(odds.parts)))
-        self.figures.setText("   ·   ".join(figure_lines(odds, effects)))
-        self.figures.setVisible(bool(self.figures.text()))
+        groups = grouped_parts(odds) if with_parts else []
+        self.parts.show_rows([Row(names, part, damage_words(part, effects)) for names, part in groups])
+        self.parts.setVisible(bool(groups))
+        self._layout.setStretchFactor(self.parts, 2 + min(7, len(groups)))
+        self.figures.show_figures(named_figures(odds, effects))
+        self.figures.setVisible(bool(self.figures.figures))
         self._show_spread(odds, marked)
 
+    def mark(self, marked: int | None) -> None:
+        """Points at the total that was rolled, or at none."""
+        if self._last and self._last[1] != marked:
+            self._last = self._last[0], marked
+            self._show_spread(*self._last)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._brief:
+            self.figures.zoom = max(1, self.height() / 290 / self._theme.scale)
+            self.figures.updateGeometry()
         if self._last:
             self._show_spread(*self._last)
 

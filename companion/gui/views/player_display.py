@@ -1,9 +1,10 @@
 """A second window for the players, to be read from across the room."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QMouseEvent, QResizeEvent, QShortcut
+from PySide6.QtGui import QKeySequence, QMouseEvent, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from companion.gameplay.views import Audience, roll_view
 from companion.gui.context import Context
 from companion.gui.views.odds_view import OddsView
 from companion.gui.views.result_view import ResultView
@@ -11,7 +12,7 @@ from companion.gui.widgets.basic import Line, label
 from companion.gui.widgets.layouts import Card, column, row
 
 # Text sizes, as hundredths of the window's height.
-_SIZES = {"formula": 7.5, "heading": 4.5, "steps": 3.8, "effect": 3, "title": 6}
+_SIZES = {"formula": 6.5, "heading": 4.2, "effect": 3.4, "title": 6}
 
 
 class PlayerDisplay(QWidget):
@@ -24,7 +25,7 @@ class PlayerDisplay(QWidget):
         self.setProperty("role", "window")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-        self.who, self.formula = Line(role="formula", least=0.6), Line(role="formula", least=0.5)
+        self.who, self.formula = Line(role="formula", least=0.5), Line(role="heading", least=0.6)
         self.chart, self.instead = OddsView(context.theme, brief=True), label(role="title", wrap=True)
         self.instead.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedLayout()
@@ -40,20 +41,23 @@ class PlayerDisplay(QWidget):
         self.setLayout(layout)
         QShortcut(QKeySequence("F11"), self, self._toggle_full_screen)
         QShortcut(QKeySequence("Esc"), self, self.showNormal)
-        context.forecast.changed.connect(self._show_odds)
-        context.play.latest_changed.connect(self._show_result)
-        self._show_odds()
-        self._show_result(fresh=False)
+        context.odds.changed.connect(self._show_odds)
+        context.results.latest_changed.connect(self._show_result)
+        context.campaign.table_changed.connect(self._show_result)
         self.setMinimumSize(480, 320)  # Or text that has grown with the window would keep it from shrinking.
         self.resize(960, 600)
         if others := [screen for screen in parent.screen().virtualSiblings() if screen is not parent.screen()]:
             self.move(others[0].availableGeometry().topLeft())
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_odds()
+        self._show_result()
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._toggle_full_screen()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._last.setFixedHeight(self.height() * 36 // 100)
+        self._last.setFixedHeight(self.height() * 34 // 100)
         unit = min(self.height(), self.width() / 1.5) / 100
         self.setStyleSheet(
             "".join(f'QLabel[role="{r}"] {{ font-size: {int(s * unit)}px; }}' for r, s in _SIZES.items())
@@ -63,17 +67,20 @@ class PlayerDisplay(QWidget):
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _show_odds(self) -> None:
-        desk, forecast = self._context.desk, self._context.forecast
-        self.who.setText("" if desk.veiled else f"{desk.character.name} · {desk.move.what or desk.game.title}")
-        self.formula.setText(forecast.check.formula if forecast.check and not desk.veiled else "")
-        if forecast.odds and not desk.veiled:
-            self.chart.show_odds(forecast.odds, desk.effects)
-            self._pages.setCurrentWidget(self.chart)
-        else:
-            self.instead.setText("The GM is rolling in secret." if desk.veiled else "")
-            self._pages.setCurrentWidget(self.instead)
+        if not self.isVisible():
+            return
+        view = self._context.odds.view(gm=False)
+        self.who.setText(" · ".join(filter(None, [view.who, view.heading])))
+        self.formula.setText(view.formula)
+        self.instead.setText(view.instead)
+        if view.odds:
+            self.chart.show_odds(view.odds, view.effects, with_parts=not view.odds.overall)
+        self._pages.setCurrentWidget(self.chart if view.odds else self.instead)
 
-    def _show_result(self, fresh: bool) -> None:
-        entry = self._context.play.latest
-        self.title.setText((entry.title if entry.roll else entry.who) if entry else "")
-        self.result.show_entry(entry, fresh and self._context.settings.now.tumble)
+    def _show_result(self, fresh: bool = False) -> None:
+        if not self.isVisible():
+            return
+        entry = self._context.results.latest
+        view = roll_view(entry, Audience(self._context.campaign.table)) if entry else None
+        self.title.setText(view.title if view else "")
+        self.result.show_roll(view, fresh and self._context.settings.now.tumble)

@@ -1,48 +1,71 @@
 """The roll on show, and what can be done with it."""
 
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
+
+from companion.gameplay.views import Audience, roll_view
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.views.result_view import ResultView
-from companion.gui.widgets.basic import Line, button, menu_button, named
-from companion.gui.widgets.layouts import Card, column, row
+from companion.gui.widgets.basic import Line, button, named
+from companion.gui.widgets.layouts import Card, column, holder, row
+from companion.systems.rolling import ACTOR, OPPONENT
+
+_REROLL_HELP = "Our ruling: all of that side’s dice are rolled again, and the new result stands."
 
 
 class ResultCard(Card):
     def __init__(self, context: Context, commands: RollCommands) -> None:
         super().__init__("result")
-        self._context = context
-        play = context.play
-        self.title, self.refusal = Line(role="heading"), Line(role="muted")
+        self._context, self._commands = context, commands
+        results = context.results
+        self.title, self.refusal = Line(role="heading", least=0.85), Line(role="muted", least=0.85)
+        self.refusal.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.view = ResultView(context.theme, "Set your modifiers, then press Roll or Ctrl+R.")
-        self.reroll = button("Re-roll", commands.reroll)
-        self.amend = button("Amend", commands.amend, tip="Keep the dice and change the modifiers (A).")
-        self.peek = button("Peek", tip="Hold this, or F9, to see the result.")
-        self.peek.pressed.connect(lambda: play.peek(True))
-        self.peek.released.connect(lambda: play.peek(False))
-        self.reveal = button("Reveal", play.reveal, tip="Show this result to everyone, for good.")
-        self.more = menu_button(
-            "More", commands.menu, tip="Void this roll, write a note, copy it, or restore its setup."
+        self.rerolls: dict[str, QPushButton] = {
+            side: button("", commands.on_shown(partial(commands.reroll, side=side)), "compact")
+            for side in (ACTOR, OPPONENT)
+        }
+        self.amend = button(
+            "Amend", commands.on_shown(commands.amend), "compact", "Keep the dice and change the modifiers (A)."
         )
-        header = row(
-            self.title, self.refusal, self.peek, self.reveal, self.reroll, self.amend, self.more, grow=self.title
+        self.peek = button("Peek", role="compact", tip="Hold this, or F9, to see the result.")
+        self.peek.pressed.connect(lambda: results.peek(True))
+        self.peek.released.connect(lambda: results.peek(False))
+        self.reveal = button(
+            "Reveal", commands.on_shown(commands.reveal), "compact", "Show this result to everyone, for good."
         )
-        self.fill(column(header, self.view, gap=0, grow=self.view))
-        play.shown_changed.connect(self._refresh)
-        self._refresh(fresh=False)
+        self.more = button(
+            "More", self._offer_menu, "compact", "Void this roll, write a note, copy it, or restore its setup."
+        )
+        header = row(self.title, self.peek, self.reveal, self.amend, self.more, grow=self.title)
+        self._footer = holder(row(self.refusal, *self.rerolls.values(), grow=self.refusal))
+        self.fill(column(header, self.view, self._footer, gap=0, grow=self.view))
+        results.shown_changed.connect(self.refresh)
+        context.campaign.table_changed.connect(self.refresh)
 
-    def _refresh(self, fresh: bool) -> None:
-        entry = self._context.play.shown
-        seen = self._context.play.peeked or entry
-        self.view.show_entry(seen, fresh and self._context.settings.now.tumble)
-        self.title.setText(", ".join([seen.title if seen.roll else seen.who, *seen.marks]) if seen else "Result")
+    def refresh(self, fresh: bool = False) -> None:
+        entry = self._context.results.shown
+        seen = self._context.results.peeked or entry
+        view = roll_view(seen, Audience(self._context.campaign.table, gm=True)) if seen else None
+        title = ", ".join([view.title, *view.marks]) if view else "Result"
+        named(self.title, "", title).setText(title)
         for secret_only in (self.peek, self.reveal):
             secret_only.setVisible(bool(entry and entry.secret))
         self.amend.setVisible(bool(entry and not entry.edit_refusal))
         self.more.setVisible(entry is not None)
-        name = entry.roll.reroll if entry and entry.roll else ""
-        refusal = entry.reroll_refusal if entry and name else ""
-        self.refusal.setText(refusal)
-        self.reroll.setVisible(bool(name))
-        self.reroll.setEnabled(not refusal)
-        self.reroll.setText(name)
-        named(self.reroll, name, refusal or "Our ruling: all the dice are rolled again, and the new result stands.")
+        offers = {offer.side: offer for offer in view.rerolls} if view and entry and not entry.secret else {}
+        self._footer.setVisible(bool(offers))
+        self.refusal.setText(offers[ACTOR].refusal if offers else "")
+        for side, pressable in self.rerolls.items():
+            pressable.setVisible(side in offers)
+            if offer := offers.get(side):
+                pressable.setEnabled(not offer.refusal)
+                named(pressable, offer.label, offer.refusal or _REROLL_HELP).setText(offer.label)
+        self.view.show_roll(view, fresh and self._context.settings.now.tumble)
+
+    def _offer_menu(self) -> None:
+        if entry := self._context.results.shown:
+            self._commands.offer_menu(entry, self.more.mapToGlobal(self.more.rect().bottomLeft()))

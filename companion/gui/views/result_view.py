@@ -1,19 +1,29 @@
-"""A roll's dice, its outcome in large words, and the arithmetic."""
+"""A roll's dice, its outcome in large words, what it does, and the arithmetic in small ones."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from companion.gameplay.views import RollView
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import Line, label, set_tone
+from companion.gui.widgets.basic import Line, html_text, label, set_tone
 from companion.gui.widgets.dice import DiceView
 from companion.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
-from companion.storage.entry import Entry
+from companion.systems.rolling import ACTOR
 
 _MOST_SHOWN = 1500
 _LONG_SUM = 120
-# The sizes of the outcome and of the lines below it, as shares of the view's height, from the roomiest down.
-_SIZES = ((0.42, 0.13), (0.34, 0.12), (0.27, 0.11), (0.22, 0.1), (0.19, 0.085), (0.16, 0.07), (0.14, 0.055))
+_DICE_SHARE, _WORDS_SHARE = 1, 2
+# The sizes of the outcome, of what it does and of the arithmetic, as shares of the view's height, roomiest first.
+_SIZES = (
+    (0.38, 0.17, 0.115),
+    (0.32, 0.15, 0.11),
+    (0.27, 0.13, 0.1),
+    (0.22, 0.115, 0.095),
+    (0.19, 0.1, 0.085),
+    (0.16, 0.08, 0.07),
+    (0.14, 0.06, 0.055),
+)
 _SMALLEST_PIXELS = 11
 
 
@@ -23,38 +33,34 @@ class ResultView(QWidget):
     def __init__(self, theme: Theme, waiting: str) -> None:
         super().__init__()
         self._theme, self._waiting = theme, waiting
-        self._to_fit = ""
+        self._long_sum = False
         self.dice = DiceView(theme)
         self.outcome = Line(role="outcome", least=0.35)
-        self.steps, self.remarks = label(wrap=True), label(role="muted", wrap=True)
+        self.results, self.steps = label(wrap=True), label(role="muted", wrap=True)
         self.steps.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        words = scrolling(holder(column(STRETCH, self.outcome, self.steps, self.remarks, STRETCH, gap=0)))
+        words = scrolling(holder(column(STRETCH, self.outcome, self.results, self.steps, STRETCH, gap=0)))
         words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         layout = row(self.dice, words, gap=16)
-        layout.setStretch(0, 4)
-        layout.setStretch(1, 7)
+        layout.setStretch(0, _DICE_SHARE)
+        layout.setStretch(1, _WORDS_SHARE)
         self.setLayout(layout)
 
-    def show_entry(self, entry: Entry | None, tumble: bool) -> None:
-        roll = entry.roll if entry else None
-        if entry and roll:
-            outcome, steps = roll.label, "\n".join(entry.lines)
-            if long_sum := len(roll.steps[0]) > _LONG_SUM:
-                steps = f"{roll.summary}\n{steps}"
-            remarks = [*entry.amendments, entry.note]
-        else:
-            outcome, steps = ("Rolled in secret", "") if entry else ("Ready to roll", self._waiting)
-            remarks, long_sum = [], False
-        voided = bool(entry and entry.voided)
-        self.dice.show_hands(roll.hands if roll else (), tumble and roll is not None)
-        self.dice.setVisible(roll is not None)
-        self.outcome.setText(f"Voided: {outcome}" if voided else outcome)
-        set_tone(self.outcome, roll.tone if roll and not voided else "muted")
-        self.steps.setText(steps if len(steps) <= _MOST_SHOWN else f"{steps[: _MOST_SHOWN - 40]} … {steps[-37:]}")
-        self.remarks.setText("\n".join(filter(None, remarks)))
-        self.remarks.setVisible(bool(self.remarks.text()))
-        # A hundred dice are not worth shrinking the outcome for: they scroll.
-        self._to_fit = "\n\n" if long_sum else f"{steps}\n{self.remarks.text()}".strip()
+    def show_roll(self, roll: RollView | None, tumble: bool) -> None:
+        outcome, results, steps = _words(roll) if roll else ("Ready to roll", [], [self._waiting])
+        hands = roll.hands if roll else ()
+        # Against a team, the members' totals are in the words, and their dice would be too small to read.
+        if roll and roll.grouped and roll.detail:
+            hands = tuple(hand for hand in hands if hand.owner == ACTOR)
+        self.dice.show_hands(hands, tumble and bool(hands))
+        self.dice.setVisible(bool(hands))
+        self.outcome.setText(f"Voided: {outcome}" if roll and roll.voided else outcome)
+        set_tone(self.outcome, roll.tone if roll and not roll.voided else "muted")
+        self._long_sum = any(len(step) > _LONG_SUM for step in steps[:2])
+        for words, lines in ((self.results, results), (self.steps, steps)):
+            text = "\n".join(lines)
+            words.setText(text if len(text) <= _MOST_SHOWN else f"{text[: _MOST_SHOWN - 40]} … {text[-37:]}")
+            words.setVisible(bool(text))
+        self.setToolTip("".join(map(html_text, roll.steps)) if roll and roll.grouped else "")
         if self.isVisible():
             self._fit()
 
@@ -65,13 +71,35 @@ class ResultView(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        text, height = self._to_fit, self.height()
-        room = QRectF(0, 0, (self.width() - 16) * (11 if self.dice.isHidden() else 7) // 11 - 4, 0)
+        share = 1 if self.dice.isHidden() else _WORDS_SHARE / (_DICE_SHARE + _WORDS_SHARE)
+        room, height = QRectF(0, 0, (self.width() - 16) * share - 6, 0), self.height()
+        # A hundred dice are not worth shrinking the outcome for: they scroll.
+        texts = ["X", self.results.text(), "\n\n" if self._long_sum else self.steps.text()]
         for shares in _SIZES:
-            large, small = (max(_SMALLEST_PIXELS, int(share * height)) for share in shares)
-            headline, lines = (self._theme.metrics(size / self._theme.scale) for size in (large, small))
-            if headline.height() + lines.boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() + 4 <= height:
+            sizes = [max(_SMALLEST_PIXELS, int(share * height)) for share in shares]
+            needed = sum(
+                self._theme.metrics(size / self._theme.scale)
+                .boundingRect(room, Qt.TextFlag.TextWordWrap, text)
+                .height()
+                + 2
+                for size, text in zip(sizes, texts, strict=True)
+                if text
+            )
+            if needed <= height:
                 break
-        for words, size in ((self.outcome, large), (self.steps, small), (self.remarks, small)):
+        for words, size in zip((self.outcome, self.results, self.steps), sizes, strict=True):
             if words.styleSheet() != (sheet := f"font-size: {size}px"):
                 words.setStyleSheet(sheet)
+
+
+def _words(roll: RollView) -> tuple[str, list[str], list[str]]:
+    """The outcome, what it does, and the small print. A grouped result leaves each member's sum to the tooltip."""
+    if roll.secret:
+        return "Rolled in secret", [], []
+    if roll.grouped:
+        summary = [] if roll.detail else [roll.summary]
+        return f"{roll.label} {roll.detail}".strip(), list(roll.results), [*summary, *roll.remarks]
+    steps = list(roll.steps)
+    if not steps or len(steps[0]) > _LONG_SUM or (roll.with_others and len(roll.hands) < 2):
+        steps.insert(0, roll.summary)
+    return roll.label, list(filter(None, [roll.detail, *roll.results])), [*steps, *roll.remarks]

@@ -1,139 +1,167 @@
-"""The row of characters, and the grid of the chosen one's saved rolls."""
+"""The roster: heroes and foes. A click on a name chooses who rolls, and the ring beside it makes them a target."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
-from companion.exchange.steel_compendium import setup_at
+from companion.gameplay.selection import Selection
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.context import Context
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import button, label, literal, menu_button, named, restyle
-from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row, scrolling
-from companion.storage.characters import Character, SavedRoll
-from companion.systems.games.power_roll import GAME as POWER_ROLL
+from companion.gui.widgets.basic import button, label, named
+from companion.gui.widgets.layouts import STRETCH, Card, clear, column, holder, row, scrolling
+from companion.gui.widgets.names import SMALL
+from companion.gui.widgets.rows import RowButton
+from companion.storage.characters import GM_ID, Character
+
+_ROW, _RING, _ROOM_FOR_NAME = 38, 34, 133
 
 
-def _chip(theme: Theme, name: str, room: float, tip: str, chosen: Callable[[], object], menu: QMenu) -> QPushButton:
-    chip = button(name, chosen, "chip", tip)
-    chip.setCheckable(True)
-    chip.setText(literal(theme.metrics(14).elidedText(name, Qt.TextElideMode.ElideRight, theme.px(room))))
+class _Ring(RowButton):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, on, centre = self.theme, self.isChecked(), QRectF(self.rect()).center()
+        outline = "focus" if self.hasFocus() or self.underMouse() else "accent" if on else "line"
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(theme[outline], 2 if self.hasFocus() else 1))
+            painter.setBrush(theme["accent" if on else "card"])
+            painter.drawEllipse(centre, theme.px(14), theme.px(14))
+            painter.setPen(QPen(theme["on_accent" if on else "muted"], 1.6))
+            painter.drawEllipse(centre, theme.px(7), theme.px(7))
+            if on:
+                painter.setBrush(theme["on_accent"])
+                painter.drawEllipse(centre, theme.px(3), theme.px(3))
 
-    def offer_menu() -> None:
-        chosen()
-        menu.popup(QCursor.pos())
 
-    chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-    chip.customContextMenuRequested.connect(offer_menu)
-    return chip
+class _Name(RowButton):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, _ROW)
+        self.ring = _Ring(theme, _RING)
+        self.ring.setParent(self)
+        self._lines = ("", "")
+
+    def show_lines(self, name: str, detail: str) -> None:
+        if (name, detail) != self._lines:
+            self._lines = name, detail
+            named(self, name, ". ".join(filter(None, [name, detail, "Click to roll as them; right-click for more."])))
+            named(self.ring, f"Target {name}", f"Make {name} a target, or let them go.")
+            self.updateGeometry()
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        """A long name takes a second line."""
+        (name, detail), theme = self._lines, self.theme
+        long = detail and theme.metrics(SMALL).horizontalAdvance(name) > theme.px(_ROOM_FOR_NAME)
+        return super().sizeHint() + QSize(0, theme.px(10) if long else 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        size = self.theme.px(_RING)
+        self.ring.setGeometry(self.width() - size - 2, (self.height() - size) // 2, size, size)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        (name, detail), theme = self._lines, self.theme
+        area = QRectF(self.rect()).adjusted(8, 2, -theme.px(_RING) - 2 if self.ring.isVisible() else -6, -2)
+        with QPainter(self) as painter:
+            self.draw_background(painter)
+            if detail:
+                self.write(painter, area.adjusted(0, 0, 0, -theme.px(15)), name, 14)
+                self.write(painter, area.adjusted(0, area.height() - theme.px(16), 0, 0), detail, SMALL, muted=True)
+            else:
+                self.write(painter, area, name, 14)
 
 
-class CharacterRow(QWidget):
-    def __init__(self, context: Context, commands: CharacterCommands) -> None:
+class _Side(QWidget):
+    def __init__(self, context: Context, commands: CharacterCommands, foes: bool) -> None:
         super().__init__()
-        self._context, self._commands = context, commands
-        self._listed: list[Character] = []
-        self._chips: list[QPushButton] = []
-        self._row = row(gap=8)
-        add = named(button("+", commands.add, "chip"), "Add a character", "Add a character (Ctrl+N).")
-        self._monsters = button("Monsters…", commands.find_monsters, "chip", "Bring monsters to the table (Ctrl+M).")
-        self._area = scrolling(holder(row(self._row, add, self._monsters, STRETCH, gap=8)))
-        self._area.setObjectName("characters")
-        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setLayout(row(self._area))
-        context.desk.changed.connect(self._refresh)
-        self._refresh()
+        self._context, self._commands, self._foes = context, commands, foes
+        self._rows: dict[int, _Name] = {}
+        self._column = column(gap=0)
+        title, one = ("Foes", "foe") if foes else ("Heroes", "hero")
+        self._all = named(
+            button("All", self._target_all, "quiet"), f"Target all {title.lower()}", "Make them all targets, or none."
+        )
+        self._all.setCheckable(True)
+        self._monsters = button("Monsters…", commands.find_monsters, "quiet", "Bring monsters to the table (Ctrl+M).")
+        add = named(button("+", partial(commands.add, foes), "quiet"), f"Add a {one}", f"Add a {one}.")
+        header = row(label(title, "heading"), STRETCH, self._monsters, self._all, add, gap=0)
+        header.setContentsMargins(8, 0, 0, 0)
+        self.setLayout(column(header, self._column, gap=2))
+
+    @property
+    def characters(self) -> list[Character]:
+        return [each for each in self._context.selection.now.table.at_table.values() if each.foe == self._foes]
+
+    @property
+    def rings(self) -> list[_Ring]:
+        return [name.ring for name in self._rows.values() if name.ring.isVisible()]
+
+    def refresh(self, selection: Selection) -> None:
+        characters, system = self.characters, selection.game.id
+        if [each.id for each in characters] != list(self._rows):
+            clear(self._column)
+            self._rows = {each.id: self._row(each.id) for each in characters}
+        roll = selection.resolved
+        targets = set(roll.members.values())
+        for character in characters:
+            name = self._rows[character.id]
+            detail = "" if character.id == GM_ID else selection.game.table.sheet_line(character.stats_in(system))
+            name.show_lines(character.name, detail)
+            newly_chosen = character is selection.character and not name.isChecked()
+            name.setChecked(character is selection.character)
+            name.ring.setVisible(selection.can_target(character.id))
+            name.ring.setChecked(character.id in targets)
+            if newly_chosen:
+                name.come_into_view()
+        reachable = {each.id for each in characters if selection.can_target(each.id)}
+        self._all.setVisible(len(reachable) > 1 and bool(roll.targeting and roll.targeting.most > 1))
+        self._all.setChecked(reachable <= targets)
+        self._monsters.setVisible(self._foes and selection.table.has_monsters)
+
+    def _row(self, character_id: int) -> _Name:
+        name, selection = _Name(self._context.theme), self._context.selection
+        name.clicked.connect(lambda: selection.choose(lambda now: now.with_character(character_id)))
+        name.menu_wanted.connect(partial(self._commands.offer_menu, character_id))
+        name.ring.menu_wanted.connect(name.menu_wanted)
+        name.ring.clicked.connect(lambda on: selection.adjust(lambda now: now.with_targeted([character_id], not on)))
+        self._column.addWidget(name)
+        return name
+
+    def _target_all(self) -> None:
+        """Those on the other side are let go, so that "all" never hits friends who were left ringed."""
+        ids, on = [each.id for each in self.characters], self._all.isChecked()
+        self._context.selection.adjust(lambda now: (now.with_targets(()) if on else now).with_targeted(ids, on))
+
+
+class RosterCard(Card):
+    """It appears with the first character."""
+
+    def __init__(self, context: Context, commands: CharacterCommands) -> None:
+        super().__init__("roster")
+        self._context = context
+        self._sides = [_Side(context, commands, foes) for foes in (False, True)]
+        layout = column(scrolling(holder(column(*self._sides, STRETCH, gap=10))))
+        self.fill(layout)
+        layout.setContentsMargins(4, 10, 4, 6)
+        context.selection.changed.connect(self.refresh)
 
     def choose(self, index: int) -> None:
-        if index < len(self._listed):
-            self._context.desk.choose_character(self._listed[index].id)
-            self._area.ensureWidgetVisible(self._chips[index])
+        """Chooses who rolls by their place in the roster."""
+        listed = [each.id for side in self._sides for each in side.characters]
+        if index < len(listed):
+            self._context.selection.choose(lambda now: now.with_character(listed[index]))
 
-    def _refresh(self) -> None:
-        characters = self._context.live.seated
-        if characters != self._listed:
-            self._listed = characters
-            clear(self._row)
-            theme, tip = self._context.theme, "Roll as {}. Right-click to rename, move or delete."
-            self._chips = [
-                _chip(theme, each.name, 160, tip.format(each.name), partial(self.choose, index), self._commands.menu)
-                for index, each in enumerate(characters)
-            ]
-            for chip in self._chips:
-                self._row.addWidget(chip)
-        self._monsters.setVisible(any(each.monster for each in self._context.live.characters))
-        chosen = self._context.desk.character.id
-        for character, chip in zip(self._listed, self._chips, strict=True):
-            chip.setChecked(character.id == chosen)
+    def focus_targets(self) -> None:
+        """Gives the keyboard to the first ring that is on, or else to the first on the other side."""
+        own_side = self._sides[self._context.selection.now.character.foe]
+        rings = [ring for side in sorted(self._sides, key=lambda side: side is own_side) for ring in side.rings]
+        if rings:
+            max(rings, key=_Ring.isChecked).setFocus()
 
-
-class SavedRolls(QWidget):
-    def __init__(self, context: Context, commands: CharacterCommands) -> None:
-        super().__init__()
-        self._context, self._commands = context, commands
-        self._listed: tuple[SavedRoll, ...] = ()
-        self._chips: list[QPushButton] = []
-        self._grid = QGridLayout()
-        self._grid.setSpacing(5)
-        self._heading = label("Saved rolls", "heading")
-        save = named(
-            button("Save…", commands.save_new, "quiet"), "Save this roll", "Save this setup under a name (Ctrl+S)."
-        )
-        self._edit = named(
-            menu_button("Edit", commands.saved_menu, "quiet"),
-            "Edit the saved roll",
-            "Update, rename, move or delete it.",
-        )
-        self._scores: dict[str, int] = {}
-        self._score_row = row(gap=0)
-        self.setLayout(column(row(self._heading, STRETCH, self._edit, save, gap=0), self._grid, self._score_row, gap=2))
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        context.desk.changed.connect(self._refresh)
-        self._refresh()
-
-    def choose(self, index: int) -> None:
-        if index < len(self._listed):
-            with self._context.notice.explaining():
-                self._context.desk.choose_saved(self._listed[index])
-            self._refresh()
-
-    def _refresh(self) -> None:
-        desk = self._context.desk
-        if desk.character.rolls != self._listed:
-            self._listed = desk.character.rolls
-            clear(self._grid)
-            across = 3 if len(self._listed) > 2 and all(len(roll.name) < 10 for roll in self._listed) else 2
-            room = 262 / across - 12
-            self._chips = []
-            for index, roll in enumerate(self._listed):
-                tip = f"{roll.name}: {desk.games[roll.system].title if roll.system in desk.games else roll.system}"
-                chip = _chip(
-                    self._context.theme, roll.name, room, tip, partial(self.choose, index), self._commands.saved_menu
-                )
-                chip.setProperty("snug", True)
-                chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-                self._chips.append(chip)
-                self._grid.addWidget(chip, index // across, index % across)
-        self._list_scores(desk.character.characteristics)
-        saved = desk.saved
-        for roll, chip in zip(self._listed, self._chips, strict=True):
-            chip.setChecked(roll == saved)
-            restyle(chip, "elsewhere", roll.system != desk.game.id)
-        self._edit.setVisible(saved is not None)
-        self._heading.setText("Saved rolls" if self._listed else "No saved rolls")
-
-    def _list_scores(self, scores: dict[str, int]) -> None:
-        """A monster's characteristics, each of which sets up a roll with it."""
-        if scores != self._scores:
-            self._scores = scores
-            clear(self._score_row)
-            for name, score in scores.items():
-                load = partial(self._context.desk.load, POWER_ROLL.id, setup_at(score))
-                words = f"{name.capitalize()} {score:+}"
-                self._score_row.addWidget(
-                    named(button(f"{words[0]} {score:+}", load, "quiet"), words, f"Roll with {words}.")
-                )
+    def refresh(self) -> None:
+        selection = self._context.selection.now
+        self.setVisible(len(selection.table.present) > 1)
+        if not self.isHidden():
+            for side in self._sides:
+                side.refresh(selection)

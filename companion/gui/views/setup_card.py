@@ -1,73 +1,155 @@
-"""The left-hand card: the current game's controls, what they will roll, and the Roll button."""
+"""The card of what and how: the moves, and pinned below them the modifiers, what they will roll, and Roll."""
 
 import textwrap
-from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton, QSizePolicy, QWidget
 
+from companion.gameplay.comparing import option_text
+from companion.gameplay.selection import Selection
+from companion.gui.commands.characters import CharacterCommands
+from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
-from companion.gui.panel.form import Form
-from companion.gui.widgets.basic import Line, button, label, set_tone
-from companion.gui.widgets.layouts import Card, column, holder, row, scrolling
-from companion.systems.game import Game
+from companion.gui.panel.controls import ControlPanel
+from companion.gui.views.move_list import MoveList
+from companion.gui.widgets.basic import Line, button, html_text, label, named, set_tone
+from companion.gui.widgets.layouts import Card, SnugArea, clear, column, holder, row
 
-_MOST_WHY = 200
+_MOST_WHY = 110
+
+
+class _Reminder(QWidget):
+    """The rules in brief, where the controls leave room for all of it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._text = label("", "muted", wrap=True)
+        self._text.setParent(self)
+
+    def show_text(self, text: str) -> None:
+        if text != self._text.text():
+            self._text.setText(text)
+            self._place()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+
+    def _place(self) -> None:
+        height = self._text.heightForWidth(self.width())
+        self._text.setGeometry(0, 14, self.width(), height)
+        self._text.setVisible(height + 28 <= self.height())
 
 
 class SetupCard(Card):
-    def __init__(self, context: Context, saved_rolls: QWidget, enter_dice: Callable[[], object]) -> None:
+    def __init__(self, context: Context, characters: CharacterCommands, rolls: RollCommands) -> None:
         super().__init__("setup")
         self._context = context
-        self._forms: dict[Game, Form] = {}
-        self._stack = column(saved_rolls, gap=8)
+        self.who = Line(role="heading", least=0.9)
+        self._add = button("Add a character", partial(characters.add, False), "quiet", "Start a roster (Ctrl+N).")
+        save = named(
+            button("New move…", characters.moves.save_new, "quiet"),
+            "Save this roll",
+            "Keep this roll as a move (Ctrl+S).",
+        )
+        self._sheet = button("Sheet", characters.edit_chosen, "quiet", "Edit the stats and all the moves (Ctrl+E).")
+        self._kinds: dict[str, QPushButton] = {}
+        self._kind_group, self._kind_row = QButtonGroup(self), row(gap=5)
+        self._kind_holder = holder(self._kind_row)
+        self.moves, self._reminder = MoveList(context, characters.moves), _Reminder()
+
+        self.panel = ControlPanel(context.theme)
+        self.panel.edited.connect(context.selection.set_value)
+        self.panel.hovered.connect(lambda key, value: context.odds.preview(lambda now: now.with_value(key, value)))
+        self.panel.left.connect(context.odds.end_preview)
+        self.panel.entered.connect(rolls.roll)
+        self.panel.odds_wanted.connect(self._ask_odds)
+        self._priced: list[tuple[str, object]] = []
+        self._worths = context.new_worth_model(self)
+        self._worths.changed.connect(self._show_odds)
+
         self.formula = Line(role="formula", least=0.55)
-        self.why = label(role="muted", wrap=True)
-        self._misfits = label(role="effect", wrap=True)
-        set_tone(self._misfits, "bad")
-        for line in (self.formula, self.why, self._misfits):
+        self.why, self._notes = label(role="small", wrap=True), label(role="effect", wrap=True)
+        set_tone(self._notes, "bad")
+        for line in (self.formula, self.why, self._notes):
             line.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        self.roll = button("Roll", context.play.roll, "roll", "Roll these dice (Ctrl+R).")
-        self.real = button("Enter my dice…", enter_dice, tip="Type or click the faces of real dice (D).")
+        self.roll = button("Roll", rolls.roll, "roll", "Roll these dice (Ctrl+R).")
+        self.real = button("Enter my dice…", rolls.enter_dice, tip="Type or click the faces of real dice (D).")
         self.secret = button("Secret", tip="Hide the next result until you reveal it (S).")
         self.secret.setCheckable(True)
-        self.secret.clicked.connect(context.desk.keep_secret)
+        self.secret.clicked.connect(context.selection.set_secret)
+
+        self._pinned, self._divider = SnugArea(self.panel), QFrame()
+        self._divider.setObjectName("divider")
+        header = row(self.who, self._add, save, self._sheet, gap=0, grow=self.who)
+        summary = column(self.formula, self.why, self._notes, gap=0)
         ways = row(self.real, self.secret, grow=self.real)
-        controls = scrolling(holder(self._stack))
-        self.fill(
-            column(
-                controls, column(self.formula, self.why, self._misfits, gap=0), self.roll, ways, gap=5, grow=controls
-            )
+        layout = column(
+            header,
+            self._kind_holder,
+            self.moves,
+            self._divider,
+            self._pinned,
+            self._reminder,
+            summary,
+            self.roll,
+            ways,
+            gap=4,
         )
-        context.forecast.changed.connect(self._refresh)
-        self._refresh()
+        layout.setStretchFactor(self.moves, 1)
+        layout.setStretchFactor(self._reminder, 1)
+        self.fill(layout)
+        context.selection.changed.connect(self.refresh)
 
-    @property
-    def form(self) -> Form:
-        """Built at first use, so that starting pays for one game only."""
-        desk, forecast = self._context.desk, self._context.forecast
-        for game in [game for game in self._forms if desk.games.get(game.id) is not game]:
-            self._forms[game].hide()
-            self._forms.pop(game).deleteLater()
-        if desk.game not in self._forms:
-            form = self._forms[desk.game] = Form(desk.game, self._context.theme, self._context.live)
-            form.drafted.connect(desk.replace)
-            form.entered.connect(self._context.play.roll)
-            form.hovered.connect(forecast.preview)
-            form.left.connect(forecast.end_preview)
-            self._stack.addWidget(form)
-        return self._forms[desk.game]
+    def refresh(self) -> None:
+        selection, view = self._context.selection.now, self._context.odds.view(gm=True)
+        self.who.setText(selection.character.name)
+        alone = len(selection.table.present) == 1
+        self._add.setVisible(alone)
+        self._sheet.setVisible(not alone or bool(selection.moves))
+        self._show_kinds(selection)
+        self.moves.refresh(selection)
+        self._divider.setVisible(not self.moves.isHidden())
+        self._reminder.setVisible(self.moves.isHidden())
+        self._reminder.show_text(selection.game.reminder)
+        self.panel.show_controls(selection.controls, selection.game.sides, roomy=self.moves.isHidden())
+        self._ask_odds()
+        self.formula.setText(view.formula)
+        self.why.setText(
+            textwrap.shorten(view.why or "no modifiers", _MOST_WHY, placeholder="…") if view.formula else ""
+        )
+        self.why.setToolTip(html_text(view.why))
+        self._notes.setText("; ".join(view.notes[:2]) + ("; …" if len(view.notes) > 2 else ""))
+        self._notes.setVisible(bool(view.notes))
+        self.roll.setEnabled(bool(view.formula))
+        self.real.setEnabled(bool(view.formula))
+        self.secret.setChecked(selection.secret)
+        self.roll.setText("Roll in secret" if selection.secret else "Roll")
 
-    def _refresh(self) -> None:
-        current, check = self.form, self._context.forecast.check
-        current.show_setup(self._context.desk.draft)
-        for form in sorted(self._forms.values(), key=lambda form: form is current):
-            form.setVisible(form is current)
-        self.formula.setText(check.formula if check else "")
-        self.why.setText(textwrap.shorten(check.why or "no modifiers", _MOST_WHY, placeholder="…") if check else "")
-        self._misfits.setText("; ".join(self._context.desk.misfits))
-        self._misfits.setVisible(bool(self._misfits.text()))
-        self.roll.setEnabled(check is not None)
-        self.real.setEnabled(check is not None)
-        self.secret.setChecked(self._context.desk.secret)
-        self.roll.setText("Roll in secret" if self._context.desk.secret else "Roll")
+    def _show_kinds(self, selection: Selection) -> None:
+        kinds, control = selection.kinds, selection.game.table.kind
+        self._kind_holder.setVisible(bool(kinds))
+        if control and kinds:
+            if list(kinds) != list(self._kinds):
+                clear(self._kind_row)
+                self._kinds = {kind: self._kind_button(kind, text, control.help) for kind, text in kinds.items()}
+            self._kinds[selection.kind].setChecked(True)
+
+    def _kind_button(self, kind: str, text: str, help_text: str) -> QPushButton:
+        choose = partial(self._context.selection.choose, lambda now: now.with_kind(kind))
+        pressable = button(text, choose, "toggle", help_text)
+        pressable.setCheckable(True)
+        pressable.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._kind_group.addButton(pressable)
+        self._kind_row.addWidget(pressable)
+        return pressable
+
+    def _ask_odds(self) -> None:
+        selection = self._context.selection.now
+        self._priced = self.panel.options_on_show()
+        self._worths.ask([selection.with_value(key, value).resolved for key, value in self._priced])
+        self._show_odds()
+
+    def _show_odds(self) -> None:
+        self.panel.show_odds(dict(zip(self._priced, map(option_text, self._worths.worths), strict=True)))

@@ -28,22 +28,32 @@ class Tabs(QTabBar):
         self.pages.addWidget(table)
         self._list()
         self.currentChanged.connect(self._choose)
-        context.library.changed.connect(self._list)
-        context.play.rolled_here.connect(self._follow_desk)
-        context.desk.chosen.connect(self._follow_desk)
+        context.campaign.table_changed.connect(self._list)
+        context.campaign.opened.connect(self._list)
+        context.results.rolled_here.connect(self.show_table)
+        context.selection.game_chosen.connect(self.show_table)
+
+    def choose(self, index: int) -> None:
+        """Each tab keeps its number when others are hidden."""
+        if index < self.count() and self.isTabVisible(index):
+            self.setCurrentIndex(index)
+
+    def show_table(self) -> None:
+        self.setCurrentIndex(self._systems.index(self._context.selection.now.game.id))
 
     def _list(self) -> None:
         """Homebrews come last, so that the other tabs keep their keys."""
-        desk, in_lab = self._context.desk, self.pages.currentIndex() > 0
-        titles = {system: desk.games[system].title for system in GAMES} | {_LAB: "Lab"}
-        titles |= {system: game.title for system, game in desk.games.items()}
+        selection, in_lab = self._context.selection.now, self.pages.currentIndex() > 0
+        table = selection.table
+        titles = {system: game.title for system, game in GAMES.items()} | {_LAB: "Lab"}
+        titles |= {system: game.title for system, game in table.games.items()}
         self._systems = list(titles)
         with QSignalBlocker(self):
             while self.count():
                 self.removeTab(0)
-            for title in titles.values():
-                self.addTab(literal(title))
-            self.setCurrentIndex(self._systems.index(_LAB if in_lab else desk.game.id))
+            for system, title in titles.items():
+                self.setTabVisible(self.addTab(literal(title)), system == _LAB or system in table.played_games)
+            self.setCurrentIndex(self._systems.index(_LAB if in_lab else selection.game.id))
 
     def _choose(self, index: int) -> None:
         context, system = self._context, self._systems[index]
@@ -53,9 +63,6 @@ class Tabs(QTabBar):
             self.lab = LabPage(context)
             self.pages.addWidget(self.lab)
         self.pages.setCurrentIndex(system == _LAB)
-        if system not in (_LAB, context.desk.game.id):
-            context.desk.choose_game(system)
-            context.play.show_last_of_game()
-
-    def _follow_desk(self) -> None:
-        self.setCurrentIndex(self._systems.index(self._context.desk.game.id))
+        if system not in (_LAB, context.selection.now.game.id):
+            context.selection.choose(lambda now: now.with_game(system))
+            context.results.show_last_of_game()

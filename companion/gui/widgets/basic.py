@@ -9,7 +9,6 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
-    QMenu,
     QPushButton,
     QSizePolicy,
     QStyledItemDelegate,
@@ -62,12 +61,6 @@ def button(text: str, clicked: Callable[[], object] | None = None, role: str = "
     if clicked:
         widget.clicked.connect(lambda: clicked())
     return named(widget, text, tip)
-
-
-def menu_button(text: str, menu: QMenu, role: str = "", tip: str = "") -> QPushButton:
-    """Unlike ``setMenu``, this does not hold up the caller while the menu is open."""
-    widget: QPushButton = button(text, lambda: menu.popup(widget.mapToGlobal(widget.rect().bottomLeft())), role, tip)
-    return widget
 
 
 def named(widget: W, name: str, tip: str = "") -> W:

@@ -14,6 +14,7 @@ from companion.systems.rolling import Hand
 
 _MOST_DRAWN = 30
 _MOST_DESCRIBED = 100
+_BETWEEN_HANDS = 12
 _TUMBLE_MS = 280
 
 
@@ -64,7 +65,7 @@ class DiceView(QWidget):
         if not self.hands:
             return
         count = len(self.hands)
-        caption = max(self._theme.px(14), self.height() // 10) if count > 1 else 0
+        caption = max(self._theme.px(14), self.height() // 10) if any(hand.owner for hand in self.hands) else 0
         most = min(_MOST_DRAWN, max(len(hand.dice) for hand in self.hands)) or 1
 
         def cell(across: int) -> tuple[float, float]:
@@ -72,9 +73,9 @@ class DiceView(QWidget):
 
         def die_size(across: int, rows: int) -> float:
             width, height = cell(across)
-            return min((width - caption * (across > 1)) / math.ceil(most / rows), (height - caption) / rows) * 0.85 ** (
-                rows > 1
-            )
+            return min(
+                (width - _BETWEEN_HANDS * (across > 1)) / math.ceil(most / rows), (height - caption) / rows
+            ) * 0.7 ** (rows > 1)
 
         across, rows = max(product(range(1, count + 1), range(1, 5)), key=lambda layout: die_size(*layout))
         (width, height), size, per_row = cell(across), die_size(across, rows), math.ceil(most / rows)
@@ -86,7 +87,8 @@ class DiceView(QWidget):
                 if caption:
                     painter.setFont(self._theme.font(caption * 0.8 / self._theme.scale))
                     painter.setPen(self._theme["muted"])
-                    painter.drawText(QRectF(left + 4, top, width - 8, caption), hand.owner or "Roller")
+                    owner = painter.fontMetrics().elidedText(hand.owner, Qt.TextElideMode.ElideRight, int(width) - 8)
+                    painter.drawText(QRectF(left + 4, top, width - 8, caption), owner)
                 self._draw_hand(painter, hand, QPointF(left, top + caption), size, per_row)
 
     def _turn(self) -> None:

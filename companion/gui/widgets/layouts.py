@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QLayout,
     QScrollArea,
+    QSizePolicy,
     QWidget,
 )
+
+from companion.gui.widgets.rows import RowButton
 
 GAP = 6
 GUTTER = 12
@@ -47,7 +50,31 @@ def holder(layout: QLayout) -> QWidget:
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea()
+    return _around(QScrollArea(), content)
+
+
+class SnugArea(QScrollArea):
+    """As tall as its content. It scrolls only if the window has no room for that, as with very large text."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self._content = content
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        _around(self, content)
+
+    def sizeHint(self) -> QSize:
+        return self._content.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 20)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return super().eventFilter(watched, event)
+
+
+def _around(area: QScrollArea, content: QWidget) -> QScrollArea:
     area.setWidgetResizable(True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -62,7 +89,7 @@ class Card(QFrame):
         self.setProperty("role", "card")
 
     def fill(self, layout: QLayout) -> None:
-        layout.setContentsMargins(16, GUTTER, 16, GUTTER)
+        layout.setContentsMargins(GUTTER, 10, GUTTER, GUTTER)
         self.setLayout(layout)
 
 
@@ -86,5 +113,6 @@ def _focusable(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     elif part and part.isVisible():
         if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
             yield part
+            yield from filter(QWidget.isVisible, part.findChildren(RowButton))
         else:
             yield from _focusable(part.widget() if isinstance(part, QScrollArea) else part.layout())

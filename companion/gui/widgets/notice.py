@@ -58,9 +58,9 @@ class Notice(QFrame):
             self.setGeometry(window.width() - width - 14, window.height() - height - GUTTER, width, height)
             self.raise_()
 
-    def withdraw(self, action: Callable[[], object]) -> None:
+    def withdraw(self, *offers: str) -> None:
         """Takes back an offer that would no longer do what it says."""
-        if self._action == action:
+        if self.offer.accessibleName() in offers:
             self.dismiss()
 
     def dismiss(self) -> None:

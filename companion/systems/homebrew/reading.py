@@ -9,7 +9,7 @@ from typing import Any
 
 from companion.errors import InputError, quoted
 from companion.systems.check import SUCCESS, TONES, Outcome
-from companion.systems.controls import OPPONENT_PREFIX, Choice, Control, Counter, Group, Number, Setup, Toggle
+from companion.systems.controls import OPPONENT_PREFIX, Choice, Control, Counter, Layer, Number, Setup, Toggle
 from companion.systems.game import MODE, Game
 from companion.systems.games.dice import side_of
 from companion.systems.homebrew import PREFIX
@@ -84,9 +84,13 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
     if key.startswith((OPPONENT_PREFIX, "no_")):
         raise section.mistake("key", f"a key cannot start with {OPPONENT_PREFIX} or no_. Choose another.")
     label = section.text("label", key.replace("_", " ").capitalize())
-    group = Group.FLEETING if section.switch("one_roll") else Group.SHEET
-    common: dict[str, Any] = {"key": key, "label": label, "help": section.text("help", label, 500), "group": group}
-    common["challenge"] = section.switch("challenge")
+    layer, challenge = Layer.MOVE, section.switch("challenge")
+    if section.switch("one_roll"):
+        layer = Layer.ROLL
+    elif challenge:
+        layer = Layer.SCENE
+    common: dict[str, Any] = {"key": key, "label": label, "help": section.text("help", label, 500)}
+    common |= {"layer": layer, "challenge": challenge}
     if kind == "toggle":
         return Toggle(**common, default=section.switch("default"), tone=section.one_of("tone", TONES, "mixed"))
     if kind == "choice":

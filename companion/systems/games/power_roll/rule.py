@@ -1,20 +1,20 @@
-"""The Power Roll, from MCDM Productions' design post "d10s!", and as released in Draw Steel."""
+"""How a Power Roll is made and judged, in each edition."""
 
 from bisect import bisect_right
 from dataclasses import replace
+from fractions import Fraction
 
 from companion.dice.die import Die
 from companion.dice.pool import Pool
 from companion.errors import InputError
 from companion.systems.check import (
-    CONSEQUENCE,
     FAILED,
-    REWARD,
     SUCCEEDED,
     SUCCESS,
     Check,
     Contest,
     Crowd,
+    Figure,
     Outcome,
     Reroll,
     Side,
@@ -22,21 +22,12 @@ from companion.systems.check import (
     Verdict,
     against_target,
 )
-from companion.systems.controls import (
-    Choice,
-    Counter,
-    Group,
-    Members,
-    Need,
-    Number,
-    Setup,
-    Toggle,
-    modifier,
-    opponent_of,
-)
-from companion.systems.game import Game, Modes
+from companion.systems.controls import Setup, opponent_of
+from companion.systems.games.power_roll.controls import GROUP, TARGETS
+from companion.systems.odds import Odds
 from companion.words import counted
 
+CONSEQUENCE, REWARD = "consequence", "reward"
 TIERS = (Outcome("tier_1", "Tier 1", "bad"), Outcome("tier_2", "Tier 2", "mixed"), Outcome("tier_3", "Tier 3", "good"))
 SETBACK = Outcome("failure_consequence", "Failure, consequence", "dire", (CONSEQUENCE,))
 COSTLY = Outcome("success_consequence", "Success, consequence", "mixed", (SUCCESS, CONSEQUENCE))
@@ -94,10 +85,10 @@ def _ability(setup: Setup) -> Solo:
 
     def judge(natural: int, total: int) -> Verdict:
         if natural >= TOP_NATURAL:
-            return Verdict(TIERS[2], f"natural {natural}: a critical hit, on a main action", critical=True)
+            return Verdict(TIERS[2], f"natural {natural}: a critical hit, on a main action", flag="critical")
         return plain.judge(natural, total)
 
-    return replace(plain, judge=judge)
+    return replace(plain, judge=judge, figures=_critical_hit)
 
 
 def _test(setup: Setup, difficulty: str) -> Solo:
@@ -110,7 +101,7 @@ def _test(setup: Setup, difficulty: str) -> Solo:
         remark = f"{tier.remark or tier.outcome.label} on {'an' if difficulty == 'easy' else 'a'} {difficulty} test"
         return Verdict(TESTS[difficulty][TIERS.index(tier.outcome)], remark)
 
-    return replace(plain, outcomes=TEST_OUTCOMES, judge=judge, reroll=Reroll("Hero token", "a hero token"))
+    return replace(plain, outcomes=TEST_OUTCOMES, judge=judge, reroll=Reroll("Hero token"), figures=_test_figures)
 
 
 def _several_targets(setup: Setup) -> Crowd:
@@ -119,7 +110,8 @@ def _several_targets(setup: Setup) -> Crowd:
         for name, own in TARGETS.named(setup)
     )
     shared = _side({**setup, "edges": 0, "banes": 0}, 0)
-    return Crowd(members=targets, actor=shared, formula=f"{shared.formula} on {counted(len(targets), 'target')}")
+    formula = f"{shared.formula} on {counted(len(targets), 'target')}"
+    return Crowd(members=targets, actor=shared, formula=formula, figures=_critical_hit)
 
 
 def _group_test(setup: Setup) -> Crowd:
@@ -140,7 +132,24 @@ def _group_test(setup: Setup) -> Crowd:
         outcomes=(SETBACK, FAILED, SUCCEEDED, REWARDED),
         counted=(SUCCESS, REWARD, CONSEQUENCE),
         judge=judge,
+        summary=lambda successes, *_: f"{successes} of {size} succeed",
+        figures=_tag_figures,
     )
+
+
+def _critical_hit(odds: Odds) -> list[Figure]:
+    assert odds.spread
+    weight = sum(odds.spread.values.weights[total] for total in odds.spread.flagged)
+    return [("Critical hit", Fraction(weight, odds.total))]
+
+
+def _tag_figures(odds: Odds) -> list[Figure]:
+    return [(f"Any {tag}", odds.tagged(tag)) for tag in (SUCCESS, CONSEQUENCE, REWARD)]
+
+
+def _test_figures(odds: Odds) -> list[Figure]:
+    success, *others = _tag_figures(odds)
+    return [success, ("With a hero token", 1 - (1 - odds.tagged(SUCCESS)) ** 2), *others]
 
 
 def _side(setup: Setup, from_edges: int, sides: int = 10) -> Side:
@@ -169,130 +178,3 @@ def _cancelling(setup: Setup) -> tuple[str, ...]:
     banes = "a bane" if setup["banes"] == 1 else "double bane"
     net = _net_edges(setup)
     return (f"{edges} and {banes}: {_edge_name(net)}" if net else f"{edges} and {banes} cancel",)
-
-
-RELEASED = Need("to the released edition", lambda setup: setup["edition"] == "released")
-NOT_SAVING = Need("outside a saving throw", lambda setup: not setup["saving_throw"])
-UNOPPOSED = Need("to a roll that is not opposed", lambda setup: not setup["opposed"])
-ALONE = Need("outside a group test, whose members have their own", lambda setup: setup["group"] is None)
-ONE_TARGET = Need("to a roll without targets", lambda setup: setup["targets"] is None)
-OPPOSED = Need("to opposed rolls", lambda setup: setup["opposed"])
-TWO_D10 = Need("to the 2d10 editions", lambda setup: setup["edition"] != "2d6")
-
-HERO = (
-    Number(
-        key="characteristic",
-        label="Characteristic",
-        help="The characteristic that the roll uses. It is added to the total.",
-        low=-5,
-        high=5,
-        signed=True,
-    ),
-    modifier("bonus", "Bonus", "All bonuses and penalties, stacked. It is added to the total."),
-    Toggle(
-        key="skill",
-        label="Skill (+2)",
-        help="A skill adds 2, once. Our ruling for the playtest: its post gives no value, so this is the released one.",
-        needs=(TWO_D10,),
-    ),
-    Counter(
-        key="edges",
-        label="Edges",
-        help="One edge adds 2; two raise the tier instead (opposed: +4; 2d6: 1 each). Two count at most.",
-        high=9,
-        steps=("Edge", "Second edge"),
-        tone="good",
-        hotkey="E",
-        group=Group.FLEETING,
-    ),
-    Counter(
-        key="banes",
-        label="Banes",
-        help="One bane takes 2; two lower the tier instead (opposed: -4; 2d6: 1 each). Two count at most.",
-        high=9,
-        steps=("Bane", "Second bane"),
-        tone="bad",
-        hotkey="B",
-        group=Group.FLEETING,
-    ),
-)
-TARGETS = Members(
-    key="targets",
-    label="Targets",
-    help="One roll for them all. A target's own edges and banes join those of the roll.",
-    member="Target",
-    fields=HERO[-2:],
-    needs=(RELEASED, NOT_SAVING, UNOPPOSED, ALONE),
-)
-GROUP = Members(
-    key="group",
-    label="Group",
-    help="Each member makes the test. The group succeeds if at least half of them do.",
-    member="Hero",
-    fields=tuple(replace(control, needs=()) for control in HERO),
-    from_saved=True,
-    needs=(RELEASED, NOT_SAVING, UNOPPOSED),
-)
-CONTROLS = (
-    Choice(
-        key="edition",
-        label="Rules",
-        help="The 2d10 playtest has tiers at 12 and 17, and the 2d6 draft at 8 and 11. Draw Steel, as released, adds "
-        "tests and makes a natural 19 or 20 tier 3. Our ruling: even with a double bane.",
-        default="playtest",
-        options={"playtest": "2d10 playtest", "released": "Draw Steel", "2d6": "2d6 draft"},
-        group=Group.RULES,
-        remembered=True,
-    ),
-    *(replace(control, needs=(*control.needs, NOT_SAVING, ALONE)) for control in HERO),
-    Toggle(
-        key="saving_throw",
-        label="Saving throw",
-        help="One d10, with no edge, bane or bonus.",
-        group=Group.RULES,
-        needs=(RELEASED,),
-    ),
-    Number(
-        key="save_on",
-        label="Saves on",
-        help="The lowest face that saves. Some features lower it.",
-        default=6,
-        low=1,
-        high=10,
-        group=Group.RULES,
-        needs=(Need("to saving throws", lambda setup: setup["saving_throw"]),),
-    ),
-    Toggle(
-        key="opposed",
-        label="Opposed",
-        help="The higher total wins. Our ruling: a natural 19 or 20 has no special effect.",
-        group=Group.RULES,
-        needs=(RELEASED, NOT_SAVING),
-    ),
-    *(control.twin(OPPOSED) for control in HERO),
-    Choice(
-        key="difficulty",
-        label="Difficulty",
-        help="Makes the roll a test. A natural 19 or 20 is always a success with a reward.",
-        default="none",
-        options={"none": "Not a test", "easy": "Easy test", "medium": "Medium test", "hard": "Hard test"},
-        group=Group.RULES,
-        needs=(RELEASED, NOT_SAVING, UNOPPOSED, ONE_TARGET),
-    ),
-    TARGETS,
-    GROUP,
-)
-MODES = Modes(
-    "Kind",
-    "In an opposed roll the higher total wins; our ruling is that naturals do nothing. A saving throw is one d10.",
-    plain="Ability or test",
-    options={
-        "Several targets": {"targets": [{}, {}]},
-        "Group test": {"group": [], "difficulty": "medium"},
-        "Opposed": {"opposed": True},
-        "Saving throw": {"saving_throw": True},
-    },
-    needs=(RELEASED,),
-)
-
-GAME = Game("power-roll", "Power Roll", CONTROLS, rule, MODES)

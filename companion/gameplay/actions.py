@@ -1,0 +1,143 @@
+"""Everything that adds to or changes the record of rolls. Each front calls these, with the id that it was shown."""
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from companion.dice.faces import FaceSource, KeptFaces
+from companion.dice.work_budget import BRIEF_BUDGET, OutOfReachError, work_budget
+from companion.errors import InputError
+from companion.gameplay.rerolling import reroll_refusal, rerolls_left, standing_dice
+from companion.gameplay.resolving import ResolvedRoll, resolve
+from companion.gameplay.table import TableReader
+from companion.storage.characters import GM
+from companion.storage.entry import Chance, Entry, Origin, Version
+from companion.storage.recorder import Heading
+from companion.systems.check import Check, outcomes_of
+from companion.systems.controls import Layer, Members, Setup
+from companion.systems.game import Game
+from companion.systems.odds import odds_of
+from companion.systems.rolling import Roll, roll_game
+
+CHANGED = "It was changed elsewhere while you were looking at it."
+
+
+class Actions:
+    """Each action is one transaction, and returns the entry once that is on the disk. A refusal stores nothing."""
+
+    def __init__(self, tables: TableReader) -> None:
+        self._tables, self._campaign = tables, tables.campaign
+
+    def roll(self, shown: ResolvedRoll, source: FaceSource) -> Entry:
+        """Rolls what was shown. Refuses if a sheet, a move or a house rule has since made that a different roll."""
+        request = shown.request
+        origin = Origin(
+            request=to_builtins(replace(request, secret=False)),
+            against=shown.against,
+            names=shown.names,
+            members=shown.members,
+        )
+        version = Version(shown.throw(source), _chances(shown.check), effects=shown.effects, origin=origin)
+        who, game = shown.character, shown.game
+        with self._campaign.database.writing():
+            if not resolve(request, self._tables.read()).same_as(shown):
+                raise InputError(f"{CHANGED} Check it, and roll again.")
+            heading = Heading(who.id, who.name, shown.what, game.id, game.title, request.secret)
+            return self._campaign.recorder.add(heading, version)
+
+    def record(self, game: Game, roll: Roll, who: str) -> Entry:
+        """Stores a roll of a whole setup, which reads no sheet or house rule. ``who`` is any name; empty for the GM."""
+        version = Version(roll, _chances(game.check(roll.setup)))
+        with self._campaign.database.writing():
+            character = self._campaign.roster.identify(who) if who else GM
+            heading = Heading(character.id, character.name, "", game.id, game.title, secret=False)
+            return self._campaign.recorder.add(heading, version)
+
+    def throw_again(self, entry: Entry, side: str, source: FaceSource) -> Roll:
+        """What a re-roll would give, with the other side's dice standing. Nothing is stored."""
+        return self._rethrown(entry, entry.versions[-1].roll.setup, KeptFaces(standing_dice(entry, side), source))
+
+    def reroll(self, roll_id: int, side: str, source: FaceSource, secret: bool = False) -> Entry:
+        """Throws one side's dice again, as a new entry, and spends a re-roll if their sheet counts them."""
+        with self._campaign.database.writing():
+            entry, table = self._campaign.history.entry(roll_id), self._tables.read()
+            _refuse(reroll_refusal(entry, table, side))
+            roll, kept = self.throw_again(entry, side, source), tuple(draw.slot for draw in standing_dice(entry, side))
+            origin = replace(entry.origin, rerolled=(*entry.origin.rerolled, side), kept=kept)
+            if len(entry.versions) > 1:
+                origin = replace(origin, request=None)
+            # With some dice known, the setup's odds are not this roll's, so it is left out of the outcomes' luck.
+            chances = () if kept else entry.versions[-1].chances
+            self._spend_reroll(entry, side, 1)
+            heading = Heading(entry.character_id, entry.who, entry.what, entry.system, entry.game, secret, entry.id)
+            return self._campaign.recorder.add(heading, Version(roll, chances, "", entry.versions[-1].effects, origin))
+
+    def throw_amended(self, entry: Entry, setup: Setup, more: FaceSource) -> Roll:
+        """Uses every die that any version has thrown, so amending back and forth never buys a fresh throw."""
+        kept = [draw for version in entry.versions for draw in version.roll.draws]
+        return self._rethrown(entry, setup, KeptFaces(kept, more))
+
+    def amend(self, opened: Entry, setup: Setup, more: FaceSource) -> Entry:
+        """Judges the same dice under another setup, and keeps the earlier version."""
+        game, last = self._tables.read().game(opened.system), opened.versions[-1]
+        roll = self.throw_amended(opened, setup, more)
+        change = ", ".join(game.differences(game.salvage(last.roll.setup), roll.setup))
+        _refuse("" if change else "Nothing has been changed.")
+        chances = () if last.origin.kept else _chances(game.check(setup))
+        with self._campaign.database.writing():
+            entry = self._campaign.history.entry(opened.id)
+            _refuse(entry.edit_refusal or ("" if entry.versions == opened.versions else CHANGED))
+            origin = replace(last.origin, against=_amended_against(game, opened, roll))
+            return self._campaign.recorder.amend(entry, Version(roll, chances, change, last.effects, origin))
+
+    def void(self, roll_id: int, voided: bool) -> Entry:
+        """Voids a roll, or takes that back. Voiding a re-roll gives back the one that was spent on it."""
+        history = self._campaign.history
+        with self._campaign.database.writing():
+            entry = history.entry(roll_id, secrets=True)
+            if not voided and entry.voided and entry.reroll_of and history.entry(entry.reroll_of).rerolled:
+                raise InputError("Another re-roll has taken its place.")
+            if entry.voided != voided and entry.origin.rerolled:
+                self._spend_reroll(entry, entry.origin.rerolled[-1], -1 if voided else 1)
+            return self._campaign.recorder.void(roll_id, voided)
+
+    def reveal(self, roll_id: int) -> Entry:
+        return self._campaign.recorder.reveal(roll_id)
+
+    def annotate(self, opened: Entry, note: str) -> Entry:
+        with self._campaign.database.writing():
+            _refuse("" if self._campaign.history.entry(opened.id).note == opened.note else CHANGED)
+            return self._campaign.recorder.annotate(opened.id, note)
+
+    def _rethrown(self, entry: Entry, setup: Setup, source: FaceSource) -> Roll:
+        return roll_game(self._tables.last_read.game(entry.system), setup, source, entry.origin.names)
+
+    def _spend_reroll(self, entry: Entry, side: str, number: int) -> None:
+        if counting := rerolls_left(entry, self._tables.read(), side):
+            character, key, left = counting
+            self._campaign.roster.put([character.with_stat(entry.system, key, min(max(left - number, 0), 99), True)])
+
+
+def _amended_against(game: Game, entry: Entry, roll: Roll) -> str:
+    """The words after the move's name, unless the amendment has changed the scene that they describe."""
+    before = entry.versions[-1].roll
+    scene = [each.key for each in game.controls if each.layer is Layer.SCENE and not each.opponents]
+    lists = [key for key in scene if isinstance(game.by_key[key], Members)]
+    same = all(before.setup.get(key) == roll.setup.get(key) for key in scene if key not in lists)
+    return entry.origin.against if same and [p.name for p in before.parts] == [p.name for p in roll.parts] else ""
+
+
+def _chances(check: Check) -> tuple[Chance, ...]:
+    """The odds to keep with a roll, for judging luck. A roll never waits long for them."""
+    if not outcomes_of(check):
+        return ()
+    try:
+        with work_budget(BRIEF_BUDGET):
+            odds = odds_of(check, with_figures=False)
+    except OutOfReachError:
+        return ()
+    return tuple(Chance(each.id, each.label, each.tone, weight / odds.total) for each, weight in odds.weights.items())
+
+
+def _refuse(reason: str) -> None:
+    if reason:
+        raise InputError(reason)

@@ -1,0 +1,93 @@
+"""The one chance that stands for a roll, so that moves, and the options of a choice, can be set side by side."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+from companion.dice.percent import decimal, percent
+from companion.errors import InputError
+from companion.gameplay.resolving import ResolvedRoll, ResolvedTarget
+from companion.gameplay.selection import Selection
+from companion.systems.check import SUCCESS, Contest
+from companion.systems.effects import expected_damage, promises_damage
+from companion.systems.layering import own_values
+from companion.systems.moves import Move
+from companion.systems.odds import Odds
+
+UNKNOWN = "?"
+
+
+class Candidate(Struct, frozen=True):
+    """A move in the list, a few characters about it, and what choosing it would roll. No move means typed numbers."""
+
+    move: Move | None
+    line: str
+    roll: ResolvedRoll
+
+
+class Worth(Struct, frozen=True):
+    """``measure`` names what ``figure`` is the chance of. ``damage`` is empty for a move that promises none."""
+
+    measure: str
+    figure: str
+    damage: str = ""
+    why_unknown: str = ""
+
+
+def candidates(selection: Selection) -> list[Candidate]:
+    """The chosen character's moves of the kind in hand. Where they have any, a roll with no move comes last."""
+    kind = selection.kind
+    moves = [move for move in selection.moves if not selection.kinds or selection.kind_of(move) == kind]
+    if selection.kinds:
+        moves.sort(key=lambda move: not move.standard)
+    found = []
+    for move in (*moves, None) if moves else ():
+        roll = selection.with_move(move).resolved
+        found.append(Candidate(move, selection.game.table.move_line(roll.base) if move else "", roll))
+    return found
+
+
+def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]:
+    """What a target can answer with, by the move's id. Someone who has no move has their bare numbers, under 0."""
+    game, stats = roll.game, target.character.stats_in(roll.game.id) if target.character else {}
+    moves = [*target.answers, *([target.move] if target.move and target.move not in target.answers else [])]
+    lines = (game.table.move_line(own_values(game, {}, stats, move, {}).values) for move in moves)
+    options = {move.id: f"{move.name} {line}".strip() for move, line in zip(moves, lines, strict=True)}
+    return options or {0: game.table.move_line(target.base)}
+
+
+def option_text(worth: Worth, named: bool = False) -> str:
+    """A worth beside an option. What it measures is said if that is not plain success, or if it is to be ``named``."""
+    return (
+        worth.figure
+        if worth.measure in ("success", "wins") and not named
+        else f"{worth.measure} {worth.figure}".strip()
+    )
+
+
+def worth_of(roll: ResolvedRoll, odds: Odds | InputError) -> Worth:
+    """Success where the roll can succeed, else its best outcome, else its mean. Damage is summed over the targets."""
+    if isinstance(odds, InputError):
+        return Worth("", UNKNOWN, UNKNOWN if promises_damage(roll.effects) else "", str(odds))
+    if odds.of_totals:
+        assert odds.spread
+        return Worth("mean", decimal(odds.spread.values.mean(), 1))
+    each_target = [odds] if odds.overall else [part for _, part in odds.parts]
+    damage, why = "", ""
+    if promises_damage(roll.effects):
+        amounts = [expected_damage(part, roll.effects) for part in each_target]
+        known = [amount for amount in amounts if amount is not None]
+        if len(known) == len(amounts):
+            # Before Draw Steel, targets have no odds of their own, but each takes the damage.
+            hit = len(roll.targets) if odds.overall and roll.targeting and not roll.targeting.answer else 1
+            damage = decimal(sum(known, Fraction()) * max(1, hit), 1)
+        else:
+            damage, why = UNKNOWN, "Its damage is not a plain number."
+    best = list(odds.weights)[-1]
+    if any(SUCCESS in outcome.tags for outcome in odds.weights):
+        return Worth(
+            "wins" if isinstance(roll.check, Contest) else "success", percent(odds.tagged(SUCCESS), 1), damage, why
+        )
+    chances = sorted(part.chances()[best] for part in each_target)
+    figure = "–".join(dict.fromkeys(percent(chance, 1) for chance in (chances[0], chances[-1])))
+    return Worth(best.label.lower(), figure, damage, why)

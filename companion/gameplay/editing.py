@@ -1,0 +1,114 @@
+"""Every change to characters and to the campaign's options, and the one history that undoes and redoes them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from companion.errors import InputError
+from companion.gameplay.merging import merged
+from companion.gameplay.table import TableReader
+from companion.storage.characters import GM_ID, Character
+from companion.storage.edits import Edit, Listed
+from companion.storage.options import CampaignOptions
+
+if TYPE_CHECKING:
+    from companion.exchange.importing import Report
+
+_REOPEN = "was changed elsewhere while this was open. Close it and open it again."
+
+
+class Editor:
+    """Each change is made to the campaign as it is at that moment, so it never saves over someone else's.
+
+    ``words`` name a change in the Undo command, as "delete Tam" does.
+    """
+
+    def __init__(self, tables: TableReader) -> None:
+        self._tables, self._campaign = tables, tables.campaign
+
+    def add(self, character: Character) -> Character:
+        """Returns the character as stored, with ids."""
+        return self._put(f"add {character.name}", [character])[0]
+
+    def update(self, words: str, character_ids: Iterable[int], change: Callable[[Character], Character]) -> None:
+        with self._campaign.database.writing():
+            self._put(words, [change(self._present(each)) for each in character_ids])
+
+    def edit(self, words: str, opened: Character, edited: Character) -> None:
+        """Makes the changes that were made to a copy of a sheet. Refuses if one of them meets someone else's."""
+        with self._campaign.database.writing():
+            now = self._present(opened.id)
+            character, clashed = merged(opened, edited.tidied(), now)
+            if clashed:
+                raise InputError(f"The same part of {now.name}’s sheet {_REOPEN}")
+            self._put(words, [character])
+
+    def reorder(self, character_id: int, by: int) -> None:
+        """Swaps a character with the next one up or down on their side of the table."""
+        with self._campaign.database.writing():
+            character, table = self._present(character_id), self._tables.read()
+            side = [each for each in table.at_table.values() if each.foe == character.foe and each.id != GM_ID]
+            if character in side and 0 <= (place := side.index(character) + by) < len(side):
+                order = [each for each in table.characters.values() if each.id != GM_ID]
+                one, other = order.index(character), order.index(side[place])
+                order[one], order[other] = order[other], order[one]
+                self._put(f"move {character.name}", [replace(each, position=at) for at, each in enumerate(order, 1)])
+
+    def edit_options(self, words: str, opened: CampaignOptions, edited: CampaignOptions) -> None:
+        """Makes the changes that were made to a copy of the options. Refuses if one of them meets someone else's."""
+        with self._campaign.database.writing():
+            now = self._campaign.options
+            options, clashed = merged(opened, edited, now)
+            if clashed:
+                raise InputError(f"The same setting {_REOPEN}")
+            if options != now:
+                self._campaign.put_options(options)
+                self._campaign.edits.add(words, Edit(options=(now, options)))
+
+    def import_paths(self, paths: Sequence[Path], report: "Report") -> Iterator[float]:
+        """Yields the share done so far. Nothing is stored until the last step, so stopping early changes nothing."""
+        from companion.exchange.importing import Arrival, merge_arrivals, read_paths  # Not needed to start.
+
+        arrivals: list[Arrival] = []
+        yield from read_paths(paths, arrivals, report)
+        with self._campaign.database.writing():
+            table = self._tables.read()
+            self._put("the import", merge_arrivals(arrivals, table.present, table.options.house_rules, report))
+
+    def undo(self, offered: Listed | None = None) -> Listed | None:
+        """Undoes the latest edit, if there is one. With ``offered``, refuses unless that is the one."""
+        with self._campaign.database.writing():
+            return self._replay(self._campaign.edits.to_undo(), offered, undoing=True)
+
+    def redo(self, offered: Listed | None = None) -> Listed | None:
+        with self._campaign.database.writing():
+            return self._replay(self._campaign.edits.to_redo(), offered, undoing=False)
+
+    def _replay(self, listed: Listed | None, offered: Listed | None, undoing: bool) -> Listed | None:
+        """Only what the edit changed is put back, so a re-roll spent since then stays spent."""
+        if offered and listed != offered:
+            raise InputError("Something else has been changed since.")
+        if listed:
+            edit, table = self._campaign.edits.mark(listed.id, undoing), self._tables.read()
+            step = -1 if undoing else 1
+            pairs = [pair[::step] for pair in edit.characters]
+            self._campaign.roster.put(merged(old, new, table.characters[old.id])[0] for old, new in pairs)
+            if edit.options:
+                old_options, new_options = edit.options[::step]
+                self._campaign.put_options(merged(old_options, new_options, table.options)[0])
+        return listed
+
+    def _present(self, character_id: int) -> Character:
+        character = self._tables.read().characters[character_id]
+        if character.removed:
+            raise InputError(f"{character.name} has been deleted.")
+        return character
+
+    def _put(self, words: str, characters: Iterable[Character]) -> list[Character]:
+        with self._campaign.database.writing():
+            changes = self._campaign.roster.put(characters)
+            if changes:
+                self._campaign.edits.add(words, Edit(changes))
+        return [after for _, after in changes]

@@ -1,0 +1,55 @@
+"""Applies the changes made to a copy of something to that thing as it is now."""
+
+from typing import Any, TypeVar
+
+from msgspec import convert, to_builtins
+
+from companion.storage.characters import Character
+from companion.storage.options import CampaignOptions
+
+T = TypeVar("T", Character, CampaignOptions)
+_ABSENT: Any = object()
+
+
+def merged(opened: T, edited: T, now: T) -> tuple[T, bool]:
+    """``now`` with the changes that turned ``opened`` into ``edited``, and whether both changed the same thing.
+
+    Where they did, ``edited`` wins.
+    """
+    clashes: list[object] = []
+    whole = _merged(_fields(opened), _fields(edited), _fields(now), clashes)
+    if "moves" in whole:
+        whole["moves"] = _in_order(whole["moves"], whole.pop("order"))
+    return convert(whole, type(now)), bool(clashes)
+
+
+def _in_order(moves: dict[object, Any], order: list[object]) -> list[Any]:
+    """A move that the order does not list, having been added by someone else, comes last."""
+    return [moves[key] for key in dict.fromkeys([*order, *moves]) if key in moves]
+
+
+def _fields(value: T) -> dict[str, Any]:
+    """As nested tables, with moves by their id, so that changes to different ones never meet."""
+    fields: dict[str, Any] = to_builtins(value)
+    if isinstance(value, Character):
+        keys = [move.id or move.name for move in value.moves]
+        fields["moves"] = dict(zip(keys, fields.get("moves", ()), strict=True))
+        fields["order"] = keys
+    return fields
+
+
+def _merged(opened: Any, edited: Any, now: Any, clashes: list[object], key: object = "") -> Any:
+    if edited in (opened, now):
+        return now
+    if now == opened:
+        return edited
+    # A table that is empty is not stored; a move that is missing has been deleted.
+    tables: list[Any] = [{} if each is _ABSENT and not isinstance(key, int) else each for each in (opened, edited, now)]
+    if not all(isinstance(each, dict) for each in tables):
+        clashes += [] if key == "order" else [key]
+        return edited
+    fields = {}
+    for inner in tables[2] | tables[1] | tables[0]:
+        was, wanted, stored = (table.get(inner, _ABSENT) for table in tables)
+        fields[inner] = _merged(was, wanted, stored, clashes, inner)
+    return {key: value for key, value in fields.items() if value is not _ABSENT}

@@ -1,0 +1,67 @@
+"""Sets up a roll again: from a request, from a stored roll, or from a whole setup."""
+
+from msgspec import convert, structs
+
+from companion.errors import InputError
+from companion.gameplay.request import RollRequest
+from companion.gameplay.scene import listed_targets
+from companion.gameplay.selection import Selection
+from companion.gameplay.table import Table
+from companion.storage.entry import Entry
+from companion.systems.controls import Layer, Setup
+from companion.systems.layering import overrides_giving
+
+
+def request_of(entry: Entry, table: Table) -> RollRequest:
+    """The request that would make a stored roll again. One that had none, or was amended, is fixed to its setup."""
+    assert entry.roll
+    if entry.origin.request and len(entry.versions) == 1:
+        return convert(entry.origin.request, RollRequest)
+    move = table.characters[entry.character_id].move_named(entry.what)
+    move_id = move.id if move and move.system == entry.system else None
+    return RollRequest(system=entry.system, character=entry.character_id, move=move_id, fixed=entry.roll.setup)
+
+
+def with_request(selection: Selection, request: RollRequest) -> Selection:
+    """The selection with everything that the request chose."""
+    chosen = selection.with_game(request.system).with_character(request.character)
+    chosen = chosen.with_scene(structs.replace(chosen.scene, values=request.scene))
+    typed = chosen.pick.typed if request.move else request.typed
+    return chosen.with_pick(move=request.move, typed=typed, overrides=request.overrides).with_targets(request.targets)
+
+
+def with_entry(selection: Selection, entry: Entry) -> Selection:
+    """The selection set up as a stored roll was. Sheets and moves are as they are now."""
+    assert entry.roll
+    if entry.character_id not in selection.table.at_table:
+        raise InputError(f"{entry.who} is no longer at the table.")
+    request = request_of(entry, selection.table)
+    if not request.fixed:
+        return with_request(selection, request)
+    return with_setup(
+        selection.with_game(entry.system).with_character(entry.character_id), entry.what, entry.roll.setup
+    )
+
+
+def with_setup(selection: Selection, move_name: str, setup: Setup) -> Selection:
+    """The selection's character and game with a whole setup, sorted into its layers. House rules are left as they are.
+
+    The move of that name is in hand, if the setup is that move with changes for one roll.
+    """
+    game = selection.game
+    given = game.compact(game.salvage(setup))
+    values = {**game.table_defaults, **given, **game.table.implied(given)}
+    own = {key: value for key, value in values.items() if game.layer_of(key) in (Layer.MOVE, Layer.SHEET)}
+    move = next((each for each in selection.moves if each.name == move_name), None)
+    if move:
+        its = selection.values_of(move)
+        if any(its[key] != own[key] for key in own if game.table_controls[key].defining):
+            move = None
+    chosen = selection.with_pick(move=move.id if move else None, overrides={})
+    if move is None:
+        chosen = chosen.with_pick(typed={key: value for key, value in own.items() if value != game.table_defaults[key]})
+    chosen = chosen.with_scene(structs.replace(chosen.scene, values={})).with_scene_of(given)
+    chosen = chosen.with_targets(listed_targets(chosen.table, game, given))
+    changeable = (Layer.ROLL, Layer.MOVE) if move else (Layer.ROLL,)
+    changed = {key: value for key, value in values.items() if game.layer_of(key) in changeable}
+    return chosen.with_pick(overrides=overrides_giving(game, chosen.resolved.base, changed))

@@ -1,0 +1,50 @@
+"""Makes a move out of the roll in hand."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from companion.gameplay.resolving import ResolvedRoll
+from companion.systems.controls import Layer, Members
+from companion.systems.layering import without_sheet
+from companion.systems.moves import Move
+
+
+def new_move(roll: ResolvedRoll, name: str, with_scene: bool) -> Move:
+    """A move that rolls this. ``with_scene``, it also names the difficulty and the opponent's numbers."""
+    setup = _own_setup(roll) | (scene_to_save(roll) if with_scene else {})
+    return Move(name=name, system=roll.game.id, setup=setup, uses=roll.move.uses if roll.move else ())
+
+
+def updated_move(roll: ResolvedRoll) -> Move:
+    """The move in hand, with this roll's changes made its own. The scene that it names stays."""
+    assert roll.move
+    named = {key: value for key, value in roll.move.setup.items() if roll.game.layer_of(key) is Layer.SCENE}
+    return replace(roll.move, setup=named | _own_setup(roll))
+
+
+def scene_to_save(roll: ResolvedRoll) -> dict[str, Any]:
+    """What a move could name of the scene. Targets are left out: a copy of their numbers would go stale."""
+    return {
+        control.key: roll.setup[control.key]
+        for control in roll.game.controls
+        if control.layer is Layer.SCENE
+        and not isinstance(control, Members)
+        and not (roll.targets and control.opposing)
+        and roll.setup[control.key] != control.default
+    }
+
+
+def _own_setup(roll: ResolvedRoll) -> dict[str, Any]:
+    game = roll.game
+    _ = roll.check
+    own = {
+        key: value
+        for key, value in game.compact(roll.setup).items()
+        if game.layer_of(key) in (Layer.MOVE, Layer.SHEET, Layer.ROLL) and not game.by_key[key].opposing
+    }
+    own = without_sheet(game, roll.character.stats_in(game.id), roll.move.uses if roll.move else (), own)
+    if (kind := game.table.kind) and not kind.unmet(roll.values) and roll.values[kind.key] != kind.default:
+        own[kind.key] = roll.values[kind.key]
+    named_rules = {key: value for key, value in roll.values.items() if game.layer_of(key) is Layer.HOUSE}
+    return own | {key: value for key, value in named_rules.items() if roll.sources.get(key) is Layer.MOVE}

@@ -1,0 +1,69 @@
+"""The scene: the difficulty and the targets, which last until they are changed, whoever rolls and whichever move."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.gameplay.request import Target
+from companion.gameplay.table import Table
+from companion.systems.controls import Layer, Members, Setup
+from companion.systems.game import Game
+from companion.systems.layering import named_scene, overrides_giving
+
+HEROES, FOES, GROUP = "heroes", "foes", "group"
+
+
+class Scene(Struct, frozen=True, omit_defaults=True):
+    """One game's scene. This is a stored format.
+
+    ``targets`` holds the heroes' choice, the foes' choice, and who is in a group. Once something has been set up in
+    secret, ``secret_from`` is the lowest id that the roll made with it can have.
+    """
+
+    values: dict[str, Any] = {}
+    targets: dict[str, tuple[Target, ...]] = {}
+    secret_from: int | None = None
+
+    def with_targets(self, side: str, targets: tuple[Target, ...]) -> "Scene":
+        chosen = self.targets | {side: targets}
+        return replace(self, targets={side: targets for side, targets in chosen.items() if targets})
+
+
+def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
+    """A scene's ``values`` once a move with this ``setup`` has been chosen. An opponent replaces the one before."""
+    named = {key: value for key, value in named_scene(game, setup).items() if not _is_list(game, key)}
+    if names_opponent(game, setup):
+        controls = game.table_controls
+        values = {key: value for key, value in values.items() if key in controls and not controls[key].opposing}
+    return {**values, **named}
+
+
+def names_opponent(game: Game, setup: Setup) -> bool:
+    return any(game.table_controls[key].opposing for key in named_scene(game, setup))
+
+
+def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]:
+    """The members that a setup lists. Those who are at the table become references, and the rest stand-ins."""
+    for key, members in game.fitting(setup).items():
+        if isinstance(control := game.table_controls[key], Members) and members:
+            return tuple(_target(table, game, control, name, own) for name, own in control.listed(members))
+    return ()
+
+
+def _target(table: Table, game: Game, control: Members, name: str, own: Setup) -> Target:
+    character = table.named(name)
+    move = character.move_named(own.get("roll", "")) if character else None
+    given = {field.key: own[field.key] for field in control.fields if own[field.key] != field.default}
+    if character and character.at_table and not control.from_saved:
+        return Target(character=character.id, overrides=given)
+    if character and character.at_table and move and move.system == game.id:
+        changed = {key: own[key] for key in own if game.layer_of(key) is Layer.ROLL}
+        return Target(
+            character=character.id, move=move.id, overrides=overrides_giving(game, game.salvage(move.setup), changed)
+        )
+    return Target(name=name, values=given)
+
+
+def _is_list(game: Game, key: str) -> bool:
+    return isinstance(game.table_controls[key], Members)

@@ -1,0 +1,259 @@
+"""What someone has chosen to roll. Each choice makes a new selection, so trying one out changes nothing."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct, structs
+
+from companion.errors import InputError, quoted
+from companion.gameplay.panel import Offered, offered_controls, target_controls
+from companion.gameplay.request import RollRequest, Target
+from companion.gameplay.resolving import ResolvedRoll, resolve
+from companion.gameplay.scene import FOES, GROUP, HEROES, Scene, listed_targets, names_opponent, scene_values
+from companion.gameplay.table import Table
+from companion.storage.characters import GM_ID, Character
+from companion.systems.controls import OPPONENT_PREFIX, Layer, Setup
+from companion.systems.game import Game
+from companion.systems.layering import overrides_giving, own_values
+from companion.systems.moves import Move
+
+
+class Pick(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """What one character has in hand in one game. ``last_of_kind`` is the move to go back to for each kind of roll.
+
+    This is a stored format.
+    """
+
+    character: int
+    system: str
+    move: int | None = None
+    typed: dict[str, Any] = {}
+    overrides: dict[str, Any] = {}
+    last_of_kind: dict[str, int | None] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """It holds only references, so it follows the ``table``. Whoever or whatever has gone from that is passed over."""
+
+    table: Table
+    system: str = ""
+    character_id: int = GM_ID
+    picks: Mapping[tuple[int, str], Pick] = field(default_factory=dict)
+    scenes: Mapping[str, Scene] = field(default_factory=dict)
+    secret: bool = False
+
+    @cached_property
+    def game(self) -> Game:
+        games = self.table.played_games
+        return games.get(self.system) or next(iter(games.values()))
+
+    @cached_property
+    def character(self) -> Character:
+        return self.table.at_table.get(self.character_id) or self.table.characters[GM_ID]
+
+    @cached_property
+    def scene(self) -> Scene:
+        return self.scenes.get(self.game.id) or Scene()
+
+    @cached_property
+    def moves(self) -> tuple[Move, ...]:
+        return self.table.moves_of(self.character, self.game, self.scene.values)
+
+    @cached_property
+    def pick(self) -> Pick:
+        """Someone who has chosen nothing yet has their first saved move in hand."""
+        first = next((move.id for move in self.moves if not move.standard), None)
+        chosen = self.picks.get((self.character.id, self.game.id))
+        return chosen or Pick(character=self.character.id, system=self.game.id, move=first)
+
+    @cached_property
+    def move(self) -> Move | None:
+        return next((move for move in self.moves if move.id == self.pick.move), None)
+
+    @cached_property
+    def side(self) -> str:
+        """Whose choice of targets this roll takes. The GM shares the foes'."""
+        values = self.values_of(self.move) | self.game.fitting(self.scene.values)
+        targeting = self.game.table.targeting(values)
+        if targeting and targeting.allies:
+            return GROUP
+        return FOES if self.character.foe or self.character.id == GM_ID else HEROES
+
+    @cached_property
+    def resolved(self) -> ResolvedRoll:
+        request = RollRequest(
+            system=self.game.id,
+            character=self.character.id,
+            move=self.move.id if self.move else None,
+            typed={} if self.move else self.pick.typed,
+            scene=self.scene.values,
+            targets=tuple(filter(self._in_reach, self.scene.targets.get(self.side, ()))),
+            overrides=self.pick.overrides,
+            secret=self.secret,
+        )
+        return resolve(request, self.table)
+
+    @cached_property
+    def controls(self) -> list[Offered]:
+        return offered_controls(self.resolved)
+
+    def values_of(self, move: Move | None) -> dict[str, Any]:
+        """What the character would bring to a roll with this move, before the scene."""
+        stats, house_rules = self.character.stats_in(self.game.id), self.table.house_rules(self.game.id)
+        return dict(own_values(self.game, house_rules, stats, move, self.pick.typed).values)
+
+    def can_target(self, character_id: int) -> bool:
+        return self.resolved.targeting is not None and self._in_reach(Target(character=character_id))
+
+    def with_game(self, system: str) -> "Selection":
+        game = self.table.game(system)
+        if system not in self.table.played_games:
+            raise InputError(f"{game.title} is hidden in this campaign. Show it under File > Campaign settings.")
+        return replace(self, system=system)
+
+    def with_character(self, character_id: int) -> "Selection":
+        return replace(self, character_id=character_id)
+
+    def with_secret(self, secret: bool) -> "Selection":
+        return replace(self, secret=secret)
+
+    def with_move(self, move: Move | None) -> "Selection":
+        """With a move in hand, on its game's tab. If it names a difficulty or an opponent, those become the scene."""
+        if move is None:
+            kind = self.game.table.kind
+            return self.with_pick(move=None, typed=self.pick.typed | ({kind.key: self.kind} if kind else {}))
+        holding = self.with_game(move.system)
+        if holding.move and holding.move.id == move.id and (holding.character.id, move.system) in self.picks:
+            return holding
+        return holding.with_pick(move=move.id).with_scene_of(move.setup)
+
+    def with_saved(self, move: Move) -> "Selection":
+        """With a move in hand that has just been made from this roll, and so already holds its changes."""
+        theirs = {key: change for key, change in self.pick.overrides.items() if key.startswith(OPPONENT_PREFIX)}
+        return self.with_pick(move=move.id, overrides=theirs)
+
+    def with_scene_of(self, setup: Setup) -> "Selection":
+        """With the difficulty and the opponents that a setup names. What it does not name stays."""
+        values = scene_values(self.game, self.scene.values, setup)
+        changed = self if values == self.scene.values else self.with_scene(structs.replace(self.scene, values=values))
+        if names_opponent(self.game, setup):
+            return changed.with_targets(listed_targets(self.table, self.game, setup))
+        return changed
+
+    @cached_property
+    def kinds(self) -> Mapping[str, str]:
+        """The kinds of roll that sort the moves under the table's rules, each with its label. Most games have none."""
+        kind = self.game.table.kind
+        return kind.options if kind and not kind.unmet(self.values_of(None)) else {}
+
+    @property
+    def kind(self) -> str:
+        return self.kind_of(self.move)
+
+    def kind_of(self, move: Move | None) -> str:
+        kind = self.game.table.kind
+        if kind is None:
+            return ""
+        own = {**self.game.table.implied(move.setup), **move.setup} if move else self.pick.typed
+        return str(self.game.fitting(own).get(kind.key, kind.default))
+
+    def with_kind(self, kind: str) -> "Selection":
+        """With the move of that kind that was last in hand; or the first; or none, if the character has none."""
+        control = self.game.table.kind
+        if control is None or kind not in self.kinds:
+            raise InputError(f"There is no kind of roll called {quoted(kind)} here.")
+        last = self.pick.last_of_kind | {self.kind: self.move.id if self.move else None}
+        moves = [move for move in self.moves if self.kind_of(move) == kind]
+        first = next((move for move in moves if move.standard), next(iter(moves), None))
+        wanted = last.get(kind, first.id if first else None)
+        move = None if wanted is None else next((move for move in moves if move.id == wanted), first)
+        typed = self.pick.typed | {control.key: kind}
+        return self.with_pick(move=move.id if move else None, typed=typed, last_of_kind=last)
+
+    def offered(self, key: str) -> Offered:
+        return _found(self.controls, key)
+
+    def with_value(self, key: str, value: object) -> "Selection":
+        """With one of the offered controls set, in the layer that it belongs to."""
+        offered, system = self.offered(key), self.game.id
+        value = offered.control.validate(value)
+        if offered.layer is Layer.ROLL:
+            return self.with_pick(overrides=self._overridden(self.pick.overrides, offered, self.resolved.base, value))
+        if offered.layer is Layer.SCENE:
+            return self.with_scene(structs.replace(self.scene, values=self.scene.values | {key: value}))
+        if offered.layer is Layer.HOUSE:
+            return replace(self, table=replace(self.table, options=self.table.options.with_rule(system, key, value)))
+        if offered.layer is Layer.SHEET and self.character.id != GM_ID:
+            return replace(self, table=self.table.with_character(self.character.with_stat(system, key, value)))
+        return self.with_pick(typed=self.pick.typed | {key: value})
+
+    def with_targets(self, targets: Iterable[Target]) -> "Selection":
+        return self.with_scene(self.scene.with_targets(self.side, tuple(targets)))
+
+    def with_targeted(self, character_ids: Iterable[int], chosen: bool) -> "Selection":
+        """With these characters made targets, or let go. A roll that takes one target lets the last one go."""
+        ids = [each for each in character_ids if self.can_target(each)]
+        targets = list(self.scene.targets.get(self.side, ()))
+        if not chosen:
+            return self.with_targets(each for each in targets if each.character not in ids)
+        known = {each.character for each in targets}
+        new = [Target(character=each) for each in ids if each not in known]
+        if self.resolved.targeting and self.resolved.targeting.most == 1:
+            return self.with_targets(new[:1] or targets)
+        order = {character_id: place for place, character_id in enumerate(self.table.at_table)}
+        return self.with_targets(sorted([*targets, *new], key=lambda each: order.get(each.character or 0, len(order))))
+
+    def with_target(self, old: Target, *new: Target) -> "Selection":
+        """With one of the targets replaced, or let go."""
+        targets = list(self.scene.targets.get(self.side, ()))
+        if old not in targets:
+            raise InputError("That is no longer a target.")
+        place = targets.index(old)
+        return self.with_targets([*targets[:place], *new, *targets[place + 1 :]])
+
+    def with_answer(self, name: str, move_id: int) -> "Selection":
+        """With the move that the target called ``name`` answers with."""
+        target = self.resolved.target(name).target
+        return self.with_target(target, structs.replace(target, move=move_id))
+
+    def with_target_value(self, name: str, key: str, value: object) -> "Selection":
+        target = self.resolved.target(name)
+        offered = _found(target_controls(self.resolved, target), key)
+        overrides = self._overridden(target.target.overrides, offered, target.base, offered.control.validate(value))
+        return self.with_target(target.target, structs.replace(target.target, overrides=overrides))
+
+    def after_rolling(self) -> "Selection":
+        """Without what lasts one roll: the roller's changes, the targets', and Secret."""
+        targets = (structs.replace(each, overrides={}) for each in self.scene.targets.get(self.side, ()))
+        return self.with_targets(targets).with_pick(overrides={}).with_secret(False)
+
+    def with_pick(self, **changes: Any) -> "Selection":
+        pick = structs.replace(self.pick, **changes)
+        return replace(self, picks={**self.picks, (pick.character, pick.system): pick})
+
+    def with_scene(self, scene: Scene) -> "Selection":
+        return replace(self, scenes={**self.scenes, self.game.id: scene})
+
+    def _overridden(self, overrides: Setup, offered: Offered, base: Setup, value: object) -> dict[str, Any]:
+        key = offered.control.key
+        others = {each: change for each, change in overrides.items() if each != key}
+        if offered.relative:
+            return others | ({key: value} if value else {})
+        return others | overrides_giving(self.game, base, {key: value})
+
+    def _in_reach(self, target: Target) -> bool:
+        """Nobody is their own target, though they may be in their own group."""
+        if target.character is None:
+            return True
+        others = target.character != self.character.id or self.side == GROUP
+        return others and target.character != GM_ID and target.character in self.table.at_table
+
+
+def _found(controls: Iterable[Offered], key: str) -> Offered:
+    for offered in controls:
+        if offered.control.key == key:
+            return offered
+    raise InputError(f"{quoted(key)} cannot be changed for this roll.")

@@ -1,0 +1,213 @@
+"""The GM's session: what is chosen at the laptop, kept in step with the campaign. The window is drawn from this."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+
+from companion.dice.faces import FaceSource
+from companion.errors import InputError
+from companion.gameplay.actions import Actions
+from companion.gameplay.editing import Editor
+from companion.gameplay.resolving import ResolvedRoll, resolve
+from companion.gameplay.restoring import request_of, with_setup
+from companion.gameplay.scene import Scene
+from companion.gameplay.seats import Lobby
+from companion.gameplay.selection import Pick, Selection
+from companion.gameplay.table import Games, Table, TableReader
+from companion.storage.campaign import Campaign
+from companion.storage.database import encoded
+from companion.storage.entry import Entry
+from companion.storage.settings import Preferences
+
+_SCENE = msgspec.json.Decoder(Scene)
+
+
+class Session:
+    """If the campaign cannot be read or written, choices still hold in memory, so the odds go on working.
+
+    ``before`` is the roll as it was before the last change of a modifier. ``keep_modifiers`` says whether what
+    lasts one roll is to stay after it.
+    """
+
+    def __init__(self, campaign: Campaign, games: Callable[[], Games], keep_modifiers: Callable[[], bool]) -> None:
+        self.campaign, self._keep_modifiers = campaign, keep_modifiers
+        self._tables = TableReader(campaign, games)
+        self.actions, self.editor = Actions(self._tables), Editor(self._tables)
+        self.selection = Selection(self._tables.last_read)
+        self.before: ResolvedRoll | None = None
+        self._table_read = self.table
+        self._stored_scenes: dict[str, str] = {}
+        self._last_roll: int | None = None
+
+    @property
+    def table(self) -> Table:
+        return self.selection.table
+
+    @property
+    def concealed(self) -> bool:
+        """Whether players must not see what is chosen: Secret is on, or the scene is that of a secret roll."""
+        return self.selection.secret or self.selection.scene.secret_from is not None
+
+    def refresh(self) -> None:
+        """Follows whatever has changed in the campaign, whoever changed it."""
+        try:
+            self._tables.read()
+            self._read_scenes()
+        finally:
+            if self._tables.last_read is not self._table_read:
+                self._table_read, self.before = self._tables.last_read, None
+                self.selection = replace(self.selection, table=self._table_read)
+
+    def resume(self, preferences: Preferences, same_campaign: bool) -> None:
+        """Takes up what was in hand when the window last closed. A pick that is damaged is passed over."""
+        chosen = replace(self.selection, system=preferences.tab)
+        if same_campaign:
+            picks = {}
+            for stored in preferences.picks:
+                with suppress(msgspec.ValidationError):
+                    pick = msgspec.convert(stored, Pick)
+                    picks[pick.character, pick.system] = pick
+            chosen = replace(chosen, picks=picks)
+            # Each draft had a scene of its own. The chosen character's comes last, and so is the one that stays.
+            for draft in sorted(preferences.drafts, key=lambda each: each.character_id == preferences.character_id):
+                if draft.character_id in self.table.at_table and draft.system in self.table.played_games:
+                    holding = chosen.with_character(draft.character_id).with_game(draft.system)
+                    chosen = with_setup(holding, draft.saved, draft.setup)
+            chosen = replace(chosen, system=preferences.tab, character_id=preferences.character_id)
+        self.select(chosen)
+
+    def to_remember(self) -> dict[str, Any]:
+        """The settings that ``resume`` reads."""
+        chosen = self.selection
+        picks = [pick for pick in chosen.picks.values() if pick.character in self.table.at_table]
+        return {
+            "tab": chosen.game.id,
+            "character_id": chosen.character.id,
+            "picks": msgspec.to_builtins(picks),
+            "drafts": [],
+        }
+
+    def select(self, chosen: Selection, before: ResolvedRoll | None = None) -> None:
+        """Makes a selection the current one, and stores its scene. Whatever is set up while Secret is on is secret."""
+        was, self.selection, self.before = self.selection, chosen, before
+        if was.secret and chosen.secret:
+            self._conceal(self.campaign.history.newest_id() + 1)
+        self._store_scenes()
+
+    def set_value(self, key: str, value: object) -> None:
+        """Sets one of the offered controls. A house rule or a stat is an edit to the campaign, and can be undone."""
+        was = self.selection
+        chosen = was.with_value(key, value)
+        self.select(chosen, before=was.resolved)
+        if chosen.table is not was.table:
+            words = f"change {was.offered(key).control.label}"
+            if chosen.table.options != was.table.options:
+                self.editor.edit_options(words, was.table.options, chosen.table.options)
+            else:
+                self.editor.edit(words, was.character, chosen.character)
+            self.refresh()
+            self.before = was.resolved
+
+    def show_to_players(self) -> None:
+        """Lets the player display show this game's scene again."""
+        self._conceal(None)
+        self._store_scenes()
+
+    def roll(self, shown: ResolvedRoll, source: FaceSource) -> Entry:
+        """Rolls what was shown, and clears what lasts one roll. An open roll gives the scene away, so it is shown."""
+        with self._together():
+            entry = self.actions.roll(shown, source)
+            if self.selection.resolved.request == shown.request:
+                self._spend()
+            if self.selection.game is shown.game:
+                self._conceal(entry.id if entry.secret else None)
+        self._last_roll = entry.id
+        return entry
+
+    def repeat(self, source: FaceSource) -> Entry | None:
+        """Makes the last roll again, with all its modifiers: this laptop's, or else the table's."""
+        roll_id = self._last_roll or self.campaign.history.newest_id()
+        if not roll_id:
+            return None
+        last = self.campaign.history.entry(roll_id, secrets=True)
+        request = msgspec.structs.replace(request_of(last, self.table), secret=last.secret or self.selection.secret)
+        again = resolve(request, self.table)
+        if again.misfits:
+            raise InputError(f"{again.game.title} has changed since: {again.misfits[0]}.")
+        return self._after_extra_roll(self.actions.roll(again, source))
+
+    def reroll(self, roll_id: int, side: str, source: FaceSource) -> Entry:
+        return self._after_extra_roll(self.actions.reroll(roll_id, side, source, self.selection.secret))
+
+    def reveal(self, roll_id: int) -> Entry:
+        """Reveals a secret roll, and with it the scene, unless that has been set up for another secret since."""
+        with self._together():
+            entry = self.actions.reveal(roll_id)
+            scene = self.selection.scenes.get(entry.system)
+            if scene and scene.secret_from is not None and scene.secret_from <= entry.id:
+                scenes = {**self.selection.scenes, entry.system: msgspec.structs.replace(scene, secret_from=None)}
+                self.selection = replace(self.selection, scenes=scenes)
+        return entry
+
+    def call(self, lobby: Lobby | None) -> ResolvedRoll:
+        """Asks the chosen character's phone for the roll in hand, and returns that."""
+        shown = self.selection.resolved
+        if lobby is None:
+            raise InputError("Invite the players first, from the Table menu.")
+        if shown.character.id not in self.table.players:
+            raise InputError(
+                f"{shown.character.name} is not open to players. Choose a player’s character, then call for the roll."
+            )
+        _ = shown.check
+        with self._together():
+            self._spend()
+            if shown.request.secret:
+                self._conceal(self.campaign.history.newest_id() + 1)
+        lobby.call(shown.request)
+        return shown
+
+    @contextmanager
+    def _together(self) -> Iterator[None]:
+        """The block's writes and its change of scene are stored as one, or neither is."""
+        was, stored = self.selection, dict(self._stored_scenes)
+        try:
+            with self.campaign.database.writing():
+                yield
+                self._store_scenes()
+        except BaseException:
+            self.selection, self._stored_scenes = was, stored
+            raise
+
+    def _spend(self) -> None:
+        self.before = None
+        if not self._keep_modifiers():
+            self.selection = self.selection.after_rolling()
+
+    def _after_extra_roll(self, entry: Entry) -> Entry:
+        """Secret covers the next roll, however it is made."""
+        self._last_roll = entry.id
+        if self.selection.secret and not self._keep_modifiers():
+            self.selection = self.selection.with_secret(False)
+        return entry
+
+    def _conceal(self, secret_from: int | None) -> None:
+        self.selection = self.selection.with_scene(
+            msgspec.structs.replace(self.selection.scene, secret_from=secret_from)
+        )
+
+    def _store_scenes(self) -> None:
+        for system, scene in self.selection.scenes.items():
+            if (text := encoded(scene)) != self._stored_scenes.get(system, "{}"):
+                self.campaign.put_scene(system, text)
+                self._stored_scenes[system] = text
+
+    def _read_scenes(self) -> None:
+        stored = self.campaign.scenes
+        changed = {system: text for system, text in stored.items() if text != self._stored_scenes.get(system)}
+        if changed:
+            scenes = {system: self.campaign.database.decode(_SCENE, text) for system, text in changed.items()}
+            self._stored_scenes, self.before = stored, None
+            self.selection = replace(self.selection, scenes={**self.selection.scenes, **scenes})

@@ -1,0 +1,190 @@
+"""What each audience sees of a roll, before and after it is made. What they may not know is absent from their view."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from msgspec import Struct
+
+from companion.errors import InputError
+from companion.gameplay.rerolling import RerollOffer, reroll_offers
+from companion.gameplay.resolving import ResolvedRoll
+from companion.gameplay.table import Table
+from companion.storage.characters import GM, GM_ID
+from companion.storage.entry import Entry
+from companion.systems.check import Check, Contest, Crowd
+from companion.systems.effects import Effects
+from companion.systems.odds import Odds
+from companion.systems.rolling import ACTOR, Hand, Roll
+
+NOBODY = 0  # As a player: a phone that has no character.
+
+
+@dataclass(frozen=True)
+class Audience:
+    """The GM; or a ``player``, by their character's id; or, with neither, everyone who can see the player display.
+
+    ``own_scene`` is for a player's view of a roll whose difficulty and opponent they have typed in themselves.
+    """
+
+    table: Table
+    gm: bool = False
+    player: int | None = None
+    own_scene: bool = False
+
+    def sees(self, character_id: int) -> bool:
+        """Whether they may know a character's numbers. An opponent who has no sheet counts as the GM."""
+        if self.gm or character_id == self.player:
+            return True
+        character = self.table.characters.get(character_id)
+        if character is None or character.foe:
+            return self.table.options.show_foes
+        return self.player is None or (character_id == GM_ID and self.own_scene)
+
+
+class PlannedView(Struct, frozen=True, kw_only=True):
+    """A roll before it is made. While there are no ``odds``, ``instead`` says why. With no formula, it is not shown."""
+
+    who: str = ""
+    heading: str = ""
+    formula: str = ""
+    why: str = ""
+    notes: tuple[str, ...] = ()
+    odds: Odds | None = None
+    effects: Effects = {}
+    instead: str = ""
+
+
+class RollView(Struct, frozen=True, kw_only=True):
+    """A stored roll. ``results`` say what it did, ``steps`` are the arithmetic, and ``remarks`` the GM's own.
+
+    It is ``with_others`` if anyone but the roller threw dice, and ``grouped`` if its results list several members.
+    """
+
+    id: int
+    at: datetime
+    who: str
+    label: str
+    summary: str
+    voided: bool
+    secret: bool = False
+    with_others: bool = False
+    grouped: bool = False
+    heading: str = ""
+    detail: str = ""
+    tone: str = "muted"
+    marks: tuple[str, ...] = ()
+    results: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()
+    hands: tuple[Hand, ...] = ()
+    remarks: tuple[str, ...] = ()
+    rerolls: tuple[RerollOffer, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return " · ".join(filter(None, [self.who, self.heading]))
+
+
+def planned_view(roll: ResolvedRoll, odds: Odds | str, audience: Audience, concealed: bool) -> PlannedView:
+    """``odds`` may be the reason why there are none. A ``concealed`` roll is shown to the GM alone."""
+    if concealed and not audience.gm:
+        return PlannedView(instead="The GM is keeping this roll secret.")
+    if not audience.sees(roll.character.id):
+        return PlannedView(instead="The foes are about to roll.")
+    notes = tuple(roll.notes if audience.gm else roll.misfits)
+    try:
+        check = roll.check
+    except InputError as error:
+        return PlannedView(who=roll.character.name, heading=roll.heading, notes=notes, instead=str(error))
+    known = {each.name: audience.sees(each.character.id if each.character else GM_ID) for each in roll.targets}
+    opponent_known = all(known.values()) if known else audience.sees(GM_ID)
+    formula, why = check.formula, check.why
+    if isinstance(check, Contest) and not opponent_known:
+        formula, why = f"{check.actor.formula} vs {roll.names.opponent or 'an opponent'}", check.actor.why
+    return PlannedView(
+        who=roll.character.name,
+        heading=roll.heading,
+        formula=formula,
+        why=why,
+        notes=notes,
+        odds=None if isinstance(odds, str) else _visible_odds(check, odds, known, opponent_known),
+        effects=roll.effects,
+        instead=odds if isinstance(odds, str) else "",
+    )
+
+
+def roll_view(entry: Entry, audience: Audience) -> RollView:
+    """To anyone but the GM, a secret roll is the GM's, whoever made it."""
+    roll = entry.roll
+    if roll is None or (entry.secret and not audience.gm):
+        who = entry.who if audience.gm else GM.name
+        return RollView(
+            id=entry.id,
+            at=entry.at,
+            who=who,
+            label="Secret",
+            summary="rolled in secret",
+            voided=entry.voided,
+            secret=True,
+        )
+
+    def sees(owner: str) -> bool:
+        return audience.sees(entry.character_id if owner == ACTOR else entry.origin.members.get(owner, GM_ID))
+
+    # A roll of format 1 does not say whose its steps are, so where several people threw, only the GM has them.
+    owners = roll.owners or (ACTOR if len(roll.hands) == 1 else None,) * len(roll.steps)
+    steps = [
+        text
+        for owner, text in zip(owners, roll.steps, strict=True)
+        if audience.gm or (owner is not None and sees(owner))
+    ]
+    offers = reroll_offers(entry, audience.table)
+    if not audience.gm:
+        offers = [each for each in offers if each.side == ACTOR and entry.character_id == audience.player]
+    return RollView(
+        id=entry.id,
+        at=entry.at,
+        who=entry.who,
+        heading=entry.heading,
+        label=roll.label,
+        detail=roll.detail,
+        tone=roll.tone,
+        summary=roll.summary if sees(ACTOR) or len(roll.hands) > 1 else f"total {roll.total}",
+        voided=entry.voided,
+        with_others=len(roll.hands) > 1,
+        grouped=bool(roll.parts),
+        marks=tuple(entry.marks),
+        results=tuple(_results(roll, entry.versions[-1].effects if sees(ACTOR) else {})),
+        steps=tuple(steps),
+        hands=tuple(hand for hand in roll.hands if sees(hand.owner)),
+        remarks=tuple(filter(None, [*entry.amendments, entry.note])) if audience.gm else (),
+        rerolls=tuple(offers),
+    )
+
+
+def _visible_odds(check: Check, odds: Odds, known: dict[str, bool], opponent_known: bool) -> Odds:
+    """The chance against someone is the roller's to know. A spread of margins, or an ally's own odds, is not."""
+    if isinstance(check, Contest) and not opponent_known:
+        return replace(odds, spread=None)
+    if isinstance(check, Crowd) and not check.actor:
+        return replace(odds, parts=tuple((name, part) for name, part in odds.parts if known.get(name, opponent_known)))
+    return odds
+
+
+def _results(roll: Roll, effects: Effects) -> list[str]:
+    """What the outcome does; and where there are several members, who got each outcome."""
+    if not roll.parts:
+        return [effects[roll.outcome]] if roll.outcome in effects else []
+    if len(roll.hands) > 1 and all(hand.owner == ACTOR for hand in roll.hands):
+        squad = Counter(part.label for part in sorted(roll.parts, key=lambda part: -part.total))
+        return [", ".join(f"{label} ×{times}" for label, times in squad.items())]
+    # Where the roll has an outcome of its own, the texts are for that, and each member's total is what matters.
+    overall = bool(roll.detail) or len(roll.hands) > 1
+    names: dict[str, list[str]] = {}
+    for part in roll.parts:
+        label = part.label or part.outcome.replace("_", " ").capitalize()
+        effect = "" if overall else effects.get(part.outcome, "")
+        words = f"{part.name} ({part.total})" if overall else part.name
+        names.setdefault(", ".join(filter(None, [label, effect])), []).append(words)
+    own = [effects[roll.outcome]] if overall and roll.outcome in effects else []
+    return own + [f"{what}: {', '.join(whom)}" for what, whom in names.items()]

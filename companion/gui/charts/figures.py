@@ -1,0 +1,51 @@
+"""A roll's further figures, such as its expected damage, as a row of tiles."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from companion.gui.theme import Theme
+
+_HEIGHT, _GAP = 46, 5
+
+
+class FigureTiles(QWidget):
+    """``zoom`` enlarges them, for a screen that is read from afar."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme, self.zoom = theme, 1.0
+        self.figures: Sequence[tuple[str, str]] = ()
+        self.setAccessibleName("Figures")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_figures(self, figures: Sequence[tuple[str, str]]) -> None:
+        """Each is a name and its value."""
+        if figures != self.figures:
+            self.figures = figures
+            self.setAccessibleDescription(". ".join(f"{name}: {value}" for name, value in figures))
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._theme.px(_HEIGHT * self.zoom))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, pitch = self._theme, (self.width() + _GAP) / max(1, len(self.figures))
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for place, (name, value) in enumerate(self.figures):
+                tile = QRectF(place * pitch, 0, pitch - _GAP, self.height())
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(theme["raised"])
+                painter.drawRoundedRect(tile, 6, 6)
+                self._write(painter, tile.adjusted(0, 0, 0, -tile.height() * 0.34), value, 19, "text")
+                self._write(painter, tile.adjusted(0, tile.height() * 0.5, 0, 0), name.lower(), 12, "muted")
+
+    def _write(self, painter: QPainter, area: QRectF, text: str, size: float, colour: str) -> None:
+        bold, size = colour == "text", size * self.zoom
+        needed = self._theme.metrics(size, bold).horizontalAdvance(text) + 8
+        painter.setFont(self._theme.font(int(size * min(1, area.width() / needed)), bold))
+        painter.setPen(self._theme[colour])
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,0 +1,92 @@
+"""Commands on a character's moves. Each is bound to the character and the move that it was opened for."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+
+from companion.gameplay.saving import new_move, scene_to_save, updated_move
+from companion.gui.commands.keys import add_command, passing_menu
+from companion.gui.commands.undo import UndoCommands
+from companion.gui.context import Context
+from companion.gui.dialogs.frame import Dialog, ask_text
+from companion.gui.widgets.basic import named
+from companion.gui.widgets.switch import Switch
+from companion.storage.characters import Character
+from companion.systems.moves import Move
+
+
+class MoveCommands:
+    def __init__(self, window: QWidget, context: Context, undo: UndoCommands) -> None:
+        self._window, self._context, self._undo = window, context, undo
+
+    def choose(self, index: int) -> None:
+        """Chooses by its place among all of the character's saved moves, in whichever game."""
+        moves = self._context.selection.now.character.moves
+        if index < len(moves):
+            self._context.selection.choose(lambda now: now.with_move(moves[index]))
+
+    def save_new(self) -> None:
+        context, roll = self._context, self._context.selection.roll
+        dialog = Dialog(self._window, f"Save this roll for {roll.character.name}")
+        name = named(QLineEdit(placeholderText="Name"), "Name")
+        scene = Switch("Choosing it also sets this difficulty or opponent", context.theme)
+
+        def save() -> None:
+            edited = roll.character.with_move(new_move(roll, name.text(), scene.isChecked()))
+            context.campaign.edit(
+                lambda editor: editor.update(f"save {name.text()}", [edited.id], _adding(edited.moves[-1]))
+            )
+            saved = context.campaign.table.characters[edited.id].moves[-1]
+            if context.selection.now.character.id == edited.id:
+                context.selection.choose(lambda now: now.with_saved(saved))
+
+        dialog.fill(name, *[scene] * bool(scene_to_save(roll)), accept="Save", submit=save)
+        dialog.open()
+
+    def offer_menu(self, character_id: int, move_id: int, at: QPoint) -> None:
+        menu = passing_menu(self._window)
+        self.fill_menu(menu, character_id, move_id)
+        menu.popup(at)
+
+    def fill_menu(self, menu: QMenu, character_id: int, move_id: int) -> None:
+        character, roll = self._context.campaign.table.characters[character_id], self._context.selection.roll
+        move = next(each for each in character.moves if each.id == move_id)
+        changed = roll.move == move and bool(roll.request.overrides)
+        update = partial(self._update, character, lambda: updated_move(roll))
+        add_command(menu, "&Keep this roll’s changes in the move", update).setEnabled(changed)
+        add_command(menu, "&Rename…", partial(self._rename, character, move))
+        add_command(menu, "Move &up", partial(self._shift, character, move, -1))
+        add_command(menu, "Move dow&n", partial(self._shift, character, move, 1))
+        add_command(menu, "&Delete", partial(self._delete, character, move))
+
+    def _edit(self, words: str, opened: Character, edited: Character) -> None:
+        self._context.campaign.edit(lambda editor: editor.edit(words, opened, edited))
+
+    def _update(self, character: Character, updated: Callable[[], Move]) -> None:
+        with self._context.notice.explaining():
+            move = updated()
+            self._edit(f"change {move.name}", character, character.with_move(move))
+            self._context.selection.choose(lambda now: now.with_saved(move))
+
+    def _rename(self, character: Character, move: Move) -> None:
+        def rename(name: str) -> None:
+            self._edit(f"rename {move.name}", character, character.with_move(replace(move, name=name)))
+
+        ask_text(self._window, "Rename", "Name", move.name, rename)
+
+    def _shift(self, character: Character, move: Move, by: int) -> None:
+        with self._context.notice.explaining():
+            self._edit(f"move {move.name}", character, character.with_move_shifted(move, by))
+
+    def _delete(self, character: Character, move: Move) -> None:
+        with self._context.notice.explaining():
+            others = tuple(each for each in character.moves if each is not move)
+            self._edit(f"delete {move.name}", character, replace(character, moves=others))
+            self._undo.offer(f"{move.name} is deleted.")
+
+
+def _adding(move: Move) -> Callable[[Character], Character]:
+    return lambda character: character.with_move(move)

@@ -1,0 +1,183 @@
+"""The sheet editor: a character's stats and all their moves in one game, as one form."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from companion.errors import InputError
+from companion.gameplay.sheets import SheetForm
+from companion.gui.context import Context
+from companion.gui.dialogs.frame import Dialog
+from companion.gui.panel.entries import ValueEntry
+from companion.gui.theme import Theme
+from companion.gui.widgets.basic import Line, button, label, named, set_tone
+from companion.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
+from companion.gui.widgets.switch import Switch
+from companion.storage.characters import GM_ID, Character
+from companion.systems.controls import Notation, Words
+from companion.systems.moves import Move
+
+_NAME_WIDTH, _USES_WIDTH = 230, 150
+
+
+class _MoveEntry(QWidget):
+    """Two lines: what the move rolls, and what each outcome does."""
+
+    def __init__(
+        self, form: SheetForm, theme: Theme, move: Move, place: int, shift: Callable[["_MoveEntry", int], None]
+    ) -> None:
+        super().__init__()
+        self._form, self._move, prefix = form, move, f"Move {place}"
+        self.name = named(QLineEdit(move.name, placeholderText="A new move"), f"{prefix}: Name")
+        self.name.setFixedWidth(theme.px(_NAME_WIDTH))
+        self._uses = named(QLineEdit(form.uses_text(move)), f"{prefix}: Uses", form.uses_help)
+        self._uses.setFixedWidth(theme.px(_USES_WIDTH))
+        self._entries = [
+            ValueEntry(each, move.setup.get(each.key), theme, f"{prefix}: ") for each in form.move_controls
+        ]
+        self._also = Line(form.other_values(move), "muted")
+        self._forget = named(
+            button("Clear", self._clear_others, "quiet"), f"{prefix}: Clear", "Make the move follow the table in these."
+        )
+        tools = [
+            named(button(sign, partial(shift, self, by), "quiet"), f"{prefix}: {words}", f"{words}.")
+            for sign, by, words in (("↑", -1, "Move up"), ("↓", 1, "Move down"), ("×", 0, "Delete"))
+        ]
+        for tool in (*tools, self._forget):
+            tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        uses = [label("Uses", "muted"), self._uses] if form.uses_help else []
+        values = [part for entry in self._entries for part in (label(entry.control.label, "muted"), entry)]
+        wide = next((entry for entry in self._entries if isinstance(entry.control, Notation)), self._also)
+        first = row(self.name, *uses, *values, self._also, self._forget, *tools, grow=wide)
+        self._effects: dict[str, QLineEdit] = {}
+        second = row()
+        for outcome in form.outcomes(move):
+            title = label(outcome.label, "small")
+            set_tone(title, outcome.tone)
+            text = self._effects[outcome.id] = QLineEdit(move.effects.get(outcome.id, ""))
+            text.setCursorPosition(0)
+            second.addLayout(
+                column(
+                    title, named(text, f"{prefix}: {outcome.label}", "What it does, such as “8 damage; push 2”."), gap=0
+                ),
+                1,
+            )
+        self.setLayout(column(first, second, gap=2))
+        self._forget.setVisible(bool(self._also.text()))
+
+    @property
+    def blank(self) -> bool:
+        texts = [field.text() for field in (self.name, self._uses, *self._effects.values())]
+        return not (self._move.id or any(text.strip() for text in texts) or any(each.changed for each in self._entries))
+
+    def read(self) -> Move:
+        name = self.name.text()
+        try:
+            values = {entry.control.key: entry.value() for entry in self._entries if entry.changed}
+            effects = {key: field.text() for key, field in self._effects.items()}
+            return self._form.edited_move(self._move, name, self._uses.text(), values, effects)
+        except InputError as error:
+            raise InputError(f"{name or 'A move with no name'}: {error}") from None
+
+    def _clear_others(self) -> None:
+        self._move = self._form.without_other_values(self._move)
+        self._also.clear()
+        self._forget.hide()
+
+
+class SheetDialog(Dialog):
+    """Enter goes to the next field as Tab does. On the empty move at the end, it saves."""
+
+    def __init__(self, parent: QWidget, context: Context, character: Character) -> None:
+        game, theme = context.selection.now.game, context.theme
+        super().__init__(parent, f"{character.name or ('New foe' if character.foe else 'New hero')} – {game.title}")
+        self._context, self._opened = context, character
+        self._form = form = SheetForm(character, game, context.campaign.table.house_rules(game.id))
+        self._name, self._foe = named(QLineEdit(character.name, placeholderText="Name"), "Name"), Switch("A foe", theme)
+        self._foe.setChecked(character.foe)
+        self._foe.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        stats = character.stats_in(game.id)
+        self._stats = [ValueEntry(control, stats.get(control.key), theme) for control in form.stat_controls]
+        stat_row = row(gap=8)
+        for entry in self._stats:
+            titled = column(label(entry.control.label, "small"), entry, gap=0)
+            stat_row.addLayout(titled, int(isinstance(entry.control, Words)))
+        stat_row.addStretch(not any(isinstance(entry.control, Words) for entry in self._stats))
+        self._moves: list[_MoveEntry] = []
+        self._made, self._list = 0, column(gap=14)
+        self._area = scrolling(holder(column(self._list, STRETCH)))
+        head = [] if character.id == GM_ID else [row(self._name, self._foe, gap=24, grow=self._name), stat_row]
+        hint = label("Tab or Enter goes on. Enter on the empty move, or Ctrl+Enter, saves.", "muted")
+        self.fill(
+            *head,
+            label("Moves", "heading"),
+            self._area,
+            accept="Save",
+            submit=self._save,
+            extra=(hint,),
+            grow=self._area,
+        )
+        self.confirm.setDefault(False)
+        for move in (*form.moves, form.blank_move):
+            self._add(move)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.accept)
+        room = parent.window().size()
+        self.resize(min(theme.px(900), room.width()), min(theme.px(680), room.height() - 20))
+        (self._name if head else self._moves[0].name).setFocus()
+        self.open()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif self.focusWidget() in (self._moves[-1].name, self.confirm) and self._moves[-1].blank:
+            self.accept()
+        else:
+            self.focusNextPrevChild(True)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        moved = super().focusNextPrevChild(forwards)
+        for entry in self._moves:
+            if (focused := self.focusWidget()) and entry.isAncestorOf(focused):
+                self._area.ensureWidgetVisible(entry, 0, 8)
+        return moved
+
+    def _add(self, move: Move) -> None:
+        self._made += 1
+        entry = _MoveEntry(self._form, self._context.theme, move, self._made, self._shift)
+        entry.name.textEdited.connect(self._keep_one_blank)
+        self._moves.append(entry)
+        self._list.addWidget(entry)
+        entry.show()
+
+    def _keep_one_blank(self) -> None:
+        if not (self._moves and self._moves[-1].blank):
+            self._add(self._form.blank_move)
+
+    def _shift(self, entry: _MoveEntry, by: int) -> None:
+        """By 0 deletes it."""
+        place = self._moves.index(entry)
+        self._list.removeWidget(self._moves.pop(place))
+        if by:
+            place = min(max(place + by, 0), len(self._moves))
+            self._moves.insert(place, entry)
+            self._list.insertWidget(place, entry)
+            QTimer.singleShot(0, entry, lambda: self._area.ensureWidgetVisible(entry))
+        else:
+            entry.hide()
+            entry.deleteLater()
+        self._keep_one_blank()
+
+    def _save(self) -> None:
+        opened, campaign = self._opened, self._context.campaign
+        stats = {entry.control.key: entry.value() for entry in self._stats if entry.changed}
+        edited = self._form.edited(stats, [entry.read() for entry in self._moves if not entry.blank])
+        edited = replace(edited, name=self._name.text(), foe=self._foe.isChecked())
+        if opened.id:
+            campaign.edit(lambda editor: editor.edit(f"edit {opened.name}’s sheet", opened, edited))
+        else:
+            added = campaign.edit(lambda editor: editor.add(edited))
+            self._context.selection.choose(lambda now: now.with_character(added.id))

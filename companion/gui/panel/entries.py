@@ -1,0 +1,70 @@
+"""A compact entry for one value, for a form that is typed straight through."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from companion.errors import InputError, quoted
+from companion.gui.theme import Theme
+from companion.gui.widgets.basic import ComboBox, named
+from companion.gui.widgets.layouts import row
+from companion.gui.widgets.switch import Switch
+from companion.systems.controls import Choice, Control, Number, Toggle, Words
+
+_NUMBER_WIDTH = 62
+
+
+class ValueEntry(QWidget):
+    """A ``value`` of None is one that has been left out, which an empty field also stands for."""
+
+    def __init__(self, control: Control, value: Any, theme: Theme, prefix: str = "") -> None:
+        super().__init__()
+        self.control = control
+        self._input: Switch | ComboBox | QLineEdit
+        shown = control.default if value is None else value
+        if isinstance(control, Toggle):
+            self._input = Switch("", theme)
+            self._input.setChecked(bool(shown))
+        elif isinstance(control, Choice):
+            self._input = ComboBox()
+            self._input.setMinimumContentsLength(max(map(len, control.options.values())) + 1)
+            self._input.offer(control.options)
+            self._input.setCurrentIndex(self._input.findData(shown))
+        else:
+            self._input = QLineEdit(_text(control, value), placeholderText=_text(control, control.default))
+            self._input.setCursorPosition(0)
+            if isinstance(control, Number):
+                self._input.setFixedWidth(theme.px(_NUMBER_WIDTH))
+                self._input.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(row(named(self._input, prefix + control.label, control.help)))
+        self._opened = self._typed()
+
+    @property
+    def changed(self) -> bool:
+        return bool(self._typed() != self._opened)
+
+    def value(self) -> Any:
+        """Raises InputError, naming the control, if what is typed is not allowed."""
+        typed = self._typed()
+        if not isinstance(self._input, QLineEdit):
+            return typed
+        if not typed:
+            return None
+        value = typed if isinstance(self.control.default, str) else self.control.parse(typed)
+        if not self.control.accepts(value):
+            raise InputError(f"{self.control.label} must be {self.control.allowed}, not {quoted(typed)}.")
+        return value
+
+    def _typed(self) -> Any:
+        if isinstance(self._input, Switch):
+            return self._input.isChecked()
+        return self._input.currentData() if isinstance(self._input, ComboBox) else self._input.text().strip()
+
+
+def _text(control: Control, value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(control, Number) and isinstance(value, int):
+        return control.text(value)
+    return ", ".join(value) if isinstance(control, Words) else str(value)

@@ -1,0 +1,36 @@
+"""A form for a whole setup, with no character behind it: for the Lab, and for amending a roll."""
+
+from PySide6.QtCore import Signal
+
+from companion.gameplay.panel import setup_controls
+from companion.gui.panel.controls import ControlPanel
+from companion.gui.panel.fields import Field
+from companion.gui.panel.members import MemberList
+from companion.gui.theme import Theme
+from companion.systems.controls import Control, Members, Setup
+from companion.systems.game import Game
+
+
+class SetupForm(ControlPanel):
+    """``draft`` keeps the values of hidden controls for when they come back."""
+
+    changed = Signal()
+
+    def __init__(self, game: Game, theme: Theme, draft: Setup) -> None:
+        super().__init__(theme)
+        self.game = game
+        self.edited.connect(self._set)
+        self._show(draft)
+
+    def make_field(self, control: Control) -> Field:
+        if isinstance(control, Members):
+            return MemberList(control, lambda own: SetupForm(self.game.of_member(control), self.theme, own))
+        return super().make_field(control)
+
+    def _set(self, key: str, value: object) -> None:
+        self._show(self.game.changed(self.draft, key, value))
+        self.changed.emit()
+
+    def _show(self, draft: Setup) -> None:
+        self.draft = draft
+        self.show_controls(setup_controls(self.game, draft), self.game.sides)

@@ -1,0 +1,127 @@
+"""The chosen character's moves, each with its odds against the scene, so that the list is the comparison."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from companion.gameplay.comparing import Candidate, Worth, candidates
+from companion.gameplay.selection import Selection
+from companion.gui.commands.moves import MoveCommands
+from companion.gui.context import Context
+from companion.gui.theme import Theme
+from companion.gui.widgets.basic import Line, named
+from companion.gui.widgets.layouts import STRETCH, column, holder, scrolling
+from companion.gui.widgets.rows import RowButton
+
+NO_MOVE = "Another roll"
+_ROW, _FIGURE, _DAMAGE, _GAP = 29, 50, 38, 8
+
+
+class _MoveRow(RowButton):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, _ROW)
+        self.cells = ("", "", "", "")
+
+    def show_move(self, candidate: Candidate, worth: Worth | None, with_damage: bool, measure: str) -> None:
+        """A figure that is not of the ``measure`` that heads the list says what it is of."""
+        name = candidate.move.name if candidate.move else NO_MOVE
+        figure, damage = (worth.figure, worth.damage) if worth else ("", "")
+        if worth and worth.measure not in ("", measure):
+            figure, with_damage = f"{worth.measure} {figure}", bool(damage)
+        cells = (name, candidate.line, damage or " " * with_damage, figure)
+        if cells != self.cells:
+            self.cells = cells
+            words = (
+                [candidate.line, damage and f"{damage} damage", f"{worth.measure} {worth.figure}".strip()]
+                if worth
+                else []
+            )
+            tip = (
+                f"{name}: {', '.join(filter(None, words))}. {worth.why_unknown}"
+                if worth
+                else "Type in the numbers yourself."
+            )
+            named(self, name, tip.strip())
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        (name, line, damage, figure), theme = self.cells, self.theme
+        area = QRectF(self.rect()).adjusted(8, 0, -8, 0)
+        with QPainter(self) as painter:
+            self.draw_background(painter)
+            for text, least in ((figure, _FIGURE), (damage, _DAMAGE)):
+                if text:
+                    self.write(painter, area, text, 14, right=True)
+                    area.setRight(area.right() - max(theme.px(least), theme.metrics(14).horizontalAdvance(text) + _GAP))
+            width = theme.metrics(12).horizontalAdvance(line)
+            if theme.metrics(14).horizontalAdvance(name) + _GAP + width < area.width():
+                self.write(painter, area, line, 12, muted=True, right=True)
+            self.write(painter, area, name, 14, muted=name == NO_MOVE and not figure)
+
+
+class MoveList(QWidget):
+    def __init__(self, context: Context, commands: MoveCommands) -> None:
+        super().__init__()
+        self._context, self._commands = context, commands
+        self._candidates: list[Candidate] = []
+        self._rows: list[_MoveRow] = []
+        self._worths = context.new_worth_model(self)
+        self._worths.changed.connect(self._show_worths)
+        self.heading = Line(role="small")
+        self.heading.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._column = column(gap=0)
+        self._area = scrolling(holder(column(self._column, STRETCH)))
+        self._area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._area.setObjectName("moves")
+        self.setLayout(column(self.heading, self._area, gap=0, grow=self._area))
+
+    def refresh(self, selection: Selection) -> None:
+        self._candidates = candidates(selection)
+        self.setVisible(bool(self._candidates))
+        while len(self._rows) < len(self._candidates):
+            self._add_row(len(self._rows))
+        self._worths.ask([each.roll for each in self._candidates if each.move])
+        self._show_worths()
+        for place, row in enumerate(self._rows):
+            row.setVisible(place < len(self._candidates))
+            chosen = place < len(self._candidates) and self._candidates[place].move == selection.move
+            if chosen and not row.isChecked():
+                QTimer.singleShot(0, row, row.come_into_view)
+            row.setChecked(chosen)
+
+    def take_focus(self) -> None:
+        for row in self._rows:
+            if row.isChecked():
+                row.setFocus()
+
+    def _add_row(self, place: int) -> None:
+        row = _MoveRow(self._context.theme)
+        row.clicked.connect(lambda: self._context.selection.choose(partial(self._holding, place)))
+        row.pointed.connect(partial(self._point, place))
+        row.menu_wanted.connect(partial(self._offer_menu, place))
+        self._rows.append(row)
+        self._column.addWidget(row)
+
+    def _holding(self, place: int, selection: Selection) -> Selection:
+        return selection.with_move(self._candidates[place].move)
+
+    def _point(self, place: int, pointed: bool) -> None:
+        if pointed and place < len(self._candidates):
+            self._context.odds.preview(partial(self._holding, place))
+        else:
+            self._context.odds.end_preview()
+
+    def _offer_menu(self, place: int, at: QPoint) -> None:
+        candidate = self._candidates[place]
+        if candidate.move and not candidate.move.standard:
+            self._commands.offer_menu(candidate.roll.character.id, candidate.move.id, at)
+
+    def _show_worths(self) -> None:
+        worths = self._worths.worths
+        with_damage = any(each.damage for each in worths)
+        measure = next((each.measure for each in worths if each.measure), "")
+        self.heading.setText("     ".join(["damage"] * with_damage + [measure]) + "   ")
+        for row, candidate, worth in zip(self._rows, self._candidates, [*worths, None], strict=False):
+            row.show_move(candidate, worth, with_damage, measure)

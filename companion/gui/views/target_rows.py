@@ -1,0 +1,187 @@
+"""Each target's own choices: what they answer with, and what they have for this roll."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+
+from companion.dice.percent import percent
+from companion.errors import InputError
+from companion.gameplay.comparing import answer_options, option_text
+from companion.gameplay.panel import target_controls
+from companion.gameplay.resolving import ResolvedRoll, ResolvedTarget
+from companion.gameplay.selection import Selection
+from companion.gui.context import Context
+from companion.gui.dialogs.frame import Dialog
+from companion.gui.models.selection import Choice
+from companion.gui.panel.controls import ControlPanel
+from companion.gui.widgets.basic import button, label, named
+from companion.gui.widgets.dropdown import OddsDropdown
+from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row
+from companion.gui.widgets.names import NameLabel
+from companion.systems.check import SUCCESS
+from companion.systems.controls import Counter, Toggle
+from companion.systems.odds import Odds
+
+
+class _TargetRow(QWidget):
+    """A counter or a toggle has a button. Numbers are behind More."""
+
+    def __init__(self, context: Context, rows: "TargetRows", roll: ResolvedRoll, target: ResolvedTarget) -> None:
+        super().__init__()
+        self._context, self.name = context, target.name
+        self._offered = target_controls(roll, target)
+        answers = bool(roll.targeting and roll.targeting.answer)
+        layout = row(gap=4)
+        layout.addWidget(NameLabel(context.theme, target.name), 2)
+        self.answer = named(OddsDropdown(context.theme), f"{target.name} answers with")
+        self.answer.chosen.connect(lambda move_id: context.selection.adjust(self.answering(move_id)))
+        self.answer.pointed.connect(lambda move_id: context.odds.preview(self.answering(move_id)))
+        self.answer.opened.connect(partial(rows.price, self))
+        self.answer.closed.connect(context.odds.end_preview)
+        self.answer.setEnabled(target.character is not None)
+        if answers:
+            layout.addWidget(self.answer, 3)
+        self._buttons: dict[str, QPushButton] = {}
+        for offered in self._offered:
+            if isinstance(offered.control, Counter | Toggle):
+                layout.addWidget(self._button(offered.control))
+        self._more = named(
+            button("More", self._ask_more, "compact"), f"More for {target.name}", "Their numbers for this roll."
+        )
+        self._more.setCheckable(True)
+        if len(self._buttons) < len(self._offered):
+            layout.addWidget(self._more)
+        if target.character is None:
+            drop = partial(context.selection.adjust, lambda now: now.with_target(now.resolved.target(self.name).target))
+            layout.addWidget(named(button("×", drop, "quiet"), f"Remove {target.name}", f"Remove {target.name}."))
+        self.chance = named(label(role="chance"), f"Odds for {target.name}")
+        self.chance.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        if answers:
+            layout.addWidget(self.chance)
+        self.setLayout(layout)
+
+    def answering(self, move_id: int) -> Choice:
+        return lambda now: now.with_answer(self.name, move_id)
+
+    def show_target(self, roll: ResolvedRoll, target: ResolvedTarget) -> None:
+        self._offered = target_controls(roll, target)
+        self.answer.show_options(answer_options(roll, target), target.move.id if target.move else 0)
+        for offered in self._offered:
+            if isinstance(offered.control, Counter | Toggle):
+                pressable = self._buttons[offered.control.key]
+                pressable.setChecked(bool(offered.value))
+                pressable.setText(offered.control.button_text(offered.value))
+        self._more.setChecked(any(each.value for each in self._offered if each.control.key not in self._buttons))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Enter:
+            self._context.odds.preview(partial(self._stepped, watched.objectName()))
+        elif event.type() == QEvent.Type.Leave:
+            self._context.odds.end_preview()
+        return False
+
+    def _button(self, control: Counter | Toggle) -> QPushButton:
+        step = partial(self._context.selection.adjust, partial(self._stepped, control.key))
+        pressable = self._buttons[control.key] = button(
+            f"{self.name}: {control.button_text(0)}", step, "compact", control.help
+        )
+        pressable.setObjectName(control.key)
+        pressable.setCheckable(True)
+        pressable.setProperty("tone", control.tone)
+        pressable.installEventFilter(self)
+        return pressable
+
+    def _stepped(self, key: str, selection: Selection) -> Selection:
+        offered = next(each for each in self._offered if each.control.key == key)
+        assert isinstance(offered.control, Counter | Toggle)
+        return selection.with_target_value(self.name, key, offered.control.after(offered.value))
+
+    def _ask_more(self) -> None:
+        self._more.toggle()
+        _TargetDialog(self, self._context, self.name)
+
+
+class _TargetDialog(Dialog):
+    """Each change takes effect at once. It closes if its target is let go."""
+
+    def __init__(self, parent: QWidget, context: Context, name: str) -> None:
+        super().__init__(parent, name)
+        self._context, self._name = context, name
+        self._panel = ControlPanel(context.theme)
+        self._panel.edited.connect(self._set)
+        self.fill(self._panel)
+        context.selection.changed.connect(self._refresh)
+        self._refresh()
+        self.open()
+
+    def _set(self, key: str, value: object) -> None:
+        self._context.selection.adjust(lambda now: now.with_target_value(self._name, key, value))
+
+    def _refresh(self) -> None:
+        roll = self._context.selection.roll
+        try:
+            self._panel.show_controls(target_controls(roll, roll.target(self._name)))
+        except InputError:
+            self.reject()
+
+
+class TargetRows(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._rows: list[_TargetRow] = []
+        self._shape: object = None
+        self._pricing: _TargetRow | None = None
+        self._worths = context.new_worth_model(self)
+        self._worths.changed.connect(self._show_prices)
+        self._left, self._right = label(role="small"), label(role="small")
+        self._grid = QGridLayout()
+        self._grid.setVerticalSpacing(2)
+        self._grid.setHorizontalSpacing(14)
+        self.setLayout(column(holder(row(self._left, STRETCH, self._right)), self._grid, gap=2))
+
+    def show_roll(self, roll: ResolvedRoll, odds: Odds | None) -> None:
+        targeting = roll.targeting
+        targets = [each for each in roll.targets if target_controls(roll, each)]
+        shape = roll.game, id(targeting), [(each.name, each.target.character) for each in targets]
+        if shape != self._shape:
+            self._shape, self._pricing = shape, None
+            clear(self._grid)
+            self._rows = [_TargetRow(self._context, self, roll, each) for each in targets]
+            across = 1 if targeting and targeting.answer else 2
+            for place, each in enumerate(self._rows):
+                self._grid.addWidget(each, place // across, place % across)
+                each.show()
+            self._grid.setColumnStretch(0, 1)
+            self._grid.setColumnStretch(1, across - 1)
+        if targeting and targets:
+            self._left.setText(
+                ("Each rolls" if targeting.allies else "Answers with") if targeting.answer else "For one target only"
+            )
+            self._right.setText(targeting.chance)
+        parts = dict(odds.parts) if odds else {}
+        for each, target in zip(self._rows, targets, strict=True):
+            each.show_target(roll, target)
+            own = parts.get(target.name, odds)
+            each.chance.setText(percent(own.tagged(SUCCESS), 1) if own else "…")
+
+    @property
+    def count(self) -> int:
+        return len(self._rows)
+
+    def price(self, opened: _TargetRow) -> None:
+        """Works out the roll's odds with each of the moves in the dropdown that has just opened."""
+        self._pricing, now = opened, self._context.selection.now
+        self._worths.ask([opened.answering(move_id)(now).resolved for move_id in opened.answer.wanted])
+        self._show_prices()
+
+    def _show_prices(self) -> None:
+        if self._pricing:
+            box = self._pricing.answer
+            box.show_odds(
+                {
+                    move_id: option_text(worth, named=True)
+                    for move_id, worth in zip(box.wanted, self._worths.worths, strict=False)
+                }
+            )

@@ -1,0 +1,113 @@
+"""A dropdown that can show each option's odds, and tells which one is being pointed at."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionComboBox, QStyleOptionViewItem, QStylePainter
+
+from companion.gui.theme import Theme
+from companion.gui.widgets.basic import ComboBox
+
+_ODDS = Qt.ItemDataRole.UserRole + 1
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ROOM_FOR_ODDS = 40
+
+
+class _OptionPainter(QStyledItemDelegate):
+    def __init__(self, box: "OddsDropdown", theme: Theme) -> None:
+        super().__init__(box)
+        self._theme = theme
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        painter.setFont(self._theme.font(14))
+        painter.setPen(self._theme["text"])
+        painter.drawText(option.rect.adjusted(0, 0, -10, 0), _RIGHT, index.data(_ODDS) or "")
+
+
+class OddsDropdown(ComboBox):
+    """With ``always``, the chosen option's odds show while it is closed too."""
+
+    chosen = Signal(object)
+    pointed = Signal(object)
+    opened = Signal()
+    closed = Signal()
+
+    def __init__(self, theme: Theme, always: bool = False) -> None:
+        super().__init__()
+        self._theme, self._always, self._open = theme, always, False
+        self._values: list[Any] = []
+        self.setItemDelegate(_OptionPainter(self, theme))
+        self.setMinimumContentsLength(4)
+        self.activated.connect(self._choose)
+        self.highlighted.connect(self._point)
+
+    @property
+    def wanted(self) -> list[Any]:
+        """The options whose odds are on show."""
+        return self._values if self._open else self._values[self.currentIndex() :][: self._always]
+
+    def show_options(self, options: Mapping[Any, str], value: Any) -> None:
+        if list(options) != self._values or list(options.values()) != list(map(self.itemText, range(self.count()))):
+            self._values = list(options)
+            self.clear()
+            self.addItems(list(options.values()))
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    def show_odds(self, odds: Mapping[Any, str]) -> None:
+        for index, value in enumerate(self._values):
+            if (figure := odds.get(value, "")) != (self.itemData(index, _ODDS) or ""):
+                self.setItemData(index, figure, _ODDS)
+                self.setItemData(index, f"{self.itemText(index)}, {figure}", Qt.ItemDataRole.AccessibleTextRole)
+                self.update()
+
+    def showPopup(self) -> None:
+        self._open = True
+        self.view().installEventFilter(self)
+        self.opened.emit()
+        # Odds that are still being worked out will need room too.
+        texts = (f"{self.itemText(at)}{self.itemData(at, _ODDS) or '':<12}" for at in range(self.count()))
+        widest = max(map(self.fontMetrics().horizontalAdvance, texts), default=0)
+        self.view().setMinimumWidth(min(widest, self._theme.px(500)) + self._theme.px(_ROOM_FOR_ODDS))
+        super().showPopup()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Escape and a click elsewhere close the list without calling ``hidePopup``."""
+        if event.type() == QEvent.Type.Hide and self._open:
+            self._open = False
+            self.closed.emit()
+        return False
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self._theme.px(60), super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The option's name gives way to its odds: first smaller, then cut short."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        theme, figure = self._theme, (self.currentData(_ODDS) or "") if self._always else ""
+        area = self.rect().adjusted(theme.px(10), 0, -theme.px(24), 0)
+        room = area.width() - theme.metrics(13).horizontalAdvance(figure) - 6 * bool(figure)
+        size = next(
+            (size for size in (14, 13) if theme.metrics(size).horizontalAdvance(self.currentText()) <= room), 12
+        )
+        with QStylePainter(self) as painter:
+            self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
+            painter.setFont(theme.font(13))
+            painter.setPen(theme["muted"])
+            painter.drawText(area, _RIGHT, figure)
+            painter.setFont(theme.font(size))
+            painter.setPen(theme["text"])
+            name = theme.metrics(size).elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room + 1)
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, name)
+
+    def _choose(self, index: int) -> None:
+        self.chosen.emit(self._values[index])
+
+    def _point(self, index: int) -> None:
+        if self._open:
+            self.pointed.emit(self._values[index])

@@ -1,0 +1,85 @@
+"""What the roster and the list of moves share: painted buttons in a column that the arrow keys run through."""
+
+from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QPainter, QPen
+from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy
+
+from companion.gui.theme import Theme
+from companion.gui.widgets.names import draw_name
+
+_STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
+
+
+class RowButton(QAbstractButton):
+    """A click only reports a wish: whoever owns the button says whether it is checked."""
+
+    menu_wanted = Signal(QPoint)
+    pointed = Signal(bool)
+
+    def __init__(self, theme: Theme, height: int) -> None:
+        super().__init__()
+        self.theme, self._height = theme, height
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.theme.px(self._height), self.theme.px(self._height))
+
+    def nextCheckState(self) -> None:
+        pass
+
+    def enterEvent(self, event: QEvent) -> None:
+        self.pointed.emit(True)
+        self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(False)
+        self.update()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu_wanted.emit(event.globalPos())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.come_into_view()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Up and Down go to the next button of the same kind, and Enter presses as Space does."""
+        key, area = Qt.Key(event.key()), self._area()
+        if key in _STEPS and area:
+            alike = [each for each in area.findChildren(type(self)) if each.isVisible() and each.isEnabled()]
+            alike.sort(key=lambda each: each.mapTo(area, QPoint()).y())
+            alike[min(max(alike.index(self) + _STEPS[key], 0), len(alike) - 1)].setFocus()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def come_into_view(self) -> None:
+        if area := self._area():
+            area.ensureWidgetVisible(self, 0, 2)
+
+    def draw_background(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.isChecked() or self.underMouse() or self.hasFocus():
+            painter.setPen(QPen(self.theme["focus"], 2) if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
+            painter.setBrush(self.theme["text" if self.isChecked() else "raised"])
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 6, 6)
+
+    def write(
+        self, painter: QPainter, area: QRectF, text: str, size: int, muted: bool = False, right: bool = False
+    ) -> None:
+        theme = self.theme
+        painter.setPen(theme[("line" if muted else "window") if self.isChecked() else ("muted" if muted else "text")])
+        if right:
+            painter.setFont(theme.font(size))
+            painter.drawText(area, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text)
+        else:
+            draw_name(painter, theme, area, text, size)
+
+    def _area(self) -> QScrollArea | None:
+        widget = self.parentWidget()
+        while widget and not isinstance(widget, QScrollArea):
+            widget = widget.parentWidget()
+        return widget if isinstance(widget, QScrollArea) else None

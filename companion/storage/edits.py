@@ -1,0 +1,52 @@
+"""The campaign's list of edits, which every window and command shares for undo and redo."""
+
+import msgspec
+
+from companion.storage.characters import Character
+from companion.storage.database import Database, encoded
+from companion.storage.options import CampaignOptions
+
+MOST_EDITS = 100
+
+
+class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What one edit changed, each as it was before and after. This is a stored format."""
+
+    characters: list[tuple[Character, Character]] = []
+    options: tuple[CampaignOptions, CampaignOptions] | None = None
+
+
+class Listed(msgspec.Struct, frozen=True):
+    """An edit's place in the list, and the words that name it, such as "delete Tam"."""
+
+    id: int
+    words: str
+
+
+_EDIT = msgspec.json.Decoder(Edit)
+
+
+class EditList:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def add(self, words: str, edit: Edit) -> None:
+        """What had been undone can no longer be redone, and the oldest edits are forgotten."""
+        with self._db.writing():
+            self._db.run("DELETE FROM edits WHERE undone")
+            self._db.run("INSERT INTO edits VALUES (NULL, ?, 0, ?)", (words, encoded(edit)))
+            self._db.run("DELETE FROM edits WHERE id NOT IN (SELECT id FROM edits ORDER BY -id LIMIT ?)", (MOST_EDITS,))
+
+    def to_undo(self) -> Listed | None:
+        return self._first("NOT undone ORDER BY id DESC")
+
+    def to_redo(self) -> Listed | None:
+        return self._first("undone ORDER BY id")
+
+    def mark(self, edit_id: int, undone: bool) -> Edit:
+        """Marks an edit as undone or as done again, and returns it for the caller to apply."""
+        self._db.run("UPDATE edits SET undone = ? WHERE id = ?", (undone, edit_id))
+        return self._db.decode(_EDIT, self._db.value("SELECT edit FROM edits WHERE id = ?", edit_id))
+
+    def _first(self, clause: str) -> Listed | None:
+        return next((Listed(*row) for row in self._db.run(f"SELECT id, words FROM edits WHERE {clause} LIMIT 1")), None)

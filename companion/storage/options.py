@@ -1,0 +1,17 @@
+"""A campaign's own settings."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+
+class CampaignOptions(Struct, frozen=True, omit_defaults=True):
+    """``house_rules`` holds what the table has chosen, by system. This is a stored format."""
+
+    house_rules: dict[str, dict[str, Any]] = {}
+    hidden_games: tuple[str, ...] = ()
+    show_foes: bool = False  # Whether players may see foes' numbers.
+
+    def with_rule(self, system: str, key: str, value: object) -> "CampaignOptions":
+        return replace(self, house_rules=self.house_rules | {system: self.house_rules.get(system, {}) | {key: value}})

@@ -1,0 +1,25 @@
+"""A move: a roll that a character has saved."""
+
+from typing import Any
+
+from msgspec import Struct
+
+
+class Move(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """``setup`` holds values of its own; ``uses`` names stats, of which the roll adds the best.
+
+    ``effects`` says what each outcome does. An id is 0 until the move is stored, and is never used twice in a
+    campaign. A game's standard moves, which any sheet has, have ids below 0. This is a stored format.
+    """
+
+    id: int = 0
+    name: str
+    system: str
+    setup: dict[str, Any] = {}
+    uses: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    effects: dict[str, str] = {}
+
+    @property
+    def standard(self) -> bool:
+        return self.id < 0

@@ -1,0 +1,118 @@
+"""How a game is played with characters: what is on a sheet, and how sheets and targets become a setup."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from msgspec import Struct
+
+from companion.systems.controls import MOST_MEMBERS, Choice, Control, Layer, Members, Need, Number, Setup
+from companion.systems.moves import Move
+
+Stats = Mapping[str, Any]
+Opponents = Sequence[tuple[str, Setup]]
+Terms = dict[str, tuple[str, int]]
+
+
+class Targeting(Struct, frozen=True, kw_only=True):
+    """What the chosen targets are to a roll.
+
+    Each can be given ``controls`` of their own for one roll. Those who ``answer`` roll a move too. ``allies`` roll
+    together, and are chosen apart from whom the two sides are fighting. ``chance`` heads each one's odds.
+    """
+
+    joined_by: str
+    controls: tuple[Control, ...] = ()
+    answer: bool = False
+    allies: bool = False
+    most: int = MOST_MEMBERS
+    chance: str = ""
+
+
+class TableRules:
+    """As it stands, this suits a game with no sheet and no targets. A game overrides what it needs.
+
+    The ``values`` that these methods take hold the game's controls and its ``choices``.
+    """
+
+    stats: tuple[Control, ...] = ()
+    trackers: tuple[Control, ...] = ()  # Stats that change every turn, and are stored apart from the sheet.
+    usable: Mapping[str, str] = {}  # The stats that a move can use, with their labels.
+    choices: tuple[Control, ...] = ()  # Offered at the table in the place of controls that exclude each other.
+    kind: Choice | None = None  # The one of those choices that sorts the moves.
+    reroll_tracker: str = ""  # The tracker that a re-roll spends.
+
+    def implied(self, setup: Setup) -> Setup:
+        """The choices that some values of the game's controls stand for."""
+        return {}
+
+    def panel(self, controls: tuple[Control, ...], stats: Stats, base: Setup) -> tuple[Control, ...]:
+        """The controls and choices that may be offered to someone who brings ``base`` to a roll."""
+        return controls
+
+    def move_controls(self, controls: tuple[Control, ...]) -> tuple[Control, ...]:
+        """The controls that the sheet editor has a column for."""
+        return tuple(each for each in controls if each.layer is Layer.MOVE)
+
+    def standard_moves(self, stats: Stats, values: Setup) -> tuple[Move, ...]:
+        """The moves that someone with this sheet has without saving them."""
+        return ()
+
+    def from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
+        """The values that a sheet gives a move whose ``own`` are given. A stat that is not on the sheet gives none."""
+        return {each.key: stats[each.key] for each in self.stats if each.layer is Layer.SHEET and each.key in stats}
+
+    def targeting(self, values: Setup) -> Targeting | None:
+        """None if this roll takes no targets."""
+        return None
+
+    def setup(self, values: Setup, opponents: Opponents) -> Setup:
+        """The values of the game's controls, given each target's name and own values. Other keys are ignored."""
+        return values
+
+    def terms(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Terms:
+        """The table's names for the roller's modifiers. ``base`` is ``values`` before this roll's changes."""
+        return {}
+
+    def title(self, values: Setup) -> tuple[str, str]:
+        """What a roll with no move is called, and a few words on how hard it is. Either may be empty."""
+        return "", ""
+
+    def move_line(self, values: Setup) -> str:
+        """A few characters to stand beside a move's name, such as its die."""
+        return ""
+
+    def sheet_line(self, stats: Stats) -> str:
+        """A few words to stand under a character's name."""
+        return ""
+
+
+class NumberToBeat(TableRules):
+    """For a game whose ``target`` may be left out: a choice switches it on, and it then starts at ``usual``."""
+
+    def __init__(self, target: Number, usual: int, without: str, help_text: str) -> None:
+        self._against = Choice(
+            key="against",
+            label="Against",
+            help=help_text,
+            default="nothing",
+            options={"nothing": without, "number": "A number"},
+            inline=True,
+            layer=Layer.SCENE,
+            opposing=True,
+        )
+        chosen = Need("to a roll against a number", lambda values: values["against"] == "number")
+        self._target = replace(target, default=usual, needs=(chosen,))
+        self.choices = (self._against,)
+
+    def implied(self, setup: Setup) -> Setup:
+        return {} if setup.get("target") is None else {"against": "number"}
+
+    def panel(self, controls: tuple[Control, ...], stats: Stats, base: Setup) -> tuple[Control, ...]:
+        others = (each for each in controls if each.key != "target" and not isinstance(each, Members))
+        return *others, self._against, self._target
+
+    def setup(self, values: Setup, opponents: Opponents) -> Setup:
+        if opponents or values["against"] != "number":
+            return {**values, "target": None}
+        return {**values, "target": self._target.default if values["target"] is None else values["target"]}

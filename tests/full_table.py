@@ -1,0 +1,59 @@
+"""A table of our own invention, as a character file: five heroes of 14 moves in each game, and eight foes."""
+
+HEROES = ["Korva", "Tam", "Ilse", "Brother Anselm of the Marsh", "Wren"]
+FOES = [
+    "Bog Raider 1",
+    "Bog Raider 2",
+    "Bog Raider 3",
+    "Reed Archers",
+    "Marsh Witch",
+    "Giant Leech",
+    "Warden",
+    "Jade Ogre",
+]
+CHARACTERISTICS = ["might", "agility", "reason", "intuition", "presence"]
+ABILITIES = [
+    *("Hammer blow", "Shield rush", "Quake", "Thrown axe", "Melee free strike", "Knockback", "Grab", "Sparks"),
+    *("The mountain remembers your name", "Twin knives", "Hex", "Lunge", "Sweep", "Ranged free strike"),
+]
+SKILLS = [
+    *("Rune hacking", "Pistols", "Sneaking", "Fast talk", "Athletics", "Notice", "Driving", "Lore", "First aid"),
+    *("Brawling", "Tinkering", "Haggling", "Streetwise", "Nerve"),
+]
+TRAITS = [
+    *("Iron fist", "Crane style", "Drunken step", "Silk whip", "Stone hide", "Bellow", "Cunning", "Cloud walk"),
+    *("Tiger claw", "Tea ceremony", "Thousand palms", "Old debts", "Still water", "Luck"),
+]
+
+
+def _ability(name, place):
+    texts = [f"{3 + place % 3 + 3 * tier} damage; push {tier + 1}" for tier in range(3)]
+    if name in ("Knockback", "Grab"):
+        texts = ["No effect", "It works, at a price", "It works"]
+    effects = {f"tier_{tier}": text for tier, text in enumerate(texts, 1)}
+    return {"name": name, "system": "power-roll", "uses": [CHARACTERISTICS[place % 3]], "effects": effects}
+
+
+def _character(name, seat, moves, foe=False):
+    rolls = [_ability(each, place) for place, each in enumerate(ABILITIES[:moves])]
+    rolls += [
+        {"name": each, "system": "runepunk", "setup": {"modifier": 4 - (place + seat) % 7}}
+        for place, each in enumerate(SKILLS[:moves])
+    ]
+    rolls += [
+        {"name": each, "system": "kung-fu", "setup": {"die": (10, 12, 8, 6, 4)[(place + seat) % 5]}}
+        for place, each in enumerate(TRAITS[:moves])
+    ]
+    scores = {key: (2, 1, 0, -1, 1)[(place + seat) % 5] for place, key in enumerate(CHARACTERISTICS)}
+    stats = {
+        "power-roll": scores | {"max_stamina": 30, "stamina": 24 - seat, "skills": ["Climb", "Persuade", "Track"]},
+        "kung-fu": {"power_level": 2, "champion": name == "Jade Ogre"},
+        "runepunk": {"minions": 6} if name == "Reed Archers" else {} if foe else {"rerolls": (2 + seat) % 4},
+    }
+    return {"name": name, "foe": foe, "stats": stats, "rolls": rolls}
+
+
+def full_table():
+    characters = [_character(name, seat, 14) for seat, name in enumerate(HEROES)]
+    characters += [_character(name, seat + 3, 4, foe=True) for seat, name in enumerate(FOES)]
+    return {"format": "table-companion-characters", "version": 2, "characters": characters}

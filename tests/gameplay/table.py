@@ -1,0 +1,146 @@
+"""Works a session as the window does, by name, with no Qt."""
+
+from msgspec.structs import replace
+
+from companion.dice.faces import RandomFaces, TypedFaces
+from companion.gameplay.session import Session
+from companion.gameplay.views import Audience, planned_view, roll_view
+from companion.storage.campaign import current_campaign
+from companion.storage.characters import Character
+from companion.storage.settings import Settings
+from companion.systems.moves import Move
+from companion.systems.odds import odds_of
+from companion.systems.registry import GAMES
+
+POWER, RUNEPUNK, KUNG_FU = "power-roll", "runepunk", "kung-fu"
+
+
+def move(name, system, uses=(), effects=None, **setup):
+    return Move(name=name, system=system, uses=uses, effects=effects or {}, setup=setup)
+
+
+PARTY = [
+    Character(
+        name="Korva",
+        open_to_phones=True,
+        stats={POWER: {"might": 2, "agility": 1, "skills": ["Climb"]}, KUNG_FU: {"power_level": 2}},
+        trackers={RUNEPUNK: {"rerolls": 1}},
+        moves=(
+            move("Hammer", POWER, ("might", "agility"), {"tier_1": "3 damage", "tier_2": "6 damage", "tier_3": "9"}),
+            move("Axe", POWER, ("agility",), bonus=1),
+            move("Sneak", RUNEPUNK, modifier=4),
+            move("Pistols", RUNEPUNK, modifier=1),
+            move("Fist", KUNG_FU, die=10),
+            move("Whip", KUNG_FU, die=6),
+        ),
+    ),
+    Character(
+        name="Tam",
+        open_to_phones=True,
+        stats={POWER: {"might": -1, "agility": 3}},
+        moves=(move("Knives", POWER, ("agility",)), move("Crane", KUNG_FU, die=12)),
+    ),
+    Character(
+        name="Ogre",
+        foe=True,
+        stats={POWER: {"might": 4}, KUNG_FU: {"power_level": 2, "champion": True}},
+        trackers={RUNEPUNK: {"rerolls": 2}},
+        moves=(
+            move("Club", POWER, ("might",), {"tier_3": "12 damage"}),
+            move("Notice", RUNEPUNK, modifier=2),
+            move("Smash", KUNG_FU, die=10),
+            move("Bellow", KUNG_FU, die=4),
+        ),
+    ),
+    Character(name="Imp", foe=True, moves=(move("Bite", KUNG_FU, die=6),)),
+]
+
+
+class Laptop:
+    def __init__(self, folder):
+        self.folder = folder
+        self.start()
+
+    def start(self):
+        self.settings = Settings(self.folder)
+        self.session = Session(current_campaign(self.settings), lambda: GAMES, lambda: False)
+        self.session.refresh()
+        self.session.resume(self.settings.now, same_campaign=True)
+
+    def close(self):
+        self.session.campaign.close()
+
+    def restart(self, killed=False):
+        if not killed:
+            self.settings.update(**self.session.to_remember())
+        self.close()
+        self.start()
+
+    def seat_the_party(self):
+        for character in PARTY:
+            self.edit(lambda editor, character=character: editor.add(character))
+        self.set(edition="released")
+
+    @property
+    def now(self):
+        return self.session.selection
+
+    @property
+    def shown(self):
+        return self.now.resolved
+
+    @property
+    def formula(self):
+        return self.shown.check.formula
+
+    def character(self, name):
+        return self.session.table.named(name)
+
+    def choose(self, choice):
+        self.session.select(choice(self.now))
+
+    def pick(self, who, move_name):
+        """Chooses a saved move in any game, or a standard one in the game in hand."""
+        self.choose(lambda now: now.with_character(self.character(who).id))
+        moves = (*self.character(who).moves, *self.now.moves)
+        self.choose(lambda now: now.with_move(next(each for each in moves if each.name == move_name)))
+
+    def target(self, *names):
+        self.choose(lambda now: now.with_targets(()).with_targeted([self.character(n).id for n in names], True))
+
+    def set(self, **values):
+        for key, value in values.items():
+            self.session.set_value(key, value)
+
+    def secret(self, on=True):
+        self.choose(lambda now: now.with_secret(on))
+
+    def roll(self, *faces):
+        entry = self.session.roll(self.shown, TypedFaces(faces) if faces else RandomFaces(1))
+        self.session.refresh()
+        return entry
+
+    def edit(self, change):
+        try:
+            return change(self.session.editor)
+        finally:
+            self.session.refresh()
+
+    def set_stat(self, who, system, key, value):
+        opened = self.character(who)
+        self.edit(lambda editor: editor.edit("change a stat", opened, opened.with_stat(system, key, value)))
+
+    def set_move(self, who, name, /, **changes):
+        opened = self.character(who)
+        edited = opened.with_move(replace(opened.move_named(name), **changes))
+        self.edit(lambda editor: editor.edit("change a move", opened, edited))
+
+    def display(self):
+        """What the player display shows of the roll in hand."""
+        audience = Audience(self.session.table)
+        return planned_view(self.shown, odds_of(self.shown.check), audience, self.session.concealed)
+
+    def seen_by(self, who, entry):
+        """A stored roll as a player sees it; or, with no name, as the player display does."""
+        entry = self.session.campaign.history.entry(entry.id)
+        return roll_view(entry, Audience(self.session.table, player=self.character(who).id if who else None))

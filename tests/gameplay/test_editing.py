@@ -1,0 +1,144 @@
+"""Edits, undo and redo, and what happens when two sessions meet."""
+
+import pytest
+from msgspec.structs import replace
+
+from companion.dice.faces import RandomFaces, TypedFaces
+from companion.errors import InputError
+from companion.gameplay.sheets import SheetForm
+from companion.storage.edits import MOST_EDITS
+from companion.systems.registry import GAMES
+from companion.systems.rolling import ACTOR
+from tests.gameplay.table import POWER, RUNEPUNK, move
+
+
+def delete(laptop, name):
+    laptop.edit(lambda editor: editor.update("delete", [laptop.character(name).id], lambda c: replace(c, removed=True)))
+
+
+def test_undo_and_redo_change_what_is_rolled(laptop):
+    laptop.pick("Korva", "Sneak")
+    laptop.set_move("Korva", "Sneak", setup={"modifier": 6})
+    laptop.edit(lambda editor: editor.undo())
+    assert laptop.roll().roll.setup["modifier"] == 4
+    laptop.edit(lambda editor: editor.redo())
+    assert laptop.roll().roll.setup["modifier"] == 6
+
+
+def test_a_new_edit_ends_what_could_be_redone(laptop):
+    laptop.edit(lambda editor: editor.undo())
+    laptop.set_stat("Korva", POWER, "might", 3)
+    assert laptop.edit(lambda editor: editor.redo()) is None
+
+
+def test_a_house_rule_is_undone_like_any_edit(laptop):
+    assert laptop.edit(lambda editor: editor.undo()).words == "change Rules"
+    assert laptop.shown.setup["edition"] == "playtest"
+
+
+def test_every_session_shares_one_history_of_edits(laptop, other):
+    laptop.set_stat("Korva", POWER, "might", 3)
+    other.edit(lambda editor: editor.undo())
+    assert other.character("Korva").stats[POWER]["might"] == 2
+
+
+def test_an_offer_to_undo_is_bound_to_its_edit(laptop, other):
+    delete(laptop, "Tam")
+    offered = laptop.session.campaign.edits.to_undo()
+    other.set_stat("Korva", POWER, "might", 3)
+    with pytest.raises(InputError, match="Something else"):
+        laptop.edit(lambda editor: editor.undo(offered))
+
+
+def test_only_the_latest_edits_are_kept(laptop):
+    for number in range(MOST_EDITS + 5):
+        laptop.set_stat("Imp", POWER, "max_stamina", number + 1)
+    while laptop.edit(lambda editor: editor.undo()):
+        pass
+    assert laptop.character("Imp").stats[POWER]["max_stamina"] == 5
+
+
+def test_undoing_an_edit_to_a_sheet_leaves_a_spent_reroll_spent(laptop):
+    laptop.set_stat("Korva", POWER, "might", 3)
+    laptop.pick("Korva", "Sneak")
+    laptop.session.reroll(laptop.roll(1, 1, 1, 2).id, ACTOR, RandomFaces())
+    laptop.edit(lambda editor: editor.undo())
+    assert laptop.character("Korva").trackers == {RUNEPUNK: {"rerolls": 0}}
+
+
+def test_a_moves_id_is_never_used_again(laptop):
+    tam = laptop.character("Tam")
+    laptop.edit(lambda editor: editor.edit("add", tam, tam.with_move(move("Dart", POWER))))
+    first = laptop.character("Tam").move_named("Dart").id
+    laptop.edit(lambda editor: editor.undo())
+    laptop.edit(lambda editor: editor.edit("add", tam, tam.with_move(move("Sling", POWER))))
+    assert laptop.character("Tam").move_named("Sling").id != first
+
+
+def test_a_group_member_follows_a_change_made_in_another_session(laptop, other):
+    laptop.pick("Korva", "Might")
+    laptop.set(test_by="group")
+    laptop.target("Korva", "Tam")
+    other.set_stat("Tam", POWER, "might", 4)
+    laptop.session.refresh()
+    assert laptop.roll().roll.setup["group"][1]["characteristic"] == 4
+
+
+def test_a_roll_that_has_changed_since_it_was_shown_is_refused(laptop, other):
+    laptop.pick("Korva", "Hammer")
+    other.set_stat("Korva", POWER, "might", 4)
+    with pytest.raises(InputError, match="changed elsewhere"):
+        laptop.roll()
+    assert laptop.session.campaign.history.newest_id() == 0
+
+
+def test_edits_to_different_parts_of_a_sheet_are_both_kept(laptop, other):
+    opened = laptop.character("Korva")
+    other.set_stat("Korva", POWER, "might", 4)
+    other.edit(lambda editor: editor.update("add", [opened.id], lambda c: c.with_move(move("Dart", POWER))))
+    edited = opened.with_stat(POWER, "agility", 3).with_move(replace(opened.moves[0], name="Maul"))
+    laptop.edit(lambda editor: editor.edit("edit", opened, edited))
+    korva = laptop.character("Korva")
+    assert korva.stats[POWER] == {"might": 4, "agility": 3, "skills": ["Climb"]}
+    assert [each.name for each in korva.moves] == ["Maul", *(each.name for each in opened.moves[1:]), "Dart"]
+
+
+def test_an_edit_to_the_same_part_is_refused(laptop, other):
+    other.set_stat("Korva", POWER, "might", 4)
+    with pytest.raises(InputError, match="changed elsewhere"):
+        laptop.set_stat("Korva", POWER, "might", 3)
+    assert laptop.character("Korva").stats[POWER]["might"] == 4
+
+
+def test_an_edit_to_a_move_that_was_deleted_is_refused(laptop, other):
+    other.edit(lambda editor: editor.update("delete", [other.character("Korva").id], lambda c: replace(c, moves=())))
+    with pytest.raises(InputError, match="changed elsewhere"):
+        laptop.set_move("Korva", "Hammer", name="Maul")
+
+
+def test_an_edit_to_a_deleted_character_is_refused(laptop, other):
+    delete(other, "Korva")
+    with pytest.raises(InputError, match="Korva has been deleted"):
+        laptop.set_stat("Korva", POWER, "might", 3)
+
+
+def test_a_note_or_an_amendment_does_not_save_over_another(laptop, other):
+    opened = laptop.roll(5, 5)
+    other.session.actions.annotate(opened, "theirs")
+    other.session.actions.amend(opened, opened.roll.setup | {"edges": 1}, TypedFaces([]))
+    with pytest.raises(InputError, match="changed elsewhere"):
+        laptop.session.actions.annotate(opened, "ours")
+    with pytest.raises(InputError, match="changed elsewhere"):
+        laptop.session.actions.amend(opened, opened.roll.setup | {"banes": 1}, TypedFaces([]))
+
+
+@pytest.mark.parametrize("text", ["M, A", "might or Agility", " m/ag ", "Might; agility; M"])
+def test_the_stats_that_a_move_uses_are_read_as_people_type_them(laptop, text):
+    form = SheetForm(laptop.character("Tam"), GAMES[POWER], {})
+    assert form.edited_move(form.blank_move, "Jab", text, {}, {}).uses == ("might", "agility")
+
+
+def test_the_sheet_form_keeps_another_games_moves_in_their_places(laptop):
+    form = SheetForm(laptop.character("Korva"), GAMES[RUNEPUNK], {})
+    edited = form.edited({}, [form.moves[1]])
+    assert [each.name for each in edited.moves] == ["Hammer", "Axe", "Pistols", "Fist", "Whip"]

@@ -1,0 +1,179 @@
+"""What each audience is shown, and what is absent from their view."""
+
+import pytest
+from msgspec.structs import replace
+
+from companion.dice.faces import TypedFaces
+from companion.errors import InputError
+from companion.gameplay.player import PlayerSession
+from companion.gameplay.saving import new_move
+from companion.gameplay.seats import Lobby
+from companion.systems.registry import GAMES
+
+
+@pytest.fixture
+def secret(laptop):
+    """A secret roll of Korva's, at a difficulty that players must not learn."""
+    laptop.pick("Korva", "Sneak")
+    laptop.secret()
+    laptop.set(difficulty="epic")
+    return laptop.roll(3, 3, 3, 3)
+
+
+def show_foes(laptop):
+    options = laptop.session.table.options
+    laptop.edit(lambda editor: editor.edit_options("show", options, replace(options, show_foes=True)))
+
+
+def called(laptop):
+    """Korva's phone, once the GM has called for the roll in hand."""
+    lobby, korva = Lobby(laptop.folder, GAMES), laptop.character("Korva").id
+    laptop.session.call(lobby)
+    player = PlayerSession(laptop.session.table, korva)
+    player.follow(laptop.session.table, lobby.call_for(korva))
+    return player
+
+
+def save(laptop):
+    saved = new_move(laptop.shown, "Creep", with_scene=True)
+    laptop.edit(lambda editor: editor.update("save", [laptop.now.character.id], lambda c: c.with_move(saved)))
+    laptop.pick("Korva", "Creep")
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        save,
+        lambda laptop: (laptop.secret(), laptop.secret(False)),
+        lambda laptop: laptop.restart(),
+        lambda laptop: laptop.restart(killed=True) or laptop.pick("Korva", "Sneak"),
+        lambda laptop: laptop.pick("Korva", "Pistols"),
+    ],
+    ids=["saving", "secret on and off", "a restart", "a kill", "another move"],
+)
+def test_a_secret_rolls_odds_stay_off_the_display(laptop, secret, then):
+    then(laptop)
+    assert laptop.shown.setup["difficulty"] == "epic"
+    assert (laptop.display().odds, laptop.display().heading, laptop.display().formula) == (None, "", "")
+
+
+def test_what_was_set_up_in_secret_stays_off_the_display_even_unrolled(laptop):
+    laptop.pick("Korva", "Sneak")
+    laptop.secret()
+    laptop.set(difficulty="epic")
+    laptop.secret(False)
+    assert laptop.display().odds is None
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        lambda laptop, secret: laptop.session.reveal(secret.id),
+        lambda laptop, _: laptop.roll(),
+        lambda laptop, _: laptop.session.show_to_players(),
+    ],
+    ids=["revealing", "an open roll", "the GM's word"],
+)
+def test_the_display_shows_the_odds_again(laptop, secret, then):
+    then(laptop, secret)
+    assert laptop.display().heading == "Sneak, epic"
+
+
+def test_revealing_an_older_secret_does_not_give_away_a_newer(laptop, secret):
+    laptop.secret()
+    laptop.set(difficulty="easy")
+    laptop.roll()
+    laptop.session.reveal(secret.id)
+    assert laptop.display().odds is None
+
+
+@pytest.mark.parametrize("audience", [None, "Korva"])
+def test_a_secret_roll_does_not_name_the_monster_who_made_it(laptop, audience):
+    laptop.pick("Ogre", "Club")
+    laptop.secret()
+    view = laptop.seen_by(audience, laptop.roll())
+    assert (view.title, view.label, view.hands, view.steps) == ("GM", "Secret", (), ())
+
+
+def test_a_chosen_foe_is_not_on_the_display_unless_the_campaign_says_so(laptop):
+    laptop.pick("Ogre", "Club")
+    assert "Ogre" not in repr(laptop.display())
+    show_foes(laptop)
+    assert laptop.display().formula == "2d10 + 4"
+
+
+def test_a_foes_roll_gives_its_outcome_and_total_only(laptop):
+    laptop.pick("Ogre", "Club")
+    entry = laptop.roll(9, 8)
+    view = laptop.seen_by(None, entry)
+    assert (view.label, view.summary, view.steps, view.hands, view.results) == ("Tier 3", "total 21", (), (), ())
+    show_foes(laptop)
+    assert laptop.seen_by("Korva", entry).results == ("12 damage",)
+
+
+def test_a_hero_against_a_foe_has_odds_but_not_the_foes_dice(laptop):
+    laptop.pick("Korva", "Fist")
+    laptop.target("Ogre")
+    view = laptop.display()
+    assert (view.formula, view.why, view.odds.spread) == ("2d10 vs Ogre", "", None)
+    assert laptop.seen_by(None, laptop.roll(5, 5, 1, 2, 3)).steps == ("5 + 5 = 10",)
+
+
+def test_a_group_test_gives_each_player_their_own_arithmetic_only(laptop):
+    laptop.pick("Korva", "Might")
+    laptop.set(test_by="group")
+    laptop.target("Korva", "Tam")
+    entry = laptop.roll(5, 6, 7, 8)
+    for name, step in (
+        ("Korva", "Korva: Success, consequence (5 + 6 + 2"),
+        ("Tam", "Tam: Success, consequence (7 + 8"),
+    ):
+        view = laptop.seen_by(name, entry)
+        assert [text[: len(step)] for text in view.steps] == [step]
+        assert [hand.owner for hand in view.hands] == [name]
+
+
+def test_only_the_gm_sees_a_note(laptop):
+    entry = laptop.roll()
+    laptop.session.actions.annotate(entry, "a traitor")
+    assert "traitor" not in repr(laptop.seen_by(None, entry))
+
+
+def test_a_player_cannot_change_the_gms_side_of_a_call(laptop):
+    laptop.pick("Korva", "Sneak")
+    with pytest.raises(InputError, match="cannot be changed"):
+        called(laptop).set_value("difficulty", "easy")
+
+
+def test_in_a_secret_call_a_players_edge_joins_the_gms_unseen(laptop):
+    laptop.pick("Korva", "Might")
+    laptop.secret()
+    laptop.set(edges=1)
+    player = called(laptop)
+    assert [each.value for each in player.controls] == [0, 0]
+    player.set_value("edges", 1)
+    assert player.to_roll(player.serial, real_dice=False).setup["edges"] == 2
+
+
+def test_a_secret_call_takes_no_real_dice(laptop):
+    laptop.pick("Korva", "Sneak")
+    laptop.secret()
+    with pytest.raises(InputError, match="no real dice"):
+        called(laptop).to_roll(None, real_dice=True)
+
+
+def test_revealing_a_called_secret_shows_its_scene(laptop):
+    laptop.pick("Korva", "Sneak")
+    laptop.secret()
+    entry = laptop.session.actions.roll(called(laptop).selection.resolved, TypedFaces([3, 3, 3, 3]))
+    assert laptop.display().odds is None
+    laptop.session.reveal(entry.id)
+    assert laptop.display().odds
+
+
+def test_a_call_that_has_lost_its_move_is_dropped(laptop):
+    laptop.pick("Korva", "Sneak")
+    player = called(laptop)
+    laptop.edit(lambda editor: editor.update("delete", [player.character_id], lambda c: replace(c, moves=())))
+    player.follow(laptop.session.table, player.call)
+    assert player.call is None

@@ -1,0 +1,277 @@
+"""The window with five heroes of 14 moves each, and eight foes."""
+
+import pytest
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QSpinBox
+
+from companion.gui.window import first_size
+from tests.full_table import FOES
+from tests.statblocks import write
+
+
+def clicks(user, *names):
+    before = user.clicks
+    user.click(*names)
+    return user.clicks - before
+
+
+@pytest.mark.parametrize(
+    ("tab", "move", "against"), [(1, "Quake", "on"), (2, "Pistols", "against"), (3, "Silk whip", "against")]
+)
+def test_a_move_against_a_target_and_the_next_hero_take_three_clicks_each(table, tab, move, against):
+    table.press(f"Ctrl+{tab}", "2")
+    assert clicks(table, move, "Target Warden", "Roll") == 3
+    assert clicks(table, "Tam", move, "Roll") == 3
+    assert [line.partition(":")[0] for line in table.log] == [
+        f"{who} · {move} {against} Warden" for who in ("Tam", "Korva")
+    ]
+
+
+def test_a_test_takes_four_clicks_and_one_more_for_its_difficulty(table, cli):
+    table.click("Korva")
+    assert clicks(table, "Test", "Agility", "Skill (+2)", "Roll") == 4
+    table.click("Tam")
+    assert clicks(table, "Test", "Presence", "Skill (+2)", "Difficulty: Hard", "Roll") == 5
+    setups = [
+        (roll["name"], *map(roll["setup"].get, ("characteristic", "skill", "difficulty")))
+        for roll in cli("history", "--json")
+    ]
+    assert setups == [("Agility", 1, True, "medium"), ("Presence", 2, True, "hard")]
+
+
+def test_a_saving_throw_takes_two_clicks_and_leaves_the_ability(table):
+    table.click("Korva", "Quake")
+    assert clicks(table, "Save", "Roll") == 2
+    table.click("Ability", "Roll")
+    assert [line.partition(":")[0] for line in table.log] == ["Korva · Quake", "Korva · Saving throw"]
+
+
+@pytest.mark.parametrize(("tab", "move"), [(1, "Quake"), (3, "Silk whip")])
+def test_one_roll_against_the_whole_party_takes_three_clicks(table, cli, tab, move):
+    table.press(f"Ctrl+{tab}")
+    table.click("Jade Ogre")
+    assert clicks(table, move, "Target all heroes", "Roll") == 3
+    assert len(cli("history", "--json")[0]["parts"]) == 5
+
+
+KINDS_OF_ROLL = [
+    (1, ["Target Warden"]),
+    (1, ["Target all foes"]),
+    (1, ["Another roll"]),
+    (1, ["Test"]),
+    (1, ["Test", "Another roll"]),
+    (1, ["Test", "Test: Group", "Target all heroes"]),
+    (1, ["Test", "Test: Opposed", "Opponent"]),
+    (1, ["Test", "Test: Opposed", "Target Warden"]),
+    (1, ["Save"]),
+    (1, ["GM", "Test", "Test: Opposed"]),
+    (2, ["Opposed"]),
+    (2, ["Target Warden"]),
+    (2, ["Reed Archers"]),
+    (3, ["Opponent"]),
+    (3, ["Another roll", "Against: A number"]),
+    (3, ["Another roll", "Your side"]),
+    (3, ["Target all foes"]),
+    (3, ["GM"]),
+    (4, ["Against: A number"]),
+]
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1366, 768)], ids=str)
+@pytest.mark.parametrize(("tab", "choices"), KINDS_OF_ROLL, ids=str)
+def test_every_modifier_and_roll_are_wholly_visible(table, size, tab, choices):
+    window = table.window
+    window.resize(*size)
+    table.press(f"Ctrl+{tab}", "2")
+    table.click(*choices, "Roll")
+    assert window.size().toTuple() == size
+    controls = [window.setup.roll, window.setup.real, window.setup.secret]
+    for part in (window.setup.panel, window.odds.targets):
+        controls += [
+            each
+            for kind in (QAbstractButton, QComboBox, QSpinBox)
+            for each in part.findChildren(kind)
+            if each.isVisible()
+        ]
+    assert len(controls) > 3
+    for control in controls:
+        assert control.visibleRegion().boundingRect() == control.rect(), control.accessibleName()
+        if control.inherits("QPushButton"):
+            assert control.fontMetrics().horizontalAdvance(control.text()) < control.width(), control.text()
+    assert all(table.find(name).visibleRegion().boundingRect() == table.find(name).rect() for name in FOES)
+
+
+def test_the_modifiers_stay_in_place_from_one_character_to_the_next(table):
+    places = set()
+    for name in ("Korva", "Warden", "Wren"):
+        table.click(name)
+        places.add(tuple(table.find(each).mapTo(table.window, QPoint()).toTuple() for each in ("Bane", "Roll")))
+    assert len(places) == 1
+
+
+def test_the_spread_of_totals_shows_with_a_full_table(table):
+    table.click("Korva", "Target Warden")
+    assert table.find("Spread of totals").height() >= 60
+
+
+def test_the_first_window_fits_a_small_screen_with_its_frame_and_a_task_bar():
+    size = first_size(QSize(1366, 768 - 48))
+    assert (size.width() + 16 <= 1366, size.height() + 39 <= 768 - 48) == (True, True)
+
+
+def test_with_large_text_the_history_folds_away_first(table):
+    table.press(*["Ctrl+="] * 3)
+    assert (table.window.log.isVisible(), table.window.roster.isVisible()) == (False, True)
+    assert table.window.size().toTuple() == (1280, 720)
+
+
+def test_each_move_shows_its_odds_against_the_scene(table):
+    table.press("Ctrl+2", "2")
+    table.choose("Difficulty", "Hard -3")
+    assert table.worth("Rune hacking") == "Rune hacking: +4, success 65.5%."
+    table.click("Target Warden")
+    listed = table.worth("Pistols")
+    table.click("Pistols")
+    assert listed == f"Pistols: +3, wins {table.odds[-1]}."
+
+
+def test_a_costly_move_is_worked_out_later_and_one_out_of_reach_says_so(gm, cli, tmp_path):
+    rolls = [{"name": dice, "system": "dice", "setup": {"expression": dice}} for dice in ("2d6", "60d20", "1000d1000")]
+    cli("import", write(tmp_path / "in.json", [{"name": "Korva", "rolls": rolls}]))
+    gm.wait(lambda: bool(gm.all("Korva")))
+    gm.press("Ctrl+4", "2")
+    assert gm.worth("60d20") == "60d20: 60d20, mean 630."
+    assert "?. Exact odds for this roll are out of reach" in gm.worth("1000d1000")
+
+
+def test_every_option_of_a_dropdown_shows_its_odds_and_previews_them(table):
+    table.press("Ctrl+2", "2")
+    table.click("Difficulty")
+    box = table.window.setup.panel.fields["difficulty"].box
+    table.wait(lambda: "…" not in box.itemData(9, Qt.ItemDataRole.AccessibleTextRole))
+    assert [box.itemData(at, Qt.ItemDataRole.AccessibleTextRole) for at in (3, 9)] == [
+        "Hard -3, 65.5%",
+        "Mythical -30, 0.075%",
+    ]
+    QTest.keyClick(box.view(), Qt.Key.Key_Down)
+    assert table.window.odds.charts.outcomes.columns[1].difference == "+22.4"
+    QTest.keyClick(box.view(), Qt.Key.Key_Escape)
+    assert table.window.odds.charts.outcomes.columns[1].difference == ""
+
+
+def test_targets_with_the_same_odds_share_a_row_and_the_result_is_grouped(table, load_dice):
+    table.click("Korva", "Target all foes", "Warden: Edge")
+    assert [row.names for row in table.find("Odds for each").rows] == [[n for n in FOES if n != "Warden"], ["Warden"]]
+    load_dice(5, 4)
+    table.click("Roll")
+    assert "Tier 2, 6 damage; push 2: Warden" in table.reads(table.window.result)
+    assert "Tier 1, 3 damage; push 1: Bog Raider 1, Bog Raider 2," in table.reads(table.window.result)
+    assert not table.find("Warden: Edge").isChecked()
+
+
+def test_amending_one_targets_edges(table, load_dice, cli):
+    load_dice(5, 4)
+    table.click(
+        "Korva", "Target Warden", "Target Jade Ogre", "Roll", "Amend", "Warden: Edge", "Remove Jade Ogre", "Amend"
+    )
+    assert cli("history", "--json")[0]["parts"] == [{"name": "Warden", "total": 13, "outcome": "tier_2"}]
+
+
+def test_a_marker_on_the_spread_belongs_to_the_character_who_rolled(table, load_dice):
+    load_dice(5, 4)
+    table.click("Korva", "Roll")
+    assert table.window.odds.charts.spread.marked == 11
+    table.click("Bog Raider 3")
+    assert (table.formula, table.window.odds.charts.spread.marked) == ("2d10 + 2", None)
+
+
+def test_a_group_test_is_the_ringed_heroes_each_with_their_own_characteristic(table, load_dice):
+    table.click("GM", "Test", "Test: Group", "Might")
+    assert not table.find("Roll").isEnabled() and "Choose who takes part" in table.reads()
+    table.click("Target Korva", "Target Tam", "Target Ilse", "Ilse: Skill")
+    table.choose("Tam answers with", "Presence +2")
+    load_dice(5, 5, 5, 5, 4, 5)
+    table.click("Roll")
+    assert table.log == ["GM · Might, medium group test, by 3 heroes: Success (2 of 3 succeed)"]
+    assert "Korva (12), Tam (12)" in table.reads() and "Failure: Ilse (11)" in table.reads()
+
+
+def test_a_champion_against_the_team(table, load_dice):
+    table.press("Ctrl+3")
+    table.click("Jade Ogre", "Target all heroes", "Target Wren")
+    for hero, trait in (("Korva", "Crane style d12"), ("Tam", "Stone hide d10"), ("Ilse", "Silk whip d10")):
+        table.choose(f"{hero} answers with", trait)
+    table.choose("Brother Anselm of the Marsh answers with", "Stone hide d8")
+    assert table.odds[-1] == "52%"
+    assert (table.find("Odds for Korva").text(), "is beaten" in table.reads()) == ("66.2%", True)
+    table.click("More for Tam", "Bonus dice: more", "Close")
+    load_dice(6, 4, 5, 12, 7, 1, 5, 6, 6, 7, 3, 3)
+    table.click("Roll")
+    assert table.result == "Beats 3 with 15" and "Comes out ahead: Korva (19)" in table.reads()
+
+
+def test_an_opponent_keeps_their_own_dice_when_another_is_amended_away(table, load_dice):
+    table.press("Ctrl+3", "2")
+    load_dice(3, 4, 1, 1, 4, 4)
+    table.click("Target Giant Leech", "Target Warden", "Roll", "Amend", "Remove Giant Leech", "Amend")
+    assert "Beats none (7 against 8" in table.log[0]
+
+
+def test_either_side_of_a_runepunk_contest_rerolls(table, load_dice):
+    table.press("Ctrl+2", "2")
+    load_dice(1, 1, 1, 2, 4, 4, 4, 3, 6, 6, 6, 6, 1, 1, 1, 2)
+    table.click("Target Warden", "Roll")
+    assert "Failure against Success 1" in table.reads(table.window.result)
+    table.click("Re-roll (2 left)")
+    assert "28 against 15" in table.log[0] and not table.find("Re-roll (1 left)").isEnabled()
+    table.click("Their re-roll")
+    assert "28 against 5" in table.log[0]
+
+
+def test_minions_roll_as_one_entry(table):
+    table.press("Ctrl+2")
+    table.click("Reed Archers", "Roll")
+    assert (len(table.odds), len(table.log)) == (7, 1)
+    assert "Any critical failure: 11.55%" in table.reads()
+
+
+def test_a_turn_is_played_from_the_keyboard(table):
+    table.press("3", "Ctrl+K", "Down", "Down", "Space", "T", "Down", "Space", "E", "Ctrl+R")
+    assert table.log[0].startswith("Tam · Quake on Bog Raider 2")
+
+
+def test_thirty_characters_can_all_be_reached_from_the_keyboard(gm, cli, tmp_path):
+    cli("import", write(tmp_path / "in.json", [{"name": f"N{n}", "foe": n > 9, "rolls": []} for n in range(1, 31)]))
+    gm.wait(lambda: bool(gm.all("N30")))
+    gm.find("GM").setFocus()
+    gm.press(*["Down"] * 30, "Return")
+    last = gm.find("N30")
+    assert last.isChecked() and last.visibleRegion().boundingRect() == last.rect()
+
+
+def test_the_player_display_hides_foes_until_the_campaign_shows_them(table, load_dice):
+    table.press("Ctrl+P")
+    display = table.window.display
+    load_dice(9, 9)
+    table.click("Marsh Witch", "Roll")
+    assert "Tier 3" in table.reads(display)
+    assert not any(word in table.reads(display) for word in ("2d10", "damage", "9 + 9"))
+    table.menu("File", "Campaign settings")
+    table.click("Players see the foes’ numbers", "Save")
+    assert all(word in table.reads(display) for word in ("2d10", "damage", "9 + 9"))
+
+
+def test_the_player_display_keeps_a_secret_until_it_is_revealed_or_shown(table):
+    table.press("Ctrl+2", "Ctrl+P", "2", "S")
+    table.choose("Difficulty", "Epic -20")
+    table.click("Roll")
+    table.save_roll("Lurk")
+    table.press("S", "S")
+    table.restart()
+    table.press("Ctrl+P")
+    assert not any(word in table.reads(table.window.display) for word in ("Korva", "epic", "3d6"))
+    table.click("Reveal")
+    assert "secret" not in table.reads(table.window.display)
+    table.click("Secret", "Roll", "Show the odds to players")
+    assert "Lurk, epic" in table.reads(table.window.display)
