@@ -8,7 +8,7 @@ from companion.dice.percent import decimal, percent
 from companion.errors import InputError
 from companion.gameplay.resolving import ResolvedRoll, ResolvedTarget
 from companion.gameplay.selection import Selection
-from companion.systems.check import SUCCESS, Contest
+from companion.systems.check import SUCCESS
 from companion.systems.effects import expected_damage, promises_damage
 from companion.systems.layering import own_values
 from companion.systems.moves import Move
@@ -42,7 +42,7 @@ def candidates(selection: Selection) -> list[Candidate]:
         moves.sort(key=lambda move: not move.standard)
     found = []
     for move in (*moves, None) if moves else ():
-        roll = selection.with_move(move).resolved
+        roll = selection.resolved_with(move)
         found.append(Candidate(move, selection.game.table.move_line(roll.base) if move else "", roll))
     return found
 
@@ -86,7 +86,10 @@ def worth_of(roll: ResolvedRoll, odds: Odds | InputError) -> Worth:
     best = list(odds.weights)[-1]
     if any(SUCCESS in outcome.tags for outcome in odds.weights):
         return Worth(
-            "wins" if isinstance(roll.check, Contest) else "success", percent(odds.tagged(SUCCESS), 1), damage, why
+            "wins" if odds.spread and odds.spread.of_margins else "success",
+            percent(odds.tagged(SUCCESS), 1),
+            damage,
+            why,
         )
     chances = sorted(part.chances()[best] for part in each_target)
     figure = "–".join(dict.fromkeys(percent(chance, 1) for chance in (chances[0], chances[-1])))

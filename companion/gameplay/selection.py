@@ -16,7 +16,7 @@ from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID, Character
 from companion.systems.controls import OPPONENT_PREFIX, Layer, Setup
 from companion.systems.game import Game
-from companion.systems.layering import overrides_giving, own_values
+from companion.systems.layering import named_scene, overrides_giving, own_values
 from companion.systems.moves import Move
 
 
@@ -130,6 +130,13 @@ class Selection:
             return holding
         return holding.with_pick(move=move.id).with_scene_of(move.setup)
 
+    def resolved_with(self, move: Move | None) -> ResolvedRoll:
+        """What choosing one of the character's moves in this game would roll."""
+        # Most moves change nothing but the request's move, which spares working out the rest again.
+        if move and self.move and self.kind_of(move) == self.kind and not named_scene(self.game, move.setup):
+            return resolve(structs.replace(self.resolved.request, move=move.id), self.table)
+        return self.with_move(move).resolved
+
     def with_saved(self, move: Move) -> "Selection":
         """With a move in hand that has just been made from this roll, and so already holds its changes."""
         theirs = {key: change for key, change in self.pick.overrides.items() if key.startswith(OPPONENT_PREFIX)}
@@ -149,7 +156,7 @@ class Selection:
         kind = self.game.table.kind
         return kind.options if kind and not kind.unmet(self.values_of(None)) else {}
 
-    @property
+    @cached_property
     def kind(self) -> str:
         return self.kind_of(self.move)
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cache
+from functools import cache, lru_cache
 from string import Template
 
 from PySide6.QtCore import QObject, Signal
@@ -77,6 +77,15 @@ class Theme(QObject):
 
     def metrics(self, size: float, bold: bool = False) -> QFontMetricsF:
         return _font(self.px(size), bold)[1]
+
+    def width(self, text: str, size: float, bold: bool = False) -> float:
+        """Remembered, as the same few texts are measured for every repaint."""
+        return _width(text, self.px(size), bold)
+
+
+@lru_cache(maxsize=2000)
+def _width(text: str, pixels: int, bold: bool) -> float:
+    return _font(pixels, bold)[1].horizontalAdvance(text)
 
 
 @cache

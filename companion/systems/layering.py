@@ -20,7 +20,7 @@ class Layered:
 
     def under(self, layer: Layer, values: Setup) -> "Layered":
         """With these values on top. Those that the game does not take are left out."""
-        fitting = self.game.fitting(values)
+        fitting = self.game.fitting(values) if values else None
         if not fitting:
             return self
         return Layered(self.game, {**self.values, **fitting}, self.sources | dict.fromkeys(fitting, layer))

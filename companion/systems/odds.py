@@ -1,12 +1,11 @@
 """Exact odds: every way that a check can fall is judged by the check's own rule, and the weights are summed."""
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import accumulate, groupby, product
-from operator import add
+from itertools import accumulate, groupby
 
 from msgspec import Struct
 
@@ -14,7 +13,7 @@ from companion.dice.distribution import Distribution
 from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, product_steps, spend, work_budget
 from companion.systems.check import Check, Contest, Crowd, Figure, Outcome, Side, Solo
 
-Tally = Mapping[tuple[int, ...], int]
+Tally = Sequence[tuple[int, int]]  # Codes of counts, each with its weight.
 MOST_TOTALS = 50_000
 
 
@@ -110,63 +109,66 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
 
 
 def _crowd(crowd: Crowd) -> Odds:
-    alone: dict[Solo | Contest, Odds] = {}
-    for _, member in crowd.members:
-        if member not in alone:
-            alone[member] = _given(member, member.actor.dice.distribution())
-    parts = tuple((name, alone[member]) for name, member in crowd.members)
+    distinct = {id(member): member for _, member in crowd.members}
+    alone = {key: _given(member, member.actor.dice.distribution()) for key, member in distinct.items()}
+    parts = tuple((name, alone[id(member)]) for name, member in crowd.members)
     if crowd.judge is None:
         return replace(parts[0][1], parts=parts, overall=False)
     tallies = [_tally_sharing(crowd, side) for side in crowd.shared]
+    if not tallies:
+        tallies = [[(_code(crowd, outcome), weight) for outcome, weight in odds.weights.items()] for _, odds in parts]
     weights: Counter[Outcome] = Counter()
-    for counts, weight in _summed(crowd, tallies or [_tally_of(crowd, odds.weights) for _, odds in parts]).items():
-        weights[crowd.judge(*counts)] += weight
+    base = len(crowd.members) + 1
+    for code, weight in _summed(tallies):
+        weights[crowd.judge(*(code // base**place % base for place in range(len(crowd.counted))))] += weight
     return Odds({outcome: weights[outcome] for outcome in crowd.outcomes}, weights.total(), parts=parts)
+
+
+def _code(crowd: Crowd, outcome: Outcome) -> int:
+    """What an outcome adds to the crowd's counts, as one number with a digit for each, so that codes simply add up."""
+    base = len(crowd.members) + 1
+    return sum(count * base**place for place, count in enumerate(crowd.counts(outcome)))
 
 
 def _tally_sharing(crowd: Crowd, throw: Side) -> Tally:
     """Members who share a throw are independent only once its dice have fallen, so each way they fall is a case."""
     naturals = throw.dice.distribution().weights
-    columns = [_each_natural(member, naturals) for _, member in crowd.members if member.actor.dice == throw.dice]
-    tally: Counter[tuple[int, ...]] = Counter()
+    sharing = (member for _, member in crowd.members if member.actor.dice == throw.dice)
+    columns = [_each_natural(crowd, member, naturals) for member in sharing]
+    tally: defaultdict[int, int] = defaultdict(int)
     for share, members in zip(naturals.values(), zip(*columns, strict=True), strict=True):
-        for counts, weight in _summed(crowd, [_tally_of(crowd, member) for member in members]).items():
-            tally[counts] += share * weight
-    return tally
+        for code, weight in _summed(members):
+            tally[code] += share * weight
+    return list(tally.items())
 
 
-def _each_natural(member: Solo | Contest, naturals: Iterable[int]) -> list[Mapping[Outcome, int]]:
-    """A member's weights for each way that the shared dice can fall."""
+def _each_natural(crowd: Crowd, member: Solo | Contest, naturals: Iterable[int]) -> list[Tally]:
+    """A member's tally for each way that the shared dice can fall."""
     assert isinstance(member, Contest) and member.answer is None
     theirs = member.opponent.dice.distribution()
     values, below = list(theirs.weights), [0, *accumulate(theirs.weights.values())]
-    rows: list[Mapping[Outcome, int]] = []
+    win, tie, lose = (_code(crowd, member.judge(margin)) for margin in (1, 0, -1))
+    rows: list[Tally] = []
     for natural in naturals:
         to_match = natural + member.actor.bonus - member.opponent.bonus
         under, level = below[bisect_left(values, to_match)], theirs.weights.get(to_match, 0)
-        rows.append({member.judge(1): under, member.judge(0): level, member.judge(-1): theirs.total - under - level})
+        rows.append([(win, under), (tie, level), (lose, theirs.total - under - level)])
     return rows
 
 
-def _tally_of(crowd: Crowd, weights: Mapping[Outcome, int]) -> Tally:
-    """The weight of each set of counts that one member can add."""
-    tally: dict[tuple[int, ...], int] = {}
-    for outcome, weight in weights.items():
-        counts = crowd.counts(outcome)
-        tally[counts] = tally.get(counts, 0) + weight
-    return tally
-
-
-def _summed(crowd: Crowd, tallies: Sequence[Tally]) -> Tally:
-    """The weight of each set of counts that independent tallies can add up to."""
-    summed = {(0,) * len(crowd.counted): 1}
+def _summed(tallies: Sequence[Tally]) -> Tally:
+    """The weight of each code that independent tallies can add up to."""
+    summed, bits = {0: 1}, 0
     for tally in tallies:
-        cost = product_steps(max(summed.values()).bit_length(), sum(tally.values()).bit_length())
-        spend(60 + len(summed) * len(tally) * (10 + cost))
-        longer: dict[tuple[int, ...], int] = {}
-        for (counts, ways), (step, weight) in product(summed.items(), tally.items()):
+        steps: defaultdict[int, int] = defaultdict(int)
+        for step, weight in tally:
             if weight:
-                reached = tuple(map(add, counts, step))
-                longer[reached] = longer.get(reached, 0) + ways * weight
-        summed = longer
-    return summed
+                steps[step] += weight
+        own_bits = sum(steps.values()).bit_length()
+        spend(25 + len(summed) * len(steps) * product_steps(bits, own_bits))
+        longer: defaultdict[int, int] = defaultdict(int)
+        for step, weight in steps.items():
+            for code, ways in summed.items():
+                longer[code + step] += ways * weight
+        summed, bits = longer, bits + own_bits
+    return list(summed.items())

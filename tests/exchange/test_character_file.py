@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from companion.launch import main
@@ -103,3 +106,10 @@ def test_a_bad_sheet_is_refused_with_its_cause(tmp_path, cli, capsys, character,
     error = capsys.readouterr().err
     assert "Korva" in error and words in error
     assert cli("characters", "--json") == []
+
+
+def test_the_manuals_example_imports(tmp_path, cli):
+    manual = (Path(__file__).parents[2] / "docs" / "files.md").read_text("utf-8")
+    (tmp_path / "in.json").write_text(re.search(r"```json\n(.*?)```", manual, re.DOTALL)[1], "utf-8")
+    cli("import", tmp_path / "in.json")
+    assert "Might +2" in cli("odds", "power-roll", "--who", "Korva", "--move", "Hammer")

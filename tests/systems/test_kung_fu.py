@@ -20,7 +20,7 @@ def test_the_odds_against_each_member_are_those_of_facing_them_alone(own):
 
 
 def test_two_throws_give_exactly_the_odds():
-    setup = {"die": 4, "power_level": 2, "team": MIXED}
+    setup = {"die": 4, "power_level": 2, "busted": True, "team": MIXED}
     assert rolled_odds("kung-fu", **setup) == possible(companion.odds("kung-fu", **setup))
 
 

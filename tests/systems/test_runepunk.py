@@ -3,7 +3,6 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
-import icepool
 import pytest
 
 import companion
@@ -56,13 +55,20 @@ def test_a_reroll_in_a_contest_is_worth_what_it_gives_with_the_other_sides_dice_
 
     given_reaction = {each: sum(chance for a, chance in actions.items() if wins(a, each)) for each in reactions}
     given_action = {each: sum(chance for r, chance in reactions.items() if wins(each, r)) for each in actions}
-    ours = theirs_too = 0
-    for (action, first), (reaction, second) in product(actions.items(), reactions.items()):
-        if wins(action, reaction):
-            ours += first * second
-            theirs_too += first * second * (1 if reaction[1] else given_action[action])
-        elif not action[1]:
-            ours += first * second * given_reaction[reaction]
+    free_actions = {each: chance for each, chance in actions.items() if not each[1]}
+    free_reactions = {each: chance for each, chance in reactions.items() if not each[1]}
+    ours = sum(
+        chance * given_reaction[each] * (1 + sum(first for a, first in free_actions.items() if not wins(a, each)))
+        for each, chance in reactions.items()
+    )
+    theirs_too = sum(
+        chance
+        * (
+            given_action[each]
+            - sum(first for r, first in free_reactions.items() if wins(each, r)) * (1 - given_action[each])
+        )
+        for each, chance in actions.items()
+    )
     found = figures(opposed=True, modifier=modifier, vs_modifier=theirs, per_level=per_level)
     assert (found["With one re-roll"], found["If they re-roll"]) == (ours, theirs_too)
 
@@ -82,7 +88,7 @@ def test_minions_match_icepool(size):
     total = oracle.runepunk_total(-2)
     successes = (size @ (total >= 15)).map(lambda count: f"successes_{count}")
     assert possible(companion.odds("runepunk", minions=size, modifier=-2)) == oracle.chances(successes)
-    critical = icepool.highest([total <= 5] * size, keep=1).probability(True)
+    critical = (size @ (total <= 5)).probability(">", 0)
     assert figures(minions=size, modifier=-2)["Any critical failure"] == critical
 
 

@@ -97,7 +97,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         if not text:
             return 0
         size *= self._zoom
-        needed = self.theme.metrics(size, bold).horizontalAdvance(text)
+        needed = self.theme.width(text, size, bold)
         if needed > room:
             size = max(10 / self.theme.scale, int(size * room / needed))
             metrics = self.theme.metrics(size, bold)

@@ -45,7 +45,7 @@ class FigureTiles(QWidget):
 
     def _write(self, painter: QPainter, area: QRectF, text: str, size: float, colour: str) -> None:
         bold, size = colour == "text", size * self.zoom
-        needed = self._theme.metrics(size, bold).horizontalAdvance(text) + 8
+        needed = self._theme.width(text, size, bold) + 8
         painter.setFont(self._theme.font(int(size * min(1, area.width() / needed)), bold))
         painter.setPen(self._theme[colour])
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)

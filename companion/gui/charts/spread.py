@@ -57,7 +57,7 @@ class SpreadChart(BarChart):
         for index in self._spaced(self.px(28 + 10 * places)):
             figure = percent(Fraction(self._weight(self.bins[index]), self.bins[index].total), places)
             at = self.point(index + 0.5, self._heights[index], -4)
-            half = self.theme.metrics(11).horizontalAdvance(figure) / 2
+            half = self.theme.width(figure, 11) / 2
             if len(figure) < 7 and clear_from <= at.x() - half and at.x() + half <= self.width():
                 self.write(painter, at, self.width(), figure, 11, "text", False)
                 clear_from = at.x() + half + 3

@@ -14,7 +14,7 @@ from companion.gui.models.calculator import HEAD_START_MS
 from companion.systems.odds import Odds
 
 PENDING = Worth("", "…", why_unknown="Still being worked out.")
-_AT_ONCE = 25_000  # Steps of work that one list may take before it is drawn.
+_AT_ONCE = 15_000  # Steps of work that one list may take before it is drawn.
 
 
 class WorthModel(QObject):

@@ -87,11 +87,7 @@ class RowPainter(QStyledItemDelegate):
         painter.setFont(theme.font(13))
         time = f"{entry.at:%H:%M}"
         # The time goes on the last line that has room for it; the row's tooltip has it too.
-        roomy = [
-            at
-            for at, text in enumerate(details)
-            if theme.metrics(13).horizontalAdvance(f"{text}   {time}") < line.width()
-        ]
+        roomy = [at for at, text in enumerate(details) if theme.width(f"{text}   {time}", 13) < line.width()]
         for place, text in enumerate(details):
             self._draw_line(painter, line, (text, "muted"), (time if [place] == roomy[-1:] else "", "muted"))
             line.translate(0, line.height())

@@ -54,9 +54,9 @@ class _MoveRow(RowButton):
             for text, least in ((figure, _FIGURE), (damage, _DAMAGE)):
                 if text:
                     self.write(painter, area, text, 14, right=True)
-                    area.setRight(area.right() - max(theme.px(least), theme.metrics(14).horizontalAdvance(text) + _GAP))
-            width = theme.metrics(12).horizontalAdvance(line)
-            if theme.metrics(14).horizontalAdvance(name) + _GAP + width < area.width():
+                    area.setRight(area.right() - max(theme.px(least), theme.width(text, 14) + _GAP))
+            width = theme.width(line, 12)
+            if theme.width(name, 14) + _GAP + width < area.width():
                 self.write(painter, area, line, 12, muted=True, right=True)
             self.write(painter, area, name, 14, muted=name == NO_MOVE and not figure)
 

@@ -53,7 +53,7 @@ class _Name(RowButton):
     def sizeHint(self) -> QSize:
         """A long name takes a second line."""
         (name, detail), theme = self._lines, self.theme
-        long = detail and theme.metrics(SMALL).horizontalAdvance(name) > theme.px(_ROOM_FOR_NAME)
+        long = detail and theme.width(name, SMALL) > theme.px(_ROOM_FOR_NAME)
         return super().sizeHint() + QSize(0, theme.px(10) if long else 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

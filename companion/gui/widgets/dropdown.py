@@ -91,10 +91,8 @@ class OddsDropdown(ComboBox):
         self.initStyleOption(option)
         theme, figure = self._theme, (self.currentData(_ODDS) or "") if self._always else ""
         area = self.rect().adjusted(theme.px(10), 0, -theme.px(24), 0)
-        room = area.width() - theme.metrics(13).horizontalAdvance(figure) - 6 * bool(figure)
-        size = next(
-            (size for size in (14, 13) if theme.metrics(size).horizontalAdvance(self.currentText()) <= room), 12
-        )
+        room = area.width() - theme.width(figure, 13) - 6 * bool(figure)
+        size = next((size for size in (14, 13) if theme.width(self.currentText(), size) <= room), 12)
         with QStylePainter(self) as painter:
             self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
             painter.setFont(theme.font(13))

@@ -13,23 +13,23 @@ _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
 def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = False) -> list[str]:
     """The text on one line at ``size``, or else broken at a space into two. The second may still be too long."""
-    metrics = theme.metrics(size, bold)
-    if metrics.horizontalAdvance(text) <= room:
+    if theme.width(text, size, bold) <= room:
         return [text]
-    cut = text.rfind(" ", 0, len(metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)) + 1)
+    cut = text.rfind(" ", 0, len(theme.metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideRight, room)) + 1)
     return [text[:cut], text[cut + 1 :]] if cut > 0 else [text]
 
 
 def draw_name(painter: QPainter, theme: Theme, area: QRectF, text: str, size: int, bold: bool = False) -> None:
     """In the painter's colour. It takes two lines only if the area is tall enough for them."""
     lines, pitch = [text], theme.px(SMALL + 1)
-    if theme.metrics(size, bold).horizontalAdvance(text) > area.width():
+    if theme.width(text, size, bold) > area.width():
         size = SMALL
         if area.height() >= 2 * pitch:
             lines = fitted_lines(theme, text, area.width(), size, bold)
     painter.setFont(theme.font(size, bold))
     for place, line in enumerate(lines):
-        line = theme.metrics(size, bold).elidedText(line, Qt.TextElideMode.ElideRight, area.width() + 1)
+        if theme.width(line, size, bold) > area.width():
+            line = theme.metrics(size, bold).elidedText(line, Qt.TextElideMode.ElideRight, area.width() + 1)
         painter.drawText(area.translated(0, (place - (len(lines) - 1) / 2) * pitch), _LEFT, line)
 
 

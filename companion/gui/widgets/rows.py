@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy
 from companion.gui.theme import Theme
 from companion.gui.widgets.names import draw_name
 
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
@@ -61,8 +62,8 @@ class RowButton(QAbstractButton):
             area.ensureWidgetVisible(self, 0, 2)
 
     def draw_background(self, painter: QPainter) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.isChecked() or self.underMouse() or self.hasFocus():
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(self.theme["focus"], 2) if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
             painter.setBrush(self.theme["text" if self.isChecked() else "raised"])
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 6, 6)
@@ -74,7 +75,7 @@ class RowButton(QAbstractButton):
         painter.setPen(theme[("line" if muted else "window") if self.isChecked() else ("muted" if muted else "text")])
         if right:
             painter.setFont(theme.font(size))
-            painter.drawText(area, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text)
+            painter.drawText(area, _RIGHT, text)
         else:
             draw_name(painter, theme, area, text, size)
 

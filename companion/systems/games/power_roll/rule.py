@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 
 from companion.dice.die import Die
 from companion.dice.pool import Pool
@@ -105,10 +106,11 @@ def _test(setup: Setup, difficulty: str) -> Solo:
 
 
 def _several_targets(setup: Setup) -> Crowd:
-    targets = tuple(
-        (name, _ability({**setup, "edges": setup["edges"] + own["edges"], "banes": setup["banes"] + own["banes"]}))
-        for name, own in TARGETS.named(setup)
-    )
+    @cache
+    def against(edges: int, banes: int) -> Solo:
+        return _ability({**setup, "edges": setup["edges"] + edges, "banes": setup["banes"] + banes})
+
+    targets = tuple((name, against(own["edges"], own["banes"])) for name, own in TARGETS.named(setup))
     shared = _side({**setup, "edges": 0, "banes": 0}, 0)
     formula = f"{shared.formula} on {counted(len(targets), 'target')}"
     return Crowd(members=targets, actor=shared, formula=formula, figures=_critical_hit)
