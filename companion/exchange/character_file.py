@@ -68,8 +68,9 @@ def stored_move(move: Move, character: Character, house_rules: BySystem) -> Move
     if game is None or character.monster:
         return move
     own = without_sheet(game, character.stats_in(game.id), move.uses, move.setup)
-    house = house_rules.get(game.id, {})
-    return replace(move, setup={key: value for key, value in own.items() if house.get(key) != value})
+    defaults = {each.key: each.default for each in game.controls if each.layer is Layer.HOUSE}
+    house = defaults | house_rules.get(game.id, {})
+    return replace(move, setup={key: value for key, value in own.items() if key not in house or house[key] != value})
 
 
 def is_character_file(document: object) -> bool:
@@ -80,6 +81,7 @@ def is_character_file(document: object) -> bool:
 
 
 def read_character_file(document: Any) -> list[Character]:
+    version: object = VERSION
     if isinstance(document, dict):
         version = document.get("version")
         if type(version) is not int or version < 1:
@@ -91,7 +93,17 @@ def read_character_file(document: Any) -> list[Character]:
         sheets = msgspec.convert(document, list[_Sheet])
     except msgspec.ValidationError as error:
         raise InputError(f"Its characters are not laid out as expected: {error}.") from None
-    return [_character(sheet) for sheet in sheets]
+    characters = [_character(sheet) for sheet in sheets]
+    return (
+        [replace(each, moves=tuple(map(_of_version_1, each.moves))) for each in characters]
+        if version == 1
+        else characters
+    )
+
+
+def _of_version_1(move: Move) -> Move:
+    """In version 1 a roll with no edition was a playtest roll, whatever the table played."""
+    return replace(move, setup={"edition": "playtest"} | move.setup) if move.system == power_roll.GAME.id else move
 
 
 def _sheet(character: Character, house_rules: BySystem) -> _Sheet:
@@ -133,8 +145,19 @@ def _with_stats(character: Character, system: str, stats: dict[str, Any]) -> Cha
         if key not in known:
             raise InputError(f"{system} has no stat {quoted(key)}. Its stats are: {', '.join(known) or 'none'}.")
         if value is not None:
-            character = character.with_stat(system, key, known[key].validate(value), known[key] in table.trackers)
+            character = character.with_stat(
+                system, key, _tidied(known[key].validate(value)), known[key] in table.trackers
+            )
     return character
+
+
+def _tidied(value: Any) -> Any:
+    """A stat with each text in it on one line."""
+    if isinstance(value, dict):
+        return {_tidied(key): _tidied(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_tidied(each) for each in value]
+    return tidy_name(value, "A word") if isinstance(value, str) else value
 
 
 def _move(roll: _Roll) -> Move:
@@ -150,7 +173,12 @@ def _move(roll: _Roll) -> Move:
     if unknown := [key for key in uses if key not in usable]:
         raise InputError(f"It cannot use {quoted(unknown[0])}. It can use: {', '.join(usable) or 'nothing'}.")
     return Move(
-        name=roll.name, system=roll.system, setup=setup, uses=uses, keywords=roll.keywords, effects=roll.effects
+        name=roll.name,
+        system=roll.system,
+        setup=setup,
+        uses=uses,
+        keywords=tuple(map(_tidied, roll.keywords)),
+        effects=roll.effects,
     )
 
 

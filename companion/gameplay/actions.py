@@ -63,8 +63,6 @@ class Actions:
             _refuse(reroll_refusal(entry, table, side))
             roll, kept = self.throw_again(entry, side, source), tuple(draw.slot for draw in standing_dice(entry, side))
             origin = replace(entry.origin, rerolled=(*entry.origin.rerolled, side), kept=kept)
-            if len(entry.versions) > 1:
-                origin = replace(origin, request=None)
             # With some dice known, the setup's odds are not this roll's, so it is left out of the outcomes' luck.
             chances = () if kept else entry.versions[-1].chances
             self._spend_reroll(entry, side, 1)
@@ -86,7 +84,7 @@ class Actions:
         with self._campaign.database.writing():
             entry = self._campaign.history.entry(opened.id)
             _refuse(entry.edit_refusal or ("" if entry.versions == opened.versions else CHANGED))
-            origin = replace(last.origin, against=_amended_against(game, opened, roll))
+            origin = replace(last.origin, amended=True, against=_amended_against(game, opened, roll))
             return self._campaign.recorder.amend(entry, Version(roll, chances, change, last.effects, origin))
 
     def void(self, roll_id: int, voided: bool) -> Entry:
@@ -96,6 +94,8 @@ class Actions:
             entry = history.entry(roll_id, secrets=True)
             if not voided and entry.voided and entry.reroll_of and history.entry(entry.reroll_of).rerolled:
                 raise InputError("Another re-roll has taken its place.")
+            if voided and entry.reroll_of and entry.rerolled:
+                raise InputError("A later re-roll kept these dice. Void that one first.")
             if entry.voided != voided and entry.origin.rerolled:
                 self._spend_reroll(entry, entry.origin.rerolled[-1], -1 if voided else 1)
             return self._campaign.recorder.void(roll_id, voided)

@@ -61,7 +61,7 @@ def option_text(worth: Worth, named: bool = False) -> str:
     return (
         worth.figure
         if worth.measure in ("success", "wins") and not named
-        else f"{worth.measure} {worth.figure}".strip()
+        else ": ".join(filter(None, [worth.measure, worth.figure]))
     )
 
 
@@ -78,7 +78,7 @@ def worth_of(roll: ResolvedRoll, odds: Odds | InputError) -> Worth:
         amounts = [expected_damage(part, roll.effects) for part in each_target]
         known = [amount for amount in amounts if amount is not None]
         if len(known) == len(amounts):
-            # Before Draw Steel, targets have no odds of their own, but each takes the damage.
+            # Targets who have no odds of their own still each take the damage.
             hit = len(roll.targets) if odds.overall and roll.targeting and not roll.targeting.answer else 1
             damage = decimal(sum(known, Fraction()) * max(1, hit), 1)
         else:

@@ -77,6 +77,12 @@ class Editor:
             table = self._tables.read()
             self._put("the import", merge_arrivals(arrivals, table.present, table.options.house_rules, report))
 
+    def rollers_undo_would_remove(self) -> list[Character]:
+        """Those who have rolled, and whom the next undo would take from the table."""
+        latest = self._campaign.edits.to_undo()
+        pairs = self._campaign.edits.edit(latest.id).characters if latest else []
+        return [new for old, new in pairs if old.removed and not new.removed and self._campaign.history.has(new.id)]
+
     def undo(self, offered: Listed | None = None) -> Listed | None:
         """Undoes the latest edit, if there is one. With ``offered``, refuses unless that is the one."""
         with self._campaign.database.writing():
@@ -91,7 +97,8 @@ class Editor:
         if offered and listed != offered:
             raise InputError("Something else has been changed since.")
         if listed:
-            edit, table = self._campaign.edits.mark(listed.id, undoing), self._tables.read()
+            self._campaign.edits.mark(listed.id, undoing)
+            edit, table = self._campaign.edits.edit(listed.id), self._tables.read()
             step = -1 if undoing else 1
             pairs = [pair[::step] for pair in edit.characters]
             self._campaign.roster.put(merged(old, new, table.characters[old.id])[0] for old, new in pairs)

@@ -39,9 +39,7 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
 def target_controls(roll: ResolvedRoll, target: ResolvedTarget) -> list[Offered]:
     """What one target can be given for this roll. A lone target who does not roll needs none: the roll's own serve."""
     targeting = roll.targeting
-    if targeting is None or not (
-        targeting.answer or len(roll.targets) > 1 or target.target.overrides or target.target.values
-    ):
+    if targeting is None or not (targeting.answer or len(roll.targets) > 1):
         return []
     return [_offered(control, target.base, target.values, in_hand=True) for control in targeting.controls]
 

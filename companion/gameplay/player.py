@@ -87,7 +87,7 @@ class PlayerSession:
         return [each for each in offered if is_the_players(each, in_call=True)]
 
     def follow(self, table: Table, call: RollRequest | None) -> None:
-        """Follows the table and the GM's call. A new call comes to the front; one that has lost its move is dropped."""
+        """Follows the table and the GM's call. A new call comes to the front; a broken one is dropped."""
         if table is not self._own.table:
             self._own, self._called = replace(self._own, table=table), replace(self._called, table=table)
             self.before = None
@@ -97,7 +97,7 @@ class PlayerSession:
             self._called = with_request(Selection(table), call).with_secret(call.secret)
             self._added = {}
             self.in_call, self.before = True, None
-        if call and call.move and self._called.move is None:
+        if call and not _still_stands(call, self._called):
             call = None
         self.call, self.in_call = call, self.in_call and call is not None
         self._count()
@@ -175,10 +175,17 @@ class PlayerSession:
         self._shown = self.selection.resolved
 
 
+def _still_stands(call: RollRequest, called: Selection) -> bool:
+    """False once its move or one of its targets has gone."""
+    request = called.resolved.request
+    return (request.move, len(request.targets)) == (call.move, len(call.targets))
+
+
 def _stacked(selection: Selection, call: RollRequest, added: dict[str, object]) -> dict[str, object]:
     """The GM's changes to a called roll, with the player's on top of them."""
     game = selection.game
     overrides: dict[str, object] = dict(call.overrides)
-    for key, change in overrides_giving(game, game.defaults, added).items():
-        overrides[key] = change + call.overrides.get(key, 0) if type(change) is int else change
+    for key, change in overrides_giving(game, game.defaults, game.fitting(added)).items():
+        the_gms = call.overrides.get(key)
+        overrides[key] = change + the_gms if type(change) is int and type(the_gms) is int else change
     return overrides

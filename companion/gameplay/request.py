@@ -20,6 +20,11 @@ class Target(Struct, frozen=True, omit_defaults=True, kw_only=True):
     name: str = ""
     values: dict[str, Any] = {}
 
+    @property
+    def key(self) -> str:
+        """What tells it apart from the other targets."""
+        return f"name {self.name}" if self.character is None else f"id {self.character}"
+
 
 class RollRequest(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """This is a stored format.

@@ -53,7 +53,7 @@ def _offer(entry: Entry, table: Table, side: str, label: str, barred: str) -> Re
     counting = rerolls_left(entry, table, side)
     refusals = (
         entry.edit_refusal,
-        "A re-roll stands." if entry.has_rerolled(side) else "",
+        "A re-roll is final." if entry.has_rerolled(side) else "",
         "Already re-rolled." if entry.rerolled else "",
         barred,
         f"{counting[0].name} has no re-rolls left." if counting and not counting[2] else "",

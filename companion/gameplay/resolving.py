@@ -10,7 +10,7 @@ from companion.gameplay.request import RollRequest, Target
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
 from companion.systems.check import Check
-from companion.systems.controls import Layer, Setup, unique_names
+from companion.systems.controls import Layer, Number, Setup, unique_names
 from companion.systems.game import Game
 from companion.systems.layering import own_values
 from companion.systems.moves import Move
@@ -78,11 +78,15 @@ class ResolvedRoll:
         rollers = [(each.name, each.character, each.move) for each in self.targets]
         if not (self.targeting and self.targeting.allies):
             rollers.insert(0, (self.character.name, self.character, self.move))
-        usable = self.game.table.usable
+        rules = self.game.table
         answering = self.targets if self.targeting and self.targeting.answer else ()
-        unarmed = [f"{each.name} has no move to roll" for each in answering if each.character and not each.move]
-        return [*self.misfits, *unarmed] + [
-            f"{name}’s sheet has no {' or '.join(usable[key] for key in move.uses)}"
+        unarmed = [
+            f"{each.name} has no move here, so rolls {rules.move_line(each.values)}"
+            for each in answering
+            if each.character and not each.move
+        ]
+        return [*self.misfits, *rules.notes(self.character.stats_in(self.game.id), self.values), *unarmed] + [
+            f"{name}’s sheet has no {' or '.join(rules.usable[key] for key in move.uses)}"
             for name, character, move in rollers
             if character and move and move.uses and character.stats_in(self.game.id).keys().isdisjoint(move.uses)
         ]
@@ -143,6 +147,7 @@ def resolve(request: RollRequest, table: Table) -> ResolvedRoll:
     setup = game.effective({**rules.setup(layered.values, [(each.name, each.values) for each in targets]), **fixed})
     values = {**layered.values, **setup}
     plain_name, difficulty = rules.title(values)
+    replacing = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
     opponent = targets[0].name if len(targets) == 1 else ""
     return ResolvedRoll(
         request=request,
@@ -158,7 +163,7 @@ def resolve(request: RollRequest, table: Table) -> ResolvedRoll:
         names=Names(rules.terms(stats, move, base.values, values), opponent),
         what=move.name if move else plain_name,
         against=_against(difficulty if move or not plain_name else "", targeting, targets),
-        misfits=game.misfits({**(move.setup if move else request.typed), **request.overrides, **request.fixed}),
+        misfits=game.misfits({**(move.setup if move else request.typed), **replacing, **request.fixed}),
     )
 
 
@@ -166,9 +171,12 @@ def _targets(
     request: RollRequest, table: Table, game: Game, move: Move | None, targeting: Targeting
 ) -> tuple[ResolvedTarget, ...]:
     chosen = [(each, table.characters.get(each.character or 0)) for each in request.targets]
-    chosen = [(each, character) for each, character in chosen if not (character and character.removed)]
+    for _, character in chosen:
+        if character and character.removed:
+            raise InputError(f"{character.name} has been deleted.")
     names = unique_names([character.name if character else each.name for each, character in chosen])
-    allowed = {control.key for control in targeting.controls}
+    # For a lone target who does not roll, the roll's own controls serve.
+    allowed = {control.key for control in targeting.controls if targeting.answer or len(chosen) > 1}
     resolved = []
     for name, (target, character) in zip(names, chosen, strict=True):
         answers, answer, stats = tuple[Move, ...](), None, {}

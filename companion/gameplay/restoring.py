@@ -1,9 +1,11 @@
 """Sets up a roll again: from a request, from a stored roll, or from a whole setup."""
 
+from collections.abc import Sequence
+
 from msgspec import convert, structs
 
 from companion.errors import InputError
-from companion.gameplay.request import RollRequest
+from companion.gameplay.request import RollRequest, Target
 from companion.gameplay.scene import listed_targets
 from companion.gameplay.selection import Selection
 from companion.gameplay.table import Table
@@ -14,12 +16,19 @@ from companion.systems.layering import overrides_giving
 
 def request_of(entry: Entry, table: Table) -> RollRequest:
     """The request that would make a stored roll again. One that had none, or was amended, is fixed to its setup."""
-    assert entry.roll
-    if entry.origin.request and len(entry.versions) == 1:
-        return convert(entry.origin.request, RollRequest)
-    move = table.characters[entry.character_id].move_named(entry.what)
-    move_id = move.id if move and move.system == entry.system else None
-    return RollRequest(system=entry.system, character=entry.character_id, move=move_id, fixed=entry.roll.setup)
+    roll = entry.roll
+    assert roll
+    if entry.origin.request is None:
+        move = table.characters[entry.character_id].move_named(entry.what)
+        move_id = move.id if move and move.system == entry.system else None
+        return RollRequest(system=entry.system, character=entry.character_id, move=move_id, fixed=roll.setup)
+    request = convert(entry.origin.request, RollRequest)
+    if not entry.origin.amended:
+        return request
+    # The targets stay, so that their numbers are still known to be theirs; but not those whom the amendment removed.
+    kept = {entry.origin.members.get(part.name) for part in roll.parts}
+    targets = tuple(each for each in request.targets if not roll.parts or each.character in kept)
+    return structs.replace(request, targets=targets, fixed=roll.setup)
 
 
 def with_request(selection: Selection, request: RollRequest) -> Selection:
@@ -32,24 +41,27 @@ def with_request(selection: Selection, request: RollRequest) -> Selection:
 
 def with_entry(selection: Selection, entry: Entry) -> Selection:
     """The selection set up as a stored roll was. Sheets and moves are as they are now."""
-    assert entry.roll
+    if entry.roll is None:
+        raise InputError(entry.edit_refusal)
     if entry.character_id not in selection.table.at_table:
         raise InputError(f"{entry.who} is no longer at the table.")
     request = request_of(entry, selection.table)
     if not request.fixed:
         return with_request(selection, request)
-    return with_setup(
-        selection.with_game(entry.system).with_character(entry.character_id), entry.what, entry.roll.setup
-    )
+    chosen = selection.with_game(entry.system).with_character(entry.character_id)
+    return with_setup(chosen, entry.what, entry.roll.setup, request.targets)
 
 
-def with_setup(selection: Selection, move_name: str, setup: Setup) -> Selection:
+def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequence[Target] = ()) -> Selection:
     """The selection's character and game with a whole setup, sorted into its layers. House rules are left as they are.
 
-    The move of that name is in hand, if the setup is that move with changes for one roll.
+    The move of that name is in hand, if the setup is that move with changes for one roll. Any ``targets`` take the
+    place of the setup's own opponents.
     """
     game = selection.game
     given = game.compact(game.salvage(setup))
+    if targets:
+        given = {key: value for key, value in given.items() if not game.by_key[key].opponents}
     values = {**game.table_defaults, **given, **game.table.implied(given)}
     own = {key: value for key, value in values.items() if game.layer_of(key) in (Layer.MOVE, Layer.SHEET)}
     move = next((each for each in selection.moves if each.name == move_name), None)
@@ -57,11 +69,11 @@ def with_setup(selection: Selection, move_name: str, setup: Setup) -> Selection:
         its = selection.values_of(move)
         if any(its[key] != own[key] for key in own if game.table_controls[key].defining):
             move = None
-    chosen = selection.with_pick(move=move.id if move else None, overrides={})
+    chosen = selection.with_pick(move=move.id if move else None, overrides={}, target_overrides={})
     if move is None:
         chosen = chosen.with_pick(typed={key: value for key, value in own.items() if value != game.table_defaults[key]})
     chosen = chosen.with_scene(structs.replace(chosen.scene, values={})).with_scene_of(given)
-    chosen = chosen.with_targets(listed_targets(chosen.table, game, given))
+    chosen = chosen.with_targets(targets or listed_targets(chosen.table, game, given))
     changeable = (Layer.ROLL, Layer.MOVE) if move else (Layer.ROLL,)
     changed = {key: value for key, value in values.items() if game.layer_of(key) in changeable}
     return chosen.with_pick(overrides=overrides_giving(game, chosen.resolved.base, changed))

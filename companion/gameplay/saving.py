@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from companion.gameplay.resolving import ResolvedRoll
 from companion.systems.controls import Layer, Members
-from companion.systems.layering import without_sheet
+from companion.systems.layering import own_values, without_sheet
 from companion.systems.moves import Move
 
 
@@ -17,10 +17,15 @@ def new_move(roll: ResolvedRoll, name: str, with_scene: bool) -> Move:
 
 
 def updated_move(roll: ResolvedRoll) -> Move:
-    """The move in hand, with this roll's changes made its own. The scene that it names stays."""
+    """The move in hand, with this roll's changes to the roller's side made its own."""
     assert roll.move
-    named = {key: value for key, value in roll.move.setup.items() if roll.game.layer_of(key) is Layer.SCENE}
-    return replace(roll.move, setup=named | _own_setup(roll))
+    game = roll.game
+    values = own_values(game, {}, {}, roll.move, {}).changed_by(roll.request.overrides).values
+    keys = [key for key in roll.request.overrides if key in game.by_key and not game.by_key[key].opposing]
+    setup = roll.move.setup | {key: values[key] for key in keys}
+    return replace(
+        roll.move, setup={k: value for k, value in setup.items() if k not in keys or value != game.defaults[k]}
+    )
 
 
 def scene_to_save(roll: ResolvedRoll) -> dict[str, Any]:

@@ -17,13 +17,13 @@ HEROES, FOES, GROUP = "heroes", "foes", "group"
 class Scene(Struct, frozen=True, omit_defaults=True):
     """One game's scene. This is a stored format.
 
-    ``targets`` holds the heroes' choice, the foes' choice, and who is in a group. Once something has been set up in
-    secret, ``secret_from`` is the lowest id that the roll made with it can have.
+    ``targets`` holds the heroes' choice, the foes' choice, and who is in a group. While it is hidden from players,
+    ``secrets`` spans the ids of the rolls that it is hidden for.
     """
 
     values: dict[str, Any] = {}
     targets: dict[str, tuple[Target, ...]] = {}
-    secret_from: int | None = None
+    secrets: tuple[int, int] | None = None
 
     def with_targets(self, side: str, targets: tuple[Target, ...]) -> "Scene":
         chosen = self.targets | {side: targets}
@@ -36,7 +36,7 @@ def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
     if names_opponent(game, setup):
         controls = game.table_controls
         values = {key: value for key, value in values.items() if key in controls and not controls[key].opposing}
-    return {**values, **named}
+    return game.table.scene_with(values, named)
 
 
 def names_opponent(game: Game, setup: Setup) -> bool:
@@ -47,15 +47,16 @@ def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]
     """The members that a setup lists. Those who are at the table become references, and the rest stand-ins."""
     for key, members in game.fitting(setup).items():
         if isinstance(control := game.table_controls[key], Members) and members:
-            return tuple(_target(table, game, control, name, own) for name, own in control.listed(members))
+            return tuple(_target(table, game, control, *each, len(members) == 1) for each in control.listed(members))
     return ()
 
 
-def _target(table: Table, game: Game, control: Members, name: str, own: Setup) -> Target:
+def _target(table: Table, game: Game, control: Members, name: str, own: Setup, alone: bool) -> Target:
     character = table.named(name)
     move = character.move_named(own.get("roll", "")) if character else None
     given = {field.key: own[field.key] for field in control.fields if own[field.key] != field.default}
-    if character and character.at_table and not control.from_saved:
+    # A lone target at the table has no values of their own, so one who needs some stays a stand-in.
+    if character and character.at_table and not control.from_saved and not (alone and given):
         return Target(character=character.id, overrides=given)
     if character and character.at_table and move and move.system == game.id:
         changed = {key: own[key] for key in own if game.layer_of(key) is Layer.ROLL}

@@ -18,6 +18,7 @@ from companion.systems.controls import OPPONENT_PREFIX, Layer, Setup
 from companion.systems.game import Game
 from companion.systems.layering import named_scene, overrides_giving, own_values
 from companion.systems.moves import Move
+from companion.systems.table_rules import Targeting
 
 
 class Pick(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -31,6 +32,7 @@ class Pick(Struct, frozen=True, omit_defaults=True, kw_only=True):
     move: int | None = None
     typed: dict[str, Any] = {}
     overrides: dict[str, Any] = {}
+    target_overrides: dict[str, dict[str, dict[str, Any]]] = {}  # By the targets' role, then by each one's key.
     last_of_kind: dict[str, int | None] = {}
 
 
@@ -64,21 +66,24 @@ class Selection:
 
     @cached_property
     def pick(self) -> Pick:
-        """Someone who has chosen nothing yet has their first saved move in hand."""
-        first = next((move.id for move in self.moves if not move.standard), None)
-        chosen = self.picks.get((self.character.id, self.game.id))
-        return chosen or Pick(character=self.character.id, system=self.game.id, move=first)
+        """Someone who has chosen nothing yet has in hand their first saved move that would not set the scene."""
+        if chosen := self.picks.get((self.character.id, self.game.id)):
+            return chosen
+        plain = (move.id for move in self.moves if not (move.standard or named_scene(self.game, move.setup)))
+        return Pick(character=self.character.id, system=self.game.id, move=next(plain, None))
 
     @cached_property
     def move(self) -> Move | None:
         return next((move for move in self.moves if move.id == self.pick.move), None)
 
     @cached_property
+    def targeting(self) -> Targeting | None:
+        return self.game.table.targeting(self.values_of(self.move) | self.game.fitting(self.scene.values))
+
+    @cached_property
     def side(self) -> str:
         """Whose choice of targets this roll takes. The GM shares the foes'."""
-        values = self.values_of(self.move) | self.game.fitting(self.scene.values)
-        targeting = self.game.table.targeting(values)
-        if targeting and targeting.allies:
+        if self.targeting and self.targeting.allies:
             return GROUP
         return FOES if self.character.foe or self.character.id == GM_ID else HEROES
 
@@ -90,7 +95,7 @@ class Selection:
             move=self.move.id if self.move else None,
             typed={} if self.move else self.pick.typed,
             scene=self.scene.values,
-            targets=tuple(filter(self._in_reach, self.scene.targets.get(self.side, ()))),
+            targets=tuple(filter(self._in_reach, self._targets)),
             overrides=self.pick.overrides,
             secret=self.secret,
         )
@@ -106,7 +111,7 @@ class Selection:
         return dict(own_values(self.game, house_rules, stats, move, self.pick.typed).values)
 
     def can_target(self, character_id: int) -> bool:
-        return self.resolved.targeting is not None and self._in_reach(Target(character=character_id))
+        return self.targeting is not None and self._in_reach(Target(character=character_id))
 
     def with_game(self, system: str) -> "Selection":
         game = self.table.game(system)
@@ -125,13 +130,12 @@ class Selection:
         if move is None:
             kind = self.game.table.kind
             return self.with_pick(move=None, typed=self.pick.typed | ({kind.key: self.kind} if kind else {}))
-        holding = self.with_game(move.system)
-        if holding.move and holding.move.id == move.id and (holding.character.id, move.system) in self.picks:
-            return holding
-        return holding.with_pick(move=move.id).with_scene_of(move.setup)
+        return self.with_game(move.system).with_pick(move=move.id).with_scene_of(move.setup)
 
     def resolved_with(self, move: Move | None) -> ResolvedRoll:
-        """What choosing one of the character's moves in this game would roll."""
+        """What choosing one of the character's moves would roll; for the one in hand, what it rolls now."""
+        if move == self.move:
+            return self.resolved
         # Most moves change nothing but the request's move, which spares working out the rest again.
         if move and self.move and self.kind_of(move) == self.kind and not named_scene(self.game, move.setup):
             return resolve(structs.replace(self.resolved.request, move=move.id), self.table)
@@ -193,29 +197,39 @@ class Selection:
             return self.with_scene(structs.replace(self.scene, values=self.scene.values | {key: value}))
         if offered.layer is Layer.HOUSE:
             return replace(self, table=replace(self.table, options=self.table.options.with_rule(system, key, value)))
-        if offered.layer is Layer.SHEET and self.character.id != GM_ID:
+        if offered.layer is Layer.SHEET and (self.character.id != GM_ID or key in self.character.stats_in(system)):
             return replace(self, table=self.table.with_character(self.character.with_stat(system, key, value)))
         return self.with_pick(typed=self.pick.typed | {key: value})
 
     def with_targets(self, targets: Iterable[Target]) -> "Selection":
-        return self.with_scene(self.scene.with_targets(self.side, tuple(targets)))
+        """Who they are goes into the scene. What they have for this roll stays with the roller, and with their role."""
+        targets = tuple(targets)
+        changed = self.with_scene(
+            self.scene.with_targets(self.side, tuple(structs.replace(t, overrides={}) for t in targets))
+        )
+        own = {each.key: each.overrides for each in targets if each.overrides}
+        if self.targeting is None or own == self.pick.target_overrides.get(self.targeting.role, {}):
+            return changed
+        return changed.with_pick(target_overrides=self.pick.target_overrides | {self.targeting.role: own})
 
     def with_targeted(self, character_ids: Iterable[int], chosen: bool) -> "Selection":
-        """With these characters made targets, or let go. A roll that takes one target lets the last one go."""
+        """With these characters made targets, or let go. A roll that takes one target keeps only the one named."""
         ids = [each for each in character_ids if self.can_target(each)]
-        targets = list(self.scene.targets.get(self.side, ()))
+        targets, only_one = list(self._targets), self.targeting is not None and self.targeting.most == 1
+        if only_one and len(self.resolved.targets) > 1:
+            return self.with_targets([Target(character=each) for each in ids[:1]] or targets)
         if not chosen:
             return self.with_targets(each for each in targets if each.character not in ids)
         known = {each.character for each in targets}
         new = [Target(character=each) for each in ids if each not in known]
-        if self.resolved.targeting and self.resolved.targeting.most == 1:
+        if only_one:
             return self.with_targets(new[:1] or targets)
         order = {character_id: place for place, character_id in enumerate(self.table.at_table)}
         return self.with_targets(sorted([*targets, *new], key=lambda each: order.get(each.character or 0, len(order))))
 
     def with_target(self, old: Target, *new: Target) -> "Selection":
         """With one of the targets replaced, or let go."""
-        targets = list(self.scene.targets.get(self.side, ()))
+        targets = list(self._targets)
         if old not in targets:
             raise InputError("That is no longer a target.")
         place = targets.index(old)
@@ -234,8 +248,7 @@ class Selection:
 
     def after_rolling(self) -> "Selection":
         """Without what lasts one roll: the roller's changes, the targets', and Secret."""
-        targets = (structs.replace(each, overrides={}) for each in self.scene.targets.get(self.side, ()))
-        return self.with_targets(targets).with_pick(overrides={}).with_secret(False)
+        return self.with_pick(overrides={}, target_overrides={}).with_secret(False)
 
     def with_pick(self, **changes: Any) -> "Selection":
         pick = structs.replace(self.pick, **changes)
@@ -243,6 +256,14 @@ class Selection:
 
     def with_scene(self, scene: Scene) -> "Selection":
         return replace(self, scenes={**self.scenes, self.game.id: scene})
+
+    @cached_property
+    def _targets(self) -> list[Target]:
+        """This side's targets, each with what the roller has given them for this roll."""
+        own = self.pick.target_overrides.get(self.targeting.role, {}) if self.targeting else {}
+        return [
+            structs.replace(each, overrides=own.get(each.key, {})) for each in self.scene.targets.get(self.side, ())
+        ]
 
     def _overridden(self, overrides: Setup, offered: Offered, base: Setup, value: object) -> dict[str, Any]:
         key = offered.control.key

@@ -8,21 +8,19 @@ from typing import Any
 import msgspec
 
 from companion.dice.faces import FaceSource
-from companion.errors import InputError
+from companion.errors import InputError, StorageError
+from companion.gameplay import secrecy
 from companion.gameplay.actions import Actions
 from companion.gameplay.editing import Editor
 from companion.gameplay.resolving import ResolvedRoll, resolve
 from companion.gameplay.restoring import request_of, with_setup
-from companion.gameplay.scene import Scene
+from companion.gameplay.scene_store import SceneStore
 from companion.gameplay.seats import Lobby
 from companion.gameplay.selection import Pick, Selection
 from companion.gameplay.table import Games, Table, TableReader
 from companion.storage.campaign import Campaign
-from companion.storage.database import encoded
 from companion.storage.entry import Entry
 from companion.storage.settings import Preferences
-
-_SCENE = msgspec.json.Decoder(Scene)
 
 
 class Session:
@@ -33,13 +31,12 @@ class Session:
     """
 
     def __init__(self, campaign: Campaign, games: Callable[[], Games], keep_modifiers: Callable[[], bool]) -> None:
-        self.campaign, self._keep_modifiers = campaign, keep_modifiers
+        self.campaign, self._games, self._keep_modifiers = campaign, games, keep_modifiers
         self._tables = TableReader(campaign, games)
         self.actions, self.editor = Actions(self._tables), Editor(self._tables)
         self.selection = Selection(self._tables.last_read)
         self.before: ResolvedRoll | None = None
-        self._table_read = self.table
-        self._stored_scenes: dict[str, str] = {}
+        self._scenes = SceneStore(campaign)
         self._last_roll: int | None = None
 
     @property
@@ -49,17 +46,19 @@ class Session:
     @property
     def concealed(self) -> bool:
         """Whether players must not see what is chosen: Secret is on, or the scene is that of a secret roll."""
-        return self.selection.secret or self.selection.scene.secret_from is not None
+        return self.selection.secret or self.selection.scene.secrets is not None
 
     def refresh(self) -> None:
         """Follows whatever has changed in the campaign, whoever changed it."""
         try:
-            self._tables.read()
-            self._read_scenes()
-        finally:
-            if self._tables.last_read is not self._table_read:
-                self._table_read, self.before = self._tables.last_read, None
-                self.selection = replace(self.selection, table=self._table_read)
+            table, scenes = self._tables.read(), self._scenes.changed_elsewhere()
+        except StorageError:
+            if self.table.games is not self._games():
+                self.selection = replace(self.selection, table=replace(self.table, games=self._games()))
+            raise
+        if table is not self.table or scenes:
+            self.selection = replace(self.selection, table=table, scenes={**self.selection.scenes, **scenes})
+            self.before = None
 
     def resume(self, preferences: Preferences, same_campaign: bool) -> None:
         """Takes up what was in hand when the window last closed. A pick that is damaged is passed over."""
@@ -76,6 +75,8 @@ class Session:
                 if draft.character_id in self.table.at_table and draft.system in self.table.played_games:
                     holding = chosen.with_character(draft.character_id).with_game(draft.system)
                     chosen = with_setup(holding, draft.saved, draft.setup)
+                    if (last := self.campaign.history.newest(draft.system)) and last.secret:
+                        chosen = chosen.with_scene(secrecy.concealed(chosen.scene, last.id))
             chosen = replace(chosen, system=preferences.tab, character_id=preferences.character_id)
         self.select(chosen)
 
@@ -94,36 +95,39 @@ class Session:
         """Makes a selection the current one, and stores its scene. Whatever is set up while Secret is on is secret."""
         was, self.selection, self.before = self.selection, chosen, before
         if was.secret and chosen.secret:
-            self._conceal(self.campaign.history.newest_id() + 1)
-        self._store_scenes()
+            self._conceal_next_roll()
+        self._scenes.store(self.selection.scenes)
 
     def set_value(self, key: str, value: object) -> None:
         """Sets one of the offered controls. A house rule or a stat is an edit to the campaign, and can be undone."""
         was = self.selection
         chosen = was.with_value(key, value)
         self.select(chosen, before=was.resolved)
-        if chosen.table is not was.table:
-            words = f"change {was.offered(key).control.label}"
+        if chosen.table is was.table:
+            return
+        words = f"change {was.offered(key).control.label}"
+        try:
             if chosen.table.options != was.table.options:
                 self.editor.edit_options(words, was.table.options, chosen.table.options)
             else:
                 self.editor.edit(words, was.character, chosen.character)
+        finally:
+            # If the edit was not stored, this takes it back; unless nothing can be read, when it holds for the odds.
             self.refresh()
-            self.before = was.resolved
+        self.before = was.resolved
 
     def show_to_players(self) -> None:
         """Lets the player display show this game's scene again."""
-        self._conceal(None)
-        self._store_scenes()
+        self.select(self.selection.with_scene(secrecy.shown(self.selection.scene)), self.before)
 
     def roll(self, shown: ResolvedRoll, source: FaceSource) -> Entry:
-        """Rolls what was shown, and clears what lasts one roll. An open roll gives the scene away, so it is shown."""
+        """Rolls what was shown, and clears what lasts one roll."""
         with self._together():
             entry = self.actions.roll(shown, source)
             if self.selection.resolved.request == shown.request:
-                self._spend()
-            if self.selection.game is shown.game:
-                self._conceal(entry.id if entry.secret else None)
+                self._clear_this_roll()
+            if entry.secret and self.selection.game is shown.game:
+                self.selection = self.selection.with_scene(secrecy.concealed(self.selection.scene, entry.id))
         self._last_roll = entry.id
         return entry
 
@@ -143,13 +147,12 @@ class Session:
         return self._after_extra_roll(self.actions.reroll(roll_id, side, source, self.selection.secret))
 
     def reveal(self, roll_id: int) -> Entry:
-        """Reveals a secret roll, and with it the scene, unless that has been set up for another secret since."""
+        """Reveals a secret roll, and with it the scene, unless that holds another secret too."""
         with self._together():
             entry = self.actions.reveal(roll_id)
-            scene = self.selection.scenes.get(entry.system)
-            if scene and scene.secret_from is not None and scene.secret_from <= entry.id:
-                scenes = {**self.selection.scenes, entry.system: msgspec.structs.replace(scene, secret_from=None)}
-                self.selection = replace(self.selection, scenes=scenes)
+            if scene := self.selection.scenes.get(entry.system):
+                scene = secrecy.after_revealing(scene, entry, self.campaign.history)
+                self.selection = replace(self.selection, scenes={**self.selection.scenes, entry.system: scene})
         return entry
 
     def call(self, lobby: Lobby | None) -> ResolvedRoll:
@@ -163,25 +166,25 @@ class Session:
             )
         _ = shown.check
         with self._together():
-            self._spend()
+            self._clear_this_roll()
             if shown.request.secret:
-                self._conceal(self.campaign.history.newest_id() + 1)
+                self._conceal_next_roll()
         lobby.call(shown.request)
         return shown
 
     @contextmanager
     def _together(self) -> Iterator[None]:
         """The block's writes and its change of scene are stored as one, or neither is."""
-        was, stored = self.selection, dict(self._stored_scenes)
+        was = self.selection
         try:
-            with self.campaign.database.writing():
+            with self._scenes.transaction():
                 yield
-                self._store_scenes()
+                self._scenes.store(self.selection.scenes)
         except BaseException:
-            self.selection, self._stored_scenes = was, stored
+            self.selection = was
             raise
 
-    def _spend(self) -> None:
+    def _clear_this_roll(self) -> None:
         self.before = None
         if not self._keep_modifiers():
             self.selection = self.selection.after_rolling()
@@ -193,21 +196,6 @@ class Session:
             self.selection = self.selection.with_secret(False)
         return entry
 
-    def _conceal(self, secret_from: int | None) -> None:
-        self.selection = self.selection.with_scene(
-            msgspec.structs.replace(self.selection.scene, secret_from=secret_from)
-        )
-
-    def _store_scenes(self) -> None:
-        for system, scene in self.selection.scenes.items():
-            if (text := encoded(scene)) != self._stored_scenes.get(system, "{}"):
-                self.campaign.put_scene(system, text)
-                self._stored_scenes[system] = text
-
-    def _read_scenes(self) -> None:
-        stored = self.campaign.scenes
-        changed = {system: text for system, text in stored.items() if text != self._stored_scenes.get(system)}
-        if changed:
-            scenes = {system: self.campaign.database.decode(_SCENE, text) for system, text in changed.items()}
-            self._stored_scenes, self.before = stored, None
-            self.selection = replace(self.selection, scenes={**self.selection.scenes, **scenes})
+    def _conceal_next_roll(self) -> None:
+        next_id = self.campaign.history.newest_id() + 1
+        self.selection = self.selection.with_scene(secrecy.concealed(self.selection.scene, next_id))

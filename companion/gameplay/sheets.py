@@ -13,7 +13,7 @@ from companion.systems.controls import Record, Setup, Words
 from companion.systems.game import Game
 from companion.systems.layering import whole_setup
 from companion.systems.moves import Move
-from companion.words import listed
+from companion.words import listed, tidy_name
 
 
 class SheetForm:
@@ -63,7 +63,13 @@ class SheetForm:
         game = self._game
         setup = {key: value for key, value in (move.setup | dict(values)).items() if value is not None}
         setup = {key: value for key, value in setup.items() if key not in values or value != game.defaults[key]}
-        edited = replace(move, name=name, uses=self._uses(uses), setup=setup, effects=move.effects | dict(effects))
+        edited = replace(
+            move,
+            name=tidy_name(name, "Its name"),
+            uses=self._uses(uses),
+            setup=setup,
+            effects=move.effects | dict(effects),
+        )
         if values:
             game.check(whole_setup(game, self._house_rules, {}, edited))
         return edited

@@ -90,7 +90,7 @@ def planned_view(roll: ResolvedRoll, odds: Odds | str, audience: Audience, conce
     if concealed and not audience.gm:
         return PlannedView(instead="The GM is keeping this roll secret.")
     if not audience.sees(roll.character.id):
-        return PlannedView(instead="The foes are about to roll.")
+        return PlannedView(instead="The foes’ turn")
     notes = tuple(roll.notes if audience.gm else roll.misfits)
     try:
         check = roll.check
@@ -162,6 +162,16 @@ def roll_view(entry: Entry, audience: Audience) -> RollView:
     )
 
 
+def marked_value(entry: Entry | None, roll: ResolvedRoll) -> int | None:
+    """Where an entry fell in a roll's spread, if it is that very roll: the same character, move and setup."""
+    if not (entry and entry.roll):
+        return None
+    same_roll = (entry.character_id, entry.system, entry.what) == (roll.character.id, roll.game.id, roll.what)
+    if not same_roll or roll.game.salvage(entry.roll.setup) != roll.setup:
+        return None
+    return entry.roll.total if entry.roll.margin is None else entry.roll.margin
+
+
 def _visible_odds(check: Check, odds: Odds, known: dict[str, bool], opponent_known: bool) -> Odds:
     """The chance against someone is the roller's to know. A spread of margins, or an ally's own odds, is not."""
     if isinstance(check, Contest) and not opponent_known:
@@ -184,7 +194,8 @@ def _results(roll: Roll, effects: Effects) -> list[str]:
     for part in roll.parts:
         label = part.label or part.outcome.replace("_", " ").capitalize()
         effect = "" if overall else effects.get(part.outcome, "")
-        words = f"{part.name} ({part.total})" if overall else part.name
+        met = "" if part.met is None else f" against {part.met}"
+        words = f"{part.name} ({part.total}{met})" if overall else part.name
         names.setdefault(", ".join(filter(None, [label, effect])), []).append(words)
     own = [effects[roll.outcome]] if overall and roll.outcome in effects else []
     return own + [f"{what}: {', '.join(whom)}" for what, whom in names.items()]

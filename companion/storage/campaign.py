@@ -103,7 +103,7 @@ class Campaign:
         with suppress(OSError):
             if newest and (newest.stem.endswith(label) or 0 < time.time() - newest.stat().st_mtime < after_seconds):
                 return
-        if any(state) and not self.database.condemned:
+        if any(state) and not self.database.fault:
             self.database.back_up(label, abandoned)
 
     def back_up_if_quick(self, after_seconds: float = BACKUP_SECONDS) -> None:
@@ -111,9 +111,9 @@ class Campaign:
         if self._database and self.path.is_file() and self.path.stat().st_size <= _QUICK_BYTES:
             self.back_up(after_seconds)
 
-    def condemn(self, finding: UnusableCampaignError) -> None:
+    def stop_writing(self, finding: UnusableCampaignError) -> None:
         if self._database:
-            self._database.condemned = finding
+            self._database.fault = finding
 
     def close(self) -> None:
         if self._database:

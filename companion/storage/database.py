@@ -37,7 +37,7 @@ class Database:
 
     def __init__(self, path: Path, lock_timeout: float, create: bool, remembered: migrations.Remembered) -> None:
         self.path = path
-        self.condemned: UnusableCampaignError | None = None
+        self.fault: UnusableCampaignError | None = None
         # With backups about, a missing or empty file is a loss to report, not a new campaign.
         self._backed_up = bool(backups_of(path))
         self._create = create and not self._backed_up
@@ -87,8 +87,8 @@ class Database:
 
     @contextmanager
     def _transaction(self, synced: bool) -> Iterator[None]:
-        if self.condemned:
-            raise self.condemned
+        if self.fault:
+            raise self.fault
         self.run(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
         self.run("BEGIN IMMEDIATE")
         try:
@@ -163,5 +163,5 @@ class Database:
     def _unusable(self, cause: str) -> UnusableCampaignError:
         backed_up = bool(backups_of(self.path))
         backups = f"Its backups are in {backups_folder(self.path)}." if backed_up else "It has no backups."
-        self.condemned = UnusableCampaignError(f"Cannot use {self.path}: {cause}. {backups}", self.path, backed_up)
-        return self.condemned
+        self.fault = UnusableCampaignError(f"Cannot use {self.path}: {cause}. {backups}", self.path, backed_up)
+        return self.fault

@@ -43,9 +43,11 @@ class EditList:
     def to_redo(self) -> Listed | None:
         return self._first("undone ORDER BY id")
 
-    def mark(self, edit_id: int, undone: bool) -> Edit:
-        """Marks an edit as undone or as done again, and returns it for the caller to apply."""
+    def mark(self, edit_id: int, undone: bool) -> None:
+        """Marks an edit as undone or as done again. Applying it is for the caller."""
         self._db.run("UPDATE edits SET undone = ? WHERE id = ?", (undone, edit_id))
+
+    def edit(self, edit_id: int) -> Edit:
         return self._db.decode(_EDIT, self._db.value("SELECT edit FROM edits WHERE id = ?", edit_id))
 
     def _first(self, clause: str) -> Listed | None:

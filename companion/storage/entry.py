@@ -29,6 +29,7 @@ class Origin(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """
 
     request: dict[str, Any] | None = None
+    amended: bool = False  # The setup is no longer the one that the request gave.
     against: str = ""
     names: Names = NO_NAMES
     members: dict[str, int] = {}

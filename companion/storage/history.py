@@ -56,6 +56,11 @@ class History:
     def has(self, character_id: int) -> bool:
         return bool(self._db.value("SELECT 1 FROM rolls WHERE character_id = ? LIMIT 1", character_id))
 
+    def has_secret_since(self, system: str, roll_id: int) -> bool:
+        """Whether a roll of that game, from that id on, is still secret."""
+        sql = "SELECT 1 FROM rolls WHERE system = ? AND id >= ? AND secret LIMIT 1"
+        return bool(self._db.value(sql, system, roll_id))
+
     def games(self) -> dict[str, str]:
         """The title of every system that has been rolled, even if it is no longer installed."""
         titles, system = {}, ""

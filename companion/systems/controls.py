@@ -179,6 +179,7 @@ class Choice(Control):
     inline: bool = False
     priced: bool = False
     switched: bool = False
+    under_kind: bool = False  # It changes which controls there are, so it stands above them all, with the kind of roll.
 
     @property
     def allowed(self) -> str:

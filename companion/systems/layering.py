@@ -73,6 +73,7 @@ def without_sheet(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -
     given = game.table.from_sheet(stats, uses, game.defaults)
     replaced = {key for key in given if game.by_key[key].defining or game.layer_of(key) is Layer.SHEET}
     own = {key: value for key, value in setup.items() if key not in replaced}
-    if replaced & setup.keys():
+    # A setup that shows the sheet's own values was written out with all that the sheet adds.
+    if all(setup.get(key) == given[key] for key in replaced):
         own |= {key: own.get(key, 0) - given[key] for key in given.keys() - replaced}
     return own

@@ -24,13 +24,14 @@ class Hand(Struct, frozen=True):
     dice: tuple[ThrownDie, ...]
 
 
-class Part(Struct, frozen=True):
-    """How one member of a crowd fared."""
+class Part(Struct, frozen=True, omit_defaults=True):
+    """How one member of a crowd fared. Where the actor threw twice, ``met`` is the total that this member faced."""
 
     name: str
     total: int
     outcome: str
     label: str = ""
+    met: int | None = None
 
 
 class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -123,7 +124,8 @@ def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member: str
         sums = check.actor.formula
     remarks = list(filter(None, [verdict.remark, check.actor.comment]))
     steps = [(ACTOR, text) for text in (_arithmetic(check.actor, thrown, total), *remarks)]
-    summary, hands = ", ".join([f"{sums} = {total}", *remarks]), [Hand(ACTOR, thrown.dice)]
+    sums = f"rolled {total}" if sums == str(total) else f"{sums} = {total}"
+    summary, hands = ", ".join([sums, *remarks]), [Hand(ACTOR, thrown.dice)]
     return _Played(verdict.outcome, verdict.outcome.label, total, hands, summary, steps, flag=verdict.flag)
 
 
@@ -167,13 +169,13 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
             steps.append((ACTOR if shared or crowd.squad else name, f"{name}: {play.label} ({play.summary})"))
 
     first = next(iter(plays.values()))
-    parts = tuple(
-        Part(name, play.total - (play.margin or 0), play.outcome.id, play.outcome.label) for name, play in plays.items()
-    )
+    parts = tuple(_part(name, play, two_throws=len(shared) > 1) for name, play in plays.items())
     if crowd.judge is None:
         labels = Counter(play.label for play in plays.values())
         label = ", ".join(name if times == 1 else f"{name} ×{times}" for name, times in labels.items())
-        return _Played(first.outcome, label, first.total, hands, first.summary, steps, flag=first.flag, parts=parts)
+        alike = all(play.summary == first.summary for play in plays.values())
+        summary = first.summary if alike else f"{parts[0].name}: {first.summary}"
+        return _Played(first.outcome, label, first.total, hands, summary, steps, flag=first.flag, parts=parts)
     counts = [sum(column) for column in zip(*(crowd.counts(play.outcome) for play in plays.values()), strict=True)]
     outcome = crowd.judge(*counts)
     if crowd.summary:
@@ -181,6 +183,11 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
     own = " and ".join(map(str, totals))
     summary = f"{own} against {', '.join(str(part.total) for part in parts)}"
     return _Played(outcome, outcome.label, totals[0], hands, summary, steps, f"with {own}", parts=parts)
+
+
+def _part(name: str, play: _Played, two_throws: bool) -> Part:
+    own_total = play.total - (play.margin or 0)
+    return Part(name, own_total, play.outcome.id, play.outcome.label, play.total if two_throws else None)
 
 
 def _arithmetic(side: Side, thrown: Thrown, total: int) -> str:

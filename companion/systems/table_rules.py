@@ -17,10 +17,11 @@ Terms = dict[str, tuple[str, int]]
 class Targeting(Struct, frozen=True, kw_only=True):
     """What the chosen targets are to a roll.
 
-    Each can be given ``controls`` of their own for one roll. Those who ``answer`` roll a move too. ``allies`` roll
-    together, and are chosen apart from whom the two sides are fighting. ``chance`` heads each one's odds.
+    In each ``role`` they can be given ``controls`` of their own for one roll. Those who ``answer`` roll a move too.
+    ``allies`` roll together, and are chosen apart from whom the two sides are fighting. ``chance`` heads their odds.
     """
 
+    role: str
     joined_by: str
     controls: tuple[Control, ...] = ()
     answer: bool = False
@@ -45,6 +46,10 @@ class TableRules:
     def implied(self, setup: Setup) -> Setup:
         """The choices that some values of the game's controls stand for."""
         return {}
+
+    def scene_with(self, values: Setup, named: Setup) -> dict[str, Any]:
+        """A scene's values once a move has ``named`` some."""
+        return {**values, **named}
 
     def panel(self, controls: tuple[Control, ...], stats: Stats, base: Setup) -> tuple[Control, ...]:
         """The controls and choices that may be offered to someone who brings ``base`` to a roll."""
@@ -77,6 +82,10 @@ class TableRules:
     def title(self, values: Setup) -> tuple[str, str]:
         """What a roll with no move is called, and a few words on how hard it is. Either may be empty."""
         return "", ""
+
+    def notes(self, stats: Stats, values: Setup) -> list[str]:
+        """What the roller might not expect of this roll, in words."""
+        return []
 
     def move_line(self, values: Setup) -> str:
         """A few characters to stand beside a move's name, such as its die."""

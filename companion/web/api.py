@@ -21,7 +21,7 @@ from companion.storage.campaign import Campaign
 from companion.storage.entry import Entry
 from companion.storage.history import Filter
 from companion.systems.rolling import ACTOR
-from companion.web.forms import RollWish, Wish, form_of, grant
+from companion.web.forms import ChangeAsked, RollAsked, form_of, make_change
 from companion.web.guards import Bucket, RefusedError, read_body
 from companion.web.store import Store
 from companion.web.views import View, entry_view
@@ -114,11 +114,11 @@ class Api:
 
     async def _form(self, request: web.Request) -> web.Response:
         seat = self._admit(request)
-        wish = await read_body(request, Wish)
+        asked = await read_body(request, ChangeAsked)
 
         def answer() -> View:
             player = self._player(seat)
-            grant(wish, player)
+            make_change(asked, player)
             return form_of(player)
 
         return web.json_response(await asyncio.shield(self._in_turn(seat, answer)))
@@ -129,11 +129,11 @@ class Api:
 
     async def _roll(self, request: web.Request) -> web.Response:
         seat = self._admit(request)
-        asked = await read_body(request, RollWish)
+        asked = await read_body(request, RollAsked)
         # Shielded: a phone that drops mid-roll must not stop it between storing and remembering.
         return web.json_response(await asyncio.shield(self._roll_once(seat, asked)))
 
-    async def _roll_once(self, seat: Seat, asked: RollWish) -> View:
+    async def _roll_once(self, seat: Seat, asked: RollAsked) -> View:
         account = self._accounts[seat]
         async with account.turn:
             if asked.request not in account.answered:
@@ -142,7 +142,7 @@ class Api:
                     del account.answered[next(iter(account.answered))]
             return account.answered[asked.request]
 
-    async def _make_roll(self, seat: Seat, asked: RollWish) -> View:
+    async def _make_roll(self, seat: Seat, asked: RollAsked) -> View:
         source = face_source(None if asked.faces is None else whole_numbers(asked.faces, "a face"), None)
         if asked.reroll is None:
             entry = await self._roll_shown(seat, asked, source)
@@ -150,7 +150,7 @@ class Api:
             entry = await self._reroll(seat, asked.reroll, source)
         return {"entry": self._entry_view(seat, entry)}
 
-    async def _roll_shown(self, seat: Seat, asked: RollWish, source: FaceSource) -> Entry:
+    async def _roll_shown(self, seat: Seat, asked: RollAsked, source: FaceSource) -> Entry:
         player = self._player(seat)
         shown = await self._work(seat, lambda: player.to_roll(asked.serial, real_dice=asked.faces is not None))
 

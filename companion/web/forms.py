@@ -15,7 +15,7 @@ from companion.web.views import View, control_view, odds_view
 Id = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
 
 
-class Wish(msgspec.Struct, forbid_unknown_fields=True):
+class ChangeAsked(msgspec.Struct, forbid_unknown_fields=True):
     """One change, or none. Each names the state that it wants, so sending it twice does no harm."""
 
     call: bool = False
@@ -25,7 +25,7 @@ class Wish(msgspec.Struct, forbid_unknown_fields=True):
     change: tuple[str, Any] | None = None
 
 
-class RollWish(msgspec.Struct, forbid_unknown_fields=True):
+class RollAsked(msgspec.Struct, forbid_unknown_fields=True):
     """``request`` is the same in every retry. ``serial`` is that of the form on show. Nothing says who rolls."""
 
     request: Annotated[str, msgspec.Meta(min_length=1, max_length=64)]
@@ -34,17 +34,17 @@ class RollWish(msgspec.Struct, forbid_unknown_fields=True):
     reroll: Id | None = None
 
 
-def grant(wish: Wish, player: PlayerSession) -> None:
-    if wish.call:
+def make_change(asked: ChangeAsked, player: PlayerSession) -> None:
+    if asked.call:
         player.choose_call()
-    if wish.move is not None:
-        player.choose_move(wish.move)
-    if wish.system is not None:
-        player.choose_game(wish.system)
-    if wish.target:
-        player.choose_target(*wish.target)
-    if wish.change:
-        player.set_value(*wish.change)
+    if asked.move is not None:
+        player.choose_move(asked.move)
+    if asked.system is not None:
+        player.choose_game(asked.system)
+    if asked.target:
+        player.choose_target(*asked.target)
+    if asked.change:
+        player.set_value(*asked.change)
 
 
 def form_of(player: PlayerSession) -> View:
@@ -88,4 +88,4 @@ def _choices(player: PlayerSession) -> list[View]:
         (game.title, own and selection.move is None and game is selection.game, {"system": game.id})
         for game in selection.table.played_games.values()
     ]
-    return [{"label": label, "chosen": chosen, "wish": wish} for label, chosen, wish in (*calls, *moves, *games)]
+    return [{"label": label, "chosen": chosen, "wish": asked} for label, chosen, asked in (*calls, *moves, *games)]

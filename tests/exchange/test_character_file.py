@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from companion.launch import main
+from tests.gameplay.table import Laptop
 from tests.statblocks import write
 
 STATS = {
@@ -113,3 +114,21 @@ def test_the_manuals_example_imports(tmp_path, cli):
     (tmp_path / "in.json").write_text(re.search(r"```json\n(.*?)```", manual, re.DOTALL)[1], "utf-8")
     cli("import", tmp_path / "in.json")
     assert "Might +2" in cli("odds", "power-roll", "--who", "Korva", "--move", "Hammer")
+
+
+def test_a_roll_of_version_1_keeps_its_edition_at_a_draw_steel_table(tmp_path, cli, folder):
+    laptop = Laptop(folder)
+    laptop.set(edition="released")
+    laptop.close()
+    for version in (1, 2):
+        sheet = {"name": f"V{version}", "rolls": [{"name": "Axe", "system": "power-roll", "setup": {}}]}
+        cli("import", write(tmp_path / "in.json", file_of(sheet) | {"version": version}))
+    assert [each["rolls"][0]["setup"] for each in cli("characters", "--json")] == [{}, {"edition": "released"}]
+
+
+def test_words_in_a_sheet_are_tidied(tmp_path, cli):
+    cli(
+        "import",
+        write(tmp_path / "in.json", file_of({"name": "K", "stats": {"power-roll": {"skills": [" Read\nrunes "]}}})),
+    )
+    assert cli("characters", "--json")[0]["stats"]["power-roll"]["skills"] == ["Read runes"]

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from companion.dice.faces import RandomFaces, TypedFaces
-from companion.errors import InputError
+from companion.errors import InputError, StorageError
 from companion.gameplay.sheets import SheetForm
 from companion.storage.edits import MOST_EDITS
 from companion.systems.registry import GAMES
@@ -34,6 +34,14 @@ def test_a_new_edit_ends_what_could_be_redone(laptop):
 def test_a_house_rule_is_undone_like_any_edit(laptop):
     assert laptop.edit(lambda editor: editor.undo()).words == "change Rules"
     assert laptop.shown.setup["edition"] == "playtest"
+
+
+def test_a_house_rule_that_cannot_be_stored_is_taken_back(laptop):
+    laptop.session.campaign.database.run("PRAGMA query_only = ON")
+    with pytest.raises(StorageError):
+        laptop.set(edition="2d6")
+    laptop.session.campaign.database.run("PRAGMA query_only = OFF")
+    assert laptop.roll().roll.setup["edition"] == "released"
 
 
 def test_every_session_shares_one_history_of_edits(laptop, other):

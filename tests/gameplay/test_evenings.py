@@ -127,12 +127,16 @@ class Evening(RuleBasedStateMachine):
 
     @rule(seed=places)
     def roll_openly(self, seed):
-        """An open roll shows its scene, so the GM first sets up the same one at both tables."""
-        if not rollable(self.laptops[0]):
-            return
-        self.laptops[1].choose(lambda now: now.with_scene(self.laptops[0].now.scene))
-        for laptop in self.laptops:
-            self.check_stored(laptop, RandomFaces(seed))
+        """An open roll tells what it used, so it is made only if it is the same at both tables."""
+        first, second = self.laptops
+        if rollable(first) and first.shown.same_as(second.shown):
+            for laptop in self.laptops:
+                self.check_stored(laptop, RandomFaces(seed))
+
+    @rule()
+    def set_a_new_scene_and_show_it(self):
+        self.both(lambda laptop: laptop.choose(lambda now: now.with_scene(replace(now.scene, values={}, targets={}))))
+        self.both(lambda laptop: laptop.session.show_to_players())
 
     @rule(secrets=st.tuples(*[st.tuples(people, places, places, places)] * 2), by_phone=st.booleans())
     def roll_in_secret(self, secrets, by_phone):

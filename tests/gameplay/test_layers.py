@@ -1,6 +1,7 @@
 """Each value lasts as long as its layer does."""
 
 import pytest
+from msgspec.structs import replace
 
 from companion.dice.faces import RandomFaces
 from companion.errors import InputError
@@ -228,3 +229,63 @@ def test_too_many_targets_are_refused_rather_than_dropped(laptop):
     laptop.set(test_by="opposed")
     with pytest.raises(InputError, match="at most 1 target"):
         laptop.roll()
+
+
+def test_the_move_first_in_hand_is_never_one_that_would_set_the_scene(laptop):
+    laptop.set_move("Korva", "Sneak", setup={"modifier": 4, "difficulty": "heroic"})
+    laptop.choose(lambda now: now.with_character(laptop.character("Korva").id).with_game(RUNEPUNK))
+    assert laptop.shown.heading == "Pistols"
+
+
+def test_a_saved_test_that_names_a_difficulty_is_not_opposed(laptop):
+    add_move(laptop, "Korva", move("Cliff", POWER, difficulty="hard"))
+    laptop.pick("Korva", "Might")
+    laptop.set(test_by="opposed")
+    laptop.pick("Korva", "Cliff")
+    assert laptop.shown.heading == "Cliff, hard test"
+
+
+def test_an_edge_against_one_target_is_the_rollers_alone(laptop):
+    laptop.pick("Korva", "Hammer")
+    laptop.target("Ogre", "Imp")
+    laptop.choose(lambda now: now.with_target_value("Imp", "edges", 1))
+    laptop.pick("Tam", "Knives")
+    assert laptop.shown.setup["targets"] == [{"name": "Ogre"}, {"name": "Imp"}]
+    laptop.pick("Korva", "Axe")
+    assert laptop.shown.setup["targets"][1] == {"name": "Imp", "edges": 1}
+
+
+def test_an_opponents_edge_does_not_become_an_edge_against_them(laptop):
+    laptop.pick("Korva", "Might")
+    laptop.set(test_by="opposed")
+    laptop.target("Ogre")
+    laptop.choose(lambda now: now.with_target_value("Ogre", "edges", 1))
+    laptop.pick("Korva", "Hammer")
+    laptop.choose(lambda now: now.with_targeted([laptop.character("Imp").id], True))
+    assert laptop.shown.setup["targets"] == [{"name": "Ogre"}, {"name": "Imp"}]
+
+
+def test_lowering_a_number_for_one_roll_is_no_misfit(laptop):
+    laptop.pick("Korva", "Saving throw")
+    laptop.set(save_on=5)
+    assert laptop.shown.notes == []
+    laptop.roll()
+    assert laptop.session.repeat(RandomFaces()).roll.setup["save_on"] == 5
+
+
+def test_a_repeat_against_someone_who_has_been_deleted_is_refused(laptop):
+    laptop.pick("Korva", "Fist")
+    laptop.target("Ogre")
+    laptop.roll()
+    laptop.edit(
+        lambda editor: editor.update("delete", [laptop.character("Ogre").id], lambda c: replace(c, removed=True))
+    )
+    with pytest.raises(InputError, match="Ogre has been deleted"):
+        laptop.session.repeat(RandomFaces())
+
+
+def test_keeping_changes_in_a_group_test_keeps_the_moves_own_numbers(laptop):
+    add_move(laptop, "Korva", move("Cliff", POWER, kind="test", characteristic=3))
+    laptop.pick("Korva", "Cliff")
+    laptop.set(edges=1, test_by="group")
+    assert updated_move(laptop.shown).setup == {"kind": "test", "characteristic": 3, "edges": 1}

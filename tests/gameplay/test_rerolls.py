@@ -33,7 +33,7 @@ def test_the_opponent_rerolls_and_the_actors_dice_stand(laptop, contest):
 
 def test_each_side_may_reroll_once(laptop, contest):
     second = laptop.session.reroll(contest.id, OPPONENT, TypedFaces([6, 6, 6, 2]))
-    with pytest.raises(InputError, match="A re-roll stands"):
+    with pytest.raises(InputError, match="A re-roll is final"):
         laptop.session.reroll(second.id, OPPONENT, RandomFaces())
     assert laptop.session.reroll(second.id, ACTOR, TypedFaces([2, 2, 2, 2])).roll.summary == "12 against 22"
 
@@ -61,6 +61,13 @@ def test_voiding_a_reroll_gives_it_back_once(laptop, contest):
     assert left(laptop, "Korva") == 1
     laptop.session.actions.void(again.id, False)
     assert left(laptop, "Korva") == 0
+
+
+def test_a_reroll_whose_dice_a_later_one_kept_cannot_be_voided(laptop, contest):
+    second = laptop.session.reroll(contest.id, ACTOR, TypedFaces([5, 5, 5, 5]))
+    laptop.session.reroll(second.id, OPPONENT, RandomFaces())
+    with pytest.raises(InputError, match="Void that one first"):
+        laptop.session.actions.void(second.id, True)
 
 
 def test_dice_that_stand_are_counted_once_for_luck(laptop, contest):

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from companion.dice.faces import TypedFaces
 from companion.errors import InputError
 from companion.gameplay.player import PlayerSession
+from companion.gameplay.restoring import with_entry
 from companion.gameplay.saving import new_move
 from companion.gameplay.seats import Lobby
 from companion.systems.registry import GAMES
@@ -48,8 +49,9 @@ def save(laptop):
         lambda laptop: laptop.restart(),
         lambda laptop: laptop.restart(killed=True) or laptop.pick("Korva", "Sneak"),
         lambda laptop: laptop.pick("Korva", "Pistols"),
+        lambda laptop: laptop.roll(),
     ],
-    ids=["saving", "secret on and off", "a restart", "a kill", "another move"],
+    ids=["saving", "secret on and off", "a restart", "a kill", "another move", "an open roll"],
 )
 def test_a_secret_rolls_odds_stay_off_the_display(laptop, secret, then):
     then(laptop)
@@ -69,22 +71,46 @@ def test_what_was_set_up_in_secret_stays_off_the_display_even_unrolled(laptop):
     "then",
     [
         lambda laptop, secret: laptop.session.reveal(secret.id),
-        lambda laptop, _: laptop.roll(),
         lambda laptop, _: laptop.session.show_to_players(),
     ],
-    ids=["revealing", "an open roll", "the GM's word"],
+    ids=["revealing", "the GM's word"],
 )
 def test_the_display_shows_the_odds_again(laptop, secret, then):
     then(laptop, secret)
     assert laptop.display().heading == "Sneak, epic"
 
 
-def test_revealing_an_older_secret_does_not_give_away_a_newer(laptop, secret):
+@pytest.mark.parametrize("order", [(1, 2), (2, 1)])
+def test_revealing_one_of_two_secrets_does_not_give_away_the_other(laptop, secret, order):
     laptop.secret()
     laptop.set(difficulty="easy")
     laptop.roll()
+    laptop.session.reveal(order[0])
+    assert laptop.display().odds is None
+    laptop.session.reveal(order[1])
+    assert laptop.display().odds
+
+
+def test_revealing_a_secret_does_not_give_away_one_that_is_being_set_up(laptop, secret):
+    laptop.secret()
+    laptop.set(difficulty="easy")
+    laptop.secret(False)
+    laptop.pick("Ogre", "Notice")
+    laptop.roll()
     laptop.session.reveal(secret.id)
     assert laptop.display().odds is None
+
+
+def test_repeating_or_restoring_an_amended_contest_keeps_the_foes_numbers_hidden(laptop):
+    laptop.pick("Korva", "Fist")
+    laptop.target("Ogre")
+    entry = laptop.roll()
+    entry = laptop.session.actions.amend(entry, entry.roll.setup | {"modifier": 1}, TypedFaces([]))
+    again = laptop.session.repeat(TypedFaces([1, 2, 3, 4, 5]))
+    assert laptop.seen_by(None, again).steps == ("1 + 2, modifier +1 = 4",)
+    laptop.target()
+    laptop.choose(lambda now: with_entry(now, entry))
+    assert laptop.display().formula == "2d10 + 1 vs Ogre"
 
 
 @pytest.mark.parametrize("audience", [None, "Korva"])

@@ -42,7 +42,7 @@ def test_an_edge_left_on_does_not_change_a_saving_throw(director, load_dice):
     director.click("Saves on: less")
     load_dice(4)
     director.click("Roll")
-    assert "Failure (4 = 4" in director.log[0] and director.odds == ["40%", "60%"]
+    assert "Failure (rolled 4" in director.log[0] and director.odds == ["40%", "60%"]
 
 
 def test_an_opposed_roll(director):

@@ -275,3 +275,37 @@ def test_the_player_display_keeps_a_secret_until_it_is_revealed_or_shown(table):
     assert "secret" not in table.reads(table.window.display)
     table.click("Secret", "Roll", "Show the odds to players")
     assert "Lurk, epic" in table.reads(table.window.display)
+
+
+def test_undo_asks_before_taking_away_characters_who_have_rolled(table):
+    table.click("Korva", "Roll")
+    table.press("Ctrl+Z")
+    assert table.all("Korva") and "Undo the import? Korva has rolled since" in table.reads()
+    table.click("Undo")
+    assert not table.all("Korva")
+
+
+def test_after_an_area_attack_one_click_chooses_the_opponent(table):
+    table.click("Korva", "Target all foes", "Test", "Test: Opposed")
+    assert not table.find("Roll").isEnabled()
+    table.click("Target Warden")
+    assert "opposed test, against Warden" in table.reads()
+
+
+def test_the_ways_to_make_a_test_stay_under_the_pointer(table):
+    table.click("Korva", "Test")
+    places = set()
+    for way in ("Group", "Opposed", "Alone"):
+        table.click(f"Test: {way}")
+        places.add(table.find("Test: Alone").mapTo(table.window, QPoint()).toTuple())
+    assert len(places) == 1
+
+
+def test_each_member_of_a_mixed_team_is_told_which_throw_they_met(table, load_dice):
+    table.press("Ctrl+3")
+    table.add_character("Sable")
+    table.click("Warden", "Target Korva", "Target Sable")
+    assert "against Sable, and the others meet a second throw" in table.reads()
+    load_dice(4, 4, 4, 1, 1, 5, 5, 5, 5)
+    table.click("Roll")
+    assert "Korva (10 against 2)" in table.reads() and "Sable (10 against 12)" in table.reads()

@@ -204,3 +204,9 @@ def test_help_lists_the_keys(gm):
     gm.click("Close")
     gm.menu("Help", "About")
     assert "independent" in gm.reads()
+
+
+def test_the_charts_follow_a_change_of_theme(gm):
+    gm.window.grab()
+    gm.press("Ctrl+T")
+    assert gm.find("Odds of each outcome").grab().toImage().pixelColor(2, 2).lightness() > 200

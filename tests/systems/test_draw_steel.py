@@ -40,7 +40,7 @@ def test_every_sequence_of_faces_gives_exactly_the_odds(setup):
     ("system", "setup"),
     [
         ("power-roll", {"edition": "released", "edges": 1, "targets": [{"banes": 2}, {"edges": 1}]}),
-        ("kung-fu", {"die": 4, "power_level": 2, "team": TEAM}),
+        ("kung-fu", {"die": 4, "power_level": 2, "busted": True, "team": TEAM}),
     ],
 )
 def test_each_members_odds_are_what_their_rolls_give(system, setup):

@@ -70,6 +70,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self.setCentralItem(self._box)
         self.bars = _RoundedBars(theme)
         self._box.addItem(self.bars, ignoreBounds=True)
+        theme.changed.connect(self.resetCachedContent)
         theme.changed.connect(self._fit)
 
     def zoom(self) -> float:

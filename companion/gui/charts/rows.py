@@ -56,8 +56,7 @@ class RowsChart(QWidget):
                 painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, _fitted(row.names, painter.fontMetrics(), room))
                 painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, row.note)
                 bar = QRectF(0, line.bottom() + 1, self.width(), (pitch - title) * 0.86)
-                painter.setFont(theme.font(max(10, min(26 * zoom, bar.height() * 0.6 / theme.scale)), bold=True))
-                self._draw_bar(painter, bar, row.odds)
+                self._draw_bar(painter, bar, row.odds, max(10, min(26 * zoom, bar.height() * 0.6 / theme.scale)))
 
     def _draw_legend(self, painter: QPainter, zoom: float) -> int:
         """Returns the height that it took."""
@@ -73,7 +72,7 @@ class RowsChart(QWidget):
             left += width
         return top + height + 4
 
-    def _draw_bar(self, painter: QPainter, bar: QRectF, odds: Odds) -> None:
+    def _draw_bar(self, painter: QPainter, bar: QRectF, odds: Odds, largest: float) -> None:
         left = bar.left()
         for outcome, chance in odds.chances().items():
             if not chance:
@@ -85,7 +84,9 @@ class RowsChart(QWidget):
             painter.drawRoundedRect(part, 3, 3)
             painter.setPen(self._theme["on_tone"])
             words = percent(chance, 1)
-            if painter.fontMetrics().horizontalAdvance(words) + 4 < part.width():
+            size = int(largest * min(1, (part.width() - 6) / self._theme.width(words, largest, bold=True)))
+            if size >= 10:
+                painter.setFont(self._theme.font(size, bold=True))
                 painter.drawText(part, Qt.AlignmentFlag.AlignCenter, words)
 
 

@@ -1,6 +1,5 @@
 """Commands on a character's moves. Each is bound to the character and the move that it was opened for."""
 
-from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
@@ -35,12 +34,12 @@ class MoveCommands:
         scene = Switch("Choosing it also sets this difficulty or opponent", context.theme)
 
         def save() -> None:
-            edited = roll.character.with_move(new_move(roll, name.text(), scene.isChecked()))
+            who, move = roll.character.id, new_move(roll, name.text(), scene.isChecked())
             context.campaign.edit(
-                lambda editor: editor.update(f"save {name.text()}", [edited.id], _adding(edited.moves[-1]))
+                lambda editor: editor.update(f"save {name.text()}", [who], lambda now: now.with_move(move))
             )
-            saved = context.campaign.table.characters[edited.id].moves[-1]
-            if context.selection.now.character.id == edited.id:
+            saved = context.campaign.table.characters[who].moves[-1]
+            if context.selection.now.character.id == who:
                 context.selection.choose(lambda now: now.with_saved(saved))
 
         dialog.fill(name, *[scene] * bool(scene_to_save(roll)), accept="Save", submit=save)
@@ -54,9 +53,9 @@ class MoveCommands:
     def fill_menu(self, menu: QMenu, character_id: int, move_id: int) -> None:
         character, roll = self._context.campaign.table.characters[character_id], self._context.selection.roll
         move = next(each for each in character.moves if each.id == move_id)
-        changed = roll.move == move and bool(roll.request.overrides)
-        update = partial(self._update, character, lambda: updated_move(roll))
-        add_command(menu, "&Keep this roll’s changes in the move", update).setEnabled(changed)
+        updated = updated_move(roll) if roll.move == move else move
+        update = partial(self._update, character, updated)
+        add_command(menu, "&Keep this roll’s changes in the move", update).setEnabled(updated != move)
         add_command(menu, "&Rename…", partial(self._rename, character, move))
         add_command(menu, "Move &up", partial(self._shift, character, move, -1))
         add_command(menu, "Move dow&n", partial(self._shift, character, move, 1))
@@ -65,9 +64,8 @@ class MoveCommands:
     def _edit(self, words: str, opened: Character, edited: Character) -> None:
         self._context.campaign.edit(lambda editor: editor.edit(words, opened, edited))
 
-    def _update(self, character: Character, updated: Callable[[], Move]) -> None:
+    def _update(self, character: Character, move: Move) -> None:
         with self._context.notice.explaining():
-            move = updated()
             self._edit(f"change {move.name}", character, character.with_move(move))
             self._context.selection.choose(lambda now: now.with_saved(move))
 
@@ -86,7 +84,3 @@ class MoveCommands:
             others = tuple(each for each in character.moves if each is not move)
             self._edit(f"delete {move.name}", character, replace(character, moves=others))
             self._undo.offer(f"{move.name} is deleted.")
-
-
-def _adding(move: Move) -> Callable[[Character], Character]:
-    return lambda character: character.with_move(move)

@@ -117,8 +117,7 @@ class RollCommands:
             ask_text(self._window, f"Note on {entry.title}", "Note", entry.note, save)
 
     def restore(self, entry: Entry) -> None:
-        if entry.roll:
-            self._context.selection.choose(lambda now: with_entry(now, entry))
+        self._context.selection.choose(lambda now: with_entry(now, entry))
 
     def copy(self) -> None:
         """Read-only text does not claim Ctrl+C for itself, so a selection there is copied from here."""

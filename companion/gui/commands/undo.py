@@ -17,8 +17,14 @@ class UndoCommands:
         self._campaign, self._notice = context.campaign, context.notice
 
     def undo(self, offered: Listed | None = None) -> None:
+        """Asks first if a stray key would take away characters who are in play."""
         with self._notice.explaining("Nothing was undone."):
-            if undone := self._campaign.edit(lambda editor: editor.undo(offered)):
+            if offered is None and (rollers := self._campaign.session.editor.rollers_undo_would_remove()):
+                latest = self._campaign.campaign.edits.to_undo()
+                assert latest
+                words = f"Undo {latest.words}? {rollers[0].name} has rolled since, and would leave the table."
+                self._notice.tell(f"{words} To take back a roll, void it (V).", "Undo", partial(self.undo, latest))
+            elif undone := self._campaign.edit(lambda editor: editor.undo(offered)):
                 self._notice.tell(f"Undone: {undone.words}.", "Redo", partial(self.redo, undone))
 
     def redo(self, offered: Listed | None = None) -> None:

@@ -75,12 +75,16 @@ class _MoveEntry(QWidget):
         return not (self._move.id or any(text.strip() for text in texts) or any(each.changed for each in self._entries))
 
     def read(self) -> Move:
-        name = self.name.text()
+        """Raises InputError for a mistake, and gives its field the keyboard."""
+        name, at_fault = self.name.text(), None
         try:
             values = {entry.control.key: entry.value() for entry in self._entries if entry.changed}
+            at_fault = self._uses if self._uses.isVisible() and name.strip() else self.name
             effects = {key: field.text() for key, field in self._effects.items()}
             return self._form.edited_move(self._move, name, self._uses.text(), values, effects)
         except InputError as error:
+            if at_fault:
+                at_fault.setFocus()
             raise InputError(f"{name or 'A move with no name'}: {error}") from None
 
     def _clear_others(self) -> None:
@@ -99,7 +103,6 @@ class SheetDialog(Dialog):
         self._form = form = SheetForm(character, game, context.campaign.table.house_rules(game.id))
         self._name, self._foe = named(QLineEdit(character.name, placeholderText="Name"), "Name"), Switch("A foe", theme)
         self._foe.setChecked(character.foe)
-        self._foe.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         stats = character.stats_in(game.id)
         self._stats = [ValueEntry(control, stats.get(control.key), theme) for control in form.stat_controls]
         stat_row = row(gap=8)
@@ -131,19 +134,34 @@ class SheetDialog(Dialog):
         self.open()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() == Qt.Key.Key_Escape and self._touched:
+            self.complain("There are changes. Save them, or press Cancel to drop them.")
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
         elif self.focusWidget() in (self._moves[-1].name, self.confirm) and self._moves[-1].blank:
             self.accept()
         else:
             self.focusNextPrevChild(True)
+            if self._foe.hasFocus():
+                self.focusNextPrevChild(True)
+
+    def accept(self) -> None:
+        super().accept()
+        self._show_focus()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         moved = super().focusNextPrevChild(forwards)
+        self._show_focus()
+        return moved
+
+    @property
+    def _touched(self) -> bool:
+        return any(field.isModified() for field in self.findChildren(QLineEdit))
+
+    def _show_focus(self) -> None:
         for entry in self._moves:
             if (focused := self.focusWidget()) and entry.isAncestorOf(focused):
                 self._area.ensureWidgetVisible(entry, 0, 8)
-        return moved
 
     def _add(self, move: Move) -> None:
         self._made += 1

@@ -60,7 +60,7 @@ class BackupSchedule(QObject):
 
     def _report(self, error: StorageError) -> None:
         if isinstance(error, UnusableCampaignError) and error.path == self._model.campaign.path:
-            self._model.campaign.condemn(error)
+            self._model.campaign.stop_writing(error)
         self._notice.explain("No backup was made.", error)
 
     def _restore(self, path: Path) -> None:

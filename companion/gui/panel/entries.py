@@ -45,7 +45,7 @@ class ValueEntry(QWidget):
         return bool(self._typed() != self._opened)
 
     def value(self) -> Any:
-        """Raises InputError, naming the control, if what is typed is not allowed."""
+        """Raises InputError, naming the control, and takes the keyboard, if what is typed is not allowed."""
         typed = self._typed()
         if not isinstance(self._input, QLineEdit):
             return typed
@@ -53,6 +53,7 @@ class ValueEntry(QWidget):
             return None
         value = typed if isinstance(self.control.default, str) else self.control.parse(typed)
         if not self.control.accepts(value):
+            self._input.setFocus()
             raise InputError(f"{self.control.label} must be {self.control.allowed}, not {quoted(typed)}.")
         return value
 

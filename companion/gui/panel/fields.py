@@ -194,7 +194,11 @@ class Segments(Field):
         for value, segment in self.buttons.items():
             segment.setAccessibleName(f"{self._prefix}{control.label}: {control.options[value]}")
         segments = row(*self.buttons.values(), gap=3)
-        self.setLayout(row(segments) if control.priced else row(self._titled(), segments, gap=10, grow=segments))
+        self.setLayout(
+            row(segments)
+            if control.priced or control.under_kind
+            else row(self._titled(), segments, gap=10, grow=segments)
+        )
         self._options = control.options if control.priced else {}
 
     def options_on_show(self) -> list[Any]:
@@ -253,6 +257,8 @@ class SwitchedDropdown(Dropdown):
     def _lead(self) -> QWidget:
         self.button = self._button(self.control.label, "toggle", "good")
         self.box.setAccessibleName(f"{self.control.label}: which")
+        if len(self._options) < 3:
+            self.box.hide()
         return self.button
 
     def _wish(self, pressed: QObject) -> object:

@@ -60,7 +60,9 @@ class RowPainter(QStyledItemDelegate):
                 heads = [((entry.who, "text"), _NOTHING), (outcome, _NOTHING)]
         texts = [roll.summary if roll else "rolled in secret"]
         if roll:
-            texts.append(entry.versions[-1].effects.get(roll.outcome, "") if not roll.parts else "")
+            # Targets who share one throw each have an outcome; otherwise the roll has one.
+            outcomes = [part.outcome for part in roll.parts if len(roll.hands) == 1] or [roll.outcome]
+            texts += [entry.versions[-1].effects.get(outcome, "") for outcome in dict.fromkeys(outcomes)]
             texts.append("" if roll.parts else roll.detail)
         texts.append(", ".join(mark for mark in entry.marks if mark != "amended"))
         if len(entry.versions) > 1:

@@ -122,6 +122,7 @@ class MoveList(QWidget):
         worths = self._worths.worths
         with_damage = any(each.damage for each in worths)
         measure = next((each.measure for each in worths if each.measure), "")
-        self.heading.setText("     ".join(["damage"] * with_damage + [measure]) + "   ")
+        damage = "total damage" if len(self._context.selection.roll.targets) > 1 else "damage"
+        self.heading.setText("     ".join([damage] * with_damage + [measure]) + "   ")
         for row, candidate, worth in zip(self._rows, self._candidates, [*worths, None], strict=False):
             row.show_move(candidate, worth, with_damage, measure)

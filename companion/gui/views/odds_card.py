@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedLayout
 
-from companion.gameplay.views import PlannedView
+from companion.gameplay.views import PlannedView, marked_value
 from companion.gui.context import Context
 from companion.gui.views.odds_view import OddsView
 from companion.gui.views.target_rows import TargetRows
@@ -68,14 +68,7 @@ class OddsCard(Card):
         self.charts.mark(self._marked())
 
     def _marked(self) -> int | None:
-        """The roll on show, if it is this character's and was made with the setup that is charted."""
-        entry, roll = self._context.results.shown, self._context.selection.roll
-        if not (entry and entry.roll):
-            return None
-        same_roll = (entry.character_id, entry.system, entry.what) == (roll.character.id, roll.game.id, roll.what)
-        if not same_roll or roll.game.salvage(entry.roll.setup) != roll.setup:
-            return None
-        return entry.roll.total if entry.roll.margin is None else entry.roll.margin
+        return marked_value(self._context.results.shown, self._context.selection.roll)
 
     def _words(self, view: PlannedView) -> str:
         if view.odds is None:

@@ -1,5 +1,6 @@
 """One roll's odds as charts, with what each outcome does."""
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -63,7 +64,8 @@ class OddsView(QWidget):
         texts = {outcome.label: effects.get(outcome.id, "") for outcome in (odds.weights if effects else ())}
         self._show_effects([text if odds.overall or not text else f"{name}: {text}" for name, text in texts.items()])
         groups = grouped_parts(odds) if with_parts else []
-        self.parts.show_rows([Row(names, part, damage_words(part, effects)) for names, part in groups])
+        rows = [Row(names, part, damage_words(part, effects)) for names, part in groups]
+        self.parts.show_rows([replace(r, note=f"{r.note} each") if r.note and len(r.names) > 1 else r for r in rows])
         self.parts.setVisible(bool(groups))
         self._layout.setStretchFactor(self.parts, 2 + min(7, len(groups)))
         self.figures.show_figures(named_figures(odds, effects))

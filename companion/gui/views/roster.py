@@ -62,7 +62,7 @@ class _Name(RowButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         (name, detail), theme = self._lines, self.theme
-        area = QRectF(self.rect()).adjusted(8, 2, -theme.px(_RING) - 2 if self.ring.isVisible() else -6, -2)
+        area = QRectF(self.rect()).adjusted(8, 2, -theme.px(_RING) - 2, -2)
         with QPainter(self) as painter:
             self.draw_background(painter)
             if detail:

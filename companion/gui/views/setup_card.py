@@ -16,6 +16,7 @@ from companion.gui.panel.controls import ControlPanel
 from companion.gui.views.move_list import MoveList
 from companion.gui.widgets.basic import Line, button, html_text, label, named, set_tone
 from companion.gui.widgets.layouts import Card, SnugArea, clear, column, holder, row
+from companion.systems.controls import Choice
 
 _MOST_WHY = 110
 
@@ -59,10 +60,11 @@ class SetupCard(Card):
         self._kind_holder = holder(self._kind_row)
         self.moves, self._reminder = MoveList(context, characters.moves), _Reminder()
 
-        self.panel = ControlPanel(context.theme)
-        self.panel.edited.connect(context.selection.set_value)
-        self.panel.hovered.connect(lambda key, value: context.odds.preview(lambda now: now.with_value(key, value)))
-        self.panel.left.connect(context.odds.end_preview)
+        self._under_kind, self.panel = ControlPanel(context.theme), ControlPanel(context.theme)
+        for panel in (self._under_kind, self.panel):
+            panel.edited.connect(context.selection.set_value)
+            panel.hovered.connect(lambda key, value: context.odds.preview(lambda now: now.with_value(key, value)))
+            panel.left.connect(context.odds.end_preview)
         self.panel.entered.connect(rolls.roll)
         self.panel.odds_wanted.connect(self._ask_odds)
         self._priced: list[tuple[str, object]] = []
@@ -88,6 +90,7 @@ class SetupCard(Card):
         layout = column(
             header,
             self._kind_holder,
+            self._under_kind,
             self.moves,
             self._divider,
             self._pinned,
@@ -113,7 +116,14 @@ class SetupCard(Card):
         self._divider.setVisible(not self.moves.isHidden())
         self._reminder.setVisible(self.moves.isHidden())
         self._reminder.show_text(selection.game.reminder)
-        self.panel.show_controls(selection.controls, selection.game.sides, roomy=self.moves.isHidden())
+        above = [each for each in selection.controls if isinstance(each.control, Choice) and each.control.under_kind]
+        self._under_kind.setVisible(bool(above))
+        self._under_kind.show_controls(above)
+        self.panel.show_controls(
+            [each for each in selection.controls if each not in above],
+            selection.game.sides,
+            roomy=self.moves.isHidden(),
+        )
         self._ask_odds()
         self.formula.setText(view.formula)
         self.why.setText(

@@ -7,6 +7,7 @@ from companion.dice.pool import NEVER, Keep, Pool
 from companion.systems.check import SUCCESS, Check, Contest, Crowd, Outcome, Side, against_target, graded_tone
 from companion.systems.controls import Setup, opponent_of
 from companion.systems.games.kung_fu.controls import TEAM
+from companion.words import listed
 
 # The roller's lose, tie and win, said of the member.
 _MEMBER_OUTCOMES = (
@@ -34,14 +35,14 @@ def _against_team(setup: Setup) -> Crowd:
     duels = tuple((name, replace(_duel(setup, own), outcomes=_MEMBER_OUTCOMES)) for name, own in TEAM.named(setup))
     by_dice = {duel.actor.dice: duel.actor for _, duel in duels}
     first, *second = sorted(by_dice.values(), key=lambda side: -side.dice.pools()[0].count)
-    size = len(duels)
+    size, outranked = len(duels), [name for name, duel in duels if duel.actor.dice == first.dice]
     outcomes = tuple(_beating(beaten, size) for beaten in range(size + 1))
     return Crowd(
         members=duels,
         actor=first,
         second_throw=next(iter(second), None),
         formula=f"{' and '.join(side.formula for side in (first, *second))} vs a team of {size}",
-        goal="a second throw, not Boosted, for those not outranked" if second else "",
+        goal=f"that is against {listed(outranked)}, and the others meet a second throw" if second else "",
         outcomes=outcomes,
         counted=(SUCCESS,),
         judge=lambda beaten: outcomes[beaten],

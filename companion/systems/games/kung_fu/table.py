@@ -6,6 +6,7 @@ from companion.systems.games.kung_fu.controls import FIGHTER, MODES, TARGET, TEA
 from companion.systems.table_rules import NumberToBeat, Opponents, Stats, Targeting
 
 _OPPONENTS = Targeting(
+    role="opponent",
     joined_by="against",
     controls=tuple(each for each in TEAM.fields if each.layer is not Layer.SHEET and not each.defining),
     answer=True,

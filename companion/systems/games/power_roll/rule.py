@@ -111,7 +111,9 @@ def _several_targets(setup: Setup) -> Crowd:
         return _ability({**setup, "edges": setup["edges"] + edges, "banes": setup["banes"] + banes})
 
     targets = tuple((name, against(own["edges"], own["banes"])) for name, own in TARGETS.named(setup))
-    shared = _side({**setup, "edges": 0, "banes": 0}, 0)
+    shared = targets[0][1].actor
+    if any(check.actor != shared for _, check in targets):
+        shared = replace(_side({**setup, "edges": 0, "banes": 0}, 0), reasons=("edges and banes differ by target",))
     formula = f"{shared.formula} on {counted(len(targets), 'target')}"
     return Crowd(members=targets, actor=shared, formula=formula, figures=_critical_hit)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from companion.systems.controls import Choice, Control, Layer, Need, Setup, as_opponent
 from companion.systems.games.power_roll.controls import ALONE, GROUP, HERO, RELEASED, TARGETS, UNOPPOSED
@@ -35,6 +36,7 @@ _TEST_BY = Choice(
     default="alone",
     options={"alone": "Alone", "group": "Group", "opposed": "Opposed"},
     inline=True,
+    under_kind=True,
     layer=Layer.SCENE,
     needs=(_A_TEST,),
 )
@@ -52,7 +54,7 @@ _TEST_SKILL = _SkillChoice(
     label="Skill (+2)",
     help="A skill that applies adds 2 to this test.",
     default="",
-    options={"": "No skill", _UNNAMED_SKILL: "A skill"},
+    options={"": "No skill", _UNNAMED_SKILL: "Any skill"},
     switched=True,
     layer=Layer.ROLL,
     needs=(_A_TEST, ALONE),
@@ -75,10 +77,12 @@ _TESTS = tuple(
 )
 _ONE_ROLL = tuple(replace(each, label="Skill") if each.key == "skill" else each for each in GROUP.fields[1:])
 _TARGETING = {
-    "named": Targeting(joined_by="on"),
-    "ability": Targeting(joined_by="on", controls=TARGETS.fields),
-    "group": Targeting(joined_by="by", controls=_ONE_ROLL, answer=True, allies=True, chance="succeeds"),
-    "opposed": Targeting(joined_by="against", controls=_ONE_ROLL, answer=True, most=1, chance="is beaten"),
+    "named": Targeting(role="target", joined_by="on"),
+    "ability": Targeting(role="target", joined_by="on", controls=TARGETS.fields),
+    "group": Targeting(role="ally", joined_by="by", controls=_ONE_ROLL, answer=True, allies=True, chance="succeeds"),
+    "opposed": Targeting(
+        role="opponent", joined_by="against", controls=_ONE_ROLL, answer=True, most=1, chance="is beaten"
+    ),
 }
 
 
@@ -94,6 +98,12 @@ class PowerRollTable(TableRules):
         if setup.get("group") is not None:
             return {"kind": "test", "test_by": "group"}
         return {} if setup.get("difficulty", "none") == "none" else {"kind": "test"}
+
+    def scene_with(self, values: Setup, named: Setup) -> dict[str, Any]:
+        """An opposed test has no difficulty, so naming one ends that."""
+        if values.get("test_by") == "opposed" and named.get("difficulty", "none") != "none":
+            values = {**values, "test_by": "alone"}
+        return {**values, **named}
 
     def panel(self, controls: tuple[Control, ...], stats: Stats, base: Setup) -> tuple[Control, ...]:
         hidden = {"saving_throw", "opposed", "difficulty", "targets", "group"}

@@ -53,7 +53,8 @@ CONTROLS = (
         key="per_level",
         label="Reaction per level",
         help="The action's level of success (0 to 4) times this is added to the reaction. "
-        "Our ruling: a better action is harder to answer, so it is -1. The post's literal reading is +1.",
+        "Our ruling: a better action is harder to answer, so it is -1. "
+        "The game's author says only that it is added: for that, set +1.",
         default=-1,
         low=-10,
         high=10,

@@ -44,7 +44,7 @@ def _contest(action: Side, modifier: int, per_level: int) -> Contest:
     reactions = [_side(own, (f"action’s level {level}:", level * per_level)) for level in range(len(LEVELS) + 1)]
     contest = Contest(
         actor=action,
-        opponent=_side(own, reason=f"{per_level:+} for each level of the action" if per_level else ""),
+        opponent=_side(own, reason=f"{per_level:+} per level of the action’s success" if per_level else ""),
         answer=lambda total: reactions[bisect_right(LEVELS, total)],
         standing=lambda total: _outcome(total).label,
         reroll=REROLL,

@@ -14,7 +14,9 @@ _REROLLS = Number(
     low=0,
     high=99,
 )
-_REACTION = Targeting(joined_by="against", controls=(MODIFIER,), answer=True, most=1, chance="is beaten")
+_REACTION = Targeting(
+    role="opponent", joined_by="against", controls=(MODIFIER,), answer=True, most=1, chance="is beaten"
+)
 
 
 class RunepunkTable(TableRules):
@@ -33,6 +35,11 @@ class RunepunkTable(TableRules):
 
     def title(self, values: Setup) -> tuple[str, str]:
         return "", "" if values["difficulty"] == "standard" else values["difficulty"].replace("-", " ")
+
+    def notes(self, stats: Stats, values: Setup) -> list[str]:
+        return (
+            ["In a contest the minions roll once, as one"] if values["opposed"] and stats.get("minions", 1) > 1 else []
+        )
 
     def move_line(self, values: Setup) -> str:
         return f"{values['modifier']:+}"
