@@ -12,11 +12,11 @@ _HEIGHT, _GAP = 46, 5
 
 
 class FigureTiles(QWidget):
-    """``zoom`` enlarges them, for a screen that is read from afar."""
+    """For a screen that is read from afar, each is ``on_one_line``, and ``zoom`` enlarges them."""
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, on_one_line: bool) -> None:
         super().__init__()
-        self._theme, self.zoom = theme, 1.0
+        self._theme, self._on_one_line, self.zoom = theme, on_one_line, 1.0
         self.figures: Sequence[tuple[str, str]] = ()
         self.setAccessibleName("Figures")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -40,8 +40,11 @@ class FigureTiles(QWidget):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(theme["raised"])
                 painter.drawRoundedRect(tile, 6, 6)
-                self._write(painter, tile.adjusted(0, 0, 0, -tile.height() * 0.34), value, 19, "text")
-                self._write(painter, tile.adjusted(0, tile.height() * 0.5, 0, 0), name.lower(), 12, "muted")
+                if self._on_one_line:
+                    self._write(painter, tile, f"{value} {name.lower()}", 23, "text")
+                else:
+                    self._write(painter, tile.adjusted(0, 0, 0, -tile.height() * 0.34), value, 19, "text")
+                    self._write(painter, tile.adjusted(0, tile.height() * 0.5, 0, 0), name.lower(), 12, "muted")
 
     def _write(self, painter: QPainter, area: QRectF, text: str, size: float, colour: str) -> None:
         bold, size = colour == "text", size * self.zoom

@@ -57,7 +57,8 @@ class RowPainter(QStyledItemDelegate):
         else:
             heads, details = [((entry.who, "text"), outcome)], self._wrapped(entry.heading, room) if roll else []
             if bold.horizontalAdvance(entry.who) > beside:
-                heads = [((entry.who, "text"), _NOTHING), (outcome, _NOTHING)]
+                names = fitted_lines(self._theme, entry.who, room, 14, bold=True)
+                heads = [*(((name, "text"), _NOTHING) for name in names), (outcome, _NOTHING)]
         texts = [roll.summary if roll else "rolled in secret"]
         if roll:
             # Targets who share one throw each have an outcome; otherwise the roll has one.

@@ -29,7 +29,7 @@ class OddsView(QWidget):
         self._theme, self._brief = theme, brief
         self.spread = SpreadChart(theme)
         self.at_least: SpreadChart | None = None
-        self.figures = FigureTiles(theme)
+        self.figures = FigureTiles(theme, on_one_line=brief)
         self._spread_title, self._at_least_title = Line(role="small"), Line("At least", "small")
         self._effects = row(gap=10)
         self._texts: list[str] = []

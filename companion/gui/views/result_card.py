@@ -11,6 +11,7 @@ from companion.gui.context import Context
 from companion.gui.views.result_view import ResultView
 from companion.gui.widgets.basic import Line, button, named
 from companion.gui.widgets.layouts import Card, column, holder, row
+from companion.gui.widgets.names import NameLabel
 from companion.systems.rolling import ACTOR, OPPONENT
 
 _REROLL_HELP = "Our ruling: all of that side’s dice are rolled again, and the new result stands."
@@ -21,7 +22,7 @@ class ResultCard(Card):
         super().__init__("result")
         self._context, self._commands = context, commands
         results = context.results
-        self.title, self.refusal = Line(role="heading", least=0.85), Line(role="muted", least=0.85)
+        self.title, self.refusal = NameLabel(context.theme, size=13, colour="muted"), Line(role="muted", least=0.85)
         self.refusal.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.view = ResultView(context.theme, "Set your modifiers, then press Roll or Ctrl+R.")
         self.rerolls: dict[str, QPushButton] = {
@@ -50,8 +51,7 @@ class ResultCard(Card):
         entry = self._context.results.shown
         seen = self._context.results.peeked or entry
         view = roll_view(seen, Audience(self._context.campaign.table, gm=True)) if seen else None
-        title = ", ".join([view.title, *view.marks]) if view else "Result"
-        named(self.title, "", title).setText(title)
+        self.title.setText(", ".join([view.title, *view.marks]) if view else "Result")
         for secret_only in (self.peek, self.reveal):
             secret_only.setVisible(bool(entry and entry.secret))
         self.amend.setVisible(bool(entry and not entry.edit_refusal))

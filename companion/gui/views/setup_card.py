@@ -16,6 +16,7 @@ from companion.gui.panel.controls import ControlPanel
 from companion.gui.views.move_list import MoveList
 from companion.gui.widgets.basic import Line, button, html_text, label, named, set_tone
 from companion.gui.widgets.layouts import Card, SnugArea, clear, column, holder, row
+from companion.gui.widgets.names import NameLabel
 from companion.systems.controls import Choice
 
 _MOST_WHY = 110
@@ -47,7 +48,7 @@ class SetupCard(Card):
     def __init__(self, context: Context, characters: CharacterCommands, rolls: RollCommands) -> None:
         super().__init__("setup")
         self._context = context
-        self.who = Line(role="heading", least=0.9)
+        self.who = NameLabel(context.theme, size=13, colour="muted")
         self._add = button("Add a character", partial(characters.add, False), "quiet", "Start a roster (Ctrl+N).")
         save = named(
             button("New move…", characters.moves.save_new, "quiet"),

@@ -33,7 +33,7 @@ class _TargetRow(QWidget):
         self._offered = target_controls(roll, target)
         answers = bool(roll.targeting and roll.targeting.answer)
         layout = row(gap=4)
-        layout.addWidget(NameLabel(context.theme, target.name), 2)
+        layout.addWidget(NameLabel(context.theme, target.name), 3)
         self.answer = named(OddsDropdown(context.theme), f"{target.name} answers with")
         self.answer.chosen.connect(lambda move_id: context.selection.adjust(self.answering(move_id)))
         self.answer.pointed.connect(lambda move_id: context.odds.preview(self.answering(move_id)))
@@ -41,7 +41,7 @@ class _TargetRow(QWidget):
         self.answer.closed.connect(context.odds.end_preview)
         self.answer.setEnabled(target.character is not None)
         if answers:
-            layout.addWidget(self.answer, 3)
+            layout.addWidget(self.answer, 4)
         self._buttons: dict[str, QPushButton] = {}
         for offered in self._offered:
             if isinstance(offered.control, Counter | Toggle):

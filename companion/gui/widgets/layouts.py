@@ -89,7 +89,7 @@ class Card(QFrame):
         self.setProperty("role", "card")
 
     def fill(self, layout: QLayout) -> None:
-        layout.setContentsMargins(GUTTER, 10, GUTTER, GUTTER)
+        layout.setContentsMargins(GUTTER, 8, GUTTER, GUTTER)
         self.setLayout(layout)
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import html_text
@@ -12,11 +12,16 @@ _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
 
 def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = False) -> list[str]:
-    """The text on one line at ``size``, or else broken at a space into two. The second may still be too long."""
+    """The text on one line, or else on two, broken at a comma or as evenly as can be. They may still not fit."""
     if theme.width(text, size, bold) <= room:
         return [text]
-    cut = text.rfind(" ", 0, len(theme.metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideRight, room)) + 1)
-    return [text[:cut], text[cut + 1 :]] if cut > 0 else [text]
+    breaks = ([text[:at], text[at + 1 :]] for at, letter in enumerate(text) if letter == " ")
+
+    def badness(lines: list[str]) -> tuple[bool, bool, float]:
+        first, second = (theme.width(line, size, bold) for line in lines)
+        return first > room, second > room or not lines[0].endswith(","), max(first, second)
+
+    return min(breaks, key=badness, default=[text])
 
 
 def draw_name(painter: QPainter, theme: Theme, area: QRectF, text: str, size: int, bold: bool = False) -> None:
@@ -33,17 +38,24 @@ def draw_name(painter: QPainter, theme: Theme, area: QRectF, text: str, size: in
         painter.drawText(area.translated(0, (place - (len(lines) - 1) / 2) * pitch), _LEFT, line)
 
 
-class NameLabel(QWidget):
-    def __init__(self, theme: Theme, text: str) -> None:
+class NameLabel(QLabel):
+    """A label for a name, or for a title with one in it. It is always tall enough for two small lines."""
+
+    def __init__(self, theme: Theme, text: str = "", size: int = 14, colour: str = "text") -> None:
         super().__init__()
-        self._theme, self._text = theme, text
+        self._theme, self._size, self._colour = theme, size, colour
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
         self.setToolTip(html_text(text))
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def sizeHint(self) -> QSize:
         return QSize(0, 2 * self._theme.px(SMALL + 1))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setPen(self._theme["text"])
-            draw_name(painter, self._theme, QRectF(self.rect()), self._text, 14, bold=True)
+            painter.setPen(self._theme[self._colour])
+            draw_name(painter, self._theme, QRectF(self.rect()), self.text(), self._size, bold=True)
