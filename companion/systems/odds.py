@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate, groupby
+from operator import mul
 
 from msgspec import Struct
 
@@ -110,7 +111,7 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
 
 def _crowd(crowd: Crowd) -> Odds:
     distinct = {id(member): member for _, member in crowd.members}
-    alone = {key: _given(member, member.actor.dice.distribution()) for key, member in distinct.items()}
+    alone = {key: _member_odds(member) for key, member in distinct.items()}
     parts = tuple((name, alone[id(member)]) for name, member in crowd.members)
     if crowd.judge is None:
         return replace(parts[0][1], parts=parts, overall=False)
@@ -124,6 +125,16 @@ def _crowd(crowd: Crowd) -> Odds:
     return Odds({outcome: weights[outcome] for outcome in crowd.outcomes}, weights.total(), parts=parts)
 
 
+def _member_odds(member: Solo | Contest) -> Odds:
+    """An opponent's need no margins, which are most of the work."""
+    naturals = member.actor.dice.distribution()
+    if isinstance(member, Solo):
+        return _given(member, naturals)
+    columns = zip(*_each_natural(member, naturals.weights), strict=True)
+    weights = [sum(map(mul, naturals.weights.values(), column)) for column in columns]
+    return Odds(dict(zip(member.outcomes, weights, strict=True)), sum(weights))
+
+
 def _code(crowd: Crowd, outcome: Outcome) -> int:
     """What an outcome adds to the crowd's counts, as one number with a digit for each, so that codes simply add up."""
     base = len(crowd.members) + 1
@@ -133,8 +144,11 @@ def _code(crowd: Crowd, outcome: Outcome) -> int:
 def _tally_sharing(crowd: Crowd, throw: Side) -> Tally:
     """Members who share a throw are independent only once its dice have fallen, so each way they fall is a case."""
     naturals = throw.dice.distribution().weights
-    sharing = (member for _, member in crowd.members if member.actor.dice == throw.dice)
-    columns = [_each_natural(crowd, member, naturals) for member in sharing]
+    columns = []
+    for _, member in crowd.members:
+        if member.actor.dice == throw.dice:
+            codes = [_code(crowd, outcome) for outcome in member.outcomes]
+            columns.append([list(zip(codes, row, strict=True)) for row in _each_natural(member, naturals)])
     tally: defaultdict[int, int] = defaultdict(int)
     for share, members in zip(naturals.values(), zip(*columns, strict=True), strict=True):
         for code, weight in _summed(members):
@@ -142,17 +156,17 @@ def _tally_sharing(crowd: Crowd, throw: Side) -> Tally:
     return list(tally.items())
 
 
-def _each_natural(crowd: Crowd, member: Solo | Contest, naturals: Iterable[int]) -> list[Tally]:
-    """A member's tally for each way that the shared dice can fall."""
+def _each_natural(member: Solo | Contest, naturals: Collection[int]) -> list[tuple[int, int, int]]:
+    """The weights of losing to, tying with and beating a member, for each way that the shared dice can fall."""
     assert isinstance(member, Contest) and member.answer is None
     theirs = member.opponent.dice.distribution()
+    spend(len(naturals) * (10 + product_steps(theirs.total.bit_length(), theirs.total.bit_length())))
     values, below = list(theirs.weights), [0, *accumulate(theirs.weights.values())]
-    win, tie, lose = (_code(crowd, member.judge(margin)) for margin in (1, 0, -1))
-    rows: list[Tally] = []
+    rows = []
     for natural in naturals:
         to_match = natural + member.actor.bonus - member.opponent.bonus
         under, level = below[bisect_left(values, to_match)], theirs.weights.get(to_match, 0)
-        rows.append([(win, under), (tie, level), (lose, theirs.total - under - level)])
+        rows.append((theirs.total - under - level, level, under))
     return rows
 
 
@@ -165,7 +179,7 @@ def _summed(tallies: Sequence[Tally]) -> Tally:
             if weight:
                 steps[step] += weight
         own_bits = sum(steps.values()).bit_length()
-        spend(25 + len(summed) * len(steps) * product_steps(bits, own_bits))
+        spend(50 + len(summed) * len(steps) * product_steps(bits, own_bits))
         longer: defaultdict[int, int] = defaultdict(int)
         for step, weight in steps.items():
             for code, ways in summed.items():

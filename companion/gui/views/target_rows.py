@@ -31,6 +31,7 @@ class _TargetRow(QWidget):
         super().__init__()
         self._context, self.name = context, target.name
         self._offered = target_controls(roll, target)
+        self._answering: object = None
         answers = bool(roll.targeting and roll.targeting.answer)
         layout = row(gap=4)
         layout.addWidget(NameLabel(context.theme, target.name), 3)
@@ -66,7 +67,9 @@ class _TargetRow(QWidget):
 
     def show_target(self, roll: ResolvedRoll, target: ResolvedTarget) -> None:
         self._offered = target_controls(roll, target)
-        self.answer.show_options(answer_options(roll, target), target.move.id if target.move else 0)
+        if (target.character, target.answers, target.move) != self._answering:
+            self._answering = target.character, target.answers, target.move
+            self.answer.show_options(answer_options(roll, target), target.move.id if target.move else 0)
         for offered in self._offered:
             if isinstance(offered.control, Counter | Toggle):
                 pressable = self._buttons[offered.control.key]
@@ -144,7 +147,7 @@ class TargetRows(QWidget):
     def show_roll(self, roll: ResolvedRoll, odds: Odds | None) -> None:
         targeting = roll.targeting
         targets = [each for each in roll.targets if target_controls(roll, each)]
-        shape = roll.game, id(targeting), [(each.name, each.target.character) for each in targets]
+        shape = roll.game, id(targeting), [(each.name, each.target.character, each.target.values) for each in targets]
         if shape != self._shape:
             self._shape, self._pricing = shape, None
             clear(self._grid)

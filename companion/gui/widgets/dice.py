@@ -38,7 +38,7 @@ _ROUND = _regular(24)
 
 
 class DiceView(QWidget):
-    """Dropped dice are dimmed, exploded ones have rays, and a named die, such as the Chaos die, is filled."""
+    """Dropped dice are dimmed, exploded ones have rays, and a die that has a name of its own is filled."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
