@@ -100,7 +100,7 @@ class ResolvedRoll:
     def refuse_if_incomplete(self) -> None:
         """Raises InputError, saying what is wrong, if the targets or the fixed values do not suit the roll."""
         if self.targeting and self.targeting.allies and not (self.targets or self.request.fixed):
-            raise InputError("Choose who takes part, with the ring beside each name.")
+            raise InputError("Choose the characters who take part, with the ring beside each name.")
         if self.targeting and len(self.targets) > self.targeting.most:
             raise InputError(f"This roll takes at most {counted(self.targeting.most, 'target')}.")
         if self.request.fixed:

@@ -43,7 +43,7 @@ class Context:
 
     def new_worth_model(self, parent: QObject) -> WorthModel:
         """For one list of rolls to be compared. It is stopped when the window closes."""
-        self._worth_models.append(WorthModel(parent, self._compared_odds))
+        self._worth_models.append(WorthModel(parent, self._compared_odds, self.odds))
         return self._worth_models[-1]
 
     def remember(self, **changes: Any) -> None:

@@ -103,7 +103,8 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
     bonus = check.actor.bonus
     parts = []
     for opponent, run in _by_opponent(check, naturals):
-        leads = Distribution({natural + bonus - opponent.bonus: naturals.weights[natural] for natural in run})
+        lead = bonus - opponent.bonus
+        leads = Distribution({natural + lead: naturals.weights[natural] for natural in run})
         parts.append((leads.total, leads - opponent.dice.distribution()))
     margins = Distribution.mixture(parts) if len(parts) > 1 else parts[0][1]
     return Spread(margins, {margin: check.judge(margin) for margin in margins.weights}, of_margins=True)

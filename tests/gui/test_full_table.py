@@ -188,7 +188,7 @@ def test_a_marker_on_the_spread_belongs_to_the_character_who_rolled(table, load_
 
 def test_a_group_test_is_the_ringed_heroes_each_with_their_own_characteristic(table, load_dice):
     table.click("GM", "Test", "Test: Group", "Might")
-    assert not table.find("Roll").isEnabled() and "Choose who takes part" in table.reads()
+    assert not table.find("Roll").isEnabled() and "characters who take part" in table.reads()
     table.click("Target Korva", "Target Tam", "Target Ilse", "Ilse: Skill")
     table.choose("Tam answers with", "Presence +2")
     load_dice(5, 5, 5, 5, 4, 5)

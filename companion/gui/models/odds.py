@@ -42,6 +42,12 @@ class OddsModel(QObject):
         session = self._campaign.session
         return planned_view(self._selection.roll, self.odds, Audience(session.table, gm), session.concealed)
 
+    def odds_if_same(self, roll: ResolvedRoll) -> Odds | None:
+        """The odds of the roll in hand, if they are known and are also those of ``roll``."""
+        in_hand = self._selection.roll
+        same = roll.game is in_hand.game and roll.setup == in_hand.setup
+        return self.odds if same and isinstance(self.odds, Odds) else None
+
     def preview(self, choice: Choice) -> None:
         """Compares the odds with what a choice would make them. One that is no longer on offer shows nothing."""
         with suppress(InputError):

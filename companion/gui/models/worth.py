@@ -11,6 +11,7 @@ from companion.gameplay.comparing import Worth, worth_of
 from companion.gameplay.odds_cache import OddsCache
 from companion.gameplay.resolving import ResolvedRoll
 from companion.gui.models.calculator import HEAD_START_MS
+from companion.gui.models.odds import OddsModel
 from companion.systems.odds import Odds
 
 PENDING = Worth("", "…", why_unknown="Still being worked out.")
@@ -23,9 +24,9 @@ class WorthModel(QObject):
     changed = Signal()
     _found = Signal(int, object, object)
 
-    def __init__(self, parent: QObject, cache: OddsCache) -> None:
+    def __init__(self, parent: QObject, cache: OddsCache, in_hand: OddsModel) -> None:
         super().__init__(parent)
-        self._cache = cache
+        self._cache, self._in_hand = cache, in_hand
         self.worths: list[Worth] = []
         self._abandoned = threading.Event()
         self._found.connect(self._take, Qt.ConnectionType.QueuedConnection)
@@ -34,7 +35,7 @@ class WorthModel(QObject):
         """Abandons the question before. Returns the worths as far as they are known at once."""
         self.abandon()
         with work_budget(_AT_ONCE):
-            answers = [self._odds(roll) for roll in rolls]
+            answers = [self._in_hand.odds_if_same(roll) or self._odds(roll) for roll in rolls]
         costly = {place: rolls[place] for place, odds in enumerate(answers) if isinstance(odds, OutOfReachError)}
         self.worths = [PENDING if at in costly else worth_of(rolls[at], odds) for at, odds in enumerate(answers)]
         if costly:

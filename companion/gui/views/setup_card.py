@@ -159,7 +159,8 @@ class SetupCard(Card):
     def _ask_odds(self) -> None:
         selection = self._context.selection.now
         self._priced = self.panel.options_on_show()
-        self._worths.ask([selection.with_value(key, value).resolved for key, value in self._priced])
+        tried = (selection if selection.offered(k).value == v else selection.with_value(k, v) for k, v in self._priced)
+        self._worths.ask([each.resolved for each in tried])
         self._show_odds()
 
     def _show_odds(self) -> None:

@@ -1,7 +1,7 @@
 """Who may re-roll in Runepunk, and the odds with a re-roll in hand. It is used on anything short of success."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby
 
@@ -43,57 +43,58 @@ def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
 def _actor_rerolling(check: Contest) -> Fraction:
     """The opponent's dice stand, but their total follows the new action's level. So each way they fall is a case."""
     everything, barred = check.actor.dice.distribution(), _barred(check.actor)
-    answers = list(dict.fromkeys(check.opponent_for(natural + check.actor.bonus) for natural in everything.weights))
-    throws = shared_throws(tuple(_dice(answer) for answer in answers))
-    wins, barred_wins = (_Wins(check, naturals, answers) for naturals in (everything, barred))
-    sides, weight = _dice(check.actor).wild.sides, 0
-    for naturals, share in throws.items():
-        winning = wins.against(naturals)
-        # Out of everything.total * barred.total * sides.
-        second_tries = (everything.total - winning) * barred.total * sides
-        second_tries -= (barred.total - barred_wins.against(naturals)) * everything.total
-        weight += share * winning * (everything.total * barred.total * sides + second_tries)
-    return Fraction(weight, sum(throws.values()) * everything.total**2 * barred.total * sides)
+    runs = groupby(everything.weights, lambda natural: check.opponent_for(natural + check.actor.bonus))
+    answers = [(answer, list(run)) for answer, run in runs]
+    throws = shared_throws(tuple(_dice(answer) for answer, _ in answers))
+
+    def wins(naturals: Distribution) -> list[int]:
+        """For each of the opponent's throws, the weight of the actions that beat it."""
+        columns = []
+        for (answer, run), theirs in zip(answers, zip(*throws, strict=True), strict=True):
+            lead = check.actor.bonus - answer.bonus
+            actions = _Cumulative({each + lead: naturals.weights[each] for each in run if each in naturals.weights})
+            columns.append(actions.above(theirs))
+        return list(map(sum, zip(*columns, strict=True)))
+
+    barred_total = barred.total * _dice(check.actor).wild.sides
+    out_of, weight = everything.total * barred_total, 0
+    for share, winning, barred_winning in zip(throws.values(), wins(everything), wins(barred), strict=True):
+        second_tries = (everything.total - winning) * barred_total - (barred.total - barred_winning) * everything.total
+        weight += share * winning * (out_of + second_tries)
+    return Fraction(weight, sum(throws.values()) * everything.total * out_of)
 
 
 def _opponent_rerolling(check: Contest) -> Fraction:
     """The action stands, so it must beat an opponent who is barred, or beat them twice."""
     actions, chance = check.actor.dice.distribution(), Fraction()
     for opponent, run in groupby(actions.weights, lambda natural: check.opponent_for(natural + check.actor.bonus)):
-        everything, barred = _Cumulative(opponent.dice.distribution()), _Cumulative(_barred(opponent))
-        out_of, weight = barred.total * _dice(opponent).wild.sides, 0
-        for natural in run:
-            to_beat = natural + check.actor.bonus - opponent.bonus
-            beaten, barred_and_beaten = everything.below(to_beat), barred.below(to_beat) * everything.total
-            twice = (beaten * out_of - barred_and_beaten) * beaten
-            weight += actions.weights[natural] * (barred_and_beaten * everything.total + twice)
-        chance += Fraction(weight, actions.total * out_of * everything.total**2)
+        naturals, dice = list(run), _dice(opponent)
+        to_beat = [natural + check.actor.bonus - opponent.bonus for natural in naturals]
+        everything, barred = _Cumulative(dice.distribution().weights), _Cumulative(_barred(opponent).weights)
+        barred_total, weight = barred.total * dice.wild.sides, 0
+        for natural, beaten, barred_beaten in zip(
+            naturals, everything.below(to_beat), barred.below(to_beat), strict=True
+        ):
+            at_once = barred_beaten * everything.total
+            weight += actions.weights[natural] * (
+                at_once * everything.total + (beaten * barred_total - at_once) * beaten
+            )
+        chance += Fraction(weight, actions.total * barred_total * everything.total**2)
     return chance
 
 
 class _Cumulative:
-    def __init__(self, values: Distribution) -> None:
-        self._values, self._sums = list(values.weights), [0, *accumulate(values.weights.values())]
-        self.total = values.total
+    """For weights in the rising order of their values: how much lies below, or above, each of some values."""
 
-    def below(self, value: int) -> int:
-        return self._sums[bisect_left(self._values, value)]
+    def __init__(self, weights: Mapping[int, int]) -> None:
+        self._values, self._sums = list(weights), [0, *accumulate(weights.values())]
+        self.total = self._sums[-1]
 
-    def above(self, value: int) -> int:
-        return self.total - self._sums[bisect_right(self._values, value)]
+    def below(self, values: Iterable[int]) -> list[int]:
+        return [self._sums[bisect_left(self._values, value)] for value in values]
 
-
-class _Wins:
-    """The weight of the actor's throws that win, given what the opponent's dice come to in each of the answers."""
-
-    def __init__(self, check: Contest, naturals: Distribution, answers: Sequence[Side]) -> None:
-        leads: dict[Side, dict[int, int]] = {answer: {} for answer in answers}
-        for answer, run in groupby(naturals.weights, lambda natural: check.opponent_for(natural + check.actor.bonus)):
-            leads[answer] |= {natural + check.actor.bonus - answer.bonus: naturals.weights[natural] for natural in run}
-        self._leads = [_Cumulative(Distribution(weights)) for weights in leads.values()]
-
-    def against(self, naturals: Sequence[int]) -> int:
-        return sum(map(_Cumulative.above, self._leads, naturals))
+    def above(self, values: Iterable[int]) -> list[int]:
+        return [self.total - self._sums[bisect_right(self._values, value)] for value in values]
 
 
 def _dice(side: Side) -> CappedExplosion:
