@@ -23,7 +23,8 @@ def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
     if roll is None or not roll.reroll:
         return []
     offers = [_offer(entry, table, ACTOR, roll.reroll, roll.reroll_barred)]
-    if roll.margin is not None:
+    # A contest of format 1 did not record whether the opponent's dice forbid it.
+    if roll.margin is not None and roll.owners:
         offers.append(_offer(entry, table, OPPONENT, f"Their {roll.reroll.lower()}", roll.opponent_reroll_barred))
     return offers
 

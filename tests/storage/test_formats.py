@@ -11,10 +11,12 @@ import pytest
 
 import companion
 from companion.errors import UnusableCampaignError
+from companion.gameplay.rerolling import reroll_offers
 from companion.launch import main
 from companion.storage import migrations
 from companion.storage.backups import backups_of
 from companion.storage.campaign import Campaign
+from companion.systems.rolling import ACTOR
 from tests.gameplay.table import Laptop
 
 FIXTURES = Path(__file__).parent / "campaigns"
@@ -95,6 +97,13 @@ def test_the_unsaved_setups_of_settings_version_1_come_through(upgraded):
     assert (upgraded.shown.heading, upgraded.formula) == ("Hammer", "2d10 + 5")
     upgraded.choose(lambda now: now.with_character(1).with_game("dice"))
     assert upgraded.shown.setup["expression"] == "4d6kh3"
+
+
+def test_only_the_actor_may_reroll_a_contest_of_format_1(upgraded):
+    duel = next(
+        entry for _, batch in upgraded.session.campaign.history.batches() for entry in batch if entry.what == "Duel"
+    )
+    assert [offer.side for offer in reroll_offers(duel, upgraded.session.table)] == [ACTOR]
 
 
 def test_migrating_leaves_every_stored_roll_as_it_is(cli, path):
