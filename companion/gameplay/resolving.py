@@ -130,7 +130,7 @@ def resolve(request: RollRequest, table: Table) -> ResolvedRoll:
     """Raises InputError if the request's game or move is gone. Whether it can be rolled is for ``check`` to say."""
     game, character = table.game(request.system), table.characters[request.character]
     rules, stats = game.table, character.stats_in(game.id)
-    fixed = {**rules.implied(request.fixed), **request.fixed}
+    fixed = rules.with_implied(request.fixed)
     move = None
     if request.move is not None:
         move = next((each for each in table.moves_of(character, game, request.scene) if each.id == request.move), None)

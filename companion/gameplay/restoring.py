@@ -62,7 +62,7 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
     given = game.compact(game.salvage(setup))
     if targets:
         given = {key: value for key, value in given.items() if not game.by_key[key].opponents}
-    values = {**game.table_defaults, **given, **game.table.implied(given)}
+    values = {**game.table_defaults, **game.table.with_implied(given)}
     own = {key: value for key, value in values.items() if game.layer_of(key) in (Layer.MOVE, Layer.SHEET)}
     move = next((each for each in selection.moves if each.name == move_name), None)
     if move:

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from companion.errors import InputError, quoted
+from companion.gameplay import secrecy
 from companion.gameplay.panel import Offered, offered_controls, target_controls
 from companion.gameplay.request import RollRequest, Target
 from companion.gameplay.resolving import ResolvedRoll, resolve
@@ -168,7 +169,7 @@ class Selection:
         kind = self.game.table.kind
         if kind is None:
             return ""
-        own = {**self.game.table.implied(move.setup), **move.setup} if move else self.pick.typed
+        own = self.game.table.with_implied(move.setup) if move else self.pick.typed
         return str(self.game.fitting(own).get(kind.key, kind.default))
 
     def with_kind(self, kind: str) -> "Selection":
@@ -256,6 +257,9 @@ class Selection:
 
     def with_scene(self, scene: Scene) -> "Selection":
         return replace(self, scenes={**self.scenes, self.game.id: scene})
+
+    def with_scene_concealed(self, roll_id: int) -> "Selection":
+        return self.with_scene(secrecy.concealed(self.scene, roll_id))
 
     @cached_property
     def _targets(self) -> list[Target]:

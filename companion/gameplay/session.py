@@ -76,7 +76,7 @@ class Session:
                     holding = chosen.with_character(draft.character_id).with_game(draft.system)
                     chosen = with_setup(holding, draft.saved, draft.setup)
                     if (last := self.campaign.history.newest(draft.system)) and last.secret:
-                        chosen = chosen.with_scene(secrecy.concealed(chosen.scene, last.id))
+                        chosen = chosen.with_scene_concealed(last.id)
             chosen = replace(chosen, system=preferences.tab, character_id=preferences.character_id)
         self.select(chosen)
 
@@ -127,7 +127,7 @@ class Session:
             if self.selection.resolved.request == shown.request:
                 self._clear_this_roll()
             if entry.secret and self.selection.game is shown.game:
-                self.selection = self.selection.with_scene(secrecy.concealed(self.selection.scene, entry.id))
+                self.selection = self.selection.with_scene_concealed(entry.id)
         self._last_roll = entry.id
         return entry
 
@@ -197,5 +197,4 @@ class Session:
         return entry
 
     def _conceal_next_roll(self) -> None:
-        next_id = self.campaign.history.newest_id() + 1
-        self.selection = self.selection.with_scene(secrecy.concealed(self.selection.scene, next_id))
+        self.selection = self.selection.with_scene_concealed(self.campaign.history.newest_id() + 1)

@@ -41,7 +41,7 @@ def own_values(game: Game, house_rules: Setup, stats: Stats, move: Move | None, 
     The sheet comes last, so that no move can disagree with it. The scene that a move names is left out: choosing
     the move sets the scene.
     """
-    own = {**game.table.implied(move.setup), **move.setup} if move else typed
+    own = game.table.with_implied(move.setup) if move else typed
     own = {key: value for key, value in own.items() if game.layer_of(key) is not Layer.SCENE}
     below = Layered(game, game.table_defaults, {}).under(Layer.HOUSE, house_rules).under(Layer.MOVE, own)
     return below.under(Layer.SHEET, game.table.from_sheet(stats, move.uses if move else (), below.values))
@@ -58,7 +58,7 @@ def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:
 
 def named_scene(game: Game, setup: Setup) -> Setup:
     """The part of a setup that belongs to the scene: a difficulty, an opponent, or a list of members."""
-    named = game.fitting({**game.table.implied(setup), **setup})
+    named = game.fitting(game.table.with_implied(setup))
     return {key: value for key, value in named.items() if game.layer_of(key) is Layer.SCENE}
 
 

@@ -47,6 +47,10 @@ class TableRules:
         """The choices that some values of the game's controls stand for."""
         return {}
 
+    def with_implied(self, setup: Setup) -> dict[str, Any]:
+        """The values, and the choices that they stand for. A choice that is given outright wins."""
+        return {**self.implied(setup), **setup}
+
     def scene_with(self, values: Setup, named: Setup) -> dict[str, Any]:
         """A scene's values once a move has ``named`` some."""
         return {**values, **named}

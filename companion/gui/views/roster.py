@@ -104,17 +104,17 @@ class _Side(QWidget):
             self._rows = {each.id: self._row(each.id) for each in characters}
         roll = selection.resolved
         targets = set(roll.members.values())
+        reachable = {each.id for each in characters if selection.can_target(each.id)}
         for character in characters:
             name = self._rows[character.id]
             detail = "" if character.id == GM_ID else selection.game.table.sheet_line(character.stats_in(system))
             name.show_lines(character.name, detail)
             newly_chosen = character is selection.character and not name.isChecked()
             name.setChecked(character is selection.character)
-            name.ring.setVisible(selection.can_target(character.id))
+            name.ring.setVisible(character.id in reachable)
             name.ring.setChecked(character.id in targets)
             if newly_chosen:
                 name.come_into_view()
-        reachable = {each.id for each in characters if selection.can_target(each.id)}
         self._all.setVisible(len(reachable) > 1 and bool(roll.targeting and roll.targeting.most > 1))
         self._all.setChecked(reachable <= targets)
         self._monsters.setVisible(self._foes and selection.table.has_monsters)
