@@ -118,7 +118,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.tabs.lab:
-            self.tabs.lab.calculator.abandon()
+            self.tabs.lab.runner.abandon()
         if self.display:
             self.display.close()
         self.context.remember(geometry=bytes(self.saveGeometry().toBase64().data()).decode())

@@ -23,6 +23,8 @@ from companion.gui.window import Window
 from companion.launch import main, serve
 from companion.storage.files import data_folder
 from companion.systems.controls import Layer
+from companion.systems.lab.question import Question, Varied
+from companion.systems.lab.setups import LabSetup
 from companion.systems.registry import GAMES
 from tests.full_table import FOES, HEROES, full_table
 from tests.statblocks import write
@@ -166,8 +168,10 @@ def pauses():
         "export": lambda: Progress(window, "", export_to(data_folder() / "out.csv", history, "csv", False), print),
         "the largest team": lambda: load(window, "kung-fu", giant | {"exploding": True, "team": [giant] * 12}),
         "1500d20": lambda: load(window, "dice", {"expression": "1500d20"}),
+        "the Lab's largest grid": lambda: largest_grid(window),
     }
     figures = {"roll": statistics.median(timed(lambda: roll(window)) for _ in range(20))}
+    window.tabs.choose(4)
     for system in ("dice", "kung-fu"):
         load(window, system, {})
     for name, job in jobs.items():
@@ -180,6 +184,14 @@ def pauses():
         for dialog in window.findChildren(Progress):
             dialog.reject()
     return figures
+
+
+def largest_grid(window):
+    """As many rolls as a study may have. The Lab has been opened before, so loading it is not counted."""
+    window.tabs.choose(4)
+    setup = LabSetup(GAMES["kung-fu"], {"die": 12, "vs_die": 12, "exploding": True})
+    varied = Varied("modifier", (-20, 19)), Varied("vs_modifier", (0, 29))
+    window.tabs.lab.asking.edited.emit(Question((setup,), varied))
 
 
 def leaks():

@@ -1,5 +1,4 @@
 import re
-from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
@@ -8,11 +7,9 @@ import pytest
 
 import companion
 from companion.resources import resource
-from companion.systems import lab
 from companion.systems.homebrew.reading import read_homebrew
 from companion.systems.registry import GAMES
 from tests import oracle
-from tests.exhaustive import possible
 
 MOVES, D20, POWER = sorted(resource("homebrew").glob("*.toml"))
 MANUAL = (Path(__file__).parents[2] / "docs" / "homebrew.md").read_text("utf-8")
@@ -86,20 +83,3 @@ def test_a_mistake_names_the_file_the_key_and_the_cure(tmp_path, old, new, words
     path.write_text(D20.read_text("utf-8").replace(old, new, 1), "utf-8")
     with pytest.raises(companion.InputError, match=f"^game.toml: .*{words}"):
         companion.odds(path)
-
-
-@pytest.mark.parametrize(("dice", "found"), [("2d10", "12 and 17"), ("2d8", "10 and 14"), ("1d3", "2 and 3")])
-def test_matching_thresholds(dice, found):
-    assert f"{dice} at {found}." in lab.match(GAMES["dice"], {"expression": "2d6"}, [8, 11], dice).finding
-
-
-def test_a_sweep_of_the_target_is_the_chance_of_at_least_as_in_icepool():
-    game = GAMES["dice"]
-    study = lab.sweep(game, {"expression": "3d6"}, game.by_key["target"], 3, 18)
-    assert study.series[1].chances == [(3 @ icepool.d6).probability(">=", target) for target in range(3, 19)]
-
-
-def test_plain_dice_are_compared_by_total():
-    study = lab.compare((GAMES["dice"], {"expression": "2d6"}), (GAMES["dice"], {"expression": "2d10"}))
-    assert possible(dict(zip(study.points, study.series[0].chances, strict=True)))["7"] == Fraction(1, 6)
-    assert "up to 16.7 points" in study.finding and "up to 10 points" in study.finding

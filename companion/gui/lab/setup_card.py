@@ -1,58 +1,133 @@
-"""A game and a setup to study. It is the lab's own, and never moves the table's controls."""
+"""The setups to study, one on show at a time. They are the Lab's own, and never move the table's controls."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QButtonGroup, QSizePolicy
 
 from companion.gui.context import Context
 from companion.gui.panel.setup_form import SetupForm
 from companion.gui.widgets.basic import ComboBox, button, label, named
 from companion.gui.widgets.layouts import STRETCH, Card, clear, column, holder, row, scrolling
-from companion.systems.controls import Setup
+from companion.systems.game import Game
+from companion.systems.games import tiers
+from companion.systems.lab.setups import LETTERS, MOST_SETUPS, LabSetup
 
 
 class LabSetupCard(Card):
     changed = Signal()
 
-    def __init__(self, context: Context, name: str, setup: Setup) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__("setup")
         self._context = context
-        self.game = next(iter(context.games.games.values()))
-        self.games = named(ComboBox(), f"Game {name}")
-        self.games.activated.connect(lambda: self.load(self.games.currentData(), {}))
-        take = button(
-            f"Copy the table’s setup to {name}", self._take, "quiet", "Study what was last set up on a game’s tab."
-        )
-        take.setText("From the table")
+        self.setups: list[LabSetup] = []
+        self._at = 0
+        self._letters = QButtonGroup(self)
+        for at, letter in enumerate(LETTERS):
+            chip = named(button(letter, role="segment"), f"Setup {letter}", f"Show setup {letter}.")
+            chip.setCheckable(True)
+            chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._letters.addButton(chip, at)
+        self._letters.idClicked.connect(self._show)
+        self._chips = holder(row(*self._letters.buttons(), gap=3))
+        take = button("From the table", self._take, "quiet", "Study the roll that was last set up on a game’s tab.")
+        self._add = button("Compare with another setup", self._copy, tip="Adds a copy of this one, for you to change.")
+        self._remove = named(button("Remove", self._drop, "quiet"), "Remove this setup")
+        self._games = named(ComboBox(), "Game")
+        self._games.activated.connect(self._choose_game)
+        self._source = label(role="muted", wrap=True)
+        self._member = named(ComboBox(), "Odds for", "Everyone’s result together, or one member’s.")
+        self._member.setMinimumContentsLength(4)
+        self._member.activated.connect(lambda: self._edit(member=self._member.currentData()))
+        self._members = holder(row(label("Odds for", "name"), self._member, gap=12, grow=self._member))
         self._holder = column()
-        controls = scrolling(holder(column(self._holder, STRETCH)))
-        self.fill(
-            column(
-                row(heading := label(f"Setup {name}", "heading"), take, grow=heading),
-                self.games,
-                controls,
-                grow=controls,
-            )
-        )
-        context.games.changed.connect(self._reload)
-        self.load(self.game.id, setup)
+        form = scrolling(holder(column(self._source, self._members, self._holder, STRETCH)))
+        heading = row(label("Setup", "heading"), STRETCH, self._remove, take)
+        self.fill(column(heading, self._chips, self._games, form, self._add, grow=form))
+        context.games.changed.connect(self._follow_games)
+        game = context.selection.now.game
+        self.show_setups([LabSetup(game, game.defaults)])
+
+    def show_setups(self, setups: Sequence[LabSetup]) -> None:
+        self.setups = list(setups)
+        self._show(0)
+
+    def mark_varied(self, keys: Collection[str]) -> None:
+        self._form.set_aside(keys)
 
     @property
-    def draft(self) -> Setup:
-        return self.form.draft
+    def _known_games(self) -> Mapping[str, Game]:
+        return {**self._context.games.games, tiers.GAME.id: tiers.GAME}
 
-    def load(self, system: str, setup: Setup) -> None:
-        games = self._context.games.games
-        self.game = games.get(system) or next(iter(games.values()))
-        self.games.offer({game.id: game.title for game in games.values()})
-        self.games.setCurrentIndex(list(games).index(self.game.id))
+    def _show(self, at: int) -> None:
+        self._at, setup, games = at, self.setups[at], self._known_games
+        for place, chip in enumerate(self._letters.buttons()):
+            chip.setVisible(place < len(self.setups))
+        self._letters.button(at).setChecked(True)
+        self._chips.setVisible(len(self.setups) > 1)
+        self._remove.setVisible(len(self.setups) > 1)
+        self._add.setEnabled(len(self.setups) < MOST_SETUPS)
+        self._games.offer({game.id: game.title for game in games.values()})
+        self._games.setCurrentIndex(list(games).index(setup.game.id))
+        varied = self._form.aside if self._holder.count() else ()
         clear(self._holder)
-        self.form = SetupForm(self.game, self._context.theme, self.game.salvage(setup))
-        self.form.changed.connect(self.changed)
-        self._holder.addWidget(self.form)
+        self._form: SetupForm = SetupForm(setup.game, self._context.theme, setup.draft)
+        self._form.set_aside(varied)
+        self._form.changed.connect(lambda: self._edit(draft=self._form.draft, source=""))
+        self._holder.addWidget(self._form)
+        self._show_whose()
+
+    def _show_whose(self) -> None:
+        setup = self.setups[self._at]
+        self._source.setText(f"From the table: {setup.source}")
+        self._source.setVisible(bool(setup.source))
+        self._member.offer(setup.members)
+        self._member.setCurrentIndex(max(0, self._member.findData(setup.member)))
+        self._members.setVisible(len(setup.members) > 1)
+
+    def _edit(self, **changes: object) -> None:
+        setup = replace(self.setups[self._at], **changes)  # type: ignore[arg-type]
+        if setup.member not in setup.members:
+            setup = replace(setup, member="")
+        self.setups[self._at] = setup
+        self._show_whose()
         self.changed.emit()
+
+    def _put(self, at: int, *setups: LabSetup) -> None:
+        """Puts these in the place of the setup on show, and then shows the one ``at``."""
+        self.setups[self._at : self._at + 1] = setups
+        self._show(at)
+        self.changed.emit()
+
+    def _choose_game(self) -> None:
+        game = self._known_games[self._games.currentData()]
+        if game is not self.setups[self._at].game:
+            self._put(self._at, LabSetup(game, game.defaults))
 
     def _take(self) -> None:
         roll = self._context.selection.roll
-        self.load(roll.game.id, roll.setup)
+        source = f"{roll.character.name} · {roll.heading}" if roll.move or roll.targets else ""
+        self._put(self._at, LabSetup(roll.game, roll.game.salvage(roll.setup), source=source))
 
-    def _reload(self) -> None:
-        self.load(self.game.id, self.draft)
+    def _copy(self) -> None:
+        self.setups.append(replace(self.setups[self._at]))
+        self._show(len(self.setups) - 1)
+        self.changed.emit()
+
+    def _drop(self) -> None:
+        self._put(max(0, self._at - 1))
+
+    def _follow_games(self) -> None:
+        """A homebrew that has been saved again is studied as it now is. One that has gone takes its setups with it."""
+        games, before = self._known_games, self.setups
+        kept = [each for each in before if each.game.id in games]
+        first = next(iter(games.values()))
+        self.setups = [_in(games[each.game.id], each) for each in kept] or [LabSetup(first, first.defaults)]
+        self._show(min(self._at, len(self.setups) - 1))
+        if self.setups != before:
+            self.changed.emit()
+
+
+def _in(game: Game, setup: LabSetup) -> LabSetup:
+    return setup if game is setup.game else LabSetup(game, game.salvage(setup.draft))

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.panel.fields import Field
 from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row
-from companion.systems.controls import MOST_MEMBERS, Counter, Layer, Members, Setup, Toggle
+from companion.systems.controls import MOST_MEMBERS, Choice, Counter, Layer, Members, Setup, Toggle
 from companion.words import MOST_NAME, tidy
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ Member = dict[str, Any]
 
 
 class MemberList(Field):
-    """A row has the member's name, which opens all their controls, and a button for each that lasts one roll."""
+    """A member's name opens all their controls. Those that last one roll have buttons, and the rest are in words."""
 
     def __init__(self, control: Members, form_for: Callable[[Setup], SetupForm]) -> None:
         super().__init__(control)
@@ -30,6 +30,7 @@ class MemberList(Field):
         self._quick = [c for c in control.fields if c.layer is Layer.ROLL and isinstance(c, Counter | Toggle)]
         self._names: list[str] = []
         self._buttons: list[list[QPushButton]] = []
+        self._details: list[QLabel] = []
         self._rows = column(gap=4)
         self.add = button("Add", lambda: self.put(len(self.value), {}), "quiet")
         named(self.add, f"Add to {control.label}", control.help)
@@ -41,10 +42,12 @@ class MemberList(Field):
         if [name for name, _ in members] != self._names:
             self._names = [name for name, _ in members]
             clear(self._rows)
-            self._buttons = []
+            self._buttons, self._details = [], []
             for index, name in enumerate(self._names):
                 self._rows.addWidget(self._row(index, name))
-        for buttons, (_, own) in zip(self._buttons, members, strict=True):
+        for buttons, details, (_, own) in zip(self._buttons, self._details, members, strict=True):
+            told = (c for c in self.members.fields if isinstance(c, Choice) or own[c.key] != c.default)
+            details.setText(", ".join(c.describe(own[c.key]) for c in told if c not in self._quick))
             for control, toggle in zip(self._quick, buttons, strict=True):
                 toggle.setChecked(bool(own[control.key]))
                 toggle.setText(control.button_text(own[control.key]))
@@ -65,12 +68,16 @@ class MemberList(Field):
             toggle.setProperty("tone", control.tone)
             toggles.append(toggle)
         self._buttons.append(toggles)
+        details = label(role="small", wrap=True)
+        details.setIndent(3)
+        self._details.append(details)
         line = row(gap=3)
-        for part, share in ((title, 4), *((toggle, 3) for toggle in toggles)):
-            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        for part, share in ((details, 4), *((toggle, 3) for toggle in toggles)):
+            part.setMinimumWidth(1)
             line.addWidget(part, share)
-        line.addWidget(named(button("×", partial(self.put, index), "quiet"), f"Remove {name}", f"Remove {name}."))
-        return holder(line)
+        title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        remove = named(button("×", partial(self.put, index), "quiet"), f"Remove {name}", f"Remove {name}.")
+        return holder(column(row(title, remove, grow=title), line, gap=0))
 
     def _step(self, index: int, control: Counter | Toggle) -> None:
         after = control.after(self.value[index].get(control.key, control.default))

@@ -119,5 +119,12 @@ class ComboBox(QComboBox):
             self.addItem(text, value)
         self.setCurrentIndex(list(options).index(current) if current in options else 0)
 
+    def offer_in_full(self, options: Mapping[Any, str], chosen: object) -> None:
+        """Chooses one, and asks for the width of the longest. It gives way only if the window has no room."""
+        self.offer(options)
+        self.setCurrentIndex(self.findData(chosen))
+        self.setMinimumContentsLength(4)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -99,7 +99,7 @@ class OddsDropdown(ComboBox):
             painter.setPen(theme["muted"])
             painter.drawText(area, _RIGHT, figure)
             painter.setFont(theme.font(size))
-            painter.setPen(theme["text"])
+            painter.setPen(theme["text" if self.isEnabled() else "muted"])
             name = theme.metrics(size).elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room + 1)
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, name)
 

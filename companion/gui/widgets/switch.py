@@ -30,11 +30,11 @@ class Switch(QAbstractButton):
         knob = QRectF(track.left() + on * height, track.top(), height, height).adjusted(3, 3, -3, -3)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme["text"])
+            painter.setPen(theme["text" if self.isEnabled() else "muted"])
             words = self.fontMetrics().elidedText(self._words, Qt.TextElideMode.ElideRight, int(track.left()))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, words)
             painter.setPen(QPen(theme["focus"], 2) if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
-            painter.setBrush(theme["good" if on else "line"])
+            painter.setBrush(theme["good" if on and self.isEnabled() else "line"])
             painter.drawRoundedRect(track, height / 2, height / 2)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme["on_tone" if on else "muted"])

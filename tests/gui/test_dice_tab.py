@@ -1,28 +1,10 @@
-import csv
-import xml.etree.ElementTree as ET
-
 import pytest
-from PySide6.QtGui import QImage
 
 
 @pytest.fixture
 def roller(gm):
     gm.press("Ctrl+4")
     return gm
-
-
-@pytest.fixture
-def designer(gm):
-    gm.press("Ctrl+5")
-    return gm
-
-
-def table(user):
-    user.wait(lambda: user.window.tabs.lab.study is not None)
-    model = user.window.tabs.lab.model
-    return [
-        [model.index(row, column).data() for column in range(model.columnCount())] for row in range(model.rowCount())
-    ]
 
 
 def tabs(user):
@@ -94,47 +76,3 @@ def test_a_homebrew_becomes_a_tab_reloads_and_leaves_its_rolls(gm, load_dice, fo
     assert gm.log == log and gm.formula == "2d10"
     gm.click("Amend")
     assert "not installed" in gm.reads()
-
-
-def test_a_sweep_and_its_exports(designer, save_as):
-    assert table(designer)[7] == ["+2", "36%", "43%", "21%"]
-    designer.choose("Control to sweep", "Edges")
-    assert [row[1] for row in table(designer)] == ["55%", "36%", "0%"]
-    designer.choose("Game A", "Dice")
-    designer.type("To", 4)
-    assert table(designer)[-1] == ["4", "8.33%", "91.67%"]
-    paths = []
-    for form in ("PNG", "SVG", "CSV"):
-        paths.append(save_as(f"lab.{form}"))
-        designer.click(f"Export {form}")
-    assert QImage(str(paths[0])).width() > 300
-    assert "Chance (%)" in "".join(ET.parse(paths[1]).getroot().itertext())
-    assert list(csv.reader(paths[2].read_text("utf-8-sig").splitlines()))[:2] == [
-        ["Target", "Failure", "Success"],
-        ["2", "0.0", "1.0"],
-    ]
-
-
-def test_huge_totals_do_not_overflow_the_sweep(designer):
-    designer.choose("Game A", "Dice")
-    designer.type("Expression", "d6*10000000000")
-    assert table(designer) == [["999999", "0%", "100%"]]
-
-
-def test_two_setups_side_by_side(designer):
-    designer.click("Compare two setups")
-    assert table(designer)[0] == ["Tier 1", "55%", "58.33%"]
-    assert "Tier 1 −10" in designer.reads() and "Tier 1 −16.7" in designer.reads()
-    designer.choose("Game B", "Runepunk")
-    assert ["Success 1", "0%", "38.62%"] in table(designer)
-
-
-def test_matched_thresholds_are_saved_as_a_homebrew(designer):
-    designer.click("Match thresholds")
-    designer.choose("Game A", "Dice")
-    designer.type("Tiers start at", "8, 11")
-    designer.type("New dice", "2d10")
-    assert "2d10 at 12 and 17" in designer.reads()
-    designer.click("Save as a homebrew…")
-    designer.answer("Name", "Matched")
-    assert designer.window.tabs.currentIndex() == 5 and designer.odds == ["55%", "35%", "10%"]

@@ -1,0 +1,108 @@
+"""Level bars, each beside its row's name, so that long names and many of them can all be read."""
+
+from fractions import Fraction
+
+from PySide6.QtCore import QPointF, QRectF
+
+from companion.gui.lab.charts.drawing import CENTRE, LEFT, RIGHT, Body, Box, Drawing, Line, Spot
+from companion.systems.lab.study import Study, Unit
+
+_THINNEST, _THICKEST = 24, 64
+# So that a small figure has a short bar, even if it is the greatest.
+_LEAST_SCALE = {Unit.CHANCE: Fraction(1, 2), Unit.POINTS: Fraction(1, 5), Unit.NUMBER: Fraction(1)}
+
+
+class _NamedRows(Body):
+    def __init__(self, drawing: Drawing, study: Study) -> None:
+        super().__init__(drawing, study)
+        self._names = drawing.name_width([row.name for row in study.rows])
+        self.left = self._names + self.px(12)
+        self.figures = study.figures
+
+    def rows(self, area: QRectF) -> list[QRectF]:
+        """Writes the names, and returns the room for each row's bars."""
+        drawing, px, rows = self.drawing, self.px, self.study.rows
+        tallest = max(drawing.height(row.name, self._names) for row in rows)
+        height = max(px(_THINNEST), tallest + px(4), min(px(_THICKEST), area.height() // len(rows)))
+        rooms = []
+        for at, row in enumerate(rows):
+            whole = QRectF(0, area.top() + at * height, area.width(), height)
+            drawing.write(QRectF(0, whole.top(), self._names, height), row.name, "text", RIGHT)
+            drawing.spots.append(Spot(whole, self.row_words(at)))
+            margin = max(height // 9, (height - px(48)) // 2)
+            rooms.append(whole.adjusted(self.left, margin, 0, -margin))
+        return rooms
+
+
+class Stacks(_NamedRows):
+    """A row's chances add up to one bar. Each part has its figure, if that fits."""
+
+    legend = True
+
+    def least_width(self) -> float:
+        return self.left + self.px(420)
+
+    def draw(self, area: QRectF) -> float:
+        drawing, colours = self.drawing, self.drawing.column_colours(self.study)
+        rooms = self.rows(area)
+        for row, room in enumerate(rooms):
+            if (row, 0) not in self.figures:
+                drawing.write(room, self.figure((row, 0)), "muted")
+                continue
+            left = room.left()
+            for column, colour in enumerate(colours):
+                width, words = room.width() * float(self.figures[row, column]), self.figure((row, column))
+                part = QRectF(left, room.top(), max(1, width - 1.5), room.height())
+                if width:
+                    drawing.boxes.append(Box(part, colour))
+                if drawing.width(words) <= part.width():
+                    full = colour == drawing.theme[self.study.columns[column].tone]
+                    drawing.write(part, words, "on_tone" if full else "text", CENTRE)
+                left += width
+        return rooms[-1].bottom()
+
+
+class Bars(_NamedRows):
+    """Each column is a panel of bars, with their figures at their ends. Panels of one unit share a scale."""
+
+    def __init__(self, drawing: Drawing, study: Study) -> None:
+        super().__init__(drawing, study)
+        places = [(row, column) for row in range(len(study.rows)) for column in range(len(study.columns))]
+        self._words = {place: self.figure(place) for place in places}
+        self._figure = max(drawing.width(words, bold=True) for words in self._words.values()) + self.px(14)
+        self._headings = [each.name for each in study.columns] if len(study.columns) > 1 else []
+
+    def least_width(self) -> float:
+        panel = max(self._figure + self.px(40), self.drawing.narrowest(self._headings, bold=True) + self.px(8))
+        return self.left + panel * len(self.study.columns)
+
+    def draw(self, area: QRectF) -> float:
+        drawing, study, px = self.drawing, self.study, self.px
+        panel = (area.width() - self.left) / len(study.columns)
+        heading = max((drawing.height(each, panel - px(8), bold=True) + px(4) for each in self._headings), default=0)
+        for at, name in enumerate(self._headings):
+            drawing.write(QRectF(self.left + panel * at, area.top(), panel - px(8), heading), name, "muted", bold=True)
+        rooms = self.rows(area.adjusted(0, heading, 0, 0))
+        longest = {each.unit: self._longest(each.unit) for each in study.columns}
+        for (row, column), words in self._words.items():
+            room, figure = rooms[row], self.figures.get((row, column))
+            length = (panel - self._figure) * float(abs(figure or Fraction()) / longest[study.columns[column].unit])
+            bar = QRectF(room.left() + panel * column, room.top(), max(2, length) if figure else 0, room.height())
+            if figure:
+                drawing.boxes.append(Box(bar, drawing.theme[study.rows[row].tone or study.columns[column].tone]))
+            label = QRectF(bar.right() + px(6), bar.top(), drawing.width(words, bold=True), bar.height())
+            drawing.write(label, words, "muted" if figure is None else "text", LEFT, bold=True)
+            if (row, column) in study.marked:
+                ring = QRectF(bar.topLeft(), label.bottomRight()).adjusted(-3, -2, 5, 2)
+                drawing.boxes.append(Box(ring, drawing.theme["focus"], filled=False))
+        if study.aim is not None:
+            x = self.left + (panel - self._figure) * float(study.aim / longest[Unit.CHANCE])
+            for room in rooms:
+                # It is drawn between the bars, so that it crosses no figure.
+                ends = [QPointF(x, room.bottom()), QPointF(x, room.bottom() + px(8))]
+                drawing.lines.append(Line(ends, drawing.theme["text"], 1.5))
+        return rooms[-1].bottom() + px(8)
+
+    def _longest(self, unit: Unit) -> Fraction:
+        own = [abs(figure) for (_, at), figure in self.figures.items() if self.study.columns[at].unit is unit]
+        return max([*own, self.study.aim or Fraction(), _LEAST_SCALE[unit]])

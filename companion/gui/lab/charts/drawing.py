@@ -1,0 +1,152 @@
+"""A chart as a list of things to paint, laid out so that every text has all the room that it needs."""
+
+import math
+from collections.abc import Sequence
+
+from msgspec import Struct
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from companion.gui.theme import Theme
+from companion.systems.lab.study import Place, Study
+
+LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
+TEXT_SIZE = 13
+_WRAPPED = Qt.TextFlag.TextWordWrap.value
+_WIDEST_NAME = 250
+
+
+class Text(Struct, frozen=True):
+    area: QRectF
+    words: str
+    colour: QColor
+    side: Qt.AlignmentFlag
+    size: int
+    bold: bool
+
+
+class Box(Struct, frozen=True):
+    area: QRectF
+    colour: QColor
+    filled: bool = True
+
+
+class Line(Struct, frozen=True):
+    points: Sequence[QPointF]
+    colour: QColor
+    width: float = 1
+    dashed: bool = False
+    dots: bool = False
+
+
+class Spot(Struct, frozen=True):
+    """The ``words`` to show while the pointer is in an ``area``."""
+
+    area: QRectF
+    words: str
+
+
+class Drawing:
+    def __init__(self, theme: Theme) -> None:
+        self.theme = theme
+        self.boxes: list[Box] = []
+        self.lines: list[Line] = []
+        self.texts: list[Text] = []
+        self.spots: list[Spot] = []
+
+    def write(
+        self,
+        area: QRectF,
+        words: str,
+        colour: str = "text",
+        side: Qt.AlignmentFlag = LEFT,
+        size: int = TEXT_SIZE,
+        bold: bool = False,
+    ) -> None:
+        """Text that wraps within the area, in the middle of its height."""
+        if words:
+            self.texts.append(Text(area, words, self.theme[colour], side, size, bold))
+
+    def width(self, words: str, size: int = TEXT_SIZE, bold: bool = False) -> int:
+        """On one line."""
+        return math.ceil(self.theme.width(words, size, bold)) + 2
+
+    def narrowest(self, texts: Sequence[str], size: int = TEXT_SIZE, bold: bool = False) -> int:
+        """The least width in which all these can wrap: that of their longest word."""
+        return max((self.width(word, size, bold) for text in texts for word in text.split()), default=0)
+
+    def name_width(self, names: Sequence[str], bold: bool = False) -> int:
+        """For a column of names. Very long ones wrap."""
+        widest = max((self.width(name, bold=bold) for name in names), default=0)
+        return max(min(widest, self.theme.px(_WIDEST_NAME)), self.narrowest(names, bold=bold))
+
+    def height(self, words: str, width: float, size: int = TEXT_SIZE, bold: bool = False) -> int:
+        if not words:
+            return 0
+        metrics = self.theme.metrics(size, bold)
+        if self.width(words, size, bold) <= width:
+            return math.ceil(metrics.height())
+        return math.ceil(metrics.boundingRect(QRectF(0, 0, width, 1e6), _WRAPPED, words).height())
+
+    def paragraph(self, top: float, width: float, words: str, colour: str, size: int, bold: bool = False) -> float:
+        """Writes across the drawing, and returns where the text ends."""
+        height = self.height(words, width, size, bold)
+        self.write(QRectF(0, top, width, height), words, colour, LEFT, size, bold)
+        return top + height
+
+    def tint(self, tone: str, strength: float) -> QColor:
+        """A tone, thinned with the card's colour."""
+        full, card = self.theme[tone], self.theme["card"]
+        parts = ((full.red(), card.red()), (full.green(), card.green()), (full.blue(), card.blue()))
+        return QColor(*(round(strength * own + (1 - strength) * other) for own, other in parts))
+
+    def column_colours(self, study: Study) -> list[QColor]:
+        """Columns that share a tone get stronger shades of it in turn."""
+        tones = [each.tone for each in study.columns]
+        return [self.tint(tone, 0.78 ** tones[at + 1 :].count(tone)) for at, tone in enumerate(tones)]
+
+    def paint(self, painter: QPainter, within: QRectF) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for box in (each for each in self.boxes if each.area.intersects(within)):
+            painter.setPen(QPen(Qt.PenStyle.NoPen) if box.filled else QPen(box.colour, 2))
+            painter.setBrush(box.colour if box.filled else Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(box.area, 3, 3)
+        for line in self.lines:
+            painter.setPen(
+                QPen(line.colour, line.width, Qt.PenStyle.DashLine if line.dashed else Qt.PenStyle.SolidLine)
+            )
+            painter.drawPolyline(QPolygonF(list(line.points)))
+            painter.setBrush(line.colour)
+            for point in line.points if line.dots else ():
+                painter.drawEllipse(point, line.width, line.width)
+        for text in (each for each in self.texts if each.area.intersects(within)):
+            painter.setFont(self.theme.font(text.size, text.bold))
+            painter.setPen(text.colour)
+            painter.drawText(text.area, (text.side | Qt.AlignmentFlag.AlignVCenter).value | _WRAPPED, text.words)
+
+
+class Body:
+    """One kind of chart, for one study. With a ``legend``, its columns are told apart by colour."""
+
+    legend = False
+
+    def __init__(self, drawing: Drawing, study: Study) -> None:
+        self.drawing, self.study, self.px = drawing, study, drawing.theme.px
+
+    def least_width(self) -> float:
+        raise NotImplementedError
+
+    def draw(self, area: QRectF) -> float:
+        """Returns where it ends, which is below the area if that is too short."""
+        raise NotImplementedError
+
+    def figure(self, place: Place) -> str:
+        """A cell's text, short enough for a chart. The pointer and the table give tiny chances in full."""
+        text = self.study.text(place)
+        return "<0.01%" if text.startswith(("1 in", "0.00")) else text
+
+    def row_words(self, row: int) -> str:
+        """All of a row's figures, for under the pointer."""
+        study = self.study
+        cells = (f"{each.name}: {study.explained((row, at))}" for at, each in enumerate(study.columns))
+        return "\n".join([f"{study.rows_title}: {study.rows[row].name}", *cells])

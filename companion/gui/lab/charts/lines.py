@@ -1,0 +1,105 @@
+"""A line for each column, across the rows."""
+
+import math
+from itertools import groupby
+
+from PySide6.QtCore import QPointF, QRectF
+
+from companion.gui.lab.charts.drawing import CENTRE, RIGHT, Body, Box, Drawing, Line, Spot
+from companion.systems.lab.study import Study, Unit
+
+_MOST_DOTS = 45
+_LEAST_PLOT = 150
+
+
+class Lines(Body):
+    """Numbers along the foot are thinned out to fit. Names all stay, and wrap."""
+
+    def __init__(self, drawing: Drawing, study: Study) -> None:
+        super().__init__(drawing, study)
+        self.legend = len(study.columns) > 1
+        self._unit = study.columns[0].unit
+        scale = 1 if self._unit is Unit.NUMBER else 100
+        self._heights = {place: float(figure) * scale for place, figure in study.figures.items()}
+        floor = [] if self._unit is Unit.NUMBER else [0, float(study.aim or 0) * 100]
+        self._ticks = _ticks([*self._heights.values(), *floor])
+        self._tick_words = [f"{tick:.10g}" + "%" * (self._unit is Unit.CHANCE) for tick in self._ticks]
+        self._left = max(map(drawing.width, self._tick_words)) + self.px(8)
+        self._names = [row.name for row in study.rows]
+        self._spelt_out = not all(name.lstrip("+-").isdecimal() for name in self._names)
+        self._slot = drawing.narrowest(self._names) + self.px(8)
+
+    def least_width(self) -> float:
+        slots = len(self._names) if self._spelt_out else 2
+        return self._left + max(self.px(320), self._slot * slots)
+
+    def draw(self, area: QRectF) -> float:
+        drawing, study, px = self.drawing, self.study, self.px
+        width = area.width() - self._left
+        step = width / max(1, len(self._names))
+        every = math.ceil(self._slot / step)
+        names = max((drawing.height(name, step * every) for name in self._names), default=0)
+        title = drawing.height(study.rows_title, width)
+        plot = QRectF(self._left, area.top() + px(10), width, 0)
+        plot.setHeight(max(px(_LEAST_PLOT), area.bottom() - plot.top() - names - title - px(12)))
+        self._rule(plot)
+        for row, name in enumerate(self._names):
+            left, room = plot.left() + step * row, step * every
+            drawing.spots.append(Spot(QRectF(left, plot.top(), step, plot.height()), self.row_words(row)))
+            label = QRectF(left + (step - room) / 2, plot.bottom() + px(8), room, names)
+            if self._is_named(row, every) and label.right() <= area.right() + 0.5 and label.left() >= 0:
+                drawing.write(label, name, "muted", CENTRE)
+        foot = QRectF(plot.left(), plot.bottom() + names + px(12), width, title)
+        drawing.write(foot, study.rows_title, "muted", CENTRE)
+        self._plot(plot, step)
+        return foot.bottom()
+
+    def _is_named(self, row: int, every: int) -> bool:
+        """Consecutive numbers are named at round ones, so that 0 is among them."""
+        if self._spelt_out or abs(int(self._names[-1]) - int(self._names[0])) + 1 != len(self._names):
+            return row % every == 0
+        return int(self._names[row]) % _round_step(every) == 0
+
+    def _rule(self, plot: QRectF) -> None:
+        drawing, theme = self.drawing, self.drawing.theme
+        for tick, words in zip(self._ticks, self._tick_words, strict=True):
+            y, height = self._y(plot, tick), drawing.height(words, self._left)
+            drawing.lines.append(Line([QPointF(plot.left(), y), QPointF(plot.right(), y)], drawing.tint("line", 0.6)))
+            drawing.write(QRectF(0, y - height / 2, self._left - self.px(8), height), words, "muted", RIGHT)
+        if (aim := self.study.aim) is not None:
+            y = self._y(plot, float(aim) * 100)
+            drawing.lines.append(Line([QPointF(plot.left(), y), QPointF(plot.right(), y)], theme["text"], dashed=True))
+
+    def _plot(self, plot: QRectF, step: float) -> None:
+        def point(row: int, column: int) -> QPointF:
+            return QPointF(plot.left() + step * (row + 0.5), self._y(plot, self._heights[row, column]))
+
+        for column, colour in enumerate(self.drawing.column_colours(self.study)):
+            for known, run in groupby(((row, column) for row in range(len(self._names))), self._heights.__contains__):
+                if known:
+                    points = [point(*place) for place in run]
+                    dots = len(self._names) <= _MOST_DOTS or len(points) == 1
+                    covering = any(line.points == points for line in self.drawing.lines)
+                    self.drawing.lines.append(Line(points, colour, 2.5, dashed=covering, dots=dots))
+        for place in self.study.marked:
+            ring = QRectF(point(*place) - QPointF(7, 7), point(*place) + QPointF(7, 7))
+            self.drawing.boxes.append(Box(ring, self.drawing.theme["focus"], filled=False))
+
+    def _y(self, plot: QRectF, height: float) -> float:
+        low, high = self._ticks[0], self._ticks[-1]
+        return plot.bottom() - plot.height() * (height - low) / (high - low)
+
+
+def _round_step(least: float) -> float:
+    """The first of 1, 2 and 5, times a power of ten, that is at least this."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * each for each in (1, 2, 5, 10) if power * each >= least)
+
+
+def _ticks(heights: list[float]) -> list[float]:
+    """A few round numbers that span the heights."""
+    low, high = min(heights, default=0), max(heights, default=100)
+    if high - low < 1e-6:
+        high = low + 1
+    step = _round_step((high - low) / 6)
+    return [step * each for each in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)]

@@ -1,0 +1,26 @@
+"""The worked examples, offered when the Lab is first opened."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+
+from companion.gui.widgets.basic import button, label
+from companion.gui.widgets.layouts import STRETCH, Card, column, holder, row, scrolling
+from companion.systems.games.lab_examples import EXAMPLES
+
+_INTRODUCTION = "Set up a roll on the left, then choose what to vary and what to measure. Or start from a question:"
+
+
+class ExamplesCard(Card):
+    chosen = Signal(object)
+    closed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__("examples")
+        questions = column(label(_INTRODUCTION, "name", wrap=True), gap=14)
+        for each in EXAMPLES:
+            ask = button(each.title, partial(self.chosen.emit, each), "question", each.method)
+            questions.addLayout(column(ask, label(each.method, "muted", wrap=True), gap=3))
+        questions.addStretch(1)
+        area = scrolling(holder(questions))
+        self.fill(column(area, row(STRETCH, button("Show my own setup", self.closed.emit, "quiet")), grow=area))

@@ -1,0 +1,126 @@
+"""What to vary and what to measure. It shows a question, and reports the one that an edit asks for."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
+
+from companion.gui.widgets.basic import ComboBox, label, named
+from companion.gui.widgets.layouts import STRETCH, Card, holder, row
+from companion.systems.lab.question import MATCHING, Question, Varied
+from companion.systems.lab.variables import Axis, Variable
+
+_ENDS = ("from", "to")
+
+
+class _AxisRow(QWidget):
+    """A variable and its two ends: numbers to type, or options to choose."""
+
+    chosen = Signal()
+    moved = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._axis: Axis | None = None
+        self._variable = named(ComboBox(), name)
+        self._variable.activated.connect(self.chosen)
+        self._numbers = [named(QSpinBox(), f"{name}: {end}") for end in _ENDS]
+        self._options = [named(ComboBox(), f"{name}: {end}") for end in _ENDS]
+        self._words = [label(end) for end in _ENDS]
+        line = row(self._variable, gap=8)
+        for word, number, option in zip(self._words, self._numbers, self._options, strict=True):
+            number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+            number.setProperty("role", "boxed")
+            number.valueChanged.connect(self.moved)
+            option.activated.connect(self.moved)
+            for part in (word, number, option):
+                line.addWidget(part)
+        line.addStretch(1)
+        self.setLayout(line)
+
+    @property
+    def key(self) -> str:
+        return str(self._variable.currentData())
+
+    @property
+    def span(self) -> tuple[int, int]:
+        assert self._axis
+        if self._axis.variable.options:
+            return self._options[0].currentIndex(), self._options[1].currentIndex()
+        return self._numbers[0].value(), self._numbers[1].value()
+
+    def show_axis(self, offered: dict[str, Variable], axis: Axis | None) -> None:
+        self._axis = axis
+        titles = {"": "Nothing"} | {key: each.title for key, each in offered.items()}
+        self._variable.offer_in_full(titles, axis.variable.key if axis else "")
+        options = dict(enumerate(text for _, text in axis.variable.options)) if axis else {}
+        ends = (axis.first, axis.last) if axis else (0, 0)
+        for word, number, option, end in zip(self._words, self._numbers, self._options, ends, strict=True):
+            word.setVisible(axis is not None)
+            number.setVisible(axis is not None and not options)
+            option.setVisible(bool(options))
+            option.offer_in_full(options, end)
+            if axis and not options:
+                with QSignalBlocker(number):
+                    # Setting either again would replace what is being typed.
+                    if (number.minimum(), number.maximum()) != axis.variable.limits:
+                        number.setRange(*axis.variable.limits)
+                    if number.value() != end:
+                        number.setValue(end)
+
+
+class QuestionCard(Card):
+    edited = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__("question")
+        self._question: Question
+        self._axes = [_AxisRow("Vary"), _AxisRow("Also vary")]
+        self._also = label("and", "heading")
+        self._measure = named(ComboBox(), "Measure")
+        self._aim = named(QLineEdit(), "Solve for", "Type a chance, such as 65, to find what comes closest to it.")
+        self._aim.setProperty("role", "short")
+        self._dice = named(QLineEdit(), "New dice", "The dice on which to find tiers with the same chances.")
+        self._solving = holder(row(label("Solve for", "heading"), self._aim, label("%"), gap=8))
+        self._matching = holder(row(label("New dice", "heading"), self._dice, gap=8))
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(10)
+        grid.setVerticalSpacing(6)
+        grid.addWidget(label("Vary", "heading"), 0, 0)
+        grid.addWidget(self._also, 1, 0)
+        grid.addWidget(label("Measure", "heading"), 2, 0)
+        grid.addLayout(row(self._measure, self._solving, self._matching, STRETCH, gap=16), 2, 1)
+        grid.setColumnStretch(1, 1)
+        for at, axis in enumerate(self._axes):
+            grid.addWidget(axis, at, 1)
+            axis.chosen.connect(lambda at=at: self._vary(at, moved=False))
+            axis.moved.connect(lambda at=at: self._vary(at, moved=True))
+        self.fill(grid)
+        self._measure.activated.connect(
+            lambda: self.edited.emit(replace(self._question, wanted=self._measure.currentData()))
+        )
+        self._aim.textEdited.connect(lambda text: self.edited.emit(replace(self._question, solve_for=text)))
+        self._dice.textEdited.connect(lambda text: self.edited.emit(replace(self._question, new_dice=text)))
+
+    def show_question(self, question: Question) -> None:
+        self._question, axes = question, question.axes
+        for at, shown in enumerate(self._axes):
+            shown.show_axis(question.beside(axes[:at]), axes[at] if at < len(axes) else None)
+        second = bool(axes and question.beside(axes[:1]))
+        self._also.setVisible(second)
+        self._axes[1].setVisible(second)
+        self._measure.offer_in_full(question.offered, question.measured)
+        self._solving.setVisible(question.can_solve)
+        self._matching.setVisible(question.measured == MATCHING)
+        for field, text in ((self._aim, question.solve_for), (self._dice, question.new_dice)):
+            if field.text() != text:
+                field.setText(text)
+
+    def _vary(self, at: int, moved: bool) -> None:
+        """A variable that is chosen afresh starts with its usual span."""
+        question, edited = self._question, self._axes[at]
+        in_force = {each.variable.key for each in question.axes}
+        varied = [each for each in question.varied if each.key in in_force]
+        if moved or at >= len(varied) or varied[at].key != edited.key:
+            varied[at : at + 1] = [Varied(edited.key, edited.span if moved else None)] if edited.key else []
+            self.edited.emit(replace(question, varied=tuple(varied)))

@@ -1,0 +1,110 @@
+"""The answer: a study's finding, its chart and its table, and their exports."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QButtonGroup
+
+from companion.errors import InputError
+from companion.exchange.spreadsheet import BYTE_ORDER_MARK, csv_row
+from companion.gui.commands.files import choose_destination
+from companion.gui.commands.homebrew import add_homebrew
+from companion.gui.context import Context
+from companion.gui.dialogs.frame import ask_text
+from companion.gui.lab.charts.view import StudyChart, least_width
+from companion.gui.lab.table import StudyTable
+from companion.gui.widgets.basic import button, label, set_tone
+from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, Leftover, column, holder, row
+from companion.storage.files import write_file
+from companion.systems.lab.study import Chart, Study
+
+_WORKING = "Working out the exact odds…"
+
+
+class ResultsCard(Card):
+    """Lines have their table beside them where there is room. The other charts carry their own figures."""
+
+    examples_wanted = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__("results")
+        self._context = context
+        self.study: Study | None = None
+        self._asked = label(role="title", wrap=True)
+        self.finding = label(role="name", wrap=True)
+        self.chart, self.table = StudyChart(context.theme), StudyTable(context.theme)
+        self._views = QButtonGroup(self)
+        for name in ("Chart", "Table"):
+            self._views.addButton(view := button(name, self._arrange, "compact"))
+            view.setCheckable(True)
+        self._views.buttons()[0].setChecked(True)
+        self._switch = holder(row(*self._views.buttons(), gap=3))
+        self._keep = button("Save as a homebrew…", self._save_homebrew, "compact")
+        self._exports = [
+            button(f"Export {form.upper()}", partial(self._export, form), "quiet") for form in ("png", "svg", "csv")
+        ]
+        examples = button("Worked examples", self.examples_wanted.emit, "quiet")
+        self._body = Leftover(row(self.chart, self.table, gap=GUTTER * 2, grow=self.chart), 80)
+        foot = row(self._switch, self._keep, STRETCH, examples, *self._exports)
+        self.fill(column(self._asked, self.finding, self._body, foot, grow=self._body))
+        context.theme.changed.connect(self._draw)
+
+    def expect(self, title: str) -> None:
+        """A new study is on its way. The last one stays in view till then, but can no longer be exported."""
+        self._asked.setText(title)
+        self._asked.setVisible(bool(title))
+        self.study = None
+        self._allow_exports()
+
+    def show_answer(self, answer: Study | InputError) -> None:
+        self.study = study = answer if isinstance(answer, Study) else None
+        if study is None:
+            self.finding.setText(str(answer))
+        else:
+            self.finding.setText(study.finding if study.complete else _WORKING)
+        set_tone(self.finding, "" if study else "bad")
+        self.finding.setVisible(bool(self.finding.text()))
+        self._keep.setVisible(bool(study and study.homebrew))
+        self._allow_exports()
+        self._draw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.study:
+            self._arrange()
+
+    def _allow_exports(self) -> None:
+        for each in (*self._exports, self._keep):
+            each.setEnabled(bool(self.study and self.study.complete))
+
+    def _draw(self) -> None:
+        if self.study:
+            self.table.show_study(self.study)
+            self.chart.show_study(self.study)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        study, theme = self.study, self._context.theme
+        room = self.width() - 4 * GUTTER - self.table.least_width - theme.px(12)
+        both = bool(study and study.chart is Chart.LINES and least_width(study, theme) <= room)
+        as_table = self._views.buttons()[1].isChecked()
+        self._switch.setVisible(study is not None and not both)
+        self.chart.setVisible(study is not None and (both or not as_table))
+        self.table.setVisible(study is not None and (both or as_table))
+        self.table.setFixedWidth(self.table.least_width if both else self.width() - 2 * GUTTER)
+
+    def _export(self, form: str) -> None:
+        if (study := self.study) and (path := choose_destination(self, "lab", form)):
+            if form == "csv":
+                data = (BYTE_ORDER_MARK + "".join(map(csv_row, study.spreadsheet()))).encode()
+            else:
+                data = self.chart.canvas.picture(form)
+            with self._context.notice.explaining():
+                write_file(path, data)
+                self._context.notice.tell(f"Saved {path}.")
+
+    def _save_homebrew(self) -> None:
+        if study := self.study:
+            ask_text(
+                self, "Save as a homebrew", "Name", "", lambda name: add_homebrew(self._context, name, study.homebrew)
+            )

@@ -1,0 +1,115 @@
+"""A study's figures as a table. Every column is as wide as its text, and the table scrolls if it must."""
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from companion.gui.lab.charts.drawing import Drawing
+from companion.gui.models.history import Index
+from companion.gui.theme import Theme
+from companion.gui.widgets.basic import html_text
+from companion.systems.lab.study import Study
+
+_ROOT = QModelIndex()
+_CELL_SIZE = 14
+_PADDING = 18
+_WIDEST_HEADING, _WIDEST_NAME = 110, 260
+
+
+class _Figures(QAbstractTableModel):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self.study: Study | None = None
+        self.headings: list[str] = []
+        self.lines: list[list[str]] = []
+
+    def show_study(self, study: Study) -> None:
+        groups, columns = int(study.grouped), range(len(study.columns))
+        lines = [
+            [*[row.group] * groups, row.name, *(study.text((at, column)) for column in columns)]
+            for at, row in enumerate(study.rows)
+        ]
+        if lines and (study.headings, len(lines)) == (self.headings, len(self.lines)):
+            # A reset would scroll the table back each time that it fills in.
+            self.study, self.lines = study, lines
+            self.dataChanged.emit(self.index(0, 0), self.index(len(lines) - 1, len(self.headings) - 1))
+        else:
+            self.beginResetModel()
+            self.study, self.headings, self.lines = study, study.headings, lines
+            self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.lines)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            return self.headings[section]
+        return None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        assert self.study
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.lines[index.row()][index.column()]
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        place = index.row(), index.column() - len(self.headings) + len(self.study.columns)
+        if role == Qt.ItemDataRole.ToolTipRole and place[1] >= 0:
+            return html_text(self.study.explained(place))
+        return self._theme["focus"] if role == Qt.ItemDataRole.ForegroundRole and place in self.study.marked else None
+
+
+class StudyTable(QTableView):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(showGrid=False)
+        self._theme, self._figures = theme, _Figures(theme)
+        self._widths: list[int] = []
+        self.setAccessibleName("Lab table")
+        self.setModel(self._figures)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        wrapped = Qt.AlignmentFlag.AlignCenter | Qt.AlignmentFlag(Qt.TextFlag.TextWordWrap.value)
+        self.horizontalHeader().setDefaultAlignment(wrapped)
+
+    @property
+    def least_width(self) -> int:
+        """With room for a scroll bar."""
+        return sum(self._widths) + self._theme.px(12)
+
+    def show_study(self, study: Study) -> None:
+        self._figures.show_study(study)
+        ruler, px, self._widths = Drawing(self._theme), self._theme.px, []
+        for at, heading in enumerate(self._figures.headings):
+            cells = list({line[at] for line in self._figures.lines})
+            widest = max((ruler.width(each, _CELL_SIZE) for each in cells), default=0)
+            needs = (
+                min(widest, px(_WIDEST_NAME)),
+                ruler.narrowest(cells, _CELL_SIZE),
+                min(ruler.width(heading, bold=True), px(_WIDEST_HEADING)),
+                ruler.narrowest([heading], bold=True),
+            )
+            self._widths.append(max(needs) + px(_PADDING))
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        if not self._widths:
+            return
+        ruler, px, figures = Drawing(self._theme), self._theme.px, self._figures
+        spare = max(0, self.width() - self.least_width) // len(self._widths)
+        rooms = [width + spare - px(_PADDING) for width in self._widths]
+        for at, width in enumerate(self._widths):
+            self.setColumnWidth(at, width + spare)
+        heading = max(ruler.height(text, room, bold=True) for text, room in zip(figures.headings, rooms, strict=True))
+        self.horizontalHeader().setFixedHeight(heading + px(12))
+        names = {(text, room) for line in figures.lines for text, room in zip(line[:2], rooms, strict=False)}
+        tallest = max((ruler.height(text, room, _CELL_SIZE) for text, room in names), default=0)
+        self.verticalHeader().setDefaultSectionSize(tallest + px(10))

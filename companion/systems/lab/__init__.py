@@ -1,0 +1,1 @@
+"""The Lab. A `Question` has setups, what to vary and what to measure; `answering` turns one into a `Study`."""

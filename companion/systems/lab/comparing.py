@@ -1,0 +1,113 @@
+"""Studies that vary nothing: the setups as they are, side by side."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+
+from msgspec.structs import replace
+
+from companion.dice.distribution import Distribution
+from companion.dice.percent import decimal, percent
+from companion.dice.work_budget import spend
+from companion.errors import InputError
+from companion.systems.check import SUCCESS
+from companion.systems.lab.findings import by_letter, meaning_of_success
+from companion.systems.lab.measures import SHARED, Measure
+from companion.systems.lab.question import EVERY_OUTCOME, IN_BRIEF, Question
+from companion.systems.lab.setups import LabSetup
+from companion.systems.lab.study import SETUP_TONES, Chart, Column, Row, Study, filled
+
+MOST_TOTALS = 2000
+
+
+def study(question: Question) -> Iterator[Study]:
+    if question.measured == EVERY_OUTCOME:
+        return _every_outcome(question) if question.outcomes else _every_total(question)
+    return _measures(question, SHARED if question.measured == IN_BRIEF else [question.measures[question.measured]])
+
+
+def manageable(values: Distribution) -> Distribution:
+    """Raises InputError if there are too many totals to list."""
+    if len(values.weights) > MOST_TOTALS:
+        raise InputError(f"The Lab lists at most {MOST_TOTALS:,} totals, and these dice have more.")
+    spend(300 * len(values.weights))
+    return values
+
+
+def _setup_columns(question: Question) -> list[Column]:
+    names = question.names if len(question.setups) > 1 else ["Chance"]
+    return [Column(name, tone) for name, tone in zip(names, SETUP_TONES, strict=False)]
+
+
+def _every_outcome(question: Question) -> Iterator[Study]:
+    outcomes = question.outcomes or ()
+    empty = Study(
+        title="Every outcome",
+        caption=question.caption,
+        chart=Chart.BARS,
+        rows_title="Outcome",
+        rows=[Row(each.label, tone=each.tone) for each in outcomes],
+        columns=_setup_columns(question),
+    )
+    jobs = [
+        ([(row, column) for row in range(len(outcomes))], partial(_chances, setup))
+        for column, setup in enumerate(question.setups)
+    ]
+    told = [row for row, each in enumerate(outcomes) if SUCCESS in each.tags] or [len(outcomes) - 1]
+    name = "Any success" if len(told) > 1 else outcomes[told[0]].label
+
+    def conclude(done: Study) -> Study:
+        figures, clauses = done.figures, []
+        for column in range(len(done.columns)):
+            chances = [figures[row, column] for row in told if (row, column) in figures]
+            clauses.append(f"{name} {percent(sum(chances, Fraction()))}" if chances else "")
+        return done.with_finding(by_letter(clauses))
+
+    return filled(empty, jobs, conclude)
+
+
+def _chances(setup: LabSetup) -> list[Fraction]:
+    return list(setup.odds.chances().values())
+
+
+def _every_total(question: Question) -> Iterator[Study]:
+    columns = _setup_columns(question)
+    empty = Study(
+        title="Every total", caption=question.caption, chart=Chart.LINES, rows_title="Total", rows=[], columns=columns
+    )
+    yield empty
+    spreads = [manageable(each.odds.spread.values) for each in question.setups if each.odds.spread]
+    totals = sorted({total for each in spreads for total in each.weights})
+    cells = {
+        (row, column): Fraction(each.weights.get(total, 0), each.total)
+        for column, each in enumerate(spreads)
+        for row, total in enumerate(totals)
+    }
+    clauses = [
+        f"Mean {decimal(each.mean())}, and +1 is worth up to "
+        f"{decimal(Fraction(100 * max(each.weights.values()), each.total), 1)} points against a number"
+        for each in spreads
+    ]
+    yield replace(empty, rows=[Row(str(total)) for total in totals], cells=cells).with_finding(by_letter(clauses))
+
+
+def _measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study]:
+    names = question.names if len(question.setups) > 1 else [question.setups[0].game.title]
+    empty = Study(
+        title=question.offered[question.measured],
+        caption=question.caption,
+        chart=Chart.BARS,
+        rows_title="Setup",
+        rows=[Row(name) for name in names],
+        columns=[Column(each.label, each.tone, each.unit) for each in measures],
+    )
+    jobs = [
+        ([(row, column)], partial(_read, measure, setup))
+        for row, setup in enumerate(question.setups)
+        for column, measure in enumerate(measures)
+    ]
+    return filled(empty, jobs, lambda done: done.with_finding(meaning_of_success(question)))
+
+
+def _read(measure: Measure, setup: LabSetup) -> list[Fraction]:
+    return [measure.read(setup)]

@@ -1,0 +1,83 @@
+"""The single figures that can be read from a setup's odds."""
+
+from collections.abc import Callable, Collection, Sequence
+from fractions import Fraction
+from functools import partial
+
+from msgspec import Struct
+
+from companion.errors import InputError
+from companion.systems.check import SUCCESS, Outcome
+from companion.systems.lab.setups import LabSetup
+from companion.systems.lab.study import Unit
+
+
+class Measure(Struct, frozen=True):
+    """``read`` raises InputError, saying why, where a setup has no such figure."""
+
+    key: str
+    label: str
+    read: Callable[[LabSetup], Fraction]
+    unit: Unit = Unit.CHANCE
+    tone: str = "mixed"
+
+
+def successes_among(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """Those that the game calls a success; or, where it calls none so, all but the worst."""
+    return [each for each in outcomes if SUCCESS in each.tags] or list(outcomes[1:])
+
+
+def chance_of(wanted: Collection[Outcome], setup: LabSetup) -> Fraction:
+    odds = setup.odds
+    if any(each not in odds.weights for each in wanted):
+        raise InputError("This roll has other outcomes.")
+    return Fraction(sum(odds.weights[each] for each in wanted), odds.total)
+
+
+def _outcomes(setup: LabSetup) -> Sequence[Outcome]:
+    if not setup.check.outcomes:
+        raise InputError("Plain dice have only totals, until they are rolled against a number.")
+    return setup.check.outcomes
+
+
+def _success(setup: LabSetup) -> Fraction:
+    return chance_of(successes_among(_outcomes(setup)), setup)
+
+
+def _plus_one(setup: LabSetup) -> Fraction:
+    return _success(setup.plus(1)) - _success(setup)
+
+
+def _at_place(place: int, setup: LabSetup) -> Fraction:
+    return chance_of([_outcomes(setup)[place]], setup)
+
+
+def _mean(setup: LabSetup) -> Fraction:
+    assert setup.odds.spread
+    return setup.odds.spread.values.mean()
+
+
+ANY_SUCCESS = Measure("success", "Any success", _success, tone="good")
+PLUS_ONE = Measure("plus one", "What +1 is worth, in points", _plus_one, Unit.POINTS)
+BEST = Measure("best", "The best outcome", partial(_at_place, -1), tone="great")
+WORST = Measure("worst", "The worst outcome", partial(_at_place, 0), tone="bad")
+MEAN = Measure("mean", "Mean total", _mean, Unit.NUMBER)
+SHARED = (ANY_SUCCESS, PLUS_ONE, BEST, WORST)
+
+
+def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
+    """For setups that all have these outcomes: each tag, each outcome, and each outcome or better."""
+    measures = []
+    for tag in sorted({tag for each in outcomes for tag in each.tags}, key=lambda tag: (tag != SUCCESS, tag)):
+        tagged = [each for each in outcomes if tag in each.tags]
+        if tag == SUCCESS or len(tagged) > 1:
+            label = f"Any {tag}" if len(tagged) > 1 else tagged[0].label
+            tone = ANY_SUCCESS.tone if tag == SUCCESS else tagged[0].tone
+            measures.append(Measure(tag, label, partial(chance_of, tagged), tone=tone))
+    for place, each in enumerate(outcomes[1:-1], 1):
+        read = partial(chance_of, outcomes[place:])
+        measures.append(Measure(f"at least {each.id}", f"At least {each.label}", read, tone=each.tone))
+    for each in outcomes:
+        if all(each.label != measure.label for measure in measures):
+            measures.append(Measure(f"exactly {each.id}", each.label, partial(chance_of, [each]), tone=each.tone))
+    return measures

@@ -1,0 +1,144 @@
+"""A study: a table of exact figures, how to chart it, and what it shows in a line."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from enum import Enum, auto
+from fractions import Fraction
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.dice.percent import decimal, percent, points
+from companion.dice.work_budget import OutOfReachError
+from companion.errors import InputError
+
+
+class Unit(Enum):
+    CHANCE = auto()
+    POINTS = auto()  # A difference between two chances.
+    NUMBER = auto()
+
+    def text(self, figure: Fraction) -> str:
+        if self is Unit.POINTS:
+            return points(figure) or "0"
+        return percent(figure) if self is Unit.CHANCE else decimal(figure)
+
+
+class Chart(Enum):
+    LINES = auto()  # A line for each column.
+    STACKS = auto()  # A bar for each row, in a part for each column.
+    BARS = auto()  # A bar for each cell.
+    HEAT = auto()
+
+
+class Gap(Struct, frozen=True):
+    """What stands where there is no figure, and why."""
+
+    sign: str
+    why: str
+
+
+class Row(Struct, frozen=True):
+    """Rows with the same ``group`` stand together under it. A row's ``tone`` overrules its columns'."""
+
+    name: str
+    group: str = ""
+    tone: str = ""
+
+
+class Column(Struct, frozen=True):
+    name: str
+    tone: str = "mixed"
+    unit: Unit = Unit.CHANCE
+
+
+Place = tuple[int, int]  # A row and a column.
+Job = tuple[Sequence[Place], Callable[[], Iterable[Fraction]]]
+SETUP_TONES = ("mixed", "great", "dire", "good", "best", "bad")
+_PENDING = Gap("…", "Still being worked out.")
+_UNKNOWN = Gap("?", "The exact odds are out of reach: there are too many possibilities.")
+
+
+class Study(Struct, frozen=True, kw_only=True):
+    """It is ``complete`` once no cell is waiting. ``marked`` are the cells that the ``finding`` speaks of.
+
+    ``aim`` is the chance that was solved for, and ``homebrew`` is TOML for a game that the study has found.
+    """
+
+    title: str
+    caption: str
+    chart: Chart
+    rows_title: str
+    rows: Sequence[Row]
+    columns: Sequence[Column]
+    columns_title: str = ""
+    cells: Mapping[Place, Fraction | Gap] = {}
+    complete: bool = False
+    finding: str = ""
+    marked: frozenset[Place] = frozenset()
+    aim: Fraction | None = None
+    homebrew: str = ""
+
+    @property
+    def grouped(self) -> bool:
+        return any(row.group for row in self.rows)
+
+    @property
+    def headings(self) -> list[str]:
+        """Those of the table, whose first column or two name the row."""
+        lead = f"{self.columns_title}: " if self.columns_title else ""
+        return ["Setup"] * self.grouped + [self.rows_title, *(lead + each.name for each in self.columns)]
+
+    @property
+    def figures(self) -> dict[Place, Fraction]:
+        return {place: cell for place, cell in self.cells.items() if isinstance(cell, Fraction)}
+
+    def text(self, place: Place) -> str:
+        cell = self.cells.get(place, _PENDING)
+        return cell.sign if isinstance(cell, Gap) else self.columns[place[1]].unit.text(cell)
+
+    def explained(self, place: Place) -> str:
+        """The figure, or why there is none."""
+        cell = self.cells.get(place, _PENDING)
+        return cell.why if isinstance(cell, Gap) else self.text(place)
+
+    def with_finding(self, *sentences: str, marked: Iterable[Place] = ()) -> "Study":
+        """The complete study. Its finding also says what each kind of gap means."""
+        gaps = {cell.sign: cell.why for cell in reversed(list(self.cells.values())) if isinstance(cell, Gap)}
+        notes = [f"“{sign}”: {why}" for sign, why in gaps.items()]
+        finding = " ".join(filter(None, [*sentences, *notes]))
+        return replace(self, complete=True, finding=finding, marked=frozenset(marked))
+
+    def spreadsheet(self) -> list[list[str | float]]:
+        """The table with its heading. Chances are fractions of 1, as a spreadsheet's percent format expects."""
+        lines: list[list[str | float]] = [list(self.headings)]
+        for at, row in enumerate(self.rows):
+            name = int(row.name) if re.fullmatch(r"[-+]?[0-9]+", row.name) else row.name
+            cells = (_for_spreadsheet(self.cells[at, column]) for column in range(len(self.columns)))
+            lines.append([*[row.group] * self.grouped, name, *cells])
+        return lines
+
+
+def filled(study: Study, jobs: Iterable[Job], conclude: Callable[[Study], Study]) -> Iterator[Study]:
+    """Yields the study empty, then after each job, and last as ``conclude`` completes it.
+
+    A job that is refused leaves gaps, and the others go on.
+    """
+    yield study
+    for places, work in jobs:
+        found: Iterable[Fraction | Gap]
+        try:
+            found = list(work())
+        except OutOfReachError:
+            found = [_UNKNOWN] * len(places)
+        except InputError as refusal:
+            found = [Gap("–", str(refusal))] * len(places)
+        study = replace(study, cells={**study.cells, **dict(zip(places, found, strict=True))})
+        yield study
+    yield conclude(study)
+
+
+def _for_spreadsheet(cell: Fraction | Gap) -> str | float:
+    if isinstance(cell, Gap):
+        return "unknown" if cell is _UNKNOWN else ""
+    return float(cell)

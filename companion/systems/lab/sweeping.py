@@ -1,0 +1,122 @@
+"""Studies that vary something: a sweep of one variable, and a grid of two."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import product
+
+from companion.systems.lab.findings import by_letter, end_to_end, exchange_rate, meaning_of_success, solved
+from companion.systems.lab.measures import Measure, chance_of
+from companion.systems.lab.question import EVERY_OUTCOME, Question
+from companion.systems.lab.setups import LabSetup
+from companion.systems.lab.study import SETUP_TONES, Chart, Column, Job, Place, Row, Study, filled
+from companion.systems.lab.variables import Axis
+
+_LETTERS_ACROSS = 85
+
+
+def sweep(question: Question) -> Iterator[Study]:
+    """A row for each value. The columns are the outcomes of one setup, or one measure of each setup."""
+    return _every_outcome(question) if question.measured == EVERY_OUTCOME else _overlay(question)
+
+
+def grid(question: Question) -> Iterator[Study]:
+    """A column for each value of one variable, and a row for each of the other's, for each setup in turn."""
+    measure, several = question.measures[question.measured], len(question.setups) > 1
+    turned = _suits_rows(*question.axes)
+    across, down = reversed(question.axes) if turned else question.axes
+    study = Study(
+        title=f"{measure.label}, by {across.variable.title} and {down.variable.title}",
+        caption=question.caption,
+        chart=Chart.HEAT,
+        rows_title=down.variable.title,
+        rows=[Row(label, name * several) for name in question.names for label in down.labels],
+        columns_title=across.variable.title,
+        columns=[Column(label, unit=measure.unit) for label in across.labels],
+        aim=question.aim,
+    )
+    jobs: list[Job] = []
+    for row, (setup, y) in enumerate(product(question.setups, down.positions)):
+        for column, x in enumerate(across.positions):
+            jobs.append(([(row, column)], partial(_read, question, [measure], setup, (y, x) if turned else (x, y))))
+
+    def name(place: Place) -> str:
+        row, column = study.rows[place[0]].name, study.columns[place[1]].name
+        return f"{study.columns_title} {column} with {study.rows_title} {row}"
+
+    def conclude(done: Study) -> Study:
+        if done.aim is None:
+            sentence, marked = exchange_rate(done)
+            return done.with_finding(sentence, meaning_of_success(question), marked=marked)
+        places, size = [places[0] for places, _ in jobs], len(jobs) // len(question.setups)
+        lines = [places[start : start + size] for start in range(0, len(places), size)]
+        return solved(done, lines, name, meaning_of_success(question))
+
+    return filled(study, jobs, conclude)
+
+
+def _suits_rows(axis: Axis, other: Axis) -> bool:
+    """Whether a grid's first axis should run down it: it is only off and on, or it is too wide to run across."""
+
+    def letters(each: Axis) -> int:
+        return len(each.labels) * max(len("88.88% "), *(len(word) for label in each.labels for word in label.split()))
+
+    if len(axis.positions) == 2 < len(other.positions):
+        return letters(other) <= _LETTERS_ACROSS
+    return letters(axis) > max(_LETTERS_ACROSS, letters(other))
+
+
+def _every_outcome(question: Question) -> Iterator[Study]:
+    (axis,), (setup,), outcomes = question.axes, question.setups, question.outcomes or ()
+    measures = [Measure(each.id, each.label, partial(chance_of, [each]), tone=each.tone) for each in outcomes]
+    told_apart = len({each.tone for each in outcomes}) == len(outcomes)
+    study = Study(
+        title=f"Every outcome, by {axis.variable.title}",
+        caption=question.caption,
+        chart=Chart.LINES if axis.variable.continuous and told_apart else Chart.STACKS,
+        rows_title=axis.variable.title,
+        rows=[Row(label) for label in axis.labels],
+        columns=[Column(each.label, each.tone) for each in outcomes],
+    )
+    jobs = [
+        ([(row, column) for column in range(len(measures))], partial(_read, question, measures, setup, (position,)))
+        for row, position in enumerate(axis.positions)
+    ]
+    return filled(study, jobs, Study.with_finding)
+
+
+def _overlay(question: Question) -> Iterator[Study]:
+    (axis,), measure = question.axes, question.measures[question.measured]
+    columns = [Column(name, tone, measure.unit) for name, tone in zip(question.names, SETUP_TONES, strict=False)]
+    alone = len(columns) == 1
+    study = Study(
+        title=f"{measure.label}, by {axis.variable.title}",
+        caption=question.caption,
+        chart=Chart.BARS if alone and not axis.variable.continuous else Chart.LINES,
+        rows_title=axis.variable.title,
+        rows=[Row(label) for label in axis.labels],
+        columns=[Column(measure.label, measure.tone, measure.unit)] if alone else columns,
+        aim=question.aim,
+    )
+    jobs = [
+        ([(row, column)], partial(_read, question, [measure], setup, (position,)))
+        for row, position in enumerate(axis.positions)
+        for column, setup in enumerate(question.setups)
+    ]
+    lines = [[(row, column) for row in range(len(study.rows))] for column in range(len(columns))]
+
+    def value(place: Place) -> str:
+        return study.rows[place[0]].name
+
+    def conclude(done: Study) -> Study:
+        note = meaning_of_success(question)
+        if done.aim is None:
+            return done.with_finding(by_letter([end_to_end(done, line, value) for line in lines]), note)
+        return solved(done, lines, lambda place: f"{study.rows_title} {value(place)}", note)
+
+    return filled(study, jobs, conclude)
+
+
+def _read(question: Question, measures: Sequence[Measure], setup: LabSetup, at: Sequence[int]) -> list[Fraction]:
+    varied = question.at(setup, *at)
+    return [each.read(varied) for each in measures]
