@@ -261,14 +261,19 @@ class Members(Control):
         except InputError:
             return text
 
-    def describe(self, value: Any) -> str:
-        def differences(own: Setup) -> str:
-            changed = [field.describe(own[field.key]) for field in self.fields if own[field.key] != field.default]
-            return f" ({', '.join(changed)})" if changed else ""
-
-        return (
-            ", ".join(name + differences(own) for name, own in self.listed(value or [])) or f"no {self.label.lower()}"
+    def describe(self, value: Any, fields: Sequence[Control] | None = None) -> str:
+        """Each member's name and details: those of these ``fields``, or else of all."""
+        told = (
+            (name, self.details(own, self.fields if fields is None else fields))
+            for name, own in self.listed(value or [])
         )
+        return ", ".join(f"{name} ({words})" if words else name for name, words in told) or f"no {self.label.lower()}"
+
+    @staticmethod
+    def details(own: Setup, fields: Sequence[Control]) -> str:
+        """One member's choices, and their other values that are not defaults."""
+        told = (each for each in fields if isinstance(each, Choice) or own[each.key] != each.default)
+        return ", ".join(each.describe(own[each.key]) for each in told)
 
     def listed(self, value: Sequence[Setup]) -> list[tuple[str, Setup]]:
         """Each member's whole setup, under a name that no other has."""

@@ -1,6 +1,6 @@
 """A game: its controls, and the rule that turns their values into a check."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -152,10 +152,9 @@ class Game:
         reset = {key: self.defaults[key] for key in (*self._mode_keys, *self.modes.options.get(current, ()))}
         return {**draft, **reset, **self.modes.options.get(str(value), {})}
 
-    def differences(self, old: Setup, new: Setup, ignoring: Collection[str] = ()) -> list[str]:
+    def differences(self, old: Setup, new: Setup) -> list[str]:
         """What ``new`` has in place of ``old``, in words."""
-        before = self.shown(old)
-        after = {key: value for key, value in self.shown(new).items() if key not in ignoring}
+        before, after = self.shown(old), self.shown(new)
         return [
             ("opponent: " if control.opponents else "") + control.describe(after[control.key])
             for control in self.panel

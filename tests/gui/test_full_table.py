@@ -61,6 +61,13 @@ def test_the_spread_of_totals_stays_with_several_targets(table):
     assert "Each total against Korva" in table.reads()
 
 
+def test_rows_of_targets_keep_their_room_beside_the_bars_of_the_playtest(table):
+    table.choose("Rules", "2d10 playtest")
+    table.click("Korva", "Target all foes")
+    chart = table.find("Odds for each")
+    assert chart.height() >= 16 * len(chart.rows)
+
+
 def test_all_says_whom_it_leaves_out_of_a_side_too_large_for_one_roll(table, cli, tmp_path):
     rats = [{"name": f"Rat {number}", "foe": True, "rolls": []} for number in range(1, 7)]
     cli("import", write(tmp_path / "rats.json", rats))

@@ -29,7 +29,10 @@ def results(user):
 
 
 def figures(user):
-    model = results(user).table.model()
+    card = results(user)
+    if not card.table.isVisible():
+        user.click("Table")
+    model = card.table.model()
     return [[model.index(row, at).data() for at in range(model.columnCount())] for row in range(model.rowCount())]
 
 
@@ -57,6 +60,7 @@ def test_how_many_bonus_dice_equal_a_boost(designer):
     designer.choose("Also vary", "Boosted")
     plain, boosted = figures(designer)
     assert (plain[2:5], boosted[1]) == (["63.37%", "73.8%", "80.35%"], "77.7%")
+    designer.click("Chart")
     assert {"63.37%", "73.8%", "80.35%", "77.7%"} < {each.words for each in designer.find("Lab chart").drawing.texts}
 
 
@@ -74,12 +78,12 @@ def test_does_a_champion_challenge_a_whole_team(gm, cli, tmp_path):
     gm.press("Ctrl+5")
     gm.click("From the table")
     assert figures(gm)[-1] == ["Beats all", "52.04%"]
-    assert "From the table: Ogre · Kick against" in gm.reads()
+    assert "From the table: Ogre · Kick" in gm.reads()
 
     gm.choose("Vary", "Champion")
     assert figures(gm)[1][-1] == "52.04%"
     gm.choose("Odds for", "Shu")
-    assert results(gm).study.headings == ["Champion", "Comes out ahead", "Ties", "Is beaten"]
+    assert results(gm).study.spreadsheet()[0] == ["Champion", "Comes out ahead", "Ties", "Is beaten"]
 
 
 def test_what_difficulty_gives_about_65(designer):
@@ -88,9 +92,9 @@ def test_what_difficulty_gives_about_65(designer):
     designer.choose("Vary", "Difficulty")
     designer.choose("Measure", "Any success")
     designer.type("Solve for", 65)
-    assert finding(designer) == "Closest to 65%: Difficulty Hard -3, at 65.53%."
+    assert finding(designer) == "The closest to 65% is Difficulty Hard -3, at 65.53%."
     designer.choose("Measure", "At least Success 2")
-    assert finding(designer) == "Closest to 65%: Difficulty Routine +3, at 74.24%."
+    assert finding(designer) == "The closest to 65% is Difficulty Routine +3, at 74.24%."
 
 
 def test_how_easily_modifiers_carry_tier_1_to_tier_3(designer):
@@ -104,6 +108,7 @@ def test_how_easily_modifiers_carry_tier_1_to_tier_3(designer):
     designer.click("Compare with another setup")
     designer.choose("Game", "Power Roll")
     designer.choose("Vary", "Extra modifier")
+    designer.type("Vary: from", 0)
     assert [row[-1] for row in figures(designer)[::3]] == ["30.56%", "12.5%", "0%"]
 
 
@@ -114,18 +119,18 @@ def test_the_five_questions_are_offered_first_as_worked_examples(designer):
         findings.append(finding(designer))
         designer.click("Worked examples")
     assert findings == [
-        "A: 41.41% (d4) to 47.21% (d12). B: 78.32% (d4) to 77.59% (d12).",
-        "Boosted on gives 77.7%: between Bonus dice 2 (73.8%) and 3 (80.35%).",
-        "Beats all 52.04%.",
-        "Closest to 65%: Difficulty Hard -3, at 65.53%.",
-        "Tier 1 becomes Tier 3. A: 30.56%. B: 12.5%. C: 0%.",
+        "A (Boosted off): from 41.41% at d4 to 47.21% at d12. B (Boosted on): from 78.32% at d4 to 77.59% at d12.",
+        "At Bonus dice 0, Boosted on gives 77.7%. With Boosted off, that lies between 2 (73.8%) and 3 (80.35%).",
+        "52.04% for Beats all.",
+        "The closest to 65% is Difficulty Hard -3, at 65.53%.",
+        "Of all throws, this many go from Tier 1 to Tier 3. A: 30.56%. B: 12.5%. C: 0%.",
     ]
 
 
 def test_an_example_can_be_changed_and_then_loses_its_title(designer):
     designer.click(EXAMPLES[4].title)
     designer.type("Vary: to", 6)
-    assert finding(designer) == "Tier 1 becomes Tier 3. A: 41.67%. B: 23.44%. C: 10%."
+    assert finding(designer) == "Of all throws, this many go from Tier 1 to Tier 3. A: 41.67%. B: 23.44%. C: 10%."
     assert EXAMPLES[4].title not in designer.reads()
 
 
@@ -173,6 +178,34 @@ def test_a_mistake_is_named_and_the_question_outlasts_it(designer):
     assert figures(designer)[-1] == ["18", "99.54%", "0.46%"]
 
 
+def test_the_table_follows_studies_of_other_shapes(designer):
+    designer.choose("Vary", "Banes")
+    assert len(figures(designer)[0]) == 4
+    designer.choose("Game", "Kung Fu Demigods")
+    designer.choose("Vary", "Boosted")
+    assert len(figures(designer)) == 2
+    designer.choose("Game", "Dice")
+    assert figures(designer)[5] == ["7", "16.67%"]
+
+
+def test_a_span_is_not_carried_to_another_games_control(designer):
+    designer.choose("Game", "Runepunk")
+    designer.choose("Vary", "Difficulty")
+    designer.choose("Vary: from", "Hard -3")
+    designer.choose("Game", "Power Roll")
+    designer.choose("Rules", "Draw Steel")
+    assert [row[0] for row in figures(designer)] == ["Easy test", "Medium test", "Hard test"]
+
+
+def test_large_text_does_not_widen_the_window(designer):
+    designer.press(*["Ctrl+="] * 6)
+    designer.click(EXAMPLES[3].title)
+    designer.choose("Vary", "Nothing")
+    designer.choose("Measure", "The same tiers on other dice")
+    results(designer)
+    assert designer.window.size().toTuple() == (1280, 720)
+
+
 def test_huge_totals_do_not_overflow_the_sweep(designer):
     designer.choose("Game", "Dice")
     designer.type("Expression", "d6*10000000000")
@@ -191,7 +224,7 @@ def test_huge_totals_do_not_overflow_the_sweep(designer):
             4,
             [
                 ["Setup", "Before (Extra modifier 0)", "After (Extra modifier +5): Tier 1"],
-                ["A: Power Roll, 2d6", "Tier 1", str(1 / 36)],
+                ["A: Power Roll, rules 2d6 draft", "Tier 1", str(1 / 36)],
             ],
         ),
     ],
@@ -204,7 +237,9 @@ def test_every_kind_of_study_exports(designer, save_as, example, first_lines):
         designer.click(f"Export {form}")
     assert QImage(str(paths["PNG"])).width() > 1000
     words = "".join(ET.parse(paths["SVG"]).getroot().itertext()).split()
-    assert {word for each in drawing.texts for word in each.words.split()} <= set(words)
+    assert {word for each in drawing.texts for word in each.words.split()} | set(finding(designer).split()) <= set(
+        words
+    )
     assert [line[:3] for line in csv.reader(paths["CSV"].read_text("utf-8-sig").splitlines())][:2] == first_lines
 
 
@@ -244,10 +279,14 @@ def assert_nothing_is_cut(user):
             assert QRectF(card.chart.canvas.rect()).adjusted(-1, -1, 1, 1).contains(ink), text.words
             inks.append((ink.adjusted(1, 1, -1, -1), text.words))
         assert [(one[1], other[1]) for one, other in combinations(inks, 2) if one[0].intersects(other[0])] == []
+    if switched := not card.table.isVisible():
+        user.click("Table")
     table, model = card.table, card.table.model()
     for at in range(model.columnCount()):
         longest = max((word for line in model.lines for word in line[at].split()), key=len)
         assert table.fontMetrics().horizontalAdvance(longest) + 8 <= table.columnWidth(at), longest
+    if switched:
+        user.click("Chart")
     for box in filter(QComboBox.isVisible, user.window.tabs.lab.asking.findChildren(QComboBox)):
         assert box.width() >= box.sizeHint().width(), box.accessibleName()
     form = user.window.tabs.lab.setups.findChildren(QAbstractButton)
@@ -261,10 +300,10 @@ SCENES = {
     "an ability on eight": (1, ["Korva", "Quake", "Target all foes"], ["Edges", "Characteristic"]),
     "a group test": (1, ["Test", "Test: Group", "Target all heroes"], ["Bonus, every hero", "Difficulty"]),
     "Runepunk": (2, [], ["Difficulty", "Modifier"]),
-    "a Runepunk contest": (2, ["Korva", "Target Warden"], ["Modifier", "Opposed"]),
+    "a Runepunk contest": (2, ["Korva", "Target Warden"], ["Modifier", "Reaction per level"]),
     "a squad": (2, ["Reed Archers"], ["Difficulty", "Minions"]),
     "a duel": (3, [], ["Trait die", "Opponent: Trait die"]),
-    "a team": (3, ["Korva", "Target all foes"], ["Bonus dice", "Team, how many"]),
+    "a team": (3, ["Korva", "Target all foes"], ["Bonus dice", "Team size (the first listed)"]),
     "plain dice": (4, [], ["Target", "Modifier"]),
 }
 

@@ -9,8 +9,8 @@ from companion.errors import InputError
 from companion.systems.games import tiers
 from companion.systems.homebrew.reading import parse_homebrew
 from companion.systems.lab.answering import answer
-from companion.systems.lab.before_after import changes_between
 from companion.systems.lab.question import BEFORE_AND_AFTER, IN_BRIEF, MATCHING, Question, Varied
+from companion.systems.lab.same_throw import changes_between
 from companion.systems.lab.setups import LabSetup
 from companion.systems.odds import odds_of
 from companion.systems.registry import GAMES
@@ -66,7 +66,9 @@ def test_odds_out_of_reach_are_unknown_and_the_other_setups_go_on():
     setups = lab("dice", expression="1000d1000", target=7), lab("dice", target=7)
     done = study(*setups, vary=[("modifier", (0, 0))], solve_for="50")
     assert done.spreadsheet()[1] == [0, "unknown", 7 / 12]
-    assert done.finding.startswith("Closest to 50%. B: Modifier 0, at 58.33%, and all are over. “?”: The exact odds")
+    assert done.finding.startswith(
+        "B (2d6): the closest to 50% is Modifier 0, at 58.33%. Nothing in this range is as low."
+    )
 
 
 def test_a_value_that_cannot_be_rolled_leaves_a_gap_that_says_why():
@@ -79,7 +81,7 @@ def test_unlike_games_are_compared_by_success_and_what_one_is_worth():
     done = study(lab("power-roll"), lab("kung-fu", target=9), lab("dice"), wanted=IN_BRIEF)
     texts = [[done.text((row, at)) for at in range(2)] for row in range(3)]
     assert texts == [["45%", "+10"], ["56.25%", "+10.9"], ["–", "–"]]
-    assert "success here is anything better than “Tier 1”" in done.finding
+    assert "Tier 2 or Tier 3 counts as one" in done.finding
 
 
 def test_unlike_games_are_swept_by_a_modifier_on_top_of_their_own():
@@ -115,7 +117,7 @@ def test_setups_are_named_by_what_differs_and_is_not_varied():
     setups = lab("kung-fu", die=4, modifier=1), lab("kung-fu", die=6, modifier=1, champion=True)
     question = Question(setups, (Varied("die"),))
     assert question.names == ["A: Champion off", "B: Champion on"]
-    assert question.caption == "Kung Fu Demigods: modifier +1"
+    assert question.caption == "Kung Fu Demigods: modifier +1, opponent’s trait die d8"
 
 
 def judged_twice(system, before, after):
@@ -156,12 +158,70 @@ def test_before_and_after_in_a_contest_adds_up_to_the_odds_of_each():
 
 def test_before_and_after_takes_two_setups_when_nothing_is_varied():
     done = study(lab("power-roll"), lab("power-roll", edges=2), wanted=BEFORE_AND_AFTER)
-    assert done.finding == "90% of throws do better, and 0% worse. Tier 1 becomes Tier 2 in 55%."
+    assert done.finding == "Of all throws, 90% do better and 0% worse. 55% go from Tier 1 to Tier 2."
 
 
-def test_before_and_after_refuses_different_dice():
-    done = study(lab("kung-fu"), vary=["boosted"], wanted=BEFORE_AND_AFTER)
-    assert (done.figures, "2d8 and 3d8 are different dice" in done.finding) == ({}, True)
+def test_before_and_after_is_not_offered_for_different_dice():
+    assert BEFORE_AND_AFTER not in Question((lab("kung-fu"),), (Varied("boosted"),)).offered
+
+
+@pytest.mark.parametrize(
+    ("setup", "key"),
+    [
+        (lab("kung-fu", team=[{}]), "target"),
+        (lab("kung-fu", vs_die=12), "target"),
+        (lab("power-roll", edition="released", difficulty="hard"), "edition"),
+        (lab("power-roll", edition="released", difficulty="hard", group=[{}]), "resisted"),
+    ],
+)
+def test_nothing_is_varied_that_would_drop_a_part_of_the_setup(setup, key):
+    assert key not in Question((setup,)).variables_beside([])
+
+
+def test_a_target_is_not_varied_with_or_captioned_by_an_opponent():
+    question = Question((lab("kung-fu"),), (Varied("target"), Varied("vs_die")))
+    assert (len(question.axes), question.caption) == (1, "Kung Fu Demigods: trait die d8")
+
+
+def test_a_larger_team_is_harder_to_beat():
+    chances = column(study(lab("kung-fu", team=[{}, {}, {}]), vary=["team size"]))
+    assert chances[0] > chances[1] > chances[2]
+
+
+def test_a_caption_leaves_out_what_is_varied_for_every_member():
+    question = Question((lab("kung-fu", team=[{"name": "Mei", "die": 4, "champion": True}]),), (Varied("team die"),))
+    assert question.caption == "Kung Fu Demigods: trait die d8, Mei (Champion on)"
+
+
+def test_a_grid_weighs_a_toggle_at_the_setups_own_value():
+    assert study(lab("kung-fu"), vary=["modifier", "boosted"]).finding.startswith(
+        "At Modifier 0, Boosted on gives 77.7%"
+    )
+
+
+def test_a_sweep_starts_on_the_values_that_can_be_rolled():
+    assert [row.number for row in study(lab("tiers", tiers=4), vary=["tier_3"]).rows] == [11, 12, 13, 14, 15]
+
+
+def test_a_target_starts_where_the_totals_are():
+    chances = column(study(lab("dice", expression="12d20kh6"), vary=["target"], wanted="success"))
+    assert (chances[0] > 0.99, chances[-1] < 0.01) == (True, True)
+
+
+def test_totals_are_evenly_spaced_and_one_setup_out_of_reach_leaves_the_others():
+    done = study(lab("dice", expression="d2*3"), lab("dice", expression="d2"), lab("dice", expression="1000d1000"))
+    assert [line[:2] for line in done.spreadsheet()[1:]] == [[1, 0], [2, 0], [3, 0.5], [4, 0], [5, 0], [6, 0.5]]
+    assert done.text((0, 2)) == "?"
+
+
+def test_one_more_for_a_group_is_one_more_for_each():
+    group = {"edition": "released", "difficulty": "hard"}
+    done = study(
+        lab("power-roll", **group, group=[{}, {"bonus": 2}]), vary=[("extra modifier", (1, 1))], wanted="success"
+    )
+    assert column(done) == [
+        odds_of(lab("power-roll", **group, group=[{"bonus": 1}, {"bonus": 3}]).check).tagged("success")
+    ]
 
 
 @pytest.mark.parametrize(("dice", "found"), [("2d10", "12 and 17"), ("2d8", "10 and 14"), ("1d3", "2 and 3")])

@@ -20,6 +20,7 @@ class ExamplesCard(Card):
         questions = column(label(_INTRODUCTION, "name", wrap=True), gap=14)
         for each in EXAMPLES:
             ask = button(each.title, partial(self.chosen.emit, each), "question", each.method)
+            ask.setAutoDefault(True)  # So that Enter presses it too.
             questions.addLayout(column(ask, label(each.method, "muted", wrap=True), gap=3))
         questions.addStretch(1)
         area = scrolling(holder(questions))

@@ -12,7 +12,8 @@ from companion.gui.lab.runner import StudyRunner
 from companion.gui.lab.setup_card import LabSetupCard
 from companion.gui.widgets.layouts import column, row
 from companion.systems.games.lab_examples import Example
-from companion.systems.lab.question import Question
+from companion.systems.lab.question import Question, Varied
+from companion.systems.lab.variables import EXTRA_MODIFIER
 
 _BETWEEN_CARDS = 10
 
@@ -31,12 +32,20 @@ class LabPage(QWidget):
 
         self.question = Question(tuple(self.setups.setups))
         self.asking.show_question(self.question)
-        self.setups.changed.connect(lambda: self._ask(replace(self.question, setups=tuple(self.setups.setups))))
+        self.setups.changed.connect(self._follow_setups)
         self.asking.edited.connect(self._ask)
         self.examples.chosen.connect(self._start_from)
         self.examples.closed.connect(lambda: self._ask(self.question))
         self.results.examples_wanted.connect(lambda: self._answers.setCurrentWidget(self.examples))
         self.runner.progressed.connect(self.results.show_answer)
+
+    def _follow_setups(self) -> None:
+        """A span is forgotten once its key names another game's control, whose values are others."""
+        was, setups = self.question, tuple(self.setups.setups)
+        varied = was.varied
+        if setups[0].game is not was.setups[0].game:
+            varied = tuple(each if each.key == EXTRA_MODIFIER else Varied(each.key) for each in varied)
+        self._ask(replace(was, setups=setups, varied=varied))
 
     def _start_from(self, example: Example) -> None:
         self.setups.show_setups(example.question.setups)

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from companion.gui.widgets.basic import ComboBox, label, named
-from companion.gui.widgets.layouts import STRETCH, Card, holder, row
+from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, SnugArea, column, holder, row
 from companion.systems.lab.question import MATCHING, Question, Varied
 from companion.systems.lab.variables import Axis, Variable
 
@@ -86,16 +86,20 @@ class QuestionCard(Card):
         grid = QGridLayout()
         grid.setHorizontalSpacing(10)
         grid.setVerticalSpacing(6)
-        grid.addWidget(label("Vary", "heading"), 0, 0)
-        grid.addWidget(self._also, 1, 0)
-        grid.addWidget(label("Measure", "heading"), 2, 0)
-        grid.addLayout(row(self._measure, self._solving, self._matching, STRETCH, gap=16), 2, 1)
+        grid.setContentsMargins(0, 0, 0, 8)
         grid.setColumnStretch(1, 1)
+        for at, heading in enumerate([label("Vary", "heading"), self._also, label("Measure", "heading")]):
+            grid.addWidget(heading, at, 0)
         for at, axis in enumerate(self._axes):
             grid.addWidget(axis, at, 1)
             axis.chosen.connect(lambda at=at: self._vary(at, moved=False))
             axis.moved.connect(lambda at=at: self._vary(at, moved=True))
-        self.fill(grid)
+        grid.addLayout(row(self._measure, self._solving, self._matching, STRETCH, gap=16), 2, 1)
+        area = SnugArea(holder(grid))
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.fill(layout := column(area))
+        layout.setContentsMargins(GUTTER, 8, GUTTER, 0)
         self._measure.activated.connect(
             lambda: self.edited.emit(replace(self._question, wanted=self._measure.currentData()))
         )
@@ -105,8 +109,8 @@ class QuestionCard(Card):
     def show_question(self, question: Question) -> None:
         self._question, axes = question, question.axes
         for at, shown in enumerate(self._axes):
-            shown.show_axis(question.beside(axes[:at]), axes[at] if at < len(axes) else None)
-        second = bool(axes and question.beside(axes[:1]))
+            shown.show_axis(question.variables_beside(axes[:at]), axes[at] if at < len(axes) else None)
+        second = bool(axes and question.variables_beside(axes[:1]))
         self._also.setVisible(second)
         self._axes[1].setVisible(second)
         self._measure.offer_in_full(question.offered, question.measured)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QButtonGroup
+from PySide6.QtWidgets import QButtonGroup, QSizePolicy
 
 from companion.errors import InputError
 from companion.exchange.spreadsheet import BYTE_ORDER_MARK, csv_row
@@ -12,9 +12,10 @@ from companion.gui.commands.files import choose_destination
 from companion.gui.commands.homebrew import add_homebrew
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import ask_text
-from companion.gui.lab.charts.view import StudyChart, least_width
+from companion.gui.lab.charts.layout import ChartLayout
+from companion.gui.lab.charts.view import StudyChart, picture
 from companion.gui.lab.table import StudyTable
-from companion.gui.widgets.basic import button, label, set_tone
+from companion.gui.widgets.basic import button, label, named, set_tone
 from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, Leftover, column, holder, row
 from companion.storage.files import write_file
 from companion.systems.lab.study import Chart, Study
@@ -36,18 +37,20 @@ class ResultsCard(Card):
         self.chart, self.table = StudyChart(context.theme), StudyTable(context.theme)
         self._views = QButtonGroup(self)
         for name in ("Chart", "Table"):
-            self._views.addButton(view := button(name, self._arrange, "compact"))
+            self._views.addButton(view := button(name, self._draw, "compact"))
             view.setCheckable(True)
         self._views.buttons()[0].setChecked(True)
         self._switch = holder(row(*self._views.buttons(), gap=3))
         self._keep = button("Save as a homebrew…", self._save_homebrew, "compact")
         self._exports = [
-            button(f"Export {form.upper()}", partial(self._export, form), "quiet") for form in ("png", "svg", "csv")
+            named(button(form.upper(), partial(self._export, form), "quiet"), f"Export {form.upper()}")
+            for form in ("png", "svg", "csv")
         ]
         examples = button("Worked examples", self.examples_wanted.emit, "quiet")
         self._body = Leftover(row(self.chart, self.table, gap=GUTTER * 2, grow=self.chart), 80)
-        foot = row(self._switch, self._keep, STRETCH, examples, *self._exports)
-        self.fill(column(self._asked, self.finding, self._body, foot, grow=self._body))
+        tools = row(self._switch, self._keep, examples, STRETCH, label("Export", "heading"), *self._exports)
+        self.fill(column(tools, self._asked, self.finding, self._body, gap=4, grow=self._body))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         context.theme.changed.connect(self._draw)
 
     def expect(self, title: str) -> None:
@@ -71,23 +74,24 @@ class ResultsCard(Card):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.study:
-            self._arrange()
+            self._draw()
 
     def _allow_exports(self) -> None:
         for each in (*self._exports, self._keep):
             each.setEnabled(bool(self.study and self.study.complete))
 
     def _draw(self) -> None:
-        if self.study:
-            self.table.show_study(self.study)
-            self.chart.show_study(self.study)
-        self._arrange()
-
-    def _arrange(self) -> None:
-        study, theme = self.study, self._context.theme
-        room = self.width() - 4 * GUTTER - self.table.least_width - theme.px(12)
-        both = bool(study and study.chart is Chart.LINES and least_width(study, theme) <= room)
-        as_table = self._views.buttons()[1].isChecked()
+        """Lays out only what is to be seen, as a study can have thousands of figures."""
+        study, theme, as_table = self.study, self._context.theme, self._views.buttons()[1].isChecked()
+        both = False
+        if study:
+            layout = ChartLayout(study, theme)
+            if as_table or study.chart is Chart.LINES:
+                self.table.show_study(study)
+            room = self.width() - 4 * GUTTER - self.table.least_width - theme.px(12)
+            both = study.chart is Chart.LINES and layout.least_width <= room
+            if both or not as_table:
+                self.chart.show_chart(layout)
         self._switch.setVisible(study is not None and not both)
         self.chart.setVisible(study is not None and (both or not as_table))
         self.table.setVisible(study is not None and (both or as_table))
@@ -98,7 +102,7 @@ class ResultsCard(Card):
             if form == "csv":
                 data = (BYTE_ORDER_MARK + "".join(map(csv_row, study.spreadsheet()))).encode()
             else:
-                data = self.chart.canvas.picture(form)
+                data = picture(ChartLayout(study, self._context.theme), form)
             with self._context.notice.explaining():
                 write_file(path, data)
                 self._context.notice.tell(f"Saved {path}.")

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from companion.dice.work_budget import FULL_BUDGET, work_budget
 from companion.errors import InputError
@@ -22,6 +22,12 @@ class _Run:
         self.steps = steps
         self.latest: Study | InputError | None = None
         self.abandoned = threading.Event()
+        self.drawing = threading.Lock()
+
+    def should_stop(self) -> bool:
+        """Waits while the GUI thread lays the study out, which would take far longer beside a busy worker."""
+        with self.drawing:
+            return self.abandoned.is_set()
 
 
 class StudyRunner(QObject):
@@ -54,18 +60,24 @@ class StudyRunner(QObject):
         """Each step has a whole budget, so one roll that is out of reach costs the others nothing."""
         try:
             while not (run.abandoned.is_set() or (isinstance(run.latest, Study) and run.latest.complete)):
-                with work_budget(FULL_BUDGET, run.abandoned.is_set):
+                with work_budget(FULL_BUDGET, run.should_stop):
                     run.latest = next(run.steps)
         except InputError as refusal:
             run.latest = refusal.with_traceback(None)
-        if not run.abandoned.is_set():
-            self._finished.emit()
+        except Exception:
+            run.latest = InputError("This study could not be worked out.")
+            raise
+        finally:
+            if not run.abandoned.is_set():
+                self._finished.emit()
 
     def _look(self) -> None:
-        latest = self._run.latest if self._run else None
-        if latest is None or latest is self._shown:
+        run = self._run
+        if run is None or (latest := run.latest) is None or latest is self._shown:
             return
         self._shown = latest
         if not isinstance(latest, Study) or latest.complete:
             self._timer.stop()
-        self.progressed.emit(latest)
+        with run.drawing:
+            self.progressed.emit(latest)
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)

@@ -82,13 +82,13 @@ class LabSetupCard(Card):
         setup = self.setups[self._at]
         self._source.setText(f"From the table: {setup.source}")
         self._source.setVisible(bool(setup.source))
-        self._member.offer(setup.members)
+        self._member.offer(setup.member_options)
         self._member.setCurrentIndex(max(0, self._member.findData(setup.member)))
-        self._members.setVisible(len(setup.members) > 1)
+        self._members.setVisible(len(setup.member_options) > 1)
 
     def _edit(self, **changes: object) -> None:
         setup = replace(self.setups[self._at], **changes)  # type: ignore[arg-type]
-        if setup.member not in setup.members:
+        if setup.member not in setup.member_options:
             setup = replace(setup, member="")
         self.setups[self._at] = setup
         self._show_whose()
@@ -107,7 +107,9 @@ class LabSetupCard(Card):
 
     def _take(self) -> None:
         roll = self._context.selection.roll
-        source = f"{roll.character.name} · {roll.heading}" if roll.move or roll.targets else ""
+        source = f"{roll.character.name} · {roll.what or roll.game.title}" if roll.move or roll.targets else ""
+        if len(roll.targets) == 1:
+            source += f" against {roll.targets[0].name}"
         self._put(self._at, LabSetup(roll.game, roll.game.salvage(roll.setup), source=source))
 
     def _copy(self) -> None:

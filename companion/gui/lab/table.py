@@ -26,17 +26,19 @@ class _Figures(QAbstractTableModel):
 
     def show_study(self, study: Study) -> None:
         groups, columns = int(study.grouped), range(len(study.columns))
+        corner = f"{study.rows_title} ↓\n{study.columns_title} →" if study.columns_title else study.rows_title
+        headings = [*["Setup"] * groups, corner, *(each.name for each in study.columns)]
         lines = [
             [*[row.group] * groups, row.name, *(study.text((at, column)) for column in columns)]
             for at, row in enumerate(study.rows)
         ]
-        if lines and (study.headings, len(lines)) == (self.headings, len(self.lines)):
+        if lines and (headings, len(lines)) == (self.headings, len(self.lines)):
             # A reset would scroll the table back each time that it fills in.
             self.study, self.lines = study, lines
             self.dataChanged.emit(self.index(0, 0), self.index(len(lines) - 1, len(self.headings) - 1))
         else:
             self.beginResetModel()
-            self.study, self.headings, self.lines = study, study.headings, lines
+            self.study, self.headings, self.lines = study, headings, lines
             self.endResetModel()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -82,8 +84,10 @@ class StudyTable(QTableView):
         return sum(self._widths) + self._theme.px(12)
 
     def show_study(self, study: Study) -> None:
+        # A change of model can resize the table at once, and the old widths do not fit the new columns.
+        self._widths = []
         self._figures.show_study(study)
-        ruler, px, self._widths = Drawing(self._theme), self._theme.px, []
+        ruler, px, widths = Drawing(self._theme), self._theme.px, []
         for at, heading in enumerate(self._figures.headings):
             cells = list({line[at] for line in self._figures.lines})
             widest = max((ruler.width(each, _CELL_SIZE) for each in cells), default=0)
@@ -93,7 +97,8 @@ class StudyTable(QTableView):
                 min(ruler.width(heading, bold=True), px(_WIDEST_HEADING)),
                 ruler.narrowest([heading], bold=True),
             )
-            self._widths.append(max(needs) + px(_PADDING))
+            widths.append(max(needs) + px(_PADDING))
+        self._widths = widths
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

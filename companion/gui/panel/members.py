@@ -12,7 +12,7 @@ from companion.gui.dialogs.frame import Dialog
 from companion.gui.panel.fields import Field
 from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row
-from companion.systems.controls import MOST_MEMBERS, Choice, Counter, Layer, Members, Setup, Toggle
+from companion.systems.controls import MOST_MEMBERS, Counter, Layer, Members, Setup, Toggle
 from companion.words import MOST_NAME, tidy
 
 if TYPE_CHECKING:
@@ -46,8 +46,7 @@ class MemberList(Field):
             for index, name in enumerate(self._names):
                 self._rows.addWidget(self._row(index, name))
         for buttons, details, (_, own) in zip(self._buttons, self._details, members, strict=True):
-            told = (c for c in self.members.fields if isinstance(c, Choice) or own[c.key] != c.default)
-            details.setText(", ".join(c.describe(own[c.key]) for c in told if c not in self._quick))
+            details.setText(self.members.details(own, [c for c in self.members.fields if c not in self._quick]))
             for control, toggle in zip(self._quick, buttons, strict=True):
                 toggle.setChecked(bool(own[control.key]))
                 toggle.setText(control.button_text(own[control.key]))

@@ -73,7 +73,7 @@ class OddsView(QWidget):
                 Row(names, part, f"each: {words}" if words and len(names) > 1 else words)
                 for names, part, words in groups
             ],
-            with_legend=odds.overall or self.effects.isHidden(),
+            with_legend=bool(odds.parts) if odds.overall else self.effects.isHidden(),
         )
         self.remark.setText(dropped_line(forecast) or forecast.why_unknown)
         self.remark.setVisible(bool(self.remark.text()))
@@ -98,7 +98,7 @@ class OddsView(QWidget):
 
     def _show_spread(self, odds: Odds, marked: int | None) -> None:
         rows = self.parts.rows
-        least = _LEAST_HEIGHT if odds.overall else _LEAST_BESIDE_ROWS + _ROW * len(rows)
+        least = (_LEAST_HEIGHT if odds.overall else _LEAST_BESIDE_ROWS) + _ROW * len(rows)
         cramped = self._brief or self.height() < self._theme.px(least + _TEXTS * (not self.effects.isHidden()))
         spread = odds.spread if odds.of_totals or not cramped else None
         self.spread.setVisible(spread is not None)

@@ -120,11 +120,12 @@ class ComboBox(QComboBox):
         self.setCurrentIndex(list(options).index(current) if current in options else 0)
 
     def offer_in_full(self, options: Mapping[Any, str], chosen: object) -> None:
-        """Chooses one, and asks for the width of the longest. It gives way only if the window has no room."""
+        """Chooses one, and takes the width of the longest."""
         self.offer(options)
         self.setCurrentIndex(self.findData(chosen))
-        self.setMinimumContentsLength(4)
+        self.setMinimumContentsLength(0)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from companion.dice.work_budget import OutOfReachError
+from companion.errors import InputError
 from companion.systems.lab import before_after, comparing, matching, sweeping
 from companion.systems.lab.question import BEFORE_AND_AFTER, MATCHING, Question
-from companion.systems.lab.study import Study
+from companion.systems.lab.study import Gap, Study
 
 
 def answer(question: Question) -> Iterator[Study]:
@@ -13,7 +15,10 @@ def answer(question: Question) -> Iterator[Study]:
     if question.measured == BEFORE_AND_AFTER:
         yield from before_after.study(question)
     elif question.measured == MATCHING:
-        yield matching.study(question)
+        try:
+            yield matching.study(question)
+        except OutOfReachError as refusal:
+            raise InputError(Gap.of(refusal).why) from None
     elif not question.axes:
         yield from comparing.study(question)
     elif len(question.axes) == 1:

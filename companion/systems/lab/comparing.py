@@ -1,5 +1,6 @@
 """Studies that vary nothing: the setups as they are, side by side."""
 
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -8,30 +9,21 @@ from msgspec.structs import replace
 
 from companion.dice.distribution import Distribution
 from companion.dice.percent import decimal, percent
-from companion.dice.work_budget import spend
 from companion.errors import InputError
 from companion.systems.check import SUCCESS
-from companion.systems.lab.findings import by_letter, meaning_of_success
+from companion.systems.lab.findings import by_setup, meaning_of_success
 from companion.systems.lab.measures import SHARED, Measure
 from companion.systems.lab.question import EVERY_OUTCOME, IN_BRIEF, Question
 from companion.systems.lab.setups import LabSetup
-from companion.systems.lab.study import SETUP_TONES, Chart, Column, Row, Study, filled
+from companion.systems.lab.study import SETUP_TONES, Chart, Column, Gap, Place, Row, Study, filled
 
-MOST_TOTALS = 2000
+MOST_TOTALS = 1000
 
 
 def study(question: Question) -> Iterator[Study]:
     if question.measured == EVERY_OUTCOME:
         return _every_outcome(question) if question.outcomes else _every_total(question)
     return _measures(question, SHARED if question.measured == IN_BRIEF else [question.measures[question.measured]])
-
-
-def manageable(values: Distribution) -> Distribution:
-    """Raises InputError if there are too many totals to list."""
-    if len(values.weights) > MOST_TOTALS:
-        raise InputError(f"The Lab lists at most {MOST_TOTALS:,} totals, and these dice have more.")
-    spend(300 * len(values.weights))
-    return values
 
 
 def _setup_columns(question: Question) -> list[Column]:
@@ -54,14 +46,14 @@ def _every_outcome(question: Question) -> Iterator[Study]:
         for column, setup in enumerate(question.setups)
     ]
     told = [row for row, each in enumerate(outcomes) if SUCCESS in each.tags] or [len(outcomes) - 1]
-    name = "Any success" if len(told) > 1 else outcomes[told[0]].label
+    name = "any success" if len(told) > 1 else outcomes[told[0]].label
 
     def conclude(done: Study) -> Study:
         figures, clauses = done.figures, []
         for column in range(len(done.columns)):
             chances = [figures[row, column] for row in told if (row, column) in figures]
-            clauses.append(f"{name} {percent(sum(chances, Fraction()))}" if chances else "")
-        return done.with_finding(by_letter(clauses))
+            clauses.append(f"{percent(sum(chances, Fraction()))} for {name}" if chances else "")
+        return done.with_finding(by_setup(question.names, clauses))
 
     return filled(empty, jobs, conclude)
 
@@ -76,19 +68,41 @@ def _every_total(question: Question) -> Iterator[Study]:
         title="Every total", caption=question.caption, chart=Chart.LINES, rows_title="Total", rows=[], columns=columns
     )
     yield empty
-    spreads = [manageable(each.odds.spread.values) for each in question.setups if each.odds.spread]
-    totals = sorted({total for each in spreads for total in each.weights})
-    cells = {
-        (row, column): Fraction(each.weights.get(total, 0), each.total)
+    spreads: list[Distribution | Gap] = []
+    for setup in question.setups:
+        try:
+            assert setup.odds.spread
+            spreads.append(setup.odds.spread.values)
+        except InputError as refusal:
+            spreads.append(Gap.of(refusal))
+        yield empty
+    totals = _evenly_spaced([total for each in spreads if isinstance(each, Distribution) for total in each.weights])
+    cells: dict[Place, Fraction | Gap] = {
+        (row, column): each if isinstance(each, Gap) else Fraction(each.weights.get(total, 0), each.total)
         for column, each in enumerate(spreads)
         for row, total in enumerate(totals)
     }
-    clauses = [
-        f"Mean {decimal(each.mean())}, and +1 is worth up to "
-        f"{decimal(Fraction(100 * max(each.weights.values()), each.total), 1)} points against a number"
-        for each in spreads
-    ]
-    yield replace(empty, rows=[Row(str(total)) for total in totals], cells=cells).with_finding(by_letter(clauses))
+    clauses = ["" if isinstance(each, Gap) else _mean_and_step(each) for each in spreads]
+    rows = [Row(str(total), number=total) for total in totals]
+    yield replace(empty, rows=rows, cells=cells).with_finding(by_setup(question.names, clauses))
+
+
+def _evenly_spaced(totals: Sequence[int]) -> range:
+    """These totals and the impossible ones between them, so that an axis of them is true to scale."""
+    if not totals:
+        raise InputError("The exact odds of these dice are out of reach: there are too many possibilities.")
+    lowest = min(totals)
+    spaced = range(lowest, max(totals) + 1, math.gcd(*(each - lowest for each in totals)) or 1)
+    if len(spaced) > MOST_TOTALS:
+        raise InputError(
+            f"The Lab lists at most {MOST_TOTALS:,} totals, and these dice span more. Vary Target instead."
+        )
+    return spaced
+
+
+def _mean_and_step(values: Distribution) -> str:
+    step = decimal(Fraction(100 * max(values.weights.values()), values.total), 1)
+    return f"the mean is {decimal(values.mean())}, and +1 is worth up to {step} points against a number"
 
 
 def _measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study]:
@@ -102,12 +116,12 @@ def _measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study
         columns=[Column(each.label, each.tone, each.unit) for each in measures],
     )
     jobs = [
-        ([(row, column)], partial(_read, measure, setup))
+        ([(row, column)], partial(_figure, measure, setup))
         for row, setup in enumerate(question.setups)
         for column, measure in enumerate(measures)
     ]
     return filled(empty, jobs, lambda done: done.with_finding(meaning_of_success(question)))
 
 
-def _read(measure: Measure, setup: LabSetup) -> list[Fraction]:
+def _figure(measure: Measure, setup: LabSetup) -> list[Fraction]:
     return [measure.read(setup)]

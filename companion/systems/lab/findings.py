@@ -3,72 +3,84 @@
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from companion.dice.percent import decimal
+from companion.dice.percent import percent
 from companion.systems.check import SUCCESS
-from companion.systems.lab.measures import ANY_SUCCESS, PLUS_ONE
+from companion.systems.lab.measures import ANY_SUCCESS, PLUS_ONE, successes_of
 from companion.systems.lab.question import IN_BRIEF, Question
-from companion.systems.lab.setups import LETTERS
 from companion.systems.lab.study import Place, Study
+from companion.words import listed
+
+_LONGEST_LEAD = 32
 
 
-def by_letter(clauses: Sequence[str]) -> str:
-    """A clause for each setup, as sentences. Where there are several, each starts with its letter."""
-    leads = [f"{letter}: " for letter in LETTERS] if len(clauses) > 1 else [""]
-    return " ".join(f"{lead}{clause}." for lead, clause in zip(leads, clauses, strict=False) if clause)
+def by_setup(names: Sequence[str], clauses: Sequence[str]) -> str:
+    """A clause for each setup, as sentences. Where there are several, each has its name; or, if long, its letter."""
+    if len(clauses) == 1:
+        return f"{clauses[0][0].upper()}{clauses[0][1:]}." if clauses[0] else ""
+    short = all(len(name) <= _LONGEST_LEAD for name in names)
+    leads = (f"{name[0]} ({name[3:]})" if short and name[3:] else name[0] for name in names)
+    return " ".join(f"{lead}: {clause}." for lead, clause in zip(leads, clauses, strict=True) if clause)
 
 
 def meaning_of_success(question: Question) -> str:
-    """What has been counted as a success in the games that name none, if the question turns on that."""
+    """What has been counted as a success in the rolls that name none, if the question turns on that."""
     if question.measured not in (ANY_SUCCESS.key, PLUS_ONE.key, IN_BRIEF):
         return ""
-    meanings = []
-    for setup in (each for samples in question.samples for each in samples):
-        outcomes = setup.check.outcomes
-        if outcomes and all(SUCCESS not in each.tags for each in outcomes):
-            meanings.append(f"In {setup.game.title}, success here is anything better than “{outcomes[0].label}”.")
-    return " ".join(dict.fromkeys(meanings))
+    meanings = [
+        listed([each.label for each in successes_of(check)], "or")
+        for check in question.sampled_checks
+        if check.outcomes and all(SUCCESS not in each.tags for each in check.outcomes)
+    ]
+    return f"Where a roll names no success, {'; or '.join(dict.fromkeys(meanings))} counts as one." if meanings else ""
 
 
-def end_to_end(study: Study, line: Sequence[Place], name: Callable[[Place], str]) -> str:
-    """The first and the last figure that are known."""
+def extremes(study: Study, line: Sequence[Place]) -> str:
+    """The least and the greatest figure of a sweep, in the order in which they come."""
     figures = study.figures
     known = [place for place in line if place in figures]
-    return " to ".join(f"{study.text(place)} ({name(place)})" for place in dict.fromkeys(known[:1] + known[-1:]))
+    if not known:
+        return ""
+    first, last = sorted([min(known, key=figures.__getitem__), max(known, key=figures.__getitem__)])
+    if first == last:
+        return f"{study.text(first)} throughout"
+    return "from " + " to ".join(f"{study.text(place)} at {study.rows[place[0]].name}" for place in (first, last))
 
 
-def solved(study: Study, lines: Sequence[Sequence[Place]], name: Callable[[Place], str], *notes: str) -> Study:
-    """Completes a study with the place in each setup's line whose chance is closest to its aim."""
+def solved(question: Question, study: Study, lines: Sequence[Sequence[Place]], name: Callable[[Place], str]) -> Study:
+    """Completes a study with the places in each setup's line whose chance is closest to its aim."""
     figures, aim = study.figures, study.aim
     assert aim is not None
     clauses, marked = [], []
     for line in lines:
-        known = [place for place in line if place in figures]
+        known = {place: figures[place] for place in line if place in figures}
         if not known:
             clauses.append("")
             continue
-        closest = min(known, key=lambda place: abs(figures[place] - aim))
-        chances = [figures[place] for place in known]
-        beyond = (
-            "" if min(chances) <= aim <= max(chances) else f", and all are {'under' if aim > chances[0] else 'over'}"
-        )
-        clauses.append(f"{name(closest)}, at {study.text(closest)}{beyond}")
-        marked.append(closest)
-    lead = f"Closest to {decimal(aim * 100)}%{'.' if len(lines) > 1 else ':'}" * bool(marked)
-    return study.with_finding(lead, by_letter(clauses), *notes, marked=marked)
+        closest = min(known.values(), key=lambda chance: abs(chance - aim))
+        first, *equals = (place for place, chance in known.items() if chance == closest)
+        clause = f"the closest to {percent(aim)} is {name(first)}, at {study.text(first)}"
+        if equals:
+            clause += f", equalled by {len(equals)} more"
+        if not min(known.values()) <= aim <= max(known.values()):
+            clause += f". Nothing in this range is as {'high' if aim > closest else 'low'}"
+        clauses.append(clause)
+        marked += [first, *equals]
+    return study.with_finding(by_setup(question.names, clauses), meaning_of_success(question), marked=marked)
 
 
-def exchange_rate(study: Study) -> tuple[str, list[Place]]:
-    """For a grid of two rows: how far along the first one must go to match the start of the second, and the cells."""
-    figures = study.figures
-    if len(study.rows) != 2 or study.grouped or (1, 0) not in figures:
+def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
+    """For a grid of two rows: where the first one matches a column of the second, and the cells that show it."""
+    figures, start = study.figures, (1, column)
+    if len(study.rows) != 2 or study.grouped or start not in figures:
         return "", []
-    lead, wanted = f"{study.rows_title} {study.rows[1].name} gives {study.text((1, 0))}", figures[1, 0]
-    line = [(0, column) for column in range(len(study.columns)) if (0, column) in figures]
+    across, (plain, changed) = study.columns_title, (f"{study.rows_title} {row.name}" for row in study.rows)
+    lead = f"At {across} {study.columns[column].name}, {changed} gives {study.text(start)}. With {plain}, that"
+    line = [(0, at) for at in range(len(study.columns)) if (0, at) in figures]
     for place in line:
-        if figures[place] == wanted:
-            return f"{lead}, the same as {study.columns_title} {study.columns[place[1]].name}.", [(1, 0), place]
+        if figures[place] == figures[start]:
+            return f"{lead} takes {across} {study.columns[place[1]].name}.", [start, place]
     for pair in pairwise(line):
-        if (figures[pair[0]] < wanted) != (figures[pair[1]] < wanted):
+        if (figures[pair[0]] < figures[start]) != (figures[pair[1]] < figures[start]):
             ends = " and ".join(f"{study.columns[place[1]].name} ({study.text(place)})" for place in pair)
-            return f"{lead}: between {study.columns_title} {ends}.", [(1, 0), *pair]
-    return "", []
+            return f"{lead} lies between {ends}.", [start, *pair]
+    return f"{lead} lies outside this range.", [start]

@@ -10,10 +10,12 @@ from companion.dice.percent import decimal
 from companion.errors import InputError
 from companion.systems.check import SUCCESS, Outcome
 from companion.systems.games.dice import side_of
-from companion.systems.lab.comparing import manageable
 from companion.systems.lab.question import Question
 from companion.systems.lab.study import Chart, Column, Row, Study
 from companion.words import listed
+
+_MOST_TOTALS = 2000
+_LARGEST = 999_999  # As in a homebrew.
 
 
 def study(question: Question) -> Study:
@@ -25,7 +27,9 @@ def study(question: Question) -> Study:
     outcomes, starts = [outcome for outcome, _ in runs], [start for _, start in runs[1:]]
     if not starts or len(set(outcomes)) < len(outcomes):
         raise InputError("There are no tiers to match: this roll needs two outcomes or more, each on a run of totals.")
-    old, new = manageable(spread.values), manageable(side.dice.distribution())
+    old, new = spread.values, side.dice.distribution()
+    if len(new.weights) > _MOST_TOTALS or max(-new.lowest, new.highest) > _LARGEST:
+        raise InputError(f"The new dice can have at most {_MOST_TOTALS:,} totals, none beyond {_LARGEST:,}.")
     found = _closest([_at_least(old, start) for start in starts], new)
     names = [f"{actor.formula} at {_listed(starts)}", f"{side.formula} at {_listed(found)}"]
     chances = [_between(old, starts), _between(new, found)]
@@ -79,5 +83,8 @@ def _homebrew(dice: str, outcomes: Sequence[Outcome], starts: Sequence[int]) -> 
     for outcome, start in zip(outcomes, [None, *starts], strict=True):
         label = json.dumps(outcome.label, ensure_ascii=False)
         lines += ["", "[[outcomes]]", f'id = "{outcome.id}"', f"label = {label}", f'tone = "{outcome.tone}"']
-        lines += [f"from = {start}"] * (start is not None) + ["success = true"] * (SUCCESS in outcome.tags)
+        if start is not None:
+            lines.append(f"from = {start}")
+        if SUCCESS in outcome.tags:
+            lines.append("success = true")
     return "\n".join(lines) + "\n"

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec import Struct
 
 from companion.errors import InputError
-from companion.systems.check import SUCCESS, Outcome
+from companion.systems.check import SUCCESS, Check, Crowd, Outcome
 from companion.systems.lab.setups import LabSetup
 from companion.systems.lab.study import Unit
 
@@ -22,9 +22,10 @@ class Measure(Struct, frozen=True):
     tone: str = "mixed"
 
 
-def successes_among(outcomes: Sequence[Outcome]) -> list[Outcome]:
-    """Those that the game calls a success; or, where it calls none so, all but the worst."""
-    return [each for each in outcomes if SUCCESS in each.tags] or list(outcomes[1:])
+def successes_of(check: Check) -> Sequence[Outcome]:
+    """Those that the game calls a success. Where it calls none so: all but the worst, or against a crowd, the best."""
+    outcomes = check.outcomes
+    return [each for each in outcomes if SUCCESS in each.tags] or outcomes[-1 if isinstance(check, Crowd) else 1 :]
 
 
 def chance_of(wanted: Collection[Outcome], setup: LabSetup) -> Fraction:
@@ -34,14 +35,14 @@ def chance_of(wanted: Collection[Outcome], setup: LabSetup) -> Fraction:
     return Fraction(sum(odds.weights[each] for each in wanted), odds.total)
 
 
-def _outcomes(setup: LabSetup) -> Sequence[Outcome]:
+def _with_outcomes(setup: LabSetup) -> Check:
     if not setup.check.outcomes:
         raise InputError("Plain dice have only totals, until they are rolled against a number.")
-    return setup.check.outcomes
+    return setup.check
 
 
 def _success(setup: LabSetup) -> Fraction:
-    return chance_of(successes_among(_outcomes(setup)), setup)
+    return chance_of(successes_of(_with_outcomes(setup)), setup)
 
 
 def _plus_one(setup: LabSetup) -> Fraction:
@@ -49,7 +50,7 @@ def _plus_one(setup: LabSetup) -> Fraction:
 
 
 def _at_place(place: int, setup: LabSetup) -> Fraction:
-    return chance_of([_outcomes(setup)[place]], setup)
+    return chance_of([_with_outcomes(setup).outcomes[place]], setup)
 
 
 def _mean(setup: LabSetup) -> Fraction:
@@ -66,7 +67,7 @@ SHARED = (ANY_SUCCESS, PLUS_ONE, BEST, WORST)
 
 
 def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
-    """For setups that all have these outcomes: each tag, each outcome, and each outcome or better."""
+    """For setups that all have these outcomes: each tag; then from the best down, each outcome or better, and each."""
     measures = []
     for tag in sorted({tag for each in outcomes for tag in each.tags}, key=lambda tag: (tag != SUCCESS, tag)):
         tagged = [each for each in outcomes if tag in each.tags]
@@ -74,10 +75,10 @@ def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
             label = f"Any {tag}" if len(tagged) > 1 else tagged[0].label
             tone = ANY_SUCCESS.tone if tag == SUCCESS else tagged[0].tone
             measures.append(Measure(tag, label, partial(chance_of, tagged), tone=tone))
-    for place, each in enumerate(outcomes[1:-1], 1):
-        read = partial(chance_of, outcomes[place:])
-        measures.append(Measure(f"at least {each.id}", f"At least {each.label}", read, tone=each.tone))
-    for each in outcomes:
+    for place, each in reversed(list(enumerate(outcomes))):
+        if 0 < place < len(outcomes) - 1:
+            read = partial(chance_of, outcomes[place:])
+            measures.append(Measure(f"at least {each.id}", f"At least {each.label}", read, tone=each.tone))
         if all(each.label != measure.label for measure in measures):
             measures.append(Measure(f"exactly {each.id}", each.label, partial(chance_of, [each]), tone=each.tone))
     return measures

@@ -10,9 +10,11 @@ from functools import cached_property
 from msgspec import Struct
 
 from companion.errors import InputError, quoted
-from companion.systems.check import Contest, Outcome, Solo
+from companion.systems.check import Check, Outcome, Solo
+from companion.systems.lab.captions import caption_of, names_of
 from companion.systems.lab.measures import MEAN, PLUS_ONE, SHARED, Measure, measures_of
-from companion.systems.lab.setups import LETTERS, LabSetup, caption_of, names_of
+from companion.systems.lab.same_throw import throws_alike
+from companion.systems.lab.setups import LETTERS, LabSetup
 from companion.systems.lab.study import Unit
 from companion.systems.lab.variables import Axis, Variable, outcomes_in, usual_span, variables_of
 
@@ -46,28 +48,32 @@ class Question:
     def variables(self) -> list[Variable]:
         return variables_of(self.setups)
 
-    def beside(self, axes: Sequence[Axis]) -> dict[str, Variable]:
-        """The variables that can be varied together with these."""
-        return {
-            each.key: each
-            for each in self.variables
-            if all(each is not axis.variable and each.keys.isdisjoint(axis.variable.keys) for axis in axes)
-        }
+    def variables_beside(self, axes: Sequence[Axis]) -> dict[str, Variable]:
+        """Those that can be varied together with these, by key."""
+        offered = {each.key: each for each in self.variables}
+        for axis in axes:
+            taken, idle = axis.variable, self._switched_off(axis)
+            offered = {
+                key: each
+                for key, each in offered.items()
+                if each is not taken and each.keys.isdisjoint(taken.keys) and not (each.keys & idle)
+            }
+        return offered
 
     @cached_property
     def axes(self) -> list[Axis]:
         axes: list[Axis] = []
         for wish in self.varied:
-            if variable := self.beside(axes).get(wish.key):
+            if variable := self.variables_beside(axes).get(wish.key):
                 low, high = variable.limits
-                first, last = (min(max(end, low), high) for end in wish.span or self._usual_span(variable))
+                first, last = (min(max(end, low), high) for end in wish.span or usual_span(variable, self.setups))
                 axes.append(Axis(variable, first, last))
         return axes
 
     @property
     def varied_keys(self) -> set[str]:
         """The controls whose values in the setups play no part."""
-        return {key for axis in self.axes for key in axis.variable.keys}
+        return {key for axis in self.axes for key in (*axis.variable.keys, *self._switched_off(axis))}
 
     @property
     def names(self) -> list[str]:
@@ -89,15 +95,19 @@ class Question:
         starts = [axis.first for axis in self.axes]
         places = {tuple(starts): None}
         for index, axis in enumerate(self.axes):
-            for position in axis.positions if axis.variable.options else (axis.positions[1:2] or [axis.first]):
+            tried = (*axis.positions[:2], axis.last, *(each for each in [axis.variable.position] if each is not None))
+            for position in (each for each in axis.positions if axis.variable.options or each in tried):
                 places[(*starts[:index], position, *starts[index + 1 :])] = None
-            places[(*starts[:index], axis.last, *starts[index + 1 :])] = None
         return [[each for place in places if (each := self._if_rollable(setup, place))] for setup in self.setups]
+
+    @cached_property
+    def sampled_checks(self) -> list[Check]:
+        return [each.check for samples in self.samples for each in samples]
 
     @cached_property
     def outcomes(self) -> tuple[Outcome, ...] | None:
         """Those that every setup has at every value; None if they differ."""
-        found = {each.check.outcomes for samples in self.samples for each in samples}
+        found = {each.outcomes for each in self.sampled_checks}
         return found.pop() if len(found) == 1 else None
 
     @cached_property
@@ -107,10 +117,9 @@ class Question:
             offered = list(SHARED)
         else:
             offered = [*measures_of(self.outcomes), PLUS_ONE] if self.outcomes else []
-        checks = [each.check for samples in self.samples for each in samples]
-        if all(isinstance(each, Solo) and each.numeric for each in checks):
+        if self.sampled_checks and all(isinstance(each, Solo) and each.numeric for each in self.sampled_checks):
             offered.append(MEAN)
-        if not any(each.modifier for each in self.setups):
+        if not any(each.takes_modifier for each in self.setups):
             offered = [each for each in offered if each is not PLUS_ONE]
         return {each.key: each for each in offered}
 
@@ -126,11 +135,10 @@ class Question:
             offered |= {key: measure.label for key, measure in self.measures.items()}
         elif setups > 1 and self.outcomes:
             offered |= {key: measure.label for key, measure in self.measures.items() if measure is not PLUS_ONE}
-        checks = [each.check for samples in self.samples for each in samples]
-        one_throw = self.outcomes and all(isinstance(each, Solo | Contest) for each in checks)
-        if one_throw and (axes == 1 or (not axes and setups > 1)):
+        pairs = self.before_and_after() if self.outcomes and axes < 2 else []
+        if any(old and new and throws_alike(old.check, new.check) for old, new in pairs):
             offered[BEFORE_AND_AFTER] = "Before and after, on the same dice"
-        if one_throw and not axes and setups == 1 and isinstance(checks[0], Solo):
+        if self.outcomes and not axes and setups == 1 and isinstance(self.sampled_checks[0], Solo):
             offered[MATCHING] = "The same tiers on other dice"
         return offered
 
@@ -164,18 +172,24 @@ class Question:
         if rolls > MOST_ROLLS:
             raise InputError(f"That is {rolls:,} rolls, and a study can have {MOST_ROLLS:,}. Narrow a range.")
         for letter, setup, samples in zip(LETTERS, self.setups, self.samples, strict=False):
-            try:
-                _ = samples or self.at(setup, *(axis.first for axis in self.axes)).check
-            except InputError as refusal:
-                raise InputError(f"Setup {letter}: " * (len(self.setups) > 1) + str(refusal)) from None
+            if not samples:
+                refusal = self.at(setup, *(axis.first for axis in self.axes)).refusal
+                raise InputError(f"Setup {letter}: {refusal}" if len(self.setups) > 1 else refusal)
 
-    def _usual_span(self, variable: Variable) -> tuple[int, int]:
-        """Before and after start from the setup as it is, where there is a later value to go to."""
-        first, last = usual_span(variable, self.setups)
-        now = variable.position
-        if self.wanted == BEFORE_AND_AFTER and len(self.varied) == 1 and now is not None and first <= now < last:
-            return now, last
-        return first, last
+    def before_and_after(self) -> list[tuple[LabSetup | None, LabSetup | None]]:
+        """Each setup at the two ends of the axis; or, with none, the first and each other. None cannot be rolled."""
+        if not self.axes:
+            return [(self._if_rollable(self.setups[0], ()), self._if_rollable(each, ())) for each in self.setups[1:]]
+        first, last = self.axes[0].first, self.axes[0].last
+        return [(self._if_rollable(each, [first]), self._if_rollable(each, [last])) for each in self.setups]
+
+    def _switched_off(self, axis: Axis) -> set[str]:
+        """The controls that apply to the first setup, but at no value of this axis, as an opponent's with a target."""
+        setup = self.setups[0]
+        if axis.variable.now is not None:
+            return set()
+        varied = axis.variable.at(setup, axis.first).values
+        return {each.key for each in setup.game.controls if each.unmet(varied) and not each.unmet(setup.values)}
 
     def _if_rollable(self, setup: LabSetup, place: Sequence[int]) -> LabSetup | None:
         try:

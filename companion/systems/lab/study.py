@@ -1,6 +1,5 @@
 """A study: a table of exact figures, how to chart it, and what it shows in a line."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from fractions import Fraction
@@ -37,6 +36,10 @@ class Gap(Struct, frozen=True):
     sign: str
     why: str
 
+    @staticmethod
+    def of(refusal: InputError) -> "Gap":
+        return _UNKNOWN if isinstance(refusal, OutOfReachError) else Gap("–", str(refusal))
+
 
 class Row(Struct, frozen=True):
     """Rows with the same ``group`` stand together under it. A row's ``tone`` overrules its columns'."""
@@ -44,6 +47,7 @@ class Row(Struct, frozen=True):
     name: str
     group: str = ""
     tone: str = ""
+    number: int | None = None  # If that is what its name is.
 
 
 class Column(Struct, frozen=True):
@@ -84,12 +88,6 @@ class Study(Struct, frozen=True, kw_only=True):
         return any(row.group for row in self.rows)
 
     @property
-    def headings(self) -> list[str]:
-        """Those of the table, whose first column or two name the row."""
-        lead = f"{self.columns_title}: " if self.columns_title else ""
-        return ["Setup"] * self.grouped + [self.rows_title, *(lead + each.name for each in self.columns)]
-
-    @property
     def figures(self) -> dict[Place, Fraction]:
         return {place: cell for place, cell in self.cells.items() if isinstance(cell, Fraction)}
 
@@ -105,17 +103,18 @@ class Study(Struct, frozen=True, kw_only=True):
     def with_finding(self, *sentences: str, marked: Iterable[Place] = ()) -> "Study":
         """The complete study. Its finding also says what each kind of gap means."""
         gaps = {cell.sign: cell.why for cell in reversed(list(self.cells.values())) if isinstance(cell, Gap)}
-        notes = [f"“{sign}”: {why}" for sign, why in gaps.items()]
+        notes = [f"Where it shows {sign}: {why}" for sign, why in gaps.items()]
         finding = " ".join(filter(None, [*sentences, *notes]))
         return replace(self, complete=True, finding=finding, marked=frozenset(marked))
 
     def spreadsheet(self) -> list[list[str | float]]:
         """The table with its heading. Chances are fractions of 1, as a spreadsheet's percent format expects."""
-        lines: list[list[str | float]] = [list(self.headings)]
+        lead, groups = f"{self.columns_title}: " if self.columns_title else "", ["Setup"] if self.grouped else []
+        lines: list[list[str | float]] = [[*groups, self.rows_title, *(lead + each.name for each in self.columns)]]
         for at, row in enumerate(self.rows):
-            name = int(row.name) if re.fullmatch(r"[-+]?[0-9]+", row.name) else row.name
+            name = row.name if row.number is None else row.number
             cells = (_for_spreadsheet(self.cells[at, column]) for column in range(len(self.columns)))
-            lines.append([*[row.group] * self.grouped, name, *cells])
+            lines.append([row.group, name, *cells] if groups else [name, *cells])
         return lines
 
 
@@ -129,10 +128,8 @@ def filled(study: Study, jobs: Iterable[Job], conclude: Callable[[Study], Study]
         found: Iterable[Fraction | Gap]
         try:
             found = list(work())
-        except OutOfReachError:
-            found = [_UNKNOWN] * len(places)
         except InputError as refusal:
-            found = [Gap("–", str(refusal))] * len(places)
+            found = [Gap.of(refusal)] * len(places)
         study = replace(study, cells={**study.cells, **dict(zip(places, found, strict=True))})
         yield study
     yield conclude(study)

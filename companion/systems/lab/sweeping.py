@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import product
 
-from companion.systems.lab.findings import by_letter, end_to_end, exchange_rate, meaning_of_success, solved
+from companion.systems.lab.findings import by_setup, exchange_rate, extremes, meaning_of_success, solved
 from companion.systems.lab.measures import Measure, chance_of
 from companion.systems.lab.question import EVERY_OUTCOME, Question
 from companion.systems.lab.setups import LabSetup
@@ -30,7 +30,7 @@ def grid(question: Question) -> Iterator[Study]:
         caption=question.caption,
         chart=Chart.HEAT,
         rows_title=down.variable.title,
-        rows=[Row(label, name * several) for name in question.names for label in down.labels],
+        rows=[row for name in (question.names if several else [""]) for row in _rows(down, name)],
         columns_title=across.variable.title,
         columns=[Column(label, unit=measure.unit) for label in across.labels],
         aim=question.aim,
@@ -40,19 +40,26 @@ def grid(question: Question) -> Iterator[Study]:
         for column, x in enumerate(across.positions):
             jobs.append(([(row, column)], partial(_read, question, [measure], setup, (y, x) if turned else (x, y))))
 
+    own = across.variable.position or 0
+
     def name(place: Place) -> str:
         row, column = study.rows[place[0]].name, study.columns[place[1]].name
         return f"{study.columns_title} {column} with {study.rows_title} {row}"
 
     def conclude(done: Study) -> Study:
         if done.aim is None:
-            sentence, marked = exchange_rate(done)
+            sentence, marked = exchange_rate(done, across.positions.index(own) if own in across.positions else 0)
             return done.with_finding(sentence, meaning_of_success(question), marked=marked)
         places, size = [places[0] for places, _ in jobs], len(jobs) // len(question.setups)
         lines = [places[start : start + size] for start in range(0, len(places), size)]
-        return solved(done, lines, name, meaning_of_success(question))
+        return solved(question, done, lines, name)
 
     return filled(study, jobs, conclude)
+
+
+def _rows(axis: Axis, group: str = "") -> list[Row]:
+    named = axis.variable.options
+    return [Row(axis.variable.label(each), group, number=None if named else each) for each in axis.positions]
 
 
 def _suits_rows(axis: Axis, other: Axis) -> bool:
@@ -75,7 +82,7 @@ def _every_outcome(question: Question) -> Iterator[Study]:
         caption=question.caption,
         chart=Chart.LINES if axis.variable.continuous and told_apart else Chart.STACKS,
         rows_title=axis.variable.title,
-        rows=[Row(label) for label in axis.labels],
+        rows=_rows(axis),
         columns=[Column(each.label, each.tone) for each in outcomes],
     )
     jobs = [
@@ -94,7 +101,7 @@ def _overlay(question: Question) -> Iterator[Study]:
         caption=question.caption,
         chart=Chart.BARS if alone and not axis.variable.continuous else Chart.LINES,
         rows_title=axis.variable.title,
-        rows=[Row(label) for label in axis.labels],
+        rows=_rows(axis),
         columns=[Column(measure.label, measure.tone, measure.unit)] if alone else columns,
         aim=question.aim,
     )
@@ -105,14 +112,11 @@ def _overlay(question: Question) -> Iterator[Study]:
     ]
     lines = [[(row, column) for row in range(len(study.rows))] for column in range(len(columns))]
 
-    def value(place: Place) -> str:
-        return study.rows[place[0]].name
-
     def conclude(done: Study) -> Study:
-        note = meaning_of_success(question)
-        if done.aim is None:
-            return done.with_finding(by_letter([end_to_end(done, line, value) for line in lines]), note)
-        return solved(done, lines, lambda place: f"{study.rows_title} {value(place)}", note)
+        if done.aim is not None:
+            return solved(question, done, lines, lambda place: f"{done.rows_title} {done.rows[place[0]].name}")
+        ranges = by_setup(question.names, [extremes(done, line) for line in lines])
+        return done.with_finding(ranges, meaning_of_success(question))
 
     return filled(study, jobs, conclude)
 

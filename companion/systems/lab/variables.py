@@ -3,17 +3,21 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
+from companion.dice.work_budget import OutOfReachError, separate_budget
 from companion.errors import InputError
-from companion.systems.check import Outcome
+from companion.systems.check import Outcome, Side
 from companion.systems.controls import OPPONENT_PREFIX, Choice, Control, Counter, Members, Number, Toggle, modifier
+from companion.systems.game import MODE
 from companion.systems.lab.setups import LabSetup
 
 EXTRA_MODIFIER = "extra modifier"
 _USUAL_REACH = 5
-_USUAL_TARGETS = 40
+_MOST_TARGETS = 100
+_UNLIKELY = 1000
+_GLANCE_BUDGET = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +81,16 @@ class Axis:
 
 
 def variables_of(setups: Sequence[LabSetup]) -> list[Variable]:
-    """Those that apply to every one of the setups. All that unlike games share is a modifier."""
+    """Those that apply to every one of the setups. All that unlike games share is an extra modifier."""
     first, *others = setups
-    if any(each.game is not first.game for each in others):
+    variables = []
+    if all(each.game is first.game for each in others):
+        theirs = [{each.key for each in _variables(setup)} for setup in others]
+        variables = [each for each in _variables(first) if all(each.key in keys for keys in theirs)]
+    if all(each.takes_modifier for each in setups):
         extra = modifier(EXTRA_MODIFIER, "Extra modifier", "")
-        return [Variable(extra.key, extra.label, extra, 0, LabSetup.plus)] * all(each.modifier for each in setups)
-    theirs = [{each.key for each in _variables(setup)} for setup in others]
-    return [each for each in _variables(first) if all(each.key in keys for keys in theirs)]
+        variables.append(Variable(extra.key, extra.label, extra, 0, LabSetup.plus))
+    return variables
 
 
 def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int]:
@@ -93,12 +100,13 @@ def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int
         return _like_options(variable, setups[0])
     if isinstance(variable.control, Counter):
         return 0, len(variable.control.steps)
-    if high - low <= 2 * _USUAL_REACH + 1:
-        return low, high
     if variable.now is None:
         first, last = (min(max(end, low), high) for end in _likely_totals(setups))
         return first, last
-    return max(low, variable.now - _USUAL_REACH), min(high, variable.now + _USUAL_REACH)
+    if high - low > 2 * _USUAL_REACH + 1:
+        low, high = max(low, variable.now - _USUAL_REACH), min(high, variable.now + _USUAL_REACH)
+    rollable = [each for each in range(low, high + 1) if outcomes_in(variable.at(setups[0], each)) is not None]
+    return (rollable[0], rollable[-1]) if rollable else (low, high)
 
 
 def outcomes_in(setup: LabSetup) -> tuple[Outcome, ...] | None:
@@ -113,25 +121,44 @@ def _variables(setup: LabSetup) -> Iterator[Variable]:
     game, values = setup.game, setup.values
     applying = {each.key: each for each in game.panel if each.key in values and not each.unmet(values)}
     plain = [each for each in applying.values() if isinstance(each, Number | Toggle | Choice)]
+    plain = [each for each in plain if _keeps_the_rest(setup, each)]
     for each in plain:
-        yield Variable(each.key, each.title, each, values[each.key], partial(_set, (each.key,)), frozenset([each.key]))
+        # A number that is left out is switched on by varying it, whatever the mode says.
+        keys = frozenset([each.key, MODE] if values[each.key] is None else [each.key])
+        yield Variable(each.key, each.title, each, values[each.key], partial(_set, (each.key,)), keys)
     for each in plain:
         if OPPONENT_PREFIX + each.key in applying:
-            keys, title = (each.key, OPPONENT_PREFIX + each.key), f"{each.label}, both sides"
-            yield Variable(f"both {each.key}", title, each, values[each.key], partial(_set, keys), frozenset(keys))
+            both, title = (each.key, OPPONENT_PREFIX + each.key), f"{each.label}, both sides"
+            yield Variable(f"both {each.key}", title, each, values[each.key], partial(_set, both), frozenset(both))
     for members in applying.values():
         if isinstance(members, Members) and values[members.key]:
-            yield from _member_variables(members, values[members.key])
+            yield from _member_variables(members, setup)
 
 
-def _member_variables(members: Members, listed: Sequence[dict[str, Any]]) -> Iterator[Variable]:
-    size = Number(key=f"{members.key} size", label="how many", help="", low=1, high=len(listed))
-    title = f"{members.label}, {size.label}"
-    yield Variable(size.key, title, size, len(listed), partial(_keep_first, members.key))
+def _keeps_the_rest(setup: LabSetup, control: Number | Toggle | Choice) -> bool:
+    """False if some value of the control would make the roll ignore something that has been set, such as its team."""
+    tried: Sequence[object] = (False, True)
+    if not isinstance(control, Toggle):
+        tried = list(control.options) if isinstance(control, Choice) else (control.low, control.high)
+    others = {key: value for key, value in setup.values.items() if key != control.key}
+    return all(others.items() <= setup.game.effective({**others, control.key: each}).items() for each in tried)
+
+
+def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
+    listed = setup.values[members.key]
+    if "" in setup.member_options and not setup.member:
+        size = Number(
+            key=f"{members.key} size",
+            label=f"{members.label} size (the first listed)",
+            help="",
+            low=1,
+            high=len(listed),
+        )
+        yield Variable(size.key, size.label, size, len(listed), partial(_keep_first, members.key))
     for field in members.fields:
         key, now = f"{members.key} {field.key}", listed[0].get(field.key, field.default)
-        title = f"{field.label}, every {members.member.lower()}"
-        yield Variable(key, title, field, now, partial(_set_for_each, members.key, field.key))
+        title, apply = f"{field.label}, every {members.member.lower()}", partial(_set_for_each, members.key, field.key)
+        yield Variable(key, title, field, now, apply, frozenset([key]))
 
 
 def _set(keys: Sequence[str], setup: LabSetup, value: object) -> LabSetup:
@@ -158,10 +185,22 @@ def _like_options(variable: Variable, setup: LabSetup) -> tuple[int, int]:
 
 def _likely_totals(setups: Sequence[LabSetup]) -> tuple[int, int]:
     actors = [each.whole_check.actor for each in setups if outcomes_in(each) is not None]
-    ends = [end + actor.bonus for actor in actors if actor for end in actor.dice.bounds()] or [0, _USUAL_TARGETS]
+    ends = [end + actor.bonus for actor in actors if actor for end in _likely_ends(actor)] or [0, 0]
     low, high = min(ends), max(ends)
-    open_ended = any(pool.explode_on for actor in actors if actor for pool in actor.dice.pools())
-    # The ends of a wide range are too unlikely to show anything. Open-ended dice fall mostly at its start.
-    if high - low > _USUAL_TARGETS and not open_ended:
-        low = (low + high - _USUAL_TARGETS) // 2
-    return low, min(high, low + _USUAL_TARGETS)
+    cut = max(0, high - low - _MOST_TARGETS) // 2
+    return low + cut, high - cut
+
+
+def _likely_ends(actor: Side) -> tuple[int, int]:
+    """Without the tails that are too flat to see, if those can be found at a glance."""
+    try:
+        with separate_budget(_GLANCE_BUDGET):
+            values = actor.dice.distribution()
+    except OutOfReachError:
+        return actor.dice.bounds()
+    tail, sums = (
+        values.total // _UNLIKELY,
+        zip(values.weights.items(), accumulate(values.weights.values()), strict=True),
+    )
+    likely = [value for (value, weight), so_far in sums if tail < so_far < values.total - tail + weight]
+    return likely[0], likely[-1]

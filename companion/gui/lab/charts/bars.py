@@ -1,6 +1,7 @@
 """Level bars, each beside its row's name, so that long names and many of them can all be read."""
 
 from fractions import Fraction
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -19,7 +20,7 @@ class _NamedRows(Body):
         self.left = self._names + self.px(12)
         self.figures = study.figures
 
-    def rows(self, area: QRectF) -> list[QRectF]:
+    def name_rows(self, area: QRectF) -> list[QRectF]:
         """Writes the names, and returns the room for each row's bars."""
         drawing, px, rows = self.drawing, self.px, self.study.rows
         tallest = max(drawing.height(row.name, self._names) for row in rows)
@@ -28,7 +29,7 @@ class _NamedRows(Body):
         for at, row in enumerate(rows):
             whole = QRectF(0, area.top() + at * height, area.width(), height)
             drawing.write(QRectF(0, whole.top(), self._names, height), row.name, "text", RIGHT)
-            drawing.spots.append(Spot(whole, self.row_words(at)))
+            drawing.spots.append(Spot(whole, partial(self.row_words, at)))
             margin = max(height // 9, (height - px(48)) // 2)
             rooms.append(whole.adjusted(self.left, margin, 0, -margin))
         return rooms
@@ -44,7 +45,7 @@ class Stacks(_NamedRows):
 
     def draw(self, area: QRectF) -> float:
         drawing, colours = self.drawing, self.drawing.column_colours(self.study)
-        rooms = self.rows(area)
+        rooms = self.name_rows(area)
         for row, room in enumerate(rooms):
             if (row, 0) not in self.figures:
                 drawing.write(room, self.figure((row, 0)), "muted")
@@ -82,7 +83,7 @@ class Bars(_NamedRows):
         heading = max((drawing.height(each, panel - px(8), bold=True) + px(4) for each in self._headings), default=0)
         for at, name in enumerate(self._headings):
             drawing.write(QRectF(self.left + panel * at, area.top(), panel - px(8), heading), name, "muted", bold=True)
-        rooms = self.rows(area.adjusted(0, heading, 0, 0))
+        rooms = self.name_rows(area.adjusted(0, heading, 0, 0))
         longest = {each.unit: self._longest(each.unit) for each in study.columns}
         for (row, column), words in self._words.items():
             room, figure = rooms[row], self.figures.get((row, column))

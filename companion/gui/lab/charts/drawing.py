@@ -1,14 +1,15 @@
 """A chart as a list of things to paint, laid out so that every text has all the room that it needs."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 
 from msgspec import Struct
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from companion.gui.theme import Theme
-from companion.systems.lab.study import Place, Study
+from companion.systems.lab.study import Place, Study, Unit
 
 LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 TEXT_SIZE = 13
@@ -43,7 +44,7 @@ class Spot(Struct, frozen=True):
     """The ``words`` to show while the pointer is in an ``area``."""
 
     area: QRectF
-    words: str
+    words: Callable[[], str]
 
 
 class Drawing:
@@ -53,6 +54,7 @@ class Drawing:
         self.lines: list[Line] = []
         self.texts: list[Text] = []
         self.spots: list[Spot] = []
+        self._blends: dict[str, list[tuple[int, int]]] = {}
 
     def write(
         self,
@@ -84,7 +86,7 @@ class Drawing:
         if not words:
             return 0
         metrics = self.theme.metrics(size, bold)
-        if self.width(words, size, bold) <= width:
+        if "\n" not in words and self.width(words, size, bold) <= width:
             return math.ceil(metrics.height())
         return math.ceil(metrics.boundingRect(QRectF(0, 0, width, 1e6), _WRAPPED, words).height())
 
@@ -96,9 +98,10 @@ class Drawing:
 
     def tint(self, tone: str, strength: float) -> QColor:
         """A tone, thinned with the card's colour."""
-        full, card = self.theme[tone], self.theme["card"]
-        parts = ((full.red(), card.red()), (full.green(), card.green()), (full.blue(), card.blue()))
-        return QColor(*(round(strength * own + (1 - strength) * other) for own, other in parts))
+        if tone not in self._blends:
+            full, card = self.theme[tone], self.theme["card"]
+            self._blends[tone] = [(full.red(), card.red()), (full.green(), card.green()), (full.blue(), card.blue())]
+        return QColor(*(round(strength * own + (1 - strength) * other) for own, other in self._blends[tone]))
 
     def column_colours(self, study: Study) -> list[QColor]:
         """Columns that share a tone get stronger shades of it in turn."""
@@ -142,8 +145,9 @@ class Body:
 
     def figure(self, place: Place) -> str:
         """A cell's text, short enough for a chart. The pointer and the table give tiny chances in full."""
-        text = self.study.text(place)
-        return "<0.01%" if text.startswith(("1 in", "0.00")) else text
+        cell = self.study.cells.get(place)
+        tiny = isinstance(cell, Fraction) and 0 < cell.numerator * 10_000 < cell.denominator
+        return "<0.01%" if tiny and self.study.columns[place[1]].unit is Unit.CHANCE else self.study.text(place)
 
     def row_words(self, row: int) -> str:
         """All of a row's figures, for under the pointer."""

@@ -1,11 +1,12 @@
 """A heat map: every cell has its figure, on a colour that is stronger for a greater one."""
 
+from functools import partial
 from itertools import groupby
 
 from PySide6.QtCore import QRectF
 
 from companion.gui.lab.charts.drawing import CENTRE, RIGHT, Body, Box, Drawing, Spot
-from companion.systems.lab.study import Study
+from companion.systems.lab.study import Place, Study
 
 # Any stronger, and the figures would not stand out from it.
 _FAINTEST, _STRONGEST = 0.06, 0.55
@@ -72,7 +73,7 @@ class Heat(Body):
         drawing.write(place, study.rows_title, "muted", RIGHT, bold=True)
         return top + height
 
-    def _cell_at(self, place: tuple[int, int], cell: QRectF, size: int, low: float, high: float) -> None:
+    def _cell_at(self, place: Place, cell: QRectF, size: int, low: float, high: float) -> None:
         drawing, study, heat = self.drawing, self.study, self._heats.get(place)
         inside = cell.adjusted(1, 1, -1, -1)
         if heat is not None:
@@ -81,6 +82,10 @@ class Heat(Body):
         if place in study.marked:
             drawing.boxes.append(Box(inside.adjusted(1, 1, -1, -1), drawing.theme["focus"], filled=False))
         drawing.write(cell, self._words[place], "text" if heat else "muted", CENTRE, size)
+        drawing.spots.append(Spot(cell, partial(self._cell_words, place)))
+
+    def _cell_words(self, place: Place) -> str:
+        study = self.study
         row, column = study.rows[place[0]], study.columns[place[1]]
         lines = [row.group, f"{study.rows_title}: {row.name}", f"{study.columns_title}: {column.name}"]
-        drawing.spots.append(Spot(cell, "\n".join(filter(None, [*lines, study.explained(place)]))))
+        return "\n".join(filter(None, [*lines, study.explained(place)]))

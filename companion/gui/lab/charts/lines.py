@@ -1,6 +1,7 @@
 """A line for each column, across the rows."""
 
 import math
+from functools import partial
 from itertools import groupby
 
 from PySide6.QtCore import QPointF, QRectF
@@ -26,7 +27,7 @@ class Lines(Body):
         self._tick_words = [f"{tick:.10g}" + "%" * (self._unit is Unit.CHANCE) for tick in self._ticks]
         self._left = max(map(drawing.width, self._tick_words)) + self.px(8)
         self._names = [row.name for row in study.rows]
-        self._spelt_out = not all(name.lstrip("+-").isdecimal() for name in self._names)
+        self._spelt_out = any(row.number is None for row in study.rows)
         self._slot = drawing.narrowest(self._names) + self.px(8)
 
     def least_width(self) -> float:
@@ -45,7 +46,7 @@ class Lines(Body):
         self._rule(plot)
         for row, name in enumerate(self._names):
             left, room = plot.left() + step * row, step * every
-            drawing.spots.append(Spot(QRectF(left, plot.top(), step, plot.height()), self.row_words(row)))
+            drawing.spots.append(Spot(QRectF(left, plot.top(), step, plot.height()), partial(self.row_words, row)))
             label = QRectF(left + (step - room) / 2, plot.bottom() + px(8), room, names)
             if self._is_named(row, every) and label.right() <= area.right() + 0.5 and label.left() >= 0:
                 drawing.write(label, name, "muted", CENTRE)
@@ -56,9 +57,11 @@ class Lines(Body):
 
     def _is_named(self, row: int, every: int) -> bool:
         """Consecutive numbers are named at round ones, so that 0 is among them."""
-        if self._spelt_out or abs(int(self._names[-1]) - int(self._names[0])) + 1 != len(self._names):
+        rows = self.study.rows
+        first, own, last = rows[0].number, rows[row].number, rows[-1].number
+        if first is None or own is None or last is None or abs(last - first) + 1 != len(rows):
             return row % every == 0
-        return int(self._names[row]) % _round_step(every) == 0
+        return own % _round_step(every) == 0
 
     def _rule(self, plot: QRectF) -> None:
         drawing, theme = self.drawing, self.drawing.theme
