@@ -1,5 +1,6 @@
 """Builds the application and runs it."""
 
+import gc
 import os
 import sys
 
@@ -19,8 +20,7 @@ def run(serve: Serve, share_at: tuple[str, int] | None, failure: str) -> int:
     application = _application(failure)
     application.setApplicationName("Table Companion")
     application.setDesktopFileName("table-companion")
-    # Collects on the GUI thread only: Qt objects must not be destroyed by a worker.
-    collector = GarbageCollector(interval=2)
+    collector = start_collecting()
     window = Window(Context(data_folder(), serve))
     ErrorReporter(window, data_folder())
     window.show()
@@ -29,6 +29,13 @@ def run(serve: Serve, share_at: tuple[str, int] | None, failure: str) -> int:
     code = application.exec()
     collector.timer.stop()
     return code
+
+
+def start_collecting() -> GarbageCollector:
+    """Collects garbage on the GUI thread only, as Qt objects must not be destroyed by a worker."""
+    # What has been imported stays for good, and going through it all would pause the window for a quarter of a second.
+    gc.freeze()
+    return GarbageCollector(interval=2)
 
 
 def _application(failure: str) -> QApplication:

@@ -11,7 +11,6 @@ from functools import partial
 import psutil
 import pyqtgraph as pg
 from msgspec.structs import replace
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 
@@ -19,6 +18,7 @@ from companion.exchange.exports import export_to
 from companion.gameplay.restoring import with_setup
 from companion.gui.context import Context
 from companion.gui.dialogs.progress import Progress
+from companion.gui.startup import start_collecting
 from companion.gui.window import Window
 from companion.launch import main, serve
 from companion.storage.files import data_folder
@@ -29,7 +29,7 @@ from companion.systems.registry import GAMES
 from tests.full_table import FOES, HEROES, full_table
 from tests.statblocks import write
 
-application, collector, dice = pg.mkQApp(), GarbageCollector(interval=2), random.Random(1)
+application, collector, dice = pg.mkQApp(), start_collecting(), random.Random(1)
 # For each game: a setup, and the controls that are changed, with the values that they take.
 ORDINARY = {
     "Power Roll": ("power-roll", {}, {"characteristic": range(-2, 6), "edges": range(3), "banes": range(3)}),

@@ -82,10 +82,11 @@ class Heat(Body):
         if place in study.marked:
             drawing.boxes.append(Box(inside.adjusted(1, 1, -1, -1), drawing.theme["focus"], filled=False))
         drawing.write(cell, self._words[place], "text" if heat else "muted", CENTRE, size)
-        drawing.spots.append(Spot(cell, partial(self._cell_words, place)))
+        drawing.spots.append(Spot(cell, partial(_cell_words, study, place)))
 
-    def _cell_words(self, place: Place) -> str:
-        study = self.study
-        row, column = study.rows[place[0]], study.columns[place[1]]
-        lines = [row.group, f"{study.rows_title}: {row.name}", f"{study.columns_title}: {column.name}"]
-        return "\n".join(filter(None, [*lines, study.explained(place)]))
+
+def _cell_words(study: Study, place: Place) -> str:
+    """Not a method, or each drawing would be a cycle of thousands of objects, whose collection pauses the window."""
+    row, column = study.rows[place[0]], study.columns[place[1]]
+    lines = [row.group, f"{study.rows_title}: {row.name}", f"{study.columns_title}: {column.name}"]
+    return "\n".join(filter(None, [*lines, study.explained(place)]))
