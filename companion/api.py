@@ -6,6 +6,8 @@ from fractions import Fraction
 from os import PathLike
 
 from companion.dice.faces import face_source
+from companion.errors import InputError
+from companion.systems.check import Series
 from companion.systems.odds import odds_of
 from companion.systems.registry import find_game
 from companion.systems.rolling import roll_game
@@ -16,28 +18,48 @@ class Result:
     """One roll. ``total`` is the actor's; ``reroll_allowed`` is None where the rules have no re-roll.
 
     ``parts`` pairs the name of each target, hero or opponent with their outcome, in a roll that has several.
+    ``tags`` and ``tallies`` are a homebrew's, by id.
     """
 
     total: int
     outcome: str
-    faces: tuple[int, ...]
+    faces: tuple[int | str, ...]
     steps: tuple[str, ...]
     reroll_allowed: bool | None
     critical: bool
     parts: tuple[tuple[str, str], ...]
+    tags: tuple[str, ...] = ()
+    tallies: tuple[tuple[str, int], ...] = ()
 
 
 def odds(system: str | PathLike[str], **controls: object) -> dict[str, Fraction]:
     """The exact chance of each outcome, from worst to best, impossible ones included."""
     game, setup = find_game(system, controls)
-    return odds_of(game.check(setup)).by_id()
+    check = game.check(setup)
+    if isinstance(check, Series) and any(each is not check.members[0][1] for _, each in check.members):
+        raise InputError("These rolls have different odds. Ask for each by itself.")
+    return odds_of(check, with_figures=False).by_id()
 
 
 def roll(
-    system: str | PathLike[str], *, faces: Iterable[int] | None = None, seed: int | None = None, **controls: object
+    system: str | PathLike[str],
+    *,
+    faces: Iterable[int | str] | None = None,
+    seed: int | None = None,
+    **controls: object,
 ) -> Result:
     """Rolls with the given faces, with dice that repeat for a seed, or with the operating system's randomness."""
     game, setup = find_game(system, controls)
     made = roll_game(game, setup, face_source(faces, seed))
     parts = tuple((part.name, part.outcome) for part in made.parts)
-    return Result(made.total, made.outcome, made.faces, made.steps, made.reroll_allowed, made.critical, parts)
+    return Result(
+        made.total,
+        made.outcome,
+        made.faces,
+        made.steps,
+        made.reroll_allowed,
+        made.critical,
+        parts,
+        made.tags,
+        tuple(made.tallies.items()),
+    )

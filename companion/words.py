@@ -1,11 +1,10 @@
 """Tidies and compares the text that users type."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from companion.errors import InputError, quoted
+from companion.errors import InputError
 
 MOST_NAME = 80
 
@@ -32,15 +31,6 @@ def numbered(name: str) -> Iterator[str]:
 def searchable(text: str) -> str:
     """Ignores case and accents."""
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-
-
-def whole_numbers(text: str, what: str) -> list[int]:
-    """Reads a list as people type it: "7 4", "7, 4" or "7;4"."""
-    words = re.split(r"[\s,;]+", text.replace("−", "-"))
-    for word in filter(None, words):
-        if not re.fullmatch(r"[-+]?\d{1,18}", word):
-            raise InputError(f"{quoted(word)} is not {what}. Give whole numbers, such as 7 4.")
-    return [int(word) for word in words if word]
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,7 +5,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from companion.dice.faces import Draw, RandomFaces
+from companion.dice.faces import RandomFaces
 from companion.launch import main
 from tests.gui.user import User
 
@@ -30,7 +30,7 @@ def load_dice(monkeypatch):
     queue, chance = [], RandomFaces.next
 
     def loaded(source, wanted):
-        return Draw(wanted.slot, wanted.die.name, queue.pop(0), False) if queue else chance(source, wanted)
+        return wanted.drawn(queue.pop(0), False) if queue else chance(source, wanted)
 
     monkeypatch.setattr(RandomFaces, "next", loaded)
     yield lambda *faces: queue.extend(faces)

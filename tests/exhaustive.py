@@ -18,7 +18,7 @@ def every_roll(system, **controls):
             yield roll_game(game, setup, TypedFaces(faces)), Fraction(1, ways)
         except FaceNeededError as needed:
             die = needed.wanted.die
-            pending += [((*faces, face), ways * die.sides) for face in die.faces]
+            pending += [((*faces, die.mark(face) or face), ways * die.sides) for face in die.faces]
 
 
 def rolled_odds(system, read=lambda roll: roll.outcome, **controls):

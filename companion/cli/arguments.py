@@ -13,6 +13,7 @@ from companion.storage.homebrew_folder import HomebrewFolder
 from companion.systems.controls import Setup, Toggle
 from companion.systems.game import Game
 from companion.systems.homebrew import PREFIX
+from companion.systems.homebrew.shipped import SHIPPED, shipped_path
 from companion.systems.registry import GAMES, SYSTEM_HELP, find_game
 
 _COMMANDS = {
@@ -106,7 +107,10 @@ def _system_place(words: Sequence[str]) -> int | None:
 
 
 def _installed(system: str) -> str | Path:
-    return HomebrewFolder(data_folder()).path_of(system) if system.startswith(PREFIX) else system
+    if not system.startswith(PREFIX):
+        return system
+    own = HomebrewFolder(data_folder()).path_of(system)
+    return shipped_path(system) if system in SHIPPED and not own.exists() else own
 
 
 def _add_move_flags(command: argparse.ArgumentParser, game: Game, name: str) -> None:

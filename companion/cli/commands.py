@@ -7,9 +7,11 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from fractions import Fraction
 
 from companion.cli.arguments import parse
-from companion.dice.faces import FaceSource, face_source
+from companion.dice.distribution import Distribution
+from companion.dice.faces import FaceSource, face_source, typed_faces
 from companion.errors import InputError, StorageError
 from companion.exchange.character_file import listing
 from companion.exchange.exports import export
@@ -28,10 +30,9 @@ from companion.storage.settings import Settings
 from companion.systems.game import Game
 from companion.systems.odds import Odds, odds_of
 from companion.systems.registry import GAMES, system_name
-from companion.systems.report import outcome_lines
+from companion.systems.report import outcome_lines, tally_line
 from companion.systems.rolling import roll_game
 from companion.systems.stakes import NO_FORECAST
-from companion.words import whole_numbers
 
 _MOST_DETAILS = 10
 
@@ -97,7 +98,12 @@ def _odds(options: Namespace) -> None:
         (roll.stakes.forecast(odds), [each.name for each in roll.targets]) if roll else (NO_FORECAST, [])
     )
     if not options.json:
-        print(check.formula + (f" ({check.why})" if check.why else ""), *outcome_lines(odds, forecast), sep="\n")
+        print(
+            check.formula + (f" ({check.why})" if check.why else ""),
+            *outcome_lines(odds, forecast),
+            *map(tally_line, odds.tallies),
+            sep="\n",
+        )
         return
     # Where the rules give targets no odds of their own, each has the roll's.
     parts = odds.parts or [(name, odds) for name in targets if len(targets) > 1]
@@ -107,7 +113,15 @@ def _odds(options: Namespace) -> None:
         described |= {key: None if value is None else str(value) for key, value in expected.items()}
     if parts:
         described["parts"] = [{"name": name, "outcomes": _outcomes(part)} for name, part in parts]
+    if odds.tags:
+        described["tags"] = {tag.id: str(chance) for tag, chance in odds.tags}
+    if odds.tallies:
+        described["tallies"] = {each.id: _chances(each.values) for each in odds.tallies}
     print(json.dumps(described))
+
+
+def _chances(values: Distribution) -> dict[int, str]:
+    return {value: str(Fraction(weight, values.total)) for value, weight in values.weights.items()}
 
 
 def _outcomes(odds: Odds) -> list[dict[str, str]]:
@@ -116,7 +130,7 @@ def _outcomes(odds: Odds) -> list[dict[str, str]]:
 
 
 def _roll(options: Namespace) -> None:
-    source = face_source(None if options.faces is None else whole_numbers(options.faces, "a face"), options.seed)
+    source = face_source(None if options.faces is None else typed_faces(options.faces), options.seed)
     game = options.game
     # A whole setup is thrown first, so that bad input never makes a campaign.
     thrown = None if options.move else roll_game(game, options.setup, source)

@@ -1,11 +1,18 @@
 """One physical die."""
 
+import re
+
 from msgspec import Struct
+
+BLANK = "-"
 
 
 class Die(Struct, frozen=True):
+    """A die with ``marks`` shows those in the place of its faces' numbers: each a number, symbols' letters or blank."""
+
     sides: int
     lowest: int = 1
+    marks: tuple[str, ...] = ()
 
     @property
     def faces(self) -> range:
@@ -22,7 +29,21 @@ class Die(Struct, frozen=True):
 
     @property
     def span(self) -> str:
-        return f"{self.faces[0]} to {self.faces[-1]}"
+        return f"one of {' '.join(dict.fromkeys(self.marks))}" if self.marks else f"{self.faces[0]} to {self.faces[-1]}"
+
+    def mark(self, face: int) -> str:
+        """Empty for an ordinary die."""
+        return self.marks[face - self.lowest] if self.marks else ""
+
+    def face_showing(self, typed: object) -> int | None:
+        """The face that someone reads as ``typed``, if there is one. Symbols may come in any order."""
+        if type(typed) not in (int, str):
+            return None
+        if self.marks:
+            return next((face for face in self.faces if _reading(self.mark(face)) == _reading(str(typed))), None)
+        if typed == 0 and self.sides in (10, 100):
+            return self.sides
+        return typed if isinstance(typed, int) and typed in self.faces else None
 
     @staticmethod
     def named(name: str) -> "Die":
@@ -30,3 +51,13 @@ class Die(Struct, frozen=True):
 
 
 FUDGE = Die(3, lowest=-1)
+
+
+def number_in(mark: str) -> int | None:
+    """None for a mark that is symbols or blank."""
+    return int(mark) if re.fullmatch(r"[-+]?[0-9]{1,18}", mark) else None
+
+
+def _reading(mark: str) -> int | list[str]:
+    number = number_in(mark)
+    return sorted(mark) if number is None else number

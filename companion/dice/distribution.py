@@ -53,6 +53,9 @@ class Distribution:
     def mean(self) -> Fraction:
         return Fraction(sum(value * weight for value, weight in self.weights.items()), self.total)
 
+    def chance(self, holds: Callable[[int], bool]) -> Fraction:
+        return Fraction(sum(weight for value, weight in self.weights.items() if holds(value)), self.total)
+
     def map(self, change: Callable[[int], int]) -> Distribution:
         mapped: defaultdict[int, int] = defaultdict(int)
         for value, weight in self.weights.items():

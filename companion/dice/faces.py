@@ -1,11 +1,12 @@
 """Where faces come from: chance, a seed, or dice that someone has thrown."""
 
 import random
+import re
 from collections.abc import Iterable
 
 from msgspec import Struct
 
-from companion.dice.die import Die
+from companion.dice.die import Die, number_in
 from companion.errors import InputError, quoted
 
 
@@ -16,14 +17,18 @@ class Wanted(Struct, frozen=True):
     die: Die
     description: str
 
+    def drawn(self, face: int, real: bool) -> "Draw":
+        return Draw(self.slot, self.die.name, face, real, self.die.mark(face))
 
-class Draw(Struct, frozen=True, array_like=True):
-    """A face that a roll used. ``real`` tells a physical die from one of ours."""
+
+class Draw(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """A face that a roll used. ``real`` tells a physical die from one of ours. ``mark`` is what a marked die showed."""
 
     slot: str
     die: str
     face: int
     real: bool
+    mark: str = ""
 
     @property
     def actors(self) -> bool:
@@ -62,7 +67,7 @@ class RandomFaces(FaceSource):
         self._random = random.SystemRandom() if seed is None else random.Random(seed)
 
     def next(self, wanted: Wanted) -> Draw:
-        return Draw(wanted.slot, wanted.die.name, self._random.choice(wanted.die.faces), real=False)
+        return wanted.drawn(self._random.choice(wanted.die.faces), real=False)
 
 
 class TypedFaces(FaceSource):
@@ -79,13 +84,11 @@ class TypedFaces(FaceSource):
             if self._rest:
                 return self._rest.next(wanted)
             raise FaceNeededError(wanted, self._used)
-        face, die = self._faces[self._used], wanted.die
+        typed, die = self._faces[self._used], wanted.die
         self._used += 1
-        if type(face) is int and face == 0 and die.sides in (10, 100):
-            face = die.sides
-        if type(face) is not int or face not in die.faces:
-            raise InputError(f"Face {self._used} is {quoted(face)}, but {wanted.description} shows {die.span}.")
-        return Draw(wanted.slot, die.name, face, real=True)
+        if (face := die.face_showing(typed)) is None:
+            raise InputError(f"Face {self._used} is {quoted(typed)}, but {wanted.description} shows {die.span}.")
+        return wanted.drawn(face, real=True)
 
     def finish(self) -> None:
         if self._used < len(self._faces):
@@ -104,6 +107,12 @@ class KeptFaces(FaceSource):
 
     def finish(self) -> None:
         self._more.finish()
+
+
+def typed_faces(text: str) -> list[int | str]:
+    """Reads a list as people type it: "7 4", "7, 4" or "7;4". Whether each is a face is for its die to say."""
+    words = filter(None, re.split(r"[\s,;]+", re.sub("[−–—]", "-", text)))
+    return [word if (number := number_in(word)) is None else number for word in words]
 
 
 def face_source(faces: Iterable[object] | None, seed: int | None) -> FaceSource:

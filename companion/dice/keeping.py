@@ -1,4 +1,4 @@
-"""The exact sum of the best dice in a pool, without listing every throw."""
+"""The exact sum of the kept dice in a pool, without listing every throw."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -42,10 +42,10 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
     return Distribution.counting_from(keep * origin, unpack(packed, width), direction)
 
 
-def sum_of_best_with_added_dice(
-    faces: Sequence[tuple[int, int, bool]], count: int, explosions: int, kept_of: Callable[[int], int]
+def sum_of_places(
+    faces: Sequence[tuple[int, int, bool]], count: int, explosions: int, kept_of: Callable[[int], range]
 ) -> Distribution:
-    """As ``sum_of_best``, where each face also says whether it adds a die, and ``kept_of`` how many dice are kept.
+    """As ``sum_of_best``, where each face also says whether it adds a die, and ``kept_of`` which places are kept.
 
     Once it is known how many dice show an exploding face and how many do not, the dice of each kind are independent.
     So this counts the ways to reach each such pair, then deals the dice out to the faces, best first.
@@ -54,6 +54,7 @@ def sum_of_best_with_added_dice(
     total = left[True] + left[False]
     cost = 3 + product_steps(count * (explosions + 1) * total.bit_length(), 60)
     endings = [(run, 1, total ** (explosions - run)) for run in range(explosions + 1)] + [(explosions + 1, 0, 1)]
+    endings = endings if left[True] else endings[:1]
     pairs = Counter({(0, 0): 1})
     for _ in range(count):
         spend(len(pairs) * len(endings) * cost)
@@ -62,21 +63,23 @@ def sum_of_best_with_added_dice(
             longer[wild + more_wild, plain + more_plain] += ways * weight
         pairs = longer
 
-    # A state is the exploding dice, the other dice and the places to keep that are still to be dealt.
+    # A state is the exploding dice and the other dice that are still to be dealt, and the places to keep among them.
     states = {(wild, plain, kept_of(wild + plain)): Counter({0: ways}) for (wild, plain), ways in pairs.items()}
+    finished = 0, 0, range(0)
     for score, weight, explodes in faces:
         left[explodes] -= weight
-        dealt: defaultdict[tuple[int, int, int], Counter[int]] = defaultdict(Counter)
+        dealt: defaultdict[tuple[int, int, range], Counter[int]] = defaultdict(Counter)
         for (wild, plain, places), sums in states.items():
             waiting = wild if explodes else plain
             choices = range(waiting + 1) if left[explodes] else [waiting]
             spend(len(choices) * (15 + len(sums) * cost))
             for here in choices:
-                ways, kept = comb(waiting, here) * weight**here, min(here, places)
-                state = (wild - here * explodes, plain - here * (not explodes), places - kept)
+                later = range(max(0, places.start - here), max(0, places.stop - here))
+                ways, kept = comb(waiting, here) * weight**here, len(places) - len(later)
+                state = (wild - here * explodes, plain - here * (not explodes), later)
                 if not state[2]:
-                    ways, state = ways * left[True] ** state[0] * left[False] ** state[1], (0, 0, 0)
+                    ways, state = ways * left[True] ** state[0] * left[False] ** state[1], finished
                 for so_far, before in sums.items():
                     dealt[state][so_far + kept * score] += before * ways
         states = dealt
-    return Distribution(states[0, 0, 0])
+    return Distribution(states[finished])

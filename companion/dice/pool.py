@@ -1,4 +1,4 @@
-"""A pool of like dice. Each is re-rolled, then explodes; then some are kept; then they are added or counted."""
+"""A pool of like dice. Each is re-rolled, explodes and is raised to any floor; some are kept, and added or counted."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from companion.dice.die import Die
 from companion.dice.distribution import Distribution
-from companion.dice.keeping import sum_of_best, sum_of_best_with_added_dice
+from companion.dice.keeping import sum_of_best, sum_of_places
 from companion.dice.terms import Term
 from companion.dice.work_budget import product_steps, spend
 
@@ -32,18 +32,25 @@ class Keep(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Pool(Term):
-    """With ``compound``, a die's explosions are added to it; without, each is a die of its own."""
+    """With ``compound``, a die's explosions are added to it; without, each is a die of its own.
+
+    Each of the ``keeps`` chooses among the dice that the one before it has left. A ``group`` sets its dice
+    apart from like ones in the same throw.
+    """
 
     count: int
     die: Die
-    keep: Keep | None = None
+    keeps: tuple[Keep, ...] = ()
     explode_on: range = NEVER
     compound: bool = False
     stop_after: int | None = None
     reroll_on: range = NEVER
     reroll_once: bool = False
+    floor: int | None = None
     success_on: range | None = None
+    failure_on: range = NEVER
     name: str = ""
+    group: str = ""
     spelling: str = field(default="", compare=False)
 
     @cached_property
@@ -74,11 +81,24 @@ class Pool(Term):
     @property
     def notation(self) -> str:
         exploding = "!" if self.explode_on else ""
-        keeping = f" keep {self.keep.count}" if self.keep else ""
+        keeping = "".join(f" keep {each.count}" for each in self.keeps)
         return self.name or self.spelling or f"{self.count}{self.die.name}{exploding}{keeping}"
 
+    def floored(self, value: int) -> int:
+        return value if self.floor is None else max(value, self.floor)
+
     def score(self, value: int) -> int:
-        return value if self.success_on is None else int(value in self.success_on)
+        """What a kept die adds."""
+        value = self.floored(value)
+        return value if self.success_on is None else (value in self.success_on) - (value in self.failure_on)
+
+    def kept(self, rolled: int) -> range:
+        """The places of the dice that are kept, counting from the highest."""
+        places = range(rolled)
+        for keep in self.keeps:
+            count = keep.of(len(places))
+            places = places[:count] if keep.highest else places[len(places) - count :]
+        return places
 
     def pools(self) -> tuple[Pool, ...]:
         return (self,)
@@ -90,11 +110,12 @@ class Pool(Term):
         return next(pools)
 
     def bounds(self) -> tuple[int, int]:
-        kept = self.keep.of(self.count) if self.keep else self.count
+        kept = len(self.kept(self.count))
         most = self.count * (self.explosions + 1) if self.explode_on else kept
         if self.success_on is not None:
-            return 0, most
-        return min(self.die.lowest * kept, self.die.lowest * most), self.die.faces[-1] * most
+            return -most * bool(self.failure_on), most
+        lowest = self.floored(self.die.lowest)
+        return min(lowest * kept, lowest * most), self.floored(self.die.faces[-1]) * most
 
     def distribution(self) -> Distribution:
         return _distribution(self)
@@ -102,16 +123,19 @@ class Pool(Term):
 
 @lru_cache(maxsize=32)
 def _distribution(pool: Pool) -> Distribution:
-    keep, adds_dice = pool.keep, bool(pool.explode_on) and not pool.compound
-    if keep and adds_dice:
-        ranked = sorted(pool.throw.items(), reverse=keep.highest)
+    adds_dice, kept = bool(pool.explode_on) and not pool.compound, pool.kept(pool.count)
+    if pool.keeps and adds_dice:
+        ranked = sorted(pool.throw.items(), reverse=True)
         faces = [(pool.score(face), weight, face in pool.explode_on) for face, weight in ranked]
-        return sum_of_best_with_added_dice(faces, pool.count, pool.explosions, keep.of)
+        return sum_of_places(faces, pool.count, pool.explosions, pool.kept)
     one = _one_die(pool, scoring_each_face=adds_dice)
-    if keep is None or keep.of(pool.count) == pool.count:
-        return (one if adds_dice or pool.success_on is None else one.map(pool.score)).repeated(pool.count)
-    ranked = sorted(one.weights.items(), reverse=keep.highest)
-    return sum_of_best([(pool.score(value), weight) for value, weight in ranked], pool.count, keep.of(pool.count))
+    if len(kept) == pool.count:
+        plain = adds_dice or (pool.success_on is None and pool.floor is None)
+        return (one if plain else one.map(pool.score)).repeated(pool.count)
+    scores = [(pool.score(value), weight) for value, weight in reversed(one.weights.items())]
+    if kept.start and kept.stop < pool.count:
+        return sum_of_places([(score, weight, False) for score, weight in scores], pool.count, 0, pool.kept)
+    return sum_of_best(scores[::-1] if kept.start else scores, pool.count, len(kept))
 
 
 def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:

@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from companion.dice.distribution import Distribution
+from companion.dice.work_budget import OutOfReachError, spend
 
 if TYPE_CHECKING:
     from companion.dice.pool import Pool
+
+NATURAL = "natural"  # The reading that all dice give: what they come to, before any modifier.
+MOST_FALLS = 50_000
+Readings = Mapping[str, int]
 
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
@@ -20,29 +28,69 @@ _OPERATIONS: dict[str, Callable[[int, int], int]] = {
 }
 
 
-class Term:
+class Derived(Struct, frozen=True):
+    """A number that is worked out from the readings in ``reads``, in about this many ``steps`` of work."""
+
+    reads: frozenset[str]
+    of: Callable[[Readings], int]
+    steps: int = 1
+
+
+class Dice:
+    """Whatever one side throws."""
+
     def pools(self) -> tuple[Pool, ...]:
         """The dice, in the order in which they are thrown."""
         raise NotImplementedError
+
+    def settled(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
+        """The pools as they stand once every die has been thrown once."""
+        return self.pools()
+
+    def distribution(self) -> Distribution:
+        """That of the natural reading."""
+        raise NotImplementedError
+
+    def falls(self, reads: Collection[str]) -> list[tuple[Readings, int]]:
+        """Each set of values that these readings can have together, with its weight."""
+        raise NotImplementedError
+
+    def distribution_of(self, number: Derived) -> Distribution:
+        falls, weights = self.falls(number.reads), Counter[int]()
+        spend(len(falls) * number.steps)
+        for readings, weight in falls:
+            weights[number.of(readings)] += weight
+        return Distribution(weights)
+
+    @property
+    def formula(self) -> str:
+        raise NotImplementedError
+
+
+class Term(Dice):
+    """Dice that come to one value, which is their only reading."""
 
     def value(self, pools: Iterator[int]) -> int:
         """The term's value, given each pool's."""
         raise NotImplementedError
 
+    def counting(self, pools: Iterator[int]) -> list[bool]:
+        """Whether each pool counts towards the value, given each pool's."""
+        return [True for _ in zip(self.pools(), pools, strict=False)]
+
     def written(self, pools: Iterator[str]) -> str:
         """The term as arithmetic, given each pool's text."""
-        raise NotImplementedError
-
-    def distribution(self) -> Distribution:
         raise NotImplementedError
 
     def bounds(self) -> tuple[int, int]:
         """No value lies outside these, though they may not be reached. They cost nothing to find."""
         raise NotImplementedError
 
-    def settled(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
-        """The pools as they stand once every die has been thrown once."""
-        return self.pools()
+    def falls(self, reads: Collection[str]) -> list[tuple[Readings, int]]:
+        weights = self.distribution().weights
+        if len(weights) > MOST_FALLS:
+            raise OutOfReachError
+        return [({NATURAL: value}, weight) for value, weight in weights.items()]
 
     @property
     def formula(self) -> str:
@@ -84,6 +132,9 @@ class Wrapped(Term):
     def value(self, pools: Iterator[int]) -> int:
         return self.sign * self.inner.value(pools)
 
+    def counting(self, pools: Iterator[int]) -> list[bool]:
+        return self.inner.counting(pools)
+
     def written(self, pools: Iterator[str]) -> str:
         if self.sign < 0:
             return f"-{_operand(self.inner, pools)}"
@@ -111,6 +162,9 @@ class Arithmetic(Term):
 
     def value(self, pools: Iterator[int]) -> int:
         return _OPERATIONS[self.symbol](self.left.value(pools), self.right.value(pools))
+
+    def counting(self, pools: Iterator[int]) -> list[bool]:
+        return self.left.counting(pools) + self.right.counting(pools)
 
     def written(self, pools: Iterator[str]) -> str:
         left = self.left.written(pools) if self.symbol in "+-" else _operand(self.left, pools)

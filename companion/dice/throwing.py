@@ -1,18 +1,23 @@
 """Throws a term's dice: every die once, then one follow-up for each that needs it, round after round."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource, Wanted
+from companion.dice.named_pools import NamedPools
 from companion.dice.pool import Pool
-from companion.dice.terms import Term
+from companion.dice.terms import NATURAL, Dice, Readings, Term
 
 
 class ThrownDie(Struct, frozen=True, omit_defaults=True):
-    """``faces`` holds more than one face where explosions were added to the die itself."""
+    """``faces`` holds more than one face where explosions were added to the die itself.
+
+    ``raised_to`` is what a floor has made of a lower value. ``mark`` is what a marked die shows, ``tone`` a colour.
+    """
 
     die: str
     faces: tuple[int, ...]
@@ -20,19 +25,26 @@ class ThrownDie(Struct, frozen=True, omit_defaults=True):
     exploded: bool = False
     rerolled: bool = False
     name: str = ""
+    raised_to: int | None = None
+    mark: str = ""
+    tone: str = ""
 
     @property
     def value(self) -> int:
-        return sum(self.faces)
+        return sum(self.faces) if self.raised_to is None else self.raised_to
 
 
 class Thrown(Struct, frozen=True):
     """``brief`` is the arithmetic of the kept dice; ``full`` also tells what exploded and what was dropped."""
 
-    value: int
+    readings: Readings
     dice: tuple[ThrownDie, ...]
     brief: str
     full: str
+
+    @property
+    def value(self) -> int:
+        return self.readings[NATURAL]
 
 
 @dataclass
@@ -52,7 +64,8 @@ class _Chain:
         self.open = self.rerolling or (face in self.pool.explode_on and len(self.faces) <= self.pool.explosions)
 
     def wanted(self, owner: str) -> Wanted:
-        name, throws = self.pool.name or self.pool.die.name, len(self.faces) + len(self.discarded)
+        name = self.pool.name or f"{self.pool.group} {self.pool.die.name}".strip()
+        throws = len(self.faces) + len(self.discarded)
         description = f"{owner} {name}"
         if throws:
             description = f"the next face of {owner} {'re-rolled' if self.rerolling else 'exploding'} {name}"
@@ -64,29 +77,30 @@ class _Chain:
         if self.pool.compound:
             return [*gone, ThrownDie(die, tuple(self.faces), exploded=last > 0, name=name)]
         return gone + [
-            ThrownDie(die, (face,), exploded=index < last, name=name) for index, face in enumerate(self.faces)
+            ThrownDie(die, (face,), exploded=index < last, name=name, mark=self.pool.die.mark(face))
+            for index, face in enumerate(self.faces)
         ]
 
 
-def throw(term: Term, source: FaceSource, thrower: str = "", again: bool = False) -> Thrown:
-    """Throws a term's dice with faces from ``source``.
+def throw(dice: Dice, source: FaceSource, thrower: str = "", turn: int = 1) -> Thrown:
+    """Throws the dice with faces from ``source``.
 
-    ``thrower`` tells apart the dice of several people in one roll; it is empty for the actor. ``again`` is for the
-    actor's second throw in one roll.
+    ``thrower`` tells apart the dice of several people in one roll; it is empty for the actor. ``turn`` counts the
+    actor's throws in one roll.
     """
     owner = f"{thrower}’s" if thrower else "the"
-    if again:
-        owner, thrower = "the second throw’s", "/again"
+    if turn > 1:
+        owner, thrower = f"throw {turn}’s", "/again" * (turn - 1)
     seen: Counter[str] = Counter()
     by_pool: list[list[_Chain]] = []
-    for pool in term.pools():
-        name = pool.die.name
+    for pool in dice.pools():
+        name = f"{pool.group} {pool.die.name}".strip()
         by_pool.append([_Chain(pool, f"{thrower}/{name}/{seen[name] + index}") for index in range(pool.count)])
         seen[name] += pool.count
     chains = [chain for pool_chains in by_pool for chain in pool_chains]
 
     faces = [source.draw(chain.wanted(owner)) for chain in chains]
-    pools = term.settled(faces)
+    pools = dice.settled(faces)
     for pool, pool_chains in zip(pools, by_pool, strict=True):
         for chain in pool_chains:
             chain.pool = pool
@@ -97,9 +111,34 @@ def throw(term: Term, source: FaceSource, thrower: str = "", again: bool = False
         faces = [source.draw(chain.wanted(owner)) for chain in chains]
 
     thrown = [_read(pool, pool_chains) for pool, pool_chains in zip(pools, by_pool, strict=True)]
+    if isinstance(dice, NamedPools):
+        return _read_by_name(dice, thrown)
+    assert isinstance(dice, Term)
+    return _added_up(dice, thrown)
+
+
+def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
+    values: dict[str, list[int]] = {}
+    dice, briefs, fulls, left = list[ThrownDie](), [], [], iter(thrown)
+    for named in pools.named:
+        own = _added_up(named.term, [next(left) for _ in named.term.pools()])
+        kept = [die for die in own.dice if die.kept]
+        values[named.key] = [die.value for die in kept] if named.plain else [own.value]
+        dice += [replace(die, name=named.label, tone=named.tone) for die in own.dice]
+        brief, full = own.brief, own.full
+        if named.plain:
+            brief = " ".join(die.mark or str(die.value) for die in kept)
+            full = " ".join(map(_spelled, kept)) + _set_aside(own.dice)
+        briefs.append(f"{named.label} {brief}".strip())
+        fulls.append(f"{named.label} {full}".strip())
+    return Thrown(pools.read(values), tuple(dice), ", ".join(briefs) or "no dice", ", ".join(fulls) or "no dice")
+
+
+def _added_up(term: Term, thrown: Sequence[Thrown]) -> Thrown:
+    counting = zip(thrown, term.counting(pool.value for pool in thrown), strict=True)
     return Thrown(
-        term.value(pool.value for pool in thrown),
-        tuple(die for pool in thrown for die in pool.dice),
+        {NATURAL: term.value(pool.value for pool in thrown)},
+        tuple(die if counts else replace(die, kept=False) for pool, counts in counting for die in pool.dice),
         term.written(pool.brief for pool in thrown),
         term.written(pool.full for pool in thrown),
     )
@@ -107,26 +146,38 @@ def throw(term: Term, source: FaceSource, thrower: str = "", again: bool = False
 
 def _read(pool: Pool, chains: list[_Chain]) -> Thrown:
     dice = [die for chain in chains for die in chain.dice()]
-    if pool.keep:
-        standing = [index for index, die in enumerate(dice) if die.kept]
-        ranked = sorted(standing, key=lambda index: dice[index].value, reverse=pool.keep.highest)
-        for index in ranked[pool.keep.of(len(ranked)) :]:
+    if pool.floor is not None:
+        dice = [replace(die, raised_to=pool.floor) if die.kept and die.value < pool.floor else die for die in dice]
+    if pool.keeps:
+        # Of dice that tie, the earlier is kept.
+        standing, highest = [index for index, die in enumerate(dice) if die.kept], pool.keeps[0].highest
+        ranked = sorted(standing if highest else standing[::-1], key=lambda index: dice[index].value, reverse=True)
+        places = pool.kept(len(ranked))
+        for index in (*ranked[: places.start], *ranked[places.stop :]):
             dice[index] = replace(dice[index], kept=False)
     kept = [die for die in dice if die.kept]
     value = sum(pool.score(die.value) for die in kept)
     brief, full = " + ".join(str(die.value) for die in kept), " + ".join(map(_spelled, kept))
     if pool.success_on is not None:
         brief = f"{value} of {len(kept)}"
-        full = f"{value} {'success' if value == 1 else 'successes'} [{', '.join(map(_spelled, kept))}]"
+        net = "net " * bool(pool.failure_on)
+        full = f"{value} {net}{'success' if value == 1 else 'successes'} [{', '.join(map(_spelled, kept))}]"
     if pool.name:
         full = f"{pool.name} {full}"
+    return Thrown({NATURAL: value}, tuple(dice), brief, full + _set_aside(dice))
+
+
+def _set_aside(dice: Sequence[ThrownDie]) -> str:
+    told = ""
     for words, rerolled in (("re-rolled", True), ("dropped", False)):
         if gone := [_spelled(die) for die in dice if not die.kept and die.rerolled == rerolled]:
-            full += f" [{words} {', '.join(gone)}]"
-    return Thrown(value, tuple(dice), brief, full)
+            told += f" [{words} {', '.join(gone)}]"
+    return told
 
 
 def _spelled(die: ThrownDie) -> str:
+    if die.raised_to is not None:
+        return f"{die.raised_to} [was {_spelled(replace(die, raised_to=None))}]"
     if len(die.faces) > 1:
         return f"({'! + '.join(map(str, die.faces))})"
-    return f"{die.value}!" if die.exploded else str(die.value)
+    return f"{die.value}!" if die.exploded else die.mark or str(die.value)

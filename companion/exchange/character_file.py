@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Annotated, Any
 
 import msgspec
 from msgspec.structs import replace
 
+from companion.dice.notation.advice import RuleInWordsError
 from companion.errors import InputError, quoted
 from companion.storage.characters import GM_ID, BySystem, Character
 from companion.systems.controls import Layer
@@ -184,6 +186,10 @@ def _character(sheet: _Sheet) -> Character:
 
 def with_stats(character: Character, system: str, stats: dict[str, Any]) -> Character:
     """Raises InputError for a stat that the game does not have, or a value that it does not take."""
+    if system.startswith(PREFIX):
+        for key, value in _kept_as_it_came(stats).items():
+            character = character.with_stat(system, key, value, False)
+        return character
     if system not in GAMES:
         raise InputError(f"There is no system {quoted(system)}. Use one of {', '.join(GAMES)}.")
     table = GAMES[system].table
@@ -196,6 +202,13 @@ def with_stats(character: Character, system: str, stats: dict[str, Any]) -> Char
                 system, key, _tidied(known[key].validate(value)), known[key] in table.trackers
             )
     return character
+
+
+def _kept_as_it_came(values: dict[str, Any]) -> dict[str, Any]:
+    """A homebrew may not be installed yet, so its values cannot be checked any further."""
+    if not all(isinstance(value, str | int) for value in values.values()):
+        raise InputError("A homebrew's controls take whole numbers, text, true or false.")
+    return values
 
 
 def _tidied(value: Any) -> Any:
@@ -211,11 +224,10 @@ def _move(roll: _Roll) -> Move:
     setup, game = roll.setup or {}, GAMES.get(roll.system)
     if game:
         setup = _checked_setup(game, setup)
-    elif not roll.system.startswith(PREFIX):
+    elif roll.system.startswith(PREFIX):
+        setup = _kept_as_it_came(setup)
+    else:
         raise InputError(f"Its system must be one of {', '.join(GAMES)}, or start with {PREFIX}")
-    # A homebrew may not be installed yet, so its setup is kept as it came.
-    elif not all(isinstance(value, str | int) for value in setup.values()):
-        raise InputError("A homebrew's controls take whole numbers, text, true or false.")
     usable, uses = game.table.usable if game else {}, tuple(key.strip().casefold() for key in roll.uses)
     if unknown := [key for key in uses if key not in usable]:
         raise InputError(f"It cannot use {quoted(unknown[0])}. It can use: {', '.join(usable) or 'nothing'}.")
@@ -235,6 +247,8 @@ def _move(roll: _Roll) -> Move:
 
 def _checked_setup(game: Game, setup: dict[str, Any]) -> dict[str, Any]:
     """A house rule that is spelt out is kept even at its default: without it, the move would follow the table's."""
-    game.check(setup)
+    # Such words were once a comment, so the move is taken in, and says what to write when it is chosen.
+    with suppress(RuleInWordsError):
+        game.check(setup)
     spelt_out = {key: value for key, value in setup.items() if game.layer_of(key) is Layer.HOUSE}
     return game.compact(game.validate(setup)) | spelt_out

@@ -15,7 +15,7 @@ from companion.gameplay.sides import in_the_fight
 from companion.gameplay.table import Table
 from companion.gameplay.views import Audience
 from companion.storage.characters import Character
-from companion.systems.check import Crowd
+from companion.systems.check import Series
 from companion.systems.controls import Layer
 from companion.systems.layering import overrides_giving
 from companion.words import listed
@@ -185,7 +185,8 @@ class PlayerSession:
         if roll.targeting and roll.targeting.allies and not (self.in_call or roll.targets):
             raise InputError("Ask the GM to call for a roll of the whole group.")
         check = roll.check
-        if not isinstance(check, Crowd) and sum(pool.count for pool in check.actor.dice.pools()) > MOST_DICE:
+        throws = [each.actor for _, each in check.members] if isinstance(check, Series) else [check.actor]
+        if sum(pool.count for side in throws if side for pool in side.dice.pools()) > MOST_DICE:
             raise InputError(f"A phone can roll at most {MOST_DICE} dice.")
         return roll
 

@@ -55,8 +55,8 @@ class Session:
         try:
             table, scenes = self._tables.read(), self._scenes.changed_elsewhere()
         except StorageError:
-            if self.table.games is not self._games():
-                self.selection = replace(self.selection, table=replace(self.table, games=self._games()))
+            if self.table.installed is not self._games():
+                self.selection = replace(self.selection, table=replace(self.table, installed=self._games()))
             raise
         if table is not self.table or scenes:
             self.selection = replace(self.selection, table=table, scenes={**self.selection.scenes, **scenes})

@@ -10,6 +10,7 @@ from companion.storage.characters import GM, GM_ID, Character
 from companion.storage.options import CampaignOptions
 from companion.systems.controls import Setup
 from companion.systems.game import Game
+from companion.systems.homebrew.shipped import SHIPPED, shipped_game
 from companion.systems.moves import Move
 
 Games = Mapping[str, Game]
@@ -19,9 +20,15 @@ Games = Mapping[str, Game]
 class Table:
     """Never changed once made, so any thread may read it. ``characters`` has the removed too, in the table's order."""
 
-    games: Games
+    installed: Games
     characters: Mapping[int, Character] = field(default_factory=lambda: {GM_ID: GM})
     options: CampaignOptions = field(default_factory=CampaignOptions)
+
+    @cached_property
+    def games(self) -> Games:
+        """Those installed, and the shipped ones that the campaign has added. A file of the user's own comes first."""
+        added = (each for each in self.options.added_games if each in SHIPPED and each not in self.installed)
+        return {**self.installed, **{system: shipped_game(system) for system in added}}
 
     @cached_property
     def present(self) -> list[Character]:
@@ -93,6 +100,6 @@ class TableReader:
     @property
     def last_read(self) -> Table:
         """With today's games. Until the campaign has been read, only the GM is at the table."""
-        if self._table.games is not self._games():
-            self._table = replace(self._table, games=self._games())
+        if self._table.installed is not self._games():
+            self._table = replace(self._table, installed=self._games())
         return self._table

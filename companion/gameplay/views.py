@@ -192,8 +192,8 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[Hit] | None = Non
         tone=roll.tone,
         summary=roll.summary if sees(ACTOR) or len(roll.hands) > 1 else f"total {roll.total}",
         voided=entry.voided,
-        with_others=len(roll.hands) > 1,
-        grouped=bool(roll.parts),
+        with_others=len(roll.hands) > 1 and not roll.in_series,
+        grouped=bool(roll.parts) and not roll.in_series,
         marks=tuple(entry.marks),
         damage=damage,
         reasons=entry.origin.names.reasons if sees(ACTOR) else (),
@@ -231,6 +231,8 @@ def _visible_forecast(roll: ResolvedRoll, stakes: Stakes, odds: Odds) -> Forecas
 def _results(roll: Roll, words: dict[str, Wording]) -> tuple[str, list[str]]:
     """The damage, if that is the same for all; and what else the roll does, with who got each outcome."""
     apart, alike = roll.outcomes_apart, set(words.values())
+    if roll.in_series:
+        return "", [f"{name}: {each.text}" for name, each in words.items() if each.text]
     if len(roll.hands) > 1 and roll.parts and all(hand.owner == ACTOR for hand in roll.hands):
         squad = Counter(part.label for part in sorted(roll.parts, key=lambda part: -part.total))
         return "", [", ".join(f"{label} ×{times}" for label, times in squad.items())]

@@ -216,6 +216,6 @@ class Entry(Struct, frozen=True):
 def _roll_json(roll: Roll) -> dict[str, Any]:
     described = {"setup": roll.setup, "faces": roll.faces, "total": roll.total, "outcome": roll.outcome}
     parts = [{"name": part.name, "total": part.total, "outcome": part.outcome} for part in roll.parts]
-    extras = {"margin": roll.margin, "parts": parts or None}
+    extras = {"margin": roll.margin, "parts": parts or None, "tags": roll.tags or None, "tallies": roll.tallies or None}
     described |= {"steps": roll.steps, "critical": roll.critical}
     return described | {key: value for key, value in extras.items() if value is not None}

@@ -13,7 +13,7 @@ from companion.systems.homebrew import PREFIX
 from companion.words import tidy_name
 
 MOST_GAMES = 40
-_HEADING = re.compile(r"^(?:version|name) = .*\n", re.MULTILINE)
+_NAME = re.compile(r'^name = "(.*)"\n', re.MULTILINE)
 
 
 class HomebrewFolder:
@@ -48,11 +48,11 @@ class HomebrewFolder:
         return True
 
     def add(self, name: str, body: str) -> Path:
-        """``body`` is a homebrew without its version and name. Nothing is written unless it is sound."""
-        from companion.systems.homebrew.reading import VERSION, parse_homebrew
+        """``body`` is a homebrew without its name. Nothing is written unless it is sound."""
+        from companion.systems.homebrew.reading import parse_homebrew
 
         name = tidy_name(name, "A name")
-        data = f"version = {VERSION}\nname = {json.dumps(name, ensure_ascii=False)}\n{body}".encode()
+        data = f"name = {json.dumps(name, ensure_ascii=False)}\n{body}".encode()
         parse_homebrew("", data)
         path = unused_path(self.folder, name, ".toml")
         write_file(path, data)
@@ -78,6 +78,7 @@ class HomebrewFolder:
 
 
 def examples() -> dict[str, str]:
-    """The body of each example that ships with the app, by its name."""
+    """The body of each example that ships with the app, by its name. The simplest come first."""
     texts = [path.read_text("utf-8") for path in sorted(resource("homebrew").glob("*.toml"))]
-    return {re.findall(r'^name = "(.*)"', text, re.MULTILINE)[0]: _HEADING.sub("", text) for text in texts}
+    bodies = {_NAME.findall(text)[0]: _NAME.sub("", text, count=1) for text in texts}
+    return dict(sorted(bodies.items(), key=lambda each: (each[1].startswith("version = 2"), each[0].casefold())))

@@ -78,7 +78,10 @@ class Luck:
 
 
 class Tally:
-    """Leaves out secret and voided rolls. An amended roll counts once, as it now stands."""
+    """Leaves out secret and voided rolls. An amended roll counts once, as it now stands.
+
+    The faces of marked dice are not counted, as one mark can be on several.
+    """
 
     def __init__(self) -> None:
         self._luck: defaultdict[tuple[int | None, bool], Luck] = defaultdict(Luck)
@@ -103,7 +106,7 @@ class Tally:
             if version.chances:
                 self.of(owner, entry.real_dice).count_outcome(entry.game, version.chances, version.roll.outcome)
             for draw in version.roll.draws:
-                if (owner is None or draw.actors) and draw.slot not in version.origin.kept:
+                if (owner is None or draw.actors) and draw.slot not in version.origin.kept and not draw.mark:
                     self.of(owner, draw.real).faces[draw.die][draw.face] += 1
 
 

@@ -11,6 +11,7 @@ class CampaignOptions(Struct, frozen=True, omit_defaults=True):
 
     house_rules: dict[str, dict[str, Any]] = {}
     hidden_games: tuple[str, ...] = ()
+    added_games: tuple[str, ...] = ()  # Of the published games that ship as homebrews.
     show_foes: bool = False  # Whether players may see foes' numbers.
     pools: dict[str, int] = {}  # The re-rolls that the heroes share, by system, where the table counts them.
 

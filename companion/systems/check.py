@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from companion.dice.terms import Term
+from companion.dice.terms import NATURAL, Derived, Dice, Readings
 from companion.dice.throwing import ThrownDie
 
 if TYPE_CHECKING:
     from companion.systems.odds import Odds
 
 SUCCESS = "success"
+TOTAL = "total"  # The reading of the dice with the modifiers added.
 TONES = ("dire", "bad", "mixed", "good", "great", "best")
 Figure = tuple[str, Fraction]
 
@@ -45,11 +46,38 @@ class Verdict(Struct, frozen=True):
     flag: str = ""
 
 
+class Tag(Struct, frozen=True):
+    """Something that can happen whatever the outcome, such as a glitch. It does when its ``number`` is not 0."""
+
+    id: str
+    label: str
+    number: Derived
+
+
+class Tally(Struct, frozen=True):
+    """A count that stands beside the outcome. Below 0 it is a count of its ``opposite``, if it has one."""
+
+    id: str
+    label: str
+    number: Derived
+    opposite: str = ""
+
+    @property
+    def net_label(self) -> str:
+        return f"{self.label} less {self.opposite.lower()}" if self.opposite else self.label
+
+    def words(self, count: int) -> str:
+        """Such as "Threat 2". Empty for 0."""
+        if count < 0 and self.opposite:
+            return f"{self.opposite} {-count}"
+        return f"{self.label} {count}" if count else ""
+
+
 @dataclass(frozen=True)
 class Side:
     """Dice and named modifiers. ``reasons`` explain whatever the modifiers do not."""
 
-    dice: Term
+    dice: Dice
     modifiers: tuple[tuple[str, int], ...] = ()
     reasons: tuple[str, ...] = ()
     comment: str = ""
@@ -93,13 +121,24 @@ class _Check:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Solo(_Check):
-    """One side's roll. ``judge`` takes the dice alone, then the total. With no ``outcomes``, each total is one."""
+    """One side's roll. With no ``outcomes``, each total is one.
+
+    ``judge`` takes the readings that it ``reads``, and the total. It needs about this many ``steps`` of work.
+    """
 
     actor: Side
     outcomes: tuple[Outcome, ...]
-    judge: Callable[[int, int], Verdict]
+    judge: Callable[[Readings], Verdict]
+    reads: frozenset[str] = frozenset([NATURAL])
+    steps: int = 100
+    tags: tuple[Tag, ...] = ()
+    tallies: tuple[Tally, ...] = ()
     goal: str = ""
     numeric: bool = False
+
+    def verdict(self, readings: Readings) -> Verdict:
+        """That on dice which have fallen so."""
+        return self.judge({**readings, TOTAL: readings[NATURAL] + self.actor.bonus})
 
     @property
     def formula(self) -> str:
@@ -174,6 +213,15 @@ class Crowd(_Check):
         return "; ".join(filter(None, [own.why if own else "", self.goal, *self.reasons]))
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Series(Crowd):
+    """Rolls that the actor makes one after another, as one entry. Repeats of a roll are the same member."""
+
+    @property
+    def why(self) -> str:
+        return "; ".join(filter(None, [*dict.fromkeys(each.why for _, each in self.members), self.goal]))
+
+
 Check = Solo | Contest | Crowd
 
 
@@ -181,7 +229,7 @@ def against_target(actor: Side, target: int) -> Solo:
     return Solo(
         actor=actor,
         outcomes=(FAILED, SUCCEEDED),
-        judge=lambda _, total: Verdict(SUCCEEDED if total >= target else FAILED, f"target {target}"),
+        judge=lambda readings: Verdict(SUCCEEDED if readings[TOTAL] >= target else FAILED, f"target {target}"),
         goal=f"vs {target}",
     )
 

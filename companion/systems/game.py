@@ -41,6 +41,7 @@ class Game:
     sides: tuple[str, str] = ("Your side", "Opponent")
     reminder: str = ""
     table: TableRules = field(default_factory=TableRules)
+    credit: str = ""  # To a published game's makers.
 
     @cached_property
     def by_key(self) -> Mapping[str, Control]:

@@ -11,20 +11,42 @@ from operator import mul
 from msgspec import Struct
 
 from companion.dice.distribution import Distribution
-from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, product_steps, spend, work_budget
-from companion.systems.check import Check, Contest, Crowd, Figure, Outcome, Side, Solo
+from companion.dice.named_pools import NamedPools
+from companion.dice.terms import NATURAL
+from companion.dice.work_budget import FULL_BUDGET, product_steps, spend, work_budget
+from companion.systems.check import SUCCESS, Check, Contest, Crowd, Figure, Outcome, Series, Side, Solo, Tag, Tally
 
-Tally = Sequence[tuple[int, int]]  # Codes of counts, each with its weight.
-MOST_TOTALS = 50_000
+Counts = Sequence[tuple[int, int]]  # Codes of counts, each with its weight.
+IT_DEPENDS = Outcome("", "it depends on the dice", "muted")
 
 
 class Spread(Struct, frozen=True, eq=False):
-    """The totals of a roll, or the margins of a contest, the outcome that each gives, and those flagged."""
+    """The totals of a roll, or the margins of a contest, the outcome that each gives, and those flagged.
+
+    A total that gives different outcomes, by how the dice show it, has IT_DEPENDS. ``name`` is what a total is called.
+    """
 
     values: Distribution
     outcomes: Mapping[int, Outcome]
     of_margins: bool = False
     flagged: frozenset[int] = frozenset()
+    name: str = "Total"
+
+
+class TallyOdds(Struct, frozen=True, eq=False):
+    """The odds of a number that stands beside the outcome. Below 0 it counts its ``opposite``, if it has one."""
+
+    id: str
+    label: str
+    values: Distribution
+    opposite: str = ""
+    net_label: str = ""
+
+    @property
+    def spread(self) -> Spread:
+        tones = ("bad", "muted", "good") if self.opposite else ("mixed",) * 3
+        outcomes = {n: Outcome(str(n), str(n), tones[(n >= 0) + (n > 0)]) for n in self.values.weights}
+        return Spread(self.values, outcomes, name=self.net_label or self.label)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +55,7 @@ class Odds:
 
     A crowd has ``parts``. Where it has no ``overall`` outcome, the weights and the spread are its first member's.
     For plain dice the total itself matters (``numeric``), and with no target each is an outcome (``of_totals``).
+    Those of a series are its first roll's, which is made this many ``times``; its other rolls are ``tallies``.
     """
 
     weights: Mapping[Outcome, int]
@@ -43,6 +66,9 @@ class Odds:
     overall: bool = True
     numeric: bool = False
     of_totals: bool = False
+    tags: tuple[tuple[Tag, Fraction], ...] = ()
+    tallies: tuple[TallyOdds, ...] = ()
+    times: int = 1
 
     @property
     def by_outcome(self) -> bool:
@@ -63,34 +89,80 @@ class Odds:
 
 
 def odds_of(check: Check, with_figures: bool = True) -> Odds:
-    """The exact odds of a check. Raises OutOfReachError if they would take more than the work budget."""
+    """The exact odds of a check. Raises OutOfReachError if they would take more than the work budget.
+
+    Without figures, they have no tags or tallies either.
+    """
     with work_budget(FULL_BUDGET):
-        odds = _crowd(check) if isinstance(check, Crowd) else _given(check, check.actor.dice.distribution())
-        figures = tuple(check.figures(odds)) if with_figures else ()
-    if isinstance(check, Crowd):
-        return replace(odds, figures=figures, parts=() if check.squad else odds.parts)
-    return replace(odds, figures=figures)
+        if isinstance(check, Series):
+            return _series(check, with_figures)
+        if isinstance(check, Solo):
+            odds = _solo(check)
+        else:
+            odds = _crowd(check) if isinstance(check, Crowd) else _contest(check)
+        if with_figures:
+            odds = replace(odds, figures=tuple(check.figures(odds)))
+        if with_figures and isinstance(check, Solo) and (check.tags or check.tallies):
+            tags = tuple((each, chance_of_tag(check, each)) for each in check.tags)
+            odds = replace(odds, tags=tags, tallies=tuple(tally_odds(check, each) for each in check.tallies))
+    return replace(odds, parts=()) if isinstance(check, Crowd) and check.squad else odds
 
 
-def _given(check: Solo | Contest, naturals: Distribution) -> Odds:
-    spread = _totals(check, naturals) if isinstance(check, Solo) else _margins(check, naturals)
-    weights: Counter[str] = Counter()
-    for value, weight in spread.values.weights.items():
-        weights[spread.outcomes[value].id] += weight
+def chance_of_tag(check: Solo, tag: Tag) -> Fraction:
+    with work_budget(FULL_BUDGET):
+        return check.actor.dice.distribution_of(tag.number).chance(bool)
+
+
+def tally_odds(check: Solo, tally: Tally) -> TallyOdds:
+    with work_budget(FULL_BUDGET):
+        values = check.actor.dice.distribution_of(tally.number)
+    return TallyOdds(tally.id, tally.label, values, tally.opposite, tally.net_label)
+
+
+def _solo(check: Solo) -> Odds:
+    dice, bonus = check.actor.dice, check.actor.bonus
+    falls = dice.falls(check.reads)
+    spend(check.steps * len(falls))
+    weights, totals = defaultdict[str, int](int), defaultdict[int, int](int)
+    outcomes, flagged = dict[int, Outcome](), set()
+    for readings, weight in falls:
+        total, verdict = readings[NATURAL] + bonus, check.verdict(readings)
+        outcome = verdict.outcome
+        weights[outcome.id] += weight
+        totals[total] += weight
+        if outcomes.setdefault(total, outcome).id != outcome.id:
+            outcomes[total] = IT_DEPENDS
+        if verdict.flag:
+            flagged.add(total)
+    values, name = Distribution(totals), dice.total_name if isinstance(dice, NamedPools) else "Total"
+    spread = Spread(values, {total: outcomes[total] for total in values.weights}, False, frozenset(flagged), name)
     ordered = {outcome: weights[outcome.id] for outcome in check.outcomes or spread.outcomes.values()}
-    numeric = isinstance(check, Solo) and check.numeric
-    return Odds(ordered, spread.values.total, spread, numeric=numeric, of_totals=not check.outcomes)
+    return Odds(ordered, values.total, spread, numeric=check.numeric, of_totals=not check.outcomes)
 
 
-def _totals(check: Solo, naturals: Distribution) -> Spread:
-    if len(naturals.weights) > MOST_TOTALS:
-        raise OutOfReachError
-    spend(100 * len(naturals.weights))
-    bonus = check.actor.bonus
-    verdicts = {natural + bonus: check.judge(natural, natural + bonus) for natural in naturals.weights}
-    flagged = frozenset(total for total, verdict in verdicts.items() if verdict.flag)
-    outcomes = {total: verdict.outcome for total, verdict in verdicts.items()}
-    return Spread(naturals.map(lambda natural: natural + bonus), outcomes, flagged=flagged)
+def _series(series: Series, with_figures: bool) -> Odds:
+    places: dict[int, list[int]] = {}
+    for place, (_, member) in enumerate(series.members):
+        places.setdefault(id(member), []).append(place)
+    repeats, *others = places.values()
+    odds = replace(odds_of(series.members[0][1]), times=len(repeats))
+    tallies = []
+    if with_figures and odds.times > 1 and not odds.of_totals:
+        chance = odds.tagged(SUCCESS)
+        one = Distribution({0: chance.denominator - chance.numerator, 1: chance.numerator})
+        tallies.append(TallyOdds("successes", f"Successes in {odds.times}", one.repeated(odds.times)))
+    for place, *_ in others if with_figures else ():
+        actor = series.members[place][1].actor
+        tallies.append(TallyOdds(f"roll_{place + 1}", actor.formula, actor.dice.distribution()))
+    return replace(odds, tallies=tuple(tallies))
+
+
+def _contest(check: Contest) -> Odds:
+    spread = _margins(check, check.actor.dice.distribution())
+    weights: Counter[str] = Counter()
+    for margin, weight in spread.values.weights.items():
+        weights[spread.outcomes[margin].id] += weight
+    return Odds({outcome: weights[outcome.id] for outcome in check.outcomes}, spread.values.total, spread)
 
 
 def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, list[int]]]:
@@ -107,7 +179,7 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
         leads = Distribution({natural + lead: naturals.weights[natural] for natural in run})
         parts.append((leads.total, leads - opponent.dice.distribution()))
     margins = Distribution.mixture(parts) if len(parts) > 1 else parts[0][1]
-    return Spread(margins, {margin: check.judge(margin) for margin in margins.weights}, of_margins=True)
+    return Spread(margins, {margin: check.judge(margin) for margin in margins.weights}, of_margins=True, name="Margin")
 
 
 def _crowd(crowd: Crowd) -> Odds:
@@ -116,21 +188,21 @@ def _crowd(crowd: Crowd) -> Odds:
     parts = tuple((name, alone[id(member)]) for name, member in crowd.members)
     if crowd.judge is None:
         return replace(parts[0][1], parts=parts, overall=False)
-    tallies = [_tally_sharing(crowd, side) for side in crowd.shared]
-    if not tallies:
-        tallies = [[(_code(crowd, outcome), weight) for outcome, weight in odds.weights.items()] for _, odds in parts]
+    counts = [_counts_sharing(crowd, side) for side in crowd.shared]
+    if not counts:
+        counts = [[(_code(crowd, outcome), weight) for outcome, weight in odds.weights.items()] for _, odds in parts]
     weights: Counter[Outcome] = Counter()
     base = len(crowd.members) + 1
-    for code, weight in _summed(tallies):
+    for code, weight in _summed(counts):
         weights[crowd.judge(*(code // base**place % base for place in range(len(crowd.counted))))] += weight
     return Odds({outcome: weights[outcome] for outcome in crowd.outcomes}, weights.total(), parts=parts)
 
 
 def _member_odds(member: Solo | Contest) -> Odds:
     """An opponent's need no margins, which are most of the work."""
-    naturals = member.actor.dice.distribution()
     if isinstance(member, Solo):
-        return _given(member, naturals)
+        return _solo(member)
+    naturals = member.actor.dice.distribution()
     columns = zip(*_each_natural(member, naturals.weights), strict=True)
     weights = [sum(map(mul, naturals.weights.values(), column)) for column in columns]
     return Odds(dict(zip(member.outcomes, weights, strict=True)), sum(weights))
@@ -142,7 +214,7 @@ def _code(crowd: Crowd, outcome: Outcome) -> int:
     return sum(count * base**place for place, count in enumerate(crowd.counts(outcome)))
 
 
-def _tally_sharing(crowd: Crowd, throw: Side) -> Tally:
+def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
     """Members who share a throw are independent only once its dice have fallen, so each way they fall is a case."""
     naturals = throw.dice.distribution().weights
     columns = []
@@ -171,10 +243,10 @@ def _each_natural(member: Solo | Contest, naturals: Collection[int]) -> list[tup
     return rows
 
 
-def _summed(tallies: Sequence[Tally]) -> Tally:
-    """The weight of each code that independent tallies can add up to."""
+def _summed(counts: Sequence[Counts]) -> Counts:
+    """The weight of each code that independent counts can add up to."""
     summed, bits = {0: 1}, 0
-    for tally in tallies:
+    for tally in counts:
         steps: defaultdict[int, int] = defaultdict(int)
         for step, weight in tally:
             if weight:

@@ -5,11 +5,12 @@ from fractions import Fraction
 from companion.dice.percent import decimal, percent
 from companion.systems.bins import bins_of
 from companion.systems.check import Outcome
-from companion.systems.odds import Odds, Spread
+from companion.systems.odds import Odds, Spread, TallyOdds
 from companion.systems.stakes import NO_FORECAST, Forecast
 
 UNKNOWN = "?"
 _MOST_LINES = 500
+_MOST_ON_A_LINE = 25
 
 
 def outcome_lines(odds: Odds, forecast: Forecast = NO_FORECAST) -> list[str]:
@@ -45,7 +46,25 @@ def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
     if odds.numeric and odds.spread:
         values = odds.spread.values
         figures += [("Mean", decimal(values.mean())), ("Range", f"{values.lowest:,} to {values.highest:,}")]
-    return figures
+    for tally in odds.tallies:
+        figures += _tally_figures(tally)
+    return figures + [(tag.label, percent(chance)) for tag, chance in odds.tags]
+
+
+def _tally_figures(tally: TallyOdds) -> list[tuple[str, str]]:
+    if not tally.opposite:
+        return [(f"{tally.label}, mean", decimal(tally.values.mean()))]
+    above, below = tally.values.chance(lambda count: count > 0), tally.values.chance(lambda count: count < 0)
+    return [(f"Net {tally.label.lower()}", percent(above)), (f"Net {tally.opposite.lower()}", percent(below))]
+
+
+def tally_line(tally: TallyOdds) -> str:
+    """Its chances on one line, or its range where they are many."""
+    spread, values = tally.spread, tally.values
+    if len(values.weights) > _MOST_ON_A_LINE:
+        return f"{spread.name}: {values.lowest:,} to {values.highest:,}"
+    chances = (f"{count} ({percent(Fraction(weight, values.total), 1)})" for count, weight in values.weights.items())
+    return f"{spread.name}: {', '.join(chances)}"
 
 
 def figure_lines(odds: Odds, forecast: Forecast) -> list[str]:
@@ -98,7 +117,7 @@ def spread_lines(spread: Spread) -> list[str]:
     """A line for each value; or for each bar of the chart, where there are hundreds."""
     if len(spread.outcomes) > _MOST_LINES:
         return [each.text for each in bins_of(spread)]
-    name, total = "Margin" if spread.of_margins else "Total", spread.values.total
+    name, total = spread.name, spread.values.total
     lines, left = [], total
     for value, weight in spread.values.weights.items():
         outcome = "" if spread.outcomes[value].id == str(value) else f" ({spread.outcomes[value].label})"
@@ -110,16 +129,21 @@ def spread_lines(spread: Spread) -> list[str]:
 
 
 def totals_giving(odds: Odds, outcome: Outcome) -> str:
-    """The totals that really give an outcome, after any shift of tiers: "12 to 16"."""
+    """The totals that really give an outcome, after any shift of tiers: "12 to 16". Empty unless a run of them does."""
     if not odds.weights[outcome]:
         return "impossible"
     if odds.spread is None or odds.spread.of_margins:
         return ""
-    totals = [total for total, given in odds.spread.outcomes.items() if given.id == outcome.id]
+    given = odds.spread.outcomes
+    totals = [total for total, each in given.items() if each.id == outcome.id]
+    if not totals or sum(map(odds.spread.values.weights.__getitem__, totals)) != odds.weights[outcome]:
+        return ""
     low, high = totals[0], totals[-1]
+    if any(low < total < high and each.id != outcome.id for total, each in given.items()):
+        return ""
     from_bottom, to_top = low == odds.spread.values.lowest, high == odds.spread.values.highest
     if from_bottom and to_top:
         return "any total"
-    if from_bottom or to_top:
+    if (from_bottom or to_top) and low != high:
         return f"{high} or lower" if from_bottom else f"{low} or more"
     return str(low) if low == high else f"{low} to {high}"

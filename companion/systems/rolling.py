@@ -1,18 +1,20 @@
 """Rolls a check, and writes down everything that happened."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
 
 from companion.dice.faces import Draw, FaceSource
+from companion.dice.named_pools import NamedPools
 from companion.dice.throwing import Thrown, ThrownDie, throw
-from companion.systems.check import Contest, Crowd, Outcome, Side, Solo, plus
+from companion.systems.check import Contest, Crowd, Outcome, Series, Side, Solo, plus
 from companion.systems.controls import Setup
 from companion.systems.game import Game
 from companion.systems.names import NO_NAMES, Names
 from companion.systems.situation import Impact, Situation
-from companion.words import listed
+from companion.words import counted, listed
 
 ACTOR = ""  # The owner of the roller's own dice and steps. Anyone else's go by their name.
 OPPONENT = "Opponent"
@@ -41,7 +43,7 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
     ``owners`` says whose each of the ``steps`` is; rolls of campaign format 1 have none. ``detail`` stands beside
     the label. Where there are several hands, ``summary`` holds totals and no arithmetic. It is ``apart`` if it
-    has no outcome of its own, only one for each of its ``parts``.
+    has no outcome of its own, only one for each of its ``parts``. ``tags`` and ``tallies`` go by their ids.
     """
 
     setup: dict[str, Any]
@@ -63,6 +65,13 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
     opponent_reroll_barred: str = ""
     apart: bool = False
     impact: Impact | None = None
+    tags: tuple[str, ...] = ()
+    tallies: dict[str, int] = {}
+
+    @property
+    def in_series(self) -> bool:
+        """Whether its parts are rolls that the actor made one after another."""
+        return self.apart and len(self.hands) > 1 and all(hand.owner == ACTOR for hand in self.hands)
 
     @property
     def outcomes_apart(self) -> dict[str, str]:
@@ -71,8 +80,8 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
         return {part.name: part.outcome for part in self.parts} if apart else {}
 
     @property
-    def faces(self) -> tuple[int, ...]:
-        return tuple(draw.face for draw in self.draws)
+    def faces(self) -> tuple[int | str, ...]:
+        return tuple(draw.mark or draw.face for draw in self.draws)
 
     @property
     def reroll_allowed(self) -> bool | None:
@@ -92,6 +101,8 @@ class _Played(Struct, frozen=True):
     margin: int | None = None
     flag: str = ""
     parts: tuple[Part, ...] = ()
+    tags: tuple[str, ...] = ()
+    tallies: dict[str, int] = {}
 
 
 def roll_game(
@@ -99,7 +110,9 @@ def roll_game(
 ) -> Roll:
     """Throws a setup's dice with faces from ``source``, and judges them. In a ``situation``, it has an impact too."""
     setup, check = game.validate(values), game.check(values, names)
-    if isinstance(check, Crowd):
+    if isinstance(check, Series):
+        played = _play_series(check, source)
+    elif isinstance(check, Crowd):
         played = _play_crowd(check, source)
     else:
         played = _play(check, throw(check.actor.dice, source), source)
@@ -132,6 +145,8 @@ def roll_game(
         opponent_reroll_barred=opponent_barred,
         apart=bool(apart),
         impact=impact if impact and impact.hits else None,
+        tags=played.tags,
+        tallies=played.tallies,
     )
 
 
@@ -139,15 +154,46 @@ def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member: str
     if isinstance(check, Contest):
         return _play_contest(check, thrown, source, member or check.opponent_name)
     total = thrown.value + check.actor.bonus
-    verdict = check.judge(thrown.value, total)
+    verdict = check.verdict(thrown.readings)
     sums = thrown.brief + plus(check.actor.bonus)
     if len(sums) > _MOST_SUMMARY:
         sums = check.actor.formula
     remarks = list(filter(None, [verdict.remark, check.actor.comment]))
     steps = [(ACTOR, text) for text in (_arithmetic(check.actor, thrown, total), *remarks)]
-    sums = f"rolled {total}" if sums == str(total) else f"{sums} = {total}"
-    summary, hands = ", ".join([sums, *remarks]), [Hand(ACTOR, thrown.dice)]
-    return _Played(verdict.outcome, verdict.outcome.label, total, hands, summary, steps, flag=verdict.flag)
+    sums = f"rolled {total}" if sums == str(total) else sums + _comes_to(check.actor, total)
+    tags = [each for each in check.tags if each.number.of(thrown.readings)]
+    tallies = {each.id: each.number.of(thrown.readings) for each in check.tallies}
+    besides = [*(each.words(tallies[each.id]) for each in check.tallies), *(each.label for each in tags)]
+    return _Played(
+        verdict.outcome,
+        verdict.outcome.label,
+        total,
+        [Hand(ACTOR, thrown.dice)],
+        ", ".join([sums, *remarks]),
+        steps,
+        ", ".join(filter(None, besides)),
+        flag=verdict.flag,
+        tags=tuple(each.id for each in tags),
+        tallies=tallies,
+    )
+
+
+def _play_series(series: Series, source: FaceSource) -> _Played:
+    plays, steps = {}, []
+    for turn, (name, member) in enumerate(series.members, 1):
+        play = plays[name] = _play(member, throw(member.actor.dice, source, turn=turn), source)
+        steps.append((ACTOR, ", ".join(text for _, text in play.steps)))
+    parts = tuple(_part(name, play, two_throws=False) for name, play in plays.items())
+    first, hands = next(iter(plays.values())), [play.hands[0] for play in plays.values()]
+    labels = [play.label for play in plays.values()]
+    if all(each.outcomes for _, each in series.members):
+        labels = _counted_labels(labels)
+    summary = _totals_summary(parts, []) if series.members[0][1].outcomes else counted(len(parts), "roll")
+    return _Played(first.outcome, ", ".join(labels), first.total, hands, summary, steps, parts=parts)
+
+
+def _counted_labels(labels: Iterable[str]) -> list[str]:
+    return [label if times == 1 else f"{label} ×{times}" for label, times in Counter(labels).items()]
 
 
 def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, rival: str) -> _Played:
@@ -172,7 +218,7 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, rival: str
 
 
 def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
-    shared = {side.dice: throw(side.dice, source, again=side is crowd.second_throw) for side in crowd.shared}
+    shared = {side.dice: throw(side.dice, source, turn=turn) for turn, side in enumerate(crowd.shared, 1)}
     hands = [Hand(ACTOR, thrown.dice) for thrown in shared.values()]
     totals = [shared[side.dice].value + side.bonus for side in crowd.shared]
     steps: list[tuple[str, str]] = []
@@ -192,8 +238,7 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
     first = next(iter(plays.values()))
     parts = tuple(_part(name, play, two_throws=len(shared) > 1) for name, play in plays.items())
     if crowd.judge is None:
-        labels = Counter(play.label for play in plays.values())
-        label = ", ".join(name if times == 1 else f"{name} ×{times}" for name, times in labels.items())
+        label = ", ".join(_counted_labels(play.label for play in plays.values()))
         alike = all(play.summary == first.summary for play in plays.values())
         summary = first.summary if alike and shared else _totals_summary(parts, list(shared.values()))
         return _Played(first.outcome, label, first.total, hands, summary, steps, flag=first.flag, parts=parts)
@@ -219,4 +264,9 @@ def _part(name: str, play: _Played, two_throws: bool) -> Part:
 
 
 def _arithmetic(side: Side, thrown: Thrown, total: int) -> str:
-    return f"{', '.join([thrown.full, *side.named_modifiers])} = {total}"
+    return f"{', '.join([thrown.full, *side.named_modifiers])}{_comes_to(side, total)}"
+
+
+def _comes_to(side: Side, total: int) -> str:
+    """Named pools need not be added up, so theirs is no equation."""
+    return f": {side.dice.total_name.lower()} {total}" if isinstance(side.dice, NamedPools) else f" = {total}"

@@ -105,7 +105,7 @@ class Stakes:
         if means is None:
             return Forecast(wordings=wordings, deals_damage=True, why_unknown=UNREADABLE)
         parts = [(name, part) for name, part in odds.parts if not odds.overall] or [("", odds)]
-        damage = {name: _expected(part, means) for name, part in parts}
+        damage = {name: _expected(part, means) * odds.times for name, part in parts}
         return Forecast(
             wordings=wordings,
             deals_damage=self.deals_damage,

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from companion.dice.faces import FaceSource, face_source
+from companion.dice.faces import FaceSource, face_source, typed_faces
 from companion.dice.work_budget import INSTANT_BUDGET, work_budget
 from companion.errors import InputError
 from companion.gameplay.player import PlayerSession
@@ -20,7 +20,6 @@ from companion.storage.entry import Entry
 from companion.systems.rolling import ACTOR
 from companion.web.guards import RefusedError
 from companion.web.store import Store
-from companion.words import whole_numbers
 
 _TICKETS_REMEMBERED, _TICKETS_READ = 500, 20
 Id = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
@@ -144,7 +143,7 @@ class Players:
 
 
 def _faces(asked: RollAsked) -> FaceSource:
-    return face_source(None if asked.faces is None else whole_numbers(asked.faces, "a face"), None)
+    return face_source(None if asked.faces is None else typed_faces(asked.faces), None)
 
 
 def _make_change(asked: ChangeAsked, session: PlayerSession) -> None:

@@ -12,7 +12,7 @@ from companion.gameplay.views import RollView
 from companion.systems.bins import bins_of
 from companion.systems.controls import Choice, Counter, Layer, Notation, Number, Toggle
 from companion.systems.odds import Odds
-from companion.systems.report import chances_line, dropped_line, grouped_parts, named_figures
+from companion.systems.report import chances_line, dropped_line, grouped_parts, named_figures, tally_line
 from companion.systems.situation import Wording
 from companion.systems.stakes import Forecast
 from companion.words import listed
@@ -55,7 +55,7 @@ def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
     with_chances = differ or (odds.overall and bool(odds.parts))
     own = ((names, [chances_line(part) * with_chances, words]) for names, part, words in groups)
     lines = [f"{listed(names)}: {'; '.join(filter(None, texts))}" for names, texts in own if any(texts)]
-    lines += [dropped_line(forecast), forecast.why_unknown]
+    lines += [*map(tally_line, odds.tallies), dropped_line(forecast), forecast.why_unknown]
     return {
         "of_totals": odds.of_totals,
         "whose": f"Against {odds.parts[0][0]}" if differ and not odds.overall else "",
@@ -66,7 +66,7 @@ def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
 
 
 def entry_view(roll: RollView) -> View:
-    dice = roll.hands[0].dice[:_MOST_DICE_SENT] if roll.hands else ()
+    dice = [die for hand in (roll.hands[:1] if roll.with_others else roll.hands) for die in hand.dice][:_MOST_DICE_SENT]
     # Where someone else's arithmetic is withheld, the summary still gives their total.
     steps = [*roll.steps, *[roll.summary] * (roll.with_others or not roll.steps)]
     return {
@@ -82,7 +82,13 @@ def entry_view(roll: RollView) -> View:
         "results": [line[:_MOST_STEP] for line in (roll.detail, *roll.results) if line],
         "steps": [line[:_MOST_STEP] for line in steps],
         "dice": [
-            {"die": die.die, "value": die.value, "kept": die.kept, "special": bool(die.name or die.exploded)}
+            {
+                "die": die.die,
+                "value": die.mark or die.value,
+                "kept": die.kept,
+                "special": bool(die.name or die.exploded),
+                "tone": die.tone,
+            }
             for die in dice
         ],
         "reroll": next(({"label": offer.label, "refusal": offer.refusal} for offer in roll.rerolls), None),

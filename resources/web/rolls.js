@@ -9,7 +9,11 @@ export function resultCard(entry, brief, reroll) {
   const label = make("strong", { className: "toned", tone: entry.tone }, entry.voided ? `Voided: ${entry.label}` : entry.label);
   const headline = make("div", { className: "row" }, make("p", { className: "name" }, brief && "Last roll: ", label, " ", make("b", {}, entry.damage)), again);
   if (brief) return [headline];
-  const dice = entry.dice.map((die) => make("span", { className: `die ${die.die}${die.kept ? "" : " dropped"}${die.special ? " special" : ""}` }, `${die.value}`));
+  const dice = entry.dice.map((die) => {
+    const face = make("span", { className: `die ${die.die}${die.kept ? "" : " dropped"}${die.special ? " special" : ""}` }, `${die.value}`);
+    if (die.tone) face.style.cssText = `background: var(--${die.tone}); color: var(--on_tone)`;
+    return face;
+  });
   const small = [...entry.steps, offer?.refusal].filter(Boolean).join("\n");
   return [
     make("h2", {}, entry.heading),

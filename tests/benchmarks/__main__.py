@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.odds import CASES
+from tests.benchmarks.odds import CASES, HOMEBREWS
 
 ROOT = Path(__file__).parents[2]
 missed = []
@@ -45,15 +45,22 @@ def compare(name, ours, base, key, at_most):
 
 
 def odds(_):
+    beside_icepool(CASES, each=3, mean=10)
+    beside_icepool(HOMEBREWS, each=1, mean=3)
+
+
+def beside_icepool(names, each, mean):
     ratios = []
-    for name in CASES:
+    for name in names:
         ours, theirs = alternating(
             5, *(lambda side=side, name=name: child("odds", side, name) for side in ("ours", "icepool"))
         )
         assert ours["answer"] == theirs["answer"], name
         ratios.append(theirs["time"] / ours["time"])
-        report(f"odds: {name}", ratios[-1], f"{theirs['time'] * 1000:.1f} / {ours['time'] * 1000:.2f} ms", at_least=3)
-    report("odds: geometric mean", statistics.geometric_mean(ratios), "", at_least=10)
+        report(
+            f"odds: {name}", ratios[-1], f"{theirs['time'] * 1000:.1f} / {ours['time'] * 1000:.2f} ms", at_least=each
+        )
+    report("odds: geometric mean", statistics.geometric_mean(ratios), "", at_least=mean)
 
 
 def start(folder):

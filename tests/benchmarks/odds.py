@@ -7,6 +7,8 @@ import time
 import icepool
 
 import companion
+from companion.systems.homebrew.shipped import shipped_game
+from companion.systems.odds import odds_of
 from tests import oracle
 
 POOLS = {"die": 12, "boosted": True, "bonus_dice": 3, "vs_die": 12, "vs_bonus_dice": 3}
@@ -25,12 +27,31 @@ CASES = {
     "100d6": (("100d6", {}), lambda: 100 @ icepool.d(6)),
     "20d20kh10": (("20d20kh10", {}), lambda: icepool.d(20).highest(20, 10)),
 }
+HOMEBREWS = {
+    "shadowrun": ({"pool": 20, "limit": 8, "threshold": 4}, oracle.shadowrun),
+    "vampire": ({"pool": 12, "hunger": 3, "difficulty": 5}, oracle.vampire),
+    "genesys": (
+        {"ability": 2, "proficiency": 2, "boost": 1, "difficulty": 2, "challenge": 2, "setback": 1},
+        oracle.genesys,
+    ),
+    "savage-worlds": ({"die": 12, "bonus": 1, "target": 4}, oracle.savage_worlds),
+}
+
+
+def sides(name):
+    """Our way to the answer, and icepool's. A homebrew's file is read first, as it is before its tab opens."""
+    if name in CASES:
+        (system, setup), theirs = CASES[name]
+        return lambda: companion.odds(system, **setup), lambda: oracle.chances(theirs())
+    game, (setup, theirs) = shipped_game(f"homebrew:{name}"), HOMEBREWS[name]
+    return lambda: odds_of(game.check(setup), with_figures=False).by_id(), lambda: oracle.chances(theirs(**setup))
+
 
 if __name__ == "__main__":
-    (system, setup), theirs = CASES[sys.argv[2]]
+    ours, theirs = sides(sys.argv[2])
     # Each side first answers an unrelated question, so that loading code is not counted for either.
     companion.odds("2d3kh1+1")
     oracle.chances(icepool.d(3).highest(2, 1) + 1)
     began = time.perf_counter()
-    odds = companion.odds(system, **setup) if sys.argv[1] == "ours" else oracle.chances(theirs())
+    odds = ours() if sys.argv[1] == "ours" else theirs()
     print(json.dumps({"time": time.perf_counter() - began, "answer": hash(tuple(sorted(odds.values())))}))

@@ -60,16 +60,15 @@ def test_refusals_name_a_column(text):
         ("1d8 d6", "Column 5.*operator"),
         ("1d8 2d6", "Column 5.*operator"),
         ("(2d6", "closing bracket"),
-        ("2d6 x2", "could be dice"),
+        ("2d6 x2", r"2x 2d6 to repeat it, or \(2d6\)\*2 to multiply it"),
         ("2d6 fire dF", "could be dice"),
         ("1d8 fire+dex", "could be dice"),
         ("4d6 drop lowest", "4d6dl1"),
-        ("d20 with advantage", "2d20kh1"),
         ("3d6! 2", "!=2"),
         ("d6]" + "r" * 300 + "j4", "could be dice"),
-        ("d20 adv", "2d20kh1"),
+        ("2d6 adv", r"max\(2d6, 2d6\)"),
         ("2d6dl2", "no dice"),
-        ("2d6khkl", "already"),
+        ("4d6kh3kl2kh", "already"),
         ("d6rr<6!", "never end"),
         ("3+4", "no dice"),
         ("(" * 21 + "d6" + ")" * 21, "20 deep"),
@@ -94,6 +93,66 @@ def test_case_spacing_and_dashes(text):
 )
 def test_every_sequence_of_faces_gives_exactly_the_odds(text):
     assert rolled_odds(text) == companion.odds(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("d20+5 adv", icepool.d20.highest(2) + 5),
+        ("d4+d20 with disadvantage stealth", icepool.d20.lowest(2) + icepool.d4),
+        ("max(d8, 2d4-1)", icepool.highest(icepool.d8, 2 @ icepool.d4 - 1)),
+        ("min(d6, d4, 3)", icepool.lowest(icepool.d6, icepool.d4, 3)),
+        ("{d8, d6}kh1", icepool.highest(icepool.d8, icepool.d6)),
+        ("{d8, d6, d4}kl2", icepool.lowest(icepool.d8, icepool.d6, icepool.d4, keep=2)),
+        ("3d6min3", 3 @ icepool.d6.clip(3)),
+        ("3d6mi3kh2", icepool.d6.clip(3).highest(3, 2)),
+        ("5d4dh1dl1", icepool.d4.pool(5)[1:4].sum()),
+        ("3d6kh2dl1", icepool.d6.highest(3)),
+        ("3d10cs>=8cf=1", 3 @ icepool.d10.map(lambda face: (face >= 8) - (face == 1))),
+        ("2d4!o", 2 @ icepool.d4.explode(depth=1)),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_other_rollers_forms_match_icepool_and_every_sequence_of_faces(text, expected):
+    assert totals(text) == oracle.chances(expected)
+    assert rolled_odds(text) == companion.odds(text)
+
+
+def test_repeats_and_several_rolls_are_each_thrown_on_their_own():
+    pairs = rolled_odds("2x 2d3kh1; d4+1", lambda roll: tuple(part.total for part in roll.parts))
+    best, last = icepool.d3.highest(2), icepool.d4 + 1
+    assert pairs == oracle.chances(icepool.tupleize(best, best, last))
+    assert totals("6x 4d6kh3") == totals("4d6kh3")
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        ("4d6 e", "4d6!o"),
+        ("4d6 ie", "4d6!"),
+        ("4d6 e6", "4d6!o"),
+        ("4d6 ie5", "4d6!>=5"),
+        ("6d10 t7", "6d10cs>=7"),
+        ("6d10 t8 f1", "6d10cs>=8cf<=1"),
+        ("6d10t8f1", "6d10cs>=8cf<=1"),
+        ("2d6 x3", "3x 2d6"),
+        ("2d10+2 edge", "2d10+2+2"),
+        ("2d10+2 with a bane", "2d10+2-2"),
+        ("2d20 take highest", "2d20kh1"),
+        ("8d6 half", "(8d6)/2"),
+        ("1d8 crit", "2d8"),
+        ("8d6 ! Fireball", "8d6 # Fireball"),
+    ],
+)
+def test_words_that_mean_a_rule_are_refused_with_our_spelling(text, offered):
+    with pytest.raises(companion.InputError, match=rf"Write {re.escape(offered)}[ .]"):
+        companion.roll(text)
+    assert companion.roll(offered).faces
+
+
+@pytest.mark.parametrize(("text", "words"), [("d66", "d6*10+d6"), ("1d20cs>19", "critical"), ("2d6ro<2", "<=2")])
+def test_the_echo_says_where_another_tool_reads_it_differently(text, words):
+    assert words in " ".join(parse(text).notes)
 
 
 @given(st.integers(1, 4), st.integers(3, 6), st.sampled_from(["", "ro1", "rr1"]), st.booleans(), st.data())

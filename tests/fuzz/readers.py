@@ -34,6 +34,16 @@ def homebrew(data):
         outcome_lines(odds_of(game.check({})))
 
 
+def formula(data):
+    """The text as each kind of formula in a file that has every kind of name."""
+    text = json.dumps(data.decode(errors="replace"), ensure_ascii=False)
+    with suppress(companion.InputError), work_budget(INSTANT_BUDGET):
+        game = parse_homebrew("fuzzed", _FORMULAS.replace("FORMULA", text).encode())
+        roll, odds = roll_game(game, {}, RandomFaces(1)), odds_of(game.check({}))
+        assert odds.by_id()[roll.outcome] > 0 and odds.spread.values.weights[roll.total]
+        assert odds.tallies[0].values.weights[roll.tallies["n"]] and sum(odds.by_id().values()) == 1
+
+
 def imports(data):
     with suppress(companion.InputError):
         document = parse_json(decode(data))
@@ -46,6 +56,17 @@ def imports(data):
         character_file_text(characters, {}).encode()
 
 
+_FORMULAS = """
+version = 2
+name = "Fuzzed"
+total = FORMULA
+controls = { n = { default = 2 }, z = {}, on = { kind = "toggle" }, way = { options = [{ id = "a" }, { id = "b" }] } }
+symbols = { s = "star" }
+pools = { a = "{n}d4", b = "2d3kh1", c = "{z}d6", e = "d3!o", m = { count = 2, faces = "- s ss -7" } }
+values = { v = "a - b * n" }
+outcomes = { low = "otherwise", high = FORMULA }
+tallies = { n = FORMULA }
+"""
 _ROLL = {"name": "Hit", "system": "kung-fu", "setup": {"team": [{"name": "A", "die": 4}]}, "effects": {"beats_1": "2"}}
 _SHEET = {
     "name": "K",
@@ -53,7 +74,16 @@ _SHEET = {
     "rolls": [{"name": "Hit", "system": "power-roll", "uses": ["might"], "keywords": ["melee"]}],
 }
 SAMPLES = {
-    notation: [b"4d6ro1!!kh3[a]/2", b"/r (d%-2dF)*3 # x", b"5d10rr<2!>8dl1cs>=7 hits"],
+    notation: [
+        b"4d6ro1!!kh3[a]/2",
+        b"/r (d%-2dF)*3 # x",
+        b"5d10rr<2!>8dl1cs>=7 hits",
+        b"2x max(d20,3d6min2dh1dl1) adv; {d4!o,d6}kh1+6d10cs>7cf1 half e6",
+    ],
+    formula: [
+        b"if way == 'a' and not on then count(a >= 3) - star else max(v, abs(-e)) / n",
+        b"any(dice = 1) or highest(m * 2) + lowest(c) <= sum(min(a, n)) != true",
+    ],
     homebrew: [path.read_bytes() for path in resource("homebrew").glob("*.toml")],
     imports: [
         json.dumps(document).encode()

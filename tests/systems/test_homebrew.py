@@ -11,7 +11,7 @@ from companion.systems.homebrew.reading import read_homebrew
 from companion.systems.registry import GAMES
 from tests import oracle
 
-MOVES, D20, POWER = sorted(resource("homebrew").glob("*.toml"))
+MOVES, D20, POWER = (resource("homebrew") / f"{name}.toml" for name in ("2d6-moves", "d20-check", "power-roll"))
 MANUAL = (Path(__file__).parents[2] / "docs" / "homebrew.md").read_text("utf-8")
 
 
@@ -23,10 +23,11 @@ def test_the_example_power_roll_equals_the_built_in_one_on_every_setup():
         setup = {"characteristic": characteristic, "bonus": bonus, "skill": skill}
         assert theirs.check(setup).actor.bonus == ours.check(setup).actor.bonus
     # ...and every total that they can make is judged under every number of edges and banes.
+    throws = [{"natural": 2, "total": total} for total in range(-110, 130)]
     for edges, banes in product(range(10), repeat=2):
         one, other = (game.check({"edges": edges, "banes": banes}) for game in (ours, theirs))
         assert one.actor.bonus == other.actor.bonus and one.actor.dice == other.actor.dice
-        assert all(one.judge(2, total).outcome == other.judge(2, total).outcome for total in range(-110, 130))
+        assert all(one.judge(each).outcome == other.judge(each).outcome for each in throws)
 
 
 def test_the_other_examples_match_icepool():
@@ -38,14 +39,24 @@ def test_the_other_examples_match_icepool():
         assert odds["success"] == (die + 3).probability(">=", 12)
 
 
-def test_the_manuals_example(tmp_path, cli):
-    path = tmp_path / "heist.toml"
-    path.write_text(re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1], "utf-8")
-    rows = re.findall(r"^\| `(--.*)` \| (.*) \|$", MANUAL, re.MULTILINE)
+@pytest.mark.parametrize("version", [2, 1])
+def test_the_manuals_examples(tmp_path, cli, version):
+    path, page = tmp_path / "example.toml", MANUAL.split("## Version 1")[2 - version]
+    path.write_text(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1], "utf-8")
+    rows = re.findall(r"^\| `(--.*)` \| (.*) \|$", page, re.MULTILINE)
     assert len(rows) == 3
     for flags, chances in rows:
         printed = cli("odds", path, *flags.split(), "--json")["outcomes"]
         assert [each["probability"] for each in printed] == chances.split(" | ")
+
+
+def test_words_after_the_dice_stay_a_comment_in_version_1_with_a_warning(tmp_path):
+    path = tmp_path / "game.toml"
+    path.write_text(D20.read_text("utf-8").replace('"1d20"', '"1d20 half"'), "utf-8")
+    assert companion.odds(path) == companion.odds(D20) and "(1d20)/2" in read_homebrew(path).check({}).why
+    path.write_text(D20.read_text("utf-8").replace('"1d20"', '"1d20 e20"'), "utf-8")
+    with pytest.raises(companion.InputError, match="1d20!o"):
+        companion.odds(path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
@@ -59,7 +70,7 @@ def test_files_from_notepad(tmp_path, encoding):
     ("old", "new", "words"),
     [
         ("version = 1", "", "version: put version = 1"),
-        ("version = 1", "version = 2", "version: it is for a newer"),
+        ("version = 1", "version = 3", "version: it is for a newer"),
         ("dice = ", "dise = ", "dise: .*Did you mean dice"),
         ('"1d20"', '"1d20r1"', "dice: Column 5.*ro1"),
         ('"1d20"', '"{__import__}d20"', "dice: .*no number or counter"),

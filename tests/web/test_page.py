@@ -149,3 +149,14 @@ def test_a_new_homebrew_arrives_by_itself(page, host):
     host.answer("Name", "Mine")
     choose_game(page, "Mine")
     odds(page).to_have_text(host.odds)
+
+
+def test_a_player_rolls_symbol_dice(page, host, load_dice):
+    host.menu("File", "Campaign settings")
+    host.click("We play Genesys", "Save")
+    choose_game(page, "Genesys")
+    text(page, "odds").to_contain_text("Advantage less threat")
+    load_dice(7, 1, 12, 7, 8)
+    tap(page, "Roll")
+    text(page, "result").to_contain_text("Threat 2, Triumph")
+    expect(page.locator("#result .die")).to_have_text(["sa", "-", "T", "tt", "ft"])

@@ -1,1 +1,4 @@
-"""Dice notation: `text` sets the words aside, `grammar` builds the term, `words` says what it means."""
+"""Dice notation: `text` sets the words aside, `grammar` builds the term, and `words` says what it means.
+
+`advice` refuses words and other rollers' spellings that would otherwise be ignored, and offers ours.
+"""

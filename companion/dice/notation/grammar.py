@@ -1,7 +1,8 @@
 """Builds a term from an expression, and refuses what is ambiguous, endless or past the limits."""
 
 import re
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -9,12 +10,15 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_a
 from lark.exceptions import VisitError
 from msgspec import Struct
 
+from companion.dice.best_of import BestOf
 from companion.dice.die import FUDGE, Die
-from companion.dice.notation.text import MOST_NESTING, NotationError, separate
+from companion.dice.notation.advice import refuse_hidden_rules
+from companion.dice.notation.text import DICE, LABEL, MOST_NESTING, NotationError, Text, separate
 from companion.dice.pool import Keep, Pool
 from companion.dice.terms import Arithmetic, Constant, Term, Wrapped
 from companion.dice.work_budget import BRIEF_BUDGET, OutOfReachError, separate_budget
 
+MOST_ROLLS = 20
 MOST_DICE = 2000
 MOST_SIDES = 10_000
 MOST_THROWS = 10_000
@@ -27,14 +31,19 @@ _GRAMMAR = r"""
 ?signed: labelled | SIGN signed -> sign
 ?labelled: atom | labelled LABEL -> label
 ?atom: NUMBER -> constant | [NUMBER] DIE option* -> dice | "(" sum ")" -> brackets
-option: KEEP [NUMBER] | EXPLODE [condition] | REROLL [condition] | COUNT condition
+    | PICK "(" several ")" -> pick | "{" several "}" KEEP [NUMBER] -> group
+several: sum ("," sum)*
+option: KEEP [NUMBER] | EXPLODE [condition] | REROLL [condition] | COUNT condition | CANCEL condition | FLOOR NUMBER
 condition: NUMBER | COMPARE SIGN? NUMBER
 
 DIE: /d\s*([0-9]+|%|f)/i
 KEEP: /[kd][hl]?/i
-EXPLODE: /!!?/
+EXPLODE: /!!?o?/i
 REROLL: /r[or]?/i
 COUNT: /cs/i
+CANCEL: /cf/i
+PICK.2: /(max|min)(?=\s*\()/i
+FLOOR: /min?/i
 COMPARE: /[<>]=?|[=≤≥]/
 SIGN: /[-+]/
 TIMES: /[*\/]/
@@ -45,24 +54,73 @@ LABEL: /\[[^\[\]]*\]/
 
 
 class Expression(Struct, frozen=True):
+    """One roll. ``notes`` tell where another tool would read it differently."""
+
     term: Term
     comment: str
+    notes: tuple[str, ...]
 
 
 @lru_cache(maxsize=64)
+def parse_rolls(typed: str) -> tuple[Expression, ...]:
+    """Each roll that was typed, as often as it is to be made. Raises NotationError, naming the column."""
+    with separate_budget(BRIEF_BUDGET):
+        return _rolls(typed, _works)
+
+
 def parse(typed: str) -> Expression:
-    text = separate(typed)
-    _check_nesting(text.expression)
+    """For where only one roll will do."""
+    first, *others = parse_rolls(typed)
+    if others:
+        raise NotationError(0, "only one roll can be written here, with no repeats and no semicolon.")
+    return first
+
+
+def _rolls(typed: str, works: Callable[[str], bool]) -> tuple[Expression, ...]:
+    rolls: list[Expression] = []
+    tally = _Tally()
+    for text in separate(typed):
+        start = len(text.typed) - len(text.typed.lstrip())
+        if not 1 <= text.times <= MOST_ROLLS - len(rolls):
+            raise NotationError(start, f"an entry can have from 1 to {MOST_ROLLS} rolls.")
+        refuse_hidden_rules(text, works)
+        _check_nesting(text.expression)
+        builder = _Builder(text, tally)
+        try:
+            term: Term = builder.transform(_parser().parse(text.expression))
+        except UnexpectedInput as error:
+            raise _explained(error, text.expression) from None
+        except VisitError as error:
+            raise error.orig_exc from None
+        if not term.pools():
+            raise NotationError(start, "there are no dice to roll. Try 2d6+1.")
+        _check_advantage(text, builder.d20s)
+        if re.search(f";.*{DICE}", text.comment, re.IGNORECASE):
+            builder.notes.append("the dice after # are a comment, and are not rolled")
+        rolls += [Expression(term, text.comment, tuple(dict.fromkeys(builder.notes)))] * text.times
+    return tuple(rolls)
+
+
+def _works(typed: str) -> bool:
     try:
-        with separate_budget(BRIEF_BUDGET):
-            term: Term = _Builder(text.expression).transform(_parser().parse(text.expression))
-    except UnexpectedInput as error:
-        raise _explained(error, text.expression) from None
-    except VisitError as error:
-        raise error.orig_exc from None
-    if not term.pools():
-        raise NotationError(0, "there are no dice to roll. Try 2d6+1.")
-    return Expression(term, text.comment)
+        return bool(_rolls(typed, lambda _: False))
+    except NotationError:
+        return False
+
+
+def _check_advantage(text: Text, d20s: Sequence[Pool]) -> None:
+    if len(text.advantages) > 1:
+        cure = "write adv or dis once. Together they cancel, so then write neither."
+        raise NotationError(text.advantages[1].position, cure)
+    if text.advantages and not (len(d20s) == 1 and _takes_advantage(d20s[0])):
+        roll, pick = text.expression.strip(), "max" if text.advantages[0].highest else "min"
+        cure = f"this needs exactly one plain d20. To roll it all twice and take one, write {pick}({roll}, {roll})."
+        raise NotationError(text.advantages[0].position, cure)
+
+
+def _takes_advantage(pool: Pool) -> bool:
+    """Whether a second such die, and the better of the two, is all that it means."""
+    return pool.count == 1 and not pool.keeps and (pool.compound or not pool.explode_on)
 
 
 @cache
@@ -72,15 +130,17 @@ def _parser() -> Lark:
 
 def _check_nesting(text: str) -> None:
     depth = 0
-    for found in re.finditer(rf"\[[^\[\]]*\]|[()]|(?:[-+]\s*){{{MOST_NESTING + 1}}}", text):
-        depth += {"(": 1, ")": -1}.get(found[0], 0)
+    for found in re.finditer(rf"{LABEL}|[(){{}}]|(?:[-+]\s*){{{MOST_NESTING + 1}}}", text):
+        depth += {"(": 1, ")": -1, "{": 1, "}": -1}.get(found[0], 0)
         if depth > MOST_NESTING or found[0][0] in "+-":
             raise NotationError(found.start(), f"brackets and signs can be nested at most {MOST_NESTING} deep.")
 
 
 def _explained(error: UnexpectedInput, text: str) -> NotationError:
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-        missing = "a closing bracket" if text.count("(") > text.count(")") else "a number or dice, such as 2d6,"
+        missing = "kh1 or kl1" if text.rstrip().endswith("}") else "a number or dice, such as 2d6,"
+        if text.count("(") + text.count("{") > text.count(")") + text.count("}"):
+            missing = "a closing bracket"
         return NotationError(len(text.rstrip()), f"this is unfinished: {missing} must come next.")
     position = error.pos_in_stream or 0
     if found := re.match(r"[<>=≤≥]+\s*([0-9]*)", text[position:]):
@@ -90,6 +150,9 @@ def _explained(error: UnexpectedInput, text: str) -> NotationError:
             f"tools disagree on a bare comparison. To count dice, write cs>{number} or cs>={number}; "
             "to test the total, set a target.",
         )
+    if text[:position].strip().isdecimal() and re.match(r"[0-9]", text[position:]):
+        times = text[:position].strip()
+        return NotationError(position, f"an operator is missing here. To repeat a roll, put {times}x before it.")
     if re.match(r"[0-9(]|d[0-9%f]", text[position:], re.IGNORECASE):
         return NotationError(position, "an operator is missing here, such as + or *.")
     return NotationError(position, f"{text[position]!r} does not belong here. Dice look like 2d6+1 or 4d6kh3.")
@@ -99,13 +162,39 @@ def _refusal(token: Token, problem: str) -> NotationError:
     return NotationError(token.start_pos or 0, problem)
 
 
+@dataclass
+class _Tally:
+    """The dice of a whole entry so far, and the throws that they take on average."""
+
+    dice: int = 0
+    throws: float = 0
+
+
 @v_args(inline=True)
 class _Builder(Transformer[Token, Any]):
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: Text, tally: _Tally) -> None:
         super().__init__()
-        self._text = text
-        self._dice = 0
-        self._throws = 0.0
+        self._text, self._times, self._advantages, self._tally = text.expression, text.times, text.advantages, tally
+        self.notes: list[str] = []
+        self.d20s: list[Pool] = []
+
+    def several(self, *terms: Term) -> tuple[Term, ...]:
+        return terms
+
+    def pick(self, word: Token, terms: tuple[Term, ...]) -> Term:
+        if len(terms) < 2:
+            raise _refusal(
+                word, f"{word} chooses among two or more, as in {word}(d8, d6). For one pool, write kh1 or kl1."
+            )
+        return BestOf(terms, 1, highest=word.lower() == "max")
+
+    def group(self, terms: tuple[Term, ...], word: Token, number: Token | None) -> Term:
+        keep = _keep(word, number)
+        if len(terms) < 2:
+            raise _refusal(word, "tools disagree on braces with no comma. Put one between the rolls to choose from.")
+        if not keep.of(len(terms)):
+            raise _refusal(word, "that would leave no dice.")
+        return _bounded(BestOf(terms, keep.of(len(terms)), keep.highest), word)
 
     def constant(self, number: Token) -> Term:
         return _bounded(Constant(int(number)), number)
@@ -127,6 +216,8 @@ class _Builder(Transformer[Token, Any]):
     def condition(self, *tokens: Token) -> range:
         compare = "".join(token for token in tokens if token.type == "COMPARE")
         number = int("".join(token for token in tokens if token.type != "COMPARE"))
+        if compare in ("<", ">"):
+            self.notes.append(f"{compare}{number} leaves out {number}, unlike Roll20: {compare}={number} takes it in")
         low = -LARGEST if compare[:1] in ("<", "≤") else number + (compare == ">")
         high = LARGEST if compare[:1] in (">", "≥") else number - (compare == "<")
         return range(low, high + 1)
@@ -142,33 +233,62 @@ class _Builder(Transformer[Token, Any]):
         if not 1 <= die.sides <= MOST_SIDES:
             raise _refusal(token, f"a die has from 1 to {MOST_SIDES:,} sides.")
         pool = Pool(int(number or 1), die)
-        self._dice += pool.count
-        if self._dice > MOST_DICE:
+        self._tally.dice += pool.count * self._times
+        if self._tally.dice > MOST_DICE:
             raise _refusal(number or token, f"a roll can have at most {MOST_DICE:,} dice.")
         if pool.count == 0:
             return Constant(0)
         for word, argument in options:
             pool = self._with_option(pool, word, argument)
+        if pool.failure_on and pool.success_on is None:
+            raise _refusal(token, "cf takes failures off the successes, so say what succeeds too, as in 6d10cs>=8cf=1.")
+        self._note_other_readings(pool)
+        if die == Die(20):
+            self.d20s.append(pool)
+            if self._advantages and _takes_advantage(pool):
+                pool = replace(pool, count=2, keeps=(Keep(1, self._advantages[0].highest),))
         if pool.explode_on or pool.reroll_on:
             self._count_throws(pool, token)
         return replace(pool, spelling=_spelled(pool))
+
+    def _note_other_readings(self, pool: Pool) -> None:
+        digits = str(pool.die.sides)
+        if re.fullmatch(r"(44|66|88|666)", digits):
+            by_digit = "+".join(f"d{digits[0]}*{10**place}" for place in range(len(digits) - 1, 0, -1))
+            self.notes.append(f"d{digits} is one die: for a die to each digit, write {by_digit}+d{digits[0]}")
+        if pool.success_on is not None and pool.count == 1:
+            self.notes.append("cs counts successes, where Roll20 only marks a critical")
 
     def _spaced(self, token: Token) -> bool:
         return self._text[: token.start_pos][-1:].isspace()
 
     def _with_option(self, pool: Pool, word: Token, argument: Any) -> Pool:
         kind = word.lower()
-        if {"KEEP": pool.keep, "EXPLODE": pool.explode_on, "REROLL": pool.reroll_on}.get(word.type, pool.success_on):
-            raise _refusal(word, f"these dice already have a rule of the same kind as {word}.")
+        taken = {
+            "KEEP": len(pool.keeps) == 2,
+            "EXPLODE": pool.explode_on,
+            "REROLL": pool.reroll_on,
+            "FLOOR": pool.floor is not None,
+            "COUNT": pool.success_on,
+            "CANCEL": pool.failure_on,
+        }
+        if taken[word.type]:
+            raise _refusal(word, f"these dice already have all the rules like {word} that they can take.")
+        if word.type == "CANCEL":
+            return replace(pool, failure_on=argument)
+        if word.type == "FLOOR":
+            if int(argument) > MOST_SIDES:
+                raise _refusal(word, f"a floor can be at most {MOST_SIDES:,}.")
+            return replace(pool, floor=int(argument))
         if word.type == "COUNT":
             return replace(pool, success_on=argument)
         if word.type == "KEEP":
             if kind == "d" and self._spaced(word):
                 raise _refusal(word, "write dl to drop the lowest dice, or put an operator before another die.")
-            keep = Keep(int(argument or 1), highest=kind not in ("kl", "dh"), dropping=kind[0] == "d")
-            if keep.of(pool.count) == 0:
+            pool = replace(pool, keeps=(*pool.keeps, _keep(word, argument)))
+            if not pool.kept(pool.count):
                 raise _refusal(word, "that would leave no dice.")
-            return replace(pool, keep=keep)
+            return pool
         if kind == "r" or (word.type == "REROLL" and argument is None):
             which = _condition(argument or range(1, 2), pool.die) if kind == "r" else "1"
             raise _refusal(word, f"tools disagree on this. Write ro{which} to re-roll once, or rr{which} to keep on.")
@@ -181,21 +301,27 @@ class _Builder(Transformer[Token, Any]):
         if not matching:
             raise _refusal(word, f"no face of a {pool.die.name} meets that condition.")
         if word.type == "EXPLODE":
-            return replace(pool, explode_on=matching, compound=kind == "!!")
+            return replace(pool, explode_on=matching, compound="!!" in kind, stop_after=1 if "o" in kind else None)
         return replace(pool, reroll_on=matching, reroll_once=kind == "ro")
 
     def _count_throws(self, pool: Pool, token: Token) -> None:
         exploding, ending = pool.exploding_odds
-        if exploding == ending:
+        if exploding == ending and not (ending and pool.stop_after):
             raise _refusal(token, f"every face {'explodes' if ending else 'is re-rolled'}, so this would never end.")
         if pool.explode_on and not exploding:
             raise _refusal(token, "every face that would explode is re-rolled.")
         sides, again = pool.die.sides, len(pool.reroll_on)
-        each = (1 + again / sides if pool.reroll_once else sides / (sides - again)) * ending / (ending - exploding)
-        self._throws += pool.count * each
-        if each > MOST_THROWS_A_DIE or self._throws > MOST_THROWS:
+        each = 1 + again / sides if pool.reroll_once else sides / (sides - again)
+        each *= 1 + exploding / ending if pool.stop_after else ending / (ending - exploding)
+        self._tally.throws += pool.count * each * self._times
+        if each > MOST_THROWS_A_DIE or self._tally.throws > MOST_THROWS:
             limits = f"{MOST_THROWS_A_DIE} throws a die and {MOST_THROWS:,} in all"
             raise _refusal(token, f"this would take too long. The limit is an average of {limits}.")
+
+
+def _keep(word: Token, number: Token | None) -> Keep:
+    kind = word.lower()
+    return Keep(int(number or 1), highest=kind not in ("kl", "dh"), dropping=kind[0] == "d")
 
 
 def _spelled(pool: Pool) -> str:
@@ -204,10 +330,15 @@ def _spelled(pool: Pool) -> str:
     if pool.reroll_on:
         text += ("ro" if pool.reroll_once else "rr") + _condition(pool.reroll_on, die)
     if pool.explode_on:
-        text += "!" * (1 + pool.compound) + ("" if pool.explode_on == die.top else _condition(pool.explode_on, die))
-    if keep := pool.keep:
+        text += "!" * (1 + pool.compound) + "o" * bool(pool.stop_after)
+        text += "" if pool.explode_on == die.top else _condition(pool.explode_on, die)
+    if pool.floor is not None:
+        text += f"min{pool.floor}"
+    for keep in pool.keeps:
         text += f"{'d' if keep.dropping else 'k'}{'h' if keep.highest != keep.dropping else 'l'}{keep.count}"
-    return text if pool.success_on is None else f"{text}cs{_condition(pool.success_on, die)}"
+    if pool.success_on is not None:
+        text += f"cs{_condition(pool.success_on, die)}"
+    return f"{text}cf{_condition(pool.failure_on, die)}" if pool.failure_on else text
 
 
 def _condition(faces: range, die: Die) -> str:

@@ -1,4 +1,4 @@
-"""Separates an expression from the command before it and the words after it. Columns never move."""
+"""Splits what was typed into rolls, and each into its expression and the words around it. Columns never move."""
 
 import re
 
@@ -8,58 +8,87 @@ from companion.errors import InputError
 
 MOST_LENGTH = 400
 MOST_NESTING = 20
+LABEL = r"\[[^\[\]]*\]"
+DICE = r"(?<![^\W\d_])[0-9]*d(?:\s*[0-9]+|%|f\b)"
 
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe63\uff0d"
 _PLAIN = str.maketrans(_DASHES + "\uff0b×÷\u200b\ufeff", "-" * len(_DASHES) + "+*/  ")
 _COMMAND = re.compile(r"\s*/r(?:oll)?(?![a-ce-z])", re.IGNORECASE)
-_LABEL_COMMENT_OR_WORD = re.compile(r"\[[^\[\]]*\]|#|[^\W\d_]+")
-# No text can match this in two ways, or a run of letters would take exponential time to fail.
+_REPEATS = re.compile(r"\s*([0-9]+)\s*x(?![a-ce-z])", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]+")
+# No text can match these in two ways, or a run of letters would take exponential time to fail.
 _NOTATION_LETTERS = re.compile(r"(?:d[fhl]?|k[hl]?|ro?|cs)+", re.IGNORECASE)
-_COULD_COUNT = re.compile(r"\d|\bd(?:%|f\b)|[+*]|[-/<>=]\s*$|\s[-/]|\b(?:plus|minus|times)\b", re.IGNORECASE)
-_RULE_IN_WORDS = re.compile(
-    r"\b(?:(?:dis)?adv(?:antage)?|dis|(?:keep|drop)\s+(?:the\s+)?(?:high|low|best|worst)\w*|explod\w*|re-?roll\w*)\b",
-    re.IGNORECASE,
-)
+# These also spell words, such as "mind", so they are notation only where their number follows.
+_LETTERS_WITH_NUMBER = re.compile(r"(?:d[fhl]?|k[hl]?)*(?:(?:cf|min?)\s*[0-9<>=≤≥]|(?:max|min)\s*\()", re.IGNORECASE)
+_ADVANTAGE = re.compile(r"(?:(?:with|at)\s+)?(dis(?:adv(?:antage)?)?|adv(?:antage)?)(?![\w'’]|-[^\W\d])", re.IGNORECASE)
 
 
 class NotationError(InputError):
     def __init__(self, position: int, problem: str) -> None:
         super().__init__(f"Column {position + 1}: {problem}")
-        self.position = position
+        self.position, self.problem = position, problem
+
+
+class Advantage(Struct, frozen=True):
+    position: int
+    highest: bool
 
 
 class Text(Struct, frozen=True):
+    """One roll. ``typed`` is all of it up to any ``#``, and ``expression`` is that up to its plain ``words``.
+
+    Both are padded with spaces to start where the line does.
+    """
+
+    typed: str
     expression: str
+    words: str
     comment: str
+    times: int
+    advantages: tuple[Advantage, ...]
 
 
-def separate(typed: str) -> Text:
+def separate(typed: str) -> list[Text]:
+    """A ``;`` starts another roll if dice follow it. A ``#`` makes a comment of the rest of the line."""
     if len(typed) > MOST_LENGTH:
         raise NotationError(MOST_LENGTH, f"an expression can be at most {MOST_LENGTH} characters long.")
     text = typed.translate(_PLAIN)
     if broken := re.search("[\ud800-\udfff\0]", text):
         raise NotationError(broken.start(), "that is not a character.")
     if command := _COMMAND.match(text):
-        text = " " * command.end() + text[command.end() :]
-    for found in _LABEL_COMMENT_OR_WORD.finditer(text):
-        start, word = found.start(), found[0]
-        if word == "#":
-            return Text(text[:start], " ".join(text[start + 1 :].split()))
+        text = _blanked(text, command)
+    rolls = without_labels(text).partition("#")[0]
+    starts = [0, *(found.end() for found in re.finditer(f";(?=[^;]*{DICE})", rolls, re.IGNORECASE))]
+    ends = [*(start - 1 for start in starts[1:]), len(rolls.rstrip().removesuffix(";"))]
+    comments = [""] * (len(starts) - 1) + [text[len(rolls) + 1 :]]
+    return [
+        _roll(" " * start + text[start:end], after) for start, end, after in zip(starts, ends, comments, strict=True)
+    ]
+
+
+def without_labels(text: str) -> str:
+    """The text with what is inside each [label] masked, so that no search finds it."""
+    return re.sub(LABEL, lambda found: f"[{'_' * (len(found[0]) - 2)}]", text)
+
+
+def _roll(typed: str, comment: str) -> Text:
+    text, times, advantages, end = typed, 1, [], len(typed)
+    if repeats := _REPEATS.match(text):
+        text, times = _blanked(text, repeats), int(repeats[1])
+    for found in _WORD.finditer(without_labels(text)):
+        start = found.start()
         apart = start and (text[start - 1].isspace() or text[start - 1] == "]") and text[:start].strip()
-        if word[0] != "[" and apart and not _NOTATION_LETTERS.fullmatch(word):
-            _refuse_arithmetic(text[start:].partition("#")[0], start)
-            return Text(text[:start], " ".join(text[start:].split()))
-    return Text(text, "")
+        if not apart or text[start].isspace() or _NOTATION_LETTERS.fullmatch(found[0]):
+            continue
+        if advantage := _ADVANTAGE.match(text, start):
+            advantages.append(Advantage(start, highest=not advantage[1].lower().startswith("dis")))
+            text = _blanked(text, advantage)
+        elif not _LETTERS_WITH_NUMBER.match(text, start):
+            end = start
+            break
+    words = text[end:]
+    return Text(typed, text[:end], words, " ".join(f"{words} {comment}".split()), times, tuple(advantages))
 
 
-def _refuse_arithmetic(words: str, start: int) -> None:
-    if found := _RULE_IN_WORDS.search(words):
-        raise NotationError(
-            start + found.start(),
-            "words do not change the dice. Write 2d20kh1, 2d20kl1, 4d6dl1, 2d6! or 2d6ro1, or put # before a comment.",
-        )
-    if found := _COULD_COUNT.search(words):
-        raise NotationError(
-            start + found.start(),
-            "this could be dice or arithmetic, but it follows plain words. Put those in [brackets], or after #.",
-        )
+def _blanked(text: str, found: re.Match[str]) -> str:
+    return text[: found.start()] + " " * len(found[0]) + text[found.end() :]

@@ -7,8 +7,14 @@ from companion.dice.pool import Pool
 from companion.dice.terms import Term
 
 _SYMBOLS = {" + ": " plus ", " - ": " minus ", " * ": " times ", " / ": " divided by "}
+_SYMBOLS |= {
+    "max(": "the highest of (",
+    "min(": "the lowest of (",
+    "}kh": "}: add the highest ",
+    "}kl": "}: add the lowest ",
+}
 _SMALL = dict(enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1))
-_LABEL_OR_SYMBOL = re.compile(r"\[[^\[\]]*\]| [-+*/] ")
+_LABEL_OR_SYMBOL = re.compile(r"\[[^\[\]]*\]| [-+*/] |max\(|min\(|\}k[hl]")
 
 
 def in_words(term: Term) -> str:
@@ -23,12 +29,18 @@ def _pool_words(pool: Pool, bracketed: bool) -> str:
     if pool.reroll_on:
         rules.append(f"re-roll {_faces(pool.reroll_on, die)} {'once' if pool.reroll_once else 'every time'}")
     if pool.explode_on:
-        rules.append(f"{_faces(pool.explode_on, die)} {'rolls again and adds on' if pool.compound else 'adds a die'}")
-    if keep := pool.keep:
+        effect = ("rolls again and adds on" if pool.compound else "adds a die") + " once" * (pool.stop_after == 1)
+        rules.append(f"{_faces(pool.explode_on, die)} {effect}")
+    if pool.floor is not None:
+        rules.append(f"a die counts as at least {pool.floor}")
+    for place, keep in enumerate(pool.keeps):
         end = "highest" if keep.highest != keep.dropping else "lowest"
-        rules.append(f"{'drop' if keep.dropping else 'keep'} the {end}{f' {keep.count}' * (keep.count != 1)}")
+        verb = "then " * bool(place) + ("drop" if keep.dropping else "keep")
+        rules.append(f"{verb} the {end}{f' {keep.count}' * (keep.count != 1)}")
     if pool.success_on is not None:
         rules.append(f"count each {_faces(pool.success_on, die)}")
+    if pool.failure_on:
+        rules.append(f"take one off for each {_faces(pool.failure_on, die)}")
     kind = "Fudge" if die == FUDGE else f"{die.sides}-sided"
     dice = f"{_SMALL.get(pool.count, pool.count)} {kind} {'die' if pool.count == 1 else 'dice'}"
     if not rules:

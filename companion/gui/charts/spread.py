@@ -29,7 +29,7 @@ class SpreadChart(BarChart):
         """``marked`` is the value just rolled, if any."""
         self.bins, self.marked, self._signed = bins_of(spread, marked), marked, spread.of_margins
         self._with_figures, self.above = with_figures, 34 if with_figures else 18
-        name = "Spread of margins" if spread.of_margins else "Spread of totals"
+        name = {"Margin": "Spread of margins", "Total": "Spread of totals"}.get(spread.name, f"Spread: {spread.name}")
         self.setAccessibleName("Chance of at least each total" if self._cumulative else name)
         likeliest = max(self.bins, key=lambda each: each.weight)
         self.setAccessibleDescription(f"Most likely {likeliest.text}. “As text” lists them all.")

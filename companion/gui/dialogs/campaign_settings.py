@@ -14,8 +14,10 @@ from companion.gui.widgets.layouts import STRETCH, Card, column, holder, scrolli
 from companion.gui.widgets.switch import Switch
 from companion.systems.controls import Layer
 from companion.systems.game import Game
+from companion.systems.homebrew.shipped import SHIPPED, shipped_game
 
 _FOES = "Otherwise the player display and phones get a foe’s name, outcome and total, but no dice, modifiers or texts."
+_INDEPENDENT = "These have the dice of other games. Table Companion is independent of their makers."
 
 
 class CampaignSettings(Dialog):
@@ -28,16 +30,17 @@ class CampaignSettings(Dialog):
         self._show_foes.setChecked(table.options.show_foes)
         players = Card("settings")
         players.fill(column(self._show_foes, label(_FOES, "muted", wrap=True), gap=2))
-        area = scrolling(holder(column(*map(self._game_card, table.games.values()), players, STRETCH)))
+        self._more = [system for system in SHIPPED if system not in table.installed]
+        cards = [*map(self._game_card, table.installed.values()), players, self._more_games_card()]
+        area = scrolling(holder(column(*cards, STRETCH)))
         self.fill(area, accept="Save", submit=self._save, grow=area)
         self.resize(context.theme.px(640), min(context.theme.px(700), parent.window().height() - 20))
         self.confirm.setFocus()
         self.open()
 
     def _game_card(self, game: Game) -> Card:
-        played = self._played[game.id] = Switch(f"We play {game.title}", self._context.theme)
+        played = self._switch(game, there=True)
         played.setProperty("role", "strong")
-        played.setChecked(game.id not in self._opened.hidden_games)
         layout, values = column(played, gap=2), game.salvage(self._opened.house_rules.get(game.id, {}))
         for control in game.controls:
             if control.layer is Layer.HOUSE:
@@ -50,6 +53,21 @@ class CampaignSettings(Dialog):
         card.fill(layout)
         return card
 
+    def _more_games_card(self) -> Card:
+        layout = column(label("More games", "heading"), label(_INDEPENDENT, "muted", wrap=True), gap=2)
+        for game in sorted(map(shipped_game, self._more), key=lambda each: each.title.casefold()):
+            layout.addSpacing(self._context.theme.px(8))
+            layout.addWidget(self._switch(game, there=game.id in self._opened.added_games))
+            layout.addWidget(label(game.credit, "muted", wrap=True))
+        card = Card("settings")
+        card.fill(layout)
+        return card
+
+    def _switch(self, game: Game, there: bool) -> Switch:
+        played = self._played[game.id] = Switch(f"We play {game.title}", self._context.theme)
+        played.setChecked(there and game.id not in self._opened.hidden_games)
+        return played
+
     def _set_rule(self, system: str, field: Field, key: str, value: object) -> None:
         self._edited = self._edited.with_rule(system, key, value)
         field.show_value(value)
@@ -57,7 +75,10 @@ class CampaignSettings(Dialog):
     def _save(self) -> None:
         if not any(switch.isChecked() for switch in self._played.values()):
             raise InputError("Leave at least one game switched on.")
-        not_installed = (system for system in self._opened.hidden_games if system not in self._played)
-        hidden = (*not_installed, *(system for system, switch in self._played.items() if not switch.isChecked()))
-        edited = replace(self._edited, hidden_games=hidden, show_foes=self._show_foes.isChecked())
+        opened, on = self._opened, [system for system, switch in self._played.items() if switch.isChecked()]
+        # A game once added stays so, and is only hidden: its rolls can still be amended.
+        added = (*opened.added_games, *(each for each in self._more if each in on and each not in opened.added_games))
+        off = (each for each in self._played if each not in on and (each in added or each not in self._more))
+        hidden = (*(system for system in opened.hidden_games if system not in self._played), *off)
+        edited = replace(self._edited, hidden_games=hidden, added_games=added, show_foes=self._show_foes.isChecked())
         self._context.campaign.edit(lambda editor: editor.edit_options("change the settings", self._opened, edited))

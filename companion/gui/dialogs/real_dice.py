@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from companion.dice.die import Die
-from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces
+from companion.dice.die import BLANK, Die
+from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces, typed_faces
 from companion.errors import InputError
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.widgets.basic import Line, button, named
 from companion.gui.widgets.layouts import clear
 from companion.systems.rolling import Roll
-from companion.words import whole_numbers
 
 _MOST_BUTTONS = 20
+_NUMBERED, _MARKED = "Type the faces, such as 7 4", "Click the faces, or type them"
 
 
 class RealDice(Dialog):
@@ -30,7 +30,7 @@ class RealDice(Dialog):
         super().__init__(parent, title)
         self._throw, self._record, self._secret = throw, record, secret
         self._die: Die | None = None
-        self.field = named(QLineEdit(placeholderText="Type the faces, such as 7 4"), "Faces")
+        self.field = named(QLineEdit(), "Faces")
         self.field.setProperty("role", "large")
         if secret:
             self.field.setEchoMode(QLineEdit.EchoMode.Password)
@@ -44,7 +44,7 @@ class RealDice(Dialog):
         self.open()
 
     def _typed(self, rest: FaceSource | None = None) -> FaceSource:
-        return TypedFaces(whole_numbers(self.field.text(), "a face"), rest)
+        return TypedFaces(typed_faces(self.field.text()), rest)
 
     def _replay(self) -> bool:
         """True once the faces make a whole roll."""
@@ -53,6 +53,7 @@ class RealDice(Dialog):
             self._throw(self._typed())
         except FaceNeededError as needed:
             self.prompt.setText(f"Needed: {needed.wanted.description}")
+            self.field.setPlaceholderText(_MARKED if needed.wanted.die.marks else _NUMBERED)
             self._offer(needed.wanted.die)
         except InputError as error:
             self.complain("One of those faces is impossible, or one too many." if self._secret else str(error))
@@ -65,16 +66,18 @@ class RealDice(Dialog):
         if die != self._die:
             self._die = die
             clear(self._faces)
-            across = die.sides if die.sides <= 6 else (die.sides + 1) // 2 if die.sides <= 12 else 5
-            for index, face in enumerate(die.faces if die.sides <= _MOST_BUTTONS else ()):
+            faces = list(dict.fromkeys(die.marks or map(str, die.faces[: _MOST_BUTTONS + 1])))
+            count = len(faces)
+            across = count if count <= 6 else (count + 1) // 2 if count <= 12 else 5
+            for index, face in enumerate(faces if count <= _MOST_BUTTONS else ()):
                 self._faces.addWidget(self._face_button(face), index // across, index % across)
 
-    def _face_button(self, face: int) -> QWidget:
+    def _face_button(self, face: str) -> QWidget:
         def add() -> None:
             self.field.setText(f"{self.field.text().strip()} {face} ".lstrip())
             self.accept()
 
-        return button(str(face), add, "face")
+        return button("blank" if face == BLANK else face, add, "face")
 
     def _finish(self) -> None:
         self._record(self._typed())

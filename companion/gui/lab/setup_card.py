@@ -45,7 +45,7 @@ class LabSetupCard(Card):
         form = scrolling(holder(column(self._source, self._members, self._holder, STRETCH)))
         heading = row(label("Setup", "heading"), STRETCH, self._remove, take)
         self.fill(column(heading, self._chips, self._games, form, self._add, grow=form))
-        context.games.changed.connect(self._follow_games)
+        context.campaign.table_changed.connect(self._follow_games)
         game = context.selection.now.game
         self.show_setups([LabSetup(game, game.defaults)])
 
@@ -58,10 +58,11 @@ class LabSetupCard(Card):
 
     @property
     def _known_games(self) -> Mapping[str, Game]:
-        return {**self._context.games.games, tiers.GAME.id: tiers.GAME}
+        return {**self._context.campaign.table.games, tiers.GAME.id: tiers.GAME}
 
     def _show(self, at: int) -> None:
         self._at, setup, games = at, self.setups[at], self._known_games
+        self._offered = games
         for place, chip in enumerate(self._letters.buttons()):
             chip.setVisible(place < len(self.setups))
         self._letters.button(at).setChecked(True)
@@ -123,6 +124,8 @@ class LabSetupCard(Card):
     def _follow_games(self) -> None:
         """A homebrew that has been saved again is studied as it now is. One that has gone takes its setups with it."""
         games, before = self._known_games, self.setups
+        if games == self._offered:
+            return
         kept = [each for each in before if each.game.id in games]
         first = next(iter(games.values()))
         self.setups = [_in(games[each.game.id], each) for each in kept] or [LabSetup(first, first.defaults)]

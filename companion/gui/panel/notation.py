@@ -10,7 +10,6 @@ from companion.gui.panel.fields import Field
 from companion.gui.widgets.basic import button, label, named, set_tone
 from companion.gui.widgets.layouts import column
 from companion.systems.controls import Notation
-from companion.systems.games.dice import side_of
 
 _DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d%", "dF")
 
@@ -37,9 +36,12 @@ class NotationField(Field):
         super().show_value(value)
         if self.line.text() != value:
             self.line.setText(value)
+        # Imported here so that a table that types no notation never waits for the parser to load.
+        from companion.dice.notation.grammar import parse_rolls
+
         pointer = ""
         try:
-            side_of(value)
+            parse_rolls(value)
         except NotationError as error:
             pointer = f"{value[: error.position][-24:]}▸{value[error.position :][:16]}" if value.strip() else ""
         self.problem.setText(pointer)

@@ -9,7 +9,7 @@ from companion.gui.views.odds_view import OddsView
 from companion.gui.views.target_rows import TargetRows
 from companion.gui.widgets.basic import Line, button, label, named
 from companion.gui.widgets.layouts import Card, Leftover, SnugArea, column, row
-from companion.systems.report import figure_lines, outcome_lines, spread_lines
+from companion.systems.report import figure_lines, outcome_lines, spread_lines, tally_line
 
 _LEAST_FOR_CHARTS = 150
 
@@ -78,4 +78,5 @@ class OddsCard(Card):
             return view.instead
         summary = figure_lines if view.odds.of_totals else outcome_lines
         lines = [*filter(None, [f"{view.heading}: {view.formula}", view.why]), "", *summary(view.odds, view.forecast)]
+        lines += map(tally_line, view.odds.tallies)
         return "\n".join([*lines, "", *spread_lines(view.odds.spread)] if view.odds.spread else lines)

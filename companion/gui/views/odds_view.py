@@ -1,5 +1,7 @@
 """One roll's odds as charts, with what each outcome does."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -11,14 +13,15 @@ from companion.gui.charts.spread import SpreadChart
 from companion.gui.theme import Theme
 from companion.gui.views.effect_texts import EffectTexts
 from companion.gui.widgets.basic import Line
-from companion.gui.widgets.layouts import column
-from companion.systems.odds import Odds
+from companion.gui.widgets.layouts import column, row
+from companion.systems.odds import IT_DEPENDS, Odds, TallyOdds
 from companion.systems.report import dropped_line, grouped_parts, named_figures
 from companion.systems.situation import Wording
 from companion.systems.stakes import Forecast
 
 _LEAST_HEIGHT = 290  # Below this, as with large text in a small window, the outcomes need all the room.
 _LEAST_BESIDE_ROWS, _ROW, _TEXTS = 150, 32, 45
+_MOST_TALLIES = 3  # Charted, that is. The figures tell of them all.
 
 
 class OddsView(QWidget):
@@ -35,19 +38,23 @@ class OddsView(QWidget):
         self.effects, self.remark = EffectTexts(theme), Line(role="effect", least=0.7)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self._last: tuple[Odds, int | None] | None = None
+        self.tallies: list[tuple[Line, SpreadChart]] = []
+        self._titles, self._spreads = row(self._spread_title, gap=16), row(self.spread, gap=16)
+        self._titles.setStretch(0, 1)
+        self._spreads.setStretch(0, 1)
         self._layout = column(
             self.outcomes,
             self.effects,
             self.parts,
             self.figures,
             self.remark,
-            self._spread_title,
-            self.spread,
+            self._titles,
+            self._spreads,
             self._at_least_title,
             gap=4,
         )
         self._layout.setStretchFactor(self.outcomes, 8)
-        self._layout.setStretchFactor(self.spread, 4)
+        self._layout.setStretchFactor(self._spreads, 4)
         self.setLayout(self._layout)
 
     def show_odds(
@@ -102,9 +109,14 @@ class OddsView(QWidget):
         cramped = self._brief or self.height() < self._theme.px(least + _TEXTS * (not self.effects.isHidden()))
         spread = odds.spread if odds.of_totals or not cramped else None
         self.spread.setVisible(spread is not None)
-        self._spread_title.setVisible(bool(spread and (spread.of_margins or odds.numeric or len(rows) > 1)))
+        unsure = spread and IT_DEPENDS in spread.outcomes.values()
+        titled = spread and (unsure or spread.name != "Total" or odds.numeric or odds.tallies or len(rows) > 1)
+        self._spread_title.setVisible(bool(titled))
+        self._show_tallies(odds.tallies[:_MOST_TALLIES] if spread else ())
         if spread:
-            title = f"Each total against {rows[0].names[0]}" if len(rows) > 1 else "Each total"
+            title = "Each total" if spread.name == "Total" else spread.name
+            title += f" against {rows[0].names[0]}" if len(rows) > 1 else ""
+            title += " (grey: the outcome depends on which dice show it)" if unsure else ""
             self._spread_title.setText("Margin: your total less the opponent’s" if spread.of_margins else title)
             self.spread.show_spread(spread, marked, with_figures=odds.of_totals)
         cumulative = spread if odds.of_totals and not cramped else None
@@ -116,3 +128,16 @@ class OddsView(QWidget):
             self.at_least.setVisible(cumulative is not None)
             if cumulative:
                 self.at_least.show_spread(cumulative, marked, with_figures=True)
+
+    def _show_tallies(self, tallies: Sequence[TallyOdds]) -> None:
+        while len(self.tallies) < len(tallies):
+            title, chart = Line(role="small"), SpreadChart(self._theme)
+            self._titles.addWidget(title, 1)
+            self._spreads.addWidget(chart, 1)
+            self.tallies.append((title, chart))
+        for place, (title, chart) in enumerate(self.tallies):
+            title.setVisible(place < len(tallies))
+            chart.setVisible(place < len(tallies))
+        for (title, chart), spread in zip(self.tallies, (each.spread for each in tallies), strict=False):
+            title.setText(spread.name)
+            chart.show_spread(spread, None, with_figures=False)

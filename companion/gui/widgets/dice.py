@@ -8,6 +8,7 @@ from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
+from companion.dice.die import BLANK
 from companion.dice.throwing import ThrownDie
 from companion.gui.theme import Theme
 from companion.systems.rolling import Hand
@@ -38,7 +39,7 @@ _ROUND = _regular(24)
 
 
 class DiceView(QWidget):
-    """Dropped dice are dimmed, exploded ones have rays, and a die that has a name of its own is filled."""
+    """Dropped dice are dimmed, exploded ones have rays, and a die with a name is filled, or outlined in its tone."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -110,19 +111,21 @@ class DiceView(QWidget):
         painter.save()
         if self.tumble.state() == QVariantAnimation.State.Running:
             painter.rotate(self.tumble.currentValue() * 140 * direction)
-        pen = QPen(theme["focus" if die.name or die.exploded else "text"], max(1.2, radius / 22))
+        filled = die.name and not die.tone
+        outline = die.tone or ("focus" if filled or die.exploded else "text")
+        pen = QPen(theme[outline], max(2, radius / 10) if die.tone else max(1.2, radius / 22))
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.setPen(pen)
         if die.exploded:
             for x, y in _regular(16):
                 painter.drawLine(QPointF(x, y) * radius * 0.6, QPointF(x, y) * radius * 1.16)
-        painter.setBrush(theme["accent" if die.name else "raised"])
+        painter.setBrush(theme["accent" if filled else "raised"])
         painter.drawPolygon(QPolygonF([QPointF(x, y) * radius for x, y in _SHAPES.get(die.die, _ROUND)]))
         painter.restore()
         if die.die == "d4":
             painter.translate(0, radius * 0.14)
         text = "−0+"[die.value + 1] if die.die == "dF" and abs(die.value) < 2 else str(die.value)
-        self._write(painter, text, radius, "on_accent" if die.name else "text")
+        self._write(painter, "–" if die.mark == BLANK else die.mark or text, radius, "on_accent" if filled else "text")
 
     def _write(self, painter: QPainter, text: str, radius: float, colour: str) -> None:
         painter.setFont(self._theme.font(radius * min(0.82, 2.1 / len(text)) / self._theme.scale, bold=True))
@@ -140,6 +143,7 @@ def _first_words(name: str, metrics: QFontMetrics, room: int) -> str:
 def _described(hand: Hand) -> str:
     def described(die: ThrownDie) -> str:
         fate = "" if die.kept else " re-rolled" if die.rerolled else " dropped"
-        return f"{die.name or die.die} {die.value}{' exploded' * die.exploded}{fate}"
+        face = "blank" if die.mark == BLANK else die.mark or die.value
+        return f"{die.name or die.die} {face}{' exploded' * die.exploded}{fate}"
 
     return (f"{hand.owner}: " if hand.owner else "") + ", ".join(map(described, hand.dice[:_MOST_DESCRIBED]))

@@ -1,29 +1,58 @@
 """Any dice, written in notation."""
 
-from dataclasses import replace
+from __future__ import annotations
 
-from companion.systems.check import Check, Outcome, Side, Solo, Verdict, against_target, plus
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from companion.systems.check import TOTAL, Check, Outcome, Series, Side, Solo, Verdict, against_target, plus
 from companion.systems.controls import Layer, Notation, Number, Setup, modifier
 from companion.systems.game import Game, Modes
 from companion.systems.table_rules import NumberToBeat
 
+if TYPE_CHECKING:
+    from companion.dice.notation.grammar import Expression
+
 
 def rule(setup: Setup) -> Check:
-    side = side_of(setup["expression"], (("modifier", setup["modifier"]),))
-    if setup["target"] is not None:
-        return replace(against_target(side, setup["target"]), numeric=True)
-    return Solo(
-        actor=side, outcomes=(), judge=lambda _, total: Verdict(Outcome(str(total), str(total), "mixed")), numeric=True
-    )
+    """Of several rolls, the modifier and the target are for the first and its repeats, as for an attack and damage."""
+    # Imported here so that a table that types no notation never waits for the parser to load.
+    from companion.dice.notation.grammar import parse_rolls
+
+    first, *_ = rolls = parse_rolls(setup["expression"])
+    checks = {each: _roll(_side(each), None) for each in set(rolls) - {first}}
+    checks[first] = _roll(_side(first, (("modifier", setup["modifier"]),)), setup["target"])
+    if len(rolls) == 1:
+        return checks[first]
+    runs = ((checks[each].formula, len(list(run))) for each, run in groupby(rolls))
+    formula = "; ".join(f"{times}x {text}" if times > 1 else text for text, times in runs)
+    goal = f"the odds are for {'each' if len(checks) == 1 else 'the first'} roll"
+    members = tuple((f"Roll {place}", checks[each]) for place, each in enumerate(rolls, 1))
+    return Series(members=members, formula=formula, goal=goal)
 
 
 def side_of(expression: str, modifiers: tuple[tuple[str, int], ...] = ()) -> Side:
-    # Imported here so that a table that types no notation never waits for the parser to load.
+    """For where only one roll will do."""
     from companion.dice.notation.grammar import parse
+
+    return _side(parse(expression), modifiers)
+
+
+def _side(roll: Expression, modifiers: tuple[tuple[str, int], ...] = ()) -> Side:
     from companion.dice.notation.words import in_words
 
-    parsed = parse(expression)
-    return Side(parsed.term, modifiers, (in_words(parsed.term),), parsed.comment)
+    return Side(roll.term, modifiers, ("; ".join([in_words(roll.term), *roll.notes]),), roll.comment)
+
+
+def _roll(side: Side, target: int | None) -> Solo:
+    if target is not None:
+        return replace(against_target(side, target), numeric=True)
+    return Solo(actor=side, outcomes=(), judge=lambda readings: _as_outcome(readings[TOTAL]), numeric=True)
+
+
+def _as_outcome(total: int) -> Verdict:
+    return Verdict(Outcome(str(total), str(total), "mixed"))
 
 
 class _Table(NumberToBeat):
@@ -57,6 +86,9 @@ CONTROLS = (
 )
 _AGAINST = "A number to reach turns the totals into success and failure."
 MODES = Modes("Against", _AGAINST, "Nothing", {"A number": {"target": 7}})
-REMINDER = "4d6kh3   keep the highest 3\n3d6!   a 6 adds a die\n2d6ro1   re-roll a 1 once\n5d10cs>=7   count successes"
+REMINDER = (
+    "4d6kh3   keep the highest 3\n3d6!   a 6 adds a die\n2d6ro1   re-roll a 1 once\n5d10cs>=7   count successes\n"
+    "d20+5 adv; 2d6+3   two rolls as one\n6x 4d6kh3   six times"
+)
 
 GAME = Game("dice", "Dice", CONTROLS, rule, MODES, reminder=REMINDER, table=_Table(TARGET, 7, "Nothing", _AGAINST))

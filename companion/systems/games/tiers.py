@@ -4,7 +4,7 @@ from bisect import bisect_right
 from itertools import pairwise
 
 from companion.errors import InputError
-from companion.systems.check import Outcome, Solo, Verdict, graded_tone
+from companion.systems.check import TOTAL, Outcome, Solo, Verdict, graded_tone
 from companion.systems.controls import Need, Notation, Number, Setup, modifier
 from companion.systems.game import Game
 from companion.systems.games.dice import side_of
@@ -23,7 +23,7 @@ def rule(setup: Setup) -> Solo:
     return Solo(
         actor=side_of(setup["expression"], (("modifier", setup["modifier"]),)),
         outcomes=tiers,
-        judge=lambda _, total: Verdict(tiers[bisect_right(starts, total)]),
+        judge=lambda readings: Verdict(tiers[bisect_right(starts, readings[TOTAL])]),
         goal=f"at {listed([str(start) for start in starts])}",
     )
 

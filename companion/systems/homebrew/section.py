@@ -11,15 +11,25 @@ from companion.errors import InputError, quoted
 from companion.words import MOST_NAME, tidy
 
 REQUIRED: Any = object()
+MOST_LINE = 1000
 _LARGEST = 999_999
 
 
+def label_of(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
 class Section:
-    def __init__(self, values: dict[str, Any], path: str = "") -> None:
-        self.values, self.path = values, path
+    """A ``short`` one was written as a single value, which stands for that key of a table."""
+
+    def __init__(self, values: dict[str, Any], path: str = "", short: bool = False) -> None:
+        self.values, self.path, self.short = values, path, short
+
+    def where(self, key: str) -> str:
+        return self.path[:-1] if self.short and key in self.values else f"{self.path}{key[:60]}"
 
     def mistake(self, key: str, cure: str) -> InputError:
-        return InputError(f"{self.path}{key[:60]}: {cure}")
+        return InputError(f"{self.where(key)}: {cure}")
 
     def allow(self, *keys: str) -> None:
         for key in self.values:
@@ -59,6 +69,12 @@ class Section:
             raise self.mistake(key, "it is empty. Write something between the quotes.")
         return text
 
+    def label(self, name: str, taken: Collection[str] = ()) -> str:
+        label = self.text("label", label_of(name))
+        if label in taken:
+            raise self.mistake("label", f"{label} is taken. Choose another.")
+        return label
+
     def one_of(self, key: str, options: Collection[str], default: Any = REQUIRED) -> str:
         wanted = f"one of {', '.join(options)}, in quotes"
         value: str = self.get(key, str, wanted, default).strip().lower()
@@ -76,6 +92,20 @@ class Section:
 
     def section(self, key: str) -> Section:
         return Section(self.get(key, dict, "a table such as { edges = 1 }", REQUIRED), f"{self.path}{key}.")
+
+    def entries(
+        self, key: str, fewest: int, most: int, short: str, taken: Collection[str] = ()
+    ) -> Iterator[tuple[str, Section]]:
+        """The tables under a heading, by their ids. A value that is no table stands for the key ``short``."""
+        wanted = f"from {fewest} to {most} lines under a [{key}] heading"
+        entries = self.get(key, dict, wanted, REQUIRED if fewest else {})
+        if not fewest <= len(entries) <= most:
+            raise self.mistake(key, f"write {wanted}.")
+        for name, entry in entries.items():
+            path = f"{self.path}{key}.{name[:60]}."
+            if Section({"id": name}, path, short=True).identifier("id", taken) != name:
+                raise self.mistake(key, f"remove the spaces from {quoted(name)}.")
+            yield name, Section(entry, path) if isinstance(entry, dict) else Section({short: entry}, path, short=True)
 
     def sections(self, key: str, fewest: int, most: int) -> Iterator[Section]:
         wanted = f"from {fewest} to {most} tables, each under a [[{key}]] heading"

@@ -12,6 +12,7 @@ from companion.systems.check import SUCCESS, Outcome
 from companion.systems.games.dice import side_of
 from companion.systems.lab.question import Question
 from companion.systems.lab.study import Chart, Column, Row, Study
+from companion.systems.odds import IT_DEPENDS
 from companion.words import listed
 
 _MOST_TOTALS = 2000
@@ -25,7 +26,7 @@ def study(question: Question) -> Study:
     assert spread and actor
     runs = [(outcome, next(totals)) for outcome, totals in groupby(spread.outcomes, spread.outcomes.__getitem__)]
     outcomes, starts = [outcome for outcome, _ in runs], [start for _, start in runs[1:]]
-    if not starts or len(set(outcomes)) < len(outcomes):
+    if not starts or IT_DEPENDS in outcomes or len(set(outcomes)) < len(outcomes):
         raise InputError("There are no tiers to match: this roll needs two outcomes or more, each on a run of totals.")
     old, new = spread.values, side.dice.distribution()
     if len(new.weights) > _MOST_TOTALS or max(-new.lowest, new.highest) > _LARGEST:
@@ -52,7 +53,7 @@ def _between(values: Distribution, starts: Sequence[int]) -> list[Fraction]:
 
 
 def _at_least(values: Distribution, threshold: int) -> Fraction:
-    return Fraction(sum(weight for value, weight in values.weights.items() if value >= threshold), values.total)
+    return values.chance(lambda value: value >= threshold)
 
 
 def _closest(wanted: Sequence[Fraction], values: Distribution) -> list[int]:
@@ -77,8 +78,8 @@ def _listed(numbers: Sequence[int]) -> str:
 
 
 def _homebrew(dice: str, outcomes: Sequence[Outcome], starts: Sequence[int]) -> str:
-    """Everything but the version and the name."""
-    lines = [f"dice = {json.dumps(dice, ensure_ascii=False)}", ""]
+    """Everything but the name."""
+    lines = ["version = 1", f"dice = {json.dumps(dice, ensure_ascii=False)}", ""]
     lines += ["[[controls]]", 'key = "modifier"', 'kind = "number"', "add = 1"]
     for outcome, start in zip(outcomes, [None, *starts], strict=True):
         label = json.dumps(outcome.label, ensure_ascii=False)

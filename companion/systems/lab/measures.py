@@ -7,9 +7,10 @@ from functools import partial
 from msgspec import Struct
 
 from companion.errors import InputError
-from companion.systems.check import SUCCESS, Check, Crowd, Outcome
+from companion.systems.check import SUCCESS, Check, Crowd, Outcome, Solo
 from companion.systems.lab.setups import LabSetup
 from companion.systems.lab.study import Unit
+from companion.systems.odds import chance_of_tag, tally_odds
 
 
 class Measure(Struct, frozen=True):
@@ -58,6 +59,18 @@ def _mean(setup: LabSetup) -> Fraction:
     return setup.odds.spread.values.mean()
 
 
+def _tag(name: str, setup: LabSetup) -> Fraction:
+    check = setup.check
+    assert isinstance(check, Solo)
+    return chance_of_tag(check, next(each for each in check.tags if each.id == name))
+
+
+def _tally(name: str, setup: LabSetup) -> Fraction:
+    check = setup.check
+    assert isinstance(check, Solo)
+    return tally_odds(check, next(each for each in check.tallies if each.id == name)).values.mean()
+
+
 ANY_SUCCESS = Measure("success", "Any success", _success, tone="good")
 PLUS_ONE = Measure("plus one", "What +1 is worth, in points", _plus_one, Unit.POINTS)
 BEST = Measure("best", "The best outcome", partial(_at_place, -1), tone="great")
@@ -82,3 +95,20 @@ def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
         if all(each.label != measure.label for measure in measures):
             measures.append(Measure(f"exactly {each.id}", each.label, partial(chance_of, [each]), tone=each.tone))
     return measures
+
+
+def measures_beside(checks: Sequence[Check]) -> list[Measure]:
+    """For the tags and tallies that all of these checks have."""
+
+    def own(check: Check) -> dict[str, Measure]:
+        if not isinstance(check, Solo):
+            return {}
+        tags = [Measure(f"tag {each.id}", each.label, partial(_tag, each.id)) for each in check.tags]
+        tallies = [
+            Measure(f"tally {each.id}", f"{each.net_label}, mean", partial(_tally, each.id), Unit.NUMBER)
+            for each in check.tallies
+        ]
+        return {each.key: each for each in (*tags, *tallies)}
+
+    first, *others = [own(each) for each in checks] or [{}]
+    return [measure for key, measure in first.items() if all(key in each for each in others)]

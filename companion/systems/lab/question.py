@@ -12,7 +12,7 @@ from msgspec import Struct
 from companion.errors import InputError, quoted
 from companion.systems.check import Check, Outcome, Solo
 from companion.systems.lab.captions import caption_of, names_of
-from companion.systems.lab.measures import MEAN, PLUS_ONE, SHARED, Measure, measures_of
+from companion.systems.lab.measures import MEAN, PLUS_ONE, SHARED, Measure, measures_beside, measures_of
 from companion.systems.lab.same_throw import throws_alike
 from companion.systems.lab.setups import LETTERS, LabSetup
 from companion.systems.lab.study import Unit
@@ -119,6 +119,7 @@ class Question:
             offered = [*measures_of(self.outcomes), PLUS_ONE] if self.outcomes else []
         if self.sampled_checks and all(isinstance(each, Solo) and each.numeric for each in self.sampled_checks):
             offered.append(MEAN)
+        offered += measures_beside(self.sampled_checks)
         if not any(each.takes_modifier for each in self.setups):
             offered = [each for each in offered if each is not PLUS_ONE]
         return {each.key: each for each in offered}

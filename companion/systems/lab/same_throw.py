@@ -1,12 +1,13 @@
 """One throw of the dice, judged under two checks."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import cache
 
 from companion.dice.capped_explosion import CappedExplosion, shared_throws
-from companion.dice.terms import Term
+from companion.dice.named_pools import NamedPools, read_together
+from companion.dice.terms import NATURAL, Dice, Readings
 from companion.dice.work_budget import product_steps, spend
 from companion.systems.check import Check, Contest, Outcome, Solo
 
@@ -26,14 +27,26 @@ def changes_between(before: Check, after: Check) -> Changes:
     """The chance of each pair of outcomes. The two must be such that ``throws_alike``."""
     changes: Counter[tuple[Outcome, Outcome]] = Counter()
     if isinstance(before, Solo) and isinstance(after, Solo):
-        throws = _same_throws(before.actor.dice, after.actor.dice)
-        spend(200 * len(throws))
-        for (old, new), weight in throws.items():
-            was = before.judge(old, old + before.actor.bonus).outcome
-            changes[was, after.judge(new, new + after.actor.bonus).outcome] += weight
+        for old, new, weight in _same_falls(before, after):
+            spend(before.steps + after.steps)
+            changes[before.verdict(old).outcome, after.verdict(new).outcome] += weight
         return {pair: Fraction(weight, changes.total()) for pair, weight in changes.items()}
     assert isinstance(before, Contest) and isinstance(after, Contest)
     return _contest_changes(before, after)
+
+
+def _same_falls(before: Solo, after: Solo) -> Iterator[tuple[Readings, Readings, int]]:
+    """What each of the two reads from one throw, and its weight."""
+    one, other = before.actor.dice, after.actor.dice
+    if not (isinstance(one, NamedPools) and isinstance(other, NamedPools)):
+        for (was, now), weight in _same_throws(one, other).items():
+            yield {NATURAL: was}, {NATURAL: now}, weight
+        return
+    earlier, later = one.needed_for(before.reads), other.needed_for(after.reads)
+    for values, weight in read_together(one.named, [*earlier.values(), *later.values()]):
+        old = dict(zip(earlier, values[: len(earlier)], strict=True))
+        new = dict(zip(later, values[len(earlier) :], strict=True))
+        yield one.with_total(old), other.with_total(new), weight
 
 
 def _contest_changes(before: Contest, after: Contest) -> Changes:
@@ -53,12 +66,12 @@ def _contest_changes(before: Contest, after: Contest) -> Changes:
     return changes
 
 
-def _alike(before: Term, after: Term) -> bool:
+def _alike(before: Dice, after: Dice) -> bool:
     capped = isinstance(before, CappedExplosion) and isinstance(after, CappedExplosion)
     return before.pools() == after.pools() if capped else before == after
 
 
-def _same_throws(before: Term, after: Term) -> Mapping[tuple[int, ...], int]:
+def _same_throws(before: Dice, after: Dice) -> Mapping[tuple[int, ...], int]:
     """The weight of each pair of values that one throw gives the two terms."""
     if isinstance(before, CappedExplosion) and isinstance(after, CappedExplosion):
         return shared_throws((before, after))

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from itertools import accumulate, groupby
 from typing import Any
 
+from companion.dice.terms import Term
 from companion.dice.work_budget import OutOfReachError, separate_budget
 from companion.errors import InputError
 from companion.systems.check import Outcome, Side
@@ -197,6 +198,8 @@ def _likely_ends(actor: Side) -> tuple[int, int]:
         with separate_budget(_GLANCE_BUDGET):
             values = actor.dice.distribution()
     except OutOfReachError:
+        if not isinstance(actor.dice, Term):
+            raise
         return actor.dice.bounds()
     tail, sums = (
         values.total // _UNLIKELY,

@@ -61,7 +61,7 @@ def _side(fighter: Setup, exploding: bool, outranks: bool) -> Side:
     pool = Pool(
         kept + bonus_dice,
         die,
-        keep=Keep(kept) if bonus_dice else None,
+        keeps=(Keep(kept),) if bonus_dice else (),
         explode_on=die.top if exploding else NEVER,
         compound=True,
     )

@@ -7,11 +7,13 @@ from functools import cache
 
 from companion.dice.die import Die
 from companion.dice.pool import Pool
+from companion.dice.terms import NATURAL, Readings
 from companion.errors import InputError
 from companion.systems.check import (
     FAILED,
     SUCCEEDED,
     SUCCESS,
+    TOTAL,
     Check,
     Contest,
     Crowd,
@@ -51,7 +53,7 @@ def rule(setup: Setup) -> Check:
         return Solo(
             actor=_side(setup, _net_edges(setup), sides=6),
             outcomes=TIERS,
-            judge=lambda _, total: Verdict(TIERS[bisect_right((8, 11), total)]),
+            judge=lambda readings: Verdict(TIERS[bisect_right((8, 11), readings[TOTAL])]),
         )
     if setup["edition"] == "playtest":
         return _tiers(setup)
@@ -76,8 +78,8 @@ def _tiers(setup: Setup) -> Solo:
         return plain
     words = f"tier {change}" if change in _TIER_STEPS else "a fixed tier"
 
-    def judge(natural: int, total: int) -> Verdict:
-        rolled = plain.judge(natural, total)
+    def judge(readings: Readings) -> Verdict:
+        rolled = plain.judge(readings)
         place = TIERS.index(rolled.outcome) + _TIER_STEPS[change] if change in _TIER_STEPS else change - 1
         tier = TIERS[min(max(place, 0), 2)]
         remark = f"{words}: {rolled.outcome.label} {'stays' if tier is rolled.outcome else 'becomes'} {tier.label}"
@@ -95,8 +97,8 @@ def _tiers_by_edges(setup: Setup) -> Solo:
     net = _net_edges(setup)
     shift = net // 2 if abs(net) == 2 else 0
 
-    def judge(natural: int, total: int) -> Verdict:
-        tier = bisect_right((12, 17), total)
+    def judge(readings: Readings) -> Verdict:
+        tier = bisect_right((12, 17), readings[TOTAL])
         shifted = min(max(tier + shift, 0), 2)
         if not shift:
             return Verdict(TIERS[tier])
@@ -112,11 +114,11 @@ def _tiers_by_edges(setup: Setup) -> Solo:
 def _ability(setup: Setup) -> Solo:
     plain = _tiers(setup)
 
-    def judge(natural: int, total: int) -> Verdict:
-        if natural >= TOP_NATURAL:
-            tier = plain.judge(natural, total).outcome if _is_fixed(setup) else TIERS[2]
+    def judge(readings: Readings) -> Verdict:
+        if (natural := readings[NATURAL]) >= TOP_NATURAL:
+            tier = plain.judge(readings).outcome if _is_fixed(setup) else TIERS[2]
             return Verdict(tier, f"natural {natural}: {CRITICAL_HIT}", flag="critical")
-        return plain.judge(natural, total)
+        return plain.judge(readings)
 
     return replace(plain, judge=judge, figures=_critical_hit)
 
@@ -124,10 +126,10 @@ def _ability(setup: Setup) -> Solo:
 def _test(setup: Setup, difficulty: str) -> Solo:
     plain = _tiers(setup)
 
-    def judge(natural: int, total: int) -> Verdict:
-        if natural >= TOP_NATURAL and not _is_fixed(setup):
+    def judge(readings: Readings) -> Verdict:
+        if (natural := readings[NATURAL]) >= TOP_NATURAL and not _is_fixed(setup):
             return Verdict(REWARDED, f"natural {natural}")
-        tier = plain.judge(natural, total)
+        tier = plain.judge(readings)
         remark = f"{tier.remark or tier.outcome.label} on {'an' if difficulty == 'easy' else 'a'} {difficulty} test"
         return Verdict(TESTS[difficulty][TIERS.index(tier.outcome)], remark)
 
@@ -138,9 +140,10 @@ def _resisted(setup: Setup) -> Solo:
     """A test whose outcome is its tier."""
     plain = _tiers(setup)
 
-    def judge(natural: int, total: int) -> Verdict:
-        top = natural >= TOP_NATURAL and not _is_fixed(setup)
-        return Verdict(TIERS[2], f"natural {natural}") if top else plain.judge(natural, total)
+    def judge(readings: Readings) -> Verdict:
+        if (natural := readings[NATURAL]) >= TOP_NATURAL and not _is_fixed(setup):
+            return Verdict(TIERS[2], f"natural {natural}")
+        return plain.judge(readings)
 
     return replace(plain, judge=judge)
 

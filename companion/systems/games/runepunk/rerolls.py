@@ -7,6 +7,7 @@ from itertools import accumulate, groupby
 
 from companion.dice.capped_explosion import CappedExplosion, shared_throws
 from companion.dice.distribution import Distribution
+from companion.dice.terms import NATURAL
 from companion.dice.throwing import ThrownDie
 from companion.systems.check import SUCCESS, Contest, Figure, Reroll, Side, Solo
 from companion.systems.odds import Odds
@@ -25,7 +26,7 @@ def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
     failing = sum(
         weight
         for natural, weight in barred.weights.items()
-        if SUCCESS not in check.judge(natural, natural + check.actor.bonus).outcome.tags
+        if SUCCESS not in check.verdict({NATURAL: natural}).outcome.tags
     )
     second_tries = 1 - success - Fraction(failing, barred.total) * _barred_chance(check.actor)
     return [("Any success", success), ("With one re-roll", success + second_tries * success)]

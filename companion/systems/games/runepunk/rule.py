@@ -6,7 +6,19 @@ from dataclasses import replace
 from companion.dice.capped_explosion import CappedExplosion
 from companion.dice.die import Die
 from companion.dice.pool import Pool
-from companion.systems.check import FAILED, SUCCESS, Check, Contest, Crowd, Outcome, Side, Solo, Verdict, graded_tone
+from companion.systems.check import (
+    FAILED,
+    SUCCESS,
+    TOTAL,
+    Check,
+    Contest,
+    Crowd,
+    Outcome,
+    Side,
+    Solo,
+    Verdict,
+    graded_tone,
+)
 from companion.systems.controls import Setup
 from companion.systems.games.runepunk.controls import DIFFICULTIES
 from companion.systems.games.runepunk.rerolls import REROLL, contest_figures, solo_figures
@@ -29,7 +41,7 @@ def rule(setup: Setup) -> Check:
     action = _side((difficulty.replace("-", " "), DIFFICULTIES[difficulty]), ("modifier", setup["modifier"]))
     if setup["opposed"]:
         return _contest(action, setup["vs_modifier"], setup["per_level"])
-    alone = Solo(actor=action, outcomes=OUTCOMES, judge=lambda _, total: Verdict(_outcome(total)))
+    alone = Solo(actor=action, outcomes=OUTCOMES, judge=lambda readings: Verdict(_outcome(readings[TOTAL])))
     if (setup["minions"] or 1) > 1:
         return _squad(alone, setup["minions"])
     return replace(alone, reroll=REROLL, figures=lambda odds: solo_figures(alone, odds))

@@ -1,4 +1,4 @@
-"""How a homebrew turns a setup into a check."""
+"""How a homebrew of version 1 turns a setup into a check."""
 
 import re
 from bisect import bisect_right
@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 
 from msgspec import Struct
 
+from companion.dice.notation.advice import RuleInWordsError
+from companion.dice.terms import Readings
 from companion.errors import InputError
-from companion.systems.check import Outcome, Solo, Verdict
+from companion.systems.check import TOTAL, Outcome, Side, Solo, Verdict
 from companion.systems.controls import Setup
 from companion.systems.games.dice import side_of
+from companion.systems.homebrew.outcomes import shifted
 
 PLACEHOLDER = re.compile(r"\{\s*(\w*)\s*\}")
 
@@ -30,8 +33,16 @@ def filled_in(dice: str, setup: Setup) -> str:
     return PLACEHOLDER.sub(lambda found: str(int(setup[found[1]])), dice)
 
 
+def released_side(dice: str, modifiers: tuple[tuple[str, int], ...] = ()) -> Side:
+    """Words that look like a rule are a comment in this version, so they still roll, with a warning as the reason."""
+    try:
+        return replace(side_of(dice, modifiers), reasons=())
+    except RuleInWordsError as error:
+        return replace(side_of(error.as_comment, modifiers), reasons=(f"in the file’s dice, {error.problem}",))
+
+
 @dataclass(frozen=True)
-class HomebrewRule:
+class TotalsRule:
     """``starts`` holds the lowest total of each outcome but the first."""
 
     dice: str
@@ -45,20 +56,18 @@ class HomebrewRule:
         shift = sum(effect.shift * times for effect, times in active)
         raised = sum(effect.thresholds * times for effect, times in active)
         try:
-            side = side_of(
+            side = released_side(
                 filled_in(dice, setup), tuple((effect.label, effect.add * times) for effect, times in active)
             )
         except InputError as error:
             values = ", ".join(f"{key} {setup[key]}" for key in PLACEHOLDER.findall(dice))
             raise InputError(f"With {values}, the dice are {filled_in(dice, setup)}. {error}") from None
 
-        def judge(natural: int, total: int) -> Verdict:
-            place = bisect_right(self.starts, total - raised)
-            plain, shifted = self.outcomes[place], self.outcomes[min(max(place + shift, 0), len(self.starts))]
-            return Verdict(shifted, "" if shifted is plain else f"{plain.label} becomes {shifted.label}")
+        def judge(readings: Readings) -> Verdict:
+            return shifted(self.outcomes, bisect_right(self.starts, readings[TOTAL] - raised), shift)
 
         reasons = tuple(filter(None, (_reason(effect, times) for effect, times in active)))
-        return Solo(actor=replace(side, reasons=reasons), outcomes=self.outcomes, judge=judge)
+        return Solo(actor=replace(side, reasons=reasons + side.reasons), outcomes=self.outcomes, judge=judge)
 
 
 def _reason(effect: RuleChange, times: int) -> str:

@@ -1,0 +1,181 @@
+"""Refuses what would otherwise be taken for a comment, but means a rule. Where we have that rule, it is offered."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from companion.dice.notation.text import DICE, NotationError, Text, without_labels
+from companion.words import listed
+
+Works = Callable[[str], bool]  # Whether some text can be rolled. Nothing is offered that cannot.
+
+_ALONE = r"(?<![^\W\d_])(?<!['’.])"
+_ENDED = r"(?:(?<=[0-9])(?=(?:i?e|ir|[tfx])[0-9])|(?![^\W\d_]|['’.0-9]|-[^\W\d]))"  # By another such, or a word's end.
+_FOREIGN = re.compile(rf"\s*{_ALONE}(ie|e|ir|(?<=\s)r|ra|t|f|xo|x)([0-9]*){_ENDED}", re.IGNORECASE)
+# Ours for each, once and without end. {} is its condition. Set apart, as in Dice Maiden, a number takes in more faces.
+_OURS = {
+    "e": ("!o{}", "!{}", ">="),
+    "ie": ("!{}", "!{}", ">="),
+    "ra": ("!o{}", "!o{}", ">="),
+    "xo": ("!o{}", "!o{}", "="),
+    "x": ("!{}", "!{}", "="),
+    "r": ("ro{}", "rr{}", "<="),
+    "ir": ("rr{}", "rr{}", "<="),
+    "t": ("cs{}", "cs{}", ">="),
+    "f": ("cf{}", "cf{}", "<="),
+}
+_BEST, _WORST = r"(?:high(?:est|er)|best|better|top)", r"(?:low(?:est|er)|worst|worse|bottom)"
+_KEEP, _DROP = r"(?:keep|take|taking|keeping|use|pick|choose)", r"(?:drop|dropping|discard|remove|ignore)"
+_RULES = {
+    "dh": rf"{_DROP}\s+(?:the\s+)?(?:\w+\s+)?(?:{_BEST}|high)",
+    "dl": rf"{_DROP}\s+(?:the\s+)?(?:\w+\s+)?(?:{_WORST}|low)",
+    "kh": rf"{_KEEP}\s+(?:the\s+)?(?:\w+\s+)?(?:{_BEST}|high)|highest|best(?=\s+(?:\d|one|two|three|of\b)|\s*$)",
+    "kl": rf"{_KEEP}\s+(?:the\s+)?(?:\w+\s+)?(?:{_WORST}|low)|lowest|worst(?=\s+(?:\d|one|two|three|of\b)|\s*$)",
+    "keep": r"(?:keep|drop)\s+(?:\d+|one|two|three|four)",
+    "advantage": r"(?:dis)?adv(?:antaged?)?|dis",
+    "tier": r"(?:double|two)[\s-]+(?:edge|bane)s?|edges|banes",
+    "edge": r"edge",
+    "bane": r"bane",
+    "boost": r"boost(?:ed)?|busted",
+    "half": r"half|halved?|resist(?:ed|ant|ance)",
+    "double": r"doubled?|vulnerab(?:le|ility)",
+    "triple": r"tripled?",
+    "critical": r"crit(?:s|ical)?",
+    "twice": r"twice",
+    "explode": r"explod\w*|aces|acing|open[\s-]ended",
+    "reroll": r"re-?roll\w*",
+    "limit": r"max(?:ed|imum|imi[sz]ed?)?|min(?:imum)?",
+    "count": r"successes",
+    "round": r"round(?:ed|ing)?\s+up",
+}
+_RULE_IN_WORDS = re.compile(
+    r"(?<![\w'’-])(?:" + "|".join(f"(?P<{kind}>{words})" for kind, words in _RULES.items()) + r")(?![\w'’]|-[^\W\d])",
+    re.IGNORECASE,
+)
+_NO_SPELLING = {
+    "tier": "Two edges or banes change the tier: use the Power Roll tab",
+    "boost": "Use the Kung Fu Demigods tab, or write the dice that it gives, such as 3d8",
+    "advantage": "Put adv or dis straight after the dice, as in d20+4 adv stealth, or write 2d20kh1 or 2d20kl1",
+    "limit": "Write 4d6min3 for a floor on each die, or max(a, b) or min(a, b) for the higher or lower of two",
+    "count": "Write the faces that count, as in 6d10cs>=7",
+    "round": "Division rounds down. To round a half up, add 1 first, as in (8d6+1)/2",
+}
+_EXAMPLES = "Write each rule in notation, such as 2d20kh1, 4d6dl1, 2d6!, 2d6ro1 or (8d6)/2"
+_NUMBERS = {"one": "1", "ones": "1", "two": "2", "twos": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
+_COULD_COUNT = re.compile(r"\d|\bd(?:%|f\b)|[+*]|[-/<>=]\s*$|\s[-/]|\b(?:plus|minus|times)\b", re.IGNORECASE)
+
+_NEVER_A_COMMENT = re.compile(
+    r"\b(?:(?:dis)?adv(?:antage)?|dis|(?:keep|drop)\s+(?:the\s+)?(?:high|low|best|worst)\w*|explod\w*|re-?roll\w*)\b",
+    re.IGNORECASE,
+)
+
+
+class RuleInWordsError(NotationError):
+    """Stored files may hold these words as a comment. ``as_comment`` is the expression as they mean it."""
+
+    def __init__(self, position: int, problem: str, text: Text) -> None:
+        super().__init__(position, problem)
+        self.as_comment = f"{text.expression.strip()} # {text.comment}"
+
+
+def _refusal(position: int, problem: str, text: Text) -> NotationError:
+    if _COULD_COUNT.search(text.words) or _NEVER_A_COMMENT.search(text.words):
+        return NotationError(position, problem)
+    return RuleInWordsError(position, problem, text)
+
+
+def refuse_hidden_rules(text: Text, works: Works) -> None:
+    """Raises NotationError if the roll has another tool's spelling, or words that mean a rule or a sum."""
+    _refuse_comment_mark(text, works)
+    _refuse_foreign(text, works)
+    rules = list(_RULE_IN_WORDS.finditer(without_labels(text.words)))
+    if rules:
+        cure = _cure(rules[0], text, works) if len(rules) == 1 else _EXAMPLES
+        problem = f"“{rules[0][0]}” would change nothing. {cure}. If it is only a name, put it in [brackets]."
+        raise _refusal(len(text.expression) + rules[0].start(), problem, text)
+    if found := _COULD_COUNT.search(text.words):
+        labelled = re.sub(r"^[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", r"[\g<0>]", text.words)
+        cure = _offered({text.typed[: len(text.expression)] + labelled: ""}, works)
+        cure = cure or "Write any dice or sum before the words. What follows a # is a note, and changes nothing"
+        problem = f"this could be dice or arithmetic, but it follows plain words. {cure}."
+        raise NotationError(len(text.expression) + found.start(), problem)
+
+
+def _offered(spellings: Mapping[str, str], works: Works) -> str:
+    """Those that can be rolled, each with what it is for."""
+    offers = [f"{each.strip()} {purpose}".strip() for each, purpose in spellings.items() if works(each)]
+    return f"Write {', or '.join(offers)}" if offers else ""
+
+
+def _refuse_comment_mark(text: Text, works: Works) -> None:
+    found = re.search(r"\s!\s*(?![dkr][0-9hlor]|c[sf]|o\b|o[0-9<>=]|min?[0-9])(?=[^\W\d_])", without_labels(text.typed))
+    if found:
+        dice, words = text.typed[: found.start()].strip(), text.typed[found.end() :]
+        cure = _offered({f"{dice} # {words}": "for a comment", f"{dice}! # {words}": "to explode"}, works)
+        raise _refusal(found.start() + 1, f"tools disagree on a ! before words. {cure or _EXAMPLES}.", text)
+
+
+def _refuse_foreign(text: Text, works: Works) -> None:
+    masked = without_labels(text.typed)
+    first_dice = re.search(DICE, masked, re.IGNORECASE)
+    found = [
+        each
+        for each in _FOREIGN.finditer(masked, first_dice.end() if first_dice else len(masked))
+        if each[2] or (each[1].lower() in ("e", "ie", "x", "xo") and each.start(1) <= len(text.expression))
+    ]
+    if not found or found[0].start(1) > len(text.expression):
+        return
+    once, always = (_translated(text.typed, found, form) for form in (0, 1))
+    spellings = {once: ""} if once == always else {once: "to do it once for each die", always: "to keep on"}
+    if len(found) == 1 and found[0][1].lower() == "x" and (times := found[0][2]):
+        rest = (text.typed[: found[0].start()] + text.typed[found[0].end() :]).strip()
+        spellings = {f"{times}x {rest}": "to repeat it", f"({rest})*{times}": "to multiply it", once: "to explode"}
+    cure = _offered(spellings, works) or "Ours are ! to explode, cs>=7 to count successes, and then cf<=1 for failures"
+    theirs = listed([each[0].strip() for each in found])
+    raise _refusal(found[0].start(1), f"other rollers write {theirs}, and we do not. {cure}.", text)
+
+
+def _translated(typed: str, found: Iterable[re.Match[str]], form: int) -> str:
+    """Each is taken out, and ours is put on the dice before it."""
+    done, start = "", 0
+    for each in found:
+        *forms, compare = _OURS[each[1].lower()]
+        if not each[0][0].isspace() and each[1].lower() in ("e", "ra"):
+            compare = "="
+        done += typed[start : each.start()]
+        dice = list(re.finditer(DICE + r"(?:!o?|c[sf]|r[or]|[<>=]+[0-9]+)*", without_labels(done), re.IGNORECASE))[-1]
+        highest = forms[form][0] == "!" and re.search(rf"d\s*{each[2]}(?![0-9])", dice[0], re.IGNORECASE)
+        ours = forms[form].format("" if highest or not each[2] else compare + each[2])
+        done, start = done[: dice.end()] + ours + done[dice.end() :], each.end()
+    return done + typed[start:]
+
+
+def _cure(rule: re.Match[str], text: Text, works: Works) -> str:
+    kind, roll = rule.lastgroup or "", text.typed[: len(text.expression)].strip()
+    words = re.findall(r"[0-9]+|[^\W\d_]+", text.words.lower())
+    numbers = [_NUMBERS.get(word, word) for word in words if word.isdecimal() or word in _NUMBERS]
+    # A sum among the words, or a second number, would be lost from what is offered.
+    if kind in _NO_SPELLING or len(numbers) > 1 or re.search(r"[+*/]|-\s*\d", text.words):
+        return _NO_SPELLING.get(kind, _EXAMPLES)
+    number = "".join(numbers)
+    dice = list(re.finditer(DICE, without_labels(roll), re.IGNORECASE))
+
+    def on_dice(option: str) -> str:
+        return roll[: dice[0].end()] + option + roll[dice[0].end() :] if len(dice) == 1 else ""
+
+    more_dice = re.sub(r"([0-9]*)(d[0-9%f])", lambda each: f"{2 * int(each[1] or 1)}{each[2]}", roll, flags=re.I)
+    on_a_number = {
+        **{end: {on_dice(f"{end}{number or 1}"): ""} for end in ("kh", "kl", "dh", "dl")},
+        "keep": {on_dice(f"{'kh' if rule[0][0] in 'kK' else 'dl'}{number}"): "to keep the highest dice"},
+        "explode": {on_dice(f"!={number}" if number else "!"): ""},
+        "reroll": {on_dice(f"ro{number or 1}"): "to re-roll it once", on_dice(f"rr{number or 1}"): "to keep on"},
+    }
+    plain = {
+        "edge": {f"{roll}+2": "for the Power Roll’s edge"},
+        "bane": {f"{roll}-2": "for the Power Roll’s bane"},
+        "half": {f"({roll})/2": ""},
+        "double": {f"({roll})*2": ""},
+        "triple": {f"({roll})*3": ""},
+        "critical": {more_dice: "for twice the dice", f"({roll})*2": "for twice the total"},
+        "twice": {f"2x {roll}": ""},
+    }
+    return _offered(on_a_number.get(kind) or ({} if number else plain[kind]), works) or _EXAMPLES
