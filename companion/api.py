@@ -37,7 +37,7 @@ def odds(system: str | PathLike[str], **controls: object) -> dict[str, Fraction]
     game, setup = find_game(system, controls)
     check = game.check(setup)
     if isinstance(check, Series) and any(each is not check.members[0][1] for _, each in check.members):
-        raise InputError("These rolls have different odds. Ask for each by itself.")
+        raise InputError("An entry of several rolls has no single set of odds. Ask for each by itself.")
     return odds_of(check, with_figures=False).by_id()
 
 

@@ -27,6 +27,7 @@ from companion.storage.campaign import Campaign, current_campaign
 from companion.storage.entry import Entry
 from companion.storage.files import data_folder
 from companion.storage.settings import Settings
+from companion.systems.check import Series
 from companion.systems.game import Game
 from companion.systems.odds import Odds, odds_of
 from companion.systems.registry import GAMES, system_name
@@ -115,7 +116,7 @@ def _odds(options: Namespace) -> None:
         described["parts"] = [{"name": name, "outcomes": _outcomes(part)} for name, part in parts]
     if odds.tags:
         described["tags"] = {tag.id: str(chance) for tag, chance in odds.tags}
-    if odds.tallies:
+    if odds.tallies and not isinstance(check, Series):
         described["tallies"] = {each.id: _chances(each.values) for each in odds.tallies}
     print(json.dumps(described))
 

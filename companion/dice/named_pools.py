@@ -174,9 +174,9 @@ def _values(named: NamedPool) -> Distribution:
     pool = named.plain
     if pool is None:
         return named.term.distribution()
-    if _adds_dice(pool):
-        return Distribution(pool.throw).map(pool.floored)
-    return replace(pool, count=1).distribution()
+    if pool.compound:
+        return replace(pool, count=1).distribution()
+    return Distribution(pool.throw).map(pool.floored)
 
 
 def _one_die(named: NamedPool, values: Distribution, code: _Code) -> Distribution:

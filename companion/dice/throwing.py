@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.dice.die import number_in
 from companion.dice.faces import FaceSource, Wanted
 from companion.dice.named_pools import NamedPools
 from companion.dice.pool import Pool
@@ -126,12 +127,15 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
         values[named.key] = [die.value for die in kept] if named.plain else [own.value]
         dice += [replace(die, name=named.label, tone=named.tone) for die in own.dice]
         brief, full = own.brief, own.full
+        symbols = any(die.mark and number_in(die.mark) is None for die in kept)
         if named.plain:
-            brief = " ".join(die.mark or str(die.value) for die in kept)
-            full = " ".join(map(_spelled, kept)) + _set_aside(own.dice)
-        briefs.append(f"{named.label} {brief}".strip())
+            between = " " if symbols else ", "
+            brief = between.join(die.mark or str(die.value) for die in kept)
+            full = between.join(map(_spelled, kept)) + _set_aside(own.dice)
+        # Symbols mean the same whichever die shows them.
+        briefs.append(brief if symbols else f"{named.label} {brief}".strip())
         fulls.append(f"{named.label} {full}".strip())
-    return Thrown(pools.read(values), tuple(dice), ", ".join(briefs) or "no dice", ", ".join(fulls) or "no dice")
+    return Thrown(pools.read(values), tuple(dice), "; ".join(briefs) or "no dice", "; ".join(fulls) or "no dice")
 
 
 def _added_up(term: Term, thrown: Sequence[Thrown]) -> Thrown:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Annotated, Any
 
 import msgspec
@@ -247,8 +246,10 @@ def _move(roll: _Roll) -> Move:
 
 def _checked_setup(game: Game, setup: dict[str, Any]) -> dict[str, Any]:
     """A house rule that is spelt out is kept even at its default: without it, the move would follow the table's."""
-    # Such words were once a comment, so the move is taken in, and says what to write when it is chosen.
-    with suppress(RuleInWordsError):
+    try:
         game.check(setup)
+    except RuleInWordsError as error:
+        # A file may mean such words as a comment, so the move is taken in, and says what to write when it is chosen.
+        game.check(setup | {"expression": error.as_comment})
     spelt_out = {key: value for key, value in setup.items() if game.layer_of(key) is Layer.HOUSE}
     return game.compact(game.validate(setup)) | spelt_out

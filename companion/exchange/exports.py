@@ -44,7 +44,7 @@ def _cells(entry: Entry) -> list[str | int]:
         roll.label,
         roll.total,
         " ".join(map(str, roll.faces)),
-        "; ".join(entry.steps),
+        "; ".join([*entry.steps, *roll.besides]),
         ", ".join(entry.marks),
         "; ".join(entry.amendments),
         entry.note,

@@ -45,6 +45,7 @@ class Theme(QObject):
             application.setWindowIcon(QIcon(str(resource("icon.svg"))))
             for font in resource("fonts").glob("*.otf"):
                 QFontDatabase.addApplicationFont(str(font))
+            QApplication.setFont(_typeface())
         self.choose(name, scale)
 
     def choose(self, name: str, scale: float) -> None:
@@ -90,7 +91,14 @@ def _width(text: str, pixels: int, bold: bool) -> float:
 
 @cache
 def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
-    font = QFont("Inter")
+    font = _typeface()
     font.setPixelSize(pixels)
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return font, QFontMetricsF(font)
+
+
+def _typeface() -> QFont:
+    """Without Inter's contextual forms, which draw the x of 6x 4d6 as a multiplication sign."""
+    font = QFont("Inter")
+    font.setFeature(QFont.Tag("calt"), 0)
+    return font

@@ -160,7 +160,7 @@ class Entry(Struct, frozen=True):
     @property
     def amendments(self) -> list[str]:
         return [
-            f"Was {old.roll.label} ({old.roll.summary}); amended to {new.change}"
+            f"Was {old.roll.label} ({', '.join([old.roll.summary, *old.roll.besides])}); amended to {new.change}"
             for old, new in zip(self.versions, self.versions[1:], strict=False)
         ]
 

@@ -121,7 +121,7 @@ class Number(Control):
         return f"{value:+}" if self.signed and value else str(value)
 
     def describe(self, value: int | None) -> str:
-        return f"{self.label.lower()} {self.text(value)}"
+        return f"{self.label if self.label.isupper() else self.label.lower()} {self.text(value)}"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -69,6 +69,11 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
     tallies: dict[str, int] = {}
 
     @property
+    def besides(self) -> list[str]:
+        """Its tags and tallies in words, which its steps do not tell."""
+        return [self.detail] if self.detail and (self.tags or self.tallies) else []
+
+    @property
     def in_series(self) -> bool:
         """Whether its parts are rolls that the actor made one after another."""
         return self.apart and len(self.hands) > 1 and all(hand.owner == ACTOR for hand in self.hands)
@@ -188,6 +193,10 @@ def _play_series(series: Series, source: FaceSource) -> _Played:
     labels = [play.label for play in plays.values()]
     if all(each.outcomes for _, each in series.members):
         labels = _counted_labels(labels)
+    elif series.members[0][1].outcomes:
+        # A bare total after an outcome would read as that roll's own.
+        rolls = zip(labels, (each for _, each in series.members), strict=True)
+        labels = [label if each.outcomes else f"then {label}" for label, each in rolls]
     summary = _totals_summary(parts, []) if series.members[0][1].outcomes else counted(len(parts), "roll")
     return _Played(first.outcome, ", ".join(labels), first.total, hands, summary, steps, parts=parts)
 

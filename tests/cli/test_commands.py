@@ -59,7 +59,7 @@ def test_rolls_are_recorded_oldest_first(cli):
         ("roll power-roll --edges many", "0 to 9"),
         ("roll power-roll --edge 1", "--edges"),
         ("roll power-roll --die 8", "--characteristic"),
-        ("roll power-roll --faces 7,x", "not a face"),
+        ("roll power-roll --faces 7,x", "the d10 shows 1 to 10"),
         ("roll power-roll --faces 7", "Too few"),
         ("roll power-roll --seed x", "--seed"),
         ("roll runepunk --vs-modifier 2", "opposed"),

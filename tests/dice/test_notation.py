@@ -13,7 +13,7 @@ from companion.dice.notation.grammar import parse
 from companion.dice.notation.words import in_words
 from companion.dice.work_budget import BRIEF_BUDGET, OutOfReachError, work_budget
 from tests import oracle
-from tests.exhaustive import rolled_odds
+from tests.exhaustive import every_roll, rolled_odds
 
 ROOT = Path(__file__).parents[2]
 CASES = json.loads((ROOT / "tests" / "cases" / "notation.json").read_text("utf-8"))
@@ -100,6 +100,7 @@ def test_every_sequence_of_faces_gives_exactly_the_odds(text):
     [
         ("d20+5 adv", icepool.d20.highest(2) + 5),
         ("d4+d20 with disadvantage stealth", icepool.d20.lowest(2) + icepool.d4),
+        ("d20+1 attack with advantage", icepool.d20.highest(2) + 1),
         ("max(d8, 2d4-1)", icepool.highest(icepool.d8, 2 @ icepool.d4 - 1)),
         ("min(d6, d4, 3)", icepool.lowest(icepool.d6, icepool.d4, 3)),
         ("{d8, d6}kh1", icepool.highest(icepool.d8, icepool.d6)),
@@ -142,12 +143,43 @@ def test_repeats_and_several_rolls_are_each_thrown_on_their_own():
         ("8d6 half", "(8d6)/2"),
         ("1d8 crit", "2d8"),
         ("8d6 ! Fireball", "8d6 # Fireball"),
+        ("8d6 ! dragon breath", "8d6 # dragon breath"),
+        ("4d6d1 crit", "(4d6d1)*2"),
+        ("4d6 re-roll ones", "4d6ro1"),
     ],
 )
 def test_words_that_mean_a_rule_are_refused_with_our_spelling(text, offered):
     with pytest.raises(companion.InputError, match=rf"Write {re.escape(offered)}[ .]"):
         companion.roll(text)
     assert companion.roll(offered).faces
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "4d6 minus lowest",
+            "4d6 reroll 2 or less",
+            "4d6 explode on 5 or more",
+            "4d6 exploding once",
+            "d20 best of 2",
+        ),
+        *("2d20 keep second highest", "d20+3 Bane", "3d20 keep middle", "4d6 top three", "2d20 higher", "8d6 quarter"),
+    ],
+)
+def test_no_spelling_is_offered_that_might_mean_something_else(text):
+    with pytest.raises(companion.InputError, match=r"would change nothing\. Write each rule in notation"):
+        companion.roll(text)
+
+
+def test_only_notations_own_letters_are_read_as_notation():
+    assert totals("4D6 ! KH3") == totals("4d6 ! k 3") == totals("4d6!kh3")
+    with pytest.raises(companion.InputError):
+        companion.roll("d6 \u0131r2")
+
+
+def test_the_modifier_is_for_the_first_roll_and_its_repeats():
+    assert [part.total for part in next(every_roll("2x d1; d1", modifier=5))[0].parts] == [6, 6, 1]
 
 
 @pytest.mark.parametrize(("text", "words"), [("d66", "d6*10+d6"), ("1d20cs>19", "critical"), ("2d6ro<2", "<=2")])

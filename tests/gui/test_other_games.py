@@ -69,6 +69,7 @@ def test_real_symbol_dice_give_tags_and_tallies(genesys, cli):
     assert genesys.result == "Success" and "Threat 2, Triumph" in genesys.reads()
     genesys.click("Amend", "Setback: more", "Amend", "f")
     assert genesys.result == "Failure"
+    assert cli("history", "--csv").count("Threat 2, Triumph") == 2
     (roll,) = cli("history", "--json")
     assert roll["faces"] == ["sa", "-", "T", "tt", "ft", "f"]
     assert (roll["tags"], roll["tallies"]) == (["triumph"], {"advantage": -2})
@@ -105,7 +106,7 @@ def test_two_rolls_are_one_entry(gm, load_dice):
     gm.type("Expression", "d20+5 adv; 2d6+3")
     load_dice(5, 17, 3, 2)
     gm.click("Against: A number", "Roll")
-    assert gm.result == "Success, 8" and len(gm.log) == 1
+    assert gm.result == "Success, then 8" and len(gm.log) == 1
 
 
 def test_a_saved_move_whose_words_mean_a_rule_opens_and_says_what_to_write(gm, cli, tmp_path):

@@ -10,7 +10,7 @@ Works = Callable[[str], bool]  # Whether some text can be rolled. Nothing is off
 
 _ALONE = r"(?<![^\W\d_])(?<!['’.])"
 _ENDED = r"(?:(?<=[0-9])(?=(?:i?e|ir|[tfx])[0-9])|(?![^\W\d_]|['’.0-9]|-[^\W\d]))"  # By another such, or a word's end.
-_FOREIGN = re.compile(rf"\s*{_ALONE}(ie|e|ir|(?<=\s)r|ra|t|f|xo|x)([0-9]*){_ENDED}", re.IGNORECASE)
+_FOREIGN = re.compile(rf"\s*{_ALONE}((?a:ie|e|ir|(?<=\s)r|ra|t|f|xo|x))([0-9]*){_ENDED}", re.IGNORECASE)
 # Ours for each, once and without end. {} is its condition. Set apart, as in Dice Maiden, a number takes in more faces.
 _OURS = {
     "e": ("!o{}", "!{}", ">="),
@@ -31,6 +31,8 @@ _RULES = {
     "kh": rf"{_KEEP}\s+(?:the\s+)?(?:\w+\s+)?(?:{_BEST}|high)|highest|best(?=\s+(?:\d|one|two|three|of\b)|\s*$)",
     "kl": rf"{_KEEP}\s+(?:the\s+)?(?:\w+\s+)?(?:{_WORST}|low)|lowest|worst(?=\s+(?:\d|one|two|three|of\b)|\s*$)",
     "keep": r"(?:keep|drop)\s+(?:\d+|one|two|three|four)",
+    "choose": rf"(?:{_KEEP}|{_DROP})\s+(?:the\s+)?(?:middle|hi|lo)|median|(?:top|bottom)\s+(?:\d|one|two|three|four)"
+    r"|(?:higher|lower|middle|quarter(?:ed)?)(?=\s*$)",
     "advantage": r"(?:dis)?adv(?:antaged?)?|dis",
     "tier": r"(?:double|two)[\s-]+(?:edge|bane)s?|edges|banes",
     "edge": r"edge",
@@ -51,6 +53,7 @@ _RULE_IN_WORDS = re.compile(
     r"(?<![\w'’-])(?:" + "|".join(f"(?P<{kind}>{words})" for kind, words in _RULES.items()) + r")(?![\w'’]|-[^\W\d])",
     re.IGNORECASE,
 )
+_FILLER = re.compile(rf"{_KEEP}|{_DROP}|{_BEST}|{_WORST}|high|low|with|an?|the|on|dice|die|damage|open|ended|re|rolls?")
 _NO_SPELLING = {
     "tier": "Two edges or banes change the tier: use the Power Roll tab",
     "boost": "Use the Kung Fu Demigods tab, or write the dice that it gives, such as 3d8",
@@ -95,6 +98,8 @@ def refuse_hidden_rules(text: Text, works: Works) -> None:
     if found := _COULD_COUNT.search(text.words):
         labelled = re.sub(r"^[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", r"[\g<0>]", text.words)
         cure = _offered({text.typed[: len(text.expression)] + labelled: ""}, works)
+        if re.match(r"(?:vs\.?|versus|against|dc|ac)\s*[0-9]", text.words, re.IGNORECASE):
+            cure = "To roll against a number, set a target. What follows a # is only a note"
         cure = cure or "Write any dice or sum before the words. What follows a # is a note, and changes nothing"
         problem = f"this could be dice or arithmetic, but it follows plain words. {cure}."
         raise NotationError(len(text.expression) + found.start(), problem)
@@ -107,9 +112,9 @@ def _offered(spellings: Mapping[str, str], works: Works) -> str:
 
 
 def _refuse_comment_mark(text: Text, works: Works) -> None:
-    found = re.search(r"\s!\s*(?![dkr][0-9hlor]|c[sf]|o\b|o[0-9<>=]|min?[0-9])(?=[^\W\d_])", without_labels(text.typed))
-    if found:
-        dice, words = text.typed[: found.start()].strip(), text.typed[found.end() :]
+    found = re.search(r"\s!\s*$", text.expression)
+    if found and text.words:
+        dice, words = text.typed[: found.start()].strip(), text.words.strip()
         cure = _offered({f"{dice} # {words}": "for a comment", f"{dice}! # {words}": "to explode"}, works)
         raise _refusal(found.start() + 1, f"tools disagree on a ! before words. {cure or _EXAMPLES}.", text)
 
@@ -153,8 +158,9 @@ def _cure(rule: re.Match[str], text: Text, works: Works) -> str:
     kind, roll = rule.lastgroup or "", text.typed[: len(text.expression)].strip()
     words = re.findall(r"[0-9]+|[^\W\d_]+", text.words.lower())
     numbers = [_NUMBERS.get(word, word) for word in words if word.isdecimal() or word in _NUMBERS]
-    # A sum among the words, or a second number, would be lost from what is offered.
-    if kind in _NO_SPELLING or len(numbers) > 1 or re.search(r"[+*/]|-\s*\d", text.words):
+    others = [w for w in words if not (w.isdecimal() or w in _NUMBERS or w == rule[0].lower() or _FILLER.fullmatch(w))]
+    # Another word, a sum or a second number could change the meaning, and would be lost from what is offered.
+    if kind in (*_NO_SPELLING, "choose") or others or len(numbers) > 1 or re.search(r"[+*/<>]|-\s*\d", text.words):
         return _NO_SPELLING.get(kind, _EXAMPLES)
     number = "".join(numbers)
     dice = list(re.finditer(DICE, without_labels(roll), re.IGNORECASE))
@@ -163,6 +169,7 @@ def _cure(rule: re.Match[str], text: Text, works: Works) -> str:
         return roll[: dice[0].end()] + option + roll[dice[0].end() :] if len(dice) == 1 else ""
 
     more_dice = re.sub(r"([0-9]*)(d[0-9%f])", lambda each: f"{2 * int(each[1] or 1)}{each[2]}", roll, flags=re.I)
+    plain_dice, power_roll = not re.search(r"d[0-9%f]+\s*[^-+\s0-9]", roll, re.I), re.match("2d10(?![0-9])", roll, re.I)
     on_a_number = {
         **{end: {on_dice(f"{end}{number or 1}"): ""} for end in ("kh", "kl", "dh", "dl")},
         "keep": {on_dice(f"{'kh' if rule[0][0] in 'kK' else 'dl'}{number}"): "to keep the highest dice"},
@@ -170,12 +177,12 @@ def _cure(rule: re.Match[str], text: Text, works: Works) -> str:
         "reroll": {on_dice(f"ro{number or 1}"): "to re-roll it once", on_dice(f"rr{number or 1}"): "to keep on"},
     }
     plain = {
-        "edge": {f"{roll}+2": "for the Power Roll’s edge"},
-        "bane": {f"{roll}-2": "for the Power Roll’s bane"},
+        "edge": {f"{roll}+2": "for the Power Roll’s edge"} if power_roll else {},
+        "bane": {f"{roll}-2": "for the Power Roll’s bane"} if power_roll else {},
         "half": {f"({roll})/2": ""},
         "double": {f"({roll})*2": ""},
         "triple": {f"({roll})*3": ""},
-        "critical": {more_dice: "for twice the dice", f"({roll})*2": "for twice the total"},
+        "critical": {more_dice * plain_dice: "for twice the dice", f"({roll})*2": "for twice the total"},
         "twice": {f"2x {roll}": ""},
     }
     return _offered(on_a_number.get(kind) or ({} if number else plain[kind]), works) or _EXAMPLES

@@ -78,14 +78,14 @@ def parse(typed: str) -> Expression:
 
 def _rolls(typed: str, works: Callable[[str], bool]) -> tuple[Expression, ...]:
     rolls: list[Expression] = []
-    tally = _Tally()
+    so_far = _SoFar()
     for text in separate(typed):
         start = len(text.typed) - len(text.typed.lstrip())
         if not 1 <= text.times <= MOST_ROLLS - len(rolls):
             raise NotationError(start, f"an entry can have from 1 to {MOST_ROLLS} rolls.")
         refuse_hidden_rules(text, works)
         _check_nesting(text.expression)
-        builder = _Builder(text, tally)
+        builder = _Builder(text, so_far)
         try:
             term: Term = builder.transform(_parser().parse(text.expression))
         except UnexpectedInput as error:
@@ -163,7 +163,7 @@ def _refusal(token: Token, problem: str) -> NotationError:
 
 
 @dataclass
-class _Tally:
+class _SoFar:
     """The dice of a whole entry so far, and the throws that they take on average."""
 
     dice: int = 0
@@ -172,9 +172,9 @@ class _Tally:
 
 @v_args(inline=True)
 class _Builder(Transformer[Token, Any]):
-    def __init__(self, text: Text, tally: _Tally) -> None:
+    def __init__(self, text: Text, so_far: _SoFar) -> None:
         super().__init__()
-        self._text, self._times, self._advantages, self._tally = text.expression, text.times, text.advantages, tally
+        self._text, self._times, self._advantages, self._so_far = text.expression, text.times, text.advantages, so_far
         self.notes: list[str] = []
         self.d20s: list[Pool] = []
 
@@ -233,8 +233,8 @@ class _Builder(Transformer[Token, Any]):
         if not 1 <= die.sides <= MOST_SIDES:
             raise _refusal(token, f"a die has from 1 to {MOST_SIDES:,} sides.")
         pool = Pool(int(number or 1), die)
-        self._tally.dice += pool.count * self._times
-        if self._tally.dice > MOST_DICE:
+        self._so_far.dice += pool.count * self._times
+        if self._so_far.dice > MOST_DICE:
             raise _refusal(number or token, f"a roll can have at most {MOST_DICE:,} dice.")
         if pool.count == 0:
             return Constant(0)
@@ -313,8 +313,8 @@ class _Builder(Transformer[Token, Any]):
         sides, again = pool.die.sides, len(pool.reroll_on)
         each = 1 + again / sides if pool.reroll_once else sides / (sides - again)
         each *= 1 + exploding / ending if pool.stop_after else ending / (ending - exploding)
-        self._tally.throws += pool.count * each * self._times
-        if each > MOST_THROWS_A_DIE or self._tally.throws > MOST_THROWS:
+        self._so_far.throws += pool.count * each * self._times
+        if each > MOST_THROWS_A_DIE or self._so_far.throws > MOST_THROWS:
             limits = f"{MOST_THROWS_A_DIE} throws a die and {MOST_THROWS:,} in all"
             raise _refusal(token, f"this would take too long. The limit is an average of {limits}.")
 

@@ -20,7 +20,10 @@ _WORD = re.compile(r"[^\W\d_]+")
 _NOTATION_LETTERS = re.compile(r"(?:d[fhl]?|k[hl]?|ro?|cs)+", re.IGNORECASE)
 # These also spell words, such as "mind", so they are notation only where their number follows.
 _LETTERS_WITH_NUMBER = re.compile(r"(?:d[fhl]?|k[hl]?)*(?:(?:cf|min?)\s*[0-9<>=≤≥]|(?:max|min)\s*\()", re.IGNORECASE)
-_ADVANTAGE = re.compile(r"(?:(?:with|at)\s+)?(dis(?:adv(?:antage)?)?|adv(?:antage)?)(?![\w'’]|-[^\W\d])", re.IGNORECASE)
+_ADVANTAGE = re.compile(
+    r"(?:(?:with|at)\s+)?((?a:dis(?:adv(?:antage)?)?|adv(?:antage)?))(?![\w'’]|-[^\W\d])", re.IGNORECASE
+)
+_LAST_WORDS = re.compile(r"(?<=\s)(?a:(?:with|at)\s+(dis)?adv(?:antage)?)\s*$", re.IGNORECASE)
 
 
 class NotationError(InputError):
@@ -86,6 +89,9 @@ def _roll(typed: str, comment: str) -> Text:
         elif not _LETTERS_WITH_NUMBER.match(text, start):
             end = start
             break
+    if last := _LAST_WORDS.search(text, end):
+        advantages.append(Advantage(last.start(), highest=not last[1]))
+        text = _blanked(text, last)
     words = text[end:]
     return Text(typed, text[:end], words, " ".join(f"{words} {comment}".split()), times, tuple(advantages))
 

@@ -21,14 +21,15 @@ def rule(setup: Setup) -> Check:
     from companion.dice.notation.grammar import parse_rolls
 
     first, *_ = rolls = parse_rolls(setup["expression"])
-    checks = {each: _roll(_side(each), None) for each in set(rolls) - {first}}
-    checks[first] = _roll(_side(first, (("modifier", setup["modifier"]),)), setup["target"])
+    # Repeats are one object, and so one check. A like roll that was typed again is another.
+    checks = {id(each): _roll(_side(each), None) for each in rolls if each is not first}
+    checks[id(first)] = _roll(_side(first, (("modifier", setup["modifier"]),)), setup["target"])
     if len(rolls) == 1:
-        return checks[first]
-    runs = ((checks[each].formula, len(list(run))) for each, run in groupby(rolls))
+        return checks[id(first)]
+    runs = ((checks[key].formula, len(list(run))) for key, run in groupby(rolls, id))
     formula = "; ".join(f"{times}x {text}" if times > 1 else text for text, times in runs)
     goal = f"the odds are for {'each' if len(checks) == 1 else 'the first'} roll"
-    members = tuple((f"Roll {place}", checks[each]) for place, each in enumerate(rolls, 1))
+    members = tuple((f"Roll {place}", checks[id(each)]) for place, each in enumerate(rolls, 1))
     return Series(members=members, formula=formula, goal=goal)
 
 

@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from companion.dice.die import number_in
 from companion.dice.named_pools import Fold, NamedPool, Reading, Score
+from companion.dice.notation.grammar import LARGEST
 from companion.dice.terms import Derived, Readings
 from companion.errors import InputError
 from companion.systems.controls import Setup
 from companion.systems.homebrew.formulas import ALL_DICE, FOLDS, Formula
 
-LARGEST = 10**15
 _DIE = "die"
 _FOLDS: dict[str, Fold] = {"count": sum, "sum": sum, "highest": max, "lowest": min, "any": max}
 _TESTS: dict[str, Callable[..., int]] = {

@@ -95,6 +95,8 @@ class Vocabulary:
                 return chosen
         elif kind in ("sign", "call"):
             kind = str(children.pop(0))
+        elif kind in ("and", "or") and any(isinstance(each, Token) and each.isdecimal() for each in children):
+            raise InputError(f"each side of {kind} needs a whole test, as in dice == 5 {kind} dice == 6.")
         folding = tree.data == "call" and kind in FOLDS
         parts = [self._built(child, each_die or folding, depth + 1) for child in children]
         if tree.data == "sign":

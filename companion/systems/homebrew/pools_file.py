@@ -46,6 +46,7 @@ def read_pools_game(game_id: str, file: Section) -> Game:
     rule = PoolsRule(
         controls=controls,
         pools=pools,
+        legend=", ".join(f"{letter}\N{NO-BREAK SPACE}{label_of(name).lower()}" for name, letter in symbols.items()),
         total=total,
         total_name=total_name,
         caption=_template(file, "caption", known) if "caption" in file.values else (),
@@ -185,5 +186,7 @@ def _template(section: Section, key: str, known: Vocabulary) -> Template:
             number = _parsed(section, key, text, known)
             if number.formula.thrown:
                 raise section.mistake(key, f"{{{text}}} is not known until the dice are thrown. Use only controls.")
+            if key == "dice" and not inside.startswith("+") and str(parts[-1])[-1:].isdecimal():
+                raise section.mistake(key, f"{{{text}}} would run into the number before it. To add it, put + between.")
             parts.append(Blank(number, signed=inside.startswith("+")))
     return tuple(parts)

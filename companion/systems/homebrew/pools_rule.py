@@ -20,7 +20,7 @@ from companion.systems.homebrew.formulas import Formula
 from companion.systems.homebrew.outcomes import shifted
 
 MOST_DICE = 200
-_NO_DICE = re.compile(r"\s*0\s*d[^-+*/]*", re.IGNORECASE)
+_NO_DICE = re.compile(r"0\s*(d[^-+*/]*)", re.IGNORECASE)
 
 
 class Keyed(Struct, frozen=True):
@@ -67,6 +67,7 @@ class PoolsRule:
 
     controls: Mapping[str, Control]
     pools: tuple[PoolPlan, ...]
+    legend: str
     total: Keyed
     total_name: str
     caption: Template
@@ -97,7 +98,8 @@ class PoolsRule:
         caption = _filled(self.caption, evaluator, {each.key: each.term.formula for each in pools}) or _listed(pools)
         return Solo(
             actor=Side(
-                NamedPools(pools, evaluator.readings, total, self.total_name, caption), reasons=(remark,) * bool(remark)
+                NamedPools(pools, evaluator.readings, total, self.total_name, caption),
+                reasons=tuple(filter(None, [remark, self.legend])),
             ),
             outcomes=self.outcomes,
             judge=judge,
@@ -142,28 +144,34 @@ def _number(keyed: Keyed, evaluator: Evaluator) -> int:
 
 def _term(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
     """None for a pool with no dice."""
+    too_few = InputError(f"pools.{plan.key}: that is fewer than no dice. Give the control a higher min, or use max.")
     if plan.count:
-        count = _number(plan.count, evaluator)
-        text, die = f"{count}d{len(plan.marks)}", Die(len(plan.marks), marks=plan.marks)
-    else:
-        text = _filled(next(dice for test, dice in plan.dice if not test or _number(test, evaluator)), evaluator, {})
-    with _naming(f"pools.{plan.key}"):
-        if re.search(r"(?:^|[-+*/(,])\s*-[0-9]+\s*d", text, re.IGNORECASE):
-            raise InputError(f"{text} has fewer than no dice. Give the control a higher min, or use max(0, …).")
-        if _NO_DICE.fullmatch(text):
-            return None
-        with _naming(text):
-            return Pool(count, die) if plan.count else parse(text).term
+        if (count := _number(plan.count, evaluator)) < 0:
+            raise too_few
+        return Pool(count, Die(len(plan.marks), marks=plan.marks)) if count else None
+    template = next(dice for test, dice in plan.dice if not test or _number(test, evaluator))
+    # In brackets, a negative number cannot turn into a subtraction, as it would in 4d6kh-1.
+    text = _filled(template, evaluator, {}, negative="({})")
+    if re.search(r"\(-[0-9]+\)\s*d", text, re.IGNORECASE):
+        raise too_few
+    # The rest of an empty pool's notation must still be sound.
+    empty = _NO_DICE.fullmatch(text)
+    text = f"{MOST_DICE}{empty[1]}" if empty else text
+    with _naming(f"pools.{plan.key}: {text}"):
+        term = parse(text).term
+    return None if empty else term
 
 
-def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str]) -> str:
+def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], negative: str = "{}") -> str:
     def text(part: str | Blank) -> str:
         if isinstance(part, str):
             return part
         if part.number is None:
             return pools.get(part.pool, "no dice")
         number = _number(part.number, evaluator)
-        return plus(number) if part.signed else str(number)
+        if part.signed:
+            return plus(number)
+        return negative.format(number) if number < 0 else str(number)
 
     return " ".join("".join(map(text, template)).split())
 

@@ -30,7 +30,7 @@ def parse_homebrew(game_id: str, data: bytes) -> Game:
     version = file.get("version", int, f"version = {VERSION}", None)
     if version not in _READERS:
         newer = "it is for a newer Table Companion. Update the app, or " if version and version > VERSION else ""
-        raise file.mistake("version", f"{newer}put version = {VERSION if 'pools' in file.values else 1} at the top.")
+        raise file.mistake("version", f"{newer}put version = {1 if 'dice' in file.values else VERSION} at the top.")
     return _READERS[version](game_id, file)
 
 

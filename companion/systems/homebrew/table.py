@@ -15,8 +15,9 @@ class HomebrewTable(TableRules):
         return "", _described(self._in(Layer.SCENE), values)
 
     def move_line(self, values: Setup) -> str:
-        numbers = (each for each in self._in(Layer.MOVE) if not isinstance(each, Toggle))
-        return next((each.describe(values[each.key]) for each in numbers), "")
+        numbers = [each for each in self._in(Layer.MOVE) if not isinstance(each, Toggle)]
+        telling = [each for each in numbers if values[each.key]] or numbers
+        return telling[0].describe(values[telling[0].key]) if telling else ""
 
     def sheet_line(self, stats: Stats, foe: bool) -> str:
         return _described(self.stats, stats)
