@@ -17,7 +17,9 @@ def tidy(text: str, what: str, most: int) -> str:
 
 
 def tidy_name(text: str, what: str) -> str:
-    if name := tidy(text, what, MOST_NAME):
+    name = tidy(text, what, MOST_NAME)
+    # Joiners, marks and spaces show nothing by themselves.
+    if any(unicodedata.category(each) not in ("Cf", "Mn", "Zs") for each in name):
         return name
     raise InputError(f"{what} cannot be empty.")
 

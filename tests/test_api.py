@@ -25,7 +25,7 @@ def test_odds_cases(case):
 def test_roll_cases(case):
     result = companion.roll(case["system"], faces=case["faces"], **case["setup"])
     assert (result.total, result.outcome, result.faces) == (case["total"], case["outcome"], tuple(case["faces"]))
-    assert result.reroll_allowed == case.get("reroll_allowed", result.reroll_allowed)
+    assert result.reroll_allowed == case.get("reroll_allowed")
 
 
 def test_outcomes_run_from_worst_to_best_with_impossible_ones():

@@ -9,8 +9,23 @@ from companion.exchange.spreadsheet import BYTE_ORDER_MARK, csv_row
 from companion.storage.entry import Entry
 from companion.storage.files import replacing
 from companion.storage.history import History
+from companion.systems.games import dice
 
-_COLUMNS = ("Id", "Time", "Who", "Roll", "Game", "Outcome", "Total", "Faces", "Steps", "Marks", "Amendments", "Note")
+_COLUMNS = (
+    "Id",
+    "Time",
+    "Who",
+    "Roll",
+    "Game",
+    "Outcome",
+    "Total",
+    "Faces",
+    "Steps",
+    "Marks",
+    "Amendments",
+    "Note",
+    "Dice",
+)
 
 
 def export(history: History, form: str, secrets: bool) -> Iterator[tuple[float, str]]:
@@ -37,17 +52,18 @@ def _cells(entry: Entry) -> list[str | int]:
     assert roll
     return [
         entry.id,
-        f"{entry.at:%Y-%m-%d %H:%M:%S}",
+        entry.at.isoformat(" "),
         entry.who,
         entry.what,
         entry.game,
-        roll.label,
+        roll.total if roll.label == str(roll.total) else roll.label,
         roll.total,
         " ".join(map(str, roll.faces)),
         "; ".join([*entry.steps, *roll.besides]),
         ", ".join(entry.marks),
         "; ".join(entry.amendments),
         entry.note,
+        str(roll.setup["expression"]) if entry.system == dice.GAME.id else "",
     ]
 
 

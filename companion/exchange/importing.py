@@ -53,9 +53,9 @@ def _find(path: Path, files: list[Path], report: Report) -> Iterator[float]:
         yield 0
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         files += [Path(folder, name) for name in sorted(names) if name.lower().endswith(SUFFIXES) and name[0] != "."]
-        seen += len(names) + 1
+        seen += len(names) + len(folders)
         if seen > MOST_FILES:
-            raise InputError(f"{path} holds more than {MOST_FILES:,} files. Choose a smaller folder.")
+            raise InputError(f"{path} holds more than {MOST_FILES:,} files and folders. Choose a smaller folder.")
     if len(files) == found:
         report.broken.append(f"{path}: It holds no .json or .ds-hero files.")
 

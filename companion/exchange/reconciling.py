@@ -65,7 +65,8 @@ class _Merger:
     def merge(self, arrival: Arrival) -> None:
         new = arrival.character
         known = self._known(arrival)
-        if known is None and len(self._sheets) >= MOST_CHARACTERS:
+        # The GM has a sheet, but is no character.
+        if known is None and len(self._sheets) - 1 >= MOST_CHARACTERS:
             raise InputError(f"A campaign can import at most {MOST_CHARACTERS:,} characters.")
         if known is None:
             grown = self._gaining(replace(new, name=self._free_name(new), moves=()), new)

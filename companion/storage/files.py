@@ -50,5 +50,7 @@ def make_folder(folder: Path) -> Path:
 def unused_path(folder: Path, name: str, suffix: str, taken: Callable[[Path], bool] = lambda _: False) -> Path:
     """A file name like ``name`` that any system accepts, and that is not taken."""
     stem = re.sub(r"[^\w -]", "", name)[:40].strip() or "Untitled"
+    if re.fullmatch(r"con|prn|aux|nul|(?:com|lpt)[0-9¹²³]", stem, re.IGNORECASE):
+        stem += "_"  # Windows keeps these names for devices.
     paths = (folder / f"{stem}{f' {number}' * (number > 1)}{suffix}" for number in count(1))
     return next(path for path in paths if not path.exists() and not taken(path))

@@ -42,7 +42,8 @@ class HomebrewFolder:
         self._games = {path: game for path, game in self._games.items() if path in stamps}
         self.problems = {path: problem for path, problem in self.problems.items() if path in stamps}
         for path, stamp in stamps.items():
-            if stamp != self._stamps.get(path):
+            # One that has never loaded may only have been waiting for room.
+            if stamp != self._stamps.get(path) or path not in self._games:
                 self._read(path)
         self._stamps = stamps
         return True
