@@ -1,22 +1,26 @@
 """Reads text files however they were saved, within stated limits."""
 
-import codecs
 import json
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from companion.errors import InputError, quoted
 
 MOST_NESTING = 40
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
 
 
-def read_bytes(path: Path, most_kb: int) -> bytes:
+class Decoded(Struct, frozen=True):
+    """``legacy`` names the encoding that the text was taken to be in, if that is not Unicode."""
+
+    text: str
+    legacy: str
+
+
+def read_text(path: Path, most_kb: int) -> Decoded:
+    """Raises InputError if the file is missing, too large or not text."""
     try:
         if not path.is_file():
             raise InputError("There is no such file.")
@@ -26,21 +30,19 @@ def read_bytes(path: Path, most_kb: int) -> bytes:
         raise InputError(f"It cannot be read: {error.strerror}.") from None
     if len(data) > most_kb * 1000:
         raise InputError(f"It is larger than the limit of {most_kb:,} kB.")
-    return data
+    return decode(data)
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a byte-order mark; failing those, Windows' Western encoding."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and 0 in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            raise InputError("It is not readable text. Save it as UTF-8.") from None
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+def decode(data: bytes) -> Decoded:
+    """The text, with plain line ends."""
+    from charset_normalizer import from_bytes  # Not needed to start.
+
+    # With no threshold, text that is mostly brackets and symbols is not taken for noise.
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    if match is None:
+        raise InputError("It is not readable text. Save it as UTF-8.")
+    text = str(match).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return Decoded(text, "Windows-1252" if match.encoding == "cp1252" else "")
 
 
 def parse_json(text: str) -> Any:

@@ -1,6 +1,7 @@
 # The PyInstaller recipe for Linux, macOS and Windows. bundle.py makes the icon and runs it.
 import re
 import sys
+from importlib import metadata
 from pathlib import Path
 
 sys.path.insert(0, SPECPATH)
@@ -40,9 +41,19 @@ folder = COLLECT(
     name="table-companion",
 )
 if sys.platform == "darwin":
+    version = metadata.version("table-companion")
     BUNDLE(
         folder,
         name="Table Companion.app",
         icon=icon,
-        info_plist={"CFBundleExecutable": "Table Companion", "LSBackgroundOnly": False, "NSHighResolutionCapable": True},
+        bundle_identifier="app.table-companion",
+        version=version,
+        info_plist={
+            "CFBundleExecutable": "Table Companion",
+            "CFBundleVersion": version,
+            "LSBackgroundOnly": False,
+            "LSMinimumSystemVersion": "14.0",
+            "NSHighResolutionCapable": True,
+            "NSLocalNetworkUsageDescription": "Players roll from their phones over this network.",
+        },
     )

@@ -1,6 +1,8 @@
 """Reads the command line. A game's flags come from its controls."""
 
 import argparse
+import glob
+import os
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -52,7 +54,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         forms.add_argument(f"--{form}", dest="form", action="store_const", const=form, help=f"print {form}")
     commands["history"].add_argument("--secrets", action="store_true", help="include secret rolls")
     commands["import"].add_argument("--details", action="store_true", help="list all that was left out")
-    commands["import"].add_argument("paths", nargs="+", type=Path, metavar="FILE_OR_FOLDER")
+    commands["import"].add_argument("paths", nargs="+", type=_matching, metavar="FILE_OR_FOLDER")
     for name in ("odds", "roll"):
         commands[name].add_argument("system", metavar="SYSTEM", help=f"{SYSTEM_HELP}; add --help for its controls")
         commands[name].add_argument("--who", default="", metavar="NAME", help="who is rolling")
@@ -82,6 +84,13 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         command.error("give both --who and --move, to roll one of a character’s moves")
     options.game, options.setup = game, {**implied, **_setup(options, game)}
     return options
+
+
+def _matching(text: str) -> list[Path]:
+    """A path, or those that a pattern such as *.json matches. Windows' shells leave that to the program."""
+    # Brackets are common in names, so only * and ? are patterns.
+    found = [] if os.path.lexists(text) else sorted(glob.glob(text.replace("[", "[[]")))  # noqa: PTH207
+    return [Path(each) for each in found or [text]]
 
 
 def _joined(words: Sequence[str]) -> list[str]:

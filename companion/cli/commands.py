@@ -1,12 +1,13 @@
 """What each command does."""
 
+import errno
 import io
 import json
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from fractions import Fraction
 
 from companion.cli.arguments import parse
@@ -21,6 +22,7 @@ from companion.gameplay.applying import application
 from companion.gameplay.editing import Editor
 from companion.gameplay.naming import request_by_names
 from companion.gameplay.resolving import ResolvedRoll, resolve
+from companion.gameplay.stored_odds import store_owed
 from companion.gameplay.table import TableReader
 from companion.gameplay.views import Audience, roll_view
 from companion.storage.campaign import Campaign, current_campaign
@@ -40,6 +42,8 @@ _MOST_DETAILS = 10
 
 def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> int:
     """Returns 2 for bad input, and 1 when a file could not be used."""
+    # A program with no console has neither.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -52,9 +56,14 @@ def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> in
     except (InputError, StorageError) as error:
         print(f"table-companion: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough; keep Python from complaining again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        # Whatever is left unprinted is dropped, or Python would complain of it again as it exits.
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader, such as `head`, has seen enough. Windows calls that an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            print(f"table-companion: {error}", file=sys.stderr)
+            return 1
     return 0
 
 
@@ -138,7 +147,16 @@ def _roll(options: Namespace) -> None:
     with _campaign() as campaign:
         tables = _reader(campaign, game)
         entry = Actions(tables).record(game, thrown, options.who) if thrown else _roll_move(options, tables, source)
-    if options.json:
+        _print_roll(entry, tables, options.json)
+        if (owed := campaign.late_odds.newest_owed()) and owed.roll_id == entry.id:
+            sys.stdout.flush()
+            # If this fails they stay owed, and the roll has been made all the same.
+            with suppress(StorageError):
+                store_owed(campaign, owed)
+
+
+def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
+    if as_json:
         print(json.dumps(entry.as_json()))
         return
     view = roll_view(entry, Audience(tables.last_read, gm=True))
@@ -182,9 +200,9 @@ def _characters(options: Namespace) -> None:
 
 
 def _import(options: Namespace) -> None:
-    report = Report()
+    report, paths = Report(), [path for each in options.paths for path in each]
     with _campaign() as campaign:
-        for share in Editor(_reader(campaign)).import_paths(options.paths, report):
+        for share in Editor(_reader(campaign)).import_paths(paths, report):
             if sys.stderr.isatty():
                 print(f"{share:.0%}", end="\r", file=sys.stderr)
     details = report.details if options.details else report.details[:_MOST_DETAILS]

@@ -7,18 +7,17 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 
 from companion.dice.packing import pack, slot_bytes, unpack
 from companion.dice.work_budget import product_steps, spend
 
-# One multiplication holds the interpreter lock throughout, so larger ones are cut into blocks of this size.
+# One multiplication cannot be abandoned, so larger ones are cut into blocks of this size.
 _BLOCK_BYTES = 24_000
 
 
 class Distribution:
     """Values in rising order, each with a positive whole weight. A value's chance is its weight over ``total``."""
-
-    __slots__ = ("total", "weights")
 
     def __init__(self, weights: Mapping[int, int]) -> None:
         spend(4 * len(weights))
@@ -50,11 +49,15 @@ class Distribution:
     def highest(self) -> int:
         return next(reversed(self.weights))
 
+    @cached_property
     def mean(self) -> Fraction:
-        return Fraction(sum(value * weight for value, weight in self.weights.items()), self.total)
+        return Fraction(sum(map(operator.mul, self.weights, self.weights.values())), self.total)
 
     def chance(self, holds: Callable[[int], bool]) -> Fraction:
         return Fraction(sum(weight for value, weight in self.weights.items() if holds(value)), self.total)
+
+    def shifted(self, amount: int) -> Distribution:
+        return Distribution({value + amount: weight for value, weight in self.weights.items()}) if amount else self
 
     def map(self, change: Callable[[int], int]) -> Distribution:
         mapped: defaultdict[int, int] = defaultdict(int)
@@ -107,13 +110,19 @@ class Distribution:
         bits = self.total.bit_length()
         spend(length * (len(others) + 3) * product_steps(count * bits, bits + 20))
         terms = [(value - lowest, (count + 1) * (value - lowest) * weight, weight) for value, weight in others]
-        sums = [first**count]
-        for index in range(1, length + 1):
+        sums, mirrored = [first**count], self._is_symmetric()
+        for index in range(1, (length // 2 if mirrored else length) + 1):
             if index % 64 == 0:
                 spend(0)
             parts = [(scaled - index * weight) * sums[index - gap] for gap, scaled, weight in terms if gap <= index]
             sums.append(sum(parts) // (index * first))
+        if mirrored:
+            sums += reversed(sums[: length + 1 - len(sums)])
         return Distribution.counting_from(count * lowest, sums)
+
+    def _is_symmetric(self) -> bool:
+        ends = self.lowest + self.highest
+        return all(self.weights.get(ends - value) == weight for value, weight in self.weights.items())
 
     def _sparse(self) -> bool:
         return self.highest - self.lowest > 4 * len(self.weights)

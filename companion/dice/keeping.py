@@ -6,46 +6,44 @@ from itertools import product
 from math import comb
 
 from companion.dice.distribution import Distribution
-from companion.dice.packing import unpack
+from companion.dice.packing import slot_bytes, unpack
 from companion.dice.work_budget import product_steps, spend
 
 
 def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Distribution:
     """``faces`` pairs each face's score with its weight, best face first. Needs 1 <= keep <= count.
 
-    Every throw has one face that is the worst kept. For each such face and each number of dice that
-    beat it, the sums of those better dice are a power of the better faces' polynomial.
+    The scores must only rise or only fall. The faces are taken from the worst up. ``shortfalls[n]`` is a packed
+    polynomial for the throws in which n + 1 of the kept dice show the faces so far: how far those fall short of this
+    face. The number of all such throws is kept taken off its constant term, which spares counting ties.
     """
-    scores = [score for score, _ in faces]
-    # Measuring from the best face's end keeps the polynomials short for as long as possible.
-    origin, direction = (max(scores), -1) if scores[0] >= scores[-1] else (min(scores), 1)
-    worse = sum(weight for _, weight in faces)
-    width = count * worse.bit_length() // 8 + 1
-    size = keep * (max(scores) - min(scores) + 1) * width
-    spend(len(faces) * keep * (keep * (6 + size / 400 + width**2 / 500) + size * width / 3000) + size)
+    best, last = faces[0][0], faces[-1][0]
+    direction, total = -1 if best >= last else 1, sum(weight for _, weight in faces)
+    width = slot_bytes(total**count)
+    size = keep * (abs(best - last) + 1) * width
+    spend(len(faces) * keep * (6 + size / 300 + width**2 / 500 + keep * (1 + size / 1500)) + size)
 
-    powers = [1] + [0] * (keep - 1)
-    packed = 0
-    for score, weight in faces:
-        shift = abs(score - origin) * width * 8
-        no_better, worse = worse, worse - weight
-        for better in range(keep):
-            spend(0)
-            rest, needed = count - better, keep - better
-            too_few = sum([comb(rest, tied) * weight**tied * worse ** (rest - tied) for tied in range(needed)])
-            packed += comb(count, better) * (no_better**rest - too_few) * powers[better] << needed * shift
-        # Adds this face to every power in place, as Pascal's triangle is built.
-        for floor in range(keep - 1):
-            spend(0)
-            for power in range(keep - 1, floor, -1):
-                powers[power] += powers[power - 1] * weight << shift
-    return Distribution.counting_from(keep * origin, unpack(packed, width), direction)
+    # For each number of kept dice among the faces so far: the ways to pick the better dice, and how many are not.
+    picks = [(comb(count, keep - kept), count - keep + kept, kept) for kept in range(1, keep + 1)]
+    shortfalls, worse = [0] * keep, 0
+    for score, weight in reversed(faces):
+        spend(0)
+        if gap := abs(score - last) * width * 8:
+            for place, (ways, dice, kept) in enumerate(picks):
+                throws = ways * worse**dice
+                shortfalls[place] = (shortfalls[place] << kept * gap) + ((throws << kept * gap) - throws)
+        # Some of the better dice may show this face. They are added in as Pascal's triangle is built.
+        for end in range(keep, 1, -1):
+            for place in range(1, end):
+                shortfalls[place] += shortfalls[place - 1] * weight
+        worse, last = worse + weight, score
+    return Distribution.counting_from(keep * best, unpack(shortfalls[-1] + total**count, width), direction)
 
 
 def sum_of_places(
     faces: Sequence[tuple[int, int, bool]], count: int, explosions: int, kept_of: Callable[[int], range]
 ) -> Distribution:
-    """As ``sum_of_best``, where each face also says whether it adds a die, and ``kept_of`` which places are kept.
+    """As ``sum_of_best`` for any scores, where a face also says if it adds a die, and ``kept_of`` the places kept.
 
     Once it is known how many dice show an exploding face and how many do not, the dice of each kind are independent.
     So this counts the ways to reach each such pair, then deals the dice out to the faces, best first.

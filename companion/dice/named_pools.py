@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from operator import add
 
 from companion.dice.distribution import Distribution
 from companion.dice.pool import Pool
@@ -91,7 +93,15 @@ class NamedPools(Dice):
     def distribution(self) -> Distribution:
         return self.distribution_of(self.total)
 
+    def distribution_of(self, number: Derived) -> Distribution:
+        falls, weights = self.falls(number.reads), Counter[int]()
+        spend(len(falls) * number.steps)
+        for readings, weight in falls:
+            weights[number.of(readings)] += weight
+        return Distribution(weights)
+
     def falls(self, reads: Collection[str]) -> list[tuple[Readings, int]]:
+        """Each set of values that these readings can have together, with its weight."""
         needed = self.needed_for(reads)
         read = read_together(self.named, list(needed.values()))
         falls: list[tuple[Readings, int]] = [(dict(zip(needed, each, strict=True)), weight) for each, weight in read]
@@ -148,7 +158,7 @@ class _Code:
         if pairs > _MOST_PAIRS:
             raise OutOfReachError
         spend(pairs)
-        return some.combine(more, lambda one, other: one + other - (one & other & ranks))
+        return more.combine(some, (lambda one, other: one + other - (one & other & ranks)) if ranks else add)
 
     def values(self, state: int) -> list[int]:
         state, values = state + self._halves, []

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, partial
 
 from msgspec import Struct
 
@@ -13,7 +13,7 @@ from companion.dice.die import Die
 from companion.dice.distribution import Distribution
 from companion.dice.keeping import sum_of_best, sum_of_places
 from companion.dice.terms import Term
-from companion.dice.work_budget import product_steps, spend
+from companion.dice.work_budget import product_steps, remembered, spend
 
 NEVER = range(0)
 _ONE_IN = 10**9
@@ -118,10 +118,9 @@ class Pool(Term):
         return min(lowest * kept, lowest * most), self.floored(self.die.faces[-1]) * most
 
     def distribution(self) -> Distribution:
-        return _distribution(self)
+        return remembered(self, partial(_distribution, self))
 
 
-@lru_cache(maxsize=32)
 def _distribution(pool: Pool) -> Distribution:
     adds_dice, kept = bool(pool.explode_on) and not pool.compound, pool.kept(pool.count)
     if pool.keeps and adds_dice:
@@ -133,12 +132,18 @@ def _distribution(pool: Pool) -> Distribution:
         plain = adds_dice or (pool.success_on is None and pool.floor is None)
         return (one if plain else one.map(pool.score)).repeated(pool.count)
     scores = [(pool.score(value), weight) for value, weight in reversed(one.weights.items())]
-    if kept.start and kept.stop < pool.count:
+    if (kept.start and kept.stop < pool.count) or not _is_ordered([score for score, _ in scores]):
         return sum_of_places([(score, weight, False) for score, weight in scores], pool.count, 0, pool.kept)
     return sum_of_best(scores[::-1] if kept.start else scores, pool.count, len(kept))
 
 
+def _is_ordered(scores: list[int]) -> bool:
+    return sorted(scores) in (scores, scores[::-1])
+
+
 def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
+    if not pool.explode_on:
+        return Distribution(pool.throw)
     total = sum(pool.throw.values())
     cost = 1 + product_steps(pool.explosions * total.bit_length(), total.bit_length())
     faces = [(pool.score(f) if scoring_each_face else f, w, f in pool.explode_on) for f, w in pool.throw.items()]

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import operator
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from companion.dice.distribution import Distribution
-from companion.dice.work_budget import OutOfReachError, spend
 
 if TYPE_CHECKING:
     from companion.dice.pool import Pool
@@ -51,17 +49,6 @@ class Dice:
         """That of the natural reading."""
         raise NotImplementedError
 
-    def falls(self, reads: Collection[str]) -> list[tuple[Readings, int]]:
-        """Each set of values that these readings can have together, with its weight."""
-        raise NotImplementedError
-
-    def distribution_of(self, number: Derived) -> Distribution:
-        falls, weights = self.falls(number.reads), Counter[int]()
-        spend(len(falls) * number.steps)
-        for readings, weight in falls:
-            weights[number.of(readings)] += weight
-        return Distribution(weights)
-
     @property
     def formula(self) -> str:
         raise NotImplementedError
@@ -85,12 +72,6 @@ class Term(Dice):
     def bounds(self) -> tuple[int, int]:
         """No value lies outside these, though they may not be reached. They cost nothing to find."""
         raise NotImplementedError
-
-    def falls(self, reads: Collection[str]) -> list[tuple[Readings, int]]:
-        weights = self.distribution().weights
-        if len(weights) > MOST_FALLS:
-            raise OutOfReachError
-        return [({NATURAL: value}, weight) for value, weight in weights.items()]
 
     @property
     def formula(self) -> str:

@@ -1,63 +1,116 @@
-"""Bounds the work that exact odds may take, so that a caller can refuse quickly or give up.
+"""Bounds the work that exact odds may take, and remembers costly results.
 
-Work is counted in steps of roughly a tenth of a microsecond. It is counted, not timed, so what is
-within reach does not depend on the machine.
+Work is counted in steps of roughly a tenth of a microsecond. A *budget* decides what is within reach, and charges
+for a remembered result what it first cost, so that depends on neither the machine nor what was asked before.
+An *allowance* decides how long a caller will wait, and counts only the work that is really done.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+import math
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
 
 from companion.errors import InputError
 
 INSTANT_BUDGET = 150_000
 BRIEF_BUDGET = 4_000_000
 FULL_BUDGET = 60_000_000
+# A result's cost stands in for its size, so that a few huge ones or some hundreds of small ones are kept.
+_MOST_REMEMBERED, _LEAST_SIZE = 2 * FULL_BUDGET, 200_000
+T = TypeVar("T")
 
 
 class OutOfReachError(InputError):
+    """The work would pass its budget."""
+
     def __init__(self) -> None:
         super().__init__("Exact odds for this roll are out of reach: it has too many possibilities. It still rolls.")
 
 
+class StoppedError(Exception):
+    """The work has used up its allowance, or has been abandoned. It may well be within reach."""
+
+
+@dataclass
+class Allowance:
+    """The ``steps`` that a caller will still wait for, over however many pieces of work."""
+
+    steps: float = math.inf
+    abandoned: Callable[[], bool] = lambda: False
+
+    def in_force(self) -> AbstractContextManager[None]:
+        """Work inside raises StoppedError once this is used up or abandoned."""
+        return _using(_allowance, self)
+
+
 @dataclass
 class _Budget:
-    steps: float
-    abandoned: Callable[[], bool]
+    limit: float
+    spent: float = 0
+    paid_for: dict[Hashable, Any] = field(default_factory=dict)
+
+    def charge(self, steps: float) -> None:
+        self.spent += steps
+        if self.spent > self.limit:
+            raise OutOfReachError
 
 
-_current: ContextVar[_Budget | None] = ContextVar("budget", default=None)
+_budget: ContextVar[_Budget | None] = ContextVar("budget", default=None)
+_allowance: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
+_results = LRUCache[Hashable, tuple[Any, float]](_MOST_REMEMBERED, lambda kept: max(kept[1], _LEAST_SIZE))
+_results_lock = threading.Lock()
 
 
-def work_budget(steps: int, abandoned: Callable[[], bool] = lambda: False) -> AbstractContextManager[None]:
-    """Work inside raises OutOfReachError once it passes ``steps`` or is abandoned. The outermost budget rules."""
-    return _using(_current.get() or _Budget(steps, abandoned))
+def work_budget(steps: int) -> AbstractContextManager[None]:
+    """Work inside raises OutOfReachError once it passes ``steps``. The outermost budget rules."""
+    return nullcontext() if _budget.get() else separate_budget(steps)
 
 
 def separate_budget(steps: int) -> AbstractContextManager[None]:
     """For a check whose answer must not depend on who asks."""
-    return _using(_Budget(steps, lambda: False))
-
-
-@contextmanager
-def _using(granted: _Budget) -> Iterator[None]:
-    token = _current.set(granted)
-    try:
-        yield
-    finally:
-        _current.reset(token)
+    return _using(_budget, _Budget(steps))
 
 
 def spend(steps: float) -> None:
     """Call before the work, so that a refusal costs nothing. Long loops call it with 0 to notice abandonment."""
-    current = _current.get()
-    if current is not None:
-        current.steps -= steps
-        if current.steps < 0 or current.abandoned():
-            raise OutOfReachError
+    if budget := _budget.get():
+        budget.charge(steps)
+    if allowance := _allowance.get():
+        allowance.steps -= steps
+        if allowance.steps < 0 or allowance.abandoned():
+            raise StoppedError
+
+
+def remembered(key: Hashable, work: Callable[[], T]) -> T:
+    """The result of ``work``, which ``key`` identifies. A budget pays for it once, even if it is already known."""
+    budget = _budget.get() or _Budget(FULL_BUDGET)
+    if (result := budget.paid_for.get(key)) is None:
+        with _results_lock:
+            kept = _results.get(key)
+        if kept is None:
+            with _using(_budget, own := _Budget(budget.limit)):
+                kept = work(), own.spent
+            with _results_lock:
+                _results[key] = kept
+        budget.charge(kept[1])
+        result = budget.paid_for[key] = kept[0]
+    return result
 
 
 def product_steps(left_bits: int, right_bits: int) -> float:
     """The cost of multiplying two weights and adding the product to a third."""
     return 2 + (left_bits + right_bits) / 400 + left_bits * right_bits / 60_000
+
+
+@contextmanager
+def _using(variable: ContextVar[T | None], value: T) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)

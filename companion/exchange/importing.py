@@ -12,7 +12,7 @@ from companion.exchange.character_file import is_character_file, read_character_
 from companion.exchange.report import Report
 from companion.exchange.steel_compendium import read_monster, statblocks_in
 from companion.storage.characters import Character
-from companion.textfiles import decode, parse_json, read_bytes
+from companion.textfiles import parse_json, read_text
 
 SUFFIXES = (".json", *forge_steel.SUFFIXES)
 MOST_KB = 10_000
@@ -33,9 +33,10 @@ def read_paths(paths: Sequence[Path], arrivals: list[Arrival], report: Report) -
     files: list[Path] = []
     for path in paths:
         yield from _find(path, files, report)
+    chosen = set(paths)
     for done, file in enumerate(files):
         try:
-            for share, arrival in _read(file, file in paths, report):
+            for share, arrival in _read(file, file in chosen, report):
                 yield (done + share) / len(files)
                 arrivals += [arrival] if arrival else []
         except InputError as error:
@@ -62,7 +63,10 @@ def _find(path: Path, files: list[Path], report: Report) -> Iterator[float]:
 
 def _read(file: Path, chosen: bool, report: Report) -> Iterator[tuple[float, Arrival | None]]:
     """A stranger among a folder's files is skipped; one that was ``chosen`` by name is an error."""
-    document = parse_json(decode(read_bytes(file, MOST_KB)))
+    decoded = read_text(file, MOST_KB)
+    document = parse_json(decoded.text)
+    if decoded.legacy:
+        report.legacy_files.setdefault(decoded.legacy, []).append(file.name)
     if is_character_file(document):
         yield from ((1, Arrival(file, character)) for character in read_character_file(document))
         return

@@ -18,6 +18,7 @@ class Report:
     remarks: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     broken: list[str] = field(default_factory=list)
+    legacy_files: dict[str, list[str]] = field(default_factory=dict)  # Their names, by an encoding that is not Unicode.
 
     @property
     def details(self) -> list[str]:
@@ -31,4 +32,10 @@ class Report:
         counts += [f"{n:,} {what}" for n, what in ((self.updated, "updated"), (self.unchanged, "already here")) if n]
         moves = f"; {counted(self.moves, 'new move')}" if self.moves else ""
         skipped = [f"{counted(len(set(self.skipped)), 'thing')} skipped."] * bool(self.skipped)
-        return " ".join([f"{', '.join(counts)}{moves}.", *skipped, *self.news])
+        guesses = [
+            f"Read as {encoding}: {names[0] if len(names) == 1 else counted(len(names), 'file')}."
+            for encoding, names in self.legacy_files.items()
+        ]
+        if guesses:
+            guesses.append("If a name looks wrong, undo the import, and save the file as UTF-8.")
+        return " ".join([f"{', '.join(counts)}{moves}.", *skipped, *self.news, *guesses])

@@ -1,23 +1,26 @@
 """Everything that adds to or changes the record of rolls. Each front calls these, with the id that it was shown."""
 
+from collections.abc import Callable
+from functools import partial
+
 from msgspec import to_builtins
 from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource, KeptFaces
-from companion.dice.work_budget import BRIEF_BUDGET, OutOfReachError, work_budget
 from companion.errors import InputError
 from companion.gameplay.applying import Applier
 from companion.gameplay.rerolling import reroll_refusal, standing_dice, supply_of
 from companion.gameplay.resolving import ResolvedRoll, resolve
+from companion.gameplay.stored_odds import chances_at_once
 from companion.gameplay.table import TableReader
 from companion.storage.characters import GM
-from companion.storage.entry import Chance, Entry, Origin, Version
+from companion.storage.entry import Entry, Origin, Version
+from companion.storage.late_odds import Owed
 from companion.storage.recorder import Heading
-from companion.systems.check import Check, Crowd, outcomes_of
+from companion.systems.check import Crowd
 from companion.systems.controls import Counter, Layer, Members, Setup
 from companion.systems.game import Game
 from companion.systems.names import Names
-from companion.systems.odds import odds_of
 from companion.systems.rolling import Roll, roll_game
 from companion.systems.situation import Participant, Situation
 
@@ -42,21 +45,20 @@ class Actions:
             situation=shown.lasting_situation,
             ticket=ticket,
         )
-        version = Version(shown.throw(source), _chances(shown.check), origin=origin)
+        version = Version(shown.throw(source), origin=origin)
         who, game = shown.character, shown.game
         with self._campaign.database.writing():
             if not resolve(request, self._tables.read()).same_as(shown):
                 raise InputError(f"{CHANGED} Check it, and roll again.")
             heading = Heading(who.id, who.name, shown.what, game.id, game.title, request.secret)
-            return self.applier.apply_if_automatic(self._campaign.recorder.add(heading, version))
+            return self.applier.apply_if_automatic(self._add(heading, game, version))
 
     def record(self, game: Game, roll: Roll, who: str) -> Entry:
         """Stores a roll of a whole setup, which reads no sheet or house rule. ``who`` is any name; empty for the GM."""
-        version = Version(roll, _chances(game.check(roll.setup)))
         with self._campaign.database.writing():
             character = self._campaign.roster.identify(who) if who else GM
             heading = Heading(character.id, character.name, "", game.id, game.title, secret=False)
-            return self._campaign.recorder.add(heading, version)
+            return self._add(heading, game, Version(roll))
 
     def throw_again(self, entry: Entry, side: str, source: FaceSource) -> Roll:
         """What a re-roll would give, with the other side's dice standing. Nothing is stored."""
@@ -85,15 +87,13 @@ class Actions:
                 situation=entry.situation,
                 ticket=ticket,
             )
-            # With some dice known, the setup's odds are not this roll's, so it is left out of the outcomes' luck.
-            chances = () if kept else entry.versions[-1].chances
             self._spend_reroll(entry, side, 1)
             # The new result takes the old one's place, so what that did must not stay as well.
             if entry.applied:
                 self.applier.take_back(entry.id)
             heading = Heading(entry.character_id, entry.who, entry.what, entry.system, entry.game, secret, entry.id)
             return self.applier.apply_if_automatic(
-                self._campaign.recorder.add(heading, Version(roll, chances, origin=origin))
+                self._add(heading, table.game(entry.system), Version(roll, origin=origin))
             )
 
     def throw_amended(self, entry: Entry, setup: Setup, more: FaceSource) -> Roll:
@@ -107,7 +107,6 @@ class Actions:
         roll = self.throw_amended(opened, setup, more)
         change = ", ".join(game.differences(game.salvage(last.roll.setup), roll.setup))
         _refuse("" if change else "Nothing has been changed.")
-        chances = () if last.origin.kept else _chances(game.check(setup))
         with self._campaign.database.writing():
             entry = self._campaign.history.entry(opened.id)
             _refuse(entry.edit_refusal or ("" if entry.versions == opened.versions else CHANGED))
@@ -118,7 +117,8 @@ class Actions:
                 against=_amended_against(game, opened, roll),
                 situation=self._situation(opened, setup),
             )
-            return self._campaign.recorder.amend(entry, Version(roll, chances, change, origin=origin))
+            version, amend = Version(roll, change=change, origin=origin), partial(self._campaign.recorder.amend, entry)
+            return self._store(amend, game, version, number=len(entry.versions) + 1)
 
     def void(self, roll_id: int, voided: bool) -> Entry:
         """Voids a roll, or takes that back. Voiding a re-roll gives back the one that was spent on it."""
@@ -141,6 +141,18 @@ class Actions:
         with self._campaign.database.writing():
             _refuse("" if self._campaign.history.entry(opened.id).note == opened.note else CHANGED)
             return self._campaign.recorder.annotate(opened.id, note)
+
+    def _add(self, heading: Heading, game: Game, version: Version) -> Entry:
+        return self._store(partial(self._campaign.recorder.add, heading), game, version, number=1)
+
+    def _store(self, write: Callable[[Version], Entry], game: Game, version: Version, number: int) -> Entry:
+        """Writes an entry's version of this ``number`` with its odds, or with a note that they are owed."""
+        # With some dice known, the setup's odds are not this roll's, so it is left out of the outcomes' luck.
+        chances = () if version.origin.kept else chances_at_once(game, version.roll.setup)
+        entry = write(replace(version, chances=chances or ()))
+        if chances is None:
+            self._campaign.late_odds.owe(Owed(entry.id, number, game.source))
+        return entry
 
     def _rethrown(self, entry: Entry, setup: Setup, source: FaceSource) -> Roll:
         game = self._tables.last_read.game(entry.system)
@@ -184,18 +196,6 @@ def _amended_against(game: Game, entry: Entry, roll: Roll) -> str:
     lists = [key for key in scene if isinstance(game.by_key[key], Members)]
     same = all(before.setup.get(key) == roll.setup.get(key) for key in scene if key not in lists)
     return entry.origin.against if same and [p.name for p in before.parts] == [p.name for p in roll.parts] else ""
-
-
-def _chances(check: Check) -> tuple[Chance, ...]:
-    """The odds to keep with a roll, for judging luck. A roll never waits long for them."""
-    if not outcomes_of(check):
-        return ()
-    try:
-        with work_budget(BRIEF_BUDGET):
-            odds = odds_of(check, with_figures=False)
-    except OutOfReachError:
-        return ()
-    return tuple(Chance(each.id, each.label, each.tone, weight / odds.total) for each, weight in odds.weights.items())
 
 
 def _refuse(reason: str) -> None:

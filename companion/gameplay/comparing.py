@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from companion.dice.percent import decimal, percent
-from companion.errors import InputError
+from companion.dice.work_budget import product_steps, spend
 from companion.gameplay.resolving import ResolvedRoll
 from companion.gameplay.selection import Selection
 from companion.gameplay.targets import ResolvedTarget
@@ -81,23 +81,17 @@ def figure_text(worth: Worth, heading: str) -> str:
     return worth.figure if worth.measure in ("", heading) else f"{worth.measure}: {worth.figure}"
 
 
-def worth_of(roll: ResolvedRoll, odds: Odds | InputError, stakes: Stakes | None = None) -> Worth:
-    """What it drops; or else success, its best outcome or its mean. Damage is summed over the targets.
+def unknown_worth(stakes: Stakes, why: str) -> Worth:
+    return Worth("", UNKNOWN, UNKNOWN if stakes.deals_damage else "", why)
 
-    ``stakes`` take the place of the roll's own, for someone who knows less.
-    """
-    stakes = stakes or roll.stakes
-    if isinstance(odds, InputError):
-        return Worth("", UNKNOWN, UNKNOWN if stakes.deals_damage else "", str(odds))
-    if meant_for := roll.overreach(stakes):
-        return Worth("", f"for {meant_for}", why_unknown="More than that are ringed.")
+
+def worth_of(odds: Odds, stakes: Stakes) -> Worth:
+    """What it drops; or else success, its best outcome or its mean. Damage is summed over the targets."""
     if odds.of_totals:
         assert odds.spread
-        return Worth("mean", decimal(odds.spread.values.mean(), 1))
-    forecast, each_target = (
-        stakes.forecast(odds, brief=True),
-        [odds] if odds.overall else [part for _, part in odds.parts],
-    )
+        spend(len(odds.weights) * product_steps(odds.total.bit_length(), 30))
+        return Worth("mean", decimal(odds.spread.values.mean, 1))
+    forecast = stakes.forecast(odds, brief=True)
     damage, why = "", forecast.why_unknown
     if forecast.deals_damage:
         damage = UNKNOWN if forecast.overall.damage is None else decimal(forecast.overall.damage, 1)
@@ -105,12 +99,8 @@ def worth_of(roll: ResolvedRoll, odds: Odds | InputError, stakes: Stakes | None 
             return Worth(_DROPS, drops_text(forecast, 1), damage, why)
     best = list(odds.weights)[-1]
     if any(SUCCESS in outcome.tags for outcome in odds.weights):
-        return Worth(
-            "wins" if odds.spread and odds.spread.of_margins else "success",
-            percent(odds.tagged(SUCCESS), 1),
-            damage,
-            why,
-        )
+        return Worth("wins" if odds.contested else "success", percent(odds.tagged(SUCCESS), 1), damage, why)
+    each_target = [odds] if odds.overall else [part for _, part in odds.parts]
     chances = sorted(part.chances()[best] for part in each_target)
     figure = "–".join(dict.fromkeys(percent(chance, 1) for chance in (chances[0], chances[-1])))
     return Worth(best.label.lower(), figure, damage, why)

@@ -84,39 +84,38 @@ class Editor:
             table = self._tables.read()
             options = options_for(arrivals, table.options, report)
             self._put("the import", merge_arrivals(arrivals, table.present, options.house_rules, report), options)
+            yield 1
 
     def rollers_undo_would_remove(self) -> list[Character]:
         """Those who have rolled, and whom the next undo would take from the table."""
-        latest = self._campaign.edits.to_undo()
-        pairs = self._campaign.edits.edit(latest.id).characters if latest else []
-        return [new for old, new in pairs if old.removed and not new.removed and self._campaign.history.has(new.id)]
+        latest = self._campaign.edits.next_to_replay(undoing=True)
+        rollers = self._campaign.history.rollers_among(latest.added if latest else ())
+        return [self._tables.read().characters[each] for each in rollers]
 
-    def undo(self, offered: Listed | None = None) -> Listed | None:
-        """Undoes the latest edit, if there is one. With ``offered``, refuses unless that is the one."""
+    def replay(self, undoing: bool, offered: Listed | None = None) -> Listed | None:
+        """Undoes the latest edit, or redoes the next, if there is one. With ``offered``, refuses unless that is it.
+
+        Only what the edit changed is put back, so a re-roll spent since then stays spent.
+        """
         with self._campaign.database.writing():
-            return self._replay(self._campaign.edits.to_undo(), offered, undoing=True)
+            listed = self._campaign.edits.next_to_replay(undoing)
+            if offered and listed != offered:
+                raise InputError("Something else has been changed since.")
+            if listed:
+                self._campaign.edits.mark(listed.id, undoing)
+                self._replay(self._campaign.edits.edit(listed.id), undoing)
+            return listed
 
-    def redo(self, offered: Listed | None = None) -> Listed | None:
-        with self._campaign.database.writing():
-            return self._replay(self._campaign.edits.to_redo(), offered, undoing=False)
-
-    def _replay(self, listed: Listed | None, offered: Listed | None, undoing: bool) -> Listed | None:
-        """Only what the edit changed is put back, so a re-roll spent since then stays spent."""
-        if offered and listed != offered:
-            raise InputError("Something else has been changed since.")
-        if listed:
-            self._campaign.edits.mark(listed.id, undoing)
-            edit, table = self._campaign.edits.edit(listed.id), self._tables.read()
-            step = -1 if undoing else 1
-            pairs = [pair[::step] for pair in edit.characters]
-            self._campaign.roster.put(merged(old, new, table.characters[old.id])[0] for old, new in pairs)
-            if edit.options:
-                old_options, new_options = edit.options[::step]
-                self._campaign.put_options(merged(old_options, new_options, table.options)[0])
-            if edit.applied:
-                roll_id, was, became = edit.applied
-                self._campaign.recorder.set_applied(roll_id, was if undoing else became)
-        return listed
+    def _replay(self, edit: Edit, undoing: bool) -> None:
+        table, step = self._tables.read(), -1 if undoing else 1
+        pairs = [pair[::step] for pair in edit.characters]
+        self._campaign.roster.put(merged(old, new, table.characters[old.id])[0] for old, new in pairs)
+        if edit.options:
+            old_options, new_options = edit.options[::step]
+            self._campaign.put_options(merged(old_options, new_options, table.options)[0])
+        if edit.applied:
+            roll_id, was, became = edit.applied
+            self._campaign.recorder.set_applied(roll_id, was if undoing else became)
 
     def _present(self, character_id: int) -> Character:
         character = self._tables.read().characters[character_id]

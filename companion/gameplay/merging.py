@@ -16,6 +16,8 @@ def merged(opened: T, edited: T, now: T) -> tuple[T, bool]:
 
     Where they did, ``edited`` wins.
     """
+    if now == opened:
+        return edited, False
     clashes: list[object] = []
     whole = _merged(_fields(opened), _fields(edited), _fields(now), clashes)
     if "moves" in whole:

@@ -108,12 +108,19 @@ class ResolvedRoll:
                 return each
         raise InputError(f"{name} is no longer a target.")
 
+    @property
+    def incompleteness(self) -> str:
+        """Why the targets do not suit the roll; empty if they do."""
+        if self.targeting and self.targeting.allies and not (self.targets or self.request.fixed):
+            return "Choose the characters who take part, with the ring beside each name."
+        if self.targeting and len(self.targets) > self.targeting.most:
+            return f"This roll takes at most {counted(self.targeting.most, 'target')}."
+        return ""
+
     def refuse_if_incomplete(self) -> None:
         """Raises InputError, saying what is wrong, if the targets or the fixed values do not suit the roll."""
-        if self.targeting and self.targeting.allies and not (self.targets or self.request.fixed):
-            raise InputError("Choose the characters who take part, with the ring beside each name.")
-        if self.targeting and len(self.targets) > self.targeting.most:
-            raise InputError(f"This roll takes at most {counted(self.targeting.most, 'target')}.")
+        if self.incompleteness:
+            raise InputError(self.incompleteness)
         if self.request.fixed:
             self.game.validate({**self.setup, **self.request.fixed})
 

@@ -1,28 +1,46 @@
 """Starts the window, or says why it cannot start."""
 
+import builtins
 import gc
+import importlib
 import os
 import signal
 import sys
 
 from companion.gameplay.seats import Serve
-
-_NO_DISPLAY = (
-    "Table Companion cannot open its window: {}.\n"
-    "Start it from a desktop session, or use the command line: table-companion --help"
-)
+from companion.storage.error_log import ErrorLog
+from companion.storage.files import data_folder
 
 
 def open_window(serve: Serve, share_at: tuple[str, int] | None) -> int:
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        print(_NO_DISPLAY.format("there is no display"), file=sys.stderr)
+    """Runs until the window is closed, and returns the exit code."""
+    log = ErrorLog(data_folder())
+
+    def fail(cause: str, error: Exception | None = None) -> int:
+        from companion.gui.start_failure import report_start_failure
+
+        report_start_failure(log, cause, error)
         return 1
+
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        return fail("There is no display. Start it from a desktop session.")
     # From here on garbage is collected by a timer (see startup), and imports are quicker without it.
     gc.disable()
-    try:
-        from companion.gui.startup import run
-    except ImportError as error:
-        print(_NO_DISPLAY.format(f"a library is missing ({error})"), file=sys.stderr)
-        return 1
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return run(serve, share_at, _NO_DISPLAY)
+    try:
+        _load_qt()
+        from companion.gui.startup import run
+
+        return run(serve, share_at, log, fail)
+    except ImportError as error:
+        return fail(f"A library is missing ({error}).", error)
+    except Exception as error:
+        return fail(f"Something unexpected went wrong ({error!r}).", error)
+
+
+def _load_qt() -> None:
+    """Loads PySide6 before pyqtgraph, which would otherwise prefer any PyQt that it finds."""
+    plain_import = builtins.__import__
+    importlib.import_module("PySide6.QtCore")
+    # PySide6 now reads the source of every module that is imported, for a "from __feature__" that none here has.
+    builtins.__import__ = plain_import

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
@@ -12,17 +13,18 @@ from companion.gameplay.seats import Serve
 from companion.gui.context import Context
 from companion.gui.dialogs.error_report import ErrorReporter
 from companion.gui.window import Window
+from companion.storage.error_log import ErrorLog
 from companion.storage.files import data_folder
 
 
-def run(serve: Serve, share_at: tuple[str, int] | None, failure: str) -> int:
-    """``failure`` is the message, with a gap for the cause, to leave with if Qt finds no display."""
-    application = _application(failure)
+def run(serve: Serve, share_at: tuple[str, int] | None, log: ErrorLog, fail: Callable[[str], int]) -> int:
+    """If Qt finds no display, ``fail`` is given the cause, and returns the code to exit with."""
+    application = _application(fail)
     application.setApplicationName("Table Companion")
     application.setDesktopFileName("table-companion")
     collector = start_collecting()
     window = Window(Context(data_folder(), serve))
-    ErrorReporter(window, data_folder())
+    ErrorReporter(window, log)
     window.show()
     if share_at:
         window.phones.share(*share_at)
@@ -38,12 +40,10 @@ def start_collecting() -> GarbageCollector:
     return GarbageCollector(interval=2)
 
 
-def _application(failure: str) -> QApplication:
+def _application(fail: Callable[[str], int]) -> QApplication:
     def leave_before_qt_aborts(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
-            cause = "the display does not answer, or a system library is missing (packaging/start.py finds which)"
-            print(failure.format(cause), file=sys.stderr, flush=True)
-            os._exit(1)
+            os._exit(fail("The display does not answer."))
 
     previous = qInstallMessageHandler(leave_before_qt_aborts)
     application = QApplication(sys.argv[:1])

@@ -17,6 +17,7 @@ from companion.gui.commands.phones import PhoneCommands
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.draw_steel.montage_card import MontageCard
+from companion.gui.models.background import Background
 from companion.gui.views.history_card import HistoryCard
 from companion.gui.views.odds_card import OddsCard
 from companion.gui.views.result_card import ResultCard
@@ -117,8 +118,8 @@ class Window(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.tabs.lab:
-            self.tabs.lab.runner.abandon()
+        for background in self.findChildren(Background):
+            background.abandon()
         if self.display:
             self.display.close()
         self.context.remember(geometry=bytes(self.saveGeometry().toBase64().data()).decode())

@@ -5,7 +5,8 @@ import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import UTC, datetime
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from companion.storage.files import replacing
 
@@ -30,14 +31,22 @@ def routine_label(state: str) -> str:
     return f"{_ROUTINE} {state}"
 
 
-def copy_campaign(campaign: Path, label: str, abandoned: Callable[[], bool] = lambda: False) -> None:
-    """VACUUM INTO reads every row, so a damaged campaign fails here instead of pushing out a sound backup."""
+def back_up(campaign: Path, label: str, abandoned: Callable[[], bool]) -> None:
     target = backups_folder(campaign) / f"{datetime.now(UTC):%Y-%m-%d %H%M%S.%f} {label}.sqlite"
-    reading = f"{campaign.absolute().as_uri()}?mode=ro"
-    with replacing(target) as scratch, closing(sqlite3.connect(reading, uri=True)) as source:
+    copy_campaign(campaign, target, abandoned)
+    _rotate(campaign)
+
+
+def copy_campaign(campaign: Path, target: Path, abandoned: Callable[[], bool] = lambda: False) -> None:
+    """Writes one whole file. It reads every row, so a damaged campaign fails instead of pushing out a sound copy."""
+    with replacing(target) as scratch, closing(sqlite3.connect(read_only_uri(campaign.absolute()), uri=True)) as source:
         source.set_progress_handler(abandoned, _STEPS_BETWEEN_CHECKS)
         source.execute("VACUUM INTO ?", (os.fspath(scratch),))
-    _rotate(campaign)
+
+
+def read_only_uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so a network path's server goes in the path."""
+    return f"file:///{quote(os.fsencode(path.as_posix().removeprefix('/')), safe='/:')}?mode=ro"
 
 
 def _rotate(campaign: Path) -> None:

@@ -15,6 +15,7 @@ from companion.storage.database import Database, encoded
 from companion.storage.edits import EditList
 from companion.storage.files import replacing, unused_path
 from companion.storage.history import History
+from companion.storage.late_odds import LateOdds
 from companion.storage.options import CampaignOptions
 from companion.storage.recorder import Recorder
 from companion.storage.settings import Settings
@@ -40,6 +41,7 @@ class Campaign:
         self._lock_timeout = lock_timeout
         self._create = create
         self._database: Database | None = None
+        self._roster: Roster | None = None
 
     @property
     def database(self) -> Database:
@@ -56,8 +58,13 @@ class Campaign:
         return Recorder(self.database)
 
     @property
+    def late_odds(self) -> LateOdds:
+        return LateOdds(self.database)
+
+    @property
     def roster(self) -> Roster:
-        return Roster(self.database)
+        self._roster = self._roster or Roster(self.database)
+        return self._roster
 
     @property
     def edits(self) -> EditList:
@@ -118,7 +125,7 @@ class Campaign:
     def close(self) -> None:
         if self._database:
             self._database.close()
-            self._database = None
+            self._database = self._roster = None
 
 
 def campaigns_folder(folder: Path) -> Path:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import count
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -19,10 +20,11 @@ MOST_TEXT, MOST_TRAITS = 4000, 60
 BySystem = dict[str, dict[str, Any]]
 
 
-class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
+class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     """A deleted character is only ``removed``: their history still points at them. This is a stored format.
 
     ``stats`` and ``trackers`` hold each game's by its system. The trackers are stored apart from the rest.
+    Like a move, it is in no cycle, and the garbage collector is spared going through thousands of them.
     """
 
     id: int = 0
@@ -103,23 +105,37 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 GM = Character(id=GM_ID, name="GM")
 _SHEET, _TRACKERS = msgspec.json.Decoder(Character), msgspec.json.Decoder(BySystem)
+_STAMPS = "SELECT id, stamp FROM characters"
+_READ_AHEAD = 500
 
 
 class Roster:
-    """Reads and writes a campaign's characters."""
+    """Reads and writes a campaign's characters.
+
+    A sheet gets a random stamp whenever it is written, so that of a large bestiary only what has changed is read again.
+    """
 
     def __init__(self, database: Database) -> None:
         self._db = database
+        self._sheets: dict[tuple[int, int], Character] = {}  # By id and stamp.
 
     def everyone(self) -> list[Character]:
         """In their order at the table, the removed too. The GM comes first."""
-        characters = []
-        for sheet, trackers in self._db.run("SELECT sheet, trackers FROM characters LEFT JOIN trackers USING (id)"):
-            character = self._db.decode(_SHEET, sheet)
-            if trackers:
-                character = replace(character, trackers=self._db.decode(_TRACKERS, trackers))
-            characters.append(character)
-        return sorted(characters, key=lambda each: (each.position, each.id))
+        with self._db.reading():
+            stamps = self._db.run(_STAMPS)
+            self._sheets = {each: self._sheets.get(each) or self._read(each[0]) for each in stamps}
+            trackers = self._db.run("SELECT id, trackers FROM trackers")
+        characters = {each.id: each for each in self._sheets.values()}
+        for character_id, stored in trackers:
+            characters[character_id] = replace(characters[character_id], trackers=self._db.decode(_TRACKERS, stored))
+        return sorted(characters.values(), key=attrgetter("position", "id"))
+
+    def read_ahead(self) -> bool:
+        """Reads some of the sheets that have changed. True if that was all of them, so that ``everyone`` is quick."""
+        with self._db.reading():
+            unread = [each for each in self._db.run(_STAMPS) if each not in self._sheets]
+            self._sheets |= {each: self._read(each[0]) for each in unread[:_READ_AHEAD]}
+        return len(unread) <= _READ_AHEAD
 
     def present(self) -> list[Character]:
         return [each for each in self.everyone() if not each.removed]
@@ -150,6 +166,9 @@ class Roster:
                 self._db.run("UPDATE campaign SET revision = revision + 1")
         return changes
 
+    def _read(self, character_id: int) -> Character:
+        return self._db.decode(_SHEET, self._db.value("SELECT sheet FROM characters WHERE id = ?", character_id))
+
     def _with_move_ids(self, characters: list[Character]) -> list[Character]:
         ids = count(self._db.value("SELECT next_move_id FROM campaign"))
         numbered = [
@@ -162,7 +181,7 @@ class Roster:
     def _write(self, old: Character | None, new: Character) -> None:
         sheet = replace(new, trackers={})
         if old is None or replace(old, trackers={}) != sheet:
-            self._db.run("INSERT OR REPLACE INTO characters VALUES (?, ?)", (new.id, encoded(sheet)))
+            self._db.run("INSERT OR REPLACE INTO characters VALUES (?, ?, random())", (new.id, encoded(sheet)))
         if new.trackers != (old.trackers if old else {}):
             self._db.run("INSERT OR REPLACE INTO trackers VALUES (?, ?)", (new.id, encoded(new.trackers)))
 

@@ -11,7 +11,7 @@ import msgspec
 
 from companion.errors import StorageError, UnusableCampaignError
 from companion.storage import migrations
-from companion.storage.backups import backups_folder, backups_of, copy_campaign
+from companion.storage.backups import back_up, backups_folder, backups_of, copy_campaign
 
 T = TypeVar("T")
 _CAUSES = {
@@ -71,6 +71,16 @@ class Database:
             raise self._unusable(_DAMAGED) from error
 
     @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Every read in the block sees the campaign as it was at the first."""
+        self.run("SAVEPOINT reading")
+        try:
+            yield
+        finally:
+            if self._connection.in_transaction:
+                self.run("RELEASE reading")
+
+    @contextmanager
     def writing(self, synced: bool = True) -> Iterator[None]:
         """A transaction that is on the disk when the outermost block ends.
 
@@ -99,9 +109,18 @@ class Database:
 
     def back_up(self, label: str, abandoned: Callable[[], bool] = lambda: False) -> None:
         with self._explained():
-            copy_campaign(self.path, label, abandoned)
+            back_up(self.path, label, abandoned)
+
+    def copy_to(self, target: Path) -> None:
+        """Refuses to take the place of a campaign that is open, whose log would then be played into the copy."""
+        if target.with_name(f"{target.name}-wal").exists():
+            raise StorageError(f"{target} is a campaign that is open, or was not closed. Choose another name.")
+        with self._explained():
+            copy_campaign(self.path, target)
 
     def _prepare(self, lock_timeout: float, remembered: migrations.Remembered) -> None:
+        # On macOS, a plain sync leaves the data in the drive's own cache. Elsewhere this does nothing.
+        self.run("PRAGMA fullfsync = ON")
         version = self._version()
         if version and self.path.stat().st_size <= _CHECKED_BYTES and self.value("PRAGMA quick_check(1)") != "ok":
             raise self._unusable(_DAMAGED)

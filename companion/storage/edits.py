@@ -19,13 +19,18 @@ class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Listed(msgspec.Struct, frozen=True):
-    """An edit's place in the list, and the words that name it, such as "delete Tam"."""
+    """An edit's place in the list, and the words that name it, such as "delete Tam".
+
+    It changes this many ``characters``, and ``added`` has the ids of those whom it brought into the campaign.
+    """
 
     id: int
     words: str
+    characters: int
+    added: tuple[int, ...]
 
 
-_EDIT = msgspec.json.Decoder(Edit)
+_EDIT, _IDS = msgspec.json.Decoder(Edit), msgspec.json.Decoder(tuple[int, ...])
 
 
 class EditList:
@@ -36,14 +41,16 @@ class EditList:
         """What had been undone can no longer be redone, and the oldest edits are forgotten."""
         with self._db.writing():
             self._db.run("DELETE FROM edits WHERE undone")
-            self._db.run("INSERT INTO edits VALUES (NULL, ?, 0, ?)", (words, encoded(edit)))
+            added = [new.id for old, new in edit.characters if old.removed and not new.removed]
+            columns = words, len(edit.characters), encoded(added), encoded(edit)
+            self._db.run("INSERT INTO edits VALUES (NULL, ?, 0, ?, ?, ?)", columns)
             self._db.run("DELETE FROM edits WHERE id NOT IN (SELECT id FROM edits ORDER BY -id LIMIT ?)", (MOST_EDITS,))
 
-    def to_undo(self) -> Listed | None:
-        return self._first("NOT undone ORDER BY id DESC")
-
-    def to_redo(self) -> Listed | None:
-        return self._first("undone ORDER BY id")
+    def next_to_replay(self, undoing: bool) -> Listed | None:
+        """The edit that Undo would take back, or else the one that Redo would make again."""
+        order = "NOT undone ORDER BY id DESC" if undoing else "undone ORDER BY id"
+        rows = self._db.run(f"SELECT id, words, characters, added FROM edits WHERE {order} LIMIT 1")
+        return next((Listed(id_, words, size, self._db.decode(_IDS, added)) for id_, words, size, added in rows), None)
 
     def mark(self, edit_id: int, undone: bool) -> None:
         """Marks an edit as undone or as done again. Applying it is for the caller."""
@@ -51,6 +58,3 @@ class EditList:
 
     def edit(self, edit_id: int) -> Edit:
         return self._db.decode(_EDIT, self._db.value("SELECT edit FROM edits WHERE id = ?", edit_id))
-
-    def _first(self, clause: str) -> Listed | None:
-        return next((Listed(*row) for row in self._db.run(f"SELECT id, words FROM edits WHERE {clause} LIMIT 1")), None)

@@ -2,14 +2,19 @@
 
 import os
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from platformdirs import user_data_path
 
 from companion.errors import StorageError
+
+# A virus scanner, an indexer or another of our windows holds a file only for a moment.
+_RETRY_SECONDS = (0.01, 0.03, 0.1)
+_SYNCED = re.compile(r"(OneDrive|Dropbox|Google ?Drive|My Drive|iCloud ?Drive|Nextcloud|ownCloud|pCloud ?Drive)\b.*")
 
 
 def data_folder() -> Path:
@@ -26,12 +31,26 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("r+b") as written:
             os.fsync(written.fileno())
-        scratch.replace(path)
+        _replace(path, scratch)
     except OSError as error:
         raise StorageError(f"Could not write {path}: {error.strerror}.") from error
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def _replace(path: Path, scratch: Path) -> None:
+    """Windows will not replace a file that any program has open."""
+    for seconds in _RETRY_SECONDS:
+        with suppress(PermissionError):
+            scratch.replace(path)
+            return
+        time.sleep(seconds)
+    try:
+        scratch.replace(path)
+    except PermissionError as error:
+        cause = "another program has it open, or it is read-only. Close it there, and try again"
+        raise StorageError(f"Could not write {path}: {cause}.") from error
 
 
 def write_file(path: Path, data: bytes) -> None:
@@ -45,6 +64,15 @@ def make_folder(folder: Path) -> Path:
     except OSError as error:
         raise StorageError(f"Could not make {folder}: {error.strerror}.") from error
     return folder
+
+
+def syncing_service(path: PurePath) -> str:
+    """What seems to copy a file to other machines, going by its folders' names; empty if nothing does."""
+    if path.drive.startswith("\\\\"):
+        return "a network share"
+    if "Mobile Documents" in path.parts:
+        return "iCloud Drive"
+    return next((found[1] for part in path.parent.parts if (found := _SYNCED.fullmatch(part))), "")
 
 
 def unused_path(folder: Path, name: str, suffix: str, taken: Callable[[Path], bool] = lambda _: False) -> Path:

@@ -1,13 +1,13 @@
 """Reads the record of rolls. Every read is bounded, however long the campaign has run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 import msgspec
 from msgspec import Struct
 
 from companion.errors import InputError
-from companion.storage.database import Database
+from companion.storage.database import Database, encoded
 from companion.storage.entry import Applied, Entry, Version
 from companion.words import searchable
 
@@ -55,8 +55,10 @@ class History:
         clause, parameters = ("system = ?", [system]) if system else ("1", [])
         return next(iter(self._select(f"{clause} ORDER BY id DESC LIMIT 1", *parameters)), None)
 
-    def has(self, character_id: int) -> bool:
-        return bool(self._db.value("SELECT 1 FROM rolls WHERE character_id = ? LIMIT 1", character_id))
+    def rollers_among(self, character_ids: Iterable[int]) -> list[int]:
+        """Those who have made a roll."""
+        sql = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM rolls WHERE character_id = value)"
+        return [each for (each,) in self._db.run(sql, (encoded(list(character_ids)),))]
 
     def has_secret_since(self, system: str, roll_id: int) -> bool:
         """Whether a roll of that game, from that id on, is still secret."""

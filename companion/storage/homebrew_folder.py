@@ -1,9 +1,8 @@
 """The user's homebrew folder."""
 
-import json
-import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from companion.errors import InputError
 from companion.resources import resource
@@ -13,7 +12,6 @@ from companion.systems.homebrew import PREFIX
 from companion.words import tidy_name
 
 MOST_GAMES = 40
-_NAME = re.compile(r'^name = "(.*)"\n', re.MULTILINE)
 
 
 class HomebrewFolder:
@@ -48,15 +46,17 @@ class HomebrewFolder:
         self._stamps = stamps
         return True
 
-    def add(self, name: str, body: str) -> Path:
-        """``body`` is a homebrew without its name. Nothing is written unless it is sound."""
+    def add(self, name: str, text: str) -> Path:
+        """Saves a homebrew's text under a name. Nothing is written unless it is sound."""
+        import tomlkit
+
         from companion.systems.homebrew.reading import parse_homebrew
 
-        name = tidy_name(name, "A name")
-        data = f"name = {json.dumps(name, ensure_ascii=False)}\n{body}".encode()
-        parse_homebrew("", data)
+        document = tomlkit.parse(text)
+        document["name"] = name = tidy_name(name, "A name")
+        parse_homebrew("", document.as_string())
         path = unused_path(self.folder, name, ".toml")
-        write_file(path, data)
+        write_file(path, document.as_string().encode())
         return path
 
     def path_of(self, system: str) -> Path:
@@ -79,7 +79,13 @@ class HomebrewFolder:
 
 
 def examples() -> dict[str, str]:
-    """The body of each example that ships with the app, by its name. The simplest come first."""
-    texts = [path.read_text("utf-8") for path in sorted(resource("homebrew").glob("*.toml"))]
-    bodies = {_NAME.findall(text)[0]: _NAME.sub("", text, count=1) for text in texts}
-    return dict(sorted(bodies.items(), key=lambda each: (each[1].startswith("version = 2"), each[0].casefold())))
+    """The text of each example that ships with the app, by its name. The simplest come first."""
+    import tomllib
+
+    texts = [path.read_text("utf-8") for path in resource("homebrew").glob("*.toml")]
+    files = sorted(zip(map(tomllib.loads, texts), texts, strict=True), key=lambda each: _simplicity(each[0]))
+    return {file["name"]: text for file, text in files}
+
+
+def _simplicity(file: dict[str, Any]) -> tuple[int, str]:
+    return file["version"], file["name"].casefold()

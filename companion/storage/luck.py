@@ -4,10 +4,11 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from companion.dice.die import Die
+from companion.storage.campaign import Campaign
 from companion.storage.entry import Chance, Entry
-from companion.storage.history import History
 from companion.words import counted
 
 _UNUSUAL = 0.01
@@ -27,8 +28,9 @@ class Luck:
     """``lead`` sums how far each outcome ranked above the middle of its own odds; fair dice keep it near 0."""
 
     rolls: int = 0
-    outcomes: defaultdict[str, dict[str, OutcomeCount]] = field(default_factory=lambda: defaultdict(dict))
-    faces: defaultdict[str, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
+    without_odds: int = 0
+    outcomes: defaultdict[str, dict[str, OutcomeCount]] = field(default_factory=partial(defaultdict, dict))
+    faces: defaultdict[str, Counter[int]] = field(default_factory=partial(defaultdict, Counter))
     lead: float = 0
     variance: float = 0
 
@@ -77,7 +79,7 @@ class Luck:
         return f"Really unusual: {what}, by more than fair dice manage one time in {times:,}."
 
 
-class Tally:
+class TableLuck:
     """Leaves out secret and voided rolls. An amended roll counts once, as it now stands.
 
     The faces of marked dice are not counted, as one mark can be on several.
@@ -93,18 +95,22 @@ class Tally:
     def knows(self, character_id: int) -> bool:
         return any(owner == character_id for owner, _ in self._luck)
 
-    def read(self, history: History) -> Iterator[float]:
-        for done, entries in history.batches():
+    def read(self, campaign: Campaign) -> Iterator[float]:
+        """Counts every roll, and yields the share done so far."""
+        for done, entries in campaign.history.batches():
             for entry in entries:
                 if not entry.voided:
-                    self._count(entry)
+                    self._count(entry, campaign.late_odds.chances_of(entry))
             yield done
 
-    def _count(self, entry: Entry) -> None:
+    def _count(self, entry: Entry, chances: tuple[Chance, ...]) -> None:
         version = entry.versions[-1]
+        has_outcome = version.roll.outcome != str(version.roll.total) and not version.origin.kept
         for owner in (None, entry.character_id):
-            if version.chances:
-                self.of(owner, entry.real_dice).count_outcome(entry.game, version.chances, version.roll.outcome)
+            if chances:
+                self.of(owner, entry.real_dice).count_outcome(entry.game, chances, version.roll.outcome)
+            elif has_outcome:
+                self.of(owner, entry.real_dice).without_odds += 1
             for draw in version.roll.draws:
                 if (owner is None or draw.actors) and draw.slot not in version.origin.kept and not draw.mark:
                     self.of(owner, draw.real).faces[draw.die][draw.face] += 1

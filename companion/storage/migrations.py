@@ -54,6 +54,8 @@ def _add_sheets(connection: Connection, remembered: Remembered) -> None:
     for statement in (
         "ALTER TABLE campaign ADD COLUMN options TEXT NOT NULL DEFAULT '{}'",
         "ALTER TABLE campaign ADD COLUMN next_move_id INTEGER NOT NULL DEFAULT 1",
+        "ALTER TABLE characters ADD COLUMN stamp INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX stamps ON characters (stamp)",
         "CREATE TABLE trackers (id INTEGER PRIMARY KEY REFERENCES characters, trackers TEXT NOT NULL)",
         "CREATE TABLE scenes (system TEXT PRIMARY KEY, scene TEXT NOT NULL)",
         "CREATE TABLE applied (roll_id INTEGER PRIMARY KEY REFERENCES rolls, applied TEXT NOT NULL)",
@@ -61,8 +63,23 @@ def _add_sheets(connection: Connection, remembered: Remembered) -> None:
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             words TEXT NOT NULL,
             undone INTEGER NOT NULL,
+            characters INTEGER NOT NULL,
+            added TEXT NOT NULL,
             edit TEXT NOT NULL
         )""",
+        """CREATE TABLE late_odds (
+            roll_id INTEGER NOT NULL REFERENCES rolls,
+            version INTEGER NOT NULL,
+            source TEXT NOT NULL,
+            chances TEXT,
+            PRIMARY KEY (roll_id, version)
+        )""",
+        "CREATE INDEX owed_odds ON late_odds (roll_id) WHERE chances IS NULL",
+        # Format 1 left out costly odds. A homebrew's cannot be made good, as its file may have changed since.
+        """INSERT INTO late_odds SELECT id, json_array_length(versions), '', NULL FROM rolls
+            WHERE system NOT LIKE 'homebrew:%' AND json_valid(versions)
+            AND json_extract(versions, '$[#-1].chances') IS NULL
+            AND json_extract(versions, '$[#-1].roll.outcome') != json_extract(versions, '$[#-1].roll.total') || ''""",
     ):
         connection.execute(statement)
     edition = remembered.get("power-roll", {}).get("edition")

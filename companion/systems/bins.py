@@ -1,10 +1,13 @@
 """Cuts a spread down to as many bars as a chart can show."""
 
+from bisect import bisect_left, bisect_right
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate, groupby
 
 from msgspec import Struct
 
+from companion.dice.distribution import Distribution
 from companion.dice.percent import percent
 from companion.systems.odds import Spread
 
@@ -33,19 +36,28 @@ class Bin(Struct, frozen=True):
 def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     """Long tails too flat to see are left out, unless ``marked`` is in one. No bar mixes two outcomes."""
     weights, total = spread.values.weights, spread.values.total
-    values = list(weights)
-    if len(values) > _ALWAYS_WHOLE:
-        tail = total // _TAIL_ONE_IN
-        sums = zip(values, accumulate(weights.values()), strict=True)
-        visible = [value for value, so_far in sums if so_far > tail and so_far - weights[value] < total - tail]
-        ends = [visible[0], visible[-1], *([] if marked is None else [marked])]
-        low, high = min(ends), max(ends)
-        values = [value for value in values if low <= value <= high]
+    low, high, left = _visible(spread.values)
+    if marked is not None and marked < low:
+        left += sum(weight for value, weight in weights.items() if marked <= value < low)
+    if marked is not None:
+        low, high = min(low, marked), max(high, marked)
+    values = [value for value in weights if low <= value <= high]
     size = 1 if len(values) <= _MOST_BARS else (values[-1] - values[0]) // _MOST_BARS + 1
-    bins, left = [], sum(weight for value, weight in weights.items() if value >= values[0])
+    bins = []
     for (_, tone), run in groupby(values, lambda value: (value // size, spread.outcomes[value].tone)):
         members = list(run)
         weight = sum(weights[value] for value in members)
         bins.append(Bin(members[0], members[-1], weight, left, total, tone))
         left -= weight
     return bins
+
+
+@lru_cache(maxsize=4)
+def _visible(values: Distribution) -> tuple[int, int, int]:
+    """The lowest and highest values that are worth a bar, and the weight of at least the lowest."""
+    if len(values.weights) <= _ALWAYS_WHOLE:
+        return values.lowest, values.highest, values.total
+    listed, sums = list(values.weights), list(accumulate(values.weights.values()))
+    tail = values.total // _TAIL_ONE_IN
+    first, last = bisect_right(sums, tail), bisect_left(sums, values.total - tail)
+    return listed[first], listed[last], values.total - sums[first] + values.weights[listed[first]]

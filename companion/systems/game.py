@@ -42,6 +42,7 @@ class Game:
     reminder: str = ""
     table: TableRules = field(default_factory=TableRules)
     credit: str = ""  # To a published game's makers.
+    source: str = ""  # A homebrew's text, from which it can be made again.
 
     @cached_property
     def by_key(self) -> Mapping[str, Control]:

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 
-class Move(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     """``setup`` holds values of its own; ``uses`` names stats, of which the roll adds the best.
 
     ``effects`` says what each outcome does, and ``text`` whatever else there is to know. One that is ``imported`` came

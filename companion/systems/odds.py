@@ -12,9 +12,22 @@ from msgspec import Struct
 
 from companion.dice.distribution import Distribution
 from companion.dice.named_pools import NamedPools
-from companion.dice.terms import NATURAL
-from companion.dice.work_budget import FULL_BUDGET, product_steps, spend, work_budget
-from companion.systems.check import SUCCESS, Check, Contest, Crowd, Figure, Outcome, Series, Side, Solo, Tag, Tally
+from companion.dice.terms import MOST_FALLS, NATURAL
+from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, product_steps, spend, work_budget
+from companion.systems.check import (
+    SUCCESS,
+    TOTAL,
+    Check,
+    Contest,
+    Crowd,
+    Figure,
+    Outcome,
+    Series,
+    Side,
+    Solo,
+    Tag,
+    Tally,
+)
 
 Counts = Sequence[tuple[int, int]]  # Codes of counts, each with its weight.
 IT_DEPENDS = Outcome("", "it depends on the dice", "muted")
@@ -69,6 +82,7 @@ class Odds:
     tags: tuple[tuple[Tag, Fraction], ...] = ()
     tallies: tuple[TallyOdds, ...] = ()
     times: int = 1
+    contested: bool = False
 
     @property
     def by_outcome(self) -> bool:
@@ -82,7 +96,7 @@ class Odds:
         return {outcome: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
 
     def by_id(self) -> dict[str, Fraction]:
-        return {outcome.id: chance for outcome, chance in self.chances().items()}
+        return {outcome.id: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
 
     def tagged(self, tag: str) -> Fraction:
         return Fraction(sum(weight for outcome, weight in self.weights.items() if tag in outcome.tags), self.total)
@@ -91,15 +105,17 @@ class Odds:
 def odds_of(check: Check, with_figures: bool = True) -> Odds:
     """The exact odds of a check. Raises OutOfReachError if they would take more than the work budget.
 
-    Without figures, they have no tags or tallies either.
+    Without figures, they have no tags or tallies either, and a contest has no margins.
     """
     with work_budget(FULL_BUDGET):
         if isinstance(check, Series):
             return _series(check, with_figures)
         if isinstance(check, Solo):
             odds = _solo(check)
+        elif isinstance(check, Crowd):
+            odds = _crowd(check)
         else:
-            odds = _crowd(check) if isinstance(check, Crowd) else _contest(check)
+            odds = _with_margins(check) if with_figures else _contest(check)
         if with_figures:
             odds = replace(odds, figures=tuple(check.figures(odds)))
         if with_figures and isinstance(check, Solo) and (check.tags or check.tallies):
@@ -109,19 +125,46 @@ def odds_of(check: Check, with_figures: bool = True) -> Odds:
 
 
 def chance_of_tag(check: Solo, tag: Tag) -> Fraction:
-    with work_budget(FULL_BUDGET):
-        return check.actor.dice.distribution_of(tag.number).chance(bool)
+    return _beside_the_outcome(check, tag).chance(bool)
 
 
 def tally_odds(check: Solo, tally: Tally) -> TallyOdds:
+    return TallyOdds(tally.id, tally.label, _beside_the_outcome(check, tally), tally.opposite, tally.net_label)
+
+
+def _beside_the_outcome(check: Solo, counted: Tag | Tally) -> Distribution:
+    assert isinstance(check.actor.dice, NamedPools)
     with work_budget(FULL_BUDGET):
-        values = check.actor.dice.distribution_of(tally.number)
-    return TallyOdds(tally.id, tally.label, values, tally.opposite, tally.net_label)
+        return check.actor.dice.distribution_of(counted.number)
 
 
 def _solo(check: Solo) -> Odds:
-    dice, bonus = check.actor.dice, check.actor.bonus
-    falls = dice.falls(check.reads)
+    dice = check.actor.dice
+    spread, weights = _judged_by_readings(check, dice) if isinstance(dice, NamedPools) else _judged_by_total(check)
+    ordered = {outcome: weights.get(outcome.id, 0) for outcome in check.outcomes or spread.outcomes.values()}
+    return Odds(ordered, spread.values.total, spread, numeric=check.numeric, of_totals=not check.outcomes)
+
+
+def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
+    """The spread of dice that come to one value, and the weight of each outcome by its id."""
+    naturals, bonus = check.actor.dice.distribution(), check.actor.bonus
+    if len(naturals.weights) > MOST_FALLS:
+        raise OutOfReachError
+    spend(check.steps * len(naturals.weights))
+    weights, outcomes, flagged = dict[str, int](), {}, []
+    for natural, weight in naturals.weights.items():
+        total = natural + bonus
+        verdict = check.judge({NATURAL: natural, TOTAL: total})
+        outcome = outcomes[total] = verdict.outcome
+        weights[outcome.id] = weights[outcome.id] + weight if outcome.id in weights else weight
+        if verdict.flag:
+            flagged.append(total)
+    return Spread(naturals.shifted(bonus), outcomes, flagged=frozenset(flagged)), weights
+
+
+def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[str, int]]:
+    """As ``_judged_by_total``, for pools that can show one total in ways that are judged differently."""
+    falls, bonus = pools.falls(check.reads), check.actor.bonus
     spend(check.steps * len(falls))
     weights, totals = defaultdict[str, int](int), defaultdict[int, int](int)
     outcomes, flagged = dict[int, Outcome](), set()
@@ -134,10 +177,9 @@ def _solo(check: Solo) -> Odds:
             outcomes[total] = IT_DEPENDS
         if verdict.flag:
             flagged.add(total)
-    values, name = Distribution(totals), dice.total_name if isinstance(dice, NamedPools) else "Total"
-    spread = Spread(values, {total: outcomes[total] for total in values.weights}, False, frozenset(flagged), name)
-    ordered = {outcome: weights[outcome.id] for outcome in check.outcomes or spread.outcomes.values()}
-    return Odds(ordered, values.total, spread, numeric=check.numeric, of_totals=not check.outcomes)
+    values = Distribution(totals)
+    in_order = {total: outcomes[total] for total in values.weights}
+    return Spread(values, in_order, flagged=frozenset(flagged), name=pools.total_name), weights
 
 
 def _series(series: Series, with_figures: bool) -> Odds:
@@ -158,15 +200,30 @@ def _series(series: Series, with_figures: bool) -> Odds:
 
 
 def _contest(check: Contest) -> Odds:
+    naturals, parts = check.actor.dice.distribution(), []
+    for opponent, run in _by_opponent(check, naturals):
+        shares = [naturals.weights[natural] for natural in run]
+        columns = zip(*_each_natural(check.actor, opponent, run), strict=True)
+        by_place = {place: sum(map(mul, shares, column)) for place, column in enumerate(columns)}
+        parts.append((sum(shares), Distribution(by_place)))
+    places = Distribution.mixture(parts)
+    weights = {outcome: places.weights.get(place, 0) for place, outcome in enumerate(check.outcomes)}
+    return Odds(weights, places.total, contested=True)
+
+
+def _with_margins(check: Contest) -> Odds:
     spread = _margins(check, check.actor.dice.distribution())
     weights: Counter[str] = Counter()
     for margin, weight in spread.values.weights.items():
         weights[spread.outcomes[margin].id] += weight
-    return Odds({outcome: weights[outcome.id] for outcome in check.outcomes}, spread.values.total, spread)
+    ordered = {outcome: weights[outcome.id] for outcome in check.outcomes}
+    return Odds(ordered, spread.values.total, spread, contested=True)
 
 
 def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, list[int]]]:
     """The actor's dice, in runs that all meet the same answer."""
+    if check.answer is None:
+        return [(check.opponent, list(naturals.weights))]
     runs = groupby(naturals.weights, lambda natural: check.opponent_for(natural + check.actor.bonus))
     return [(opponent, list(run)) for opponent, run in runs]
 
@@ -184,7 +241,7 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
 
 def _crowd(crowd: Crowd) -> Odds:
     distinct = {id(member): member for _, member in crowd.members}
-    alone = {key: _member_odds(member) for key, member in distinct.items()}
+    alone = {key: _solo(each) if isinstance(each, Solo) else _contest(each) for key, each in distinct.items()}
     parts = tuple((name, alone[id(member)]) for name, member in crowd.members)
     if crowd.judge is None:
         return replace(parts[0][1], parts=parts, overall=False)
@@ -196,16 +253,6 @@ def _crowd(crowd: Crowd) -> Odds:
     for code, weight in _summed(counts):
         weights[crowd.judge(*(code // base**place % base for place in range(len(crowd.counted))))] += weight
     return Odds({outcome: weights[outcome] for outcome in crowd.outcomes}, weights.total(), parts=parts)
-
-
-def _member_odds(member: Solo | Contest) -> Odds:
-    """An opponent's need no margins, which are most of the work."""
-    if isinstance(member, Solo):
-        return _solo(member)
-    naturals = member.actor.dice.distribution()
-    columns = zip(*_each_natural(member, naturals.weights), strict=True)
-    weights = [sum(map(mul, naturals.weights.values(), column)) for column in columns]
-    return Odds(dict(zip(member.outcomes, weights, strict=True)), sum(weights))
 
 
 def _code(crowd: Crowd, outcome: Outcome) -> int:
@@ -220,8 +267,11 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
     columns = []
     for _, member in crowd.members:
         if member.actor.dice == throw.dice:
+            assert isinstance(member, Contest)
+            assert member.answer is None
             codes = [_code(crowd, outcome) for outcome in member.outcomes]
-            columns.append([list(zip(codes, row, strict=True)) for row in _each_natural(member, naturals)])
+            rows = _each_natural(member.actor, member.opponent, naturals)
+            columns.append([list(zip(codes, row, strict=True)) for row in rows])
     tally: defaultdict[int, int] = defaultdict(int)
     for share, members in zip(naturals.values(), zip(*columns, strict=True), strict=True):
         for code, weight in _summed(members):
@@ -229,15 +279,14 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
     return list(tally.items())
 
 
-def _each_natural(member: Solo | Contest, naturals: Collection[int]) -> list[tuple[int, int, int]]:
-    """The weights of losing to, tying with and beating a member, for each way that the shared dice can fall."""
-    assert isinstance(member, Contest) and member.answer is None
-    theirs = member.opponent.dice.distribution()
+def _each_natural(actor: Side, opponent: Side, naturals: Collection[int]) -> list[tuple[int, int, int]]:
+    """The weights of losing to, tying with and beating an opponent, for each way that the actor's dice can fall."""
+    theirs = opponent.dice.distribution()
     spend(len(naturals) * (10 + product_steps(theirs.total.bit_length(), theirs.total.bit_length())))
     values, below = list(theirs.weights), [0, *accumulate(theirs.weights.values())]
     rows = []
     for natural in naturals:
-        to_match = natural + member.actor.bonus - member.opponent.bonus
+        to_match = natural + actor.bonus - opponent.bonus
         under, level = below[bisect_left(values, to_match)], theirs.weights.get(to_match, 0)
         rows.append((theirs.total - under - level, level, under))
     return rows

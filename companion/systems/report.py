@@ -45,7 +45,7 @@ def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
     figures += [(name, percent(chance)) for name, chance in odds.figures]
     if odds.numeric and odds.spread:
         values = odds.spread.values
-        figures += [("Mean", decimal(values.mean())), ("Range", f"{values.lowest:,} to {values.highest:,}")]
+        figures += [("Mean", decimal(values.mean)), ("Range", f"{values.lowest:,} to {values.highest:,}")]
     for tally in odds.tallies:
         figures += _tally_figures(tally)
     return figures + [(tag.label, percent(chance)) for tag, chance in odds.tags]
@@ -53,7 +53,7 @@ def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
 
 def _tally_figures(tally: TallyOdds) -> list[tuple[str, str]]:
     if not tally.opposite:
-        return [(f"{tally.label}, mean", decimal(tally.values.mean()))]
+        return [(f"{tally.label}, mean", decimal(tally.values.mean))]
     above, below = tally.values.chance(lambda count: count > 0), tally.values.chance(lambda count: count < 0)
     return [(f"Net {tally.label.lower()}", percent(above)), (f"Net {tally.opposite.lower()}", percent(below))]
 

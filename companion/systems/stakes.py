@@ -69,7 +69,7 @@ class Stakes:
     def effects(self) -> dict[str, Effect]:
         if not self.situation.effects:
             return {}
-        from companion.systems.effects.grammar import read_effect  # Its parser is slow to load.
+        from companion.systems.effects.grammar import read_effect  # Not needed to start without characters.
 
         return {outcome: read_effect(text, self.vocabulary) for outcome, text in self.situation.effects.items()}
 

@@ -14,6 +14,7 @@ from aiohttp import web
 
 from companion.gameplay.seats import Lobby, Seat
 from companion.gameplay.views import NOBODY, Audience, roll_view
+from companion.gameplay.workers import seconds_worked
 from companion.storage.campaign import Campaign
 from companion.storage.entry import Entry
 from companion.storage.history import Filter
@@ -143,11 +144,11 @@ class Api:
         bucket.take(0)
 
         def timed() -> T:
-            start = time.thread_time()
+            start = seconds_worked()
             try:
                 return job()
             finally:
-                spent[0] = time.thread_time() - start
+                spent[0] = seconds_worked() - start
 
         async def charged() -> T:
             try:

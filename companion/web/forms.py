@@ -1,32 +1,26 @@
 """The form that a phone draws: its player's roll in hand, and all that they can choose."""
 
-from contextlib import suppress
-
-from companion.dice.work_budget import BRIEF_BUDGET, INSTANT_BUDGET, work_budget
+from companion.dice.work_budget import BRIEF_BUDGET, INSTANT_BUDGET, Allowance
 from companion.errors import InputError
-from companion.gameplay.comparing import NO_MOVE, Worth, candidates, columns, figure_text, option_text, worth_of
-from companion.gameplay.odds_cache import OddsCache
+from companion.gameplay.calculations import odds_calculation, worth_calculation
+from companion.gameplay.comparing import NO_MOVE, Worth, candidates, columns, figure_text, option_text, unknown_worth
 from companion.gameplay.panel import Offered
 from companion.gameplay.player import PlayerSession
 from companion.gameplay.resolving import ResolvedRoll
 from companion.gameplay.views import Audience, planned_view
 from companion.systems.controls import Choice, Layer
-from companion.systems.odds import Odds, odds_of
+from companion.systems.odds import Odds
 from companion.web.views import View, control_view, odds_view
 
-_FOR_COMPARING = 4 * INSTANT_BUDGET  # Steps of work for all the moves and options of one form.
-_COMPARED = OddsCache(size=512, with_figures=False)
+_FOR_COMPARING = 4 * INSTANT_BUDGET  # The budget of each move and option. A form waits for them all.
 
 
 def form_of(player: PlayerSession) -> View:
-    roll = player.selection.resolved
-    odds, before, rollable = ("", None, True) if player.secret else _odds(player)
+    roll, allowance = player.selection.resolved, Allowance(INSTANT_BUDGET)
+    odds, before, rollable = ("", None, True) if player.secret else _odds(player, allowance)
     view = planned_view(roll, odds, player.audience, concealed=player.secret)
-    with work_budget(_FOR_COMPARING):
-        choices = _choices(player) | {
-            "controls": [control_view(each, _priced(player, each)) for each in player.controls]
-        }
-    form: View = choices | {
+    form: View = _choices(player, allowance) | {
+        "controls": [control_view(each, _priced(player, each, allowance)) for each in player.controls],
         "serial": player.serial,
         "sheet": _sheet(player),
         "notice": player.notice,
@@ -44,20 +38,17 @@ def form_of(player: PlayerSession) -> View:
     return form | odds_view(view.odds, before, view.forecast)
 
 
-def _odds(player: PlayerSession) -> tuple[Odds | str, Odds | None, bool]:
+def _odds(player: PlayerSession, allowance: Allowance) -> tuple[Odds | str, Odds | None, bool]:
     """The odds, or why there are none; those before the last change; and whether the roll can be made."""
     try:
-        check = player.checked(player.selection.resolved).check
+        roll = player.checked(player.selection.resolved)
     except InputError as error:
         return str(error), None, False
-    with work_budget(BRIEF_BUDGET):
-        try:
-            odds, before = odds_of(check), None
-        except InputError as error:
-            return str(error), None, True
-        with suppress(InputError):
-            before = _COMPARED.odds(player.checked(player.before)) if player.before else None
-    return odds, before, True
+    odds = odds_calculation(roll, BRIEF_BUDGET).awaited(allowance)
+    if isinstance(odds, str) or player.before is None:
+        return odds, None, True
+    before = odds_calculation(player.before, BRIEF_BUDGET).awaited(allowance)
+    return odds, before if isinstance(before, Odds) else None, True
 
 
 def _sheet(player: PlayerSession) -> str:
@@ -73,12 +64,12 @@ def _call_title(player: PlayerSession) -> str:
     return f"The GM calls for {player.call_title}"
 
 
-def _choices(player: PlayerSession) -> View:
+def _choices(player: PlayerSession, allowance: Allowance) -> View:
     """The GM's call, and the player's own games, kinds of roll, moves and targets."""
     own, in_hand = player.own, not player.in_call
     audience = Audience(own.table, player=player.character_id, own_scene=True)
     listed = candidates(own)
-    worths = [_worth(player, each.roll, audience) if each.move else Worth("", "") for each in listed]
+    worths = [_worth(player, each.roll, audience, allowance) if each.move else Worth("", "") for each in listed]
     damage, measure = columns(worths, len(own.resolved.targets))
     moves = [
         {
@@ -119,20 +110,21 @@ def _targets(player: PlayerSession) -> list[View]:
     ]
 
 
-def _priced(player: PlayerSession, offered: Offered) -> dict[object, str]:
+def _priced(player: PlayerSession, offered: Offered, allowance: Allowance) -> dict[object, str]:
     """The odds with each option of a difficulty, or the like."""
     control = offered.control
     if not (isinstance(control, Choice) and offered.layer is Layer.SCENE and (control.priced or not control.inline)):
         return {}
     tried = {value: player.selection.with_value(control.key, value).resolved for value in control.options}
-    return {value: option_text(_worth(player, roll, player.audience)) for value, roll in tried.items()}
+    return {value: option_text(_worth(player, roll, player.audience, allowance)) for value, roll in tried.items()}
 
 
-def _worth(player: PlayerSession, roll: ResolvedRoll, audience: Audience) -> Worth:
+def _worth(player: PlayerSession, roll: ResolvedRoll, audience: Audience, allowance: Allowance) -> Worth:
     if not audience.sees_odds(roll):
         return Worth("", "")
+    stakes = audience.stakes(roll)
     try:
-        odds: Odds | InputError = _COMPARED.odds(player.checked(roll))
+        player.checked(roll)
     except InputError as refusal:
-        odds = refusal
-    return worth_of(roll, odds, audience.stakes(roll))
+        return unknown_worth(stakes, str(refusal))
+    return worth_calculation(roll, stakes, _FOR_COMPARING).awaited(allowance)

@@ -10,12 +10,10 @@ from typing import Annotated, Any
 import msgspec
 
 from companion.dice.faces import FaceSource, face_source, typed_faces
-from companion.dice.work_budget import INSTANT_BUDGET, work_budget
 from companion.errors import InputError
 from companion.gameplay.player import PlayerSession
 from companion.gameplay.resolving import ResolvedRoll
 from companion.gameplay.seats import Lobby, Seat
-from companion.storage.campaign import Campaign
 from companion.storage.entry import Entry
 from companion.systems.rolling import ACTOR
 from companion.web.guards import RefusedError
@@ -118,13 +116,7 @@ class Players:
     async def _roll(self, session: PlayerSession, asked: RollAsked, work: Work) -> Entry:
         source = _faces(asked)
         shown = await work(lambda: session.to_roll(asked.serial, real_dice=asked.faces is not None))
-
-        def roll(_: Campaign) -> Entry:
-            # Every phone waits on this thread, so odds that are not at hand are left out of the record.
-            with work_budget(INSTANT_BUDGET):
-                return self._store.actions.roll(shown, source, asked.request)
-
-        entry = await self._store.run(roll)
+        entry = await self._store.run(lambda _: self._store.actions.roll(shown, source, asked.request))
         if session.call and session.in_call:
             self._lobby.end_call(session.call)
         session.rolled(entry.id, self._lobby.keep_modifiers)

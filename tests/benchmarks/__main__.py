@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from itertools import count
 from pathlib import Path
 
 from tests.benchmarks.odds import CASES, HOMEBREWS
@@ -45,7 +46,7 @@ def compare(name, ours, base, key, at_most):
 
 
 def odds(_):
-    beside_icepool(CASES, each=3, mean=10)
+    beside_icepool(CASES, each=3, mean=20)
     beside_icepool(HOMEBREWS, each=1, mean=3)
 
 
@@ -65,6 +66,7 @@ def beside_icepool(names, each, mean):
 
 def start(folder):
     child("campaigns", folder, 1000)
+    child("seating", folder=folder)
     ours, bare = alternating(21, lambda: child("start", "app", folder=folder), lambda: child("start", "bare"))
     compare("start to first paint: time", ours, bare, "time", 1.3)
     compare("start to first paint: memory", ours, bare, "memory", 1.4)
@@ -87,10 +89,22 @@ def history(folder):
     compare("a million rolls: opening", huge, small, "open", 1.5)
     compare("a million rolls: rolling", huge, small, "roll", 1.5)
     compare("a million rolls: memory", huge, small, "memory", 1.2)
-    pauses = child("window", "pauses", folder=folder / str(sizes[0]))
-    one_roll = {"time": pauses.pop("roll")}
-    for name, pause in pauses.items():
-        compare(f"longest pause, beside a roll: {name}", {"time": pause}, one_roll, "time", 20)
+
+
+def pauses(folder):
+    child("campaigns", folder, 1_000_000)
+    longest = child("pauses", folder=folder)
+    one_roll = {"time": longest.pop("roll")}
+    for name, pause in longest.items():
+        compare(f"longest pause: {name}", {"time": pause}, one_roll, "time", 5)
+
+
+def imports(folder):
+    folders = (folder / str(number) for number in count())
+    many, few = alternating(
+        5, *(lambda size=size: child("imports", size, folder=next(folders)) for size in (4000, 400))
+    )
+    compare("importing 4,000 monsters, beside 400", many, few, "time", 12)
 
 
 def leaks(folder):
@@ -99,7 +113,7 @@ def leaks(folder):
 
 
 compileall.compile_dir(ROOT / "companion", quiet=1)
-benchmarks = {each.__name__: each for each in (odds, start, repaint, history, leaks)}
+benchmarks = {each.__name__: each for each in (odds, start, repaint, history, pauses, imports, leaks)}
 for chosen in sys.argv[1:] or benchmarks:
     with tempfile.TemporaryDirectory() as scratch:
         benchmarks[chosen](Path(scratch))

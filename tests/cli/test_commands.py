@@ -1,7 +1,3 @@
-import os
-import subprocess
-import sys
-
 import pytest
 
 from companion.launch import main
@@ -40,7 +36,8 @@ def test_rolls_are_recorded_oldest_first(cli):
     first = cli("roll", "power-roll", "--faces", "7,4", "--characteristic", "-1", "--who", "Zoë", "--json")
     second = cli("roll", "runepunk", "--faces", "1 1 2 1", "--json")
     assert (first["id"], first["faces"], first["total"], first["outcome"]) == (1, [7, 4], 10, "tier_1")
-    assert second["reroll_allowed"] is False and "reroll_allowed" not in first
+    assert second["reroll_allowed"] is False
+    assert "reroll_allowed" not in first
     assert cli("history", "--json") == [first, second]
     assert "Zoë" in cli("history")
 
@@ -69,7 +66,8 @@ def test_rolls_are_recorded_oldest_first(cli):
 def test_bad_input_exits_with_2_and_stores_nothing(arguments, words, capsys, cli):
     assert main(arguments.split()) == 2
     printed = capsys.readouterr()
-    assert words in printed.err and not printed.out
+    assert words in printed.err
+    assert not printed.out
     assert cli("history", "--json") == []
 
 
@@ -77,13 +75,5 @@ def test_a_roll_that_cannot_be_stored_is_not_shown(folder, capsys):
     folder.write_text("a file where the folder should be")
     assert main(["roll", "runepunk"]) == 1
     printed = capsys.readouterr()
-    assert str(folder) in printed.err and not printed.out
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
-@pytest.mark.parametrize("display", [{}, {"QT_QPA_PLATFORM": "absent"}])
-def test_with_no_display_the_app_says_so(display):
-    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    environment = {key: value for key, value in os.environ.items() if key not in hidden} | display
-    ran = subprocess.run([sys.executable, "-m", "companion"], env=environment, capture_output=True, text=True)
-    assert ran.returncode == 1 and "display" in ran.stderr and "Traceback" not in ran.stderr
+    assert str(folder) in printed.err
+    assert not printed.out

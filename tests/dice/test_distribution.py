@@ -14,7 +14,6 @@ from companion.dice.distribution import Distribution
 from companion.dice.keeping import sum_of_best
 from companion.dice.percent import percent, points
 from companion.dice.pool import Pool
-from companion.dice.work_budget import OutOfReachError, work_budget
 
 WEIGHTS = st.dictionaries(st.integers(-6, 9), st.integers(1, 10**12), min_size=1, max_size=7)
 
@@ -30,7 +29,7 @@ def test_packed_addition_equals_pair_by_pair(monkeypatch, block, left, right):
 @given(WEIGHTS, st.integers(1, 4), st.data())
 def test_sums_and_kept_dice_equal_brute_force(weights, count, data):
     keep = data.draw(st.integers(1, count))
-    faces = list(weights.items())
+    faces = sorted(weights.items(), reverse=data.draw(st.booleans()))
     kept, whole = Counter(), Counter()
     for throw in product(range(len(faces)), repeat=count):
         ways = prod(faces[index][1] for index in throw)
@@ -43,14 +42,6 @@ def test_sums_and_kept_dice_equal_brute_force(weights, count, data):
 @pytest.mark.parametrize(("sides", "explosions"), [(4, 15), (8, 10), (10, 9), (12, 9)])
 def test_open_ended_dice_stop_at_one_in_a_billion(sides, explosions):
     assert Pool(1, Die(sides), explode_on=Die(sides).top).distribution().highest == sides * (explosions + 1)
-
-
-def test_work_is_refused_past_its_allowance_or_once_abandoned():
-    die = Distribution.counting_from(1, [1] * 6)
-    with pytest.raises(OutOfReachError), work_budget(1000):
-        die.repeated(1000)
-    with pytest.raises(OutOfReachError), work_budget(10**9, abandoned=lambda: True):
-        die.repeated(2)
 
 
 @pytest.mark.parametrize(

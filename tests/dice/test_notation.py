@@ -42,7 +42,8 @@ def test_the_manuals_examples(text, low, high, mean):
 
 
 def test_the_manuals_examples_were_found():
-    assert len(ACCEPTED) > 10 and len(REFUSED) > 5
+    assert len(ACCEPTED) > 10
+    assert len(REFUSED) > 5
 
 
 @pytest.mark.parametrize("text", [*(case["text"] for case in CASES if "refused" in case), *REFUSED])
@@ -209,7 +210,8 @@ def test_arithmetic_matches_icepool():
 
 def test_all_dice_are_thrown_before_any_follow_up():
     result = companion.roll("d6!+2d4ro1*2 # hit", faces=[6, 1, 3, 2, 1])
-    assert result.total == 16 and result.steps == ("6! + 2 + (1 + 3 [re-rolled 1]) * 2 = 16", "hit")
+    assert result.total == 16
+    assert result.steps == ("6! + 2 + (1 + 3 [re-rolled 1]) * 2 = 16", "hit")
 
 
 def test_words():
@@ -233,7 +235,8 @@ def test_expressions_on_the_command_line(cli):
         "7/12",
     ]
     rolled = cli("roll", "4d6kh3", "--faces", "1,2,3,4", "--json")
-    assert (rolled["system"], rolled["outcome"]) == ("4d6kh3", "9") and cli("history", "--json") == [rolled]
+    assert (rolled["system"], rolled["outcome"]) == ("4d6kh3", "9")
+    assert cli("history", "--json") == [rolled]
 
 
 PIECES = [*"d%F+-*/()![]#<>= 0123679", "d6", "2d4", "kh", "kl", "dl", "ro", "rr", "cs", "!!", "fire", "−", "/r "]

@@ -105,7 +105,8 @@ def test_someone_who_is_here_gains_only_the_stats_that_they_lack(listed, tmp_pat
 def test_a_bad_sheet_is_refused_with_its_cause(tmp_path, cli, capsys, character, words):
     assert main(["import", str(write(tmp_path / "bad.json", file_of({"name": "Korva"} | character)))]) == 2
     error = capsys.readouterr().err
-    assert "Korva" in error and words in error
+    assert "Korva" in error
+    assert words in error
     assert cli("characters", "--json") == []
 
 

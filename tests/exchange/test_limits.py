@@ -11,11 +11,13 @@ def test_files_in_a_folder(cli, tmp_path, monkeypatch, capsys):
         write(party / f"{name}.json", [{"name": name, "rolls": []}])
     assert "2 characters added" in cli("import", party)
     write(party / "C.json", [{"name": "C", "rolls": []}])
-    assert main(["import", str(party)]) == 2 and "more than 2 files" in capsys.readouterr().err
+    assert main(["import", str(party)]) == 2
+    assert "more than 2 files" in capsys.readouterr().err
 
 
 def test_characters_in_a_campaign(cli, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("companion.exchange.reconciling.MOST_CHARACTERS", 2)
     assert "2 characters added" in cli("import", write(tmp_path / "a.json", [{"name": n, "rolls": []} for n in "AB"]))
     third = write(tmp_path / "b.json", [{"name": "C", "rolls": []}])
-    assert main(["import", str(third)]) == 2 and "at most 2 characters" in capsys.readouterr().err
+    assert main(["import", str(third)]) == 2
+    assert "at most 2 characters" in capsys.readouterr().err

@@ -28,8 +28,10 @@ def test_a_tree_with_namesakes_strangers_and_a_broken_file(tmp_path, cli, capsys
     for added in ("3 monsters", "0 characters"):
         assert main(["import", str(tree)]) == 2
         printed = capsys.readouterr()
-        assert f"{added} added" in printed.out and "Pit is not a statblock" in printed.out
-        assert "broken.json" in printed.err and "all.json" in printed.err
+        assert f"{added} added" in printed.out
+        assert "Pit is not a statblock" in printed.out
+        assert "broken.json" in printed.err
+        assert "all.json" in printed.err
     assert [each["name"] for each in cli("characters", "--json")] == [
         "Mud Imp (level 1)",
         "Bog Hag",
@@ -51,7 +53,7 @@ def test_a_monster_does_not_inherit_a_namesakes_history(tmp_path, cli, folder):
     cli("roll", "2d6", "--who", "Mud Imp")
     cli("import", write(tmp_path / "imp.json", statblock()))
     with closing(current_campaign(Settings(folder))) as campaign:
-        assert not campaign.history.has(campaign.roster.present()[-1].id)
+        assert not campaign.history.rollers_among([campaign.roster.present()[-1].id])
 
 
 def test_a_monster_keeps_its_statblock(tmp_path, cli):

@@ -24,12 +24,13 @@ def notation(data):
     with suppress(companion.InputError), work_budget(INSTANT_BUDGET):
         outcome = companion.roll(text, seed=1).outcome
         odds = companion.odds(text)
-        assert odds[outcome] > 0 and sum(odds.values()) == 1
+        assert odds[outcome] > 0
+        assert sum(odds.values()) == 1
 
 
 def homebrew(data):
     with suppress(companion.InputError), work_budget(INSTANT_BUDGET):
-        game = parse_homebrew("fuzzed", data)
+        game = parse_homebrew("fuzzed", decode(data).text)
         roll_game(game, {}, RandomFaces(1))
         outcome_lines(odds_of(game.check({})))
 
@@ -38,15 +39,17 @@ def formula(data):
     """The text as each kind of formula in a file that has every kind of name."""
     text = json.dumps(data.decode(errors="replace"), ensure_ascii=False)
     with suppress(companion.InputError), work_budget(INSTANT_BUDGET):
-        game = parse_homebrew("fuzzed", _FORMULAS.replace("FORMULA", text).encode())
+        game = parse_homebrew("fuzzed", _FORMULAS.replace("FORMULA", text))
         roll, odds = roll_game(game, {}, RandomFaces(1)), odds_of(game.check({}))
-        assert odds.by_id()[roll.outcome] > 0 and odds.spread.values.weights[roll.total]
-        assert odds.tallies[0].values.weights[roll.tallies["n"]] and sum(odds.by_id().values()) == 1
+        assert odds.by_id()[roll.outcome] > 0
+        assert odds.spread.values.weights[roll.total]
+        assert odds.tallies[0].values.weights[roll.tallies["n"]]
+        assert sum(odds.by_id().values()) == 1
 
 
 def imports(data):
     with suppress(companion.InputError):
-        document = parse_json(decode(data))
+        document = parse_json(decode(data).text)
         if is_character_file(document):
             characters = read_character_file(document)
         elif is_hero(document):

@@ -74,9 +74,9 @@ def test_it_happens_once_even_from_two_windows(laptop, other):
 
 def test_undo_and_redo_follow_on_the_sheet_and_on_the_roll(laptop):
     entry = apply(laptop, laptop.roll(9, 8, 4))
-    laptop.edit(lambda editor: editor.undo())
+    laptop.edit(lambda editor: editor.replay(undoing=True))
     assert (state(laptop), stored(laptop, entry).applied) == ("20 of 20", None)
-    laptop.edit(lambda editor: editor.redo())
+    laptop.edit(lambda editor: editor.replay(undoing=False))
     assert (state(laptop), stored(laptop, entry).applied) == ("7 of 20 · frightened", entry.applied)
 
 

@@ -19,20 +19,20 @@ def delete(laptop, name):
 def test_undo_and_redo_change_what_is_rolled(laptop):
     laptop.pick("Korva", "Sneak")
     laptop.set_move("Korva", "Sneak", setup={"modifier": 6})
-    laptop.edit(lambda editor: editor.undo())
+    laptop.edit(lambda editor: editor.replay(undoing=True))
     assert laptop.roll().roll.setup["modifier"] == 4
-    laptop.edit(lambda editor: editor.redo())
+    laptop.edit(lambda editor: editor.replay(undoing=False))
     assert laptop.roll().roll.setup["modifier"] == 6
 
 
 def test_a_new_edit_ends_what_could_be_redone(laptop):
-    laptop.edit(lambda editor: editor.undo())
+    laptop.edit(lambda editor: editor.replay(undoing=True))
     laptop.set_stat("Korva", POWER, "might", 3)
-    assert laptop.edit(lambda editor: editor.redo()) is None
+    assert laptop.edit(lambda editor: editor.replay(undoing=False)) is None
 
 
 def test_a_house_rule_is_undone_like_any_edit(laptop):
-    assert laptop.edit(lambda editor: editor.undo()).words == "change Rules"
+    assert laptop.edit(lambda editor: editor.replay(undoing=True)).words == "change Rules"
     assert laptop.shown.setup["edition"] == "playtest"
 
 
@@ -46,22 +46,22 @@ def test_a_house_rule_that_cannot_be_stored_is_taken_back(laptop):
 
 def test_every_session_shares_one_history_of_edits(laptop, other):
     laptop.set_stat("Korva", POWER, "might", 3)
-    other.edit(lambda editor: editor.undo())
+    other.edit(lambda editor: editor.replay(undoing=True))
     assert other.character("Korva").stats[POWER]["might"] == 2
 
 
 def test_an_offer_to_undo_is_bound_to_its_edit(laptop, other):
     delete(laptop, "Tam")
-    offered = laptop.session.campaign.edits.to_undo()
+    offered = laptop.session.campaign.edits.next_to_replay(undoing=True)
     other.set_stat("Korva", POWER, "might", 3)
     with pytest.raises(InputError, match="Something else"):
-        laptop.edit(lambda editor: editor.undo(offered))
+        laptop.edit(lambda editor: editor.replay(True, offered))
 
 
 def test_only_the_latest_edits_are_kept(laptop):
     for number in range(MOST_EDITS + 5):
         laptop.set_stat("Imp", POWER, "max_stamina", number + 1)
-    while laptop.edit(lambda editor: editor.undo()):
+    while laptop.edit(lambda editor: editor.replay(undoing=True)):
         pass
     assert laptop.character("Imp").stats[POWER]["max_stamina"] == 5
 
@@ -70,7 +70,7 @@ def test_undoing_an_edit_to_a_sheet_leaves_a_spent_reroll_spent(laptop):
     laptop.set_stat("Korva", POWER, "might", 3)
     laptop.pick("Korva", "Sneak")
     laptop.session.reroll(laptop.roll(1, 1, 1, 2).id, ACTOR, RandomFaces())
-    laptop.edit(lambda editor: editor.undo())
+    laptop.edit(lambda editor: editor.replay(undoing=True))
     assert laptop.character("Korva").trackers == {RUNEPUNK: {"rerolls": 0}}
 
 
@@ -78,7 +78,7 @@ def test_a_moves_id_is_never_used_again(laptop):
     tam = laptop.character("Tam")
     laptop.edit(lambda editor: editor.edit("add", tam, tam.with_move(move("Dart", POWER))))
     first = laptop.character("Tam").move_named("Dart").id
-    laptop.edit(lambda editor: editor.undo())
+    laptop.edit(lambda editor: editor.replay(undoing=True))
     laptop.edit(lambda editor: editor.edit("add", tam, tam.with_move(move("Sling", POWER))))
     assert laptop.character("Tam").move_named("Sling").id != first
 

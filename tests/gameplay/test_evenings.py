@@ -115,7 +115,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(redo=st.booleans())
     def undo(self, redo):
-        self.both(lambda laptop: laptop.edit(lambda editor: editor.redo() if redo else editor.undo()))
+        self.both(lambda laptop: laptop.edit(lambda editor: editor.replay(undoing=not redo)))
 
     @rule(killed=st.booleans())
     def restart(self, killed):

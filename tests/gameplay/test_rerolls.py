@@ -2,7 +2,7 @@ import pytest
 
 from companion.dice.faces import RandomFaces, TypedFaces
 from companion.errors import InputError
-from companion.storage.luck import Tally
+from companion.storage.luck import TableLuck
 from companion.systems.rolling import ACTOR, OPPONENT
 from tests.gameplay.table import RUNEPUNK
 
@@ -72,6 +72,6 @@ def test_a_reroll_whose_dice_a_later_one_kept_cannot_be_voided(laptop, contest):
 
 def test_dice_that_stand_are_counted_once_for_luck(laptop, contest):
     laptop.session.reroll(contest.id, ACTOR, TypedFaces([5, 5, 5, 5]))
-    tally = Tally()
-    list(tally.read(laptop.session.campaign.history))
-    assert tally.of(None, real=True).faces["d6"].total() == 9
+    luck = TableLuck()
+    list(luck.read(laptop.session.campaign))
+    assert luck.of(None, real=True).faces["d6"].total() == 9

@@ -49,7 +49,8 @@ def test_a_mistake_in_the_sheet_is_named_and_nothing_typed_is_lost(gm):
     gm.type("Move 1: Name", "Hammer")
     gm.type("Move 1: Uses", "luck")
     gm.click("Save")
-    assert "Hammer: it cannot use 'luck'" in gm.reads() and gm.find("Move 1: Uses").hasFocus()
+    assert "Hammer: it cannot use 'luck'" in gm.reads()
+    assert gm.find("Move 1: Uses").hasFocus()
     gm.press("Escape")
     assert "press Cancel to drop them" in gm.reads()
     gm.type("Move 1: Uses", "M")
@@ -123,7 +124,8 @@ def test_renaming_reordering_and_deleting_can_all_be_undone_and_redone(party, cl
     party.right_click("Creep")
     party.pick("Delete")
     party.menu("Characters", "Delete")
-    assert names(cli) == [("Zoë", ["Kick"])] and "Korva" in party.log[0]
+    assert names(cli) == [("Zoë", ["Kick"])]
+    assert "Korva" in party.log[0]
     party.click("Undo")
     party.press(*["Ctrl+Z"] * 4)
     assert names(cli) == start

@@ -13,12 +13,15 @@ def tabs(user):
 
 def test_an_expression_is_echoed_charted_and_rolled(roller, load_dice):
     roller.type("Expression", "4d6kh3 strength")
-    assert "four 6-sided dice: keep the highest 3" in roller.reads() and "Mean: 12.24" in roller.reads()
+    assert "four 6-sided dice: keep the highest 3" in roller.reads()
+    assert "Mean: 12.24" in roller.reads()
     assert roller.find("Chance of at least each total").bins[-2].text == "17: 4.17%, at least 5.79%"
     load_dice(1, 6, 5, 4)
     roller.press("Return")
-    assert roller.result == "15" and "strength" in roller.log[0]
-    assert roller.find("Expression").hasFocus() and roller.find("Expression").selectedText() == "4d6kh3 strength"
+    assert roller.result == "15"
+    assert "strength" in roller.log[0]
+    assert roller.find("Expression").hasFocus()
+    assert roller.find("Expression").selectedText() == "4d6kh3 strength"
     roller.click("Against: A number")
     roller.type("Target", 18)
     assert roller.odds == ["98.4%", "1.6%"]
@@ -31,12 +34,15 @@ def test_die_buttons_saved_rolls_real_dice_and_amending(roller):
     roller.click("Enter my dice…", "8", "1", "4", "Amend")
     roller.type("Expression", "d4+2d8kh1")
     roller.click("Amend", "Another roll", "Clear")
-    assert roller.log[0].startswith("GM · Smite: 12") and not roller.find("Roll").isEnabled()
+    assert roller.log[0].startswith("GM · Smite: 12")
+    assert not roller.find("Roll").isEnabled()
 
 
 def test_a_mistake_points_at_its_column(roller):
     roller.type("Expression", "4d6r1")
-    assert "Column 4" in roller.reads() and "4d6▸r1" in roller.reads() and not roller.find("Roll").isEnabled()
+    assert "Column 4" in roller.reads()
+    assert "4d6▸r1" in roller.reads()
+    assert not roller.find("Roll").isEnabled()
     roller.press("Ctrl+R")
     assert roller.log == []
 
@@ -56,7 +62,8 @@ def test_a_homebrew_becomes_a_tab_reloads_and_leaves_its_rolls(gm, load_dice, fo
     gm.choose("Start from", "d20 check")
     gm.answer("Name", 'My "d20"')
     path = folder / "homebrew" / "My d20.toml"
-    assert tabs(gm) == ['My "d20"'] and gm.odds == ["70%", "30%"]
+    assert tabs(gm) == ['My "d20"']
+    assert gm.odds == ["70%", "30%"]
     load_dice(3, 15)
     gm.click("Modifier: more", "Advantage", "Roll")
     log, text = gm.log, path.read_text("utf-8")
@@ -67,12 +74,15 @@ def test_a_homebrew_becomes_a_tab_reloads_and_leaves_its_rolls(gm, load_dice, fo
     assert gm.odds == ["65%", "35%"]
     path.write_text(text.replace("from = 0", "from = 1").replace("modifier", "skill"), "utf-16")
     gm.wait(lambda: gm.odds == ["75%", "25%"])
-    assert "oops" not in gm.reads() and gm.all("Skill") and "modifier 1 no longer fits" in gm.reads()
+    assert "oops" not in gm.reads()
+    assert gm.all("Skill")
+    assert "modifier 1 no longer fits" in gm.reads()
     gm.press("R")
     assert "has changed since" in gm.reads()
 
     path.unlink()
     gm.wait(lambda: tabs(gm) == [])
-    assert gm.log == log and gm.formula == "2d10"
+    assert gm.log == log
+    assert gm.formula == "2d10"
     gm.click("Amend")
     assert "not installed" in gm.reads()

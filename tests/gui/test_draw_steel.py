@@ -1,6 +1,9 @@
+import threading
+
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QScrollArea
 
 from tests.statblocks import statblock, write
@@ -8,7 +11,8 @@ from tests.statblocks import statblock, write
 
 @pytest.fixture
 def director(gm):
-    assert not gm.all("Test") and not gm.all("Monsters…")
+    assert not gm.all("Test")
+    assert not gm.all("Monsters…")
     gm.choose("Rules", "Draw Steel")
     gm.type("Characteristic", 2)
     return gm
@@ -16,7 +20,8 @@ def director(gm):
 
 def test_a_natural_19_beats_a_double_bane_and_the_edition_is_remembered(director, load_dice):
     director.click("Second bane")
-    assert director.odds == ["79%", "18%", "3%"] and "Critical hit: 3%" in director.reads()
+    assert director.odds == ["79%", "18%", "3%"]
+    assert "Critical hit: 3%" in director.reads()
     load_dice(10, 9)
     director.click("Roll")
     assert director.result == "Tier 3, critical"
@@ -32,7 +37,8 @@ def test_a_test_and_its_hero_token(director, load_dice):
         assert words in director.reads()
     load_dice(1, 1, 5, 5)
     director.click("Roll", "Hero token")
-    assert director.result == "Success, consequence" and not director.find("Hero token").isEnabled()
+    assert director.result == "Success, consequence"
+    assert not director.find("Hero token").isEnabled()
 
 
 def test_an_edge_left_on_does_not_change_a_saving_throw(director, load_dice):
@@ -42,7 +48,8 @@ def test_an_edge_left_on_does_not_change_a_saving_throw(director, load_dice):
     director.click("Saves on: less")
     load_dice(4)
     director.click("Roll")
-    assert "Failure (rolled 4" in director.log[0] and director.odds == ["40%", "60%"]
+    assert "Failure (rolled 4" in director.log[0]
+    assert director.odds == ["40%", "60%"]
 
 
 def test_an_opposed_roll(director):
@@ -52,9 +59,8 @@ def test_an_opposed_roll(director):
     assert director.odds == ["17.6%", "4.8%", "77.6%"]
 
 
-def test_a_dropped_bestiary_shows_progress_and_keeps_the_row_short(gm, tmp_path, monkeypatch):
-    monkeypatch.setattr("companion.gui.dialogs.progress._SLICE_SECONDS", 0)
-    path = write(tmp_path / "all.json", {"monsters": [statblock(f"Imp {number}") for number in range(416)]})
+def drop_bestiary(gm, tmp_path):
+    path = write(tmp_path / "all.json", {"monsters": [statblock(f"Imp {number}") for number in range(616)]})
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(str(path))])
     at = (
@@ -64,24 +70,44 @@ def test_a_dropped_bestiary_shows_progress_and_keeps_the_row_short(gm, tmp_path,
         Qt.MouseButton.LeftButton,
         Qt.KeyboardModifier.NoModifier,
     )
+    for event in (QDragEnterEvent(*at), QDropEvent(*at)):
+        QApplication.sendEvent(gm.window.windowHandle(), event)
 
-    def drop():
-        for event in (QDragEnterEvent(*at), QDropEvent(*at)):
-            QApplication.sendEvent(gm.window.windowHandle(), event)
 
-    drop()
-    assert gm.all("Progress")
-    gm.click("Cancel")
-    assert len(gm.window.context.campaign.table.present) == 1
-    monkeypatch.setattr("companion.gui.dialogs.progress._SLICE_SECONDS", 0.03)
-    drop()
-    gm.wait(lambda: "416 monsters added" in gm.reads())
+def test_a_cancelled_import_adds_nobody(gm, tmp_path, cli):
+    threads = threading.active_count()
+    with gm.window.context.campaign.campaign.database.writing():
+        drop_bestiary(gm, tmp_path)
+        gm.wait(lambda: bool(gm.all("Progress")))
+        gm.click("Cancel")
+        QTest.qWait(100)
+    gm.wait(lambda: threading.active_count() <= threads)
+    assert cli("characters", "--json") == []
+
+
+def test_a_large_import_is_undone_and_redone(gm, tmp_path):
+    drop_bestiary(gm, tmp_path)
+    gm.finish_job()
+    gm.click("Close")
+    for key, monsters in (("Ctrl+Z", 0), ("Ctrl+Shift+Z", 616)):
+        gm.press(key)
+        gm.finish_job()
+        gm.wait(lambda monsters=monsters: len(gm.window.context.campaign.table.bestiary) == monsters)
+
+
+def test_a_dropped_bestiary_waits_under_monsters_and_keeps_the_roster_short(gm, tmp_path):
+    drop_bestiary(gm, tmp_path)
+    gm.finish_job()
+    assert "616 monsters added" in gm.reads()
+    gm.wait(lambda: bool(gm.window.context.campaign.table.bestiary))
     gm.click("Show the details")
     assert "names no roll or test" in gm.find("Details").toPlainText()
     gm.click("Close", "Monsters…")
     gm.answer("Search the monsters", "imp 307")
     gm.click("Close", "Imp 307", "Splat")
-    assert not gm.all("Imp 1") and gm.formula == "2d10 + 2" and "Expected damage: 4.54" in gm.reads()
+    assert not gm.all("Imp 1")
+    assert gm.formula == "2d10 + 2"
+    assert "Expected damage: 4.54" in gm.reads()
     gm.click("Might")
     assert gm.formula == "2d10 - 1"
     gm.click("Monsters…", "Clear the foes", "Close")
@@ -108,7 +134,8 @@ def test_a_result_with_its_damage_fits_without_scrolling(gm, tmp_path, cli, load
     gm.click("Mud Imp", "Target all heroes")
     load_dice(6, 6)
     gm.click("Roll")
-    assert "Tier 2, 4 mud damage; stuck: Korva, Tam" in gm.reads(gm.window.result) and gm.window.size().toTuple() == (
+    assert "Tier 2, 4 mud damage; stuck: Korva, Tam" in gm.reads(gm.window.result)
+    assert gm.window.size().toTuple() == (
         1280,
         720,
     )

@@ -1,11 +1,14 @@
 import logging
+import sqlite3
 import sys
 import threading
+from contextlib import closing
 
 import pytest
 
 from companion.gui.dialogs.error_report import ErrorReporter
 from companion.storage.backups import backups_of
+from companion.storage.error_log import ErrorLog
 from tests.gui.user import User
 from tests.spoilers import SPOILERS
 
@@ -20,12 +23,15 @@ def test_an_unusable_campaign_offers_its_backup_and_is_never_touched(gm, kind):
     spoiled = path.read_bytes()
     gm.start()
     gm.click("Edge", "Roll")
-    assert words in gm.reads() and gm.odds[0] == "36%" and gm.log == []
+    assert words in gm.reads()
+    assert gm.odds[0] == "36%"
+    assert gm.log == []
     gm.click("Open the latest backup")
     assert gm.log == log
     gm.click("Roll")
     gm.restart()
-    assert len(gm.log) == 2 and path.read_bytes() == spoiled
+    assert len(gm.log) == 2
+    assert path.read_bytes() == spoiled
 
 
 def test_opening_a_strange_file_keeps_the_campaign_that_is_open(gm, tmp_path, open_files):
@@ -34,7 +40,9 @@ def test_opening_a_strange_file_keeps_the_campaign_that_is_open(gm, tmp_path, op
         (strange := tmp_path / "diary.sqlite").write_bytes(content)
         open_files(strange)
         gm.press("Ctrl+O")
-        assert "not a Table Companion campaign" in gm.reads() and len(gm.log) == 1 and strange.read_bytes() == content
+        assert "not a Table Companion campaign" in gm.reads()
+        assert len(gm.log) == 1
+        assert strange.read_bytes() == content
 
 
 def test_backups_are_made_in_the_background_and_one_that_finds_damage_stops_the_writing(gm, monkeypatch):
@@ -51,7 +59,8 @@ def test_backups_are_made_in_the_background_and_one_that_finds_damage_stops_the_
     context.backups.timer.start(0)
     gm.wait(lambda: "No backup was made" in gm.reads())
     gm.click("Roll")
-    assert "Nothing was rolled" in gm.reads() and len(backups_of(path)) == 1
+    assert "Nothing was rolled" in gm.reads()
+    assert len(backups_of(path)) == 1
 
 
 def test_a_full_disk_is_told_and_rolling_resumes_when_there_is_room(gm):
@@ -59,7 +68,8 @@ def test_a_full_disk_is_told_and_rolling_resumes_when_there_is_room(gm):
     database.run("PRAGMA max_page_count = 1")
     gm.press(*["Ctrl+R"] * 12)
     kept = len(gm.log)
-    assert "the disk is full" in gm.reads() and kept < 12
+    assert "the disk is full" in gm.reads()
+    assert kept < 12
     database.run("PRAGMA max_page_count = 100000")
     gm.press("Ctrl+R")
     gm.restart()
@@ -74,7 +84,8 @@ def test_two_windows_share_a_campaign_and_one_history_of_edits(gm, qtbot, folder
     other.click("Korva", "Roll")
     other.save_roll("Hammer")
     gm.wait(lambda: bool(gm.all("Hammer")))
-    assert len(gm.log) == 2 and gm.log == other.log
+    assert len(gm.log) == 2
+    assert gm.log == other.log
     gm.press("Ctrl+Z")
     assert "Undone: save Hammer" in gm.reads()
     other.wait(lambda: not other.all("Hammer"))
@@ -85,15 +96,16 @@ def test_two_windows_share_a_campaign_and_one_history_of_edits(gm, qtbot, folder
 def test_an_unexpected_error_is_logged_and_the_evening_goes_on(gm, folder, monkeypatch):
     for module in (sys, threading):
         monkeypatch.setattr(module, "excepthook", module.excepthook)
-    reporter = ErrorReporter(gm.window, folder)
+    ErrorReporter(gm.window, log := ErrorLog(folder))
     with monkeypatch.context() as broken:
         broken.setattr("companion.gameplay.resolving.roll_game", lambda *_: 1 / 0)
         gm.click("Roll")
-    assert "errors.log" in gm.reads() and "ZeroDivisionError" in (folder / "errors.log").read_text("utf-8")
+    assert "errors.log" in gm.reads()
+    assert "ZeroDivisionError" in (folder / "errors.log").read_text("utf-8")
     gm.click("Close", "Roll")
     assert len(gm.log) == 1
-    logging.getLogger().removeHandler(reporter.handler)
-    reporter.handler.close()
+    logging.getLogger().removeHandler(log.handler)
+    log.handler.close()
 
 
 def test_settings_that_are_well_formed_but_senseless_do_no_harm(gm, folder):
@@ -108,21 +120,10 @@ def test_settings_that_are_well_formed_but_senseless_do_no_harm(gm, folder):
     assert gm.odds == ["55%", "35%", "10%"]
 
 
-def test_a_search_reads_a_long_history_a_stretch_at_a_time(gm, monkeypatch):
-    gm.press("Ctrl+2", "Ctrl+R", "Ctrl+1", *["Ctrl+R"] * 12)
-    monkeypatch.setattr("companion.storage.history._SEARCHED_AT_ONCE", 1)
-    statuses = []
-    gm.window.log.model.searching.connect(statuses.append)
-    gm.type("Search the history", "chaos")
-    gm.wait(lambda: len(gm.log) == 1)
-    assert "Searching… 50%" in statuses and statuses[-1] == ""
-
-
-def test_a_cancelled_export_leaves_the_old_file(gm, monkeypatch, save_as, tmp_path):
-    gm.press(*["Ctrl+R"] * 30)
-    monkeypatch.setattr("companion.storage.history._READ_AT_ONCE", 1)
-    monkeypatch.setattr("companion.gui.dialogs.progress._SLICE_SECONDS", 0)
-    (path := save_as("history.csv")).write_text("last week")
-    gm.menu("File", "Export history")
-    gm.click("Export", "Cancel")
-    assert path.read_text() == "last week" and not list(tmp_path.glob(".*"))
+def test_a_roll_that_cannot_be_stored_is_not_shown_and_the_odds_go_on(gm):
+    with closing(sqlite3.connect(gm.window.context.campaign.campaign.path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        gm.click("Roll", "Edge")
+    assert "Nothing was rolled" in gm.reads()
+    assert "locked" in gm.reads()
+    assert (gm.result, gm.log, gm.odds[0]) == ("Ready to roll", [], "36%")

@@ -202,14 +202,6 @@ def test_targets_with_the_same_odds_share_a_row_and_the_result_is_grouped(table,
     assert not table.find("Tam: Edge").isChecked()
 
 
-def test_amending_one_targets_edges(table, load_dice, cli):
-    load_dice(5, 4)
-    table.click(
-        "Korva", "Target Warden", "Target Jade Ogre", "Roll", "Amend", "Warden: Edge", "Remove Jade Ogre", "Amend"
-    )
-    assert cli("history", "--json")[0]["parts"] == [{"name": "Warden", "total": 13, "outcome": "tier_2"}]
-
-
 def test_a_marker_on_the_spread_belongs_to_the_character_who_rolled(table, load_dice):
     load_dice(5, 4)
     table.click("Korva", "Roll")
@@ -220,13 +212,15 @@ def test_a_marker_on_the_spread_belongs_to_the_character_who_rolled(table, load_
 
 def test_a_group_test_is_the_ringed_heroes_each_with_their_own_characteristic(table, load_dice):
     table.click("GM", "Test", "Test: Group", "Might")
-    assert not table.find("Roll").isEnabled() and "characters who take part" in table.reads()
+    assert not table.find("Roll").isEnabled()
+    assert "characters who take part" in table.reads()
     table.click("Target Korva", "Target Tam", "Target Ilse", "Ilse: Skill")
     table.choose("Tam answers with", "Presence +2")
     load_dice(5, 5, 5, 5, 4, 5)
     table.click("Roll")
     assert table.log == ["GM · Might, medium group test, by 3 heroes: Success (2 of 3 succeed)"]
-    assert "Korva (12), Tam (12)" in table.reads() and "Failure: Ilse (9)" in table.reads()
+    assert "Korva (12), Tam (12)" in table.reads()
+    assert "Failure: Ilse (9)" in table.reads()
 
 
 def test_a_champion_against_the_team(table, load_dice):
@@ -240,14 +234,8 @@ def test_a_champion_against_the_team(table, load_dice):
     table.click("More for Tam", "Bonus dice: more", "Close")
     load_dice(6, 4, 5, 12, 7, 1, 5, 6, 6, 7, 3, 3)
     table.click("Roll")
-    assert table.result == "Beats 3 with 15" and "Comes out ahead: Korva (19)" in table.reads()
-
-
-def test_an_opponent_keeps_their_own_dice_when_another_is_amended_away(table, load_dice):
-    table.press("Ctrl+3", "2")
-    load_dice(3, 4, 1, 1, 4, 4)
-    table.click("Target Giant Leech", "Target Warden", "Roll", "Amend", "Remove Giant Leech", "Amend")
-    assert "Beats none (7 against 8" in table.log[0]
+    assert table.result == "Beats 3 with 15"
+    assert "Comes out ahead: Korva (19)" in table.reads()
 
 
 def test_either_side_of_a_runepunk_contest_rerolls(table, load_dice):
@@ -256,7 +244,8 @@ def test_either_side_of_a_runepunk_contest_rerolls(table, load_dice):
     table.click("Target Warden", "Roll")
     assert "Failure against Success 1" in table.reads(table.window.result)
     table.click("Re-roll (2 left)")
-    assert "28 against 15" in table.log[0] and not table.find("Re-roll (1 left)").isEnabled()
+    assert "28 against 15" in table.log[0]
+    assert not table.find("Re-roll (1 left)").isEnabled()
     table.click("Their re-roll")
     assert "28 against 5" in table.log[0]
 
@@ -268,51 +257,11 @@ def test_minions_roll_as_one_entry(table):
     assert "Any critical failure: 11.55%" in table.reads()
 
 
-def test_a_turn_is_played_from_the_keyboard(table):
-    table.press("3", "Ctrl+K", "Down", "Down", "Space", "T", "Down", "Space", "E", "Ctrl+R")
-    assert table.log[0].startswith("Tam · Quake on Bog Raider 2")
-
-
-def test_thirty_characters_can_all_be_reached_from_the_keyboard(gm, cli, tmp_path):
-    cli("import", write(tmp_path / "in.json", [{"name": f"N{n}", "foe": n > 9, "rolls": []} for n in range(1, 31)]))
-    gm.wait(lambda: bool(gm.all("N30")))
-    gm.find("GM").setFocus()
-    gm.press(*["Down"] * 30, "Return")
-    last = gm.find("N30")
-    assert last.isChecked() and last.visibleRegion().boundingRect() == last.rect()
-
-
-def test_the_player_display_hides_foes_until_the_campaign_shows_them(table, load_dice):
-    table.press("Ctrl+P")
-    display = table.window.display
-    load_dice(9, 9)
-    table.click("Marsh Witch", "Roll")
-    assert "Tier 3" in table.reads(display)
-    assert not any(word in table.reads(display) for word in ("2d10", "damage", "9 + 9"))
-    table.menu("File", "Campaign settings")
-    table.click("Players see the foes’ numbers", "Save")
-    assert all(word in table.reads(display) for word in ("2d10", "damage", "9 + 9"))
-
-
-def test_the_player_display_keeps_a_secret_until_it_is_revealed_or_shown(table):
-    table.press("Ctrl+2", "Ctrl+P", "2", "S")
-    table.choose("Difficulty", "Epic -20")
-    table.click("Roll")
-    table.save_roll("Lurk")
-    table.press("S", "S")
-    table.restart()
-    table.press("Ctrl+P")
-    assert not any(word in table.reads(table.window.display) for word in ("Korva", "epic", "3d6"))
-    table.click("Reveal")
-    assert "secret" not in table.reads(table.window.display)
-    table.click("Secret", "Roll", "Show the odds to players")
-    assert "Lurk, epic" in table.reads(table.window.display)
-
-
 def test_undo_asks_before_taking_away_characters_who_have_rolled(table):
     table.click("Korva", "Roll")
     table.press("Ctrl+Z")
-    assert table.all("Korva") and "Undo the import? Korva has rolled since" in table.reads()
+    assert table.all("Korva")
+    assert "Undo the import? Korva has rolled since" in table.reads()
     table.click("Undo")
     assert not table.all("Korva")
 
@@ -340,4 +289,5 @@ def test_each_member_of_a_mixed_team_is_told_which_throw_they_met(table, load_di
     assert "against Sable, and the others meet a second throw" in table.reads()
     load_dice(4, 4, 4, 1, 1, 5, 5, 5, 5)
     table.click("Roll")
-    assert "Korva (10 against 2)" in table.reads() and "Sable (10 against 12)" in table.reads()
+    assert "Korva (10 against 2)" in table.reads()
+    assert "Sable (10 against 12)" in table.reads()

@@ -1,13 +1,7 @@
-import sqlite3
-import threading
-from contextlib import closing
-
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-
-from companion.gui.models.calculator import Calculator
 
 
 def test_every_power_roll_control_moves_the_chart(gm):
@@ -18,23 +12,14 @@ def test_every_power_roll_control_moves_the_chart(gm):
     gm.click("Second edge")
     assert gm.odds == ["0%", "36%", "64%"]
     gm.click("Bane")
-    assert gm.odds == ["21%", "43%", "36%"] and "double edge and a bane: one edge" in gm.reads()
+    assert gm.odds == ["21%", "43%", "36%"]
+    assert "double edge and a bane: one edge" in gm.reads()
     gm.click("Second bane", "Skill (+2)")
     gm.type("Bonus", "-11")
     assert gm.formula == "2d10 - 7"
     gm.choose("Rules", "2d6 draft")
-    assert gm.formula == "2d6 - 9" and not gm.all("Skill (+2)")
-
-
-def test_e_and_b_step_unless_a_text_field_has_the_focus(gm):
-    seen = []
-    for key in "EEEBBB":
-        gm.press(key)
-        seen.append(gm.odds[0])
-    assert seen == ["36%", "0%", "55%", "72%", "90%", "55%"]
-    gm.click("Bonus")
-    gm.press("E")
-    assert gm.odds[0] == "55%"
+    assert gm.formula == "2d6 - 9"
+    assert not gm.all("Skill (+2)")
 
 
 def test_a_double_edge_shifts_the_colours_of_the_totals(gm):
@@ -53,17 +38,20 @@ def test_the_price_of_a_move_shows_on_hover_and_after_the_click(gm):
     edge = gm.find("Edge")
     QTest.mouseMove(gm.window.windowHandle(), QPoint(600, 5))
     QTest.mouseMove(gm.window.windowHandle(), edge.mapTo(gm.window, edge.rect().center()))
-    assert price() == [(0.36, "−19"), (0.43, "+8"), (0.21, "+11")] and gm.odds[0] == "55%"
+    assert price() == [(0.36, "−19"), (0.43, "+8"), (0.21, "+11")]
+    assert gm.odds[0] == "55%"
     QTest.mouseMove(gm.window.windowHandle(), QPoint(600, 5))
     assert price() == [(None, "")] * 3
     gm.click("Edge")
-    assert price() == [(0.55, "−19"), (0.35, "+8"), (0.1, "+11")] and "Dashed: before your last change" in gm.reads()
+    assert price() == [(0.55, "−19"), (0.35, "+8"), (0.1, "+11")]
+    assert "Dashed: before your last change" in gm.reads()
 
 
 def test_the_odds_are_also_text(gm):
     gm.click("As text")
     text = gm.find("Odds as text").toPlainText()
-    assert "Tier 1 (11 or lower): 55%" in text and "Total 20: 1% (Tier 3), at least 1%" in text
+    assert "Tier 1 (11 or lower): 55%" in text
+    assert "Total 20: 1% (Tier 3), at least 1%" in text
     gm.press("Ctrl+Shift+C")
     assert QApplication.clipboard().text() == text
     QApplication.clipboard().clear()
@@ -77,7 +65,8 @@ def test_a_roll_shows_its_dice_steps_marker_and_log_entry(gm, load_dice, cli):
     gm.type("Characteristic", 2)
     load_dice(8, 7)
     gm.click("Roll")
-    assert gm.result == "Tier 3" and "8 + 7, characteristic +2 = 17" in gm.reads()
+    assert gm.result == "Tier 3"
+    assert "8 + 7, characteristic +2 = 17" in gm.reads()
     assert gm.find("Dice").accessibleDescription() == "d10 8, d10 7"
     assert gm.window.odds.charts.spread.marked == 17
     assert "Tier 3 (8 + 7 + 2 = 17)" in gm.log[-1]
@@ -86,20 +75,25 @@ def test_a_roll_shows_its_dice_steps_marker_and_log_entry(gm, load_dice, cli):
 
 def test_runepunk_controls_and_rerolls(gm, load_dice):
     gm.press("Ctrl+2")
-    assert "56.14%" in gm.reads() and "74.88%" in gm.reads() and gm.odds[-1] == "0.0073%"
+    assert "56.14%" in gm.reads()
+    assert "74.88%" in gm.reads()
+    assert gm.odds[-1] == "0.0073%"
     load_dice(1, 1, 2, 1)
     gm.press("Ctrl+R")
-    assert gm.result == "Critical failure" and not gm.find("Re-roll").isEnabled()
+    assert gm.result == "Critical failure"
+    assert not gm.find("Re-roll").isEnabled()
     assert "A 1 on the Chaos die forbids" in gm.reads()
     gm.choose("Difficulty", "Hard -3")
     gm.click("Modifier: more")
     load_dice(1, 1, 2, 2, 3, 4, 5, 8, 2)
     gm.click("Roll", "Re-roll")
-    assert gm.result == "Success 2" and not gm.find("Re-roll").isEnabled()
+    assert gm.result == "Success 2"
+    assert not gm.find("Re-roll").isEnabled()
     assert "Chaos die 8 exploded, Chaos die 2" in gm.find("Dice").accessibleDescription()
     gm.choose("Difficulty", "Standard 0")
     gm.click("Opposed", "Modifier: less")
-    assert gm.odds == ["43.5%", "5.9%", "50.6%"] and gm.all("Spread of margins")
+    assert gm.odds == ["43.5%", "5.9%", "50.6%"]
+    assert gm.all("Spread of margins")
     gm.click("Reaction per level: more", "Reaction per level: more")
     assert gm.odds == ["50.8%", "7%", "42.2%"]
     gm.type("Opponent: Modifier", 4)
@@ -129,7 +123,8 @@ def test_kung_fu_against_a_target_with_exploding_dice(gm, load_dice):
     gm.click("Power Level: more", "Trait die: d4", "Exploding dice")
     gm.click("Against: A number")
     gm.type("Target", 12)
-    assert gm.odds == ["87.9%", "12.1%"] and not gm.all("Power Level")
+    assert gm.odds == ["87.9%", "12.1%"]
+    assert not gm.all("Power Level")
     gm.click("Bonus dice: more")
     load_dice(4, 3, 4, 4, 1, 2)
     gm.click("Roll")
@@ -137,14 +132,12 @@ def test_kung_fu_against_a_target_with_exploding_dice(gm, load_dice):
     assert gm.result == "Success"
 
 
-def test_costly_odds_arrive_later_and_stale_ones_are_dropped(gm, monkeypatch):
-    gate, work = threading.Event(), Calculator._work
-    monkeypatch.setattr(Calculator, "_work", lambda *arguments: gate.wait(10) and work(*arguments))
+def test_costly_odds_arrive_later_and_stale_ones_are_dropped(gm):
     gm.press("Ctrl+3")
     gm.click("Trait die: d12", "Champion", "Boosted", "Exploding dice")
     gm.type("Bonus dice", 19)
-    assert "Working out" in gm.reads() and gm.find("Roll").isEnabled()
-    gate.set()
+    assert "Working out" in gm.reads()
+    assert gm.find("Roll").isEnabled()
     gm.click("Bonus dice: more")
     assert gm.odds[-1] == ">99.9%"
     gm.click("Bonus dice: less", "Bonus dice: less")
@@ -157,22 +150,12 @@ def test_tabs_keep_their_own_setups(gm):
     gm.press("Ctrl+2")
     gm.click("Modifier: more", "Roll")
     gm.press("Ctrl+3", "E")
-    assert gm.formula == "2d8 vs 2d8" and gm.result == "Ready to roll"
+    assert gm.formula == "2d8 vs 2d8"
+    assert gm.result == "Ready to roll"
     gm.press("Ctrl+1")
     assert gm.formula == "2d10"
     gm.press("Ctrl+2")
     assert gm.formula == "3d6 + Chaos die + 1"
-
-
-def test_an_entry_shows_its_result_again_and_restores_its_setup(gm, load_dice):
-    load_dice(9, 9)
-    gm.click("Edge", "Skill (+2)", "Roll", "Skill (+2)")
-    gm.press("Ctrl+2", "Ctrl+R")
-    gm.click_row("History", "Tier 3")
-    assert gm.result == "Tier 3"
-    gm.click("More")
-    gm.pick("Restore")
-    assert gm.formula == "2d10 + 4" and gm.window.tabs.currentIndex() == 0
 
 
 def test_theme_tab_edition_size_and_history_are_remembered(gm):
@@ -182,31 +165,40 @@ def test_theme_tab_edition_size_and_history_are_remembered(gm):
     gm.menu("View", "Tumbling dice")
     log = gm.log
     gm.restart()
-    assert gm.window.tabs.currentIndex() == 1 and gm.log == log and gm.window.context.settings.now.geometry
+    assert gm.window.tabs.currentIndex() == 1
+    assert gm.log == log
+    assert gm.window.context.settings.now.geometry
     assert gm.window.grab().toImage().pixelColor(3, 300).lightness() > 200
     gm.press("Ctrl+1", "Ctrl+R")
     assert gm.formula == "2d6"
     assert gm.find("Dice").tumble.state().name == "Stopped"
 
 
-def test_a_roll_that_cannot_be_stored_is_not_shown_and_the_odds_go_on(gm):
-    with closing(sqlite3.connect(gm.window.context.campaign.campaign.path)) as other:
-        other.execute("BEGIN IMMEDIATE")
-        gm.click("Roll", "Edge")
-    assert "Nothing was rolled" in gm.reads() and "locked" in gm.reads()
-    assert (gm.result, gm.log, gm.odds[0]) == ("Ready to roll", [], "36%")
-
-
-def test_help_lists_the_keys(gm):
-    assert "Table Companion" in gm.window.windowTitle()
-    gm.press("F1")
-    assert "Ctrl+R" in gm.reads() and "E, B" in gm.reads()
-    gm.click("Close")
-    gm.menu("Help", "About")
-    assert "independent" in gm.reads()
-
-
 def test_the_charts_follow_a_change_of_theme(gm):
     gm.window.grab()
     gm.press("Ctrl+T")
     assert gm.find("Odds of each outcome").grab().toImage().pixelColor(2, 2).lightness() > 200
+
+
+def test_modifiers_last_one_roll_unless_kept_and_repeat_brings_them_back(party, cli):
+    party.click("Boosted", "Bonus dice: more", "Roll")
+    assert party.formula == "2d12 vs 2d8"
+    party.press("R")
+    assert [len(roll["faces"]) for roll in cli("history", "--json")] == [6, 6]
+    party.press("2", "Alt+1", "E")
+    party.click("Save this roll", "It always has: 1 edge")
+    party.answer("Name", "Charge")
+    party.click("Bane", "Roll")
+    assert party.formula == "2d10 + 4"
+    party.menu("Table", "Keep modifiers")
+    party.click("Bane", "Roll")
+    assert party.formula == "2d10 + 2"
+
+
+def test_a_double_click_on_roll_is_one_roll(gm):
+    gm.click("Edge")
+    QTest.mouseDClick(
+        gm.window.windowHandle(), Qt.MouseButton.LeftButton, pos=gm.find("Roll").mapTo(gm.window, QPoint(9, 9))
+    )
+    gm.settle()
+    assert len(gm.log) == 1

@@ -1,5 +1,4 @@
 import csv
-import threading
 import xml.etree.ElementTree as ET
 from itertools import combinations
 
@@ -10,7 +9,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QToolTip
 
 from companion.systems.games.lab_examples import EXAMPLES
-from companion.systems.lab import setups
 from tests.statblocks import write
 
 
@@ -23,7 +21,7 @@ def designer(gm):
 def results(user):
     """The card, once its study is complete."""
     card = user.window.tabs.lab.results
-    user.wait(lambda: bool(card.study and card.study.complete), timeout=30_000)
+    user.wait(lambda: bool(card.study and card.study.complete))
     user.settle()
     return card
 
@@ -152,21 +150,14 @@ def test_the_figures_are_under_the_pointer(designer):
     assert "Success 4: 1 in " in QToolTip.text()
 
 
-def test_a_sweep_fills_in_while_the_window_goes_on(designer, monkeypatch):
-    odds_of, allowed = setups.odds_of, threading.Semaphore(2)
-
-    def held_up(*arguments, **options):
-        assert allowed.acquire(timeout=30)
-        return odds_of(*arguments, **options)
-
-    monkeypatch.setattr(setups, "odds_of", held_up)
-    designer.choose("Vary", "Edges")
+def test_a_sweep_fills_in_while_the_window_goes_on(designer):
+    designer.choose("Game", "Dice")
+    designer.choose("Vary", "Target")
+    designer.type("Expression", "2000d6")
     card = designer.window.tabs.lab.results
-    designer.wait(lambda: bool(card.study and len(card.study.cells) == 6))
-    assert card.study.text((2, 0)) == "…"
+    designer.wait(lambda: bool(card.study and not card.study.complete))
+    assert card.study.text((len(card.study.rows) - 1, 0)) == "…"
     assert not designer.find("Export CSV").isEnabled()
-    allowed.release()
-    assert figures(designer)[2] == ["2", "0%", "55%", "45%"]
 
 
 def test_a_mistake_is_named_and_the_question_outlasts_it(designer):

@@ -34,23 +34,28 @@ def genesys(gm):
 def test_a_game_has_no_tab_until_it_is_chosen_and_keeps_its_rolls_when_switched_off(gm, load_dice):
     assert tabs(gm) == []
     gm.menu("File", "Campaign settings")
-    assert "John Harper" in gm.reads() and "independent" in gm.reads()
+    assert "John Harper" in gm.reads()
+    assert "independent" in gm.reads()
     gm.click("Save")
     play(gm, "Blades in the Dark")
-    assert tabs(gm) == ["Blades in the Dark"] and gm.odds == ["25%", "44.4%", "27.8%", "2.8%"]
+    assert tabs(gm) == ["Blades in the Dark"]
+    assert gm.odds == ["25%", "44.4%", "27.8%", "2.8%"]
     load_dice(6, 6)
     gm.click("Roll")
     gm.restart()
-    assert tabs(gm) == ["Blades in the Dark"] and "Critical" in gm.log[0]
+    assert tabs(gm) == ["Blades in the Dark"]
+    assert "Critical" in gm.log[0]
     switch(gm, "Blades in the Dark")
-    assert tabs(gm) == [] and "Critical" in gm.log[0]
+    assert tabs(gm) == []
+    assert "Critical" in gm.log[0]
 
 
 def test_a_new_homebrew_can_start_from_one(gm):
     gm.menu("File", "New homebrew")
     gm.choose("Start from", "Ironsworn")
     gm.answer("Name", "Our vows")
-    assert tabs(gm) == ["Our vows"] and "Match: 10%" in gm.reads()
+    assert tabs(gm) == ["Our vows"]
+    assert "Match: 10%" in gm.reads()
 
 
 def test_amending_keeps_hope_and_fear_apart(gm, load_dice):
@@ -64,9 +69,11 @@ def test_amending_keeps_hope_and_fear_apart(gm, load_dice):
 
 
 def test_real_symbol_dice_give_tags_and_tallies(genesys, cli):
-    assert "Triumph: 8.33%" in genesys.reads() and genesys.all("Spread: Advantage less threat")
+    assert "Triumph: 8.33%" in genesys.reads()
+    assert genesys.all("Spread: Advantage less threat")
     genesys.click("Enter my dice…", "sa", "blank", "T", "tt", "ft")
-    assert genesys.result == "Success" and "Threat 2, Triumph" in genesys.reads()
+    assert genesys.result == "Success"
+    assert "Threat 2, Triumph" in genesys.reads()
     genesys.click("Amend", "Setback: more", "Amend", "f")
     assert genesys.result == "Failure"
     assert cli("history", "--csv").count("Threat 2, Triumph") == 2
@@ -106,7 +113,8 @@ def test_two_rolls_are_one_entry(gm, load_dice):
     gm.type("Expression", "d20+5 adv; 2d6+3")
     load_dice(5, 17, 3, 2)
     gm.click("Against: A number", "Roll")
-    assert gm.result == "Success, then 8" and len(gm.log) == 1
+    assert gm.result == "Success, then 8"
+    assert len(gm.log) == 1
 
 
 def test_a_saved_move_whose_words_mean_a_rule_opens_and_says_what_to_write(gm, cli, tmp_path):
@@ -115,4 +123,5 @@ def test_a_saved_move_whose_words_mean_a_rule_opens_and_says_what_to_write(gm, c
     gm.wait(lambda: bool(gm.all("Mina")))
     gm.press("Ctrl+4")
     gm.click("Mina", "Fireball")
-    assert "Write (8d6)/2" in gm.reads() and not gm.find("Roll").isEnabled()
+    assert "Write (8d6)/2" in gm.reads()
+    assert not gm.find("Roll").isEnabled()

@@ -1,5 +1,7 @@
 """Works the window as a person does: by what things are called, with the mouse and the keyboard."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
@@ -7,13 +9,14 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QWidget
 
 from companion.gui.charts.figures import FigureTiles
 from companion.gui.context import Context
+from companion.gui.dialogs.progress import Progress
 from companion.gui.window import Window
 from companion.launch import serve
 
 
 class User:
     def __init__(self, qtbot, folder):
-        self.wait = qtbot.waitUntil
+        self.wait = partial(qtbot.waitUntil, timeout=30_000)
         self.folder = folder
         self.clicks = 0
         self.start()
@@ -37,6 +40,10 @@ class User:
         for _ in range(2):
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def finish_job(self):
+        """Waits for an import, an export or the like, which a worker does."""
+        self.wait(lambda: self.settle() or not self.window.findChildren(Progress))
 
     def front(self):
         """The dialog in front, or else the window, made active as a window manager would."""

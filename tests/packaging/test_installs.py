@@ -63,7 +63,8 @@ def test_the_window_the_command_line_and_the_phone_page(program, display, tmp_pa
             site = app.stdout.readline().partition("/#")[0]
             fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
             parts = re.findall(r'(?:href|src)="(/.*?)"', fetch(site).read().decode())
-            assert len(parts) == 4 and all(fetch(site + part).read() for part in [*parts, "/link.js", "/bold.otf"])
+            assert len(parts) == 4
+            assert all(fetch(site + part).read() for part in [*parts, "/link.js", "/bold.otf"])
             window = xdotool("search", "--sync", "--onlyvisible", "--name", "Table Companion").split()[-1]
             xdotool(
                 "windowfocus", "--sync", window, "sleep", "1", "key", "--delay", "400", "ctrl+5", "ctrl+2", "ctrl+r"

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "packaging" / "system_libraries.py"))
+from companion.system_libraries import apt_commands, debian_package
+
+SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "packaging" / "linux_packages.py"))
 
 
 @pytest.mark.parametrize(
@@ -18,11 +20,11 @@ SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "packaging" / "system_li
     ],
 )
 def test_debian_names(library, package):
-    assert SCRIPT["debian_package"](library) == package
+    assert debian_package(library) == package
 
 
 def test_someone_who_cannot_be_asked_gets_the_command_and_nothing_runs(monkeypatch, capsys):
     monkeypatch.setattr("os.geteuid", lambda: 1000, raising=False)
     monkeypatch.setattr(subprocess, "call", lambda *_, **__: pytest.fail("installed without asking"))
-    assert not SCRIPT["install"](SCRIPT["apt_commands"](["libegl1"]), "Qt needs libEGL.so.1.")
+    SCRIPT["install"]("Qt needs libEGL.so.1.", apt_commands(["libegl1"]))
     assert "sudo apt-get install -y -qq --no-install-recommends libegl1" in capsys.readouterr().err

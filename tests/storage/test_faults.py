@@ -29,7 +29,7 @@ main(["odds", "runepunk"]); print(flush=True)
 for _ in sys.stdin:
     if (child := os.fork()) == 0:
         print("pid", os.getpid(), flush=True)
-        while True:
+        for _ in range(10_000):
             main(["roll", "runepunk", "--json"])
     os.waitpid(child, 0)
     print("\\ndead", flush=True)
@@ -54,7 +54,8 @@ def test_killed_at_a_hundred_moments_every_roll_shown_is_there(cli, path):
             os.kill(pid, 9)
             shown += [json.loads(line) for line in iter(roller.stdout.readline, "dead\n") if line.endswith("}\n")]
     stored = {roll["id"]: roll for roll in cli("history", "--json")}
-    assert shown and all(stored[roll["id"]] == roll for roll in shown)
+    assert shown
+    assert all(stored[roll["id"]] == roll for roll in shown)
     with closing(sqlite3.connect(path)) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
@@ -79,7 +80,10 @@ def test_when_nothing_can_be_written_nothing_is_lost_and_odds_work(cli, monkeypa
             "assert main(['odds', 'runepunk']) == 0; sys.exit(main(['roll', 'runepunk', '--json']))"
         )
         ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-        assert ran.returncode == 1 and words in ran.stderr and "Traceback" not in ran.stderr and "{" not in ran.stdout
+        assert ran.returncode == 1
+        assert words in ran.stderr
+        assert "Traceback" not in ran.stderr
+        assert "{" not in ran.stdout
         Path(folder, "campaigns").chmod(0o755)
         assert cli("history", "--json") == [first]
 
@@ -92,7 +96,9 @@ def test_an_unusable_campaign_is_named_for_what_it_is_and_left_alone(cli, capsys
     spoiled = path.read_bytes()
     assert main(["roll", "runepunk"]) == 1
     error = capsys.readouterr().err
-    assert words in error and str(backups_folder(path)) in error and path.read_bytes() == spoiled
+    assert words in error
+    assert str(backups_folder(path)) in error
+    assert path.read_bytes() == spoiled
 
 
 def test_backups_are_rotated_and_made_only_for_something_new(cli, path):
@@ -106,7 +112,8 @@ def test_backups_are_rotated_and_made_only_for_something_new(cli, path):
             campaign.back_up(after_seconds=0)
             campaign.back_up(after_seconds=0)
     names = [each.stem for each in backups_of(path)]
-    assert [name[-3:] for name in names[:3]] == ["6-0", "5-0", "4-0"] and names[-1].endswith("format 1")
+    assert [name[-3:] for name in names[:3]] == ["6-0", "5-0", "4-0"]
+    assert names[-1].endswith("format 1")
     assert [name[:13] for name in names if name.startswith("2020")][:3] == [
         "2020-01-08 21",
         "2020-01-07 21",
@@ -147,3 +154,11 @@ class Loaded(RandomFaces):
 @pytest.mark.parametrize("die", [FUDGE, *map(Die, (4, 6, 8, 10, 12, 20, 100))], ids=lambda die: die.name)
 def test_every_face_is_equally_likely_and_a_loaded_die_is_caught(die):
     assert chance_if_fair(RandomFaces(seed=1), die) > 0.001 > chance_if_fair(Loaded(seed=1), die)
+
+
+def test_twenty_rolls_at_once_on_a_new_folder_lose_nothing(cli):
+    command = [sys.executable, "-m", "companion", "roll", "runepunk", "--json", "--who"]
+    running = [subprocess.Popen([*command, f"P{number % 3}"], stdout=subprocess.PIPE) for number in range(20)]
+    printed = [json.loads(each.communicate()[0]) for each in running]
+    assert sorted(printed, key=lambda roll: roll["id"]) == cli("history", "--json")
+    assert cli("characters", "--json") == []

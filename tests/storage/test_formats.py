@@ -12,6 +12,7 @@ import pytest
 import companion
 from companion.errors import UnusableCampaignError
 from companion.gameplay.rerolling import reroll_offers
+from companion.gameplay.stored_odds import store_all_owed
 from companion.launch import main
 from companion.storage import migrations
 from companion.storage.backups import backups_of
@@ -150,3 +151,28 @@ def test_what_changes_every_turn_is_stored_apart_from_the_sheet(upgraded, path):
     upgraded.edit(lambda editor: editor.edit("wound", korva, korva.with_stat("power-roll", "stamina", 5, tracker=True)))
     assert query(path, "SELECT * FROM characters") == sheets
     assert upgraded.character("Korva").stats_in("power-roll") == {"stamina": 5}
+
+
+def test_odds_that_format_1_left_out_are_made_good(path):
+    install("format-1", path)
+    ((roll_id, chances),) = query(
+        path, "SELECT id, json_extract(versions, '$[#-1].chances') FROM rolls WHERE system = 'kung-fu' LIMIT 1"
+    )
+    query(path, f"UPDATE rolls SET versions = json_remove(versions, '$[#-1].chances') WHERE id = {roll_id}")
+    with closing(Campaign(path)) as campaign:
+        assert len(list(store_all_owed(campaign))) == 1
+        made_good = campaign.late_odds.chances_of(campaign.history.entry(roll_id, secrets=True))
+    assert [each.chance for each in made_good] == [each[-1] for each in json.loads(chances)]
+
+
+def test_a_character_file_of_version_2_is_read_whole(cli):
+    file = Path(__file__).with_name("files") / "characters-2.json"
+    cli("import", file)
+    expected = json.loads(file.read_text("utf-8"))["characters"]
+    assert old_keys(cli("characters", "--json"), expected) == expected
+
+
+def test_a_homebrew_of_version_2_keeps_its_odds(cli):
+    file = Path(__file__).with_name("files") / "homebrew-2.toml"
+    expected = json.loads(file.with_suffix(".json").read_text("utf-8"))
+    assert old_keys([cli("odds", file, "--json")], [expected]) == [expected]

@@ -85,7 +85,8 @@ def test_kung_fu_matches_icepool(actor, rival, exploding):
 def test_the_largest_setup_has_exact_odds():
     side = {"die": 12, "bonus_dice": 20, "boosted": True, "champion": True}
     odds = companion.odds("kung-fu", exploding=True, **side, **{f"vs_{key}": side[key] for key in side})
-    assert odds["win"] == odds["lose"] and sum(odds.values()) == 1
+    assert odds["win"] == odds["lose"]
+    assert sum(odds.values()) == 1
 
 
 @pytest.mark.parametrize(
@@ -106,5 +107,6 @@ def test_a_long_tail_is_charted_only_to_show_a_roll_in_it():
     spread = odds_of(GAMES["kung-fu"].check({"exploding": True, "target": 9})).spread
     assert bins_of(spread)[-1].high < 50
     bins = bins_of(spread, marked=150)
-    assert bins[-1].high == 150 and len(bins) <= 102
+    assert bins[-1].high == 150
+    assert len(bins) <= 102
     assert not any(each.low < 9 <= each.high for each in bins)

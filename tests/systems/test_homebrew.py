@@ -26,7 +26,8 @@ def test_the_example_power_roll_equals_the_built_in_one_on_every_setup():
     throws = [{"natural": 2, "total": total} for total in range(-110, 130)]
     for edges, banes in product(range(10), repeat=2):
         one, other = (game.check({"edges": edges, "banes": banes}) for game in (ours, theirs))
-        assert one.actor.bonus == other.actor.bonus and one.actor.dice == other.actor.dice
+        assert one.actor.bonus == other.actor.bonus
+        assert one.actor.dice == other.actor.dice
         assert all(one.judge(each).outcome == other.judge(each).outcome for each in throws)
 
 
@@ -53,7 +54,8 @@ def test_the_manuals_examples(tmp_path, cli, version):
 def test_words_after_the_dice_stay_a_comment_in_version_1_with_a_warning(tmp_path):
     path = tmp_path / "game.toml"
     path.write_text(D20.read_text("utf-8").replace('"1d20"', '"1d20 half"'), "utf-8")
-    assert companion.odds(path) == companion.odds(D20) and "(1d20)/2" in read_homebrew(path).check({}).why
+    assert companion.odds(path) == companion.odds(D20)
+    assert "(1d20)/2" in read_homebrew(path).check({}).why
     path.write_text(D20.read_text("utf-8").replace('"1d20"', '"1d20 e20"'), "utf-8")
     with pytest.raises(companion.InputError, match="1d20!o"):
         companion.odds(path)
@@ -63,7 +65,8 @@ def test_words_after_the_dice_stay_a_comment_in_version_1_with_a_warning(tmp_pat
 def test_files_from_notepad(tmp_path, encoding):
     path = tmp_path / "game.toml"
     path.write_bytes(MOVES.read_text("utf-8").replace("2d6 moves", "Épée").replace("\n", "\r\n").encode(encoding))
-    assert read_homebrew(path).title == "Épée" and companion.odds(path) == companion.odds(MOVES)
+    assert read_homebrew(path).title == "Épée"
+    assert companion.odds(path) == companion.odds(MOVES)
 
 
 @pytest.mark.parametrize(

@@ -48,8 +48,10 @@ def game(tmp_path):
 def test_each_shipped_game_is_short_credited_and_exact(system):
     path = shipped_path(system)
     cases = [each for each in CASES if each["game"] == path.stem]
-    assert cases and len(path.read_text("utf-8").splitlines()) < 60
-    assert shipped_game(system).credit and f"| `{path.stem}` |" in MANUAL
+    assert cases
+    assert len(path.read_text("utf-8").splitlines()) < 60
+    assert shipped_game(system).credit
+    assert f"| `{path.stem}` |" in MANUAL
     for case in cases:
         assert possible(companion.odds(path, **case["setup"])) == {k: Fraction(v) for k, v in case["odds"].items()}
 

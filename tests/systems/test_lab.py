@@ -231,7 +231,7 @@ def test_matching_thresholds(dice, found):
 
 def test_a_match_as_a_homebrew_has_the_chances_that_were_shown():
     done = study(lab("runepunk"), wanted=MATCHING, new_dice="d100")
-    game = parse_homebrew("matched", f'name = "Matched"\n{done.homebrew}'.encode())
+    game = parse_homebrew("matched", done.homebrew)
     assert list(odds_of(game.check({})).chances().values()) == column(done, 1)
 
 

@@ -127,31 +127,40 @@ def test_responses_carry_a_content_security_policy_and_only_json_is_taken(phone)
 def test_a_player_rolls_only_for_their_own_open_character(port, lobby, phone, campaign):
     other = Phone(port, lobby.code)
     assert [other.ask("sit", {"character": each})[0] for each in (1, VILLAIN, IMP, KORVA)] == [403, 403, 403, 200]
-    assert other.roll()[0] == 403 and phone.roll(character=OTHER)[0] == phone.roll(secret=True)[0] == 400
+    assert other.roll()[0] == 403
+    assert phone.roll(character=OTHER)[0] == phone.roll(secret=True)[0] == 400
     assert phone.roll(reroll=record(campaign).id)[0] == 403
     assert phone.ask("amend", {})[0] == phone.ask("void", {})[0] == 404
-    news = phone.ask("news")[1]
+
+
+def test_a_character_who_is_closed_to_players_can_no_longer_be_rolled(phone, campaign):
+    news, deadline = phone.ask("news")[1], time.monotonic() + 10
     campaign.roster.put(replace(each, open_to_phones=False) for each in campaign.roster.present())
     while news.get("table", {"me": True})["me"]:
+        assert time.monotonic() < deadline
         news = phone.ask(f"news?after={news['after']}&version={news['version']}")[1]
-    assert phone.roll()[0] == 403 and campaign.history.newest_id() == 1
+    assert phone.roll()[0] == 403
+    assert campaign.history.newest_id() == 0
 
 
 def test_no_secret_note_or_monsters_sheet_reaches_a_phone(phone, campaign):
     secret = record(campaign, IMP, secret=True)
     news = json.dumps(phone.ask("news")[1])
-    assert "rolled in secret" in news and not any(word in news for word in ("Tier", "Villain", "Imp", "Splat"))
+    assert "rolled in secret" in news
+    assert not any(word in news for word in ("Tier", "Villain", "Imp", "Splat"))
     campaign.recorder.reveal(secret.id)
     bite = record(campaign, IMP)
     campaign.recorder.annotate(bite.id, "a traitor")
     news = json.dumps(phone.ask("news?after=0")[1])
-    assert "total 19" in news and not any(word in news for word in ("characteristic", "9 + 8", "10 damage", "traitor"))
+    assert "total 19" in news
+    assert not any(word in news for word in ("characteristic", "9 + 8", "10 damage", "traitor"))
 
 
 def test_the_gms_part_of_a_call_is_hidden_and_fixed(phone, lobby, cli):
     lobby.call(RollRequest(system="kung-fu", character=KORVA, scene={"vs_die": 12, "vs_champion": True}))
     form = json.dumps(phone.ask("form")[1])
-    assert "2d8 vs an opponent" in form and not any(word in form for word in ("vs_", "d12 ", "Champion"))
+    assert "2d8 vs an opponent" in form
+    assert not any(word in form for word in ("vs_", "d12 ", "Champion"))
     for change in (["against", "number"], ["vs_die", 4], ["exploding", True]):
         assert phone.change({"change": change})[0] == 400
     phone.change({"change": ["boosted", True]})
@@ -167,7 +176,8 @@ def test_a_secret_call_sends_the_same_whatever_its_difficulty(phone, lobby):
         lobby.call(RollRequest(system="runepunk", character=KORVA, scene={"difficulty": difficulty}, secret=True))
         form, entry = phone.ask("form")[1], phone.roll(str(number))[1]["entry"]
         sent.append((form | {"serial": 0, "result": 0}, entry | {"id": 0, "time": ""}))
-    assert sent[0] == sent[1] and sent[0][1]["label"] == "Secret"
+    assert sent[0] == sent[1]
+    assert sent[0][1]["label"] == "Secret"
 
 
 def test_a_group_test_sends_no_other_members_arithmetic(phone, lobby, campaign):
@@ -181,7 +191,8 @@ def test_a_group_test_sends_no_other_members_arithmetic(phone, lobby, campaign):
     )
     assert "Villain: " not in json.dumps(phone.ask("form")[1])
     answer = json.dumps(phone.roll(faces="1 2 7 8")[1])
-    assert "7 + 8 + 2" in answer and "1 + 2" not in answer
+    assert "7 + 8 + 2" in answer
+    assert "1 + 2" not in answer
 
 
 @pytest.mark.parametrize(
@@ -209,14 +220,23 @@ def test_costly_expressions_are_refused(phone):
     assert "200 dice" in phone.roll()[1]["error"]
 
 
-def test_one_phone_too_fast_or_too_costly_is_slowed_and_the_others_are_not(port, lobby, monkeypatch):
+def test_a_phone_that_is_too_fast_is_slowed_and_the_others_are_not(port, lobby, monkeypatch):
     monkeypatch.setattr(api, "PER_SECOND", 0.01)
-    hasty, greedy = Phone(port, lobby.code), Phone(port, lobby.code, KORVA)
+    hasty, other = Phone(port, lobby.code), Phone(port, lobby.code, KORVA)
     assert [hasty.ask("sit", {"character": None})[0] for _ in range(62)] == [200] * 60 + [429] * 2
-    assert greedy.roll()[0] == 200
-    monkeypatch.setattr(api, "_COST_OF_A_SECOND", 10**9)
-    costly = {"system": "dice", "change": ["expression", "90d10"]}
-    assert [greedy.change(costly)[0] for _ in range(2)] == [200, 429]
+    assert other.roll()[0] == 200
+
+
+def test_a_phone_is_charged_for_the_time_that_it_takes(phone, monkeypatch):
+    monkeypatch.setattr(api, "seconds_worked", itertools.count().__next__)
+    assert [phone.change({"system": "dice"})[0] for _ in range(2)] == [200, 429]
+
+
+def test_a_phones_costly_roll_is_owed_its_odds(phone, campaign):
+    for change in (["expression", "187d19"], ["against", "number"]):
+        assert phone.change({"system": "dice", "change": change})[0] == 200
+    assert phone.roll()[0] == 200
+    assert campaign.late_odds.newest_owed().roll_id == 1
 
 
 def test_guessing_is_slowed_and_seats_are_limited(port, lobby, monkeypatch):
@@ -296,7 +316,8 @@ def test_fifty_phones_making_two_thousand_rolls_lose_and_repeat_none(campaign, l
 def test_an_opponents_modifiers_stay_on_the_laptop(phone, lobby):
     lobby.call(RollRequest(system="runepunk", character=KORVA, scene={"opposed": True, "vs_modifier": 4}))
     answer = json.dumps(phone.roll(faces="1 1 1 2 1 1 1 3")[1])
-    assert "5 against 10" in answer and "modifier" not in answer
+    assert "5 against 10" in answer
+    assert "modifier" not in answer
 
 
 def test_a_phone_follows_the_gms_move_and_house_rules(phone, campaign):

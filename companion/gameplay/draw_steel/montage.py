@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.errors import InputError
+from companion.gameplay.calculations import plain_odds
 from companion.gameplay.draw_steel import SYSTEM
-from companion.gameplay.odds_cache import OddsCache
 from companion.gameplay.request import RollRequest
 from companion.gameplay.resolving import ResolvedRoll, resolve
 from companion.gameplay.scene import Montage, Scene
@@ -22,7 +22,6 @@ from companion.systems.games.power_roll.rule import TEST_OUTCOMES
 WON, LOST, PASSED = "success", "failure", "pass"
 _MOST_ROLLS = 500
 _SUCCESSES = {each.id: SUCCESS in each.tags for each in TEST_OUTCOMES}
-_ODDS = OddsCache(size=64, with_figures=False)
 
 
 class MontageView(Struct, frozen=True, kw_only=True):
@@ -108,9 +107,8 @@ def montage_view(selection: Selection, montage: Montage, rolls: Sequence[Entry],
     try:
         in_hand = [selection.resolved] if heroes[0] == selection.character.id and _is_test(selection.resolved) else []
         best = {hero: _best_test(selection, hero) for hero in dict.fromkeys(heroes[len(in_hand) :])}
-        to_come = [
-            _ODDS.odds(each).tagged(SUCCESS) for each in (*in_hand, *map(best.__getitem__, heroes[len(in_hand) :]))
-        ]
+        tests = [*in_hand, *(best[hero] for hero in heroes[len(in_hand) :])]
+        to_come = [plain_odds(each.game, each.setup).tagged(SUCCESS) for each in tests]
     except InputError as error:
         return replace(view, why_unknown=str(error))
     return replace(view, odds=ending_odds(limits, progress.successes, progress.failures, to_come))

@@ -64,12 +64,9 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         # One change is one paint, of this widget alone: not a second for the scene, or one for the card behind.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        # A bare view box: a full plot would also build axes and menus, which are slow and never shown.
-        self._box = pg.ViewBox(enableMouse=False, enableMenu=False)
-        self._box.disableAutoRange()
-        self.setCentralItem(self._box)
+        # No plot and no view box: they would build axes and menus, and work out ranges, which is slow and never shown.
         self.bars = _RoundedBars(theme)
-        self._box.addItem(self.bars, ignoreBounds=True)
+        self.addItem(self.bars)
         theme.changed.connect(self.resetCachedContent)
         theme.changed.connect(self._fit)
 
@@ -134,6 +131,6 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self._zoom = self.zoom()
         self._across, self._foot = self.width() / self._count, self.height() - self.px(self.below)
         self._up = max(10, self._foot - self.px(self.above)) / self._tallest
-        y_range = (-self.px(self.below) / self._up, self._foot / self._up)
-        self._box.setRange(xRange=(0, self._count), yRange=y_range, padding=0)
+        assert self.bars
+        self.bars.setTransform(QTransform(self._across, 0, 0, -self._up, 0, self._foot))
         self.viewport().update()

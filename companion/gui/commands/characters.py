@@ -18,7 +18,7 @@ from companion.storage.characters import GM_ID, Character
 class CharacterCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
         self._window, self._context = window, context
-        self.undo = UndoCommands(context)
+        self.undo = UndoCommands(window, context)
         self.moves = MoveCommands(window, context, self.undo)
         self.draw_steel = DrawSteelCommands(window, context, self.undo)
 

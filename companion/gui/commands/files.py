@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
+from companion.exchange.report import Report
 from companion.gui.commands.homebrew import new_homebrew, open_homebrew_folder
 from companion.gui.commands.keys import add_command
 from companion.gui.context import Context
@@ -33,6 +34,7 @@ class FileCommands:
         self._list_recent(menu.addMenu("Re&cent campaigns"))
         rename = partial(ask_text, window, "Rename campaign", "Name", campaign.name, campaign.rename)
         add_command(menu, "&Rename campaign…", rename)
+        add_command(menu, "Save &a copy…", self._save_copy)
         add_command(menu, "Campaign &settings…", self._show_settings)
         menu.addSeparator()
         add_command(menu, "&Import files…", self._choose_imports)
@@ -48,18 +50,23 @@ class FileCommands:
             self._campaign.open(path)
 
     def import_paths(self, paths: Sequence[Path]) -> None:
-        from companion.exchange.report import Report
+        from companion.gameplay.campaign_jobs import import_files
 
-        report = Report()
-
-        def finished() -> None:
-            self._campaign.refresh()
+        def finished(report: Report) -> None:
+            self._campaign.poll()
             lines = [f"Not read: {line}" for line in report.broken] + report.details
             hint = " Monsters wait under Monsters… until you bring them to the table." * bool(report.monsters)
             left = f" {counted(len(report.broken), 'file')} could not be read." if report.broken else ""
             show_message(self._window, "Import", report.summary + hint + left, "\n".join(lines), bool(report.broken))
 
-        Progress(self._window, "Importing", self._campaign.session.editor.import_paths(paths, report), finished)
+        Progress(self._window, "Importing", self._campaign.job(partial(import_files, paths)), finished)
+
+    def _save_copy(self) -> None:
+        from companion.gameplay.campaign_jobs import save_copy
+
+        if path := choose_destination(self._window, f"{self._campaign.campaign.path.stem} copy", SUFFIX[1:]):
+            job = self._campaign.job(partial(save_copy, path))
+            Progress(self._window, "Copying", job, lambda _: self._notice.tell(f"Saved {path}."))
 
     def _show_settings(self) -> None:
         from companion.gui.dialogs.campaign_settings import CampaignSettings
@@ -97,7 +104,7 @@ class FileCommands:
                 self._notice.tell(f"Saved {path}.")
 
     def _ask_export(self) -> None:
-        from companion.exchange.exports import export_to
+        from companion.gameplay.campaign_jobs import export_history
 
         forms = named(ComboBox(), "Format")
         forms.offer({form: words for form, (words, _) in _HISTORY_FORMS.items()})
@@ -105,8 +112,8 @@ class FileCommands:
 
         def export() -> None:
             if path := choose_destination(self._window, "history", _HISTORY_FORMS[forms.currentData()][1]):
-                steps = export_to(path, self._campaign.campaign.history, forms.currentData(), secrets.isChecked())
-                Progress(self._window, "Exporting", steps, lambda: self._notice.tell(f"Saved {path}."))
+                job = self._campaign.job(partial(export_history, path, forms.currentData(), secrets.isChecked()))
+                Progress(self._window, "Exporting", job, lambda _: self._notice.tell(f"Saved {path}."))
 
         dialog = Dialog(self._window, "Export history")
         dialog.fill(forms, secrets, accept="Export", submit=export)
@@ -115,5 +122,5 @@ class FileCommands:
 
 def choose_destination(parent: QWidget, stem: str, suffix: str) -> Path | None:
     suggested = str(Path.home() / f"{stem}.{suffix}")
-    name = QFileDialog.getSaveFileName(parent, "Export", suggested, f"{suffix.upper()} (*.{suffix})")[0]
+    name = QFileDialog.getSaveFileName(parent, "Save", suggested, f"{suffix.upper()} (*.{suffix})")[0]
     return Path(name) if name else None

@@ -15,7 +15,7 @@ from companion.storage.homebrew_folder import examples
 
 def new_homebrew(parent: QWidget, context: Context) -> None:
     name, example = named(QLineEdit(placeholderText="Name"), "Name"), named(ComboBox(), "Start from")
-    example.offer({body: title for title, body in examples().items()})
+    example.offer({text: title for title, text in examples().items()})
     dialog = Dialog(parent, "New homebrew")
     dialog.fill(
         name,
@@ -27,8 +27,8 @@ def new_homebrew(parent: QWidget, context: Context) -> None:
     dialog.open()
 
 
-def add_homebrew(context: Context, name: str, body: str) -> None:
-    path = context.games.homebrews.add(name, body)
+def add_homebrew(context: Context, name: str, text: str) -> None:
+    path = context.games.homebrews.add(name, text)
     context.games.refresh()
     if game := context.games.homebrews.game_in(path):
         context.selection.choose(lambda now: now.with_game(game.id))

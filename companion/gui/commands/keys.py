@@ -1,19 +1,23 @@
 """Every key, in one place. The window binds them by name, and menus and Help show them."""
 
+import sys
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-PEEK = Qt.Key.Key_F9
+# On a Mac, Qt makes Ctrl the Command key, and Meta the Control key. F9, F11 and Command-M are the system's there.
+_MAC = sys.platform == "darwin"
+PEEK = Qt.Key.Key_K if _MAC else Qt.Key.Key_F9
+FULL_SCREEN = "Ctrl+Meta+F" if _MAC else "F11"
 NUMBERED = {"tab": "Ctrl+{}", "who": "{}", "what": "Alt+{}"}
 KEYS = {
     "roll": ("Ctrl+R", "Roll"),
     "repeat": ("R", "Repeat the last roll"),
     "real_dice": ("D", "Enter real dice"),
     "secret": ("S", "Make the next roll secret"),
-    "reveal": ("Shift+F9", "Reveal a secret roll"),
+    "reveal": ("Shift+K" if _MAC else "Shift+F9", "Reveal a secret roll"),
     "reroll": ("Ctrl+Shift+R", "Re-roll, where the rules allow it"),
     "amend": ("A", "Amend the roll on show"),
     "apply": ("P", "Apply its damage and conditions"),
@@ -25,7 +29,7 @@ KEYS = {
     "add_character": ("Ctrl+N", "Add a character"),
     "save_roll": ("Ctrl+S", "Save this roll as a move"),
     "sheet": ("Ctrl+E", "Edit the sheet"),
-    "monsters": ("Ctrl+M", "Bring monsters to the table"),
+    "monsters": ("Ctrl+B" if _MAC else "Ctrl+M", "Bring monsters to the table"),
     "wounds": ("W", "Change Stamina and conditions by hand"),
     "compare": ("Ctrl+K", "Go to the moves, to compare them"),
     "targets": ("T", "Go to the targets; Space rings one"),
@@ -36,28 +40,44 @@ KEYS = {
     "call": ("C", "Call for this roll on a phone"),
     "call_several": ("Shift+C", "Call for it on several"),
     "open": ("Ctrl+O", "Open a campaign"),
-    "display": ("Ctrl+P", "Player display (F11 there: full screen)"),
+    "display": ("Ctrl+P", "Player display"),
     "larger": ("Ctrl+=", "Larger text"),
     "smaller": ("Ctrl+-", "Smaller text"),
     "theme": ("Ctrl+T", "Dark or light theme"),
     "keys": ("F1", "This list"),
     "quit": ("Ctrl+Q", "Quit"),
 }
-OTHERS = (
-    ("Ctrl+1, Ctrl+2, …", "Choose a tab"),
-    ("1, 2, …", "Choose who rolls"),
-    ("Alt+1, Alt+2, …", "Choose a move"),
-    ("E, B", "None, one or two edges or banes"),
-    ("Hold F9", "Peek at a secret roll"),
-    ("Tab, Space, arrows", "Move, press, change a number"),
-    ("Esc", "Leave a text field, so that letters are keys"),
-)
+
+
+def native(keys: str | Qt.Key) -> str:
+    """As this system writes them, such as ⌘R on a Mac."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def key_for(command: str) -> str:
+    return native(KEYS[command][0])
+
+
+def all_keys() -> list[tuple[str, str]]:
+    """Each as it is written here, with what it does."""
+    numbered = {name: f"{native(keys.format(1))}, {native(keys.format(2))}, …" for name, keys in NUMBERED.items()}
+    return [
+        (numbered["tab"], "Choose a tab"),
+        (numbered["who"], "Choose who rolls"),
+        (numbered["what"], "Choose a move"),
+        ("E, B", "None, one or two edges or banes"),
+        (f"Hold {native(PEEK)}", "Peek at a secret roll"),
+        ("Tab, Space, arrows", "Move, press, change a number"),
+        ("Esc", "Leave a text field, so that letters are keys"),
+        *((native(keys), words) for keys, words in KEYS.values()),
+        (native(FULL_SCREEN), "On the player display: full screen"),
+    ]
 
 
 def add_command(menu: QMenu, text: str, chosen: Callable[[], object], key: str = "") -> QAction:
     """``key`` names the key to show beside it. The window binds the keys, so that they work with every menu shut."""
-    shown = QKeySequence(KEYS[key][0]).toString(QKeySequence.SequenceFormat.NativeText) if key else ""
-    action = menu.addAction(f"{text}\t{shown}" if shown else text)
+    action = menu.addAction(f"{text}\t{key_for(key)}" if key else text)
+    action.setMenuRole(QAction.MenuRole.NoRole)  # Or macOS would move one such as About each time that it is added.
     action.triggered.connect(lambda: chosen())
     return action
 

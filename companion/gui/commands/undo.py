@@ -1,45 +1,63 @@
 """Undo and Redo."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from companion.errors import StorageError
 from companion.gui.commands.keys import add_command
 from companion.gui.context import Context
+from companion.gui.dialogs.progress import Progress
 from companion.gui.widgets.basic import literal
 from companion.storage.edits import Listed
 
+_MOST_AT_ONCE = 100  # An edit of more characters than this, such as an import, is replayed by a worker.
+
 
 class UndoCommands:
-    def __init__(self, context: Context) -> None:
-        self._campaign, self._notice = context.campaign, context.notice
+    def __init__(self, window: QWidget, context: Context) -> None:
+        self._window, self._campaign, self._notice = window, context.campaign, context.notice
 
     def undo(self, offered: Listed | None = None) -> None:
         """Asks first if a stray key would take away characters who are in play."""
         with self._notice.explaining("Nothing was undone."):
+            latest = offered or self._next(undoing=True)
+            if latest is None:
+                return
             if offered is None and (rollers := self._campaign.session.editor.rollers_undo_would_remove()):
-                latest = self._campaign.campaign.edits.to_undo()
-                assert latest
                 words = f"Undo {latest.words}? {rollers[0].name} has rolled since, and would leave the table."
                 self._notice.tell(f"{words} To take back a roll, void it (V).", "Undo", partial(self.undo, latest))
-            elif undone := self._campaign.edit(lambda editor: editor.undo(offered)):
-                self._notice.tell(f"Undone: {undone.words}.", "Redo", partial(self.redo, undone))
+            else:
+                redo = partial(self.redo, latest)
+                self._replay(latest, True, partial(self._notice.tell, f"Undone: {latest.words}.", "Redo", redo))
 
     def redo(self, offered: Listed | None = None) -> None:
         with self._notice.explaining("Nothing was redone."):
-            if redone := self._campaign.edit(lambda editor: editor.redo(offered)):
-                self._notice.tell(f"Redone: {redone.words}.")
+            if undone := offered or self._next(undoing=False):
+                self._replay(undone, False, partial(self._notice.tell, f"Redone: {undone.words}."))
 
     def offer(self, news: str) -> None:
         """Tells of the edit just made, with a button that undoes that edit and no other."""
-        self._notice.tell(news, "Undo", partial(self.undo, self._campaign.campaign.edits.to_undo()))
+        self._notice.tell(news, "Undo", partial(self.undo, self._next(undoing=True)))
 
     def fill_menu(self, menu: QMenu) -> None:
         with suppress(StorageError):
-            edits = self._campaign.campaign.edits
-            for text, listed, replay in (("&Undo", edits.to_undo(), self.undo), ("Red&o", edits.to_redo(), self.redo)):
-                words = f"{text} {literal(listed.words) if listed else ''}".strip()
-                key = text.replace("&", "").lower()
+            for text, key, replay in (("&Undo", "undo", self.undo), ("Red&o", "redo", self.redo)):
+                listed = self._next(undoing=key == "undo")
+                words = f"{text} {literal(listed.words)}" if listed else text
                 add_command(menu, words, partial(replay, listed), key).setEnabled(listed is not None)
+
+    def _next(self, undoing: bool) -> Listed | None:
+        return self._campaign.campaign.edits.next_to_replay(undoing)
+
+    def _replay(self, listed: Listed, undoing: bool, tell: Callable[[], object]) -> None:
+        if listed.characters <= _MOST_AT_ONCE:
+            self._campaign.edit(lambda editor: editor.replay(undoing, listed))
+            tell()
+        else:
+            from companion.gameplay.campaign_jobs import replay_edit
+
+            job = self._campaign.job(partial(replay_edit, listed, undoing))
+            Progress(self._window, "Undoing" if undoing else "Redoing", job, lambda _: tell())

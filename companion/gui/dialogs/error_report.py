@@ -1,45 +1,30 @@
 """An unexpected error is logged and owned up to, and the evening goes on."""
 
-import logging
 import sys
 import threading
-from contextlib import suppress
-from logging.handlers import RotatingFileHandler
-from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from companion.errors import StorageError
 from companion.gui.dialogs.frame import show_message
-from companion.storage.files import make_folder
-
-_MOST_LOG_BYTES = 500_000
+from companion.storage.error_log import ErrorLog
 
 
 class ErrorReporter(QObject):
-    """Takes over the process's exception hooks. Libraries' own error reports reach the same file."""
+    """Takes over the process's exception hooks."""
 
     _happened = Signal()
 
-    def __init__(self, window: QWidget, folder: Path) -> None:
+    def __init__(self, window: QWidget, log: ErrorLog) -> None:
         super().__init__(window)
-        self._window, self._path = window, folder / "errors.log"
+        self._window, self._log = window, log
         self._telling = False
-        self.handler = RotatingFileHandler(
-            self._path, maxBytes=_MOST_LOG_BYTES, backupCount=1, encoding="utf-8", delay=True
-        )
-        self.handler.setFormatter(logging.Formatter("%(asctime)s %(name)s: %(message)s"))
-        logging.getLogger().addHandler(self.handler)
         self._happened.connect(self._tell, Qt.ConnectionType.QueuedConnection)
-        sys.excepthook = self._catch
-        threading.excepthook = lambda caught: self._catch(caught.exc_type, caught.exc_value, caught.exc_traceback)
+        sys.excepthook = lambda _kind, error, _trace: self._catch(error)
+        threading.excepthook = lambda caught: self._catch(caught.exc_value)
 
-    def _catch(self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None) -> None:
-        with suppress(OSError, StorageError):
-            make_folder(self._path.parent)
-            logging.getLogger("companion").error("Unexpected error", exc_info=(kind, error or kind(), trace))
+    def _catch(self, error: BaseException | None) -> None:
+        self._log.write("Unexpected error", error)
         self._happened.emit()
 
     def _tell(self) -> None:
@@ -47,7 +32,9 @@ class ErrorReporter(QObject):
         if not self._telling:
             self._telling = True
             words = "Sorry, that did not work. Every roll that you have seen is saved, and you can carry on."
-            dialog = show_message(self._window, "Something went wrong", f"{words}\n\nThe details are in {self._path}.")
+            dialog = show_message(
+                self._window, "Something went wrong", f"{words}\n\nThe details are in {self._log.path}."
+            )
             dialog.finished.connect(self._told)
 
     def _told(self) -> None:

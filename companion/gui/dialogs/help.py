@@ -1,9 +1,8 @@
 """The Help menu’s dialogs."""
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from companion.gui.commands.keys import KEYS, OTHERS
+from companion.gui.commands.keys import all_keys
 from companion.gui.dialogs.frame import Dialog, show_message
 from companion.gui.widgets.basic import label
 
@@ -22,8 +21,7 @@ def show_about(parent: QWidget) -> None:
 
 
 def show_keys(parent: QWidget) -> None:
-    native = QKeySequence.SequenceFormat.NativeText
-    keys = [*OTHERS, *((QKeySequence(key).toString(native), words) for key, words in KEYS.values())]
+    keys = all_keys()
     grid = QGridLayout()
     grid.setHorizontalSpacing(24)
     grid.setVerticalSpacing(4)

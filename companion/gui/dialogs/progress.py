@@ -1,49 +1,60 @@
-"""Runs long work a slice at a time, so that the window never waits for it."""
+"""Shows how far a worker has got with a long job."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Sequence
+from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from companion.gui.dialogs.frame import Dialog
+from companion.gui.models.background import Background
 from companion.gui.widgets.basic import named
 
-_SLICE_SECONDS = 0.03
+_UNSEEN_MS = 400
 
 
 class Progress(Dialog):
-    """``steps`` yields the share done. Work that ends within its first slice shows no dialog; Cancel drops the rest."""
+    """The ``job`` yields the share done, and ``finished`` gets the last thing that it yields.
 
-    def __init__(self, parent: QWidget, title: str, steps: Iterator[float], finished: Callable[[], object]) -> None:
+    Work that is soon done shows no dialog. Cancel abandons it.
+    """
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        job: Callable[[], Generator[Any, None, None]],
+        finished: Callable[[Any], object],
+    ) -> None:
         super().__init__(parent, title)
-        self._steps, self._then, self._complete = steps, finished, False
+        self._then, self._last = finished, None
         self.bar = named(QProgressBar(maximum=1000, textVisible=False), "Progress")
         self.fill(self.bar, accept="Done")
         self.confirm.hide()
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self._work)
-        self._timer.start()
-        self._work()
-        if not self._complete:
-            self.open()
+        self._background = Background(self)
+        self._background.yielded.connect(self._take)
+        self._background.finished.connect(self._finish)
+        self._background.failed.connect(self._fail)
+        self._background.start(job)
+        QTimer.singleShot(_UNSEEN_MS, self, self._open_if_busy)
 
     def done(self, code: int) -> None:
-        self._timer.stop()
-        self._steps = iter(())  # Dropping a generator closes it, and so runs its clean-up.
+        self._background.abandon()
         super().done(code)
 
-    def _work(self) -> None:
-        if not self.attempt(self._slice):
-            self._timer.stop()
-        elif self._complete:
-            self.accept()
-            self._then()
+    def _open_if_busy(self) -> None:
+        if self._background.busy:
+            self.open()
 
-    def _slice(self) -> None:
-        deadline = time.monotonic() + _SLICE_SECONDS
-        for share in self._steps:
-            if time.monotonic() > deadline:
-                self.bar.setValue(int(share * 1000))
-                return
-        self._complete = True
+    def _take(self, arrived: Sequence[Any]) -> None:
+        self._last = arrived[-1]
+        if isinstance(self._last, float):
+            self.bar.setValue(int(self._last * 1000))
+
+    def _finish(self) -> None:
+        self.accept()
+        self._then(self._last)
+
+    def _fail(self, error: Exception) -> None:
+        self.complain(str(error))
+        self.open()

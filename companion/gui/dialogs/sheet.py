@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from companion.errors import InputError
 from companion.gameplay.sheets import SheetForm
+from companion.gui.commands.keys import native
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.panel.entries import ValueEntry
@@ -23,6 +24,7 @@ from companion.systems.moves import Move
 from companion.systems.records import Record, Words
 
 _NAME_WIDTH, _USES_WIDTH = 230, 150
+_SAVE = "Ctrl+Return"
 
 
 class _MoveEntry(QWidget):
@@ -123,7 +125,7 @@ class SheetDialog(Dialog):
         self._made, self._list = 0, column(gap=14)
         self._area = scrolling(holder(column(self._list, STRETCH)))
         head = [] if character.id == GM_ID else [row(self._name, self._foe, gap=24, grow=self._name), stat_row]
-        hint = label("Tab or Enter goes on. Enter on the empty move, or Ctrl+Enter, saves.", "muted")
+        hint = label(f"Tab or Enter goes on. Enter on the empty move, or {native(_SAVE)}, saves.", "muted")
         self.fill(
             *head,
             label("Moves", "heading"),
@@ -136,7 +138,7 @@ class SheetDialog(Dialog):
         self.confirm.setDefault(False)
         for move in (*form.moves, form.blank_move):
             self._add(move)
-        QShortcut(QKeySequence("Ctrl+Return"), self, self.accept)
+        QShortcut(QKeySequence(_SAVE), self, self.accept)
         room = parent.window().size()
         self.resize(min(theme.px(1000), room.width()), min(theme.px(680), room.height() - 20))
         (self._name if head else self._moves[0].name).setFocus()

@@ -1,6 +1,7 @@
 """The Lab: setups, what to vary and what to measure, and the study that answers them."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -8,10 +9,11 @@ from companion.gui.context import Context
 from companion.gui.lab.examples_card import ExamplesCard
 from companion.gui.lab.question_card import QuestionCard
 from companion.gui.lab.results_card import ResultsCard
-from companion.gui.lab.runner import StudyRunner
 from companion.gui.lab.setup_card import LabSetupCard
+from companion.gui.models.background import Background
 from companion.gui.widgets.layouts import column, row
 from companion.systems.games.lab_examples import Example
+from companion.systems.lab.answering import answer_now_and_then
 from companion.systems.lab.question import Question, Varied
 from companion.systems.lab.variables import EXTRA_MODIFIER
 
@@ -21,7 +23,7 @@ _BETWEEN_CARDS = 10
 class LabPage(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.runner = StudyRunner(self)
+        self._background = Background(self)
         self.setups, self.asking = LabSetupCard(context), QuestionCard()
         self.examples, self.results = ExamplesCard(), ResultsCard(context)
         self._answers = QStackedWidget()
@@ -37,7 +39,8 @@ class LabPage(QWidget):
         self.examples.chosen.connect(self._start_from)
         self.examples.closed.connect(lambda: self._ask(self.question))
         self.results.examples_wanted.connect(lambda: self._answers.setCurrentWidget(self.examples))
-        self.runner.progressed.connect(self.results.show_answer)
+        self._background.yielded.connect(lambda studies: self.results.show_answer(studies[-1]))
+        self._background.failed.connect(self.results.show_answer)
 
     def _follow_setups(self) -> None:
         """A span is forgotten once its key names another game's control, whose values are others."""
@@ -57,4 +60,4 @@ class LabPage(QWidget):
         self.setups.mark_varied(question.varied_keys)
         self.results.expect(title)
         self._answers.setCurrentWidget(self.results)
-        self.runner.ask(question)
+        self._background.start(partial(answer_now_and_then, question.afresh()))

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from companion.errors import InputError
 from companion.exchange.spreadsheet import BYTE_ORDER_MARK, csv_row
@@ -15,7 +15,7 @@ from companion.gui.dialogs.frame import ask_text
 from companion.gui.lab.charts.layout import ChartLayout
 from companion.gui.lab.charts.view import StudyChart, picture
 from companion.gui.lab.table import StudyTable
-from companion.gui.widgets.basic import button, label, named, set_tone
+from companion.gui.widgets.basic import button, label, named, one_of, set_tone
 from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, Leftover, column, holder, row
 from companion.storage.files import write_file
 from companion.systems.lab.study import Chart, Study
@@ -35,11 +35,10 @@ class ResultsCard(Card):
         self._asked = label(role="title", wrap=True)
         self.finding = label(role="name", wrap=True)
         self.chart, self.table = StudyChart(context.theme), StudyTable(context.theme)
-        self._views = QButtonGroup(self)
-        for name in ("Chart", "Table"):
-            self._views.addButton(view := button(name, self._draw, "compact"))
-            view.setCheckable(True)
-        self._views.buttons()[0].setChecked(True)
+        views = [button(name, role="compact") for name in ("Chart", "Table")]
+        views[0].setCheckable(True)
+        views[0].setChecked(True)
+        self._views = one_of(self, views, lambda _: self._draw())
         self._switch = holder(row(*self._views.buttons(), gap=3))
         self._keep = button("Save as a homebrew…", self._save_homebrew, "compact")
         self._exports = [

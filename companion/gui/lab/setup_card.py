@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from companion.gui.context import Context
 from companion.gui.panel.setup_form import SetupForm
-from companion.gui.widgets.basic import ComboBox, button, label, named
+from companion.gui.widgets.basic import ComboBox, button, label, named, one_of
 from companion.gui.widgets.layouts import STRETCH, Card, clear, column, holder, row, scrolling
 from companion.systems.game import Game
 from companion.systems.games import tiers
@@ -23,13 +23,10 @@ class LabSetupCard(Card):
         self._context = context
         self.setups: list[LabSetup] = []
         self._at = 0
-        self._letters = QButtonGroup(self)
-        for at, letter in enumerate(LETTERS):
-            chip = named(button(letter, role="segment"), f"Setup {letter}", f"Show setup {letter}.")
-            chip.setCheckable(True)
+        chips = [named(button(each, role="segment"), f"Setup {each}", f"Show setup {each}.") for each in LETTERS]
+        for chip in chips:
             chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            self._letters.addButton(chip, at)
-        self._letters.idClicked.connect(self._show)
+        self._letters = one_of(self, chips, self._turn_to)
         self._chips = holder(row(*self._letters.buttons(), gap=3))
         take = button("From the table", self._take, "quiet", "Study the roll that was last set up on a game’s tab.")
         self._add = button("Compare with another setup", self._copy, tip="Adds a copy of this one, for you to change.")
@@ -59,6 +56,10 @@ class LabSetupCard(Card):
     @property
     def _known_games(self) -> Mapping[str, Game]:
         return {**self._context.campaign.table.games, tiers.GAME.id: tiers.GAME}
+
+    def _turn_to(self, at: int) -> None:
+        if at != self._at:
+            self._show(at)
 
     def _show(self, at: int) -> None:
         self._at, setup, games = at, self.setups[at], self._known_games

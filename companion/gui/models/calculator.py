@@ -1,58 +1,54 @@
-"""Computes odds at once when that is cheap, and off the GUI thread when it is not."""
+"""Answers some calculations: at once where that is quick, and from a worker process where it is not."""
 
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
-from companion.dice.work_budget import FULL_BUDGET, INSTANT_BUDGET, OutOfReachError, work_budget
-from companion.errors import InputError
+from companion.dice.work_budget import Allowance
+from companion.gameplay.calculations import Calculation, each_answer
+from companion.gui.models.background import Background
 
 T = TypeVar("T")
-# The change that asked is drawn before a worker begins to compete for the interpreter.
-HEAD_START_MS = 40
 
 
 class Calculator(QObject, Generic[T]):
-    """Only the latest question is answered: asking abandons the one before. A refusal is passed on as the answer."""
+    """``answers`` has one for each calculation last asked for. ``changed`` tells of those that come later.
 
-    _finished = Signal(object, object)
+    All of them together may take ``steps`` of work before they are drawn. The rest are ``pending`` till then, and if
+    the worker fails, ``unknown`` makes an answer of the reason.
+    """
 
-    def __init__(self, parent: QObject, answered: Callable[[T | InputError], None]) -> None:
+    changed = Signal()
+
+    def __init__(self, parent: QObject, steps: int, pending: T, unknown: Callable[[str], T]) -> None:
         super().__init__(parent)
-        self._answered = answered
-        self._abandoned = threading.Event()
-        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._steps, self._pending, self._unknown = steps, pending, unknown
+        self.answers: list[T] = []
+        self._waiting: dict[int, Calculation[T]] = {}
+        self._background = Background(self)
+        self._background.yielded.connect(self._take)
+        self._background.failed.connect(self._give_up)
 
-    def ask(self, question: Callable[[], T]) -> bool:
-        """True if it has been answered already."""
-        self.abandon()
-        answer = _attempt(question, INSTANT_BUDGET, threading.Event())
-        if not isinstance(answer, OutOfReachError):
-            self._answered(answer)
-            return True
-        self._abandoned = threading.Event()
-        worker = threading.Thread(target=self._work, args=(question, self._abandoned), daemon=True)
-        QTimer.singleShot(HEAD_START_MS, self, lambda: worker.start())
-        return False
+    def ask(self, calculations: Sequence[Calculation[T]]) -> None:
+        """Abandons the calculations before, unless the worker has just the same ones left."""
+        allowance, before = Allowance(self._steps), self._waiting
+        known = [each.at_once(allowance) for each in calculations]
+        self.answers = [self._pending if each is None else each for each in known]
+        self._waiting = {place: calculations[place] for place, each in enumerate(known) if each is None}
+        if not self._waiting:
+            self._background.abandon()
+        elif self._waiting != before:
+            self._background.start(partial(each_answer, [(place, each.work) for place, each in self._waiting.items()]))
 
-    def abandon(self) -> None:
-        self._abandoned.set()
+    def _take(self, arrived: Sequence[tuple[int, T]]) -> None:
+        for place, answer in arrived:
+            self.answers[place] = self._waiting.pop(place).keep(answer)
+        self.changed.emit()
 
-    def _work(self, question: Callable[[], T], abandoned: threading.Event) -> None:
-        answer = _attempt(question, FULL_BUDGET, abandoned)
-        if not abandoned.is_set():
-            self._finished.emit(answer, abandoned)
-
-    def _deliver(self, answer: T | InputError, abandoned: threading.Event) -> None:
-        if not abandoned.is_set():
-            self._answered(answer)
-
-
-def _attempt(question: Callable[[], T], steps: int, abandoned: threading.Event) -> T | InputError:
-    try:
-        with work_budget(steps, abandoned.is_set):
-            return question()
-    except InputError as refusal:
-        return refusal.with_traceback(None)
+    def _give_up(self, error: Exception) -> None:
+        for place in self._waiting:
+            self.answers[place] = self._unknown(str(error))
+        self._waiting = {}
+        self.changed.emit()

@@ -1,7 +1,8 @@
 """The open campaign and its session, with signals for whatever changes in it, whoever changed it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,11 +15,16 @@ from companion.gameplay.table import Table
 from companion.gui.models.games import GamesModel
 from companion.gui.widgets.notice import Notice
 from companion.storage.campaign import Campaign, current_campaign, new_campaign
+from companion.storage.files import syncing_service
 from companion.storage.settings import Settings
 
 _LOCK_TIMEOUT_SECONDS = 2
 _POLL_MS = 150
 _MOST_RECENT = 8
+_SYNCED = (
+    "This campaign seems to be on {}, which can damage it or lose its latest rolls while it is open. "
+    "Play from a local folder, and use File > Save a copy to keep one there."
+)
 T = TypeVar("T")
 
 
@@ -40,7 +46,7 @@ class CampaignModel(QObject):
             if settings.now.drafts and self.usable:
                 self.remember()
         self._timer = QTimer(self, interval=_POLL_MS)
-        self._timer.timeout.connect(self._poll)
+        self._timer.timeout.connect(self.poll)
         self._timer.start()
         games.changed.connect(self._follow_games)
 
@@ -79,6 +85,12 @@ class CampaignModel(QObject):
         self.refresh()
         return result
 
+    def job(self, work: Callable[[Campaign], Iterator[T]]) -> Callable[[], Generator[T, None, None]]:
+        """The job in which a worker does this work on the open campaign."""
+        from companion.gameplay.campaign_jobs import on_campaign  # Not needed to start.
+
+        return partial(on_campaign, self.campaign.path, work)
+
     def refresh(self) -> None:
         """Call after writing. Other writers are noticed by polling."""
         if self._seen is None:
@@ -93,6 +105,16 @@ class CampaignModel(QObject):
         while changes := self.campaign.history.changes_after(self._seen):
             self._seen = changes[-1].id
             self.entries_changed.emit(changes)
+
+    def poll(self) -> None:
+        """Follows what others have written. Thousands of new sheets take several calls, so the window never waits."""
+        if self.usable:
+            # A fault here is told when the user next does something that needs the file.
+            with suppress(StorageError):
+                version = self.campaign.database.value("PRAGMA data_version")
+                if version != self._data_version and self.campaign.roster.read_ahead():
+                    self.refresh()
+                    self._data_version = version
 
     def remember(self) -> None:
         """Keeps what is in hand for the next start."""
@@ -109,6 +131,8 @@ class CampaignModel(QObject):
         self._announced = self.table
         with self._notice.explaining("The odds work, but nothing can be rolled."):
             self._read_start()
+            if service := syncing_service(campaign.path):
+                self._notice.warn(_SYNCED.format(service))
 
     def _read_start(self) -> None:
         self.session.refresh()
@@ -139,12 +163,3 @@ class CampaignModel(QObject):
         self._announced = self.table
         self.table_changed.emit()
         self.refreshed.emit()
-
-    def _poll(self) -> None:
-        if self.usable:
-            # A fault here is told when the user next does something that needs the file.
-            with suppress(StorageError):
-                version = self.campaign.database.value("PRAGMA data_version")
-                if version != self._data_version:
-                    self.refresh()
-                    self._data_version = version

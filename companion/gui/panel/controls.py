@@ -5,13 +5,13 @@ from itertools import groupby
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from companion.gameplay.panel import Offered
 from companion.gui.panel.fields import Field, Steps, field_for
 from companion.gui.panel.notation import NotationField
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import button, label, literal, named
+from companion.gui.widgets.basic import button, label, literal, named, one_of
 from companion.gui.widgets.layouts import STRETCH, column, holder, row
 from companion.systems.controls import Control, Counter, Layer, Notation, Toggle
 
@@ -38,13 +38,11 @@ class ControlPanel(QWidget):
         self._shape: object = None
         self._sides, self._roomy, self._showing = _SIDES, False, False
         self._pages = [button("", role="segment", tip="Show this side’s controls.") for _ in _SIDES]
-        self._page_group = QButtonGroup(self)
         for page in self._pages:
-            page.setCheckable(True)
             page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            self._page_group.addButton(page)
+        self._theirs = False
+        one_of(self, self._pages, self._show_side)
         self._pages[0].setChecked(True)
-        self._page_group.buttonClicked.connect(self._turn_page)
         self._switch = holder(row(*self._pages, gap=4))
         self._more = named(button("More…", self._turn_page, "quiet"), "More modifiers", "Show or hide the rarer ones.")
         self._more.setCheckable(True)
@@ -60,9 +58,9 @@ class ControlPanel(QWidget):
         self._offered, self._sides, self._roomy = offered, sides, roomy
         paged = sum(each.control.opponents for each in offered) > _MOST_STACKED
         if not paged:
+            self._theirs = False
             self._pages[0].setChecked(True)
-        theirs = self._pages[1].isChecked()
-        shown = [each for each in offered if not paged or _on_page(each.control, theirs)]
+        shown = [each for each in offered if not paged or _on_page(each.control, self._theirs)]
         self._more.setVisible(any(each.further for each in shown))
         shown = [
             each for each in shown if not each.further or each.value != each.control.default or self._more.isChecked()
@@ -137,6 +135,11 @@ class ControlPanel(QWidget):
     def _report(self, key: str, value: object) -> None:
         if not self._showing and self.sender() in self._visible:
             self.edited.emit(key, value)
+
+    def _show_side(self, place: int) -> None:
+        if self._theirs != bool(place):
+            self._theirs = bool(place)
+            self._turn_page()
 
     def _turn_page(self) -> None:
         self.show_controls(self._offered, self._sides, self._roomy)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QSpinBox, QWidget
 
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import Line, W, button, literal, named
+from companion.gui.widgets.basic import Line, W, button, literal, named, one_of
 from companion.gui.widgets.dropdown import OddsDropdown
 from companion.gui.widgets.layouts import row
 from companion.gui.widgets.switch import Switch
@@ -191,6 +191,7 @@ class Segments(Field):
             value: self._button(text, "priced" if control.priced else "segment")
             for value, text in control.options.items()
         }
+        one_of(self, list(self.buttons.values()), self._choose)
         for value, segment in self.buttons.items():
             segment.setAccessibleName(f"{self._prefix}{control.label}: {control.options[value]}")
         segments = row(*self.buttons.values(), gap=3)
@@ -210,8 +211,15 @@ class Segments(Field):
 
     def show_value(self, value: object) -> None:
         super().show_value(value)
-        for option, segment in self.buttons.items():
-            segment.setChecked(option == value)
+        self.buttons[value].setChecked(True)
+
+    def _choose(self, place: int) -> None:
+        if (value := list(self.buttons)[place]) != self.value:
+            self.edited.emit(self.key, value)
+            self.show_value(self.value)
+
+    def _pressed(self) -> None:
+        """The group has reported it."""
 
     def _value_asked(self, pressed: QObject) -> object:
         return next(value for value, segment in self.buttons.items() if segment is pressed)

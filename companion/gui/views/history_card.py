@@ -31,12 +31,13 @@ class HistoryCard(Card):
     def __init__(self, context: Context, commands: RollCommands) -> None:
         super().__init__("history")
         self._context, self._commands = context, commands
+        self._sized_for = 0
         self.model = HistoryModel(context.campaign, context.notice)
         self.view = named(_HistoryView(), "History")
         self.view.setModel(self.model)
         self._painter = RowPainter(self.view, self.model, context.theme)
         self.view.setItemDelegate(self._painter)
-        self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search the history")
+        self.search = named(QLineEdit(placeholderText="Search"), "Search the history")
         self.who, self.game = named(ComboBox(), "Filter by character"), named(ComboBox(), "Filter by game")
         self._filters = holder(column(self.who, self.game))
         self.filter = button("Filter", self._toggle_filters, "quiet", "Show one character’s rolls, or one game’s.")
@@ -45,6 +46,8 @@ class HistoryCard(Card):
         header = row(label("History", "heading"), STRETCH, self.filter)
         self.fill(column(header, self.search, self._filters, self.status, self.view, grow=self.view))
 
+        # Not before it is needed, as finding its icon takes a tenth of the time to start.
+        self.search.textChanged.connect(lambda: self.search.setClearButtonEnabled(True))
         self.search.textChanged.connect(self._apply)
         self.who.activated.connect(self._apply)
         self.game.activated.connect(self._apply)
@@ -52,7 +55,7 @@ class HistoryCard(Card):
         self.view.clicked.connect(self._choose)
         self.view.doubleClicked.connect(commands.on_shown(commands.restore))
         self.view.customContextMenuRequested.connect(self._offer_menu)
-        self.view.horizontalHeader().sectionResized.connect(self._size_rows)
+        self.view.horizontalHeader().sectionResized.connect(self._follow_width)
         self.model.modelReset.connect(self._size_rows)
         self.model.rowsInserted.connect(self._size_new_rows)
         context.campaign.entries_changed.connect(self._follow_changes)
@@ -77,7 +80,8 @@ class HistoryCard(Card):
         if self.filter.isChecked():
             with self._context.notice.explaining():
                 campaign = self._context.campaign.campaign
-                people.update((c.id, c.name) for c in campaign.roster.everyone() if campaign.history.has(c.id))
+                characters = self._context.campaign.table.characters
+                people.update((each, characters[each].name) for each in campaign.history.rollers_among(characters))
                 games.update(campaign.history.games().items())
         self.who.offer(people)
         self.game.offer(games)
@@ -91,7 +95,12 @@ class HistoryCard(Card):
         self.status.setText(words)
         self.status.setVisible(bool(words))
 
+    def _follow_width(self) -> None:
+        if self.view.width() != self._sized_for:
+            self._size_rows()
+
     def _size_rows(self) -> None:
+        self._sized_for = self.view.width()
         self._size_new_rows(QModelIndex(), 0, len(self.model.rows) - 1)
 
     def _size_new_rows(self, _: QModelIndex, first: int, last: int) -> None:

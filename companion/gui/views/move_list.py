@@ -12,6 +12,7 @@ from companion.gameplay.draw_steel.by_hand import free_strike_of
 from companion.gameplay.selection import Selection
 from companion.gui.commands.moves import MoveCommands
 from companion.gui.context import Context
+from companion.gui.models.worth import WorthModel
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, button, label, named
 from companion.gui.widgets.layouts import STRETCH, column, holder, scrolling
@@ -69,7 +70,7 @@ class MoveList(QWidget):
         self._context, self._commands = context, commands
         self._candidates: list[Candidate] = []
         self._rows: list[_MoveRow] = []
-        self._worths = context.new_worth_model(self)
+        self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_worths)
         self.heading = Line(role="small")
         self.heading.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -95,7 +96,7 @@ class MoveList(QWidget):
         self.setVisible(bool(self._candidates) or damage is not None)
         while len(self._rows) < len(self._candidates):
             self._add_row(len(self._rows))
-        self._worths.ask([each.roll for each in self._candidates if each.move])
+        self._worths.compare([each.roll for each in self._candidates if each.move])
         self._show_worths()
         for place, row in enumerate(self._rows):
             row.setVisible(place < len(self._candidates))
@@ -132,7 +133,7 @@ class MoveList(QWidget):
             self._commands.offer_menu(candidate.roll.character.id, candidate.move.id, at)
 
     def _show_worths(self) -> None:
-        worths = self._worths.worths
+        worths = self._worths.answers
         damage, measure = columns(worths, len(self._context.selection.roll.targets))
         self.heading.setText("     ".join(filter(None, [damage, measure])) + "   ")
         for row, candidate, worth in zip(self._rows, self._candidates, [*worths, None], strict=False):

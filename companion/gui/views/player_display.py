@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeySequence, QMouseEvent, QResizeEvent, QShortcut, QS
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from companion.gameplay.views import Audience, roll_view
+from companion.gui.commands.keys import FULL_SCREEN
 from companion.gui.context import Context
 from companion.gui.draw_steel.montage_card import MontageCard
 from companion.gui.views.odds_view import OddsView
@@ -19,8 +20,8 @@ _SIZES = {"formula": 6.5, "heading": 4.2, "effect": 3.4, "damage": 4.2, "titled"
 class PlayerDisplay(QWidget):
     """Shows the table's latest roll, never the one that the GM has picked out or is peeking at."""
 
-    def __init__(self, parent: QWidget, context: Context) -> None:
-        super().__init__(parent, Qt.WindowType.Window)
+    def __init__(self, gms_window: QWidget, context: Context) -> None:
+        super().__init__()  # With a parent, Windows would hide it whenever that is minimised.
         self._context = context
         self.setWindowTitle("Player display – Table Companion")
         self.setProperty("role", "window")
@@ -41,14 +42,15 @@ class PlayerDisplay(QWidget):
         self._last = last
         layout.setContentsMargins(16, 16, 16, 16)
         self.setLayout(layout)
-        QShortcut(QKeySequence("F11"), self, self._toggle_full_screen)
+        QShortcut(QKeySequence(FULL_SCREEN), self, self._toggle_full_screen)
         QShortcut(QKeySequence("Esc"), self, self.showNormal)
         context.odds.changed.connect(self._show_odds)
         context.results.latest_changed.connect(self._show_result)
         context.campaign.table_changed.connect(self._show_result)
         self.setMinimumSize(480, 320)  # Or text that has grown with the window would keep it from shrinking.
         self.resize(960, 600)
-        if others := [screen for screen in parent.screen().virtualSiblings() if screen is not parent.screen()]:
+        gms_window.destroyed.connect(self.deleteLater)
+        if others := [each for each in gms_window.screen().virtualSiblings() if each is not gms_window.screen()]:
             self.move(others[0].availableGeometry().topLeft())
 
     def showEvent(self, event: QShowEvent) -> None:

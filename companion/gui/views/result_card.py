@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from companion.gameplay.views import Audience, roll_view
-from companion.gui.commands.keys import below, passing_menu
+from companion.gui.commands.keys import PEEK, below, key_for, native, passing_menu
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.views.apply_bar import ApplyBar
@@ -26,7 +26,7 @@ class ResultCard(Card):
         results = context.results
         self.title, self.refusal = NameLabel(context.theme, size=13, colour="muted"), Line(role="muted", least=0.85)
         self.refusal.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.view = ResultView(context.theme, "Set your modifiers, then press Roll or Ctrl+R.")
+        self.view = ResultView(context.theme, f"Set your modifiers, then press Roll or {key_for('roll')}.")
         self.rerolls: dict[str, QPushButton] = {
             side: button("", commands.on_shown(partial(commands.reroll, side=side)), "compact", once=True)
             for side in (ACTOR, OPPONENT)
@@ -34,7 +34,7 @@ class ResultCard(Card):
         self.amend = button(
             "Amend", commands.on_shown(commands.amend), "compact", "Keep the dice and change the modifiers (A)."
         )
-        self.peek = button("Peek", role="compact", tip="Hold this, or F9, to see the result.")
+        self.peek = button("Peek", role="compact", tip=f"Hold this, or {native(PEEK)}, to see the result.")
         self.peek.pressed.connect(lambda: results.peek(True))
         self.peek.released.connect(lambda: results.peek(False))
         self.reveal = button(

@@ -8,6 +8,7 @@ from companion.gameplay import sides
 from companion.gameplay.draw_steel import SYSTEM
 from companion.gameplay.selection import Selection
 from companion.gui.commands.characters import CharacterCommands
+from companion.gui.commands.keys import key_for
 from companion.gui.context import Context
 from companion.gui.views.roster_row import Ring, RosterRow
 from companion.gui.widgets.basic import button, label, named
@@ -28,7 +29,10 @@ class _Side(QWidget):
         )
         self._all.setCheckable(True)
         self._monsters = button(
-            "Monsters…", commands.draw_steel.find_monsters, "quiet", "Bring monsters to the table (Ctrl+M)."
+            "Monsters…",
+            commands.draw_steel.find_monsters,
+            "quiet",
+            f"Bring monsters to the table ({key_for('monsters')}).",
         )
         self._tokens = named(
             button("", commands.draw_steel.count_tokens, "quiet"), "Hero tokens", "Count the hero tokens."

@@ -5,17 +5,19 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from companion.gameplay.comparing import option_text
 from companion.gameplay.selection import Selection
 from companion.gameplay.views import Audience, planned_view
 from companion.gui.commands.characters import CharacterCommands
+from companion.gui.commands.keys import key_for
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
+from companion.gui.models.worth import WorthModel
 from companion.gui.panel.controls import ControlPanel
 from companion.gui.views.move_list import MoveList
-from companion.gui.widgets.basic import Line, button, html_text, label, named, set_tone
+from companion.gui.widgets.basic import Line, button, html_text, label, named, one_of, set_tone
 from companion.gui.widgets.layouts import Card, SnugArea, clear, column, holder, row
 from companion.gui.widgets.names import NameLabel
 from companion.systems.controls import Choice
@@ -50,15 +52,19 @@ class SetupCard(Card):
         super().__init__("setup")
         self._context = context
         self.who = NameLabel(context.theme, size=13, colour="muted")
-        self._add = button("Add a character", partial(characters.add, False), "quiet", "Start a roster (Ctrl+N).")
+        self._add = button(
+            "Add a character", partial(characters.add, False), "quiet", f"Start a roster ({key_for('add_character')})."
+        )
         save = named(
             button("New move…", characters.moves.save_new, "quiet"),
             "Save this roll",
-            "Keep this roll as a move (Ctrl+S).",
+            f"Keep this roll as a move ({key_for('save_roll')}).",
         )
-        self._sheet = button("Sheet", characters.edit_chosen, "quiet", "Edit the stats and all the moves (Ctrl+E).")
+        self._sheet = button(
+            "Sheet", characters.edit_chosen, "quiet", f"Edit the stats and all the moves ({key_for('sheet')})."
+        )
         self._kinds: dict[str, QPushButton] = {}
-        self._kind_group, self._kind_row = QButtonGroup(self), row(gap=5)
+        self._kind_row = row(gap=5)
         self._kind_holder = holder(self._kind_row)
         self.moves, self._reminder = MoveList(context, characters.moves, characters.draw_steel.free_strike), _Reminder()
 
@@ -70,7 +76,7 @@ class SetupCard(Card):
         self.panel.entered.connect(rolls.roll)
         self.panel.odds_wanted.connect(self._ask_odds)
         self._priced: list[tuple[str, object]] = []
-        self._worths = context.new_worth_model(self)
+        self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_odds)
 
         self.formula, self.their_formula = (Line(role="formula", least=0.55) for _ in range(2))
@@ -78,7 +84,7 @@ class SetupCard(Card):
         set_tone(self._notes, "bad")
         for line in (self.formula, self.their_formula, self.why, self._notes):
             line.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        self.roll = button("Roll", rolls.roll, "roll", "Roll these dice (Ctrl+R).", once=True)
+        self.roll = button("Roll", rolls.roll, "roll", f"Roll these dice ({key_for('roll')}).", once=True)
         self.real = button("Enter my dice…", rolls.enter_dice, tip="Type or click the faces of real dice (D).")
         self.secret = button("Secret", tip="Hide the next result until you reveal it (S).")
         self.secret.setCheckable(True)
@@ -152,24 +158,23 @@ class SetupCard(Card):
         if control and kinds:
             if list(kinds) != list(self._kinds):
                 clear(self._kind_row)
-                self._kinds = {kind: self._kind_button(kind, text, control.help) for kind, text in kinds.items()}
+                self._kinds = {kind: button(text, role="toggle", tip=control.help) for kind, text in kinds.items()}
+                for each in self._kinds.values():
+                    each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+                    self._kind_row.addWidget(each)
+                one_of(self._kind_holder, list(self._kinds.values()), self._choose_kind)
             self._kinds[selection.kind].setChecked(True)
 
-    def _kind_button(self, kind: str, text: str, help_text: str) -> QPushButton:
-        choose = partial(self._context.selection.choose, lambda now: now.with_kind(kind))
-        pressable = button(text, choose, "toggle", help_text)
-        pressable.setCheckable(True)
-        pressable.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._kind_group.addButton(pressable)
-        self._kind_row.addWidget(pressable)
-        return pressable
+    def _choose_kind(self, place: int) -> None:
+        if (kind := list(self._kinds)[place]) != self._context.selection.now.kind:
+            self._context.selection.choose(lambda now: now.with_kind(kind))
 
     def _ask_odds(self) -> None:
         selection = self._context.selection.now
         self._priced = self.panel.options_on_show()
         tried = (selection if selection.offered(k).value == v else selection.with_value(k, v) for k, v in self._priced)
-        self._worths.ask([each.resolved for each in tried])
+        self._worths.compare([each.resolved for each in tried])
         self._show_odds()
 
     def _show_odds(self) -> None:
-        self.panel.show_odds(dict(zip(self._priced, map(option_text, self._worths.worths), strict=True)))
+        self.panel.show_odds(dict(zip(self._priced, map(option_text, self._worths.answers), strict=True)))

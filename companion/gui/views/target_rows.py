@@ -15,6 +15,7 @@ from companion.gameplay.targets import ResolvedTarget
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.models.selection import Choice
+from companion.gui.models.worth import WorthModel
 from companion.gui.panel.controls import ControlPanel
 from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.dropdown import OddsDropdown
@@ -161,7 +162,7 @@ class TargetRows(QWidget):
         self._rows: list[_TargetRow] = []
         self._shape: object = None
         self._pricing: _TargetRow | None = None
-        self._worths = context.new_worth_model(self)
+        self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_prices)
         self._left, self._right = label(role="small"), label(role="small")
         self._grid = QGridLayout()
@@ -207,7 +208,7 @@ class TargetRows(QWidget):
     def price(self, opened: _TargetRow) -> None:
         """Works out the roll's odds with each of the moves in the dropdown that has just opened."""
         self._pricing, now = opened, self._context.selection.now
-        self._worths.ask([opened.answering(move_id)(now).resolved for move_id in opened.answer.wanted])
+        self._worths.compare([opened.answering(move_id)(now).resolved for move_id in opened.answer.wanted])
         self._show_prices()
 
     def _show_prices(self) -> None:
@@ -216,6 +217,6 @@ class TargetRows(QWidget):
             box.show_odds(
                 {
                     move_id: option_text(worth, named=True)
-                    for move_id, worth in zip(box.wanted, self._worths.worths, strict=False)
+                    for move_id, worth in zip(box.wanted, self._worths.answers, strict=False)
                 }
             )

@@ -1,12 +1,14 @@
 """Labels, buttons and lists that have accessible names, and keep users' text plain."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
+    QButtonGroup,
     QComboBox,
     QLabel,
     QPushButton,
@@ -69,6 +71,16 @@ def button(
     if clicked:
         widget.clicked.connect(lambda: clicked())
     return named(widget, text, tip)
+
+
+def one_of(parent: QWidget, buttons: Sequence[QAbstractButton], chosen: Callable[[int], object]) -> QButtonGroup:
+    """Makes the buttons exclude each other. ``chosen`` gets the place of each that comes on, by arrow keys too."""
+    group = QButtonGroup(parent)
+    for place, each in enumerate(buttons):
+        each.setCheckable(True)
+        group.addButton(each, place)
+    group.idToggled.connect(lambda place, on: on and chosen(place))
+    return group
 
 
 def named(widget: W, name: str, tip: str = "") -> W:

@@ -149,7 +149,7 @@ def _mean(dice: tuple[Dice, ...], fixed: int) -> Fraction:
     total = Distribution({fixed: 1})
     for each in dice:
         total += sums_of(each)
-    return total.map(lambda value: max(0, value)).mean()
+    return total.map(lambda value: max(0, value)).mean
 
 
 def sums_of(dice: Dice) -> Distribution:

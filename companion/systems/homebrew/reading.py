@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from companion.systems.homebrew import PREFIX
 from companion.systems.homebrew.pools_file import read_pools_game
 from companion.systems.homebrew.section import MOST_LINE, Section
 from companion.systems.homebrew.totals_file import read_totals_game
-from companion.textfiles import decode, read_bytes
+from companion.textfiles import read_text
 
 MOST_KB = 32
 _READERS = {1: read_totals_game, 2: read_pools_game}
@@ -20,18 +21,18 @@ VERSION = max(_READERS)
 
 def read_homebrew(path: Path) -> Game:
     try:
-        return parse_homebrew(PREFIX + path.stem, read_bytes(path, MOST_KB))
+        return parse_homebrew(PREFIX + path.stem, read_text(path, MOST_KB).text)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
 
 
-def parse_homebrew(game_id: str, data: bytes) -> Game:
-    file = Section(_toml(decode(data)))
+def parse_homebrew(game_id: str, text: str) -> Game:
+    file = Section(_toml(text))
     version = file.get("version", int, f"version = {VERSION}", None)
     if version not in _READERS:
         newer = "it is for a newer Table Companion. Update the app, or " if version and version > VERSION else ""
         raise file.mistake("version", f"{newer}put version = {1 if 'dice' in file.values else VERSION} at the top.")
-    return _READERS[version](game_id, file)
+    return replace(_READERS[version](game_id, file), source=text)
 
 
 def _toml(text: str) -> dict[str, Any]:

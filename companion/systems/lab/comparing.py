@@ -102,7 +102,7 @@ def _evenly_spaced(totals: Sequence[int]) -> range:
 
 def _mean_and_step(values: Distribution) -> str:
     step = decimal(Fraction(100 * max(values.weights.values()), values.total), 1)
-    return f"the mean is {decimal(values.mean())}, and +1 is worth up to {step} points against a number"
+    return f"the mean is {decimal(values.mean)}, and +1 is worth up to {step} points against a number"
 
 
 def _measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study]:

@@ -1,9 +1,10 @@
 """Finds the thresholds on other dice that keep a roll's chances, and writes them as a homebrew."""
 
-import json
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby, pairwise
+
+import tomlkit
 
 from companion.dice.distribution import Distribution
 from companion.dice.percent import decimal
@@ -23,7 +24,8 @@ def study(question: Question) -> Study:
     """The thresholds are those whose chances of being reached are, in sum, closest to the setup's."""
     setup, side = question.setups[0], side_of(question.new_dice)
     spread, actor = setup.odds.spread, setup.check.actor
-    assert spread and actor
+    assert spread
+    assert actor
     runs = [(outcome, next(totals)) for outcome, totals in groupby(spread.outcomes, spread.outcomes.__getitem__)]
     outcomes, starts = [outcome for outcome, _ in runs], [start for _, start in runs[1:]]
     if not starts or IT_DEPENDS in outcomes or len(set(outcomes)) < len(outcomes):
@@ -78,14 +80,11 @@ def _listed(numbers: Sequence[int]) -> str:
 
 
 def _homebrew(dice: str, outcomes: Sequence[Outcome], starts: Sequence[int]) -> str:
-    """Everything but the name."""
-    lines = ["version = 1", f"dice = {json.dumps(dice, ensure_ascii=False)}", ""]
-    lines += ["[[controls]]", 'key = "modifier"', 'kind = "number"', "add = 1"]
+    """The text of a homebrew, which is named when it is saved."""
+    tables = []
     for outcome, start in zip(outcomes, [None, *starts], strict=True):
-        label = json.dumps(outcome.label, ensure_ascii=False)
-        lines += ["", "[[outcomes]]", f'id = "{outcome.id}"', f"label = {label}", f'tone = "{outcome.tone}"']
-        if start is not None:
-            lines.append(f"from = {start}")
-        if SUCCESS in outcome.tags:
-            lines.append("success = true")
-    return "\n".join(lines) + "\n"
+        table = {"id": outcome.id, "label": outcome.label, "tone": outcome.tone, "from": start}
+        table["success"] = SUCCESS in outcome.tags or None
+        tables.append({key: value for key, value in table.items() if value is not None})
+    controls = [{"key": "modifier", "kind": "number", "add": 1}]
+    return tomlkit.dumps({"name": "New tiers", "version": 1, "dice": dice, "controls": controls, "outcomes": tables})

@@ -56,7 +56,7 @@ def _at_place(place: int, setup: LabSetup) -> Fraction:
 
 def _mean(setup: LabSetup) -> Fraction:
     assert setup.odds.spread
-    return setup.odds.spread.values.mean()
+    return setup.odds.spread.values.mean
 
 
 def _tag(name: str, setup: LabSetup) -> Fraction:
@@ -68,7 +68,7 @@ def _tag(name: str, setup: LabSetup) -> Fraction:
 def _tally(name: str, setup: LabSetup) -> Fraction:
     check = setup.check
     assert isinstance(check, Solo)
-    return tally_odds(check, next(each for each in check.tallies if each.id == name)).values.mean()
+    return tally_odds(check, next(each for each in check.tallies if each.id == name)).values.mean
 
 
 ANY_SUCCESS = Measure("success", "Any success", _success, tone="good")

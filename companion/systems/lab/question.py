@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -43,6 +43,10 @@ class Question:
     wanted: str = EVERY_OUTCOME
     solve_for: str = ""
     new_dice: str = "2d8"
+
+    def afresh(self) -> Question:
+        """The same question with nothing worked out, so that it can be pickled."""
+        return replace(self, setups=tuple(replace(each) for each in self.setups))
 
     @cached_property
     def variables(self) -> list[Variable]:

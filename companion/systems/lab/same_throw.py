@@ -31,7 +31,8 @@ def changes_between(before: Check, after: Check) -> Changes:
             spend(before.steps + after.steps)
             changes[before.verdict(old).outcome, after.verdict(new).outcome] += weight
         return {pair: Fraction(weight, changes.total()) for pair, weight in changes.items()}
-    assert isinstance(before, Contest) and isinstance(after, Contest)
+    assert isinstance(before, Contest)
+    assert isinstance(after, Contest)
     return _contest_changes(before, after)
 
 

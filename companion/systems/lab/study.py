@@ -137,5 +137,5 @@ def filled(study: Study, jobs: Iterable[Job], conclude: Callable[[Study], Study]
 
 def _for_spreadsheet(cell: Fraction | Gap) -> str | float:
     if isinstance(cell, Gap):
-        return "unknown" if cell is _UNKNOWN else ""
+        return "unknown" if cell == _UNKNOWN else ""
     return float(cell)

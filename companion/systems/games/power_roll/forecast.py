@@ -9,6 +9,7 @@ from math import prod
 
 from msgspec import Struct
 
+from companion.dice.work_budget import spend
 from companion.systems.effects.clauses import Clause, Dice, Effect, Faces, sums_of
 from companion.systems.games.power_roll.conditions import CONDITIONS
 from companion.systems.games.power_roll.damage import Attack, damage_of, lands
@@ -17,6 +18,7 @@ from companion.systems.odds import Odds
 from companion.systems.stakes import Prospect
 
 MOST_FALLS = 2000
+_STEPS_A_FALL = 50
 TierEffects = tuple[Effect, ...]  # One for each tier.
 _PLACES = {tier.id: place for place, tier in enumerate(TIERS)}
 
@@ -82,6 +84,7 @@ def _falls(dice: tuple[Dice, ...]) -> list[tuple[Faces, int]]:
 
 @lru_cache(maxsize=1024)
 def _tier(effect: Effect, attack: Attack) -> _Tier:
+    spend(_STEPS_A_FALL * (ways_to_fall(effect.dice) - 1))
     falls = _falls(effect.dice)
     damage = [damage_of(effect, attack, faces) for faces, _ in falls]
     drops = [None if each is None else attack.target.dropped_by(each) for each in damage]

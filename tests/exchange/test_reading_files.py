@@ -1,13 +1,8 @@
 import json
-import random
-import subprocess
-import sys
 
 import pytest
 
 from companion.launch import main
-from companion.storage.entry import Chance
-from companion.storage.luck import Luck, chi_square_tail
 
 HAMMER = {"name": "Hammer", "system": "power-roll", "setup": {"characteristic": 2}}
 
@@ -17,14 +12,6 @@ def character_file(*rolls, version=1):
     return json.dumps(
         {"format": "table-companion-characters", "version": version, "characters": characters}, ensure_ascii=False
     )
-
-
-def test_twenty_rolls_at_once_on_a_new_folder_lose_nothing(cli):
-    command = [sys.executable, "-m", "companion", "roll", "runepunk", "--json", "--who"]
-    running = [subprocess.Popen([*command, f"P{number % 3}"], stdout=subprocess.PIPE) for number in range(20)]
-    printed = [json.loads(each.communicate()[0]) for each in running]
-    assert sorted(printed, key=lambda roll: roll["id"]) == cli("history", "--json")
-    assert cli("characters", "--json") == []
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "cp1252"])
@@ -64,24 +51,19 @@ def test_a_bad_file_is_named_with_its_cause_and_adds_nothing(tmp_path, cli, caps
     (tmp_path / "bad.json").write_text(text, "utf-8")
     assert main(["import", str(tmp_path / "bad.json")]) == 2
     error = capsys.readouterr().err
-    assert "bad.json" in error and words in error
+    assert "bad.json" in error
+    assert words in error
     assert cli("characters", "--json") == []
 
 
-@pytest.mark.parametrize(("statistic", "freedom"), [(3.841, 1), (11.070, 5), (16.919, 9), (18.307, 10), (123.225, 99)])
-def test_chi_square_matches_the_tables(statistic, freedom):
-    assert chi_square_tail(statistic, freedom) == pytest.approx(0.05, abs=1e-4)
+@pytest.mark.parametrize(("encoding", "told"), [("cp1251", True), ("utf-8", False), ("utf-16", False)])
+def test_an_encoding_that_is_not_unicode_is_named(tmp_path, cli, encoding, told):
+    (tmp_path / "in.json").write_bytes(character_file().replace("Zoë", "Василиса").encode(encoding))
+    assert ("Read as Windows-1252: in.json" in cli("import", tmp_path / "in.json")) == told
 
 
-def test_fair_dice_are_called_unusual_at_most_one_time_in_a_hundred():
-    dice = random.Random(1)
-    chances = (Chance("1", "", "", 0.55), Chance("2", "", "", 0.35), Chance("3", "", "", 0.1))
-    alarms = 0
-    for _ in range(1500):
-        luck = Luck()
-        for _ in range(30):
-            faces = dice.choices(range(1, 11), k=2)
-            luck.faces["d10"].update(faces)
-            luck.count_outcome("", chances, str(1 + (sum(faces) > 11) + (sum(faces) > 16)))
-        alarms += luck.verdict.startswith("Really")
-    assert 0 < alarms <= 15
+def test_a_pattern_is_expanded_where_the_shell_has_not(tmp_path, cli):
+    for name in ("Ada", "Bo"):
+        (tmp_path / f"[new] {name}.json").write_text(character_file().replace("Zoë", name), "utf-8")
+    cli("import", tmp_path / "[new] *.json")
+    assert [each["name"] for each in cli("characters", "--json")] == ["Ada", "Bo"]

@@ -20,7 +20,7 @@ class Count(Struct, frozen=True):
     tone: str
 
 
-class TallyChart(BarChart):
+class CountChart(BarChart):
     above = 24
     below = 24
 

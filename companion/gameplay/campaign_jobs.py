@@ -1,0 +1,56 @@
+"""The long jobs on a campaign, for a worker process. Each yields the share done, and last any result that it has."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TypeVar
+
+from companion.exchange.exports import export_to
+from companion.exchange.report import Report
+from companion.gameplay.editing import Editor
+from companion.gameplay.stored_odds import store_all_owed
+from companion.gameplay.table import TableReader
+from companion.storage.campaign import Campaign
+from companion.storage.edits import Listed
+from companion.storage.luck import TableLuck
+from companion.systems.registry import GAMES
+
+T = TypeVar("T")
+
+
+def on_campaign(path: Path, job: Callable[[Campaign], Iterator[T]]) -> Generator[T, None, None]:
+    """Does one of the jobs below through a connection of its own."""
+    with closing(Campaign(path)) as campaign:
+        yield from job(campaign)
+
+
+def import_files(paths: Sequence[Path], campaign: Campaign) -> Iterator[float | Report]:
+    report = Report()
+    yield from _editor(campaign).import_paths(paths, report)
+    yield report
+
+
+def replay_edit(offered: Listed, undoing: bool, campaign: Campaign) -> Iterator[float]:
+    with campaign.database.writing():
+        _editor(campaign).replay(undoing, offered)
+        yield 1
+
+
+def export_history(path: Path, form: str, secrets: bool, campaign: Campaign) -> Iterator[float]:
+    return export_to(path, campaign.history, form, secrets)
+
+
+def save_copy(path: Path, campaign: Campaign) -> Iterator[float]:
+    campaign.database.copy_to(path)
+    yield 1
+
+
+def count_luck(campaign: Campaign) -> Iterator[float | TableLuck]:
+    luck = TableLuck()
+    yield from store_all_owed(campaign)
+    yield from luck.read(campaign)
+    yield luck
+
+
+def _editor(campaign: Campaign) -> Editor:
+    return Editor(TableReader(campaign, lambda: GAMES))

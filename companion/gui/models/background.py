@@ -1,0 +1,90 @@
+"""Runs a job in a worker process, and passes on what it yields."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from companion.errors import InputError, StorageError
+
+if TYPE_CHECKING:
+    from companion.gameplay.workers import Job
+
+_LOOK_MS = 15
+# The change that asked is drawn first, and one that follows at once spares the worker the job.
+_HEAD_START_SECONDS = 0.04
+
+
+class _Run(threading.Thread):
+    """Waits for the worker. It touches no Qt object."""
+
+    def __init__(self, job: Job[Any]) -> None:
+        super().__init__(daemon=True)
+        self._job = job
+        self.abandoned = threading.Event()
+        self.yielded: deque[Any] = deque()
+        self.error: Exception | None = None
+
+    def run(self) -> None:
+        if self.abandoned.wait(_HEAD_START_SECONDS):
+            return
+        from companion.gameplay.workers import run_in_worker  # Not needed to start.
+
+        try:
+            for each in run_in_worker(self._job, self.abandoned.is_set):
+                self.yielded.append(each)
+        except Exception as error:
+            self.error = error
+
+
+class Background(QObject):
+    """Starting a job abandons the one before. ``yielded`` has all that has come since it was last emitted.
+
+    A job ends with ``finished``, or with ``failed`` and an error whose message is for the user.
+    """
+
+    yielded = Signal(object)
+    finished = Signal()
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._run: _Run | None = None
+        self._timer = QTimer(self, interval=_LOOK_MS)
+        self._timer.timeout.connect(self._look)
+
+    @property
+    def busy(self) -> bool:
+        return self._run is not None
+
+    def start(self, job: Job[Any]) -> None:
+        self.abandon()
+        self._run = _Run(job)
+        self._run.start()
+        self._timer.start()
+
+    def abandon(self) -> None:
+        if self._run:
+            self._timer.stop()
+            self._run.abandoned.set()
+            self._run = None
+
+    def _look(self) -> None:
+        run = self._run
+        assert run
+        ended = not run.is_alive()
+        if arrived := [run.yielded.popleft() for _ in range(len(run.yielded))]:
+            self.yielded.emit(arrived)
+        if not ended or run is not self._run:
+            return
+        self.abandon()
+        if run.error is None:
+            self.finished.emit()
+        elif isinstance(run.error, InputError | StorageError):
+            self.failed.emit(run.error)
+        else:
+            self.failed.emit(InputError("That could not be worked out."))
+            raise run.error

@@ -1,0 +1,25 @@
+"""Has a worker store the odds of any roll that could not wait for them, whichever front made it."""
+
+from contextlib import suppress
+
+from companion.errors import StorageError
+from companion.gameplay.stored_odds import store_all_owed
+from companion.gui.models.background import Background
+from companion.gui.models.campaign import CampaignModel
+
+
+class LateOddsModel(Background):
+    """After a fault they stay owed, and the next roll tries again."""
+
+    def __init__(self, campaign: CampaignModel) -> None:
+        super().__init__(campaign)
+        self._campaign = campaign
+        campaign.opened.connect(self._look_for_owed)
+        campaign.entries_changed.connect(self._look_for_owed)
+        self.finished.connect(self._look_for_owed)
+        self._look_for_owed()
+
+    def _look_for_owed(self) -> None:
+        with suppress(StorageError):
+            if not self.busy and self._campaign.usable and self._campaign.campaign.late_odds.newest_owed():
+                self.start(self._campaign.job(store_all_owed))

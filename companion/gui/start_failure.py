@@ -1,0 +1,44 @@
+"""Says why the window could not open. It uses no Qt, which may be what failed."""
+
+import ctypes
+import os
+import shutil
+import subprocess
+import sys
+
+from companion.storage.error_log import ErrorLog
+from companion.system_libraries import advice, install_commands, missing_libraries
+
+_TITLE = "Table Companion"
+_ERROR_ICON = 0x10
+# The first of these that the system has shows the message, which is added as a last argument.
+_ALERTS = (
+    ("osascript", "-e", "on run argv", "-e", f'display alert "{_TITLE}" message (item 1 of argv)', "-e", "end run"),
+    ("zenity", "--error", "--no-markup", f"--title={_TITLE}", "--text"),
+    ("kdialog", "--title", _TITLE, "--error"),
+)
+
+
+def report_start_failure(log: ErrorLog, cause: str, error: BaseException | None = None) -> None:
+    """Logs it, and prints it. With nowhere that anyone would read that, the system shows it in a box."""
+    message = f"Table Companion cannot open its window. {_missing_libraries() or cause}"
+    log.write(message, error)
+    message += f"\nThis is also in {log.path}. The command line needs no window: table-companion --help"
+    if sys.stderr:
+        print(message, file=sys.stderr, flush=True)
+    if not (sys.stderr and sys.stderr.isatty()):
+        _alert(message)
+
+
+def _missing_libraries() -> str:
+    if sys.platform != "linux" or not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        return ""
+    libraries = missing_libraries("xcb" if os.environ.get("DISPLAY") else "wayland")
+    return advice(f"Qt needs {', '.join(libraries)}.", install_commands(libraries)) if libraries else ""
+
+
+def _alert(message: str) -> None:
+    if sys.platform == "win32":
+        ctypes.windll.user32.MessageBoxW(None, message, _TITLE, _ERROR_ICON)
+    elif command := next((each for each in _ALERTS if shutil.which(each[0])), None):
+        subprocess.Popen([*command, message])

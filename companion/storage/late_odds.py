@@ -1,0 +1,43 @@
+"""The odds of rolls that could not wait for them. They are kept beside the roll, which is never overwritten."""
+
+import msgspec
+from msgspec import Struct
+
+from companion.storage.database import Database, encoded
+from companion.storage.entry import Chance, Entry
+
+_CHANCES = msgspec.json.Decoder(tuple[Chance, ...])
+
+
+class Owed(Struct, frozen=True):
+    """Versions count from 1. ``source`` is a homebrew's text as it was for the roll, and otherwise empty."""
+
+    roll_id: int
+    version: int
+    source: str
+
+
+class LateOdds:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def owe(self, owed: Owed) -> None:
+        self._db.run("INSERT INTO late_odds VALUES (?, ?, ?, NULL)", (owed.roll_id, owed.version, owed.source))
+
+    def newest_owed(self) -> Owed | None:
+        sql = "SELECT roll_id, version, source FROM late_odds WHERE chances IS NULL ORDER BY roll_id DESC LIMIT 1"
+        return next((Owed(*row) for row in self._db.run(sql)), None)
+
+    def put(self, owed: Owed, chances: tuple[Chance, ...]) -> None:
+        """No chances means that they are out of reach."""
+        with self._db.writing(synced=False):
+            sql = "UPDATE late_odds SET source = '', chances = ? WHERE roll_id = ? AND version = ?"
+            self._db.run(sql, (encoded(chances), owed.roll_id, owed.version))
+
+    def chances_of(self, entry: Entry) -> tuple[Chance, ...]:
+        """Those of its last version, whenever they were stored. Empty if there are none."""
+        if chances := entry.versions[-1].chances:
+            return chances
+        sql = "SELECT chances FROM late_odds WHERE roll_id = ? AND version = ?"
+        stored = self._db.value(sql, entry.id, len(entry.versions))
+        return self._db.decode(_CHANCES, stored) if stored else ()

@@ -1,0 +1,60 @@
+"""Finds the Linux libraries that Qt really lacks, by asking the linker. Qt's own error often blames the wrong one."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+Commands = list[list[str]]
+_IRREGULAR_DEBIAN_NAMES = {
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libgthread-2.0.so.0": "libglib2.0-0",
+    "libz.so.1": "zlib1g",
+}
+
+
+def missing_libraries(platform: str) -> list[str]:
+    """Those that Qt's widgets need on a platform of Qt's, such as "xcb"."""
+    package = find_spec("PySide6")
+    if not (package and package.origin and shutil.which("ldd")):
+        return []
+    names = ("lib/libQt6Widgets.so.6", "lib/libQt6OpenGLWidgets.so.6", f"plugins/platforms/libq{platform}.so")
+    binaries = [Path(package.origin).with_name("Qt") / name for name in names]
+    report = subprocess.run(["ldd", *binaries], capture_output=True, text=True, env={**os.environ, "LC_ALL": "C"})
+    return sorted(set(re.findall(r"(\S+) => not found", report.stdout)))
+
+
+def debian_package(library: str) -> str:
+    name, _, version = library.lower().partition(".so.")
+    return _IRREGULAR_DEBIAN_NAMES.get(library, f"{name}{'-' if name[-1].isdigit() else ''}{version}")
+
+
+def install_commands(libraries: list[str]) -> Commands:
+    """Empty where the package manager is not one that we know."""
+    if shutil.which("apt-get"):
+        return apt_commands(sorted(set(map(debian_package, libraries))))
+    for manager in ("dnf", "zypper"):
+        if shutil.which(manager):
+            return _as_root([[manager, "install", "-y", *(f"{library}()(64bit)" for library in libraries)]])
+    return []
+
+
+def apt_commands(packages: list[str]) -> Commands:
+    install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", *packages]
+    return _as_root([["apt-get", "update", "-qq"], install])
+
+
+def advice(needed: str, commands: Commands) -> str:
+    """``needed`` is a sentence that says what is missing."""
+    if not commands:
+        return f"{needed} Install that with your package manager (on Arch, `pacman -F` names the package)."
+    return f"{needed} This installs it:\n    {' && '.join(map(shlex.join, commands))}"
+
+
+def _as_root(commands: Commands) -> Commands:
+    is_root = sys.platform == "linux" and os.geteuid() == 0
+    return commands if is_root else [["sudo", *command] for command in commands]

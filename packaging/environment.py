@@ -1,0 +1,100 @@
+"""Makes and mends the virtual environment of a checkout. It needs nothing but Python itself."""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+# What pip prints, and the cause. A failed connection also makes it find no versions, so that comes first.
+_CAUSES = {
+    r"No space left|not enough space": "The disk is full.",
+    r"CERTIFICATE_VERIFY_FAILED": "The index’s certificate was not trusted. A proxy or a wrong clock does that.",
+    r"NewConnectionError|ProxyError|ConnectTimeout|timed out|Connection (reset|refused|aborted|broken)": (
+        "The package index could not be reached. Check the connection, and run this again."
+    ),
+    r"Permission denied|Access is denied|being used by another process": (
+        "A file in it could not be written. Close Table Companion if it is open, and run this again."
+    ),
+    r"[Ll]ong [Pp]ath": "The folder’s path is too long for Windows. Move the checkout nearer the top of the drive.",
+    r"No matching distribution|ResolutionImpossible": "The package index has no build of a library for this Python.",
+}
+_HAS_PIP = "import sys, pip; sys.exit(sys.version != sys.argv[1])"
+_HAS_THE_APP = (
+    "import importlib.util as u; assert all(map(u.find_spec, ['companion', 'msgspec', 'pyqtgraph', 'PySide6']))"
+)
+
+
+class Environment:
+    """A stamp is a file in it, which says that something has been done for the dependencies as they now are."""
+
+    def __init__(self, root: Path) -> None:
+        self.root, self.folder = root, root / ".venv"
+        self.python = self.folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+        self._constraints = root / "packaging" / "constraints.txt"
+        wanted = bytes(root) + (root / "pyproject.toml").read_bytes() + self._constraints.read_bytes()
+        self._wanted = hashlib.sha256(wanted).hexdigest().encode()
+
+    def prepare(self, extra: str) -> None:
+        """Installs the app and that extra, unless they are there. Exits with the cause if it cannot."""
+        stamps = {"app", extra or "app"}
+        whole = self._runs(_HAS_THE_APP)
+        if whole and all(map(self.is_stamped, stamps)):
+            return
+        print(f"Setting up {self.folder}. This happens once, and needs the internet.", file=sys.stderr)
+        # pip takes a package that was cut off halfway to be installed, so only a finished environment is added to.
+        if not (whole and (self.folder / "ready-app").exists() and self._runs(_HAS_PIP, sys.version)):
+            self._make()
+        self._install(f".[{extra}]" if extra else ".")
+        for name in stamps:
+            self.stamp(name)
+
+    def is_stamped(self, name: str) -> bool:
+        stamp = self.folder / f"ready-{name}"
+        return stamp.is_file() and stamp.read_bytes() == self._wanted
+
+    def stamp(self, name: str) -> None:
+        (self.folder / f"ready-{name}").write_bytes(self._wanted)
+
+    def _runs(self, code: str, *arguments: str) -> bool:
+        try:
+            return not subprocess.run([self.python, "-I", "-c", code, *arguments], capture_output=True).returncode
+        except OSError:
+            return False
+
+    def _make(self) -> None:
+        if Path(sys.prefix).resolve() == self.folder.resolve():
+            sys.exit(f"{self.folder} must be made again, which it cannot do itself. Run deactivate, then this again.")
+        made = _captured([sys.executable, "-m", "venv", "--clear", self.folder], self.root)
+        if made.returncode:
+            shutil.rmtree(self.folder, ignore_errors=True)
+            cure = "On Debian or Ubuntu, run: sudo apt-get install python3-venv" if "ensurepip" in made.stdout else ""
+            sys.exit(f"{made.stdout}\nCould not make {self.folder}. {cure or cause_of(made.stdout)}")
+
+    def _install(self, project: str) -> None:
+        pip: list[str | Path] = [self.python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+        try:
+            installed = _captured([*pip, "-c", self._constraints, "-e", project], self.root)
+        finally:
+            self._point_at_the_checkout()
+        if installed.returncode:
+            sys.exit(f"{installed.stdout}\nCould not set up {self.folder}. {cause_of(installed.stdout)}")
+
+    def _point_at_the_checkout(self) -> None:
+        """The path is written in UTF-8, but Windows reads it in its own encoding. A relative one is plain ASCII."""
+        for pointer in self.folder.glob("[Ll]ib/**/site-packages/*table_companion.pth"):
+            pointer.write_text(os.path.relpath(self.root, pointer.parent), "ascii")
+
+
+def cause_of(output: str) -> str:
+    """Why pip or venv failed, from what it printed."""
+    causes = (cause for pattern, cause in _CAUSES.items() if re.search(pattern, output))
+    return next(causes, "The cause is in the lines above.")
+
+
+def _captured(command: list[str | Path], folder: Path) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+    )

@@ -1,0 +1,75 @@
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from functools import partial
+
+import psutil
+import pytest
+
+from companion.dice.work_budget import spend
+from companion.errors import InputError
+from companion.gameplay.calculations import each_answer, plain_odds
+from companion.gameplay.workers import run_in_worker
+from companion.systems.homebrew.shipped import shipped_game
+from companion.systems.lab.answering import answer_now_and_then
+from companion.systems.lab.question import Question
+from companion.systems.lab.setups import LabSetup
+from companion.systems.registry import GAMES
+
+PARENT = """
+import os, sys
+from functools import partial
+from companion.gameplay.calculations import each_answer
+from companion.gameplay.workers import run_in_worker
+print(list(run_in_worker(partial(each_answer, [(0, os.getpid)])))[0][1], flush=True)
+sys.stdin.read()
+"""
+
+
+def answers(*works, abandoned=lambda: False):
+    return [answer for _, answer in run_in_worker(partial(each_answer, list(enumerate(works))), abandoned)]
+
+
+def test_jobs_are_done_in_another_process_which_is_kept():
+    assert answers(os.getpid) == answers(os.getpid) != [os.getpid()]
+
+
+def test_a_homebrew_has_the_same_odds_there():
+    work = partial(plain_odds, shipped_game("homebrew:blades"), {})
+    assert answers(work)[0].by_id() == work().by_id()
+
+
+def test_a_refusal_comes_back_in_its_own_words():
+    question = Question((LabSetup(GAMES["dice"], {"expression": "3d"}),))
+    with pytest.raises(InputError, match="Column 2"):
+        list(run_in_worker(partial(answer_now_and_then, question)))
+
+
+def test_a_fault_comes_back_with_its_traceback():
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        answers(partial(divmod, 1, 0))
+
+
+def test_an_abandoned_job_ends_early_and_the_next_is_done_whole():
+    endless = [partial(time.sleep, 0.01)] * 1000
+    assert len(answers(*endless, abandoned=lambda: True)) < len(endless)
+    assert answers(partial(spend, 1), partial(abs, -2)) == [None, 2]
+
+
+def test_a_worker_that_dies_is_told_of_and_replaced():
+    with pytest.raises(InputError, match="stopped that work"):
+        answers(partial(os._exit, 1))
+    assert answers(partial(abs, -2)) == [2]
+
+
+def test_a_worker_ends_when_the_app_is_killed():
+    with subprocess.Popen([sys.executable, "-c", PARENT], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as app:
+        worker = psutil.Process(int(app.stdout.readline()))
+        worker.parent().kill()
+    deadline = time.monotonic() + 20
+    with suppress(psutil.NoSuchProcess):
+        while worker.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
