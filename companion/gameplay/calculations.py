@@ -1,4 +1,4 @@
-"""A roll's odds and its worth, as work that is done at once if it is quick, and by a worker process if it is not."""
+"""A roll's odds, forecast and worth: work that is done at once if it is quick, and by a worker if it is not."""
 
 import threading
 from collections.abc import Callable, Generator, Hashable, Sequence
@@ -16,12 +16,12 @@ from companion.gameplay.resolving import ResolvedRoll
 from companion.systems.controls import Setup
 from companion.systems.game import Game
 from companion.systems.odds import Odds, odds_of
-from companion.systems.stakes import Stakes
+from companion.systems.stakes import Forecast, Stakes
 
 T = TypeVar("T")
 _STEPS_A_BYTE = 15  # Building a check takes time too, about in proportion to the size of its setup.
 # Odds can take megabytes, so there are only those of the roll in hand and of the few that it is compared with.
-_ODDS, _WORTHS = LRUCache[Hashable, Any](6), LRUCache[Hashable, Any](1024)
+_ODDS, _SMALL_ANSWERS = LRUCache[Hashable, Any](6), LRUCache[Hashable, Any](1024)
 _lock = threading.Lock()
 
 
@@ -82,7 +82,13 @@ def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUD
         refusal = meant_for
     else:
         work = partial(_worth, roll.game, roll.setup, stakes, budget)
-    return Calculation(work, (roll.game, json.encode((roll.setup, stakes.situation)), budget, refusal), _WORTHS)
+    return Calculation(work, (roll.game, json.encode((roll.setup, stakes.situation)), budget, refusal), _SMALL_ANSWERS)
+
+
+def forecast_calculation(roll: ResolvedRoll, odds: Odds) -> Calculation[Forecast]:
+    """``odds`` are the roll's own."""
+    key = roll.game, json.encode((roll.setup, roll.situation))
+    return Calculation(partial(roll.stakes.forecast, odds), key, _SMALL_ANSWERS)
 
 
 def plain_odds(game: Game, setup: Setup) -> Odds:

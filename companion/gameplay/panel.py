@@ -1,5 +1,6 @@
 """Which controls a roll offers, with the value that each shows."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
@@ -46,21 +47,21 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
 
 
 def target_controls(roll: ResolvedRoll, target: ResolvedTarget) -> list[Offered]:
-    """What one target can be given for this roll.
+    """What one target can be given for this roll."""
+    offered = (_offered(control, target.base, target.values, in_hand=True) for control in target.controls)
+    return in_targets_row(roll, offered)
 
-    For a lone one who does not roll, the roll's own controls serve. Theirs are offered only to take back what they
+
+def in_targets_row(roll: ResolvedRoll, offered: Iterable[Offered]) -> list[Offered]:
+    """Those of a target's controls that are worth showing.
+
+    For a lone one who does not roll, the roll's own controls serve. Theirs are shown only to take back what they
     were given among several.
     """
     targeting = roll.targeting
-    if targeting is None:
-        return []
-    own_row = targeting.answer or targeting.resist or len(roll.targets) > 1
-    controls = [
-        each
-        for each in target.controls
-        if own_row or each not in targeting.controls or target.values[each.key] != each.default
-    ]
-    return [_offered(control, target.base, target.values, in_hand=True) for control in controls]
+    if targeting is None or targeting.answer or targeting.resist or len(roll.targets) > 1:
+        return list(offered)
+    return [each for each in offered if each.control not in targeting.controls or each.value != each.control.default]
 
 
 def setup_controls(game: Game, draft: Setup) -> list[Offered]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from companion.errors import InputError
-from companion.gameplay.panel import Offered, is_the_players
+from companion.gameplay.panel import Offered, in_targets_row, is_the_players
 from companion.gameplay.request import RollRequest
 from companion.gameplay.resolving import ResolvedRoll
 from companion.gameplay.restoring import with_request
@@ -80,10 +80,7 @@ class PlayerSession:
             Offered(each, target.target.overrides.get(each.key, each.default), each.layer)
             for each in rules.target_controls(roll.targeting, roll.situation.roller.stats, stats)
         )
-        several = len(roll.targets) > 1
-        return [
-            o for o in offered if several or o.control not in roll.targeting.controls or o.value != o.control.default
-        ]
+        return in_targets_row(roll, offered)
 
     @property
     def controls(self) -> list[Offered]:

@@ -111,8 +111,13 @@ class RollView(Struct, frozen=True, kw_only=True):
         return " · ".join(filter(None, [self.who, self.heading]))
 
 
-def planned_view(roll: ResolvedRoll, odds: Odds | str, audience: Audience, concealed: bool) -> PlannedView:
-    """``odds`` may be the reason why there are none. A ``concealed`` roll is shown to the GM alone."""
+def planned_view(
+    roll: ResolvedRoll, odds: Odds | str, audience: Audience, concealed: bool, forecast: Forecast | None = None
+) -> PlannedView:
+    """``odds`` may be the reason why there are none. A ``concealed`` roll is shown to the GM alone.
+
+    ``forecast`` is the GM's, if that has already been worked out.
+    """
     if concealed and not audience.gm:
         return PlannedView(instead="The GM is keeping this roll secret.")
     if not audience.sees(roll.character.id):
@@ -137,7 +142,7 @@ def planned_view(roll: ResolvedRoll, odds: Odds | str, audience: Audience, conce
         why=why,
         notes=notes,
         odds=None if isinstance(odds, str) else _visible_odds(check, odds, known, opponent_known),
-        forecast=NO_FORECAST if isinstance(odds, str) else _visible_forecast(roll, stakes, odds),
+        forecast=NO_FORECAST if isinstance(odds, str) else _visible_forecast(roll, stakes, odds, forecast),
         instead=odds if isinstance(odds, str) else "",
     )
 
@@ -224,8 +229,10 @@ def _visible_odds(check: Check, odds: Odds, known: dict[str, bool], opponent_kno
     return odds
 
 
-def _visible_forecast(roll: ResolvedRoll, stakes: Stakes, odds: Odds) -> Forecast:
-    return stakes.forecast(odds) if stakes is roll.stakes else stakes.forecast(odds).without_potencies()
+def _visible_forecast(roll: ResolvedRoll, stakes: Stakes, odds: Odds, the_gms: Forecast | None) -> Forecast:
+    if stakes is roll.stakes:
+        return the_gms or stakes.forecast(odds)
+    return stakes.forecast(odds).without_potencies()
 
 
 def _results(roll: Roll, words: dict[str, Wording]) -> tuple[str, list[str]]:

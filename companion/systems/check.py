@@ -62,10 +62,6 @@ class Tally(Struct, frozen=True):
     number: Derived
     opposite: str = ""
 
-    @property
-    def net_label(self) -> str:
-        return f"{self.label} less {self.opposite.lower()}" if self.opposite else self.label
-
     def words(self, count: int) -> str:
         """Such as "Threat 2". Empty for 0."""
         if count < 0 and self.opposite:
@@ -232,6 +228,11 @@ def against_target(actor: Side, target: int) -> Solo:
         judge=lambda readings: Verdict(SUCCEEDED if readings[TOTAL] >= target else FAILED, f"target {target}"),
         goal=f"vs {target}",
     )
+
+
+def net_label(label: str, opposite: str) -> str:
+    """What a tally is called as one number, such as "Advantage less threat"."""
+    return f"{label} less {opposite.lower()}" if opposite else label
 
 
 def plus(amount: int) -> str:

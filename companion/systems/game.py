@@ -81,9 +81,6 @@ class Game:
     def check(self, values: Setup, names: Names = NO_NAMES) -> Check:
         return named_check(self.rule(self.validate(values)), names)
 
-    def check_draft(self, draft: Setup) -> Check:
-        return self.check(self.effective(draft))
-
     def fitting(self, values: Setup) -> dict[str, Any]:
         """Those of some stored values that the game still takes: a homebrew may have outgrown the rest."""
         controls = self.table_controls

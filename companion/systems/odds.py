@@ -27,6 +27,7 @@ from companion.systems.check import (
     Solo,
     Tag,
     Tally,
+    net_label,
 )
 
 Counts = Sequence[tuple[int, int]]  # Codes of counts, each with its weight.
@@ -53,13 +54,12 @@ class TallyOdds(Struct, frozen=True, eq=False):
     label: str
     values: Distribution
     opposite: str = ""
-    net_label: str = ""
 
     @property
     def spread(self) -> Spread:
         tones = ("bad", "muted", "good") if self.opposite else ("mixed",) * 3
         outcomes = {n: Outcome(str(n), str(n), tones[(n >= 0) + (n > 0)]) for n in self.values.weights}
-        return Spread(self.values, outcomes, name=self.net_label or self.label)
+        return Spread(self.values, outcomes, name=net_label(self.label, self.opposite))
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +129,7 @@ def chance_of_tag(check: Solo, tag: Tag) -> Fraction:
 
 
 def tally_odds(check: Solo, tally: Tally) -> TallyOdds:
-    return TallyOdds(tally.id, tally.label, _beside_the_outcome(check, tally), tally.opposite, tally.net_label)
+    return TallyOdds(tally.id, tally.label, _beside_the_outcome(check, tally), tally.opposite)
 
 
 def _beside_the_outcome(check: Solo, counted: Tag | Tally) -> Distribution:

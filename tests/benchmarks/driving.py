@@ -63,9 +63,12 @@ def set_up(window, system, setup):
 def seat(window, system, who, kind, targets):
     """Chooses a character of the full table, their kind of roll and their targets."""
     ids = [window.context.campaign.table.named(name).id for name in (who, *targets)]
-    choose = window.context.selection.choose
-    choose(lambda now: now.with_game(system).with_character(ids[0]))
-    choose(lambda now: (now.with_kind(kind) if kind else now).with_targets(()).with_targeted(ids[1:], True))
+
+    def seated(now):
+        chosen = now.with_game(system).with_character(ids[0])
+        return (chosen.with_kind(kind) if kind else chosen).with_targets(()).with_targeted(ids[1:], True)
+
+    window.context.selection.choose(seated)
 
 
 def roll(window):

@@ -15,12 +15,15 @@ from companion.storage.files import data_folder
 from companion.systems.lab.question import Question, Varied
 from companion.systems.lab.setups import LabSetup
 from companion.systems.registry import GAMES
-from tests.benchmarks.driving import bring, load, opened, roll, set_up, settle, timed
+from tests.benchmarks.driving import bring, load, opened, roll, seat, set_up, settle, timed
 from tests.benchmarks.imports import bestiary
 
 GIANT = {"die": 12, "bonus_dice": 20, "boosted": True, "champion": True}
 TEAM = GIANT | {"exploding": True, "team": [GIANT | {"bonus_dice": 20 - place} for place in range(12)]}
 MOVES = [{"name": f"Move {n}", "system": "dice", "setup": {"expression": f"{200 + n}d20"}} for n in range(60)]
+DAMAGE = {f"tier_{tier}": f"{17 + tier}d100 damage" for tier in (1, 2, 3)}
+METEOR = {"name": "Meteor", "system": "power-roll", "setup": {"edition": "released"}, "effects": DAMAGE}
+FOES = [{"name": f"Foe {n}", "foe": True, "stats": {"power-roll": {"max_stamina": 900 + n}}} for n in range(12)]
 SECONDS_AFTER, MOST_SECONDS = 3, 20
 
 
@@ -67,7 +70,7 @@ def pauses():
     window.tabs.choose(4)
     load(window, "dice", {})
     load(window, "kung-fu", {"exploding": True})
-    bring(window, [{"name": "Hoarder", "rolls": MOVES}])
+    bring(window, [{"name": "Hoarder", "rolls": MOVES}, {"name": "Mage", "rolls": [METEOR]}, *FOES])
     settle()
     jobs = {
         "search": lambda: window.log.search.setText("no such words"),
@@ -77,6 +80,9 @@ def pauses():
         "Roll on that team": partial(roll, window),
         "1500d20": partial(set_up, window, "dice", {"expression": "1500d20"}),
         "60 costly moves": partial(window.roster.choose, 1),
+        "20d100 damage on twelve foes": partial(
+            seat, window, "power-roll", "Mage", "", [each["name"] for each in FOES]
+        ),
         "importing 4,000 monsters": partial(window.files.import_paths, [monsters]),
         "undoing that": window.characters.undo.undo,
         "redoing it": window.characters.undo.redo,

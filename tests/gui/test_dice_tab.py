@@ -7,10 +7,6 @@ def roller(gm):
     return gm
 
 
-def tabs(user):
-    return [user.window.tabs.tabText(index) for index in range(5, user.window.tabs.count())]
-
-
 def test_an_expression_is_echoed_charted_and_rolled(roller, load_dice):
     roller.type("Expression", "4d6kh3 strength")
     assert "four 6-sided dice: keep the highest 3" in roller.reads()
@@ -62,7 +58,7 @@ def test_a_homebrew_becomes_a_tab_reloads_and_leaves_its_rolls(gm, load_dice, fo
     gm.choose("Start from", "d20 check")
     gm.answer("Name", 'My "d20"')
     path = folder / "homebrew" / "My d20.toml"
-    assert tabs(gm) == ['My "d20"']
+    assert gm.homebrew_tabs == ['My "d20"']
     assert gm.odds == ["70%", "30%"]
     load_dice(3, 15)
     gm.click("Modifier: more", "Advantage", "Roll")
@@ -81,7 +77,7 @@ def test_a_homebrew_becomes_a_tab_reloads_and_leaves_its_rolls(gm, load_dice, fo
     assert "has changed since" in gm.reads()
 
     path.unlink()
-    gm.wait(lambda: tabs(gm) == [])
+    gm.wait(lambda: gm.homebrew_tabs == [])
     assert gm.log == log
     assert gm.formula == "2d10"
     gm.click("Amend")

@@ -163,3 +163,13 @@ def test_a_montage_is_tallied_in_the_window_and_on_the_display(fight, load_dice)
     fight.click("More for the montage")
     fight.pick("End the montage")
     assert fight.window.montage.isHidden()
+
+
+def test_the_forecast_of_a_great_many_damage_dice_comes_after_the_odds(gm, cli, tmp_path):
+    effects = {f"tier_{tier}": f"{tier + 16}d99 damage" for tier in (1, 2, 3)}
+    meteor = {"name": "Meteor", "system": "power-roll", "effects": effects}
+    cli("import", write(tmp_path / "mage.json", [{"name": "Mage", "rolls": [meteor]}]))
+    gm.wait(lambda: bool(gm.all("Mage")))
+    gm.click("Mage")
+    assert gm.odds == ["55%", "35%", "10%"]
+    gm.wait(lambda: "Expected damage: 877.5" in gm.reads())

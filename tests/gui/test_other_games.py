@@ -8,11 +8,6 @@ from tests.gui.test_lab import figures
 from tests.statblocks import write
 
 
-def tabs(user):
-    bar = user.window.tabs
-    return [bar.tabText(index) for index in range(5, bar.count()) if bar.isTabVisible(index)]
-
-
 def switch(user, title):
     user.menu("File", "Campaign settings")
     user.click(f"We play {title}", "Save")
@@ -32,21 +27,21 @@ def genesys(gm):
 
 
 def test_a_game_has_no_tab_until_it_is_chosen_and_keeps_its_rolls_when_switched_off(gm, load_dice):
-    assert tabs(gm) == []
+    assert gm.homebrew_tabs == []
     gm.menu("File", "Campaign settings")
     assert "John Harper" in gm.reads()
     assert "independent" in gm.reads()
     gm.click("Save")
     play(gm, "Blades in the Dark")
-    assert tabs(gm) == ["Blades in the Dark"]
+    assert gm.homebrew_tabs == ["Blades in the Dark"]
     assert gm.odds == ["25%", "44.4%", "27.8%", "2.8%"]
     load_dice(6, 6)
     gm.click("Roll")
     gm.restart()
-    assert tabs(gm) == ["Blades in the Dark"]
+    assert gm.homebrew_tabs == ["Blades in the Dark"]
     assert "Critical" in gm.log[0]
     switch(gm, "Blades in the Dark")
-    assert tabs(gm) == []
+    assert gm.homebrew_tabs == []
     assert "Critical" in gm.log[0]
 
 
@@ -54,7 +49,7 @@ def test_a_new_homebrew_can_start_from_one(gm):
     gm.menu("File", "New homebrew")
     gm.choose("Start from", "Ironsworn")
     gm.answer("Name", "Our vows")
-    assert tabs(gm) == ["Our vows"]
+    assert gm.homebrew_tabs == ["Our vows"]
     assert "Match: 10%" in gm.reads()
 
 

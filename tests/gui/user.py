@@ -168,6 +168,11 @@ class User:
         return self.find(move).accessibleDescription()
 
     @property
+    def homebrew_tabs(self):
+        bar = self.window.tabs
+        return [bar.tabText(index) for index in range(5, bar.count()) if bar.isTabVisible(index)]
+
+    @property
     def formula(self):
         return f"{self.window.setup.formula.text()} {self.window.setup.their_formula.text()}".strip()
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.exchange.forge_steel.features import Features
 from companion.exchange.forge_steel.node import Node
-from companion.systems.games.power_roll.creature import ALL
+from companion.systems.games.power_roll.creature import ALL, damage_type
 from companion.systems.games.power_roll.sheet import CHARACTERISTICS
 
 _SAVES_ON = 6
@@ -61,8 +61,7 @@ class Numbers:
         """Only the highest of each type counts."""
         amounts: dict[str, int] = {}
         for modifier in (each for data in self._features.data("Damage Modifier") for each in data.nodes("modifiers")):
-            name = modifier.text("damageType").casefold()
-            name = ALL if name in ("", "damage") else name
+            name = damage_type(modifier.text("damageType") or ALL)
             if modifier.text("type") == kind and self.amount(modifier) > amounts.get(name, 0):
                 amounts[name] = self.amount(modifier)
         return amounts

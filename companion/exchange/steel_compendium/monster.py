@@ -11,7 +11,7 @@ from companion.exchange.steel_compendium.features import moves_and_traits
 from companion.exchange.steel_compendium.layout import Statblock, words_of
 from companion.storage.characters import MOST_TRAITS, Character
 from companion.systems.games.power_roll import GAME
-from companion.systems.games.power_roll.creature import ALL, DAMAGE_TYPES, UNTYPED
+from companion.systems.games.power_roll.creature import DAMAGE_TYPES, UNTYPED, damage_type
 from companion.systems.games.power_roll.sheet import CHARACTERISTICS
 from companion.systems.records import MOST_LISTED
 from companion.words import tidy_name
@@ -101,7 +101,7 @@ def _sheet(stats: Statblock, unread: list[str]) -> dict[str, Any]:
 
 def _amounts(text: str) -> dict[str, int]:
     if found := _AMOUNT.fullmatch(text):
-        return {ALL if found[1] == "damage" else found[1]: int(found[2])}
+        return {damage_type(found[1]): int(found[2])}
     if found := _ALL_BUT.fullmatch(text):
         return {kind: int(found[1]) for kind in (*DAMAGE_TYPES, UNTYPED) if kind not in found[2]}
     return {}

@@ -15,8 +15,8 @@ from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.models.sharing import awake
 from companion.gui.widgets.basic import button, label, literal, named
-from companion.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
-from companion.gui.widgets.switch import Switch
+from companion.gui.widgets.layouts import holder, row
+from companion.gui.widgets.switch import SwitchList
 from companion.words import counted, listed
 
 _RESUME = "Resume sharing"
@@ -63,20 +63,12 @@ class PhoneCommands:
     def call_several(self) -> None:
         context = self._context
         with context.notice.explaining():
-            seated = {seat.character_id for seat in self._lobby.seats}
+            seated = {seat.character_id for seat in self._lobby.seats if seat.character_id}
             dialog = Dialog(self._window, f"Call for {context.selection.roll.heading}")
-            switches = {each.id: Switch(each.name, context.theme) for each in context.campaign.table.players.values()}
-            for character_id, switch in switches.items():
-                switch.setChecked(character_id in seated)
+            names = {each.id: each.name for each in context.campaign.table.players.values()}
+            players = SwitchList(names, seated, context.theme)
             words = label("Each rolls their own move of that name, or else types in their numbers.", "muted", wrap=True)
-            players = scrolling(holder(column(*switches.values(), STRETCH)))
-            dialog.fill(
-                words,
-                players,
-                accept="Call",
-                submit=lambda: self._call_on([key for key, switch in switches.items() if switch.isChecked()]),
-                grow=players,
-            )
+            dialog.fill(words, players, accept="Call", submit=lambda: self._call_on(players.on), grow=players)
             dialog.open()
 
     @property

@@ -11,8 +11,8 @@ from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.panel.entries import ValueEntry
 from companion.gui.widgets.basic import ComboBox, label, named
-from companion.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
-from companion.gui.widgets.switch import Switch
+from companion.gui.widgets.layouts import STRETCH, row
+from companion.gui.widgets.switch import SwitchList
 from companion.storage.characters import GM_ID, Character
 from companion.systems.games.power_roll.montage import DIFFICULTIES
 from companion.systems.games.power_roll.tokens import POOL
@@ -70,19 +70,14 @@ class DrawSteelCommands:
         difficulty.offer({each: each.capitalize() for each in DIFFICULTIES})
         difficulty.setCurrentIndex(1)
         table = context.campaign.table
-        heroes = {c.id: Switch(c.name, context.theme) for c in table.at_table.values() if not c.foe and c.id != GM_ID}
-        for switch in heroes.values():
-            switch.setChecked(True)
+        names = {each.id: each.name for each in table.at_table.values() if not each.foe and each.id != GM_ID}
+        heroes = SwitchList(names, names, context.theme)
 
         def start() -> None:
-            chosen, history = (
-                [key for key, switch in heroes.items() if switch.isChecked()],
-                context.campaign.campaign.history,
-            )
-            started = montage.started(context.selection.now, difficulty.currentData(), chosen, history)
+            history = context.campaign.campaign.history
+            started = montage.started(context.selection.now, difficulty.currentData(), heroes.on, history)
             context.selection.choose(lambda _: started)
 
         words = label("From now on, each test that one of these heroes makes is counted.", "muted", wrap=True)
-        switches = scrolling(holder(column(*heroes.values(), STRETCH)))
-        dialog.fill(difficulty, words, switches, accept="Start", submit=start, grow=switches)
+        dialog.fill(difficulty, words, heroes, accept="Start", submit=start, grow=heroes)
         dialog.open()

@@ -64,11 +64,12 @@ class WoundsDialog(Dialog):
         return sorted(others, key=lambda each: (each.foe == own.foe, each.id != selection.character.id, not each.stats))
 
     def _refresh(self) -> None:
-        character = self._character
-        line = self._context.campaign.table.game(SYSTEM).table.sheet_line(character.stats_in(SYSTEM), character.foe)
-        creature = by_hand.creature(character)
-        pool = f" (Stamina {creature.stamina} of {creature.full})" if creature.minion or line == "down" else ""
-        self.state.setText(line + pool or "No Stamina is on the sheet.")
+        character, rules = self._character, self._context.campaign.table.game(SYSTEM).table
+        stats, creature = character.stats_in(SYSTEM), by_hand.creature(character)
+        line = rules.sheet_line(stats, character.foe)
+        if creature.minion or rules.is_down(stats, character.foe):
+            line += f" (Stamina {creature.stamina} of {creature.full})"
+        self.state.setText(line or "No Stamina is on the sheet.")
         clear(self._had)
         for condition in creature.conditions:
             self._had.addWidget(self._condition_row(condition))

@@ -6,15 +6,17 @@ from PySide6.QtCore import QObject, Signal
 
 from companion.dice.work_budget import INSTANT_BUDGET
 from companion.errors import InputError
-from companion.gameplay.calculations import odds_calculation
+from companion.gameplay.calculations import forecast_calculation, odds_calculation
 from companion.gameplay.resolving import ResolvedRoll
 from companion.gameplay.views import Audience, PlannedView, planned_view
 from companion.gui.models.calculator import Calculator
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.models.selection import Choice, SelectionModel
 from companion.systems.odds import Odds
+from companion.systems.stakes import Forecast
 
 WORKING = "Working out the exact odds…"
+_PENDING = Forecast(why_unknown="Working out what it does…")
 
 
 class OddsModel(QObject):
@@ -28,7 +30,10 @@ class OddsModel(QObject):
         self.caption = ""
         self.previewing = False
         self._main, self._other = (Calculator[Odds | str](self, INSTANT_BUDGET, WORKING, str) for _ in range(2))
+        self._forecast = Calculator[Forecast](self, INSTANT_BUDGET, _PENDING, lambda why: Forecast(why_unknown=why))
+        self._main.changed.connect(self._ask_forecast)
         self._main.changed.connect(self.changed)
+        self._forecast.changed.connect(self.changed)
         self._other.changed.connect(self.changed)
         selection.changed.connect(self._refresh)
         self._refresh()
@@ -44,7 +49,8 @@ class OddsModel(QObject):
     def view(self, gm: bool) -> PlannedView:
         """The roll in hand as the GM sees it, or as the player display does."""
         session = self._campaign.session
-        return planned_view(self._selection.roll, self.odds, Audience(session.table, gm), session.concealed)
+        forecast = next(iter(self._forecast.answers), None)
+        return planned_view(self._selection.roll, self.odds, Audience(session.table, gm), session.concealed, forecast)
 
     def preview(self, choice: Choice) -> None:
         """Compares the odds with what a choice would make them. One that is no longer on offer shows nothing."""
@@ -57,7 +63,12 @@ class OddsModel(QObject):
 
     def _refresh(self) -> None:
         self._main.ask([odds_calculation(self._selection.roll)])
+        self._ask_forecast()
         self._compare(self._campaign.session.before, previewing=False)
+
+    def _ask_forecast(self) -> None:
+        odds = self.odds
+        self._forecast.ask([forecast_calculation(self._selection.roll, odds)] if isinstance(odds, Odds) else [])
 
     def _compare(self, other: ResolvedRoll | None, previewing: bool) -> None:
         roll = self._selection.roll

@@ -77,7 +77,11 @@ class Field(QWidget):
         return made
 
     def _pressed(self) -> None:
-        self.edited.emit(self.key, self._value_asked(self.sender()))
+        self._ask_for(self._value_asked(self.sender()))
+
+    def _ask_for(self, value: object) -> None:
+        if value != self.value:
+            self.edited.emit(self.key, value)
         self.show_value(self.value)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -191,7 +195,7 @@ class Segments(Field):
             value: self._button(text, "priced" if control.priced else "segment")
             for value, text in control.options.items()
         }
-        one_of(self, list(self.buttons.values()), self._choose)
+        one_of(self, list(self.buttons.values()), lambda place: self._ask_for(list(self.buttons)[place]))
         for value, segment in self.buttons.items():
             segment.setAccessibleName(f"{self._prefix}{control.label}: {control.options[value]}")
         segments = row(*self.buttons.values(), gap=3)
@@ -212,14 +216,6 @@ class Segments(Field):
     def show_value(self, value: object) -> None:
         super().show_value(value)
         self.buttons[value].setChecked(True)
-
-    def _choose(self, place: int) -> None:
-        if (value := list(self.buttons)[place]) != self.value:
-            self.edited.emit(self.key, value)
-            self.show_value(self.value)
-
-    def _pressed(self) -> None:
-        """The group has reported it."""
 
     def _value_asked(self, pressed: QObject) -> object:
         return next(value for value, segment in self.buttons.items() if segment is pressed)

@@ -49,8 +49,14 @@ def holder(layout: QLayout) -> QWidget:
     return widget
 
 
-def scrolling(content: QWidget) -> QScrollArea:
-    return _around(QScrollArea(), content)
+def scrolling(content: QWidget, area: QScrollArea | None = None) -> QScrollArea:
+    """An area, new unless given, that scrolls the content up and down."""
+    area = area or QScrollArea()
+    area.setWidgetResizable(True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
 
 
 class SnugArea(QScrollArea):
@@ -60,7 +66,7 @@ class SnugArea(QScrollArea):
         super().__init__()
         self._content = content
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
-        _around(self, content)
+        scrolling(content, self)
 
     def sizeHint(self) -> QSize:
         return self._content.sizeHint()
@@ -85,14 +91,6 @@ class Leftover(QWidget):
 
     def hasHeightForWidth(self) -> bool:
         return False
-
-
-def _around(area: QScrollArea, content: QWidget) -> QScrollArea:
-    area.setWidgetResizable(True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(content)
-    return area
 
 
 class Card(QFrame):

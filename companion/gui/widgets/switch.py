@@ -1,10 +1,13 @@
 """An on-off switch with its label."""
 
+from collections.abc import Container, Mapping
+
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy
 
 from companion.gui.theme import Theme
+from companion.gui.widgets.layouts import STRETCH, column, holder, scrolling
 
 
 class Switch(QAbstractButton):
@@ -39,3 +42,18 @@ class Switch(QAbstractButton):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme["on_tone" if on else "muted"])
             painter.drawEllipse(knob)
+
+
+class SwitchList(QScrollArea):
+    """A switch for each of some ``names``, by id."""
+
+    def __init__(self, names: Mapping[int, str], on: Container[int], theme: Theme) -> None:
+        super().__init__()
+        self._switches = {key: Switch(name, theme) for key, name in names.items()}
+        for key, switch in self._switches.items():
+            switch.setChecked(key in on)
+        scrolling(holder(column(*self._switches.values(), STRETCH)), self)
+
+    @property
+    def on(self) -> list[int]:
+        return [key for key, switch in self._switches.items() if switch.isChecked()]

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec import Struct
 
 from companion.errors import InputError
-from companion.systems.check import SUCCESS, Check, Crowd, Outcome, Solo
+from companion.systems.check import SUCCESS, Check, Crowd, Outcome, Solo, net_label
 from companion.systems.lab.setups import LabSetup
 from companion.systems.lab.study import Unit
 from companion.systems.odds import chance_of_tag, tally_odds
@@ -105,7 +105,12 @@ def measures_beside(checks: Sequence[Check]) -> list[Measure]:
             return {}
         tags = [Measure(f"tag {each.id}", each.label, partial(_tag, each.id)) for each in check.tags]
         tallies = [
-            Measure(f"tally {each.id}", f"{each.net_label}, mean", partial(_tally, each.id), Unit.NUMBER)
+            Measure(
+                f"tally {each.id}",
+                f"{net_label(each.label, each.opposite)}, mean",
+                partial(_tally, each.id),
+                Unit.NUMBER,
+            )
             for each in check.tallies
         ]
         return {each.key: each for each in (*tags, *tallies)}

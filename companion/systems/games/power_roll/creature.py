@@ -83,16 +83,18 @@ def _creature(sheet: bytes) -> Creature:
         full=full,
         minion=one if minions else None,
         immunities=_amounts(stats.get("immunities")),
-        weaknesses=_amounts(stats.get("weaknesses")) + tuple((_kind(each[1]), int(each[2])) for each in given if each),
+        weaknesses=_amounts(stats.get("weaknesses"))
+        + tuple((damage_type(each[1]), int(each[2])) for each in given if each),
         conditions=conditions,
     )
 
 
 def _amounts(by_type: dict[str, Any] | None) -> _Amounts:
-    return tuple((_kind(kind), amount) for kind, amount in by_type.items()) if by_type else ()
+    return tuple((damage_type(kind), amount) for kind, amount in by_type.items()) if by_type else ()
 
 
-def _kind(word: str) -> str:
+def damage_type(word: str) -> str:
+    """An immunity or a weakness to plain "damage" is to every type."""
     return ALL if word.casefold() == "damage" else word.casefold()
 
 

@@ -60,6 +60,7 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
         dice = tuple(sorted({each for own in possible for tier, _ in own for each in tier.dice}))
         if ways_to_fall(dice) > MOST_FALLS:
             return ()
+        spend(_STEPS_A_FALL * ways_to_fall(dice) * len(possible))
         dropped = _dropped(possible, dice)
         for number, weight in dropped.items():
             chances[number] = chances.get(number, 0) + chance * Fraction(weight, dropped.total())
