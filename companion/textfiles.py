@@ -1,6 +1,7 @@
 """Reads text files however they were saved, within stated limits."""
 
 import json
+from codecs import BOM_UTF8
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,9 @@ def decode(data: bytes) -> Decoded:
     from charset_normalizer import from_bytes  # Not needed to start.
 
     # With no threshold, text that is mostly brackets and symbols is not taken for noise.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    matches = from_bytes(data.removeprefix(BOM_UTF8), cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    # They come best first, which for a rare letter can put Windows-1252 ahead of sound UTF-8.
+    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None:
         raise InputError("It is not readable text. Save it as UTF-8.")
     text = str(match).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")

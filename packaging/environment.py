@@ -34,20 +34,24 @@ class Environment:
         self.root, self.folder = root, root / ".venv"
         self.python = self.folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
         self._constraints = root / "packaging" / "constraints.txt"
+        self._unfinished = self.folder / "installing"  # It is left behind if pip is cut off.
         wanted = bytes(root) + (root / "pyproject.toml").read_bytes() + self._constraints.read_bytes()
         self._wanted = hashlib.sha256(wanted).hexdigest().encode()
 
     def prepare(self, extra: str) -> None:
         """Installs the app and that extra, unless they are there. Exits with the cause if it cannot."""
         stamps = {"app", extra or "app"}
-        whole = self._runs(_HAS_THE_APP)
-        if whole and all(map(self.is_stamped, stamps)):
+        if all(map(self.is_stamped, stamps)) and self._runs(_HAS_THE_APP):
             return
         print(f"Setting up {self.folder}. This happens once, and needs the internet.", file=sys.stderr)
-        # pip takes a package that was cut off halfway to be installed, so only a finished environment is added to.
-        if not (whole and (self.folder / "ready-app").exists() and self._runs(_HAS_PIP, sys.version)):
+        project = f".[{extra}]" if extra else "."
+        sound = self._runs(_HAS_PIP, sys.version) and not self._unfinished.exists()
+        if sound:
+            self._install(project)
+        # pip takes a package for installed even if its files have gone.
+        if not (sound and self._runs(_HAS_THE_APP)):
             self._make()
-        self._install(f".[{extra}]" if extra else ".")
+            self._install(project)
         for name in stamps:
             self.stamp(name)
 
@@ -67,6 +71,8 @@ class Environment:
     def _make(self) -> None:
         if Path(sys.prefix).resolve() == self.folder.resolve():
             sys.exit(f"{self.folder} must be made again, which it cannot do itself. Run deactivate, then this again.")
+        if self.folder.exists():
+            print("It is half made, or from another Python, so it is being replaced.", file=sys.stderr)
         made = _captured([sys.executable, "-m", "venv", "--clear", self.folder], self.root)
         if made.returncode:
             shutil.rmtree(self.folder, ignore_errors=True)
@@ -75,10 +81,12 @@ class Environment:
 
     def _install(self, project: str) -> None:
         pip: list[str | Path] = [self.python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+        self._unfinished.touch()
         try:
             installed = _captured([*pip, "-c", self._constraints, "-e", project], self.root)
         finally:
             self._point_at_the_checkout()
+        self._unfinished.unlink()
         if installed.returncode:
             sys.exit(f"{installed.stdout}\nCould not set up {self.folder}. {cause_of(installed.stdout)}")
 

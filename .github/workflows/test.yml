@@ -16,7 +16,7 @@ jobs:
       matrix:
         # A Linux bundle needs a glibc as new as its builder's, so the builder is the oldest that Qt allows.
         system: [ubuntu-22.04, windows-latest, macos-latest]
-        python: ["3.11", "3.14"]
+        python: ["3.11", "3.15"]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 40
     defaults:

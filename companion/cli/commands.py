@@ -124,7 +124,7 @@ def _odds(options: Namespace) -> None:
     if parts:
         described["parts"] = [{"name": name, "outcomes": _outcomes(part)} for name, part in parts]
     if odds.tags:
-        described["tags"] = {tag.id: str(chance) for tag, chance in odds.tags}
+        described["tags"] = {tag.id: str(tag.chance) for tag in odds.tags}
     if odds.tallies and not isinstance(check, Series):
         described["tallies"] = {each.id: _chances(each.values) for each in odds.tallies}
     print(json.dumps(described))

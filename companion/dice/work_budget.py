@@ -86,6 +86,12 @@ def spend(steps: float) -> None:
             raise StoppedError
 
 
+def is_abandoned() -> bool:
+    """For work that cannot be stopped by an exception."""
+    allowance = _allowance.get()
+    return allowance is not None and allowance.abandoned()
+
+
 def remembered(key: Hashable, work: Callable[[], T]) -> T:
     """The result of ``work``, which ``key`` identifies. A budget pays for it once, even if it is already known."""
     budget = _budget.get() or _Budget(FULL_BUDGET)

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 
+from companion.dice.work_budget import is_abandoned
 from companion.exchange.exports import export_to
 from companion.exchange.report import Report
 from companion.gameplay.editing import Editor
@@ -41,7 +42,7 @@ def export_history(path: Path, form: str, secrets: bool, campaign: Campaign) -> 
 
 
 def save_copy(path: Path, campaign: Campaign) -> Iterator[float]:
-    campaign.database.copy_to(path)
+    campaign.database.copy_to(path, is_abandoned)
     yield 1
 
 

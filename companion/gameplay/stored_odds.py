@@ -1,6 +1,7 @@
 """The odds that are stored with each roll, for judging luck: at once if they are quick, and otherwise later."""
 
 from collections.abc import Generator
+from contextlib import suppress
 
 from companion.dice.work_budget import INSTANT_BUDGET, Allowance, StoppedError
 from companion.errors import InputError
@@ -27,8 +28,11 @@ def chances_at_once(game: Game, setup: Setup) -> tuple[Chance, ...] | None:
 
 def store_owed(campaign: Campaign, owed: Owed) -> None:
     entry = campaign.history.entry(owed.roll_id, secrets=True)
-    game = game_from(entry.system, owed.source)
-    campaign.late_odds.put(owed, _chances(game, entry.versions[owed.version - 1].roll.setup))
+    chances: tuple[Chance, ...] = ()
+    # A homebrew that this version refuses must not hold up the rolls that are owed after it.
+    with suppress(InputError):
+        chances = _chances(game_from(entry.system, owed.source), entry.versions[owed.version - 1].roll.setup)
+    campaign.late_odds.put(owed, chances)
 
 
 def store_all_owed(campaign: Campaign) -> Generator[float, None, None]:

@@ -37,7 +37,7 @@ def back_up(campaign: Path, label: str, abandoned: Callable[[], bool]) -> None:
     _rotate(campaign)
 
 
-def copy_campaign(campaign: Path, target: Path, abandoned: Callable[[], bool] = lambda: False) -> None:
+def copy_campaign(campaign: Path, target: Path, abandoned: Callable[[], bool]) -> None:
     """Writes one whole file. It reads every row, so a damaged campaign fails instead of pushing out a sound copy."""
     with replacing(target) as scratch, closing(sqlite3.connect(read_only_uri(campaign.absolute()), uri=True)) as source:
         source.set_progress_handler(abandoned, _STEPS_BETWEEN_CHECKS)

@@ -111,12 +111,12 @@ class Database:
         with self._explained():
             back_up(self.path, label, abandoned)
 
-    def copy_to(self, target: Path) -> None:
+    def copy_to(self, target: Path, abandoned: Callable[[], bool]) -> None:
         """Refuses to take the place of a campaign that is open, whose log would then be played into the copy."""
         if target.with_name(f"{target.name}-wal").exists():
             raise StorageError(f"{target} is a campaign that is open, or was not closed. Choose another name.")
         with self._explained():
-            copy_campaign(self.path, target)
+            copy_campaign(self.path, target, abandoned)
 
     def _prepare(self, lock_timeout: float, remembered: migrations.Remembered) -> None:
         # On macOS, a plain sync leaves the data in the drive's own cache. Elsewhere this does nothing.

@@ -47,6 +47,12 @@ class Spread(Struct, frozen=True, eq=False):
     name: str = "Total"
 
 
+class TagOdds(Struct, frozen=True):
+    id: str
+    label: str
+    chance: Fraction
+
+
 class TallyOdds(Struct, frozen=True, eq=False):
     """The odds of a number that stands beside the outcome. Below 0 it counts its ``opposite``, if it has one."""
 
@@ -79,7 +85,7 @@ class Odds:
     overall: bool = True
     numeric: bool = False
     of_totals: bool = False
-    tags: tuple[tuple[Tag, Fraction], ...] = ()
+    tags: tuple[TagOdds, ...] = ()
     tallies: tuple[TallyOdds, ...] = ()
     times: int = 1
     contested: bool = False
@@ -119,7 +125,7 @@ def odds_of(check: Check, with_figures: bool = True) -> Odds:
         if with_figures:
             odds = replace(odds, figures=tuple(check.figures(odds)))
         if with_figures and isinstance(check, Solo) and (check.tags or check.tallies):
-            tags = tuple((each, chance_of_tag(check, each)) for each in check.tags)
+            tags = tuple(TagOdds(each.id, each.label, chance_of_tag(check, each)) for each in check.tags)
             odds = replace(odds, tags=tags, tallies=tuple(tally_odds(check, each) for each in check.tallies))
     return replace(odds, parts=()) if isinstance(check, Crowd) and check.squad else odds
 

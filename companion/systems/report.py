@@ -48,7 +48,7 @@ def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
         figures += [("Mean", decimal(values.mean)), ("Range", f"{values.lowest:,} to {values.highest:,}")]
     for tally in odds.tallies:
         figures += _tally_figures(tally)
-    return figures + [(tag.label, percent(chance)) for tag, chance in odds.tags]
+    return figures + [(tag.label, percent(tag.chance)) for tag in odds.tags]
 
 
 def _tally_figures(tally: TallyOdds) -> list[tuple[str, str]]:

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from companion.launch import main
+from companion.textfiles import decode
 
 HAMMER = {"name": "Hammer", "system": "power-roll", "setup": {"characteristic": 2}}
 
@@ -67,3 +68,10 @@ def test_a_pattern_is_expanded_where_the_shell_has_not(tmp_path, cli):
         (tmp_path / f"[new] {name}.json").write_text(character_file().replace("Zoë", name), "utf-8")
     cli("import", tmp_path / "[new] *.json")
     assert [each["name"] for each in cli("characters", "--json")] == ["Ada", "Bo"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("name", ["Nguyễn", "№1", "ÉÉ", "Ã©", "charset=cp1252 é"])
+def test_sound_utf_8_is_never_taken_for_anything_else(name, encoding):
+    text = character_file().replace("Zoë", name)
+    assert decode(text.encode(encoding)).text == text

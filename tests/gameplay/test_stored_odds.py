@@ -1,6 +1,7 @@
 """Each costly expression is used once, so that no other test has left its odds at hand."""
 
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -75,3 +76,10 @@ def test_a_homebrews_are_those_of_its_file_as_it_was(campaign):
     record(campaign, parse_homebrew("homebrew:since-deleted", HOMEBREW))
     list(store_all_owed(campaign))
     assert stored(campaign)["high"] == exact("151d21", 1661)["success"]
+
+
+def test_a_homebrew_that_can_no_longer_be_read_holds_up_no_other_roll(campaign):
+    record(campaign, GAMES["dice"], expression="156d21", target=1700)
+    record(campaign, replace(parse_homebrew("homebrew:old", HOMEBREW.replace("151", "157")), source="version = 0"))
+    list(store_all_owed(campaign))
+    assert stored(campaign) == exact("156d21", 1700)

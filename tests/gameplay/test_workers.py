@@ -10,13 +10,22 @@ import pytest
 
 from companion.dice.work_budget import spend
 from companion.errors import InputError
-from companion.gameplay.calculations import each_answer, plain_odds
+from companion.gameplay.calculations import (
+    each_answer,
+    forecast_calculation,
+    odds_calculation,
+    worth_calculation,
+)
+from companion.gameplay.request import RollRequest
+from companion.gameplay.resolving import resolve
+from companion.gameplay.table import Table
 from companion.gameplay.workers import run_in_worker
-from companion.systems.homebrew.shipped import shipped_game
+from companion.systems.homebrew.shipped import SHIPPED, shipped_game
 from companion.systems.lab.answering import answer_now_and_then
 from companion.systems.lab.question import Question
 from companion.systems.lab.setups import LabSetup
 from companion.systems.registry import GAMES
+from companion.systems.report import outcome_lines
 
 PARENT = """
 import os, sys
@@ -36,9 +45,19 @@ def test_jobs_are_done_in_another_process_which_is_kept():
     assert answers(os.getpid) == answers(os.getpid) != [os.getpid()]
 
 
-def test_a_homebrew_has_the_same_odds_there():
-    work = partial(plain_odds, shipped_game("homebrew:blades"), {})
-    assert answers(work)[0].by_id() == work().by_id()
+@pytest.mark.parametrize("system", [*GAMES, *SHIPPED])
+def test_every_games_odds_are_the_same_there(system):
+    game = GAMES.get(system) or shipped_game(system)
+    work = odds_calculation(resolve(RollRequest(system=system), Table({system: game}))).work
+    assert outcome_lines(*answers(work)) == outcome_lines(work())
+
+
+def test_a_fights_worth_and_forecast_are_the_same_there(laptop):
+    laptop.pick("Korva", "Hammer")
+    laptop.target("Ogre", "Imp")
+    roll = laptop.shown
+    works = worth_calculation(roll, roll.stakes).work, forecast_calculation(roll, odds_calculation(roll).work()).work
+    assert [work() for work in works] == answers(*works)
 
 
 def test_a_refusal_comes_back_in_its_own_words():

@@ -49,3 +49,9 @@ def test_the_display_is_not_owned_by_the_gms_window_but_closes_with_it(gm):
     assert display.windowHandle().transientParent() is None
     gm.window.close()
     assert not display.isVisible()
+
+
+def test_the_bars_take_the_room_that_the_spread_leaves(gm):
+    gm.press("Ctrl+P")
+    chart = gm.window.display.chart
+    assert chart.outcomes.height() > 0.9 * chart.height()

@@ -54,7 +54,6 @@ class OddsView(QWidget):
             gap=4,
         )
         self._layout.setStretchFactor(self.outcomes, 8)
-        self._layout.setStretchFactor(self._spreads, 4)
         self.setLayout(self._layout)
 
     def show_odds(
@@ -109,6 +108,7 @@ class OddsView(QWidget):
         cramped = self._brief or self.height() < self._theme.px(least + _TEXTS * (not self.effects.isHidden()))
         spread = odds.spread if odds.of_totals or not cramped else None
         self.spread.setVisible(spread is not None)
+        self._layout.setStretchFactor(self._spreads, 4 if spread else 0)
         unsure = spread and IT_DEPENDS in spread.outcomes.values()
         titled = spread and (unsure or spread.name != "Total" or odds.numeric or odds.tallies or len(rows) > 1)
         self._spread_title.setVisible(bool(titled))
