@@ -1,7 +1,7 @@
 """Runs long jobs in other processes, which share no interpreter lock with the window.
 
 A job is a generator that has yet to be called. It and all that it yields are pickled. A process is started when no
-other is idle, and is kept for the next job. It ends with this one, even if this one is killed.
+other is idle, up to a few at once, and is kept for the next job. It ends with this one, even if this one is killed.
 """
 
 import multiprocessing
@@ -24,7 +24,7 @@ from companion.errors import InputError, StorageError
 T = TypeVar("T")
 Job = Callable[[], Generator[T, None, None]]
 _LOOK_SECONDS = 0.02
-_MOST_IDLE = 3
+_MOST_BUSY, _MOST_IDLE = 6, 3
 
 
 class _Ended(Struct, frozen=True):
@@ -48,12 +48,23 @@ class _Usage(threading.local):
 
 
 _idle: deque[_Worker] = deque(maxlen=_MOST_IDLE)  # One that is let go ends, as its connection closes.
+_places = threading.Semaphore(_MOST_BUSY)
 _usage = _Usage()
 
 
 def run_in_worker(job: Job[T], abandoned: Callable[[], bool] = lambda: False) -> Iterator[T]:
     """Waits for, and yields, each thing that the job yields. Raises what it raises. Once abandoned, it ends early."""
-    worker = _take_worker()
+    while not _places.acquire(timeout=_LOOK_SECONDS):
+        if abandoned():
+            return
+    try:
+        yield from _run(job, _take_worker(), abandoned)
+    finally:
+        _places.release()
+        multiprocessing.active_children()  # This clears away those that have ended.
+
+
+def _run(job: Job[T], worker: _Worker, abandoned: Callable[[], bool]) -> Iterator[T]:
     worker.abandoned.value = False
     try:
         worker.connection.send(job)

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
@@ -92,3 +93,9 @@ def test_a_worker_ends_when_the_app_is_killed():
         while worker.status() != psutil.STATUS_ZOMBIE:
             assert time.monotonic() < deadline
             time.sleep(0.05)
+
+
+def test_many_jobs_at_once_share_a_few_processes():
+    with ThreadPoolExecutor(20) as threads:
+        spans = list(threads.map(lambda _: answers(time.time, partial(time.sleep, 0.1), time.time)[::2], range(20)))
+    assert max(sum(start <= moment < end for start, end in spans) for moment, _ in spans) <= 6

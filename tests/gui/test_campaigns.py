@@ -40,7 +40,7 @@ def test_characters_are_handed_to_another_campaign_once(party, cli, save_as, ope
 
 def test_a_copy_of_an_open_campaign_is_one_file_with_its_latest_roll(party, save_as, open_files):
     party.click("Roll")
-    log, copy = party.log, save_as("copy.sqlite")
+    log, copy = party.log, save_as("copy").with_suffix(".sqlite")
     party.menu("File", "Save a copy")
     party.finish_job()
     assert list(copy.parent.glob("*copy*")) == [copy]
@@ -67,8 +67,8 @@ def test_a_campaign_in_a_synced_folder_is_warned_of(gm, tmp_path, open_files):
 def test_a_hundred_rolls_later_a_restart_finds_everything_as_it_was(party, cli):
     party.menu("View", "Tumbling dice")
     for turn in range(100):
-        party.press(*[("2", "Alt+1"), ("2", "Alt+2"), ("3", "Alt+1"), ("1", "S")][turn % 4], "Ctrl+R")
-    party.press("2", "Alt+1", "E", "Ctrl+R", "V", "B", "Ctrl+=")
+        party.press(*[("2", "Ctrl+1"), ("2", "Ctrl+2"), ("3", "Ctrl+3"), ("1", "S")][turn % 4], "Ctrl+R")
+    party.press("2", "Ctrl+1", "E", "Ctrl+R", "V", "B", "Ctrl+=")
 
     def state():
         size = party.find("Roll").font().pixelSize()

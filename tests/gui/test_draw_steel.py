@@ -101,6 +101,8 @@ def test_a_dropped_bestiary_waits_under_monsters_and_keeps_the_roster_short(gm, 
     assert "616 monsters added" in gm.reads()
     gm.wait(lambda: bool(gm.window.context.campaign.table.bestiary))
     gm.click("Show the details")
+    assert gm.front().rect().contains(gm.find("Details").geometry())
+    assert gm.find("Details").geometry().bottom() < gm.find("Close").y()
     assert "names no roll or test" in gm.find("Details").toPlainText()
     gm.click("Close", "Monsters…")
     gm.answer("Search the monsters", "imp 307")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 def three_rolls(party):
     """Zoë's Kick, then Korva's Hammer and Sneak. The last has a note."""
     party.click("Roll", "Korva")
-    party.press("Alt+1", "Ctrl+R", "Alt+2", "Ctrl+R", "N")
+    party.press("Ctrl+1", "Ctrl+R", "Ctrl+2", "Ctrl+R", "N")
     party.answer("Note", "=1+1 | café")
     return party
 
@@ -46,7 +46,7 @@ def test_filters_narrow_the_history_until_they_are_closed(three_rolls):
     ],
 )
 def test_a_note_stays_text_in_each_export(three_rolls, save_as, form, start, note):
-    path = save_as("out")
+    path = save_as("out.txt")
     three_rolls.menu("File", "Export history")
     three_rolls.choose("Format", form)
     three_rolls.click("Export")

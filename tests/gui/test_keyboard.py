@@ -104,3 +104,8 @@ def test_no_key_does_two_things(platform, monkeypatch):
 
 def test_a_mac_keeps_its_own_keys(monkeypatch):
     assert {"F9", "Shift+F9", "F11", "Ctrl+M", "Ctrl+H"}.isdisjoint(keys_on("darwin", monkeypatch))
+
+
+def test_alt_and_a_digit_choose_from_the_list_on_show(table):
+    table.press("2", "Ctrl+3", "Alt+3")
+    assert table.find("Drunken step").isChecked()

@@ -85,6 +85,9 @@ class OutcomeChart(BarChart):
     def _write_chance(self, painter: QPainter, index: int, column: Column, room: float) -> None:
         top = self.point(index + 0.5, max(column.height, column.outline or 0), -9)
         beside = room > self.px(180)
-        width = self.write(painter, top, room - 8, column.percent, 32 if beside else 25, "text", True)
+        # Cut short, "1 in 4.8 million" would read as likely.
+        unreadable = column.percent.startswith("1 in") and self.theme.width(column.percent, 11, True) > room - 8
+        words = "<0.001%" if unreadable else column.percent
+        width = self.write(painter, top, room - 8, words, 32 if beside else 25, "text", True)
         offset = QPointF(width / 2 + self.px(25), -self.px(2)) if beside else QPointF(0, -self.px(23))
         self.write(painter, top + offset, self.px(46), column.difference, 14, "muted", False)

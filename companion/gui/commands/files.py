@@ -123,4 +123,8 @@ class FileCommands:
 def choose_destination(parent: QWidget, stem: str, suffix: str) -> Path | None:
     suggested = str(Path.home() / f"{stem}.{suffix}")
     name = QFileDialog.getSaveFileName(parent, "Save", suggested, f"{suffix.upper()} (*.{suffix})")[0]
-    return Path(name) if name else None
+    if not name:
+        return None
+    # Not every system's dialog adds the suffix. It has not asked about replacing a file that has it.
+    completed = Path(f"{name}.{suffix}")
+    return Path(name) if Path(name).suffix or completed.exists() else completed

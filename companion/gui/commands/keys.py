@@ -63,11 +63,11 @@ def all_keys() -> list[tuple[str, str]]:
     numbered = {name: f"{native(keys.format(1))}, {native(keys.format(2))}, …" for name, keys in NUMBERED.items()}
     return [
         (numbered["tab"], "Choose a tab"),
-        (numbered["who"], "Choose who rolls"),
-        (numbered["what"], "Choose a move"),
+        (numbered["who"], "Choose who rolls, from the top"),
+        (numbered["what"], "Choose a move, from the top"),
         ("E, B", "None, one or two edges or banes"),
         (f"Hold {native(PEEK)}", "Peek at a secret roll"),
-        ("Tab, Space, arrows", "Move, press, change a number"),
+        ("Tab, Space, arrows", "Go to a control, press it, change it"),
         ("Esc", "Leave a text field, so that letters are keys"),
         *((native(keys), words) for keys, words in KEYS.values()),
         (native(FULL_SCREEN), "On the player display: full screen"),

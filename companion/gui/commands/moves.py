@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
+from companion.gameplay.comparing import candidates
 from companion.gameplay.saving import new_move, scene_to_save, this_roll_to_save, updated_move
 from companion.gui.commands.keys import add_command, passing_menu
 from companion.gui.commands.undo import UndoCommands
@@ -22,8 +23,10 @@ class MoveCommands:
         self._window, self._context, self._undo = window, context, undo
 
     def choose(self, index: int) -> None:
-        """Chooses by its place among all of the character's saved moves, in whichever game."""
-        moves = self._context.selection.now.character.moves
+        """Chooses by its place in the list on show; or, past the end of that, among their moves in every game."""
+        selection = self._context.selection.now
+        listed = [each.move for each in candidates(selection) if each.move]
+        moves = listed if index < len(listed) else selection.character.moves
         if index < len(moves):
             self._context.selection.choose(lambda now: now.with_move(moves[index]))
 

@@ -84,6 +84,7 @@ def show_message(parent: QWidget, title: str, text: str, details: str = "", unfo
     more.setFixedHeight(12 * more.fontMetrics().height())
     unfold = button("Show the details", more.show)
     unfold.clicked.connect(unfold.hide)
+    unfold.clicked.connect(dialog.adjustSize)
     dialog.fill(message, more, extra=(unfold,))
     more.setVisible(bool(details) and unfolded)
     unfold.setVisible(bool(details) and not unfolded)

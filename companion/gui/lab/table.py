@@ -115,6 +115,7 @@ class StudyTable(QTableView):
             self.setColumnWidth(at, width + spare)
         heading = max(ruler.height(text, room, bold=True) for text, room in zip(figures.headings, rooms, strict=True))
         self.horizontalHeader().setFixedHeight(heading + px(12))
+        self.updateGeometries()  # Or a taller heading would cover the first row.
         names = {(text, room) for line in figures.lines for text, room in zip(line[:2], rooms, strict=False)}
         tallest = max((ruler.height(text, room, _CELL_SIZE) for text, room in names), default=0)
         self.verticalHeader().setDefaultSectionSize(tallest + px(10))
