@@ -13,7 +13,7 @@ from companion.words import searchable
 
 _VERSIONS = msgspec.json.Decoder(tuple[Version, ...])
 _APPLIED = msgspec.json.Decoder(Applied)
-_SEARCHED_AT_ONCE = 5000
+_SEARCHED_AT_ONCE = 1000  # Few enough not to pause the window, even when they must come from the disk.
 _READ_AT_ONCE = 200
 _SELECT = """SELECT id, at, character_id, who, what, system, game, reroll_of, secret, voided, note, versions,
     EXISTS (SELECT 1 FROM rolls later WHERE later.reroll_of = rolls.id AND NOT later.voided),

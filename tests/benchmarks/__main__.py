@@ -54,7 +54,7 @@ def beside_icepool(names, each, mean):
     ratios = []
     for name in names:
         ours, theirs = alternating(
-            5, *(lambda side=side, name=name: child("odds", side, name) for side in ("ours", "icepool"))
+            11, *(lambda side=side, name=name: child("odds", side, name) for side in ("ours", "icepool"))
         )
         assert ours["answer"] == theirs["answer"], name
         ratios.append(theirs["time"] / ours["time"])

@@ -91,7 +91,7 @@ class Evaluator:
         if operation in ("and", "or") and not first.reads and bool(first.of({})) == (operation == "or"):
             return _constant(operation == "or")
         parts = [first, *(self._value(each, pool) for each in formula.parts[1:])]
-        if operation in ("+", "-") and first.summed and parts[1].summed:
+        if operation in ("+", "-") and first.summed is not None and parts[1].summed is not None:
             # One reading in the place of two leaves far fewer ways for the dice to fall.
             scores = _merged(_OPERATIONS[operation], first.summed, parts[1].summed)
             return self._reading(sum, scores, first.most + parts[1].most)
@@ -99,10 +99,9 @@ class Evaluator:
 
     def _folded(self, formula: Formula) -> _Value:
         (inner,), fold = formula.parts, _FOLDS[formula.operation]
+        pools = [pool for pool in self._pools if formula.about in (pool.key, ALL_DICE)]
         scores, most = {}, 0
-        for pool in self._pools:
-            if formula.about not in (pool.key, ALL_DICE):
-                continue
+        for pool in pools:
             if not pool.die_by_die and (formula.operation, inner.operation) not in (("sum", "die"), ("sum", "symbol")):
                 cure = f"Write {pool.key} by itself, or make it plain dice"
                 raise InputError(
@@ -111,9 +110,11 @@ class Evaluator:
             one = self._value(inner, pool)
             if formula.operation in ("any", "count"):
                 one = _applied("!=", [one, _constant(0)]) if inner.operation != "die" else _constant(1)
+            if fold is sum and not one.most:
+                continue  # Such as dice that lack the symbol.
             scores[pool.key] = _score(one)
             most += one.most * (pool.most_dice if fold is sum else 1)
-        return self._reading(fold, scores, most) if scores else _constant(0)
+        return self._reading(fold, scores, most) if pools else _constant(0)
 
     def _reading(self, fold: Fold, scores: Mapping[str, Score], most: int) -> _Value:
         name = str(len(self.readings))
@@ -132,8 +133,10 @@ def _score(one: _Value) -> Score:
 def _face(pool: NamedPool, symbol: str) -> _Value:
     """The number on one die, or how many of a symbol it shows."""
     marks = pool.plain.die.marks if pool.plain else ()
+    if symbol and symbol not in "".join(marks):
+        return _constant(0)
     if not marks:
-        return _constant(0) if symbol else _Value(itemgetter(_DIE), pool.most_value, frozenset([_DIE]))
+        return _Value(itemgetter(_DIE), pool.most_value, frozenset([_DIE]))
     numbers = [mark.count(symbol) if symbol else number_in(mark) or 0 for mark in marks]
     return _Value(lambda readings: numbers[readings[_DIE] - 1], max(map(abs, numbers)), frozenset([_DIE]))
 
@@ -142,10 +145,10 @@ def _merged(
     operation: Callable[[int, int], int], left: Mapping[str, Score], right: Mapping[str, Score]
 ) -> dict[str, Score]:
     def both(key: str) -> Score:
-        one, other = (each.get(key, lambda _: 0) for each in (left, right))
+        one, other = left.get(key, lambda _: 0), right[key]
         return lambda value: operation(one(value), other(value))
 
-    return {key: both(key) for key in {**left, **right}}
+    return {**left, **{key: both(key) for key in right}}
 
 
 def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
