@@ -3,7 +3,9 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QToolButton
 
 
 @pytest.fixture
@@ -89,6 +91,16 @@ def test_a_search_reads_a_long_history_a_stretch_at_a_time(gm, monkeypatch):
     gm.wait(lambda: len(gm.log) == 1)
     assert "Searching… 50%" in statuses
     assert statuses[-1] == ""
+
+
+def test_a_search_is_cleared_with_a_click(three_rolls):
+    cross = three_rolls.find("Search the history").findChild(QToolButton)
+    assert not cross.isVisible()
+    three_rolls.type("Search the history", "hammer")
+    assert len(three_rolls.log) == 1
+    assert cross.isVisible()
+    QTest.mouseClick(cross, Qt.MouseButton.LeftButton)
+    assert len(three_rolls.log) == 3
 
 
 def test_an_entry_shows_its_result_again_and_restores_its_setup(gm, load_dice):

@@ -1,7 +1,7 @@
 """The right-hand card: the history, with its search and filters."""
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QAction, QIcon, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
 
 from companion.gui.commands.rolls import RollCommands
@@ -10,6 +10,7 @@ from companion.gui.models.history import HistoryModel
 from companion.gui.views.history_rows import RowPainter
 from companion.gui.widgets.basic import ComboBox, button, label, named
 from companion.gui.widgets.layouts import STRETCH, Card, column, holder, row
+from companion.resources import resource
 from companion.storage.entry import Entry
 from companion.storage.history import Change, Filter
 
@@ -27,6 +28,21 @@ class _HistoryView(QTableView):
         self.verticalHeader().setMinimumSectionSize(10)
 
 
+class _SearchBox(QLineEdit):
+    """Qt's own button for clearing would pause the window while its icon was looked for."""
+
+    def __init__(self) -> None:
+        super().__init__(placeholderText="Search")
+        self._clear = QAction(QIcon(str(resource("clear.svg"))), "Clear the search", self)
+        self.addAction(self._clear, QLineEdit.ActionPosition.TrailingPosition)
+        self._offer_clearing("")
+        self._clear.triggered.connect(self.clear)
+        self.textChanged.connect(self._offer_clearing)
+
+    def _offer_clearing(self, text: str) -> None:
+        self._clear.setVisible(bool(text))
+
+
 class HistoryCard(Card):
     def __init__(self, context: Context, commands: RollCommands) -> None:
         super().__init__("history")
@@ -37,7 +53,7 @@ class HistoryCard(Card):
         self.view.setModel(self.model)
         self._painter = RowPainter(self.view, self.model, context.theme)
         self.view.setItemDelegate(self._painter)
-        self.search = named(QLineEdit(placeholderText="Search"), "Search the history")
+        self.search = named(_SearchBox(), "Search the history")
         self.who, self.game = named(ComboBox(), "Filter by character"), named(ComboBox(), "Filter by game")
         self._filters = holder(column(self.who, self.game))
         self.filter = button("Filter", self._toggle_filters, "quiet", "Show one character’s rolls, or one game’s.")
@@ -46,8 +62,6 @@ class HistoryCard(Card):
         header = row(label("History", "heading"), STRETCH, self.filter)
         self.fill(column(header, self.search, self._filters, self.status, self.view, grow=self.view))
 
-        # Not before it is needed, as finding its icon takes a tenth of the time to start.
-        self.search.textChanged.connect(lambda: self.search.setClearButtonEnabled(True))
         self.search.textChanged.connect(self._apply)
         self.who.activated.connect(self._apply)
         self.game.activated.connect(self._apply)
