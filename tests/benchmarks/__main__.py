@@ -92,8 +92,12 @@ def history(folder):
 
 
 def pauses(folder):
-    child("campaigns", folder, 1_000_000)
-    longest = child("pauses", folder=folder)
+    def measure():
+        with tempfile.TemporaryDirectory(dir=folder) as fresh:
+            child("campaigns", fresh, 1_000_000)
+            return child("pauses", folder=fresh)
+
+    (longest,) = alternating(3, measure)
     one_roll = {"time": longest.pop("roll")}
     for name, pause in longest.items():
         compare(f"longest pause: {name}", {"time": pause}, one_roll, "time", 5)
