@@ -15,7 +15,7 @@ const widgets = {
         const from = box.validity.valid ? whole(box.value) : control.value;
         box.value = Math.min(control.high, Math.max(control.low, from + by));
         box.dispatchEvent(new Event("input", { bubbles: true }));
-        delete box.before;
+        delete box.lastChosen;
       };
       return make("button", { key: words, className: "step", label: `${control.label}: ${words}`, onclick }, sign);
     };
@@ -24,11 +24,11 @@ const widgets = {
       const fits = value >= control.low && value <= control.high;
       target.setCustomValidity(fits ? "" : `${control.label} must be a whole number from ${control.low} to ${control.high}.`);
       // On the way to 12 the field held 1, which nobody chose.
-      target.before ??= control.value;
-      set(fits ? value : target.before);
+      target.lastChosen ??= control.value;
+      set(fits ? value : target.lastChosen);
     };
     const box = make("input", { className: "number", value: control.text, label: control.label, oninput });
-    box.addEventListener("blur", () => delete box.before);
+    box.addEventListener("blur", () => delete box.lastChosen);
     return line(control, name(control), step("−", -1, "less"), box, step("+", 1, "more"));
   },
 
