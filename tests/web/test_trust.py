@@ -174,9 +174,10 @@ def test_modifiers_outlast_another_game_a_call_and_a_reload(page, host):
 def test_a_number_out_of_range_stops_the_roll_until_it_is_corrected(page, cli):
     tap(page, "Another roll", "Modifiers")
     text(page, "formula").to_have_text("2d10")  # The fields are made afresh when the new roll arrives.
-    page.get_by_label("Characteristic", exact=True).fill("")
-    page.keyboard.type("17", delay=300)  # Slowly, so that the laptop takes the 1.
-    page.wait_for_timeout(200)
+    page.get_by_label("Characteristic", exact=True).fill("1")
+    text(page, "formula").to_have_text("2d10 + 1")
+    page.keyboard.type("7")
+    text(page, "formula").to_have_text("2d10")
     tap(page, "Edge", "Roll")
     text(page, "formula").to_have_text("2d10 + 2")
     text(page, "error").to_have_text("Characteristic must be a whole number from -5 to 5.")
