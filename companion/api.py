@@ -6,11 +6,11 @@ from fractions import Fraction
 from os import PathLike
 
 from companion.dice.faces import face_source
+from companion.engine.check import Series
+from companion.engine.odds import odds_of
+from companion.engine.rolling import roll_game
 from companion.errors import InputError
-from companion.systems.check import Series
-from companion.systems.odds import odds_of
-from companion.systems.registry import find_game
-from companion.systems.rolling import roll_game
+from companion.games.registry import find_game
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from companion.gameplay.seats import Lobby, Server
+    from companion.gameplay.players.seats import Lobby, Server
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

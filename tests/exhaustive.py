@@ -4,8 +4,8 @@ from collections import Counter
 from fractions import Fraction
 
 from companion.dice.faces import FaceNeededError, TypedFaces
-from companion.systems.registry import find_game
-from companion.systems.rolling import roll_game
+from companion.engine.rolling import roll_game
+from companion.games.registry import find_game
 
 
 def every_roll(system, **controls):

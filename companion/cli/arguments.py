@@ -8,15 +8,15 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
+from companion.engine.controls import Setup, Toggle
+from companion.engine.game import Game
 from companion.errors import InputError, quoted
-from companion.gameplay.seats import DEFAULT_PORT
+from companion.gameplay.players.seats import DEFAULT_PORT
+from companion.games.homebrew import PREFIX
+from companion.games.homebrew.shipped import SHIPPED, shipped_path
+from companion.games.registry import GAMES, SYSTEM_HELP, find_game
 from companion.storage.files import data_folder
 from companion.storage.homebrew_folder import HomebrewFolder
-from companion.systems.controls import Setup, Toggle
-from companion.systems.game import Game
-from companion.systems.homebrew import PREFIX
-from companion.systems.homebrew.shipped import SHIPPED, shipped_path
-from companion.systems.registry import GAMES, SYSTEM_HELP, find_game
 
 _COMMANDS = {
     "odds": "print the exact odds of each outcome",

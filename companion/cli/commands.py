@@ -13,29 +13,29 @@ from fractions import Fraction
 from companion.cli.arguments import parse
 from companion.dice.distribution import Distribution
 from companion.dice.faces import FaceSource, face_source, typed_faces
+from companion.engine.check import Series
+from companion.engine.game import Game
+from companion.engine.odds import Odds, odds_of
+from companion.engine.report import outcome_lines, tally_line
+from companion.engine.rolling import roll_game
+from companion.engine.stakes import NO_FORECAST
 from companion.errors import InputError, StorageError
 from companion.exchange.character_file import listing
 from companion.exchange.exports import export
 from companion.exchange.report import Report
-from companion.gameplay.actions import Actions
-from companion.gameplay.applying import application
-from companion.gameplay.editing import Editor
-from companion.gameplay.naming import request_by_names
-from companion.gameplay.resolving import ResolvedRoll, resolve
-from companion.gameplay.stored_odds import store_owed
+from companion.gameplay.choosing.naming import request_by_names
+from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
+from companion.gameplay.editing.editor import Editor
+from companion.gameplay.odds.stored_odds import store_owed
+from companion.gameplay.rolls.actions import Actions
+from companion.gameplay.rolls.applying import application
 from companion.gameplay.table import TableReader
 from companion.gameplay.views import Audience, roll_view
+from companion.games.registry import GAMES, system_name
 from companion.storage.campaign import Campaign, current_campaign
 from companion.storage.entry import Entry
 from companion.storage.files import data_folder
 from companion.storage.settings import Settings
-from companion.systems.check import Series
-from companion.systems.game import Game
-from companion.systems.odds import Odds, odds_of
-from companion.systems.registry import GAMES, system_name
-from companion.systems.report import outcome_lines, tally_line
-from companion.systems.rolling import roll_game
-from companion.systems.stakes import NO_FORECAST
 
 _MOST_DETAILS = 10
 

@@ -8,18 +8,18 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.dice.notation.advice import RuleInWordsError
+from companion.engine.controls import Layer
+from companion.engine.game import Game
+from companion.engine.layering import whole_setup, without_sheet
+from companion.engine.moves import Move
+from companion.engine.records import MOST_LISTED, ShortText
+from companion.engine.situation import Participant, Situation
+from companion.engine.stakes import Stakes
 from companion.errors import InputError, quoted
+from companion.games import power_roll
+from companion.games.homebrew import PREFIX
+from companion.games.registry import GAMES
 from companion.storage.characters import GM_ID, BySystem, Character
-from companion.systems.controls import Layer
-from companion.systems.game import Game
-from companion.systems.games import power_roll
-from companion.systems.homebrew import PREFIX
-from companion.systems.layering import whole_setup, without_sheet
-from companion.systems.moves import Move
-from companion.systems.records import MOST_LISTED, ShortText
-from companion.systems.registry import GAMES
-from companion.systems.situation import Participant, Situation
-from companion.systems.stakes import Stakes
 from companion.words import MOST_NAME, tidy_name
 
 FORMAT = "table-companion-characters"

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from companion.exchange.spreadsheet import BYTE_ORDER_MARK, csv_row
+from companion.games import dice
 from companion.storage.entry import Entry
 from companion.storage.files import replacing
 from companion.storage.history import History
-from companion.systems.games import dice
 
 _COLUMNS = (
     "Id",

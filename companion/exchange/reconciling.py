@@ -6,16 +6,16 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from companion.engine.moves import Move
 from companion.errors import InputError
 from companion.exchange.character_file import listed_setup, stored_move
 from companion.exchange.importing import MOST_CHARACTERS, Arrival
 from companion.exchange.markup import plain
 from companion.exchange.report import Report
+from companion.games.power_roll import GAME as POWER_ROLL
+from companion.games.power_roll.sheet import LOWEST_STAMINA
 from companion.storage.characters import GM_ID, BySystem, Character
 from companion.storage.options import CampaignOptions
-from companion.systems.games.power_roll import GAME as POWER_ROLL
-from companion.systems.games.power_roll.sheet import LOWEST_STAMINA
-from companion.systems.moves import Move
 from companion.words import MOST_NAME, listed, numbered
 
 

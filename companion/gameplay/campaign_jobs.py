@@ -8,13 +8,13 @@ from typing import TypeVar
 from companion.dice.work_budget import is_abandoned
 from companion.exchange.exports import export_to
 from companion.exchange.report import Report
-from companion.gameplay.editing import Editor
-from companion.gameplay.stored_odds import store_all_owed
+from companion.gameplay.editing.editor import Editor
+from companion.gameplay.history.luck import TableLuck
+from companion.gameplay.odds.stored_odds import store_all_owed
 from companion.gameplay.table import TableReader
+from companion.games.registry import GAMES
 from companion.storage.campaign import Campaign
 from companion.storage.edits import Listed
-from companion.storage.luck import TableLuck
-from companion.systems.registry import GAMES
 
 T = TypeVar("T")
 

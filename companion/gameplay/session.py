@@ -8,21 +8,21 @@ from typing import Any
 import msgspec
 
 from companion.dice.faces import FaceSource, KeptFaces
+from companion.engine.situation import Extra
 from companion.errors import InputError, StorageError
-from companion.gameplay import secrecy
-from companion.gameplay.actions import Actions
-from companion.gameplay.calling import calls_for
-from companion.gameplay.editing import Editor
-from companion.gameplay.resolving import ResolvedRoll, resolve
-from companion.gameplay.restoring import request_of, with_setup
-from companion.gameplay.scene_store import SceneStore
-from companion.gameplay.seats import Lobby
-from companion.gameplay.selection import Pick, Selection
+from companion.gameplay.choosing import secrecy
+from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
+from companion.gameplay.choosing.restoring import request_of, with_setup
+from companion.gameplay.choosing.scene_store import SceneStore
+from companion.gameplay.choosing.selection import Pick, Selection
+from companion.gameplay.editing.editor import Editor
+from companion.gameplay.players.calling import calls_for
+from companion.gameplay.players.seats import Lobby
+from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.table import Games, Table, TableReader
 from companion.storage.campaign import Campaign
 from companion.storage.entry import Entry
 from companion.storage.settings import Preferences
-from companion.systems.situation import Extra
 
 
 class Session:

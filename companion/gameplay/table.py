@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from companion.engine.controls import Setup
+from companion.engine.game import Game
+from companion.engine.moves import Move
 from companion.errors import InputError
+from companion.games.homebrew.shipped import SHIPPED, shipped_game
 from companion.storage.campaign import Campaign
 from companion.storage.characters import GM, GM_ID, Character
 from companion.storage.options import CampaignOptions
-from companion.systems.controls import Setup
-from companion.systems.game import Game
-from companion.systems.homebrew.shipped import SHIPPED, shipped_game
-from companion.systems.moves import Move
 
 Games = Mapping[str, Game]
 

@@ -7,18 +7,18 @@ from datetime import datetime
 
 from msgspec import Struct, structs
 
+from companion.engine.check import Check, Contest, Crowd
+from companion.engine.odds import Odds
+from companion.engine.rolling import ACTOR, Hand, Roll
+from companion.engine.situation import Hit, Participant, Wording
+from companion.engine.stakes import NO_FORECAST, Forecast, Stakes
 from companion.errors import InputError
-from companion.gameplay.rerolling import RerollOffer, reroll_offers
-from companion.gameplay.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.targets import ResolvedTarget
+from companion.gameplay.rolls.rerolling import RerollOffer, reroll_offers
 from companion.gameplay.table import Table
-from companion.gameplay.targets import ResolvedTarget
 from companion.storage.characters import GM, GM_ID
 from companion.storage.entry import Entry
-from companion.systems.check import Check, Contest, Crowd
-from companion.systems.odds import Odds
-from companion.systems.rolling import ACTOR, Hand, Roll
-from companion.systems.situation import Hit, Participant, Wording
-from companion.systems.stakes import NO_FORECAST, Forecast, Stakes
 
 NOBODY = 0  # As a player: a phone that has no character.
 

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 
-from companion.gameplay.seats import Serve
+from companion.gameplay.players.seats import Serve
 from companion.storage.error_log import ErrorLog
 from companion.storage.files import data_folder
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from companion.gameplay.seats import Serve
+from companion.gameplay.players.seats import Serve
 from companion.gui.models.background import Background
 from companion.gui.models.backups import BackupSchedule
 from companion.gui.models.campaign import CampaignModel

@@ -9,7 +9,7 @@ from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from companion.gameplay.seats import Serve
+from companion.gameplay.players.seats import Serve
 from companion.gui.context import Context
 from companion.gui.dialogs.error_report import ErrorReporter
 from companion.gui.window import Window

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from companion.engine.check import TONES
 from companion.resources import resource
-from companion.systems.check import TONES
 
 _TONE_RULES = """
 QLabel[tone="{0}"] {{ color: ${0}; }}

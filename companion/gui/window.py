@@ -16,7 +16,7 @@ from companion.gui.commands.menus import add_menus
 from companion.gui.commands.phones import PhoneCommands
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
-from companion.gui.draw_steel.montage_card import MontageCard
+from companion.gui.fight.montage_card import MontageCard
 from companion.gui.models.background import Background
 from companion.gui.views.history_card import HistoryCard
 from companion.gui.views.odds_card import OddsCard

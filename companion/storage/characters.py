@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from companion.engine.effects import MOST_EFFECT
+from companion.engine.moves import Move
 from companion.errors import InputError
 from companion.storage.database import Database, encoded
-from companion.systems.effects import MOST_EFFECT
-from companion.systems.moves import Move
 from companion.words import MOST_NAME, tidy, tidy_name
 
 GM_ID = 1

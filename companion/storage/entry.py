@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from companion.systems.games import dice
-from companion.systems.names import NO_NAMES, Names
-from companion.systems.registry import system_name
-from companion.systems.rolling import ACTOR, Roll
-from companion.systems.situation import Extra, Hit, Impact, Situation, Wording
+from companion.engine.names import NO_NAMES, Names
+from companion.engine.rolling import ACTOR, Roll
+from companion.engine.situation import Extra, Hit, Impact, Situation, Wording
+from companion.games import dice
+from companion.games.registry import system_name
 
 # A game that runs past midnight is still the same evening.
 _DAY_STARTS = timedelta(hours=6)

@@ -4,11 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from companion.engine.game import Game
 from companion.errors import InputError
+from companion.games.homebrew import PREFIX
 from companion.resources import resource
 from companion.storage.files import unused_path, write_file
-from companion.systems.game import Game
-from companion.systems.homebrew import PREFIX
 from companion.words import tidy_name
 
 MOST_GAMES = 40
@@ -50,7 +50,7 @@ class HomebrewFolder:
         """Saves a homebrew's text under a name. Nothing is written unless it is sound."""
         import tomlkit
 
-        from companion.systems.homebrew.reading import parse_homebrew
+        from companion.games.homebrew.reading import parse_homebrew
 
         document = tomlkit.parse(text)
         document["name"] = name = tidy_name(name, "A name")
@@ -67,7 +67,7 @@ class HomebrewFolder:
 
     def _read(self, path: Path) -> None:
         # Imported here so that a table with no homebrews never waits for the readers to load.
-        from companion.systems.homebrew.reading import read_homebrew
+        from companion.games.homebrew.reading import read_homebrew
 
         try:
             if path not in self._games and len(self._games) >= MOST_GAMES:

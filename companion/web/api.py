@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 from aiohttp import web
 
-from companion.gameplay.seats import Lobby, Seat
+from companion.gameplay.players.seats import Lobby, Seat
 from companion.gameplay.views import NOBODY, Audience, roll_view
 from companion.gameplay.workers import seconds_worked
 from companion.storage.campaign import Campaign

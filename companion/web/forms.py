@@ -1,15 +1,23 @@
 """The form that a phone draws: its player's roll in hand, and all that they can choose."""
 
 from companion.dice.work_budget import BRIEF_BUDGET, INSTANT_BUDGET, Allowance
+from companion.engine.controls import Choice, Layer
+from companion.engine.odds import Odds
 from companion.errors import InputError
-from companion.gameplay.calculations import odds_calculation, worth_calculation
-from companion.gameplay.comparing import NO_MOVE, Worth, candidates, columns, figure_text, option_text, unknown_worth
-from companion.gameplay.panel import Offered
-from companion.gameplay.player import PlayerSession
-from companion.gameplay.resolving import ResolvedRoll
+from companion.gameplay.choosing.panel import Offered
+from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.odds.calculations import odds_calculation, worth_calculation
+from companion.gameplay.odds.comparing import (
+    NO_MOVE,
+    Worth,
+    candidates,
+    columns,
+    figure_text,
+    option_text,
+    unknown_worth,
+)
+from companion.gameplay.players.player import PlayerSession
 from companion.gameplay.views import Audience, planned_view
-from companion.systems.controls import Choice, Layer
-from companion.systems.odds import Odds
 from companion.web.views import View, control_view, odds_view
 
 _FOR_COMPARING = 4 * INSTANT_BUDGET  # The budget of each move and option. A form waits for them all.

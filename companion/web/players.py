@@ -10,12 +10,12 @@ from typing import Annotated, Any
 import msgspec
 
 from companion.dice.faces import FaceSource, face_source, typed_faces
+from companion.engine.rolling import ACTOR
 from companion.errors import InputError
-from companion.gameplay.player import PlayerSession
-from companion.gameplay.resolving import ResolvedRoll
-from companion.gameplay.seats import Lobby, Seat
+from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.players.player import PlayerSession
+from companion.gameplay.players.seats import Lobby, Seat
 from companion.storage.entry import Entry
-from companion.systems.rolling import ACTOR
 from companion.web.guards import RefusedError
 from companion.web.store import Store
 

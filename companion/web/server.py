@@ -12,7 +12,7 @@ from functools import partial
 from aiohttp import web
 
 from companion.errors import InputError, StorageError
-from companion.gameplay.seats import Lobby
+from companion.gameplay.players.seats import Lobby
 from companion.resources import resource
 from companion.web.api import Api
 from companion.web.guards import MOST_BODY_BYTES, guarded

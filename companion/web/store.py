@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import TypeVar
 
 from companion.errors import StorageError
-from companion.gameplay.actions import Actions
-from companion.gameplay.seats import Lobby
+from companion.gameplay.players.seats import Lobby
+from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.table import TableReader
 from companion.storage.campaign import Campaign
 

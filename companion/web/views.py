@@ -5,16 +5,16 @@ from fractions import Fraction
 from typing import Any
 
 from companion.dice.percent import percent, points
-from companion.gameplay.panel import Offered
-from companion.gameplay.seats import Lobby, Seat
+from companion.engine.bins import bins_of
+from companion.engine.controls import Choice, Counter, Layer, Notation, Number, Toggle
+from companion.engine.odds import Odds
+from companion.engine.report import chances_line, dropped_line, grouped_parts, named_figures, tally_line
+from companion.engine.situation import Wording
+from companion.engine.stakes import Forecast
+from companion.gameplay.choosing.panel import Offered
+from companion.gameplay.players.seats import Lobby, Seat
 from companion.gameplay.table import Table
 from companion.gameplay.views import RollView
-from companion.systems.bins import bins_of
-from companion.systems.controls import Choice, Counter, Layer, Notation, Number, Toggle
-from companion.systems.odds import Odds
-from companion.systems.report import chances_line, dropped_line, grouped_parts, named_figures, tally_line
-from companion.systems.situation import Wording
-from companion.systems.stakes import Forecast
 from companion.words import listed
 
 View = dict[str, Any]

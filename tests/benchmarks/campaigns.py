@@ -4,12 +4,12 @@ import sys
 from pathlib import Path
 
 from companion.dice.faces import RandomFaces
-from companion.gameplay.actions import Actions
+from companion.engine.rolling import roll_game
+from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.table import TableReader
+from companion.games.registry import GAMES
 from companion.storage.campaign import current_campaign
 from companion.storage.settings import Settings
-from companion.systems.registry import GAMES
-from companion.systems.rolling import roll_game
 
 COLUMNS = "at, character_id, who, what, system, game, secret, search, versions"
 campaign, games = current_campaign(Settings(Path(sys.argv[1]))), list(GAMES.values())

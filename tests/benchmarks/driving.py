@@ -10,14 +10,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from companion.gameplay.restoring import with_setup
+from companion.engine.controls import Layer
+from companion.gameplay.choosing.restoring import with_setup
+from companion.games.registry import GAMES
 from companion.gui.context import Context
 from companion.gui.startup import start_collecting
 from companion.gui.window import Window
 from companion.launch import main, serve
 from companion.storage.files import data_folder
-from companion.systems.controls import Layer
-from companion.systems.registry import GAMES
 from tests.statblocks import write
 
 

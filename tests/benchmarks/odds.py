@@ -7,8 +7,8 @@ import time
 import icepool
 
 import companion
-from companion.systems.homebrew.shipped import shipped_game
-from companion.systems.odds import odds_of
+from companion.engine.odds import odds_of
+from companion.games.homebrew.shipped import shipped_game
 from tests import oracle
 
 POOLS = {"die": 12, "boosted": True, "bonus_dice": 3, "vs_die": 12, "vs_bonus_dice": 3}

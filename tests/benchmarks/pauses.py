@@ -9,12 +9,12 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
 from companion.gameplay.campaign_jobs import export_history
+from companion.games.registry import GAMES
 from companion.gui.dialogs.progress import Progress
 from companion.gui.models.background import Background
+from companion.lab.question import Question, Varied
+from companion.lab.setups import LabSetup
 from companion.storage.files import data_folder
-from companion.systems.lab.question import Question, Varied
-from companion.systems.lab.setups import LabSetup
-from companion.systems.registry import GAMES
 from tests.benchmarks.driving import bring, load, opened, roll, seat, set_up, settle, timed
 from tests.benchmarks.imports import bestiary
 

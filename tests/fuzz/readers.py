@@ -6,14 +6,14 @@ from contextlib import suppress
 import companion
 from companion.dice.faces import RandomFaces
 from companion.dice.work_budget import INSTANT_BUDGET, work_budget
+from companion.engine.odds import odds_of
+from companion.engine.report import outcome_lines
+from companion.engine.rolling import roll_game
 from companion.exchange.character_file import character_file_text, is_character_file, read_character_file
 from companion.exchange.forge_steel import is_hero, read_hero
 from companion.exchange.steel_compendium import read_monster, statblocks_in
+from companion.games.homebrew.reading import parse_homebrew
 from companion.resources import resource
-from companion.systems.homebrew.reading import parse_homebrew
-from companion.systems.odds import odds_of
-from companion.systems.report import outcome_lines
-from companion.systems.rolling import roll_game
 from companion.textfiles import decode, parse_json
 from tests.heroes import hero
 from tests.statblocks import full_statblock, statblock

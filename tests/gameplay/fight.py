@@ -1,13 +1,13 @@
 """A Draw Steel roll from a few lines of sheet, with no campaign."""
 
-from companion.gameplay.request import RollRequest, Target
-from companion.gameplay.resolving import resolve
+from companion.engine.moves import Move
+from companion.engine.odds import odds_of
+from companion.gameplay.choosing.request import RollRequest, Target
+from companion.gameplay.choosing.resolving import resolve
 from companion.gameplay.table import Table
+from companion.games.registry import GAMES
 from companion.storage.characters import GM, Character
 from companion.storage.options import CampaignOptions
-from companion.systems.moves import Move
-from companion.systems.odds import odds_of
-from companion.systems.registry import GAMES
 
 POWER = "power-roll"
 HERO = {"might": 2, "agility": 1, "reason": 0, "intuition": -1, "presence": 0}

@@ -3,14 +3,14 @@
 from msgspec.structs import replace
 
 from companion.dice.faces import RandomFaces, TypedFaces
+from companion.engine.moves import Move
+from companion.engine.odds import odds_of
 from companion.gameplay.session import Session
 from companion.gameplay.views import Audience, planned_view, roll_view
+from companion.games.registry import GAMES
 from companion.storage.campaign import current_campaign
 from companion.storage.characters import Character
 from companion.storage.settings import Settings
-from companion.systems.moves import Move
-from companion.systems.odds import odds_of
-from companion.systems.registry import GAMES
 
 POWER, RUNEPUNK, KUNG_FU = "power-roll", "runepunk", "kung-fu"
 

@@ -4,14 +4,14 @@ import pytest
 from msgspec.structs import replace
 
 from companion.dice.faces import RandomFaces, TypedFaces
+from companion.engine.odds import odds_of
+from companion.engine.situation import Extra
 from companion.errors import InputError
-from companion.gameplay.applying import application
-from companion.gameplay.draw_steel import by_hand, monsters
-from companion.gameplay.rerolling import reroll_offers
-from companion.gameplay.restoring import with_entry
+from companion.gameplay.choosing.restoring import with_entry
+from companion.gameplay.fight import by_hand, monsters
+from companion.gameplay.rolls.applying import application
+from companion.gameplay.rolls.rerolling import reroll_offers
 from companion.gameplay.views import Audience, planned_view
-from companion.systems.odds import odds_of
-from companion.systems.situation import Extra
 from tests.gameplay.table import POWER
 
 TEXTS = {

@@ -3,8 +3,8 @@
 import pytest
 
 from companion.errors import InputError
-from companion.gameplay.calling import calls_for
-from companion.gameplay.resolving import resolve
+from companion.gameplay.choosing.resolving import resolve
+from companion.gameplay.players.calling import calls_for
 
 
 def called(laptop, *names):

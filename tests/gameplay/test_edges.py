@@ -4,7 +4,7 @@ import pytest
 
 import companion
 from companion.dice.faces import TypedFaces
-from companion.gameplay.panel import offered_controls
+from companion.gameplay.choosing.panel import offered_controls
 from tests.gameplay.fight import HERO, STRIKE, attack, having
 
 RANGED, AREA = ("ranged", "strike"), ("area",)

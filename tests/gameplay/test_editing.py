@@ -4,11 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from companion.dice.faces import RandomFaces, TypedFaces
+from companion.engine.rolling import ACTOR
 from companion.errors import InputError, StorageError
-from companion.gameplay.sheets import SheetForm
+from companion.gameplay.editing.sheets import SheetForm
+from companion.games.registry import GAMES
 from companion.storage.edits import MOST_EDITS
-from companion.systems.registry import GAMES
-from companion.systems.rolling import ACTOR
 from tests.gameplay.table import POWER, RUNEPUNK, move
 
 

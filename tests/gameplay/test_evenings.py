@@ -13,13 +13,13 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from msgspec.structs import replace
 
 from companion.dice.faces import RandomFaces
+from companion.engine.controls import Choice, Number
+from companion.engine.odds import odds_of
 from companion.errors import InputError
-from companion.gameplay.player import PlayerSession
-from companion.gameplay.seats import Lobby
+from companion.gameplay.players.player import PlayerSession
+from companion.gameplay.players.seats import Lobby
 from companion.gameplay.views import Audience, planned_view, roll_view
-from companion.systems.controls import Choice, Number
-from companion.systems.odds import odds_of
-from companion.systems.registry import GAMES
+from companion.games.registry import GAMES
 from companion.web.forms import form_of
 from tests.gameplay.table import KUNG_FU, POWER, RUNEPUNK, Laptop
 

@@ -6,13 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 from companion.dice.faces import RandomFaces
+from companion.engine.controls import Layer
+from companion.engine.odds import odds_of
 from companion.errors import InputError
-from companion.gameplay.comparing import answer_options, candidates
-from companion.gameplay.restoring import with_entry, with_setup
-from companion.gameplay.saving import new_move, updated_move
+from companion.gameplay.choosing.restoring import with_entry, with_setup
+from companion.gameplay.editing.saving import new_move, updated_move
+from companion.gameplay.odds.comparing import answer_options, candidates
 from companion.storage.characters import Character
-from companion.systems.controls import Layer
-from companion.systems.odds import odds_of
 from tests.gameplay.table import KUNG_FU, POWER, RUNEPUNK, move
 
 

@@ -7,9 +7,9 @@ from math import prod
 import pytest
 
 from companion.dice.faces import TypedFaces
-from companion.gameplay.draw_steel import montage
+from companion.gameplay.fight import montage
+from companion.games.power_roll.montage import Limits, ending_odds, limits_of
 from companion.storage.characters import Character
-from companion.systems.games.power_roll.montage import Limits, ending_odds, limits_of
 from tests.gameplay.table import POWER
 
 

@@ -1,9 +1,9 @@
 import pytest
 
 from companion.dice.faces import RandomFaces, TypedFaces
+from companion.engine.rolling import ACTOR, OPPONENT
 from companion.errors import InputError
-from companion.storage.luck import TableLuck
-from companion.systems.rolling import ACTOR, OPPONENT
+from companion.gameplay.history.luck import TableLuck
 from tests.gameplay.table import RUNEPUNK
 
 

@@ -7,15 +7,15 @@ import pytest
 
 import companion
 from companion.dice.faces import RandomFaces
-from companion.gameplay.actions import Actions
+from companion.engine.rolling import roll_game
 from companion.gameplay.campaign_jobs import count_luck
-from companion.gameplay.stored_odds import store_all_owed
+from companion.gameplay.odds.stored_odds import store_all_owed
+from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.table import TableReader
+from companion.games.homebrew.reading import parse_homebrew
+from companion.games.registry import GAMES
 from companion.storage.campaign import current_campaign
 from companion.storage.settings import Settings
-from companion.systems.homebrew.reading import parse_homebrew
-from companion.systems.registry import GAMES
-from companion.systems.rolling import roll_game
 
 HOMEBREW = """version = 1
 name = "Avalanche"

@@ -5,11 +5,11 @@ from msgspec.structs import replace
 
 from companion.dice.faces import RandomFaces, TypedFaces
 from companion.errors import InputError
-from companion.gameplay.player import PlayerSession
-from companion.gameplay.restoring import with_entry
-from companion.gameplay.saving import new_move
-from companion.gameplay.seats import Lobby
-from companion.systems.registry import GAMES
+from companion.gameplay.choosing.restoring import with_entry
+from companion.gameplay.editing.saving import new_move
+from companion.gameplay.players.player import PlayerSession
+from companion.gameplay.players.seats import Lobby
+from companion.games.registry import GAMES
 
 
 @pytest.fixture

@@ -10,28 +10,28 @@ import psutil
 import pytest
 
 from companion.dice.work_budget import spend
+from companion.engine.report import outcome_lines
 from companion.errors import InputError
-from companion.gameplay.calculations import (
+from companion.gameplay.choosing.request import RollRequest
+from companion.gameplay.choosing.resolving import resolve
+from companion.gameplay.odds.calculations import (
     each_answer,
     forecast_calculation,
     odds_calculation,
     worth_calculation,
 )
-from companion.gameplay.request import RollRequest
-from companion.gameplay.resolving import resolve
 from companion.gameplay.table import Table
 from companion.gameplay.workers import run_in_worker
-from companion.systems.homebrew.shipped import SHIPPED, shipped_game
-from companion.systems.lab.answering import answer_now_and_then
-from companion.systems.lab.question import Question
-from companion.systems.lab.setups import LabSetup
-from companion.systems.registry import GAMES
-from companion.systems.report import outcome_lines
+from companion.games.homebrew.shipped import SHIPPED, shipped_game
+from companion.games.registry import GAMES
+from companion.lab.answering import answer_now_and_then
+from companion.lab.question import Question
+from companion.lab.setups import LabSetup
 
 PARENT = """
 import os, sys
 from functools import partial
-from companion.gameplay.calculations import each_answer
+from companion.gameplay.odds.calculations import each_answer
 from companion.gameplay.workers import run_in_worker
 print(list(run_in_worker(partial(each_answer, [(0, os.getpid)])))[0][1], flush=True)
 sys.stdin.read()

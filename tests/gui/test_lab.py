@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QToolTip
 
-from companion.systems.games.lab_examples import EXAMPLES
+from companion.lab.examples import EXAMPLES
 from tests.statblocks import write
 
 

@@ -14,10 +14,10 @@ import pytest
 
 from companion.dice.die import FUDGE, Die
 from companion.dice.faces import RandomFaces, Wanted
+from companion.gameplay.history.luck import chi_square_tail
 from companion.launch import main
 from companion.storage.backups import backups_folder, backups_of
 from companion.storage.campaign import Campaign
-from companion.storage.luck import chi_square_tail
 from companion.storage.settings import Preferences, Settings
 from tests.spoilers import SPOILERS
 

@@ -10,14 +10,14 @@ from pathlib import Path
 import pytest
 
 import companion
+from companion.engine.rolling import ACTOR
 from companion.errors import UnusableCampaignError
-from companion.gameplay.rerolling import reroll_offers
-from companion.gameplay.stored_odds import store_all_owed
+from companion.gameplay.odds.stored_odds import store_all_owed
+from companion.gameplay.rolls.rerolling import reroll_offers
 from companion.launch import main
 from companion.storage import migrations
 from companion.storage.backups import backups_of
 from companion.storage.campaign import Campaign
-from companion.systems.rolling import ACTOR
 from tests.gameplay.table import Laptop
 
 FIXTURES = Path(__file__).parent / "campaigns"

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from companion.gameplay.history.luck import Luck, chi_square_tail
 from companion.storage.entry import Chance
-from companion.storage.luck import Luck, chi_square_tail
 
 
 @pytest.mark.parametrize(("statistic", "freedom"), [(3.841, 1), (11.070, 5), (16.919, 9), (18.307, 10), (123.225, 99)])

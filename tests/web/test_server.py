@@ -13,16 +13,16 @@ from msgspec.structs import replace
 
 from companion.dice.faces import TypedFaces
 from companion.errors import InputError
-from companion.gameplay.actions import Actions
-from companion.gameplay.request import RollRequest, Target
-from companion.gameplay.resolving import resolve
-from companion.gameplay.seats import Lobby
+from companion.gameplay.choosing.request import RollRequest, Target
+from companion.gameplay.choosing.resolving import resolve
+from companion.gameplay.players.seats import Lobby
+from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.table import TableReader
+from companion.games.registry import GAMES
 from companion.launch import serve
 from companion.storage.campaign import current_campaign
 from companion.storage.characters import Character
 from companion.storage.settings import Settings
-from companion.systems.registry import GAMES
 from companion.web import api
 
 KORVA, OTHER, VILLAIN, IMP = 2, 3, 4, 5
@@ -240,7 +240,7 @@ def test_a_phones_costly_roll_is_owed_its_odds(phone, campaign):
 
 
 def test_guessing_is_slowed_and_seats_are_limited(port, lobby, monkeypatch):
-    monkeypatch.setattr("companion.gameplay.seats.MOST_SEATS", 1)
+    monkeypatch.setattr("companion.gameplay.players.seats.MOST_SEATS", 1)
     stranger = Phone(port, lobby.code, KORVA)
     assert "full" in stranger.ask("join", {"code": lobby.code})[1]["error"]
     assert 429 in [stranger.ask("join", {"code": "guess"})[0] for _ in range(120)]

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
+from companion.engine.moves import Move
+from companion.engine.records import MOST_LISTED
 from companion.exchange.forge_steel.features import Features
 from companion.exchange.forge_steel.node import Node
 from companion.exchange.forge_steel.numbers import Numbers
 from companion.exchange.forge_steel.standard import standard_abilities
 from companion.exchange.forge_steel.tiers import Bonuses, tier_text
 from companion.exchange.markup import most_targets, plain, sentences
-from companion.systems.games.power_roll import GAME
-from companion.systems.games.power_roll.rule import TIERS
-from companion.systems.games.power_roll.sheet import CHARACTERISTICS, adding
-from companion.systems.moves import Move
-from companion.systems.records import MOST_LISTED
+from companion.games.power_roll import GAME
+from companion.games.power_roll.rule import TIERS
+from companion.games.power_roll.sheet import CHARACTERISTICS, adding
 from companion.words import MOST_NAME
 
 _MELEE, _RANGED = "Melee", "Ranged"

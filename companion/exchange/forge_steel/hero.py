@@ -4,15 +4,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from companion.engine.situation import Participant, Situation
 from companion.exchange.character_file import with_stats
 from companion.exchange.forge_steel.abilities import Abilities
 from companion.exchange.forge_steel.features import Features
 from companion.exchange.forge_steel.node import Node
 from companion.exchange.forge_steel.numbers import Numbers
+from companion.games.power_roll import GAME
+from companion.games.power_roll.fight.conditions import CONDITIONS
 from companion.storage.characters import MOST_MOVES, Character
-from companion.systems.games.power_roll import GAME
-from companion.systems.games.power_roll.conditions import CONDITIONS
-from companion.systems.situation import Participant, Situation
 from companion.words import MOST_NAME, numbered, tidy_name
 
 SUFFIXES = (".ds-hero", ".drawsteel-hero")

@@ -5,8 +5,8 @@ from typing import Any
 
 from companion.exchange.forge_steel.features import Features
 from companion.exchange.forge_steel.node import Node
-from companion.systems.games.power_roll.creature import ALL, damage_type
-from companion.systems.games.power_roll.sheet import CHARACTERISTICS
+from companion.games.power_roll.fight.creature import ALL, damage_type
+from companion.games.power_roll.sheet import CHARACTERISTICS
 
 _SAVES_ON = 6
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from companion.exchange.markup import plain
-from companion.systems.games.power_roll.sheet import CHARACTERISTICS
+from companion.games.power_roll.sheet import CHARACTERISTICS
 
 _NAMES = "|".join(CHARACTERISTICS)
 _STRENGTH = re.compile(r"\[(weak|average|avg|strong)\]", re.I)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from companion.engine.moves import Move
 from companion.errors import quoted
 from companion.exchange.markup import most_targets, plain, sentences
 from companion.exchange.steel_compendium.layout import Effect, Feature, PowerRoll, Statblock, words_of
-from companion.systems.games.power_roll import GAME
-from companion.systems.games.power_roll.rule import TIERS
-from companion.systems.games.power_roll.sheet import CHARACTERISTICS, adding
-from companion.systems.moves import Move
+from companion.games.power_roll import GAME
+from companion.games.power_roll.rule import TIERS
+from companion.games.power_roll.sheet import CHARACTERISTICS, adding
 from companion.words import MOST_NAME, numbered
 
 _POWER_ROLL = re.compile(r"\W*?(?:power\s+roll|2d10)\s*([-+−–])\s*(\d{1,2}|highest characteristic)[\s*:.]*", re.I)

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import msgspec
 
+from companion.engine.records import MOST_LISTED
 from companion.exchange.markup import plain
-from companion.systems.records import MOST_LISTED
 from companion.words import MOST_NAME
 
 Score = Annotated[int, msgspec.Meta(ge=-99, le=99)]

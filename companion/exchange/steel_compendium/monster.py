@@ -5,15 +5,15 @@ from typing import Any
 
 import msgspec
 
+from companion.engine.records import MOST_LISTED
 from companion.errors import InputError, quoted
 from companion.exchange.markup import plain, sentences
 from companion.exchange.steel_compendium.features import moves_and_traits
 from companion.exchange.steel_compendium.layout import Statblock, words_of
+from companion.games.power_roll import GAME
+from companion.games.power_roll.fight.creature import DAMAGE_TYPES, UNTYPED, damage_type
+from companion.games.power_roll.sheet import CHARACTERISTICS
 from companion.storage.characters import MOST_TRAITS, Character
-from companion.systems.games.power_roll import GAME
-from companion.systems.games.power_roll.creature import DAMAGE_TYPES, UNTYPED, damage_type
-from companion.systems.games.power_roll.sheet import CHARACTERISTICS
-from companion.systems.records import MOST_LISTED
 from companion.words import tidy_name
 
 _AMOUNT = re.compile(r"([^\W\d]{1,20})\s+(\d{1,4})")

@@ -5,11 +5,11 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from companion.dice.percent import percent, points
+from companion.engine.check import Outcome
+from companion.engine.odds import Odds
+from companion.engine.report import outcome_lines, totals_giving
 from companion.gui.charts.bars import BarChart
 from companion.gui.theme import Theme
-from companion.systems.check import Outcome
-from companion.systems.odds import Odds
-from companion.systems.report import outcome_lines, totals_giving
 
 _WIDTH = 0.88
 _LINE = 18

@@ -8,10 +8,10 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from companion.dice.percent import percent
+from companion.engine.odds import Odds
+from companion.engine.report import chances_line
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import html_text
-from companion.systems.odds import Odds
-from companion.systems.report import chances_line
 
 _LEAST_FOR_TWO_LINES, _BAR_SHARE = 30, 0.27
 

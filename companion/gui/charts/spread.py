@@ -8,10 +8,10 @@ from PySide6.QtGui import QHelpEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from companion.dice.percent import percent
+from companion.engine.bins import Bin, bins_of
+from companion.engine.odds import Spread
 from companion.gui.charts.bars import BarChart
 from companion.gui.theme import Theme
-from companion.systems.bins import Bin, bins_of
-from companion.systems.odds import Spread
 
 
 class SpreadChart(BarChart):

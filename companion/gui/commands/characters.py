@@ -11,7 +11,7 @@ from companion.gui.commands.moves import MoveCommands
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import ask_text
-from companion.gui.draw_steel.commands import DrawSteelCommands
+from companion.gui.fight.commands import DrawSteelCommands
 from companion.storage.characters import GM_ID, Character
 
 

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from companion.gameplay.comparing import candidates
-from companion.gameplay.saving import new_move, scene_to_save, this_roll_to_save, updated_move
+from companion.engine.moves import Move
+from companion.gameplay.editing.saving import new_move, scene_to_save, this_roll_to_save, updated_move
+from companion.gameplay.odds.comparing import candidates
 from companion.gui.commands.keys import add_command, passing_menu
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
@@ -15,7 +16,6 @@ from companion.gui.dialogs.frame import Dialog, ask_text
 from companion.gui.widgets.basic import named
 from companion.gui.widgets.switch import Switch
 from companion.storage.characters import Character
-from companion.systems.moves import Move
 
 
 class MoveCommands:

@@ -8,8 +8,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from companion.errors import InputError, StorageError
-from companion.gameplay.request import RollRequest
-from companion.gameplay.seats import Lobby, Seat
+from companion.gameplay.choosing.request import RollRequest
+from companion.gameplay.players.seats import Lobby, Seat
 from companion.gui.commands.keys import add_command, below, passing_menu
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog

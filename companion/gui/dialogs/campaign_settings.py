@@ -5,16 +5,16 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
+from companion.engine.controls import Layer
+from companion.engine.game import Game
 from companion.errors import InputError
+from companion.games.homebrew.shipped import SHIPPED, shipped_game
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.panel.fields import Field, field_for
 from companion.gui.widgets.basic import label
 from companion.gui.widgets.layouts import STRETCH, Card, column, holder, scrolling
 from companion.gui.widgets.switch import Switch
-from companion.systems.controls import Layer
-from companion.systems.game import Game
-from companion.systems.homebrew.shipped import SHIPPED, shipped_game
 
 _FOES = "Otherwise the player display and phones get a foe’s name, outcome and total, but no dice, modifiers or texts."
 _INDEPENDENT = "These have the dice of other games. Table Companion is independent of their makers."

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from companion.gameplay.seats import Seat
+from companion.gameplay.players.seats import Seat
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.models.sharing import addresses, awake

@@ -4,13 +4,13 @@ from PySide6.QtWidgets import QWidget
 
 from companion.dice.die import Die
 from companion.gameplay.campaign_jobs import count_luck
+from companion.gameplay.history.luck import Luck, TableLuck
 from companion.gui.charts.counts import Count, CountChart
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.dialogs.progress import Progress
 from companion.gui.widgets.basic import ComboBox, label, named
 from companion.gui.widgets.layouts import STRETCH, Card, column, row
-from companion.storage.luck import Luck, TableLuck
 from companion.words import counted
 
 

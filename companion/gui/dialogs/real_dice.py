@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from companion.dice.die import BLANK, Die
 from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces, typed_faces
+from companion.engine.rolling import Roll
 from companion.errors import InputError
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.widgets.basic import Line, button, named
 from companion.gui.widgets.layouts import clear
-from companion.systems.rolling import Roll
 
 _MOST_BUTTONS = 20
 _NUMBERED, _MARKED = "Type the faces, such as 7 4", "Click the faces, or type them"

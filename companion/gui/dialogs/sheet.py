@@ -8,8 +8,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from companion.engine.controls import Notation
+from companion.engine.moves import Move
+from companion.engine.records import Record, Words
 from companion.errors import InputError
-from companion.gameplay.sheets import SheetForm
+from companion.gameplay.editing.sheets import SheetForm
 from companion.gui.commands.keys import native
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
@@ -19,9 +22,6 @@ from companion.gui.widgets.basic import Line, button, label, named, set_tone
 from companion.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
 from companion.gui.widgets.switch import Switch
 from companion.storage.characters import GM_ID, Character
-from companion.systems.controls import Notation
-from companion.systems.moves import Move
-from companion.systems.records import Record, Words
 
 _NAME_WIDTH, _USES_WIDTH = 230, 150
 _SAVE = "Ctrl+Return"

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 
 from companion.gui.widgets.basic import button, label
 from companion.gui.widgets.layouts import STRETCH, Card, column, holder, row, scrolling
-from companion.systems.games.lab_examples import EXAMPLES
+from companion.lab.examples import EXAMPLES
 
 _INTRODUCTION = "Set up a roll on the left, then choose what to vary and what to measure. Or start from a question:"
 

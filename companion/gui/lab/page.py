@@ -12,10 +12,10 @@ from companion.gui.lab.results_card import ResultsCard
 from companion.gui.lab.setup_card import LabSetupCard
 from companion.gui.models.background import Background
 from companion.gui.widgets.layouts import column, row
-from companion.systems.games.lab_examples import Example
-from companion.systems.lab.answering import answer_now_and_then
-from companion.systems.lab.question import Question, Varied
-from companion.systems.lab.variables import EXTRA_MODIFIER
+from companion.lab.answering import answer_now_and_then
+from companion.lab.examples import Example
+from companion.lab.question import Question, Varied
+from companion.lab.variables import EXTRA_MODIFIER
 
 _BETWEEN_CARDS = 10
 

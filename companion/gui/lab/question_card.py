@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from companion.gui.widgets.basic import ComboBox, label, named
 from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, SnugArea, column, holder, row
-from companion.systems.lab.question import MATCHING, Question, Varied
-from companion.systems.lab.variables import Axis, Variable
+from companion.lab.question import MATCHING, Question, Varied
+from companion.lab.variables import Axis, Variable
 
 _ENDS = ("from", "to")
 

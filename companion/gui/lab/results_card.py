@@ -17,8 +17,8 @@ from companion.gui.lab.charts.view import StudyChart, picture
 from companion.gui.lab.table import StudyTable
 from companion.gui.widgets.basic import button, label, named, one_of, set_tone
 from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, Leftover, column, holder, row
+from companion.lab.study import Chart, Study
 from companion.storage.files import write_file
-from companion.systems.lab.study import Chart, Study
 
 _WORKING = "Working out the exact odds…"
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy
 
+from companion.engine.game import Game
+from companion.games import tiers
 from companion.gui.context import Context
 from companion.gui.panel.setup_form import SetupForm
 from companion.gui.widgets.basic import ComboBox, button, label, named, one_of
 from companion.gui.widgets.layouts import STRETCH, Card, clear, column, holder, row, scrolling
-from companion.systems.game import Game
-from companion.systems.games import tiers
-from companion.systems.lab.setups import LETTERS, MOST_SETUPS, LabSetup
+from companion.lab.setups import LETTERS, MOST_SETUPS, LabSetup
 
 
 class LabSetupCard(Card):

@@ -8,7 +8,7 @@ from companion.gui.lab.charts.drawing import Drawing
 from companion.gui.models.history import Index
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import html_text
-from companion.systems.lab.study import Study
+from companion.lab.study import Study
 
 _ROOT = QModelIndex()
 _CELL_SIZE = 14

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from companion.dice.work_budget import Allowance
-from companion.gameplay.calculations import Calculation, each_answer
+from companion.gameplay.odds.calculations import Calculation, each_answer
 from companion.gui.models.background import Background
 
 T = TypeVar("T")

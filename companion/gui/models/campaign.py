@@ -9,7 +9,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from companion.errors import StorageError
-from companion.gameplay.editing import Editor
+from companion.gameplay.editing.editor import Editor
 from companion.gameplay.session import Session
 from companion.gameplay.table import Table
 from companion.gui.models.games import GamesModel

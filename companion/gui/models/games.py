@@ -4,9 +4,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from companion.games.registry import GAMES
 from companion.gui.widgets.notice import Notice
 from companion.storage.homebrew_folder import HomebrewFolder
-from companion.systems.registry import GAMES
 
 # Polled, because editors that save by replacing a file slip out from under a watcher.
 _POLL_MS = 400

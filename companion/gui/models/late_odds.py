@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from companion.errors import StorageError
-from companion.gameplay.stored_odds import store_all_owed
+from companion.gameplay.odds.stored_odds import store_all_owed
 from companion.gui.models.background import Background
 from companion.gui.models.campaign import CampaignModel
 

@@ -5,15 +5,15 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, Signal
 
 from companion.dice.work_budget import INSTANT_BUDGET
+from companion.engine.odds import Odds
+from companion.engine.stakes import Forecast
 from companion.errors import InputError
-from companion.gameplay.calculations import forecast_calculation, odds_calculation
-from companion.gameplay.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.odds.calculations import forecast_calculation, odds_calculation
 from companion.gameplay.views import Audience, PlannedView, planned_view
 from companion.gui.models.calculator import Calculator
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.models.selection import Choice, SelectionModel
-from companion.systems.odds import Odds
-from companion.systems.stakes import Forecast
 
 WORKING = "Working out the exact odds…"
 _PENDING = Forecast(why_unknown="Working out what it does…")

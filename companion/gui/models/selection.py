@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, Signal
 
-from companion.gameplay.resolving import ResolvedRoll
-from companion.gameplay.selection import Selection
+from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.session import Session
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.widgets.notice import Notice

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from companion.errors import InputError, StorageError
-from companion.gameplay.seats import DEFAULT_PORT, Lobby, Seat, Serve, Server
+from companion.gameplay.players.seats import DEFAULT_PORT, Lobby, Seat, Serve, Server
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.models.games import GamesModel
 from companion.storage.settings import Settings, Shared

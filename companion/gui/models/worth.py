@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QObject
 
-from companion.gameplay.calculations import worth_calculation
-from companion.gameplay.comparing import Worth
-from companion.gameplay.resolving import ResolvedRoll
+from companion.engine.report import UNKNOWN
+from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.odds.calculations import worth_calculation
+from companion.gameplay.odds.comparing import Worth
 from companion.gui.models.calculator import Calculator
-from companion.systems.report import UNKNOWN
 
 _PENDING = Worth("", "…", why_unknown="Still being worked out.")
 _AT_ONCE = 30_000

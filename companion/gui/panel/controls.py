@@ -7,13 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
-from companion.gameplay.panel import Offered
+from companion.engine.controls import Control, Counter, Layer, Notation, Toggle
+from companion.gameplay.choosing.panel import Offered
 from companion.gui.panel.fields import Field, Steps, field_for
 from companion.gui.panel.notation import NotationField
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import button, label, literal, named, one_of
 from companion.gui.widgets.layouts import STRETCH, column, holder, row
-from companion.systems.controls import Control, Counter, Layer, Notation, Toggle
 
 _MOST_STACKED, _LETTERS_A_ROW = 2, 34
 _HEADINGS = {Layer.ROLL: "This roll only", Layer.HOUSE: "House rules"}

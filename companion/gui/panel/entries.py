@@ -5,13 +5,13 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from companion.engine.controls import Choice, Control, Number, Toggle
+from companion.engine.records import Amounts, Words
 from companion.errors import InputError, quoted
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import ComboBox, named
 from companion.gui.widgets.layouts import row
 from companion.gui.widgets.switch import Switch
-from companion.systems.controls import Choice, Control, Number, Toggle
-from companion.systems.records import Amounts, Words
 
 _NUMBER_WIDTH = 62
 

@@ -7,12 +7,12 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QSpinBox, QWidget
 
+from companion.engine.controls import Choice, Control, Counter, Layer, Number, Toggle
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, W, button, literal, named, one_of
 from companion.gui.widgets.dropdown import OddsDropdown
 from companion.gui.widgets.layouts import row
 from companion.gui.widgets.switch import Switch
-from companion.systems.controls import Choice, Control, Counter, Layer, Number, Toggle
 
 
 class Field(QWidget):

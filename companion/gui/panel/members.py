@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
 
+from companion.engine.controls import MOST_MEMBERS, Counter, Layer, Members, Setup, Toggle
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.panel.fields import Field
 from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row
-from companion.systems.controls import MOST_MEMBERS, Counter, Layer, Members, Setup, Toggle
 from companion.words import MOST_NAME, tidy
 
 if TYPE_CHECKING:

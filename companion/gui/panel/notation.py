@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from companion.dice.notation.text import NotationError
+from companion.engine.controls import Notation
 from companion.gui.panel.fields import Field
 from companion.gui.widgets.basic import button, label, named, set_tone
 from companion.gui.widgets.layouts import column
-from companion.systems.controls import Notation
 
 _DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d%", "dF")
 

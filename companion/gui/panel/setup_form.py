@@ -4,13 +4,13 @@ from collections.abc import Collection
 
 from PySide6.QtCore import Signal
 
-from companion.gameplay.panel import setup_controls
+from companion.engine.controls import Control, Members, Setup
+from companion.engine.game import Game
+from companion.gameplay.choosing.panel import setup_controls
 from companion.gui.panel.controls import ControlPanel
 from companion.gui.panel.fields import Field
 from companion.gui.panel.members import MemberList
 from companion.gui.theme import Theme
-from companion.systems.controls import Control, Members, Setup
-from companion.systems.game import Game
 
 
 class SetupForm(ControlPanel):

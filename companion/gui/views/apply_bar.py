@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from companion.gameplay.applying import Application, application, with_extra
+from companion.engine.situation import Extra, Hit
+from companion.gameplay.rolls.applying import Application, application, with_extra
 from companion.gui.commands.keys import add_command, below, passing_menu
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
@@ -14,7 +15,6 @@ from companion.gui.widgets.basic import button, html_text, literal, named
 from companion.gui.widgets.layouts import row
 from companion.gui.widgets.names import NameLabel
 from companion.storage.entry import Entry
-from companion.systems.situation import Extra, Hit
 from companion.words import counted
 
 _MOST_TOLD = 2

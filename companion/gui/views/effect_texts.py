@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
+from companion.engine.check import Outcome
+from companion.engine.situation import Wording
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import label, named, restyle, set_tone
 from companion.gui.widgets.layouts import STRETCH, column, holder, row
-from companion.systems.check import Outcome
-from companion.systems.situation import Wording
 
 _MOST_SHOWN = 210
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import QPoint, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from companion.gameplay.comparing import NO_MOVE, Candidate, Worth, candidates, columns, figure_text
-from companion.gameplay.draw_steel.by_hand import free_strike_of
-from companion.gameplay.selection import Selection
+from companion.gameplay.choosing.selection import Selection
+from companion.gameplay.fight.by_hand import free_strike_of
+from companion.gameplay.odds.comparing import NO_MOVE, Candidate, Worth, candidates, columns, figure_text
 from companion.gui.commands.moves import MoveCommands
 from companion.gui.context import Context
 from companion.gui.models.worth import WorthModel

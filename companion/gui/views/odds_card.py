@@ -3,13 +3,13 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedLayout
 
+from companion.engine.report import figure_lines, outcome_lines, spread_lines, tally_line
 from companion.gameplay.views import PlannedView, marked_value
 from companion.gui.context import Context
 from companion.gui.views.odds_view import OddsView
 from companion.gui.views.target_rows import TargetRows
 from companion.gui.widgets.basic import Line, button, label, named
 from companion.gui.widgets.layouts import Card, Leftover, SnugArea, column, row
-from companion.systems.report import figure_lines, outcome_lines, spread_lines, tally_line
 
 _LEAST_FOR_CHARTS = 150
 

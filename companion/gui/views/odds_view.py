@@ -6,6 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from companion.engine.odds import IT_DEPENDS, Odds, TallyOdds
+from companion.engine.report import dropped_line, grouped_parts, named_figures
+from companion.engine.situation import Wording
+from companion.engine.stakes import Forecast
 from companion.gui.charts.figures import FigureTiles
 from companion.gui.charts.outcomes import OutcomeChart
 from companion.gui.charts.rows import Row, RowsChart
@@ -14,10 +18,6 @@ from companion.gui.theme import Theme
 from companion.gui.views.effect_texts import EffectTexts
 from companion.gui.widgets.basic import Line
 from companion.gui.widgets.layouts import column, row
-from companion.systems.odds import IT_DEPENDS, Odds, TallyOdds
-from companion.systems.report import dropped_line, grouped_parts, named_figures
-from companion.systems.situation import Wording
-from companion.systems.stakes import Forecast
 
 _LEAST_HEIGHT = 290  # Below this, as with large text in a small window, the outcomes need all the room.
 _LEAST_BESIDE_ROWS, _ROW, _TEXTS = 150, 32, 45

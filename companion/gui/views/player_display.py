@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from companion.gameplay.views import Audience, roll_view
 from companion.gui.commands.keys import FULL_SCREEN
 from companion.gui.context import Context
-from companion.gui.draw_steel.montage_card import MontageCard
+from companion.gui.fight.montage_card import MontageCard
 from companion.gui.views.odds_view import OddsView
 from companion.gui.views.result_view import ResultView
 from companion.gui.widgets.basic import Line, label

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
+from companion.engine.rolling import ACTOR, OPPONENT
 from companion.gameplay.views import Audience, roll_view
 from companion.gui.commands.keys import PEEK, below, key_for, native, passing_menu
 from companion.gui.commands.rolls import RollCommands
@@ -14,7 +15,6 @@ from companion.gui.views.result_view import ResultView
 from companion.gui.widgets.basic import Line, button, named
 from companion.gui.widgets.layouts import Card, column, row
 from companion.gui.widgets.names import NameLabel
-from companion.systems.rolling import ACTOR, OPPONENT
 
 _REROLL_HELP = "Our ruling: all of that side’s dice are rolled again, and the new result stands."
 

@@ -4,12 +4,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from companion.engine.rolling import ACTOR
 from companion.gameplay.views import RollView
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, html_text, label, set_tone
 from companion.gui.widgets.dice import DiceView
 from companion.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
-from companion.systems.rolling import ACTOR
 
 _MOST_SHOWN = 1500
 _LONG_SUM, _LONGEST_HEADLINE = 120, 22

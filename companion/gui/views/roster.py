@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from companion.gameplay import sides
-from companion.gameplay.draw_steel import SYSTEM
-from companion.gameplay.selection import Selection
+from companion.gameplay.choosing import sides
+from companion.gameplay.choosing.selection import Selection
+from companion.gameplay.fight import SYSTEM
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.keys import key_for
 from companion.gui.context import Context

@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
-from companion.gameplay.comparing import option_text
-from companion.gameplay.selection import Selection
+from companion.engine.controls import Choice
+from companion.gameplay.choosing.selection import Selection
+from companion.gameplay.odds.comparing import option_text
 from companion.gameplay.views import Audience, planned_view
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.keys import key_for
@@ -20,7 +21,6 @@ from companion.gui.views.move_list import MoveList
 from companion.gui.widgets.basic import Line, button, html_text, label, named, one_of, set_tone
 from companion.gui.widgets.layouts import Card, SnugArea, clear, column, holder, row
 from companion.gui.widgets.names import NameLabel
-from companion.systems.controls import Choice
 
 _MOST_WHY, _LONGEST_FORMULA = 190, 30
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from companion.games.registry import GAMES
 from companion.gui.context import Context
 from companion.gui.widgets.basic import literal
-from companion.systems.registry import GAMES
 
 if TYPE_CHECKING:
     from companion.gui.lab.page import LabPage

@@ -6,12 +6,16 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from companion.dice.percent import percent
+from companion.engine import controls
+from companion.engine.check import SUCCESS
+from companion.engine.controls import Counter, Toggle
+from companion.engine.odds import Odds
 from companion.errors import InputError
-from companion.gameplay.comparing import answer_options, option_text
-from companion.gameplay.panel import target_controls
-from companion.gameplay.resolving import ResolvedRoll
-from companion.gameplay.selection import Selection
-from companion.gameplay.targets import ResolvedTarget
+from companion.gameplay.choosing.panel import target_controls
+from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.selection import Selection
+from companion.gameplay.choosing.targets import ResolvedTarget
+from companion.gameplay.odds.comparing import answer_options, option_text
 from companion.gui.context import Context
 from companion.gui.dialogs.frame import Dialog
 from companion.gui.models.selection import Choice
@@ -21,10 +25,6 @@ from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.dropdown import OddsDropdown
 from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row
 from companion.gui.widgets.names import NameLabel
-from companion.systems import controls
-from companion.systems.check import SUCCESS
-from companion.systems.controls import Counter, Toggle
-from companion.systems.odds import Odds
 
 _WIDEST_IN_HALF = 75
 

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from companion.dice.die import BLANK
 from companion.dice.throwing import ThrownDie
+from companion.engine.rolling import Hand
 from companion.gui.theme import Theme
-from companion.systems.rolling import Hand
 
 _MOST_DRAWN = 30
 _MOST_DESCRIBED = 100

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 
 from companion.gui.lab.charts.drawing import CENTRE, LEFT, RIGHT, Body, Box, Drawing, Line, Spot
-from companion.systems.lab.study import Study, Unit
+from companion.lab.study import Study, Unit
 
 _THINNEST, _THICKEST = 24, 64
 # So that a small figure has a short bar, even if it is the greatest.

@@ -6,7 +6,7 @@ from itertools import groupby
 from PySide6.QtCore import QRectF
 
 from companion.gui.lab.charts.drawing import CENTRE, RIGHT, Body, Box, Drawing, Spot
-from companion.systems.lab.study import Place, Study
+from companion.lab.study import Place, Study
 
 # Any stronger, and the figures would not stand out from it.
 _FAINTEST, _STRONGEST = 0.06, 0.55

@@ -9,7 +9,7 @@ from companion.gui.lab.charts.drawing import TEXT_SIZE, Box, Drawing
 from companion.gui.lab.charts.heat import Heat
 from companion.gui.lab.charts.lines import Lines
 from companion.gui.theme import Theme
-from companion.systems.lab.study import Chart, Study
+from companion.lab.study import Chart, Study
 
 _BODIES = {Chart.LINES: Lines, Chart.STACKS: Stacks, Chart.BARS: Bars, Chart.HEAT: Heat}
 _TITLE_SIZE = 15

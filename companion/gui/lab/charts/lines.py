@@ -7,7 +7,7 @@ from itertools import groupby
 from PySide6.QtCore import QPointF, QRectF
 
 from companion.gui.lab.charts.drawing import CENTRE, RIGHT, Body, Box, Drawing, Line, Spot
-from companion.systems.lab.study import Study, Unit
+from companion.lab.study import Study, Unit
 
 _MOST_DOTS = 45
 _LEAST_PLOT = 150

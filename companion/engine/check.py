@@ -1,0 +1,253 @@
+"""A check: what a game's rule makes of a setup. The engine rolls it, or judges every way it could fall."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from companion.dice.terms import NATURAL, Derived, Dice, Readings
+from companion.dice.throwing import ThrownDie
+
+if TYPE_CHECKING:
+    from companion.engine.odds import Odds
+
+SUCCESS = "success"
+TOTAL = "total"  # The reading of the dice with the modifiers added.
+TONES = ("dire", "bad", "mixed", "good", "great", "best")
+Figure = tuple[str, Fraction]
+
+
+class Outcome(Struct, frozen=True):
+    """``tone`` picks its colour. ``tags`` name the wider results that it counts towards, such as success."""
+
+    id: str
+    label: str
+    tone: str
+    tags: tuple[str, ...] = ()
+
+
+LOSE = Outcome("lose", "Lose", "bad")
+TIE = Outcome("tie", "Tie", "mixed")
+WIN = Outcome("win", "Win", "good", (SUCCESS,))
+FAILED = Outcome("failure", "Failure", "bad")
+SUCCEEDED = Outcome("success", "Success", "good", (SUCCESS,))
+
+
+class Verdict(Struct, frozen=True):
+    """``remark`` explains an outcome that the total alone would not give. ``flag`` marks a special throw by name."""
+
+    outcome: Outcome
+    remark: str = ""
+    flag: str = ""
+
+
+class Tag(Struct, frozen=True):
+    """Something that can happen whatever the outcome, such as a glitch. It does when its ``number`` is not 0."""
+
+    id: str
+    label: str
+    number: Derived
+
+
+class Tally(Struct, frozen=True):
+    """A count that stands beside the outcome. Below 0 it is a count of its ``opposite``, if it has one."""
+
+    id: str
+    label: str
+    number: Derived
+    opposite: str = ""
+
+    def words(self, count: int) -> str:
+        """Such as "Threat 2". Empty for 0."""
+        if count < 0 and self.opposite:
+            return f"{self.opposite} {-count}"
+        return f"{self.label} {count}" if count else ""
+
+
+@dataclass(frozen=True)
+class Side:
+    """Dice and named modifiers. ``reasons`` explain whatever the modifiers do not."""
+
+    dice: Dice
+    modifiers: tuple[tuple[str, int], ...] = ()
+    reasons: tuple[str, ...] = ()
+    comment: str = ""
+
+    @cached_property
+    def bonus(self) -> int:
+        return sum(amount for _, amount in self.modifiers)
+
+    @property
+    def formula(self) -> str:
+        return self.dice.formula + plus(self.bonus)
+
+    @property
+    def named_modifiers(self) -> list[str]:
+        return [f"{name} {amount:+}" for name, amount in self.modifiers if amount]
+
+    @property
+    def why(self) -> str:
+        return ", ".join([*self.named_modifiers, *self.reasons]) + (f" – {self.comment}" if self.comment else "")
+
+
+@dataclass(frozen=True)
+class Reroll:
+    """One more try, whose result stands. ``refusal`` says why the dice that a side threw forbid it, if they do."""
+
+    label: str
+    refusal: Callable[[Sequence[ThrownDie]], str] = lambda _: ""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class _Check:
+    """``figures`` gives the further chances that the game thinks worth telling, once the odds are known.
+
+    ``reasons`` are the table's, for the modifiers that nobody switched on by hand.
+    """
+
+    reasons: tuple[str, ...] = ()
+    reroll: Reroll | None = None
+    figures: Callable[[Odds], Iterable[Figure]] = lambda _: ()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Solo(_Check):
+    """One side's roll. With no ``outcomes``, each total is one.
+
+    ``judge`` takes the readings that it ``reads``, and the total. It needs about this many ``steps`` of work.
+    """
+
+    actor: Side
+    outcomes: tuple[Outcome, ...]
+    judge: Callable[[Readings], Verdict]
+    reads: frozenset[str] = frozenset([NATURAL])
+    steps: int = 100
+    tags: tuple[Tag, ...] = ()
+    tallies: tuple[Tally, ...] = ()
+    goal: str = ""
+    numeric: bool = False
+
+    def verdict(self, readings: Readings) -> Verdict:
+        """That on dice which have fallen so."""
+        return self.judge({**readings, TOTAL: readings[NATURAL] + self.actor.bonus})
+
+    @property
+    def formula(self) -> str:
+        return f"{self.actor.formula} {self.goal}".strip()
+
+    @property
+    def why(self) -> str:
+        return "; ".join(filter(None, [self.actor.why, *self.reasons]))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Contest(_Check):
+    """The actor rolls, then the opponent, whose roll may depend on the actor's total. The higher total wins.
+
+    ``standing`` names what a side's total is worth by itself, in a game where that matters. Either side may re-roll.
+    """
+
+    actor: Side
+    opponent: Side
+    opponent_name: str = ""
+    answer: Callable[[int], Side] | None = None
+    standing: Callable[[int], str] | None = None
+    outcomes: tuple[Outcome, ...] = (LOSE, TIE, WIN)
+
+    def opponent_for(self, total: int) -> Side:
+        return self.answer(total) if self.answer else self.opponent
+
+    def judge(self, margin: int) -> Outcome:
+        return self.outcomes[(margin >= 0) + (margin > 0)]
+
+    @property
+    def formula(self) -> str:
+        return f"{self.actor.formula} vs {self.opponent.formula}"
+
+    @property
+    def why(self) -> str:
+        theirs = self.opponent.why and f"{self.opponent_name or 'opponent'}: {self.opponent.why}"
+        return "; ".join(filter(None, [self.actor.why, theirs, *self.reasons]))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Crowd(_Check):
+    """Several checks made as one. With an ``actor`` they share one throw of the actor's dice.
+
+    Members who meet the dice of ``second_throw`` share that throw instead. ``judge`` and ``summary`` take, for each
+    tag in ``counted``, how many members got an outcome with that tag. Without a judge there is no overall outcome,
+    and the first member's stands in for it. In a ``squad``, the members are all the actor, and all alike.
+    """
+
+    members: tuple[tuple[str, Solo | Contest], ...]
+    formula: str
+    actor: Side | None = None
+    second_throw: Side | None = None
+    goal: str = ""
+    outcomes: tuple[Outcome, ...] = ()
+    counted: tuple[str, ...] = ()
+    judge: Callable[..., Outcome] | None = None
+    summary: Callable[..., str] | None = None
+    squad: bool = False
+
+    @property
+    def shared(self) -> list[Side]:
+        """The actor's throws, in the order in which they are made."""
+        return [side for side in (self.actor, self.second_throw) if side]
+
+    def counts(self, outcome: Outcome) -> tuple[int, ...]:
+        return tuple(int(tag in outcome.tags) for tag in self.counted)
+
+    @property
+    def why(self) -> str:
+        own = self.members[0][1].actor if self.squad else self.actor
+        return "; ".join(filter(None, [own.why if own else "", self.goal, *self.reasons]))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Series(Crowd):
+    """Rolls that the actor makes one after another, as one entry. Repeats of a roll are the same member."""
+
+    @property
+    def why(self) -> str:
+        return "; ".join(filter(None, [*dict.fromkeys(each.why for _, each in self.members), self.goal]))
+
+
+Check = Solo | Contest | Crowd
+
+
+def against_target(actor: Side, target: int) -> Solo:
+    return Solo(
+        actor=actor,
+        outcomes=(FAILED, SUCCEEDED),
+        judge=lambda readings: Verdict(SUCCEEDED if readings[TOTAL] >= target else FAILED, f"target {target}"),
+        goal=f"vs {target}",
+    )
+
+
+def net_label(label: str, opposite: str) -> str:
+    """What a tally is called as one number, such as "Advantage less threat"."""
+    return f"{label} less {opposite.lower()}" if opposite else label
+
+
+def plus(amount: int) -> str:
+    """An amount as the end of a formula, such as " - 2"; empty for 0."""
+    return f" {'+' if amount > 0 else '-'} {abs(amount)}" if amount else ""
+
+
+def graded_tone(count: int, most: int) -> str:
+    """The colour of ``count`` out of ``most``, where more is better."""
+    tones = {1: ("bad", "good"), 2: ("bad", "mixed", "good"), 3: TONES[:4]}.get(most, TONES[:5])
+    if count == most:
+        return tones[-1]
+    return tones[count and 1 + (count - 1) * (len(tones) - 2) // (most - 1)]
+
+
+def outcomes_of(check: Check) -> list[Outcome]:
+    """A check's outcomes, worst first. A crowd with no overall outcome has its members'."""
+    return list(check.outcomes or (check.members[0][1].outcomes if isinstance(check, Crowd) else ()))

@@ -1,0 +1,45 @@
+"""The table's own names for the parts of a check: "Might +2" for a modifier, and the opponent's name."""
+
+from dataclasses import replace
+
+from msgspec import Struct
+
+from companion.engine.check import Check, Contest, Crowd, Side
+
+
+class Names(Struct, frozen=True, omit_defaults=True):
+    """``terms`` gives, for a modifier of the rule's, a name and the amount of it that goes by that name.
+
+    ``reasons`` say where modifiers came from. Names change no number. This is a stored format.
+    """
+
+    terms: dict[str, tuple[str, int]] = {}
+    opponent: str = ""
+    reasons: tuple[str, ...] = ()
+
+
+NO_NAMES = Names()
+
+
+def named_check(check: Check, names: Names) -> Check:
+    """The same check, with the actor's modifiers and a single opponent under the table's names."""
+    if names == NO_NAMES:
+        return check
+    check = replace(check, reasons=names.reasons) if names.reasons else check
+    if isinstance(check, Contest):
+        return replace(check, actor=_named_side(check.actor, names), opponent_name=names.opponent)
+    if not isinstance(check, Crowd):
+        return replace(check, actor=_named_side(check.actor, names))
+    if not (check.actor or check.squad):
+        return check
+    members = tuple((name, replace(each, actor=_named_side(each.actor, names))) for name, each in check.members)
+    return replace(check, members=members, actor=check.actor and _named_side(check.actor, names))
+
+
+def _named_side(side: Side, names: Names) -> Side:
+    """Whatever a modifier has beyond its named amount keeps the rule's name."""
+    modifiers = []
+    for key, amount in side.modifiers:
+        name, share = names.terms.get(key, (key, 0))
+        modifiers += [(name, share), (key, amount - share)]
+    return replace(side, modifiers=tuple(modifiers))

@@ -1,0 +1,63 @@
+"""The kinds of stat that are lists or tables."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from msgspec import Meta, ValidationError, convert
+
+from companion.engine.controls import Control
+from companion.words import MOST_NAME, tidy
+
+MOST_LISTED = 100
+ShortText = Annotated[str, Meta(min_length=1, max_length=MOST_NAME)]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Record(Control):
+    """A stat that is a list or a table. ``shape`` is its type, and ``example`` shows it as JSON."""
+
+    shape: Any
+    example: str
+    default: None = None
+
+    @property
+    def allowed(self) -> str:
+        return f"laid out like {self.example}"
+
+    def accepts(self, value: object) -> bool:
+        try:
+            convert(value, self.shape)
+        except ValidationError:
+            return False
+        return True
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Words(Record):
+    """A stat that is a list of names, typed with commas between them."""
+
+    shape: Any = Annotated[list[ShortText], Meta(max_length=MOST_LISTED)]
+
+    def parse(self, text: str) -> object:
+        return [word for part in re.split("[,;]", text) if (word := tidy(part, "A name", MOST_NAME))]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Amounts(Record):
+    """A stat that gives a number for each of some names, typed as "fire 5, cold 2"."""
+
+    shape: Any = Annotated[dict[ShortText, Annotated[int, Meta(ge=0, le=9999)]], Meta(max_length=MOST_LISTED)]
+
+    def parse(self, text: str) -> object:
+        pairs = [re.fullmatch(r"\s*(\S.*?)[\s:]+(\d{1,4})\s*", part) for part in re.split("[,;]", text) if part.strip()]
+        amounts = {pair[1].casefold(): int(pair[2]) for pair in pairs if pair}
+        return amounts if all(pairs) else text
+
+    @property
+    def allowed(self) -> str:
+        return f"names with amounts, such as “fire 5, cold 2” (in a file, {self.example})"
+
+    def text(self, value: Mapping[str, int]) -> str:
+        return ", ".join(f"{name} {amount}" for name, amount in value.items())

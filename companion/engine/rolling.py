@@ -1,0 +1,281 @@
+"""Rolls a check, and writes down everything that happened."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from companion.dice.faces import Draw, FaceSource
+from companion.dice.named_pools import NamedPools
+from companion.dice.throwing import Thrown, ThrownDie, throw
+from companion.engine.check import Contest, Crowd, Outcome, Series, Side, Solo, plus
+from companion.engine.controls import Setup
+from companion.engine.game import Game
+from companion.engine.names import NO_NAMES, Names
+from companion.engine.situation import Impact, Situation
+from companion.words import counted, listed
+
+ACTOR = ""  # The owner of the roller's own dice and steps. Anyone else's go by their name.
+OPPONENT = "Opponent"
+_MOST_SUMMARY = 80
+
+
+class Hand(Struct, frozen=True):
+    """The dice of one throw."""
+
+    owner: str
+    dice: tuple[ThrownDie, ...]
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    """How one member of a crowd fared. Where the actor threw twice, ``met`` is the total that this member faced."""
+
+    name: str
+    total: int
+    outcome: str
+    label: str = ""
+    met: int | None = None
+
+
+class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """Complete in itself, so that it reads the same after its game's rules have changed. This is a stored format.
+
+    ``owners`` says whose each of the ``steps`` is; rolls of campaign format 1 have none. ``detail`` stands beside
+    the label. Where there are several hands, ``summary`` holds totals and no arithmetic. It is ``apart`` if it
+    has no outcome of its own, only one for each of its ``parts``. ``tags`` and ``tallies`` go by their ids.
+    """
+
+    setup: dict[str, Any]
+    draws: tuple[Draw, ...]
+    hands: tuple[Hand, ...]
+    total: int
+    outcome: str
+    label: str
+    tone: str
+    summary: str
+    steps: tuple[str, ...]
+    owners: tuple[str, ...] = ()
+    detail: str = ""
+    margin: int | None = None
+    critical: bool = False
+    parts: tuple[Part, ...] = ()
+    reroll: str = ""
+    reroll_barred: str = ""
+    opponent_reroll_barred: str = ""
+    apart: bool = False
+    impact: Impact | None = None
+    tags: tuple[str, ...] = ()
+    tallies: dict[str, int] = {}
+
+    @property
+    def besides(self) -> list[str]:
+        """Its tags and tallies in words, which its steps do not tell."""
+        return [self.detail] if self.detail and (self.tags or self.tallies) else []
+
+    @property
+    def in_series(self) -> bool:
+        """Whether its parts are rolls that the actor made one after another."""
+        return self.apart and len(self.hands) > 1 and all(hand.owner == ACTOR for hand in self.hands)
+
+    @property
+    def outcomes_apart(self) -> dict[str, str]:
+        """Each member's outcome by name, if they are ``apart``. In format 1, those who shared one throw were."""
+        apart = self.apart or [hand.owner for hand in self.hands] == [ACTOR]
+        return {part.name: part.outcome for part in self.parts} if apart else {}
+
+    @property
+    def faces(self) -> tuple[int | str, ...]:
+        return tuple(draw.mark or draw.face for draw in self.draws)
+
+    @property
+    def reroll_allowed(self) -> bool | None:
+        return not self.reroll_barred if self.reroll else None
+
+
+class _Played(Struct, frozen=True):
+    """``steps`` pairs each line of arithmetic with its owner."""
+
+    outcome: Outcome
+    label: str
+    total: int
+    hands: list[Hand]
+    summary: str
+    steps: list[tuple[str, str]]
+    detail: str = ""
+    margin: int | None = None
+    flag: str = ""
+    parts: tuple[Part, ...] = ()
+    tags: tuple[str, ...] = ()
+    tallies: dict[str, int] = {}
+
+
+def roll_game(
+    game: Game, values: Setup, source: FaceSource, names: Names = NO_NAMES, situation: Situation | None = None
+) -> Roll:
+    """Throws a setup's dice with faces from ``source``, and judges them. In a ``situation``, it has an impact too."""
+    setup, check = game.validate(values), game.check(values, names)
+    if isinstance(check, Series):
+        played = _play_series(check, source)
+    elif isinstance(check, Crowd):
+        played = _play_crowd(check, source)
+    else:
+        played = _play(check, throw(check.actor.dice, source), source)
+    apart = {part.name: part.outcome for part in played.parts} if isinstance(check, Crowd) and not check.judge else {}
+    impact = game.table.stakes(situation).impact(played.outcome.id, apart, source) if situation else None
+    source.finish()
+    steps = [*played.steps, *((ACTOR, reason) for reason in check.reasons)]
+    kept = (
+        each for each in game.controls if not (each.unmet(setup) or (each.further and setup[each.key] == each.default))
+    )
+    refusals = [check.reroll.refusal(hand.dice) for hand in played.hands] if check.reroll else []
+    barred, opponent_barred, *_ = [*refusals, "", ""]
+    return Roll(
+        setup={each.key: each.recorded(setup[each.key]) for each in kept},
+        draws=tuple(source.draws),
+        hands=tuple(played.hands),
+        total=played.total,
+        outcome=played.outcome.id,
+        label=", ".join(filter(None, [played.label, played.flag])),
+        tone=played.outcome.tone,
+        summary=played.summary,
+        steps=tuple(text for _, text in steps),
+        owners=tuple(owner for owner, _ in steps),
+        detail=played.detail,
+        margin=played.margin,
+        critical=bool(played.flag),
+        parts=played.parts,
+        reroll=check.reroll.label if check.reroll else "",
+        reroll_barred=barred,
+        opponent_reroll_barred=opponent_barred,
+        apart=bool(apart),
+        impact=impact if impact and impact.hits else None,
+        tags=played.tags,
+        tallies=played.tallies,
+    )
+
+
+def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member: str = "") -> _Played:
+    if isinstance(check, Contest):
+        return _play_contest(check, thrown, source, member or check.opponent_name)
+    total = thrown.value + check.actor.bonus
+    verdict = check.verdict(thrown.readings)
+    sums = thrown.brief + plus(check.actor.bonus)
+    if len(sums) > _MOST_SUMMARY:
+        sums = check.actor.formula
+    remarks = list(filter(None, [verdict.remark, check.actor.comment]))
+    steps = [(ACTOR, text) for text in (_arithmetic(check.actor, thrown, total), *remarks)]
+    sums = f"rolled {total}" if sums == str(total) else sums + _comes_to(check.actor, total)
+    tags = [each for each in check.tags if each.number.of(thrown.readings)]
+    tallies = {each.id: each.number.of(thrown.readings) for each in check.tallies}
+    besides = [*(each.words(tallies[each.id]) for each in check.tallies), *(each.label for each in tags)]
+    return _Played(
+        verdict.outcome,
+        verdict.outcome.label,
+        total,
+        [Hand(ACTOR, thrown.dice)],
+        ", ".join([sums, *remarks]),
+        steps,
+        ", ".join(filter(None, besides)),
+        flag=verdict.flag,
+        tags=tuple(each.id for each in tags),
+        tallies=tallies,
+    )
+
+
+def _play_series(series: Series, source: FaceSource) -> _Played:
+    plays, steps = {}, []
+    for turn, (name, member) in enumerate(series.members, 1):
+        play = plays[name] = _play(member, throw(member.actor.dice, source, turn=turn), source)
+        steps.append((ACTOR, ", ".join(text for _, text in play.steps)))
+    parts = tuple(_part(name, play, two_throws=False) for name, play in plays.items())
+    first, hands = next(iter(plays.values())), [play.hands[0] for play in plays.values()]
+    labels = [play.label for play in plays.values()]
+    if all(each.outcomes for _, each in series.members):
+        labels = _counted_labels(labels)
+    elif series.members[0][1].outcomes:
+        # A bare total after an outcome would read as that roll's own.
+        rolls = zip(labels, (each for _, each in series.members), strict=True)
+        labels = [label if each.outcomes else f"then {label}" for label, each in rolls]
+    summary = _totals_summary(parts, []) if series.members[0][1].outcomes else counted(len(parts), "roll")
+    return _Played(first.outcome, ", ".join(labels), first.total, hands, summary, steps, parts=parts)
+
+
+def _counted_labels(labels: Iterable[str]) -> list[str]:
+    return [label if times == 1 else f"{label} ×{times}" for label, times in Counter(labels).items()]
+
+
+def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, rival: str) -> _Played:
+    total = thrown.value + check.actor.bonus
+    opponent = check.opponent_for(total)
+    answer = throw(opponent.dice, source, rival or "the opponent")
+    theirs = answer.value + opponent.bonus
+    margin, rival = total - theirs, rival or OPPONENT
+    outcome = check.judge(margin)
+    label = f"{outcome.label} by {abs(margin)}" if margin else outcome.label
+    steps = [
+        (ACTOR, _arithmetic(check.actor, thrown, total)),
+        (rival, f"{rival}: {_arithmetic(opponent, answer, theirs)}"),
+    ]
+    detail = ""
+    if check.standing:
+        standings = [check.standing(total), check.standing(theirs)]
+        steps = [(owner, f"{text}, {standing}") for (owner, text), standing in zip(steps, standings, strict=True)]
+        detail = " against ".join(standings)
+    hands = [Hand(ACTOR, thrown.dice), Hand(rival, answer.dice)]
+    return _Played(outcome, label, total, hands, f"{total} against {theirs}", steps, detail, margin)
+
+
+def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
+    shared = {side.dice: throw(side.dice, source, turn=turn) for turn, side in enumerate(crowd.shared, 1)}
+    hands = [Hand(ACTOR, thrown.dice) for thrown in shared.values()]
+    totals = [shared[side.dice].value + side.bonus for side in crowd.shared]
+    steps: list[tuple[str, str]] = []
+    if isinstance(crowd.members[0][1], Contest):
+        steps = [(ACTOR, _arithmetic(s, shared[s.dice], total)) for s, total in zip(crowd.shared, totals, strict=True)]
+    plays: dict[str, _Played] = {}
+    for name, member in crowd.members:
+        thrown = shared.get(member.actor.dice) or throw(member.actor.dice, source, name)
+        play = plays[name] = _play(member, thrown, source, name)
+        if isinstance(member, Contest):
+            hands.append(play.hands[1])
+            steps.append((name, f"{play.steps[1][1]}, {play.outcome.label.lower()}"))
+        else:
+            hands += [] if shared else [Hand(ACTOR if crowd.squad else name, thrown.dice)]
+            steps.append((ACTOR if shared or crowd.squad else name, f"{name}: {play.label} ({play.summary})"))
+
+    first = next(iter(plays.values()))
+    parts = tuple(_part(name, play, two_throws=len(shared) > 1) for name, play in plays.items())
+    if crowd.judge is None:
+        label = ", ".join(_counted_labels(play.label for play in plays.values()))
+        alike = all(play.summary == first.summary for play in plays.values())
+        summary = first.summary if alike and shared else _totals_summary(parts, list(shared.values()))
+        return _Played(first.outcome, label, first.total, hands, summary, steps, flag=first.flag, parts=parts)
+    counts = [sum(column) for column in zip(*(crowd.counts(play.outcome) for play in plays.values()), strict=True)]
+    outcome = crowd.judge(*counts)
+    if crowd.summary:
+        return _Played(outcome, outcome.label, counts[0], hands, crowd.summary(*counts), steps, parts=parts)
+    own = " and ".join(map(str, totals))
+    summary = f"{own} against {', '.join(str(part.total) for part in parts)}"
+    return _Played(outcome, outcome.label, totals[0], hands, summary, steps, f"with {own}", parts=parts)
+
+
+def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:
+    totals = [str(part.total) for part in parts]
+    return (
+        f"rolled {shared[0].brief}, for {listed(list(dict.fromkeys(totals)))}" if shared else f"rolled {listed(totals)}"
+    )
+
+
+def _part(name: str, play: _Played, two_throws: bool) -> Part:
+    own_total = play.total - (play.margin or 0)
+    return Part(name, own_total, play.outcome.id, play.outcome.label, play.total if two_throws else None)
+
+
+def _arithmetic(side: Side, thrown: Thrown, total: int) -> str:
+    return f"{', '.join([thrown.full, *side.named_modifiers])}{_comes_to(side, total)}"
+
+
+def _comes_to(side: Side, total: int) -> str:
+    """Named pools need not be added up, so theirs is no equation."""
+    return f": {side.dice.total_name.lower()} {total}" if isinstance(side.dice, NamedPools) else f" = {total}"

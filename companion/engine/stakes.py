@@ -1,0 +1,169 @@
+"""What a roll's outcomes would do. This much suits any game; one that has wounds or conditions builds on it."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property, lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.dice.die import Die
+from companion.dice.faces import FaceSource, Wanted
+from companion.dice.throwing import ThrownDie
+from companion.engine.effects.clauses import Dice, Effect, Faces, Numbers, Vocabulary
+from companion.engine.odds import Odds
+from companion.engine.situation import Extra, Hit, Impact, Participant, Situation, Wording
+
+UNREADABLE = "Its damage could not be read. Write it as in “5 + M fire damage”."
+DAMAGE_DIE = "damage"
+
+
+class Prospect(Struct, frozen=True):
+    """The expected ``damage``, the mean number that it ``drops``, and the chance that each potency lands.
+
+    None is unknown. Of a ``squad``, more than one can be dropped.
+    """
+
+    damage: Fraction | None = None
+    drops: Fraction | None = None
+    potencies: tuple[tuple[str, Fraction | None], ...] = ()
+    squad: bool = False
+
+
+class Forecast(Struct, frozen=True, kw_only=True):
+    """What a roll is likely to do: ``overall``, and to each target by name. ``wordings`` are by outcome.
+
+    It is ``tracked`` if any target can be dropped. ``dropped`` is the chance of dropping none, one, two and so on,
+    and is empty if that is unknown.
+    """
+
+    wordings: Mapping[str, Wording] = {}
+    deals_damage: bool = False
+    overall: Prospect = Prospect()
+    targets: Mapping[str, Prospect] = {}
+    tracked: bool = False
+    dropped: tuple[Fraction, ...] = ()
+    why_unknown: str = ""
+
+    def without_potencies(self) -> "Forecast":
+        targets = {name: replace(each, potencies=()) for name, each in self.targets.items()}
+        return replace(self, overall=replace(self.overall, potencies=()), targets=targets, why_unknown="")
+
+    @property
+    def drops_one(self) -> bool:
+        """Whether there is only one creature to drop, so that the mean number is a chance."""
+        return len(self.targets) == 1 and not any(each.squad for each in self.targets.values())
+
+
+NO_FORECAST = Forecast()
+
+
+class Stakes:
+    vocabulary = Vocabulary()
+    extras_name = ""  # What can be spent on a roll after it has been seen.
+
+    def __init__(self, situation: Situation) -> None:
+        self.situation = situation
+
+    @cached_property
+    def effects(self) -> dict[str, Effect]:
+        if not self.situation.effects:
+            return {}
+        from companion.engine.effects.grammar import read_effect  # Not needed to start without characters.
+
+        return {outcome: read_effect(text, self.vocabulary) for outcome, text in self.situation.effects.items()}
+
+    @property
+    def numbers(self) -> Numbers:
+        return {}
+
+    @property
+    def any(self) -> bool:
+        """Whether the roll's outcomes do anything."""
+        return bool(self.situation.effects)
+
+    @property
+    def deals_damage(self) -> bool:
+        return any(effect.deals_damage for effect in self.effects.values())
+
+    @property
+    def creatures_struck(self) -> int:
+        return len(self.situation.targets)
+
+    def mean_damage(self) -> dict[str, Fraction] | None:
+        """Each outcome's, before any target is known. None if the move deals none, or if it cannot be worked out."""
+        means = {outcome: effect.mean_damage(self.numbers) for outcome, effect in self.effects.items()}
+        known = {outcome: mean for outcome, mean in means.items() if mean is not None}
+        return known if self.deals_damage and len(known) == len(means) else None
+
+    def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
+        """A ``brief`` one is for comparing moves, and need have no ``wordings`` or ``dropped``."""
+        if not self.effects:
+            return NO_FORECAST
+        wordings = {outcome: wording(effect, self.numbers, None) for outcome, effect in self.effects.items()}
+        means = self.mean_damage() if self.deals_damage else {}
+        if means is None:
+            return Forecast(wordings=wordings, deals_damage=True, why_unknown=UNREADABLE)
+        parts = [(name, part) for name, part in odds.parts if not odds.overall] or [("", odds)]
+        damage = {name: _expected(part, means) * odds.times for name, part in parts}
+        return Forecast(
+            wordings=wordings,
+            deals_damage=self.deals_damage,
+            overall=Prospect(sum(damage.values(), Fraction())),
+            targets={name: Prospect(amount) for name, amount in damage.items() if name},
+        )
+
+    def impact(
+        self, outcome: str, apart: Mapping[str, str], source: FaceSource, extras: Sequence[Extra] = ()
+    ) -> Impact:
+        """What the roll does. Targets have its ``outcome``, unless they have one ``apart``, by name."""
+        struck = [(each, apart.get(each.name, outcome)) for each in self.struck(apart)]
+        dice = (each for _, own in struck for each in self.effects.get(own, Effect()).dice)
+        faces, thrown = _throw(dice, source)
+        hits = (self.hit(each, own, faces, [e for e in extras if e.target == each.name]) for each, own in struck)
+        return Impact(tuple(hits) if self.effects else (), thrown)
+
+    def struck(self, apart: Collection[str]) -> Sequence[Participant]:
+        """Those on whom the texts fall."""
+        return [Participant(name=name) for name in apart] or [Participant()]
+
+    def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
+        words = wording(self.effects.get(outcome, Effect()), self.numbers, faces)
+        return Hit(name=target.name, outcome=outcome, plain=words, actual=words)
+
+    def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
+        """What could be spent, each in the place of any chosen one of its target and kind."""
+        return []
+
+
+def wording(effect: Effect, numbers: Numbers, faces: Faces | None) -> Wording:
+    """Without ``faces``, dice are left as a formula."""
+    return _wording(effect, tuple(numbers.items()), tuple((faces or {}).items()))
+
+
+@lru_cache(maxsize=1024)
+def _wording(effect: Effect, known: tuple[tuple[str, int], ...], thrown: tuple[tuple[Dice, int], ...]) -> Wording:
+    numbers, faces = dict(known), dict(thrown)
+    rest = (
+        f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"
+        if clause.potency
+        else clause.words_besides_damage()
+        for clause in effect.clauses
+    )
+    return Wording(", ".join(each.words(numbers, faces) for each in effect.sure_damage), "; ".join(filter(None, rest)))
+
+
+def _expected(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:
+    chances = odds.by_id()
+    return sum((mean * chances[outcome] for outcome, mean in means.items() if outcome in chances), Fraction())
+
+
+def _throw(wanted: Iterable[Dice], source: FaceSource) -> tuple[Faces, tuple[ThrownDie, ...]]:
+    """Each set of dice is thrown once, however many targets it falls on."""
+    faces, thrown = {}, []
+    for dice in dict.fromkeys(wanted):
+        die, slot = Die(dice.sides), f"/damage/{dice.count}d{dice.sides}/{dice.repeat}"
+        own = [source.draw(Wanted(f"{slot}/{n}", die, f"a damage {die.name}")) for n in range(dice.count)]
+        faces[dice] = sum(own)
+        thrown += [ThrownDie(die.name, (face,), name=DAMAGE_DIE) for face in own]
+    return faces, tuple(thrown)

@@ -1,0 +1,86 @@
+"""Sets up a roll again: from a request, from a stored roll, or from a whole setup."""
+
+from collections.abc import Sequence
+
+from msgspec import convert, structs
+
+from companion.engine.controls import Counter, Layer, Setup
+from companion.engine.layering import overrides_giving
+from companion.errors import InputError
+from companion.gameplay.choosing.request import RollRequest, Target
+from companion.gameplay.choosing.scene import listed_targets
+from companion.gameplay.choosing.selection import Selection
+from companion.gameplay.table import Table
+from companion.storage.entry import Entry
+
+
+def request_of(entry: Entry, table: Table) -> RollRequest:
+    """The request that would make a stored roll again. One that had none, or was amended, is fixed to its setup."""
+    roll = entry.roll
+    assert roll
+    if entry.origin.request is None:
+        move = table.characters[entry.character_id].move_named(entry.what)
+        move_id = move.id if move and move.system == entry.system else None
+        return RollRequest(
+            system=entry.system, character=entry.character_id, move=move_id, fixed=roll.setup, whole=True
+        )
+    request = convert(entry.origin.request, RollRequest)
+    if not entry.origin.amended:
+        return request
+    defaults = table.game(entry.system).defaults
+    # The targets stay, so that their numbers are still known to be theirs; but not those whom the amendment removed.
+    kept = {entry.origin.members.get(part.name) for part in roll.parts}
+    targets = tuple(each for each in request.targets if not roll.parts or each.character in kept)
+    return structs.replace(request, targets=targets, fixed={**defaults, **roll.setup}, whole=True)
+
+
+def with_request(selection: Selection, request: RollRequest) -> Selection:
+    """The selection with everything that the request chose."""
+    chosen = selection.with_game(request.system).with_character(request.character)
+    chosen = chosen.with_scene(structs.replace(chosen.scene, values=request.scene))
+    typed = chosen.pick.typed if request.move else request.typed
+    return chosen.with_pick(move=request.move, typed=typed, overrides=request.overrides).with_targets(request.targets)
+
+
+def with_entry(selection: Selection, entry: Entry) -> Selection:
+    """The selection set up as a stored roll was. Sheets and moves are as they are now."""
+    if entry.roll is None:
+        raise InputError(entry.edit_refusal)
+    if entry.character_id not in selection.table.at_table:
+        raise InputError(f"{entry.who} is no longer at the table.")
+    request = request_of(entry, selection.table)
+    if not request.fixed:
+        return with_request(selection, request)
+    chosen = selection.with_game(entry.system).with_character(entry.character_id)
+    return with_setup(chosen, entry.what, entry.roll.setup, request.targets)
+
+
+def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequence[Target] = ()) -> Selection:
+    """The selection's character and game with a whole setup, sorted into its layers. House rules are left as they are.
+
+    The move of that name is in hand, if the setup is that move with changes for one roll. Any ``targets`` take the
+    place of the setup's own opponents.
+    """
+    game = selection.game
+    given = game.compact(game.salvage(setup))
+    if targets:
+        given = {key: value for key, value in given.items() if not game.by_key[key].opponents}
+    values = {**game.table_defaults, **game.table.with_implied(given)}
+    own = {key: value for key, value in values.items() if game.layer_of(key) in (Layer.MOVE, Layer.SHEET)}
+    move = next((each for each in selection.moves if each.name == move_name), None)
+    if move:
+        its = selection.values_of(move)
+        if any(its[key] != own[key] for key in own if game.table_controls[key].defining):
+            move = None
+    chosen = selection.with_pick(move=move.id if move else None, overrides={}, target_overrides={})
+    if move is None:
+        chosen = chosen.with_pick(typed={key: value for key, value in own.items() if value != game.table_defaults[key]})
+    chosen = chosen.with_scene(structs.replace(chosen.scene, values={})).with_scene_of(given)
+    chosen = chosen.with_targets(targets or listed_targets(chosen.table, game, given))
+    changeable = (Layer.ROLL, Layer.MOVE) if move else (Layer.ROLL,)
+    changed = {key: value for key, value in values.items() if game.layer_of(key) in changeable}
+    # What conditions add by themselves is not added again by hand.
+    bare = chosen.resolved
+    counters = (key for key in changed if isinstance(game.by_key.get(key), Counter))
+    changed |= {key: max(0, changed[key] - (bare.setup[key] - bare.values[key])) for key in counters}
+    return chosen.with_pick(overrides=overrides_giving(game, bare.base, changed))

@@ -1,0 +1,82 @@
+"""The scene: the difficulty and the targets, which last until they are changed, whoever rolls and whichever move."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.engine.controls import Layer, Members, Setup
+from companion.engine.game import Game
+from companion.engine.layering import named_scene, overrides_giving
+from companion.gameplay.choosing.request import Target
+from companion.gameplay.table import Table
+
+HEROES, FOES, GROUP = "heroes", "foes", "group"
+
+
+class Montage(Struct, frozen=True, omit_defaults=True):
+    """It counts the tests that its ``heroes`` make ``after`` the roll with that id. This is a stored format.
+
+    Each turn ``by_hand`` is the id of the roll before it, the hero's id, and its result.
+    """
+
+    difficulty: str
+    heroes: tuple[int, ...]
+    after: int
+    by_hand: tuple[tuple[int, int, str], ...] = ()
+
+
+class Scene(Struct, frozen=True, omit_defaults=True):
+    """One game's scene. This is a stored format.
+
+    ``targets`` holds the heroes' choice, the foes' choice, and who is in a group. While it is hidden from players,
+    ``secrets`` spans the ids of the rolls that it is hidden for.
+    """
+
+    values: dict[str, Any] = {}
+    targets: dict[str, tuple[Target, ...]] = {}
+    secrets: tuple[int, int] | None = None
+    montage: Montage | None = None
+
+    def with_targets(self, side: str, targets: tuple[Target, ...]) -> "Scene":
+        chosen = self.targets | {side: targets}
+        return replace(self, targets={side: targets for side, targets in chosen.items() if targets})
+
+
+def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
+    """A scene's ``values`` once a move with this ``setup`` has been chosen. An opponent replaces the one before."""
+    named = {key: value for key, value in named_scene(game, setup).items() if not _is_list(game, key)}
+    if names_opponent(game, setup):
+        controls = game.table_controls
+        values = {key: value for key, value in values.items() if key in controls and not controls[key].opposing}
+    return game.table.scene_with(values, named)
+
+
+def names_opponent(game: Game, setup: Setup) -> bool:
+    return any(game.table_controls[key].opposing for key in named_scene(game, setup))
+
+
+def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]:
+    """The members that a setup lists. Those who are at the table become references, and the rest stand-ins."""
+    for key, members in game.fitting(setup).items():
+        if isinstance(control := game.table_controls[key], Members) and members:
+            return tuple(_target(table, game, control, *each) for each in control.listed(members))
+    return ()
+
+
+def _target(table: Table, game: Game, control: Members, name: str, own: Setup) -> Target:
+    character = table.named(name)
+    move = character.move_named(own.get("roll", "")) if character else None
+    given = {field.key: own[field.key] for field in control.fields if own[field.key] != field.default}
+    if character and character.at_table and not control.from_saved:
+        return Target(character=character.id, overrides=given)
+    if character and character.at_table and move and move.system == game.id:
+        changed = {key: own[key] for key in own if game.layer_of(key) is Layer.ROLL}
+        return Target(
+            character=character.id, move=move.id, overrides=overrides_giving(game, game.salvage(move.setup), changed)
+        )
+    return Target(name=name, values=given)
+
+
+def _is_list(game: Game, key: str) -> bool:
+    return isinstance(game.table_controls[key], Members)

@@ -1,0 +1,43 @@
+"""Keeps each game's scene in the campaign, so that it survives a kill and other windows follow it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import msgspec
+
+from companion.gameplay.choosing.scene import Scene
+from companion.storage.campaign import Campaign
+from companion.storage.database import encoded
+
+_SCENE = msgspec.json.Decoder(Scene)
+
+
+class SceneStore:
+    """It remembers what the campaign held, so that only changes are read and written."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._stored: dict[str, str] = {}
+
+    def changed_elsewhere(self) -> dict[str, Scene]:
+        """The scenes that differ from those last read or written here, by system."""
+        known, self._stored = self._stored, self._campaign.scenes
+        changed = {system: text for system, text in self._stored.items() if text != known.get(system)}
+        return {system: self._campaign.database.decode(_SCENE, text) for system, text in changed.items()}
+
+    def store(self, scenes: Mapping[str, Scene]) -> None:
+        for system, scene in scenes.items():
+            if (text := encoded(scene)) != self._stored.get(system, "{}"):
+                self._campaign.put_scene(system, text)
+                self._stored[system] = text
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Other writes in the block are stored with the scenes, or none of them is."""
+        stored = dict(self._stored)
+        try:
+            with self._campaign.database.writing():
+                yield
+        except BaseException:
+            self._stored = stored
+            raise

@@ -1,0 +1,25 @@
+"""Choosing all the heroes, or all the foes, as targets."""
+
+from companion.gameplay.choosing.selection import Selection
+from companion.storage.characters import Character
+
+
+def in_the_fight(selection: Selection, foes: bool) -> list[Character]:
+    """Those on one side whom "all" takes: not the fallen, nor a block of malice, which has no stats."""
+    game, side = selection.game, (each for each in selection.table.at_table.values() if each.foe == foes)
+    creatures = (each for each in side if (each.stats or not each.tags) and selection.can_target(each.id))
+    return [each for each in creatures if not game.table.is_down(each.stats_in(game.id), each.foe)]
+
+
+def is_targeted(selection: Selection, foes: bool) -> bool:
+    """Whether as many of a side are targets as can be."""
+    side = {each.id for each in in_the_fight(selection, foes)}
+    ringed = side & set(selection.resolved.members.values())
+    return selection.targeting is not None and 0 < len(ringed) == min(len(side), selection.targeting.most)
+
+
+def with_side(selection: Selection, foes: bool, chosen: bool) -> Selection:
+    """Choosing a side lets the other go, so that "all" never hits friends who were left ringed."""
+    if chosen:
+        return selection.with_targets(()).with_targeted([each.id for each in in_the_fight(selection, foes)], True)
+    return selection.with_targeted([each.id for each in selection.table.at_table.values() if each.foe == foes], False)

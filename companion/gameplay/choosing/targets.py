@@ -1,0 +1,112 @@
+"""Looks up a request's targets: who they are, what they answer with, and what they have for this roll."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from companion.engine.controls import Choice, Setup, unique_names
+from companion.engine.layering import own_values
+from companion.engine.moves import Move
+from companion.engine.situation import Participant
+from companion.engine.table_rules import Controls, Stats, Targeting
+from companion.errors import InputError
+from companion.gameplay.choosing.request import RollRequest, Target
+from companion.gameplay.table import Table
+from companion.storage.characters import Character
+from companion.words import listed
+
+_MOST_NAMED = 2
+
+
+@dataclass(frozen=True)
+class ResolvedTarget:
+    """``answers`` are the moves that they could answer with. ``base`` is their ``values`` before this roll's.
+
+    ``controls`` are what they can be given for this roll.
+    """
+
+    target: Target
+    name: str
+    character: Character | None
+    move: Move | None
+    answers: tuple[Move, ...]
+    base: Setup
+    values: Setup
+    controls: Controls
+    participant: Participant
+
+
+def resolve_targets(
+    request: RollRequest, table: Table, roller: Stats, move: Move | None, targeting: Targeting
+) -> tuple[ResolvedTarget, ...]:
+    """``roller`` is the roller's sheet. Raises InputError if a target has been deleted."""
+    game = table.game(request.system)
+    chosen = [(each, table.characters.get(each.character or 0)) for each in request.targets]
+    for _, character in chosen:
+        if character and character.removed:
+            raise InputError(f"{character.name} has been deleted.")
+    names = unique_names([character.name if character else each.name for each, character in chosen])
+    resolved = []
+    for name, (target, character) in zip(names, chosen, strict=True):
+        answers, answer, stats = tuple[Move, ...](), None, character.stats_in(game.id) if character else {}
+        if character and targeting.answer:
+            answers = tuple(filter(game.table.can_answer, table.moves_of(character, game, request.scene)))
+            answer = _answer(answers, target.move, move, targeting)
+        elif character and move and targeting.resist:
+            answer = Move(id=move.id, name=move.name, system=move.system, uses=move.uses)
+        base = own_values(
+            game, table.house_rules(game.id), stats if answer or targeting.answer else {}, answer, target.values
+        )
+        controls = game.table.target_controls(targeting, roller, stats)
+        values = base.changed_by(_allowed(target.overrides, controls)).values
+        participant = Participant(
+            name=name,
+            character=target.character,
+            foe=bool(character and character.foe),
+            stats=stats,
+            uses=answer.uses if answer else (),
+            chosen={each.key: values[each.key] for each in controls if values[each.key] != each.default},
+        )
+        resolved.append(
+            ResolvedTarget(target, name, character, answer, answers, base.values, values, controls, participant)
+        )
+    return tuple(resolved)
+
+
+def follow_the_move(targeting: Targeting, move: Move | None) -> bool:
+    """Whether the targets roll the roller's own move."""
+    return move is not None and (targeting.resist or targeting.allies or (targeting.answer and move.standard))
+
+
+def _allowed(overrides: Setup, controls: Controls) -> Setup:
+    """The changes that these controls take. A count stops at the most that there are."""
+    allowed = {}
+    for control in (each for each in controls if each.key in overrides):
+        change = overrides[control.key]
+        if isinstance(control, Choice) and control.counting and type(change) is int:
+            change = min(change, len(control.options))
+        allowed[control.key] = change
+    return allowed
+
+
+def _answer(theirs: Sequence[Move], chosen: int | None, move: Move | None, targeting: Targeting) -> Move | None:
+    """The move chosen for them; or the roller's own, where everyone makes the same test; or else their first."""
+    if found := next((each for each in theirs if each.id == chosen), None):
+        return found
+    if move and follow_the_move(targeting, move):
+        namesake = next((each for each in theirs if each.name.casefold() == move.name.casefold()), None)
+        # A move that reads the sheet is anyone's to make.
+        if namesake or move.uses:
+            return namesake or Move(id=move.id, name=move.name, system=move.system, uses=move.uses)
+    return next(iter(theirs), None)
+
+
+def against_words(difficulty: str, targeting: Targeting | None, targets: Sequence[ResolvedTarget]) -> str:
+    """What follows a move's name, such as ", hard" or " on 3 foes"."""
+    words = f", {difficulty}" if difficulty else ""
+    if not (targeting and targets):
+        return words
+    whom = listed([each.name for each in targets])
+    if len(targets) > _MOST_NAMED:
+        sides = {each.character.foe if each.character else None for each in targets}
+        whom = f"{len(targets)} {'foes' if sides == {True} else 'heroes' if sides == {False} else 'others'}"
+    return f"{words}{',' if words else ''} {targeting.joined_by} {whom}"

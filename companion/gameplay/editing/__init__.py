@@ -1,0 +1,1 @@
+"""Changes to characters and options, and the undo history that every change shares."""

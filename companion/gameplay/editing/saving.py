@@ -1,0 +1,70 @@
+"""Makes a move out of the roll in hand."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from companion.engine.controls import Layer, Members
+from companion.engine.layering import own_values, without_sheet
+from companion.engine.moves import Move
+from companion.gameplay.choosing.resolving import ResolvedRoll
+
+
+def new_move(roll: ResolvedRoll, name: str, with_scene: bool, with_this_roll: bool) -> Move:
+    """A move like the one in hand that rolls this.
+
+    ``with_scene``, it also names the difficulty and the opponent's numbers. ``with_this_roll``, it keeps what would
+    have lasted one roll.
+    """
+    setup = _own_setup(roll) | (scene_to_save(roll) if with_scene else {})
+    setup |= this_roll_to_save(roll) if with_this_roll else {}
+    return replace(roll.move or Move(name=name, system=roll.game.id), id=0, name=name, setup=setup, imported=False)
+
+
+def updated_move(roll: ResolvedRoll) -> Move:
+    """The move in hand, with this roll's changes to the roller's side made its own."""
+    assert roll.move
+    game = roll.game
+    values = own_values(game, {}, {}, roll.move, {}).changed_by(roll.request.overrides).values
+    keys = [key for key in roll.request.overrides if key in game.by_key and not game.by_key[key].opposing]
+    setup = roll.move.setup | {key: values[key] for key in keys}
+    return replace(
+        roll.move, setup={k: value for k, value in setup.items() if k not in keys or value != game.defaults[k]}
+    )
+
+
+def scene_to_save(roll: ResolvedRoll) -> dict[str, Any]:
+    """What a move could name of the scene. Targets are left out: a copy of their numbers would go stale."""
+    return {
+        control.key: roll.setup[control.key]
+        for control in roll.game.controls
+        if control.layer is Layer.SCENE
+        and not isinstance(control, Members)
+        and not (roll.targets and control.opposing)
+        and roll.setup[control.key] != control.default
+    }
+
+
+def this_roll_to_save(roll: ResolvedRoll) -> dict[str, Any]:
+    """The roller's values that would last one roll, such as an edge, where the move in hand does not bring them."""
+    return {
+        control.key: roll.values[control.key]
+        for control in roll.game.controls
+        if control.layer is Layer.ROLL and not control.opposing and control.key in roll.request.overrides
+    }
+
+
+def _own_setup(roll: ResolvedRoll) -> dict[str, Any]:
+    game = roll.game
+    _ = roll.check
+    lasting = {key: roll.base[key] if game.layer_of(key) is Layer.ROLL else value for key, value in roll.setup.items()}
+    own = {
+        key: value
+        for key, value in game.compact(lasting).items()
+        if game.layer_of(key) in (Layer.MOVE, Layer.SHEET, Layer.ROLL) and not game.by_key[key].opposing
+    }
+    own = without_sheet(game, roll.character.stats_in(game.id), roll.move.uses if roll.move else (), own)
+    if (kind := game.table.kind) and not kind.unmet(roll.values) and roll.values[kind.key] != kind.default:
+        own[kind.key] = roll.values[kind.key]
+    named_rules = {key: value for key, value in roll.values.items() if game.layer_of(key) is Layer.HOUSE}
+    return own | {key: value for key, value in named_rules.items() if roll.sources.get(key) is Layer.MOVE}

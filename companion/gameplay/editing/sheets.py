@@ -1,0 +1,117 @@
+"""What the sheet editor shows of a character in one game, and the character that its fields make."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from companion.engine.check import Outcome, outcomes_of
+from companion.engine.controls import Setup
+from companion.engine.game import Game
+from companion.engine.layering import whole_setup
+from companion.engine.moves import Move
+from companion.engine.records import Amounts, Record, Words
+from companion.errors import InputError, quoted
+from companion.storage.characters import Character
+from companion.words import listed, tidy_name
+
+_KEYWORDS = Words(key="keywords", label="Keywords", help="", example='["melee"]')
+
+
+class SheetForm:
+    """Whatever it has no field for, such as another game's moves, is kept as it is."""
+
+    def __init__(self, character: Character, game: Game, house_rules: Setup) -> None:
+        self._character, self._game, self._house_rules = character, game, house_rules
+        stats = (*game.table.stats, *game.table.trackers)
+        typed = [each for each in stats if isinstance(each, Words | Amounts) or not isinstance(each, Record)]
+        self.stat_controls = sorted(typed, key=lambda each: isinstance(each, Record))
+        self.move_controls = game.table.move_controls(game.controls)
+        self.moves = [move for move in character.moves if move.system == game.id]
+        self.blank_move = Move(name="", system=game.id)
+
+    @property
+    def uses_help(self) -> str:
+        """Empty in a game whose moves use no stats."""
+        names = listed(list(self._game.table.usable.values()), "or")
+        return names and f"{names}, by name or first letter. Of several, the roll adds the best."
+
+    def uses_text(self, move: Move) -> str:
+        return ", ".join(self._game.table.usable[key] for key in move.uses)
+
+    @property
+    def keywords_help(self) -> str:
+        """Empty in a game whose moves have none that matter."""
+        words = listed(self._game.table.keywords)
+        return words and f"With commas between them. Those that bear on a roll are {words}."
+
+    def keywords_text(self, move: Move) -> str:
+        return ", ".join(move.keywords)
+
+    def outcomes(self, move: Move) -> list[Outcome]:
+        """Those that the move can have a text for."""
+        game = self._game
+        with suppress(InputError):
+            return outcomes_of(
+                game.check(whole_setup(game, self._house_rules, self._character.stats_in(game.id), move))
+            )
+        return []
+
+    def other_values(self, move: Move) -> str:
+        """The move's values that have no field, in words."""
+        others = {key: value for key, value in self._game.fitting(move.setup).items() if not self._has_field(key)}
+        controls = self._game.table_controls
+        words = [
+            ("opponent’s " * controls[key].opponents) + controls[key].describe(value) for key, value in others.items()
+        ]
+        return f"Also: {', '.join(words)}" if words else ""
+
+    def without_other_values(self, move: Move) -> Move:
+        return replace(move, setup={key: value for key, value in move.setup.items() if self._has_field(key)})
+
+    def edited_move(
+        self, move: Move, name: str, uses: str, keywords: str, values: Setup, effects: Mapping[str, str]
+    ) -> Move:
+        """``values`` are those that were changed; None leaves one out. Raises InputError if it could not be rolled."""
+        game = self._game
+        setup = {key: value for key, value in (move.setup | dict(values)).items() if value is not None}
+        setup = {key: value for key, value in setup.items() if key not in values or value != game.defaults[key]}
+        edited = replace(
+            move,
+            name=tidy_name(name, "Its name"),
+            uses=self._uses(uses),
+            keywords=move.keywords
+            if keywords == self.keywords_text(move)
+            else tuple(_KEYWORDS.validate(_KEYWORDS.parse(keywords))),
+            setup=setup,
+            effects=move.effects | dict(effects),
+        )
+        if values:
+            game.check(whole_setup(game, self._house_rules, {}, edited))
+        return edited
+
+    def edited(self, stats: Setup, moves: Sequence[Move]) -> Character:
+        """``stats`` are those that were changed. The game's moves keep their places among the other games'."""
+        character, game = self._character, self._game
+        for key, value in stats.items():
+            character = character.with_stat(game.id, key, value, any(key == each.key for each in game.table.trackers))
+        waiting = list(moves)
+        placed = [
+            waiting.pop(0) if each.system == game.id else each
+            for each in character.moves
+            if each.system != game.id or waiting
+        ]
+        return replace(character, moves=(*placed, *waiting))
+
+    def _has_field(self, key: str) -> bool:
+        return any(key == control.key for control in self.move_controls)
+
+    def _uses(self, text: str) -> tuple[str, ...]:
+        usable, uses = self._game.table.usable, []
+        for word in re.findall(r"[^\s,;/]+", text.casefold()):
+            found = [key for key, name in usable.items() if name.casefold().startswith(word)]
+            if not found and word != "or":
+                raise InputError(f"it cannot use {quoted(word)}. Give {self.uses_help}")
+            uses += found[:1]
+        return tuple(dict.fromkeys(uses))

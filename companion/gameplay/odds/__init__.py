@@ -1,0 +1,1 @@
+"""The odds of chosen rolls, as each audience may see them."""

@@ -1,0 +1,50 @@
+"""The odds that are stored with each roll, for judging luck: at once if they are quick, and otherwise later."""
+
+from collections.abc import Generator
+from contextlib import suppress
+
+from companion.dice.work_budget import INSTANT_BUDGET, Allowance, StoppedError
+from companion.engine.check import outcomes_of
+from companion.engine.controls import Setup
+from companion.engine.game import Game
+from companion.errors import InputError
+from companion.gameplay.odds.calculations import plain_odds
+from companion.games.registry import game_from
+from companion.storage.campaign import Campaign
+from companion.storage.entry import Chance
+from companion.storage.late_odds import Owed
+
+
+def chances_at_once(game: Game, setup: Setup) -> tuple[Chance, ...] | None:
+    """None if the roll would have to wait for them. Empty if it has only totals, or if they are out of reach."""
+    if not outcomes_of(game.check(setup)):
+        return ()
+    try:
+        with Allowance(INSTANT_BUDGET).in_force():
+            return _chances(game, setup)
+    except StoppedError:
+        return None
+
+
+def store_owed(campaign: Campaign, owed: Owed) -> None:
+    entry = campaign.history.entry(owed.roll_id, secrets=True)
+    chances: tuple[Chance, ...] = ()
+    # A homebrew that this version refuses must not hold up the rolls that are owed after it.
+    with suppress(InputError):
+        chances = _chances(game_from(entry.system, owed.source), entry.versions[owed.version - 1].roll.setup)
+    campaign.late_odds.put(owed, chances)
+
+
+def store_all_owed(campaign: Campaign) -> Generator[float, None, None]:
+    """Yields 0 after each, as a share done."""
+    while owed := campaign.late_odds.newest_owed():
+        store_owed(campaign, owed)
+        yield 0
+
+
+def _chances(game: Game, setup: Setup) -> tuple[Chance, ...]:
+    try:
+        odds = plain_odds(game, setup)
+    except InputError:
+        return ()
+    return tuple(Chance(each.id, each.label, each.tone, weight / odds.total) for each, weight in odds.weights.items())

@@ -1,0 +1,1 @@
+"""Players who roll from their phones."""

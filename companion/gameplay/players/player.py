@@ -1,0 +1,241 @@
+"""A player's session: what is chosen on their phone. The laptop holds it, so a reload changes nothing."""
+
+import secrets
+from dataclasses import replace
+
+from msgspec import structs
+
+from companion.engine.check import Series
+from companion.engine.controls import Layer
+from companion.engine.layering import overrides_giving
+from companion.errors import InputError
+from companion.gameplay.choosing.panel import Offered, in_targets_row, is_the_players
+from companion.gameplay.choosing.request import RollRequest
+from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.restoring import with_request
+from companion.gameplay.choosing.selection import Selection
+from companion.gameplay.choosing.sides import in_the_fight
+from companion.gameplay.table import Table
+from companion.gameplay.views import Audience
+from companion.storage.characters import Character
+from companion.words import listed
+
+MOST_DICE = 200
+
+
+class PlayerSession:
+    """A player has a scene of their own, apart from the GM's. A call brings the GM's, which they cannot change.
+
+    ``serial`` changes whenever what they would roll does, and is never the same twice, so that a roll can say which
+    one its player saw. ``last_roll`` is the id of their last, which is ``just_rolled`` until they choose something.
+    """
+
+    def __init__(self, table: Table, character_id: int, last_roll: int | None = None) -> None:
+        self.character_id, self.serial = character_id, _new_serial()
+        self.last_roll, self.just_rolled, self.notice = last_roll, False, ""
+        self.call: RollRequest | None = None
+        self.in_call = False
+        self._added: dict[str, object] = {}
+        self.before: ResolvedRoll | None = None
+        character = table.characters[character_id]
+        systems = (*(move.system for move in character.moves), *character.stats)
+        first = next((each for each in systems if each in table.played_games), "")
+        self.own = self._called = Selection(table, first, character_id)
+        self._shown = self.selection.resolved
+
+    @property
+    def selection(self) -> Selection:
+        return self._called if self.in_call else self.own
+
+    @property
+    def secret(self) -> bool:
+        return self.selection.secret
+
+    @property
+    def audience(self) -> Audience:
+        return Audience(self.selection.table, player=self.character_id, own_scene=not self.in_call)
+
+    @property
+    def call_title(self) -> str:
+        if self.call is None or self.call.secret:
+            return "a secret roll" if self.call else ""
+        called = self._called.resolved
+        return self.call.title + called.against if self.call.title else called.heading
+
+    @property
+    def foes(self) -> list[Character]:
+        """Those whom they can choose as targets, and any fallen whom they have yet to let go."""
+        chosen, standing = self.own.resolved.members.values(), in_the_fight(self.own, foes=True)
+        at_table = () if self.in_call else self.own.table.at_table.values()
+        return [each for each in at_table if each in standing or each.id in chosen]
+
+    def target_controls(self, character_id: int) -> list[Offered]:
+        """What they can give one of their own targets. None of it rests on numbers that they may not know."""
+        roll, rules = self.own.resolved, self.own.game.table
+        target = next((each for each in roll.targets if each.target.character == character_id), None)
+        if self.in_call or target is None or roll.targeting is None or roll.targeting.answer or roll.targeting.resist:
+            return []
+        stats = target.participant.stats if self.audience.knows(target) else rules.outward(target.participant.stats)
+        offered = (
+            Offered(each, target.target.overrides.get(each.key, each.default), each.layer)
+            for each in rules.target_controls(roll.targeting, roll.situation.roller.stats, stats)
+        )
+        return in_targets_row(roll, offered)
+
+    @property
+    def controls(self) -> list[Offered]:
+        """In a secret call, which controls apply and what the GM set them to would tell of the roll.
+
+        So the player gets all that last one roll, each at what they have added themselves.
+        """
+        selection, game = self.selection, self.selection.game
+        if not self.secret:
+            return [each for each in selection.controls if is_the_players(each, self.in_call)]
+        offered = (
+            Offered(c, self._added.get(c.key, c.default), c.layer)
+            for c in game.controls
+            if c.layer is Layer.ROLL and not c.further
+        )
+        return [each for each in offered if is_the_players(each, in_call=True)]
+
+    def follow(self, table: Table, call: RollRequest | None) -> None:
+        """Follows the table and the GM's call. A new call comes to the front; a broken one is dropped."""
+        if table is not self.own.table:
+            was = self.own
+            self.own, self._called = replace(self.own, table=table), replace(self._called, table=table)
+            self.before, self.notice = None, _lost(was, self.own) or self.notice
+        if call and call.system not in table.played_games:
+            call = None
+        if call and call is not self.call:
+            self._called = with_request(Selection(table), call).with_secret(call.secret)
+            self._added = {}
+            self.in_call, self.before, self.just_rolled, self.notice = True, None, False, ""
+        if call and not _still_stands(call, self._called):
+            call = None
+        if self.call and call is None:
+            self.notice = "The GM is no longer calling for that roll."
+        self.call, self.in_call = call, self.in_call and call is not None
+        self._follow_serial()
+
+    def choose_call(self) -> None:
+        if self.call is None:
+            raise InputError("The GM is no longer calling for that roll.")
+        self.in_call, self.before = True, None
+        self._chose()
+
+    def choose_move(self, move_id: int) -> None:
+        """With 0, no move is in hand."""
+        move = next((each for each in self.own.moves if each.id == move_id), None)
+        if move_id and move is None:
+            raise InputError("That move is gone.")
+        self._choose(self.own.with_move(move))
+
+    def choose_game(self, system: str) -> None:
+        self._choose(self.own.with_game(system))
+
+    def choose_kind(self, kind: str) -> None:
+        self._choose(self.own.with_kind(kind))
+
+    def set_target_value(self, character_id: int, key: str, value: object) -> None:
+        control = next((each.control for each in self.target_controls(character_id) if each.control.key == key), None)
+        if control is None:
+            raise InputError("That cannot be changed from here.")
+        was = self.own.resolved
+        target = next(each.target for each in was.targets if each.target.character == character_id)
+        changed = structs.replace(target, overrides=target.overrides | {key: control.validate(value)})
+        self._choose(self.own.with_target(target, changed))
+        self.before = was
+
+    def choose_target(self, character_id: int, chosen: bool) -> None:
+        if character_id not in {each.id for each in self.foes}:
+            raise InputError("That cannot be a target of this roll.")
+        self._choose(self.own.with_targeted([character_id], chosen))
+
+    def set_value(self, key: str, value: object) -> None:
+        offered = next((each for each in self.controls if each.control.key == key), None)
+        if offered is None:
+            raise InputError("That cannot be changed from here.")
+        was = self.selection
+        if self.call and self.secret:
+            self._added[key] = offered.control.validate(value)
+            self._called = was.with_pick(overrides=_stacked(was, self.call, self._added))
+        elif self.in_call:
+            self._called = was.with_value(key, value)
+        else:
+            self.own = was.with_value(key, value)
+        self.before = None if self.secret else was.resolved
+        self._chose()
+
+    def refuse_unless(self, serial: str | None) -> None:
+        if serial not in (None, self.serial):
+            raise InputError("The roll on the laptop was no longer the one that you saw. Check it, and tap again.")
+
+    def to_roll(self, serial: str | None, real_dice: bool) -> ResolvedRoll:
+        """What to roll, if it is still the one with that ``serial`` and a phone may roll it."""
+        self.refuse_unless(serial)
+        if self.secret and real_dice:
+            raise InputError("A secret roll takes no real dice.")
+        return self.checked(self.selection.resolved)
+
+    def checked(self, roll: ResolvedRoll) -> ResolvedRoll:
+        """Raises InputError if a phone may not roll this."""
+        if roll.targeting and roll.targeting.allies and not (self.in_call or roll.targets):
+            raise InputError("Ask the GM to call for a roll of the whole group.")
+        check = roll.check
+        throws = [each.actor for _, each in check.members] if isinstance(check, Series) else [check.actor]
+        if sum(pool.count for side in throws if side for pool in side.dice.pools()) > MOST_DICE:
+            raise InputError(f"A phone can roll at most {MOST_DICE} dice.")
+        return roll
+
+    def rolled(self, roll_id: int, keep_modifiers: bool) -> None:
+        if self.in_call:
+            self.in_call, self.call = False, None
+        elif not keep_modifiers:
+            self.own = self.own.after_rolling()
+        self.before, self.serial = None, _new_serial()
+        self._follow_serial()
+        self.show_result(roll_id)
+
+    def show_result(self, roll_id: int) -> None:
+        self.last_roll, self.just_rolled, self.notice = roll_id, True, ""
+
+    def _choose(self, own: Selection) -> None:
+        self.own, self.in_call, self.before = own, False, None
+        self._chose()
+
+    def _chose(self) -> None:
+        self.just_rolled, self.notice = False, ""
+        self._follow_serial()
+
+    def _follow_serial(self) -> None:
+        if not self.selection.resolved.same_as(self._shown):
+            self.serial = _new_serial()
+        self._shown = self.selection.resolved
+
+
+def _lost(was: Selection, now: Selection) -> str:
+    """What the player had chosen and the GM has taken away, in words."""
+    if was.move and not was.move.standard and now.move is None:
+        return f"{was.move.name} is gone. Choose another move."
+    gone = [name for name, each in was.resolved.members.items() if each not in now.table.at_table]
+    return f"{listed(gone)} can no longer be a target." if gone else ""
+
+
+def _new_serial() -> str:
+    return secrets.token_hex(8)
+
+
+def _still_stands(call: RollRequest, called: Selection) -> bool:
+    """False once its move or one of its targets has gone."""
+    request = called.resolved.request
+    return (request.move, len(request.targets)) == (call.move, len(call.targets))
+
+
+def _stacked(selection: Selection, call: RollRequest, added: dict[str, object]) -> dict[str, object]:
+    """The GM's changes to a called roll, with the player's on top of them."""
+    game = selection.game
+    overrides: dict[str, object] = dict(call.overrides)
+    for key, change in overrides_giving(game, game.defaults, game.fitting(added)).items():
+        the_gms = call.overrides.get(key)
+        overrides[key] = change + the_gms if type(change) is int and type(the_gms) is int else change
+    return overrides

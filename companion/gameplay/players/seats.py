@@ -1,0 +1,147 @@
+"""Who may play from a phone, and what the GM has called for. The window and the server share one lobby."""
+
+import secrets
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from companion.errors import InputError
+from companion.gameplay.choosing.request import RollRequest
+from companion.gameplay.table import Games
+
+MOST_SEATS = 64
+DEFAULT_PORT = 8765
+_SCAN = "Scan the code on the GM’s laptop to join."
+
+
+@dataclass(eq=False)
+class Seat:
+    """One phone. It keeps its seat while it sleeps; ``listening`` counts its open requests for news.
+
+    ``wants`` is a character that another phone has. ``reason`` is why it lost or did not get one.
+    """
+
+    token: str
+    address: str
+    character_id: int | None = None
+    wants: int | None = None
+    reason: str = ""
+    listening: int = 0
+    last_heard: float = 0
+
+
+class Lobby:
+    """``version`` rises with every change that a phone should hear of. ``resumed`` were seated before a restart."""
+
+    def __init__(self, campaign: Path, games: Games, code: str = "", seats: Iterable[Seat] = ()) -> None:
+        self.campaign, self.games = campaign, games
+        self.code = code or _unguessable()
+        self.version = 0
+        self.keep_modifiers = False
+        self._seats = {seat.token: seat for seat in seats}
+        self.resumed = {seat.character_id for seat in self._seats.values()}
+        self._shut_out: dict[str, str] = {}
+        self._calls: dict[int, RollRequest] = {}
+        self._lock = threading.Lock()
+
+    @property
+    def seats(self) -> list[Seat]:
+        with self._lock:
+            return list(self._seats.values())
+
+    def seat(self, token: str) -> Seat | None:
+        return self._seats.get(token)
+
+    def why_unseated(self, token: str) -> str:
+        return self._shut_out.get(token, _SCAN)
+
+    def join(self, code: str, address: str) -> Seat | None:
+        with self._lock:
+            if not secrets.compare_digest(code.encode(errors="replace"), self.code.encode()):
+                return None
+            if len(self._seats) >= MOST_SEATS:
+                idle = [seat for seat in self._seats.values() if seat.character_id is None and not seat.listening]
+                if not idle:
+                    raise InputError(f"The table is full: it seats {MOST_SEATS} phones.")
+                del self._seats[idle[0].token]
+            seat = Seat(_unguessable(), address)
+            self._seats[seat.token] = seat
+            return seat
+
+    def sit(self, seat: Seat, character_id: int | None) -> None:
+        """Takes a character; or if another phone has it, asks the GM for it."""
+        with self._lock:
+            taken = character_id and any(s.character_id == character_id and s is not seat for s in self._seats.values())
+            seat.character_id, seat.wants = (None, character_id) if taken else (character_id, None)
+            seat.reason = ""
+            self.version += 1
+
+    def answer(self, seat: Seat, character_id: int, agreed: bool) -> None:
+        """The GM's answer to a phone that asked for a character. It does nothing if the phone has since stopped."""
+        with self._lock:
+            if seat.wants != character_id or seat.token not in self._seats:
+                return
+            for other in self._seats.values() if agreed else ():
+                if other.character_id == character_id:
+                    other.character_id, other.reason = None, "The GM has given your character to another phone."
+            seat.character_id, seat.wants = character_id if agreed else None, None
+            seat.reason = "" if agreed else "The GM has left that character with the other phone."
+            self.version += 1
+
+    def remove(self, seat: Seat) -> None:
+        """The code changes too, or they could simply join again. Other phones stay."""
+        self._shut([seat], "The GM has removed this phone.")
+
+    def renew(self) -> None:
+        self._shut(self.seats, "The GM has renewed the code.")
+
+    def end(self) -> None:
+        self._shut(self.seats, "The GM has stopped sharing.")
+
+    def offer(self, games: Games) -> None:
+        with self._lock:
+            self.games = games
+            self.version += 1
+
+    def call(self, request: RollRequest) -> None:
+        """Asks the request's character for that roll, in the place of any that they have been asked for."""
+        with self._lock:
+            self._calls[request.character] = request
+            self.version += 1
+
+    @property
+    def calls(self) -> list[RollRequest]:
+        with self._lock:
+            return list(self._calls.values())
+
+    def call_for(self, character_id: int) -> RollRequest | None:
+        return self._calls.get(character_id)
+
+    def end_call(self, call: RollRequest) -> None:
+        with self._lock:
+            if self._calls.get(call.character) is call:
+                del self._calls[call.character]
+                self.version += 1
+
+    def _shut(self, seats: list[Seat], reason: str) -> None:
+        with self._lock:
+            for seat in seats:
+                self._seats.pop(seat.token, None)
+                self._shut_out[seat.token] = f"{reason} {_SCAN}"
+            self.code = _unguessable()
+            self.version += 1
+
+
+class Server(Protocol):
+    port: int
+
+    def stop(self) -> None: ...
+
+
+Serve = Callable[[Lobby, str, int], Server]
+
+
+def _unguessable() -> str:
+    return secrets.token_urlsafe(16)

@@ -1,0 +1,1 @@
+"""Making rolls, correcting them, and applying them to the table."""

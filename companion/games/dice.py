@@ -1,0 +1,95 @@
+"""Any dice, written in notation."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from companion.engine.check import TOTAL, Check, Outcome, Series, Side, Solo, Verdict, against_target, plus
+from companion.engine.controls import Layer, Notation, Number, Setup, modifier
+from companion.engine.game import Game, Modes
+from companion.engine.table_rules import NumberToBeat
+
+if TYPE_CHECKING:
+    from companion.dice.notation.grammar import Expression
+
+
+def rule(setup: Setup) -> Check:
+    """Of several rolls, the modifier and the target are for the first and its repeats, as for an attack and damage."""
+    # Imported here so that a table that types no notation never waits for the parser to load.
+    from companion.dice.notation.grammar import parse_rolls
+
+    first, *_ = rolls = parse_rolls(setup["expression"])
+    # Repeats are one object, and so one check. A like roll that was typed again is another.
+    checks = {id(each): _roll(_side(each), None) for each in rolls if each is not first}
+    checks[id(first)] = _roll(_side(first, (("modifier", setup["modifier"]),)), setup["target"])
+    if len(rolls) == 1:
+        return checks[id(first)]
+    runs = ((checks[key].formula, len(list(run))) for key, run in groupby(rolls, id))
+    formula = "; ".join(f"{times}x {text}" if times > 1 else text for text, times in runs)
+    goal = f"the odds are for {'each' if len(checks) == 1 else 'the first'} roll"
+    members = tuple((f"Roll {place}", checks[id(each)]) for place, each in enumerate(rolls, 1))
+    return Series(members=members, formula=formula, goal=goal)
+
+
+def side_of(expression: str, modifiers: tuple[tuple[str, int], ...] = ()) -> Side:
+    """For where only one roll will do."""
+    from companion.dice.notation.grammar import parse
+
+    return _side(parse(expression), modifiers)
+
+
+def _side(roll: Expression, modifiers: tuple[tuple[str, int], ...] = ()) -> Side:
+    from companion.dice.notation.words import in_words
+
+    return Side(roll.term, modifiers, ("; ".join([in_words(roll.term), *roll.notes]),), roll.comment)
+
+
+def _roll(side: Side, target: int | None) -> Solo:
+    if target is not None:
+        return replace(against_target(side, target), numeric=True)
+    return Solo(actor=side, outcomes=(), judge=lambda readings: _as_outcome(readings[TOTAL]), numeric=True)
+
+
+def _as_outcome(total: int) -> Verdict:
+    return Verdict(Outcome(str(total), str(total), "mixed"))
+
+
+class _Table(NumberToBeat):
+    def title(self, values: Setup) -> tuple[str, str]:
+        return "", "" if values["target"] is None else f"target {values['target']}"
+
+    def move_line(self, values: Setup) -> str:
+        return str(values["expression"]) + plus(values["modifier"])
+
+
+TARGET = Number(
+    key="target",
+    label="Target",
+    help="A total of this or more is a success.",
+    default=None,
+    low=-999_999,
+    high=999_999,
+    layer=Layer.SCENE,
+    opposing=True,
+)
+CONTROLS = (
+    Notation(
+        key="expression",
+        label="Dice",
+        help="Such as 2d6+1, 4d6kh3, 3d6!, 2d6ro<=2 or 5d10cs>=7. Dice are re-rolled, then explode, then are kept.",
+        default="2d6",
+        defining=True,
+    ),
+    modifier("modifier", "Modifier", "Added to the total."),
+    TARGET,
+)
+_AGAINST = "A number to reach turns the totals into success and failure."
+MODES = Modes("Against", _AGAINST, "Nothing", {"A number": {"target": 7}})
+REMINDER = (
+    "4d6kh3   keep the highest 3\n3d6!   a 6 adds a die\n2d6ro1   re-roll a 1 once\n5d10cs>=7   count successes\n"
+    "d20+5 adv; 2d6+3   two rolls as one\n6x 4d6kh3   six times"
+)
+
+GAME = Game("dice", "Dice", CONTROLS, rule, MODES, reminder=REMINDER, table=_Table(TARGET, 7, "Nothing", _AGAINST))

@@ -1,0 +1,199 @@
+"""Parses a homebrew's formulas into trees, and refuses what has no meaning or is past the limits. Nothing is run."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
+from msgspec import Struct
+
+from companion.engine.controls import Choice, Control
+from companion.errors import InputError, quoted
+
+MOST_LENGTH = 400
+MOST_DEPTH = 50
+MOST_PARTS = 400
+LARGEST_NUMBER = 999_999
+ALL_DICE = "dice"
+FOLDS = ("count", "sum", "highest", "lowest", "any")
+_FUNCTIONS = {"min": range(2, MOST_PARTS), "max": range(2, MOST_PARTS), "abs": range(1, 2)}
+WORDS = ("if", "then", "else", "and", "or", "not", "true", "false", ALL_DICE, *FOLDS, *_FUNCTIONS)
+
+_GRAMMAR = r"""
+?formula: either | "if" formula "then" formula "else" formula -> if
+?either: both | either "or" both -> or
+?both: denied | both "and" denied -> and
+?denied: compared | "not" denied -> not
+?compared: added | added COMPARE added -> operation
+?added: product | added SIGN product -> operation
+?product: signed | product TIMES signed -> operation
+?signed: atom | SIGN signed -> sign
+?atom: NUMBER | NAME | OPTION | "(" formula ")" | NAME "(" formula ("," formula)* ")" -> call
+
+COMPARE: /[<>!=]=|[<>=]/
+SIGN: /[-+]/
+TIMES: /[*\/]/
+NUMBER: /[0-9]+/
+NAME: /[a-z][a-z0-9_]*/
+OPTION: /'[a-z0-9_]*'/
+%ignore /\s+/
+"""
+_PLAIN = str.maketrans({"≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "–": "-", "×": "*"} | dict.fromkeys('"‘’“”', "'"))
+
+
+class Formula(Struct, frozen=True, cache_hash=True):
+    """An ``operation`` on its ``parts``. ``about`` is the number, control, pool or symbol that it concerns.
+
+    ``pools`` are those whose single dice it speaks of, and ``thrown`` says whether it reads whole pools.
+    """
+
+    operation: str
+    parts: tuple[Formula, ...] = ()
+    about: str | int = 0
+    pools: frozenset[str] = frozenset()
+    thrown: bool = False
+    controls: frozenset[str] = frozenset()
+    size: int = 1
+    depth: int = 1
+
+
+@dataclass
+class Vocabulary:
+    """What the names in a file's formulas stand for, so far. ``symbols`` gives each one's letter."""
+
+    controls: Mapping[str, Control] = field(default_factory=dict)
+    pools: list[str] = field(default_factory=list)
+    symbols: dict[str, str] = field(default_factory=dict)
+    values: dict[str, Formula] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.controls, *self.pools, *self.symbols, *self.values]
+
+    def parse(self, text: str) -> Formula:
+        if len(text) > MOST_LENGTH:
+            raise InputError(f"a formula can be {MOST_LENGTH} characters long. Name its parts under [values].")
+        text = text.lower().translate(_PLAIN)
+        try:
+            tree = _parser().parse(text)
+        except UnexpectedInput as error:
+            raise _explained(error, text) from None
+        return self._built(tree, each_die=False, depth=1)
+
+    def _built(self, tree: Tree[Token] | Token, each_die: bool, depth: int) -> Formula:
+        if depth > MOST_DEPTH:
+            raise _too_large()
+        if isinstance(tree, Token):
+            return self._named(str(tree), each_die)
+        kind, children = str(tree.data), list(tree.children)
+        if kind == "operation":
+            kind = str(children.pop(1))
+            if chosen := self._chosen(kind, *children):
+                return chosen
+        elif kind in ("sign", "call"):
+            kind = str(children.pop(0))
+        elif kind in ("and", "or") and any(isinstance(each, Token) and each.isdecimal() for each in children):
+            raise InputError(f"each side of {kind} needs a whole test, as in dice == 5 {kind} dice == 6.")
+        folding = tree.data == "call" and kind in FOLDS
+        parts = [self._built(child, each_die or folding, depth + 1) for child in children]
+        if tree.data == "sign":
+            return _joined(kind, _number(0), *parts)
+        if folding:
+            return _folded(kind, parts)
+        if tree.data == "call" and len(parts) not in _FUNCTIONS.get(kind, ()):
+            usage = f"min(a, b), max(a, b) and abs(a), and {', '.join(FOLDS)} of a pool"
+            raise InputError(f"{kind[:40]}(…) cannot be used so. The functions are {usage}.")
+        if kind == "/" and (parts[1].thrown or parts[1].pools):
+            raise InputError("the dice could make this divide by zero. Divide by a number or a control.")
+        return _joined("==" if kind == "=" else kind, *parts)
+
+    def _chosen(self, compare: str, name: Tree[Token] | Token, option: Tree[Token] | Token) -> Formula | None:
+        """The test of a choice, such as ``position == 'risky'``, if that is what this is."""
+        control = self.controls.get(name) if isinstance(name, Token) else None
+        if not (isinstance(control, Choice) and isinstance(control.default, str)):
+            return None
+        named = option.strip("'") if isinstance(option, Token) else ""
+        if compare not in ("=", "==", "!=") or named not in control.options:
+            raise _untested(control)
+        test = _joined("is", self._control(control.key), about=named)
+        return _joined("not", test) if compare == "!=" else test
+
+    def _named(self, name: str, each_die: bool) -> Formula:
+        if name.isdecimal():
+            return _number(int(name))
+        if name in ("true", "false"):
+            return _number(int(name == "true"))
+        if control := self.controls.get(name):
+            if isinstance(control, Choice) and isinstance(control.default, str):
+                raise _untested(control)
+            return self._control(name)
+        if name in self.pools or (name == ALL_DICE and self.pools):
+            die = Formula("die", pools=frozenset([name]))
+            return die if each_die else _folded("sum", [die])
+        if name in self.symbols:
+            return _folded("sum", [Formula("symbol", about=self.symbols[name], pools=frozenset([ALL_DICE]))])
+        if name in self.values:
+            return self.values[name]
+        close = difflib.get_close_matches(name, self.names, 1)
+        cure = f"Did you mean {close[0]}?" if close else f"The names so far are: {', '.join(self.names) or 'none'}."
+        raise InputError(f"{quoted(name)} is not known here. {cure}")
+
+    @staticmethod
+    def _control(key: str) -> Formula:
+        return Formula("control", about=key, controls=frozenset([key]))
+
+
+def _number(number: int) -> Formula:
+    if number > LARGEST_NUMBER:
+        raise InputError(f"a number can be at most {LARGEST_NUMBER:,}.")
+    return Formula("number", about=number)
+
+
+def _joined(operation: str, *parts: Formula, about: str | int = 0) -> Formula:
+    size, depth = 1 + sum(each.size for each in parts), 1 + max(each.depth for each in parts)
+    if size > MOST_PARTS or depth > MOST_DEPTH:
+        raise _too_large()
+    pools = frozenset[str]().union(*(each.pools for each in parts))
+    controls = frozenset[str]().union(*(each.controls for each in parts))
+    return Formula(operation, parts, about, pools, any(each.thrown for each in parts), controls, size, depth)
+
+
+def _folded(fold: str, parts: list[Formula]) -> Formula:
+    inner, *others = parts
+    if inner.thrown:
+        raise InputError(f"{fold}(…) looks at one die at a time, so it cannot use what a whole pool comes to.")
+    if others or len(inner.pools) != 1:
+        usage = f"{fold}(dice{' >= 5' * (fold in ('count', 'any'))})"
+        raise InputError(
+            f"{fold}(…) takes one pool, or dice for all of them, as in {usage}. For numbers, use max or min."
+        )
+    whole = _joined(fold, inner)
+    return Formula(fold, whole.parts, min(inner.pools), frozenset(), True, whole.controls, whole.size, whole.depth)
+
+
+def _untested(choice: Choice) -> InputError:
+    options = ", ".join(choice.options)
+    return InputError(
+        f"{choice.key} is a choice. Test it as in {choice.key} == '{choice.default}', with one of: {options}."
+    )
+
+
+def _too_large() -> InputError:
+    limits = f"{MOST_PARTS} parts, nested {MOST_DEPTH} deep"
+    return InputError(f"with its values written out, a formula can have {limits}. Make it simpler.")
+
+
+def _explained(error: UnexpectedInput, text: str) -> InputError:
+    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+        return InputError(f"{quoted(text)} is unfinished. Close each bracket, and give each if a then and an else.")
+    rest = text[error.pos_in_stream or 0 :]
+    cure = "Write it as in count(dice >= 5) + bonus >= target, and join tests with and, or and not"
+    return InputError(f"this cannot be read from {quoted(rest)} on. {cure}.")
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", start="formula")

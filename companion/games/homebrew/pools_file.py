@@ -1,0 +1,192 @@
+"""Reads a homebrew of version 2: named pools, and formulas that read them."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from companion.dice.die import BLANK, number_in
+from companion.engine.check import TONES
+from companion.engine.controls import Control, Layer
+from companion.engine.game import Game
+from companion.errors import InputError, quoted
+from companion.games.homebrew.controls import KINDS, MOST_CONTROLS, RESERVED, RESERVED_STARTS, read_control
+from companion.games.homebrew.formulas import LARGEST_NUMBER, MOST_LENGTH, WORDS, Vocabulary
+from companion.games.homebrew.outcomes import MOST_OUTCOMES, read_outcomes
+from companion.games.homebrew.pools_rule import Beside, Blank, Keyed, PoolPlan, PoolsRule, Template
+from companion.games.homebrew.section import Section, label_of
+from companion.games.homebrew.table import HomebrewTable
+
+MOST_POOLS = 8
+MOST_FACES = 100
+MOST_VALUES = 30
+MOST_TAGS = 4
+MOST_TALLIES = 3
+_TOTAL = "total"
+_OTHERWISE = "otherwise"
+_TAKEN = (*WORDS, _TOTAL, _OTHERWISE)
+_PARTS = {"sheet": Layer.SHEET, "move": Layer.MOVE, "scene": Layer.SCENE, "roll": Layer.ROLL}
+_TABLES = ("controls", "symbols", "pools", "values", "outcomes", "tags", "tallies")
+
+
+def read_pools_game(game_id: str, file: Section) -> Game:
+    file.allow("version", "name", "credit", "reminder", "caption", _TOTAL, "shift", *_TABLES)
+    controls = dict(_controls(file))
+    known = Vocabulary(controls)
+    symbols = _symbols(file, known)
+    pools = _pools(file, known, symbols)
+    known.pools, known.symbols = [each.key for each in pools], symbols
+    for name, section in file.entries("values", 0, MOST_VALUES, "formula", [*_TAKEN, *known.names]):
+        section.allow("formula")
+        known.values[name] = _formula(section, "formula", known).formula
+    total, total_name = _formula(file, _TOTAL, known), file.text(_TOTAL, most=MOST_LENGTH).lower()
+    total_name = label_of(total_name if total_name in known.values else _TOTAL)
+    known.values[_TOTAL] = total.formula
+    outcomes = dict(file.entries("outcomes", 2, MOST_OUTCOMES, "when"))
+    tests, otherwise = _tests(file, list(outcomes.values()), known)
+    rule = PoolsRule(
+        controls=controls,
+        pools=pools,
+        legend=", ".join(f"{letter}\N{NO-BREAK SPACE}{label_of(name).lower()}" for name, letter in symbols.items()),
+        total=total,
+        total_name=total_name,
+        caption=_template(file, "caption", known) if "caption" in file.values else (),
+        outcomes=read_outcomes(outcomes),
+        tests=tests,
+        otherwise=otherwise,
+        shift=_formula(file, "shift", known) if "shift" in file.values else None,
+        tags=_besides(file.entries("tags", 0, MOST_TAGS, "when"), "when", known),
+        tallies=_besides(file.entries("tallies", 0, MOST_TALLIES, "count"), "count", known, "opposite"),
+    )
+    game = Game(
+        game_id,
+        file.text("name"),
+        tuple(controls.values()),
+        rule,
+        reminder=file.text("reminder", "", 500),
+        table=HomebrewTable(tuple(controls.values())),
+        credit=file.text("credit", "", 200),
+    )
+    # What only other values would show is refused when they are set.
+    rule(game.defaults)
+    return game
+
+
+def _controls(file: Section) -> Iterator[tuple[str, Control]]:
+    for key, section in file.entries("controls", 0, MOST_CONTROLS, "label", [*_TAKEN, *RESERVED]):
+        if key.startswith(RESERVED_STARTS):
+            raise file.mistake(f"controls.{key}", f"it cannot start with {' or '.join(RESERVED_STARTS)}. Rename it.")
+        kind = section.one_of("kind", KINDS, "choice" if "options" in section.values else "number")
+        section.allow("kind", "label", "help", "default", "part_of", *KINDS[kind], *["signed"] * (kind == "number"))
+        layer = _PARTS[section.one_of("part_of", _PARTS, "move")]
+        options = _options(section) if kind == "choice" else {}
+        yield key, read_control(section, key, kind, layer, layer is Layer.SCENE, section.switch("signed"), options)
+
+
+def _options(control: Section) -> dict[Any, str]:
+    options: dict[Any, str] = {}
+    sections = list(control.sections("options", 2, 30))
+    numbered = not isinstance(sections[0].values.get("id"), str)
+    for option in sections:
+        option.allow("id", "label")
+        name = option.number("id") if numbered else option.identifier("id", ())
+        if name in options:
+            raise option.mistake("id", f"{name} is taken. Choose another.")
+        options[name] = option.label(str(name))
+    return options
+
+
+def _symbols(file: Section, known: Vocabulary) -> dict[str, str]:
+    """Each one's letter, by its name."""
+    symbols: dict[str, str] = {}
+    section = file.section("symbols") if "symbols" in file.values else Section({})
+    for letter in section.values:
+        if not re.fullmatch("[A-Za-z]", letter):
+            raise section.mistake(letter, 'a symbol is one letter, as in s = "success".')
+        symbols[section.identifier(letter, [*_TAKEN, *known.names, *symbols])] = letter
+    return symbols
+
+
+def _pools(file: Section, known: Vocabulary, symbols: dict[str, str]) -> tuple[PoolPlan, ...]:
+    sections = dict(file.entries("pools", 1, MOST_POOLS, "dice", [*_TAKEN, *known.names, *symbols]))
+    pools: list[PoolPlan] = []
+    for key, section in sections.items():
+        label, tone = "", ""
+        if len(sections) > 1 or "label" in section.values:
+            label = section.label(re.sub("(?<=.)_(die|dice)$", "", key), taken=[each.label for each in pools])
+        if len(sections) > 1 or "tone" in section.values:
+            tone = section.one_of("tone", (*TONES, "muted"), "muted")
+        if "faces" in section.values:
+            section.allow("count", "faces", "label", "tone")
+            count, marks = _formula(section, "count", known), _marks(section, symbols.values())
+            pools.append(PoolPlan(key, label, tone, count=count, marks=marks))
+            continue
+        section.allow("dice", "instead", "label", "tone", "faces")
+        dice: list[tuple[Keyed | None, Template]] = []
+        for other in section.sections("instead", 0, 10):
+            other.allow("when", "dice")
+            dice.append((_formula(other, "when", known), _template(other, "dice", known)))
+        pools.append(PoolPlan(key, label, tone, (*dice, (None, _template(section, "dice", known)))))
+    return tuple(pools)
+
+
+def _marks(pool: Section, letters: Collection[str]) -> tuple[str, ...]:
+    marks = tuple(re.sub("[−–—]", BLANK, pool.text("faces", most=1000)).replace(",", " ").split())
+    if not 2 <= len(marks) <= MOST_FACES:
+        raise pool.mistake("faces", f"list from 2 to {MOST_FACES} faces, with spaces between them.")
+    for mark in marks:
+        number = number_in(mark)
+        symbolic = mark == BLANK or (len(mark) <= 4 and all(letter in letters for letter in mark))
+        if not symbolic and (number is None or len(mark) > len(str(LARGEST_NUMBER))):
+            cure = f"Write a number of up to 6 digits, {BLANK} for a blank, or up to 4 letters from [symbols]"
+            raise pool.mistake("faces", f"{quoted(mark)} is not a face. {cure}.")
+    return marks
+
+
+def _tests(file: Section, outcomes: list[Section], known: Vocabulary) -> tuple[tuple[tuple[int, Keyed], ...], int]:
+    """Those below the outcome that is left over are tried first, from the worst; then the rest, from the best."""
+    for section in outcomes:
+        section.allow("when", "label", "tone", "success")
+    left_over = [n for n, each in enumerate(outcomes) if each.text("when", most=MOST_LENGTH).lower() == _OTHERWISE]
+    if len(left_over) != 1:
+        raise file.mistake("outcomes", f'give exactly one of them "{_OTHERWISE}" in the place of a formula.')
+    order = [*range(left_over[0]), *range(len(outcomes) - 1, left_over[0], -1)]
+    return tuple((place, _formula(outcomes[place], "when", known)) for place in order), left_over[0]
+
+
+def _besides(entries: Iterator[tuple[str, Section]], key: str, known: Vocabulary, *more: str) -> tuple[Beside, ...]:
+    besides: list[Beside] = []
+    for name, section in entries:
+        section.allow(key, "label", *more)
+        label = section.label(name, taken=[each.label for each in besides])
+        besides.append(Beside(name, label, _formula(section, key, known), section.text("opposite", "")))
+    return tuple(besides)
+
+
+def _formula(section: Section, key: str, known: Vocabulary) -> Keyed:
+    given = section.values.get(key)
+    return _parsed(section, key, str(given) if isinstance(given, int) else section.text(key, most=1000), known)
+
+
+def _parsed(section: Section, key: str, text: str, known: Vocabulary) -> Keyed:
+    try:
+        return Keyed(section.where(key), known.parse(text))
+    except InputError as error:
+        raise section.mistake(key, str(error)) from None
+
+
+def _template(section: Section, key: str, known: Vocabulary) -> Template:
+    parts: list[str | Blank] = []
+    for place, text in enumerate(re.split(r"\{([^{}]*)\}", section.text(key, most=MOST_LENGTH))):
+        inside = text.strip().lower()
+        if place % 2 == 0:
+            parts.append(text)
+        elif inside in known.pools:
+            parts.append(Blank(pool=inside))
+        else:
+            number = _parsed(section, key, text, known)
+            if number.formula.thrown:
+                raise section.mistake(key, f"{{{text}}} is not known until the dice are thrown. Use only controls.")
+            if key == "dice" and not inside.startswith("+") and str(parts[-1])[-1:].isdecimal():
+                raise section.mistake(key, f"{{{text}}} would run into the number before it. To add it, put + between.")
+            parts.append(Blank(number, signed=inside.startswith("+")))
+    return tuple(parts)

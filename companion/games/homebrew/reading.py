@@ -1,0 +1,51 @@
+"""Reads a homebrew file into a game."""
+
+import re
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from companion.engine.game import Game
+from companion.errors import InputError, quoted
+from companion.games.homebrew import PREFIX
+from companion.games.homebrew.pools_file import read_pools_game
+from companion.games.homebrew.section import MOST_LINE, Section
+from companion.games.homebrew.totals_file import read_totals_game
+from companion.textfiles import read_text
+
+MOST_KB = 32
+_READERS = {1: read_totals_game, 2: read_pools_game}
+VERSION = max(_READERS)
+
+
+def read_homebrew(path: Path) -> Game:
+    try:
+        return parse_homebrew(PREFIX + path.stem, read_text(path, MOST_KB).text)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+
+
+def parse_homebrew(game_id: str, text: str) -> Game:
+    file = Section(_toml(text))
+    version = file.get("version", int, f"version = {VERSION}", None)
+    if version not in _READERS:
+        newer = "it is for a newer Table Companion. Update the app, or " if version and version > VERSION else ""
+        raise file.mistake("version", f"{newer}put version = {1 if 'dice' in file.values else VERSION} at the top.")
+    return replace(_READERS[version](game_id, file), source=text)
+
+
+def _toml(text: str) -> dict[str, Any]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > MOST_LINE:
+            raise InputError(f"line {number} is longer than {MOST_LINE:,} characters. Shorten it.")
+    try:
+        return tomllib.loads(text.replace("\u00a0", " "))
+    except RecursionError:
+        raise InputError("its brackets are nested far too deeply. A homebrew needs three levels.") from None
+    except tomllib.TOMLDecodeError as error:
+        found = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+        line = text.split("\n")[int(found[1]) - 1] if found else text.rstrip().rpartition("\n")[2]
+        curly = re.search("[“”‘’]", line)
+        cure = "Use straight quotes" if curly else "Write each key once, as key = value, with text in quotes"
+        raise InputError(f"{error}, in {quoted(line.strip())}. {cure}.") from None

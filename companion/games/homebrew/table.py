@@ -1,0 +1,30 @@
+"""How a homebrew of version 2 is played with characters."""
+
+from companion.engine.controls import Control, Layer, Setup, Toggle
+from companion.engine.table_rules import Controls, Stats, TableRules
+
+
+class HomebrewTable(TableRules):
+    """The controls that a file marks as part of the sheet are its stats."""
+
+    def __init__(self, controls: Controls) -> None:
+        self._controls = controls
+        self.stats = self._in(Layer.SHEET)
+
+    def title(self, values: Setup) -> tuple[str, str]:
+        return "", _described(self._in(Layer.SCENE), values)
+
+    def move_line(self, values: Setup) -> str:
+        numbers = [each for each in self._in(Layer.MOVE) if not isinstance(each, Toggle)]
+        telling = [each for each in numbers if values[each.key]] or numbers
+        return telling[0].describe(values[telling[0].key]) if telling else ""
+
+    def sheet_line(self, stats: Stats, foe: bool) -> str:
+        return _described(self.stats, stats)
+
+    def _in(self, layer: Layer) -> tuple[Control, ...]:
+        return tuple(each for each in self._controls if each.layer is layer)
+
+
+def _described(controls: Controls, values: Setup) -> str:
+    return ", ".join(each.describe(values[each.key]) for each in controls if values.get(each.key))

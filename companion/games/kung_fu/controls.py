@@ -1,0 +1,97 @@
+"""The controls of Badass Kung Fu Demigods."""
+
+from dataclasses import replace
+
+from companion.engine.controls import Choice, Layer, Members, Need, Number, Toggle, modifier
+from companion.engine.game import Modes
+
+CONTESTED = Need("to a contest, not to a roll against a target", lambda setup: setup["target"] is None)
+DUEL = Need("to a single opponent, not to a team", lambda setup: setup["team"] is None)
+FIGHTER = (
+    Choice(
+        key="die",
+        label="Trait die",
+        help="The Trait's die. Two are rolled and added.",
+        default=8,
+        options={sides: f"d{sides}" for sides in (4, 6, 8, 10, 12)},
+        inline=True,
+        defining=True,
+    ),
+    Number(
+        key="power_level",
+        label="Power Level",
+        help="The higher Power Level is Boosted, by any gap; the lower is not Busted. Our ruling: for either side.",
+        default=1,
+        low=1,
+        high=10,
+        layer=Layer.SHEET,
+        needs=(CONTESTED,),
+    ),
+    modifier("modifier", "Modifier", "Added to the total. It is ours, for house rules: the game has none."),
+    Toggle(
+        key="champion",
+        label="Champion",
+        help="A Champion rolls and keeps one more die, whatever else applies.",
+        layer=Layer.SHEET,
+    ),
+    Toggle(
+        key="boosted",
+        label="Boosted",
+        help="Keeps three dice, however many causes it has. Boosted and Busted cancel.",
+        tone="good",
+        layer=Layer.ROLL,
+    ),
+    Toggle(
+        key="busted",
+        label="Busted",
+        help="Keeps one die, however many causes it has. Boosted and Busted cancel.",
+        tone="bad",
+        layer=Layer.ROLL,
+    ),
+    Number(
+        key="bonus_dice",
+        label="Bonus dice",
+        help="Rolled on top; the highest dice are kept. Our ruling: a Busted roll still gets them.",
+        low=0,
+        high=20,
+        layer=Layer.ROLL,
+    ),
+)
+TEAM = Members(
+    key="team",
+    label="Team",
+    help="One roll is opposed by each of them. Our ruling: if it outranks only some, it is thrown twice.",
+    member="Opponent",
+    fields=tuple(replace(control, needs=()) for control in FIGHTER),
+    from_saved=True,
+    needs=(CONTESTED,),
+)
+TARGET = Number(
+    key="target",
+    label="Target",
+    help="Meeting it is a success. There is no opponent, and Power Level does nothing.",
+    default=None,
+    low=-999,
+    high=999,
+    layer=Layer.SCENE,
+    opposing=True,
+)
+CONTROLS = (
+    *FIGHTER,
+    *(control.twin(CONTESTED, DUEL) for control in FIGHTER),
+    TEAM,
+    TARGET,
+    Toggle(
+        key="exploding",
+        label="Exploding dice",
+        help="From the author's other drafts; for both sides. "
+        "Our ruling: a die on its highest face is rolled again and added to itself, before dice are kept.",
+        layer=Layer.HOUSE,
+    ),
+)
+MODES = Modes(
+    "Against",
+    "Every roll is opposed, by a character or by a die that the GM picks. A number to reach is for house rules.",
+    plain="A die",
+    options={"A number": {"target": 10}, "A team": {"team": []}},
+)

@@ -1,0 +1,102 @@
+"""A Draw Steel creature as a fight sees it: its scores, its Stamina and what damage does to it."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct, json
+
+from companion.engine.effects.clauses import Numbers
+from companion.engine.table_rules import Stats
+from companion.games.power_roll.fight.conditions import Condition
+from companion.games.power_roll.sheet import CHARACTERISTICS, LOWEST_STAMINA
+
+ALL, UNTYPED = "all", "untyped"
+DAMAGE_TYPES = ("acid", "cold", "corruption", "fire", "holy", "lightning", "poison", "psychic", "sonic")
+_GIVEN_WEAKNESS = re.compile(r"(\w+) weakness (\d{1,4})")
+_Amounts = tuple[tuple[str, int], ...]
+
+
+class Creature(Struct, frozen=True, cache_hash=True):
+    """A squad has ``minion``, one minion's Stamina, and its ``stamina`` is the pool. None is not on the sheet."""
+
+    scores: _Amounts = ()
+    stamina: int | None = None
+    full: int | None = None
+    minion: int | None = None
+    immunities: _Amounts = ()
+    weaknesses: _Amounts = ()
+    conditions: tuple[Condition, ...] = ()
+
+    @property
+    def numbers(self) -> Numbers:
+        """Its characteristics; and if it has any, the strengths of its potencies."""
+        if not self.scores:
+            return {}
+        strong = max(score for _, score in self.scores)
+        return dict(self.scores) | {"strong": strong, "average": strong - 1, "weak": strong - 2}
+
+    def standing(self, stamina: int) -> int:
+        """How many are up at that Stamina."""
+        return -(-max(0, stamina) // self.minion) if self.minion else int(stamina > 0)
+
+    @property
+    def standing_now(self) -> int:
+        return self.standing(self.stamina or 0)
+
+    def left_after(self, damage: int) -> int:
+        assert self.stamina is not None
+        return max(self.stamina - damage, min(self.stamina, 0 if self.minion else LOWEST_STAMINA))
+
+    def dropped_by(self, damage: int) -> int | None:
+        if self.stamina is None:
+            return None if damage else 0
+        return self.standing(self.stamina) - self.standing(self.stamina - damage)
+
+    def taken(self, amount: int, types: Sequence[str]) -> int:
+        """Damage after the highest weakness and the highest immunity. Of several types, the worst for it is used."""
+        if not (amount and (self.immunities or self.weaknesses)):
+            return amount
+        changes = (_highest(self.weaknesses, kind) - _highest(self.immunities, kind) for kind in types or (UNTYPED,))
+        return max(0, amount + max(changes))
+
+    def with_condition(self, name: str) -> list[Condition]:
+        return [each for each in self.conditions if each.key == name]
+
+
+def creature_of(stats: Stats) -> Creature:
+    return _creature(json.encode(stats))
+
+
+@lru_cache(maxsize=256)
+def _creature(sheet: bytes) -> Creature:
+    """Each move in a list asks after each target, so these are remembered."""
+    stats = json.decode(sheet)
+    one, minions = stats.get("max_stamina"), stats.get("minions")
+    full = one and one * (minions or 1)
+    conditions = tuple(Condition(**each) for each in stats.get("conditions", ()))
+    given = (_GIVEN_WEAKNESS.fullmatch(each.key) for each in conditions)
+    return Creature(
+        scores=tuple((key, stats[key]) for key in CHARACTERISTICS if key in stats),
+        stamina=stats.get("stamina", full),
+        full=full,
+        minion=one if minions else None,
+        immunities=_amounts(stats.get("immunities")),
+        weaknesses=_amounts(stats.get("weaknesses"))
+        + tuple((damage_type(each[1]), int(each[2])) for each in given if each),
+        conditions=conditions,
+    )
+
+
+def _amounts(by_type: dict[str, Any] | None) -> _Amounts:
+    return tuple((damage_type(kind), amount) for kind, amount in by_type.items()) if by_type else ()
+
+
+def damage_type(word: str) -> str:
+    """An immunity or a weakness to plain "damage" is to every type."""
+    return ALL if word.casefold() == "damage" else word.casefold()
+
+
+def _highest(amounts: _Amounts, kind: str) -> int:
+    return max((amount for each, amount in amounts if each in (kind, ALL)), default=0)

@@ -1,0 +1,78 @@
+"""Adds to a Draw Steel setup the edges and banes of those in the roll."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from companion.engine.controls import OPPONENT_PREFIX, Setup
+from companion.engine.situation import Situation
+from companion.engine.table_rules import Situated
+from companion.games.power_roll.choices import kind_of
+from companion.games.power_roll.fight import edges
+from companion.games.power_roll.fight.creature import creature_of
+from companion.games.power_roll.fight.edges import Source
+from companion.games.power_roll.fight.stakes import is_area
+
+_MOST = 9
+
+
+def situated(setup: Setup, values: Setup, situation: Situation) -> Situated:
+    if values["edition"] != "released":
+        return Situated(setup, notes=_idle_circumstances(values, ()))
+    ability = kind_of(values) == "ability" and not setup["resisted"]
+    circumstances = edges.circumstances_for(situation) if ability else ()
+    conditions = list(edges.conditions_on_ability(situation) if ability else _on_testers(setup, situation))
+    active = [each for each in conditions if not values[each.control.key]]
+    active += [each for each in circumstances if values[each.control.key]]
+    notes = _idle_circumstances(values, circumstances)
+    if ability and "conditions" in situation.roller.stats:
+        notes += edges.idle_conditions(situation)
+    if ability and "minions" in situation.roller.stats:
+        notes += _too_many_attackers(situation)
+    if setup["resisted"] and setup["group"] is None:
+        notes.append("Each target makes this test: ring them")
+    offered = {each.control.key: each.control for each in (*circumstances, *conditions)}
+    return Situated(_with_edges(setup, active, situation), edges.reasons(active), tuple(offered.values()), notes)
+
+
+def _on_testers(setup: Setup, situation: Situation) -> Iterable[Source]:
+    if not (setup["saving_throw"] or setup["resisted"]) and setup["group"] is None:
+        yield from edges.conditions_on_test(situation.roller)
+    for each in situation.targets if setup["opposed"] or setup["group"] else ():
+        yield from edges.conditions_on_test(each, each.name)
+
+
+def _idle_circumstances(values: Setup, bearing: Sequence[Source]) -> list[str]:
+    idle = (each for each in edges.CIRCUMSTANCES if values[each.key])
+    return [f"{each.label} does not bear on this roll" for each in idle if all(each is not b.control for b in bearing)]
+
+
+def _too_many_attackers(situation: Situation) -> list[str]:
+    squad = creature_of(situation.roller.stats)
+    attacking = sum(each.chosen.get("attackers", 1) for each in situation.targets)
+    too_many = squad.stamina is not None and attacking > squad.standing_now and not is_area(situation)
+    return [f"That takes {attacking} minions, and the squad has {squad.standing_now}"] if too_many else []
+
+
+def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -> Setup:
+    """One target's are simply the roll's. Those of one among several, or of someone who rolls too, are their own."""
+    if setup["opposed"]:
+        theirs = _added(setup, _amounts(sources, *(each.name for each in situation.targets)), OPPONENT_PREFIX)
+        return _added(theirs, _amounts(sources, ""))
+    key = "targets" if setup["group"] is None else "group"
+    if setup[key] is None:
+        own = [each.chosen.get(k, 0) * sign for each in situation.targets for k, sign in (("edges", 1), ("banes", -1))]
+        return _added(setup, [*own, *(each.amount for each in sources)])
+    members = [_added(each, _amounts(sources, each["name"])) if "name" in each else each for each in setup[key]]
+    return _added({**setup, key: members}, _amounts(sources, ""))
+
+
+def _amounts(sources: Sequence[Source], *targets: str) -> list[int]:
+    return [each.amount for each in sources if each.target in targets]
+
+
+def _added(values: Setup, amounts: Sequence[int], prefix: str = "") -> dict[str, Any]:
+    added = dict(values)
+    for amount in filter(None, amounts):
+        key = prefix + ("edges" if amount > 0 else "banes")
+        added[key] = min(_MOST, added.get(key, 0) + abs(amount))
+    return added

@@ -1,0 +1,243 @@
+"""What a Draw Steel roll does to the creatures in it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import lcm
+
+from msgspec.structs import replace
+
+from companion.dice.faces import FaceSource
+from companion.engine.check import SUCCEEDED
+from companion.engine.effects.clauses import SAVE, Effect, Faces, Numbers, Vocabulary
+from companion.engine.odds import Odds
+from companion.engine.situation import Extra, Hit, Impact, Participant, Situation, Wording
+from companion.engine.stakes import UNREADABLE, Forecast, Prospect, Stakes, wording
+from companion.games.power_roll.fight import wounds
+from companion.games.power_roll.fight.conditions import CONDITIONS, WITH_SOURCE, Condition
+from companion.games.power_roll.fight.creature import DAMAGE_TYPES, Creature, creature_of
+from companion.games.power_roll.fight.damage import Attack, damage_of, lands
+from companion.games.power_roll.fight.forecast import (
+    MOST_FALLS,
+    dropped_odds,
+    prospect_of,
+    ways_to_fall,
+)
+from companion.games.power_roll.fight.tier_texts import damage_words, landed_words, wording_against
+from companion.games.power_roll.rule import TIERS
+from companion.games.power_roll.sheet import CHARACTERISTICS
+from companion.words import MOST_NAME, counted, listed
+
+MOST_SURGES = 3
+_TOO_MANY_DICE = "Its damage dice can fall in too many ways to count. They still roll."
+_DAMAGE, _POTENCY, _SURGES_A_POTENCY = "damage", "potency", 2
+
+
+class FightStakes(Stakes):
+    vocabulary = Vocabulary(
+        tuple(CHARACTERISTICS), (*CONDITIONS, r"\w+ weakness \d+"), lasting=("prone",), types=DAMAGE_TYPES
+    )
+    extras_name = "Surges"
+
+    @cached_property
+    def roller(self) -> Creature:
+        return creature_of(self.situation.roller.stats)
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return self.roller.numbers
+
+    @property
+    def any(self) -> bool:
+        return super().any or bool(self.situation.roller.chosen.get("save_against"))
+
+    @property
+    def creatures_struck(self) -> int:
+        return sum(each.chosen.get("minions_hit", 1) for each in self.situation.targets)
+
+    def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
+        if not self.effects or tuple(odds.weights) != TIERS:
+            return super().forecast(odds)
+        own_odds = {} if odds.overall else dict(odds.parts)
+        targets, effects = self.struck(own_odds), tuple(self.effects.get(tier.id, Effect()) for tier in TIERS)
+        attacks = [(self._attack(each), own_odds.get(each.name, odds)) for each in targets]
+        tracked = any(attack.target.stamina is not None for attack, _ in attacks)
+        wordings = {} if brief else self._wordings(attacks[0][0] if len(attacks) == 1 else None)
+        if any(ways_to_fall(each.dice) > MOST_FALLS for each in effects):
+            return Forecast(wordings=wordings, deals_damage=True, tracked=tracked, why_unknown=_TOO_MANY_DICE)
+        prospects = [prospect_of(effects, *each) for each in attacks]
+        damage, drops = _summed([each.damage for each in prospects]), _summed([each.drops for each in prospects])
+        counted_out = tracked and drops is not None and not brief
+        dropped = dropped_odds(effects, attacks, shared=not self._resisted) if counted_out else ()
+        return Forecast(
+            wordings=wordings,
+            deals_damage=self.deals_damage,
+            overall=Prospect(damage, drops if targets[0].name else None, _potencies(prospects, targets)),
+            targets={each.name: prospect for each, prospect in zip(targets, prospects, strict=True) if each.name},
+            tracked=tracked,
+            dropped=dropped,
+            why_unknown="" if damage is not None and (drops is not None or not tracked) else self._why(targets),
+        )
+
+    def impact(
+        self, outcome: str, apart: Mapping[str, str], source: FaceSource, extras: Sequence[Extra] = ()
+    ) -> Impact:
+        against = self.situation.roller.chosen.get("save_against")
+        if escapes_grab(self.situation):
+            return Impact((self._escape(outcome),))
+        if not against:
+            return super().impact(outcome, apart, source, extras)
+        ended = [each for each in self.roller.conditions if each.save == against and outcome == SUCCEEDED.id]
+        words = Wording(rest=f"no longer {against}" if outcome == SUCCEEDED.id else f"still {against}")
+        return Impact((self._freeing(outcome, words, ended),), automatic=True)
+
+    def struck(self, apart: Collection[str]) -> Sequence[Participant]:
+        """In a group or an opposed test, the others are not targets."""
+        if self.situation.roller.chosen.get("kind", "ability") != "ability":
+            return [Participant()]
+        known = {each.name: each for each in self.situation.targets}
+        return [known.get(name, Participant(name=name)) for name in apart or known] or [Participant()]
+
+    def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
+        effect, attack = self.effects.get(outcome, Effect()), self._attack(target, extras)
+        plain, creature = wording(effect, self.numbers, faces), attack.target
+        damage = damage_of(effect, attack, faces)
+        # Minions who fall take their conditions with them.
+        all_fell = creature.minion and (creature.dropped_by(damage or 0) or 0) >= attack.minions
+        inflicted = [] if all_fell else self._inflicted(effect, attack)
+        after = wounds.wounded(creature, damage or 0, inflicted)
+        spent = sum(each.amount for each in extras)
+        landed = "; ".join(
+            filter(None, [landed_words(effect, attack, faces), f"with {counted(spent, 'surge')}" * bool(spent)])
+        )
+        down = wounds.down_words(creature, after["stamina"], target.foe) if "stamina" in after else ""
+        actual = Wording(", ".join(filter(None, [damage_words(plain, effect, attack, faces), down])), landed)
+        hit = Hit(name=target.name, character=target.character, outcome=outcome, plain=plain, actual=actual)
+        hit = replace(_changing(hit, creature, after, target.foe), inflicted=tuple(each.key for each in inflicted))
+        if damage is None and creature.stamina is not None:
+            return replace(
+                hit,
+                change=", ".join(filter(None, ["damage unknown, so take it off by hand", hit.change])),
+                unknown=True,
+            )
+        return hit
+
+    def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
+        """Surges are for heroes, on an ability that they roll themselves."""
+        if self.situation.roller.foe or self._resisted or "strong" not in self.numbers or impact.automatic:
+            return []
+        offered = []
+        for hit in (each for each in impact.hits if each.character):
+            effect = self.effects.get(hit.outcome, Effect())
+            elsewhere = sum(each.amount for each in chosen if each.kind == _DAMAGE and each.target != hit.name)
+            for number in range(1, MOST_SURGES - elsewhere + 1) if effect.deals_damage else ():
+                words = f"{counted(number, 'surge')}: {number * max(0, self.numbers['strong'])} more damage"
+                offered.append(Extra(hit.name, _DAMAGE, number, words))
+            target = next((each for each in self.situation.targets if each.name == hit.name), Participant())
+            if any(lands(clause, self._attack(target)) is not True for clause in effect.clauses):
+                offered.append(Extra(hit.name, _POTENCY, _SURGES_A_POTENCY, "2 surges: potency +1"))
+        return offered
+
+    @property
+    def _resisted(self) -> bool:
+        return bool(self.situation.roller.chosen.get("resisted"))
+
+    def _escape(self, outcome: str) -> Hit:
+        """Above tier 1, the roller can be free of the grab."""
+        words = wording(self.effects.get(outcome, Effect()), self.numbers, None)
+        ended = self.roller.with_condition("grabbed") if outcome != TIERS[0].id else []
+        return self._freeing(outcome, words, ended)
+
+    def _freeing(self, outcome: str, words: Wording, ended: Sequence[Condition]) -> Hit:
+        """Ends some of the roller's own conditions."""
+        roller = self.situation.roller
+        hit = Hit(name=roller.name, character=roller.character, outcome=outcome, plain=words, actual=words)
+        return _changing(hit, self.roller, wounds.without(self.roller, ended), roller.foe)
+
+    def _wordings(self, lone: Attack | None) -> dict[str, Wording]:
+        """As they would fall on a ``lone`` target, if there is one."""
+        plain = {outcome: wording(effect, self.numbers, None) for outcome, effect in self.effects.items()}
+        return {key: wording_against(words, self.effects[key], lone) for key, words in plain.items()} if lone else plain
+
+    @cached_property
+    def _area(self) -> bool:
+        return is_area(self.situation)
+
+    def _attack(self, target: Participant, extras: Sequence[Extra] = ()) -> Attack:
+        spent = {each.kind: each.amount for each in extras}
+        return Attack(
+            roller=self.roller,
+            target=creature_of(target.stats),
+            area=self._area,
+            minions=target.chosen.get("minions_hit", 1),
+            joining=self._joining(target),
+            surge=spent.get(_DAMAGE, 0) * max(0, self.numbers.get("strong", 0)),
+            potency_bonus=spent.get(_POTENCY, 0) // _SURGES_A_POTENCY,
+        )
+
+    def _joining(self, target: Participant) -> int | None:
+        others: int = target.chosen.get("attackers", 1) - 1
+        if not others:
+            return 0
+        free_strike = self.situation.roller.stats.get("free_strike")
+        return None if free_strike is None else others * free_strike
+
+    def _inflicted(self, effect: Effect, attack: Attack) -> list[Condition]:
+        conditions = []
+        for clause in (each for each in effect.clauses if lands(each, attack)):
+            saved = [each.name for each in clause.conditions if each.ends == SAVE]
+            together = listed(saved)[:MOST_NAME] if len(saved) > 1 else None
+            for each in clause.conditions:
+                source = self.situation.roller.name if each.name in WITH_SOURCE else None
+                conditions.append(Condition(each.name, source, each.ends, together if each.ends == SAVE else None))
+        return conditions
+
+    def _why(self, targets: Sequence[Participant]) -> str:
+        """What keeps the damage, or who is dropped, from being known."""
+        roller = self.situation.roller
+        if any(effect.unreadable for effect in self.effects.values()):
+            return UNREADABLE
+        clauses = [clause for effect in self.effects.values() for clause in effect.clauses if clause.damage]
+        used = {name for clause in clauses for damage in clause.damage for _, names in damage.scores for name in names}
+        needs = [(roller, CHARACTERISTICS.get(key, key)) for key in sorted(used) if key not in roller.stats]
+        for target in targets:
+            if self._joining(target) is None:
+                needs.append((roller, "free strike"))
+            tested = (clause.potency.score for clause in clauses if clause.potency)
+            needs += [(target, CHARACTERISTICS[key]) for key in tested if key not in target.stats]
+        needs += [(each, "Stamina") for each in targets if creature_of(each.stats).stamina is None]
+        who, what = next(iter(needs), (roller, "characteristics"))
+        return f"It needs {who.name}’s {what}, which is not known." if who.name else "It depends on the target."
+
+
+def is_area(situation: Situation) -> bool:
+    return any(word.casefold() == "area" for word in situation.keywords)
+
+
+def escapes_grab(situation: Situation) -> bool:
+    return situation.move.casefold().startswith("escape grab")
+
+
+def _changing(hit: Hit, creature: Creature, after: wounds.Trackers, foe: bool) -> Hit:
+    return replace(
+        hit,
+        before=wounds.as_they_are(creature, after),
+        after=after,
+        change=wounds.change_words(creature, after, foe),
+        down=foe and after.get("stamina", 1) <= 0,
+    )
+
+
+def _potencies(
+    prospects: Sequence[Prospect], targets: Sequence[Participant]
+) -> tuple[tuple[str, Fraction | None], ...]:
+    """Those of a lone target."""
+    return prospects[0].potencies if len(targets) == 1 and targets[0].name else ()
+
+
+def _summed(amounts: Sequence[Fraction | None]) -> Fraction | None:
+    known = [each for each in amounts if each is not None]
+    if len(known) < len(amounts):
+        return None
+    common = lcm(*(each.denominator for each in known))
+    return Fraction(sum(each.numerator * (common // each.denominator) for each in known), common)

@@ -1,0 +1,36 @@
+"""A tier's text as it falls on one target."""
+
+from companion.engine.effects.clauses import Effect, Faces
+from companion.engine.situation import Wording
+from companion.games.power_roll.fight.damage import Attack, damage_of, lands
+from companion.games.power_roll.fight.forecast import potency_names
+from companion.words import listed
+
+
+def wording_against(plain: Wording, effect: Effect, attack: Attack) -> Wording:
+    """A tier's text as it would fall on one target. Dice stay as they are written."""
+    damage = plain.damage if effect.dice else damage_words(plain, effect, attack, {})
+    return Wording(damage, landed_words(effect, attack, None))
+
+
+def damage_words(plain: Wording, effect: Effect, attack: Attack, faces: Faces) -> str:
+    """As written, unless the target takes another amount."""
+    written = sum(each.rolled(attack.roller.numbers, faces) or 0 for each in effect.sure_damage)
+    damage = damage_of(effect, attack, faces)
+    return plain.damage if damage in (None, written) else f"{damage} damage"
+
+
+def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
+    """The text besides the damage. A potency that lands is told without its test, and one that fails as resisted."""
+    numbers, words = attack.roller.numbers, []
+    for clause in effect.clauses:
+        landed = lands(clause, attack)
+        if clause.potency and landed is None:
+            words.append(f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}")
+        elif clause.potency and not landed:
+            words.append(f"resists {listed(potency_names(clause))}")
+        else:
+            words.append(
+                clause.words(numbers, faces) if clause.potency and effect.dice else clause.words_besides_damage()
+            )
+    return "; ".join(filter(None, words))

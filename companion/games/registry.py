@@ -1,0 +1,49 @@
+"""The games, and what a SYSTEM argument names."""
+
+import copyreg
+import os
+import re
+from functools import lru_cache
+from pathlib import Path
+
+from companion.engine.controls import Setup
+from companion.engine.game import Game
+from companion.errors import InputError, quoted
+from companion.games import dice, kung_fu, power_roll, runepunk, tiers
+
+GAMES = {game.id: game for game in (power_roll.GAME, runepunk.GAME, kung_fu.GAME, dice.GAME)}
+SYSTEM_HELP = f"{', '.join(GAMES)}, the path of a homebrew .toml file, or an expression such as 4d6kh3"
+
+
+def find_game(system: object, values: Setup) -> tuple[Game, Setup]:
+    """The game that ``system`` names, and ``values`` with the expression added if that is what it was."""
+    if isinstance(system, os.PathLike) or (isinstance(system, str) and system.lower().endswith(".toml")):
+        from companion.games.homebrew.reading import read_homebrew
+
+        return read_homebrew(Path(system)), values
+    if isinstance(system, str) and system in GAMES:
+        return GAMES[system], values
+    if isinstance(system, str) and re.search(r"\d|d\s*[%f]", system, re.IGNORECASE):
+        if values.get("expression", system) != system:
+            raise InputError("Give the expression as the system or as a control, not two different ones.")
+        return dice.GAME, {**values, "expression": system}
+    raise InputError(f"There is no system {quoted(system)}. Choose {SYSTEM_HELP}.")
+
+
+@lru_cache(maxsize=64)
+def game_from(game_id: str, source: str) -> Game:
+    """Makes a game again from its ``id`` and its ``source``."""
+    if not source:
+        return tiers.GAME if game_id == tiers.GAME.id else GAMES[game_id]
+    from companion.games.homebrew.reading import parse_homebrew
+
+    return parse_homebrew(game_id, source)
+
+
+# A game's rule cannot be pickled, so that is how it reaches a worker process.
+copyreg.pickle(Game, lambda game: (game_from, (game.id, game.source)))
+
+
+def system_name(game_id: str, setup: Setup) -> str:
+    """What a stored roll's system is called outside the app."""
+    return str(setup["expression"]) if game_id == dice.GAME.id else game_id

@@ -1,0 +1,66 @@
+"""Runepunk's controls."""
+
+from companion.engine.controls import MOST_MEMBERS, Choice, Layer, Need, Number, Toggle, modifier
+
+DIFFICULTIES = {
+    "easy": 5,
+    "routine": 3,
+    "standard": 0,
+    "hard": -3,
+    "harder": -5,
+    "extremely-hard": -10,
+    "heroic": -15,
+    "epic": -20,
+    "legendary": -25,
+    "mythical": -30,
+}
+OPPOSED = Need("to opposed rolls", lambda setup: setup["opposed"])
+_SQUAD = Need("to a roll that is not opposed", lambda setup: setup["minions"] is not None and not setup["opposed"])
+
+MODIFIER = modifier("modifier", "Modifier", "Everything else that is added to the total.")
+MINIONS = Number(
+    key="minions",
+    label="Minions",
+    help="For a squad: how many there are. Each makes the same roll. Our ruling: in a contest they roll once, as one.",
+    default=None,
+    low=1,
+    high=MOST_MEMBERS,
+    layer=Layer.SHEET,
+    needs=(_SQUAD,),
+)
+CONTROLS = (
+    Choice(
+        key="difficulty",
+        label="Difficulty",
+        help="Added to the total. Our ruling: every outcome, critical failure too, reads the modified total.",
+        default="standard",
+        layer=Layer.SCENE,
+        options={
+            name: f"{name.replace('-', ' ').capitalize()} {f'{amount:+}' if amount else 0}"
+            for name, amount in DIFFICULTIES.items()
+        },
+    ),
+    MODIFIER,
+    Toggle(
+        key="opposed",
+        label="Opposed",
+        help="The action is rolled, then a reaction with no difficulty. The higher total wins.",
+        layer=Layer.SCENE,
+        opposing=True,
+    ),
+    MODIFIER.twin(OPPOSED),
+    Number(
+        key="per_level",
+        label="Reaction per level",
+        help="The action's level of success (0 to 4) times this is added to the reaction. "
+        "Our ruling: a better action is harder to answer, so it is -1. "
+        "The game's author says only that it is added: for that, set +1.",
+        default=-1,
+        low=-10,
+        high=10,
+        signed=True,
+        layer=Layer.HOUSE,
+        needs=(OPPOSED,),
+    ),
+    MINIONS,
+)

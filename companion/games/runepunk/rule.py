@@ -1,0 +1,91 @@
+"""How a Runepunk roll is made and judged: alone, in a contest, or by a squad of minions."""
+
+from bisect import bisect_right
+from dataclasses import replace
+
+from companion.dice.capped_explosion import CappedExplosion
+from companion.dice.die import Die
+from companion.dice.pool import Pool
+from companion.engine.check import (
+    FAILED,
+    SUCCESS,
+    TOTAL,
+    Check,
+    Contest,
+    Crowd,
+    Outcome,
+    Side,
+    Solo,
+    Verdict,
+    graded_tone,
+)
+from companion.engine.controls import Setup
+from companion.games.runepunk.controls import DIFFICULTIES
+from companion.games.runepunk.rerolls import REROLL, contest_figures, solo_figures
+from companion.words import counted
+
+LEVELS = (15, 20, 30, 50)
+CRITICAL_FAILURE = "critical failure"
+OUTCOMES = (
+    Outcome("critical_failure", "Critical failure", "dire", (CRITICAL_FAILURE,)),
+    FAILED,
+    Outcome("success_1", "Success 1", "mixed", (SUCCESS,)),
+    Outcome("success_2", "Success 2", "good", (SUCCESS,)),
+    Outcome("success_3", "Success 3", "great", (SUCCESS,)),
+    Outcome("success_4", "Success 4", "best", (SUCCESS,)),
+)
+
+
+def rule(setup: Setup) -> Check:
+    difficulty = setup["difficulty"]
+    action = _side((difficulty.replace("-", " "), DIFFICULTIES[difficulty]), ("modifier", setup["modifier"]))
+    if setup["opposed"]:
+        return _contest(action, setup["vs_modifier"], setup["per_level"])
+    alone = Solo(actor=action, outcomes=OUTCOMES, judge=lambda readings: Verdict(_outcome(readings[TOTAL])))
+    if (setup["minions"] or 1) > 1:
+        return _squad(alone, setup["minions"])
+    return replace(alone, reroll=REROLL, figures=lambda odds: solo_figures(alone, odds))
+
+
+def _outcome(total: int) -> Outcome:
+    return OUTCOMES[bisect_right((6, *LEVELS), total)]
+
+
+def _contest(action: Side, modifier: int, per_level: int) -> Contest:
+    own = ("modifier", modifier)
+    reactions = [_side(own, (f"action’s level {level}:", level * per_level)) for level in range(len(LEVELS) + 1)]
+    contest = Contest(
+        actor=action,
+        opponent=_side(own, reason=f"{per_level:+} per level of the action’s success" if per_level else ""),
+        answer=lambda total: reactions[bisect_right(LEVELS, total)],
+        standing=lambda total: _outcome(total).label,
+        reroll=REROLL,
+    )
+    return replace(contest, figures=lambda odds: contest_figures(contest, odds))
+
+
+def _squad(minion: Solo, size: int) -> Crowd:
+    outcomes = tuple(
+        Outcome(f"successes_{count}", f"{count} of {size}", graded_tone(count, size), (SUCCESS,) * (count > 0))
+        for count in range(size + 1)
+    )
+    return Crowd(
+        members=tuple((f"Minion {number}", minion) for number in range(1, size + 1)),
+        squad=True,
+        formula=f"{size} × ({minion.formula})",
+        goal="how many succeed",
+        outcomes=outcomes,
+        counted=(SUCCESS, CRITICAL_FAILURE),
+        judge=lambda successes, _: outcomes[successes],
+        summary=lambda _, critical: counted(critical, CRITICAL_FAILURE) if critical else f"no {CRITICAL_FAILURE}",
+        figures=lambda odds: [
+            ("Any success", odds.tagged(SUCCESS)),
+            ("Any critical failure", 1 - (1 - odds.parts[0][1].tagged(CRITICAL_FAILURE)) ** size),
+        ],
+    )
+
+
+def _side(*modifiers: tuple[str, int], reason: str = "") -> Side:
+    """The Chaos die stops exploding once the total, modifiers included, has reached the highest level."""
+    ceiling = LEVELS[-1] - sum(amount for _, amount in modifiers)
+    return Side(CappedExplosion(Pool(3, Die(6)), Die(8), "Chaos die", ceiling), modifiers, (reason,) if reason else ())

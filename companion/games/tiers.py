@@ -1,0 +1,49 @@
+"""Any dice, read in tiers. It is for trying thresholds in the Lab, and has no tab."""
+
+from bisect import bisect_right
+from itertools import pairwise
+
+from companion.engine.check import TOTAL, Outcome, Solo, Verdict, graded_tone
+from companion.engine.controls import Need, Notation, Number, Setup, modifier
+from companion.engine.game import Game
+from companion.errors import InputError
+from companion.games.dice import side_of
+from companion.words import listed
+
+_USUAL_STARTS = {2: 10, 3: 14} | {tier: 12 + tier for tier in range(4, 11)}
+
+
+def rule(setup: Setup) -> Solo:
+    count = setup["tiers"]
+    starts = [setup[f"tier_{tier}"] for tier in range(2, count + 1)]
+    for tier, (lower, upper) in enumerate(pairwise(starts), 2):
+        if upper <= lower:
+            raise InputError(f"Each tier must start above the one before, and tier {tier + 1} does not.")
+    tiers = tuple(Outcome(f"tier_{n + 1}", f"Tier {n + 1}", graded_tone(n, count - 1)) for n in range(count))
+    return Solo(
+        actor=side_of(setup["expression"], (("modifier", setup["modifier"]),)),
+        outcomes=tiers,
+        judge=lambda readings: Verdict(tiers[bisect_right(starts, readings[TOTAL])]),
+        goal=f"at {listed([str(start) for start in starts])}",
+    )
+
+
+def _start(tier: int) -> Number:
+    return Number(
+        key=f"tier_{tier}",
+        label=f"Tier {tier} from",
+        help="The lowest total of this tier.",
+        default=_USUAL_STARTS[tier],
+        low=-9999,
+        high=9999,
+        needs=(Need(f"with {tier} tiers or more", lambda setup: setup["tiers"] >= tier),),
+    )
+
+
+CONTROLS = (
+    Notation(key="expression", label="Dice", help="Such as 2d8 or 3d6kh2.", default="2d8"),
+    modifier("modifier", "Modifier", "Added to the total."),
+    Number(key="tiers", label="Tiers", help="How many there are.", default=3, low=2, high=max(_USUAL_STARTS)),
+    *map(_start, _USUAL_STARTS),
+)
+GAME = Game("tiers", "Dice with tiers", CONTROLS, rule)

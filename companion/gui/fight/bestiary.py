@@ -1,0 +1,84 @@
+"""Finds imported monsters, and brings tonight's to the table."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
+
+from companion.engine.controls import Number
+from companion.gameplay.fight import monsters
+from companion.gui.context import Context
+from companion.gui.dialogs.frame import Dialog
+from companion.gui.panel.fields import Stepper
+from companion.gui.widgets.basic import button, label, named
+from companion.gui.widgets.layouts import row
+from companion.storage.characters import Character
+from companion.words import counted, listed
+
+_MOST_LISTED, _USUAL_SQUAD = 500, 4
+_NUMBER = Number(key="number", label="How many", help="Minions come as a squad.", low=1, high=monsters.MOST_BROUGHT)
+
+
+class Bestiary(Dialog):
+    def __init__(self, parent: QWidget, context: Context, clear_foes: Callable[[], object]) -> None:
+        super().__init__(parent, "Monsters")
+        self._campaign = context.campaign
+        self._found: list[Character] = []
+        hint = "Search by name, role, keyword, ability or “level 2”"
+        self.search = named(QLineEdit(placeholderText=hint), "Search the monsters")
+        self.list, self.status = named(QListWidget(), "Monsters"), label(role="muted", wrap=True)
+        self._number = Stepper(_NUMBER)
+        self._number.edited.connect(lambda _, number: self._number.show_value(number))
+        self._bring = button("Bring to the table", self._bring_marked, tip="Enter does this too.", once=True)
+        clear = button("Clear the foes", clear_foes, tip="Send every foe from the table. Their history stays.")
+        bringing = row(self._number, self._bring, gap=16, grow=self._number)
+        self.fill(self.search, self.list, bringing, self.status, extra=(clear,), grow=self.list)
+        self.confirm.setDefault(False)
+        self._bring.setDefault(True)
+        self.search.textChanged.connect(self._find)
+        self.list.currentRowChanged.connect(self._suggest_number)
+        self.list.itemDoubleClicked.connect(self._bring_marked)
+        context.campaign.table_changed.connect(self._tell)
+        for key, by in (("Down", 1), ("Up", -1)):
+            QShortcut(QKeySequence(key), self, partial(self._move, by))
+        self.resize(context.theme.px(560), 560)
+        self._find()
+        self.open()
+
+    def _find(self) -> None:
+        self._found = monsters.found(self._campaign.table.bestiary, self.search.text())
+        self.list.clear()
+        self.list.addItems([_line(each) for each in self._found[:_MOST_LISTED]])
+        self.list.setCurrentRow(0)
+        self._bring.setEnabled(bool(self._found))
+        self._tell()
+
+    def _tell(self) -> None:
+        table = self._campaign.table
+        known, foes = len(table.bestiary), [each.name for each in table.at_table.values() if each.foe]
+        at_table = f" At the table: {listed(foes)}." if foes else ""
+        self.status.setText(
+            f"{len(self._found):,} of {counted(known, 'monster')}.{at_table}"
+            if known
+            else "None yet. Drop Steel Compendium JSON files on the window, or use File > Import."
+        )
+
+    def _move(self, by: int) -> None:
+        self.list.setCurrentRow(min(max(0, self.list.currentRow() + by), self.list.count() - 1))
+
+    def _suggest_number(self, place: int) -> None:
+        self._number.show_value(_USUAL_SQUAD if place >= 0 and monsters.is_minion(self._found[place]) else 1)
+
+    def _bring_marked(self) -> None:
+        if self._found:
+            monster, number = self._found[self.list.currentRow()], self._number.box.value()
+            bring = partial(monsters.brought, monster_id=monster.id, number=number)
+            self.attempt(lambda: self._campaign.edit(lambda editor: editor.rearrange(f"bring {monster.name}", bring)))
+            self.search.setFocus()
+            self.search.selectAll()
+
+
+def _line(monster: Character) -> str:
+    name = monster.monster if monster.monster.startswith(monster.name) else monster.name
+    return " · ".join(filter(None, [name, " ".join(monster.tags[:2]).lower()]))

@@ -1,0 +1,46 @@
+"""Picks the study that answers a question."""
+
+import time
+from collections.abc import Generator, Iterator
+
+from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, work_budget
+from companion.errors import InputError
+from companion.lab import before_after, comparing, matching, sweeping
+from companion.lab.question import BEFORE_AND_AFTER, MATCHING, Question
+from companion.lab.study import Gap, Study
+
+# A quick study is done before this, so it never shows half filled.
+_SECONDS_BETWEEN_SHOWINGS = 0.15
+
+
+def answer_now_and_then(question: Question) -> Generator[Study, None, None]:
+    """As ``answer``, but only as often as is worth drawing.
+
+    Each step has a whole budget, so one roll that is out of reach costs the others nothing.
+    """
+    steps, shown_at, complete = answer(question), time.monotonic(), False
+    while not complete:
+        with work_budget(FULL_BUDGET):
+            study = next(steps)
+        complete = study.complete
+        if complete or time.monotonic() - shown_at > _SECONDS_BETWEEN_SHOWINGS:
+            yield study
+            shown_at = time.monotonic()
+
+
+def answer(question: Question) -> Iterator[Study]:
+    """Yields the study as it fills in; the last is complete. Raises InputError if there can be none."""
+    question.refuse_if_unanswerable()
+    if question.measured == BEFORE_AND_AFTER:
+        yield from before_after.study(question)
+    elif question.measured == MATCHING:
+        try:
+            yield matching.study(question)
+        except OutOfReachError as refusal:
+            raise InputError(Gap.of(refusal).why) from None
+    elif not question.axes:
+        yield from comparing.study(question)
+    elif len(question.axes) == 1:
+        yield from sweeping.sweep(question)
+    else:
+        yield from sweeping.grid(question)

@@ -1,0 +1,68 @@
+"""The study of how often each outcome becomes each other, when one throw is judged twice."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import product
+
+from companion.dice.percent import percent
+from companion.engine.check import Outcome
+from companion.errors import InputError
+from companion.lab.findings import by_setup
+from companion.lab.question import Question
+from companion.lab.same_throw import changes_between, throws_alike
+from companion.lab.setups import LabSetup
+from companion.lab.study import Chart, Column, Row, Study, filled
+
+
+def study(question: Question) -> Iterator[Study]:
+    outcomes, names, pairs = question.outcomes or (), question.names, question.before_and_after()
+    if question.axes:
+        (axis,) = question.axes
+        before, after = (f"{axis.variable.title} {axis.variable.label(end)}" for end in (axis.first, axis.last))
+    else:
+        before, *names = names
+        after = names[0] if len(names) == 1 else "each other setup"
+    groups = names if len(pairs) > 1 else [""]
+    empty = Study(
+        title="Before and after, as shares of all throws",
+        caption=question.caption,
+        chart=Chart.HEAT,
+        rows_title=f"Before ({before})",
+        rows=[Row(each.label, group, each.tone) for group in groups for each in outcomes],
+        columns_title=f"After ({after})",
+        columns=[Column(each.label, each.tone) for each in outcomes],
+    )
+    size = len(outcomes)
+    jobs = [
+        (list(product(range(index * size, (index + 1) * size), range(size))), partial(_table, *pair, outcomes))
+        for index, pair in enumerate(pairs)
+    ]
+    return filled(empty, jobs, partial(_concluded, names))
+
+
+def _table(before: LabSetup | None, after: LabSetup | None, outcomes: Sequence[Outcome]) -> list[Fraction]:
+    if before is None or after is None:
+        raise InputError("One of the two cannot be rolled.")
+    if not throws_alike(before.check, after.check):
+        raise InputError("The two throw different dice. Put whatever is added in a modifier, not in the dice.")
+    changes = changes_between(before.check, after.check)
+    return [changes.get((old, new), Fraction()) for old in outcomes for new in outcomes]
+
+
+def _concluded(names: Sequence[str], done: Study) -> Study:
+    """Tells of the longest leap that any setup makes; and of one alone, how often it does better and worse."""
+    size, figures = len(done.columns), done.figures
+    leaps = [(row % size, column) for (row, column), chance in figures.items() if chance and row % size != column]
+    if not leaps:
+        return done.with_finding("No throw changes its outcome." if figures else "")
+    old, new = max(leaps, key=lambda leap: abs(leap[1] - leap[0]))
+    marked = [(start + old, new) for start in range(0, len(done.rows), size)]
+    leap = f"go from {done.columns[old].name} to {done.columns[new].name}"
+    if len(marked) > 1:
+        shares = by_setup(names, [done.text(place) for place in marked])
+        return done.with_finding(f"Of all throws, this many {leap}.", shares, marked=marked)
+    better = sum((chance for (row, column), chance in figures.items() if column > row), Fraction())
+    worse = sum((chance for (row, column), chance in figures.items() if column < row), Fraction())
+    sentence = f"Of all throws, {percent(better)} do better and {percent(worse)} worse. {done.text(marked[0])} {leap}."
+    return done.with_finding(sentence, marked=marked)

@@ -1,0 +1,66 @@
+"""The words that say what a study's setups have in common, and what tells them apart."""
+
+from collections.abc import Collection, Sequence
+
+from companion.engine.controls import Choice, Control, Layer, Members, Notation, Number
+from companion.lab.setups import LETTERS, LabSetup
+
+
+def names_of(setups: Sequence[LabSetup], varied: Collection[str]) -> list[str]:
+    """Each one's letter, and what sets it apart from the others. The ``varied`` controls are not mentioned."""
+    described = [_described(each, varied) for each in setups]
+    names = []
+    for letter, setup, own in zip(LETTERS, setups, described, strict=False):
+        if _one_game(setups):
+            words = [text for key, text in own.items() if any(each.get(key) != text for each in described)]
+            if any(each.source != setup.source for each in setups):
+                words.insert(0, setup.source)
+        else:
+            words = [setup.source or setup.game.title, *_notable(setup, own)]
+        names.append(": ".join(filter(None, [letter, ", ".join(filter(None, words))])))
+    return names
+
+
+def caption_of(setups: Sequence[LabSetup], varied: Collection[str]) -> str:
+    """What all the setups have in common, in a line. It is empty if their games differ."""
+    if not _one_game(setups):
+        return ""
+    first, described = setups[0], [_described(each, varied) for each in setups]
+    common = {key: text for key, text in described[0].items() if all(each.get(key) == text for each in described)}
+    title = first.source if all(each.source == first.source for each in setups) else ""
+    return ": ".join(filter(None, [title or first.game.title, ", ".join(_notable(first, common))]))
+
+
+def _one_game(setups: Sequence[LabSetup]) -> bool:
+    return all(each.game is setups[0].game for each in setups)
+
+
+def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
+    """Words for each control that applies, by its key; and under "", whose odds these are."""
+    words = {}
+    for control in setup.game.controls:
+        value = setup.values[control.key]
+        if value is None or control.key in varied or control.unmet(setup.values):
+            continue
+        if isinstance(control, Members):
+            fixed = [each for each in control.fields if f"{control.key} {each.key}" not in varied]
+            words[control.key] = control.describe(value, fixed)
+        else:
+            words[control.key] = ("opponent’s " if control.opponents else "") + control.describe(value)
+    if member := setup.member or next(iter(setup.member_options), ""):
+        words[""] = f"odds for {member}"
+    return words
+
+
+def _notable(setup: LabSetup, words: dict[str, str]) -> list[str]:
+    controls = setup.game.by_key
+    return [text for key, text in words.items() if not key or _worth_telling(controls[key], setup.values[key])]
+
+
+def _worth_telling(control: Control, value: object) -> bool:
+    """All but the defaults that stand for nothing, such as no bonus."""
+    if value != control.default or isinstance(control, Notation):
+        return True
+    if isinstance(control, Choice):
+        return control.inline or control.layer is Layer.HOUSE
+    return isinstance(control, Number) and bool(value) and control.layer is not Layer.SHEET and not control.opponents

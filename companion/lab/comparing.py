@@ -1,0 +1,127 @@
+"""Studies that vary nothing: the setups as they are, side by side."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+
+from msgspec.structs import replace
+
+from companion.dice.distribution import Distribution
+from companion.dice.percent import decimal, percent
+from companion.engine.check import SUCCESS
+from companion.errors import InputError
+from companion.lab.findings import by_setup, meaning_of_success
+from companion.lab.measures import SHARED, Measure
+from companion.lab.question import EVERY_OUTCOME, IN_BRIEF, Question
+from companion.lab.setups import LabSetup
+from companion.lab.study import SETUP_TONES, Chart, Column, Gap, Place, Row, Study, filled
+
+MOST_TOTALS = 1000
+
+
+def study(question: Question) -> Iterator[Study]:
+    if question.measured == EVERY_OUTCOME:
+        return _every_outcome(question) if question.outcomes else _every_total(question)
+    return _measures(question, SHARED if question.measured == IN_BRIEF else [question.measures[question.measured]])
+
+
+def _setup_columns(question: Question) -> list[Column]:
+    names = question.names if len(question.setups) > 1 else ["Chance"]
+    return [Column(name, tone) for name, tone in zip(names, SETUP_TONES, strict=False)]
+
+
+def _every_outcome(question: Question) -> Iterator[Study]:
+    outcomes = question.outcomes or ()
+    empty = Study(
+        title="Every outcome",
+        caption=question.caption,
+        chart=Chart.BARS,
+        rows_title="Outcome",
+        rows=[Row(each.label, tone=each.tone) for each in outcomes],
+        columns=_setup_columns(question),
+    )
+    jobs = [
+        ([(row, column) for row in range(len(outcomes))], partial(_chances, setup))
+        for column, setup in enumerate(question.setups)
+    ]
+    told = [row for row, each in enumerate(outcomes) if SUCCESS in each.tags] or [len(outcomes) - 1]
+    name = "any success" if len(told) > 1 else outcomes[told[0]].label
+
+    def conclude(done: Study) -> Study:
+        figures, clauses = done.figures, []
+        for column in range(len(done.columns)):
+            chances = [figures[row, column] for row in told if (row, column) in figures]
+            clauses.append(f"{percent(sum(chances, Fraction()))} for {name}" if chances else "")
+        return done.with_finding(by_setup(question.names, clauses))
+
+    return filled(empty, jobs, conclude)
+
+
+def _chances(setup: LabSetup) -> list[Fraction]:
+    return list(setup.odds.chances().values())
+
+
+def _every_total(question: Question) -> Iterator[Study]:
+    columns = _setup_columns(question)
+    empty = Study(
+        title="Every total", caption=question.caption, chart=Chart.LINES, rows_title="Total", rows=[], columns=columns
+    )
+    yield empty
+    spreads: list[Distribution | Gap] = []
+    for setup in question.setups:
+        try:
+            assert setup.odds.spread
+            spreads.append(setup.odds.spread.values)
+        except InputError as refusal:
+            spreads.append(Gap.of(refusal))
+        yield empty
+    totals = _evenly_spaced([total for each in spreads if isinstance(each, Distribution) for total in each.weights])
+    cells: dict[Place, Fraction | Gap] = {
+        (row, column): each if isinstance(each, Gap) else Fraction(each.weights.get(total, 0), each.total)
+        for column, each in enumerate(spreads)
+        for row, total in enumerate(totals)
+    }
+    clauses = ["" if isinstance(each, Gap) else _mean_and_step(each) for each in spreads]
+    rows = [Row(str(total), number=total) for total in totals]
+    yield replace(empty, rows=rows, cells=cells).with_finding(by_setup(question.names, clauses))
+
+
+def _evenly_spaced(totals: Sequence[int]) -> range:
+    """These totals and the impossible ones between them, so that an axis of them is true to scale."""
+    if not totals:
+        raise InputError("The exact odds of these dice are out of reach: there are too many possibilities.")
+    lowest = min(totals)
+    spaced = range(lowest, max(totals) + 1, math.gcd(*(each - lowest for each in totals)) or 1)
+    if len(spaced) > MOST_TOTALS:
+        raise InputError(
+            f"The Lab lists at most {MOST_TOTALS:,} totals, and these dice span more. Vary Target instead."
+        )
+    return spaced
+
+
+def _mean_and_step(values: Distribution) -> str:
+    step = decimal(Fraction(100 * max(values.weights.values()), values.total), 1)
+    return f"the mean is {decimal(values.mean)}, and +1 is worth up to {step} points against a number"
+
+
+def _measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study]:
+    names = question.names if len(question.setups) > 1 else [question.setups[0].game.title]
+    empty = Study(
+        title=question.offered[question.measured],
+        caption=question.caption,
+        chart=Chart.BARS,
+        rows_title="Setup",
+        rows=[Row(name) for name in names],
+        columns=[Column(each.label, each.tone, each.unit) for each in measures],
+    )
+    jobs = [
+        ([(row, column)], partial(_figure, measure, setup))
+        for row, setup in enumerate(question.setups)
+        for column, measure in enumerate(measures)
+    ]
+    return filled(empty, jobs, lambda done: done.with_finding(meaning_of_success(question)))
+
+
+def _figure(measure: Measure, setup: LabSetup) -> list[Fraction]:
+    return [measure.read(setup)]

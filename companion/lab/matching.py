@@ -1,0 +1,90 @@
+"""Finds the thresholds on other dice that keep a roll's chances, and writes them as a homebrew."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate, groupby, pairwise
+
+import tomlkit
+
+from companion.dice.distribution import Distribution
+from companion.dice.percent import decimal
+from companion.engine.check import SUCCESS, Outcome
+from companion.engine.odds import IT_DEPENDS
+from companion.errors import InputError
+from companion.games.dice import side_of
+from companion.lab.question import Question
+from companion.lab.study import Chart, Column, Row, Study
+from companion.words import listed
+
+_MOST_TOTALS = 2000
+_LARGEST = 999_999  # As in a homebrew.
+
+
+def study(question: Question) -> Study:
+    """The thresholds are those whose chances of being reached are, in sum, closest to the setup's."""
+    setup, side = question.setups[0], side_of(question.new_dice)
+    spread, actor = setup.odds.spread, setup.check.actor
+    assert spread
+    assert actor
+    runs = [(outcome, next(totals)) for outcome, totals in groupby(spread.outcomes, spread.outcomes.__getitem__)]
+    outcomes, starts = [outcome for outcome, _ in runs], [start for _, start in runs[1:]]
+    if not starts or IT_DEPENDS in outcomes or len(set(outcomes)) < len(outcomes):
+        raise InputError("There are no tiers to match: this roll needs two outcomes or more, each on a run of totals.")
+    old, new = spread.values, side.dice.distribution()
+    if len(new.weights) > _MOST_TOTALS or max(-new.lowest, new.highest) > _LARGEST:
+        raise InputError(f"The new dice can have at most {_MOST_TOTALS:,} totals, none beyond {_LARGEST:,}.")
+    found = _closest([_at_least(old, start) for start in starts], new)
+    names = [f"{actor.formula} at {_listed(starts)}", f"{side.formula} at {_listed(found)}"]
+    chances = [_between(old, starts), _between(new, found)]
+    gap = max(abs(before - after) for before, after in zip(*chances, strict=True))
+    return Study(
+        title="The same tiers on other dice",
+        caption=question.caption,
+        chart=Chart.BARS,
+        rows_title="Outcome",
+        rows=[Row(each.label, tone=each.tone) for each in outcomes],
+        columns=[Column(name) for name in names],
+        cells={(row, column): chance for column, each in enumerate(chances) for row, chance in enumerate(each)},
+        homebrew=_homebrew(side.formula, outcomes, found),
+    ).with_finding(f"Closest: {names[1]}. No tier moves by more than {decimal(gap * 100, 1)} points.")
+
+
+def _between(values: Distribution, starts: Sequence[int]) -> list[Fraction]:
+    reached = [Fraction(1), *(_at_least(values, start) for start in starts), Fraction()]
+    return [upper - lower for upper, lower in pairwise(reached)]
+
+
+def _at_least(values: Distribution, threshold: int) -> Fraction:
+    return values.chance(lambda value: value >= threshold)
+
+
+def _closest(wanted: Sequence[Fraction], values: Distribution) -> list[int]:
+    totals = list(values.weights)[1:]
+    if len(totals) < len(wanted):
+        raise InputError(f"Those dice have too few totals for {len(wanted) + 1} tiers.")
+    reached = [1 - Fraction(below, values.total) for below in accumulate(values.weights.values())]
+    # best[n] is the least error, and its thresholds, using only the first n totals.
+    best: list[tuple[Fraction, list[int]] | None] = [(Fraction(), [])] * (len(totals) + 1)
+    for chance in wanted:
+        placed: list[tuple[Fraction, list[int]] | None] = [None]
+        for total, reach, before in zip(totals, reached, best, strict=False):
+            here = before and (before[0] + abs(reach - chance), [*before[1], total])
+            placed.append(min(filter(None, [placed[-1], here]), default=None))
+        best = placed
+    assert best[-1]
+    return best[-1][1]
+
+
+def _listed(numbers: Sequence[int]) -> str:
+    return listed([str(number) for number in numbers])
+
+
+def _homebrew(dice: str, outcomes: Sequence[Outcome], starts: Sequence[int]) -> str:
+    """The text of a homebrew, which is named when it is saved."""
+    tables = []
+    for outcome, start in zip(outcomes, [None, *starts], strict=True):
+        table = {"id": outcome.id, "label": outcome.label, "tone": outcome.tone, "from": start}
+        table["success"] = SUCCESS in outcome.tags or None
+        tables.append({key: value for key, value in table.items() if value is not None})
+    controls = [{"key": "modifier", "kind": "number", "add": 1}]
+    return tomlkit.dumps({"name": "New tiers", "version": 1, "dice": dice, "controls": controls, "outcomes": tables})

@@ -1,0 +1,119 @@
+"""The single figures that can be read from a setup's odds."""
+
+from collections.abc import Callable, Collection, Sequence
+from fractions import Fraction
+from functools import partial
+
+from msgspec import Struct
+
+from companion.engine.check import SUCCESS, Check, Crowd, Outcome, Solo, net_label
+from companion.engine.odds import chance_of_tag, tally_odds
+from companion.errors import InputError
+from companion.lab.setups import LabSetup
+from companion.lab.study import Unit
+
+
+class Measure(Struct, frozen=True):
+    """``read`` raises InputError, saying why, where a setup has no such figure."""
+
+    key: str
+    label: str
+    read: Callable[[LabSetup], Fraction]
+    unit: Unit = Unit.CHANCE
+    tone: str = "mixed"
+
+
+def successes_of(check: Check) -> Sequence[Outcome]:
+    """Those that the game calls a success. Where it calls none so: all but the worst, or against a crowd, the best."""
+    outcomes = check.outcomes
+    return [each for each in outcomes if SUCCESS in each.tags] or outcomes[-1 if isinstance(check, Crowd) else 1 :]
+
+
+def chance_of(wanted: Collection[Outcome], setup: LabSetup) -> Fraction:
+    odds = setup.odds
+    if any(each not in odds.weights for each in wanted):
+        raise InputError("This roll has other outcomes.")
+    return Fraction(sum(odds.weights[each] for each in wanted), odds.total)
+
+
+def _with_outcomes(setup: LabSetup) -> Check:
+    if not setup.check.outcomes:
+        raise InputError("Plain dice have only totals, until they are rolled against a number.")
+    return setup.check
+
+
+def _success(setup: LabSetup) -> Fraction:
+    return chance_of(successes_of(_with_outcomes(setup)), setup)
+
+
+def _plus_one(setup: LabSetup) -> Fraction:
+    return _success(setup.plus(1)) - _success(setup)
+
+
+def _at_place(place: int, setup: LabSetup) -> Fraction:
+    return chance_of([_with_outcomes(setup).outcomes[place]], setup)
+
+
+def _mean(setup: LabSetup) -> Fraction:
+    assert setup.odds.spread
+    return setup.odds.spread.values.mean
+
+
+def _tag(name: str, setup: LabSetup) -> Fraction:
+    check = setup.check
+    assert isinstance(check, Solo)
+    return chance_of_tag(check, next(each for each in check.tags if each.id == name))
+
+
+def _tally(name: str, setup: LabSetup) -> Fraction:
+    check = setup.check
+    assert isinstance(check, Solo)
+    return tally_odds(check, next(each for each in check.tallies if each.id == name)).values.mean
+
+
+ANY_SUCCESS = Measure("success", "Any success", _success, tone="good")
+PLUS_ONE = Measure("plus one", "What +1 is worth, in points", _plus_one, Unit.POINTS)
+BEST = Measure("best", "The best outcome", partial(_at_place, -1), tone="great")
+WORST = Measure("worst", "The worst outcome", partial(_at_place, 0), tone="bad")
+MEAN = Measure("mean", "Mean total", _mean, Unit.NUMBER)
+SHARED = (ANY_SUCCESS, PLUS_ONE, BEST, WORST)
+
+
+def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
+    """For setups that all have these outcomes: each tag; then from the best down, each outcome or better, and each."""
+    measures = []
+    for tag in sorted({tag for each in outcomes for tag in each.tags}, key=lambda tag: (tag != SUCCESS, tag)):
+        tagged = [each for each in outcomes if tag in each.tags]
+        if tag == SUCCESS or len(tagged) > 1:
+            label = f"Any {tag}" if len(tagged) > 1 else tagged[0].label
+            tone = ANY_SUCCESS.tone if tag == SUCCESS else tagged[0].tone
+            measures.append(Measure(tag, label, partial(chance_of, tagged), tone=tone))
+    for place, each in reversed(list(enumerate(outcomes))):
+        if 0 < place < len(outcomes) - 1:
+            read = partial(chance_of, outcomes[place:])
+            measures.append(Measure(f"at least {each.id}", f"At least {each.label}", read, tone=each.tone))
+        if all(each.label != measure.label for measure in measures):
+            measures.append(Measure(f"exactly {each.id}", each.label, partial(chance_of, [each]), tone=each.tone))
+    return measures
+
+
+def measures_beside(checks: Sequence[Check]) -> list[Measure]:
+    """For the tags and tallies that all of these checks have."""
+
+    def own(check: Check) -> dict[str, Measure]:
+        if not isinstance(check, Solo):
+            return {}
+        tags = [Measure(f"tag {each.id}", each.label, partial(_tag, each.id)) for each in check.tags]
+        tallies = [
+            Measure(
+                f"tally {each.id}",
+                f"{net_label(each.label, each.opposite)}, mean",
+                partial(_tally, each.id),
+                Unit.NUMBER,
+            )
+            for each in check.tallies
+        ]
+        return {each.key: each for each in (*tags, *tallies)}
+
+    first, *others = [own(each) for each in checks] or [{}]
+    return [measure for key, measure in first.items() if all(key in each for each in others)]

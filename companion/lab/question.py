@@ -1,0 +1,204 @@
+"""What someone asks of the Lab, and which of it can be had with the setups as they stand."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from msgspec import Struct
+
+from companion.engine.check import Check, Outcome, Solo
+from companion.errors import InputError, quoted
+from companion.lab.captions import caption_of, names_of
+from companion.lab.measures import MEAN, PLUS_ONE, SHARED, Measure, measures_beside, measures_of
+from companion.lab.same_throw import throws_alike
+from companion.lab.setups import LETTERS, LabSetup
+from companion.lab.study import Unit
+from companion.lab.variables import Axis, Variable, outcomes_in, usual_span, variables_of
+
+MOST_VALUES = 200
+MOST_ROLLS = 1200
+# The measures that are more than one figure.
+EVERY_OUTCOME, IN_BRIEF, BEFORE_AND_AFTER, MATCHING = "every outcome", "in brief", "before and after", "matching"
+
+
+class Varied(Struct, frozen=True):
+    """A variable's key. With no ``span`` it takes its usual one, which follows the setups."""
+
+    key: str
+    span: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """``varied`` and ``wanted`` are wishes: one that does not suit the setups waits until it does.
+
+    ``solve_for`` is a chance as it was typed, and ``new_dice`` are those to match the tiers on.
+    """
+
+    setups: tuple[LabSetup, ...]
+    varied: tuple[Varied, ...] = ()
+    wanted: str = EVERY_OUTCOME
+    solve_for: str = ""
+    new_dice: str = "2d8"
+
+    def afresh(self) -> Question:
+        """The same question with nothing worked out, so that it can be pickled."""
+        return replace(self, setups=tuple(replace(each) for each in self.setups))
+
+    @cached_property
+    def variables(self) -> list[Variable]:
+        return variables_of(self.setups)
+
+    def variables_beside(self, axes: Sequence[Axis]) -> dict[str, Variable]:
+        """Those that can be varied together with these, by key."""
+        offered = {each.key: each for each in self.variables}
+        for axis in axes:
+            taken, idle = axis.variable, self._switched_off(axis)
+            offered = {
+                key: each
+                for key, each in offered.items()
+                if each is not taken and each.keys.isdisjoint(taken.keys) and not (each.keys & idle)
+            }
+        return offered
+
+    @cached_property
+    def axes(self) -> list[Axis]:
+        axes: list[Axis] = []
+        for wish in self.varied:
+            if variable := self.variables_beside(axes).get(wish.key):
+                low, high = variable.limits
+                first, last = (min(max(end, low), high) for end in wish.span or usual_span(variable, self.setups))
+                axes.append(Axis(variable, first, last))
+        return axes
+
+    @property
+    def varied_keys(self) -> set[str]:
+        """The controls whose values in the setups play no part."""
+        return {key for axis in self.axes for key in (*axis.variable.keys, *self._switched_off(axis))}
+
+    @property
+    def names(self) -> list[str]:
+        return names_of(self.setups, self.varied_keys)
+
+    @property
+    def caption(self) -> str:
+        return caption_of(self.setups, self.varied_keys)
+
+    def at(self, setup: LabSetup, *positions: int) -> LabSetup:
+        """A setup with each axis at a position."""
+        for axis, position in zip(self.axes, positions, strict=True):
+            setup = axis.variable.at(setup, position)
+        return setup
+
+    @cached_property
+    def samples(self) -> list[list[LabSetup]]:
+        """For each setup, enough of its variations to tell which outcomes it has. Only those that can be rolled."""
+        starts = [axis.first for axis in self.axes]
+        places = {tuple(starts): None}
+        for index, axis in enumerate(self.axes):
+            tried = (*axis.positions[:2], axis.last, *(each for each in [axis.variable.position] if each is not None))
+            for position in (each for each in axis.positions if axis.variable.options or each in tried):
+                places[(*starts[:index], position, *starts[index + 1 :])] = None
+        return [[each for place in places if (each := self._if_rollable(setup, place))] for setup in self.setups]
+
+    @cached_property
+    def sampled_checks(self) -> list[Check]:
+        return [each.check for samples in self.samples for each in samples]
+
+    @cached_property
+    def outcomes(self) -> tuple[Outcome, ...] | None:
+        """Those that every setup has at every value; None if they differ."""
+        found = {each.outcomes for each in self.sampled_checks}
+        return found.pop() if len(found) == 1 else None
+
+    @cached_property
+    def measures(self) -> dict[str, Measure]:
+        """The single figures that suit it."""
+        if self.outcomes is None:
+            offered = list(SHARED)
+        else:
+            offered = [*measures_of(self.outcomes), PLUS_ONE] if self.outcomes else []
+        if self.sampled_checks and all(isinstance(each, Solo) and each.numeric for each in self.sampled_checks):
+            offered.append(MEAN)
+        offered += measures_beside(self.sampled_checks)
+        if not any(each.takes_modifier for each in self.setups):
+            offered = [each for each in offered if each is not PLUS_ONE]
+        return {each.key: each for each in offered}
+
+    @cached_property
+    def offered(self) -> dict[str, str]:
+        """All that can be measured, with its label. The first is the most telling."""
+        setups, axes, offered = len(self.setups), len(self.axes), {}
+        if self.outcomes is not None and (not axes or (self.outcomes and axes == setups == 1)):
+            offered[EVERY_OUTCOME] = "Every outcome" if self.outcomes else "Every total"
+        if not axes and self.outcomes != ():
+            offered[IN_BRIEF] = "Success, and what +1 is worth"
+        if axes:
+            offered |= {key: measure.label for key, measure in self.measures.items()}
+        elif setups > 1 and self.outcomes:
+            offered |= {key: measure.label for key, measure in self.measures.items() if measure is not PLUS_ONE}
+        pairs = self.before_and_after() if self.outcomes and axes < 2 else []
+        if any(old and new and throws_alike(old.check, new.check) for old, new in pairs):
+            offered[BEFORE_AND_AFTER] = "Before and after, on the same dice"
+        if self.outcomes and not axes and setups == 1 and isinstance(self.sampled_checks[0], Solo):
+            offered[MATCHING] = "The same tiers on other dice"
+        return offered
+
+    @property
+    def measured(self) -> str:
+        """The key of what is measured: the one that is wanted, if it is on offer."""
+        return self.wanted if self.wanted in self.offered else next(iter(self.offered))
+
+    @property
+    def can_solve(self) -> bool:
+        measure = self.measures.get(self.measured)
+        return bool(self.axes and measure and measure.unit is Unit.CHANCE)
+
+    @property
+    def aim(self) -> Fraction | None:
+        """The chance to solve for. Raises InputError if what was typed is not one."""
+        typed = self.solve_for.replace("%", "").replace(",", ".").strip()
+        if not (self.can_solve and typed):
+            return None
+        if len(typed) < 20 and typed.replace(".", "", 1).isdecimal() and Fraction(typed) <= 100:
+            return Fraction(typed) / 100
+        raise InputError(f"Solve for a chance from 0 to 100, such as 65; not {quoted(self.solve_for)}.")
+
+    def refuse_if_unanswerable(self) -> None:
+        """Raises InputError if a setup cannot be rolled at any value, or if the study is past the limits."""
+        rolls = len(self.setups)
+        for axis in self.axes:
+            rolls *= len(axis.positions)
+            if len(axis.positions) > MOST_VALUES:
+                raise InputError(f"Vary {axis.variable.title} across at most {MOST_VALUES} values.")
+        if rolls > MOST_ROLLS:
+            raise InputError(f"That is {rolls:,} rolls, and a study can have {MOST_ROLLS:,}. Narrow a range.")
+        for letter, setup, samples in zip(LETTERS, self.setups, self.samples, strict=False):
+            if not samples:
+                refusal = self.at(setup, *(axis.first for axis in self.axes)).refusal
+                raise InputError(f"Setup {letter}: {refusal}" if len(self.setups) > 1 else refusal)
+
+    def before_and_after(self) -> list[tuple[LabSetup | None, LabSetup | None]]:
+        """Each setup at the two ends of the axis; or, with none, the first and each other. None cannot be rolled."""
+        if not self.axes:
+            return [(self._if_rollable(self.setups[0], ()), self._if_rollable(each, ())) for each in self.setups[1:]]
+        first, last = self.axes[0].first, self.axes[0].last
+        return [(self._if_rollable(each, [first]), self._if_rollable(each, [last])) for each in self.setups]
+
+    def _switched_off(self, axis: Axis) -> set[str]:
+        """The controls that apply to the first setup, but at no value of this axis, as an opponent's with a target."""
+        setup = self.setups[0]
+        if axis.variable.now is not None:
+            return set()
+        varied = axis.variable.at(setup, axis.first).values
+        return {each.key for each in setup.game.controls if each.unmet(varied) and not each.unmet(setup.values)}
+
+    def _if_rollable(self, setup: LabSetup, place: Sequence[int]) -> LabSetup | None:
+        try:
+            varied = self.at(setup, *place)
+        except InputError:
+            return None
+        return None if outcomes_in(varied) is None else varied

@@ -1,0 +1,79 @@
+"""One throw of the dice, judged under two checks."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cache
+
+from companion.dice.capped_explosion import CappedExplosion, shared_throws
+from companion.dice.named_pools import NamedPools, read_together
+from companion.dice.terms import NATURAL, Dice, Readings
+from companion.dice.work_budget import product_steps, spend
+from companion.engine.check import Check, Contest, Outcome, Solo
+
+Changes = dict[tuple[Outcome, Outcome], Fraction]
+
+
+def throws_alike(before: Check, after: Check) -> bool:
+    """Whether the two throw the same dice, so that one throw can be judged under both."""
+    if isinstance(before, Solo) and isinstance(after, Solo):
+        return _alike(before.actor.dice, after.actor.dice)
+    if isinstance(before, Contest) and isinstance(after, Contest):
+        return _alike(before.actor.dice, after.actor.dice) and _alike(before.opponent.dice, after.opponent.dice)
+    return False
+
+
+def changes_between(before: Check, after: Check) -> Changes:
+    """The chance of each pair of outcomes. The two must be such that ``throws_alike``."""
+    changes: Counter[tuple[Outcome, Outcome]] = Counter()
+    if isinstance(before, Solo) and isinstance(after, Solo):
+        for old, new, weight in _same_falls(before, after):
+            spend(before.steps + after.steps)
+            changes[before.verdict(old).outcome, after.verdict(new).outcome] += weight
+        return {pair: Fraction(weight, changes.total()) for pair, weight in changes.items()}
+    assert isinstance(before, Contest)
+    assert isinstance(after, Contest)
+    return _contest_changes(before, after)
+
+
+def _same_falls(before: Solo, after: Solo) -> Iterator[tuple[Readings, Readings, int]]:
+    """What each of the two reads from one throw, and its weight."""
+    one, other = before.actor.dice, after.actor.dice
+    if not (isinstance(one, NamedPools) and isinstance(other, NamedPools)):
+        for (was, now), weight in _same_throws(one, other).items():
+            yield {NATURAL: was}, {NATURAL: now}, weight
+        return
+    earlier, later = one.needed_for(before.reads), other.needed_for(after.reads)
+    for values, weight in read_together(one.named, [*earlier.values(), *later.values()]):
+        old = dict(zip(earlier, values[: len(earlier)], strict=True))
+        new = dict(zip(later, values[len(earlier) :], strict=True))
+        yield one.with_total(old), other.with_total(new), weight
+
+
+def _contest_changes(before: Contest, after: Contest) -> Changes:
+    throws, answers_to = _same_throws(before.actor.dice, after.actor.dice), cache(_same_throws)
+    total, changes = sum(throws.values()), Changes()
+    for (old, new), weight in throws.items():
+        old_total, new_total = old + before.actor.bonus, new + after.actor.bonus
+        was, now = before.opponent_for(old_total), after.opponent_for(new_total)
+        answers = answers_to(was.dice, now.dice)
+        spend(len(answers) * (20 + product_steps(total.bit_length(), 0)))
+        ways: Counter[tuple[Outcome, Outcome]] = Counter()
+        for (theirs_old, theirs_new), share in answers.items():
+            margins = old_total - theirs_old - was.bonus, new_total - theirs_new - now.bonus
+            ways[before.judge(margins[0]), after.judge(margins[1])] += share
+        for pair, share in ways.items():
+            changes[pair] = changes.get(pair, 0) + Fraction(weight * share, total * ways.total())
+    return changes
+
+
+def _alike(before: Dice, after: Dice) -> bool:
+    capped = isinstance(before, CappedExplosion) and isinstance(after, CappedExplosion)
+    return before.pools() == after.pools() if capped else before == after
+
+
+def _same_throws(before: Dice, after: Dice) -> Mapping[tuple[int, ...], int]:
+    """The weight of each pair of values that one throw gives the two terms."""
+    if isinstance(before, CappedExplosion) and isinstance(after, CappedExplosion):
+        return shared_throws((before, after))
+    return {(value, value): weight for value, weight in before.distribution().weights.items()}

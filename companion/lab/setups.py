@@ -1,0 +1,100 @@
+"""One of the setups that the Lab studies."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from companion.engine.check import Check, Crowd
+from companion.engine.controls import Control, Members, Number, Setup
+from companion.engine.game import Game
+from companion.engine.odds import Odds, odds_of
+from companion.errors import InputError
+
+LETTERS = "ABCDEF"
+MOST_SETUPS = len(LETTERS)
+
+
+@dataclass(frozen=True, eq=False)
+class LabSetup:
+    """``member`` names the one in a crowd whose odds are wanted. ``source`` says which roll of the table's it is."""
+
+    game: Game
+    draft: Setup
+    member: str = ""
+    source: str = ""
+
+    @cached_property
+    def values(self) -> Setup:
+        return self.game.effective(self.draft)
+
+    def with_values(self, values: Setup) -> LabSetup:
+        return replace(self, draft={**self.draft, **values})
+
+    @cached_property
+    def whole_check(self) -> Check:
+        """Raises InputError if this cannot be rolled."""
+        return self.game.check(self.values)
+
+    @property
+    def member_options(self) -> dict[str, str]:
+        """The values that ``member`` can take, with their labels. It is empty if there is nothing to choose."""
+        try:
+            crowd = self.whole_check
+        except InputError:
+            return {}
+        if not isinstance(crowd, Crowd) or crowd.squad:
+            return {}
+        names = {name: name for name, _ in crowd.members}
+        return {"": "All together"} | names if crowd.judge else names
+
+    @property
+    def check(self) -> Check:
+        """The chosen member's own check. Where a crowd has no overall outcome, that is the first's unless chosen."""
+        whole = self.whole_check
+        if not isinstance(whole, Crowd) or (whole.judge and not self.member):
+            return whole
+        for name, own in whole.members:
+            if self.member in ("", name):
+                return own
+        raise InputError(f"{self.member} is not in this roll.")
+
+    @property
+    def refusal(self) -> str:
+        """Why it cannot be rolled, if it cannot."""
+        try:
+            self.game.check(self.values)
+        except InputError as refusal:
+            return str(refusal)
+        return ""
+
+    @cached_property
+    def odds(self) -> Odds:
+        return odds_of(self.check, with_figures=False)
+
+    @property
+    def takes_modifier(self) -> bool:
+        return bool(self._adding(0))
+
+    def plus(self, amount: int) -> LabSetup:
+        """The same roll with ``amount`` added. Raises InputError if it takes no modifier."""
+        if not self.takes_modifier:
+            raise InputError("This roll takes no modifier.")
+        return self.with_values(self._adding(amount))
+
+    def _adding(self, amount: int) -> Setup:
+        """The change to the roller's own modifier; or, where a group rolls, to each member's."""
+        own = [each for each in self.game.controls if not (each.opponents or each.unmet(self.values))]
+        if key := _modifier_among(own):
+            return {key: self.values[key] + amount}
+        for group in (each for each in own if isinstance(each, Members) and self.values[each.key]):
+            if key := _modifier_among(group.fields):
+                return {group.key: [{**each, key: each.get(key, 0) + amount} for each in self.values[group.key]]}
+        return {}
+
+
+def _modifier_among(controls: Sequence[Control]) -> str:
+    """The key of the widest that adds to the total, if any does."""
+    adding = [each for each in controls if isinstance(each, Number) and each.signed]
+    return max(adding, key=lambda each: each.high - each.low).key if adding else ""

@@ -1,0 +1,126 @@
+"""Studies that vary something: a sweep of one variable, and a grid of two."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import product
+
+from companion.lab.findings import by_setup, exchange_rate, extremes, meaning_of_success, solved
+from companion.lab.measures import Measure, chance_of
+from companion.lab.question import EVERY_OUTCOME, Question
+from companion.lab.setups import LabSetup
+from companion.lab.study import SETUP_TONES, Chart, Column, Job, Place, Row, Study, filled
+from companion.lab.variables import Axis
+
+_LETTERS_ACROSS = 85
+
+
+def sweep(question: Question) -> Iterator[Study]:
+    """A row for each value. The columns are the outcomes of one setup, or one measure of each setup."""
+    return _every_outcome(question) if question.measured == EVERY_OUTCOME else _overlay(question)
+
+
+def grid(question: Question) -> Iterator[Study]:
+    """A column for each value of one variable, and a row for each of the other's, for each setup in turn."""
+    measure, several = question.measures[question.measured], len(question.setups) > 1
+    turned = _suits_rows(*question.axes)
+    across, down = reversed(question.axes) if turned else question.axes
+    study = Study(
+        title=f"{measure.label}, by {across.variable.title} and {down.variable.title}",
+        caption=question.caption,
+        chart=Chart.HEAT,
+        rows_title=down.variable.title,
+        rows=[row for name in (question.names if several else [""]) for row in _rows(down, name)],
+        columns_title=across.variable.title,
+        columns=[Column(label, unit=measure.unit) for label in across.labels],
+        aim=question.aim,
+    )
+    jobs: list[Job] = []
+    for row, (setup, y) in enumerate(product(question.setups, down.positions)):
+        for column, x in enumerate(across.positions):
+            jobs.append(([(row, column)], partial(_read, question, [measure], setup, (y, x) if turned else (x, y))))
+
+    own = across.variable.position or 0
+
+    def name(place: Place) -> str:
+        row, column = study.rows[place[0]].name, study.columns[place[1]].name
+        return f"{study.columns_title} {column} with {study.rows_title} {row}"
+
+    def conclude(done: Study) -> Study:
+        if done.aim is None:
+            sentence, marked = exchange_rate(done, across.positions.index(own) if own in across.positions else 0)
+            return done.with_finding(sentence, meaning_of_success(question), marked=marked)
+        places, size = [places[0] for places, _ in jobs], len(jobs) // len(question.setups)
+        lines = [places[start : start + size] for start in range(0, len(places), size)]
+        return solved(question, done, lines, name)
+
+    return filled(study, jobs, conclude)
+
+
+def _rows(axis: Axis, group: str = "") -> list[Row]:
+    named = axis.variable.options
+    return [Row(axis.variable.label(each), group, number=None if named else each) for each in axis.positions]
+
+
+def _suits_rows(axis: Axis, other: Axis) -> bool:
+    """Whether a grid's first axis should run down it: it is only off and on, or it is too wide to run across."""
+
+    def letters(each: Axis) -> int:
+        return len(each.labels) * max(len("88.88% "), *(len(word) for label in each.labels for word in label.split()))
+
+    if len(axis.positions) == 2 < len(other.positions):
+        return letters(other) <= _LETTERS_ACROSS
+    return letters(axis) > max(_LETTERS_ACROSS, letters(other))
+
+
+def _every_outcome(question: Question) -> Iterator[Study]:
+    (axis,), (setup,), outcomes = question.axes, question.setups, question.outcomes or ()
+    measures = [Measure(each.id, each.label, partial(chance_of, [each]), tone=each.tone) for each in outcomes]
+    told_apart = len({each.tone for each in outcomes}) == len(outcomes)
+    study = Study(
+        title=f"Every outcome, by {axis.variable.title}",
+        caption=question.caption,
+        chart=Chart.LINES if axis.variable.continuous and told_apart else Chart.STACKS,
+        rows_title=axis.variable.title,
+        rows=_rows(axis),
+        columns=[Column(each.label, each.tone) for each in outcomes],
+    )
+    jobs = [
+        ([(row, column) for column in range(len(measures))], partial(_read, question, measures, setup, (position,)))
+        for row, position in enumerate(axis.positions)
+    ]
+    return filled(study, jobs, Study.with_finding)
+
+
+def _overlay(question: Question) -> Iterator[Study]:
+    (axis,), measure = question.axes, question.measures[question.measured]
+    columns = [Column(name, tone, measure.unit) for name, tone in zip(question.names, SETUP_TONES, strict=False)]
+    alone = len(columns) == 1
+    study = Study(
+        title=f"{measure.label}, by {axis.variable.title}",
+        caption=question.caption,
+        chart=Chart.BARS if alone and not axis.variable.continuous else Chart.LINES,
+        rows_title=axis.variable.title,
+        rows=_rows(axis),
+        columns=[Column(measure.label, measure.tone, measure.unit)] if alone else columns,
+        aim=question.aim,
+    )
+    jobs = [
+        ([(row, column)], partial(_read, question, [measure], setup, (position,)))
+        for row, position in enumerate(axis.positions)
+        for column, setup in enumerate(question.setups)
+    ]
+    lines = [[(row, column) for row in range(len(study.rows))] for column in range(len(columns))]
+
+    def conclude(done: Study) -> Study:
+        if done.aim is not None:
+            return solved(question, done, lines, lambda place: f"{done.rows_title} {done.rows[place[0]].name}")
+        ranges = by_setup(question.names, [extremes(done, line) for line in lines])
+        return done.with_finding(ranges, meaning_of_success(question))
+
+    return filled(study, jobs, conclude)
+
+
+def _read(question: Question, measures: Sequence[Measure], setup: LabSetup, at: Sequence[int]) -> list[Fraction]:
+    varied = question.at(setup, *at)
+    return [each.read(varied) for each in measures]

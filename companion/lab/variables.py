@@ -1,0 +1,209 @@
+"""What can be varied in some setups, and across which values."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import accumulate, groupby
+from typing import Any
+
+from companion.dice.terms import Term
+from companion.dice.work_budget import OutOfReachError, separate_budget
+from companion.engine.check import Outcome, Side
+from companion.engine.controls import OPPONENT_PREFIX, Choice, Control, Counter, Members, Number, Toggle, modifier
+from companion.engine.game import MODE
+from companion.errors import InputError
+from companion.lab.setups import LabSetup
+
+EXTRA_MODIFIER = "extra modifier"
+_USUAL_REACH = 5
+_MOST_TARGETS = 100
+_UNLIKELY = 1000
+_GLANCE_BUDGET = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """``control`` gives its values, ``now`` is the one that it has, and ``apply`` sets another in a setup.
+
+    It takes the place of the controls in ``keys``. Its values go by position: a number's is itself, and an option's
+    is its place in the list.
+    """
+
+    key: str
+    title: str
+    control: Control
+    now: Any
+    apply: Callable[[LabSetup, Any], LabSetup]
+    keys: frozenset[str] = frozenset()
+
+    @cached_property
+    def options(self) -> list[tuple[Any, str]]:
+        """Each value with its label. A number has none."""
+        if isinstance(self.control, Choice):
+            return list(self.control.options.items())
+        return [(False, "off"), (True, "on")] if isinstance(self.control, Toggle) else []
+
+    @property
+    def limits(self) -> tuple[int, int]:
+        return (self.control.low, self.control.high) if isinstance(self.control, Number) else (0, len(self.options) - 1)
+
+    @property
+    def continuous(self) -> bool:
+        """Whether a line is the way to join its values."""
+        return isinstance(self.control, Number) and not isinstance(self.control, Counter)
+
+    @property
+    def position(self) -> int | None:
+        return [value for value, _ in self.options].index(self.now) if self.options else self.now
+
+    def label(self, position: int) -> str:
+        return self.control.text(position) if isinstance(self.control, Number) else self.options[position][1]
+
+    def at(self, setup: LabSetup, position: int) -> LabSetup:
+        return self.apply(setup, self.options[position][0] if self.options else position)
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A variable, from one position to another. They may run either way."""
+
+    variable: Variable
+    first: int
+    last: int
+
+    @property
+    def positions(self) -> range:
+        step = 1 if self.last >= self.first else -1
+        return range(self.first, self.last + step, step)
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.variable.label(each) for each in self.positions]
+
+
+def variables_of(setups: Sequence[LabSetup]) -> list[Variable]:
+    """Those that apply to every one of the setups. All that unlike games share is an extra modifier."""
+    first, *others = setups
+    variables = []
+    if all(each.game is first.game for each in others):
+        theirs = [{each.key for each in _variables(setup)} for setup in others]
+        variables = [each for each in _variables(first) if all(each.key in keys for keys in theirs)]
+    if all(each.takes_modifier for each in setups):
+        extra = modifier(EXTRA_MODIFIER, "Extra modifier", "")
+        variables.append(Variable(extra.key, extra.label, extra, 0, LabSetup.plus))
+    return variables
+
+
+def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int]:
+    """Around a number's value; across the totals, for a target that is not set; or a choice's like options."""
+    low, high = variable.limits
+    if variable.options:
+        return _like_options(variable, setups[0])
+    if isinstance(variable.control, Counter):
+        return 0, len(variable.control.steps)
+    if variable.now is None:
+        first, last = (min(max(end, low), high) for end in _likely_totals(setups))
+        return first, last
+    if high - low > 2 * _USUAL_REACH + 1:
+        low, high = max(low, variable.now - _USUAL_REACH), min(high, variable.now + _USUAL_REACH)
+    rollable = [each for each in range(low, high + 1) if outcomes_in(variable.at(setups[0], each)) is not None]
+    return (rollable[0], rollable[-1]) if rollable else (low, high)
+
+
+def outcomes_in(setup: LabSetup) -> tuple[Outcome, ...] | None:
+    """None if it cannot be rolled. Plain dice have no outcomes but their totals, so theirs are empty."""
+    try:
+        return setup.check.outcomes
+    except InputError:
+        return None
+
+
+def _variables(setup: LabSetup) -> Iterator[Variable]:
+    game, values = setup.game, setup.values
+    applying = {each.key: each for each in game.panel if each.key in values and not each.unmet(values)}
+    plain = [each for each in applying.values() if isinstance(each, Number | Toggle | Choice)]
+    plain = [each for each in plain if _keeps_the_rest(setup, each)]
+    for each in plain:
+        # A number that is left out is switched on by varying it, whatever the mode says.
+        keys = frozenset([each.key, MODE] if values[each.key] is None else [each.key])
+        yield Variable(each.key, each.title, each, values[each.key], partial(_set, (each.key,)), keys)
+    for each in plain:
+        if OPPONENT_PREFIX + each.key in applying:
+            both, title = (each.key, OPPONENT_PREFIX + each.key), f"{each.label}, both sides"
+            yield Variable(f"both {each.key}", title, each, values[each.key], partial(_set, both), frozenset(both))
+    for members in applying.values():
+        if isinstance(members, Members) and values[members.key]:
+            yield from _member_variables(members, setup)
+
+
+def _keeps_the_rest(setup: LabSetup, control: Number | Toggle | Choice) -> bool:
+    """False if some value of the control would make the roll ignore something that has been set, such as its team."""
+    tried: Sequence[object] = (False, True)
+    if not isinstance(control, Toggle):
+        tried = list(control.options) if isinstance(control, Choice) else (control.low, control.high)
+    others = {key: value for key, value in setup.values.items() if key != control.key}
+    return all(others.items() <= setup.game.effective({**others, control.key: each}).items() for each in tried)
+
+
+def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
+    listed = setup.values[members.key]
+    if "" in setup.member_options and not setup.member:
+        size = Number(
+            key=f"{members.key} size",
+            label=f"{members.label} size (the first listed)",
+            help="",
+            low=1,
+            high=len(listed),
+        )
+        yield Variable(size.key, size.label, size, len(listed), partial(_keep_first, members.key))
+    for field in members.fields:
+        key, now = f"{members.key} {field.key}", listed[0].get(field.key, field.default)
+        title, apply = f"{field.label}, every {members.member.lower()}", partial(_set_for_each, members.key, field.key)
+        yield Variable(key, title, field, now, apply, frozenset([key]))
+
+
+def _set(keys: Sequence[str], setup: LabSetup, value: object) -> LabSetup:
+    return setup.with_values(dict.fromkeys(keys, value))
+
+
+def _set_for_each(members: str, key: str, setup: LabSetup, value: object) -> LabSetup:
+    return setup.with_values({members: [{**each, key: value} for each in setup.draft[members]]})
+
+
+def _keep_first(members: str, setup: LabSetup, size: int) -> LabSetup:
+    if size > len(setup.draft[members]):
+        raise InputError(f"This setup has only {len(setup.draft[members])}.")
+    return setup.with_values({members: setup.draft[members][:size]})
+
+
+def _like_options(variable: Variable, setup: LabSetup) -> tuple[int, int]:
+    """The longest run of options that have the same outcomes, as a test's difficulties do; or else them all."""
+    setup = replace(setup, member="")
+    runs = groupby(range(len(variable.options)), lambda position: outcomes_in(variable.at(setup, position)))
+    longest = max((list(run) for _, run in runs), key=lambda run: (len(run) > 1 and variable.position in run, len(run)))
+    return (longest[0], longest[-1]) if len(longest) > 1 else variable.limits
+
+
+def _likely_totals(setups: Sequence[LabSetup]) -> tuple[int, int]:
+    actors = [each.whole_check.actor for each in setups if outcomes_in(each) is not None]
+    ends = [end + actor.bonus for actor in actors if actor for end in _likely_ends(actor)] or [0, 0]
+    low, high = min(ends), max(ends)
+    cut = max(0, high - low - _MOST_TARGETS) // 2
+    return low + cut, high - cut
+
+
+def _likely_ends(actor: Side) -> tuple[int, int]:
+    """Without the tails that are too flat to see, if those can be found at a glance."""
+    try:
+        with separate_budget(_GLANCE_BUDGET):
+            values = actor.dice.distribution()
+    except OutOfReachError:
+        if not isinstance(actor.dice, Term):
+            raise
+        return actor.dice.bounds()
+    tail, sums = (
+        values.total // _UNLIKELY,
+        zip(values.weights.items(), accumulate(values.weights.values()), strict=True),
+    )
+    likely = [value for (value, weight), so_far in sums if tail < so_far < values.total - tail + weight]
+    return likely[0], likely[-1]

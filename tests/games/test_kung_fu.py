@@ -1,0 +1,39 @@
+import pytest
+
+import companion
+from companion.engine.odds import odds_of
+from companion.games.registry import GAMES
+from tests.exhaustive import possible, rolled_odds
+
+MIXED = [{"die": 4, "busted": True}, {"die": 4, "busted": True, "power_level": 2}]
+
+
+@pytest.mark.parametrize("own", [{}, {"busted": True}, {"boosted": True}, {"champion": True, "bonus_dice": 1}])
+def test_the_odds_against_each_member_are_those_of_facing_them_alone(own):
+    team = [{"power_level": level, "die": die} for level, die in ((1, 8), (2, 10), (3, 6))]
+    odds = odds_of(GAMES["kung-fu"].check({"power_level": 2, "team": team, **own}))
+    for member, (_, part) in zip(team, odds.parts, strict=True):
+        alone = companion.odds(
+            "kung-fu", power_level=2, vs_power_level=member["power_level"], vs_die=member["die"], **own
+        )
+        assert part.by_id() == alone
+
+
+def test_two_throws_give_exactly_the_odds():
+    setup = {"die": 4, "power_level": 2, "busted": True, "team": MIXED}
+    assert rolled_odds("kung-fu", **setup) == possible(companion.odds("kung-fu", **setup))
+
+
+def test_the_boosted_throw_comes_first_whichever_member_is_listed_first():
+    result = companion.roll("kung-fu", power_level=2, team=MIXED[::-1], faces=[8, 8, 8, 1, 1, 4, 4])
+    assert (result.total, result.parts) == (24, (("Opponent 1", "lose"), ("Opponent 2", "win")))
+
+
+def test_a_roller_who_is_boosted_anyway_throws_once():
+    assert len(companion.roll("kung-fu", power_level=2, boosted=True, team=MIXED).faces) == 5
+
+
+def test_a_members_outcome_is_said_of_the_member(cli):
+    assert "Opponent 1: Comes out ahead 45.8%, Ties 8.4%, Is beaten 45.8%" in cli(
+        "odds", "kung-fu", "--team", "[{}, {}]"
+    )
