@@ -1,8 +1,7 @@
 """Tidies and compares the text that users type."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Iterable, Sequence
 
 from companion.errors import InputError
 
@@ -24,10 +23,31 @@ def tidy_name(text: str, what: str) -> str:
     raise InputError(f"{what} cannot be empty.")
 
 
-def numbered(name: str) -> Iterator[str]:
-    """The name, then "name (2)" and so on, for finding one that is free."""
-    yield name
-    yield from (f"{name[: MOST_NAME - 7]} ({number})" for number in count(2))
+def free_name(name: str, is_taken: Callable[[str], object], *, first_number: int = 0, bracketed: bool = False) -> str:
+    """Return the name if it is free, or else the name with the lowest number that makes it so, such as "Orc 2".
+
+    With a ``first_number``, even a free name gets a number. What an import renames is ``bracketed``, as in
+    "Hammer (2)", so that it cannot be taken for a part of the name that was in the file.
+    """
+    if not first_number and not is_taken(name):
+        return name
+    number = first_number or 2
+    while True:
+        suffix = f" {number}"
+        if bracketed:
+            suffix = f" ({number})"
+        numbered_name = name[: MOST_NAME - len(suffix)] + suffix
+        if not is_taken(numbered_name):
+            return numbered_name
+        number += 1
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """Return the names, with a number after each that has come before."""
+    unique: list[str] = []
+    for name in names:
+        unique.append(free_name(name, unique.__contains__))
+    return unique
 
 
 def searchable(text: str) -> str:

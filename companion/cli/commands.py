@@ -13,9 +13,10 @@ from fractions import Fraction
 from companion.cli.arguments import parse
 from companion.dice.distribution import Distribution
 from companion.dice.faces import FaceSource, face_source, typed_faces
+from companion.engine.chances import Odds
 from companion.engine.check import Series
 from companion.engine.game import Game
-from companion.engine.odds import Odds, odds_of
+from companion.engine.odds import odds_of
 from companion.engine.report import outcome_lines, tally_line
 from companion.engine.rolling import roll_game
 from companion.engine.stakes import NO_FORECAST

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from companion.dice.distribution import Distribution
-from companion.dice.pool import Pool
-from companion.dice.terms import Term
+from companion.dice.pool import Pool, Term
 from companion.dice.work_budget import product_steps, spend
 
 

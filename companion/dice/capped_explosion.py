@@ -8,8 +8,7 @@ from itertools import groupby, product
 
 from companion.dice.die import Die
 from companion.dice.distribution import Distribution
-from companion.dice.pool import Pool
-from companion.dice.terms import Term
+from companion.dice.pool import Pool, Term
 from companion.dice.work_budget import remembered, spend
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from operator import add
 
 from companion.dice.distribution import Distribution
-from companion.dice.pool import Pool
-from companion.dice.terms import MOST_FALLS, NATURAL, Derived, Dice, Readings, Term
+from companion.dice.pool import Dice, Pool, Term
+from companion.dice.readings import MOST_FALLS, NATURAL, Derived, Readings
 from companion.dice.work_budget import OutOfReachError, spend
 
 Score = Callable[[int], int]

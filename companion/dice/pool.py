@@ -1,9 +1,9 @@
-"""A pool of like dice. Each is re-rolled, explodes and is raised to any floor; some are kept, and added or counted."""
+"""Dice as data: what any dice can do, and the pool of like dice that all the others are made of."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -12,11 +12,54 @@ from msgspec import Struct
 from companion.dice.die import Die
 from companion.dice.distribution import Distribution
 from companion.dice.keeping import sum_of_best, sum_of_places
-from companion.dice.terms import Term
 from companion.dice.work_budget import product_steps, remembered, spend
 
 NEVER = range(0)
 _ONE_IN = 10**9
+
+
+class Dice:
+    """Whatever one side throws."""
+
+    def pools(self) -> tuple[Pool, ...]:
+        """The dice, in the order in which they are thrown."""
+        raise NotImplementedError
+
+    def settled(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
+        """The pools as they stand once every die has been thrown once."""
+        return self.pools()
+
+    def distribution(self) -> Distribution:
+        """That of the natural reading."""
+        raise NotImplementedError
+
+    @property
+    def formula(self) -> str:
+        raise NotImplementedError
+
+
+class Term(Dice):
+    """Dice that come to one value, which is their only reading."""
+
+    def value(self, pools: Iterator[int]) -> int:
+        """The term's value, given each pool's."""
+        raise NotImplementedError
+
+    def counting(self, pools: Iterator[int]) -> list[bool]:
+        """Whether each pool counts towards the value, given each pool's."""
+        return [True for _ in zip(self.pools(), pools, strict=False)]
+
+    def written(self, pools: Iterator[str]) -> str:
+        """The term as arithmetic, given each pool's text."""
+        raise NotImplementedError
+
+    def bounds(self) -> tuple[int, int]:
+        """No value lies outside these, though they may not be reached. They cost nothing to find."""
+        raise NotImplementedError
+
+    @property
+    def formula(self) -> str:
+        return self.written(pool.notation for pool in self.pools())
 
 
 class Keep(Struct, frozen=True):
@@ -32,7 +75,9 @@ class Keep(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Pool(Term):
-    """With ``compound``, a die's explosions are added to it; without, each is a die of its own.
+    """Like dice. Each is re-rolled, explodes and is raised to any floor; some are kept, and added or counted.
+
+    With ``compound``, a die's explosions are added to it; without, each is a die of its own.
 
     Each of the ``keeps`` chooses among the dice that the one before it has left. A ``group`` sets its dice
     apart from like ones in the same throw.

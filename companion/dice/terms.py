@@ -1,22 +1,13 @@
-"""Dice terms: what is thrown and how it adds up. Each gives one value for a throw, and the distribution of all."""
+"""The terms that join pools into an expression: constants, signs and arithmetic."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-from msgspec import Struct
 
 from companion.dice.distribution import Distribution
-
-if TYPE_CHECKING:
-    from companion.dice.pool import Pool
-
-NATURAL = "natural"  # The reading that all dice give: what they come to, before any modifier.
-MOST_FALLS = 50_000
-Readings = Mapping[str, int]
+from companion.dice.pool import Pool, Term
 
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
@@ -24,58 +15,6 @@ _OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "*": operator.mul,
     "/": operator.floordiv,
 }
-
-
-class Derived(Struct, frozen=True):
-    """A number that is worked out from the readings in ``reads``, in about this many ``steps`` of work."""
-
-    reads: frozenset[str]
-    of: Callable[[Readings], int]
-    steps: int = 1
-
-
-class Dice:
-    """Whatever one side throws."""
-
-    def pools(self) -> tuple[Pool, ...]:
-        """The dice, in the order in which they are thrown."""
-        raise NotImplementedError
-
-    def settled(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
-        """The pools as they stand once every die has been thrown once."""
-        return self.pools()
-
-    def distribution(self) -> Distribution:
-        """That of the natural reading."""
-        raise NotImplementedError
-
-    @property
-    def formula(self) -> str:
-        raise NotImplementedError
-
-
-class Term(Dice):
-    """Dice that come to one value, which is their only reading."""
-
-    def value(self, pools: Iterator[int]) -> int:
-        """The term's value, given each pool's."""
-        raise NotImplementedError
-
-    def counting(self, pools: Iterator[int]) -> list[bool]:
-        """Whether each pool counts towards the value, given each pool's."""
-        return [True for _ in zip(self.pools(), pools, strict=False)]
-
-    def written(self, pools: Iterator[str]) -> str:
-        """The term as arithmetic, given each pool's text."""
-        raise NotImplementedError
-
-    def bounds(self) -> tuple[int, int]:
-        """No value lies outside these, though they may not be reached. They cost nothing to find."""
-        raise NotImplementedError
-
-    @property
-    def formula(self) -> str:
-        return self.written(pool.notation for pool in self.pools())
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from companion.dice.die import number_in
 from companion.dice.faces import FaceSource, Wanted
 from companion.dice.named_pools import NamedPools
-from companion.dice.pool import Pool
-from companion.dice.terms import NATURAL, Dice, Readings, Term
+from companion.dice.pool import Dice, Pool, Term
+from companion.dice.readings import NATURAL, Readings
 
 
 class ThrownDie(Struct, frozen=True, omit_defaults=True):

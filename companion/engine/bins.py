@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from companion.dice.distribution import Distribution
 from companion.dice.percent import percent
-from companion.engine.odds import Spread
+from companion.engine.chances import Spread
 
 _MOST_BARS = 100
 _ALWAYS_WHOLE = 40

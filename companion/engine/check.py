@@ -4,46 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from companion.dice.terms import NATURAL, Derived, Dice, Readings
+from companion.dice.pool import Dice
+from companion.dice.readings import NATURAL, Derived, Readings
 from companion.dice.throwing import ThrownDie
+from companion.engine.chances import Figure, Odds
+from companion.engine.outcomes import FAILED, LOSE, SUCCEEDED, TIE, WIN, Outcome, Verdict
 
-if TYPE_CHECKING:
-    from companion.engine.odds import Odds
-
-SUCCESS = "success"
 TOTAL = "total"  # The reading of the dice with the modifiers added.
-TONES = ("dire", "bad", "mixed", "good", "great", "best")
-Figure = tuple[str, Fraction]
-
-
-class Outcome(Struct, frozen=True):
-    """``tone`` picks its colour. ``tags`` name the wider results that it counts towards, such as success."""
-
-    id: str
-    label: str
-    tone: str
-    tags: tuple[str, ...] = ()
-
-
-LOSE = Outcome("lose", "Lose", "bad")
-TIE = Outcome("tie", "Tie", "mixed")
-WIN = Outcome("win", "Win", "good", (SUCCESS,))
-FAILED = Outcome("failure", "Failure", "bad")
-SUCCEEDED = Outcome("success", "Success", "good", (SUCCESS,))
-
-
-class Verdict(Struct, frozen=True):
-    """``remark`` explains an outcome that the total alone would not give. ``flag`` marks a special throw by name."""
-
-    outcome: Outcome
-    remark: str = ""
-    flag: str = ""
 
 
 class Tag(Struct, frozen=True):
@@ -230,22 +201,9 @@ def against_target(actor: Side, target: int) -> Solo:
     )
 
 
-def net_label(label: str, opposite: str) -> str:
-    """What a tally is called as one number, such as "Advantage less threat"."""
-    return f"{label} less {opposite.lower()}" if opposite else label
-
-
 def plus(amount: int) -> str:
     """An amount as the end of a formula, such as " - 2"; empty for 0."""
     return f" {'+' if amount > 0 else '-'} {abs(amount)}" if amount else ""
-
-
-def graded_tone(count: int, most: int) -> str:
-    """The colour of ``count`` out of ``most``, where more is better."""
-    tones = {1: ("bad", "good"), 2: ("bad", "mixed", "good"), 3: TONES[:4]}.get(most, TONES[:5])
-    if count == most:
-        return tones[-1]
-    return tones[count and 1 + (count - 1) * (len(tones) - 2) // (most - 1)]
 
 
 def outcomes_of(check: Check) -> list[Outcome]:

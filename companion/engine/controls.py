@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from itertools import chain, count
 from typing import Any, Self
 
 from msgspec import Struct
 
 from companion.errors import InputError, quoted
 from companion.textfiles import parse_json
-from companion.words import MOST_NAME, tidy
+from companion.words import MOST_NAME, tidy, unique_names
 
 Setup = Mapping[str, Any]
 OPPONENT_PREFIX = "vs_"
@@ -125,7 +124,7 @@ class Number(Control):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Counter(Number):
+class SmallCount(Number):
     """A small count, shown as one toggle for each of the ``steps`` that matter."""
 
     steps: tuple[str, ...]
@@ -296,15 +295,6 @@ class Members(Control):
             {"name": name} | {f.key: own[f.key] for f in self.fields if own[f.key] != f.default}
             for name, own in members
         ]
-
-
-def unique_names(names: Iterable[str]) -> list[str]:
-    """The names, with a number after each that has come before."""
-    unique: list[str] = []
-    for name in names:
-        numbered = chain([name], (f"{name[: MOST_NAME - 3]} {number}" for number in count(2)))
-        unique.append(next(each for each in numbered if each not in unique))
-    return unique
 
 
 def modifier(key: str, label: str, help_text: str, *needs: Need) -> Number:

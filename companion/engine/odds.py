@@ -2,110 +2,21 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, groupby
 from operator import mul
 
-from msgspec import Struct
-
 from companion.dice.distribution import Distribution
 from companion.dice.named_pools import NamedPools
-from companion.dice.terms import MOST_FALLS, NATURAL
+from companion.dice.readings import MOST_FALLS, NATURAL
 from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, product_steps, spend, work_budget
-from companion.engine.check import (
-    SUCCESS,
-    TOTAL,
-    Check,
-    Contest,
-    Crowd,
-    Figure,
-    Outcome,
-    Series,
-    Side,
-    Solo,
-    Tag,
-    Tally,
-    net_label,
-)
+from companion.engine.chances import IT_DEPENDS, Odds, Spread, TagOdds, TallyOdds
+from companion.engine.check import TOTAL, Check, Contest, Crowd, Series, Side, Solo, Tag, Tally
+from companion.engine.outcomes import SUCCESS, Outcome
 
 Counts = Sequence[tuple[int, int]]  # Codes of counts, each with its weight.
-IT_DEPENDS = Outcome("", "it depends on the dice", "muted")
-
-
-class Spread(Struct, frozen=True, eq=False):
-    """The totals of a roll, or the margins of a contest, the outcome that each gives, and those flagged.
-
-    A total that gives different outcomes, by how the dice show it, has IT_DEPENDS. ``name`` is what a total is called.
-    """
-
-    values: Distribution
-    outcomes: Mapping[int, Outcome]
-    of_margins: bool = False
-    flagged: frozenset[int] = frozenset()
-    name: str = "Total"
-
-
-class TagOdds(Struct, frozen=True):
-    id: str
-    label: str
-    chance: Fraction
-
-
-class TallyOdds(Struct, frozen=True, eq=False):
-    """The odds of a number that stands beside the outcome. Below 0 it counts its ``opposite``, if it has one."""
-
-    id: str
-    label: str
-    values: Distribution
-    opposite: str = ""
-
-    @property
-    def spread(self) -> Spread:
-        tones = ("bad", "muted", "good") if self.opposite else ("mixed",) * 3
-        outcomes = {n: Outcome(str(n), str(n), tones[(n >= 0) + (n > 0)]) for n in self.values.weights}
-        return Spread(self.values, outcomes, name=net_label(self.label, self.opposite))
-
-
-@dataclass(frozen=True, eq=False)
-class Odds:
-    """``weights`` runs from the worst outcome to the best. ``figures`` are further chances worth telling.
-
-    A crowd has ``parts``. Where it has no ``overall`` outcome, the weights and the spread are its first member's.
-    For plain dice the total itself matters (``numeric``), and with no target each is an outcome (``of_totals``).
-    Those of a series are its first roll's, which is made this many ``times``; its other rolls are ``tallies``.
-    """
-
-    weights: Mapping[Outcome, int]
-    total: int
-    spread: Spread | None = None
-    figures: tuple[Figure, ...] = ()
-    parts: tuple[tuple[str, "Odds"], ...] = ()
-    overall: bool = True
-    numeric: bool = False
-    of_totals: bool = False
-    tags: tuple[TagOdds, ...] = ()
-    tallies: tuple[TallyOdds, ...] = ()
-    times: int = 1
-    contested: bool = False
-
-    @property
-    def by_outcome(self) -> bool:
-        """Whether a bar for each outcome is the way to show these."""
-        return self.overall and not self.of_totals
-
-    def comparable_with(self, other: "Odds") -> bool:
-        return self.by_outcome and other.weights.keys() == self.weights.keys()
-
-    def chances(self) -> dict[Outcome, Fraction]:
-        return {outcome: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
-
-    def by_id(self) -> dict[str, Fraction]:
-        return {outcome.id: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
-
-    def tagged(self, tag: str) -> Fraction:
-        return Fraction(sum(weight for outcome, weight in self.weights.items() if tag in outcome.tags), self.total)
 
 
 def odds_of(check: Check, with_figures: bool = True) -> Odds:

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from companion.dice.percent import decimal, percent
 from companion.engine.bins import bins_of
-from companion.engine.check import Outcome
-from companion.engine.odds import Odds, Spread, TallyOdds
+from companion.engine.chances import Odds, Spread, TallyOdds
+from companion.engine.outcomes import Outcome
 from companion.engine.stakes import NO_FORECAST, Forecast
 
 UNKNOWN = "?"

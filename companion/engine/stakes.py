@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from companion.dice.die import Die
 from companion.dice.faces import FaceSource, Wanted
 from companion.dice.throwing import ThrownDie
-from companion.engine.effects.clauses import Dice, Effect, Faces, Numbers, Vocabulary
-from companion.engine.odds import Odds
+from companion.engine.chances import Odds
+from companion.engine.effects.clauses import DamageDice, Effect, Faces, Numbers, Vocabulary
 from companion.engine.situation import Extra, Hit, Impact, Participant, Situation, Wording
 
 UNREADABLE = "Its damage could not be read. Write it as in “5 + M fire damage”."
@@ -142,7 +142,7 @@ def wording(effect: Effect, numbers: Numbers, faces: Faces | None) -> Wording:
 
 
 @lru_cache(maxsize=1024)
-def _wording(effect: Effect, known: tuple[tuple[str, int], ...], thrown: tuple[tuple[Dice, int], ...]) -> Wording:
+def _wording(effect: Effect, known: tuple[tuple[str, int], ...], thrown: tuple[tuple[DamageDice, int], ...]) -> Wording:
     numbers, faces = dict(known), dict(thrown)
     rest = (
         f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"
@@ -158,7 +158,7 @@ def _expected(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:
     return sum((mean * chances[outcome] for outcome, mean in means.items() if outcome in chances), Fraction())
 
 
-def _throw(wanted: Iterable[Dice], source: FaceSource) -> tuple[Faces, tuple[ThrownDie, ...]]:
+def _throw(wanted: Iterable[DamageDice], source: FaceSource) -> tuple[Faces, tuple[ThrownDie, ...]]:
     """Each set of dice is thrown once, however many targets it falls on."""
     faces, thrown = {}, []
     for dice in dict.fromkeys(wanted):

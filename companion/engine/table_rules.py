@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 
 from companion.engine.controls import MOST_MEMBERS, Choice, Control, Layer, Members, Need, Number, Setup
 from companion.engine.moves import Move
+from companion.engine.roll import Roll
 from companion.engine.situation import Hit, Situation
 from companion.engine.stakes import Stakes
-
-if TYPE_CHECKING:
-    from companion.engine.rolling import Roll
 
 Stats = Mapping[str, Any]
 Controls = tuple[Control, ...]

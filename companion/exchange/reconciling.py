@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
 
 from msgspec.structs import replace
 
@@ -16,7 +15,7 @@ from companion.games.power_roll import GAME as POWER_ROLL
 from companion.games.power_roll.sheet import LOWEST_STAMINA
 from companion.storage.characters import GM_ID, BySystem, Character
 from companion.storage.options import CampaignOptions
-from companion.words import MOST_NAME, listed, numbered
+from companion.words import MOST_NAME, free_name, listed
 
 
 def options_for(arrivals: Sequence[Arrival], options: CampaignOptions, report: Report) -> CampaignOptions:
@@ -99,10 +98,13 @@ class _Merger:
         return next((each for each in same_id if each in same_name), None) or next(unclaimed, None)
 
     def _free_name(self, new: Character) -> str:
-        names = numbered(new.name)
-        own = next(names)
-        first = [] if new.monster and own.casefold() in self._namesakes else [own]
-        return next(filter(self._is_free, chain(first, [new.monster[:MOST_NAME]], names)))
+        """Choose a newcomer's name: their own, or a monster's name and level, or their own with a number."""
+        needs_level = bool(new.monster) and new.name.casefold() in self._namesakes
+        if self._is_free(new.name) and not needs_level:
+            return new.name
+        if self._is_free(new.monster[:MOST_NAME]):
+            return new.monster[:MOST_NAME]
+        return free_name(new.name, lambda name: not self._is_free(name), first_number=2, bracketed=True)
 
     def _is_free(self, name: str) -> bool:
         return bool(name) and name.casefold() not in self._sheets
@@ -164,12 +166,14 @@ class _Merger:
 
     def _with_move(self, character: Character, move: Move) -> Character:
         """A different move with a name that is taken gets a number."""
-        for name in numbered(move.name):
+
+        def is_another_move(name: str) -> bool:
             existing = character.move_named(name)
-            if existing is None:
-                break
-            if self._same(character, existing, move):
-                return character
+            return existing is not None and not self._same(character, existing, move)
+
+        name = free_name(move.name, is_another_move, bracketed=True)
+        if character.move_named(name):
+            return character
         return character.with_move(replace(stored_move(move, character, self._house_rules), name=name))
 
     def _same(self, character: Character, existing: Move, new: Move) -> bool:

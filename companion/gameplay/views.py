@@ -7,9 +7,9 @@ from datetime import datetime
 
 from msgspec import Struct, structs
 
+from companion.engine.chances import Odds
 from companion.engine.check import Check, Contest, Crowd
-from companion.engine.odds import Odds
-from companion.engine.rolling import ACTOR, Hand, Roll
+from companion.engine.roll import ACTOR, Hand, Roll
 from companion.engine.situation import Hit, Participant, Wording
 from companion.engine.stakes import NO_FORECAST, Forecast, Stakes
 from companion.errors import InputError

@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from companion.engine.check import TOTAL, Check, Outcome, Series, Side, Solo, Verdict, against_target, plus
+from companion.engine.check import TOTAL, Check, Series, Side, Solo, against_target, plus
 from companion.engine.controls import Layer, Notation, Number, Setup, modifier
 from companion.engine.game import Game, Modes
+from companion.engine.outcomes import Outcome, Verdict
 from companion.engine.table_rules import NumberToBeat
 
 if TYPE_CHECKING:

@@ -3,9 +3,10 @@
 from bisect import bisect_right
 from itertools import pairwise
 
-from companion.engine.check import TOTAL, Outcome, Solo, Verdict, graded_tone
+from companion.engine.check import TOTAL, Solo
 from companion.engine.controls import Need, Notation, Number, Setup, modifier
 from companion.engine.game import Game
+from companion.engine.outcomes import Outcome, Verdict, graded_tone
 from companion.errors import InputError
 from companion.games.dice import side_of
 from companion.words import listed

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from companion.engine.check import TONES
+from companion.engine.outcomes import TONES
 from companion.resources import resource
 
 _TONE_RULES = """

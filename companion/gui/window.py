@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,14 +12,14 @@ from PySide6.QtWidgets import QMainWindow, QSpinBox
 
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.files import FileCommands
-from companion.gui.commands.keys import PEEK
-from companion.gui.commands.menus import add_menus
 from companion.gui.commands.phones import PhoneCommands
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
-from companion.gui.fight.montage_card import MontageCard
+from companion.gui.keys import PEEK
+from companion.gui.menus import MenuParts, add_menus
 from companion.gui.models.background import Background
 from companion.gui.views.history_card import HistoryCard
+from companion.gui.views.montage_card import MontageCard
 from companion.gui.views.odds_card import OddsCard
 from companion.gui.views.result_card import ResultCard
 from companion.gui.views.roster import RosterCard
@@ -49,7 +50,7 @@ class Window(QMainWindow):
         self.log = HistoryCard(context, self.rolls)
         self._unveil = button("Show the odds to players", context.selection.show_to_players, tip=_UNVEIL_HELP)
         self._lay_out()
-        add_menus(self)
+        self._add_menus()
         self.setAcceptDrops(True)
 
         for card in (self.roster, self.setup, self.montage, self.odds, self.result):
@@ -145,6 +146,24 @@ class Window(QMainWindow):
         # A click on the background takes the focus from a text field, so that single-letter keys work again.
         self._background.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._background.setFocus()
+
+    def _add_menus(self) -> None:
+        of_cards: dict[str, Callable[[], object]] = {
+            "apply": self.result.applying.apply,
+            "copy_odds": self.odds.copy,
+            "compare": self.go_to_moves,
+            "targets": self.go_to_targets,
+            "search": self.go_to_search,
+            "display": self.show_display,
+        }
+        numbered: dict[str, Callable[[int], object]] = {
+            "tab": self.tabs.choose,
+            "who": self.roster.choose,
+            "what": self.characters.moves.choose,
+        }
+        add_menus(
+            MenuParts(self, self.context, self.files, self.rolls, self.characters, self.phones, of_cards, numbered)
+        )
 
     def _fit_cards(self) -> None:
         """The result's height is fixed, so that nothing moves from one roll to the next. The history folds first."""

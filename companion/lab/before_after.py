@@ -6,7 +6,7 @@ from functools import partial
 from itertools import product
 
 from companion.dice.percent import percent
-from companion.engine.check import Outcome
+from companion.engine.outcomes import Outcome
 from companion.errors import InputError
 from companion.lab.findings import by_setup
 from companion.lab.question import Question

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from companion.dice.distribution import Distribution
 from companion.dice.percent import decimal, percent
-from companion.engine.check import SUCCESS
+from companion.engine.outcomes import SUCCESS
 from companion.errors import InputError
 from companion.lab.findings import by_setup, meaning_of_success
 from companion.lab.measures import SHARED, Measure

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from companion.dice.percent import percent
-from companion.engine.check import SUCCESS
+from companion.engine.outcomes import SUCCESS
 from companion.lab.measures import ANY_SUCCESS, PLUS_ONE, successes_of
 from companion.lab.question import IN_BRIEF, Question
 from companion.lab.study import Place, Study

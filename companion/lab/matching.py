@@ -8,8 +8,8 @@ import tomlkit
 
 from companion.dice.distribution import Distribution
 from companion.dice.percent import decimal
-from companion.engine.check import SUCCESS, Outcome
-from companion.engine.odds import IT_DEPENDS
+from companion.engine.chances import IT_DEPENDS
+from companion.engine.outcomes import SUCCESS, Outcome
 from companion.errors import InputError
 from companion.games.dice import side_of
 from companion.lab.question import Question

@@ -6,8 +6,9 @@ from functools import partial
 
 from msgspec import Struct
 
-from companion.engine.check import SUCCESS, Check, Crowd, Outcome, Solo, net_label
+from companion.engine.check import Check, Crowd, Solo
 from companion.engine.odds import chance_of_tag, tally_odds
+from companion.engine.outcomes import SUCCESS, Outcome, net_label
 from companion.errors import InputError
 from companion.lab.setups import LabSetup
 from companion.lab.study import Unit

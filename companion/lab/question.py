@@ -9,7 +9,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from companion.engine.check import Check, Outcome, Solo
+from companion.engine.check import Check, Solo
+from companion.engine.outcomes import Outcome
 from companion.errors import InputError, quoted
 from companion.lab.captions import caption_of, names_of
 from companion.lab.measures import MEAN, PLUS_ONE, SHARED, Measure, measures_beside, measures_of

@@ -7,9 +7,11 @@ from functools import cache
 
 from companion.dice.capped_explosion import CappedExplosion, shared_throws
 from companion.dice.named_pools import NamedPools, read_together
-from companion.dice.terms import NATURAL, Dice, Readings
+from companion.dice.pool import Dice
+from companion.dice.readings import NATURAL, Readings
 from companion.dice.work_budget import product_steps, spend
-from companion.engine.check import Check, Contest, Outcome, Solo
+from companion.engine.check import Check, Contest, Solo
+from companion.engine.outcomes import Outcome
 
 Changes = dict[tuple[Outcome, Outcome], Fraction]
 

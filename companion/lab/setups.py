@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from companion.engine.chances import Odds
 from companion.engine.check import Check, Crowd
 from companion.engine.controls import Control, Members, Number, Setup
 from companion.engine.game import Game
-from companion.engine.odds import Odds, odds_of
+from companion.engine.odds import odds_of
 from companion.errors import InputError
 
 LETTERS = "ABCDEF"

@@ -57,7 +57,7 @@ class Column(Struct, frozen=True):
 
 
 Place = tuple[int, int]  # A row and a column.
-Job = tuple[Sequence[Place], Callable[[], Iterable[Fraction]]]
+CellWork = tuple[Sequence[Place], Callable[[], Iterable[Fraction]]]
 SETUP_TONES = ("mixed", "great", "dire", "good", "best", "bad")
 _PENDING = Gap("…", "Still being worked out.")
 _UNKNOWN = Gap("?", "The exact odds are out of reach: there are too many possibilities.")
@@ -118,7 +118,7 @@ class Study(Struct, frozen=True, kw_only=True):
         return lines
 
 
-def filled(study: Study, jobs: Iterable[Job], conclude: Callable[[Study], Study]) -> Iterator[Study]:
+def filled(study: Study, jobs: Iterable[CellWork], conclude: Callable[[Study], Study]) -> Iterator[Study]:
     """Yields the study empty, then after each job, and last as ``conclude`` completes it.
 
     A job that is refused leaves gaps, and the others go on.

@@ -9,7 +9,7 @@ from companion.lab.findings import by_setup, exchange_rate, extremes, meaning_of
 from companion.lab.measures import Measure, chance_of
 from companion.lab.question import EVERY_OUTCOME, Question
 from companion.lab.setups import LabSetup
-from companion.lab.study import SETUP_TONES, Chart, Column, Job, Place, Row, Study, filled
+from companion.lab.study import SETUP_TONES, CellWork, Chart, Column, Place, Row, Study, filled
 from companion.lab.variables import Axis
 
 _LETTERS_ACROSS = 85
@@ -35,7 +35,7 @@ def grid(question: Question) -> Iterator[Study]:
         columns=[Column(label, unit=measure.unit) for label in across.labels],
         aim=question.aim,
     )
-    jobs: list[Job] = []
+    jobs: list[CellWork] = []
     for row, (setup, y) in enumerate(product(question.setups, down.positions)):
         for column, x in enumerate(across.positions):
             jobs.append(([(row, column)], partial(_read, question, [measure], setup, (y, x) if turned else (x, y))))

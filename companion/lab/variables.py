@@ -6,11 +6,12 @@ from functools import cached_property, partial
 from itertools import accumulate, groupby
 from typing import Any
 
-from companion.dice.terms import Term
+from companion.dice.pool import Term
 from companion.dice.work_budget import OutOfReachError, separate_budget
-from companion.engine.check import Outcome, Side
-from companion.engine.controls import OPPONENT_PREFIX, Choice, Control, Counter, Members, Number, Toggle, modifier
+from companion.engine.check import Side
+from companion.engine.controls import OPPONENT_PREFIX, Choice, Control, Members, Number, SmallCount, Toggle, modifier
 from companion.engine.game import MODE
+from companion.engine.outcomes import Outcome
 from companion.errors import InputError
 from companion.lab.setups import LabSetup
 
@@ -50,7 +51,7 @@ class Variable:
     @property
     def continuous(self) -> bool:
         """Whether a line is the way to join its values."""
-        return isinstance(self.control, Number) and not isinstance(self.control, Counter)
+        return isinstance(self.control, Number) and not isinstance(self.control, SmallCount)
 
     @property
     def position(self) -> int | None:
@@ -99,7 +100,7 @@ def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int
     low, high = variable.limits
     if variable.options:
         return _like_options(variable, setups[0])
-    if isinstance(variable.control, Counter):
+    if isinstance(variable.control, SmallCount):
         return 0, len(variable.control.steps)
     if variable.now is None:
         first, last = (min(max(end, low), high) for end in _likely_totals(setups))

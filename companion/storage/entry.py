@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from companion.engine.names import NO_NAMES, Names
-from companion.engine.rolling import ACTOR, Roll
+from companion.engine.roll import ACTOR, Roll
 from companion.engine.situation import Extra, Hit, Impact, Situation, Wording
 from companion.games import dice
 from companion.games.registry import system_name

@@ -5,12 +5,12 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path, PurePath
 
 from platformdirs import user_data_path
 
 from companion.errors import StorageError
+from companion.words import free_name
 
 # A virus scanner, an indexer or another of our windows holds a file only for a moment.
 _RETRY_SECONDS = (0.01, 0.03, 0.1)
@@ -80,5 +80,9 @@ def unused_path(folder: Path, name: str, suffix: str, taken: Callable[[Path], bo
     stem = re.sub(r"[^\w -]", "", name)[:40].strip() or "Untitled"
     if re.fullmatch(r"con|prn|aux|nul|(?:com|lpt)[0-9¹²³]", stem, re.IGNORECASE):
         stem += "_"  # Windows keeps these names for devices.
-    paths = (folder / f"{stem}{f' {number}' * (number > 1)}{suffix}" for number in count(1))
-    return next(path for path in paths if not path.exists() and not taken(path))
+
+    def is_taken(file_stem: str) -> bool:
+        path = folder / f"{file_stem}{suffix}"
+        return path.exists() or taken(path)
+
+    return folder / f"{free_name(stem, is_taken)}{suffix}"

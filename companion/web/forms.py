@@ -1,8 +1,8 @@
 """The form that a phone draws: its player's roll in hand, and all that they can choose."""
 
 from companion.dice.work_budget import BRIEF_BUDGET, INSTANT_BUDGET, Allowance
+from companion.engine.chances import Odds
 from companion.engine.controls import Choice, Layer
-from companion.engine.odds import Odds
 from companion.errors import InputError
 from companion.gameplay.choosing.panel import Offered
 from companion.gameplay.choosing.resolving import ResolvedRoll

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import msgspec
 
 from companion.dice.faces import FaceSource, face_source, typed_faces
-from companion.engine.rolling import ACTOR
+from companion.engine.roll import ACTOR
 from companion.errors import InputError
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.players.player import PlayerSession

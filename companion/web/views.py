@@ -6,8 +6,8 @@ from typing import Any
 
 from companion.dice.percent import percent, points
 from companion.engine.bins import bins_of
-from companion.engine.controls import Choice, Counter, Layer, Notation, Number, Toggle
-from companion.engine.odds import Odds
+from companion.engine.chances import Odds
+from companion.engine.controls import Choice, Layer, Notation, Number, SmallCount, Toggle
 from companion.engine.report import chances_line, dropped_line, grouped_parts, named_figures, tally_line
 from companion.engine.situation import Wording
 from companion.engine.stakes import Forecast
@@ -18,7 +18,7 @@ from companion.gameplay.views import RollView
 from companion.words import listed
 
 View = dict[str, Any]
-_KINDS = {Counter: "counter", Number: "number", Toggle: "toggle", Choice: "choice", Notation: "notation"}
+_KINDS = {SmallCount: "counter", Number: "number", Toggle: "toggle", Choice: "choice", Notation: "notation"}
 _MOST_DICE_SENT = 30
 _MOST_STEP = 400
 
@@ -38,7 +38,7 @@ def control_view(offered: Offered, prices: Mapping[object, str] | None = None) -
     }
     if isinstance(control, Number):
         view |= {"low": control.low, "high": control.high, "text": control.text(value)}
-    if isinstance(control, Counter):
+    if isinstance(control, SmallCount):
         view["steps"] = control.steps
     if isinstance(control, Choice):
         figures = prices or {}

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from companion.dice.faces import RandomFaces, TypedFaces
-from companion.engine.rolling import ACTOR
+from companion.engine.roll import ACTOR
 from companion.errors import InputError, StorageError
 from companion.gameplay.editing.sheets import SheetForm
 from companion.games.registry import GAMES

@@ -1,7 +1,7 @@
 import pytest
 
 from companion.dice.faces import RandomFaces, TypedFaces
-from companion.engine.rolling import ACTOR, OPPONENT
+from companion.engine.roll import ACTOR, OPPONENT
 from companion.errors import InputError
 from companion.gameplay.history.luck import TableLuck
 from tests.gameplay.table import RUNEPUNK

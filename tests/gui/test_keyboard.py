@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
-from companion.gui.commands import keys
+from companion.gui import keys
 from tests.statblocks import write
 
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from companion.gui.commands.keys import PEEK
+from companion.gui.keys import PEEK
 
 
 @pytest.mark.parametrize(

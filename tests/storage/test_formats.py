@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import companion
-from companion.engine.rolling import ACTOR
+from companion.engine.roll import ACTOR
 from companion.errors import UnusableCampaignError
 from companion.gameplay.odds.stored_odds import store_all_owed
 from companion.gameplay.rolls.rerolling import reroll_offers

@@ -14,8 +14,8 @@ from companion.dice.best_of import BestOf
 from companion.dice.die import FUDGE, Die
 from companion.dice.notation.advice import refuse_hidden_rules
 from companion.dice.notation.text import DICE, LABEL, MOST_NESTING, NotationError, Text, separate
-from companion.dice.pool import Keep, Pool
-from companion.dice.terms import Arithmetic, Constant, Term, Wrapped
+from companion.dice.pool import Keep, Pool, Term
+from companion.dice.terms import Arithmetic, Constant, Wrapped
 from companion.dice.work_budget import BRIEF_BUDGET, OutOfReachError, separate_budget
 
 MOST_ROLLS = 20

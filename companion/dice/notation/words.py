@@ -3,8 +3,7 @@
 import re
 
 from companion.dice.die import FUDGE, Die
-from companion.dice.pool import Pool
-from companion.dice.terms import Term
+from companion.dice.pool import Pool, Term
 
 _SYMBOLS = {" + ": " plus ", " - ": " minus ", " * ": " times ", " / ": " divided by "}
 _SYMBOLS |= {

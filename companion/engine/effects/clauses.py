@@ -25,7 +25,7 @@ class Vocabulary(Struct, frozen=True):
     types: tuple[str, ...] = ()
 
 
-class Dice(Struct, frozen=True, order=True):
+class DamageDice(Struct, frozen=True, order=True):
     """Like dice in different outcomes are the same throw. ``repeat`` tells apart like ones in one outcome."""
 
     count: int
@@ -33,7 +33,7 @@ class Dice(Struct, frozen=True, order=True):
     repeat: int = 0
 
 
-Faces = Mapping[Dice, int]  # The sum that each came to.
+Faces = Mapping[DamageDice, int]  # The sum that each came to.
 
 
 class Damage(Struct, frozen=True):
@@ -41,7 +41,7 @@ class Damage(Struct, frozen=True):
 
     text: str
     flat: int
-    dice: tuple[Dice, ...]
+    dice: tuple[DamageDice, ...]
     scores: tuple[tuple[int, tuple[str, ...]], ...]
     types: tuple[str, ...]
 
@@ -124,7 +124,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
         return any(isinstance(piece, str) and "<" in piece for clause in self.clauses for piece in clause.pieces)
 
     @property
-    def dice(self) -> tuple[Dice, ...]:
+    def dice(self) -> tuple[DamageDice, ...]:
         return tuple(each for clause in self.clauses for damage in clause.damage for each in damage.dice)
 
     @property
@@ -143,7 +143,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
         return None if self.unreadable else mean
 
 
-def _mean(dice: tuple[Dice, ...], fixed: int) -> Fraction:
+def _mean(dice: tuple[DamageDice, ...], fixed: int) -> Fraction:
     if fixed + sum(each.count for each in dice) >= 0:
         return fixed + Fraction(sum(each.count * (each.sides + 1) for each in dice), 2)
     total = Distribution({fixed: 1})
@@ -152,5 +152,5 @@ def _mean(dice: tuple[Dice, ...], fixed: int) -> Fraction:
     return total.map(lambda value: max(0, value)).mean
 
 
-def sums_of(dice: Dice) -> Distribution:
+def sums_of(dice: DamageDice) -> Distribution:
     return Distribution.counting_from(1, [1] * dice.sides).repeated(dice.count)

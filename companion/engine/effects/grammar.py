@@ -4,8 +4,18 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from companion.engine.effects.clauses import SAVE, TURN, Clause, Damage, Dice, Effect, Inflicted, Potency, Vocabulary
-from companion.engine.effects.scanning import NEVER, THEY_ARE, Item, UnclearError, items_of
+from companion.engine.effects.clauses import (
+    SAVE,
+    TURN,
+    Clause,
+    Damage,
+    DamageDice,
+    Effect,
+    Inflicted,
+    Potency,
+    Vocabulary,
+)
+from companion.engine.effects.scanning import NEVER, THEY_ARE, Phrase, UnclearError, items_of
 from companion.words import MOST_NAME
 
 MOST_DICE, MOST_SIDES = 20, 100
@@ -49,9 +59,9 @@ class _Reader:
             amount = _AMOUNT.format(types="|".join(self._vocabulary.types) or NEVER)
             self.unreadable |= bool(_DAMAGE.search(text) or re.search(amount, text, re.I))
 
-    def _clauses(self, items: list[Item], text: str) -> list[Clause]:
+    def _clauses(self, items: list[Phrase], text: str) -> list[Clause]:
         """A potency holds for all that follows it, so it starts a clause."""
-        runs: list[list[Item]] = []
+        runs: list[list[Phrase]] = []
         for item in items:
             if item.tested or not runs:
                 runs.append([])
@@ -60,7 +70,7 @@ class _Reader:
             raise UnclearError
         return [self._clause(run, first=not (self.clauses or place)) for place, run in enumerate(runs)]
 
-    def _clause(self, run: list[Item], first: bool) -> Clause:
+    def _clause(self, run: list[Phrase], first: bool) -> Clause:
         potency = self._potency(run[0])
         pieces: list[str | Damage] = []
         conditions: list[Inflicted] = []
@@ -79,7 +89,7 @@ class _Reader:
             raise UnclearError
         return Clause(tuple(pieces), potency, () if hedged else tuple(conditions))
 
-    def _with_condition(self, earlier: list[Inflicted], item: Item) -> list[Inflicted]:
+    def _with_condition(self, earlier: list[Inflicted], item: Phrase) -> list[Inflicted]:
         """Any words that end on a save are a condition too. An ending holds for the conditions before it as well."""
         ends = "" if not item.ends else SAVE if SAVE in item.ends.casefold() else TURN
         lasting = self._vocabulary.lasting
@@ -94,13 +104,13 @@ class _Reader:
         known = any(re.search(each, words) for each in self._vocabulary.conditions)
         return 0 < len(words) <= MOST_NAME and not (known or _OTHERS.search(words))
 
-    def _potency(self, item: Item) -> Potency | None:
+    def _potency(self, item: Phrase) -> Potency | None:
         if not item.tested:
             return None
         score, below = self._score(item.tested.casefold().replace("<", " ").split()[-1]), item.below.casefold()
         return Potency(score, {"avg": "average"}.get(below, below) if below.isalpha() else int(below.replace("−", "-")))
 
-    def _damage(self, item: Item, may_be_bare: bool) -> Damage:
+    def _damage(self, item: Phrase, may_be_bare: bool) -> Damage:
         if not (item.types or may_be_bare):
             raise UnclearError
         return Damage(
@@ -115,12 +125,12 @@ class _Reader:
             types=_words(item.types),
         )
 
-    def _thrown(self, dice: str) -> Dice:
+    def _thrown(self, dice: str) -> DamageDice:
         count, sides = (int(each or 1) for each in dice.casefold().split("d"))
         if not (0 < count <= MOST_DICE and 1 < sides <= MOST_SIDES):
             raise UnclearError
         self._dice[count, sides] += 1
-        return Dice(count, sides, self._dice[count, sides] - 1)
+        return DamageDice(count, sides, self._dice[count, sides] - 1)
 
     def _score(self, word: str) -> str:
         for name in self._vocabulary.scores:
@@ -134,7 +144,7 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(word for word in re.findall(r"\w+", text.casefold()) if word not in ("or", "damage", "dmg"))
 
 
-def _is_qualified(items: list[Item], text: str) -> bool:
+def _is_qualified(items: list[Phrase], text: str) -> bool:
     """Whether damage or a condition follows words that may change its meaning, as in "on a hit, prone"."""
     doubt = False
     for item in items:

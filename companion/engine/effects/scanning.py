@@ -22,7 +22,7 @@ class UnclearError(Exception):
     """The words cannot be read, or may not mean what they seem to."""
 
 
-class Term(Struct, frozen=True):
+class DamageTerm(Struct, frozen=True):
     """One of ``dice``, a ``number``, or ``scores`` with what they are multiplied by, each as it was written."""
 
     dice: str = ""
@@ -35,7 +35,7 @@ class Term(Struct, frozen=True):
         return self.dice + self.number + self.times + self.scores
 
 
-class Item(Struct, kw_only=True):
+class Phrase(Struct, kw_only=True):
     """``joined_by`` stands before it, and ``start`` is where that does. A potency has ``tested`` and ``below``.
 
     Then it has ``terms`` of damage and their ``types``; or else a ``condition`` or ``prose``, and when that ``ends``.
@@ -45,19 +45,19 @@ class Item(Struct, kw_only=True):
     start: int
     tested: str = ""
     below: str = ""
-    terms: tuple[Term, ...] = ()
+    terms: tuple[DamageTerm, ...] = ()
     types: str = ""
     condition: str = ""
     prose: str = ""
     ends: str = ""
 
 
-def items_of(text: str, vocabulary: Vocabulary) -> list[Item]:
+def items_of(text: str, vocabulary: Vocabulary) -> list[Phrase]:
     """Raises UnclearError if the text is anything more than items with joining words between them."""
     scanner = _Scanner(text, _patterns(vocabulary))
-    items = [scanner.item(Item(joined_by="", start=0))]
+    items = [scanner.item(Phrase(joined_by="", start=0))]
     while (start := scanner.position) < len(text):
-        items.append(scanner.item(Item(joined_by=scanner.need("join"), start=start)))
+        items.append(scanner.item(Phrase(joined_by=scanner.need("join"), start=start)))
     return items
 
 
@@ -91,7 +91,7 @@ class _Scanner:
         self._text, self._patterns = text, patterns
         self.position = 0
 
-    def item(self, item: Item) -> Item:
+    def item(self, item: Phrase) -> Phrase:
         """Fills it in from the text that comes next."""
         if tested := self.take("tested"):
             item.tested, item.below = tested, self.need("below")
@@ -124,7 +124,7 @@ class _Scanner:
         self.position = start
         return self.take("condition")
 
-    def _terms(self) -> tuple[Term, ...]:
+    def _terms(self) -> tuple[DamageTerm, ...]:
         self.take("takes")
         terms = [first] if (first := self._term()) else []
         while terms and self.take("plus"):
@@ -133,11 +133,11 @@ class _Scanner:
             terms.append(term)
         return tuple(terms)
 
-    def _term(self) -> Term | None:
+    def _term(self) -> DamageTerm | None:
         if dice := self.take("dice"):
-            return Term(dice=dice)
+            return DamageTerm(dice=dice)
         if times := self.take("times"):
-            return Term(times=times, scores=self.need("scores"))
+            return DamageTerm(times=times, scores=self.need("scores"))
         if scores := self.take("scores"):
-            return Term(scores=scores)
-        return Term(number=number) if (number := self.take("number")) else None
+            return DamageTerm(scores=scores)
+        return DamageTerm(number=number) if (number := self.take("number")) else None

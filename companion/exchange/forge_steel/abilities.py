@@ -6,7 +6,7 @@ from companion.engine.moves import Move
 from companion.engine.records import MOST_LISTED
 from companion.exchange.forge_steel.features import Features
 from companion.exchange.forge_steel.node import Node
-from companion.exchange.forge_steel.numbers import Numbers
+from companion.exchange.forge_steel.numbers import HeroNumbers
 from companion.exchange.forge_steel.standard import standard_abilities
 from companion.exchange.forge_steel.tiers import Bonuses, tier_text
 from companion.exchange.markup import most_targets, plain, sentences
@@ -22,7 +22,7 @@ _TIER_KEYS = ("tier1", "tier2", "tier3")
 class Abilities:
     """Adds to ``remarks`` whatever could not be read, and each choice that had to be made."""
 
-    def __init__(self, hero: Node, features: Features, numbers: Numbers, remarks: list[str]) -> None:
+    def __init__(self, hero: Node, features: Features, numbers: HeroNumbers, remarks: list[str]) -> None:
         self._hero, self._features, self._numbers, self._remarks = hero, features, numbers, remarks
         self._customs = {each.text("abilityID"): each for each in hero.nodes("abilityCustomizations")}
         self._kit_damage = {mode: self._kits_damage(mode) for mode in (_MELEE, _RANGED)}

@@ -9,11 +9,11 @@ from companion.exchange.character_file import with_stats
 from companion.exchange.forge_steel.abilities import Abilities
 from companion.exchange.forge_steel.features import Features
 from companion.exchange.forge_steel.node import Node
-from companion.exchange.forge_steel.numbers import Numbers
+from companion.exchange.forge_steel.numbers import HeroNumbers
 from companion.games.power_roll import GAME
 from companion.games.power_roll.fight.conditions import CONDITIONS
 from companion.storage.characters import MOST_MOVES, Character
-from companion.words import MOST_NAME, numbered, tidy_name
+from companion.words import MOST_NAME, free_name, tidy_name
 
 SUFFIXES = (".ds-hero", ".drawsteel-hero")
 _ENDS = {"Save Ends": {"ends": "save"}, "End Of Turn": {"ends": "turn"}}
@@ -28,14 +28,14 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
     """Adds to ``remarks`` whatever could not be read, and each choice that had to be made."""
     hero, own = Node(document), list[str]()
     features = Features(hero)
-    numbers = Numbers(hero, features)
+    numbers = HeroNumbers(hero, features)
     name = tidy_name(hero.text("name") or fallback_name[:MOST_NAME], "A hero’s name")
     sheet, tags = numbers.sheet(), (tidy_name(hero.node("class").text("name")[:MOST_NAME] or "No class", "A class"),)
     character = with_stats(
         Character(name=name, hero=hero.text("id")[:MOST_NAME], tags=tags), GAME.id, sheet | _wounds(hero, sheet)
     )
     for move in Abilities(hero, features, numbers, own).moves():
-        named = replace(move, name=next(each for each in numbered(move.name) if not character.move_named(each)))
+        named = replace(move, name=free_name(move.name, character.move_named, bracketed=True))
         stakes = GAME.table.stakes(Situation(roller=Participant(stats=sheet), effects=move.effects))
         if len(character.moves) == MOST_MOVES:
             own.append(f"{named.name} is left out, as a character has at most {MOST_MOVES} moves")

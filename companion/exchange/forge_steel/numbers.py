@@ -11,7 +11,7 @@ from companion.games.power_roll.sheet import CHARACTERISTICS
 _SAVES_ON = 6
 
 
-class Numbers:
+class HeroNumbers:
     def __init__(self, hero: Node, features: Features) -> None:
         self._hero, self._features = hero, features
 

@@ -7,11 +7,11 @@ from typing import Any
 from companion.engine.moves import Move
 from companion.errors import quoted
 from companion.exchange.markup import most_targets, plain, sentences
-from companion.exchange.steel_compendium.layout import Effect, Feature, PowerRoll, Statblock, words_of
+from companion.exchange.steel_compendium.layout import Feature, FeatureEffect, PowerRoll, Statblock, words_of
 from companion.games.power_roll import GAME
 from companion.games.power_roll.rule import TIERS
 from companion.games.power_roll.sheet import CHARACTERISTICS, adding
-from companion.words import MOST_NAME, numbered
+from companion.words import MOST_NAME, free_name
 
 _POWER_ROLL = re.compile(r"\W*?(?:power\s+roll|2d10)\s*([-+−–])\s*(\d{1,2}|highest characteristic)[\s*:.]*", re.I)
 _TEST = re.compile(rf"\b({'|'.join(CHARACTERISTICS)}) test\b|\btest using their (highest) characteristic", re.I)
@@ -25,7 +25,7 @@ def moves_and_traits(stats: Statblock, unread: list[str]) -> tuple[list[Move], l
         effects, before = _effects(feature), len(moves)
         for place, effect in enumerate(effects):
             title = plain(feature.name or effect.name or "").rstrip(":")[: MOST_NAME - 5] or "Power Roll"
-            name = next(each for each in numbered(title) if each.casefold() not in moves)
+            name = free_name(title, lambda name: name.casefold() in moves, bracketed=True)
             if roll := _roll(feature, effects[: place + 1], stats):
                 moves[name.casefold()] = _move(name, feature, effects, effect, *roll)
             elif effect.roll:
@@ -45,19 +45,19 @@ def _features(features: list[Feature] | None) -> Iterator[Feature]:
             yield from _features(effect.features)
 
 
-def _effects(feature: Feature) -> list[Effect]:
+def _effects(feature: Feature) -> list[FeatureEffect]:
     roll = feature.power_roll or PowerRoll()
-    newer = Effect(
+    newer = FeatureEffect(
         effect=feature.intro, roll=roll.formula, tier1=roll.tiers.low, tier2=roll.tiers.mid, tier3=roll.tiers.high
     )
-    return feature.effects or [newer, Effect(effect=feature.body)]
+    return feature.effects or [newer, FeatureEffect(effect=feature.body)]
 
 
-def _tier_texts(effect: Effect) -> list[str]:
+def _tier_texts(effect: FeatureEffect) -> list[str]:
     return [plain(str(text or "")) for text in (effect.tier1, effect.tier2, effect.tier3)]
 
 
-def _roll(feature: Feature, effects: list[Effect], stats: Statblock) -> tuple[dict[str, Any], list[str]] | None:
+def _roll(feature: Feature, effects: list[FeatureEffect], stats: Statblock) -> tuple[dict[str, Any], list[str]] | None:
     """The setup of the last of these effects and the characteristics that it uses; None if it has no roll."""
     effect, tiered = effects[-1], any(_tier_texts(effects[-1]))
     found = _POWER_ROLL.fullmatch(plain(effect.roll or (feature.name if tiered else "") or ""))
@@ -75,7 +75,12 @@ def _roll(feature: Feature, effects: list[Effect], stats: Statblock) -> tuple[di
 
 
 def _move(
-    name: str, feature: Feature, effects: list[Effect], own: Effect, setup: dict[str, Any], uses: list[str]
+    name: str,
+    feature: Feature,
+    effects: list[FeatureEffect],
+    own: FeatureEffect,
+    setup: dict[str, Any],
+    uses: list[str],
 ) -> Move:
     return Move(
         name=name,
@@ -95,7 +100,7 @@ def _cost(feature: Feature) -> str:
     return str(feature.cost or villain or "")
 
 
-def _text(feature: Feature, effects: list[Effect], rolled: Effect | None) -> str:
+def _text(feature: Feature, effects: list[FeatureEffect], rolled: FeatureEffect | None) -> str:
     """All that a feature says, but for the tiers that are ``rolled``."""
     parts = [feature.usage, feature.distance, feature.target, feature.trigger and f"Trigger: {feature.trigger}"]
     for effect in effects:

@@ -8,13 +8,13 @@ from companion.engine.records import MOST_LISTED
 from companion.exchange.markup import plain
 from companion.words import MOST_NAME
 
-Score = Annotated[int, msgspec.Meta(ge=-99, le=99)]
+Characteristic = Annotated[int, msgspec.Meta(ge=-99, le=99)]
 _Text = str | None
 _Tier = str | int | None
 _Words = list[str] | str | None
 
 
-class Effect(msgspec.Struct):
+class FeatureEffect(msgspec.Struct):
     name: _Text = None
     cost: _Tier = None
     effect: _Text = None
@@ -47,7 +47,7 @@ class Feature(msgspec.Struct):
     distance: _Text = None
     target: _Text = None
     trigger: _Text = None
-    effects: list[Effect] | None = None
+    effects: list[FeatureEffect] | None = None
     intro: _Text = None
     power_roll: PowerRoll | None = None
     body: _Text = None
@@ -60,13 +60,13 @@ class _Stat(msgspec.Struct):
 
 class Statblock(msgspec.Struct):
     name: str
-    level: Score | None = None
+    level: Characteristic | None = None
     features: list[Feature] | None = None
-    might: Score | None = None
-    agility: Score | None = None
-    reason: Score | None = None
-    intuition: Score | None = None
-    presence: Score | None = None
+    might: Characteristic | None = None
+    agility: Characteristic | None = None
+    reason: Characteristic | None = None
+    intuition: Characteristic | None = None
+    presence: Characteristic | None = None
     stamina: _Tier = None
     free_strike: _Tier = None
     immunities: _Words = None

@@ -14,7 +14,8 @@ from companion.engine.game import Game
 from companion.engine.layering import own_values
 from companion.engine.moves import Move
 from companion.engine.names import Names
-from companion.engine.rolling import Roll, roll_game
+from companion.engine.roll import Roll
+from companion.engine.rolling import roll_game
 from companion.engine.situation import Participant, Situation
 from companion.engine.stakes import Stakes
 from companion.engine.table_rules import Situated, Targeting

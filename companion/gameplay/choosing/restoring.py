@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import convert, structs
 
-from companion.engine.controls import Counter, Layer, Setup
+from companion.engine.controls import Layer, Setup, SmallCount
 from companion.engine.layering import overrides_giving
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest, Target
@@ -81,6 +81,6 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
     changed = {key: value for key, value in values.items() if game.layer_of(key) in changeable}
     # What conditions add by themselves is not added again by hand.
     bare = chosen.resolved
-    counters = (key for key in changed if isinstance(game.by_key.get(key), Counter))
+    counters = (key for key in changed if isinstance(game.by_key.get(key), SmallCount))
     changed |= {key: max(0, changed[key] - (bare.setup[key] - bare.values[key])) for key in counters}
     return chosen.with_pick(overrides=overrides_giving(game, bare.base, changed))

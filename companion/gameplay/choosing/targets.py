@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from companion.engine.controls import Choice, Setup, unique_names
+from companion.engine.controls import Choice, Setup
 from companion.engine.layering import own_values
 from companion.engine.moves import Move
 from companion.engine.situation import Participant
@@ -12,7 +12,7 @@ from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest, Target
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
-from companion.words import listed
+from companion.words import listed, unique_names
 
 _MOST_NAMED = 2
 

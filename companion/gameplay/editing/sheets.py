@@ -6,11 +6,12 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from companion.engine.check import Outcome, outcomes_of
+from companion.engine.check import outcomes_of
 from companion.engine.controls import Setup
 from companion.engine.game import Game
 from companion.engine.layering import whole_setup
 from companion.engine.moves import Move
+from companion.engine.outcomes import Outcome
 from companion.engine.records import Amounts, Record, Words
 from companion.errors import InputError, quoted
 from companion.storage.characters import Character

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import count
 
 from msgspec.structs import replace
 
@@ -11,7 +10,7 @@ from companion.gameplay.fight import SYSTEM
 from companion.gameplay.table import Table
 from companion.games.power_roll.choices import MOST_MINIONS
 from companion.storage.characters import Character
-from companion.words import MOST_NAME, searchable
+from companion.words import MOST_NAME, free_name, searchable
 
 MOST_BROUGHT = 24
 _SEARCH = re.compile(r"level\s*(\d+)|(\S+)")
@@ -71,7 +70,8 @@ def _healed(foe: Character) -> Character:
 
 
 def _free_names(table: Table, name: str, first: int) -> Iterator[str]:
-    """Numbered from ``first``. With 0, the first has no number and the next is 2."""
-    numbers = (number for number in count(first) if number != 1 or first)
-    names = (f"{name[: MOST_NAME - 4]} {number}" if number else name for number in numbers)
-    return (each for each in names if not table.named(each))
+    given: set[str] = set()
+    while True:
+        free = free_name(name, lambda wanted: wanted in given or table.named(wanted), first_number=first)
+        given.add(free)
+        yield free

@@ -6,7 +6,7 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.check import SUCCESS, Outcome
+from companion.engine.outcomes import SUCCESS, Outcome
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve

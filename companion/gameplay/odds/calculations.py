@@ -10,9 +10,10 @@ from cachetools import LRUCache
 from msgspec import json
 
 from companion.dice.work_budget import FULL_BUDGET, Allowance, StoppedError, remembered, separate_budget, spend
+from companion.engine.chances import Odds
 from companion.engine.controls import Setup
 from companion.engine.game import Game
-from companion.engine.odds import Odds, odds_of
+from companion.engine.odds import odds_of
 from companion.engine.stakes import Forecast, Stakes
 from companion.errors import InputError
 from companion.gameplay.choosing.resolving import ResolvedRoll

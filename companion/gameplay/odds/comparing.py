@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from companion.dice.percent import decimal, percent
 from companion.dice.work_budget import product_steps, spend
-from companion.engine.check import SUCCESS
+from companion.engine.chances import Odds
 from companion.engine.layering import own_values
 from companion.engine.moves import Move
-from companion.engine.odds import Odds
+from companion.engine.outcomes import SUCCESS
 from companion.engine.report import UNKNOWN, drops_text
 from companion.engine.stakes import Stakes
 from companion.gameplay.choosing.resolving import ResolvedRoll

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource, KeptFaces
 from companion.engine.check import Crowd
-from companion.engine.controls import Counter, Layer, Members, Setup
+from companion.engine.controls import Layer, Members, Setup, SmallCount
 from companion.engine.game import Game
 from companion.engine.names import Names
-from companion.engine.rolling import Roll, roll_game
+from companion.engine.roll import Roll
+from companion.engine.rolling import roll_game
 from companion.engine.situation import Participant, Situation
 from companion.errors import InputError
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
@@ -185,7 +186,7 @@ class Actions:
 def _names(entry: Entry, game: Game, setup: Setup) -> Names:
     """Once an amendment has taken away an edge or the like, the reasons for those may no longer hold."""
     was = game.salvage(entry.versions[-1].roll.setup)
-    fewer = any(setup.get(each.key, 0) < was[each.key] for each in game.controls if isinstance(each, Counter))
+    fewer = any(setup.get(each.key, 0) < was[each.key] for each in game.controls if isinstance(each, SmallCount))
     return replace(entry.origin.names, reasons=()) if fewer else entry.origin.names
 
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from companion.dice.faces import Draw
-from companion.engine.rolling import ACTOR, OPPONENT
+from companion.engine.roll import ACTOR, OPPONENT
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
 from companion.storage.entry import Entry

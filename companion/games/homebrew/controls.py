@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from companion.engine.check import TONES
-from companion.engine.controls import OPPONENT_PREFIX, Choice, Control, Counter, Layer, Number, Toggle
+from companion.engine.controls import OPPONENT_PREFIX, Choice, Control, Layer, Number, SmallCount, Toggle
 from companion.engine.game import MODE
+from companion.engine.outcomes import TONES
 from companion.games.homebrew.section import Section
 
 MOST_CONTROLS = 20
@@ -36,7 +36,7 @@ def read_control(
             raise section.mistake("steps", "list from 1 to 4 names, one for each button.")
         names = tuple(Section({"steps": step}, section.path).text("steps") for step in steps)
         high, tone = section.number("max", len(steps), len(steps), 99), section.one_of("tone", TONES, "mixed")
-        return Counter(**common, steps=names, high=high, tone=tone, default=section.number("default", 0, 0, high))
+        return SmallCount(**common, steps=names, high=high, tone=tone, default=section.number("default", 0, 0, high))
     low = section.number("min", -99)
     high = section.number("max", max(99, low), low)
     return Number(

@@ -9,10 +9,11 @@ from msgspec import Struct
 from companion.dice.die import number_in
 from companion.dice.named_pools import Fold, NamedPool, Reading, Score
 from companion.dice.notation.grammar import LARGEST
-from companion.dice.terms import Derived, Readings
+from companion.dice.readings import Derived, Readings
+from companion.engine.check import TOTAL
 from companion.engine.controls import Setup
 from companion.errors import InputError
-from companion.games.homebrew.formulas import ALL_DICE, FOLDS, Formula
+from companion.games.homebrew.formulas import ADD_ALL, ALL_DICE, FOLDS, THROWN_TOTAL, Formula
 
 _DIE = "die"
 _FOLDS: dict[str, Fold] = {"count": sum, "sum": sum, "highest": max, "lowest": min, "any": max}
@@ -29,6 +30,7 @@ _TESTS: dict[str, Callable[..., int]] = {
 }
 _OPERATIONS: dict[str, Callable[..., int]] = _TESTS | {
     "+": operator.add,
+    ADD_ALL: lambda *numbers: sum(numbers),
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.floordiv,
@@ -77,6 +79,8 @@ class Evaluator:
         operation, about = formula.operation, formula.about
         if operation in ("number", "control"):
             return _constant(int(self._setup[str(about)] if operation == "control" else about))
+        if operation == THROWN_TOTAL:
+            return _Value(itemgetter(TOTAL), LARGEST, frozenset([TOTAL]))
         if operation == "is":
             return _constant(self._setup[str(formula.parts[0].about)] == about)
         if operation in ("die", "symbol"):

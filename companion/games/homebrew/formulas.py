@@ -18,6 +18,9 @@ MOST_DEPTH = 50
 MOST_PARTS = 400
 LARGEST_NUMBER = 999_999
 ALL_DICE = "dice"
+# Two operations that no file writes. Files of version 1 are translated into them.
+ADD_ALL = "add all"
+THROWN_TOTAL = "thrown total"
 FOLDS = ("count", "sum", "highest", "lowest", "any")
 _FUNCTIONS = {"min": range(2, MOST_PARTS), "max": range(2, MOST_PARTS), "abs": range(1, 2)}
 WORDS = ("if", "then", "else", "and", "or", "not", "true", "false", ALL_DICE, *FOLDS, *_FUNCTIONS)
@@ -61,7 +64,7 @@ class Formula(Struct, frozen=True, cache_hash=True):
 
 
 @dataclass
-class Vocabulary:
+class FormulaNames:
     """What the names in a file's formulas stand for, so far. ``symbols`` gives each one's letter."""
 
     controls: Mapping[str, Control] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from companion.engine.check import SUCCESS, TONES, Outcome, Verdict
+from companion.engine.outcomes import SUCCESS, TONES, Outcome, Verdict
 from companion.games.homebrew.section import Section
 
 MOST_OUTCOMES = 10

@@ -9,13 +9,13 @@ from typing import Any
 from companion.engine.game import Game
 from companion.errors import InputError, quoted
 from companion.games.homebrew import PREFIX
-from companion.games.homebrew.pools_file import read_pools_game
 from companion.games.homebrew.section import MOST_LINE, Section
-from companion.games.homebrew.totals_file import read_totals_game
+from companion.games.homebrew.version_1 import read_version_1
+from companion.games.homebrew.version_2 import read_version_2
 from companion.textfiles import read_text
 
 MOST_KB = 32
-_READERS = {1: read_totals_game, 2: read_pools_game}
+_READERS = {1: read_version_1, 2: read_version_2}
 VERSION = max(_READERS)
 
 

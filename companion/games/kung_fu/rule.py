@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from companion.dice.die import Die
 from companion.dice.pool import NEVER, Keep, Pool
-from companion.engine.check import SUCCESS, Check, Contest, Crowd, Outcome, Side, against_target, graded_tone
+from companion.engine.check import Check, Contest, Crowd, Side, against_target
 from companion.engine.controls import Setup, opponent_of
+from companion.engine.outcomes import SUCCESS, Outcome, graded_tone
 from companion.games.kung_fu.controls import TEAM
 from companion.words import listed
 

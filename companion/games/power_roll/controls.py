@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from companion.engine.controls import Choice, Counter, Layer, Members, Need, Number, Toggle, modifier
+from companion.engine.controls import Choice, Layer, Members, Need, Number, SmallCount, Toggle, modifier
 from companion.engine.game import Modes
 
 RELEASED = Need("to the released edition", lambda setup: setup["edition"] == "released")
@@ -32,7 +32,7 @@ HERO = (
         needs=(TWO_D10,),
         defining=True,
     ),
-    Counter(
+    SmallCount(
         key="edges",
         label="Edges",
         help="One edge adds 2; two raise the tier instead (opposed: +4; 2d6: 1 each). Two count at most.",
@@ -42,7 +42,7 @@ HERO = (
         hotkey="E",
         layer=Layer.ROLL,
     ),
-    Counter(
+    SmallCount(
         key="banes",
         label="Banes",
         help="One bane takes 2; two lower the tier instead (opposed: -4; 2d6: 1 each). Two count at most.",

@@ -6,13 +6,13 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from companion.engine.check import Outcome
+from companion.engine.outcomes import Outcome
 
 ROUNDS = 2
 FAILURE = Outcome("total_failure", "Total failure", "bad")
 PARTIAL = Outcome("partial_success", "Partial success", "mixed")
-TOTAL = Outcome("total_success", "Total success", "good")
-ENDINGS = (FAILURE, PARTIAL, TOTAL)
+TOTAL_SUCCESS = Outcome("total_success", "Total success", "good")
+ENDINGS = (FAILURE, PARTIAL, TOTAL_SUCCESS)
 _FOR_FIVE = {"easy": (5, 5), "moderate": (6, 4), "hard": (7, 3)}
 DIFFICULTIES = tuple(_FOR_FIVE)
 
@@ -29,7 +29,7 @@ def limits_of(difficulty: str, heroes: int) -> Limits:
 def ending(limits: Limits, successes: int, failures: int, turns_left: int) -> Outcome | None:
     """None while it goes on."""
     if successes >= limits.successes:
-        return TOTAL
+        return TOTAL_SUCCESS
     if failures >= limits.failures or not turns_left:
         return PARTIAL if successes - failures >= 2 else FAILURE
     return None

@@ -7,25 +7,11 @@ from functools import cache
 
 from companion.dice.die import Die
 from companion.dice.pool import Pool
-from companion.dice.terms import NATURAL, Readings
-from companion.engine.check import (
-    FAILED,
-    SUCCEEDED,
-    SUCCESS,
-    TOTAL,
-    Check,
-    Contest,
-    Crowd,
-    Figure,
-    Outcome,
-    Reroll,
-    Side,
-    Solo,
-    Verdict,
-    against_target,
-)
+from companion.dice.readings import NATURAL, Readings
+from companion.engine.chances import Figure, Odds
+from companion.engine.check import TOTAL, Check, Contest, Crowd, Reroll, Side, Solo, against_target
 from companion.engine.controls import Setup, opponent_of
-from companion.engine.odds import Odds
+from companion.engine.outcomes import FAILED, SUCCEEDED, SUCCESS, Outcome, Verdict
 from companion.errors import InputError
 from companion.games.power_roll import tokens
 from companion.games.power_roll.controls import GROUP, TARGETS

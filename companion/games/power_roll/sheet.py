@@ -1,15 +1,14 @@
 """What a Power Roll sheet holds. Any of it may be left out."""
 
 from companion.engine.controls import Number
-from companion.engine.records import Amounts, Record, Words
-from companion.games.power_roll.fight.conditions import StoredConditions
+from companion.engine.records import Amounts, Words
 
 CHARACTERISTICS = {key: key.capitalize() for key in ("might", "agility", "reason", "intuition", "presence")}
 LOWEST_STAMINA = -9999
 _BY_TYPE = "Such as “fire 5, all 2”."
 
 
-def _count(key: str, label: str, help_text: str, low: int, high: int) -> Number:
+def optional_number(key: str, label: str, help_text: str, low: int, high: int) -> Number:
     return Number(key=key, label=label, help=help_text, low=low, high=high, default=None)
 
 
@@ -18,25 +17,15 @@ STATS = (
         Number(key=key, label=label, help="Moves that use it add it.", low=-99, high=99, default=None, signed=True)
         for key, label in CHARACTERISTICS.items()
     ),
-    _count("minions", "Minions", "For a squad: how many it began with.", 1, 8),
-    _count("max_stamina", "Full Stamina", "For a squad, one minion’s.", 1, 9999),
-    _count("free_strike", "Free strike", "A monster’s: its damage, with no roll.", 0, 999),
-    _count("save_on", "Saves on", "The lowest face that saves, if it is not 6.", 1, 10),
+    optional_number("minions", "Minions", "For a squad: how many it began with.", 1, 8),
+    optional_number("max_stamina", "Full Stamina", "For a squad, one minion’s.", 1, 9999),
+    optional_number("free_strike", "Free strike", "A monster’s: its damage, with no roll.", 0, 999),
+    optional_number("save_on", "Saves on", "The lowest face that saves, if it is not 6.", 1, 10),
     Words(
         key="skills", label="Skills", help="With commas between them. A skill adds 2 to a test.", example='["Climb"]'
     ),
     Amounts(key="immunities", label="Immunities", help=_BY_TYPE, example='{"fire": 5}'),
     Amounts(key="weaknesses", label="Weaknesses", help=_BY_TYPE, example='{"all": 2}'),
-)
-TRACKERS = (
-    _count("stamina", "Stamina now", "Full if left empty. For a squad, the pool.", LOWEST_STAMINA, 99_999),
-    Record(
-        key="conditions",
-        label="Conditions",
-        help="Each may have a source.",
-        shape=StoredConditions,
-        example='[{"name": "frightened", "source": "Marsh Witch"}]',
-    ),
 )
 
 

@@ -7,17 +7,18 @@ from typing import Any
 
 from companion.engine.controls import Control, Setup, as_opponent
 from companion.engine.moves import Move
-from companion.engine.rolling import Roll
+from companion.engine.roll import Roll
 from companion.engine.situation import Hit, Situation
 from companion.engine.table_rules import Controls, Opponents, Situated, Stats, TableRules, Targeting, Terms
 from companion.games.power_roll import choices, tokens
 from companion.games.power_roll.choices import kind_of
 from companion.games.power_roll.controls import GROUP, HERO, TARGETS
 from companion.games.power_roll.fight import edges, wounds
+from companion.games.power_roll.fight.conditions import TRACKERS
 from companion.games.power_roll.fight.creature import creature_of
 from companion.games.power_roll.fight.situating import situated
 from companion.games.power_roll.fight.stakes import FightStakes
-from companion.games.power_roll.sheet import CHARACTERISTICS, STATS, TRACKERS, adding
+from companion.games.power_roll.sheet import CHARACTERISTICS, STATS, adding
 
 _SAVING_THROW = Move(id=-1, name="Saving throw", system="power-roll", setup={"saving_throw": True})
 _TESTS = tuple(

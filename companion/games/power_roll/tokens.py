@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from companion.engine.check import FAILED, SUCCEEDED
 from companion.engine.controls import Number
-from companion.engine.rolling import ACTOR, OPPONENT, Roll
+from companion.engine.outcomes import FAILED, SUCCEEDED
+from companion.engine.roll import ACTOR, OPPONENT, Roll
 
 LABEL = "Hero token"
 POOL = Number(

@@ -7,10 +7,11 @@ from itertools import accumulate, groupby
 
 from companion.dice.capped_explosion import CappedExplosion, shared_throws
 from companion.dice.distribution import Distribution
-from companion.dice.terms import NATURAL
+from companion.dice.readings import NATURAL
 from companion.dice.throwing import ThrownDie
-from companion.engine.check import SUCCESS, Contest, Figure, Reroll, Side, Solo
-from companion.engine.odds import Odds
+from companion.engine.chances import Figure, Odds
+from companion.engine.check import Contest, Reroll, Side, Solo
+from companion.engine.outcomes import SUCCESS
 
 
 def _refusal(dice: Sequence[ThrownDie]) -> str:

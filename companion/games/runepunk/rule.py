@@ -6,20 +6,9 @@ from dataclasses import replace
 from companion.dice.capped_explosion import CappedExplosion
 from companion.dice.die import Die
 from companion.dice.pool import Pool
-from companion.engine.check import (
-    FAILED,
-    SUCCESS,
-    TOTAL,
-    Check,
-    Contest,
-    Crowd,
-    Outcome,
-    Side,
-    Solo,
-    Verdict,
-    graded_tone,
-)
+from companion.engine.check import TOTAL, Check, Contest, Crowd, Side, Solo
 from companion.engine.controls import Setup
+from companion.engine.outcomes import FAILED, SUCCESS, Outcome, Verdict, graded_tone
 from companion.games.runepunk.controls import DIFFICULTIES
 from companion.games.runepunk.rerolls import REROLL, contest_figures, solo_figures
 from companion.words import counted

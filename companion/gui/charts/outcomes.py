@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from companion.dice.percent import percent, points
-from companion.engine.check import Outcome
-from companion.engine.odds import Odds
+from companion.engine.chances import Odds
+from companion.engine.outcomes import Outcome
 from companion.engine.report import outcome_lines, totals_giving
 from companion.gui.charts.bars import BarChart
 from companion.gui.theme import Theme
@@ -16,7 +16,7 @@ _LINE = 18
 _MOST_WIDE = 7
 
 
-class Column(Struct, frozen=True):
+class OutcomeBar(Struct, frozen=True):
     outcome: Outcome
     height: float
     percent: str
@@ -29,7 +29,7 @@ class OutcomeChart(BarChart):
     above = 44
 
     def __init__(self, theme: Theme) -> None:
-        self.columns: list[Column] = []
+        self.columns: list[OutcomeBar] = []
         super().__init__(theme, "Odds of each outcome")
 
     def zoom(self) -> float:
@@ -45,7 +45,7 @@ class OutcomeChart(BarChart):
             gain = "" if other is None else points(other - chance if previewing else chance - other)
             outline = None if other is None else float(other)
             detail = totals_giving(odds, outcome)
-            self.columns.append(Column(outcome, float(chance), percent(chance, 1), detail, outline, gain))
+            self.columns.append(OutcomeBar(outcome, float(chance), percent(chance, 1), detail, outline, gain))
         two_part = any(len(self._name_lines(column)) > 1 for column in self.columns)
         detailed = any(column.detail for column in self.columns)
         self.below = 30 + _LINE * (two_part + detailed)
@@ -77,12 +77,12 @@ class OutcomeChart(BarChart):
                 self.write(painter, at, room, line, name_size, column.outcome.tone, True)
             self.write(painter, self.point(index + 0.5, 0, self.below - 7), room, column.detail, 13, "muted", False)
 
-    def _name_lines(self, column: Column) -> list[str]:
+    def _name_lines(self, column: OutcomeBar) -> list[str]:
         """A name breaks at its comma; or at its first space, where there are so many bars that they are narrow."""
         name = column.outcome.label
         return name.split(" ", 1) if ", " in name or len(self.columns) > _MOST_WIDE else [name]
 
-    def _write_chance(self, painter: QPainter, index: int, column: Column, room: float) -> None:
+    def _write_chance(self, painter: QPainter, index: int, column: OutcomeBar, room: float) -> None:
         top = self.point(index + 0.5, max(column.height, column.outline or 0), -9)
         beside = room > self.px(180)
         # Cut short, "1 in 4.8 million" would read as likely.

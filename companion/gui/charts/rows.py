@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from companion.dice.percent import percent
-from companion.engine.odds import Odds
+from companion.engine.chances import Odds
 from companion.engine.report import chances_line
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import html_text
@@ -16,7 +16,7 @@ from companion.gui.widgets.basic import html_text
 _LEAST_FOR_TWO_LINES, _BAR_SHARE = 30, 0.27
 
 
-class Row(Struct, frozen=True):
+class TargetBar(Struct, frozen=True):
     """The odds that all of ``names`` have."""
 
     names: Sequence[str]
@@ -32,11 +32,11 @@ class RowsChart(QWidget):
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__()
         self._theme = theme
-        self.rows: Sequence[Row] = ()
+        self.rows: Sequence[TargetBar] = ()
         self._with_legend = True
         self.setAccessibleName(name)
 
-    def show_rows(self, rows: Sequence[Row], with_legend: bool = True) -> None:
+    def show_rows(self, rows: Sequence[TargetBar], with_legend: bool = True) -> None:
         self.rows, self._with_legend = rows, with_legend
         self.setAccessibleDescription(
             ". ".join(f"{row.name}: {chances_line(row.odds)} {row.note}".strip() for row in rows)
@@ -56,14 +56,14 @@ class RowsChart(QWidget):
             for index, row in enumerate(self.rows):
                 draw(painter, QRectF(0, legend + index * pitch, self.width(), pitch), row, zoom)
 
-    def _draw_on_two_lines(self, painter: QPainter, area: QRectF, row: Row, zoom: float) -> None:
+    def _draw_on_two_lines(self, painter: QPainter, area: QRectF, row: TargetBar, zoom: float) -> None:
         theme = self._theme
         line = QRectF(0, area.top(), area.width(), min(theme.px(20 * zoom), area.height() * 0.48))
         self._write(painter, line, row, min(14 * zoom, line.height() * 0.8 / theme.scale))
         bar = QRectF(0, line.bottom() + 1, area.width(), (area.height() - line.height()) * 0.86)
         self._draw_bar(painter, bar, row.odds, max(10, min(26 * zoom, bar.height() * 0.6 / theme.scale)))
 
-    def _draw_on_one_line(self, painter: QPainter, area: QRectF, row: Row, zoom: float) -> None:
+    def _draw_on_one_line(self, painter: QPainter, area: QRectF, row: TargetBar, zoom: float) -> None:
         """The bar is at the end of the line, where it is still the same length for all."""
         words = area.adjusted(0, 0, -area.width() * _BAR_SHARE - 8, 0)
         self._write(painter, words, row, max(10, min(13 * zoom, area.height() * 0.75 / self._theme.scale)))
@@ -74,7 +74,7 @@ class RowsChart(QWidget):
             11,
         )
 
-    def _write(self, painter: QPainter, line: QRectF, row: Row, size: float) -> None:
+    def _write(self, painter: QPainter, line: QRectF, row: TargetBar, size: float) -> None:
         """The note gives way to the names only once they are down to a third of the line."""
         theme, middle = self._theme, Qt.AlignmentFlag.AlignVCenter
         note = theme.metrics(size).elidedText(row.note, Qt.TextElideMode.ElideRight, line.width() * 0.7)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QToolTip
 
 from companion.dice.percent import percent
 from companion.engine.bins import Bin, bins_of
-from companion.engine.odds import Spread
+from companion.engine.chances import Spread
 from companion.gui.charts.bars import BarChart
 from companion.gui.theme import Theme
 

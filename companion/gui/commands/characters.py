@@ -6,12 +6,12 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
-from companion.gui.commands.keys import add_command, passing_menu
+from companion.gui.commands.fight import DrawSteelCommands
 from companion.gui.commands.moves import MoveCommands
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import ask_text
-from companion.gui.fight.commands import DrawSteelCommands
+from companion.gui.keys import add_command, passing_menu
+from companion.gui.widgets.dialog import ask_text
 from companion.storage.characters import GM_ID, Character
 
 

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from companion.exchange.report import Report
 from companion.gui.commands.homebrew import new_homebrew, open_homebrew_folder
-from companion.gui.commands.keys import add_command
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import Dialog, ask_text, show_message
 from companion.gui.dialogs.progress import Progress
+from companion.gui.keys import add_command
 from companion.gui.widgets.basic import ComboBox, literal, named
+from companion.gui.widgets.dialog import Dialog, ask_text, show_message
 from companion.gui.widgets.switch import Switch
 from companion.storage.campaign import SUFFIX, campaigns_folder
 from companion.storage.files import write_file

@@ -7,8 +7,8 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import Dialog
 from companion.gui.widgets.basic import ComboBox, label, named
+from companion.gui.widgets.dialog import Dialog
 from companion.storage.files import make_folder
 from companion.storage.homebrew_folder import examples
 

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from companion.engine.moves import Move
 from companion.gameplay.editing.saving import new_move, scene_to_save, this_roll_to_save, updated_move
 from companion.gameplay.odds.comparing import candidates
-from companion.gui.commands.keys import add_command, passing_menu
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import Dialog, ask_text
+from companion.gui.keys import add_command, passing_menu
 from companion.gui.widgets.basic import named
+from companion.gui.widgets.dialog import Dialog, ask_text
 from companion.gui.widgets.switch import Switch
 from companion.storage.characters import Character
 

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 from companion.errors import InputError, StorageError
 from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.players.seats import Lobby, Seat
-from companion.gui.commands.keys import add_command, below, passing_menu
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import Dialog
+from companion.gui.keys import add_command, below, passing_menu
 from companion.gui.models.sharing import awake
 from companion.gui.widgets.basic import button, label, literal, named
+from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import holder, row
 from companion.gui.widgets.switch import SwitchList
 from companion.words import counted, listed

@@ -7,17 +7,17 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPlainTextEdit, QWidget
 
 from companion.dice.faces import FaceSource, RandomFaces
-from companion.engine.rolling import ACTOR
+from companion.engine.roll import ACTOR
 from companion.engine.situation import Extra
 from companion.errors import InputError
 from companion.gameplay.choosing.restoring import with_entry
 from companion.gameplay.rolls.rerolling import reroll_offers, reroll_refusal
 from companion.gameplay.session import Session
-from companion.gui.commands.keys import add_command, passing_menu
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import ask_text
 from companion.gui.dialogs.real_dice import RealDice
+from companion.gui.keys import add_command, passing_menu
 from companion.gui.widgets.basic import literal
+from companion.gui.widgets.dialog import ask_text
 from companion.storage.entry import Entry
 
 _NOT_ROLLED = "Nothing was rolled."

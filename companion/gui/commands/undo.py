@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from companion.errors import StorageError
-from companion.gui.commands.keys import add_command
 from companion.gui.context import Context
 from companion.gui.dialogs.progress import Progress
+from companion.gui.keys import add_command
 from companion.gui.widgets.basic import literal
 from companion.storage.edits import Listed
 

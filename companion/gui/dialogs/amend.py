@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces
 from companion.errors import InputError
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import Dialog
 from companion.gui.dialogs.real_dice import RealDice
 from companion.gui.panel.setup_form import SetupForm
 from companion.gui.widgets.basic import label, set_tone
+from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import STRETCH, column, holder, scrolling
 from companion.storage.entry import Entry
 

@@ -10,9 +10,9 @@ from companion.engine.game import Game
 from companion.errors import InputError
 from companion.games.homebrew.shipped import SHIPPED, shipped_game
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import Dialog
 from companion.gui.panel.fields import Field, field_for
 from companion.gui.widgets.basic import label
+from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import STRETCH, Card, column, holder, scrolling
 from companion.gui.widgets.switch import Switch
 

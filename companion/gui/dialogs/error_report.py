@@ -6,7 +6,7 @@ import threading
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from companion.gui.dialogs.frame import show_message
+from companion.gui.widgets.dialog import show_message
 from companion.storage.error_log import ErrorLog
 
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from companion.gui.commands.keys import all_keys
-from companion.gui.dialogs.frame import Dialog, show_message
+from companion.gui.keys import all_keys
 from companion.gui.widgets.basic import label
+from companion.gui.widgets.dialog import Dialog, show_message
 
 _ABOUT = """Exact odds before you roll.
 

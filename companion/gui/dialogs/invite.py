@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from companion.gameplay.players.seats import Seat
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import Dialog
 from companion.gui.models.sharing import addresses, awake
 from companion.gui.widgets.basic import ComboBox, button, label, named
+from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row, scrolling
 from companion.gui.widgets.switch import Switch
 from companion.storage.characters import Character

@@ -7,9 +7,9 @@ from companion.gameplay.campaign_jobs import count_luck
 from companion.gameplay.history.luck import Luck, TableLuck
 from companion.gui.charts.counts import Count, CountChart
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import Dialog
 from companion.gui.dialogs.progress import Progress
 from companion.gui.widgets.basic import ComboBox, label, named
+from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import STRETCH, Card, column, row
 from companion.words import counted
 

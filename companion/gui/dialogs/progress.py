@@ -6,9 +6,9 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from companion.gui.dialogs.frame import Dialog
 from companion.gui.models.background import Background
 from companion.gui.widgets.basic import named
+from companion.gui.widgets.dialog import Dialog
 
 _UNSEEN_MS = 400
 

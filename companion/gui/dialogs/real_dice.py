@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from companion.dice.die import BLANK, Die
 from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces, typed_faces
-from companion.engine.rolling import Roll
+from companion.engine.roll import Roll
 from companion.errors import InputError
-from companion.gui.dialogs.frame import Dialog
 from companion.gui.widgets.basic import Line, button, named
+from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import clear
 
 _MOST_BUTTONS = 20

@@ -13,12 +13,12 @@ from companion.engine.moves import Move
 from companion.engine.records import Record, Words
 from companion.errors import InputError
 from companion.gameplay.editing.sheets import SheetForm
-from companion.gui.commands.keys import native
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import Dialog
+from companion.gui.keys import native
 from companion.gui.panel.entries import ValueEntry
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, button, label, named, set_tone
+from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
 from companion.gui.widgets.switch import Switch
 from companion.storage.characters import GM_ID, Character

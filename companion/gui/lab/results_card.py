@@ -11,11 +11,11 @@ from companion.exchange.spreadsheet import BYTE_ORDER_MARK, csv_row
 from companion.gui.commands.files import choose_destination
 from companion.gui.commands.homebrew import add_homebrew
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import ask_text
 from companion.gui.lab.charts.layout import ChartLayout
 from companion.gui.lab.charts.view import StudyChart, picture
 from companion.gui.lab.table import StudyTable
 from companion.gui.widgets.basic import button, label, named, one_of, set_tone
+from companion.gui.widgets.dialog import ask_text
 from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, Leftover, column, holder, row
 from companion.lab.study import Chart, Study
 from companion.storage.files import write_file

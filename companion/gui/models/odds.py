@@ -5,7 +5,7 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, Signal
 
 from companion.dice.work_budget import INSTANT_BUDGET
-from companion.engine.odds import Odds
+from companion.engine.chances import Odds
 from companion.engine.stakes import Forecast
 from companion.errors import InputError
 from companion.gameplay.choosing.resolving import ResolvedRoll
@@ -13,7 +13,7 @@ from companion.gameplay.odds.calculations import forecast_calculation, odds_calc
 from companion.gameplay.views import Audience, PlannedView, planned_view
 from companion.gui.models.calculator import Calculator
 from companion.gui.models.campaign import CampaignModel
-from companion.gui.models.selection import Choice, SelectionModel
+from companion.gui.models.selection import SelectionChange, SelectionModel
 
 WORKING = "Working out the exact odds…"
 _PENDING = Forecast(why_unknown="Working out what it does…")
@@ -52,7 +52,7 @@ class OddsModel(QObject):
         forecast = next(iter(self._forecast.answers), None)
         return planned_view(self._selection.roll, self.odds, Audience(session.table, gm), session.concealed, forecast)
 
-    def preview(self, choice: Choice) -> None:
+    def preview(self, choice: SelectionChange) -> None:
         """Compares the odds with what a choice would make them. One that is no longer on offer shows nothing."""
         with suppress(InputError):
             self._compare(choice(self._selection.now).resolved, previewing=True)

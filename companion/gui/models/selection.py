@@ -11,7 +11,7 @@ from companion.gameplay.session import Session
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.widgets.notice import Notice
 
-Choice = Callable[[Selection], Selection]
+SelectionChange = Callable[[Selection], Selection]
 
 
 class SelectionModel(QObject):
@@ -34,13 +34,13 @@ class SelectionModel(QObject):
         """What is on the screen."""
         return self.now.resolved
 
-    def choose(self, choice: Choice) -> None:
+    def choose(self, choice: SelectionChange) -> None:
         """For who rolls, in which game and with what. It brings that game's tab to the front."""
         with self._changing() as session:
             session.select(choice(self.now))
         self.game_chosen.emit()
 
-    def adjust(self, choice: Choice) -> None:
+    def adjust(self, choice: SelectionChange) -> None:
         """For a change to the roll in hand, whose odds before it are then drawn as an outline."""
         with self._changing() as session:
             session.select(choice(self.now), before=self.roll)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
-from companion.engine.controls import Control, Counter, Layer, Notation, Toggle
+from companion.engine.controls import Control, Layer, Notation, SmallCount, Toggle
 from companion.gameplay.choosing.panel import Offered
 from companion.gui.panel.fields import Field, Steps, field_for
 from companion.gui.panel.notation import NotationField
@@ -128,7 +128,7 @@ class ControlPanel(QWidget):
         field.hovered.connect(self.hovered)
         field.left.connect(self.left)
         field.odds_wanted.connect(self.odds_wanted)
-        if isinstance(field, Steps) and isinstance(control, Counter) and control.hotkey:
+        if isinstance(field, Steps) and isinstance(control, SmallCount) and control.hotkey:
             QShortcut(QKeySequence(control.hotkey), field, field.cycle)
         return field
 

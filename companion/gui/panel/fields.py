@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QSpinBox, QWidget
 
-from companion.engine.controls import Choice, Control, Counter, Layer, Number, Toggle
+from companion.engine.controls import Choice, Control, Layer, Number, SmallCount, Toggle
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, W, button, literal, named, one_of
 from companion.gui.widgets.dropdown import OddsDropdown
@@ -148,7 +148,7 @@ class Stepper(Field):
 class Steps(Field):
     """A button for each step of a counter. Lighting one lights those before it."""
 
-    def __init__(self, control: Counter) -> None:
+    def __init__(self, control: SmallCount) -> None:
         super().__init__(control)
         self._after = control.after
         self.buttons = [self._button(step, "toggle", control.tone) for step in control.steps]
@@ -271,7 +271,7 @@ class SwitchedDropdown(Dropdown):
 
 def field_for(control: Control, theme: Theme) -> Field:
     match control:
-        case Counter():
+        case SmallCount():
             return Steps(control)
         case Number():
             return Stepper(control)

@@ -4,30 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
 
-from companion.engine.controls import MOST_MEMBERS, Counter, Layer, Members, Setup, Toggle
-from companion.gui.dialogs.frame import Dialog
+from companion.engine.controls import MOST_MEMBERS, Layer, Members, Setup, SmallCount, Toggle
 from companion.gui.panel.fields import Field
 from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row
-from companion.words import MOST_NAME, tidy
-
-if TYPE_CHECKING:
-    from companion.gui.panel.setup_form import SetupForm
 
 Member = dict[str, Any]
+EditMember = Callable[[str, Setup, Callable[[Member], None]], None]  # Takes a name, its values, and how to save them.
 
 
 class MemberList(Field):
     """A member's name opens all their controls. Those that last one roll have buttons, and the rest are in words."""
 
-    def __init__(self, control: Members, form_for: Callable[[Setup], SetupForm]) -> None:
+    def __init__(self, control: Members, edit_member: EditMember) -> None:
         super().__init__(control)
-        self.members, self._form_for = control, form_for
-        self._quick = [c for c in control.fields if c.layer is Layer.ROLL and isinstance(c, Counter | Toggle)]
+        self.members, self._edit_member = control, edit_member
+        self._quick = [c for c in control.fields if c.layer is Layer.ROLL and isinstance(c, SmallCount | Toggle)]
         self._names: list[str] = []
         self._buttons: list[list[QPushButton]] = []
         self._details: list[QLabel] = []
@@ -78,17 +74,10 @@ class MemberList(Field):
         remove = named(button("×", partial(self.put, index), "quiet"), f"Remove {name}", f"Remove {name}.")
         return holder(column(row(title, remove, grow=title), line, gap=0))
 
-    def _step(self, index: int, control: Counter | Toggle) -> None:
+    def _step(self, index: int, control: SmallCount | Toggle) -> None:
         after = control.after(self.value[index].get(control.key, control.default))
         self.put(index, {**self.value[index], control.key: after})
 
     def _edit(self, index: int) -> None:
         name, own = self.members.listed(self.value)[index]
-        dialog, form = Dialog(self, name), self._form_for(own)
-        field = named(QLineEdit(own.get("name", ""), placeholderText=name), "Name")
-
-        def save() -> None:
-            self.put(index, {**form.draft, "name": tidy(field.text(), "A name", MOST_NAME)})
-
-        dialog.fill(field, form, accept="Save", submit=save)
-        dialog.open()
+        self._edit_member(name, own, partial(self.put, index))

@@ -1,16 +1,21 @@
 """A form for a whole setup, with no character behind it: for the Lab, and for amending a roll."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit
 
 from companion.engine.controls import Control, Members, Setup
 from companion.engine.game import Game
 from companion.gameplay.choosing.panel import setup_controls
 from companion.gui.panel.controls import ControlPanel
 from companion.gui.panel.fields import Field
-from companion.gui.panel.members import MemberList
+from companion.gui.panel.members import Member, MemberList
 from companion.gui.theme import Theme
+from companion.gui.widgets.basic import named
+from companion.gui.widgets.dialog import Dialog
+from companion.words import MOST_NAME, tidy
 
 
 class SetupForm(ControlPanel):
@@ -33,10 +38,21 @@ class SetupForm(ControlPanel):
 
     def make_field(self, control: Control) -> Field:
         if isinstance(control, Members):
-            return MemberList(control, lambda own: SetupForm(self.game.of_member(control), self.theme, own))
+            return MemberList(control, partial(self._edit_member, control))
         field = super().make_field(control)
         field.setEnabled(control.key not in self.aside)
         return field
+
+    def _edit_member(self, members: Members, name: str, values: Setup, save: Callable[[Member], None]) -> None:
+        form = SetupForm(self.game.of_member(members), self.theme, values)
+        name_field = named(QLineEdit(values.get("name", ""), placeholderText=name), "Name")
+
+        def submit() -> None:
+            save({**form.draft, "name": tidy(name_field.text(), "A name", MOST_NAME)})
+
+        dialog = Dialog(self, name)
+        dialog.fill(name_field, form, accept="Save", submit=submit)
+        dialog.open()
 
     def _set(self, key: str, value: object) -> None:
         self._show(self.game.changed(self.draft, key, value))

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from companion.engine.situation import Extra, Hit
 from companion.gameplay.rolls.applying import Application, application, with_extra
-from companion.gui.commands.keys import add_command, below, passing_menu
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
+from companion.gui.keys import add_command, below, passing_menu
 from companion.gui.widgets.basic import button, html_text, literal, named
 from companion.gui.widgets.layouts import row
 from companion.gui.widgets.names import NameLabel

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from companion.engine.check import Outcome
+from companion.engine.outcomes import Outcome
 from companion.engine.situation import Wording
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import label, named, restyle, set_tone

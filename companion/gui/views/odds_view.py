@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from companion.engine.odds import IT_DEPENDS, Odds, TallyOdds
+from companion.engine.chances import IT_DEPENDS, Odds, TallyOdds
 from companion.engine.report import dropped_line, grouped_parts, named_figures
 from companion.engine.situation import Wording
 from companion.engine.stakes import Forecast
 from companion.gui.charts.figures import FigureTiles
 from companion.gui.charts.outcomes import OutcomeChart
-from companion.gui.charts.rows import Row, RowsChart
+from companion.gui.charts.rows import RowsChart, TargetBar
 from companion.gui.charts.spread import SpreadChart
 from companion.gui.theme import Theme
 from companion.gui.views.effect_texts import EffectTexts
@@ -76,7 +76,7 @@ class OddsView(QWidget):
         )
         self.parts.show_rows(
             [
-                Row(names, part, f"each: {words}" if words and len(names) > 1 else words)
+                TargetBar(names, part, f"each: {words}" if words and len(names) > 1 else words)
                 for names, part, words in groups
             ],
             with_legend=bool(odds.parts) if odds.overall else self.effects.isHidden(),

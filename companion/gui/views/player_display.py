@@ -5,9 +5,9 @@ from PySide6.QtGui import QKeySequence, QMouseEvent, QResizeEvent, QShortcut, QS
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from companion.gameplay.views import Audience, roll_view
-from companion.gui.commands.keys import FULL_SCREEN
 from companion.gui.context import Context
-from companion.gui.fight.montage_card import MontageCard
+from companion.gui.keys import FULL_SCREEN
+from companion.gui.views.montage_card import MontageCard
 from companion.gui.views.odds_view import OddsView
 from companion.gui.views.result_view import ResultView
 from companion.gui.widgets.basic import Line, label

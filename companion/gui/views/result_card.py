@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from companion.engine.rolling import ACTOR, OPPONENT
+from companion.engine.roll import ACTOR, OPPONENT
 from companion.gameplay.views import Audience, roll_view
-from companion.gui.commands.keys import PEEK, below, key_for, native, passing_menu
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
+from companion.gui.keys import PEEK, below, key_for, native, passing_menu
 from companion.gui.views.apply_bar import ApplyBar
 from companion.gui.views.result_view import ResultView
 from companion.gui.widgets.basic import Line, button, named

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from companion.engine.rolling import ACTOR
+from companion.engine.roll import ACTOR
 from companion.gameplay.views import RollView
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, html_text, label, set_tone

@@ -8,8 +8,8 @@ from companion.gameplay.choosing import sides
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.fight import SYSTEM
 from companion.gui.commands.characters import CharacterCommands
-from companion.gui.commands.keys import key_for
 from companion.gui.context import Context
+from companion.gui.keys import key_for
 from companion.gui.views.roster_row import Ring, RosterRow
 from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.layouts import STRETCH, Card, clear, column, holder, row, scrolling

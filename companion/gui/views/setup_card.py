@@ -12,9 +12,9 @@ from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.odds.comparing import option_text
 from companion.gameplay.views import Audience, planned_view
 from companion.gui.commands.characters import CharacterCommands
-from companion.gui.commands.keys import key_for
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
+from companion.gui.keys import key_for
 from companion.gui.models.worth import WorthModel
 from companion.gui.panel.controls import ControlPanel
 from companion.gui.views.move_list import MoveList

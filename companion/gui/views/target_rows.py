@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from companion.dice.percent import percent
 from companion.engine import controls
-from companion.engine.check import SUCCESS
-from companion.engine.controls import Counter, Toggle
-from companion.engine.odds import Odds
+from companion.engine.chances import Odds
+from companion.engine.controls import SmallCount, Toggle
+from companion.engine.outcomes import SUCCESS
 from companion.errors import InputError
 from companion.gameplay.choosing.panel import target_controls
 from companion.gameplay.choosing.resolving import ResolvedRoll
@@ -17,11 +17,11 @@ from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.choosing.targets import ResolvedTarget
 from companion.gameplay.odds.comparing import answer_options, option_text
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import Dialog
-from companion.gui.models.selection import Choice
+from companion.gui.models.selection import SelectionChange
 from companion.gui.models.worth import WorthModel
 from companion.gui.panel.controls import ControlPanel
 from companion.gui.widgets.basic import button, label, named
+from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.dropdown import OddsDropdown
 from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row
 from companion.gui.widgets.names import NameLabel
@@ -51,7 +51,7 @@ class _TargetRow(QWidget):
         self._buttons: dict[str, QPushButton] = {}
         self._counts: dict[str, OddsDropdown] = {}
         for offered in self._offered:
-            if isinstance(offered.control, Counter | Toggle):
+            if isinstance(offered.control, SmallCount | Toggle):
                 layout.addWidget(self._button(offered.control))
             elif isinstance(offered.control, controls.Choice):
                 layout.addWidget(self._count(offered.control))
@@ -75,7 +75,7 @@ class _TargetRow(QWidget):
         """Whether its controls leave too little of half a line for the name."""
         return any(box.minimumWidth() > self._context.theme.px(_WIDEST_IN_HALF) for box in self._counts.values())
 
-    def answering(self, move_id: int) -> Choice:
+    def answering(self, move_id: int) -> SelectionChange:
         return lambda now: now.with_answer(self.name, move_id)
 
     def show_target(self, roll: ResolvedRoll, target: ResolvedTarget) -> None:
@@ -84,7 +84,7 @@ class _TargetRow(QWidget):
             self._answering = target.character, target.answers, target.move
             self.answer.show_options(answer_options(roll, target), target.move.id if target.move else 0)
         for offered in self._offered:
-            if isinstance(offered.control, Counter | Toggle):
+            if isinstance(offered.control, SmallCount | Toggle):
                 pressable = self._buttons[offered.control.key]
                 pressable.setChecked(bool(offered.value))
                 pressable.setText(offered.control.button_text(offered.value))
@@ -99,7 +99,7 @@ class _TargetRow(QWidget):
             self._context.odds.end_preview()
         return False
 
-    def _button(self, control: Counter | Toggle) -> QPushButton:
+    def _button(self, control: SmallCount | Toggle) -> QPushButton:
         step = partial(self._context.selection.adjust, partial(self._stepped, control.key))
         pressable = self._buttons[control.key] = button(
             f"{self.name}: {control.button_text(0)}", step, "compact", control.help
@@ -123,7 +123,7 @@ class _TargetRow(QWidget):
 
     def _stepped(self, key: str, selection: Selection) -> Selection:
         offered = next(each for each in self._offered if each.control.key == key)
-        assert isinstance(offered.control, Counter | Toggle)
+        assert isinstance(offered.control, SmallCount | Toggle)
         return selection.with_target_value(self.name, key, offered.control.after(offered.value))
 
     def _ask_more(self) -> None:

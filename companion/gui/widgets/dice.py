@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from companion.dice.die import BLANK
 from companion.dice.throwing import ThrownDie
-from companion.engine.rolling import Hand
+from companion.engine.roll import Hand
 from companion.gui.theme import Theme
 
 _MOST_DRAWN = 30

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, to_builtins
 
 from companion.engine.effects.clauses import SAVE
-from companion.engine.records import MOST_LISTED, ShortText
+from companion.engine.records import MOST_LISTED, Record, ShortText
+from companion.games.power_roll.sheet import LOWEST_STAMINA, optional_number
 
 CONDITIONS = (
     *("bleeding", "dazed", "defending", "frightened", "grabbed", "prone"),
@@ -58,3 +59,15 @@ def with_conditions(had: Sequence[Condition], gained: Iterable[Condition]) -> li
 def _lasting(condition: Condition) -> int:
     """One that ends on a save outranks one with no stated end, so that its save is offered."""
     return ("turn", "", "save").index(condition.ends)
+
+
+TRACKERS = (
+    optional_number("stamina", "Stamina now", "Full if left empty. For a squad, the pool.", LOWEST_STAMINA, 99_999),
+    Record(
+        key="conditions",
+        label="Conditions",
+        help="Each may have a source.",
+        shape=StoredConditions,
+        example='[{"name": "frightened", "source": "Marsh Witch"}]',
+    ),
+)

@@ -10,14 +10,14 @@ from math import prod
 from msgspec import Struct
 
 from companion.dice.work_budget import spend
-from companion.engine.effects.clauses import Clause, Dice, Effect, Faces, sums_of
-from companion.engine.odds import Odds
+from companion.engine.chances import Odds
+from companion.engine.effects.clauses import Clause, DamageDice, Effect, Faces, sums_of
 from companion.engine.stakes import Prospect
 from companion.games.power_roll.fight.conditions import CONDITIONS
 from companion.games.power_roll.fight.damage import Attack, damage_of, lands
 from companion.games.power_roll.rule import TIERS
 
-MOST_FALLS = 2000
+MOST_DAMAGE_SUMS = 2000
 _STEPS_A_FALL = 50
 TierEffects = tuple[Effect, ...]  # One for each tier.
 _PLACES = {tier.id: place for place, tier in enumerate(TIERS)}
@@ -28,14 +28,14 @@ class _Tier(Struct, frozen=True):
 
     damage: Fraction | None
     drops: Fraction | None
-    dice: tuple[Dice, ...]
+    dice: tuple[DamageDice, ...]
     drops_by_sums: dict[tuple[int, ...], int | None]
 
     def dropped(self, faces: Faces) -> int:
         return self.drops_by_sums[tuple(faces[each] for each in self.dice)] or 0
 
 
-def ways_to_fall(dice: Iterable[Dice]) -> int:
+def ways_to_fall(dice: Iterable[DamageDice]) -> int:
     """How many sets of sums these dice have."""
     return prod(each.count * (each.sides - 1) + 1 for each in dice)
 
@@ -58,7 +58,7 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
     for chance, weights in cases:
         possible = [[(t, w) for t, w in zip(*each, strict=True) if w] for each in zip(tiers, weights, strict=True)]
         dice = tuple(sorted({each for own in possible for tier, _ in own for each in tier.dice}))
-        if ways_to_fall(dice) > MOST_FALLS:
+        if ways_to_fall(dice) > MOST_DAMAGE_SUMS:
             return ()
         spend(_STEPS_A_FALL * ways_to_fall(dice) * len(possible))
         dropped = _dropped(possible, dice)
@@ -77,7 +77,7 @@ def potency_names(clause: Clause) -> list[str]:
 
 
 @lru_cache(maxsize=64)
-def _falls(dice: tuple[Dice, ...]) -> list[tuple[Faces, int]]:
+def _falls(dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
     """Each way that the sets of dice can add up, with its weight."""
     cases = product(*(sums_of(each).weights.items() for each in dice))
     return [(dict(zip(dice, (total for total, _ in case), strict=True)), prod(w for _, w in case)) for case in cases]
@@ -135,7 +135,7 @@ def _by_one_throw(odds: Sequence[Odds]) -> Iterator[tuple[Fraction, list[tuple[i
         yield Fraction(weight, together.total()), [tuple(int(at == own) for at in _PLACES.values()) for own in places]
 
 
-def _dropped(targets: Sequence[Sequence[tuple[_Tier, int]]], dice: tuple[Dice, ...]) -> Counter[int]:
+def _dropped(targets: Sequence[Sequence[tuple[_Tier, int]]], dice: tuple[DamageDice, ...]) -> Counter[int]:
     """The weight of each number dropped. The targets are independent once the damage dice have fallen."""
     dropped: Counter[int] = Counter()
     for faces, way in _falls(dice):

@@ -8,9 +8,9 @@ from math import lcm
 from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource
-from companion.engine.check import SUCCEEDED
+from companion.engine.chances import Odds
 from companion.engine.effects.clauses import SAVE, Effect, Faces, Numbers, Vocabulary
-from companion.engine.odds import Odds
+from companion.engine.outcomes import SUCCEEDED
 from companion.engine.situation import Extra, Hit, Impact, Participant, Situation, Wording
 from companion.engine.stakes import UNREADABLE, Forecast, Prospect, Stakes, wording
 from companion.games.power_roll.fight import wounds
@@ -18,7 +18,7 @@ from companion.games.power_roll.fight.conditions import CONDITIONS, WITH_SOURCE,
 from companion.games.power_roll.fight.creature import DAMAGE_TYPES, Creature, creature_of
 from companion.games.power_roll.fight.damage import Attack, damage_of, lands
 from companion.games.power_roll.fight.forecast import (
-    MOST_FALLS,
+    MOST_DAMAGE_SUMS,
     dropped_odds,
     prospect_of,
     ways_to_fall,
@@ -63,7 +63,7 @@ class FightStakes(Stakes):
         attacks = [(self._attack(each), own_odds.get(each.name, odds)) for each in targets]
         tracked = any(attack.target.stamina is not None for attack, _ in attacks)
         wordings = {} if brief else self._wordings(attacks[0][0] if len(attacks) == 1 else None)
-        if any(ways_to_fall(each.dice) > MOST_FALLS for each in effects):
+        if any(ways_to_fall(each.dice) > MOST_DAMAGE_SUMS for each in effects):
             return Forecast(wordings=wordings, deals_damage=True, tracked=tracked, why_unknown=_TOO_MANY_DICE)
         prospects = [prospect_of(effects, *each) for each in attacks]
         damage, drops = _summed([each.damage for each in prospects]), _summed([each.drops for each in prospects])

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from companion.gui.lab.charts.drawing import CENTRE, LEFT, RIGHT, Body, Box, Drawing, Line, Spot
+from companion.gui.lab.charts.drawing import CENTRE, LEFT, RIGHT, Body, Box, Drawing, Polyline, Spot
 from companion.lab.study import Study, Unit
 
 _THINNEST, _THICKEST = 24, 64
@@ -101,7 +101,7 @@ class Bars(_NamedRows):
             for room in rooms:
                 # It is drawn between the bars, so that it crosses no figure.
                 ends = [QPointF(x, room.bottom()), QPointF(x, room.bottom() + px(8))]
-                drawing.lines.append(Line(ends, drawing.theme["text"], 1.5))
+                drawing.lines.append(Polyline(ends, drawing.theme["text"], 1.5))
         return rooms[-1].bottom() + px(8)
 
     def _longest(self, unit: Unit) -> Fraction:

@@ -17,7 +17,7 @@ _WRAPPED = Qt.TextFlag.TextWordWrap.value
 _WIDEST_NAME = 250
 
 
-class Text(Struct, frozen=True):
+class Caption(Struct, frozen=True):
     area: QRectF
     words: str
     colour: QColor
@@ -32,7 +32,7 @@ class Box(Struct, frozen=True):
     filled: bool = True
 
 
-class Line(Struct, frozen=True):
+class Polyline(Struct, frozen=True):
     points: Sequence[QPointF]
     colour: QColor
     width: float = 1
@@ -51,8 +51,8 @@ class Drawing:
     def __init__(self, theme: Theme) -> None:
         self.theme = theme
         self.boxes: list[Box] = []
-        self.lines: list[Line] = []
-        self.texts: list[Text] = []
+        self.lines: list[Polyline] = []
+        self.texts: list[Caption] = []
         self.spots: list[Spot] = []
         self._blends: dict[str, list[tuple[int, int]]] = {}
 
@@ -65,9 +65,9 @@ class Drawing:
         size: int = TEXT_SIZE,
         bold: bool = False,
     ) -> None:
-        """Text that wraps within the area, in the middle of its height."""
+        """Caption that wraps within the area, in the middle of its height."""
         if words:
-            self.texts.append(Text(area, words, self.theme[colour], side, size, bold))
+            self.texts.append(Caption(area, words, self.theme[colour], side, size, bold))
 
     def width(self, words: str, size: int = TEXT_SIZE, bold: bool = False) -> int:
         """On one line."""

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from PySide6.QtCore import QPointF, QRectF
 
-from companion.gui.lab.charts.drawing import CENTRE, RIGHT, Body, Box, Drawing, Line, Spot
+from companion.gui.lab.charts.drawing import CENTRE, RIGHT, Body, Box, Drawing, Polyline, Spot
 from companion.lab.study import Study, Unit
 
 _MOST_DOTS = 45
@@ -67,11 +67,15 @@ class Lines(Body):
         drawing, theme = self.drawing, self.drawing.theme
         for tick, words in zip(self._ticks, self._tick_words, strict=True):
             y, height = self._y(plot, tick), drawing.height(words, self._left)
-            drawing.lines.append(Line([QPointF(plot.left(), y), QPointF(plot.right(), y)], drawing.tint("line", 0.6)))
+            drawing.lines.append(
+                Polyline([QPointF(plot.left(), y), QPointF(plot.right(), y)], drawing.tint("line", 0.6))
+            )
             drawing.write(QRectF(0, y - height / 2, self._left - self.px(8), height), words, "muted", RIGHT)
         if (aim := self.study.aim) is not None:
             y = self._y(plot, float(aim) * 100)
-            drawing.lines.append(Line([QPointF(plot.left(), y), QPointF(plot.right(), y)], theme["text"], dashed=True))
+            drawing.lines.append(
+                Polyline([QPointF(plot.left(), y), QPointF(plot.right(), y)], theme["text"], dashed=True)
+            )
 
     def _plot(self, plot: QRectF, step: float) -> None:
         def point(row: int, column: int) -> QPointF:
@@ -83,7 +87,7 @@ class Lines(Body):
                     points = [point(*place) for place in run]
                     dots = len(self._names) <= _MOST_DOTS or len(points) == 1
                     covering = any(line.points == points for line in self.drawing.lines)
-                    self.drawing.lines.append(Line(points, colour, 2.5, dashed=covering, dots=dots))
+                    self.drawing.lines.append(Polyline(points, colour, 2.5, dashed=covering, dots=dots))
         for place in self.study.marked:
             ring = QRectF(point(*place) - QPointF(7, 7), point(*place) + QPointF(7, 7))
             self.drawing.boxes.append(Box(ring, self.drawing.theme["focus"], filled=False))

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from companion.dice.die import BLANK, number_in
-from companion.engine.check import TONES
 from companion.engine.controls import Control, Layer
 from companion.engine.game import Game
+from companion.engine.outcomes import TONES
 from companion.errors import InputError, quoted
 from companion.games.homebrew.controls import KINDS, MOST_CONTROLS, RESERVED, RESERVED_STARTS, read_control
-from companion.games.homebrew.formulas import LARGEST_NUMBER, MOST_LENGTH, WORDS, Vocabulary
+from companion.games.homebrew.formulas import LARGEST_NUMBER, MOST_LENGTH, WORDS, FormulaNames
 from companion.games.homebrew.outcomes import MOST_OUTCOMES, read_outcomes
-from companion.games.homebrew.pools_rule import Beside, Blank, Keyed, PoolPlan, PoolsRule, Template
+from companion.games.homebrew.rule import Beside, Blank, HomebrewRule, Keyed, NamedDice, PoolPlan, Template
 from companion.games.homebrew.section import Section, label_of
 from companion.games.homebrew.table import HomebrewTable
 
@@ -28,10 +28,10 @@ _PARTS = {"sheet": Layer.SHEET, "move": Layer.MOVE, "scene": Layer.SCENE, "roll"
 _TABLES = ("controls", "symbols", "pools", "values", "outcomes", "tags", "tallies")
 
 
-def read_pools_game(game_id: str, file: Section) -> Game:
+def read_version_2(game_id: str, file: Section) -> Game:
     file.allow("version", "name", "credit", "reminder", "caption", _TOTAL, "shift", *_TABLES)
     controls = dict(_controls(file))
-    known = Vocabulary(controls)
+    known = FormulaNames(controls)
     symbols = _symbols(file, known)
     pools = _pools(file, known, symbols)
     known.pools, known.symbols = [each.key for each in pools], symbols
@@ -43,17 +43,20 @@ def read_pools_game(game_id: str, file: Section) -> Game:
     known.values[_TOTAL] = total.formula
     outcomes = dict(file.entries("outcomes", 2, MOST_OUTCOMES, "when"))
     tests, otherwise = _tests(file, list(outcomes.values()), known)
-    rule = PoolsRule(
-        controls=controls,
-        pools=pools,
-        legend=", ".join(f"{letter}\N{NO-BREAK SPACE}{label_of(name).lower()}" for name, letter in symbols.items()),
-        total=total,
-        total_name=total_name,
-        caption=_template(file, "caption", known) if "caption" in file.values else (),
+    caption: Template = ()
+    if "caption" in file.values:
+        caption = _template(file, "caption", known)
+    shift = None
+    if "shift" in file.values:
+        shift = _formula(file, "shift", known)
+    legend = ", ".join(f"{letter}\N{NO-BREAK SPACE}{label_of(name).lower()}" for name, letter in symbols.items())
+    rule = HomebrewRule(
+        dice=NamedDice(pools=pools, legend=legend, total=total, total_name=total_name, caption=caption),
         outcomes=read_outcomes(outcomes),
         tests=tests,
         otherwise=otherwise,
-        shift=_formula(file, "shift", known) if "shift" in file.values else None,
+        shift=shift,
+        remarked=_controls_used(controls, [total, shift, *(test for _, test in tests)]),
         tags=_besides(file.entries("tags", 0, MOST_TAGS, "when"), "when", known),
         tallies=_besides(file.entries("tallies", 0, MOST_TALLIES, "count"), "count", known, "opposite"),
     )
@@ -69,6 +72,14 @@ def read_pools_game(game_id: str, file: Section) -> Game:
     # What only other values would show is refused when they are set.
     rule(game.defaults)
     return game
+
+
+def _controls_used(controls: dict[str, Control], formulas: list[Keyed | None]) -> tuple[Control, ...]:
+    used: set[str] = set()
+    for keyed in formulas:
+        if keyed:
+            used |= keyed.formula.controls
+    return tuple(control for key, control in controls.items() if key in used)
 
 
 def _controls(file: Section) -> Iterator[tuple[str, Control]]:
@@ -95,7 +106,7 @@ def _options(control: Section) -> dict[Any, str]:
     return options
 
 
-def _symbols(file: Section, known: Vocabulary) -> dict[str, str]:
+def _symbols(file: Section, known: FormulaNames) -> dict[str, str]:
     """Each one's letter, by its name."""
     symbols: dict[str, str] = {}
     section = file.section("symbols") if "symbols" in file.values else Section({})
@@ -106,7 +117,7 @@ def _symbols(file: Section, known: Vocabulary) -> dict[str, str]:
     return symbols
 
 
-def _pools(file: Section, known: Vocabulary, symbols: dict[str, str]) -> tuple[PoolPlan, ...]:
+def _pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> tuple[PoolPlan, ...]:
     sections = dict(file.entries("pools", 1, MOST_POOLS, "dice", [*_TAKEN, *known.names, *symbols]))
     pools: list[PoolPlan] = []
     for key, section in sections.items():
@@ -142,7 +153,7 @@ def _marks(pool: Section, letters: Collection[str]) -> tuple[str, ...]:
     return marks
 
 
-def _tests(file: Section, outcomes: list[Section], known: Vocabulary) -> tuple[tuple[tuple[int, Keyed], ...], int]:
+def _tests(file: Section, outcomes: list[Section], known: FormulaNames) -> tuple[tuple[tuple[int, Keyed], ...], int]:
     """Those below the outcome that is left over are tried first, from the worst; then the rest, from the best."""
     for section in outcomes:
         section.allow("when", "label", "tone", "success")
@@ -153,7 +164,7 @@ def _tests(file: Section, outcomes: list[Section], known: Vocabulary) -> tuple[t
     return tuple((place, _formula(outcomes[place], "when", known)) for place in order), left_over[0]
 
 
-def _besides(entries: Iterator[tuple[str, Section]], key: str, known: Vocabulary, *more: str) -> tuple[Beside, ...]:
+def _besides(entries: Iterator[tuple[str, Section]], key: str, known: FormulaNames, *more: str) -> tuple[Beside, ...]:
     besides: list[Beside] = []
     for name, section in entries:
         section.allow(key, "label", *more)
@@ -162,19 +173,19 @@ def _besides(entries: Iterator[tuple[str, Section]], key: str, known: Vocabulary
     return tuple(besides)
 
 
-def _formula(section: Section, key: str, known: Vocabulary) -> Keyed:
+def _formula(section: Section, key: str, known: FormulaNames) -> Keyed:
     given = section.values.get(key)
     return _parsed(section, key, str(given) if isinstance(given, int) else section.text(key, most=1000), known)
 
 
-def _parsed(section: Section, key: str, text: str, known: Vocabulary) -> Keyed:
+def _parsed(section: Section, key: str, text: str, known: FormulaNames) -> Keyed:
     try:
         return Keyed(section.where(key), known.parse(text))
     except InputError as error:
         raise section.mistake(key, str(error)) from None
 
 
-def _template(section: Section, key: str, known: Vocabulary) -> Template:
+def _template(section: Section, key: str, known: FormulaNames) -> Template:
     parts: list[str | Blank] = []
     for place, text in enumerate(re.split(r"\{([^{}]*)\}", section.text(key, most=MOST_LENGTH))):
         inside = text.strip().lower()

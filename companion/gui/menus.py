@@ -1,29 +1,47 @@
 """The menu bar, and what each key does."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
-from companion.gui.commands.keys import KEYS, NUMBERED, add_command
+from companion.gui.commands.characters import CharacterCommands
+from companion.gui.commands.files import FileCommands
+from companion.gui.commands.phones import PhoneCommands
+from companion.gui.commands.rolls import RollCommands
+from companion.gui.context import Context
 from companion.gui.dialogs.help import show_about, show_keys
+from companion.gui.keys import KEYS, NUMBERED, add_command
 from companion.storage.settings import TEXT_PERCENTS
 
-if TYPE_CHECKING:
-    from companion.gui.window import Window
+
+@dataclass(frozen=True)
+class MenuParts:
+    """What the menus and keys act on.
+
+    ``of_cards`` has the commands that belong to the window's cards, by the name of their key. ``numbered`` has
+    those that take a digit.
+    """
+
+    widget: QMainWindow
+    context: Context
+    files: FileCommands
+    rolls: RollCommands
+    characters: CharacterCommands
+    phones: PhoneCommands
+    of_cards: dict[str, Callable[[], object]]
+    numbered: dict[str, Callable[[int], object]]
 
 
-def add_menus(window: Window) -> None:
-    """A menu is filled each time that it opens, and its commands are bound to what is chosen or on show then."""
-    commands = _keyed_commands(window)
+def add_menus(parts: MenuParts) -> None:
+    """Add the menu bar and bind the keys. A menu is filled each time that it opens, for what is chosen then."""
+    window = parts.widget
+    commands = _keyed_commands(parts) | parts.of_cards
     for key, command in commands.items():
         QShortcut(QKeySequence(KEYS[key][0]), window, command, autoRepeat=False)
-    numbered = {"tab": window.tabs.choose, "who": window.roster.choose, "what": window.characters.moves.choose}
-    for name, choose in numbered.items():
+    for name, choose in parts.numbered.items():
         for index in range(9):
             QShortcut(QKeySequence(NUMBERED[name].format(index + 1)), window, partial(choose, index))
     menus = {
@@ -37,11 +55,11 @@ def add_menus(window: Window) -> None:
         menu = window.menuBar().addMenu(title)
         # macOS hides a menu that is empty.
         menu.addAction("…")
-        menu.aboutToShow.connect(partial(_refill, _Menu(menu, window, commands), fill))
+        menu.aboutToShow.connect(partial(_refill, _Menu(menu, parts, commands), fill))
 
 
-def _keyed_commands(window: Window) -> dict[str, Callable[[], object]]:
-    context, rolls, characters = window.context, window.rolls, window.characters
+def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
+    context, rolls, characters = parts.context, parts.rolls, parts.characters
 
     def resize_text(by: int) -> None:
         if (percent := context.settings.now.text_percent + by * TEXT_PERCENTS.step) in TEXT_PERCENTS:
@@ -55,45 +73,39 @@ def _keyed_commands(window: Window) -> dict[str, Callable[[], object]]:
         "reveal": rolls.on_shown(rolls.reveal),
         "reroll": rolls.on_shown(rolls.reroll),
         "amend": rolls.on_shown(rolls.amend),
-        "apply": window.result.applying.apply,
         "void": rolls.on_shown(rolls.toggle_void),
         "note": rolls.on_shown(rolls.note),
         "restore": rolls.on_shown(rolls.restore),
         "copy_roll": rolls.copy,
-        "copy_odds": window.odds.copy,
         "add_character": characters.add,
         "sheet": characters.edit_chosen,
         "save_roll": characters.moves.save_new,
         "monsters": characters.draw_steel.find_monsters,
         "wounds": lambda: characters.draw_steel.tend(context.selection.now.character.id),
-        "compare": window.go_to_moves,
-        "targets": window.go_to_targets,
         "undo": characters.undo.undo,
         "redo": characters.undo.redo,
-        "search": window.go_to_search,
-        "invite": window.phones.invite,
-        "call": window.phones.call,
-        "call_several": window.phones.call_several,
-        "open": window.files.choose_campaign,
-        "display": window.show_display,
+        "invite": parts.phones.invite,
+        "call": parts.phones.call,
+        "call_several": parts.phones.call_several,
+        "open": parts.files.choose_campaign,
         "larger": partial(resize_text, 1),
         "smaller": partial(resize_text, -1),
         "theme": lambda: context.restyle(theme="dark" if context.settings.now.theme == "light" else "light"),
-        "keys": partial(show_keys, window),
-        "quit": window.close,
+        "keys": partial(show_keys, parts.widget),
+        "quit": parts.widget.close,
     }
 
 
 class _Menu:
-    def __init__(self, menu: QMenu, window: Window, commands: dict[str, Callable[[], object]]) -> None:
-        self.menu, self.window, self._commands = menu, window, commands
+    def __init__(self, menu: QMenu, parts: MenuParts, commands: dict[str, Callable[[], object]]) -> None:
+        self.menu, self.parts, self._commands = menu, parts, commands
 
     def keyed(self, text: str, key: str) -> QAction:
         return add_command(self.menu, text, self._commands[key], key)
 
     def setting(self, text: str, name: str) -> None:
-        on = getattr(self.window.context.settings.now, name)
-        _tick(add_command(self.menu, text, lambda: self.window.context.remember(**{name: not on})), on)
+        on = getattr(self.parts.context.settings.now, name)
+        _tick(add_command(self.menu, text, lambda: self.parts.context.remember(**{name: not on})), on)
 
 
 def _refill(items: _Menu, fill: Callable[[_Menu], None]) -> None:
@@ -104,35 +116,35 @@ def _refill(items: _Menu, fill: Callable[[_Menu], None]) -> None:
 
 
 def _fill_file(items: _Menu) -> None:
-    items.window.files.fill_menu(items.menu)
+    items.parts.files.fill_menu(items.menu)
     items.menu.addSeparator()
     items.keyed("&Quit", "quit")
 
 
 def _fill_table(items: _Menu) -> None:
-    menu, window = items.menu, items.window
+    menu, parts = items.menu, items.parts
     items.keyed("R&oll", "roll")
     items.keyed("Re&peat the last roll", "repeat")
     items.keyed("Enter my &dice…", "real_dice")
     items.keyed("&Secret on or off", "secret")
     items.setting("&Keep modifiers after a roll", "keep_modifiers")
     menu.addSeparator()
-    add_command(menu, "Hero &tokens…", window.characters.draw_steel.count_tokens)
-    add_command(menu, "Start a &montage…", window.characters.draw_steel.start_montage)
+    add_command(menu, "Hero &tokens…", parts.characters.draw_steel.count_tokens)
+    add_command(menu, "Start a &montage…", parts.characters.draw_steel.start_montage)
     menu.addSeparator()
     items.keyed("&Invite players…", "invite")
     items.keyed("Ca&ll for this roll", "call")
     items.keyed("Call se&veral players…", "call_several")
     menu.addSeparator()
-    if entry := window.context.results.shown:
-        window.rolls.fill_menu(menu.addMenu("This &roll"), entry)
+    if entry := parts.context.results.shown:
+        parts.rolls.fill_menu(menu.addMenu("This &roll"), entry)
     items.keyed("&Copy the odds", "copy_odds")
     items.keyed("Search the &history", "search")
-    add_command(menu, "&Are my dice cursed?", window.rolls.judge_luck)
+    add_command(menu, "&Are my dice cursed?", parts.rolls.judge_luck)
 
 
 def _fill_characters(items: _Menu) -> None:
-    menu, characters, selection = items.menu, items.window.characters, items.window.context.selection.now
+    menu, characters, selection = items.menu, items.parts.characters, items.parts.context.selection.now
     characters.undo.fill_menu(menu)
     menu.addSeparator()
     items.keyed("&Add a character…", "add_character")
@@ -153,13 +165,13 @@ def _fill_view(items: _Menu) -> None:
     items.menu.addSeparator()
     items.keyed("L&arger text", "larger")
     items.keyed("&Smaller text", "smaller")
-    _tick(items.keyed("&Light theme", "theme"), items.window.context.settings.now.theme == "light")
+    _tick(items.keyed("&Light theme", "theme"), items.parts.context.settings.now.theme == "light")
     items.setting("&Tumbling dice", "tumble")
 
 
 def _fill_help(items: _Menu) -> None:
     items.keyed("&Keys", "keys")
-    add_command(items.menu, "&About", partial(show_about, items.window))
+    add_command(items.menu, "&About", partial(show_about, items.parts.widget))
 
 
 def _tick(action: QAction, on: bool) -> None:

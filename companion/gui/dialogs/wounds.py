@@ -12,8 +12,8 @@ from companion.gameplay.fight import SYSTEM, by_hand
 from companion.games.power_roll.fight.conditions import CONDITIONS, ENDINGS, WITH_SOURCE, Condition
 from companion.games.power_roll.fight.creature import DAMAGE_TYPES, UNTYPED
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import Dialog
 from companion.gui.widgets.basic import ComboBox, button, label, named
+from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import clear, column, holder, row
 from companion.storage.characters import GM_ID, Character
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 from companion.engine.controls import Number
 from companion.gameplay.fight import monsters
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import Dialog
 from companion.gui.panel.fields import Stepper
 from companion.gui.widgets.basic import button, label, named
+from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import row
 from companion.storage.characters import Character
 from companion.words import counted, listed

@@ -10,9 +10,9 @@ from companion.games.power_roll.montage import DIFFICULTIES
 from companion.games.power_roll.tokens import POOL
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
-from companion.gui.dialogs.frame import Dialog
 from companion.gui.panel.entries import ValueEntry
 from companion.gui.widgets.basic import ComboBox, label, named
+from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import STRETCH, row
 from companion.gui.widgets.switch import SwitchList
 from companion.storage.characters import GM_ID, Character
@@ -23,7 +23,7 @@ class DrawSteelCommands:
         self._window, self._context, self._undo = window, context, undo
 
     def tend(self, character_id: int) -> None:
-        from companion.gui.fight.wounds import WoundsDialog
+        from companion.gui.dialogs.wounds import WoundsDialog
 
         if character_id != GM_ID:
             WoundsDialog(self._window, self._context, self._context.campaign.table.characters[character_id])
@@ -34,7 +34,7 @@ class DrawSteelCommands:
             self._undo.offer(f"Free strike on {said}.")
 
     def find_monsters(self) -> None:
-        from companion.gui.fight.bestiary import Bestiary
+        from companion.gui.dialogs.bestiary import Bestiary
 
         Bestiary(self._window, self._context, self.clear_foes)
 

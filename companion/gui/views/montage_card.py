@@ -8,8 +8,8 @@ from companion.errors import StorageError
 from companion.gameplay.fight import SYSTEM, montage
 from companion.gameplay.fight.montage import LOST, PASSED, WON, MontageView
 from companion.games.power_roll.montage import ENDINGS, ROUNDS
-from companion.gui.commands.keys import add_command, below, passing_menu
 from companion.gui.context import Context
+from companion.gui.keys import add_command, below, passing_menu
 from companion.gui.widgets.basic import Line, button, html_text, named, set_tone
 from companion.gui.widgets.layouts import Card, column, row
 from companion.storage.entry import Entry

@@ -1,0 +1,43 @@
+"""Outcomes: what a roll can come to, and the colour of each."""
+
+from msgspec import Struct
+
+SUCCESS = "success"
+TONES = ("dire", "bad", "mixed", "good", "great", "best")
+
+
+class Outcome(Struct, frozen=True):
+    """``tone`` picks its colour. ``tags`` name the wider results that it counts towards, such as success."""
+
+    id: str
+    label: str
+    tone: str
+    tags: tuple[str, ...] = ()
+
+
+LOSE = Outcome("lose", "Lose", "bad")
+TIE = Outcome("tie", "Tie", "mixed")
+WIN = Outcome("win", "Win", "good", (SUCCESS,))
+FAILED = Outcome("failure", "Failure", "bad")
+SUCCEEDED = Outcome("success", "Success", "good", (SUCCESS,))
+
+
+class Verdict(Struct, frozen=True):
+    """``remark`` explains an outcome that the total alone would not give. ``flag`` marks a special throw by name."""
+
+    outcome: Outcome
+    remark: str = ""
+    flag: str = ""
+
+
+def net_label(label: str, opposite: str) -> str:
+    """What a tally is called as one number, such as "Advantage less threat"."""
+    return f"{label} less {opposite.lower()}" if opposite else label
+
+
+def graded_tone(count: int, most: int) -> str:
+    """The colour of ``count`` out of ``most``, where more is better."""
+    tones = {1: ("bad", "good"), 2: ("bad", "mixed", "good"), 3: TONES[:4]}.get(most, TONES[:5])
+    if count == most:
+        return tones[-1]
+    return tones[count and 1 + (count - 1) * (len(tones) - 2) // (most - 1)]

@@ -1,0 +1,244 @@
+"""How a homebrew turns a setup into a check: dice, and formulas that read them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from msgspec import Struct
+
+from companion.dice.die import Die
+from companion.dice.named_pools import NamedPool, NamedPools
+from companion.dice.notation.advice import RuleInWordsError
+from companion.dice.notation.grammar import parse
+from companion.dice.pool import Pool, Term
+from companion.dice.readings import NATURAL, Derived, Readings
+from companion.engine.check import TOTAL, Side, Solo, Tag, Tally, plus
+from companion.engine.controls import Control, Setup
+from companion.engine.outcomes import Outcome, Verdict
+from companion.errors import InputError
+from companion.games.dice import side_of
+from companion.games.homebrew.evaluating import Evaluator
+from companion.games.homebrew.formulas import Formula
+from companion.games.homebrew.outcomes import shifted
+
+MOST_DICE = 200
+_NO_DICE = re.compile(r"0\s*(d[^-+*/]*)", re.IGNORECASE)
+
+
+class Keyed(Struct, frozen=True):
+    """A formula, and the ``key`` under which the file has it."""
+
+    key: str
+    formula: Formula
+
+
+class Blank(Struct, frozen=True):
+    """A place in a template for a formula's number, which may be ``signed``; or else for the dice of a ``pool``."""
+
+    number: Keyed | None = None
+    signed: bool = False
+    pool: str = ""
+
+
+Template = tuple[str | Blank, ...]
+
+
+class PoolPlan(Struct, frozen=True):
+    """The first of its ``dice`` whose test holds, or that has none, is thrown. Marked dice have a ``count`` instead."""
+
+    key: str
+    label: str
+    tone: str
+    dice: tuple[tuple[Keyed | None, Template], ...] = ()
+    count: Keyed | None = None
+    marks: tuple[str, ...] = ()
+
+
+class Beside(Struct, frozen=True):
+    """A tag or a tally."""
+
+    id: str
+    label: str
+    number: Keyed
+    opposite: str = ""
+
+
+class NamedDice(Struct, frozen=True, kw_only=True):
+    """Pools that formulas read by name. ``total`` is the formula that is charted and logged."""
+
+    pools: tuple[PoolPlan, ...]
+    legend: str
+    total: Keyed
+    total_name: str
+    caption: Template
+
+    def side(self, setup: Setup, remark: str) -> tuple[Side, Evaluator]:
+        """Return what is thrown for a setup, and an evaluator for the formulas that read it."""
+        pools = self._pools(Evaluator(setup))
+        evaluator = Evaluator(setup, pools)
+        total = _derived(self.total, evaluator)
+        pool_formulas = {pool.key: pool.term.formula for pool in pools}
+        caption = _filled(self.caption, evaluator, pool_formulas) or _listed(pools)
+        dice = NamedPools(pools, evaluator.readings, total, self.total_name, caption)
+        return Side(dice, reasons=tuple(filter(None, [remark, self.legend]))), evaluator
+
+    def _pools(self, evaluator: Evaluator) -> tuple[NamedPool, ...]:
+        pools = []
+        count = 0
+        for plan in self.pools:
+            term = _term(plan, evaluator)
+            if term:
+                pools.append(NamedPool(plan.key, plan.label, plan.tone, term))
+                count += sum(pool.count for pool in term.pools())
+        if count > MOST_DICE:
+            raise InputError(f"pools: that would be {count:,} dice, and a roll can have {MOST_DICE}.")
+        return tuple(pools)
+
+
+class SummedDice(Struct, frozen=True, kw_only=True):
+    """One expression that is added up, with named ``modifiers``. Each of the ``reasons`` is told if its test holds."""
+
+    pool: PoolPlan
+    modifiers: tuple[tuple[str, Keyed], ...]
+    reasons: tuple[tuple[Keyed, Template], ...]
+
+    def side(self, setup: Setup, remark: str) -> tuple[Side, Evaluator]:
+        """Return what is thrown for a setup, and an evaluator for the formulas that read it."""
+        evaluator = Evaluator(setup)
+        template = _dice_template(self.pool, evaluator)
+        notation = _filled(template, evaluator, {})
+        try:
+            side = summed_side(notation)
+        except InputError as error:
+            values = []
+            for part in template:
+                if isinstance(part, Blank) and part.number:
+                    values.append(f"{part.number.key} {_number(part.number, evaluator)}")
+            raise InputError(f"With {', '.join(values)}, the dice are {notation}. {error}") from None
+        modifiers = tuple((label, _number(amount, evaluator)) for label, amount in self.modifiers)
+        reasons = [_filled(text, evaluator, {}) for test, text in self.reasons if _number(test, evaluator)]
+        return replace(side, modifiers=modifiers, reasons=(*reasons, *side.reasons)), evaluator
+
+
+@dataclass(frozen=True, kw_only=True)
+class HomebrewRule:
+    """The rule of every homebrew.
+
+    ``tests`` has each outcome's place and its test, in the order in which they are tried. The ``remarked`` controls
+    are told with the result, because the dice do not show what they were judged by.
+    """
+
+    dice: NamedDice | SummedDice
+    outcomes: tuple[Outcome, ...]
+    tests: tuple[tuple[int, Keyed], ...]
+    otherwise: int
+    shift: Keyed | None
+    remarked: tuple[Control, ...] = ()
+    tags: tuple[Beside, ...] = ()
+    tallies: tuple[Beside, ...] = ()
+
+    def __call__(self, setup: Setup) -> Solo:
+        remark = ", ".join(control.describe(setup[control.key]) for control in self.remarked if setup[control.key])
+        side, evaluator = self.dice.side(setup, remark)
+        tests = [(place, _derived(test, evaluator)) for place, test in self.tests]
+        shift = Derived(frozenset(), lambda _: 0)
+        if self.shift:
+            shift = _derived(self.shift, evaluator)
+        verdicts = [Verdict(outcome, remark) for outcome in self.outcomes]
+
+        def judge(readings: Readings) -> Verdict:
+            place = next((place for place, test in tests if test.of(readings)), self.otherwise)
+            steps = shift.of(readings)
+            if steps:
+                return shifted(self.outcomes, place, steps, remark)
+            return verdicts[place]
+
+        numbers = [shift, *(test for _, test in tests)]
+        reads = frozenset([NATURAL]).union(*(number.reads for number in numbers))
+        return Solo(
+            actor=side,
+            outcomes=self.outcomes,
+            judge=judge,
+            reads=reads - {TOTAL},
+            steps=20 + sum(number.steps for number in numbers),
+            tags=tuple(Tag(tag.id, tag.label, _derived(tag.number, evaluator)) for tag in self.tags),
+            tallies=tuple(
+                Tally(tally.id, tally.label, _derived(tally.number, evaluator), tally.opposite)
+                for tally in self.tallies
+            ),
+        )
+
+
+def summed_side(notation: str) -> Side:
+    """Read the dice of version 1, where words that look like a rule still roll as a comment, with a warning."""
+    try:
+        return replace(side_of(notation), reasons=())
+    except RuleInWordsError as error:
+        return replace(side_of(error.as_comment), reasons=(f"in the file’s dice, {error.problem}",))
+
+
+def _dice_template(plan: PoolPlan, evaluator: Evaluator) -> Template:
+    return next(dice for test, dice in plan.dice if not test or _number(test, evaluator))
+
+
+@contextmanager
+def _naming(key: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{key}: {error}") from None
+
+
+def _derived(keyed: Keyed, evaluator: Evaluator) -> Derived:
+    with _naming(keyed.key):
+        return evaluator.derived(keyed.formula)
+
+
+def _number(keyed: Keyed, evaluator: Evaluator) -> int:
+    with _naming(keyed.key):
+        return evaluator.number(keyed.formula)
+
+
+def _term(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
+    """None for a pool with no dice."""
+    too_few = InputError(f"pools.{plan.key}: that is fewer than no dice. Give the control a higher min, or use max.")
+    if plan.count:
+        if (count := _number(plan.count, evaluator)) < 0:
+            raise too_few
+        return Pool(count, Die(len(plan.marks), marks=plan.marks)) if count else None
+    template = _dice_template(plan, evaluator)
+    # In brackets, a negative number cannot turn into a subtraction, as it would in 4d6kh-1.
+    text = _filled(template, evaluator, {}, negative="({})")
+    if re.search(r"\(-[0-9]+\)\s*d", text, re.IGNORECASE):
+        raise too_few
+    # The rest of an empty pool's notation must still be sound.
+    empty = _NO_DICE.fullmatch(text)
+    text = f"{MOST_DICE}{empty[1]}" if empty else text
+    with _naming(f"pools.{plan.key}: {text}"):
+        term = parse(text).term
+    return None if empty else term
+
+
+def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], negative: str = "{}") -> str:
+    def text(part: str | Blank) -> str:
+        if isinstance(part, str):
+            return part
+        if part.number is None:
+            return pools.get(part.pool, "no dice")
+        number = _number(part.number, evaluator)
+        if part.signed:
+            return plus(number)
+        return negative.format(number) if number < 0 else str(number)
+
+    return " ".join("".join(map(text, template)).split())
+
+
+def _listed(pools: tuple[NamedPool, ...]) -> str:
+    """Marked dice go by their name alone, as their size says little."""
+
+    def words(pool: NamedPool) -> str:
+        marked = pool.plain and pool.plain.die.marks and pool.label
+        return f"{pool.plain.count if pool.plain and marked else pool.term.formula} {pool.label}".strip()
+
+    return ", ".join(map(words, pools)) or "no dice"

@@ -1,0 +1,222 @@
+"""Reads a homebrew of version 1, and translates its effects and thresholds into the formulas of the one rule."""
+
+import re
+from typing import Any
+
+from msgspec import Struct
+
+from companion.engine.controls import Choice, Control, Layer, Number
+from companion.engine.game import Game
+from companion.engine.outcomes import Outcome
+from companion.errors import InputError, quoted
+from companion.games.homebrew.controls import KINDS, MOST_CONTROLS, RESERVED, RESERVED_STARTS, read_control
+from companion.games.homebrew.formulas import ADD_ALL, THROWN_TOTAL, Formula
+from companion.games.homebrew.outcomes import MOST_OUTCOMES, read_outcomes
+from companion.games.homebrew.rule import Blank, HomebrewRule, Keyed, PoolPlan, SummedDice, Template, summed_side
+from companion.games.homebrew.section import MOST_LINE, Section
+
+_EFFECT_KEYS = ("add", "shift", "thresholds", "dice")
+_PLACEHOLDER = re.compile(r"\{\s*(\w*)\s*\}")
+_COMPARISON = re.compile(r"\s*([<>]=?)\s*(-?[0-9]{1,6})\s*")
+_MOST_RULES = 50
+
+
+class _Effect(Struct, frozen=True, kw_only=True):
+    """What a control, an option or a rule does. ``times`` is how often: a number control's value, or else 1 or 0."""
+
+    section: Section
+    label: str
+    times: Formula
+    add: int
+    shift: int
+    thresholds: int
+    dice: str
+
+    def scaled(self, amount: int) -> Formula:
+        return _operation("*", self.times, _number(amount))
+
+
+def read_version_1(game_id: str, file: Section) -> Game:
+    file.allow("version", "name", "reminder", "dice", "controls", "rules", "outcomes")
+    controls: dict[str, Control] = {}
+    effects: list[_Effect] = []
+    for section in file.sections("controls", 0, MOST_CONTROLS):
+        control = _control(section, controls)
+        controls[control.key] = control
+        effects += _control_effects(section, control)
+    for section in file.sections("rules", 0, _MOST_RULES):
+        section.allow("when", "label", *_EFFECT_KEYS)
+        effects.append(_effect(section, section.text("label"), _condition(section.section("when"), controls)))
+
+    dice = _summed_dice(file, effects, controls)
+    outcomes, starts = _outcomes(file)
+    raised = _added_up([effect.scaled(effect.thresholds) for effect in effects if effect.thresholds])
+    tests = []
+    for place, start in enumerate(starts, 1):
+        reached = _operation(">=", Formula(THROWN_TOTAL), _operation("+", _number(start), raised))
+        tests.append((place, Keyed("outcomes", reached)))
+    shift = _added_up([effect.scaled(effect.shift) for effect in effects if effect.shift])
+    rule = HomebrewRule(
+        dice=dice, outcomes=outcomes, tests=tuple(reversed(tests)), otherwise=0, shift=Keyed("shift", shift)
+    )
+    return Game(game_id, file.text("name"), tuple(controls.values()), rule, reminder=file.text("reminder", "", 500))
+
+
+def _control(section: Section, earlier: dict[str, Control]) -> Control:
+    kind = section.one_of("kind", KINDS)
+    keys_of_kind = KINDS[kind]
+    if kind != "choice":
+        keys_of_kind += _EFFECT_KEYS
+    section.allow("key", "kind", "label", "help", "default", "one_roll", "challenge", *keys_of_kind)
+    key = section.identifier("key", [*earlier, *RESERVED])
+    if key.startswith(RESERVED_STARTS):
+        raise section.mistake("key", f"a key cannot start with {' or '.join(RESERVED_STARTS)}. Choose another.")
+    challenge = section.switch("challenge")
+    layer = Layer.MOVE
+    if section.switch("one_roll"):
+        layer = Layer.ROLL
+    elif challenge:
+        layer = Layer.SCENE
+    options: dict[str, str] = {}
+    if kind == "choice":
+        for option in section.sections("options", 2, 30):
+            option.allow("id", "label", *_EFFECT_KEYS)
+            name = option.identifier("id", options)
+            options[name] = option.label(name)
+    signed = section.number("add", 0) == 1
+    return read_control(section, key, kind, layer, challenge, signed, options)
+
+
+def _control_effects(section: Section, control: Control) -> list[_Effect]:
+    effects = []
+    if isinstance(control, Choice):
+        for option, (name, label) in zip(section.sections("options", 2, 30), control.options.items(), strict=True):
+            effects.append(_effect(option, label, _equals(control, name)))
+    else:
+        effects.append(_effect(section, control.label.lower(), _value_of(control.key)))
+    return [effect for effect in effects if effect.section.values.keys() & set(_EFFECT_KEYS)]
+
+
+def _effect(section: Section, label: str, times: Formula) -> _Effect:
+    return _Effect(
+        section=section,
+        label=label,
+        times=times,
+        add=section.number("add", 0),
+        shift=section.number("shift", 0),
+        thresholds=section.number("thresholds", 0),
+        dice=section.text("dice", "", MOST_LINE),
+    )
+
+
+def _condition(when: Section, controls: dict[str, Control]) -> Formula:
+    """Translate a rule's ``when`` into a formula that is 1 if all its tests hold."""
+    when.allow(*controls)
+    condition = _number(1)
+    for key, value in when.values.items():
+        control = controls[key]
+        comparison = _COMPARISON.fullmatch(str(value))
+        if comparison and isinstance(control, Number):
+            test = _operation(comparison[1], _value_of(key), _number(int(comparison[2])))
+        elif control.accepts(value):
+            test = _equals(control, value)
+        elif isinstance(control, Number):
+            raise when.mistake(key, f'write {control.allowed}, or a comparison such as ">=2"; not {quoted(value)}.')
+        else:
+            raise when.mistake(key, f"write {control.allowed}; not {quoted(value)}.")
+        condition = _operation("and", condition, test)
+    return condition
+
+
+def _summed_dice(file: Section, effects: list[_Effect], controls: dict[str, Control]) -> SummedDice:
+    choices: list[tuple[Keyed | None, Template]] = [(None, _dice(file, file.text("dice", most=MOST_LINE), controls))]
+    modifiers = []
+    reasons = []
+    for effect in effects:
+        if effect.dice:
+            # Of several effects that replace the dice the last wins, so it is tried first.
+            choices.insert(0, (Keyed("dice", effect.times), _dice(effect.section, effect.dice, controls)))
+        if effect.add:
+            modifiers.append((effect.label, Keyed("add", effect.scaled(effect.add))))
+        reasons += _reasons(effect)
+    pool = PoolPlan("dice", label="", tone="", dice=tuple(choices))
+    return SummedDice(pool=pool, modifiers=tuple(modifiers), reasons=tuple(reasons))
+
+
+def _reasons(effect: _Effect) -> list[tuple[Keyed, Template]]:
+    """Return the words for an effect that no modifier shows, each with the test of when they are told."""
+    applies = Keyed("when", effect.times)
+    if effect.shift:
+        steps = effect.scaled(effect.shift)
+        count = Blank(Keyed("shift", _operation("abs", steps)))
+        return [
+            (Keyed("shift", _operation(">", steps, _number(0))), (f"{effect.label}: ", count, " up")),
+            (Keyed("shift", _operation("<", steps, _number(0))), (f"{effect.label}: ", count, " down")),
+        ]
+    if effect.thresholds:
+        return [(applies, (f"{effect.label} ", Blank(Keyed("thresholds", effect.scaled(effect.thresholds)))))]
+    if effect.add:
+        return []
+    return [(applies, (effect.label,))]
+
+
+def _dice(section: Section, notation: str, controls: dict[str, Control]) -> Template:
+    """Check notation whose ``{key}`` stands for a number control, and translate it into a template."""
+    texts_and_keys = _PLACEHOLDER.split(notation)
+    template: list[str | Blank] = [texts_and_keys[0]]
+    trial = texts_and_keys[0]
+    for key, text_after in zip(texts_and_keys[1::2], texts_and_keys[2::2], strict=True):
+        control = controls.get(key)
+        if not isinstance(control, Number):
+            raise section.mistake("dice", f"{{{key}}} is no number or counter. Use the key of one.")
+        if control.low < 0 and text_after.lstrip().startswith(("d", "D")):
+            raise section.mistake("dice", f"{{{key}}} counts dice, so give that control min = 0 or more.")
+        template += [Blank(Keyed(key, _value_of(key))), text_after]
+        # A value that the dice cannot take is refused when it is set. Here one that should work is tried.
+        trial += f"{control.default or min(1, control.high)}{text_after}"
+    try:
+        summed_side(trial)
+    except InputError as error:
+        raise section.mistake("dice", str(error)) from None
+    return tuple(template)
+
+
+def _outcomes(file: Section) -> tuple[tuple[Outcome, ...], list[int]]:
+    """Return the outcomes, and the lowest total of each but the first."""
+    outcomes: dict[str, Section] = {}
+    starts: list[int] = []
+    for place, section in enumerate(file.sections("outcomes", 2, MOST_OUTCOMES)):
+        section.allow("id", "label", "from", "tone", "success")
+        outcomes[section.identifier("id", outcomes)] = section
+        if place:
+            starts.append(section.number("from"))
+        elif "from" in section.values:
+            raise section.mistake("from", "remove it: the first outcome takes every total below the second's.")
+        if len(starts) > 1 and starts[-1] <= starts[-2]:
+            raise section.mistake("from", f"make it more than {starts[-2]}: outcomes run from worst to best.")
+    return read_outcomes(outcomes), starts
+
+
+# The formulas are built, not parsed: version 1 allows keys such as "count", which are words of the formulas' own.
+
+
+def _number(number: int) -> Formula:
+    return Formula("number", about=number)
+
+
+def _value_of(key: str) -> Formula:
+    return Formula("control", about=key)
+
+
+def _operation(operation: str, *parts: Formula) -> Formula:
+    return Formula(operation, parts)
+
+
+def _equals(control: Control, value: Any) -> Formula:
+    if isinstance(control, Choice):
+        return Formula("is", (_value_of(control.key),), about=value)
+    return _operation("==", _value_of(control.key), _number(int(value)))
+
+
+def _added_up(formulas: list[Formula]) -> Formula:
+    return _operation(ADD_ALL, _number(0), *formulas)

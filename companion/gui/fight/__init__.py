@@ -1,1 +1,0 @@
-"""The parts of the window that only Draw Steel has."""
