@@ -34,8 +34,8 @@ class Result:
 
 def odds(system: str | PathLike[str], **controls: object) -> dict[str, Fraction]:
     """The exact chance of each outcome, from worst to best, impossible ones included."""
-    game, setup = find_game(system, controls)
-    check = game.check(setup)
+    game, flags = find_game(system, controls)
+    check = game.check(game.flags.checked(flags))
     if isinstance(check, Series) and any(each is not check.members[0][1] for _, each in check.members):
         raise InputError("An entry of several rolls has no single set of odds. Ask for each by itself.")
     return odds_of(check, with_figures=False).by_id()
@@ -49,8 +49,8 @@ def roll(
     **controls: object,
 ) -> Result:
     """Rolls with the given faces, with dice that repeat for a seed, or with the operating system's randomness."""
-    game, setup = find_game(system, controls)
-    made = roll_game(game, setup, face_source(faces, seed))
+    game, flags = find_game(system, controls)
+    made = roll_game(game, game.flags.checked(flags), face_source(faces, seed))
     parts = tuple((part.name, part.outcome) for part in made.parts)
     return Result(
         made.total,

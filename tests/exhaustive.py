@@ -15,10 +15,15 @@ def every_roll(system, **controls):
     while pending:
         faces, ways = pending.pop()
         try:
-            yield roll_game(game, setup, TypedFaces(faces)), Fraction(1, ways)
+            yield roll_game(game, game.flags.checked(setup), TypedFaces(faces)), Fraction(1, ways)
         except FaceNeededError as needed:
             die = needed.wanted.die
             pending += [((*faces, die.mark(face) or face), ways * die.sides) for face in die.faces]
+
+
+def check_of(system, flags):
+    game, flags = find_game(system, flags)
+    return game.check(game.flags.checked(flags))
 
 
 def rolled_odds(system, read=lambda roll: roll.outcome, **controls):

@@ -20,7 +20,7 @@ from tests.exhaustive import every_roll
 
 def lab(system, member="", **values):
     game = (GAMES | {"tiers": tiers.GAME})[system]
-    return LabSetup(game, game.validate(values), member)
+    return LabSetup(game, game.validate(game.flags.checked(values)), member)
 
 
 def study(*setups, vary=(), **asked):
@@ -97,7 +97,7 @@ def test_plain_dice_are_compared_by_total():
 
 def test_a_sweep_of_difficulty_leaves_out_what_is_not_a_test():
     done = study(lab("power-roll", edition="released"), vary=["difficulty"])
-    assert [row.name for row in done.rows] == ["Easy test", "Medium test", "Hard test"]
+    assert [row.name for row in done.rows] == ["Easy", "Medium", "Hard"]
     assert len(done.columns) == 5
 
 
@@ -190,7 +190,7 @@ def test_a_larger_team_is_harder_to_beat():
 
 def test_a_caption_leaves_out_what_is_varied_for_every_member():
     question = Question((lab("kung-fu", team=[{"name": "Mei", "die": 4, "champion": True}]),), (Varied("team die"),))
-    assert question.caption == "Kung Fu Demigods: trait die d8, Mei (Champion on)"
+    assert question.caption == "Kung Fu Demigods: trait die d8, against a team, Mei (Champion on)"
 
 
 def test_a_grid_weighs_a_toggle_at_the_setups_own_value():

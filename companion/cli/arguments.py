@@ -33,7 +33,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    """For `odds` and `roll`, the result also holds `game` and `setup`."""
+    """For `odds` and `roll`, the result also holds `game` and its `flags`."""
     parser = _Parser(
         prog="table-companion",
         description="Exact odds before you roll. With no command, opens the window.",
@@ -53,6 +53,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     for form in ("json", "csv", "markdown"):
         forms.add_argument(f"--{form}", dest="form", action="store_const", const=form, help=f"print {form}")
     commands["history"].add_argument("--secrets", action="store_true", help="include secret rolls")
+    events_help = "with --json or --csv: include the changes to health, conditions and counters"
+    commands["history"].add_argument("--events", action="store_true", help=events_help)
     commands["import"].add_argument("--details", action="store_true", help="list all that was left out")
     commands["import"].add_argument("paths", nargs="+", type=_matching, metavar="FILE_OR_FOLDER")
     for name in ("odds", "roll"):
@@ -82,7 +84,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     of_a_move = options.move or options.at or options.circumstances or options.apply
     if (of_a_move or (options.who and arguments[0] == "odds")) and not (options.who and options.move):
         command.error("give both --who and --move, to roll one of a character’s moves")
-    options.game, options.setup = game, {**implied, **_setup(options, game)}
+    options.game, options.flags = game, {**implied, **_given_flags(options, game)}
     return options
 
 
@@ -131,7 +133,9 @@ def _add_move_flags(command: argparse.ArgumentParser, game: Game, name: str) -> 
         words = "a target or opponent; NAME:MOVE picks what they answer with. Give it once for each"
         command.add_argument("--at", action="append", metavar="NAME", help=words)
     if "with" not in game.by_key:
-        words = ", ".join(each.key.replace("_", "-") for each in game.table.circumstances) or argparse.SUPPRESS
+        words = argparse.SUPPRESS
+        if game.fight and game.fight.circumstances:
+            words = ", ".join(circumstance.key.replace("_", "-") for circumstance in game.fight.circumstances)
         command.add_argument("--with", action="append", dest="circumstances", metavar="CIRCUMSTANCE", help=words)
     if "apply" not in game.by_key and name == "roll":
         command.add_argument("--apply", action="store_true", help="put the damage and conditions on the targets")
@@ -139,7 +143,7 @@ def _add_move_flags(command: argparse.ArgumentParser, game: Game, name: str) -> 
 
 def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:
     group = command.add_argument_group(f"controls of {game.title.replace('%', '%%')}")
-    for control in (each for each in game.controls if each.key not in implied):
+    for control in (each for each in game.flags.controls if each.key not in implied):
         flag, destination = f"--{control.key.replace('_', '-')}", f"control:{control.key}"
         words = f"the opponent's {control.label}" if control.opponents else control.help
         if isinstance(control, Toggle):
@@ -150,6 +154,6 @@ def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> 
             group.add_argument(flag, dest=destination, type=control.parse, metavar="VALUE", help=words)
 
 
-def _setup(options: argparse.Namespace, game: Game) -> Setup:
-    given = {key: getattr(options, f"control:{key}", None) for key in game.by_key}
+def _given_flags(options: argparse.Namespace, game: Game) -> Setup:
+    given = {key: getattr(options, f"control:{key}", None) for key in game.flags.by_key}
     return {key: value for key, value in given.items() if value is not None}

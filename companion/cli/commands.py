@@ -22,16 +22,18 @@ from companion.engine.rolling import roll_game
 from companion.engine.stakes import NO_FORECAST
 from companion.errors import InputError, StorageError
 from companion.exchange.character_file import listing
-from companion.exchange.exports import export
+from companion.exchange.exports import FORMS_WITH_EVENTS, export
 from companion.exchange.report import Report
 from companion.gameplay.choosing.naming import request_by_names
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
 from companion.gameplay.editing.editor import Editor
+from companion.gameplay.history.exporting import ExportedRoll, exported_batches
+from companion.gameplay.history.hit_view import hits_of
+from companion.gameplay.history.roll_view import gm_view
 from companion.gameplay.odds.stored_odds import store_owed
 from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.rolls.applying import application
 from companion.gameplay.table import TableReader
-from companion.gameplay.views import Audience, roll_view
 from companion.games.registry import GAMES, system_name
 from companion.storage.campaign import Campaign, current_campaign
 from companion.storage.entry import Entry
@@ -87,7 +89,7 @@ def _resolved(options: Namespace, tables: TableReader) -> ResolvedRoll:
     table = tables.read()
     roll = resolve(
         request_by_names(
-            table, options.game, options.who, options.move, options.at, options.circumstances, options.setup
+            table, options.game, options.who, options.move, options.at, options.circumstances, options.flags
         ),
         table,
     )
@@ -103,7 +105,8 @@ def _odds(options: Namespace) -> None:
             roll = _resolved(options, _reader(campaign, game))
         check, setup = roll.check, roll.setup
     else:
-        check, setup = game.check(options.setup), game.validate(options.setup)
+        setup = game.flags.checked(options.flags)
+        check = game.check(setup)
     odds = odds_of(check)
     forecast, targets = (
         (roll.stakes.forecast(odds), [each.name for each in roll.targets]) if roll else (NO_FORECAST, [])
@@ -144,7 +147,7 @@ def _roll(options: Namespace) -> None:
     source = face_source(None if options.faces is None else typed_faces(options.faces), options.seed)
     game = options.game
     # A whole setup is thrown first, so that bad input never makes a campaign.
-    thrown = None if options.move else roll_game(game, options.setup, source)
+    thrown = None if options.move else roll_game(game, game.flags.checked(options.flags), source)
     with _campaign() as campaign:
         tables = _reader(campaign, game)
         entry = Actions(tables).record(game, thrown, options.who) if thrown else _roll_move(options, tables, source)
@@ -157,13 +160,14 @@ def _roll(options: Namespace) -> None:
 
 
 def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
+    view = gm_view(entry, tables.last_read)
     if as_json:
-        print(json.dumps(entry.as_json()))
+        print(json.dumps(ExportedRoll(entry, view).as_json()))
         return
-    view = roll_view(entry, Audience(tables.last_read, gm=True))
-    does = [*filter(None, [view.damage]), *view.results]
-    changes = [f"{hit.name}: {hit.change}" for hit in entry.hits if entry.applied and hit.change]
-    print(view.label + (f" ({view.detail})" if view.detail else ""), *view.steps, *does, *changes, sep="\n")
+    headline = view.label
+    if view.detail:
+        headline += f" ({view.detail})"
+    print(headline, *view.steps, *filter(None, [view.damage]), *view.results, *view.changes, sep="\n")
 
 
 def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> Entry:
@@ -177,8 +181,8 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
         entry = actions.roll(roll, source)
         if application(entry, tables.read()):
             entry = actions.applier.apply(entry)
-    for hit in (each for each in entry.hits if each.unknown):
-        print(f"table-companion: the damage to {hit.name} is unknown, so their Stamina is as it was.", file=sys.stderr)
+    for hit in (each for each in hits_of(entry, tables.read()) if each.unknown):
+        print(f"table-companion: the damage to {hit.name} is unknown, so none was taken off.", file=sys.stderr)
     return entry
 
 
@@ -186,13 +190,16 @@ def _history(options: Namespace) -> None:
     if options.form == "csv" and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="")
     with _campaign() as campaign:
-        for _, text in export(campaign.history, options.form or "text", options.secrets):
+        form = options.form or "text"
+        events = options.events or form in FORMS_WITH_EVENTS
+        batches = exported_batches(campaign.history, _reader(campaign).last_read, options.secrets, events)
+        for _, text in export(batches, form):
             sys.stdout.write(text)
 
 
 def _characters(options: Namespace) -> None:
     with _campaign() as campaign:
-        sheets = listing(campaign.roster.present(), campaign.options.house_rules)
+        sheets = listing(campaign.roster.everyone(), campaign.options.house_rules)
     if options.json:
         print(json.dumps(sheets))
         return

@@ -35,6 +35,11 @@ class Draw(Struct, frozen=True, array_like=True, omit_defaults=True):
         """A slot starts with its thrower's name, which is empty for the actor."""
         return self.slot.startswith("/")
 
+    @property
+    def thrower(self) -> str:
+        """The name of whoever threw it, if that is not the actor. The rest of a slot is die, number and throw."""
+        return self.slot.rsplit("/", 3)[0]
+
 
 class FaceNeededError(InputError):
     """Typed faces ran out. A front asks for ``wanted`` and replays the roll."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ class ThrownDie(Struct, frozen=True, omit_defaults=True):
     """``faces`` holds more than one face where explosions were added to the die itself.
 
     ``raised_to`` is what a floor has made of a lower value. ``mark`` is what a marked die shows, ``tone`` a colour.
+    ``slot`` is that of the draw that gave its first face. Rolls of older campaigns have none.
     """
 
     die: str
@@ -29,6 +31,7 @@ class ThrownDie(Struct, frozen=True, omit_defaults=True):
     raised_to: int | None = None
     mark: str = ""
     tone: str = ""
+    slot: str = ""
 
     @property
     def value(self) -> int:
@@ -48,39 +51,54 @@ class Thrown(Struct, frozen=True):
         return self.readings[NATURAL]
 
 
+class _Face(NamedTuple):
+    face: int
+    slot: str
+
+
 @dataclass
 class _Chain:
     """One die and its follow-ups."""
 
     pool: Pool
     slot: str
-    faces: list[int] = field(default_factory=list)
-    discarded: list[int] = field(default_factory=list)
+    faces: list[_Face] = field(default_factory=list)
+    discarded: list[_Face] = field(default_factory=list)
     rerolling: bool = False
     open: bool = True
 
     def add(self, face: int) -> None:
         self.rerolling = face in self.pool.reroll_on and not (self.rerolling and self.pool.reroll_once)
-        (self.discarded if self.rerolling else self.faces).append(face)
+        if self.rerolling:
+            self.discarded.append(_Face(face, self._next_slot))
+        else:
+            self.faces.append(_Face(face, self._next_slot))
         self.open = self.rerolling or (face in self.pool.explode_on and len(self.faces) <= self.pool.explosions)
 
     def wanted(self, owner: str) -> Wanted:
         name = self.pool.name or f"{self.pool.group} {self.pool.die.name}".strip()
-        throws = len(self.faces) + len(self.discarded)
-        description = f"{owner} {name}"
-        if throws:
-            description = f"the next face of {owner} {'re-rolled' if self.rerolling else 'exploding'} {name}"
-        return Wanted(f"{self.slot}/{throws}", self.pool.die, description)
+        if self.rerolling:
+            description = f"the next face of {owner} re-rolled {name}"
+        elif self.faces:
+            description = f"the next face of {owner} exploding {name}"
+        else:
+            description = f"{owner} {name}"
+        return Wanted(self._next_slot, self.pool.die, description)
 
     def dice(self) -> list[ThrownDie]:
-        die, name, last = self.pool.die.name, self.pool.name, len(self.faces) - 1
-        gone = [ThrownDie(die, (face,), kept=False, rerolled=True) for face in self.discarded]
+        die, name = self.pool.die, self.pool.name
+        dice = [ThrownDie(die.name, (face,), kept=False, rerolled=True, slot=slot) for face, slot in self.discarded]
         if self.pool.compound:
-            return [*gone, ThrownDie(die, tuple(self.faces), exploded=last > 0, name=name)]
-        return gone + [
-            ThrownDie(die, (face,), exploded=index < last, name=name, mark=self.pool.die.mark(face))
-            for index, face in enumerate(self.faces)
-        ]
+            faces = tuple(face for face, _ in self.faces)
+            return [*dice, ThrownDie(die.name, faces, exploded=len(faces) > 1, name=name, slot=self.faces[0].slot)]
+        for number, (face, slot) in enumerate(self.faces, 1):
+            exploded = number < len(self.faces)
+            dice.append(ThrownDie(die.name, (face,), exploded=exploded, name=name, mark=die.mark(face), slot=slot))
+        return dice
+
+    @property
+    def _next_slot(self) -> str:
+        return f"{self.slot}/{len(self.faces) + len(self.discarded)}"
 
 
 def throw(dice: Dice, source: FaceSource, thrower: str = "", turn: int = 1) -> Thrown:

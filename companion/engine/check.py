@@ -85,6 +85,15 @@ class _Check:
     reroll: Reroll | None = None
     figures: Callable[[Odds], Iterable[Figure]] = lambda _: ()
 
+    @property
+    def formulas(self) -> tuple[str, str]:
+        """What the roller throws, and what that is up against. The second is empty if there is nothing."""
+        raise NotImplementedError
+
+    @property
+    def formula(self) -> str:
+        return " vs ".join(filter(None, self.formulas))
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Solo(_Check):
@@ -101,6 +110,7 @@ class Solo(_Check):
     tags: tuple[Tag, ...] = ()
     tallies: tuple[Tally, ...] = ()
     goal: str = ""
+    versus: str = ""
     numeric: bool = False
 
     def verdict(self, readings: Readings) -> Verdict:
@@ -108,8 +118,8 @@ class Solo(_Check):
         return self.judge({**readings, TOTAL: readings[NATURAL] + self.actor.bonus})
 
     @property
-    def formula(self) -> str:
-        return f"{self.actor.formula} {self.goal}".strip()
+    def formulas(self) -> tuple[str, str]:
+        return f"{self.actor.formula} {self.goal}".strip(), self.versus
 
     @property
     def why(self) -> str:
@@ -137,8 +147,8 @@ class Contest(_Check):
         return self.outcomes[(margin >= 0) + (margin > 0)]
 
     @property
-    def formula(self) -> str:
-        return f"{self.actor.formula} vs {self.opponent.formula}"
+    def formulas(self) -> tuple[str, str]:
+        return self.actor.formula, self.opponent.formula
 
     @property
     def why(self) -> str:
@@ -156,7 +166,8 @@ class Crowd(_Check):
     """
 
     members: tuple[tuple[str, Solo | Contest], ...]
-    formula: str
+    own_formula: str
+    versus: str = ""
     actor: Side | None = None
     second_throw: Side | None = None
     goal: str = ""
@@ -170,6 +181,10 @@ class Crowd(_Check):
     def shared(self) -> list[Side]:
         """The actor's throws, in the order in which they are made."""
         return [side for side in (self.actor, self.second_throw) if side]
+
+    @property
+    def formulas(self) -> tuple[str, str]:
+        return self.own_formula, self.versus
 
     def counts(self, outcome: Outcome) -> tuple[int, ...]:
         return tuple(int(tag in outcome.tags) for tag in self.counted)
@@ -197,7 +212,7 @@ def against_target(actor: Side, target: int) -> Solo:
         actor=actor,
         outcomes=(FAILED, SUCCEEDED),
         judge=lambda readings: Verdict(SUCCEEDED if readings[TOTAL] >= target else FAILED, f"target {target}"),
-        goal=f"vs {target}",
+        versus=str(target),
     )
 
 

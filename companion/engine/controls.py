@@ -1,9 +1,9 @@
 """The kinds of control. One declaration drives validation, the panel, the flags and storage."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from msgspec import Struct
 
@@ -12,8 +12,10 @@ from companion.textfiles import parse_json
 from companion.words import MOST_NAME, tidy, unique_names
 
 Setup = Mapping[str, Any]
+Stats = Mapping[str, Any]  # A character's sheet in one game, with their trackers.
 OPPONENT_PREFIX = "vs_"
 MOST_MEMBERS = 12
+T = TypeVar("T")
 
 
 class Layer(Enum):
@@ -40,6 +42,7 @@ class Control:
     A ``defining`` one is part of what a move is, so it cannot be changed for one roll. An ``opposing`` one describes
     the other side, and gives way to chosen targets. A ``challenge`` is the GM's to set, though not part of the scene,
     and one that is the ``gms`` is never a player's. A ``further`` one is seldom wanted, and is kept out of the way.
+    A move that names the scene names each ``stated`` one, even at its default.
     """
 
     key: str
@@ -53,6 +56,7 @@ class Control:
     challenge: bool = False
     gms: bool = False
     further: bool = False
+    stated: bool = False
 
     @property
     def allowed(self) -> str:
@@ -96,6 +100,9 @@ class Control:
         """The same control for an opponent who has no sheet."""
         layer = Layer.ROLL if self.layer is Layer.ROLL else Layer.SCENE
         return replace(self, key=OPPONENT_PREFIX + self.key, needs=needs, layer=layer, defining=False, opposing=True)
+
+
+Controls = tuple[Control, ...]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -197,6 +204,20 @@ class Choice(Control):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Kind(Choice):
+    """A choice among ways to roll that exclude each other, such as an ability, a test or a save.
+
+    ``words`` tells each option in a sentence. ``opens`` gives, for a control that only one option has, that option.
+    """
+
+    words: Mapping[str, str]
+    opens: Mapping[str, str] = field(default_factory=dict)
+
+    def describe(self, value: str) -> str:
+        return self.words[value]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Notation(Control):
     """Any text is taken, as it may be half typed. The rule that reads it says what is wrong."""
 
@@ -284,10 +305,11 @@ class Members(Control):
         """Names are written down, so that each keeps their own dice when an amendment removes another."""
         return value and [member | {"name": name} for member, (name, _) in zip(value, self.listed(value), strict=True)]
 
-    def named(self, setup: Setup) -> list[tuple[str, Setup]]:
-        if not setup[self.key]:
+    def required(self, members: Sequence[T] | None) -> Sequence[T]:
+        """Return the members. Raises InputError if there are none."""
+        if not members:
             raise InputError(f"Add at least one {self.member.lower()} to the {self.label.lower()}.")
-        return self.listed(setup[self.key])
+        return members
 
     def of(self, members: Iterable[tuple[str, Setup]]) -> list[dict[str, Any]]:
         """The list for these names, each with what differs from the defaults among their own values."""
@@ -301,9 +323,8 @@ def modifier(key: str, label: str, help_text: str, *needs: Need) -> Number:
     return Number(key=key, label=label, help=help_text, low=-99, high=99, signed=True, needs=needs)
 
 
-def opponent_of(setup: Setup) -> Setup:
-    """The opponent's controls under the actor's names, so that one rule serves both sides."""
-    return {key.removeprefix(OPPONENT_PREFIX): value for key, value in setup.items() if key.startswith(OPPONENT_PREFIX)}
+def optional_number(key: str, label: str, help_text: str, low: int, high: int) -> Number:
+    return Number(key=key, label=label, help=help_text, low=low, high=high, default=None)
 
 
 def as_opponent(own: Setup, controls: Iterable[Control]) -> Setup:

@@ -1,165 +1,114 @@
-"""A game: its controls, and the rule that turns their values into a check."""
+"""A game: its controls, the rule that turns their values into a check, and what else it declares."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from msgspec import Struct
-
+from companion.engine.character_rules import CharacterRules
 from companion.engine.check import Check
-from companion.engine.controls import Choice, Control, Layer, Members, Need, Setup, Toggle
+from companion.engine.conditions import CONDITIONS, CONDITIONS_STAT
+from companion.engine.control_set import ControlSet
+from companion.engine.controls import Control, Kind, Layer, Setup, Stats
+from companion.engine.counters import CounterRule, counter_words
+from companion.engine.fight import FightRules
+from companion.engine.flags import Flags
+from companion.engine.montage import MontageRules
 from companion.engine.names import NO_NAMES, Names, named_check
-from companion.engine.table_rules import TableRules
-from companion.errors import InputError, quoted
-
-MODE = "mode"
-
-
-class Modes(Struct, frozen=True):
-    """Ways to roll that exclude each other, offered as one choice in a form for a whole setup.
-
-    ``options`` maps a label to the values that it sets. The first of those is the control that switches it on.
-    """
-
-    label: str
-    help: str
-    plain: str
-    options: Mapping[str, Setup]
-    needs: tuple[Need, ...] = ()
+from companion.engine.rerolls import RerollRules
+from companion.engine.roll import Roll
+from companion.engine.situation import Situation
+from companion.engine.stakes import Stakes
+from companion.errors import quoted
 
 
-@dataclass(frozen=True, eq=False)
-class Game:
-    """A setup is a value for each of its ``controls``. ``table`` says how characters make one."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game(ControlSet):
+    """All that the general code knows of a game. Only ``id``, ``title``, ``controls`` and ``rule`` are needed."""
 
     id: str
-    title: str
-    controls: tuple[Control, ...]
     rule: Callable[[Setup], Check]
-    modes: Modes | None = None
-    sides: tuple[str, str] = ("Your side", "Opponent")
+    own_flags: Flags | None = None  # If the public controls are not simply the game's own.
+    character_rules: CharacterRules = field(default_factory=CharacterRules)
+    counters: tuple[CounterRule, ...] = ()
+    rerolls: RerollRules = field(default_factory=RerollRules)
+    fight: FightRules | None = None
+    montage: MontageRules | None = None
     reminder: str = ""
-    table: TableRules = field(default_factory=TableRules)
     credit: str = ""  # To a published game's makers.
     source: str = ""  # A homebrew's text, from which it can be made again.
 
     @cached_property
-    def by_key(self) -> Mapping[str, Control]:
-        return {control.key: control for control in self.controls}
+    def flags(self) -> Flags:
+        return self.own_flags or Flags(self.title, self.controls)
 
     @cached_property
-    def defaults(self) -> Setup:
-        return {control.key: control.default for control in self.controls}
+    def kind(self) -> Kind | None:
+        """The control that sorts a character's moves, if the game has several kinds of them."""
+        for control in self.controls:
+            if isinstance(control, Kind) and control.layer is Layer.MOVE:
+                return control
+        return None
 
     @cached_property
-    def table_controls(self) -> Mapping[str, Control]:
-        """The controls, and the choices that stand for some of them at the table."""
-        return {control.key: control for control in (*self.controls, *self.table.choices)}
+    def all_controls(self) -> Mapping[str, Control]:
+        """The rule's controls, and those that only a roll with characters has, by key."""
+        controls = [*self.controls, *self.character_rules.extra_controls]
+        if self.fight:
+            controls += self.fight.extra_controls
+        return {control.key: control for control in controls}
 
     @cached_property
-    def table_defaults(self) -> Setup:
-        return {key: control.default for key, control in self.table_controls.items()}
+    def all_defaults(self) -> Setup:
+        return {key: control.default for key, control in self.all_controls.items()}
+
+    @cached_property
+    def trackers(self) -> Mapping[str, Control]:
+        """The stats that change every turn, by key, besides the counters that any game can have."""
+        if self.fight is None:
+            return {}
+        return {self.fight.health.key: self.fight.health, CONDITIONS: CONDITIONS_STAT}
 
     def layer_of(self, key: str) -> Layer | None:
-        control = self.table_controls.get(key)
-        return control.layer if control else None
-
-    def validate(self, values: Setup) -> Setup:
-        """The whole setup, with defaults filled in. Refuses what is unknown, out of range or would be ignored."""
-        setup = dict(self.defaults)
-        for key, value in values.items():
-            if key not in self.by_key:
-                known = ", ".join(self.by_key) or "none"
-                raise InputError(f"{self.title} has no control {quoted(key)}. Its controls are: {known}.")
-            setup[key] = self.by_key[key].validate(value)
-        for control in self.controls:
-            if setup[control.key] != control.default and (need := control.unmet(setup)):
-                raise InputError(f"{control.key} would be ignored here: it applies only {need.words}.")
-        return setup
+        if key not in self.all_controls:
+            return None
+        return self.all_controls[key].layer
 
     def check(self, values: Setup, names: Names = NO_NAMES) -> Check:
         return named_check(self.rule(self.validate(values)), names)
 
     def fitting(self, values: Setup) -> dict[str, Any]:
-        """Those of some stored values that the game still takes: a homebrew may have outgrown the rest."""
-        controls = self.table_controls
+        """Return the stored values that the game still takes: a homebrew may have outgrown the rest."""
+        controls = self.all_controls
         return {key: value for key, value in values.items() if key in controls and controls[key].accepts(value)}
 
     def salvage(self, values: Setup) -> Setup:
-        """A whole setup from stored values, leaving out what no longer fits."""
+        """Make a whole setup from stored values, leaving out what no longer fits."""
         return {**self.defaults, **self.fitting(values)}
 
     def misfits(self, values: Setup) -> list[str]:
-        """What ``fitting`` leaves out, in words."""
+        """Describe what ``fitting`` leaves out."""
         fitting = self.fitting(values)
         outgrown = (key for key in values if key not in fitting)
         return [f"{key} {quoted(values[key])} no longer fits this game, and is left out" for key in outgrown]
 
-    def effective(self, draft: Setup) -> Setup:
-        """What a draft rolls: a whole setup, with the controls that would be ignored back at their defaults."""
-        setup = {key: draft.get(key, default) for key, default in self.defaults.items()}
-        while ignored := [c for c in self.controls if setup[c.key] != c.default and c.unmet(setup)]:
-            setup[ignored[0].key] = ignored[0].default
-        return setup
+    def setup_of(self, roll: Roll) -> Setup:
+        """Return the whole setup that a stored roll was made with."""
+        return self.salvage(self.flags.read(roll.setup))
 
-    def compact(self, draft: Setup) -> dict[str, Any]:
-        """Only the values that have an effect and are not defaults."""
-        return {key: value for key, value in self.effective(draft).items() if value != self.defaults[key]}
+    def stakes(self, situation: Situation) -> Stakes:
+        """Return what a roll's outcomes would do in a situation."""
+        if self.fight:
+            return self.fight.stakes(situation)
+        return Stakes(situation)
 
-    @cached_property
-    def panel(self) -> tuple[Control, ...]:
-        """The controls that a form for a whole setup offers: the mode takes the place of the toggles that it sets."""
-        if self.modes is None:
-            return self.controls
-        labels = [self.modes.plain, *self.modes.options]
-        mode = Choice(
-            key=MODE,
-            label=self.modes.label,
-            help=self.modes.help,
-            default=self.modes.plain,
-            options=dict(zip(labels, labels, strict=True)),
-            layer=Layer.SCENE,
-            needs=self.modes.needs,
-        )
-        return mode, *(c for c in self.controls if not (isinstance(c, Toggle) and c.key in self._mode_keys))
+    def is_down(self, stats: Stats, foe: bool) -> bool:
+        return self.fight is not None and self.fight.is_down(stats, foe)
 
-    def of_member(self, members: Members) -> "Game":
-        """The controls of one member of a list, as a game of their own for a form to show."""
-        return replace(self, controls=members.fields, modes=None)
-
-    def shown(self, draft: Setup) -> dict[str, Any]:
-        """The value of each of the panel's controls that applies to this draft."""
-        setup = dict(self.effective(draft))
-        off = {key for key in self._mode_keys if setup[key] == self.defaults[key]}
-        if self.modes:
-            chosen = [label for label, key in zip(self.modes.options, self._mode_keys, strict=True) if key not in off]
-            setup[MODE] = chosen[0] if chosen else self.modes.plain
-        return {c.key: setup[c.key] for c in self.panel if c.key not in off and not c.unmet(setup)}
-
-    def changed(self, draft: Setup, key: str, value: object) -> Setup:
-        """The draft after one of the panel's controls has been set."""
-        control = next((control for control in self.panel if control.key == key), None)
-        if control is None:
-            raise InputError(f"{self.title} has no control {quoted(key)}.")
-        value = control.validate(value)
-        if self.modes is None or key != MODE:
-            return {**draft, key: value}
-        current = self.shown(draft).get(MODE, "")
-        if value == current:
-            return draft
-        reset = {key: self.defaults[key] for key in (*self._mode_keys, *self.modes.options.get(current, ()))}
-        return {**draft, **reset, **self.modes.options.get(str(value), {})}
-
-    def differences(self, old: Setup, new: Setup) -> list[str]:
-        """What ``new`` has in place of ``old``, in words."""
-        before, after = self.shown(old), self.shown(new)
-        return [
-            ("opponent: " if control.opponents else "") + control.describe(after[control.key])
-            for control in self.panel
-            if control.key in after and after[control.key] != before.get(control.key, control.default)
-        ]
-
-    @property
-    def _mode_keys(self) -> list[str]:
-        return [next(iter(values)) for values in self.modes.options.values()] if self.modes else []
+    def state_line(self, stats: Stats, foe: bool) -> str:
+        """Describe a character in a few words, to stand under their name."""
+        parts = [self.character_rules.sheet_line(stats)]
+        if self.fight:
+            parts.append(self.fight.state_words(stats, foe))
+        parts += counter_words(self.counters, stats)
+        return " · ".join(filter(None, parts))

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from companion.engine.controls import Layer, Number, Setup
+from companion.engine.controls import Layer, Number, Setup, Stats
 from companion.engine.game import Game
 from companion.engine.moves import Move
-from companion.engine.table_rules import Stats
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Layered:
         """With one roll's changes on top. A number's is added to it, so that it carries over to another move."""
         changed = dict(overrides)
         for key, change in overrides.items():
-            control = self.game.table_controls.get(key)
+            control = self.game.all_controls.get(key)
             if isinstance(control, Number) and type(change) is int and self.values[key] is not None:
                 changed[key] = min(max(self.values[key] + change, control.low), control.high)
         return self.under(Layer.ROLL, changed)
@@ -41,16 +40,16 @@ def own_values(game: Game, house_rules: Setup, stats: Stats, move: Move | None, 
     The sheet comes last, so that no move can disagree with it. The scene that a move names is left out: choosing
     the move sets the scene.
     """
-    own = game.table.with_implied(move.setup) if move else typed
+    own = move.setup if move else typed
     own = {key: value for key, value in own.items() if game.layer_of(key) is not Layer.SCENE}
-    below = Layered(game, game.table_defaults, {}).under(Layer.HOUSE, house_rules).under(Layer.MOVE, own)
-    return below.under(Layer.SHEET, game.table.from_sheet(stats, move.uses if move else (), below.values))
+    below = Layered(game, game.all_defaults, {}).under(Layer.HOUSE, house_rules).under(Layer.MOVE, own)
+    return below.under(Layer.SHEET, game.character_rules.from_sheet(stats, move.uses if move else (), below.values))
 
 
 def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:
     """The changes for one roll that turn ``base`` into the ``wanted`` values."""
     return {
-        key: value - base[key] if isinstance(game.table_controls[key], Number) else value
+        key: value - base[key] if isinstance(game.all_controls[key], Number) else value
         for key, value in wanted.items()
         if value != base[key]
     }
@@ -58,19 +57,19 @@ def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:
 
 def named_scene(game: Game, setup: Setup) -> Setup:
     """The part of a setup that belongs to the scene: a difficulty, an opponent, or a list of members."""
-    named = game.fitting(game.table.with_implied(setup))
+    named = game.fitting(setup)
     return {key: value for key, value in named.items() if game.layer_of(key) is Layer.SCENE}
 
 
 def whole_setup(game: Game, house_rules: Setup, stats: Stats, move: Move) -> Setup:
     """What a move rolls by itself, in the scene that it names."""
     values = own_values(game, house_rules, stats, move, {}).under(Layer.SCENE, named_scene(game, move.setup)).values
-    return game.effective(game.table.setup(values, ()))
+    return game.effective(game.character_rules.setup(values, ()))
 
 
 def without_sheet(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -> dict[str, Any]:
     """A setup less what the sheet gives it, so that a move can be stored and go on following the sheet."""
-    given = game.table.from_sheet(stats, uses, game.defaults)
+    given = game.character_rules.from_sheet(stats, uses, game.defaults)
     replaced = {key for key in given if game.by_key[key].defining or game.layer_of(key) is Layer.SHEET}
     own = {key: value for key, value in setup.items() if key not in replaced}
     # A setup that shows the sheet's own values was written out with all that the sheet adds.

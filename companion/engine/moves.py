@@ -21,6 +21,7 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     keywords: tuple[str, ...] = ()
     effects: dict[str, str] = {}
     most_targets: int = 0  # How many creatures it is meant for; 0 if that is not said.
+    escapes: str = ""  # The condition that the move can free its roller from.
     cost: str = ""
     text: str = ""
     imported: bool = False

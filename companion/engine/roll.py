@@ -1,5 +1,7 @@
 """A roll that has been made. These are stored formats."""
 
+from collections.abc import Iterable
+from enum import Enum
 from typing import Any
 
 from msgspec import Struct
@@ -10,6 +12,20 @@ from companion.engine.situation import Impact
 
 ACTOR = ""  # The owner of the roller's own dice and steps. Anyone else's go by their name.
 OPPONENT = "Opponent"
+
+
+class Shape(Enum):
+    """Who threw dice in a roll, and whose the outcomes are."""
+
+    SOLO = "solo"
+    CONTEST = "contest"  # The roller throws, then one opponent.
+    TEAM = "team"  # The roller throws, then each opponent. There is one outcome for the whole.
+    GROUP = "group"  # Each member throws. There is one outcome for the whole.
+    SQUAD = "squad"  # The roller throws for each minion. There is one outcome for the whole.
+    TARGETS = "targets"  # The roller throws once. Each target has an outcome.
+    EACH = "each"  # Each target throws, and has an outcome.
+    SERIES = "series"  # The roller makes several rolls, and each has an outcome.
+    UNRECORDED = ""  # Only in a roll of an older campaign, until storage has worked its shape out.
 
 
 class Hand(Struct, frozen=True):
@@ -33,10 +49,11 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """Complete in itself, so that it reads the same after its game's rules have changed. This is a stored format.
 
     ``owners`` says whose each of the ``steps`` is; rolls of campaign format 1 have none. ``detail`` stands beside
-    the label. Where there are several hands, ``summary`` holds totals and no arithmetic. It is ``apart`` if it
-    has no outcome of its own, only one for each of its ``parts``. ``tags`` and ``tallies`` go by their ids.
+    the label. Where there are several hands, ``summary`` holds totals and no arithmetic. ``tags`` and ``tallies``
+    go by their ids. ``setup`` holds the game's public flags.
     """
 
+    shape: Shape = Shape.UNRECORDED
     setup: dict[str, Any]
     draws: tuple[Draw, ...]
     hands: tuple[Hand, ...]
@@ -54,7 +71,6 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
     reroll: str = ""
     reroll_barred: str = ""
     opponent_reroll_barred: str = ""
-    apart: bool = False
     impact: Impact | None = None
     tags: tuple[str, ...] = ()
     tallies: dict[str, int] = {}
@@ -65,15 +81,9 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
         return [self.detail] if self.detail and (self.tags or self.tallies) else []
 
     @property
-    def in_series(self) -> bool:
-        """Whether its parts are rolls that the actor made one after another."""
-        return self.apart and len(self.hands) > 1 and all(hand.owner == ACTOR for hand in self.hands)
-
-    @property
-    def outcomes_apart(self) -> dict[str, str]:
-        """Each member's outcome by name, if they are ``apart``. In format 1, those who shared one throw were."""
-        apart = self.apart or [hand.owner for hand in self.hands] == [ACTOR]
-        return {part.name: part.outcome for part in self.parts} if apart else {}
+    def outcome_by_member(self) -> dict[str, str]:
+        """Each member's outcome by name. It is empty if the roll has one outcome for the whole."""
+        return outcome_by_member(self.shape, self.parts)
 
     @property
     def faces(self) -> tuple[int | str, ...]:
@@ -82,3 +92,9 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def reroll_allowed(self) -> bool | None:
         return not self.reroll_barred if self.reroll else None
+
+
+def outcome_by_member(shape: Shape, parts: Iterable[Part]) -> dict[str, str]:
+    if shape in (Shape.TARGETS, Shape.EACH, Shape.SERIES):
+        return {part.name: part.outcome for part in parts}
+    return {}

@@ -8,12 +8,12 @@ from msgspec import Struct
 from companion.dice.faces import FaceSource
 from companion.dice.named_pools import NamedPools
 from companion.dice.throwing import Thrown, throw
-from companion.engine.check import Contest, Crowd, Series, Side, Solo, plus
+from companion.engine.check import Check, Contest, Crowd, Series, Side, Solo, plus
 from companion.engine.controls import Setup
 from companion.engine.game import Game
 from companion.engine.names import NO_NAMES, Names
 from companion.engine.outcomes import Outcome
-from companion.engine.roll import ACTOR, OPPONENT, Hand, Part, Roll
+from companion.engine.roll import ACTOR, OPPONENT, Hand, Part, Roll, Shape, outcome_by_member
 from companion.engine.situation import Situation
 from companion.words import counted, listed
 
@@ -48,17 +48,17 @@ def roll_game(
         played = _play_crowd(check, source)
     else:
         played = _play(check, throw(check.actor.dice, source), source)
-    apart = {part.name: part.outcome for part in played.parts} if isinstance(check, Crowd) and not check.judge else {}
-    impact = game.table.stakes(situation).impact(played.outcome.id, apart, source) if situation else None
+    shape = _shape_of(check)
+    impact = None
+    if situation:
+        impact = game.stakes(situation).impact(played.outcome.id, outcome_by_member(shape, played.parts), source)
     source.finish()
     steps = [*played.steps, *((ACTOR, reason) for reason in check.reasons)]
-    kept = (
-        each for each in game.controls if not (each.unmet(setup) or (each.further and setup[each.key] == each.default))
-    )
     refusals = [check.reroll.refusal(hand.dice) for hand in played.hands] if check.reroll else []
     barred, opponent_barred, *_ = [*refusals, "", ""]
     return Roll(
-        setup={each.key: each.recorded(setup[each.key]) for each in kept},
+        shape=shape,
+        setup=game.flags.recorded(setup),
         draws=tuple(source.draws),
         hands=tuple(played.hands),
         total=played.total,
@@ -75,11 +75,29 @@ def roll_game(
         reroll=check.reroll.label if check.reroll else "",
         reroll_barred=barred,
         opponent_reroll_barred=opponent_barred,
-        apart=bool(apart),
         impact=impact if impact and impact.hits else None,
         tags=played.tags,
         tallies=played.tallies,
     )
+
+
+def _shape_of(check: Check) -> Shape:
+    if isinstance(check, Solo):
+        return Shape.SOLO
+    if isinstance(check, Contest):
+        return Shape.CONTEST
+    if isinstance(check, Series):
+        return Shape.SERIES
+    if check.squad:
+        return Shape.SQUAD
+    shapes = {
+        # Whether the roller throws, and whether there is one outcome for the whole.
+        (True, True): Shape.TEAM,
+        (True, False): Shape.TARGETS,
+        (False, True): Shape.GROUP,
+        (False, False): Shape.EACH,
+    }
+    return shapes[check.actor is not None, check.judge is not None]
 
 
 def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member: str = "") -> _Played:

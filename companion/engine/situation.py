@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from companion.dice.throwing import ThrownDie
+from companion.engine.changes import Change
 
 
 class Participant(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -18,15 +19,23 @@ class Participant(Struct, frozen=True, omit_defaults=True, kw_only=True):
     chosen: dict[str, Any] = {}
 
 
+class ConditionSource(Struct, frozen=True):
+    """Someone at the table who caused one of the roller's conditions."""
+
+    character: int
+    name: str
+    down: bool
+
+
 class Situation(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """All that bears on a roll beyond its setup: the sheets of those in it, and the move's words."""
 
     roller: Participant = Participant()
     targets: tuple[Participant, ...] = ()
-    move: str = ""
     keywords: tuple[str, ...] = ()
     effects: dict[str, str] = {}
-    fallen: tuple[str, ...] = ()  # The names of all at the table who are out of the fight.
+    escapes: str = ""
+    sources: tuple[ConditionSource, ...] = ()
 
 
 class Wording(Struct, frozen=True, omit_defaults=True):
@@ -43,8 +52,8 @@ class Wording(Struct, frozen=True, omit_defaults=True):
 class Hit(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """What a roll does to one target; or, with no name, to whomever it was meant for.
 
-    ``plain`` tells nothing of the target's sheet, and ``actual`` takes it into account. ``before`` and ``after`` are
-    the trackers that applying it changes, and ``change`` says that in words.
+    ``plain`` tells nothing of the target's sheet, and ``actual`` takes it into account. Applying the roll puts the
+    ``changes`` in the ledger.
     """
 
     name: str = ""
@@ -52,11 +61,8 @@ class Hit(Struct, frozen=True, omit_defaults=True, kw_only=True):
     outcome: str
     plain: Wording = Wording()
     actual: Wording = Wording()
-    change: str = ""
-    before: dict[str, Any] = {}
-    after: dict[str, Any] = {}
-    inflicted: tuple[str, ...] = ()  # The names of its conditions, even those that the target already had.
-    down: bool = False
+    changes: tuple[Change, ...] = ()
+    taken: int | None = None  # The damage that ``actual`` tells of, where defences bear on that.
     unknown: bool = False  # Its damage could not be worked out, so it takes none off.
 
 
@@ -75,7 +81,3 @@ class Impact(Struct, frozen=True, omit_defaults=True):
     hits: tuple[Hit, ...] = ()
     dice: tuple[ThrownDie, ...] = ()
     automatic: bool = False
-
-    @property
-    def changes(self) -> list[Hit]:
-        return [hit for hit in self.hits if hit.after and hit.character]

@@ -56,13 +56,14 @@ class Forecast(Struct, frozen=True, kw_only=True):
 
 
 NO_FORECAST = Forecast()
+_PLAIN_WORDS = Vocabulary()
 
 
 class Stakes:
-    vocabulary = Vocabulary()
     extras_name = ""  # What can be spent on a roll after it has been seen.
 
-    def __init__(self, situation: Situation) -> None:
+    def __init__(self, situation: Situation, vocabulary: Vocabulary = _PLAIN_WORDS) -> None:
+        self.vocabulary = vocabulary
         self.situation = situation
 
     @cached_property
@@ -163,7 +164,10 @@ def _throw(wanted: Iterable[DamageDice], source: FaceSource) -> tuple[Faces, tup
     faces, thrown = {}, []
     for dice in dict.fromkeys(wanted):
         die, slot = Die(dice.sides), f"/damage/{dice.count}d{dice.sides}/{dice.repeat}"
-        own = [source.draw(Wanted(f"{slot}/{n}", die, f"a damage {die.name}")) for n in range(dice.count)]
-        faces[dice] = sum(own)
-        thrown += [ThrownDie(die.name, (face,), name=DAMAGE_DIE) for face in own]
+        faces[dice] = 0
+        for number in range(dice.count):
+            wanted_face = Wanted(f"{slot}/{number}", die, f"a damage {die.name}")
+            face = source.draw(wanted_face)
+            faces[dice] += face
+            thrown.append(ThrownDie(die.name, (face,), name=DAMAGE_DIE, slot=wanted_face.slot))
     return faces, tuple(thrown)

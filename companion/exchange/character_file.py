@@ -1,29 +1,42 @@
-"""The file in which one GM hands characters to another. Version 2 adds sheets to version 1."""
+"""The file in which one GM hands characters to another. Version 2 added sheets, and version 3 counters."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Mapping
 from typing import Annotated, Any
 
 import msgspec
 from msgspec.structs import replace
 
 from companion.dice.notation.advice import RuleInWordsError
-from companion.engine.controls import Layer
+from companion.engine.conditions import CONDITIONS, as_tracker, conditions_in
+from companion.engine.controls import Layer, Setup
+from companion.engine.counters import COUNTERS, MOST_COUNTED, CounterRule, counter_field, counters_in
 from companion.engine.game import Game
 from companion.engine.layering import whole_setup, without_sheet
 from companion.engine.moves import Move
-from companion.engine.records import MOST_LISTED, ShortText
+from companion.engine.records import MOST_LISTED, Record, ShortText
 from companion.engine.situation import Participant, Situation
 from companion.engine.stakes import Stakes
 from companion.errors import InputError, quoted
-from companion.games import power_roll
 from companion.games.homebrew import PREFIX
 from companion.games.registry import GAMES
 from companion.storage.characters import GM_ID, BySystem, Character
+from companion.storage.old_rolls import escaped_by_name
 from companion.words import MOST_NAME, tidy_name
 
 FORMAT = "table-companion-characters"
-VERSION = 2
+VERSION = 3
+# Version 1 had stats for this system alone, and gave a monster's apart, as its ``characteristics``.
+_FIRST_SYSTEM = "power-roll"
+_COUNTERS_STAT = Record(
+    key=COUNTERS,
+    label="Counters",
+    help="",
+    shape=Annotated[
+        dict[ShortText, Annotated[int, msgspec.Meta(ge=0, le=MOST_COUNTED)]], msgspec.Meta(max_length=MOST_LISTED)
+    ],
+    example=f'{{"Fury": 4}}, with counts from 0 to {MOST_COUNTED}',
+)
 _Words = Annotated[tuple[ShortText, ...], msgspec.Meta(max_length=MOST_LISTED)]
 
 
@@ -37,6 +50,7 @@ class _Roll(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     keywords: _Words = ()
     effects: dict[str, str] = {}
     most_targets: Annotated[int, msgspec.Meta(ge=0, le=99)] = 0
+    escapes: str = ""
     cost: str = ""
     text: str = ""
     imported: bool = False
@@ -57,13 +71,17 @@ class _Sheet(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     traits: tuple[str, ...] = ()
 
 
-def listing(characters: Iterable[Character], house_rules: BySystem) -> list[Any]:
-    """Characters as the file holds them. The GM is listed only once they have saved a move."""
-    sheets = [_sheet(each, house_rules) for each in characters if each.id != GM_ID or each.moves]
+def listing(everyone: Collection[Character], house_rules: BySystem) -> list[Any]:
+    """Return the characters as the file holds them, less the deleted. The GM is listed only once they have a move."""
+    names = {character.id: character.name for character in everyone}
+    sheets = []
+    for character in everyone:
+        if not character.removed and (character.id != GM_ID or character.moves):
+            sheets.append(_sheet(character, house_rules, names))
     return list(msgspec.to_builtins(sheets))
 
 
-def character_file_text(characters: Iterable[Character], house_rules: BySystem) -> str:
+def character_file_text(characters: Collection[Character], house_rules: BySystem) -> str:
     document = {"format": FORMAT, "version": VERSION, "characters": listing(characters, house_rules)}
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
@@ -73,7 +91,8 @@ def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dic
     game = GAMES.get(move.system)
     if game is None:
         return move.setup
-    return game.compact(whole_setup(game, house_rules.get(game.id, {}), character.stats_in(game.id), move))
+    setup = whole_setup(game, house_rules.get(game.id, {}), character.stats_in(game.id), move)
+    return game.flags.compact(game.flags.write(setup))
 
 
 def stored_move(move: Move, character: Character, house_rules: BySystem) -> Move:
@@ -94,8 +113,9 @@ def is_character_file(document: object) -> bool:
     return isinstance(document, dict) and (document.get("format") == FORMAT or "characters" in document)
 
 
-def read_character_file(document: Any) -> list[Character]:
-    version: object = VERSION
+def read_character_file(document: Any, house_rules: BySystem) -> list[Character]:
+    """Return the characters in a file. A move that names no edition is checked under the campaign's ``house_rules``."""
+    version: object = None
     if isinstance(document, dict):
         version = document.get("version")
         if type(version) is not int or version < 1:
@@ -107,27 +127,30 @@ def read_character_file(document: Any) -> list[Character]:
         sheets = msgspec.convert(document, list[_Sheet])
     except msgspec.ValidationError as error:
         raise InputError(f"Its characters are not laid out as expected: {error}.") from None
-    characters = [_character(sheet) for sheet in sheets]
-    return (
-        [replace(each, moves=tuple(map(_of_version_1, each.moves))) for each in characters]
-        if version == 1
-        else characters
-    )
+    if version != VERSION:
+        for sheet in sheets:
+            for roll in sheet.rolls or ():
+                _bring_up_to_date(roll, of_version_1=version == 1)
+    return [_character(sheet, house_rules) for sheet in sheets]
 
 
-def _of_version_1(move: Move) -> Move:
-    """In version 1 a roll with no edition was a playtest roll, whatever the table played."""
-    return replace(move, setup={"edition": "playtest"} | move.setup) if move.system == power_roll.GAME.id else move
+def _bring_up_to_date(roll: _Roll, of_version_1: bool) -> None:
+    """Say outright what an older file left unsaid. A bare list has no version, and may be of any."""
+    roll.escapes = roll.escapes or escaped_by_name(roll.system, roll.name)
+    if of_version_1 and roll.system == _FIRST_SYSTEM:
+        # A roll with no edition was a playtest roll, whatever the table played.
+        roll.setup = {"edition": "playtest"} | (roll.setup or {})
 
 
-def _sheet(character: Character, house_rules: BySystem) -> _Sheet:
-    rolls = tuple(_roll(move, character, house_rules) for move in character.moves)
-    stats = {system: character.stats_in(system) for system in character.stats | character.trackers}
-    scores = stats.get(power_roll.GAME.id, {}) if character.monster else {}
-    characteristics = {key: scores[key] for key in power_roll.GAME.table.usable if key in scores}
+def _sheet(character: Character, house_rules: BySystem, names: Mapping[int, str]) -> _Sheet:
+    stats = {system: _listed_stats(character, system, names) for system in character.stats | character.trackers}
+    characteristics = {}
+    if character.monster:
+        scores = stats.get(_FIRST_SYSTEM, {})
+        characteristics = {key: scores[key] for key in GAMES[_FIRST_SYSTEM].character_rules.usable if key in scores}
     return _Sheet(
         character.name,
-        rolls,
+        tuple(_roll(move, character, house_rules) for move in character.moves),
         character.foe,
         stats,
         character.monster,
@@ -138,8 +161,33 @@ def _sheet(character: Character, house_rules: BySystem) -> _Sheet:
     )
 
 
+def _listed_stats(character: Character, system: str, names: Mapping[int, str]) -> dict[str, Any]:
+    """Return one game's stats as the file has them: sources by name, and any counter under its own key."""
+    stats = character.stats_in(system)
+    conditions = []
+    for condition in conditions_in(stats):
+        if isinstance(condition.source, int):
+            condition = replace(condition, source=names[condition.source])
+        conditions.append(condition)
+    counters = counters_in(stats)
+    for rule in _counter_rules(system):
+        if rule.file_key and rule.name in counters:
+            stats[rule.file_key] = counters.pop(rule.name)
+    stats |= {CONDITIONS: as_tracker(conditions), COUNTERS: counters or None}
+    return {key: value for key, value in stats.items() if value is not None}
+
+
+def _counter_rules(system: str) -> list[CounterRule]:
+    """Return the counters that a built-in game declares for its creatures."""
+    if system not in GAMES:
+        return []
+    return [rule for rule in GAMES[system].counters if rule.side is None]
+
+
 def _roll(move: Move, character: Character, house_rules: BySystem) -> _Roll:
-    stakes = GAMES[move.system].table.stakes if move.system in GAMES else Stakes
+    stakes: Callable[[Situation], Stakes] = Stakes
+    if move.system in GAMES:
+        stakes = GAMES[move.system].stakes
     means = stakes(
         Situation(roller=Participant(stats=character.stats_in(move.system)), effects=move.effects)
     ).mean_damage()
@@ -151,6 +199,7 @@ def _roll(move: Move, character: Character, house_rules: BySystem) -> _Roll:
         keywords=move.keywords,
         effects=move.effects,
         most_targets=move.most_targets,
+        escapes=move.escapes,
         cost=move.cost,
         text=move.text,
         imported=move.imported,
@@ -158,7 +207,7 @@ def _roll(move: Move, character: Character, house_rules: BySystem) -> _Roll:
     )
 
 
-def _character(sheet: _Sheet) -> Character:
+def _character(sheet: _Sheet, house_rules: BySystem) -> Character:
     name = tidy_name(sheet.name, "A character’s name")
     foe = sheet.foe or bool(sheet.monster)
     character = Character(
@@ -170,37 +219,53 @@ def _character(sheet: _Sheet) -> Character:
         tags=tuple(map(_tidied, sheet.tags)),
         traits=sheet.traits,
     ).tidied()
-    for system, stats in [(power_roll.GAME.id, sheet.characteristics), *sheet.stats.items()]:
+    for system, stats in [(_FIRST_SYSTEM, sheet.characteristics), *sheet.stats.items()]:
         try:
             character = with_stats(character, system, stats)
         except InputError as error:
             raise InputError(f"{name}, stats: {error}") from None
     for roll in sheet.rolls or ():
         try:
-            character = character.with_move(_move(roll)).tidied()
+            character = character.with_move(_move(roll, house_rules.get(roll.system, {}))).tidied()
         except InputError as error:
             raise InputError(f"{name}, {roll.name[:MOST_NAME]}: {error}") from None
     return character
 
 
 def with_stats(character: Character, system: str, stats: dict[str, Any]) -> Character:
-    """Raises InputError for a stat that the game does not have, or a value that it does not take."""
-    if system.startswith(PREFIX):
-        for key, value in _kept_as_it_came(stats).items():
-            character = character.with_stat(system, key, value, False)
-        return character
-    if system not in GAMES:
+    """Add one game's stats from a file. Raises InputError for one that the game does not have or cannot take."""
+    if system not in GAMES and not system.startswith(PREFIX):
         raise InputError(f"There is no system {quoted(system)}. Use one of {', '.join(GAMES)}.")
-    table = GAMES[system].table
-    known = {control.key: control for control in (*table.stats, *table.trackers)}
+    stats = dict(stats)
+    for name, count in _taken_counters(stats, system).items():
+        character = character.with_counter(system, name, count)
+    if system not in GAMES:
+        for key, value in _kept_as_it_came(stats).items():
+            character = character.with_stat(system, key, value)
+        return character
+    game = GAMES[system]
+    known = {control.key: control for control in game.character_rules.stats} | dict(game.trackers)
     for key, value in stats.items():
         if key not in known:
-            raise InputError(f"{system} has no stat {quoted(key)}. Its stats are: {', '.join(known) or 'none'}.")
+            keys = [*known, *(rule.file_key for rule in _counter_rules(system) if rule.file_key), COUNTERS]
+            raise InputError(f"{system} has no stat {quoted(key)}. Its stats are: {', '.join(keys)}.")
         if value is not None:
-            character = character.with_stat(
-                system, key, _tidied(known[key].validate(value)), known[key] in table.trackers
-            )
+            character = character.with_stat(system, key, _tidied(known[key].validate(value)), key in game.trackers)
     return character
+
+
+def _taken_counters(stats: dict[str, Any], system: str) -> dict[str, int]:
+    """Take the counters out of a file's stats, and return them by name."""
+    counters = {}
+    # A homebrew may have a stat of its own by this name, which is never a table.
+    if system in GAMES or isinstance(stats.get(COUNTERS), dict):
+        counters = _tidied(_COUNTERS_STAT.validate(stats.pop(COUNTERS, None) or {}))
+    for rule in _counter_rules(system):
+        for name in [name for name in counters if name.casefold() == rule.name.casefold()]:
+            counters[rule.name] = counters.pop(name)
+        if rule.file_key and (count := stats.pop(rule.file_key, None)) is not None:
+            counters[rule.name] = counter_field(rule.file_key).validate(count)
+    return dict(counters)
 
 
 def _kept_as_it_came(values: dict[str, Any]) -> dict[str, Any]:
@@ -219,17 +284,24 @@ def _tidied(value: Any) -> Any:
     return tidy_name(value, "A word") if value and isinstance(value, str) else value
 
 
-def _move(roll: _Roll) -> Move:
+def _move(roll: _Roll, house_rules: Setup) -> Move:
     setup, game = roll.setup or {}, GAMES.get(roll.system)
     if game:
-        setup = _checked_setup(game, setup)
+        setup = _checked_setup(game, setup, house_rules)
     elif roll.system.startswith(PREFIX):
         setup = _kept_as_it_came(setup)
     else:
         raise InputError(f"Its system must be one of {', '.join(GAMES)}, or start with {PREFIX}")
-    usable, uses = game.table.usable if game else {}, tuple(key.strip().casefold() for key in roll.uses)
+    usable, uses = game.character_rules.usable if game else {}, tuple(key.strip().casefold() for key in roll.uses)
     if unknown := [key for key in uses if key not in usable]:
         raise InputError(f"It cannot use {quoted(unknown[0])}. It can use: {', '.join(usable) or 'nothing'}.")
+    escapable: tuple[str, ...] = ()
+    if game and game.fight:
+        escapable = game.fight.escapable
+    if roll.escapes and roll.escapes not in escapable:
+        raise InputError(
+            f"It cannot escape {quoted(roll.escapes)}. It can escape: {', '.join(escapable) or 'nothing'}."
+        )
     return Move(
         name=roll.name,
         system=roll.system,
@@ -238,18 +310,35 @@ def _move(roll: _Roll) -> Move:
         keywords=tuple(map(_tidied, roll.keywords)),
         effects=roll.effects,
         most_targets=roll.most_targets,
+        escapes=roll.escapes,
         cost=roll.cost,
         text=roll.text,
         imported=roll.imported,
     )
 
 
-def _checked_setup(game: Game, setup: dict[str, Any]) -> dict[str, Any]:
-    """A house rule that is spelt out is kept even at its default: without it, the move would follow the table's."""
+def _checked_setup(game: Game, flags: Setup, house_rules: Setup) -> dict[str, Any]:
+    """Check a move's flags, and return the values to store.
+
+    A house rule that is spelt out is kept even at its default: without it, the move would follow the campaign's.
+    """
     try:
-        game.check(setup)
+        whole = _checked_flags(game, {**house_rules, **flags})
+    except InputError:
+        if not house_rules:
+            raise
+        # A move that suits the usual rules is taken too. What these rules lack does nothing until they are changed.
+        whole = _checked_flags(game, flags)
+    own = {key: value for key, value in game.flags.compact(whole).items() if game.layer_of(key) is not Layer.HOUSE}
+    spelt_out = {key: value for key, value in flags.items() if game.layer_of(key) is Layer.HOUSE}
+    return game.flags.read_move(own | spelt_out)
+
+
+def _checked_flags(game: Game, flags: Setup) -> Setup:
+    """Return every flag's value. Raises InputError if they could not be rolled."""
+    try:
+        game.check(game.flags.checked(flags))
     except RuleInWordsError as error:
         # A file may mean such words as a comment, so the move is taken in, and says what to write when it is chosen.
-        game.check(setup | {"expression": error.as_comment})
-    spelt_out = {key: value for key, value in setup.items() if game.layer_of(key) is Layer.HOUSE}
-    return game.compact(game.validate(setup)) | spelt_out
+        game.check(game.flags.checked({**flags, "expression": error.as_comment}))
+    return game.flags.validate(flags)

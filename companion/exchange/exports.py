@@ -2,14 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any, Protocol
 
 from companion.exchange.spreadsheet import BYTE_ORDER_MARK, csv_row
-from companion.games import dice
-from companion.storage.entry import Entry
 from companion.storage.files import replacing
-from companion.storage.history import History
 
 _COLUMNS = (
     "Id",
@@ -28,43 +26,49 @@ _COLUMNS = (
 )
 
 
-def export(history: History, form: str, secrets: bool) -> Iterator[tuple[float, str]]:
-    """Yields the share done so far with the next piece of text."""
+Cells = Mapping[str, str | int]  # By the name of the column. Any may be left out.
+# A program that reads CSV or JSON may expect only rolls, so those forms have events only on request.
+FORMS_WITH_EVENTS = ("markdown", "text")
+
+
+class Exported(Protocol):
+    """A roll or an event, already in words."""
+
+    def as_line(self) -> str: ...
+
+    def as_cells(self) -> Cells: ...
+
+    def as_json(self) -> dict[str, Any]: ...
+
+
+Batches = Iterable[tuple[float, Sequence[Exported]]]  # Each with the share done so far.
+
+
+def export(batches: Batches, form: str) -> Iterator[tuple[float, str]]:
+    """Yield the share done so far with the next piece of text."""
     opening, written, between, closing = _FORMS[form]
     yield 0, opening
     gap = ""
-    for done, entries in history.batches(secrets):
-        yield done, gap + between.join(map(written, entries)) if entries else ""
-        gap = between if entries else gap
+    for done, records in batches:
+        if not records:
+            yield done, ""
+            continue
+        yield done, gap + between.join(map(written, records))
+        gap = between
     yield 1, closing
 
 
-def export_to(path: Path, history: History, form: str, secrets: bool) -> Iterator[float]:
-    """Stopping early leaves whatever was at ``path`` as it was."""
+def export_to(path: Path, batches: Batches, form: str) -> Iterator[float]:
+    """Write an export, and yield the share done so far. Stopping early leaves whatever was at ``path`` as it was."""
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        for done, text in export(history, form, secrets):
+        for done, text in export(batches, form):
             file.write(text)
             yield done
 
 
-def _cells(entry: Entry) -> list[str | int]:
-    roll = entry.roll
-    assert roll
-    return [
-        entry.id,
-        entry.at.isoformat(" "),
-        entry.who,
-        entry.what,
-        entry.game,
-        roll.total if roll.label == str(roll.total) else roll.label,
-        roll.total,
-        " ".join(map(str, roll.faces)),
-        "; ".join([*entry.steps, *roll.besides]),
-        ", ".join(entry.marks),
-        "; ".join(entry.amendments),
-        entry.note,
-        str(roll.setup["expression"]) if entry.system == dice.GAME.id else "",
-    ]
+def _cells(record: Exported) -> list[str | int]:
+    cells = record.as_cells()
+    return [cells.get(column, "") for column in _COLUMNS]
 
 
 def _markdown_row(cells: Iterable[str | int]) -> str:
@@ -72,14 +76,14 @@ def _markdown_row(cells: Iterable[str | int]) -> str:
 
 
 # Each form is its opening, how an entry is written, what stands between two, and its closing.
-_FORMS: dict[str, tuple[str, Callable[[Entry], str], str, str]] = {
-    "csv": (BYTE_ORDER_MARK + csv_row(_COLUMNS), lambda entry: csv_row(_cells(entry)), "", ""),
+_FORMS: dict[str, tuple[str, Callable[[Exported], str], str, str]] = {
+    "csv": (BYTE_ORDER_MARK + csv_row(_COLUMNS), lambda record: csv_row(_cells(record)), "", ""),
     "markdown": (
         _markdown_row(_COLUMNS) + _markdown_row(["---"] * len(_COLUMNS)),
-        lambda entry: _markdown_row(_cells(entry)),
+        lambda record: _markdown_row(_cells(record)),
         "",
         "",
     ),
-    "json": ("[", lambda entry: json.dumps(entry.as_json()), ",\n", "]\n"),
-    "text": ("", lambda entry: f"{entry.at:%Y-%m-%d %H:%M}  {entry.line}\n", "", ""),
+    "json": ("[", lambda record: json.dumps(record.as_json()), ",\n", "]\n"),
+    "text": ("", lambda record: f"{record.as_line()}\n", "", ""),
 }

@@ -11,7 +11,7 @@ from companion.exchange import forge_steel
 from companion.exchange.character_file import is_character_file, read_character_file
 from companion.exchange.report import Report
 from companion.exchange.steel_compendium import read_monster, statblocks_in
-from companion.storage.characters import Character
+from companion.storage.characters import BySystem, Character
 from companion.textfiles import parse_json, read_text
 
 SUFFIXES = (".json", *forge_steel.SUFFIXES)
@@ -28,7 +28,9 @@ class Arrival(Struct, frozen=True):
     renews: bool = False
 
 
-def read_paths(paths: Sequence[Path], arrivals: list[Arrival], report: Report) -> Iterator[float]:
+def read_paths(
+    paths: Sequence[Path], house_rules: BySystem, arrivals: list[Arrival], report: Report
+) -> Iterator[float]:
     """Adds the characters in files and folders to ``arrivals``. Yields the share done so far."""
     files: list[Path] = []
     for path in paths:
@@ -36,7 +38,7 @@ def read_paths(paths: Sequence[Path], arrivals: list[Arrival], report: Report) -
     chosen = set(paths)
     for done, file in enumerate(files):
         try:
-            for share, arrival in _read(file, file in chosen, report):
+            for share, arrival in _read(file, file in chosen, house_rules, report):
                 yield (done + share) / len(files)
                 arrivals += [arrival] if arrival else []
         except InputError as error:
@@ -61,14 +63,14 @@ def _find(path: Path, files: list[Path], report: Report) -> Iterator[float]:
         report.broken.append(f"{path}: It holds no .json or .ds-hero files.")
 
 
-def _read(file: Path, chosen: bool, report: Report) -> Iterator[tuple[float, Arrival | None]]:
+def _read(file: Path, chosen: bool, house_rules: BySystem, report: Report) -> Iterator[tuple[float, Arrival | None]]:
     """A stranger among a folder's files is skipped; one that was ``chosen`` by name is an error."""
     decoded = read_text(file, MOST_KB)
     document = parse_json(decoded.text)
     if decoded.legacy:
         report.legacy_files.setdefault(decoded.legacy, []).append(file.name)
     if is_character_file(document):
-        yield from ((1, Arrival(file, character)) for character in read_character_file(document))
+        yield from ((1, Arrival(file, character)) for character in read_character_file(document, house_rules))
         return
     if forge_steel.is_hero(document):
         yield 1, Arrival(file, forge_steel.read_hero(document, file.stem, report.remarks), renews=True)

@@ -5,25 +5,27 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from companion.engine.counters import counters_in
 from companion.engine.moves import Move
 from companion.errors import InputError
 from companion.exchange.character_file import listed_setup, stored_move
+from companion.exchange.forge_steel.renewing import with_draw_steel_rules, with_wounds_kept
 from companion.exchange.importing import MOST_CHARACTERS, Arrival
 from companion.exchange.markup import plain
 from companion.exchange.report import Report
-from companion.games.power_roll import GAME as POWER_ROLL
-from companion.games.power_roll.sheet import LOWEST_STAMINA
 from companion.storage.characters import GM_ID, BySystem, Character
 from companion.storage.options import CampaignOptions
 from companion.words import MOST_NAME, free_name, listed
 
 
 def options_for(arrivals: Sequence[Arrival], options: CampaignOptions, report: Report) -> CampaignOptions:
-    """A hero brings Draw Steel rules to a campaign that has chosen none."""
-    if "edition" in options.house_rules.get(POWER_ROLL.id, {}) or not any(each.renews for each in arrivals):
+    """Return the campaign's options after an import. A hero brings their game's rules to one that has chosen none."""
+    if not any(arrival.renews for arrival in arrivals):
         return options
-    report.news.append("The campaign now uses Draw Steel rules.")
-    return options.with_rule(POWER_ROLL.id, "edition", "released")
+    with_rules = with_draw_steel_rules(options)
+    if with_rules != options:
+        report.news.append("The campaign now uses Draw Steel rules.")
+    return with_rules
 
 
 def merge_arrivals(
@@ -131,21 +133,21 @@ class _Merger:
         """With the stats and moves that they lack."""
         stats, trackers = _with_missing(known.stats, new.stats), _with_missing(known.trackers, new.trackers)
         grown = replace(known, stats=stats, trackers=trackers)
+        for system, arriving in new.trackers.items():
+            for name, count in counters_in(arriving).items():
+                if name not in counters_in(grown.stats_in(system)):
+                    grown = grown.with_counter(system, name, count)
         for move in new.moves:
             grown = self._with_move(grown, move)
         return grown
 
     def _renewed(self, known: Character, new: Character) -> Character:
         """A hero as their file now has them, with their wounds and whatever moves the table added."""
-        system, own = POWER_ROLL.id, [move for move in known.moves if not move.imported]
-        was, now = known.stats_in(system), new.stats_in(system)
+        own = [move for move in known.moves if not move.imported]
         hero = replace(
             known, hero=new.hero, tags=new.tags, stats=_with_missing(new.stats, known.stats), moves=tuple(own)
         )
-        if "max_stamina" in now:
-            had_stamina = "max_stamina" in was and "stamina" in was
-            stamina = now["max_stamina"] - (was["max_stamina"] - was["stamina"]) if had_stamina else now["stamina"]
-            hero = hero.with_trackers(system, {"stamina": max(LOWEST_STAMINA, stamina)})
+        hero = with_wounds_kept(hero, known, new)
         for move in new.moves:
             hero = self._with_move(hero, move)
         self._remark_on_renewal(known, new, hero)
@@ -156,7 +158,7 @@ class _Merger:
 
     def _remark_on_renewal(self, known: Character, new: Character, hero: Character) -> None:
         gone = [move.name for move in known.moves if not hero.move_named(move.name)]
-        kept = [key for key in known.stats.get(POWER_ROLL.id, {}) if key not in new.stats[POWER_ROLL.id]]
+        kept = [key for system, stats in new.stats.items() for key in known.stats.get(system, {}) if key not in stats]
         remarks = (
             (known.name.casefold() != new.name.casefold(), f"is called {new.name} in the file"),
             (gone, f"no longer has {listed(gone)}"),

@@ -9,6 +9,8 @@ from companion.dice.work_budget import is_abandoned
 from companion.exchange.exports import export_to
 from companion.exchange.report import Report
 from companion.gameplay.editing.editor import Editor
+from companion.gameplay.editing.journal import Journal
+from companion.gameplay.history.exporting import exported_batches
 from companion.gameplay.history.luck import TableLuck
 from companion.gameplay.odds.stored_odds import store_all_owed
 from companion.gameplay.table import TableReader
@@ -27,18 +29,19 @@ def on_campaign(path: Path, job: Callable[[Campaign], Iterator[T]]) -> Generator
 
 def import_files(paths: Sequence[Path], campaign: Campaign) -> Iterator[float | Report]:
     report = Report()
-    yield from _editor(campaign).import_paths(paths, report)
+    yield from Editor(_tables(campaign)).import_paths(paths, report)
     yield report
 
 
 def replay_edit(offered: Listed, undoing: bool, campaign: Campaign) -> Iterator[float]:
     with campaign.database.writing():
-        _editor(campaign).replay(undoing, offered)
+        Journal(_tables(campaign)).undo_or_redo(undoing, offered)
         yield 1
 
 
-def export_history(path: Path, form: str, secrets: bool, campaign: Campaign) -> Iterator[float]:
-    return export_to(path, campaign.history, form, secrets)
+def export_history(path: Path, form: str, secrets: bool, events: bool, campaign: Campaign) -> Iterator[float]:
+    batches = exported_batches(campaign.history, _tables(campaign).last_read, secrets, events)
+    return export_to(path, batches, form)
 
 
 def save_copy(path: Path, campaign: Campaign) -> Iterator[float]:
@@ -53,5 +56,5 @@ def count_luck(campaign: Campaign) -> Iterator[float | TableLuck]:
     yield luck
 
 
-def _editor(campaign: Campaign) -> Editor:
-    return Editor(TableReader(campaign, lambda: GAMES))
+def _tables(campaign: Campaign) -> TableReader:
+    return TableReader(campaign, lambda: GAMES)

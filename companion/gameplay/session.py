@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from companion.dice.faces import FaceSource, KeptFaces
+from companion.dice.faces import FaceSource
 from companion.engine.situation import Extra
 from companion.errors import InputError, StorageError
 from companion.gameplay.choosing import secrecy
@@ -76,7 +76,7 @@ class Session:
             for draft in sorted(preferences.drafts, key=lambda each: each.character_id == preferences.character_id):
                 if draft.character_id in self.table.at_table and draft.system in self.table.played_games:
                     holding = chosen.with_character(draft.character_id).with_game(draft.system)
-                    chosen = with_setup(holding, draft.saved, draft.setup)
+                    chosen = with_setup(holding, draft.saved, holding.game.flags.read(draft.setup))
                     if (last := self.campaign.history.newest(draft.system)) and last.secret:
                         chosen = chosen.with_scene_concealed(draft.system, last.id)
             chosen = replace(chosen, system=preferences.tab, character_id=preferences.character_id)
@@ -125,26 +125,12 @@ class Session:
         self.select(self.selection.with_scene(secrecy.shown(self.selection.scene)), self.before)
 
     def roll(self, shown: ResolvedRoll, source: FaceSource) -> Entry:
-        """Rolls what was shown, and clears what lasts one roll."""
-        with self._together():
-            entry = self.actions.roll(shown, source)
-            if self.selection.resolved.request == shown.request:
-                self._clear_this_roll()
-            self._conceal_if_secret(entry)
-        self._last_roll = entry.id
-        return entry
+        """Roll what was shown, and clear what lasts one roll."""
+        return self._chosen_roll(shown, lambda: self.actions.roll(shown, source))
 
     def roll_instead(self, opened: Entry, shown: ResolvedRoll, more: FaceSource) -> Entry:
-        """Voids a roll, takes back what it applied, and judges what is shown by its dice."""
-        with self._together():
-            old = self.campaign.history.entry(opened.id)
-            if old.edit_refusal or old.rerolled or old.reroll_of or old.system != shown.game.id:
-                raise InputError(old.edit_refusal or "Only a first roll of the same game can give its dice.")
-            if self.actions.void(old.id, True).applied:
-                self.actions.applier.take_back(old.id)
-            # Taking it back may have ended a condition that gave the roll in hand an edge.
-            again = resolve(shown.request, self._tables.read())
-            return self.roll(again, KeptFaces([draw for each in old.versions for draw in each.roll.draws], more))
+        """Void a roll, take back what it applied, and judge what is shown by its dice."""
+        return self._chosen_roll(shown, lambda: self.actions.roll_instead(opened.id, shown.request, more))
 
     def repeat(self, source: FaceSource) -> Entry | None:
         """Makes the last roll again, with all its modifiers: this laptop's, or else the table's."""
@@ -174,7 +160,12 @@ class Session:
         """Applies a roll. Foes whom it drops are no longer targets, so that the next move is not aimed at them."""
         with self._together():
             entry = self.actions.applier.apply(opened, extras)
-            down = {hit.character for hit in entry.hits if hit.down}
+            assert entry.application
+            game = self.table.game(entry.system)
+            down = set()
+            for played in entry.application.played:
+                if played.step.foe and game.is_down(played.stats_after, foe=True):
+                    down.add(played.step.holder)
             if down and (scene := self.selection.scenes.get(entry.system)):
                 for side, targets in scene.targets.items():
                     scene = scene.with_targets(side, tuple(each for each in targets if each.character not in down))
@@ -208,6 +199,15 @@ class Session:
         self.before = None
         if not self._keep_modifiers():
             self.selection = self.selection.after_rolling()
+
+    def _chosen_roll(self, shown: ResolvedRoll, make: Callable[[], Entry]) -> Entry:
+        with self._together():
+            entry = make()
+            if self.selection.resolved.request == shown.request:
+                self._clear_this_roll()
+            self._conceal_if_secret(entry)
+        self._last_roll = entry.id
+        return entry
 
     def _extra_roll(self, make: Callable[[], Entry]) -> Entry:
         """Makes a roll other than the one in hand. Secret covers the next roll, however it is made."""

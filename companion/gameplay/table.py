@@ -4,13 +4,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from companion.engine.changes import Change
+from companion.engine.conditions import Condition
 from companion.engine.controls import Setup
+from companion.engine.counters import SIDE_NAMES, CounterRule, counters_in
+from companion.engine.fight import FightRules
 from companion.engine.game import Game
 from companion.engine.moves import Move
 from companion.errors import InputError
 from companion.games.homebrew.shipped import SHIPPED, shipped_game
 from companion.storage.campaign import Campaign
-from companion.storage.characters import GM, GM_ID, Character
+from companion.storage.characters import GM, GM_ID, BySystem, Character
+from companion.storage.events import Step
 from companion.storage.options import CampaignOptions
 
 Games = Mapping[str, Game]
@@ -23,6 +28,7 @@ class Table:
     installed: Games
     characters: Mapping[int, Character] = field(default_factory=lambda: {GM_ID: GM})
     options: CampaignOptions = field(default_factory=CampaignOptions)
+    sides: Mapping[int, BySystem] = field(default_factory=dict)  # The trackers of each side that has any.
 
     @cached_property
     def games(self) -> Games:
@@ -62,23 +68,49 @@ class Table:
     def house_rules(self, system: str) -> Setup:
         return self.options.house_rules.get(system, {})
 
+    def fight_in(self, system: str) -> FightRules | None:
+        """Return a game's rules for wounds and conditions, or None if it has none or is not installed."""
+        if system not in self.games:
+            return None
+        return self.games[system].fight
+
     def named(self, name: str) -> Character | None:
         """Whoever has the name now, in any letter case."""
         return next((each for each in self.present if each.name.casefold() == name.casefold()), None)
 
     def moves_of(self, character: Character, game: Game, scene: Setup) -> tuple[Move, ...]:
         """A character's moves in one game: their own, then the game's standard ones."""
-        values = {**game.table_defaults, **game.fitting(self.house_rules(game.id)), **game.fitting(scene)}
+        values = {**game.all_defaults, **game.fitting(self.house_rules(game.id)), **game.fitting(scene)}
         own = (move for move in character.moves if move.system == game.id)
-        return *own, *game.table.standard_moves(character.stats_in(game.id), values)
+        return *own, *game.character_rules.standard_moves(character.stats_in(game.id), values)
 
-    @cached_property
-    def fallen(self) -> dict[str, tuple[str, ...]]:
-        """The names of those who are out of the fight, by system."""
-        return {
-            system: tuple(c.name for c in self.at_table.values() if game.table.is_down(c.stats_in(system), c.foe))
-            for system, game in self.games.items()
-        }
+    def count_of(self, holder: int, system: str, counter: str) -> int | None:
+        """Return what a character's or a side's counter holds, or None if it is not being counted."""
+        if holder in self.characters:
+            trackers = self.characters[holder].trackers
+        else:
+            trackers = self.sides.get(holder, {})
+        return counters_in(trackers.get(system, {})).get(counter)
+
+    def shared_counters(self, game: Game, side: int) -> list[CounterRule]:
+        """Return the counters that a side has under the campaign's house rules."""
+        rules = game.salvage(self.house_rules(game.id))
+        shared = [counter for counter in game.counters if counter.side == side]
+        return [counter for counter in shared if all(need.holds(rules) for need in counter.needs)]
+
+    def step_for(self, holder: int, system: str, *changes: Change) -> Step:
+        """Return the step of an event that makes these changes to a character or a side, as they are now."""
+        if holder in SIDE_NAMES:
+            return Step(holder=holder, system=system, name=SIDE_NAMES[holder], changes=changes)
+        character = self.characters[holder]
+        sheet = character.stats.get(system, {})
+        return Step(holder=holder, system=system, name=character.name, foe=character.foe, sheet=sheet, changes=changes)
+
+    def source_of(self, condition: Condition) -> Character | None:
+        """Return the character who caused a condition, if the campaign has them."""
+        if isinstance(condition.source, str):
+            return self.named(condition.source)
+        return self.characters.get(condition.source or 0)
 
     def with_character(self, character: Character) -> "Table":
         return replace(self, characters={**self.characters, character.id: character})
@@ -89,12 +121,17 @@ class TableReader:
 
     def __init__(self, campaign: Campaign, games: Callable[[], Games]) -> None:
         self.campaign, self._games = campaign, games
-        self._revision, self._table = -1, Table(games())
+        self._read_at = -1, 0
+        self._table = Table(games())
 
     def read(self) -> Table:
-        if (revision := self.campaign.revision) != self._revision:
-            characters = {each.id: each for each in self.campaign.roster.everyone()}
-            self._revision, self._table = revision, Table(self._games(), characters, self.campaign.options)
+        # A revision that was rolled back is used again, so it does not identify a table by itself.
+        now = self.campaign.revision, self.campaign.database.rollbacks
+        if now != self._read_at:
+            roster = self.campaign.roster
+            characters = {character.id: character for character in roster.everyone()}
+            self._table = Table(self._games(), characters, self.campaign.options, roster.sides())
+            self._read_at = now
         return self.last_read
 
     @property

@@ -6,32 +6,47 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
+from companion.engine.character_rules import CharacterRules, Description
 from companion.engine.check import TOTAL, Check, Series, Side, Solo, against_target, plus
-from companion.engine.controls import Layer, Notation, Number, Setup, modifier
-from companion.engine.game import Game, Modes
+from companion.engine.controls import Kind, Layer, Notation, Number, Setup, Stats, modifier
+from companion.engine.game import Game
+from companion.engine.moves import Move
 from companion.engine.outcomes import Outcome, Verdict
-from companion.engine.table_rules import NumberToBeat
+from companion.engine.typed_rules import typed_rule
+from companion.games.number_to_beat import A_NUMBER, AGAINST_A_NUMBER, NO_NUMBER, NumberToBeatFlags, target_flag
 
 if TYPE_CHECKING:
     from companion.dice.notation.grammar import Expression
 
 
-def rule(setup: Setup) -> Check:
+class DiceSetup(Struct, frozen=True):
+    expression: str
+    modifier: int
+    against: str
+    target: int
+
+
+def rule(setup: DiceSetup) -> Check:
     """Of several rolls, the modifier and the target are for the first and its repeats, as for an attack and damage."""
     # Imported here so that a table that types no notation never waits for the parser to load.
     from companion.dice.notation.grammar import parse_rolls
 
-    first, *_ = rolls = parse_rolls(setup["expression"])
+    first, *_ = rolls = parse_rolls(setup.expression)
+    target = None
+    if setup.against == A_NUMBER:
+        target = setup.target
     # Repeats are one object, and so one check. A like roll that was typed again is another.
     checks = {id(each): _roll(_side(each), None) for each in rolls if each is not first}
-    checks[id(first)] = _roll(_side(first, (("modifier", setup["modifier"]),)), setup["target"])
+    checks[id(first)] = _roll(_side(first, (("modifier", setup.modifier),)), target)
     if len(rolls) == 1:
         return checks[id(first)]
     runs = ((checks[key].formula, len(list(run))) for key, run in groupby(rolls, id))
     formula = "; ".join(f"{times}x {text}" if times > 1 else text for text, times in runs)
     goal = f"the odds are for {'each' if len(checks) == 1 else 'the first'} roll"
     members = tuple((f"Roll {place}", checks[id(each)]) for place, each in enumerate(rolls, 1))
-    return Series(members=members, formula=formula, goal=goal)
+    return Series(members=members, own_formula=formula, goal=goal)
 
 
 def side_of(expression: str, modifiers: tuple[tuple[str, int], ...] = ()) -> Side:
@@ -57,25 +72,17 @@ def _as_outcome(total: int) -> Verdict:
     return Verdict(Outcome(str(total), str(total), "mixed"))
 
 
-class _Table(NumberToBeat):
-    def title(self, values: Setup) -> tuple[str, str]:
-        return "", "" if values["target"] is None else f"target {values['target']}"
+class _DiceCharacters(CharacterRules):
+    def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
+        if values["against"] == A_NUMBER:
+            return Description(difficulty=f"target {values['target']}")
+        return Description()
 
     def move_line(self, values: Setup) -> str:
         return str(values["expression"]) + plus(values["modifier"])
 
 
-TARGET = Number(
-    key="target",
-    label="Target",
-    help="A total of this or more is a success.",
-    default=None,
-    low=-999_999,
-    high=999_999,
-    layer=Layer.SCENE,
-    opposing=True,
-)
-CONTROLS = (
+_THROWN = (
     Notation(
         key="expression",
         label="Dice",
@@ -84,13 +91,42 @@ CONTROLS = (
         defining=True,
     ),
     modifier("modifier", "Modifier", "Added to the total."),
-    TARGET,
 )
-_AGAINST = "A number to reach turns the totals into success and failure."
-MODES = Modes("Against", _AGAINST, "Nothing", {"A number": {"target": 7}})
+_AGAINST = Kind(
+    key="against",
+    label="Against",
+    help="A number to reach turns the totals into success and failure.",
+    default=NO_NUMBER,
+    options={NO_NUMBER: "Nothing", A_NUMBER: "A number"},
+    words={NO_NUMBER: "against nothing", A_NUMBER: "against a number"},
+    opens={"target": A_NUMBER},
+    inline=True,
+    layer=Layer.SCENE,
+    opposing=True,
+)
+_TARGET = Number(
+    key="target",
+    label="Target",
+    help="A total of this or more is a success.",
+    default=7,
+    low=-999_999,
+    high=999_999,
+    layer=Layer.SCENE,
+    opposing=True,
+    needs=(AGAINST_A_NUMBER,),
+)
+CONTROLS = (*_THROWN, _AGAINST, _TARGET)
 REMINDER = (
     "4d6kh3   keep the highest 3\n3d6!   a 6 adds a die\n2d6ro1   re-roll a 1 once\n5d10cs>=7   count successes\n"
     "d20+5 adv; 2d6+3   two rolls as one\n6x 4d6kh3   six times"
 )
 
-GAME = Game("dice", "Dice", CONTROLS, rule, MODES, reminder=REMINDER, table=_Table(TARGET, 7, "Nothing", _AGAINST))
+GAME = Game(
+    id="dice",
+    title="Dice",
+    controls=CONTROLS,
+    rule=typed_rule(rule, DiceSetup, CONTROLS),
+    own_flags=NumberToBeatFlags("Dice", (*_THROWN, target_flag(_TARGET))),
+    character_rules=_DiceCharacters(),
+    reminder=REMINDER,
+)

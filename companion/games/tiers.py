@@ -3,6 +3,8 @@
 from bisect import bisect_right
 from itertools import pairwise
 
+from msgspec import Struct
+
 from companion.engine.check import TOTAL, Solo
 from companion.engine.controls import Need, Notation, Number, Setup, modifier
 from companion.engine.game import Game
@@ -14,15 +16,28 @@ from companion.words import listed
 _USUAL_STARTS = {2: 10, 3: 14} | {tier: 12 + tier for tier in range(4, 11)}
 
 
-def rule(setup: Setup) -> Solo:
-    count = setup["tiers"]
-    starts = [setup[f"tier_{tier}"] for tier in range(2, count + 1)]
+class TiersSetup(Struct, frozen=True):
+    """``starts`` holds the lowest total of each tier but the first."""
+
+    expression: str
+    modifier: int
+    starts: tuple[int, ...]
+
+
+def _typed(setup: Setup) -> TiersSetup:
+    starts = tuple(setup[f"tier_{tier}"] for tier in range(2, setup["tiers"] + 1))
+    return TiersSetup(setup["expression"], setup["modifier"], starts)
+
+
+def rule(setup: TiersSetup) -> Solo:
+    starts = setup.starts
+    count = len(starts) + 1
     for tier, (lower, upper) in enumerate(pairwise(starts), 2):
         if upper <= lower:
             raise InputError(f"Each tier must start above the one before, and tier {tier + 1} does not.")
     tiers = tuple(Outcome(f"tier_{n + 1}", f"Tier {n + 1}", graded_tone(n, count - 1)) for n in range(count))
     return Solo(
-        actor=side_of(setup["expression"], (("modifier", setup["modifier"]),)),
+        actor=side_of(setup.expression, (("modifier", setup.modifier),)),
         outcomes=tiers,
         judge=lambda readings: Verdict(tiers[bisect_right(starts, readings[TOTAL])]),
         goal=f"at {listed([str(start) for start in starts])}",
@@ -47,4 +62,4 @@ CONTROLS = (
     Number(key="tiers", label="Tiers", help="How many there are.", default=3, low=2, high=max(_USUAL_STARTS)),
     *map(_start, _USUAL_STARTS),
 )
-GAME = Game("tiers", "Dice with tiers", CONTROLS, rule)
+GAME = Game(id="tiers", title="Dice with tiers", controls=CONTROLS, rule=lambda setup: rule(_typed(setup)))

@@ -1,11 +1,14 @@
 """Every key, in one place. The window binds them by name, and menus and Help show them."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
+
+from companion.engine.controls import SmallCount
+from companion.engine.game import Game
 
 # On a Mac, Qt makes Ctrl the Command key, and Meta the Control key. F9, F11 and Command-M are the system's there.
 _MAC = sys.platform == "darwin"
@@ -30,10 +33,10 @@ KEYS = {
     "save_roll": ("Ctrl+S", "Save this roll as a move"),
     "sheet": ("Ctrl+E", "Edit the sheet"),
     "monsters": ("Ctrl+B" if _MAC else "Ctrl+M", "Bring monsters to the table"),
-    "wounds": ("W", "Change Stamina and conditions by hand"),
+    "wounds": ("W", "Change wounds and conditions by hand"),
     "compare": ("Ctrl+K", "Go to the moves, to compare them"),
     "targets": ("T", "Go to the targets; Space rings one"),
-    "undo": ("Ctrl+Z", "Undo a change to characters or settings"),
+    "undo": ("Ctrl+Z", "Undo the last change to the table"),
     "redo": ("Ctrl+Shift+Z", "Redo it"),
     "search": ("Ctrl+F", "Search the history"),
     "invite": ("Ctrl+I", "Invite players’ phones"),
@@ -58,14 +61,14 @@ def key_for(command: str) -> str:
     return native(KEYS[command][0])
 
 
-def all_keys() -> list[tuple[str, str]]:
+def all_keys(games: Iterable[Game]) -> list[tuple[str, str]]:
     """Each as it is written here, with what it does."""
     numbered = {name: f"{native(keys.format(1))}, {native(keys.format(2))}, …" for name, keys in NUMBERED.items()}
     return [
         (numbered["tab"], "Choose a tab"),
         (numbered["who"], "Choose who rolls, from the top"),
         (numbered["what"], "Choose a move, from the top"),
-        ("E, B", "None, one or two edges or banes"),
+        *_keys_of_controls(games),
         (f"Hold {native(PEEK)}", "Peek at a secret roll"),
         ("Tab, Space, arrows", "Go to a control, press it, change it"),
         ("Esc", "Leave a text field, so that letters are keys"),
@@ -74,12 +77,26 @@ def all_keys() -> list[tuple[str, str]]:
     ]
 
 
+def _keys_of_controls(games: Iterable[Game]) -> list[tuple[str, str]]:
+    keys = {}
+    for game in games:
+        for control in game.controls:
+            if isinstance(control, SmallCount) and control.hotkey:
+                keys[control.hotkey] = f"Add to the {control.label.lower()}, or clear them"
+    return list(keys.items())
+
+
 def add_command(menu: QMenu, text: str, chosen: Callable[[], object], key: str = "") -> QAction:
     """``key`` names the key to show beside it. The window binds the keys, so that they work with every menu shut."""
     action = menu.addAction(f"{text}\t{key_for(key)}" if key else text)
     action.setMenuRole(QAction.MenuRole.NoRole)  # Or macOS would move one such as About each time that it is added.
     action.triggered.connect(lambda: chosen())
     return action
+
+
+def tick(action: QAction, on: bool) -> None:
+    action.setCheckable(True)
+    action.setChecked(on)
 
 
 def below(widget: QWidget) -> QPoint:

@@ -13,7 +13,8 @@ from companion.gui.commands.phones import PhoneCommands
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.dialogs.help import show_about, show_keys
-from companion.gui.keys import KEYS, NUMBERED, add_command
+from companion.gui.keys import KEYS, NUMBERED, add_command, tick
+from companion.gui.widgets.basic import literal
 from companion.storage.settings import TEXT_PERCENTS
 
 
@@ -80,8 +81,8 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
         "add_character": characters.add,
         "sheet": characters.edit_chosen,
         "save_roll": characters.moves.save_new,
-        "monsters": characters.draw_steel.find_monsters,
-        "wounds": lambda: characters.draw_steel.tend(context.selection.now.character.id),
+        "monsters": characters.fight.find_monsters,
+        "wounds": lambda: characters.fight.tend(context.selection.now.character.id),
         "undo": characters.undo.undo,
         "redo": characters.undo.redo,
         "invite": parts.phones.invite,
@@ -91,7 +92,7 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
         "larger": partial(resize_text, 1),
         "smaller": partial(resize_text, -1),
         "theme": lambda: context.restyle(theme="dark" if context.settings.now.theme == "light" else "light"),
-        "keys": partial(show_keys, parts.widget),
+        "keys": lambda: show_keys(parts.widget, context.campaign.table.played_games.values()),
         "quit": parts.widget.close,
     }
 
@@ -105,7 +106,7 @@ class _Menu:
 
     def setting(self, text: str, name: str) -> None:
         on = getattr(self.parts.context.settings.now, name)
-        _tick(add_command(self.menu, text, lambda: self.parts.context.remember(**{name: not on})), on)
+        tick(add_command(self.menu, text, lambda: self.parts.context.remember(**{name: not on})), on)
 
 
 def _refill(items: _Menu, fill: Callable[[_Menu], None]) -> None:
@@ -129,8 +130,12 @@ def _fill_table(items: _Menu) -> None:
     items.keyed("&Secret on or off", "secret")
     items.setting("&Keep modifiers after a roll", "keep_modifiers")
     menu.addSeparator()
-    add_command(menu, "Hero &tokens…", parts.characters.draw_steel.count_tokens)
-    add_command(menu, "Start a &montage…", parts.characters.draw_steel.start_montage)
+    game, fight = parts.context.selection.now.game, parts.characters.fight
+    for counter in game.counters:
+        if counter.side:
+            add_command(menu, f"{literal(counter.name)}…", partial(fight.count, counter))
+    if game.montage:
+        add_command(menu, "Start a &montage…", fight.start_montage)
     menu.addSeparator()
     items.keyed("&Invite players…", "invite")
     items.keyed("Ca&ll for this roll", "call")
@@ -149,7 +154,7 @@ def _fill_characters(items: _Menu) -> None:
     menu.addSeparator()
     items.keyed("&Add a character…", "add_character")
     items.keyed("&Monsters…", "monsters")
-    add_command(menu, "&Clear the foes", characters.draw_steel.clear_foes)
+    add_command(menu, "&Clear the foes", characters.fight.clear_foes)
     items.keyed("&Go to the moves", "compare")
     items.keyed("Go to the targ&ets", "targets")
     menu.addSeparator()
@@ -165,15 +170,10 @@ def _fill_view(items: _Menu) -> None:
     items.menu.addSeparator()
     items.keyed("L&arger text", "larger")
     items.keyed("&Smaller text", "smaller")
-    _tick(items.keyed("&Light theme", "theme"), items.parts.context.settings.now.theme == "light")
+    tick(items.keyed("&Light theme", "theme"), items.parts.context.settings.now.theme == "light")
     items.setting("&Tumbling dice", "tumble")
 
 
 def _fill_help(items: _Menu) -> None:
     items.keyed("&Keys", "keys")
     add_command(items.menu, "&About", partial(show_about, items.parts.widget))
-
-
-def _tick(action: QAction, on: bool) -> None:
-    action.setCheckable(True)
-    action.setChecked(on)

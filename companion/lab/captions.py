@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from companion.engine.controls import Choice, Control, Layer, Members, Notation, Number
+from companion.engine.controls import Choice, Control, Kind, Layer, Members, Notation, Number
 from companion.lab.setups import LETTERS, LabSetup
 
 
@@ -61,6 +61,8 @@ def _worth_telling(control: Control, value: object) -> bool:
     """All but the defaults that stand for nothing, such as no bonus."""
     if value != control.default or isinstance(control, Notation):
         return True
+    if isinstance(control, Kind):
+        return False
     if isinstance(control, Choice):
         return control.inline or control.layer is Layer.HOUSE
     return isinstance(control, Number) and bool(value) and control.layer is not Layer.SHEET and not control.opponents

@@ -19,7 +19,7 @@ class Example(Struct, frozen=True):
 
 
 def _setup(game: Game, **values: object) -> LabSetup:
-    return LabSetup(game, game.validate(values))
+    return LabSetup(game, game.validate(game.flags.checked(values)))
 
 
 EXAMPLES = (

@@ -4,13 +4,23 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import accumulate, groupby
-from typing import Any
+from typing import Any, cast
 
 from companion.dice.pool import Term
 from companion.dice.work_budget import OutOfReachError, separate_budget
 from companion.engine.check import Side
-from companion.engine.controls import OPPONENT_PREFIX, Choice, Control, Members, Number, SmallCount, Toggle, modifier
-from companion.engine.game import MODE
+from companion.engine.controls import (
+    OPPONENT_PREFIX,
+    Choice,
+    Control,
+    Kind,
+    Members,
+    Number,
+    Setup,
+    SmallCount,
+    Toggle,
+    modifier,
+)
 from companion.engine.outcomes import Outcome
 from companion.errors import InputError
 from companion.lab.setups import LabSetup
@@ -55,7 +65,10 @@ class Variable:
 
     @property
     def position(self) -> int | None:
-        return [value for value, _ in self.options].index(self.now) if self.options else self.now
+        """The position of the value that it has now, or None if varying it is what switches it on."""
+        if self.now is None or not self.options:
+            return cast("int | None", self.now)
+        return [value for value, _ in self.options].index(self.now)
 
     def label(self, position: int) -> str:
         return self.control.text(position) if isinstance(self.control, Number) else self.options[position][1]
@@ -121,29 +134,55 @@ def outcomes_in(setup: LabSetup) -> tuple[Outcome, ...] | None:
 
 def _variables(setup: LabSetup) -> Iterator[Variable]:
     game, values = setup.game, setup.values
-    applying = {each.key: each for each in game.panel if each.key in values and not each.unmet(values)}
-    plain = [each for each in applying.values() if isinstance(each, Number | Toggle | Choice)]
-    plain = [each for each in plain if _keeps_the_rest(setup, each)]
-    for each in plain:
-        # A number that is left out is switched on by varying it, whatever the mode says.
-        keys = frozenset([each.key, MODE] if values[each.key] is None else [each.key])
-        yield Variable(each.key, each.title, each, values[each.key], partial(_set, (each.key,)), keys)
-    for each in plain:
-        if OPPONENT_PREFIX + each.key in applying:
-            both, title = (each.key, OPPONENT_PREFIX + each.key), f"{each.label}, both sides"
-            yield Variable(f"both {each.key}", title, each, values[each.key], partial(_set, both), frozenset(both))
+    applying = {control.key: control for control in game.controls if not control.unmet(values)}
+    plain = []
+    for control in applying.values():
+        if isinstance(control, Kind):
+            continue
+        if isinstance(control, Number | Toggle | Choice) and _keeps_the_rest(setup, _settings_to_try(control)):
+            plain.append(control)
+    for control in plain:
+        key = control.key
+        yield Variable(key, control.title, control, values[key], partial(_set, (key,)), frozenset([key]))
+    for control in applying.values():
+        if isinstance(control, Kind):
+            yield from _variables_of_other_kinds(control, setup)
+    for control in plain:
+        if OPPONENT_PREFIX + control.key in applying:
+            both = control.key, OPPONENT_PREFIX + control.key
+            title, now = f"{control.label}, both sides", values[control.key]
+            yield Variable(f"both {control.key}", title, control, now, partial(_set, both), frozenset(both))
     for members in applying.values():
         if isinstance(members, Members) and values[members.key]:
             yield from _member_variables(members, setup)
 
 
-def _keeps_the_rest(setup: LabSetup, control: Number | Toggle | Choice) -> bool:
-    """False if some value of the control would make the roll ignore something that has been set, such as its team."""
-    tried: Sequence[object] = (False, True)
-    if not isinstance(control, Toggle):
-        tried = list(control.options) if isinstance(control, Choice) else (control.low, control.high)
-    others = {key: value for key, value in setup.values.items() if key != control.key}
-    return all(others.items() <= setup.game.effective({**others, control.key: each}).items() for each in tried)
+def _variables_of_other_kinds(kind: Kind, setup: LabSetup) -> Iterator[Variable]:
+    """Yield the controls, such as a number to reach, that can be varied by changing the kind of roll with them."""
+    for key, option in kind.opens.items():
+        switch = {kind.key: option}
+        if setup.values[kind.key] == kind.default and _keeps_the_rest(setup, [switch]):
+            control = setup.game.by_key[key]
+            yield Variable(
+                key, control.title, control, None, partial(_set_with, switch, key), frozenset([key, kind.key])
+            )
+
+
+def _settings_to_try(control: Number | Toggle | Choice) -> list[Setup]:
+    if isinstance(control, Toggle):
+        return [{control.key: False}, {control.key: True}]
+    if isinstance(control, Choice):
+        return [{control.key: option} for option in control.options]
+    return [{control.key: control.low}, {control.key: control.high}]
+
+
+def _keeps_the_rest(setup: LabSetup, settings: Sequence[Setup]) -> bool:
+    """Return False if one of the settings would make the roll ignore something that is set, such as its team."""
+    for setting in settings:
+        changed = {**setup.values, **setting}
+        if setup.game.effective(changed) != changed:
+            return False
+    return True
 
 
 def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
@@ -165,6 +204,10 @@ def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
 
 def _set(keys: Sequence[str], setup: LabSetup, value: object) -> LabSetup:
     return setup.with_values(dict.fromkeys(keys, value))
+
+
+def _set_with(switch: Setup, key: str, setup: LabSetup, value: object) -> LabSetup:
+    return setup.with_values({**switch, key: value})
 
 
 def _set_for_each(members: str, key: str, setup: LabSetup, value: object) -> LabSetup:

@@ -13,6 +13,7 @@ from companion.storage.files import replacing
 _NEWEST_KEPT = 3
 _DAYS_KEPT = 5
 _ROUTINE = "auto"
+_UNCONVERTED = " unconverted"
 _STEPS_BETWEEN_CHECKS = 10_000
 
 
@@ -31,10 +32,25 @@ def routine_label(state: str) -> str:
     return f"{_ROUTINE} {state}"
 
 
-def back_up(campaign: Path, label: str, abandoned: Callable[[], bool]) -> None:
+def back_up(campaign: Path, label: str, abandoned: Callable[[], bool]) -> Path:
     target = backups_folder(campaign) / f"{datetime.now(UTC):%Y-%m-%d %H%M%S.%f} {label}.sqlite"
     copy_campaign(campaign, target, abandoned)
     _rotate(campaign)
+    return target
+
+
+def back_up_before_converting(campaign: Path, version: int) -> Path:
+    """Make a copy in the old format. It takes the place of any that an earlier, failed conversion made."""
+    from_failures = [path for path in backups_of(campaign) if path.stem.endswith(_UNCONVERTED)]
+    backup = back_up(campaign, f"format {version}{_UNCONVERTED}", abandoned=lambda: False)
+    for path in from_failures:
+        path.unlink(missing_ok=True)
+    return backup
+
+
+def keep_for_good(backup: Path) -> None:
+    """Mark the copy from before a conversion that has succeeded, so that nothing takes its place."""
+    backup.rename(backup.with_stem(backup.stem.removesuffix(_UNCONVERTED)))
 
 
 def copy_campaign(campaign: Path, target: Path, abandoned: Callable[[], bool]) -> None:

@@ -13,11 +13,11 @@ from companion.storage.backups import backups_of, routine_label
 from companion.storage.characters import Roster
 from companion.storage.database import Database, encoded
 from companion.storage.edits import EditList
+from companion.storage.events import Events
 from companion.storage.files import replacing, unused_path
 from companion.storage.history import History
 from companion.storage.late_odds import LateOdds
 from companion.storage.options import CampaignOptions
-from companion.storage.recorder import Recorder
 from companion.storage.settings import Settings
 from companion.words import tidy_name
 
@@ -54,8 +54,8 @@ class Campaign:
         return History(self.database)
 
     @property
-    def recorder(self) -> Recorder:
-        return Recorder(self.database)
+    def events(self) -> Events:
+        return Events(self.database)
 
     @property
     def late_odds(self) -> LateOdds:
@@ -94,7 +94,7 @@ class Campaign:
 
     @property
     def revision(self) -> int:
-        """Rises whenever the name, the options or a character changes."""
+        """Rises whenever the name, the options, a character or the ledger changes."""
         return int(self.database.value("SELECT revision FROM campaign"))
 
     def rename(self, name: str) -> None:
@@ -104,7 +104,7 @@ class Campaign:
 
     def back_up(self, after_seconds: float, abandoned: Callable[[], bool] = lambda: False) -> None:
         """Unless the newest backup already holds everything, or is younger than ``after_seconds``."""
-        state = self.history.last_change(), self.revision
+        state = self.history.last_update(), self.revision
         label, newest = routine_label("{}-{}".format(*state)), next(iter(backups_of(self.path)), None)
         # Another process may rotate a backup away between listing it and looking at it.
         with suppress(OSError):

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from companion.engine.counters import COUNTERS, counters_in
 from companion.engine.effects import MOST_EFFECT
 from companion.engine.moves import Move
 from companion.errors import InputError
@@ -23,7 +24,7 @@ BySystem = dict[str, dict[str, Any]]
 class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     """A deleted character is only ``removed``: their history still points at them. This is a stored format.
 
-    ``stats`` and ``trackers`` hold each game's by its system. The trackers are stored apart from the rest.
+    ``stats`` and ``trackers`` hold each game's by its system. Only the ledger stores trackers.
     Like a move, it is in no cycle, and the garbage collector is spared going through thousands of them.
     """
 
@@ -46,6 +47,16 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
     @property
     def playable(self) -> bool:
         return self.id != GM_ID and not (self.monster or self.copy)
+
+    @property
+    def sheet(self) -> "Character":
+        """The character without their trackers."""
+        return replace(self, trackers={})
+
+    @property
+    def seated(self) -> bool:
+        """Whether they can be chosen: they are neither deleted nor waiting in the bestiary."""
+        return self.at_table and not self.removed
 
     def stats_in(self, system: str) -> dict[str, Any]:
         """One game's stats and trackers together."""
@@ -80,6 +91,12 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
         for key, value in trackers.items():
             character = character.with_stat(system, key, value, tracker=True)
         return character
+
+    def with_counter(self, system: str, name: str, count: int | None) -> "Character":
+        """Return the character with a counter set. With None, it is no longer counted."""
+        counters = counters_in(self.stats_in(system)) | {name: count}
+        kept = {each_name: each_count for each_name, each_count in counters.items() if each_count is not None}
+        return self.with_trackers(system, {COUNTERS: kept or None})
 
     def tidied(self) -> "Character":
         """With all its text tidied. Raises InputError if it passes a limit, or has two moves of one name."""
@@ -124,11 +141,16 @@ class Roster:
         with self._db.reading():
             stamps = self._db.run(_STAMPS)
             self._sheets = {each: self._sheets.get(each) or self._read(each[0]) for each in stamps}
-            trackers = self._db.run("SELECT id, trackers FROM trackers")
+            trackers = self._db.run("SELECT holder, trackers FROM trackers WHERE holder > 0")
         characters = {each.id: each for each in self._sheets.values()}
         for character_id, stored in trackers:
             characters[character_id] = replace(characters[character_id], trackers=self._db.decode(_TRACKERS, stored))
         return sorted(characters.values(), key=attrgetter("position", "id"))
+
+    def sides(self) -> dict[int, BySystem]:
+        """Return the trackers of each side that has any."""
+        rows = self._db.run("SELECT holder, trackers FROM trackers WHERE holder < 0")
+        return {side: self._db.decode(_TRACKERS, stored) for side, stored in rows}
 
     def read_ahead(self) -> bool:
         """Reads some of the sheets that have changed. True if that was all of them, so that ``everyone`` is quick."""
@@ -148,23 +170,29 @@ class Roster:
             return known or self.put([Character(name=name, removed=True)])[0][1]
 
     def put(self, characters: Iterable[Character]) -> list[tuple[Character, Character]]:
-        """Stores characters, and returns each that changed as it was before and as it is now.
+        """Store characters' sheets, but not their trackers. Returns each as it was, and as it was given with its ids.
 
         Those with no id go to the end of the table, and one whose name has rolled before gets that history back.
         Before it was added, a character counts as removed.
         """
         with self._db.writing():
             everyone = self.everyone()
-            stored = {each.id: each for each in everyone}
-            after = self._with_move_ids(_placed([each.tidied() for each in characters], everyone))
-            _check(stored | {each.id: each for each in after})
-            for character in after:
-                self._write(stored.get(character.id), character)
-            changes = [(stored.get(each.id) or replace(each, removed=True), each) for each in after]
-            changes = [(old, new) for old, new in changes if old != new or new.id not in stored]
-            if changes:
+            stored = {character.id: character for character in everyone}
+            placed = self._with_move_ids(_placed([character.tidied() for character in characters], everyone))
+            _check(stored | {character.id: character for character in placed})
+            pairs = []
+            written = False
+            for new in placed:
+                old = stored.get(new.id) or replace(new, removed=True, trackers={})
+                pairs.append((old, new))
+                if new.id not in stored or old.sheet != new.sheet:
+                    self._db.run(
+                        "INSERT OR REPLACE INTO characters VALUES (?, ?, random())", (new.id, encoded(new.sheet))
+                    )
+                    written = True
+            if written:
                 self._db.run("UPDATE campaign SET revision = revision + 1")
-        return changes
+        return pairs
 
     def _read(self, character_id: int) -> Character:
         return self._db.decode(_SHEET, self._db.value("SELECT sheet FROM characters WHERE id = ?", character_id))
@@ -177,13 +205,6 @@ class Roster:
         ]
         self._db.run("UPDATE campaign SET next_move_id = ?", (next(ids),))
         return numbered
-
-    def _write(self, old: Character | None, new: Character) -> None:
-        sheet = replace(new, trackers={})
-        if old is None or replace(old, trackers={}) != sheet:
-            self._db.run("INSERT OR REPLACE INTO characters VALUES (?, ?, random())", (new.id, encoded(sheet)))
-        if new.trackers != (old.trackers if old else {}):
-            self._db.run("INSERT OR REPLACE INTO trackers VALUES (?, ?)", (new.id, encoded(new.trackers)))
 
 
 def _by_name(everyone: list[Character]) -> dict[str, Character]:

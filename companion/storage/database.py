@@ -4,6 +4,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,7 +12,14 @@ import msgspec
 
 from companion.errors import StorageError, UnusableCampaignError
 from companion.storage import migrations
-from companion.storage.backups import back_up, backups_folder, backups_of, copy_campaign
+from companion.storage.backups import (
+    back_up,
+    back_up_before_converting,
+    backups_folder,
+    backups_of,
+    copy_campaign,
+    keep_for_good,
+)
 
 T = TypeVar("T")
 _CAUSES = {
@@ -32,12 +40,18 @@ def encoded(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
+def timestamp() -> str:
+    """Return the local time as a column holds it."""
+    return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
 class Database:
     """``lock_timeout`` is how many seconds to wait for another writer. Once found unusable, it writes no more."""
 
     def __init__(self, path: Path, lock_timeout: float, create: bool, remembered: migrations.Remembered) -> None:
         self.path = path
         self.fault: UnusableCampaignError | None = None
+        self.rollbacks = 0  # Whatever was read before this last rose may never have been committed.
         # With backups about, a missing or empty file is a loss to report, not a new campaign.
         self._backed_up = bool(backups_of(path))
         self._create = create and not self._backed_up
@@ -104,8 +118,10 @@ class Database:
         try:
             yield
             self.run("COMMIT")
-        finally:
+        except BaseException:
+            self.rollbacks += 1
             self._connection.rollback()
+            raise
 
     def back_up(self, label: str, abandoned: Callable[[], bool] = lambda: False) -> None:
         with self._explained():
@@ -124,8 +140,6 @@ class Database:
         version = self._version()
         if version and self.path.stat().st_size <= _CHECKED_BYTES and self.value("PRAGMA quick_check(1)") != "ok":
             raise self._unusable(_DAMAGED)
-        if 0 < version < len(migrations.MIGRATIONS):
-            self.back_up(f"format {version}")
         self._use_write_ahead_log(lock_timeout)
         if version < len(migrations.MIGRATIONS):
             self._migrate(remembered if version else {})
@@ -133,12 +147,18 @@ class Database:
     def _migrate(self, remembered: migrations.Remembered) -> None:
         with self._transaction(synced=True):
             # Asked again under the lock: another process may have got here first.
-            for step in migrations.MIGRATIONS[self._version() :]:
+            version = self._version()
+            backup = None
+            if 0 < version < len(migrations.MIGRATIONS):
+                backup = back_up_before_converting(self.path, version)
+            for step in migrations.MIGRATIONS[version:]:
                 try:
                     step(self._connection, remembered)
                 except (ValueError, LookupError, TypeError, AttributeError) as error:
                     raise self._unusable(_DAMAGED) from error
             self.run(f"PRAGMA user_version = {len(migrations.MIGRATIONS)}")
+        if backup:
+            keep_for_good(backup)
 
     def _version(self) -> int:
         """Refuses, before anything is written, a file that is not ours to write to."""

@@ -4,18 +4,31 @@ import msgspec
 
 from companion.storage.characters import Character
 from companion.storage.database import Database, encoded
-from companion.storage.entry import Applied
+from companion.storage.events import Event
 from companion.storage.options import CampaignOptions
 
 MOST_EDITS = 100
 
 
-class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What one edit changed, each as it was before and after. This is a stored format."""
+class Revision(msgspec.Struct, frozen=True):
+    """An event of the ledger before and after a step. Before it was added, it counts as struck."""
+
+    event_id: int
+    before: Event
+    after: Event
+
+
+class Edit(msgspec.Struct, omit_defaults=True):
+    """All that one step of the undo history changed, each as it was before and after. This is a stored format.
+
+    Characters are kept without their trackers. ``voids`` has the id of each roll that it voided or brought back,
+    and whether that roll was voided afterwards.
+    """
 
     characters: list[tuple[Character, Character]] = []
     options: tuple[CampaignOptions, CampaignOptions] | None = None
-    applied: tuple[int, Applied | None, Applied | None] | None = None  # With the roll's id first.
+    events: list[Revision] = []
+    voids: list[tuple[int, bool]] = []
 
 
 class Listed(msgspec.Struct, frozen=True):

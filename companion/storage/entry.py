@@ -1,18 +1,15 @@
-"""One line of the history, as the fronts see it."""
+"""A roll as it is stored, with all that has happened to it since."""
 
-from datetime import date, datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from msgspec import Struct
 
+from companion.dice.faces import Draw
 from companion.engine.names import NO_NAMES, Names
-from companion.engine.roll import ACTOR, Roll
-from companion.engine.situation import Extra, Hit, Impact, Situation, Wording
-from companion.games import dice
-from companion.games.registry import system_name
-
-# A game that runs past midnight is still the same evening.
-_DAY_STARTS = timedelta(hours=6)
+from companion.engine.roll import Roll
+from companion.engine.situation import Situation
+from companion.storage.events import Applied, Position, StoredEvent
 
 
 class Chance(Struct, frozen=True, array_like=True):
@@ -37,6 +34,7 @@ class Origin(Struct, frozen=True, omit_defaults=True, kw_only=True):
     situation: Situation | None = None
     rerolled: tuple[str, ...] = ()
     kept: tuple[str, ...] = ()
+    instead_of: int | None = None  # The roll whose dice this one took over.
     ticket: str = ""  # The id of the phone's request, by which a repeat of that is known even after a restart.
 
 
@@ -51,14 +49,6 @@ class Version(Struct, frozen=True, omit_defaults=True):
     change: str = ""
     effects: dict[str, str] = {}
     origin: Origin = Origin()
-
-
-class Applied(Struct, frozen=True, omit_defaults=True):
-    """What a roll did to the sheets, when it had this many ``versions``. This is a stored format."""
-
-    versions: int
-    impact: Impact
-    extras: tuple[Extra, ...] = ()
 
 
 class Entry(Struct, frozen=True):
@@ -77,7 +67,17 @@ class Entry(Struct, frozen=True):
     note: str
     versions: tuple[Version, ...]
     rerolled: bool
-    applied: Applied | None = None
+    application: StoredEvent | None = None  # The event that applied it, while that stands.
+
+    @property
+    def position(self) -> Position:
+        return self.id, 0
+
+    @property
+    def applied(self) -> Applied | None:
+        if self.application is None:
+            return None
+        return self.application.event.applied
 
     @property
     def roll(self) -> Roll | None:
@@ -86,6 +86,11 @@ class Entry(Struct, frozen=True):
     @property
     def origin(self) -> Origin:
         return self.versions[-1].origin if self.versions else Origin()
+
+    @property
+    def draws(self) -> list[Draw]:
+        """Every die that any of its versions has thrown."""
+        return [draw for version in self.versions for draw in version.roll.draws]
 
     @property
     def situation(self) -> Situation | None:
@@ -101,121 +106,9 @@ class Entry(Struct, frozen=True):
         )
 
     @property
-    def hits(self) -> tuple[Hit, ...]:
-        """What it did, if it has been applied; or else what it would have done when it was rolled."""
-        roll = self.roll
-        if roll is None:
-            return ()
-        if impact := self.applied.impact if self.applied and not self.misapplied else roll.impact:
-            return impact.hits
-        texts = self.versions[-1].effects
-        words = {
-            name: (each, Wording(rest=texts.get(each, "")))
-            for name, each in (roll.outcomes_apart or {"": roll.outcome}).items()
-        }
-        return tuple(Hit(name=name, outcome=each, plain=w, actual=w) for name, (each, w) in words.items() if texts)
-
-    @property
-    def hit_lines(self) -> list[str]:
-        """For the log: what it does, and to whom if that differs."""
-        names: dict[str, list[str]] = {}
-        for hit in (each for each in self.hits if each.actual.text):
-            names.setdefault(hit.actual.text, []).append(hit.name)
-        return [
-            f"{text}: {', '.join(whom)}" if len({hit.actual.text for hit in self.hits}) > 1 else text
-            for text, whom in names.items()
-        ]
-
-    @property
-    def title(self) -> str:
-        return f"{self.who} · {self.heading}"
-
-    @property
-    def heading(self) -> str:
-        """What was rolled, and against whom."""
-        expression = self.roll.setup.get("expression") if self.roll and self.system == dice.GAME.id else None
-        return (self.what or str(expression or self.game)[:40]) + self.origin.against
-
-    @property
-    def evening(self) -> date:
-        return (self.at - _DAY_STARTS).date()
-
-    @property
     def real_dice(self) -> bool:
         return bool(self.roll and any(draw.real for draw in self.roll.draws))
-
-    @property
-    def marks(self) -> list[str]:
-        marks = {
-            "voided": self.voided,
-            "secret": self.secret and self.roll,
-            "own dice": self.real_dice,
-            "re-roll": self.reroll_of,
-            "replaced by a re-roll": self.rerolled,
-            "amended": len(self.versions) > 1,
-            "applied": self.applied and not self.applied.impact.automatic,
-        }
-        return [mark for mark, applies in marks.items() if applies]
-
-    @property
-    def amendments(self) -> list[str]:
-        return [
-            f"Was {old.roll.label} ({', '.join([old.roll.summary, *old.roll.besides])}); amended to {new.change}"
-            for old, new in zip(self.versions, self.versions[1:], strict=False)
-        ]
-
-    @property
-    def line(self) -> str:
-        """For chat, and for screen readers."""
-        if self.roll is None:
-            return f"{self.who}: rolled in secret{', voided' * self.voided}"
-        note = f" — {self.note}" if self.note else ""
-        standings = [self.roll.detail] if self.roll.detail and not self.roll.parts else []
-        does = "".join(f"; {line}" for line in self.hit_lines) if self.roll.impact else ""
-        details = ", ".join([self.roll.summary, *standings, *self.marks])
-        return f"{self.title}: {self.roll.label} ({details}){does}{note}"
-
-    @property
-    def steps(self) -> list[str]:
-        """The arithmetic, and then what it does."""
-        assert self.roll
-        return [*self.roll.steps, *(self.hit_lines if self.roll.impact else ())]
-
-    @property
-    def edit_refusal(self) -> str:
-        if self.secret:
-            return "Reveal it first."
-        return "This roll is voided." if self.voided else ""
 
     def has_rerolled(self, side: str) -> bool:
         """Whether a side's dice are already their second. A re-roll of format 1 threw every side's."""
         return bool(self.reroll_of) and (side in self.origin.rerolled or not self.origin.rerolled)
-
-    def as_json(self) -> dict[str, Any]:
-        assert self.roll
-        described = {
-            "id": self.id,
-            "at": self.at.isoformat(),
-            "who": self.who,
-            "name": self.what,
-            "system": system_name(self.system, self.roll.setup),
-        }
-        described |= _roll_json(self.roll) | {"steps": self.steps}
-        if self.roll.reroll:
-            described["reroll_allowed"] = not (self.roll.reroll_barred or self.has_rerolled(ACTOR) or self.rerolled)
-        return described | {
-            "reroll_of": self.reroll_of,
-            "real_dice": self.real_dice,
-            "secret": self.secret,
-            "voided": self.voided,
-            "note": self.note,
-            "earlier": [_roll_json(version.roll) for version in self.versions[:-1]],
-        }
-
-
-def _roll_json(roll: Roll) -> dict[str, Any]:
-    described = {"setup": roll.setup, "faces": roll.faces, "total": roll.total, "outcome": roll.outcome}
-    parts = [{"name": part.name, "total": part.total, "outcome": part.outcome} for part in roll.parts]
-    extras = {"margin": roll.margin, "parts": parts or None, "tags": roll.tags or None, "tallies": roll.tallies or None}
-    described |= {"steps": roll.steps, "critical": roll.critical}
-    return described | {key: value for key, value in extras.items() if value is not None}

@@ -1,23 +1,32 @@
-"""Reads the record of rolls. Every read is bounded, however long the campaign has run."""
+"""Reads the record: rolls, and the events among them. Every read is bounded, however long the campaign has run."""
 
+import heapq
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import islice
+from operator import attrgetter
 
 import msgspec
 from msgspec import Struct
 
 from companion.errors import InputError
 from companion.storage.database import Database, encoded
-from companion.storage.entry import Applied, Entry, Version
+from companion.storage.entry import Entry, Version
+from companion.storage.events import Events, Position, StoredEvent
+from companion.storage.old_rolls import brought_up_to_date
 from companion.words import searchable
 
 _VERSIONS = msgspec.json.Decoder(tuple[Version, ...])
-_APPLIED = msgspec.json.Decoder(Applied)
+_MOST_WORDS = 20
 _SEARCHED_AT_ONCE = 1000  # Few enough not to pause the window, even when they must come from the disk.
 _READ_AT_ONCE = 200
 _SELECT = """SELECT id, at, character_id, who, what, system, game, reroll_of, secret, voided, note, versions,
     EXISTS (SELECT 1 FROM rolls later WHERE later.reroll_of = rolls.id AND NOT later.voided),
-    (SELECT applied FROM applied WHERE roll_id = rolls.id) FROM rolls"""
+    (SELECT id FROM events WHERE roll_id = rolls.id AND cause = 'apply' AND NOT struck) FROM rolls"""
+# Positions before and after everything in the history.
+START: Position = (0, 0)
+END: Position = (2**62, 0)
+HistoryRecord = Entry | StoredEvent
 
 
 class Filter(Struct, frozen=True):
@@ -25,15 +34,19 @@ class Filter(Struct, frozen=True):
     character_id: int | None = None
     system: str | None = None
 
+    @property
+    def words(self) -> list[str]:
+        return searchable(self.text).split()[:_MOST_WORDS]
+
 
 class Page(Struct, frozen=True):
-    """The next page is the one before ``resume``; there is none when that is 1."""
+    """Rolls and events, newest first. The next page is the one before ``resume``; at START there is none."""
 
-    entries: list[Entry]
-    resume: int
+    records: list[HistoryRecord]
+    resume: Position
 
 
-class Change(Struct, frozen=True):
+class RollUpdate(Struct, frozen=True):
     id: int
     kind: str
     entry: Entry
@@ -42,6 +55,7 @@ class Change(Struct, frozen=True):
 class History:
     def __init__(self, database: Database) -> None:
         self._db = database
+        self._events = Events(database)
 
     def entry(self, roll_id: int, secrets: bool = False) -> Entry:
         if found := self._select("id = ?", roll_id, secrets=secrets):
@@ -60,6 +74,12 @@ class History:
         sql = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM rolls WHERE character_id = value)"
         return [each for (each,) in self._db.run(sql, (encoded(list(character_ids)),))]
 
+    def mentioned_among(self, character_ids: Iterable[int]) -> list[int]:
+        """Return those who have made a roll, or to whom an event has happened."""
+        sql = """SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM rolls WHERE character_id = value)
+            OR EXISTS (SELECT 1 FROM steps WHERE holder = value AND before != after)"""
+        return [character_id for (character_id,) in self._db.run(sql, (encoded(list(character_ids)),))]
+
     def has_secret_since(self, system: str, roll_id: int) -> bool:
         """Whether a roll of that game, from that id on, is still secret."""
         sql = "SELECT 1 FROM rolls WHERE system = ? AND id >= ? AND secret LIMIT 1"
@@ -73,10 +93,18 @@ class History:
         """A character's last rolls, newest first, with their secrets."""
         return self._select("character_id = ? ORDER BY id DESC LIMIT ?", character_id, limit, secrets=True)
 
-    def applied_after(self, roll_id: int) -> list[Applied]:
-        """What the next few rolls that were applied did."""
-        rows = self._db.run("SELECT applied FROM applied WHERE roll_id > ? LIMIT ?", (roll_id, _READ_AT_ONCE))
-        return [self._db.decode(_APPLIED, stored) for (stored,) in rows]
+    def with_rerolls(self, entry: Entry) -> list[Entry]:
+        """Return a first roll and every re-roll that has stood in for it, given any one of them."""
+        while entry.reroll_of:
+            entry = self.entry(entry.reroll_of)
+        family = [entry]
+        for member in family:
+            family += self._select("reroll_of = ?", member.id)
+        return family
+
+    def latest(self, limit: int) -> list[Entry]:
+        """Return the last rolls, newest first."""
+        return self._select("1 ORDER BY id DESC LIMIT ?", limit)
 
     def games(self) -> dict[str, str]:
         """The title of every system that has been rolled, even if it is no longer installed."""
@@ -85,42 +113,101 @@ class History:
             titles[system] = self._db.value("SELECT game FROM rolls WHERE system = ? ORDER BY id DESC LIMIT 1", system)
         return titles
 
-    def page(self, wanted: Filter, before: int, limit: int) -> Page:
-        """Newest first. A page can be short, or empty, and still not be the last."""
-        floor = max(1, before - _SEARCHED_AT_ONCE)
-        tests: list[tuple[str, object]] = [("id < ?", before), ("id >= ?", floor)]
-        tests += [("instr(search, ?)", word) for word in searchable(wanted.text).split()[:20]]
-        tests += [("character_id = ?", wanted.character_id), ("system = ?", wanted.system)]
-        clauses, values = zip(*(test for test in tests if test[1] is not None), strict=True)
-        entries = self._select(f"{' AND '.join(clauses)} ORDER BY id DESC LIMIT ?", *values, limit)
-        return Page(entries, entries[-1].id if len(entries) == limit else floor)
+    def page(self, wanted: Filter, before: Position, limit: int) -> Page:
+        """Return what comes before a position. A page can be short, or empty, and still not be the last."""
+        rolls = self._page_of_rolls(wanted, before, limit)
+        events = self._page_of_events(wanted, before, limit)
+        # Below the higher of the two, only one kind has been looked through.
+        resume = max(rolls.resume, events.resume)
+        records = [record for record in (*rolls.records, *events.records) if record.position >= resume]
+        return Page(sorted(records, key=attrgetter("position"), reverse=True), resume)
+
+    def events_changed(self, after_revision: int, since: Position) -> list[StoredEvent]:
+        """Return the events, from a position on, that have been added, corrected or replayed after a revision."""
+        clause = "id IN (SELECT id FROM events WHERE revision > ?) AND (+after_roll, id) >= (?, ?)"
+        return self._events.select(clause, after_revision, *since)
 
     def batches(self, secrets: bool = False) -> Iterator[tuple[float, list[Entry]]]:
-        """Oldest first, with the share done so far. Secret rolls are left out altogether unless asked for."""
+        """Yield the rolls, oldest first, with the share done so far. Secret ones are left out unless asked for."""
         last = self.newest_id()
         for start in range(0, last, _READ_AT_ONCE):
             end = min(last, start + _READ_AT_ONCE)
             entries = self._select("id > ? AND id <= ? ORDER BY id", start, end, secrets=secrets)
             yield end / last, [entry for entry in entries if entry.versions]
 
-    def last_change(self) -> int:
-        return self._db.value("SELECT max(id) FROM changes") or 0
+    def batches_with_events(self, secrets: bool = False) -> Iterator[tuple[float, list[HistoryRecord]]]:
+        """Yield the rolls as ``batches`` does, with each event in its place among them."""
+        last_roll = self.newest_id()
+        rolls = (entry for _, entries in self.batches(secrets) for entry in entries)
+        records: Iterator[HistoryRecord] = heapq.merge(rolls, self._all_events(), key=attrgetter("position"))
+        while batch := list(islice(records, _READ_AT_ONCE)):
+            yield min(1, batch[-1].position[0] / max(1, last_roll)), batch
 
-    def changes_after(self, change_id: int) -> list[Change]:
-        """The next few; ask again until there are none. Each carries its entry as that is now."""
-        rows = self._db.run("SELECT id, kind, roll_id FROM changes WHERE id > ? LIMIT ?", (change_id, _READ_AT_ONCE))
-        return [Change(change, kind, self.entry(roll_id)) for change, kind, roll_id in rows]
+    def last_update(self) -> int:
+        return self._db.value("SELECT max(id) FROM roll_updates") or 0
+
+    def updates_after(self, update_id: int) -> list[RollUpdate]:
+        """Return the next few updates to rolls; ask again until there are none. Each has its entry as that is now."""
+        sql = "SELECT id, kind, roll_id FROM roll_updates WHERE id > ? LIMIT ?"
+        rows = self._db.run(sql, (update_id, _READ_AT_ONCE))
+        return [RollUpdate(later_id, kind, self.entry(roll_id)) for later_id, kind, roll_id in rows]
+
+    def _all_events(self) -> Iterator[StoredEvent]:
+        last_id = 0
+        while events := self._events.select("id > ? ORDER BY id LIMIT ?", last_id, _READ_AT_ONCE):
+            yield from events
+            last_id = events[-1].id
+
+    def _page_of_rolls(self, wanted: Filter, before: Position, limit: int) -> Page:
+        # A roll stands before the events that were made after it.
+        highest = min(before[0] - (before[1] == 0), self.newest_id())
+        lowest = max(0, highest - _SEARCHED_AT_ONCE + 1)
+        tests: list[tuple[str, object]] = [("id <= ?", highest), ("id >= ?", lowest)]
+        tests += [("character_id = ?", wanted.character_id), ("system = ?", wanted.system)]
+        clause, values = _where(tests, wanted)
+        entries = self._select(f"{clause} ORDER BY id DESC LIMIT ?", *values, limit)
+        if len(entries) == limit:
+            return Page(list(entries), entries[-1].position)
+        return Page(list(entries), (lowest, 0))
+
+    def _page_of_events(self, wanted: Filter, before: Position, limit: int) -> Page:
+        # An event's id rises with its position, so the page is a run of ids.
+        highest = before[1] - 1
+        if not before[1]:
+            sql = "SELECT id FROM events WHERE after_roll < ? ORDER BY after_roll DESC, id DESC LIMIT 1"
+            highest = self._db.value(sql, before[0]) or 0
+        lowest = highest - _SEARCHED_AT_ONCE + 1
+        has_step = "EXISTS (SELECT 1 FROM steps INDEXED BY steps_by_event WHERE event_id = events.id AND {} = ?)"
+        tests: list[tuple[str, object]] = [("id <= ?", highest), ("id >= ?", lowest)]
+        tests += [(has_step.format("holder"), wanted.character_id), (has_step.format("system"), wanted.system)]
+        clause, values = _where(tests, wanted)
+        events = self._events.select(f"{clause} ORDER BY id DESC LIMIT ?", *values, limit)
+        if len(events) == limit:
+            return Page(list(events), events[-1].position)
+        if lowest <= 1:
+            return Page(list(events), START)
+        return Page(list(events), (self._db.value("SELECT after_roll FROM events WHERE id = ?", lowest), lowest))
 
     def _select(self, clause: str, *parameters: object, secrets: bool = False) -> list[Entry]:
         entries = []
         for row in self._db.run(f"{_SELECT} WHERE {clause}", parameters):
-            id_, at, character, who, what, system, game, reroll_of, secret, voided, note, stored, rerolled, done = row
+            id_, at, character, who, what, system, game, reroll_of, secret, voided, note, stored, rerolled = row[:-1]
+            event_id = row[-1]
             versions: tuple[Version, ...] = ()
             if secret and not secrets:
                 what = note = ""
             else:
-                versions = self._db.decode(_VERSIONS, stored)
-            applied = self._db.decode(_APPLIED, done) if done and versions else None
+                versions = tuple(brought_up_to_date(each, system, what) for each in self._db.decode(_VERSIONS, stored))
+            applied = None
+            if event_id and versions:
+                applied = self._events.event(event_id)
             head = (id_, datetime.fromisoformat(at), character, who, what, system, game, reroll_of)
             entries.append(Entry(*head, bool(secret), bool(voided), note, versions, bool(rerolled), applied))
         return entries
+
+
+def _where(tests: list[tuple[str, object]], wanted: Filter) -> tuple[str, list[object]]:
+    """Join the tests that have a value, and one for each word searched for, into SQL and its parameters."""
+    tests = [(sql, value) for sql, value in tests if value is not None]
+    tests += [("instr(search, ?)", word) for word in wanted.words]
+    return " AND ".join(sql for sql, _ in tests), [value for _, value in tests]

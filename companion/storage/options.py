@@ -13,11 +13,6 @@ class CampaignOptions(Struct, frozen=True, omit_defaults=True):
     hidden_games: tuple[str, ...] = ()
     added_games: tuple[str, ...] = ()  # Of the published games that ship as homebrews.
     show_foes: bool = False  # Whether players may see foes' numbers.
-    pools: dict[str, int] = {}  # The re-rolls that the heroes share, by system, where the table counts them.
-
-    def with_pool(self, system: str, left: int | None) -> "CampaignOptions":
-        pools = {key: each for key, each in (self.pools | {system: left}).items() if each is not None}
-        return replace(self, pools=pools)
 
     def with_rule(self, system: str, key: str, value: object) -> "CampaignOptions":
         return replace(self, house_rules=self.house_rules | {system: self.house_rules.get(system, {}) | {key: value}})

@@ -1,12 +1,12 @@
 """Adds to the record of rolls. Nothing is returned before it is on the disk, and no roll is ever overwritten."""
 
-from datetime import datetime
+from collections.abc import Callable
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from companion.storage.database import Database, encoded
-from companion.storage.entry import Applied, Entry, Version
+from companion.storage.database import Database, encoded, timestamp
+from companion.storage.entry import Entry, Version
 from companion.storage.history import History
 from companion.words import searchable, tidy
 
@@ -26,18 +26,22 @@ class Heading(Struct, frozen=True):
 
 
 class Recorder:
-    """Each method returns the entry as anyone may see it. Whether a change is allowed is for gameplay to say."""
+    """Each method returns the entry as anyone may see it. Whether a change is allowed is for gameplay to say.
 
-    def __init__(self, database: Database) -> None:
+    ``search_text`` gives the words that a search is to find an entry by.
+    """
+
+    def __init__(self, database: Database, search_text: Callable[[Entry], str]) -> None:
         self._db = database
         self._history = History(database)
+        self._search_text = search_text
 
     def add(self, heading: Heading, version: Version) -> Entry:
         with self._db.writing():
             self._db.run(
                 "INSERT INTO rolls (at, character_id, who, what, system, game, secret, reroll_of, versions)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (_now(), *astuple(heading), encoded([version])),
+                (timestamp(), *astuple(heading), encoded([version])),
             )
             return self._changed(self._db.value("SELECT last_insert_rowid()"), "roll")
 
@@ -53,11 +57,9 @@ class Recorder:
     def annotate(self, roll_id: int, note: str) -> Entry:
         return self._set(roll_id, "note", "note", tidy(note, "A note", MOST_NOTE))
 
-    def set_applied(self, roll_id: int, applied: Applied | None) -> Entry:
+    def follow_ledger(self, roll_id: int) -> Entry:
+        """Note that what a roll did to the table has changed, so that everyone who shows the roll reads it again."""
         with self._db.writing():
-            self._db.run("DELETE FROM applied WHERE roll_id = ?", (roll_id,))
-            if applied:
-                self._db.run("INSERT INTO applied VALUES (?, ?)", (roll_id, encoded(applied)))
             return self._changed(roll_id, "apply")
 
     def _set(self, roll_id: int, kind: str, column: str, value: object) -> Entry:
@@ -68,13 +70,9 @@ class Recorder:
     def _changed(self, roll_id: int, kind: str) -> Entry:
         entry = self._history.entry(roll_id)
         # Made from what anyone may see, so a search cannot find a secret result.
-        words = " ".join([entry.line, entry.game, *(entry.roll.steps if entry.roll else ())])
+        words = self._search_text(entry)
         self._db.run("UPDATE rolls SET search = ? WHERE id = ?", (searchable(words[:1500]), roll_id))
-        self._db.run("INSERT INTO changes VALUES (NULL, ?, ?, ?)", (roll_id, _now(), kind))
+        self._db.run("INSERT INTO roll_updates VALUES (NULL, ?, ?, ?)", (roll_id, timestamp(), kind))
         if entry.reroll_of and kind in ("roll", "void", "unvoid"):
             self._changed(entry.reroll_of, "rerolled")
         return entry
-
-
-def _now() -> str:
-    return datetime.now().astimezone().isoformat(timespec="seconds")

@@ -12,12 +12,13 @@ from weakref import WeakKeyDictionary
 import msgspec
 from aiohttp import web
 
+from companion.gameplay.audience import NOBODY, Audience
+from companion.gameplay.history.roll_view import roll_view
 from companion.gameplay.players.seats import Lobby, Seat
-from companion.gameplay.views import NOBODY, Audience, roll_view
+from companion.gameplay.rolls.rerolling import players_reroll
 from companion.gameplay.workers import seconds_worked
 from companion.storage.campaign import Campaign
 from companion.storage.entry import Entry
-from companion.storage.history import Filter
 from companion.web.forms import form_of
 from companion.web.guards import Bucket, RefusedError, read_body
 from companion.web.players import ChangeAsked, Player, Players, RollAsked
@@ -171,15 +172,17 @@ class Api:
 
     def _entry_view(self, seat: Seat, entry: Entry) -> View:
         table = self._store.table
-        own = seat.character_id if seat.character_id in table.players else NOBODY
-        return entry_view(roll_view(entry, Audience(table, player=own)))
+        own = NOBODY
+        if seat.character_id in table.players:
+            own = seat.character_id
+        return entry_view(roll_view(entry, Audience(table, player=own)), players_reroll(entry, table, own))
 
 
 def _entries_after(campaign: Campaign, after: int | None) -> tuple[int, list[Entry]]:
     history = campaign.history
     if after is None:
         # The mark is read first, so a roll made meanwhile is sent twice, under one id, rather than never.
-        mark = history.last_change()
-        return mark, history.page(Filter(), history.newest_id() + 1, _FIRST_ENTRIES).entries
-    changes = history.changes_after(after)
+        mark = history.last_update()
+        return mark, history.latest(_FIRST_ENTRIES)
+    changes = history.updates_after(after)
     return changes[-1].id if changes else after, list({change.entry.id: change.entry for change in changes}.values())

@@ -3,7 +3,9 @@
 from companion.dice.work_budget import BRIEF_BUDGET, INSTANT_BUDGET, Allowance
 from companion.engine.chances import Odds
 from companion.engine.controls import Choice, Layer
+from companion.engine.counters import HEROES_SIDE
 from companion.errors import InputError
+from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.panel import Offered
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.odds.calculations import odds_calculation, worth_calculation
@@ -16,8 +18,8 @@ from companion.gameplay.odds.comparing import (
     option_text,
     unknown_worth,
 )
+from companion.gameplay.odds.planned_view import planned_view
 from companion.gameplay.players.player import PlayerSession
-from companion.gameplay.views import Audience, planned_view
 from companion.web.views import View, control_view, odds_view
 
 _FOR_COMPARING = 4 * INSTANT_BUDGET  # The budget of each move and option. A form waits for them all.
@@ -62,10 +64,12 @@ def _odds(player: PlayerSession, allowance: Allowance) -> tuple[Odds | str, Odds
 def _sheet(player: PlayerSession) -> str:
     """In a secret call it is of their own game, as which game the call is in is secret too."""
     selection = player.own if player.secret else player.selection
-    rules, character = selection.game.table, selection.character
-    left = selection.table.options.pools.get(selection.game.id)
-    pool = f"{rules.reroll_pool.label}: {left}" if rules.reroll_pool and left is not None else ""
-    return " · ".join(filter(None, [rules.sheet_line(character.stats_in(selection.game.id), character.foe), pool]))
+    game, character = selection.game, selection.character
+    parts = [game.state_line(character.stats_in(game.id), character.foe)]
+    for counter in selection.table.shared_counters(game, HEROES_SIDE):
+        if (left := selection.table.count_of(HEROES_SIDE, game.id, counter.name)) is not None:
+            parts.append(f"{counter.name}: {left}")
+    return " · ".join(filter(None, parts))
 
 
 def _call_title(player: PlayerSession) -> str:
@@ -110,7 +114,7 @@ def _targets(player: PlayerSession) -> list[View]:
         {
             "id": each.id,
             "name": each.name,
-            "line": game.table.sheet_line(each.stats_in(game.id), each.foe) if player.audience.sees(each.id) else "",
+            "line": game.state_line(each.stats_in(game.id), each.foe) if player.audience.sees(each.id) else "",
             "chosen": each.id in own.resolved.members.values(),
             "controls": [control_view(offered) for offered in player.target_controls(each.id)],
         }

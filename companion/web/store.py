@@ -41,7 +41,7 @@ class Store:
         """The versions are read before the table, so that no phone is told of a change that it cannot yet see."""
         lobby_version = self._lobby.version
         self._last_change, self._revision, self.table = await self.run(
-            lambda campaign: (campaign.history.last_change(), campaign.revision, self._tables.read())
+            lambda campaign: (campaign.history.last_update(), campaign.revision, self._tables.read())
         )
         self._lobby_version = lobby_version
         async with self._looked:

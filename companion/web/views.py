@@ -12,9 +12,10 @@ from companion.engine.report import chances_line, dropped_line, grouped_parts, n
 from companion.engine.situation import Wording
 from companion.engine.stakes import Forecast
 from companion.gameplay.choosing.panel import Offered
+from companion.gameplay.history.roll_view import RollView
 from companion.gameplay.players.seats import Lobby, Seat
+from companion.gameplay.rolls.rerolling import RerollOffer
 from companion.gameplay.table import Table
-from companion.gameplay.views import RollView
 from companion.words import listed
 
 View = dict[str, Any]
@@ -65,7 +66,7 @@ def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
     }
 
 
-def entry_view(roll: RollView) -> View:
+def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
     dice = [die for hand in (roll.hands[:1] if roll.with_others else roll.hands) for die in hand.dice][:_MOST_DICE_SENT]
     # Where someone else's arithmetic is withheld, the summary still gives their total.
     steps = [*roll.steps, *[roll.summary] * (roll.with_others or not roll.steps)]
@@ -91,7 +92,7 @@ def entry_view(roll: RollView) -> View:
             }
             for die in dice
         ],
-        "reroll": next(({"label": offer.label, "refusal": offer.refusal} for offer in roll.rerolls), None),
+        "reroll": reroll and {"label": reroll.label, "refusal": reroll.refusal},
     }
 
 

@@ -3,6 +3,7 @@
 import compileall
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -91,6 +92,23 @@ def history(folder):
     compare("a million rolls: memory", huge, small, "memory", 1.2)
 
 
+def ledger(folder):
+    sizes = (100_000, 100)
+    for size in sizes:
+        assert child("ledgers", size, folder=folder / str(size)) == size
+
+    def measure(size):
+        """On a copy, as measuring adds events."""
+        with tempfile.TemporaryDirectory(dir=folder) as copy:
+            shutil.copytree(folder / str(size), copy, dirs_exist_ok=True)
+            return child("window", "ledger", folder=copy)
+
+    huge, small = alternating(7, *(lambda size=size: measure(size) for size in sizes))
+    compare("100,000 events: Apply", huge, small, "apply", 1.5)
+    compare("100,000 events: a correction", huge, small, "correct", 1.5)
+    compare("100,000 events: opening", huge, small, "open", 1.5)
+
+
 def pauses(folder):
     def measure():
         with tempfile.TemporaryDirectory(dir=folder) as fresh:
@@ -117,7 +135,7 @@ def leaks(folder):
 
 
 compileall.compile_dir(ROOT / "companion", quiet=1)
-benchmarks = {each.__name__: each for each in (odds, start, repaint, history, pauses, imports, leaks)}
+benchmarks = {each.__name__: each for each in (odds, start, repaint, history, ledger, pauses, imports, leaks)}
 for chosen in sys.argv[1:] or benchmarks:
     with tempfile.TemporaryDirectory() as scratch:
         benchmarks[chosen](Path(scratch))

@@ -20,7 +20,7 @@ with campaign.database.writing():
         actions.record(game, roll_game(game, {}, RandomFaces(seed)), who="")
     for _ in range(int(sys.argv[2]) // 1000 - 1):
         campaign.database.run(f"INSERT INTO rolls ({COLUMNS}) SELECT {COLUMNS} FROM rolls WHERE id <= 1000")
-    campaign.database.run("INSERT INTO changes SELECT NULL, id, at, 'roll' FROM rolls WHERE id > 1000")
+    campaign.database.run("INSERT INTO roll_updates SELECT NULL, id, at, 'roll' FROM rolls WHERE id > 1000")
 # As after any evening, the campaign has its backup.
 campaign.back_up(after_seconds=0)
 print(campaign.history.newest_id())

@@ -57,7 +57,7 @@ def load(window, system, setup):
 
 
 def set_up(window, system, setup):
-    window.context.selection.choose(lambda now: with_setup(now.with_game(system), "", setup))
+    window.context.selection.choose(lambda now: with_setup(now.with_game(system), "", GAMES[system].flags.read(setup)))
 
 
 def seat(window, system, who, kind, targets):

@@ -12,6 +12,9 @@ from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from companion.dice.faces import TypedFaces
+from companion.gameplay.fight import by_hand
+from companion.games.registry import GAMES
 from tests.benchmarks.driving import bring, load, opened, roll, seat, settle, timed
 from tests.full_table import FOES, HEROES, full_table
 
@@ -96,6 +99,29 @@ def history():
     return {"open": opening, "roll": rolling, "memory": psutil.Process().memory_info().rss}
 
 
+def ledger():
+    """Each hit is applied, followed by five wounds by hand, and then amended and corrected."""
+    window = opened()
+    window.context.restyle(tumble=False)
+    model, results = window.context.campaign, window.context.results
+    opening = statistics.median(timed(lambda: model.open(model.campaign.path)) for _ in range(9))
+    game, hero = GAMES["power-roll"], model.table.named("Korva")
+    applying, correcting = [], []
+    for _ in range(15):
+        model.edit(lambda editor: by_hand.heal(editor, hero, game, 999))
+        seat(window, game.id, "Warden", "ability", ["Korva"])
+        results.act(lambda session: session.roll(session.selection.resolved, TypedFaces([2, 2])))
+        applying.append(timed(window.result.applying.apply))
+        for _ in range(5):
+            model.edit(lambda editor: by_hand.hurt(editor, hero, game, 1, ""))
+        amended = game.setup_of(results.shown.roll) | {"tier": 3}
+        results.act(lambda session, setup=amended: session.actions.amend(results.shown, setup, TypedFaces([])))
+        assert results.shown.misapplied
+        correcting.append(timed(lambda: window.rolls.put_right(results.shown)))
+        assert results.shown.applied.versions == 2
+    return {"open": opening, "apply": statistics.median(applying), "correct": statistics.median(correcting)}
+
+
 def leaks():
     window, memory = opened(), []
     for turn in range(1, 10_001):
@@ -113,4 +139,8 @@ def leaks():
 
 
 if __name__ == "__main__":
-    print(json.dumps({each.__name__: each for each in (repaint, repaint_full_table, history, leaks)}[sys.argv[1]]()))
+    print(
+        json.dumps(
+            {each.__name__: each for each in (repaint, repaint_full_table, history, ledger, leaks)}[sys.argv[1]]()
+        )
+    )

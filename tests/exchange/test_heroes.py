@@ -115,7 +115,7 @@ def test_importing_again_after_a_level_keeps_history_wounds_and_the_tables_moves
     laptop.session.refresh()
     assert laptop.character("Odile").moves[0].id == before.moves[0].id
     assert laptop.session.campaign.history.rollers_among([laptop.character("Odile").id])
-    laptop.edit(lambda editor: editor.replay(undoing=True))
+    laptop.edit(lambda editor: editor.journal.undo_or_redo(undoing=True))
     assert laptop.character("Odile") == before
     laptop.close()
 
@@ -179,7 +179,7 @@ def test_a_campaign_with_no_edition_becomes_draw_steel_in_the_same_step(bring, f
     assert "now uses Draw Steel rules" in bring.printed
     laptop = Laptop(folder)
     assert laptop.session.table.house_rules(POWER) == {"edition": "released"}
-    laptop.edit(lambda editor: editor.replay(undoing=True))
+    laptop.edit(lambda editor: editor.journal.undo_or_redo(undoing=True))
     assert laptop.session.table.house_rules(POWER) == {}
     laptop.set(edition="2d6")
     _, moves = bring(hero())

@@ -32,7 +32,7 @@ def test_importing_never_overwrites_and_never_repeats(tmp_path, cli):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (character_file(HAMMER, version=3), "newer version"),
+        (character_file(HAMMER, version=4), "newer version"),
         (character_file(HAMMER, HAMMER | {"name": "Axe", "setup": {"edges": 99}}), "Zoë, Axe: edges must be"),
         (character_file(HAMMER | {"system": "power_roll"}), "must be one of"),
         (character_file(HAMMER | {"system": "dice", "setup": {"expression": "banana"}}), "Column 1"),

@@ -11,6 +11,7 @@ from companion.storage.options import CampaignOptions
 
 POWER = "power-roll"
 HERO = {"might": 2, "agility": 1, "reason": 0, "intuition": -1, "presence": 0}
+IDS = {"A": 2, "B": 3, "C": 4, "D": 5}
 STRIKE = ("melee", "strike")
 
 
@@ -19,7 +20,16 @@ def attack(texts=("3", "6", "9"), targets=(), *, own=HERO, keywords=STRIKE, name
     effects = {f"tier_{tier}": text for tier, text in enumerate(texts, 1)}
     setup, scene = chosen.pop("setup", {}), chosen.pop("scene", {})
     foes = [*targets, *chosen.pop("others", ())]
-    move = Move(id=1, name=name, system=POWER, setup=setup, uses=uses, keywords=keywords, effects=effects)
+    move = Move(
+        id=1,
+        name=name,
+        system=POWER,
+        setup=setup,
+        uses=uses,
+        keywords=keywords,
+        effects=effects,
+        escapes=chosen.pop("escapes", ""),
+    )
     characters = [GM, Character(id=2, name="A", stats={POWER: own}, moves=(move,))]
     characters += [Character(id=at, name=chr(63 + at), foe=True, stats={POWER: t}) for at, t in enumerate(foes, 3)]
     options = CampaignOptions(house_rules={POWER: {"edition": "released"}})
@@ -35,4 +45,4 @@ def forecast(roll):
 def having(*conditions):
     """Each is a name, or "NAME by SOURCE"."""
     parts = (each.partition(" by ") for each in conditions)
-    return {"conditions": [{"name": name} | ({"source": source} if source else {}) for name, _, source in parts]}
+    return {"conditions": [{"name": name, "source": IDS.get(source, source or None)} for name, _, source in parts]}

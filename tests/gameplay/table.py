@@ -3,10 +3,14 @@
 from msgspec.structs import replace
 
 from companion.dice.faces import RandomFaces, TypedFaces
+from companion.engine.counters import HEROES_SIDE
 from companion.engine.moves import Move
 from companion.engine.odds import odds_of
+from companion.gameplay.audience import Audience
+from companion.gameplay.fight import by_hand, monsters
+from companion.gameplay.history.roll_view import gm_view, roll_view
+from companion.gameplay.odds.planned_view import planned_view
 from companion.gameplay.session import Session
-from companion.gameplay.views import Audience, planned_view, roll_view
 from companion.games.registry import GAMES
 from companion.storage.campaign import current_campaign
 from companion.storage.characters import Character
@@ -15,8 +19,8 @@ from companion.storage.settings import Settings
 POWER, RUNEPUNK, KUNG_FU = "power-roll", "runepunk", "kung-fu"
 
 
-def move(name, system, uses=(), effects=None, **setup):
-    return Move(name=name, system=system, uses=uses, effects=effects or {}, setup=setup)
+def move(name, system, uses=(), effects=None, **flags):
+    return Move(name=name, system=system, uses=uses, effects=effects or {}, setup=GAMES[system].flags.read_move(flags))
 
 
 PARTY = [
@@ -24,7 +28,7 @@ PARTY = [
         name="Korva",
         open_to_phones=True,
         stats={POWER: {"might": 2, "agility": 1, "skills": ["Climb"]}, KUNG_FU: {"power_level": 2}},
-        trackers={RUNEPUNK: {"rerolls": 1}},
+        trackers={RUNEPUNK: {"counters": {"Re-rolls": 1}}},
         moves=(
             move("Hammer", POWER, ("might", "agility"), {"tier_1": "3 damage", "tier_2": "6 damage", "tier_3": "9"}),
             move("Axe", POWER, ("agility",), bonus=1),
@@ -44,7 +48,7 @@ PARTY = [
         name="Ogre",
         foe=True,
         stats={POWER: {"might": 4}, KUNG_FU: {"power_level": 2, "champion": True}},
-        trackers={RUNEPUNK: {"rerolls": 2}},
+        trackers={RUNEPUNK: {"counters": {"Re-rolls": 2}}},
         moves=(
             move("Club", POWER, ("might",), {"tier_3": "12 damage"}),
             move("Notice", RUNEPUNK, modifier=2),
@@ -57,13 +61,14 @@ PARTY = [
 
 
 class Laptop:
-    def __init__(self, folder):
+    def __init__(self, folder, games=GAMES):
         self.folder = folder
+        self.games = games
         self.start()
 
     def start(self):
         self.settings = Settings(self.folder)
-        self.session = Session(current_campaign(self.settings), lambda: GAMES, lambda: False)
+        self.session = Session(current_campaign(self.settings), lambda: self.games, lambda: False)
         self.session.refresh()
         self.session.resume(self.settings.now, same_campaign=True)
 
@@ -134,6 +139,84 @@ class Laptop:
         opened = self.character(who)
         edited = opened.with_move(replace(opened.move_named(name), **changes))
         self.edit(lambda editor: editor.edit("change a move", opened, edited))
+
+    def act(self, action):
+        try:
+            return action(self.session.actions)
+        finally:
+            self.session.refresh()
+
+    def stored(self, entry):
+        return self.session.campaign.history.entry(entry.id)
+
+    def amend(self, entry, /, *faces, **changes):
+        entry = self.stored(entry)
+        setup = self.games[entry.system].setup_of(entry.roll) | changes
+        return self.act(lambda actions: actions.amend(entry, setup, TypedFaces(faces)))
+
+    def apply(self, entry, *extras):
+        return self.act(lambda _: self.session.apply(entry, extras))
+
+    def take_back(self, entry):
+        return self.act(lambda actions: actions.applier.take_back(entry.id))
+
+    def put_right(self, entry):
+        return self.act(lambda actions: actions.applier.put_right(entry.id))
+
+    def void(self, entry, voided=True):
+        return self.act(lambda actions: actions.void(entry.id, voided))
+
+    def reroll(self, entry, *faces, side=""):
+        return self.act(lambda _: self.session.reroll(entry.id, side, TypedFaces(faces)))
+
+    def undo(self):
+        return self.edit(lambda editor: editor.journal.undo_or_redo(undoing=True))
+
+    def redo(self):
+        return self.edit(lambda editor: editor.journal.undo_or_redo(undoing=False))
+
+    def tend(self, change, who, *arguments):
+        """Changes a creature's Stamina or conditions with one of the functions of ``by_hand``."""
+        return self.edit(lambda editor: change(editor, self.character(who), self.games[POWER], *arguments))
+
+    def hurt(self, who, amount, damage_type=""):
+        return self.tend(by_hand.hurt, who, amount, damage_type)
+
+    def heal(self, who, amount):
+        return self.tend(by_hand.heal, who, amount)
+
+    def inflict(self, who, condition, ends="save", source=None):
+        return self.tend(by_hand.inflict, who, condition, source and self.character(source).id, ends)
+
+    def rename(self, who, name):
+        opened = self.character(who)
+        self.edit(lambda editor: editor.edit("rename", opened, replace(opened, name=name)))
+
+    def clear_foes(self):
+        self.edit(lambda editor: editor.rearrange("clear the foes", monsters.cleared))
+
+    def bring(self, name):
+        self.edit(
+            lambda editor: editor.rearrange("bring", lambda table: monsters.brought(table, table.named(name).id, 1))
+        )
+
+    def set_tokens(self, count):
+        self.edit(lambda editor: by_hand.set_counter(editor, HEROES_SIDE, self.games[POWER], "Hero tokens", count))
+
+    @property
+    def tokens(self):
+        self.session.refresh()
+        return self.session.table.count_of(HEROES_SIDE, POWER, "Hero tokens")
+
+    def state(self, who="Ogre", system=POWER):
+        """What the roster says under a name."""
+        self.session.refresh()
+        character = self.character(who)
+        return self.games[system].state_line(character.stats_in(system), character.foe)
+
+    def view(self, entry):
+        """A stored roll as the GM now sees it."""
+        return gm_view(self.stored(entry), self.session.table)
 
     def display(self):
         """What the player display shows of the roll in hand."""

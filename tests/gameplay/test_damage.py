@@ -9,6 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.dice.faces import FaceNeededError, TypedFaces
+from companion.engine.replaying import trackers_after
+from companion.gameplay.history.hit_view import foreseen_hit
+from companion.games.registry import GAMES
 from tests.gameplay.fight import HERO, attack, forecast
 
 TYPES = ["", "fire", "cold", "fire or cold"]
@@ -107,11 +110,16 @@ def test_the_odds_are_those_of_what_is_rolled(setup, chosen):
     damage, dropped = Fraction(), Counter()
     for thrown, chance in every_throw(roll):
         hits = thrown.impact.hits
-        damage += chance * sum(hit.before["stamina"] - hit.after["stamina"] for hit in hits)
-        dropped[sum(hit.down for hit in hits)] += chance
+        left = [
+            trackers_after(FIGHT, sheet, {}, hit.changes).get("stamina", sheet["max_stamina"])
+            for sheet, hit in zip(targets, hits, strict=True)
+        ]
+        damage += chance * (sum(sheet["max_stamina"] for sheet in targets) - sum(left))
+        dropped[sum(stamina <= 0 for stamina in left)] += chance
     assert (forecast(roll).overall.damage, dict(enumerate(forecast(roll).dropped))) == (damage, dropped)
 
 
+FIGHT = GAMES["power-roll"].fight
 SQUAD = {"minions": 6, "max_stamina": 5}
 
 
@@ -137,7 +145,9 @@ SQUAD = {"minions": 6, "max_stamina": 5}
     ],
 )
 def test_what_a_tier_does(text, keywords, target, change):
-    assert attack([text] * 3, [target], keywords=keywords).throw(TypedFaces([5, 5])).impact.hits[0].change == change
+    roll = attack([text] * 3, [target], keywords=keywords)
+    (hit,) = roll.throw(TypedFaces([5, 5])).impact.hits
+    assert foreseen_hit(FIGHT, hit, roll.situation.targets[0]).change == change
 
 
 def test_a_second_and_third_minion_each_add_the_free_strike():

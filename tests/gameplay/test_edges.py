@@ -69,7 +69,7 @@ def test_with_no_target_a_taunt_does_nothing_and_says_so():
 
 
 def test_escape_grab_takes_no_bane_for_being_grabbed():
-    assert edges(attack(targets=[{}], own=HERO | having("grabbed by Z"), name="Escape Grab", keywords=())) == [(0, 0)]
+    assert edges(attack(targets=[{}], own=HERO | having("grabbed by Z"), escapes="grabbed", keywords=())) == [(0, 0)]
 
 
 def test_a_taunt_does_nothing_once_its_source_is_down():
@@ -99,7 +99,7 @@ def test_those_who_roll_too_bring_their_own_conditions():
 
 
 def test_no_condition_touches_a_saving_throw():
-    assert attack(own=HERO | having("weakened"), setup={"saving_throw": True}).check.formula == "1d10 vs 6"
+    assert attack(own=HERO | having("weakened"), setup={"kind": "save"}).check.formula == "1d10 vs 6"
 
 
 @pytest.mark.parametrize(

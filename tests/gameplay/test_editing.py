@@ -6,10 +6,12 @@ from msgspec.structs import replace
 from companion.dice.faces import RandomFaces, TypedFaces
 from companion.engine.roll import ACTOR
 from companion.errors import InputError, StorageError
+from companion.exchange.report import Report
 from companion.gameplay.editing.sheets import SheetForm
 from companion.games.registry import GAMES
 from companion.storage.edits import MOST_EDITS
 from tests.gameplay.table import POWER, RUNEPUNK, move
+from tests.statblocks import write
 
 
 def delete(laptop, name):
@@ -19,20 +21,20 @@ def delete(laptop, name):
 def test_undo_and_redo_change_what_is_rolled(laptop):
     laptop.pick("Korva", "Sneak")
     laptop.set_move("Korva", "Sneak", setup={"modifier": 6})
-    laptop.edit(lambda editor: editor.replay(undoing=True))
+    laptop.undo()
     assert laptop.roll().roll.setup["modifier"] == 4
-    laptop.edit(lambda editor: editor.replay(undoing=False))
+    laptop.redo()
     assert laptop.roll().roll.setup["modifier"] == 6
 
 
 def test_a_new_edit_ends_what_could_be_redone(laptop):
-    laptop.edit(lambda editor: editor.replay(undoing=True))
+    laptop.undo()
     laptop.set_stat("Korva", POWER, "might", 3)
-    assert laptop.edit(lambda editor: editor.replay(undoing=False)) is None
+    assert laptop.redo() is None
 
 
 def test_a_house_rule_is_undone_like_any_edit(laptop):
-    assert laptop.edit(lambda editor: editor.replay(undoing=True)).words == "change Rules"
+    assert laptop.undo().words == "change Rules"
     assert laptop.shown.setup["edition"] == "playtest"
 
 
@@ -46,7 +48,7 @@ def test_a_house_rule_that_cannot_be_stored_is_taken_back(laptop):
 
 def test_every_session_shares_one_history_of_edits(laptop, other):
     laptop.set_stat("Korva", POWER, "might", 3)
-    other.edit(lambda editor: editor.replay(undoing=True))
+    other.undo()
     assert other.character("Korva").stats[POWER]["might"] == 2
 
 
@@ -55,30 +57,33 @@ def test_an_offer_to_undo_is_bound_to_its_edit(laptop, other):
     offered = laptop.session.campaign.edits.next_to_replay(undoing=True)
     other.set_stat("Korva", POWER, "might", 3)
     with pytest.raises(InputError, match="Something else"):
-        laptop.edit(lambda editor: editor.replay(True, offered))
+        laptop.edit(lambda editor: editor.journal.undo_or_redo(True, offered))
 
 
 def test_only_the_latest_edits_are_kept(laptop):
     for number in range(MOST_EDITS + 5):
         laptop.set_stat("Imp", POWER, "max_stamina", number + 1)
-    while laptop.edit(lambda editor: editor.replay(undoing=True)):
+    while laptop.undo():
         pass
     assert laptop.character("Imp").stats[POWER]["max_stamina"] == 5
 
 
-def test_undoing_an_edit_to_a_sheet_leaves_a_spent_reroll_spent(laptop):
+def test_a_reroll_is_one_step_which_undo_voids_and_pays_back(laptop):
     laptop.set_stat("Korva", POWER, "might", 3)
     laptop.pick("Korva", "Sneak")
-    laptop.session.reroll(laptop.roll(1, 1, 1, 2).id, ACTOR, RandomFaces())
-    laptop.edit(lambda editor: editor.replay(undoing=True))
-    assert laptop.character("Korva").trackers == {RUNEPUNK: {"rerolls": 0}}
+    again = laptop.session.reroll(laptop.roll(1, 1, 1, 2).id, ACTOR, RandomFaces())
+    laptop.undo()
+    assert (laptop.stored(again).voided, laptop.state("Korva", RUNEPUNK)) == (True, "1 re-roll")
+    assert laptop.character("Korva").stats[POWER]["might"] == 3
+    laptop.redo()
+    assert (laptop.stored(again).voided, laptop.state("Korva", RUNEPUNK)) == (False, "no re-rolls")
 
 
 def test_a_moves_id_is_never_used_again(laptop):
     tam = laptop.character("Tam")
     laptop.edit(lambda editor: editor.edit("add", tam, tam.with_move(move("Dart", POWER))))
     first = laptop.character("Tam").move_named("Dart").id
-    laptop.edit(lambda editor: editor.replay(undoing=True))
+    laptop.undo()
     laptop.edit(lambda editor: editor.edit("add", tam, tam.with_move(move("Sling", POWER))))
     assert laptop.character("Tam").move_named("Sling").id != first
 
@@ -133,11 +138,11 @@ def test_an_edit_to_a_deleted_character_is_refused(laptop, other):
 def test_a_note_or_an_amendment_does_not_save_over_another(laptop, other):
     opened = laptop.roll(5, 5)
     other.session.actions.annotate(opened, "theirs")
-    other.session.actions.amend(opened, opened.roll.setup | {"edges": 1}, TypedFaces([]))
+    other.amend(opened, edges=1)
     with pytest.raises(InputError, match="changed elsewhere"):
         laptop.session.actions.annotate(opened, "ours")
     with pytest.raises(InputError, match="changed elsewhere"):
-        laptop.session.actions.amend(opened, opened.roll.setup | {"banes": 1}, TypedFaces([]))
+        laptop.session.actions.amend(opened, GAMES[POWER].setup_of(opened.roll) | {"banes": 1}, TypedFaces([]))
 
 
 @pytest.mark.parametrize("text", ["M, A", "might or Agility", " m/ag ", "Might; agility; M"])
@@ -148,5 +153,23 @@ def test_the_stats_that_a_move_uses_are_read_as_people_type_them(laptop, text):
 
 def test_the_sheet_form_keeps_another_games_moves_in_their_places(laptop):
     form = SheetForm(laptop.character("Korva"), GAMES[RUNEPUNK], {})
-    edited = form.edited({}, [form.moves[1]])
+    edited = form.edited({}, {}, [form.moves[1]])
     assert [each.name for each in edited.moves] == ["Hammer", "Axe", "Pistols", "Fist", "Whip"]
+
+
+def import_a_hard_test(laptop, tmp_path):
+    cliff = {"name": "Cliff", "system": POWER, "setup": {"difficulty": "hard"}}
+    file, report = write(tmp_path / "cliff.json", [{"name": "Tam", "rolls": [cliff]}]), Report()
+    laptop.edit(lambda editor: list(editor.import_paths([file], report)))
+    return report
+
+
+def test_an_imported_move_follows_the_campaigns_edition(laptop, tmp_path):
+    assert import_a_hard_test(laptop, tmp_path).broken == []
+    laptop.pick("Tam", "Cliff")
+    assert (laptop.shown.heading, "edition" in laptop.now.move.setup) == ("Cliff, hard test", False)
+
+
+def test_an_imported_move_that_the_campaigns_edition_lacks_is_refused(laptop, tmp_path):
+    laptop.undo()
+    assert "applies only to the released edition" in import_a_hard_test(laptop, tmp_path).broken[0]

@@ -16,9 +16,11 @@ from companion.dice.faces import RandomFaces
 from companion.engine.controls import Choice, Number
 from companion.engine.odds import odds_of
 from companion.errors import InputError
+from companion.gameplay.audience import Audience
+from companion.gameplay.history.roll_view import roll_view, title_of
+from companion.gameplay.odds.planned_view import planned_view
 from companion.gameplay.players.player import PlayerSession
 from companion.gameplay.players.seats import Lobby
-from companion.gameplay.views import Audience, planned_view, roll_view
 from companion.games.registry import GAMES
 from companion.web.forms import form_of
 from tests.gameplay.table import KUNG_FU, POWER, RUNEPUNK, Laptop
@@ -115,7 +117,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(redo=st.booleans())
     def undo(self, redo):
-        self.both(lambda laptop: laptop.edit(lambda editor: editor.replay(undoing=not redo)))
+        self.both(lambda laptop: laptop.edit(lambda editor: editor.journal.undo_or_redo(undoing=not redo)))
 
     @rule(killed=st.booleans())
     def restart(self, killed):
@@ -166,9 +168,9 @@ class Evening(RuleBasedStateMachine):
         entry = laptop.session.roll(shown, source)
         laptop.session.refresh()
         stored = laptop.session.campaign.history.entry(entry.id, secrets=True)
-        assert stored.title == f"{shown.character.name} · {shown.heading}"
-        assert shown.game.check(stored.roll.setup).formula == shown.check.formula
-        assert odds_of(shown.game.check(stored.roll.setup)).by_id() == odds.by_id()
+        assert title_of(stored) == f"{shown.character.name} · {shown.heading}"
+        assert shown.game.check(shown.game.setup_of(stored.roll)).formula == shown.check.formula
+        assert odds_of(shown.game.check(shown.game.setup_of(stored.roll))).by_id() == odds.by_id()
 
     @invariant()
     def a_move_agrees_with_its_sheet(self):
@@ -183,7 +185,7 @@ class Evening(RuleBasedStateMachine):
             for character, move, setup in rollers:
                 stats = sheets[character.id].stats.get(roll.game.id, {})
                 scores = [stats[key] for key in (move.uses if move else ()) if key in stats]
-                if scores and not setup["saving_throw"]:
+                if scores and setup["kind"] != "save":
                     assert setup["characteristic"] == max(scores)
                 if "power_level" in stats and setup["target"] is None:
                     assert setup["power_level"] == stats["power_level"]

@@ -11,6 +11,7 @@ from companion.engine.odds import odds_of
 from companion.errors import InputError
 from companion.gameplay.choosing.restoring import with_entry, with_setup
 from companion.gameplay.editing.saving import new_move, updated_move
+from companion.gameplay.history.roll_view import title_of
 from companion.gameplay.odds.comparing import answer_options, candidates
 from companion.storage.characters import Character
 from tests.gameplay.table import KUNG_FU, POWER, RUNEPUNK, move
@@ -124,7 +125,7 @@ def test_numbers_typed_with_no_move_stay(laptop):
 def test_after_a_saving_throw_the_ability_is_an_ability(laptop):
     laptop.pick("Korva", "Hammer")
     laptop.choose(lambda now: now.with_kind("save"))
-    assert laptop.roll(4).title == "Korva · Saving throw"
+    assert title_of(laptop.roll(4)) == "Korva · Saving throw"
     laptop.pick("Korva", "Hammer")
     assert laptop.roll(9, 9).roll.outcome == "tier_3"
 
@@ -261,7 +262,7 @@ def test_restoring_a_roll_brings_back_its_move_targets_and_modifiers(laptop):
 
 def test_a_setup_that_is_not_its_move_is_restored_without_the_move(laptop):
     laptop.pick("Korva", "Hammer")
-    laptop.choose(lambda now: with_setup(now, "Hammer", {"edition": "released", "saving_throw": True}))
+    laptop.choose(lambda now: with_setup(now, "Hammer", {"edition": "released", "kind": "save"}))
     assert (laptop.shown.move, laptop.formula) == (None, "1d10 vs 6")
 
 

@@ -7,8 +7,9 @@ from math import prod
 import pytest
 
 from companion.dice.faces import TypedFaces
+from companion.engine.montage import Limits
 from companion.gameplay.fight import montage
-from companion.games.power_roll.montage import Limits, ending_odds, limits_of
+from companion.games.power_roll.montage import DrawSteelMontage
 from companion.storage.characters import Character
 from tests.gameplay.table import POWER
 
@@ -19,8 +20,10 @@ def start(laptop, difficulty, *names):
 
 
 def view(laptop):
-    running = montage.montage_of(laptop.now)
-    return montage.montage_view(laptop.now, running, montage.rolls_of(running, laptop.session.campaign.history), True)
+    running = laptop.now.scene.montage
+    return montage.montage_view(
+        laptop.now, running, montage.rolls_of(laptop.now, laptop.session.campaign.history), True
+    )
 
 
 def tally(laptop):
@@ -32,7 +35,7 @@ def tally(laptop):
     [("easy", 5, (5, 5)), ("moderate", 6, (7, 5)), ("hard", 3, (5, 2)), ("easy", 1, (2, 2))],
 )
 def test_the_limits(difficulty, heroes, limits):
-    assert limits_of(difficulty, heroes) == Limits(*limits)
+    assert DrawSteelMontage().limits(difficulty, heroes) == Limits(*limits)
 
 
 def test_five_heroes_at_plus_2_in_a_hard_montage(laptop):
@@ -54,7 +57,7 @@ def test_the_odds_equal_brute_force_over_every_run_of_results():
         expected[2 if won == 5 else won - lost >= 2] += prod(
             c if s else 1 - c for c, s in zip(chances, run, strict=True)
         )
-    assert list(ending_odds(Limits(5, 2), 1, 0, chances).values()) == expected
+    assert list(DrawSteelMontage().ending_odds(Limits(5, 2), 1, 0, chances).values()) == expected
 
 
 def test_the_tally_follows_tests_tokens_and_voids_and_survives_a_kill(laptop):

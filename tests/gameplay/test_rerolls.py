@@ -17,7 +17,7 @@ def contest(laptop):
 
 def left(laptop, name):
     laptop.session.refresh()
-    return laptop.character(name).trackers[RUNEPUNK]["rerolls"]
+    return laptop.character(name).trackers[RUNEPUNK]["counters"]["Re-rolls"]
 
 
 def test_the_actor_rerolls_and_the_opponents_dice_stand_at_the_new_level(laptop, contest):

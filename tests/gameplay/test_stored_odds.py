@@ -31,7 +31,9 @@ def campaign(folder):
 
 
 def record(campaign, game, **setup):
-    return Actions(TableReader(campaign, lambda: GAMES)).record(game, roll_game(game, setup, RandomFaces(1)), "")
+    return Actions(TableReader(campaign, lambda: GAMES)).record(
+        game, roll_game(game, game.flags.checked(setup), RandomFaces(1)), ""
+    )
 
 
 def stored(campaign):
@@ -67,7 +69,9 @@ def test_luck_misses_none_that_are_still_owed(campaign):
 
 def test_an_amended_roll_has_the_odds_of_its_last_version(campaign):
     entry = record(campaign, GAMES["dice"], expression="155d21", target=1700)
-    Actions(TableReader(campaign, lambda: GAMES)).amend(entry, {"expression": "155d21", "target": 1650}, RandomFaces())
+    Actions(TableReader(campaign, lambda: GAMES)).amend(
+        entry, {"expression": "155d21", "against": "number", "target": 1650}, RandomFaces()
+    )
     list(store_all_owed(campaign))
     assert stored(campaign) == exact("155d21", 1650)
 

@@ -131,7 +131,7 @@ def test_repeating_or_restoring_an_amended_contest_keeps_the_foes_numbers_hidden
     laptop.pick("Korva", "Fist")
     laptop.target("Ogre")
     entry = laptop.roll()
-    entry = laptop.session.actions.amend(entry, entry.roll.setup | {"modifier": 1}, TypedFaces([]))
+    entry = laptop.amend(entry, modifier=1)
     again = laptop.session.repeat(TypedFaces([1, 2, 3, 4, 5]))
     assert laptop.seen_by(None, again).steps == ("1 + 2, modifier +1 = 4",)
     laptop.target()

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 import companion
 from companion.engine.odds import odds_of
-from companion.games.registry import GAMES
-from tests.exhaustive import possible, rolled_odds
+from tests.exhaustive import check_of, possible, rolled_odds
 
 odds = partial(companion.odds, "power-roll", edition="released")
 roll = partial(companion.roll, "power-roll", edition="released")
@@ -19,7 +18,7 @@ TEAM = [{"die": 4, "busted": True}, {"die": 4, "power_level": 3, "busted": True,
 
 
 def full_odds(system="power-roll", **setup):
-    return odds_of(GAMES[system].check(setup))
+    return odds_of(check_of(system, setup))
 
 
 @pytest.mark.parametrize(

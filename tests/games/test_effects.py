@@ -10,7 +10,8 @@ from companion.engine.effects.grammar import read_effect
 from companion.engine.odds import odds_of
 from companion.engine.situation import Participant, Situation
 from companion.engine.stakes import Stakes, wording
-from companion.games.power_roll.fight.stakes import FightStakes
+from companion.games.power_roll.fight.stakes import DrawSteelStakes
+from companion.games.power_roll.fight.vocabulary import VOCABULARY
 from companion.games.registry import GAMES
 
 SCORES = {"might": 2, "agility": 1, "reason": 0, "intuition": -1, "presence": 0}
@@ -18,11 +19,11 @@ SCORES = {"might": 2, "agility": 1, "reason": 0, "intuition": -1, "presence": 0}
 
 def stakes(*texts):
     effects = {f"tier_{tier}": text for tier, text in enumerate(texts, 1)}
-    return FightStakes(Situation(roller=Participant(stats=SCORES), effects=effects))
+    return DrawSteelStakes(Situation(roller=Participant(stats=SCORES), effects=effects))
 
 
 def read(text):
-    return read_effect(text, FightStakes.vocabulary)
+    return read_effect(text, VOCABULARY)
 
 
 @pytest.mark.parametrize(
@@ -110,7 +111,7 @@ def test_expected_damage_counts_damage_in_any_clause():
 
 
 def test_a_score_that_is_not_on_the_sheet_is_unknown():
-    assert FightStakes(Situation(effects={"tier_1": "3 + M damage"})).mean_damage() is None
+    assert DrawSteelStakes(Situation(effects={"tier_1": "3 + M damage"})).mean_damage() is None
 
 
 def test_another_games_texts_have_expected_damage_too():

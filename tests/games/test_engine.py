@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 import companion
 from companion.engine.bins import bins_of
 from companion.engine.odds import odds_of
-from companion.games.registry import GAMES
 from tests import oracle
-from tests.exhaustive import possible, rolled_odds
+from tests.exhaustive import check_of, possible, rolled_odds
 
 
 @pytest.mark.parametrize(
@@ -100,11 +99,11 @@ def test_the_largest_setup_has_exact_odds():
     ],
 )
 def test_a_check_says_why(system, setup, words):
-    assert GAMES[system].check(setup).why == words
+    assert check_of(system, setup).why == words
 
 
 def test_a_long_tail_is_charted_only_to_show_a_roll_in_it():
-    spread = odds_of(GAMES["kung-fu"].check({"exploding": True, "target": 9})).spread
+    spread = odds_of(check_of("kung-fu", {"exploding": True, "target": 9})).spread
     assert bins_of(spread)[-1].high < 50
     bins = bins_of(spread, marked=150)
     assert bins[-1].high == 150

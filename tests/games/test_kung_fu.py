@@ -2,8 +2,7 @@ import pytest
 
 import companion
 from companion.engine.odds import odds_of
-from companion.games.registry import GAMES
-from tests.exhaustive import possible, rolled_odds
+from tests.exhaustive import check_of, possible, rolled_odds
 
 MIXED = [{"die": 4, "busted": True}, {"die": 4, "busted": True, "power_level": 2}]
 
@@ -11,7 +10,7 @@ MIXED = [{"die": 4, "busted": True}, {"die": 4, "busted": True, "power_level": 2
 @pytest.mark.parametrize("own", [{}, {"busted": True}, {"boosted": True}, {"champion": True, "bonus_dice": 1}])
 def test_the_odds_against_each_member_are_those_of_facing_them_alone(own):
     team = [{"power_level": level, "die": die} for level, die in ((1, 8), (2, 10), (3, 6))]
-    odds = odds_of(GAMES["kung-fu"].check({"power_level": 2, "team": team, **own}))
+    odds = odds_of(check_of("kung-fu", {"power_level": 2, "team": team, **own}))
     for member, (_, part) in zip(team, odds.parts, strict=True):
         alone = companion.odds(
             "kung-fu", power_level=2, vs_power_level=member["power_level"], vs_die=member["die"], **own

@@ -173,3 +173,38 @@ def test_the_forecast_of_a_great_many_damage_dice_comes_after_the_odds(gm, cli, 
     gm.click("Mage")
     assert gm.odds == ["55%", "35%", "10%"]
     gm.wait(lambda: "Expected damage: 877.5" in gm.reads())
+
+
+def test_the_history_tells_how_stamina_came_to_be_and_takes_back_an_old_mistake(fight, load_dice):
+    fight.click("Stamina and conditions of Reed Chief 1")
+    fight.answer("Amount", 5)
+    load_dice(6, 6)
+    fight.click("Close", "Roll", "Apply")
+    assert fight.events[:2] == [
+        "Applied Odile · Dart (melee) on Reed Chief 1 (Reed Chief 1: 8 → 1, prone)",
+        "Reed Chief 1 takes 5 damage (Reed Chief 1: 12 → 8)",
+    ]
+    fight.click_row("History", "takes 5 damage", right=True)
+    fight.pick("Take this back")
+    assert state(fight, "Reed Chief 1") == "5 of 12 · prone"
+    assert "Applied. Reed Chief 1: 12 → 5, prone" in fight.reads()
+    assert fight.events[0].endswith("12 → 5, prone)")
+    fight.press("Ctrl+Z")
+    assert state(fight, "Reed Chief 1") == "1 of 12 · prone"
+
+
+def test_the_history_filtered_by_a_character_has_what_was_done_to_them(fight):
+    fight.click("Reed Chief 2", "Target Pell", "Free strike", "Filter")
+    fight.choose("Filter by character", "Pell")
+    assert fight.events[0].startswith("Reed Chief 2’s free strike on Pell")
+    fight.choose("Filter by character", "Odile")
+    assert not any("free strike" in line for line in fight.events)
+
+
+def test_a_move_is_marked_as_an_escape_from_its_menu(fight, load_dice):
+    fight.click("Stamina and conditions of Odile", "Grabbed", "Close")
+    fight.right_click("Dart (melee)")
+    fight.pick("Can end being grabbed")
+    load_dice(6, 6)
+    fight.click("Roll", "Apply")
+    assert (state(fight, "Odile"), state(fight, "Reed Chief 1")) == ("40 of 42", "5 of 12 · prone")

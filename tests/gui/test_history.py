@@ -59,7 +59,7 @@ def test_a_note_stays_text_in_each_export(three_rolls, save_as, form, start, not
 
 def test_history_is_grouped_by_evening_not_by_date(gm, monkeypatch):
     for at in ("2030-01-04T21:00", "2030-01-05T01:30", "2030-01-05T19:00"):
-        monkeypatch.setattr("companion.storage.recorder._now", lambda at=at: f"{at}:00+01:00")
+        monkeypatch.setattr("companion.storage.recorder.timestamp", lambda at=at: f"{at}:00+01:00")
         gm.click("Roll")
     rows = gm.rows("History")
     assert (len(rows), rows[0], rows[2]) == (5, "Saturday 5 January 2030", "Friday 4 January 2030")

@@ -185,7 +185,7 @@ def test_a_span_is_not_carried_to_another_games_control(designer):
     designer.choose("Vary: from", "Hard -3")
     designer.choose("Game", "Power Roll")
     designer.choose("Rules", "Draw Steel")
-    assert [row[0] for row in figures(designer)] == ["Easy test", "Medium test", "Hard test"]
+    assert [row[0] for row in figures(designer)] == ["Easy", "Medium", "Hard"]
 
 
 def test_large_text_does_not_widen_the_window(designer):

@@ -10,7 +10,7 @@ from companion.gui.keys import PEEK
     ("tab", "faces"), [(1, (1, 1, 10, 10)), (2, (1, 1, 1, 1, 6, 6, 6, 8, 3)), (3, (1, 1, 8, 8, 8, 8, 1, 1))]
 )
 def test_the_worst_and_best_secret_rolls_look_and_read_the_same(gm, load_dice, monkeypatch, tab, faces):
-    monkeypatch.setattr("companion.storage.recorder._now", lambda: "2030-01-01T20:00:00+00:00")
+    monkeypatch.setattr("companion.storage.recorder.timestamp", lambda: "2030-01-01T20:00:00+00:00")
     gm.press(f"Ctrl+{tab}", "Ctrl+P")
     load_dice(*faces)
     seen = []

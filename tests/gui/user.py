@@ -7,6 +7,8 @@ from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QWidget
 
+from companion.gameplay.history.event_view import EventView
+from companion.gameplay.history.roll_view import RollView
 from companion.gui.charts.figures import FigureTiles
 from companion.gui.context import Context
 from companion.gui.dialogs.progress import Progress
@@ -137,13 +139,18 @@ class User:
             widget, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(), widget.mapToGlobal(QPoint()))
         )
 
-    def click_row(self, name, text):
+    def click_row(self, name, text, right=False):
         view = self.find(name)
         model = view.model()
         indexes = (model.index(row, 0) for row in range(model.rowCount()))
         index = next(index for index in indexes if text in index.data())
         view.scrollTo(index)
-        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(index).center())
+        centre = view.visualRect(index).center()
+        if right:
+            event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, centre, view.viewport().mapToGlobal(centre))
+            QApplication.sendEvent(view.viewport(), event)
+        else:
+            QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=centre)
         self.settle()
 
     def rows(self, name):
@@ -182,7 +189,15 @@ class User:
 
     @property
     def log(self):
-        return [row for row in self.rows("History") if ":" in row]
+        return self._history_rows(RollView)
+
+    @property
+    def events(self):
+        return self._history_rows(EventView)
+
+    def _history_rows(self, kind):
+        rows = zip(self.rows("History"), self.find("History").model().rows, strict=True)
+        return [text for text, row in rows if isinstance(row, kind)]
 
 
 def _action(menu, text):

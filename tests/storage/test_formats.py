@@ -12,6 +12,7 @@ import pytest
 import companion
 from companion.engine.roll import ACTOR
 from companion.errors import UnusableCampaignError
+from companion.exchange.character_file import listing
 from companion.gameplay.odds.stored_odds import store_all_owed
 from companion.gameplay.rolls.rerolling import reroll_offers
 from companion.launch import main
@@ -165,8 +166,9 @@ def test_odds_that_format_1_left_out_are_made_good(path):
     assert [each.chance for each in made_good] == [each[-1] for each in json.loads(chances)]
 
 
-def test_a_character_file_of_version_2_is_read_whole(cli):
-    file = Path(__file__).with_name("files") / "characters-2.json"
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_character_file_of_each_version_is_read_whole(cli, version):
+    file = Path(__file__).with_name("files") / f"characters-{version}.json"
     cli("import", file)
     expected = json.loads(file.read_text("utf-8"))["characters"]
     assert old_keys(cli("characters", "--json"), expected) == expected
@@ -176,3 +178,92 @@ def test_a_homebrew_of_version_2_keeps_its_odds(cli):
     file = Path(__file__).with_name("files") / "homebrew-2.toml"
     expected = json.loads(file.with_suffix(".json").read_text("utf-8"))
     assert old_keys([cli("odds", file, "--json")], [expected]) == [expected]
+
+
+def test_a_conversion_that_keeps_failing_keeps_one_backup(path, capsys):
+    install("format-2", path)
+    ((sound,),) = query(path, "SELECT sheet FROM characters WHERE id = 4")
+    query(path, "UPDATE characters SET sheet = '{' WHERE id = 4")
+    assert [main(["roll", "d6"]) for _ in range(3)] == [1, 1, 1]
+    assert len(backups_of(path)) == 1
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE characters SET sheet = ? WHERE id = 4", (sound,))
+    assert main(["history"]) == 0
+    assert [each.stem.split(" ", 2)[2] for each in backups_of(path) if "format" in each.name] == ["format 2"]
+
+
+def test_a_failed_conversion_spares_the_backup_of_an_earlier_one(path, cli):
+    install("format-2", path)
+    cli("history")
+    shutil.copy(FIXTURES / "format-2" / "campaign.sqlite", path)
+    query(path, "UPDATE characters SET sheet = '{' WHERE id = 4")
+    assert [main(["history"]) for _ in range(2)] == [1, 1]
+    assert len([each for each in backups_of(path) if "format 2" in each.name]) == 2
+
+
+@pytest.fixture
+def mid_fight(path, folder):
+    """A campaign that format 2 left in the middle of a fight, with things to undo and to redo."""
+    expected = install("format-2-fight", path)
+    with closing(Laptop(folder)) as laptop:
+        laptop.expected = expected
+        yield laptop
+
+
+def table_as_listed(laptop):
+    laptop.session.refresh()
+    sheets = [each.get("stats") for each in listing(laptop.session.table.characters.values(), {})]
+    return with_stamina_spelt_out([sheets, laptop.tokens])
+
+
+def with_stamina_spelt_out(table):
+    for stats in filter(None, table[0]):
+        if "max_stamina" in stats["power-roll"]:
+            stats["power-roll"].setdefault("stamina", stats["power-roll"]["max_stamina"])
+    return table
+
+
+def entry(laptop, roll_id):
+    return laptop.session.campaign.history.entry(roll_id)
+
+
+def test_a_roll_that_was_applied_in_format_2_still_shows_so(mid_fight):
+    assert [bool(entry(mid_fight, n).applied) for n in range(1, 9)] == mid_fight.expected["applied"]
+    assert mid_fight.view(entry(mid_fight, 1)).changes == ("Ogre: 40 → 30, frightened",)
+    assert entry(mid_fight, 4).misapplied
+
+
+def test_each_undo_and_redo_of_format_2_gives_the_table_that_it_gave(mid_fight):
+    tables = [with_stamina_spelt_out(table) for table in mid_fight.expected["undoing"]]
+    mid_fight.redo()
+    for expected in tables:
+        assert table_as_listed(mid_fight) == expected
+        mid_fight.undo()
+    for expected in reversed(tables):
+        mid_fight.redo()
+        assert table_as_listed(mid_fight) == expected
+
+
+def test_rolls_of_format_2_are_corrected_by_replay(mid_fight):
+    mid_fight.take_back(entry(mid_fight, 1))
+    assert mid_fight.state() == "40 of 40 · frightened"
+    mid_fight.put_right(entry(mid_fight, 4))
+    assert mid_fight.state("Korva") == "30 of 30"
+
+
+def test_voiding_a_reroll_of_format_2_gives_it_back(mid_fight):
+    mid_fight.void(entry(mid_fight, 6))
+    mid_fight.void(entry(mid_fight, 8))
+    assert (mid_fight.tokens, mid_fight.state("Korva", "runepunk")) == (3, "1 re-roll")
+
+
+def test_a_move_called_escape_grab_in_format_2_still_escapes(mid_fight):
+    assert {move.name: move.escapes for move in mid_fight.character("Tam").moves if "Escape" in move.name} == {
+        "Escape Grab": "grabbed",
+        "Escape Grab and Strike": "",
+    }
+
+
+def test_the_ledger_of_format_3_is_read_whole(cli, path):
+    expected = install("format-3", path)["events"]
+    assert old_keys([each for each in cli("history", "--json", "--events") if "event" in each], expected) == expected

@@ -148,9 +148,10 @@ def test_no_secret_note_or_monsters_sheet_reaches_a_phone(phone, campaign):
     news = json.dumps(phone.ask("news")[1])
     assert "rolled in secret" in news
     assert not any(word in news for word in ("Tier", "Villain", "Imp", "Splat"))
-    campaign.recorder.reveal(secret.id)
+    actions = Actions(TableReader(campaign, lambda: GAMES))
+    actions.reveal(secret.id)
     bite = record(campaign, IMP)
-    campaign.recorder.annotate(bite.id, "a traitor")
+    actions.annotate(bite, "a traitor")
     news = json.dumps(phone.ask("news?after=0")[1])
     assert "total 19" in news
     assert not any(word in news for word in ("characteristic", "9 + 8", "10 damage", "traitor"))

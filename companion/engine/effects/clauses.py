@@ -16,13 +16,15 @@ class Vocabulary(Struct, frozen=True):
     """A game's words. A text names one of the ``scores`` in full or by its first letter.
 
     ``conditions`` are patterns. Those that are ``lasting`` do not end with the others in their clause.
-    After an amount, one of the ``types`` of damage needs no word "damage".
+    After an amount, one of the ``types`` of damage needs no word "damage". ``strengths`` pairs each way to write the
+    strength of a potency with that strength's name.
     """
 
     scores: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
     lasting: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
+    strengths: tuple[tuple[str, str], ...] = ()
 
 
 class DamageDice(Struct, frozen=True, order=True):

@@ -108,7 +108,9 @@ class _Reader:
         if not item.tested:
             return None
         score, below = self._score(item.tested.casefold().replace("<", " ").split()[-1]), item.below.casefold()
-        return Potency(score, {"avg": "average"}.get(below, below) if below.isalpha() else int(below.replace("−", "-")))
+        if below.isalpha():
+            return Potency(score, dict(self._vocabulary.strengths).get(below, below))
+        return Potency(score, int(below.replace("−", "-")))
 
     def _damage(self, item: Phrase, may_be_bare: bool) -> Damage:
         if not (item.types or may_be_bare):

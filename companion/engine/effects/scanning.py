@@ -64,11 +64,12 @@ def items_of(text: str, vocabulary: Vocabulary) -> list[Phrase]:
 @cache
 def _patterns(vocabulary: Vocabulary) -> dict[str, str]:
     score = "|".join([*vocabulary.scores, *(name[0] for name in vocabulary.scores)]) or NEVER
+    strengths = "|".join(written for written, _ in vocabulary.strengths) or NEVER
     known = "|".join(vocabulary.conditions) or NEVER
     types = rf"(?:{_TYPES}|\s+(?:{'|'.join(vocabulary.types) or NEVER})(?={_JOIN}|$))"
     return {
         "tested": rf"(?:if the target has\s+)?(?:{score})\s*<\s*",
-        "below": r"(?:weak|average|avg|strong)\b|\d{1,6}|[-−]\d{1,2}",
+        "below": rf"(?:{strengths})\b|\d{{1,6}}|[-−]\d{{1,2}}",
         "pause": r"\s*[,.:]\s*|\s+",
         "takes": r"(?:(?:the|each) (?:target|creature) takes|deals?)\s+(?=\d)",
         "subject": rf"(?:{THEY_ARE}|knocked)\s+",

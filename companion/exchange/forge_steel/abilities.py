@@ -7,7 +7,7 @@ from companion.engine.records import MOST_LISTED
 from companion.exchange.forge_steel.features import Features
 from companion.exchange.forge_steel.node import Node
 from companion.exchange.forge_steel.numbers import HeroNumbers
-from companion.exchange.forge_steel.standard import standard_abilities
+from companion.exchange.forge_steel.standard import ESCAPE_GRAB, standard_abilities
 from companion.exchange.forge_steel.tiers import Bonuses, tier_text
 from companion.exchange.markup import most_targets, plain, sentences
 from companion.games.power_roll import GAME
@@ -74,6 +74,7 @@ class Abilities:
             keywords=tuple(sorted(word.lower()[:MOST_NAME] for word in keywords))[:MOST_LISTED],
             effects=effects,
             most_targets=most_targets(ability.text("target")),
+            escapes={ESCAPE_GRAB: "grabbed"}.get(ability.text("id"), ""),
             cost=f"cost {cost}" if type(cost) is int and 0 < cost < 100 else "",
             text=_text(ability),
             imported=True,

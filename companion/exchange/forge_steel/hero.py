@@ -11,7 +11,7 @@ from companion.exchange.forge_steel.features import Features
 from companion.exchange.forge_steel.node import Node
 from companion.exchange.forge_steel.numbers import HeroNumbers
 from companion.games.power_roll import GAME
-from companion.games.power_roll.fight.conditions import CONDITIONS
+from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES
 from companion.storage.characters import MOST_MOVES, Character
 from companion.words import MOST_NAME, free_name, tidy_name
 
@@ -36,7 +36,7 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
     )
     for move in Abilities(hero, features, numbers, own).moves():
         named = replace(move, name=free_name(move.name, character.move_named, bracketed=True))
-        stakes = GAME.table.stakes(Situation(roller=Participant(stats=sheet), effects=move.effects))
+        stakes = GAME.stakes(Situation(roller=Participant(stats=sheet), effects=move.effects))
         if len(character.moves) == MOST_MOVES:
             own.append(f"{named.name} is left out, as a character has at most {MOST_MOVES} moves")
             continue
@@ -56,7 +56,7 @@ def _wounds(hero: Node, sheet: dict[str, Any]) -> dict[str, Any]:
     conditions = [
         {"name": each.text("type").lower(), **_ENDS.get(each.text("ends").title(), {})}
         for each in state.nodes("conditions")
-        if each.text("type").lower() in CONDITIONS
+        if each.text("type").lower() in CONDITION_NAMES
     ]
     stamina = sheet["max_stamina"] - state.number("staminaDamage") if "max_stamina" in sheet else None
     return {"stamina": stamina, "conditions": conditions or None}

@@ -2,6 +2,7 @@
 
 from companion.exchange.forge_steel.node import Node
 
+ESCAPE_GRAB = "escape-grab"
 _EITHER = ["Might", "Agility"]
 _USES_INTUITION = "null-1-8"  # The feature that has a null grab and shove with Intuition. Only its id says so.
 
@@ -15,7 +16,7 @@ def standard_abilities(feature_ids: set[str]) -> list[Node]:
         _ability("free-ranged", "Free Strike (ranged)", "Ranged Strike Weapon", _EITHER, ranged),
         _ability("grab", "Grab", "Melee Weapon", grappling, ["nothing", f"grabbed; {price}", "grabbed"]),
         _ability("knockback", "Knockback", "Melee Weapon", grappling, ["push 1", "push 2", "push 3"]),
-        _ability("escape-grab", "Escape Grab", "", _EITHER, ["still held", f"you get free; {price}", "you get free"]),
+        _ability(ESCAPE_GRAB, "Escape Grab", "", _EITHER, ["still held", f"you get free; {price}", "you get free"]),
     ]
 
 

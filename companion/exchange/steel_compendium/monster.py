@@ -11,7 +11,8 @@ from companion.exchange.markup import plain, sentences
 from companion.exchange.steel_compendium.features import moves_and_traits
 from companion.exchange.steel_compendium.layout import Statblock, words_of
 from companion.games.power_roll import GAME
-from companion.games.power_roll.fight.creature import DAMAGE_TYPES, UNTYPED, damage_type
+from companion.games.power_roll.fight.creature import UNTYPED, damage_type
+from companion.games.power_roll.fight.vocabulary import DAMAGE_TYPES
 from companion.games.power_roll.sheet import CHARACTERISTICS
 from companion.storage.characters import MOST_TRAITS, Character
 from companion.words import tidy_name

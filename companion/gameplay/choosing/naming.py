@@ -38,8 +38,8 @@ def request_by_names(
     )
     if not at:
         # A flag that describes the other side takes the place of the members that the move lists.
-        return replace(request, targets=()) if any(game.by_key[key].opposing for key in flags) else request
-    for control in (game.by_key[key] for key in flags):
+        return replace(request, targets=()) if any(game.flags.by_key[key].opposing for key in flags) else request
+    for control in (game.flags.by_key[key] for key in flags):
         if control.opposing and not (control.opponents or isinstance(control, Toggle)):
             raise InputError(f"--at would be ignored here: {control.key} takes its place.")
     roll = resolve(request, table)
@@ -69,9 +69,9 @@ def _counted(roll: ResolvedRoll) -> tuple[Target, ...]:
 
 
 def _circumstance(game: Game, name: str) -> Control:
-    if not game.table.circumstances:
+    if not (game.fight and game.fight.circumstances):
         raise InputError(f"{game.title} has no circumstances.")
-    known = {each.key.replace("_", "-"): each for each in game.table.circumstances}
+    known = {each.key.replace("_", "-"): each for each in game.fight.circumstances}
     return _named(known, "-".join(name.replace("_", " ").split()), "There is no circumstance called")
 
 

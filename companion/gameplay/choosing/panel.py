@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from companion.engine.control_set import ControlSet
 from companion.engine.controls import Control, Layer, Members, Notation, Number, Setup
-from companion.engine.game import Game
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.targets import ResolvedTarget
 from companion.storage.characters import GM_ID
@@ -36,8 +36,14 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
         for each in roll.situated.controls
     ]
     opposed = bool(roll.targets)
-    for control in game.table.panel(game.controls, roll.character.stats_in(game.id), roll.base):
-        if isinstance(control, Members) or (opposed and control.opposing) or control.unmet(roll.values):
+    for control in game.character_rules.panel(game.controls, roll.character.stats_in(game.id), roll.base):
+        # The kind of roll has a place of its own, above the moves.
+        if (
+            control is game.kind
+            or isinstance(control, Members)
+            or (opposed and control.opposing)
+            or control.unmet(roll.values)
+        ):
             continue
         if control.layer is Layer.HOUSE and (roll.move or roll.character.id != GM_ID):
             continue
@@ -64,12 +70,13 @@ def in_targets_row(roll: ResolvedRoll, offered: Iterable[Offered]) -> list[Offer
     return [each for each in offered if each.control not in targeting.controls or each.value != each.control.default]
 
 
-def setup_controls(game: Game, draft: Setup) -> list[Offered]:
-    """For a whole setup with no character behind it, as in the Lab and in an amendment."""
-    shown = game.shown(draft)
-    return _in_order(
-        [Offered(each, shown[each.key], each.layer, further=each.further) for each in game.panel if each.key in shown]
-    )
+def setup_controls(controls: ControlSet, draft: Setup) -> list[Offered]:
+    """Return the controls for a whole setup with no character behind it, as in the Lab and in an amendment."""
+    offered = []
+    for key, value in controls.applying(draft).items():
+        control = controls.by_key[key]
+        offered.append(Offered(control, value, control.layer, further=control.further))
+    return _in_order(offered)
 
 
 def is_the_players(offered: Offered, in_call: bool) -> bool:

@@ -30,7 +30,7 @@ class RollRequest(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """This is a stored format.
 
     ``typed`` stands in for a move when there is none. Of the ``overrides``, a number is added to what lies below it,
-    and anything else replaces that. ``fixed`` values are the command line's flags, which hold exactly as given.
+    and anything else replaces that. ``fixed`` holds public flags, as from the command line, exactly as given.
     If they are a ``whole`` setup, conditions and circumstances add nothing to them.
     """
 

@@ -8,17 +8,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource
+from companion.engine.character_rules import Description, Targeting
 from companion.engine.check import Check
-from companion.engine.controls import Layer, Number, Setup
+from companion.engine.conditions import conditions_in
+from companion.engine.controls import Layer, Number, Setup, Stats
+from companion.engine.fight import Situated
 from companion.engine.game import Game
 from companion.engine.layering import own_values
 from companion.engine.moves import Move
 from companion.engine.names import Names
 from companion.engine.roll import Roll
 from companion.engine.rolling import roll_game
-from companion.engine.situation import Participant, Situation
+from companion.engine.situation import ConditionSource, Participant, Situation
 from companion.engine.stakes import Stakes
-from companion.engine.table_rules import Situated, Targeting
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.choosing.targets import ResolvedTarget, against_words, follow_the_move, resolve_targets
@@ -53,6 +55,7 @@ class ResolvedRoll:
     misfits: Sequence[str]
     situation: Situation
     situated: Situated
+    description: Description
 
     @property
     def heading(self) -> str:
@@ -60,7 +63,7 @@ class ResolvedRoll:
 
     @cached_property
     def stakes(self) -> Stakes:
-        return self.game.table.stakes(self.situation)
+        return self.game.stakes(self.situation)
 
     @property
     def lasting_situation(self) -> Situation | None:
@@ -88,16 +91,15 @@ class ResolvedRoll:
         rollers = [(each.name, each.character, each.move) for each in self.targets]
         if not (self.targeting and (self.targeting.allies or self.targeting.resist)):
             rollers.insert(0, (self.character.name, self.character, self.move))
-        rules = self.game.table
+        rules = self.game.character_rules
         answering = self.targets if self.targeting and self.targeting.answer else ()
         unarmed = [
             f"{each.name} has no move here, so rolls {rules.move_line(each.values)}"
             for each in answering
             if each.character and not each.move
         ]
-        down = [f"{each.name} is down" for each in self.situation.targets if rules.is_down(each.stats, each.foe)]
-        own = rules.notes(self.situation.roller.stats, self.values)
-        return [*own, *self.plain_notes(self.stakes), *unarmed, *down] + [
+        down = [f"{each.name} is down" for each in self.situation.targets if self.game.is_down(each.stats, each.foe)]
+        return [*self.description.notes, *self.plain_notes(self.stakes), *unarmed, *down] + [
             f"{name}’s sheet has no {' or '.join(rules.usable[key] for key in move.uses)}"
             for name, character, move in rollers
             if character and move and move.uses and character.stats_in(self.game.id).keys().isdisjoint(move.uses)
@@ -123,7 +125,8 @@ class ResolvedRoll:
         if self.incompleteness:
             raise InputError(self.incompleteness)
         if self.request.fixed:
-            self.game.validate({**self.setup, **self.request.fixed})
+            flags = self.game.flags
+            flags.validate(flags.effective(flags.write(self.setup)) | self.request.fixed)
 
     @cached_property
     def check(self) -> Check:
@@ -151,8 +154,7 @@ def resolve(request: RollRequest, table: Table, like: ResolvedRoll | None = None
     ``like`` is the same request with another move, whose targets then need not be looked up again.
     """
     game, character = table.game(request.system), table.characters[request.character]
-    rules, stats = game.table, character.stats_in(game.id)
-    fixed = rules.with_implied(request.fixed)
+    rules, stats = game.character_rules, character.stats_in(game.id)
     move = None
     if request.move is not None:
         move = next((each for each in table.moves_of(character, game, request.scene) if each.id == request.move), None)
@@ -162,7 +164,9 @@ def resolve(request: RollRequest, table: Table, like: ResolvedRoll | None = None
     base = own_values(game, table.house_rules(game.id), stats, move, request.typed).under(Layer.SCENE, request.scene)
     # A change to a move's numbers waits while no move is in hand, as the panel then has no place to show it.
     overrides = {key: change for key, change in request.overrides.items() if move or game.layer_of(key) is Layer.ROLL}
-    layered = base.changed_by(overrides).under(Layer.ROLL, fixed)
+    layered = base.changed_by(overrides)
+    fixed = _fixed_values(request, game, layered.values)
+    layered = layered.under(Layer.ROLL, fixed)
 
     targeting = rules.targeting(layered.values)
     targets: tuple[ResolvedTarget, ...] = ()
@@ -174,9 +178,12 @@ def resolve(request: RollRequest, table: Table, like: ResolvedRoll | None = None
     setup = game.effective({**rules.setup(layered.values, [(each.name, each.values) for each in targets]), **fixed})
     values = {**layered.values, **setup}
     situation = _situation(character, stats, move, {key: values[key] for key in layered.sources}, targets)
-    situation = replace(situation, fallen=table.fallen.get(game.id, ()))
-    situated = Situated(setup) if request.whole else rules.situated(setup, values, situation)
-    plain_name, difficulty = rules.title(values)
+    situation = replace(situation, sources=_condition_sources(table, game, stats))
+    situated = Situated(setup)
+    if game.fight and not request.whole:
+        situated = game.fight.situated(setup, values, situation)
+    description = rules.describe(stats, move, base.values, values)
+    plain_name, difficulty = description.title, description.difficulty
     replacing = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
     opponent = targets[0].name if len(targets) == 1 else ""
     return ResolvedRoll(
@@ -190,13 +197,23 @@ def resolve(request: RollRequest, table: Table, like: ResolvedRoll | None = None
         values=values,
         sources=layered.sources,
         setup=situated.setup,
-        names=Names(rules.terms(stats, move, base.values, values), opponent, situated.reasons),
+        names=Names(description.terms, opponent, situated.reasons),
         what=move.name if move else plain_name,
         against=against_words(difficulty if move or not plain_name else "", targeting, targets),
-        misfits=game.misfits({**(move.setup if move else request.typed), **replacing, **request.fixed}),
+        misfits=game.misfits({**(move.setup if move else request.typed), **replacing, **fixed}),
         situation=situation,
         situated=situated,
+        description=description,
     )
+
+
+def _fixed_values(request: RollRequest, game: Game, below: Setup) -> Setup:
+    """Translate a request's flags into the game's own values."""
+    if request.whole:
+        return {**game.defaults, **game.flags.read(request.fixed)}
+    if request.fixed:
+        return game.flags.read_over(below, request.fixed)
+    return {}
 
 
 def _situation(
@@ -212,7 +229,16 @@ def _situation(
             name=roller.name, character=roller.id, foe=roller.foe, stats=stats, uses=move.uses, chosen=chosen
         ),
         targets=tuple(each.participant for each in targets),
-        move=move.name,
+        escapes=move.escapes,
         keywords=move.keywords,
         effects=move.effects,
     )
+
+
+def _condition_sources(table: Table, game: Game, roller: Stats) -> tuple[ConditionSource, ...]:
+    sources = []
+    for condition in conditions_in(roller):
+        if source := table.source_of(condition):
+            down = not source.seated or game.is_down(source.stats_in(game.id), source.foe)
+            sources.append(ConditionSource(source.id, source.name, down))
+    return tuple(sources)

@@ -25,13 +25,15 @@ def request_of(entry: Entry, table: Table) -> RollRequest:
             system=entry.system, character=entry.character_id, move=move_id, fixed=roll.setup, whole=True
         )
     request = convert(entry.origin.request, RollRequest)
+    game = table.game(entry.system)
+    # A request of campaign format 2 may have flags among its typed values.
+    request = structs.replace(request, typed=game.flags.read(request.typed))
     if not entry.origin.amended:
         return request
-    defaults = table.game(entry.system).defaults
     # The targets stay, so that their numbers are still known to be theirs; but not those whom the amendment removed.
     kept = {entry.origin.members.get(part.name) for part in roll.parts}
     targets = tuple(each for each in request.targets if not roll.parts or each.character in kept)
-    return structs.replace(request, targets=targets, fixed={**defaults, **roll.setup}, whole=True)
+    return structs.replace(request, targets=targets, fixed=roll.setup, whole=True)
 
 
 def with_request(selection: Selection, request: RollRequest) -> Selection:
@@ -45,14 +47,14 @@ def with_request(selection: Selection, request: RollRequest) -> Selection:
 def with_entry(selection: Selection, entry: Entry) -> Selection:
     """The selection set up as a stored roll was. Sheets and moves are as they are now."""
     if entry.roll is None:
-        raise InputError(entry.edit_refusal)
+        raise InputError("Reveal it first.")
     if entry.character_id not in selection.table.at_table:
         raise InputError(f"{entry.who} is no longer at the table.")
     request = request_of(entry, selection.table)
     if not request.fixed:
         return with_request(selection, request)
     chosen = selection.with_game(entry.system).with_character(entry.character_id)
-    return with_setup(chosen, entry.what, entry.roll.setup, request.targets)
+    return with_setup(chosen, entry.what, chosen.game.setup_of(entry.roll), request.targets)
 
 
 def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequence[Target] = ()) -> Selection:
@@ -65,16 +67,16 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
     given = game.compact(game.salvage(setup))
     if targets:
         given = {key: value for key, value in given.items() if not game.by_key[key].opponents}
-    values = {**game.table_defaults, **game.table.with_implied(given)}
+    values = {**game.all_defaults, **given}
     own = {key: value for key, value in values.items() if game.layer_of(key) in (Layer.MOVE, Layer.SHEET)}
     move = next((each for each in selection.moves if each.name == move_name), None)
     if move:
         its = selection.values_of(move)
-        if any(its[key] != own[key] for key in own if game.table_controls[key].defining):
+        if any(its[key] != own[key] for key in own if game.all_controls[key].defining):
             move = None
     chosen = selection.with_pick(move=move.id if move else None, overrides={}, target_overrides={})
     if move is None:
-        chosen = chosen.with_pick(typed={key: value for key, value in own.items() if value != game.table_defaults[key]})
+        chosen = chosen.with_pick(typed={key: value for key, value in own.items() if value != game.all_defaults[key]})
     chosen = chosen.with_scene(structs.replace(chosen.scene, values={})).with_scene_of(given)
     chosen = chosen.with_targets(targets or listed_targets(chosen.table, game, given))
     changeable = (Layer.ROLL, Layer.MOVE) if move else (Layer.ROLL,)

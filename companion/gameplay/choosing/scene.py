@@ -47,19 +47,19 @@ def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
     """A scene's ``values`` once a move with this ``setup`` has been chosen. An opponent replaces the one before."""
     named = {key: value for key, value in named_scene(game, setup).items() if not _is_list(game, key)}
     if names_opponent(game, setup):
-        controls = game.table_controls
+        controls = game.all_controls
         values = {key: value for key, value in values.items() if key in controls and not controls[key].opposing}
-    return game.table.scene_with(values, named)
+    return {**values, **named}
 
 
 def names_opponent(game: Game, setup: Setup) -> bool:
-    return any(game.table_controls[key].opposing for key in named_scene(game, setup))
+    return any(game.all_controls[key].opposing for key in named_scene(game, setup))
 
 
 def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]:
     """The members that a setup lists. Those who are at the table become references, and the rest stand-ins."""
     for key, members in game.fitting(setup).items():
-        if isinstance(control := game.table_controls[key], Members) and members:
+        if isinstance(control := game.all_controls[key], Members) and members:
             return tuple(_target(table, game, control, *each) for each in control.listed(members))
     return ()
 
@@ -79,4 +79,4 @@ def _target(table: Table, game: Game, control: Members, name: str, own: Setup) -
 
 
 def _is_list(game: Game, key: str) -> bool:
-    return isinstance(game.table_controls[key], Members)
+    return isinstance(game.all_controls[key], Members)

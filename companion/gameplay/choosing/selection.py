@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from companion.engine.character_rules import Targeting
 from companion.engine.controls import Layer, Setup
 from companion.engine.game import Game
 from companion.engine.layering import named_scene, overrides_giving, own_values
 from companion.engine.moves import Move
-from companion.engine.table_rules import Targeting
 from companion.errors import InputError, quoted
 from companion.gameplay.choosing import secrecy
 from companion.gameplay.choosing.panel import Offered, offered_controls, target_controls
@@ -79,7 +79,7 @@ class Selection:
 
     @cached_property
     def targeting(self) -> Targeting | None:
-        return self.game.table.targeting(self.values_of(self.move) | self.game.fitting(self.scene.values))
+        return self.game.character_rules.targeting(self.values_of(self.move) | self.game.fitting(self.scene.values))
 
     @cached_property
     def side(self) -> str:
@@ -129,7 +129,7 @@ class Selection:
     def with_move(self, move: Move | None) -> "Selection":
         """With a move in hand, on its game's tab. If it names a difficulty or an opponent, those become the scene."""
         if move is None:
-            kind = self.game.table.kind
+            kind = self.game.kind
             return self.with_pick(move=None, typed=self.pick.typed | ({kind.key: self.kind} if kind else {}))
         return self.with_game(move.system).with_pick(move=move.id).with_scene_of(move.setup)
 
@@ -159,7 +159,7 @@ class Selection:
     @cached_property
     def kinds(self) -> Mapping[str, str]:
         """The kinds of roll that sort the moves under the table's rules, each with its label. Most games have none."""
-        kind = self.game.table.kind
+        kind = self.game.kind
         return kind.options if kind and not kind.unmet(self.values_of(None)) else {}
 
     @cached_property
@@ -167,15 +167,15 @@ class Selection:
         return self.kind_of(self.move)
 
     def kind_of(self, move: Move | None) -> str:
-        kind = self.game.table.kind
+        kind = self.game.kind
         if kind is None:
             return ""
-        own = self.game.table.with_implied(move.setup) if move else self.pick.typed
+        own = move.setup if move else self.pick.typed
         return str(self.game.fitting(own).get(kind.key, kind.default))
 
     def with_kind(self, kind: str) -> "Selection":
         """With the move of that kind that was last in hand; or the first; or none, if the character has none."""
-        control = self.game.table.kind
+        control = self.game.kind
         if control is None or kind not in self.kinds:
             raise InputError(f"There is no kind of roll called {quoted(kind)} here.")
         last = {each: move for each, move in self.pick.last_of_kind.items() if each != self.kind}

@@ -8,7 +8,7 @@ def in_the_fight(selection: Selection, foes: bool) -> list[Character]:
     """Those on one side whom "all" takes: not the fallen, nor a block of malice, which has no stats."""
     game, side = selection.game, (each for each in selection.table.at_table.values() if each.foe == foes)
     creatures = (each for each in side if (each.stats or not each.tags) and selection.can_target(each.id))
-    return [each for each in creatures if not game.table.is_down(each.stats_in(game.id), each.foe)]
+    return [each for each in creatures if not game.is_down(each.stats_in(game.id), each.foe)]
 
 
 def is_targeted(selection: Selection, foes: bool) -> bool:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from companion.engine.controls import Choice, Setup
+from companion.engine.character_rules import Targeting
+from companion.engine.controls import Choice, Controls, Setup, Stats
+from companion.engine.game import Game
 from companion.engine.layering import own_values
 from companion.engine.moves import Move
 from companion.engine.situation import Participant
-from companion.engine.table_rules import Controls, Stats, Targeting
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest, Target
 from companion.gameplay.table import Table
@@ -49,14 +50,14 @@ def resolve_targets(
     for name, (target, character) in zip(names, chosen, strict=True):
         answers, answer, stats = tuple[Move, ...](), None, character.stats_in(game.id) if character else {}
         if character and targeting.answer:
-            answers = tuple(filter(game.table.can_answer, table.moves_of(character, game, request.scene)))
+            answers = tuple(filter(targeting.can_answer, table.moves_of(character, game, request.scene)))
             answer = _answer(answers, target.move, move, targeting)
         elif character and move and targeting.resist:
             answer = Move(id=move.id, name=move.name, system=move.system, uses=move.uses)
         base = own_values(
             game, table.house_rules(game.id), stats if answer or targeting.answer else {}, answer, target.values
         )
-        controls = game.table.target_controls(targeting, roller, stats)
+        controls = controls_for_target(game, targeting, roller, stats)
         values = base.changed_by(_allowed(target.overrides, controls)).values
         participant = Participant(
             name=name,
@@ -70,6 +71,13 @@ def resolve_targets(
             ResolvedTarget(target, name, character, answer, answers, base.values, values, controls, participant)
         )
     return tuple(resolved)
+
+
+def controls_for_target(game: Game, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
+    """Return what one target can be given for one roll."""
+    if game.fight is None:
+        return targeting.controls
+    return *game.fight.target_counts(targeting, roller, target), *targeting.controls
 
 
 def follow_the_move(targeting: Targeting, move: Move | None) -> bool:

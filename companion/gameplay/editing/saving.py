@@ -34,15 +34,15 @@ def updated_move(roll: ResolvedRoll) -> Move:
 
 
 def scene_to_save(roll: ResolvedRoll) -> dict[str, Any]:
-    """What a move could name of the scene. Targets are left out: a copy of their numbers would go stale."""
-    return {
-        control.key: roll.setup[control.key]
-        for control in roll.game.controls
-        if control.layer is Layer.SCENE
-        and not isinstance(control, Members)
-        and not (roll.targets and control.opposing)
-        and roll.setup[control.key] != control.default
-    }
+    """Return what a move could name of the scene. Targets are left out: a copy of their numbers would go stale."""
+    named = {}
+    for key, value in roll.game.applying(roll.setup).items():
+        control = roll.game.by_key[key]
+        if control.layer is not Layer.SCENE or isinstance(control, Members) or (roll.targets and control.opposing):
+            continue
+        if control.stated or value != control.default:
+            named[key] = value
+    return named
 
 
 def this_roll_to_save(roll: ResolvedRoll) -> dict[str, Any]:
@@ -64,7 +64,5 @@ def _own_setup(roll: ResolvedRoll) -> dict[str, Any]:
         if game.layer_of(key) in (Layer.MOVE, Layer.SHEET, Layer.ROLL) and not game.by_key[key].opposing
     }
     own = without_sheet(game, roll.character.stats_in(game.id), roll.move.uses if roll.move else (), own)
-    if (kind := game.table.kind) and not kind.unmet(roll.values) and roll.values[kind.key] != kind.default:
-        own[kind.key] = roll.values[kind.key]
     named_rules = {key: value for key, value in roll.values.items() if game.layer_of(key) is Layer.HOUSE}
     return own | {key: value for key, value in named_rules.items() if roll.sources.get(key) is Layer.MOVE}

@@ -1,18 +1,21 @@
 """What the sheet editor shows of a character in one game, and the character that its fields make."""
 
+import dataclasses
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 from msgspec.structs import replace
 
 from companion.engine.check import outcomes_of
-from companion.engine.controls import Setup
+from companion.engine.controls import Control, Layer, Setup
+from companion.engine.counters import counter_field, counters_in
 from companion.engine.game import Game
 from companion.engine.layering import whole_setup
 from companion.engine.moves import Move
 from companion.engine.outcomes import Outcome
-from companion.engine.records import Amounts, Record, Words
+from companion.engine.records import Record, Words
 from companion.errors import InputError, quoted
 from companion.storage.characters import Character
 from companion.words import listed, tidy_name
@@ -25,27 +28,44 @@ class SheetForm:
 
     def __init__(self, character: Character, game: Game, house_rules: Setup) -> None:
         self._character, self._game, self._house_rules = character, game, house_rules
-        stats = (*game.table.stats, *game.table.trackers)
-        typed = [each for each in stats if isinstance(each, Words | Amounts) or not isinstance(each, Record)]
-        self.stat_controls = sorted(typed, key=lambda each: isinstance(each, Record))
-        self.move_controls = game.table.move_controls(game.controls)
+        rules = game.character_rules
+        self._counters = {rule.name: counter_field(rule.name, rule.help) for rule in game.counters if not rule.side}
+        for name in counters_in(character.stats_in(game.id)):
+            self._counters.setdefault(name, counter_field(name))
+        self.move_controls = rules.move_controls or tuple(c for c in game.controls if c.layer is Layer.MOVE)
         self.moves = [move for move in character.moves if move.system == game.id]
         self.blank_move = Move(name="", system=game.id)
+
+    def stat_fields(self) -> list[tuple[Control, Any]]:
+        """Return each stat that can be typed, with its value. Numbers come before lists."""
+        stats = self._character.stats_in(self._game.id)
+        controls = list(self._game.character_rules.stats)
+        if fight := self._game.fight:
+            controls.append(dataclasses.replace(fight.health, label=f"{fight.health.label} now"))
+        controls.sort(key=lambda control: isinstance(control, Record))
+        return [(control, stats.get(control.key)) for control in controls]
+
+    def counter_fields(self) -> list[tuple[Control, int | None]]:
+        """Return each counter that the game declares or the character has, with its count."""
+        counts = counters_in(self._character.stats_in(self._game.id))
+        return [(control, counts.get(name)) for name, control in self._counters.items()]
 
     @property
     def uses_help(self) -> str:
         """Empty in a game whose moves use no stats."""
-        names = listed(list(self._game.table.usable.values()), "or")
+        names = listed(list(self._game.character_rules.usable.values()), "or")
         return names and f"{names}, by name or first letter. Of several, the roll adds the best."
 
     def uses_text(self, move: Move) -> str:
-        return ", ".join(self._game.table.usable[key] for key in move.uses)
+        return ", ".join(self._game.character_rules.usable[key] for key in move.uses)
 
     @property
     def keywords_help(self) -> str:
         """Empty in a game whose moves have none that matter."""
-        words = listed(self._game.table.keywords)
-        return words and f"With commas between them. Those that bear on a roll are {words}."
+        fight = self._game.fight
+        if not (fight and fight.keywords):
+            return ""
+        return f"With commas between them. Those that bear on a roll are {listed(fight.keywords)}."
 
     def keywords_text(self, move: Move) -> str:
         return ", ".join(move.keywords)
@@ -62,7 +82,7 @@ class SheetForm:
     def other_values(self, move: Move) -> str:
         """The move's values that have no field, in words."""
         others = {key: value for key, value in self._game.fitting(move.setup).items() if not self._has_field(key)}
-        controls = self._game.table_controls
+        controls = self._game.all_controls
         words = [
             ("opponent’s " * controls[key].opponents) + controls[key].describe(value) for key, value in others.items()
         ]
@@ -92,11 +112,16 @@ class SheetForm:
             game.check(whole_setup(game, self._house_rules, {}, edited))
         return edited
 
-    def edited(self, stats: Setup, moves: Sequence[Move]) -> Character:
-        """``stats`` are those that were changed. The game's moves keep their places among the other games'."""
+    def edited(self, stats: Setup, counters: Mapping[str, int | None], moves: Sequence[Move]) -> Character:
+        """Return the character with the ``stats`` and ``counters`` that were changed, and these moves.
+
+        The game's moves keep their places among the other games'.
+        """
         character, game = self._character, self._game
         for key, value in stats.items():
-            character = character.with_stat(game.id, key, value, any(key == each.key for each in game.table.trackers))
+            character = character.with_stat(game.id, key, value, tracker=key in game.trackers)
+        for name, count in counters.items():
+            character = character.with_counter(game.id, name, count)
         waiting = list(moves)
         placed = [
             waiting.pop(0) if each.system == game.id else each
@@ -109,7 +134,7 @@ class SheetForm:
         return any(key == control.key for control in self.move_controls)
 
     def _uses(self, text: str) -> tuple[str, ...]:
-        usable, uses = self._game.table.usable, []
+        usable, uses = self._game.character_rules.usable, []
         for word in re.findall(r"[^\s,;/]+", text.casefold()):
             found = [key for key, name in usable.items() if name.casefold().startswith(word)]
             if not found and word != "or":

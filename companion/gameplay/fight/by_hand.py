@@ -1,80 +1,116 @@
-"""Changes Stamina and conditions by hand. Each is one step of the undo history."""
+"""Changes health, conditions and counters by hand. Each is one event, and one step of the undo history.
 
-from collections.abc import Callable
+The functions that change something return what came of it, in words.
+"""
 
+from companion.engine.changes import Change, GainCondition, Heal, LoseCondition, SetCounter, TakeDamage
+from companion.engine.conditions import SAVE_AGAINST, Condition
+from companion.engine.fight import FightRules
+from companion.engine.game import Game
 from companion.errors import InputError
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.editing.editor import Editor
-from companion.gameplay.fight import SYSTEM
-from companion.games.power_roll.fight import wounds
-from companion.games.power_roll.fight.conditions import Condition
-from companion.games.power_roll.fight.creature import Creature, creature_of
+from companion.gameplay.history.change_words import change_words
 from companion.storage.characters import Character
+from companion.storage.events import Cause, Event
 from companion.words import tidy_name
 
-
-def creature(character: Character) -> Creature:
-    return creature_of(character.stats_in(SYSTEM))
-
-
-def hurt(editor: Editor, who: Character, amount: int, kind: str) -> str:
-    """Damage of a ``kind`` meets weakness and immunity; with none, it does not. Returns the change in words."""
-
-    def change(now: Creature) -> wounds.Trackers:
-        return wounds.wounded(_with_stamina(now, who), now.taken(amount, [kind]) if kind else amount)
-
-    return _tend(editor, who, f"damage {who.name}", change)
+UNTYPED_DAMAGE = "untyped"
+IGNORING_DEFENCES = ""
 
 
-def heal(editor: Editor, who: Character, amount: int) -> str:
-    return _tend(editor, who, f"heal {who.name}", lambda now: wounds.healed(_with_stamina(now, who), amount))
+def fight_of(game: Game) -> FightRules:
+    """Return a game's rules for wounds. Raises InputError if it has none."""
+    if game.fight is None:
+        raise InputError(f"{game.title} has no wounds or conditions to keep.")
+    return game.fight
 
 
-def inflict(editor: Editor, who: Character, name: str, source: str | None, ends: str) -> str:
-    condition = Condition(tidy_name(name, "A condition").casefold(), source, ends)
-    return _tend(editor, who, f"make {who.name} {condition.name}", lambda now: wounds.wounded(now, 0, [condition]))
+def hurt(editor: Editor, who: Character, game: Game, amount: int, damage_type: str) -> str:
+    _refuse_without_health(who, game)
+    if damage_type == IGNORING_DEFENCES:
+        damage = TakeDamage(amount, ignores_defences=True)
+    elif damage_type == UNTYPED_DAMAGE:
+        damage = TakeDamage(amount)
+    else:
+        damage = TakeDamage(amount, (damage_type,))
+    words = " ".join([who.name, "takes", str(amount), *damage.types, "damage"])
+    return _record(editor, words, f"damage {who.name}", who.id, game, damage)
 
 
-def relieve(editor: Editor, who: Character, condition: Condition) -> str:
-    return _tend(editor, who, f"end {who.name}’s {condition.name}", lambda now: wounds.without(now, [condition]))
+def heal(editor: Editor, who: Character, game: Game, amount: int) -> str:
+    _refuse_without_health(who, game)
+    return _record(editor, f"{who.name} heals {amount}", f"heal {who.name}", who.id, game, Heal(amount))
 
 
-def with_save(selection: Selection, who: Character, condition: Condition) -> Selection:
-    """With the saving throw against that condition in hand."""
-    chosen = selection.with_game(SYSTEM).with_character(who.id)
-    saves = [move for move in chosen.moves if move.setup.get("save_against") == condition.save]
-    if not saves:
-        raise InputError("Saving throws need Draw Steel rules. Choose them under File > Campaign settings.")
-    return chosen.with_kind("save").with_move(saves[0])
+def inflict(editor: Editor, who: Character, game: Game, name: str, source_id: int | None, ends: str) -> str:
+    condition = Condition(tidy_name(name, "A condition").casefold(), source_id, ends)
+    words, undo_words = f"{who.name} is {condition.name}", f"make {who.name} {condition.name}"
+    return _record(editor, words, undo_words, who.id, game, GainCondition(condition))
+
+
+def relieve(editor: Editor, who: Character, game: Game, condition: Condition) -> str:
+    words, undo_words = f"{who.name} is no longer {condition.name}", f"end {who.name}’s {condition.name}"
+    return _record(editor, words, undo_words, who.id, game, LoseCondition(condition.name, condition.source))
+
+
+def set_counter(editor: Editor, holder: int, game: Game, name: str, count: int | None) -> str:
+    """Set a character's or a side's counter. With None, it is no longer counted."""
+    change = SetCounter(name, count)
+    return _record(editor, f"{name} set by hand", f"change the {name.lower()}", holder, game, change)
 
 
 def free_strike_of(roll: ResolvedRoll) -> int | None:
-    """The damage of the roller's free strike, if they have a fixed one."""
-    return roll.character.stats_in(SYSTEM).get("free_strike") if roll.game.id == SYSTEM else None
+    """Return the damage of the roller's free strike, or None if they have no fixed one."""
+    if roll.game.fight is None:
+        return None
+    return roll.game.fight.free_strike(roll.situation.roller.stats, {})
 
 
 def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
-    """Deals it to the roll's one target, for each minion that attacks them. It takes no roll."""
-    if len(roll.targets) != 1 or not (who := roll.targets[0].character):
+    """Deal the roller's free strike to the roll's one target. It takes no dice."""
+    if len(roll.targets) != 1 or not (target := roll.targets[0].character):
         raise InputError("Ring the one target of the free strike.")
-    return hurt(editor, who, (free_strike_of(roll) or 0) * roll.targets[0].values["attackers"], "untyped")
+    _refuse_without_health(target, roll.game)
+    amount = fight_of(roll.game).free_strike(roll.situation.roller.stats, roll.targets[0].values) or 0
+    words = f"{roll.character.name}’s free strike on {target.name}"
+    return _record(editor, f"{words}: {amount} damage", words, target.id, roll.game, TakeDamage(amount))
 
 
-def _with_stamina(now: Creature, who: Character) -> Creature:
-    if now.stamina is None:
-        raise InputError(f"{who.name} has no Stamina. Give it on their sheet.")
-    return now
+def set_struck(editor: Editor, event_id: int, struck: bool) -> None:
+    """Take back something that was done by hand, however long ago; or let it stand again."""
+    stored = editor.campaign.events.event(event_id)
+    if stored.event.cause is not Cause.HAND:
+        raise InputError("Only what was done by hand can be taken back here.")
+    verb = {True: "take back", False: "bring back"}[struck]
+    with editor.journal.step(f"{verb} “{stored.event.words}”"):
+        editor.journal.strike(editor.campaign.events.event(event_id), struck)
 
 
-def _tend(editor: Editor, who: Character, words: str, change: Callable[[Creature], wounds.Trackers]) -> str:
-    said = ""
+def with_save(selection: Selection, who: Character, condition: Condition) -> Selection:
+    """Return the selection with the saving throw against a condition chosen."""
+    chosen = selection.with_character(who.id)
+    for move in chosen.moves:
+        if move.standard and move.setup.get(SAVE_AGAINST) == condition.save:
+            if chosen.kinds:
+                chosen = chosen.with_kind(chosen.kind_of(move))
+            return chosen.with_move(move)
+    raise InputError("These rules have no saving throw. The rules are chosen under File > Campaign settings.")
 
-    def changed(character: Character) -> Character:
-        nonlocal said
-        after = change(creature(character))
-        said = wounds.change_words(creature(character), after, character.foe)
-        return character.with_trackers(SYSTEM, after)
 
-    editor.update(words, [who.id], changed)
-    return f"{who.name}: {said or 'no change'}"
+def _refuse_without_health(who: Character, game: Game) -> None:
+    fight = fight_of(game)
+    if fight.health_of(who.stats_in(game.id)) is None:
+        raise InputError(f"{who.name} has no {fight.health.label}. Give it on their sheet.")
+
+
+def _record(editor: Editor, words: str, undo_words: str, holder: int, game: Game, change: Change) -> str:
+    with editor.journal.step(undo_words):
+        table = editor.table
+        step = table.step_for(holder, game.id, change)
+        if holder in table.characters and table.characters[holder].removed:
+            raise InputError(f"{step.name} has been deleted.")
+        event_id = editor.journal.record(Event(cause=Cause.HAND, words=words, steps=(step,)))
+        (played,) = editor.campaign.events.event(event_id).played
+    return f"{step.name}: {change_words(game.fight, played.stats_before, played.stats_after, step.foe) or 'no change'}"

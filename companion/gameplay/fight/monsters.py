@@ -1,14 +1,15 @@
 """Finds monsters, brings them to the table, and clears the foes from it."""
 
+import math
 import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from companion.engine.counters import COUNTERS
+from companion.engine.fight import FightRules
 from companion.errors import InputError
-from companion.gameplay.fight import SYSTEM
 from companion.gameplay.table import Table
-from companion.games.power_roll.choices import MOST_MINIONS
 from companion.storage.characters import Character
 from companion.words import MOST_NAME, free_name, searchable
 
@@ -29,44 +30,64 @@ def found(monsters: list[Character], search: str) -> list[Character]:
     return sorted(filter(matches, monsters), key=lambda each: each.name)
 
 
-def is_minion(monster: Character) -> bool:
-    return any(tag.casefold() == "minion" for tag in monster.tags)
+def comes_in_squads(table: Table, monster: Character) -> bool:
+    return _squad_rules(table, monster) is not None
 
 
 def brought(table: Table, monster_id: int, number: int) -> list[Character]:
-    """The characters to store. Minions come as squads; one alone comes as itself, and several as numbered copies."""
+    """Return the characters to store. Minions come as squads; one alone comes as itself, and several as copies."""
     monster = table.characters[monster_id]
     if monster.removed:
         raise InputError(f"{monster.name} has been deleted.")
     if not 0 < number <= MOST_BROUGHT:
         raise InputError(f"Bring from 1 to {MOST_BROUGHT} at once.")
-    has_copies = any(each.copy and each.name.rstrip("0123456789 ") == monster.name for each in table.at_table.values())
-    if number == 1 and not (monster.at_table or has_copies or is_minion(monster)):
-        return [replace(_healed(monster), at_table=True)]
-    moves = tuple(replace(move, id=0) for move in monster.moves)
-    copy = replace(monster, id=0, monster="", copy=True, at_table=True, trackers={}, moves=moves)
-    if not is_minion(monster):
-        names = _free_names(table, monster.name, first=1 + monster.at_table)
-        return [replace(copy, name=next(names)) for _ in range(number)]
-    squads = -(-number // MOST_MINIONS)
-    sizes = [len(range(place, number, squads)) for place in range(squads)]
-    names = _free_names(table, f"{monster.name[: MOST_NAME - 10]} squad", first=int(squads > 1))
-    return [replace(copy, name=next(names)).with_stat(SYSTEM, "minions", size) for size in sizes]
+    if squad_rules := _squad_rules(table, monster):
+        return _squads(table, monster, number, *squad_rules)
+    has_copies = any(foe.copy and foe.name.rstrip("0123456789 ") == monster.name for foe in table.at_table.values())
+    if number == 1 and not (monster.at_table or has_copies):
+        return [replace(monster, at_table=True)]
+    names = _free_names(table, monster.name, first=1 + monster.at_table)
+    return [_copy(monster, next(names)) for _ in range(number)]
 
 
 def sent_away(foe: Character) -> Character:
-    """A copy is deleted. Anyone else waits, healed, to be brought again."""
+    """Return a foe as they are once they have left the table: a copy is deleted, and anyone else waits."""
     if foe.copy:
         return replace(foe, removed=True)
-    return replace(_healed(foe), at_table=False)
+    return replace(foe, at_table=False)
 
 
 def cleared(table: Table) -> list[Character]:
     return [sent_away(each) for each in table.at_table.values() if each.foe]
 
 
-def _healed(foe: Character) -> Character:
-    return replace(foe, trackers={key: own for key, own in foe.trackers.items() if key != SYSTEM})
+def _squad_rules(table: Table, monster: Character) -> tuple[str, FightRules] | None:
+    """Return the system and the rules of the game in which a monster comes in squads, if there is one."""
+    for system, game in table.games.items():
+        if game.fight and game.fight.largest_squad(monster.tags):
+            return system, game.fight
+    return None
+
+
+def _squads(table: Table, monster: Character, number: int, system: str, fight: FightRules) -> list[Character]:
+    """Share a number of minions evenly among as few squads as will hold them."""
+    squad_count = math.ceil(number / fight.largest_squad(monster.tags))
+    names = _free_names(table, f"{monster.name[: MOST_NAME - 10]} squad", first=int(squad_count > 1))
+    squads = []
+    for place in range(squad_count):
+        size = len(range(place, number, squad_count))
+        squad = _copy(monster, next(names))
+        for key, value in fight.squad_stats(size).items():
+            squad = squad.with_stat(system, key, value)
+        squads.append(squad)
+    return squads
+
+
+def _copy(monster: Character, name: str) -> Character:
+    """Return an unhurt copy of a monster, with the counters that the monster has."""
+    moves = tuple(replace(move, id=0) for move in monster.moves)
+    counters = {system: {COUNTERS: own[COUNTERS]} for system, own in monster.trackers.items() if COUNTERS in own}
+    return replace(monster, id=0, name=name, monster="", copy=True, at_table=True, trackers=counters, moves=moves)
 
 
 def _free_names(table: Table, name: str, first: int) -> Iterator[str]:

@@ -46,7 +46,9 @@ def candidates(selection: Selection) -> list[Candidate]:
     found = []
     for move in (*moves, None) if moves else ():
         roll = selection.resolved_with(move)
-        found.append(Candidate(move, move.cost or selection.game.table.move_line(roll.base) if move else "", roll))
+        found.append(
+            Candidate(move, move.cost or selection.game.character_rules.move_line(roll.base) if move else "", roll)
+        )
     return found
 
 
@@ -55,9 +57,9 @@ def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]
     game, stats = roll.game, target.character.stats_in(roll.game.id) if target.character else {}
     moves = [*target.answers, *([target.move] if target.move and target.move not in target.answers else [])]
     moves.sort(key=lambda move: not move.standard)
-    lines = (game.table.move_line(own_values(game, {}, stats, move, {}).values) for move in moves)
+    lines = (game.character_rules.move_line(own_values(game, {}, stats, move, {}).values) for move in moves)
     options = {move.id: f"{move.name} {line}".strip() for move, line in zip(moves, lines, strict=True)}
-    return options or {0: game.table.move_line(target.base)}
+    return options or {0: game.character_rules.move_line(target.base)}
 
 
 def option_text(worth: Worth, named: bool = False) -> str:

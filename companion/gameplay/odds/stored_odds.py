@@ -31,7 +31,8 @@ def store_owed(campaign: Campaign, owed: Owed) -> None:
     chances: tuple[Chance, ...] = ()
     # A homebrew that this version refuses must not hold up the rolls that are owed after it.
     with suppress(InputError):
-        chances = _chances(game_from(entry.system, owed.source), entry.versions[owed.version - 1].roll.setup)
+        game = game_from(entry.system, owed.source)
+        chances = _chances(game, game.setup_of(entry.versions[owed.version - 1].roll))
     campaign.late_odds.put(owed, chances)
 
 

@@ -35,9 +35,9 @@ def _theirs(selection: Selection, character: Character) -> RollRequest:
     request, game, move = selection.resolved.request, selection.game, selection.move
     moves = selection.table.moves_of(character, game, request.scene)
     own = next((each for each in moves if move and each.name.casefold() == move.name.casefold()), None)
-    kind = {game.table.kind.key: selection.kind} if game.table.kind else {}
+    kind = {game.kind.key: selection.kind} if game.kind else {}
     # Which skill helps is each player's own choice.
-    personal = {key for key, each in game.table_controls.items() if isinstance(each, Choice) and each.switched}
+    personal = {key for key, each in game.all_controls.items() if isinstance(each, Choice) and each.switched}
     for_heroes = selection.character.id != GM_ID or bool(selection.targeting and selection.targeting.allies)
     return replace(
         request,

@@ -6,17 +6,18 @@ from dataclasses import replace
 from msgspec import structs
 
 from companion.engine.check import Series
-from companion.engine.controls import Layer
+from companion.engine.controls import Layer, Stats
 from companion.engine.layering import overrides_giving
 from companion.errors import InputError
+from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.panel import Offered, in_targets_row, is_the_players
 from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.restoring import with_request
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.choosing.sides import in_the_fight
+from companion.gameplay.choosing.targets import controls_for_target
 from companion.gameplay.table import Table
-from companion.gameplay.views import Audience
 from companion.storage.characters import Character
 from companion.words import listed
 
@@ -71,14 +72,16 @@ class PlayerSession:
 
     def target_controls(self, character_id: int) -> list[Offered]:
         """What they can give one of their own targets. None of it rests on numbers that they may not know."""
-        roll, rules = self.own.resolved, self.own.game.table
+        roll = self.own.resolved
         target = next((each for each in roll.targets if each.target.character == character_id), None)
         if self.in_call or target is None or roll.targeting is None or roll.targeting.answer or roll.targeting.resist:
             return []
-        stats = target.participant.stats if self.audience.knows(target) else rules.outward(target.participant.stats)
+        stats: Stats = target.participant.stats
+        if roll.game.fight and not self.audience.knows(target):
+            stats = roll.game.fight.public_stats(stats)
         offered = (
             Offered(each, target.target.overrides.get(each.key, each.default), each.layer)
-            for each in rules.target_controls(roll.targeting, roll.situation.roller.stats, stats)
+            for each in controls_for_target(roll.game, roll.targeting, roll.situation.roller.stats, stats)
         )
         return in_targets_row(roll, offered)
 

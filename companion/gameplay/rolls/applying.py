@@ -1,23 +1,33 @@
-"""Puts what a roll did on the sheets, takes that back, and puts it right after a correction."""
+"""Puts what a roll did in the ledger, takes that back, and corrects it after the roll has been changed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.dice.faces import KeptFaces, TypedFaces
+from companion.engine.changes import GainCondition
+from companion.engine.controls import Stats
 from companion.engine.situation import Extra, Impact, Participant
 from companion.engine.stakes import Stakes
 from companion.errors import InputError
+from companion.gameplay.editing.journal import Journal
+from companion.gameplay.history.hit_view import HitView, applied_hits, foreseen_hit
+from companion.gameplay.history.roll_view import title_of
+from companion.gameplay.rolls.refusals import edit_refusal, refuse
 from companion.gameplay.table import Table, TableReader
-from companion.storage.edits import Edit
-from companion.storage.entry import Applied, Entry
+from companion.storage.entry import Entry
+from companion.storage.events import Applied, Cause, Event, Step, StoredEvent
+
+# Gives a character's step with no changes yet, and their trackers. None for one who can no longer be changed.
+_StateOf = Callable[[int], tuple[Step, Stats] | None]
 
 
 class Application(Struct, frozen=True):
     """What Apply would do now; or if it is ``done``, what it did. ``extras`` are those that could still be spent."""
 
-    impact: Impact
+    hits: Sequence[HitView]
     done: bool = False
     misapplied: bool = False
     extras_name: str = ""
@@ -25,118 +35,156 @@ class Application(Struct, frozen=True):
 
 
 def application(entry: Entry, table: Table, chosen: Sequence[Extra] = ()) -> Application | None:
-    """None if there is nothing to apply, and nothing to take back."""
+    """Return what can be applied or taken back of a roll, or None if there is nothing."""
     if entry.applied:
-        return Application(entry.applied.impact, done=True, misapplied=entry.misapplied)
+        return Application(applied_hits(entry, table), done=True, misapplied=entry.misapplied)
     if _refusal(entry, table):
         return None
-    stakes = _stakes(entry, table)
+    state_of = partial(_state_now, table, entry.system)
+    stakes = _stakes(entry, table, state_of)
     impact = _impact(entry, stakes, chosen)
     extras = stakes.extras_offered(impact, chosen)
-    if not any(hit.change or hit.inflicted for hit in impact.hits if hit.character) and not extras:
+    views = []
+    does_something = False
+    for hit in impact.hits:
+        creature = _in_state(Participant(character=hit.character), state_of)
+        views.append(foreseen_hit(table.fight_in(entry.system), hit, creature))
+        # A condition that the target already has is still worth recording: the first may yet be taken back.
+        gives_condition = any(isinstance(change, GainCondition) for change in hit.changes)
+        does_something |= bool(creature.character and (views[-1].change or gives_condition))
+    if not (does_something or extras):
         return None
-    return Application(impact, extras_name=stakes.extras_name, extras=extras)
+    return Application(views, extras_name=stakes.extras_name, extras=extras)
 
 
 def with_extra(chosen: Sequence[Extra], extra: Extra) -> list[Extra]:
-    """With it in the place of any of its target and kind; or without it, if it was chosen."""
-    others = [each for each in chosen if (each.target, each.kind) != (extra.target, extra.kind)]
-    return others if extra in chosen else [*others, extra]
+    """Switch an extra on or off. Switched on, it takes the place of any other of its target and kind."""
+    others = [other for other in chosen if (other.target, other.kind) != (extra.target, extra.kind)]
+    if extra in chosen:
+        return others
+    return [*others, extra]
 
 
 class Applier:
-    """Each change is one transaction and one step of the undo history. It is made to the sheets as they are then."""
+    """Each method is one step of the undo history, and returns the entry as it then is."""
 
-    def __init__(self, tables: TableReader) -> None:
-        self._tables, self._campaign = tables, tables.campaign
+    def __init__(self, tables: TableReader, journal: Journal) -> None:
+        self._tables = tables
+        self._campaign = tables.campaign
+        self._journal = journal
 
     def apply(self, opened: Entry, extras: Sequence[Extra] = ()) -> Entry:
-        with self._campaign.database.writing():
-            entry, table = self._campaign.history.entry(opened.id), self._tables.read()
+        """Add what a roll does to the end of the ledger. It meets its targets as they are now."""
+        history = self._campaign.history
+        with self._journal.step(f"apply {title_of(opened)}"):
+            entry = history.entry(opened.id)
             if entry.applied:
                 raise InputError("That roll has already been applied.")
-            if refusal := _refusal(entry, table):
-                raise InputError(refusal)
+            refuse(_refusal(entry, self._tables.read()))
             if entry.versions != opened.versions:
                 raise InputError("That roll has been amended since. Check it, and apply it again.")
-            return self._settle(f"apply {entry.title}", entry, table, extras)
+            # A roll and its re-rolls are one attempt, so only one of them can ever be on the sheets.
+            for other in history.with_rerolls(entry):
+                if other.application:
+                    self._journal.strike(other.application)
+            table = self._tables.read()
+            self._journal.record(_event(entry, table, partial(_state_now, table, entry.system), extras))
+            return history.entry(entry.id)
 
     def apply_if_automatic(self, entry: Entry) -> Entry:
-        """For a roll that has just been made or revealed."""
-        impact = entry.roll.impact if entry.roll else None
-        offered = application(entry, self._tables.read()) if impact and impact.automatic else None
-        return self.apply(entry) if offered and not offered.done else entry
+        """Apply a roll that has just been made or revealed, if it is one that needs no asking, such as a save."""
+        if not (entry.roll and entry.roll.impact and entry.roll.impact.automatic):
+            return entry
+        if entry.applied or application(entry, self._tables.read()) is None:
+            return entry
+        return self.apply(entry)
 
     def take_back(self, roll_id: int) -> Entry:
+        history = self._campaign.history
         with self._campaign.database.writing():
-            entry = self._applied(roll_id)
-            return self._settle(f"take back {entry.title}", entry, self._reverted(entry), None)
+            entry = history.entry(roll_id)
+            with self._journal.step(f"take back {title_of(entry)}"):
+                self._journal.strike(_application_of(entry))
+            return history.entry(roll_id)
 
     def put_right(self, roll_id: int) -> Entry:
-        """Takes it back; and unless it no longer counts, applies it as it now stands, with the same extras."""
+        """Make the ledger say what the roll, as it now stands, would have done when it was applied."""
+        history = self._campaign.history
         with self._campaign.database.writing():
-            entry = self._applied(roll_id)
-            table, extras = self._reverted(entry), entry.applied.extras if entry.applied else ()
-            return self._settle(f"put right {entry.title}", entry, table, None if _refusal(entry, table) else extras)
+            entry, table = history.entry(roll_id), self._tables.read()
+            stored = _application_of(entry)
+            with self._journal.step(f"put right {title_of(entry)}"):
+                if _refusal(entry, table):
+                    self._journal.strike(stored)
+                else:
+                    assert entry.applied
+                    state_then = partial(self._state_then, stored, entry.system)
+                    self._journal.correct(stored, _event(entry, table, state_then, entry.applied.extras))
+            return history.entry(roll_id)
 
-    def _applied(self, roll_id: int) -> Entry:
-        entry = self._campaign.history.entry(roll_id)
-        if entry.applied is None:
-            raise InputError("That roll is not applied.")
-        return entry
+    def _state_then(self, stored: StoredEvent, system: str, character_id: int) -> tuple[Step, Stats] | None:
+        """Return a creature as an event found it. One whom an amendment has added has today's sheet."""
+        if played := stored.step_of(character_id):
+            return replace(played.step, changes=()), played.before
+        step = self._tables.read().step_for(character_id, system)
+        return step, self._campaign.events.trackers_before(stored.id, character_id, system)
 
-    def _reverted(self, entry: Entry) -> Table:
-        table = self._tables.read()
-        rules = table.game(entry.system).table
-        later = [hit for each in self._campaign.history.applied_after(entry.id) for hit in each.impact.hits]
-        for hit in entry.applied.impact.changes if entry.applied else ():
-            if not (character := table.characters[hit.character or 0]).removed:
-                theirs = [each for each in later if each.character == character.id]
-                trackers = rules.taken_back(character.stats_in(entry.system), hit, theirs)
-                table = table.with_character(character.with_trackers(entry.system, trackers))
-        return table
 
-    def _settle(self, words: str, entry: Entry, table: Table, extras: Sequence[Extra] | None) -> Entry:
-        """Stores ``table``'s sheets: with the roll applied to them, unless ``extras`` is None."""
-        characters, applied = dict(table.characters), None
-        if extras is not None:
-            impact = _impact(entry, _stakes(entry, table), extras)
-            applied = Applied(len(entry.versions), impact, tuple(extras))
-            for hit in impact.changes:
-                assert hit.character
-                characters[hit.character] = characters[hit.character].with_trackers(entry.system, hit.after)
-        stored = self._tables.read().characters
-        changes = self._campaign.roster.put(each for each in characters.values() if each is not stored[each.id])
-        self._campaign.edits.add(words, Edit(changes, applied=(entry.id, entry.applied, applied)))
-        return self._campaign.recorder.set_applied(entry.id, applied)
+def _state_now(table: Table, system: str, character_id: int) -> tuple[Step, Stats] | None:
+    character = table.characters[character_id]
+    if character.removed:
+        return None
+    return table.step_for(character_id, system), character.trackers.get(system, {})
+
+
+def _in_state(participant: Participant, state_of: _StateOf) -> Participant:
+    if participant.character is None:
+        return participant
+    state = state_of(participant.character)
+    if state is None:
+        return replace(participant, character=None)
+    step, trackers = state
+    return replace(participant, stats={**step.sheet, **trackers}, foe=step.foe)
+
+
+def _application_of(entry: Entry) -> StoredEvent:
+    if entry.application is None:
+        raise InputError("That roll is not applied.")
+    return entry.application
 
 
 def _refusal(entry: Entry, table: Table) -> str:
-    if entry.edit_refusal or entry.rerolled:
-        return entry.edit_refusal or "A re-roll has taken its place."
-    has_effects = entry.roll and entry.roll.impact and entry.system in table.games
-    return "" if has_effects else "That roll has nothing to apply."
+    if refusal := edit_refusal(entry):
+        return refusal
+    if entry.rerolled:
+        return "A re-roll has taken its place."
+    if not (entry.roll and entry.roll.impact and table.fight_in(entry.system)):
+        return "That roll has nothing to apply."
+    return ""
 
 
-def _stakes(entry: Entry, table: Table) -> Stakes:
-    """The roller's stats stay as they were for the roll. Everyone's wounds, and the targets' stats, are today's."""
-    situation, rules = entry.situation, table.game(entry.system).table
+def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extra]) -> Event:
+    """Return the event that applies a roll. Each creature has a step, which keeps their sheet for a correction."""
+    impact = _impact(entry, _stakes(entry, table, state_of), extras)
+    steps: dict[int, Step] = {}
+    for hit in impact.hits:
+        if hit.character and (state := state_of(hit.character)):
+            step = steps.get(hit.character, state[0])
+            steps[hit.character] = replace(step, changes=step.changes + hit.changes)
+    applied = Applied(len(entry.versions), impact, tuple(extras))
+    return Event(
+        cause=Cause.APPLY, words=title_of(entry), steps=tuple(steps.values()), roll_id=entry.id, applied=applied
+    )
+
+
+def _stakes(entry: Entry, table: Table, state_of: _StateOf) -> Stakes:
+    """Return the roll's stakes against its targets in that state. The roller stays as they were for the roll."""
+    situation = entry.situation
     assert situation
-
-    def today(participant: Participant) -> Participant:
-        character = table.characters.get(participant.character or 0)
-        if character is None or character.removed:
-            return replace(participant, character=None)
-        return replace(participant, stats=character.stats_in(entry.system), foe=character.foe)
-
-    roller, trackers = today(situation.roller), {each.key for each in rules.trackers}
-    stats = {key: value for key, value in situation.roller.stats.items() if key not in trackers}
-    stats |= {key: value for key, value in roller.stats.items() if key in trackers}
-    roller = replace(roller, name=table.characters[entry.character_id].name, stats=stats)
-    return rules.stakes(replace(situation, roller=roller, targets=tuple(map(today, situation.targets))))
+    targets = tuple(_in_state(target, state_of) for target in situation.targets)
+    return table.game(entry.system).stakes(replace(situation, targets=targets))
 
 
 def _impact(entry: Entry, stakes: Stakes, extras: Sequence[Extra]) -> Impact:
-    roll = entry.roll
-    assert roll
-    return stakes.impact(roll.outcome, roll.outcomes_apart, KeptFaces(roll.draws, TypedFaces([])), extras)
+    roll = entry.versions[-1].roll
+    return stakes.impact(roll.outcome, roll.outcome_by_member, KeptFaces(roll.draws, TypedFaces([])), extras)

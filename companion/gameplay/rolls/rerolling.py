@@ -3,7 +3,9 @@
 from msgspec import Struct
 
 from companion.dice.faces import Draw
-from companion.engine.roll import ACTOR, OPPONENT
+from companion.engine.counters import FOES_SIDE, HEROES_SIDE, SIDE_NAMES
+from companion.engine.roll import ACTOR, OPPONENT, Shape
+from companion.gameplay.rolls.refusals import edit_refusal
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
 from companion.storage.entry import Entry
@@ -18,50 +20,62 @@ class RerollOffer(Struct, frozen=True):
 
 
 class Supply(Struct, frozen=True):
-    """How many re-rolls are ``left`` on a ``character``'s sheet; or with no character, in the heroes' pool."""
+    """The counter that a re-roll spends: who holds it, and how many are ``left``, if it is being counted."""
 
-    left: int
-    character: Character | None = None
+    holder: int
+    counter: str
+    left: int | None
 
 
 def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
-    """One for each side that the rules give a re-roll. A pool is for heroes alone."""
+    """One for each side that the rules give a re-roll. A shared counter is for its own side alone."""
     roll, game = entry.roll, table.games.get(entry.system)
     if roll is None:
         return []
     ways = [(ACTOR, roll.reroll, roll.reroll_barred)] if roll.reroll else []
     # A roll of format 1 did not record whose its dice are, or whether the opponent's forbid it.
-    if roll.owners and roll.reroll and roll.margin is not None:
+    if roll.owners and roll.reroll and roll.shape is Shape.CONTEST:
         ways.append((OPPONENT, f"Their {roll.reroll.lower()}", roll.opponent_reroll_barred))
     if roll.owners and game:
-        ways += [(side, label, "") for side, label in game.table.further_rerolls(roll)]
-    if game and game.table.reroll_pool:
-        ways = [way for way in ways if _is_hero(entry, table, way[0])]
+        ways += [(side, label, "") for side, label in game.rerolls.further_offers(roll)]
+    if game and game.rerolls.counter and (paying_side := game.rerolls.counter.side):
+        ways = [way for way in ways if _side_of(entry, table, way[0]) == paying_side]
     return [_offer(entry, table, *way) for way in ways]
+
+
+def players_reroll(entry: Entry, table: Table, character_id: int) -> RerollOffer | None:
+    """Return the one re-roll that a player may take from their phone: that of their own dice, in an open roll."""
+    if entry.character_id != character_id or entry.secret:
+        return None
+    return next((offer for offer in reroll_offers(entry, table) if offer.side == ACTOR), None)
 
 
 def reroll_refusal(entry: Entry, table: Table, side: str) -> str:
     """Why that side cannot re-roll; empty if it can."""
     refusals = (offer.refusal for offer in reroll_offers(entry, table) if offer.side == side)
-    return entry.edit_refusal or next(refusals, "These rules have no re-roll.")
+    return edit_refusal(entry) or next(refusals, "These rules have no re-roll.")
 
 
 def supply_of(entry: Entry, table: Table, side: str) -> Supply | None:
-    """Where that side's re-roll comes from; None if nothing counts them."""
-    character, game = _owner(entry, table, side), table.games.get(entry.system)
-    if game and game.table.reroll_pool:
-        left = table.options.pools.get(game.id)
-        return None if left is None else Supply(left)
-    left = character.trackers.get(game.id, {}).get(game.table.reroll_tracker) if character and game else None
-    return None if left is None else Supply(left, character)
+    """Return where that side's re-roll comes from, or None if no counter could pay for it."""
+    game = table.games.get(entry.system)
+    if game is None or game.rerolls.counter is None:
+        return None
+    counter = game.rerolls.counter
+    holder = counter.side
+    if holder is None and (owner := _owner(entry, table, side)):
+        holder = owner.id
+    if holder is None:
+        return None
+    return Supply(holder, counter.name, table.count_of(holder, game.id, counter.name))
 
 
 def standing_dice(entry: Entry, side: str) -> list[Draw]:
     """The dice that stay as they fell when ``side`` re-rolls: everyone else's."""
-    draws = [draw for version in entry.versions for draw in version.roll.draws]
+    draws = entry.draws
     if side in (ACTOR, OPPONENT):
         return [draw for draw in draws if draw.actors != (side == ACTOR)]
-    return [draw for draw in draws if draw.slot.rsplit("/", 3)[0] != side]
+    return [draw for draw in draws if draw.thrower != side]
 
 
 def _owner(entry: Entry, table: Table, side: str) -> Character | None:
@@ -70,20 +84,36 @@ def _owner(entry: Entry, table: Table, side: str) -> Character | None:
     return table.characters.get(owner or 0)
 
 
-def _is_hero(entry: Entry, table: Table, side: str) -> bool:
-    character = _owner(entry, table, side)
-    return not character.foe if character else side != OPPONENT
+def _side_of(entry: Entry, table: Table, side: str) -> int:
+    """Return whose side of the table someone in a roll is on. An opponent who has no sheet is a foe."""
+    is_foe = side == OPPONENT
+    if character := _owner(entry, table, side):
+        is_foe = character.foe
+    if is_foe:
+        return FOES_SIDE
+    return HEROES_SIDE
 
 
 def _offer(entry: Entry, table: Table, side: str, label: str, barred: str) -> RerollOffer:
-    supply, none_left = supply_of(entry, table, side), ""
-    if supply and not supply.left:
-        none_left = f"{supply.character.name} has no re-rolls left." if supply.character else "There are none left."
-    refusals = (
-        entry.edit_refusal,
-        "A re-roll is final." if entry.has_rerolled(side) else "",
-        "Already re-rolled." if entry.rerolled else "",
-        barred,
-        none_left,
-    )
-    return RerollOffer(side, f"{label} ({supply.left} left)" if supply else label, next(filter(None, refusals), ""))
+    supply = supply_of(entry, table, side)
+    if supply and supply.left is not None:
+        label = f"{label} ({supply.left} left)"
+    return RerollOffer(side, label, _refusal(entry, side) or barred or _none_left(supply, table))
+
+
+def _refusal(entry: Entry, side: str) -> str:
+    if refusal := edit_refusal(entry):
+        return refusal
+    if entry.has_rerolled(side):
+        return "A re-roll is final."
+    if entry.rerolled:
+        return "Already re-rolled."
+    return ""
+
+
+def _none_left(supply: Supply | None, table: Table) -> str:
+    if supply is None or supply.left != 0:
+        return ""
+    if supply.holder in SIDE_NAMES:
+        return "There are none left."
+    return f"{table.characters[supply.holder].name} has no {supply.counter.lower()} left."

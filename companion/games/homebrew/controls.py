@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from companion.engine.controls import OPPONENT_PREFIX, Choice, Control, Layer, Number, SmallCount, Toggle
-from companion.engine.game import MODE
 from companion.engine.outcomes import TONES
 from companion.games.homebrew.section import Section
 
 MOST_CONTROLS = 20
 KINDS = {"number": ("min", "max"), "counter": ("max", "steps", "tone"), "toggle": ("tone",), "choice": ("options",)}
 # These would collide with the command line's flags or the API's arguments.
-RESERVED = ("faces", "help", "json", "seed", "system", "who", MODE)
+RESERVED = ("faces", "help", "json", "seed", "system", "who")
 RESERVED_STARTS = (OPPONENT_PREFIX, "no_")
 
 

@@ -59,7 +59,13 @@ def read_version_1(game_id: str, file: Section) -> Game:
     rule = HomebrewRule(
         dice=dice, outcomes=outcomes, tests=tuple(reversed(tests)), otherwise=0, shift=Keyed("shift", shift)
     )
-    return Game(game_id, file.text("name"), tuple(controls.values()), rule, reminder=file.text("reminder", "", 500))
+    return Game(
+        id=game_id,
+        title=file.text("name"),
+        controls=tuple(controls.values()),
+        rule=rule,
+        reminder=file.text("reminder", "", 500),
+    )
 
 
 def _control(section: Section, earlier: dict[str, Control]) -> Control:

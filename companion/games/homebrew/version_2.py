@@ -9,12 +9,12 @@ from companion.engine.controls import Control, Layer
 from companion.engine.game import Game
 from companion.engine.outcomes import TONES
 from companion.errors import InputError, quoted
+from companion.games.homebrew.characters import HomebrewCharacters
 from companion.games.homebrew.controls import KINDS, MOST_CONTROLS, RESERVED, RESERVED_STARTS, read_control
 from companion.games.homebrew.formulas import LARGEST_NUMBER, MOST_LENGTH, WORDS, FormulaNames
 from companion.games.homebrew.outcomes import MOST_OUTCOMES, read_outcomes
 from companion.games.homebrew.rule import Beside, Blank, HomebrewRule, Keyed, NamedDice, PoolPlan, Template
 from companion.games.homebrew.section import Section, label_of
-from companion.games.homebrew.table import HomebrewTable
 
 MOST_POOLS = 8
 MOST_FACES = 100
@@ -61,12 +61,12 @@ def read_version_2(game_id: str, file: Section) -> Game:
         tallies=_besides(file.entries("tallies", 0, MOST_TALLIES, "count"), "count", known, "opposite"),
     )
     game = Game(
-        game_id,
-        file.text("name"),
-        tuple(controls.values()),
-        rule,
+        id=game_id,
+        title=file.text("name"),
+        controls=tuple(controls.values()),
+        rule=rule,
         reminder=file.text("reminder", "", 500),
-        table=HomebrewTable(tuple(controls.values())),
+        character_rules=HomebrewCharacters(tuple(controls.values())),
         credit=file.text("credit", "", 200),
     )
     # What only other values would show is refused when they are set.

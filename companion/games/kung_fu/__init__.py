@@ -1,8 +1,17 @@
 """Badass Kung Fu Demigods, from part 2 of its author's design journal."""
 
 from companion.engine.game import Game
-from companion.games.kung_fu.controls import CONTROLS, MODES
+from companion.engine.typed_rules import typed_rule
+from companion.games.kung_fu.characters import KungFuCharacters
+from companion.games.kung_fu.controls import CONTROLS, KungFuSetup
+from companion.games.kung_fu.flags import KUNG_FU_FLAGS
 from companion.games.kung_fu.rule import rule
-from companion.games.kung_fu.table import KungFuTable
 
-GAME = Game("kung-fu", "Kung Fu Demigods", CONTROLS, rule, MODES, table=KungFuTable())
+GAME = Game(
+    id="kung-fu",
+    title=KUNG_FU_FLAGS.title,
+    controls=CONTROLS,
+    rule=typed_rule(rule, KungFuSetup, CONTROLS),
+    own_flags=KUNG_FU_FLAGS,
+    character_rules=KungFuCharacters(),
+)

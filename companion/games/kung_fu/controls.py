@@ -2,11 +2,35 @@
 
 from dataclasses import replace
 
-from companion.engine.controls import Choice, Layer, Members, Need, Number, Toggle, modifier
-from companion.engine.game import Modes
+from msgspec import Struct
 
-CONTESTED = Need("to a contest, not to a roll against a target", lambda setup: setup["target"] is None)
-DUEL = Need("to a single opponent, not to a team", lambda setup: setup["team"] is None)
+from companion.engine.controls import Choice, Kind, Layer, Members, Need, Number, Toggle, modifier
+from companion.games.number_to_beat import A_NUMBER, AGAINST_A_NUMBER, NO_NUMBER
+
+A_TEAM = "team"
+
+
+class Fighter(Struct, frozen=True, kw_only=True):
+    name: str = ""
+    die: int
+    power_level: int
+    modifier: int
+    champion: bool
+    boosted: bool
+    busted: bool
+    bonus_dice: int
+
+
+class KungFuSetup(Fighter, frozen=True, kw_only=True):
+    against: str
+    opponent: Fighter
+    team: list[Fighter] | None
+    target: int
+    exploding: bool
+
+
+CONTESTED = Need("to a contest, not to a roll against a target", lambda setup: setup["against"] != A_NUMBER)
+DUEL = Need("to a single opponent, not to a team", lambda setup: setup["against"] != A_TEAM)
 FIGHTER = (
     Choice(
         key="die",
@@ -64,34 +88,35 @@ TEAM = Members(
     member="Opponent",
     fields=tuple(replace(control, needs=()) for control in FIGHTER),
     from_saved=True,
-    needs=(CONTESTED,),
+    needs=(Need("to a roll against a team", lambda setup: setup["against"] == A_TEAM),),
 )
 TARGET = Number(
     key="target",
     label="Target",
     help="Meeting it is a success. There is no opponent, and Power Level does nothing.",
-    default=None,
+    default=10,
+    needs=(AGAINST_A_NUMBER,),
     low=-999,
     high=999,
     layer=Layer.SCENE,
     opposing=True,
 )
-CONTROLS = (
-    *FIGHTER,
-    *(control.twin(CONTESTED, DUEL) for control in FIGHTER),
-    TEAM,
-    TARGET,
-    Toggle(
-        key="exploding",
-        label="Exploding dice",
-        help="From the author's other drafts; for both sides. "
-        "Our ruling: a die on its highest face is rolled again and added to itself, before dice are kept.",
-        layer=Layer.HOUSE,
-    ),
+AGAINST = Kind(
+    key="against",
+    label="Against",
+    help="Every roll is opposed, by a character or by a die that the GM picks. A number to reach is for house rules.",
+    default=NO_NUMBER,
+    options={NO_NUMBER: "A die", A_NUMBER: "A number", A_TEAM: "A team"},
+    words={NO_NUMBER: "against a die", A_NUMBER: "against a number", A_TEAM: "against a team"},
+    opens={"target": A_NUMBER},
+    layer=Layer.SCENE,
+    opposing=True,
 )
-MODES = Modes(
-    "Against",
-    "Every roll is opposed, by a character or by a die that the GM picks. A number to reach is for house rules.",
-    plain="A die",
-    options={"A number": {"target": 10}, "A team": {"team": []}},
+EXPLODING = Toggle(
+    key="exploding",
+    label="Exploding dice",
+    help="From the author's other drafts; for both sides. "
+    "Our ruling: a die on its highest face is rolled again and added to itself, before dice are kept.",
+    layer=Layer.HOUSE,
 )
+CONTROLS = (*FIGHTER, *(control.twin(CONTESTED, DUEL) for control in FIGHTER), AGAINST, TEAM, TARGET, EXPLODING)

@@ -1,13 +1,14 @@
 """How a roll of Badass Kung Fu Demigods is made and judged."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.dice.die import Die
-from companion.dice.pool import NEVER, Keep, Pool
+from companion.dice.pool import Keep, Pool
 from companion.engine.check import Check, Contest, Crowd, Side, against_target
-from companion.engine.controls import Setup, opponent_of
 from companion.engine.outcomes import SUCCESS, Outcome, graded_tone
-from companion.games.kung_fu.controls import TEAM
+from companion.games.kung_fu.controls import A_TEAM, TEAM, Fighter, KungFuSetup
+from companion.games.number_to_beat import A_NUMBER
 from companion.words import listed
 
 # The roller's lose, tie and win, said of the member.
@@ -18,32 +19,40 @@ _MEMBER_OUTCOMES = (
 )
 
 
-def rule(setup: Setup) -> Check:
-    if setup["target"] is not None:
-        return against_target(_side(setup, setup["exploding"], outranks=False), setup["target"])
-    if setup["team"] is None:
-        return _duel(setup, opponent_of(setup))
-    return _against_team(setup)
+def rule(setup: KungFuSetup) -> Check:
+    if setup.against == A_NUMBER:
+        return against_target(_side(setup, setup.exploding, outranks=False), setup.target)
+    if setup.against == A_TEAM:
+        return _against_team(setup, TEAM.required(setup.team))
+    return _duel(setup, setup.opponent)
 
 
-def _duel(setup: Setup, rival: Setup) -> Contest:
-    gap, exploding = setup["power_level"] - rival["power_level"], setup["exploding"]
-    return Contest(actor=_side(setup, exploding, outranks=gap > 0), opponent=_side(rival, exploding, outranks=gap < 0))
+def _duel(setup: KungFuSetup, rival: Fighter) -> Contest:
+    return Contest(
+        actor=_side(setup, setup.exploding, outranks=setup.power_level > rival.power_level),
+        opponent=_side(rival, setup.exploding, outranks=rival.power_level > setup.power_level),
+    )
 
 
-def _against_team(setup: Setup) -> Crowd:
-    """Each member is faced as if alone, so one who is outranked meets a Boosted throw and the rest a plain one."""
-    duels = tuple((name, replace(_duel(setup, own), outcomes=_MEMBER_OUTCOMES)) for name, own in TEAM.named(setup))
+def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
+    """Face each member as if alone. One who is outranked meets a Boosted throw, and the rest a plain one."""
+    duels = tuple((member.name, replace(_duel(setup, member), outcomes=_MEMBER_OUTCOMES)) for member in team)
     by_dice = {duel.actor.dice: duel.actor for _, duel in duels}
-    first, *second = sorted(by_dice.values(), key=lambda side: -side.dice.pools()[0].count)
-    size, outranked = len(duels), [name for name, duel in duels if duel.actor.dice == first.dice]
-    outcomes = tuple(_beating(beaten, size) for beaten in range(size + 1))
+    throws = sorted(by_dice.values(), key=lambda side: side.dice.pools()[0].count, reverse=True)
+    second_throw = None
+    goal = ""
+    if len(throws) > 1:
+        second_throw = throws[1]
+        outranked = [name for name, duel in duels if duel.actor.dice == throws[0].dice]
+        goal = f"that is against {listed(outranked)}, and the others meet a second throw"
+    outcomes = tuple(_beating(beaten, len(team)) for beaten in range(len(team) + 1))
     return Crowd(
         members=duels,
-        actor=first,
-        second_throw=next(iter(second), None),
-        formula=f"{' and '.join(side.formula for side in (first, *second))} vs a team of {size}",
-        goal=f"that is against {listed(outranked)}, and the others meet a second throw" if second else "",
+        actor=throws[0],
+        second_throw=second_throw,
+        own_formula=" and ".join(side.formula for side in throws),
+        versus=f"a team of {len(team)}",
+        goal=goal,
         outcomes=outcomes,
         counted=(SUCCESS,),
         judge=lambda beaten: outcomes[beaten],
@@ -55,21 +64,35 @@ def _beating(beaten: int, size: int) -> Outcome:
     return Outcome(f"beats_{beaten}", f"Beats {words}", graded_tone(beaten, size))
 
 
-def _side(fighter: Setup, exploding: bool, outranks: bool) -> Side:
-    boosted, busted, bonus_dice = fighter["boosted"] or outranks, fighter["busted"], fighter["bonus_dice"]
-    kept = 2 + boosted - busted + fighter["champion"]
-    die = Die(fighter["die"])
-    pool = Pool(
-        kept + bonus_dice,
-        die,
-        keeps=(Keep(kept),) if bonus_dice else (),
-        explode_on=die.top if exploding else NEVER,
-        compound=True,
-    )
-    boost = "Boosted by Power Level" if outranks else "Boosted"
-    reasons = (
-        f"{boost} and Busted cancel" if boosted and busted else boost if boosted else "Busted" if busted else "",
-        "Champion" if fighter["champion"] else "",
-        f"{bonus_dice} bonus {'die' if bonus_dice == 1 else 'dice'}" if bonus_dice else "",
-    )
-    return Side(pool, (("modifier", fighter["modifier"]),), tuple(filter(None, reasons)))
+def _side(fighter: Fighter, exploding: bool, outranks: bool) -> Side:
+    boosted = fighter.boosted or outranks
+    kept = 2 + boosted - fighter.busted + fighter.champion
+    pool = Pool(kept + fighter.bonus_dice, Die(fighter.die), compound=True)
+    if fighter.bonus_dice:
+        pool = replace(pool, keeps=(Keep(kept),))
+    if exploding:
+        pool = replace(pool, explode_on=pool.die.top)
+    return Side(pool, (("modifier", fighter.modifier),), tuple(_reasons(fighter, outranks)))
+
+
+def _reasons(fighter: Fighter, outranks: bool) -> list[str]:
+    """Say why a fighter throws or keeps more or fewer dice than two."""
+    boost = ""
+    if outranks:
+        boost = "Boosted by Power Level"
+    elif fighter.boosted:
+        boost = "Boosted"
+    reasons = []
+    if boost and fighter.busted:
+        reasons.append(f"{boost} and Busted cancel")
+    elif boost:
+        reasons.append(boost)
+    elif fighter.busted:
+        reasons.append("Busted")
+    if fighter.champion:
+        reasons.append("Champion")
+    if fighter.bonus_dice == 1:
+        reasons.append("1 bonus die")
+    elif fighter.bonus_dice:
+        reasons.append(f"{fighter.bonus_dice} bonus dice")
+    return reasons

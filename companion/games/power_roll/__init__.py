@@ -1,8 +1,24 @@
 """The Power Roll, from MCDM Productions' design post "d10s!", and as released in Draw Steel."""
 
 from companion.engine.game import Game
-from companion.games.power_roll.controls import CONTROLS, MODES
+from companion.engine.typed_rules import typed_rule
+from companion.games.power_roll.characters import PowerRollCharacters
+from companion.games.power_roll.controls import CONTROLS, SYSTEM, TITLE, PowerRollSetup
+from companion.games.power_roll.fight.rules import DrawSteelFight
+from companion.games.power_roll.flags import POWER_ROLL_FLAGS
+from companion.games.power_roll.montage import DrawSteelMontage
 from companion.games.power_roll.rule import rule
-from companion.games.power_roll.table import PowerRollTable
+from companion.games.power_roll.tokens import HERO_TOKENS, TokenRerolls
 
-GAME = Game("power-roll", "Power Roll", CONTROLS, rule, MODES, table=PowerRollTable())
+GAME = Game(
+    id=SYSTEM,
+    title=TITLE,
+    controls=CONTROLS,
+    rule=typed_rule(rule, PowerRollSetup, CONTROLS),
+    own_flags=POWER_ROLL_FLAGS,
+    character_rules=PowerRollCharacters(),
+    counters=(HERO_TOKENS,),
+    rerolls=TokenRerolls(HERO_TOKENS),
+    fight=DrawSteelFight(),
+    montage=DrawSteelMontage(),
+)

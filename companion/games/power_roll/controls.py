@@ -1,16 +1,77 @@
 """The Power Roll's controls."""
 
 from dataclasses import replace
+from typing import Literal
 
-from companion.engine.controls import Choice, Layer, Members, Need, Number, SmallCount, Toggle, modifier
-from companion.engine.game import Modes
+from msgspec import Struct
+
+from companion.engine.controls import Choice, Kind, Layer, Members, Need, Number, Setup, SmallCount, Toggle, modifier
+
+SYSTEM = "power-roll"
+TITLE = "Power Roll"
+ABILITY, TEST, SAVING_THROW = "ability", "test", "save"
+
+
+class Roller(Struct, frozen=True, kw_only=True):
+    """The modifiers of whoever throws the dice."""
+
+    name: str = ""
+    characteristic: int
+    bonus: int
+    skill: bool
+    edges: int
+    banes: int
+
+
+class TargetEdges(Struct, frozen=True):
+    name: str
+    edges: int
+    banes: int
+
+
+class PowerRollSetup(Roller, frozen=True, kw_only=True):
+    edition: Literal["playtest", "released", "2d6"]
+    kind: Literal["ability", "test", "save"]
+    test_by: Literal["alone", "group", "opposed"]
+    difficulty: Literal["easy", "medium", "hard"]
+    save_on: int
+    opponent: Roller
+    tier: Literal["rolled", "raised", "lowered"] | int
+    resisted: bool
+    targets: list[TargetEdges] | None
+    group: list[Roller] | None
+
+
+def kind_of(values: Setup) -> str:
+    """Return the kind of roll. Before Draw Steel, every roll is made as an ability is."""
+    if values["edition"] != "released":
+        return ABILITY
+    return str(values["kind"])
+
+
+def is_test_by(values: Setup, way: str) -> bool:
+    return kind_of(values) == TEST and values["test_by"] == way
+
+
+def is_resisted(values: Setup) -> bool:
+    """Return whether the roll is an ability that makes its targets roll."""
+    return kind_of(values) == ABILITY and bool(values["resisted"])
+
+
+def members_roll(values: Setup) -> bool:
+    """Return whether the members of a group throw the dice, each with their own modifiers."""
+    return is_test_by(values, "group") or (is_resisted(values) and values["group"] is not None)
+
 
 RELEASED = Need("to the released edition", lambda setup: setup["edition"] == "released")
-NOT_SAVING = Need("outside a saving throw", lambda setup: not setup["saving_throw"])
-UNOPPOSED = Need("to a roll that is not opposed", lambda setup: not setup["opposed"])
-ALONE = Need("outside a group test, whose members have their own", lambda setup: setup["group"] is None)
-ONE_TARGET = Need("to a roll without targets", lambda setup: setup["targets"] is None)
-OPPOSED = Need("to opposed rolls", lambda setup: setup["opposed"])
+A_TEST = Need("to tests", lambda setup: kind_of(setup) == TEST)
+ALONE = Need("outside a group test, whose members have their own", lambda setup: not members_roll(setup))
+_AN_ABILITY = Need("to abilities", lambda setup: kind_of(setup) == ABILITY)
+_A_SAVE = Need("to saving throws", lambda setup: kind_of(setup) == SAVING_THROW)
+_NOT_SAVING = Need("outside a saving throw", lambda setup: kind_of(setup) != SAVING_THROW)
+_OPPOSED = Need("to opposed rolls", lambda setup: is_test_by(setup, "opposed"))
+_UNOPPOSED = Need("to a roll that is not opposed", lambda setup: not is_test_by(setup, "opposed"))
+_FOR_A_GROUP = Need("to a roll by several", lambda setup: is_test_by(setup, "group") or is_resisted(setup))
 UNRESISTED = Need("to a roll that the targets do not make", lambda setup: not setup["resisted"])
 TWO_D10 = Need("to the 2d10 editions", lambda setup: setup["edition"] != "2d6")
 
@@ -59,7 +120,7 @@ TARGETS = Members(
     help="One roll for them all. A target's own edges and banes join those of the roll.",
     member="Target",
     fields=HERO[-2:],
-    needs=(RELEASED, NOT_SAVING, UNOPPOSED, ALONE, UNRESISTED),
+    needs=(RELEASED, _AN_ABILITY, UNRESISTED),
 )
 GROUP = Members(
     key="group",
@@ -68,85 +129,92 @@ GROUP = Members(
     member="Hero",
     fields=tuple(replace(control, needs=()) for control in HERO),
     from_saved=True,
-    needs=(RELEASED, NOT_SAVING, UNOPPOSED),
+    needs=(RELEASED, _FOR_A_GROUP),
+)
+EDITION = Choice(
+    key="edition",
+    label="Rules",
+    help="The 2d10 playtest has tiers at 12 and 17, and the 2d6 draft at 8 and 11. Draw Steel, as released, adds "
+    "tests and makes a natural 19 or 20 tier 3. Our ruling: even with a double bane.",
+    default="playtest",
+    options={"playtest": "2d10 playtest", "released": "Draw Steel", "2d6": "2d6 draft"},
+    layer=Layer.HOUSE,
+)
+KIND = Kind(
+    key="kind",
+    label="Kind of roll",
+    help="An ability has tiers, a test has a difficulty, and a saving throw is one d10.",
+    default=ABILITY,
+    options={ABILITY: "Ability", TEST: "Test", SAVING_THROW: "Save"},
+    words={ABILITY: "an ability", TEST: "a test", SAVING_THROW: "a saving throw"},
+    opens={"difficulty": TEST},
+    needs=(RELEASED,),
+    defining=True,
+)
+TEST_BY = Kind(
+    key="test_by",
+    label="Test",
+    help="In a group test, each member rolls. In an opposed one, the higher total wins.",
+    default="alone",
+    options={"alone": "Alone", "group": "Group", "opposed": "Opposed"},
+    words={"alone": "made alone", "group": "made as a group", "opposed": "opposed"},
+    inline=True,
+    under_kind=True,
+    stated=True,
+    layer=Layer.SCENE,
+    needs=(A_TEST,),
+)
+DIFFICULTY = Choice(
+    key="difficulty",
+    label="Difficulty",
+    help="A natural 19 or 20 is always a success with a reward.",
+    default="medium",
+    options={"easy": "Easy", "medium": "Medium", "hard": "Hard"},
+    inline=True,
+    priced=True,
+    stated=True,
+    layer=Layer.SCENE,
+    needs=(A_TEST, _UNOPPOSED),
+)
+SAVE_ON = Number(
+    key="save_on",
+    label="Saves on",
+    help="The lowest face that saves. Some features lower it.",
+    default=6,
+    low=1,
+    high=10,
+    needs=(_A_SAVE,),
+)
+TIER = Choice(
+    key="tier",
+    label="Tier",
+    help="For a feature that changes the tier. Our ruling: it acts last, and only a fixed one beats a natural 19.",
+    default="rolled",
+    options={"rolled": "As rolled", "raised": "One higher", "lowered": "One lower"}
+    | {tier: f"Always {tier}" for tier in (1, 2, 3)},
+    layer=Layer.ROLL,
+    challenge=True,
+    further=True,
+    needs=(RELEASED, _NOT_SAVING, _UNOPPOSED, ALONE),
+)
+RESISTED = Toggle(
+    key="resisted",
+    label="Targets test",
+    help="The ability makes each target roll a test, whose tier says what happens to them.",
+    defining=True,
+    further=True,
+    needs=(RELEASED, _AN_ABILITY),
 )
 CONTROLS = (
-    Choice(
-        key="edition",
-        label="Rules",
-        help="The 2d10 playtest has tiers at 12 and 17, and the 2d6 draft at 8 and 11. Draw Steel, as released, adds "
-        "tests and makes a natural 19 or 20 tier 3. Our ruling: even with a double bane.",
-        default="playtest",
-        options={"playtest": "2d10 playtest", "released": "Draw Steel", "2d6": "2d6 draft"},
-        layer=Layer.HOUSE,
-    ),
-    *(replace(control, needs=(*control.needs, NOT_SAVING, ALONE)) for control in HERO),
-    Toggle(
-        key="saving_throw",
-        label="Saving throw",
-        help="One d10, with no edge, bane or bonus.",
-        needs=(RELEASED,),
-        defining=True,
-    ),
-    Number(
-        key="save_on",
-        label="Saves on",
-        help="The lowest face that saves. Some features lower it.",
-        default=6,
-        low=1,
-        high=10,
-        needs=(Need("to saving throws", lambda setup: setup["saving_throw"]),),
-    ),
-    Toggle(
-        key="opposed",
-        label="Opposed",
-        help="The higher total wins. Our ruling: a natural 19 or 20 has no special effect.",
-        layer=Layer.SCENE,
-        opposing=True,
-        needs=(RELEASED, NOT_SAVING),
-    ),
-    *(control.twin(OPPOSED) for control in HERO),
-    Choice(
-        key="difficulty",
-        label="Difficulty",
-        help="Makes the roll a test. A natural 19 or 20 is always a success with a reward.",
-        default="none",
-        options={"none": "Not a test", "easy": "Easy test", "medium": "Medium test", "hard": "Hard test"},
-        layer=Layer.SCENE,
-        needs=(RELEASED, NOT_SAVING, UNOPPOSED, ONE_TARGET, UNRESISTED),
-    ),
-    Choice(
-        key="tier",
-        label="Tier",
-        help="For a feature that changes the tier. Our ruling: it acts last, and only a fixed one beats a natural 19.",
-        default="rolled",
-        options={"rolled": "As rolled", "raised": "One higher", "lowered": "One lower"}
-        | {tier: f"Always {tier}" for tier in (1, 2, 3)},
-        layer=Layer.ROLL,
-        challenge=True,
-        further=True,
-        needs=(RELEASED, NOT_SAVING, UNOPPOSED, ALONE),
-    ),
-    Toggle(
-        key="resisted",
-        label="Targets test",
-        help="The ability makes each target roll a test, whose tier says what happens to them.",
-        defining=True,
-        further=True,
-        needs=(RELEASED, NOT_SAVING, UNOPPOSED),
-    ),
+    EDITION,
+    KIND,
+    TEST_BY,
+    DIFFICULTY,
+    *(replace(control, needs=(*control.needs, _NOT_SAVING, ALONE)) for control in HERO),
+    SAVE_ON,
+    *(control.twin(_OPPOSED) for control in HERO),
+    TIER,
+    RESISTED,
     TARGETS,
     GROUP,
-)
-MODES = Modes(
-    "Kind",
-    "In an opposed roll the higher total wins; our ruling is that naturals do nothing. A saving throw is one d10.",
-    plain="Ability or test",
-    options={
-        "Several targets": {"targets": [{}, {}]},
-        "Group test": {"group": [], "difficulty": "medium"},
-        "Opposed": {"opposed": True},
-        "Saving throw": {"saving_throw": True},
-    },
-    needs=(RELEASED,),
 )

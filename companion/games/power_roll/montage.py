@@ -1,51 +1,46 @@
-"""A montage test: its limits, how it ends, and the exact chance of each ending."""
+"""Draw Steel's montage tests: their limits, and how they end."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from fractions import Fraction
+from types import MappingProxyType
 
-from msgspec import Struct
-
+from companion.engine.controls import Setup
+from companion.engine.montage import Limits, MontageRules
 from companion.engine.outcomes import Outcome
+from companion.games.power_roll.controls import RELEASED, is_test_by
 
-ROUNDS = 2
-FAILURE = Outcome("total_failure", "Total failure", "bad")
-PARTIAL = Outcome("partial_success", "Partial success", "mixed")
-TOTAL_SUCCESS = Outcome("total_success", "Total success", "good")
-ENDINGS = (FAILURE, PARTIAL, TOTAL_SUCCESS)
-_FOR_FIVE = {"easy": (5, 5), "moderate": (6, 4), "hard": (7, 3)}
-DIFFICULTIES = tuple(_FOR_FIVE)
+_TOTAL_FAILURE = Outcome("total_failure", "Total failure", "bad")
+_PARTIAL_SUCCESS = Outcome("partial_success", "Partial success", "mixed")
+_TOTAL_SUCCESS = Outcome("total_success", "Total success", "good")
+_LIMITS_FOR_FIVE = {"easy": Limits(5, 5), "moderate": Limits(6, 4), "hard": Limits(7, 3)}
 
 
-class Limits(Struct, frozen=True):
-    successes: int
-    failures: int
+class DrawSteelMontage(MontageRules):
+    rounds = 2
+    difficulties = tuple(_LIMITS_FOR_FIVE)
+    endings = (_TOTAL_FAILURE, _PARTIAL_SUCCESS, _TOTAL_SUCCESS)
+    plain_test = MappingProxyType({"edition": "released", "test_by": "alone"})
+    method = (
+        "The chosen test counts as it is set. Every other turn is taken to be that hero’s best characteristic, with "
+        "no skill, at the difficulty now chosen."
+    )
 
+    def refusal(self, house_rules: Setup) -> str:
+        if RELEASED.holds(house_rules):
+            return ""
+        return "A montage needs Draw Steel rules. Choose them under File > Campaign settings."
 
-def limits_of(difficulty: str, heroes: int) -> Limits:
-    return Limits(*(max(2, limit + heroes - 5) for limit in _FOR_FIVE[difficulty]))
+    def limits(self, difficulty: str, heroes: int) -> Limits:
+        for_five = _LIMITS_FOR_FIVE[difficulty]
+        extra_heroes = heroes - 5
+        return Limits(max(2, for_five.successes + extra_heroes), max(2, for_five.failures + extra_heroes))
 
+    def ending(self, limits: Limits, successes: int, failures: int, turns_left: int) -> Outcome | None:
+        if successes >= limits.successes:
+            return _TOTAL_SUCCESS
+        if failures < limits.failures and turns_left:
+            return None
+        if successes - failures >= 2:
+            return _PARTIAL_SUCCESS
+        return _TOTAL_FAILURE
 
-def ending(limits: Limits, successes: int, failures: int, turns_left: int) -> Outcome | None:
-    """None while it goes on."""
-    if successes >= limits.successes:
-        return TOTAL_SUCCESS
-    if failures >= limits.failures or not turns_left:
-        return PARTIAL if successes - failures >= 2 else FAILURE
-    return None
-
-
-def ending_odds(limits: Limits, successes: int, failures: int, to_come: Sequence[Fraction]) -> dict[Outcome, Fraction]:
-    """``to_come`` is the chance of success of each turn that is left, in order."""
-    odds = dict.fromkeys(ENDINGS, Fraction())
-    tallies = {(successes, failures): Fraction(1)}
-    for turn in range(len(to_come) + 1):
-        after: defaultdict[tuple[int, int], Fraction] = defaultdict(Fraction)
-        for (won, lost), chance in tallies.items():
-            if ended := ending(limits, won, lost, len(to_come) - turn):
-                odds[ended] += chance
-            else:
-                after[won + 1, lost] += chance * to_come[turn]
-                after[won, lost + 1] += chance * (1 - to_come[turn])
-        tallies = after
-    return odds
+    def counts(self, setup: Setup) -> bool:
+        return is_test_by(setup, "alone")

@@ -1,20 +1,21 @@
 """How a Power Roll is made and judged, in each edition."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+
+from msgspec import structs
 
 from companion.dice.die import Die
 from companion.dice.pool import Pool
 from companion.dice.readings import NATURAL, Readings
 from companion.engine.chances import Figure, Odds
 from companion.engine.check import TOTAL, Check, Contest, Crowd, Reroll, Side, Solo, against_target
-from companion.engine.controls import Setup, opponent_of
 from companion.engine.outcomes import FAILED, SUCCEEDED, SUCCESS, Outcome, Verdict
-from companion.errors import InputError
 from companion.games.power_roll import tokens
-from companion.games.power_roll.controls import GROUP, TARGETS
+from companion.games.power_roll.controls import GROUP, SAVING_THROW, TARGETS, TEST, PowerRollSetup, Roller, TargetEdges
 from companion.words import counted
 
 CONSEQUENCE, REWARD = "consequence", "reward"
@@ -34,139 +35,172 @@ _TOKEN = Reroll(tokens.LABEL)
 _TIER_STEPS = {"raised": 1, "lowered": -1}
 
 
-def rule(setup: Setup) -> Check:
-    if setup["edition"] == "2d6":
+TierChange = str | int  # "rolled", "raised", "lowered", or the number of a fixed tier.
+
+
+def rule(setup: PowerRollSetup) -> Check:
+    if setup.edition == "2d6":
         return Solo(
             actor=_side(setup, _net_edges(setup), sides=6),
             outcomes=TIERS,
             judge=lambda readings: Verdict(TIERS[bisect_right((8, 11), readings[TOTAL])]),
         )
-    if setup["edition"] == "playtest":
-        return _tiers(setup)
-    if setup["saving_throw"]:
-        return against_target(Side(Pool(1, Die(10)), reasons=("a saving throw takes no modifiers",)), setup["save_on"])
-    if setup["opposed"]:
-        actor, opponent = (_side(each, 2 * _net_edges(each)) for each in (setup, opponent_of(setup)))
+    if setup.edition == "playtest":
+        return _tiers_by_edges(setup)
+    if setup.kind == SAVING_THROW:
+        return against_target(Side(Pool(1, Die(10)), reasons=("a saving throw takes no modifiers",)), setup.save_on)
+    if setup.kind == TEST:
+        return _any_test(setup)
+    if setup.resisted and setup.group is not None:
+        return _resisted_by_each(GROUP.required(setup.group))
+    if setup.resisted:
+        return _resisted(setup, setup.tier)
+    if setup.targets is not None:
+        return _several_targets(setup, TARGETS.required(setup.targets))
+    return _ability(setup, setup.tier)
+
+
+def _any_test(setup: PowerRollSetup) -> Check:
+    if setup.test_by == "opposed":
+        actor = _side(setup, 2 * _net_edges(setup))
+        opponent = _side(setup.opponent, 2 * _net_edges(setup.opponent))
         return Contest(actor=actor, opponent=opponent)
-    if setup["resisted"]:
-        return _resisted(setup) if setup["group"] is None else _resisted_by_each(setup)
-    if setup["group"] is not None:
-        return _group_test(setup)
-    if setup["targets"] is not None:
-        return _several_targets(setup)
-    return _ability(setup) if setup["difficulty"] == "none" else _test(setup, setup["difficulty"])
+    if setup.test_by == "group":
+        return _group_test(GROUP.required(setup.group), setup.difficulty)
+    return _test(setup, setup.tier, setup.difficulty)
 
 
-def _tiers(setup: Setup) -> Solo:
-    """The tier that the total and the edges give, and then what a feature makes of it."""
-    plain, change = _tiers_by_edges(setup), setup.get("tier", "rolled")
+def _tiers(roller: Roller, change: TierChange) -> Solo:
+    """Judge the tier that the total and the edges give, and then what a feature makes of it."""
+    plain = _tiers_by_edges(roller)
     if change == "rolled":
         return plain
-    words = f"tier {change}" if change in _TIER_STEPS else "a fixed tier"
+    if isinstance(change, int):
+        reason, remark_start = f"always tier {change}", "a fixed tier"
+    else:
+        reason = remark_start = f"tier {change}"
 
     def judge(readings: Readings) -> Verdict:
         rolled = plain.judge(readings)
-        place = TIERS.index(rolled.outcome) + _TIER_STEPS[change] if change in _TIER_STEPS else change - 1
-        tier = TIERS[min(max(place, 0), 2)]
-        remark = f"{words}: {rolled.outcome.label} {'stays' if tier is rolled.outcome else 'becomes'} {tier.label}"
+        if isinstance(change, int):
+            tier = TIERS[change - 1]
+        else:
+            tier = _moved(rolled.outcome, _TIER_STEPS[change])
+        remark = f"{remark_start}: {_tier_change_words(rolled.outcome, tier)}"
         return Verdict(tier, "; ".join(filter(None, [rolled.remark, remark])))
 
-    reason = words if change in _TIER_STEPS else f"always tier {change}"
     return replace(plain, actor=replace(plain.actor, reasons=(*plain.actor.reasons, reason)), judge=judge)
 
 
-def _is_fixed(setup: Setup) -> bool:
-    return isinstance(setup.get("tier"), int)
-
-
-def _tiers_by_edges(setup: Setup) -> Solo:
-    net = _net_edges(setup)
-    shift = net // 2 if abs(net) == 2 else 0
+def _tiers_by_edges(roller: Roller) -> Solo:
+    """Judge the tier by the total. One edge or bane changes the total, and two change the tier instead."""
+    net = _net_edges(roller)
+    if abs(net) < 2:
+        return Solo(actor=_side(roller, 2 * net), outcomes=TIERS, judge=lambda readings: Verdict(_tier_of(readings)))
 
     def judge(readings: Readings) -> Verdict:
-        tier = bisect_right((12, 17), readings[TOTAL])
-        shifted = min(max(tier + shift, 0), 2)
-        if not shift:
-            return Verdict(TIERS[tier])
-        change = "stays" if shifted == tier else "becomes"
-        return Verdict(TIERS[shifted], f"{_edge_name(net)}: {TIERS[tier].label} {change} {TIERS[shifted].label}")
+        rolled = _tier_of(readings)
+        tier = _moved(rolled, net // 2)
+        return Verdict(tier, f"{_edge_name(net)}: {_tier_change_words(rolled, tier)}")
 
-    side = _side(setup, 0 if shift else 2 * net)
-    if shift:
-        side = replace(side, reasons=(*side.reasons, f"{_edge_name(net)}: one tier {'up' if shift > 0 else 'down'}"))
-    return Solo(actor=side, outcomes=TIERS, judge=judge)
+    side = _side(roller, 0)
+    reason = {2: "double edge: one tier up", -2: "double bane: one tier down"}[net]
+    return Solo(actor=replace(side, reasons=(*side.reasons, reason)), outcomes=TIERS, judge=judge)
 
 
-def _ability(setup: Setup) -> Solo:
-    plain = _tiers(setup)
+def _tier_of(readings: Readings) -> Outcome:
+    return TIERS[bisect_right((12, 17), readings[TOTAL])]
+
+
+def _moved(tier: Outcome, steps: int) -> Outcome:
+    return TIERS[min(max(TIERS.index(tier) + steps, 0), 2)]
+
+
+def _tier_change_words(before: Outcome, after: Outcome) -> str:
+    if before is after:
+        return f"{before.label} stays {after.label}"
+    return f"{before.label} becomes {after.label}"
+
+
+def _ability(roller: Roller, change: TierChange) -> Solo:
+    plain = _tiers(roller, change)
 
     def judge(readings: Readings) -> Verdict:
-        if (natural := readings[NATURAL]) >= TOP_NATURAL:
-            tier = plain.judge(readings).outcome if _is_fixed(setup) else TIERS[2]
-            return Verdict(tier, f"natural {natural}: {CRITICAL_HIT}", flag="critical")
-        return plain.judge(readings)
+        natural = readings[NATURAL]
+        if natural < TOP_NATURAL:
+            return plain.judge(readings)
+        tier = TIERS[2]
+        if isinstance(change, int):
+            tier = plain.judge(readings).outcome
+        return Verdict(tier, f"natural {natural}: {CRITICAL_HIT}", flag="critical")
 
     return replace(plain, judge=judge, figures=_critical_hit)
 
 
-def _test(setup: Setup, difficulty: str) -> Solo:
-    plain = _tiers(setup)
+def _test(roller: Roller, change: TierChange, difficulty: str) -> Solo:
+    plain = _tiers(roller, change)
+    test_name = {"easy": "an easy test", "medium": "a medium test", "hard": "a hard test"}[difficulty]
 
     def judge(readings: Readings) -> Verdict:
-        if (natural := readings[NATURAL]) >= TOP_NATURAL and not _is_fixed(setup):
-            return Verdict(REWARDED, f"natural {natural}")
+        if readings[NATURAL] >= TOP_NATURAL and not isinstance(change, int):
+            return Verdict(REWARDED, f"natural {readings[NATURAL]}")
         tier = plain.judge(readings)
-        remark = f"{tier.remark or tier.outcome.label} on {'an' if difficulty == 'easy' else 'a'} {difficulty} test"
+        remark = f"{tier.remark or tier.outcome.label} on {test_name}"
         return Verdict(TESTS[difficulty][TIERS.index(tier.outcome)], remark)
 
     return replace(plain, outcomes=TEST_OUTCOMES, judge=judge, reroll=_TOKEN, figures=_test_figures)
 
 
-def _resisted(setup: Setup) -> Solo:
-    """A test whose outcome is its tier."""
-    plain = _tiers(setup)
+def _resisted(roller: Roller, change: TierChange) -> Solo:
+    """Make a test whose outcome is its tier."""
+    plain = _tiers(roller, change)
 
     def judge(readings: Readings) -> Verdict:
-        if (natural := readings[NATURAL]) >= TOP_NATURAL and not _is_fixed(setup):
-            return Verdict(TIERS[2], f"natural {natural}")
+        if readings[NATURAL] >= TOP_NATURAL and not isinstance(change, int):
+            return Verdict(TIERS[2], f"natural {readings[NATURAL]}")
         return plain.judge(readings)
 
     return replace(plain, judge=judge)
 
 
-def _resisted_by_each(setup: Setup) -> Crowd:
-    testers = tuple((name, _resisted(own)) for name, own in GROUP.named(setup))
-    formula = f"{testers[0][0]}: {testers[0][1].formula}" if len(testers) == 1 else counted(len(testers), "test")
-    return Crowd(members=testers, formula=formula, goal="each target rolls a test")
+def _resisted_by_each(group: Sequence[Roller]) -> Crowd:
+    testers = tuple((tester.name, _resisted(tester, "rolled")) for tester in group)
+    formula = counted(len(testers), "test")
+    if len(testers) == 1:
+        name, check = testers[0]
+        formula = f"{name}: {check.formula}"
+    return Crowd(members=testers, own_formula=formula, goal="each target rolls a test")
 
 
-def _several_targets(setup: Setup) -> Crowd:
+def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> Crowd:
     @cache
-    def against(edges: int, banes: int) -> Solo:
-        return _ability({**setup, "edges": setup["edges"] + edges, "banes": setup["banes"] + banes})
+    def ability_with(edges: int, banes: int) -> Solo:
+        return _ability(structs.replace(setup, edges=setup.edges + edges, banes=setup.banes + banes), setup.tier)
 
-    targets = tuple((name, against(own["edges"], own["banes"])) for name, own in TARGETS.named(setup))
-    shared = targets[0][1].actor
-    if any(check.actor != shared for _, check in targets):
-        shared = replace(_side({**setup, "edges": 0, "banes": 0}, 0), reasons=("edges and banes differ by target",))
-    formula = f"{shared.formula} on {counted(len(targets), 'target')}"
-    return Crowd(members=targets, actor=shared, formula=formula, figures=_critical_hit)
+    members = tuple((target.name, ability_with(target.edges, target.banes)) for target in targets)
+    shared = members[0][1].actor
+    if any(check.actor != shared for _, check in members):
+        without_edges = _side(structs.replace(setup, edges=0, banes=0), 0)
+        shared = replace(without_edges, reasons=("edges and banes differ by target",))
+    formula = f"{shared.formula} on {counted(len(members), 'target')}"
+    return Crowd(members=members, actor=shared, own_formula=formula, figures=_critical_hit)
 
 
-def _group_test(setup: Setup) -> Crowd:
-    if setup["difficulty"] not in TESTS:
-        raise InputError("A group test needs a difficulty: easy, medium or hard.")
-    heroes = tuple((name, _test(own, setup["difficulty"])) for name, own in GROUP.named(setup))
-    size = len(heroes)
+def _group_test(group: Sequence[Roller], difficulty: str) -> Crowd:
+    size = len(group)
 
     def judge(successes: int, rewards: int, consequences: int) -> Outcome:
         if 2 * successes >= size:
-            return REWARDED if 2 * rewards >= size else SUCCEEDED
-        return SETBACK if 2 * consequences > size else FAILED
+            if 2 * rewards >= size:
+                return REWARDED
+            return SUCCEEDED
+        if 2 * consequences > size:
+            return SETBACK
+        return FAILED
 
     return Crowd(
-        members=heroes,
-        formula=f"{counted(size, 'test')}, {setup['difficulty']}",
+        members=tuple((hero.name, _test(hero, "rolled", difficulty)) for hero in group),
+        own_formula=f"{counted(size, 'test')}, {difficulty}",
         goal=f"{(size + 1) // 2} of {size} must succeed",
         outcomes=(SETBACK, FAILED, SUCCEEDED, REWARDED),
         counted=(SUCCESS, REWARD, CONSEQUENCE),
@@ -191,29 +225,31 @@ def _test_figures(odds: Odds) -> list[Figure]:
     return [success, ("With a hero token", 1 - (1 - odds.tagged(SUCCESS)) ** 2), *others]
 
 
-def _side(setup: Setup, from_edges: int, sides: int = 10) -> Side:
+def _side(roller: Roller, from_edges: int, sides: int = 10) -> Side:
     modifiers = (
-        ("characteristic", setup["characteristic"]),
-        ("bonus", setup["bonus"]),
-        ("skill", 2 * setup["skill"]),
-        (_edge_name(_net_edges(setup)), from_edges),
+        ("characteristic", roller.characteristic),
+        ("bonus", roller.bonus),
+        ("skill", 2 * roller.skill),
+        (_edge_name(_net_edges(roller)), from_edges),
     )
-    return Side(Pool(2, Die(sides)), modifiers, _cancelling(setup))
+    return Side(Pool(2, Die(sides)), modifiers, _cancelling(roller))
 
 
-def _net_edges(setup: Setup) -> int:
-    """Each is capped at two before they cancel, so three edges and a bane make one edge."""
-    return int(min(setup["edges"], 2) - min(setup["banes"], 2))
+def _net_edges(roller: Roller) -> int:
+    """Return edges less banes. Each is capped at two before they cancel, so three edges and a bane make one edge."""
+    return min(roller.edges, 2) - min(roller.banes, 2)
 
 
 def _edge_name(net: int) -> str:
     return {-2: "double bane", -1: "one bane", 0: "no edge", 1: "one edge", 2: "double edge"}[net]
 
 
-def _cancelling(setup: Setup) -> tuple[str, ...]:
-    if not (setup["edges"] and setup["banes"]):
+def _cancelling(roller: Roller) -> tuple[str, ...]:
+    """Say how edges and banes cancel, if the roller has both."""
+    if not (roller.edges and roller.banes):
         return ()
-    edges = "an edge" if setup["edges"] == 1 else "double edge"
-    banes = "a bane" if setup["banes"] == 1 else "double bane"
-    net = _net_edges(setup)
-    return (f"{edges} and {banes}: {_edge_name(net)}" if net else f"{edges} and {banes} cancel",)
+    edges = {1: "an edge"}.get(roller.edges, "double edge")
+    banes = {1: "a bane"}.get(roller.banes, "double bane")
+    if net := _net_edges(roller):
+        return (f"{edges} and {banes}: {_edge_name(net)}",)
+    return (f"{edges} and {banes} cancel",)

@@ -1,6 +1,6 @@
 """What a Power Roll sheet holds. Any of it may be left out."""
 
-from companion.engine.controls import Number
+from companion.engine.controls import Number, optional_number
 from companion.engine.records import Amounts, Words
 
 CHARACTERISTICS = {key: key.capitalize() for key in ("might", "agility", "reason", "intuition", "presence")}
@@ -8,8 +8,8 @@ LOWEST_STAMINA = -9999
 _BY_TYPE = "Such as “fire 5, all 2”."
 
 
-def optional_number(key: str, label: str, help_text: str, low: int, high: int) -> Number:
-    return Number(key=key, label=label, help=help_text, low=low, high=high, default=None)
+FULL_STAMINA = optional_number("max_stamina", "Full Stamina", "For a squad, one minion’s.", 1, 9999)
+STAMINA = optional_number("stamina", "Stamina", "Full if left empty. For a squad, the pool.", LOWEST_STAMINA, 99_999)
 
 
 STATS = (
@@ -18,7 +18,7 @@ STATS = (
         for key, label in CHARACTERISTICS.items()
     ),
     optional_number("minions", "Minions", "For a squad: how many it began with.", 1, 8),
-    optional_number("max_stamina", "Full Stamina", "For a squad, one minion’s.", 1, 9999),
+    FULL_STAMINA,
     optional_number("free_strike", "Free strike", "A monster’s: its damage, with no roll.", 0, 999),
     optional_number("save_on", "Saves on", "The lowest face that saves, if it is not 6.", 1, 10),
     Words(

@@ -2,41 +2,50 @@
 
 from msgspec.structs import replace
 
-from companion.engine.controls import Number
+from companion.engine.counters import HEROES_SIDE, CounterRule
 from companion.engine.outcomes import FAILED, SUCCEEDED
-from companion.engine.roll import ACTOR, OPPONENT, Roll
+from companion.engine.rerolls import RerollRules
+from companion.engine.roll import ACTOR, OPPONENT, Roll, Shape
+from companion.games.power_roll.controls import RELEASED, SAVING_THROW
+from companion.games.power_roll.flags import POWER_ROLL_FLAGS
 
 LABEL = "Hero token"
-POOL = Number(
-    key="hero_tokens",
-    label="Hero tokens",
+HERO_TOKENS = CounterRule(
+    name="Hero tokens",
+    singular="hero token",
+    short_name="Tokens",
     help="One pool for the party. One re-rolls a test, or passes a failed save.",
-    default=None,
-    low=0,
-    high=99,
+    side=HEROES_SIDE,
+    needs=(RELEASED,),
 )
 
 
-def further_uses(roll: Roll) -> list[tuple[str, str]]:
-    """Those beyond a plain test's own re-roll: each as the side that spends it, and a label."""
-    if roll.setup.get("saving_throw"):
-        return [(ACTOR, LABEL)] if roll.outcome == FAILED.id else []
-    if roll.setup.get("opposed"):
-        return [(ACTOR, LABEL), (OPPONENT, f"Their {LABEL.lower()}")]
-    return [(part.name, f"{LABEL} for {part.name}") for part in roll.parts] if roll.setup.get("group") else []
+class TokenRerolls(RerollRules):
+    """Beyond a plain test's own re-roll, a token passes a failed save, or re-rolls one of several who test."""
+
+    def further_offers(self, roll: Roll) -> list[tuple[str, str]]:
+        if _is_failed_save(roll):
+            return [(ACTOR, LABEL)]
+        if roll.shape is Shape.CONTEST:
+            return [(ACTOR, LABEL), (OPPONENT, f"Their {LABEL.lower()}")]
+        if roll.shape in (Shape.GROUP, Shape.EACH):
+            return [(part.name, f"{LABEL} for {part.name}") for part in roll.parts]
+        return []
+
+    def without_rethrow(self, roll: Roll) -> Roll | None:
+        if not _is_failed_save(roll):
+            return None
+        words = "passed with a hero token"
+        return replace(
+            roll,
+            outcome=SUCCEEDED.id,
+            label=SUCCEEDED.label,
+            tone=SUCCEEDED.tone,
+            summary=f"rolled {roll.total}, {words}",
+            steps=(roll.steps[0], words),
+            owners=(ACTOR, ACTOR),
+        )
 
 
-def passed(roll: Roll) -> Roll | None:
-    """A failed save once a token has passed it. None for a roll whose dice a token throws again."""
-    if not roll.setup.get("saving_throw"):
-        return None
-    words = "passed with a hero token"
-    return replace(
-        roll,
-        outcome=SUCCEEDED.id,
-        label=SUCCEEDED.label,
-        tone=SUCCEEDED.tone,
-        summary=f"rolled {roll.total}, {words}",
-        steps=(roll.steps[0], words),
-        owners=(ACTOR, ACTOR),
-    )
+def _is_failed_save(roll: Roll) -> bool:
+    return POWER_ROLL_FLAGS.read(roll.setup).get("kind") == SAVING_THROW and roll.outcome == FAILED.id

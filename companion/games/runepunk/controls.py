@@ -1,5 +1,7 @@
 """Runepunk's controls."""
 
+from msgspec import Struct
+
 from companion.engine.controls import MOST_MEMBERS, Choice, Layer, Need, Number, Toggle, modifier
 
 DIFFICULTIES = {
@@ -14,6 +16,21 @@ DIFFICULTIES = {
     "legendary": -25,
     "mythical": -30,
 }
+
+
+class Reaction(Struct, frozen=True):
+    modifier: int
+
+
+class RunepunkSetup(Struct, frozen=True):
+    difficulty: str
+    modifier: int
+    opposed: bool
+    opponent: Reaction
+    per_level: int
+    minions: int | None
+
+
 OPPOSED = Need("to opposed rolls", lambda setup: setup["opposed"])
 _SQUAD = Need("to a roll that is not opposed", lambda setup: setup["minions"] is not None and not setup["opposed"])
 

@@ -7,9 +7,8 @@ from companion.dice.capped_explosion import CappedExplosion
 from companion.dice.die import Die
 from companion.dice.pool import Pool
 from companion.engine.check import TOTAL, Check, Contest, Crowd, Side, Solo
-from companion.engine.controls import Setup
 from companion.engine.outcomes import FAILED, SUCCESS, Outcome, Verdict, graded_tone
-from companion.games.runepunk.controls import DIFFICULTIES
+from companion.games.runepunk.controls import DIFFICULTIES, RunepunkSetup
 from companion.games.runepunk.rerolls import REROLL, contest_figures, solo_figures
 from companion.words import counted
 
@@ -25,14 +24,14 @@ OUTCOMES = (
 )
 
 
-def rule(setup: Setup) -> Check:
-    difficulty = setup["difficulty"]
-    action = _side((difficulty.replace("-", " "), DIFFICULTIES[difficulty]), ("modifier", setup["modifier"]))
-    if setup["opposed"]:
-        return _contest(action, setup["vs_modifier"], setup["per_level"])
+def rule(setup: RunepunkSetup) -> Check:
+    difficulty = setup.difficulty.replace("-", " "), DIFFICULTIES[setup.difficulty]
+    action = _side(difficulty, ("modifier", setup.modifier))
+    if setup.opposed:
+        return _contest(action, setup.opponent.modifier, setup.per_level)
     alone = Solo(actor=action, outcomes=OUTCOMES, judge=lambda readings: Verdict(_outcome(readings[TOTAL])))
-    if (setup["minions"] or 1) > 1:
-        return _squad(alone, setup["minions"])
+    if setup.minions and setup.minions > 1:
+        return _squad(alone, setup.minions)
     return replace(alone, reroll=REROLL, figures=lambda odds: solo_figures(alone, odds))
 
 
@@ -61,7 +60,7 @@ def _squad(minion: Solo, size: int) -> Crowd:
     return Crowd(
         members=tuple((f"Minion {number}", minion) for number in range(1, size + 1)),
         squad=True,
-        formula=f"{size} × ({minion.formula})",
+        own_formula=f"{size} × ({minion.formula})",
         goal="how many succeed",
         outcomes=outcomes,
         counted=(SUCCESS, CRITICAL_FAILURE),

@@ -6,11 +6,12 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
-from companion.gui.commands.fight import DrawSteelCommands
+from companion.gui.commands.fight import FightCommands
 from companion.gui.commands.moves import MoveCommands
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
 from companion.gui.keys import add_command, passing_menu
+from companion.gui.widgets.basic import literal
 from companion.gui.widgets.dialog import ask_text
 from companion.storage.characters import GM_ID, Character
 
@@ -20,7 +21,7 @@ class CharacterCommands:
         self._window, self._context = window, context
         self.undo = UndoCommands(window, context)
         self.moves = MoveCommands(window, context, self.undo)
-        self.draw_steel = DrawSteelCommands(window, context, self.undo)
+        self.fight = FightCommands(window, context, self.undo)
 
     def add(self, foe: bool = False) -> None:
         self._open_sheet(Character(name="", foe=foe))
@@ -38,7 +39,9 @@ class CharacterCommands:
         add_command(menu, "&Sheet…", partial(self._open_sheet, character), "sheet")
         if character_id == GM_ID:
             return
-        add_command(menu, "Stam&ina and conditions…", partial(self.draw_steel.tend, character_id), "wounds")
+        if fight := self._context.selection.now.game.fight:
+            words = f"{literal(fight.health.label)} and cond&itions…"
+            add_command(menu, words, partial(self.fight.tend, character_id), "wounds")
         add_command(menu, "&Rename…", partial(self._rename, character))
         add_command(menu, "Move u&p", partial(self._shift, character_id, -1))
         add_command(menu, "Move dow&n", partial(self._shift, character_id, 1))
@@ -47,7 +50,7 @@ class CharacterCommands:
             menu, f"Ma&ke a {side}", partial(self._change, character, f"make {{}} a {side}", foe=not character.foe)
         )
         if character.foe:
-            add_command(menu, "Send from the &table", partial(self.draw_steel.send_away, character))
+            add_command(menu, "Send from the &table", partial(self.fight.send_away, character))
         add_command(menu, "&Delete", partial(self._change, character, "delete {}", removed=True))
 
     def _open_sheet(self, character: Character) -> None:

@@ -1,13 +1,12 @@
-"""Draw Steel's commands between rolls: wounds, free strikes, monsters, hero tokens and montages."""
+"""Commands between rolls: wounds, free strikes, monsters, counters and montages. Each game declares which it has."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from companion.engine.counters import CounterRule, counter_field
 from companion.errors import InputError
-from companion.gameplay.fight import SYSTEM, by_hand, monsters, montage
-from companion.games.power_roll.montage import DIFFICULTIES
-from companion.games.power_roll.tokens import POOL
+from companion.gameplay.fight import by_hand, monsters, montage
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
 from companion.gui.panel.entries import ValueEntry
@@ -18,15 +17,17 @@ from companion.gui.widgets.switch import SwitchList
 from companion.storage.characters import GM_ID, Character
 
 
-class DrawSteelCommands:
+class FightCommands:
     def __init__(self, window: QWidget, context: Context, undo: UndoCommands) -> None:
         self._window, self._context, self._undo = window, context, undo
 
     def tend(self, character_id: int) -> None:
+        """Open the dialog in which a character's wounds and conditions are changed by hand."""
         from companion.gui.dialogs.wounds import WoundsDialog
 
         if character_id != GM_ID:
-            WoundsDialog(self._window, self._context, self._context.campaign.table.characters[character_id])
+            with self._context.notice.explaining():
+                WoundsDialog(self._window, self._context, self._context.campaign.table.characters[character_id])
 
     def free_strike(self) -> None:
         with self._context.notice.explaining():
@@ -51,26 +52,34 @@ class DrawSteelCommands:
                 lambda editor: editor.update(f"send {foe.name} away", [foe.id], monsters.sent_away)
             )
 
-    def count_tokens(self) -> None:
-        campaign, dialog = self._context.campaign, Dialog(self._window, POOL.label)
-        opened = campaign.table.options
-        entry = ValueEntry(POOL, opened.pools.get(SYSTEM), self._context.theme)
+    def count(self, counter: CounterRule) -> None:
+        """Ask what a side's counter holds."""
+        side, campaign, game = counter.side, self._context.campaign, self._context.selection.now.game
+        assert side
+        entry = ValueEntry(
+            counter_field(counter.name, counter.help),
+            campaign.table.count_of(side, game.id, counter.name),
+            self._context.theme,
+        )
 
         def save() -> None:
-            edited = opened.with_pool(SYSTEM, entry.value())
-            campaign.edit(lambda editor: editor.edit_options("change the hero tokens", opened, edited))
+            if entry.changed:
+                count = entry.value()
+                campaign.edit(lambda editor: by_hand.set_counter(editor, side, game, counter.name, count))
 
-        words = label(f"{POOL.help} Leave it empty to keep count at the table.", "muted", wrap=True)
+        dialog = Dialog(self._window, counter.name)
+        words = label(f"{counter.help} Leave it empty to keep count at the table.", "muted", wrap=True)
         dialog.fill(row(entry, STRETCH), words, accept="Save", submit=save)
         dialog.open()
 
     def start_montage(self) -> None:
         context, dialog = self._context, Dialog(self._window, "Start a montage")
+        difficulties = montage.rules_of(context.selection.now.game).difficulties
         difficulty = named(ComboBox(), "Difficulty of the montage")
-        difficulty.offer({each: each.capitalize() for each in DIFFICULTIES})
-        difficulty.setCurrentIndex(1)
-        table = context.campaign.table
-        names = {each.id: each.name for each in table.at_table.values() if not each.foe and each.id != GM_ID}
+        difficulty.offer({name: name.capitalize() for name in difficulties})
+        difficulty.setCurrentIndex(len(difficulties) // 2)
+        at_table = context.campaign.table.at_table.values()
+        names = {hero.id: hero.name for hero in at_table if not hero.foe and hero.id != GM_ID}
         heroes = SwitchList(names, names, context.theme)
 
         def start() -> None:

@@ -100,23 +100,30 @@ class FileCommands:
         if path := choose_destination(self._window, "characters", "json"):
             table = self._campaign.table
             with self._notice.explaining():
-                write_file(path, character_file_text(table.present, table.options.house_rules).encode())
+                write_file(path, character_file_text(table.characters.values(), table.options.house_rules).encode())
                 self._notice.tell(f"Saved {path}.")
 
     def _ask_export(self) -> None:
+        from companion.exchange.exports import FORMS_WITH_EVENTS
         from companion.gameplay.campaign_jobs import export_history
 
         forms = named(ComboBox(), "Format")
         forms.offer({form: words for form, (words, _) in _HISTORY_FORMS.items()})
         secrets = Switch("Include secret rolls", self._context.theme)
 
+        events = Switch("Include changes to health, conditions and counters", self._context.theme)
+        forms.currentIndexChanged.connect(lambda: events.setChecked(forms.currentData() in FORMS_WITH_EVENTS))
+
         def export() -> None:
             if path := choose_destination(self._window, "history", _HISTORY_FORMS[forms.currentData()][1]):
-                job = self._campaign.job(partial(export_history, path, forms.currentData(), secrets.isChecked()))
+                job = self._campaign.job(
+                    partial(export_history, path, forms.currentData(), secrets.isChecked(), events.isChecked())
+                )
                 Progress(self._window, "Exporting", job, lambda _: self._notice.tell(f"Saved {path}."))
 
         dialog = Dialog(self._window, "Export history")
-        dialog.fill(forms, secrets, accept="Export", submit=export)
+        dialog.fill(forms, secrets, events, accept="Export", submit=export)
+        events.setVisible(len(self._campaign.table.characters) > 1)
         dialog.open()
 
 

@@ -11,8 +11,8 @@ from companion.gameplay.editing.saving import new_move, scene_to_save, this_roll
 from companion.gameplay.odds.comparing import candidates
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
-from companion.gui.keys import add_command, passing_menu
-from companion.gui.widgets.basic import named
+from companion.gui.keys import add_command, passing_menu, tick
+from companion.gui.widgets.basic import literal, named
 from companion.gui.widgets.dialog import Dialog, ask_text
 from companion.gui.widgets.switch import Switch
 from companion.storage.characters import Character
@@ -62,6 +62,10 @@ class MoveCommands:
         updated = updated_move(roll) if roll.move == move else move
         update = partial(self._update, character, updated)
         add_command(menu, "&Keep this roll’s changes in the move", update).setEnabled(updated != move)
+        if fight := self._context.campaign.table.fight_in(move.system):
+            for condition in fight.escapable:
+                toggle = partial(self._toggle_escape, character, move, condition)
+                tick(add_command(menu, f"Can &end being {literal(condition)}", toggle), move.escapes == condition)
         add_command(menu, "&Rename…", partial(self._rename, character, move))
         add_command(menu, "Move &up", partial(self._shift, character, move, -1))
         add_command(menu, "Move dow&n", partial(self._shift, character, move, 1))
@@ -75,6 +79,12 @@ class MoveCommands:
         with self._context.notice.explaining():
             self._edit(f"change {move.name}", character, character.with_move(move))
             self._context.selection.choose(lambda now: now.with_saved(move, rolled))
+
+    def _toggle_escape(self, character: Character, move: Move, condition: str) -> None:
+        if move.escapes == condition:
+            condition = ""
+        with self._context.notice.explaining():
+            self._edit(f"change {move.name}", character, character.with_move(replace(move, escapes=condition)))
 
     def _rename(self, character: Character, move: Move) -> None:
         def rename(name: str) -> None:

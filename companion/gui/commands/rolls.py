@@ -11,6 +11,10 @@ from companion.engine.roll import ACTOR
 from companion.engine.situation import Extra
 from companion.errors import InputError
 from companion.gameplay.choosing.restoring import with_entry
+from companion.gameplay.fight import by_hand
+from companion.gameplay.history.event_view import EventView
+from companion.gameplay.history.roll_view import gm_view, title_of
+from companion.gameplay.rolls.refusals import edit_refusal
 from companion.gameplay.rolls.rerolling import reroll_offers, reroll_refusal
 from companion.gameplay.session import Session
 from companion.gui.context import Context
@@ -66,6 +70,15 @@ class RollCommands:
         self.fill_menu(menu, entry)
         menu.popup(at)
 
+    def offer_event_menu(self, event: EventView, at: QPoint) -> None:
+        """Offer to take back something that was done by hand, however long ago, or to bring it back."""
+        text = "&Take this back"
+        if event.struck:
+            text = "&Bring this back"
+        menu = passing_menu(self._window)
+        add_command(menu, text, partial(self._set_struck, event.id, not event.struck))
+        menu.popup(at)
+
     def add_rerolls(self, menu: QMenu, entry: Entry) -> None:
         for offer in reroll_offers(entry, self._context.campaign.table):
             reroll, key = partial(self.reroll, entry, offer.side), "reroll" if offer.side == ACTOR else ""
@@ -75,14 +88,14 @@ class RollCommands:
         self.add_rerolls(menu, entry)
         known = entry.roll is not None
         for text, command, key, enabled in (
-            ("&Amend…", self.amend, "amend", not entry.edit_refusal),
+            ("&Amend…", self.amend, "amend", not edit_refusal(entry)),
             ("&Reveal", self.reveal, "reveal", entry.secret),
             ("Take back the &void" if entry.voided else "&Void", self.toggle_void, "void", True),
             ("&Put right what it applied", self.put_right, "", entry.misapplied),
             ("&Note…", self.note, "note", known),
             ("&Copy as a line", self._copy_line, "copy_roll", known),
             ("Restore its &setup", self.restore, "restore", known),
-            ("&Use its dice for the roll in hand", self.roll_instead, "", not entry.edit_refusal),
+            ("&Use its dice for the roll in hand", self.roll_instead, "", not edit_refusal(entry)),
         ):
             add_command(menu, text, partial(command, entry), key).setEnabled(enabled)
 
@@ -99,7 +112,7 @@ class RollCommands:
                 and session.actions.throws_again(entry)
             ):
                 throw = partial(session.actions.throw_again, entry, side)
-                RealDice(self._window, f"Re-roll: {entry.title}", throw, record, session.selection.secret)
+                RealDice(self._window, f"Re-roll: {title_of(entry)}", throw, record, session.selection.secret)
             else:
                 record(RandomFaces())
 
@@ -107,8 +120,8 @@ class RollCommands:
         from companion.gui.dialogs.amend import Amend
 
         with self._notice.explaining():
-            if entry.edit_refusal:
-                raise InputError(entry.edit_refusal)
+            if edit_refusal(entry):
+                raise InputError(edit_refusal(entry))
             Amend(self._window, self._context, entry)
 
     def roll_instead(self, entry: Entry) -> None:
@@ -122,8 +135,7 @@ class RollCommands:
                 self._results.act(lambda session: session.reveal(entry.id))
 
     def toggle_void(self, entry: Entry) -> None:
-        with self._notice.explaining():
-            self._results.act(lambda session: session.actions.void(entry.id, not entry.voided))
+        self._change_sheets("", lambda session: session.actions.void(entry.id, not entry.voided))
 
     def apply(self, entry: Entry, extras: Sequence[Extra]) -> None:
         self._change_sheets("Nothing was applied.", lambda session: session.apply(entry, extras))
@@ -139,7 +151,7 @@ class RollCommands:
             self._results.act(lambda session: session.actions.annotate(entry, note))
 
         if entry.roll:
-            ask_text(self._window, f"Note on {entry.title}", "Note", entry.note, save)
+            ask_text(self._window, f"Note on {title_of(entry)}", "Note", entry.note, save)
 
     def restore(self, entry: Entry) -> None:
         self._context.selection.choose(lambda now: with_entry(now, entry))
@@ -159,5 +171,8 @@ class RollCommands:
         with self._notice.explaining(refused):
             self._results.act(action)
 
+    def _set_struck(self, event_id: int, struck: bool) -> None:
+        self._change_sheets("", lambda session: by_hand.set_struck(session.editor, event_id, struck))
+
     def _copy_line(self, entry: Entry) -> None:
-        QApplication.clipboard().setText(entry.line)
+        QApplication.clipboard().setText(gm_view(entry, self._context.campaign.table).line)

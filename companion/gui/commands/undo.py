@@ -54,7 +54,7 @@ class UndoCommands:
 
     def _replay(self, listed: Listed, undoing: bool, tell: Callable[[], object]) -> None:
         if listed.characters <= _MOST_AT_ONCE:
-            self._campaign.edit(lambda editor: editor.replay(undoing, listed))
+            self._campaign.edit(lambda editor: editor.journal.undo_or_redo(undoing, listed))
             tell()
         else:
             from companion.gameplay.campaign_jobs import replay_edit

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces
 from companion.errors import InputError
+from companion.gameplay.history.roll_view import title_of
 from companion.gui.context import Context
 from companion.gui.dialogs.real_dice import RealDice
 from companion.gui.panel.setup_form import SetupForm
@@ -18,10 +19,10 @@ from companion.storage.entry import Entry
 class Amend(Dialog):
     def __init__(self, parent: QWidget, context: Context, entry: Entry) -> None:
         game, was = context.campaign.table.game(entry.system), entry.versions[-1].roll
-        super().__init__(parent, f"Amend {entry.title}")
+        super().__init__(parent, f"Amend {title_of(entry)}")
         self._owner, self._context, self._entry, self._game = parent, context, entry, game
         self._throw = partial(context.campaign.session.actions.throw_amended, entry)
-        self._original = game.salvage(was.setup)
+        self._original = game.setup_of(was)
         self._needs_dice = False
         self.form = SetupForm(game, context.theme, self._original)
         self.form.changed.connect(self._preview)

@@ -68,7 +68,9 @@ class Bestiary(Dialog):
         self.list.setCurrentRow(min(max(0, self.list.currentRow() + by), self.list.count() - 1))
 
     def _suggest_number(self, place: int) -> None:
-        self._number.show_value(_USUAL_SQUAD if place >= 0 and monsters.is_minion(self._found[place]) else 1)
+        self._number.show_value(
+            _USUAL_SQUAD if place >= 0 and monsters.comes_in_squads(self._campaign.table, self._found[place]) else 1
+        )
 
     def _bring_marked(self) -> None:
         if self._found:

@@ -1,7 +1,10 @@
 """The Help menu’s dialogs."""
 
+from collections.abc import Iterable
+
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from companion.engine.game import Game
 from companion.gui.keys import all_keys
 from companion.gui.widgets.basic import label
 from companion.gui.widgets.dialog import Dialog, show_message
@@ -20,8 +23,8 @@ def show_about(parent: QWidget) -> None:
     show_message(parent, "About Table Companion", _ABOUT)
 
 
-def show_keys(parent: QWidget) -> None:
-    keys = all_keys()
+def show_keys(parent: QWidget, games: Iterable[Game]) -> None:
+    keys = all_keys(games)
     grid = QGridLayout()
     grid.setHorizontalSpacing(24)
     grid.setVerticalSpacing(4)

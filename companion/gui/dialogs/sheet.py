@@ -113,10 +113,10 @@ class SheetDialog(Dialog):
         self._form = form = SheetForm(character, game, context.campaign.table.house_rules(game.id))
         self._name, self._foe = named(QLineEdit(character.name, placeholderText="Name"), "Name"), Switch("A foe", theme)
         self._foe.setChecked(character.foe)
-        stats = character.stats_in(game.id)
-        self._stats = [ValueEntry(control, stats.get(control.key), theme) for control in form.stat_controls]
+        self._stats = [ValueEntry(control, value, theme) for control, value in form.stat_fields()]
+        self._counters = [ValueEntry(control, count, theme) for control, count in form.counter_fields()]
         numbers, lists = row(gap=8), row(gap=8)
-        for entry in self._stats:
+        for entry in (*self._stats, *self._counters):
             titled, wide = column(label(entry.control.label, "small"), entry, gap=0), isinstance(entry.control, Record)
             (lists if wide else numbers).addLayout(titled, wide * (1 + isinstance(entry.control, Words)))
         numbers.addStretch(1)
@@ -203,7 +203,8 @@ class SheetDialog(Dialog):
     def _save(self) -> None:
         opened, campaign = self._opened, self._context.campaign
         stats = {entry.control.key: entry.value() for entry in self._stats if entry.changed}
-        edited = self._form.edited(stats, [entry.read() for entry in self._moves if not entry.blank])
+        counters = {entry.control.key: entry.value() for entry in self._counters if entry.changed}
+        edited = self._form.edited(stats, counters, [entry.read() for entry in self._moves if not entry.blank])
         edited = replace(edited, name=self._name.text(), foe=self._foe.isChecked())
         if opened.id:
             campaign.edit(lambda editor: editor.edit(f"edit {opened.name}’s sheet", opened, edited))

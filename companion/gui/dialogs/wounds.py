@@ -1,51 +1,57 @@
-"""Stamina and conditions, changed by hand. Each change takes effect at once, and can be undone."""
+"""Health and conditions, changed by hand. Each change takes effect at once, and can be undone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from PySide6.QtGui import QIntValidator
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
+from companion.engine.conditions import ENDINGS, Condition, conditions_in
+from companion.engine.fight import FightRules
+from companion.engine.game import Game
 from companion.errors import InputError
 from companion.gameplay.editing.editor import Editor
-from companion.gameplay.fight import SYSTEM, by_hand
-from companion.games.power_roll.fight.conditions import CONDITIONS, ENDINGS, WITH_SOURCE, Condition
-from companion.games.power_roll.fight.creature import DAMAGE_TYPES, UNTYPED
+from companion.gameplay.fight import by_hand
 from companion.gui.context import Context
 from companion.gui.widgets.basic import ComboBox, button, label, named
 from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import clear, column, holder, row
 from companion.storage.characters import GM_ID, Character
+from companion.words import listed
 
 _ACROSS = 4
-_KINDS: dict[str, str] = {UNTYPED: "Untyped", **{each: each.capitalize() for each in DAMAGE_TYPES}}
 
 
 class WoundsDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context, character: Character) -> None:
+        self._game = context.selection.now.game
+        self._fight = fight = by_hand.fight_of(self._game)
         super().__init__(parent, character.name)
         self._context, self._id = context, character.id
         self.state, self._said = label(role="name", wrap=True), label(role="muted", wrap=True)
         self._amount = named(QLineEdit(placeholderText="Amount"), "Amount")
         self._amount.setValidator(QIntValidator(0, 9999, self))
-        self._kind = _dropdown("Type of damage", _KINDS | {"": "Ignoring immunity"})
+        self._kind = _dropdown("Type of damage", _damage_types(fight))
         hurt = button("Damage", self._hurt, tip="Take it off, after weakness and immunity (Enter).")
-        stamina = row(self._amount, self._kind, hurt, button("Heal", self._heal), grow=self._amount)
+        health = row(self._amount, self._kind, hurt, button("Heal", self._heal), grow=self._amount)
         self._ends = _dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
-        self._source = _dropdown("Caused by", {each.name: f"By {each.name}" for each in self._others()})
-        self._source.setToolTip("Who frightens, grabs or taunts them.")
+        self._source = _dropdown("Caused by", {other.id: f"By {other.name}" for other in self._others()})
+        self._source.setToolTip(f"Who causes it, if they become {listed(fight.with_source, 'or')}.")
         adding = QGridLayout()
-        for place, name in enumerate(CONDITIONS):
+        for place, name in enumerate(fight.conditions):
             add = button(name.capitalize(), partial(self._inflict, name), "toggle")
             adding.addWidget(add, place // _ACROSS, place % _ACROSS)
         self._had = column(gap=2)
         self.fill(
             self.state,
-            stamina,
+            health,
             self._had,
             column(label("Add a condition", "heading"), row(self._ends, self._source), adding),
             self._said,
         )
+        self._kind.setVisible(bool(fight.vocabulary.types))
+        self._source.setVisible(bool(fight.with_source))
         self.confirm.setDefault(False)
         hurt.setDefault(True)
         context.campaign.table_changed.connect(self._refresh)
@@ -64,18 +70,24 @@ class WoundsDialog(Dialog):
         return sorted(others, key=lambda each: (each.foe == own.foe, each.id != selection.character.id, not each.stats))
 
     def _refresh(self) -> None:
-        character, rules = self._character, self._context.campaign.table.game(SYSTEM).table
-        stats, creature = character.stats_in(SYSTEM), by_hand.creature(character)
-        line = rules.sheet_line(stats, character.foe)
-        if creature.minion or rules.is_down(stats, character.foe):
-            line += f" (Stamina {creature.stamina} of {creature.full})"
-        self.state.setText(line or "No Stamina is on the sheet.")
+        character, fight = self._character, self._fight
+        stats = character.stats_in(self._game.id)
+        line = fight.state_words(stats, character.foe)
+        health, full = fight.health_of(stats), fight.full_health_of(stats)
+        # Those words count a squad's minions, and give no number for someone who is down.
+        if full and (fight.is_down(stats, character.foe) or full != stats[fight.full_health.key]):
+            line += f" ({fight.health.label} {health} of {full})"
+        self.state.setText(line or f"The sheet has no {fight.health.label}.")
         clear(self._had)
-        for condition in creature.conditions:
+        for condition in conditions_in(stats):
             self._had.addWidget(self._condition_row(condition))
 
     def _condition_row(self, condition: Condition) -> QWidget:
-        source = f", by {condition.source}" if condition.source else ""
+        source = ""
+        if character := self._context.campaign.table.source_of(condition):
+            source = f", by {character.name}"
+        elif condition.source:
+            source = f", by {condition.source}"
         words = label(f"{condition.name.capitalize()}{source} ({ENDINGS[condition.ends]})", wrap=True)
         end = button("End it", partial(self._tend, partial(by_hand.relieve, condition=condition)), "compact")
         saves = [named(button("Save…", partial(self._save, condition), "compact"), f"Save against {condition.name}")]
@@ -87,10 +99,10 @@ class WoundsDialog(Dialog):
         self.accept()
 
     def _hurt(self) -> None:
-        self._tend(lambda editor, who: by_hand.hurt(editor, who, self._typed(), self._kind.currentData()))
+        self._tend(lambda editor, who, game: by_hand.hurt(editor, who, game, self._typed(), self._kind.currentData()))
 
     def _heal(self) -> None:
-        self._tend(lambda editor, who: by_hand.heal(editor, who, self._typed()))
+        self._tend(lambda editor, who, game: by_hand.heal(editor, who, game, self._typed()))
 
     def _typed(self) -> int:
         if not self._amount.text().isdecimal():
@@ -100,15 +112,22 @@ class WoundsDialog(Dialog):
         return amount
 
     def _inflict(self, name: str) -> None:
-        source = self._source.currentData() if name in WITH_SOURCE else None
-        self._tend(partial(by_hand.inflict, name=name, source=source, ends=self._ends.currentData()))
+        source_id = None
+        if name in self._fight.with_source:
+            source_id = self._source.currentData()
+        self._tend(partial(by_hand.inflict, name=name, source_id=source_id, ends=self._ends.currentData()))
 
-    def _tend(self, change: Callable[[Editor, Character], str]) -> None:
+    def _tend(self, change: Callable[[Editor, Character, Game], str]) -> None:
         edit = self._context.campaign.edit
-        self.attempt(lambda: self._said.setText(edit(lambda editor: change(editor, self._character))))
+        self.attempt(lambda: self._said.setText(edit(lambda editor: change(editor, self._character, self._game))))
 
 
-def _dropdown(name: str, options: dict[str, str]) -> ComboBox:
+def _damage_types(fight: FightRules) -> dict[str, str]:
+    typed = {name: name.capitalize() for name in fight.vocabulary.types}
+    return {by_hand.UNTYPED_DAMAGE: "Untyped", **typed, by_hand.IGNORING_DEFENCES: "Ignoring immunity"}
+
+
+def _dropdown(name: str, options: Mapping[Any, str]) -> ComboBox:
     box = named(ComboBox(), name)
     box.offer(options)
     return box

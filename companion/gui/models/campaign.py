@@ -102,7 +102,7 @@ class CampaignModel(QObject):
             self._announced, self.name = self.table, self.campaign.name
             self.table_changed.emit()
         self.refreshed.emit()
-        while changes := self.campaign.history.changes_after(self._seen):
+        while changes := self.campaign.history.updates_after(self._seen):
             self._seen = changes[-1].id
             self.entries_changed.emit(changes)
 
@@ -137,7 +137,7 @@ class CampaignModel(QObject):
     def _read_start(self) -> None:
         self.session.refresh()
         self.name, self._announced = self.campaign.name, self.table
-        self._seen = self.campaign.history.last_change()
+        self._seen = self.campaign.history.last_update()
 
     def _switch(self, campaign: Campaign) -> None:
         """A campaign that cannot be read is refused while the old one is still open."""

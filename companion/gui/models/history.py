@@ -1,20 +1,27 @@
 """The history as rows, newest first, under a heading for each evening. Only what is scrolled to is read."""
 
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
 
 from companion.errors import StorageError
+from companion.gameplay.history.event_view import EventView, event_view
+from companion.gameplay.history.roll_view import RollView, gm_view
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.widgets.basic import html_text
 from companion.gui.widgets.notice import Notice
 from companion.storage.entry import Entry
-from companion.storage.history import Change, Filter
+from companion.storage.events import Cause, Position
+from companion.storage.history import END, START, Filter, HistoryRecord, RollUpdate
 
 Index = QModelIndex | QPersistentModelIndex
+HistoryRow = RollView | EventView | date
+_Worded = dict[Position, RollView | EventView]
 _PAGE = 40
 _ROOT = QModelIndex()
+_DAY_STARTS = timedelta(hours=6)  # A game that runs past midnight is still the same evening.
 
 
 class HistoryModel(QAbstractListModel):
@@ -25,87 +32,154 @@ class HistoryModel(QAbstractListModel):
     def __init__(self, campaign: CampaignModel, notice: Notice) -> None:
         super().__init__()
         self._model, self._notice = campaign, notice
-        self.rows: list[Entry | date] = []
+        self.rows: list[HistoryRow] = []
         self.filter = Filter()
-        self._resume = self._newest = 1
+        self._loaded: _Worded = {}
+        self._resume = START  # All that is loaded lies at or after this.
+        self._newest_roll = 0
+        self._ledger_revision = 0
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.fetchMore)
-        campaign.entries_changed.connect(self._take)
-
-    @property
-    def entries(self) -> list[Entry]:
-        return [row for row in self.rows if isinstance(row, Entry)]
+        campaign.entries_changed.connect(self._take_rolls)
+        campaign.table_changed.connect(self._take_events)
 
     def apply(self, wanted: Filter) -> None:
-        self.filter, self._resume = wanted, 1
-        self._replace([])
+        self.filter, self._resume = wanted, START
+        self._replace({})
         # The window has already said why a campaign cannot be opened.
         with suppress(StorageError):
-            self._resume = self._newest = self._model.campaign.history.newest_id() + 1
+            self._ledger_revision = self._model.campaign.events.last_revision()
+            self._newest_roll = self._model.campaign.history.newest_id()
+            self._resume = END
         self.fetchMore()
+
+    def row_of_roll(self, roll_id: int) -> int | None:
+        for place, row in enumerate(self.rows):
+            if isinstance(row, RollView) and row.id == roll_id:
+                return place
+        return None
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.rows)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        selectable = index.isValid() and isinstance(self.rows[index.row()], Entry)
-        return super().flags(index) if selectable else Qt.ItemFlag.NoItemFlags
+        if not index.isValid() or isinstance(self.rows[index.row()], date):
+            return Qt.ItemFlag.NoItemFlags
+        return super().flags(index)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+            return _text(self.rows[index.row()])
         if role == Qt.ItemDataRole.ToolTipRole:
-            row = self.rows[index.row()]
-            return html_text((f"{row.at:%H:%M}  " if isinstance(row, Entry) else "") + (self.data(index) or ""))
-        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
-            return None
-        row = self.rows[index.row()]
-        return ". ".join([row.line, *row.amendments]) if isinstance(row, Entry) else f"{row:%A} {row.day} {row:%B %Y}"
+            return html_text(_tip(self.rows[index.row()]))
+        return None
 
     def canFetchMore(self, parent: Index = _ROOT) -> bool:
-        return self._resume > 1 and not self._timer.isActive()
+        return self._resume != START and not self._timer.isActive()
 
     def fetchMore(self, parent: Index = _ROOT) -> None:
-        before, self._resume, found = self._resume, 1, []
-        if before > 1:
+        before, self._resume = self._resume, START
+        found: _Worded = {}
+        if before != START:
             with self._notice.explaining("The history cannot be shown."):
                 page = self._model.campaign.history.page(self.filter, before, _PAGE)
-                found, self._resume = page.entries, page.resume
-        if len(found) < _PAGE and self._resume > 1:
-            self._timer.start()
-            self.searching.emit(f"Searching… {100 - 100 * self._resume // self._newest}%")
-        else:
-            self._timer.stop()
-            nothing = "No rolls yet." if self.filter == Filter() else "No roll matches."
-            self.searching.emit("" if self.rows or found else nothing)
-        if rows := _with_evenings(found, self.rows[-1] if self.rows else None):
+                found, self._resume = self._worded(page.records), page.resume
+        rows = _with_evenings(found, self._loaded)
+        self._loaded |= found
+        self._go_on_or_stop(len(found))
+        if rows:
             self.beginInsertRows(_ROOT, len(self.rows), len(self.rows) + len(rows) - 1)
             self.rows += rows
             self.endInsertRows()
 
-    def _take(self, changes: list[Change]) -> None:
+    def _go_on_or_stop(self, just_found: int) -> None:
+        """Look further if that page was short, and say how things stand."""
+        if just_found < _PAGE and self._resume != START:
+            self._timer.start()
+            self.searching.emit(f"Searching… {100 - 100 * self._resume[0] // (self._newest_roll + 1)}%")
+            return
+        self._timer.stop()
+        if self._loaded:
+            self.searching.emit("")
+        elif self.filter == Filter():
+            self.searching.emit("No rolls yet.")
+        else:
+            self.searching.emit("No roll matches.")
+
+    def _worded(self, records: Iterable[HistoryRecord]) -> _Worded:
+        worded: _Worded = {}
+        for record in records:
+            if isinstance(record, Entry):
+                worded[record.position] = gm_view(record, self._model.table)
+            elif view := event_view(record, self._model.table):
+                worded[record.position] = view
+        return worded
+
+    def _take_rolls(self, updates: list[RollUpdate]) -> None:
+        entries = [update.entry for update in updates if update.entry.position >= self._resume]
+        self._take(entries, has_new_roll=any(update.kind == "roll" for update in updates))
+
+    def _take_events(self) -> None:
+        with suppress(StorageError):
+            campaign = self._model.campaign
+            seen, self._ledger_revision = self._ledger_revision, campaign.events.last_revision()
+            if seen != self._ledger_revision:
+                self._take(campaign.history.events_changed(seen, self._resume), has_new_roll=False)
+
+    def _take(self, changed: Sequence[HistoryRecord], has_new_roll: bool) -> None:
         if self.filter != Filter():
             self.apply(self.filter)
             return
-        by_id = {entry.id: entry for entry in self.entries}
-        by_id |= {change.entry.id: change.entry for change in changes if change.entry.id >= self._resume}
-        entries = [by_id[key] for key in sorted(by_id, reverse=True)]
+        positions = {record.position for record in changed}
+        loaded = {position: view for position, view in self._loaded.items() if position not in positions}
+        loaded |= self._worded(changed)
         # A new roll brings the list back to the top, so what was scrolled to can go, and memory stays level.
-        if len(entries) > _PAGE and any(change.kind == "roll" for change in changes):
-            entries = entries[:_PAGE]
-            self._resume = entries[-1].id
-        self._replace(entries)
-        self.searching.emit("")
+        if has_new_roll and len(loaded) > _PAGE:
+            newest = sorted(loaded, reverse=True)[:_PAGE]
+            loaded = {position: loaded[position] for position in newest}
+            self._resume = newest[-1]
+        self._replace(loaded)
+        if loaded:
+            self.searching.emit("")
 
-    def _replace(self, entries: list[Entry]) -> None:
+    def _replace(self, loaded: _Worded) -> None:
         self.beginResetModel()
-        self.rows = _with_evenings(entries, None)
+        self._loaded = loaded
+        self.rows = _with_evenings(loaded, {})
         self.endResetModel()
 
 
-def _with_evenings(entries: list[Entry], above: Entry | date | None) -> list[Entry | date]:
-    rows: list[Entry | date] = []
-    evening = above.evening if isinstance(above, Entry) else above
-    for entry in entries:
-        if entry.evening != evening:
-            rows.append(evening := entry.evening)
-        rows.append(entry)
+def _evening(view: RollView | EventView) -> date:
+    return (view.at - _DAY_STARTS).date()
+
+
+def _with_evenings(views: _Worded, above: _Worded) -> list[HistoryRow]:
+    """Return rows, newest first, with a heading wherever the evening differs from that of the row above."""
+    rows: list[HistoryRow] = []
+    evening = None
+    if above:
+        evening = _evening(above[min(above)])
+    for position in sorted(views, reverse=True):
+        view = views[position]
+        if _evening(view) != evening:
+            evening = _evening(view)
+            rows.append(evening)
+        rows.append(view)
     return rows
+
+
+def _text(row: HistoryRow) -> str:
+    if isinstance(row, date):
+        return f"{row:%A} {row.day} {row:%B %Y}"
+    if isinstance(row, EventView):
+        return row.line
+    return ". ".join([row.line, *row.amendments])
+
+
+def _tip(row: HistoryRow) -> str:
+    if isinstance(row, date):
+        return _text(row)
+    tip = f"{row.at:%H:%M}  {_text(row)}"
+    if isinstance(row, EventView) and row.cause is Cause.HAND and not row.struck:
+        tip += ". Right-click to take it back."
+    return tip

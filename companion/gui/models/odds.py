@@ -8,9 +8,10 @@ from companion.dice.work_budget import INSTANT_BUDGET
 from companion.engine.chances import Odds
 from companion.engine.stakes import Forecast
 from companion.errors import InputError
+from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.odds.calculations import forecast_calculation, odds_calculation
-from companion.gameplay.views import Audience, PlannedView, planned_view
+from companion.gameplay.odds.planned_view import PlannedView, planned_view
 from companion.gui.models.calculator import Calculator
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.models.selection import SelectionChange, SelectionModel

@@ -10,7 +10,7 @@ from companion.gameplay.session import Session
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.widgets.notice import Notice
 from companion.storage.entry import Entry
-from companion.storage.history import Change
+from companion.storage.history import RollUpdate
 
 
 class ResultsModel(QObject):
@@ -64,7 +64,7 @@ class ResultsModel(QObject):
         self.show(None)
         self.show_last_of_game()
 
-    def _take(self, changes: list[Change]) -> None:
+    def _take(self, changes: list[RollUpdate]) -> None:
         shown, latest = self.shown, self.latest
         fresh = False
         for change in changes:

@@ -32,7 +32,8 @@ class MemberList(Field):
         named(self.add, f"Add to {control.label}", control.help)
         self.setLayout(column(row(label(control.label, "heading"), STRETCH, self.add), self._rows, gap=2))
 
-    def show_value(self, value: list[Member]) -> None:
+    def show_value(self, value: list[Member] | None) -> None:
+        value = value or []
         super().show_value(value)
         members = self.members.listed(value)
         if [name for name, _ in members] != self._names:
@@ -50,7 +51,7 @@ class MemberList(Field):
 
     def put(self, index: int, *members: Member) -> None:
         """Puts these in the place of one member."""
-        self.edited.emit(self.key, [*self.value[:index], *members, *self.value[index + 1 :]])
+        self.edited.emit(self.key, [*self.value[:index], *members, *self.value[index + 1 :]] or None)
 
     def _row(self, index: int, name: str) -> QWidget:
         title = named(button(name, partial(self._edit, index), "member"), f"Edit {name}", f"Edit {name}.")

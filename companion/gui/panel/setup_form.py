@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
+from companion.engine.control_set import ControlSet
 from companion.engine.controls import Control, Members, Setup
-from companion.engine.game import Game
 from companion.gameplay.choosing.panel import setup_controls
 from companion.gui.panel.controls import ControlPanel
 from companion.gui.panel.fields import Field
@@ -23,9 +23,9 @@ class SetupForm(ControlPanel):
 
     changed = Signal()
 
-    def __init__(self, game: Game, theme: Theme, draft: Setup) -> None:
+    def __init__(self, controls: ControlSet, theme: Theme, draft: Setup) -> None:
         super().__init__(theme)
-        self.game = game
+        self._controls = controls
         self.aside: Collection[str] = ()
         self.edited.connect(self._set)
         self._show(draft)
@@ -44,7 +44,7 @@ class SetupForm(ControlPanel):
         return field
 
     def _edit_member(self, members: Members, name: str, values: Setup, save: Callable[[Member], None]) -> None:
-        form = SetupForm(self.game.of_member(members), self.theme, values)
+        form = SetupForm(ControlSet(members.member, members.fields), self.theme, values)
         name_field = named(QLineEdit(values.get("name", ""), placeholderText=name), "Name")
 
         def submit() -> None:
@@ -55,9 +55,9 @@ class SetupForm(ControlPanel):
         dialog.open()
 
     def _set(self, key: str, value: object) -> None:
-        self._show(self.game.changed(self.draft, key, value))
+        self._show(self._controls.with_value(self.draft, key, value))
         self.changed.emit()
 
     def _show(self, draft: Setup) -> None:
         self.draft = draft
-        self.show_controls(setup_controls(self.game, draft), self.game.sides)
+        self.show_controls(setup_controls(self._controls, draft), self._controls.sides)

@@ -6,11 +6,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from companion.engine.situation import Extra, Hit
+from companion.engine.situation import Extra
+from companion.gameplay.history.hit_view import HitView
 from companion.gameplay.rolls.applying import Application, application, with_extra
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
-from companion.gui.keys import add_command, below, passing_menu
+from companion.gui.keys import add_command, below, passing_menu, tick
 from companion.gui.widgets.basic import button, html_text, literal, named
 from companion.gui.widgets.layouts import row
 from companion.gui.widgets.names import NameLabel
@@ -34,7 +35,7 @@ class ApplyBar(QWidget):
         self.words = NameLabel(context.theme)
         self._extras = button("", self._offer_extras, "compact")
         self._apply = button(
-            "Apply", self.apply, "apply", "Change Stamina, and add the conditions that landed (P).", once=True
+            "Apply", self.apply, "apply", "Deal the damage, and add the conditions that landed (P).", once=True
         )
         self._undo = button(
             "Undo", commands.on_shown(commands.take_back), "compact", "Take back what this roll did.", once=True
@@ -42,7 +43,7 @@ class ApplyBar(QWidget):
         self._correct = button("Put it right", commands.on_shown(commands.put_right), "apply", once=True)
         self.setLayout(row(self.words, self._extras, self._undo, self._correct, self._apply, grow=self.words))
 
-    def show_entry(self, entry: Entry | None) -> Sequence[Hit] | None:
+    def show_entry(self, entry: Entry | None) -> Sequence[HitView] | None:
         """Returns what applying it would do now; None if that is not on offer."""
         if entry is None or self._entry is None or entry.id != self._entry.id:
             self._chosen = ()
@@ -51,7 +52,7 @@ class ApplyBar(QWidget):
         self.setVisible(offer is not None)
         if offer is None:
             return None
-        changes = [hit for hit in offer.impact.hits if hit.change]
+        changes = [hit for hit in offer.hits if hit.change]
         state = "Applied before it was changed. " if offer.misapplied else "Applied. " if offer.done else ""
         self.words.setText(state + _told(changes))
         self.words.setToolTip("".join(html_text(f"{hit.name}: {hit.change}") for hit in changes))
@@ -61,7 +62,7 @@ class ApplyBar(QWidget):
         self._apply.setVisible(not offer.done)
         self._undo.setVisible(offer.done and not offer.misapplied)
         self._correct.setVisible(offer.misapplied)
-        return None if offer.done else offer.impact.hits
+        return None if offer.done else offer.hits
 
     def apply(self) -> None:
         if self._entry and self._offer and not self._offer.done:
@@ -79,16 +80,17 @@ class ApplyBar(QWidget):
         menu.popup(below(self._extras))
 
     def _add_extra(self, menu: QMenu, extra: Extra) -> None:
-        action = add_command(menu, extra.label, partial(self._choose, with_extra(self._chosen, extra)))
-        action.setCheckable(True)
-        action.setChecked(extra in self._chosen)
+        tick(
+            add_command(menu, extra.label, partial(self._choose, with_extra(self._chosen, extra))),
+            extra in self._chosen,
+        )
 
     def _choose(self, extras: Sequence[Extra]) -> None:
         self._chosen = extras
         self.extras_changed.emit()
 
 
-def _told(changes: Sequence[Hit]) -> str:
+def _told(changes: Sequence[HitView]) -> str:
     """Of many, only how many: each is in the result above, and under the pointer."""
     if len(changes) > _MOST_TOLD:
         return f"Changes {counted(len(changes), 'target')}"

@@ -4,15 +4,17 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QAction, QIcon, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
 
+from companion.gameplay.history.event_view import EventView
+from companion.gameplay.history.roll_view import RollView
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
-from companion.gui.models.history import HistoryModel
+from companion.gui.models.history import HistoryModel, HistoryRow
 from companion.gui.views.history_rows import RowPainter
 from companion.gui.widgets.basic import ComboBox, button, label, named
 from companion.gui.widgets.layouts import STRETCH, Card, column, holder, row
 from companion.resources import resource
-from companion.storage.entry import Entry
-from companion.storage.history import Change, Filter
+from companion.storage.events import Cause
+from companion.storage.history import Filter, RollUpdate
 
 
 class _HistoryView(QTableView):
@@ -56,7 +58,7 @@ class HistoryCard(Card):
         self.search = named(_SearchBox(), "Search the history")
         self.who, self.game = named(ComboBox(), "Filter by character"), named(ComboBox(), "Filter by game")
         self._filters = holder(column(self.who, self.game))
-        self.filter = button("Filter", self._toggle_filters, "quiet", "Show one character’s rolls, or one game’s.")
+        self.filter = button("Filter", self._toggle_filters, "quiet", "Show only one character, or one game.")
         self.filter.setCheckable(True)
         self.status = label(role="muted")
         header = row(label("History", "heading"), STRETCH, self.filter)
@@ -67,11 +69,12 @@ class HistoryCard(Card):
         self.game.activated.connect(self._apply)
         self.view.selectionModel().currentChanged.connect(self._choose)
         self.view.clicked.connect(self._choose)
-        self.view.doubleClicked.connect(commands.on_shown(commands.restore))
+        self.view.doubleClicked.connect(self._restore)
         self.view.customContextMenuRequested.connect(self._offer_menu)
         self.view.horizontalHeader().sectionResized.connect(self._follow_width)
         self.model.modelReset.connect(self._size_rows)
         self.model.rowsInserted.connect(self._size_new_rows)
+        self.model.modelReset.connect(self._follow)
         context.campaign.entries_changed.connect(self._follow_changes)
         self.model.searching.connect(self._show_status)
         context.theme.changed.connect(self._size_rows)
@@ -95,7 +98,7 @@ class HistoryCard(Card):
             with self._context.notice.explaining():
                 campaign = self._context.campaign.campaign
                 characters = self._context.campaign.table.characters
-                people.update((each, characters[each].name) for each in campaign.history.rollers_among(characters))
+                people.update((each, characters[each].name) for each in campaign.history.mentioned_among(characters))
                 games.update(campaign.history.games().items())
         self.who.offer(people)
         self.game.offer(games)
@@ -122,27 +125,52 @@ class HistoryCard(Card):
         for index in range(first, last + 1) if self.isVisible() else ():
             self.view.setRowHeight(index, self._painter.height_of(self.model.rows[index]))
 
+    def _row_at(self, index: QModelIndex) -> HistoryRow | None:
+        if not index.isValid():
+            return None
+        return self.model.rows[index.row()]
+
     def _choose(self, index: QModelIndex) -> None:
-        entry = self.model.rows[index.row()] if index.isValid() else None
-        if isinstance(entry, Entry) and entry != self._context.results.shown:
-            self._context.results.show(entry)
+        """Show the roll in a row, or the roll that the row's event belongs to."""
+        row, results = self._row_at(index), self._context.results
+        roll_id = None
+        if isinstance(row, RollView):
+            roll_id = row.id
+        elif isinstance(row, EventView):
+            roll_id = row.roll_id
+        if roll_id and not (results.shown and results.shown.id == roll_id):
+            with self._context.notice.explaining():
+                results.show(self._context.campaign.campaign.history.entry(roll_id))
+
+    def _restore(self, index: QModelIndex) -> None:
+        if isinstance(self._row_at(index), RollView) and self._context.results.shown:
+            self._commands.restore(self._context.results.shown)
 
     def _follow(self) -> None:
-        """Marks the roll on show, without scrolling to it."""
+        """Mark the roll on show, without scrolling to it. An event of that roll keeps the mark if it has it."""
         shown = self._context.results.shown
+        marked = self._row_at(self.view.currentIndex())
+        if shown and isinstance(marked, EventView) and marked.roll_id == shown.id:
+            return
         self.view.setAutoScroll(False)
-        if shown and shown in self.model.rows:
-            self.view.setCurrentIndex(self.model.index(self.model.rows.index(shown)))
+        if shown and (place := self.model.row_of_roll(shown.id)) is not None:
+            self.view.setCurrentIndex(self.model.index(place))
         else:
             self.view.clearSelection()
         self.view.setAutoScroll(True)
 
-    def _follow_changes(self, changes: list[Change]) -> None:
+    def _follow_changes(self, changes: list[RollUpdate]) -> None:
         self._follow()
         if any(change.kind == "roll" for change in changes):
             self.view.scrollToTop()
 
     def _offer_menu(self, at: QPoint) -> None:
-        self._choose(self.view.indexAt(at))
-        if entry := self._context.results.shown:
-            self._commands.offer_menu(entry, self.view.viewport().mapToGlobal(at))
+        index = self.view.indexAt(at)
+        row, on_screen = self._row_at(index), self.view.viewport().mapToGlobal(at)
+        self._choose(index)
+        if isinstance(row, EventView) and row.cause is Cause.HAND:
+            self._commands.offer_event_menu(row, on_screen)
+        elif isinstance(row, EventView) and row.roll_id is None:
+            self._context.notice.tell("That came of editing the characters. Undo the edit, or change the sheet.")
+        elif entry := self._context.results.shown:
+            self._commands.offer_menu(entry, on_screen)

@@ -1,4 +1,4 @@
-"""Draws one row of the history: who and the outcome, then what against whom, then what it came to."""
+"""Draws one row of the history: a roll, an event of the ledger, or the heading of an evening."""
 
 from datetime import date
 
@@ -6,13 +6,16 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from companion.gui.models.history import HistoryModel, Index
+from companion.gameplay.history.event_view import EventView
+from companion.gameplay.history.roll_view import RollView
+from companion.gui.models.history import HistoryModel, HistoryRow, Index
 from companion.gui.theme import Theme
 from companion.gui.widgets.names import fitted_lines, wrapped_lines
-from companion.storage.entry import Entry
 
 _LINE, _PADDING, _EVENING, _SCROLL_BAR = 19, 14, 26, 11
+_EVENT_PADDING = 8
 _MOST_LINES = 4
+_MOST_EVENT_TEXTS = 13  # A title, and a line for each of the most targets that a roll can have.
 _INDENT = 24  # The coloured bar, and the margins.
 _Cell = tuple[str, str]  # Its text, and its colour.
 _NOTHING = ("", "muted")
@@ -23,11 +26,14 @@ class RowPainter(QStyledItemDelegate):
         super().__init__(model)
         self._view, self._model, self._theme = view, model, theme
 
-    def height_of(self, row: Entry | date) -> int:
-        if not isinstance(row, Entry):
-            return self._theme.px(_EVENING)
+    def height_of(self, row: HistoryRow) -> int:
+        px = self._theme.px
+        if isinstance(row, date):
+            return px(_EVENING)
+        if isinstance(row, EventView):
+            return px(_EVENT_PADDING) + px(_LINE) * len(self._event_lines(row))
         heads, details = self._lines(row)
-        return self._theme.px(_PADDING) + self._theme.px(_LINE) * (len(heads) + len(details))
+        return px(_PADDING) + px(_LINE) * (len(heads) + len(details))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, theme = self._model.rows[index.row()], self._theme
@@ -39,57 +45,71 @@ class RowPainter(QStyledItemDelegate):
             painter.setPen(QPen(theme["focus" if focused else "raised"], 1))
             painter.setBrush(theme["raised"])
             painter.drawRoundedRect(area, 6, 6)
-        if isinstance(row, Entry):
-            self._draw_entry(painter, area.adjusted(4, 5, -6, -5), row)
+        if isinstance(row, RollView):
+            self._draw_roll(painter, area.adjusted(4, 5, -6, -5), row)
+        elif isinstance(row, EventView):
+            self._draw_event(painter, area.adjusted(16, 2, -6, -2), row)
         else:
             painter.setFont(theme.font(12))
             self._draw_line(painter, area, (index.data(), "muted"), _NOTHING)
         painter.restore()
 
-    def _lines(self, entry: Entry) -> tuple[list[tuple[_Cell, _Cell]], list[str]]:
-        """The bold lines, and the plain ones below them. What does not fit beside the outcome gets its own line."""
-        # Always less the scroll bar, so that no row changes its height when that appears.
-        room = self._view.width() - _INDENT - self._theme.px(_SCROLL_BAR)
-        roll, bold = entry.roll, self._theme.metrics(14, bold=True)
-        outcome = (roll.label if roll else "Secret", _tone(entry))
-        beside = room - bold.horizontalAdvance(outcome[0]) - 8
-        if roll and bold.horizontalAdvance(entry.title) <= beside:
-            heads, details = [((entry.title, "text"), outcome)], []
-        else:
-            heads, details = [((entry.who, "text"), outcome)], self._wrapped(entry.heading, room) if roll else []
-            if bold.horizontalAdvance(entry.who) > beside:
-                names = fitted_lines(self._theme, entry.who, room, 14, bold=True)
-                heads = [*(((name, "text"), _NOTHING) for name in names), (outcome, _NOTHING)]
-        texts = [roll.summary if roll else "rolled in secret"]
-        if roll:
-            texts += [*entry.origin.names.reasons, *entry.hit_lines]
-            texts.append("" if roll.parts else roll.detail)
-        texts.append(", ".join(mark for mark in entry.marks if mark != "amended"))
-        if len(entry.versions) > 1:
-            texts.append(f"was {entry.versions[0].roll.label}; amended: {entry.versions[-1].change}")
-        texts.append(entry.note and f"“{entry.note}”")
-        return heads, details + [line for text in texts if text for line in self._wrapped(text, room)]
+    @property
+    def _room(self) -> float:
+        """The width for text. It is always less the scroll bar, so that no row changes height when that appears."""
+        return self._view.width() - _INDENT - self._theme.px(_SCROLL_BAR)
 
-    def _wrapped(self, text: str, room: float) -> list[str]:
-        lines = wrapped_lines(self._theme, text[:200], room, 13)
+    def _lines(self, roll: RollView) -> tuple[list[tuple[_Cell, _Cell]], list[str]]:
+        """Return the bold lines, and the plain ones below them. What does not fit beside the outcome goes below."""
+        bold = self._theme.metrics(14, bold=True)
+        outcome = roll.label, _tone(roll)
+        beside_outcome = self._room - bold.horizontalAdvance(roll.label) - 8
+        details = [line for text in roll.log_lines for line in self._wrapped(text)]
+        if bold.horizontalAdvance(roll.title) <= beside_outcome:
+            return [((roll.title, "text"), outcome)], details
+        if roll.heading:
+            details = self._wrapped(roll.heading) + details
+        if bold.horizontalAdvance(roll.who) <= beside_outcome:
+            return [((roll.who, "text"), outcome)], details
+        names = fitted_lines(self._theme, roll.who, self._room, 14, bold=True)
+        return [*(((name, "text"), _NOTHING) for name in names), (outcome, _NOTHING)], details
+
+    def _event_lines(self, event: EventView) -> list[str]:
+        texts = event.log_lines
+        if len(texts) > _MOST_EVENT_TEXTS:
+            texts = [texts[0], f"{len(event.changes):,} changes"]
+        return [line for text in texts for line in self._wrapped(text)]
+
+    def _wrapped(self, text: str) -> list[str]:
+        lines = wrapped_lines(self._theme, text[:200], self._room, 13)
         # The last line is cut short as it is drawn.
         return [*lines[: _MOST_LINES - 1], " ".join(lines[_MOST_LINES - 1 :])][: len(lines)]
 
-    def _draw_entry(self, painter: QPainter, area: QRectF, entry: Entry) -> None:
+    def _draw_event(self, painter: QPainter, area: QRectF, event: EventView) -> None:
+        line = QRectF(area.left(), area.top(), area.width(), self._theme.px(_LINE))
+        painter.setFont(self._theme.font(13))
+        colour = "text"
+        if event.struck:
+            colour = "muted"
+        for text in self._event_lines(event):
+            self._draw_line(painter, line, (text, colour), _NOTHING)
+            line.translate(0, line.height())
+
+    def _draw_roll(self, painter: QPainter, area: QRectF, roll: RollView) -> None:
         theme = self._theme
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme[_tone(entry)])
+        painter.setBrush(theme[_tone(roll)])
         painter.drawRoundedRect(QRectF(area.left(), area.top(), 4, area.height()), 2, 2)
         line = QRectF(area.left() + 12, area.top(), area.width() - 12, theme.px(_LINE))
-        heads, details = self._lines(entry)
+        heads, details = self._lines(roll)
         font = QFont(theme.font(14, bold=True))
-        font.setStrikeOut(entry.voided)
+        font.setStrikeOut(roll.voided)
         painter.setFont(font)
         for left, right in heads:
             self._draw_line(painter, line, left, right)
             line.translate(0, line.height())
         painter.setFont(theme.font(13))
-        time = f"{entry.at:%H:%M}"
+        time = f"{roll.at:%H:%M}"
         # The time goes on the last line that has room for it; the row's tooltip has it too.
         roomy = [at for at, text in enumerate(details) if theme.width(f"{text}   {time}", 13) < line.width()]
         for place, text in enumerate(details):
@@ -104,5 +124,7 @@ class RowPainter(QStyledItemDelegate):
                 painter.drawText(line, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text)
 
 
-def _tone(entry: Entry) -> str:
-    return entry.roll.tone if entry.roll and not (entry.voided or entry.rerolled) else "muted"
+def _tone(roll: RollView) -> str:
+    if roll.voided or roll.replaced:
+        return "muted"
+    return roll.tone

@@ -1,24 +1,22 @@
 """A montage's tally, and the chance of each ending."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
 from companion.dice.percent import percent
+from companion.engine.montage import MontageRules
+from companion.engine.outcomes import Outcome
 from companion.errors import StorageError
-from companion.gameplay.fight import SYSTEM, montage
+from companion.gameplay.fight import montage
 from companion.gameplay.fight.montage import LOST, PASSED, WON, MontageView
-from companion.games.power_roll.montage import ENDINGS, ROUNDS
 from companion.gui.context import Context
 from companion.gui.keys import add_command, below, passing_menu
 from companion.gui.widgets.basic import Line, button, html_text, named, set_tone
-from companion.gui.widgets.layouts import Card, column, row
+from companion.gui.widgets.layouts import Card, clear, column, row
 from companion.storage.entry import Entry
 from companion.words import listed
 
-_METHOD = (
-    "The test in hand counts as it is set. Every other turn is taken to be that hero’s best characteristic, with no "
-    "skill, at the difficulty now chosen."
-)
 _BY_HAND = {WON: "Count a &success", LOST: "Count a &failure", PASSED: "&Pass a turn, as for an assist"}
 
 
@@ -31,16 +29,13 @@ class MontageCard(Card):
         self._rolls: list[Entry] | None = None
         role = "strong" if gm else "heading"
         self.tally, self.turn = Line(role=role, least=0.6), Line(role="small" if gm else "effect", least=0.7)
-        self.endings = {ending: Line(role=role, least=0.6) for ending in ENDINGS}
-        for ending, line in self.endings.items():
-            set_tone(line, ending.tone)
+        self._role = role
+        self.endings: dict[Outcome, Line] = {}
         self._menu = named(
             button("More", self._offer_menu, "compact"), "More for the montage", "Count a turn, or end it."
         )
-        endings = row(gap=10)
-        for line in self.endings.values():
-            endings.addWidget(line, 1)
-        self.fill(column(row(self.tally, self._menu, grow=self.tally), endings, self.turn, gap=2))
+        self._endings_row = row(gap=10)
+        self.fill(column(row(self.tally, self._menu, grow=self.tally), self._endings_row, self.turn, gap=2))
         self._menu.setVisible(gm)
         context.selection.changed.connect(self.refresh)
         context.campaign.entries_changed.connect(self._read_again)
@@ -48,37 +43,48 @@ class MontageCard(Card):
 
     def refresh(self) -> None:
         selection, campaign = self._context.selection.now, self._context.campaign
-        running = montage.montage_of(selection) if selection.game.id == SYSTEM else None
-        self.setVisible(running is not None)
-        if running is None:
+        running, rules = selection.scene.montage, selection.game.montage
+        self.setVisible(bool(running and rules))
+        if not (running and rules):
+            self._rolls = None
             return
         with suppress(StorageError):
             if self._rolls is None:
-                self._rolls = montage.rolls_of(running, campaign.campaign.history)
-            self._show(
-                montage.montage_view(selection, running, self._rolls, self._gm or not campaign.session.concealed)
-            )
+                self._rolls = montage.rolls_of(selection, campaign.campaign.history)
+            with_odds = self._gm or not campaign.session.concealed
+            self._show(montage.montage_view(selection, running, self._rolls, with_odds), rules)
 
     def _read_again(self) -> None:
         self._rolls = None
         self.refresh()
 
-    def _show(self, view: MontageView) -> None:
+    def _show(self, view: MontageView, rules: MontageRules) -> None:
+        if tuple(self.endings) != rules.endings:
+            self._add_endings(rules.endings)
         counts = (
             f"{view.successes} of {view.limits.successes} successes, {view.failures} of {view.limits.failures} failures"
         )
         self.tally.setText(f"{view.title}: {counts}")
-        waiting = f"Round {view.round} of {ROUNDS}. To act: {listed(view.waiting)}. {view.warning * self._gm}".strip()
+        waiting = (
+            f"Round {view.round} of {rules.rounds}. To act: {listed(view.waiting)}. {view.warning * self._gm}".strip()
+        )
         self.turn.setText(view.why_unknown or ("It has ended." if view.ending else waiting))
-        self.setToolTip(html_text(f"{self.turn.text()} {_METHOD}") if self._gm else "")
+        self.setToolTip(html_text(f"{self.turn.text()} {rules.method}") if self._gm else "")
         for ending, line in self.endings.items():
             chance = percent(view.odds[ending], 1) if view.odds else "?"
             line.setText(ending.label if ending is view.ending else f"{ending.label} {chance}")
             line.setVisible(ending is view.ending or bool(view.odds or view.why_unknown))
 
+    def _add_endings(self, endings: Sequence[Outcome]) -> None:
+        clear(self._endings_row)
+        self.endings = {ending: Line(role=self._role, least=0.6) for ending in endings}
+        for ending, line in self.endings.items():
+            set_tone(line, ending.tone)
+            self._endings_row.addWidget(line, 1)
+
     def _offer_menu(self) -> None:
         menu, choose = passing_menu(self), self._context.selection.choose
-        running, history = montage.montage_of(self._context.selection.now), self._context.campaign.campaign.history
+        running, history = self._context.selection.now.scene.montage, self._context.campaign.campaign.history
         for result, text in _BY_HAND.items():
             add_command(menu, text, partial(choose, partial(montage.with_turn_by_hand, result=result, history=history)))
         take_back = add_command(menu, "&Take back the last of those", partial(choose, montage.without_last_by_hand))

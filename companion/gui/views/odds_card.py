@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedLayout
 
 from companion.engine.report import figure_lines, outcome_lines, spread_lines, tally_line
-from companion.gameplay.views import PlannedView, marked_value
+from companion.gameplay.odds.planned_view import PlannedView, marked_value
 from companion.gui.context import Context
 from companion.gui.views.odds_view import OddsView
 from companion.gui.views.target_rows import TargetRows

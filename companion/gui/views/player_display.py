@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from companion.gameplay.views import Audience, roll_view
+from companion.gameplay.audience import Audience
+from companion.gameplay.history.roll_view import roll_view
 from companion.gui.context import Context
 from companion.gui.keys import FULL_SCREEN
 from companion.gui.views.montage_card import MontageCard

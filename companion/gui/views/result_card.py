@@ -6,7 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from companion.engine.roll import ACTOR, OPPONENT
-from companion.gameplay.views import Audience, roll_view
+from companion.gameplay.audience import Audience
+from companion.gameplay.history.roll_view import roll_view
+from companion.gameplay.rolls.refusals import edit_refusal
+from companion.gameplay.rolls.rerolling import reroll_offers
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.keys import PEEK, below, key_for, native, passing_menu
@@ -63,9 +66,11 @@ class ResultCard(Card):
         self.title.setText(", ".join([view.title, *view.marks]) if view else "Result")
         for secret_only in (self.peek, self.reveal):
             secret_only.setVisible(bool(entry and entry.secret))
-        self.amend.setVisible(bool(entry and not entry.edit_refusal))
+        self.amend.setVisible(bool(entry and not edit_refusal(entry)))
         self.more.setVisible(entry is not None)
-        offers = {offer.side: offer for offer in view.rerolls} if view and entry and not entry.secret else {}
+        offers = {}
+        if entry:
+            offers = {offer.side: offer for offer in reroll_offers(entry, self._context.campaign.table)}
         self.refusal.setVisible(bool(offers) and self.applying.isHidden())
         self.refusal.setText(offers[ACTOR].refusal if ACTOR in offers else "")
         self._members.setVisible(bool(offers.keys() - self.rerolls.keys()))

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from companion.engine.roll import ACTOR
-from companion.gameplay.views import RollView
+from companion.engine.roll import ACTOR, Shape
+from companion.gameplay.history.roll_view import RollView
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, html_text, label, set_tone
 from companion.gui.widgets.dice import DiceView
@@ -51,7 +51,7 @@ class ResultView(QWidget):
         outcome, results, steps = _words(roll) if roll else ("Ready to roll", [], [self._waiting])
         hands = roll.hands if roll else ()
         # Against a team, the members' totals are in the words, and their dice would be too small to read.
-        if roll and roll.grouped and roll.detail:
+        if roll and roll.shape is Shape.TEAM:
             hands = tuple(hand for hand in hands if hand.owner == ACTOR)
         self.dice.show_hands(hands, tumble and bool(hands))
         self.dice.setVisible(bool(hands))
@@ -105,7 +105,7 @@ def _words(roll: RollView) -> tuple[str, list[str], list[str]]:
     if roll.secret:
         return "Rolled in secret", [], []
     if roll.grouped:
-        summary = [] if roll.detail else [roll.summary]
+        summary = [] if roll.shape is Shape.TEAM else [roll.summary]
         return (
             f"{roll.label} {roll.detail}".strip(),
             list(roll.results),
@@ -113,6 +113,7 @@ def _words(roll: RollView) -> tuple[str, list[str], list[str]]:
         )
     # Reasons are short, and share a line.
     steps = [*(step for step in roll.steps if step not in roll.reasons), *filter(None, ["; ".join(roll.reasons)])]
-    if not steps or len(steps[0]) > _LONG_SUM or (roll.with_others and len(roll.hands) < 2):
+    opponent_hidden = roll.shape is Shape.CONTEST and len(roll.hands) < 2
+    if not steps or len(steps[0]) > _LONG_SUM or opponent_hidden:
         steps.insert(0, roll.summary)
     return roll.label, list(filter(None, [roll.detail, *roll.results])), [*steps, *roll.remarks]

@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
+from companion.engine.counters import FOES_SIDE, HEROES_SIDE, CounterRule
 from companion.gameplay.choosing import sides
 from companion.gameplay.choosing.selection import Selection
-from companion.gameplay.fight import SYSTEM
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.context import Context
 from companion.gui.keys import key_for
 from companion.gui.views.roster_row import Ring, RosterRow
-from companion.gui.widgets.basic import button, label, named
+from companion.gui.widgets.basic import button, label, literal, named
 from companion.gui.widgets.layouts import STRETCH, Card, clear, column, holder, row, scrolling
 from companion.storage.characters import GM_ID, Character
 from companion.words import listed
@@ -30,15 +30,14 @@ class _Side(QWidget):
         self._all.setCheckable(True)
         self._monsters = button(
             "Monsters…",
-            commands.draw_steel.find_monsters,
+            commands.fight.find_monsters,
             "quiet",
             f"Bring monsters to the table ({key_for('monsters')}).",
         )
-        self._tokens = named(
-            button("", commands.draw_steel.count_tokens, "quiet"), "Hero tokens", "Count the hero tokens."
-        )
+        self._counters: dict[str, QPushButton] = {}
+        self._counter_row = row(gap=0)
         add = named(button("+", partial(commands.add, foes), "quiet"), f"Add a {one}", f"Add a {one}.")
-        header = row(label(title, "heading"), STRETCH, self._tokens, self._monsters, self._all, add, gap=0)
+        header = row(label(title, "heading"), STRETCH, self._counter_row, self._monsters, self._all, add, gap=0)
         header.setContentsMargins(8, 0, 0, 0)
         self.setLayout(column(header, self._column, gap=2))
 
@@ -51,7 +50,7 @@ class _Side(QWidget):
         return [name.ring for name in self._rows.values() if name.ring.isVisible()]
 
     def refresh(self, selection: Selection) -> None:
-        characters, system, rules = self.characters, selection.game.id, selection.game.table
+        characters, game = self.characters, selection.game
         if [each.id for each in characters] != list(self._rows):
             clear(self._column)
             self._rows = {each.id: self._row(each.id) for each in characters}
@@ -60,11 +59,13 @@ class _Side(QWidget):
         reachable = {each.id for each in characters if selection.can_target(each.id)}
         for character in characters:
             name = self._rows[character.id]
-            stats = character.stats_in(system)
-            detail = "" if character.id == GM_ID else rules.sheet_line(stats, character.foe)
-            name.show_lines(
-                character.name, detail, rules.is_down(stats, character.foe), system == SYSTEM and bool(detail)
-            )
+            stats = character.stats_in(game.id)
+            detail = health_label = ""
+            if character.id != GM_ID:
+                detail = game.state_line(stats, character.foe)
+            if game.fight and detail:
+                health_label = game.fight.health.label
+            name.show_lines(character.name, detail, game.is_down(stats, character.foe), health_label)
             newly_chosen = character is selection.character and not name.isChecked()
             name.setChecked(character is selection.character)
             name.ring.setVisible(character.id in reachable)
@@ -74,15 +75,35 @@ class _Side(QWidget):
         self._all.setVisible(len(reachable) > 1 and bool(roll.targeting and roll.targeting.most > 1))
         self._all.setChecked(sides.is_targeted(selection, self._foes))
         self._monsters.setVisible(self._foes and bool(selection.table.bestiary))
-        left = selection.table.options.pools.get(system)
-        self._tokens.setVisible(not self._foes and system == SYSTEM and bool(selection.kinds))
-        self._tokens.setText("Tokens" if left is None else f"Tokens {left}")
+        self._show_counters(selection)
+
+    def _show_counters(self, selection: Selection) -> None:
+        """Give a button to each counter that this side shares under the table's rules."""
+        game, table = selection.game, selection.table
+        side = HEROES_SIDE
+        if self._foes:
+            side = FOES_SIDE
+        counters = table.shared_counters(game, side)
+        if [counter.name for counter in counters] != list(self._counters):
+            clear(self._counter_row)
+            self._counters = {counter.name: self._counter_button(counter) for counter in counters}
+        for counter in counters:
+            text = counter.short_name or counter.name
+            if (count := table.count_of(side, game.id, counter.name)) is not None:
+                text += f" {count}"
+            self._counters[counter.name].setText(literal(text))
+
+    def _counter_button(self, counter: CounterRule) -> QPushButton:
+        pressable = button("", partial(self._commands.fight.count, counter), "quiet")
+        self._counter_row.addWidget(named(pressable, counter.name, f"Count the {counter.name.lower()}."))
+        pressable.show()
+        return pressable
 
     def _row(self, character_id: int) -> RosterRow:
         name, selection = RosterRow(self._context.theme), self._context.selection
         name.clicked.connect(lambda: selection.choose(lambda now: now.with_character(character_id)))
         name.menu_wanted.connect(partial(self._commands.offer_menu, character_id))
-        name.tend.clicked.connect(lambda: self._commands.draw_steel.tend(character_id))
+        name.tend.clicked.connect(lambda: self._commands.fight.tend(character_id))
         name.ring.menu_wanted.connect(name.menu_wanted)
         name.ring.clicked.connect(lambda on: selection.adjust(lambda now: now.with_targeted([character_id], not on)))
         self._column.addWidget(name)

@@ -46,15 +46,17 @@ class RosterRow(RowButton):
         self.ring, self.tend = Ring(theme, _RING), _Tend(theme, _TEND)
         for part in (self.tend, self.ring):
             part.setParent(self)
-        self._shown = ("", "", False, False)
+        self._shown = ("", "", False, "")
 
-    def show_lines(self, name: str, detail: str, down: bool, tended: bool) -> None:
-        if (name, detail, down, tended) != self._shown:
-            self._shown = name, detail, down, tended
+    def show_lines(self, name: str, detail: str, down: bool, health_label: str) -> None:
+        """Show a character. With a ``health_label``, such as "Stamina", a button changes their wounds."""
+        if (name, detail, down, health_label) != self._shown:
+            self._shown = name, detail, down, health_label
             named(self, name, ". ".join(filter(None, [name, detail, "Click to roll as them; right-click for more."])))
             named(self.ring, f"Target {name}", f"Make {name} a target, or let them go.")
-            named(self.tend, f"Stamina and conditions of {name}", "Change Stamina and conditions by hand (W).")
-            self.tend.setVisible(tended)
+            wounds = f"{health_label} and conditions"
+            named(self.tend, f"{wounds} of {name}", f"Change {wounds} by hand (W).")
+            self.tend.setVisible(bool(health_label))
             self.updateGeometry()
             self.update()
 
@@ -82,6 +84,6 @@ class RosterRow(RowButton):
                 )
 
     def _detail_lines(self) -> list[str]:
-        _, detail, _, tended = self._shown
-        room = self.theme.px(_ROOM_FOR_NAME - _TEND * tended)
+        _, detail, _, health_label = self._shown
+        room = self.theme.px(_ROOM_FOR_NAME - _TEND * bool(health_label))
         return [line.strip("· ") for line in wrapped_lines(self.theme, detail, room, SMALL) if line.strip("· ")]

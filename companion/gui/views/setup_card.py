@@ -8,9 +8,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from companion.engine.controls import Choice
+from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.odds.comparing import option_text
-from companion.gameplay.views import Audience, planned_view
+from companion.gameplay.odds.planned_view import planned_view
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
@@ -66,7 +67,7 @@ class SetupCard(Card):
         self._kinds: dict[str, QPushButton] = {}
         self._kind_row = row(gap=5)
         self._kind_holder = holder(self._kind_row)
-        self.moves, self._reminder = MoveList(context, characters.moves, characters.draw_steel.free_strike), _Reminder()
+        self.moves, self._reminder = MoveList(context, characters.moves, characters.fight.free_strike), _Reminder()
 
         self._under_kind, self.panel = ControlPanel(context.theme), ControlPanel(context.theme)
         for panel in (self._under_kind, self.panel):
@@ -134,8 +135,8 @@ class SetupCard(Card):
             roomy=self.moves.isHidden(),
         )
         self._ask_odds()
-        own, versus, theirs = view.formula.partition(" vs ")
-        long = versus and len(view.formula) > _LONGEST_FORMULA
+        own, theirs = view.formulas
+        long = theirs and len(view.formula) > _LONGEST_FORMULA
         self.formula.setText(own if long else view.formula)
         self.their_formula.setText(f"vs {theirs}" if long else "")
         self.their_formula.setVisible(bool(long))
@@ -153,7 +154,7 @@ class SetupCard(Card):
         self.roll.setText("Roll in secret" if selection.secret else "Roll")
 
     def _show_kinds(self, selection: Selection) -> None:
-        kinds, control = selection.kinds, selection.game.table.kind
+        kinds, control = selection.kinds, selection.game.kind
         self._kind_holder.setVisible(bool(kinds))
         if control and kinds:
             if list(kinds) != list(self._kinds):

@@ -7,13 +7,12 @@ from typing import Any
 
 from msgspec import Struct, json
 
+from companion.engine.conditions import Condition, conditions_in
+from companion.engine.controls import Stats
 from companion.engine.effects.clauses import Numbers
-from companion.engine.table_rules import Stats
-from companion.games.power_roll.fight.conditions import Condition
-from companion.games.power_roll.sheet import CHARACTERISTICS, LOWEST_STAMINA
+from companion.games.power_roll.sheet import CHARACTERISTICS
 
 ALL, UNTYPED = "all", "untyped"
-DAMAGE_TYPES = ("acid", "cold", "corruption", "fire", "holy", "lightning", "poison", "psychic", "sonic")
 _GIVEN_WEAKNESS = re.compile(r"(\w+) weakness (\d{1,4})")
 _Amounts = tuple[tuple[str, int], ...]
 
@@ -45,10 +44,6 @@ class Creature(Struct, frozen=True, cache_hash=True):
     def standing_now(self) -> int:
         return self.standing(self.stamina or 0)
 
-    def left_after(self, damage: int) -> int:
-        assert self.stamina is not None
-        return max(self.stamina - damage, min(self.stamina, 0 if self.minion else LOWEST_STAMINA))
-
     def dropped_by(self, damage: int) -> int | None:
         if self.stamina is None:
             return None if damage else 0
@@ -75,7 +70,7 @@ def _creature(sheet: bytes) -> Creature:
     stats = json.decode(sheet)
     one, minions = stats.get("max_stamina"), stats.get("minions")
     full = one and one * (minions or 1)
-    conditions = tuple(Condition(**each) for each in stats.get("conditions", ()))
+    conditions = tuple(conditions_in(stats))
     given = (_GIVEN_WEAKNESS.fullmatch(each.key) for each in conditions)
     return Creature(
         scores=tuple((key, stats[key]) for key in CHARACTERISTICS if key in stats),

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from companion.engine.changes import TakeDamage
 from companion.engine.effects.clauses import Clause, Effect, Faces, Numbers
 from companion.games.power_roll.fight.creature import Creature
 
@@ -32,19 +33,30 @@ def lands(clause: Clause, attack: Attack) -> bool | None:
 
 
 def damage_of(effect: Effect, attack: Attack, faces: Faces) -> int | None:
-    """The Stamina that the target loses; None if that cannot be worked out."""
+    """Return the Stamina that the target loses, or None if that cannot be worked out."""
+    dealt = damage_dealt(effect, attack, faces)
+    if dealt is None:
+        return None
+    return sum(attack.target.taken(damage.amount, damage.types) for damage in dealt)
+
+
+def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamage] | None:
+    """Return each lot of damage before it meets weakness and immunity, or None if that cannot be worked out."""
     instances = _instances(effect, attack, attack.roller.numbers, faces)
-    if not instances:
-        return None if instances is None else 0
-    if attack.joining is None:
+    if instances == []:
+        return []
+    if instances is None or attack.joining is None:
         return None
     amounts = [amount for amount, _ in instances]
     amounts[0] += attack.joining
-    surged = [amounts[0] + attack.surge, *amounts[1:]]
-    each_creature = [_capped(each, attack) for each in (surged, *[amounts] * (attack.minions - 1))]
+    with_surges = [amounts[0] + attack.surge, *amounts[1:]]
     # A squad meets weakness and immunity once, after its minions' shares have been added up.
-    summed = map(sum, zip(*each_creature, strict=True))
-    return sum(attack.target.taken(amount, types) for amount, (_, types) in zip(summed, instances, strict=True))
+    dealt = []
+    for (_, types), on_first, on_each_other in zip(
+        instances, _capped(with_surges, attack), _capped(amounts, attack), strict=True
+    ):
+        dealt.append(TakeDamage(on_first + on_each_other * (attack.minions - 1), types))
+    return dealt
 
 
 def _instances(

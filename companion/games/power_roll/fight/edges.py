@@ -6,11 +6,12 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from companion.engine.conditions import Condition
 from companion.engine.controls import Layer, Toggle
-from companion.engine.situation import Participant, Situation
-from companion.games.power_roll.fight.conditions import WITH_SOURCE
+from companion.engine.situation import ConditionSource, Participant, Situation
 from companion.games.power_roll.fight.creature import Creature, creature_of
-from companion.games.power_roll.fight.stakes import FightStakes, escapes_grab
+from companion.games.power_roll.fight.stakes import DrawSteelStakes
+from companion.games.power_roll.fight.vocabulary import WITH_SOURCE
 from companion.words import listed
 
 _AMOUNTS = {2: "double edge", 1: "edge", -1: "bane", -2: "double bane"}
@@ -81,7 +82,7 @@ def circumstances_for(situation: Situation) -> tuple[Source, ...]:
 @lru_cache(maxsize=256)
 def _bearing(given: tuple[str, ...], texts: tuple[str, ...]) -> tuple[Source, ...]:
     keywords = {word.casefold() for word in given}
-    harmless = bool(keywords) and not FightStakes(Situation(effects={text: text for text in texts})).deals_damage
+    harmless = bool(keywords) and not DrawSteelStakes(Situation(effects={text: text for text in texts})).deals_damage
     return tuple(
         Source(each.amount, each.control, each.control.label.lower())
         for each in _CIRCUMSTANCES
@@ -99,7 +100,7 @@ def conditions_on_ability(situation: Situation) -> Iterator[Source]:
         for name, amount in _ON_TARGET.items():
             theirs = creature.with_condition(name)
             if name == "frightened":
-                theirs = [each for each in theirs if _is(each.source, roller)]
+                theirs = [each for each in theirs if _is_from(each, roller)]
             if theirs and (name != "prone" or "melee" in keywords):
                 words = f"frightened of {roller.name}" if name == "frightened" else name
                 aside = _AT_RANGE if name == "prone" and "ranged" in keywords else _IGNORE_THEIRS[name]
@@ -118,16 +119,18 @@ def conditions_on_test(tester: Participant, target: str = "") -> Iterator[Source
 
 
 def idle_conditions(situation: Situation) -> Iterator[str]:
-    """The roller's conditions that have a source and yet do nothing, in words."""
+    """Describe the roller's conditions that should have a source, and yet do nothing."""
     name = situation.roller.name
-    for each in creature_of(situation.roller.stats).conditions:
-        if each.key in WITH_SOURCE and not (each.key == "grabbed" and escapes_grab(situation)):
-            if each.source is None:
-                yield f"{name} is {each.key}, but it is not said by whom, so it does nothing"
-            elif _has_fallen(each.source, situation):
-                yield f"{each.source} is down, so being {each.key} by them does nothing"
-            elif not situation.targets:
-                yield f"{name} is {each.key}, which does nothing until a target is chosen"
+    for condition in creature_of(situation.roller.stats).conditions:
+        if condition.key not in WITH_SOURCE or condition.key == situation.escapes:
+            continue
+        source = _source_of(condition, situation)
+        if source is None:
+            yield f"{name} is {condition.key}, but it is not said by whom, so it does nothing"
+        elif source.down:
+            yield f"{source.name} is down, so being {condition.key} by them does nothing"
+        elif not situation.targets:
+            yield f"{name} is {condition.key}, which does nothing until a target is chosen"
 
 
 def reasons(sources: Sequence[Source]) -> tuple[str, ...]:
@@ -149,22 +152,30 @@ def _own_conditions(situation: Situation, creature: Creature, strike: bool) -> I
         if creature.with_condition(key) and (key != "prone" or strike):
             yield Source(-1, _IGNORE_OWN[key], key, name)
     for target in targets:
-        if any(_is(each.source, target) for each in creature.with_condition("frightened")):
+        if any(_is_from(fear, target) for fear in creature.with_condition("frightened")):
             yield Source(-1, _IGNORE_OWN["frightened"], f"frightened of {target.name}", name, target.name)
     for key, amount in (("taunted", -2), ("grabbed", -1)):
-        sources = [
-            each.source
-            for each in creature.with_condition(key)
-            if each.source and not _has_fallen(each.source, situation)
-        ]
-        spared = [source for source in sources if not any(_is(source, target) for target in targets)]
-        if targets and spared and not (key == "grabbed" and escapes_grab(situation)):
-            yield Source(amount, _IGNORE_OWN[key], f"{key} by {spared[0]}", name)
+        if targets and key != situation.escapes and (spared := _source_left_out(creature, key, situation)):
+            yield Source(amount, _IGNORE_OWN[key], f"{key} by {spared.name}", name)
 
 
-def _has_fallen(source: str, situation: Situation) -> bool:
-    return any(source.casefold() == name.casefold() for name in situation.fallen)
+def _source_left_out(roller: Creature, key: str, situation: Situation) -> ConditionSource | None:
+    """Return someone who gave the roller that condition, is still up, and is not among the targets."""
+    for condition in roller.with_condition(key):
+        source = _source_of(condition, situation)
+        if source and not source.down and not any(_is_from(condition, target) for target in situation.targets):
+            return source
+    return None
 
 
-def _is(source: str | None, who: Participant) -> bool:
-    return source is not None and source.casefold() == who.name.casefold()
+def _source_of(condition: Condition, situation: Situation) -> ConditionSource | None:
+    for source in situation.sources:
+        if condition.is_from(source.character, source.name):
+            return source
+    if isinstance(condition.source, str):
+        return ConditionSource(0, condition.source, down=False)
+    return None
+
+
+def _is_from(condition: Condition, creature: Participant) -> bool:
+    return condition.is_from(creature.character, creature.name)

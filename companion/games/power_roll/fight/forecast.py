@@ -13,8 +13,8 @@ from companion.dice.work_budget import spend
 from companion.engine.chances import Odds
 from companion.engine.effects.clauses import Clause, DamageDice, Effect, Faces, sums_of
 from companion.engine.stakes import Prospect
-from companion.games.power_roll.fight.conditions import CONDITIONS
 from companion.games.power_roll.fight.damage import Attack, damage_of, lands
+from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES
 from companion.games.power_roll.rule import TIERS
 
 MOST_DAMAGE_SUMS = 2000
@@ -70,7 +70,7 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
 def potency_names(clause: Clause) -> list[str]:
     """What a clause gives, by names that are the same in every tier. A game's own conditions stand for the rest."""
     given = [each.name for each in clause.conditions]
-    names = [each for each in given if each in CONDITIONS] or given
+    names = [each for each in given if each in CONDITION_NAMES] or given
     if clause.potency is None:
         return given
     return ["more damage"] * bool(clause.damage) + names or [f"{clause.potency.score.capitalize()} potency"]

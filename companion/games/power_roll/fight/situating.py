@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from companion.engine.controls import OPPONENT_PREFIX, Setup
+from companion.engine.fight import Situated
 from companion.engine.situation import Situation
-from companion.engine.table_rules import Situated
-from companion.games.power_roll.choices import kind_of
+from companion.games.power_roll.controls import ABILITY, TEST, is_test_by, kind_of, members_roll
 from companion.games.power_roll.fight import edges
 from companion.games.power_roll.fight.creature import creature_of
 from companion.games.power_roll.fight.edges import Source
@@ -18,7 +18,7 @@ _MOST = 9
 def situated(setup: Setup, values: Setup, situation: Situation) -> Situated:
     if values["edition"] != "released":
         return Situated(setup, notes=_idle_circumstances(values, ()))
-    ability = kind_of(values) == "ability" and not setup["resisted"]
+    ability = kind_of(values) == ABILITY and not setup["resisted"]
     circumstances = edges.circumstances_for(situation) if ability else ()
     conditions = list(edges.conditions_on_ability(situation) if ability else _on_testers(setup, situation))
     active = [each for each in conditions if not values[each.control.key]]
@@ -35,9 +35,9 @@ def situated(setup: Setup, values: Setup, situation: Situation) -> Situated:
 
 
 def _on_testers(setup: Setup, situation: Situation) -> Iterable[Source]:
-    if not (setup["saving_throw"] or setup["resisted"]) and setup["group"] is None:
+    if kind_of(setup) == TEST and not members_roll(setup):
         yield from edges.conditions_on_test(situation.roller)
-    for each in situation.targets if setup["opposed"] or setup["group"] else ():
+    for each in situation.targets if is_test_by(setup, "opposed") or setup["group"] else ():
         yield from edges.conditions_on_test(each, each.name)
 
 
@@ -55,7 +55,7 @@ def _too_many_attackers(situation: Situation) -> list[str]:
 
 def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -> Setup:
     """One target's are simply the roll's. Those of one among several, or of someone who rolls too, are their own."""
-    if setup["opposed"]:
+    if is_test_by(setup, "opposed"):
         theirs = _added(setup, _amounts(sources, *(each.name for each in situation.targets)), OPPONENT_PREFIX)
         return _added(theirs, _amounts(sources, ""))
     key = "targets" if setup["group"] is None else "group"

@@ -9,14 +9,16 @@ from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource
 from companion.engine.chances import Odds
-from companion.engine.effects.clauses import SAVE, Effect, Faces, Numbers, Vocabulary
+from companion.engine.changes import Change, GainCondition, LoseCondition, PassSave
+from companion.engine.conditions import SAVE_AGAINST
+from companion.engine.effects.clauses import Effect, Faces, Numbers
 from companion.engine.outcomes import SUCCEEDED
 from companion.engine.situation import Extra, Hit, Impact, Participant, Situation, Wording
-from companion.engine.stakes import UNREADABLE, Forecast, Prospect, Stakes, wording
-from companion.games.power_roll.fight import wounds
-from companion.games.power_roll.fight.conditions import CONDITIONS, WITH_SOURCE, Condition
-from companion.games.power_roll.fight.creature import DAMAGE_TYPES, Creature, creature_of
-from companion.games.power_roll.fight.damage import Attack, damage_of, lands
+from companion.engine.stakes import UNREADABLE, Forecast, Prospect, wording
+from companion.engine.wounding import WoundingStakes
+from companion.games.power_roll.controls import ABILITY
+from companion.games.power_roll.fight.creature import Creature, creature_of
+from companion.games.power_roll.fight.damage import Attack, damage_dealt, damage_of, lands
 from companion.games.power_roll.fight.forecast import (
     MOST_DAMAGE_SUMS,
     dropped_odds,
@@ -24,20 +26,21 @@ from companion.games.power_roll.fight.forecast import (
     ways_to_fall,
 )
 from companion.games.power_roll.fight.tier_texts import damage_words, landed_words, wording_against
+from companion.games.power_roll.fight.vocabulary import VOCABULARY, WITH_SOURCE
 from companion.games.power_roll.rule import TIERS
 from companion.games.power_roll.sheet import CHARACTERISTICS
-from companion.words import MOST_NAME, counted, listed
+from companion.words import counted
 
 MOST_SURGES = 3
 _TOO_MANY_DICE = "Its damage dice can fall in too many ways to count. They still roll."
 _DAMAGE, _POTENCY, _SURGES_A_POTENCY = "damage", "potency", 2
 
 
-class FightStakes(Stakes):
-    vocabulary = Vocabulary(
-        tuple(CHARACTERISTICS), (*CONDITIONS, r"\w+ weakness \d+"), lasting=("prone",), types=DAMAGE_TYPES
-    )
+class DrawSteelStakes(WoundingStakes):
     extras_name = "Surges"
+
+    def __init__(self, situation: Situation) -> None:
+        super().__init__(situation, VOCABULARY, WITH_SOURCE)
 
     @cached_property
     def roller(self) -> Creature:
@@ -49,7 +52,7 @@ class FightStakes(Stakes):
 
     @property
     def any(self) -> bool:
-        return super().any or bool(self.situation.roller.chosen.get("save_against"))
+        return super().any or bool(self.situation.roller.chosen.get(SAVE_AGAINST))
 
     @property
     def creatures_struck(self) -> int:
@@ -82,45 +85,37 @@ class FightStakes(Stakes):
     def impact(
         self, outcome: str, apart: Mapping[str, str], source: FaceSource, extras: Sequence[Extra] = ()
     ) -> Impact:
-        against = self.situation.roller.chosen.get("save_against")
-        if escapes_grab(self.situation):
-            return Impact((self._escape(outcome),))
-        if not against:
-            return super().impact(outcome, apart, source, extras)
-        ended = [each for each in self.roller.conditions if each.save == against and outcome == SUCCEEDED.id]
-        words = Wording(rest=f"no longer {against}" if outcome == SUCCEEDED.id else f"still {against}")
-        return Impact((self._freeing(outcome, words, ended),), automatic=True)
+        if against := self.situation.roller.chosen.get(SAVE_AGAINST):
+            return Impact((self._save(outcome, against),), automatic=True)
+        impact = super().impact(outcome, apart, source, extras)
+        if self.situation.escapes:
+            return replace(impact, hits=self._with_escape(outcome, impact.hits))
+        return impact
 
     def struck(self, apart: Collection[str]) -> Sequence[Participant]:
-        """In a group or an opposed test, the others are not targets."""
-        if self.situation.roller.chosen.get("kind", "ability") != "ability":
+        """Return the creatures that the roll's effects apply to. In a test, the others who roll are not targets."""
+        if self.situation.roller.chosen.get("kind", ABILITY) != ABILITY:
             return [Participant()]
-        known = {each.name: each for each in self.situation.targets}
-        return [known.get(name, Participant(name=name)) for name in apart or known] or [Participant()]
+        return super().struck(apart)
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
-        effect, attack = self.effects.get(outcome, Effect()), self._attack(target, extras)
-        plain, creature = wording(effect, self.numbers, faces), attack.target
-        damage = damage_of(effect, attack, faces)
-        # Minions who fall take their conditions with them.
-        all_fell = creature.minion and (creature.dropped_by(damage or 0) or 0) >= attack.minions
-        inflicted = [] if all_fell else self._inflicted(effect, attack)
-        after = wounds.wounded(creature, damage or 0, inflicted)
-        spent = sum(each.amount for each in extras)
-        landed = "; ".join(
-            filter(None, [landed_words(effect, attack, faces), f"with {counted(spent, 'surge')}" * bool(spent)])
+        effect = self.effects.get(outcome, Effect())
+        attack = self._attack(target, extras)
+        plain = wording(effect, self.numbers, faces)
+        rest = [landed_words(effect, attack, faces)]
+        if surges := sum(extra.amount for extra in extras):
+            rest.append(f"with {counted(surges, 'surge')}")
+        dealt = damage_dealt(effect, attack, faces)
+        return Hit(
+            name=target.name,
+            character=target.character,
+            outcome=outcome,
+            plain=plain,
+            actual=Wording(damage_words(plain, effect, attack, faces), "; ".join(filter(None, rest))),
+            changes=(*(dealt or ()), *self._conditions_gained(effect, attack)),
+            taken=damage_of(effect, attack, faces),
+            unknown=dealt is None and attack.target.stamina is not None,
         )
-        down = wounds.down_words(creature, after["stamina"], target.foe) if "stamina" in after else ""
-        actual = Wording(", ".join(filter(None, [damage_words(plain, effect, attack, faces), down])), landed)
-        hit = Hit(name=target.name, character=target.character, outcome=outcome, plain=plain, actual=actual)
-        hit = replace(_changing(hit, creature, after, target.foe), inflicted=tuple(each.key for each in inflicted))
-        if damage is None and creature.stamina is not None:
-            return replace(
-                hit,
-                change=", ".join(filter(None, ["damage unknown, so take it off by hand", hit.change])),
-                unknown=True,
-            )
-        return hit
 
     def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
         """Surges are for heroes, on an ability that they roll themselves."""
@@ -142,17 +137,29 @@ class FightStakes(Stakes):
     def _resisted(self) -> bool:
         return bool(self.situation.roller.chosen.get("resisted"))
 
-    def _escape(self, outcome: str) -> Hit:
-        """Above tier 1, the roller can be free of the grab."""
-        words = wording(self.effects.get(outcome, Effect()), self.numbers, None)
-        ended = self.roller.with_condition("grabbed") if outcome != TIERS[0].id else []
-        return self._freeing(outcome, words, ended)
+    def _save(self, outcome: str, against: str) -> Hit:
+        if outcome == SUCCEEDED.id:
+            return self._on_roller(outcome, Wording(rest=f"no longer {against}"), PassSave(against))
+        return self._on_roller(outcome, Wording(rest=f"still {against}"))
 
-    def _freeing(self, outcome: str, words: Wording, ended: Sequence[Condition]) -> Hit:
-        """Ends some of the roller's own conditions."""
+    def _with_escape(self, outcome: str, hits: Sequence[Hit]) -> tuple[Hit, ...]:
+        """Add the roller's escape, which succeeds above tier 1. Targets to whom nothing happens are left out."""
+        on_targets = [hit for hit in hits if hit.changes or hit.unknown]
+        escape = LoseCondition(self.situation.escapes, any_source=True)
+        if not on_targets:
+            words = wording(self.effects.get(outcome, Effect()), self.numbers, None)
+            if outcome == TIERS[0].id:
+                return (self._on_roller(outcome, words),)
+            return (self._on_roller(outcome, words, escape),)
+        if outcome == TIERS[0].id:
+            return tuple(on_targets)
+        return *on_targets, self._on_roller(outcome, Wording(rest=f"no longer {escape.name}"), escape)
+
+    def _on_roller(self, outcome: str, words: Wording, *changes: Change) -> Hit:
         roller = self.situation.roller
-        hit = Hit(name=roller.name, character=roller.character, outcome=outcome, plain=words, actual=words)
-        return _changing(hit, self.roller, wounds.without(self.roller, ended), roller.foe)
+        return Hit(
+            name=roller.name, character=roller.character, outcome=outcome, plain=words, actual=words, changes=changes
+        )
 
     def _wordings(self, lone: Attack | None) -> dict[str, Wording]:
         """As they would fall on a ``lone`` target, if there is one."""
@@ -182,15 +189,16 @@ class FightStakes(Stakes):
         free_strike = self.situation.roller.stats.get("free_strike")
         return None if free_strike is None else others * free_strike
 
-    def _inflicted(self, effect: Effect, attack: Attack) -> list[Condition]:
-        conditions = []
-        for clause in (each for each in effect.clauses if lands(each, attack)):
-            saved = [each.name for each in clause.conditions if each.ends == SAVE]
-            together = listed(saved)[:MOST_NAME] if len(saved) > 1 else None
-            for each in clause.conditions:
-                source = self.situation.roller.name if each.name in WITH_SOURCE else None
-                conditions.append(Condition(each.name, source, each.ends, together if each.ends == SAVE else None))
-        return conditions
+    def _conditions_gained(self, effect: Effect, attack: Attack) -> list[GainCondition]:
+        # Minions who fall take their conditions with them.
+        unless_dropped = 0
+        if attack.target.minion:
+            unless_dropped = attack.minions
+        gained = []
+        for clause in effect.clauses:
+            if lands(clause, attack):
+                gained += [GainCondition(condition, unless_dropped) for condition in self.conditions_of(clause)]
+        return gained
 
     def _why(self, targets: Sequence[Participant]) -> str:
         """What keeps the damage, or who is dropped, from being known."""
@@ -212,20 +220,6 @@ class FightStakes(Stakes):
 
 def is_area(situation: Situation) -> bool:
     return any(word.casefold() == "area" for word in situation.keywords)
-
-
-def escapes_grab(situation: Situation) -> bool:
-    return situation.move.casefold().startswith("escape grab")
-
-
-def _changing(hit: Hit, creature: Creature, after: wounds.Trackers, foe: bool) -> Hit:
-    return replace(
-        hit,
-        before=wounds.as_they_are(creature, after),
-        after=after,
-        change=wounds.change_words(creature, after, foe),
-        down=foe and after.get("stamina", 1) <= 0,
-    )
 
 
 def _potencies(

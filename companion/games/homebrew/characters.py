@@ -1,25 +1,26 @@
 """How a homebrew of version 2 is played with characters."""
 
-from companion.engine.controls import Control, Layer, Setup, Toggle
-from companion.engine.table_rules import Controls, Stats, TableRules
+from companion.engine.character_rules import CharacterRules, Description
+from companion.engine.controls import Control, Controls, Layer, Setup, Stats, Toggle
+from companion.engine.moves import Move
 
 
-class HomebrewTable(TableRules):
+class HomebrewCharacters(CharacterRules):
     """The controls that a file marks as part of the sheet are its stats."""
 
     def __init__(self, controls: Controls) -> None:
         self._controls = controls
         self.stats = self._in(Layer.SHEET)
 
-    def title(self, values: Setup) -> tuple[str, str]:
-        return "", _described(self._in(Layer.SCENE), values)
+    def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
+        return Description(difficulty=_described(self._in(Layer.SCENE), values))
 
     def move_line(self, values: Setup) -> str:
         numbers = [each for each in self._in(Layer.MOVE) if not isinstance(each, Toggle)]
         telling = [each for each in numbers if values[each.key]] or numbers
         return telling[0].describe(values[telling[0].key]) if telling else ""
 
-    def sheet_line(self, stats: Stats, foe: bool) -> str:
+    def sheet_line(self, stats: Stats) -> str:
         return _described(self.stats, stats)
 
     def _in(self, layer: Layer) -> tuple[Control, ...]:

@@ -1,10 +1,7 @@
-"""The campaign file's format. A file's version counts the steps that it has had.
-
-Never edit a released step. Each works on plain JSON, so that later changes to the app's classes cannot alter it.
-"""
+"""The steps that make a campaign of format 1, and bring that to format 2."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import count
 from sqlite3 import Connection
 from typing import Any
@@ -13,7 +10,7 @@ APPLICATION_ID = int.from_bytes(b"TblC")
 Remembered = Mapping[str, Mapping[str, Any]]  # The choices of the whole table that settings version 1 kept.
 
 
-def _create(connection: Connection, _: Remembered) -> None:
+def create(connection: Connection, _: Remembered) -> None:
     for statement in (
         f"PRAGMA application_id = {APPLICATION_ID}",
         "CREATE TABLE campaign (name TEXT NOT NULL, revision INTEGER NOT NULL)",
@@ -49,7 +46,7 @@ def _create(connection: Connection, _: Remembered) -> None:
         connection.execute(statement)
 
 
-def _add_sheets(connection: Connection, remembered: Remembered) -> None:
+def add_sheets(connection: Connection, remembered: Remembered) -> None:
     """Gives saved rolls ids, characters stats, and the campaign its house rules. The table of rolls is not touched."""
     for statement in (
         "ALTER TABLE campaign ADD COLUMN options TEXT NOT NULL DEFAULT '{}'",
@@ -115,6 +112,3 @@ def _sheet_of_format_2(old: dict[str, Any], house_edition: object) -> dict[str, 
             for setup in traits:
                 setup.pop(key, None)
     return sheet
-
-
-MIGRATIONS: tuple[Callable[[Connection, Remembered], None], ...] = (_create, _add_sheets)

@@ -1,0 +1,100 @@
+"""The changes that an event can make to a creature or a side. These are stored formats.
+
+A change says what was meant, never what resulted, so it still holds when something before it is corrected.
+"""
+
+from typing import Any
+
+from msgspec import Struct
+
+from companion.engine.conditions import Condition
+
+
+class _Change(Struct, frozen=True, omit_defaults=True, tag_field="change"):
+    pass
+
+
+class TakeDamage(_Change, frozen=True, tag="damage"):
+    """Damage, before the creature's defences. Of several ``types``, the worst for the creature is used."""
+
+    amount: int
+    types: tuple[str, ...] = ()
+    ignores_defences: bool = False
+
+
+class Heal(_Change, frozen=True, tag="heal"):
+    """Healing, which stops at full health."""
+
+    amount: int
+
+
+class ShiftHealth(_Change, frozen=True, tag="shift"):
+    """Health moves along with its maximum, as when a wounded hero gains a level."""
+
+    amount: int
+
+
+class GainCondition(_Change, frozen=True, tag="gain"):
+    """A condition is gained, unless the damage that came with it dropped that many of a squad."""
+
+    condition: Condition
+    unless_dropped: int = 0
+
+
+class LoseCondition(_Change, frozen=True, tag="lose"):
+    """A condition ends: the one from that ``source``; or with ``any_source``, all of that name."""
+
+    name: str
+    source: int | str | None = None
+    any_source: bool = False
+
+
+class PassSave(_Change, frozen=True, tag="save"):
+    """Every condition that a save against this ends, ends."""
+
+    against: str
+
+
+class SourceLeaves(_Change, frozen=True, tag="source leaves"):
+    """A character has left the table, so whatever they caused ends."""
+
+    character: int
+    name: str
+
+
+class StartAfresh(_Change, frozen=True, tag="afresh"):
+    """All wounds and conditions are gone, as for a monster that is brought to the next fight."""
+
+
+class SetTracker(_Change, frozen=True, tag="set"):
+    """Health or the list of conditions is given outright. None takes it off the sheet."""
+
+    key: str
+    value: Any
+
+
+class SetCounter(_Change, frozen=True, tag="set counter"):
+    """A counter is given outright. With None, it is no longer counted."""
+
+    name: str
+    count: int | None
+
+
+class AddToCounter(_Change, frozen=True, tag="add"):
+    """A counter rises or falls, stopping at 0. This does nothing while it is not counted."""
+
+    name: str
+    amount: int
+
+
+class Spend(_Change, frozen=True, tag="spend"):
+    """A counter must have this much, and loses it. This does nothing while it is not counted."""
+
+    name: str
+    amount: int
+
+
+HealthChange = TakeDamage | Heal | ShiftHealth
+ConditionChange = GainCondition | LoseCondition | PassSave | SourceLeaves
+CounterChange = SetCounter | AddToCounter | Spend
+Change = HealthChange | ConditionChange | CounterChange | StartAfresh | SetTracker

@@ -1,0 +1,82 @@
+"""How a game is played with characters: what is on a sheet, and how sheets and targets become a setup."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from msgspec import Struct
+
+from companion.engine.controls import MOST_MEMBERS, Controls, Layer, Setup, Stats
+from companion.engine.moves import Move
+
+Opponents = Sequence[tuple[str, Setup]]
+
+
+class Targeting(Struct, frozen=True, kw_only=True):
+    """What the chosen targets are to a roll.
+
+    In each ``role`` they can be given ``controls`` of their own for one roll. Those who ``answer`` roll a move too,
+    if it is one that ``can_answer``. Those who ``resist`` make the roller's move in the roller's place.
+    ``allies`` roll together, and are chosen apart from whom the two sides are fighting. ``chance`` heads their odds.
+    """
+
+    role: str
+    joined_by: str
+    controls: Controls = ()
+    answer: bool = False
+    can_answer: Callable[[Move], bool] = lambda _: True
+    resist: bool = False
+    allies: bool = False
+    most: int = MOST_MEMBERS
+    chance: str = ""
+
+
+class Description(Struct, frozen=True, kw_only=True):
+    """A roll in the table's words. Any part may be empty."""
+
+    title: str = ""  # What the roll is called if it has no move.
+    difficulty: str = ""
+    terms: dict[str, tuple[str, int]] = {}  # For a modifier of the rule's, a name and the amount that goes by it.
+    notes: tuple[str, ...] = ()  # What the roller might not expect.
+
+
+class CharacterRules:
+    """As it stands, this suits a game with no sheet and no targets. A game overrides what it needs.
+
+    The ``values`` that these methods take hold all the game's controls, ``extra_controls`` too.
+    """
+
+    stats: Controls = ()
+    usable: Mapping[str, str] = {}  # The stats that a move can add, with their labels.
+    move_controls: Controls | None = None  # The sheet editor's columns, if not every control of a move.
+    extra_controls: Controls = ()  # Those that the rule never reads, because ``setup`` turns them into its own.
+
+    def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
+        """Return the controls that may be offered to someone who brings ``base`` to a roll."""
+        return controls
+
+    def standard_moves(self, stats: Stats, values: Setup) -> tuple[Move, ...]:
+        """Return the moves that someone with this sheet has without saving them."""
+        return ()
+
+    def from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
+        """Return the values that a sheet gives a move whose ``own`` are known. A missing stat gives none."""
+        return {stat.key: stats[stat.key] for stat in self.stats if stat.layer is Layer.SHEET and stat.key in stats}
+
+    def targeting(self, values: Setup) -> Targeting | None:
+        """Return what targets are to this roll, or None if it takes none."""
+        return None
+
+    def setup(self, values: Setup, opponents: Opponents) -> Setup:
+        """Return the values of the rule's controls, given each target's name and own values."""
+        return values
+
+    def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
+        """Name a roll and its modifiers. ``base`` is ``values`` before this roll's changes."""
+        return Description()
+
+    def move_line(self, values: Setup) -> str:
+        """Return a few characters to stand beside a move's name, such as its die."""
+        return ""
+
+    def sheet_line(self, stats: Stats) -> str:
+        """Return a few words on a sheet, to stand under the character's name."""
+        return ""

@@ -1,0 +1,83 @@
+"""The conditions on a creature."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, to_builtins
+
+from companion.engine.controls import Stats
+from companion.engine.effects.clauses import SAVE, TURN
+from companion.engine.records import MOST_LISTED, Record, ShortText
+
+CONDITIONS = "conditions"  # The tracker that holds them.
+SAVE_AGAINST = "save_against"  # The value in a move that makes it the saving throw against one effect.
+ENDINGS = {"": "until removed", SAVE: "save ends", TURN: "end of turn"}
+
+
+class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A condition on a creature. This is a stored format.
+
+    ``source`` is the id of the character who caused it; or, for someone who is not in the campaign, their name.
+    Conditions of one ``effect`` end on the same save.
+    """
+
+    name: ShortText
+    source: int | ShortText | None = None
+    ends: Annotated[str, Meta(pattern="^(save|turn|)$")] = ""
+    effect: ShortText | None = None
+
+    @property
+    def key(self) -> str:
+        return self.name.casefold()
+
+    @property
+    def save(self) -> str:
+        """What the saving throw that ends it is made against. Empty if no save ends it."""
+        if self.ends != SAVE:
+            return ""
+        return self.effect or self.name
+
+    def same_as(self, other: "Condition") -> bool:
+        return (self.key, self.source) == (other.key, other.source)
+
+    def is_from(self, character_id: int | None, name: str) -> bool:
+        if isinstance(self.source, str):
+            return self.source.casefold() == name.casefold()
+        return self.source is not None and self.source == character_id
+
+
+class _WrittenCondition(Condition, frozen=True):
+    """A condition in a character file, where ids mean nothing."""
+
+    source: ShortText | None = None
+
+
+CONDITIONS_STAT = Record(
+    key=CONDITIONS,
+    label="Conditions",
+    help="Each may have a source.",
+    shape=Annotated[list[_WrittenCondition], Meta(max_length=MOST_LISTED)],
+    example='[{"name": "frightened", "source": "Marsh Witch"}]',
+)
+
+
+def conditions_in(stats: Stats) -> list[Condition]:
+    return [Condition(**stored) for stored in stats.get(CONDITIONS, ())]
+
+
+def as_tracker(conditions: Iterable[Condition]) -> list[dict[str, Any]] | None:
+    """Return conditions as their tracker holds them, or None if there are none."""
+    return list(to_builtins(list(conditions))) or None
+
+
+def with_condition(conditions: Sequence[Condition], new: Condition) -> list[Condition]:
+    """Add a condition. The same one twice counts once, and the one that lasts longer stays."""
+    if any(old.same_as(new) and _lasting(old) >= _lasting(new) for old in conditions):
+        return list(conditions)
+    others = [old for old in conditions if not old.same_as(new)]
+    return [*others, new][:MOST_LISTED]
+
+
+def _lasting(condition: Condition) -> int:
+    """Rank how long a condition lasts. A save outranks no stated end, so that the save is offered."""
+    return (TURN, "", SAVE).index(condition.ends)

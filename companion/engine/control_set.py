@@ -1,0 +1,79 @@
+"""A set of controls, and what can be done with a value for each of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from companion.engine.controls import Control, Controls, Setup
+from companion.errors import InputError, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class ControlSet:
+    title: str
+    controls: Controls
+    sides: tuple[str, str] = ("Your side", "Opponent")  # What the roller's controls and the opponent's are called.
+
+    @cached_property
+    def by_key(self) -> Mapping[str, Control]:
+        return {control.key: control for control in self.controls}
+
+    @cached_property
+    def defaults(self) -> Setup:
+        return {control.key: control.default for control in self.controls}
+
+    def validate(self, values: Setup) -> Setup:
+        """Return a whole setup, with defaults filled in. Refuses what is unknown, out of range or would be ignored."""
+        setup = dict(self.defaults)
+        for key, value in values.items():
+            setup[key] = self._control(key).validate(value)
+        for control in self.controls:
+            if setup[control.key] != control.default and (need := control.unmet(setup)):
+                raise InputError(f"{control.key} would be ignored here: it applies only {need.words}.")
+        return setup
+
+    def effective(self, draft: Setup) -> dict[str, Any]:
+        """Return the whole setup that a draft rolls. Controls that would be ignored are back at their defaults."""
+        setup = {key: draft.get(key, default) for key, default in self.defaults.items()}
+        while ignored := self._first_ignored(setup):
+            setup[ignored.key] = ignored.default
+        return setup
+
+    def compact(self, draft: Setup) -> dict[str, Any]:
+        """Return only the values that have an effect and are not defaults."""
+        return {key: value for key, value in self.effective(draft).items() if value != self.defaults[key]}
+
+    def applying(self, draft: Setup) -> dict[str, Any]:
+        """Return the value of each control that applies to a draft."""
+        setup = self.effective(draft)
+        return {control.key: setup[control.key] for control in self.controls if not control.unmet(setup)}
+
+    def with_value(self, draft: Setup, key: str, value: object) -> Setup:
+        return {**draft, key: self._control(key).validate(value)}
+
+    def differences(self, old: Setup, new: Setup) -> list[str]:
+        """Describe what ``new`` has in place of ``old``."""
+        before = self.applying(old)
+        differences = []
+        for key, value in self.applying(new).items():
+            control = self.by_key[key]
+            if value == before.get(key, control.default):
+                continue
+            if control.opponents:
+                differences.append(f"opponent: {control.describe(value)}")
+            else:
+                differences.append(control.describe(value))
+        return differences
+
+    def _control(self, key: str) -> Control:
+        if key not in self.by_key:
+            known = ", ".join(self.by_key) or "none"
+            raise InputError(f"{self.title} has no control {quoted(key)}. Its controls are: {known}.")
+        return self.by_key[key]
+
+    def _first_ignored(self, setup: Setup) -> Control | None:
+        for control in self.controls:
+            if setup[control.key] != control.default and control.unmet(setup):
+                return control
+        return None

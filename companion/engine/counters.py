@@ -1,0 +1,56 @@
+"""Counters: named numbers on a creature or a side, in any game."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from companion.engine.controls import Need, Number, Stats, optional_number
+
+COUNTERS = "counters"  # The tracker that holds them, by name. One that is not in it is not being counted.
+MOST_COUNTED = 999
+# A counter's holder is a character, by their id, or one of these.
+HEROES_SIDE, FOES_SIDE = -1, -2
+SIDE_NAMES = {HEROES_SIDE: "The heroes", FOES_SIDE: "The foes"}
+
+
+class CounterRule(Struct, frozen=True, kw_only=True):
+    """A counter that a game declares. Each creature has its own, unless a ``side`` shares one."""
+
+    name: str
+    singular: str  # As in "1 re-roll".
+    help: str
+    side: int | None = None
+    short_name: str = ""  # For a side's button, where there is little room.
+    needs: tuple[Need, ...] = ()  # Of the house rules, for a side's button to be shown.
+    file_key: str = ""  # The stat that stands for it in a character file.
+
+
+class OverspentError(Exception):
+    """More was spent than a counter held."""
+
+    def __init__(self, counter: str) -> None:
+        super().__init__(counter)
+        self.counter = counter
+
+
+def counters_in(stats: Stats) -> dict[str, int]:
+    return dict(stats.get(COUNTERS, {}))
+
+
+def counter_field(name: str, help_text: str = "Leave it empty to stop counting.") -> Number:
+    """Return the control in which a counter is typed. Its key is the counter's name."""
+    return optional_number(name, name, help_text, 0, MOST_COUNTED)
+
+
+def counter_words(rules: Sequence[CounterRule], stats: Stats) -> list[str]:
+    """Describe each of a creature's counters, as in "2 re-rolls" or "Fury 4"."""
+    singulars = {rule.name: rule.singular for rule in rules}
+    words = []
+    for name, count in counters_in(stats).items():
+        if name not in singulars:
+            words.append(f"{name} {count}")
+        elif count == 1:
+            words.append(f"1 {singulars[name]}")
+        else:
+            words.append(f"{count or 'no'} {name.lower()}")
+    return words

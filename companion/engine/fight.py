@@ -1,0 +1,121 @@
+"""What a game with wounds and conditions declares. A game that has none leaves all of this out."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from companion.engine.changes import TakeDamage
+from companion.engine.character_rules import Targeting
+from companion.engine.conditions import Condition, conditions_in, with_condition
+from companion.engine.controls import Controls, Number, Setup, Stats
+from companion.engine.effects.clauses import Vocabulary
+from companion.engine.situation import Situation
+from companion.engine.stakes import Stakes
+from companion.engine.wounding import WoundingStakes
+
+
+class Situated(Struct, frozen=True):
+    """A setup with what its situation adds, and the ``reasons``. ``controls`` are the choices that bear on that."""
+
+    setup: Setup
+    reasons: tuple[str, ...] = ()
+    controls: Controls = ()
+    notes: Sequence[str] = ()
+
+
+class FightRules:
+    """Wounds and conditions at their plainest: damage comes off health, and a condition is only noted.
+
+    A game needs only to give ``health``, which is a tracker, and ``full_health``, which is one of its stats.
+    """
+
+    health: Number
+    full_health: Number
+    vocabulary = Vocabulary()  # How its outcome texts name conditions and types of damage.
+    conditions: tuple[str, ...] = ()  # Those that are offered by hand.
+    with_source: tuple[str, ...] = ()  # Those that remember who caused them.
+    escapable: tuple[str, ...] = ()  # Those that a move can free its roller from.
+    keywords: tuple[str, ...] = ()  # Those of a move's that bear on its roll.
+    circumstances: Controls = ()  # What the command line can switch on by name.
+    extra_controls: Controls = ()  # The circumstances, and all else that ``situated`` and ``stakes`` read.
+
+    # What a roll and a fight do to each other.
+
+    def stakes(self, situation: Situation) -> Stakes:
+        return WoundingStakes(situation, self.vocabulary, self.with_source)
+
+    def situated(self, setup: Setup, values: Setup, situation: Situation) -> Situated:
+        """Add to a setup what the conditions and circumstances of those in the roll give it."""
+        return Situated(setup)
+
+    def target_counts(self, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
+        """Return the controls that say how many of a squad hit, or are hit."""
+        return ()
+
+    def free_strike(self, roller: Stats, target_values: Setup) -> int | None:
+        """Return the damage that a creature can deal with no roll, or None if it has no such attack."""
+        return None
+
+    # A creature's state.
+
+    def health_of(self, stats: Stats) -> int | None:
+        """Return a creature's health now, or None if the sheet gives none."""
+        health: int | None = stats.get(self.health.key, self.full_health_of(stats))
+        return health
+
+    def full_health_of(self, stats: Stats) -> int | None:
+        return stats.get(self.full_health.key)
+
+    def lowest_health(self, stats: Stats) -> int:
+        return self.health.low
+
+    def damage_taken(self, stats: Stats, damage: TakeDamage) -> int:
+        """Return the health that a creature loses to some damage, after its defences."""
+        return damage.amount
+
+    def gaining(self, conditions: Sequence[Condition], new: Condition) -> list[Condition]:
+        return with_condition(conditions, new)
+
+    def standing(self, stats: Stats) -> int:
+        """Count the creatures on a sheet whose health is above 0: one or none, unless it is a squad."""
+        health = self.health_of(stats)
+        return int(health is None or health > 0)
+
+    def is_down(self, stats: Stats, foe: bool) -> bool:
+        """Return whether a creature is out of the fight."""
+        return not self.standing(stats)
+
+    def public_stats(self, stats: Stats) -> Stats:
+        """Return a sheet that offers the same choices as this one, and tells none of its numbers."""
+        return {}
+
+    def largest_squad(self, tags: Sequence[str]) -> int:
+        """Return how many monsters with these tags share one sheet at most, or 0 if each has its own."""
+        return 0
+
+    def squad_stats(self, size: int) -> Stats:
+        return {}
+
+    # The same in words.
+
+    def health_words(self, stats: Stats, foe: bool) -> list[str]:
+        """Describe the health of a creature that is not down, as in "9 of 21"."""
+        health = self.health_of(stats)
+        if health is None:
+            return []
+        if full := self.full_health_of(stats):
+            return [f"{health} of {full}"]
+        return [f"{self.health.label} {health}"]
+
+    def fall_words(self, before: Stats, after: Stats, foe: bool) -> str:
+        """Say who was dropped between two states of a creature. Empty if nobody was."""
+        if self.standing(after) < self.standing(before):
+            return "down"
+        return ""
+
+    def state_words(self, stats: Stats, foe: bool) -> str:
+        """Describe a creature, as in "9 of 21 · weakened"."""
+        if self.is_down(stats, foe):
+            return "down"
+        condition_names = dict.fromkeys(condition.name for condition in conditions_in(stats))
+        return " · ".join([*self.health_words(stats, foe), *condition_names])

@@ -1,0 +1,51 @@
+"""A game's controls as they are known outside the app: on the command line, in Python, in files and in stored rolls."""
+
+from dataclasses import replace
+from typing import Any
+
+from companion.engine.control_set import ControlSet
+from companion.engine.controls import Control, Need, Setup
+
+
+class Flags(ControlSet):
+    """The public controls of a game. As it stands, this suits a game whose own controls are the public ones.
+
+    Inside the app the kind of roll is one ``Kind`` control. Outside, it follows from flags such as ``saving_throw``.
+    A game that has such flags overrides ``read`` and ``write``, and nothing else translates between the two.
+    """
+
+    def read(self, flags: Setup) -> dict[str, Any]:
+        """Translate some flags into the values of the game's own controls."""
+        return dict(flags)
+
+    def write(self, setup: Setup) -> dict[str, Any]:
+        """Translate a whole setup into flags."""
+        return dict(setup)
+
+    def read_move(self, flags: Setup) -> dict[str, Any]:
+        """Translate a saved move's flags, which also say what scene it sets."""
+        return self.read(flags)
+
+    def read_over(self, setup: Setup, flags: Setup) -> dict[str, Any]:
+        """Translate flags that are laid over a move's setup, as on the command line."""
+        return self.read(flags)
+
+    def checked(self, flags: Setup) -> dict[str, Any]:
+        """Translate flags that are all there is to a roll. Raises InputError, naming the flag, for a mistake."""
+        return self.read(self.validate(flags))
+
+    def recorded(self, setup: Setup) -> dict[str, Any]:
+        """Return the flags that a stored roll keeps: those that apply, less any seldom-used one at its default."""
+        flags = self.write(setup)
+        recorded = {}
+        for control in self.controls:
+            value = flags[control.key]
+            unremarkable = control.further and value == control.default
+            if not (unremarkable or control.unmet(flags)):
+                recorded[control.key] = control.recorded(value)
+        return recorded
+
+
+def as_flag(control: Control, *needs: Need) -> Control:
+    """Return one of a game's own controls, with its needs said in terms of the flags."""
+    return replace(control, needs=needs)

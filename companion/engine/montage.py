@@ -1,0 +1,59 @@
+"""What a game with montages declares, and the exact chance of each ending.
+
+In a montage the heroes take turns to make tests, until they reach a number of successes or of failures.
+"""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+
+from msgspec import Struct
+
+from companion.engine.controls import Setup
+from companion.engine.outcomes import Outcome
+
+
+class Limits(Struct, frozen=True):
+    successes: int
+    failures: int
+
+
+class MontageRules(ABC):
+    rounds: int
+    difficulties: tuple[str, ...]
+    endings: tuple[Outcome, ...]  # From worst to best.
+    plain_test: Setup  # The values that make a standard move a test that counts.
+    method: str  # How the turns to come are estimated, in words.
+
+    @abstractmethod
+    def refusal(self, house_rules: Setup) -> str:
+        """Say why no montage can be started under these rules. Empty if one can."""
+
+    @abstractmethod
+    def limits(self, difficulty: str, heroes: int) -> Limits: ...
+
+    @abstractmethod
+    def ending(self, limits: Limits, successes: int, failures: int, turns_left: int) -> Outcome | None:
+        """Return how the montage has ended, or None while it goes on."""
+
+    @abstractmethod
+    def counts(self, setup: Setup) -> bool:
+        """Return whether a roll with this setup is a turn."""
+
+    def ending_odds(
+        self, limits: Limits, successes: int, failures: int, to_come: Sequence[Fraction]
+    ) -> dict[Outcome, Fraction]:
+        """Return the chance of each ending. ``to_come`` is the chance of success of each turn that is left."""
+        odds = dict.fromkeys(self.endings, Fraction())
+        tallies = {(successes, failures): Fraction(1)}
+        for turn in range(len(to_come) + 1):
+            after: defaultdict[tuple[int, int], Fraction] = defaultdict(Fraction)
+            for (won, lost), chance in tallies.items():
+                if ended := self.ending(limits, won, lost, len(to_come) - turn):
+                    odds[ended] += chance
+                else:
+                    after[won + 1, lost] += chance * to_come[turn]
+                    after[won, lost + 1] += chance * (1 - to_come[turn])
+            tallies = after
+        return odds

@@ -1,0 +1,104 @@
+"""Makes changes to a creature's or a side's trackers. A preview, Apply and every correction all come through here."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from companion.engine.changes import (
+    AddToCounter,
+    Change,
+    ConditionChange,
+    CounterChange,
+    GainCondition,
+    Heal,
+    HealthChange,
+    LoseCondition,
+    PassSave,
+    SetCounter,
+    SetTracker,
+    SourceLeaves,
+    StartAfresh,
+    TakeDamage,
+)
+from companion.engine.conditions import CONDITIONS, Condition, as_tracker, conditions_in
+from companion.engine.controls import Stats
+from companion.engine.counters import COUNTERS, MOST_COUNTED, OverspentError, counters_in
+from companion.engine.fight import FightRules
+from companion.errors import InputError
+
+Trackers = dict[str, Any]  # What changes every turn, in one game: health, conditions and counters.
+
+
+def trackers_after(fight: FightRules | None, sheet: Stats, trackers: Stats, changes: Iterable[Change]) -> Trackers:
+    """Return the trackers once one event's changes have been made. Raises OverspentError if a counter runs out."""
+    at_start = {**sheet, **trackers}
+    after = dict(trackers)
+    for change in changes:
+        stats = {**sheet, **after}
+        if isinstance(change, CounterChange):
+            after[COUNTERS] = _counters_after(counters_in(stats), change) or None
+        elif isinstance(change, SetTracker):
+            after[change.key] = change.value
+        elif fight is None:
+            raise InputError("That game no longer keeps wounds or conditions.")
+        elif isinstance(change, StartAfresh):
+            after[fight.health.key] = after[CONDITIONS] = None
+        elif isinstance(change, HealthChange):
+            after |= _health_after(fight, stats, change)
+        else:
+            dropped = fight.standing(at_start) - fight.standing(stats)
+            after[CONDITIONS] = as_tracker(_conditions_after(fight, conditions_in(stats), change, dropped))
+        after = {key: value for key, value in after.items() if value is not None}
+    return after
+
+
+def _counters_after(counters: dict[str, int], change: CounterChange) -> dict[str, int]:
+    if isinstance(change, SetCounter):
+        if change.count is None:
+            return {name: count for name, count in counters.items() if name != change.name}
+        return counters | {change.name: change.count}
+    if change.name not in counters:
+        return counters
+    count = counters[change.name]
+    if isinstance(change, AddToCounter):
+        return counters | {change.name: min(max(count + change.amount, 0), MOST_COUNTED)}
+    if count < change.amount:
+        raise OverspentError(change.name)
+    return counters | {change.name: count - change.amount}
+
+
+def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trackers:
+    """Return the tracker of health, if it changes. While a creature has none, they are at full health."""
+    health = fight.health_of(stats)
+    if health is None:
+        return {}
+    if isinstance(change, TakeDamage):
+        lowest = min(health, fight.lowest_health(stats))
+        after = max(health - fight.damage_taken(stats, change), lowest)
+    elif isinstance(change, Heal):
+        full = fight.full_health_of(stats) or fight.full_health.high
+        after = max(health, min(health + change.amount, full))
+    elif fight.health.key in stats:
+        after = max(health + change.amount, fight.health.low)
+    else:
+        after = health
+    if after == health:
+        return {}
+    return {fight.health.key: after}
+
+
+def _conditions_after(
+    fight: FightRules, conditions: list[Condition], change: ConditionChange, dropped: int
+) -> list[Condition]:
+    if not isinstance(change, GainCondition):
+        return [condition for condition in conditions if not _ends(change, condition)]
+    if 0 < change.unless_dropped <= dropped:
+        return conditions
+    return fight.gaining(conditions, change.condition)
+
+
+def _ends(change: LoseCondition | PassSave | SourceLeaves, condition: Condition) -> bool:
+    if isinstance(change, PassSave):
+        return condition.save == change.against
+    if isinstance(change, SourceLeaves):
+        return condition.is_from(change.character, change.name)
+    return condition.key == change.name.casefold() and (change.any_source or condition.source == change.source)

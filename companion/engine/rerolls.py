@@ -1,0 +1,22 @@
+"""What a game says of re-rolls, beyond the one that a check itself gives."""
+
+from companion.engine.counters import CounterRule
+from companion.engine.roll import Roll
+
+
+class RerollRules:
+    """As it stands, this suits a game in which nothing counts re-rolls.
+
+    Each spends one from the ``counter``. If a side shares that, only those on that side may re-roll.
+    """
+
+    def __init__(self, counter: CounterRule | None = None) -> None:
+        self.counter = counter
+
+    def further_offers(self, roll: Roll) -> list[tuple[str, str]]:
+        """Return the re-rolls that the check does not give, each as whose dice it takes and a label."""
+        return []
+
+    def without_rethrow(self, roll: Roll) -> Roll | None:
+        """Return what a roll becomes if spending a re-roll on it throws no dice, or else None."""
+        return None

@@ -1,0 +1,25 @@
+"""What a hero's file changes besides their sheet: the campaign's rules, and their Stamina."""
+
+from companion.games.power_roll.controls import SYSTEM
+from companion.games.power_roll.sheet import LOWEST_STAMINA
+from companion.storage.characters import Character
+from companion.storage.options import CampaignOptions
+
+
+def with_draw_steel_rules(options: CampaignOptions) -> CampaignOptions:
+    """Return the options with Draw Steel rules, unless the campaign has already chosen an edition."""
+    if "edition" in options.house_rules.get(SYSTEM, {}):
+        return options
+    return options.with_rule(SYSTEM, "edition", "released")
+
+
+def with_wounds_kept(hero: Character, known: Character, from_file: Character) -> Character:
+    """Return a hero who has been imported again, with the damage that they had taken at the table."""
+    was, now = known.stats_in(SYSTEM), from_file.stats_in(SYSTEM)
+    if "max_stamina" not in now:
+        return hero
+    stamina = now["stamina"]
+    if "max_stamina" in was and "stamina" in was:
+        damage = was["max_stamina"] - was["stamina"]
+        stamina = now["max_stamina"] - damage
+    return hero.with_trackers(SYSTEM, {"stamina": max(LOWEST_STAMINA, stamina)})

@@ -1,0 +1,56 @@
+"""Who is looking, and whose numbers they may know. What they may not know is absent from their view."""
+
+from dataclasses import dataclass
+
+from msgspec import structs
+
+from companion.engine.situation import Participant
+from companion.engine.stakes import Stakes
+from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.targets import ResolvedTarget
+from companion.gameplay.table import Table
+from companion.storage.characters import GM_ID
+
+NOBODY = 0  # As a player: a phone that has no character.
+
+
+@dataclass(frozen=True)
+class Audience:
+    """The GM; or a ``player``, by their character's id; or, with neither, everyone who can see the player display.
+
+    ``own_scene`` is for a player's view of a roll whose difficulty and opponent they have typed in themselves.
+    """
+
+    table: Table
+    gm: bool = False
+    player: int | None = None
+    own_scene: bool = False
+
+    def sees(self, character_id: int) -> bool:
+        """Whether they may know a character's numbers. An opponent who has no sheet counts as the GM."""
+        if self.gm or character_id == self.player:
+            return True
+        character = self.table.characters.get(character_id)
+        if character is None or character.foe:
+            return self.table.options.show_foes
+        return self.player is None or (character_id == GM_ID and self.own_scene)
+
+    def knows(self, target: ResolvedTarget) -> bool:
+        return self.sees(target.character.id if target.character else GM_ID)
+
+    def knows_all(self, roll: ResolvedRoll) -> bool:
+        return all(map(self.knows, roll.targets))
+
+    def sees_odds(self, roll: ResolvedRoll) -> bool:
+        """Where the targets roll, the odds are theirs, and their numbers could be read from them."""
+        return not (roll.targeting and roll.targeting.resist) or self.knows_all(roll)
+
+    def stakes(self, roll: ResolvedRoll) -> Stakes:
+        """The roll's, with each target whose numbers are hidden taken to have no sheet."""
+        if self.knows_all(roll):
+            return roll.stakes
+        targets = (
+            each.participant if self.knows(each) else Participant(name=each.name, chosen=each.target.overrides)
+            for each in roll.targets
+        )
+        return roll.game.stakes(structs.replace(roll.situation, targets=tuple(targets)))

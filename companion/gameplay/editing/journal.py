@@ -1,0 +1,138 @@
+"""The undo history. Whatever one action of a user's changes goes through here, and is one step of it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from companion.errors import InputError
+from companion.gameplay.editing.merging import merged
+from companion.gameplay.history.roll_view import gm_view
+from companion.gameplay.table import TableReader
+from companion.storage.characters import Character
+from companion.storage.edits import Edit, Listed, Revision
+from companion.storage.entry import Entry
+from companion.storage.events import Event, StoredEvent
+from companion.storage.ledger import Ledger
+from companion.storage.options import CampaignOptions
+from companion.storage.recorder import Recorder
+
+
+class Journal:
+    """Changes the campaign inside a ``step``, and remembers how to take the step back."""
+
+    def __init__(self, tables: TableReader) -> None:
+        self._tables = tables
+        self._campaign = tables.campaign
+        self._open_step: Edit | None = None
+
+    @property
+    def recorder(self) -> Recorder:
+        return Recorder(self._campaign.database, self._search_text)
+
+    @contextmanager
+    def step(self, words: str) -> Iterator[None]:
+        """Make the block one transaction and one step, named by ``words`` such as "delete Tam".
+
+        A step within another is part of the outer one. A step that changes nothing is not listed.
+        """
+        if self._open_step is not None:
+            yield
+            return
+        self._open_step = edit = Edit()
+        try:
+            with self._campaign.database.writing():
+                yield
+                if edit != Edit():
+                    self._campaign.edits.add(words, edit)
+        finally:
+            self._open_step = None
+
+    def put_characters(self, characters: Iterable[Character]) -> list[tuple[Character, Character]]:
+        """Store characters' sheets, as ``Roster.put`` does."""
+        pairs = self._campaign.roster.put(characters)
+        self._edit.characters += [(old.sheet, new.sheet) for old, new in pairs if old.sheet != new.sheet]
+        return pairs
+
+    def put_options(self, options: CampaignOptions) -> None:
+        old = self._campaign.options
+        if options != old:
+            self._campaign.put_options(options)
+            self._edit.options = old, options
+
+    def record(self, event: Event) -> int:
+        """Add an event to the ledger, and return its id."""
+        event_id = self._write(event, None)
+        self._edit.events.append(Revision(event_id, replace(event, struck=True), event))
+        return event_id
+
+    def correct(self, stored: StoredEvent, event: Event) -> None:
+        """Put an event in the place of a stored one. The table becomes what it would then have been."""
+        self._write(event, stored.id)
+        self._edit.events.append(Revision(stored.id, stored.event, event))
+
+    def strike(self, stored: StoredEvent, struck: bool = True) -> None:
+        """Take an event back, or let it stand again."""
+        self.correct(stored, replace(stored.event, struck=struck))
+
+    def void(self, roll_id: int, voided: bool) -> None:
+        self.recorder.void(roll_id, voided)
+        self._edit.voids.append((roll_id, voided))
+
+    def include_roll(self, roll_id: int) -> None:
+        """Make a roll that has just been stored part of the step, so that undoing the step voids it."""
+        self._edit.voids.append((roll_id, False))
+
+    def undo_or_redo(self, undoing: bool, offered: Listed | None = None) -> Listed | None:
+        """Undo the latest step, or redo the next, if there is one. With ``offered``, refuses unless that is it."""
+        edits = self._campaign.edits
+        with self._campaign.database.writing():
+            listed = edits.next_to_replay(undoing)
+            if offered and listed != offered:
+                raise InputError("Something else has been changed since.")
+            if listed is None:
+                return None
+            edits.mark(listed.id, undoing)
+            edit = edits.edit(listed.id)
+            if undoing:
+                edit = _reversed(edit)
+            self._make_again(edit)
+        return listed
+
+    @property
+    def _edit(self) -> Edit:
+        assert self._open_step is not None, "A change must be made inside a step."
+        return self._open_step
+
+    def _make_again(self, edit: Edit) -> None:
+        """Make only what an edit changed, so that whatever else has changed since stays."""
+        table = self._tables.read()
+        self._campaign.roster.put(merged(old, new, table.characters[old.id])[0] for old, new in edit.characters)
+        if edit.options:
+            self._campaign.put_options(merged(*edit.options, table.options)[0])
+        for roll_id, voided in edit.voids:
+            self.recorder.void(roll_id, voided)
+        for revision in edit.events:
+            self._write(revision.after, revision.event_id)
+
+    def _write(self, event: Event, event_id: int | None) -> int:
+        written = Ledger(self._campaign.database, self._tables.last_read.games).write(event, event_id)
+        for roll_id in sorted(written.roll_ids):
+            self.recorder.follow_ledger(roll_id)
+        return written.event_id
+
+    def _search_text(self, entry: Entry) -> str:
+        view = gm_view(entry, self._tables.last_read)
+        return " ".join([view.line, entry.game, *view.steps])
+
+
+def _reversed(edit: Edit) -> Edit:
+    """Return the edit that takes this one back."""
+    undoing = Edit(
+        characters=[(new, old) for old, new in edit.characters],
+        events=[Revision(revision.event_id, revision.after, revision.before) for revision in reversed(edit.events)],
+        voids=[(roll_id, not voided) for roll_id, voided in reversed(edit.voids)],
+    )
+    if edit.options:
+        undoing.options = edit.options[1], edit.options[0]
+    return undoing

@@ -1,0 +1,48 @@
+"""Says in a few words how a creature or a side has changed."""
+
+from collections.abc import Mapping
+
+from companion.engine.conditions import conditions_in
+from companion.engine.controls import Stats
+from companion.engine.counters import counters_in
+from companion.engine.fight import FightRules
+
+
+def change_words(fight: FightRules | None, before: Stats, after: Stats, foe: bool) -> str:
+    """Describe the difference between two states, as in "15 → 8, slowed". Empty if there is none."""
+    words = []
+    if fight:
+        words += _health_words(fight, before, after, foe)
+        words += _condition_words(before, after)
+    words += _counter_words(counters_in(before), counters_in(after))
+    return ", ".join(filter(None, words))
+
+
+def _health_words(fight: FightRules, before: Stats, after: Stats, foe: bool) -> list[str]:
+    was, now = fight.health_of(before), fight.health_of(after)
+    if was == now:
+        return []
+    if was is None or now is None:
+        return [_count_words(fight.health.label, was, now)]
+    return [f"{was} → {now}", fight.fall_words(before, after, foe)]
+
+
+def _condition_words(before: Stats, after: Stats) -> list[str]:
+    had, has = conditions_in(before), conditions_in(after)
+    still_there = {condition.key for condition in has}
+    gained = [condition.name for condition in has if condition not in had]
+    ended = [f"no longer {condition.name}" for condition in had if condition.key not in still_there]
+    return list(dict.fromkeys([*gained, *ended]))
+
+
+def _counter_words(before: Mapping[str, int], after: Mapping[str, int]) -> list[str]:
+    changed = [name for name in {**before, **after} if before.get(name) != after.get(name)]
+    return [_count_words(name, before.get(name), after.get(name)) for name in changed]
+
+
+def _count_words(name: str, before: int | None, after: int | None) -> str:
+    if after is None:
+        return f"{name} no longer counted"
+    if before is None:
+        return f"{name} {after}"
+    return f"{name} {before} → {after}"

@@ -1,0 +1,139 @@
+"""The rolls and events of the history as an export has them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from companion.engine.roll import ACTOR, Roll
+from companion.exchange.exports import Cells, Exported
+from companion.gameplay.history.event_view import EventView, event_view
+from companion.gameplay.history.roll_view import RollView, expression_of, gm_view
+from companion.gameplay.table import Table
+from companion.games.registry import system_name
+from companion.storage.entry import Entry
+from companion.storage.history import History, HistoryRecord
+
+
+def exported_batches(
+    history: History, table: Table, secrets: bool, events: bool
+) -> Iterator[tuple[float, list[Exported]]]:
+    """Yield the share done so far, with the next few rolls; and if ``events`` are wanted, those among them."""
+    batches: Iterator[tuple[float, Sequence[HistoryRecord]]] = history.batches(secrets)
+    if events:
+        batches = history.batches_with_events(secrets)
+    for done, records in batches:
+        exported: list[Exported] = []
+        for record in records:
+            if isinstance(record, Entry):
+                exported.append(ExportedRoll(record, gm_view(record, table)))
+            elif view := event_view(record, table):
+                exported.append(_ExportedEvent(view))
+        yield done, exported
+
+
+@dataclass(frozen=True)
+class ExportedRoll:
+    entry: Entry
+    view: RollView
+
+    def as_line(self) -> str:
+        return f"{self.view.at:%Y-%m-%d %H:%M}  {self.view.line}"
+
+    def as_cells(self) -> Cells:
+        entry, view, roll = self.entry, self.view, self._roll
+        outcome: str | int = roll.label
+        if roll.label == str(roll.total):
+            outcome = roll.total
+        return {
+            "Id": entry.id,
+            "Time": entry.at.isoformat(" "),
+            "Who": entry.who,
+            "Roll": entry.what,
+            "Game": entry.game,
+            "Outcome": outcome,
+            "Total": roll.total,
+            "Faces": " ".join(map(str, roll.faces)),
+            "Steps": "; ".join([*self._steps, *roll.besides]),
+            "Marks": ", ".join(view.marks),
+            "Amendments": "; ".join(view.amendments),
+            "Note": entry.note,
+            "Dice": expression_of(entry),
+        }
+
+    def as_json(self) -> dict[str, Any]:
+        entry, roll = self.entry, self._roll
+        described = {
+            "id": entry.id,
+            "at": entry.at.isoformat(),
+            "who": entry.who,
+            "name": entry.what,
+            "system": system_name(entry.system, roll.setup),
+        }
+        described |= _version_json(roll) | {"steps": self._steps}
+        if roll.reroll:
+            described["reroll_allowed"] = not (roll.reroll_barred or entry.has_rerolled(ACTOR) or entry.rerolled)
+        return described | {
+            "reroll_of": entry.reroll_of,
+            "real_dice": entry.real_dice,
+            "secret": entry.secret,
+            "voided": entry.voided,
+            "note": entry.note,
+            "earlier": [_version_json(version.roll) for version in entry.versions[:-1]],
+        }
+
+    @property
+    def _roll(self) -> Roll:
+        return self.entry.versions[-1].roll
+
+    @property
+    def _steps(self) -> list[str]:
+        """The arithmetic, and then what the roll does. Campaign format 1 exported only the first."""
+        if self._roll.impact is None:
+            return list(self.view.steps)
+        return [*self.view.steps, *self.view.effects]
+
+
+@dataclass(frozen=True)
+class _ExportedEvent:
+    view: EventView
+
+    def as_line(self) -> str:
+        return f"{self.view.at:%Y-%m-%d %H:%M}  {self.view.line}"
+
+    def as_cells(self) -> Cells:
+        view = self.view
+        marks = "event"
+        if view.struck:
+            marks = "event, taken back"
+        return {"Time": view.at.isoformat(" "), "Roll": view.title, "Steps": "; ".join(view.changes), "Marks": marks}
+
+    def as_json(self) -> dict[str, Any]:
+        view = self.view
+        return {
+            "event": view.id,
+            "at": view.at.isoformat(),
+            "name": view.title,
+            "changes": view.changes,
+            "roll": view.roll_id,
+            "taken_back": view.struck,
+        }
+
+
+def _version_json(roll: Roll) -> dict[str, Any]:
+    described = {
+        "setup": roll.setup,
+        "faces": roll.faces,
+        "total": roll.total,
+        "outcome": roll.outcome,
+        "steps": roll.steps,
+        "critical": roll.critical,
+    }
+    if roll.margin is not None:
+        described["margin"] = roll.margin
+    if roll.parts:
+        described["parts"] = [{"name": part.name, "total": part.total, "outcome": part.outcome} for part in roll.parts]
+    if roll.tags:
+        described["tags"] = roll.tags
+    if roll.tallies:
+        described["tallies"] = roll.tallies
+    return described

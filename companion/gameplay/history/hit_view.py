@@ -1,0 +1,100 @@
+"""What a roll does to each creature, in words. For an applied roll they follow the ledger as it now stands."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from companion.engine.changes import TakeDamage
+from companion.engine.controls import Stats
+from companion.engine.fight import FightRules
+from companion.engine.replaying import trackers_after
+from companion.engine.roll import Roll
+from companion.engine.situation import Hit, Participant, Wording
+from companion.gameplay.history.change_words import change_words
+from companion.gameplay.table import Table
+from companion.storage.entry import Entry
+
+
+class HitView(Struct, frozen=True, kw_only=True):
+    """``plain`` tells nothing of the target's sheet, and ``actual`` takes it into account.
+
+    ``change`` is what applying the roll does to the sheet, as in "15 → 8, slowed".
+    """
+
+    name: str = ""
+    character: int | None = None
+    plain: Wording
+    actual: Wording
+    change: str = ""
+    unknown: bool = False
+
+
+def hits_of(entry: Entry, table: Table) -> list[HitView]:
+    """Return what a roll did, if it has been applied; or else what it would have done when it was rolled."""
+    roll = entry.roll
+    if roll is None:
+        return []
+    if entry.application and not entry.misapplied:
+        return applied_hits(entry, table)
+    if roll.impact is None:
+        return _hits_of_format_1(roll, entry.versions[-1].effects)
+    in_the_roll = {}
+    if entry.situation:
+        in_the_roll = {each.character: each for each in (entry.situation.roller, *entry.situation.targets)}
+    fight = table.fight_in(entry.system)
+    return [foreseen_hit(fight, hit, in_the_roll.get(hit.character, Participant())) for hit in roll.impact.hits]
+
+
+def applied_hits(entry: Entry, table: Table) -> list[HitView]:
+    """Return what a roll's application does, even if the roll has been amended or voided since."""
+    assert entry.application
+    assert entry.applied
+    fight = table.fight_in(entry.system)
+    views = []
+    for hit in entry.applied.impact.hits:
+        played = entry.application.step_of(hit.character)
+        if played:
+            views.append(_view(fight, hit, played.stats_before, played.stats_after, played.step.foe))
+        else:
+            views.append(_view(fight, hit, {}, {}, foe=False))
+    return views
+
+
+def foreseen_hit(fight: FightRules | None, hit: Hit, creature: Participant) -> HitView:
+    """Return what a hit would do to a creature in that state."""
+    after = creature.stats
+    if fight:
+        after = trackers_after(fight, {}, creature.stats, hit.changes)
+    return _view(fight, hit, creature.stats, after, creature.foe)
+
+
+def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: bool) -> HitView:
+    damage = [hit.actual.damage]
+    change = [change_words(fight, before, after, foe)]
+    if fight:
+        taken = sum(fight.damage_taken(before, each) for each in hit.changes if isinstance(each, TakeDamage))
+        # A correction of an earlier roll may have given or taken away a weakness.
+        if hit.taken not in (None, taken):
+            damage = [f"{taken} damage"]
+        damage.append(fight.fall_words(before, after, foe))
+    if hit.unknown:
+        change.insert(0, "damage unknown, so take it off by hand")
+    return HitView(
+        name=hit.name,
+        character=hit.character,
+        plain=hit.plain,
+        actual=Wording(", ".join(filter(None, damage)), hit.actual.rest),
+        change=", ".join(filter(None, change)),
+        unknown=hit.unknown,
+    )
+
+
+def _hits_of_format_1(roll: Roll, texts: Mapping[str, str]) -> list[HitView]:
+    """Return each outcome's text as it was written: campaign format 1 kept nothing more."""
+    if not texts:
+        return []
+    views = []
+    for name, outcome in (roll.outcome_by_member or {"": roll.outcome}).items():
+        words = Wording(rest=texts.get(outcome, ""))
+        views.append(HitView(name=name, plain=words, actual=words))
+    return views

@@ -1,0 +1,276 @@
+"""A stored roll in words, for one audience. The result, the history, phones and exports all draw from this view."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.engine.roll import ACTOR, Hand, Part, Roll, Shape
+from companion.engine.situation import Wording
+from companion.gameplay.audience import Audience
+from companion.gameplay.history.hit_view import HitView, hits_of
+from companion.gameplay.table import Table
+from companion.games import dice
+from companion.storage.characters import GM, GM_ID
+from companion.storage.entry import Entry
+
+_LONGEST_HEADING = 40
+
+
+class RollView(Struct, frozen=True, kw_only=True):
+    """A stored roll. ``steps`` are the arithmetic, and ``remarks`` are the GM's own.
+
+    ``damage`` and ``results`` say what it did, at length. ``effects`` says the same briefly, for a line of the log.
+    """
+
+    id: int
+    at: datetime
+    who: str
+    label: str
+    summary: str
+    voided: bool
+    secret: bool = False
+    replaced: bool = False
+    shape: Shape = Shape.SOLO
+    heading: str = ""
+    detail: str = ""
+    tone: str = "muted"
+    marks: tuple[str, ...] = ()
+    damage: str = ""
+    reasons: tuple[str, ...] = ()
+    results: tuple[str, ...] = ()
+    effects: tuple[str, ...] = ()
+    changes: tuple[str, ...] = ()  # To the sheets, once it has been applied.
+    steps: tuple[str, ...] = ()
+    hands: tuple[Hand, ...] = ()
+    amendments: tuple[str, ...] = ()
+    note: str = ""
+
+    @property
+    def title(self) -> str:
+        return " · ".join(filter(None, [self.who, self.heading]))
+
+    @property
+    def remarks(self) -> list[str]:
+        return list(filter(None, [*self.amendments, self.note]))
+
+    @property
+    def with_others(self) -> bool:
+        """Whether the dice are not all one roller's own."""
+        return self.shape not in (Shape.SOLO, Shape.TARGETS, Shape.SERIES)
+
+    @property
+    def grouped(self) -> bool:
+        """Whether its results list several members."""
+        return self.shape not in (Shape.SOLO, Shape.CONTEST, Shape.SERIES)
+
+    @property
+    def line(self) -> str:
+        """The whole roll on one line, for chat and for screen readers."""
+        if self.secret:
+            return ", ".join([f"{self.who}: {self.summary}", *self.marks])
+        details = ", ".join([*self._sums, *self.marks])
+        line = "; ".join([f"{self.title}: {self.label} ({details})", *self.effects])
+        return " — ".join(filter(None, [line, self.note]))
+
+    @property
+    def log_lines(self) -> list[str]:
+        """What stands under its title in the history."""
+        summary, *standings = self._sums
+        marks = ", ".join(mark for mark in self.marks if mark != "amended")
+        lines = [summary, *self.reasons, *self.effects, *standings, marks, *self.amendments[-1:]]
+        if self.note:
+            lines.append(f"“{self.note}”")
+        return list(filter(None, lines))
+
+    @property
+    def _sums(self) -> list[str]:
+        if self.detail and self.shape in (Shape.SOLO, Shape.CONTEST):
+            return [self.summary, self.detail]
+        return [self.summary]
+
+
+def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None = None) -> RollView:
+    """Word a stored roll. ``hits`` take the place of the entry's own, as for a preview of Apply."""
+    roll = entry.roll
+    if roll is None or (entry.secret and not audience.gm):
+        return _secret_view(entry, audience)
+    if hits is None:
+        hits = hits_of(entry, audience.table)
+    view = RollView(
+        id=entry.id,
+        at=entry.at,
+        who=entry.who,
+        heading=heading_of(entry),
+        shape=roll.shape,
+        label=roll.label,
+        detail=roll.detail,
+        tone=roll.tone,
+        summary=roll.summary,
+        voided=entry.voided,
+        replaced=entry.rerolled,
+        marks=_marks(entry),
+        steps=_visible_steps(entry, roll, audience),
+        hands=_visible_hands(entry, roll, audience),
+        changes=_visible_changes(entry, hits, audience),
+    )
+    wording_by_target = {}
+    if audience.sees(entry.character_id):
+        view = replace(view, reasons=entry.origin.names.reasons)
+        wording_by_target = {hit.name: _visible_wording(hit, audience) for hit in hits}
+    elif roll.shape in (Shape.SOLO, Shape.TARGETS):
+        # The summary of any other shape holds totals and no arithmetic.
+        view = replace(view, summary=f"total {roll.total}")
+    damage, results = _results(roll, wording_by_target)
+    if audience.gm:
+        view = replace(view, amendments=_amendments(entry), note=entry.note)
+    elif entry.applied and not entry.applied.impact.automatic:
+        # The GM has these beside the Undo button.
+        results += view.changes
+    return replace(view, damage=damage, results=tuple(results), effects=_effects(wording_by_target))
+
+
+def gm_view(entry: Entry, table: Table) -> RollView:
+    return roll_view(entry, Audience(table, gm=True))
+
+
+def heading_of(entry: Entry) -> str:
+    """Say what was rolled, and against whom."""
+    name = entry.what or (expression_of(entry) or entry.game)[:_LONGEST_HEADING]
+    return name + entry.origin.against
+
+
+def title_of(entry: Entry) -> str:
+    return f"{entry.who} · {heading_of(entry)}"
+
+
+def expression_of(entry: Entry) -> str:
+    """Return the notation of a roll from the Dice tab. Empty for any other."""
+    if entry.roll and entry.system == dice.GAME.id:
+        return str(entry.roll.setup["expression"])
+    return ""
+
+
+def _secret_view(entry: Entry, audience: Audience) -> RollView:
+    """To anyone but the GM, a secret roll is the GM's, whoever made it."""
+    view = RollView(
+        id=entry.id,
+        at=entry.at,
+        who=GM.name,
+        label="Secret",
+        summary="rolled in secret",
+        voided=entry.voided,
+        secret=True,
+    )
+    if not audience.gm:
+        return view
+    if entry.voided:
+        view = replace(view, marks=("voided",))
+    return replace(view, who=entry.who)
+
+
+def _marks(entry: Entry) -> tuple[str, ...]:
+    marks = {
+        "voided": entry.voided,
+        "secret": entry.secret,
+        "own dice": entry.real_dice,
+        "re-roll": entry.reroll_of,
+        "replaced by a re-roll": entry.rerolled,
+        "amended": len(entry.versions) > 1,
+        "applied": entry.applied and not entry.applied.impact.automatic,
+    }
+    return tuple(mark for mark, applies in marks.items() if applies)
+
+
+def _amendments(entry: Entry) -> tuple[str, ...]:
+    return tuple(
+        f"Was {old.roll.label} ({', '.join([old.roll.summary, *old.roll.besides])}); amended to {new.change}"
+        for old, new in pairwise(entry.versions)
+    )
+
+
+def _sees_owner(entry: Entry, owner: str, audience: Audience) -> bool:
+    if owner == ACTOR:
+        return audience.sees(entry.character_id)
+    return audience.sees(entry.origin.members.get(owner, GM_ID))
+
+
+def _visible_steps(entry: Entry, roll: Roll, audience: Audience) -> tuple[str, ...]:
+    if audience.gm:
+        return roll.steps
+    if roll.owners:
+        owned_steps = zip(roll.owners, roll.steps, strict=True)
+        return tuple(step for owner, step in owned_steps if _sees_owner(entry, owner, audience))
+    # A roll of format 1 does not say whose its steps are, so where several people threw, only the GM has them.
+    if roll.shape in (Shape.SOLO, Shape.TARGETS) and audience.sees(entry.character_id):
+        return roll.steps
+    return ()
+
+
+def _visible_hands(entry: Entry, roll: Roll, audience: Audience) -> tuple[Hand, ...]:
+    """Return the dice that may be seen. Damage dice join the first hand."""
+    hands = [hand for hand in roll.hands if _sees_owner(entry, hand.owner, audience)]
+    if roll.impact and hands and audience.sees(entry.character_id):
+        hands[0] = Hand(hands[0].owner, hands[0].dice + roll.impact.dice)
+    return tuple(hands)
+
+
+def _visible_wording(hit: HitView, audience: Audience) -> Wording:
+    if audience.sees(hit.character or GM_ID):
+        return hit.actual
+    return hit.plain
+
+
+def _visible_changes(entry: Entry, hits: Sequence[HitView], audience: Audience) -> tuple[str, ...]:
+    if not entry.applied or entry.misapplied:
+        return ()
+    return tuple(f"{hit.name}: {hit.change}" for hit in hits if hit.change and audience.sees(hit.character or GM_ID))
+
+
+def _effects(wording_by_target: Mapping[str, Wording]) -> tuple[str, ...]:
+    """Say what the roll does, and to whom if that differs."""
+    targets_by_text: dict[str, list[str]] = {}
+    for name, wording in wording_by_target.items():
+        targets_by_text.setdefault(wording.text, []).append(name)
+    if len(targets_by_text) == 1:
+        return tuple(filter(None, targets_by_text))
+    return tuple(f"{text}: {', '.join(names)}" for text, names in targets_by_text.items() if text)
+
+
+def _results(roll: Roll, wording_by_target: Mapping[str, Wording]) -> tuple[str, list[str]]:
+    """Return the damage, if that is the same for all; and what else the roll does, with who got each outcome."""
+    if roll.shape is Shape.SERIES:
+        return "", [f"{name}: {wording.text}" for name, wording in wording_by_target.items() if wording.text]
+    if roll.shape is Shape.SQUAD:
+        best_first = sorted(roll.parts, key=lambda part: part.total, reverse=True)
+        times_by_label = Counter(part.label for part in best_first)
+        return "", [", ".join(f"{label} ×{times}" for label, times in times_by_label.items())]
+    if roll.outcome_by_member:
+        return "", _member_lines(roll, wording_by_target)
+    distinct_wordings = set(wording_by_target.values())
+    if len(distinct_wordings) == 1:
+        (wording,) = distinct_wordings
+        return wording.damage, [*filter(None, [wording.rest]), *_member_lines(roll, {})]
+    return "", [*_member_lines(roll, {}), *_effects(wording_by_target)]
+
+
+def _member_lines(roll: Roll, wording_by_target: Mapping[str, Wording]) -> list[str]:
+    """Return a line for each outcome, with what it does and the members who got it."""
+    members_by_result: dict[str, list[str]] = {}
+    for part in roll.parts:
+        label = part.label or part.outcome.replace("_", " ").capitalize()
+        effect = wording_by_target.get(part.name, Wording()).text
+        members_by_result.setdefault(", ".join(filter(None, [label, effect])), []).append(_member(roll, part))
+    return [f"{result}: {', '.join(members)}" for result, members in members_by_result.items()]
+
+
+def _member(roll: Roll, part: Part) -> str:
+    """Name a member. Where the members did not share one throw, each one's total matters."""
+    if roll.shape is Shape.TARGETS:
+        return part.name
+    if part.met is None:
+        return f"{part.name} ({part.total})"
+    return f"{part.name} ({part.total} against {part.met})"

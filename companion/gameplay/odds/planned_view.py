@@ -1,0 +1,92 @@
+"""What each audience sees of a roll before it is made."""
+
+from dataclasses import replace
+
+from msgspec import Struct
+
+from companion.engine.chances import Odds
+from companion.engine.check import Check, Contest, Crowd
+from companion.engine.stakes import NO_FORECAST, Forecast, Stakes
+from companion.errors import InputError
+from companion.gameplay.audience import Audience
+from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.storage.characters import GM_ID
+from companion.storage.entry import Entry
+
+
+class PlannedView(Struct, frozen=True, kw_only=True):
+    """A roll before it is made. While there are no ``odds``, ``instead`` says why. With no formula, it is not shown."""
+
+    who: str = ""
+    heading: str = ""
+    formulas: tuple[str, str] = ("", "")  # What the roller throws, and what that is up against.
+    why: str = ""
+    notes: tuple[str, ...] = ()
+    odds: Odds | None = None
+    forecast: Forecast = NO_FORECAST
+    instead: str = ""
+
+    @property
+    def formula(self) -> str:
+        return " vs ".join(filter(None, self.formulas))
+
+
+def planned_view(
+    roll: ResolvedRoll, odds: Odds | str, audience: Audience, concealed: bool, forecast: Forecast | None = None
+) -> PlannedView:
+    """``odds`` may be the reason why there are none. A ``concealed`` roll is shown to the GM alone.
+
+    ``forecast`` is the GM's, if that has already been worked out.
+    """
+    if concealed and not audience.gm:
+        return PlannedView(instead="The GM is keeping this roll secret.")
+    if not audience.sees(roll.character.id):
+        return PlannedView(instead="The foes’ turn")
+    stakes = audience.stakes(roll)
+    notes = tuple(roll.notes if audience.gm else roll.plain_notes(stakes))
+    try:
+        check = roll.check
+    except InputError as error:
+        return PlannedView(who=roll.character.name, heading=roll.heading, notes=notes, instead=str(error))
+    known = {each.name: audience.knows(each) for each in roll.targets}
+    opponent_known = all(known.values()) if known else audience.sees(GM_ID)
+    formulas, why = check.formulas, check.why
+    if not audience.sees_odds(roll):
+        formulas, odds = ("The targets’ test", ""), "Each target rolls a test."
+    if isinstance(check, Contest) and not opponent_known:
+        formulas, why = (check.actor.formula, roll.names.opponent or "an opponent"), check.actor.why
+    return PlannedView(
+        who=roll.character.name,
+        heading=roll.heading,
+        formulas=formulas,
+        why=why,
+        notes=notes,
+        odds=None if isinstance(odds, str) else _visible_odds(check, odds, known, opponent_known),
+        forecast=NO_FORECAST if isinstance(odds, str) else _visible_forecast(roll, stakes, odds, forecast),
+        instead=odds if isinstance(odds, str) else "",
+    )
+
+
+def marked_value(entry: Entry | None, roll: ResolvedRoll) -> int | None:
+    """Where an entry fell in a roll's spread, if it is that very roll: the same character, move and setup."""
+    if not (entry and entry.roll):
+        return None
+    same_roll = (entry.character_id, entry.system, entry.what) == (roll.character.id, roll.game.id, roll.what)
+    if not same_roll or roll.game.setup_of(entry.roll) != roll.setup:
+        return None
+    return entry.roll.total if entry.roll.margin is None else entry.roll.margin
+
+
+def _visible_odds(check: Check, odds: Odds, known: dict[str, bool], opponent_known: bool) -> Odds:
+    """The chance against someone is the roller's to know. A spread of margins, or an ally's own odds, is not."""
+    if isinstance(check, Contest) and not opponent_known:
+        return replace(odds, spread=None)
+    if isinstance(check, Crowd) and not check.actor:
+        return replace(odds, parts=tuple((name, part) for name, part in odds.parts if known.get(name, opponent_known)))
+    return odds
+
+
+def _visible_forecast(roll: ResolvedRoll, stakes: Stakes, odds: Odds, the_gms: Forecast | None) -> Forecast:
+    if stakes is roll.stakes:
+        return the_gms or stakes.forecast(odds)
+    return stakes.forecast(odds).without_potencies()

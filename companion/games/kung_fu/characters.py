@@ -1,0 +1,48 @@
+"""Kung Fu Demigods with characters: Traits are moves, and Power Level and Champion are on the sheet."""
+
+from dataclasses import replace
+
+from companion.engine.character_rules import CharacterRules, Opponents, Targeting
+from companion.engine.check import plus
+from companion.engine.controls import Controls, Layer, Setup, Stats, as_opponent
+from companion.games.kung_fu.controls import A_TEAM, AGAINST, FIGHTER, TEAM
+from companion.games.number_to_beat import A_NUMBER, NO_NUMBER
+
+_OPPONENTS = Targeting(
+    role="opponent",
+    joined_by="against",
+    controls=tuple(control for control in TEAM.fields if control.layer is not Layer.SHEET and not control.defining),
+    answer=True,
+    chance="is beaten",
+)
+# With characters, a team is whoever is ringed.
+_DIE_OR_NUMBER = replace(AGAINST, options={key: AGAINST.options[key] for key in (NO_NUMBER, A_NUMBER)}, inline=True)
+
+
+class KungFuCharacters(CharacterRules):
+    stats = tuple(control for control in TEAM.fields if control.layer is Layer.SHEET)
+
+    def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
+        place = controls.index(AGAINST)
+        return *controls[:place], _DIE_OR_NUMBER, *controls[place + 1 :]
+
+    def targeting(self, values: Setup) -> Targeting:
+        return _OPPONENTS
+
+    def setup(self, values: Setup, opponents: Opponents) -> Setup:
+        if len(opponents) > 1:
+            return {**values, "against": A_TEAM, "team": TEAM.of(opponents)}
+        if opponents:
+            return {**values, "against": NO_NUMBER, **as_opponent(opponents[0][1], FIGHTER)}
+        if values["against"] == A_TEAM and values["team"] is None:
+            return {**values, "against": NO_NUMBER}
+        return values
+
+    def move_line(self, values: Setup) -> str:
+        return f"d{values['die']}{plus(values['modifier'])}"
+
+    def sheet_line(self, stats: Stats) -> str:
+        level = stats.get("power_level", 1)
+        if stats.get("champion"):
+            return f"Level {level} · Champion"
+        return f"Power Level {level}"

@@ -1,0 +1,42 @@
+"""The public flags of Kung Fu Demigods. A ``team`` or a ``target`` says what a roll is against."""
+
+from typing import Any
+
+from companion.engine.controls import Control, Need, Setup
+from companion.engine.flags import as_flag
+from companion.games.kung_fu.controls import A_TEAM, CONTESTED, DUEL, EXPLODING, FIGHTER, TARGET, TEAM
+from companion.games.number_to_beat import NumberToBeatFlags, target_flag
+
+_NO_TARGET = Need(CONTESTED.words, lambda flags: flags["target"] is None)
+_NO_TEAM = Need(DUEL.words, lambda flags: flags["team"] is None)
+
+
+class _KungFuFlags(NumberToBeatFlags):
+    def read(self, flags: Setup) -> dict[str, Any]:
+        if flags.get("team") is None:
+            return super().read(flags)
+        return {"against": A_TEAM} | super().read(flags)
+
+    def write(self, setup: Setup) -> dict[str, Any]:
+        flags = super().write(setup)
+        if setup["against"] == A_TEAM:
+            flags["team"] = setup["team"] or []
+        return flags
+
+
+def _fighters_flag(control: Control) -> Control:
+    if CONTESTED in control.needs:
+        return as_flag(control, _NO_TARGET)
+    return control
+
+
+KUNG_FU_FLAGS = _KungFuFlags(
+    "Kung Fu Demigods",
+    (
+        *map(_fighters_flag, FIGHTER),
+        *(control.twin(_NO_TARGET, _NO_TEAM) for control in FIGHTER),
+        as_flag(TEAM, _NO_TARGET),
+        target_flag(TARGET),
+        EXPLODING,
+    ),
+)

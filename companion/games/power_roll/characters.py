@@ -1,0 +1,196 @@
+"""The Power Roll with characters: abilities, tests and saving throws."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from companion.engine.character_rules import CharacterRules, Description, Opponents, Targeting
+from companion.engine.conditions import SAVE_AGAINST, conditions_in
+from companion.engine.controls import Choice, Controls, Layer, Setup, Stats, as_opponent
+from companion.engine.moves import Move
+from companion.games.power_roll.controls import (
+    A_TEST,
+    ABILITY,
+    ALONE,
+    GROUP,
+    HERO,
+    RESISTED,
+    SAVING_THROW,
+    SYSTEM,
+    TARGETS,
+    TEST,
+    is_resisted,
+    is_test_by,
+    kind_of,
+)
+from companion.games.power_roll.sheet import CHARACTERISTICS, STATS, adding
+
+
+class _AnyName(Choice):
+    """A choice that takes any name, because its options depend on who rolls."""
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, str)
+
+
+_TEST_SKILL = _AnyName(
+    key="test_skill",
+    label="Skill (+2)",
+    help="A skill that applies adds 2 to this test.",
+    default="",
+    options={"": "No skill", "skill": "Any skill"},
+    switched=True,
+    layer=Layer.ROLL,
+    needs=(A_TEST, ALONE),
+)
+_SAVE_AGAINST = _AnyName(key=SAVE_AGAINST, label="Against", help="What a success ends.", default="", options={})
+_PLAIN_SAVE = Move(id=-1, name="Saving throw", system=SYSTEM, setup={"kind": SAVING_THROW})
+_TESTS = tuple(
+    Move(id=-place, name=label, system=SYSTEM, setup={"kind": TEST}, uses=(key,))
+    for place, (key, label) in enumerate(CHARACTERISTICS.items(), 2)
+)
+_, _BONUS, _SKILL, *_EDGES_AND_BANES = GROUP.fields
+_TESTERS_CONTROLS = (_BONUS, replace(_SKILL, label="Skill"), *_EDGES_AND_BANES)
+
+
+def _is_not_a_save(move: Move) -> bool:
+    return move.setup.get("kind") != SAVING_THROW
+
+
+_NAMED_ONLY = Targeting(role="target", joined_by="on")
+_TARGETS = Targeting(role="target", joined_by="on", controls=TARGETS.fields)
+_TESTERS = Targeting(role="tester", joined_by="on", controls=TARGETS.fields, resist=True)
+_IN_A_TEST = {
+    "group": Targeting(
+        role="ally",
+        joined_by="by",
+        controls=_TESTERS_CONTROLS,
+        answer=True,
+        can_answer=_is_not_a_save,
+        allies=True,
+        chance="succeeds",
+    ),
+    "opposed": Targeting(
+        role="opponent",
+        joined_by="against",
+        controls=_TESTERS_CONTROLS,
+        answer=True,
+        can_answer=_is_not_a_save,
+        most=1,
+        chance="is beaten",
+    ),
+}
+
+
+class PowerRollCharacters(CharacterRules):
+    stats = STATS
+    usable = CHARACTERISTICS
+    move_controls = (
+        replace(HERO[0], label="or fixed", help="The characteristic, for a move that uses none of the sheet’s."),
+        HERO[1],
+    )
+    extra_controls = (_TEST_SKILL, _SAVE_AGAINST)
+
+    def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
+        offered = [control for control in controls if control is not RESISTED]
+        # In Draw Steel a skill is chosen for each test, unless the move already brings one.
+        if base["edition"] == "released" and not base["skill"]:
+            skill_choice = _skill_choice(tuple(stats.get("skills", ())))
+            return skill_choice, *(control for control in offered if control.key != "skill")
+        return tuple(offered)
+
+    def standard_moves(self, stats: Stats, values: Setup) -> tuple[Move, ...]:
+        tests = tuple(test for test in _TESTS if test.uses[0] in stats)
+        if values["edition"] != "released":
+            return tests
+        # Whoever calls for a group test needs no characteristics of their own.
+        if values["test_by"] == "group":
+            tests = _TESTS
+        saves = _saves(stats)
+        if tests or saves:
+            return *tests, *saves, _PLAIN_SAVE
+        return ()
+
+    def from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
+        if own["kind"] == SAVING_THROW:
+            if "save_on" in stats:
+                return {"save_on": min(own["save_on"], stats["save_on"])}
+            return {}
+        best = _best(stats, uses)
+        if best is None or own["resisted"]:
+            return {}
+        given = adding(stats[best])
+        if beyond := given.pop("bonus"):
+            given["bonus"] = max(-99, min(99, own["bonus"] + beyond))
+        return given
+
+    def targeting(self, values: Setup) -> Targeting | None:
+        if values["edition"] != "released":
+            return _NAMED_ONLY
+        if values["kind"] == SAVING_THROW:
+            return None
+        if values["kind"] == TEST:
+            return _IN_A_TEST.get(values["test_by"])
+        if values["resisted"]:
+            return _TESTERS
+        return _TARGETS
+
+    def setup(self, values: Setup, opponents: Opponents) -> Setup:
+        setup = dict(values)
+        if kind_of(values) == TEST and values["test_skill"]:
+            setup["skill"] = True
+        if not opponents:
+            return setup
+        if is_test_by(values, "opposed"):
+            setup |= as_opponent(opponents[0][1], HERO)
+        elif is_test_by(values, "group") or is_resisted(values):
+            setup["group"] = GROUP.of(opponents)
+        elif len(opponents) > 1:
+            setup["targets"] = TARGETS.of(opponents)
+        return setup
+
+    def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
+        terms = {}
+        if move and not values["resisted"] and (best := _best(stats, move.uses)):
+            terms["characteristic"] = CHARACTERISTICS[best], base["characteristic"]
+        if kind_of(values) == ABILITY:
+            return Description(terms=terms)
+        if kind_of(values) == SAVING_THROW:
+            return Description(title="Saving throw", terms=terms)
+        if values["skill"] and values["test_skill"]:
+            terms["skill"] = values["test_skill"], 2
+        difficulty = values["difficulty"]
+        names = {"alone": f"{difficulty} test", "group": f"{difficulty} group test", "opposed": "opposed test"}
+        name = names[values["test_by"]]
+        return Description(title=name.capitalize(), difficulty=name, terms=terms)
+
+    def move_line(self, values: Setup) -> str:
+        if values["resisted"]:
+            return "test"
+        if kind_of(values) == SAVING_THROW:
+            return ""
+        return f"{values['characteristic'] + values['bonus']:+}"
+
+
+@lru_cache(maxsize=64)
+def _skill_choice(skills: tuple[str, ...]) -> Choice:
+    return replace(_TEST_SKILL, options={**_TEST_SKILL.options, **{skill: skill for skill in skills}})
+
+
+def _saves(stats: Stats) -> list[Move]:
+    """Return a move for each effect that a save ends. Its id follows from its name, so it outlasts the others."""
+    effects = dict.fromkeys(condition.save for condition in conditions_in(stats) if condition.save)
+    return [
+        Move(
+            id=-100 - zlib.crc32(effect.encode()),
+            name=f"Save against {effect}",
+            system=SYSTEM,
+            setup={"kind": SAVING_THROW, SAVE_AGAINST: effect},
+        )
+        for effect in effects
+    ]
+
+
+def _best(stats: Stats, uses: Sequence[str]) -> str | None:
+    return max((key for key in uses if key in stats), key=lambda key: stats[key], default=None)

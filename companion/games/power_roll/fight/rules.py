@@ -1,0 +1,118 @@
+"""What Draw Steel declares for a fight: Stamina, defences, squads and conditions."""
+
+from collections.abc import Sequence
+
+from companion.engine.changes import TakeDamage
+from companion.engine.character_rules import Targeting
+from companion.engine.conditions import Condition
+from companion.engine.controls import Controls, Setup, Stats
+from companion.engine.fight import FightRules, Situated
+from companion.engine.situation import Situation
+from companion.engine.stakes import Stakes
+from companion.games.power_roll.fight import edges, squads
+from companion.games.power_roll.fight.creature import creature_of
+from companion.games.power_roll.fight.situating import situated
+from companion.games.power_roll.fight.stakes import DrawSteelStakes
+from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES, VOCABULARY, WITH_SOURCE
+from companion.games.power_roll.sheet import FULL_STAMINA, STAMINA
+
+
+class DrawSteelFight(FightRules):
+    health = STAMINA
+    full_health = FULL_STAMINA
+    vocabulary = VOCABULARY
+    conditions = CONDITION_NAMES
+    with_source = WITH_SOURCE
+    escapable = ("grabbed",)
+    keywords = ("melee", "ranged", "strike", "area")
+    circumstances = edges.CIRCUMSTANCES
+    extra_controls = (
+        squads.minions_hit(squads.MOST_MINIONS),
+        squads.attackers(squads.MOST_ATTACKERS),
+        *edges.CIRCUMSTANCES,
+        *edges.SETTING_ASIDE,
+    )
+
+    def stakes(self, situation: Situation) -> Stakes:
+        return DrawSteelStakes(situation)
+
+    def situated(self, setup: Setup, values: Setup, situation: Situation) -> Situated:
+        return situated(setup, values, situation)
+
+    def target_counts(self, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
+        counts = []
+        if "minions" in target and not targeting.answer and (standing := creature_of(target).standing_now) > 1:
+            counts.append(squads.minions_hit(standing))
+        if "minions" in roller and targeting.role == "target" and (standing := creature_of(roller).standing_now) > 1:
+            counts.append(squads.attackers(standing))
+        return tuple(counts)
+
+    def free_strike(self, roller: Stats, target_values: Setup) -> int | None:
+        if "free_strike" not in roller:
+            return None
+        return int(roller["free_strike"] * target_values.get("attackers", 1))
+
+    def full_health_of(self, stats: Stats) -> int | None:
+        if "max_stamina" not in stats:
+            return None
+        return int(stats["max_stamina"] * stats.get("minions", 1))
+
+    def lowest_health(self, stats: Stats) -> int:
+        if _is_squad(stats):
+            return 0
+        return self.health.low
+
+    def damage_taken(self, stats: Stats, damage: TakeDamage) -> int:
+        if damage.ignores_defences:
+            return damage.amount
+        return creature_of(stats).taken(damage.amount, damage.types)
+
+    def gaining(self, conditions: Sequence[Condition], new: Condition) -> list[Condition]:
+        """Add a condition. A new taunt replaces anyone else's."""
+        if new.key == "taunted":
+            conditions = [old for old in conditions if old.key != "taunted" or old.same_as(new)]
+        return super().gaining(conditions, new)
+
+    def standing(self, stats: Stats) -> int:
+        if _is_squad(stats):
+            return creature_of(stats).standing_now
+        return super().standing(stats)
+
+    def is_down(self, stats: Stats, foe: bool) -> bool:
+        """Return whether a creature is out of the fight. A hero at 0 Stamina is dying, and goes on acting."""
+        return (foe or "minions" in stats) and stats.get("stamina", 1) <= 0
+
+    def public_stats(self, stats: Stats) -> Stats:
+        if "minions" in stats:
+            return {"minions": squads.MOST_MINIONS, "max_stamina": 1}
+        return {}
+
+    def largest_squad(self, tags: Sequence[str]) -> int:
+        if any(tag.casefold() == "minion" for tag in tags):
+            return squads.MOST_MINIONS
+        return 0
+
+    def squad_stats(self, size: int) -> Stats:
+        return {"minions": size}
+
+    def health_words(self, stats: Stats, foe: bool) -> list[str]:
+        if _is_squad(stats):
+            return [f"{self.standing(stats)} of {stats['minions']} minions"]
+        words = super().health_words(stats, foe)
+        if not self.standing(stats):
+            words.append("dying")
+        return words
+
+    def fall_words(self, before: Stats, after: Stats, foe: bool) -> str:
+        dropped = self.standing(before) - self.standing(after)
+        if dropped <= 0:
+            return ""
+        if _is_squad(before):
+            return f"{dropped} down"
+        if foe:
+            return "down"
+        return "dying"
+
+
+def _is_squad(stats: Stats) -> bool:
+    return "minions" in stats and "max_stamina" in stats

@@ -1,0 +1,34 @@
+"""The controls that count minions: how many of a squad are hit, and how many attack."""
+
+from functools import cache
+
+from companion.engine.controls import Choice, Layer
+from companion.words import counted
+
+MOST_MINIONS, MOST_ATTACKERS = 8, 3
+
+
+@cache
+def minions_hit(standing: int) -> Choice:
+    return Choice(
+        key="minions_hit",
+        label="Minions hit",
+        help="How many of the squad the move hits.",
+        default=1,
+        options={number: counted(number, "minion") for number in range(1, min(standing, MOST_MINIONS) + 1)},
+        layer=Layer.ROLL,
+        counting=True,
+    )
+
+
+@cache
+def attackers(standing: int) -> Choice:
+    return Choice(
+        key="attackers",
+        label="Attacked by",
+        help="How many of the squad attack this target. A second and a third each add the free strike.",
+        default=1,
+        options={number: f"by {number}" for number in range(1, min(standing, MOST_ATTACKERS) + 1)},
+        layer=Layer.ROLL,
+        counting=True,
+    )

@@ -1,0 +1,18 @@
+"""The words of Draw Steel that a tier's text can use."""
+
+from companion.engine.effects.clauses import Vocabulary
+from companion.games.power_roll.sheet import CHARACTERISTICS
+
+CONDITION_NAMES = (
+    *("bleeding", "dazed", "defending", "frightened", "grabbed", "prone"),
+    *("restrained", "slowed", "surprised", "taunted", "unconscious", "weakened"),
+)
+WITH_SOURCE = ("frightened", "grabbed", "taunted")
+DAMAGE_TYPES = ("acid", "cold", "corruption", "fire", "holy", "lightning", "poison", "psychic", "sonic")
+VOCABULARY = Vocabulary(
+    scores=tuple(CHARACTERISTICS),
+    conditions=(*CONDITION_NAMES, r"\w+ weakness \d+"),
+    lasting=("prone",),
+    types=DAMAGE_TYPES,
+    strengths=(("weak", "weak"), ("average", "average"), ("avg", "average"), ("strong", "strong")),
+)

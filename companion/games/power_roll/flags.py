@@ -1,0 +1,128 @@
+"""The Power Roll's public flags, and how they are translated to and from its kinds of roll."""
+
+from typing import Any
+
+from companion.engine.controls import Choice, Need, Setup, Toggle
+from companion.engine.flags import Flags, as_flag
+from companion.errors import InputError
+from companion.games.power_roll.controls import (
+    ABILITY,
+    ALONE,
+    DIFFICULTY,
+    EDITION,
+    GROUP,
+    HERO,
+    RELEASED,
+    RESISTED,
+    SAVE_ON,
+    SAVING_THROW,
+    TARGETS,
+    TEST,
+    TIER,
+    TITLE,
+    UNRESISTED,
+    is_test_by,
+    kind_of,
+)
+
+_NOT_A_TEST = "none"
+_A_SAVE = Need("to saving throws", lambda flags: flags["saving_throw"])
+_NOT_SAVING = Need("outside a saving throw", lambda flags: not flags["saving_throw"])
+_OPPOSED = Need("to opposed rolls", lambda flags: flags["opposed"])
+_UNOPPOSED = Need("to a roll that is not opposed", lambda flags: not flags["opposed"])
+_NO_GROUP = Need(ALONE.words, lambda flags: flags["group"] is None)
+_NO_TARGETS = Need("to a roll without targets", lambda flags: flags["targets"] is None)
+_HAS_TIERS = (RELEASED, _NOT_SAVING, _UNOPPOSED)
+
+_FLAGS = (
+    EDITION,
+    *(as_flag(control, *control.needs, _NOT_SAVING, _NO_GROUP) for control in HERO),
+    Toggle(key="saving_throw", label="Saving throw", help="One d10, with no edge, bane or bonus.", needs=(RELEASED,)),
+    as_flag(SAVE_ON, _A_SAVE),
+    Toggle(
+        key="opposed",
+        label="Opposed",
+        help="The higher total wins. Our ruling: a natural 19 or 20 has no special effect.",
+        opposing=True,
+        needs=(RELEASED, _NOT_SAVING),
+    ),
+    *(control.twin(_OPPOSED) for control in HERO),
+    Choice(
+        key="difficulty",
+        label="Difficulty",
+        help=f"Makes the roll a test. {DIFFICULTY.help}",
+        default=_NOT_A_TEST,
+        options={_NOT_A_TEST: "Not a test", **DIFFICULTY.options},
+        needs=(*_HAS_TIERS, _NO_TARGETS, UNRESISTED),
+    ),
+    as_flag(TIER, *_HAS_TIERS, _NO_GROUP),
+    as_flag(RESISTED, *_HAS_TIERS),
+    as_flag(TARGETS, *_HAS_TIERS, _NO_GROUP, UNRESISTED),
+    as_flag(GROUP, *_HAS_TIERS),
+)
+
+
+class _PowerRollFlags(Flags):
+    def read(self, flags: Setup) -> dict[str, Any]:
+        values = {key: value for key, value in flags.items() if key not in ("saving_throw", "opposed")}
+        if values.get("difficulty") == _NOT_A_TEST:
+            del values["difficulty"]
+        return _kind_implied(flags) | values
+
+    def read_move(self, flags: Setup) -> dict[str, Any]:
+        values = self.read(flags)
+        if "difficulty" in values:
+            values.setdefault("test_by", "alone")
+        if flags.get("opposed"):
+            # Naming any of the opponent's numbers is what makes a move replace the scene's opponent.
+            values.setdefault("vs_characteristic", 0)
+        return values
+
+    def read_over(self, setup: Setup, flags: Setup) -> dict[str, Any]:
+        values = self.read(flags)
+        if flags.get("saving_throw") or flags.get("opposed"):
+            return values
+        if setup["resisted"] and values.get("test_by") == "group":
+            # The group are those who resist the move, and make no group test.
+            del values["kind"], values["test_by"]
+        elif values.get("kind") != TEST:
+            # These flags make an ability of a test that has a difficulty. Any other move stays what it is.
+            values.pop("kind", None)
+            wants_tiers = flags.get("resisted") or flags.get("targets") or flags.get("difficulty") == _NOT_A_TEST
+            if wants_tiers and setup["kind"] == TEST and setup["test_by"] != "opposed":
+                values["kind"] = ABILITY
+        return values
+
+    def write(self, setup: Setup) -> dict[str, Any]:
+        flags = {key: value for key, value in setup.items() if key not in ("kind", "test_by")}
+        flags["saving_throw"] = kind_of(setup) == SAVING_THROW
+        flags["opposed"] = is_test_by(setup, "opposed")
+        if DIFFICULTY.unmet(setup):
+            flags["difficulty"] = _NOT_A_TEST
+        if is_test_by(setup, "group"):
+            flags["group"] = setup["group"] or []
+        return flags
+
+    def checked(self, flags: Setup) -> dict[str, Any]:
+        values = super().checked(flags)
+        if values.get("test_by") == "group" and "difficulty" not in values:
+            raise InputError("A group test needs a difficulty: easy, medium or hard.")
+        return values
+
+
+def _kind_implied(flags: Setup) -> dict[str, Any]:
+    """Return the kind of roll that some flags ask for. Flags that say nothing of it leave it open."""
+    if flags.get("saving_throw"):
+        return {"kind": SAVING_THROW}
+    if flags.get("opposed"):
+        return {"kind": TEST, "test_by": "opposed"}
+    if flags.get("group") is not None and not flags.get("resisted"):
+        return {"kind": TEST, "test_by": "group"}
+    if "difficulty" not in flags:
+        return {}
+    if flags["difficulty"] == _NOT_A_TEST:
+        return {"kind": ABILITY}
+    return {"kind": TEST}
+
+
+POWER_ROLL_FLAGS = _PowerRollFlags(TITLE, _FLAGS)

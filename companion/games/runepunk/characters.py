@@ -1,0 +1,50 @@
+"""Runepunk with characters: a move is a modifier, and a target reacts with one of their own."""
+
+from companion.engine.character_rules import CharacterRules, Description, Opponents, Targeting
+from companion.engine.controls import Setup, Stats, as_opponent
+from companion.engine.counters import CounterRule
+from companion.engine.moves import Move
+from companion.games.runepunk.controls import MINIONS, MODIFIER
+from companion.words import counted
+
+REROLLS = CounterRule(
+    name="Re-rolls",
+    singular="re-roll",
+    help="How many are left. Leave it empty to keep count at the table.",
+    file_key="rerolls",
+)
+_REACTION = Targeting(
+    role="opponent", joined_by="against", controls=(MODIFIER,), answer=True, most=1, chance="is beaten"
+)
+
+
+class RunepunkCharacters(CharacterRules):
+    stats = (MINIONS,)
+
+    def targeting(self, values: Setup) -> Targeting:
+        return _REACTION
+
+    def setup(self, values: Setup, opponents: Opponents) -> Setup:
+        if not opponents:
+            return values
+        return {**values, "opposed": True, **as_opponent(opponents[0][1], [MODIFIER])}
+
+    def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
+        terms = {}
+        if move:
+            terms["modifier"] = move.name, base["modifier"]
+        difficulty = ""
+        if values["difficulty"] != "standard":
+            difficulty = values["difficulty"].replace("-", " ")
+        notes: tuple[str, ...] = ()
+        if values["opposed"] and stats.get("minions", 1) > 1:
+            notes = ("In a contest the minions roll once, as one",)
+        return Description(difficulty=difficulty, terms=terms, notes=notes)
+
+    def move_line(self, values: Setup) -> str:
+        return f"{values['modifier']:+}"
+
+    def sheet_line(self, stats: Stats) -> str:
+        if "minions" in stats:
+            return counted(stats["minions"], "minion")
+        return ""

@@ -1,0 +1,135 @@
+"""The events of the ledger, and reading them. Only ``ledger`` writes them."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.engine.changes import Change
+from companion.engine.situation import Extra, Impact
+from companion.storage.database import Database
+
+Position = tuple[
+    int, int
+]  # A place in the history: a roll's id and 0, or the id of the roll before an event and its own.
+
+
+class Cause(StrEnum):
+    APPLY = "apply"  # A roll was applied.
+    REROLL = "re-roll"
+    HAND = "hand"  # The GM dealt damage, healed, or changed a condition or a counter.
+    EDIT = "edit"  # A sheet was edited or imported, or someone came to the table or left it.
+    CONVERSION = "conversion"  # It happened before the campaign had a ledger.
+
+
+class Step(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """What one event does to one holder in one game. This is a stored format.
+
+    The ``holder`` is a character's id, or a side. Their ``name`` and ``sheet`` are as they were at the time, so that
+    a later edit changes no replay.
+    """
+
+    holder: int
+    system: str
+    name: str
+    foe: bool = False
+    sheet: dict[str, Any] = {}
+    changes: tuple[Change, ...] = ()
+
+
+class Applied(Struct, frozen=True, omit_defaults=True):
+    """How a roll was applied, when it had this many ``versions``. This is a stored format."""
+
+    versions: int
+    impact: Impact
+    extras: tuple[Extra, ...] = ()
+
+
+class Event(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """Something that changed trackers. One that is ``struck`` has been taken back. This is a stored format."""
+
+    cause: Cause
+    words: str
+    steps: tuple[Step, ...]
+    roll_id: int | None = None
+    applied: Applied | None = None
+    struck: bool = False
+
+
+class PlayedStep(Struct, frozen=True):
+    """A step, with the holder's trackers before and after it as the ledger now stands."""
+
+    step: Step
+    before: dict[str, Any]
+    after: dict[str, Any]
+
+    @property
+    def stats_before(self) -> dict[str, Any]:
+        return self.step.sheet | self.before
+
+    @property
+    def stats_after(self) -> dict[str, Any]:
+        return self.step.sheet | self.after
+
+
+class StoredEvent(Struct, frozen=True):
+    id: int
+    at: datetime
+    after_roll: int
+    event: Event
+    played: tuple[PlayedStep, ...]
+
+    @property
+    def position(self) -> Position:
+        return self.after_roll, self.id
+
+    def step_of(self, holder: int | None) -> PlayedStep | None:
+        return next((played for played in self.played if played.step.holder == holder), None)
+
+
+STEP = msgspec.json.Decoder(Step)
+TRACKERS = msgspec.json.Decoder(dict[str, Any])
+_EVENT = msgspec.json.Decoder(Event)
+
+
+class Events:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def event(self, event_id: int) -> StoredEvent:
+        return self.select("id = ?", event_id)[0]
+
+    def of_roll(self, roll_id: int, cause: Cause) -> StoredEvent | None:
+        """Return the latest event of that cause that belongs to a roll, struck or not."""
+        return next(iter(self.select("roll_id = ? AND cause = ? ORDER BY id DESC LIMIT 1", roll_id, cause)), None)
+
+    def trackers_before(self, event_id: int, holder: int, system: str) -> dict[str, Any]:
+        """Return a holder's trackers as they were just before an event."""
+        sql = """SELECT after FROM steps WHERE holder = ? AND system = ? AND event_id < ? AND NOT struck
+            ORDER BY event_id DESC LIMIT 1"""
+        return self._db.decode(TRACKERS, self._db.value(sql, holder, system, event_id) or "{}")
+
+    def last_revision(self) -> int:
+        """Return the campaign's revision when an event was last added, corrected or replayed."""
+        return self._db.value("SELECT max(revision) FROM events") or 0
+
+    def select(self, clause: str, *parameters: object) -> list[StoredEvent]:
+        events = []
+        with self._db.reading():
+            rows = self._db.run(f"SELECT id, at, after_roll, event FROM events WHERE {clause}", parameters)
+            for event_id, at, after_roll, stored in rows:
+                played = self._played_steps(event_id)
+                event = replace(self._db.decode(_EVENT, stored), steps=tuple(each.step for each in played))
+                events.append(StoredEvent(event_id, datetime.fromisoformat(at), after_roll, event, played))
+        return events
+
+    def _played_steps(self, event_id: int) -> tuple[PlayedStep, ...]:
+        decode = self._db.decode
+        rows = self._db.run("SELECT step, before, after FROM steps WHERE event_id = ? ORDER BY rowid", (event_id,))
+        return tuple(
+            PlayedStep(decode(STEP, step), decode(TRACKERS, before), decode(TRACKERS, after))
+            for step, before, after in rows
+        )

@@ -1,0 +1,141 @@
+"""Writes the ledger. The state of the table is its events, replayed, and nothing else writes a tracker."""
+
+from collections.abc import Iterator, Mapping
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.engine.changes import CounterChange, GainCondition, LoseCondition
+from companion.engine.counters import OverspentError
+from companion.engine.game import Game
+from companion.engine.replaying import Trackers, trackers_after
+from companion.errors import InputError
+from companion.storage.characters import BySystem
+from companion.storage.database import Database, encoded, timestamp
+from companion.storage.events import STEP, TRACKERS, Event, Events, Step
+from companion.words import searchable
+
+_READ_AT_ONCE = 100
+_MOST_SEARCHED = 1500
+_BY_SYSTEM = msgspec.json.Decoder(BySystem)
+
+
+class Written(Struct, frozen=True):
+    """An event's id, and the rolls whose events now leave someone in another state than they did."""
+
+    event_id: int
+    roll_ids: set[int]
+
+
+class Ledger:
+    """Each step keeps the trackers before and after it, so a correction replays only what follows it.
+
+    It replays only the holders concerned, and stops at the first step that finds them as it found them before.
+    """
+
+    def __init__(self, database: Database, games: Mapping[str, Game]) -> None:
+        self._db = database
+        self._events = Events(database)
+        self._games = games
+
+    def write(self, event: Event, event_id: int | None = None) -> Written:
+        """Add an event at the end; or put it in the place of the one with that id, and replay what came after.
+
+        Raises InputError, and changes nothing, if any event would then spend more than a counter holds.
+        """
+        with self._db.writing():
+            self._db.run("UPDATE campaign SET revision = revision + 1")
+            event_id = self._write_event(event, event_id)
+            accounts = set(self._db.run("SELECT holder, system FROM steps WHERE event_id = ?", (event_id,)))
+            self._db.run("DELETE FROM steps WHERE event_id = ?", (event_id,))
+            for step in event.steps:
+                self._write_step(event_id, event, step)
+                accounts.add((step.holder, step.system))
+            replayed = {event_id}
+            for holder, system in accounts:
+                replayed |= self._replay_after(event_id, holder, system)
+            among_replayed, ids = "id IN (SELECT value FROM json_each(?))", (encoded(list(replayed)),)
+            self._db.run(f"UPDATE events SET revision = (SELECT revision FROM campaign) WHERE {among_replayed}", ids)
+            rows = self._db.run(f"SELECT roll_id FROM events WHERE {among_replayed}", ids)
+        return Written(event_id, {roll_id for (roll_id,) in rows if roll_id})
+
+    def _write_event(self, event: Event, event_id: int | None) -> int:
+        columns = event.cause, event.struck, _search_text(event), encoded(replace(event, steps=()))
+        if event_id:
+            sql = "UPDATE events SET cause = ?, struck = ?, search = ?, event = ? WHERE id = ?"
+            self._db.run(sql, (*columns, event_id))
+            return event_id
+        after_roll = self._db.value("SELECT max(id) FROM rolls") or 0
+        self._db.run(
+            "INSERT INTO events (at, after_roll, roll_id, revision, cause, struck, search, event)"
+            " VALUES (?, ?, ?, 0, ?, ?, ?, ?)",
+            (timestamp(), after_roll, event.roll_id, *columns),
+        )
+        return int(self._db.value("SELECT last_insert_rowid()"))
+
+    def _write_step(self, event_id: int, event: Event, step: Step) -> None:
+        before = self._events.trackers_before(event_id, step.holder, step.system)
+        after = before
+        if not event.struck:
+            after = self._after(event_id, step, before)
+        self._db.run(
+            "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (event_id, step.holder, step.system, event.struck, encoded(before), encoded(after), encoded(step)),
+        )
+
+    def _replay_after(self, event_id: int, holder: int, system: str) -> set[int]:
+        """Bring a holder's later steps, and then their present state, up to date. Returns the events replayed."""
+        trackers = self._events.trackers_before(event_id + 1, holder, system)
+        replayed: set[int] = set()
+        for later_id, stored_step, stored_before in self._steps_after(event_id, holder, system):
+            if self._db.decode(TRACKERS, stored_before) == trackers:
+                return replayed
+            after = self._after(later_id, self._db.decode(STEP, stored_step), trackers)
+            self._db.run(
+                "UPDATE steps SET before = ?, after = ? WHERE holder = ? AND system = ? AND event_id = ?",
+                (encoded(trackers), encoded(after), holder, system, later_id),
+            )
+            replayed.add(later_id)
+            trackers = after
+        self._store_present(holder, system, trackers)
+        return replayed
+
+    def _steps_after(self, event_id: int, holder: int, system: str) -> Iterator[tuple[int, str, str]]:
+        sql = """SELECT event_id, step, before FROM steps
+            WHERE holder = ? AND system = ? AND event_id > ? AND NOT struck ORDER BY event_id LIMIT ?"""
+        while rows := self._db.run(sql, (holder, system, event_id, _READ_AT_ONCE)):
+            yield from rows
+            event_id = rows[-1][0]
+
+    def _after(self, event_id: int, step: Step, before: Trackers) -> Trackers:
+        fight = None
+        if step.system in self._games:
+            fight = self._games[step.system].fight
+        try:
+            return trackers_after(fight, step.sheet, before, step.changes)
+        except OverspentError as error:
+            raise InputError(self._why_overspent(event_id, step, error.counter)) from None
+
+    def _why_overspent(self, event_id: int, step: Step, counter: str) -> str:
+        spent_on = self._events.event(event_id).event.words or "an earlier re-roll"
+        return f"{step.name} would have too few {counter.lower()} for “{spent_on}”. Take that back first."
+
+    def _store_present(self, holder: int, system: str, trackers: Trackers) -> None:
+        stored = self._db.value("SELECT trackers FROM trackers WHERE holder = ?", holder) or "{}"
+        by_system = self._db.decode(_BY_SYSTEM, stored) | {system: trackers}
+        by_system = {each_system: own for each_system, own in by_system.items() if own}
+        self._db.run("INSERT OR REPLACE INTO trackers VALUES (?, ?)", (holder, encoded(by_system)))
+
+
+def _search_text(event: Event) -> str:
+    """Return the words that find an event: its own, and the names of its creatures, conditions and counters."""
+    words = [event.words]
+    for step in event.steps:
+        words.append(step.name)
+        for change in step.changes:
+            if isinstance(change, GainCondition):
+                words.append(change.condition.name)
+            elif isinstance(change, LoseCondition | CounterChange):
+                words.append(change.name)
+    return searchable(" ".join(words)[:_MOST_SEARCHED])

@@ -1,0 +1,267 @@
+"""The step that brings a campaign of format 2 to format 3. The table of rolls is not touched."""
+
+import json
+import re
+from sqlite3 import Connection
+from typing import Any
+
+from companion.storage.migrations.format_3_ledger import Json, LedgerBuilder, Transition
+
+_HEROES_SIDE = -1
+_SCHEMA = (
+    "ALTER TABLE changes RENAME TO roll_updates",
+    "ALTER TABLE trackers RENAME TO old_trackers",
+    "CREATE TABLE trackers (holder INTEGER PRIMARY KEY, trackers TEXT NOT NULL)",
+    """CREATE TABLE events (
+        id INTEGER PRIMARY KEY,
+        at TEXT NOT NULL,
+        after_roll INTEGER NOT NULL,
+        cause TEXT NOT NULL,
+        roll_id INTEGER REFERENCES rolls,
+        struck INTEGER NOT NULL,
+        revision INTEGER NOT NULL,
+        search TEXT NOT NULL,
+        event TEXT NOT NULL
+    )""",
+    "CREATE INDEX events_among_rolls ON events (after_roll)",
+    "CREATE INDEX events_by_roll ON events (roll_id) WHERE roll_id IS NOT NULL",
+    "CREATE INDEX events_by_revision ON events (revision)",
+    """CREATE TABLE steps (
+        event_id INTEGER NOT NULL REFERENCES events,
+        holder INTEGER NOT NULL,
+        system TEXT NOT NULL,
+        struck INTEGER NOT NULL,
+        before TEXT NOT NULL,
+        after TEXT NOT NULL,
+        step TEXT NOT NULL
+    )""",
+    "CREATE INDEX steps_by_event ON steps (event_id)",
+    "CREATE UNIQUE INDEX steps_by_holder ON steps (holder, system, event_id)",
+)
+
+
+def add_ledger(connection: Connection) -> None:
+    """Add the ledger, and fill it with events that lead to the table as it stands.
+
+    Format 2 kept snapshots: one for each applied roll, and one for each edit that could still be undone. Each becomes
+    an event, so that it can still be taken back.
+    """
+    for statement in _SCHEMA:
+        connection.execute(statement)
+    conversion = _Conversion(connection)
+    conversion.convert_characters()
+    conversion.convert_snapshots()
+    connection.execute("DROP TABLE applied")
+    connection.execute("DROP TABLE old_trackers")
+
+
+class _Conversion:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._characters = self._json_by_id("SELECT id, sheet FROM characters")
+        self._applied = self._json_by_id("SELECT roll_id, applied FROM applied")
+        self._ledger = LedgerBuilder(connection, self._characters)
+        self._applications: dict[int, tuple[int, Json]] = {}  # Each roll's latest event and its id, by the roll's id.
+        by_presence = sorted(self._characters.values(), key=lambda character: not character.get("removed"))
+        self._ids_by_name = {character["name"].casefold(): character["id"] for character in by_presence}
+        updates = connection.execute("SELECT roll_id, id, at FROM roll_updates WHERE kind = 'apply' ORDER BY id")
+        self._last_applied = {roll_id: (update_id, at) for roll_id, update_id, at in updates}
+
+    def convert_characters(self) -> None:
+        for character_id, character in self._characters.items():
+            sheet = json.dumps(_character_of_format_3(character))
+            self._connection.execute("UPDATE characters SET sheet = ? WHERE id = ?", (sheet, character_id))
+
+    def convert_snapshots(self) -> None:
+        edits = self._json_by_id("SELECT id, edit FROM edits ORDER BY id")
+        undone = {edit_id for (edit_id,) in self._connection.execute("SELECT id FROM edits WHERE undone")}
+        # First come the rolls that were applied before the oldest edit that is still listed.
+        applied_earlier: dict[int, Json | None] = dict(self._applied)
+        for edit in reversed(edits.values()):
+            if edit.get("applied"):
+                roll_id, was, _ = edit["applied"]
+                applied_earlier[roll_id] = was
+        for roll_id in sorted(applied_earlier, key=self._last_applied.__getitem__):
+            if applied := applied_earlier[roll_id]:
+                self._add_application(roll_id, applied, undone=False)
+        for edit_id, edit in edits.items():
+            if edit_id not in undone:
+                self._convert_edit(edit_id, edit, undone=False)
+        self._reach_present_state()
+        self._add_rerolls()
+        for edit_id in sorted(undone):
+            self._convert_edit(edit_id, edits[edit_id], undone=True)
+        self._ledger.store_present_state()
+
+    def _convert_edit(self, edit_id: int, edit: Json, undone: bool) -> None:
+        """Add events for what an edit did to trackers, and make the edit strike them when it is undone."""
+        roll_id, was, became = edit.get("applied") or (0, None, None)
+        revisions = []
+        if was:
+            revisions.append(self._retire_application(roll_id, undone))
+        if transitions := self._transitions_of_edit(edit, became):
+            event = self._ledger.with_steps({"cause": "conversion", "words": ""}, transitions)
+            revisions.append(_addition(self._ledger.add(event | {"struck": undone}, transitions), event))
+        if became:
+            revisions.append(self._add_application(roll_id, became, undone))
+
+        pairs = [[_character_of_format_3(character) for character in pair] for pair in edit.get("characters", [])]
+        converted: Json = {"characters": [[old, new] for old, new in pairs if old != new], "events": revisions}
+        if edit.get("options"):
+            converted["options"] = [_without(options, "pools") for options in edit["options"]]
+        self._connection.execute("UPDATE edits SET edit = ? WHERE id = ?", (json.dumps(converted), edit_id))
+
+    def _add_application(self, roll_id: int, applied: Json, undone: bool) -> Json:
+        """Add the event that applies a roll. Returns the revision that adds it."""
+        system, who, what = self._one_row("SELECT system, who, what FROM rolls WHERE id = ?", roll_id)
+        hits = applied["impact"].get("hits", [])
+        transitions = []
+        for hit in hits:
+            if hit.get("character"):
+                before, after = self._trackers(hit.get("before", {})), self._trackers(hit.get("after", {}))
+                transitions.append(Transition(hit["character"], system, before, after, hit.get("inflicted", [])))
+        impact = applied["impact"] | {"hits": [_hit_of_format_3(hit) for hit in hits]}
+        words = " · ".join(filter(None, [who, what]))
+        event = {"cause": "apply", "words": words, "roll_id": roll_id, "applied": applied | {"impact": impact}}
+        event = self._ledger.with_steps(event, transitions)
+        _, at = self._last_applied[roll_id]
+        event_id = self._ledger.add(event | {"struck": undone}, transitions, at)
+        self._applications[roll_id] = event_id, event
+        return _addition(event_id, event)
+
+    def _retire_application(self, roll_id: int, undone: bool) -> Json:
+        """Stop a roll from showing as applied. Its changes stay, because format 2 took them back with others."""
+        event_id, event = self._applications[roll_id]
+        retired = _without(event, "applied") | {"cause": "conversion"}
+        if not undone:
+            sql = "UPDATE events SET cause = 'conversion', event = ? WHERE id = ?"
+            self._connection.execute(sql, (json.dumps(retired | {"steps": []}), event_id))
+        return {"event_id": event_id, "before": event, "after": retired}
+
+    def _transitions_of_edit(self, edit: Json, applied: Json | None) -> list[Transition]:
+        """Return what an edit did to trackers, up to the point where it applied a roll, if it did."""
+        hits = {}
+        if applied:
+            hits = {hit["character"]: hit for hit in applied["impact"].get("hits", []) if hit.get("character")}
+        transitions = []
+        for old, new in edit.get("characters", []):
+            old_trackers, new_trackers = old.get("trackers", {}), new.get("trackers", {})
+            for system in old_trackers | new_trackers:
+                before, after = old_trackers.get(system, {}), new_trackers.get(system, {})
+                if system == "power-roll" and new["id"] in hits:
+                    after = after | hits.pop(new["id"]).get("before", {})
+                transitions.append(Transition.between(new["id"], system, self._trackers(before), self._trackers(after)))
+        # A correction that left someone as they were still took the first hit back before it dealt the second.
+        for character_id, hit in hits.items():
+            before, after = self._trackers(hit.get("after", {})), self._trackers(hit.get("before", {}))
+            transitions.append(Transition.between(character_id, "power-roll", before, after))
+        if edit.get("options"):
+            old_pools, new_pools = (options.get("pools", {}) for options in edit["options"])
+            for system in old_pools | new_pools:
+                before, after = _tokens(old_pools.get(system)), _tokens(new_pools.get(system))
+                transitions.append(Transition.between(_HEROES_SIDE, system, before, after))
+        return [transition for transition in transitions if transition.after]
+
+    def _reach_present_state(self) -> None:
+        present = {}
+        for holder, by_system in self._json_by_id("SELECT id, trackers FROM old_trackers").items():
+            for system, trackers in by_system.items():
+                present[holder, system] = self._trackers(trackers)
+        options = json.loads(self._one_row("SELECT options FROM campaign")[0])
+        for system, left in options.get("pools", {}).items():
+            present[_HEROES_SIDE, system] = _tokens(left)
+        self._ledger.reach(present)
+        self._connection.execute("UPDATE campaign SET options = ?", (json.dumps(_without(options, "pools")),))
+
+    def _add_rerolls(self) -> None:
+        """Record what each re-roll spent, so that voiding it still gives that back."""
+        rerolls = "SELECT id, character_id, system, voided, versions FROM rolls WHERE reroll_of IS NOT NULL"
+        for roll_id, roller, system, voided, versions in self._connection.execute(rerolls).fetchall():
+            origin = json.loads(versions)[-1].get("origin", {})
+            if not origin.get("rerolled"):
+                continue
+            if system == "power-roll":
+                self._ledger.add_spending(roll_id, _HEROES_SIDE, system, "Hero tokens", bool(voided))
+            elif origin["rerolled"][-1] == "":
+                self._ledger.add_spending(roll_id, roller, system, "Re-rolls", bool(voided))
+            elif opponents := list(origin.get("members", {}).values()):
+                self._ledger.add_spending(roll_id, opponents[0], system, "Re-rolls", bool(voided))
+
+    def _trackers(self, old: Json) -> Json:
+        """Convert trackers: re-rolls become a counter, and a condition's source becomes an id where it can."""
+        trackers = _without(old, "rerolls")
+        if "rerolls" in old:
+            trackers["counters"] = {"Re-rolls": old["rerolls"]}
+        if old.get("conditions"):
+            trackers["conditions"] = [self._condition(condition) for condition in old["conditions"]]
+        return trackers
+
+    def _condition(self, old: Json) -> Json:
+        condition = {key: value for key, value in old.items() if value}
+        if source := old.get("source"):
+            source_id = self._ids_by_name.get(source.casefold())
+            if source_id and not self._characters[source_id].get("removed"):
+                condition["source"] = source_id
+        return condition
+
+    def _json_by_id(self, sql: str) -> dict[int, Json]:
+        return {row_id: json.loads(text) for row_id, text in self._connection.execute(sql)}
+
+    def _one_row(self, sql: str, *parameters: object) -> Any:
+        return self._connection.execute(sql, parameters).fetchone()
+
+
+def _tokens(left: int | None) -> Json:
+    if left is None:
+        return {}
+    return {"counters": {"Hero tokens": left}}
+
+
+def _addition(event_id: int, event: Json) -> Json:
+    return {"event_id": event_id, "before": event | {"struck": True}, "after": event}
+
+
+def _without(fields: Json, *keys: str) -> Json:
+    return {key: value for key, value in fields.items() if key not in keys}
+
+
+def _hit_of_format_3(old: Json) -> Json:
+    """Drop what the ledger now tells: the snapshots, and who fell."""
+    hit = _without(old, "before", "after", "change", "inflicted", "down")
+    if damage := hit.get("actual", {}).get("damage"):
+        hit["actual"] = hit["actual"] | {"damage": re.sub(r"(^|, )(\d+ down|down|dying)$", "", damage)}
+    return hit
+
+
+def _character_of_format_3(old: Json) -> Json:
+    return _without(old, "trackers") | {"moves": [_move_of_format_3(move) for move in old.get("moves", [])]}
+
+
+def _move_of_format_3(old: Json) -> Json:
+    """Say the kind of roll outright, where flags implied it; and say what a move escapes, where its name did."""
+    move = dict(old)
+    flags = old.get("setup", {})
+    if old["system"] == "power-roll":
+        move["setup"] = _power_roll_setup(flags)
+        if re.fullmatch(r"escape grab( \(.*\))?", old["name"].casefold()):
+            move["escapes"] = "grabbed"
+    elif old["system"] in ("kung-fu", "dice") and flags.get("target") is not None:
+        move["setup"] = {"against": "number"} | flags
+    elif old["system"] == "kung-fu" and flags.get("team") is not None:
+        move["setup"] = {"against": "team"} | flags
+    return move
+
+
+def _power_roll_setup(flags: Json) -> Json:
+    setup = _without(flags, "saving_throw", "opposed")
+    if setup.get("difficulty") == "none":
+        del setup["difficulty"]
+    if flags.get("saving_throw"):
+        return {"kind": "save"} | setup
+    if flags.get("opposed"):
+        return {"kind": "test", "test_by": "opposed", "vs_characteristic": 0} | setup
+    if flags.get("group") is not None and not flags.get("resisted"):
+        return {"kind": "test", "test_by": "group"} | setup
+    if "difficulty" in setup:
+        return {"kind": "test", "test_by": "alone"} | setup
+    return setup

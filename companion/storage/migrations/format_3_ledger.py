@@ -1,0 +1,183 @@
+"""Writes the first ledger of a campaign from the snapshots that format 2 kept."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from sqlite3 import Connection
+from typing import Any
+
+Json = dict[str, Any]
+_Account = tuple[int, str]  # A holder, and a system.
+
+
+@dataclass(frozen=True)
+class Transition:
+    """Some of one holder's trackers, before and after. None is a tracker that is not there.
+
+    ``inflicted`` names the conditions that a hit gave, even those that the target already had.
+    """
+
+    holder: int
+    system: str
+    before: Json
+    after: Json
+    inflicted: Sequence[str] = ()
+
+    @classmethod
+    def between(cls, holder: int, system: str, before: Json, after: Json) -> "Transition":
+        keys = [key for key in before | after if before.get(key) != after.get(key)]
+        return cls(holder, system, {key: before.get(key) for key in keys}, {key: after.get(key) for key in keys})
+
+
+class LedgerBuilder:
+    """Adds events in order. Where one does not start from the state that the last left, it bridges the gap first."""
+
+    def __init__(self, connection: Connection, characters: Mapping[int, Json]) -> None:
+        self._connection = connection
+        self._characters = characters
+        self._states: defaultdict[_Account, Json] = defaultdict(dict)
+        self._after_roll = 0
+
+    def with_steps(self, event: Json, transitions: Sequence[Transition]) -> Json:
+        steps = [self._step(transition, self._changes(transition, bridging=False)) for transition in transitions]
+        return event | {"steps": steps}
+
+    def add(self, event: Json, transitions: Sequence[Transition], at: str | None = None) -> int:
+        """Store an event that has its steps, and return its id."""
+        if not event.get("struck"):
+            for transition in transitions:
+                self._bridge(transition.holder, transition.system, transition.before)
+        if event["cause"] == "apply":
+            self._after_roll = max(self._after_roll, event["roll_id"])
+        return self._store(event, transitions, at)
+
+    def reach(self, present: Mapping[_Account, Json]) -> None:
+        """Bridge from wherever the events have led to the trackers that the campaign has now."""
+        for account in [*self._states, *present]:
+            wanted = dict.fromkeys(self._states[account]) | present.get(account, {})
+            self._bridge(*account, wanted)
+
+    def add_spending(self, roll_id: int, holder: int, system: str, counter: str, voided: bool) -> None:
+        """Record that a re-roll spent one of a counter, and leave the counter as it is now."""
+        counters = self._states[holder, system].get("counters", {})
+        if counter not in counters:
+            return
+        one_more = {"counters": {counter: counters[counter] + 1}}
+        if not voided:
+            self._bridge(holder, system, one_more)
+        spending = Transition(holder, system, one_more, {"counters": counters})
+        step = self._step(spending, [{"change": "spend", "name": counter, "amount": 1}])
+        # It has no words, and so is not listed: its place among the other events is not known.
+        self._store(
+            {"cause": "re-roll", "words": "", "roll_id": roll_id, "struck": voided, "steps": [step]}, [spending]
+        )
+
+    def store_present_state(self) -> None:
+        by_holder: defaultdict[int, Json] = defaultdict(dict)
+        for (holder, system), trackers in self._states.items():
+            if trackers:
+                by_holder[holder][system] = trackers
+        for holder, by_system in by_holder.items():
+            self._connection.execute("INSERT INTO trackers VALUES (?, ?)", (holder, json.dumps(by_system)))
+
+    def _bridge(self, holder: int, system: str, wanted: Json) -> None:
+        state = self._states[holder, system]
+        gap = Transition.between(holder, system, {key: state.get(key) for key in wanted}, wanted)
+        if gap.after:
+            step = self._step(gap, self._changes(gap, bridging=True))
+            self._store({"cause": "conversion", "words": "", "steps": [step]}, [gap])
+
+    def _store(self, event: Json, transitions: Sequence[Transition], at: str | None = None) -> int:
+        struck = bool(event.get("struck"))
+        names = [step["name"] for step in event["steps"]]
+        columns = (
+            at or datetime.now().astimezone().isoformat(timespec="seconds"),
+            self._after_roll,
+            event["cause"],
+            event.get("roll_id"),
+            struck,
+            " ".join([event["words"], *names]).casefold(),
+            json.dumps(event | {"steps": []}),
+        )
+        event_id = self._connection.execute(
+            "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, 0, ?, ?)", columns
+        ).lastrowid
+        assert event_id
+        for step, transition in zip(event["steps"], transitions, strict=True):
+            account = transition.holder, transition.system
+            before = after = self._states[account]
+            if not struck:
+                after = self._states[account] = _present(before | transition.after)
+            self._connection.execute(
+                "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (event_id, *account, struck, json.dumps(before), json.dumps(after), json.dumps(step)),
+            )
+        return event_id
+
+    def _step(self, transition: Transition, changes: list[Json]) -> Json:
+        character = self._characters.get(transition.holder, {"name": "The heroes"})
+        return {
+            "holder": transition.holder,
+            "system": transition.system,
+            "name": character["name"],
+            "foe": character.get("foe", False),
+            "sheet": self._sheet(transition),
+            "changes": changes,
+        }
+
+    def _sheet(self, transition: Transition) -> Json:
+        stats: Json = self._characters.get(transition.holder, {}).get("stats", {}).get(transition.system, {})
+        return stats
+
+    def _changes(self, transition: Transition, bridging: bool) -> list[Json]:
+        """Say what was most likely meant by going from one snapshot to the other."""
+        before, after = transition.before, transition.after
+        changes = []
+        if "stamina" in after:
+            changes += _stamina_changes(before["stamina"], after["stamina"], self._sheet(transition))
+        if "conditions" in after:
+            changes += _condition_changes(before["conditions"] or [], after["conditions"] or [])
+        if "counters" in after:
+            changes.append(_counter_change(before["counters"] or {}, after["counters"] or {}, bridging))
+        had = self._states[transition.holder, transition.system].get("conditions", [])
+        for condition in after.get("conditions") or had:
+            gain = {"change": "gain", "condition": condition}
+            if condition["name"].casefold() in transition.inflicted and gain not in changes:
+                changes.append(gain)
+        return changes
+
+
+def _present(trackers: Json) -> Json:
+    return {key: value for key, value in trackers.items() if value is not None}
+
+
+def _stamina_changes(before: int | None, after: int | None, sheet: Json) -> list[Json]:
+    """Say how Stamina has changed. Having no tracker for it is the same as being at full Stamina."""
+    full = sheet.get("max_stamina", 9999) * sheet.get("minions", 1)
+    if {before, after} <= {None, full}:
+        return []
+    if before is None and "max_stamina" in sheet:
+        before = full
+    if before is not None and after is not None:
+        if after < before:
+            return [{"change": "damage", "amount": before - after, "ignores_defences": True}]
+        if after <= full:
+            return [{"change": "heal", "amount": after - before}]
+    return [{"change": "set", "key": "stamina", "value": after}]
+
+
+def _condition_changes(before: list[Json], after: list[Json]) -> list[Json]:
+    lost = [condition for condition in before if condition not in after]
+    gained = [condition for condition in after if condition not in before]
+    changes: list[Json] = [{"change": "lose", "name": old["name"], "source": old.get("source")} for old in lost]
+    return changes + [{"change": "gain", "condition": new} for new in gained]
+
+
+def _counter_change(before: Json, after: Json, bridging: bool) -> Json:
+    """Say how the one counter that format 2 could hold has changed. A gap is what re-rolls spent or gave back."""
+    (name,) = before | after
+    if bridging and before and after:
+        return {"change": "add", "name": name, "amount": after[name] - before[name]}
+    return {"change": "set counter", "name": name, "count": after.get(name)}

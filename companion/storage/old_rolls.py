@@ -1,0 +1,36 @@
+"""Fills in, as they are read, what rolls of campaign formats 1 and 2 did not record. Their rows are never rewritten."""
+
+import re
+
+from msgspec.structs import replace
+
+from companion.engine.roll import Roll, Shape
+from companion.storage.entry import Version
+
+
+def brought_up_to_date(version: Version, system: str, move_name: str) -> Version:
+    if version.roll.shape is not Shape.UNRECORDED:
+        return version
+    origin = version.origin
+    if origin.situation and (escapes := escaped_by_name(system, move_name)):
+        origin = replace(origin, situation=replace(origin.situation, escapes=escapes))
+    return replace(version, roll=replace(version.roll, shape=_shape(version.roll, system)), origin=origin)
+
+
+def escaped_by_name(system: str, move_name: str) -> str:
+    """Return the condition that a move of an older format escapes. Those formats said so only by the move's name."""
+    if system == "power-roll" and re.fullmatch(r"escape grab( \(.*\))?", move_name.casefold()):
+        return "grabbed"
+    return ""
+
+
+def _shape(roll: Roll, system: str) -> Shape:
+    if roll.margin is not None:
+        return Shape.CONTEST
+    if not roll.parts:
+        return Shape.SOLO
+    if roll.setup.get("group") and roll.setup.get("resisted"):
+        return Shape.EACH
+    if roll.setup.get("group"):
+        return Shape.GROUP
+    return {"power-roll": Shape.TARGETS, "kung-fu": Shape.TEAM, "runepunk": Shape.SQUAD, "dice": Shape.SERIES}[system]
