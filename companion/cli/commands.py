@@ -32,7 +32,6 @@ from companion.gameplay.history.hit_view import hits_of
 from companion.gameplay.history.roll_view import gm_view
 from companion.gameplay.odds.stored_odds import store_owed
 from companion.gameplay.rolls.actions import Actions
-from companion.gameplay.rolls.applying import application
 from companion.gameplay.table import TableReader
 from companion.games.registry import GAMES, system_name
 from companion.storage.campaign import Campaign, current_campaign
@@ -179,7 +178,7 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
         raise InputError("--apply needs a target. Name one with --at.")
     with tables.campaign.database.writing():
         entry = actions.roll(roll, source)
-        if application(entry, tables.read()):
+        if actions.applier.offer(entry, tables.read()):
             entry = actions.applier.apply(entry)
     for hit in (each for each in hits_of(entry, tables.read()) if each.unknown):
         print(f"table-companion: the damage to {hit.name} is unknown, so none was taken off.", file=sys.stderr)

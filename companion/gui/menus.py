@@ -133,7 +133,8 @@ def _fill_table(items: _Menu) -> None:
     game, fight = parts.context.selection.now.game, parts.characters.fight
     for counter in game.counters:
         if counter.side:
-            add_command(menu, f"{literal(counter.name)}…", partial(fight.count, counter))
+            first_words, space, last_word = literal(counter.name).rpartition(" ")
+            add_command(menu, f"{first_words}{space}&{last_word}…", partial(fight.count, counter))
     if game.montage:
         add_command(menu, "Start a &montage…", fight.start_montage)
     menu.addSeparator()

@@ -12,9 +12,8 @@ from companion.engine.changes import Change
 from companion.engine.situation import Extra, Impact
 from companion.storage.database import Database
 
-Position = tuple[
-    int, int
-]  # A place in the history: a roll's id and 0, or the id of the roll before an event and its own.
+# A place in the history: a roll's id and 0, or the id of the roll before an event and the event's own.
+Position = tuple[int, int]
 
 
 class Cause(StrEnum):
@@ -115,6 +114,11 @@ class Events:
     def last_revision(self) -> int:
         """Return the campaign's revision when an event was last added, corrected or replayed."""
         return self._db.value("SELECT max(revision) FROM events") or 0
+
+    def is_latest_change(self, event_id: int) -> bool:
+        """Return whether no event, sheet or option has changed since this event was last written."""
+        sql = "SELECT 1 FROM events WHERE id = ? AND revision = (SELECT revision FROM campaign)"
+        return bool(self._db.value(sql, event_id))
 
     def select(self, clause: str, *parameters: object) -> list[StoredEvent]:
         events = []

@@ -102,6 +102,19 @@ class History:
             family += self._select("reroll_of = ?", member.id)
         return family
 
+    def with_same_dice(self, entry: Entry) -> list[Entry]:
+        """Return a first roll and every roll that has reused its dice, given any one of them."""
+        entry = self.entry(entry.id, secrets=True)
+        while entry.origin.instead_of:
+            entry = self.entry(entry.origin.instead_of, secrets=True)
+        # The index keeps this from reading every later roll.
+        reuses = """id IN (SELECT id FROM rolls INDEXED BY rolls_with_reused_dice WHERE instr(versions, '"instead_of":')
+            AND id > ?1) AND json_extract(versions, '$[0].origin.instead_of') = ?1"""
+        family = [entry]
+        for member in family:
+            family += self._select(reuses, member.id, secrets=True)
+        return family
+
     def latest(self, limit: int) -> list[Entry]:
         """Return the last rolls, newest first."""
         return self._select("1 ORDER BY id DESC LIMIT ?", limit)
@@ -139,7 +152,7 @@ class History:
         """Yield the rolls as ``batches`` does, with each event in its place among them."""
         last_roll = self.newest_id()
         rolls = (entry for _, entries in self.batches(secrets) for entry in entries)
-        records: Iterator[HistoryRecord] = heapq.merge(rolls, self._all_events(), key=attrgetter("position"))
+        records: Iterator[HistoryRecord] = heapq.merge(rolls, self._all_events(secrets), key=attrgetter("position"))
         while batch := list(islice(records, _READ_AT_ONCE)):
             yield min(1, batch[-1].position[0] / max(1, last_roll)), batch
 
@@ -152,9 +165,12 @@ class History:
         rows = self._db.run(sql, (update_id, _READ_AT_ONCE))
         return [RollUpdate(later_id, kind, self.entry(roll_id)) for later_id, kind, roll_id in rows]
 
-    def _all_events(self) -> Iterator[StoredEvent]:
+    def _all_events(self, secrets: bool) -> Iterator[StoredEvent]:
+        """Yield the events, oldest first. Those that belong to a secret roll are left out unless asked for."""
+        clause = """id > ? AND (? OR NOT EXISTS (SELECT 1 FROM rolls WHERE rolls.id = roll_id AND secret))
+            ORDER BY id LIMIT ?"""
         last_id = 0
-        while events := self._events.select("id > ? ORDER BY id LIMIT ?", last_id, _READ_AT_ONCE):
+        while events := self._events.select(clause, last_id, secrets, _READ_AT_ONCE):
             yield from events
             last_id = events[-1].id
 

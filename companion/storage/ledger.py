@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.changes import CounterChange, GainCondition, LoseCondition
+from companion.engine.changes import CounterChange, GainCondition, LoseCondition, SourceLeaves
 from companion.engine.counters import OverspentError
 from companion.engine.game import Game
 from companion.engine.replaying import Trackers, trackers_after
@@ -46,6 +46,7 @@ class Ledger:
         """
         with self._db.writing():
             self._db.run("UPDATE campaign SET revision = revision + 1")
+            former_roll_id = self._db.value("SELECT roll_id FROM events WHERE id = ?", event_id)
             event_id = self._write_event(event, event_id)
             accounts = set(self._db.run("SELECT holder, system FROM steps WHERE event_id = ?", (event_id,)))
             self._db.run("DELETE FROM steps WHERE event_id = ?", (event_id,))
@@ -58,19 +59,20 @@ class Ledger:
             among_replayed, ids = "id IN (SELECT value FROM json_each(?))", (encoded(list(replayed)),)
             self._db.run(f"UPDATE events SET revision = (SELECT revision FROM campaign) WHERE {among_replayed}", ids)
             rows = self._db.run(f"SELECT roll_id FROM events WHERE {among_replayed}", ids)
-        return Written(event_id, {roll_id for (roll_id,) in rows if roll_id})
+        roll_ids = {former_roll_id} | {roll_id for (roll_id,) in rows}
+        return Written(event_id, roll_ids - {None})
 
     def _write_event(self, event: Event, event_id: int | None) -> int:
-        columns = event.cause, event.struck, _search_text(event), encoded(replace(event, steps=()))
+        columns = event.roll_id, event.cause, event.struck, _search_text(event), encoded(replace(event, steps=()))
         if event_id:
-            sql = "UPDATE events SET cause = ?, struck = ?, search = ?, event = ? WHERE id = ?"
+            sql = "UPDATE events SET roll_id = ?, cause = ?, struck = ?, search = ?, event = ? WHERE id = ?"
             self._db.run(sql, (*columns, event_id))
             return event_id
         after_roll = self._db.value("SELECT max(id) FROM rolls") or 0
         self._db.run(
-            "INSERT INTO events (at, after_roll, roll_id, revision, cause, struck, search, event)"
-            " VALUES (?, ?, ?, 0, ?, ?, ?, ?)",
-            (timestamp(), after_roll, event.roll_id, *columns),
+            "INSERT INTO events (at, after_roll, revision, roll_id, cause, struck, search, event)"
+            " VALUES (?, ?, 0, ?, ?, ?, ?, ?)",
+            (timestamp(), after_roll, *columns),
         )
         return int(self._db.value("SELECT last_insert_rowid()"))
 
@@ -78,7 +80,7 @@ class Ledger:
         before = self._events.trackers_before(event_id, step.holder, step.system)
         after = before
         if not event.struck:
-            after = self._after(event_id, step, before)
+            after = self._after(event_id, step, before, advice="Void another re-roll first.")
         self._db.run(
             "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
             (event_id, step.holder, step.system, event.struck, encoded(before), encoded(after), encoded(step)),
@@ -91,7 +93,9 @@ class Ledger:
         for later_id, stored_step, stored_before in self._steps_after(event_id, holder, system):
             if self._db.decode(TRACKERS, stored_before) == trackers:
                 return replayed
-            after = self._after(later_id, self._db.decode(STEP, stored_step), trackers)
+            after = self._after(
+                later_id, self._db.decode(STEP, stored_step), trackers, advice="Void that re-roll first."
+            )
             self._db.run(
                 "UPDATE steps SET before = ?, after = ? WHERE holder = ? AND system = ? AND event_id = ?",
                 (encoded(trackers), encoded(after), holder, system, later_id),
@@ -108,18 +112,20 @@ class Ledger:
             yield from rows
             event_id = rows[-1][0]
 
-    def _after(self, event_id: int, step: Step, before: Trackers) -> Trackers:
+    def _after(self, event_id: int, step: Step, before: Trackers, advice: str) -> Trackers:
+        """Return the trackers after a step. If it overspends, the refusal ends with the ``advice``."""
         fight = None
         if step.system in self._games:
             fight = self._games[step.system].fight
         try:
             return trackers_after(fight, step.sheet, before, step.changes)
         except OverspentError as error:
-            raise InputError(self._why_overspent(event_id, step, error.counter)) from None
-
-    def _why_overspent(self, event_id: int, step: Step, counter: str) -> str:
-        spent_on = self._events.event(event_id).event.words or "an earlier re-roll"
-        return f"{step.name} would have too few {counter.lower()} for “{spent_on}”. Take that back first."
+            spending = self._events.event(event_id)
+            spent_on = "an earlier re-roll"
+            if spending.event.words:
+                spent_on = f"“{spending.event.words}” at {spending.at:%H:%M}"
+            shortage = f"{step.name} would have too few {error.counter.lower()} for {spent_on}."
+            raise InputError(f"{shortage} {advice}") from None
 
     def _store_present(self, holder: int, system: str, trackers: Trackers) -> None:
         stored = self._db.value("SELECT trackers FROM trackers WHERE holder = ?", holder) or "{}"
@@ -132,6 +138,8 @@ def _search_text(event: Event) -> str:
     """Return the words that find an event: its own, and the names of its creatures, conditions and counters."""
     words = [event.words]
     for step in event.steps:
+        if all(isinstance(change, SourceLeaves) for change in step.changes):
+            continue
         words.append(step.name)
         for change in step.changes:
             if isinstance(change, GainCondition):

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 import companion
 from companion.launch import main
-from tests.gameplay.table import Laptop
+from companion.storage.characters import Character
+from tests.gameplay.table import Laptop, move
 
 
 @pytest.fixture(autouse=True)
@@ -76,6 +77,21 @@ def test_the_windows_scene_is_ignored(cli, laptop):
     laptop.set(difficulty="epic")
     laptop.target("Ogre")
     assert cli("roll", "runepunk", "--who", "Korva", "--move", "Sneak", "--json")["setup"]["difficulty"] == "standard"
+
+
+@pytest.mark.parametrize(
+    ("game", "saved", "flags", "cause"),
+    [
+        ("power-roll", {}, ["--difficulty", "none", "--group", "[{}]"], "needs a difficulty"),
+        ("power-roll", {"resisted": True}, ["--difficulty", "easy"], "difficulty would be ignored"),
+        ("kung-fu", {"target": 9}, ["--team", "[{}]"], "team would be ignored"),
+    ],
+)
+def test_flags_that_contradict_a_move_are_refused(laptop, capsys, game, saved, flags, cause):
+    laptop.set(edition="released")
+    laptop.edit(lambda editor: editor.add(Character(name="Zed").with_move(move("Odd", game, **saved))))
+    assert main(["odds", game, "--who", "Zed", "--move", "Odd", *flags]) == 2
+    assert cause in capsys.readouterr().err
 
 
 def test_without_a_move_no_sheet_or_house_rule_is_read(cli):

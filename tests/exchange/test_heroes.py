@@ -1,7 +1,10 @@
 """Heroes from Forge Steel."""
 
+from contextlib import closing
+
 import pytest
 
+from companion.gameplay.fight import by_hand
 from companion.launch import main
 from tests.gameplay.table import POWER, Laptop, move
 from tests.heroes import ability, feature, hero, kit
@@ -118,6 +121,17 @@ def test_importing_again_after_a_level_keeps_history_wounds_and_the_tables_moves
     laptop.edit(lambda editor: editor.journal.undo_or_redo(undoing=True))
     assert laptop.character("Odile") == before
     laptop.close()
+
+
+def test_a_wound_from_before_a_level_can_still_be_taken_back(bring, folder):
+    bring(hero())
+    with closing(Laptop(folder)) as laptop:
+        laptop.hurt("Odile", 10)
+        wound_id = laptop.session.campaign.database.value("SELECT max(id) FROM events")
+        bring(hero(level=4))
+        laptop.edit(lambda editor: by_hand.set_struck(editor, wound_id, True))
+        # The file itself has two points of damage.
+        assert laptop.state("Odile") == "40 of 42"
 
 
 @pytest.mark.parametrize(

@@ -157,6 +157,9 @@ class Laptop:
     def apply(self, entry, *extras):
         return self.act(lambda _: self.session.apply(entry, extras))
 
+    def offer(self, entry, *extras):
+        return self.session.actions.applier.offer(self.stored(entry), self.session.table, extras)
+
     def take_back(self, entry):
         return self.act(lambda actions: actions.applier.take_back(entry.id))
 

@@ -11,7 +11,6 @@ from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.restoring import with_entry
 from companion.gameplay.fight import monsters
 from companion.gameplay.odds.planned_view import planned_view
-from companion.gameplay.rolls.applying import application
 from companion.gameplay.rolls.rerolling import reroll_offers
 from tests.gameplay.table import POWER
 
@@ -104,7 +103,7 @@ def test_surges_add_damage_or_raise_a_potency(laptop):
 
 def test_no_more_than_three_surges_add_damage_among_the_targets(laptop):
     laptop.target("Ogre", "Imp")
-    offered = application(laptop.roll(1, 1), laptop.session.table, [Extra("Imp", "damage", 2)]).extras
+    offered = laptop.offer(laptop.roll(1, 1), Extra("Imp", "damage", 2)).extras
     assert [each.amount for each in offered if each.target == "Ogre"] == [1]
 
 
@@ -127,7 +126,7 @@ def test_a_voided_roll_is_put_right_and_cannot_be_applied(laptop):
     entry = laptop.apply(laptop.roll(9, 8, 4))
     assert laptop.session.actions.void(entry.id, True).misapplied
     entry = laptop.session.actions.applier.put_right(entry.id)
-    assert (laptop.state(), application(entry, laptop.session.table)) == ("20 of 20", None)
+    assert (laptop.state(), laptop.offer(entry)) == ("20 of 20", None)
 
 
 def test_unknown_damage_is_never_applied_as_zero_in_silence(laptop):
@@ -162,8 +161,8 @@ def test_players_learn_nothing_of_a_foes_sheet(laptop):
 def test_a_secret_roll_cannot_be_applied_until_it_is_revealed(laptop):
     laptop.secret()
     entry = laptop.roll(1, 1)
-    assert application(entry, laptop.session.table) is None
-    assert application(laptop.session.reveal(entry.id), laptop.session.table)
+    assert laptop.offer(entry) is None
+    assert laptop.offer(laptop.session.reveal(entry.id))
 
 
 def test_a_condition_follows_its_source_through_a_rename_and_ends_when_they_leave(laptop):
@@ -264,7 +263,7 @@ def test_amending_away_the_targets_leaves_nothing_to_apply(laptop):
     laptop.target("Ogre", "Imp")
     entry = laptop.roll(1, 1)
     entry = laptop.amend(entry, targets=None)
-    assert application(entry, laptop.session.table) is None
+    assert laptop.offer(entry) is None
 
 
 def test_tokens_are_not_for_abilities_or_for_foes(laptop):

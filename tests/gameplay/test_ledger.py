@@ -7,7 +7,6 @@ from companion.dice.faces import TypedFaces
 from companion.errors import InputError
 from companion.gameplay.fight import by_hand
 from companion.gameplay.history.event_view import event_view
-from companion.gameplay.rolls.applying import application
 from companion.games.registry import GAMES
 from companion.storage.characters import Character
 from companion.storage.entry import Entry
@@ -82,7 +81,7 @@ def test_a_condition_is_taken_back_after_its_source_is_renamed(laptop):
 def test_a_condition_stays_while_any_roll_that_gave_it_stands(laptop):
     roll_a, roll_b = strike(laptop, 3), strike(laptop, 3)
     laptop.apply(roll_b)
-    assert application(roll_a, laptop.session.table)
+    assert laptop.offer(roll_a)
     laptop.apply(roll_a)
     laptop.take_back(roll_b)
     assert laptop.state() == "40 of 40 · frightened"
@@ -136,6 +135,10 @@ def test_one_token_never_becomes_two(laptop):
     with pytest.raises(InputError, match="too few hero tokens for “Re-roll of Korva · Might, medium test”"):
         laptop.void(first, False)
     assert (laptop.tokens, laptop.stored(first).voided) == (0, True)
+    laptop.void(second)
+    laptop.void(first, False)
+    with pytest.raises(InputError, match="Void another re-roll first"):
+        laptop.void(second, False)
     laptop.void(first)
     laptop.void(second)
     assert laptop.tokens == 1
@@ -186,13 +189,127 @@ def test_a_later_hit_loses_a_weakness_that_is_taken_back_and_says_so(laptop):
     assert (laptop.view(burning).damage, laptop.view(burning).changes) == ("35 damage", ("Ogre: 40 → 5",))
 
 
-def test_a_level_keeps_the_wounds_and_a_later_undo_still_heals_them(laptop):
+def test_stamina_that_is_typed_stays_when_an_earlier_hit_is_taken_back(laptop):
     hit = laptop.apply(strike(laptop, 1, "Ogre", "Korva"))
     korva = laptop.character("Korva")
     grown = korva.with_stat(POWER, "max_stamina", 36).with_trackers(POWER, {"stamina": 26})
-    laptop.edit(lambda editor: editor.edit("level", korva, grown))
+    laptop.edit(lambda editor: editor.edit("edit Korva", korva, grown))
+    assert events(laptop)[-1].line == "Edit Korva (Korva: Stamina set to 26)"
     laptop.take_back(hit)
-    assert laptop.state("Korva") == "36 of 36"
+    assert laptop.state("Korva") == "26 of 36"
+
+
+def test_reused_dice_hit_where_the_old_roll_did(laptop):
+    old = laptop.apply(strike(laptop, 2, "Ogre", "Korva"))
+    laptop.heal("Korva", 10)
+    new = reuse_dice(laptop, old)
+    assert [hit.change for hit in laptop.offer(new).hits] == ["30 → 20"]
+    laptop.apply(new)
+    assert (laptop.state("Korva"), laptop.stored(old).applied) == ("30 of 30", None)
+    laptop.undo()
+    laptop.undo()
+    assert (laptop.state("Korva"), laptop.view(old).marks) == ("25 of 30", ("own dice", "applied"))
+
+
+def test_reused_dice_of_the_last_fight_do_not_hit_the_monster_in_this_one(laptop):
+    old = laptop.apply(strike(laptop, 2))
+    laptop.clear_foes()
+    laptop.bring("Ogre")
+    laptop.target("Ogre")
+    laptop.apply(reuse_dice(laptop, old))
+    assert laptop.state() == "40 of 40"
+
+
+def test_applying_straight_after_taking_back_changes_nothing(laptop):
+    hit = laptop.apply(strike(laptop, 1, "Ogre", "Korva"))
+    laptop.heal("Korva", 10)
+    laptop.apply(laptop.take_back(hit))
+    assert laptop.state("Korva") == "30 of 30"
+
+
+def test_a_roll_that_was_taken_back_meets_a_weakness_that_was_added_since(laptop):
+    laptop.set_move("Korva", "Hammer", effects={"tier_1": "10 fire damage"})
+    hit = laptop.take_back(laptop.apply(strike(laptop, 1)))
+    laptop.inflict("Ogre", "fire weakness 5")
+    laptop.apply(hit)
+    assert laptop.state() == "25 of 40 · fire weakness 5"
+
+
+def test_a_failed_save_that_is_amended_does_not_end_a_later_condition(laptop):
+    laptop.inflict("Korva", "slowed")
+    laptop.pick("Korva", "Save against slowed")
+    save = laptop.roll(5)
+    laptop.inflict("Korva", "slowed")
+    laptop.apply(laptop.amend(save, save_on=5))
+    assert laptop.state("Korva") == "30 of 30 · slowed"
+
+
+@pytest.mark.parametrize("brought_back", [0, 1])
+def test_bringing_back_a_roll_withdraws_any_that_reused_its_dice(laptop, brought_back):
+    first = laptop.apply(strike(laptop, 1))
+    second = laptop.apply(reuse_dice(laptop, first))
+    third = laptop.apply(reuse_dice(laptop, second))
+    laptop.apply(laptop.void([first, second][brought_back], False))
+    assert (laptop.state(), laptop.stored(third).voided) == ("30 of 40", True)
+
+
+def test_the_gms_undo_passes_over_a_phones_reroll(laptop):
+    laptop.set_tokens(2)
+    failure = failed_test(laptop)
+    laptop.hurt("Korva", 30)
+    reroll = laptop.session.actions.reroll(failure.id, "", TypedFaces([9, 9]), ticket="a phone's")
+    laptop.undo()
+    assert (laptop.state("Korva"), laptop.tokens, laptop.stored(reroll).voided) == ("30 of 30", 1, False)
+
+
+def test_a_secret_reroll_has_no_event_in_an_export(laptop):
+    laptop.set_tokens(2)
+    failure = failed_test(laptop)
+    laptop.secret()
+    reroll = laptop.reroll(failure, 2, 2)
+    assert "Re-roll" not in events(laptop)[-1].line
+    laptop.session.reveal(reroll.id)
+    assert events(laptop)[-1].line == "Re-roll of Korva · Might, medium test (Hero tokens 2 → 1)"
+
+
+def test_an_amendment_that_drops_a_target_heals_them(laptop):
+    laptop.pick("Korva", "Hammer")
+    laptop.set_stat("Imp", POWER, "max_stamina", 20)
+    laptop.target("Ogre", "Imp")
+    laptop.set(tier=1)
+    hit = laptop.apply(laptop.roll(5, 5))
+    laptop.put_right(laptop.amend(hit, targets=[{"name": "Ogre"}]))
+    assert (laptop.state(), laptop.state("Imp")) == ("30 of 40", "20 of 20")
+
+
+def test_a_correction_is_replayed_through_more_steps_than_are_read_at_once(laptop):
+    laptop.set_stat("Ogre", POWER, "max_stamina", 200)
+    hit = laptop.apply(strike(laptop, 1))
+    with laptop.session.campaign.database.writing():
+        for _ in range(105):
+            laptop.hurt("Ogre", 1)
+    laptop.take_back(hit)
+    assert laptop.state() == "95 of 200"
+
+
+def test_a_wound_that_is_brought_back_stays_in_the_fight_where_it_was_dealt(laptop):
+    laptop.hurt("Ogre", 5)
+    wound = events(laptop)[-1]
+    laptop.edit(lambda editor: by_hand.set_struck(editor, wound.id, True))
+    laptop.clear_foes()
+    laptop.bring("Ogre")
+    laptop.edit(lambda editor: by_hand.set_struck(editor, wound.id, False))
+    assert laptop.state() == "40 of 40"
+
+
+def test_clearing_the_foes_is_told_only_by_the_conditions_that_it_ends(laptop):
+    laptop.hurt("Ogre", 5)
+    laptop.inflict("Korva", "grabbed", "", "Ogre")
+    laptop.clear_foes()
+    clearing = events(laptop)[-1]
+    assert clearing.changes == ("Korva: no longer grabbed",)
+    stored = laptop.session.campaign.events.event(clearing.id)
+    assert event_view(stored, laptop.session.table, only_holder=laptop.character("Ogre").id) is None
 
 
 def test_a_new_character_has_none_of_a_deleted_namesakes_wounds(laptop):

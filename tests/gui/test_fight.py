@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtTest import QTest
 
+from companion.gui.dialogs.amend import Amend
 from tests.heroes import hero
 from tests.statblocks import full_statblock, write
 
@@ -73,6 +74,13 @@ def test_amending_or_voiding_offers_to_put_it_right(fight, load_dice):
     fight.press("V")
     fight.click("Put it right")
     assert state(fight, "Reed Chief 1") == "12 of 12"
+
+
+def test_amending_a_roll_on_one_target_offers_no_list_that_would_drop_them(fight):
+    fight.click("Roll", "Amend")
+    fields = fight.window.findChild(Amend).form.fields
+    assert "edges" in fields
+    assert "targets" not in fields
 
 
 def test_an_area_on_a_squad_and_the_squads_answer(fight, load_dice):

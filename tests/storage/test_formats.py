@@ -113,12 +113,10 @@ def test_only_the_actor_may_reroll_a_contest_of_format_1(upgraded):
 
 def test_migrating_leaves_every_stored_roll_as_it_is(cli, path):
     install("format-1-party", path)
-    before = query(path, "SELECT * FROM rolls"), query(path, "SELECT sql FROM sqlite_master WHERE tbl_name = 'rolls'")
+    questions = "SELECT * FROM rolls", "SELECT sql FROM sqlite_master WHERE name = 'rolls'"
+    before = [query(path, sql) for sql in questions]
     cli("history")
-    assert (
-        query(path, "SELECT * FROM rolls"),
-        query(path, "SELECT sql FROM sqlite_master WHERE tbl_name = 'rolls'"),
-    ) == before
+    assert [query(path, sql) for sql in questions] == before
 
 
 def test_a_backup_of_the_old_format_is_made_first(cli, path):

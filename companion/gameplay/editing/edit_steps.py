@@ -13,11 +13,13 @@ from companion.storage.characters import GM_ID, Character
 from companion.storage.events import Step
 
 
-def steps_for_edit(pairs: Sequence[tuple[Character, Character]], before: Table, after: Table) -> tuple[Step, ...]:
+def steps_for_edit(
+    pairs: Sequence[tuple[Character, Character]], before: Table, after: Table, keeps_wounds: bool
+) -> tuple[Step, ...]:
     """Return the ledger's steps for characters who have been stored, each given as they were and as they are to be.
 
-    Trackers that were typed or imported are set. A monster that is brought or sent away starts afresh. Whatever
-    someone caused ends when they leave the table.
+    Changed trackers are set outright, except that with ``keeps_wounds`` health only moves along with its maximum.
+    A monster that is brought or sent away starts afresh. Whatever someone caused ends when they leave the table.
     """
     changes: defaultdict[tuple[int, str], list[Change]] = defaultdict(list)
     fights = {system: game.fight for system, game in after.games.items() if game.fight}
@@ -28,7 +30,7 @@ def steps_for_edit(pairs: Sequence[tuple[Character, Character]], before: Table, 
                 if old.removed:
                     old = old.with_trackers(system, {fight.health.key: None, CONDITIONS: None})
         for system in old.trackers | new.trackers:
-            changes[new.id, system] += _tracker_changes(old, new, system, after)
+            changes[new.id, system] += _tracker_changes(old, new, system, after, keeps_wounds)
 
     # Everyone is told, not only those who have such a condition now: a correction may yet give them one.
     leaving = [SourceLeaves(old.id, old.name) for old, new in pairs if old.seated and not new.seated]
@@ -43,7 +45,7 @@ def _starts_afresh(old: Character, new: Character) -> bool:
     return old.at_table != new.at_table or (old.removed and new.seated)
 
 
-def _tracker_changes(old: Character, new: Character, system: str, table: Table) -> list[Change]:
+def _tracker_changes(old: Character, new: Character, system: str, table: Table, keeps_wounds: bool) -> list[Change]:
     was, wanted = old.trackers.get(system, {}), new.trackers.get(system, {})
     changes: list[Change] = []
     for key in was | wanted:
@@ -53,25 +55,15 @@ def _tracker_changes(old: Character, new: Character, system: str, table: Table) 
             changes += _counter_changes(counters_in(was), counters_in(wanted))
         elif key == CONDITIONS:
             changes.append(SetTracker(key, as_tracker(_with_source_id(each, table) for each in conditions_in(wanted))))
+        elif keeps_wounds and key in old.stats_in(system) and key in wanted:
+            changes.append(ShiftHealth(wanted[key] - old.stats_in(system)[key]))
         else:
-            changes.append(_health_change(old, new, system, key, table))
+            changes.append(SetTracker(key, wanted.get(key)))
     return changes
 
 
 def _counter_changes(was: Mapping[str, int], wanted: Mapping[str, int]) -> list[Change]:
     return [SetCounter(name, wanted.get(name)) for name in {**was, **wanted} if was.get(name) != wanted.get(name)]
-
-
-def _health_change(old: Character, new: Character, system: str, key: str, table: Table) -> Change:
-    """Set health outright; unless it only moves with its maximum, which leaves the wounds as they are."""
-    was, wanted = old.stats_in(system), new.stats_in(system)
-    fight = table.fight_in(system)
-    if fight and key in was and key in wanted:
-        shift = wanted[key] - was[key]
-        old_full = fight.full_health_of(was)
-        if old_full and fight.full_health_of(wanted) == old_full + shift:
-            return ShiftHealth(shift)
-    return SetTracker(key, wanted.get(key))
 
 
 def _with_source_id(condition: Condition, table: Table) -> Condition:

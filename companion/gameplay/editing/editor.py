@@ -90,7 +90,8 @@ class Editor:
             table = self._tables.read()
             options = options_for(arrivals, table.options, report)
             self.journal.put_options(options)
-            self._put("the import", merge_arrivals(arrivals, table.present, options.house_rules, report))
+            characters = merge_arrivals(arrivals, table.present, options.house_rules, report)
+            self._put("the import", characters, keeps_wounds=True)
             yield 1
 
     def rollers_undo_would_remove(self) -> list[Character]:
@@ -105,12 +106,12 @@ class Editor:
             raise InputError(f"{character.name} has been deleted.")
         return character
 
-    def _put(self, words: str, characters: Iterable[Character]) -> list[Character]:
+    def _put(self, words: str, characters: Iterable[Character], keeps_wounds: bool = False) -> list[Character]:
         """Store characters, and put whatever that means for their trackers in the ledger."""
         with self.journal.step(words):
             before = self._tables.read()
             pairs = self.journal.put_characters(characters)
-            if steps := steps_for_edit(pairs, before, self._tables.read()):
+            if steps := steps_for_edit(pairs, before, self._tables.read(), keeps_wounds):
                 self.journal.record(Event(cause=Cause.EDIT, words=words[:1].upper() + words[1:], steps=steps))
         return [new for _, new in pairs]
 

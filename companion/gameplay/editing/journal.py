@@ -12,7 +12,7 @@ from companion.gameplay.table import TableReader
 from companion.storage.characters import Character
 from companion.storage.edits import Edit, Listed, Revision
 from companion.storage.entry import Entry
-from companion.storage.events import Event, StoredEvent
+from companion.storage.events import Cause, Event, StoredEvent
 from companion.storage.ledger import Ledger
 from companion.storage.options import CampaignOptions
 from companion.storage.recorder import Recorder
@@ -31,10 +31,11 @@ class Journal:
         return Recorder(self._campaign.database, self._search_text)
 
     @contextmanager
-    def step(self, words: str) -> Iterator[None]:
+    def step(self, words: str, undoable: bool = True) -> Iterator[None]:
         """Make the block one transaction and one step, named by ``words`` such as "delete Tam".
 
-        A step within another is part of the outer one. A step that changes nothing is not listed.
+        A step within another is part of the outer one. Undo passes over a step that changes nothing, or that is
+        not ``undoable``.
         """
         if self._open_step is not None:
             yield
@@ -43,7 +44,7 @@ class Journal:
         try:
             with self._campaign.database.writing():
                 yield
-                if edit != Edit():
+                if undoable and edit != Edit():
                     self._campaign.edits.add(words, edit)
         finally:
             self._open_step = None
@@ -65,6 +66,10 @@ class Journal:
         event_id = self._write(event, None)
         self._edit.events.append(Revision(event_id, replace(event, struck=True), event))
         return event_id
+
+    def keep_place(self, roll_id: int) -> None:
+        """Keep a place in the ledger for a roll that changes nothing now, in case it is amended or re-rolled."""
+        self._write(Event(cause=Cause.APPLY, words="", steps=(), roll_id=roll_id, struck=True), None)
 
     def correct(self, stored: StoredEvent, event: Event) -> None:
         """Put an event in the place of a stored one. The table becomes what it would then have been."""

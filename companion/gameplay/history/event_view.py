@@ -4,10 +4,13 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from companion.engine.changes import SetTracker, StartAfresh
 from companion.engine.counters import SIDE_NAMES
+from companion.engine.fight import FightRules
+from companion.engine.replaying import trackers_after
 from companion.gameplay.history.change_words import change_words
 from companion.gameplay.table import Table
-from companion.storage.events import Cause, StoredEvent
+from companion.storage.events import Cause, PlayedStep, StoredEvent
 
 
 class EventView(Struct, frozen=True, kw_only=True):
@@ -41,13 +44,18 @@ class EventView(Struct, frozen=True, kw_only=True):
         return self.changes or ("no change",)
 
 
-def event_view(stored: StoredEvent, table: Table) -> EventView | None:
-    """Word an event. Returns None for one that is only bookkeeping, such as a foe's leaving that ended nothing."""
+def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None) -> EventView | None:
+    """Word an event, or only what it did to one holder.
+
+    Returns None for an event that is only bookkeeping, such as a foe's leaving that ended nothing.
+    """
     event = stored.event
     changes = []
     for played in stored.played:
         step = played.step
-        words = change_words(table.fight_in(step.system), played.stats_before, played.stats_after, step.foe)
+        if only_holder not in (None, step.holder):
+            continue
+        words = _step_words(played, table.fight_in(step.system))
         if words and step.holder in SIDE_NAMES:
             changes.append(words)
         elif words:
@@ -69,3 +77,18 @@ def event_view(stored: StoredEvent, table: Table) -> EventView | None:
         roll_id=event.roll_id,
         follows_its_roll=event.roll_id == stored.after_roll,
     )
+
+
+def _step_words(played: PlayedStep, fight: FightRules | None) -> str:
+    """Word one step. Starting afresh is not told as healing, nor a typed or imported number as a wound."""
+    step, before, after = played.step, played.stats_before, played.stats_after
+    words = []
+    if fight and StartAfresh() in step.changes:
+        before = step.sheet | trackers_after(fight, step.sheet, played.before, [StartAfresh()])
+    if fight and any(isinstance(change, SetTracker) and change.key == fight.health.key for change in step.changes):
+        health = fight.health_of(after)
+        if health is not None and health != fight.health_of(before):
+            words.append(f"{fight.health.label} set to {health}")
+            before = before | {fight.health.key: health}
+    words.append(change_words(fight, before, after, step.foe))
+    return ", ".join(filter(None, words))

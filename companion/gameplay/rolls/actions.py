@@ -112,7 +112,8 @@ class Actions:
                 ticket=ticket,
             )
             heading = Heading(entry.character_id, entry.who, entry.what, entry.system, entry.game, secret, entry.id)
-            with self._journal.step(f"re-roll {title_of(entry)}"):
+            # A ticket comes from a phone. The GM's Undo must not take away a player's re-roll.
+            with self._journal.step(f"re-roll {title_of(entry)}", undoable=not ticket):
                 # The new result takes the old one's place, so what that did must not stay as well.
                 if entry.application:
                     self._journal.strike(entry.application)
@@ -162,9 +163,8 @@ class Actions:
             with self._journal.step(f"{verb} {title_of(entry)}"):
                 if spending := self._campaign.events.of_roll(roll_id, Cause.REROLL):
                     self._journal.strike(spending, voided)
-                # Two rolls with the same dice never both count.
-                if not voided and (other_id := history.entry(roll_id, secrets=True).origin.instead_of):
-                    self._withdraw(history.entry(other_id))
+                if not voided:
+                    self._withdraw_others_with_same_dice(entry)
                 self._journal.void(roll_id, voided)
             return history.entry(roll_id)
 
@@ -213,6 +213,15 @@ class Actions:
             self._journal.void(entry.id, True)
         if entry.application:
             self._journal.strike(entry.application)
+
+    def _withdraw_others_with_same_dice(self, entry: Entry) -> None:
+        """Make sure that one throw counts only once."""
+        for other in self._campaign.history.with_same_dice(entry):
+            if other.id == entry.id:
+                continue
+            if other.rerolled:
+                raise InputError("These dice were reused for a roll that has been re-rolled. Void the re-roll first.")
+            self._withdraw(other)
 
 
 def _names(entry: Entry, game: Game, setup: Setup) -> Names:

@@ -34,29 +34,6 @@ class Application(Struct, frozen=True):
     extras: Sequence[Extra] = ()
 
 
-def application(entry: Entry, table: Table, chosen: Sequence[Extra] = ()) -> Application | None:
-    """Return what can be applied or taken back of a roll, or None if there is nothing."""
-    if entry.applied:
-        return Application(applied_hits(entry, table), done=True, misapplied=entry.misapplied)
-    if _refusal(entry, table):
-        return None
-    state_of = partial(_state_now, table, entry.system)
-    stakes = _stakes(entry, table, state_of)
-    impact = _impact(entry, stakes, chosen)
-    extras = stakes.extras_offered(impact, chosen)
-    views = []
-    does_something = False
-    for hit in impact.hits:
-        creature = _in_state(Participant(character=hit.character), state_of)
-        views.append(foreseen_hit(table.fight_in(entry.system), hit, creature))
-        # A condition that the target already has is still worth recording: the first may yet be taken back.
-        gives_condition = any(isinstance(change, GainCondition) for change in hit.changes)
-        does_something |= bool(creature.character and (views[-1].change or gives_condition))
-    if not (does_something or extras):
-        return None
-    return Application(views, extras_name=stakes.extras_name, extras=extras)
-
-
 def with_extra(chosen: Sequence[Extra], extra: Extra) -> list[Extra]:
     """Switch an extra on or off. Switched on, it takes the place of any other of its target and kind."""
     others = [other for other in chosen if (other.target, other.kind) != (extra.target, extra.kind)]
@@ -73,8 +50,30 @@ class Applier:
         self._campaign = tables.campaign
         self._journal = journal
 
+    def offer(self, entry: Entry, table: Table, chosen: Sequence[Extra] = ()) -> Application | None:
+        """Return what can be applied or taken back of a roll, or None if there is nothing."""
+        if entry.applied:
+            return Application(applied_hits(entry, table), done=True, misapplied=entry.misapplied)
+        if _refusal(entry, table):
+            return None
+        state_of = self._state_at(self._inherited_place(entry), table, entry.system)
+        stakes = _stakes(entry, table, state_of)
+        impact = _impact(entry, stakes, chosen)
+        extras = stakes.extras_offered(impact, chosen)
+        views = []
+        does_something = False
+        for hit in impact.hits:
+            creature = _in_state(Participant(character=hit.character), state_of)
+            views.append(foreseen_hit(table.fight_in(entry.system), hit, creature))
+            # A condition that the target already has is still worth recording: the first may yet be taken back.
+            gives_condition = any(isinstance(change, GainCondition) for change in hit.changes)
+            does_something |= bool(creature.character and (views[-1].change or gives_condition))
+        if not (does_something or extras):
+            return None
+        return Application(views, extras_name=stakes.extras_name, extras=extras)
+
     def apply(self, opened: Entry, extras: Sequence[Extra] = ()) -> Entry:
-        """Add what a roll does to the end of the ledger. It meets its targets as they are now."""
+        """Put what a roll does in the ledger: at the end, or in the place of the roll that it replaces."""
         history = self._campaign.history
         with self._journal.step(f"apply {title_of(opened)}"):
             entry = history.entry(opened.id)
@@ -87,17 +86,23 @@ class Applier:
             for other in history.with_rerolls(entry):
                 if other.application:
                     self._journal.strike(other.application)
-            table = self._tables.read()
-            self._journal.record(_event(entry, table, partial(_state_now, table, entry.system), extras))
+            table, place = self._tables.read(), self._inherited_place(entry)
+            event = _event(entry, table, self._state_at(place, table, entry.system), extras)
+            if place:
+                self._journal.correct(place, event)
+            else:
+                self._journal.record(event)
             return history.entry(entry.id)
 
     def apply_if_automatic(self, entry: Entry) -> Entry:
         """Apply a roll that has just been made or revealed, if it is one that needs no asking, such as a save."""
-        if not (entry.roll and entry.roll.impact and entry.roll.impact.automatic):
+        if entry.applied or not _is_automatic(entry):
             return entry
-        if entry.applied or application(entry, self._tables.read()) is None:
-            return entry
-        return self.apply(entry)
+        if self.offer(entry, self._tables.read()):
+            return self.apply(entry)
+        if self._inherited_place(entry) is None:
+            self._journal.keep_place(entry.id)
+        return entry
 
     def take_back(self, roll_id: int) -> Entry:
         history = self._campaign.history
@@ -118,15 +123,39 @@ class Applier:
                     self._journal.strike(stored)
                 else:
                     assert entry.applied
-                    state_then = partial(self._state_then, stored, entry.system)
+                    state_then = self._state_at(stored, table, entry.system)
                     self._journal.correct(stored, _event(entry, table, state_then, entry.applied.extras))
             return history.entry(roll_id)
 
-    def _state_then(self, stored: StoredEvent, system: str, character_id: int) -> tuple[Step, Stats] | None:
-        """Return a creature as an event found it. One whom an amendment has added has today's sheet."""
+    def _inherited_place(self, entry: Entry) -> StoredEvent | None:
+        """Return the event in whose place a roll belongs, or None if it belongs at the end of the ledger.
+
+        A re-roll, or a roll with reused dice, takes the place of the roll that it replaces. A save keeps the place
+        where it was made. Any other roll gets its own place back only straight after it was taken back, because
+        otherwise it may have been taken back so that something else could come first.
+        """
+        history, events = self._campaign.history, self._campaign.events
+        if own_place := events.of_roll(entry.id, Cause.APPLY):
+            keeps_place = _is_automatic(entry) or events.is_latest_change(own_place.id)
+            if keeps_place:
+                return own_place
+        while replaced_id := entry.reroll_of or entry.origin.instead_of:
+            if place := events.of_roll(replaced_id, Cause.APPLY):
+                return place
+            entry = history.entry(replaced_id, secrets=True)
+        return None
+
+    def _state_at(self, place: StoredEvent | None, table: Table, system: str) -> _StateOf:
+        """Return a way to look creatures up as an event found them; or with no event, as they are now."""
+        if place is None:
+            return partial(_state_now, table, system)
+        return partial(self._state_then, place, table, system)
+
+    def _state_then(self, stored: StoredEvent, table: Table, system: str, character_id: int) -> tuple[Step, Stats]:
+        """Return a creature as an event found it. One whom the event did not touch has today's sheet."""
         if played := stored.step_of(character_id):
             return replace(played.step, changes=()), played.before
-        step = self._tables.read().step_for(character_id, system)
+        step = table.step_for(character_id, system)
         return step, self._campaign.events.trackers_before(stored.id, character_id, system)
 
 
@@ -151,6 +180,10 @@ def _application_of(entry: Entry) -> StoredEvent:
     if entry.application is None:
         raise InputError("That roll is not applied.")
     return entry.application
+
+
+def _is_automatic(entry: Entry) -> bool:
+    return bool(entry.roll and entry.roll.impact and entry.roll.impact.automatic)
 
 
 def _refusal(entry: Entry, table: Table) -> str:

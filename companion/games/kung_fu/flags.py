@@ -4,6 +4,7 @@ from typing import Any
 
 from companion.engine.controls import Control, Need, Setup
 from companion.engine.flags import as_flag
+from companion.errors import InputError
 from companion.games.kung_fu.controls import A_TEAM, CONTESTED, DUEL, EXPLODING, FIGHTER, TARGET, TEAM
 from companion.games.number_to_beat import NumberToBeatFlags, target_flag
 
@@ -16,6 +17,12 @@ class _KungFuFlags(NumberToBeatFlags):
         if flags.get("team") is None:
             return super().read(flags)
         return {"against": A_TEAM} | super().read(flags)
+
+    def read_over(self, setup: Setup, flags: Setup) -> dict[str, Any]:
+        has_target = flags.get("target", self.write(setup)["target"]) is not None
+        if has_target and flags.get("team") is not None:
+            raise InputError(f"team would be ignored here: it applies only {_NO_TARGET.words}.")
+        return self.read(flags)
 
     def write(self, setup: Setup) -> dict[str, Any]:
         flags = super().write(setup)

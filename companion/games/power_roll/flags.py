@@ -21,11 +21,13 @@ from companion.games.power_roll.controls import (
     TIER,
     TITLE,
     UNRESISTED,
+    is_resisted,
     is_test_by,
     kind_of,
 )
 
 _NOT_A_TEST = "none"
+_NEEDS_DIFFICULTY = "A group test needs a difficulty: easy, medium or hard."
 _A_SAVE = Need("to saving throws", lambda flags: flags["saving_throw"])
 _NOT_SAVING = Need("outside a saving throw", lambda flags: not flags["saving_throw"])
 _OPPOSED = Need("to opposed rolls", lambda flags: flags["opposed"])
@@ -82,6 +84,11 @@ class _PowerRollFlags(Flags):
         values = self.read(flags)
         if flags.get("saving_throw") or flags.get("opposed"):
             return values
+        still_resisted = flags.get("resisted", is_resisted(setup))
+        if still_resisted and "difficulty" in values:
+            raise InputError(f"difficulty would be ignored here: it applies only {UNRESISTED.words}.")
+        if values.get("test_by") == "group" and flags.get("difficulty") == _NOT_A_TEST and not still_resisted:
+            raise InputError(_NEEDS_DIFFICULTY)
         if setup["resisted"] and values.get("test_by") == "group":
             # The group are those who resist the move, and make no group test.
             del values["kind"], values["test_by"]
@@ -106,7 +113,7 @@ class _PowerRollFlags(Flags):
     def checked(self, flags: Setup) -> dict[str, Any]:
         values = super().checked(flags)
         if values.get("test_by") == "group" and "difficulty" not in values:
-            raise InputError("A group test needs a difficulty: easy, medium or hard.")
+            raise InputError(_NEEDS_DIFFICULTY)
         return values
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces
+from companion.engine.controls import Members
 from companion.errors import InputError
 from companion.gameplay.history.roll_view import title_of
 from companion.gui.context import Context
@@ -24,7 +25,11 @@ class Amend(Dialog):
         self._throw = partial(context.campaign.session.actions.throw_amended, entry)
         self._original = game.setup_of(was)
         self._needs_dice = False
-        self.form = SetupForm(game, context.theme, self._original)
+        left_out = []
+        if entry.origin.members and not was.parts:
+            # A lone target is not in any list, so starting a list would drop them from the roll.
+            left_out = [control.key for control in game.controls if isinstance(control, Members)]
+        self.form = SetupForm(game, context.theme, self._original, left_out)
         self.form.changed.connect(self._preview)
         self.preview = label(role="title", wrap=True)
         controls = scrolling(holder(column(self.form, STRETCH)))
@@ -46,6 +51,7 @@ class Amend(Dialog):
             words, tone = f"Needs more dice: only those are {'asked for' if self._entry.real_dice else 'rolled'}.", ""
         except InputError as error:
             words, tone = str(error), "bad"
+            self.confirm.setEnabled(False)
         self.preview.setText(words)
         set_tone(self.preview, tone)
 

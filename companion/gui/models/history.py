@@ -111,7 +111,7 @@ class HistoryModel(QAbstractListModel):
         for record in records:
             if isinstance(record, Entry):
                 worded[record.position] = gm_view(record, self._model.table)
-            elif view := event_view(record, self._model.table):
+            elif view := event_view(record, self._model.table, self.filter.character_id):
                 worded[record.position] = view
         return worded
 

@@ -23,8 +23,9 @@ class SetupForm(ControlPanel):
 
     changed = Signal()
 
-    def __init__(self, controls: ControlSet, theme: Theme, draft: Setup) -> None:
+    def __init__(self, controls: ControlSet, theme: Theme, draft: Setup, left_out: Collection[str] = ()) -> None:
         super().__init__(theme)
+        self._left_out = left_out
         self._controls = controls
         self.aside: Collection[str] = ()
         self.edited.connect(self._set)
@@ -60,4 +61,5 @@ class SetupForm(ControlPanel):
 
     def _show(self, draft: Setup) -> None:
         self.draft = draft
-        self.show_controls(setup_controls(self._controls, draft), self._controls.sides)
+        offers = [offer for offer in setup_controls(self._controls, draft) if offer.control.key not in self._left_out]
+        self.show_controls(offers, self._controls.sides)

@@ -1,14 +1,16 @@
 """What the roll on show would do to the sheets, and the buttons that do it or take it back."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from companion.engine.situation import Extra
+from companion.errors import StorageError
 from companion.gameplay.history.hit_view import HitView
-from companion.gameplay.rolls.applying import Application, application, with_extra
+from companion.gameplay.rolls.applying import Application, with_extra
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.keys import add_command, below, passing_menu, tick
@@ -48,7 +50,12 @@ class ApplyBar(QWidget):
         if entry is None or self._entry is None or entry.id != self._entry.id:
             self._chosen = ()
         self._entry = entry
-        self._offer = offer = application(entry, self._context.campaign.table, self._chosen) if entry else None
+        campaign, offer = self._context.campaign, None
+        if entry:
+            # Nothing could be applied to a campaign that cannot be read.
+            with suppress(StorageError):
+                offer = campaign.session.actions.applier.offer(entry, campaign.table, self._chosen)
+        self._offer = offer
         self.setVisible(offer is not None)
         if offer is None:
             return None

@@ -48,7 +48,7 @@ class RowPainter(QStyledItemDelegate):
         if isinstance(row, RollView):
             self._draw_roll(painter, area.adjusted(4, 5, -6, -5), row)
         elif isinstance(row, EventView):
-            self._draw_event(painter, area.adjusted(16, 2, -6, -2), row)
+            self._draw_event(painter, area.adjusted(4, 2, -6, -2), row)
         else:
             painter.setFont(theme.font(12))
             self._draw_line(painter, area, (index.data(), "muted"), _NOTHING)
@@ -86,7 +86,9 @@ class RowPainter(QStyledItemDelegate):
         return [*lines[: _MOST_LINES - 1], " ".join(lines[_MOST_LINES - 1 :])][: len(lines)]
 
     def _draw_event(self, painter: QPainter, area: QRectF, event: EventView) -> None:
-        line = QRectF(area.left(), area.top(), area.width(), self._theme.px(_LINE))
+        # A thin bar shows which lines belong to one event.
+        painter.fillRect(QRectF(area.left() + 1, area.top() + 3, 2, area.height() - 6), self._theme["muted"])
+        line = QRectF(area.left() + 12, area.top(), area.width() - 12, self._theme.px(_LINE))
         painter.setFont(self._theme.font(13))
         colour = "text"
         if event.struck:

@@ -1,4 +1,4 @@
-"""The step that brings a campaign of format 2 to format 3. The table of rolls is not touched."""
+"""The step that brings a campaign of format 2 to format 3. No stored roll is rewritten."""
 
 import json
 import re
@@ -37,6 +37,7 @@ _SCHEMA = (
     )""",
     "CREATE INDEX steps_by_event ON steps (event_id)",
     "CREATE UNIQUE INDEX steps_by_holder ON steps (holder, system, event_id)",
+    """CREATE INDEX rolls_with_reused_dice ON rolls (id) WHERE instr(versions, '"instead_of":')""",
 )
 
 

@@ -8,6 +8,8 @@ from datetime import datetime
 from sqlite3 import Connection
 from typing import Any
 
+from companion.words import searchable
+
 Json = dict[str, Any]
 _Account = tuple[int, str]  # A holder, and a system.
 
@@ -98,7 +100,7 @@ class LedgerBuilder:
             event["cause"],
             event.get("roll_id"),
             struck,
-            " ".join([event["words"], *names]).casefold(),
+            searchable(" ".join([event["words"], *names])),
             json.dumps(event | {"steps": []}),
         )
         event_id = self._connection.execute(
