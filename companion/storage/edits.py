@@ -59,6 +59,13 @@ class EditList:
             self._db.run("INSERT INTO edits VALUES (NULL, ?, 0, ?, ?, ?)", columns)
             self._db.run("DELETE FROM edits WHERE id NOT IN (SELECT id FROM edits ORDER BY -id LIMIT ?)", (MOST_EDITS,))
 
+    def forget_voids_of(self, roll_ids: list[int]) -> None:
+        """Forget every edit that voided or brought back one of these rolls, so that it cannot be undone or redone."""
+        sql = """DELETE FROM edits WHERE characters = 0 AND EXISTS (
+            SELECT 1 FROM json_each(edit, '$.voids') void
+            WHERE json_extract(void.value, '$[0]') IN (SELECT value FROM json_each(?)))"""
+        self._db.run(sql, (encoded(roll_ids),))
+
     def next_to_replay(self, undoing: bool) -> Listed | None:
         """The edit that Undo would take back, or else the one that Redo would make again."""
         order = "NOT undone ORDER BY id DESC" if undoing else "undone ORDER BY id"

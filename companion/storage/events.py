@@ -120,6 +120,12 @@ class Events:
         sql = "SELECT 1 FROM events WHERE id = ? AND revision = (SELECT revision FROM campaign)"
         return bool(self._db.value(sql, event_id))
 
+    def starts_afresh_after(self, event_id: int, holder: int, system: str) -> bool:
+        """Return whether a creature was brought to the table, or sent away, after an event."""
+        sql = """SELECT 1 FROM steps WHERE holder = ? AND system = ? AND event_id > ? AND NOT struck
+            AND instr(step, '"change":"afresh"') LIMIT 1"""
+        return bool(self._db.value(sql, holder, system, event_id))
+
     def select(self, clause: str, *parameters: object) -> list[StoredEvent]:
         events = []
         with self._db.reading():

@@ -115,6 +115,11 @@ class History:
             family += self._select(reuses, member.id, secrets=True)
         return family
 
+    def of_same_attempt(self, entry: Entry) -> list[Entry]:
+        """Return a roll, and every roll that is linked to it by a re-roll or by reused dice."""
+        first_roll = self.with_rerolls(entry)[0]
+        return [roll for reuse in self.with_same_dice(first_roll) for roll in self.with_rerolls(reuse)]
+
     def latest(self, limit: int) -> list[Entry]:
         """Return the last rolls, newest first."""
         return self._select("1 ORDER BY id DESC LIMIT ?", limit)

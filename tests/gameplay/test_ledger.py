@@ -262,6 +262,52 @@ def test_the_gms_undo_passes_over_a_phones_reroll(laptop):
     assert (laptop.state("Korva"), laptop.tokens, laptop.stored(reroll).voided) == ("30 of 30", 1, False)
 
 
+@pytest.mark.parametrize("voided_by", ["void", "undo"])
+def test_undo_and_redo_bring_back_no_rival_to_a_phones_reroll(laptop, voided_by):
+    laptop.set_tokens(3)
+    failure = failed_test(laptop)
+    gms_reroll = laptop.reroll(failure, 2, 2)
+    if voided_by == "void":
+        laptop.void(gms_reroll)
+    else:
+        laptop.undo()
+    laptop.session.actions.reroll(failure.id, "", TypedFaces([9, 9]), ticket="a phone's")
+    for replay in (laptop.redo, laptop.undo, laptop.redo):
+        replay()
+        assert laptop.stored(gms_reroll).voided
+    assert laptop.tokens == 2
+
+
+def test_reused_dice_hit_a_monster_that_was_brought_since(laptop):
+    laptop.clear_foes()
+    laptop.bring("Imp")
+    laptop.set_stat("Imp", POWER, "max_stamina", 20)
+    old = laptop.apply(strike(laptop, 1, at="Imp"))
+    laptop.bring("Ogre")
+    laptop.target("Ogre")
+    laptop.apply(reuse_dice(laptop, old))
+    assert (laptop.state(), laptop.state("Imp")) == ("30 of 40", "20 of 20")
+
+
+def test_going_back_to_a_roll_whose_dice_were_reused_keeps_its_place(laptop):
+    first = laptop.apply(strike(laptop, 2, "Ogre", "Korva"))
+    laptop.heal("Korva", 15)
+    laptop.apply(reuse_dice(laptop, first))
+    laptop.apply(laptop.void(first, False))
+    assert laptop.state("Korva") == "30 of 30"
+
+
+def test_a_second_token_on_an_old_save_does_not_end_a_later_condition(laptop):
+    laptop.inflict("Korva", "slowed")
+    laptop.pick("Korva", "Save against slowed")
+    save = laptop.roll(2)
+    first_token = laptop.reroll(save)
+    laptop.inflict("Korva", "slowed")
+    laptop.void(first_token)
+    laptop.reroll(save)
+    assert laptop.state("Korva") == "30 of 30 · slowed"
+
+
 def test_a_secret_reroll_has_no_event_in_an_export(laptop):
     laptop.set_tokens(2)
     failure = failed_test(laptop)

@@ -112,7 +112,10 @@ class Actions:
                 ticket=ticket,
             )
             heading = Heading(entry.character_id, entry.who, entry.what, entry.system, entry.game, secret, entry.id)
-            # A ticket comes from a phone. The GM's Undo must not take away a player's re-roll.
+            if ticket:
+                # It comes from a phone. The GM's Undo must neither take it away nor bring back a rival to it.
+                attempt = self._campaign.history.of_same_attempt(entry)
+                self._campaign.edits.forget_voids_of([other.id for other in attempt])
             with self._journal.step(f"re-roll {title_of(entry)}", undoable=not ticket):
                 # The new result takes the old one's place, so what that did must not stay as well.
                 if entry.application:

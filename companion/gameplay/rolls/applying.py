@@ -139,11 +139,22 @@ class Applier:
             keeps_place = _is_automatic(entry) or events.is_latest_change(own_place.id)
             if keeps_place:
                 return own_place
-        while replaced_id := entry.reroll_of or entry.origin.instead_of:
-            if place := events.of_roll(replaced_id, Cause.APPLY):
+        for other in reversed(history.of_same_attempt(entry)):
+            if other.id != entry.id and (place := events.of_roll(other.id, Cause.APPLY)):
+                if self._has_target_who_came_later(entry, place):
+                    return None
                 return place
-            entry = history.entry(replaced_id, secrets=True)
         return None
+
+    def _has_target_who_came_later(self, entry: Entry, place: StoredEvent) -> bool:
+        """Return whether a roll has a new target who was brought after that event, so could not be hit then."""
+        assert entry.situation
+        for target in entry.situation.targets:
+            if target.character is None or place.step_of(target.character):
+                continue
+            if self._campaign.events.starts_afresh_after(place.id, target.character, entry.system):
+                return True
+        return False
 
     def _state_at(self, place: StoredEvent | None, table: Table, system: str) -> _StateOf:
         """Return a way to look creatures up as an event found them; or with no event, as they are now."""
