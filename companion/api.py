@@ -33,7 +33,7 @@ class Result:
 
 
 def odds(system: str | PathLike[str], **controls: object) -> dict[str, Fraction]:
-    """The exact chance of each outcome, from worst to best, impossible ones included."""
+    """Return the exact chance of each outcome, from worst to best, impossible ones included."""
     game, flags = find_game(system, controls)
     check = game.check(game.flags.checked(flags))
     if isinstance(check, Series) and any(each is not check.members[0][1] for _, each in check.members):
@@ -48,7 +48,7 @@ def roll(
     seed: int | None = None,
     **controls: object,
 ) -> Result:
-    """Rolls with the given faces, with dice that repeat for a seed, or with the operating system's randomness."""
+    """Roll with the given faces, with dice that repeat for a seed, or with the operating system's randomness."""
     game, flags = find_game(system, controls)
     made = roll_game(game, game.flags.checked(flags), face_source(faces, seed))
     parts = tuple((part.name, part.outcome) for part in made.parts)

@@ -20,8 +20,10 @@ class UnusableCampaignError(StorageError):
 
 
 def quoted(value: object) -> str:
-    """A value as an error message shows it: short, whatever was passed."""
+    """Return a value as an error message shows it: short, whatever was passed."""
     if isinstance(value, int) and value.bit_length() > 128:
         return "a huge number"
     text = repr(value)
-    return text if len(text) <= 60 else f"{text[:59]}…"
+    if len(text) <= 60:
+        return text
+    return f"{text[:59]}…"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def resource(name: str) -> Path:
-    """A wheel or bundle holds resources inside the package; a checkout holds them beside it."""
+    """Return a wheel or bundle holds resources inside the package; a checkout holds them beside it."""
     package = Path(__file__).parent
     packed = package / "_resources"
     return (packed if packed.is_dir() else package.parent / "resources") / name

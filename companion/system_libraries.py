@@ -57,4 +57,6 @@ def advice(needed: str, commands: Commands) -> str:
 
 def _as_root(commands: Commands) -> Commands:
     is_root = sys.platform == "linux" and os.geteuid() == 0
-    return commands if is_root else [["sudo", *command] for command in commands]
+    if is_root:
+        return commands
+    return [["sudo", *command] for command in commands]

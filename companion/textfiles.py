@@ -35,13 +35,13 @@ def read_text(path: Path, most_kb: int) -> Decoded:
 
 
 def decode(data: bytes) -> Decoded:
-    """The text, with plain line ends."""
+    """Return the text, with plain line ends."""
     from charset_normalizer import from_bytes  # Not needed to start.
 
     # With no threshold, text that is mostly brackets and symbols is not taken for noise.
     matches = from_bytes(data.removeprefix(BOM_UTF8), cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
     # They come best first, which for a rare letter can put Windows-1252 ahead of sound UTF-8.
-    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
+    match = min(matches, key=lambda charset_match: "utf_8" not in charset_match.could_be_from_charset, default=None)
     if match is None:
         raise InputError("It is not readable text. Save it as UTF-8.")
     text = str(match).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
@@ -76,7 +76,9 @@ def parse_json(text: str) -> Any:
 def _number(text: str) -> float:
     """Some tools write 2 as 2.0."""
     number = float(text)
-    return int(number) if number.is_integer() else number
+    if number.is_integer():
+        return int(number)
+    return number
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ MOST_NAME = 80
 
 
 def tidy(text: str, what: str, most: int) -> str:
-    """One line, with no control characters and no stray spaces."""
+    """Return one line, with no control characters and no stray spaces."""
     if len(text) > most * 4 or len(text := _one_line(text)) > most:
         raise InputError(f"{what} can be at most {most} characters long.")
     return text
@@ -51,7 +51,7 @@ def unique_names(names: Iterable[str]) -> list[str]:
 
 
 def searchable(text: str) -> str:
-    """Ignores case and accents."""
+    """Ignore case and accents."""
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
 
 

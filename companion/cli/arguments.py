@@ -67,7 +67,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         options = parser.parse_args(arguments)
         if options.share == bool(options.command) or (options.command and (options.host or options.port is not None)):
             parser.error("give either a command, or --share with its --host and --port")
-        options.port = DEFAULT_PORT if options.port is None else options.port
+        if options.port is None:
+            options.port = DEFAULT_PORT
+        else:
+            options.port = options.port
         if not 0 <= options.port <= 65535:
             parser.error("--port must be from 0 to 65535")
         return options
@@ -89,7 +92,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 
 def _matching(text: str) -> list[Path]:
-    """A path, or those that a pattern such as *.json matches. Windows' shells leave that to the program."""
+    """Return a path, or those that a pattern such as *.json matches. Windows' shells leave that to the program."""
     # Brackets are common in names, so only * and ? are patterns.
     found = [] if os.path.lexists(text) else sorted(glob.glob(text.replace("[", "[[]")))  # noqa: PTH207
     return [Path(each) for each in found or [text]]
@@ -121,7 +124,9 @@ def _installed(system: str) -> str | Path:
     if not system.startswith(PREFIX):
         return system
     own = HomebrewFolder(data_folder()).path_of(system)
-    return shipped_path(system) if system in SHIPPED and not own.exists() else own
+    if system in SHIPPED and not own.exists():
+        return shipped_path(system)
+    return own
 
 
 def _add_move_flags(command: argparse.ArgumentParser, game: Game, name: str) -> None:
@@ -143,11 +148,16 @@ def _add_move_flags(command: argparse.ArgumentParser, game: Game, name: str) -> 
 
 def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:
     group = command.add_argument_group(f"controls of {game.title.replace('%', '%%')}")
-    for control in (each for each in game.flags.controls if each.key not in implied):
+    for control in (control for control in game.flags.controls if control.key not in implied):
         flag, destination = f"--{control.key.replace('_', '-')}", f"control:{control.key}"
-        words = f"the opponent's {control.label}" if control.opponents else control.help
+        if control.opponents:
+            words = f"the opponent's {control.label}"
+        else:
+            words = control.help
         if isinstance(control, Toggle):
-            action = argparse.BooleanOptionalAction if control.default else "store_true"
+            action = "store_true"
+            if control.default:
+                action = argparse.BooleanOptionalAction
             group.add_argument(flag, dest=destination, action=action, default=None, help=words.replace("%", "%%"))
         else:
             words = f"{words} ({control.allowed})".replace("%", "%%")

@@ -43,7 +43,7 @@ _MOST_DETAILS = 10
 
 
 def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> int:
-    """Returns 2 for bad input, and 1 when a file could not be used."""
+    """Return 2 for bad input, and 1 when a file could not be used."""
     # A program with no console has neither.
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
@@ -57,7 +57,9 @@ def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> in
         sys.stdout.flush()
     except (InputError, StorageError) as error:
         print(f"table-companion: {error}", file=sys.stderr)
-        return 2 if isinstance(error, InputError) else 1
+        if isinstance(error, InputError):
+            return 2
+        return 1
     except OSError as error:
         # Whatever is left unprinted is dropped, or Python would complain of it again as it exits.
         with suppress(OSError):
@@ -107,9 +109,10 @@ def _odds(options: Namespace) -> None:
         setup = game.flags.checked(options.flags)
         check = game.check(setup)
     odds = odds_of(check)
-    forecast, targets = (
-        (roll.stakes.forecast(odds), [each.name for each in roll.targets]) if roll else (NO_FORECAST, [])
-    )
+    if roll:
+        forecast, targets = (roll.stakes.forecast(odds), [target.name for target in roll.targets])
+    else:
+        forecast, targets = (NO_FORECAST, [])
     if not options.json:
         print(
             check.formula + (f" ({check.why})" if check.why else ""),
@@ -129,7 +132,7 @@ def _odds(options: Namespace) -> None:
     if odds.tags:
         described["tags"] = {tag.id: str(tag.chance) for tag in odds.tags}
     if odds.tallies and not isinstance(check, Series):
-        described["tallies"] = {each.id: _chances(each.values) for each in odds.tallies}
+        described["tallies"] = {tally.id: _chances(tally.values) for tally in odds.tallies}
     print(json.dumps(described))
 
 
@@ -139,17 +142,26 @@ def _chances(values: Distribution) -> dict[int, str]:
 
 def _outcomes(odds: Odds) -> list[dict[str, str]]:
     sys.set_int_max_str_digits(0)  # Exact fractions can be longer than Python prints by default.
-    return [{"id": each.id, "label": each.label, "probability": str(chance)} for each, chance in odds.chances().items()]
+    return [
+        {"id": outcome.id, "label": outcome.label, "probability": str(chance)}
+        for outcome, chance in odds.chances().items()
+    ]
 
 
 def _roll(options: Namespace) -> None:
     source = face_source(None if options.faces is None else typed_faces(options.faces), options.seed)
     game = options.game
     # A whole setup is thrown first, so that bad input never makes a campaign.
-    thrown = None if options.move else roll_game(game, game.flags.checked(options.flags), source)
+    if options.move:
+        thrown = None
+    else:
+        thrown = roll_game(game, game.flags.checked(options.flags), source)
     with _campaign() as campaign:
         tables = _reader(campaign, game)
-        entry = Actions(tables).record(game, thrown, options.who) if thrown else _roll_move(options, tables, source)
+        if thrown:
+            entry = Actions(tables).record(game, thrown, options.who)
+        else:
+            entry = _roll_move(options, tables, source)
         _print_roll(entry, tables, options.json)
         if (owed := campaign.late_odds.newest_owed()) and owed.roll_id == entry.id:
             sys.stdout.flush()
@@ -174,13 +186,13 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
     actions, roll = Actions(tables), _resolved(options, tables)
     if not options.apply:
         return actions.roll(roll, source)
-    if not any(each.character for each in roll.targets):
+    if not any(target.character for target in roll.targets):
         raise InputError("--apply needs a target. Name one with --at.")
     with tables.campaign.database.writing():
         entry = actions.roll(roll, source)
         if actions.applier.offer(entry, tables.read()):
             entry = actions.applier.apply(entry)
-    for hit in (each for each in hits_of(entry, tables.read()) if each.unknown):
+    for hit in (hit for hit in hits_of(entry, tables.read()) if hit.unknown):
         print(f"table-companion: the damage to {hit.name} is unknown, so none was taken off.", file=sys.stderr)
     return entry
 
@@ -212,7 +224,10 @@ def _import(options: Namespace) -> None:
         for share in Editor(_reader(campaign)).import_paths(paths, report):
             if sys.stderr.isatty():
                 print(f"{share:.0%}", end="\r", file=sys.stderr)
-    details = report.details if options.details else report.details[:_MOST_DETAILS]
+    if options.details:
+        details = report.details
+    else:
+        details = report.details[:_MOST_DETAILS]
     more = [f"… and {len(report.details) - len(details)} more: --details lists them all."] * (details != report.details)
     print(*details, *more, report.summary, sep="\n")
     if report.broken:

@@ -41,15 +41,15 @@ class CappedExplosion(Term):
         return remembered(self, self._distribution)
 
     def given_lowest_wild(self) -> Distribution:
-        """The sums when the wild die shows its lowest face, and so cannot explode."""
+        """Return the sums when the wild die shows its lowest face, and so cannot explode."""
         return self.base.distribution().shifted(self.wild.lowest)
 
     def explosions(self, base: int) -> int:
-        """How often the wild die may explode when the plain dice come to ``base``."""
+        """Return how often the wild die may explode when the plain dice come to ``base``."""
         return max(0, (self.ceiling - 1 - base) // self.wild.sides)
 
     def wild_values(self, explosions: int, deepest: int) -> list[tuple[int, int]]:
-        """What the wild die can come to, with weights that have the same total for any number up to ``deepest``."""
+        """Return what the wild die can come to, with weights that have the same total for any number up to ``deepest``."""
         wild = self.wild
         return [
             (highest_faces * wild.sides + last, wild.sides ** (deepest - highest_faces))
@@ -69,7 +69,7 @@ class CappedExplosion(Term):
 
 
 def shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...], int]:
-    """The weight of each set of values that one throw gives ``terms``, which may differ only in their ceilings."""
+    """Return the weight of each set of values that one throw gives ``terms``, which may differ only in their ceilings."""
     return remembered(terms, partial(_shared_throws, terms))
 
 

@@ -25,29 +25,39 @@ class Die(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        return "dF" if self == FUDGE else f"d{self.sides}"
+        if self == FUDGE:
+            return "dF"
+        return f"d{self.sides}"
 
     @property
     def span(self) -> str:
-        return f"one of {' '.join(dict.fromkeys(self.marks))}" if self.marks else f"{self.faces[0]} to {self.faces[-1]}"
+        if self.marks:
+            return f"one of {' '.join(dict.fromkeys(self.marks))}"
+        return f"{self.faces[0]} to {self.faces[-1]}"
 
     def mark(self, face: int) -> str:
         """Empty for an ordinary die."""
-        return self.marks[face - self.lowest] if self.marks else ""
+        if self.marks:
+            return self.marks[face - self.lowest]
+        return ""
 
     def face_showing(self, typed: object) -> int | None:
-        """The face that someone reads as ``typed``, if there is one. Symbols may come in any order."""
+        """Return the face that someone reads as ``typed``, if there is one. Symbols may come in any order."""
         if type(typed) not in (int, str):
             return None
         if self.marks:
             return next((face for face in self.faces if _reading(self.mark(face)) == _reading(str(typed))), None)
         if typed == 0 and self.sides in (10, 100):
             return self.sides
-        return typed if isinstance(typed, int) and typed in self.faces else None
+        if isinstance(typed, int) and typed in self.faces:
+            return typed
+        return None
 
     @staticmethod
     def named(name: str) -> "Die":
-        return FUDGE if name == "dF" else Die(int(name[1:]))
+        if name == "dF":
+            return FUDGE
+        return Die(int(name[1:]))
 
 
 FUDGE = Die(3, lowest=-1)
@@ -55,9 +65,13 @@ FUDGE = Die(3, lowest=-1)
 
 def number_in(mark: str) -> int | None:
     """None for a mark that is symbols or blank."""
-    return int(mark) if re.fullmatch(r"[-+]?[0-9]{1,18}", mark) else None
+    if re.fullmatch(r"[-+]?[0-9]{1,18}", mark):
+        return int(mark)
+    return None
 
 
 def _reading(mark: str) -> int | list[str]:
     number = number_in(mark)
-    return sorted(mark) if number is None else number
+    if number is None:
+        return sorted(mark)
+    return number

@@ -30,7 +30,7 @@ class Distribution:
 
     @classmethod
     def mixture(cls, parts: Iterable[tuple[int, Distribution]]) -> Distribution:
-        """Picks one of the distributions, each in proportion to the number paired with it."""
+        """Pick one of the distributions, each in proportion to the number paired with it."""
         parts = list(parts)
         common = math.lcm(*(part.total for _, part in parts))
         mixed: defaultdict[int, int] = defaultdict(int)
@@ -57,7 +57,9 @@ class Distribution:
         return Fraction(sum(weight for value, weight in self.weights.items() if holds(value)), self.total)
 
     def shifted(self, amount: int) -> Distribution:
-        return Distribution({value + amount: weight for value, weight in self.weights.items()}) if amount else self
+        if amount:
+            return Distribution({value + amount: weight for value, weight in self.weights.items()})
+        return self
 
     def map(self, change: Callable[[int], int]) -> Distribution:
         mapped: defaultdict[int, int] = defaultdict(int)
@@ -66,7 +68,7 @@ class Distribution:
         return Distribution(mapped)
 
     def combine(self, other: Distribution, operation: Callable[[int, int], int]) -> Distribution:
-        """The operation's result for two independent values."""
+        """Return the operation's result for two independent values."""
         cost = product_steps(self.total.bit_length(), other.total.bit_length())
         # Products can all differ, and so fill the memory: charge for a new entry each.
         spend(len(self.weights) * len(other.weights) * (cost + (20 if operation is operator.mul else 1)))
@@ -102,7 +104,7 @@ class Distribution:
         return Distribution.counting_from(self.lowest + other.lowest, sums)
 
     def repeated(self, count: int) -> Distribution:
-        """The sum of ``count`` independent values, by J. C. P. Miller's recurrence for a polynomial's powers."""
+        """Return the sum of ``count`` independent values, by J. C. P. Miller's recurrence for a polynomial's powers."""
         if count == 1:
             return self
         (lowest, first), *others = self.weights.items()

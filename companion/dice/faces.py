@@ -69,7 +69,10 @@ class FaceSource:
 class RandomFaces(FaceSource):
     def __init__(self, seed: int | None = None) -> None:
         super().__init__()
-        self._random = random.SystemRandom() if seed is None else random.Random(seed)
+        if seed is None:
+            self._random = random.SystemRandom()
+        else:
+            self._random = random.Random(seed)
 
     def next(self, wanted: Wanted) -> Draw:
         return wanted.drawn(self._random.choice(wanted.die.faces), real=False)
@@ -115,7 +118,7 @@ class KeptFaces(FaceSource):
 
 
 def typed_faces(text: str) -> list[int | str]:
-    """Reads a list as people type it: "7 4", "7, 4" or "7;4". Whether each is a face is for its die to say."""
+    """Read a list as people type it: "7 4", "7, 4" or "7;4". Whether each is a face is for its die to say."""
     words = filter(None, re.split(r"[\s,;]+", re.sub("[−–—]", "-", text)))
     return [word if (number := number_in(word)) is None else number for word in words]
 

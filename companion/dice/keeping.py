@@ -52,7 +52,10 @@ def sum_of_places(
     total = left[True] + left[False]
     cost = 3 + product_steps(count * (explosions + 1) * total.bit_length(), 60)
     endings = [(run, 1, total ** (explosions - run)) for run in range(explosions + 1)] + [(explosions + 1, 0, 1)]
-    endings = endings if left[True] else endings[:1]
+    if left[True]:
+        endings = endings
+    else:
+        endings = endings[:1]
     pairs = Counter({(0, 0): 1})
     for _ in range(count):
         spend(len(pairs) * len(endings) * cost)
@@ -68,8 +71,14 @@ def sum_of_places(
         left[explodes] -= weight
         dealt: defaultdict[tuple[int, int, range], Counter[int]] = defaultdict(Counter)
         for (wild, plain, places), sums in states.items():
-            waiting = wild if explodes else plain
-            choices = range(waiting + 1) if left[explodes] else [waiting]
+            if explodes:
+                waiting = wild
+            else:
+                waiting = plain
+            if left[explodes]:
+                choices = range(waiting + 1)
+            else:
+                choices = [waiting]
             spend(len(choices) * (15 + len(sums) * cost))
             for here in choices:
                 later = range(max(0, places.start - here), max(0, places.stop - here))

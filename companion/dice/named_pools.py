@@ -29,7 +29,9 @@ class NamedPool:
     @property
     def plain(self) -> Pool | None:
         term = self.term
-        return term if isinstance(term, Pool) and not term.keeps and term.success_on is None else None
+        if isinstance(term, Pool) and not term.keeps and term.success_on is None:
+            return term
+        return None
 
     @property
     def die_by_die(self) -> bool:
@@ -42,7 +44,9 @@ class NamedPool:
     @property
     def most_dice(self) -> int:
         """How many values it can give to be read."""
-        return _most_dice(self.plain) if self.plain else 1
+        if self.plain:
+            return _most_dice(self.plain)
+        return 1
 
     @property
     def most_value(self) -> int:
@@ -58,7 +62,9 @@ class Reading:
 
     def of(self, values: Mapping[str, Sequence[int]]) -> int:
         scored = [score(value) for key, score in self.scores.items() for value in values[key]]
-        return self.fold(scored) if scored else 0
+        if scored:
+            return self.fold(scored)
+        return 0
 
 
 @dataclass(frozen=True)
@@ -79,7 +85,7 @@ class NamedPools(Dice):
         return tuple(replace(pool, group=each.label) for each in self.named for pool in each.term.pools())
 
     def read(self, values: Mapping[str, Sequence[int]]) -> Readings:
-        """Every reading of one throw, given the values in each pool."""
+        """Return every reading of one throw, given the values in each pool."""
         return self.with_total({name: reading.of(values) for name, reading in self.readings.items()})
 
     def with_total(self, readings: Readings) -> Readings:
@@ -113,9 +119,9 @@ class NamedPools(Dice):
 
 def read_together(pools: Sequence[NamedPool], readings: Sequence[Reading]) -> Iterable[tuple[list[int], int]]:
     """Each set of values that one throw can give the readings, with its weight. The dice are folded in one by one."""
-    read = [each for each in pools if any(each.key in reading.scores for reading in readings)]
-    values = {each.key: _values(each) for each in read}
-    code = _Code(readings, values, dice=sum(each.most_dice for each in read))
+    read = [pool for pool in pools if any(pool.key in reading.scores for reading in readings)]
+    values = {pool.key: _values(pool) for pool in read}
+    code = _Code(readings, values, dice=sum(pool.most_dice for pool in read))
     states = Distribution({0: 1})
     for each in read:
         one = _one_die(each, values[each.key], code)
@@ -135,7 +141,7 @@ class _Code:
 
     def __init__(self, readings: Sequence[Reading], values: Mapping[str, Distribution], dice: int) -> None:
         self._fields: list[tuple[int, int, list[int] | None]] = [(0, 0, None)] * len(readings)
-        self.of_die = {key: dict.fromkeys(each.weights, 0) for key, each in values.items()}
+        self.of_die = {key: dict.fromkeys(distribution.weights, 0) for key, distribution in values.items()}
         self._bits = self._ranks = 0
         for place, reading in sorted(enumerate(readings), key=lambda pair: pair[1].fold is sum):
             scored = [(key, value, score(value)) for key, score in reading.scores.items() for value in self.of_die[key]]
@@ -180,7 +186,7 @@ def _most_dice(pool: Pool) -> int:
 
 
 def _values(named: NamedPool) -> Distribution:
-    """What one of its dice can show."""
+    """Return what one of its dice can show."""
     pool = named.plain
     if pool is None:
         return named.term.distribution()
@@ -190,7 +196,7 @@ def _values(named: NamedPool) -> Distribution:
 
 
 def _one_die(named: NamedPool, values: Distribution, code: _Code) -> Distribution:
-    """The states that one die gives, together with any dice that its explosions add."""
+    """Return the states that one die gives, together with any dice that its explosions add."""
     codes, pool = code.of_die[named.key], named.plain
     chain = values.map(codes.__getitem__)
     if pool and _adds_dice(pool):

@@ -21,21 +21,25 @@ def percent(chance: Fraction, places: int = 2) -> str:
 
 
 def points(change: Fraction) -> str:
-    """A difference between two chances, in percentage points. It is empty only if there is none."""
+    """Return a difference between two chances, in percentage points. It is empty only if there is none."""
     if change == 0:
         return ""
     sizes = (_digits(abs(change.numerator) * 100, change.denominator, places) for places in (1, 2))
     size = next((size for size in sizes if size != "0"), None)
-    return ("+" if change > 0 else "−") + size if size else "≈0"
+    if size:
+        return ("+" if change > 0 else "−") + size
+    return "≈0"
 
 
 def decimal(number: Fraction, places: int = 2) -> str:
     digits = _digits(abs(number.numerator), number.denominator, places)
-    return f"-{digits}" if number.numerator < 0 and digits != "0" else digits
+    if number.numerator < 0 and digits != "0":
+        return f"-{digits}"
+    return digits
 
 
 def _digits(numerator: int, denominator: int, places: int) -> str:
-    """Rounds half up, and drops trailing zeros."""
+    """Round half up, and drop trailing zeros."""
     whole, part = divmod((2 * numerator * 10**places + denominator) // (2 * denominator), 10**places)
     return f"{whole}.{part:0{places}}".rstrip("0").rstrip(".")
 

@@ -22,11 +22,11 @@ class Dice:
     """Whatever one side throws."""
 
     def pools(self) -> tuple[Pool, ...]:
-        """The dice, in the order in which they are thrown."""
+        """Return the dice, in the order in which they are thrown."""
         raise NotImplementedError
 
     def settled(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
-        """The pools as they stand once every die has been thrown once."""
+        """Return the pools as they stand once every die has been thrown once."""
         return self.pools()
 
     def distribution(self) -> Distribution:
@@ -42,15 +42,15 @@ class Term(Dice):
     """Dice that come to one value, which is their only reading."""
 
     def value(self, pools: Iterator[int]) -> int:
-        """The term's value, given each pool's."""
+        """Return the term's value, given each pool's."""
         raise NotImplementedError
 
     def counting(self, pools: Iterator[int]) -> list[bool]:
-        """Whether each pool counts towards the value, given each pool's."""
+        """Return whether each pool counts towards the value, given each pool's."""
         return [True for _ in zip(self.pools(), pools, strict=False)]
 
     def written(self, pools: Iterator[str]) -> str:
-        """The term as arithmetic, given each pool's text."""
+        """Return the term as arithmetic, given each pool's text."""
         raise NotImplementedError
 
     def bounds(self) -> tuple[int, int]:
@@ -70,7 +70,9 @@ class Keep(Struct, frozen=True):
     dropping: bool = False
 
     def of(self, rolled: int) -> int:
-        return max(0, rolled - self.count) if self.dropping else min(self.count, rolled)
+        if self.dropping:
+            return max(0, rolled - self.count)
+        return min(self.count, rolled)
 
 
 @dataclass(frozen=True)
@@ -125,24 +127,33 @@ class Pool(Term):
 
     @property
     def notation(self) -> str:
-        exploding = "!" if self.explode_on else ""
-        keeping = "".join(f" keep {each.count}" for each in self.keeps)
+        exploding = ""
+        if self.explode_on:
+            exploding = "!"
+        keeping = "".join(f" keep {keep.count}" for keep in self.keeps)
         return self.name or self.spelling or f"{self.count}{self.die.name}{exploding}{keeping}"
 
     def floored(self, value: int) -> int:
-        return value if self.floor is None else max(value, self.floor)
+        if self.floor is None:
+            return value
+        return max(value, self.floor)
 
     def score(self, value: int) -> int:
-        """What a kept die adds."""
+        """Return what a kept die adds."""
         value = self.floored(value)
-        return value if self.success_on is None else (value in self.success_on) - (value in self.failure_on)
+        if self.success_on is None:
+            return value
+        return (value in self.success_on) - (value in self.failure_on)
 
     def kept(self, rolled: int) -> range:
-        """The places of the dice that are kept, counting from the highest."""
+        """Return the places of the dice that are kept, counting from the highest."""
         places = range(rolled)
         for keep in self.keeps:
             count = keep.of(len(places))
-            places = places[:count] if keep.highest else places[len(places) - count :]
+            if keep.highest:
+                places = places[:count]
+            else:
+                places = places[len(places) - count :]
         return places
 
     def pools(self) -> tuple[Pool, ...]:
@@ -156,7 +167,10 @@ class Pool(Term):
 
     def bounds(self) -> tuple[int, int]:
         kept = len(self.kept(self.count))
-        most = self.count * (self.explosions + 1) if self.explode_on else kept
+        if self.explode_on:
+            most = self.count * (self.explosions + 1)
+        else:
+            most = kept
         if self.success_on is not None:
             return -most * bool(self.failure_on), most
         lowest = self.floored(self.die.lowest)

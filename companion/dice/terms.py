@@ -59,14 +59,18 @@ class Wrapped(Term):
         if self.sign < 0:
             return f"-{_operand(self.inner, pools)}"
         text = self.inner.written(pools)
-        return f"({text})" if self.brackets else f"{text} {self.label}"
+        if self.brackets:
+            return f"({text})"
+        return f"{text} {self.label}"
 
     def bounds(self) -> tuple[int, int]:
         low, high = sorted(self.sign * end for end in self.inner.bounds())
         return low, high
 
     def distribution(self) -> Distribution:
-        return -self.inner.distribution() if self.sign < 0 else self.inner.distribution()
+        if self.sign < 0:
+            return -self.inner.distribution()
+        return self.inner.distribution()
 
 
 @dataclass(frozen=True)
@@ -87,8 +91,14 @@ class Arithmetic(Term):
         return self.left.counting(pools) + self.right.counting(pools)
 
     def written(self, pools: Iterator[str]) -> str:
-        left = self.left.written(pools) if self.symbol in "+-" else _operand(self.left, pools)
-        right = self.right.written(pools) if self.symbol == "+" else _operand(self.right, pools)
+        if self.symbol in "+-":
+            left = self.left.written(pools)
+        else:
+            left = _operand(self.left, pools)
+        if self.symbol == "+":
+            right = self.right.written(pools)
+        else:
+            right = _operand(self.right, pools)
         return f"{left} {self.symbol} {right}"
 
     def bounds(self) -> tuple[int, int]:
@@ -107,7 +117,9 @@ class Arithmetic(Term):
 
 
 def _operand(term: Term, pools: Iterator[str]) -> str:
-    """A pool's dice are written as a sum, which needs brackets where a single number would not."""
+    """Return a pool's dice are written as a sum, which needs brackets where a single number would not."""
     text = term.written(pools)
     whole = isinstance(term, Arithmetic) or (isinstance(term, Wrapped) and not term.label)
-    return text if whole or " + " not in text else f"({text})"
+    if whole or " + " not in text:
+        return text
+    return f"({text})"

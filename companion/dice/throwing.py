@@ -35,7 +35,9 @@ class ThrownDie(Struct, frozen=True, omit_defaults=True):
 
     @property
     def value(self) -> int:
-        return sum(self.faces) if self.raised_to is None else self.raised_to
+        if self.raised_to is None:
+            return sum(self.faces)
+        return self.raised_to
 
 
 class Thrown(Struct, frozen=True):
@@ -102,12 +104,14 @@ class _Chain:
 
 
 def throw(dice: Dice, source: FaceSource, thrower: str = "", turn: int = 1) -> Thrown:
-    """Throws the dice with faces from ``source``.
+    """Throw the dice with faces from ``source``.
 
     ``thrower`` tells apart the dice of several people in one roll; it is empty for the actor. ``turn`` counts the
     actor's throws in one roll.
     """
-    owner = f"{thrower}’s" if thrower else "the"
+    owner = "the"
+    if thrower:
+        owner = f"{thrower}’s"
     if turn > 1:
         owner, thrower = f"throw {turn}’s", "/again" * (turn - 1)
     seen: Counter[str] = Counter()
@@ -142,12 +146,17 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
     for named in pools.named:
         own = _added_up(named.term, [next(left) for _ in named.term.pools()])
         kept = [die for die in own.dice if die.kept]
-        values[named.key] = [die.value for die in kept] if named.plain else [own.value]
+        if named.plain:
+            values[named.key] = [die.value for die in kept]
+        else:
+            values[named.key] = [own.value]
         dice += [replace(die, name=named.label, tone=named.tone) for die in own.dice]
         brief, full = own.brief, own.full
         symbols = any(die.mark and number_in(die.mark) is None for die in kept)
         if named.plain:
-            between = " " if symbols else ", "
+            between = ", "
+            if symbols:
+                between = " "
             brief = between.join(die.mark or str(die.value) for die in kept)
             full = between.join(map(_spelled, kept)) + _set_aside(own.dice)
         # Symbols mean the same whichever die shows them.
@@ -202,4 +211,6 @@ def _spelled(die: ThrownDie) -> str:
         return f"{die.raised_to} [was {_spelled(replace(die, raised_to=None))}]"
     if len(die.faces) > 1:
         return f"({'! + '.join(map(str, die.faces))})"
-    return f"{die.value}!" if die.exploded else die.mark or str(die.value)
+    if die.exploded:
+        return f"{die.value}!"
+    return die.mark or str(die.value)

@@ -68,7 +68,9 @@ _results_lock = threading.Lock()
 
 def work_budget(steps: int) -> AbstractContextManager[None]:
     """Work inside raises OutOfReachError once it passes ``steps``. The outermost budget rules."""
-    return nullcontext() if _budget.get() else separate_budget(steps)
+    if _budget.get():
+        return nullcontext()
+    return separate_budget(steps)
 
 
 def separate_budget(steps: int) -> AbstractContextManager[None]:
@@ -93,7 +95,10 @@ def is_abandoned() -> bool:
 
 
 def remembered(key: Hashable, work: Callable[[], T]) -> T:
-    """The result of ``work``, which ``key`` identifies. A budget pays for it once, even if it is already known."""
+    """Return the result of ``work``, which ``key`` identifies.
+
+    A budget pays for it once, even if it is already known.
+    """
     budget = _budget.get() or _Budget(FULL_BUDGET)
     if (result := budget.paid_for.get(key)) is None:
         with _results_lock:
@@ -109,7 +114,7 @@ def remembered(key: Hashable, work: Callable[[], T]) -> T:
 
 
 def product_steps(left_bits: int, right_bits: int) -> float:
-    """The cost of multiplying two weights and adding the product to a third."""
+    """Return the cost of multiplying two weights and adding the product to a third."""
     return 2 + (left_bits + right_bits) / 400 + left_bits * right_bits / 60_000
 
 

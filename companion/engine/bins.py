@@ -28,7 +28,10 @@ class Bin(Struct, frozen=True):
 
     @property
     def text(self) -> str:
-        name = self.low if self.low == self.high else f"{self.low} to {self.high}"
+        if self.low == self.high:
+            name = self.low
+        else:
+            name = f"{self.low} to {self.high}"
         chance, at_least = (percent(Fraction(weight, self.total)) for weight in (self.weight, self.at_least))
         return f"{name}: {chance}, at least {at_least}"
 
@@ -42,7 +45,10 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     if marked is not None:
         low, high = min(low, marked), max(high, marked)
     values = [value for value in weights if low <= value <= high]
-    size = 1 if len(values) <= _MOST_BARS else (values[-1] - values[0]) // _MOST_BARS + 1
+    if len(values) <= _MOST_BARS:
+        size = 1
+    else:
+        size = (values[-1] - values[0]) // _MOST_BARS + 1
     bins = []
     for (_, tone), run in groupby(values, lambda value: (value // size, spread.outcomes[value].tone)):
         members = list(run)
@@ -54,7 +60,7 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
 
 @lru_cache(maxsize=4)
 def _visible(values: Distribution) -> tuple[int, int, int]:
-    """The lowest and highest values that are worth a bar, and the weight of at least the lowest."""
+    """Return the lowest and highest values that are worth a bar, and the weight of at least the lowest."""
     if len(values.weights) <= _ALWAYS_WHOLE:
         return values.lowest, values.highest, values.total
     listed, sums = list(values.weights), list(accumulate(values.weights.values()))

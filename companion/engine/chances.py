@@ -42,7 +42,10 @@ class TallyOdds(Struct, frozen=True, eq=False):
 
     @property
     def spread(self) -> Spread:
-        tones = ("bad", "muted", "good") if self.opposite else ("mixed",) * 3
+        if self.opposite:
+            tones = ("bad", "muted", "good")
+        else:
+            tones = ("mixed",) * 3
         outcomes = {n: Outcome(str(n), str(n), tones[(n >= 0) + (n > 0)]) for n in self.values.weights}
         return Spread(self.values, outcomes, name=net_label(self.label, self.opposite))
 

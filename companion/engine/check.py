@@ -37,7 +37,9 @@ class Tally(Struct, frozen=True):
         """Such as "Threat 2". Empty for 0."""
         if count < 0 and self.opposite:
             return f"{self.opposite} {-count}"
-        return f"{self.label} {count}" if count else ""
+        if count:
+            return f"{self.label} {count}"
+        return ""
 
 
 @dataclass(frozen=True)
@@ -141,7 +143,9 @@ class Contest(_Check):
     outcomes: tuple[Outcome, ...] = (LOSE, TIE, WIN)
 
     def opponent_for(self, total: int) -> Side:
-        return self.answer(total) if self.answer else self.opponent
+        if self.answer:
+            return self.answer(total)
+        return self.opponent
 
     def judge(self, margin: int) -> Outcome:
         return self.outcomes[(margin >= 0) + (margin > 0)]
@@ -191,7 +195,10 @@ class Crowd(_Check):
 
     @property
     def why(self) -> str:
-        own = self.members[0][1].actor if self.squad else self.actor
+        if self.squad:
+            own = self.members[0][1].actor
+        else:
+            own = self.actor
         return "; ".join(filter(None, [own.why if own else "", self.goal, *self.reasons]))
 
 
@@ -217,10 +224,12 @@ def against_target(actor: Side, target: int) -> Solo:
 
 
 def plus(amount: int) -> str:
-    """An amount as the end of a formula, such as " - 2"; empty for 0."""
-    return f" {'+' if amount > 0 else '-'} {abs(amount)}" if amount else ""
+    """Return an amount as the end of a formula, such as " - 2"; empty for 0."""
+    if amount:
+        return f" {'+' if amount > 0 else '-'} {abs(amount)}"
+    return ""
 
 
 def outcomes_of(check: Check) -> list[Outcome]:
-    """A check's outcomes, worst first. A crowd with no overall outcome has its members'."""
+    """Return a check's outcomes, worst first. A crowd with no overall outcome has its members'."""
     return list(check.outcomes or (check.members[0][1].outcomes if isinstance(check, Crowd) else ()))

@@ -68,7 +68,9 @@ class Control:
 
     @property
     def title(self) -> str:
-        return f"Opponent: {self.label}" if self.opponents else self.label
+        if self.opponents:
+            return f"Opponent: {self.label}"
+        return self.label
 
     def accepts(self, value: object) -> bool:
         raise NotImplementedError
@@ -79,7 +81,7 @@ class Control:
         return value
 
     def parse(self, text: str) -> object:
-        """Reads a flag's text. What cannot be read is returned as it is, for ``validate`` to refuse."""
+        """Read a flag's text. What cannot be read is returned as it is, for ``validate`` to refuse."""
         try:
             return int(text.replace("−", "-"))
         except ValueError:
@@ -89,16 +91,19 @@ class Control:
         return next((need for need in self.needs if not need.holds(setup)), None)
 
     def describe(self, value: Any) -> str:
-        """The value in a few words, such as "bonus +2"."""
+        """Return the value in a few words, such as "bonus +2"."""
         raise NotImplementedError
 
     def recorded(self, value: Any) -> Any:
-        """The value as a roll stores it."""
+        """Return the value as a roll stores it."""
         return value
 
     def twin(self, *needs: Need) -> Self:
-        """The same control for an opponent who has no sheet."""
-        layer = Layer.ROLL if self.layer is Layer.ROLL else Layer.SCENE
+        """Return the same control for an opponent who has no sheet."""
+        if self.layer is Layer.ROLL:
+            layer = Layer.ROLL
+        else:
+            layer = Layer.SCENE
         return replace(self, key=OPPONENT_PREFIX + self.key, needs=needs, layer=layer, defining=False, opposing=True)
 
 
@@ -124,7 +129,9 @@ class Number(Control):
     def text(self, value: int | None) -> str:
         if value is None:
             return "none"
-        return f"{value:+}" if self.signed and value else str(value)
+        if self.signed and value:
+            return f"{value:+}"
+        return str(value)
 
     def describe(self, value: int | None) -> str:
         return f"{self.label if self.label.isupper() else self.label.lower()} {self.text(value)}"
@@ -140,8 +147,10 @@ class SmallCount(Number):
     hotkey: str = ""
 
     def after(self, value: int) -> int:
-        """The next step up, and from the last back to none."""
-        return value + 1 if value < len(self.steps) else 0
+        """Return the next step up, and from the last back to none."""
+        if value < len(self.steps):
+            return value + 1
+        return 0
 
     def button_text(self, value: int) -> str:
         """For one small button that steps through it."""
@@ -291,9 +300,9 @@ class Members(Control):
 
     @staticmethod
     def details(own: Setup, fields: Sequence[Control]) -> str:
-        """One member's choices, and their other values that are not defaults."""
-        told = (each for each in fields if isinstance(each, Choice) or own[each.key] != each.default)
-        return ", ".join(each.describe(own[each.key]) for each in told)
+        """Return one member's choices, and their other values that are not defaults."""
+        told = (control for control in fields if isinstance(control, Choice) or own[control.key] != control.default)
+        return ", ".join(control.describe(own[control.key]) for control in told)
 
     def listed(self, value: Sequence[Setup]) -> list[tuple[str, Setup]]:
         """Each member's whole setup, under a name that no other has."""
@@ -302,7 +311,7 @@ class Members(Control):
         return [(name, {**defaults, **member}) for name, member in zip(names, value, strict=True)]
 
     def recorded(self, value: Any) -> Any:
-        """Names are written down, so that each keeps their own dice when an amendment removes another."""
+        """Name are written down, so that each keeps their own dice when an amendment removes another."""
         return value and [member | {"name": name} for member, (name, _) in zip(value, self.listed(value), strict=True)]
 
     def required(self, members: Sequence[T] | None) -> Sequence[T]:
@@ -312,7 +321,7 @@ class Members(Control):
         return members
 
     def of(self, members: Iterable[tuple[str, Setup]]) -> list[dict[str, Any]]:
-        """The list for these names, each with what differs from the defaults among their own values."""
+        """Return the list for these names, each with what differs from the defaults among their own values."""
         return [
             {"name": name} | {f.key: own[f.key] for f in self.fields if own[f.key] != f.default}
             for name, own in members

@@ -19,7 +19,9 @@ class Layered:
 
     def under(self, layer: Layer, values: Setup) -> "Layered":
         """With these values on top. Those that the game does not take are left out."""
-        fitting = self.game.fitting(values) if values else None
+        fitting = None
+        if values:
+            fitting = self.game.fitting(values)
         if not fitting:
             return self
         return Layered(self.game, {**self.values, **fitting}, self.sources | dict.fromkeys(fitting, layer))
@@ -35,19 +37,22 @@ class Layered:
 
 
 def own_values(game: Game, house_rules: Setup, stats: Stats, move: Move | None, typed: Setup) -> Layered:
-    """What a creature brings to a roll: the house rules, the move's values (or else those typed), and the sheet's.
+    """Return what a creature brings to a roll: the house rules, the move's values (or else those typed), and the sheet's.
 
     The sheet comes last, so that no move can disagree with it. The scene that a move names is left out: choosing
     the move sets the scene.
     """
-    own = move.setup if move else typed
+    if move:
+        own = move.setup
+    else:
+        own = typed
     own = {key: value for key, value in own.items() if game.layer_of(key) is not Layer.SCENE}
     below = Layered(game, game.all_defaults, {}).under(Layer.HOUSE, house_rules).under(Layer.MOVE, own)
     return below.under(Layer.SHEET, game.character_rules.from_sheet(stats, move.uses if move else (), below.values))
 
 
 def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:
-    """The changes for one roll that turn ``base`` into the ``wanted`` values."""
+    """Return the changes for one roll that turn ``base`` into the ``wanted`` values."""
     return {
         key: value - base[key] if isinstance(game.all_controls[key], Number) else value
         for key, value in wanted.items()
@@ -56,19 +61,19 @@ def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:
 
 
 def named_scene(game: Game, setup: Setup) -> Setup:
-    """The part of a setup that belongs to the scene: a difficulty, an opponent, or a list of members."""
+    """Return the part of a setup that belongs to the scene: a difficulty, an opponent, or a list of members."""
     named = game.fitting(setup)
     return {key: value for key, value in named.items() if game.layer_of(key) is Layer.SCENE}
 
 
 def whole_setup(game: Game, house_rules: Setup, stats: Stats, move: Move) -> Setup:
-    """What a move rolls by itself, in the scene that it names."""
+    """Return what a move rolls by itself, in the scene that it names."""
     values = own_values(game, house_rules, stats, move, {}).under(Layer.SCENE, named_scene(game, move.setup)).values
     return game.effective(game.character_rules.setup(values, ()))
 
 
 def without_sheet(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -> dict[str, Any]:
-    """A setup less what the sheet gives it, so that a move can be stored and go on following the sheet."""
+    """Return a setup less what the sheet gives it, so that a move can be stored and go on following the sheet."""
     given = game.character_rules.from_sheet(stats, uses, game.defaults)
     replaced = {key for key in given if game.by_key[key].defining or game.layer_of(key) is Layer.SHEET}
     own = {key: value for key, value in setup.items() if key not in replaced}

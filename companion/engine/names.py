@@ -22,10 +22,11 @@ NO_NAMES = Names()
 
 
 def named_check(check: Check, names: Names) -> Check:
-    """The same check, with the actor's modifiers and a single opponent under the table's names."""
+    """Return the same check, with the actor's modifiers and a single opponent under the table's names."""
     if names == NO_NAMES:
         return check
-    check = replace(check, reasons=names.reasons) if names.reasons else check
+    if names.reasons:
+        check = replace(check, reasons=names.reasons)
     if isinstance(check, Contest):
         return replace(check, actor=_named_side(check.actor, names), opponent_name=names.opponent)
     if not isinstance(check, Crowd):

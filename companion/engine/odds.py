@@ -20,7 +20,7 @@ Counts = Sequence[tuple[int, int]]  # Codes of counts, each with its weight.
 
 
 def odds_of(check: Check, with_figures: bool = True) -> Odds:
-    """The exact odds of a check. Raises OutOfReachError if they would take more than the work budget.
+    """Return the exact odds of a check. Raises OutOfReachError if they would take more than the work budget.
 
     Without figures, they have no tags or tallies either, and a contest has no margins.
     """
@@ -32,13 +32,18 @@ def odds_of(check: Check, with_figures: bool = True) -> Odds:
         elif isinstance(check, Crowd):
             odds = _crowd(check)
         else:
-            odds = _with_margins(check) if with_figures else _contest(check)
+            if with_figures:
+                odds = _with_margins(check)
+            else:
+                odds = _contest(check)
         if with_figures:
             odds = replace(odds, figures=tuple(check.figures(odds)))
         if with_figures and isinstance(check, Solo) and (check.tags or check.tallies):
-            tags = tuple(TagOdds(each.id, each.label, chance_of_tag(check, each)) for each in check.tags)
-            odds = replace(odds, tags=tags, tallies=tuple(tally_odds(check, each) for each in check.tallies))
-    return replace(odds, parts=()) if isinstance(check, Crowd) and check.squad else odds
+            tags = tuple(TagOdds(tag.id, tag.label, chance_of_tag(check, tag)) for tag in check.tags)
+            odds = replace(odds, tags=tags, tallies=tuple(tally_odds(check, tally) for tally in check.tallies))
+    if isinstance(check, Crowd) and check.squad:
+        return replace(odds, parts=())
+    return odds
 
 
 def chance_of_tag(check: Solo, tag: Tag) -> Fraction:
@@ -57,13 +62,16 @@ def _beside_the_outcome(check: Solo, counted: Tag | Tally) -> Distribution:
 
 def _solo(check: Solo) -> Odds:
     dice = check.actor.dice
-    spread, weights = _judged_by_readings(check, dice) if isinstance(dice, NamedPools) else _judged_by_total(check)
+    if isinstance(dice, NamedPools):
+        spread, weights = _judged_by_readings(check, dice)
+    else:
+        spread, weights = _judged_by_total(check)
     ordered = {outcome: weights.get(outcome.id, 0) for outcome in check.outcomes or spread.outcomes.values()}
     return Odds(ordered, spread.values.total, spread, numeric=check.numeric, of_totals=not check.outcomes)
 
 
 def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
-    """The spread of dice that come to one value, and the weight of each outcome by its id."""
+    """Return the spread of dice that come to one value, and the weight of each outcome by its id."""
     naturals, bonus = check.actor.dice.distribution(), check.actor.bonus
     if len(naturals.weights) > MOST_FALLS:
         raise OutOfReachError
@@ -73,7 +81,10 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
         total = natural + bonus
         verdict = check.judge({NATURAL: natural, TOTAL: total})
         outcome = outcomes[total] = verdict.outcome
-        weights[outcome.id] = weights[outcome.id] + weight if outcome.id in weights else weight
+        if outcome.id in weights:
+            weights[outcome.id] = weights[outcome.id] + weight
+        else:
+            weights[outcome.id] = weight
         if verdict.flag:
             flagged.append(total)
     return Spread(naturals.shifted(bonus), outcomes, flagged=frozenset(flagged)), weights
@@ -138,7 +149,7 @@ def _with_margins(check: Contest) -> Odds:
 
 
 def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, list[int]]]:
-    """The actor's dice, in runs that all meet the same answer."""
+    """Return the actor's dice, in runs that all meet the same answer."""
     if check.answer is None:
         return [(check.opponent, list(naturals.weights))]
     runs = groupby(naturals.weights, lambda natural: check.opponent_for(natural + check.actor.bonus))
@@ -152,7 +163,10 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
         lead = bonus - opponent.bonus
         leads = Distribution({natural + lead: naturals.weights[natural] for natural in run})
         parts.append((leads.total, leads - opponent.dice.distribution()))
-    margins = Distribution.mixture(parts) if len(parts) > 1 else parts[0][1]
+    if len(parts) > 1:
+        margins = Distribution.mixture(parts)
+    else:
+        margins = parts[0][1]
     return Spread(margins, {margin: check.judge(margin) for margin in margins.weights}, of_margins=True, name="Margin")
 
 
@@ -173,7 +187,7 @@ def _crowd(crowd: Crowd) -> Odds:
 
 
 def _code(crowd: Crowd, outcome: Outcome) -> int:
-    """What an outcome adds to the crowd's counts, as one number with a digit for each, so that codes simply add up."""
+    """Return what an outcome adds to the crowd's counts, as one number with a digit for each, so that codes simply add up."""
     base = len(crowd.members) + 1
     return sum(count * base**place for place, count in enumerate(crowd.counts(outcome)))
 
@@ -197,7 +211,7 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
 
 
 def _each_natural(actor: Side, opponent: Side, naturals: Collection[int]) -> list[tuple[int, int, int]]:
-    """The weights of losing to, tying with and beating an opponent, for each way that the actor's dice can fall."""
+    """Return the weights of losing to, tying with and beating an opponent, for each way that the actor's dice can fall."""
     theirs = opponent.dice.distribution()
     spend(len(naturals) * (10 + product_steps(theirs.total.bit_length(), theirs.total.bit_length())))
     values, below = list(theirs.weights), [0, *accumulate(theirs.weights.values())]
@@ -210,7 +224,7 @@ def _each_natural(actor: Side, opponent: Side, naturals: Collection[int]) -> lis
 
 
 def _summed(counts: Sequence[Counts]) -> Counts:
-    """The weight of each code that independent counts can add up to."""
+    """Return the weight of each code that independent counts can add up to."""
     summed, bits = {0: 1}, 0
     for tally in counts:
         steps: defaultdict[int, int] = defaultdict(int)

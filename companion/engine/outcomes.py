@@ -31,12 +31,14 @@ class Verdict(Struct, frozen=True):
 
 
 def net_label(label: str, opposite: str) -> str:
-    """What a tally is called as one number, such as "Advantage less threat"."""
-    return f"{label} less {opposite.lower()}" if opposite else label
+    """Return what a tally is called as one number, such as "Advantage less threat"."""
+    if opposite:
+        return f"{label} less {opposite.lower()}"
+    return label
 
 
 def graded_tone(count: int, most: int) -> str:
-    """The colour of ``count`` out of ``most``, where more is better."""
+    """Return the colour of ``count`` out of ``most``, where more is better."""
     tones = {1: ("bad", "good"), 2: ("bad", "mixed", "good"), 3: TONES[:4]}.get(most, TONES[:5])
     if count == most:
         return tones[-1]

@@ -53,7 +53,9 @@ class Amounts(Record):
     def parse(self, text: str) -> object:
         pairs = [re.fullmatch(r"\s*(\S.*?)[\s:]+(\d{1,4})\s*", part) for part in re.split("[,;]", text) if part.strip()]
         amounts = {pair[1].casefold(): int(pair[2]) for pair in pairs if pair}
-        return amounts if all(pairs) else text
+        if all(pairs):
+            return amounts
+        return text
 
     @property
     def allowed(self) -> str:

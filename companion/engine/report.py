@@ -16,14 +16,18 @@ _MOST_ON_A_LINE = 25
 def outcome_lines(odds: Odds, forecast: Forecast = NO_FORECAST) -> list[str]:
     lines = []
     for outcome, chance in odds.chances().items() if odds.overall else ():
-        totals = totals_giving(odds, outcome) if chance and not odds.of_totals else ""
-        effect = f" – {forecast.wordings[outcome.id].text}" if outcome.id in forecast.wordings else ""
+        totals = ""
+        if chance and not odds.of_totals:
+            totals = totals_giving(odds, outcome)
+        effect = ""
+        if outcome.id in forecast.wordings:
+            effect = f" – {forecast.wordings[outcome.id].text}"
         lines.append(f"{outcome.label}{f' ({totals})' if totals else ''}: {percent(chance)}{effect}")
     return lines + part_lines(odds, forecast) + figure_lines(odds, forecast)
 
 
 def part_lines(odds: Odds, forecast: Forecast) -> list[str]:
-    """A line for each target or member that has odds of their own."""
+    """Return a line for each target or member that has odds of their own."""
     chances = {name: chances_line(part) for name, part in odds.parts}
     names = chances or (forecast.targets if len(forecast.targets) > 1 else ())
     lines = ((name, "; ".join(filter(None, [chances.get(name), prospect_words(forecast, name)]))) for name in names)
@@ -35,7 +39,7 @@ def chances_line(odds: Odds) -> str:
 
 
 def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
-    """The figures that are worth telling beside the outcomes, each as its name and its value."""
+    """Return the figures that are worth telling beside the outcomes, each as its name and its value."""
     figures, overall = [], forecast.overall
     if forecast.deals_damage and forecast.tracked:
         figures.append(("Drops it" if forecast.drops_one else "Expected drops", drops_text(forecast, 2)))
@@ -73,21 +77,23 @@ def figure_lines(odds: Odds, forecast: Forecast) -> list[str]:
 
 
 def drops_text(forecast: Forecast, places: int) -> str:
-    """The chance to drop one creature; or the mean number, where there could be more."""
+    """Return the chance to drop one creature; or the mean number, where there could be more."""
     drops = forecast.overall.drops
-    return _chance(drops, places) if drops is None or forecast.drops_one else decimal(drops, places)
+    if drops is None or forecast.drops_one:
+        return _chance(drops, places)
+    return decimal(drops, places)
 
 
 def dropped_line(forecast: Forecast) -> str:
-    """The chance of dropping each number, where there could be more than one."""
+    """Return the chance of dropping each number, where there could be more than one."""
     if forecast.drops_one or len(forecast.dropped) < 2:
         return ""
-    chances = (f"{number or 'none'} ({percent(each, 1)})" for number, each in enumerate(forecast.dropped) if each)
+    chances = (f"{number or 'none'} ({percent(chance, 1)})" for number, chance in enumerate(forecast.dropped) if chance)
     return f"How many drop: {', '.join(chances)}"
 
 
 def prospect_words(forecast: Forecast, name: str) -> str:
-    """What one of several targets can expect, such as "7.1 damage, drops 36%, prone 21%"."""
+    """Return what one of several targets can expect, such as "7.1 damage, drops 36%, prone 21%"."""
     prospect, words = forecast.targets.get(name), []
     if prospect is None:
         return ""
@@ -100,7 +106,10 @@ def prospect_words(forecast: Forecast, name: str) -> str:
 
 
 def grouped_parts(odds: Odds, forecast: Forecast) -> list[tuple[list[str], Odds, str]]:
-    """The members or targets, each with their ``prospect_words``. Those for whom all is the same are taken together."""
+    """Return the members or targets, each with their ``prospect_words``.
+
+    Those for whom all is the same are taken together.
+    """
     parts = odds.parts or [(name, odds) for name in forecast.targets if len(forecast.targets) > 1]
     groups: dict[tuple[object, ...], tuple[list[str], Odds, str]] = {}
     for name, part in parts:
@@ -110,17 +119,22 @@ def grouped_parts(odds: Odds, forecast: Forecast) -> list[tuple[list[str], Odds,
 
 
 def _chance(chance: Fraction | None, places: int) -> str:
-    return UNKNOWN if chance is None else percent(chance, places)
+    if chance is None:
+        return UNKNOWN
+    return percent(chance, places)
 
 
 def spread_lines(spread: Spread) -> list[str]:
-    """A line for each value; or for each bar of the chart, where there are hundreds."""
+    """Return a line for each value; or for each bar of the chart, where there are hundreds."""
     if len(spread.outcomes) > _MOST_LINES:
-        return [each.text for each in bins_of(spread)]
+        return [bar.text for bar in bins_of(spread)]
     name, total = spread.name, spread.values.total
     lines, left = [], total
     for value, weight in spread.values.weights.items():
-        outcome = "" if spread.outcomes[value].id == str(value) else f" ({spread.outcomes[value].label})"
+        if spread.outcomes[value].id == str(value):
+            outcome = ""
+        else:
+            outcome = f" ({spread.outcomes[value].label})"
         lines.append(
             f"{name} {value}: {percent(Fraction(weight, total))}{outcome}, at least {percent(Fraction(left, total))}"
         )
@@ -129,7 +143,10 @@ def spread_lines(spread: Spread) -> list[str]:
 
 
 def totals_giving(odds: Odds, outcome: Outcome) -> str:
-    """The totals that really give an outcome, after any shift of tiers: "12 to 16". Empty unless a run of them does."""
+    """Return the totals that really give an outcome, after any shift of tiers: "12 to 16".
+
+    Empty unless a run of them does.
+    """
     if not odds.weights[outcome]:
         return "impossible"
     if odds.spread is None or odds.spread.of_margins:
@@ -145,5 +162,9 @@ def totals_giving(odds: Odds, outcome: Outcome) -> str:
     if from_bottom and to_top:
         return "any total"
     if (from_bottom or to_top) and low != high:
-        return f"{high} or lower" if from_bottom else f"{low} or more"
-    return str(low) if low == high else f"{low} to {high}"
+        if from_bottom:
+            return f"{high} or lower"
+        return f"{low} or more"
+    if low == high:
+        return str(low)
+    return f"{low} to {high}"

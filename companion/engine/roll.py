@@ -78,7 +78,9 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def besides(self) -> list[str]:
         """Its tags and tallies in words, which its steps do not tell."""
-        return [self.detail] if self.detail and (self.tags or self.tallies) else []
+        if self.detail and (self.tags or self.tallies):
+            return [self.detail]
+        return []
 
     @property
     def outcome_by_member(self) -> dict[str, str]:
@@ -91,7 +93,9 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
     @property
     def reroll_allowed(self) -> bool | None:
-        return not self.reroll_barred if self.reroll else None
+        if self.reroll:
+            return not self.reroll_barred
+        return None
 
 
 def outcome_by_member(shape: Shape, parts: Iterable[Part]) -> dict[str, str]:

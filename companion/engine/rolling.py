@@ -40,7 +40,7 @@ class _Played(Struct, frozen=True):
 def roll_game(
     game: Game, values: Setup, source: FaceSource, names: Names = NO_NAMES, situation: Situation | None = None
 ) -> Roll:
-    """Throws a setup's dice with faces from ``source``, and judges them. In a ``situation``, it has an impact too."""
+    """Throw a setup's dice with faces from ``source``, and judge them. In a ``situation``, it has an impact too."""
     setup, check = game.validate(values), game.check(values, names)
     if isinstance(check, Series):
         played = _play_series(check, source)
@@ -54,7 +54,10 @@ def roll_game(
         impact = game.stakes(situation).impact(played.outcome.id, outcome_by_member(shape, played.parts), source)
     source.finish()
     steps = [*played.steps, *((ACTOR, reason) for reason in check.reasons)]
-    refusals = [check.reroll.refusal(hand.dice) for hand in played.hands] if check.reroll else []
+    if check.reroll:
+        refusals = [check.reroll.refusal(hand.dice) for hand in played.hands]
+    else:
+        refusals = []
     barred, opponent_barred, *_ = [*refusals, "", ""]
     return Roll(
         shape=shape,
@@ -110,10 +113,13 @@ def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member: str
         sums = check.actor.formula
     remarks = list(filter(None, [verdict.remark, check.actor.comment]))
     steps = [(ACTOR, text) for text in (_arithmetic(check.actor, thrown, total), *remarks)]
-    sums = f"rolled {total}" if sums == str(total) else sums + _comes_to(check.actor, total)
-    tags = [each for each in check.tags if each.number.of(thrown.readings)]
-    tallies = {each.id: each.number.of(thrown.readings) for each in check.tallies}
-    besides = [*(each.words(tallies[each.id]) for each in check.tallies), *(each.label for each in tags)]
+    if sums == str(total):
+        sums = f"rolled {total}"
+    else:
+        sums = sums + _comes_to(check.actor, total)
+    tags = [tag for tag in check.tags if tag.number.of(thrown.readings)]
+    tallies = {tally.id: tally.number.of(thrown.readings) for tally in check.tallies}
+    besides = [*(tally.words(tallies[tally.id]) for tally in check.tallies), *(tag.label for tag in tags)]
     return _Played(
         verdict.outcome,
         verdict.outcome.label,
@@ -123,7 +129,7 @@ def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member: str
         steps,
         ", ".join(filter(None, besides)),
         flag=verdict.flag,
-        tags=tuple(each.id for each in tags),
+        tags=tuple(tag.id for tag in tags),
         tallies=tallies,
     )
 
@@ -142,7 +148,10 @@ def _play_series(series: Series, source: FaceSource) -> _Played:
         # A bare total after an outcome would read as that roll's own.
         rolls = zip(labels, (each for _, each in series.members), strict=True)
         labels = [label if each.outcomes else f"then {label}" for label, each in rolls]
-    summary = _totals_summary(parts, []) if series.members[0][1].outcomes else counted(len(parts), "roll")
+    if series.members[0][1].outcomes:
+        summary = _totals_summary(parts, [])
+    else:
+        summary = counted(len(parts), "roll")
     return _Played(first.outcome, ", ".join(labels), first.total, hands, summary, steps, parts=parts)
 
 
@@ -157,7 +166,10 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, rival: str
     theirs = answer.value + opponent.bonus
     margin, rival = total - theirs, rival or OPPONENT
     outcome = check.judge(margin)
-    label = f"{outcome.label} by {abs(margin)}" if margin else outcome.label
+    if margin:
+        label = f"{outcome.label} by {abs(margin)}"
+    else:
+        label = outcome.label
     steps = [
         (ACTOR, _arithmetic(check.actor, thrown, total)),
         (rival, f"{rival}: {_arithmetic(opponent, answer, theirs)}"),
@@ -186,7 +198,10 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
             hands.append(play.hands[1])
             steps.append((name, f"{play.steps[1][1]}, {play.outcome.label.lower()}"))
         else:
-            hands += [] if shared else [Hand(ACTOR if crowd.squad else name, thrown.dice)]
+            if shared:
+                hands += []
+            else:
+                hands += [Hand(ACTOR if crowd.squad else name, thrown.dice)]
             steps.append((ACTOR if shared or crowd.squad else name, f"{name}: {play.label} ({play.summary})"))
 
     first = next(iter(plays.values()))
@@ -194,7 +209,10 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
     if crowd.judge is None:
         label = ", ".join(_counted_labels(play.label for play in plays.values()))
         alike = all(play.summary == first.summary for play in plays.values())
-        summary = first.summary if alike and shared else _totals_summary(parts, list(shared.values()))
+        if alike and shared:
+            summary = first.summary
+        else:
+            summary = _totals_summary(parts, list(shared.values()))
         return _Played(first.outcome, label, first.total, hands, summary, steps, flag=first.flag, parts=parts)
     counts = [sum(column) for column in zip(*(crowd.counts(play.outcome) for play in plays.values()), strict=True)]
     outcome = crowd.judge(*counts)
@@ -207,9 +225,9 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
 
 def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:
     totals = [str(part.total) for part in parts]
-    return (
-        f"rolled {shared[0].brief}, for {listed(list(dict.fromkeys(totals)))}" if shared else f"rolled {listed(totals)}"
-    )
+    if shared:
+        return f"rolled {shared[0].brief}, for {listed(list(dict.fromkeys(totals)))}"
+    return f"rolled {listed(totals)}"
 
 
 def _part(name: str, play: _Played, two_throws: bool) -> Part:
@@ -223,4 +241,6 @@ def _arithmetic(side: Side, thrown: Thrown, total: int) -> str:
 
 def _comes_to(side: Side, total: int) -> str:
     """Named pools need not be added up, so theirs is no equation."""
-    return f": {side.dice.total_name.lower()} {total}" if isinstance(side.dice, NamedPools) else f" = {total}"
+    if isinstance(side.dice, NamedPools):
+        return f": {side.dice.total_name.lower()} {total}"
+    return f" = {total}"

@@ -46,13 +46,13 @@ class Forecast(Struct, frozen=True, kw_only=True):
     why_unknown: str = ""
 
     def without_potencies(self) -> "Forecast":
-        targets = {name: replace(each, potencies=()) for name, each in self.targets.items()}
+        targets = {name: replace(prospect, potencies=()) for name, prospect in self.targets.items()}
         return replace(self, overall=replace(self.overall, potencies=()), targets=targets, why_unknown="")
 
     @property
     def drops_one(self) -> bool:
         """Whether there is only one creature to drop, so that the mean number is a chance."""
-        return len(self.targets) == 1 and not any(each.squad for each in self.targets.values())
+        return len(self.targets) == 1 and not any(target.squad for target in self.targets.values())
 
 
 NO_FORECAST = Forecast()
@@ -95,14 +95,19 @@ class Stakes:
         """Each outcome's, before any target is known. None if the move deals none, or if it cannot be worked out."""
         means = {outcome: effect.mean_damage(self.numbers) for outcome, effect in self.effects.items()}
         known = {outcome: mean for outcome, mean in means.items() if mean is not None}
-        return known if self.deals_damage and len(known) == len(means) else None
+        if self.deals_damage and len(known) == len(means):
+            return known
+        return None
 
     def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
-        """A ``brief`` one is for comparing moves, and need have no ``wordings`` or ``dropped``."""
+        """Return a ``brief`` one is for comparing moves, and need have no ``wordings`` or ``dropped``."""
         if not self.effects:
             return NO_FORECAST
         wordings = {outcome: wording(effect, self.numbers, None) for outcome, effect in self.effects.items()}
-        means = self.mean_damage() if self.deals_damage else {}
+        if self.deals_damage:
+            means = self.mean_damage()
+        else:
+            means = {}
         if means is None:
             return Forecast(wordings=wordings, deals_damage=True, why_unknown=UNREADABLE)
         parts = [(name, part) for name, part in odds.parts if not odds.overall] or [("", odds)]
@@ -117,11 +122,11 @@ class Stakes:
     def impact(
         self, outcome: str, apart: Mapping[str, str], source: FaceSource, extras: Sequence[Extra] = ()
     ) -> Impact:
-        """What the roll does. Targets have its ``outcome``, unless they have one ``apart``, by name."""
-        struck = [(each, apart.get(each.name, outcome)) for each in self.struck(apart)]
+        """Return what the roll does. Targets have its ``outcome``, unless they have one ``apart``, by name."""
+        struck = [(target, apart.get(target.name, outcome)) for target in self.struck(apart)]
         dice = (each for _, own in struck for each in self.effects.get(own, Effect()).dice)
         faces, thrown = _throw(dice, source)
-        hits = (self.hit(each, own, faces, [e for e in extras if e.target == each.name]) for each, own in struck)
+        hits = (self.hit(target, own, faces, [e for e in extras if e.target == target.name]) for target, own in struck)
         return Impact(tuple(hits) if self.effects else (), thrown)
 
     def struck(self, apart: Collection[str]) -> Sequence[Participant]:
@@ -133,7 +138,7 @@ class Stakes:
         return Hit(name=target.name, outcome=outcome, plain=words, actual=words)
 
     def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
-        """What could be spent, each in the place of any chosen one of its target and kind."""
+        """Return what could be spent, each in the place of any chosen one of its target and kind."""
         return []
 
 
@@ -151,7 +156,9 @@ def _wording(effect: Effect, known: tuple[tuple[str, int], ...], thrown: tuple[t
         else clause.words_besides_damage()
         for clause in effect.clauses
     )
-    return Wording(", ".join(each.words(numbers, faces) for each in effect.sure_damage), "; ".join(filter(None, rest)))
+    return Wording(
+        ", ".join(damage.words(numbers, faces) for damage in effect.sure_damage), "; ".join(filter(None, rest))
+    )
 
 
 def _expected(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:

@@ -87,7 +87,7 @@ def character_file_text(characters: Collection[Character], house_rules: BySystem
 
 
 def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dict[str, Any]:
-    """What a move rolls now, its sheet and the house rules included, so that it reads rightly with neither at hand."""
+    """Return what a move rolls now, its sheet and the house rules included, so that it reads rightly with neither at hand."""
     game = GAMES.get(move.system)
     if game is None:
         return move.setup
@@ -96,18 +96,18 @@ def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dic
 
 
 def stored_move(move: Move, character: Character, house_rules: BySystem) -> Move:
-    """A move from a file, less what its sheet and the house rules give it, so that it follows when they change."""
+    """Return a move from a file, less what its sheet and the house rules give it, so that it follows when they change."""
     game = GAMES.get(move.system)
     if game is None or character.monster:
         return move
     own = without_sheet(game, character.stats_in(game.id), move.uses, move.setup)
-    defaults = {each.key: each.default for each in game.controls if each.layer is Layer.HOUSE}
+    defaults = {control.key: control.default for control in game.controls if control.layer is Layer.HOUSE}
     house = defaults | house_rules.get(game.id, {})
     return replace(move, setup={key: value for key, value in own.items() if key not in house or house[key] != value})
 
 
 def is_character_file(document: object) -> bool:
-    """The bare list that `characters --json` prints counts too."""
+    """Return the bare list that `characters --json` prints counts too."""
     if isinstance(document, list):
         return any(isinstance(each, dict) and "rolls" in each for each in document)
     return isinstance(document, dict) and (document.get("format") == FORMAT or "characters" in document)
@@ -269,19 +269,21 @@ def _taken_counters(stats: dict[str, Any], system: str) -> dict[str, int]:
 
 
 def _kept_as_it_came(values: dict[str, Any]) -> dict[str, Any]:
-    """A homebrew may not be installed yet, so its values cannot be checked any further."""
+    """Return a homebrew may not be installed yet, so its values cannot be checked any further."""
     if not all(isinstance(value, str | int) for value in values.values()):
         raise InputError("A homebrew's controls take whole numbers, text, true or false.")
     return values
 
 
 def _tidied(value: Any) -> Any:
-    """A stat with each text in it on one line."""
+    """Return a stat with each text in it on one line."""
     if isinstance(value, dict):
         return {_tidied(key): _tidied(each) for key, each in value.items()}
     if isinstance(value, list):
         return [_tidied(each) for each in value]
-    return tidy_name(value, "A word") if value and isinstance(value, str) else value
+    if value and isinstance(value, str):
+        return tidy_name(value, "A word")
+    return value
 
 
 def _move(roll: _Roll, house_rules: Setup) -> Move:

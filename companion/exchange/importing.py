@@ -31,7 +31,7 @@ class Arrival(Struct, frozen=True):
 def read_paths(
     paths: Sequence[Path], house_rules: BySystem, arrivals: list[Arrival], report: Report
 ) -> Iterator[float]:
-    """Adds the characters in files and folders to ``arrivals``. Yields the share done so far."""
+    """Add the characters in files and folders to ``arrivals``. Yields the share done so far."""
     files: list[Path] = []
     for path in paths:
         yield from _find(path, files, report)
@@ -40,7 +40,8 @@ def read_paths(
         try:
             for share, arrival in _read(file, file in chosen, house_rules, report):
                 yield (done + share) / len(files)
-                arrivals += [arrival] if arrival else []
+                if arrival:
+                    arrivals += [arrival]
         except InputError as error:
             report.broken.append(f"{file}: {error}")
         if len(arrivals) > 2 * MOST_CHARACTERS:
@@ -64,7 +65,7 @@ def _find(path: Path, files: list[Path], report: Report) -> Iterator[float]:
 
 
 def _read(file: Path, chosen: bool, house_rules: BySystem, report: Report) -> Iterator[tuple[float, Arrival | None]]:
-    """A stranger among a folder's files is skipped; one that was ``chosen`` by name is an error."""
+    """Yield a stranger among a folder's files is skipped; one that was ``chosen`` by name is an error."""
     decoded = read_text(file, MOST_KB)
     document = parse_json(decoded.text)
     if decoded.legacy:
@@ -80,7 +81,10 @@ def _read(file: Path, chosen: bool, house_rules: BySystem, report: Report) -> It
         raise InputError("It is neither a statblock, a Forge Steel hero nor an export of characters.")
     if blocks and len(blocks) > MOST_CHARACTERS:
         raise InputError(f"It lists more than {MOST_CHARACTERS:,} monsters.")
-    skipped = [] if blocks else ["it holds no statblock"]
+    if blocks:
+        skipped = []
+    else:
+        skipped = ["it holds no statblock"]
     for done, block in enumerate(blocks or (), 1):
         try:
             monster = read_monster(block, skipped)

@@ -17,13 +17,17 @@ def plain(text: str) -> str:
 
 
 def most_targets(target: str) -> int:
-    """The number in words such as "Two creatures or objects"; 0 if they give none, or none alone."""
+    """Return the number in words such as "Two creatures or objects"; 0 if they give none, or none alone."""
     found = _NUMBERED.fullmatch(plain(target))
-    return _NUMBERS.index(found[1].casefold()) + 1 if found else 0
+    if found:
+        return _NUMBERS.index(found[1].casefold()) + 1
+    return 0
 
 
 def sentences(parts: Iterable[str | None]) -> str:
-    """The parts that say anything, one after another, and cut short at the limit of a move's text."""
+    """Return the parts that say anything, one after another, and cut short at the limit of a move's text."""
     said = [words for part in parts if (words := plain(part or "")) not in ("", "-")]
     text = " ".join(each if each[-1] in ".!?:" else f"{each}." for each in said)
-    return text if len(text) <= MOST_TEXT else f"{text[: MOST_TEXT - 1]}…"
+    if len(text) <= MOST_TEXT:
+        return text
+    return f"{text[: MOST_TEXT - 1]}…"

@@ -31,9 +31,9 @@ def options_for(arrivals: Sequence[Arrival], options: CampaignOptions, report: R
 def merge_arrivals(
     arrivals: Sequence[Arrival], present: Sequence[Character], house_rules: BySystem, report: Report
 ) -> list[Character]:
-    """The characters to store: the new ones, and those who are ``present`` and have changed."""
+    """Return the characters to store: the new ones, and those who are ``present`` and have changed."""
     merger = _Merger(present, house_rules, report)
-    merger.tell_namesakes_apart([each.character for each in arrivals])
+    merger.tell_namesakes_apart([arrival.character for arrival in arrivals])
     for arrival in arrivals:
         try:
             merger.merge(arrival)
@@ -48,17 +48,25 @@ class _Merger:
     def __init__(self, present: Sequence[Character], house_rules: BySystem, report: Report) -> None:
         self._house_rules, self._report = house_rules, report
         self.changed: dict[str, Character] = {}
-        self._sheets = {each.name.casefold(): each for each in present}
-        self._monsters = {each.monster.casefold(): each.name.casefold() for each in present if each.monster}
+        self._sheets = {character.name.casefold(): character for character in present}
+        self._monsters = {
+            character.monster.casefold(): character.name.casefold() for character in present if character.monster
+        }
         self._namesakes: set[str] = set()
         self._seen: set[str] = set()  # The names of those who have arrived in this import.
 
     def tell_namesakes_apart(self, arriving: Sequence[Character]) -> None:
         """Monsters of one name all carry their level, even one that came first, unless it has been renamed."""
-        monsters = {each.monster.casefold(): each for each in (*self._sheets.values(), *arriving) if each.monster}
-        names = Counter(_statblock_name(each).casefold() for each in monsters.values())
+        monsters = {
+            character.monster.casefold(): character
+            for character in (*self._sheets.values(), *arriving)
+            if character.monster
+        }
+        names = Counter(_statblock_name(monster).casefold() for monster in monsters.values())
         self._namesakes = {name for name, times in names.items() if times > 1}
-        for name in self._namesakes & {_statblock_name(each).casefold() for each in arriving if each.monster}:
+        for name in self._namesakes & {
+            _statblock_name(character).casefold() for character in arriving if character.monster
+        }:
             known = self._sheets.get(name)
             if known and _statblock_name(known) == known.name and self._is_free(known.monster[:MOST_NAME]):
                 self._store(replace(self._sheets.pop(name), name=known.monster[:MOST_NAME]))
@@ -74,8 +82,14 @@ class _Merger:
         elif arrival.renews:
             grown = self._renewed(known, new)
         else:
-            grown = _completed(known, new) if known.monster else self._gaining(known, new)
-        grown = known if grown is known else grown.tidied()
+            if known.monster:
+                grown = _completed(known, new)
+            else:
+                grown = self._gaining(known, new)
+        if grown is known:
+            grown = known
+        else:
+            grown = grown.tidied()
         self._count(known, grown)
         if grown != known:
             self._store(grown)
@@ -87,17 +101,24 @@ class _Merger:
         if arrival.renews:
             return self._known_hero(new)
         namesake = self._sheets.get(new.name.casefold())
-        return None if namesake is None or namesake.monster else namesake
+        if namesake is None or namesake.monster:
+            return None
+        return namesake
 
     def _known_hero(self, new: Character) -> Character | None:
-        """One of the same class, with the file's id or its name. A file's id changes when its player moves it."""
+        """Return one of the same class, with the file's id or its name.
+
+        A file's id changes when its player moves it.
+        """
         alike = [
-            each for each in self._sheets.values() if not (each.foe or each.id == GM_ID) and each.tags in ((), new.tags)
+            sheet
+            for sheet in self._sheets.values()
+            if not (sheet.foe or sheet.id == GM_ID) and sheet.tags in ((), new.tags)
         ]
-        same_id = [each for each in alike if new.hero and each.hero == new.hero]
-        same_name = [each for each in alike if each.name.casefold() == new.name.casefold()]
-        unclaimed = (each for each in (*same_id, *same_name) if each.name.casefold() not in self._seen)
-        return next((each for each in same_id if each in same_name), None) or next(unclaimed, None)
+        same_id = [character for character in alike if new.hero and character.hero == new.hero]
+        same_name = [character for character in alike if character.name.casefold() == new.name.casefold()]
+        unclaimed = (character for character in (*same_id, *same_name) if character.name.casefold() not in self._seen)
+        return next((character for character in same_id if character in same_name), None) or next(unclaimed, None)
 
     def _free_name(self, new: Character) -> str:
         """Choose a newcomer's name: their own, or a monster's name and level, or their own with a number."""
@@ -120,7 +141,10 @@ class _Merger:
     def _count(self, known: Character | None, grown: Character) -> None:
         """Whoever is in several of the files counts once."""
         report, key = self._report, grown.name.casefold()
-        had = {move.name for move in known.moves} if known else set()
+        if known:
+            had = {move.name for move in known.moves}
+        else:
+            had = set()
         report.moves += sum(move.name not in had for move in grown.moves)
         if key not in self._seen:
             self._seen.add(key)
@@ -142,7 +166,7 @@ class _Merger:
         return grown
 
     def _renewed(self, known: Character, new: Character) -> Character:
-        """A hero as their file now has them, with their wounds and whatever moves the table added."""
+        """Return a hero as their file now has them, with their wounds and whatever moves the table added."""
         own = [move for move in known.moves if not move.imported]
         hero = replace(
             known, hero=new.hero, tags=new.tags, stats=_with_missing(new.stats, known.stats), moves=tuple(own)
@@ -167,7 +191,7 @@ class _Merger:
         self._report.remarks += [f"{known.name} {words}." for applies, words in remarks if applies]
 
     def _with_move(self, character: Character, move: Move) -> Character:
-        """A different move with a name that is taken gets a number."""
+        """Return a different move with a name that is taken gets a number."""
 
         def is_another_move(name: str) -> bool:
             existing = character.move_named(name)
@@ -179,7 +203,7 @@ class _Merger:
         return character.with_move(replace(stored_move(move, character, self._house_rules), name=name))
 
     def _same(self, character: Character, existing: Move, new: Move) -> bool:
-        """The same move may have been listed with the house rules that it follows, or without them."""
+        """Return the same move may have been listed with the house rules that it follows, or without them."""
         if replace(existing, id=0, name=new.name, setup=new.setup) != new:
             return False
         listed = listed_setup(existing, character, self._house_rules)
@@ -187,7 +211,7 @@ class _Merger:
 
 
 def _completed(known: Character, new: Character) -> Character:
-    """A monster that was imported without its statblock gains it, once. What the table has changed stays."""
+    """Return a monster that was imported without its statblock gains it, once. What the table has changed stays."""
     if known.tags or known.traits or not (new.tags or new.traits):
         return known
     moves, waiting = [], list(new.moves)
@@ -210,7 +234,7 @@ def _completed(known: Character, new: Character) -> Character:
             )
         else:
             moves.append(move)
-    moves += [each for each in waiting if not known.move_named(each.name)]
+    moves += [move for move in waiting if not known.move_named(move.name)]
     stats = _with_missing(known.stats, new.stats)
     return replace(known, stats=stats, tags=new.tags, traits=new.traits, moves=tuple(moves))
 

@@ -27,10 +27,14 @@ class Report:
 
     @property
     def summary(self) -> str:
-        noun = "monster" if self.added and self.added == self.monsters else "character"
+        noun = "character"
+        if self.added and self.added == self.monsters:
+            noun = "monster"
         counts = [f"{counted(self.added, noun)} added"]
         counts += [f"{n:,} {what}" for n, what in ((self.updated, "updated"), (self.unchanged, "already here")) if n]
-        moves = f"; {counted(self.moves, 'new move')}" if self.moves else ""
+        moves = ""
+        if self.moves:
+            moves = f"; {counted(self.moves, 'new move')}"
         skipped = [f"{counted(len(set(self.skipped)), 'thing')} skipped."] * bool(self.skipped)
         guesses = [
             f"Read as {encoding}: {names[0] if len(names) == 1 else counted(len(names), 'file')}."

@@ -8,7 +8,7 @@ BYTE_ORDER_MARK = "\ufeff"  # Excel reads a file as UTF-8 only if it starts with
 
 
 def csv_row(cells: Iterable[str | float]) -> str:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    """Return a leading apostrophe keeps a spreadsheet from running text as a formula."""
     text = io.StringIO()
     csv.writer(text).writerow(
         f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell for cell in cells

@@ -27,7 +27,7 @@ class Audience:
     own_scene: bool = False
 
     def sees(self, character_id: int) -> bool:
-        """Whether they may know a character's numbers. An opponent who has no sheet counts as the GM."""
+        """Return whether they may know a character's numbers. An opponent who has no sheet counts as the GM."""
         if self.gm or character_id == self.player:
             return True
         character = self.table.characters.get(character_id)
@@ -42,15 +42,15 @@ class Audience:
         return all(map(self.knows, roll.targets))
 
     def sees_odds(self, roll: ResolvedRoll) -> bool:
-        """Where the targets roll, the odds are theirs, and their numbers could be read from them."""
+        """Return where the targets roll, the odds are theirs, and their numbers could be read from them."""
         return not (roll.targeting and roll.targeting.resist) or self.knows_all(roll)
 
     def stakes(self, roll: ResolvedRoll) -> Stakes:
-        """The roll's, with each target whose numbers are hidden taken to have no sheet."""
+        """Return the roll's, with each target whose numbers are hidden taken to have no sheet."""
         if self.knows_all(roll):
             return roll.stakes
         targets = (
-            each.participant if self.knows(each) else Participant(name=each.name, chosen=each.target.overrides)
-            for each in roll.targets
+            target.participant if self.knows(target) else Participant(name=target.name, chosen=target.target.overrides)
+            for target in roll.targets
         )
         return roll.game.stakes(structs.replace(roll.situation, targets=tuple(targets)))

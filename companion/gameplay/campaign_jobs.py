@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 def on_campaign(path: Path, job: Callable[[Campaign], Iterator[T]]) -> Generator[T, None, None]:
-    """Does one of the jobs below through a connection of its own."""
+    """Do one of the jobs below through a connection of its own."""
     with closing(Campaign(path)) as campaign:
         yield from job(campaign)
 

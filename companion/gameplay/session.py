@@ -51,7 +51,7 @@ class Session:
         return self.selection.secret or self.selection.scene.secrets is not None
 
     def refresh(self) -> None:
-        """Follows whatever has changed in the campaign, whoever changed it."""
+        """Follow whatever has changed in the campaign, whoever changed it."""
         try:
             table, scenes = self._tables.read(), self._scenes.changed_elsewhere()
         except StorageError:
@@ -63,7 +63,7 @@ class Session:
             self.before = None
 
     def resume(self, preferences: Preferences, same_campaign: bool) -> None:
-        """Takes up what was in hand when the window last closed. A pick that is damaged is passed over."""
+        """Take up what was in hand when the window last closed. A pick that is damaged is passed over."""
         chosen = replace(self.selection, system=preferences.tab)
         if same_campaign:
             picks = {}
@@ -73,7 +73,7 @@ class Session:
                     picks[pick.character, pick.system] = pick
             chosen = replace(chosen, picks=picks)
             # Each draft had a scene of its own. The chosen character's comes last, and so is the one that stays.
-            for draft in sorted(preferences.drafts, key=lambda each: each.character_id == preferences.character_id):
+            for draft in sorted(preferences.drafts, key=lambda draft: draft.character_id == preferences.character_id):
                 if draft.character_id in self.table.at_table and draft.system in self.table.played_games:
                     holding = chosen.with_character(draft.character_id).with_game(draft.system)
                     chosen = with_setup(holding, draft.saved, holding.game.flags.read(draft.setup))
@@ -84,7 +84,7 @@ class Session:
         self.select(chosen)
 
     def to_remember(self) -> dict[str, Any]:
-        """The settings that ``resume`` reads."""
+        """Return the settings that ``resume`` reads."""
         chosen = self.selection
         picks = [pick for pick in chosen.picks.values() if pick.character in self.table.at_table]
         return {
@@ -96,14 +96,14 @@ class Session:
         }
 
     def select(self, chosen: Selection, before: ResolvedRoll | None = None) -> None:
-        """Makes a selection the current one, and stores its scene. Whatever is set up while Secret is on is secret."""
+        """Make a selection the current one, and store its scene. Whatever is set up while Secret is on is secret."""
         was, self.selection, self.before = self.selection, chosen, before
         if was.secret and chosen.secret:
             self._conceal_next_roll()
         self._scenes.store(self.selection.scenes)
 
     def set_value(self, key: str, value: object) -> None:
-        """Sets one of the offered controls. A house rule or a stat is an edit to the campaign, and can be undone."""
+        """Set one of the offered controls. A house rule or a stat is an edit to the campaign, and can be undone."""
         was = self.selection
         chosen = was.with_value(key, value)
         self.select(chosen, before=was.resolved)
@@ -121,7 +121,7 @@ class Session:
         self.before = was.resolved
 
     def show_to_players(self) -> None:
-        """Lets the player display show this game's scene again."""
+        """Let the player display show this game's scene again."""
         self.select(self.selection.with_scene(secrecy.shown(self.selection.scene)), self.before)
 
     def roll(self, shown: ResolvedRoll, source: FaceSource) -> Entry:
@@ -133,7 +133,7 @@ class Session:
         return self._chosen_roll(shown, lambda: self.actions.roll_instead(opened.id, shown.request, more))
 
     def repeat(self, source: FaceSource) -> Entry | None:
-        """Makes the last roll again, with all its modifiers: this laptop's, or else the table's."""
+        """Make the last roll again, with all its modifiers: this laptop's, or else the table's."""
         roll_id = self._last_roll or self.campaign.history.newest_id()
         if not roll_id:
             return None
@@ -148,7 +148,7 @@ class Session:
         return self._extra_roll(lambda: self.actions.reroll(roll_id, side, source, self.selection.secret))
 
     def reveal(self, roll_id: int) -> Entry:
-        """Reveals a secret roll, and with it the scene, unless that holds another secret too."""
+        """Reveal a secret roll, and with it the scene, unless that holds another secret too."""
         with self._together():
             entry = self.actions.reveal(roll_id)
             if scene := self.selection.scenes.get(entry.system):
@@ -157,7 +157,7 @@ class Session:
         return entry
 
     def apply(self, opened: Entry, extras: Sequence[Extra]) -> Entry:
-        """Applies a roll. Foes whom it drops are no longer targets, so that the next move is not aimed at them."""
+        """Apply a roll. Foes whom it drops are no longer targets, so that the next move is not aimed at them."""
         with self._together():
             entry = self.actions.applier.apply(opened, extras)
             assert entry.application
@@ -168,12 +168,14 @@ class Session:
                     down.add(played.step.holder)
             if down and (scene := self.selection.scenes.get(entry.system)):
                 for side, targets in scene.targets.items():
-                    scene = scene.with_targets(side, tuple(each for each in targets if each.character not in down))
+                    scene = scene.with_targets(
+                        side, tuple(target for target in targets if target.character not in down)
+                    )
                 self.selection = replace(self.selection, scenes={**self.selection.scenes, entry.system: scene})
         return entry
 
     def call(self, lobby: Lobby, character_ids: Sequence[int]) -> None:
-        """Asks these characters' phones for the roll in hand, each with their own numbers."""
+        """Ask these characters' phones for the roll in hand, each with their own numbers."""
         requests = calls_for(self.selection, character_ids)
         with self._together():
             secret = self.selection.secret
@@ -185,7 +187,7 @@ class Session:
 
     @contextmanager
     def _together(self) -> Iterator[None]:
-        """The block's writes and its change of scene are stored as one, or neither is."""
+        """Yield the block's writes and its change of scene are stored as one, or neither is."""
         was = self.selection
         try:
             with self._scenes.transaction():
@@ -210,7 +212,7 @@ class Session:
         return entry
 
     def _extra_roll(self, make: Callable[[], Entry]) -> Entry:
-        """Makes a roll other than the one in hand. Secret covers the next roll, however it is made."""
+        """Make a roll other than the one in hand. Secret covers the next roll, however it is made."""
         with self._together():
             entry = make()
             self._conceal_if_secret(entry)

@@ -33,27 +33,35 @@ class Table:
     @cached_property
     def games(self) -> Games:
         """Those installed, and the shipped ones that the campaign has added. A file of the user's own comes first."""
-        added = (each for each in self.options.added_games if each in SHIPPED and each not in self.installed)
+        added = (
+            added_game
+            for added_game in self.options.added_games
+            if added_game in SHIPPED and added_game not in self.installed
+        )
         return {**self.installed, **{system: shipped_game(system) for system in added}}
 
     @cached_property
     def present(self) -> list[Character]:
-        return [each for each in self.characters.values() if not each.removed]
+        return [character for character in self.characters.values() if not character.removed]
 
     @cached_property
     def at_table(self) -> dict[int, Character]:
         """Those who can be chosen: not the monsters that wait to be brought in."""
-        return {each.id: each for each in self.present if each.at_table}
+        return {character.id: character for character in self.present if character.at_table}
 
     @cached_property
     def players(self) -> dict[int, Character]:
         """Those whom a phone may take."""
-        return {each.id: each for each in self.at_table.values() if each.open_to_phones and each.playable}
+        return {
+            character.id: character
+            for character in self.at_table.values()
+            if character.open_to_phones and character.playable
+        }
 
     @cached_property
     def bestiary(self) -> list[Character]:
         """The imported monsters, and any other foe who has been sent from the table."""
-        return [each for each in self.present if each.monster or not each.at_table]
+        return [character for character in self.present if character.monster or not character.at_table]
 
     @cached_property
     def played_games(self) -> Games:
@@ -76,10 +84,10 @@ class Table:
 
     def named(self, name: str) -> Character | None:
         """Whoever has the name now, in any letter case."""
-        return next((each for each in self.present if each.name.casefold() == name.casefold()), None)
+        return next((character for character in self.present if character.name.casefold() == name.casefold()), None)
 
     def moves_of(self, character: Character, game: Game, scene: Setup) -> tuple[Move, ...]:
-        """A character's moves in one game: their own, then the game's standard ones."""
+        """Return a character's moves in one game: their own, then the game's standard ones."""
         values = {**game.all_defaults, **game.fitting(self.house_rules(game.id)), **game.fitting(scene)}
         own = (move for move in character.moves if move.system == game.id)
         return *own, *game.character_rules.standard_moves(character.stats_in(game.id), values)

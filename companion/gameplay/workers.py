@@ -53,7 +53,7 @@ _usage = _Usage()
 
 
 def run_in_worker(job: Job[T], abandoned: Callable[[], bool] = lambda: False) -> Iterator[T]:
-    """Waits for, and yields, each thing that the job yields. Raises what it raises. Once abandoned, it ends early."""
+    """Wait for, and yield, each thing that the job yields. Raises what it raises. Once abandoned, it ends early."""
     while not _places.acquire(timeout=_LOOK_SECONDS):
         if abandoned():
             return
@@ -83,7 +83,7 @@ def _run(job: Job[T], worker: _Worker, abandoned: Callable[[], bool]) -> Iterato
 
 
 def seconds_worked() -> float:
-    """The processor time of this thread, and of the jobs that it has waited for."""
+    """Return the processor time of this thread, and of the jobs that it has waited for."""
     return time.thread_time() + _usage.seconds
 
 
@@ -108,7 +108,7 @@ def _serve(connection: Any, abandoned: c_bool) -> None:
 
 
 def _work(job: Job[T], send: Callable[[T], None]) -> Exception | None:
-    """Returns the error that ended the job, as one of the few kinds that are sure to be unpickled."""
+    """Return the error that ended the job, as one of the few kinds that are sure to be unpickled."""
     try:
         with closing(job()) as steps:
             for step in steps:

@@ -38,14 +38,14 @@ def rule(setup: DiceSetup) -> Check:
     if setup.against == A_NUMBER:
         target = setup.target
     # Repeats are one object, and so one check. A like roll that was typed again is another.
-    checks = {id(each): _roll(_side(each), None) for each in rolls if each is not first}
+    checks = {id(roll): _roll(_side(roll), None) for roll in rolls if roll is not first}
     checks[id(first)] = _roll(_side(first, (("modifier", setup.modifier),)), target)
     if len(rolls) == 1:
         return checks[id(first)]
     runs = ((checks[key].formula, len(list(run))) for key, run in groupby(rolls, id))
     formula = "; ".join(f"{times}x {text}" if times > 1 else text for text, times in runs)
     goal = f"the odds are for {'each' if len(checks) == 1 else 'the first'} roll"
-    members = tuple((f"Roll {place}", checks[id(each)]) for place, each in enumerate(rolls, 1))
+    members = tuple((f"Roll {place}", checks[id(roll)]) for place, roll in enumerate(rolls, 1))
     return Series(members=members, own_formula=formula, goal=goal)
 
 

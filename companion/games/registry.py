@@ -16,7 +16,7 @@ SYSTEM_HELP = f"{', '.join(GAMES)}, the path of a homebrew .toml file, or an exp
 
 
 def find_game(system: object, values: Setup) -> tuple[Game, Setup]:
-    """The game that ``system`` names, and ``values`` with the expression added if that is what it was."""
+    """Return the game that ``system`` names, and ``values`` with the expression added if that is what it was."""
     if isinstance(system, os.PathLike) or (isinstance(system, str) and system.lower().endswith(".toml")):
         from companion.games.homebrew.reading import read_homebrew
 
@@ -32,9 +32,11 @@ def find_game(system: object, values: Setup) -> tuple[Game, Setup]:
 
 @lru_cache(maxsize=64)
 def game_from(game_id: str, source: str) -> Game:
-    """Makes a game again from its ``id`` and its ``source``."""
+    """Make a game again from its ``id`` and its ``source``."""
     if not source:
-        return tiers.GAME if game_id == tiers.GAME.id else GAMES[game_id]
+        if game_id == tiers.GAME.id:
+            return tiers.GAME
+        return GAMES[game_id]
     from companion.games.homebrew.reading import parse_homebrew
 
     return parse_homebrew(game_id, source)
@@ -45,5 +47,7 @@ copyreg.pickle(Game, lambda game: (game_from, (game.id, game.source)))
 
 
 def system_name(game_id: str, setup: Setup) -> str:
-    """What a stored roll's system is called outside the app."""
-    return str(setup["expression"]) if game_id == dice.GAME.id else game_id
+    """Return what a stored roll's system is called outside the app."""
+    if game_id == dice.GAME.id:
+        return str(setup["expression"])
+    return game_id

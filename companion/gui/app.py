@@ -13,7 +13,7 @@ from companion.storage.files import data_folder
 
 
 def open_window(serve: Serve, share_at: tuple[str, int] | None) -> int:
-    """Runs until the window is closed, and returns the exit code."""
+    """Run until the window is closed, and return the exit code."""
     log = ErrorLog(data_folder())
 
     def fail(cause: str, error: Exception | None = None) -> int:
@@ -39,7 +39,7 @@ def open_window(serve: Serve, share_at: tuple[str, int] | None) -> int:
 
 
 def _load_qt() -> None:
-    """Loads PySide6 before pyqtgraph, which would otherwise prefer any PyQt that it finds."""
+    """Load PySide6 before pyqtgraph, which would otherwise prefer any PyQt that it finds."""
     plain_import = builtins.__import__
     importlib.import_module("PySide6.QtCore")
     # PySide6 now reads the source of every module that is imported, for a "from __feature__" that none here has.

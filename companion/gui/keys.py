@@ -100,12 +100,12 @@ def tick(action: QAction, on: bool) -> None:
 
 
 def below(widget: QWidget) -> QPoint:
-    """Where a button's menu opens."""
+    """Return where a button's menu opens."""
     return widget.mapToGlobal(widget.rect().bottomLeft())
 
 
 def passing_menu(window: QWidget) -> QMenu:
-    """A menu for one use, which deletes itself when it closes."""
+    """Return a menu for one use, which deletes itself when it closes."""
     menu = QMenu(window)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return menu

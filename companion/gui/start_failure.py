@@ -20,7 +20,7 @@ _ALERTS = (
 
 
 def report_start_failure(log: ErrorLog, cause: str, error: BaseException | None = None) -> None:
-    """Logs it, and prints it. With nowhere that anyone would read that, the system shows it in a box."""
+    """Log it, and print it. With nowhere that anyone would read that, the system shows it in a box."""
     message = f"Table Companion cannot open its window. {_missing_libraries() or cause}"
     log.write(message, error)
     message += f"\nThis is also in {log.path}. The command line needs no window: table-companion --help"
@@ -34,11 +34,13 @@ def _missing_libraries() -> str:
     if sys.platform != "linux" or not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         return ""
     libraries = missing_libraries("xcb" if os.environ.get("DISPLAY") else "wayland")
-    return advice(f"Qt needs {', '.join(libraries)}.", install_commands(libraries)) if libraries else ""
+    if libraries:
+        return advice(f"Qt needs {', '.join(libraries)}.", install_commands(libraries))
+    return ""
 
 
 def _alert(message: str) -> None:
     if sys.platform == "win32":
         ctypes.windll.user32.MessageBoxW(None, message, _TITLE, _ERROR_ICON)
-    elif command := next((each for each in _ALERTS if shutil.which(each[0])), None):
+    elif command := next((alert for alert in _ALERTS if shutil.which(alert[0])), None):
         subprocess.Popen([*command, message])

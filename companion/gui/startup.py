@@ -34,7 +34,7 @@ def run(serve: Serve, share_at: tuple[str, int] | None, log: ErrorLog, fail: Cal
 
 
 def start_collecting() -> GarbageCollector:
-    """Collects garbage on the GUI thread only, as Qt objects must not be destroyed by a worker."""
+    """Collect garbage on the GUI thread only, as Qt objects must not be destroyed by a worker."""
     # What has been imported stays for good, and going through it all would pause the window for a quarter of a second.
     gc.freeze()
     return GarbageCollector(interval=2)

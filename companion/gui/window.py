@@ -82,7 +82,7 @@ class Window(QMainWindow):
         self.roster.focus_targets()
 
     def go_to_search(self) -> None:
-        """Unfolds the history, if it has been folded away."""
+        """Unfold the history, if it has been folded away."""
         self.tabs.show_table()
         self.log.show()
         self.log.search.setFocus()
@@ -185,5 +185,5 @@ class Window(QMainWindow):
 
 
 def first_size(available: QSize) -> QSize:
-    """The size of the very first window, on a screen that has this much room for it and its frame."""
+    """Return the size of the very first window, on a screen that has this much room for it and its frame."""
     return (available - _FRAME).boundedTo(QSize(1366, 768))

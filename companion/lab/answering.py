@@ -29,7 +29,7 @@ def answer_now_and_then(question: Question) -> Generator[Study, None, None]:
 
 
 def answer(question: Question) -> Iterator[Study]:
-    """Yields the study as it fills in; the last is complete. Raises InputError if there can be none."""
+    """Yield the study as it fills in; the last is complete. Raises InputError if there can be none."""
     question.refuse_if_unanswerable()
     if question.measured == BEFORE_AND_AFTER:
         yield from before_after.study(question)

@@ -22,16 +22,21 @@ def study(question: Question) -> Iterator[Study]:
         before, after = (f"{axis.variable.title} {axis.variable.label(end)}" for end in (axis.first, axis.last))
     else:
         before, *names = names
-        after = names[0] if len(names) == 1 else "each other setup"
-    groups = names if len(pairs) > 1 else [""]
+        after = "each other setup"
+        if len(names) == 1:
+            after = names[0]
+    if len(pairs) > 1:
+        groups = names
+    else:
+        groups = [""]
     empty = Study(
         title="Before and after, as shares of all throws",
         caption=question.caption,
         chart=Chart.HEAT,
         rows_title=f"Before ({before})",
-        rows=[Row(each.label, group, each.tone) for group in groups for each in outcomes],
+        rows=[Row(outcome.label, group, outcome.tone) for group in groups for outcome in outcomes],
         columns_title=f"After ({after})",
-        columns=[Column(each.label, each.tone) for each in outcomes],
+        columns=[Column(outcome.label, outcome.tone) for outcome in outcomes],
     )
     size = len(outcomes)
     jobs = [
@@ -51,7 +56,7 @@ def _table(before: LabSetup | None, after: LabSetup | None, outcomes: Sequence[O
 
 
 def _concluded(names: Sequence[str], done: Study) -> Study:
-    """Tells of the longest leap that any setup makes; and of one alone, how often it does better and worse."""
+    """Tell of the longest leap that any setup makes; and of one alone, how often it does better and worse."""
     size, figures = len(done.columns), done.figures
     leaps = [(row % size, column) for (row, column), chance in figures.items() if chance and row % size != column]
     if not leaps:

@@ -8,7 +8,7 @@ from companion.lab.setups import LETTERS, LabSetup
 
 def names_of(setups: Sequence[LabSetup], varied: Collection[str]) -> list[str]:
     """Each one's letter, and what sets it apart from the others. The ``varied`` controls are not mentioned."""
-    described = [_described(each, varied) for each in setups]
+    described = [_described(setup, varied) for setup in setups]
     names = []
     for letter, setup, own in zip(LETTERS, setups, described, strict=False):
         if _one_game(setups):
@@ -22,17 +22,19 @@ def names_of(setups: Sequence[LabSetup], varied: Collection[str]) -> list[str]:
 
 
 def caption_of(setups: Sequence[LabSetup], varied: Collection[str]) -> str:
-    """What all the setups have in common, in a line. It is empty if their games differ."""
+    """Return what all the setups have in common, in a line. It is empty if their games differ."""
     if not _one_game(setups):
         return ""
-    first, described = setups[0], [_described(each, varied) for each in setups]
+    first, described = setups[0], [_described(setup, varied) for setup in setups]
     common = {key: text for key, text in described[0].items() if all(each.get(key) == text for each in described)}
-    title = first.source if all(each.source == first.source for each in setups) else ""
+    title = ""
+    if all(setup.source == first.source for setup in setups):
+        title = first.source
     return ": ".join(filter(None, [title or first.game.title, ", ".join(_notable(first, common))]))
 
 
 def _one_game(setups: Sequence[LabSetup]) -> bool:
-    return all(each.game is setups[0].game for each in setups)
+    return all(setup.game is setups[0].game for setup in setups)
 
 
 def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
@@ -43,7 +45,7 @@ def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
         if value is None or control.key in varied or control.unmet(setup.values):
             continue
         if isinstance(control, Members):
-            fixed = [each for each in control.fields if f"{control.key} {each.key}" not in varied]
+            fixed = [field for field in control.fields if f"{control.key} {field.key}" not in varied]
             words[control.key] = control.describe(value, fixed)
         else:
             words[control.key] = ("opponent’s " if control.opponents else "") + control.describe(value)
@@ -58,7 +60,7 @@ def _notable(setup: LabSetup, words: dict[str, str]) -> list[str]:
 
 
 def _worth_telling(control: Control, value: object) -> bool:
-    """All but the defaults that stand for nothing, such as no bonus."""
+    """Return all but the defaults that stand for nothing, such as no bonus."""
     if value != control.default or isinstance(control, Notation):
         return True
     if isinstance(control, Kind):

@@ -22,12 +22,17 @@ MOST_TOTALS = 1000
 
 def study(question: Question) -> Iterator[Study]:
     if question.measured == EVERY_OUTCOME:
-        return _every_outcome(question) if question.outcomes else _every_total(question)
+        if question.outcomes:
+            return _every_outcome(question)
+        return _every_total(question)
     return _measures(question, SHARED if question.measured == IN_BRIEF else [question.measures[question.measured]])
 
 
 def _setup_columns(question: Question) -> list[Column]:
-    names = question.names if len(question.setups) > 1 else ["Chance"]
+    if len(question.setups) > 1:
+        names = question.names
+    else:
+        names = ["Chance"]
     return [Column(name, tone) for name, tone in zip(names, SETUP_TONES, strict=False)]
 
 
@@ -38,15 +43,18 @@ def _every_outcome(question: Question) -> Iterator[Study]:
         caption=question.caption,
         chart=Chart.BARS,
         rows_title="Outcome",
-        rows=[Row(each.label, tone=each.tone) for each in outcomes],
+        rows=[Row(outcome.label, tone=outcome.tone) for outcome in outcomes],
         columns=_setup_columns(question),
     )
     jobs = [
         ([(row, column) for row in range(len(outcomes))], partial(_chances, setup))
         for column, setup in enumerate(question.setups)
     ]
-    told = [row for row, each in enumerate(outcomes) if SUCCESS in each.tags] or [len(outcomes) - 1]
-    name = "any success" if len(told) > 1 else outcomes[told[0]].label
+    told = [row for row, outcome in enumerate(outcomes) if SUCCESS in outcome.tags] or [len(outcomes) - 1]
+    if len(told) > 1:
+        name = "any success"
+    else:
+        name = outcomes[told[0]].label
 
     def conclude(done: Study) -> Study:
         figures, clauses = done.figures, []
@@ -76,13 +84,15 @@ def _every_total(question: Question) -> Iterator[Study]:
         except InputError as refusal:
             spreads.append(Gap.of(refusal))
         yield empty
-    totals = _evenly_spaced([total for each in spreads if isinstance(each, Distribution) for total in each.weights])
+    totals = _evenly_spaced(
+        [total for spread in spreads if isinstance(spread, Distribution) for total in spread.weights]
+    )
     cells: dict[Place, Fraction | Gap] = {
-        (row, column): each if isinstance(each, Gap) else Fraction(each.weights.get(total, 0), each.total)
-        for column, each in enumerate(spreads)
+        (row, column): spread if isinstance(spread, Gap) else Fraction(spread.weights.get(total, 0), spread.total)
+        for column, spread in enumerate(spreads)
         for row, total in enumerate(totals)
     }
-    clauses = ["" if isinstance(each, Gap) else _mean_and_step(each) for each in spreads]
+    clauses = ["" if isinstance(spread, Gap) else _mean_and_step(spread) for spread in spreads]
     rows = [Row(str(total), number=total) for total in totals]
     yield replace(empty, rows=rows, cells=cells).with_finding(by_setup(question.names, clauses))
 
@@ -92,7 +102,7 @@ def _evenly_spaced(totals: Sequence[int]) -> range:
     if not totals:
         raise InputError("The exact odds of these dice are out of reach: there are too many possibilities.")
     lowest = min(totals)
-    spaced = range(lowest, max(totals) + 1, math.gcd(*(each - lowest for each in totals)) or 1)
+    spaced = range(lowest, max(totals) + 1, math.gcd(*(total - lowest for total in totals)) or 1)
     if len(spaced) > MOST_TOTALS:
         raise InputError(
             f"The Lab lists at most {MOST_TOTALS:,} totals, and these dice span more. Vary Target instead."
@@ -106,14 +116,17 @@ def _mean_and_step(values: Distribution) -> str:
 
 
 def _measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study]:
-    names = question.names if len(question.setups) > 1 else [question.setups[0].game.title]
+    if len(question.setups) > 1:
+        names = question.names
+    else:
+        names = [question.setups[0].game.title]
     empty = Study(
         title=question.offered[question.measured],
         caption=question.caption,
         chart=Chart.BARS,
         rows_title="Setup",
         rows=[Row(name) for name in names],
-        columns=[Column(each.label, each.tone, each.unit) for each in measures],
+        columns=[Column(measure.label, measure.tone, measure.unit) for measure in measures],
     )
     jobs = [
         ([(row, column)], partial(_figure, measure, setup))

@@ -14,28 +14,35 @@ _LONGEST_LEAD = 32
 
 
 def by_setup(names: Sequence[str], clauses: Sequence[str]) -> str:
-    """A clause for each setup, as sentences. Where there are several, each has its name; or, if long, its letter."""
+    """Return a clause for each setup, as sentences.
+
+    Where there are several, each has its name; or, if long, its letter.
+    """
     if len(clauses) == 1:
-        return f"{clauses[0][0].upper()}{clauses[0][1:]}." if clauses[0] else ""
+        if clauses[0]:
+            return f"{clauses[0][0].upper()}{clauses[0][1:]}."
+        return ""
     short = all(len(name) <= _LONGEST_LEAD for name in names)
     leads = (f"{name[0]} ({name[3:]})" if short and name[3:] else name[0] for name in names)
     return " ".join(f"{lead}: {clause}." for lead, clause in zip(leads, clauses, strict=True) if clause)
 
 
 def meaning_of_success(question: Question) -> str:
-    """What has been counted as a success in the rolls that name none, if the question turns on that."""
+    """Return what has been counted as a success in the rolls that name none, if the question turns on that."""
     if question.measured not in (ANY_SUCCESS.key, PLUS_ONE.key, IN_BRIEF):
         return ""
     meanings = [
-        listed([each.label for each in successes_of(check)], "or")
+        listed([outcome.label for outcome in successes_of(check)], "or")
         for check in question.sampled_checks
-        if check.outcomes and all(SUCCESS not in each.tags for each in check.outcomes)
+        if check.outcomes and all(SUCCESS not in outcome.tags for outcome in check.outcomes)
     ]
-    return f"Where a roll names no success, {'; or '.join(dict.fromkeys(meanings))} counts as one." if meanings else ""
+    if meanings:
+        return f"Where a roll names no success, {'; or '.join(dict.fromkeys(meanings))} counts as one."
+    return ""
 
 
 def extremes(study: Study, line: Sequence[Place]) -> str:
-    """The least and the greatest figure of a sweep, in the order in which they come."""
+    """Return the least and the greatest figure of a sweep, in the order in which they come."""
     figures = study.figures
     known = [place for place in line if place in figures]
     if not known:
@@ -47,7 +54,7 @@ def extremes(study: Study, line: Sequence[Place]) -> str:
 
 
 def solved(question: Question, study: Study, lines: Sequence[Sequence[Place]], name: Callable[[Place], str]) -> Study:
-    """Completes a study with the places in each setup's line whose chance is closest to its aim."""
+    """Complete a study with the places in each setup's line whose chance is closest to its aim."""
     figures, aim = study.figures, study.aim
     assert aim is not None
     clauses, marked = [], []

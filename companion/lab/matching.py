@@ -21,7 +21,7 @@ _LARGEST = 999_999  # As in a homebrew.
 
 
 def study(question: Question) -> Study:
-    """The thresholds are those whose chances of being reached are, in sum, closest to the setup's."""
+    """Return the thresholds are those whose chances of being reached are, in sum, closest to the setup's."""
     setup, side = question.setups[0], side_of(question.new_dice)
     spread, actor = setup.odds.spread, setup.check.actor
     assert spread
@@ -42,7 +42,7 @@ def study(question: Question) -> Study:
         caption=question.caption,
         chart=Chart.BARS,
         rows_title="Outcome",
-        rows=[Row(each.label, tone=each.tone) for each in outcomes],
+        rows=[Row(outcome.label, tone=outcome.tone) for outcome in outcomes],
         columns=[Column(name) for name in names],
         cells={(row, column): chance for column, each in enumerate(chances) for row, chance in enumerate(each)},
         homebrew=_homebrew(side.formula, outcomes, found),
@@ -80,7 +80,7 @@ def _listed(numbers: Sequence[int]) -> str:
 
 
 def _homebrew(dice: str, outcomes: Sequence[Outcome], starts: Sequence[int]) -> str:
-    """The text of a homebrew, which is named when it is saved."""
+    """Return the text of a homebrew, which is named when it is saved."""
     tables = []
     for outcome, start in zip(outcomes, [None, *starts], strict=True):
         table = {"id": outcome.id, "label": outcome.label, "tone": outcome.tone, "from": start}

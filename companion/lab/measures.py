@@ -27,14 +27,16 @@ class Measure(Struct, frozen=True):
 def successes_of(check: Check) -> Sequence[Outcome]:
     """Those that the game calls a success. Where it calls none so: all but the worst, or against a crowd, the best."""
     outcomes = check.outcomes
-    return [each for each in outcomes if SUCCESS in each.tags] or outcomes[-1 if isinstance(check, Crowd) else 1 :]
+    return [outcome for outcome in outcomes if SUCCESS in outcome.tags] or outcomes[
+        -1 if isinstance(check, Crowd) else 1 :
+    ]
 
 
 def chance_of(wanted: Collection[Outcome], setup: LabSetup) -> Fraction:
     odds = setup.odds
-    if any(each not in odds.weights for each in wanted):
+    if any(outcome not in odds.weights for outcome in wanted):
         raise InputError("This roll has other outcomes.")
-    return Fraction(sum(odds.weights[each] for each in wanted), odds.total)
+    return Fraction(sum(odds.weights[outcome] for outcome in wanted), odds.total)
 
 
 def _with_outcomes(setup: LabSetup) -> Check:
@@ -63,13 +65,13 @@ def _mean(setup: LabSetup) -> Fraction:
 def _tag(name: str, setup: LabSetup) -> Fraction:
     check = setup.check
     assert isinstance(check, Solo)
-    return chance_of_tag(check, next(each for each in check.tags if each.id == name))
+    return chance_of_tag(check, next(tag for tag in check.tags if tag.id == name))
 
 
 def _tally(name: str, setup: LabSetup) -> Fraction:
     check = setup.check
     assert isinstance(check, Solo)
-    return tally_odds(check, next(each for each in check.tallies if each.id == name)).values.mean
+    return tally_odds(check, next(tally for tally in check.tallies if tally.id == name)).values.mean
 
 
 ANY_SUCCESS = Measure("success", "Any success", _success, tone="good")
@@ -83,11 +85,17 @@ SHARED = (ANY_SUCCESS, PLUS_ONE, BEST, WORST)
 def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
     """For setups that all have these outcomes: each tag; then from the best down, each outcome or better, and each."""
     measures = []
-    for tag in sorted({tag for each in outcomes for tag in each.tags}, key=lambda tag: (tag != SUCCESS, tag)):
-        tagged = [each for each in outcomes if tag in each.tags]
+    for tag in sorted({tag for outcome in outcomes for tag in outcome.tags}, key=lambda tag: (tag != SUCCESS, tag)):
+        tagged = [outcome for outcome in outcomes if tag in outcome.tags]
         if tag == SUCCESS or len(tagged) > 1:
-            label = f"Any {tag}" if len(tagged) > 1 else tagged[0].label
-            tone = ANY_SUCCESS.tone if tag == SUCCESS else tagged[0].tone
+            if len(tagged) > 1:
+                label = f"Any {tag}"
+            else:
+                label = tagged[0].label
+            if tag == SUCCESS:
+                tone = ANY_SUCCESS.tone
+            else:
+                tone = tagged[0].tone
             measures.append(Measure(tag, label, partial(chance_of, tagged), tone=tone))
     for place, each in reversed(list(enumerate(outcomes))):
         if 0 < place < len(outcomes) - 1:
@@ -104,17 +112,17 @@ def measures_beside(checks: Sequence[Check]) -> list[Measure]:
     def own(check: Check) -> dict[str, Measure]:
         if not isinstance(check, Solo):
             return {}
-        tags = [Measure(f"tag {each.id}", each.label, partial(_tag, each.id)) for each in check.tags]
+        tags = [Measure(f"tag {tag.id}", tag.label, partial(_tag, tag.id)) for tag in check.tags]
         tallies = [
             Measure(
-                f"tally {each.id}",
-                f"{net_label(each.label, each.opposite)}, mean",
-                partial(_tally, each.id),
+                f"tally {tally.id}",
+                f"{net_label(tally.label, tally.opposite)}, mean",
+                partial(_tally, tally.id),
                 Unit.NUMBER,
             )
-            for each in check.tallies
+            for tally in check.tallies
         ]
-        return {each.key: each for each in (*tags, *tallies)}
+        return {measure.key: measure for measure in (*tags, *tallies)}
 
     first, *others = [own(each) for each in checks] or [{}]
-    return [measure for key, measure in first.items() if all(key in each for each in others)]
+    return [measure for key, measure in first.items() if all(key in other for other in others)]

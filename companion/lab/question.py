@@ -46,8 +46,8 @@ class Question:
     new_dice: str = "2d8"
 
     def afresh(self) -> Question:
-        """The same question with nothing worked out, so that it can be pickled."""
-        return replace(self, setups=tuple(replace(each) for each in self.setups))
+        """Return the same question with nothing worked out, so that it can be pickled."""
+        return replace(self, setups=tuple(replace(setup) for setup in self.setups))
 
     @cached_property
     def variables(self) -> list[Variable]:
@@ -55,13 +55,13 @@ class Question:
 
     def variables_beside(self, axes: Sequence[Axis]) -> dict[str, Variable]:
         """Those that can be varied together with these, by key."""
-        offered = {each.key: each for each in self.variables}
+        offered = {variable.key: variable for variable in self.variables}
         for axis in axes:
             taken, idle = axis.variable, self._switched_off(axis)
             offered = {
-                key: each
-                for key, each in offered.items()
-                if each is not taken and each.keys.isdisjoint(taken.keys) and not (each.keys & idle)
+                key: variable
+                for key, variable in offered.items()
+                if variable is not taken and variable.keys.isdisjoint(taken.keys) and not (variable.keys & idle)
             }
         return offered
 
@@ -89,7 +89,7 @@ class Question:
         return caption_of(self.setups, self.varied_keys)
 
     def at(self, setup: LabSetup, *positions: int) -> LabSetup:
-        """A setup with each axis at a position."""
+        """Return a setup with each axis at a position."""
         for axis, position in zip(self.axes, positions, strict=True):
             setup = axis.variable.at(setup, position)
         return setup
@@ -101,19 +101,21 @@ class Question:
         places = {tuple(starts): None}
         for index, axis in enumerate(self.axes):
             tried = (*axis.positions[:2], axis.last, *(each for each in [axis.variable.position] if each is not None))
-            for position in (each for each in axis.positions if axis.variable.options or each in tried):
+            for position in (position for position in axis.positions if axis.variable.options or position in tried):
                 places[(*starts[:index], position, *starts[index + 1 :])] = None
         return [[each for place in places if (each := self._if_rollable(setup, place))] for setup in self.setups]
 
     @cached_property
     def sampled_checks(self) -> list[Check]:
-        return [each.check for samples in self.samples for each in samples]
+        return [sample.check for samples in self.samples for sample in samples]
 
     @cached_property
     def outcomes(self) -> tuple[Outcome, ...] | None:
         """Those that every setup has at every value; None if they differ."""
-        found = {each.outcomes for each in self.sampled_checks}
-        return found.pop() if len(found) == 1 else None
+        found = {sampled_check.outcomes for sampled_check in self.sampled_checks}
+        if len(found) == 1:
+            return found.pop()
+        return None
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
@@ -121,27 +123,38 @@ class Question:
         if self.outcomes is None:
             offered = list(SHARED)
         else:
-            offered = [*measures_of(self.outcomes), PLUS_ONE] if self.outcomes else []
-        if self.sampled_checks and all(isinstance(each, Solo) and each.numeric for each in self.sampled_checks):
+            if self.outcomes:
+                offered = [*measures_of(self.outcomes), PLUS_ONE]
+            else:
+                offered = []
+        if self.sampled_checks and all(
+            isinstance(sampled_check, Solo) and sampled_check.numeric for sampled_check in self.sampled_checks
+        ):
             offered.append(MEAN)
         offered += measures_beside(self.sampled_checks)
-        if not any(each.takes_modifier for each in self.setups):
-            offered = [each for each in offered if each is not PLUS_ONE]
-        return {each.key: each for each in offered}
+        if not any(setup.takes_modifier for setup in self.setups):
+            offered = [measure for measure in offered if measure is not PLUS_ONE]
+        return {measure.key: measure for measure in offered}
 
     @cached_property
     def offered(self) -> dict[str, str]:
         """All that can be measured, with its label. The first is the most telling."""
         setups, axes, offered = len(self.setups), len(self.axes), {}
         if self.outcomes is not None and (not axes or (self.outcomes and axes == setups == 1)):
-            offered[EVERY_OUTCOME] = "Every outcome" if self.outcomes else "Every total"
+            if self.outcomes:
+                offered[EVERY_OUTCOME] = "Every outcome"
+            else:
+                offered[EVERY_OUTCOME] = "Every total"
         if not axes and self.outcomes != ():
             offered[IN_BRIEF] = "Success, and what +1 is worth"
         if axes:
             offered |= {key: measure.label for key, measure in self.measures.items()}
         elif setups > 1 and self.outcomes:
             offered |= {key: measure.label for key, measure in self.measures.items() if measure is not PLUS_ONE}
-        pairs = self.before_and_after() if self.outcomes and axes < 2 else []
+        if self.outcomes and axes < 2:
+            pairs = self.before_and_after()
+        else:
+            pairs = []
         if any(old and new and throws_alike(old.check, new.check) for old, new in pairs):
             offered[BEFORE_AND_AFTER] = "Before and after, on the same dice"
         if self.outcomes and not axes and setups == 1 and isinstance(self.sampled_checks[0], Solo):
@@ -151,7 +164,9 @@ class Question:
     @property
     def measured(self) -> str:
         """The key of what is measured: the one that is wanted, if it is on offer."""
-        return self.wanted if self.wanted in self.offered else next(iter(self.offered))
+        if self.wanted in self.offered:
+            return self.wanted
+        return next(iter(self.offered))
 
     @property
     def can_solve(self) -> bool:
@@ -185,21 +200,25 @@ class Question:
     def before_and_after(self) -> list[tuple[LabSetup | None, LabSetup | None]]:
         """Each setup at the two ends of the axis; or, with none, the first and each other. None cannot be rolled."""
         if not self.axes:
-            return [(self._if_rollable(self.setups[0], ()), self._if_rollable(each, ())) for each in self.setups[1:]]
+            return [(self._if_rollable(self.setups[0], ()), self._if_rollable(setup, ())) for setup in self.setups[1:]]
         first, last = self.axes[0].first, self.axes[0].last
-        return [(self._if_rollable(each, [first]), self._if_rollable(each, [last])) for each in self.setups]
+        return [(self._if_rollable(setup, [first]), self._if_rollable(setup, [last])) for setup in self.setups]
 
     def _switched_off(self, axis: Axis) -> set[str]:
-        """The controls that apply to the first setup, but at no value of this axis, as an opponent's with a target."""
+        """Return the controls that apply to the first setup, but at no value of this axis, as an opponent's with a target."""
         setup = self.setups[0]
         if axis.variable.now is not None:
             return set()
         varied = axis.variable.at(setup, axis.first).values
-        return {each.key for each in setup.game.controls if each.unmet(varied) and not each.unmet(setup.values)}
+        return {
+            control.key for control in setup.game.controls if control.unmet(varied) and not control.unmet(setup.values)
+        }
 
     def _if_rollable(self, setup: LabSetup, place: Sequence[int]) -> LabSetup | None:
         try:
             varied = self.at(setup, *place)
         except InputError:
             return None
-        return None if outcomes_in(varied) is None else varied
+        if outcomes_in(varied) is None:
+            return None
+        return varied

@@ -17,7 +17,7 @@ Changes = dict[tuple[Outcome, Outcome], Fraction]
 
 
 def throws_alike(before: Check, after: Check) -> bool:
-    """Whether the two throw the same dice, so that one throw can be judged under both."""
+    """Return whether the two throw the same dice, so that one throw can be judged under both."""
     if isinstance(before, Solo) and isinstance(after, Solo):
         return _alike(before.actor.dice, after.actor.dice)
     if isinstance(before, Contest) and isinstance(after, Contest):
@@ -26,7 +26,7 @@ def throws_alike(before: Check, after: Check) -> bool:
 
 
 def changes_between(before: Check, after: Check) -> Changes:
-    """The chance of each pair of outcomes. The two must be such that ``throws_alike``."""
+    """Return the chance of each pair of outcomes. The two must be such that ``throws_alike``."""
     changes: Counter[tuple[Outcome, Outcome]] = Counter()
     if isinstance(before, Solo) and isinstance(after, Solo):
         for old, new, weight in _same_falls(before, after):
@@ -39,7 +39,7 @@ def changes_between(before: Check, after: Check) -> Changes:
 
 
 def _same_falls(before: Solo, after: Solo) -> Iterator[tuple[Readings, Readings, int]]:
-    """What each of the two reads from one throw, and its weight."""
+    """Yield what each of the two reads from one throw, and its weight."""
     one, other = before.actor.dice, after.actor.dice
     if not (isinstance(one, NamedPools) and isinstance(other, NamedPools)):
         for (was, now), weight in _same_throws(one, other).items():
@@ -71,11 +71,13 @@ def _contest_changes(before: Contest, after: Contest) -> Changes:
 
 def _alike(before: Dice, after: Dice) -> bool:
     capped = isinstance(before, CappedExplosion) and isinstance(after, CappedExplosion)
-    return before.pools() == after.pools() if capped else before == after
+    if capped:
+        return before.pools() == after.pools()
+    return before == after
 
 
 def _same_throws(before: Dice, after: Dice) -> Mapping[tuple[int, ...], int]:
-    """The weight of each pair of values that one throw gives the two terms."""
+    """Return the weight of each pair of values that one throw gives the two terms."""
     if isinstance(before, CappedExplosion) and isinstance(after, CappedExplosion):
         return shared_throws((before, after))
     return {(value, value): weight for value, weight in before.distribution().weights.items()}

@@ -48,7 +48,9 @@ class LabSetup:
         if not isinstance(crowd, Crowd) or crowd.squad:
             return {}
         names = {name: name for name, _ in crowd.members}
-        return {"": "All together"} | names if crowd.judge else names
+        if crowd.judge:
+            return {"": "All together"} | names
+        return names
 
     @property
     def check(self) -> Check:
@@ -79,23 +81,25 @@ class LabSetup:
         return bool(self._adding(0))
 
     def plus(self, amount: int) -> LabSetup:
-        """The same roll with ``amount`` added. Raises InputError if it takes no modifier."""
+        """Return the same roll with ``amount`` added. Raises InputError if it takes no modifier."""
         if not self.takes_modifier:
             raise InputError("This roll takes no modifier.")
         return self.with_values(self._adding(amount))
 
     def _adding(self, amount: int) -> Setup:
-        """The change to the roller's own modifier; or, where a group rolls, to each member's."""
-        own = [each for each in self.game.controls if not (each.opponents or each.unmet(self.values))]
+        """Return the change to the roller's own modifier; or, where a group rolls, to each member's."""
+        own = [control for control in self.game.controls if not (control.opponents or control.unmet(self.values))]
         if key := _modifier_among(own):
             return {key: self.values[key] + amount}
-        for group in (each for each in own if isinstance(each, Members) and self.values[each.key]):
+        for group in (control for control in own if isinstance(control, Members) and self.values[control.key]):
             if key := _modifier_among(group.fields):
                 return {group.key: [{**each, key: each.get(key, 0) + amount} for each in self.values[group.key]]}
         return {}
 
 
 def _modifier_among(controls: Sequence[Control]) -> str:
-    """The key of the widest that adds to the total, if any does."""
-    adding = [each for each in controls if isinstance(each, Number) and each.signed]
-    return max(adding, key=lambda each: each.high - each.low).key if adding else ""
+    """Return the key of the widest that adds to the total, if any does."""
+    adding = [control for control in controls if isinstance(control, Number) and control.signed]
+    if adding:
+        return max(adding, key=lambda control: control.high - control.low).key
+    return ""

@@ -20,7 +20,9 @@ class Unit(Enum):
     def text(self, figure: Fraction) -> str:
         if self is Unit.POINTS:
             return points(figure) or "0"
-        return percent(figure) if self is Unit.CHANCE else decimal(figure)
+        if self is Unit.CHANCE:
+            return percent(figure)
+        return decimal(figure)
 
 
 class Chart(Enum):
@@ -38,7 +40,9 @@ class Gap(Struct, frozen=True):
 
     @staticmethod
     def of(refusal: InputError) -> "Gap":
-        return _UNKNOWN if isinstance(refusal, OutOfReachError) else Gap("–", str(refusal))
+        if isinstance(refusal, OutOfReachError):
+            return _UNKNOWN
+        return Gap("–", str(refusal))
 
 
 class Row(Struct, frozen=True):
@@ -93,33 +97,40 @@ class Study(Struct, frozen=True, kw_only=True):
 
     def text(self, place: Place) -> str:
         cell = self.cells.get(place, _PENDING)
-        return cell.sign if isinstance(cell, Gap) else self.columns[place[1]].unit.text(cell)
+        if isinstance(cell, Gap):
+            return cell.sign
+        return self.columns[place[1]].unit.text(cell)
 
     def explained(self, place: Place) -> str:
-        """The figure, or why there is none."""
+        """Return the figure, or why there is none."""
         cell = self.cells.get(place, _PENDING)
-        return cell.why if isinstance(cell, Gap) else self.text(place)
+        if isinstance(cell, Gap):
+            return cell.why
+        return self.text(place)
 
     def with_finding(self, *sentences: str, marked: Iterable[Place] = ()) -> "Study":
-        """The complete study. Its finding also says what each kind of gap means."""
+        """Return the complete study. Its finding also says what each kind of gap means."""
         gaps = {cell.sign: cell.why for cell in reversed(list(self.cells.values())) if isinstance(cell, Gap)}
         notes = [f"Where it shows {sign}: {why}" for sign, why in gaps.items()]
         finding = " ".join(filter(None, [*sentences, *notes]))
         return replace(self, complete=True, finding=finding, marked=frozenset(marked))
 
     def spreadsheet(self) -> list[list[str | float]]:
-        """The table with its heading. Chances are fractions of 1, as a spreadsheet's percent format expects."""
+        """Return the table with its heading. Chances are fractions of 1, as a spreadsheet's percent format expects."""
         lead, groups = f"{self.columns_title}: " if self.columns_title else "", ["Setup"] if self.grouped else []
-        lines: list[list[str | float]] = [[*groups, self.rows_title, *(lead + each.name for each in self.columns)]]
+        lines: list[list[str | float]] = [[*groups, self.rows_title, *(lead + column.name for column in self.columns)]]
         for at, row in enumerate(self.rows):
-            name = row.name if row.number is None else row.number
+            if row.number is None:
+                name = row.name
+            else:
+                name = row.number
             cells = (_for_spreadsheet(self.cells[at, column]) for column in range(len(self.columns)))
             lines.append([row.group, name, *cells] if groups else [name, *cells])
         return lines
 
 
 def filled(study: Study, jobs: Iterable[CellWork], conclude: Callable[[Study], Study]) -> Iterator[Study]:
-    """Yields the study empty, then after each job, and last as ``conclude`` completes it.
+    """Yield the study empty, then after each job, and last as ``conclude`` completes it.
 
     A job that is refused leaves gaps, and the others go on.
     """
@@ -137,5 +148,7 @@ def filled(study: Study, jobs: Iterable[CellWork], conclude: Callable[[Study], S
 
 def _for_spreadsheet(cell: Fraction | Gap) -> str | float:
     if isinstance(cell, Gap):
-        return "unknown" if cell == _UNKNOWN else ""
+        if cell == _UNKNOWN:
+            return "unknown"
+        return ""
     return float(cell)

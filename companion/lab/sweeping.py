@@ -16,15 +16,20 @@ _LETTERS_ACROSS = 85
 
 
 def sweep(question: Question) -> Iterator[Study]:
-    """A row for each value. The columns are the outcomes of one setup, or one measure of each setup."""
-    return _every_outcome(question) if question.measured == EVERY_OUTCOME else _overlay(question)
+    """Return a row for each value. The columns are the outcomes of one setup, or one measure of each setup."""
+    if question.measured == EVERY_OUTCOME:
+        return _every_outcome(question)
+    return _overlay(question)
 
 
 def grid(question: Question) -> Iterator[Study]:
-    """A column for each value of one variable, and a row for each of the other's, for each setup in turn."""
+    """Return a column for each value of one variable, and a row for each of the other's, for each setup in turn."""
     measure, several = question.measures[question.measured], len(question.setups) > 1
     turned = _suits_rows(*question.axes)
-    across, down = reversed(question.axes) if turned else question.axes
+    if turned:
+        across, down = reversed(question.axes)
+    else:
+        across, down = question.axes
     study = Study(
         title=f"{measure.label}, by {across.variable.title} and {down.variable.title}",
         caption=question.caption,
@@ -59,11 +64,13 @@ def grid(question: Question) -> Iterator[Study]:
 
 def _rows(axis: Axis, group: str = "") -> list[Row]:
     named = axis.variable.options
-    return [Row(axis.variable.label(each), group, number=None if named else each) for each in axis.positions]
+    return [
+        Row(axis.variable.label(position), group, number=None if named else position) for position in axis.positions
+    ]
 
 
 def _suits_rows(axis: Axis, other: Axis) -> bool:
-    """Whether a grid's first axis should run down it: it is only off and on, or it is too wide to run across."""
+    """Return whether a grid's first axis should run down it: it is only off and on, or it is too wide to run across."""
 
     def letters(each: Axis) -> int:
         return len(each.labels) * max(len("88.88% "), *(len(word) for label in each.labels for word in label.split()))
@@ -75,15 +82,17 @@ def _suits_rows(axis: Axis, other: Axis) -> bool:
 
 def _every_outcome(question: Question) -> Iterator[Study]:
     (axis,), (setup,), outcomes = question.axes, question.setups, question.outcomes or ()
-    measures = [Measure(each.id, each.label, partial(chance_of, [each]), tone=each.tone) for each in outcomes]
-    told_apart = len({each.tone for each in outcomes}) == len(outcomes)
+    measures = [
+        Measure(outcome.id, outcome.label, partial(chance_of, [outcome]), tone=outcome.tone) for outcome in outcomes
+    ]
+    told_apart = len({outcome.tone for outcome in outcomes}) == len(outcomes)
     study = Study(
         title=f"Every outcome, by {axis.variable.title}",
         caption=question.caption,
         chart=Chart.LINES if axis.variable.continuous and told_apart else Chart.STACKS,
         rows_title=axis.variable.title,
         rows=_rows(axis),
-        columns=[Column(each.label, each.tone) for each in outcomes],
+        columns=[Column(outcome.label, outcome.tone) for outcome in outcomes],
     )
     jobs = [
         ([(row, column) for column in range(len(measures))], partial(_read, question, measures, setup, (position,)))
@@ -123,4 +132,4 @@ def _overlay(question: Question) -> Iterator[Study]:
 
 def _read(question: Question, measures: Sequence[Measure], setup: LabSetup, at: Sequence[int]) -> list[Fraction]:
     varied = question.at(setup, *at)
-    return [each.read(varied) for each in measures]
+    return [measure.read(varied) for measure in measures]

@@ -52,11 +52,15 @@ class Variable:
         """Each value with its label. A number has none."""
         if isinstance(self.control, Choice):
             return list(self.control.options.items())
-        return [(False, "off"), (True, "on")] if isinstance(self.control, Toggle) else []
+        if isinstance(self.control, Toggle):
+            return [(False, "off"), (True, "on")]
+        return []
 
     @property
     def limits(self) -> tuple[int, int]:
-        return (self.control.low, self.control.high) if isinstance(self.control, Number) else (0, len(self.options) - 1)
+        if isinstance(self.control, Number):
+            return (self.control.low, self.control.high)
+        return (0, len(self.options) - 1)
 
     @property
     def continuous(self) -> bool:
@@ -71,7 +75,9 @@ class Variable:
         return [value for value, _ in self.options].index(self.now)
 
     def label(self, position: int) -> str:
-        return self.control.text(position) if isinstance(self.control, Number) else self.options[position][1]
+        if isinstance(self.control, Number):
+            return self.control.text(position)
+        return self.options[position][1]
 
     def at(self, setup: LabSetup, position: int) -> LabSetup:
         return self.apply(setup, self.options[position][0] if self.options else position)
@@ -87,22 +93,25 @@ class Axis:
 
     @property
     def positions(self) -> range:
-        step = 1 if self.last >= self.first else -1
+        if self.last >= self.first:
+            step = 1
+        else:
+            step = -1
         return range(self.first, self.last + step, step)
 
     @property
     def labels(self) -> list[str]:
-        return [self.variable.label(each) for each in self.positions]
+        return [self.variable.label(position) for position in self.positions]
 
 
 def variables_of(setups: Sequence[LabSetup]) -> list[Variable]:
     """Those that apply to every one of the setups. All that unlike games share is an extra modifier."""
     first, *others = setups
     variables = []
-    if all(each.game is first.game for each in others):
-        theirs = [{each.key for each in _variables(setup)} for setup in others]
-        variables = [each for each in _variables(first) if all(each.key in keys for keys in theirs)]
-    if all(each.takes_modifier for each in setups):
+    if all(setup.game is first.game for setup in others):
+        theirs = [{variable.key for variable in _variables(setup)} for setup in others]
+        variables = [variable for variable in _variables(first) if all(variable.key in keys for keys in theirs)]
+    if all(setup.takes_modifier for setup in setups):
         extra = modifier(EXTRA_MODIFIER, "Extra modifier", "")
         variables.append(Variable(extra.key, extra.label, extra, 0, LabSetup.plus))
     return variables
@@ -121,7 +130,9 @@ def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int
     if high - low > 2 * _USUAL_REACH + 1:
         low, high = max(low, variable.now - _USUAL_REACH), min(high, variable.now + _USUAL_REACH)
     rollable = [each for each in range(low, high + 1) if outcomes_in(variable.at(setups[0], each)) is not None]
-    return (rollable[0], rollable[-1]) if rollable else (low, high)
+    if rollable:
+        return (rollable[0], rollable[-1])
+    return (low, high)
 
 
 def outcomes_in(setup: LabSetup) -> tuple[Outcome, ...] | None:
@@ -221,15 +232,17 @@ def _keep_first(members: str, setup: LabSetup, size: int) -> LabSetup:
 
 
 def _like_options(variable: Variable, setup: LabSetup) -> tuple[int, int]:
-    """The longest run of options that have the same outcomes, as a test's difficulties do; or else them all."""
+    """Return the longest run of options that have the same outcomes, as a test's difficulties do; or else them all."""
     setup = replace(setup, member="")
     runs = groupby(range(len(variable.options)), lambda position: outcomes_in(variable.at(setup, position)))
     longest = max((list(run) for _, run in runs), key=lambda run: (len(run) > 1 and variable.position in run, len(run)))
-    return (longest[0], longest[-1]) if len(longest) > 1 else variable.limits
+    if len(longest) > 1:
+        return (longest[0], longest[-1])
+    return variable.limits
 
 
 def _likely_totals(setups: Sequence[LabSetup]) -> tuple[int, int]:
-    actors = [each.whole_check.actor for each in setups if outcomes_in(each) is not None]
+    actors = [setup.whole_check.actor for setup in setups if outcomes_in(setup) is not None]
     ends = [end + actor.bonus for actor in actors if actor for end in _likely_ends(actor)] or [0, 0]
     low, high = min(ends), max(ends)
     cut = max(0, high - low - _MOST_TARGETS) // 2

@@ -54,7 +54,7 @@ def keep_for_good(backup: Path) -> None:
 
 
 def copy_campaign(campaign: Path, target: Path, abandoned: Callable[[], bool]) -> None:
-    """Writes one whole file. It reads every row, so a damaged campaign fails instead of pushing out a sound copy."""
+    """Write one whole file. It reads every row, so a damaged campaign fails instead of pushing out a sound copy."""
     with replacing(target) as scratch, closing(sqlite3.connect(read_only_uri(campaign.absolute()), uri=True)) as source:
         source.set_progress_handler(abandoned, _STEPS_BETWEEN_CHECKS)
         source.execute("VACUUM INTO ?", (os.fspath(scratch),))
@@ -66,7 +66,7 @@ def read_only_uri(path: PurePath) -> str:
 
 
 def _rotate(campaign: Path) -> None:
-    """Keeps the newest few, the last of each recent day of play, and every copy made before a migration."""
+    """Keep the newest few, the last of each recent day of play, and every copy made before a migration."""
     routine = [path for path in backups_of(campaign) if f" {_ROUTINE} " in path.name]
     last_of_day = {path.name.partition(" ")[0]: path for path in reversed(routine)}
     kept = {*routine[:_NEWEST_KEPT], *list(last_of_day.values())[-_DAYS_KEPT:]}

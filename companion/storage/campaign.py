@@ -36,7 +36,10 @@ class Campaign:
     def __init__(
         self, path: Path, lock_timeout: float = 30, create: bool = False, settings: Settings | None = None
     ) -> None:
-        self._remembered = settings.now.remembered if settings else {}
+        if settings:
+            self._remembered = settings.now.remembered
+        else:
+            self._remembered = {}
         self.path = path
         self._lock_timeout = lock_timeout
         self._create = create
@@ -133,9 +136,12 @@ def campaigns_folder(folder: Path) -> Path:
 
 
 def current_campaign(settings: Settings, lock_timeout: float = 30) -> Campaign:
-    """The first campaign is made without asking. Any other that is missing is reported, not made anew."""
+    """Return the first campaign is made without asking. Any other that is missing is reported, not made anew."""
     first = campaigns_folder(settings.folder) / f"My campaign{SUFFIX}"
-    path = settings.folder / settings.now.campaign if settings.now.campaign else first
+    if settings.now.campaign:
+        path = settings.folder / settings.now.campaign
+    else:
+        path = first
     return Campaign(path, lock_timeout, create=path == first, settings=settings)
 
 
@@ -146,7 +152,7 @@ def new_campaign(folder: Path, name: str, lock_timeout: float) -> Campaign:
 
 
 def restored_copy(path: Path, settings: Settings) -> Path:
-    """Copies the newest backup that this version can open to a new file beside ``path``."""
+    """Copy the newest backup that this version can open to a new file beside ``path``."""
     copy = _new_path(path.parent, f"{path.stem[:30]} restored")
     for backup in backups_of(path):
         with replacing(copy) as scratch:
@@ -159,5 +165,5 @@ def restored_copy(path: Path, settings: Settings) -> Path:
 
 
 def _new_path(folder: Path, name: str) -> Path:
-    """A deleted campaign's backups keep its name from being used again."""
+    """Return a deleted campaign's backups keep its name from being used again."""
     return unused_path(folder, name, SUFFIX, taken=lambda path: bool(backups_of(path)))

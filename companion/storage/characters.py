@@ -59,7 +59,7 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
         return self.at_table and not self.removed
 
     def stats_in(self, system: str) -> dict[str, Any]:
-        """One game's stats and trackers together."""
+        """Return one game's stats and trackers together."""
         return self.stats.get(system, {}) | self.trackers.get(system, {})
 
     def move_named(self, name: str) -> Move | None:
@@ -80,8 +80,10 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
         return replace(self, moves=tuple(moves))
 
     def with_stat(self, system: str, key: str, value: object, tracker: bool = False) -> "Character":
-        """A value of None takes the stat off the sheet."""
-        field = "trackers" if tracker else "stats"
+        """Return a value of None takes the stat off the sheet."""
+        field = "stats"
+        if tracker:
+            field = "trackers"
         stats = getattr(self, field).get(system, {}) | {key: value}
         by_system = getattr(self, field) | {system: {key: value for key, value in stats.items() if value is not None}}
         return replace(self, **{field: {system: stats for system, stats in by_system.items() if stats}})
@@ -116,7 +118,7 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
             )
             if moves.setdefault(move.name.casefold(), move) is not move:
                 raise InputError(f"{name} already has a move called {move.name}.")
-        traits = tuple(tidy(each, "A trait", MOST_TEXT) for each in self.traits)
+        traits = tuple(tidy(trait, "A trait", MOST_TEXT) for trait in self.traits)
         return replace(self, name=name, moves=tuple(moves.values()), traits=traits)
 
 
@@ -140,9 +142,9 @@ class Roster:
         """In their order at the table, the removed too. The GM comes first."""
         with self._db.reading():
             stamps = self._db.run(_STAMPS)
-            self._sheets = {each: self._sheets.get(each) or self._read(each[0]) for each in stamps}
+            self._sheets = {stamp: self._sheets.get(stamp) or self._read(stamp[0]) for stamp in stamps}
             trackers = self._db.run("SELECT holder, trackers FROM trackers WHERE holder > 0")
-        characters = {each.id: each for each in self._sheets.values()}
+        characters = {sheet.id: sheet for sheet in self._sheets.values()}
         for character_id, stored in trackers:
             characters[character_id] = replace(characters[character_id], trackers=self._db.decode(_TRACKERS, stored))
         return sorted(characters.values(), key=attrgetter("position", "id"))
@@ -153,14 +155,14 @@ class Roster:
         return {side: self._db.decode(_TRACKERS, stored) for side, stored in rows}
 
     def read_ahead(self) -> bool:
-        """Reads some of the sheets that have changed. True if that was all of them, so that ``everyone`` is quick."""
+        """Read some of the sheets that have changed. True if that was all of them, so that ``everyone`` is quick."""
         with self._db.reading():
             unread = [each for each in self._db.run(_STAMPS) if each not in self._sheets]
             self._sheets |= {each: self._read(each[0]) for each in unread[:_READ_AHEAD]}
         return len(unread) <= _READ_AHEAD
 
     def present(self) -> list[Character]:
-        return [each for each in self.everyone() if not each.removed]
+        return [character for character in self.everyone() if not character.removed]
 
     def identify(self, name: str) -> Character:
         """Whoever has or last had the name. A stranger gets a history, but is not added to the table."""
@@ -200,8 +202,10 @@ class Roster:
     def _with_move_ids(self, characters: list[Character]) -> list[Character]:
         ids = count(self._db.value("SELECT next_move_id FROM campaign"))
         numbered = [
-            replace(each, moves=tuple(move if move.id else replace(move, id=next(ids)) for move in each.moves))
-            for each in characters
+            replace(
+                character, moves=tuple(move if move.id else replace(move, id=next(ids)) for move in character.moves)
+            )
+            for character in characters
         ]
         self._db.run("UPDATE campaign SET next_move_id = ?", (next(ids),))
         return numbered
@@ -209,19 +213,21 @@ class Roster:
 
 def _by_name(everyone: list[Character]) -> dict[str, Character]:
     """Of namesakes, one who is present wins."""
-    return {each.name.casefold(): each for each in sorted(everyone, key=lambda each: not each.removed)}
+    return {each.name.casefold(): each for each in sorted(everyone, key=lambda character: not character.removed)}
 
 
 def _placed(characters: list[Character], everyone: list[Character]) -> list[Character]:
-    gone = {name: each for name, each in _by_name(everyone).items() if each.removed}
-    ids, places = count(max(each.id for each in everyone) + 1), count(everyone[-1].position + 1)
+    gone = {name: character for name, character in _by_name(everyone).items() if character.removed}
+    ids, places = count(max(character.id for character in everyone) + 1), count(everyone[-1].position + 1)
 
     def placed(new: Character) -> Character:
         namesake = gone.pop(new.name.casefold(), None)
-        same = namesake.id if namesake and namesake.monster == new.monster and not (namesake.copy or new.copy) else 0
+        same = 0
+        if namesake and namesake.monster == new.monster and not (namesake.copy or new.copy):
+            same = namesake.id
         return replace(new, id=same or next(ids), position=next(places))
 
-    return [each if each.id else placed(each) for each in characters]
+    return [character if character.id else placed(character) for character in characters]
 
 
 def _check(characters: dict[int, Character]) -> None:

@@ -36,7 +36,7 @@ _CHECKED_BYTES = 4_000_000
 
 
 def encoded(value: object) -> str:
-    """A value as the JSON that a column holds."""
+    """Return a value as the JSON that a column holds."""
     return msgspec.json.encode(value).decode()
 
 
@@ -76,7 +76,9 @@ class Database:
 
     def value(self, sql: str, *parameters: object) -> Any:
         rows = self.run(sql, parameters)
-        return rows[0][0] if rows else None
+        if rows:
+            return rows[0][0]
+        return None
 
     def decode(self, decoder: msgspec.json.Decoder[T], stored: str) -> T:
         try:
@@ -86,7 +88,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Every read in the block sees the campaign as it was at the first."""
+        """Yield every read in the block sees the campaign as it was at the first."""
         self.run("SAVEPOINT reading")
         try:
             yield
@@ -96,7 +98,7 @@ class Database:
 
     @contextmanager
     def writing(self, synced: bool = True) -> Iterator[None]:
-        """A transaction that is on the disk when the outermost block ends.
+        """Yield a transaction that is on the disk when the outermost block ends.
 
         One that is not ``synced`` does not wait for the disk: it survives a kill, but perhaps not a power cut.
         """
@@ -128,7 +130,7 @@ class Database:
             back_up(self.path, label, abandoned)
 
     def copy_to(self, target: Path, abandoned: Callable[[], bool]) -> None:
-        """Refuses to take the place of a campaign that is open, whose log would then be played into the copy."""
+        """Refuse to take the place of a campaign that is open, whose log would then be played into the copy."""
         if target.with_name(f"{target.name}-wal").exists():
             raise StorageError(f"{target} is a campaign that is open, or was not closed. Choose another name.")
         with self._explained():
@@ -161,7 +163,7 @@ class Database:
             keep_for_good(backup)
 
     def _version(self) -> int:
-        """Refuses, before anything is written, a file that is not ours to write to."""
+        """Refuse, before anything is written, a file that is not ours to write to."""
         ((application, version, tables),) = self.run(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         )
@@ -201,6 +203,8 @@ class Database:
 
     def _unusable(self, cause: str) -> UnusableCampaignError:
         backed_up = bool(backups_of(self.path))
-        backups = f"Its backups are in {backups_folder(self.path)}." if backed_up else "It has no backups."
+        backups = "It has no backups."
+        if backed_up:
+            backups = f"Its backups are in {backups_folder(self.path)}."
         self.fault = UnusableCampaignError(f"Cannot use {self.path}: {cause}. {backups}", self.path, backed_up)
         return self.fault

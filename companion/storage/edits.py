@@ -67,13 +67,15 @@ class EditList:
         self._db.run(sql, (encoded(roll_ids),))
 
     def next_to_replay(self, undoing: bool) -> Listed | None:
-        """The edit that Undo would take back, or else the one that Redo would make again."""
-        order = "NOT undone ORDER BY id DESC" if undoing else "undone ORDER BY id"
+        """Return the edit that Undo would take back, or else the one that Redo would make again."""
+        order = "undone ORDER BY id"
+        if undoing:
+            order = "NOT undone ORDER BY id DESC"
         rows = self._db.run(f"SELECT id, words, characters, added FROM edits WHERE {order} LIMIT 1")
         return next((Listed(id_, words, size, self._db.decode(_IDS, added)) for id_, words, size, added in rows), None)
 
     def mark(self, edit_id: int, undone: bool) -> None:
-        """Marks an edit as undone or as done again. Applying it is for the caller."""
+        """Mark an edit as undone or as done again. Applying it is for the caller."""
         self._db.run("UPDATE edits SET undone = ? WHERE id = ?", (undone, edit_id))
 
     def edit(self, edit_id: int) -> Edit:

@@ -81,11 +81,15 @@ class Entry(Struct, frozen=True):
 
     @property
     def roll(self) -> Roll | None:
-        return self.versions[-1].roll if self.versions else None
+        if self.versions:
+            return self.versions[-1].roll
+        return None
 
     @property
     def origin(self) -> Origin:
-        return self.versions[-1].origin if self.versions else Origin()
+        if self.versions:
+            return self.versions[-1].origin
+        return Origin()
 
     @property
     def draws(self) -> list[Draw]:
@@ -95,8 +99,13 @@ class Entry(Struct, frozen=True):
     @property
     def situation(self) -> Situation | None:
         """None if the roll's outcomes have no effects."""
-        effects = self.versions[-1].effects if self.versions else {}
-        return Situation(effects=effects) if effects else self.origin.situation
+        if self.versions:
+            effects = self.versions[-1].effects
+        else:
+            effects = {}
+        if effects:
+            return Situation(effects=effects)
+        return self.origin.situation
 
     @property
     def misapplied(self) -> bool:
@@ -110,5 +119,5 @@ class Entry(Struct, frozen=True):
         return bool(self.roll and any(draw.real for draw in self.roll.draws))
 
     def has_rerolled(self, side: str) -> bool:
-        """Whether a side's dice are already their second. A re-roll of format 1 threw every side's."""
+        """Return whether a side's dice are already their second. A re-roll of format 1 threw every side's."""
         return bool(self.reroll_of) and (side in self.origin.rerolled or not self.origin.rerolled)

@@ -21,7 +21,7 @@ class ErrorLog:
         logging.getLogger().addHandler(self.handler)
 
     def write(self, message: str, error: BaseException | None) -> None:
-        """Does nothing if the log cannot be written, as there is nowhere left to say so."""
+        """Do nothing if the log cannot be written, as there is nowhere left to say so."""
         with suppress(OSError, StorageError):
             make_folder(self.path.parent)
             logging.getLogger("companion").error("%s", message, exc_info=error)

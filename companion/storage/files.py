@@ -19,12 +19,14 @@ _SYNCED = re.compile(r"(OneDrive|Dropbox|Google ?Drive|My Drive|iCloud ?Drive|Ne
 
 def data_folder() -> Path:
     chosen = os.environ.get("COMPANION_DATA_DIR")
-    return Path(chosen).expanduser().absolute() if chosen else user_data_path("table-companion", appauthor=False)
+    if chosen:
+        return Path(chosen).expanduser().absolute()
+    return user_data_path("table-companion", appauthor=False)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yields a scratch path, which takes the place of ``path`` only if the block completes."""
+    """Yield a scratch path, which takes the place of ``path`` only if the block completes."""
     scratch = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         make_folder(path.parent)
@@ -67,7 +69,7 @@ def make_folder(folder: Path) -> Path:
 
 
 def syncing_service(path: PurePath) -> str:
-    """What seems to copy a file to other machines, going by its folders' names; empty if nothing does."""
+    """Return what seems to copy a file to other machines, going by its folders' names; empty if nothing does."""
     if path.drive.startswith("\\\\"):
         return "a network share"
     if "Mobile Documents" in path.parts:
@@ -76,7 +78,7 @@ def syncing_service(path: PurePath) -> str:
 
 
 def unused_path(folder: Path, name: str, suffix: str, taken: Callable[[Path], bool] = lambda _: False) -> Path:
-    """A file name like ``name`` that any system accepts, and that is not taken."""
+    """Return a file name like ``name`` that any system accepts, and that is not taken."""
     stem = re.sub(r"[^\w -]", "", name)[:40].strip() or "Untitled"
     if re.fullmatch(r"con|prn|aux|nul|(?:com|lpt)[0-9¹²³]", stem, re.IGNORECASE):
         stem += "_"  # Windows keeps these names for devices.

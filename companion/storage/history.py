@@ -66,7 +66,10 @@ class History:
         return self._db.value("SELECT max(id) FROM rolls") or 0
 
     def newest(self, system: str | None = None) -> Entry | None:
-        clause, parameters = ("system = ?", [system]) if system else ("1", [])
+        if system:
+            clause, parameters = ("system = ?", [system])
+        else:
+            clause, parameters = ("1", [])
         return next(iter(self._select(f"{clause} ORDER BY id DESC LIMIT 1", *parameters)), None)
 
     def rollers_among(self, character_ids: Iterable[int]) -> list[int]:
@@ -81,16 +84,16 @@ class History:
         return [character_id for (character_id,) in self._db.run(sql, (encoded(list(character_ids)),))]
 
     def has_secret_since(self, system: str, roll_id: int) -> bool:
-        """Whether a roll of that game, from that id on, is still secret."""
+        """Return whether a roll of that game, from that id on, is still secret."""
         sql = "SELECT 1 FROM rolls WHERE system = ? AND id >= ? AND secret LIMIT 1"
         return bool(self._db.value(sql, system, roll_id))
 
     def after(self, system: str, roll_id: int, limit: int) -> list[Entry]:
-        """The first rolls of a game after that id, oldest first."""
+        """Return the first rolls of a game after that id, oldest first."""
         return self._select("system = ? AND id > ? ORDER BY id LIMIT ?", system, roll_id, limit)
 
     def newest_of(self, character_id: int, limit: int) -> list[Entry]:
-        """A character's last rolls, newest first, with their secrets."""
+        """Return a character's last rolls, newest first, with their secrets."""
         return self._select("character_id = ? ORDER BY id DESC LIMIT ?", character_id, limit, secrets=True)
 
     def with_rerolls(self, entry: Entry) -> list[Entry]:
@@ -125,7 +128,7 @@ class History:
         return self._select("1 ORDER BY id DESC LIMIT ?", limit)
 
     def games(self) -> dict[str, str]:
-        """The title of every system that has been rolled, even if it is no longer installed."""
+        """Return the title of every system that has been rolled, even if it is no longer installed."""
         titles, system = {}, ""
         while system := self._db.value("SELECT min(system) FROM rolls WHERE system > ?", system):
             titles[system] = self._db.value("SELECT game FROM rolls WHERE system = ? ORDER BY id DESC LIMIT 1", system)
@@ -218,7 +221,9 @@ class History:
             if secret and not secrets:
                 what = note = ""
             else:
-                versions = tuple(brought_up_to_date(each, system, what) for each in self._db.decode(_VERSIONS, stored))
+                versions = tuple(
+                    brought_up_to_date(version, system, what) for version in self._db.decode(_VERSIONS, stored)
+                )
             applied = None
             if event_id and versions:
                 applied = self._events.event(event_id)

@@ -28,7 +28,7 @@ class HomebrewFolder:
         return {game.id: game for _, game in sorted(self._games.items())}
 
     def refresh(self) -> bool:
-        """Reads what has been saved since the last call. True if anything has changed."""
+        """Read what has been saved since the last call. True if anything has changed."""
         stamps = {}
         with suppress(OSError):
             for path in sorted(self.folder.iterdir()):
@@ -47,7 +47,7 @@ class HomebrewFolder:
         return True
 
     def add(self, name: str, text: str) -> Path:
-        """Saves a homebrew's text under a name. Nothing is written unless it is sound."""
+        """Save a homebrew's text under a name. Nothing is written unless it is sound."""
         import tomlkit
 
         from companion.games.homebrew.reading import parse_homebrew
@@ -79,7 +79,7 @@ class HomebrewFolder:
 
 
 def examples() -> dict[str, str]:
-    """The text of each example that ships with the app, by its name. The simplest come first."""
+    """Return the text of each example that ships with the app, by its name. The simplest come first."""
     import tomllib
 
     texts = [path.read_text("utf-8") for path in resource("homebrew").glob("*.toml")]

@@ -40,4 +40,6 @@ class LateOdds:
             return chances
         sql = "SELECT chances FROM late_odds WHERE roll_id = ? AND version = ?"
         stored = self._db.value(sql, entry.id, len(entry.versions))
-        return self._db.decode(_CHANCES, stored) if stored else ()
+        if stored:
+            return self._db.decode(_CHANCES, stored)
+        return ()

@@ -64,7 +64,7 @@ class Settings:
         self.now = msgspec.convert(usable, Preferences)
 
     def update(self, **changes: Any) -> None:
-        """Holds for this run even if it raises StorageError. Writes only the given keys: windows share the file."""
+        """Hold for this run even if it raises StorageError. Writes only the given keys: windows share the file."""
         self.now = msgspec.structs.replace(self.now, **changes)
         write_file(self._path, msgspec.json.format(msgspec.json.encode({**self._stored(), **changes, "version": 2})))
 

@@ -68,10 +68,12 @@ class Api:
         return web.json_response({"token": seat.token})
 
     async def _news(self, request: web.Request) -> web.Response:
-        """Answers once there is something after the change and the version that the phone last saw."""
+        """Answer once there is something after the change and the version that the phone last saw."""
         seat = self._admit(request, _COST_OF_NEWS)
         text = request.query.get("after", "")
-        after = int(text) if text.isascii() and text.isdigit() and len(text) < 16 else None
+        after = None
+        if text.isascii() and text.isdigit() and len(text) < 16:
+            after = int(text)
         if seat.listening >= _MOST_LISTENING:
             raise RefusedError(429, "Too many pages are open.", wait=2)
         seat.listening += 1
@@ -106,7 +108,9 @@ class Api:
 
         async def answer(player: Player) -> View:
             last = player.session.last_roll
-            entry = await self._store.run(lambda campaign: campaign.history.entry(last)) if last else None
+            entry = None
+            if last:
+                entry = await self._store.run(lambda campaign: campaign.history.entry(last))
             form = await self._work(seat, lambda: form_of(player.session))
             return form | {"result": entry and self._entry_view(seat, entry)}
 

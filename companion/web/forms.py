@@ -27,10 +27,13 @@ _FOR_COMPARING = 4 * INSTANT_BUDGET  # The budget of each move and option. A for
 
 def form_of(player: PlayerSession) -> View:
     roll, allowance = player.selection.resolved, Allowance(INSTANT_BUDGET)
-    odds, before, rollable = ("", None, True) if player.secret else _odds(player, allowance)
+    if player.secret:
+        odds, before, rollable = ("", None, True)
+    else:
+        odds, before, rollable = _odds(player, allowance)
     view = planned_view(roll, odds, player.audience, concealed=player.secret)
     form: View = _choices(player, allowance) | {
-        "controls": [control_view(each, _priced(player, each, allowance)) for each in player.controls],
+        "controls": [control_view(control, _priced(player, control, allowance)) for control in player.controls],
         "serial": player.serial,
         "sheet": _sheet(player),
         "notice": player.notice,
@@ -49,7 +52,7 @@ def form_of(player: PlayerSession) -> View:
 
 
 def _odds(player: PlayerSession, allowance: Allowance) -> tuple[Odds | str, Odds | None, bool]:
-    """The odds, or why there are none; those before the last change; and whether the roll can be made."""
+    """Return the odds, or why there are none; those before the last change; and whether the roll can be made."""
     try:
         roll = player.checked(player.selection.resolved)
     except InputError as error:
@@ -63,7 +66,10 @@ def _odds(player: PlayerSession, allowance: Allowance) -> tuple[Odds | str, Odds
 
 def _sheet(player: PlayerSession) -> str:
     """In a secret call it is of their own game, as which game the call is in is secret too."""
-    selection = player.own if player.secret else player.selection
+    if player.secret:
+        selection = player.own
+    else:
+        selection = player.selection
     game, character = selection.game, selection.character
     parts = [game.state_line(character.stats_in(game.id), character.foe)]
     for counter in selection.table.shared_counters(game, HEROES_SIDE):
@@ -77,23 +83,25 @@ def _call_title(player: PlayerSession) -> str:
 
 
 def _choices(player: PlayerSession, allowance: Allowance) -> View:
-    """The GM's call, and the player's own games, kinds of roll, moves and targets."""
+    """Return the GM's call, and the player's own games, kinds of roll, moves and targets."""
     own, in_hand = player.own, not player.in_call
     audience = Audience(own.table, player=player.character_id, own_scene=True)
     listed = candidates(own)
-    worths = [_worth(player, each.roll, audience, allowance) if each.move else Worth("", "") for each in listed]
+    worths = [
+        _worth(player, candidate.roll, audience, allowance) if candidate.move else Worth("", "") for candidate in listed
+    ]
     damage, measure = columns(worths, len(own.resolved.targets))
     moves = [
         {
-            "id": each.move.id if each.move else 0,
-            "name": each.move.name if each.move else NO_MOVE,
-            "line": each.line,
+            "id": candidate.move.id if candidate.move else 0,
+            "name": candidate.move.name if candidate.move else NO_MOVE,
+            "line": candidate.line,
             "damage": worth.damage,
             "figure": figure_text(worth, measure),
-            "why_unknown": worth.why_unknown if audience.knows_all(each.roll) else "",
-            "chosen": in_hand and each.move == own.move,
+            "why_unknown": worth.why_unknown if audience.knows_all(candidate.roll) else "",
+            "chosen": in_hand and candidate.move == own.move,
         }
-        for each, worth in zip(listed, worths, strict=True)
+        for candidate, worth in zip(listed, worths, strict=True)
     ]
     return {
         "call": player.call and {"title": _call_title(player), "chosen": player.in_call},
@@ -112,18 +120,18 @@ def _targets(player: PlayerSession) -> list[View]:
     own, game = player.own, player.own.game
     return [
         {
-            "id": each.id,
-            "name": each.name,
-            "line": game.state_line(each.stats_in(game.id), each.foe) if player.audience.sees(each.id) else "",
-            "chosen": each.id in own.resolved.members.values(),
-            "controls": [control_view(offered) for offered in player.target_controls(each.id)],
+            "id": foe.id,
+            "name": foe.name,
+            "line": game.state_line(foe.stats_in(game.id), foe.foe) if player.audience.sees(foe.id) else "",
+            "chosen": foe.id in own.resolved.members.values(),
+            "controls": [control_view(offered) for offered in player.target_controls(foe.id)],
         }
-        for each in player.foes
+        for foe in player.foes
     ]
 
 
 def _priced(player: PlayerSession, offered: Offered, allowance: Allowance) -> dict[object, str]:
-    """The odds with each option of a difficulty, or the like."""
+    """Return the odds with each option of a difficulty, or the like."""
     control = offered.control
     if not (isinstance(control, Choice) and offered.layer is Layer.SCENE and (control.priced or not control.inline)):
         return {}

@@ -58,7 +58,7 @@ class Player:
     last_change: tuple[str, str] = ("", "")
 
     def change(self, asked: ChangeAsked) -> str:
-        """Returns the serial of the roll that the change made."""
+        """Return the serial of the roll that the change made."""
         if asked.request != self.last_change[0]:
             self.session.refuse_unless(asked.serial)
             _make_change(asked, self.session)
@@ -74,7 +74,7 @@ class Players:
 
     @asynccontextmanager
     async def turn(self, seat: Seat) -> AsyncIterator[Player]:
-        """The seat's player, brought up to date. A character's work is done one request at a time."""
+        """Yield the seat's player, brought up to date. A character's work is done one request at a time."""
         character_id = seat.character_id or 0
         async with self._turns[character_id]:
             if seat.character_id != character_id or character_id not in self._store.table.players:
@@ -105,7 +105,7 @@ class Players:
         return entry
 
     async def _resumed(self, character_id: int) -> Player:
-        """A roll keeps its request's id, so one that was stored just before the laptop stopped is still known."""
+        """Return a roll keeps its request's id, so one that was stored just before the laptop stopped is still known."""
         entries = await self._store.run(lambda campaign: campaign.history.newest_of(character_id, _TICKETS_READ))
         rolled = {entry.origin.ticket: entry.id for entry in reversed(entries) if entry.origin.ticket}
         session = PlayerSession(self._store.table, character_id, max(rolled.values(), default=None))

@@ -94,7 +94,7 @@ def _pages() -> list[web.RouteDef]:
 
 
 def _palette() -> str:
-    """The window's colours, following the phone's own choice of dark or light."""
+    """Return the window's colours, following the phone's own choice of dark or light."""
     palettes = json.loads(resource("palettes.json").read_bytes())
     dark, light = ("".join(f"--{key}:{value};" for key, value in palettes[name].items()) for name in ("dark", "light"))
     return f":root{{{dark}}}@media (prefers-color-scheme:light){{:root{{{light}}}}}"

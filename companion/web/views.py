@@ -50,7 +50,7 @@ def control_view(offered: Offered, prices: Mapping[object, str] | None = None) -
 
 
 def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
-    """Where targets have odds of their own, the bars are those of the first, and ``whose`` says so."""
+    """Return where targets have odds of their own, the bars are those of the first, and ``whose`` says so."""
     groups = grouped_parts(odds, forecast)
     differ = len({tuple(part.chances().values()) for _, part, _ in groups}) > 1
     with_chances = differ or (odds.overall and bool(odds.parts))
@@ -97,7 +97,7 @@ def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
 
 
 def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
-    """Who can be played, whom this phone plays, and if it has lost them, why."""
+    """Return who can be played, whom this phone plays, and if it has lost them, why."""
     taken = {other.character_id for other in lobby.seats if other is not seat}
     own, had = table.players.get(seat.character_id or 0), table.characters.get(seat.character_id or 0)
     reason = seat.reason
@@ -105,8 +105,8 @@ def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
         reason = f"The GM has {'deleted' if had.removed else 'taken back'} {had.name}."
     return {
         "characters": [
-            {"id": each.id, "name": each.name, "taken": each.id in taken, "asked": each.id == seat.wants}
-            for each in table.players.values()
+            {"id": player.id, "name": player.name, "taken": player.id in taken, "asked": player.id == seat.wants}
+            for player in table.players.values()
         ],
         "me": own and {"id": own.id, "name": own.name},
         "reason": reason,
@@ -114,7 +114,10 @@ def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
 
 
 def _outcomes(odds: Odds, before: Odds | None, forecast: Forecast) -> list[View]:
-    earlier = before.chances() if before and odds.comparable_with(before) else {}
+    if before and odds.comparable_with(before):
+        earlier = before.chances()
+    else:
+        earlier = {}
     return [
         {
             "label": outcome.label,
@@ -133,11 +136,11 @@ def _totals(odds: Odds) -> list[View]:
     assert odds.spread
     return [
         {
-            "label": f"{each.low:,}" if each.low == each.high else f"{each.low:,}–{each.high:,}",
-            "tone": each.tone,
-            "share": each.weight / each.total,
-            "percent": percent(Fraction(each.weight, each.total), 1),
-            "at_least": percent(Fraction(each.at_least, each.total), 1),
+            "label": f"{bar.low:,}" if bar.low == bar.high else f"{bar.low:,}–{bar.high:,}",
+            "tone": bar.tone,
+            "share": bar.weight / bar.total,
+            "percent": percent(Fraction(bar.weight, bar.total), 1),
+            "at_least": percent(Fraction(bar.at_least, bar.total), 1),
         }
-        for each in bins_of(odds.spread)
+        for bar in bins_of(odds.spread)
     ]

@@ -92,7 +92,10 @@ def refuse_hidden_rules(text: Text, works: Works) -> None:
     _refuse_foreign(text, works)
     rules = list(_RULE_IN_WORDS.finditer(without_labels(text.words)))
     if rules:
-        cure = _cure(rules[0], text, works) if len(rules) == 1 else _EXAMPLES
+        if len(rules) == 1:
+            cure = _cure(rules[0], text, works)
+        else:
+            cure = _EXAMPLES
         problem = f"“{rules[0][0]}” would change nothing. {cure}. If it is only a name, put it in [brackets]."
         raise _refusal(len(text.expression) + rules[0].start(), problem, text)
     if found := _COULD_COUNT.search(text.words):
@@ -108,7 +111,9 @@ def refuse_hidden_rules(text: Text, works: Works) -> None:
 def _offered(spellings: Mapping[str, str], works: Works) -> str:
     """Those that can be rolled, each with what it is for."""
     offers = [f"{each.strip()} {purpose}".strip() for each, purpose in spellings.items() if works(each)]
-    return f"Write {', or '.join(offers)}" if offers else ""
+    if offers:
+        return f"Write {', or '.join(offers)}"
+    return ""
 
 
 def _refuse_comment_mark(text: Text, works: Works) -> None:
@@ -123,34 +128,37 @@ def _refuse_foreign(text: Text, works: Works) -> None:
     masked = without_labels(text.typed)
     first_dice = re.search(DICE, masked, re.IGNORECASE)
     found = [
-        each
-        for each in _FOREIGN.finditer(masked, first_dice.end() if first_dice else len(masked))
-        if each[2] or (each[1].lower() in ("e", "ie", "x", "xo") and each.start(1) <= len(text.expression))
+        match
+        for match in _FOREIGN.finditer(masked, first_dice.end() if first_dice else len(masked))
+        if match[2] or (match[1].lower() in ("e", "ie", "x", "xo") and match.start(1) <= len(text.expression))
     ]
     if not found or found[0].start(1) > len(text.expression):
         return
     once, always = (_translated(text.typed, found, form) for form in (0, 1))
-    spellings = {once: ""} if once == always else {once: "to do it once for each die", always: "to keep on"}
+    if once == always:
+        spellings = {once: ""}
+    else:
+        spellings = {once: "to do it once for each die", always: "to keep on"}
     if len(found) == 1 and found[0][1].lower() == "x" and (times := found[0][2]):
         rest = (text.typed[: found[0].start()] + text.typed[found[0].end() :]).strip()
         spellings = {f"{times}x {rest}": "to repeat it", f"({rest})*{times}": "to multiply it", once: "to explode"}
     cure = _offered(spellings, works) or "Ours are ! to explode, cs>=7 to count successes, and then cf<=1 for failures"
-    theirs = listed([each[0].strip() for each in found])
+    theirs = listed([match[0].strip() for match in found])
     raise _refusal(found[0].start(1), f"other rollers write {theirs}, and we do not. {cure}.", text)
 
 
 def _translated(typed: str, found: Iterable[re.Match[str]], form: int) -> str:
     """Each is taken out, and ours is put on the dice before it."""
     done, start = "", 0
-    for each in found:
-        *forms, compare = _OURS[each[1].lower()]
-        if not each[0][0].isspace() and each[1].lower() in ("e", "ra"):
+    for match in found:
+        *forms, compare = _OURS[match[1].lower()]
+        if not match[0][0].isspace() and match[1].lower() in ("e", "ra"):
             compare = "="
-        done += typed[start : each.start()]
+        done += typed[start : match.start()]
         dice = list(re.finditer(DICE + r"(?:!o?|c[sf]|r[or]|[<>=]+[0-9]+)*", without_labels(done), re.IGNORECASE))[-1]
-        highest = forms[form][0] == "!" and re.search(rf"d\s*{each[2]}(?![0-9])", dice[0], re.IGNORECASE)
-        ours = forms[form].format("" if highest or not each[2] else compare + each[2])
-        done, start = done[: dice.end()] + ours + done[dice.end() :], each.end()
+        highest = forms[form][0] == "!" and re.search(rf"d\s*{match[2]}(?![0-9])", dice[0], re.IGNORECASE)
+        ours = forms[form].format("" if highest or not match[2] else compare + match[2])
+        done, start = done[: dice.end()] + ours + done[dice.end() :], match.end()
     return done + typed[start:]
 
 
@@ -166,9 +174,11 @@ def _cure(rule: re.Match[str], text: Text, works: Works) -> str:
     dice = list(re.finditer(DICE, without_labels(roll), re.IGNORECASE))
 
     def on_dice(option: str) -> str:
-        return roll[: dice[0].end()] + option + roll[dice[0].end() :] if len(dice) == 1 else ""
+        if len(dice) == 1:
+            return roll[: dice[0].end()] + option + roll[dice[0].end() :]
+        return ""
 
-    more_dice = re.sub(r"([0-9]*)(d[0-9%f])", lambda each: f"{2 * int(each[1] or 1)}{each[2]}", roll, flags=re.I)
+    more_dice = re.sub(r"([0-9]*)(d[0-9%f])", lambda match: f"{2 * int(match[1] or 1)}{match[2]}", roll, flags=re.I)
     plain_dice, power_roll = not re.search(r"d[0-9%f]+\s*[^-+\s0-9]", roll, re.I), re.match("2d10(?![0-9])", roll, re.I)
     on_a_number = {
         **{end: {on_dice(f"{end}{number or 1}"): ""} for end in ("kh", "kl", "dh", "dl")},

@@ -119,7 +119,7 @@ def _check_advantage(text: Text, d20s: Sequence[Pool]) -> None:
 
 
 def _takes_advantage(pool: Pool) -> bool:
-    """Whether a second such die, and the better of the two, is all that it means."""
+    """Return whether a second such die, and the better of the two, is all that it means."""
     return pool.count == 1 and not pool.keeps and (pool.compound or not pool.explode_on)
 
 
@@ -138,7 +138,9 @@ def _check_nesting(text: str) -> None:
 
 def _explained(error: UnexpectedInput, text: str) -> NotationError:
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-        missing = "kh1 or kl1" if text.rstrip().endswith("}") else "a number or dice, such as 2d6,"
+        missing = "a number or dice, such as 2d6,"
+        if text.rstrip().endswith("}"):
+            missing = "kh1 or kl1"
         if text.count("(") + text.count("{") > text.count(")") + text.count("}"):
             missing = "a closing bracket"
         return NotationError(len(text.rstrip()), f"this is unfinished: {missing} must come next.")
@@ -206,7 +208,9 @@ class _Builder(Transformer[Token, Any]):
         return Wrapped(term, label=" ".join(label.split()))
 
     def sign(self, sign: Token, term: Term) -> Term:
-        return Wrapped(term, sign=-1) if sign == "-" else term
+        if sign == "-":
+            return Wrapped(term, sign=-1)
+        return term
 
     def arithmetic(self, left: Term, symbol: Token, right: Term) -> Term:
         if symbol == "/":
@@ -218,8 +222,14 @@ class _Builder(Transformer[Token, Any]):
         number = int("".join(token for token in tokens if token.type != "COMPARE"))
         if compare in ("<", ">"):
             self.notes.append(f"{compare}{number} leaves out {number}, unlike Roll20: {compare}={number} takes it in")
-        low = -LARGEST if compare[:1] in ("<", "≤") else number + (compare == ">")
-        high = LARGEST if compare[:1] in (">", "≥") else number - (compare == "<")
+        if compare[:1] in ("<", "≤"):
+            low = -LARGEST
+        else:
+            low = number + (compare == ">")
+        if compare[:1] in (">", "≥"):
+            high = LARGEST
+        else:
+            high = number - (compare == "<")
         return range(low, high + 1)
 
     def option(self, word: Token, argument: Token | range | None) -> tuple[Token, Token | range | None]:
@@ -229,7 +239,10 @@ class _Builder(Transformer[Token, Any]):
         if number and self._spaced(token) and token[1].strip() and self._text[: number.start_pos].strip():
             raise _refusal(token, f"write {number}{token} for {number} dice, or put an operator before {token}.")
         size = token[1:].strip().lower()
-        die = FUDGE if size == "f" else Die(100 if size == "%" else int(size))
+        if size == "f":
+            die = FUDGE
+        else:
+            die = Die(100 if size == "%" else int(size))
         if not 1 <= die.sides <= MOST_SIDES:
             raise _refusal(token, f"a die has from 1 to {MOST_SIDES:,} sides.")
         pool = Pool(int(number or 1), die)
@@ -290,7 +303,9 @@ class _Builder(Transformer[Token, Any]):
                 raise _refusal(word, "that would leave no dice.")
             return pool
         if kind == "r" or (word.type == "REROLL" and argument is None):
-            which = _condition(argument or range(1, 2), pool.die) if kind == "r" else "1"
+            which = "1"
+            if kind == "r":
+                which = _condition(argument or range(1, 2), pool.die)
             raise _refusal(word, f"tools disagree on this. Write ro{which} to re-roll once, or rr{which} to keep on.")
         if word.type == "EXPLODE" and re.match(r"\s+[0-9]", self._text[word.end_pos :]):
             raise _refusal(
@@ -311,8 +326,14 @@ class _Builder(Transformer[Token, Any]):
         if pool.explode_on and not exploding:
             raise _refusal(token, "every face that would explode is re-rolled.")
         sides, again = pool.die.sides, len(pool.reroll_on)
-        each = 1 + again / sides if pool.reroll_once else sides / (sides - again)
-        each *= 1 + exploding / ending if pool.stop_after else ending / (ending - exploding)
+        if pool.reroll_once:
+            each = 1 + again / sides
+        else:
+            each = sides / (sides - again)
+        if pool.stop_after:
+            each *= 1 + exploding / ending
+        else:
+            each *= ending / (ending - exploding)
         self._so_far.throws += pool.count * each * self._times
         if each > MOST_THROWS_A_DIE or self._so_far.throws > MOST_THROWS:
             limits = f"{MOST_THROWS_A_DIE} throws a die and {MOST_THROWS:,} in all"
@@ -325,27 +346,36 @@ def _keep(word: Token, number: Token | None) -> Keep:
 
 
 def _spelled(pool: Pool) -> str:
-    """The pool in notation, with its rules in the order in which they apply."""
+    """Return the pool in notation, with its rules in the order in which they apply."""
     die, text = pool.die, f"{pool.count}{pool.die.name}"
     if pool.reroll_on:
         text += ("ro" if pool.reroll_once else "rr") + _condition(pool.reroll_on, die)
     if pool.explode_on:
         text += "!" * (1 + pool.compound) + "o" * bool(pool.stop_after)
-        text += "" if pool.explode_on == die.top else _condition(pool.explode_on, die)
+        if pool.explode_on == die.top:
+            text += ""
+        else:
+            text += _condition(pool.explode_on, die)
     if pool.floor is not None:
         text += f"min{pool.floor}"
     for keep in pool.keeps:
         text += f"{'d' if keep.dropping else 'k'}{'h' if keep.highest != keep.dropping else 'l'}{keep.count}"
     if pool.success_on is not None:
         text += f"cs{_condition(pool.success_on, die)}"
-    return f"{text}cf{_condition(pool.failure_on, die)}" if pool.failure_on else text
+    if pool.failure_on:
+        return f"{text}cf{_condition(pool.failure_on, die)}"
+    return text
 
 
 def _condition(faces: range, die: Die) -> str:
     low, high = faces.start, faces.stop - 1
     if low == high:
-        return str(low) if low >= 0 else f"={low}"
-    return f"<={high}" if low <= die.lowest and high < LARGEST else f">={low}"
+        if low >= 0:
+            return str(low)
+        return f"={low}"
+    if low <= die.lowest and high < LARGEST:
+        return f"<={high}"
+    return f">={low}"
 
 
 def _bounded(term: Term, token: Token) -> Term:

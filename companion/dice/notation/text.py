@@ -52,7 +52,7 @@ class Text(Struct, frozen=True):
 
 
 def separate(typed: str) -> list[Text]:
-    """A ``;`` starts another roll if dice follow it. A ``#`` makes a comment of the rest of the line."""
+    """Return a ``;`` starts another roll if dice follow it. A ``#`` makes a comment of the rest of the line."""
     if len(typed) > MOST_LENGTH:
         raise NotationError(MOST_LENGTH, f"an expression can be at most {MOST_LENGTH} characters long.")
     text = typed.translate(_PLAIN)
@@ -70,7 +70,7 @@ def separate(typed: str) -> list[Text]:
 
 
 def without_labels(text: str) -> str:
-    """The text with what is inside each [label] masked, so that no search finds it."""
+    """Return the text with what is inside each [label] masked, so that no search finds it."""
     return re.sub(LABEL, lambda found: f"[{'_' * (len(found[0]) - 2)}]", text)
 
 

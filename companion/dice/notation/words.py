@@ -19,7 +19,9 @@ _LABEL_OR_SYMBOL = re.compile(r"\[[^\[\]]*\]| [-+*/] |max\(|min\(|\}k[hl]")
 def in_words(term: Term) -> str:
     several = term not in term.pools()
     text = term.written(_pool_words(pool, several) for pool in term.pools())
-    rounding = ", rounding down" if " / " in _LABEL_OR_SYMBOL.findall(text) else ""
+    rounding = ""
+    if " / " in _LABEL_OR_SYMBOL.findall(text):
+        rounding = ", rounding down"
     return _LABEL_OR_SYMBOL.sub(lambda found: _SYMBOLS.get(found[0], found[0]), text) + rounding
 
 
@@ -33,22 +35,31 @@ def _pool_words(pool: Pool, bracketed: bool) -> str:
     if pool.floor is not None:
         rules.append(f"a die counts as at least {pool.floor}")
     for place, keep in enumerate(pool.keeps):
-        end = "highest" if keep.highest != keep.dropping else "lowest"
+        end = "lowest"
+        if keep.highest != keep.dropping:
+            end = "highest"
         verb = "then " * bool(place) + ("drop" if keep.dropping else "keep")
         rules.append(f"{verb} the {end}{f' {keep.count}' * (keep.count != 1)}")
     if pool.success_on is not None:
         rules.append(f"count each {_faces(pool.success_on, die)}")
     if pool.failure_on:
         rules.append(f"take one off for each {_faces(pool.failure_on, die)}")
-    kind = "Fudge" if die == FUDGE else f"{die.sides}-sided"
+    if die == FUDGE:
+        kind = "Fudge"
+    else:
+        kind = f"{die.sides}-sided"
     dice = f"{_SMALL.get(pool.count, pool.count)} {kind} {'die' if pool.count == 1 else 'dice'}"
     if not rules:
         return dice
-    return f"{dice} ({', '.join(rules)})" if bracketed else f"{dice}: {', '.join(rules)}"
+    if bracketed:
+        return f"{dice} ({', '.join(rules)})"
+    return f"{dice}: {', '.join(rules)}"
 
 
 def _faces(faces: range, die: Die) -> str:
     low, high = faces.start, faces.stop - 1
     if low == high:
         return str(low)
-    return f"{low} or more" if low > die.lowest or high > 10**9 else f"{high} or less"
+    if low > die.lowest or high > 10**9:
+        return f"{low} or more"
+    return f"{high} or less"

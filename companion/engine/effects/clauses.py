@@ -48,26 +48,33 @@ class Damage(Struct, frozen=True):
     types: tuple[str, ...]
 
     def fixed(self, numbers: Numbers) -> int | None:
-        """All of it but the dice; None if it names a score that is not among the ``numbers``."""
+        """Return all of it but the dice; None if it names a score that is not among the ``numbers``."""
         if any(name not in numbers for _, names in self.scores for name in names):
             return None
         return self.flat + sum(times * max(numbers[name] for name in names) for times, names in self.scores)
 
     def rolled(self, numbers: Numbers, faces: Faces) -> int | None:
         fixed = self.fixed(numbers)
-        return None if fixed is None else max(0, fixed + sum(faces[each] for each in self.dice))
+        if fixed is None:
+            return None
+        return max(0, fixed + sum(faces[dice] for dice in self.dice))
 
     def words(self, numbers: Numbers, faces: Faces | None) -> str:
         """Such as "8 fire damage"; or before its dice are thrown, "2d6 + 4 damage"."""
         fixed = self.fixed(numbers)
         if fixed is None:
             return self.text
-        amount = str(self.rolled(numbers, faces or {})) if faces or not self.dice else self._formula(fixed)
+        if faces or not self.dice:
+            amount = str(self.rolled(numbers, faces or {}))
+        else:
+            amount = self._formula(fixed)
         return " ".join(filter(None, [amount, listed(self.types, "or"), "damage"]))
 
     def _formula(self, fixed: int) -> str:
         dice = " + ".join(f"{each.count}d{each.sides}" for each in self.dice)
-        return f"{dice} {'+' if fixed > 0 else '-'} {abs(fixed)}" if fixed else dice
+        if fixed:
+            return f"{dice} {'+' if fixed > 0 else '-'} {abs(fixed)}"
+        return dice
 
 
 class Potency(Struct, frozen=True):
@@ -77,7 +84,9 @@ class Potency(Struct, frozen=True):
     below: int | str
 
     def threshold(self, numbers: Numbers) -> int | None:
-        return self.below if isinstance(self.below, int) else numbers.get(self.below)
+        if isinstance(self.below, int):
+            return self.below
+        return numbers.get(self.below)
 
     def words(self, numbers: Numbers) -> str:
         threshold = self.threshold(numbers)
@@ -127,7 +136,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
 
     @property
     def dice(self) -> tuple[DamageDice, ...]:
-        return tuple(each for clause in self.clauses for damage in clause.damage for each in damage.dice)
+        return tuple(dice for clause in self.clauses for damage in clause.damage for dice in damage.dice)
 
     @property
     def sure_damage(self) -> list[Damage]:
@@ -135,14 +144,16 @@ class Effect(Struct, frozen=True, cache_hash=True):
         return [damage for clause in self.clauses if clause.potency is None for damage in clause.damage]
 
     def mean_damage(self, numbers: Numbers) -> Fraction | None:
-        """The mean of the ``sure_damage``; None if it is unknown."""
+        """Return the mean of the ``sure_damage``; None if it is unknown."""
         mean = Fraction()
         for damage in self.sure_damage:
             fixed = damage.fixed(numbers)
             if fixed is None:
                 return None
             mean += _mean(damage.dice, fixed)
-        return None if self.unreadable else mean
+        if self.unreadable:
+            return None
+        return mean
 
 
 def _mean(dice: tuple[DamageDice, ...], fixed: int) -> Fraction:

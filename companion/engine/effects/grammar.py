@@ -36,7 +36,7 @@ _OTHERS = re.compile(r"\b(?:each|one|an|another|other) (?:enemy|ally|target|crea
 
 @lru_cache(maxsize=4096)
 def read_effect(text: str, vocabulary: Vocabulary) -> Effect:
-    """Clauses are parted by semicolons. A bare amount is damage, if the text starts with it."""
+    """Clause are parted by semicolons. A bare amount is damage, if the text starts with it."""
     reader = _Reader(vocabulary)
     for part in _MARKUP.sub("", text).split(";"):
         if part := part.strip().removesuffix("."):
@@ -60,13 +60,13 @@ class _Reader:
             self.unreadable |= bool(_DAMAGE.search(text) or re.search(amount, text, re.I))
 
     def _clauses(self, items: list[Phrase], text: str) -> list[Clause]:
-        """A potency holds for all that follows it, so it starts a clause."""
+        """Return a potency holds for all that follows it, so it starts a clause."""
         runs: list[list[Phrase]] = []
         for item in items:
             if item.tested or not runs:
                 runs.append([])
             runs[-1].append(item)
-        if (len(runs) > 1 and any(_HEDGE.search(each.prose) for each in items)) or _is_qualified(items, text):
+        if (len(runs) > 1 and any(_HEDGE.search(phrase.prose) for phrase in items)) or _is_qualified(items, text):
             raise UnclearError
         return [self._clause(run, first=not (self.clauses or place)) for place, run in enumerate(runs)]
 
@@ -91,17 +91,27 @@ class _Reader:
 
     def _with_condition(self, earlier: list[Inflicted], item: Phrase) -> list[Inflicted]:
         """Any words that end on a save are a condition too. An ending holds for the conditions before it as well."""
-        ends = "" if not item.ends else SAVE if SAVE in item.ends.casefold() else TURN
+        if not item.ends:
+            ends = ""
+        elif SAVE in item.ends.casefold():
+            ends = SAVE
+        else:
+            ends = TURN
         lasting = self._vocabulary.lasting
-        conditions = [each if each.ends or each.name in lasting else Inflicted(each.name, ends) for each in earlier]
+        conditions = [
+            condition if condition.ends or condition.name in lasting else Inflicted(condition.name, ends)
+            for condition in earlier
+        ]
         if item.condition:
             return [*conditions, Inflicted(re.split(" (?:of|by|until) ", item.condition.casefold())[0], ends)]
         name = _SUBJECT.sub("", item.prose.casefold(), count=1).strip()
-        return [*conditions, Inflicted(name, ends)] if ends == SAVE and self._is_a_name(name) else conditions
+        if ends == SAVE and self._is_a_name(name):
+            return [*conditions, Inflicted(name, ends)]
+        return conditions
 
     def _is_a_name(self, words: str) -> bool:
         """Not a sentence about someone else, nor a known condition in words that change its meaning."""
-        known = any(re.search(each, words) for each in self._vocabulary.conditions)
+        known = any(re.search(condition, words) for condition in self._vocabulary.conditions)
         return 0 < len(words) <= MOST_NAME and not (known or _OTHERS.search(words))
 
     def _potency(self, item: Phrase) -> Potency | None:
@@ -142,12 +152,12 @@ class _Reader:
 
 
 def _words(text: str) -> tuple[str, ...]:
-    """The names in a list of scores or of types of damage."""
+    """Return the names in a list of scores or of types of damage."""
     return tuple(word for word in re.findall(r"\w+", text.casefold()) if word not in ("or", "damage", "dmg"))
 
 
 def _is_qualified(items: list[Phrase], text: str) -> bool:
-    """Whether damage or a condition follows words that may change its meaning, as in "on a hit, prone"."""
+    """Return whether damage or a condition follows words that may change its meaning, as in "on a hit, prone"."""
     doubt = False
     for item in items:
         doubt &= not _FRESH_START.match(text, item.start)

@@ -93,7 +93,7 @@ class _Scanner:
         self.position = 0
 
     def item(self, item: Phrase) -> Phrase:
-        """Fills it in from the text that comes next."""
+        """Fill it in from the text that comes next."""
         if tested := self.take("tested"):
             item.tested, item.below = tested, self.need("below")
             self.take("pause")
@@ -103,15 +103,23 @@ class _Scanner:
         if item.terms:
             item.types = self.take("types")
         else:
-            item.prose = "" if item.condition else self.need("prose")
+            if item.condition:
+                item.prose = ""
+            else:
+                item.prose = self.need("prose")
             item.ends = self.take("ends")
         return item
 
     def take(self, name: str) -> str:
-        """Moves past that pattern, and returns its text; empty if it does not come next."""
+        """Move past that pattern, and return its text; empty if it does not come next."""
         found = re.compile(self._patterns[name], re.IGNORECASE).match(self._text, self.position)
-        self.position = found.end() if found else self.position
-        return found[0] if found else ""
+        if found:
+            self.position = found.end()
+        else:
+            self.position = self.position
+        if found:
+            return found[0]
+        return ""
 
     def need(self, name: str) -> str:
         if text := self.take(name):
@@ -127,7 +135,10 @@ class _Scanner:
 
     def _terms(self) -> tuple[DamageTerm, ...]:
         self.take("takes")
-        terms = [first] if (first := self._term()) else []
+        if first := self._term():
+            terms = [first]
+        else:
+            terms = []
         while terms and self.take("plus"):
             if (term := self._term()) is None:
                 raise UnclearError
@@ -141,4 +152,6 @@ class _Scanner:
             return DamageTerm(times=times, scores=self.need("scores"))
         if scores := self.take("scores"):
             return DamageTerm(scores=scores)
-        return DamageTerm(number=number) if (number := self.take("number")) else None
+        if number := self.take("number"):
+            return DamageTerm(number=number)
+        return None

@@ -24,14 +24,14 @@ class Abilities:
 
     def __init__(self, hero: Node, features: Features, numbers: HeroNumbers, remarks: list[str]) -> None:
         self._hero, self._features, self._numbers, self._remarks = hero, features, numbers, remarks
-        self._customs = {each.text("abilityID"): each for each in hero.nodes("abilityCustomizations")}
+        self._customs = {node.text("abilityID"): node for node in hero.nodes("abilityCustomizations")}
         self._kit_damage = {mode: self._kits_damage(mode) for mode in (_MELEE, _RANGED)}
 
     def moves(self) -> Iterator[Move]:
-        """An ability that is owned twice comes once."""
+        """Yield an ability that is owned twice comes once."""
         owned = [*self._owned(), *standard_abilities(self._features.ids)]
-        for ability in {(each.text("id"), each.text("name")): each for each in owned}.values():
-            sections = [each.node("roll") for each in ability.nodes("sections") if each.text("type") == "roll"]
+        for ability in {(node.text("id"), node.text("name")): node for node in owned}.values():
+            sections = [node.node("roll") for node in ability.nodes("sections") if node.text("type") == "roll"]
             keywords = self._keywords(ability)
             for roll in filter(None, sections or [ability.node("powerRoll")]):
                 for mode, suffix in _modes(ability):
@@ -40,8 +40,8 @@ class Abilities:
                     )
 
     def _owned(self) -> Iterator[Node]:
-        yield from (each.node("ability") for each in self._features.data("Ability"))
-        known = {each.text("id"): each for each in reversed(list(_of_class(self._hero.node("class"))))}
+        yield from (node.node("ability") for node in self._features.data("Ability"))
+        known = {node.text("id"): node for node in reversed(list(_of_class(self._hero.node("class"))))}
         for feature in self._features.of("Class Ability"):
             for chosen in feature.node("data").texts("selectedIDs"):
                 if chosen in known:
@@ -58,7 +58,10 @@ class Abilities:
 
     def _move(self, ability: Node, roll: Node, keywords: set[str], suffix: str) -> Move:
         custom = self._customs.get(ability.text("id"), Node({}))
-        names = [custom.text("characteristic")] if custom.text("characteristic") else roll.texts("characteristic")
+        if custom.text("characteristic"):
+            names = [custom.text("characteristic")]
+        else:
+            names = roll.texts("characteristic")
         uses = tuple(dict.fromkeys(key for name in names if (key := name.casefold()) in CHARACTERISTICS))
         moved = {way: self._numbers.bonus(f"Forced Movement: {way.title()}") for way in ("push", "pull", "slide")}
         effects = {
@@ -81,9 +84,12 @@ class Abilities:
         )
 
     def _damage(self, keywords: set[str], custom: Node) -> list[int]:
-        """What each tier's damage gains. A kit's is for a weapon that is used as just one of melee and ranged."""
+        """Return what each tier's damage gains.
+
+        A kit's is for a weapon that is used as just one of melee and ranged.
+        """
         fitting = (
-            each for each in self._features.data("Ability Damage") if keywords.issuperset(each.texts("keywords"))
+            node for node in self._features.data("Ability Damage") if keywords.issuperset(node.texts("keywords"))
         )
         flat = (
             sum(map(self._numbers.amount, fitting))
@@ -91,7 +97,10 @@ class Abilities:
             + custom.number("damageBonus")
         )
         modes = keywords & {_MELEE, _RANGED}
-        kit = self._kit_damage[modes.pop()] if "Weapon" in keywords and len(modes) == 1 else (0, 0, 0)
+        if "Weapon" in keywords and len(modes) == 1:
+            kit = self._kit_damage[modes.pop()]
+        else:
+            kit = (0, 0, 0)
         return [flat + each for each in kit]
 
     def _kits_damage(self, mode: str) -> tuple[int, ...]:
@@ -105,14 +114,16 @@ class Abilities:
         if len(best) > 1:
             first, second = (bonuses[each] for each in best[:2])
             self._remarks.append(f"the {first} and {second} kits differ in {mode.lower()} damage; {first}’s is used")
-        return best[0] if best else (0, 0, 0)
+        if best:
+            return best[0]
+        return (0, 0, 0)
 
 
 def _of_class(own_class: Node) -> Iterator[Node]:
-    """Every ability that a choice could name, in the order in which they are looked up."""
+    """Yield every ability that a choice could name, in the order in which they are looked up."""
     owners = (own_class, *own_class.nodes("subclasses"))
-    yield from (each for owner in owners for each in owner.nodes("abilities"))
-    features = [each for owner in owners for row in owner.nodes("featuresByLevel") for each in row.nodes("features")]
+    yield from (node for owner in owners for node in owner.nodes("abilities"))
+    features = [node for owner in owners for row in owner.nodes("featuresByLevel") for node in row.nodes("features")]
     for feature in features:
         data = feature.node("data")
         if feature.text("type") == "Ability":
@@ -122,8 +133,8 @@ def _of_class(own_class: Node) -> Iterator[Node]:
 
 
 def _modes(ability: Node) -> list[tuple[str, str]]:
-    """One that is melee or ranged is two moves. Each mode comes with what it adds to the name."""
-    distances = {each.text("type").title() for each in ability.nodes("distance")}
+    """Return one that is melee or ranged is two moves. Each mode comes with what it adds to the name."""
+    distances = {node.text("type").title() for node in ability.nodes("distance")}
     if distances >= {_MELEE, _RANGED}:
         return [(mode, f" ({mode.lower()})") for mode in (_MELEE, _RANGED)]
     return [("", "")]
@@ -131,7 +142,7 @@ def _modes(ability: Node) -> list[tuple[str, str]]:
 
 def _text(ability: Node) -> str:
     kind, distances = ability.node("type"), ability.nodes("distance")
-    reach = " or ".join(f"{each.text('type')} {each.number('value') or ''}".strip() for each in distances)
+    reach = " or ".join(f"{distance.text('type')} {distance.number('value') or ''}".strip() for distance in distances)
     parts = [
         kind.text("usage"),
         reach,

@@ -29,7 +29,7 @@ class Features:
         return self._by_type[kind]
 
     def data(self, kind: str) -> list[Node]:
-        return [each.node("data") for each in self._by_type[kind]]
+        return [node.node("data") for node in self._by_type[kind]]
 
     @property
     def kits(self) -> list[Node]:
@@ -52,7 +52,7 @@ class Features:
         own_class, state = hero.node("class"), hero.node("state")
         yield from self._by_level(own_class)
         # Forge Steel takes even an empty list as selected, as JavaScript does.
-        for subclass in (each for each in own_class.nodes("subclasses") if each.raw("selected") in (True, [])):
+        for subclass in (node for node in own_class.nodes("subclasses") if node.raw("selected") in (True, [])):
             yield from self._by_level(subclass)
         for title in state.nodes("titles"):
             yield from _of_title(title)
@@ -67,8 +67,8 @@ class Features:
         """Imbuing also gives bonuses that the file does not list."""
         yield from self._by_level(item)
         imbuements, kind = item.nodes("imbuements"), item.text("type")
-        yield from (each.node("feature") for each in imbuements)
-        for level in _IMBUED_STAMINA.keys() & {each.number("level") for each in imbuements}:
+        yield from (imbuement.node("feature") for imbuement in imbuements)
+        for level in _IMBUED_STAMINA.keys() & {imbuement.number("level") for imbuement in imbuements}:
             if kind == "Imbued Armor":
                 yield Node({"type": "Bonus", "data": {"field": "Stamina", "value": _IMBUED_STAMINA[level]}})
             for keyword in _IMBUED_DAMAGE.get(kind, ()):
@@ -79,33 +79,39 @@ class Features:
             case "Multiple Features":
                 return feature.node("data").nodes("features")
             case "Kit":
-                return (each for kit in _selected(feature) for each in kit.nodes("features"))
+                return (node for kit in _selected(feature) for node in kit.nodes("features"))
             case "Domain":
-                return (each for domain in _selected(feature) for each in domain.nodes("defaultFeatures"))
+                return (node for domain in _selected(feature) for node in domain.nodes("defaultFeatures"))
             case "Item Choice":
-                return (each for item in _selected(feature) for each in self._of_item(item))
+                return (node for item in _selected(feature) for node in self._of_item(item))
             case "Title":
-                return (each for title in _selected(feature) for each in _of_title(title))
+                return (node for title in _selected(feature) for node in _of_title(title))
             case "Toggle":
                 data = feature.node("data")
                 return [data.node("featureChecked" if data.raw("checked") else "featureUnchecked")]
             case "Companion" | "Retainer" | "Summon" | "Summon Choice":
                 return _from_followers(feature.node("data"))
-        return _selected(feature) if kind in _CHOICES else ()
+        if kind in _CHOICES:
+            return _selected(feature)
+        return ()
 
     def _opened_later(self, feature: Node) -> list[Node]:
         data = feature.node("data")
         if feature.text("type") == "Switch Options":
             values = [
-                each.raw("value") for each in self.data("Switch Value") if each.raw("switch") == data.raw("switch")
+                node.raw("value") for node in self.data("Switch Value") if node.raw("switch") == data.raw("switch")
             ]
-            chosen = [each.node("feature") for each in data.nodes("options") if each.raw("value") in values[:1]]
-            return chosen if values else [data.node("defaultOption")]
+            chosen = [node.node("feature") for node in data.nodes("options") if node.raw("value") in values[:1]]
+            if values:
+                return chosen
+            return [data.node("defaultOption")]
         name = data.text("resource")
         for resource in self.of("Heroic Resource"):
             if resource.text("name") == name if name else resource.node("data").text("type") == "heroic":
                 enough = resource.node("data").number("value") >= data.number("value")
-                return [data.node("feature")] if enough and self.level >= data.number("level") else []
+                if enough and self.level >= data.number("level"):
+                    return [data.node("feature")]
+                return []
         return []
 
 
@@ -115,7 +121,7 @@ def _selected(feature: Node) -> list[Node]:
 
 def _of_title(title: Node) -> list[Node]:
     chosen = title.text("selectedFeatureID")
-    return [each for each in title.nodes("features") if not chosen or each.text("id") == chosen]
+    return [node for node in title.nodes("features") if not chosen or node.text("id") == chosen]
 
 
 def _from_followers(data: Node) -> Iterator[Node]:

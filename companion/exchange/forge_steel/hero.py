@@ -20,12 +20,12 @@ _ENDS = {"Save Ends": {"ends": "save"}, "End Of Turn": {"ends": "turn"}}
 
 
 def is_hero(document: object) -> bool:
-    """The file has no marker but its keys."""
+    """Return the file has no marker but its keys."""
     return isinstance(document, dict) and document.keys() >= {"class", "ancestry", "culture", "career", "state"}
 
 
 def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) -> Character:
-    """Adds to ``remarks`` whatever could not be read, and each choice that had to be made."""
+    """Add to ``remarks`` whatever could not be read, and each choice that had to be made."""
     hero, own = Node(document), list[str]()
     features = Features(hero)
     numbers = HeroNumbers(hero, features)
@@ -44,8 +44,8 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
             own.append(f"the damage of {named.name} could not be read")
         character = character.with_move(named)
     own += [
-        f"“{each.text('name')}” gives edges or banes, which are left to the table"
-        for each in features.of("Roll Modifier")
+        f"“{node.text('name')}” gives edges or banes, which are left to the table"
+        for node in features.of("Roll Modifier")
     ]
     remarks += [f"{name}: {each}." for each in own]
     return character.tidied()
@@ -54,9 +54,11 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
 def _wounds(hero: Node, sheet: dict[str, Any]) -> dict[str, Any]:
     state = hero.node("state")
     conditions = [
-        {"name": each.text("type").lower(), **_ENDS.get(each.text("ends").title(), {})}
-        for each in state.nodes("conditions")
-        if each.text("type").lower() in CONDITION_NAMES
+        {"name": node.text("type").lower(), **_ENDS.get(node.text("ends").title(), {})}
+        for node in state.nodes("conditions")
+        if node.text("type").lower() in CONDITION_NAMES
     ]
-    stamina = sheet["max_stamina"] - state.number("staminaDamage") if "max_stamina" in sheet else None
+    stamina = None
+    if "max_stamina" in sheet:
+        stamina = sheet["max_stamina"] - state.number("staminaDamage")
     return {"stamina": stamina, "conditions": conditions or None}

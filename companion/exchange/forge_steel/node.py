@@ -27,9 +27,12 @@ class Node:
         return Node(self._get(key, dict, "an object") or {}, f"{self._path}{key}.")
 
     def nodes(self, key: str) -> list["Node"]:
-        """A lone object counts as a list of one."""
+        """Return a lone object counts as a list of one."""
         value = self._value.get(key)
-        listed = [value] if isinstance(value, dict) else self._list(key, dict, "objects")
+        if isinstance(value, dict):
+            listed = [value]
+        else:
+            listed = self._list(key, dict, "objects")
         return [Node(each, f"{self._path}{key}.") for each in listed]
 
     def text(self, key: str) -> str:

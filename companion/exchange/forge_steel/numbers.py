@@ -18,9 +18,9 @@ class HeroNumbers:
     @cached_property
     def scores(self) -> dict[str, int]:
         scores = dict.fromkeys(CHARACTERISTICS, 0)
-        for each in (*self._hero.node("class").nodes("characteristics"), *self._features.data("Characteristic Bonus")):
-            if (key := each.text("characteristic").casefold()) in scores:
-                scores[key] += each.number("value")
+        for node in (*self._hero.node("class").nodes("characteristics"), *self._features.data("Characteristic Bonus")):
+            if (key := node.text("characteristic").casefold()) in scores:
+                scores[key] += node.number("value")
         return scores
 
     def amount(self, entry: Node) -> int:
@@ -33,13 +33,13 @@ class HeroNumbers:
         )
 
     def bonus(self, field: str) -> int:
-        return sum(self.amount(each) for each in self._features.data("Bonus") if each.text("field") == field)
+        return sum(self.amount(node) for node in self._features.data("Bonus") if node.text("field") == field)
 
     def sheet(self) -> dict[str, Any]:
-        """The Power Roll's stats. Those that the hero does not have are left out."""
+        """Return the Power Roll's stats. Those that the hero does not have are left out."""
         features = self._features
-        kit = max((each.number("stamina") for each in features.kits), default=0)
-        threshold = min((each.number("value") for each in features.data("Save Threshold")), default=_SAVES_ON)
+        kit = max((node.number("stamina") for node in features.kits), default=0)
+        threshold = min((node.number("value") for node in features.data("Save Threshold")), default=_SAVES_ON)
         saves_on = min(max(threshold - self.bonus("Save"), 1), 10)
         stats = {
             "max_stamina": max(0, self.bonus("Stamina") + kit * features.echelon),
@@ -52,15 +52,15 @@ class HeroNumbers:
 
     def _skills(self) -> list[str]:
         features = self._features
-        chosen = {name for each in features.data("Skill Choice") for name in each.texts("selected")}
-        chosen |= {each.text("skill") for each in features.data("Skill")}
-        lost = {name for each in features.data("Skill Cancel Choice") for name in each.texts("selected")}
+        chosen = {name for node in features.data("Skill Choice") for name in node.texts("selected")}
+        chosen |= {node.text("skill") for node in features.data("Skill")}
+        lost = {name for node in features.data("Skill Cancel Choice") for name in node.texts("selected")}
         return sorted(chosen - lost - {""})
 
     def _by_damage_type(self, kind: str) -> dict[str, int]:
         """Only the highest of each type counts."""
         amounts: dict[str, int] = {}
-        for modifier in (each for data in self._features.data("Damage Modifier") for each in data.nodes("modifiers")):
+        for modifier in (node for data in self._features.data("Damage Modifier") for node in data.nodes("modifiers")):
             name = damage_type(modifier.text("damageType") or ALL)
             if modifier.text("type") == kind and self.amount(modifier) > amounts.get(name, 0):
                 amounts[name] = self.amount(modifier)

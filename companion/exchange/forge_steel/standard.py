@@ -22,5 +22,7 @@ def standard_abilities(feature_ids: set[str]) -> list[Node]:
 
 def _ability(ability_id: str, name: str, keywords: str, uses: list[str], tiers: list[str]) -> Node:
     roll = {"characteristic": uses} | {f"tier{number}": text for number, text in enumerate(tiers, 1)}
-    target = "One creature" if keywords else "Self"
+    target = "Self"
+    if keywords:
+        target = "One creature"
     return Node({"id": ability_id, "name": name, "keywords": keywords.split(), "target": target, "powerRoll": roll})

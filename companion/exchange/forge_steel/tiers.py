@@ -34,8 +34,8 @@ def tier_text(text: str, bonuses: Bonuses) -> str:
     first, *others = (each.strip() for each in _STRENGTH.sub(r"\1", plain(text)).split(";"))
     if first.casefold().endswith(("damage", "dmg")):
         # Later damage of no type, or of the same, is part of the first.
-        more = [m for each in others if (m := _MORE.fullmatch(each)) and first.endswith(f"{m[2] or ''}damage")]
-        others = [each for each in others if each not in [m[0] for m in more]]
+        more = [m for other in others if (m := _MORE.fullmatch(other)) and first.endswith(f"{m[2] or ''}damage")]
+        others = [other for other in others if other not in [m[0] for m in more]]
         first = _DAMAGE_TWICE.sub(r"\1 \2", _SOMEONE.sub("", first))
         first = _with_damage(first, bonuses.damage + sum(int(m[1]) for m in more))
     return "; ".join(_with_numbers(each, bonuses) for each in (first, *others) if each)
@@ -45,7 +45,9 @@ def _with_damage(clause: str, bonus: int) -> str:
     if not bonus:
         return clause
     changed, found = _AMOUNT.subn(lambda number: str(max(0, int(number[0]) + bonus)), clause, count=1)
-    return changed if found else f"{bonus} + {clause}"
+    if found:
+        return changed
+    return f"{bonus} + {clause}"
 
 
 def _with_numbers(clause: str, bonuses: Bonuses) -> str:

@@ -18,7 +18,7 @@ _TEST = re.compile(rf"\b({'|'.join(CHARACTERISTICS)}) test\b|\btest using their 
 
 
 def moves_and_traits(stats: Statblock, unread: list[str]) -> tuple[list[Move], list[str]]:
-    """A feature that rolls is a move for each roll. Any other is a trait."""
+    """Return a feature that rolls is a move for each roll. Any other is a trait."""
     moves: dict[str, Move] = {}
     traits = []
     for feature in _features(stats.features):
@@ -58,7 +58,7 @@ def _tier_texts(effect: FeatureEffect) -> list[str]:
 
 
 def _roll(feature: Feature, effects: list[FeatureEffect], stats: Statblock) -> tuple[dict[str, Any], list[str]] | None:
-    """The setup of the last of these effects and the characteristics that it uses; None if it has no roll."""
+    """Return the setup of the last of these effects and the characteristics that it uses; None if it has no roll."""
     effect, tiered = effects[-1], any(_tier_texts(effects[-1]))
     found = _POWER_ROLL.fullmatch(plain(effect.roll or (feature.name if tiered else "") or ""))
     if found and found[2].isdecimal():
@@ -96,12 +96,14 @@ def _move(
 
 
 def _cost(feature: Feature) -> str:
-    villain = feature.ability_type if "villain" in (feature.ability_type or "").casefold() else ""
+    villain = ""
+    if "villain" in (feature.ability_type or "").casefold():
+        villain = feature.ability_type
     return str(feature.cost or villain or "")
 
 
 def _text(feature: Feature, effects: list[FeatureEffect], rolled: FeatureEffect | None) -> str:
-    """All that a feature says, but for the tiers that are ``rolled``."""
+    """Return all that a feature says, but for the tiers that are ``rolled``."""
     parts = [feature.usage, feature.distance, feature.target, feature.trigger and f"Trigger: {feature.trigger}"]
     for effect in effects:
         label = effect.name or effect.cost

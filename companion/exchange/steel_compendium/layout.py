@@ -87,6 +87,6 @@ class Statblock(msgspec.Struct):
 
 
 def words_of(given: _Words) -> list[str]:
-    """A list, or a text with commas, as tidy words."""
+    """Return a list, or a text with commas, as tidy words."""
     parts = (part for each in ([given] if isinstance(given, str) else given or ()) for part in plain(each).split(","))
     return [word[:MOST_NAME] for part in parts if (word := part.strip(" -+"))][:MOST_LISTED]

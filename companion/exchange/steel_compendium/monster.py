@@ -26,15 +26,22 @@ def statblocks_in(document: object) -> list[Any] | None:
     if isinstance(document, dict):
         if "type" in document or _kind(document) == "statblock":
             return [document]
-        return listed if isinstance(listed := document.get("monsters"), list) else None
-    return document if isinstance(document, list) and any(_kind(each) == "statblock" for each in document) else None
+        if isinstance(listed := document.get("monsters"), list):
+            return listed
+        return None
+    if isinstance(document, list) and any(_kind(each) == "statblock" for each in document):
+        return document
+    return None
 
 
 def read_monster(block: Any, skipped: list[str]) -> Character | None:
-    """Adds to ``skipped`` whatever is left out, and why. Terrain and malice come only if they have a roll."""
+    """Add to ``skipped`` whatever is left out, and why. Terrain and malice come only if they have a roll."""
     kind = _kind(block)
     if kind not in ("statblock", "featureblock"):
-        what = f"its type, {quoted(block['type'])}," if isinstance(block, dict) and "type" in block else quoted(block)
+        if isinstance(block, dict) and "type" in block:
+            what = f"its type, {quoted(block['type'])},"
+        else:
+            what = quoted(block)
         skipped.append(f"{what} is not a statblock")
         return None
     try:
@@ -67,16 +74,20 @@ def _kind(block: object) -> str:
         return ""
     if "type" in block:
         return str(block["type"]).strip().lower()
-    return "statblock" if block.keys() >= {*CHARACTERISTICS} else ""
+    if block.keys() >= {*CHARACTERISTICS}:
+        return "statblock"
+    return ""
 
 
 def _unsigned(value: object) -> object:
-    return value.strip().removeprefix("+").replace("−", "-") if isinstance(value, str) else value
+    if isinstance(value, str):
+        return value.strip().removeprefix("+").replace("−", "-")
+    return value
 
 
 def _tags(stats: Statblock) -> tuple[str, ...]:
     kinds = (stats.roles, stats.organization, stats.role, stats.featureblock_type, stats.kind)
-    roles = [word for each in kinds for words in words_of(each) for word in words.split()]
+    roles = [word for kind in kinds for words in words_of(kind) for word in words.split()]
     return tuple(dict.fromkeys([*roles, *words_of(stats.ancestry), *words_of(stats.keywords)]))[:MOST_LISTED]
 
 
@@ -85,7 +96,7 @@ def _sheet(stats: Statblock, unread: list[str]) -> dict[str, Any]:
     for key, given, low, high in (("max_stamina", stats.stamina, 1, 9999), ("free_strike", stats.free_strike, 0, 999)):
         if re.fullmatch("[0-9]{1,4}", str(given)) and low <= int(given or 0) <= high:
             sheet[key] = int(given or 0)
-    terrain = [str(each.value) for each in stats.stats or () if each.name.casefold() == "immunity"]
+    terrain = [str(stat.value) for stat in stats.stats or () if stat.name.casefold() == "immunity"]
     for key, texts in (
         ("immunities", words_of(stats.immunities) + terrain),
         ("weaknesses", words_of(stats.weaknesses)),
@@ -96,7 +107,8 @@ def _sheet(stats: Statblock, unread: list[str]) -> dict[str, Any]:
                 amounts |= found
             else:
                 unread.append(f"{key}: {quoted(text)} gives no amount")
-        sheet |= {key: amounts} if amounts else {}
+        if amounts:
+            sheet |= {key: amounts}
     return sheet
 
 
@@ -109,7 +121,7 @@ def _amounts(text: str) -> dict[str, int]:
 
 
 def _outline(stats: Statblock) -> str:
-    """The top of the statblock."""
+    """Return the top of the statblock."""
     facts = {
         "Stamina": stats.stamina,
         "Size": stats.size,
@@ -118,5 +130,5 @@ def _outline(stats: Statblock) -> str:
         "Immunity": ", ".join(words_of(stats.immunities)),
         "Weakness": ", ".join(words_of(stats.weaknesses)),
         "With captain": stats.with_captain,
-    } | {each.name: each.value for each in stats.stats or ()}
+    } | {stat.name: stat.value for stat in stats.stats or ()}
     return sentences(f"{name}: {value}" for name, value in facts.items() if value not in (None, "", "-"))

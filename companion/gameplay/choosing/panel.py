@@ -32,8 +32,8 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
     """In the order in which they are shown. House rules are offered only to a GM with no move in hand."""
     game = roll.game
     offered = [
-        Offered(each, roll.values[each.key], each.layer, further=each.further or not roll.move)
-        for each in roll.situated.controls
+        Offered(control, roll.values[control.key], control.layer, further=control.further or not roll.move)
+        for control in roll.situated.controls
     ]
     opposed = bool(roll.targets)
     for control in game.character_rules.panel(game.controls, roll.character.stats_in(game.id), roll.base):
@@ -53,7 +53,7 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
 
 
 def target_controls(roll: ResolvedRoll, target: ResolvedTarget) -> list[Offered]:
-    """What one target can be given for this roll."""
+    """Return what one target can be given for this roll."""
     offered = (_offered(control, target.base, target.values, in_hand=True) for control in target.controls)
     return in_targets_row(roll, offered)
 
@@ -80,7 +80,7 @@ def setup_controls(controls: ControlSet, draft: Setup) -> list[Offered]:
 
 
 def is_the_players(offered: Offered, in_call: bool) -> bool:
-    """Whether a phone may set it: never a house rule or a sheet, and in a call only the player's own side."""
+    """Return whether a phone may set it: never a house rule or a sheet, and in a call only the player's own side."""
     control = offered.control
     if offered.layer in (Layer.HOUSE, Layer.SHEET) or control.gms:
         return False

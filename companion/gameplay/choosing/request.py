@@ -23,7 +23,9 @@ class Target(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def key(self) -> str:
         """What tells it apart from the other targets."""
-        return f"name {self.name}" if self.character is None else f"id {self.character}"
+        if self.character is None:
+            return f"name {self.name}"
+        return f"id {self.character}"
 
 
 class RollRequest(Struct, frozen=True, omit_defaults=True, kw_only=True):

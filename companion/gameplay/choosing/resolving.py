@@ -68,17 +68,23 @@ class ResolvedRoll:
     @property
     def lasting_situation(self) -> Situation | None:
         """The situation, if the roll has any effect for it to bear on."""
-        return self.situation if self.stakes.any else None
+        if self.stakes.any:
+            return self.situation
+        return None
 
     @property
     def members(self) -> dict[str, int]:
         """The id of each character who is a target, by the name that they have in the roll."""
-        return {each.name: each.character.id for each in self.targets if each.character}
+        return {target.name: target.character.id for target in self.targets if target.character}
 
     def overreach(self, stakes: Stakes) -> str:
-        """What the move is meant for, such as "1 target", if more creatures than that have been chosen."""
-        most = self.move.most_targets if self.move and self.targeting and not self.targeting.answer else 0
-        return counted(most, "target") if most and stakes.creatures_struck > most else ""
+        """Return what the move is meant for, such as "1 target", if more creatures than that have been chosen."""
+        most = 0
+        if self.move and self.targeting and not self.targeting.answer:
+            most = self.move.most_targets
+        if most and stakes.creatures_struck > most:
+            return counted(most, "target")
+        return ""
 
     def plain_notes(self, stakes: Stakes) -> list[str]:
         """Those of the ``notes`` that tell no more of the targets than ``stakes`` knows."""
@@ -88,17 +94,22 @@ class ResolvedRoll:
     @property
     def notes(self) -> list[str]:
         """What the roller should know about the setup, in words."""
-        rollers = [(each.name, each.character, each.move) for each in self.targets]
+        rollers = [(target.name, target.character, target.move) for target in self.targets]
         if not (self.targeting and (self.targeting.allies or self.targeting.resist)):
             rollers.insert(0, (self.character.name, self.character, self.move))
         rules = self.game.character_rules
-        answering = self.targets if self.targeting and self.targeting.answer else ()
+        if self.targeting and self.targeting.answer:
+            answering = self.targets
+        else:
+            answering = ()
         unarmed = [
-            f"{each.name} has no move here, so rolls {rules.move_line(each.values)}"
-            for each in answering
-            if each.character and not each.move
+            f"{target.name} has no move here, so rolls {rules.move_line(target.values)}"
+            for target in answering
+            if target.character and not target.move
         ]
-        down = [f"{each.name} is down" for each in self.situation.targets if self.game.is_down(each.stats, each.foe)]
+        down = [
+            f"{target.name} is down" for target in self.situation.targets if self.game.is_down(target.stats, target.foe)
+        ]
         return [*self.description.notes, *self.plain_notes(self.stakes), *unarmed, *down] + [
             f"{name}’s sheet has no {' or '.join(rules.usable[key] for key in move.uses)}"
             for name, character, move in rollers
@@ -106,9 +117,9 @@ class ResolvedRoll:
         ]
 
     def target(self, name: str) -> ResolvedTarget:
-        for each in self.targets:
-            if each.name == name:
-                return each
+        for target in self.targets:
+            if target.name == name:
+                return target
         raise InputError(f"{name} is no longer a target.")
 
     @property
@@ -135,12 +146,12 @@ class ResolvedRoll:
         return self.game.check(self.setup, self.names)
 
     def throw(self, source: FaceSource) -> Roll:
-        """Throws the dice, and stores nothing."""
+        """Throw the dice, and store nothing."""
         self.refuse_if_incomplete()
         return roll_game(self.game, self.setup, source, self.names, self.lasting_situation)
 
     def same_as(self, other: "ResolvedRoll") -> bool:
-        """Whether the two would be rolled and stored alike."""
+        """Return whether the two would be rolled and stored alike."""
         return self._stored() == other._stored()
 
     def _stored(self) -> tuple[object, ...]:
@@ -174,8 +185,13 @@ def resolve(request: RollRequest, table: Table, like: ResolvedRoll | None = None
         same = (
             like and like.targeting is targeting and not any(follow_the_move(targeting, m) for m in (move, like.move))
         )
-        targets = like.targets if like and same else resolve_targets(request, table, stats, move, targeting)
-    setup = game.effective({**rules.setup(layered.values, [(each.name, each.values) for each in targets]), **fixed})
+        if like and same:
+            targets = like.targets
+        else:
+            targets = resolve_targets(request, table, stats, move, targeting)
+    setup = game.effective(
+        {**rules.setup(layered.values, [(target.name, target.values) for target in targets]), **fixed}
+    )
     values = {**layered.values, **setup}
     situation = _situation(character, stats, move, {key: values[key] for key in layered.sources}, targets)
     situation = replace(situation, sources=_condition_sources(table, game, stats))
@@ -185,7 +201,9 @@ def resolve(request: RollRequest, table: Table, like: ResolvedRoll | None = None
     description = rules.describe(stats, move, base.values, values)
     plain_name, difficulty = description.title, description.difficulty
     replacing = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
-    opponent = targets[0].name if len(targets) == 1 else ""
+    opponent = ""
+    if len(targets) == 1:
+        opponent = targets[0].name
     return ResolvedRoll(
         request=request,
         game=game,
@@ -228,7 +246,7 @@ def _situation(
         roller=Participant(
             name=roller.name, character=roller.id, foe=roller.foe, stats=stats, uses=move.uses, chosen=chosen
         ),
-        targets=tuple(each.participant for each in targets),
+        targets=tuple(target.participant for target in targets),
         escapes=move.escapes,
         keywords=move.keywords,
         effects=move.effects,

@@ -15,12 +15,17 @@ from companion.storage.entry import Entry
 
 
 def request_of(entry: Entry, table: Table) -> RollRequest:
-    """The request that would make a stored roll again. One that had none, or was amended, is fixed to its setup."""
+    """Return the request that would make a stored roll again.
+
+    One that had none, or was amended, is fixed to its setup.
+    """
     roll = entry.roll
     assert roll
     if entry.origin.request is None:
         move = table.characters[entry.character_id].move_named(entry.what)
-        move_id = move.id if move and move.system == entry.system else None
+        move_id = None
+        if move and move.system == entry.system:
+            move_id = move.id
         return RollRequest(
             system=entry.system, character=entry.character_id, move=move_id, fixed=roll.setup, whole=True
         )
@@ -32,20 +37,23 @@ def request_of(entry: Entry, table: Table) -> RollRequest:
         return request
     # The targets stay, so that their numbers are still known to be theirs; but not those whom the amendment removed.
     kept = {entry.origin.members.get(part.name) for part in roll.parts}
-    targets = tuple(each for each in request.targets if not roll.parts or each.character in kept)
+    targets = tuple(target for target in request.targets if not roll.parts or target.character in kept)
     return structs.replace(request, targets=targets, fixed=roll.setup, whole=True)
 
 
 def with_request(selection: Selection, request: RollRequest) -> Selection:
-    """The selection with everything that the request chose."""
+    """Return the selection with everything that the request chose."""
     chosen = selection.with_game(request.system).with_character(request.character)
     chosen = chosen.with_scene(structs.replace(chosen.scene, values=request.scene))
-    typed = chosen.pick.typed if request.move else request.typed
+    if request.move:
+        typed = chosen.pick.typed
+    else:
+        typed = request.typed
     return chosen.with_pick(move=request.move, typed=typed, overrides=request.overrides).with_targets(request.targets)
 
 
 def with_entry(selection: Selection, entry: Entry) -> Selection:
-    """The selection set up as a stored roll was. Sheets and moves are as they are now."""
+    """Return the selection set up as a stored roll was. Sheets and moves are as they are now."""
     if entry.roll is None:
         raise InputError("Reveal it first.")
     if entry.character_id not in selection.table.at_table:
@@ -58,7 +66,9 @@ def with_entry(selection: Selection, entry: Entry) -> Selection:
 
 
 def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequence[Target] = ()) -> Selection:
-    """The selection's character and game with a whole setup, sorted into its layers. House rules are left as they are.
+    """Return the selection's character and game with a whole setup, sorted into its layers.
+
+    House rules are left as they are.
 
     The move of that name is in hand, if the setup is that move with changes for one roll. Any ``targets`` take the
     place of the setup's own opponents.
@@ -79,7 +89,10 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
         chosen = chosen.with_pick(typed={key: value for key, value in own.items() if value != game.all_defaults[key]})
     chosen = chosen.with_scene(structs.replace(chosen.scene, values={})).with_scene_of(given)
     chosen = chosen.with_targets(targets or listed_targets(chosen.table, game, given))
-    changeable = (Layer.ROLL, Layer.MOVE) if move else (Layer.ROLL,)
+    if move:
+        changeable = (Layer.ROLL, Layer.MOVE)
+    else:
+        changeable = (Layer.ROLL,)
     changed = {key: value for key, value in values.items() if game.layer_of(key) in changeable}
     # What conditions add by themselves is not added again by hand.
     bare = chosen.resolved

@@ -44,7 +44,10 @@ class Scene(Struct, frozen=True, omit_defaults=True):
 
 
 def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
-    """A scene's ``values`` once a move with this ``setup`` has been chosen. An opponent replaces the one before."""
+    """Return a scene's ``values`` once a move with this ``setup`` has been chosen.
+
+    An opponent replaces the one before.
+    """
     named = {key: value for key, value in named_scene(game, setup).items() if not _is_list(game, key)}
     if names_opponent(game, setup):
         controls = game.all_controls
@@ -57,7 +60,7 @@ def names_opponent(game: Game, setup: Setup) -> bool:
 
 
 def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]:
-    """The members that a setup lists. Those who are at the table become references, and the rest stand-ins."""
+    """Return the members that a setup lists. Those who are at the table become references, and the rest stand-ins."""
     for key, members in game.fitting(setup).items():
         if isinstance(control := game.all_controls[key], Members) and members:
             return tuple(_target(table, game, control, *each) for each in control.listed(members))
@@ -66,7 +69,9 @@ def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]
 
 def _target(table: Table, game: Game, control: Members, name: str, own: Setup) -> Target:
     character = table.named(name)
-    move = character.move_named(own.get("roll", "")) if character else None
+    move = None
+    if character:
+        move = character.move_named(own.get("roll", ""))
     given = {field.key: own[field.key] for field in control.fields if own[field.key] != field.default}
     if character and character.at_table and not control.from_saved:
         return Target(character=character.id, overrides=given)

@@ -20,7 +20,7 @@ class SceneStore:
         self._stored: dict[str, str] = {}
 
     def changed_elsewhere(self) -> dict[str, Scene]:
-        """The scenes that differ from those last read or written here, by system."""
+        """Return the scenes that differ from those last read or written here, by system."""
         known, self._stored = self._stored, self._campaign.scenes
         changed = {system: text for system, text in self._stored.items() if text != known.get(system)}
         return {system: self._campaign.database.decode(_SCENE, text) for system, text in changed.items()}

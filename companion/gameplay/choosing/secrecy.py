@@ -11,7 +11,7 @@ from companion.storage.history import History
 
 
 def concealed(scene: Scene, roll_id: int) -> Scene:
-    """The scene once it has been used, or set up, for the secret roll that has or will have at least this id."""
+    """Return the scene once it has been used, or set up, for the secret roll that has or will have at least this id."""
     return replace(scene, secrets=(scene.secrets[0] if scene.secrets else roll_id, roll_id))
 
 
@@ -20,7 +20,7 @@ def shown(scene: Scene) -> Scene:
 
 
 def after_revealing(scene: Scene, entry: Entry, history: History) -> Scene:
-    """The scene is shown again once every secret that it was used for is out, and none is waiting to be rolled."""
+    """Return the scene is shown again once every secret that it was used for is out, and none is waiting to be rolled."""
     if scene.secrets is None:
         return scene
     first, latest = scene.secrets

@@ -86,7 +86,9 @@ class Selection:
         """Whose choice of targets this roll takes. The GM shares the foes'."""
         if self.targeting and self.targeting.allies:
             return GROUP
-        return FOES if self.character.foe or self.character.id == GM_ID else HEROES
+        if self.character.foe or self.character.id == GM_ID:
+            return FOES
+        return HEROES
 
     @cached_property
     def resolved(self) -> ResolvedRoll:
@@ -107,7 +109,7 @@ class Selection:
         return offered_controls(self.resolved)
 
     def values_of(self, move: Move | None) -> dict[str, Any]:
-        """What the character would bring to a roll with this move, before the scene."""
+        """Return what the character would bring to a roll with this move, before the scene."""
         stats, house_rules = self.character.stats_in(self.game.id), self.table.house_rules(self.game.id)
         return dict(own_values(self.game, house_rules, stats, move, self.pick.typed).values)
 
@@ -134,7 +136,7 @@ class Selection:
         return self.with_game(move.system).with_pick(move=move.id).with_scene_of(move.setup)
 
     def resolved_with(self, move: Move | None) -> ResolvedRoll:
-        """What choosing one of the character's moves would roll; for the one in hand, what it rolls now."""
+        """Return what choosing one of the character's moves would roll; for the one in hand, what it rolls now."""
         if move == self.move:
             return self.resolved
         # Most moves change nothing but the request's move, which spares working out the rest again.
@@ -151,7 +153,10 @@ class Selection:
     def with_scene_of(self, setup: Setup) -> "Selection":
         """With the difficulty and the opponents that a setup names. What it does not name stays."""
         values = scene_values(self.game, self.scene.values, setup)
-        changed = self if values == self.scene.values else self.with_scene(structs.replace(self.scene, values=values))
+        if values == self.scene.values:
+            changed = self
+        else:
+            changed = self.with_scene(structs.replace(self.scene, values=values))
         if names_opponent(self.game, setup):
             return changed.with_targets(listed_targets(self.table, self.game, setup))
         return changed
@@ -160,7 +165,9 @@ class Selection:
     def kinds(self) -> Mapping[str, str]:
         """The kinds of roll that sort the moves under the table's rules, each with its label. Most games have none."""
         kind = self.game.kind
-        return kind.options if kind and not kind.unmet(self.values_of(None)) else {}
+        if kind and not kind.unmet(self.values_of(None)):
+            return kind.options
+        return {}
 
     @cached_property
     def kind(self) -> str:
@@ -170,7 +177,10 @@ class Selection:
         kind = self.game.kind
         if kind is None:
             return ""
-        own = move.setup if move else self.pick.typed
+        if move:
+            own = move.setup
+        else:
+            own = self.pick.typed
         return str(self.game.fitting(own).get(kind.key, kind.default))
 
     def with_kind(self, kind: str) -> "Selection":
@@ -181,10 +191,16 @@ class Selection:
         last = {each: move for each, move in self.pick.last_of_kind.items() if each != self.kind}
         # The first is not remembered, so that one which has come before it since, such as a save, is chosen.
         if self.move != self._first_of(self.kind):
-            last[self.kind] = self.move.id if self.move else None
+            if self.move:
+                last[self.kind] = self.move.id
+            else:
+                last[self.kind] = None
         moves, first = [move for move in self.moves if self.kind_of(move) == kind], self._first_of(kind)
         wanted = last.get(kind, first.id if first else None)
-        move = None if wanted is None else next((move for move in moves if move.id == wanted), first)
+        if wanted is None:
+            move = None
+        else:
+            move = next((move for move in moves if move.id == wanted), first)
         typed = self.pick.typed | {control.key: kind}
         return self.with_pick(move=move.id if move else None, typed=typed, last_of_kind=last)
 
@@ -206,35 +222,40 @@ class Selection:
         return self.with_pick(typed=self.pick.typed | {key: value})
 
     def with_targets(self, targets: Iterable[Target]) -> "Selection":
-        """Who they are goes into the scene. What they have for this roll stays with the roller, and with their role."""
+        """Return who they are goes into the scene.
+
+        What they have for this roll stays with the roller, and with their role.
+        """
         targets = tuple(targets)
         changed = self.with_scene(
             self.scene.with_targets(self.side, tuple(structs.replace(t, overrides={}) for t in targets))
         )
-        own = {each.key: each.overrides for each in targets if each.overrides}
+        own = {target.key: target.overrides for target in targets if target.overrides}
         if self.targeting is None or own == self.pick.target_overrides.get(self.targeting.role, {}):
             return changed
         return changed.with_pick(target_overrides=self.pick.target_overrides | {self.targeting.role: own})
 
     def with_targeted(self, character_ids: Iterable[int], chosen: bool) -> "Selection":
         """With these characters made targets, as far as the roll has room; or let go. A lone target is replaced."""
-        ids = [each for each in character_ids if self.can_target(each)]
+        ids = [character_id for character_id in character_ids if self.can_target(character_id)]
         targets, only_one = list(self._targets), self.targeting is not None and self.targeting.most == 1
         if only_one and len(self.resolved.targets) > 1:
             return self.with_targets([Target(character=each) for each in ids[:1]] or targets)
         if not chosen:
-            return self.with_targets(each for each in targets if each.character not in ids)
-        known = {each.character for each in targets}
+            return self.with_targets(target for target in targets if target.character not in ids)
+        known = {target.character for target in targets}
         new = [Target(character=each) for each in ids if each not in known]
         if only_one:
             return self.with_targets(new[:1] or targets)
-        most = self.targeting.most if self.targeting else 0
+        most = 0
+        if self.targeting:
+            most = self.targeting.most
         room = most - len(self.resolved.targets)
         if new and room <= 0:
             raise InputError(f"This roll takes at most {most} targets. Let one go first.")
         order = {character_id: place for place, character_id in enumerate(self.table.at_table)}
         return self.with_targets(
-            sorted([*targets, *new[:room]], key=lambda each: order.get(each.character or 0, len(order)))
+            sorted([*targets, *new[:room]], key=lambda target: order.get(target.character or 0, len(order)))
         )
 
     def with_target(self, old: Target, *new: Target) -> "Selection":
@@ -274,9 +295,13 @@ class Selection:
     @cached_property
     def _targets(self) -> list[Target]:
         """This side's targets, each with what the roller has given them for this roll."""
-        own = self.pick.target_overrides.get(self.targeting.role, {}) if self.targeting else {}
+        if self.targeting:
+            own = self.pick.target_overrides.get(self.targeting.role, {})
+        else:
+            own = {}
         return [
-            structs.replace(each, overrides=own.get(each.key, {})) for each in self.scene.targets.get(self.side, ())
+            structs.replace(target, overrides=own.get(target.key, {}))
+            for target in self.scene.targets.get(self.side, ())
         ]
 
     def _first_of(self, kind: str) -> Move | None:

@@ -6,14 +6,18 @@ from companion.storage.characters import Character
 
 def in_the_fight(selection: Selection, foes: bool) -> list[Character]:
     """Those on one side whom "all" takes: not the fallen, nor a block of malice, which has no stats."""
-    game, side = selection.game, (each for each in selection.table.at_table.values() if each.foe == foes)
-    creatures = (each for each in side if (each.stats or not each.tags) and selection.can_target(each.id))
-    return [each for each in creatures if not game.is_down(each.stats_in(game.id), each.foe)]
+    game, side = selection.game, (character for character in selection.table.at_table.values() if character.foe == foes)
+    creatures = (
+        character
+        for character in side
+        if (character.stats or not character.tags) and selection.can_target(character.id)
+    )
+    return [creature for creature in creatures if not game.is_down(creature.stats_in(game.id), creature.foe)]
 
 
 def is_targeted(selection: Selection, foes: bool) -> bool:
-    """Whether as many of a side are targets as can be."""
-    side = {each.id for each in in_the_fight(selection, foes)}
+    """Return whether as many of a side are targets as can be."""
+    side = {character.id for character in in_the_fight(selection, foes)}
     ringed = side & set(selection.resolved.members.values())
     return selection.targeting is not None and 0 < len(ringed) == min(len(side), selection.targeting.most)
 
@@ -21,5 +25,9 @@ def is_targeted(selection: Selection, foes: bool) -> bool:
 def with_side(selection: Selection, foes: bool, chosen: bool) -> Selection:
     """Choosing a side lets the other go, so that "all" never hits friends who were left ringed."""
     if chosen:
-        return selection.with_targets(()).with_targeted([each.id for each in in_the_fight(selection, foes)], True)
-    return selection.with_targeted([each.id for each in selection.table.at_table.values() if each.foe == foes], False)
+        return selection.with_targets(()).with_targeted(
+            [character.id for character in in_the_fight(selection, foes)], True
+        )
+    return selection.with_targeted(
+        [character.id for character in selection.table.at_table.values() if character.foe == foes], False
+    )

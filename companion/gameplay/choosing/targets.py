@@ -41,11 +41,11 @@ def resolve_targets(
 ) -> tuple[ResolvedTarget, ...]:
     """``roller`` is the roller's sheet. Raises InputError if a target has been deleted."""
     game = table.game(request.system)
-    chosen = [(each, table.characters.get(each.character or 0)) for each in request.targets]
+    chosen = [(target, table.characters.get(target.character or 0)) for target in request.targets]
     for _, character in chosen:
         if character and character.removed:
             raise InputError(f"{character.name} has been deleted.")
-    names = unique_names([character.name if character else each.name for each, character in chosen])
+    names = unique_names([character.name if character else target.name for target, character in chosen])
     resolved = []
     for name, (target, character) in zip(names, chosen, strict=True):
         answers, answer, stats = tuple[Move, ...](), None, character.stats_in(game.id) if character else {}
@@ -65,7 +65,7 @@ def resolve_targets(
             foe=bool(character and character.foe),
             stats=stats,
             uses=answer.uses if answer else (),
-            chosen={each.key: values[each.key] for each in controls if values[each.key] != each.default},
+            chosen={control.key: values[control.key] for control in controls if values[control.key] != control.default},
         )
         resolved.append(
             ResolvedTarget(target, name, character, answer, answers, base.values, values, controls, participant)
@@ -81,14 +81,14 @@ def controls_for_target(game: Game, targeting: Targeting, roller: Stats, target:
 
 
 def follow_the_move(targeting: Targeting, move: Move | None) -> bool:
-    """Whether the targets roll the roller's own move."""
+    """Return whether the targets roll the roller's own move."""
     return move is not None and (targeting.resist or targeting.allies or (targeting.answer and move.standard))
 
 
 def _allowed(overrides: Setup, controls: Controls) -> Setup:
-    """The changes that these controls take. A count stops at the most that there are."""
+    """Return the changes that these controls take. A count stops at the most that there are."""
     allowed = {}
-    for control in (each for each in controls if each.key in overrides):
+    for control in (control for control in controls if control.key in overrides):
         change = overrides[control.key]
         if isinstance(control, Choice) and control.counting and type(change) is int:
             change = min(change, len(control.options))
@@ -97,11 +97,11 @@ def _allowed(overrides: Setup, controls: Controls) -> Setup:
 
 
 def _answer(theirs: Sequence[Move], chosen: int | None, move: Move | None, targeting: Targeting) -> Move | None:
-    """The move chosen for them; or the roller's own, where everyone makes the same test; or else their first."""
-    if found := next((each for each in theirs if each.id == chosen), None):
+    """Return the move chosen for them; or the roller's own, where everyone makes the same test; or else their first."""
+    if found := next((their for their in theirs if their.id == chosen), None):
         return found
     if move and follow_the_move(targeting, move):
-        namesake = next((each for each in theirs if each.name.casefold() == move.name.casefold()), None)
+        namesake = next((their for their in theirs if their.name.casefold() == move.name.casefold()), None)
         # A move that reads the sheet is anyone's to make.
         if namesake or move.uses:
             return namesake or Move(id=move.id, name=move.name, system=move.system, uses=move.uses)
@@ -109,12 +109,14 @@ def _answer(theirs: Sequence[Move], chosen: int | None, move: Move | None, targe
 
 
 def against_words(difficulty: str, targeting: Targeting | None, targets: Sequence[ResolvedTarget]) -> str:
-    """What follows a move's name, such as ", hard" or " on 3 foes"."""
-    words = f", {difficulty}" if difficulty else ""
+    """Return what follows a move's name, such as ", hard" or " on 3 foes"."""
+    words = ""
+    if difficulty:
+        words = f", {difficulty}"
     if not (targeting and targets):
         return words
-    whom = listed([each.name for each in targets])
+    whom = listed([target.name for target in targets])
     if len(targets) > _MOST_NAMED:
-        sides = {each.character.foe if each.character else None for each in targets}
+        sides = {target.character.foe if target.character else None for target in targets}
         whom = f"{len(targets)} {'foes' if sides == {True} else 'heroes' if sides == {False} else 'others'}"
     return f"{words}{',' if words else ''} {targeting.joined_by} {whom}"

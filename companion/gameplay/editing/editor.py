@@ -36,20 +36,20 @@ class Editor:
         return self._tables.read()
 
     def add(self, character: Character) -> Character:
-        """Returns the character as stored, with ids."""
+        """Return the character as stored, with ids."""
         return self._put(f"add {character.name}", [character])[0]
 
     def update(self, words: str, character_ids: Iterable[int], change: Callable[[Character], Character]) -> None:
         with self.campaign.database.writing():
-            self._put(words, [change(self._present(each)) for each in character_ids])
+            self._put(words, [change(self._present(character_id)) for character_id in character_ids])
 
     def rearrange(self, words: str, change: Callable[[Table], Iterable[Character]]) -> None:
-        """Stores the characters, new or changed, that ``change`` makes of the table as it is."""
+        """Store the characters, new or changed, that ``change`` makes of the table as it is."""
         with self.campaign.database.writing():
             self._put(words, change(self._tables.read()))
 
     def edit(self, words: str, opened: Character, edited: Character) -> None:
-        """Makes the changes that were made to a copy of a sheet. Refuses if one of them meets someone else's."""
+        """Make the changes that were made to a copy of a sheet. Refuses if one of them meets someone else's."""
         with self.campaign.database.writing():
             now = self._present(opened.id)
             character, clashed = merged(opened, _with_edits_owned(opened, edited.tidied()), now)
@@ -58,7 +58,7 @@ class Editor:
             self._put(words, [character])
 
     def reorder(self, character_id: int, by: int) -> None:
-        """Swaps a character with the next one up or down on their side of the table."""
+        """Swap a character with the next one up or down on their side of the table."""
         with self.campaign.database.writing():
             character, table = self._present(character_id), self._tables.read()
             side = [each for each in table.at_table.values() if each.foe == character.foe and each.id != GM_ID]
@@ -69,7 +69,7 @@ class Editor:
                 self._put(f"move {character.name}", [replace(each, position=at) for at, each in enumerate(order, 1)])
 
     def edit_options(self, words: str, opened: CampaignOptions, edited: CampaignOptions) -> None:
-        """Makes the changes that were made to a copy of the options. Refuses if one of them meets someone else's."""
+        """Make the changes that were made to a copy of the options. Refuses if one of them meets someone else's."""
         with self.campaign.database.writing():
             now = self.campaign.options
             options, clashed = merged(opened, edited, now)
@@ -79,7 +79,7 @@ class Editor:
                 self.journal.put_options(options)
 
     def import_paths(self, paths: Sequence[Path], report: "Report") -> Iterator[float]:
-        """Yields the share done so far. Nothing is stored until the last step, so stopping early changes nothing."""
+        """Yield the share done so far. Nothing is stored until the last step, so stopping early changes nothing."""
         # Not needed to start.
         from companion.exchange.importing import Arrival, read_paths
         from companion.exchange.reconciling import merge_arrivals, options_for
@@ -98,7 +98,7 @@ class Editor:
         """Those who have rolled, and whom the next undo would take from the table."""
         latest = self.campaign.edits.next_to_replay(undoing=True)
         rollers = self.campaign.history.rollers_among(latest.added if latest else ())
-        return [self._tables.read().characters[each] for each in rollers]
+        return [self._tables.read().characters[roller] for roller in rollers]
 
     def _present(self, character_id: int) -> Character:
         character = self._tables.read().characters[character_id]
@@ -117,6 +117,6 @@ class Editor:
 
 
 def _with_edits_owned(opened: Character, edited: Character) -> Character:
-    """An imported move that the table has changed is the table's, so that the next import does not overwrite it."""
+    """Return an imported move that the table has changed is the table's, so that the next import does not overwrite it."""
     moves = (move if move in opened.moves else replace(move, imported=False) for move in edited.moves)
     return replace(edited, moves=tuple(moves))

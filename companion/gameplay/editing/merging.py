@@ -26,7 +26,7 @@ def merged(opened: T, edited: T, now: T) -> tuple[T, bool]:
 
 
 def _in_order(moves: dict[object, Any], order: list[object]) -> list[Any]:
-    """A move that the order does not list, having been added by someone else, comes last."""
+    """Return a move that the order does not list, having been added by someone else, comes last."""
     return [moves[key] for key in dict.fromkeys([*order, *moves]) if key in moves]
 
 
@@ -47,8 +47,11 @@ def _merged(opened: Any, edited: Any, now: Any, clashes: list[object], key: obje
         return edited
     # A table that is empty is not stored; a move that is missing has been deleted.
     tables: list[Any] = [{} if each is _ABSENT and not isinstance(key, int) else each for each in (opened, edited, now)]
-    if not all(isinstance(each, dict) for each in tables):
-        clashes += [] if key == "order" else [key]
+    if not all(isinstance(table, dict) for table in tables):
+        if key == "order":
+            clashes += []
+        else:
+            clashes += [key]
         return edited
     fields = {}
     for inner in tables[2] | tables[1] | tables[0]:

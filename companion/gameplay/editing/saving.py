@@ -11,18 +11,19 @@ from companion.gameplay.choosing.resolving import ResolvedRoll
 
 
 def new_move(roll: ResolvedRoll, name: str, with_scene: bool, with_this_roll: bool) -> Move:
-    """A move like the one in hand that rolls this.
+    """Return a move like the one in hand that rolls this.
 
     ``with_scene``, it also names the difficulty and the opponent's numbers. ``with_this_roll``, it keeps what would
     have lasted one roll.
     """
     setup = _own_setup(roll) | (scene_to_save(roll) if with_scene else {})
-    setup |= this_roll_to_save(roll) if with_this_roll else {}
+    if with_this_roll:
+        setup |= this_roll_to_save(roll)
     return replace(roll.move or Move(name=name, system=roll.game.id), id=0, name=name, setup=setup, imported=False)
 
 
 def updated_move(roll: ResolvedRoll) -> Move:
-    """The move in hand, with this roll's changes to the roller's side made its own."""
+    """Return the move in hand, with this roll's changes to the roller's side made its own."""
     assert roll.move
     game = roll.game
     values = own_values(game, {}, {}, roll.move, {}).changed_by(roll.request.overrides).values
@@ -46,7 +47,7 @@ def scene_to_save(roll: ResolvedRoll) -> dict[str, Any]:
 
 
 def this_roll_to_save(roll: ResolvedRoll) -> dict[str, Any]:
-    """The roller's values that would last one roll, such as an edge, where the move in hand does not bring them."""
+    """Return the roller's values that would last one roll, such as an edge, where the move in hand does not bring them."""
     return {
         control.key: roll.values[control.key]
         for control in roll.game.controls

@@ -80,13 +80,15 @@ class SheetForm:
         return []
 
     def other_values(self, move: Move) -> str:
-        """The move's values that have no field, in words."""
+        """Return the move's values that have no field, in words."""
         others = {key: value for key, value in self._game.fitting(move.setup).items() if not self._has_field(key)}
         controls = self._game.all_controls
         words = [
             ("opponent’s " * controls[key].opponents) + controls[key].describe(value) for key, value in others.items()
         ]
-        return f"Also: {', '.join(words)}" if words else ""
+        if words:
+            return f"Also: {', '.join(words)}"
+        return ""
 
     def without_other_values(self, move: Move) -> Move:
         return replace(move, setup={key: value for key, value in move.setup.items() if self._has_field(key)})
@@ -124,9 +126,9 @@ class SheetForm:
             character = character.with_counter(game.id, name, count)
         waiting = list(moves)
         placed = [
-            waiting.pop(0) if each.system == game.id else each
-            for each in character.moves
-            if each.system != game.id or waiting
+            waiting.pop(0) if move.system == game.id else move
+            for move in character.moves
+            if move.system != game.id or waiting
         ]
         return replace(character, moves=(*placed, *waiting))
 

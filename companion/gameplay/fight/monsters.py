@@ -27,7 +27,7 @@ def found(monsters: list[Character], search: str) -> list[Character]:
         text = searchable(" ".join(names))
         return all(word in text for word in words)
 
-    return sorted(filter(matches, monsters), key=lambda each: each.name)
+    return sorted(filter(matches, monsters), key=lambda character: character.name)
 
 
 def comes_in_squads(table: Table, monster: Character) -> bool:
@@ -58,7 +58,7 @@ def sent_away(foe: Character) -> Character:
 
 
 def cleared(table: Table) -> list[Character]:
-    return [sent_away(each) for each in table.at_table.values() if each.foe]
+    return [sent_away(character) for character in table.at_table.values() if character.foe]
 
 
 def _squad_rules(table: Table, monster: Character) -> tuple[str, FightRules] | None:

@@ -40,7 +40,7 @@ def hits_of(entry: Entry, table: Table) -> list[HitView]:
         return _hits_of_format_1(roll, entry.versions[-1].effects)
     in_the_roll = {}
     if entry.situation:
-        in_the_roll = {each.character: each for each in (entry.situation.roller, *entry.situation.targets)}
+        in_the_roll = {target.character: target for target in (entry.situation.roller, *entry.situation.targets)}
     fight = table.fight_in(entry.system)
     return [foreseen_hit(fight, hit, in_the_roll.get(hit.character, Participant())) for hit in roll.impact.hits]
 

@@ -37,13 +37,13 @@ class Luck:
     def count_outcome(self, game: str, chances: tuple[Chance, ...], outcome: str) -> None:
         self.rolls += 1
         worse = 0.0
-        for each in chances:
-            rank = worse + each.chance / 2 - 0.5
-            worse += each.chance
-            self.variance += each.chance * rank**2
-            counts = self.outcomes[game].setdefault(each.label, OutcomeCount(each.tone))
-            counts.expected += each.chance
-            if each.outcome == outcome:
+        for chance in chances:
+            rank = worse + chance.chance / 2 - 0.5
+            worse += chance.chance
+            self.variance += chance.chance * rank**2
+            counts = self.outcomes[game].setdefault(chance.label, OutcomeCount(chance.tone))
+            counts.expected += chance.chance
+            if chance.outcome == outcome:
                 counts.seen += 1
                 self.lead += rank
 
@@ -96,7 +96,7 @@ class TableLuck:
         return any(owner == character_id for owner, _ in self._luck)
 
     def read(self, campaign: Campaign) -> Iterator[float]:
-        """Counts every roll, and yields the share done so far."""
+        """Count every roll, and yield the share done so far."""
         for done, entries in campaign.history.batches():
             for entry in entries:
                 if not entry.voided:
@@ -117,7 +117,7 @@ class TableLuck:
 
 
 def chi_square_tail(statistic: float, freedom: int) -> float:
-    """The chance of a statistic at least this large, by the finite series for whole degrees of freedom."""
+    """Return the chance of a statistic at least this large, by the finite series for whole degrees of freedom."""
     half = statistic / 2
     if half == 0:
         return 1

@@ -47,7 +47,7 @@ class Calculation(Generic[T]):
             return None
 
     def awaited(self, allowance: Allowance) -> T:
-        """Waits for a worker, if it cannot be had at once."""
+        """Wait for a worker, if it cannot be had at once."""
         from companion.gameplay.workers import run_in_worker  # Not needed to start.
 
         if (answer := self.at_once(allowance)) is None:
@@ -61,7 +61,7 @@ class Calculation(Generic[T]):
 
 
 def each_answer(works: Sequence[tuple[int, Callable[[], T]]]) -> Generator[tuple[int, T], None, None]:
-    """A worker's job. Each answer comes with the number that its work had."""
+    """Yield a worker's job. Each answer comes with the number that its work had."""
     for number, work in works:
         yield number, work()
 

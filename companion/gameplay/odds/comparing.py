@@ -38,7 +38,7 @@ class Worth(Struct, frozen=True):
 
 
 def candidates(selection: Selection) -> list[Candidate]:
-    """The chosen character's moves of the kind in hand. Where they have any, a roll with no move comes last."""
+    """Return the chosen character's moves of the kind in hand. Where they have any, a roll with no move comes last."""
     kind = selection.kind
     moves = [move for move in selection.moves if not selection.kinds or selection.kind_of(move) == kind]
     if selection.kinds:
@@ -53,7 +53,10 @@ def candidates(selection: Selection) -> list[Candidate]:
 
 
 def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]:
-    """What a target can answer with, by the move's id. Someone who has no move has their bare numbers, under 0."""
+    """Return what a target can answer with, by the move's id.
+
+    Someone who has no move has their bare numbers, under 0.
+    """
     game, stats = roll.game, target.character.stats_in(roll.game.id) if target.character else {}
     moves = [*target.answers, *([target.move] if target.move and target.move not in target.answers else [])]
     moves.sort(key=lambda move: not move.standard)
@@ -63,24 +66,29 @@ def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]
 
 
 def option_text(worth: Worth, named: bool = False) -> str:
-    """A worth beside an option. What it measures is said if that is not plain success, or if it is to be ``named``."""
-    return (
-        worth.figure
-        if worth.measure in ("success", "wins") and not named
-        else ": ".join(filter(None, [worth.measure, worth.figure]))
-    )
+    """Return a worth beside an option.
+
+    What it measures is said if that is not plain success, or if it is to be ``named``.
+    """
+    if worth.measure in ("success", "wins") and not named:
+        return worth.figure
+    return ": ".join(filter(None, [worth.measure, worth.figure]))
 
 
 def columns(worths: Sequence[Worth], targets: int) -> tuple[str, str]:
-    """The headings over a list of worths: that of their damage, if any has some, and what the figures measure."""
-    measures = [each.measure for each in worths if each.measure]
-    damage = "total damage" if targets > 1 else "damage"
-    return damage * any(each.damage for each in worths), _DROPS if _DROPS in measures else next(iter(measures), "")
+    """Return the headings over a list of worths: that of their damage, if any has some, and what the figures measure."""
+    measures = [worth.measure for worth in worths if worth.measure]
+    damage = "damage"
+    if targets > 1:
+        damage = "total damage"
+    return damage * any(worth.damage for worth in worths), _DROPS if _DROPS in measures else next(iter(measures), "")
 
 
 def figure_text(worth: Worth, heading: str) -> str:
-    """A figure that is not of the measure that heads its list says what it is of."""
-    return worth.figure if worth.measure in ("", heading) else f"{worth.measure}: {worth.figure}"
+    """Return a figure that is not of the measure that heads its list says what it is of."""
+    if worth.measure in ("", heading):
+        return worth.figure
+    return f"{worth.measure}: {worth.figure}"
 
 
 def unknown_worth(stakes: Stakes, why: str) -> Worth:
@@ -88,7 +96,7 @@ def unknown_worth(stakes: Stakes, why: str) -> Worth:
 
 
 def worth_of(odds: Odds, stakes: Stakes) -> Worth:
-    """What it drops; or else success, its best outcome or its mean. Damage is summed over the targets."""
+    """Return what it drops; or else success, its best outcome or its mean. Damage is summed over the targets."""
     if odds.of_totals:
         assert odds.spread
         spend(len(odds.weights) * product_steps(odds.total.bit_length(), 30))
@@ -96,13 +104,19 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     forecast = stakes.forecast(odds, brief=True)
     damage, why = "", forecast.why_unknown
     if forecast.deals_damage:
-        damage = UNKNOWN if forecast.overall.damage is None else decimal(forecast.overall.damage, 1)
+        if forecast.overall.damage is None:
+            damage = UNKNOWN
+        else:
+            damage = decimal(forecast.overall.damage, 1)
         if forecast.tracked:
             return Worth(_DROPS, drops_text(forecast, 1), damage, why)
     best = list(odds.weights)[-1]
     if any(SUCCESS in outcome.tags for outcome in odds.weights):
         return Worth("wins" if odds.contested else "success", percent(odds.tagged(SUCCESS), 1), damage, why)
-    each_target = [odds] if odds.overall else [part for _, part in odds.parts]
+    if odds.overall:
+        each_target = [odds]
+    else:
+        each_target = [part for _, part in odds.parts]
     chances = sorted(part.chances()[best] for part in each_target)
     figure = "–".join(dict.fromkeys(percent(chance, 1) for chance in (chances[0], chances[-1])))
     return Worth(best.label.lower(), figure, damage, why)

@@ -48,8 +48,11 @@ def planned_view(
         check = roll.check
     except InputError as error:
         return PlannedView(who=roll.character.name, heading=roll.heading, notes=notes, instead=str(error))
-    known = {each.name: audience.knows(each) for each in roll.targets}
-    opponent_known = all(known.values()) if known else audience.sees(GM_ID)
+    known = {target.name: audience.knows(target) for target in roll.targets}
+    if known:
+        opponent_known = all(known.values())
+    else:
+        opponent_known = audience.sees(GM_ID)
     formulas, why = check.formulas, check.why
     if not audience.sees_odds(roll):
         formulas, odds = ("The targets’ test", ""), "Each target rolls a test."
@@ -68,17 +71,19 @@ def planned_view(
 
 
 def marked_value(entry: Entry | None, roll: ResolvedRoll) -> int | None:
-    """Where an entry fell in a roll's spread, if it is that very roll: the same character, move and setup."""
+    """Return where an entry fell in a roll's spread, if it is that very roll: the same character, move and setup."""
     if not (entry and entry.roll):
         return None
     same_roll = (entry.character_id, entry.system, entry.what) == (roll.character.id, roll.game.id, roll.what)
     if not same_roll or roll.game.setup_of(entry.roll) != roll.setup:
         return None
-    return entry.roll.total if entry.roll.margin is None else entry.roll.margin
+    if entry.roll.margin is None:
+        return entry.roll.total
+    return entry.roll.margin
 
 
 def _visible_odds(check: Check, odds: Odds, known: dict[str, bool], opponent_known: bool) -> Odds:
-    """The chance against someone is the roller's to know. A spread of margins, or an ally's own odds, is not."""
+    """Return the chance against someone is the roller's to know. A spread of margins, or an ally's own odds, is not."""
     if isinstance(check, Contest) and not opponent_known:
         return replace(odds, spread=None)
     if isinstance(check, Crowd) and not check.actor:

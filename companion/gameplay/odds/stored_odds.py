@@ -37,7 +37,7 @@ def store_owed(campaign: Campaign, owed: Owed) -> None:
 
 
 def store_all_owed(campaign: Campaign) -> Generator[float, None, None]:
-    """Yields 0 after each, as a share done."""
+    """Yield 0 after each, as a share done."""
     while owed := campaign.late_odds.newest_owed():
         store_owed(campaign, owed)
         yield 0
@@ -48,4 +48,6 @@ def _chances(game: Game, setup: Setup) -> tuple[Chance, ...]:
         odds = plain_odds(game, setup)
     except InputError:
         return ()
-    return tuple(Chance(each.id, each.label, each.tone, weight / odds.total) for each, weight in odds.weights.items())
+    return tuple(
+        Chance(outcome.id, outcome.label, outcome.tone, weight / odds.total) for outcome, weight in odds.weights.items()
+    )

@@ -16,17 +16,19 @@ def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRe
     shown, table = selection.resolved, selection.table
     if not character_ids:
         raise InputError("Choose at least one player.")
-    if closed := [table.characters[each].name for each in character_ids if each not in table.players]:
+    if closed := [
+        table.characters[character_id].name for character_id in character_ids if character_id not in table.players
+    ]:
         raise InputError(f"{closed[0]} is not open to players. Choose a player’s character, then call for the roll.")
     _ = shown.check
-    others = any(each != shown.character.id for each in character_ids)
+    others = any(character_id != shown.character.id for character_id in character_ids)
     if others and shown.character.foe:
         raise InputError("Set the roll up with one of the heroes, or the GM, and then call for it.")
     if len(character_ids) > 1 and shown.targeting and shown.targeting.allies:
         raise InputError("A roll of the whole group is made once. Call one player for it.")
     return [
-        shown.request if each == shown.character.id else _theirs(selection, table.players[each])
-        for each in character_ids
+        shown.request if character_id == shown.character.id else _theirs(selection, table.players[character_id])
+        for character_id in character_ids
     ]
 
 
@@ -35,9 +37,12 @@ def _theirs(selection: Selection, character: Character) -> RollRequest:
     request, game, move = selection.resolved.request, selection.game, selection.move
     moves = selection.table.moves_of(character, game, request.scene)
     own = next((each for each in moves if move and each.name.casefold() == move.name.casefold()), None)
-    kind = {game.kind.key: selection.kind} if game.kind else {}
+    if game.kind:
+        kind = {game.kind.key: selection.kind}
+    else:
+        kind = {}
     # Which skill helps is each player's own choice.
-    personal = {key for key, each in game.all_controls.items() if isinstance(each, Choice) and each.switched}
+    personal = {key for key, control in game.all_controls.items() if isinstance(control, Choice) and control.switched}
     for_heroes = selection.character.id != GM_ID or bool(selection.targeting and selection.targeting.allies)
     return replace(
         request,
@@ -46,7 +51,7 @@ def _theirs(selection: Selection, character: Character) -> RollRequest:
         title=move.name if move and not own else "",
         typed={} if own else request.typed | kind,
         targets=tuple(
-            each for each in request.targets if for_heroes and _in_reach(each.character, character, selection)
+            target for target in request.targets if for_heroes and _in_reach(target.character, character, selection)
         ),
         overrides={key: change for key, change in request.overrides.items() if key not in personal},
     )

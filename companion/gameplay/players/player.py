@@ -40,13 +40,15 @@ class PlayerSession:
         self.before: ResolvedRoll | None = None
         character = table.characters[character_id]
         systems = (*(move.system for move in character.moves), *character.stats)
-        first = next((each for each in systems if each in table.played_games), "")
+        first = next((system for system in systems if system in table.played_games), "")
         self.own = self._called = Selection(table, first, character_id)
         self._shown = self.selection.resolved
 
     @property
     def selection(self) -> Selection:
-        return self._called if self.in_call else self.own
+        if self.in_call:
+            return self._called
+        return self.own
 
     @property
     def secret(self) -> bool:
@@ -59,19 +61,26 @@ class PlayerSession:
     @property
     def call_title(self) -> str:
         if self.call is None or self.call.secret:
-            return "a secret roll" if self.call else ""
+            if self.call:
+                return "a secret roll"
+            return ""
         called = self._called.resolved
-        return self.call.title + called.against if self.call.title else called.heading
+        if self.call.title:
+            return self.call.title + called.against
+        return called.heading
 
     @property
     def foes(self) -> list[Character]:
         """Those whom they can choose as targets, and any fallen whom they have yet to let go."""
         chosen, standing = self.own.resolved.members.values(), in_the_fight(self.own, foes=True)
-        at_table = () if self.in_call else self.own.table.at_table.values()
-        return [each for each in at_table if each in standing or each.id in chosen]
+        if self.in_call:
+            at_table = ()
+        else:
+            at_table = self.own.table.at_table.values()
+        return [character for character in at_table if character in standing or character.id in chosen]
 
     def target_controls(self, character_id: int) -> list[Offered]:
-        """What they can give one of their own targets. None of it rests on numbers that they may not know."""
+        """Return what they can give one of their own targets. None of it rests on numbers that they may not know."""
         roll = self.own.resolved
         target = next((each for each in roll.targets if each.target.character == character_id), None)
         if self.in_call or target is None or roll.targeting is None or roll.targeting.answer or roll.targeting.resist:
@@ -80,8 +89,8 @@ class PlayerSession:
         if roll.game.fight and not self.audience.knows(target):
             stats = roll.game.fight.public_stats(stats)
         offered = (
-            Offered(each, target.target.overrides.get(each.key, each.default), each.layer)
-            for each in controls_for_target(roll.game, roll.targeting, roll.situation.roller.stats, stats)
+            Offered(control, target.target.overrides.get(control.key, control.default), control.layer)
+            for control in controls_for_target(roll.game, roll.targeting, roll.situation.roller.stats, stats)
         )
         return in_targets_row(roll, offered)
 
@@ -93,7 +102,7 @@ class PlayerSession:
         """
         selection, game = self.selection, self.selection.game
         if not self.secret:
-            return [each for each in selection.controls if is_the_players(each, self.in_call)]
+            return [control for control in selection.controls if is_the_players(control, self.in_call)]
         offered = (
             Offered(c, self._added.get(c.key, c.default), c.layer)
             for c in game.controls
@@ -102,7 +111,7 @@ class PlayerSession:
         return [each for each in offered if is_the_players(each, in_call=True)]
 
     def follow(self, table: Table, call: RollRequest | None) -> None:
-        """Follows the table and the GM's call. A new call comes to the front; a broken one is dropped."""
+        """Follow the table and the GM's call. A new call comes to the front; a broken one is dropped."""
         if table is not self.own.table:
             was = self.own
             self.own, self._called = replace(self.own, table=table), replace(self._called, table=table)
@@ -140,7 +149,9 @@ class PlayerSession:
         self._choose(self.own.with_kind(kind))
 
     def set_target_value(self, character_id: int, key: str, value: object) -> None:
-        control = next((each.control for each in self.target_controls(character_id) if each.control.key == key), None)
+        control = next(
+            (offered.control for offered in self.target_controls(character_id) if offered.control.key == key), None
+        )
         if control is None:
             raise InputError("That cannot be changed from here.")
         was = self.own.resolved
@@ -150,12 +161,12 @@ class PlayerSession:
         self.before = was
 
     def choose_target(self, character_id: int, chosen: bool) -> None:
-        if character_id not in {each.id for each in self.foes}:
+        if character_id not in {foe.id for foe in self.foes}:
             raise InputError("That cannot be a target of this roll.")
         self._choose(self.own.with_targeted([character_id], chosen))
 
     def set_value(self, key: str, value: object) -> None:
-        offered = next((each for each in self.controls if each.control.key == key), None)
+        offered = next((control for control in self.controls if control.control.key == key), None)
         if offered is None:
             raise InputError("That cannot be changed from here.")
         was = self.selection
@@ -166,7 +177,10 @@ class PlayerSession:
             self._called = was.with_value(key, value)
         else:
             self.own = was.with_value(key, value)
-        self.before = None if self.secret else was.resolved
+        if self.secret:
+            self.before = None
+        else:
+            self.before = was.resolved
         self._chose()
 
     def refuse_unless(self, serial: str | None) -> None:
@@ -174,7 +188,7 @@ class PlayerSession:
             raise InputError("The roll on the laptop was no longer the one that you saw. Check it, and tap again.")
 
     def to_roll(self, serial: str | None, real_dice: bool) -> ResolvedRoll:
-        """What to roll, if it is still the one with that ``serial`` and a phone may roll it."""
+        """Return what to roll, if it is still the one with that ``serial`` and a phone may roll it."""
         self.refuse_unless(serial)
         if self.secret and real_dice:
             raise InputError("A secret roll takes no real dice.")
@@ -185,7 +199,10 @@ class PlayerSession:
         if roll.targeting and roll.targeting.allies and not (self.in_call or roll.targets):
             raise InputError("Ask the GM to call for a roll of the whole group.")
         check = roll.check
-        throws = [each.actor for _, each in check.members] if isinstance(check, Series) else [check.actor]
+        if isinstance(check, Series):
+            throws = [each.actor for _, each in check.members]
+        else:
+            throws = [check.actor]
         if sum(pool.count for side in throws if side for pool in side.dice.pools()) > MOST_DICE:
             raise InputError(f"A phone can roll at most {MOST_DICE} dice.")
         return roll
@@ -217,11 +234,13 @@ class PlayerSession:
 
 
 def _lost(was: Selection, now: Selection) -> str:
-    """What the player had chosen and the GM has taken away, in words."""
+    """Return what the player had chosen and the GM has taken away, in words."""
     if was.move and not was.move.standard and now.move is None:
         return f"{was.move.name} is gone. Choose another move."
     gone = [name for name, each in was.resolved.members.items() if each not in now.table.at_table]
-    return f"{listed(gone)} can no longer be a target." if gone else ""
+    if gone:
+        return f"{listed(gone)} can no longer be a target."
+    return ""
 
 
 def _new_serial() -> str:
@@ -235,10 +254,13 @@ def _still_stands(call: RollRequest, called: Selection) -> bool:
 
 
 def _stacked(selection: Selection, call: RollRequest, added: dict[str, object]) -> dict[str, object]:
-    """The GM's changes to a called roll, with the player's on top of them."""
+    """Return the GM's changes to a called roll, with the player's on top of them."""
     game = selection.game
     overrides: dict[str, object] = dict(call.overrides)
     for key, change in overrides_giving(game, game.defaults, game.fitting(added)).items():
         the_gms = call.overrides.get(key)
-        overrides[key] = change + the_gms if type(change) is int and type(the_gms) is int else change
+        if type(change) is int and type(the_gms) is int:
+            overrides[key] = change + the_gms
+        else:
+            overrides[key] = change
     return overrides

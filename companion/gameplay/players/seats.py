@@ -71,10 +71,13 @@ class Lobby:
             return seat
 
     def sit(self, seat: Seat, character_id: int | None) -> None:
-        """Takes a character; or if another phone has it, asks the GM for it."""
+        """Take a character; or if another phone has it, asks the GM for it."""
         with self._lock:
             taken = character_id and any(s.character_id == character_id and s is not seat for s in self._seats.values())
-            seat.character_id, seat.wants = (None, character_id) if taken else (character_id, None)
+            if taken:
+                seat.character_id, seat.wants = (None, character_id)
+            else:
+                seat.character_id, seat.wants = (character_id, None)
             seat.reason = ""
             self.version += 1
 
@@ -87,7 +90,10 @@ class Lobby:
                 if other.character_id == character_id:
                     other.character_id, other.reason = None, "The GM has given your character to another phone."
             seat.character_id, seat.wants = character_id if agreed else None, None
-            seat.reason = "" if agreed else "The GM has left that character with the other phone."
+            if agreed:
+                seat.reason = ""
+            else:
+                seat.reason = "The GM has left that character with the other phone."
             self.version += 1
 
     def remove(self, seat: Seat) -> None:
@@ -106,7 +112,7 @@ class Lobby:
             self.version += 1
 
     def call(self, request: RollRequest) -> None:
-        """Asks the request's character for that roll, in the place of any that they have been asked for."""
+        """Ask the request's character for that roll, in the place of any that they have been asked for."""
         with self._lock:
             self._calls[request.character] = request
             self.version += 1

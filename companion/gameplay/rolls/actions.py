@@ -41,7 +41,7 @@ class Actions:
         self.applier = Applier(tables, self._journal)
 
     def roll(self, shown: ResolvedRoll, source: FaceSource, ticket: str = "", instead_of: int | None = None) -> Entry:
-        """Rolls what was shown. Refuses if a sheet, a move or a house rule has since made that a different roll."""
+        """Roll what was shown. Refuses if a sheet, a move or a house rule has since made that a different roll."""
         request = shown.request
         origin = Origin(
             request=to_builtins(replace(request, secret=False)),
@@ -61,9 +61,12 @@ class Actions:
             return self.applier.apply_if_automatic(self._add(heading, game, version))
 
     def record(self, game: Game, roll: Roll, who: str) -> Entry:
-        """Stores a roll of a whole setup, which reads no sheet or house rule. ``who`` is any name; empty for the GM."""
+        """Store a roll of a whole setup, which reads no sheet or house rule. ``who`` is any name; empty for the GM."""
         with self._campaign.database.writing():
-            character = self._campaign.roster.identify(who) if who else GM
+            if who:
+                character = self._campaign.roster.identify(who)
+            else:
+                character = GM
             heading = Heading(character.id, character.name, "", game.id, game.title, secret=False)
             return self._add(heading, game, Version(roll))
 
@@ -93,11 +96,11 @@ class Actions:
         return replace(changed, impact=game.stakes(entry.situation).impact(changed.outcome, {}, source))
 
     def throws_again(self, entry: Entry) -> bool:
-        """Whether a re-roll of this needs any dice."""
+        """Return whether a re-roll of this needs any dice."""
         return self._tables.last_read.game(entry.system).rerolls.without_rethrow(entry.versions[-1].roll) is None
 
     def reroll(self, roll_id: int, side: str, source: FaceSource, secret: bool = False, ticket: str = "") -> Entry:
-        """Throws one side's dice again, as a new entry, and spends a re-roll if those are counted."""
+        """Throw one side's dice again, as a new entry, and spend a re-roll if those are counted."""
         with self._campaign.database.writing():
             entry, table = self._campaign.history.entry(roll_id), self._tables.read()
             refuse(reroll_refusal(entry, table, side))
@@ -129,11 +132,11 @@ class Actions:
                 return self.applier.apply_if_automatic(new)
 
     def throw_amended(self, entry: Entry, setup: Setup, more: FaceSource) -> Roll:
-        """Uses every die that any version has thrown, so amending back and forth never buys a fresh throw."""
+        """Use every die that any version has thrown, so amending back and forth never buys a fresh throw."""
         return self._rethrown(entry, setup, KeptFaces(entry.draws, more))
 
     def amend(self, opened: Entry, setup: Setup, more: FaceSource) -> Entry:
-        """Judges the same dice under another setup, and keeps the earlier version."""
+        """Judge the same dice under another setup, and keep the earlier version."""
         game, last = self._tables.read().game(opened.system), opened.versions[-1]
         roll = self.throw_amended(opened, setup, more)
         change = ", ".join(game.differences(game.setup_of(last.roll), game.setup_of(roll)))
@@ -184,9 +187,12 @@ class Actions:
         return self._store(partial(self._journal.recorder.add, heading), game, version, number=1)
 
     def _store(self, write: Callable[[Version], Entry], game: Game, version: Version, number: int) -> Entry:
-        """Writes an entry's version of this ``number`` with its odds, or with a note that they are owed."""
+        """Write an entry's version of this ``number`` with its odds, or with a note that they are owed."""
         # With some dice known, the setup's odds are not this roll's, so it is left out of the outcomes' luck.
-        chances = () if version.origin.kept else chances_at_once(game, game.setup_of(version.roll))
+        if version.origin.kept:
+            chances = ()
+        else:
+            chances = chances_at_once(game, game.setup_of(version.roll))
         entry = write(replace(version, chances=chances or ()))
         if chances is None:
             self._campaign.late_odds.owe(Owed(entry.id, number, game.source))
@@ -197,12 +203,12 @@ class Actions:
         return roll_game(game, setup, source, _names(entry, game, setup), self._situation(entry, setup))
 
     def _situation(self, entry: Entry, setup: Setup) -> Situation | None:
-        """The entry's, with the targets that a setup lists. One whom an amendment adds is found by name."""
+        """Return the entry's, with the targets that a setup lists. One whom an amendment adds is found by name."""
         situation, table = entry.situation, self._tables.last_read
         check = table.game(entry.system).check(setup)
         if situation is None or not (isinstance(check, Crowd) or entry.versions[-1].roll.parts):
             return situation
-        known, targets = {each.name: each for each in situation.targets}, []
+        known, targets = {target.name: target for target in situation.targets}, []
         for name, _ in check.members if isinstance(check, Crowd) else ():
             if name in known:
                 targets.append(known[name])
@@ -230,17 +236,23 @@ class Actions:
 def _names(entry: Entry, game: Game, setup: Setup) -> Names:
     """Once an amendment has taken away an edge or the like, the reasons for those may no longer hold."""
     was = game.setup_of(entry.versions[-1].roll)
-    fewer = any(setup.get(each.key, 0) < was[each.key] for each in game.controls if isinstance(each, SmallCount))
-    return replace(entry.origin.names, reasons=()) if fewer else entry.origin.names
+    fewer = any(
+        setup.get(control.key, 0) < was[control.key] for control in game.controls if isinstance(control, SmallCount)
+    )
+    if fewer:
+        return replace(entry.origin.names, reasons=())
+    return entry.origin.names
 
 
 def _amended_against(game: Game, entry: Entry, roll: Roll) -> str:
-    """The words after the move's name, unless the amendment has changed the scene that they describe."""
+    """Return the words after the move's name, unless the amendment has changed the scene that they describe."""
     before = entry.versions[-1].roll
-    scene = [each.key for each in game.controls if each.layer is Layer.SCENE and not each.opponents]
+    scene = [control.key for control in game.controls if control.layer is Layer.SCENE and not control.opponents]
     lists = [key for key in scene if isinstance(game.by_key[key], Members)]
     old_setup, new_setup = game.setup_of(before), game.setup_of(roll)
     if game.kind:
         scene.append(game.kind.key)
     same = all(old_setup[key] == new_setup[key] for key in scene if key not in lists)
-    return entry.origin.against if same and [p.name for p in before.parts] == [p.name for p in roll.parts] else ""
+    if same and [p.name for p in before.parts] == [p.name for p in roll.parts]:
+        return entry.origin.against
+    return ""

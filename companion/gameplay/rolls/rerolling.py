@@ -28,11 +28,14 @@ class Supply(Struct, frozen=True):
 
 
 def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
-    """One for each side that the rules give a re-roll. A shared counter is for its own side alone."""
+    """Return one for each side that the rules give a re-roll. A shared counter is for its own side alone."""
     roll, game = entry.roll, table.games.get(entry.system)
     if roll is None:
         return []
-    ways = [(ACTOR, roll.reroll, roll.reroll_barred)] if roll.reroll else []
+    if roll.reroll:
+        ways = [(ACTOR, roll.reroll, roll.reroll_barred)]
+    else:
+        ways = []
     # A roll of format 1 did not record whose its dice are, or whether the opponent's forbid it.
     if roll.owners and roll.reroll and roll.shape is Shape.CONTEST:
         ways.append((OPPONENT, f"Their {roll.reroll.lower()}", roll.opponent_reroll_barred))
@@ -51,7 +54,7 @@ def players_reroll(entry: Entry, table: Table, character_id: int) -> RerollOffer
 
 
 def reroll_refusal(entry: Entry, table: Table, side: str) -> str:
-    """Why that side cannot re-roll; empty if it can."""
+    """Return why that side cannot re-roll; empty if it can."""
     refusals = (offer.refusal for offer in reroll_offers(entry, table) if offer.side == side)
     return edit_refusal(entry) or next(refusals, "These rules have no re-roll.")
 
@@ -71,7 +74,7 @@ def supply_of(entry: Entry, table: Table, side: str) -> Supply | None:
 
 
 def standing_dice(entry: Entry, side: str) -> list[Draw]:
-    """The dice that stay as they fell when ``side`` re-rolls: everyone else's."""
+    """Return the dice that stay as they fell when ``side`` re-rolls: everyone else's."""
     draws = entry.draws
     if side in (ACTOR, OPPONENT):
         return [draw for draw in draws if draw.actors != (side == ACTOR)]
@@ -80,7 +83,10 @@ def standing_dice(entry: Entry, side: str) -> list[Draw]:
 
 def _owner(entry: Entry, table: Table, side: str) -> Character | None:
     members = entry.origin.members
-    owner = entry.character_id if side == ACTOR else members.get(next(iter(members), "") if side == OPPONENT else side)
+    if side == ACTOR:
+        owner = entry.character_id
+    else:
+        owner = members.get(next(iter(members), "") if side == OPPONENT else side)
     return table.characters.get(owner or 0)
 
 

@@ -16,16 +16,18 @@ class HomebrewCharacters(CharacterRules):
         return Description(difficulty=_described(self._in(Layer.SCENE), values))
 
     def move_line(self, values: Setup) -> str:
-        numbers = [each for each in self._in(Layer.MOVE) if not isinstance(each, Toggle)]
-        telling = [each for each in numbers if values[each.key]] or numbers
-        return telling[0].describe(values[telling[0].key]) if telling else ""
+        numbers = [control for control in self._in(Layer.MOVE) if not isinstance(control, Toggle)]
+        telling = [number for number in numbers if values[number.key]] or numbers
+        if telling:
+            return telling[0].describe(values[telling[0].key])
+        return ""
 
     def sheet_line(self, stats: Stats) -> str:
         return _described(self.stats, stats)
 
     def _in(self, layer: Layer) -> tuple[Control, ...]:
-        return tuple(each for each in self._controls if each.layer is layer)
+        return tuple(control for control in self._controls if control.layer is layer)
 
 
 def _described(controls: Controls, values: Setup) -> str:
-    return ", ".join(each.describe(values[each.key]) for each in controls if values.get(each.key))
+    return ", ".join(control.describe(values[control.key]) for control in controls if values.get(control.key))

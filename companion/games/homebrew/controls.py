@@ -17,7 +17,7 @@ RESERVED_STARTS = (OPPONENT_PREFIX, "no_")
 def read_control(
     section: Section, key: str, kind: str, layer: Layer, challenge: bool, signed: bool, options: Mapping[Any, str]
 ) -> Control:
-    """The versions write the other arguments differently. Only a choice has ``options``."""
+    """Return the versions write the other arguments differently. Only a choice has ``options``."""
     label = section.label(key)
     common: dict[str, Any] = {"key": key, "label": label, "help": section.text("help", label, 500)}
     common |= {"layer": layer, "challenge": challenge}
@@ -25,7 +25,10 @@ def read_control(
         return Toggle(**common, default=section.switch("default"), tone=section.one_of("tone", TONES, "mixed"))
     if kind == "choice":
         first = next(iter(options))
-        default = section.number("default", first) if type(first) is int else section.one_of("default", options, first)
+        if type(first) is int:
+            default = section.number("default", first)
+        else:
+            default = section.one_of("default", options, first)
         if default not in options:
             raise section.mistake("default", f"write one of {', '.join(map(str, options))}.")
         return Choice(**common, options=options, default=default)

@@ -59,7 +59,7 @@ class Evaluator:
         self.readings: dict[str, Reading] = {}
 
     def number(self, formula: Formula) -> int:
-        """The value of a formula that reads no dice."""
+        """Return the value of a formula that reads no dice."""
         return int(self._value(formula).of({}))
 
     def derived(self, formula: Formula) -> Derived:
@@ -94,7 +94,7 @@ class Evaluator:
             return self._value(formula.parts[1 if first.of({}) else 2], pool)
         if operation in ("and", "or") and not first.reads and bool(first.of({})) == (operation == "or"):
             return _constant(operation == "or")
-        parts = [first, *(self._value(each, pool) for each in formula.parts[1:])]
+        parts = [first, *(self._value(part, pool) for part in formula.parts[1:])]
         if operation in ("+", "-") and first.summed is not None and parts[1].summed is not None:
             # One reading in the place of two leaves far fewer ways for the dice to fall.
             scores = _merged(_OPERATIONS[operation], first.summed, parts[1].summed)
@@ -113,12 +113,17 @@ class Evaluator:
                 )
             one = self._value(inner, pool)
             if formula.operation in ("any", "count"):
-                one = _applied("!=", [one, _constant(0)]) if inner.operation != "die" else _constant(1)
+                if inner.operation != "die":
+                    one = _applied("!=", [one, _constant(0)])
+                else:
+                    one = _constant(1)
             if fold is sum and not one.most:
                 continue  # Such as dice that lack the symbol.
             scores[pool.key] = _score(one)
             most += one.most * (pool.most_dice if fold is sum else 1)
-        return self._reading(fold, scores, most) if pools else _constant(0)
+        if pools:
+            return self._reading(fold, scores, most)
+        return _constant(0)
 
     def _reading(self, fold: Fold, scores: Mapping[str, Score], most: int) -> _Value:
         name = str(len(self.readings))
@@ -135,8 +140,11 @@ def _score(one: _Value) -> Score:
 
 
 def _face(pool: NamedPool, symbol: str) -> _Value:
-    """The number on one die, or how many of a symbol it shows."""
-    marks = pool.plain.die.marks if pool.plain else ()
+    """Return the number on one die, or how many of a symbol it shows."""
+    if pool.plain:
+        marks = pool.plain.die.marks
+    else:
+        marks = ()
     if symbol and symbol not in "".join(marks):
         return _constant(0)
     if not marks:
@@ -156,21 +164,29 @@ def _merged(
 
 
 def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
-    apply, functions = _OPERATIONS[operation], [each.of for each in parts]
+    apply, functions = _OPERATIONS[operation], [part.of for part in parts]
     if operation == "/" and not parts[1].of({}):
         raise InputError("this divides by zero. Give the control a higher min, or test it first with if.")
-    reads = frozenset[str]().union(*(each.reads for each in parts))
+    reads = frozenset[str]().union(*(part.reads for part in parts))
     if not reads:
-        number = apply(*(each({}) for each in functions))
+        number = apply(*(function({}) for function in functions))
         _bounded(abs(number))
         return _constant(number)
-    sizes = [each.most for each in parts]
-    most = sizes[0] * sizes[1] if operation == "*" else sum(sizes) if operation in ("+", "-") else max(sizes)
-    most = 1 if operation in _TESTS else _bounded(most)
+    sizes = [part.most for part in parts]
+    if operation == "*":
+        most = sizes[0] * sizes[1]
+    elif operation in ("+", "-"):
+        most = sum(sizes)
+    else:
+        most = max(sizes)
+    if operation in _TESTS:
+        most = 1
+    else:
+        most = _bounded(most)
     if len(functions) == 2:
         one, other = functions
         return _Value(lambda readings: apply(one(readings), other(readings)), most, reads)
-    return _Value(lambda readings: apply(*[each(readings) for each in functions]), most, reads)
+    return _Value(lambda readings: apply(*[function(readings) for function in functions]), most, reads)
 
 
 def _bounded(most: int) -> int:

@@ -114,15 +114,21 @@ class FormulaNames:
         return _joined("==" if kind == "=" else kind, *parts)
 
     def _chosen(self, compare: str, name: Tree[Token] | Token, option: Tree[Token] | Token) -> Formula | None:
-        """The test of a choice, such as ``position == 'risky'``, if that is what this is."""
-        control = self.controls.get(name) if isinstance(name, Token) else None
+        """Return the test of a choice, such as ``position == 'risky'``, if that is what this is."""
+        control = None
+        if isinstance(name, Token):
+            control = self.controls.get(name)
         if not (isinstance(control, Choice) and isinstance(control.default, str)):
             return None
-        named = option.strip("'") if isinstance(option, Token) else ""
+        named = ""
+        if isinstance(option, Token):
+            named = option.strip("'")
         if compare not in ("=", "==", "!=") or named not in control.options:
             raise _untested(control)
         test = _joined("is", self._control(control.key), about=named)
-        return _joined("not", test) if compare == "!=" else test
+        if compare == "!=":
+            return _joined("not", test)
+        return test
 
     def _named(self, name: str, each_die: bool) -> Formula:
         if name.isdecimal():
@@ -135,13 +141,18 @@ class FormulaNames:
             return self._control(name)
         if name in self.pools or (name == ALL_DICE and self.pools):
             die = Formula("die", pools=frozenset([name]))
-            return die if each_die else _folded("sum", [die])
+            if each_die:
+                return die
+            return _folded("sum", [die])
         if name in self.symbols:
             return _folded("sum", [Formula("symbol", about=self.symbols[name], pools=frozenset([ALL_DICE]))])
         if name in self.values:
             return self.values[name]
         close = difflib.get_close_matches(name, self.names, 1)
-        cure = f"Did you mean {close[0]}?" if close else f"The names so far are: {', '.join(self.names) or 'none'}."
+        if close:
+            cure = f"Did you mean {close[0]}?"
+        else:
+            cure = f"The names so far are: {', '.join(self.names) or 'none'}."
         raise InputError(f"{quoted(name)} is not known here. {cure}")
 
     @staticmethod
@@ -156,12 +167,12 @@ def _number(number: int) -> Formula:
 
 
 def _joined(operation: str, *parts: Formula, about: str | int = 0) -> Formula:
-    size, depth = 1 + sum(each.size for each in parts), 1 + max(each.depth for each in parts)
+    size, depth = 1 + sum(part.size for part in parts), 1 + max(part.depth for part in parts)
     if size > MOST_PARTS or depth > MOST_DEPTH:
         raise _too_large()
-    pools = frozenset[str]().union(*(each.pools for each in parts))
-    controls = frozenset[str]().union(*(each.controls for each in parts))
-    return Formula(operation, parts, about, pools, any(each.thrown for each in parts), controls, size, depth)
+    pools = frozenset[str]().union(*(part.pools for part in parts))
+    controls = frozenset[str]().union(*(part.controls for part in parts))
+    return Formula(operation, parts, about, pools, any(part.thrown for part in parts), controls, size, depth)
 
 
 def _folded(fold: str, parts: list[Formula]) -> Formula:

@@ -14,7 +14,7 @@ def read_outcomes(sections: Mapping[str, Section]) -> tuple[Outcome, ...]:
     count, outcomes = len(sections), list[Outcome]()
     usual = _USUAL_TONES.get(count, [TONES[each * len(TONES) // count] for each in range(count)])
     for (name, section), tone in zip(sections.items(), usual, strict=True):
-        label = section.label(name, taken=[each.label for each in outcomes])
+        label = section.label(name, taken=[outcome.label for outcome in outcomes])
         outcomes.append(
             Outcome(name, label, section.one_of("tone", TONES, tone), (SUCCESS,) * section.switch("success"))
         )
@@ -22,7 +22,10 @@ def read_outcomes(sections: Mapping[str, Section]) -> tuple[Outcome, ...]:
 
 
 def shifted(outcomes: Sequence[Outcome], place: int, steps: int, remark: str = "") -> Verdict:
-    """The outcome so many steps above the one at ``place``, stopping at the ends of the list."""
+    """Return the outcome so many steps above the one at ``place``, stopping at the ends of the list."""
     plain, moved = outcomes[place], outcomes[min(max(place + steps, 0), len(outcomes) - 1)]
-    change = "" if moved is plain else f"{plain.label} becomes {moved.label}"
+    if moved is plain:
+        change = ""
+    else:
+        change = f"{plain.label} becomes {moved.label}"
     return Verdict(moved, ", ".join(filter(None, [remark, change])))

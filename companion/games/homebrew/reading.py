@@ -30,7 +30,9 @@ def parse_homebrew(game_id: str, text: str) -> Game:
     file = Section(_toml(text))
     version = file.get("version", int, f"version = {VERSION}", None)
     if version not in _READERS:
-        newer = "it is for a newer Table Companion. Update the app, or " if version and version > VERSION else ""
+        newer = ""
+        if version and version > VERSION:
+            newer = "it is for a newer Table Companion. Update the app, or "
         raise file.mistake("version", f"{newer}put version = {1 if 'dice' in file.values else VERSION} at the top.")
     return replace(_READERS[version](game_id, file), source=text)
 
@@ -45,7 +47,12 @@ def _toml(text: str) -> dict[str, Any]:
         raise InputError("its brackets are nested far too deeply. A homebrew needs three levels.") from None
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"\(at line (\d+), column \d+\)$", str(error))
-        line = text.split("\n")[int(found[1]) - 1] if found else text.rstrip().rpartition("\n")[2]
+        if found:
+            line = text.split("\n")[int(found[1]) - 1]
+        else:
+            line = text.rstrip().rpartition("\n")[2]
         curly = re.search("[“”‘’]", line)
-        cure = "Use straight quotes" if curly else "Write each key once, as key = value, with text in quotes"
+        cure = "Write each key once, as key = value, with text in quotes"
+        if curly:
+            cure = "Use straight quotes"
         raise InputError(f"{error}, in {quoted(line.strip())}. {cure}.") from None

@@ -206,7 +206,9 @@ def _term(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
     if plan.count:
         if (count := _number(plan.count, evaluator)) < 0:
             raise too_few
-        return Pool(count, Die(len(plan.marks), marks=plan.marks)) if count else None
+        if count:
+            return Pool(count, Die(len(plan.marks), marks=plan.marks))
+        return None
     template = _dice_template(plan, evaluator)
     # In brackets, a negative number cannot turn into a subtraction, as it would in 4d6kh-1.
     text = _filled(template, evaluator, {}, negative="({})")
@@ -214,10 +216,13 @@ def _term(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
         raise too_few
     # The rest of an empty pool's notation must still be sound.
     empty = _NO_DICE.fullmatch(text)
-    text = f"{MOST_DICE}{empty[1]}" if empty else text
+    if empty:
+        text = f"{MOST_DICE}{empty[1]}"
     with _naming(f"pools.{plan.key}: {text}"):
         term = parse(text).term
-    return None if empty else term
+    if empty:
+        return None
+    return term
 
 
 def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], negative: str = "{}") -> str:
@@ -229,7 +234,9 @@ def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], 
         number = _number(part.number, evaluator)
         if part.signed:
             return plus(number)
-        return negative.format(number) if number < 0 else str(number)
+        if number < 0:
+            return negative.format(number)
+        return str(number)
 
     return " ".join("".join(map(text, template)).split())
 

@@ -26,7 +26,9 @@ class Section:
         self.values, self.path, self.short = values, path, short
 
     def where(self, key: str) -> str:
-        return self.path[:-1] if self.short and key in self.values else f"{self.path}{key[:60]}"
+        if self.short and key in self.values:
+            return self.path[:-1]
+        return f"{self.path}{key[:60]}"
 
     def mistake(self, key: str, cure: str) -> InputError:
         return InputError(f"{self.where(key)}: {cure}")
@@ -35,7 +37,10 @@ class Section:
         for key in self.values:
             if key not in keys:
                 close = difflib.get_close_matches(key.lower(), keys, 1)
-                cure = f"Did you mean {close[0]}?" if close else f"Remove it, or use one of: {', '.join(keys)}."
+                if close:
+                    cure = f"Did you mean {close[0]}?"
+                else:
+                    cure = f"Remove it, or use one of: {', '.join(keys)}."
                 raise self.mistake(key, f"there is no such key here. {cure}")
 
     def get(self, key: str, kind: type, wanted: str, default: Any) -> Any:
@@ -96,7 +101,7 @@ class Section:
     def entries(
         self, key: str, fewest: int, most: int, short: str, taken: Collection[str] = ()
     ) -> Iterator[tuple[str, Section]]:
-        """The tables under a heading, by their ids. A value that is no table stands for the key ``short``."""
+        """Yield the tables under a heading, by their ids. A value that is no table stands for the key ``short``."""
         wanted = f"from {fewest} to {most} lines under a [{key}] heading"
         entries = self.get(key, dict, wanted, REQUIRED if fewest else {})
         if not fewest <= len(entries) <= most:
@@ -110,6 +115,6 @@ class Section:
     def sections(self, key: str, fewest: int, most: int) -> Iterator[Section]:
         wanted = f"from {fewest} to {most} tables, each under a [[{key}]] heading"
         tables = self.get(key, list, wanted, REQUIRED if fewest else [])
-        if not fewest <= len(tables) <= most or not all(isinstance(each, dict) for each in tables):
+        if not fewest <= len(tables) <= most or not all(isinstance(table, dict) for table in tables):
             raise self.mistake(key, f"write {wanted}.")
         return (Section(table, f"{self.path}{key}[{place}].") for place, table in enumerate(tables, 1))

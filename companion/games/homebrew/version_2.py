@@ -34,7 +34,7 @@ def read_version_2(game_id: str, file: Section) -> Game:
     known = FormulaNames(controls)
     symbols = _symbols(file, known)
     pools = _pools(file, known, symbols)
-    known.pools, known.symbols = [each.key for each in pools], symbols
+    known.pools, known.symbols = [pool.key for pool in pools], symbols
     for name, section in file.entries("values", 0, MOST_VALUES, "formula", [*_TAKEN, *known.names]):
         section.allow("formula")
         known.values[name] = _formula(section, "formula", known).formula
@@ -89,7 +89,10 @@ def _controls(file: Section) -> Iterator[tuple[str, Control]]:
         kind = section.one_of("kind", KINDS, "choice" if "options" in section.values else "number")
         section.allow("kind", "label", "help", "default", "part_of", *KINDS[kind], *["signed"] * (kind == "number"))
         layer = _PARTS[section.one_of("part_of", _PARTS, "move")]
-        options = _options(section) if kind == "choice" else {}
+        if kind == "choice":
+            options = _options(section)
+        else:
+            options = {}
         yield key, read_control(section, key, kind, layer, layer is Layer.SCENE, section.switch("signed"), options)
 
 
@@ -99,7 +102,10 @@ def _options(control: Section) -> dict[Any, str]:
     numbered = not isinstance(sections[0].values.get("id"), str)
     for option in sections:
         option.allow("id", "label")
-        name = option.number("id") if numbered else option.identifier("id", ())
+        if numbered:
+            name = option.number("id")
+        else:
+            name = option.identifier("id", ())
         if name in options:
             raise option.mistake("id", f"{name} is taken. Choose another.")
         options[name] = option.label(str(name))
@@ -109,7 +115,10 @@ def _options(control: Section) -> dict[Any, str]:
 def _symbols(file: Section, known: FormulaNames) -> dict[str, str]:
     """Each one's letter, by its name."""
     symbols: dict[str, str] = {}
-    section = file.section("symbols") if "symbols" in file.values else Section({})
+    if "symbols" in file.values:
+        section = file.section("symbols")
+    else:
+        section = Section({})
     for letter in section.values:
         if not re.fullmatch("[A-Za-z]", letter):
             raise section.mistake(letter, 'a symbol is one letter, as in s = "success".')
@@ -123,7 +132,7 @@ def _pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> tuple
     for key, section in sections.items():
         label, tone = "", ""
         if len(sections) > 1 or "label" in section.values:
-            label = section.label(re.sub("(?<=.)_(die|dice)$", "", key), taken=[each.label for each in pools])
+            label = section.label(re.sub("(?<=.)_(die|dice)$", "", key), taken=[pool.label for pool in pools])
         if len(sections) > 1 or "tone" in section.values:
             tone = section.one_of("tone", (*TONES, "muted"), "muted")
         if "faces" in section.values:
@@ -157,7 +166,9 @@ def _tests(file: Section, outcomes: list[Section], known: FormulaNames) -> tuple
     """Those below the outcome that is left over are tried first, from the worst; then the rest, from the best."""
     for section in outcomes:
         section.allow("when", "label", "tone", "success")
-    left_over = [n for n, each in enumerate(outcomes) if each.text("when", most=MOST_LENGTH).lower() == _OTHERWISE]
+    left_over = [
+        n for n, outcome in enumerate(outcomes) if outcome.text("when", most=MOST_LENGTH).lower() == _OTHERWISE
+    ]
     if len(left_over) != 1:
         raise file.mistake("outcomes", f'give exactly one of them "{_OTHERWISE}" in the place of a formula.')
     order = [*range(left_over[0]), *range(len(outcomes) - 1, left_over[0], -1)]
@@ -168,7 +179,7 @@ def _besides(entries: Iterator[tuple[str, Section]], key: str, known: FormulaNam
     besides: list[Beside] = []
     for name, section in entries:
         section.allow(key, "label", *more)
-        label = section.label(name, taken=[each.label for each in besides])
+        label = section.label(name, taken=[beside.label for beside in besides])
         besides.append(Beside(name, label, _formula(section, key, known), section.text("opposite", "")))
     return tuple(besides)
 

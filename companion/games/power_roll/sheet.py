@@ -30,6 +30,6 @@ STATS = (
 
 
 def adding(score: int) -> dict[str, int]:
-    """The controls that add a score. A characteristic stops at 5; the rest is a bonus."""
+    """Return the controls that add a score. A characteristic stops at 5; the rest is a bonus."""
     characteristic = max(-5, min(5, score))
     return {"characteristic": characteristic, "bonus": score - characteristic}

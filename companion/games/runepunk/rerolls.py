@@ -16,7 +16,9 @@ from companion.engine.outcomes import SUCCESS
 
 def _refusal(dice: Sequence[ThrownDie]) -> str:
     first_chaos_die = next(die for die in dice if die.name)
-    return "A 1 on the Chaos die forbids re-rolls." if first_chaos_die.value == 1 else ""
+    if first_chaos_die.value == 1:
+        return "A 1 on the Chaos die forbids re-rolls."
+    return ""
 
 
 REROLL = Reroll("Re-roll", _refusal)
@@ -43,7 +45,10 @@ def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
 
 
 def _actor_rerolling(check: Contest) -> Fraction:
-    """The opponent's dice stand, but their total follows the new action's level. So each way they fall is a case."""
+    """Return the opponent's dice stand, but their total follows the new action's level.
+
+    So each way they fall is a case.
+    """
     everything, barred = check.actor.dice.distribution(), _barred(check.actor)
     runs = groupby(everything.weights, lambda natural: check.opponent_for(natural + check.actor.bonus))
     answers = [(answer, list(run)) for answer, run in runs]
@@ -67,7 +72,7 @@ def _actor_rerolling(check: Contest) -> Fraction:
 
 
 def _opponent_rerolling(check: Contest) -> Fraction:
-    """The action stands, so it must beat an opponent who is barred, or beat them twice."""
+    """Return the action stands, so it must beat an opponent who is barred, or beat them twice."""
     actions, chance = check.actor.dice.distribution(), Fraction()
     for opponent, run in groupby(actions.weights, lambda natural: check.opponent_for(natural + check.actor.bonus)):
         naturals, dice = list(run), _dice(opponent)

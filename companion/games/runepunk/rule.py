@@ -74,6 +74,6 @@ def _squad(minion: Solo, size: int) -> Crowd:
 
 
 def _side(*modifiers: tuple[str, int], reason: str = "") -> Side:
-    """The Chaos die stops exploding once the total, modifiers included, has reached the highest level."""
+    """Return the Chaos die stops exploding once the total, modifiers included, has reached the highest level."""
     ceiling = LEVELS[-1] - sum(amount for _, amount in modifiers)
     return Side(CappedExplosion(Pool(3, Die(6)), Die(8), "Chaos die", ceiling), modifiers, (reason,) if reason else ())

@@ -20,11 +20,11 @@ class _RoundedBars(pg.BarGraphItem):  # type: ignore[misc]
         self.tones: Sequence[str] = ()
 
     def boundingRect(self) -> QRectF:
-        """The whole chart, which saves measuring the bars on every change."""
+        """Return the whole chart, which saves measuring the bars on every change."""
         return _EVERYWHERE
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        """Paints in pixels, where a corner is round and a possible outcome is never too thin to see."""
+        """Paint in pixels, where a corner is round and a possible outcome is never too thin to see."""
         scale = painter.worldTransform()
         across, up, left, foot = scale.m11(), -scale.m22(), scale.dx(), round(scale.dy())
         width = across * self.opts["width"]
@@ -71,7 +71,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         theme.changed.connect(self._fit)
 
     def zoom(self) -> float:
-        """How much larger than usual the text is drawn."""
+        """Return how much larger than usual the text is drawn."""
         return 1
 
     def draw_bars(self, heights: Sequence[float], tones: Sequence[str], width: float, tallest: float = 0) -> None:
@@ -85,13 +85,13 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         raise NotImplementedError
 
     def point(self, x: float, y: float, down: float = 0) -> QPointF:
-        """Where a place in the chart is, in pixels. Bar ``i`` stands between x = i and x = i + 1."""
+        """Return where a place in the chart is, in pixels. Bar ``i`` stands between x = i and x = i + 1."""
         return QPointF(x * self._across, self._foot - y * self._up + self.px(down))
 
     def write(
         self, painter: QPainter, at: QPointF, room: float, text: str, size: float, colour: str, bold: bool
     ) -> float:
-        """Writes text centred on a baseline, smaller if it must be to fit the room. Returns its width."""
+        """Write text centred on a baseline, smaller if it must be to fit the room. Returns its width."""
         if not text:
             return 0
         size *= self._zoom

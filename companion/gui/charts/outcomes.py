@@ -38,12 +38,21 @@ class OutcomeChart(BarChart):
 
     def show_odds(self, odds: Odds, compared: Odds | None = None, previewing: bool = False) -> None:
         """The difference is always what the move gains: now less before, or the preview less now."""
-        others = compared.chances() if compared else {}
+        if compared:
+            others = compared.chances()
+        else:
+            others = {}
         self.columns = []
         for outcome, chance in odds.chances().items():
             other = others.get(outcome)
-            gain = "" if other is None else points(other - chance if previewing else chance - other)
-            outline = None if other is None else float(other)
+            if other is None:
+                gain = ""
+            else:
+                gain = points(other - chance if previewing else chance - other)
+            if other is None:
+                outline = None
+            else:
+                outline = float(other)
             detail = totals_giving(odds, outcome)
             self.columns.append(OutcomeBar(outcome, float(chance), percent(chance, 1), detail, outline, gain))
         two_part = any(len(self._name_lines(column)) > 1 for column in self.columns)
@@ -62,7 +71,7 @@ class OutcomeChart(BarChart):
         room = self.width() / max(1, len(self.columns)) - 6
         words = [self._name_lines(column) for column in self.columns]
         name_size = max(
-            13, min(17, room / self.px(0.54) / max((len(line) for each in words for line in each), default=1))
+            13, min(17, room / self.px(0.54) / max((len(line) for word in words for line in word), default=1))
         )
         for index, (column, lines) in enumerate(zip(self.columns, words, strict=True)):
             foot = self.point(index + 0.5, 0)
@@ -78,16 +87,24 @@ class OutcomeChart(BarChart):
             self.write(painter, self.point(index + 0.5, 0, self.below - 7), room, column.detail, 13, "muted", False)
 
     def _name_lines(self, column: OutcomeBar) -> list[str]:
-        """A name breaks at its comma; or at its first space, where there are so many bars that they are narrow."""
+        """Return a name breaks at its comma; or at its first space, where there are so many bars that they are narrow."""
         name = column.outcome.label
-        return name.split(" ", 1) if ", " in name or len(self.columns) > _MOST_WIDE else [name]
+        if ", " in name or len(self.columns) > _MOST_WIDE:
+            return name.split(" ", 1)
+        return [name]
 
     def _write_chance(self, painter: QPainter, index: int, column: OutcomeBar, room: float) -> None:
         top = self.point(index + 0.5, max(column.height, column.outline or 0), -9)
         beside = room > self.px(180)
         # Cut short, "1 in 4.8 million" would read as likely.
         unreadable = column.percent.startswith("1 in") and self.theme.width(column.percent, 11, True) > room - 8
-        words = "<0.001%" if unreadable else column.percent
+        if unreadable:
+            words = "<0.001%"
+        else:
+            words = column.percent
         width = self.write(painter, top, room - 8, words, 32 if beside else 25, "text", True)
-        offset = QPointF(width / 2 + self.px(25), -self.px(2)) if beside else QPointF(0, -self.px(23))
+        if beside:
+            offset = QPointF(width / 2 + self.px(25), -self.px(2))
+        else:
+            offset = QPointF(0, -self.px(23))
         self.write(painter, top + offset, self.px(46), column.difference, 14, "muted", False)

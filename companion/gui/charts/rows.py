@@ -50,9 +50,14 @@ class RowsChart(QWidget):
         theme, zoom = self._theme, max(1, self.width() / self._theme.px(800))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            legend = self._draw_legend(painter, zoom) if self._with_legend else 0
+            legend = 0
+            if self._with_legend:
+                legend = self._draw_legend(painter, zoom)
             pitch = min(theme.px(90 * zoom), (self.height() - legend) / len(self.rows))
-            draw = self._draw_on_two_lines if pitch >= theme.px(_LEAST_FOR_TWO_LINES) else self._draw_on_one_line
+            if pitch >= theme.px(_LEAST_FOR_TWO_LINES):
+                draw = self._draw_on_two_lines
+            else:
+                draw = self._draw_on_one_line
             for index, row in enumerate(self.rows):
                 draw(painter, QRectF(0, legend + index * pitch, self.width(), pitch), row, zoom)
 
@@ -86,10 +91,12 @@ class RowsChart(QWidget):
         painter.drawText(line, middle, _fitted(row.names, painter.fontMetrics(), room))
 
     def _draw_legend(self, painter: QPainter, zoom: float) -> int:
-        """Returns the height that it took."""
+        """Return the height that it took."""
         painter.setFont(self._theme.font(13 * zoom, bold=True))
         height, left, top = self._theme.px(22 * zoom), 0, 0
-        possible = ((each.label, each.tone) for row in self.rows for each, weight in row.odds.weights.items() if weight)
+        possible = (
+            (outcome.label, outcome.tone) for row in self.rows for outcome, weight in row.odds.weights.items() if weight
+        )
         for name, tone in dict.fromkeys(possible):
             width = painter.fontMetrics().horizontalAdvance(f"■ {name}") + 16
             if left and left + width > self.width():

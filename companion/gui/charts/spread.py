@@ -31,10 +31,10 @@ class SpreadChart(BarChart):
         self._with_figures, self.above = with_figures, 34 if with_figures else 18
         name = {"Margin": "Spread of margins", "Total": "Spread of totals"}.get(spread.name, f"Spread: {spread.name}")
         self.setAccessibleName("Chance of at least each total" if self._cumulative else name)
-        likeliest = max(self.bins, key=lambda each: each.weight)
+        likeliest = max(self.bins, key=lambda bar: bar.weight)
         self.setAccessibleDescription(f"Most likely {likeliest.text}. “As text” lists them all.")
-        self._heights = [self._weight(each) / each.total for each in self.bins]
-        self.draw_bars(self._heights, [each.tone for each in self.bins], 0.86)
+        self._heights = [self._weight(bar) / bar.total for bar in self.bins]
+        self.draw_bars(self._heights, [bar.tone for bar in self.bins], 0.86)
 
     def annotate(self, painter: QPainter) -> None:
         if not self.bins:
@@ -44,8 +44,8 @@ class SpreadChart(BarChart):
             self.write(painter, self.point(index + 0.5, 0, 17), room, self._label(self.bins[index]), 12, "muted", False)
         if self._with_figures:
             self._write_figures(painter)
-        for index, each in enumerate(self.bins):
-            if self.marked is not None and each.low <= self.marked <= each.high:
+        for index, bar in enumerate(self.bins):
+            if self.marked is not None and bar.low <= self.marked <= bar.high:
                 tip, size = self.point(index + 0.5, self._heights[index], -17 if self._with_figures else -4), self.px(7)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(self.theme["focus"])
@@ -63,20 +63,27 @@ class SpreadChart(BarChart):
                 clear_from = at.x() + half + 3
 
     def _spaced(self, room: float) -> list[int]:
-        """The bars that can have a label this wide: at round values, and clear of the edges."""
+        """Return the bars that can have a label this wide: at round values, and clear of the edges."""
         pitch = self.width() / len(self.bins)
         needed = math.ceil(room / pitch)
-        every = needed if needed < 3 else 5 * math.ceil(needed / 5)
+        if needed < 3:
+            every = needed
+        else:
+            every = 5 * math.ceil(needed / 5)
         single = self.bins[-1].high - self.bins[0].low < len(self.bins)
         edge = (room / 2 - 5) / pitch - 0.5
         inside = range(max(0, math.ceil(edge)), len(self.bins) - max(0, math.ceil(edge)))
         return [index for index in inside if (self.bins[index].low if single else index) % every == 0]
 
     def _label(self, each: Bin) -> str:
-        return f"{each.low:+}" if self._signed and each.low else str(each.low)
+        if self._signed and each.low:
+            return f"{each.low:+}"
+        return str(each.low)
 
     def _weight(self, each: Bin) -> int:
-        return each.at_least if self._cumulative else each.weight
+        if self._cumulative:
+            return each.at_least
+        return each.weight
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.bins:

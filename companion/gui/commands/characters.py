@@ -45,7 +45,9 @@ class CharacterCommands:
         add_command(menu, "&Rename…", partial(self._rename, character))
         add_command(menu, "Move u&p", partial(self._shift, character_id, -1))
         add_command(menu, "Move dow&n", partial(self._shift, character_id, 1))
-        side = "hero" if character.foe else "foe"
+        side = "foe"
+        if character.foe:
+            side = "hero"
         add_command(
             menu, f"Ma&ke a {side}", partial(self._change, character, f"make {{}} a {side}", foe=not character.foe)
         )

@@ -56,7 +56,9 @@ class FileCommands:
             self._campaign.poll()
             lines = [f"Not read: {line}" for line in report.broken] + report.details
             hint = " Monsters wait under Monsters… until you bring them to the table." * bool(report.monsters)
-            left = f" {counted(len(report.broken), 'file')} could not be read." if report.broken else ""
+            left = ""
+            if report.broken:
+                left = f" {counted(len(report.broken), 'file')} could not be read."
             show_message(self._window, "Import", report.summary + hint + left, "\n".join(lines), bool(report.broken))
 
         Progress(self._window, "Importing", self._campaign.job(partial(import_files, paths)), finished)
@@ -134,4 +136,6 @@ def choose_destination(parent: QWidget, stem: str, suffix: str) -> Path | None:
         return None
     # Not every system's dialog adds the suffix. It has not asked about replacing a file that has it.
     completed = Path(f"{name}.{suffix}")
-    return Path(name) if Path(name).suffix or completed.exists() else completed
+    if Path(name).suffix or completed.exists():
+        return Path(name)
+    return completed

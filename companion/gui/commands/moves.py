@@ -23,10 +23,13 @@ class MoveCommands:
         self._window, self._context, self._undo = window, context, undo
 
     def choose(self, index: int) -> None:
-        """Chooses by its place in the list on show; or, past the end of that, among their moves in every game."""
+        """Choose by its place in the list on show; or, past the end of that, among their moves in every game."""
         selection = self._context.selection.now
-        listed = [each.move for each in candidates(selection) if each.move]
-        moves = listed if index < len(listed) else selection.character.moves
+        listed = [candidate.move for candidate in candidates(selection) if candidate.move]
+        if index < len(listed):
+            moves = listed
+        else:
+            moves = selection.character.moves
         if index < len(moves):
             self._context.selection.choose(lambda now: now.with_move(moves[index]))
 
@@ -59,7 +62,10 @@ class MoveCommands:
     def fill_menu(self, menu: QMenu, character_id: int, move_id: int) -> None:
         character, roll = self._context.campaign.table.characters[character_id], self._context.selection.roll
         move = next(each for each in character.moves if each.id == move_id)
-        updated = updated_move(roll) if roll.move == move else move
+        if roll.move == move:
+            updated = updated_move(roll)
+        else:
+            updated = move
         update = partial(self._update, character, updated)
         add_command(menu, "&Keep this roll’s changes in the move", update).setEnabled(updated != move)
         if fight := self._context.campaign.table.fight_in(move.system):

@@ -65,7 +65,7 @@ class PhoneCommands:
         with context.notice.explaining():
             seated = {seat.character_id for seat in self._lobby.seats if seat.character_id}
             dialog = Dialog(self._window, f"Call for {context.selection.roll.heading}")
-            names = {each.id: each.name for each in context.campaign.table.players.values()}
+            names = {player.id: player.name for player in context.campaign.table.players.values()}
             players = SwitchList(names, seated, context.theme)
             words = label("Each rolls their own move of that name, or else types in their numbers.", "muted", wrap=True)
             dialog.fill(words, players, accept="Call", submit=lambda: self._call_on(players.on), grow=players)
@@ -82,7 +82,9 @@ class PhoneCommands:
         context.campaign.session.call(self._lobby, character_ids)
         context.selection.announce()
         context.sharing.refresh()
-        context.notice.tell(f"The roll is ready for {listed([self._name(each) for each in character_ids])}.")
+        context.notice.tell(
+            f"The roll is ready for {listed([self._name(character_id) for character_id in character_ids])}."
+        )
 
     def _offer_withdrawal(self) -> None:
         calls = self._lobby.calls
@@ -116,7 +118,10 @@ class PhoneCommands:
 
     def _refresh(self) -> None:
         sharing, selection = self._context.sharing, self._context.selection.now
-        seats, calls = (sharing.lobby.seats, sharing.lobby.calls) if sharing.lobby else ([], [])
+        if sharing.lobby:
+            seats, calls = (sharing.lobby.seats, sharing.lobby.calls)
+        else:
+            seats, calls = ([], [])
         self._asking = next(((seat, seat.wants) for seat in seats if seat.wants), None)
         # While a phone waits for an answer, its question has the room of the buttons for calling.
         calling = sharing.lobby is not None and self._asking is None
@@ -131,7 +136,7 @@ class PhoneCommands:
         self._withdraw.setVisible(calling and bool(calls))
         self._withdraw.setText(f"Withdraw {counted(len(calls), 'call')}")
         named(
-            self._withdraw, "Withdraw a call", f"Waiting for {listed([self._name(each.character) for each in calls])}."
+            self._withdraw, "Withdraw a call", f"Waiting for {listed([self._name(call.character) for call in calls])}."
         )
         self._sign.setVisible(sharing.lobby is not None)
         self._sign.setText(f"● Phones on: {sum(map(awake, seats))}")

@@ -21,7 +21,7 @@ class UndoCommands:
         self._window, self._campaign, self._notice = window, context.campaign, context.notice
 
     def undo(self, offered: Listed | None = None) -> None:
-        """Asks first if a stray key would take away characters who are in play."""
+        """Ask first if a stray key would take away characters who are in play."""
         with self._notice.explaining("Nothing was undone."):
             latest = offered or self._next(undoing=True)
             if latest is None:
@@ -39,14 +39,17 @@ class UndoCommands:
                 self._replay(undone, False, partial(self._notice.tell, f"Redone: {undone.words}."))
 
     def offer(self, news: str) -> None:
-        """Tells of the edit just made, with a button that undoes that edit and no other."""
+        """Tell of the edit just made, with a button that undoes that edit and no other."""
         self._notice.tell(news, "Undo", partial(self.undo, self._next(undoing=True)))
 
     def fill_menu(self, menu: QMenu) -> None:
         with suppress(StorageError):
             for text, key, replay in (("&Undo", "undo", self.undo), ("Red&o", "redo", self.redo)):
                 listed = self._next(undoing=key == "undo")
-                words = f"{text} {literal(listed.words)}" if listed else text
+                if listed:
+                    words = f"{text} {literal(listed.words)}"
+                else:
+                    words = text
                 add_command(menu, words, partial(replay, listed), key).setEnabled(listed is not None)
 
     def _next(self, undoing: bool) -> Listed | None:

@@ -49,15 +49,17 @@ class Bestiary(Dialog):
     def _find(self) -> None:
         self._found = monsters.found(self._campaign.table.bestiary, self.search.text())
         self.list.clear()
-        self.list.addItems([_line(each) for each in self._found[:_MOST_LISTED]])
+        self.list.addItems([_line(character) for character in self._found[:_MOST_LISTED]])
         self.list.setCurrentRow(0)
         self._bring.setEnabled(bool(self._found))
         self._tell()
 
     def _tell(self) -> None:
         table = self._campaign.table
-        known, foes = len(table.bestiary), [each.name for each in table.at_table.values() if each.foe]
-        at_table = f" At the table: {listed(foes)}." if foes else ""
+        known, foes = len(table.bestiary), [character.name for character in table.at_table.values() if character.foe]
+        at_table = ""
+        if foes:
+            at_table = f" At the table: {listed(foes)}."
         self.status.setText(
             f"{len(self._found):,} of {counted(known, 'monster')}.{at_table}"
             if known
@@ -82,5 +84,8 @@ class Bestiary(Dialog):
 
 
 def _line(monster: Character) -> str:
-    name = monster.monster if monster.monster.startswith(monster.name) else monster.name
+    if monster.monster.startswith(monster.name):
+        name = monster.monster
+    else:
+        name = monster.name
     return " · ".join(filter(None, [name, " ".join(monster.tags[:2]).lower()]))

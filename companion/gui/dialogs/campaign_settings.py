@@ -55,7 +55,7 @@ class CampaignSettings(Dialog):
 
     def _more_games_card(self) -> Card:
         layout = column(label("More games", "heading"), label(_INDEPENDENT, "muted", wrap=True), gap=2)
-        for game in sorted(map(shipped_game, self._more), key=lambda each: each.title.casefold()):
+        for game in sorted(map(shipped_game, self._more), key=lambda game: game.title.casefold()):
             layout.addSpacing(self._context.theme.px(8))
             layout.addWidget(self._switch(game, there=game.id in self._opened.added_games))
             layout.addWidget(label(game.credit, "muted", wrap=True))

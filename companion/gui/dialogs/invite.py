@@ -63,7 +63,7 @@ class Invite(Dialog):
 
     @property
     def _playable(self) -> list[Character]:
-        return [each for each in self._context.campaign.table.present if each.playable]
+        return [character for character in self._context.campaign.table.present if character.playable]
 
     def _start(self) -> None:
         self.attempt(lambda: self._sharing.start(self.hosts.currentData() or "", self.port.value()))
@@ -86,18 +86,20 @@ class Invite(Dialog):
             self._sharing.refresh()
 
     def _open(self, characters: list[Character], opened: bool) -> None:
-        ids, change = [each.id for each in characters], partial(replace, open_to_phones=opened)
-        words = "open characters to players" if opened else "close a character to players"
+        ids, change = [character.id for character in characters], partial(replace, open_to_phones=opened)
+        words = "close a character to players"
+        if opened:
+            words = "open characters to players"
         self.attempt(lambda: self._context.campaign.edit(lambda editor: editor.update(words, ids, change)))
 
     def _switched(self, character_id: int, opened: bool) -> None:
-        self._open([each for each in self._playable if each.id == character_id], opened)
+        self._open([character for character in self._playable if character.id == character_id], opened)
 
     def _list_characters(self) -> None:
         playable = self._playable
-        if not playable or list(self._switches) != [each.id for each in playable]:
+        if not playable or list(self._switches) != [character.id for character in playable]:
             clear(self._characters)
-            self._switches = {each.id: Switch(each.name, self._context.theme) for each in playable}
+            self._switches = {character.id: Switch(character.name, self._context.theme) for character in playable}
             for character_id, switch in self._switches.items():
                 switch.clicked.connect(lambda on, character_id=character_id: self._switched(character_id, on))
                 self._characters.addWidget(switch)
@@ -137,7 +139,9 @@ class Invite(Dialog):
             )
             return holder(row(asks, agree, refuse, grow=asks))
         character = characters.get(seat.character_id or 0)
-        who = character.name if character else "Choosing"
+        who = "Choosing"
+        if character:
+            who = character.name
         name = label(f"{who} · {seat.address}{'' if awake(seat) else ' · asleep'}", wrap=True)
         remove = named(
             button("Remove", partial(self._remove, seat)), f"Remove {who}", "Also changes the code for new phones."

@@ -25,8 +25,8 @@ class LuckDialog(Dialog):
         self._table = table
         self.who, self.dice = named(ComboBox(), "Whose rolls"), named(ComboBox(), "Which dice")
         self.game, self.die = named(ComboBox(), "Game"), named(ComboBox(), "Die")
-        rollers = [each for each in context.campaign.campaign.roster.everyone() if table.knows(each.id)]
-        self.who.offer({None: "The whole table"} | {each.id: each.name for each in rollers})
+        rollers = [character for character in context.campaign.campaign.roster.everyone() if table.knows(character.id)]
+        self.who.offer({None: "The whole table"} | {roller.id: roller.name for roller in rollers})
         self.dice.offer({False: "The app’s dice", True: "Real dice"})
         self.dice.setCurrentIndex(not table.of(None, real=False).faces and bool(table.of(None, real=True).faces))
         self.verdict = label(role="title", wrap=True)
@@ -64,7 +64,12 @@ class LuckDialog(Dialog):
 
     def _draw(self) -> None:
         outcomes = self._luck.outcomes.get(self.game.currentData(), {})
-        self.outcomes.show_counts([Count(name, each.seen, each.expected, each.tone) for name, each in outcomes.items()])
+        self.outcomes.show_counts(
+            [
+                Count(name, outcome_count.seen, outcome_count.expected, outcome_count.tone)
+                for name, outcome_count in outcomes.items()
+            ]
+        )
         faces = []
         if name := self.die.currentData():
             seen, die = self._luck.faces[name], Die.named(name)

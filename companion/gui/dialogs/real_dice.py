@@ -68,7 +68,12 @@ class RealDice(Dialog):
             clear(self._faces)
             faces = list(dict.fromkeys(die.marks or map(str, die.faces[: _MOST_BUTTONS + 1])))
             count = len(faces)
-            across = count if count <= 6 else (count + 1) // 2 if count <= 12 else 5
+            if count <= 6:
+                across = count
+            elif count <= 12:
+                across = (count + 1) // 2
+            else:
+                across = 5
             for index, face in enumerate(faces if count <= _MOST_BUTTONS else ()):
                 self._faces.addWidget(self._face_button(face), index // across, index % across)
 

@@ -44,7 +44,8 @@ class _MoveEntry(QWidget):
         )
         self._keywords.setCursorPosition(0)
         self._entries = [
-            ValueEntry(each, move.setup.get(each.key), theme, f"{prefix}: ") for each in form.move_controls
+            ValueEntry(move_control, move.setup.get(move_control.key), theme, f"{prefix}: ")
+            for move_control in form.move_controls
         ]
         self._also = Line(form.other_values(move), "muted")
         self._forget = named(
@@ -56,10 +57,16 @@ class _MoveEntry(QWidget):
         ]
         for tool in (*tools, self._forget):
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        uses = [label("Uses", "muted"), self._uses] if form.uses_help else []
+        if form.uses_help:
+            uses = [label("Uses", "muted"), self._uses]
+        else:
+            uses = []
         values = [part for entry in self._entries for part in (label(entry.control.label, "muted"), entry)]
         wide = next((entry for entry in self._entries if isinstance(entry.control, Notation)), self._also)
-        keywords = [self._keywords] if form.keywords_help else []
+        if form.keywords_help:
+            keywords = [self._keywords]
+        else:
+            keywords = []
         first = row(self.name, *uses, *values, *keywords, self._also, self._forget, *tools, grow=wide)
         first.setStretchFactor(self._keywords, 1)
         self._effects: dict[str, QLineEdit] = {}
@@ -82,14 +89,19 @@ class _MoveEntry(QWidget):
     @property
     def blank(self) -> bool:
         texts = [field.text() for field in (self.name, self._uses, self._keywords, *self._effects.values())]
-        return not (self._move.id or any(text.strip() for text in texts) or any(each.changed for each in self._entries))
+        return not (
+            self._move.id or any(text.strip() for text in texts) or any(entry.changed for entry in self._entries)
+        )
 
     def read(self) -> Move:
         """Raises InputError for a mistake, and gives its field the keyboard."""
         name, at_fault = self.name.text(), None
         try:
             values = {entry.control.key: entry.value() for entry in self._entries if entry.changed}
-            at_fault = self._uses if self._uses.isVisible() and name.strip() else self.name
+            if self._uses.isVisible() and name.strip():
+                at_fault = self._uses
+            else:
+                at_fault = self.name
             effects = {key: field.text() for key, field in self._effects.items()}
             return self._form.edited_move(self._move, name, self._uses.text(), self._keywords.text(), values, effects)
         except InputError as error:
@@ -124,7 +136,10 @@ class SheetDialog(Dialog):
         self._moves: list[_MoveEntry] = []
         self._made, self._list = 0, column(gap=14)
         self._area = scrolling(holder(column(self._list, STRETCH)))
-        head = [] if character.id == GM_ID else [row(self._name, self._foe, gap=24, grow=self._name), stat_row]
+        if character.id == GM_ID:
+            head = []
+        else:
+            head = [row(self._name, self._foe, gap=24, grow=self._name), stat_row]
         hint = label(f"Tab or Enter goes on. Enter on the empty move, or {native(_SAVE)}, saves.", "muted")
         self.fill(
             *head,

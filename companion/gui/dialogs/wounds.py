@@ -66,8 +66,15 @@ class WoundsDialog(Dialog):
     def _others(self) -> list[Character]:
         """Whoever is rolling comes first, as the likeliest source, and then the other side."""
         selection, own = self._context.selection.now, self._character
-        others = (each for each in selection.table.at_table.values() if each.id not in (GM_ID, own.id))
-        return sorted(others, key=lambda each: (each.foe == own.foe, each.id != selection.character.id, not each.stats))
+        others = (character for character in selection.table.at_table.values() if character.id not in (GM_ID, own.id))
+        return sorted(
+            others,
+            key=lambda character: (
+                character.foe == own.foe,
+                character.id != selection.character.id,
+                not character.stats,
+            ),
+        )
 
     def _refresh(self) -> None:
         character, fight = self._character, self._fight
@@ -94,7 +101,7 @@ class WoundsDialog(Dialog):
         return holder(row(words, *saves * bool(condition.save), named(end, f"End {condition.name}"), grow=words))
 
     def _save(self, condition: Condition) -> None:
-        """Puts the saving throw in hand, so that its odds are seen before it is rolled."""
+        """Put the saving throw in hand, so that its odds are seen before it is rolled."""
         self._context.selection.choose(partial(by_hand.with_save, who=self._character, condition=condition))
         self.accept()
 

@@ -18,10 +18,10 @@ class ExamplesCard(Card):
     def __init__(self) -> None:
         super().__init__("examples")
         questions = column(label(_INTRODUCTION, "name", wrap=True), gap=14)
-        for each in EXAMPLES:
-            ask = button(each.title, partial(self.chosen.emit, each), "question", each.method)
+        for example in EXAMPLES:
+            ask = button(example.title, partial(self.chosen.emit, example), "question", example.method)
             ask.setAutoDefault(True)  # So that Enter presses it too.
-            questions.addLayout(column(ask, label(each.method, "muted", wrap=True), gap=3))
+            questions.addLayout(column(ask, label(example.method, "muted", wrap=True), gap=3))
         questions.addStretch(1)
         area = scrolling(holder(questions))
         self.fill(column(area, row(STRETCH, button("Show my own setup", self.closed.emit, "quiet")), grow=area))

@@ -51,10 +51,16 @@ class _AxisRow(QWidget):
 
     def show_axis(self, offered: dict[str, Variable], axis: Axis | None) -> None:
         self._axis = axis
-        titles = {"": "Nothing"} | {key: each.title for key, each in offered.items()}
+        titles = {"": "Nothing"} | {key: variable.title for key, variable in offered.items()}
         self._variable.offer_in_full(titles, axis.variable.key if axis else "")
-        options = dict(enumerate(text for _, text in axis.variable.options)) if axis else {}
-        ends = (axis.first, axis.last) if axis else (0, 0)
+        if axis:
+            options = dict(enumerate(text for _, text in axis.variable.options))
+        else:
+            options = {}
+        if axis:
+            ends = (axis.first, axis.last)
+        else:
+            ends = (0, 0)
         for word, number, option, end in zip(self._words, self._numbers, self._options, ends, strict=True):
             word.setVisible(axis is not None)
             number.setVisible(axis is not None and not options)
@@ -123,8 +129,11 @@ class QuestionCard(Card):
     def _vary(self, at: int, moved: bool) -> None:
         """A variable that is chosen afresh starts with its usual span."""
         question, edited = self._question, self._axes[at]
-        in_force = {each.variable.key for each in question.axes}
+        in_force = {ax.variable.key for ax in question.axes}
         varied = [each for each in question.varied if each.key in in_force]
         if moved or at >= len(varied) or varied[at].key != edited.key:
-            varied[at : at + 1] = [Varied(edited.key, edited.span if moved else None)] if edited.key else []
+            if edited.key:
+                varied[at : at + 1] = [Varied(edited.key, edited.span if moved else None)]
+            else:
+                varied[at : at + 1] = []
             self.edited.emit(replace(question, varied=tuple(varied)))

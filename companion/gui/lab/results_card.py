@@ -60,7 +60,10 @@ class ResultsCard(Card):
         self._allow_exports()
 
     def show_answer(self, answer: Study | InputError) -> None:
-        self.study = study = answer if isinstance(answer, Study) else None
+        if isinstance(answer, Study):
+            self.study = study = answer
+        else:
+            self.study = study = None
         if study is None:
             self.finding.setText(str(answer))
         else:
@@ -76,11 +79,11 @@ class ResultsCard(Card):
             self._draw()
 
     def _allow_exports(self) -> None:
-        for each in (*self._exports, self._keep):
-            each.setEnabled(bool(self.study and self.study.complete))
+        for pressable in (*self._exports, self._keep):
+            pressable.setEnabled(bool(self.study and self.study.complete))
 
     def _draw(self) -> None:
-        """Lays out only what is to be seen, as a study can have thousands of figures."""
+        """Lay out only what is to be seen, as a study can have thousands of figures."""
         study, theme, as_table = self.study, self._context.theme, self._views.buttons()[1].isChecked()
         both = False
         if study:

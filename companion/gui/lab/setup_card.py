@@ -23,7 +23,9 @@ class LabSetupCard(Card):
         self._context = context
         self.setups: list[LabSetup] = []
         self._at = 0
-        chips = [named(button(each, role="segment"), f"Setup {each}", f"Show setup {each}.") for each in LETTERS]
+        chips = [
+            named(button(letter, role="segment"), f"Setup {letter}", f"Show setup {letter}.") for letter in LETTERS
+        ]
         for chip in chips:
             chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._letters = one_of(self, chips, self._turn_to)
@@ -72,7 +74,10 @@ class LabSetupCard(Card):
         self._add.setEnabled(len(self.setups) < MOST_SETUPS)
         self._games.offer({game.id: game.title for game in games.values()})
         self._games.setCurrentIndex(list(games).index(setup.game.id))
-        varied = self._form.aside if self._holder.count() else ()
+        if self._holder.count():
+            varied = self._form.aside
+        else:
+            varied = ()
         clear(self._holder)
         self._form: SetupForm = SetupForm(setup.game, self._context.theme, setup.draft)
         self._form.set_aside(varied)
@@ -97,7 +102,7 @@ class LabSetupCard(Card):
         self.changed.emit()
 
     def _put(self, at: int, *setups: LabSetup) -> None:
-        """Puts these in the place of the setup on show, and then shows the one ``at``."""
+        """Put these in the place of the setup on show, and then show the one ``at``."""
         self.setups[self._at : self._at + 1] = setups
         self._show(at)
         self.changed.emit()
@@ -109,7 +114,9 @@ class LabSetupCard(Card):
 
     def _take(self) -> None:
         roll = self._context.selection.roll
-        source = f"{roll.character.name} · {roll.what or roll.game.title}" if roll.move or roll.targets else ""
+        source = ""
+        if roll.move or roll.targets:
+            source = f"{roll.character.name} · {roll.what or roll.game.title}"
         if len(roll.targets) == 1:
             source += f" against {roll.targets[0].name}"
         self._put(self._at, LabSetup(roll.game, roll.game.salvage(roll.setup), source=source))
@@ -127,13 +134,15 @@ class LabSetupCard(Card):
         games, before = self._known_games, self.setups
         if games == self._offered:
             return
-        kept = [each for each in before if each.game.id in games]
+        kept = [setup for setup in before if setup.game.id in games]
         first = next(iter(games.values()))
-        self.setups = [_in(games[each.game.id], each) for each in kept] or [LabSetup(first, first.defaults)]
+        self.setups = [_in(games[setup.game.id], setup) for setup in kept] or [LabSetup(first, first.defaults)]
         self._show(min(self._at, len(self.setups) - 1))
         if self.setups != before:
             self.changed.emit()
 
 
 def _in(game: Game, setup: LabSetup) -> LabSetup:
-    return setup if game is setup.game else LabSetup(game, game.salvage(setup.draft))
+    if game is setup.game:
+        return setup
+    return LabSetup(game, game.salvage(setup.draft))

@@ -26,8 +26,11 @@ class _Figures(QAbstractTableModel):
 
     def show_study(self, study: Study) -> None:
         groups, columns = int(study.grouped), range(len(study.columns))
-        corner = f"{study.rows_title} ↓\n{study.columns_title} →" if study.columns_title else study.rows_title
-        headings = [*["Setup"] * groups, corner, *(each.name for each in study.columns)]
+        if study.columns_title:
+            corner = f"{study.rows_title} ↓\n{study.columns_title} →"
+        else:
+            corner = study.rows_title
+        headings = [*["Setup"] * groups, corner, *(column.name for column in study.columns)]
         lines = [
             [*[row.group] * groups, row.name, *(study.text((at, column)) for column in columns)]
             for at, row in enumerate(study.rows)
@@ -61,7 +64,9 @@ class _Figures(QAbstractTableModel):
         place = index.row(), index.column() - len(self.headings) + len(self.study.columns)
         if role == Qt.ItemDataRole.ToolTipRole and place[1] >= 0:
             return html_text(self.study.explained(place))
-        return self._theme["focus"] if role == Qt.ItemDataRole.ForegroundRole and place in self.study.marked else None
+        if role == Qt.ItemDataRole.ForegroundRole and place in self.study.marked:
+            return self._theme["focus"]
+        return None
 
 
 class StudyTable(QTableView):
@@ -90,7 +95,7 @@ class StudyTable(QTableView):
         ruler, px, widths = Drawing(self._theme), self._theme.px, []
         for at, heading in enumerate(self._figures.headings):
             cells = list({line[at] for line in self._figures.lines})
-            widest = max((ruler.width(each, _CELL_SIZE) for each in cells), default=0)
+            widest = max((ruler.width(cell, _CELL_SIZE) for cell in cells), default=0)
             needs = (
                 min(widest, px(_WIDEST_NAME)),
                 ruler.narrowest(cells, _CELL_SIZE),

@@ -32,15 +32,17 @@ class Calculator(QObject, Generic[T]):
         self._background.failed.connect(self._give_up)
 
     def ask(self, calculations: Sequence[Calculation[T]]) -> None:
-        """Abandons the calculations before, unless the worker has just the same ones left."""
+        """Abandon the calculations before, unless the worker has just the same ones left."""
         allowance, before = Allowance(self._steps), self._waiting
-        known = [each.at_once(allowance) for each in calculations]
+        known = [calculation.at_once(allowance) for calculation in calculations]
         self.answers = [self._pending if each is None else each for each in known]
         self._waiting = {place: calculations[place] for place, each in enumerate(known) if each is None}
         if not self._waiting:
             self._background.abandon()
         elif self._waiting != before:
-            self._background.start(partial(each_answer, [(place, each.work) for place, each in self._waiting.items()]))
+            self._background.start(
+                partial(each_answer, [(place, calculation.work) for place, calculation in self._waiting.items()])
+            )
 
     def _take(self, arrived: Sequence[tuple[int, T]]) -> None:
         for place, answer in arrived:

@@ -79,14 +79,14 @@ class CampaignModel(QObject):
         self.refresh()
 
     def edit(self, change: Callable[[Editor], T]) -> T:
-        """Makes a change to characters or options, and tells the window of it."""
+        """Make a change to characters or options, and tell the window of it."""
         result = change(self.session.editor)
         self._notice.withdraw("Undo", "Redo")
         self.refresh()
         return result
 
     def job(self, work: Callable[[Campaign], Iterator[T]]) -> Callable[[], Generator[T, None, None]]:
-        """The job in which a worker does this work on the open campaign."""
+        """Return the job in which a worker does this work on the open campaign."""
         from companion.gameplay.campaign_jobs import on_campaign  # Not needed to start.
 
         return partial(on_campaign, self.campaign.path, work)
@@ -107,7 +107,7 @@ class CampaignModel(QObject):
             self.entries_changed.emit(changes)
 
     def poll(self) -> None:
-        """Follows what others have written. Thousands of new sheets take several calls, so the window never waits."""
+        """Follow what others have written. Thousands of new sheets take several calls, so the window never waits."""
         if self.usable:
             # A fault here is told when the user next does something that needs the file.
             with suppress(StorageError):
@@ -117,7 +117,7 @@ class CampaignModel(QObject):
                     self._data_version = version
 
     def remember(self) -> None:
-        """Keeps what is in hand for the next start."""
+        """Keep what is in hand for the next start."""
         if self.usable:
             self._settings.update(desk_of=self.key, **self.session.to_remember())
 

@@ -45,16 +45,16 @@ class OddsModel(QObject):
 
     @property
     def compared(self) -> Odds | None:
-        return next((each for each in self._other.answers if isinstance(each, Odds)), None)
+        return next((answer for answer in self._other.answers if isinstance(answer, Odds)), None)
 
     def view(self, gm: bool) -> PlannedView:
-        """The roll in hand as the GM sees it, or as the player display does."""
+        """Return the roll in hand as the GM sees it, or as the player display does."""
         session = self._campaign.session
         forecast = next(iter(self._forecast.answers), None)
         return planned_view(self._selection.roll, self.odds, Audience(session.table, gm), session.concealed, forecast)
 
     def preview(self, choice: SelectionChange) -> None:
-        """Compares the odds with what a choice would make them. One that is no longer on offer shows nothing."""
+        """Compare the odds with what a choice would make them. One that is no longer on offer shows nothing."""
         with suppress(InputError):
             self._compare(choice(self._selection.now).resolved, previewing=True)
 
@@ -74,7 +74,10 @@ class OddsModel(QObject):
     def _compare(self, other: ResolvedRoll | None, previewing: bool) -> None:
         roll = self._selection.roll
         self.previewing = previewing
-        self.caption = "Dashed: if you choose this" if previewing else "Dashed: before your last change"
+        if previewing:
+            self.caption = "Dashed: if you choose this"
+        else:
+            self.caption = "Dashed: before your last change"
         comparable = other and other.game is roll.game and other.setup != roll.setup
         self._other.ask([odds_calculation(other)] if other and comparable else [])
         self.changed.emit()

@@ -39,7 +39,7 @@ class ResultsModel(QObject):
             self.show(self._campaign.campaign.history.newest(self._campaign.session.selection.game.id))
 
     def act(self, action: Callable[[Session], object]) -> None:
-        """Takes an action, and shows what it changed. After a refusal too, as that may come of a change elsewhere."""
+        """Take an action, and show what it changed. After a refusal too, as that may come of a change elsewhere."""
         try:
             action(self._campaign.session)
         finally:
@@ -53,7 +53,10 @@ class ResultsModel(QObject):
     def peek(self, held: bool) -> None:
         if self.shown and self.shown.secret and held != bool(self.peeked):
             with self._notice.explaining():
-                self.peeked = self._campaign.campaign.history.entry(self.shown.id, secrets=True) if held else None
+                if held:
+                    self.peeked = self._campaign.campaign.history.entry(self.shown.id, secrets=True)
+                else:
+                    self.peeked = None
                 self.shown_changed.emit(False)
 
     def _begin(self) -> None:

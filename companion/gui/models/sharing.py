@@ -23,8 +23,17 @@ def addresses() -> dict[str, str]:
     from PySide6.QtNetwork import QAbstractSocket, QNetworkInterface  # Not needed to start.
 
     kinds, flags = QNetworkInterface.InterfaceType, QNetworkInterface.InterfaceFlag
-    running = [each for each in QNetworkInterface.allInterfaces() if each.flags() & flags.IsRunning]
-    running.sort(key=lambda each: (each.type() != kinds.Wifi, each.type() != kinds.Ethernet))
+    running = [
+        q_network_interface
+        for q_network_interface in QNetworkInterface.allInterfaces()
+        if q_network_interface.flags() & flags.IsRunning
+    ]
+    running.sort(
+        key=lambda q_network_interface: (
+            q_network_interface.type() != kinds.Wifi,
+            q_network_interface.type() != kinds.Ethernet,
+        )
+    )
     return {
         entry.ip().toString(): interface.humanReadableName()
         for interface in running
@@ -47,7 +56,10 @@ class Sharing(QObject):
         self.lobby: Lobby | None = None
         self._staying_awake = ExitStack()
         self.keeps_awake = False
-        self.host, self.port = (last.host, last.port) if (last := self.resumable) else ("", DEFAULT_PORT)
+        if last := self.resumable:
+            self.host, self.port = (last.host, last.port)
+        else:
+            self.host, self.port = ("", DEFAULT_PORT)
         self._seen: object = None
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.refresh)
@@ -60,13 +72,18 @@ class Sharing(QObject):
         """The sharing that was on when the app last ended, if that was this campaign's and this evening's."""
         last = self._settings.now.shared
         recent = last and last.campaign == self._campaign.key and abs(time.time() - last.at) < _RESUMABLE_SECONDS
-        return last if recent and self.lobby is None else None
+        if recent and self.lobby is None:
+            return last
+        return None
 
     @property
     def address(self) -> str:
         """The code follows #, which a browser keeps out of requests and logs."""
         assert self.lobby
-        host = next(iter(addresses()), "127.0.0.1") if self.host in _EVERY_ADDRESS else self.host
+        if self.host in _EVERY_ADDRESS:
+            host = next(iter(addresses()), "127.0.0.1")
+        else:
+            host = self.host
         return f"http://{f'[{host}]' if ':' in host else host}:{self.port}/#{self.lobby.code}"
 
     def start(self, host: str, port: int) -> None:
@@ -81,8 +98,11 @@ class Sharing(QObject):
             return
         self.stop()
         self.host, self.port = host, port
-        code, seats = (last.code, last.seats) if last and (last.host, last.port) == (host, port) else ("", ())
-        lobby = Lobby(self._campaign.campaign.path, self._games.games, code, (Seat(*each) for each in seats))
+        if last and (last.host, last.port) == (host, port):
+            code, seats = (last.code, last.seats)
+        else:
+            code, seats = ("", ())
+        lobby = Lobby(self._campaign.campaign.path, self._games.games, code, (Seat(*seat) for seat in seats))
         self._server = self._serve(lobby, host, port)
         self.lobby, self.port = lobby, self._server.port
         self.keeps_awake = self._stay_awake()
@@ -90,14 +110,14 @@ class Sharing(QObject):
         self.refresh()
 
     def stop(self) -> None:
-        """Ends every seat for good."""
+        """End every seat for good."""
         if self.lobby:
             self.lobby.end()
             self.close()
             self._remember(None)
 
     def close(self) -> None:
-        """Stops listening, and leaves the seats to be resumed."""
+        """Stop listening, and leave the seats to be resumed."""
         if self._server:
             self._timer.stop()
             self._server.stop()

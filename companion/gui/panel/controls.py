@@ -76,7 +76,7 @@ class ControlPanel(QWidget):
         self._showing = False
 
     def options_on_show(self) -> list[tuple[str, object]]:
-        """The options that have a place to show their odds, each as its control's key and its value."""
+        """Return the options that have a place to show their odds, each as its control's key and its value."""
         return [(field.key, value) for field in self._visible for value in field.options_on_show()]
 
     def show_odds(self, odds: Mapping[tuple[str, object], str]) -> None:
@@ -94,7 +94,7 @@ class ControlPanel(QWidget):
         while item := self._layout.takeAt(0):
             while (pair := item.layout()) and pair.takeAt(0):
                 pass
-        self._visible = [self._field(each.control, paged) for each in shown]
+        self._visible = [self._field(offered.control, paged) for offered in shown]
         self._layout.setSpacing(7 if self._roomy else 4)
         self._layout.addWidget(self._switch)
         for page, side in zip(self._pages, self._sides, strict=True):
@@ -114,7 +114,7 @@ class ControlPanel(QWidget):
             field.setVisible(field in self._visible)
 
     def _field(self, control: Control, paged: bool) -> Field:
-        """A field is made when it is first shown: most never are, and each one slows the start."""
+        """Return a field is made when it is first shown: most never are, and each one slows the start."""
         field = self.fields.get(control.key)
         if field and field.control is control:
             return field

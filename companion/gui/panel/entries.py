@@ -23,7 +23,10 @@ class ValueEntry(QWidget):
         super().__init__()
         self.control = control
         self._input: Switch | ComboBox | QLineEdit
-        shown = control.default if value is None else value
+        if value is None:
+            shown = control.default
+        else:
+            shown = value
         if isinstance(control, Toggle):
             self._input = Switch("", theme)
             self._input.setChecked(bool(shown))
@@ -53,7 +56,10 @@ class ValueEntry(QWidget):
             return typed
         if not typed:
             return None
-        value = typed if isinstance(self.control.default, str) else self.control.parse(typed)
+        if isinstance(self.control.default, str):
+            value = typed
+        else:
+            value = self.control.parse(typed)
         if not self.control.accepts(value):
             self._input.setFocus()
             raise InputError(f"{self.control.label} must be {self.control.allowed}, not {quoted(typed)}.")
@@ -62,7 +68,9 @@ class ValueEntry(QWidget):
     def _typed(self) -> Any:
         if isinstance(self._input, Switch):
             return self._input.isChecked()
-        return self._input.currentData() if isinstance(self._input, ComboBox) else self._input.text().strip()
+        if isinstance(self._input, ComboBox):
+            return self._input.currentData()
+        return self._input.text().strip()
 
 
 def _text(control: Control, value: Any) -> str:
@@ -72,4 +80,6 @@ def _text(control: Control, value: Any) -> str:
         return control.text(value)
     if isinstance(control, Amounts):
         return control.text(value)
-    return ", ".join(value) if isinstance(control, Words) else str(value)
+    if isinstance(control, Words):
+        return ", ".join(value)
+    return str(value)

@@ -25,7 +25,10 @@ class Field(QWidget):
         super().__init__()
         self.control, self.key = control, control.key
         self.value: Any = control.default
-        self._prefix = "Opponent: " if control.opponents else ""
+        if control.opponents:
+            self._prefix = "Opponent: "
+        else:
+            self._prefix = ""
         self._title: Line | None = None
         self._extra_height = 0
         named(self, "", control.help)
@@ -35,11 +38,11 @@ class Field(QWidget):
         self.value = value
 
     def options_on_show(self) -> list[Any]:
-        """The options that have a place to show their odds."""
+        """Return the options that have a place to show their odds."""
         return []
 
     def show_odds(self, odds: Mapping[Any, str]) -> None:
-        """Takes the odds of each of ``options_on_show``."""
+        """Take the odds of each of ``options_on_show``."""
 
     def retitle(self, text: str) -> None:
         if self._title:
@@ -57,11 +60,11 @@ class Field(QWidget):
         return self._title
 
     def _value_asked(self, pressed: QObject) -> object:
-        """The value that a click on one of the field's buttons asks for."""
+        """Return the value that a click on one of the field's buttons asks for."""
         raise NotImplementedError
 
     def _offer(self, widget: W, name: str) -> W:
-        """Lets the widget grow into spare height, and shrink on a small screen."""
+        """Let the widget grow into spare height, and shrink on a small screen."""
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         return named(widget, self._prefix + name, self.control.help)
 
@@ -164,7 +167,9 @@ class Steps(Field):
 
     def _value_asked(self, pressed: QObject) -> int:
         index = next(index for index, step in enumerate(self.buttons) if step is pressed)
-        return index if self.value > index else index + 1
+        if self.value > index:
+            return index
+        return index + 1
 
 
 class OnOff(Field):
@@ -204,7 +209,10 @@ class Segments(Field):
             if control.priced or control.under_kind
             else row(self._titled(), segments, gap=10, grow=segments)
         )
-        self._options = control.options if control.priced else {}
+        if control.priced:
+            self._options = control.options
+        else:
+            self._options = {}
 
     def options_on_show(self) -> list[Any]:
         return list(self._options)
@@ -247,7 +255,7 @@ class Dropdown(Field):
         self.box.show_odds(odds)
 
     def _lead(self) -> QWidget:
-        """What stands before the box."""
+        """Return what stands before the box."""
         return self._titled()
 
 

@@ -50,7 +50,7 @@ class MemberList(Field):
         self.add.setEnabled(len(value) < MOST_MEMBERS)
 
     def put(self, index: int, *members: Member) -> None:
-        """Puts these in the place of one member."""
+        """Put these in the place of one member."""
         self.edited.emit(self.key, [*self.value[:index], *members, *self.value[index + 1 :]] or None)
 
     def _row(self, index: int, name: str) -> QWidget:

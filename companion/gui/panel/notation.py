@@ -43,7 +43,9 @@ class NotationField(Field):
         try:
             parse_rolls(value)
         except NotationError as error:
-            pointer = f"{value[: error.position][-24:]}▸{value[error.position :][:16]}" if value.strip() else ""
+            pointer = ""
+            if value.strip():
+                pointer = f"{value[: error.position][-24:]}▸{value[error.position :][:16]}"
         self.problem.setText(pointer)
         self.problem.setVisible(bool(pointer))
 
@@ -53,7 +55,10 @@ class NotationField(Field):
 
     def _add(self, die: str) -> None:
         """The first press replaces the example. Another of the last die raises its count."""
-        text = "" if self._untouched and self.value == self.control.default else self.value.strip()
+        if self._untouched and self.value == self.control.default:
+            text = ""
+        else:
+            text = self.value.strip()
         dice, comment = re.split(r"(?=\s*#|$)", text, maxsplit=1)
         if last := re.search(rf"(^|\+\s*)([0-9]{{0,4}}){die}$", dice):
             self._write(f"{dice[: last.end(1)]}{int(last[2] or 1) + 1}{die}{comment}")

@@ -32,7 +32,7 @@ class SetupForm(ControlPanel):
         self._show(draft)
 
     def set_aside(self, keys: Collection[str]) -> None:
-        """Greys out the controls whose values are set elsewhere."""
+        """Grey out the controls whose values are set elsewhere."""
         self.aside = keys
         for key, field in self.fields.items():
             field.setEnabled(key not in keys)

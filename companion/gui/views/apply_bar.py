@@ -46,7 +46,7 @@ class ApplyBar(QWidget):
         self.setLayout(row(self.words, self._extras, self._undo, self._correct, self._apply, grow=self.words))
 
     def show_entry(self, entry: Entry | None) -> Sequence[HitView] | None:
-        """Returns what applying it would do now; None if that is not on offer."""
+        """Return what applying it would do now; None if that is not on offer."""
         if entry is None or self._entry is None or entry.id != self._entry.id:
             self._chosen = ()
         self._entry = entry
@@ -60,16 +60,23 @@ class ApplyBar(QWidget):
         if offer is None:
             return None
         changes = [hit for hit in offer.hits if hit.change]
-        state = "Applied before it was changed. " if offer.misapplied else "Applied. " if offer.done else ""
+        if offer.misapplied:
+            state = "Applied before it was changed. "
+        elif offer.done:
+            state = "Applied. "
+        else:
+            state = ""
         self.words.setText(state + _told(changes))
         self.words.setToolTip("".join(html_text(f"{hit.name}: {hit.change}") for hit in changes))
-        spent = sum(each.amount for each in self._chosen)
+        spent = sum(extra.amount for extra in self._chosen)
         named(self._extras, offer.extras_name, "Choose them before you apply.").setText(f"{offer.extras_name}: {spent}")
         self._extras.setVisible(bool(offer.extras))
         self._apply.setVisible(not offer.done)
         self._undo.setVisible(offer.done and not offer.misapplied)
         self._correct.setVisible(offer.misapplied)
-        return None if offer.done else offer.hits
+        if offer.done:
+            return None
+        return offer.hits
 
     def apply(self) -> None:
         if self._entry and self._offer and not self._offer.done:
@@ -77,10 +84,13 @@ class ApplyBar(QWidget):
 
     def _offer_extras(self) -> None:
         menu, offered = passing_menu(self), self._offer.extras if self._offer else ()
-        targets = list(dict.fromkeys(each.target for each in offered))
+        targets = list(dict.fromkeys(extra.target for extra in offered))
         for target in targets:
-            own = menu if len(targets) == 1 else menu.addMenu(literal(target))
-            for extra in (each for each in offered if each.target == target):
+            if len(targets) == 1:
+                own = menu
+            else:
+                own = menu.addMenu(literal(target))
+            for extra in (extra for extra in offered if extra.target == target):
                 self._add_extra(own, extra)
         menu.addSeparator()
         add_command(menu, "&None", partial(self._choose, ()))

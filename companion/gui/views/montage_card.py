@@ -27,7 +27,9 @@ class MontageCard(Card):
         super().__init__("montage")
         self._context, self._gm = context, gm
         self._rolls: list[Entry] | None = None
-        role = "strong" if gm else "heading"
+        role = "heading"
+        if gm:
+            role = "strong"
         self.tally, self.turn = Line(role=role, least=0.6), Line(role="small" if gm else "effect", least=0.7)
         self._role = role
         self.endings: dict[Outcome, Line] = {}
@@ -71,7 +73,9 @@ class MontageCard(Card):
         self.turn.setText(view.why_unknown or ("It has ended." if view.ending else waiting))
         self.setToolTip(html_text(f"{self.turn.text()} {rules.method}") if self._gm else "")
         for ending, line in self.endings.items():
-            chance = percent(view.odds[ending], 1) if view.odds else "?"
+            chance = "?"
+            if view.odds:
+                chance = percent(view.odds[ending], 1)
             line.setText(ending.label if ending is view.ending else f"{ending.label} {chance}")
             line.setVisible(ending is view.ending or bool(view.odds or view.why_unknown))
 

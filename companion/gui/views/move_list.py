@@ -29,22 +29,25 @@ class _MoveRow(RowButton):
 
     def show_move(self, candidate: Candidate, worth: Worth | None, with_damage: bool, measure: str) -> None:
         """``measure`` heads the list."""
-        name = candidate.move.name if candidate.move else NO_MOVE
-        figure, damage = (figure_text(worth, measure), worth.damage) if worth else ("", "")
+        if candidate.move:
+            name = candidate.move.name
+        else:
+            name = NO_MOVE
+        if worth:
+            figure, damage = (figure_text(worth, measure), worth.damage)
+        else:
+            figure, damage = ("", "")
         with_damage &= worth is None or figure == worth.figure
         cells = (name, candidate.line, damage or " " * with_damage, figure)
         if cells != self.cells:
             self.cells, self._costs = cells, bool(candidate.move and candidate.move.cost)
-            words = (
-                [candidate.line, damage and f"{damage} damage", f"{worth.measure} {worth.figure}".strip()]
-                if worth
-                else []
-            )
-            tip = (
-                f"{name}: {', '.join(filter(None, words))}. {worth.why_unknown}"
-                if worth
-                else "Type in the numbers yourself."
-            )
+            if worth:
+                words = [candidate.line, damage and f"{damage} damage", f"{worth.measure} {worth.figure}".strip()]
+            else:
+                words = []
+            tip = "Type in the numbers yourself."
+            if worth:
+                tip = f"{name}: {', '.join(filter(None, words))}. {worth.why_unknown}"
             named(self, name, " ".join(filter(None, [tip.strip(), candidate.move.text if candidate.move else ""])))
             self.update()
 
@@ -88,7 +91,10 @@ class MoveList(QWidget):
     def refresh(self, selection: Selection) -> None:
         self._candidates = candidates(selection)
         move, damage = selection.move, free_strike_of(selection.resolved)
-        own = [f"{move.name}: {move.text}"] if move and move.text else []
+        if move and move.text:
+            own = [f"{move.name}: {move.text}"]
+        else:
+            own = []
         self.text.setText("\n\n".join([*own, *(selection.character.traits if damage is not None or move else ())]))
         self.text.setVisible(bool(self.text.text()))
         self._free_strike.setText(f"Free strike: {damage} damage")
@@ -96,7 +102,7 @@ class MoveList(QWidget):
         self.setVisible(bool(self._candidates) or damage is not None)
         while len(self._rows) < len(self._candidates):
             self._add_row(len(self._rows))
-        self._worths.compare([each.roll for each in self._candidates if each.move])
+        self._worths.compare([candidate.roll for candidate in self._candidates if candidate.move])
         self._show_worths()
         for place, row in enumerate(self._rows):
             row.setVisible(place < len(self._candidates))

@@ -76,7 +76,10 @@ class OddsCard(Card):
     def _words(self, view: PlannedView) -> str:
         if view.odds is None:
             return view.instead
-        summary = figure_lines if view.odds.of_totals else outcome_lines
+        if view.odds.of_totals:
+            summary = figure_lines
+        else:
+            summary = outcome_lines
         lines = [*filter(None, [f"{view.heading}: {view.formula}", view.why]), "", *summary(view.odds, view.forecast)]
         lines += map(tally_line, view.odds.tallies)
         return "\n".join([*lines, "", *spread_lines(view.odds.spread)] if view.odds.spread else lines)

@@ -69,10 +69,16 @@ class OddsView(QWidget):
         self.outcomes.setVisible(odds.by_outcome)
         if odds.by_outcome:
             self.outcomes.show_odds(odds, compared, previewing)
-        groups = grouped_parts(odds, forecast) if with_parts else []
-        worded = odds.weights if forecast.wordings else ()
+        if with_parts:
+            groups = grouped_parts(odds, forecast)
+        else:
+            groups = []
+        if forecast.wordings:
+            worded = odds.weights
+        else:
+            worded = ()
         self.effects.show_texts(
-            [(each, forecast.wordings.get(each.id, Wording())) for each in worded], not odds.overall
+            [(outcome, forecast.wordings.get(outcome.id, Wording())) for outcome in worded], not odds.overall
         )
         self.parts.show_rows(
             [
@@ -90,7 +96,7 @@ class OddsView(QWidget):
         self._show_spread(odds, marked)
 
     def mark(self, marked: int | None) -> None:
-        """Points at the total that was rolled, or at none."""
+        """Point at the total that was rolled, or at none."""
         if self._last and self._last[1] != marked:
             self._last = self._last[0], marked
             self._show_spread(*self._last)
@@ -106,7 +112,9 @@ class OddsView(QWidget):
         rows = self.parts.rows
         least = (_LEAST_HEIGHT if odds.overall else _LEAST_BESIDE_ROWS) + _ROW * len(rows)
         cramped = self._brief or self.height() < self._theme.px(least + _TEXTS * (not self.effects.isHidden()))
-        spread = odds.spread if odds.of_totals or not cramped else None
+        spread = None
+        if odds.of_totals or not cramped:
+            spread = odds.spread
         self.spread.setVisible(spread is not None)
         self._layout.setStretchFactor(self._spreads, 4 if spread else 0)
         unsure = spread and IT_DEPENDS in spread.outcomes.values()
@@ -114,12 +122,19 @@ class OddsView(QWidget):
         self._spread_title.setVisible(bool(titled))
         self._show_tallies(odds.tallies[:_MOST_TALLIES] if spread else ())
         if spread:
-            title = "Each total" if spread.name == "Total" else spread.name
-            title += f" against {rows[0].names[0]}" if len(rows) > 1 else ""
-            title += " (grey: the outcome depends on which dice show it)" if unsure else ""
+            if spread.name == "Total":
+                title = "Each total"
+            else:
+                title = spread.name
+            if len(rows) > 1:
+                title += f" against {rows[0].names[0]}"
+            if unsure:
+                title += " (grey: the outcome depends on which dice show it)"
             self._spread_title.setText("Margin: your total less the opponent’s" if spread.of_margins else title)
             self.spread.show_spread(spread, marked, with_figures=odds.of_totals)
-        cumulative = spread if odds.of_totals and not cramped else None
+        cumulative = None
+        if odds.of_totals and not cramped:
+            cumulative = spread
         self._at_least_title.setVisible(cumulative is not None)
         if cumulative and not self.at_least:
             self.at_least = SpreadChart(self._theme, cumulative=True)
@@ -138,6 +153,6 @@ class OddsView(QWidget):
         for place, (title, chart) in enumerate(self.tallies):
             title.setVisible(place < len(tallies))
             chart.setVisible(place < len(tallies))
-        for (title, chart), spread in zip(self.tallies, (each.spread for each in tallies), strict=False):
+        for (title, chart), spread in zip(self.tallies, (tally.spread for tally in tallies), strict=False):
             title.setText(spread.name)
             chart.show_spread(spread, None, with_figures=False)

@@ -51,7 +51,7 @@ class PlayerDisplay(QWidget):
         self.setMinimumSize(480, 320)  # Or text that has grown with the window would keep it from shrinking.
         self.resize(960, 600)
         gms_window.destroyed.connect(self.deleteLater)
-        if others := [each for each in gms_window.screen().virtualSiblings() if each is not gms_window.screen()]:
+        if others := [screen for screen in gms_window.screen().virtualSiblings() if screen is not gms_window.screen()]:
             self.move(others[0].availableGeometry().topLeft())
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -87,6 +87,8 @@ class PlayerDisplay(QWidget):
         if not self.isVisible():
             return
         entry = self._context.results.latest
-        view = roll_view(entry, Audience(self._context.campaign.table)) if entry else None
+        view = None
+        if entry:
+            view = roll_view(entry, Audience(self._context.campaign.table))
         self.title.setText(view.title if view else "")
         self.result.show_roll(view, fresh and self._context.settings.now.tumble)

@@ -62,7 +62,9 @@ class ResultCard(Card):
         entry = self._context.results.shown
         seen = self._context.results.peeked or entry
         hits = self.applying.show_entry(entry)
-        view = roll_view(seen, Audience(self._context.campaign.table, gm=True), hits) if seen else None
+        view = None
+        if seen:
+            view = roll_view(seen, Audience(self._context.campaign.table, gm=True), hits)
         self.title.setText(", ".join([view.title, *view.marks]) if view else "Result")
         for secret_only in (self.peek, self.reveal):
             secret_only.setVisible(bool(entry and entry.secret))

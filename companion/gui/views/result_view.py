@@ -48,15 +48,23 @@ class ResultView(QWidget):
         self.setLayout(layout)
 
     def show_roll(self, roll: RollView | None, tumble: bool) -> None:
-        outcome, results, steps = _words(roll) if roll else ("Ready to roll", [], [self._waiting])
-        hands = roll.hands if roll else ()
+        if roll:
+            outcome, results, steps = _words(roll)
+        else:
+            outcome, results, steps = ("Ready to roll", [], [self._waiting])
+        if roll:
+            hands = roll.hands
+        else:
+            hands = ()
         # Against a team, the members' totals are in the words, and their dice would be too small to read.
         if roll and roll.shape is Shape.TEAM:
             hands = tuple(hand for hand in hands if hand.owner == ACTOR)
         self.dice.show_hands(hands, tumble and bool(hands))
         self.dice.setVisible(bool(hands))
         self.outcome.setText(f"Voided: {outcome}" if roll and roll.voided else outcome)
-        damage = roll.damage if roll else ""
+        damage = ""
+        if roll:
+            damage = roll.damage
         if len(self.outcome.text()) + len(damage) > _LONGEST_HEADLINE:
             damage, results = "", ["; ".join(filter(None, [damage, *results[:1]])), *results[1:]]
         self.damage.setText(damage)
@@ -78,7 +86,10 @@ class ResultView(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        share = 1 if self.dice.isHidden() else _WORDS_SHARE / (_DICE_SHARE + _WORDS_SHARE)
+        if self.dice.isHidden():
+            share = 1
+        else:
+            share = _WORDS_SHARE / (_DICE_SHARE + _WORDS_SHARE)
         room, height = QRectF(0, 0, (self.width() - 16) * share - 6, 0), self.height()
         # A hundred dice are not worth shrinking the outcome for: they scroll.
         texts = ["X", self.results.text(), "\n\n" if self._long_sum else self.steps.text()]
@@ -101,11 +112,17 @@ class ResultView(QWidget):
 
 
 def _words(roll: RollView) -> tuple[str, list[str], list[str]]:
-    """The outcome, what it does, and the small print. A grouped result leaves each member's sum to the tooltip."""
+    """Return the outcome, what it does, and the small print.
+
+    A grouped result leaves each member's sum to the tooltip.
+    """
     if roll.secret:
         return "Rolled in secret", [], []
     if roll.grouped:
-        summary = [] if roll.shape is Shape.TEAM else [roll.summary]
+        if roll.shape is Shape.TEAM:
+            summary = []
+        else:
+            summary = [roll.summary]
         return (
             f"{roll.label} {roll.detail}".strip(),
             list(roll.results),

@@ -23,7 +23,10 @@ class _Side(QWidget):
         self._context, self._commands, self._foes = context, commands, foes
         self._rows: dict[int, RosterRow] = {}
         self._column = column(gap=0)
-        title, one = ("Foes", "foe") if foes else ("Heroes", "hero")
+        if foes:
+            title, one = ("Foes", "foe")
+        else:
+            title, one = ("Heroes", "hero")
         self._all = named(
             button("All", self._target_all, "quiet"), f"Target all {title.lower()}", "Make them all targets, or none."
         )
@@ -43,7 +46,11 @@ class _Side(QWidget):
 
     @property
     def characters(self) -> list[Character]:
-        return [each for each in self._context.selection.now.table.at_table.values() if each.foe == self._foes]
+        return [
+            character
+            for character in self._context.selection.now.table.at_table.values()
+            if character.foe == self._foes
+        ]
 
     @property
     def rings(self) -> list[Ring]:
@@ -51,12 +58,12 @@ class _Side(QWidget):
 
     def refresh(self, selection: Selection) -> None:
         characters, game = self.characters, selection.game
-        if [each.id for each in characters] != list(self._rows):
+        if [character.id for character in characters] != list(self._rows):
             clear(self._column)
-            self._rows = {each.id: self._row(each.id) for each in characters}
+            self._rows = {character.id: self._row(character.id) for character in characters}
         roll = selection.resolved
         targets = set(roll.members.values())
-        reachable = {each.id for each in characters if selection.can_target(each.id)}
+        reachable = {character.id for character in characters if selection.can_target(character.id)}
         for character in characters:
             name = self._rows[character.id]
             stats = character.stats_in(game.id)
@@ -114,7 +121,11 @@ class _Side(QWidget):
         selection.adjust(lambda now: sides.with_side(now, self._foes, on))
         ringed = selection.roll.members.values()
         if on and (
-            left_out := [each.name for each in sides.in_the_fight(selection.now, self._foes) if each.id not in ringed]
+            left_out := [
+                character.name
+                for character in sides.in_the_fight(selection.now, self._foes)
+                if character.id not in ringed
+            ]
         ):
             self._context.notice.tell(f"A roll takes at most {len(ringed)} targets. Left out: {listed(left_out)}.")
 
@@ -132,13 +143,13 @@ class RosterCard(Card):
         context.selection.changed.connect(self.refresh)
 
     def choose(self, index: int) -> None:
-        """Chooses who rolls by their place in the roster."""
-        ids = [each.id for side in self._sides for each in side.characters]
+        """Choose who rolls by their place in the roster."""
+        ids = [character.id for side in self._sides for character in side.characters]
         if index < len(ids):
             self._context.selection.choose(lambda now: now.with_character(ids[index]))
 
     def focus_targets(self) -> None:
-        """Gives the keyboard to the first ring that is on, or else to the first on the other side."""
+        """Give the keyboard to the first ring that is on, or else to the first on the other side."""
         own_side = self._sides[self._context.selection.now.character.foe]
         rings = [ring for side in sorted(self._sides, key=lambda side: side is own_side) for ring in side.rings]
         if rings:

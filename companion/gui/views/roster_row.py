@@ -14,7 +14,12 @@ _ROW, _LINE, _RING, _TEND, _ROOM_FOR_NAME = 38, 14, 34, 22, 133
 class Ring(RowButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, on, centre = self.theme, self.isChecked(), QRectF(self.rect()).center()
-        outline = "focus" if self.hasFocus() or self.underMouse() else "accent" if on else "line"
+        if self.hasFocus() or self.underMouse():
+            outline = "focus"
+        elif on:
+            outline = "accent"
+        else:
+            outline = "line"
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(theme[outline], 2 if self.hasFocus() else 1))
@@ -61,7 +66,7 @@ class RosterRow(RowButton):
             self.update()
 
     def sizeHint(self) -> QSize:
-        """A long name takes a second line, and the words below it as many as they need."""
+        """Return a long name takes a second line, and the words below it as many as they need."""
         (name, detail, *_), theme = self._shown, self.theme
         long = detail and theme.width(name, SMALL) > theme.px(_ROOM_FOR_NAME)
         return super().sizeHint() + QSize(0, theme.px(10 * bool(long) + _LINE * len(self._detail_lines()[1:])))

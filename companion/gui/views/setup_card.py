@@ -126,11 +126,15 @@ class SetupCard(Card):
         self._divider.setVisible(not self.moves.isHidden())
         self._reminder.setVisible(self.moves.isHidden())
         self._reminder.show_text(selection.game.reminder)
-        above = [each for each in selection.controls if isinstance(each.control, Choice) and each.control.under_kind]
+        above = [
+            control
+            for control in selection.controls
+            if isinstance(control.control, Choice) and control.control.under_kind
+        ]
         self._under_kind.setVisible(bool(above))
         self._under_kind.show_controls(above)
         self.panel.show_controls(
-            [each for each in selection.controls if each not in above],
+            [control for control in selection.controls if control not in above],
             selection.game.sides,
             roomy=self.moves.isHidden(),
         )
@@ -160,9 +164,9 @@ class SetupCard(Card):
             if list(kinds) != list(self._kinds):
                 clear(self._kind_row)
                 self._kinds = {kind: button(text, role="toggle", tip=control.help) for kind, text in kinds.items()}
-                for each in self._kinds.values():
-                    each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-                    self._kind_row.addWidget(each)
+                for pressable in self._kinds.values():
+                    pressable.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+                    self._kind_row.addWidget(pressable)
                 one_of(self._kind_holder, list(self._kinds.values()), self._choose_kind)
             self._kinds[selection.kind].setChecked(True)
 

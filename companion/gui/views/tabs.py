@@ -42,7 +42,7 @@ class Tabs(QTabBar):
         self.setCurrentIndex(self._systems.index(self._context.selection.now.game.id))
 
     def _list(self) -> None:
-        """Homebrews come last, so that the other tabs keep their keys."""
+        """Homebrew come last, so that the other tabs keep their keys."""
         selection, in_lab = self._context.selection.now, self.pages.currentIndex() > 0
         table = selection.table
         titles = {system: game.title for system, game in GAMES.items()} | {_LAB: "Lab"}

@@ -90,7 +90,9 @@ class _TargetRow(QWidget):
                 pressable.setText(offered.control.button_text(offered.value))
             elif isinstance(offered.control, controls.Choice):
                 self._counts[offered.control.key].show_options(offered.control.options, offered.value)
-        self._more.setChecked(any(each.value for each in self._offered if each.control.key not in self._buttons))
+        self._more.setChecked(
+            any(offered.value for offered in self._offered if offered.control.key not in self._buttons)
+        )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Enter:
@@ -172,8 +174,8 @@ class TargetRows(QWidget):
 
     def show_roll(self, roll: ResolvedRoll, odds: Odds | None) -> None:
         targeting = roll.targeting
-        offered = {each.name: [id(own.control) for own in target_controls(roll, each)] for each in roll.targets}
-        targets = [each for each in roll.targets if offered[each.name]]
+        offered = {target.name: [id(own.control) for own in target_controls(roll, target)] for target in roll.targets}
+        targets = [target for target in roll.targets if offered[target.name]]
         shape = (
             roll.game,
             id(targeting),
@@ -182,20 +184,27 @@ class TargetRows(QWidget):
         if shape != self._shape:
             self._shape, self._pricing = shape, None
             clear(self._grid)
-            self._rows = [_TargetRow(self._context, self, roll, each) for each in targets]
+            self._rows = [_TargetRow(self._context, self, roll, target) for target in targets]
             across, cell = 1 if targeting and targeting.answer else 2, 0
-            for each in sorted(self._rows, key=lambda each: not each.wide):
-                span = across if each.wide else 1
+            for each in sorted(self._rows, key=lambda target_row: not target_row.wide):
+                span = 1
+                if each.wide:
+                    span = across
                 self._grid.addWidget(each, cell // across, cell % across, 1, span)
                 cell += span
                 each.show()
             self._grid.setColumnStretch(0, 1)
             self._grid.setColumnStretch(1, across - 1)
         if targeting and targets:
-            own_only = "For one target only" if len(targets) > 1 else "For this target"
+            own_only = "For this target"
+            if len(targets) > 1:
+                own_only = "For one target only"
             self._left.setText("Each rolls" if targeting.allies else "Answers with" if targeting.answer else own_only)
             self._right.setText(targeting.chance)
-        parts = dict(odds.parts) if odds else {}
+        if odds:
+            parts = dict(odds.parts)
+        else:
+            parts = {}
         for each, target in zip(self._rows, targets, strict=True):
             each.show_target(roll, target)
             own = parts.get(target.name, odds)
@@ -206,7 +215,7 @@ class TargetRows(QWidget):
         return len(self._rows)
 
     def price(self, opened: _TargetRow) -> None:
-        """Works out the roll's odds with each of the moves in the dropdown that has just opened."""
+        """Work out the roll's odds with each of the moves in the dropdown that has just opened."""
         self._pricing, now = opened, self._context.selection.now
         self._worths.compare([opened.answering(move_id)(now).resolved for move_id in opened.answer.wanted])
         self._show_prices()

@@ -74,17 +74,17 @@ def button(
 
 
 def one_of(parent: QWidget, buttons: Sequence[QAbstractButton], chosen: Callable[[int], object]) -> QButtonGroup:
-    """Makes the buttons exclude each other. ``chosen`` gets the place of each that comes on, by arrow keys too."""
+    """Make the buttons exclude each other. ``chosen`` gets the place of each that comes on, by arrow keys too."""
     group = QButtonGroup(parent)
-    for place, each in enumerate(buttons):
-        each.setCheckable(True)
-        group.addButton(each, place)
+    for place, q_abstract_button in enumerate(buttons):
+        q_abstract_button.setCheckable(True)
+        group.addButton(q_abstract_button, place)
     group.idToggled.connect(lambda place, on: on and chosen(place))
     return group
 
 
 def named(widget: W, name: str, tip: str = "") -> W:
-    """Gives a control its name and help, for the pointer and for screen readers."""
+    """Give a control its name and help, for the pointer and for screen readers."""
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
     widget.setToolTip(html_text(tip) if tip else "")
@@ -106,7 +106,7 @@ def set_tone(widget: QWidget, tone: str) -> None:
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
-    """Sets a property that the style sheet selects on."""
+    """Set a property that the style sheet selects on."""
     if widget.property(name) != value:
         widget.setProperty(name, value)
         if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
@@ -124,7 +124,7 @@ class ComboBox(QComboBox):
         self.setMinimumContentsLength(16)
 
     def offer(self, options: Mapping[Any, str]) -> None:
-        """Keeps the current choice if it is still on offer."""
+        """Keep the current choice if it is still on offer."""
         current = self.currentData()
         self.clear()
         for value, text in options.items():
@@ -132,7 +132,7 @@ class ComboBox(QComboBox):
         self.setCurrentIndex(list(options).index(current) if current in options else 0)
 
     def offer_in_full(self, options: Mapping[Any, str], chosen: object) -> None:
-        """Chooses one, and takes the width of the longest."""
+        """Choose one, and take the width of the longest."""
         self.offer(options)
         self.setCurrentIndex(self.findData(chosen))
         self.setMinimumContentsLength(0)

@@ -33,7 +33,10 @@ class Dialog(QDialog):
         self._submit = submit
         self.confirm = button(accept or "Close", self.accept, "primary")
         self.confirm.setDefault(True)
-        cancel = [button("Cancel", self.reject)] if accept else []
+        if accept:
+            cancel = [button("Cancel", self.reject)]
+        else:
+            cancel = []
         buttons = row(*extra, STRETCH, *cancel, self.confirm)
         title = label(self.windowTitle(), "title", wrap=True)
         title.setMinimumWidth(title.fontMetrics().averageCharWidth() * 52)

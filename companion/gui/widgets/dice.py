@@ -66,7 +66,9 @@ class DiceView(QWidget):
         if not self.hands:
             return
         count = len(self.hands)
-        caption = max(self._theme.px(14), self.height() // 10) if any(hand.owner for hand in self.hands) else 0
+        caption = 0
+        if any(hand.owner for hand in self.hands):
+            caption = max(self._theme.px(14), self.height() // 10)
         most = min(_MOST_DRAWN, max(len(hand.dice) for hand in self.hands)) or 1
 
         def cell(across: int) -> tuple[float, float]:
@@ -124,7 +126,10 @@ class DiceView(QWidget):
         painter.restore()
         if die.die == "d4":
             painter.translate(0, radius * 0.14)
-        text = "−0+"[die.value + 1] if die.die == "dF" and abs(die.value) < 2 else str(die.value)
+        if die.die == "dF" and abs(die.value) < 2:
+            text = "−0+"[die.value + 1]
+        else:
+            text = str(die.value)
         self._write(painter, "–" if die.mark == BLANK else die.mark or text, radius, "on_accent" if filled else "text")
 
     def _write(self, painter: QPainter, text: str, radius: float, colour: str) -> None:
@@ -142,8 +147,16 @@ def _first_words(name: str, metrics: QFontMetrics, room: int) -> str:
 
 def _described(hand: Hand) -> str:
     def described(die: ThrownDie) -> str:
-        fate = "" if die.kept else " re-rolled" if die.rerolled else " dropped"
-        face = "blank" if die.mark == BLANK else die.mark or die.value
+        if die.kept:
+            fate = ""
+        elif die.rerolled:
+            fate = " re-rolled"
+        else:
+            fate = " dropped"
+        if die.mark == BLANK:
+            face = "blank"
+        else:
+            face = die.mark or die.value
         return f"{die.name or die.die} {face}{' exploded' * die.exploded}{fate}"
 
     return (f"{hand.owner}: " if hand.owner else "") + ", ".join(map(described, hand.dice[:_MOST_DESCRIBED]))

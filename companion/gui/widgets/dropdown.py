@@ -49,7 +49,9 @@ class OddsDropdown(ComboBox):
     @property
     def wanted(self) -> list[Any]:
         """The options whose odds are on show."""
-        return self._values if self._open else self._values[self.currentIndex() :][: self._always]
+        if self._open:
+            return self._values
+        return self._values[self.currentIndex() :][: self._always]
 
     def show_options(self, options: Mapping[Any, str], value: Any) -> None:
         if list(options) != self._values or list(options.values()) != list(map(self.itemText, range(self.count()))):

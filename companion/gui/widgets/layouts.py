@@ -50,7 +50,7 @@ def holder(layout: QLayout) -> QWidget:
 
 
 def scrolling(content: QWidget, area: QScrollArea | None = None) -> QScrollArea:
-    """An area, new unless given, that scrolls the content up and down."""
+    """Return an area, new unless given, that scrolls the content up and down."""
     area = area or QScrollArea()
     area.setWidgetResizable(True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -112,7 +112,7 @@ def clear(layout: QLayout) -> None:
 
 
 def order_focus(window: QWidget) -> None:
-    """Makes Tab follow the layout. Qt follows the order of creation, and much here is made when first needed."""
+    """Make Tab follow the layout. Qt follows the order of creation, and much here is made when first needed."""
     for first, second in pairwise(_focusable(window)):
         QWidget.setTabOrder(first, second)
 

@@ -12,7 +12,7 @@ _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
 
 def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = False) -> list[str]:
-    """The text on one line, or else on two, broken at a comma or as evenly as can be. They may still not fit."""
+    """Return the text on one line, or else on two, broken at a comma or as evenly as can be. They may still not fit."""
     if theme.width(text, size, bold) <= room:
         return [text]
     breaks = ([text[:at], text[at + 1 :]] for at, letter in enumerate(text) if letter == " ")

@@ -33,13 +33,13 @@ class Notice(QFrame):
         self.hide()
 
     def tell(self, text: str, offer: str = "", action: Callable[[], object] | None = None) -> None:
-        """Goes away by itself."""
+        """Go away by itself."""
         self.warn(text, offer, action)
         set_tone(self, "")
         self._timer.start()
 
     def warn(self, text: str, offer: str = "", action: Callable[[], object] | None = None) -> None:
-        """Stays until it is dismissed."""
+        """Stay until it is dismissed."""
         self._timer.stop()
         self._action = action
         self.message.setText(text)
@@ -57,13 +57,14 @@ class Notice(QFrame):
             width = min(window.width() - 28, max(self.fontMetrics().height() * 17, self.minimumSizeHint().width()))
             if self.beside and self.beside.isVisible():
                 room = window.width() - self.beside.mapTo(window, self.beside.rect().topRight()).x() - 16
-                width = min(width, room) if room >= self.minimumSizeHint().width() else width
+                if room >= self.minimumSizeHint().width():
+                    width = min(width, room)
             height = min(window.height(), self.heightForWidth(width))
             self.setGeometry(window.width() - width - 14, window.height() - height - GUTTER, width, height)
             self.raise_()
 
     def withdraw(self, *offers: str) -> None:
-        """Takes back an offer that would no longer do what it says."""
+        """Take back an offer that would no longer do what it says."""
         if self.offer.accessibleName() in offers:
             self.dismiss()
 
@@ -73,7 +74,7 @@ class Notice(QFrame):
 
     @contextmanager
     def explaining(self, what: str = "") -> Iterator[None]:
-        """Tells of a refusal or a storage fault, after ``what`` did not happen, and carries on."""
+        """Tell of a refusal or a storage fault, after ``what`` did not happen, and carry on."""
         try:
             yield
         except (InputError, StorageError) as error:

@@ -49,8 +49,12 @@ class RowButton(QAbstractButton):
         """Up and Down go to the next button of the same kind, and Enter presses as Space does."""
         key, area = Qt.Key(event.key()), self._area()
         if key in _STEPS and area:
-            alike = [each for each in area.findChildren(type(self)) if each.isVisible() and each.isEnabled()]
-            alike.sort(key=lambda each: each.mapTo(area, QPoint()).y())
+            alike = [
+                row_button
+                for row_button in area.findChildren(type(self))
+                if row_button.isVisible() and row_button.isEnabled()
+            ]
+            alike.sort(key=lambda row_button: row_button.mapTo(area, QPoint()).y())
             alike[min(max(alike.index(self) + _STEPS[key], 0), len(alike) - 1)].setFocus()
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
@@ -83,4 +87,6 @@ class RowButton(QAbstractButton):
         widget = self.parentWidget()
         while widget and not isinstance(widget, QScrollArea):
             widget = widget.parentWidget()
-        return widget if isinstance(widget, QScrollArea) else None
+        if isinstance(widget, QScrollArea):
+            return widget
+        return None

@@ -47,7 +47,7 @@ def create(connection: Connection, _: Remembered) -> None:
 
 
 def add_sheets(connection: Connection, remembered: Remembered) -> None:
-    """Gives saved rolls ids, characters stats, and the campaign its house rules. The table of rolls is not touched."""
+    """Give saved rolls ids, characters stats, and the campaign its house rules. The table of rolls is not touched."""
     for statement in (
         "ALTER TABLE campaign ADD COLUMN options TEXT NOT NULL DEFAULT '{}'",
         "ALTER TABLE campaign ADD COLUMN next_move_id INTEGER NOT NULL DEFAULT 1",
@@ -87,12 +87,18 @@ def add_sheets(connection: Connection, remembered: Remembered) -> None:
         for move in sheet["moves"]:
             move["id"] = next(ids)
         connection.execute("UPDATE characters SET sheet = ? WHERE id = ?", (json.dumps(sheet), character_id))
-    options = {"house_rules": {"power-roll": {"edition": edition}}} if chosen else {}
+    if chosen:
+        options = {"house_rules": {"power-roll": {"edition": edition}}}
+    else:
+        options = {}
     connection.execute("UPDATE campaign SET options = ?, next_move_id = ?", (json.dumps(options), next(ids)))
 
 
 def _sheet_of_format_2(old: dict[str, Any], house_edition: object) -> dict[str, Any]:
-    """Every move rolls as it did. It names its edition only where that is not the table's, or it is a monster's."""
+    """Return every move rolls as it did.
+
+    It names its edition only where that is not the table's, or it is a monster's.
+    """
     renamed = {"rolls": "moves", "seated": "at_table", "invited": "open_to_phones"}
     sheet: dict[str, Any] = {"moves": [], "stats": {}, "foe": bool(old.get("monster"))}
     sheet |= {renamed.get(key, key): value for key, value in old.items() if key != "characteristics"}

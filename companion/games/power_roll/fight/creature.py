@@ -37,8 +37,10 @@ class Creature(Struct, frozen=True, cache_hash=True):
         return dict(self.scores) | {"strong": strong, "average": strong - 1, "weak": strong - 2}
 
     def standing(self, stamina: int) -> int:
-        """How many are up at that Stamina."""
-        return -(-max(0, stamina) // self.minion) if self.minion else int(stamina > 0)
+        """Return how many are up at that Stamina."""
+        if self.minion:
+            return -(-max(0, stamina) // self.minion)
+        return int(stamina > 0)
 
     @property
     def standing_now(self) -> int:
@@ -46,7 +48,9 @@ class Creature(Struct, frozen=True, cache_hash=True):
 
     def dropped_by(self, damage: int) -> int | None:
         if self.stamina is None:
-            return None if damage else 0
+            if damage:
+                return None
+            return 0
         return self.standing(self.stamina) - self.standing(self.stamina - damage)
 
     def taken(self, amount: int, types: Sequence[str]) -> int:
@@ -57,7 +61,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
         return max(0, amount + max(changes))
 
     def with_condition(self, name: str) -> list[Condition]:
-        return [each for each in self.conditions if each.key == name]
+        return [condition for condition in self.conditions if condition.key == name]
 
 
 def creature_of(stats: Stats) -> Creature:
@@ -71,7 +75,7 @@ def _creature(sheet: bytes) -> Creature:
     one, minions = stats.get("max_stamina"), stats.get("minions")
     full = one and one * (minions or 1)
     conditions = tuple(conditions_in(stats))
-    given = (_GIVEN_WEAKNESS.fullmatch(each.key) for each in conditions)
+    given = (_GIVEN_WEAKNESS.fullmatch(condition.key) for condition in conditions)
     return Creature(
         scores=tuple((key, stats[key]) for key in CHARACTERISTICS if key in stats),
         stamina=stats.get("stamina", full),
@@ -79,18 +83,22 @@ def _creature(sheet: bytes) -> Creature:
         minion=one if minions else None,
         immunities=_amounts(stats.get("immunities")),
         weaknesses=_amounts(stats.get("weaknesses"))
-        + tuple((damage_type(each[1]), int(each[2])) for each in given if each),
+        + tuple((damage_type(match[1]), int(match[2])) for match in given if match),
         conditions=conditions,
     )
 
 
 def _amounts(by_type: dict[str, Any] | None) -> _Amounts:
-    return tuple((damage_type(kind), amount) for kind, amount in by_type.items()) if by_type else ()
+    if by_type:
+        return tuple((damage_type(kind), amount) for kind, amount in by_type.items())
+    return ()
 
 
 def damage_type(word: str) -> str:
-    """An immunity or a weakness to plain "damage" is to every type."""
-    return ALL if word.casefold() == "damage" else word.casefold()
+    """Return an immunity or a weakness to plain "damage" is to every type."""
+    if word.casefold() == "damage":
+        return ALL
+    return word.casefold()
 
 
 def _highest(amounts: _Amounts, kind: str) -> int:

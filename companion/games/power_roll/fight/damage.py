@@ -24,12 +24,14 @@ class Attack(Struct, frozen=True, cache_hash=True):
 
 
 def lands(clause: Clause, attack: Attack) -> bool | None:
-    """Whether a clause takes effect; None if that rests on a score that is not on a sheet."""
+    """Return whether a clause takes effect; None if that rests on a score that is not on a sheet."""
     if clause.potency is None:
         return True
     threshold = clause.potency.threshold(attack.roller.numbers)
     score = dict(attack.target.scores).get(clause.potency.score)
-    return None if threshold is None or score is None else score < threshold + attack.potency_bonus
+    if threshold is None or score is None:
+        return None
+    return score < threshold + attack.potency_bonus
 
 
 def damage_of(effect: Effect, attack: Attack, faces: Faces) -> int | None:
@@ -70,11 +72,13 @@ def _instances(
                 if amount is None or landed is None:
                     return None
                 instances.append((amount, damage.types))
-    return None if effect.unreadable else instances
+    if effect.unreadable:
+        return None
+    return instances
 
 
 def _capped(amounts: list[int], attack: Attack) -> list[int]:
-    """An area takes no more from a minion than its own Stamina."""
+    """Return an area takes no more from a minion than its own Stamina."""
     if not (attack.area and attack.target.minion):
         return amounts
     room, capped = attack.target.minion, []

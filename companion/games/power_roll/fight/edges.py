@@ -38,7 +38,9 @@ class _Circumstance(Struct, frozen=True):
 
 def _circumstance(label: str, amount: int, keywords: tuple[str, ...], on: str, further: bool = True) -> _Circumstance:
     key, gives = label.lower().replace(" ", "_"), "An edge" if amount > 0 else "A bane"
-    tone = "good" if amount > 0 else "bad"
+    tone = "bad"
+    if amount > 0:
+        tone = "good"
     toggle = Toggle(key=key, label=label, help=f"{gives} on {on}.", tone=tone, layer=Layer.ROLL, further=further)
     return _Circumstance(toggle, amount, keywords)
 
@@ -70,7 +72,7 @@ _AT_RANGE = replace(
     further=False,
     gms=False,
 )
-CIRCUMSTANCES = tuple(each.control for each in _CIRCUMSTANCES)
+CIRCUMSTANCES = tuple(circumstance.control for circumstance in _CIRCUMSTANCES)
 SETTING_ASIDE = (*_IGNORE_OWN.values(), *_IGNORE_THEIRS.values())
 
 
@@ -84,31 +86,38 @@ def _bearing(given: tuple[str, ...], texts: tuple[str, ...]) -> tuple[Source, ..
     keywords = {word.casefold() for word in given}
     harmless = bool(keywords) and not DrawSteelStakes(Situation(effects={text: text for text in texts})).deals_damage
     return tuple(
-        Source(each.amount, each.control, each.control.label.lower())
-        for each in _CIRCUMSTANCES
-        if (not keywords or keywords.issuperset(each.keywords)) and not (harmless and each.control.key == "cover")
+        Source(circumstance.amount, circumstance.control, circumstance.control.label.lower())
+        for circumstance in _CIRCUMSTANCES
+        if (not keywords or keywords.issuperset(circumstance.keywords))
+        and not (harmless and circumstance.control.key == "cover")
     )
 
 
 def conditions_on_ability(situation: Situation) -> Iterator[Source]:
-    """What the roller's conditions and the targets' give an ability roll."""
+    """Yield what the roller's conditions and the targets' give an ability roll."""
     roller, keywords = situation.roller, {word.casefold() for word in situation.keywords}
     if "conditions" in roller.stats:
         yield from _own_conditions(situation, creature_of(roller.stats), "strike" in keywords)
-    for target in (each for each in situation.targets if "conditions" in each.stats):
+    for target in (target for target in situation.targets if "conditions" in target.stats):
         creature = creature_of(target.stats)
         for name, amount in _ON_TARGET.items():
             theirs = creature.with_condition(name)
             if name == "frightened":
-                theirs = [each for each in theirs if _is_from(each, roller)]
+                theirs = [their for their in theirs if _is_from(their, roller)]
             if theirs and (name != "prone" or "melee" in keywords):
-                words = f"frightened of {roller.name}" if name == "frightened" else name
-                aside = _AT_RANGE if name == "prone" and "ranged" in keywords else _IGNORE_THEIRS[name]
+                if name == "frightened":
+                    words = f"frightened of {roller.name}"
+                else:
+                    words = name
+                if name == "prone" and "ranged" in keywords:
+                    aside = _AT_RANGE
+                else:
+                    aside = _IGNORE_THEIRS[name]
                 yield Source(amount, aside, words, target.name, target.name)
 
 
 def conditions_on_test(tester: Participant, target: str = "") -> Iterator[Source]:
-    """What someone's own conditions give their test. ``target`` is their name, unless they are the roller."""
+    """Yield what someone's own conditions give their test. ``target`` is their name, unless they are the roller."""
     creature = creature_of(tester.stats)
     scores = dict(creature.scores)
     # Of equal characteristics, one that takes no bane is the better.
@@ -136,12 +145,14 @@ def idle_conditions(situation: Situation) -> Iterator[str]:
 def reasons(sources: Sequence[Source]) -> tuple[str, ...]:
     """Such as "edge: Orc and Imp are prone"."""
     alike: dict[tuple[int, str], list[str]] = {}
-    for each in sources:
-        alike.setdefault((each.amount, each.condition), []).extend(filter(None, [each.whose]))
+    for source in sources:
+        alike.setdefault((source.amount, source.condition), []).extend(filter(None, [source.whose]))
     words = []
     for (amount, condition), names in alike.items():
         names = list(dict.fromkeys(names))
-        subject = f"{listed(names)} {'are' if len(names) > 1 else 'is'} " if names else ""
+        subject = ""
+        if names:
+            subject = f"{listed(names)} {'are' if len(names) > 1 else 'is'} "
         words.append(f"{_AMOUNTS[amount]}: {subject}{condition}")
     return tuple(words)
 

@@ -32,28 +32,31 @@ class _Tier(Struct, frozen=True):
     drops_by_sums: dict[tuple[int, ...], int | None]
 
     def dropped(self, faces: Faces) -> int:
-        return self.drops_by_sums[tuple(faces[each] for each in self.dice)] or 0
+        return self.drops_by_sums[tuple(faces[dice] for dice in self.dice)] or 0
 
 
 def ways_to_fall(dice: Iterable[DamageDice]) -> int:
-    """How many sets of sums these dice have."""
+    """Return how many sets of sums these dice have."""
     return prod(each.count * (each.sides - 1) + 1 for each in dice)
 
 
 def prospect_of(effects: TierEffects, attack: Attack, odds: Odds) -> Prospect:
-    """What one target can expect, given the ``odds`` of its tiers."""
+    """Return what one target can expect, given the ``odds`` of its tiers."""
     return _prospect(effects, attack, tuple(odds.weights.values()))
 
 
 def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], shared: bool) -> tuple[Fraction, ...]:
-    """The chance of dropping none, one, two and so on; empty if the dice can fall in too many ways together.
+    """Return the chance of dropping none, one, two and so on; empty if the dice can fall in too many ways together.
 
     Each attack comes with the odds of its tiers, and its drops are known. With ``shared``, they come from one throw.
     """
     tiers = [[_tier(effect, attack) for effect in effects] for attack, _ in attacks]
     odds = [each for _, each in attacks]
     # Each case is its chance, and for each target the weight of each of its tiers.
-    cases = list(_by_one_throw(odds)) if shared else [(Fraction(1), [tuple(each.weights.values()) for each in odds])]
+    if shared:
+        cases = list(_by_one_throw(odds))
+    else:
+        cases = [(Fraction(1), [tuple(each.weights.values()) for each in odds])]
     chances: dict[int, Fraction] = {}
     for chance, weights in cases:
         possible = [[(t, w) for t, w in zip(*each, strict=True) if w] for each in zip(tiers, weights, strict=True)]
@@ -68,8 +71,11 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
 
 
 def potency_names(clause: Clause) -> list[str]:
-    """What a clause gives, by names that are the same in every tier. A game's own conditions stand for the rest."""
-    given = [each.name for each in clause.conditions]
+    """Return what a clause gives, by names that are the same in every tier.
+
+    A game's own conditions stand for the rest.
+    """
+    given = [condition.name for condition in clause.conditions]
     names = [each for each in given if each in CONDITION_NAMES] or given
     if clause.potency is None:
         return given
@@ -100,9 +106,11 @@ def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) ->
     tested = (clause for effect in effects for clause in effect.clauses if clause.potency)
     names = dict.fromkeys(name for clause in tested for name in potency_names(clause))
     return Prospect(
-        damage=_mean([each.damage for each in tiers], weights),
-        drops=_mean([each.drops for each in tiers], weights),
-        potencies=tuple((name, _mean([_landed(each, attack, name) for each in effects], weights)) for name in names),
+        damage=_mean([tier.damage for tier in tiers], weights),
+        drops=_mean([tier.drops for tier in tiers], weights),
+        potencies=tuple(
+            (name, _mean([_landed(effect, attack, name) for effect in effects], weights)) for name in names
+        ),
         squad=attack.target.minion is not None,
     )
 
@@ -111,7 +119,9 @@ def _landed(effect: Effect, attack: Attack, name: str) -> int | None:
     results = {lands(clause, attack) for clause in effect.clauses if name in potency_names(clause)}
     if True in results:
         return 1
-    return None if None in results or effect.has_unread_potency else 0
+    if None in results or effect.has_unread_potency:
+        return None
+    return 0
 
 
 def _mean(values: Sequence[int | Fraction | None], weights: Sequence[int]) -> Fraction | None:
@@ -136,7 +146,7 @@ def _by_one_throw(odds: Sequence[Odds]) -> Iterator[tuple[Fraction, list[tuple[i
 
 
 def _dropped(targets: Sequence[Sequence[tuple[_Tier, int]]], dice: tuple[DamageDice, ...]) -> Counter[int]:
-    """The weight of each number dropped. The targets are independent once the damage dice have fallen."""
+    """Return the weight of each number dropped. The targets are independent once the damage dice have fallen."""
     dropped: Counter[int] = Counter()
     for faces, way in _falls(dice):
         summed = {0: way}

@@ -19,10 +19,13 @@ def situated(setup: Setup, values: Setup, situation: Situation) -> Situated:
     if values["edition"] != "released":
         return Situated(setup, notes=_idle_circumstances(values, ()))
     ability = kind_of(values) == ABILITY and not setup["resisted"]
-    circumstances = edges.circumstances_for(situation) if ability else ()
+    if ability:
+        circumstances = edges.circumstances_for(situation)
+    else:
+        circumstances = ()
     conditions = list(edges.conditions_on_ability(situation) if ability else _on_testers(setup, situation))
-    active = [each for each in conditions if not values[each.control.key]]
-    active += [each for each in circumstances if values[each.control.key]]
+    active = [condition for condition in conditions if not values[condition.control.key]]
+    active += [circumstance for circumstance in circumstances if values[circumstance.control.key]]
     notes = _idle_circumstances(values, circumstances)
     if ability and "conditions" in situation.roller.stats:
         notes += edges.idle_conditions(situation)
@@ -30,44 +33,57 @@ def situated(setup: Setup, values: Setup, situation: Situation) -> Situated:
         notes += _too_many_attackers(situation)
     if setup["resisted"] and setup["group"] is None:
         notes.append("Each target makes this test: ring them")
-    offered = {each.control.key: each.control for each in (*circumstances, *conditions)}
+    offered = {source.control.key: source.control for source in (*circumstances, *conditions)}
     return Situated(_with_edges(setup, active, situation), edges.reasons(active), tuple(offered.values()), notes)
 
 
 def _on_testers(setup: Setup, situation: Situation) -> Iterable[Source]:
     if kind_of(setup) == TEST and not members_roll(setup):
         yield from edges.conditions_on_test(situation.roller)
-    for each in situation.targets if is_test_by(setup, "opposed") or setup["group"] else ():
-        yield from edges.conditions_on_test(each, each.name)
+    for target in situation.targets if is_test_by(setup, "opposed") or setup["group"] else ():
+        yield from edges.conditions_on_test(target, target.name)
 
 
 def _idle_circumstances(values: Setup, bearing: Sequence[Source]) -> list[str]:
-    idle = (each for each in edges.CIRCUMSTANCES if values[each.key])
-    return [f"{each.label} does not bear on this roll" for each in idle if all(each is not b.control for b in bearing)]
+    idle = (circumstance for circumstance in edges.CIRCUMSTANCES if values[circumstance.key])
+    return [
+        f"{control.label} does not bear on this roll"
+        for control in idle
+        if all(control is not b.control for b in bearing)
+    ]
 
 
 def _too_many_attackers(situation: Situation) -> list[str]:
     squad = creature_of(situation.roller.stats)
-    attacking = sum(each.chosen.get("attackers", 1) for each in situation.targets)
+    attacking = sum(target.chosen.get("attackers", 1) for target in situation.targets)
     too_many = squad.stamina is not None and attacking > squad.standing_now and not is_area(situation)
-    return [f"That takes {attacking} minions, and the squad has {squad.standing_now}"] if too_many else []
+    if too_many:
+        return [f"That takes {attacking} minions, and the squad has {squad.standing_now}"]
+    return []
 
 
 def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -> Setup:
-    """One target's are simply the roll's. Those of one among several, or of someone who rolls too, are their own."""
+    """Return one target's are simply the roll's.
+
+    Those of one among several, or of someone who rolls too, are their own.
+    """
     if is_test_by(setup, "opposed"):
-        theirs = _added(setup, _amounts(sources, *(each.name for each in situation.targets)), OPPONENT_PREFIX)
+        theirs = _added(setup, _amounts(sources, *(target.name for target in situation.targets)), OPPONENT_PREFIX)
         return _added(theirs, _amounts(sources, ""))
-    key = "targets" if setup["group"] is None else "group"
+    key = "group"
+    if setup["group"] is None:
+        key = "targets"
     if setup[key] is None:
-        own = [each.chosen.get(k, 0) * sign for each in situation.targets for k, sign in (("edges", 1), ("banes", -1))]
-        return _added(setup, [*own, *(each.amount for each in sources)])
+        own = [
+            target.chosen.get(k, 0) * sign for target in situation.targets for k, sign in (("edges", 1), ("banes", -1))
+        ]
+        return _added(setup, [*own, *(source.amount for source in sources)])
     members = [_added(each, _amounts(sources, each["name"])) if "name" in each else each for each in setup[key]]
     return _added({**setup, key: members}, _amounts(sources, ""))
 
 
 def _amounts(sources: Sequence[Source], *targets: str) -> list[int]:
-    return [each.amount for each in sources if each.target in targets]
+    return [source.amount for source in sources if source.target in targets]
 
 
 def _added(values: Setup, amounts: Sequence[int], prefix: str = "") -> dict[str, Any]:

@@ -56,27 +56,39 @@ class DrawSteelStakes(WoundingStakes):
 
     @property
     def creatures_struck(self) -> int:
-        return sum(each.chosen.get("minions_hit", 1) for each in self.situation.targets)
+        return sum(target.chosen.get("minions_hit", 1) for target in self.situation.targets)
 
     def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
         if not self.effects or tuple(odds.weights) != TIERS:
             return super().forecast(odds)
-        own_odds = {} if odds.overall else dict(odds.parts)
+        if odds.overall:
+            own_odds = {}
+        else:
+            own_odds = dict(odds.parts)
         targets, effects = self.struck(own_odds), tuple(self.effects.get(tier.id, Effect()) for tier in TIERS)
-        attacks = [(self._attack(each), own_odds.get(each.name, odds)) for each in targets]
+        attacks = [(self._attack(target), own_odds.get(target.name, odds)) for target in targets]
         tracked = any(attack.target.stamina is not None for attack, _ in attacks)
-        wordings = {} if brief else self._wordings(attacks[0][0] if len(attacks) == 1 else None)
-        if any(ways_to_fall(each.dice) > MOST_DAMAGE_SUMS for each in effects):
+        if brief:
+            wordings = {}
+        else:
+            wordings = self._wordings(attacks[0][0] if len(attacks) == 1 else None)
+        if any(ways_to_fall(effect.dice) > MOST_DAMAGE_SUMS for effect in effects):
             return Forecast(wordings=wordings, deals_damage=True, tracked=tracked, why_unknown=_TOO_MANY_DICE)
-        prospects = [prospect_of(effects, *each) for each in attacks]
-        damage, drops = _summed([each.damage for each in prospects]), _summed([each.drops for each in prospects])
+        prospects = [prospect_of(effects, *attack) for attack in attacks]
+        damage, drops = (
+            _summed([prospect.damage for prospect in prospects]),
+            _summed([prospect.drops for prospect in prospects]),
+        )
         counted_out = tracked and drops is not None and not brief
-        dropped = dropped_odds(effects, attacks, shared=not self._resisted) if counted_out else ()
+        if counted_out:
+            dropped = dropped_odds(effects, attacks, shared=not self._resisted)
+        else:
+            dropped = ()
         return Forecast(
             wordings=wordings,
             deals_damage=self.deals_damage,
             overall=Prospect(damage, drops if targets[0].name else None, _potencies(prospects, targets)),
-            targets={each.name: prospect for each, prospect in zip(targets, prospects, strict=True) if each.name},
+            targets={target.name: prospect for target, prospect in zip(targets, prospects, strict=True) if target.name},
             tracked=tracked,
             dropped=dropped,
             why_unknown="" if damage is not None and (drops is not None or not tracked) else self._why(targets),
@@ -118,13 +130,13 @@ class DrawSteelStakes(WoundingStakes):
         )
 
     def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
-        """Surges are for heroes, on an ability that they roll themselves."""
+        """Surge are for heroes, on an ability that they roll themselves."""
         if self.situation.roller.foe or self._resisted or "strong" not in self.numbers or impact.automatic:
             return []
         offered = []
-        for hit in (each for each in impact.hits if each.character):
+        for hit in (hit for hit in impact.hits if hit.character):
             effect = self.effects.get(hit.outcome, Effect())
-            elsewhere = sum(each.amount for each in chosen if each.kind == _DAMAGE and each.target != hit.name)
+            elsewhere = sum(extra.amount for extra in chosen if extra.kind == _DAMAGE and extra.target != hit.name)
             for number in range(1, MOST_SURGES - elsewhere + 1) if effect.deals_damage else ():
                 words = f"{counted(number, 'surge')}: {number * max(0, self.numbers['strong'])} more damage"
                 offered.append(Extra(hit.name, _DAMAGE, number, words))
@@ -164,14 +176,16 @@ class DrawSteelStakes(WoundingStakes):
     def _wordings(self, lone: Attack | None) -> dict[str, Wording]:
         """As they would fall on a ``lone`` target, if there is one."""
         plain = {outcome: wording(effect, self.numbers, None) for outcome, effect in self.effects.items()}
-        return {key: wording_against(words, self.effects[key], lone) for key, words in plain.items()} if lone else plain
+        if lone:
+            return {key: wording_against(words, self.effects[key], lone) for key, words in plain.items()}
+        return plain
 
     @cached_property
     def _area(self) -> bool:
         return is_area(self.situation)
 
     def _attack(self, target: Participant, extras: Sequence[Extra] = ()) -> Attack:
-        spent = {each.kind: each.amount for each in extras}
+        spent = {extra.kind: extra.amount for extra in extras}
         return Attack(
             roller=self.roller,
             target=creature_of(target.stats),
@@ -187,7 +201,9 @@ class DrawSteelStakes(WoundingStakes):
         if not others:
             return 0
         free_strike = self.situation.roller.stats.get("free_strike")
-        return None if free_strike is None else others * free_strike
+        if free_strike is None:
+            return None
+        return others * free_strike
 
     def _conditions_gained(self, effect: Effect, attack: Attack) -> list[GainCondition]:
         # Minions who fall take their conditions with them.
@@ -201,7 +217,7 @@ class DrawSteelStakes(WoundingStakes):
         return gained
 
     def _why(self, targets: Sequence[Participant]) -> str:
-        """What keeps the damage, or who is dropped, from being known."""
+        """Return what keeps the damage, or who is dropped, from being known."""
         roller = self.situation.roller
         if any(effect.unreadable for effect in self.effects.values()):
             return UNREADABLE
@@ -213,9 +229,11 @@ class DrawSteelStakes(WoundingStakes):
                 needs.append((roller, "free strike"))
             tested = (clause.potency.score for clause in clauses if clause.potency)
             needs += [(target, CHARACTERISTICS[key]) for key in tested if key not in target.stats]
-        needs += [(each, "Stamina") for each in targets if creature_of(each.stats).stamina is None]
+        needs += [(target, "Stamina") for target in targets if creature_of(target.stats).stamina is None]
         who, what = next(iter(needs), (roller, "characteristics"))
-        return f"It needs {who.name}’s {what}, which is not known." if who.name else "It depends on the target."
+        if who.name:
+            return f"It needs {who.name}’s {what}, which is not known."
+        return "It depends on the target."
 
 
 def is_area(situation: Situation) -> bool:
@@ -226,12 +244,14 @@ def _potencies(
     prospects: Sequence[Prospect], targets: Sequence[Participant]
 ) -> tuple[tuple[str, Fraction | None], ...]:
     """Those of a lone target."""
-    return prospects[0].potencies if len(targets) == 1 and targets[0].name else ()
+    if len(targets) == 1 and targets[0].name:
+        return prospects[0].potencies
+    return ()
 
 
 def _summed(amounts: Sequence[Fraction | None]) -> Fraction | None:
-    known = [each for each in amounts if each is not None]
+    known = [amount for amount in amounts if amount is not None]
     if len(known) < len(amounts):
         return None
-    common = lcm(*(each.denominator for each in known))
-    return Fraction(sum(each.numerator * (common // each.denominator) for each in known), common)
+    common = lcm(*(chance.denominator for chance in known))
+    return Fraction(sum(chance.numerator * (common // chance.denominator) for chance in known), common)

@@ -8,8 +8,11 @@ from companion.words import listed
 
 
 def wording_against(plain: Wording, effect: Effect, attack: Attack) -> Wording:
-    """A tier's text as it would fall on one target. Dice stay as they are written."""
-    damage = plain.damage if effect.dice else damage_words(plain, effect, attack, {})
+    """Return a tier's text as it would fall on one target. Dice stay as they are written."""
+    if effect.dice:
+        damage = plain.damage
+    else:
+        damage = damage_words(plain, effect, attack, {})
     return Wording(damage, landed_words(effect, attack, None))
 
 
@@ -17,11 +20,16 @@ def damage_words(plain: Wording, effect: Effect, attack: Attack, faces: Faces) -
     """As written, unless the target takes another amount."""
     written = sum(each.rolled(attack.roller.numbers, faces) or 0 for each in effect.sure_damage)
     damage = damage_of(effect, attack, faces)
-    return plain.damage if damage in (None, written) else f"{damage} damage"
+    if damage in (None, written):
+        return plain.damage
+    return f"{damage} damage"
 
 
 def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
-    """The text besides the damage. A potency that lands is told without its test, and one that fails as resisted."""
+    """Return the text besides the damage.
+
+    A potency that lands is told without its test, and one that fails as resisted.
+    """
     numbers, words = attack.roller.numbers, []
     for clause in effect.clauses:
         landed = lands(clause, attack)

@@ -21,7 +21,7 @@ class _NamedRows(Body):
         self.figures = study.figures
 
     def name_rows(self, area: QRectF) -> list[QRectF]:
-        """Writes the names, and returns the room for each row's bars."""
+        """Write the names, and return the room for each row's bars."""
         drawing, px, rows = self.drawing, self.px, self.study.rows
         tallest = max(drawing.height(row.name, self._names) for row in rows)
         height = max(px(_THINNEST), tallest + px(4), min(px(_THICKEST), area.height() // len(rows)))
@@ -71,7 +71,10 @@ class Bars(_NamedRows):
         places = [(row, column) for row in range(len(study.rows)) for column in range(len(study.columns))]
         self._words = {place: self.figure(place) for place in places}
         self._figure = max(drawing.width(words, bold=True) for words in self._words.values()) + self.px(14)
-        self._headings = [each.name for each in study.columns] if len(study.columns) > 1 else []
+        if len(study.columns) > 1:
+            self._headings = [column.name for column in study.columns]
+        else:
+            self._headings = []
 
     def least_width(self) -> float:
         panel = max(self._figure + self.px(40), self.drawing.narrowest(self._headings, bold=True) + self.px(8))
@@ -84,7 +87,7 @@ class Bars(_NamedRows):
         for at, name in enumerate(self._headings):
             drawing.write(QRectF(self.left + panel * at, area.top(), panel - px(8), heading), name, "muted", bold=True)
         rooms = self.name_rows(area.adjusted(0, heading, 0, 0))
-        longest = {each.unit: self._longest(each.unit) for each in study.columns}
+        longest = {column.unit: self._longest(column.unit) for column in study.columns}
         for (row, column), words in self._words.items():
             room, figure = rooms[row], self.figures.get((row, column))
             length = (panel - self._figure) * float(abs(figure or Fraction()) / longest[study.columns[column].unit])

@@ -74,7 +74,7 @@ class Drawing:
         return math.ceil(self.theme.width(words, size, bold)) + 2
 
     def narrowest(self, texts: Sequence[str], size: int = TEXT_SIZE, bold: bool = False) -> int:
-        """The least width in which all these can wrap: that of their longest word."""
+        """Return the least width in which all these can wrap: that of their longest word."""
         return max((self.width(word, size, bold) for text in texts for word in text.split()), default=0)
 
     def name_width(self, names: Sequence[str], bold: bool = False) -> int:
@@ -91,13 +91,13 @@ class Drawing:
         return math.ceil(metrics.boundingRect(QRectF(0, 0, width, 1e6), _WRAPPED, words).height())
 
     def paragraph(self, top: float, width: float, words: str, colour: str, size: int, bold: bool = False) -> float:
-        """Writes across the drawing, and returns where the text ends."""
+        """Write across the drawing, and return where the text ends."""
         height = self.height(words, width, size, bold)
         self.write(QRectF(0, top, width, height), words, colour, LEFT, size, bold)
         return top + height
 
     def tint(self, tone: str, strength: float) -> QColor:
-        """A tone, thinned with the card's colour."""
+        """Return a tone, thinned with the card's colour."""
         if tone not in self._blends:
             full, card = self.theme[tone], self.theme["card"]
             self._blends[tone] = [(full.red(), card.red()), (full.green(), card.green()), (full.blue(), card.blue())]
@@ -105,12 +105,12 @@ class Drawing:
 
     def column_colours(self, study: Study) -> list[QColor]:
         """Columns that share a tone get stronger shades of it in turn."""
-        tones = [each.tone for each in study.columns]
+        tones = [column.tone for column in study.columns]
         return [self.tint(tone, 0.78 ** tones[at + 1 :].count(tone)) for at, tone in enumerate(tones)]
 
     def paint(self, painter: QPainter, within: QRectF) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for box in (each for each in self.boxes if each.area.intersects(within)):
+        for box in (box for box in self.boxes if box.area.intersects(within)):
             painter.setPen(QPen(Qt.PenStyle.NoPen) if box.filled else QPen(box.colour, 2))
             painter.setBrush(box.colour if box.filled else Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(box.area, 3, 3)
@@ -122,7 +122,7 @@ class Drawing:
             painter.setBrush(line.colour)
             for point in line.points if line.dots else ():
                 painter.drawEllipse(point, line.width, line.width)
-        for text in (each for each in self.texts if each.area.intersects(within)):
+        for text in (text for text in self.texts if text.area.intersects(within)):
             painter.setFont(self.theme.font(text.size, text.bold))
             painter.setPen(text.colour)
             painter.drawText(text.area, (text.side | Qt.AlignmentFlag.AlignVCenter).value | _WRAPPED, text.words)
@@ -140,17 +140,19 @@ class Body:
         raise NotImplementedError
 
     def draw(self, area: QRectF) -> float:
-        """Returns where it ends, which is below the area if that is too short."""
+        """Return where it ends, which is below the area if that is too short."""
         raise NotImplementedError
 
     def figure(self, place: Place) -> str:
-        """A cell's text, short enough for a chart. The pointer and the table give tiny chances in full."""
+        """Return a cell's text, short enough for a chart. The pointer and the table give tiny chances in full."""
         cell = self.study.cells.get(place)
         tiny = isinstance(cell, Fraction) and 0 < cell.numerator * 10_000 < cell.denominator
-        return "<0.01%" if tiny and self.study.columns[place[1]].unit is Unit.CHANCE else self.study.text(place)
+        if tiny and self.study.columns[place[1]].unit is Unit.CHANCE:
+            return "<0.01%"
+        return self.study.text(place)
 
     def row_words(self, row: int) -> str:
-        """All of a row's figures, for under the pointer."""
+        """Return all of a row's figures, for under the pointer."""
         study = self.study
-        cells = (f"{each.name}: {study.explained((row, at))}" for at, each in enumerate(study.columns))
+        cells = (f"{column.name}: {study.explained((row, at))}" for at, column in enumerate(study.columns))
         return "\n".join([f"{study.rows_title}: {study.rows[row].name}", *cells])

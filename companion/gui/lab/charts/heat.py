@@ -20,7 +20,7 @@ class Heat(Body):
         places = [(row, column) for row in range(len(study.rows)) for column in range(len(study.columns))]
         self._words = {place: self.figure(place) for place in places}
         self._heats = {place: float(figure) for place, figure in study.figures.items()}
-        self._headings = [each.name for each in study.columns]
+        self._headings = [column.name for column in study.columns]
         self._names = max(
             drawing.name_width([row.name for row in study.rows]), drawing.narrowest([study.rows_title], bold=True)
         )
@@ -43,7 +43,9 @@ class Heat(Body):
         least = max(px(_SHORTEST), *(drawing.height(row.name, self._names) + 2 for row in study.rows))
         height = max(least, min(px(_TALLEST), (area.bottom() - top - sum(titles)) // len(study.rows)))
         roomy = all(drawing.width(words, _LARGE) + px(16) < width for words in set(self._words.values()))
-        size = _LARGE if roomy and height >= px(30) else 13
+        size = 13
+        if roomy and height >= px(30):
+            size = _LARGE
         low, high = min(self._heats.values(), default=0), max(self._heats.values(), default=0)
         for (name, rows), title in zip(groups, titles, strict=True):
             drawing.write(QRectF(0, top + px(4), area.width(), title - px(4)), name, bold=True)
@@ -77,7 +79,9 @@ class Heat(Body):
         drawing, study, heat = self.drawing, self.study, self._heats.get(place)
         inside = cell.adjusted(1, 1, -1, -1)
         if heat is not None:
-            share = (heat - low) / (high - low) if high > low else 0.5
+            share = 0.5
+            if high > low:
+                share = (heat - low) / (high - low)
             drawing.boxes.append(Box(inside, drawing.tint("mixed", _FAINTEST + (_STRONGEST - _FAINTEST) * share)))
         if place in study.marked:
             drawing.boxes.append(Box(inside.adjusted(1, 1, -1, -1), drawing.theme["focus"], filled=False))

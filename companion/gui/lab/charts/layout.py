@@ -19,12 +19,17 @@ class ChartLayout:
     def __init__(self, study: Study, theme: Theme) -> None:
         self.study, self.theme = study, theme
         self._body = _BODIES[study.chart](Drawing(theme), study)
-        names = {study.title, study.caption, *(each.name for each in study.columns), *(row.group for row in study.rows)}
+        names = {
+            study.title,
+            study.caption,
+            *(column.name for column in study.columns),
+            *(row.group for row in study.rows),
+        }
         longest_word = self._body.drawing.narrowest(list(names), _TITLE_SIZE, bold=True)
         self.least_width = math.ceil(max(self._body.least_width(), longest_word + theme.px(20)))
 
     def drawn(self, room: QSize, footnote: str = "") -> tuple[Drawing, QSize]:
-        """The drawing and its size, which is more than the room if it has to be."""
+        """Return the drawing and its size, which is more than the room if it has to be."""
         study, px, width = self.study, self.theme.px, max(room.width(), self.least_width)
         drawing = self._body.drawing = Drawing(self.theme)
         top = drawing.paragraph(px(4), width, study.title, "text", _TITLE_SIZE, bold=True)

@@ -20,9 +20,14 @@ class Lines(Body):
         super().__init__(drawing, study)
         self.legend = len(study.columns) > 1
         self._unit = study.columns[0].unit
-        scale = 1 if self._unit is Unit.NUMBER else 100
+        scale = 100
+        if self._unit is Unit.NUMBER:
+            scale = 1
         self._heights = {place: float(figure) * scale for place, figure in study.figures.items()}
-        floor = [] if self._unit is Unit.NUMBER else [0, float(study.aim or 0) * 100]
+        if self._unit is Unit.NUMBER:
+            floor = []
+        else:
+            floor = [0, float(study.aim or 0) * 100]
         self._ticks = _ticks([*self._heights.values(), *floor])
         self._tick_words = [f"{tick:.10g}" + "%" * (self._unit is Unit.CHANCE) for tick in self._ticks]
         self._left = max(map(drawing.width, self._tick_words)) + self.px(8)
@@ -31,7 +36,9 @@ class Lines(Body):
         self._slot = drawing.narrowest(self._names) + self.px(8)
 
     def least_width(self) -> float:
-        slots = len(self._names) if self._spelt_out else 2
+        slots = 2
+        if self._spelt_out:
+            slots = len(self._names)
         return self._left + max(self.px(320), self._slot * slots)
 
     def draw(self, area: QRectF) -> float:
@@ -98,13 +105,13 @@ class Lines(Body):
 
 
 def _round_step(least: float) -> float:
-    """The first of 1, 2 and 5, times a power of ten, that is at least this."""
+    """Return the first of 1, 2 and 5, times a power of ten, that is at least this."""
     power = 10.0 ** math.floor(math.log10(least))
     return next(power * each for each in (1, 2, 5, 10) if power * each >= least)
 
 
 def _ticks(heights: list[float]) -> list[float]:
-    """A few round numbers that span the heights."""
+    """Return a few round numbers that span the heights."""
     low, high = min(heights, default=0), max(heights, default=100)
     if high - low < 1e-6:
         high = low + 1

@@ -17,7 +17,7 @@ _PNG_SCALE = 2
 
 
 def picture(layout: ChartLayout, form: str) -> bytes:
-    """The whole chart and its finding, as a "png" or an "svg" file."""
+    """Return the whole chart and its finding, as a "png" or an "svg" file."""
     drawing, size = layout.drawn(_PICTURE * layout.theme.scale, layout.study.finding)
     buffer, margin = QBuffer(), layout.theme.px(16)
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -63,7 +63,9 @@ class Canvas(QWidget):
         spot = next((each for each in self.drawing.spots if each.area.contains(event.position())), None)
         if spot is not self._pointed:
             self._pointed = spot
-            words = f"<p style='white-space: pre-wrap'>{html.escape(spot.words())}</p>" if spot else ""
+            words = ""
+            if spot:
+                words = f"<p style='white-space: pre-wrap'>{html.escape(spot.words())}</p>"
             QToolTip.showText(event.globalPosition().toPoint(), words, self)
             self.update()
 
