@@ -36,7 +36,7 @@ def odds(system: str | PathLike[str], **controls: object) -> dict[str, Fraction]
     """Return the exact chance of each outcome, from worst to best, impossible ones included."""
     game, flags = find_game(system, controls)
     check = game.check(game.flags.checked(flags))
-    if isinstance(check, Series) and any(each is not check.members[0][1] for _, each in check.members):
+    if isinstance(check, Series) and any(member is not check.members[0][1] for _, member in check.members):
         raise InputError("An entry of several rolls has no single set of odds. Ask for each by itself.")
     return odds_of(check, with_figures=False).by_id()
 
@@ -50,16 +50,16 @@ def roll(
 ) -> Result:
     """Roll with the given faces, with dice that repeat for a seed, or with the operating system's randomness."""
     game, flags = find_game(system, controls)
-    made = roll_game(game, game.flags.checked(flags), face_source(faces, seed))
-    parts = tuple((part.name, part.outcome) for part in made.parts)
+    thrown = roll_game(game, game.flags.checked(flags), face_source(faces, seed))
+    parts = tuple((part.name, part.outcome) for part in thrown.parts)
     return Result(
-        made.total,
-        made.outcome,
-        made.faces,
-        made.steps,
-        made.reroll_allowed,
-        made.critical,
+        thrown.total,
+        thrown.outcome,
+        thrown.faces,
+        thrown.steps,
+        thrown.reroll_allowed,
+        thrown.critical,
         parts,
-        made.tags,
-        tuple(made.tallies.items()),
+        thrown.tags,
+        tuple(thrown.tallies.items()),
     )

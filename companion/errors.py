@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 class InputError(ValueError):
-    """Something typed, passed or imported is not allowed. The message names the cause and what is."""
+    """Something typed, passed or imported is not allowed. The message names the cause, and what is allowed."""
 
 
 class StorageError(Exception):

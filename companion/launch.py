@@ -1,4 +1,4 @@
-"""Wires a front to the table. Each is imported only when wanted, so the command line never loads Qt."""
+"""Starts the window or the command line. Each is imported only when wanted, so the command line never loads Qt."""
 
 from __future__ import annotations
 

@@ -4,7 +4,9 @@ from pathlib import Path
 
 
 def resource(name: str) -> Path:
-    """Return a wheel or bundle holds resources inside the package; a checkout holds them beside it."""
+    """Return the path of a file that ships with the app."""
     package = Path(__file__).parent
-    packed = package / "_resources"
-    return (packed if packed.is_dir() else package.parent / "resources") / name
+    # A wheel or a bundle holds resources inside the package. A checkout holds them beside it.
+    if (package / "_resources").is_dir():
+        return package / "_resources" / name
+    return package.parent / "resources" / name

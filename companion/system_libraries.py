@@ -18,7 +18,7 @@ _IRREGULAR_DEBIAN_NAMES = {
 
 
 def missing_libraries(platform: str) -> list[str]:
-    """Those that Qt's widgets need on a platform of Qt's, such as "xcb"."""
+    """Return the missing libraries that Qt's widgets need on one of Qt's platforms, such as "xcb"."""
     package = find_spec("PySide6")
     if not (package and package.origin and shutil.which("ldd")):
         return []
@@ -30,11 +30,13 @@ def missing_libraries(platform: str) -> list[str]:
 
 def debian_package(library: str) -> str:
     name, _, version = library.lower().partition(".so.")
-    return _IRREGULAR_DEBIAN_NAMES.get(library, f"{name}{'-' if name[-1].isdigit() else ''}{version}")
+    if name[-1].isdigit():
+        name += "-"
+    return _IRREGULAR_DEBIAN_NAMES.get(library, name + version)
 
 
 def install_commands(libraries: list[str]) -> Commands:
-    """Empty where the package manager is not one that we know."""
+    """Return the commands that install some libraries, or none if we do not know the package manager."""
     if shutil.which("apt-get"):
         return apt_commands(sorted(set(map(debian_package, libraries))))
     for manager in ("dnf", "zypper"):
@@ -49,7 +51,7 @@ def apt_commands(packages: list[str]) -> Commands:
 
 
 def advice(needed: str, commands: Commands) -> str:
-    """``needed`` is a sentence that says what is missing."""
+    """Tell the user how to install something. ``needed`` is a sentence that says what is missing."""
     if not commands:
         return f"{needed} Install that with your package manager (on Arch, `pacman -F` names the package)."
     return f"{needed} This installs it:\n    {' && '.join(map(shlex.join, commands))}"

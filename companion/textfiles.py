@@ -14,14 +14,14 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le"
 
 
 class Decoded(Struct, frozen=True):
-    """``legacy`` names the encoding that the text was taken to be in, if that is not Unicode."""
+    """A file's text. ``legacy`` names the encoding that it was taken to be in, if that is not Unicode."""
 
     text: str
     legacy: str
 
 
 def read_text(path: Path, most_kb: int) -> Decoded:
-    """Raises InputError if the file is missing, too large or not text."""
+    """Read a text file. Raises InputError if it is missing, too large or not text."""
     try:
         if not path.is_file():
             raise InputError("There is no such file.")
@@ -45,10 +45,13 @@ def decode(data: bytes) -> Decoded:
     if match is None:
         raise InputError("It is not readable text. Save it as UTF-8.")
     text = str(match).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    return Decoded(text, "Windows-1252" if match.encoding == "cp1252" else "")
+    if match.encoding == "cp1252":
+        return Decoded(text, legacy="Windows-1252")
+    return Decoded(text, legacy="")
 
 
 def parse_json(text: str) -> Any:
+    """Parse JSON. Raises InputError if it is broken, too deeply nested, or gives a key two values."""
     too_deep = InputError(f"It is nested more than {MOST_NESTING} levels deep.")
     try:
         document = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
@@ -62,19 +65,26 @@ def parse_json(text: str) -> Any:
         raise
     except ValueError:
         raise InputError("It holds a broken character, or a number that is far too long.") from None
-    level = [document]
-    for _ in range(MOST_NESTING + 1):
-        containers = [
-            each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)
-        ]
-        level = [child for container in containers for child in container]
-    if level:
+    if _is_too_deep(document):
         raise too_deep
     return document
 
 
+def _is_too_deep(document: Any) -> bool:
+    level = [document]
+    for _ in range(MOST_NESTING + 1):
+        next_level: list[Any] = []
+        for value in level:
+            if isinstance(value, dict):
+                next_level += value.values()
+            elif isinstance(value, list):
+                next_level += value
+        level = next_level
+    return bool(level)
+
+
 def _number(text: str) -> float:
-    """Some tools write 2 as 2.0."""
+    """Read a JSON float. A whole one becomes an int, because some tools write 2 as 2.0."""
     number = float(text)
     if number.is_integer():
         return int(number)
@@ -82,6 +92,7 @@ def _number(text: str) -> float:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Make a JSON object, and refuse a key that is given twice with different values."""
     merged: dict[str, Any] = {}
     for key, value in pairs:
         if merged.setdefault(key, value) is not value and merged[key] != value:

@@ -1,5 +1,6 @@
 """Tidies and compares the text that users type."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
@@ -9,16 +10,20 @@ MOST_NAME = 80
 
 
 def tidy(text: str, what: str, most: int) -> str:
-    """Return one line, with no control characters and no stray spaces."""
-    if len(text) > most * 4 or len(text := _one_line(text)) > most:
-        raise InputError(f"{what} can be at most {most} characters long.")
-    return text
+    """Return text as one line, with no control characters or stray spaces. ``what`` names it if it is too long."""
+    too_long = InputError(f"{what} can be at most {most} characters long.")
+    if len(text) > most * 4:  # Tidying this much would only waste time.
+        raise too_long
+    line = _one_line(text)
+    if len(line) > most:
+        raise too_long
+    return line
 
 
 def tidy_name(text: str, what: str) -> str:
     name = tidy(text, what, MOST_NAME)
     # Joiners, marks and spaces show nothing by themselves.
-    if any(unicodedata.category(each) not in ("Cf", "Mn", "Zs") for each in name):
+    if any(unicodedata.category(character) not in ("Cf", "Mn", "Zs") for character in name):
         return name
     raise InputError(f"{what} cannot be empty.")
 
@@ -51,21 +56,32 @@ def unique_names(names: Iterable[str]) -> list[str]:
 
 
 def searchable(text: str) -> str:
-    """Ignore case and accents."""
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    """Return text in lower case and without accents, as a search compares it."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(character for character in decomposed if not unicodedata.combining(character))
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """Return a number with its noun, as in "1 move" or "3 moves"."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:
-    """Words as a sentence lists them: "a, b and c"."""
-    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    """Join words as a sentence lists them: "a, b and c"."""
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
+
+
+def joined(separator: str, *parts: str | None) -> str:
+    """Join the parts that are not empty."""
+    return separator.join(part for part in parts if part)
 
 
 def _one_line(text: str) -> str:
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
-    printable = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+    printable = re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)  # Control characters and lone surrogates.
     return " ".join(unicodedata.normalize("NFC", printable).split())

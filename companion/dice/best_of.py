@@ -24,34 +24,48 @@ class BestOf(Term):
         return sum(self._best([term.value(pools) for term in self.terms]))
 
     def counting(self, pools: Iterator[int]) -> list[bool]:
-        own = [[next(pools) for _ in term.pools()] for term in self.terms]
-        values = [term.value(iter(each)) for term, each in zip(self.terms, own, strict=True)]
-        kept = sorted(range(len(values)), key=values.__getitem__, reverse=self.highest)[: self.count]
-        return [at in kept and counts for at, term in enumerate(self.terms) for counts in term.counting(iter(own[at]))]
+        pool_values_by_term = []
+        term_values = []
+        for term in self.terms:
+            pool_values = [next(pools) for _ in term.pools()]
+            pool_values_by_term.append(pool_values)
+            term_values.append(term.value(iter(pool_values)))
+        best_first = sorted(range(len(term_values)), key=term_values.__getitem__, reverse=self.highest)
+        kept_places = best_first[: self.count]
+        counting = []
+        for place, term in enumerate(self.terms):
+            for pool_counts in term.counting(iter(pool_values_by_term[place])):
+                counting.append(pool_counts and place in kept_places)
+        return counting
 
     def written(self, pools: Iterator[str]) -> str:
         terms = ", ".join(term.written(pools) for term in self.terms)
+        function, keep_rule = "min", "kl"
+        if self.highest:
+            function, keep_rule = "max", "kh"
         if self.count == 1:
-            return f"{'max' if self.highest else 'min'}({terms})"
-        return f"{{{terms}}}{'kh' if self.highest else 'kl'}{self.count}"
+            return f"{function}({terms})"
+        return f"{{{terms}}}{keep_rule}{self.count}"
 
     def bounds(self) -> tuple[int, int]:
         lows, highs = zip(*(term.bounds() for term in self.terms), strict=True)
         return sum(self._best(lows)), sum(self._best(highs))
 
     def distribution(self) -> Distribution:
-        kept: dict[tuple[int, ...], int] = {(): 1}
-        for values in (term.distribution() for term in self.terms):
-            cost = 10 + product_steps(sum(kept.values()).bit_length(), values.total.bit_length())
-            spend(len(kept) * len(values.weights) * cost)
-            longer: defaultdict[tuple[int, ...], int] = defaultdict(int)
-            for best, ways in kept.items():
+        # The number of ways to reach each set of best values, among the terms so far.
+        ways_by_best: dict[tuple[int, ...], int] = {(): 1}
+        for term in self.terms:
+            values = term.distribution()
+            cost = 10 + product_steps(sum(ways_by_best.values()).bit_length(), values.total.bit_length())
+            spend(len(ways_by_best) * len(values.weights) * cost)
+            with_this_term: defaultdict[tuple[int, ...], int] = defaultdict(int)
+            for best, ways in ways_by_best.items():
                 spend(0)
                 for value, weight in values.weights.items():
-                    longer[self._best((*best, value))] += ways * weight
-            kept = longer
+                    with_this_term[self._best((*best, value))] += ways * weight
+            ways_by_best = with_this_term
         sums: defaultdict[int, int] = defaultdict(int)
-        for best, ways in kept.items():
+        for best, ways in ways_by_best.items():
             sums[sum(best)] += ways
         return Distribution(sums)
 

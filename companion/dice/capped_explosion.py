@@ -25,7 +25,9 @@ class CappedExplosion(Term):
         return self.base, Pool(1, self.wild, explode_on=self.wild.top, name=self.wild_name)
 
     def settled(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
-        return self.base, replace(self.pools()[1], stop_after=self.explosions(sum(first_faces[: self.base.count])))
+        base_sum = sum(first_faces[: self.base.count])
+        _, wild_pool = self.pools()
+        return self.base, replace(wild_pool, stop_after=self.explosions(base_sum))
 
     def value(self, pools: Iterator[int]) -> int:
         return next(pools) + next(pools)
@@ -49,27 +51,37 @@ class CappedExplosion(Term):
         return max(0, (self.ceiling - 1 - base) // self.wild.sides)
 
     def wild_values(self, explosions: int, deepest: int) -> list[tuple[int, int]]:
-        """Return what the wild die can come to, with weights that have the same total for any number up to ``deepest``."""
+        """Return each value that the wild die can come to, with its weight.
+
+        The weights have the same total for any number of ``explosions`` up to ``deepest``, so they can be mixed.
+        """
         wild = self.wild
-        return [
-            (highest_faces * wild.sides + last, wild.sides ** (deepest - highest_faces))
-            for highest_faces in range(explosions + 1)
-            for last in (wild.faces if highest_faces == explosions else wild.faces[:-1])
-        ]
+        values = []
+        for times_exploded in range(explosions + 1):
+            last_faces = wild.faces
+            if times_exploded < explosions:
+                last_faces = wild.faces[:-1]  # The highest face would explode again.
+            weight = wild.sides ** (deepest - times_exploded)
+            for last_face in last_faces:
+                values.append((times_exploded * wild.sides + last_face, weight))
+        return values
 
     def _distribution(self) -> Distribution:
         bases = self.base.distribution().weights
         deepest = self.explosions(min(bases))
         spend(len(bases) * (deepest + 1) * self.wild.sides * 2)
         sums: defaultdict[int, int] = defaultdict(int)
-        for explosions, run in groupby(bases, self.explosions):
-            for base, (value, share) in product(run, self.wild_values(explosions, deepest)):
+        for explosions, like_bases in groupby(bases, self.explosions):
+            for base, (value, share) in product(like_bases, self.wild_values(explosions, deepest)):
                 sums[base + value] += bases[base] * share
         return Distribution(sums)
 
 
 def shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...], int]:
-    """Return the weight of each set of values that one throw gives ``terms``, which may differ only in their ceilings."""
+    """Return the weight of each set of values that one throw gives the terms.
+
+    The terms may differ only in their ceilings.
+    """
     return remembered(terms, partial(_shared_throws, terms))
 
 
@@ -79,7 +91,8 @@ def _shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...
     spend(len(bases) * (deepest + 1) * wild.sides * (10 + 2 * len(terms)))
     throws: defaultdict[tuple[int, ...], int] = defaultdict(int)
     for base, weight in bases.items():
-        allowed = [term.explosions(base) for term in terms]
-        for value, share in terms[0].wild_values(max(allowed), deepest):
-            throws[tuple(base + min(value, (each + 1) * wild.sides) for each in allowed)] += weight * share
+        allowed_explosions = [term.explosions(base) for term in terms]
+        for value, share in terms[0].wild_values(max(allowed_explosions), deepest):
+            sums = tuple(base + min(value, (explosions + 1) * wild.sides) for explosions in allowed_explosions)
+            throws[sums] += weight * share
     return throws

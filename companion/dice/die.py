@@ -8,7 +8,10 @@ BLANK = "-"
 
 
 class Die(Struct, frozen=True):
-    """A die with ``marks`` shows those in the place of its faces' numbers: each a number, symbols' letters or blank."""
+    """One die. If it has ``marks``, its faces show those instead of numbers.
+
+    A mark is a number, the letters of some symbols, or blank.
+    """
 
     sides: int
     lowest: int = 1
@@ -31,12 +34,13 @@ class Die(Struct, frozen=True):
 
     @property
     def span(self) -> str:
+        """What the die can show, in words, as in "1 to 6"."""
         if self.marks:
             return f"one of {' '.join(dict.fromkeys(self.marks))}"
         return f"{self.faces[0]} to {self.faces[-1]}"
 
     def mark(self, face: int) -> str:
-        """Empty for an ordinary die."""
+        """Return what is printed on a face of a marked die. For an ordinary die, return nothing."""
         if self.marks:
             return self.marks[face - self.lowest]
         return ""
@@ -46,7 +50,10 @@ class Die(Struct, frozen=True):
         if type(typed) not in (int, str):
             return None
         if self.marks:
-            return next((face for face in self.faces if _reading(self.mark(face)) == _reading(str(typed))), None)
+            for face in self.faces:
+                if _comparable(self.mark(face)) == _comparable(str(typed)):
+                    return face
+            return None
         if typed == 0 and self.sides in (10, 100):
             return self.sides
         if isinstance(typed, int) and typed in self.faces:
@@ -64,13 +71,14 @@ FUDGE = Die(3, lowest=-1)
 
 
 def number_in(mark: str) -> int | None:
-    """None for a mark that is symbols or blank."""
+    """Return the number that a mark stands for, or None if the mark is symbols or blank."""
     if re.fullmatch(r"[-+]?[0-9]{1,18}", mark):
         return int(mark)
     return None
 
 
-def _reading(mark: str) -> int | list[str]:
+def _comparable(mark: str) -> int | list[str]:
+    """Return a form of a mark in which the order of its symbols does not matter."""
     number = number_in(mark)
     if number is None:
         return sorted(mark)

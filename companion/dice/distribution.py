@@ -26,11 +26,12 @@ class Distribution:
 
     @classmethod
     def counting_from(cls, lowest: int, weights: Sequence[int], step: int = 1) -> Distribution:
+        """Make a distribution from the weights of evenly spaced values, starting at ``lowest``."""
         return cls(dict(zip(range(lowest, lowest + step * len(weights), step), weights, strict=True)))
 
     @classmethod
     def mixture(cls, parts: Iterable[tuple[int, Distribution]]) -> Distribution:
-        """Pick one of the distributions, each in proportion to the number paired with it."""
+        """Mix distributions, each in proportion to the number paired with it."""
         parts = list(parts)
         common = math.lcm(*(part.total for _, part in parts))
         mixed: defaultdict[int, int] = defaultdict(int)
@@ -54,6 +55,7 @@ class Distribution:
         return Fraction(sum(map(operator.mul, self.weights, self.weights.values())), self.total)
 
     def chance(self, holds: Callable[[int], bool]) -> Fraction:
+        """Return the chance of a value for which ``holds`` is true."""
         return Fraction(sum(weight for value, weight in self.weights.items() if holds(value)), self.total)
 
     def shifted(self, amount: int) -> Distribution:
@@ -70,8 +72,10 @@ class Distribution:
     def combine(self, other: Distribution, operation: Callable[[int, int], int]) -> Distribution:
         """Return the operation's result for two independent values."""
         cost = product_steps(self.total.bit_length(), other.total.bit_length())
-        # Products can all differ, and so fill the memory: charge for a new entry each.
-        spend(len(self.weights) * len(other.weights) * (cost + (20 if operation is operator.mul else 1)))
+        entry_cost = 1
+        if operation is operator.mul:
+            entry_cost = 20  # Products can all differ, and so fill the memory.
+        spend(len(self.weights) * len(other.weights) * (cost + entry_cost))
         combined: defaultdict[int, int] = defaultdict(int)
         for left, left_weight in self.weights.items():
             spend(0)
@@ -86,48 +90,65 @@ class Distribution:
         return self + -other
 
     def __add__(self, other: Distribution) -> Distribution:
-        if min(len(self.weights), len(other.weights)) < 4 or self._sparse() or other._sparse():
+        """Return the sum of two independent values.
+
+        Both lists of weights are packed into integers, so that one multiplication does the whole convolution.
+        """
+        if min(len(self.weights), len(other.weights)) < 4 or self._is_sparse() or other._is_sparse():
             return self.combine(other, operator.add)
-        left, right = self._dense(), other._dense()
+        left, right = self._weights_without_gaps(), other._weights_without_gaps()
         width = slot_bytes(self.total * other.total)
-        block = max(1, _BLOCK_BYTES // width)
-        short, long = sorted(min(len(side), block) * width for side in (left, right))
-        spend(math.ceil(len(left) / block) * math.ceil(len(right) / block) * long * (short**0.585 / 100 + 0.1))
+        block_length = max(1, _BLOCK_BYTES // width)
+        shorter_bytes, longer_bytes = sorted(min(len(side), block_length) * width for side in (left, right))
+        spend(
+            math.ceil(len(left) / block_length)
+            * math.ceil(len(right) / block_length)
+            * longer_bytes
+            * (shorter_bytes**0.585 / 100 + 0.1)
+        )
         sums = [0] * (len(left) + len(right))
-        for left_start in range(0, len(left), block):
-            packed = pack(left[left_start : left_start + block], width)
-            for right_start in range(0, len(right), block):
+        for left_start in range(0, len(left), block_length):
+            packed = pack(left[left_start : left_start + block_length], width)
+            for right_start in range(0, len(right), block_length):
                 spend(0)
-                product = packed * pack(right[right_start : right_start + block], width)
+                product = packed * pack(right[right_start : right_start + block_length], width)
                 for index, weight in enumerate(unpack(product, width), left_start + right_start):
                     sums[index] += weight
         return Distribution.counting_from(self.lowest + other.lowest, sums)
 
     def repeated(self, count: int) -> Distribution:
-        """Return the sum of ``count`` independent values, by J. C. P. Miller's recurrence for a polynomial's powers."""
+        """Return the sum of ``count`` independent values.
+
+        This is J. C. P. Miller's recurrence for the powers of a polynomial: each weight follows from those before it.
+        """
         if count == 1:
             return self
-        (lowest, first), *others = self.weights.items()
-        length = count * (self.highest - lowest)
+        (lowest, first_weight), *others = self.weights.items()
+        last_index = count * (self.highest - lowest)
         bits = self.total.bit_length()
-        spend(length * (len(others) + 3) * product_steps(count * bits, bits + 20))
+        spend(last_index * (len(others) + 3) * product_steps(count * bits, bits + 20))
         terms = [(value - lowest, (count + 1) * (value - lowest) * weight, weight) for value, weight in others]
-        sums, mirrored = [first**count], self._is_symmetric()
-        for index in range(1, (length // 2 if mirrored else length) + 1):
+        is_symmetric = self._is_symmetric()
+        last_to_work_out = last_index
+        if is_symmetric:
+            last_to_work_out = last_index // 2  # The second half mirrors the first.
+        sums = [first_weight**count]
+        for index in range(1, last_to_work_out + 1):
             if index % 64 == 0:
                 spend(0)
+            # This is the hot loop of every large sum, so it stays a comprehension.
             parts = [(scaled - index * weight) * sums[index - gap] for gap, scaled, weight in terms if gap <= index]
-            sums.append(sum(parts) // (index * first))
-        if mirrored:
-            sums += reversed(sums[: length + 1 - len(sums)])
+            sums.append(sum(parts) // (index * first_weight))
+        if is_symmetric:
+            sums += reversed(sums[: last_index + 1 - len(sums)])
         return Distribution.counting_from(count * lowest, sums)
 
     def _is_symmetric(self) -> bool:
         ends = self.lowest + self.highest
         return all(self.weights.get(ends - value) == weight for value, weight in self.weights.items())
 
-    def _sparse(self) -> bool:
+    def _is_sparse(self) -> bool:
         return self.highest - self.lowest > 4 * len(self.weights)
 
-    def _dense(self) -> list[int]:
+    def _weights_without_gaps(self) -> list[int]:
         return [self.weights.get(value, 0) for value in range(self.lowest, self.highest + 1)]

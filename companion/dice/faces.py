@@ -31,8 +31,8 @@ class Draw(Struct, frozen=True, array_like=True, omit_defaults=True):
     mark: str = ""
 
     @property
-    def actors(self) -> bool:
-        """A slot starts with its thrower's name, which is empty for the actor."""
+    def is_actors(self) -> bool:
+        """Whether the actor threw it. A slot starts with its thrower's name, which is empty for the actor."""
         return self.slot.startswith("/")
 
     @property
@@ -42,7 +42,7 @@ class Draw(Struct, frozen=True, array_like=True, omit_defaults=True):
 
 
 class FaceNeededError(InputError):
-    """Typed faces ran out. A front asks for ``wanted`` and replays the roll."""
+    """The typed faces ran out. The caller can ask the user for ``wanted``, and then make the roll again."""
 
     def __init__(self, wanted: Wanted, given: int) -> None:
         super().__init__(f"Too few faces: face {given + 1} is needed, {wanted.description} ({wanted.die.span}).")
@@ -50,7 +50,7 @@ class FaceNeededError(InputError):
 
 
 class FaceSource:
-    """Serves one roll, and remembers what it drew."""
+    """Gives the faces for one roll, and remembers what it gave."""
 
     def __init__(self) -> None:
         self.draws: list[Draw] = []
@@ -63,15 +63,14 @@ class FaceSource:
         raise NotImplementedError
 
     def finish(self) -> None:
-        """Called once the roll has all its faces."""
+        """Check, once the roll has all its faces, that none is left over."""
 
 
 class RandomFaces(FaceSource):
     def __init__(self, seed: int | None = None) -> None:
         super().__init__()
-        if seed is None:
-            self._random = random.SystemRandom()
-        else:
+        self._random: random.Random = random.SystemRandom()
+        if seed is not None:
             self._random = random.Random(seed)
 
     def next(self, wanted: Wanted) -> Draw:
@@ -79,7 +78,7 @@ class RandomFaces(FaceSource):
 
 
 class TypedFaces(FaceSource):
-    """When the faces run out it asks for another, unless it has been given a source for the ``rest``."""
+    """The faces that someone typed. When they run out, it turns to ``rest``, or raises FaceNeededError."""
 
     def __init__(self, faces: Iterable[object], rest: FaceSource | None = None) -> None:
         super().__init__()
@@ -104,7 +103,7 @@ class TypedFaces(FaceSource):
 
 
 class KeptFaces(FaceSource):
-    """Dice that are already on the table stay as they fell. Only the others come from ``more``."""
+    """Keeps the dice that are already on the table as they fell. Only new dice come from ``more``."""
 
     def __init__(self, kept: Iterable[Draw], more: FaceSource) -> None:
         super().__init__()
@@ -119,11 +118,19 @@ class KeptFaces(FaceSource):
 
 def typed_faces(text: str) -> list[int | str]:
     """Read a list as people type it: "7 4", "7, 4" or "7;4". Whether each is a face is for its die to say."""
-    words = filter(None, re.split(r"[\s,;]+", re.sub("[−–—]", "-", text)))
-    return [word if (number := number_in(word)) is None else number for word in words]
+    with_plain_minus = re.sub("[−–—]", "-", text)
+    faces: list[int | str] = []
+    for word in re.findall(r"[^\s,;]+", with_plain_minus):
+        number = number_in(word)
+        if number is None:
+            faces.append(word)
+        else:
+            faces.append(number)
+    return faces
 
 
 def face_source(faces: Iterable[object] | None, seed: int | None) -> FaceSource:
+    """Return the source that a program asks for: the given faces, seeded dice, or random dice."""
     if faces is None:
         if seed is not None and type(seed) is not int:
             raise InputError(f"seed must be a whole number, not {quoted(seed)}.")

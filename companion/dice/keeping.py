@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from itertools import product
 from math import comb
+from typing import NamedTuple
 
 from companion.dice.distribution import Distribution
 from companion.dice.packing import slot_bytes, unpack
@@ -11,82 +11,130 @@ from companion.dice.work_budget import product_steps, spend
 
 
 def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Distribution:
-    """``faces`` pairs each face's score with its weight, best face first. Needs 1 <= keep <= count.
+    """Return the sum of the best ``keep`` of ``count`` dice, where 1 <= keep <= count.
 
-    The scores must only rise or only fall. The faces are taken from the worst up. ``shortfalls[n]`` is a packed
-    polynomial for the throws in which n + 1 of the kept dice show the faces so far: how far those fall short of this
-    face. The number of all such throws is kept taken off its constant term, which spares counting ties.
+    ``faces`` pairs each face's score with its weight, best face first. The scores must only rise or only fall.
+
+    The faces are taken from the worst up. ``shortfalls[n]`` is a packed polynomial for the throws in which n + 1 of
+    the kept dice show the faces so far: how far those dice fall short of the present face. The number of all such
+    throws is kept subtracted from its constant term, which spares counting ties.
     """
-    best, last = faces[0][0], faces[-1][0]
-    direction, total = -1 if best >= last else 1, sum(weight for _, weight in faces)
-    width = slot_bytes(total**count)
-    size = keep * (abs(best - last) + 1) * width
+    best_score, previous_score = faces[0][0], faces[-1][0]
+    direction = 1
+    if best_score >= previous_score:
+        direction = -1
+    total_weight = sum(weight for _, weight in faces)
+    width = slot_bytes(total_weight**count)
+    size = keep * (abs(best_score - previous_score) + 1) * width
     spend(len(faces) * keep * (6 + size / 300 + width**2 / 500 + keep * (1 + size / 1500)) + size)
 
     # For each number of kept dice among the faces so far: the ways to pick the better dice, and how many are not.
     picks = [(comb(count, keep - kept), count - keep + kept, kept) for kept in range(1, keep + 1)]
-    shortfalls, worse = [0] * keep, 0
+    shortfalls = [0] * keep
+    weight_of_worse = 0
     for score, weight in reversed(faces):
         spend(0)
-        if gap := abs(score - last) * width * 8:
-            for place, (ways, dice, kept) in enumerate(picks):
-                throws = ways * worse**dice
-                shortfalls[place] = (shortfalls[place] << kept * gap) + ((throws << kept * gap) - throws)
+        gap_bits = abs(score - previous_score) * width * 8
+        if gap_bits:
+            for place, (ways, worse_dice, kept) in enumerate(picks):
+                throws = ways * weight_of_worse**worse_dice
+                shift = kept * gap_bits
+                shortfalls[place] = (shortfalls[place] << shift) + ((throws << shift) - throws)
         # Some of the better dice may show this face. They are added in as Pascal's triangle is built.
         for end in range(keep, 1, -1):
             for place in range(1, end):
                 shortfalls[place] += shortfalls[place - 1] * weight
-        worse, last = worse + weight, score
-    return Distribution.counting_from(keep * best, unpack(shortfalls[-1] + total**count, width), direction)
+        weight_of_worse += weight
+        previous_score = score
+    weights = unpack(shortfalls[-1] + total_weight**count, width)
+    return Distribution.counting_from(keep * best_score, weights, direction)
+
+
+class _Undealt(NamedTuple):
+    """The dice that have no face yet, and which places among them are kept, counting from the best."""
+
+    exploding: int
+    plain: int
+    kept_places: range
+
+
+_ALL_DEALT = _Undealt(0, 0, range(0))
 
 
 def sum_of_places(
     faces: Sequence[tuple[int, int, bool]], count: int, explosions: int, kept_of: Callable[[int], range]
 ) -> Distribution:
-    """As ``sum_of_best`` for any scores, where a face also says if it adds a die, and ``kept_of`` the places kept.
+    """Return the sum of the kept dice, for pools that ``sum_of_best`` cannot do.
+
+    Each of ``faces`` is a score, a weight, and whether it adds a die; best face first. ``kept_of`` gives the places
+    that are kept among a number of dice.
 
     Once it is known how many dice show an exploding face and how many do not, the dice of each kind are independent.
     So this counts the ways to reach each such pair, then deals the dice out to the faces, best first.
     """
-    left = {kind: sum(weight for _, weight, explodes in faces if explodes == kind) for kind in (True, False)}
-    total = left[True] + left[False]
-    cost = 3 + product_steps(count * (explosions + 1) * total.bit_length(), 60)
-    endings = [(run, 1, total ** (explosions - run)) for run in range(explosions + 1)] + [(explosions + 1, 0, 1)]
-    if left[True]:
-        endings = endings
-    else:
-        endings = endings[:1]
-    pairs = Counter({(0, 0): 1})
-    for _ in range(count):
-        spend(len(pairs) * len(endings) * cost)
-        longer: Counter[tuple[int, int]] = Counter()
-        for ((wild, plain), ways), (more_wild, more_plain, weight) in product(pairs.items(), endings):
-            longer[wild + more_wild, plain + more_plain] += ways * weight
-        pairs = longer
+    exploding_weight = sum(weight for _, weight, explodes in faces if explodes)
+    plain_weight = sum(weight for _, weight, explodes in faces if not explodes)
+    total_weight = exploding_weight + plain_weight
+    cost = 3 + product_steps(count * (explosions + 1) * total_weight.bit_length(), 60)
+    ways_by_kinds = _ways_by_kinds(count, explosions, exploding_weight, total_weight, cost)
 
-    # A state is the exploding dice and the other dice that are still to be dealt, and the places to keep among them.
-    states = {(wild, plain, kept_of(wild + plain)): Counter({0: ways}) for (wild, plain), ways in pairs.items()}
-    finished = 0, 0, range(0)
+    sums_by_state = {}
+    for (exploding, plain), ways in ways_by_kinds.items():
+        sums_by_state[_Undealt(exploding, plain, kept_of(exploding + plain))] = Counter({0: ways})
     for score, weight, explodes in faces:
-        left[explodes] -= weight
-        dealt: defaultdict[tuple[int, int, range], Counter[int]] = defaultdict(Counter)
-        for (wild, plain, places), sums in states.items():
+        # From here on, these two are the weights of the faces that are worse than this one.
+        if explodes:
+            exploding_weight -= weight
+        else:
+            plain_weight -= weight
+        dealt: defaultdict[_Undealt, Counter[int]] = defaultdict(Counter)
+        for state, sums in sums_by_state.items():
+            waiting, worse_weight = state.plain, plain_weight
             if explodes:
-                waiting = wild
-            else:
-                waiting = plain
-            if left[explodes]:
-                choices = range(waiting + 1)
-            else:
-                choices = [waiting]
+                waiting, worse_weight = state.exploding, exploding_weight
+            choices = range(waiting + 1)
+            if not worse_weight:
+                choices = choices[-1:]  # This is the last face of its kind, so all that wait must show it.
             spend(len(choices) * (15 + len(sums) * cost))
-            for here in choices:
-                later = range(max(0, places.start - here), max(0, places.stop - here))
-                ways, kept = comb(waiting, here) * weight**here, len(places) - len(later)
-                state = (wild - here * explodes, plain - here * (not explodes), later)
-                if not state[2]:
-                    ways, state = ways * left[True] ** state[0] * left[False] ** state[1], finished
-                for so_far, before in sums.items():
-                    dealt[state][so_far + kept * score] += before * ways
-        states = dealt
-    return Distribution(states[finished])
+            for showing in choices:
+                later = _after_dealing(state, showing, explodes)
+                added_score = (len(state.kept_places) - len(later.kept_places)) * score
+                ways = comb(waiting, showing) * weight**showing
+                if not later.kept_places:
+                    # The remaining dice are all dropped, so any worse faces will do for them.
+                    ways *= exploding_weight**later.exploding * plain_weight**later.plain
+                    later = _ALL_DEALT
+                later_sums = dealt[later]
+                for sum_so_far, ways_so_far in sums.items():
+                    later_sums[sum_so_far + added_score] += ways_so_far * ways
+        sums_by_state = dealt
+    return Distribution(sums_by_state[_ALL_DEALT])
+
+
+def _ways_by_kinds(
+    count: int, explosions: int, exploding_weight: int, total_weight: int, cost: float
+) -> Counter[tuple[int, int]]:
+    """Count the ways to end with each number of exploding dice and of plain dice, whatever their faces."""
+    # How one die can end: its exploding dice, its plain dice, and the weight of the throws that it did not need.
+    endings = [(0, 1, total_weight**explosions)]
+    if exploding_weight:
+        for run in range(1, explosions + 1):
+            endings.append((run, 1, total_weight ** (explosions - run)))
+        endings.append((explosions + 1, 0, 1))
+    ways_by_kinds = Counter({(0, 0): 1})
+    for _ in range(count):
+        spend(len(ways_by_kinds) * len(endings) * cost)
+        with_next_die: Counter[tuple[int, int]] = Counter()
+        for (exploding, plain), ways in ways_by_kinds.items():
+            for more_exploding, more_plain, weight in endings:
+                with_next_die[exploding + more_exploding, plain + more_plain] += ways * weight
+        ways_by_kinds = with_next_die
+    return ways_by_kinds
+
+
+def _after_dealing(state: _Undealt, dice: int, explodes: bool) -> _Undealt:
+    """Return what is left to deal once that many dice have been given the best face that remains."""
+    kept_places = range(max(0, state.kept_places.start - dice), max(0, state.kept_places.stop - dice))
+    if explodes:
+        return _Undealt(state.exploding - dice, state.plain, kept_places)
+    return _Undealt(state.exploding, state.plain - dice, kept_places)

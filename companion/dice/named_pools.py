@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import add
+from typing import NamedTuple
 
 from companion.dice.distribution import Distribution
 from companion.dice.pool import Dice, Pool, Term
@@ -19,7 +20,10 @@ _MOST_PAIRS = 2_000_000  # Of states and faces in one step, each of which could 
 
 @dataclass(frozen=True)
 class NamedPool:
-    """Plain dice are read one by one. Where some are kept, counted or added up, they are read as one number."""
+    """A pool that a homebrew's formulas read by its ``key``.
+
+    Plain dice are read one by one. Where some are kept, counted or added up, they are read as one number.
+    """
 
     key: str
     label: str
@@ -28,6 +32,7 @@ class NamedPool:
 
     @property
     def plain(self) -> Pool | None:
+        """The pool, if its dice are read one by one; otherwise None."""
         term = self.term
         if isinstance(term, Pool) and not term.keeps and term.success_on is None:
             return term
@@ -50,7 +55,11 @@ class NamedPool:
 
     @property
     def most_value(self) -> int:
-        return max(map(abs, (replace(self.plain, count=1) if self.plain else self.term).bounds()))
+        """The largest size of any one value that it gives to be read."""
+        term = self.term
+        if self.plain:
+            term = replace(self.plain, count=1)
+        return max(map(abs, term.bounds()))
 
 
 @dataclass(frozen=True)
@@ -69,7 +78,10 @@ class Reading:
 
 @dataclass(frozen=True)
 class NamedPools(Dice):
-    """``total`` stands as their natural reading, and is called ``total_name``. Two are equal if their dice are."""
+    """Several named pools that are thrown together. Two are equal if their dice are.
+
+    ``total`` stands as their natural reading, and is called ``total_name``.
+    """
 
     named: tuple[NamedPool, ...]
     readings: Mapping[str, Reading] = field(compare=False)
@@ -82,7 +94,11 @@ class NamedPools(Dice):
         return self.caption
 
     def pools(self) -> tuple[Pool, ...]:
-        return tuple(replace(pool, group=each.label) for each in self.named for pool in each.term.pools())
+        pools = []
+        for named in self.named:
+            for pool in named.term.pools():
+                pools.append(replace(pool, group=named.label))
+        return tuple(pools)
 
     def read(self, values: Mapping[str, Sequence[int]]) -> Readings:
         """Return every reading of one throw, given the values in each pool."""
@@ -92,8 +108,10 @@ class NamedPools(Dice):
         return {**readings, NATURAL: self.total.of(readings)}
 
     def needed_for(self, reads: Collection[str]) -> dict[str, Reading]:
-        """Those of the ``readings`` that are asked for, or that the total needs if it is."""
-        names = {*reads, *(self.total.reads if NATURAL in reads else ())}
+        """Return the readings that are named in ``reads``. Asking for the total asks for all that it is made of."""
+        names = set(reads)
+        if NATURAL in reads:
+            names |= self.total.reads
         return {name: reading for name, reading in self.readings.items() if name in names}
 
     def distribution(self) -> Distribution:
@@ -107,10 +125,11 @@ class NamedPools(Dice):
         return Distribution(weights)
 
     def falls(self, reads: Collection[str]) -> list[tuple[Readings, int]]:
-        """Each set of values that these readings can have together, with its weight."""
+        """Return each way that the dice can fall, as far as these readings can tell, with its weight."""
         needed = self.needed_for(reads)
-        read = read_together(self.named, list(needed.values()))
-        falls: list[tuple[Readings, int]] = [(dict(zip(needed, each, strict=True)), weight) for each, weight in read]
+        falls: list[tuple[Readings, int]] = []
+        for values, weight in read_together(self.named, list(needed.values())):
+            falls.append((dict(zip(needed, values, strict=True)), weight))
         if NATURAL not in reads:
             return falls
         spend(len(falls) * (5 + self.total.steps))
@@ -118,63 +137,99 @@ class NamedPools(Dice):
 
 
 def read_together(pools: Sequence[NamedPool], readings: Sequence[Reading]) -> Iterable[tuple[list[int], int]]:
-    """Each set of values that one throw can give the readings, with its weight. The dice are folded in one by one."""
-    read = [pool for pool in pools if any(pool.key in reading.scores for reading in readings)]
-    values = {pool.key: _values(pool) for pool in read}
-    code = _Code(readings, values, dice=sum(pool.most_dice for pool in read))
+    """Return each set of values that one throw can give the readings, with its weight."""
+    keys_read = {key for reading in readings for key in reading.scores}
+    pools_read = [pool for pool in pools if pool.key in keys_read]
+    values = {pool.key: _values(pool) for pool in pools_read}
+    code = _StateCode(readings, values, dice=sum(pool.most_dice for pool in pools_read))
     states = Distribution({0: 1})
-    for each in read:
-        one = _one_die(each, values[each.key], code)
-        for _ in range(each.plain.count if each.plain else 1):
-            states = code.together(states, one)
+    for pool in pools_read:
+        one_die = _one_die(pool, values[pool.key], code)
+        dice = 1
+        if pool.plain:
+            dice = pool.plain.count
+        for _ in range(dice):
+            states = code.together(states, one_die)
     if len(states.weights) > MOST_FALLS:
         raise OutOfReachError
     spend(len(states.weights) * (10 + 5 * len(readings)))
     return ((code.values(state), weight) for state, weight in states.weights.items())
 
 
-class _Code:
-    """Holds what some dice make of all the readings in one integer, so that adding a die is two operations.
+class _BitField(NamedTuple):
+    """Where one reading lies in a state. A highest or lowest has its possible scores ``ranked``; a sum has None."""
+
+    start: int
+    width: int
+    ranked: list[int] | None
+
+
+class _StateCode:
+    """Packs all the readings of some dice into one integer, a state, so that adding a die is two operations.
 
     A highest or lowest has a run of the low bits, filled as far as the rank of its score. Sums lie above those.
+    ``of_die`` gives the state of one die, by its pool's key and its value.
     """
 
     def __init__(self, readings: Sequence[Reading], values: Mapping[str, Distribution], dice: int) -> None:
-        self._fields: list[tuple[int, int, list[int] | None]] = [(0, 0, None)] * len(readings)
         self.of_die = {key: dict.fromkeys(distribution.weights, 0) for key, distribution in values.items()}
-        self._bits = self._ranks = 0
-        for place, reading in sorted(enumerate(readings), key=lambda pair: pair[1].fold is sum):
-            scored = [(key, value, score(value)) for key, score in reading.scores.items() for value in self.of_die[key]]
-            if reading.fold is sum:
-                ranked, width = None, (dice * max((abs(each[2]) for each in scored), default=0)).bit_length() + 1
-            else:
-                ranked = sorted({score for *_, score in scored}, reverse=reading.fold is min)
-                width, ranks = len(ranked), {score: rank for rank, score in enumerate(ranked)}
-                self._ranks = (1 << self._bits + width) - 1
-            spend(len(scored) * (5 + (self._bits + width) / 100))
-            for key, value, score in scored:
-                self.of_die[key][value] += (score if ranked is None else (2 << ranks[score]) - 1) << self._bits
-            self._fields[place] = self._bits, width, ranked
-            self._bits += width
+        self._bits_used = 0
+        self._rank_mask = 0
+        fields = {}
+        sums_last = sorted(enumerate(readings), key=lambda pair: pair[1].fold is sum)
+        for place, reading in sums_last:
+            fields[place] = self._add_field(reading, dice)
+        self._fields = [fields[place] for place in range(len(readings))]
         # Half of each sum's range is added before it is read, so that a negative one borrows nothing from the next.
-        self._halves = sum(1 << start + width - 1 for start, width, ranked in self._fields if ranked is None)
+        self._halves = sum(1 << (start + width - 1) for start, width, ranked in self._fields if ranked is None)
 
     def together(self, some: Distribution, more: Distribution) -> Distribution:
-        pairs, ranks = len(some.weights) * len(more.weights) * (1 + self._bits // 500), self._ranks
+        """Return the states of two sets of dice that are thrown together."""
+        pairs = len(some.weights) * len(more.weights) * (1 + self._bits_used // 500)
         if pairs > _MOST_PAIRS:
             raise OutOfReachError
         spend(pairs)
-        return more.combine(some, (lambda one, other: one + other - (one & other & ranks)) if ranks else add)
+        rank_mask = self._rank_mask
+        if not rank_mask:
+            return more.combine(some, add)
+        # This adds the sums, and takes the bitwise "or" of the ranks.
+        return more.combine(some, lambda one, other: one + other - (one & other & rank_mask))
 
     def values(self, state: int) -> list[int]:
-        state, values = state + self._halves, []
+        """Unpack a state into the value of each reading."""
+        state += self._halves
+        values = []
         for start, width, ranked in self._fields:
-            bits = state >> start & (1 << width) - 1
+            bits = (state >> start) & ((1 << width) - 1)
             if ranked is None:
-                values.append(bits - (1 << width - 1))
+                values.append(bits - (1 << (width - 1)))
+            elif bits:
+                values.append(ranked[bits.bit_length() - 1])
             else:
-                values.append(ranked[bits.bit_length() - 1] if bits else 0)
+                values.append(0)
         return values
+
+    def _add_field(self, reading: Reading, dice: int) -> _BitField:
+        """Give a reading the next free bits, and write what each die's value adds there."""
+        scores = {}
+        for key, score_of in reading.scores.items():
+            for value in self.of_die[key]:
+                scores[key, value] = score_of(value)
+        start = self._bits_used
+        if reading.fold is sum:
+            largest_sum = dice * max(map(abs, scores.values()), default=0)
+            bit_field = _BitField(start, largest_sum.bit_length() + 1, None)
+            bits_by_score = {score: score for score in scores.values()}
+        else:
+            ranked = sorted(set(scores.values()), reverse=reading.fold is min)
+            bit_field = _BitField(start, len(ranked), ranked)
+            bits_by_score = {score: (2 << rank) - 1 for rank, score in enumerate(ranked)}
+            self._rank_mask = (1 << (start + len(ranked))) - 1
+        self._bits_used += bit_field.width
+        spend(len(scores) * (5 + self._bits_used / 100))
+        for (key, value), score in scores.items():
+            self.of_die[key][value] += bits_by_score[score] << start
+        return bit_field
 
 
 def _adds_dice(pool: Pool | None) -> bool:
@@ -182,11 +237,13 @@ def _adds_dice(pool: Pool | None) -> bool:
 
 
 def _most_dice(pool: Pool) -> int:
-    return pool.count * (pool.explosions + 1 if _adds_dice(pool) else 1)
+    if _adds_dice(pool):
+        return pool.count * (pool.explosions + 1)
+    return pool.count
 
 
 def _values(named: NamedPool) -> Distribution:
-    """Return what one of its dice can show."""
+    """Return what one die of a pool can show; or for a pool that is read as one number, that number."""
     pool = named.plain
     if pool is None:
         return named.term.distribution()
@@ -195,18 +252,17 @@ def _values(named: NamedPool) -> Distribution:
     return Distribution(pool.throw).map(pool.floored)
 
 
-def _one_die(named: NamedPool, values: Distribution, code: _Code) -> Distribution:
+def _one_die(named: NamedPool, values: Distribution, code: _StateCode) -> Distribution:
     """Return the states that one die gives, together with any dice that its explosions add."""
-    codes, pool = code.of_die[named.key], named.plain
-    chain = values.map(codes.__getitem__)
-    if pool and _adds_dice(pool):
-        exploding, ending = (
-            Distribution(
-                {face: weight for face, weight in pool.throw.items() if (face in pool.explode_on) == kind}
-            ).map(lambda face: codes[pool.floored(face)])
-            for kind in (True, False)
-        )
-        for _ in range(pool.explosions):
-            parts = [(exploding.total, code.together(exploding, chain)), (ending.total, ending)]
-            chain = Distribution.mixture(part for part in parts if part[0])
+    state_by_value, pool = code.of_die[named.key], named.plain
+    chain = values.map(state_by_value.__getitem__)
+    if not (pool and _adds_dice(pool)):
+        return chain
+    exploding_faces = {face: weight for face, weight in pool.throw.items() if face in pool.explode_on}
+    ending_faces = {face: weight for face, weight in pool.throw.items() if face not in pool.explode_on}
+    exploding = Distribution(exploding_faces).map(lambda face: state_by_value[pool.floored(face)])
+    ending = Distribution(ending_faces).map(lambda face: state_by_value[pool.floored(face)])
+    for _ in range(pool.explosions):
+        parts = [(exploding.total, code.together(exploding, chain)), (ending.total, ending)]
+        chain = Distribution.mixture((share, states) for share, states in parts if share)
     return chain

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 
 def slot_bytes(largest: int) -> int:
+    """Return how many bytes a weight needs, if none is above ``largest``."""
     return largest.bit_length() // 8 + 1
 
 

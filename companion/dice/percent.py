@@ -6,13 +6,14 @@ from fractions import Fraction
 
 
 def percent(chance: Fraction, places: int = 2) -> str:
+    """Return a chance as a percentage. A tiny one gets more places, or becomes "1 in 2 million"."""
     ways, out_of = chance.numerator, chance.denominator
     if out_of == 1:
         return f"{ways * 100}%"
     if (out_of - ways) * 1000 < out_of:
         return ">99.9%"
     if ways * 100_000 < out_of:
-        return f"1 in {_large(round(1 / chance))}"
+        return f"1 in {_large_number(round(1 / chance))}"
     if (out_of - ways) * 100 < out_of:
         places = max(places, 1)
     if ways * 100 < out_of:
@@ -24,10 +25,13 @@ def points(change: Fraction) -> str:
     """Return a difference between two chances, in percentage points. It is empty only if there is none."""
     if change == 0:
         return ""
-    sizes = (_digits(abs(change.numerator) * 100, change.denominator, places) for places in (1, 2))
-    size = next((size for size in sizes if size != "0"), None)
-    if size:
-        return ("+" if change > 0 else "−") + size
+    sign = "+"
+    if change < 0:
+        sign = "−"
+    for places in (1, 2):
+        size = _digits(abs(change.numerator) * 100, change.denominator, places)
+        if size != "0":
+            return sign + size
     return "≈0"
 
 
@@ -39,15 +43,17 @@ def decimal(number: Fraction, places: int = 2) -> str:
 
 
 def _digits(numerator: int, denominator: int, places: int) -> str:
-    """Round half up, and drop trailing zeros."""
+    """Return a fraction in decimals, rounded half up and with no trailing zeros."""
     whole, part = divmod((2 * numerator * 10**places + denominator) // (2 * denominator), 10**places)
     return f"{whole}.{part:0{places}}".rstrip("0").rstrip(".")
 
 
-def _large(number: int) -> str:
+def _large_number(number: int) -> str:
     if number < 10**6:
         return f"{number:,}"
     for size, name in ((10**6, "million"), (10**9, "billion"), (10**12, "trillion")):
+        if number < size * 10:
+            return f"{decimal(Fraction(number, size), places=1)} {name}"
         if number < size * 1000:
-            return f"{decimal(Fraction(number, size), 1 if number < size * 10 else 0)} {name}"
+            return f"{decimal(Fraction(number, size), places=0)} {name}"
     return f"{Decimal(number):.1e}".replace("e+", "e")

@@ -30,7 +30,7 @@ class Dice:
         return self.pools()
 
     def distribution(self) -> Distribution:
-        """That of the natural reading."""
+        """Return the distribution of what the dice come to, before any modifier."""
         raise NotImplementedError
 
     @property
@@ -42,19 +42,19 @@ class Term(Dice):
     """Dice that come to one value, which is their only reading."""
 
     def value(self, pools: Iterator[int]) -> int:
-        """Return the term's value, given each pool's."""
+        """Return the term's value. ``pools`` gives the value of each of its pools, in order."""
         raise NotImplementedError
 
     def counting(self, pools: Iterator[int]) -> list[bool]:
-        """Return whether each pool counts towards the value, given each pool's."""
+        """Return whether each pool counts towards the value. ``pools`` gives the value of each, in order."""
         return [True for _ in zip(self.pools(), pools, strict=False)]
 
     def written(self, pools: Iterator[str]) -> str:
-        """Return the term as arithmetic, given each pool's text."""
+        """Return the term as arithmetic. ``pools`` gives the text for each of its pools, in order."""
         raise NotImplementedError
 
     def bounds(self) -> tuple[int, int]:
-        """No value lies outside these, though they may not be reached. They cost nothing to find."""
+        """Return a lowest and a highest bound on the value. They cost nothing to find, and may not be reached."""
         raise NotImplementedError
 
     @property
@@ -69,7 +69,21 @@ class Keep(Struct, frozen=True):
     highest: bool = True
     dropping: bool = False
 
+    @property
+    def verb(self) -> str:
+        if self.dropping:
+            return "drop"
+        return "keep"
+
+    @property
+    def named_end(self) -> str:
+        """The end that goes with the verb, as in "drop the lowest"."""
+        if self.highest == self.dropping:
+            return "lowest"
+        return "highest"
+
     def of(self, rolled: int) -> int:
+        """Return how many are kept of that many dice."""
         if self.dropping:
             return max(0, rolled - self.count)
         return min(self.count, rolled)
@@ -77,12 +91,13 @@ class Keep(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Pool(Term):
-    """Like dice. Each is re-rolled, explodes and is raised to any floor; some are kept, and added or counted.
+    """Several dice of one kind. Each may be re-rolled, explode and be raised to a floor; then some are kept, and added
+    or counted.
 
     With ``compound``, a die's explosions are added to it; without, each is a die of its own.
 
-    Each of the ``keeps`` chooses among the dice that the one before it has left. A ``group`` sets its dice
-    apart from like ones in the same throw.
+    Each of the ``keeps`` chooses among the dice that the one before it has left. A ``group`` sets its dice apart from
+    like ones in the same throw.
     """
 
     count: int
@@ -103,15 +118,18 @@ class Pool(Term):
     @cached_property
     def throw(self) -> Mapping[int, int]:
         """The weight of each face that a throw can end on, once any re-rolls are done."""
-        if self.reroll_on and self.reroll_once:
-            return {
-                face: len(self.reroll_on) + self.die.sides * (face not in self.reroll_on) for face in self.die.faces
-            }
-        return {face: 1 for face in self.die.faces if face not in self.reroll_on}
+        standing_faces = [face for face in self.die.faces if face not in self.reroll_on]
+        if not (self.reroll_on and self.reroll_once):
+            return dict.fromkeys(standing_faces, 1)
+        # Of all pairs of throws: any face can come second after a re-roll, and a standing face can also come first.
+        weights = dict.fromkeys(self.die.faces, len(self.reroll_on))
+        for face in standing_faces:
+            weights[face] += self.die.sides
+        return weights
 
     @cached_property
     def exploding_odds(self) -> tuple[int, int]:
-        """A throw explodes in this many ways, out of that many."""
+        """The number of ways in which one throw explodes, and the number of ways in all."""
         return sum(self.throw.get(face, 0) for face in self.explode_on), sum(self.throw.values())
 
     @cached_property
@@ -120,9 +138,12 @@ class Pool(Term):
         if self.stop_after is not None or not self.explode_on:
             return self.stop_after or 0
         ways, out_of = self.exploding_odds
-        count, chain, chain_out_of = 0, _ONE_IN, 1
-        while chain > chain_out_of:
-            count, chain, chain_out_of = count + 1, chain * ways, chain_out_of * out_of
+        count = 0
+        chain_ways, chain_out_of = 1, 1
+        while chain_ways * _ONE_IN > chain_out_of:
+            count += 1
+            chain_ways *= ways
+            chain_out_of *= out_of
         return count
 
     @property
@@ -143,7 +164,7 @@ class Pool(Term):
         value = self.floored(value)
         if self.success_on is None:
             return value
-        return (value in self.success_on) - (value in self.failure_on)
+        return int(value in self.success_on) - int(value in self.failure_on)
 
     def kept(self, rolled: int) -> range:
         """Return the places of the dice that are kept, counting from the highest."""
@@ -166,34 +187,45 @@ class Pool(Term):
         return next(pools)
 
     def bounds(self) -> tuple[int, int]:
-        kept = len(self.kept(self.count))
+        fewest_dice = len(self.kept(self.count))
         if self.explode_on:
-            most = self.count * (self.explosions + 1)
+            most_dice = self.count * (self.explosions + 1)
         else:
-            most = kept
+            most_dice = fewest_dice
+        if self.success_on is not None and self.failure_on:
+            return -most_dice, most_dice
         if self.success_on is not None:
-            return -most * bool(self.failure_on), most
+            return 0, most_dice
         lowest = self.floored(self.die.lowest)
-        return min(lowest * kept, lowest * most), self.floored(self.die.faces[-1]) * most
+        return min(lowest * fewest_dice, lowest * most_dice), self.floored(self.die.faces[-1]) * most_dice
 
     def distribution(self) -> Distribution:
         return remembered(self, partial(_distribution, self))
 
 
 def _distribution(pool: Pool) -> Distribution:
-    adds_dice, kept = bool(pool.explode_on) and not pool.compound, pool.kept(pool.count)
+    """Work out a pool's distribution by the quickest method that suits its rules."""
+    adds_dice = bool(pool.explode_on) and not pool.compound
     if pool.keeps and adds_dice:
-        ranked = sorted(pool.throw.items(), reverse=True)
-        faces = [(pool.score(face), weight, face in pool.explode_on) for face, weight in ranked]
+        best_first = sorted(pool.throw.items(), reverse=True)
+        faces = [(pool.score(face), weight, face in pool.explode_on) for face, weight in best_first]
         return sum_of_places(faces, pool.count, pool.explosions, pool.kept)
-    one = _one_die(pool, scoring_each_face=adds_dice)
-    if len(kept) == pool.count:
-        plain = adds_dice or (pool.success_on is None and pool.floor is None)
-        return (one if plain else one.map(pool.score)).repeated(pool.count)
-    scores = [(pool.score(value), weight) for value, weight in reversed(one.weights.items())]
-    if (kept.start and kept.stop < pool.count) or not _is_ordered([score for score, _ in scores]):
+
+    one_die = _one_die(pool, scoring_each_face=adds_dice)
+    kept_places = pool.kept(pool.count)
+    if len(kept_places) == pool.count:
+        needs_scoring = pool.success_on is not None or pool.floor is not None
+        if needs_scoring and not adds_dice:
+            one_die = one_die.map(pool.score)
+        return one_die.repeated(pool.count)
+
+    scores = [(pool.score(value), weight) for value, weight in reversed(one_die.weights.items())]
+    drops_highest, drops_lowest = kept_places.start > 0, kept_places.stop < pool.count
+    if (drops_highest and drops_lowest) or not _is_ordered([score for score, _ in scores]):
         return sum_of_places([(score, weight, False) for score, weight in scores], pool.count, 0, pool.kept)
-    return sum_of_best(scores[::-1] if kept.start else scores, pool.count, len(kept))
+    if drops_highest:
+        scores.reverse()
+    return sum_of_best(scores, pool.count, len(kept_places))
 
 
 def _is_ordered(scores: list[int]) -> bool:
@@ -201,23 +233,29 @@ def _is_ordered(scores: list[int]) -> bool:
 
 
 def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
+    """Return what one die comes to with its explosions: the sum of the faces, or else of their scores."""
     if not pool.explode_on:
         return Distribution(pool.throw)
     total = sum(pool.throw.values())
     cost = 1 + product_steps(pool.explosions * total.bit_length(), total.bit_length())
-    faces = [(pool.score(f) if scoring_each_face else f, w, f in pool.explode_on) for f, w in pool.throw.items()]
+    faces = []
+    for face, weight in pool.throw.items():
+        score = face
+        if scoring_each_face:
+            score = pool.score(face)
+        faces.append((score, weight, face in pool.explode_on))
     ended: Counter[int] = Counter()
-    chains = Counter({0: 1})
-    for left in range(pool.explosions, -1, -1):
-        spend(len(chains) * len(faces) * cost)
-        unthrown = total**left
-        longer: Counter[int] = Counter()
-        for value, ways in chains.items():
-            ending = ways * unthrown
+    open_chains = Counter({0: 1})
+    for explosions_left in range(pool.explosions, -1, -1):
+        spend(len(open_chains) * len(faces) * cost)
+        weight_of_unneeded_throws = total**explosions_left
+        longer_chains: Counter[int] = Counter()
+        for value, ways in open_chains.items():
+            ending_ways = ways * weight_of_unneeded_throws
             for score, weight, explodes in faces:
-                if left and explodes:
-                    longer[value + score] += ways * weight
+                if explosions_left and explodes:
+                    longer_chains[value + score] += ways * weight
                 else:
-                    ended[value + score] += ending * weight
-        chains = longer
+                    ended[value + score] += ending_ways * weight
+        open_chains = longer_chains
     return Distribution(ended)

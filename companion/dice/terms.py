@@ -75,7 +75,7 @@ class Wrapped(Term):
 
 @dataclass(frozen=True)
 class Arithmetic(Term):
-    """Division rounds down. Whoever builds one must have made sure that the divisor is never 0."""
+    """Two terms and an operator. Division rounds down, and the caller must rule out a divisor of 0."""
 
     left: Term
     symbol: str
@@ -105,21 +105,23 @@ class Arithmetic(Term):
         low, high = self.right.bounds()
         rights = [low, high]
         if self.symbol == "/":
-            rights = [each for each in (low, high, -1, 1) if each and low <= each <= high]
+            rights = [divisor for divisor in (low, high, -1, 1) if divisor and low <= divisor <= high]
         corners = [_OPERATIONS[self.symbol](left, right) for left in self.left.bounds() for right in rights]
         return min(corners), max(corners)
 
     def distribution(self) -> Distribution:
         left, right = self.left.distribution(), self.right.distribution()
-        if self.symbol in "+-":
-            return left + (right if self.symbol == "+" else -right)
+        if self.symbol == "+":
+            return left + right
+        if self.symbol == "-":
+            return left - right
         return left.combine(right, _OPERATIONS[self.symbol])
 
 
 def _operand(term: Term, pools: Iterator[str]) -> str:
-    """Return a pool's dice are written as a sum, which needs brackets where a single number would not."""
+    """Return a term as an operand. A pool's dice are written as a sum, which then needs brackets."""
     text = term.written(pools)
-    whole = isinstance(term, Arithmetic) or (isinstance(term, Wrapped) and not term.label)
-    if whole or " + " not in text:
+    has_own_precedence = isinstance(term, Arithmetic) or (isinstance(term, Wrapped) and not term.label)
+    if has_own_precedence or " + " not in text:
         return text
     return f"({text})"

@@ -16,10 +16,11 @@ from companion.dice.readings import NATURAL, Readings
 
 
 class ThrownDie(Struct, frozen=True, omit_defaults=True):
-    """``faces`` holds more than one face where explosions were added to the die itself.
+    """One die as it fell. This is a stored format.
 
-    ``raised_to`` is what a floor has made of a lower value. ``mark`` is what a marked die shows, ``tone`` a colour.
-    ``slot`` is that of the draw that gave its first face. Rolls of older campaigns have none.
+    ``faces`` holds more than one face where explosions were added to the die itself. ``raised_to`` is what a floor has
+    made of a lower value. ``mark`` is what a marked die shows, and ``tone`` is a colour. ``slot`` is that of the draw
+    that gave its first face; rolls of older campaigns have none.
     """
 
     die: str
@@ -41,7 +42,10 @@ class ThrownDie(Struct, frozen=True, omit_defaults=True):
 
 
 class Thrown(Struct, frozen=True):
-    """``brief`` is the arithmetic of the kept dice; ``full`` also tells what exploded and what was dropped."""
+    """Dice that have been thrown, and what they come to.
+
+    ``brief`` is the arithmetic of the kept dice. ``full`` also tells what exploded and what was dropped.
+    """
 
     readings: Readings
     dice: tuple[ThrownDie, ...]
@@ -78,6 +82,7 @@ class _Chain:
         self.open = self.rerolling or (face in self.pool.explode_on and len(self.faces) <= self.pool.explosions)
 
     def wanted(self, owner: str) -> Wanted:
+        """Describe the next face that this die needs. ``owner`` is "the", or a name such as "Tam’s"."""
         name = self.pool.name or f"{self.pool.group} {self.pool.die.name}".strip()
         if self.rerolling:
             description = f"the next face of {owner} re-rolled {name}"
@@ -114,17 +119,19 @@ def throw(dice: Dice, source: FaceSource, thrower: str = "", turn: int = 1) -> T
         owner = f"{thrower}’s"
     if turn > 1:
         owner, thrower = f"throw {turn}’s", "/again" * (turn - 1)
-    seen: Counter[str] = Counter()
-    by_pool: list[list[_Chain]] = []
+    dice_so_far: Counter[str] = Counter()
+    chains_by_pool: list[list[_Chain]] = []
     for pool in dice.pools():
         name = f"{pool.group} {pool.die.name}".strip()
-        by_pool.append([_Chain(pool, f"{thrower}/{name}/{seen[name] + index}") for index in range(pool.count)])
-        seen[name] += pool.count
-    chains = [chain for pool_chains in by_pool for chain in pool_chains]
+        chains_by_pool.append(
+            [_Chain(pool, f"{thrower}/{name}/{dice_so_far[name] + index}") for index in range(pool.count)]
+        )
+        dice_so_far[name] += pool.count
+    chains = [chain for pool_chains in chains_by_pool for chain in pool_chains]
 
     faces = [source.draw(chain.wanted(owner)) for chain in chains]
     pools = dice.settled(faces)
-    for pool, pool_chains in zip(pools, by_pool, strict=True):
+    for pool, pool_chains in zip(pools, chains_by_pool, strict=True):
         for chain in pool_chains:
             chain.pool = pool
     while chains:
@@ -133,7 +140,7 @@ def throw(dice: Dice, source: FaceSource, thrower: str = "", turn: int = 1) -> T
         chains = [chain for chain in chains if chain.open]
         faces = [source.draw(chain.wanted(owner)) for chain in chains]
 
-    thrown = [_read(pool, pool_chains) for pool, pool_chains in zip(pools, by_pool, strict=True)]
+    thrown = [_read(pool, pool_chains) for pool, pool_chains in zip(pools, chains_by_pool, strict=True)]
     if isinstance(dice, NamedPools):
         return _read_by_name(dice, thrown)
     assert isinstance(dice, Term)
@@ -141,64 +148,96 @@ def throw(dice: Dice, source: FaceSource, thrower: str = "", turn: int = 1) -> T
 
 
 def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
+    """Read a homebrew's pools, given how each of their plain pools fell."""
     values: dict[str, list[int]] = {}
-    dice, briefs, fulls, left = list[ThrownDie](), [], [], iter(thrown)
+    dice: list[ThrownDie] = []
+    briefs, fulls = [], []
+    unread = iter(thrown)
     for named in pools.named:
-        own = _added_up(named.term, [next(left) for _ in named.term.pools()])
-        kept = [die for die in own.dice if die.kept]
+        result = _added_up(named.term, [next(unread) for _ in named.term.pools()])
+        dice += [replace(die, name=named.label, tone=named.tone) for die in result.dice]
+        kept = [die for die in result.dice if die.kept]
+        has_symbols = any(die.mark and number_in(die.mark) is None for die in kept)
         if named.plain:
             values[named.key] = [die.value for die in kept]
+            separator = ", "
+            if has_symbols:
+                separator = " "
+            brief = separator.join(die.mark or str(die.value) for die in kept)
+            full = separator.join(map(_spelled, kept)) + _set_aside(result.dice)
         else:
-            values[named.key] = [own.value]
-        dice += [replace(die, name=named.label, tone=named.tone) for die in own.dice]
-        brief, full = own.brief, own.full
-        symbols = any(die.mark and number_in(die.mark) is None for die in kept)
-        if named.plain:
-            between = ", "
-            if symbols:
-                between = " "
-            brief = between.join(die.mark or str(die.value) for die in kept)
-            full = between.join(map(_spelled, kept)) + _set_aside(own.dice)
-        # Symbols mean the same whichever die shows them.
-        briefs.append(brief if symbols else f"{named.label} {brief}".strip())
+            values[named.key] = [result.value]
+            brief, full = result.brief, result.full
+        # Symbols mean the same whichever die shows them, so they need no label.
+        if not has_symbols:
+            brief = f"{named.label} {brief}".strip()
+        briefs.append(brief)
         fulls.append(f"{named.label} {full}".strip())
     return Thrown(pools.read(values), tuple(dice), "; ".join(briefs) or "no dice", "; ".join(fulls) or "no dice")
 
 
 def _added_up(term: Term, thrown: Sequence[Thrown]) -> Thrown:
-    counting = zip(thrown, term.counting(pool.value for pool in thrown), strict=True)
+    """Work out a term, given how each of its pools fell."""
+    dice: list[ThrownDie] = []
+    counting = term.counting(pool.value for pool in thrown)
+    for pool, counts in zip(thrown, counting, strict=True):
+        if counts:
+            dice += pool.dice
+        else:
+            dice += [replace(die, kept=False) for die in pool.dice]
     return Thrown(
-        {NATURAL: term.value(pool.value for pool in thrown)},
-        tuple(die if counts else replace(die, kept=False) for pool, counts in counting for die in pool.dice),
-        term.written(pool.brief for pool in thrown),
-        term.written(pool.full for pool in thrown),
+        readings={NATURAL: term.value(pool.value for pool in thrown)},
+        dice=tuple(dice),
+        brief=term.written(pool.brief for pool in thrown),
+        full=term.written(pool.full for pool in thrown),
     )
 
 
 def _read(pool: Pool, chains: list[_Chain]) -> Thrown:
+    """Apply a pool's floor, keeping and scoring to its thrown dice."""
     dice = [die for chain in chains for die in chain.dice()]
     if pool.floor is not None:
-        dice = [replace(die, raised_to=pool.floor) if die.kept and die.value < pool.floor else die for die in dice]
-    if pool.keeps:
-        # Of dice that tie, the earlier is kept.
-        standing, highest = [index for index, die in enumerate(dice) if die.kept], pool.keeps[0].highest
-        ranked = sorted(standing if highest else standing[::-1], key=lambda index: dice[index].value, reverse=True)
-        places = pool.kept(len(ranked))
-        for index in (*ranked[: places.start], *ranked[places.stop :]):
-            dice[index] = replace(dice[index], kept=False)
+        for index, die in enumerate(dice):
+            if die.kept and die.value < pool.floor:
+                dice[index] = replace(die, raised_to=pool.floor)
+    for index in _dropped_indexes(pool, dice):
+        dice[index] = replace(dice[index], kept=False)
     kept = [die for die in dice if die.kept]
     value = sum(pool.score(die.value) for die in kept)
-    brief, full = " + ".join(str(die.value) for die in kept), " + ".join(map(_spelled, kept))
-    if pool.success_on is not None:
+    if pool.success_on is None:
+        brief = " + ".join(str(die.value) for die in kept)
+        full = " + ".join(map(_spelled, kept))
+    else:
         brief = f"{value} of {len(kept)}"
-        net = "net " * bool(pool.failure_on)
-        full = f"{value} {net}{'success' if value == 1 else 'successes'} [{', '.join(map(_spelled, kept))}]"
+        full = f"{_successes(value, is_net=bool(pool.failure_on))} [{', '.join(map(_spelled, kept))}]"
     if pool.name:
         full = f"{pool.name} {full}"
     return Thrown({NATURAL: value}, tuple(dice), brief, full + _set_aside(dice))
 
 
+def _dropped_indexes(pool: Pool, dice: Sequence[ThrownDie]) -> list[int]:
+    """Return the indexes of the dice that the pool does not keep. Of dice that tie, the earlier is kept."""
+    if not pool.keeps:
+        return []
+    standing = [index for index, die in enumerate(dice) if die.kept]
+    if not pool.keeps[0].highest:
+        standing.reverse()
+    highest_first = sorted(standing, key=lambda index: dice[index].value, reverse=True)
+    kept_places = pool.kept(len(highest_first))
+    return highest_first[: kept_places.start] + highest_first[kept_places.stop :]
+
+
+def _successes(count: int, is_net: bool) -> str:
+    noun = "successes"
+    if count == 1:
+        noun = "success"
+    if is_net:
+        return f"{count} net {noun}"
+    return f"{count} {noun}"
+
+
 def _set_aside(dice: Sequence[ThrownDie]) -> str:
+    """Return the words for the dice that were re-rolled or dropped, such as " [dropped 2]"."""
     told = ""
     for words, rerolled in (("re-rolled", True), ("dropped", False)):
         if gone := [_spelled(die) for die in dice if not die.kept and die.rerolled == rerolled]:
@@ -207,6 +246,7 @@ def _set_aside(dice: Sequence[ThrownDie]) -> str:
 
 
 def _spelled(die: ThrownDie) -> str:
+    """Return a die as the arithmetic shows it, such as "6!" for one that exploded."""
     if die.raised_to is not None:
         return f"{die.raised_to} [was {_spelled(replace(die, raised_to=None))}]"
     if len(die.faces) > 1:

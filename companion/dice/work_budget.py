@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from cachetools import LRUCache
 
@@ -44,7 +44,7 @@ class Allowance:
     abandoned: Callable[[], bool] = lambda: False
 
     def in_force(self) -> AbstractContextManager[None]:
-        """Work inside raises StoppedError once this is used up or abandoned."""
+        """Return a context in which work raises StoppedError once this allowance is used up or abandoned."""
         return _using(_allowance, self)
 
 
@@ -67,19 +67,22 @@ _results_lock = threading.Lock()
 
 
 def work_budget(steps: int) -> AbstractContextManager[None]:
-    """Work inside raises OutOfReachError once it passes ``steps``. The outermost budget rules."""
+    """Return a context in which work raises OutOfReachError past ``steps``. The outermost budget rules."""
     if _budget.get():
         return nullcontext()
     return separate_budget(steps)
 
 
 def separate_budget(steps: int) -> AbstractContextManager[None]:
-    """For a check whose answer must not depend on who asks."""
+    """Return a budget that ignores any outer one, for a check whose answer must not depend on who asks."""
     return _using(_budget, _Budget(steps))
 
 
 def spend(steps: float) -> None:
-    """Call before the work, so that a refusal costs nothing. Long loops call it with 0 to notice abandonment."""
+    """Charge some steps to the budget and the allowance.
+
+    Call this before the work, so that a refusal costs nothing. Long loops call it with 0 to notice abandonment.
+    """
     if budget := _budget.get():
         budget.charge(steps)
     if allowance := _allowance.get():
@@ -89,7 +92,7 @@ def spend(steps: float) -> None:
 
 
 def is_abandoned() -> bool:
-    """For work that cannot be stopped by an exception."""
+    """Return whether the caller has given up waiting, for work that cannot be stopped by an exception."""
     allowance = _allowance.get()
     return allowance is not None and allowance.abandoned()
 
@@ -100,17 +103,19 @@ def remembered(key: Hashable, work: Callable[[], T]) -> T:
     A budget pays for it once, even if it is already known.
     """
     budget = _budget.get() or _Budget(FULL_BUDGET)
-    if (result := budget.paid_for.get(key)) is None:
+    if key not in budget.paid_for:
         with _results_lock:
-            kept = _results.get(key)
-        if kept is None:
-            with _using(_budget, own := _Budget(budget.limit)):
-                kept = work(), own.spent
+            known = _results.get(key)
+        if known is None:
+            own_budget = _Budget(budget.limit)
+            with _using(_budget, own_budget):
+                known = work(), own_budget.spent
             with _results_lock:
-                _results[key] = kept
-        budget.charge(kept[1])
-        result = budget.paid_for[key] = kept[0]
-    return result
+                _results[key] = known
+        result, cost = known
+        budget.charge(cost)
+        budget.paid_for[key] = result
+    return cast(T, budget.paid_for[key])
 
 
 def product_steps(left_bits: int, right_bits: int) -> float:

@@ -8,10 +8,11 @@ from companion.words import listed
 
 Works = Callable[[str], bool]  # Whether some text can be rolled. Nothing is offered that cannot.
 
-_ALONE = r"(?<![^\W\d_])(?<!['’.])"
-_ENDED = r"(?:(?<=[0-9])(?=(?:i?e|ir|[tfx])[0-9])|(?![^\W\d_]|['’.0-9]|-[^\W\d]))"  # By another such, or a word's end.
-_FOREIGN = re.compile(rf"\s*{_ALONE}((?a:ie|e|ir|(?<=\s)r|ra|t|f|xo|x))([0-9]*){_ENDED}", re.IGNORECASE)
-# Ours for each, once and without end. {} is its condition. Set apart, as in Dice Maiden, a number takes in more faces.
+_WORD_START = r"(?<![^\W\d_])(?<!['’.])"
+_WORD_END = r"(?:(?<=[0-9])(?=(?:i?e|ir|[tfx])[0-9])|(?![^\W\d_]|['’.0-9]|-[^\W\d]))"  # Or the next rule.
+_FOREIGN = re.compile(rf"\s*{_WORD_START}((?a:ie|e|ir|(?<=\s)r|ra|t|f|xo|x))([0-9]*){_WORD_END}", re.IGNORECASE)
+# For each of other rollers' rules: our spelling to do it once, our spelling to keep on, and how its number compares.
+# {} stands for the condition. The comparison holds where the rule is written after a space, as in Dice Maiden.
 _OURS = {
     "e": ("!o{}", "!{}", ">="),
     "ie": ("!{}", "!{}", ">="),
@@ -73,7 +74,10 @@ _NEVER_A_COMMENT = re.compile(
 
 
 class RuleInWordsError(NotationError):
-    """Stored files may hold these words as a comment. ``as_comment`` is the expression as they mean it."""
+    """Words that sound like a rule follow the dice.
+
+    A stored file may hold such words as a comment. ``as_comment`` is the expression with them marked as one.
+    """
 
     def __init__(self, position: int, problem: str, text: Text) -> None:
         super().__init__(position, problem)
@@ -81,36 +85,47 @@ class RuleInWordsError(NotationError):
 
 
 def _refusal(position: int, problem: str, text: Text) -> NotationError:
+    """Return the error for words that mean a rule. It can be read past only if they are safe as a comment."""
     if _COULD_COUNT.search(text.words) or _NEVER_A_COMMENT.search(text.words):
         return NotationError(position, problem)
     return RuleInWordsError(position, problem, text)
 
 
 def refuse_hidden_rules(text: Text, works: Works) -> None:
-    """Raises NotationError if the roll has another tool's spelling, or words that mean a rule or a sum."""
+    """Raise NotationError if the roll has another tool's spelling, or words that mean a rule or a sum."""
     _refuse_comment_mark(text, works)
     _refuse_foreign(text, works)
+    _refuse_rule_in_words(text, works)
+    _refuse_numbers_after_words(text, works)
+
+
+def _refuse_rule_in_words(text: Text, works: Works) -> None:
     rules = list(_RULE_IN_WORDS.finditer(without_labels(text.words)))
-    if rules:
-        if len(rules) == 1:
-            cure = _cure(rules[0], text, works)
-        else:
-            cure = _EXAMPLES
-        problem = f"“{rules[0][0]}” would change nothing. {cure}. If it is only a name, put it in [brackets]."
-        raise _refusal(len(text.expression) + rules[0].start(), problem, text)
-    if found := _COULD_COUNT.search(text.words):
-        labelled = re.sub(r"^[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", r"[\g<0>]", text.words)
-        cure = _offered({text.typed[: len(text.expression)] + labelled: ""}, works)
-        if re.match(r"(?:vs\.?|versus|against|dc|ac)\s*[0-9]", text.words, re.IGNORECASE):
-            cure = "To roll against a number, set a target. What follows a # is only a note"
-        cure = cure or "Write any dice or sum before the words. What follows a # is a note, and changes nothing"
-        problem = f"this could be dice or arithmetic, but it follows plain words. {cure}."
-        raise NotationError(len(text.expression) + found.start(), problem)
+    if not rules:
+        return
+    cure = _EXAMPLES
+    if len(rules) == 1:
+        cure = _cure(rules[0], text, works)
+    problem = f"“{rules[0][0]}” would change nothing. {cure}. If it is only a name, put it in [brackets]."
+    raise _refusal(len(text.expression) + rules[0].start(), problem, text)
+
+
+def _refuse_numbers_after_words(text: Text, works: Works) -> None:
+    found = _COULD_COUNT.search(text.words)
+    if found is None:
+        return
+    words_as_label = re.sub(r"^[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", r"[\g<0>]", text.words)
+    cure = _offered({text.typed[: len(text.expression)] + words_as_label: ""}, works)
+    if re.match(r"(?:vs\.?|versus|against|dc|ac)\s*[0-9]", text.words, re.IGNORECASE):
+        cure = "To roll against a number, set a target. What follows a # is only a note"
+    cure = cure or "Write any dice or sum before the words. What follows a # is a note, and changes nothing"
+    problem = f"this could be dice or arithmetic, but it follows plain words. {cure}."
+    raise NotationError(len(text.expression) + found.start(), problem)
 
 
 def _offered(spellings: Mapping[str, str], works: Works) -> str:
-    """Those that can be rolled, each with what it is for."""
-    offers = [f"{each.strip()} {purpose}".strip() for each, purpose in spellings.items() if works(each)]
+    """Return a sentence that offers the spellings that can be rolled, each with what it is for."""
+    offers = [f"{spelling.strip()} {purpose}".strip() for spelling, purpose in spellings.items() if works(spelling)]
     if offers:
         return f"Write {', or '.join(offers)}"
     return ""
@@ -125,16 +140,12 @@ def _refuse_comment_mark(text: Text, works: Works) -> None:
 
 
 def _refuse_foreign(text: Text, works: Works) -> None:
-    masked = without_labels(text.typed)
-    first_dice = re.search(DICE, masked, re.IGNORECASE)
-    found = [
-        match
-        for match in _FOREIGN.finditer(masked, first_dice.end() if first_dice else len(masked))
-        if match[2] or (match[1].lower() in ("e", "ie", "x", "xo") and match.start(1) <= len(text.expression))
-    ]
+    """Refuse a rule that is spelt as other dice rollers spell it, and offer our spelling."""
+    found = _foreign_rules(text)
     if not found or found[0].start(1) > len(text.expression):
         return
-    once, always = (_translated(text.typed, found, form) for form in (0, 1))
+    once = _translated(text.typed, found, keep_on=False)
+    always = _translated(text.typed, found, keep_on=True)
     if once == always:
         spellings = {once: ""}
     else:
@@ -147,52 +158,106 @@ def _refuse_foreign(text: Text, works: Works) -> None:
     raise _refusal(found[0].start(1), f"other rollers write {theirs}, and we do not. {cure}.", text)
 
 
-def _translated(typed: str, found: Iterable[re.Match[str]], form: int) -> str:
-    """Each is taken out, and ours is put on the dice before it."""
-    done, start = "", 0
-    for match in found:
-        *forms, compare = _OURS[match[1].lower()]
-        if not match[0][0].isspace() and match[1].lower() in ("e", "ra"):
+def _foreign_rules(text: Text) -> list[re.Match[str]]:
+    """Find other rollers' rules after the first dice. Each match has the rule's letters, and then its number."""
+    masked = without_labels(text.typed)
+    first_dice = re.search(DICE, masked, re.IGNORECASE)
+    if first_dice is None:
+        return []
+    rules = []
+    for match in _FOREIGN.finditer(masked, first_dice.end()):
+        letters, number = match.groups()
+        is_bare_explosion = letters.lower() in ("e", "ie", "x", "xo") and match.start(1) <= len(text.expression)
+        if number or is_bare_explosion:
+            rules.append(match)
+    return rules
+
+
+def _translated(typed: str, foreign_rules: Iterable[re.Match[str]], keep_on: bool) -> str:
+    """Return the text with each foreign rule taken out, and ours put on the dice before it."""
+    translated, start = "", 0
+    for match in foreign_rules:
+        letters, number = match[1].lower(), match[2]
+        spelling, keeping_on, compare = _OURS[letters]
+        if keep_on:
+            spelling = keeping_on
+        if not match[0][0].isspace() and letters in ("e", "ra"):
             compare = "="
-        done += typed[start : match.start()]
-        dice = list(re.finditer(DICE + r"(?:!o?|c[sf]|r[or]|[<>=]+[0-9]+)*", without_labels(done), re.IGNORECASE))[-1]
-        highest = forms[form][0] == "!" and re.search(rf"d\s*{match[2]}(?![0-9])", dice[0], re.IGNORECASE)
-        ours = forms[form].format("" if highest or not match[2] else compare + match[2])
-        done, start = done[: dice.end()] + ours + done[dice.end() :], match.end()
-    return done + typed[start:]
+        translated += typed[start : match.start()]
+        dice_with_rules = DICE + r"(?:!o?|c[sf]|r[or]|[<>=]+[0-9]+)*"
+        *_, dice = re.finditer(dice_with_rules, without_labels(translated), re.IGNORECASE)
+        explodes_on_highest = spelling[0] == "!" and re.search(rf"d\s*{number}(?![0-9])", dice[0], re.IGNORECASE)
+        condition = ""
+        if number and not explodes_on_highest:
+            condition = compare + number
+        translated = translated[: dice.end()] + spelling.format(condition) + translated[dice.end() :]
+        start = match.end()
+    return translated + typed[start:]
 
 
 def _cure(rule: re.Match[str], text: Text, works: Works) -> str:
-    kind, roll = rule.lastgroup or "", text.typed[: len(text.expression)].strip()
-    words = re.findall(r"[0-9]+|[^\W\d_]+", text.words.lower())
-    numbers = [_NUMBERS.get(word, word) for word in words if word.isdecimal() or word in _NUMBERS]
-    others = [w for w in words if not (w.isdecimal() or w in _NUMBERS or w == rule[0].lower() or _FILLER.fullmatch(w))]
+    """Return a sentence that says how to write a rule that was given in words."""
+    kind, rule_words = rule.lastgroup or "", rule[0].lower()
+    numbers, other_words = [], []
+    for word in re.findall(r"[0-9]+|[^\W\d_]+", text.words.lower()):
+        if word.isdecimal() or word in _NUMBERS:
+            numbers.append(_NUMBERS.get(word, word))
+        elif word != rule_words and not _FILLER.fullmatch(word):
+            other_words.append(word)
+    has_arithmetic = re.search(r"[+*/<>]|-\s*\d", text.words)
     # Another word, a sum or a second number could change the meaning, and would be lost from what is offered.
-    if kind in (*_NO_SPELLING, "choose") or others or len(numbers) > 1 or re.search(r"[+*/<>]|-\s*\d", text.words):
+    if kind in (*_NO_SPELLING, "choose") or other_words or len(numbers) > 1 or has_arithmetic:
         return _NO_SPELLING.get(kind, _EXAMPLES)
-    number = "".join(numbers)
+    roll, number = text.typed[: len(text.expression)].strip(), "".join(numbers)
+    spellings = _spellings_on_dice(kind, rule_words, roll, number)
+    if not spellings and not number:
+        spellings = _spellings_on_total(kind, roll)
+    return _offered(spellings, works) or _EXAMPLES
+
+
+def _spellings_on_dice(kind: str, rule_words: str, roll: str, number: str) -> dict[str, str]:
+    """Return the spellings of a rule that goes on the dice, each with what it is for. Other rules have none."""
+    if kind in ("kh", "kl", "dh", "dl"):
+        return {_with_option(roll, f"{kind}{number or 1}"): ""}
+    if kind == "keep":
+        option = "dl"
+        if rule_words.startswith("keep"):
+            option = "kh"
+        return {_with_option(roll, option + number): "to keep the highest dice"}
+    if kind == "explode" and number:
+        return {_with_option(roll, f"!={number}"): ""}
+    if kind == "explode":
+        return {_with_option(roll, "!"): ""}
+    if kind == "reroll":
+        face = number or 1
+        return {_with_option(roll, f"ro{face}"): "to re-roll it once", _with_option(roll, f"rr{face}"): "to keep on"}
+    return {}
+
+
+def _with_option(roll: str, option: str) -> str:
+    """Return a roll with an option put on its dice; or nothing, if there is doubt about which dice are meant."""
     dice = list(re.finditer(DICE, without_labels(roll), re.IGNORECASE))
-
-    def on_dice(option: str) -> str:
-        if len(dice) == 1:
-            return roll[: dice[0].end()] + option + roll[dice[0].end() :]
+    if len(dice) != 1:
         return ""
+    return roll[: dice[0].end()] + option + roll[dice[0].end() :]
 
-    more_dice = re.sub(r"([0-9]*)(d[0-9%f])", lambda match: f"{2 * int(match[1] or 1)}{match[2]}", roll, flags=re.I)
-    plain_dice, power_roll = not re.search(r"d[0-9%f]+\s*[^-+\s0-9]", roll, re.I), re.match("2d10(?![0-9])", roll, re.I)
-    on_a_number = {
-        **{end: {on_dice(f"{end}{number or 1}"): ""} for end in ("kh", "kl", "dh", "dl")},
-        "keep": {on_dice(f"{'kh' if rule[0][0] in 'kK' else 'dl'}{number}"): "to keep the highest dice"},
-        "explode": {on_dice(f"!={number}" if number else "!"): ""},
-        "reroll": {on_dice(f"ro{number or 1}"): "to re-roll it once", on_dice(f"rr{number or 1}"): "to keep on"},
-    }
-    plain = {
-        "edge": {f"{roll}+2": "for the Power Roll’s edge"} if power_roll else {},
-        "bane": {f"{roll}-2": "for the Power Roll’s bane"} if power_roll else {},
-        "half": {f"({roll})/2": ""},
-        "double": {f"({roll})*2": ""},
-        "triple": {f"({roll})*3": ""},
-        "critical": {more_dice * plain_dice: "for twice the dice", f"({roll})*2": "for twice the total"},
-        "twice": {f"2x {roll}": ""},
-    }
-    return _offered(on_a_number.get(kind) or ({} if number else plain[kind]), works) or _EXAMPLES
+
+def _spellings_on_total(kind: str, roll: str) -> dict[str, str]:
+    """Return the spellings of a rule that changes the whole roll, each with what it is for."""
+    if kind in ("edge", "bane"):
+        if not re.match("2d10(?![0-9])", roll, re.IGNORECASE):
+            return {}
+        modifier = {"edge": "+2", "bane": "-2"}[kind]
+        return {roll + modifier: f"for the Power Roll’s {kind}"}
+    if kind == "critical":
+        spellings = {}
+        has_options = re.search(r"d[0-9%f]+\s*[^-+\s0-9]", roll, re.IGNORECASE)
+        if not has_options:
+            spellings[_with_twice_the_dice(roll)] = "for twice the dice"
+        return spellings | {f"({roll})*2": "for twice the total"}
+    patterns = {"half": "({})/2", "double": "({})*2", "triple": "({})*3", "twice": "2x {}"}
+    return {patterns[kind].format(roll): ""}
+
+
+def _with_twice_the_dice(roll: str) -> str:
+    return re.sub(r"([0-9]*)(d[0-9%f])", lambda match: f"{2 * int(match[1] or 1)}{match[2]}", roll, flags=re.IGNORECASE)

@@ -63,13 +63,13 @@ class Expression(Struct, frozen=True):
 
 @lru_cache(maxsize=64)
 def parse_rolls(typed: str) -> tuple[Expression, ...]:
-    """Each roll that was typed, as often as it is to be made. Raises NotationError, naming the column."""
+    """Return each roll that was typed, as often as it is to be made. Raises NotationError, naming the column."""
     with separate_budget(BRIEF_BUDGET):
         return _rolls(typed, _works)
 
 
 def parse(typed: str) -> Expression:
-    """For where only one roll will do."""
+    """Return the one roll that was typed. Repeats and several rolls are refused."""
     first, *others = parse_rolls(typed)
     if others:
         raise NotationError(0, "only one roll can be written here, with no repeats and no semicolon.")
@@ -78,14 +78,14 @@ def parse(typed: str) -> Expression:
 
 def _rolls(typed: str, works: Callable[[str], bool]) -> tuple[Expression, ...]:
     rolls: list[Expression] = []
-    so_far = _SoFar()
+    entry_size = _EntrySize()
     for text in separate(typed):
         start = len(text.typed) - len(text.typed.lstrip())
         if not 1 <= text.times <= MOST_ROLLS - len(rolls):
             raise NotationError(start, f"an entry can have from 1 to {MOST_ROLLS} rolls.")
         refuse_hidden_rules(text, works)
         _check_nesting(text.expression)
-        builder = _Builder(text, so_far)
+        builder = _Builder(text, entry_size)
         try:
             term: Term = builder.transform(_parser().parse(text.expression))
         except UnexpectedInput as error:
@@ -102,6 +102,7 @@ def _rolls(typed: str, works: Callable[[str], bool]) -> tuple[Expression, ...]:
 
 
 def _works(typed: str) -> bool:
+    """Return whether some text can be rolled."""
     try:
         return bool(_rolls(typed, lambda _: False))
     except NotationError:
@@ -113,13 +114,15 @@ def _check_advantage(text: Text, d20s: Sequence[Pool]) -> None:
         cure = "write adv or dis once. Together they cancel, so then write neither."
         raise NotationError(text.advantages[1].position, cure)
     if text.advantages and not (len(d20s) == 1 and _takes_advantage(d20s[0])):
-        roll, pick = text.expression.strip(), "max" if text.advantages[0].highest else "min"
+        roll, pick = text.expression.strip(), "min"
+        if text.advantages[0].highest:
+            pick = "max"
         cure = f"this needs exactly one plain d20. To roll it all twice and take one, write {pick}({roll}, {roll})."
         raise NotationError(text.advantages[0].position, cure)
 
 
 def _takes_advantage(pool: Pool) -> bool:
-    """Return whether a second such die, and the better of the two, is all that it means."""
+    """Return whether advantage on this pool plainly means throwing a second die and taking the better."""
     return pool.count == 1 and not pool.keeps and (pool.compound or not pool.explode_on)
 
 
@@ -137,6 +140,7 @@ def _check_nesting(text: str) -> None:
 
 
 def _explained(error: UnexpectedInput, text: str) -> NotationError:
+    """Turn the parser's error into one that tells the user what to write."""
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
         missing = "a number or dice, such as 2d6,"
         if text.rstrip().endswith("}"):
@@ -165,7 +169,7 @@ def _refusal(token: Token, problem: str) -> NotationError:
 
 
 @dataclass
-class _SoFar:
+class _EntrySize:
     """The dice of a whole entry so far, and the throws that they take on average."""
 
     dice: int = 0
@@ -174,9 +178,16 @@ class _SoFar:
 
 @v_args(inline=True)
 class _Builder(Transformer[Token, Any]):
-    def __init__(self, text: Text, so_far: _SoFar) -> None:
+    """Builds a term from the parse tree. Lark calls the method that is named after each rule of the grammar."""
+
+    def __init__(self, text: Text, entry_size: _EntrySize) -> None:
         super().__init__()
-        self._text, self._times, self._advantages, self._so_far = text.expression, text.times, text.advantages, so_far
+        self._text, self._times, self._advantages, self._entry_size = (
+            text.expression,
+            text.times,
+            text.advantages,
+            entry_size,
+        )
         self.notes: list[str] = []
         self.d20s: list[Pool] = []
 
@@ -222,32 +233,26 @@ class _Builder(Transformer[Token, Any]):
         number = int("".join(token for token in tokens if token.type != "COMPARE"))
         if compare in ("<", ">"):
             self.notes.append(f"{compare}{number} leaves out {number}, unlike Roll20: {compare}={number} takes it in")
-        if compare[:1] in ("<", "≤"):
-            low = -LARGEST
-        else:
-            low = number + (compare == ">")
-        if compare[:1] in (">", "≥"):
-            high = LARGEST
-        else:
-            high = number - (compare == "<")
-        return range(low, high + 1)
+        if compare == "<":
+            return range(-LARGEST, number)
+        if compare in ("<=", "≤"):
+            return range(-LARGEST, number + 1)
+        if compare == ">":
+            return range(number + 1, LARGEST + 1)
+        if compare in (">=", "≥"):
+            return range(number, LARGEST + 1)
+        return range(number, number + 1)
 
     def option(self, word: Token, argument: Token | range | None) -> tuple[Token, Token | range | None]:
         return word, argument
 
     def dice(self, number: Token | None, token: Token, *options: tuple[Token, Any]) -> Term:
-        if number and self._spaced(token) and token[1].strip() and self._text[: number.start_pos].strip():
+        if number and self._follows_a_space(token) and token[1].strip() and self._text[: number.start_pos].strip():
             raise _refusal(token, f"write {number}{token} for {number} dice, or put an operator before {token}.")
-        size = token[1:].strip().lower()
-        if size == "f":
-            die = FUDGE
-        else:
-            die = Die(100 if size == "%" else int(size))
-        if not 1 <= die.sides <= MOST_SIDES:
-            raise _refusal(token, f"a die has from 1 to {MOST_SIDES:,} sides.")
+        die = _die(token)
         pool = Pool(int(number or 1), die)
-        self._so_far.dice += pool.count * self._times
-        if self._so_far.dice > MOST_DICE:
+        self._entry_size.dice += pool.count * self._times
+        if self._entry_size.dice > MOST_DICE:
             raise _refusal(number or token, f"a roll can have at most {MOST_DICE:,} dice.")
         if pool.count == 0:
             return Constant(0)
@@ -272,12 +277,12 @@ class _Builder(Transformer[Token, Any]):
         if pool.success_on is not None and pool.count == 1:
             self.notes.append("cs counts successes, where Roll20 only marks a critical")
 
-    def _spaced(self, token: Token) -> bool:
+    def _follows_a_space(self, token: Token) -> bool:
         return self._text[: token.start_pos][-1:].isspace()
 
     def _with_option(self, pool: Pool, word: Token, argument: Any) -> Pool:
-        kind = word.lower()
-        taken = {
+        """Return the pool with one more rule, such as "kh3" or "!"."""
+        already_has = {
             "KEEP": len(pool.keeps) == 2,
             "EXPLODE": pool.explode_on,
             "REROLL": pool.reroll_on,
@@ -285,57 +290,62 @@ class _Builder(Transformer[Token, Any]):
             "COUNT": pool.success_on,
             "CANCEL": pool.failure_on,
         }
-        if taken[word.type]:
+        if already_has[word.type]:
             raise _refusal(word, f"these dice already have all the rules like {word} that they can take.")
         if word.type == "CANCEL":
             return replace(pool, failure_on=argument)
+        if word.type == "COUNT":
+            return replace(pool, success_on=argument)
         if word.type == "FLOOR":
             if int(argument) > MOST_SIDES:
                 raise _refusal(word, f"a floor can be at most {MOST_SIDES:,}.")
             return replace(pool, floor=int(argument))
-        if word.type == "COUNT":
-            return replace(pool, success_on=argument)
         if word.type == "KEEP":
-            if kind == "d" and self._spaced(word):
-                raise _refusal(word, "write dl to drop the lowest dice, or put an operator before another die.")
-            pool = replace(pool, keeps=(*pool.keeps, _keep(word, argument)))
-            if not pool.kept(pool.count):
-                raise _refusal(word, "that would leave no dice.")
-            return pool
-        if kind == "r" or (word.type == "REROLL" and argument is None):
-            which = "1"
-            if kind == "r":
-                which = _condition(argument or range(1, 2), pool.die)
-            raise _refusal(word, f"tools disagree on this. Write ro{which} to re-roll once, or rr{which} to keep on.")
-        if word.type == "EXPLODE" and re.match(r"\s+[0-9]", self._text[word.end_pos :]):
-            raise _refusal(
-                word, f"write {word}={argument.start} to explode on that face, or put an operator before it."
-            )
-        faces, wanted = pool.die.faces, pool.die.top if argument is None else argument
-        matching = range(max(faces.start, wanted.start), min(faces.stop, wanted.stop))
-        if not matching:
-            raise _refusal(word, f"no face of a {pool.die.name} meets that condition.")
+            return self._with_keep(pool, word, argument)
         if word.type == "EXPLODE":
-            return replace(pool, explode_on=matching, compound="!!" in kind, stop_after=1 if "o" in kind else None)
-        return replace(pool, reroll_on=matching, reroll_once=kind == "ro")
+            return self._with_explosion(pool, word, argument)
+        return _with_reroll(pool, word, argument)
+
+    def _with_keep(self, pool: Pool, word: Token, number: Token | None) -> Pool:
+        if word.lower() == "d" and self._follows_a_space(word):
+            raise _refusal(word, "write dl to drop the lowest dice, or put an operator before another die.")
+        pool = replace(pool, keeps=(*pool.keeps, _keep(word, number)))
+        if not pool.kept(pool.count):
+            raise _refusal(word, "that would leave no dice.")
+        return pool
+
+    def _with_explosion(self, pool: Pool, word: Token, condition: range | None) -> Pool:
+        if condition is None:
+            condition = pool.die.top
+        elif re.match(r"\s+[0-9]", self._text[word.end_pos :]):
+            cure = f"write {word}={condition.start} to explode on that face, or put an operator before it."
+            raise _refusal(word, cure)
+        stop_after = None
+        if "o" in word.lower():
+            stop_after = 1
+        faces = _faces_meeting(condition, pool.die, word)
+        return replace(pool, explode_on=faces, compound="!!" in word, stop_after=stop_after)
 
     def _count_throws(self, pool: Pool, token: Token) -> None:
-        exploding, ending = pool.exploding_odds
-        if exploding == ending and not (ending and pool.stop_after):
-            raise _refusal(token, f"every face {'explodes' if ending else 'is re-rolled'}, so this would never end.")
-        if pool.explode_on and not exploding:
+        """Add a pool's average number of throws to the entry's, and refuse a pool that is endless or too slow."""
+        exploding_ways, all_ways = pool.exploding_odds
+        if all_ways == 0:
+            raise _refusal(token, "every face is re-rolled, so this would never end.")
+        if exploding_ways == all_ways and not pool.stop_after:
+            raise _refusal(token, "every face explodes, so this would never end.")
+        if pool.explode_on and not exploding_ways:
             raise _refusal(token, "every face that would explode is re-rolled.")
-        sides, again = pool.die.sides, len(pool.reroll_on)
+        sides, rerolled_faces = pool.die.sides, len(pool.reroll_on)
         if pool.reroll_once:
-            each = 1 + again / sides
+            throws_a_die = 1 + rerolled_faces / sides
         else:
-            each = sides / (sides - again)
+            throws_a_die = sides / (sides - rerolled_faces)
         if pool.stop_after:
-            each *= 1 + exploding / ending
+            throws_a_die *= 1 + exploding_ways / all_ways
         else:
-            each *= ending / (ending - exploding)
-        self._so_far.throws += pool.count * each * self._times
-        if each > MOST_THROWS_A_DIE or self._so_far.throws > MOST_THROWS:
+            throws_a_die *= all_ways / (all_ways - exploding_ways)
+        self._entry_size.throws += pool.count * throws_a_die * self._times
+        if throws_a_die > MOST_THROWS_A_DIE or self._entry_size.throws > MOST_THROWS:
             limits = f"{MOST_THROWS_A_DIE} throws a die and {MOST_THROWS:,} in all"
             raise _refusal(token, f"this would take too long. The limit is an average of {limits}.")
 
@@ -345,29 +355,65 @@ def _keep(word: Token, number: Token | None) -> Keep:
     return Keep(int(number or 1), highest=kind not in ("kl", "dh"), dropping=kind[0] == "d")
 
 
+def _die(token: Token) -> Die:
+    size = token[1:].strip().lower()
+    if size == "f":
+        return FUDGE
+    if size == "%":
+        return Die(100)
+    if not 1 <= int(size) <= MOST_SIDES:
+        raise _refusal(token, f"a die has from 1 to {MOST_SIDES:,} sides.")
+    return Die(int(size))
+
+
+def _with_reroll(pool: Pool, word: Token, condition: range | None) -> Pool:
+    if word.lower() == "r" or condition is None:
+        which = _condition(condition or range(1, 2), pool.die)
+        raise _refusal(word, f"tools disagree on this. Write ro{which} to re-roll once, or rr{which} to keep on.")
+    return replace(pool, reroll_on=_faces_meeting(condition, pool.die, word), reroll_once=word.lower() == "ro")
+
+
+def _faces_meeting(condition: range, die: Die, word: Token) -> range:
+    faces = range(max(die.faces.start, condition.start), min(die.faces.stop, condition.stop))
+    if not faces:
+        raise _refusal(word, f"no face of a {die.name} meets that condition.")
+    return faces
+
+
 def _spelled(pool: Pool) -> str:
     """Return the pool in notation, with its rules in the order in which they apply."""
-    die, text = pool.die, f"{pool.count}{pool.die.name}"
-    if pool.reroll_on:
-        text += ("ro" if pool.reroll_once else "rr") + _condition(pool.reroll_on, die)
+    die = pool.die
+    text = f"{pool.count}{die.name}"
+    if pool.reroll_on and pool.reroll_once:
+        text += f"ro{_condition(pool.reroll_on, die)}"
+    elif pool.reroll_on:
+        text += f"rr{_condition(pool.reroll_on, die)}"
     if pool.explode_on:
-        text += "!" * (1 + pool.compound) + "o" * bool(pool.stop_after)
-        if pool.explode_on == die.top:
-            text += ""
-        else:
-            text += _condition(pool.explode_on, die)
+        text += _spelled_explosion(pool)
     if pool.floor is not None:
         text += f"min{pool.floor}"
     for keep in pool.keeps:
-        text += f"{'d' if keep.dropping else 'k'}{'h' if keep.highest != keep.dropping else 'l'}{keep.count}"
+        text += f"{keep.verb[0]}{keep.named_end[0]}{keep.count}"
     if pool.success_on is not None:
         text += f"cs{_condition(pool.success_on, die)}"
     if pool.failure_on:
-        return f"{text}cf{_condition(pool.failure_on, die)}"
+        text += f"cf{_condition(pool.failure_on, die)}"
+    return text
+
+
+def _spelled_explosion(pool: Pool) -> str:
+    text = "!"
+    if pool.compound:
+        text = "!!"
+    if pool.stop_after:
+        text += "o"
+    if pool.explode_on != pool.die.top:
+        text += _condition(pool.explode_on, pool.die)
     return text
 
 
 def _condition(faces: range, die: Die) -> str:
+    """Return a range of faces in notation, such as "6" or ">=5"."""
     low, high = faces.start, faces.stop - 1
     if low == high:
         if low >= 0:
@@ -379,6 +425,7 @@ def _condition(faces: range, die: Die) -> str:
 
 
 def _bounded(term: Term, token: Token) -> Term:
+    """Return the term, unless its value could be too large."""
     if max(map(abs, term.bounds())) > LARGEST:
         raise _refusal(token, f"a number can be at most {LARGEST:,}, and this could be more.")
     return term

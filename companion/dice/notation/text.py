@@ -52,7 +52,10 @@ class Text(Struct, frozen=True):
 
 
 def separate(typed: str) -> list[Text]:
-    """Return a ``;`` starts another roll if dice follow it. A ``#`` makes a comment of the rest of the line."""
+    """Split a line into its rolls.
+
+    A ``;`` starts another roll if dice follow it. A ``#`` makes a comment of the rest of the line.
+    """
     if len(typed) > MOST_LENGTH:
         raise NotationError(MOST_LENGTH, f"an expression can be at most {MOST_LENGTH} characters long.")
     text = typed.translate(_PLAIN)
@@ -60,13 +63,14 @@ def separate(typed: str) -> list[Text]:
         raise NotationError(broken.start(), "that is not a character.")
     if command := _COMMAND.match(text):
         text = _blanked(text, command)
-    rolls = without_labels(text).partition("#")[0]
-    starts = [0, *(found.end() for found in re.finditer(f";(?=[^;]*{DICE})", rolls, re.IGNORECASE))]
-    ends = [*(start - 1 for start in starts[1:]), len(rolls.rstrip().removesuffix(";"))]
-    comments = [""] * (len(starts) - 1) + [text[len(rolls) + 1 :]]
-    return [
-        _roll(" " * start + text[start:end], after) for start, end, after in zip(starts, ends, comments, strict=True)
-    ]
+    before_comment = without_labels(text).partition("#")[0]
+    starts = [0, *(found.end() for found in re.finditer(f";(?=[^;]*{DICE})", before_comment, re.IGNORECASE))]
+    ends = [*(start - 1 for start in starts[1:]), len(before_comment.rstrip().removesuffix(";"))]
+    comments = [""] * (len(starts) - 1) + [text[len(before_comment) + 1 :]]
+    texts = []
+    for start, end, comment in zip(starts, ends, comments, strict=True):
+        texts.append(_roll(" " * start + text[start:end], comment))
+    return texts
 
 
 def without_labels(text: str) -> str:
@@ -75,26 +79,31 @@ def without_labels(text: str) -> str:
 
 
 def _roll(typed: str, comment: str) -> Text:
-    text, times, advantages, end = typed, 1, [], len(typed)
+    """Take one roll's repeats and advantage out of its text, and find where its plain words start."""
+    text, times, advantages = typed, 1, []
+    words_start = len(typed)
     if repeats := _REPEATS.match(text):
         text, times = _blanked(text, repeats), int(repeats[1])
     for found in _WORD.finditer(without_labels(text)):
         start = found.start()
-        apart = start and (text[start - 1].isspace() or text[start - 1] == "]") and text[:start].strip()
-        if not apart or text[start].isspace() or _NOTATION_LETTERS.fullmatch(found[0]):
+        before = text[:start]
+        stands_apart = before.strip() and (before[-1].isspace() or before[-1] == "]")
+        already_taken = text[start].isspace()
+        if not stands_apart or already_taken or _NOTATION_LETTERS.fullmatch(found[0]):
             continue
         if advantage := _ADVANTAGE.match(text, start):
             advantages.append(Advantage(start, highest=not advantage[1].lower().startswith("dis")))
             text = _blanked(text, advantage)
         elif not _LETTERS_WITH_NUMBER.match(text, start):
-            end = start
+            words_start = start
             break
-    if last := _LAST_WORDS.search(text, end):
+    if last := _LAST_WORDS.search(text, words_start):
         advantages.append(Advantage(last.start(), highest=not last[1]))
         text = _blanked(text, last)
-    words = text[end:]
-    return Text(typed, text[:end], words, " ".join(f"{words} {comment}".split()), times, tuple(advantages))
+    words = text[words_start:]
+    return Text(typed, text[:words_start], words, " ".join(f"{words} {comment}".split()), times, tuple(advantages))
 
 
 def _blanked(text: str, found: re.Match[str]) -> str:
+    """Return the text with spaces in the place of a match, so that every column stays where it was."""
     return text[: found.start()] + " " * len(found[0]) + text[found.end() :]

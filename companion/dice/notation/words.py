@@ -12,13 +12,13 @@ _SYMBOLS |= {
     "}kh": "}: add the highest ",
     "}kl": "}: add the lowest ",
 }
-_SMALL = dict(enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1))
+_NUMBER_WORDS = dict(enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1))
 _LABEL_OR_SYMBOL = re.compile(r"\[[^\[\]]*\]| [-+*/] |max\(|min\(|\}k[hl]")
 
 
 def in_words(term: Term) -> str:
-    several = term not in term.pools()
-    text = term.written(_pool_words(pool, several) for pool in term.pools())
+    is_part_of_a_sum = term not in term.pools()
+    text = term.written(_pool_words(pool, is_part_of_a_sum) for pool in term.pools())
     rounding = ""
     if " / " in _LABEL_OR_SYMBOL.findall(text):
         rounding = ", rounding down"
@@ -26,34 +26,54 @@ def in_words(term: Term) -> str:
 
 
 def _pool_words(pool: Pool, bracketed: bool) -> str:
-    die, rules = pool.die, []
-    if pool.reroll_on:
-        rules.append(f"re-roll {_faces(pool.reroll_on, die)} {'once' if pool.reroll_once else 'every time'}")
-    if pool.explode_on:
-        effect = ("rolls again and adds on" if pool.compound else "adds a die") + " once" * (pool.stop_after == 1)
-        rules.append(f"{_faces(pool.explode_on, die)} {effect}")
-    if pool.floor is not None:
-        rules.append(f"a die counts as at least {pool.floor}")
-    for place, keep in enumerate(pool.keeps):
-        end = "lowest"
-        if keep.highest != keep.dropping:
-            end = "highest"
-        verb = "then " * bool(place) + ("drop" if keep.dropping else "keep")
-        rules.append(f"{verb} the {end}{f' {keep.count}' * (keep.count != 1)}")
-    if pool.success_on is not None:
-        rules.append(f"count each {_faces(pool.success_on, die)}")
-    if pool.failure_on:
-        rules.append(f"take one off for each {_faces(pool.failure_on, die)}")
-    if die == FUDGE:
+    kind = f"{pool.die.sides}-sided"
+    if pool.die == FUDGE:
         kind = "Fudge"
-    else:
-        kind = f"{die.sides}-sided"
-    dice = f"{_SMALL.get(pool.count, pool.count)} {kind} {'die' if pool.count == 1 else 'dice'}"
+    noun = "dice"
+    if pool.count == 1:
+        noun = "die"
+    dice = f"{_NUMBER_WORDS.get(pool.count, pool.count)} {kind} {noun}"
+    rules = ", ".join([*_throwing_rules(pool), *_scoring_rules(pool)])
     if not rules:
         return dice
     if bracketed:
-        return f"{dice} ({', '.join(rules)})"
-    return f"{dice}: {', '.join(rules)}"
+        return f"{dice} ({rules})"
+    return f"{dice}: {rules}"
+
+
+def _throwing_rules(pool: Pool) -> list[str]:
+    rules = []
+    if pool.reroll_on:
+        how_often = "every time"
+        if pool.reroll_once:
+            how_often = "once"
+        rules.append(f"re-roll {_faces(pool.reroll_on, pool.die)} {how_often}")
+    if pool.explode_on:
+        effect = "adds a die"
+        if pool.compound:
+            effect = "rolls again and adds on"
+        if pool.stop_after == 1:
+            effect += " once"
+        rules.append(f"{_faces(pool.explode_on, pool.die)} {effect}")
+    return rules
+
+
+def _scoring_rules(pool: Pool) -> list[str]:
+    rules = []
+    if pool.floor is not None:
+        rules.append(f"a die counts as at least {pool.floor}")
+    for place, keep in enumerate(pool.keeps):
+        rule = f"{keep.verb} the {keep.named_end}"
+        if place > 0:
+            rule = f"then {rule}"
+        if keep.count != 1:
+            rule += f" {keep.count}"
+        rules.append(rule)
+    if pool.success_on is not None:
+        rules.append(f"count each {_faces(pool.success_on, pool.die)}")
+    if pool.failure_on:
+        rules.append(f"take one off for each {_faces(pool.failure_on, pool.die)}")
+    return rules
 
 
 def _faces(faces: range, die: Die) -> str:

@@ -112,7 +112,7 @@ class TableLuck:
             elif has_outcome:
                 self.of(owner, entry.real_dice).without_odds += 1
             for draw in version.roll.draws:
-                if (owner is None or draw.actors) and draw.slot not in version.origin.kept and not draw.mark:
+                if (owner is None or draw.is_actors) and draw.slot not in version.origin.kept and not draw.mark:
                     self.of(owner, draw.real).faces[draw.die][draw.face] += 1
 
 

@@ -77,7 +77,7 @@ def standing_dice(entry: Entry, side: str) -> list[Draw]:
     """Return the dice that stay as they fell when ``side`` re-rolls: everyone else's."""
     draws = entry.draws
     if side in (ACTOR, OPPONENT):
-        return [draw for draw in draws if draw.actors != (side == ACTOR)]
+        return [draw for draw in draws if draw.is_actors != (side == ACTOR)]
     return [draw for draw in draws if draw.thrower != side]
 
 
