@@ -68,6 +68,15 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}s"
 
 
+def plus(amount: int) -> str:
+    """Return an amount as the end of a formula, such as " - 2"; or nothing for 0."""
+    if amount > 0:
+        return f" + {amount}"
+    if amount < 0:
+        return f" - {-amount}"
+    return ""
+
+
 def listed(words: Sequence[str], last: str = "and") -> str:
     """Join words as a sentence lists them: "a, b and c"."""
     if len(words) < 2:

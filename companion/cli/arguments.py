@@ -150,7 +150,7 @@ def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> 
     group = command.add_argument_group(f"controls of {game.title.replace('%', '%%')}")
     for control in (control for control in game.flags.controls if control.key not in implied):
         flag, destination = f"--{control.key.replace('_', '-')}", f"control:{control.key}"
-        if control.opponents:
+        if control.is_opponents:
             words = f"the opponent's {control.label}"
         else:
             words = control.help

@@ -91,13 +91,11 @@ class Keep(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Pool(Term):
-    """Several dice of one kind. Each may be re-rolled, explode and be raised to a floor; then some are kept, and added
-    or counted.
+    """Several dice of one kind, with their rules.
 
-    With ``compound``, a die's explosions are added to it; without, each is a die of its own.
-
-    Each of the ``keeps`` chooses among the dice that the one before it has left. A ``group`` sets its dice apart from
-    like ones in the same throw.
+    Each die may be re-rolled, explode and be raised to a floor. Then some are kept, and added or counted. With
+    ``compound``, a die's explosions are added to it; without, each is a die of its own. Each of the ``keeps`` chooses
+    among the dice that the one before it has left. A ``group`` sets its dice apart from equal ones in the same throw.
     """
 
     count: int

@@ -17,7 +17,7 @@ _TAIL_ONE_IN = 1000
 
 
 class Bin(Struct, frozen=True):
-    """``weight`` and ``at_least`` are out of ``total``."""
+    """One bar: the values from ``low`` to ``high``. Its ``weight`` and ``at_least`` are out of ``total``."""
 
     low: int
     high: int
@@ -28,33 +28,36 @@ class Bin(Struct, frozen=True):
 
     @property
     def text(self) -> str:
-        if self.low == self.high:
-            name = self.low
-        else:
+        name = str(self.low)
+        if self.high != self.low:
             name = f"{self.low} to {self.high}"
-        chance, at_least = (percent(Fraction(weight, self.total)) for weight in (self.weight, self.at_least))
+        chance = percent(Fraction(self.weight, self.total))
+        at_least = percent(Fraction(self.at_least, self.total))
         return f"{name}: {chance}, at least {at_least}"
 
 
 def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
-    """Long tails too flat to see are left out, unless ``marked`` is in one. No bar mixes two outcomes."""
+    """Return the bars for a spread. No bar mixes two outcomes.
+
+    Long tails that are too flat to see are left out, unless the ``marked`` value is in one.
+    """
     weights, total = spread.values.weights, spread.values.total
-    low, high, left = _visible(spread.values)
+    low, high, at_least = _visible(spread.values)
     if marked is not None and marked < low:
-        left += sum(weight for value, weight in weights.items() if marked <= value < low)
+        at_least += sum(weight for value, weight in weights.items() if marked <= value < low)
     if marked is not None:
         low, high = min(low, marked), max(high, marked)
     values = [value for value in weights if low <= value <= high]
     if len(values) <= _MOST_BARS:
-        size = 1
+        values_a_bar = 1
     else:
-        size = (values[-1] - values[0]) // _MOST_BARS + 1
+        values_a_bar = (values[-1] - values[0]) // _MOST_BARS + 1
     bins = []
-    for (_, tone), run in groupby(values, lambda value: (value // size, spread.outcomes[value].tone)):
-        members = list(run)
-        weight = sum(weights[value] for value in members)
-        bins.append(Bin(members[0], members[-1], weight, left, total, tone))
-        left -= weight
+    for (_, tone), run in groupby(values, lambda value: (value // values_a_bar, spread.outcomes[value].tone)):
+        bar_values = list(run)
+        weight = sum(weights[value] for value in bar_values)
+        bins.append(Bin(bar_values[0], bar_values[-1], weight, at_least, total, tone))
+        at_least -= weight
     return bins
 
 
@@ -63,7 +66,7 @@ def _visible(values: Distribution) -> tuple[int, int, int]:
     """Return the lowest and highest values that are worth a bar, and the weight of at least the lowest."""
     if len(values.weights) <= _ALWAYS_WHOLE:
         return values.lowest, values.highest, values.total
-    listed, sums = list(values.weights), list(accumulate(values.weights.values()))
+    ordered, running_totals = list(values.weights), list(accumulate(values.weights.values()))
     tail = values.total // _TAIL_ONE_IN
-    first, last = bisect_right(sums, tail), bisect_left(sums, values.total - tail)
-    return listed[first], listed[last], values.total - sums[first] + values.weights[listed[first]]
+    first, last = bisect_right(running_totals, tail), bisect_left(running_totals, values.total - tail)
+    return ordered[first], ordered[last], values.total - running_totals[first] + values.weights[ordered[first]]

@@ -14,9 +14,10 @@ IT_DEPENDS = Outcome("", "it depends on the dice", "muted")
 
 
 class Spread(Struct, frozen=True, eq=False):
-    """The totals of a roll, or the margins of a contest, the outcome that each gives, and those flagged.
+    """The totals of a roll, or the margins of a contest, with the outcome that each gives.
 
-    A total that gives different outcomes, by how the dice show it, has IT_DEPENDS. ``name`` is what a total is called.
+    A total that gives different outcomes, by how the dice show it, has IT_DEPENDS. ``flagged`` totals are special
+    throws, such as critical hits. ``name`` is what a total is called.
     """
 
     values: Distribution
@@ -42,40 +43,40 @@ class TallyOdds(Struct, frozen=True, eq=False):
 
     @property
     def spread(self) -> Spread:
-        if self.opposite:
-            tones = ("bad", "muted", "good")
-        else:
-            tones = ("mixed",) * 3
-        outcomes = {n: Outcome(str(n), str(n), tones[(n >= 0) + (n > 0)]) for n in self.values.weights}
+        outcomes = {count: Outcome(str(count), str(count), self._tone(count)) for count in self.values.weights}
         return Spread(self.values, outcomes, name=net_label(self.label, self.opposite))
+
+    def _tone(self, count: int) -> str:
+        if not self.opposite:
+            return "mixed"
+        if count < 0:
+            return "bad"
+        if count > 0:
+            return "good"
+        return "muted"
 
 
 @dataclass(frozen=True, eq=False)
 class Odds:
-    """``weights`` runs from the worst outcome to the best. ``figures`` are further chances worth telling.
+    """The exact odds of a roll. For a series, they are those of its first roll, and the others are ``tallies``."""
 
-    A crowd has ``parts``. Where it has no ``overall`` outcome, the weights and the spread are its first member's.
-    For plain dice the total itself matters (``numeric``), and with no target each is an outcome (``of_totals``).
-    Those of a series are its first roll's, which is made this many ``times``; its other rolls are ``tallies``.
-    """
-
-    weights: Mapping[Outcome, int]
+    weights: Mapping[Outcome, int]  # From the worst outcome to the best.
     total: int
     spread: Spread | None = None
-    figures: tuple[Figure, ...] = ()
-    parts: tuple[tuple[str, "Odds"], ...] = ()
-    overall: bool = True
-    numeric: bool = False
-    of_totals: bool = False
+    figures: tuple[Figure, ...] = ()  # Further chances that are worth telling, such as that of a critical hit.
+    parts: tuple[tuple[str, "Odds"], ...] = ()  # Each member's own odds, by name.
+    has_overall_outcome: bool = True  # Without one, the weights and the spread are the first member's.
+    numeric: bool = False  # The total itself matters, as with plain dice.
+    outcomes_are_totals: bool = False  # As with plain dice that have no target.
     tags: tuple[TagOdds, ...] = ()
     tallies: tuple[TallyOdds, ...] = ()
-    times: int = 1
+    times: int = 1  # How often the roll is repeated.
     contested: bool = False
 
     @property
     def by_outcome(self) -> bool:
         """Whether a bar for each outcome is the way to show these."""
-        return self.overall and not self.of_totals
+        return self.has_overall_outcome and not self.outcomes_are_totals
 
     def comparable_with(self, other: "Odds") -> bool:
         return self.by_outcome and other.weights.keys() == self.weights.keys()
@@ -87,4 +88,5 @@ class Odds:
         return {outcome.id: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
 
     def tagged(self, tag: str) -> Fraction:
+        """Return the chance of an outcome that has the tag, such as success."""
         return Fraction(sum(weight for outcome, weight in self.weights.items() if tag in outcome.tags), self.total)

@@ -11,22 +11,17 @@ Opponents = Sequence[tuple[str, Setup]]
 
 
 class Targeting(Struct, frozen=True, kw_only=True):
-    """What the chosen targets are to a roll.
+    """The part that the chosen targets play in a roll."""
 
-    In each ``role`` they can be given ``controls`` of their own for one roll. Those who ``answer`` roll a move too,
-    if it is one that ``can_answer``. Those who ``resist`` make the roller's move in the roller's place.
-    ``allies`` roll together, and are chosen apart from whom the two sides are fighting. ``chance`` heads their odds.
-    """
-
-    role: str
-    joined_by: str
-    controls: Controls = ()
-    answer: bool = False
-    can_answer: Callable[[Move], bool] = lambda _: True
-    resist: bool = False
-    allies: bool = False
+    role: str  # What they are called, such as "target" or "opponent".
+    joined_by: str  # The word between the move and their names, as in "Hammer on Orc".
+    controls: Controls = ()  # What each can be given for one roll.
+    answer: bool = False  # They roll a move of their own against the roller.
+    can_answer: Callable[[Move], bool] = lambda _: True  # Which of their moves will do for that.
+    resist: bool = False  # They make the roller's move in the roller's place.
+    allies: bool = False  # They roll together, and are chosen apart from whom the two sides are fighting.
     most: int = MOST_MEMBERS
-    chance: str = ""
+    chance: str = ""  # The heading above their odds.
 
 
 class Description(Struct, frozen=True, kw_only=True):
@@ -39,7 +34,7 @@ class Description(Struct, frozen=True, kw_only=True):
 
 
 class CharacterRules:
-    """As it stands, this suits a game with no sheet and no targets. A game overrides what it needs.
+    """How a game uses sheets and targets. The defaults suit a game that has neither.
 
     The ``values`` that these methods take hold all the game's controls, ``extra_controls`` too.
     """
@@ -58,7 +53,7 @@ class CharacterRules:
         return ()
 
     def from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
-        """Return the values that a sheet gives a move whose ``own`` are known. A missing stat gives none."""
+        """Return the values that a sheet gives a move, whose ``own`` values are known. A missing stat gives none."""
         return {stat.key: stats[stat.key] for stat in self.stats if stat.layer is Layer.SHEET and stat.key in stats}
 
     def targeting(self, values: Setup) -> Targeting | None:

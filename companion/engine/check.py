@@ -13,6 +13,7 @@ from companion.dice.readings import NATURAL, Derived, Readings
 from companion.dice.throwing import ThrownDie
 from companion.engine.chances import Figure, Odds
 from companion.engine.outcomes import FAILED, LOSE, SUCCEEDED, TIE, WIN, Outcome, Verdict
+from companion.words import joined, plus
 
 TOTAL = "total"  # The reading of the dice with the modifiers added.
 
@@ -34,7 +35,7 @@ class Tally(Struct, frozen=True):
     opposite: str = ""
 
     def words(self, count: int) -> str:
-        """Such as "Threat 2". Empty for 0."""
+        """Return a count in words, such as "Threat 2"; or nothing for 0."""
         if count < 0 and self.opposite:
             return f"{self.opposite} {-count}"
         if count:
@@ -65,7 +66,11 @@ class Side:
 
     @property
     def why(self) -> str:
-        return ", ".join([*self.named_modifiers, *self.reasons]) + (f" – {self.comment}" if self.comment else "")
+        """Where the bonus comes from, in words."""
+        words = ", ".join([*self.named_modifiers, *self.reasons])
+        if self.comment:
+            words += f" – {self.comment}"
+        return words
 
 
 @dataclass(frozen=True)
@@ -78,9 +83,10 @@ class Reroll:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class _Check:
-    """``figures`` gives the further chances that the game thinks worth telling, once the odds are known.
+    """What every kind of check has.
 
-    ``reasons`` are the table's, for the modifiers that nobody switched on by hand.
+    ``figures`` gives the further chances that the game thinks worth telling, once the odds are known. ``reasons``
+    explain the modifiers that nobody switched on by hand.
     """
 
     reasons: tuple[str, ...] = ()
@@ -94,7 +100,7 @@ class _Check:
 
     @property
     def formula(self) -> str:
-        return " vs ".join(filter(None, self.formulas))
+        return joined(" vs ", *self.formulas)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -116,7 +122,7 @@ class Solo(_Check):
     numeric: bool = False
 
     def verdict(self, readings: Readings) -> Verdict:
-        """That on dice which have fallen so."""
+        """Judge dice that have fallen with these readings."""
         return self.judge({**readings, TOTAL: readings[NATURAL] + self.actor.bonus})
 
     @property
@@ -125,7 +131,7 @@ class Solo(_Check):
 
     @property
     def why(self) -> str:
-        return "; ".join(filter(None, [self.actor.why, *self.reasons]))
+        return joined("; ", self.actor.why, *self.reasons)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -143,12 +149,18 @@ class Contest(_Check):
     outcomes: tuple[Outcome, ...] = (LOSE, TIE, WIN)
 
     def opponent_for(self, total: int) -> Side:
+        """Return what the opponent throws against an actor who has this total."""
         if self.answer:
             return self.answer(total)
         return self.opponent
 
     def judge(self, margin: int) -> Outcome:
-        return self.outcomes[(margin >= 0) + (margin > 0)]
+        loss, tie, win = self.outcomes
+        if margin > 0:
+            return win
+        if margin < 0:
+            return loss
+        return tie
 
     @property
     def formulas(self) -> tuple[str, str]:
@@ -157,7 +169,7 @@ class Contest(_Check):
     @property
     def why(self) -> str:
         theirs = self.opponent.why and f"{self.opponent_name or 'opponent'}: {self.opponent.why}"
-        return "; ".join(filter(None, [self.actor.why, theirs, *self.reasons]))
+        return joined("; ", self.actor.why, theirs, *self.reasons)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -191,15 +203,18 @@ class Crowd(_Check):
         return self.own_formula, self.versus
 
     def counts(self, outcome: Outcome) -> tuple[int, ...]:
+        """Return 1 or 0 for each counted tag, by whether the outcome has it."""
         return tuple(int(tag in outcome.tags) for tag in self.counted)
 
     @property
     def why(self) -> str:
+        actors_why = ""
         if self.squad:
-            own = self.members[0][1].actor
-        else:
-            own = self.actor
-        return "; ".join(filter(None, [own.why if own else "", self.goal, *self.reasons]))
+            _, first_minion = self.members[0]
+            actors_why = first_minion.actor.why
+        elif self.actor:
+            actors_why = self.actor.why
+        return joined("; ", actors_why, self.goal, *self.reasons)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -208,28 +223,26 @@ class Series(Crowd):
 
     @property
     def why(self) -> str:
-        return "; ".join(filter(None, [*dict.fromkeys(each.why for _, each in self.members), self.goal]))
+        return joined("; ", *dict.fromkeys(member.why for _, member in self.members), self.goal)
 
 
 Check = Solo | Contest | Crowd
 
 
 def against_target(actor: Side, target: int) -> Solo:
-    return Solo(
-        actor=actor,
-        outcomes=(FAILED, SUCCEEDED),
-        judge=lambda readings: Verdict(SUCCEEDED if readings[TOTAL] >= target else FAILED, f"target {target}"),
-        versus=str(target),
-    )
+    """Return a check that succeeds on a total of at least ``target``."""
 
+    def judge(readings: Readings) -> Verdict:
+        if readings[TOTAL] >= target:
+            return Verdict(SUCCEEDED, f"target {target}")
+        return Verdict(FAILED, f"target {target}")
 
-def plus(amount: int) -> str:
-    """Return an amount as the end of a formula, such as " - 2"; empty for 0."""
-    if amount:
-        return f" {'+' if amount > 0 else '-'} {abs(amount)}"
-    return ""
+    return Solo(actor=actor, outcomes=(FAILED, SUCCEEDED), judge=judge, versus=str(target))
 
 
 def outcomes_of(check: Check) -> list[Outcome]:
     """Return a check's outcomes, worst first. A crowd with no overall outcome has its members'."""
-    return list(check.outcomes or (check.members[0][1].outcomes if isinstance(check, Crowd) else ()))
+    if isinstance(check, Crowd) and not check.outcomes:
+        _, first_member = check.members[0]
+        return list(first_member.outcomes)
+    return list(check.outcomes)

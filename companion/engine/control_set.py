@@ -11,6 +11,8 @@ from companion.errors import InputError, quoted
 
 @dataclass(frozen=True, eq=False)
 class ControlSet:
+    """Controls that are set together. A *setup* has a value for each; a *draft* may also have ignored ones."""
+
     title: str
     controls: Controls
     sides: tuple[str, str] = ("Your side", "Opponent")  # What the roller's controls and the opponent's are called.
@@ -29,7 +31,7 @@ class ControlSet:
         for key, value in values.items():
             setup[key] = self._control(key).validate(value)
         for control in self.controls:
-            if setup[control.key] != control.default and (need := control.unmet(setup)):
+            if setup[control.key] != control.default and (need := control.unmet_need(setup)):
                 raise InputError(f"{control.key} would be ignored here: it applies only {need.words}.")
         return setup
 
@@ -47,7 +49,7 @@ class ControlSet:
     def applying(self, draft: Setup) -> dict[str, Any]:
         """Return the value of each control that applies to a draft."""
         setup = self.effective(draft)
-        return {control.key: setup[control.key] for control in self.controls if not control.unmet(setup)}
+        return {control.key: setup[control.key] for control in self.controls if not control.unmet_need(setup)}
 
     def with_value(self, draft: Setup, key: str, value: object) -> Setup:
         return {**draft, key: self._control(key).validate(value)}
@@ -60,7 +62,7 @@ class ControlSet:
             control = self.by_key[key]
             if value == before.get(key, control.default):
                 continue
-            if control.opponents:
+            if control.is_opponents:
                 differences.append(f"opponent: {control.describe(value)}")
             else:
                 differences.append(control.describe(value))
@@ -74,6 +76,6 @@ class ControlSet:
 
     def _first_ignored(self, setup: Setup) -> Control | None:
         for control in self.controls:
-            if setup[control.key] != control.default and control.unmet(setup):
+            if setup[control.key] != control.default and control.unmet_need(setup):
                 return control
         return None

@@ -37,13 +37,7 @@ class Need(Struct, frozen=True):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Control:
-    """One value that a game takes.
-
-    A ``defining`` one is part of what a move is, so it cannot be changed for one roll. An ``opposing`` one describes
-    the other side, and gives way to chosen targets. A ``challenge`` is the GM's to set, though not part of the scene,
-    and one that is the ``gms`` is never a player's. A ``further`` one is seldom wanted, and is kept out of the way.
-    A move that names the scene names each ``stated`` one, even at its default.
-    """
+    """One value that a game takes."""
 
     key: str
     label: str
@@ -51,24 +45,25 @@ class Control:
     default: Any
     layer: Layer = Layer.MOVE
     needs: tuple[Need, ...] = ()
-    defining: bool = False
-    opposing: bool = False
-    challenge: bool = False
-    gms: bool = False
-    further: bool = False
-    stated: bool = False
+    defining: bool = False  # It is part of what a move is, so it cannot be changed for one roll.
+    opposing: bool = False  # It describes the other side, and gives way to chosen targets.
+    challenge: bool = False  # The GM sets it in a call, although it is not part of the scene.
+    gm_only: bool = False  # No player may ever set it.
+    seldom_used: bool = False  # It is kept out of the way.
+    always_saved: bool = False  # A move that saves its scene saves this too, even at its default.
 
     @property
     def allowed(self) -> str:
+        """The values that it takes, in words, for an error message."""
         raise NotImplementedError
 
     @property
-    def opponents(self) -> bool:
+    def is_opponents(self) -> bool:
         return self.key.startswith(OPPONENT_PREFIX)
 
     @property
     def title(self) -> str:
-        if self.opponents:
+        if self.is_opponents:
             return f"Opponent: {self.label}"
         return self.label
 
@@ -87,8 +82,12 @@ class Control:
         except ValueError:
             return text
 
-    def unmet(self, setup: Setup) -> Need | None:
-        return next((need for need in self.needs if not need.holds(setup)), None)
+    def unmet_need(self, setup: Setup) -> Need | None:
+        """Return why the control would be ignored in this setup, or None if it applies."""
+        for need in self.needs:
+            if not need.holds(setup):
+                return need
+        return None
 
     def describe(self, value: Any) -> str:
         """Return the value in a few words, such as "bonus +2"."""
@@ -98,7 +97,7 @@ class Control:
         """Return the value as a roll stores it."""
         return value
 
-    def twin(self, *needs: Need) -> Self:
+    def for_opponent(self, *needs: Need) -> Self:
         """Return the same control for an opponent who has no sheet."""
         if self.layer is Layer.ROLL:
             layer = Layer.ROLL
@@ -124,7 +123,9 @@ class Number(Control):
         return f"a whole number from {self.low} to {self.high}"
 
     def accepts(self, value: object) -> bool:
-        return (type(value) is int and self.low <= value <= self.high) or (value is None and self.default is None)
+        if value is None:
+            return self.default is None
+        return type(value) is int and self.low <= value <= self.high
 
     def text(self, value: int | None) -> str:
         if value is None:
@@ -134,7 +135,9 @@ class Number(Control):
         return str(value)
 
     def describe(self, value: int | None) -> str:
-        return f"{self.label if self.label.isupper() else self.label.lower()} {self.text(value)}"
+        if self.label.isupper():  # An abbreviation, such as DC.
+            return f"{self.label} {self.text(value)}"
+        return f"{self.label.lower()} {self.text(value)}"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -153,11 +156,15 @@ class SmallCount(Number):
         return 0
 
     def button_text(self, value: int) -> str:
-        """For one small button that steps through it."""
-        return self.steps[0] + (f" ×{value}" if value > 1 else "")
+        """Return the text for one small button that steps through the count, such as "Edge ×2"."""
+        if value > 1:
+            return f"{self.steps[0]} ×{value}"
+        return self.steps[0]
 
     def describe(self, value: int | None) -> str:
-        return f"{value or 'no'} {(self.steps[0] if value == 1 else self.label).lower()}"
+        if value == 1:
+            return f"1 {self.steps[0].lower()}"
+        return f"{value or 'no'} {self.label.lower()}"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -179,23 +186,20 @@ class Toggle(Control):
         return self.label
 
     def describe(self, value: bool) -> str:
-        return f"{self.label} {'on' if value else 'off'}"
+        if value:
+            return f"{self.label} on"
+        return f"{self.label} off"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Choice(Control):
-    """``options`` maps each value to its label. Short ones can be ``inline``: all in view at once.
+    """One of several values."""
 
-    Each option of a dropdown, or of a ``priced`` choice, is shown with its odds.
-    In a ``switched`` one, the first option is off, the second is simply on, and the rest are ways to be on.
-    A ``counting`` one is how many times a target is in the roll.
-    """
-
-    options: Mapping[Any, str]
-    inline: bool = False
-    priced: bool = False
-    switched: bool = False
-    counting: bool = False
+    options: Mapping[Any, str]  # Each value's label.
+    inline: bool = False  # All options are in view at once, and not in a dropdown.
+    shows_odds: bool = False  # Each inline option shows its odds, as those of a dropdown always do.
+    switched: bool = False  # The first option is off, the second is simply on, and the rest are ways to be on.
+    counting: bool = False  # It says how many times a target is in the roll.
     under_kind: bool = False  # It changes which controls there are, so it stands above them all, with the kind of roll.
 
     @property
@@ -206,7 +210,10 @@ class Choice(Control):
         return type(value) in (int, str) and value in self.options
 
     def parse(self, text: str) -> object:
-        return next((value for value in self.options if str(value).casefold() == text.casefold()), text)
+        for value in self.options:
+            if str(value).casefold() == text.casefold():
+                return value
+        return text
 
     def describe(self, value: Any) -> str:
         return f"{self.label.lower()} {self.options.get(value, value)}"
@@ -228,7 +235,7 @@ class Kind(Choice):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Notation(Control):
-    """Any text is taken, as it may be half typed. The rule that reads it says what is wrong."""
+    """A dice expression. Any text is taken, as it may be half typed; the rule that reads it says what is wrong."""
 
     @property
     def allowed(self) -> str:
@@ -267,22 +274,25 @@ class Members(Control):
     def validate(self, value: object) -> list[dict[str, Any]] | None:
         if value is None:
             return None
+        refusal = InputError(f"{self.key} must be {self.allowed}; not {quoted(value)}.")
+        if not isinstance(value, list | tuple) or len(value) > MOST_MEMBERS:
+            raise refusal
+        allowed_keys = {"name", "roll", *(field.key for field in self.fields)}
+        if not all(isinstance(member, Mapping) and member.keys() <= allowed_keys for member in value):
+            raise refusal
+        return [self._validated_member(member) for member in value]
+
+    def _validated_member(self, member: Setup) -> dict[str, Any]:
         fields = {field.key: field for field in self.fields}
-        if not (
-            isinstance(value, list | tuple)
-            and len(value) <= MOST_MEMBERS
-            and all(isinstance(each, Mapping) and each.keys() <= {*fields, "name", "roll"} for each in value)
-        ):
-            raise InputError(f"{self.key} must be {self.allowed}; not {quoted(value)}.")
-
-        def checked(key: str, given: object) -> object:
+        validated = {}
+        for key, value in member.items():
             if key in fields:
-                return fields[key].validate(given)
-            if not isinstance(given, str):
-                raise InputError(f"In {self.key}, {key} must be text, not {quoted(given)}.")
-            return tidy(given, "A name", MOST_NAME)
-
-        return [{key: checked(key, given) for key, given in each.items()} for each in value]
+                validated[key] = fields[key].validate(value)
+            elif isinstance(value, str):
+                validated[key] = tidy(value, "A name", MOST_NAME)
+            else:
+                raise InputError(f"In {self.key}, {key} must be text, not {quoted(value)}.")
+        return validated
 
     def parse(self, text: str) -> object:
         try:
@@ -291,28 +301,37 @@ class Members(Control):
             return text
 
     def describe(self, value: Any, fields: Sequence[Control] | None = None) -> str:
-        """Each member's name and details: those of these ``fields``, or else of all."""
-        told = (
-            (name, self.details(own, self.fields if fields is None else fields))
-            for name, own in self.listed(value or [])
-        )
-        return ", ".join(f"{name} ({words})" if words else name for name, words in told) or f"no {self.label.lower()}"
+        """Return each member's name, with the details in these ``fields``, or else in all."""
+        if fields is None:
+            fields = self.fields
+        descriptions = []
+        for name, values in self.listed(value or []):
+            if details := self.details(values, fields):
+                descriptions.append(f"{name} ({details})")
+            else:
+                descriptions.append(name)
+        return ", ".join(descriptions) or f"no {self.label.lower()}"
 
     @staticmethod
-    def details(own: Setup, fields: Sequence[Control]) -> str:
-        """Return one member's choices, and their other values that are not defaults."""
-        told = (control for control in fields if isinstance(control, Choice) or own[control.key] != control.default)
-        return ", ".join(control.describe(own[control.key]) for control in told)
+    def details(values: Setup, fields: Sequence[Control]) -> str:
+        """Describe one member's choices, and their other values that are not defaults."""
+        details = []
+        for control in fields:
+            if isinstance(control, Choice) or values[control.key] != control.default:
+                details.append(control.describe(values[control.key]))
+        return ", ".join(details)
 
     def listed(self, value: Sequence[Setup]) -> list[tuple[str, Setup]]:
-        """Each member's whole setup, under a name that no other has."""
+        """Return each member's whole setup, under a name that no other has."""
         defaults = {field.key: field.default for field in self.fields}
         names = unique_names([member.get("name") or f"{self.member} {place}" for place, member in enumerate(value, 1)])
         return [(name, {**defaults, **member}) for name, member in zip(names, value, strict=True)]
 
     def recorded(self, value: Any) -> Any:
-        """Name are written down, so that each keeps their own dice when an amendment removes another."""
-        return value and [member | {"name": name} for member, (name, _) in zip(value, self.listed(value), strict=True)]
+        """Return the members with their names, so that each keeps their own dice when an amendment removes another."""
+        if not value:
+            return value
+        return [member | {"name": name} for member, (name, _) in zip(value, self.listed(value), strict=True)]
 
     def required(self, members: Sequence[T] | None) -> Sequence[T]:
         """Return the members. Raises InputError if there are none."""
@@ -321,11 +340,12 @@ class Members(Control):
         return members
 
     def of(self, members: Iterable[tuple[str, Setup]]) -> list[dict[str, Any]]:
-        """Return the list for these names, each with what differs from the defaults among their own values."""
-        return [
-            {"name": name} | {f.key: own[f.key] for f in self.fields if own[f.key] != f.default}
-            for name, own in members
-        ]
+        """Make this control's value from names and setups. Each member keeps only what differs from the defaults."""
+        value = []
+        for name, setup in members:
+            changed = {field.key: setup[field.key] for field in self.fields if setup[field.key] != field.default}
+            value.append({"name": name} | changed)
+        return value
 
 
 def modifier(key: str, label: str, help_text: str, *needs: Need) -> Number:
@@ -337,5 +357,5 @@ def optional_number(key: str, label: str, help_text: str, low: int, high: int) -
 
 
 def as_opponent(own: Setup, controls: Iterable[Control]) -> Setup:
-    """Someone's own values for ``controls``, under the names of the opponent's."""
+    """Return someone's own values for the controls, under the keys of the opponent's controls."""
     return {OPPONENT_PREFIX + control.key: own[control.key] for control in controls}

@@ -14,8 +14,11 @@ from companion.engine.stakes import Stakes
 from companion.engine.wounding import WoundingStakes
 
 
-class Situated(Struct, frozen=True):
-    """A setup with what its situation adds, and the ``reasons``. ``controls`` are the choices that bear on that."""
+class AdjustedSetup(Struct, frozen=True):
+    """A setup after conditions and circumstances have added to it.
+
+    ``reasons`` say what they added. ``controls`` are the circumstances that could bear on this roll.
+    """
 
     setup: Setup
     reasons: tuple[str, ...] = ()
@@ -32,21 +35,21 @@ class FightRules:
     health: Number
     full_health: Number
     vocabulary = Vocabulary()  # How its outcome texts name conditions and types of damage.
-    conditions: tuple[str, ...] = ()  # Those that are offered by hand.
-    with_source: tuple[str, ...] = ()  # Those that remember who caused them.
-    escapable: tuple[str, ...] = ()  # Those that a move can free its roller from.
-    keywords: tuple[str, ...] = ()  # Those of a move's that bear on its roll.
+    conditions: tuple[str, ...] = ()  # The conditions that the GM is offered.
+    with_source: tuple[str, ...] = ()  # The conditions that remember who caused them.
+    escapable: tuple[str, ...] = ()  # The conditions that a move can free its roller from.
+    keywords: tuple[str, ...] = ()  # The keywords of a move that bear on its roll.
     circumstances: Controls = ()  # What the command line can switch on by name.
-    extra_controls: Controls = ()  # The circumstances, and all else that ``situated`` and ``stakes`` read.
+    extra_controls: Controls = ()  # The circumstances, and all else that ``adjusted_setup`` and ``stakes`` read.
 
     # What a roll and a fight do to each other.
 
     def stakes(self, situation: Situation) -> Stakes:
         return WoundingStakes(situation, self.vocabulary, self.with_source)
 
-    def situated(self, setup: Setup, values: Setup, situation: Situation) -> Situated:
+    def adjusted_setup(self, setup: Setup, values: Setup, situation: Situation) -> AdjustedSetup:
         """Add to a setup what the conditions and circumstances of those in the roll give it."""
-        return Situated(setup)
+        return AdjustedSetup(setup)
 
     def target_counts(self, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
         """Return the controls that say how many of a squad hit, or are hit."""

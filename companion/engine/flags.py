@@ -8,7 +8,7 @@ from companion.engine.controls import Control, Need, Setup
 
 
 class Flags(ControlSet):
-    """The public controls of a game. As it stands, this suits a game whose own controls are the public ones.
+    """The public controls of a game. The defaults suit a game whose own controls are the public ones.
 
     Inside the app the kind of roll is one ``Kind`` control. Outside, it follows from flags such as ``saving_throw``.
     A game that has such flags overrides ``read`` and ``write``, and nothing else translates between the two.
@@ -40,8 +40,8 @@ class Flags(ControlSet):
         recorded = {}
         for control in self.controls:
             value = flags[control.key]
-            unremarkable = control.further and value == control.default
-            if not (unremarkable or control.unmet(flags)):
+            unremarkable = control.seldom_used and value == control.default
+            if not (unremarkable or control.unmet_need(flags)):
                 recorded[control.key] = control.recorded(value)
         return recorded
 

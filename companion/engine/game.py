@@ -20,6 +20,7 @@ from companion.engine.roll import Roll
 from companion.engine.situation import Situation
 from companion.engine.stakes import Stakes
 from companion.errors import quoted
+from companion.words import joined
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -111,4 +112,4 @@ class Game(ControlSet):
         if self.fight:
             parts.append(self.fight.state_words(stats, foe))
         parts += counter_words(self.counters, stats)
-        return " · ".join(filter(None, parts))
+        return joined(" · ", *parts)

@@ -17,47 +17,54 @@ class Layered:
     values: Setup
     sources: dict[str, Layer]
 
-    def under(self, layer: Layer, values: Setup) -> "Layered":
-        """With these values on top. Those that the game does not take are left out."""
-        fitting = None
-        if values:
-            fitting = self.game.fitting(values)
+    def with_layer(self, layer: Layer, values: Setup) -> "Layered":
+        """Return a copy with these values on top. Those that the game does not take are left out."""
+        fitting = values and self.game.fitting(values)
         if not fitting:
             return self
         return Layered(self.game, {**self.values, **fitting}, self.sources | dict.fromkeys(fitting, layer))
 
     def changed_by(self, overrides: Setup) -> "Layered":
-        """With one roll's changes on top. A number's is added to it, so that it carries over to another move."""
+        """Return a copy with one roll's changes on top.
+
+        A change to a number is added to it, so that the change carries over to another move.
+        """
         changed = dict(overrides)
         for key, change in overrides.items():
             control = self.game.all_controls.get(key)
             if isinstance(control, Number) and type(change) is int and self.values[key] is not None:
                 changed[key] = min(max(self.values[key] + change, control.low), control.high)
-        return self.under(Layer.ROLL, changed)
+        return self.with_layer(Layer.ROLL, changed)
 
 
 def own_values(game: Game, house_rules: Setup, stats: Stats, move: Move | None, typed: Setup) -> Layered:
-    """Return what a creature brings to a roll: the house rules, the move's values (or else those typed), and the sheet's.
+    """Return what a creature brings to a roll: the house rules, then the move's values, then the sheet's.
 
-    The sheet comes last, so that no move can disagree with it. The scene that a move names is left out: choosing
-    the move sets the scene.
+    With no move, the ``typed`` values stand in for one. The sheet comes last, so that no move can disagree with it.
+    The scene that a move names is left out, because choosing the move sets the scene.
     """
+    setup = typed
+    uses: tuple[str, ...] = ()
     if move:
-        own = move.setup
-    else:
-        own = typed
-    own = {key: value for key, value in own.items() if game.layer_of(key) is not Layer.SCENE}
-    below = Layered(game, game.all_defaults, {}).under(Layer.HOUSE, house_rules).under(Layer.MOVE, own)
-    return below.under(Layer.SHEET, game.character_rules.from_sheet(stats, move.uses if move else (), below.values))
+        setup, uses = move.setup, move.uses
+    without_scene = {key: value for key, value in setup.items() if game.layer_of(key) is not Layer.SCENE}
+    layered = (
+        Layered(game, game.all_defaults, {}).with_layer(Layer.HOUSE, house_rules).with_layer(Layer.MOVE, without_scene)
+    )
+    return layered.with_layer(Layer.SHEET, game.character_rules.from_sheet(stats, uses, layered.values))
 
 
 def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:
     """Return the changes for one roll that turn ``base`` into the ``wanted`` values."""
-    return {
-        key: value - base[key] if isinstance(game.all_controls[key], Number) else value
-        for key, value in wanted.items()
-        if value != base[key]
-    }
+    overrides = {}
+    for key, value in wanted.items():
+        if value == base[key]:
+            continue
+        if isinstance(game.all_controls[key], Number):
+            overrides[key] = value - base[key]
+        else:
+            overrides[key] = value
+    return overrides
 
 
 def named_scene(game: Game, setup: Setup) -> Setup:
@@ -68,16 +75,18 @@ def named_scene(game: Game, setup: Setup) -> Setup:
 
 def whole_setup(game: Game, house_rules: Setup, stats: Stats, move: Move) -> Setup:
     """Return what a move rolls by itself, in the scene that it names."""
-    values = own_values(game, house_rules, stats, move, {}).under(Layer.SCENE, named_scene(game, move.setup)).values
+    values = (
+        own_values(game, house_rules, stats, move, {}).with_layer(Layer.SCENE, named_scene(game, move.setup)).values
+    )
     return game.effective(game.character_rules.setup(values, ()))
 
 
 def without_sheet(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -> dict[str, Any]:
     """Return a setup less what the sheet gives it, so that a move can be stored and go on following the sheet."""
-    given = game.character_rules.from_sheet(stats, uses, game.defaults)
-    replaced = {key for key in given if game.by_key[key].defining or game.layer_of(key) is Layer.SHEET}
-    own = {key: value for key, value in setup.items() if key not in replaced}
+    from_sheet = game.character_rules.from_sheet(stats, uses, game.defaults)
+    replaced_keys = {key for key in from_sheet if game.by_key[key].defining or game.layer_of(key) is Layer.SHEET}
+    moves_own = {key: value for key, value in setup.items() if key not in replaced_keys}
     # A setup that shows the sheet's own values was written out with all that the sheet adds.
-    if all(setup.get(key) == given[key] for key in replaced):
-        own |= {key: own.get(key, 0) - given[key] for key in given.keys() - replaced}
-    return own
+    if all(setup.get(key) == from_sheet[key] for key in replaced_keys):
+        moves_own |= {key: moves_own.get(key, 0) - from_sheet[key] for key in from_sheet.keys() - replaced_keys}
+    return moves_own

@@ -46,14 +46,14 @@ class MontageRules(ABC):
     ) -> dict[Outcome, Fraction]:
         """Return the chance of each ending. ``to_come`` is the chance of success of each turn that is left."""
         odds = dict.fromkeys(self.endings, Fraction())
-        tallies = {(successes, failures): Fraction(1)}
+        chance_by_score = {(successes, failures): Fraction(1)}
         for turn in range(len(to_come) + 1):
-            after: defaultdict[tuple[int, int], Fraction] = defaultdict(Fraction)
-            for (won, lost), chance in tallies.items():
+            after_turn: defaultdict[tuple[int, int], Fraction] = defaultdict(Fraction)
+            for (won, lost), chance in chance_by_score.items():
                 if ended := self.ending(limits, won, lost, len(to_come) - turn):
                     odds[ended] += chance
                 else:
-                    after[won + 1, lost] += chance * to_come[turn]
-                    after[won, lost + 1] += chance * (1 - to_come[turn])
-            tallies = after
+                    after_turn[won + 1, lost] += chance * to_come[turn]
+                    after_turn[won, lost + 1] += chance * (1 - to_come[turn])
+            chance_by_score = after_turn
         return odds

@@ -8,9 +8,10 @@ from companion.engine.check import Check, Contest, Crowd, Side
 
 
 class Names(Struct, frozen=True, omit_defaults=True):
-    """``terms`` gives, for a modifier of the rule's, a name and the amount of it that goes by that name.
+    """The table's words for one roll. They change no number. This is a stored format.
 
-    ``reasons`` say where modifiers came from. Names change no number. This is a stored format.
+    ``terms`` gives, for a modifier of the rule's, a name and the amount that goes by that name: "Might" and 2 for
+    "characteristic". ``reasons`` say where modifiers came from.
     """
 
     terms: dict[str, tuple[str, int]] = {}
@@ -33,12 +34,12 @@ def named_check(check: Check, names: Names) -> Check:
         return replace(check, actor=_named_side(check.actor, names))
     if not (check.actor or check.squad):
         return check
-    members = tuple((name, replace(each, actor=_named_side(each.actor, names))) for name, each in check.members)
+    members = tuple((name, replace(member, actor=_named_side(member.actor, names))) for name, member in check.members)
     return replace(check, members=members, actor=check.actor and _named_side(check.actor, names))
 
 
 def _named_side(side: Side, names: Names) -> Side:
-    """Whatever a modifier has beyond its named amount keeps the rule's name."""
+    """Rename a side's modifiers. Whatever one has beyond its named amount keeps the rule's name."""
     modifiers = []
     for key, amount in side.modifiers:
         name, share = names.terms.get(key, (key, 0))

@@ -31,30 +31,34 @@ def odds_of(check: Check, with_figures: bool = True) -> Odds:
             odds = _solo(check)
         elif isinstance(check, Crowd):
             odds = _crowd(check)
+        elif with_figures:
+            odds = _contest_with_margins(check)
         else:
-            if with_figures:
-                odds = _with_margins(check)
-            else:
-                odds = _contest(check)
+            odds = _contest(check)
         if with_figures:
-            odds = replace(odds, figures=tuple(check.figures(odds)))
-        if with_figures and isinstance(check, Solo) and (check.tags or check.tallies):
-            tags = tuple(TagOdds(tag.id, tag.label, chance_of_tag(check, tag)) for tag in check.tags)
-            odds = replace(odds, tags=tags, tallies=tuple(tally_odds(check, tally) for tally in check.tallies))
+            odds = _with_figures(check, odds)
     if isinstance(check, Crowd) and check.squad:
         return replace(odds, parts=())
     return odds
 
 
+def _with_figures(check: Check, odds: Odds) -> Odds:
+    odds = replace(odds, figures=tuple(check.figures(odds)))
+    if not (isinstance(check, Solo) and (check.tags or check.tallies)):
+        return odds
+    tags = tuple(TagOdds(tag.id, tag.label, chance_of_tag(check, tag)) for tag in check.tags)
+    return replace(odds, tags=tags, tallies=tuple(tally_odds(check, tally) for tally in check.tallies))
+
+
 def chance_of_tag(check: Solo, tag: Tag) -> Fraction:
-    return _beside_the_outcome(check, tag).chance(bool)
+    return _distribution_of(check, tag).chance(bool)
 
 
 def tally_odds(check: Solo, tally: Tally) -> TallyOdds:
-    return TallyOdds(tally.id, tally.label, _beside_the_outcome(check, tally), tally.opposite)
+    return TallyOdds(tally.id, tally.label, _distribution_of(check, tally), tally.opposite)
 
 
-def _beside_the_outcome(check: Solo, counted: Tag | Tally) -> Distribution:
+def _distribution_of(check: Solo, counted: Tag | Tally) -> Distribution:
     assert isinstance(check.actor.dice, NamedPools)
     with work_budget(FULL_BUDGET):
         return check.actor.dice.distribution_of(counted.number)
@@ -67,7 +71,7 @@ def _solo(check: Solo) -> Odds:
     else:
         spread, weights = _judged_by_total(check)
     ordered = {outcome: weights.get(outcome.id, 0) for outcome in check.outcomes or spread.outcomes.values()}
-    return Odds(ordered, spread.values.total, spread, numeric=check.numeric, of_totals=not check.outcomes)
+    return Odds(ordered, spread.values.total, spread, numeric=check.numeric, outcomes_are_totals=not check.outcomes)
 
 
 def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
@@ -81,17 +85,14 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
         total = natural + bonus
         verdict = check.judge({NATURAL: natural, TOTAL: total})
         outcome = outcomes[total] = verdict.outcome
-        if outcome.id in weights:
-            weights[outcome.id] = weights[outcome.id] + weight
-        else:
-            weights[outcome.id] = weight
+        weights[outcome.id] = weights.get(outcome.id, 0) + weight
         if verdict.flag:
             flagged.append(total)
     return Spread(naturals.shifted(bonus), outcomes, flagged=frozenset(flagged)), weights
 
 
 def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[str, int]]:
-    """As ``_judged_by_total``, for pools that can show one total in ways that are judged differently."""
+    """Return the spread and the outcomes' weights, for pools whose total alone does not decide the outcome."""
     falls, bonus = pools.falls(check.reads), check.actor.bonus
     spend(check.steps * len(falls))
     weights, totals = defaultdict[str, int](int), defaultdict[int, int](int)
@@ -111,35 +112,42 @@ def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[st
 
 
 def _series(series: Series, with_figures: bool) -> Odds:
-    places: dict[int, list[int]] = {}
+    """Return the odds of a series' first roll. Its successes, and each other roll, are tallies."""
+    # The repeats of a roll are one and the same check.
+    places_by_check: dict[int, list[int]] = {}
     for place, (_, member) in enumerate(series.members):
-        places.setdefault(id(member), []).append(place)
-    repeats, *others = places.values()
-    odds = replace(odds_of(series.members[0][1]), times=len(repeats))
+        places_by_check.setdefault(id(member), []).append(place)
+    places_of_first, *places_of_others = places_by_check.values()
+    odds = replace(odds_of(series.members[0][1]), times=len(places_of_first), tallies=())
+    if not with_figures:
+        return odds
     tallies = []
-    if with_figures and odds.times > 1 and not odds.of_totals:
+    if odds.times > 1 and not odds.outcomes_are_totals:
         chance = odds.tagged(SUCCESS)
-        one = Distribution({0: chance.denominator - chance.numerator, 1: chance.numerator})
-        tallies.append(TallyOdds("successes", f"Successes in {odds.times}", one.repeated(odds.times)))
-    for place, *_ in others if with_figures else ():
-        actor = series.members[place][1].actor
-        tallies.append(TallyOdds(f"roll_{place + 1}", actor.formula, actor.dice.distribution()))
+        one_try = Distribution({0: chance.denominator - chance.numerator, 1: chance.numerator})
+        tallies.append(TallyOdds("successes", f"Successes in {odds.times}", one_try.repeated(odds.times)))
+    for place, *_ in places_of_others:
+        _, member = series.members[place]
+        tallies.append(TallyOdds(f"roll_{place + 1}", member.actor.formula, member.actor.dice.distribution()))
     return replace(odds, tallies=tuple(tallies))
 
 
 def _contest(check: Contest) -> Odds:
-    naturals, parts = check.actor.dice.distribution(), []
+    """Return a contest's odds without its margins, which is much quicker."""
+    naturals = check.actor.dice.distribution()
+    cases = []
     for opponent, run in _by_opponent(check, naturals):
         shares = [naturals.weights[natural] for natural in run]
-        columns = zip(*_each_natural(check.actor, opponent, run), strict=True)
-        by_place = {place: sum(map(mul, shares, column)) for place, column in enumerate(columns)}
-        parts.append((sum(shares), Distribution(by_place)))
-    places = Distribution.mixture(parts)
+        # One column each for losing, tying and winning, in the order of the outcomes.
+        columns = zip(*_lose_tie_win(check.actor, opponent, run), strict=True)
+        weight_by_place = {place: sum(map(mul, shares, column)) for place, column in enumerate(columns)}
+        cases.append((sum(shares), Distribution(weight_by_place)))
+    places = Distribution.mixture(cases)
     weights = {outcome: places.weights.get(place, 0) for place, outcome in enumerate(check.outcomes)}
     return Odds(weights, places.total, contested=True)
 
 
-def _with_margins(check: Contest) -> Odds:
+def _contest_with_margins(check: Contest) -> Odds:
     spread = _margins(check, check.actor.dice.distribution())
     weights: Counter[str] = Counter()
     for margin, weight in spread.values.weights.items():
@@ -149,7 +157,7 @@ def _with_margins(check: Contest) -> Odds:
 
 
 def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, list[int]]]:
-    """Return the actor's dice, in runs that all meet the same answer."""
+    """Group what the actor's dice can come to by what the opponent would throw in answer."""
     if check.answer is None:
         return [(check.opponent, list(naturals.weights))]
     runs = groupby(naturals.weights, lambda natural: check.opponent_for(natural + check.actor.bonus))
@@ -171,29 +179,52 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
 
 
 def _crowd(crowd: Crowd) -> Odds:
-    distinct = {id(member): member for _, member in crowd.members}
-    alone = {key: _solo(each) if isinstance(each, Solo) else _contest(each) for key, each in distinct.items()}
-    parts = tuple((name, alone[id(member)]) for name, member in crowd.members)
+    parts = _members_odds(crowd)
     if crowd.judge is None:
-        return replace(parts[0][1], parts=parts, overall=False)
-    counts = [_counts_sharing(crowd, side) for side in crowd.shared]
-    if not counts:
-        counts = [[(_code(crowd, outcome), weight) for outcome, weight in odds.weights.items()] for _, odds in parts]
+        _, first_odds = parts[0]
+        return replace(first_odds, parts=parts, has_overall_outcome=False)
+    independent_counts = [_counts_sharing(crowd, side) for side in crowd.shared]
+    if not crowd.shared:
+        for _, odds in parts:
+            independent_counts.append([(_code(crowd, outcome), weight) for outcome, weight in odds.weights.items()])
     weights: Counter[Outcome] = Counter()
-    base = len(crowd.members) + 1
-    for code, weight in _summed(counts):
-        weights[crowd.judge(*(code // base**place % base for place in range(len(crowd.counted))))] += weight
+    for code, weight in _summed(independent_counts):
+        weights[crowd.judge(*_decoded(crowd, code))] += weight
     return Odds({outcome: weights[outcome] for outcome in crowd.outcomes}, weights.total(), parts=parts)
 
 
+def _members_odds(crowd: Crowd) -> tuple[tuple[str, Odds], ...]:
+    """Return each member's own odds. Members who are one and the same check are worked out once."""
+    odds_by_check: dict[int, Odds] = {}
+    for _, member in crowd.members:
+        if id(member) in odds_by_check:
+            continue
+        if isinstance(member, Solo):
+            odds_by_check[id(member)] = _solo(member)
+        else:
+            odds_by_check[id(member)] = _contest(member)
+    return tuple((name, odds_by_check[id(member)]) for name, member in crowd.members)
+
+
 def _code(crowd: Crowd, outcome: Outcome) -> int:
-    """Return what an outcome adds to the crowd's counts, as one number with a digit for each, so that codes simply add up."""
+    """Return what an outcome adds to the crowd's counts, as one number.
+
+    It has a digit for each count, in a base so large that codes can simply be added up.
+    """
     base = len(crowd.members) + 1
     return sum(count * base**place for place, count in enumerate(crowd.counts(outcome)))
 
 
+def _decoded(crowd: Crowd, code: int) -> list[int]:
+    base = len(crowd.members) + 1
+    return [code // base**place % base for place in range(len(crowd.counted))]
+
+
 def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
-    """Members who share a throw are independent only once its dice have fallen, so each way they fall is a case."""
+    """Return the counts of the members who all meet one throw.
+
+    They are independent only once that throw has fallen, so each way that it can fall is a separate case.
+    """
     naturals = throw.dice.distribution().weights
     columns = []
     for _, member in crowd.members:
@@ -201,7 +232,7 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
             assert isinstance(member, Contest)
             assert member.answer is None
             codes = [_code(crowd, outcome) for outcome in member.outcomes]
-            rows = _each_natural(member.actor, member.opponent, naturals)
+            rows = _lose_tie_win(member.actor, member.opponent, naturals)
             columns.append([list(zip(codes, row, strict=True)) for row in rows])
     tally: defaultdict[int, int] = defaultdict(int)
     for share, members in zip(naturals.values(), zip(*columns, strict=True), strict=True):
@@ -210,32 +241,32 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
     return list(tally.items())
 
 
-def _each_natural(actor: Side, opponent: Side, naturals: Collection[int]) -> list[tuple[int, int, int]]:
-    """Return the weights of losing to, tying with and beating an opponent, for each way that the actor's dice can fall."""
+def _lose_tie_win(actor: Side, opponent: Side, naturals: Collection[int]) -> list[tuple[int, int, int]]:
+    """Return the weights of a loss, a tie and a win, for each value that the actor's dice can come to."""
     theirs = opponent.dice.distribution()
     spend(len(naturals) * (10 + product_steps(theirs.total.bit_length(), theirs.total.bit_length())))
-    values, below = list(theirs.weights), [0, *accumulate(theirs.weights.values())]
+    values, weight_below = list(theirs.weights), [0, *accumulate(theirs.weights.values())]
     rows = []
     for natural in naturals:
         to_match = natural + actor.bonus - opponent.bonus
-        under, level = below[bisect_left(values, to_match)], theirs.weights.get(to_match, 0)
-        rows.append((theirs.total - under - level, level, under))
+        wins, ties = weight_below[bisect_left(values, to_match)], theirs.weights.get(to_match, 0)
+        rows.append((theirs.total - wins - ties, ties, wins))
     return rows
 
 
 def _summed(counts: Sequence[Counts]) -> Counts:
     """Return the weight of each code that independent counts can add up to."""
     summed, bits = {0: 1}, 0
-    for tally in counts:
-        steps: defaultdict[int, int] = defaultdict(int)
-        for step, weight in tally:
+    for one_count in counts:
+        weight_by_code: defaultdict[int, int] = defaultdict(int)
+        for added_code, weight in one_count:
             if weight:
-                steps[step] += weight
-        own_bits = sum(steps.values()).bit_length()
-        spend(50 + len(summed) * len(steps) * product_steps(bits, own_bits))
-        longer: defaultdict[int, int] = defaultdict(int)
-        for step, weight in steps.items():
+                weight_by_code[added_code] += weight
+        own_bits = sum(weight_by_code.values()).bit_length()
+        spend(50 + len(summed) * len(weight_by_code) * product_steps(bits, own_bits))
+        with_this_count: defaultdict[int, int] = defaultdict(int)
+        for added_code, weight in weight_by_code.items():
             for code, ways in summed.items():
-                longer[code + step] += ways * weight
-        summed, bits = longer, bits + own_bits
+                with_this_count[code + added_code] += ways * weight
+        summed, bits = with_this_count, bits + own_bits
     return list(summed.items())

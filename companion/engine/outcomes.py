@@ -23,7 +23,11 @@ SUCCEEDED = Outcome("success", "Success", "good", (SUCCESS,))
 
 
 class Verdict(Struct, frozen=True):
-    """``remark`` explains an outcome that the total alone would not give. ``flag`` marks a special throw by name."""
+    """How a throw was judged.
+
+    ``remark`` explains an outcome that the total alone would not give. ``flag`` names a special throw, such as a
+    critical hit.
+    """
 
     outcome: Outcome
     remark: str = ""
@@ -42,4 +46,7 @@ def graded_tone(count: int, most: int) -> str:
     tones = {1: ("bad", "good"), 2: ("bad", "mixed", "good"), 3: TONES[:4]}.get(most, TONES[:5])
     if count == most:
         return tones[-1]
-    return tones[count and 1 + (count - 1) * (len(tones) - 2) // (most - 1)]
+    if count == 0:
+        return tones[0]
+    # The counts in between share the tones in between.
+    return tones[1 + (count - 1) * (len(tones) - 2) // (most - 1)]

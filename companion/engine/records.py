@@ -41,7 +41,8 @@ class Words(Record):
     shape: Any = Annotated[list[ShortText], Meta(max_length=MOST_LISTED)]
 
     def parse(self, text: str) -> object:
-        return [word for part in re.split("[,;]", text) if (word := tidy(part, "A name", MOST_NAME))]
+        names = [tidy(part, "A name", MOST_NAME) for part in re.split("[,;]", text)]
+        return [name for name in names if name]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -51,11 +52,16 @@ class Amounts(Record):
     shape: Any = Annotated[dict[ShortText, Annotated[int, Meta(ge=0, le=9999)]], Meta(max_length=MOST_LISTED)]
 
     def parse(self, text: str) -> object:
-        pairs = [re.fullmatch(r"\s*(\S.*?)[\s:]+(\d{1,4})\s*", part) for part in re.split("[,;]", text) if part.strip()]
-        amounts = {pair[1].casefold(): int(pair[2]) for pair in pairs if pair}
-        if all(pairs):
-            return amounts
-        return text
+        amounts = {}
+        for part in re.split("[,;]", text):
+            if not part.strip():
+                continue
+            name_and_amount = re.fullmatch(r"\s*(\S.*?)[\s:]+(\d{1,4})\s*", part)
+            if name_and_amount is None:
+                return text
+            name, amount = name_and_amount.groups()
+            amounts[name.casefold()] = int(amount)
+        return amounts
 
     @property
     def allowed(self) -> str:

@@ -7,6 +7,7 @@ from companion.engine.bins import bins_of
 from companion.engine.chances import Odds, Spread, TallyOdds
 from companion.engine.outcomes import Outcome
 from companion.engine.stakes import NO_FORECAST, Forecast
+from companion.words import joined
 
 UNKNOWN = "?"
 _MOST_LINES = 500
@@ -14,24 +15,34 @@ _MOST_ON_A_LINE = 25
 
 
 def outcome_lines(odds: Odds, forecast: Forecast = NO_FORECAST) -> list[str]:
+    """Return all the odds as lines of text: the outcomes, then each member's, then the figures."""
     lines = []
-    for outcome, chance in odds.chances().items() if odds.overall else ():
-        totals = ""
-        if chance and not odds.of_totals:
-            totals = totals_giving(odds, outcome)
-        effect = ""
-        if outcome.id in forecast.wordings:
-            effect = f" – {forecast.wordings[outcome.id].text}"
-        lines.append(f"{outcome.label}{f' ({totals})' if totals else ''}: {percent(chance)}{effect}")
+    if odds.has_overall_outcome:
+        lines = [_outcome_line(odds, forecast, outcome, chance) for outcome, chance in odds.chances().items()]
     return lines + part_lines(odds, forecast) + figure_lines(odds, forecast)
+
+
+def _outcome_line(odds: Odds, forecast: Forecast, outcome: Outcome, chance: Fraction) -> str:
+    """Return a line such as "Tier 2 (12 to 16): 35% – 5 damage"."""
+    line = outcome.label
+    if chance and not odds.outcomes_are_totals and (totals := totals_giving(odds, outcome)):
+        line += f" ({totals})"
+    line += f": {percent(chance)}"
+    if outcome.id in forecast.wordings:
+        line += f" – {forecast.wordings[outcome.id].text}"
+    return line
 
 
 def part_lines(odds: Odds, forecast: Forecast) -> list[str]:
     """Return a line for each target or member that has odds of their own."""
     chances = {name: chances_line(part) for name, part in odds.parts}
-    names = chances or (forecast.targets if len(forecast.targets) > 1 else ())
-    lines = ((name, "; ".join(filter(None, [chances.get(name), prospect_words(forecast, name)]))) for name in names)
-    return [f"{name}: {words}" for name, words in lines if words]
+    if not chances and len(forecast.targets) > 1:
+        chances = dict.fromkeys(forecast.targets, "")
+    lines = []
+    for name, own_chances in chances.items():
+        if words := joined("; ", own_chances, prospect_words(forecast, name)):
+            lines.append(f"{name}: {words}")
+    return lines
 
 
 def chances_line(odds: Odds) -> str:
@@ -42,9 +53,12 @@ def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
     """Return the figures that are worth telling beside the outcomes, each as its name and its value."""
     figures, overall = [], forecast.overall
     if forecast.deals_damage and forecast.tracked:
-        figures.append(("Drops it" if forecast.drops_one else "Expected drops", drops_text(forecast, 2)))
+        name = "Expected drops"
+        if forecast.drops_one:
+            name = "Drops it"
+        figures.append((name, drops_text(forecast, 2)))
     if forecast.deals_damage:
-        figures.append(("Expected damage", UNKNOWN if overall.damage is None else decimal(overall.damage)))
+        figures.append(("Expected damage", damage_text(overall.damage, 2)))
     figures += [(name.capitalize(), _chance(chance, 2)) for name, chance in overall.potencies]
     figures += [(name, percent(chance)) for name, chance in odds.figures]
     if odds.numeric and odds.spread:
@@ -63,7 +77,7 @@ def _tally_figures(tally: TallyOdds) -> list[tuple[str, str]]:
 
 
 def tally_line(tally: TallyOdds) -> str:
-    """Its chances on one line, or its range where they are many."""
+    """Return a tally's chances on one line, or only its range where they are many."""
     spread, values = tally.spread, tally.values
     if len(values.weights) > _MOST_ON_A_LINE:
         return f"{spread.name}: {values.lowest:,} to {values.highest:,}"
@@ -94,27 +108,38 @@ def dropped_line(forecast: Forecast) -> str:
 
 def prospect_words(forecast: Forecast, name: str) -> str:
     """Return what one of several targets can expect, such as "7.1 damage, drops 36%, prone 21%"."""
-    prospect, words = forecast.targets.get(name), []
+    prospect = forecast.targets.get(name)
     if prospect is None:
         return ""
+    words = []
     if forecast.deals_damage:
-        words.append(f"{UNKNOWN if prospect.damage is None else decimal(prospect.damage, 1)} damage")
+        words.append(f"{damage_text(prospect.damage, 1)} damage")
     if forecast.deals_damage and forecast.tracked and prospect.drops != 0:
-        drops = prospect.drops
-        words.append(f"drops {decimal(drops, 1) if drops and prospect.squad else _chance(drops, 1)}")
-    return ", ".join(words + [f"{what} {_chance(chance, 1)}" for what, chance in prospect.potencies])
+        if prospect.drops and prospect.squad:
+            words.append(f"drops {decimal(prospect.drops, 1)}")
+        else:
+            words.append(f"drops {_chance(prospect.drops, 1)}")
+    words += [f"{effect} {_chance(chance, 1)}" for effect, chance in prospect.potencies]
+    return ", ".join(words)
+
+
+def damage_text(expected_damage: Fraction | None, places: int) -> str:
+    if expected_damage is None:
+        return UNKNOWN
+    return decimal(expected_damage, places)
 
 
 def grouped_parts(odds: Odds, forecast: Forecast) -> list[tuple[list[str], Odds, str]]:
-    """Return the members or targets, each with their ``prospect_words``.
-
-    Those for whom all is the same are taken together.
-    """
-    parts = odds.parts or [(name, odds) for name in forecast.targets if len(forecast.targets) > 1]
+    """Group the members or targets who can all expect the same. Returns each group's names, odds and prospect."""
+    parts = list(odds.parts)
+    if not parts and len(forecast.targets) > 1:
+        parts = [(name, odds) for name in forecast.targets]
     groups: dict[tuple[object, ...], tuple[list[str], Odds, str]] = {}
     for name, part in parts:
         words = prospect_words(forecast, name)
-        groups.setdefault((words, part.total, *part.weights.values()), ([], part, words))[0].append(name)
+        expectation = (words, part.total, *part.weights.values())
+        names, _, _ = groups.setdefault(expectation, ([], part, words))
+        names.append(name)
     return list(groups.values())
 
 
@@ -129,42 +154,44 @@ def spread_lines(spread: Spread) -> list[str]:
     if len(spread.outcomes) > _MOST_LINES:
         return [bar.text for bar in bins_of(spread)]
     name, total = spread.name, spread.values.total
-    lines, left = [], total
+    lines = []
+    at_least = total
     for value, weight in spread.values.weights.items():
-        if spread.outcomes[value].id == str(value):
-            outcome = ""
-        else:
-            outcome = f" ({spread.outcomes[value].label})"
-        lines.append(
-            f"{name} {value}: {percent(Fraction(weight, total))}{outcome}, at least {percent(Fraction(left, total))}"
-        )
-        left -= weight
+        line = f"{name} {value}: {percent(Fraction(weight, total))}"
+        outcome = spread.outcomes[value]
+        if outcome.id != str(value):
+            line += f" ({outcome.label})"
+        lines.append(f"{line}, at least {percent(Fraction(at_least, total))}")
+        at_least -= weight
     return lines
 
 
 def totals_giving(odds: Odds, outcome: Outcome) -> str:
-    """Return the totals that really give an outcome, after any shift of tiers: "12 to 16".
+    """Return the totals that really give an outcome, after any shift of tiers, such as "12 to 16".
 
-    Empty unless a run of them does.
+    This is empty unless the outcome comes from one unbroken run of totals, and from nothing else.
     """
     if not odds.weights[outcome]:
         return "impossible"
-    if odds.spread is None or odds.spread.of_margins:
+    spread = odds.spread
+    if spread is None or spread.of_margins:
         return ""
-    given = odds.spread.outcomes
-    totals = [total for total, each in given.items() if each.id == outcome.id]
-    if not totals or sum(map(odds.spread.values.weights.__getitem__, totals)) != odds.weights[outcome]:
+    totals = [total for total, given in spread.outcomes.items() if given.id == outcome.id]
+    if sum(spread.values.weights[total] for total in totals) != odds.weights[outcome]:
         return ""
     low, high = totals[0], totals[-1]
-    if any(low < total < high and each.id != outcome.id for total, each in given.items()):
+    if any(low < total < high and given.id != outcome.id for total, given in spread.outcomes.items()):
         return ""
-    from_bottom, to_top = low == odds.spread.values.lowest, high == odds.spread.values.highest
+    return _range_words(low, high, from_bottom=low == spread.values.lowest, to_top=high == spread.values.highest)
+
+
+def _range_words(low: int, high: int, from_bottom: bool, to_top: bool) -> str:
     if from_bottom and to_top:
         return "any total"
-    if (from_bottom or to_top) and low != high:
-        if from_bottom:
-            return f"{high} or lower"
-        return f"{low} or more"
     if low == high:
         return str(low)
+    if from_bottom:
+        return f"{high} or lower"
+    if to_top:
+        return f"{low} or more"
     return f"{low} to {high}"

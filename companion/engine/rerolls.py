@@ -5,9 +5,9 @@ from companion.engine.roll import Roll
 
 
 class RerollRules:
-    """As it stands, this suits a game in which nothing counts re-rolls.
+    """How a game pays for re-rolls. The defaults suit a game in which nothing counts them.
 
-    Each spends one from the ``counter``. If a side shares that, only those on that side may re-roll.
+    Each re-roll spends one from the ``counter``. If a side shares that counter, only those on that side may re-roll.
     """
 
     def __init__(self, counter: CounterRule | None = None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from companion.dice.faces import Draw
 from companion.dice.throwing import ThrownDie
@@ -36,17 +36,17 @@ class Hand(Struct, frozen=True):
 
 
 class Part(Struct, frozen=True, omit_defaults=True):
-    """How one member of a crowd fared. Where the actor threw twice, ``met`` is the total that this member faced."""
+    """How one member of a crowd fared. Where the actor threw twice, ``faced_total`` is the one that they met."""
 
     name: str
     total: int
     outcome: str
     label: str = ""
-    met: int | None = None
+    faced_total: int | None = field(default=None, name="met")
 
 
 class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """Complete in itself, so that it reads the same after its game's rules have changed. This is a stored format.
+    """A roll, complete in itself so that it reads the same after its game's rules change. This is a stored format.
 
     ``owners`` says whose each of the ``steps`` is; rolls of campaign format 1 have none. ``detail`` stands beside
     the label. Where there are several hands, ``summary`` holds totals and no arithmetic. ``tags`` and ``tallies``
@@ -76,15 +76,15 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
     tallies: dict[str, int] = {}
 
     @property
-    def besides(self) -> list[str]:
-        """Its tags and tallies in words, which its steps do not tell."""
+    def tag_lines(self) -> list[str]:
+        """The roll's tags and tallies in words, which its steps do not tell."""
         if self.detail and (self.tags or self.tallies):
             return [self.detail]
         return []
 
     @property
     def outcome_by_member(self) -> dict[str, str]:
-        """Each member's outcome by name. It is empty if the roll has one outcome for the whole."""
+        """The outcome of each member, by name. It is empty if the roll has one outcome for the whole."""
         return outcome_by_member(self.shape, self.parts)
 
     @property

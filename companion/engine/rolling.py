@@ -8,20 +8,20 @@ from msgspec import Struct
 from companion.dice.faces import FaceSource
 from companion.dice.named_pools import NamedPools
 from companion.dice.throwing import Thrown, throw
-from companion.engine.check import Check, Contest, Crowd, Series, Side, Solo, plus
+from companion.engine.check import Check, Contest, Crowd, Series, Side, Solo
 from companion.engine.controls import Setup
 from companion.engine.game import Game
 from companion.engine.names import NO_NAMES, Names
 from companion.engine.outcomes import Outcome
 from companion.engine.roll import ACTOR, OPPONENT, Hand, Part, Roll, Shape, outcome_by_member
 from companion.engine.situation import Situation
-from companion.words import counted, listed
+from companion.words import counted, joined, listed, plus
 
 _MOST_SUMMARY = 80
 
 
 class _Played(Struct, frozen=True):
-    """``steps`` pairs each line of arithmetic with its owner."""
+    """A check that has been thrown and judged. ``steps`` pairs each line of arithmetic with its owner."""
 
     outcome: Outcome
     label: str
@@ -54,11 +54,14 @@ def roll_game(
         impact = game.stakes(situation).impact(played.outcome.id, outcome_by_member(shape, played.parts), source)
     source.finish()
     steps = [*played.steps, *((ACTOR, reason) for reason in check.reasons)]
+    if impact and not impact.hits:
+        impact = None
+    reroll = barred = opponent_barred = ""
     if check.reroll:
-        refusals = [check.reroll.refusal(hand.dice) for hand in played.hands]
-    else:
-        refusals = []
-    barred, opponent_barred, *_ = [*refusals, "", ""]
+        reroll = check.reroll.label
+        barred = check.reroll.refusal(played.hands[0].dice)
+        if len(played.hands) > 1:
+            opponent_barred = check.reroll.refusal(played.hands[1].dice)
     return Roll(
         shape=shape,
         setup=game.flags.recorded(setup),
@@ -66,7 +69,7 @@ def roll_game(
         hands=tuple(played.hands),
         total=played.total,
         outcome=played.outcome.id,
-        label=", ".join(filter(None, [played.label, played.flag])),
+        label=joined(", ", played.label, played.flag),
         tone=played.outcome.tone,
         summary=played.summary,
         steps=tuple(text for _, text in steps),
@@ -75,10 +78,10 @@ def roll_game(
         margin=played.margin,
         critical=bool(played.flag),
         parts=played.parts,
-        reroll=check.reroll.label if check.reroll else "",
+        reroll=reroll,
         reroll_barred=barred,
         opponent_reroll_barred=opponent_barred,
-        impact=impact if impact and impact.hits else None,
+        impact=impact,
         tags=played.tags,
         tallies=played.tallies,
     )
@@ -104,67 +107,91 @@ def _shape_of(check: Check) -> Shape:
 
 
 def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member: str = "") -> _Played:
+    """Judge a check whose actor has thrown. ``member`` is its name within a crowd."""
     if isinstance(check, Contest):
         return _play_contest(check, thrown, source, member or check.opponent_name)
-    total = thrown.value + check.actor.bonus
+    return _play_solo(check, thrown)
+
+
+def _play_solo(check: Solo, thrown: Thrown) -> _Played:
+    actor = check.actor
+    total = thrown.value + actor.bonus
     verdict = check.verdict(thrown.readings)
-    sums = thrown.brief + plus(check.actor.bonus)
-    if len(sums) > _MOST_SUMMARY:
-        sums = check.actor.formula
-    remarks = list(filter(None, [verdict.remark, check.actor.comment]))
-    steps = [(ACTOR, text) for text in (_arithmetic(check.actor, thrown, total), *remarks)]
-    if sums == str(total):
-        sums = f"rolled {total}"
-    else:
-        sums = sums + _comes_to(check.actor, total)
+    remarks = [remark for remark in (verdict.remark, actor.comment) if remark]
     tags = [tag for tag in check.tags if tag.number.of(thrown.readings)]
     tallies = {tally.id: tally.number.of(thrown.readings) for tally in check.tallies}
-    besides = [*(tally.words(tallies[tally.id]) for tally in check.tallies), *(tag.label for tag in tags)]
+    tally_words = [tally.words(tallies[tally.id]) for tally in check.tallies]
     return _Played(
-        verdict.outcome,
-        verdict.outcome.label,
-        total,
-        [Hand(ACTOR, thrown.dice)],
-        ", ".join([sums, *remarks]),
-        steps,
-        ", ".join(filter(None, besides)),
+        outcome=verdict.outcome,
+        label=verdict.outcome.label,
+        total=total,
+        hands=[Hand(ACTOR, thrown.dice)],
+        summary=", ".join([_brief_arithmetic(actor, thrown, total), *remarks]),
+        steps=[(ACTOR, text) for text in (_arithmetic(actor, thrown, total), *remarks)],
+        detail=joined(", ", *tally_words, *(tag.label for tag in tags)),
         flag=verdict.flag,
         tags=tuple(tag.id for tag in tags),
         tallies=tallies,
     )
 
 
+def _brief_arithmetic(side: Side, thrown: Thrown, total: int) -> str:
+    addition = thrown.brief + plus(side.bonus)
+    if len(addition) > _MOST_SUMMARY:
+        addition = side.formula
+    if addition == str(total):
+        return f"rolled {total}"
+    return addition + _comes_to(side, total)
+
+
 def _play_series(series: Series, source: FaceSource) -> _Played:
-    plays, steps = {}, []
+    plays = {}
     for turn, (name, member) in enumerate(series.members, 1):
-        play = plays[name] = _play(member, throw(member.actor.dice, source, turn=turn), source)
+        plays[name] = _play(member, throw(member.actor.dice, source, turn=turn), source)
+    steps = []
+    for play in plays.values():
         steps.append((ACTOR, ", ".join(text for _, text in play.steps)))
     parts = tuple(_part(name, play, two_throws=False) for name, play in plays.items())
-    first, hands = next(iter(plays.values())), [play.hands[0] for play in plays.values()]
-    labels = [play.label for play in plays.values()]
-    if all(each.outcomes for _, each in series.members):
-        labels = _counted_labels(labels)
-    elif series.members[0][1].outcomes:
-        # A bare total after an outcome would read as that roll's own.
-        rolls = zip(labels, (each for _, each in series.members), strict=True)
-        labels = [label if each.outcomes else f"then {label}" for label, each in rolls]
-    if series.members[0][1].outcomes:
+    has_outcomes = [bool(member.outcomes) for _, member in series.members]
+    summary = counted(len(parts), "roll")
+    if has_outcomes[0]:
         summary = _totals_summary(parts, [])
-    else:
-        summary = counted(len(parts), "roll")
-    return _Played(first.outcome, ", ".join(labels), first.total, hands, summary, steps, parts=parts)
+    label = _series_label([play.label for play in plays.values()], has_outcomes)
+    first = next(iter(plays.values()))
+    hands = [play.hands[0] for play in plays.values()]
+    return _Played(first.outcome, label, first.total, hands, summary, steps, parts=parts)
 
 
-def _counted_labels(labels: Iterable[str]) -> list[str]:
-    return [label if times == 1 else f"{label} ×{times}" for label, times in Counter(labels).items()]
+def _series_label(labels: list[str], has_outcomes: list[bool]) -> str:
+    """Join the labels of a series' rolls. Each label is an outcome, or for a roll that has none, a total."""
+    if all(has_outcomes):
+        return _counted_labels(labels)
+    words = []
+    for label, is_outcome in zip(labels, has_outcomes, strict=True):
+        if has_outcomes[0] and not is_outcome:
+            words.append(f"then {label}")  # A bare total after an outcome would read as that roll's own.
+        else:
+            words.append(label)
+    return ", ".join(words)
+
+
+def _counted_labels(labels: Iterable[str]) -> str:
+    """Join labels, counting those that repeat, as in "Tier 2 ×3, Tier 1"."""
+    words = []
+    for label, times in Counter(labels).items():
+        if times == 1:
+            words.append(label)
+        else:
+            words.append(f"{label} ×{times}")
+    return ", ".join(words)
 
 
 def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, rival: str) -> _Played:
     total = thrown.value + check.actor.bonus
     opponent = check.opponent_for(total)
     answer = throw(opponent.dice, source, rival or "the opponent")
-    theirs = answer.value + opponent.bonus
-    margin, rival = total - theirs, rival or OPPONENT
+    opponents_total = answer.value + opponent.bonus
+    margin, rival = total - opponents_total, rival or OPPONENT
     outcome = check.judge(margin)
     if margin:
         label = f"{outcome.label} by {abs(margin)}"
@@ -172,55 +199,65 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, rival: str
         label = outcome.label
     steps = [
         (ACTOR, _arithmetic(check.actor, thrown, total)),
-        (rival, f"{rival}: {_arithmetic(opponent, answer, theirs)}"),
+        (rival, f"{rival}: {_arithmetic(opponent, answer, opponents_total)}"),
     ]
     detail = ""
     if check.standing:
-        standings = [check.standing(total), check.standing(theirs)]
+        standings = [check.standing(total), check.standing(opponents_total)]
         steps = [(owner, f"{text}, {standing}") for (owner, text), standing in zip(steps, standings, strict=True)]
         detail = " against ".join(standings)
     hands = [Hand(ACTOR, thrown.dice), Hand(rival, answer.dice)]
-    return _Played(outcome, label, total, hands, f"{total} against {theirs}", steps, detail, margin)
+    return _Played(outcome, label, total, hands, f"{total} against {opponents_total}", steps, detail, margin)
 
 
 def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
+    """Throw the actor's shared dice, if there are any, and then play each member."""
     shared = {side.dice: throw(side.dice, source, turn=turn) for turn, side in enumerate(crowd.shared, 1)}
     hands = [Hand(ACTOR, thrown.dice) for thrown in shared.values()]
-    totals = [shared[side.dice].value + side.bonus for side in crowd.shared]
+    actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared]
     steps: list[tuple[str, str]] = []
     if isinstance(crowd.members[0][1], Contest):
-        steps = [(ACTOR, _arithmetic(s, shared[s.dice], total)) for s, total in zip(crowd.shared, totals, strict=True)]
+        for side, total in zip(crowd.shared, actors_totals, strict=True):
+            steps.append((ACTOR, _arithmetic(side, shared[side.dice], total)))
+
     plays: dict[str, _Played] = {}
     for name, member in crowd.members:
         thrown = shared.get(member.actor.dice) or throw(member.actor.dice, source, name)
         play = plays[name] = _play(member, thrown, source, name)
         if isinstance(member, Contest):
+            _, opponents_step = play.steps[1]
             hands.append(play.hands[1])
-            steps.append((name, f"{play.steps[1][1]}, {play.outcome.label.lower()}"))
-        else:
-            if shared:
-                hands += []
-            else:
-                hands += [Hand(ACTOR if crowd.squad else name, thrown.dice)]
-            steps.append((ACTOR if shared or crowd.squad else name, f"{name}: {play.label} ({play.summary})"))
-
-    first = next(iter(plays.values()))
+            steps.append((name, f"{opponents_step}, {play.outcome.label.lower()}"))
+            continue
+        owner = name
+        if shared or crowd.squad:
+            owner = ACTOR
+        if not shared:
+            hands.append(Hand(owner, thrown.dice))
+        steps.append((owner, f"{name}: {play.label} ({play.summary})"))
     parts = tuple(_part(name, play, two_throws=len(shared) > 1) for name, play in plays.items())
+
     if crowd.judge is None:
-        label = ", ".join(_counted_labels(play.label for play in plays.values()))
-        alike = all(play.summary == first.summary for play in plays.values())
-        if alike and shared:
+        first = next(iter(plays.values()))
+        summary = _totals_summary(parts, list(shared.values()))
+        if shared and all(play.summary == first.summary for play in plays.values()):
             summary = first.summary
-        else:
-            summary = _totals_summary(parts, list(shared.values()))
+        label = _counted_labels(play.label for play in plays.values())
         return _Played(first.outcome, label, first.total, hands, summary, steps, flag=first.flag, parts=parts)
-    counts = [sum(column) for column in zip(*(crowd.counts(play.outcome) for play in plays.values()), strict=True)]
+
+    counts = _tag_counts(crowd, plays.values())
     outcome = crowd.judge(*counts)
     if crowd.summary:
         return _Played(outcome, outcome.label, counts[0], hands, crowd.summary(*counts), steps, parts=parts)
-    own = " and ".join(map(str, totals))
-    summary = f"{own} against {', '.join(str(part.total) for part in parts)}"
-    return _Played(outcome, outcome.label, totals[0], hands, summary, steps, f"with {own}", parts=parts)
+    totals_text = " and ".join(map(str, actors_totals))
+    summary = f"{totals_text} against {', '.join(str(part.total) for part in parts)}"
+    return _Played(outcome, outcome.label, actors_totals[0], hands, summary, steps, f"with {totals_text}", parts=parts)
+
+
+def _tag_counts(crowd: Crowd, plays: Iterable[_Played]) -> list[int]:
+    """Count the members whose outcome has each of the crowd's counted tags."""
+    counts_by_member = [crowd.counts(play.outcome) for play in plays]
+    return [sum(column) for column in zip(*counts_by_member, strict=True)]
 
 
 def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:
@@ -232,7 +269,10 @@ def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:
 
 def _part(name: str, play: _Played, two_throws: bool) -> Part:
     own_total = play.total - (play.margin or 0)
-    return Part(name, own_total, play.outcome.id, play.outcome.label, play.total if two_throws else None)
+    faced_total = None
+    if two_throws:
+        faced_total = play.total
+    return Part(name, own_total, play.outcome.id, play.outcome.label, faced_total)
 
 
 def _arithmetic(side: Side, thrown: Thrown, total: int) -> str:
@@ -240,7 +280,7 @@ def _arithmetic(side: Side, thrown: Thrown, total: int) -> str:
 
 
 def _comes_to(side: Side, total: int) -> str:
-    """Named pools need not be added up, so theirs is no equation."""
+    """Return the end of a line of arithmetic. Named pools need not be added up, so theirs has no equals sign."""
     if isinstance(side.dice, NamedPools):
         return f": {side.dice.total_name.lower()} {total}"
     return f" = {total}"

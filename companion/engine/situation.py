@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from companion.dice.throwing import ThrownDie
 from companion.engine.changes import Change
+from companion.words import joined
 
 
 class Participant(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -46,7 +47,7 @@ class Wording(Struct, frozen=True, omit_defaults=True):
 
     @property
     def text(self) -> str:
-        return "; ".join(filter(None, [self.damage, self.rest]))
+        return joined("; ", self.damage, self.rest)
 
 
 class Hit(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -76,7 +77,10 @@ class Extra(Struct, frozen=True, omit_defaults=True):
 
 
 class Impact(Struct, frozen=True, omit_defaults=True):
-    """``dice`` are those that the outcomes' texts threw. One that is ``automatic`` is applied without asking."""
+    """What a roll does to all its targets.
+
+    ``dice`` are those that were thrown for damage. An ``automatic`` impact is applied without asking.
+    """
 
     hits: tuple[Hit, ...] = ()
     dice: tuple[ThrownDie, ...] = ()

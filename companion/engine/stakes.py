@@ -13,15 +13,17 @@ from companion.dice.throwing import ThrownDie
 from companion.engine.chances import Odds
 from companion.engine.effects.clauses import DamageDice, Effect, Faces, Numbers, Vocabulary
 from companion.engine.situation import Extra, Hit, Impact, Participant, Situation, Wording
+from companion.words import joined
 
 UNREADABLE = "Its damage could not be read. Write it as in “5 + M fire damage”."
 DAMAGE_DIE = "damage"
 
 
 class Prospect(Struct, frozen=True):
-    """The expected ``damage``, the mean number that it ``drops``, and the chance that each potency lands.
+    """What a target can expect from a roll. None stands for unknown.
 
-    None is unknown. Of a ``squad``, more than one can be dropped.
+    ``drops`` is the mean number of creatures that are dropped, which for a ``squad`` can be more than one.
+    ``potencies`` gives the chance that each lands.
     """
 
     damage: Fraction | None = None
@@ -60,6 +62,8 @@ _PLAIN_WORDS = Vocabulary()
 
 
 class Stakes:
+    """What a move's outcomes would do in one situation: before the roll as a forecast, and after it as an impact."""
+
     extras_name = ""  # What can be spent on a roll after it has been seen.
 
     def __init__(self, situation: Situation, vocabulary: Vocabulary = _PLAIN_WORDS) -> None:
@@ -76,10 +80,11 @@ class Stakes:
 
     @property
     def numbers(self) -> Numbers:
+        """The roller's scores and strengths, which the outcomes' texts can name."""
         return {}
 
     @property
-    def any(self) -> bool:
+    def has_effects(self) -> bool:
         """Whether the roll's outcomes do anything."""
         return bool(self.situation.effects)
 
@@ -88,11 +93,14 @@ class Stakes:
         return any(effect.deals_damage for effect in self.effects.values())
 
     @property
-    def creatures_struck(self) -> int:
+    def creatures_hit(self) -> int:
         return len(self.situation.targets)
 
     def mean_damage(self) -> dict[str, Fraction] | None:
-        """Each outcome's, before any target is known. None if the move deals none, or if it cannot be worked out."""
+        """Return each outcome's mean damage, before any target is known.
+
+        Returns None if the move deals none, or if it cannot be worked out.
+        """
         means = {outcome: effect.mean_damage(self.numbers) for outcome, effect in self.effects.items()}
         known = {outcome: mean for outcome, mean in means.items() if mean is not None}
         if self.deals_damage and len(known) == len(means):
@@ -100,7 +108,10 @@ class Stakes:
         return None
 
     def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
-        """Return a ``brief`` one is for comparing moves, and need have no ``wordings`` or ``dropped``."""
+        """Return what the roll is likely to do.
+
+        A ``brief`` forecast is for comparing moves, and need have no ``wordings`` or ``dropped``.
+        """
         if not self.effects:
             return NO_FORECAST
         wordings = {outcome: wording(effect, self.numbers, None) for outcome, effect in self.effects.items()}
@@ -110,7 +121,9 @@ class Stakes:
             means = {}
         if means is None:
             return Forecast(wordings=wordings, deals_damage=True, why_unknown=UNREADABLE)
-        parts = [(name, part) for name, part in odds.parts if not odds.overall] or [("", odds)]
+        parts = odds.parts
+        if odds.has_overall_outcome:
+            parts = (("", odds),)
         damage = {name: _expected(part, means) * odds.times for name, part in parts}
         return Forecast(
             wordings=wordings,
@@ -120,20 +133,29 @@ class Stakes:
         )
 
     def impact(
-        self, outcome: str, apart: Mapping[str, str], source: FaceSource, extras: Sequence[Extra] = ()
+        self, outcome: str, outcome_by_target: Mapping[str, str], source: FaceSource, extras: Sequence[Extra] = ()
     ) -> Impact:
-        """Return what the roll does. Targets have its ``outcome``, unless they have one ``apart``, by name."""
-        struck = [(target, apart.get(target.name, outcome)) for target in self.struck(apart)]
-        dice = (each for _, own in struck for each in self.effects.get(own, Effect()).dice)
-        faces, thrown = _throw(dice, source)
-        hits = (self.hit(target, own, faces, [e for e in extras if e.target == target.name]) for target, own in struck)
-        return Impact(tuple(hits) if self.effects else (), thrown)
+        """Return what the roll does. A target who is not in ``outcome_by_target`` has the roll's own ``outcome``."""
+        if not self.effects:
+            return Impact()
+        targets = self.affected(outcome_by_target)
+        outcomes = [outcome_by_target.get(target.name, outcome) for target in targets]
+        damage_dice: list[DamageDice] = []
+        for targets_outcome in outcomes:
+            damage_dice += self.effects.get(targets_outcome, Effect()).dice
+        faces, thrown = _throw(damage_dice, source)
+        hits = []
+        for target, targets_outcome in zip(targets, outcomes, strict=True):
+            targets_extras = [extra for extra in extras if extra.target == target.name]
+            hits.append(self.hit(target, targets_outcome, faces, targets_extras))
+        return Impact(tuple(hits), thrown)
 
-    def struck(self, apart: Collection[str]) -> Sequence[Participant]:
-        """Those on whom the texts fall."""
-        return [Participant(name=name) for name in apart] or [Participant()]
+    def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
+        """Return the creatures that the roll's effects apply to, given the members who have their own outcomes."""
+        return [Participant(name=name) for name in member_names] or [Participant()]
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
+        """Return what one outcome does to one target."""
         words = wording(self.effects.get(outcome, Effect()), self.numbers, faces)
         return Hit(name=target.name, outcome=outcome, plain=words, actual=words)
 
@@ -143,22 +165,21 @@ class Stakes:
 
 
 def wording(effect: Effect, numbers: Numbers, faces: Faces | None) -> Wording:
-    """Without ``faces``, dice are left as a formula."""
+    """Return an effect in words, with its numbers filled in. Without ``faces``, dice are left as a formula."""
     return _wording(effect, tuple(numbers.items()), tuple((faces or {}).items()))
 
 
 @lru_cache(maxsize=1024)
 def _wording(effect: Effect, known: tuple[tuple[str, int], ...], thrown: tuple[tuple[DamageDice, int], ...]) -> Wording:
     numbers, faces = dict(known), dict(thrown)
-    rest = (
-        f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"
-        if clause.potency
-        else clause.words_besides_damage()
-        for clause in effect.clauses
-    )
-    return Wording(
-        ", ".join(damage.words(numbers, faces) for damage in effect.sure_damage), "; ".join(filter(None, rest))
-    )
+    rest = []
+    for clause in effect.clauses:
+        if clause.potency:
+            rest.append(f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}")
+        else:
+            rest.append(clause.words_besides_damage())
+    damage_words = ", ".join(damage.words(numbers, faces) for damage in effect.sure_damage)
+    return Wording(damage_words, joined("; ", *rest))
 
 
 def _expected(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:
@@ -167,7 +188,7 @@ def _expected(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:
 
 
 def _throw(wanted: Iterable[DamageDice], source: FaceSource) -> tuple[Faces, tuple[ThrownDie, ...]]:
-    """Each set of dice is thrown once, however many targets it falls on."""
+    """Throw damage dice. Each set is thrown once, however many targets it falls on."""
     faces, thrown = {}, []
     for dice in dict.fromkeys(wanted):
         die, slot = Die(dice.sides), f"/damage/{dice.count}d{dice.sides}/{dice.repeat}"

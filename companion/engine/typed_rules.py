@@ -19,7 +19,7 @@ def typed_rule(
     The opponent's controls arrive together as ``opponent``, under the names of the roller's own. Each member of a
     list arrives whole, with a name that no other has.
     """
-    opponents_keys = [control.key for control in controls if control.opponents]
+    opponents_keys = [control.key for control in controls if control.is_opponents]
     member_lists = [control for control in controls if isinstance(control, Members)]
 
     def rule_for_setup(setup: Setup) -> Check:

@@ -13,16 +13,16 @@ from companion.words import MOST_NAME, listed
 
 
 class WoundingStakes(Stakes):
-    """Each target takes the damage and the conditions in their outcome's text."""
+    """Gives each target the damage and the conditions in their outcome's text."""
 
     def __init__(self, situation: Situation, vocabulary: Vocabulary, with_source: Collection[str]) -> None:
         super().__init__(situation, vocabulary)
         self._with_source = with_source
 
-    def struck(self, apart: Collection[str]) -> Sequence[Participant]:
+    def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
         targets = {target.name: target for target in self.situation.targets}
-        struck = [targets.get(name, Participant(name=name)) for name in apart or targets]
-        return struck or [Participant()]
+        affected = [targets.get(name, Participant(name=name)) for name in member_names or targets]
+        return affected or [Participant()]
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
         effect = self.effects.get(outcome, Effect())

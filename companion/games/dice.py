@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from companion.engine.character_rules import CharacterRules, Description
-from companion.engine.check import TOTAL, Check, Series, Side, Solo, against_target, plus
+from companion.engine.check import TOTAL, Check, Series, Side, Solo, against_target
 from companion.engine.controls import Kind, Layer, Notation, Number, Setup, Stats, modifier
 from companion.engine.game import Game
 from companion.engine.moves import Move
 from companion.engine.outcomes import Outcome, Verdict
 from companion.engine.typed_rules import typed_rule
 from companion.games.number_to_beat import A_NUMBER, AGAINST_A_NUMBER, NO_NUMBER, NumberToBeatFlags, target_flag
+from companion.words import plus
 
 if TYPE_CHECKING:
     from companion.dice.notation.grammar import Expression
@@ -29,28 +30,45 @@ class DiceSetup(Struct, frozen=True):
 
 
 def rule(setup: DiceSetup) -> Check:
-    """Of several rolls, the modifier and the target are for the first and its repeats, as for an attack and damage."""
+    """Return the check for an expression, or a series if it has several rolls.
+
+    The modifier and the target are for the first roll and its repeats, as suits an attack followed by its damage.
+    """
     # Imported here so that a table that types no notation never waits for the parser to load.
     from companion.dice.notation.grammar import parse_rolls
 
-    first, *_ = rolls = parse_rolls(setup.expression)
+    rolls = parse_rolls(setup.expression)
+    first = rolls[0]
     target = None
     if setup.against == A_NUMBER:
         target = setup.target
-    # Repeats are one object, and so one check. A like roll that was typed again is another.
-    checks = {id(roll): _roll(_side(roll), None) for roll in rolls if roll is not first}
-    checks[id(first)] = _roll(_side(first, (("modifier", setup.modifier),)), target)
-    if len(rolls) == 1:
-        return checks[id(first)]
-    runs = ((checks[key].formula, len(list(run))) for key, run in groupby(rolls, id))
-    formula = "; ".join(f"{times}x {text}" if times > 1 else text for text, times in runs)
-    goal = f"the odds are for {'each' if len(checks) == 1 else 'the first'} roll"
-    members = tuple((f"Roll {place}", checks[id(roll)]) for place, roll in enumerate(rolls, 1))
-    return Series(members=members, own_formula=formula, goal=goal)
+    # Repeats are one object, and so one check. An equal roll that was typed again is another.
+    check_by_roll = {id(roll): _roll(_side(roll), None) for roll in rolls if roll is not first}
+    check_by_roll[id(first)] = _roll(_side(first, (("modifier", setup.modifier),)), target)
+    checks = [check_by_roll[id(roll)] for roll in rolls]
+    if len(checks) == 1:
+        return checks[0]
+    goal = "the odds are for the first roll"
+    if len(check_by_roll) == 1:
+        goal = "the odds are for each roll"
+    members = tuple((f"Roll {place}", check) for place, check in enumerate(checks, 1))
+    return Series(members=members, own_formula=_series_formula(checks), goal=goal)
+
+
+def _series_formula(checks: list[Solo]) -> str:
+    """Return the formulas of several rolls, with repeats counted, as in "2x 1d20; 2d6"."""
+    formulas = []
+    for check, repeats in groupby(checks):
+        times = len(list(repeats))
+        if times > 1:
+            formulas.append(f"{times}x {check.formula}")
+        else:
+            formulas.append(check.formula)
+    return "; ".join(formulas)
 
 
 def side_of(expression: str, modifiers: tuple[tuple[str, int], ...] = ()) -> Side:
-    """For where only one roll will do."""
+    """Return the side that throws an expression, which must be a single roll."""
     from companion.dice.notation.grammar import parse
 
     return _side(parse(expression), modifiers)

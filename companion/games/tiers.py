@@ -35,7 +35,9 @@ def rule(setup: TiersSetup) -> Solo:
     for tier, (lower, upper) in enumerate(pairwise(starts), 2):
         if upper <= lower:
             raise InputError(f"Each tier must start above the one before, and tier {tier + 1} does not.")
-    tiers = tuple(Outcome(f"tier_{n + 1}", f"Tier {n + 1}", graded_tone(n, count - 1)) for n in range(count))
+    tiers = tuple(
+        Outcome(f"tier_{place + 1}", f"Tier {place + 1}", graded_tone(place, count - 1)) for place in range(count)
+    )
     return Solo(
         actor=side_of(setup.expression, (("modifier", setup.modifier),)),
         outcomes=tiers,

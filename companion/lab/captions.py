@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from companion.engine.controls import Choice, Control, Kind, Layer, Members, Notation, Number
 from companion.lab.setups import LETTERS, LabSetup
+from companion.words import joined
 
 
 def names_of(setups: Sequence[LabSetup], varied: Collection[str]) -> list[str]:
@@ -17,7 +18,7 @@ def names_of(setups: Sequence[LabSetup], varied: Collection[str]) -> list[str]:
                 words.insert(0, setup.source)
         else:
             words = [setup.source or setup.game.title, *_notable(setup, own)]
-        names.append(": ".join(filter(None, [letter, ", ".join(filter(None, words))])))
+        names.append(joined(": ", letter, joined(", ", *words)))
     return names
 
 
@@ -30,7 +31,7 @@ def caption_of(setups: Sequence[LabSetup], varied: Collection[str]) -> str:
     title = ""
     if all(setup.source == first.source for setup in setups):
         title = first.source
-    return ": ".join(filter(None, [title or first.game.title, ", ".join(_notable(first, common))]))
+    return joined(": ", title or first.game.title, ", ".join(_notable(first, common)))
 
 
 def _one_game(setups: Sequence[LabSetup]) -> bool:
@@ -42,13 +43,13 @@ def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
     words = {}
     for control in setup.game.controls:
         value = setup.values[control.key]
-        if value is None or control.key in varied or control.unmet(setup.values):
+        if value is None or control.key in varied or control.unmet_need(setup.values):
             continue
         if isinstance(control, Members):
             fixed = [field for field in control.fields if f"{control.key} {field.key}" not in varied]
             words[control.key] = control.describe(value, fixed)
         else:
-            words[control.key] = ("opponent’s " if control.opponents else "") + control.describe(value)
+            words[control.key] = ("opponent’s " if control.is_opponents else "") + control.describe(value)
     if member := setup.member or next(iter(setup.member_options), ""):
         words[""] = f"odds for {member}"
     return words
@@ -67,4 +68,4 @@ def _worth_telling(control: Control, value: object) -> bool:
         return False
     if isinstance(control, Choice):
         return control.inline or control.layer is Layer.HOUSE
-    return isinstance(control, Number) and bool(value) and control.layer is not Layer.SHEET and not control.opponents
+    return isinstance(control, Number) and bool(value) and control.layer is not Layer.SHEET and not control.is_opponents

@@ -211,7 +211,9 @@ class Question:
             return set()
         varied = axis.variable.at(setup, axis.first).values
         return {
-            control.key for control in setup.game.controls if control.unmet(varied) and not control.unmet(setup.values)
+            control.key
+            for control in setup.game.controls
+            if control.unmet_need(varied) and not control.unmet_need(setup.values)
         }
 
     def _if_rollable(self, setup: LabSetup, place: Sequence[int]) -> LabSetup | None:

@@ -88,7 +88,9 @@ class LabSetup:
 
     def _adding(self, amount: int) -> Setup:
         """Return the change to the roller's own modifier; or, where a group rolls, to each member's."""
-        own = [control for control in self.game.controls if not (control.opponents or control.unmet(self.values))]
+        own = [
+            control for control in self.game.controls if not (control.is_opponents or control.unmet_need(self.values))
+        ]
         if key := _modifier_among(own):
             return {key: self.values[key] + amount}
         for group in (control for control in own if isinstance(control, Members) and self.values[control.key]):

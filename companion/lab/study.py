@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from companion.dice.percent import decimal, percent, points
 from companion.dice.work_budget import OutOfReachError
 from companion.errors import InputError
+from companion.words import joined
 
 
 class Unit(Enum):
@@ -112,7 +113,7 @@ class Study(Struct, frozen=True, kw_only=True):
         """Return the complete study. Its finding also says what each kind of gap means."""
         gaps = {cell.sign: cell.why for cell in reversed(list(self.cells.values())) if isinstance(cell, Gap)}
         notes = [f"Where it shows {sign}: {why}" for sign, why in gaps.items()]
-        finding = " ".join(filter(None, [*sentences, *notes]))
+        finding = joined(" ", *sentences, *notes)
         return replace(self, complete=True, finding=finding, marked=frozenset(marked))
 
     def spreadsheet(self) -> list[list[str | float]]:

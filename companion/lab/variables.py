@@ -145,7 +145,7 @@ def outcomes_in(setup: LabSetup) -> tuple[Outcome, ...] | None:
 
 def _variables(setup: LabSetup) -> Iterator[Variable]:
     game, values = setup.game, setup.values
-    applying = {control.key: control for control in game.controls if not control.unmet(values)}
+    applying = {control.key: control for control in game.controls if not control.unmet_need(values)}
     plain = []
     for control in applying.values():
         if isinstance(control, Kind):

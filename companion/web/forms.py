@@ -21,6 +21,7 @@ from companion.gameplay.odds.comparing import (
 from companion.gameplay.odds.planned_view import planned_view
 from companion.gameplay.players.player import PlayerSession
 from companion.web.views import View, control_view, odds_view
+from companion.words import joined
 
 _FOR_COMPARING = 4 * INSTANT_BUDGET  # The budget of each move and option. A form waits for them all.
 
@@ -75,7 +76,7 @@ def _sheet(player: PlayerSession) -> str:
     for counter in selection.table.shared_counters(game, HEROES_SIDE):
         if (left := selection.table.count_of(HEROES_SIDE, game.id, counter.name)) is not None:
             parts.append(f"{counter.name}: {left}")
-    return " · ".join(filter(None, parts))
+    return joined(" · ", *parts)
 
 
 def _call_title(player: PlayerSession) -> str:
@@ -133,7 +134,9 @@ def _targets(player: PlayerSession) -> list[View]:
 def _priced(player: PlayerSession, offered: Offered, allowance: Allowance) -> dict[object, str]:
     """Return the odds with each option of a difficulty, or the like."""
     control = offered.control
-    if not (isinstance(control, Choice) and offered.layer is Layer.SCENE and (control.priced or not control.inline)):
+    if not (
+        isinstance(control, Choice) and offered.layer is Layer.SCENE and (control.shows_odds or not control.inline)
+    ):
         return {}
     tried = {value: player.selection.with_value(control.key, value).resolved for value in control.options}
     return {value: option_text(_worth(player, roll, player.audience, allowance)) for value, roll in tried.items()}

@@ -16,7 +16,7 @@ from companion.gameplay.history.roll_view import RollView
 from companion.gameplay.players.seats import Lobby, Seat
 from companion.gameplay.rolls.rerolling import RerollOffer
 from companion.gameplay.table import Table
-from companion.words import listed
+from companion.words import joined, listed
 
 View = dict[str, Any]
 _KINDS = {SmallCount: "counter", Number: "number", Toggle: "toggle", Choice: "choice", Notation: "notation"}
@@ -53,14 +53,14 @@ def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
     """Return where targets have odds of their own, the bars are those of the first, and ``whose`` says so."""
     groups = grouped_parts(odds, forecast)
     differ = len({tuple(part.chances().values()) for _, part, _ in groups}) > 1
-    with_chances = differ or (odds.overall and bool(odds.parts))
+    with_chances = differ or (odds.has_overall_outcome and bool(odds.parts))
     own = ((names, [chances_line(part) * with_chances, words]) for names, part, words in groups)
-    lines = [f"{listed(names)}: {'; '.join(filter(None, texts))}" for names, texts in own if any(texts)]
+    lines = [f"{listed(names)}: {joined('; ', *texts)}" for names, texts in own if any(texts)]
     lines += [*map(tally_line, odds.tallies), dropped_line(forecast), forecast.why_unknown]
     return {
-        "of_totals": odds.of_totals,
-        "whose": f"Against {odds.parts[0][0]}" if differ and not odds.overall else "",
-        "outcomes": _totals(odds) if odds.of_totals else _outcomes(odds, before, forecast),
+        "outcomes_are_totals": odds.outcomes_are_totals,
+        "whose": f"Against {odds.parts[0][0]}" if differ and not odds.has_overall_outcome else "",
+        "outcomes": _totals(odds) if odds.outcomes_are_totals else _outcomes(odds, before, forecast),
         "figures": [(name.lower(), value) for name, value in named_figures(odds, forecast)],
         "lines": list(filter(None, lines)),
     }

@@ -78,7 +78,7 @@ def test_a_taunt_does_nothing_once_its_source_is_down():
 
 def test_a_move_that_is_melee_or_ranged_can_be_used_at_range_on_the_prone():
     first = offered_controls(attack(targets=[having("prone")], keywords=("melee", "ranged")))
-    assert "At range" in [each.control.label for each in first if not each.further]
+    assert "At range" in [each.control.label for each in first if not each.seldom_used]
 
 
 def test_a_condition_can_be_set_aside():

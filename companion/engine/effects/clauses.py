@@ -6,29 +6,27 @@ from fractions import Fraction
 from msgspec import Struct
 
 from companion.dice.distribution import Distribution
-from companion.words import listed
+from companion.words import joined, listed, plus
 
 Numbers = Mapping[str, int]  # The roller's scores, and the strengths of their potencies, by name.
 SAVE, TURN = "save", "turn"
 
 
 class Vocabulary(Struct, frozen=True):
-    """A game's words. A text names one of the ``scores`` in full or by its first letter.
+    """The words that a game's outcome texts use."""
 
-    ``conditions`` are patterns. Those that are ``lasting`` do not end with the others in their clause.
-    After an amount, one of the ``types`` of damage needs no word "damage". ``strengths`` pairs each way to write the
-    strength of a potency with that strength's name.
-    """
-
-    scores: tuple[str, ...] = ()
-    conditions: tuple[str, ...] = ()
-    lasting: tuple[str, ...] = ()
-    types: tuple[str, ...] = ()
-    strengths: tuple[tuple[str, str], ...] = ()
+    scores: tuple[str, ...] = ()  # A text names one in full, or by its first letter.
+    conditions: tuple[str, ...] = ()  # A regular expression for each.
+    lasting: tuple[str, ...] = ()  # The conditions that do not end with the others in their clause.
+    types: tuple[str, ...] = ()  # Types of damage that need no word "damage" after them.
+    strengths: tuple[tuple[str, str], ...] = ()  # Each way to write the strength of a potency, and its name.
 
 
 class DamageDice(Struct, frozen=True, order=True):
-    """Like dice in different outcomes are the same throw. ``repeat`` tells apart like ones in one outcome."""
+    """Dice that are thrown for damage, such as 2d6.
+
+    Equal dice in different outcomes are the same throw. ``repeat`` tells apart equal ones within one outcome.
+    """
 
     count: int
     sides: int
@@ -39,7 +37,10 @@ Faces = Mapping[DamageDice, int]  # The sum that each came to.
 
 
 class Damage(Struct, frozen=True):
-    """Each of ``scores`` is a multiplier, and the scores whose best it multiplies. ``types`` are alternatives."""
+    """An amount of damage, such as "2d6 + 4 + M or A fire damage".
+
+    Each of ``scores`` is a multiplier, and the scores whose best it multiplies. ``types`` are alternatives.
+    """
 
     text: str
     flat: int
@@ -48,10 +49,13 @@ class Damage(Struct, frozen=True):
     types: tuple[str, ...]
 
     def fixed(self, numbers: Numbers) -> int | None:
-        """Return all of it but the dice; None if it names a score that is not among the ``numbers``."""
-        if any(name not in numbers for _, names in self.scores for name in names):
-            return None
-        return self.flat + sum(times * max(numbers[name] for name in names) for times, names in self.scores)
+        """Return the damage apart from its dice, or None if it names a score that is not among the ``numbers``."""
+        amount = self.flat
+        for multiplier, names in self.scores:
+            if any(name not in numbers for name in names):
+                return None
+            amount += multiplier * max(numbers[name] for name in names)
+        return amount
 
     def rolled(self, numbers: Numbers, faces: Faces) -> int | None:
         fixed = self.fixed(numbers)
@@ -60,7 +64,7 @@ class Damage(Struct, frozen=True):
         return max(0, fixed + sum(faces[dice] for dice in self.dice))
 
     def words(self, numbers: Numbers, faces: Faces | None) -> str:
-        """Such as "8 fire damage"; or before its dice are thrown, "2d6 + 4 damage"."""
+        """Return the damage in words, such as "8 fire damage"; or before its dice are thrown, "2d6 + 4 damage"."""
         fixed = self.fixed(numbers)
         if fixed is None:
             return self.text
@@ -68,17 +72,17 @@ class Damage(Struct, frozen=True):
             amount = str(self.rolled(numbers, faces or {}))
         else:
             amount = self._formula(fixed)
-        return " ".join(filter(None, [amount, listed(self.types, "or"), "damage"]))
+        return joined(" ", amount, listed(self.types, "or"), "damage")
 
     def _formula(self, fixed: int) -> str:
-        dice = " + ".join(f"{each.count}d{each.sides}" for each in self.dice)
-        if fixed:
-            return f"{dice} {'+' if fixed > 0 else '-'} {abs(fixed)}"
-        return dice
+        return " + ".join(f"{dice.count}d{dice.sides}" for dice in self.dice) + plus(fixed)
 
 
 class Potency(Struct, frozen=True):
-    """It lands on a target whose ``score`` is below a number, or below one of the roller's strengths."""
+    """A test of the target, such as "M < 2".
+
+    It lands on a target whose ``score`` is below a number, or below one of the roller's strengths.
+    """
 
     score: str
     below: int | str
@@ -90,7 +94,10 @@ class Potency(Struct, frozen=True):
 
     def words(self, numbers: Numbers) -> str:
         threshold = self.threshold(numbers)
-        return f"{self.score[0].upper()} < {self.below if threshold is None else threshold}"
+        letter = self.score[0].upper()
+        if threshold is None:
+            return f"{letter} < {self.below}"
+        return f"{letter} < {threshold}"
 
 
 class Inflicted(Struct, frozen=True):
@@ -101,7 +108,10 @@ class Inflicted(Struct, frozen=True):
 
 
 class Clause(Struct, frozen=True):
-    """``pieces`` are its text in order, without the potency. Joining words are pieces of their own."""
+    """A part of an outcome's text that lands as a whole, if its potency does.
+
+    ``pieces`` are its text in order, without the potency. Every second piece is the words that join two others.
+    """
 
     pieces: tuple[str | Damage, ...]
     potency: Potency | None = None
@@ -112,16 +122,27 @@ class Clause(Struct, frozen=True):
         return [piece for piece in self.pieces if isinstance(piece, Damage)]
 
     def words(self, numbers: Numbers, faces: Faces | None) -> str:
-        return "".join(piece if isinstance(piece, str) else piece.words(numbers, faces) for piece in self.pieces)
+        words = ""
+        for piece in self.pieces:
+            if isinstance(piece, Damage):
+                words += piece.words(numbers, faces)
+            else:
+                words += piece
+        return words
 
     def words_besides_damage(self) -> str:
-        items, joiners = self.pieces[::2], ("", *self.pieces[1::2])
-        kept = [(joiner, item) for joiner, item in zip(joiners, items, strict=True) if isinstance(item, str)]
-        return "".join(f"{joiner if place else ''}{item}" for place, (joiner, item) in enumerate(kept))
+        words = ""
+        for place in range(0, len(self.pieces), 2):
+            if isinstance(self.pieces[place], Damage):
+                continue
+            if words:
+                words += str(self.pieces[place - 1])
+            words += str(self.pieces[place])
+        return words
 
 
 class Effect(Struct, frozen=True, cache_hash=True):
-    """It is ``unreadable`` if some of it speaks of damage in a way that could not be read."""
+    """All that one outcome does. It is ``unreadable`` if it speaks of damage in a way that could not be read."""
 
     clauses: tuple[Clause, ...] = ()
     unreadable: bool = False
@@ -140,7 +161,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
 
     @property
     def sure_damage(self) -> list[Damage]:
-        """That which waits on no potency."""
+        """The damage that does not depend on a potency."""
         return [damage for clause in self.clauses if clause.potency is None for damage in clause.damage]
 
     def mean_damage(self, numbers: Numbers) -> Fraction | None:
@@ -156,12 +177,14 @@ class Effect(Struct, frozen=True, cache_hash=True):
         return mean
 
 
-def _mean(dice: tuple[DamageDice, ...], fixed: int) -> Fraction:
-    if fixed + sum(each.count for each in dice) >= 0:
-        return fixed + Fraction(sum(each.count * (each.sides + 1) for each in dice), 2)
+def _mean(all_dice: tuple[DamageDice, ...], fixed: int) -> Fraction:
+    """Return the mean of some dice and a fixed amount, where damage is never below 0."""
+    lowest = fixed + sum(dice.count for dice in all_dice)
+    if lowest >= 0:
+        return fixed + Fraction(sum(dice.count * (dice.sides + 1) for dice in all_dice), 2)
     total = Distribution({fixed: 1})
-    for each in dice:
-        total += sums_of(each)
+    for dice in all_dice:
+        total += sums_of(dice)
     return total.map(lambda value: max(0, value)).mean
 
 

@@ -15,7 +15,7 @@ from companion.engine.effects.clauses import (
     Potency,
     Vocabulary,
 )
-from companion.engine.effects.scanning import NEVER, THEY_ARE, Phrase, UnclearError, items_of
+from companion.engine.effects.scanning import NEVER, THEY_ARE, Phrase, UnclearError, phrases_of
 from companion.words import MOST_NAME
 
 MOST_DICE, MOST_SIDES = 20, 100
@@ -36,11 +36,11 @@ _OTHERS = re.compile(r"\b(?:each|one|an|another|other) (?:enemy|ally|target|crea
 
 @lru_cache(maxsize=4096)
 def read_effect(text: str, vocabulary: Vocabulary) -> Effect:
-    """Clause are parted by semicolons. A bare amount is damage, if the text starts with it."""
+    """Read an outcome's text. Semicolons part its clauses, and a bare amount at the very start is damage."""
     reader = _Reader(vocabulary)
     for part in _MARKUP.sub("", text).split(";"):
-        if part := part.strip().removesuffix("."):
-            reader.read(part)
+        if words := part.strip().removesuffix("."):
+            reader.read(words)
     return Effect(tuple(reader.clauses), reader.unreadable)
 
 
@@ -49,100 +49,112 @@ class _Reader:
         self._vocabulary = vocabulary
         self.clauses: list[Clause] = []
         self.unreadable = False
-        self._dice: Counter[tuple[int, int]] = Counter()
+        self._times_seen: Counter[tuple[int, int]] = Counter()
 
     def read(self, text: str) -> None:
         try:
-            self.clauses += self._clauses(items_of(text, self._vocabulary), text)
+            self.clauses += self._clauses(phrases_of(text, self._vocabulary), text)
         except UnclearError:
             self.clauses.append(Clause((text,)))
             amount = _AMOUNT.format(types="|".join(self._vocabulary.types) or NEVER)
             self.unreadable |= bool(_DAMAGE.search(text) or re.search(amount, text, re.I))
 
-    def _clauses(self, items: list[Phrase], text: str) -> list[Clause]:
-        """Return a potency holds for all that follows it, so it starts a clause."""
+    def _clauses(self, phrases: list[Phrase], text: str) -> list[Clause]:
+        """Group phrases into clauses. A potency holds for all that follows it, so it starts a clause."""
         runs: list[list[Phrase]] = []
-        for item in items:
-            if item.tested or not runs:
+        for phrase in phrases:
+            if phrase.tested or not runs:
                 runs.append([])
-            runs[-1].append(item)
-        if (len(runs) > 1 and any(_HEDGE.search(phrase.prose) for phrase in items)) or _is_qualified(items, text):
+            runs[-1].append(phrase)
+        hedged = any(_HEDGE.search(phrase.prose) for phrase in phrases)
+        if (hedged and len(runs) > 1) or _is_qualified(phrases, text):
             raise UnclearError
-        return [self._clause(run, first=not (self.clauses or place)) for place, run in enumerate(runs)]
+        return [self._clause(run, starts_text=not self.clauses and place == 0) for place, run in enumerate(runs)]
 
-    def _clause(self, run: list[Phrase], first: bool) -> Clause:
+    def _clause(self, run: list[Phrase], starts_text: bool) -> Clause:
         potency = self._potency(run[0])
         pieces: list[str | Damage] = []
         conditions: list[Inflicted] = []
-        for item in run:
+        for phrase in run:
             if pieces:
-                pieces.append(item.joined_by)
-            if item.terms:
-                pieces.append(self._damage(item, may_be_bare=first and not (pieces or potency)))
-            elif _DAMAGE.search(item.prose):
+                pieces.append(phrase.joined_by)
+            if phrase.terms:
+                pieces.append(self._damage(phrase, may_be_bare=starts_text and not (pieces or potency)))
+            elif _DAMAGE.search(phrase.prose):
                 raise UnclearError
             else:
-                pieces.append(item.condition + item.prose + item.ends)
-                conditions = self._with_condition(conditions, item)
-        hedged = any(_HEDGE.search(item.prose) for item in run)
-        if hedged and any(item.terms for item in run):
+                pieces.append(phrase.condition + phrase.prose + phrase.ends)
+                conditions = self._with_condition(conditions, phrase)
+        hedged = any(_HEDGE.search(phrase.prose) for phrase in run)
+        if hedged and any(phrase.terms for phrase in run):
             raise UnclearError
-        return Clause(tuple(pieces), potency, () if hedged else tuple(conditions))
+        if hedged:
+            conditions = []
+        return Clause(tuple(pieces), potency, tuple(conditions))
 
-    def _with_condition(self, earlier: list[Inflicted], item: Phrase) -> list[Inflicted]:
-        """Any words that end on a save are a condition too. An ending holds for the conditions before it as well."""
-        if not item.ends:
+    def _with_condition(self, earlier: list[Inflicted], phrase: Phrase) -> list[Inflicted]:
+        """Add a phrase's condition to the earlier ones of its clause.
+
+        Any words that end on a save count as a condition. An ending holds for the conditions before it as well.
+        """
+        if not phrase.ends:
             ends = ""
-        elif SAVE in item.ends.casefold():
+        elif SAVE in phrase.ends.casefold():
             ends = SAVE
         else:
             ends = TURN
-        lasting = self._vocabulary.lasting
-        conditions = [
-            condition if condition.ends or condition.name in lasting else Inflicted(condition.name, ends)
-            for condition in earlier
-        ]
-        if item.condition:
-            return [*conditions, Inflicted(re.split(" (?:of|by|until) ", item.condition.casefold())[0], ends)]
-        name = _SUBJECT.sub("", item.prose.casefold(), count=1).strip()
+        conditions = []
+        for condition in earlier:
+            if condition.ends or condition.name in self._vocabulary.lasting:
+                conditions.append(condition)
+            else:
+                conditions.append(Inflicted(condition.name, ends))
+        if phrase.condition:
+            return [*conditions, Inflicted(re.split(" (?:of|by|until) ", phrase.condition.casefold())[0], ends)]
+        name = _SUBJECT.sub("", phrase.prose.casefold(), count=1).strip()
         if ends == SAVE and self._is_a_name(name):
             return [*conditions, Inflicted(name, ends)]
         return conditions
 
     def _is_a_name(self, words: str) -> bool:
-        """Not a sentence about someone else, nor a known condition in words that change its meaning."""
+        """Return whether words can name a condition.
+
+        A sentence about someone else cannot. Nor can a known condition among words that change its meaning.
+        """
         known = any(re.search(condition, words) for condition in self._vocabulary.conditions)
         return 0 < len(words) <= MOST_NAME and not (known or _OTHERS.search(words))
 
-    def _potency(self, item: Phrase) -> Potency | None:
-        if not item.tested:
+    def _potency(self, phrase: Phrase) -> Potency | None:
+        if not phrase.tested:
             return None
-        score, below = self._score(item.tested.casefold().replace("<", " ").split()[-1]), item.below.casefold()
+        *_, score_word = phrase.tested.casefold().replace("<", " ").split()
+        score, below = self._score(score_word), phrase.below.casefold()
         if below.isalpha():
             return Potency(score, dict(self._vocabulary.strengths).get(below, below))
         return Potency(score, int(below.replace("−", "-")))
 
-    def _damage(self, item: Phrase, may_be_bare: bool) -> Damage:
-        if not (item.types or may_be_bare):
+    def _damage(self, phrase: Phrase, may_be_bare: bool) -> Damage:
+        if not (phrase.types or may_be_bare):
             raise UnclearError
+        scores = []
+        for term in phrase.terms:
+            if term.scores:
+                multiplier = int(term.times[:1] or 1)
+                scores.append((multiplier, tuple(map(self._score, _words(term.scores)))))
         return Damage(
-            text=" + ".join(term.text for term in item.terms) + item.types,
-            flat=sum(int(term.number) for term in item.terms if term.number),
-            dice=tuple(self._thrown(term.dice) for term in item.terms if term.dice),
-            scores=tuple(
-                (int(term.times[:1] or 1), tuple(map(self._score, _words(term.scores))))
-                for term in item.terms
-                if term.scores
-            ),
-            types=_words(item.types),
+            text=" + ".join(term.text for term in phrase.terms) + phrase.types,
+            flat=sum(int(term.number) for term in phrase.terms if term.number),
+            dice=tuple(self._damage_dice(term.dice) for term in phrase.terms if term.dice),
+            scores=tuple(scores),
+            types=_words(phrase.types),
         )
 
-    def _thrown(self, dice: str) -> DamageDice:
-        count, sides = (int(each or 1) for each in dice.casefold().split("d"))
+    def _damage_dice(self, dice: str) -> DamageDice:
+        count, sides = (int(number or 1) for number in dice.casefold().split("d"))
         if not (0 < count <= MOST_DICE and 1 < sides <= MOST_SIDES):
             raise UnclearError
-        self._dice[count, sides] += 1
-        return DamageDice(count, sides, self._dice[count, sides] - 1)
+        self._times_seen[count, sides] += 1
+        return DamageDice(count, sides, self._times_seen[count, sides] - 1)
 
     def _score(self, word: str) -> str:
         for name in self._vocabulary.scores:
@@ -156,13 +168,14 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(word for word in re.findall(r"\w+", text.casefold()) if word not in ("or", "damage", "dmg"))
 
 
-def _is_qualified(items: list[Phrase], text: str) -> bool:
+def _is_qualified(phrases: list[Phrase], text: str) -> bool:
     """Return whether damage or a condition follows words that may change its meaning, as in "on a hit, prone"."""
-    doubt = False
-    for item in items:
-        doubt &= not _FRESH_START.match(text, item.start)
-        if item.prose:
-            doubt |= not _PLAIN.fullmatch(item.prose)
-        elif doubt:
+    in_doubt = False
+    for phrase in phrases:
+        if _FRESH_START.match(text, phrase.start):
+            in_doubt = False
+        if phrase.prose and not _PLAIN.fullmatch(phrase.prose):
+            in_doubt = True
+        elif in_doubt and not phrase.prose:
             return True
     return False

@@ -1,6 +1,7 @@
-"""Cuts one part of an outcome's text into items: each an amount of damage, a condition or prose.
+"""Cuts one part of an outcome's text into phrases: each an amount of damage, a condition or prose.
 
-Items never nest, so patterns do. A parser generator would double the time that a full table adds to starting.
+Phrases never nest, so regular expressions are enough. A parser generator would double the time that a full table adds
+to starting.
 """
 
 import re
@@ -23,7 +24,7 @@ class UnclearError(Exception):
 
 
 class DamageTerm(Struct, frozen=True):
-    """One of ``dice``, a ``number``, or ``scores`` with what they are multiplied by, each as it was written."""
+    """One term of an amount, as it was written: ``dice``, a ``number``, or ``scores`` and their multiplier."""
 
     dice: str = ""
     number: str = ""
@@ -36,29 +37,27 @@ class DamageTerm(Struct, frozen=True):
 
 
 class Phrase(Struct, kw_only=True):
-    """``joined_by`` stands before it, and ``start`` is where that does. A potency has ``tested`` and ``below``.
+    """An amount of damage, a condition or prose, with any potency before it. Each part is as it was written."""
 
-    Then it has ``terms`` of damage and their ``types``; or else a ``condition`` or ``prose``, and when that ``ends``.
-    """
-
-    joined_by: str
-    start: int
-    tested: str = ""
-    below: str = ""
+    joined_by: str  # The words between it and the phrase before.
+    start: int  # Where those words start.
+    tested: str = ""  # A potency's first half, such as "M <".
+    below: str = ""  # A potency's second half, such as "2" or "weak".
     terms: tuple[DamageTerm, ...] = ()
-    types: str = ""
+    types: str = ""  # What follows the terms, such as " fire damage".
     condition: str = ""
     prose: str = ""
-    ends: str = ""
+    ends: str = ""  # When the condition or the prose ends, such as " (save ends)".
 
 
-def items_of(text: str, vocabulary: Vocabulary) -> list[Phrase]:
-    """Raises UnclearError if the text is anything more than items with joining words between them."""
+def phrases_of(text: str, vocabulary: Vocabulary) -> list[Phrase]:
+    """Cut a text into phrases. Raises UnclearError if it is more than phrases with joining words between them."""
     scanner = _Scanner(text, _patterns(vocabulary))
-    items = [scanner.item(Phrase(joined_by="", start=0))]
-    while (start := scanner.position) < len(text):
-        items.append(scanner.item(Phrase(joined_by=scanner.need("join"), start=start)))
-    return items
+    phrases = [scanner.phrase(joined_by="", start=0)]
+    while scanner.position < len(text):
+        start = scanner.position
+        phrases.append(scanner.phrase(joined_by=scanner.need("join"), start=start))
+    return phrases
 
 
 @cache
@@ -92,36 +91,33 @@ class _Scanner:
         self._text, self._patterns = text, patterns
         self.position = 0
 
-    def item(self, item: Phrase) -> Phrase:
-        """Fill it in from the text that comes next."""
-        if tested := self.take("tested"):
-            item.tested, item.below = tested, self.need("below")
+    def phrase(self, joined_by: str, start: int) -> Phrase:
+        """Read the phrase that comes next."""
+        phrase = Phrase(joined_by=joined_by, start=start, tested=self.take("tested"))
+        if phrase.tested:
+            phrase.below = self.need("below")
             self.take("pause")
-        item.condition = self._condition()
-        if not item.condition:
-            item.terms = self._terms()
-        if item.terms:
-            item.types = self.take("types")
+        if condition := self._condition():
+            phrase.condition = condition
+            phrase.ends = self.take("ends")
+        elif terms := self._terms():
+            phrase.terms = terms
+            phrase.types = self.take("types")
         else:
-            if item.condition:
-                item.prose = ""
-            else:
-                item.prose = self.need("prose")
-            item.ends = self.take("ends")
-        return item
+            phrase.prose = self.need("prose")
+            phrase.ends = self.take("ends")
+        return phrase
 
     def take(self, name: str) -> str:
         """Move past that pattern, and return its text; empty if it does not come next."""
         found = re.compile(self._patterns[name], re.IGNORECASE).match(self._text, self.position)
-        if found:
-            self.position = found.end()
-        else:
-            self.position = self.position
-        if found:
-            return found[0]
-        return ""
+        if found is None:
+            return ""
+        self.position = found.end()
+        return found[0]
 
     def need(self, name: str) -> str:
+        """Move past that pattern, and return its text. Raises UnclearError if it does not come next."""
         if text := self.take(name):
             return text
         raise UnclearError
@@ -135,11 +131,11 @@ class _Scanner:
 
     def _terms(self) -> tuple[DamageTerm, ...]:
         self.take("takes")
-        if first := self._term():
-            terms = [first]
-        else:
-            terms = []
-        while terms and self.take("plus"):
+        first = self._term()
+        if first is None:
+            return ()
+        terms = [first]
+        while self.take("plus"):
             if (term := self._term()) is None:
                 raise UnclearError
             terms.append(term)

@@ -12,8 +12,8 @@ from companion.exchange.forge_steel.tiers import Bonuses, tier_text
 from companion.exchange.markup import most_targets, plain, sentences
 from companion.games.power_roll import GAME
 from companion.games.power_roll.rule import TIERS
-from companion.games.power_roll.sheet import CHARACTERISTICS, adding
-from companion.words import MOST_NAME
+from companion.games.power_roll.sheet import CHARACTERISTICS, values_adding
+from companion.words import MOST_NAME, joined
 
 _MELEE, _RANGED = "Melee", "Ranged"
 _TIER_KEYS = ("tier1", "tier2", "tier3")
@@ -72,7 +72,7 @@ class Abilities:
         return Move(
             name=(plain(custom.text("name") or ability.text("name")) or "Ability")[: MOST_NAME - 14] + suffix,
             system=GAME.id,
-            setup=GAME.compact({"edition": "released", **({} if uses else adding(roll.number("bonus")))}),
+            setup=GAME.compact({"edition": "released", **({} if uses else values_adding(roll.number("bonus")))}),
             uses=uses,
             keywords=tuple(sorted(word.lower()[:MOST_NAME] for word in keywords))[:MOST_LISTED],
             effects=effects,
@@ -150,6 +150,6 @@ def _text(ability: Node) -> str:
         kind.text("trigger") and f"Trigger: {kind.text('trigger')}",
     ]
     for section in ability.nodes("sections"):
-        label = " ".join(filter(None, [section.text("name"), str(section.raw("value") or "")]))
+        label = joined(" ", section.text("name"), str(section.raw("value") or ""))
         parts += [section.text("text"), section.text("effect") and f"{label}: {section.text('effect')}"]
     return sentences([*parts, ability.text("effect")])

@@ -10,7 +10,7 @@ from companion.exchange.markup import most_targets, plain, sentences
 from companion.exchange.steel_compendium.layout import Feature, FeatureEffect, PowerRoll, Statblock, words_of
 from companion.games.power_roll import GAME
 from companion.games.power_roll.rule import TIERS
-from companion.games.power_roll.sheet import CHARACTERISTICS, adding
+from companion.games.power_roll.sheet import CHARACTERISTICS, values_adding
 from companion.words import MOST_NAME, free_name
 
 _POWER_ROLL = re.compile(r"\W*?(?:power\s+roll|2d10)\s*([-+−–])\s*(\d{1,2}|highest characteristic)[\s*:.]*", re.I)
@@ -62,7 +62,7 @@ def _roll(feature: Feature, effects: list[FeatureEffect], stats: Statblock) -> t
     effect, tiered = effects[-1], any(_tier_texts(effects[-1]))
     found = _POWER_ROLL.fullmatch(plain(effect.roll or (feature.name if tiered else "") or ""))
     if found and found[2].isdecimal():
-        return adding(int(found[2]) * (1 if found[1] == "+" else -1)), []
+        return values_adding(int(found[2]) * (1 if found[1] == "+" else -1)), []
     if found:
         return {}, [key for key in CHARACTERISTICS if getattr(stats, key) is not None] or list(CHARACTERISTICS)
     for each in reversed(effects) if tiered and not effect.roll else ():

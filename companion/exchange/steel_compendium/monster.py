@@ -15,7 +15,7 @@ from companion.games.power_roll.fight.creature import UNTYPED, damage_type
 from companion.games.power_roll.fight.vocabulary import DAMAGE_TYPES
 from companion.games.power_roll.sheet import CHARACTERISTICS
 from companion.storage.characters import MOST_TRAITS, Character
-from companion.words import tidy_name
+from companion.words import joined, tidy_name
 
 _AMOUNT = re.compile(r"([^\W\d]{1,20})\s+(\d{1,4})")
 _ALL_BUT = re.compile(r"(\d{1,4}) to all damage except (.*)")
@@ -125,7 +125,7 @@ def _outline(stats: Statblock) -> str:
     facts = {
         "Stamina": stats.stamina,
         "Size": stats.size,
-        "Speed": " ".join(filter(None, [str(stats.speed or ""), ", ".join(words_of(stats.movement)).lower()])),
+        "Speed": joined(" ", str(stats.speed or ""), ", ".join(words_of(stats.movement)).lower()),
         "Stability": stats.stability,
         "Immunity": ", ".join(words_of(stats.immunities)),
         "Weakness": ", ".join(words_of(stats.weaknesses)),

@@ -42,7 +42,7 @@ def request_by_names(
             return replace(request, targets=())
         return request
     for control in (game.flags.by_key[key] for key in flags):
-        if control.opposing and not (control.opponents or isinstance(control, Toggle)):
+        if control.opposing and not (control.is_opponents or isinstance(control, Toggle)):
             raise InputError(f"--at would be ignored here: {control.key} takes its place.")
     roll = resolve(request, table)
     if roll.targeting is None:

@@ -15,14 +15,14 @@ from companion.storage.characters import GM_ID
 class Offered(Struct, frozen=True):
     """``layer`` is where a new value would go. A ``relative`` one shows what is added to the move's own number.
 
-    A ``further`` one is kept out of the way until it is asked for or set.
+    A ``seldom_used`` one is kept out of the way until it is asked for or set.
     """
 
     control: Control
     value: Any
     layer: Layer
     relative: bool = False
-    further: bool = False
+    seldom_used: bool = False
 
 
 _ORDER = (Layer.MOVE, Layer.SHEET, Layer.SCENE, Layer.ROLL, Layer.HOUSE)
@@ -32,8 +32,8 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
     """In the order in which they are shown. House rules are offered only to a GM with no move in hand."""
     game = roll.game
     offered = [
-        Offered(control, roll.values[control.key], control.layer, further=control.further or not roll.move)
-        for control in roll.situated.controls
+        Offered(control, roll.values[control.key], control.layer, seldom_used=control.seldom_used or not roll.move)
+        for control in roll.adjusted.controls
     ]
     opposed = bool(roll.targets)
     for control in game.character_rules.panel(game.controls, roll.character.stats_in(game.id), roll.base):
@@ -42,7 +42,7 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
             control is game.kind
             or isinstance(control, Members)
             or (opposed and control.opposing)
-            or control.unmet(roll.values)
+            or control.unmet_need(roll.values)
         ):
             continue
         if control.layer is Layer.HOUSE and (roll.move or roll.character.id != GM_ID):
@@ -75,14 +75,14 @@ def setup_controls(controls: ControlSet, draft: Setup) -> list[Offered]:
     offered = []
     for key, value in controls.applying(draft).items():
         control = controls.by_key[key]
-        offered.append(Offered(control, value, control.layer, further=control.further))
+        offered.append(Offered(control, value, control.layer, seldom_used=control.seldom_used))
     return _in_order(offered)
 
 
 def is_the_players(offered: Offered, in_call: bool) -> bool:
     """Return whether a phone may set it: never a house rule or a sheet, and in a call only the player's own side."""
     control = offered.control
-    if offered.layer in (Layer.HOUSE, Layer.SHEET) or control.gms:
+    if offered.layer in (Layer.HOUSE, Layer.SHEET) or control.gm_only:
         return False
     the_gms = control.layer is Layer.SCENE or control.opposing or control.challenge or isinstance(control, Notation)
     return not (in_call and the_gms)
@@ -91,7 +91,7 @@ def is_the_players(offered: Offered, in_call: bool) -> bool:
 def _offered(control: Control, base: Setup, values: Setup, in_hand: bool) -> Offered:
     key = control.key
     if not (in_hand and control.layer is Layer.MOVE):
-        return Offered(control, values[key], control.layer, further=control.further)
+        return Offered(control, values[key], control.layer, seldom_used=control.seldom_used)
     if isinstance(control, Number) and control.signed and control.accepts(values[key] - base[key]) and control.low < 0:
         return Offered(control, values[key] - base[key], Layer.ROLL, relative=True)
     return Offered(control, values[key], Layer.ROLL)
@@ -103,7 +103,7 @@ def _in_order(offered: list[Offered]) -> list[Offered]:
         key=lambda each: (
             _ORDER.index(each.layer),
             isinstance(each.control, Members),
-            each.further,
+            each.seldom_used,
             each.layer is Layer.ROLL and each.control.layer is Layer.MOVE,
         ),
     )

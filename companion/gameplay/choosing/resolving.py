@@ -12,7 +12,7 @@ from companion.engine.character_rules import Description, Targeting
 from companion.engine.check import Check
 from companion.engine.conditions import conditions_in
 from companion.engine.controls import Layer, Number, Setup, Stats
-from companion.engine.fight import Situated
+from companion.engine.fight import AdjustedSetup
 from companion.engine.game import Game
 from companion.engine.layering import own_values
 from companion.engine.moves import Move
@@ -35,7 +35,7 @@ class ResolvedRoll:
 
     ``setup`` is what the game's rule takes. ``values`` are what was chosen for it, ``sources`` names the layer
     that each came from, and ``base`` is what they were before this roll's changes. ``against`` follows the move's
-    name, as in " on Orc". ``misfits`` tells of stored values that the game no longer takes. ``situated`` is what
+    name, as in " on Orc". ``misfits`` tells of stored values that the game no longer takes. ``adjusted`` is what
     conditions and circumstances have added.
     """
 
@@ -54,7 +54,7 @@ class ResolvedRoll:
     against: str
     misfits: Sequence[str]
     situation: Situation
-    situated: Situated
+    adjusted: AdjustedSetup
     description: Description
 
     @property
@@ -68,7 +68,7 @@ class ResolvedRoll:
     @property
     def lasting_situation(self) -> Situation | None:
         """The situation, if the roll has any effect for it to bear on."""
-        if self.stakes.any:
+        if self.stakes.has_effects:
             return self.situation
         return None
 
@@ -82,14 +82,14 @@ class ResolvedRoll:
         most = 0
         if self.move and self.targeting and not self.targeting.answer:
             most = self.move.most_targets
-        if most and stakes.creatures_struck > most:
+        if most and stakes.creatures_hit > most:
             return counted(most, "target")
         return ""
 
     def plain_notes(self, stakes: Stakes) -> list[str]:
         """Those of the ``notes`` that tell no more of the targets than ``stakes`` knows."""
         meant_for = self.overreach(stakes)
-        return [*self.misfits, *self.situated.notes, *[f"{self.what} is for {meant_for}"] * bool(meant_for)]
+        return [*self.misfits, *self.adjusted.notes, *[f"{self.what} is for {meant_for}"] * bool(meant_for)]
 
     @property
     def notes(self) -> list[str]:
@@ -172,12 +172,14 @@ def resolve(request: RollRequest, table: Table, like: ResolvedRoll | None = None
         if move is None:
             raise InputError(f"{character.name} no longer has that move.")
 
-    base = own_values(game, table.house_rules(game.id), stats, move, request.typed).under(Layer.SCENE, request.scene)
+    base = own_values(game, table.house_rules(game.id), stats, move, request.typed).with_layer(
+        Layer.SCENE, request.scene
+    )
     # A change to a move's numbers waits while no move is in hand, as the panel then has no place to show it.
     overrides = {key: change for key, change in request.overrides.items() if move or game.layer_of(key) is Layer.ROLL}
     layered = base.changed_by(overrides)
     fixed = _fixed_values(request, game, layered.values)
-    layered = layered.under(Layer.ROLL, fixed)
+    layered = layered.with_layer(Layer.ROLL, fixed)
 
     targeting = rules.targeting(layered.values)
     targets: tuple[ResolvedTarget, ...] = ()
@@ -195,9 +197,9 @@ def resolve(request: RollRequest, table: Table, like: ResolvedRoll | None = None
     values = {**layered.values, **setup}
     situation = _situation(character, stats, move, {key: values[key] for key in layered.sources}, targets)
     situation = replace(situation, sources=_condition_sources(table, game, stats))
-    situated = Situated(setup)
+    adjusted = AdjustedSetup(setup)
     if game.fight and not request.whole:
-        situated = game.fight.situated(setup, values, situation)
+        adjusted = game.fight.adjusted_setup(setup, values, situation)
     description = rules.describe(stats, move, base.values, values)
     plain_name, difficulty = description.title, description.difficulty
     replacing = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
@@ -214,13 +216,13 @@ def resolve(request: RollRequest, table: Table, like: ResolvedRoll | None = None
         base=base.values,
         values=values,
         sources=layered.sources,
-        setup=situated.setup,
-        names=Names(description.terms, opponent, situated.reasons),
+        setup=adjusted.setup,
+        names=Names(description.terms, opponent, adjusted.reasons),
         what=move.name if move else plain_name,
         against=against_words(difficulty if move or not plain_name else "", targeting, targets),
         misfits=game.misfits({**(move.setup if move else request.typed), **replacing, **fixed}),
         situation=situation,
-        situated=situated,
+        adjusted=adjusted,
         description=description,
     )
 

@@ -165,7 +165,7 @@ class Selection:
     def kinds(self) -> Mapping[str, str]:
         """The kinds of roll that sort the moves under the table's rules, each with its label. Most games have none."""
         kind = self.game.kind
-        if kind and not kind.unmet(self.values_of(None)):
+        if kind and not kind.unmet_need(self.values_of(None)):
             return kind.options
         return {}
 

@@ -41,7 +41,7 @@ def scene_to_save(roll: ResolvedRoll) -> dict[str, Any]:
         control = roll.game.by_key[key]
         if control.layer is not Layer.SCENE or isinstance(control, Members) or (roll.targets and control.opposing):
             continue
-        if control.stated or value != control.default:
+        if control.always_saved or value != control.default:
             named[key] = value
     return named
 

@@ -6,6 +6,7 @@ from companion.engine.conditions import conditions_in
 from companion.engine.controls import Stats
 from companion.engine.counters import counters_in
 from companion.engine.fight import FightRules
+from companion.words import joined
 
 
 def change_words(fight: FightRules | None, before: Stats, after: Stats, foe: bool) -> str:
@@ -15,7 +16,7 @@ def change_words(fight: FightRules | None, before: Stats, after: Stats, foe: boo
         words += _health_words(fight, before, after, foe)
         words += _condition_words(before, after)
     words += _counter_words(counters_in(before), counters_in(after))
-    return ", ".join(filter(None, words))
+    return joined(", ", *words)
 
 
 def _health_words(fight: FightRules, before: Stats, after: Stats, foe: bool) -> list[str]:

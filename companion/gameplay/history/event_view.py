@@ -11,6 +11,7 @@ from companion.engine.replaying import trackers_after
 from companion.gameplay.history.change_words import change_words
 from companion.gameplay.table import Table
 from companion.storage.events import Cause, PlayedStep, StoredEvent
+from companion.words import joined
 
 
 class EventView(Struct, frozen=True, kw_only=True):
@@ -91,4 +92,4 @@ def _step_words(played: PlayedStep, fight: FightRules | None) -> str:
             words.append(f"{fight.health.label} set to {health}")
             before = before | {fight.health.key: health}
     words.append(change_words(fight, before, after, step.foe))
-    return ", ".join(filter(None, words))
+    return joined(", ", *words)

@@ -53,7 +53,7 @@ class ExportedRoll:
             "Outcome": outcome,
             "Total": roll.total,
             "Faces": " ".join(map(str, roll.faces)),
-            "Steps": "; ".join([*self._steps, *roll.besides]),
+            "Steps": "; ".join([*self._steps, *roll.tag_lines]),
             "Marks": ", ".join(view.marks),
             "Amendments": "; ".join(view.amendments),
             "Note": entry.note,

@@ -13,6 +13,7 @@ from companion.engine.situation import Hit, Participant, Wording
 from companion.gameplay.history.change_words import change_words
 from companion.gameplay.table import Table
 from companion.storage.entry import Entry
+from companion.words import joined
 
 
 class HitView(Struct, frozen=True, kw_only=True):
@@ -83,8 +84,8 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
         name=hit.name,
         character=hit.character,
         plain=hit.plain,
-        actual=Wording(", ".join(filter(None, damage)), hit.actual.rest),
-        change=", ".join(filter(None, change)),
+        actual=Wording(joined(", ", *damage), hit.actual.rest),
+        change=joined(", ", *change),
         unknown=hit.unknown,
     )
 

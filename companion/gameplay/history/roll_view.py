@@ -16,6 +16,7 @@ from companion.gameplay.table import Table
 from companion.games import dice
 from companion.storage.characters import GM, GM_ID
 from companion.storage.entry import Entry
+from companion.words import joined
 
 _LONGEST_HEADING = 40
 
@@ -51,7 +52,7 @@ class RollView(Struct, frozen=True, kw_only=True):
 
     @property
     def title(self) -> str:
-        return " · ".join(filter(None, [self.who, self.heading]))
+        return joined(" · ", self.who, self.heading)
 
     @property
     def remarks(self) -> list[str]:
@@ -74,7 +75,7 @@ class RollView(Struct, frozen=True, kw_only=True):
             return ", ".join([f"{self.who}: {self.summary}", *self.marks])
         details = ", ".join([*self._sums, *self.marks])
         line = "; ".join([f"{self.title}: {self.label} ({details})", *self.effects])
-        return " — ".join(filter(None, [line, self.note]))
+        return joined(" — ", line, self.note)
 
     @property
     def log_lines(self) -> list[str]:
@@ -187,7 +188,7 @@ def _marks(entry: Entry) -> tuple[str, ...]:
 
 def _amendments(entry: Entry) -> tuple[str, ...]:
     return tuple(
-        f"Was {old.roll.label} ({', '.join([old.roll.summary, *old.roll.besides])}); amended to {new.change}"
+        f"Was {old.roll.label} ({', '.join([old.roll.summary, *old.roll.tag_lines])}); amended to {new.change}"
         for old, new in pairwise(entry.versions)
     )
 
@@ -263,7 +264,7 @@ def _member_lines(roll: Roll, wording_by_target: Mapping[str, Wording]) -> list[
     for part in roll.parts:
         label = part.label or part.outcome.replace("_", " ").capitalize()
         effect = wording_by_target.get(part.name, Wording()).text
-        members_by_result.setdefault(", ".join(filter(None, [label, effect])), []).append(_member(roll, part))
+        members_by_result.setdefault(joined(", ", label, effect), []).append(_member(roll, part))
     return [f"{result}: {', '.join(members)}" for result, members in members_by_result.items()]
 
 
@@ -271,6 +272,6 @@ def _member(roll: Roll, part: Part) -> str:
     """Name a member. Where the members did not share one throw, each one's total matters."""
     if roll.shape is Shape.TARGETS:
         return part.name
-    if part.met is None:
+    if part.faced_total is None:
         return f"{part.name} ({part.total})"
-    return f"{part.name} ({part.total} against {part.met})"
+    return f"{part.name} ({part.total} against {part.faced_total})"

@@ -15,6 +15,7 @@ from companion.engine.stakes import Stakes
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.choosing.targets import ResolvedTarget
+from companion.words import joined
 
 NO_MOVE = "Another roll"
 _DROPS = "drops"
@@ -72,7 +73,7 @@ def option_text(worth: Worth, named: bool = False) -> str:
     """
     if worth.measure in ("success", "wins") and not named:
         return worth.figure
-    return ": ".join(filter(None, [worth.measure, worth.figure]))
+    return joined(": ", worth.measure, worth.figure)
 
 
 def columns(worths: Sequence[Worth], targets: int) -> tuple[str, str]:
@@ -97,7 +98,7 @@ def unknown_worth(stakes: Stakes, why: str) -> Worth:
 
 def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     """Return what it drops; or else success, its best outcome or its mean. Damage is summed over the targets."""
-    if odds.of_totals:
+    if odds.outcomes_are_totals:
         assert odds.spread
         spend(len(odds.weights) * product_steps(odds.total.bit_length(), 30))
         return Worth("mean", decimal(odds.spread.values.mean, 1))
@@ -113,7 +114,7 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     best = list(odds.weights)[-1]
     if any(SUCCESS in outcome.tags for outcome in odds.weights):
         return Worth("wins" if odds.contested else "success", percent(odds.tagged(SUCCESS), 1), damage, why)
-    if odds.overall:
+    if odds.has_overall_outcome:
         each_target = [odds]
     else:
         each_target = [part for _, part in odds.parts]

@@ -12,6 +12,7 @@ from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.storage.characters import GM_ID
 from companion.storage.entry import Entry
+from companion.words import joined
 
 
 class PlannedView(Struct, frozen=True, kw_only=True):
@@ -28,7 +29,7 @@ class PlannedView(Struct, frozen=True, kw_only=True):
 
     @property
     def formula(self) -> str:
-        return " vs ".join(filter(None, self.formulas))
+        return joined(" vs ", *self.formulas)
 
 
 def planned_view(

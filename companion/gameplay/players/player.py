@@ -106,7 +106,7 @@ class PlayerSession:
         offered = (
             Offered(c, self._added.get(c.key, c.default), c.layer)
             for c in game.controls
-            if c.layer is Layer.ROLL and not c.further
+            if c.layer is Layer.ROLL and not c.seldom_used
         )
         return [each for each in offered if is_the_players(each, in_call=True)]
 

@@ -247,7 +247,7 @@ def _names(entry: Entry, game: Game, setup: Setup) -> Names:
 def _amended_against(game: Game, entry: Entry, roll: Roll) -> str:
     """Return the words after the move's name, unless the amendment has changed the scene that they describe."""
     before = entry.versions[-1].roll
-    scene = [control.key for control in game.controls if control.layer is Layer.SCENE and not control.opponents]
+    scene = [control.key for control in game.controls if control.layer is Layer.SCENE and not control.is_opponents]
     lists = [key for key in scene if isinstance(game.by_key[key], Members)]
     old_setup, new_setup = game.setup_of(before), game.setup_of(roll)
     if game.kind:

@@ -10,22 +10,22 @@ class HomebrewCharacters(CharacterRules):
 
     def __init__(self, controls: Controls) -> None:
         self._controls = controls
-        self.stats = self._in(Layer.SHEET)
+        self.stats = self._controls_in(Layer.SHEET)
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
-        return Description(difficulty=_described(self._in(Layer.SCENE), values))
+        return Description(difficulty=_described(self._controls_in(Layer.SCENE), values))
 
     def move_line(self, values: Setup) -> str:
-        numbers = [control for control in self._in(Layer.MOVE) if not isinstance(control, Toggle)]
-        telling = [number for number in numbers if values[number.key]] or numbers
-        if telling:
-            return telling[0].describe(values[telling[0].key])
+        numbers = [control for control in self._controls_in(Layer.MOVE) if not isinstance(control, Toggle)]
+        worth_telling = [number for number in numbers if values[number.key]] or numbers
+        if worth_telling:
+            return worth_telling[0].describe(values[worth_telling[0].key])
         return ""
 
     def sheet_line(self, stats: Stats) -> str:
         return _described(self.stats, stats)
 
-    def _in(self, layer: Layer) -> tuple[Control, ...]:
+    def _controls_in(self, layer: Layer) -> tuple[Control, ...]:
         return tuple(control for control in self._controls if control.layer is layer)
 
 

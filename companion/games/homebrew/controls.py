@@ -17,7 +17,7 @@ RESERVED_STARTS = (OPPONENT_PREFIX, "no_")
 def read_control(
     section: Section, key: str, kind: str, layer: Layer, challenge: bool, signed: bool, options: Mapping[Any, str]
 ) -> Control:
-    """Return the versions write the other arguments differently. Only a choice has ``options``."""
+    """Read what both versions of the format write alike. The caller has read the other arguments."""
     label = section.label(key)
     common: dict[str, Any] = {"key": key, "label": label, "help": section.text("help", label, 500)}
     common |= {"layer": layer, "challenge": challenge}
@@ -25,6 +25,7 @@ def read_control(
         return Toggle(**common, default=section.switch("default"), tone=section.one_of("tone", TONES, "mixed"))
     if kind == "choice":
         first = next(iter(options))
+        default: int | str
         if type(first) is int:
             default = section.number("default", first)
         else:

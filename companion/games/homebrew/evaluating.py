@@ -28,6 +28,14 @@ _TESTS: dict[str, Callable[..., int]] = {
     "or": lambda one, other: bool(one or other),
     "not": operator.not_,
 }
+
+
+def _choose(test: int, then: int, otherwise: int) -> int:
+    if test:
+        return then
+    return otherwise
+
+
 _OPERATIONS: dict[str, Callable[..., int]] = _TESTS | {
     "+": operator.add,
     ADD_ALL: lambda *numbers: sum(numbers),
@@ -37,12 +45,15 @@ _OPERATIONS: dict[str, Callable[..., int]] = _TESTS | {
     "min": min,
     "max": max,
     "abs": abs,
-    "if": lambda test, then, otherwise: then if test else otherwise,
+    "if": _choose,
 }
 
 
 class _Value(Struct, frozen=True):
-    """It is never further from 0 than ``most``. If it is only a sum over dice, ``summed`` has each pool's scores."""
+    """A formula that has been worked out as far as it can be. ``of`` gives its number for some readings.
+
+    It is never further from 0 than ``most``. If it is only a sum over dice, ``summed`` has each pool's scores.
+    """
 
     of: Callable[[Readings], int]
     most: int
@@ -51,7 +62,10 @@ class _Value(Struct, frozen=True):
 
 
 class Evaluator:
-    """``readings`` collects those that the formulas given so far may need. ``pools`` has none that is empty."""
+    """Works out formulas for one setup and its pools, none of which is empty.
+
+    ``readings`` collects the readings of the dice that the formulas so far may need.
+    """
 
     def __init__(self, setup: Setup, pools: Sequence[NamedPool] = ()) -> None:
         self._setup, self._pools = setup, pools
@@ -68,7 +82,10 @@ class Evaluator:
         return Derived(value.reads, lambda readings: int(of(readings)), formula.size)
 
     def _value(self, formula: Formula, pool: NamedPool | None = None) -> _Value:
-        """With a ``pool``, it is about one die of that pool."""
+        """Work out a formula, remembering the result if it can.
+
+        With a ``pool``, the formula is about one of its dice.
+        """
         if formula.pools:
             return self._worked_out(formula, pool)
         if formula not in self._known:
@@ -77,23 +94,38 @@ class Evaluator:
 
     def _worked_out(self, formula: Formula, pool: NamedPool | None) -> _Value:
         operation, about = formula.operation, formula.about
-        if operation in ("number", "control"):
-            return _constant(int(self._setup[str(about)] if operation == "control" else about))
+        if operation == "number":
+            return _constant(int(about))
+        if operation == "control":
+            return _constant(int(self._setup[str(about)]))
         if operation == THROWN_TOTAL:
             return _Value(itemgetter(TOTAL), LARGEST, frozenset([TOTAL]))
         if operation == "is":
             return _constant(self._setup[str(formula.parts[0].about)] == about)
-        if operation in ("die", "symbol"):
+        if operation == "die":
             assert pool
-            return _face(pool, str(about) if operation == "symbol" else "")
+            return _face(pool, symbol="")
+        if operation == "symbol":
+            assert pool
+            return _face(pool, symbol=str(about))
         if operation in FOLDS:
             return self._folded(formula)
+        return self._operated(formula, pool)
+
+    def _operated(self, formula: Formula, pool: NamedPool | None) -> _Value:
+        """Work out an operator or a function. A branch that the setup rules out is skipped, so it may divide by 0."""
+        operation = formula.operation
         first = self._value(formula.parts[0], pool)
-        # What the setup has settled is not looked at further, so a test can guard a division.
-        if operation == "if" and not first.reads:
-            return self._value(formula.parts[1 if first.of({}) else 2], pool)
-        if operation in ("and", "or") and not first.reads and bool(first.of({})) == (operation == "or"):
-            return _constant(operation == "or")
+        if not first.reads:
+            holds = first.of({})
+            if operation == "if" and holds:
+                return self._value(formula.parts[1], pool)
+            if operation == "if":
+                return self._value(formula.parts[2], pool)
+            if operation == "or" and holds:
+                return _constant(1)
+            if operation == "and" and not holds:
+                return _constant(0)
         parts = [first, *(self._value(part, pool) for part in formula.parts[1:])]
         if operation in ("+", "-") and first.summed is not None and parts[1].summed is not None:
             # One reading in the place of two leaves far fewer ways for the dice to fall.
@@ -102,60 +134,75 @@ class Evaluator:
         return _applied(operation, parts)
 
     def _folded(self, formula: Formula) -> _Value:
-        (inner,), fold = formula.parts, _FOLDS[formula.operation]
+        """Work out a function of whole pools, such as count(dice >= 5)."""
+        fold = _FOLDS[formula.operation]
         pools = [pool for pool in self._pools if formula.about in (pool.key, ALL_DICE)]
+        if not pools:
+            return _constant(0)
         scores, most = {}, 0
         for pool in pools:
-            if not pool.die_by_die and (formula.operation, inner.operation) not in (("sum", "die"), ("sum", "symbol")):
-                cure = f"Write {pool.key} by itself, or make it plain dice"
-                raise InputError(
-                    f"{pool.term.formula} is one number, so {formula.operation}(…) cannot read it. {cure}."
-                )
-            one = self._value(inner, pool)
-            if formula.operation in ("any", "count"):
-                if inner.operation != "die":
-                    one = _applied("!=", [one, _constant(0)])
-                else:
-                    one = _constant(1)
-            if fold is sum and not one.most:
-                continue  # Such as dice that lack the symbol.
-            scores[pool.key] = _score(one)
-            most += one.most * (pool.most_dice if fold is sum else 1)
-        if pools:
-            return self._reading(fold, scores, most)
-        return _constant(0)
+            one_die = self._one_dies_score(formula, pool)
+            if fold is not sum:
+                most += one_die.most
+            elif one_die.most:
+                most += one_die.most * pool.most_dice
+            else:
+                continue  # These dice add nothing, as when they lack the symbol.
+            scores[pool.key] = _score(one_die)
+        return self._reading(fold, scores, most)
+
+    def _one_dies_score(self, formula: Formula, pool: NamedPool) -> _Value:
+        """Work out what one die of a pool adds to a function of whole pools."""
+        (inner,) = formula.parts
+        is_plain_sum = formula.operation == "sum" and inner.operation in ("die", "symbol")
+        if not (pool.die_by_die or is_plain_sum):
+            cure = f"Write {pool.key} by itself, or make it plain dice"
+            raise InputError(f"{pool.term.formula} is one number, so {formula.operation}(…) cannot read it. {cure}.")
+        value = self._value(inner, pool)
+        if formula.operation not in ("any", "count"):
+            return value
+        if inner.operation == "die":
+            return _constant(1)
+        return _applied("!=", [value, _constant(0)])
 
     def _reading(self, fold: Fold, scores: Mapping[str, Score], most: int) -> _Value:
         name = str(len(self.readings))
         self.readings[name] = Reading(fold, scores)
-        return _Value(itemgetter(name), _bounded(most), frozenset([name]), scores if fold is sum else None)
+        summed = None
+        if fold is sum:
+            summed = scores
+        return _Value(itemgetter(name), _bounded(most), frozenset([name]), summed)
 
 
 def _constant(number: int) -> _Value:
     return _Value(lambda _: number, abs(number))
 
 
-def _score(one: _Value) -> Score:
-    return lambda value: int(one.of({_DIE: value}))
+def _score(one_die: _Value) -> Score:
+    return lambda value: int(one_die.of({_DIE: value}))
 
 
 def _face(pool: NamedPool, symbol: str) -> _Value:
     """Return the number on one die, or how many of a symbol it shows."""
+    marks: tuple[str, ...] = ()
     if pool.plain:
         marks = pool.plain.die.marks
-    else:
-        marks = ()
     if symbol and symbol not in "".join(marks):
         return _constant(0)
     if not marks:
         return _Value(itemgetter(_DIE), pool.most_value, frozenset([_DIE]))
-    numbers = [mark.count(symbol) if symbol else number_in(mark) or 0 for mark in marks]
+    if symbol:
+        numbers = [mark.count(symbol) for mark in marks]
+    else:
+        numbers = [number_in(mark) or 0 for mark in marks]
     return _Value(lambda readings: numbers[readings[_DIE] - 1], max(map(abs, numbers)), frozenset([_DIE]))
 
 
 def _merged(
     operation: Callable[[int, int], int], left: Mapping[str, Score], right: Mapping[str, Score]
 ) -> dict[str, Score]:
+    """Add or subtract two sums over dice, by combining the scores of each pool."""
+
     def both(key: str) -> Score:
         one, other = left.get(key, lambda _: 0), right[key]
         return lambda value: operation(one(value), other(value))
@@ -164,6 +211,7 @@ def _merged(
 
 
 def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
+    """Apply an operation to its parts: now if they read no dice, or else once the dice have fallen."""
     apply, functions = _OPERATIONS[operation], [part.of for part in parts]
     if operation == "/" and not parts[1].of({}):
         raise InputError("this divides by zero. Give the control a higher min, or test it first with if.")
@@ -173,16 +221,14 @@ def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
         _bounded(abs(number))
         return _constant(number)
     sizes = [part.most for part in parts]
-    if operation == "*":
-        most = sizes[0] * sizes[1]
-    elif operation in ("+", "-"):
-        most = sum(sizes)
-    else:
-        most = max(sizes)
     if operation in _TESTS:
         most = 1
+    elif operation == "*":
+        most = _bounded(sizes[0] * sizes[1])
+    elif operation in ("+", "-"):
+        most = _bounded(sum(sizes))
     else:
-        most = _bounded(most)
+        most = _bounded(max(sizes))
     if len(functions) == 2:
         one, other = functions
         return _Value(lambda readings: apply(one(readings), other(readings)), most, reads)

@@ -48,16 +48,13 @@ _PLAIN = str.maketrans({"≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "–"
 
 
 class Formula(Struct, frozen=True, cache_hash=True):
-    """An ``operation`` on its ``parts``. ``about`` is the number, control, pool or symbol that it concerns.
-
-    ``pools`` are those whose single dice it speaks of, and ``thrown`` says whether it reads whole pools.
-    """
+    """A parsed formula: an operation on its parts."""
 
     operation: str
     parts: tuple[Formula, ...] = ()
-    about: str | int = 0
-    pools: frozenset[str] = frozenset()
-    thrown: bool = False
+    about: str | int = 0  # The number, control, pool or symbol that it concerns.
+    pools: frozenset[str] = frozenset()  # The pools whose single dice it speaks of.
+    thrown: bool = False  # It reads whole pools, so it is not known until they are thrown.
     controls: frozenset[str] = frozenset()
     size: int = 1
     depth: int = 1
@@ -87,33 +84,42 @@ class FormulaNames:
         return self._built(tree, each_die=False, depth=1)
 
     def _built(self, tree: Tree[Token] | Token, each_die: bool, depth: int) -> Formula:
+        """Turn a parse tree into a formula. With ``each_die``, a pool's name means one of its dice, not their sum."""
         if depth > MOST_DEPTH:
             raise _too_large()
         if isinstance(tree, Token):
             return self._named(str(tree), each_die)
-        kind, children = str(tree.data), list(tree.children)
-        if kind == "operation":
-            kind = str(children.pop(1))
-            if chosen := self._chosen(kind, *children):
-                return chosen
-        elif kind in ("sign", "call"):
-            kind = str(children.pop(0))
-        elif kind in ("and", "or") and any(isinstance(each, Token) and each.isdecimal() for each in children):
-            raise InputError(f"each side of {kind} needs a whole test, as in dice == 5 {kind} dice == 6.")
-        folding = tree.data == "call" and kind in FOLDS
-        parts = [self._built(child, each_die or folding, depth + 1) for child in children]
+        if tree.data == "call":
+            return self._call(tree, each_die, depth)
+        operation, children = str(tree.data), list(tree.children)
         if tree.data == "sign":
-            return _joined(kind, _number(0), *parts)
-        if folding:
-            return _folded(kind, parts)
-        if tree.data == "call" and len(parts) not in _FUNCTIONS.get(kind, ()):
-            usage = f"min(a, b), max(a, b) and abs(a), and {', '.join(FOLDS)} of a pool"
-            raise InputError(f"{kind[:40]}(…) cannot be used so. The functions are {usage}.")
-        if kind == "/" and (parts[1].thrown or parts[1].pools):
+            sign, operand = children
+            return _operation(str(sign), _number(0), self._built(operand, each_die, depth + 1))
+        if tree.data == "operation":
+            operation = str(children.pop(1))
+            if choice_test := self._choice_test(operation, *children):
+                return choice_test
+        has_bare_number = any(isinstance(child, Token) and child.isdecimal() for child in children)
+        if operation in ("and", "or") and has_bare_number:
+            raise InputError(f"each side of {operation} needs a whole test, as in dice == 5 {operation} dice == 6.")
+        parts = [self._built(child, each_die, depth + 1) for child in children]
+        if operation == "/" and (parts[1].thrown or parts[1].pools):
             raise InputError("the dice could make this divide by zero. Divide by a number or a control.")
-        return _joined("==" if kind == "=" else kind, *parts)
+        if operation == "=":
+            operation = "=="
+        return _operation(operation, *parts)
 
-    def _chosen(self, compare: str, name: Tree[Token] | Token, option: Tree[Token] | Token) -> Formula | None:
+    def _call(self, tree: Tree[Token], each_die: bool, depth: int) -> Formula:
+        function, arguments = str(tree.children[0]), tree.children[1:]
+        parts = [self._built(argument, each_die or function in FOLDS, depth + 1) for argument in arguments]
+        if function in FOLDS:
+            return _folded(function, parts)
+        if len(parts) not in _FUNCTIONS.get(function, ()):
+            usage = f"min(a, b), max(a, b) and abs(a), and {', '.join(FOLDS)} of a pool"
+            raise InputError(f"{function[:40]}(…) cannot be used so. The functions are {usage}.")
+        return _operation(function, *parts)
+
+    def _choice_test(self, compare: str, name: Tree[Token] | Token, option: Tree[Token] | Token) -> Formula | None:
         """Return the test of a choice, such as ``position == 'risky'``, if that is what this is."""
         control = None
         if isinstance(name, Token):
@@ -125,12 +131,13 @@ class FormulaNames:
             named = option.strip("'")
         if compare not in ("=", "==", "!=") or named not in control.options:
             raise _untested(control)
-        test = _joined("is", self._control(control.key), about=named)
+        test = _operation("is", self._control(control.key), about=named)
         if compare == "!=":
-            return _joined("not", test)
+            return _operation("not", test)
         return test
 
     def _named(self, name: str, each_die: bool) -> Formula:
+        """Return the formula that a name or a number stands for."""
         if name.isdecimal():
             return _number(int(name))
         if name in ("true", "false"):
@@ -166,7 +173,7 @@ def _number(number: int) -> Formula:
     return Formula("number", about=number)
 
 
-def _joined(operation: str, *parts: Formula, about: str | int = 0) -> Formula:
+def _operation(operation: str, *parts: Formula, about: str | int = 0) -> Formula:
     size, depth = 1 + sum(part.size for part in parts), 1 + max(part.depth for part in parts)
     if size > MOST_PARTS or depth > MOST_DEPTH:
         raise _too_large()
@@ -176,19 +183,23 @@ def _joined(operation: str, *parts: Formula, about: str | int = 0) -> Formula:
 
 
 def _folded(fold: str, parts: list[Formula]) -> Formula:
+    """Return a function of a whole pool, such as count(dice >= 5)."""
     inner, *others = parts
     if inner.thrown:
         raise InputError(f"{fold}(…) looks at one die at a time, so it cannot use what a whole pool comes to.")
     if others or len(inner.pools) != 1:
-        usage = f"{fold}(dice{' >= 5' * (fold in ('count', 'any'))})"
+        usage = f"{fold}(dice)"
+        if fold in ("count", "any"):
+            usage = f"{fold}(dice >= 5)"
         raise InputError(
             f"{fold}(…) takes one pool, or dice for all of them, as in {usage}. For numbers, use max or min."
         )
-    whole = _joined(fold, inner)
+    whole = _operation(fold, inner)
     return Formula(fold, whole.parts, min(inner.pools), frozenset(), True, whole.controls, whole.size, whole.depth)
 
 
 def _untested(choice: Choice) -> InputError:
+    """Return the error for a choice that is used as if it were a number."""
     options = ", ".join(choice.options)
     return InputError(
         f"{choice.key} is a choice. Test it as in {choice.key} == '{choice.default}', with one of: {options}."

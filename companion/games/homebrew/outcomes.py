@@ -4,20 +4,24 @@ from collections.abc import Mapping, Sequence
 
 from companion.engine.outcomes import SUCCESS, TONES, Outcome, Verdict
 from companion.games.homebrew.section import Section
+from companion.words import joined
 
 MOST_OUTCOMES = 10
 _USUAL_TONES = {2: ("bad", "good"), 3: ("bad", "mixed", "good"), 4: TONES[:4], 5: TONES[:5], 6: TONES}
 
 
 def read_outcomes(sections: Mapping[str, Section]) -> tuple[Outcome, ...]:
-    """``sections`` has each one's table by its id, worst first."""
-    count, outcomes = len(sections), list[Outcome]()
-    usual = _USUAL_TONES.get(count, [TONES[each * len(TONES) // count] for each in range(count)])
-    for (name, section), tone in zip(sections.items(), usual, strict=True):
+    """Read the outcomes from their tables, which are given by id, worst first."""
+    count = len(sections)
+    usual_tones = _USUAL_TONES.get(count) or [TONES[place * len(TONES) // count] for place in range(count)]
+    outcomes: list[Outcome] = []
+    for (name, section), usual_tone in zip(sections.items(), usual_tones, strict=True):
         label = section.label(name, taken=[outcome.label for outcome in outcomes])
-        outcomes.append(
-            Outcome(name, label, section.one_of("tone", TONES, tone), (SUCCESS,) * section.switch("success"))
-        )
+        tone = section.one_of("tone", TONES, usual_tone)
+        tags: tuple[str, ...] = ()
+        if section.switch("success"):
+            tags = (SUCCESS,)
+        outcomes.append(Outcome(name, label, tone, tags))
     return tuple(outcomes)
 
 
@@ -28,4 +32,4 @@ def shifted(outcomes: Sequence[Outcome], place: int, steps: int, remark: str = "
         change = ""
     else:
         change = f"{plain.label} becomes {moved.label}"
-    return Verdict(moved, ", ".join(filter(None, [remark, change])))
+    return Verdict(moved, joined(", ", remark, change))

@@ -33,7 +33,10 @@ def parse_homebrew(game_id: str, text: str) -> Game:
         newer = ""
         if version and version > VERSION:
             newer = "it is for a newer Table Companion. Update the app, or "
-        raise file.mistake("version", f"{newer}put version = {1 if 'dice' in file.values else VERSION} at the top.")
+        likely_version = VERSION
+        if "dice" in file.values:
+            likely_version = 1
+        raise file.mistake("version", f"{newer}put version = {likely_version} at the top.")
     return replace(_READERS[version](game_id, file), source=text)
 
 

@@ -13,7 +13,7 @@ from companion.dice.notation.advice import RuleInWordsError
 from companion.dice.notation.grammar import parse
 from companion.dice.pool import Pool, Term
 from companion.dice.readings import NATURAL, Derived, Readings
-from companion.engine.check import TOTAL, Side, Solo, Tag, Tally, plus
+from companion.engine.check import TOTAL, Side, Solo, Tag, Tally
 from companion.engine.controls import Control, Setup
 from companion.engine.outcomes import Outcome, Verdict
 from companion.errors import InputError
@@ -21,12 +21,13 @@ from companion.games.dice import side_of
 from companion.games.homebrew.evaluating import Evaluator
 from companion.games.homebrew.formulas import Formula
 from companion.games.homebrew.outcomes import shifted
+from companion.words import plus
 
 MOST_DICE = 200
 _NO_DICE = re.compile(r"0\s*(d[^-+*/]*)", re.IGNORECASE)
 
 
-class Keyed(Struct, frozen=True):
+class FileFormula(Struct, frozen=True):
     """A formula, and the ``key`` under which the file has it."""
 
     key: str
@@ -36,7 +37,7 @@ class Keyed(Struct, frozen=True):
 class Blank(Struct, frozen=True):
     """A place in a template for a formula's number, which may be ``signed``; or else for the dice of a ``pool``."""
 
-    number: Keyed | None = None
+    number: FileFormula | None = None
     signed: bool = False
     pool: str = ""
 
@@ -45,22 +46,25 @@ Template = tuple[str | Blank, ...]
 
 
 class PoolPlan(Struct, frozen=True):
-    """The first of its ``dice`` whose test holds, or that has none, is thrown. Marked dice have a ``count`` instead."""
+    """How a pool is made for a setup.
+
+    The first of its ``dice`` whose test holds, or that has no test, is thrown. Marked dice have a ``count`` instead.
+    """
 
     key: str
     label: str
     tone: str
-    dice: tuple[tuple[Keyed | None, Template], ...] = ()
-    count: Keyed | None = None
+    dice: tuple[tuple[FileFormula | None, Template], ...] = ()
+    count: FileFormula | None = None
     marks: tuple[str, ...] = ()
 
 
-class Beside(Struct, frozen=True):
-    """A tag or a tally."""
+class TagOrTally(Struct, frozen=True):
+    """What a file says of a tag or a tally."""
 
     id: str
     label: str
-    number: Keyed
+    number: FileFormula
     opposite: str = ""
 
 
@@ -69,7 +73,7 @@ class NamedDice(Struct, frozen=True, kw_only=True):
 
     pools: tuple[PoolPlan, ...]
     legend: str
-    total: Keyed
+    total: FileFormula
     total_name: str
     caption: Template
 
@@ -100,8 +104,8 @@ class SummedDice(Struct, frozen=True, kw_only=True):
     """One expression that is added up, with named ``modifiers``. Each of the ``reasons`` is told if its test holds."""
 
     pool: PoolPlan
-    modifiers: tuple[tuple[str, Keyed], ...]
-    reasons: tuple[tuple[Keyed, Template], ...]
+    modifiers: tuple[tuple[str, FileFormula], ...]
+    reasons: tuple[tuple[FileFormula, Template], ...]
 
     def side(self, setup: Setup, remark: str) -> tuple[Side, Evaluator]:
         """Return what is thrown for a setup, and an evaluator for the formulas that read it."""
@@ -131,12 +135,12 @@ class HomebrewRule:
 
     dice: NamedDice | SummedDice
     outcomes: tuple[Outcome, ...]
-    tests: tuple[tuple[int, Keyed], ...]
+    tests: tuple[tuple[int, FileFormula], ...]
     otherwise: int
-    shift: Keyed | None
+    shift: FileFormula | None
     remarked: tuple[Control, ...] = ()
-    tags: tuple[Beside, ...] = ()
-    tallies: tuple[Beside, ...] = ()
+    tags: tuple[TagOrTally, ...] = ()
+    tallies: tuple[TagOrTally, ...] = ()
 
     def __call__(self, setup: Setup) -> Solo:
         remark = ", ".join(control.describe(setup[control.key]) for control in self.remarked if setup[control.key])
@@ -148,7 +152,11 @@ class HomebrewRule:
         verdicts = [Verdict(outcome, remark) for outcome in self.outcomes]
 
         def judge(readings: Readings) -> Verdict:
-            place = next((place for place, test in tests if test.of(readings)), self.otherwise)
+            place = self.otherwise
+            for tested_place, test in tests:
+                if test.of(readings):
+                    place = tested_place
+                    break
             steps = shift.of(readings)
             if steps:
                 return shifted(self.outcomes, place, steps, remark)
@@ -184,24 +192,25 @@ def _dice_template(plan: PoolPlan, evaluator: Evaluator) -> Template:
 
 @contextmanager
 def _naming(key: str) -> Iterator[None]:
+    """Put a key of the file before any InputError's message."""
     try:
         yield
     except InputError as error:
         raise InputError(f"{key}: {error}") from None
 
 
-def _derived(keyed: Keyed, evaluator: Evaluator) -> Derived:
-    with _naming(keyed.key):
-        return evaluator.derived(keyed.formula)
+def _derived(file_formula: FileFormula, evaluator: Evaluator) -> Derived:
+    with _naming(file_formula.key):
+        return evaluator.derived(file_formula.formula)
 
 
-def _number(keyed: Keyed, evaluator: Evaluator) -> int:
-    with _naming(keyed.key):
-        return evaluator.number(keyed.formula)
+def _number(file_formula: FileFormula, evaluator: Evaluator) -> int:
+    with _naming(file_formula.key):
+        return evaluator.number(file_formula.formula)
 
 
 def _term(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
-    """None for a pool with no dice."""
+    """Return the dice of a pool for this setup, or None if it has none."""
     too_few = InputError(f"pools.{plan.key}: that is fewer than no dice. Give the control a higher min, or use max.")
     if plan.count:
         if (count := _number(plan.count, evaluator)) < 0:
@@ -226,6 +235,8 @@ def _term(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
 
 
 def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], negative: str = "{}") -> str:
+    """Fill in a template. ``pools`` has each pool's dice, and ``negative`` is how to write a number below 0."""
+
     def text(part: str | Blank) -> str:
         if isinstance(part, str):
             return part
@@ -242,10 +253,11 @@ def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], 
 
 
 def _listed(pools: tuple[NamedPool, ...]) -> str:
-    """Marked dice go by their name alone, as their size says little."""
-
-    def words(pool: NamedPool) -> str:
-        marked = pool.plain and pool.plain.die.marks and pool.label
-        return f"{pool.plain.count if pool.plain and marked else pool.term.formula} {pool.label}".strip()
-
-    return ", ".join(map(words, pools)) or "no dice"
+    """List the pools for a caption. Marked dice go by their count and name, as their size says little."""
+    words = []
+    for pool in pools:
+        if pool.plain and pool.plain.die.marks and pool.label:
+            words.append(f"{pool.plain.count} {pool.label}")
+        else:
+            words.append(f"{pool.term.formula} {pool.label}".strip())
+    return ", ".join(words) or "no dice"

@@ -20,12 +20,13 @@ def label_of(name: str) -> str:
 
 
 class Section:
-    """A ``short`` one was written as a single value, which stands for that key of a table."""
+    """A table of the file. A ``short`` one was written as a single value, which stands for one key of a table."""
 
     def __init__(self, values: dict[str, Any], path: str = "", short: bool = False) -> None:
         self.values, self.path, self.short = values, path, short
 
     def where(self, key: str) -> str:
+        """Return a key's whole path in the file, for an error message."""
         if self.short and key in self.values:
             return self.path[:-1]
         return f"{self.path}{key[:60]}"
@@ -34,6 +35,7 @@ class Section:
         return InputError(f"{self.where(key)}: {cure}")
 
     def allow(self, *keys: str) -> None:
+        """Refuse any key but these."""
         for key in self.values:
             if key not in keys:
                 close = difflib.get_close_matches(key.lower(), keys, 1)
@@ -44,6 +46,7 @@ class Section:
                 raise self.mistake(key, f"there is no such key here. {cure}")
 
     def get(self, key: str, kind: type, wanted: str, default: Any) -> Any:
+        """Return a key's value, which must be of this ``kind``. ``wanted`` tells the user what to write."""
         if key not in self.values:
             if default is REQUIRED:
                 raise self.mistake(key, f"it is missing. Add it, as {wanted}.")
@@ -103,18 +106,26 @@ class Section:
     ) -> Iterator[tuple[str, Section]]:
         """Yield the tables under a heading, by their ids. A value that is no table stands for the key ``short``."""
         wanted = f"from {fewest} to {most} lines under a [{key}] heading"
-        entries = self.get(key, dict, wanted, REQUIRED if fewest else {})
+        if fewest == 0 and key not in self.values:
+            return
+        entries = self.get(key, dict, wanted, REQUIRED)
         if not fewest <= len(entries) <= most:
             raise self.mistake(key, f"write {wanted}.")
         for name, entry in entries.items():
             path = f"{self.path}{key}.{name[:60]}."
             if Section({"id": name}, path, short=True).identifier("id", taken) != name:
                 raise self.mistake(key, f"remove the spaces from {quoted(name)}.")
-            yield name, Section(entry, path) if isinstance(entry, dict) else Section({short: entry}, path, short=True)
+            if isinstance(entry, dict):
+                yield name, Section(entry, path)
+            else:
+                yield name, Section({short: entry}, path, short=True)
 
     def sections(self, key: str, fewest: int, most: int) -> Iterator[Section]:
+        """Return the tables that stand under repeated [[key]] headings."""
         wanted = f"from {fewest} to {most} tables, each under a [[{key}]] heading"
-        tables = self.get(key, list, wanted, REQUIRED if fewest else [])
+        if fewest == 0 and key not in self.values:
+            return iter(())
+        tables = self.get(key, list, wanted, REQUIRED)
         if not fewest <= len(tables) <= most or not all(isinstance(table, dict) for table in tables):
             raise self.mistake(key, f"write {wanted}.")
         return (Section(table, f"{self.path}{key}[{place}].") for place, table in enumerate(tables, 1))

@@ -12,7 +12,7 @@ from companion.errors import InputError, quoted
 from companion.games.homebrew.controls import KINDS, MOST_CONTROLS, RESERVED, RESERVED_STARTS, read_control
 from companion.games.homebrew.formulas import ADD_ALL, THROWN_TOTAL, Formula
 from companion.games.homebrew.outcomes import MOST_OUTCOMES, read_outcomes
-from companion.games.homebrew.rule import Blank, HomebrewRule, Keyed, PoolPlan, SummedDice, Template, summed_side
+from companion.games.homebrew.rule import Blank, FileFormula, HomebrewRule, PoolPlan, SummedDice, Template, summed_side
 from companion.games.homebrew.section import MOST_LINE, Section
 
 _EFFECT_KEYS = ("add", "shift", "thresholds", "dice")
@@ -54,10 +54,10 @@ def read_version_1(game_id: str, file: Section) -> Game:
     tests = []
     for place, start in enumerate(starts, 1):
         reached = _operation(">=", Formula(THROWN_TOTAL), _operation("+", _number(start), raised))
-        tests.append((place, Keyed("outcomes", reached)))
+        tests.append((place, FileFormula("outcomes", reached)))
     shift = _added_up([effect.scaled(effect.shift) for effect in effects if effect.shift])
     rule = HomebrewRule(
-        dice=dice, outcomes=outcomes, tests=tuple(reversed(tests)), otherwise=0, shift=Keyed("shift", shift)
+        dice=dice, outcomes=outcomes, tests=tuple(reversed(tests)), otherwise=0, shift=FileFormula("shift", shift)
     )
     return Game(
         id=game_id,
@@ -135,32 +135,34 @@ def _condition(when: Section, controls: dict[str, Control]) -> Formula:
 
 
 def _summed_dice(file: Section, effects: list[_Effect], controls: dict[str, Control]) -> SummedDice:
-    choices: list[tuple[Keyed | None, Template]] = [(None, _dice(file, file.text("dice", most=MOST_LINE), controls))]
+    choices: list[tuple[FileFormula | None, Template]] = [
+        (None, _dice(file, file.text("dice", most=MOST_LINE), controls))
+    ]
     modifiers = []
     reasons = []
     for effect in effects:
         if effect.dice:
             # Of several effects that replace the dice the last wins, so it is tried first.
-            choices.insert(0, (Keyed("dice", effect.times), _dice(effect.section, effect.dice, controls)))
+            choices.insert(0, (FileFormula("dice", effect.times), _dice(effect.section, effect.dice, controls)))
         if effect.add:
-            modifiers.append((effect.label, Keyed("add", effect.scaled(effect.add))))
+            modifiers.append((effect.label, FileFormula("add", effect.scaled(effect.add))))
         reasons += _reasons(effect)
     pool = PoolPlan("dice", label="", tone="", dice=tuple(choices))
     return SummedDice(pool=pool, modifiers=tuple(modifiers), reasons=tuple(reasons))
 
 
-def _reasons(effect: _Effect) -> list[tuple[Keyed, Template]]:
+def _reasons(effect: _Effect) -> list[tuple[FileFormula, Template]]:
     """Return the words for an effect that no modifier shows, each with the test of when they are told."""
-    applies = Keyed("when", effect.times)
+    applies = FileFormula("when", effect.times)
     if effect.shift:
         steps = effect.scaled(effect.shift)
-        count = Blank(Keyed("shift", _operation("abs", steps)))
+        count = Blank(FileFormula("shift", _operation("abs", steps)))
         return [
-            (Keyed("shift", _operation(">", steps, _number(0))), (f"{effect.label}: ", count, " up")),
-            (Keyed("shift", _operation("<", steps, _number(0))), (f"{effect.label}: ", count, " down")),
+            (FileFormula("shift", _operation(">", steps, _number(0))), (f"{effect.label}: ", count, " up")),
+            (FileFormula("shift", _operation("<", steps, _number(0))), (f"{effect.label}: ", count, " down")),
         ]
     if effect.thresholds:
-        return [(applies, (f"{effect.label} ", Blank(Keyed("thresholds", effect.scaled(effect.thresholds)))))]
+        return [(applies, (f"{effect.label} ", Blank(FileFormula("thresholds", effect.scaled(effect.thresholds)))))]
     if effect.add:
         return []
     return [(applies, (effect.label,))]
@@ -177,7 +179,7 @@ def _dice(section: Section, notation: str, controls: dict[str, Control]) -> Temp
             raise section.mistake("dice", f"{{{key}}} is no number or counter. Use the key of one.")
         if control.low < 0 and text_after.lstrip().startswith(("d", "D")):
             raise section.mistake("dice", f"{{{key}}} counts dice, so give that control min = 0 or more.")
-        template += [Blank(Keyed(key, _value_of(key))), text_after]
+        template += [Blank(FileFormula(key, _value_of(key))), text_after]
         # A value that the dice cannot take is refused when it is set. Here one that should work is tried.
         trial += f"{control.default or min(1, control.high)}{text_after}"
     try:

@@ -13,7 +13,7 @@ from companion.games.homebrew.characters import HomebrewCharacters
 from companion.games.homebrew.controls import KINDS, MOST_CONTROLS, RESERVED, RESERVED_STARTS, read_control
 from companion.games.homebrew.formulas import LARGEST_NUMBER, MOST_LENGTH, WORDS, FormulaNames
 from companion.games.homebrew.outcomes import MOST_OUTCOMES, read_outcomes
-from companion.games.homebrew.rule import Beside, Blank, HomebrewRule, Keyed, NamedDice, PoolPlan, Template
+from companion.games.homebrew.rule import Blank, FileFormula, HomebrewRule, NamedDice, PoolPlan, TagOrTally, Template
 from companion.games.homebrew.section import Section, label_of
 
 MOST_POOLS = 8
@@ -39,7 +39,8 @@ def read_version_2(game_id: str, file: Section) -> Game:
         section.allow("formula")
         known.values[name] = _formula(section, "formula", known).formula
     total, total_name = _formula(file, _TOTAL, known), file.text(_TOTAL, most=MOST_LENGTH).lower()
-    total_name = label_of(total_name if total_name in known.values else _TOTAL)
+    if total_name not in known.values:
+        total_name = _TOTAL
     known.values[_TOTAL] = total.formula
     outcomes = dict(file.entries("outcomes", 2, MOST_OUTCOMES, "when"))
     tests, otherwise = _tests(file, list(outcomes.values()), known)
@@ -51,14 +52,14 @@ def read_version_2(game_id: str, file: Section) -> Game:
         shift = _formula(file, "shift", known)
     legend = ", ".join(f"{letter}\N{NO-BREAK SPACE}{label_of(name).lower()}" for name, letter in symbols.items())
     rule = HomebrewRule(
-        dice=NamedDice(pools=pools, legend=legend, total=total, total_name=total_name, caption=caption),
+        dice=NamedDice(pools=pools, legend=legend, total=total, total_name=label_of(total_name), caption=caption),
         outcomes=read_outcomes(outcomes),
         tests=tests,
         otherwise=otherwise,
         shift=shift,
         remarked=_controls_used(controls, [total, shift, *(test for _, test in tests)]),
-        tags=_besides(file.entries("tags", 0, MOST_TAGS, "when"), "when", known),
-        tallies=_besides(file.entries("tallies", 0, MOST_TALLIES, "count"), "count", known, "opposite"),
+        tags=_tags_or_tallies(file.entries("tags", 0, MOST_TAGS, "when"), "when", known),
+        tallies=_tags_or_tallies(file.entries("tallies", 0, MOST_TALLIES, "count"), "count", known, "opposite"),
     )
     game = Game(
         id=game_id,
@@ -74,11 +75,11 @@ def read_version_2(game_id: str, file: Section) -> Game:
     return game
 
 
-def _controls_used(controls: dict[str, Control], formulas: list[Keyed | None]) -> tuple[Control, ...]:
+def _controls_used(controls: dict[str, Control], formulas: list[FileFormula | None]) -> tuple[Control, ...]:
     used: set[str] = set()
-    for keyed in formulas:
-        if keyed:
-            used |= keyed.formula.controls
+    for file_formula in formulas:
+        if file_formula:
+            used |= file_formula.formula.controls
     return tuple(control for key, control in controls.items() if key in used)
 
 
@@ -86,8 +87,14 @@ def _controls(file: Section) -> Iterator[tuple[str, Control]]:
     for key, section in file.entries("controls", 0, MOST_CONTROLS, "label", [*_TAKEN, *RESERVED]):
         if key.startswith(RESERVED_STARTS):
             raise file.mistake(f"controls.{key}", f"it cannot start with {' or '.join(RESERVED_STARTS)}. Rename it.")
-        kind = section.one_of("kind", KINDS, "choice" if "options" in section.values else "number")
-        section.allow("kind", "label", "help", "default", "part_of", *KINDS[kind], *["signed"] * (kind == "number"))
+        likely_kind = "number"
+        if "options" in section.values:
+            likely_kind = "choice"
+        kind = section.one_of("kind", KINDS, likely_kind)
+        keys_of_kind = KINDS[kind]
+        if kind == "number":
+            keys_of_kind += ("signed",)
+        section.allow("kind", "label", "help", "default", "part_of", *keys_of_kind)
         layer = _PARTS[section.one_of("part_of", _PARTS, "move")]
         if kind == "choice":
             options = _options(section)
@@ -102,6 +109,7 @@ def _options(control: Section) -> dict[Any, str]:
     numbered = not isinstance(sections[0].values.get("id"), str)
     for option in sections:
         option.allow("id", "label")
+        name: int | str
         if numbered:
             name = option.number("id")
         else:
@@ -113,7 +121,7 @@ def _options(control: Section) -> dict[Any, str]:
 
 
 def _symbols(file: Section, known: FormulaNames) -> dict[str, str]:
-    """Each one's letter, by its name."""
+    """Read the symbols, and return each one's letter by its name."""
     symbols: dict[str, str] = {}
     if "symbols" in file.values:
         section = file.section("symbols")
@@ -141,7 +149,7 @@ def _pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> tuple
             pools.append(PoolPlan(key, label, tone, count=count, marks=marks))
             continue
         section.allow("dice", "instead", "label", "tone", "faces")
-        dice: list[tuple[Keyed | None, Template]] = []
+        dice: list[tuple[FileFormula | None, Template]] = []
         for other in section.sections("instead", 0, 10):
             other.allow("when", "dice")
             dice.append((_formula(other, "when", known), _template(other, "dice", known)))
@@ -162,41 +170,50 @@ def _marks(pool: Section, letters: Collection[str]) -> tuple[str, ...]:
     return marks
 
 
-def _tests(file: Section, outcomes: list[Section], known: FormulaNames) -> tuple[tuple[tuple[int, Keyed], ...], int]:
-    """Those below the outcome that is left over are tried first, from the worst; then the rest, from the best."""
+def _tests(
+    file: Section, outcomes: list[Section], known: FormulaNames
+) -> tuple[tuple[tuple[int, FileFormula], ...], int]:
+    """Return each outcome's place and test, in the order in which they are tried; and the place of "otherwise".
+
+    The outcomes below "otherwise" are tried first, from the worst. Then the rest are tried, from the best.
+    """
     for section in outcomes:
         section.allow("when", "label", "tone", "success")
-    left_over = [
-        n for n, outcome in enumerate(outcomes) if outcome.text("when", most=MOST_LENGTH).lower() == _OTHERWISE
-    ]
-    if len(left_over) != 1:
+    texts = [outcome.text("when", most=MOST_LENGTH).lower() for outcome in outcomes]
+    if texts.count(_OTHERWISE) != 1:
         raise file.mistake("outcomes", f'give exactly one of them "{_OTHERWISE}" in the place of a formula.')
-    order = [*range(left_over[0]), *range(len(outcomes) - 1, left_over[0], -1)]
-    return tuple((place, _formula(outcomes[place], "when", known)) for place in order), left_over[0]
+    otherwise = texts.index(_OTHERWISE)
+    order = [*range(otherwise), *reversed(range(otherwise + 1, len(outcomes)))]
+    return tuple((place, _formula(outcomes[place], "when", known)) for place in order), otherwise
 
 
-def _besides(entries: Iterator[tuple[str, Section]], key: str, known: FormulaNames, *more: str) -> tuple[Beside, ...]:
-    besides: list[Beside] = []
+def _tags_or_tallies(
+    entries: Iterator[tuple[str, Section]], key: str, known: FormulaNames, *other_keys: str
+) -> tuple[TagOrTally, ...]:
+    read: list[TagOrTally] = []
     for name, section in entries:
-        section.allow(key, "label", *more)
-        label = section.label(name, taken=[beside.label for beside in besides])
-        besides.append(Beside(name, label, _formula(section, key, known), section.text("opposite", "")))
-    return tuple(besides)
+        section.allow(key, "label", *other_keys)
+        label = section.label(name, taken=[earlier.label for earlier in read])
+        read.append(TagOrTally(name, label, _formula(section, key, known), section.text("opposite", "")))
+    return tuple(read)
 
 
-def _formula(section: Section, key: str, known: FormulaNames) -> Keyed:
+def _formula(section: Section, key: str, known: FormulaNames) -> FileFormula:
     given = section.values.get(key)
-    return _parsed(section, key, str(given) if isinstance(given, int) else section.text(key, most=1000), known)
+    if isinstance(given, int):
+        return _parsed(section, key, str(given), known)
+    return _parsed(section, key, section.text(key, most=1000), known)
 
 
-def _parsed(section: Section, key: str, text: str, known: FormulaNames) -> Keyed:
+def _parsed(section: Section, key: str, text: str, known: FormulaNames) -> FileFormula:
     try:
-        return Keyed(section.where(key), known.parse(text))
+        return FileFormula(section.where(key), known.parse(text))
     except InputError as error:
         raise section.mistake(key, str(error)) from None
 
 
 def _template(section: Section, key: str, known: FormulaNames) -> Template:
+    """Read a text in which each {…} holds a formula, or the name of a pool."""
     parts: list[str | Blank] = []
     for place, text in enumerate(re.split(r"\{([^{}]*)\}", section.text(key, most=MOST_LENGTH))):
         inside = text.strip().lower()

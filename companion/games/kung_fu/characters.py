@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from companion.engine.character_rules import CharacterRules, Opponents, Targeting
-from companion.engine.check import plus
 from companion.engine.controls import Controls, Layer, Setup, Stats, as_opponent
 from companion.games.kung_fu.controls import A_TEAM, AGAINST, FIGHTER, TEAM
 from companion.games.number_to_beat import A_NUMBER, NO_NUMBER
+from companion.words import plus
 
 _OPPONENTS = Targeting(
     role="opponent",

@@ -119,4 +119,4 @@ EXPLODING = Toggle(
     "Our ruling: a die on its highest face is rolled again and added to itself, before dice are kept.",
     layer=Layer.HOUSE,
 )
-CONTROLS = (*FIGHTER, *(control.twin(CONTESTED, DUEL) for control in FIGHTER), AGAINST, TEAM, TARGET, EXPLODING)
+CONTROLS = (*FIGHTER, *(control.for_opponent(CONTESTED, DUEL) for control in FIGHTER), AGAINST, TEAM, TARGET, EXPLODING)

@@ -41,7 +41,7 @@ KUNG_FU_FLAGS = _KungFuFlags(
     "Kung Fu Demigods",
     (
         *map(_fighters_flag, FIGHTER),
-        *(control.twin(_NO_TARGET, _NO_TEAM) for control in FIGHTER),
+        *(control.for_opponent(_NO_TARGET, _NO_TEAM) for control in FIGHTER),
         as_flag(TEAM, _NO_TARGET),
         target_flag(TARGET),
         EXPLODING,

@@ -45,7 +45,7 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
         second_throw = throws[1]
         outranked = [name for name, duel in duels if duel.actor.dice == throws[0].dice]
         goal = f"that is against {listed(outranked)}, and the others meet a second throw"
-    outcomes = tuple(_beating(beaten, len(team)) for beaten in range(len(team) + 1))
+    outcomes = tuple(_outcome_for_beating(beaten, len(team)) for beaten in range(len(team) + 1))
     return Crowd(
         members=duels,
         actor=throws[0],
@@ -59,14 +59,14 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
     )
 
 
-def _beating(beaten: int, size: int) -> Outcome:
+def _outcome_for_beating(beaten: int, size: int) -> Outcome:
     words = {size: "all", 0: "none"}.get(beaten, str(beaten))
     return Outcome(f"beats_{beaten}", f"Beats {words}", graded_tone(beaten, size))
 
 
 def _side(fighter: Fighter, exploding: bool, outranks: bool) -> Side:
     boosted = fighter.boosted or outranks
-    kept = 2 + boosted - fighter.busted + fighter.champion
+    kept = 2 + int(boosted) - int(fighter.busted) + int(fighter.champion)
     pool = Pool(kept + fighter.bonus_dice, Die(fighter.die), compound=True)
     if fighter.bonus_dice:
         pool = replace(pool, keeps=(Keep(kept),))

@@ -24,7 +24,7 @@ from companion.games.power_roll.controls import (
     is_test_by,
     kind_of,
 )
-from companion.games.power_roll.sheet import CHARACTERISTICS, STATS, adding
+from companion.games.power_roll.sheet import CHARACTERISTICS, STATS, values_adding
 
 
 class _AnyName(Choice):
@@ -117,13 +117,13 @@ class PowerRollCharacters(CharacterRules):
             if "save_on" in stats:
                 return {"save_on": min(own["save_on"], stats["save_on"])}
             return {}
-        best = _best(stats, uses)
+        best = _best_characteristic(stats, uses)
         if best is None or own["resisted"]:
             return {}
-        given = adding(stats[best])
-        if beyond := given.pop("bonus"):
-            given["bonus"] = max(-99, min(99, own["bonus"] + beyond))
-        return given
+        values = values_adding(stats[best])
+        if excess := values.pop("bonus"):
+            values["bonus"] = max(-99, min(99, own["bonus"] + excess))
+        return values
 
     def targeting(self, values: Setup) -> Targeting | None:
         if values["edition"] != "released":
@@ -152,7 +152,7 @@ class PowerRollCharacters(CharacterRules):
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
         terms = {}
-        if move and not values["resisted"] and (best := _best(stats, move.uses)):
+        if move and not values["resisted"] and (best := _best_characteristic(stats, move.uses)):
             terms["characteristic"] = CHARACTERISTICS[best], base["characteristic"]
         if kind_of(values) == ABILITY:
             return Description(terms=terms)
@@ -192,5 +192,5 @@ def _saves(stats: Stats) -> list[Move]:
     ]
 
 
-def _best(stats: Stats, uses: Sequence[str]) -> str | None:
+def _best_characteristic(stats: Stats, uses: Sequence[str]) -> str | None:
     return max((key for key in uses if key in stats), key=lambda key: stats[key], default=None)

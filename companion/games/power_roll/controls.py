@@ -160,7 +160,7 @@ TEST_BY = Kind(
     words={"alone": "made alone", "group": "made as a group", "opposed": "opposed"},
     inline=True,
     under_kind=True,
-    stated=True,
+    always_saved=True,
     layer=Layer.SCENE,
     needs=(A_TEST,),
 )
@@ -171,8 +171,8 @@ DIFFICULTY = Choice(
     default="medium",
     options={"easy": "Easy", "medium": "Medium", "hard": "Hard"},
     inline=True,
-    priced=True,
-    stated=True,
+    shows_odds=True,
+    always_saved=True,
     layer=Layer.SCENE,
     needs=(A_TEST, _UNOPPOSED),
 )
@@ -194,7 +194,7 @@ TIER = Choice(
     | {tier: f"Always {tier}" for tier in (1, 2, 3)},
     layer=Layer.ROLL,
     challenge=True,
-    further=True,
+    seldom_used=True,
     needs=(RELEASED, _NOT_SAVING, _UNOPPOSED, ALONE),
 )
 RESISTED = Toggle(
@@ -202,7 +202,7 @@ RESISTED = Toggle(
     label="Targets test",
     help="The ability makes each target roll a test, whose tier says what happens to them.",
     defining=True,
-    further=True,
+    seldom_used=True,
     needs=(RELEASED, _AN_ABILITY),
 )
 CONTROLS = (
@@ -212,7 +212,7 @@ CONTROLS = (
     DIFFICULTY,
     *(replace(control, needs=(*control.needs, _NOT_SAVING, ALONE)) for control in HERO),
     SAVE_ON,
-    *(control.twin(_OPPOSED) for control in HERO),
+    *(control.for_opponent(_OPPOSED) for control in HERO),
     TIER,
     RESISTED,
     TARGETS,

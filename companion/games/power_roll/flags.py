@@ -48,7 +48,7 @@ _FLAGS = (
         opposing=True,
         needs=(RELEASED, _NOT_SAVING),
     ),
-    *(control.twin(_OPPOSED) for control in HERO),
+    *(control.for_opponent(_OPPOSED) for control in HERO),
     Choice(
         key="difficulty",
         label="Difficulty",
@@ -104,7 +104,7 @@ class _PowerRollFlags(Flags):
         flags = {key: value for key, value in setup.items() if key not in ("kind", "test_by")}
         flags["saving_throw"] = kind_of(setup) == SAVING_THROW
         flags["opposed"] = is_test_by(setup, "opposed")
-        if DIFFICULTY.unmet(setup):
+        if DIFFICULTY.unmet_need(setup):
             flags["difficulty"] = _NOT_A_TEST
         if is_test_by(setup, "group"):
             flags["group"] = setup["group"] or []

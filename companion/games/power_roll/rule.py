@@ -16,7 +16,7 @@ from companion.engine.check import TOTAL, Check, Contest, Crowd, Reroll, Side, S
 from companion.engine.outcomes import FAILED, SUCCEEDED, SUCCESS, Outcome, Verdict
 from companion.games.power_roll import tokens
 from companion.games.power_roll.controls import GROUP, SAVING_THROW, TARGETS, TEST, PowerRollSetup, Roller, TargetEdges
-from companion.words import counted
+from companion.words import counted, joined
 
 CONSEQUENCE, REWARD = "consequence", "reward"
 TIERS = (Outcome("tier_1", "Tier 1", "bad"), Outcome("tier_2", "Tier 2", "mixed"), Outcome("tier_3", "Tier 3", "good"))
@@ -70,7 +70,7 @@ def _any_test(setup: PowerRollSetup) -> Check:
     return _test(setup, setup.tier, setup.difficulty)
 
 
-def _tiers(roller: Roller, change: TierChange) -> Solo:
+def _tiers_with_change(roller: Roller, change: TierChange) -> Solo:
     """Judge the tier that the total and the edges give, and then what a feature makes of it."""
     plain = _tiers_by_edges(roller)
     if change == "rolled":
@@ -85,9 +85,9 @@ def _tiers(roller: Roller, change: TierChange) -> Solo:
         if isinstance(change, int):
             tier = TIERS[change - 1]
         else:
-            tier = _moved(rolled.outcome, _TIER_STEPS[change])
+            tier = _shifted(rolled.outcome, _TIER_STEPS[change])
         remark = f"{remark_start}: {_tier_change_words(rolled.outcome, tier)}"
-        return Verdict(tier, "; ".join(filter(None, [rolled.remark, remark])))
+        return Verdict(tier, joined("; ", rolled.remark, remark))
 
     return replace(plain, actor=replace(plain.actor, reasons=(*plain.actor.reasons, reason)), judge=judge)
 
@@ -100,7 +100,7 @@ def _tiers_by_edges(roller: Roller) -> Solo:
 
     def judge(readings: Readings) -> Verdict:
         rolled = _tier_of(readings)
-        tier = _moved(rolled, net // 2)
+        tier = _shifted(rolled, net // 2)
         return Verdict(tier, f"{_edge_name(net)}: {_tier_change_words(rolled, tier)}")
 
     side = _side(roller, 0)
@@ -112,7 +112,7 @@ def _tier_of(readings: Readings) -> Outcome:
     return TIERS[bisect_right((12, 17), readings[TOTAL])]
 
 
-def _moved(tier: Outcome, steps: int) -> Outcome:
+def _shifted(tier: Outcome, steps: int) -> Outcome:
     return TIERS[min(max(TIERS.index(tier) + steps, 0), 2)]
 
 
@@ -123,7 +123,7 @@ def _tier_change_words(before: Outcome, after: Outcome) -> str:
 
 
 def _ability(roller: Roller, change: TierChange) -> Solo:
-    plain = _tiers(roller, change)
+    plain = _tiers_with_change(roller, change)
 
     def judge(readings: Readings) -> Verdict:
         natural = readings[NATURAL]
@@ -138,7 +138,7 @@ def _ability(roller: Roller, change: TierChange) -> Solo:
 
 
 def _test(roller: Roller, change: TierChange, difficulty: str) -> Solo:
-    plain = _tiers(roller, change)
+    plain = _tiers_with_change(roller, change)
     test_name = {"easy": "an easy test", "medium": "a medium test", "hard": "a hard test"}[difficulty]
 
     def judge(readings: Readings) -> Verdict:
@@ -153,7 +153,7 @@ def _test(roller: Roller, change: TierChange, difficulty: str) -> Solo:
 
 def _resisted(roller: Roller, change: TierChange) -> Solo:
     """Make a test whose outcome is its tier."""
-    plain = _tiers(roller, change)
+    plain = _tiers_with_change(roller, change)
 
     def judge(readings: Readings) -> Verdict:
         if readings[NATURAL] >= TOP_NATURAL and not isinstance(change, int):

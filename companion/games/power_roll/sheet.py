@@ -29,7 +29,7 @@ STATS = (
 )
 
 
-def adding(score: int) -> dict[str, int]:
+def values_adding(score: int) -> dict[str, int]:
     """Return the controls that add a score. A characteristic stops at 5; the rest is a bonus."""
     characteristic = max(-5, min(5, score))
     return {"characteristic": characteristic, "bonus": score - characteristic}

@@ -31,6 +31,13 @@ class RunepunkSetup(Struct, frozen=True):
     minions: int | None
 
 
+def _difficulty_label(name: str, amount: int) -> str:
+    words = name.replace("-", " ").capitalize()
+    if amount == 0:
+        return f"{words} 0"
+    return f"{words} {amount:+}"
+
+
 OPPOSED = Need("to opposed rolls", lambda setup: setup["opposed"])
 _SQUAD = Need("to a roll that is not opposed", lambda setup: setup["minions"] is not None and not setup["opposed"])
 
@@ -52,10 +59,7 @@ CONTROLS = (
         help="Added to the total. Our ruling: every outcome, critical failure too, reads the modified total.",
         default="standard",
         layer=Layer.SCENE,
-        options={
-            name: f"{name.replace('-', ' ').capitalize()} {f'{amount:+}' if amount else 0}"
-            for name, amount in DIFFICULTIES.items()
-        },
+        options={name: _difficulty_label(name, amount) for name, amount in DIFFICULTIES.items()},
     ),
     MODIFIER,
     Toggle(
@@ -65,7 +69,7 @@ CONTROLS = (
         layer=Layer.SCENE,
         opposing=True,
     ),
-    MODIFIER.twin(OPPOSED),
+    MODIFIER.for_opponent(OPPOSED),
     Number(
         key="per_level",
         label="Reaction per level",

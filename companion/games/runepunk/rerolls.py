@@ -25,14 +25,12 @@ REROLL = Reroll("Re-roll", _refusal)
 
 
 def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
-    success, barred = odds.tagged(SUCCESS), _barred(check.actor)
-    failing = sum(
-        weight
-        for natural, weight in barred.weights.items()
-        if SUCCESS not in check.verdict({NATURAL: natural}).outcome.tags
-    )
-    second_tries = 1 - success - Fraction(failing, barred.total) * _barred_chance(check.actor)
-    return [("Any success", success), ("With one re-roll", success + second_tries * success)]
+    """Return the chance of success, without and with a re-roll."""
+    success = odds.tagged(SUCCESS)
+    barred = _barred(check.actor)
+    failure_if_barred = barred.chance(lambda natural: SUCCESS not in check.verdict({NATURAL: natural}).outcome.tags)
+    second_try = 1 - success - failure_if_barred * _barred_chance(check.actor)
+    return [("Any success", success), ("With one re-roll", success + second_try * success)]
 
 
 def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
@@ -45,53 +43,60 @@ def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
 
 
 def _actor_rerolling(check: Contest) -> Fraction:
-    """Return the opponent's dice stand, but their total follows the new action's level.
+    """Return the actor's chance to win, if they re-roll whenever they have not won and are allowed to.
 
-    So each way they fall is a case.
+    The opponent's dice stand, but their total follows the new action's level. So each way they fall is a case.
     """
-    everything, barred = check.actor.dice.distribution(), _barred(check.actor)
-    runs = groupby(everything.weights, lambda natural: check.opponent_for(natural + check.actor.bonus))
+    actions, barred_actions = check.actor.dice.distribution(), _barred(check.actor)
+    runs = groupby(actions.weights, lambda natural: check.opponent_for(natural + check.actor.bonus))
     answers = [(answer, list(run)) for answer, run in runs]
     throws = shared_throws(tuple(_dice(answer) for answer, _ in answers))
 
-    def wins(naturals: Distribution) -> list[int]:
-        """For each of the opponent's throws, the weight of the actions that beat it."""
+    def wins_by_throw(naturals: Distribution) -> list[int]:
+        """Return, for each of the opponent's throws, the weight of the actions that beat it."""
         columns = []
-        for (answer, run), theirs in zip(answers, zip(*throws, strict=True), strict=True):
+        for (answer, run), reactions in zip(answers, zip(*throws, strict=True), strict=True):
             lead = check.actor.bonus - answer.bonus
-            actions = _Cumulative({each + lead: naturals.weights[each] for each in run if each in naturals.weights})
-            columns.append(actions.above(theirs))
+            weights = {natural + lead: naturals.weights[natural] for natural in run if natural in naturals.weights}
+            columns.append(_Cumulative(weights).above(reactions))
         return list(map(sum, zip(*columns, strict=True)))
 
-    barred_total = barred.total * _dice(check.actor).wild.sides
-    out_of, weight = everything.total * barred_total, 0
-    for share, winning, barred_winning in zip(throws.values(), wins(everything), wins(barred), strict=True):
-        second_tries = (everything.total - winning) * barred_total - (barred.total - barred_winning) * everything.total
-        weight += share * winning * (out_of + second_tries)
-    return Fraction(weight, sum(throws.values()) * everything.total * out_of)
+    # The weights of barred actions are out of this, counting the chance of being barred at all.
+    barred_out_of = barred_actions.total * _dice(check.actor).wild.sides
+    first_try = actions.total * barred_out_of
+    weight = 0
+    cases = zip(throws.values(), wins_by_throw(actions), wins_by_throw(barred_actions), strict=True)
+    for share, wins, barred_wins in cases:
+        failures, barred_failures = actions.total - wins, barred_actions.total - barred_wins
+        second_tries = failures * barred_out_of - barred_failures * actions.total
+        weight += share * wins * (first_try + second_tries)
+    return Fraction(weight, sum(throws.values()) * actions.total * first_try)
 
 
 def _opponent_rerolling(check: Contest) -> Fraction:
-    """Return the action stands, so it must beat an opponent who is barred, or beat them twice."""
-    actions, chance = check.actor.dice.distribution(), Fraction()
+    """Return the actor's chance to win, if the opponent re-rolls whenever they have lost and are allowed to.
+
+    The action stands, so it must beat a reaction that is barred from re-rolling, or else beat two.
+    """
+    actions = check.actor.dice.distribution()
+    chance = Fraction()
     for opponent, run in groupby(actions.weights, lambda natural: check.opponent_for(natural + check.actor.bonus)):
         naturals, dice = list(run), _dice(opponent)
         to_beat = [natural + check.actor.bonus - opponent.bonus for natural in naturals]
-        everything, barred = _Cumulative(dice.distribution().weights), _Cumulative(_barred(opponent).weights)
-        barred_total, weight = barred.total * dice.wild.sides, 0
-        for natural, beaten, barred_beaten in zip(
-            naturals, everything.below(to_beat), barred.below(to_beat), strict=True
-        ):
-            at_once = barred_beaten * everything.total
-            weight += actions.weights[natural] * (
-                at_once * everything.total + (beaten * barred_total - at_once) * beaten
-            )
-        chance += Fraction(weight, actions.total * barred_total * everything.total**2)
+        reactions, barred = _Cumulative(dice.distribution().weights), _Cumulative(_barred(opponent).weights)
+        barred_out_of = barred.total * dice.wild.sides
+        weight = 0
+        cases = zip(naturals, reactions.below(to_beat), barred.below(to_beat), strict=True)
+        for natural, beaten, barred_beaten in cases:
+            beaten_for_good = barred_beaten * reactions.total
+            beaten_but_rerolls = beaten * barred_out_of - beaten_for_good
+            weight += actions.weights[natural] * (beaten_for_good * reactions.total + beaten_but_rerolls * beaten)
+        chance += Fraction(weight, actions.total * barred_out_of * reactions.total**2)
     return chance
 
 
 class _Cumulative:
-    """For weights in the rising order of their values: how much lies below, or above, each of some values."""
+    """Tells how much weight lies below, or above, each of some values. The weights must be in rising order."""
 
     def __init__(self, weights: Mapping[int, int]) -> None:
         self._values, self._sums = list(weights), [0, *accumulate(weights.values())]
@@ -110,6 +115,7 @@ def _dice(side: Side) -> CappedExplosion:
 
 
 def _barred(side: Side) -> Distribution:
+    """Return what a side's dice come to when a 1 on the Chaos die bars a re-roll."""
     return _dice(side).given_lowest_wild()
 
 

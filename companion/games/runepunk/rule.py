@@ -6,6 +6,7 @@ from dataclasses import replace
 from companion.dice.capped_explosion import CappedExplosion
 from companion.dice.die import Die
 from companion.dice.pool import Pool
+from companion.engine.chances import Figure, Odds
 from companion.engine.check import TOTAL, Check, Contest, Crowd, Side, Solo
 from companion.engine.outcomes import FAILED, SUCCESS, Outcome, Verdict, graded_tone
 from companion.games.runepunk.controls import DIFFICULTIES, RunepunkSetup
@@ -40,12 +41,17 @@ def _outcome(total: int) -> Outcome:
 
 
 def _contest(action: Side, modifier: int, per_level: int) -> Contest:
-    own = ("modifier", modifier)
-    reactions = [_side(own, (f"action’s level {level}:", level * per_level)) for level in range(len(LEVELS) + 1)]
+    own_modifier = ("modifier", modifier)
+    reaction_by_level = []
+    for level in range(len(LEVELS) + 1):
+        reaction_by_level.append(_side(own_modifier, (f"action’s level {level}:", level * per_level)))
+    opponent = _side(own_modifier)
+    if per_level:
+        opponent = replace(opponent, reasons=(f"{per_level:+} per level of the action’s success",))
     contest = Contest(
         actor=action,
-        opponent=_side(own, reason=f"{per_level:+} per level of the action’s success" if per_level else ""),
-        answer=lambda total: reactions[bisect_right(LEVELS, total)],
+        opponent=opponent,
+        answer=lambda total: reaction_by_level[bisect_right(LEVELS, total)],
         standing=lambda total: _outcome(total).label,
         reroll=REROLL,
     )
@@ -53,27 +59,34 @@ def _contest(action: Side, modifier: int, per_level: int) -> Contest:
 
 
 def _squad(minion: Solo, size: int) -> Crowd:
-    outcomes = tuple(
-        Outcome(f"successes_{count}", f"{count} of {size}", graded_tone(count, size), (SUCCESS,) * (count > 0))
-        for count in range(size + 1)
-    )
+    outcomes = [Outcome("successes_0", f"0 of {size}", graded_tone(0, size))]
+    for count in range(1, size + 1):
+        outcomes.append(Outcome(f"successes_{count}", f"{count} of {size}", graded_tone(count, size), (SUCCESS,)))
+
+    def summary(_successes: int, critical_failures: int) -> str:
+        if critical_failures:
+            return counted(critical_failures, CRITICAL_FAILURE)
+        return f"no {CRITICAL_FAILURE}"
+
+    def figures(odds: Odds) -> list[Figure]:
+        _, one_minions_odds = odds.parts[0]
+        no_critical_failure = (1 - one_minions_odds.tagged(CRITICAL_FAILURE)) ** size
+        return [("Any success", odds.tagged(SUCCESS)), ("Any critical failure", 1 - no_critical_failure)]
+
     return Crowd(
         members=tuple((f"Minion {number}", minion) for number in range(1, size + 1)),
         squad=True,
         own_formula=f"{size} × ({minion.formula})",
         goal="how many succeed",
-        outcomes=outcomes,
+        outcomes=tuple(outcomes),
         counted=(SUCCESS, CRITICAL_FAILURE),
         judge=lambda successes, _: outcomes[successes],
-        summary=lambda _, critical: counted(critical, CRITICAL_FAILURE) if critical else f"no {CRITICAL_FAILURE}",
-        figures=lambda odds: [
-            ("Any success", odds.tagged(SUCCESS)),
-            ("Any critical failure", 1 - (1 - odds.parts[0][1].tagged(CRITICAL_FAILURE)) ** size),
-        ],
+        summary=summary,
+        figures=figures,
     )
 
 
-def _side(*modifiers: tuple[str, int], reason: str = "") -> Side:
-    """Return the Chaos die stops exploding once the total, modifiers included, has reached the highest level."""
+def _side(*modifiers: tuple[str, int]) -> Side:
+    """Return 3d6 and the Chaos die, which stops exploding once the modified total has reached the highest level."""
     ceiling = LEVELS[-1] - sum(amount for _, amount in modifiers)
-    return Side(CappedExplosion(Pool(3, Die(6)), Die(8), "Chaos die", ceiling), modifiers, (reason,) if reason else ())
+    return Side(CappedExplosion(Pool(3, Die(6)), Die(8), "Chaos die", ceiling), modifiers)

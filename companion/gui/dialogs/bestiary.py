@@ -14,7 +14,7 @@ from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import row
 from companion.storage.characters import Character
-from companion.words import counted, listed
+from companion.words import counted, joined, listed
 
 _MOST_LISTED, _USUAL_SQUAD = 500, 4
 _NUMBER = Number(key="number", label="How many", help="Minions come as a squad.", low=1, high=monsters.MOST_BROUGHT)
@@ -88,4 +88,4 @@ def _line(monster: Character) -> str:
         name = monster.monster
     else:
         name = monster.name
-    return " · ".join(filter(None, [name, " ".join(monster.tags[:2]).lower()]))
+    return joined(" · ", name, " ".join(monster.tags[:2]).lower())

@@ -56,14 +56,16 @@ class ControlPanel(QWidget):
     def show_controls(self, offered: Sequence[Offered], sides: tuple[str, str] = _SIDES, roomy: bool = False) -> None:
         """``roomy`` gives the controls more height, for when nothing else wants it."""
         self._offered, self._sides, self._roomy = offered, sides, roomy
-        paged = sum(each.control.opponents for each in offered) > _MOST_STACKED
+        paged = sum(each.control.is_opponents for each in offered) > _MOST_STACKED
         if not paged:
             self._theirs = False
             self._pages[0].setChecked(True)
         shown = [each for each in offered if not paged or _on_page(each.control, self._theirs)]
-        self._more.setVisible(any(each.further for each in shown))
+        self._more.setVisible(any(each.seldom_used for each in shown))
         shown = [
-            each for each in shown if not each.further or each.value != each.control.default or self._more.isChecked()
+            each
+            for each in shown
+            if not each.seldom_used or each.value != each.control.default or self._more.isChecked()
         ]
         # A number box that is half typed reports a value as it loses the focus, which is not for the new controls.
         self._showing = True
@@ -122,7 +124,7 @@ class ControlPanel(QWidget):
             field.hide()
             field.deleteLater()
         field = self.fields[control.key] = self.make_field(control)
-        if control.opponents and not paged:
+        if control.is_opponents and not paged:
             field.retitle(f"{self._sides[1]}’s {control.label.lower()}")
         field.edited.connect(self._report)
         field.hovered.connect(self.hovered)
@@ -168,8 +170,8 @@ def _letters(field: Field) -> int:
 
 
 def _on_page(control: Control, theirs: bool) -> bool:
-    for_both = control.layer in (Layer.SCENE, Layer.HOUSE) and not control.opponents
-    return for_both or control.opponents == theirs
+    for_both = control.layer in (Layer.SCENE, Layer.HOUSE) and not control.is_opponents
+    return for_both or control.is_opponents == theirs
 
 
 def _shares_a_row(offered: Offered) -> bool:

@@ -25,7 +25,7 @@ class Field(QWidget):
         super().__init__()
         self.control, self.key = control, control.key
         self.value: Any = control.default
-        if control.opponents:
+        if control.is_opponents:
             self._prefix = "Opponent: "
         else:
             self._prefix = ""
@@ -197,7 +197,7 @@ class Segments(Field):
     def __init__(self, control: Choice) -> None:
         super().__init__(control)
         self.buttons = {
-            value: self._button(text, "priced" if control.priced else "segment")
+            value: self._button(text, "priced" if control.shows_odds else "segment")
             for value, text in control.options.items()
         }
         one_of(self, list(self.buttons.values()), lambda place: self._ask_for(list(self.buttons)[place]))
@@ -206,10 +206,10 @@ class Segments(Field):
         segments = row(*self.buttons.values(), gap=3)
         self.setLayout(
             row(segments)
-            if control.priced or control.under_kind
+            if control.shows_odds or control.under_kind
             else row(self._titled(), segments, gap=10, grow=segments)
         )
-        if control.priced:
+        if control.shows_odds:
             self._options = control.options
         else:
             self._options = {}

@@ -10,6 +10,7 @@ from companion.engine.situation import Wording
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import label, named, restyle, set_tone
 from companion.gui.widgets.layouts import STRETCH, column, holder, row
+from companion.words import joined
 
 _MOST_SHOWN = 210
 
@@ -37,7 +38,7 @@ class EffectTexts(QWidget):
             cell.setVisible(place < len(texts))
             if place < len(texts):
                 outcome, words = texts[place]
-                head.setText(": ".join(filter(None, [outcome.label * titled, words.damage])))
+                head.setText(joined(": ", outcome.label * titled, words.damage))
                 restyle(head, "role", "titled" if titled else "damage")
                 set_tone(head, outcome.tone if titled else "")
                 rest.setText(words.rest if len(words.rest) <= most else f"{words.rest[: most - 1]}…")

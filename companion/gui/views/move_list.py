@@ -17,6 +17,7 @@ from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, button, label, named
 from companion.gui.widgets.layouts import STRETCH, column, holder, scrolling
 from companion.gui.widgets.rows import RowButton
+from companion.words import joined
 
 _ROW, _FIGURE, _DAMAGE, _GAP = 29, 50, 38, 8
 
@@ -47,8 +48,8 @@ class _MoveRow(RowButton):
                 words = []
             tip = "Type in the numbers yourself."
             if worth:
-                tip = f"{name}: {', '.join(filter(None, words))}. {worth.why_unknown}"
-            named(self, name, " ".join(filter(None, [tip.strip(), candidate.move.text if candidate.move else ""])))
+                tip = f"{name}: {joined(', ', *words)}. {worth.why_unknown}"
+            named(self, name, joined(" ", tip.strip(), candidate.move.text if candidate.move else ""))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -141,6 +142,6 @@ class MoveList(QWidget):
     def _show_worths(self) -> None:
         worths = self._worths.answers
         damage, measure = columns(worths, len(self._context.selection.roll.targets))
-        self.heading.setText("     ".join(filter(None, [damage, measure])) + "   ")
+        self.heading.setText(joined("     ", damage, measure) + "   ")
         for row, candidate, worth in zip(self._rows, self._candidates, [*worths, None], strict=False):
             row.show_move(candidate, worth, bool(damage), measure)

@@ -76,7 +76,7 @@ class OddsCard(Card):
     def _words(self, view: PlannedView) -> str:
         if view.odds is None:
             return view.instead
-        if view.odds.of_totals:
+        if view.odds.outcomes_are_totals:
             summary = figure_lines
         else:
             summary = outcome_lines

@@ -78,14 +78,15 @@ class OddsView(QWidget):
         else:
             worded = ()
         self.effects.show_texts(
-            [(outcome, forecast.wordings.get(outcome.id, Wording())) for outcome in worded], not odds.overall
+            [(outcome, forecast.wordings.get(outcome.id, Wording())) for outcome in worded],
+            not odds.has_overall_outcome,
         )
         self.parts.show_rows(
             [
                 TargetBar(names, part, f"each: {words}" if words and len(names) > 1 else words)
                 for names, part, words in groups
             ],
-            with_legend=bool(odds.parts) if odds.overall else self.effects.isHidden(),
+            with_legend=bool(odds.parts) if odds.has_overall_outcome else self.effects.isHidden(),
         )
         self.remark.setText(dropped_line(forecast) or forecast.why_unknown)
         self.remark.setVisible(bool(self.remark.text()))
@@ -110,10 +111,10 @@ class OddsView(QWidget):
 
     def _show_spread(self, odds: Odds, marked: int | None) -> None:
         rows = self.parts.rows
-        least = (_LEAST_HEIGHT if odds.overall else _LEAST_BESIDE_ROWS) + _ROW * len(rows)
+        least = (_LEAST_HEIGHT if odds.has_overall_outcome else _LEAST_BESIDE_ROWS) + _ROW * len(rows)
         cramped = self._brief or self.height() < self._theme.px(least + _TEXTS * (not self.effects.isHidden()))
         spread = None
-        if odds.of_totals or not cramped:
+        if odds.outcomes_are_totals or not cramped:
             spread = odds.spread
         self.spread.setVisible(spread is not None)
         self._layout.setStretchFactor(self._spreads, 4 if spread else 0)
@@ -131,9 +132,9 @@ class OddsView(QWidget):
             if unsure:
                 title += " (grey: the outcome depends on which dice show it)"
             self._spread_title.setText("Margin: your total less the opponent’s" if spread.of_margins else title)
-            self.spread.show_spread(spread, marked, with_figures=odds.of_totals)
+            self.spread.show_spread(spread, marked, with_figures=odds.outcomes_are_totals)
         cumulative = None
-        if odds.of_totals and not cramped:
+        if odds.outcomes_are_totals and not cramped:
             cumulative = spread
         self._at_least_title.setVisible(cumulative is not None)
         if cumulative and not self.at_least:

@@ -13,6 +13,7 @@ from companion.gui.views.odds_view import OddsView
 from companion.gui.views.result_view import ResultView
 from companion.gui.widgets.basic import Line, label
 from companion.gui.widgets.layouts import Card, column, row
+from companion.words import joined
 
 # Text sizes, as hundredths of the window's height.
 _SIZES = {"formula": 6.5, "heading": 4.2, "effect": 3.4, "damage": 4.2, "titled": 3.8, "title": 6}
@@ -76,11 +77,11 @@ class PlayerDisplay(QWidget):
         if not self.isVisible():
             return
         view = self._context.odds.view(gm=False)
-        self.who.setText(" · ".join(filter(None, [view.who, view.heading])))
+        self.who.setText(joined(" · ", view.who, view.heading))
         self.formula.setText(view.formula)
         self.instead.setText(view.instead)
         if view.odds:
-            self.chart.show_odds(view.odds, view.forecast, with_parts=not view.odds.overall)
+            self.chart.show_odds(view.odds, view.forecast, with_parts=not view.odds.has_overall_outcome)
         self._pages.setCurrentWidget(self.chart if view.odds else self.instead)
 
     def _show_result(self, fresh: bool = False) -> None:

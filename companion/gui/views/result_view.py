@@ -10,6 +10,7 @@ from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, html_text, label, set_tone
 from companion.gui.widgets.dice import DiceView
 from companion.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
+from companion.words import joined
 
 _MOST_SHOWN = 1500
 _LONG_SUM, _LONGEST_HEADLINE = 120, 22
@@ -66,7 +67,7 @@ class ResultView(QWidget):
         if roll:
             damage = roll.damage
         if len(self.outcome.text()) + len(damage) > _LONGEST_HEADLINE:
-            damage, results = "", ["; ".join(filter(None, [damage, *results[:1]])), *results[1:]]
+            damage, results = "", [joined("; ", damage, *results[:1]), *results[1:]]
         self.damage.setText(damage)
         self.damage.setVisible(bool(self.damage.text()))
         set_tone(self.outcome, roll.tone if roll and not roll.voided else "muted")

@@ -7,6 +7,7 @@ from companion.gui.theme import Theme
 from companion.gui.widgets.basic import named
 from companion.gui.widgets.names import SMALL, wrapped_lines
 from companion.gui.widgets.rows import RowButton
+from companion.words import joined
 
 _ROW, _LINE, _RING, _TEND, _ROOM_FOR_NAME = 38, 14, 34, 22, 133
 
@@ -57,7 +58,7 @@ class RosterRow(RowButton):
         """Show a character. With a ``health_label``, such as "Stamina", a button changes their wounds."""
         if (name, detail, down, health_label) != self._shown:
             self._shown = name, detail, down, health_label
-            named(self, name, ". ".join(filter(None, [name, detail, "Click to roll as them; right-click for more."])))
+            named(self, name, joined(". ", name, detail, "Click to roll as them; right-click for more."))
             named(self.ring, f"Target {name}", f"Make {name} a target, or let them go.")
             wounds = f"{health_label} and conditions"
             named(self.tend, f"{wounds} of {name}", f"Change {wounds} by hand (W).")

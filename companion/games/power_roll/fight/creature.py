@@ -1,5 +1,6 @@
 """A Draw Steel creature as a fight sees it: its scores, its Stamina and what damage does to it."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -18,7 +19,10 @@ _Amounts = tuple[tuple[str, int], ...]
 
 
 class Creature(Struct, frozen=True, cache_hash=True):
-    """A squad has ``minion``, one minion's Stamina, and its ``stamina`` is the pool. None is not on the sheet."""
+    """A creature in a fight. A number that is not on its sheet is None.
+
+    For a squad, ``minion`` is one minion's Stamina, and ``stamina`` is the whole pool.
+    """
 
     scores: _Amounts = ()
     stamina: int | None = None
@@ -30,7 +34,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
 
     @property
     def numbers(self) -> Numbers:
-        """Its characteristics; and if it has any, the strengths of its potencies."""
+        """The creature's characteristics; and if it has any, the strengths of its potencies."""
         if not self.scores:
             return {}
         strong = max(score for _, score in self.scores)
@@ -39,7 +43,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
     def standing(self, stamina: int) -> int:
         """Return how many are up at that Stamina."""
         if self.minion:
-            return -(-max(0, stamina) // self.minion)
+            return math.ceil(max(0, stamina) / self.minion)
         return int(stamina > 0)
 
     @property
@@ -47,6 +51,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
         return self.standing(self.stamina or 0)
 
     def dropped_by(self, damage: int) -> int | None:
+        """Return how many creatures some damage would drop, or None if their Stamina is not known."""
         if self.stamina is None:
             if damage:
                 return None
@@ -54,13 +59,13 @@ class Creature(Struct, frozen=True, cache_hash=True):
         return self.standing(self.stamina) - self.standing(self.stamina - damage)
 
     def taken(self, amount: int, types: Sequence[str]) -> int:
-        """Damage after the highest weakness and the highest immunity. Of several types, the worst for it is used."""
+        """Return the damage after the highest weakness and the highest immunity. Of several types, the worst counts."""
         if not (amount and (self.immunities or self.weaknesses)):
             return amount
         changes = (_highest(self.weaknesses, kind) - _highest(self.immunities, kind) for kind in types or (UNTYPED,))
         return max(0, amount + max(changes))
 
-    def with_condition(self, name: str) -> list[Condition]:
+    def conditions_named(self, name: str) -> list[Condition]:
         return [condition for condition in self.conditions if condition.key == name]
 
 
@@ -70,20 +75,23 @@ def creature_of(stats: Stats) -> Creature:
 
 @lru_cache(maxsize=256)
 def _creature(sheet: bytes) -> Creature:
-    """Each move in a list asks after each target, so these are remembered."""
+    """Read a sheet that is given as JSON. Each move in a list asks about each target, so these are remembered."""
     stats = json.decode(sheet)
-    one, minions = stats.get("max_stamina"), stats.get("minions")
-    full = one and one * (minions or 1)
+    full, minion = stats.get("max_stamina"), None
+    if full and stats.get("minions"):
+        full, minion = full * stats["minions"], full
     conditions = tuple(conditions_in(stats))
-    given = (_GIVEN_WEAKNESS.fullmatch(condition.key) for condition in conditions)
+    weaknesses = list(_amounts(stats.get("weaknesses")))
+    for condition in conditions:
+        if weakness := _GIVEN_WEAKNESS.fullmatch(condition.key):
+            weaknesses.append((damage_type(weakness[1]), int(weakness[2])))
     return Creature(
         scores=tuple((key, stats[key]) for key in CHARACTERISTICS if key in stats),
         stamina=stats.get("stamina", full),
         full=full,
-        minion=one if minions else None,
+        minion=minion,
         immunities=_amounts(stats.get("immunities")),
-        weaknesses=_amounts(stats.get("weaknesses"))
-        + tuple((damage_type(match[1]), int(match[2])) for match in given if match),
+        weaknesses=tuple(weaknesses),
         conditions=conditions,
     )
 
@@ -95,11 +103,11 @@ def _amounts(by_type: dict[str, Any] | None) -> _Amounts:
 
 
 def damage_type(word: str) -> str:
-    """Return an immunity or a weakness to plain "damage" is to every type."""
+    """Return the type that an immunity or a weakness names. Plain "damage" means every type."""
     if word.casefold() == "damage":
         return ALL
     return word.casefold()
 
 
-def _highest(amounts: _Amounts, kind: str) -> int:
-    return max((amount for each, amount in amounts if each in (kind, ALL)), default=0)
+def _highest(amounts: _Amounts, wanted_type: str) -> int:
+    return max((amount for listed_type, amount in amounts if listed_type in (wanted_type, ALL)), default=0)

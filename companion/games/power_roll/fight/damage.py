@@ -3,23 +3,19 @@
 from msgspec import Struct
 
 from companion.engine.changes import TakeDamage
-from companion.engine.effects.clauses import Clause, Effect, Faces, Numbers
+from companion.engine.effects.clauses import Clause, Effect, Faces
 from companion.games.power_roll.fight.creature import Creature
 
 
 class Attack(Struct, frozen=True, cache_hash=True):
-    """A move on one target. ``minions`` is how many of a squad it hits.
-
-    ``joining`` is what further minions of an attacking squad add, and is None if their free strike is not known.
-    ``surge`` is damage against one creature, and ``potency_bonus`` raises each potency.
-    """
+    """A move on one target."""
 
     roller: Creature
     target: Creature
     area: bool = False
-    minions: int = 1
-    joining: int | None = 0
-    surge: int = 0
+    minions: int = 1  # How many of a squad it hits.
+    joining_damage: int | None = 0  # From further minions who attack. None if their free strike is not known.
+    surge: int = 0  # More damage, against one creature only.
     potency_bonus: int = 0
 
 
@@ -44,13 +40,13 @@ def damage_of(effect: Effect, attack: Attack, faces: Faces) -> int | None:
 
 def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamage] | None:
     """Return each lot of damage before it meets weakness and immunity, or None if that cannot be worked out."""
-    instances = _instances(effect, attack, attack.roller.numbers, faces)
+    instances = _instances(effect, attack, faces)
     if instances == []:
         return []
-    if instances is None or attack.joining is None:
+    if instances is None or attack.joining_damage is None:
         return None
     amounts = [amount for amount, _ in instances]
-    amounts[0] += attack.joining
+    amounts[0] += attack.joining_damage
     with_surges = [amounts[0] + attack.surge, *amounts[1:]]
     # A squad meets weakness and immunity once, after its minions' shares have been added up.
     dealt = []
@@ -61,24 +57,29 @@ def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamag
     return dealt
 
 
-def _instances(
-    effect: Effect, attack: Attack, numbers: Numbers, faces: Faces
-) -> list[tuple[int, tuple[str, ...]]] | None:
-    instances = []
-    for clause in effect.clauses:
-        if clause.damage and (landed := lands(clause, attack)) is not False:
-            for damage in clause.damage:
-                amount = damage.rolled(numbers, faces)
-                if amount is None or landed is None:
-                    return None
-                instances.append((amount, damage.types))
+def _instances(effect: Effect, attack: Attack, faces: Faces) -> list[tuple[int, tuple[str, ...]]] | None:
+    """Return the amount and types of each lot of damage that lands, or None if any of that is unknown."""
     if effect.unreadable:
         return None
+    instances = []
+    for clause in effect.clauses:
+        if not clause.damage:
+            continue
+        landed = lands(clause, attack)
+        if landed is None:
+            return None
+        if not landed:
+            continue
+        for damage in clause.damage:
+            amount = damage.rolled(attack.roller.numbers, faces)
+            if amount is None:
+                return None
+            instances.append((amount, damage.types))
     return instances
 
 
 def _capped(amounts: list[int], attack: Attack) -> list[int]:
-    """Return an area takes no more from a minion than its own Stamina."""
+    """Limit the damage to one minion. An area takes no more from a minion than its own Stamina."""
     if not (attack.area and attack.target.minion):
         return amounts
     room, capped = attack.target.minion, []

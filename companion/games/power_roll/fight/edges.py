@@ -18,16 +18,13 @@ _AMOUNTS = {2: "double edge", 1: "edge", -1: "bane", -2: "double bane"}
 
 
 class Source(Struct, frozen=True):
-    """An ``amount`` above 0 is edges, and below it banes. It holds against one ``target``, or with no name, all.
+    """A condition or a circumstance that gives edges or banes."""
 
-    ``control`` is the toggle that switches it on, or that sets it aside. ``whose`` has the ``condition``, if any.
-    """
-
-    amount: int
-    control: Toggle
-    condition: str
-    whose: str = ""
-    target: str = ""
+    amount: int  # Edges if above 0, and banes if below.
+    control: Toggle  # It switches a circumstance on, or sets a condition aside.
+    condition: str  # In words, such as "prone" or "flanking".
+    whose: str = ""  # Who has the condition.
+    target: str = ""  # The one target against whom it holds. Empty for all of them.
 
 
 class _Circumstance(Struct, frozen=True):
@@ -36,24 +33,32 @@ class _Circumstance(Struct, frozen=True):
     keywords: tuple[str, ...]
 
 
-def _circumstance(label: str, amount: int, keywords: tuple[str, ...], on: str, further: bool = True) -> _Circumstance:
-    key, gives = label.lower().replace(" ", "_"), "An edge" if amount > 0 else "A bane"
-    tone = "bad"
+def _circumstance(
+    label: str, amount: int, keywords: tuple[str, ...], applies_to: str, seldom_used: bool = True
+) -> _Circumstance:
+    gives, tone = "A bane", "bad"
     if amount > 0:
-        tone = "good"
-    toggle = Toggle(key=key, label=label, help=f"{gives} on {on}.", tone=tone, layer=Layer.ROLL, further=further)
+        gives, tone = "An edge", "good"
+    toggle = Toggle(
+        key=label.lower().replace(" ", "_"),
+        label=label,
+        help=f"{gives} on {applies_to}.",
+        tone=tone,
+        layer=Layer.ROLL,
+        seldom_used=seldom_used,
+    )
     return _Circumstance(toggle, amount, keywords)
 
 
 def _setting_aside(key: str, label: str) -> Toggle:
     words = "For this roll, the condition gives no edge or bane."
-    return Toggle(key=key, label=label, help=words, layer=Layer.ROLL, further=True, gms=True)
+    return Toggle(key=key, label=label, help=words, layer=Layer.ROLL, seldom_used=True, gm_only=True)
 
 
 _CIRCUMSTANCES = (
-    _circumstance("Flanking", 1, ("melee", "strike"), "a melee strike", further=False),
-    _circumstance("High ground", 1, (), "an ability roll", further=False),
-    _circumstance("Cover", -1, (), "an ability that deals damage", further=False),
+    _circumstance("Flanking", 1, ("melee", "strike"), "a melee strike", seldom_used=False),
+    _circumstance("High ground", 1, (), "an ability roll", seldom_used=False),
+    _circumstance("Cover", -1, (), "an ability that deals damage", seldom_used=False),
     _circumstance("Hidden", 1, (), "an ability roll"),
     _circumstance("Aided", 1, (), "an ability roll"),
     _circumstance("Concealment", -1, ("strike",), "a strike"),
@@ -69,27 +74,30 @@ _AT_RANGE = replace(
     _IGNORE_THEIRS["prone"],
     label="At range",
     help="Used at range, it has no edge on the prone.",
-    further=False,
-    gms=False,
+    seldom_used=False,
+    gm_only=False,
 )
 CIRCUMSTANCES = tuple(circumstance.control for circumstance in _CIRCUMSTANCES)
 SETTING_ASIDE = (*_IGNORE_OWN.values(), *_IGNORE_THEIRS.values())
 
 
 def circumstances_for(situation: Situation) -> tuple[Source, ...]:
-    """Those that bear on an ability. A move with no keywords takes any."""
-    return _bearing(situation.keywords, tuple(situation.effects.values()))
+    """Return the circumstances that can apply to an ability. A move with no keywords takes any."""
+    return _applicable(situation.keywords, tuple(situation.effects.values()))
 
 
 @lru_cache(maxsize=256)
-def _bearing(given: tuple[str, ...], texts: tuple[str, ...]) -> tuple[Source, ...]:
-    keywords = {word.casefold() for word in given}
-    harmless = bool(keywords) and not DrawSteelStakes(Situation(effects={text: text for text in texts})).deals_damage
+def _applicable(move_keywords: tuple[str, ...], texts: tuple[str, ...]) -> tuple[Source, ...]:
+    keywords = {word.casefold() for word in move_keywords}
+    circumstances = list(_CIRCUMSTANCES)
+    if keywords:
+        circumstances = [circumstance for circumstance in circumstances if keywords.issuperset(circumstance.keywords)]
+        stakes = DrawSteelStakes(Situation(effects={text: text for text in texts}))
+        if not stakes.deals_damage:
+            circumstances = [circumstance for circumstance in circumstances if circumstance.control.key != "cover"]
     return tuple(
         Source(circumstance.amount, circumstance.control, circumstance.control.label.lower())
-        for circumstance in _CIRCUMSTANCES
-        if (not keywords or keywords.issuperset(circumstance.keywords))
-        and not (harmless and circumstance.control.key == "cover")
+        for circumstance in circumstances
     )
 
 
@@ -98,22 +106,25 @@ def conditions_on_ability(situation: Situation) -> Iterator[Source]:
     roller, keywords = situation.roller, {word.casefold() for word in situation.keywords}
     if "conditions" in roller.stats:
         yield from _own_conditions(situation, creature_of(roller.stats), "strike" in keywords)
-    for target in (target for target in situation.targets if "conditions" in target.stats):
-        creature = creature_of(target.stats)
-        for name, amount in _ON_TARGET.items():
-            theirs = creature.with_condition(name)
-            if name == "frightened":
-                theirs = [their for their in theirs if _is_from(their, roller)]
-            if theirs and (name != "prone" or "melee" in keywords):
-                if name == "frightened":
-                    words = f"frightened of {roller.name}"
-                else:
-                    words = name
-                if name == "prone" and "ranged" in keywords:
-                    aside = _AT_RANGE
-                else:
-                    aside = _IGNORE_THEIRS[name]
-                yield Source(amount, aside, words, target.name, target.name)
+    for target in situation.targets:
+        if "conditions" in target.stats:
+            yield from _targets_conditions(roller, target, keywords)
+
+
+def _targets_conditions(roller: Participant, target: Participant, keywords: set[str]) -> Iterator[Source]:
+    creature = creature_of(target.stats)
+    for name, amount in _ON_TARGET.items():
+        conditions = creature.conditions_named(name)
+        words, control = name, _IGNORE_THEIRS[name]
+        if name == "frightened":
+            conditions = [fear for fear in conditions if _is_from(fear, roller)]
+            words = f"frightened of {roller.name}"
+        if name == "prone" and "melee" not in keywords:
+            continue
+        if name == "prone" and "ranged" in keywords:
+            control = _AT_RANGE
+        if conditions:
+            yield Source(amount, control, words, target.name, target.name)
 
 
 def conditions_on_test(tester: Participant, target: str = "") -> Iterator[Source]:
@@ -122,8 +133,11 @@ def conditions_on_test(tester: Participant, target: str = "") -> Iterator[Source
     scores = dict(creature.scores)
     # Of equal characteristics, one that takes no bane is the better.
     best = max(tester.uses, key=lambda key: (scores.get(key, -99), key not in ("might", "agility")), default="")
-    for name in ("weakened", "restrained") if best in ("might", "agility") else ("weakened",):
-        if creature.with_condition(name):
+    hindering = ["weakened"]
+    if best in ("might", "agility"):
+        hindering.append("restrained")
+    for name in hindering:
+        if creature.conditions_named(name):
             yield Source(-1, _IGNORE_OWN[name], name, tester.name, target)
 
 
@@ -143,27 +157,30 @@ def idle_conditions(situation: Situation) -> Iterator[str]:
 
 
 def reasons(sources: Sequence[Source]) -> tuple[str, ...]:
-    """Such as "edge: Orc and Imp are prone"."""
-    alike: dict[tuple[int, str], list[str]] = {}
+    """Return why there are edges and banes, such as "edge: Orc and Imp are prone"."""
+    names_by_reason: dict[tuple[int, str], list[str]] = {}
     for source in sources:
-        alike.setdefault((source.amount, source.condition), []).extend(filter(None, [source.whose]))
+        names = names_by_reason.setdefault((source.amount, source.condition), [])
+        if source.whose and source.whose not in names:
+            names.append(source.whose)
     words = []
-    for (amount, condition), names in alike.items():
-        names = list(dict.fromkeys(names))
-        subject = ""
-        if names:
-            subject = f"{listed(names)} {'are' if len(names) > 1 else 'is'} "
-        words.append(f"{_AMOUNTS[amount]}: {subject}{condition}")
+    for (amount, condition), names in names_by_reason.items():
+        if len(names) > 1:
+            words.append(f"{_AMOUNTS[amount]}: {listed(names)} are {condition}")
+        elif names:
+            words.append(f"{_AMOUNTS[amount]}: {names[0]} is {condition}")
+        else:
+            words.append(f"{_AMOUNTS[amount]}: {condition}")
     return tuple(words)
 
 
 def _own_conditions(situation: Situation, creature: Creature, strike: bool) -> Iterator[Source]:
     name, targets = situation.roller.name, situation.targets
     for key in ("prone", "restrained", "weakened"):
-        if creature.with_condition(key) and (key != "prone" or strike):
+        if creature.conditions_named(key) and (key != "prone" or strike):
             yield Source(-1, _IGNORE_OWN[key], key, name)
     for target in targets:
-        if any(_is_from(fear, target) for fear in creature.with_condition("frightened")):
+        if any(_is_from(fear, target) for fear in creature.conditions_named("frightened")):
             yield Source(-1, _IGNORE_OWN["frightened"], f"frightened of {target.name}", name, target.name)
     for key, amount in (("taunted", -2), ("grabbed", -1)):
         if targets and key != situation.escapes and (spared := _source_left_out(creature, key, situation)):
@@ -172,7 +189,7 @@ def _own_conditions(situation: Situation, creature: Creature, strike: bool) -> I
 
 def _source_left_out(roller: Creature, key: str, situation: Situation) -> ConditionSource | None:
     """Return someone who gave the roller that condition, is still up, and is not among the targets."""
-    for condition in roller.with_condition(key):
+    for condition in roller.conditions_named(key):
         source = _source_of(condition, situation)
         if source and not source.down and not any(_is_from(condition, target) for target in situation.targets):
             return source

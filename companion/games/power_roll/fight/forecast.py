@@ -20,7 +20,7 @@ from companion.games.power_roll.rule import TIERS
 MOST_DAMAGE_SUMS = 2000
 _STEPS_A_FALL = 50
 TierEffects = tuple[Effect, ...]  # One for each tier.
-_PLACES = {tier.id: place for place, tier in enumerate(TIERS)}
+_CERTAINLY = dict(zip((tier.id for tier in TIERS), [(1, 0, 0), (0, 1, 0), (0, 0, 1)], strict=True))
 
 
 class _Tier(Struct, frozen=True):
@@ -35,9 +35,9 @@ class _Tier(Struct, frozen=True):
         return self.drops_by_sums[tuple(faces[dice] for dice in self.dice)] or 0
 
 
-def ways_to_fall(dice: Iterable[DamageDice]) -> int:
+def ways_to_fall(all_dice: Iterable[DamageDice]) -> int:
     """Return how many sets of sums these dice have."""
-    return prod(each.count * (each.sides - 1) + 1 for each in dice)
+    return prod(dice.count * (dice.sides - 1) + 1 for dice in all_dice)
 
 
 def prospect_of(effects: TierEffects, attack: Attack, odds: Odds) -> Prospect:
@@ -50,72 +50,90 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
 
     Each attack comes with the odds of its tiers, and its drops are known. With ``shared``, they come from one throw.
     """
-    tiers = [[_tier(effect, attack) for effect in effects] for attack, _ in attacks]
-    odds = [each for _, each in attacks]
-    # Each case is its chance, and for each target the weight of each of its tiers.
+    tiers_by_target = [[_tier(effect, attack) for effect in effects] for attack, _ in attacks]
+    odds_by_target = [odds for _, odds in attacks]
+    # A case is its chance, and for each target the weight of each tier.
     if shared:
-        cases = list(_by_one_throw(odds))
+        cases = list(_by_one_throw(odds_by_target))
     else:
-        cases = [(Fraction(1), [tuple(each.weights.values()) for each in odds])]
+        cases = [(Fraction(1), [tuple(odds.weights.values()) for odds in odds_by_target])]
     chances: dict[int, Fraction] = {}
-    for chance, weights in cases:
-        possible = [[(t, w) for t, w in zip(*each, strict=True) if w] for each in zip(tiers, weights, strict=True)]
-        dice = tuple(sorted({each for own in possible for tier, _ in own for each in tier.dice}))
+    for case_chance, weights_by_target in cases:
+        possible_tiers = []
+        dice: set[DamageDice] = set()
+        for tiers, weights in zip(tiers_by_target, weights_by_target, strict=True):
+            possible = [(tier, weight) for tier, weight in zip(tiers, weights, strict=True) if weight]
+            possible_tiers.append(possible)
+            dice.update(*(tier.dice for tier, _ in possible))
         if ways_to_fall(dice) > MOST_DAMAGE_SUMS:
             return ()
-        spend(_STEPS_A_FALL * ways_to_fall(dice) * len(possible))
-        dropped = _dropped(possible, dice)
+        spend(_STEPS_A_FALL * ways_to_fall(dice) * len(possible_tiers))
+        dropped = _dropped(possible_tiers, tuple(sorted(dice)))
         for number, weight in dropped.items():
-            chances[number] = chances.get(number, 0) + chance * Fraction(weight, dropped.total())
+            chances[number] = chances.get(number, 0) + case_chance * Fraction(weight, dropped.total())
     return tuple(chances.get(number, Fraction()) for number in range(max(chances) + 1))
 
 
 def potency_names(clause: Clause) -> list[str]:
     """Return what a clause gives, by names that are the same in every tier.
 
-    A game's own conditions stand for the rest.
+    If it gives any of the game's own conditions, those stand for the rest.
     """
-    given = [condition.name for condition in clause.conditions]
-    names = [each for each in given if each in CONDITION_NAMES] or given
+    all_names = [condition.name for condition in clause.conditions]
     if clause.potency is None:
-        return given
-    return ["more damage"] * bool(clause.damage) + names or [f"{clause.potency.score.capitalize()} potency"]
+        return all_names
+    names = [name for name in all_names if name in CONDITION_NAMES] or all_names
+    if clause.damage:
+        return ["more damage", *names]
+    if names:
+        return names
+    return [f"{clause.potency.score.capitalize()} potency"]
 
 
 @lru_cache(maxsize=64)
-def _falls(dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
-    """Each way that the sets of dice can add up, with its weight."""
-    cases = product(*(sums_of(each).weights.items() for each in dice))
-    return [(dict(zip(dice, (total for total, _ in case), strict=True)), prod(w for _, w in case)) for case in cases]
+def _falls(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
+    """Return each way that the sets of dice can add up, with its weight."""
+    falls: list[tuple[Faces, int]] = []
+    for case in product(*(sums_of(dice).weights.items() for dice in all_dice)):
+        totals = [total for total, _ in case]
+        falls.append((dict(zip(all_dice, totals, strict=True)), prod(weight for _, weight in case)))
+    return falls
 
 
 @lru_cache(maxsize=1024)
 def _tier(effect: Effect, attack: Attack) -> _Tier:
     spend(_STEPS_A_FALL * (ways_to_fall(effect.dice) - 1))
-    falls = _falls(effect.dice)
-    damage = [damage_of(effect, attack, faces) for faces, _ in falls]
-    drops = [None if each is None else attack.target.dropped_by(each) for each in damage]
-    weights = [weight for _, weight in falls]
-    by_sums = {tuple(faces.values()): number for (faces, _), number in zip(falls, drops, strict=True)}
-    return _Tier(_mean(damage, weights), _mean(drops, weights), effect.dice, by_sums)
+    damages, weights = [], []
+    drops_by_sums: dict[tuple[int, ...], int | None] = {}
+    for faces, weight in _falls(effect.dice):
+        damage = damage_of(effect, attack, faces)
+        drops = None
+        if damage is not None:
+            drops = attack.target.dropped_by(damage)
+        damages.append(damage)
+        weights.append(weight)
+        drops_by_sums[tuple(faces.values())] = drops
+    return _Tier(_mean(damages, weights), _mean(list(drops_by_sums.values()), weights), effect.dice, drops_by_sums)
 
 
 @lru_cache(maxsize=4096)
 def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) -> Prospect:
     tiers = [_tier(effect, attack) for effect in effects]
-    tested = (clause for effect in effects for clause in effect.clauses if clause.potency)
-    names = dict.fromkeys(name for clause in tested for name in potency_names(clause))
+    tested_clauses = [clause for effect in effects for clause in effect.clauses if clause.potency]
+    chance_by_name = {}
+    for clause in tested_clauses:
+        for name in potency_names(clause):
+            chance_by_name[name] = _mean([_landed(effect, attack, name) for effect in effects], weights)
     return Prospect(
         damage=_mean([tier.damage for tier in tiers], weights),
         drops=_mean([tier.drops for tier in tiers], weights),
-        potencies=tuple(
-            (name, _mean([_landed(effect, attack, name) for effect in effects], weights)) for name in names
-        ),
+        potencies=tuple(chance_by_name.items()),
         squad=attack.target.minion is not None,
     )
 
 
 def _landed(effect: Effect, attack: Attack, name: str) -> int | None:
+    """Return 1 if a tier gives what has this name, 0 if it does not, and None if that is unknown."""
     results = {lands(clause, attack) for clause in effect.clauses if name in potency_names(clause)}
     if True in results:
         return 1
@@ -125,7 +143,7 @@ def _landed(effect: Effect, attack: Attack, name: str) -> int | None:
 
 
 def _mean(values: Sequence[int | Fraction | None], weights: Sequence[int]) -> Fraction | None:
-    """None if a value that can come up is unknown."""
+    """Return a weighted mean, or None if a value that can come up is unknown."""
     summed: int | Fraction = 0
     for value, weight in zip(values, weights, strict=True):
         if weight and value is None:
@@ -134,28 +152,32 @@ def _mean(values: Sequence[int | Fraction | None], weights: Sequence[int]) -> Fr
     return Fraction(summed, sum(weights))
 
 
-def _by_one_throw(odds: Sequence[Odds]) -> Iterator[tuple[Fraction, list[tuple[int, ...]]]]:
-    """Each set of tiers that one throw can give the targets. Their spreads all run through the same dice."""
-    spreads = [each.spread for each in odds if each.spread]
-    together: Counter[tuple[int, ...]] = Counter()
-    columns = ([_PLACES[outcome.id] for outcome in spread.outcomes.values()] for spread in spreads)
-    for places, weight in zip(zip(*columns, strict=True), spreads[0].values.weights.values(), strict=True):
-        together[places] += weight
-    for places, weight in together.items():
-        yield Fraction(weight, together.total()), [tuple(int(at == own) for at in _PLACES.values()) for own in places]
+def _by_one_throw(odds_by_target: Sequence[Odds]) -> Iterator[tuple[Fraction, list[tuple[int, ...]]]]:
+    """Yield each set of tiers that one throw can give the targets, with its chance.
+
+    Each target's tier is given as weights, such as (0, 1, 0) for tier 2.
+    """
+    # The spreads all run through the same dice, so their outcomes line up.
+    spreads = [odds.spread for odds in odds_by_target if odds.spread]
+    outcomes_by_throw = zip(*(spread.outcomes.values() for spread in spreads), strict=True)
+    together: Counter[tuple[str, ...]] = Counter()
+    for outcomes, weight in zip(outcomes_by_throw, spreads[0].values.weights.values(), strict=True):
+        together[tuple(outcome.id for outcome in outcomes)] += weight
+    for tier_ids, weight in together.items():
+        yield Fraction(weight, together.total()), [_CERTAINLY[tier_id] for tier_id in tier_ids]
 
 
 def _dropped(targets: Sequence[Sequence[tuple[_Tier, int]]], dice: tuple[DamageDice, ...]) -> Counter[int]:
     """Return the weight of each number dropped. The targets are independent once the damage dice have fallen."""
     dropped: Counter[int] = Counter()
-    for faces, way in _falls(dice):
-        summed = {0: way}
+    for faces, faces_weight in _falls(dice):
+        ways_by_number = {0: faces_weight}
         for tiers in targets:
-            longer: dict[int, int] = {}
+            with_this_target: dict[int, int] = {}
             for tier, weight in tiers:
                 more = tier.dropped(faces)
-                for number, ways in summed.items():
-                    longer[number + more] = longer.get(number + more, 0) + ways * weight
-            summed = longer
-        dropped.update(summed)
+                for number, ways in ways_by_number.items():
+                    with_this_target[number + more] = with_this_target.get(number + more, 0) + ways * weight
+            ways_by_number = with_this_target
+        dropped.update(ways_by_number)
     return dropped

@@ -6,12 +6,12 @@ from companion.engine.changes import TakeDamage
 from companion.engine.character_rules import Targeting
 from companion.engine.conditions import Condition
 from companion.engine.controls import Controls, Setup, Stats
-from companion.engine.fight import FightRules, Situated
+from companion.engine.fight import AdjustedSetup, FightRules
 from companion.engine.situation import Situation
 from companion.engine.stakes import Stakes
 from companion.games.power_roll.fight import edges, squads
+from companion.games.power_roll.fight.adjusting import adjusted_setup
 from companion.games.power_roll.fight.creature import creature_of
-from companion.games.power_roll.fight.situating import situated
 from companion.games.power_roll.fight.stakes import DrawSteelStakes
 from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES, VOCABULARY, WITH_SOURCE
 from companion.games.power_roll.sheet import FULL_STAMINA, STAMINA
@@ -36,8 +36,8 @@ class DrawSteelFight(FightRules):
     def stakes(self, situation: Situation) -> Stakes:
         return DrawSteelStakes(situation)
 
-    def situated(self, setup: Setup, values: Setup, situation: Situation) -> Situated:
-        return situated(setup, values, situation)
+    def adjusted_setup(self, setup: Setup, values: Setup, situation: Situation) -> AdjustedSetup:
+        return adjusted_setup(setup, values, situation)
 
     def target_counts(self, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
         counts = []

@@ -29,7 +29,7 @@ from companion.games.power_roll.fight.tier_texts import damage_words, landed_wor
 from companion.games.power_roll.fight.vocabulary import VOCABULARY, WITH_SOURCE
 from companion.games.power_roll.rule import TIERS
 from companion.games.power_roll.sheet import CHARACTERISTICS
-from companion.words import counted
+from companion.words import counted, joined
 
 MOST_SURGES = 3
 _TOO_MANY_DICE = "Its damage dice can fall in too many ways to count. They still roll."
@@ -51,64 +51,68 @@ class DrawSteelStakes(WoundingStakes):
         return self.roller.numbers
 
     @property
-    def any(self) -> bool:
-        return super().any or bool(self.situation.roller.chosen.get(SAVE_AGAINST))
+    def has_effects(self) -> bool:
+        return super().has_effects or bool(self.situation.roller.chosen.get(SAVE_AGAINST))
 
     @property
-    def creatures_struck(self) -> int:
+    def creatures_hit(self) -> int:
         return sum(target.chosen.get("minions_hit", 1) for target in self.situation.targets)
 
     def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
         if not self.effects or tuple(odds.weights) != TIERS:
             return super().forecast(odds)
-        if odds.overall:
-            own_odds = {}
-        else:
-            own_odds = dict(odds.parts)
-        targets, effects = self.struck(own_odds), tuple(self.effects.get(tier.id, Effect()) for tier in TIERS)
-        attacks = [(self._attack(target), own_odds.get(target.name, odds)) for target in targets]
+        odds_by_target = {}
+        if not odds.has_overall_outcome:
+            odds_by_target = dict(odds.parts)
+        targets = self.affected(odds_by_target)
+        effects = tuple(self.effects.get(tier.id, Effect()) for tier in TIERS)
+        attacks = [(self._attack(target), odds_by_target.get(target.name, odds)) for target in targets]
         tracked = any(attack.target.stamina is not None for attack, _ in attacks)
-        if brief:
-            wordings = {}
-        else:
-            wordings = self._wordings(attacks[0][0] if len(attacks) == 1 else None)
+        wordings = {}
+        if not brief:
+            wordings = self._wordings([attack for attack, _ in attacks])
         if any(ways_to_fall(effect.dice) > MOST_DAMAGE_SUMS for effect in effects):
             return Forecast(wordings=wordings, deals_damage=True, tracked=tracked, why_unknown=_TOO_MANY_DICE)
-        prospects = [prospect_of(effects, *attack) for attack in attacks]
-        damage, drops = (
-            _summed([prospect.damage for prospect in prospects]),
-            _summed([prospect.drops for prospect in prospects]),
-        )
-        counted_out = tracked and drops is not None and not brief
-        if counted_out:
+
+        prospects = [prospect_of(effects, attack, attacks_odds) for attack, attacks_odds in attacks]
+        damage = _summed([prospect.damage for prospect in prospects])
+        drops = _summed([prospect.drops for prospect in prospects])
+        dropped: tuple[Fraction, ...] = ()
+        if tracked and drops is not None and not brief:
             dropped = dropped_odds(effects, attacks, shared=not self._resisted)
-        else:
-            dropped = ()
+        why_unknown = ""
+        if damage is None or (tracked and drops is None):
+            why_unknown = self._why_unknown(targets)
+        overall = Prospect(damage)
+        if targets[0].name:
+            overall = Prospect(damage, drops)
+        if targets[0].name and len(targets) == 1:
+            overall = Prospect(damage, drops, prospects[0].potencies)
         return Forecast(
             wordings=wordings,
             deals_damage=self.deals_damage,
-            overall=Prospect(damage, drops if targets[0].name else None, _potencies(prospects, targets)),
+            overall=overall,
             targets={target.name: prospect for target, prospect in zip(targets, prospects, strict=True) if target.name},
             tracked=tracked,
             dropped=dropped,
-            why_unknown="" if damage is not None and (drops is not None or not tracked) else self._why(targets),
+            why_unknown=why_unknown,
         )
 
     def impact(
-        self, outcome: str, apart: Mapping[str, str], source: FaceSource, extras: Sequence[Extra] = ()
+        self, outcome: str, outcome_by_target: Mapping[str, str], source: FaceSource, extras: Sequence[Extra] = ()
     ) -> Impact:
         if against := self.situation.roller.chosen.get(SAVE_AGAINST):
             return Impact((self._save(outcome, against),), automatic=True)
-        impact = super().impact(outcome, apart, source, extras)
+        impact = super().impact(outcome, outcome_by_target, source, extras)
         if self.situation.escapes:
             return replace(impact, hits=self._with_escape(outcome, impact.hits))
         return impact
 
-    def struck(self, apart: Collection[str]) -> Sequence[Participant]:
+    def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
         """Return the creatures that the roll's effects apply to. In a test, the others who roll are not targets."""
         if self.situation.roller.chosen.get("kind", ABILITY) != ABILITY:
             return [Participant()]
-        return super().struck(apart)
+        return super().affected(member_names)
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
         effect = self.effects.get(outcome, Effect())
@@ -123,26 +127,34 @@ class DrawSteelStakes(WoundingStakes):
             character=target.character,
             outcome=outcome,
             plain=plain,
-            actual=Wording(damage_words(plain, effect, attack, faces), "; ".join(filter(None, rest))),
+            actual=Wording(damage_words(plain, effect, attack, faces), joined("; ", *rest)),
             changes=(*(dealt or ()), *self._conditions_gained(effect, attack)),
             taken=damage_of(effect, attack, faces),
             unknown=dealt is None and attack.target.stamina is not None,
         )
 
     def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
-        """Surge are for heroes, on an ability that they roll themselves."""
+        """Return the surges that could be spent. They are for heroes, on an ability that they roll themselves."""
         if self.situation.roller.foe or self._resisted or "strong" not in self.numbers or impact.automatic:
             return []
         offered = []
-        for hit in (hit for hit in impact.hits if hit.character):
-            effect = self.effects.get(hit.outcome, Effect())
-            elsewhere = sum(extra.amount for extra in chosen if extra.kind == _DAMAGE and extra.target != hit.name)
-            for number in range(1, MOST_SURGES - elsewhere + 1) if effect.deals_damage else ():
+        for hit in impact.hits:
+            if hit.character:
+                offered += self._surges_on(hit, chosen)
+        return offered
+
+    def _surges_on(self, hit: Hit, chosen: Sequence[Extra]) -> list[Extra]:
+        effect = self.effects.get(hit.outcome, Effect())
+        offered = []
+        if effect.deals_damage:
+            on_others = sum(extra.amount for extra in chosen if extra.kind == _DAMAGE and extra.target != hit.name)
+            for number in range(1, MOST_SURGES - on_others + 1):
                 words = f"{counted(number, 'surge')}: {number * max(0, self.numbers['strong'])} more damage"
                 offered.append(Extra(hit.name, _DAMAGE, number, words))
-            target = next((each for each in self.situation.targets if each.name == hit.name), Participant())
-            if any(lands(clause, self._attack(target)) is not True for clause in effect.clauses):
-                offered.append(Extra(hit.name, _POTENCY, _SURGES_A_POTENCY, "2 surges: potency +1"))
+        targets_by_name = {target.name: target for target in self.situation.targets}
+        attack = self._attack(targets_by_name.get(hit.name, Participant()))
+        if not all(lands(clause, attack) for clause in effect.clauses):
+            offered.append(Extra(hit.name, _POTENCY, _SURGES_A_POTENCY, "2 surges: potency +1"))
         return offered
 
     @property
@@ -173,12 +185,12 @@ class DrawSteelStakes(WoundingStakes):
             name=roller.name, character=roller.character, outcome=outcome, plain=words, actual=words, changes=changes
         )
 
-    def _wordings(self, lone: Attack | None) -> dict[str, Wording]:
-        """As they would fall on a ``lone`` target, if there is one."""
+    def _wordings(self, attacks: Sequence[Attack]) -> dict[str, Wording]:
+        """Return each tier's text. If there is only one target, it is told as it would fall on them."""
         plain = {outcome: wording(effect, self.numbers, None) for outcome, effect in self.effects.items()}
-        if lone:
-            return {key: wording_against(words, self.effects[key], lone) for key, words in plain.items()}
-        return plain
+        if len(attacks) > 1:
+            return plain
+        return {outcome: wording_against(words, self.effects[outcome], attacks[0]) for outcome, words in plain.items()}
 
     @cached_property
     def _area(self) -> bool:
@@ -191,16 +203,16 @@ class DrawSteelStakes(WoundingStakes):
             target=creature_of(target.stats),
             area=self._area,
             minions=target.chosen.get("minions_hit", 1),
-            joining=self._joining(target),
+            joining_damage=self._joining_damage(target),
             surge=spent.get(_DAMAGE, 0) * max(0, self.numbers.get("strong", 0)),
             potency_bonus=spent.get(_POTENCY, 0) // _SURGES_A_POTENCY,
         )
 
-    def _joining(self, target: Participant) -> int | None:
+    def _joining_damage(self, target: Participant) -> int | None:
         others: int = target.chosen.get("attackers", 1) - 1
         if not others:
             return 0
-        free_strike = self.situation.roller.stats.get("free_strike")
+        free_strike: int | None = self.situation.roller.stats.get("free_strike")
         if free_strike is None:
             return None
         return others * free_strike
@@ -216,21 +228,24 @@ class DrawSteelStakes(WoundingStakes):
                 gained += [GainCondition(condition, unless_dropped) for condition in self.conditions_of(clause)]
         return gained
 
-    def _why(self, targets: Sequence[Participant]) -> str:
+    def _why_unknown(self, targets: Sequence[Participant]) -> str:
         """Return what keeps the damage, or who is dropped, from being known."""
         roller = self.situation.roller
         if any(effect.unreadable for effect in self.effects.values()):
             return UNREADABLE
         clauses = [clause for effect in self.effects.values() for clause in effect.clauses if clause.damage]
-        used = {name for clause in clauses for damage in clause.damage for _, names in damage.scores for name in names}
-        needs = [(roller, CHARACTERISTICS.get(key, key)) for key in sorted(used) if key not in roller.stats]
+        scores_used: set[str] = set()
+        for clause in clauses:
+            for damage in clause.damage:
+                scores_used.update(*(names for _, names in damage.scores))
+        missing = [(roller, CHARACTERISTICS.get(key, key)) for key in sorted(scores_used) if key not in roller.stats]
         for target in targets:
-            if self._joining(target) is None:
-                needs.append((roller, "free strike"))
+            if self._joining_damage(target) is None:
+                missing.append((roller, "free strike"))
             tested = (clause.potency.score for clause in clauses if clause.potency)
-            needs += [(target, CHARACTERISTICS[key]) for key in tested if key not in target.stats]
-        needs += [(target, "Stamina") for target in targets if creature_of(target.stats).stamina is None]
-        who, what = next(iter(needs), (roller, "characteristics"))
+            missing += [(target, CHARACTERISTICS[key]) for key in tested if key not in target.stats]
+        missing += [(target, "Stamina") for target in targets if creature_of(target.stats).stamina is None]
+        who, what = next(iter(missing), (roller, "characteristics"))
         if who.name:
             return f"It needs {who.name}’s {what}, which is not known."
         return "It depends on the target."
@@ -240,18 +255,10 @@ def is_area(situation: Situation) -> bool:
     return any(word.casefold() == "area" for word in situation.keywords)
 
 
-def _potencies(
-    prospects: Sequence[Prospect], targets: Sequence[Participant]
-) -> tuple[tuple[str, Fraction | None], ...]:
-    """Those of a lone target."""
-    if len(targets) == 1 and targets[0].name:
-        return prospects[0].potencies
-    return ()
-
-
 def _summed(amounts: Sequence[Fraction | None]) -> Fraction | None:
+    """Add up fractions over one denominator, which is quicker. Returns None if any is unknown."""
     known = [amount for amount in amounts if amount is not None]
     if len(known) < len(amounts):
         return None
-    common = lcm(*(chance.denominator for chance in known))
-    return Fraction(sum(chance.numerator * (common // chance.denominator) for chance in known), common)
+    common = lcm(*(amount.denominator for amount in known))
+    return Fraction(sum(amount.numerator * (common // amount.denominator) for amount in known), common)

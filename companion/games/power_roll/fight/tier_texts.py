@@ -4,7 +4,7 @@ from companion.engine.effects.clauses import Effect, Faces
 from companion.engine.situation import Wording
 from companion.games.power_roll.fight.damage import Attack, damage_of, lands
 from companion.games.power_roll.fight.forecast import potency_names
-from companion.words import listed
+from companion.words import joined, listed
 
 
 def wording_against(plain: Wording, effect: Effect, attack: Attack) -> Wording:
@@ -17,8 +17,8 @@ def wording_against(plain: Wording, effect: Effect, attack: Attack) -> Wording:
 
 
 def damage_words(plain: Wording, effect: Effect, attack: Attack, faces: Faces) -> str:
-    """As written, unless the target takes another amount."""
-    written = sum(each.rolled(attack.roller.numbers, faces) or 0 for each in effect.sure_damage)
+    """Return a tier's damage as it is written, unless the target takes another amount."""
+    written = sum(part.rolled(attack.roller.numbers, faces) or 0 for part in effect.sure_damage)
     damage = damage_of(effect, attack, faces)
     if damage in (None, written):
         return plain.damage
@@ -37,8 +37,8 @@ def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
             words.append(f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}")
         elif clause.potency and not landed:
             words.append(f"resists {listed(potency_names(clause))}")
+        elif clause.potency and effect.dice:
+            words.append(clause.words(numbers, faces))
         else:
-            words.append(
-                clause.words(numbers, faces) if clause.potency and effect.dice else clause.words_besides_damage()
-            )
-    return "; ".join(filter(None, words))
+            words.append(clause.words_besides_damage())
+    return joined("; ", *words)

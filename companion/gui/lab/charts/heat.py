@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 
 from companion.gui.lab.charts.drawing import CENTRE, RIGHT, Body, Box, Drawing, Spot
 from companion.lab.study import Place, Study
+from companion.words import joined
 
 # Any stronger, and the figures would not stand out from it.
 _FAINTEST, _STRONGEST = 0.06, 0.55
@@ -93,4 +94,4 @@ def _cell_words(study: Study, place: Place) -> str:
     """Not a method, or each drawing would be a cycle of thousands of objects, whose collection pauses the window."""
     row, column = study.rows[place[0]], study.columns[place[1]]
     lines = [row.group, f"{study.rows_title}: {row.name}", f"{study.columns_title}: {column.name}"]
-    return "\n".join(filter(None, [*lines, study.explained(place)]))
+    return joined("\n", *lines, study.explained(place))

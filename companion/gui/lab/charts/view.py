@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 from companion.gui.lab.charts.drawing import Drawing, Spot
 from companion.gui.lab.charts.layout import ChartLayout
 from companion.gui.theme import Theme
+from companion.words import joined
 
 _SCROLL_BAR = 12
 _PICTURE = QSize(900, 500)
@@ -87,7 +88,7 @@ class StudyChart(QScrollArea):
     def show_chart(self, layout: ChartLayout) -> None:
         self._layout, study = layout, layout.study
         self.canvas.show_drawing(*layout.drawn(self.size() - QSize(layout.theme.px(_SCROLL_BAR), 0)))
-        self.canvas.setAccessibleDescription(". ".join(filter(None, [study.title, study.caption, study.finding])))
+        self.canvas.setAccessibleDescription(joined(". ", study.title, study.caption, study.finding))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
