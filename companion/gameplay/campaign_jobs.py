@@ -16,7 +16,7 @@ from companion.gameplay.odds.stored_odds import store_all_owed
 from companion.gameplay.table import TableReader
 from companion.games.registry import GAMES
 from companion.storage.campaign import Campaign
-from companion.storage.edits import Listed
+from companion.storage.edits import ListedEdit
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ def import_files(paths: Sequence[Path], campaign: Campaign) -> Iterator[float | 
     yield report
 
 
-def replay_edit(offered: Listed, undoing: bool, campaign: Campaign) -> Iterator[float]:
+def replay_edit(offered: ListedEdit, undoing: bool, campaign: Campaign) -> Iterator[float]:
     with campaign.database.writing():
         Journal(_tables(campaign)).undo_or_redo(undoing, offered)
         yield 1

@@ -22,7 +22,7 @@ def backups_folder(campaign: Path) -> Path:
 
 
 def backups_of(campaign: Path) -> list[Path]:
-    """Newest first."""
+    """Return a campaign's backups, newest first."""
     with suppress(OSError):
         return sorted(backups_folder(campaign).glob("[0-9]*.sqlite"), reverse=True)
     return []
@@ -61,12 +61,12 @@ def copy_campaign(campaign: Path, target: Path, abandoned: Callable[[], bool]) -
 
 
 def read_only_uri(path: PurePath) -> str:
-    """SQLite refuses a host in a URI, so a network path's server goes in the path."""
+    """Return the URI that opens a file read-only. SQLite refuses a host, so a server's name goes in the path."""
     return f"file:///{quote(os.fsencode(path.as_posix().removeprefix('/')), safe='/:')}?mode=ro"
 
 
 def _rotate(campaign: Path) -> None:
-    """Keep the newest few, the last of each recent day of play, and every copy made before a migration."""
+    """Delete old backups, but keep the newest few, the last of each recent day, and those made before converting."""
     routine = [path for path in backups_of(campaign) if f" {_ROUTINE} " in path.name]
     last_of_day = {path.name.partition(" ")[0]: path for path in reversed(routine)}
     kept = {*routine[:_NEWEST_KEPT], *list(last_of_day.values())[-_DAYS_KEPT:]}

@@ -28,9 +28,10 @@ _OPTIONS = msgspec.json.Decoder(CampaignOptions)
 
 
 class Campaign:
-    """Opens its file at first use, and tries again at each use until that works, so a passing fault passes.
+    """A campaign and all that is stored in it.
 
-    ``settings`` hold the edition that a campaign of format 1 was played with, which its migration needs.
+    The file is opened at first use. If that fails it is tried again at each use, so a passing fault does no lasting
+    harm. ``settings`` hold the edition that a campaign of format 1 was played with, which its migration needs.
     """
 
     def __init__(
@@ -83,11 +84,11 @@ class Campaign:
 
     @property
     def scenes(self) -> dict[str, str]:
-        """Each game's scene as JSON, by its system."""
+        """The scene of each game as JSON, by its system."""
         return dict(self.database.run("SELECT system, scene FROM scenes"))
 
     def put_scene(self, system: str, scene: str) -> None:
-        """A scene changes with a click, so this does not wait for the disk."""
+        """Store a game's scene. A scene changes with a click, so this does not wait for the disk."""
         with self.database.writing(synced=False):
             self.database.run("INSERT OR REPLACE INTO scenes VALUES (?, ?)", (system, scene))
 
@@ -97,31 +98,38 @@ class Campaign:
 
     @property
     def revision(self) -> int:
-        """Rises whenever the name, the options, a character or the ledger changes."""
+        """A number that rises whenever the name, the options, a character or the ledger changes."""
         return int(self.database.value("SELECT revision FROM campaign"))
 
     def rename(self, name: str) -> None:
-        """The file keeps its name, as other windows may have it open."""
+        """Rename the campaign. The file keeps its name, as other windows may have it open."""
         with self.database.writing():
             self.database.run("UPDATE campaign SET name = ?, revision = revision + 1", (tidy_name(name, "A name"),))
 
     def back_up(self, after_seconds: float, abandoned: Callable[[], bool] = lambda: False) -> None:
-        """Unless the newest backup already holds everything, or is younger than ``after_seconds``."""
-        state = self.history.last_update(), self.revision
-        label, newest = routine_label("{}-{}".format(*state)), next(iter(backups_of(self.path)), None)
-        # Another process may rotate a backup away between listing it and looking at it.
-        with suppress(OSError):
-            if newest and (newest.stem.endswith(label) or 0 < time.time() - newest.stat().st_mtime < after_seconds):
-                return
-        if any(state) and not self.database.fault:
+        """Make a backup, unless the newest already holds everything or is younger than ``after_seconds``."""
+        last_update, revision = self.history.last_update(), self.revision
+        label = routine_label(f"{last_update}-{revision}")
+        if backups := backups_of(self.path):
+            newest = backups[0]
+            # Another process may rotate a backup away between listing it and looking at it.
+            with suppress(OSError):
+                if newest.stem.endswith(label) or 0 < time.time() - newest.stat().st_mtime < after_seconds:
+                    return
+        is_empty = not (last_update or revision)
+        if not (is_empty or self.database.fault):
             self.database.back_up(label, abandoned)
 
     def back_up_if_quick(self, after_seconds: float = BACKUP_SECONDS) -> None:
-        """For where someone is waiting. A larger campaign is left to the window's background backups."""
+        """Back up now if the campaign is small enough not to keep the user waiting.
+
+        A larger campaign is left to the window's background backups.
+        """
         if self._database and self.path.is_file() and self.path.stat().st_size <= _QUICK_BYTES:
             self.back_up(after_seconds)
 
     def stop_writing(self, finding: UnusableCampaignError) -> None:
+        """Refuse all further writes, because a check in the background has found the file unusable."""
         if self._database:
             self._database.fault = finding
 
@@ -136,7 +144,10 @@ def campaigns_folder(folder: Path) -> Path:
 
 
 def current_campaign(settings: Settings, lock_timeout: float = 30) -> Campaign:
-    """Return the first campaign is made without asking. Any other that is missing is reported, not made anew."""
+    """Return the campaign that was last open.
+
+    The first campaign is made without asking. Any other that is missing is reported, and not made anew.
+    """
     first = campaigns_folder(settings.folder) / f"My campaign{SUFFIX}"
     if settings.now.campaign:
         path = settings.folder / settings.now.campaign
@@ -165,5 +176,5 @@ def restored_copy(path: Path, settings: Settings) -> Path:
 
 
 def _new_path(folder: Path, name: str) -> Path:
-    """Return a deleted campaign's backups keep its name from being used again."""
+    """Return a path for a new campaign. A name is not used again while a deleted campaign's backups have it."""
     return unused_path(folder, name, SUFFIX, taken=lambda path: bool(backups_of(path)))

@@ -22,10 +22,11 @@ BySystem = dict[str, dict[str, Any]]
 
 
 class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
-    """A deleted character is only ``removed``: their history still points at them. This is a stored format.
+    """A hero or a foe, or the GM. This is a stored format.
 
-    ``stats`` and ``trackers`` hold each game's by its system. Only the ledger stores trackers.
-    Like a move, it is in no cycle, and the garbage collector is spared going through thousands of them.
+    A deleted character is only ``removed``, because their history still points at them. ``stats`` and ``trackers`` hold
+    each game's by its system, and only the ledger stores trackers. A character is in no reference cycle, so the garbage
+    collector is spared going through thousands of them.
     """
 
     id: int = 0
@@ -63,24 +64,33 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
         return self.stats.get(system, {}) | self.trackers.get(system, {})
 
     def move_named(self, name: str) -> Move | None:
-        return next((move for move in self.moves if move.name.casefold() == name.casefold()), None)
+        for move in self.moves:
+            if move.name.casefold() == name.casefold():
+                return move
+        return None
 
     def with_move(self, move: Move) -> "Character":
-        """With the move added, or in the place of the stored one that has its id."""
-        if move.id:
-            return replace(self, moves=tuple(move if each.id == move.id else each for each in self.moves))
-        return replace(self, moves=(*self.moves, move))
+        """Return the character with a move added, or put in the place of the stored one that has its id."""
+        if not move.id:
+            return replace(self, moves=(*self.moves, move))
+        moves_by_id = {old.id: old for old in self.moves}
+        if move.id not in moves_by_id:
+            return self
+        moves = list(self.moves)
+        moves[moves.index(moves_by_id[move.id])] = move
+        return replace(self, moves=tuple(moves))
 
     def with_move_shifted(self, move: Move, by: int) -> "Character":
-        """With a move swapped for the next one up or down in the same game."""
-        moves, places = list(self.moves), [at for at, each in enumerate(self.moves) if each.system == move.system]
+        """Return the character with a move swapped for the next one up or down in the same game."""
+        moves = list(self.moves)
+        places = [place for place, other in enumerate(moves) if other.system == move.system]
         here = moves.index(move)
         there = places[min(max(places.index(here) + by, 0), len(places) - 1)]
         moves[here], moves[there] = moves[there], moves[here]
         return replace(self, moves=tuple(moves))
 
     def with_stat(self, system: str, key: str, value: object, tracker: bool = False) -> "Character":
-        """Return a value of None takes the stat off the sheet."""
+        """Return the character with a stat or a tracker set. A value of None takes it off the sheet."""
         field = "stats"
         if tracker:
             field = "trackers"
@@ -97,29 +107,34 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
     def with_counter(self, system: str, name: str, count: int | None) -> "Character":
         """Return the character with a counter set. With None, it is no longer counted."""
         counters = counters_in(self.stats_in(system)) | {name: count}
-        kept = {each_name: each_count for each_name, each_count in counters.items() if each_count is not None}
+        kept = {counter: number for counter, number in counters.items() if number is not None}
         return self.with_trackers(system, {COUNTERS: kept or None})
 
     def tidied(self) -> "Character":
-        """With all its text tidied. Raises InputError if it passes a limit, or has two moves of one name."""
-        name, moves = tidy_name(self.name, "A character’s name"), dict[str, Move]()
+        """Return the character with all text tidied. Raises InputError past a limit, or for two moves of one name."""
+        name = tidy_name(self.name, "A character’s name")
         if len(self.moves) > MOST_MOVES:
             raise InputError(f"A character can have at most {MOST_MOVES} moves.")
         if len(self.traits) > MOST_TRAITS:
             raise InputError(f"A character can have at most {MOST_TRAITS} traits.")
-        for move in self.moves:
-            effects = {key: tidy(text, "An outcome’s text", MOST_EFFECT) for key, text in move.effects.items()}
-            move = replace(
-                move,
-                name=tidy_name(move.name, "A move’s name"),
-                effects={k: t for k, t in effects.items() if t},
-                cost=tidy(move.cost, "A move’s cost", MOST_NAME),
-                text=tidy(move.text, "A move’s text", MOST_TEXT),
-            )
-            if moves.setdefault(move.name.casefold(), move) is not move:
+        moves_by_name: dict[str, Move] = {}
+        for move in map(_tidied_move, self.moves):
+            if move.name.casefold() in moves_by_name:
                 raise InputError(f"{name} already has a move called {move.name}.")
+            moves_by_name[move.name.casefold()] = move
         traits = tuple(tidy(trait, "A trait", MOST_TEXT) for trait in self.traits)
-        return replace(self, name=name, moves=tuple(moves.values()), traits=traits)
+        return replace(self, name=name, moves=tuple(moves_by_name.values()), traits=traits)
+
+
+def _tidied_move(move: Move) -> Move:
+    effects = {outcome: tidy(text, "An outcome’s text", MOST_EFFECT) for outcome, text in move.effects.items()}
+    return replace(
+        move,
+        name=tidy_name(move.name, "A move’s name"),
+        effects={outcome: text for outcome, text in effects.items() if text},
+        cost=tidy(move.cost, "A move’s cost", MOST_NAME),
+        text=tidy(move.text, "A move’s text", MOST_TEXT),
+    )
 
 
 GM = Character(id=GM_ID, name="GM")
@@ -139,7 +154,7 @@ class Roster:
         self._sheets: dict[tuple[int, int], Character] = {}  # By id and stamp.
 
     def everyone(self) -> list[Character]:
-        """In their order at the table, the removed too. The GM comes first."""
+        """Return all characters in their order at the table, the GM first and the removed too."""
         with self._db.reading():
             stamps = self._db.run(_STAMPS)
             self._sheets = {stamp: self._sheets.get(stamp) or self._read(stamp[0]) for stamp in stamps}
@@ -157,19 +172,22 @@ class Roster:
     def read_ahead(self) -> bool:
         """Read some of the sheets that have changed. True if that was all of them, so that ``everyone`` is quick."""
         with self._db.reading():
-            unread = [each for each in self._db.run(_STAMPS) if each not in self._sheets]
-            self._sheets |= {each: self._read(each[0]) for each in unread[:_READ_AHEAD]}
+            unread = [id_and_stamp for id_and_stamp in self._db.run(_STAMPS) if id_and_stamp not in self._sheets]
+            for character_id, stamp in unread[:_READ_AHEAD]:
+                self._sheets[character_id, stamp] = self._read(character_id)
         return len(unread) <= _READ_AHEAD
 
     def present(self) -> list[Character]:
         return [character for character in self.everyone() if not character.removed]
 
     def identify(self, name: str) -> Character:
-        """Whoever has or last had the name. A stranger gets a history, but is not added to the table."""
+        """Return whoever has or last had a name. A stranger gets a history, but is not added to the table."""
         name = tidy_name(name, "A character’s name")
         with self._db.writing():
-            known = _by_name(self.everyone()).get(name.casefold())
-            return known or self.put([Character(name=name, removed=True)])[0][1]
+            if known := _by_name(self.everyone()).get(name.casefold()):
+                return known
+            ((_, stranger),) = self.put([Character(name=name, removed=True)])
+            return stranger
 
     def put(self, characters: Iterable[Character]) -> list[tuple[Character, Character]]:
         """Store characters' sheets, but not their trackers. Returns each as it was, and as it was given with its ids.
@@ -181,7 +199,7 @@ class Roster:
             everyone = self.everyone()
             stored = {character.id: character for character in everyone}
             placed = self._with_move_ids(_placed([character.tidied() for character in characters], everyone))
-            _check(stored | {character.id: character for character in placed})
+            _refuse_bad_names(stored | {character.id: character for character in placed})
             pairs = []
             written = False
             for new in placed:
@@ -201,36 +219,40 @@ class Roster:
 
     def _with_move_ids(self, characters: list[Character]) -> list[Character]:
         ids = count(self._db.value("SELECT next_move_id FROM campaign"))
-        numbered = [
-            replace(
-                character, moves=tuple(move if move.id else replace(move, id=next(ids)) for move in character.moves)
-            )
-            for character in characters
-        ]
+        numbered = []
+        for character in characters:
+            moves = tuple(replace(move, id=move.id or next(ids)) for move in character.moves)
+            numbered.append(replace(character, moves=moves))
         self._db.run("UPDATE campaign SET next_move_id = ?", (next(ids),))
         return numbered
 
 
 def _by_name(everyone: list[Character]) -> dict[str, Character]:
-    """Of namesakes, one who is present wins."""
-    return {each.name.casefold(): each for each in sorted(everyone, key=lambda character: not character.removed)}
+    """Return the characters by name in lower case. Of namesakes, one who has not been removed wins."""
+    removed_first = sorted(everyone, key=lambda character: not character.removed)
+    return {character.name.casefold(): character for character in removed_first}
 
 
 def _placed(characters: list[Character], everyone: list[Character]) -> list[Character]:
-    gone = {name: character for name, character in _by_name(everyone).items() if character.removed}
-    ids, places = count(max(character.id for character in everyone) + 1), count(everyone[-1].position + 1)
+    """Give each new character an id and a place at the end of the table. A removed namesake's id is used again."""
+    removed_by_name = {name: character for name, character in _by_name(everyone).items() if character.removed}
+    new_ids = count(max(character.id for character in everyone) + 1)
+    positions = count(everyone[-1].position + 1)
+    placed = []
+    for character in characters:
+        if character.id:
+            placed.append(character)
+            continue
+        namesake = removed_by_name.pop(character.name.casefold(), None)
+        if namesake and namesake.monster == character.monster and not (namesake.copy or character.copy):
+            character_id = namesake.id
+        else:
+            character_id = next(new_ids)
+        placed.append(replace(character, id=character_id, position=next(positions)))
+    return placed
 
-    def placed(new: Character) -> Character:
-        namesake = gone.pop(new.name.casefold(), None)
-        same = 0
-        if namesake and namesake.monster == new.monster and not (namesake.copy or new.copy):
-            same = namesake.id
-        return replace(new, id=same or next(ids), position=next(places))
 
-    return [character if character.id else placed(character) for character in characters]
-
-
-def _check(characters: dict[int, Character]) -> None:
+def _refuse_bad_names(characters: dict[int, Character]) -> None:
     if characters[GM_ID].removed or characters[GM_ID].name != GM.name:
         raise InputError("The GM cannot be renamed or deleted.")
     present: dict[str, Character] = {}

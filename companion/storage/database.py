@@ -46,7 +46,10 @@ def timestamp() -> str:
 
 
 class Database:
-    """``lock_timeout`` is how many seconds to wait for another writer. Once found unusable, it writes no more."""
+    """A connection whose errors are worded for users. Once the file is found unusable, it writes no more.
+
+    ``lock_timeout`` is how many seconds to wait for another writer.
+    """
 
     def __init__(self, path: Path, lock_timeout: float, create: bool, remembered: migrations.Remembered) -> None:
         self.path = path
@@ -75,6 +78,7 @@ class Database:
             return self._connection.execute(sql, parameters).fetchall()
 
     def value(self, sql: str, *parameters: object) -> Any:
+        """Return the first column of a query's first row, or None if it has no rows."""
         rows = self.run(sql, parameters)
         if rows:
             return rows[0][0]
@@ -88,7 +92,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Yield every read in the block sees the campaign as it was at the first."""
+        """Make every read in the block see the campaign as it was at the first."""
         self.run("SAVEPOINT reading")
         try:
             yield
@@ -98,7 +102,7 @@ class Database:
 
     @contextmanager
     def writing(self, synced: bool = True) -> Iterator[None]:
-        """Yield a transaction that is on the disk when the outermost block ends.
+        """Make the block a transaction, which is on the disk when the outermost block ends.
 
         One that is not ``synced`` does not wait for the disk: it survives a kill, but perhaps not a power cut.
         """
@@ -115,7 +119,10 @@ class Database:
     def _transaction(self, synced: bool) -> Iterator[None]:
         if self.fault:
             raise self.fault
-        self.run(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
+        if synced:
+            self.run("PRAGMA synchronous = FULL")
+        else:
+            self.run("PRAGMA synchronous = NORMAL")
         self.run("BEGIN IMMEDIATE")
         try:
             yield
@@ -130,7 +137,10 @@ class Database:
             back_up(self.path, label, abandoned)
 
     def copy_to(self, target: Path, abandoned: Callable[[], bool]) -> None:
-        """Refuse to take the place of a campaign that is open, whose log would then be played into the copy."""
+        """Write a copy of the campaign.
+
+        It refuses to replace a campaign that is open, whose log would then be played into the copy.
+        """
         if target.with_name(f"{target.name}-wal").exists():
             raise StorageError(f"{target} is a campaign that is open, or was not closed. Choose another name.")
         with self._explained():
@@ -143,8 +153,10 @@ class Database:
         if version and self.path.stat().st_size <= _CHECKED_BYTES and self.value("PRAGMA quick_check(1)") != "ok":
             raise self._unusable(_DAMAGED)
         self._use_write_ahead_log(lock_timeout)
-        if version < len(migrations.MIGRATIONS):
-            self._migrate(remembered if version else {})
+        if version == 0:
+            self._migrate(remembered={})  # A new campaign takes nothing from old settings.
+        elif version < len(migrations.MIGRATIONS):
+            self._migrate(remembered)
 
     def _migrate(self, remembered: migrations.Remembered) -> None:
         with self._transaction(synced=True):
@@ -163,20 +175,20 @@ class Database:
             keep_for_good(backup)
 
     def _version(self) -> int:
-        """Refuse, before anything is written, a file that is not ours to write to."""
+        """Return the file's format, or 0 for a new file. Refuses a file that is not ours to write to."""
         ((application, version, tables),) = self.run(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         )
         if application != migrations.APPLICATION_ID and (application or version or tables):
             raise self._unusable(_FOREIGN)
         if not version and not self._create:
-            raise self._unusable(_DAMAGED if self._backed_up else _FOREIGN)
+            raise self._not_a_campaign()
         if version > len(migrations.MIGRATIONS):
             raise self._unusable(_NEWER)
         return int(version)
 
     def _use_write_ahead_log(self, lock_timeout: float) -> None:
-        """SQLite does not wait for this particular lock by itself."""
+        """Switch to a write-ahead log. SQLite does not wait for this particular lock by itself, so this does."""
         deadline = time.monotonic() + lock_timeout
         while True:
             try:
@@ -189,17 +201,24 @@ class Database:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
+        """Turn any error of SQLite's or the system's into a StorageError that names the cause."""
         try:
             yield
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise self._unusable(
-                    _DAMAGED if code == sqlite3.SQLITE_CORRUPT or self._backed_up else _FOREIGN
-                ) from error
+            if code == sqlite3.SQLITE_CORRUPT:
+                raise self._unusable(_DAMAGED) from error
+            if code == sqlite3.SQLITE_NOTADB:
+                raise self._not_a_campaign() from error
             raise StorageError(f"Cannot use {self.path}: {_CAUSES.get(code, error)}.") from error
         except OSError as error:
             raise StorageError(f"Cannot use {self.path}: {str(error.strerror).lower()}.") from error
+
+    def _not_a_campaign(self) -> UnusableCampaignError:
+        """Return the error for a file with no campaign in it. If it has backups, it had one and is damaged."""
+        if self._backed_up:
+            return self._unusable(_DAMAGED)
+        return self._unusable(_FOREIGN)
 
     def _unusable(self, cause: str) -> UnusableCampaignError:
         backed_up = bool(backups_of(self.path))

@@ -31,7 +31,7 @@ class Edit(msgspec.Struct, omit_defaults=True):
     voids: list[tuple[int, bool]] = []
 
 
-class Listed(msgspec.Struct, frozen=True):
+class ListedEdit(msgspec.Struct, frozen=True):
     """An edit's place in the list, and the words that name it, such as "delete Tam".
 
     It changes this many ``characters``, and ``added`` has the ids of those whom it brought into the campaign.
@@ -51,7 +51,7 @@ class EditList:
         self._db = database
 
     def add(self, words: str, edit: Edit) -> None:
-        """What had been undone can no longer be redone, and the oldest edits are forgotten."""
+        """Add an edit to the list. What had been undone can no longer be redone, and the oldest edits are forgotten."""
         with self._db.writing():
             self._db.run("DELETE FROM edits WHERE undone")
             added = [new.id for old, new in edit.characters if old.removed and not new.removed]
@@ -66,13 +66,16 @@ class EditList:
             WHERE json_extract(void.value, '$[0]') IN (SELECT value FROM json_each(?)))"""
         self._db.run(sql, (encoded(roll_ids),))
 
-    def next_to_replay(self, undoing: bool) -> Listed | None:
+    def next_to_replay(self, undoing: bool) -> ListedEdit | None:
         """Return the edit that Undo would take back, or else the one that Redo would make again."""
         order = "undone ORDER BY id"
         if undoing:
             order = "NOT undone ORDER BY id DESC"
         rows = self._db.run(f"SELECT id, words, characters, added FROM edits WHERE {order} LIMIT 1")
-        return next((Listed(id_, words, size, self._db.decode(_IDS, added)) for id_, words, size, added in rows), None)
+        if not rows:
+            return None
+        edit_id, words, characters, added = rows[0]
+        return ListedEdit(edit_id, words, characters, self._db.decode(_IDS, added))
 
     def mark(self, edit_id: int, undone: bool) -> None:
         """Mark an edit as undone or as done again. Applying it is for the caller."""

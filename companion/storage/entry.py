@@ -52,7 +52,10 @@ class Version(Struct, frozen=True, omit_defaults=True):
 
 
 class Entry(Struct, frozen=True):
-    """A secret one has no versions, name or note unless read with ``secrets``: what is not there cannot leak."""
+    """A roll in the history.
+
+    A secret one has no versions, name or note unless it is read with ``secrets``: what is not there cannot leak.
+    """
 
     id: int
     at: datetime
@@ -98,7 +101,7 @@ class Entry(Struct, frozen=True):
 
     @property
     def situation(self) -> Situation | None:
-        """None if the roll's outcomes have no effects."""
+        """Who was in the roll, and what its outcomes do. None if they do nothing."""
         if self.versions:
             effects = self.versions[-1].effects
         else:

@@ -12,7 +12,7 @@ _MOST_BYTES = 500_000
 
 
 class ErrorLog:
-    """Once there is one, libraries' own error reports reach it too."""
+    """The file errors.log. Once this exists, libraries' own error reports reach it too."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / "errors.log"
@@ -21,7 +21,7 @@ class ErrorLog:
         logging.getLogger().addHandler(self.handler)
 
     def write(self, message: str, error: BaseException | None) -> None:
-        """Do nothing if the log cannot be written, as there is nowhere left to say so."""
+        """Add an error to the log. If that fails nothing is done, as there is nowhere left to say so."""
         with suppress(OSError, StorageError):
             make_folder(self.path.parent)
             logging.getLogger("companion").error("%s", message, exc_info=error)

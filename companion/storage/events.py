@@ -132,7 +132,9 @@ class Events:
             rows = self._db.run(f"SELECT id, at, after_roll, event FROM events WHERE {clause}", parameters)
             for event_id, at, after_roll, stored in rows:
                 played = self._played_steps(event_id)
-                event = replace(self._db.decode(_EVENT, stored), steps=tuple(each.step for each in played))
+                event = replace(
+                    self._db.decode(_EVENT, stored), steps=tuple(played_step.step for played_step in played)
+                )
                 events.append(StoredEvent(event_id, datetime.fromisoformat(at), after_roll, event, played))
         return events
 

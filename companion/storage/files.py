@@ -42,7 +42,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def _replace(path: Path, scratch: Path) -> None:
-    """Windows will not replace a file that any program has open."""
+    """Put the scratch file in place, trying a few times: Windows will not replace a file that is open."""
     for seconds in _RETRY_SECONDS:
         with suppress(PermissionError):
             scratch.replace(path)
@@ -74,7 +74,10 @@ def syncing_service(path: PurePath) -> str:
         return "a network share"
     if "Mobile Documents" in path.parts:
         return "iCloud Drive"
-    return next((found[1] for part in path.parent.parts if (found := _SYNCED.fullmatch(part))), "")
+    for folder_name in path.parent.parts:
+        if service := _SYNCED.fullmatch(folder_name):
+            return service[1]
+    return ""
 
 
 def unused_path(folder: Path, name: str, suffix: str, taken: Callable[[Path], bool] = lambda _: False) -> Path:

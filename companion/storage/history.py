@@ -73,9 +73,9 @@ class History:
         return next(iter(self._select(f"{clause} ORDER BY id DESC LIMIT 1", *parameters)), None)
 
     def rollers_among(self, character_ids: Iterable[int]) -> list[int]:
-        """Those who have made a roll."""
+        """Return the ids of those characters who have made a roll."""
         sql = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM rolls WHERE character_id = value)"
-        return [each for (each,) in self._db.run(sql, (encoded(list(character_ids)),))]
+        return [character_id for (character_id,) in self._db.run(sql, (encoded(list(character_ids)),))]
 
     def mentioned_among(self, character_ids: Iterable[int]) -> list[int]:
         """Return those who have made a roll, or to whom an event has happened."""

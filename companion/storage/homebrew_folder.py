@@ -15,7 +15,7 @@ MOST_GAMES = 40
 
 
 class HomebrewFolder:
-    """A file with a mistake keeps its last good game until it is mended."""
+    """The games in the user's folder. A file with a mistake keeps its last good game until it is mended."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder / "homebrew"
@@ -29,12 +29,7 @@ class HomebrewFolder:
 
     def refresh(self) -> bool:
         """Read what has been saved since the last call. True if anything has changed."""
-        stamps = {}
-        with suppress(OSError):
-            for path in sorted(self.folder.iterdir()):
-                if path.suffix.lower() == ".toml" and not path.name.startswith("."):
-                    with suppress(OSError):
-                        stamps[path] = (path.stat().st_mtime_ns, path.stat().st_size)
+        stamps = self._read_stamps()
         if stamps == self._stamps:
             return False
         self._games = {path: game for path, game in self._games.items() if path in stamps}
@@ -65,6 +60,19 @@ class HomebrewFolder:
     def game_in(self, path: Path) -> Game | None:
         return self._games.get(path)
 
+    def _read_stamps(self) -> dict[Path, tuple[int, int]]:
+        """Return the time and the size of each homebrew file."""
+        try:
+            paths = sorted(self.folder.iterdir())
+        except OSError:
+            return {}
+        stamps = {}
+        for path in paths:
+            if path.suffix.lower() == ".toml" and not path.name.startswith("."):
+                with suppress(OSError):
+                    stamps[path] = (path.stat().st_mtime_ns, path.stat().st_size)
+        return stamps
+
     def _read(self, path: Path) -> None:
         # Imported here so that a table with no homebrews never waits for the readers to load.
         from companion.games.homebrew.reading import read_homebrew
@@ -83,7 +91,9 @@ def examples() -> dict[str, str]:
     import tomllib
 
     texts = [path.read_text("utf-8") for path in resource("homebrew").glob("*.toml")]
-    files = sorted(zip(map(tomllib.loads, texts), texts, strict=True), key=lambda each: _simplicity(each[0]))
+    files = sorted(
+        zip(map(tomllib.loads, texts), texts, strict=True), key=lambda file_and_text: _simplicity(file_and_text[0])
+    )
     return {file["name"]: text for file, text in files}
 
 

@@ -10,7 +10,10 @@ _CHANCES = msgspec.json.Decoder(tuple[Chance, ...])
 
 
 class Owed(Struct, frozen=True):
-    """Versions count from 1. ``source`` is a homebrew's text as it was for the roll, and otherwise empty."""
+    """A version of a roll whose odds have yet to be worked out.
+
+    Versions count from 1. ``source`` is a homebrew's text as it was for the roll, and otherwise empty.
+    """
 
     roll_id: int
     version: int
@@ -29,13 +32,13 @@ class LateOdds:
         return next((Owed(*row) for row in self._db.run(sql)), None)
 
     def put(self, owed: Owed, chances: tuple[Chance, ...]) -> None:
-        """No chances means that they are out of reach."""
+        """Store odds that were owed. No chances means that they are out of reach."""
         with self._db.writing(synced=False):
             sql = "UPDATE late_odds SET source = '', chances = ? WHERE roll_id = ? AND version = ?"
             self._db.run(sql, (encoded(chances), owed.roll_id, owed.version))
 
     def chances_of(self, entry: Entry) -> tuple[Chance, ...]:
-        """Those of its last version, whenever they were stored. Empty if there are none."""
+        """Return the odds of a roll's last version, whenever they were stored. Empty if there are none."""
         if chances := entry.versions[-1].chances:
             return chances
         sql = "SELECT chances FROM late_odds WHERE roll_id = ? AND version = ?"

@@ -29,9 +29,10 @@ class Written(Struct, frozen=True):
 
 
 class Ledger:
-    """Each step keeps the trackers before and after it, so a correction replays only what follows it.
+    """Adds and corrects events, and keeps every holder's trackers in step with them.
 
-    It replays only the holders concerned, and stops at the first step that finds them as it found them before.
+    Each step keeps the trackers before and after it. So a correction replays only the holders concerned, from there on,
+    and stops at the first step that finds them as it found them before.
     """
 
     def __init__(self, database: Database, games: Mapping[str, Game]) -> None:
@@ -130,7 +131,7 @@ class Ledger:
     def _store_present(self, holder: int, system: str, trackers: Trackers) -> None:
         stored = self._db.value("SELECT trackers FROM trackers WHERE holder = ?", holder) or "{}"
         by_system = self._db.decode(_BY_SYSTEM, stored) | {system: trackers}
-        by_system = {each_system: own for each_system, own in by_system.items() if own}
+        by_system = {game_id: own for game_id, own in by_system.items() if own}
         self._db.run("INSERT OR REPLACE INTO trackers VALUES (?, ?)", (holder, encoded(by_system)))
 
 

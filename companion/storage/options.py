@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 
 class CampaignOptions(Struct, frozen=True, omit_defaults=True):
-    """``house_rules`` holds what the table has chosen, by system. This is a stored format."""
+    """A campaign's settings. ``house_rules`` holds the table's choices, by system. This is a stored format."""
 
     house_rules: dict[str, dict[str, Any]] = {}
     hidden_games: tuple[str, ...] = ()

@@ -26,9 +26,10 @@ class Heading(Struct, frozen=True):
 
 
 class Recorder:
-    """Each method returns the entry as anyone may see it. Whether a change is allowed is for gameplay to say.
+    """Stores rolls and changes to them. Whether a change is allowed is for gameplay to say.
 
-    ``search_text`` gives the words that a search is to find an entry by.
+    Each method returns the entry as anyone may see it. ``search_text`` gives the words that a search is to find an
+    entry by.
     """
 
     def __init__(self, database: Database, search_text: Callable[[Entry], str]) -> None:
@@ -49,7 +50,9 @@ class Recorder:
         return self._set(entry.id, "amend", "versions", encoded([*entry.versions, version]))
 
     def void(self, roll_id: int, voided: bool) -> Entry:
-        return self._set(roll_id, "void" if voided else "unvoid", "voided", voided)
+        if voided:
+            return self._set(roll_id, "void", "voided", True)
+        return self._set(roll_id, "unvoid", "voided", False)
 
     def reveal(self, roll_id: int) -> Entry:
         return self._set(roll_id, "reveal", "secret", False)

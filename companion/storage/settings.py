@@ -12,7 +12,7 @@ TEXT_PERCENTS = range(80, 151, 10)
 
 
 class Draft(msgspec.Struct, frozen=True):
-    """As version 1 kept it: a character's unsaved setup for one game, and the name of the move that it began as."""
+    """A character's unsaved setup for one game, and the name of the move that it began as. Only version 1 wrote it."""
 
     character_id: int
     system: str
@@ -51,7 +51,7 @@ class Preferences(msgspec.Struct, frozen=True):
 
 
 class Settings:
-    """A setting that is missing or damaged falls back to its default, and leaves the others as they are."""
+    """The settings file. A setting that is missing or damaged takes its default, and the others are kept."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -64,7 +64,10 @@ class Settings:
         self.now = msgspec.convert(usable, Preferences)
 
     def update(self, **changes: Any) -> None:
-        """Hold for this run even if it raises StorageError. Writes only the given keys: windows share the file."""
+        """Change some settings. They hold for this run even if this raises StorageError.
+
+        Only the given keys are written, because several windows share the file.
+        """
         self.now = msgspec.structs.replace(self.now, **changes)
         write_file(self._path, msgspec.json.format(msgspec.json.encode({**self._stored(), **changes, "version": 2})))
 

@@ -10,7 +10,7 @@ from companion.gameplay.editing.merging import merged
 from companion.gameplay.history.roll_view import gm_view
 from companion.gameplay.table import TableReader
 from companion.storage.characters import Character
-from companion.storage.edits import Edit, Listed, Revision
+from companion.storage.edits import Edit, ListedEdit, Revision
 from companion.storage.entry import Entry
 from companion.storage.events import Cause, Event, StoredEvent
 from companion.storage.ledger import Ledger
@@ -88,7 +88,7 @@ class Journal:
         """Make a roll that has just been stored part of the step, so that undoing the step voids it."""
         self._edit.voids.append((roll_id, False))
 
-    def undo_or_redo(self, undoing: bool, offered: Listed | None = None) -> Listed | None:
+    def undo_or_redo(self, undoing: bool, offered: ListedEdit | None = None) -> ListedEdit | None:
         """Undo the latest step, or redo the next, if there is one. With ``offered``, refuses unless that is it."""
         edits = self._campaign.edits
         with self._campaign.database.writing():

@@ -11,7 +11,7 @@ from companion.gui.context import Context
 from companion.gui.dialogs.progress import Progress
 from companion.gui.keys import add_command
 from companion.gui.widgets.basic import literal
-from companion.storage.edits import Listed
+from companion.storage.edits import ListedEdit
 
 _MOST_AT_ONCE = 100  # An edit of more characters than this, such as an import, is replayed by a worker.
 
@@ -20,7 +20,7 @@ class UndoCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
         self._window, self._campaign, self._notice = window, context.campaign, context.notice
 
-    def undo(self, offered: Listed | None = None) -> None:
+    def undo(self, offered: ListedEdit | None = None) -> None:
         """Ask first if a stray key would take away characters who are in play."""
         with self._notice.explaining("Nothing was undone."):
             latest = offered or self._next(undoing=True)
@@ -33,7 +33,7 @@ class UndoCommands:
                 redo = partial(self.redo, latest)
                 self._replay(latest, True, partial(self._notice.tell, f"Undone: {latest.words}.", "Redo", redo))
 
-    def redo(self, offered: Listed | None = None) -> None:
+    def redo(self, offered: ListedEdit | None = None) -> None:
         with self._notice.explaining("Nothing was redone."):
             if undone := offered or self._next(undoing=False):
                 self._replay(undone, False, partial(self._notice.tell, f"Redone: {undone.words}."))
@@ -52,10 +52,10 @@ class UndoCommands:
                     words = text
                 add_command(menu, words, partial(replay, listed), key).setEnabled(listed is not None)
 
-    def _next(self, undoing: bool) -> Listed | None:
+    def _next(self, undoing: bool) -> ListedEdit | None:
         return self._campaign.campaign.edits.next_to_replay(undoing)
 
-    def _replay(self, listed: Listed, undoing: bool, tell: Callable[[], object]) -> None:
+    def _replay(self, listed: ListedEdit, undoing: bool, tell: Callable[[], object]) -> None:
         if listed.characters <= _MOST_AT_ONCE:
             self._campaign.edit(lambda editor: editor.journal.undo_or_redo(undoing, listed))
             tell()

@@ -80,24 +80,24 @@ def add_sheets(connection: Connection, remembered: Remembered) -> None:
     ):
         connection.execute(statement)
     edition = remembered.get("power-roll", {}).get("edition")
-    chosen = edition in ("playtest", "released", "2d6")
+    options = {}
+    if edition in ("playtest", "released", "2d6"):
+        options = {"house_rules": {"power-roll": {"edition": edition}}}
+    else:
+        edition = "playtest"
     ids = count(1)
     for character_id, stored in connection.execute("SELECT id, sheet FROM characters").fetchall():
-        sheet = _sheet_of_format_2(json.loads(stored), edition if chosen else "playtest")
+        sheet = _sheet_of_format_2(json.loads(stored), edition)
         for move in sheet["moves"]:
             move["id"] = next(ids)
         connection.execute("UPDATE characters SET sheet = ? WHERE id = ?", (json.dumps(sheet), character_id))
-    if chosen:
-        options = {"house_rules": {"power-roll": {"edition": edition}}}
-    else:
-        options = {}
     connection.execute("UPDATE campaign SET options = ?, next_move_id = ?", (json.dumps(options), next(ids)))
 
 
 def _sheet_of_format_2(old: dict[str, Any], house_edition: object) -> dict[str, Any]:
-    """Return every move rolls as it did.
+    """Convert a sheet so that every move rolls as it did.
 
-    It names its edition only where that is not the table's, or it is a monster's.
+    A move names its edition only where that is not the table's, or where it is a monster's.
     """
     renamed = {"rolls": "moves", "seated": "at_table", "invited": "open_to_phones"}
     sheet: dict[str, Any] = {"moves": [], "stats": {}, "foe": bool(old.get("monster"))}
