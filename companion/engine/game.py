@@ -35,6 +35,7 @@ class Game(ControlSet):
     rerolls: RerollRules = field(default_factory=RerollRules)
     fight: FightRules | None = None
     montage: MontageRules | None = None
+    move_word: str = "move"  # What the game calls a saved roll, such as "skill".
     reminder: str = ""
     credit: str = ""  # To a published game's makers.
     source: str = ""  # A homebrew's text, from which it can be made again.

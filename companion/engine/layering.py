@@ -6,7 +6,7 @@ from typing import Any
 
 from companion.engine.controls import Layer, Number, Setup, Stats
 from companion.engine.game import Game
-from companion.engine.moves import Move
+from companion.engine.moves import Move, uses_of
 
 
 @dataclass(frozen=True)
@@ -44,14 +44,13 @@ def own_values(game: Game, house_rules: Setup, stats: Stats, move: Move | None, 
     The scene that a move names is left out, because choosing the move sets the scene.
     """
     setup = typed
-    uses: tuple[str, ...] = ()
     if move:
-        setup, uses = move.setup, move.uses
+        setup = move.setup
     without_scene = {key: value for key, value in setup.items() if game.layer_of(key) is not Layer.SCENE}
     layered = (
         Layered(game, game.all_defaults, {}).with_layer(Layer.HOUSE, house_rules).with_layer(Layer.MOVE, without_scene)
     )
-    return layered.with_layer(Layer.SHEET, game.character_rules.from_sheet(stats, uses, layered.values))
+    return layered.with_layer(Layer.SHEET, game.character_rules.from_sheet(stats, uses_of(move), layered.values))
 
 
 def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:

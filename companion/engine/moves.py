@@ -1,5 +1,6 @@
 """A move: a roll that a character has saved."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
@@ -28,3 +29,30 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     @property
     def standard(self) -> bool:
         return self.id < 0
+
+
+def move_with_id(moves: Iterable[Move], move_id: int | None) -> Move | None:
+    for move in moves:
+        if move.id == move_id:
+            return move
+    return None
+
+
+def move_called(moves: Iterable[Move], name: str) -> Move | None:
+    """Return the first move with that name, in any letter case."""
+    for move in moves:
+        if move.name.casefold() == name.casefold():
+            return move
+    return None
+
+
+def id_of(move: Move | None) -> int | None:
+    if move is None:
+        return None
+    return move.id
+
+
+def uses_of(move: Move | None) -> tuple[str, ...]:
+    if move is None:
+        return ()
+    return move.uses

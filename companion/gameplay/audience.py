@@ -36,21 +36,24 @@ class Audience:
         return self.player is None or (character_id == GM_ID and self.own_scene)
 
     def knows(self, target: ResolvedTarget) -> bool:
-        return self.sees(target.character.id if target.character else GM_ID)
+        """Return whether they may know a target's numbers."""
+        return self.sees(target.target.character or GM_ID)
 
     def knows_all(self, roll: ResolvedRoll) -> bool:
         return all(map(self.knows, roll.targets))
 
     def sees_odds(self, roll: ResolvedRoll) -> bool:
-        """Return where the targets roll, the odds are theirs, and their numbers could be read from them."""
+        """Return whether they may see a roll's odds. Where the targets roll, the odds would tell their numbers."""
         return not (roll.targeting and roll.targeting.resist) or self.knows_all(roll)
 
     def stakes(self, roll: ResolvedRoll) -> Stakes:
-        """Return the roll's, with each target whose numbers are hidden taken to have no sheet."""
+        """Return a roll's stakes as they may know them: a target whose numbers are hidden has no sheet."""
         if self.knows_all(roll):
             return roll.stakes
-        targets = (
-            target.participant if self.knows(target) else Participant(name=target.name, chosen=target.target.overrides)
-            for target in roll.targets
-        )
+        targets = []
+        for target in roll.targets:
+            if self.knows(target):
+                targets.append(target.participant)
+            else:
+                targets.append(Participant(name=target.name, chosen=target.target.overrides))
         return roll.game.stakes(structs.replace(roll.situation, targets=tuple(targets)))

@@ -26,10 +26,11 @@ from companion.storage.settings import Preferences
 
 
 class Session:
-    """If the campaign cannot be read or written, choices still hold in memory, so the odds go on working.
+    """What the GM has chosen, and the actions that also change that choice.
 
-    ``before`` is the roll as it was before the last change of a modifier. ``keep_modifiers`` says whether what
-    lasts one roll is to stay after it.
+    If the campaign cannot be read or written, choices still hold in memory, so the odds go on working. ``before`` is
+    the roll as it was before the last change of a modifier. ``keep_modifiers`` says whether what lasts one roll is to
+    stay after it.
     """
 
     def __init__(self, campaign: Campaign, games: Callable[[], Games], keep_modifiers: Callable[[], bool]) -> None:
@@ -63,7 +64,7 @@ class Session:
             self.before = None
 
     def resume(self, preferences: Preferences, same_campaign: bool) -> None:
-        """Take up what was in hand when the window last closed. A pick that is damaged is passed over."""
+        """Take up what was selected when the window last closed. A pick that is damaged is passed over."""
         chosen = replace(self.selection, system=preferences.tab)
         if same_campaign:
             picks = {}
@@ -175,7 +176,7 @@ class Session:
         return entry
 
     def call(self, lobby: Lobby, character_ids: Sequence[int]) -> None:
-        """Ask these characters' phones for the roll in hand, each with their own numbers."""
+        """Ask these characters' phones for the selected roll, each with their own numbers."""
         requests = calls_for(self.selection, character_ids)
         with self._together():
             secret = self.selection.secret
@@ -187,7 +188,7 @@ class Session:
 
     @contextmanager
     def _together(self) -> Iterator[None]:
-        """Yield the block's writes and its change of scene are stored as one, or neither is."""
+        """Store the block's writes and its change of scene as one, or store neither."""
         was = self.selection
         try:
             with self._scenes.transaction():
@@ -212,7 +213,7 @@ class Session:
         return entry
 
     def _extra_roll(self, make: Callable[[], Entry]) -> Entry:
-        """Make a roll other than the one in hand. Secret covers the next roll, however it is made."""
+        """Make a roll other than the selected one. Secret covers the next roll, however it is made."""
         with self._together():
             entry = make()
             self._conceal_if_secret(entry)

@@ -23,7 +23,10 @@ Games = Mapping[str, Game]
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Never changed once made, so any thread may read it. ``characters`` has the removed too, in the table's order."""
+    """The campaign at one moment. It never changes once made, so any thread may read it.
+
+    ``characters`` are in the table's order, and include the removed.
+    """
 
     installed: Games
     characters: Mapping[int, Character] = field(default_factory=lambda: {GM_ID: GM})
@@ -32,13 +35,12 @@ class Table:
 
     @cached_property
     def games(self) -> Games:
-        """Those installed, and the shipped ones that the campaign has added. A file of the user's own comes first."""
-        added = (
-            added_game
-            for added_game in self.options.added_games
-            if added_game in SHIPPED and added_game not in self.installed
-        )
-        return {**self.installed, **{system: shipped_game(system) for system in added}}
+        """The installed games, and the shipped ones that the campaign has added. A user's own file wins."""
+        games = dict(self.installed)
+        for system in self.options.added_games:
+            if system in SHIPPED and system not in games:
+                games[system] = shipped_game(system)
+        return games
 
     @cached_property
     def present(self) -> list[Character]:
@@ -46,12 +48,12 @@ class Table:
 
     @cached_property
     def at_table(self) -> dict[int, Character]:
-        """Those who can be chosen: not the monsters that wait to be brought in."""
+        """The characters who can be chosen, by id. Monsters that wait in the bestiary are not among them."""
         return {character.id: character for character in self.present if character.at_table}
 
     @cached_property
     def players(self) -> dict[int, Character]:
-        """Those whom a phone may take."""
+        """The characters whom a phone may take, by id."""
         return {
             character.id: character
             for character in self.at_table.values()
@@ -83,7 +85,7 @@ class Table:
         return self.games[system].fight
 
     def named(self, name: str) -> Character | None:
-        """Whoever has the name now, in any letter case."""
+        """Return whoever has the name now, in any letter case."""
         return next((character for character in self.present if character.name.casefold() == name.casefold()), None)
 
     def moves_of(self, character: Character, game: Game, scene: Setup) -> tuple[Move, ...]:
@@ -144,7 +146,7 @@ class TableReader:
 
     @property
     def last_read(self) -> Table:
-        """With today's games. Until the campaign has been read, only the GM is at the table."""
+        """The table as it was last read, with the games as they are now. Before the first read it has only the GM."""
         if self._table.installed is not self._games():
             self._table = replace(self._table, installed=self._games())
         return self._table

@@ -88,14 +88,17 @@ def seconds_worked() -> float:
 
 
 def _take_worker() -> _Worker:
+    """Return an idle worker that is still alive, or else a new one."""
     with suppress(IndexError):
-        while not (worker := _idle.pop()).process.is_alive():
-            pass
-        return worker
+        while True:
+            worker = _idle.pop()
+            if worker.process.is_alive():
+                return worker
     return _Worker()
 
 
 def _serve(connection: Any, abandoned: c_bool) -> None:
+    """Do jobs until the connection closes. This is all that a worker process runs."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app, whose end then ends this.
     if hasattr(os, "nice"):
         os.nice(5)
@@ -108,7 +111,10 @@ def _serve(connection: Any, abandoned: c_bool) -> None:
 
 
 def _work(job: Job[T], send: Callable[[T], None]) -> Exception | None:
-    """Return the error that ended the job, as one of the few kinds that are sure to be unpickled."""
+    """Do a job, sending each thing that it yields.
+
+    Returns the error that ended it, as one of the few kinds that are sure to be unpickled.
+    """
     try:
         with closing(job()) as steps:
             for step in steps:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from companion.engine.counters import COUNTERS, counters_in
 from companion.engine.effects import MOST_EFFECT
-from companion.engine.moves import Move
+from companion.engine.moves import Move, move_called, move_with_id
 from companion.errors import InputError
 from companion.storage.database import Database, encoded
 from companion.words import MOST_NAME, tidy, tidy_name
@@ -64,20 +64,15 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
         return self.stats.get(system, {}) | self.trackers.get(system, {})
 
     def move_named(self, name: str) -> Move | None:
-        for move in self.moves:
-            if move.name.casefold() == name.casefold():
-                return move
-        return None
+        return move_called(self.moves, name)
 
     def with_move(self, move: Move) -> "Character":
         """Return the character with a move added, or put in the place of the stored one that has its id."""
         if not move.id:
             return replace(self, moves=(*self.moves, move))
-        moves_by_id = {old.id: old for old in self.moves}
-        if move.id not in moves_by_id:
-            return self
         moves = list(self.moves)
-        moves[moves.index(moves_by_id[move.id])] = move
+        if stored := move_with_id(moves, move.id):
+            moves[moves.index(stored)] = move
         return replace(self, moves=tuple(moves))
 
     def with_move_shifted(self, move: Move, by: int) -> "Character":

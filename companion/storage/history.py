@@ -1,10 +1,11 @@
 """Reads the record: rolls, and the events among them. Every read is bounded, however long the campaign has run."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import islice
 from operator import attrgetter
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -213,23 +214,36 @@ class History:
         return Page(list(events), (self._db.value("SELECT after_roll FROM events WHERE id = ?", lowest), lowest))
 
     def _select(self, clause: str, *parameters: object, secrets: bool = False) -> list[Entry]:
-        entries = []
-        for row in self._db.run(f"{_SELECT} WHERE {clause}", parameters):
-            id_, at, character, who, what, system, game, reroll_of, secret, voided, note, stored, rerolled = row[:-1]
-            event_id = row[-1]
-            versions: tuple[Version, ...] = ()
-            if secret and not secrets:
-                what = note = ""
-            else:
-                versions = tuple(
-                    brought_up_to_date(version, system, what) for version in self._db.decode(_VERSIONS, stored)
-                )
-            applied = None
-            if event_id and versions:
-                applied = self._events.event(event_id)
-            head = (id_, datetime.fromisoformat(at), character, who, what, system, game, reroll_of)
-            entries.append(Entry(*head, bool(secret), bool(voided), note, versions, bool(rerolled), applied))
-        return entries
+        return [self._entry_from(row, secrets) for row in self._db.run(f"{_SELECT} WHERE {clause}", parameters)]
+
+    def _entry_from(self, row: Sequence[Any], secrets: bool) -> Entry:
+        roll_id, at, character_id, who, what, system, game, reroll_of = row[:8]
+        secret, voided, note, stored_versions, rerolled, event_id = row[8:]
+        versions: tuple[Version, ...] = ()
+        application = None
+        if secret and not secrets:
+            what = note = ""
+        else:
+            decoded = self._db.decode(_VERSIONS, stored_versions)
+            versions = tuple(brought_up_to_date(version, system, what) for version in decoded)
+            if event_id:
+                application = self._events.event(event_id)
+        return Entry(
+            id=roll_id,
+            at=datetime.fromisoformat(at),
+            character_id=character_id,
+            who=who,
+            what=what,
+            system=system,
+            game=game,
+            reroll_of=reroll_of,
+            secret=bool(secret),
+            voided=bool(voided),
+            note=note,
+            versions=versions,
+            rerolled=bool(rerolled),
+            application=application,
+        )
 
 
 def _where(tests: list[tuple[str, object]], wanted: Filter) -> tuple[str, list[object]]:

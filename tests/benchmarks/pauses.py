@@ -47,7 +47,7 @@ def backgrounds(window):
 
 
 def export(window):
-    job = window.context.campaign.job(partial(export_history, data_folder() / "out.csv", "csv", False))
+    job = window.context.campaign.job(partial(export_history, data_folder() / "out.csv", "csv", False, False))
     Progress(window, "", job, print)
 
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from companion.engine.character_rules import Targeting
 from companion.engine.controls import Choice, Control, Setup, Toggle
 from companion.engine.game import Game
 from companion.engine.moves import Move
@@ -24,7 +25,7 @@ T = TypeVar("T")
 def request_by_names(
     table: Table, game: Game, who: str, move_name: str, at: Sequence[str], circumstances: Sequence[str], flags: Setup
 ) -> RollRequest:
-    """Return a character's move in the scene that it names. Each of ``at`` is a target: "NAME", or "NAME:MOVE"."""
+    """Return the request for a character's move. Each of ``at`` is a target: "NAME", or "NAME:MOVE"."""
     character = _character(table, who)
     move = _move(table, game, character, move_name)
     request = RollRequest(
@@ -32,45 +33,54 @@ def request_by_names(
         character=character.id,
         move=move.id,
         scene=scene_values(game, {}, move.setup),
-        targets=tuple(_target(table, game, each) for each in at) or listed_targets(table, game, move.setup),
+        targets=tuple(_target(table, game, text) for text in at) or listed_targets(table, game, move.setup),
         overrides={_circumstance(game, circumstance).key: True for circumstance in circumstances},
         fixed=dict(flags),
     )
+    opposing_flags = [game.flags.by_key[key] for key in flags if game.flags.by_key[key].opposing]
     if not at:
-        # A flag that describes the other side takes the place of the members that the move lists.
-        if any(game.flags.by_key[key].opposing for key in flags):
-            return replace(request, targets=())
+        if opposing_flags:
+            return replace(request, targets=())  # The flag takes the place of the members that the move lists.
         return request
-    for control in (game.flags.by_key[key] for key in flags):
-        if control.opposing and not (control.is_opponents or isinstance(control, Toggle)):
+    for control in opposing_flags:
+        if not (control.is_opponents or isinstance(control, Toggle)):
             raise InputError(f"--at would be ignored here: {control.key} takes its place.")
     roll = resolve(request, table)
     if roll.targeting is None:
         raise InputError(f"--at would be ignored here: {roll.heading} takes no target.")
-    for target in roll.targets:
-        if target.character is character and not roll.targeting.allies:
-            raise InputError(f"{character.name} is the one who rolls, so cannot be a target.")
-        if target.target.move and not roll.targeting.answer:
-            raise InputError(f"{target.name} does not answer this roll with a move. Give the name alone.")
-        if target.target.move and target.target.move != (target.move and target.move.id):
-            raise InputError(f"{target.name} cannot answer this roll with that move.")
+    _refuse_unfit_targets(roll, roll.targeting)
     if roll.targeting.answer:
         return request
     return replace(request, targets=_counted(roll))
 
 
+def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
+    for target in roll.targets:
+        if target.character is roll.character and not targeting.allies:
+            raise InputError(f"{target.name} is the one who rolls, so cannot be a target.")
+        named_move_id = target.target.move
+        if not named_move_id:
+            continue
+        if not targeting.answer:
+            raise InputError(f"{target.name} does not answer this roll with a move. Give the name alone.")
+        if target.move is None or target.move.id != named_move_id:
+            raise InputError(f"{target.name} cannot answer this roll with that move.")
+
+
 def _counted(roll: ResolvedRoll) -> tuple[Target, ...]:
-    """Each target once. One who is named several times is counted that many times, where the roll allows it."""
+    """Return each target once. One who is named several times is counted that many times, if the roll allows it."""
     targets = []
-    for character, times in Counter(target.target.character for target in roll.targets).items():
-        first = next(target for target in roll.targets if target.target.character == character)
-        count = next((control for control in first.controls if isinstance(control, Choice) and control.counting), None)
-        if times > 1 and not (count and count.accepts(times)):
-            most = "only once, not being a squad,"
-            if count:
-                most = f"at most {len(count.options)} times"
-            raise InputError(f"{first.name} can be named {most} for this roll.")
-        targets.append(Target(character=character, overrides={count.key: times} if count and times > 1 else {}))
+    for character_id, times in Counter(target.target.character for target in roll.targets).items():
+        if times == 1:
+            targets.append(Target(character=character_id))
+            continue
+        target = next(target for target in roll.targets if target.target.character == character_id)
+        counts = [control for control in target.controls if isinstance(control, Choice) and control.counting]
+        if not counts:
+            raise InputError(f"{target.name} can be named only once, not being a squad, for this roll.")
+        if not counts[0].accepts(times):
+            raise InputError(f"{target.name} can be named at most {len(counts[0].options)} times for this roll.")
+        targets.append(Target(character=character_id, overrides={counts[0].key: times}))
     return tuple(targets)
 
 
@@ -92,24 +102,28 @@ def _move(table: Table, game: Game, character: Character, name: str) -> Move:
 
 
 def _target(table: Table, game: Game, text: str) -> Target:
-    """Return a name may itself hold a colon, so the longest one that fits is taken."""
+    """Read "NAME" or "NAME:MOVE". A name may itself hold a colon, so the longest name that fits is taken."""
     parts = text.split(":")
-    size = next((size for size in range(len(parts), 1, -1) if table.named(":".join(parts[:size]).strip())), 1)
-    character, answer = _character(table, ":".join(parts[:size])), ":".join(parts[size:])
-    return Target(character=character.id, move=_move(table, game, character, answer).id if answer.strip() else None)
+    name_length = len(parts)
+    while name_length > 1 and not table.named(":".join(parts[:name_length]).strip()):
+        name_length -= 1
+    character = _character(table, ":".join(parts[:name_length]))
+    move_name = ":".join(parts[name_length:])
+    if not move_name.strip():
+        return Target(character=character.id)
+    return Target(character=character.id, move=_move(table, game, character, move_name).id)
 
 
 def _named(things: Mapping[str, T], name: str, missing: str) -> T:
     """Return the thing with that name in any letter case. If there is none, the error offers the nearest names."""
     wanted = " ".join(name.split())
-    found = [thing for each, thing in things.items() if each.casefold() == wanted.casefold()]
-    if found:
-        return found[-1]
-    names = {searchable(thing): thing for thing in things}
-    nearest = difflib.get_close_matches(searchable(wanted)[:200], names) or difflib.get_close_matches(
-        searchable(wanted)[:200], names, n=1, cutoff=0
-    )
-    offer = ""
+    by_lower_name = {known.casefold(): thing for known, thing in things.items()}
+    if wanted.casefold() in by_lower_name:
+        return by_lower_name[wanted.casefold()]
+    names = {searchable(known): known for known in things}
+    sought = searchable(wanted)[:200]
+    nearest = difflib.get_close_matches(sought, names) or difflib.get_close_matches(sought, names, n=1, cutoff=0)
+    message = f"{missing} {quoted(name)}."
     if nearest:
-        offer = f" Did you mean {listed([names[each] for each in nearest], 'or')}?"
-    raise InputError(f"{missing} {quoted(name)}.{offer}")
+        message += f" Did you mean {listed([names[match] for match in nearest], 'or')}?"
+    raise InputError(message)

@@ -29,21 +29,16 @@ class Target(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 
 class RollRequest(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """This is a stored format.
-
-    ``typed`` stands in for a move when there is none. Of the ``overrides``, a number is added to what lies below it,
-    and anything else replaces that. ``fixed`` holds public flags, as from the command line, exactly as given.
-    If they are a ``whole`` setup, conditions and circumstances add nothing to them.
-    """
+    """Everything that was chosen for a roll. This is a stored format."""
 
     system: str
     character: int = GM_ID
     move: int | None = None
-    typed: dict[str, Any] = {}
+    typed: dict[str, Any] = {}  # The values that stand in for a move when there is none.
     scene: dict[str, Any] = {}
     targets: tuple[Target, ...] = ()
-    overrides: dict[str, Any] = {}
-    fixed: dict[str, Any] = {}
-    whole: bool = False
+    overrides: dict[str, Any] = {}  # For this roll only. A number is added; anything else replaces the value.
+    fixed: dict[str, Any] = {}  # Public flags, as from the command line, exactly as given.
+    whole: bool = False  # The flags are a whole setup, to which conditions and circumstances add nothing.
     title: str = ""  # In a call, the name of a move that its player does not have.
     secret: bool = False

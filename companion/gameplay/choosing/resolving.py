@@ -15,7 +15,7 @@ from companion.engine.controls import Layer, Number, Setup, Stats
 from companion.engine.fight import AdjustedSetup
 from companion.engine.game import Game
 from companion.engine.layering import own_values
-from companion.engine.moves import Move
+from companion.engine.moves import Move, move_with_id
 from companion.engine.names import Names
 from companion.engine.roll import Roll
 from companion.engine.rolling import roll_game
@@ -23,7 +23,7 @@ from companion.engine.situation import ConditionSource, Participant, Situation
 from companion.engine.stakes import Stakes
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
-from companion.gameplay.choosing.targets import ResolvedTarget, against_words, follow_the_move, resolve_targets
+from companion.gameplay.choosing.targets import ResolvedTarget, against_words, resolve_targets, targets_roll_the_move
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
 from companion.words import counted
@@ -31,13 +31,7 @@ from companion.words import counted
 
 @dataclass(frozen=True, eq=False)
 class ResolvedRoll:
-    """A request with everything looked up.
-
-    ``setup`` is what the game's rule takes. ``values`` are what was chosen for it, ``sources`` names the layer
-    that each came from, and ``base`` is what they were before this roll's changes. ``against`` follows the move's
-    name, as in " on Orc". ``misfits`` tells of stored values that the game no longer takes. ``adjusted`` is what
-    conditions and circumstances have added.
-    """
+    """A request with everything looked up."""
 
     request: RollRequest
     game: Game
@@ -45,14 +39,14 @@ class ResolvedRoll:
     move: Move | None
     targeting: Targeting | None
     targets: tuple[ResolvedTarget, ...]
-    base: Setup
-    values: Setup
-    sources: Mapping[str, Layer]
-    setup: Setup
+    base: Setup  # The values before this roll's own changes.
+    values: Setup  # The values as they were chosen.
+    sources: Mapping[str, Layer]  # The layer that each value came from.
+    setup: Setup  # What the game's rule takes: the values, with what conditions and circumstances add.
     names: Names
-    what: str
-    against: str
-    misfits: Sequence[str]
+    what: str  # The move's name, or the name of a roll that has none.
+    against: str  # What follows that name, as in " on Orc".
+    misfits: Sequence[str]  # A note for each stored value that the game no longer takes.
     situation: Situation
     adjusted: AdjustedSetup
     description: Description
@@ -77,7 +71,7 @@ class ResolvedRoll:
         """The id of each character who is a target, by the name that they have in the roll."""
         return {target.name: target.character.id for target in self.targets if target.character}
 
-    def overreach(self, stakes: Stakes) -> str:
+    def exceeded_target_limit(self, stakes: Stakes) -> str:
         """Return what the move is meant for, such as "1 target", if more creatures than that have been chosen."""
         most = 0
         if self.move and self.targeting and not self.targeting.answer:
@@ -87,34 +81,38 @@ class ResolvedRoll:
         return ""
 
     def plain_notes(self, stakes: Stakes) -> list[str]:
-        """Those of the ``notes`` that tell no more of the targets than ``stakes`` knows."""
-        meant_for = self.overreach(stakes)
-        return [*self.misfits, *self.adjusted.notes, *[f"{self.what} is for {meant_for}"] * bool(meant_for)]
+        """Return the notes that a player may see, which tell no more of the targets than ``stakes`` knows."""
+        notes = [*self.misfits, *self.adjusted.notes]
+        if limit := self.exceeded_target_limit(stakes):
+            notes.append(f"{self.what} is for {limit}")
+        return notes
 
     @property
     def notes(self) -> list[str]:
-        """What the roller should know about the setup, in words."""
-        rollers = [(target.name, target.character, target.move) for target in self.targets]
-        if not (self.targeting and (self.targeting.allies or self.targeting.resist)):
-            rollers.insert(0, (self.character.name, self.character, self.move))
-        rules = self.game.character_rules
+        """Everything that the GM should know about the setup, in words."""
+        notes = [*self.description.notes, *self.plain_notes(self.stakes)]
         if self.targeting and self.targeting.answer:
-            answering = self.targets
-        else:
-            answering = ()
-        unarmed = [
-            f"{target.name} has no move here, so rolls {rules.move_line(target.values)}"
-            for target in answering
-            if target.character and not target.move
-        ]
-        down = [
-            f"{target.name} is down" for target in self.situation.targets if self.game.is_down(target.stats, target.foe)
-        ]
-        return [*self.description.notes, *self.plain_notes(self.stakes), *unarmed, *down] + [
-            f"{name}’s sheet has no {' or '.join(rules.usable[key] for key in move.uses)}"
-            for name, character, move in rollers
-            if character and move and move.uses and character.stats_in(self.game.id).keys().isdisjoint(move.uses)
-        ]
+            for target in self.targets:
+                if target.character and not target.move:
+                    numbers = self.game.character_rules.move_line(target.values)
+                    notes.append(f"{target.name} has no {self.game.move_word} here, so rolls {numbers}")
+        for participant in self.situation.targets:
+            if self.game.is_down(participant.stats, participant.foe):
+                notes.append(f"{participant.name} is down")
+        return notes + self._missing_stat_notes()
+
+    def _missing_stat_notes(self) -> list[str]:
+        """Return a note for each of those who roll whose sheet has none of the stats that their move uses."""
+        rollers = [(target.name, target.character, target.move) for target in self.targets]
+        only_targets_roll = self.targeting and (self.targeting.allies or self.targeting.resist)
+        if not only_targets_roll:
+            rollers.insert(0, (self.character.name, self.character, self.move))
+        notes = []
+        for name, character, move in rollers:
+            if character and move and move.uses and character.stats_in(self.game.id).keys().isdisjoint(move.uses):
+                labels = [self.game.character_rules.usable[key] for key in move.uses]
+                notes.append(f"{name}’s sheet has no {' or '.join(labels)}")
+        return notes
 
     def target(self, name: str) -> ResolvedTarget:
         for target in self.targets:
@@ -123,7 +121,7 @@ class ResolvedRoll:
         raise InputError(f"{name} is no longer a target.")
 
     @property
-    def incompleteness(self) -> str:
+    def problem_with_targets(self) -> str:
         """Why the targets do not suit the roll; empty if they do."""
         if self.targeting and self.targeting.allies and not (self.targets or self.request.fixed):
             return "Choose the characters who take part, with the ring beside each name."
@@ -132,16 +130,16 @@ class ResolvedRoll:
         return ""
 
     def refuse_if_incomplete(self) -> None:
-        """Raises InputError, saying what is wrong, if the targets or the fixed values do not suit the roll."""
-        if self.incompleteness:
-            raise InputError(self.incompleteness)
+        """Raise InputError, saying what is wrong, if the targets or the fixed values do not suit the roll."""
+        if self.problem_with_targets:
+            raise InputError(self.problem_with_targets)
         if self.request.fixed:
             flags = self.game.flags
             flags.validate(flags.effective(flags.write(self.setup)) | self.request.fixed)
 
     @cached_property
     def check(self) -> Check:
-        """Raises InputError, saying what is wrong, if this cannot be rolled."""
+        """The check that the game's rule makes of the setup. Raises InputError if this cannot be rolled."""
         self.refuse_if_incomplete()
         return self.game.check(self.setup, self.names)
 
@@ -159,49 +157,48 @@ class ResolvedRoll:
         return self.game, who, self.heading, self.setup, self.names, self.situation.effects, self.request.secret
 
 
-def resolve(request: RollRequest, table: Table, like: ResolvedRoll | None = None) -> ResolvedRoll:
-    """Raises InputError if the request's game or move is gone. Whether it can be rolled is for ``check`` to say.
+def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | None = None) -> ResolvedRoll:
+    """Look up everything that a request refers to. Raises InputError if its game or its move is gone.
 
-    ``like`` is the same request with another move, whose targets then need not be looked up again.
+    Whether it can be rolled is for ``check`` to say. ``with_other_move`` is the same request with another move,
+    whose targets may spare looking them up again.
     """
     game, character = table.game(request.system), table.characters[request.character]
     rules, stats = game.character_rules, character.stats_in(game.id)
-    move = None
-    if request.move is not None:
-        move = next((each for each in table.moves_of(character, game, request.scene) if each.id == request.move), None)
-        if move is None:
-            raise InputError(f"{character.name} no longer has that move.")
+    move = _requested_move(request, table)
 
-    base = own_values(game, table.house_rules(game.id), stats, move, request.typed).with_layer(
-        Layer.SCENE, request.scene
-    )
-    # A change to a move's numbers waits while no move is in hand, as the panel then has no place to show it.
+    # Lay the values over each other: the roller's own, the scene, this roll's changes, and any flags.
+    base = own_values(game, table.house_rules(game.id), stats, move, request.typed)
+    base = base.with_layer(Layer.SCENE, request.scene)
+    # A change to a move's numbers waits while no move is selected, as the panel then has no place to show it.
     overrides = {key: change for key, change in request.overrides.items() if move or game.layer_of(key) is Layer.ROLL}
     layered = base.changed_by(overrides)
     fixed = _fixed_values(request, game, layered.values)
     layered = layered.with_layer(Layer.ROLL, fixed)
 
+    # Bring in the targets, and then what conditions and circumstances add.
     targeting = rules.targeting(layered.values)
     targets: tuple[ResolvedTarget, ...] = ()
-    if targeting:
-        same = (
-            like and like.targeting is targeting and not any(follow_the_move(targeting, m) for m in (move, like.move))
-        )
-        if like and same:
-            targets = like.targets
-        else:
-            targets = resolve_targets(request, table, stats, move, targeting)
-    setup = game.effective(
-        {**rules.setup(layered.values, [(target.name, target.values) for target in targets]), **fixed}
-    )
+    if targeting and with_other_move and _has_same_targets(with_other_move, targeting, move):
+        targets = with_other_move.targets
+    elif targeting:
+        targets = resolve_targets(request, table, stats, move, targeting)
+    opponents = [(target.name, target.values) for target in targets]
+    setup = game.effective({**rules.setup(layered.values, opponents), **fixed})
     values = {**layered.values, **setup}
     situation = _situation(character, stats, move, {key: values[key] for key in layered.sources}, targets)
     situation = replace(situation, sources=_condition_sources(table, game, stats))
     adjusted = AdjustedSetup(setup)
     if game.fight and not request.whole:
         adjusted = game.fight.adjusted_setup(setup, values, situation)
+
+    # Put the roll into words.
     description = rules.describe(stats, move, base.values, values)
-    plain_name, difficulty = description.title, description.difficulty
+    what, difficulty, stored_values = description.title, description.difficulty, request.typed
+    if move:
+        what, stored_values = move.name, move.setup
+    elif description.title:
+        difficulty = ""  # The title already tells it.
     replacing = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
     opponent = ""
     if len(targets) == 1:
@@ -218,13 +215,30 @@ def resolve(request: RollRequest, table: Table, like: ResolvedRoll | None = None
         sources=layered.sources,
         setup=adjusted.setup,
         names=Names(description.terms, opponent, adjusted.reasons),
-        what=move.name if move else plain_name,
-        against=against_words(difficulty if move or not plain_name else "", targeting, targets),
-        misfits=game.misfits({**(move.setup if move else request.typed), **replacing, **fixed}),
+        what=what,
+        against=against_words(difficulty, targeting, targets),
+        misfits=game.misfits({**stored_values, **replacing, **fixed}),
         situation=situation,
         adjusted=adjusted,
         description=description,
     )
+
+
+def _requested_move(request: RollRequest, table: Table) -> Move | None:
+    if request.move is None:
+        return None
+    game, character = table.game(request.system), table.characters[request.character]
+    move = move_with_id(table.moves_of(character, game, request.scene), request.move)
+    if move is None:
+        raise InputError(f"{character.name} no longer has that {game.move_word}.")
+    return move
+
+
+def _has_same_targets(other: ResolvedRoll, targeting: Targeting, move: Move | None) -> bool:
+    """Return whether another move's targets will do for this one. They will not if they roll the move themselves."""
+    if other.targeting is not targeting:
+        return False
+    return not (targets_roll_the_move(targeting, move) or targets_roll_the_move(targeting, other.move))
 
 
 def _fixed_values(request: RollRequest, game: Game, below: Setup) -> Setup:

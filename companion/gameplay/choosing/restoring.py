@@ -6,6 +6,7 @@ from msgspec import convert, structs
 
 from companion.engine.controls import Layer, Setup, SmallCount
 from companion.engine.layering import overrides_giving
+from companion.engine.moves import Move, id_of
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest, Target
 from companion.gameplay.choosing.scene import listed_targets
@@ -17,7 +18,7 @@ from companion.storage.entry import Entry
 def request_of(entry: Entry, table: Table) -> RollRequest:
     """Return the request that would make a stored roll again.
 
-    One that had none, or was amended, is fixed to its setup.
+    A roll that had no request, or was amended, is fixed to its setup.
     """
     roll = entry.roll
     assert roll
@@ -66,36 +67,46 @@ def with_entry(selection: Selection, entry: Entry) -> Selection:
 
 
 def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequence[Target] = ()) -> Selection:
-    """Return the selection's character and game with a whole setup, sorted into its layers.
+    """Return the selection set to a whole setup, whose values are sorted into their layers.
 
-    House rules are left as they are.
-
-    The move of that name is in hand, if the setup is that move with changes for one roll. Any ``targets`` take the
-    place of the setup's own opponents.
+    The move of that name is selected, if the setup is that move with changes for one roll. Any ``targets`` take the
+    place of the setup's own opponents. House rules are left as they are.
     """
     game = selection.game
     given = game.compact(game.salvage(setup))
     if targets:
-        given = {key: value for key, value in given.items() if not game.by_key[key].opponents}
+        given = {key: value for key, value in given.items() if not game.by_key[key].is_opponents}
     values = {**game.all_defaults, **given}
-    own = {key: value for key, value in values.items() if game.layer_of(key) in (Layer.MOVE, Layer.SHEET)}
-    move = next((each for each in selection.moves if each.name == move_name), None)
+    rollers_values = {key: value for key, value in values.items() if game.layer_of(key) in (Layer.MOVE, Layer.SHEET)}
+
+    move = _matching_move(selection, move_name, rollers_values)
+    chosen = selection.with_pick(move=id_of(move), overrides={}, target_overrides={})
+    changeable_layers = [Layer.ROLL]
     if move:
-        its = selection.values_of(move)
-        if any(its[key] != own[key] for key in own if game.all_controls[key].defining):
-            move = None
-    chosen = selection.with_pick(move=move.id if move else None, overrides={}, target_overrides={})
-    if move is None:
-        chosen = chosen.with_pick(typed={key: value for key, value in own.items() if value != game.all_defaults[key]})
+        changeable_layers.append(Layer.MOVE)
+    else:
+        typed = {key: value for key, value in rollers_values.items() if value != game.all_defaults[key]}
+        chosen = chosen.with_pick(typed=typed)
     chosen = chosen.with_scene(structs.replace(chosen.scene, values={})).with_scene_of(given)
     chosen = chosen.with_targets(targets or listed_targets(chosen.table, game, given))
-    if move:
-        changeable = (Layer.ROLL, Layer.MOVE)
-    else:
-        changeable = (Layer.ROLL,)
-    changed = {key: value for key, value in values.items() if game.layer_of(key) in changeable}
-    # What conditions add by themselves is not added again by hand.
-    bare = chosen.resolved
-    counters = (key for key in changed if isinstance(game.by_key.get(key), SmallCount))
-    changed |= {key: max(0, changed[key] - (bare.setup[key] - bare.values[key])) for key in counters}
-    return chosen.with_pick(overrides=overrides_giving(game, bare.base, changed))
+
+    unchanged_roll = chosen.resolved
+    wanted = {key: value for key, value in values.items() if game.layer_of(key) in changeable_layers}
+    for key, value in wanted.items():
+        if isinstance(game.by_key.get(key), SmallCount):
+            # What conditions add by themselves is not added again by hand.
+            from_conditions = unchanged_roll.setup[key] - unchanged_roll.values[key]
+            wanted[key] = max(0, value - from_conditions)
+    return chosen.with_pick(overrides=overrides_giving(game, unchanged_roll.base, wanted))
+
+
+def _matching_move(selection: Selection, name: str, values: Setup) -> Move | None:
+    """Return the move of that name, unless the values differ from it in something that defines it."""
+    move = next((move for move in selection.moves if move.name == name), None)
+    if move is None:
+        return None
+    moves_values = selection.values_of(move)
+    for key, value in values.items():
+        if selection.game.all_controls[key].defining and moves_values[key] != value:
+            return None
+    return move

@@ -15,9 +15,10 @@ HEROES, FOES, GROUP = "heroes", "foes", "group"
 
 
 class Montage(Struct, frozen=True, omit_defaults=True):
-    """It counts the tests that its ``heroes`` make ``after`` the roll with that id. This is a stored format.
+    """A montage that is under way. This is a stored format.
 
-    Each turn ``by_hand`` is the id of the roll before it, the hero's id, and its result.
+    It counts the tests that its ``heroes`` make ``after`` the roll with that id. Each turn ``by_hand`` is the id of the
+    roll before it, the hero's id, and its result.
     """
 
     difficulty: str
@@ -44,10 +45,7 @@ class Scene(Struct, frozen=True, omit_defaults=True):
 
 
 def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
-    """Return a scene's ``values`` once a move with this ``setup`` has been chosen.
-
-    An opponent replaces the one before.
-    """
+    """Return a scene's values once a move with this setup has been chosen. Its opponent replaces the one before."""
     named = {key: value for key, value in named_scene(game, setup).items() if not _is_list(game, key)}
     if names_opponent(game, setup):
         controls = game.all_controls
@@ -62,21 +60,22 @@ def names_opponent(game: Game, setup: Setup) -> bool:
 def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]:
     """Return the members that a setup lists. Those who are at the table become references, and the rest stand-ins."""
     for key, members in game.fitting(setup).items():
-        if isinstance(control := game.all_controls[key], Members) and members:
-            return tuple(_target(table, game, control, *each) for each in control.listed(members))
+        control = game.all_controls[key]
+        if isinstance(control, Members) and members:
+            return tuple(_target(table, game, control, name, values) for name, values in control.listed(members))
     return ()
 
 
-def _target(table: Table, game: Game, control: Members, name: str, own: Setup) -> Target:
+def _target(table: Table, game: Game, control: Members, name: str, values: Setup) -> Target:
     character = table.named(name)
     move = None
     if character:
-        move = character.move_named(own.get("roll", ""))
-    given = {field.key: own[field.key] for field in control.fields if own[field.key] != field.default}
+        move = character.move_named(values.get("roll", ""))
+    given = {field.key: values[field.key] for field in control.fields if values[field.key] != field.default}
     if character and character.at_table and not control.from_saved:
         return Target(character=character.id, overrides=given)
     if character and character.at_table and move and move.system == game.id:
-        changed = {key: own[key] for key in own if game.layer_of(key) is Layer.ROLL}
+        changed = {key: values[key] for key in values if game.layer_of(key) is Layer.ROLL}
         return Target(
             character=character.id, move=move.id, overrides=overrides_giving(game, game.salvage(move.setup), changed)
         )

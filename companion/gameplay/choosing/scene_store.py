@@ -13,7 +13,7 @@ _SCENE = msgspec.json.Decoder(Scene)
 
 
 class SceneStore:
-    """It remembers what the campaign held, so that only changes are read and written."""
+    """Reads and writes the scenes. It remembers what the campaign held, so that only changes are read and written."""
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
@@ -33,7 +33,7 @@ class SceneStore:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Other writes in the block are stored with the scenes, or none of them is."""
+        """Make the block one transaction, in which scenes and any other writes are stored together or not at all."""
         stored = dict(self._stored)
         try:
             with self._campaign.database.writing():

@@ -11,8 +11,11 @@ from companion.storage.history import History
 
 
 def concealed(scene: Scene, roll_id: int) -> Scene:
-    """Return the scene once it has been used, or set up, for the secret roll that has or will have at least this id."""
-    return replace(scene, secrets=(scene.secrets[0] if scene.secrets else roll_id, roll_id))
+    """Return the scene hidden for a secret roll, which has or will have at least this id."""
+    first = roll_id
+    if scene.secrets:
+        first, _ = scene.secrets
+    return replace(scene, secrets=(first, roll_id))
 
 
 def shown(scene: Scene) -> Scene:
@@ -20,7 +23,10 @@ def shown(scene: Scene) -> Scene:
 
 
 def after_revealing(scene: Scene, entry: Entry, history: History) -> Scene:
-    """Return the scene is shown again once every secret that it was used for is out, and none is waiting to be rolled."""
+    """Return the scene after a secret roll has been revealed.
+
+    It is shown again once every secret that it was used for is out, and none is waiting to be rolled.
+    """
     if scene.secrets is None:
         return scene
     first, latest = scene.secrets

@@ -11,7 +11,7 @@ from companion.engine.character_rules import Targeting
 from companion.engine.controls import Layer, Setup
 from companion.engine.game import Game
 from companion.engine.layering import named_scene, overrides_giving, own_values
-from companion.engine.moves import Move
+from companion.engine.moves import Move, id_of, move_with_id
 from companion.errors import InputError, quoted
 from companion.gameplay.choosing import secrecy
 from companion.gameplay.choosing.panel import Offered, offered_controls, target_controls
@@ -23,9 +23,9 @@ from companion.storage.characters import GM_ID, Character
 
 
 class Pick(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """What one character has in hand in one game. ``last_of_kind`` is the move to go back to for each kind of roll.
+    """The move that one character has selected in one game, with its changes. This is a stored format.
 
-    This is a stored format.
+    ``last_of_kind`` is the move to go back to for each kind of roll.
     """
 
     character: int
@@ -39,7 +39,10 @@ class Pick(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """It holds only references, so it follows the ``table``. Whoever or whatever has gone from that is passed over."""
+    """The chosen game and character, with every character's pick and every game's scene.
+
+    It holds only references, so it follows the ``table``. Whoever or whatever has gone from that is passed over.
+    """
 
     table: Table
     system: str = ""
@@ -67,7 +70,7 @@ class Selection:
 
     @cached_property
     def pick(self) -> Pick:
-        """Someone who has chosen nothing yet has in hand their first saved move that would not set the scene."""
+        """The character's pick. Until they choose, it is their first saved move that would not set the scene."""
         if chosen := self.picks.get((self.character.id, self.game.id)):
             return chosen
         plain = (move.id for move in self.moves if not (move.standard or named_scene(self.game, move.setup)))
@@ -75,7 +78,7 @@ class Selection:
 
     @cached_property
     def move(self) -> Move | None:
-        return next((move for move in self.moves if move.id == self.pick.move), None)
+        return move_with_id(self.moves, self.pick.move)
 
     @cached_property
     def targeting(self) -> Targeting | None:
@@ -92,11 +95,14 @@ class Selection:
 
     @cached_property
     def resolved(self) -> ResolvedRoll:
+        typed = self.pick.typed
+        if self.move:
+            typed = {}
         request = RollRequest(
             system=self.game.id,
             character=self.character.id,
-            move=self.move.id if self.move else None,
-            typed={} if self.move else self.pick.typed,
+            move=id_of(self.move),
+            typed=typed,
             scene=self.scene.values,
             targets=tuple(filter(self._in_reach, self._targets)),
             overrides=self.pick.overrides,
@@ -129,29 +135,33 @@ class Selection:
         return replace(self, secret=secret)
 
     def with_move(self, move: Move | None) -> "Selection":
-        """With a move in hand, on its game's tab. If it names a difficulty or an opponent, those become the scene."""
+        """Select a move, on its game's tab. If it names a difficulty or an opponent, those become the scene."""
         if move is None:
-            kind = self.game.kind
-            return self.with_pick(move=None, typed=self.pick.typed | ({kind.key: self.kind} if kind else {}))
+            typed = dict(self.pick.typed)
+            if self.game.kind:
+                typed[self.game.kind.key] = self.kind
+            return self.with_pick(move=None, typed=typed)
         return self.with_game(move.system).with_pick(move=move.id).with_scene_of(move.setup)
 
     def resolved_with(self, move: Move | None) -> ResolvedRoll:
-        """Return what choosing one of the character's moves would roll; for the one in hand, what it rolls now."""
+        """Return what choosing one of the character's moves would roll; for the selected move, what it rolls now."""
         if move == self.move:
             return self.resolved
         # Most moves change nothing but the request's move, which spares working out the rest again.
         if move and self.move and self.kind_of(move) == self.kind and not named_scene(self.game, move.setup):
-            return resolve(structs.replace(self.resolved.request, move=move.id), self.table, like=self.resolved)
+            return resolve(
+                structs.replace(self.resolved.request, move=move.id), self.table, with_other_move=self.resolved
+            )
         return self.with_move(move).resolved
 
     def with_saved(self, move: Move, rolled: Setup) -> "Selection":
-        """With a move in hand that has just been made from a roll whose values were ``rolled``. They still are."""
-        holding = self.with_pick(move=move.id, overrides={})
+        """Select a move that has just been saved from a roll, and keep the values that the roll had."""
+        with_move = self.with_pick(move=move.id, overrides={})
         changed = {key: rolled[key] for key in self.game.fitting(rolled) if key in self.pick.overrides}
-        return holding.with_pick(overrides=overrides_giving(self.game, holding.resolved.base, changed))
+        return with_move.with_pick(overrides=overrides_giving(self.game, with_move.resolved.base, changed))
 
     def with_scene_of(self, setup: Setup) -> "Selection":
-        """With the difficulty and the opponents that a setup names. What it does not name stays."""
+        """Take the difficulty and the opponents that a setup names. What it does not name stays."""
         values = scene_values(self.game, self.scene.values, setup)
         if values == self.scene.values:
             changed = self
@@ -184,31 +194,27 @@ class Selection:
         return str(self.game.fitting(own).get(kind.key, kind.default))
 
     def with_kind(self, kind: str) -> "Selection":
-        """With the move of that kind that was last in hand; or the first; or none, if the character has none."""
+        """Switch to a kind of roll, and select the move of that kind that was last selected, or else its first."""
         control = self.game.kind
         if control is None or kind not in self.kinds:
             raise InputError(f"There is no kind of roll called {quoted(kind)} here.")
-        last = {each: move for each, move in self.pick.last_of_kind.items() if each != self.kind}
-        # The first is not remembered, so that one which has come before it since, such as a save, is chosen.
-        if self.move != self._first_of(self.kind):
-            if self.move:
-                last[self.kind] = self.move.id
-            else:
-                last[self.kind] = None
-        moves, first = [move for move in self.moves if self.kind_of(move) == kind], self._first_of(kind)
-        wanted = last.get(kind, first.id if first else None)
-        if wanted is None:
+        last_of_kind = dict(self.pick.last_of_kind)
+        if self.move == self._first_of(self.kind):
+            # The first is not remembered, so that a move which has since come before it, such as a save, is chosen.
+            last_of_kind.pop(self.kind, None)
+        else:
+            last_of_kind[self.kind] = id_of(self.move)
+        if kind in last_of_kind and last_of_kind[kind] is None:
             move = None
         else:
-            move = next((move for move in moves if move.id == wanted), first)
-        typed = self.pick.typed | {control.key: kind}
-        return self.with_pick(move=move.id if move else None, typed=typed, last_of_kind=last)
+            move = move_with_id(self._moves_of_kind(kind), last_of_kind.get(kind)) or self._first_of(kind)
+        return self.with_pick(move=id_of(move), typed=self.pick.typed | {control.key: kind}, last_of_kind=last_of_kind)
 
     def offered(self, key: str) -> Offered:
         return _found(self.controls, key)
 
     def with_value(self, key: str, value: object) -> "Selection":
-        """With one of the offered controls set, in the layer that it belongs to."""
+        """Set one of the offered controls, in the layer that it belongs to."""
         offered, system = self.offered(key), self.game.id
         value = offered.control.validate(value)
         if offered.layer is Layer.ROLL:
@@ -222,44 +228,46 @@ class Selection:
         return self.with_pick(typed=self.pick.typed | {key: value})
 
     def with_targets(self, targets: Iterable[Target]) -> "Selection":
-        """Return who they are goes into the scene.
+        """Replace the targets.
 
-        What they have for this roll stays with the roller, and with their role.
+        Who they are goes into the scene. What they have been given for this roll stays with the roller's pick.
         """
         targets = tuple(targets)
-        changed = self.with_scene(
-            self.scene.with_targets(self.side, tuple(structs.replace(t, overrides={}) for t in targets))
-        )
-        own = {target.key: target.overrides for target in targets if target.overrides}
-        if self.targeting is None or own == self.pick.target_overrides.get(self.targeting.role, {}):
+        bare_targets = tuple(structs.replace(target, overrides={}) for target in targets)
+        changed = self.with_scene(self.scene.with_targets(self.side, bare_targets))
+        overrides_by_target = {target.key: target.overrides for target in targets if target.overrides}
+        if self.targeting is None or overrides_by_target == self.pick.target_overrides.get(self.targeting.role, {}):
             return changed
-        return changed.with_pick(target_overrides=self.pick.target_overrides | {self.targeting.role: own})
+        return changed.with_pick(
+            target_overrides=self.pick.target_overrides | {self.targeting.role: overrides_by_target}
+        )
 
     def with_targeted(self, character_ids: Iterable[int], chosen: bool) -> "Selection":
-        """With these characters made targets, as far as the roll has room; or let go. A lone target is replaced."""
+        """Make these characters targets, as far as the roll has room; or let them go. A lone target is replaced."""
         ids = [character_id for character_id in character_ids if self.can_target(character_id)]
-        targets, only_one = list(self._targets), self.targeting is not None and self.targeting.most == 1
-        if only_one and len(self.resolved.targets) > 1:
-            return self.with_targets([Target(character=each) for each in ids[:1]] or targets)
-        if not chosen:
-            return self.with_targets(target for target in targets if target.character not in ids)
-        known = {target.character for target in targets}
-        new = [Target(character=each) for each in ids if each not in known]
-        if only_one:
-            return self.with_targets(new[:1] or targets)
+        targets = self._targets
         most = 0
         if self.targeting:
             most = self.targeting.most
+        if most == 1 and len(self.resolved.targets) > 1 and ids:
+            # Too many are left from another roll, so any click chooses among them.
+            return self.with_targets([Target(character=ids[0])])
+        if not chosen:
+            return self.with_targets(target for target in targets if target.character not in ids)
+        already_targeted = {target.character for target in targets}
+        new = [Target(character=character_id) for character_id in ids if character_id not in already_targeted]
+        if most == 1:
+            return self.with_targets(new[:1] or targets)
         room = most - len(self.resolved.targets)
         if new and room <= 0:
-            raise InputError(f"This roll takes at most {most} targets. Let one go first.")
-        order = {character_id: place for place, character_id in enumerate(self.table.at_table)}
-        return self.with_targets(
-            sorted([*targets, *new[:room]], key=lambda target: order.get(target.character or 0, len(order)))
-        )
+            raise InputError(f"This roll takes at most {most} targets. Remove one first.")
+        place_by_id = {character_id: place for place, character_id in enumerate(self.table.at_table)}
+        targets = [*targets, *new[:room]]
+        targets.sort(key=lambda target: place_by_id.get(target.character or 0, len(place_by_id)))
+        return self.with_targets(targets)
 
     def with_target(self, old: Target, *new: Target) -> "Selection":
-        """With one of the targets replaced, or let go."""
+        """Replace one of the targets; or with no ``new`` one, let it go."""
         targets = list(self._targets)
         if old not in targets:
             raise InputError("That is no longer a target.")
@@ -267,7 +275,7 @@ class Selection:
         return self.with_targets([*targets[:place], *new, *targets[place + 1 :]])
 
     def with_answer(self, name: str, move_id: int) -> "Selection":
-        """With the move that the target called ``name`` answers with."""
+        """Choose the move that the target called ``name`` answers with."""
         target = self.resolved.target(name).target
         return self.with_target(target, structs.replace(target, move=move_id))
 
@@ -278,7 +286,7 @@ class Selection:
         return self.with_target(target.target, structs.replace(target.target, overrides=overrides))
 
     def after_rolling(self) -> "Selection":
-        """Without what lasts one roll: the roller's changes, the targets', and Secret."""
+        """Clear what lasts one roll: the roller's changes, the targets' changes, and Secret."""
         return self.with_pick(overrides={}, target_overrides={}).with_secret(False)
 
     def with_pick(self, **changes: Any) -> "Selection":
@@ -294,33 +302,40 @@ class Selection:
 
     @cached_property
     def _targets(self) -> list[Target]:
-        """This side's targets, each with what the roller has given them for this roll."""
+        """The targets of this side, each with what the roller has given them for this roll."""
         if self.targeting:
-            own = self.pick.target_overrides.get(self.targeting.role, {})
+            overrides_by_target = self.pick.target_overrides.get(self.targeting.role, {})
         else:
-            own = {}
+            overrides_by_target = {}
         return [
-            structs.replace(target, overrides=own.get(target.key, {}))
+            structs.replace(target, overrides=overrides_by_target.get(target.key, {}))
             for target in self.scene.targets.get(self.side, ())
         ]
 
+    def _moves_of_kind(self, kind: str) -> list[Move]:
+        return [move for move in self.moves if self.kind_of(move) == kind]
+
     def _first_of(self, kind: str) -> Move | None:
-        moves = [move for move in self.moves if self.kind_of(move) == kind]
-        return next((move for move in moves if move.standard), next(iter(moves), None))
+        """Return the move that heads the list for a kind of roll. Standard moves come before saved ones."""
+        return min(self._moves_of_kind(kind), key=lambda move: not move.standard, default=None)
 
     def _overridden(self, overrides: Setup, offered: Offered, base: Setup, value: object) -> dict[str, Any]:
+        """Return one roll's changes, with an offered control set to a value."""
         key = offered.control.key
-        others = {each: change for each, change in overrides.items() if each != key}
-        if offered.relative:
-            return others | ({key: value} if value else {})
-        return others | overrides_giving(self.game, base, {key: value})
+        changes = dict(overrides)
+        changes.pop(key, None)
+        if not offered.relative:
+            changes |= overrides_giving(self.game, base, {key: value})
+        elif value:
+            changes[key] = value
+        return changes
 
     def _in_reach(self, target: Target) -> bool:
-        """Nobody is their own target, though they may be in their own group."""
+        """Return whether a target can be one. Nobody is their own target, though they may be in their own group."""
         if target.character is None:
             return True
-        others = target.character != self.character.id or self.side == GROUP
-        return others and target.character != GM_ID and target.character in self.table.at_table
+        is_allowed = target.character != self.character.id or self.side == GROUP
+        return is_allowed and target.character != GM_ID and target.character in self.table.at_table
 
 
 def _found(controls: Iterable[Offered], key: str) -> Offered:

@@ -5,14 +5,16 @@ from companion.storage.characters import Character
 
 
 def in_the_fight(selection: Selection, foes: bool) -> list[Character]:
-    """Those on one side whom "all" takes: not the fallen, nor a block of malice, which has no stats."""
-    game, side = selection.game, (character for character in selection.table.at_table.values() if character.foe == foes)
-    creatures = (
-        character
-        for character in side
-        if (character.stats or not character.tags) and selection.can_target(character.id)
-    )
-    return [creature for creature in creatures if not game.is_down(creature.stats_in(game.id), creature.foe)]
+    """Return the characters on one side whom "All" targets."""
+    game = selection.game
+    fighting = []
+    for character in selection.table.at_table.values():
+        if character.foe != foes or not selection.can_target(character.id):
+            continue
+        is_creature = character.stats or not character.tags  # A block of malice features has tags, but no stats.
+        if is_creature and not game.is_down(character.stats_in(game.id), character.foe):
+            fighting.append(character)
+    return fighting
 
 
 def is_targeted(selection: Selection, foes: bool) -> bool:
@@ -23,11 +25,9 @@ def is_targeted(selection: Selection, foes: bool) -> bool:
 
 
 def with_side(selection: Selection, foes: bool, chosen: bool) -> Selection:
-    """Choosing a side lets the other go, so that "all" never hits friends who were left ringed."""
+    """Target a whole side, or let it go. Choosing a side lets the other go, so that "All" never hits friends."""
     if chosen:
-        return selection.with_targets(()).with_targeted(
-            [character.id for character in in_the_fight(selection, foes)], True
-        )
-    return selection.with_targeted(
-        [character.id for character in selection.table.at_table.values() if character.foe == foes], False
-    )
+        fighting = [character.id for character in in_the_fight(selection, foes)]
+        return selection.with_targets(()).with_targeted(fighting, chosen=True)
+    side = [character.id for character in selection.table.at_table.values() if character.foe == foes]
+    return selection.with_targeted(side, chosen=False)

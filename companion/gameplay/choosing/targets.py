@@ -7,7 +7,7 @@ from companion.engine.character_rules import Targeting
 from companion.engine.controls import Choice, Controls, Setup, Stats
 from companion.engine.game import Game
 from companion.engine.layering import own_values
-from companion.engine.moves import Move
+from companion.engine.moves import Move, move_called, move_with_id, uses_of
 from companion.engine.situation import Participant
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest, Target
@@ -20,43 +20,43 @@ _MOST_NAMED = 2
 
 @dataclass(frozen=True)
 class ResolvedTarget:
-    """``answers`` are the moves that they could answer with. ``base`` is their ``values`` before this roll's.
-
-    ``controls`` are what they can be given for this roll.
-    """
+    """A target with everything looked up."""
 
     target: Target
     name: str
     character: Character | None
-    move: Move | None
-    answers: tuple[Move, ...]
-    base: Setup
+    move: Move | None  # What they roll, if they roll.
+    answers: tuple[Move, ...]  # The moves that they could answer with.
+    base: Setup  # Their values before this roll's changes.
     values: Setup
-    controls: Controls
+    controls: Controls  # What they can be given for this roll.
     participant: Participant
 
 
 def resolve_targets(
     request: RollRequest, table: Table, roller: Stats, move: Move | None, targeting: Targeting
 ) -> tuple[ResolvedTarget, ...]:
-    """``roller`` is the roller's sheet. Raises InputError if a target has been deleted."""
+    """Look up a request's targets, given the roller's sheet and move. Raises InputError if one has been deleted."""
     game = table.game(request.system)
-    chosen = [(target, table.characters.get(target.character or 0)) for target in request.targets]
-    for _, character in chosen:
-        if character and character.removed:
-            raise InputError(f"{character.name} has been deleted.")
-    names = unique_names([character.name if character else target.name for target, character in chosen])
     resolved = []
-    for name, (target, character) in zip(names, chosen, strict=True):
-        answers, answer, stats = tuple[Move, ...](), None, character.stats_in(game.id) if character else {}
+    for name, target in zip(_names(request, table), request.targets, strict=True):
+        character = table.characters.get(target.character or 0)
+        stats = {}
+        if character:
+            stats = character.stats_in(game.id)
+        answers: tuple[Move, ...] = ()
+        answer = None
         if character and targeting.answer:
             answers = tuple(filter(targeting.can_answer, table.moves_of(character, game, request.scene)))
             answer = _answer(answers, target.move, move, targeting)
         elif character and move and targeting.resist:
-            answer = Move(id=move.id, name=move.name, system=move.system, uses=move.uses)
-        base = own_values(
-            game, table.house_rules(game.id), stats if answer or targeting.answer else {}, answer, target.values
-        )
+            answer = _for_anyone(move)
+
+        # A target's sheet gives values only if the target rolls.
+        rolling_stats = {}
+        if answer or targeting.answer:
+            rolling_stats = stats
+        base = own_values(game, table.house_rules(game.id), rolling_stats, answer, target.values)
         controls = controls_for_target(game, targeting, roller, stats)
         values = base.changed_by(_allowed(target.overrides, controls)).values
         participant = Participant(
@@ -64,13 +64,32 @@ def resolve_targets(
             character=target.character,
             foe=bool(character and character.foe),
             stats=stats,
-            uses=answer.uses if answer else (),
+            uses=uses_of(answer),
             chosen={control.key: values[control.key] for control in controls if values[control.key] != control.default},
         )
         resolved.append(
             ResolvedTarget(target, name, character, answer, answers, base.values, values, controls, participant)
         )
     return tuple(resolved)
+
+
+def _names(request: RollRequest, table: Table) -> list[str]:
+    """Return a name for each target, no two alike. Raises InputError if one has been deleted."""
+    names = []
+    for target in request.targets:
+        character = table.characters.get(target.character or 0)
+        if character is None:
+            names.append(target.name)
+        elif character.removed:
+            raise InputError(f"{character.name} has been deleted.")
+        else:
+            names.append(character.name)
+    return unique_names(names)
+
+
+def _for_anyone(move: Move) -> Move:
+    """Return a move without its owner's numbers, so that it reads the sheet of whoever makes it."""
+    return Move(id=move.id, name=move.name, system=move.system, uses=move.uses)
 
 
 def controls_for_target(game: Game, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
@@ -80,7 +99,7 @@ def controls_for_target(game: Game, targeting: Targeting, roller: Stats, target:
     return *game.fight.target_counts(targeting, roller, target), *targeting.controls
 
 
-def follow_the_move(targeting: Targeting, move: Move | None) -> bool:
+def targets_roll_the_move(targeting: Targeting, move: Move | None) -> bool:
     """Return whether the targets roll the roller's own move."""
     return move is not None and (targeting.resist or targeting.allies or (targeting.answer and move.standard))
 
@@ -88,7 +107,9 @@ def follow_the_move(targeting: Targeting, move: Move | None) -> bool:
 def _allowed(overrides: Setup, controls: Controls) -> Setup:
     """Return the changes that these controls take. A count stops at the most that there are."""
     allowed = {}
-    for control in (control for control in controls if control.key in overrides):
+    for control in controls:
+        if control.key not in overrides:
+            continue
         change = overrides[control.key]
         if isinstance(control, Choice) and control.counting and type(change) is int:
             change = min(change, len(control.options))
@@ -96,16 +117,16 @@ def _allowed(overrides: Setup, controls: Controls) -> Setup:
     return allowed
 
 
-def _answer(theirs: Sequence[Move], chosen: int | None, move: Move | None, targeting: Targeting) -> Move | None:
-    """Return the move chosen for them; or the roller's own, where everyone makes the same test; or else their first."""
-    if found := next((their for their in theirs if their.id == chosen), None):
-        return found
-    if move and follow_the_move(targeting, move):
-        namesake = next((their for their in theirs if their.name.casefold() == move.name.casefold()), None)
-        # A move that reads the sheet is anyone's to make.
-        if namesake or move.uses:
-            return namesake or Move(id=move.id, name=move.name, system=move.system, uses=move.uses)
-    return next(iter(theirs), None)
+def _answer(answers: Sequence[Move], chosen_id: int | None, move: Move | None, targeting: Targeting) -> Move | None:
+    """Return the move chosen for a target; or the roller's own, where everyone makes one test; or else their first."""
+    if chosen := move_with_id(answers, chosen_id):
+        return chosen
+    if move and targets_roll_the_move(targeting, move):
+        if namesake := move_called(answers, move.name):
+            return namesake
+        if move.uses:
+            return _for_anyone(move)
+    return next(iter(answers), None)
 
 
 def against_words(difficulty: str, targeting: Targeting | None, targets: Sequence[ResolvedTarget]) -> str:
@@ -115,8 +136,17 @@ def against_words(difficulty: str, targeting: Targeting | None, targets: Sequenc
         words = f", {difficulty}"
     if not (targeting and targets):
         return words
-    whom = listed([target.name for target in targets])
-    if len(targets) > _MOST_NAMED:
-        sides = {target.character.foe if target.character else None for target in targets}
-        whom = f"{len(targets)} {'foes' if sides == {True} else 'heroes' if sides == {False} else 'others'}"
-    return f"{words}{',' if words else ''} {targeting.joined_by} {whom}"
+    if difficulty:
+        words += ","
+    return f"{words} {targeting.joined_by} {_whom(targets)}"
+
+
+def _whom(targets: Sequence[ResolvedTarget]) -> str:
+    """Name a few targets, or count many."""
+    if len(targets) <= _MOST_NAMED:
+        return listed([target.name for target in targets])
+    if all(target.character and target.character.foe for target in targets):
+        return f"{len(targets)} foes"
+    if all(target.character and not target.character.foe for target in targets):
+        return f"{len(targets)} heroes"
+    return f"{len(targets)} others"

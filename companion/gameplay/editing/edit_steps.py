@@ -23,7 +23,8 @@ def steps_for_edit(
     """
     changes: defaultdict[tuple[int, str], list[Change]] = defaultdict(list)
     fights = {system: game.fight for system, game in after.games.items() if game.fight}
-    for old, new in pairs:
+    for stored, new in pairs:
+        old = stored
         if old.id in before.characters and _starts_afresh(old, new):
             for system, fight in fights.items():
                 changes[new.id, system].append(StartAfresh())

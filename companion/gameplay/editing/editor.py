@@ -22,9 +22,10 @@ _REOPEN = "was changed elsewhere while this was open. Close it and open it again
 
 
 class Editor:
-    """Each change is made to the campaign as it is at that moment, so it never saves over someone else's.
+    """Changes characters and options.
 
-    ``words`` name a change in the Undo command, as "delete Tam" does.
+    Each change is made to the campaign as it is at that moment, so it never saves over someone else's. ``words`` name a
+    change in the Undo command, as "delete Tam" does.
     """
 
     def __init__(self, tables: TableReader) -> None:
@@ -36,7 +37,7 @@ class Editor:
         return self._tables.read()
 
     def add(self, character: Character) -> Character:
-        """Return the character as stored, with ids."""
+        """Add a character, and return them as stored, with their ids."""
         return self._put(f"add {character.name}", [character])[0]
 
     def update(self, words: str, character_ids: Iterable[int], change: Callable[[Character], Character]) -> None:
@@ -61,12 +62,17 @@ class Editor:
         """Swap a character with the next one up or down on their side of the table."""
         with self.campaign.database.writing():
             character, table = self._present(character_id), self._tables.read()
-            side = [each for each in table.at_table.values() if each.foe == character.foe and each.id != GM_ID]
-            if character in side and 0 <= (place := side.index(character) + by) < len(side):
-                order = [each for each in table.characters.values() if each.id != GM_ID]
-                one, other = order.index(character), order.index(side[place])
-                order[one], order[other] = order[other], order[one]
-                self._put(f"move {character.name}", [replace(each, position=at) for at, each in enumerate(order, 1)])
+            order = [other for other in table.characters.values() if other.id != GM_ID]
+            side = [other for other in order if other.seated and other.foe == character.foe]
+            if character not in side:
+                return
+            place = side.index(character) + by
+            if not 0 <= place < len(side):
+                return
+            here, there = order.index(character), order.index(side[place])
+            order[here], order[there] = order[there], order[here]
+            moved = [replace(other, position=position) for position, other in enumerate(order, 1)]
+            self._put(f"move {character.name}", moved)
 
     def edit_options(self, words: str, opened: CampaignOptions, edited: CampaignOptions) -> None:
         """Make the changes that were made to a copy of the options. Refuses if one of them meets someone else's."""
@@ -95,9 +101,11 @@ class Editor:
             yield 1
 
     def rollers_undo_would_remove(self) -> list[Character]:
-        """Those who have rolled, and whom the next undo would take from the table."""
+        """Return the characters who have rolled, and whom the next undo would take from the table."""
         latest = self.campaign.edits.next_to_replay(undoing=True)
-        rollers = self.campaign.history.rollers_among(latest.added if latest else ())
+        if latest is None:
+            return []
+        rollers = self.campaign.history.rollers_among(latest.added)
         return [self._tables.read().characters[roller] for roller in rollers]
 
     def _present(self, character_id: int) -> Character:
@@ -117,6 +125,6 @@ class Editor:
 
 
 def _with_edits_owned(opened: Character, edited: Character) -> Character:
-    """Return an imported move that the table has changed is the table's, so that the next import does not overwrite it."""
-    moves = (move if move in opened.moves else replace(move, imported=False) for move in edited.moves)
+    """Mark each changed move as no longer imported, so that the next import does not overwrite it."""
+    moves = [replace(move, imported=move.imported and move in opened.moves) for move in edited.moves]
     return replace(edited, moves=tuple(moves))

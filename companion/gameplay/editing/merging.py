@@ -12,9 +12,9 @@ _ABSENT: Any = object()
 
 
 def merged(opened: T, edited: T, now: T) -> tuple[T, bool]:
-    """``now`` with the changes that turned ``opened`` into ``edited``, and whether both changed the same thing.
+    """Return ``now`` with the changes that turned ``opened`` into ``edited``, and whether any of them clashed.
 
-    Where they did, ``edited`` wins.
+    A clash is where both changed the same thing. There, ``edited`` wins.
     """
     if now == opened:
         return edited, False
@@ -26,12 +26,12 @@ def merged(opened: T, edited: T, now: T) -> tuple[T, bool]:
 
 
 def _in_order(moves: dict[object, Any], order: list[object]) -> list[Any]:
-    """Return a move that the order does not list, having been added by someone else, comes last."""
+    """Put moves in order. One that the order does not list, because someone else added it, comes last."""
     return [moves[key] for key in dict.fromkeys([*order, *moves]) if key in moves]
 
 
 def _fields(value: T) -> dict[str, Any]:
-    """As nested tables, with moves by their id, so that changes to different ones never meet."""
+    """Return a value as nested tables. Moves go by their id, so that changes to different moves never clash."""
     fields: dict[str, Any] = to_builtins(value)
     if isinstance(value, Character):
         keys = [move.id or move.name for move in value.moves]
@@ -41,20 +41,28 @@ def _fields(value: T) -> dict[str, Any]:
 
 
 def _merged(opened: Any, edited: Any, now: Any, clashes: list[object], key: object = "") -> Any:
+    """Merge one value three ways, going down into tables. The key of each clash is added to ``clashes``."""
     if edited in (opened, now):
         return now
     if now == opened:
         return edited
-    # A table that is empty is not stored; a move that is missing has been deleted.
-    tables: list[Any] = [{} if each is _ABSENT and not isinstance(key, int) else each for each in (opened, edited, now)]
+    tables = [opened, edited, now]
+    is_move = isinstance(key, int)
+    if not is_move:
+        # A missing table is merely empty, as empty ones are not stored. A missing move has been deleted.
+        tables = [_table_or_empty(table) for table in tables]
     if not all(isinstance(table, dict) for table in tables):
-        if key == "order":
-            clashes += []
-        else:
-            clashes += [key]
+        if key != "order":
+            clashes.append(key)
         return edited
     fields = {}
     for inner in tables[2] | tables[1] | tables[0]:
         was, wanted, stored = (table.get(inner, _ABSENT) for table in tables)
         fields[inner] = _merged(was, wanted, stored, clashes, inner)
     return {key: value for key, value in fields.items() if value is not _ABSENT}
+
+
+def _table_or_empty(table: Any) -> Any:
+    if table is _ABSENT:
+        return {}
+    return table

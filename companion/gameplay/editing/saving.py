@@ -1,4 +1,4 @@
-"""Makes a move out of the roll in hand."""
+"""Makes a move out of the selected roll."""
 
 from typing import Any
 
@@ -6,31 +6,34 @@ from msgspec.structs import replace
 
 from companion.engine.controls import Layer, Members
 from companion.engine.layering import own_values, without_sheet
-from companion.engine.moves import Move
+from companion.engine.moves import Move, uses_of
 from companion.gameplay.choosing.resolving import ResolvedRoll
 
 
 def new_move(roll: ResolvedRoll, name: str, with_scene: bool, with_this_roll: bool) -> Move:
-    """Return a move like the one in hand that rolls this.
+    """Return a move like the selected one that rolls this.
 
     ``with_scene``, it also names the difficulty and the opponent's numbers. ``with_this_roll``, it keeps what would
     have lasted one roll.
     """
-    setup = _own_setup(roll) | (scene_to_save(roll) if with_scene else {})
+    setup = _own_setup(roll)
+    if with_scene:
+        setup |= scene_to_save(roll)
     if with_this_roll:
         setup |= this_roll_to_save(roll)
     return replace(roll.move or Move(name=name, system=roll.game.id), id=0, name=name, setup=setup, imported=False)
 
 
 def updated_move(roll: ResolvedRoll) -> Move:
-    """Return the move in hand, with this roll's changes to the roller's side made its own."""
+    """Return the selected move, with this roll's changes to the roller's side made its own."""
     assert roll.move
     game = roll.game
     values = own_values(game, {}, {}, roll.move, {}).changed_by(roll.request.overrides).values
-    keys = [key for key in roll.request.overrides if key in game.by_key and not game.by_key[key].opposing]
-    setup = roll.move.setup | {key: values[key] for key in keys}
+    changed_keys = [key for key in roll.request.overrides if key in game.by_key and not game.by_key[key].opposing]
+    setup = roll.move.setup | {key: values[key] for key in changed_keys}
     return replace(
-        roll.move, setup={k: value for k, value in setup.items() if k not in keys or value != game.defaults[k]}
+        roll.move,
+        setup={key: value for key, value in setup.items() if key not in changed_keys or value != game.defaults[key]},
     )
 
 
@@ -47,7 +50,7 @@ def scene_to_save(roll: ResolvedRoll) -> dict[str, Any]:
 
 
 def this_roll_to_save(roll: ResolvedRoll) -> dict[str, Any]:
-    """Return the roller's values that would last one roll, such as an edge, where the move in hand does not bring them."""
+    """Return the changes that the roller has made for this one roll, such as an edge."""
     return {
         control.key: roll.values[control.key]
         for control in roll.game.controls
@@ -56,14 +59,20 @@ def this_roll_to_save(roll: ResolvedRoll) -> dict[str, Any]:
 
 
 def _own_setup(roll: ResolvedRoll) -> dict[str, Any]:
+    """Return the roller's own lasting values: not the scene, not this roll's changes, and not what the sheet gives."""
     game = roll.game
-    _ = roll.check
-    lasting = {key: roll.base[key] if game.layer_of(key) is Layer.ROLL else value for key, value in roll.setup.items()}
-    own = {
-        key: value
-        for key, value in game.compact(lasting).items()
-        if game.layer_of(key) in (Layer.MOVE, Layer.SHEET, Layer.ROLL) and not game.by_key[key].opposing
-    }
-    own = without_sheet(game, roll.character.stats_in(game.id), roll.move.uses if roll.move else (), own)
-    named_rules = {key: value for key, value in roll.values.items() if game.layer_of(key) is Layer.HOUSE}
-    return own | {key: value for key, value in named_rules.items() if roll.sources.get(key) is Layer.MOVE}
+    _ = roll.check  # This raises if the roll cannot be made.
+    lasting = dict(roll.setup)
+    for key in lasting:
+        if game.layer_of(key) is Layer.ROLL:
+            lasting[key] = roll.base[key]
+    own = {}
+    for key, value in game.compact(lasting).items():
+        if game.layer_of(key) in (Layer.MOVE, Layer.SHEET, Layer.ROLL) and not game.by_key[key].opposing:
+            own[key] = value
+    own = without_sheet(game, roll.character.stats_in(game.id), uses_of(roll.move), own)
+    # A move may name a house rule of its own, such as an edition.
+    for key, value in roll.values.items():
+        if game.layer_of(key) is Layer.HOUSE and roll.sources.get(key) is Layer.MOVE:
+            own[key] = value
+    return own

@@ -24,7 +24,7 @@ _KEYWORDS = Words(key="keywords", label="Keywords", help="", example='["melee"]'
 
 
 class SheetForm:
-    """Whatever it has no field for, such as another game's moves, is kept as it is."""
+    """One character's sheet in one game. Whatever has no field, such as another game's moves, is kept as it is."""
 
     def __init__(self, character: Character, game: Game, house_rules: Setup) -> None:
         self._character, self._game, self._house_rules = character, game, house_rules
@@ -32,7 +32,9 @@ class SheetForm:
         self._counters = {rule.name: counter_field(rule.name, rule.help) for rule in game.counters if not rule.side}
         for name in counters_in(character.stats_in(game.id)):
             self._counters.setdefault(name, counter_field(name))
-        self.move_controls = rules.move_controls or tuple(c for c in game.controls if c.layer is Layer.MOVE)
+        self.move_controls = rules.move_controls or tuple(
+            control for control in game.controls if control.layer is Layer.MOVE
+        )
         self.moves = [move for move in character.moves if move.system == game.id]
         self.blank_move = Move(name="", system=game.id)
 
@@ -52,7 +54,7 @@ class SheetForm:
 
     @property
     def uses_help(self) -> str:
-        """Empty in a game whose moves use no stats."""
+        """The help for the field that names a move's stats. It is empty in a game whose moves use none."""
         names = listed(list(self._game.character_rules.usable.values()), "or")
         return names and f"{names}, by name or first letter. Of several, the roll adds the best."
 
@@ -61,17 +63,17 @@ class SheetForm:
 
     @property
     def keywords_help(self) -> str:
-        """Empty in a game whose moves have none that matter."""
+        """The help for a move's keywords. It is empty in a game where none matters."""
         fight = self._game.fight
         if not (fight and fight.keywords):
             return ""
-        return f"With commas between them. Those that bear on a roll are {listed(fight.keywords)}."
+        return f"With commas between them. The ones that change a roll are {listed(fight.keywords)}."
 
     def keywords_text(self, move: Move) -> str:
         return ", ".join(move.keywords)
 
     def outcomes(self, move: Move) -> list[Outcome]:
-        """Those that the move can have a text for."""
+        """Return the outcomes that the move can have a text for."""
         game = self._game
         with suppress(InputError):
             return outcomes_of(
@@ -80,12 +82,16 @@ class SheetForm:
         return []
 
     def other_values(self, move: Move) -> str:
-        """Return the move's values that have no field, in words."""
-        others = {key: value for key, value in self._game.fitting(move.setup).items() if not self._has_field(key)}
-        controls = self._game.all_controls
-        words = [
-            ("opponent’s " * controls[key].opponents) + controls[key].describe(value) for key, value in others.items()
-        ]
+        """Describe the move's values that have no field."""
+        words = []
+        for key, value in self._game.fitting(move.setup).items():
+            control = self._game.all_controls[key]
+            if self._has_field(key):
+                continue
+            if control.is_opponents:
+                words.append(f"opponent’s {control.describe(value)}")
+            else:
+                words.append(control.describe(value))
         if words:
             return f"Also: {', '.join(words)}"
         return ""
@@ -96,17 +102,21 @@ class SheetForm:
     def edited_move(
         self, move: Move, name: str, uses: str, keywords: str, values: Setup, effects: Mapping[str, str]
     ) -> Move:
-        """``values`` are those that were changed; None leaves one out. Raises InputError if it could not be rolled."""
+        """Return a move as its fields now have it. Raises InputError if it could not be rolled.
+
+        ``values`` are only those that were changed, and None leaves one out.
+        """
         game = self._game
         setup = {key: value for key, value in (move.setup | dict(values)).items() if value is not None}
         setup = {key: value for key, value in setup.items() if key not in values or value != game.defaults[key]}
+        keyword_list = move.keywords
+        if keywords != self.keywords_text(move):
+            keyword_list = tuple(_KEYWORDS.validate(_KEYWORDS.parse(keywords)))
         edited = replace(
             move,
             name=tidy_name(name, "Its name"),
             uses=self._uses(uses),
-            keywords=move.keywords
-            if keywords == self.keywords_text(move)
-            else tuple(_KEYWORDS.validate(_KEYWORDS.parse(keywords))),
+            keywords=keyword_list,
             setup=setup,
             effects=move.effects | dict(effects),
         )
@@ -125,11 +135,12 @@ class SheetForm:
         for name, count in counters.items():
             character = character.with_counter(game.id, name, count)
         waiting = list(moves)
-        placed = [
-            waiting.pop(0) if move.system == game.id else move
-            for move in character.moves
-            if move.system != game.id or waiting
-        ]
+        placed = []
+        for move in character.moves:
+            if move.system != game.id:
+                placed.append(move)
+            elif waiting:
+                placed.append(waiting.pop(0))
         return replace(character, moves=(*placed, *waiting))
 
     def _has_field(self, key: str) -> bool:

@@ -17,10 +17,14 @@ MOST_BROUGHT = 24
 _SEARCH = re.compile(r"level\s*(\d+)|(\S+)")
 
 
-def found(monsters: list[Character], search: str) -> list[Character]:
-    """Those that have every word in their name, level, role, keywords or moves. "level 2" is one word."""
-    # A monster's level is written "(level 2)", and the bracket keeps 2 from finding 20.
-    words = [f"level {level})" if level else word for level, word in _SEARCH.findall(searchable(search))]
+def matching_monsters(monsters: list[Character], search: str) -> list[Character]:
+    """Return the monsters that have every word of a search in their name, level, role, keywords or moves."""
+    words = []
+    for level, word in _SEARCH.findall(searchable(search)):
+        if level:
+            words.append(f"level {level})")  # It is written "(level 2)", and the bracket keeps 2 from finding 20.
+        else:
+            words.append(word)
 
     def matches(monster: Character) -> bool:
         names = [monster.name, monster.monster, *monster.tags, *(move.name for move in monster.moves)]
@@ -35,7 +39,10 @@ def comes_in_squads(table: Table, monster: Character) -> bool:
 
 
 def brought(table: Table, monster_id: int, number: int) -> list[Character]:
-    """Return the characters to store. Minions come as squads; one alone comes as itself, and several as copies."""
+    """Return the characters to store when monsters are brought to the table.
+
+    Minions come as squads. Of any other monster, one alone comes as itself and several come as copies.
+    """
     monster = table.characters[monster_id]
     if monster.removed:
         raise InputError(f"{monster.name} has been deleted.")

@@ -23,7 +23,10 @@ _MOST_ROLLS = 500
 
 
 class MontageView(Struct, frozen=True, kw_only=True):
-    """``waiting`` are the heroes who have yet to act this round. ``odds`` is empty once it has ended, or if unknown."""
+    """A montage's tally and odds.
+
+    ``waiting`` are the heroes who have yet to act this round. ``odds`` is empty once it has ended, or if unknown.
+    """
 
     title: str
     limits: Limits
@@ -43,7 +46,7 @@ class _Turn(Struct, frozen=True):
 
 
 class _TakenTurn(Struct, frozen=True):
-    """``order`` is the id of the roll, or of the roll before it, and then whether it was counted by hand."""
+    """A turn that has been taken. ``order`` is a roll's id, and whether this turn was counted by hand after it."""
 
     order: tuple[int, bool]
     hero: int

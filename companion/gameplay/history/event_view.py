@@ -15,7 +15,7 @@ from companion.words import joined
 
 
 class EventView(Struct, frozen=True, kw_only=True):
-    """``changes`` has a line for each creature or side that the event changes."""
+    """An event in words. ``changes`` has a line for each creature or side that it changes."""
 
     id: int
     at: datetime

@@ -17,9 +17,10 @@ from companion.words import joined
 
 
 class HitView(Struct, frozen=True, kw_only=True):
-    """``plain`` tells nothing of the target's sheet, and ``actual`` takes it into account.
+    """What a roll does to one creature.
 
-    ``change`` is what applying the roll does to the sheet, as in "15 → 8, slowed".
+    ``plain`` tells nothing of their sheet, and ``actual`` takes it into account. ``change`` is what applying the roll
+    does to the sheet, as in "15 → 8, slowed".
     """
 
     name: str = ""
@@ -73,7 +74,7 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
     damage = [hit.actual.damage]
     change = [change_words(fight, before, after, foe)]
     if fight:
-        taken = sum(fight.damage_taken(before, each) for each in hit.changes if isinstance(each, TakeDamage))
+        taken = sum(fight.damage_taken(before, dealt) for dealt in hit.changes if isinstance(dealt, TakeDamage))
         # A correction of an earlier roll may have given or taken away a weakness.
         if hit.taken not in (None, taken):
             damage = [f"{taken} damage"]

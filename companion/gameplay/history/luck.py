@@ -25,7 +25,10 @@ class OutcomeCount:
 
 @dataclass
 class Luck:
-    """``lead`` sums how far each outcome ranked above the middle of its own odds; fair dice keep it near 0."""
+    """What one roller's dice have done, beside what their odds promised.
+
+    ``lead`` sums how far each outcome ranked above the middle of its own odds. Fair dice keep it near 0.
+    """
 
     rolls: int = 0
     without_odds: int = 0
@@ -48,14 +51,15 @@ class Luck:
                 self.lead += rank
 
     def findings(self) -> list[tuple[float, str]]:
-        """For each test that has enough data: how often fair dice would stray this far, and what strayed."""
+        """Return, for each test that has enough data, how often fair dice would stray this far, and what strayed."""
         found = []
         if self.rolls >= _FEWEST_ROLLS and self.variance >= 1:
             # Outcomes move the lead in jumps, which the normal curve overstates without this allowance.
             strayed = max(0, abs(self.lead) - 0.25) / math.sqrt(2 * self.variance)
-            found.append(
-                (math.erfc(strayed), f"the outcomes are {'better' if self.lead > 0 else 'worse'} than their odds")
-            )
+            direction = "worse"
+            if self.lead > 0:
+                direction = "better"
+            found.append((math.erfc(strayed), f"the outcomes are {direction} than their odds"))
         for name, seen in self.faces.items():
             die = Die.named(name)
             expected = seen.total() / die.sides
@@ -80,16 +84,17 @@ class Luck:
 
 
 class TableLuck:
-    """Leaves out secret and voided rolls. An amended roll counts once, as it now stands.
+    """The luck of each character and of the whole table, for real dice and for ours.
 
-    The faces of marked dice are not counted, as one mark can be on several.
+    Secret and voided rolls are left out, and an amended roll counts once, as it now stands. The faces of marked dice
+    are not counted, as one mark can be on several.
     """
 
     def __init__(self) -> None:
         self._luck: defaultdict[tuple[int | None, bool], Luck] = defaultdict(Luck)
 
     def of(self, character_id: int | None, real: bool) -> Luck:
-        """None stands for the whole table, which also counts the dice of opponents."""
+        """Return a character's luck. None stands for the whole table, which also counts the dice of opponents."""
         return self._luck[character_id, real]
 
     def knows(self, character_id: int) -> bool:

@@ -156,7 +156,7 @@ def expression_of(entry: Entry) -> str:
 
 
 def _secret_view(entry: Entry, audience: Audience) -> RollView:
-    """To anyone but the GM, a secret roll is the GM's, whoever made it."""
+    """Return the little that is shown of a secret roll. To anyone but the GM it is the GM's, whoever made it."""
     view = RollView(
         id=entry.id,
         at=entry.at,

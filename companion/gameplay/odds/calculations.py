@@ -21,21 +21,24 @@ from companion.gameplay.odds.comparing import Worth, unknown_worth, worth_of
 
 T = TypeVar("T")
 _STEPS_A_BYTE = 15  # Building a check takes time too, about in proportion to the size of its setup.
-# Odds can take megabytes, so there are only those of the roll in hand and of the few that it is compared with.
+# Odds can take megabytes, so there are only those of the selected roll and of the few that it is compared with.
 _ODDS, _SMALL_ANSWERS = LRUCache[Hashable, Any](6), LRUCache[Hashable, Any](1024)
 _lock = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Calculation(Generic[T]):
-    """``work`` gives the same answer wherever and whenever it is done, and ``key`` identifies that in ``answers``."""
+    """A piece of work whose answer is remembered in ``answers`` under its ``key``.
+
+    ``work`` gives the same answer wherever and whenever it is done.
+    """
 
     work: Callable[[], T] = field(compare=False)
     key: Hashable
     answers: LRUCache[Hashable, T] = field(compare=False)
 
     def at_once(self, allowance: Allowance) -> T | None:
-        """None if it is not known, and would take more than the allowance."""
+        """Return the answer, or None if it is not yet known and would take more than the allowance."""
         with _lock:
             if (known := self.answers.get(self.key)) is not None:
                 return known
@@ -47,7 +50,7 @@ class Calculation(Generic[T]):
             return None
 
     def awaited(self, allowance: Allowance) -> T:
-        """Wait for a worker, if it cannot be had at once."""
+        """Return the answer, waiting for a worker if it cannot be had at once."""
         from companion.gameplay.workers import run_in_worker  # Not needed to start.
 
         if (answer := self.at_once(allowance)) is None:
@@ -61,39 +64,39 @@ class Calculation(Generic[T]):
 
 
 def each_answer(works: Sequence[tuple[int, Callable[[], T]]]) -> Generator[tuple[int, T], None, None]:
-    """Yield a worker's job. Each answer comes with the number that its work had."""
+    """Do several pieces of work, as a worker's job. Yields each answer with the number that its work had."""
     for number, work in works:
         yield number, work()
 
 
 def odds_calculation(roll: ResolvedRoll, budget: int = FULL_BUDGET) -> Calculation[Odds | str]:
-    """For the odds with all their figures, or else the reason why there are none."""
-    if refusal := roll.incompleteness:
+    """Return the calculation of a roll's odds with all their figures, or of the reason why it has none."""
+    if refusal := roll.problem_with_targets:
         return Calculation(partial(str, refusal), refusal, _ODDS)
     key = roll.game, json.encode(roll.setup), budget
     return Calculation(partial(_odds, roll.game, roll.setup, budget), key, _ODDS)
 
 
 def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUDGET) -> Calculation[Worth]:
-    """``stakes`` are the roll's own, or those of someone who knows less."""
-    if refusal := roll.incompleteness:
+    """Return the calculation of a roll's worth. ``stakes`` are its own, or those of someone who knows less."""
+    if refusal := roll.problem_with_targets:
         work = partial(unknown_worth, stakes, refusal)
-    elif meant_for := roll.overreach(stakes):
-        work = partial(Worth, "", f"for {meant_for}", why_unknown="More than that are ringed.")
-        refusal = meant_for
+    elif limit := roll.exceeded_target_limit(stakes):
+        work = partial(Worth, "", f"for {limit}", why_unknown="More targets than that are chosen.")
+        refusal = limit
     else:
         work = partial(_worth, roll.game, roll.setup, stakes, budget)
     return Calculation(work, (roll.game, json.encode((roll.setup, stakes.situation)), budget, refusal), _SMALL_ANSWERS)
 
 
 def forecast_calculation(roll: ResolvedRoll, odds: Odds) -> Calculation[Forecast]:
-    """``odds`` are the roll's own."""
+    """Return the calculation of a roll's forecast from its odds."""
     key = roll.game, json.encode((roll.setup, roll.situation))
     return Calculation(partial(roll.stakes.forecast, odds), key, _SMALL_ANSWERS)
 
 
 def plain_odds(game: Game, setup: Setup) -> Odds:
-    """Without figures. Rolls with the same setup share them. Raises InputError if there are none."""
+    """Return a setup's odds without figures, remembering them. Raises InputError if there are none."""
     encoded = json.encode(setup)
 
     def work() -> Odds:

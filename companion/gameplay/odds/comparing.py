@@ -10,14 +10,14 @@ from companion.engine.chances import Odds
 from companion.engine.layering import own_values
 from companion.engine.moves import Move
 from companion.engine.outcomes import SUCCESS
-from companion.engine.report import UNKNOWN, drops_text
+from companion.engine.report import UNKNOWN, damage_text, drops_text
 from companion.engine.stakes import Stakes
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.choosing.targets import ResolvedTarget
 from companion.words import joined
 
-NO_MOVE = "Another roll"
+NO_MOVE = "Custom roll"
 _DROPS = "drops"
 
 
@@ -30,7 +30,10 @@ class Candidate(Struct, frozen=True):
 
 
 class Worth(Struct, frozen=True):
-    """``measure`` names what ``figure`` is the chance of. ``damage`` is empty for a move that promises none."""
+    """The one chance that stands for a move in the list.
+
+    ``measure`` names what ``figure`` is the chance of. ``damage`` is empty for a move that promises none.
+    """
 
     measure: str
     figure: str
@@ -39,35 +42,37 @@ class Worth(Struct, frozen=True):
 
 
 def candidates(selection: Selection) -> list[Candidate]:
-    """Return the chosen character's moves of the kind in hand. Where they have any, a roll with no move comes last."""
-    kind = selection.kind
-    moves = [move for move in selection.moves if not selection.kinds or selection.kind_of(move) == kind]
+    """Return the character's moves of the selected kind. If they have any, a roll with no move comes last."""
+    moves = list(selection.moves)
     if selection.kinds:
+        moves = [move for move in moves if selection.kind_of(move) == selection.kind]
         moves.sort(key=lambda move: not move.standard)
+    if not moves:
+        return []
     found = []
-    for move in (*moves, None) if moves else ():
+    for move in moves:
         roll = selection.resolved_with(move)
-        found.append(
-            Candidate(move, move.cost or selection.game.character_rules.move_line(roll.base) if move else "", roll)
-        )
-    return found
+        found.append(Candidate(move, move.cost or selection.game.character_rules.move_line(roll.base), roll))
+    return [*found, Candidate(None, "", selection.resolved_with(None))]
 
 
 def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]:
-    """Return what a target can answer with, by the move's id.
-
-    Someone who has no move has their bare numbers, under 0.
-    """
-    game, stats = roll.game, target.character.stats_in(roll.game.id) if target.character else {}
-    moves = [*target.answers, *([target.move] if target.move and target.move not in target.answers else [])]
-    moves.sort(key=lambda move: not move.standard)
-    lines = (game.character_rules.move_line(own_values(game, {}, stats, move, {}).values) for move in moves)
-    options = {move.id: f"{move.name} {line}".strip() for move, line in zip(moves, lines, strict=True)}
-    return options or {0: game.character_rules.move_line(target.base)}
+    """Return the label of each move that a target can answer with, by its id. Bare numbers have the id 0."""
+    rules = roll.game.character_rules
+    moves = list(target.answers)
+    if target.move and target.move not in moves:
+        moves.append(target.move)
+    if not moves:
+        return {0: rules.move_line(target.base)}
+    options = {}
+    for move in sorted(moves, key=lambda move: not move.standard):
+        values = own_values(roll.game, {}, target.participant.stats, move, {}).values
+        options[move.id] = f"{move.name} {rules.move_line(values)}".strip()
+    return options
 
 
 def option_text(worth: Worth, named: bool = False) -> str:
-    """Return a worth beside an option.
+    """Return a worth as it stands beside an option.
 
     What it measures is said if that is not plain success, or if it is to be ``named``.
     """
@@ -77,27 +82,37 @@ def option_text(worth: Worth, named: bool = False) -> str:
 
 
 def columns(worths: Sequence[Worth], targets: int) -> tuple[str, str]:
-    """Return the headings over a list of worths: that of their damage, if any has some, and what the figures measure."""
+    """Return the headings over a list of worths: one for their damage, if any, and one for their figures."""
+    if not any(worth.damage for worth in worths):
+        damage_heading = ""
+    elif targets > 1:
+        damage_heading = "total damage"
+    else:
+        damage_heading = "damage"
     measures = [worth.measure for worth in worths if worth.measure]
-    damage = "damage"
-    if targets > 1:
-        damage = "total damage"
-    return damage * any(worth.damage for worth in worths), _DROPS if _DROPS in measures else next(iter(measures), "")
+    if _DROPS in measures:
+        return damage_heading, _DROPS
+    return damage_heading, next(iter(measures), "")
 
 
 def figure_text(worth: Worth, heading: str) -> str:
-    """Return a figure that is not of the measure that heads its list says what it is of."""
+    """Return a worth's figure for a list. If it measures something other than the heading, it says what."""
     if worth.measure in ("", heading):
         return worth.figure
     return f"{worth.measure}: {worth.figure}"
 
 
 def unknown_worth(stakes: Stakes, why: str) -> Worth:
-    return Worth("", UNKNOWN, UNKNOWN if stakes.deals_damage else "", why)
+    if stakes.deals_damage:
+        return Worth("", UNKNOWN, damage=UNKNOWN, why_unknown=why)
+    return Worth("", UNKNOWN, why_unknown=why)
 
 
 def worth_of(odds: Odds, stakes: Stakes) -> Worth:
-    """Return what it drops; or else success, its best outcome or its mean. Damage is summed over the targets."""
+    """Return a roll's worth: what it drops; or else its chance of success, its best outcome or its mean.
+
+    Damage is summed over the targets.
+    """
     if odds.outcomes_are_totals:
         assert odds.spread
         spend(len(odds.weights) * product_steps(odds.total.bit_length(), 30))
@@ -105,19 +120,19 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     forecast = stakes.forecast(odds, brief=True)
     damage, why = "", forecast.why_unknown
     if forecast.deals_damage:
-        if forecast.overall.damage is None:
-            damage = UNKNOWN
-        else:
-            damage = decimal(forecast.overall.damage, 1)
+        damage = damage_text(forecast.overall.damage, 1)
         if forecast.tracked:
             return Worth(_DROPS, drops_text(forecast, 1), damage, why)
     best = list(odds.weights)[-1]
     if any(SUCCESS in outcome.tags for outcome in odds.weights):
-        return Worth("wins" if odds.contested else "success", percent(odds.tagged(SUCCESS), 1), damage, why)
+        measure = "success"
+        if odds.contested:
+            measure = "wins"
+        return Worth(measure, percent(odds.tagged(SUCCESS), 1), damage, why)
     if odds.has_overall_outcome:
-        each_target = [odds]
+        odds_by_target = [odds]
     else:
-        each_target = [part for _, part in odds.parts]
-    chances = sorted(part.chances()[best] for part in each_target)
+        odds_by_target = [part for _, part in odds.parts]
+    chances = sorted(part.chances()[best] for part in odds_by_target)
     figure = "–".join(dict.fromkeys(percent(chance, 1) for chance in (chances[0], chances[-1])))
     return Worth(best.label.lower(), figure, damage, why)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from companion.engine.chances import Odds
 from companion.engine.check import Check, Contest, Crowd
@@ -35,16 +35,19 @@ class PlannedView(Struct, frozen=True, kw_only=True):
 def planned_view(
     roll: ResolvedRoll, odds: Odds | str, audience: Audience, concealed: bool, forecast: Forecast | None = None
 ) -> PlannedView:
-    """``odds`` may be the reason why there are none. A ``concealed`` roll is shown to the GM alone.
+    """Return what an audience may see of a roll. A ``concealed`` roll is shown to the GM alone.
 
-    ``forecast`` is the GM's, if that has already been worked out.
+    ``odds`` may be the reason why there are none. ``forecast`` is the GM's, if that has already been worked out.
     """
     if concealed and not audience.gm:
         return PlannedView(instead="The GM is keeping this roll secret.")
     if not audience.sees(roll.character.id):
         return PlannedView(instead="The foes’ turn")
     stakes = audience.stakes(roll)
-    notes = tuple(roll.notes if audience.gm else roll.plain_notes(stakes))
+    if audience.gm:
+        notes = tuple(roll.notes)
+    else:
+        notes = tuple(roll.plain_notes(stakes))
     try:
         check = roll.check
     except InputError as error:
@@ -59,16 +62,11 @@ def planned_view(
         formulas, odds = ("The targets’ test", ""), "Each target rolls a test."
     if isinstance(check, Contest) and not opponent_known:
         formulas, why = (check.actor.formula, roll.names.opponent or "an opponent"), check.actor.why
-    return PlannedView(
-        who=roll.character.name,
-        heading=roll.heading,
-        formulas=formulas,
-        why=why,
-        notes=notes,
-        odds=None if isinstance(odds, str) else _visible_odds(check, odds, known, opponent_known),
-        forecast=NO_FORECAST if isinstance(odds, str) else _visible_forecast(roll, stakes, odds, forecast),
-        instead=odds if isinstance(odds, str) else "",
-    )
+    view = PlannedView(who=roll.character.name, heading=roll.heading, formulas=formulas, why=why, notes=notes)
+    if isinstance(odds, str):
+        return structs.replace(view, instead=odds)
+    visible_odds = _visible_odds(check, odds, known, opponent_known)
+    return structs.replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
 
 
 def marked_value(entry: Entry | None, roll: ResolvedRoll) -> int | None:
@@ -84,7 +82,10 @@ def marked_value(entry: Entry | None, roll: ResolvedRoll) -> int | None:
 
 
 def _visible_odds(check: Check, odds: Odds, known: dict[str, bool], opponent_known: bool) -> Odds:
-    """Return the chance against someone is the roller's to know. A spread of margins, or an ally's own odds, is not."""
+    """Return the odds without what would tell a hidden creature's numbers.
+
+    The roller may know their chance against someone, but not a spread of margins, nor an ally's own odds.
+    """
     if isinstance(check, Contest) and not opponent_known:
         return replace(odds, spread=None)
     if isinstance(check, Crowd) and not check.actor:
@@ -92,7 +93,7 @@ def _visible_odds(check: Check, odds: Odds, known: dict[str, bool], opponent_kno
     return odds
 
 
-def _visible_forecast(roll: ResolvedRoll, stakes: Stakes, odds: Odds, the_gms: Forecast | None) -> Forecast:
+def _visible_forecast(roll: ResolvedRoll, stakes: Stakes, odds: Odds, gms_forecast: Forecast | None) -> Forecast:
     if stakes is roll.stakes:
-        return the_gms or stakes.forecast(odds)
+        return gms_forecast or stakes.forecast(odds)
     return stakes.forecast(odds).without_potencies()

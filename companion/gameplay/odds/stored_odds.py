@@ -16,7 +16,10 @@ from companion.storage.late_odds import Owed
 
 
 def chances_at_once(game: Game, setup: Setup) -> tuple[Chance, ...] | None:
-    """None if the roll would have to wait for them. Empty if it has only totals, or if they are out of reach."""
+    """Return the chances to store with a roll, or None if the roll would have to wait for them.
+
+    They are empty if the roll has only totals, or if they are out of reach.
+    """
     if not outcomes_of(game.check(setup)):
         return ()
     try:
@@ -37,7 +40,7 @@ def store_owed(campaign: Campaign, owed: Owed) -> None:
 
 
 def store_all_owed(campaign: Campaign) -> Generator[float, None, None]:
-    """Yield 0 after each, as a share done."""
+    """Work out and store all the odds that are owed. Yields 0 after each, as a job's share done."""
     while owed := campaign.late_odds.newest_owed():
         store_owed(campaign, owed)
         yield 0

@@ -1,61 +1,68 @@
-"""Makes the GM's roll in hand into a call for each of some players."""
+"""Makes the GM's selected roll into a call for each of some players."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from companion.engine.controls import Choice
+from companion.engine.moves import move_called
 from companion.errors import InputError
-from companion.gameplay.choosing.request import RollRequest
+from companion.gameplay.choosing.request import RollRequest, Target
 from companion.gameplay.choosing.selection import Selection
 from companion.storage.characters import GM_ID, Character
 
 
 def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRequest]:
-    """Raises InputError if the roll cannot be made, or cannot be asked of one of them."""
+    """Return the request for each character. Raises InputError if the roll cannot be made, or asked of one of them."""
     shown, table = selection.resolved, selection.table
     if not character_ids:
         raise InputError("Choose at least one player.")
-    if closed := [
-        table.characters[character_id].name for character_id in character_ids if character_id not in table.players
-    ]:
-        raise InputError(f"{closed[0]} is not open to players. Choose a player’s character, then call for the roll.")
-    _ = shown.check
-    others = any(character_id != shown.character.id for character_id in character_ids)
-    if others and shown.character.foe:
+    for character_id in character_ids:
+        if character_id not in table.players:
+            name = table.characters[character_id].name
+            raise InputError(f"{name} is not open to players. Choose a player’s character, then call for the roll.")
+    _ = shown.check  # This raises if the roll cannot be made.
+    if shown.character.foe and set(character_ids) != {shown.character.id}:
         raise InputError("Set the roll up with one of the heroes, or the GM, and then call for it.")
     if len(character_ids) > 1 and shown.targeting and shown.targeting.allies:
         raise InputError("A roll of the whole group is made once. Call one player for it.")
-    return [
-        shown.request if character_id == shown.character.id else _theirs(selection, table.players[character_id])
-        for character_id in character_ids
-    ]
+    requests = []
+    for character_id in character_ids:
+        if character_id == shown.character.id:
+            requests.append(shown.request)
+        else:
+            requests.append(_request_for(table.players[character_id], selection))
+    return requests
 
 
-def _theirs(selection: Selection, character: Character) -> RollRequest:
-    """Their move of the same name. With none, they type in their own numbers."""
-    request, game, move = selection.resolved.request, selection.game, selection.move
-    moves = selection.table.moves_of(character, game, request.scene)
-    own = next((each for each in moves if move and each.name.casefold() == move.name.casefold()), None)
-    if game.kind:
-        kind = {game.kind.key: selection.kind}
-    else:
-        kind = {}
+def _request_for(character: Character, selection: Selection) -> RollRequest:
+    """Return the selected roll as another character would make it.
+
+    They use their own move of the same name. If they have none, they type in their own numbers.
+    """
+    request, game = selection.resolved.request, selection.game
     # Which skill helps is each player's own choice.
     personal = {key for key, control in game.all_controls.items() if isinstance(control, Choice) and control.switched}
-    for_heroes = selection.character.id != GM_ID or bool(selection.targeting and selection.targeting.allies)
-    return replace(
+    request = replace(
         request,
         character=character.id,
-        move=own.id if own else None,
-        title=move.name if move and not own else "",
-        typed={} if own else request.typed | kind,
-        targets=tuple(
-            target for target in request.targets if for_heroes and _in_reach(target.character, character, selection)
-        ),
+        targets=_targets_for(character, selection),
         overrides={key: change for key, change in request.overrides.items() if key not in personal},
     )
+    if selection.move:
+        their_moves = selection.table.moves_of(character, game, request.scene)
+        if their_move := move_called(their_moves, selection.move.name):
+            return replace(request, move=their_move.id, typed={})
+        request = replace(request, move=None, title=selection.move.name)
+    if game.kind:
+        request = replace(request, typed=request.typed | {game.kind.key: selection.kind})
+    return request
 
 
-def _in_reach(target: int | None, character: Character, selection: Selection) -> bool:
-    return target != character.id or bool(selection.targeting and selection.targeting.allies)
+def _targets_for(character: Character, selection: Selection) -> tuple[Target, ...]:
+    targets = selection.resolved.request.targets
+    if selection.targeting and selection.targeting.allies:
+        return targets
+    if selection.character.id == GM_ID:
+        return ()  # The GM's targets are the foes' targets.
+    return tuple(target for target in targets if target.character != character.id)

@@ -6,17 +6,18 @@ from dataclasses import replace
 from msgspec import structs
 
 from companion.engine.check import Series
-from companion.engine.controls import Layer, Stats
+from companion.engine.controls import Control, Layer, Stats
 from companion.engine.layering import overrides_giving
+from companion.engine.moves import move_with_id
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
-from companion.gameplay.choosing.panel import Offered, in_targets_row, is_the_players
+from companion.gameplay.choosing.panel import Offered, in_targets_row, player_may_set
 from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.restoring import with_request
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.choosing.sides import in_the_fight
-from companion.gameplay.choosing.targets import controls_for_target
+from companion.gameplay.choosing.targets import ResolvedTarget, controls_for_target
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
 from companion.words import listed
@@ -25,10 +26,10 @@ MOST_DICE = 200
 
 
 class PlayerSession:
-    """A player has a scene of their own, apart from the GM's. A call brings the GM's, which they cannot change.
+    """What one player has chosen. Their scene is their own; a call brings the GM's, which they cannot change.
 
-    ``serial`` changes whenever what they would roll does, and is never the same twice, so that a roll can say which
-    one its player saw. ``last_roll`` is the id of their last, which is ``just_rolled`` until they choose something.
+    ``serial`` changes whenever what they would roll does, and is never the same twice, so that a roll can say which one
+    its player saw. ``last_roll`` is the id of their last, which is ``just_rolled`` until they choose something.
     """
 
     def __init__(self, table: Table, character_id: int, last_roll: int | None = None) -> None:
@@ -60,10 +61,10 @@ class PlayerSession:
 
     @property
     def call_title(self) -> str:
-        if self.call is None or self.call.secret:
-            if self.call:
-                return "a secret roll"
+        if self.call is None:
             return ""
+        if self.call.secret:
+            return "a secret roll"
         called = self._called.resolved
         if self.call.title:
             return self.call.title + called.against
@@ -71,18 +72,17 @@ class PlayerSession:
 
     @property
     def foes(self) -> list[Character]:
-        """Those whom they can choose as targets, and any fallen whom they have yet to let go."""
-        chosen, standing = self.own.resolved.members.values(), in_the_fight(self.own, foes=True)
+        """The foes whom the player can target, and any fallen ones who are still their targets."""
         if self.in_call:
-            at_table = ()
-        else:
-            at_table = self.own.table.at_table.values()
-        return [character for character in at_table if character in standing or character.id in chosen]
+            return []
+        targeted_ids, standing = self.own.resolved.members.values(), in_the_fight(self.own, foes=True)
+        at_table = self.own.table.at_table.values()
+        return [character for character in at_table if character in standing or character.id in targeted_ids]
 
     def target_controls(self, character_id: int) -> list[Offered]:
         """Return what they can give one of their own targets. None of it rests on numbers that they may not know."""
         roll = self.own.resolved
-        target = next((each for each in roll.targets if each.target.character == character_id), None)
+        target = _target_who_is(roll, character_id)
         if self.in_call or target is None or roll.targeting is None or roll.targeting.answer or roll.targeting.resist:
             return []
         stats: Stats = target.participant.stats
@@ -96,26 +96,25 @@ class PlayerSession:
 
     @property
     def controls(self) -> list[Offered]:
-        """In a secret call, which controls apply and what the GM set them to would tell of the roll.
+        """The controls that the player may set.
 
-        So the player gets all that last one roll, each at what they have added themselves.
+        In a secret call, which controls apply and what the GM set them to would tell of the roll. So the player then
+        gets all that last one roll, each at what they have added themselves.
         """
-        selection, game = self.selection, self.selection.game
         if not self.secret:
-            return [control for control in selection.controls if is_the_players(control, self.in_call)]
-        offered = (
-            Offered(c, self._added.get(c.key, c.default), c.layer)
-            for c in game.controls
-            if c.layer is Layer.ROLL and not c.seldom_used
-        )
-        return [each for each in offered if is_the_players(each, in_call=True)]
+            return [offer for offer in self.selection.controls if player_may_set(offer, self.in_call)]
+        offers = []
+        for control in self.selection.game.controls:
+            if control.layer is Layer.ROLL and not control.seldom_used:
+                offers.append(Offered(control, self._added.get(control.key, control.default), control.layer))
+        return [offer for offer in offers if player_may_set(offer, in_call=True)]
 
     def follow(self, table: Table, call: RollRequest | None) -> None:
         """Follow the table and the GM's call. A new call comes to the front; a broken one is dropped."""
         if table is not self.own.table:
             was = self.own
             self.own, self._called = replace(self.own, table=table), replace(self._called, table=table)
-            self.before, self.notice = None, _lost(was, self.own) or self.notice
+            self.before, self.notice = None, _what_was_lost(was, self.own) or self.notice
         if call and call.system not in table.played_games:
             call = None
         if call and call is not self.call:
@@ -136,8 +135,8 @@ class PlayerSession:
         self._chose()
 
     def choose_move(self, move_id: int) -> None:
-        """With 0, no move is in hand."""
-        move = next((each for each in self.own.moves if each.id == move_id), None)
+        """Select one of the player's moves. An id of 0 selects none."""
+        move = move_with_id(self.own.moves, move_id)
         if move_id and move is None:
             raise InputError("That move is gone.")
         self._choose(self.own.with_move(move))
@@ -149,13 +148,11 @@ class PlayerSession:
         self._choose(self.own.with_kind(kind))
 
     def set_target_value(self, character_id: int, key: str, value: object) -> None:
-        control = next(
-            (offered.control for offered in self.target_controls(character_id) if offered.control.key == key), None
-        )
-        if control is None:
-            raise InputError("That cannot be changed from here.")
+        control = _control_among(self.target_controls(character_id), key)
         was = self.own.resolved
-        target = next(each.target for each in was.targets if each.target.character == character_id)
+        resolved_target = _target_who_is(was, character_id)
+        assert resolved_target
+        target = resolved_target.target
         changed = structs.replace(target, overrides=target.overrides | {key: control.validate(value)})
         self._choose(self.own.with_target(target, changed))
         self.before = was
@@ -166,12 +163,10 @@ class PlayerSession:
         self._choose(self.own.with_targeted([character_id], chosen))
 
     def set_value(self, key: str, value: object) -> None:
-        offered = next((control for control in self.controls if control.control.key == key), None)
-        if offered is None:
-            raise InputError("That cannot be changed from here.")
+        control = _control_among(self.controls, key)
         was = self.selection
         if self.call and self.secret:
-            self._added[key] = offered.control.validate(value)
+            self._added[key] = control.validate(value)
             self._called = was.with_pick(overrides=_stacked(was, self.call, self._added))
         elif self.in_call:
             self._called = was.with_value(key, value)
@@ -184,6 +179,7 @@ class PlayerSession:
         self._chose()
 
     def refuse_unless(self, serial: str | None) -> None:
+        """Raise InputError if the phone saw a roll with another serial than the present one."""
         if serial not in (None, self.serial):
             raise InputError("The roll on the laptop was no longer the one that you saw. Check it, and tap again.")
 
@@ -195,14 +191,13 @@ class PlayerSession:
         return self.checked(self.selection.resolved)
 
     def checked(self, roll: ResolvedRoll) -> ResolvedRoll:
-        """Raises InputError if a phone may not roll this."""
+        """Return the roll, or raise InputError if a phone may not make it."""
         if roll.targeting and roll.targeting.allies and not (self.in_call or roll.targets):
             raise InputError("Ask the GM to call for a roll of the whole group.")
         check = roll.check
+        throws = [check.actor]
         if isinstance(check, Series):
-            throws = [each.actor for _, each in check.members]
-        else:
-            throws = [check.actor]
+            throws = [member.actor for _, member in check.members]
         if sum(pool.count for side in throws if side for pool in side.dice.pools()) > MOST_DICE:
             raise InputError(f"A phone can roll at most {MOST_DICE} dice.")
         return roll
@@ -233,11 +228,11 @@ class PlayerSession:
         self._shown = self.selection.resolved
 
 
-def _lost(was: Selection, now: Selection) -> str:
+def _what_was_lost(was: Selection, now: Selection) -> str:
     """Return what the player had chosen and the GM has taken away, in words."""
     if was.move and not was.move.standard and now.move is None:
         return f"{was.move.name} is gone. Choose another move."
-    gone = [name for name, each in was.resolved.members.items() if each not in now.table.at_table]
+    gone = [name for name, character_id in was.resolved.members.items() if character_id not in now.table.at_table]
     if gone:
         return f"{listed(gone)} can no longer be a target."
     return ""
@@ -247,8 +242,22 @@ def _new_serial() -> str:
     return secrets.token_hex(8)
 
 
+def _target_who_is(roll: ResolvedRoll, character_id: int) -> ResolvedTarget | None:
+    for target in roll.targets:
+        if target.target.character == character_id:
+            return target
+    return None
+
+
+def _control_among(offers: list[Offered], key: str) -> Control:
+    for offer in offers:
+        if offer.control.key == key:
+            return offer.control
+    raise InputError("That cannot be changed from here.")
+
+
 def _still_stands(call: RollRequest, called: Selection) -> bool:
-    """False once its move or one of its targets has gone."""
+    """Return whether a call's move and all its targets are still there."""
     request = called.resolved.request
     return (request.move, len(request.targets)) == (call.move, len(call.targets))
 
@@ -258,9 +267,9 @@ def _stacked(selection: Selection, call: RollRequest, added: dict[str, object]) 
     game = selection.game
     overrides: dict[str, object] = dict(call.overrides)
     for key, change in overrides_giving(game, game.defaults, game.fitting(added)).items():
-        the_gms = call.overrides.get(key)
-        if type(change) is int and type(the_gms) is int:
-            overrides[key] = change + the_gms
+        gms_change = call.overrides.get(key)
+        if type(change) is int and type(gms_change) is int:
+            overrides[key] = change + gms_change
         else:
             overrides[key] = change
     return overrides

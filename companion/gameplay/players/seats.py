@@ -33,7 +33,11 @@ class Seat:
 
 
 class Lobby:
-    """``version`` rises with every change that a phone should hear of. ``resumed`` were seated before a restart."""
+    """The phones' seats and the GM's calls. Any thread may use it.
+
+    ``version`` rises with every change that a phone should hear of. ``resumed`` are the characters who were seated
+    before a restart.
+    """
 
     def __init__(self, campaign: Path, games: Games, code: str = "", seats: Iterable[Seat] = ()) -> None:
         self.campaign, self.games = campaign, games
@@ -55,6 +59,7 @@ class Lobby:
         return self._seats.get(token)
 
     def why_unseated(self, token: str) -> str:
+        """Return what to tell a phone that has no seat."""
         return self._shut_out.get(token, _SCAN)
 
     def join(self, code: str, address: str) -> Seat | None:
@@ -71,33 +76,33 @@ class Lobby:
             return seat
 
     def sit(self, seat: Seat, character_id: int | None) -> None:
-        """Take a character; or if another phone has it, asks the GM for it."""
+        """Give a phone a character; or if another phone has that character, ask the GM."""
         with self._lock:
-            taken = character_id and any(s.character_id == character_id and s is not seat for s in self._seats.values())
-            if taken:
-                seat.character_id, seat.wants = (None, character_id)
+            taken = {other.character_id for other in self._seats.values() if other is not seat}
+            if character_id and character_id in taken:
+                seat.character_id, seat.wants = None, character_id
             else:
-                seat.character_id, seat.wants = (character_id, None)
+                seat.character_id, seat.wants = character_id, None
             seat.reason = ""
             self.version += 1
 
     def answer(self, seat: Seat, character_id: int, agreed: bool) -> None:
-        """The GM's answer to a phone that asked for a character. It does nothing if the phone has since stopped."""
+        """Give the GM's answer to a phone that asked for a character. It does nothing if the phone no longer asks."""
         with self._lock:
             if seat.wants != character_id or seat.token not in self._seats:
                 return
-            for other in self._seats.values() if agreed else ():
-                if other.character_id == character_id:
-                    other.character_id, other.reason = None, "The GM has given your character to another phone."
-            seat.character_id, seat.wants = character_id if agreed else None, None
+            seat.wants = None
             if agreed:
-                seat.reason = ""
+                for other in self._seats.values():
+                    if other.character_id == character_id:
+                        other.character_id, other.reason = None, "The GM has given your character to another phone."
+                seat.character_id, seat.reason = character_id, ""
             else:
-                seat.reason = "The GM has left that character with the other phone."
+                seat.character_id, seat.reason = None, "The GM has left that character with the other phone."
             self.version += 1
 
     def remove(self, seat: Seat) -> None:
-        """The code changes too, or they could simply join again. Other phones stay."""
+        """Remove one phone. The join code changes too, or it could simply join again."""
         self._shut([seat], "The GM has removed this phone.")
 
     def renew(self) -> None:

@@ -26,14 +26,14 @@ from companion.gameplay.rolls.refusals import CHANGED_ELSEWHERE, edit_refusal, r
 from companion.gameplay.rolls.rerolling import reroll_refusal, standing_dice, supply_of
 from companion.gameplay.table import TableReader
 from companion.storage.characters import GM
-from companion.storage.entry import Entry, Origin, Version
+from companion.storage.entry import Chance, Entry, Origin, Version
 from companion.storage.events import Cause, Event
 from companion.storage.late_odds import Owed
 from companion.storage.recorder import Heading
 
 
 class Actions:
-    """Each action is one transaction, and returns the entry once that is on the disk. A refusal stores nothing."""
+    """Makes and changes rolls. Each action is one transaction, and returns the entry once that is on the disk."""
 
     def __init__(self, tables: TableReader) -> None:
         self._tables, self._campaign = tables, tables.campaign
@@ -105,11 +105,13 @@ class Actions:
             entry, table = self._campaign.history.entry(roll_id), self._tables.read()
             refuse(reroll_refusal(entry, table, side))
             roll = self.throw_again(entry, side, source)
-            kept = tuple(draw.slot for draw in (standing_dice(entry, side) if self.throws_again(entry) else roll.draws))
+            kept_draws = list(roll.draws)
+            if self.throws_again(entry):
+                kept_draws = standing_dice(entry, side)
             origin = replace(
                 entry.origin,
                 rerolled=(*entry.origin.rerolled, side),
-                kept=kept,
+                kept=tuple(draw.slot for draw in kept_draws),
                 situation=entry.situation,
                 instead_of=None,
                 ticket=ticket,
@@ -132,7 +134,10 @@ class Actions:
                 return self.applier.apply_if_automatic(new)
 
     def throw_amended(self, entry: Entry, setup: Setup, more: FaceSource) -> Roll:
-        """Use every die that any version has thrown, so amending back and forth never buys a fresh throw."""
+        """Return what a roll would be under another setup. Nothing is stored.
+
+        It uses every die that any version has thrown, so amending back and forth never buys a fresh throw.
+        """
         return self._rethrown(entry, setup, KeptFaces(entry.draws, more))
 
     def amend(self, opened: Entry, setup: Setup, more: FaceSource) -> Entry:
@@ -140,10 +145,13 @@ class Actions:
         game, last = self._tables.read().game(opened.system), opened.versions[-1]
         roll = self.throw_amended(opened, setup, more)
         change = ", ".join(game.differences(game.setup_of(last.roll), game.setup_of(roll)))
-        refuse("" if change else "Nothing has been changed.")
+        if not change:
+            raise InputError("Nothing has been changed.")
         with self._campaign.database.writing():
             entry = self._campaign.history.entry(opened.id)
-            refuse(edit_refusal(entry) or ("" if entry.versions == opened.versions else CHANGED_ELSEWHERE))
+            refuse(edit_refusal(entry))
+            if entry.versions != opened.versions:
+                raise InputError(CHANGED_ELSEWHERE)
             origin = replace(
                 last.origin,
                 amended=True,
@@ -180,7 +188,8 @@ class Actions:
 
     def annotate(self, opened: Entry, note: str) -> Entry:
         with self._campaign.database.writing():
-            refuse("" if self._campaign.history.entry(opened.id).note == opened.note else CHANGED_ELSEWHERE)
+            if self._campaign.history.entry(opened.id).note != opened.note:
+                raise InputError(CHANGED_ELSEWHERE)
             return self._journal.recorder.annotate(opened.id, note)
 
     def _add(self, heading: Heading, game: Game, version: Version) -> Entry:
@@ -189,6 +198,7 @@ class Actions:
     def _store(self, write: Callable[[Version], Entry], game: Game, version: Version, number: int) -> Entry:
         """Write an entry's version of this ``number`` with its odds, or with a note that they are owed."""
         # With some dice known, the setup's odds are not this roll's, so it is left out of the outcomes' luck.
+        chances: tuple[Chance, ...] | None
         if version.origin.kept:
             chances = ()
         else:
@@ -203,13 +213,18 @@ class Actions:
         return roll_game(game, setup, source, _names(entry, game, setup), self._situation(entry, setup))
 
     def _situation(self, entry: Entry, setup: Setup) -> Situation | None:
-        """Return the entry's, with the targets that a setup lists. One whom an amendment adds is found by name."""
+        """Return a roll's situation with the targets that a setup lists. A newly listed one is found by name."""
         situation, table = entry.situation, self._tables.last_read
         check = table.game(entry.system).check(setup)
-        if situation is None or not (isinstance(check, Crowd) or entry.versions[-1].roll.parts):
+        if situation is None:
+            return None
+        if not isinstance(check, Crowd):
+            if entry.versions[-1].roll.parts:
+                return replace(situation, targets=())
             return situation
-        known, targets = {target.name: target for target in situation.targets}, []
-        for name, _ in check.members if isinstance(check, Crowd) else ():
+        known = {target.name: target for target in situation.targets}
+        targets = []
+        for name, _ in check.members:
             if name in known:
                 targets.append(known[name])
             elif situation.targets and (new := table.named(name)):
@@ -234,7 +249,7 @@ class Actions:
 
 
 def _names(entry: Entry, game: Game, setup: Setup) -> Names:
-    """Once an amendment has taken away an edge or the like, the reasons for those may no longer hold."""
+    """Return a roll's names for an amended setup. If an edge or the like has gone, its reasons are dropped."""
     was = game.setup_of(entry.versions[-1].roll)
     fewer = any(
         setup.get(control.key, 0) < was[control.key] for control in game.controls if isinstance(control, SmallCount)
@@ -245,14 +260,13 @@ def _names(entry: Entry, game: Game, setup: Setup) -> Names:
 
 
 def _amended_against(game: Game, entry: Entry, roll: Roll) -> str:
-    """Return the words after the move's name, unless the amendment has changed the scene that they describe."""
+    """Return the words after the move's name, or nothing if the amendment has changed the scene that they describe."""
     before = entry.versions[-1].roll
-    scene = [control.key for control in game.controls if control.layer is Layer.SCENE and not control.is_opponents]
-    lists = [key for key in scene if isinstance(game.by_key[key], Members)]
+    if [part.name for part in before.parts] != [part.name for part in roll.parts]:
+        return ""
     old_setup, new_setup = game.setup_of(before), game.setup_of(roll)
-    if game.kind:
-        scene.append(game.kind.key)
-    same = all(old_setup[key] == new_setup[key] for key in scene if key not in lists)
-    if same and [p.name for p in before.parts] == [p.name for p in roll.parts]:
-        return entry.origin.against
-    return ""
+    for control in game.controls:
+        in_scene = control.layer is Layer.SCENE and not (control.is_opponents or isinstance(control, Members))
+        if (in_scene or control is game.kind) and old_setup[control.key] != new_setup[control.key]:
+            return ""
+    return entry.origin.against

@@ -43,7 +43,7 @@ def with_extra(chosen: Sequence[Extra], extra: Extra) -> list[Extra]:
 
 
 class Applier:
-    """Each method is one step of the undo history, and returns the entry as it then is."""
+    """Applies rolls and corrects them. Each change is one undo step, and returns the entry as it then is."""
 
     def __init__(self, tables: TableReader, journal: Journal) -> None:
         self._tables = tables

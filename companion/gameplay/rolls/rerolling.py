@@ -12,7 +12,10 @@ from companion.storage.entry import Entry
 
 
 class RerollOffer(Struct, frozen=True):
-    """``side`` is ACTOR, OPPONENT or a member's name. ``refusal`` is why it cannot be taken; empty if it can."""
+    """A re-roll that the rules give.
+
+    ``side`` is ACTOR, OPPONENT or a member's name. ``refusal`` is why it cannot be taken, and is empty if it can.
+    """
 
     side: str
     label: str
@@ -28,7 +31,7 @@ class Supply(Struct, frozen=True):
 
 
 def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
-    """Return one for each side that the rules give a re-roll. A shared counter is for its own side alone."""
+    """Return an offer for each side that the rules give a re-roll. A shared counter is for its own side alone."""
     roll, game = entry.roll, table.games.get(entry.system)
     if roll is None:
         return []
@@ -82,12 +85,13 @@ def standing_dice(entry: Entry, side: str) -> list[Draw]:
 
 
 def _owner(entry: Entry, table: Table, side: str) -> Character | None:
+    """Return the character who threw one side's dice, or None if they have no sheet."""
     members = entry.origin.members
     if side == ACTOR:
-        owner = entry.character_id
-    else:
-        owner = members.get(next(iter(members), "") if side == OPPONENT else side)
-    return table.characters.get(owner or 0)
+        return table.characters.get(entry.character_id)
+    if side == OPPONENT:
+        return table.characters.get(next(iter(members.values()), 0))
+    return table.characters.get(members.get(side, 0))
 
 
 def _side_of(entry: Entry, table: Table, side: str) -> int:

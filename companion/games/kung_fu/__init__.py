@@ -14,4 +14,5 @@ GAME = Game(
     rule=typed_rule(rule, KungFuSetup, CONTROLS),
     own_flags=KUNG_FU_FLAGS,
     character_rules=KungFuCharacters(),
+    move_word="Trait",
 )

@@ -20,5 +20,6 @@ GAME = Game(
     counters=(REROLLS,),
     rerolls=RerollRules(REROLLS),
     sides=("Action", "Reaction"),
+    move_word="skill",
     reminder=REMINDER,
 )

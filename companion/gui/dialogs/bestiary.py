@@ -47,7 +47,7 @@ class Bestiary(Dialog):
         self.open()
 
     def _find(self) -> None:
-        self._found = monsters.found(self._campaign.table.bestiary, self.search.text())
+        self._found = monsters.matching_monsters(self._campaign.table.bestiary, self.search.text())
         self.list.clear()
         self.list.addItems([_line(character) for character in self._found[:_MOST_LISTED]])
         self.list.setCurrentRow(0)
