@@ -41,7 +41,7 @@ _Words = Annotated[tuple[ShortText, ...], msgspec.Meta(max_length=MOST_LISTED)]
 
 
 class _Roll(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """``damage`` is written for other programs, and is not read."""
+    """A move as the file has it. ``damage`` is written for other programs, and is not read."""
 
     name: str
     system: str
@@ -58,7 +58,10 @@ class _Roll(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class _Sheet(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """``characteristics`` is version 1's place for a monster's. It is still written, for older programs."""
+    """A character as the file has them.
+
+    ``characteristics`` is where version 1 kept a monster's. It is still written, for older programs.
+    """
 
     name: str
     rolls: tuple[_Roll, ...] | msgspec.UnsetType = msgspec.UNSET
@@ -87,7 +90,10 @@ def character_file_text(characters: Collection[Character], house_rules: BySystem
 
 
 def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dict[str, Any]:
-    """Return what a move rolls now, its sheet and the house rules included, so that it reads rightly with neither at hand."""
+    """Return all that a move rolls now, as flags.
+
+    The sheet and the house rules are included, so that it reads rightly with neither at hand.
+    """
     game = GAMES.get(move.system)
     if game is None:
         return move.setup
@@ -96,7 +102,10 @@ def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dic
 
 
 def stored_move(move: Move, character: Character, house_rules: BySystem) -> Move:
-    """Return a move from a file, less what its sheet and the house rules give it, so that it follows when they change."""
+    """Return a move from a file as it is to be stored.
+
+    What its sheet and the house rules give it is left out, so that it follows them when they change.
+    """
     game = GAMES.get(move.system)
     if game is None or character.monster:
         return move
@@ -107,9 +116,9 @@ def stored_move(move: Move, character: Character, house_rules: BySystem) -> Move
 
 
 def is_character_file(document: object) -> bool:
-    """Return the bare list that `characters --json` prints counts too."""
+    """Return whether a JSON document is a character file, or the bare list that `characters --json` prints."""
     if isinstance(document, list):
-        return any(isinstance(each, dict) and "rolls" in each for each in document)
+        return any(isinstance(entry, dict) and "rolls" in entry for entry in document)
     return isinstance(document, dict) and (document.get("format") == FORMAT or "characters" in document)
 
 
@@ -167,8 +176,9 @@ def _listed_stats(character: Character, system: str, names: Mapping[int, str]) -
     conditions = []
     for condition in conditions_in(stats):
         if isinstance(condition.source, int):
-            condition = replace(condition, source=names[condition.source])
-        conditions.append(condition)
+            conditions.append(replace(condition, source=names[condition.source]))
+        else:
+            conditions.append(condition)
     counters = counters_in(stats)
     for rule in _counter_rules(system):
         if rule.file_key and rule.name in counters:
@@ -188,9 +198,8 @@ def _roll(move: Move, character: Character, house_rules: BySystem) -> _Roll:
     stakes: Callable[[Situation], Stakes] = Stakes
     if move.system in GAMES:
         stakes = GAMES[move.system].stakes
-    means = stakes(
-        Situation(roller=Participant(stats=character.stats_in(move.system)), effects=move.effects)
-    ).mean_damage()
+    situation = Situation(roller=Participant(stats=character.stats_in(move.system)), effects=move.effects)
+    means = stakes(situation).mean_damage()
     return _Roll(
         name=move.name,
         system=move.system,
@@ -269,7 +278,7 @@ def _taken_counters(stats: dict[str, Any], system: str) -> dict[str, int]:
 
 
 def _kept_as_it_came(values: dict[str, Any]) -> dict[str, Any]:
-    """Return a homebrew may not be installed yet, so its values cannot be checked any further."""
+    """Return a homebrew's values, checked only for type, because the homebrew may not be installed yet."""
     if not all(isinstance(value, str | int) for value in values.values()):
         raise InputError("A homebrew's controls take whole numbers, text, true or false.")
     return values
@@ -278,9 +287,9 @@ def _kept_as_it_came(values: dict[str, Any]) -> dict[str, Any]:
 def _tidied(value: Any) -> Any:
     """Return a stat with each text in it on one line."""
     if isinstance(value, dict):
-        return {_tidied(key): _tidied(each) for key, each in value.items()}
+        return {_tidied(key): _tidied(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_tidied(each) for each in value]
+        return [_tidied(item) for item in value]
     if value and isinstance(value, str):
         return tidy_name(value, "A word")
     return value
@@ -294,7 +303,10 @@ def _move(roll: _Roll, house_rules: Setup) -> Move:
         setup = _kept_as_it_came(setup)
     else:
         raise InputError(f"Its system must be one of {', '.join(GAMES)}, or start with {PREFIX}")
-    usable, uses = game.character_rules.usable if game else {}, tuple(key.strip().casefold() for key in roll.uses)
+    usable: Collection[str] = ()
+    if game:
+        usable = game.character_rules.usable
+    uses = tuple(key.strip().casefold() for key in roll.uses)
     if unknown := [key for key in uses if key not in usable]:
         raise InputError(f"It cannot use {quoted(unknown[0])}. It can use: {', '.join(usable) or 'nothing'}.")
     escapable: tuple[str, ...] = ()

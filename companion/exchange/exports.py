@@ -46,14 +46,14 @@ Batches = Iterable[tuple[float, Sequence[Exported]]]  # Each with the share done
 
 def export(batches: Batches, form: str) -> Iterator[tuple[float, str]]:
     """Yield the share done so far with the next piece of text."""
-    opening, written, between, closing = _FORMS[form]
+    opening, write_record, between, closing = _FORMS[form]
     yield 0, opening
     gap = ""
     for done, records in batches:
         if not records:
             yield done, ""
             continue
-        yield done, gap + between.join(map(written, records))
+        yield done, gap + between.join(map(write_record, records))
         gap = between
     yield 1, closing
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -21,7 +22,7 @@ MOST_CHARACTERS = 5000
 
 
 class Arrival(Struct, frozen=True):
-    """One that ``renews`` is a hero's own file, and replaces what an earlier one gave."""
+    """A character from a file. One that ``renews`` is from a hero's own file, and replaces what an earlier one gave."""
 
     file: Path
     character: Character
@@ -41,7 +42,7 @@ def read_paths(
             for share, arrival in _read(file, file in chosen, house_rules, report):
                 yield (done + share) / len(files)
                 if arrival:
-                    arrivals += [arrival]
+                    arrivals.append(arrival)
         except InputError as error:
             report.broken.append(f"{file}: {error}")
         if len(arrivals) > 2 * MOST_CHARACTERS:
@@ -49,10 +50,11 @@ def read_paths(
 
 
 def _find(path: Path, files: list[Path], report: Report) -> Iterator[float]:
+    """Add a file, or the files under a folder, to ``files``. It yields now and then, so that it can be stopped."""
     if not path.is_dir():
         files.append(path)
         return
-    found, seen = len(files), 0
+    files_before, seen = len(files), 0
     for folder, folders, names in os.walk(path, onerror=lambda error: report.broken.append(str(error))):
         yield 0
         folders[:] = sorted(name for name in folders if not name.startswith("."))
@@ -60,12 +62,15 @@ def _find(path: Path, files: list[Path], report: Report) -> Iterator[float]:
         seen += len(names) + len(folders)
         if seen > MOST_FILES:
             raise InputError(f"{path} holds more than {MOST_FILES:,} files and folders. Choose a smaller folder.")
-    if len(files) == found:
+    if len(files) == files_before:
         report.broken.append(f"{path}: It holds no .json or .ds-hero files.")
 
 
 def _read(file: Path, chosen: bool, house_rules: BySystem, report: Report) -> Iterator[tuple[float, Arrival | None]]:
-    """Yield a stranger among a folder's files is skipped; one that was ``chosen`` by name is an error."""
+    """Yield the share of a file that has been read, each time with any character that was found.
+
+    A file that is none of ours is skipped if it was in a folder, and is an error if it was ``chosen`` by name.
+    """
     decoded = read_text(file, MOST_KB)
     document = parse_json(decoded.text)
     if decoded.legacy:
@@ -79,17 +84,22 @@ def _read(file: Path, chosen: bool, house_rules: BySystem, report: Report) -> It
     blocks = statblocks_in(document)
     if blocks is None and (chosen or file.suffix.lower() in forge_steel.SUFFIXES):
         raise InputError("It is neither a statblock, a Forge Steel hero nor an export of characters.")
-    if blocks and len(blocks) > MOST_CHARACTERS:
+    yield from _read_statblocks(file, blocks or [], report)
+
+
+def _read_statblocks(file: Path, blocks: list[Any], report: Report) -> Iterator[tuple[float, Arrival | None]]:
+    if len(blocks) > MOST_CHARACTERS:
         raise InputError(f"It lists more than {MOST_CHARACTERS:,} monsters.")
-    if blocks:
-        skipped = []
-    else:
-        skipped = ["it holds no statblock"]
-    for done, block in enumerate(blocks or (), 1):
+    skipped = []
+    if not blocks:
+        skipped.append("it holds no statblock")
+    for done, block in enumerate(blocks, 1):
+        arrival = None
         try:
-            monster = read_monster(block, skipped)
-            yield done / len(blocks or ()), Arrival(file, monster) if monster else None
+            if monster := read_monster(block, skipped):
+                arrival = Arrival(file, monster)
         except InputError as error:
             report.broken.append(f"{file}: {error}")
+        yield done / len(blocks), arrival
     report.skipped += [f"{file.name}: {reason}." for reason in skipped]
     yield 1, None

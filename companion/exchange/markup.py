@@ -12,7 +12,7 @@ _NUMBERED = re.compile(rf"(?:up to )?({'|'.join(_NUMBERS)}) (?!.*\b(?:per|each|a
 
 
 def plain(text: str) -> str:
-    """On one line."""
+    """Return Markdown as plain text on one line."""
     return " ".join(_MARKS.sub("", _LINK.sub(r"\1", text)).split())
 
 
@@ -26,8 +26,15 @@ def most_targets(target: str) -> int:
 
 def sentences(parts: Iterable[str | None]) -> str:
     """Return the parts that say anything, one after another, and cut short at the limit of a move's text."""
-    said = [words for part in parts if (words := plain(part or "")) not in ("", "-")]
-    text = " ".join(each if each[-1] in ".!?:" else f"{each}." for each in said)
+    said = []
+    for part in parts:
+        words = plain(part or "")
+        if words in ("", "-"):
+            continue
+        if words[-1] not in ".!?:":
+            words += "."
+        said.append(words)
+    text = " ".join(said)
     if len(text) <= MOST_TEXT:
         return text
     return f"{text[: MOST_TEXT - 1]}…"

@@ -43,7 +43,10 @@ def merge_arrivals(
 
 
 class _Merger:
-    """Only a hero's own file overwrites anything. A monster is known by its statblock's name and level."""
+    """Merges arrivals into the characters, one at a time.
+
+    Only a hero's own file overwrites anything. A monster is known by its statblock's name and level.
+    """
 
     def __init__(self, present: Sequence[Character], house_rules: BySystem, report: Report) -> None:
         self._house_rules, self._report = house_rules, report
@@ -56,7 +59,10 @@ class _Merger:
         self._seen: set[str] = set()  # The names of those who have arrived in this import.
 
     def tell_namesakes_apart(self, arriving: Sequence[Character]) -> None:
-        """Monsters of one name all carry their level, even one that came first, unless it has been renamed."""
+        """Find the monsters that share a name, so that each gets its level in its name.
+
+        One that is already in the campaign is renamed too, unless the table has renamed it.
+        """
         monsters = {
             character.monster.casefold(): character
             for character in (*self._sheets.values(), *arriving)
@@ -64,9 +70,8 @@ class _Merger:
         }
         names = Counter(_statblock_name(monster).casefold() for monster in monsters.values())
         self._namesakes = {name for name, times in names.items() if times > 1}
-        for name in self._namesakes & {
-            _statblock_name(character).casefold() for character in arriving if character.monster
-        }:
+        arriving_names = {_statblock_name(character).casefold() for character in arriving if character.monster}
+        for name in self._namesakes & arriving_names:
             known = self._sheets.get(name)
             if known and _statblock_name(known) == known.name and self._is_free(known.monster[:MOST_NAME]):
                 self._store(replace(self._sheets.pop(name), name=known.monster[:MOST_NAME]))
@@ -78,21 +83,18 @@ class _Merger:
         if known is None and len(self._sheets) - 1 >= MOST_CHARACTERS:
             raise InputError(f"A campaign can import at most {MOST_CHARACTERS:,} characters.")
         if known is None:
-            grown = self._gaining(replace(new, name=self._free_name(new), moves=()), new)
+            merged = self._gaining(replace(new, name=self._free_name(new), moves=()), new)
         elif arrival.renews:
-            grown = self._renewed(known, new)
+            merged = self._renewed(known, new)
+        elif known.monster:
+            merged = _completed(known, new)
         else:
-            if known.monster:
-                grown = _completed(known, new)
-            else:
-                grown = self._gaining(known, new)
-        if grown is known:
-            grown = known
-        else:
-            grown = grown.tidied()
-        self._count(known, grown)
-        if grown != known:
-            self._store(grown)
+            merged = self._gaining(known, new)
+        if merged is not known:
+            merged = merged.tidied()
+        self._count(known, merged)
+        if merged != known:
+            self._store(merged)
 
     def _known(self, arrival: Arrival) -> Character | None:
         new = arrival.character
@@ -106,19 +108,18 @@ class _Merger:
         return namesake
 
     def _known_hero(self, new: Character) -> Character | None:
-        """Return one of the same class, with the file's id or its name.
-
-        A file's id changes when its player moves it.
-        """
-        alike = [
-            sheet
-            for sheet in self._sheets.values()
-            if not (sheet.foe or sheet.id == GM_ID) and sheet.tags in ((), new.tags)
-        ]
-        same_id = [character for character in alike if new.hero and character.hero == new.hero]
-        same_name = [character for character in alike if character.name.casefold() == new.name.casefold()]
-        unclaimed = (character for character in (*same_id, *same_name) if character.name.casefold() not in self._seen)
-        return next((character for character in same_id if character in same_name), None) or next(unclaimed, None)
+        """Return the hero of the same class who has the file's id or its name. An id changes when a file is moved."""
+        heroes = [sheet for sheet in self._sheets.values() if not (sheet.foe or sheet.id == GM_ID)]
+        same_class = [hero for hero in heroes if hero.tags in ((), new.tags)]
+        same_id = [hero for hero in same_class if new.hero and hero.hero == new.hero]
+        same_name = [hero for hero in same_class if hero.name.casefold() == new.name.casefold()]
+        for hero in same_id:
+            if hero in same_name:
+                return hero
+        for hero in (*same_id, *same_name):
+            if hero.name.casefold() not in self._seen:
+                return hero
+        return None
 
     def _free_name(self, new: Character) -> str:
         """Choose a newcomer's name: their own, or a monster's name and level, or their own with a number."""
@@ -138,23 +139,27 @@ class _Merger:
         if character.monster:
             self._monsters[character.monster.casefold()] = key
 
-    def _count(self, known: Character | None, grown: Character) -> None:
-        """Whoever is in several of the files counts once."""
-        report, key = self._report, grown.name.casefold()
+    def _count(self, known: Character | None, merged: Character) -> None:
+        """Count a character in the report. One who is in several of the files counts once."""
+        report = self._report
+        old_move_names = set()
         if known:
-            had = {move.name for move in known.moves}
+            old_move_names = {move.name for move in known.moves}
+        report.moves += sum(move.name not in old_move_names for move in merged.moves)
+        if merged.name.casefold() in self._seen:
+            return
+        self._seen.add(merged.name.casefold())
+        if known is None:
+            report.added += 1
+            if merged.monster:
+                report.monsters += 1
+        elif merged == known:
+            report.unchanged += 1
         else:
-            had = set()
-        report.moves += sum(move.name not in had for move in grown.moves)
-        if key not in self._seen:
-            self._seen.add(key)
-            report.monsters += known is None and bool(grown.monster)
-            report.added += known is None
-            report.unchanged += grown == known
-            report.updated += known is not None and grown != known
+            report.updated += 1
 
     def _gaining(self, known: Character, new: Character) -> Character:
-        """With the stats and moves that they lack."""
+        """Return a known character with whatever stats, counters and moves of the new one they lack."""
         stats, trackers = _with_missing(known.stats, new.stats), _with_missing(known.trackers, new.trackers)
         grown = replace(known, stats=stats, trackers=trackers)
         for system, arriving in new.trackers.items():
@@ -191,7 +196,7 @@ class _Merger:
         self._report.remarks += [f"{known.name} {words}." for applies, words in remarks if applies]
 
     def _with_move(self, character: Character, move: Move) -> Character:
-        """Return a different move with a name that is taken gets a number."""
+        """Add a move, unless the character has it. A different move whose name is taken gets a number."""
 
         def is_another_move(name: str) -> bool:
             existing = character.move_named(name)
@@ -203,7 +208,7 @@ class _Merger:
         return character.with_move(replace(stored_move(move, character, self._house_rules), name=name))
 
     def _same(self, character: Character, existing: Move, new: Move) -> bool:
-        """Return the same move may have been listed with the house rules that it follows, or without them."""
+        """Return whether two moves are the same. A file may list a move with the house rules it follows, or without."""
         if replace(existing, id=0, name=new.name, setup=new.setup) != new:
             return False
         listed = listed_setup(existing, character, self._house_rules)
@@ -211,32 +216,31 @@ class _Merger:
 
 
 def _completed(known: Character, new: Character) -> Character:
-    """Return a monster that was imported without its statblock gains it, once. What the table has changed stays."""
+    """Give a monster its statblock, if it was imported without one. What the table has changed stays."""
     if known.tags or known.traits or not (new.tags or new.traits):
         return known
-    moves, waiting = [], list(new.moves)
+    moves, unmatched = [], list(new.moves)
     for move in known.moves:
-        effects = {key: plain(text) for key, text in move.effects.items()}
-        same = (each for each in waiting if each.system == move.system)
-        match = max(same, key=lambda each: (each.effects == effects, each.name == move.name), default=None)
-        if match and (match.name == move.name or (effects and match.effects == effects)):
-            waiting.remove(match)
-            keywords = move.keywords or match.keywords
-            moves.append(
-                replace(
-                    move,
-                    effects=effects,
-                    keywords=keywords,
-                    most_targets=match.most_targets,
-                    cost=match.cost,
-                    text=match.text,
-                )
-            )
-        else:
+        effects = {outcome: plain(text) for outcome, text in move.effects.items()}
+        match = _same_move(move, effects, unmatched)
+        if match is None:
             moves.append(move)
-    moves += [move for move in waiting if not known.move_named(move.name)]
+            continue
+        unmatched.remove(match)
+        completed = replace(move, effects=effects, keywords=move.keywords or match.keywords)
+        moves.append(replace(completed, most_targets=match.most_targets, cost=match.cost, text=match.text))
+    moves += [move for move in unmatched if not known.move_named(move.name)]
     stats = _with_missing(known.stats, new.stats)
     return replace(known, stats=stats, tags=new.tags, traits=new.traits, moves=tuple(moves))
+
+
+def _same_move(move: Move, effects: dict[str, str], candidates: list[Move]) -> Move | None:
+    """Return the candidate that has a move's tier texts, or else its name."""
+    same_game = [other for other in candidates if other.system == move.system]
+    best = max(same_game, key=lambda other: (other.effects == effects, other.name == move.name), default=None)
+    if best and (best.name == move.name or (effects and best.effects == effects)):
+        return best
+    return None
 
 
 def _statblock_name(monster: Character) -> str:

@@ -7,7 +7,10 @@ from companion.words import counted
 
 @dataclass
 class Report:
-    """``news`` is always told. ``skipped`` and ``remarks`` are details, and ``broken`` files are errors."""
+    """What an import did.
+
+    ``news`` is always told, ``skipped`` and ``remarks`` are details, and ``broken`` are errors.
+    """
 
     added: int = 0
     updated: int = 0
@@ -22,24 +25,33 @@ class Report:
 
     @property
     def details(self) -> list[str]:
-        """Each once, though a monster may be in several files."""
+        """The remarks and what was skipped. Each is told once, though a monster may be in several files."""
         return list(dict.fromkeys([*self.remarks, *(f"Skipped {line}" for line in self.skipped)]))
 
     @property
     def summary(self) -> str:
+        sentences = [self._counts()]
+        if self.skipped:
+            sentences.append(f"{counted(len(set(self.skipped)), 'thing')} skipped.")
+        sentences += self.news
+        for encoding, names in self.legacy_files.items():
+            files = counted(len(names), "file")
+            if len(names) == 1:
+                files = names[0]
+            sentences.append(f"Read as {encoding}: {files}.")
+        if self.legacy_files:
+            sentences.append("If a name looks wrong, undo the import, and save the file as UTF-8.")
+        return " ".join(sentences)
+
+    def _counts(self) -> str:
         noun = "character"
         if self.added and self.added == self.monsters:
             noun = "monster"
-        counts = [f"{counted(self.added, noun)} added"]
-        counts += [f"{n:,} {what}" for n, what in ((self.updated, "updated"), (self.unchanged, "already here")) if n]
-        moves = ""
+        words = f"{counted(self.added, noun)} added"
+        if self.updated:
+            words += f", {self.updated:,} updated"
+        if self.unchanged:
+            words += f", {self.unchanged:,} already here"
         if self.moves:
-            moves = f"; {counted(self.moves, 'new move')}"
-        skipped = [f"{counted(len(set(self.skipped)), 'thing')} skipped."] * bool(self.skipped)
-        guesses = [
-            f"Read as {encoding}: {names[0] if len(names) == 1 else counted(len(names), 'file')}."
-            for encoding, names in self.legacy_files.items()
-        ]
-        if guesses:
-            guesses.append("If a name looks wrong, undo the import, and save the file as UTF-8.")
-        return " ".join([f"{', '.join(counts)}{moves}.", *skipped, *self.news, *guesses])
+            words += f"; {counted(self.moves, 'new move')}"
+        return f"{words}."

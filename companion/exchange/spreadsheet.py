@@ -8,9 +8,13 @@ BYTE_ORDER_MARK = "\ufeff"  # Excel reads a file as UTF-8 only if it starts with
 
 
 def csv_row(cells: Iterable[str | float]) -> str:
-    """Return a leading apostrophe keeps a spreadsheet from running text as a formula."""
     text = io.StringIO()
-    csv.writer(text).writerow(
-        f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell for cell in cells
-    )
+    csv.writer(text).writerow(map(_not_a_formula, cells))
     return text.getvalue()
+
+
+def _not_a_formula(cell: str | float) -> str | float:
+    """Put an apostrophe before any text that a spreadsheet would run as a formula."""
+    if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")):
+        return f"'{cell}"
+    return cell

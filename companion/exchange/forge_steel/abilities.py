@@ -1,6 +1,7 @@
 """Makes a hero's moves from the abilities that they own."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from companion.engine.moves import Move
 from companion.engine.records import MOST_LISTED
@@ -20,7 +21,7 @@ _TIER_KEYS = ("tier1", "tier2", "tier3")
 
 
 class Abilities:
-    """Adds to ``remarks`` whatever could not be read, and each choice that had to be made."""
+    """A hero's abilities, as moves. It adds to ``remarks`` whatever it could not read, and each choice that it made."""
 
     def __init__(self, hero: Node, features: Features, numbers: HeroNumbers, remarks: list[str]) -> None:
         self._hero, self._features, self._numbers, self._remarks = hero, features, numbers, remarks
@@ -28,20 +29,28 @@ class Abilities:
         self._kit_damage = {mode: self._kits_damage(mode) for mode in (_MELEE, _RANGED)}
 
     def moves(self) -> Iterator[Move]:
-        """Yield an ability that is owned twice comes once."""
+        """Yield a move for each roll of each ability. An ability that is owned twice comes once."""
         owned = [*self._owned(), *standard_abilities(self._features.ids)]
-        for ability in {(node.text("id"), node.text("name")): node for node in owned}.values():
-            sections = [node.node("roll") for node in ability.nodes("sections") if node.text("type") == "roll"]
-            keywords = self._keywords(ability)
-            for roll in filter(None, sections or [ability.node("powerRoll")]):
-                for mode, suffix in _modes(ability):
-                    yield self._move(
-                        ability, roll, keywords - ({_MELEE, _RANGED} - {mode} if suffix else set()), suffix
-                    )
+        distinct = {(ability.text("id"), ability.text("name")): ability for ability in owned}
+        for ability in distinct.values():
+            rolls = [section.node("roll") for section in ability.nodes("sections") if section.text("type") == "roll"]
+            for roll in filter(None, rolls or [ability.node("powerRoll")]):
+                yield from self._moves_for(ability, roll)
+
+    def _moves_for(self, ability: Node, roll: Node) -> list[Move]:
+        """Return the move for one roll; or two, if the ability can be either melee or ranged."""
+        keywords = self._keywords(ability)
+        distances = {distance.text("type").title() for distance in ability.nodes("distance")}
+        if not distances >= {_MELEE, _RANGED}:
+            return [self._move(ability, roll, keywords, suffix="")]
+        return [
+            self._move(ability, roll, keywords - {_RANGED}, suffix=" (melee)"),
+            self._move(ability, roll, keywords - {_MELEE}, suffix=" (ranged)"),
+        ]
 
     def _owned(self) -> Iterator[Node]:
         yield from (node.node("ability") for node in self._features.data("Ability"))
-        known = {node.text("id"): node for node in reversed(list(_of_class(self._hero.node("class"))))}
+        known = {node.text("id"): node for node in reversed(list(_class_abilities(self._hero.node("class"))))}
         for feature in self._features.of("Class Ability"):
             for chosen in feature.node("data").texts("selectedIDs"):
                 if chosen in known:
@@ -62,23 +71,28 @@ class Abilities:
             names = [custom.text("characteristic")]
         else:
             names = roll.texts("characteristic")
-        uses = tuple(dict.fromkeys(key for name in names if (key := name.casefold()) in CHARACTERISTICS))
+        uses = tuple(dict.fromkeys(name.casefold() for name in names if name.casefold() in CHARACTERISTICS))
+        setup: dict[str, Any] = {"edition": "released"}
+        if not uses:
+            setup |= values_adding(roll.number("bonus"))
         moved = {way: self._numbers.bonus(f"Forced Movement: {way.title()}") for way in ("push", "pull", "slide")}
         effects = {
             tier.id: tier_text(roll.text(key), Bonuses(bonus, self._features.level, self._numbers.scores, moved))
             for tier, key, bonus in zip(TIERS, _TIER_KEYS, self._damage(keywords, custom), strict=True)
         }
-        cost = ability.raw("cost")
+        cost, cost_words = ability.raw("cost"), ""
+        if type(cost) is int and 0 < cost < 100:
+            cost_words = f"cost {cost}"
         return Move(
             name=(plain(custom.text("name") or ability.text("name")) or "Ability")[: MOST_NAME - 14] + suffix,
             system=GAME.id,
-            setup=GAME.compact({"edition": "released", **({} if uses else values_adding(roll.number("bonus")))}),
+            setup=GAME.compact(setup),
             uses=uses,
             keywords=tuple(sorted(word.lower()[:MOST_NAME] for word in keywords))[:MOST_LISTED],
             effects=effects,
             most_targets=most_targets(ability.text("target")),
             escapes={ESCAPE_GRAB: "grabbed"}.get(ability.text("id"), ""),
-            cost=f"cost {cost}" if type(cost) is int and 0 < cost < 100 else "",
+            cost=cost_words,
             text=_text(ability),
             imported=True,
         )
@@ -101,25 +115,32 @@ class Abilities:
             kit = self._kit_damage[modes.pop()]
         else:
             kit = (0, 0, 0)
-        return [flat + each for each in kit]
+        return [flat + from_kit for from_kit in kit]
 
     def _kits_damage(self, mode: str) -> tuple[int, ...]:
+        """Return what the hero's best kit adds to each tier, for melee or for ranged."""
         key = f"{mode.lower()}Damage"
-        bonuses = {
-            tuple(map(kit.node(key).number, _TIER_KEYS)): kit.text("name")
-            for kit in reversed(self._features.kits)
-            if kit.has(key)
-        }
-        best = [own for own in reversed(bonuses) if not any(all(map(int.__lt__, own, other)) for other in bonuses)]
-        if len(best) > 1:
-            first, second = (bonuses[each] for each in best[:2])
+        kit_by_bonuses: dict[tuple[int, ...], str] = {}
+        for kit in reversed(self._features.kits):
+            if kit.has(key):
+                kit_by_bonuses[tuple(map(kit.node(key).number, _TIER_KEYS))] = kit.text("name")
+        unbeaten = []
+        for bonuses in reversed(kit_by_bonuses):
+            if not any(_better_at_every_tier(other, bonuses) for other in kit_by_bonuses):
+                unbeaten.append(bonuses)
+        if not unbeaten:
+            return (0, 0, 0)
+        if len(unbeaten) > 1:
+            first, second = kit_by_bonuses[unbeaten[0]], kit_by_bonuses[unbeaten[1]]
             self._remarks.append(f"the {first} and {second} kits differ in {mode.lower()} damage; {first}’s is used")
-        if best:
-            return best[0]
-        return (0, 0, 0)
+        return unbeaten[0]
 
 
-def _of_class(own_class: Node) -> Iterator[Node]:
+def _better_at_every_tier(bonuses: tuple[int, ...], others: tuple[int, ...]) -> bool:
+    return all(bonus > other for bonus, other in zip(bonuses, others, strict=True))
+
+
+def _class_abilities(own_class: Node) -> Iterator[Node]:
     """Yield every ability that a choice could name, in the order in which they are looked up."""
     owners = (own_class, *own_class.nodes("subclasses"))
     yield from (node for owner in owners for node in owner.nodes("abilities"))
@@ -130,14 +151,6 @@ def _of_class(own_class: Node) -> Iterator[Node]:
             yield data.node("ability")
         elif feature.text("type") in ("Multiple Features", "Choice"):
             features += [*data.nodes("features"), *(option.node("feature") for option in data.nodes("options"))]
-
-
-def _modes(ability: Node) -> list[tuple[str, str]]:
-    """Return one that is melee or ranged is two moves. Each mode comes with what it adds to the name."""
-    distances = {node.text("type").title() for node in ability.nodes("distance")}
-    if distances >= {_MELEE, _RANGED}:
-        return [(mode, f" ({mode.lower()})") for mode in (_MELEE, _RANGED)]
-    return [("", "")]
 
 
 def _text(ability: Node) -> str:

@@ -61,10 +61,11 @@ class Features:
 
     def _by_level(self, owner: Node) -> Iterator[Node]:
         for row in owner.nodes("featuresByLevel"):
-            yield from row.nodes("features") if row.number("level") <= self.level else ()
+            if row.number("level") <= self.level:
+                yield from row.nodes("features")
 
     def _of_item(self, item: Node) -> Iterator[Node]:
-        """Imbuing also gives bonuses that the file does not list."""
+        """Yield an item's features, and the bonuses for imbuing it, which the file does not list."""
         yield from self._by_level(item)
         imbuements, kind = item.nodes("imbuements"), item.text("type")
         yield from (imbuement.node("feature") for imbuement in imbuements)
@@ -75,6 +76,7 @@ class Features:
                 yield Node({"type": "Ability Damage", "data": {"keywords": [keyword], "value": 1}})
 
     def _opened(self, kind: str, feature: Node) -> Iterable[Node]:
+        """Return the further features that one brings with it."""
         match kind:
             case "Multiple Features":
                 return feature.node("data").nodes("features")
@@ -87,8 +89,7 @@ class Features:
             case "Title":
                 return (node for title in _selected(feature) for node in _of_title(title))
             case "Toggle":
-                data = feature.node("data")
-                return [data.node("featureChecked" if data.raw("checked") else "featureUnchecked")]
+                return [_toggled(feature.node("data"))]
             case "Companion" | "Retainer" | "Summon" | "Summon Choice":
                 return _from_followers(feature.node("data"))
         if kind in _CHOICES:
@@ -96,23 +97,42 @@ class Features:
         return ()
 
     def _opened_later(self, feature: Node) -> list[Node]:
-        data = feature.node("data")
         if feature.text("type") == "Switch Options":
-            values = [
-                node.raw("value") for node in self.data("Switch Value") if node.raw("switch") == data.raw("switch")
-            ]
-            chosen = [node.node("feature") for node in data.nodes("options") if node.raw("value") in values[:1]]
-            if values:
-                return chosen
-            return [data.node("defaultOption")]
-        name = data.text("resource")
-        for resource in self.of("Heroic Resource"):
-            if resource.text("name") == name if name else resource.node("data").text("type") == "heroic":
-                enough = resource.node("data").number("value") >= data.number("value")
-                if enough and self.level >= data.number("level"):
-                    return [data.node("feature")]
-                return []
+            return self._switched(feature.node("data"))
+        return self._past_threshold(feature.node("data"))
+
+    def _switched(self, switch: Node) -> list[Node]:
+        """Return the features for the value that a switch has been given, or its default if it has none."""
+        for setting in self.data("Switch Value"):
+            if setting.raw("switch") == switch.raw("switch"):
+                options = switch.nodes("options")
+                return [option.node("feature") for option in options if option.raw("value") == setting.raw("value")]
+        return [switch.node("defaultOption")]
+
+    def _past_threshold(self, threshold: Node) -> list[Node]:
+        """Return the feature that a threshold gives, if the hero has the level and enough of the resource."""
+        resource = self._resource(threshold.text("resource"))
+        if resource is None:
+            return []
+        has_enough = resource.node("data").number("value") >= threshold.number("value")
+        if has_enough and self.level >= threshold.number("level"):
+            return [threshold.node("feature")]
         return []
+
+    def _resource(self, name: str) -> Node | None:
+        """Return the resource with that name; or with no name, the hero's own heroic resource."""
+        for resource in self.of("Heroic Resource"):
+            if name and resource.text("name") == name:
+                return resource
+            if not name and resource.node("data").text("type") == "heroic":
+                return resource
+        return None
+
+
+def _toggled(toggle: Node) -> Node:
+    if toggle.raw("checked"):
+        return toggle.node("featureChecked")
+    return toggle.node("featureUnchecked")
 
 
 def _selected(feature: Node) -> list[Node]:
@@ -125,10 +145,12 @@ def _of_title(title: Node) -> list[Node]:
 
 
 def _from_followers(data: Node) -> Iterator[Node]:
-    """Of a companion or a summoned creature, only what it gives its controller."""
+    """Yield what a companion or a summoned creature gives its controller."""
     for follower in (*data.nodes("selected"), *data.nodes("summons")):
         for feature in (follower.node("monster") or follower).nodes("features"):
             if feature.text("type") == "For Controller":
                 yield feature.node("data").node("feature")
             elif feature.text("type") == "Ability":
-                yield from [feature] if "Companion" in feature.node("data").node("ability").texts("keywords") else ()
+                keywords = feature.node("data").node("ability").texts("keywords")
+                if "Companion" in keywords:
+                    yield feature

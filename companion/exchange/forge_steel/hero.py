@@ -20,13 +20,13 @@ _ENDS = {"Save Ends": {"ends": "save"}, "End Of Turn": {"ends": "turn"}}
 
 
 def is_hero(document: object) -> bool:
-    """Return the file has no marker but its keys."""
+    """Return whether a JSON document is a hero's file, which has no marker but its keys."""
     return isinstance(document, dict) and document.keys() >= {"class", "ancestry", "culture", "career", "state"}
 
 
 def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) -> Character:
-    """Add to ``remarks`` whatever could not be read, and each choice that had to be made."""
-    hero, own = Node(document), list[str]()
+    """Return the hero in a file. Adds to ``remarks`` whatever could not be read, and each choice that was made."""
+    hero, heros_remarks = Node(document), list[str]()
     features = Features(hero)
     numbers = HeroNumbers(hero, features)
     name = tidy_name(hero.text("name") or fallback_name[:MOST_NAME], "A hero’s name")
@@ -34,20 +34,20 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
     character = with_stats(
         Character(name=name, hero=hero.text("id")[:MOST_NAME], tags=tags), GAME.id, sheet | _wounds(hero, sheet)
     )
-    for move in Abilities(hero, features, numbers, own).moves():
+    for move in Abilities(hero, features, numbers, heros_remarks).moves():
         named = replace(move, name=free_name(move.name, character.move_named, bracketed=True))
         stakes = GAME.stakes(Situation(roller=Participant(stats=sheet), effects=move.effects))
         if len(character.moves) == MOST_MOVES:
-            own.append(f"{named.name} is left out, as a character has at most {MOST_MOVES} moves")
+            heros_remarks.append(f"{named.name} is left out, as a character has at most {MOST_MOVES} moves")
             continue
         if stakes.deals_damage and stakes.mean_damage() is None:
-            own.append(f"the damage of {named.name} could not be read")
+            heros_remarks.append(f"the damage of {named.name} could not be read")
         character = character.with_move(named)
-    own += [
+    heros_remarks += [
         f"“{node.text('name')}” gives edges or banes, which are left to the table"
         for node in features.of("Roll Modifier")
     ]
-    remarks += [f"{name}: {each}." for each in own]
+    remarks += [f"{name}: {remark}." for remark in heros_remarks]
     return character.tidied()
 
 

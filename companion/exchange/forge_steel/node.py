@@ -9,7 +9,7 @@ _LARGEST = 9999
 
 
 class Node:
-    """A value that is missing reads as empty. One of the wrong kind is an error that says where it is."""
+    """An object in the file. A missing value reads as empty, and one of the wrong kind is an error that says where."""
 
     def __init__(self, value: dict[str, Any], path: str = "") -> None:
         self._value, self._path = value, path
@@ -27,19 +27,19 @@ class Node:
         return Node(self._get(key, dict, "an object") or {}, f"{self._path}{key}.")
 
     def nodes(self, key: str) -> list["Node"]:
-        """Return a lone object counts as a list of one."""
+        """Return the objects in a list. A lone object counts as a list of one."""
         value = self._value.get(key)
         if isinstance(value, dict):
             listed = [value]
         else:
             listed = self._list(key, dict, "objects")
-        return [Node(each, f"{self._path}{key}.") for each in listed]
+        return [Node(item, f"{self._path}{key}.") for item in listed]
 
     def text(self, key: str) -> str:
         return (self._get(key, str, "text") or "").strip()
 
     def texts(self, key: str) -> list[str]:
-        return [text for each in self._list(key, str, "texts") if (text := each.strip())]
+        return [text.strip() for text in self._list(key, str, "texts") if text.strip()]
 
     def number(self, key: str) -> int:
         value = self._value.get(key) or 0
@@ -54,8 +54,8 @@ class Node:
         raise self._wrong(key, words)
 
     def _list(self, key: str, kind: type[T], words: str) -> list[T]:
-        listed = [each for each in self._get(key, list, f"a list of {words}") or () if each is not None]
-        if not all(isinstance(each, kind) for each in listed):
+        listed = [item for item in self._get(key, list, f"a list of {words}") or () if item is not None]
+        if not all(isinstance(item, kind) for item in listed):
             raise self._wrong(key, f"a list of {words}")
         return listed
 

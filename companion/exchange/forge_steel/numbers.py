@@ -24,6 +24,7 @@ class HeroNumbers:
         return scores
 
     def amount(self, entry: Node) -> int:
+        """Return what a bonus comes to for this hero, at their level and with their characteristics."""
         best = max((self.scores.get(name.casefold(), 0) for name in entry.texts("valueCharacteristics")), default=0)
         return (
             entry.number("value")
@@ -58,7 +59,7 @@ class HeroNumbers:
         return sorted(chosen - lost - {""})
 
     def _by_damage_type(self, kind: str) -> dict[str, int]:
-        """Only the highest of each type counts."""
+        """Return the immunities or the weaknesses, by type of damage. Only the highest of each type counts."""
         amounts: dict[str, int] = {}
         for modifier in (node for data in self._features.data("Damage Modifier") for node in data.nodes("modifiers")):
             name = damage_type(modifier.text("damageType") or ALL)

@@ -8,8 +8,11 @@ _USES_INTUITION = "null-1-8"  # The feature that has a null grab and shove with 
 
 
 def standard_abilities(feature_ids: set[str]) -> list[Node]:
-    grappling = ["Intuition" if _USES_INTUITION in feature_ids else "Might"]
-    melee, ranged = ([f"{amount} + M or A damage" for amount in amounts] for amounts in ((2, 5, 7), (2, 4, 6)))
+    grappling = ["Might"]
+    if _USES_INTUITION in feature_ids:
+        grappling = ["Intuition"]
+    melee = [f"{amount} + M or A damage" for amount in (2, 5, 7)]
+    ranged = [f"{amount} + M or A damage" for amount in (2, 4, 6)]
     price = "they may make a free strike first"
     return [
         _ability("free-melee", "Free Strike (melee)", "Charge Melee Strike Weapon", _EITHER, melee),

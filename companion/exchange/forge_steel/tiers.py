@@ -21,7 +21,7 @@ _MOVED = re.compile(r"\b(push|pull|slide) (\d{1,3})\b", re.I)
 
 
 class Bonuses(Struct, frozen=True):
-    """``moved`` is added to each kind of forced movement."""
+    """A hero's numbers that go into a tier's text. ``moved`` is added to each kind of forced movement."""
 
     damage: int
     level: int
@@ -30,15 +30,23 @@ class Bonuses(Struct, frozen=True):
 
 
 def tier_text(text: str, bonuses: Bonuses) -> str:
-    """As in Forge Steel, only a first clause that ends in "damage" takes the bonus to damage."""
-    first, *others = (each.strip() for each in _STRENGTH.sub(r"\1", plain(text)).split(";"))
+    """Return a tier's text with a hero's bonuses in it.
+
+    As in Forge Steel, only a first clause that ends in "damage" takes the bonus to damage.
+    """
+    first, *others = (clause.strip() for clause in _STRENGTH.sub(r"\1", plain(text)).split(";"))
     if first.casefold().endswith(("damage", "dmg")):
-        # Later damage of no type, or of the same, is part of the first.
-        more = [m for other in others if (m := _MORE.fullmatch(other)) and first.endswith(f"{m[2] or ''}damage")]
-        others = [other for other in others if other not in [m[0] for m in more]]
-        first = _DAMAGE_TWICE.sub(r"\1 \2", _SOMEONE.sub("", first))
-        first = _with_damage(first, bonuses.damage + sum(int(m[1]) for m in more))
-    return "; ".join(_with_numbers(each, bonuses) for each in (first, *others) if each)
+        bonus, separate = bonuses.damage, []
+        for clause in others:
+            more = _MORE.fullmatch(clause)
+            # Later damage of no type, or of the same type, is part of the first.
+            if more and first.endswith(f"{more[2] or ''}damage"):
+                bonus += int(more[1])
+            else:
+                separate.append(clause)
+        first = _with_damage(_DAMAGE_TWICE.sub(r"\1 \2", _SOMEONE.sub("", first)), bonus)
+        others = separate
+    return "; ".join(_with_numbers(clause, bonuses) for clause in (first, *others) if clause)
 
 
 def _with_damage(clause: str, bonus: int) -> str:
@@ -51,9 +59,13 @@ def _with_damage(clause: str, bonus: int) -> str:
 
 
 def _with_numbers(clause: str, bonuses: Bonuses) -> str:
+    """Replace words such as "equal to your level" with numbers, and add to forced movement."""
+
     def score(found: re.Match[str]) -> str:
         value, before = bonuses.scores[found[2].casefold()], (found[1] or "0").casefold()
-        return f"equal to {2 * value if before == 'twice ' else int(before.strip(' +')) + value}"
+        if before == "twice ":
+            return f"equal to {2 * value}"
+        return f"equal to {int(before.strip(' +')) + value}"
 
     clause = _SCORE.sub(score, _LEVEL.sub(lambda found: f"equal to {int(found[1] or 0) + bonuses.level}", clause))
     clause = _DAMAGE_FIRST.sub(lambda found: f"{found[2]} {(found[1] or '').lower()}damage", clause)

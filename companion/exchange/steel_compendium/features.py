@@ -18,11 +18,11 @@ _TEST = re.compile(rf"\b({'|'.join(CHARACTERISTICS)}) test\b|\btest using their 
 
 
 def moves_and_traits(stats: Statblock, unread: list[str]) -> tuple[list[Move], list[str]]:
-    """Return a feature that rolls is a move for each roll. Any other is a trait."""
+    """Return a move for each roll in a statblock's features, and a trait for each feature that has none."""
     moves: dict[str, Move] = {}
     traits = []
     for feature in _features(stats.features):
-        effects, before = _effects(feature), len(moves)
+        effects, moves_before = _effects(feature), len(moves)
         for place, effect in enumerate(effects):
             title = plain(feature.name or effect.name or "").rstrip(":")[: MOST_NAME - 5] or "Power Roll"
             name = free_name(title, lambda name: name.casefold() in moves, bracketed=True)
@@ -32,9 +32,11 @@ def moves_and_traits(stats: Statblock, unread: list[str]) -> tuple[list[Move], l
                 unread.append(f"{title}: its roll, {quoted(effect.roll)}, is not “Power Roll + N”")
             elif any(_tier_texts(effect)):
                 unread.append(f"{title}: it has tiers but names no roll or test")
-        if len(moves) == before:
-            heading = f"{feature.name or 'Trait'}{f' ({cost})' if (cost := _cost(feature)) else ''}:"
-            traits.append(sentences([heading, _text(feature, effects, None)]))
+        if len(moves) == moves_before:
+            heading = feature.name or "Trait"
+            if cost := _cost(feature):
+                heading += f" ({cost})"
+            traits.append(sentences([f"{heading}:", _text(feature, effects, None)]))
     return list(moves.values()), traits
 
 
@@ -59,26 +61,38 @@ def _tier_texts(effect: FeatureEffect) -> list[str]:
 
 def _roll(feature: Feature, effects: list[FeatureEffect], stats: Statblock) -> tuple[dict[str, Any], list[str]] | None:
     """Return the setup of the last of these effects and the characteristics that it uses; None if it has no roll."""
-    effect, tiered = effects[-1], any(_tier_texts(effects[-1]))
-    found = _POWER_ROLL.fullmatch(plain(effect.roll or (feature.name if tiered else "") or ""))
-    if found and found[2].isdecimal():
-        return values_adding(int(found[2]) * (1 if found[1] == "+" else -1)), []
-    if found:
-        return {}, [key for key in CHARACTERISTICS if getattr(stats, key) is not None] or list(CHARACTERISTICS)
-    for each in reversed(effects) if tiered and not effect.roll else ():
-        # The tiers are for the test that was named last, in the sentence that leads into them.
-        named = [said for sentence in plain(each.effect or "").split(". ") if (said := _TEST.findall(sentence))]
-        if named:
-            uses = [name.casefold() for name, _ in named[-1] if name]
-            return {"resisted": True}, list(dict.fromkeys(uses or CHARACTERISTICS))
+    effect = effects[-1]
+    has_tiers_but_no_roll = any(_tier_texts(effect)) and not effect.roll
+    roll_text = effect.roll
+    if has_tiers_but_no_roll:
+        roll_text = feature.name
+    if found := _POWER_ROLL.fullmatch(plain(roll_text or "")):
+        sign, amount = found.groups()
+        if not amount.isdecimal():  # It adds the highest characteristic.
+            return {}, [key for key in CHARACTERISTICS if getattr(stats, key) is not None] or list(CHARACTERISTICS)
+        if sign == "+":
+            return values_adding(int(amount)), []
+        return values_adding(-int(amount)), []
+    if has_tiers_but_no_roll and (uses := _characteristics_tested(effects)):
+        return {"resisted": True}, uses
     return None
+
+
+def _characteristics_tested(effects: list[FeatureEffect]) -> list[str]:
+    """Return the characteristics in the last sentence that names a test, as that one leads into the tiers."""
+    for effect in reversed(effects):
+        for sentence in reversed(plain(effect.effect or "").split(". ")):
+            if tests := _TEST.findall(sentence):
+                uses = [name.casefold() for name, _ in tests if name]
+                return list(dict.fromkeys(uses or CHARACTERISTICS))
+    return []
 
 
 def _move(
     name: str,
     feature: Feature,
     effects: list[FeatureEffect],
-    own: FeatureEffect,
+    rolled: FeatureEffect,
     setup: dict[str, Any],
     uses: list[str],
 ) -> Move:
@@ -88,18 +102,19 @@ def _move(
         setup=GAME.compact({"edition": "released", **setup}),
         uses=tuple(uses),
         keywords=tuple(word.lower() for word in words_of(feature.keywords)),
-        effects={tier.id: text for tier, text in zip(TIERS, _tier_texts(own), strict=True) if text},
+        effects={tier.id: text for tier, text in zip(TIERS, _tier_texts(rolled), strict=True) if text},
         most_targets=most_targets(feature.target or ""),
-        cost=plain(str(own.cost or _cost(feature)))[:MOST_NAME],
-        text=_text(feature, effects, own),
+        cost=plain(str(rolled.cost or _cost(feature)))[:MOST_NAME],
+        text=_text(feature, effects, rolled),
     )
 
 
 def _cost(feature: Feature) -> str:
-    villain = ""
-    if "villain" in (feature.ability_type or "").casefold():
-        villain = feature.ability_type
-    return str(feature.cost or villain or "")
+    if feature.cost:
+        return str(feature.cost)
+    if feature.ability_type and "villain" in feature.ability_type.casefold():
+        return feature.ability_type
+    return ""
 
 
 def _text(feature: Feature, effects: list[FeatureEffect], rolled: FeatureEffect | None) -> str:
@@ -107,7 +122,10 @@ def _text(feature: Feature, effects: list[FeatureEffect], rolled: FeatureEffect 
     parts = [feature.usage, feature.distance, feature.target, feature.trigger and f"Trigger: {feature.trigger}"]
     for effect in effects:
         label = effect.name or effect.cost
-        parts.append(f"{label}: {effect.effect}" if label and effect.effect else effect.effect)
+        if label and effect.effect:
+            parts.append(f"{label}: {effect.effect}")
+        else:
+            parts.append(effect.effect)
         tiers = zip(TIERS, _tier_texts(effect), strict=True)
         parts += [f"{tier.label}: {text}" for tier, text in tiers if text and effect is not rolled]
     return sentences(parts)

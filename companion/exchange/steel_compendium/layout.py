@@ -37,7 +37,7 @@ class PowerRoll(msgspec.Struct):
 
 
 class Feature(msgspec.Struct):
-    """The newer layout's malice has ``intro``, ``power_roll`` and ``body`` in the place of ``effects``."""
+    """An ability or a trait. The newer layout's malice has ``intro``, ``power_roll`` and ``body``, not ``effects``."""
 
     name: _Text = None
     cost: _Tier = None
@@ -88,5 +88,12 @@ class Statblock(msgspec.Struct):
 
 def words_of(given: _Words) -> list[str]:
     """Return a list, or a text with commas, as tidy words."""
-    parts = (part for each in ([given] if isinstance(given, str) else given or ()) for part in plain(each).split(","))
-    return [word[:MOST_NAME] for part in parts if (word := part.strip(" -+"))][:MOST_LISTED]
+    texts = given or []
+    if isinstance(texts, str):
+        texts = [texts]
+    words = []
+    for text in texts:
+        for part in plain(text).split(","):
+            if word := part.strip(" -+"):
+                words.append(word[:MOST_NAME])
+    return words[:MOST_LISTED]

@@ -22,20 +22,23 @@ _ALL_BUT = re.compile(r"(\d{1,4}) to all damage except (.*)")
 
 
 def statblocks_in(document: object) -> list[Any] | None:
-    """None if this is nothing from the bestiary."""
+    """Return the statblocks in a JSON document, or None if it is not a bestiary file."""
     if isinstance(document, dict):
         if "type" in document or _kind(document) == "statblock":
             return [document]
         if isinstance(listed := document.get("monsters"), list):
             return listed
         return None
-    if isinstance(document, list) and any(_kind(each) == "statblock" for each in document):
+    if isinstance(document, list) and any(_kind(entry) == "statblock" for entry in document):
         return document
     return None
 
 
 def read_monster(block: Any, skipped: list[str]) -> Character | None:
-    """Add to ``skipped`` whatever is left out, and why. Terrain and malice come only if they have a roll."""
+    """Return the character for one block, or None. Adds to ``skipped`` whatever is left out, and why.
+
+    Terrain and malice come only if they have a roll.
+    """
     kind = _kind(block)
     if kind not in ("statblock", "featureblock"):
         if isinstance(block, dict) and "type" in block:
@@ -53,16 +56,22 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
     unread: list[str] = []
     moves, traits = moves_and_traits(stats, unread)
     sheet = _sheet(stats, unread)
-    skipped += [f"{name}, {each}" for each in unread]
+    skipped += [f"{name}, {problem}" for problem in unread]
     if kind == "featureblock" and not moves:
         skipped.append(f"{name} is not a statblock, and has no roll")
         return None
+    name_and_level = name
+    if stats.level is not None:
+        name_and_level += f" (level {stats.level})"
+    sheets = {}
+    if sheet:
+        sheets[GAME.id] = sheet
     return Character(
         name=name,
-        monster=name if stats.level is None else f"{name} (level {stats.level})",
+        monster=name_and_level,
         foe=True,
         at_table=False,
-        stats={GAME.id: sheet} if sheet else {},
+        stats=sheets,
         tags=_tags(stats),
         traits=tuple(filter(None, [_outline(stats), *traits]))[:MOST_TRAITS],
         moves=tuple(moves),
@@ -108,7 +117,7 @@ def _sheet(stats: Statblock, unread: list[str]) -> dict[str, Any]:
             else:
                 unread.append(f"{key}: {quoted(text)} gives no amount")
         if amounts:
-            sheet |= {key: amounts}
+            sheet[key] = amounts
     return sheet
 
 
