@@ -33,7 +33,22 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    """For `odds` and `roll`, the result also holds `game` and its `flags`."""
+    """Parse the command line. For `odds` and `roll`, the result also holds the `game` and its `flags`."""
+    parser, commands = _make_parser()
+    if arguments[0] in ("odds", "roll"):
+        return _parse_with_system(arguments, parser, commands[arguments[0]])
+    options = parser.parse_args(arguments)
+    if options.share == bool(options.command) or (options.command and (options.host or options.port is not None)):
+        parser.error("give either a command, or --share with its --host and --port")
+    if options.port is None:
+        options.port = DEFAULT_PORT
+    if not 0 <= options.port <= 65535:
+        parser.error("--port must be from 0 to 65535")
+    return options
+
+
+def _make_parser() -> tuple[_Parser, dict[str, _Parser]]:
+    """Return the parser, and the parser of each command. No game's flags have been added yet."""
     parser = _Parser(
         prog="table-companion",
         description="Exact odds before you roll. With no command, opens the window.",
@@ -63,18 +78,12 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     commands["roll"].add_argument("--faces", help="the faces of real dice, such as 7,4")
     commands["roll"].add_argument("--seed", type=int, help="a whole number that makes the dice repeat")
 
-    if arguments[0] not in ("odds", "roll"):
-        options = parser.parse_args(arguments)
-        if options.share == bool(options.command) or (options.command and (options.host or options.port is not None)):
-            parser.error("give either a command, or --share with its --host and --port")
-        if options.port is None:
-            options.port = DEFAULT_PORT
-        else:
-            options.port = options.port
-        if not 0 <= options.port <= 65535:
-            parser.error("--port must be from 0 to 65535")
-        return options
-    command, words = commands[arguments[0]], _joined(arguments[1:])
+    return parser, commands
+
+
+def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Parser) -> argparse.Namespace:
+    """Parse `odds` or `roll`, whose SYSTEM decides which flags there are."""
+    words = _with_values_attached(arguments[1:])
     if (place := _system_place(words)) is None:
         command.parse_known_args(words)  # For --help.
         command.error(f"put SYSTEM first: {SYSTEM_HELP}")
@@ -94,24 +103,26 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 def _matching(text: str) -> list[Path]:
     """Return a path, or those that a pattern such as *.json matches. Windows' shells leave that to the program."""
     # Brackets are common in names, so only * and ? are patterns.
-    found = [] if os.path.lexists(text) else sorted(glob.glob(text.replace("[", "[[]")))  # noqa: PTH207
-    return [Path(each) for each in found or [text]]
+    if os.path.lexists(text):
+        return [Path(text)]
+    matches = sorted(glob.glob(text.replace("[", "[[]")))  # noqa: PTH207
+    return [Path(match) for match in matches or [text]]
 
 
-def _joined(words: Sequence[str]) -> list[str]:
-    """Fudge faces such as -1,0 would be taken for a flag."""
-    joined: list[str] = []
+def _with_values_attached(words: Sequence[str]) -> list[str]:
+    """Join some flags to their values with "=". Otherwise Fudge faces such as -1,0 would be taken for a flag."""
+    attached: list[str] = []
     for word in words:
-        joined.append(
-            f"{joined.pop()}={word}"
-            if joined[-1:] in (["--faces"], ["--who"], ["--move"], ["--at"]) and word[:2] != "--"
-            else word
-        )
-    return [word for word in joined if word != "--"]
+        follows_flag = attached and attached[-1] in ("--faces", "--who", "--move", "--at")
+        if follows_flag and not word.startswith("--"):
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return [word for word in attached if word != "--"]
 
 
 def _system_place(words: Sequence[str]) -> int | None:
-    """SYSTEM decides which flags there are, so it is found before the rest is parsed."""
+    """Return which of the words is SYSTEM, or None if none can be."""
     for place, (previous, word) in enumerate(pairwise(["", *words])):
         may_be_a_value = previous.startswith("--") and "=" not in previous and previous not in ("--json", "--apply")
         surely_a_system = word in GAMES or word.lower().endswith(".toml")
@@ -121,6 +132,7 @@ def _system_place(words: Sequence[str]) -> int | None:
 
 
 def _installed(system: str) -> str | Path:
+    """Return the path of a "homebrew:NAME" system. Any other is returned as it is."""
     if not system.startswith(PREFIX):
         return system
     own = HomebrewFolder(data_folder()).path_of(system)
@@ -130,7 +142,7 @@ def _installed(system: str) -> str | Path:
 
 
 def _add_move_flags(command: argparse.ArgumentParser, game: Game, name: str) -> None:
-    """A homebrew's control of the same name keeps its flag."""
+    """Add the flags for a character's move. A homebrew's control of the same name keeps its flag."""
     command.set_defaults(move="", at=[], circumstances=[], apply=False)
     if "move" not in game.by_key:
         command.add_argument("--move", metavar="NAME", help="with --who: one of their moves, read from their sheet")
@@ -148,14 +160,16 @@ def _add_move_flags(command: argparse.ArgumentParser, game: Game, name: str) -> 
 
 def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:
     group = command.add_argument_group(f"controls of {game.title.replace('%', '%%')}")
-    for control in (control for control in game.flags.controls if control.key not in implied):
+    for control in game.flags.controls:
+        if control.key in implied:
+            continue
         flag, destination = f"--{control.key.replace('_', '-')}", f"control:{control.key}"
         if control.is_opponents:
             words = f"the opponent's {control.label}"
         else:
             words = control.help
         if isinstance(control, Toggle):
-            action = "store_true"
+            action: str | type[argparse.Action] = "store_true"
             if control.default:
                 action = argparse.BooleanOptionalAction
             group.add_argument(flag, dest=destination, action=action, default=None, help=words.replace("%", "%%"))

@@ -12,14 +12,14 @@ from fractions import Fraction
 
 from companion.cli.arguments import parse
 from companion.dice.distribution import Distribution
-from companion.dice.faces import FaceSource, face_source, typed_faces
+from companion.dice.faces import FaceSource, face_source_from_text
 from companion.engine.chances import Odds
-from companion.engine.check import Series
+from companion.engine.check import Check, Series
 from companion.engine.game import Game
 from companion.engine.odds import odds_of
 from companion.engine.report import outcome_lines, tally_line
 from companion.engine.rolling import roll_game
-from companion.engine.stakes import NO_FORECAST
+from companion.engine.stakes import NO_FORECAST, Forecast
 from companion.errors import InputError, StorageError
 from companion.exchange.character_file import listing
 from companion.exchange.exports import FORMS_WITH_EVENTS, export
@@ -43,7 +43,7 @@ _MOST_DETAILS = 10
 
 
 def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> int:
-    """Return 2 for bad input, and 1 when a file could not be used."""
+    """Run a command, and return its exit status: 2 for bad input, and 1 when a file could not be used."""
     # A program with no console has neither.
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
@@ -109,31 +109,40 @@ def _odds(options: Namespace) -> None:
         setup = game.flags.checked(options.flags)
         check = game.check(setup)
     odds = odds_of(check)
+    forecast = NO_FORECAST
     if roll:
-        forecast, targets = (roll.stakes.forecast(odds), [target.name for target in roll.targets])
-    else:
-        forecast, targets = (NO_FORECAST, [])
-    if not options.json:
-        print(
-            check.formula + (f" ({check.why})" if check.why else ""),
-            *outcome_lines(odds, forecast),
-            *map(tally_line, odds.tallies),
-            sep="\n",
-        )
+        forecast = roll.stakes.forecast(odds)
+    if options.json:
+        print(json.dumps({"system": system_name(game.id, setup)} | _odds_json(check, odds, roll, forecast)))
         return
-    # Where the rules give targets no odds of their own, each has the roll's.
-    parts = odds.parts or [(name, odds) for name in targets if len(targets) > 1]
-    described: dict[str, object] = {"system": system_name(game.id, setup), "outcomes": _outcomes(odds)}
+    headline = check.formula
+    if check.why:
+        headline += f" ({check.why})"
+    print(headline, *outcome_lines(odds, forecast), *map(tally_line, odds.tallies), sep="\n")
+
+
+def _odds_json(check: Check, odds: Odds, roll: ResolvedRoll | None, forecast: Forecast) -> dict[str, object]:
+    described: dict[str, object] = {"outcomes": _outcomes(odds)}
+    parts = list(odds.parts)
     if roll:
-        expected = {"expected_damage": forecast.overall.damage, "expected_drops": forecast.overall.drops}
-        described |= {key: None if value is None else str(value) for key, value in expected.items()}
+        described["expected_damage"] = _fraction_text(forecast.overall.damage)
+        described["expected_drops"] = _fraction_text(forecast.overall.drops)
+        if not parts and len(roll.targets) > 1:
+            # Where the rules give targets no odds of their own, each has the roll's.
+            parts = [(target.name, odds) for target in roll.targets]
     if parts:
         described["parts"] = [{"name": name, "outcomes": _outcomes(part)} for name, part in parts]
     if odds.tags:
         described["tags"] = {tag.id: str(tag.chance) for tag in odds.tags}
     if odds.tallies and not isinstance(check, Series):
         described["tallies"] = {tally.id: _chances(tally.values) for tally in odds.tallies}
-    print(json.dumps(described))
+    return described
+
+
+def _fraction_text(fraction: Fraction | None) -> str | None:
+    if fraction is None:
+        return None
+    return str(fraction)
 
 
 def _chances(values: Distribution) -> dict[int, str]:
@@ -149,7 +158,7 @@ def _outcomes(odds: Odds) -> list[dict[str, str]]:
 
 
 def _roll(options: Namespace) -> None:
-    source = face_source(None if options.faces is None else typed_faces(options.faces), options.seed)
+    source = face_source_from_text(options.faces, options.seed)
     game = options.game
     # A whole setup is thrown first, so that bad input never makes a campaign.
     if options.move:
@@ -182,7 +191,7 @@ def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
 
 
 def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> Entry:
-    """With --apply, the roll and what it does are stored together, or neither is."""
+    """Roll a character's move. With --apply, the roll and what it does are stored together, or neither is."""
     actions, roll = Actions(tables), _resolved(options, tables)
     if not options.apply:
         return actions.roll(roll, source)
@@ -192,8 +201,9 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
         entry = actions.roll(roll, source)
         if actions.applier.offer(entry, tables.read()):
             entry = actions.applier.apply(entry)
-    for hit in (hit for hit in hits_of(entry, tables.read()) if hit.unknown):
-        print(f"table-companion: the damage to {hit.name} is unknown, so none was taken off.", file=sys.stderr)
+    for hit in hits_of(entry, tables.read()):
+        if hit.unknown:
+            print(f"table-companion: the damage to {hit.name} is unknown, so none was taken off.", file=sys.stderr)
     return entry
 
 
@@ -219,17 +229,16 @@ def _characters(options: Namespace) -> None:
 
 
 def _import(options: Namespace) -> None:
-    report, paths = Report(), [path for each in options.paths for path in each]
+    report, paths = Report(), [path for matches in options.paths for path in matches]
     with _campaign() as campaign:
         for share in Editor(_reader(campaign)).import_paths(paths, report):
             if sys.stderr.isatty():
                 print(f"{share:.0%}", end="\r", file=sys.stderr)
-    if options.details:
-        details = report.details
-    else:
-        details = report.details[:_MOST_DETAILS]
-    more = [f"… and {len(report.details) - len(details)} more: --details lists them all."] * (details != report.details)
-    print(*details, *more, report.summary, sep="\n")
+    details = report.details
+    left_out = len(details) - _MOST_DETAILS
+    if left_out > 0 and not options.details:
+        details = [*details[:_MOST_DETAILS], f"… and {left_out} more: --details lists them all."]
+    print(*details, report.summary, sep="\n")
     if report.broken:
         raise InputError("\n".join(["Not read:", *report.broken]))
 

@@ -140,3 +140,10 @@ def face_source(faces: Iterable[object] | None, seed: int | None) -> FaceSource:
     if isinstance(faces, str | bytes) or not isinstance(faces, Iterable):
         raise InputError(f"faces must be a list of whole numbers such as [7, 4], not {quoted(faces)}.")
     return TypedFaces(faces)
+
+
+def face_source_from_text(text: str | None, seed: int | None = None) -> FaceSource:
+    """Return the source for faces that someone has typed; or with None, for dice of ours."""
+    if text is None:
+        return face_source(None, seed)
+    return face_source(typed_faces(text), seed)
