@@ -14,7 +14,7 @@ _SECONDS_BETWEEN_SHOWINGS = 0.15
 
 
 def answer_now_and_then(question: Question) -> Generator[Study, None, None]:
-    """As ``answer``, but only as often as is worth drawing.
+    """Yield the study as it fills in, but only as often as is worth drawing.
 
     Each step has a whole budget, so one roll that is out of reach costs the others nothing.
     """

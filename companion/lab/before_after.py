@@ -39,10 +39,10 @@ def study(question: Question) -> Iterator[Study]:
         columns=[Column(outcome.label, outcome.tone) for outcome in outcomes],
     )
     size = len(outcomes)
-    jobs = [
-        (list(product(range(index * size, (index + 1) * size), range(size))), partial(_table, *pair, outcomes))
-        for index, pair in enumerate(pairs)
-    ]
+    jobs = []
+    for index, (setup_before, setup_after) in enumerate(pairs):
+        rows = range(index * size, (index + 1) * size)
+        jobs.append((list(product(rows, range(size))), partial(_table, setup_before, setup_after, outcomes)))
     return filled(empty, jobs, partial(_concluded, names))
 
 
@@ -56,13 +56,22 @@ def _table(before: LabSetup | None, after: LabSetup | None, outcomes: Sequence[O
 
 
 def _concluded(names: Sequence[str], done: Study) -> Study:
-    """Tell of the longest leap that any setup makes; and of one alone, how often it does better and worse."""
-    size, figures = len(done.columns), done.figures
-    leaps = [(row % size, column) for (row, column), chance in figures.items() if chance and row % size != column]
+    """Complete the study with the longest leap that any setup makes.
+
+    For one setup alone, it also tells how often a throw does better and worse.
+    """
+    outcome_count, figures = len(done.columns), done.figures
+    leaps = [
+        (row % outcome_count, column)
+        for (row, column), chance in figures.items()
+        if chance and row % outcome_count != column
+    ]
     if not leaps:
-        return done.with_finding("No throw changes its outcome." if figures else "")
+        if figures:
+            return done.with_finding("No throw changes its outcome.")
+        return done.with_finding()
     old, new = max(leaps, key=lambda leap: abs(leap[1] - leap[0]))
-    marked = [(start + old, new) for start in range(0, len(done.rows), size)]
+    marked = [(start + old, new) for start in range(0, len(done.rows), outcome_count)]
     leap = f"go from {done.columns[old].name} to {done.columns[new].name}"
     if len(marked) > 1:
         shares = by_setup(names, [done.text(place) for place in marked])

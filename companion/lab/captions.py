@@ -8,18 +8,22 @@ from companion.words import joined
 
 
 def names_of(setups: Sequence[LabSetup], varied: Collection[str]) -> list[str]:
-    """Each one's letter, and what sets it apart from the others. The ``varied`` controls are not mentioned."""
-    described = [_described(setup, varied) for setup in setups]
+    """Return each setup's letter, with what sets it apart from the others. The ``varied`` controls are left out."""
+    descriptions = [_described(setup, varied) for setup in setups]
     names = []
-    for letter, setup, own in zip(LETTERS, setups, described, strict=False):
+    for letter, setup, description in zip(LETTERS, setups, descriptions, strict=False):
         if _one_game(setups):
-            words = [text for key, text in own.items() if any(each.get(key) != text for each in described)]
-            if any(each.source != setup.source for each in setups):
+            words = [text for key, text in description.items() if not _all_say(descriptions, key, text)]
+            if any(other.source != setup.source for other in setups):
                 words.insert(0, setup.source)
         else:
-            words = [setup.source or setup.game.title, *_notable(setup, own)]
+            words = [setup.source or setup.game.title, *_notable(setup, description)]
         names.append(joined(": ", letter, joined(", ", *words)))
     return names
+
+
+def _all_say(descriptions: Sequence[dict[str, str]], key: str, text: str) -> bool:
+    return all(description.get(key) == text for description in descriptions)
 
 
 def caption_of(setups: Sequence[LabSetup], varied: Collection[str]) -> str:
@@ -27,7 +31,7 @@ def caption_of(setups: Sequence[LabSetup], varied: Collection[str]) -> str:
     if not _one_game(setups):
         return ""
     first, described = setups[0], [_described(setup, varied) for setup in setups]
-    common = {key: text for key, text in described[0].items() if all(each.get(key) == text for each in described)}
+    common = {key: text for key, text in described[0].items() if _all_say(described, key, text)}
     title = ""
     if all(setup.source == first.source for setup in setups):
         title = first.source
@@ -39,7 +43,7 @@ def _one_game(setups: Sequence[LabSetup]) -> bool:
 
 
 def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
-    """Words for each control that applies, by its key; and under "", whose odds these are."""
+    """Return words for each control that applies, by its key. Under "" is whose odds these are."""
     words = {}
     for control in setup.game.controls:
         value = setup.values[control.key]
@@ -48,8 +52,10 @@ def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
         if isinstance(control, Members):
             fixed = [field for field in control.fields if f"{control.key} {field.key}" not in varied]
             words[control.key] = control.describe(value, fixed)
+        elif control.is_opponents:
+            words[control.key] = f"opponent’s {control.describe(value)}"
         else:
-            words[control.key] = ("opponent’s " if control.is_opponents else "") + control.describe(value)
+            words[control.key] = control.describe(value)
     if member := setup.member or next(iter(setup.member_options), ""):
         words[""] = f"odds for {member}"
     return words
@@ -61,7 +67,7 @@ def _notable(setup: LabSetup, words: dict[str, str]) -> list[str]:
 
 
 def _worth_telling(control: Control, value: object) -> bool:
-    """Return all but the defaults that stand for nothing, such as no bonus."""
+    """Return whether a value belongs in a caption. A default that stands for nothing, like no bonus, does not."""
     if value != control.default or isinstance(control, Notation):
         return True
     if isinstance(control, Kind):

@@ -25,7 +25,9 @@ def study(question: Question) -> Iterator[Study]:
         if question.outcomes:
             return _every_outcome(question)
         return _every_total(question)
-    return _measures(question, SHARED if question.measured == IN_BRIEF else [question.measures[question.measured]])
+    if question.measured == IN_BRIEF:
+        return _measures(question, SHARED)
+    return _measures(question, [question.measures[question.measured]])
 
 
 def _setup_columns(question: Question) -> list[Column]:
@@ -46,21 +48,23 @@ def _every_outcome(question: Question) -> Iterator[Study]:
         rows=[Row(outcome.label, tone=outcome.tone) for outcome in outcomes],
         columns=_setup_columns(question),
     )
-    jobs = [
-        ([(row, column) for row in range(len(outcomes))], partial(_chances, setup))
-        for column, setup in enumerate(question.setups)
-    ]
-    told = [row for row, outcome in enumerate(outcomes) if SUCCESS in outcome.tags] or [len(outcomes) - 1]
-    if len(told) > 1:
+    jobs = []
+    for column, setup in enumerate(question.setups):
+        jobs.append(([(row, column) for row in range(len(outcomes))], partial(_chances, setup)))
+    rows_to_tell = [row for row, outcome in enumerate(outcomes) if SUCCESS in outcome.tags] or [len(outcomes) - 1]
+    if len(rows_to_tell) > 1:
         name = "any success"
     else:
-        name = outcomes[told[0]].label
+        name = outcomes[rows_to_tell[0]].label
 
     def conclude(done: Study) -> Study:
         figures, clauses = done.figures, []
         for column in range(len(done.columns)):
-            chances = [figures[row, column] for row in told if (row, column) in figures]
-            clauses.append(f"{percent(sum(chances, Fraction()))} for {name}" if chances else "")
+            chances = [figures[row, column] for row in rows_to_tell if (row, column) in figures]
+            if chances:
+                clauses.append(f"{percent(sum(chances, Fraction()))} for {name}")
+            else:
+                clauses.append("")
         return done.with_finding(by_setup(question.names, clauses))
 
     return filled(empty, jobs, conclude)
@@ -87,18 +91,22 @@ def _every_total(question: Question) -> Iterator[Study]:
     totals = _evenly_spaced(
         [total for spread in spreads if isinstance(spread, Distribution) for total in spread.weights]
     )
-    cells: dict[Place, Fraction | Gap] = {
-        (row, column): spread if isinstance(spread, Gap) else Fraction(spread.weights.get(total, 0), spread.total)
-        for column, spread in enumerate(spreads)
-        for row, total in enumerate(totals)
-    }
-    clauses = ["" if isinstance(spread, Gap) else _mean_and_step(spread) for spread in spreads]
+    cells: dict[Place, Fraction | Gap] = {}
+    clauses = []
+    for column, spread in enumerate(spreads):
+        if isinstance(spread, Gap):
+            cells |= {(row, column): spread for row in range(len(totals))}
+            clauses.append("")
+            continue
+        for row, total in enumerate(totals):
+            cells[row, column] = Fraction(spread.weights.get(total, 0), spread.total)
+        clauses.append(_mean_and_step(spread))
     rows = [Row(str(total), number=total) for total in totals]
     yield replace(empty, rows=rows, cells=cells).with_finding(by_setup(question.names, clauses))
 
 
 def _evenly_spaced(totals: Sequence[int]) -> range:
-    """These totals and the impossible ones between them, so that an axis of them is true to scale."""
+    """Return these totals and the impossible ones between them, so that an axis of them is true to scale."""
     if not totals:
         raise InputError("The exact odds of these dice are out of reach: there are too many possibilities.")
     lowest = min(totals)

@@ -11,7 +11,7 @@ from companion.lab.variables import EXTRA_MODIFIER
 
 
 class Example(Struct, frozen=True):
-    """``method`` says how the Lab is set to answer it."""
+    """A question to try. ``method`` says how the Lab is set to answer it."""
 
     title: str
     method: str

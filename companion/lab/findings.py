@@ -1,6 +1,7 @@
 """What a finished study shows, in a sentence or two."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from itertools import pairwise
 
 from companion.dice.percent import percent
@@ -14,28 +15,29 @@ _LONGEST_LEAD = 32
 
 
 def by_setup(names: Sequence[str], clauses: Sequence[str]) -> str:
-    """Return a clause for each setup, as sentences.
-
-    Where there are several, each has its name; or, if long, its letter.
-    """
+    """Make a sentence of each setup's clause. Where there are several, each starts with the setup's name."""
     if len(clauses) == 1:
-        if clauses[0]:
-            return f"{clauses[0][0].upper()}{clauses[0][1:]}."
-        return ""
-    short = all(len(name) <= _LONGEST_LEAD for name in names)
-    leads = (f"{name[0]} ({name[3:]})" if short and name[3:] else name[0] for name in names)
-    return " ".join(f"{lead}: {clause}." for lead, clause in zip(leads, clauses, strict=True) if clause)
+        (clause,) = clauses
+        return clause and f"{clause[0].upper()}{clause[1:]}."
+    names_are_short = all(len(name) <= _LONGEST_LEAD for name in names)
+    sentences = []
+    for name, clause in zip(names, clauses, strict=True):
+        lead, _, description = name.partition(": ")
+        if names_are_short and description:
+            lead += f" ({description})"
+        if clause:
+            sentences.append(f"{lead}: {clause}.")
+    return " ".join(sentences)
 
 
 def meaning_of_success(question: Question) -> str:
     """Return what has been counted as a success in the rolls that name none, if the question turns on that."""
     if question.measured not in (ANY_SUCCESS.key, PLUS_ONE.key, IN_BRIEF):
         return ""
-    meanings = [
-        listed([outcome.label for outcome in successes_of(check)], "or")
-        for check in question.sampled_checks
-        if check.outcomes and all(SUCCESS not in outcome.tags for outcome in check.outcomes)
-    ]
+    meanings = []
+    for check in question.sampled_checks:
+        if check.outcomes and all(SUCCESS not in outcome.tags for outcome in check.outcomes):
+            meanings.append(listed([outcome.label for outcome in successes_of(check)], "or"))
     if meanings:
         return f"Where a roll names no success, {'; or '.join(dict.fromkeys(meanings))} counts as one."
     return ""
@@ -68,26 +70,45 @@ def solved(question: Question, study: Study, lines: Sequence[Sequence[Place]], n
         clause = f"the closest to {percent(aim)} is {name(first)}, at {study.text(first)}"
         if equals:
             clause += f", equalled by {len(equals)} more"
-        if not min(known.values()) <= aim <= max(known.values()):
-            clause += f". Nothing in this range is as {'high' if aim > closest else 'low'}"
+        if aim > max(known.values()):
+            clause += ". Nothing in this range is as high"
+        elif aim < min(known.values()):
+            clause += ". Nothing in this range is as low"
         clauses.append(clause)
         marked += [first, *equals]
     return study.with_finding(by_setup(question.names, clauses), meaning_of_success(question), marked=marked)
 
 
 def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
-    """For a grid of two rows: where the first one matches a column of the second, and the cells that show it."""
+    """Say what a grid's second row is worth in steps along its columns, and return the cells that show it.
+
+    For example: "Boosted is worth between 2 and 3 bonus dice." The steps start from ``column``. A grid with more than
+    two rows has no such sentence.
+    """
     figures, start = study.figures, (1, column)
     if len(study.rows) != 2 or study.grouped or start not in figures:
         return "", []
-    across, (plain, changed) = study.columns_title, (f"{study.rows_title} {row.name}" for row in study.rows)
-    lead = f"At {across} {study.columns[column].name}, {changed} gives {study.text(start)}. With {plain}, that"
-    line = [(0, at) for at in range(len(study.columns)) if (0, at) in figures]
-    for place in line:
-        if figures[place] == figures[start]:
-            return f"{lead} takes {across} {study.columns[place[1]].name}.", [start, place]
-    for pair in pairwise(line):
-        if (figures[pair[0]] < figures[start]) != (figures[pair[1]] < figures[start]):
-            ends = " and ".join(f"{study.columns[place[1]].name} ({study.text(place)})" for place in pair)
-            return f"{lead} lies between {ends}.", [start, *pair]
-    return f"{lead} lies outside this range.", [start]
+    subject = f"{study.rows_title} {study.rows[1].name}".removesuffix(" on")
+    matching = _matching_cells(study, figures[start])
+    if not matching:
+        return f"No change of {study.columns_title} in this grid is worth as much as {subject}.", [start]
+    amount = " and ".join(study.columns[matching_column].name for _, matching_column in matching)
+    if len(matching) > 1:
+        amount = f"between {amount}"
+    start_name = study.columns[column].name
+    if start_name == "0":
+        return f"{subject} is worth {amount} {study.columns_title.lower()}.", [start, *matching]
+    return f"{subject} is like changing {study.columns_title} from {start_name} to {amount}.", [start, *matching]
+
+
+def _matching_cells(study: Study, figure: Fraction) -> list[Place]:
+    """Return the cell of the first row that equals a figure; or else two neighbours that it lies between."""
+    figures = study.figures
+    first_row = [(0, column) for column in range(len(study.columns)) if (0, column) in figures]
+    for place in first_row:
+        if figures[place] == figure:
+            return [place]
+    for left, right in pairwise(first_row):
+        if (figures[left] < figure) != (figures[right] < figure):
+            return [left, right]
+    return []

@@ -21,7 +21,7 @@ _LARGEST = 999_999  # As in a homebrew.
 
 
 def study(question: Question) -> Study:
-    """Return the thresholds are those whose chances of being reached are, in sum, closest to the setup's."""
+    """Find the thresholds on the new dice whose chances of being reached are, in sum, closest to the setup's."""
     setup, side = question.setups[0], side_of(question.new_dice)
     spread, actor = setup.odds.spread, setup.check.actor
     assert spread
@@ -44,12 +44,13 @@ def study(question: Question) -> Study:
         rows_title="Outcome",
         rows=[Row(outcome.label, tone=outcome.tone) for outcome in outcomes],
         columns=[Column(name) for name in names],
-        cells={(row, column): chance for column, each in enumerate(chances) for row, chance in enumerate(each)},
+        cells={(row, column): chance for column, tiers in enumerate(chances) for row, chance in enumerate(tiers)},
         homebrew=_homebrew(side.formula, outcomes, found),
     ).with_finding(f"Closest: {names[1]}. No tier moves by more than {decimal(gap * 100, 1)} points.")
 
 
 def _between(values: Distribution, starts: Sequence[int]) -> list[Fraction]:
+    """Return the chance of each tier, given the total at which each but the first starts."""
     reached = [Fraction(1), *(_at_least(values, start) for start in starts), Fraction()]
     return [upper - lower for upper, lower in pairwise(reached)]
 
@@ -59,6 +60,7 @@ def _at_least(values: Distribution, threshold: int) -> Fraction:
 
 
 def _closest(wanted: Sequence[Fraction], values: Distribution) -> list[int]:
+    """Return a rising threshold for each wanted chance of reaching it, with the least error in sum."""
     totals = list(values.weights)[1:]
     if len(totals) < len(wanted):
         raise InputError(f"Those dice have too few totals for {len(wanted) + 1} tiers.")

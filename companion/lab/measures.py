@@ -15,7 +15,7 @@ from companion.lab.study import Unit
 
 
 class Measure(Struct, frozen=True):
-    """``read`` raises InputError, saying why, where a setup has no such figure."""
+    """One figure of a setup. ``read`` raises InputError, saying why, where a setup has no such figure."""
 
     key: str
     label: str
@@ -25,11 +25,15 @@ class Measure(Struct, frozen=True):
 
 
 def successes_of(check: Check) -> Sequence[Outcome]:
-    """Those that the game calls a success. Where it calls none so: all but the worst, or against a crowd, the best."""
-    outcomes = check.outcomes
-    return [outcome for outcome in outcomes if SUCCESS in outcome.tags] or outcomes[
-        -1 if isinstance(check, Crowd) else 1 :
-    ]
+    """Return the outcomes that count as a success.
+
+    Where the game calls none a success, that is all but the worst; or against a crowd, only the best.
+    """
+    if named := [outcome for outcome in check.outcomes if SUCCESS in outcome.tags]:
+        return named
+    if isinstance(check, Crowd):
+        return check.outcomes[-1:]
+    return check.outcomes[1:]
 
 
 def chance_of(wanted: Collection[Outcome], setup: LabSetup) -> Fraction:
@@ -83,46 +87,41 @@ SHARED = (ANY_SUCCESS, PLUS_ONE, BEST, WORST)
 
 
 def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
-    """For setups that all have these outcomes: each tag; then from the best down, each outcome or better, and each."""
+    """Return the measures for some outcomes: each tag; then from the best down, each outcome or better, and itself."""
+    tags = {tag for outcome in outcomes for tag in outcome.tags}
     measures = []
-    for tag in sorted({tag for outcome in outcomes for tag in outcome.tags}, key=lambda tag: (tag != SUCCESS, tag)):
+    for tag in sorted(tags, key=lambda tag: (tag != SUCCESS, tag)):
         tagged = [outcome for outcome in outcomes if tag in outcome.tags]
+        label, tone = tagged[0].label, tagged[0].tone
+        if len(tagged) > 1:
+            label = f"Any {tag}"
+        if tag == SUCCESS:
+            tone = ANY_SUCCESS.tone
         if tag == SUCCESS or len(tagged) > 1:
-            if len(tagged) > 1:
-                label = f"Any {tag}"
-            else:
-                label = tagged[0].label
-            if tag == SUCCESS:
-                tone = ANY_SUCCESS.tone
-            else:
-                tone = tagged[0].tone
             measures.append(Measure(tag, label, partial(chance_of, tagged), tone=tone))
-    for place, each in reversed(list(enumerate(outcomes))):
+    for place, outcome in reversed(list(enumerate(outcomes))):
         if 0 < place < len(outcomes) - 1:
             read = partial(chance_of, outcomes[place:])
-            measures.append(Measure(f"at least {each.id}", f"At least {each.label}", read, tone=each.tone))
-        if all(each.label != measure.label for measure in measures):
-            measures.append(Measure(f"exactly {each.id}", each.label, partial(chance_of, [each]), tone=each.tone))
+            measures.append(Measure(f"at least {outcome.id}", f"At least {outcome.label}", read, tone=outcome.tone))
+        if all(outcome.label != measure.label for measure in measures):
+            read = partial(chance_of, [outcome])
+            measures.append(Measure(f"exactly {outcome.id}", outcome.label, read, tone=outcome.tone))
     return measures
 
 
 def measures_beside(checks: Sequence[Check]) -> list[Measure]:
-    """For the tags and tallies that all of these checks have."""
-
-    def own(check: Check) -> dict[str, Measure]:
-        if not isinstance(check, Solo):
-            return {}
-        tags = [Measure(f"tag {tag.id}", tag.label, partial(_tag, tag.id)) for tag in check.tags]
-        tallies = [
-            Measure(
-                f"tally {tally.id}",
-                f"{net_label(tally.label, tally.opposite)}, mean",
-                partial(_tally, tally.id),
-                Unit.NUMBER,
-            )
-            for tally in check.tallies
-        ]
-        return {measure.key: measure for measure in (*tags, *tallies)}
-
-    first, *others = [own(each) for each in checks] or [{}]
+    """Return a measure for each tag and tally that all of these checks have."""
+    if not checks:
+        return []
+    first, *others = map(_tags_and_tallies, checks)
     return [measure for key, measure in first.items() if all(key in other for other in others)]
+
+
+def _tags_and_tallies(check: Check) -> dict[str, Measure]:
+    if not isinstance(check, Solo):
+        return {}
+    measures = [Measure(f"tag {tag.id}", tag.label, partial(_tag, tag.id)) for tag in check.tags]
+    for tally in check.tallies:
+        label = f"{net_label(tally.label, tally.opposite)}, mean"
+        measures.append(Measure(f"tally {tally.id}", label, partial(_tally, tally.id), Unit.NUMBER))
+    return {measure.key: measure for measure in measures}

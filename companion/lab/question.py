@@ -34,9 +34,10 @@ class Varied(Struct, frozen=True):
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """``varied`` and ``wanted`` are wishes: one that does not suit the setups waits until it does.
+    """Some setups, what to vary in them, and what to measure.
 
-    ``solve_for`` is a chance as it was typed, and ``new_dice`` are those to match the tiers on.
+    ``varied`` and ``wanted`` are wishes: one that does not suit the setups waits until it does. ``solve_for`` is a
+    chance as it was typed, and ``new_dice`` are those to match the tiers on.
     """
 
     setups: tuple[LabSetup, ...]
@@ -54,7 +55,7 @@ class Question:
         return variables_of(self.setups)
 
     def variables_beside(self, axes: Sequence[Axis]) -> dict[str, Variable]:
-        """Those that can be varied together with these, by key."""
+        """Return the variables that can be varied together with these axes, by key."""
         offered = {variable.key: variable for variable in self.variables}
         for axis in axes:
             taken, idle = axis.variable, self._switched_off(axis)
@@ -96,14 +97,19 @@ class Question:
 
     @cached_property
     def samples(self) -> list[list[LabSetup]]:
-        """For each setup, enough of its variations to tell which outcomes it has. Only those that can be rolled."""
+        """Enough variations of each setup to tell which outcomes it has. Only those that can be rolled are kept."""
         starts = [axis.first for axis in self.axes]
-        places = {tuple(starts): None}
+        places = [tuple(starts)]
         for index, axis in enumerate(self.axes):
-            tried = (*axis.positions[:2], axis.last, *(each for each in [axis.variable.position] if each is not None))
-            for position in (position for position in axis.positions if axis.variable.options or position in tried):
-                places[(*starts[:index], position, *starts[index + 1 :])] = None
-        return [[each for place in places if (each := self._if_rollable(setup, place))] for setup in self.setups]
+            telling = (*axis.positions[:2], axis.last, axis.variable.position)
+            for position in axis.positions:
+                if axis.variable.options or position in telling:
+                    places.append((*starts[:index], position, *starts[index + 1 :]))
+        samples = []
+        for setup in self.setups:
+            variations = [self._if_rollable(setup, place) for place in dict.fromkeys(places)]
+            samples.append([variation for variation in variations if variation])
+        return samples
 
     @cached_property
     def sampled_checks(self) -> list[Check]:
@@ -111,8 +117,8 @@ class Question:
 
     @cached_property
     def outcomes(self) -> tuple[Outcome, ...] | None:
-        """Those that every setup has at every value; None if they differ."""
-        found = {sampled_check.outcomes for sampled_check in self.sampled_checks}
+        """The outcomes that every setup has at every value, or None if they differ."""
+        found = {check.outcomes for check in self.sampled_checks}
         if len(found) == 1:
             return found.pop()
         return None
@@ -122,14 +128,11 @@ class Question:
         """The single figures that suit it."""
         if self.outcomes is None:
             offered = list(SHARED)
+        elif self.outcomes:
+            offered = [*measures_of(self.outcomes), PLUS_ONE]
         else:
-            if self.outcomes:
-                offered = [*measures_of(self.outcomes), PLUS_ONE]
-            else:
-                offered = []
-        if self.sampled_checks and all(
-            isinstance(sampled_check, Solo) and sampled_check.numeric for sampled_check in self.sampled_checks
-        ):
+            offered = []
+        if self.sampled_checks and all(isinstance(check, Solo) and check.numeric for check in self.sampled_checks):
             offered.append(MEAN)
         offered += measures_beside(self.sampled_checks)
         if not any(setup.takes_modifier for setup in self.setups):
@@ -139,23 +142,20 @@ class Question:
     @cached_property
     def offered(self) -> dict[str, str]:
         """All that can be measured, with its label. The first is the most telling."""
-        setups, axes, offered = len(self.setups), len(self.axes), {}
-        if self.outcomes is not None and (not axes or (self.outcomes and axes == setups == 1)):
-            if self.outcomes:
-                offered[EVERY_OUTCOME] = "Every outcome"
-            else:
-                offered[EVERY_OUTCOME] = "Every total"
-        if not axes and self.outcomes != ():
+        setups, axes = len(self.setups), len(self.axes)
+        has_only_totals = self.outcomes == ()
+        offered = {}
+        if has_only_totals and not axes:
+            offered[EVERY_OUTCOME] = "Every total"
+        if self.outcomes and (not axes or axes == setups == 1):
+            offered[EVERY_OUTCOME] = "Every outcome"
+        if not axes and not has_only_totals:
             offered[IN_BRIEF] = "Success, and what +1 is worth"
         if axes:
             offered |= {key: measure.label for key, measure in self.measures.items()}
         elif setups > 1 and self.outcomes:
             offered |= {key: measure.label for key, measure in self.measures.items() if measure is not PLUS_ONE}
-        if self.outcomes and axes < 2:
-            pairs = self.before_and_after()
-        else:
-            pairs = []
-        if any(old and new and throws_alike(old.check, new.check) for old, new in pairs):
+        if self.outcomes and axes < 2 and self._has_pair_with_same_dice():
             offered[BEFORE_AND_AFTER] = "Before and after, on the same dice"
         if self.outcomes and not axes and setups == 1 and isinstance(self.sampled_checks[0], Solo):
             offered[MATCHING] = "The same tiers on other dice"
@@ -184,7 +184,7 @@ class Question:
         raise InputError(f"Solve for a chance from 0 to 100, such as 65; not {quoted(self.solve_for)}.")
 
     def refuse_if_unanswerable(self) -> None:
-        """Raises InputError if a setup cannot be rolled at any value, or if the study is past the limits."""
+        """Raise InputError if a setup cannot be rolled at any value, or if the study is past the limits."""
         rolls = len(self.setups)
         for axis in self.axes:
             rolls *= len(axis.positions)
@@ -195,17 +195,25 @@ class Question:
         for letter, setup, samples in zip(LETTERS, self.setups, self.samples, strict=False):
             if not samples:
                 refusal = self.at(setup, *(axis.first for axis in self.axes)).refusal
-                raise InputError(f"Setup {letter}: {refusal}" if len(self.setups) > 1 else refusal)
+                if len(self.setups) > 1:
+                    refusal = f"Setup {letter}: {refusal}"
+                raise InputError(refusal)
 
     def before_and_after(self) -> list[tuple[LabSetup | None, LabSetup | None]]:
-        """Each setup at the two ends of the axis; or, with none, the first and each other. None cannot be rolled."""
+        """Return the pairs of setups to compare. None stands for one that cannot be rolled.
+
+        With an axis, a pair is a setup at its two ends. With none, it is the first setup and another.
+        """
         if not self.axes:
             return [(self._if_rollable(self.setups[0], ()), self._if_rollable(setup, ())) for setup in self.setups[1:]]
         first, last = self.axes[0].first, self.axes[0].last
         return [(self._if_rollable(setup, [first]), self._if_rollable(setup, [last])) for setup in self.setups]
 
+    def _has_pair_with_same_dice(self) -> bool:
+        return any(old and new and throws_alike(old.check, new.check) for old, new in self.before_and_after())
+
     def _switched_off(self, axis: Axis) -> set[str]:
-        """Return the controls that apply to the first setup, but at no value of this axis, as an opponent's with a target."""
+        """Return the controls that varying an axis switches off, as a target number does to the opponent's."""
         setup = self.setups[0]
         if axis.variable.now is not None:
             return set()

@@ -26,7 +26,7 @@ def throws_alike(before: Check, after: Check) -> bool:
 
 
 def changes_between(before: Check, after: Check) -> Changes:
-    """Return the chance of each pair of outcomes. The two must be such that ``throws_alike``."""
+    """Return the chance of each pair of outcomes, for two checks that throw the same dice."""
     changes: Counter[tuple[Outcome, Outcome]] = Counter()
     if isinstance(before, Solo) and isinstance(after, Solo):
         for old, new, weight in _same_falls(before, after):

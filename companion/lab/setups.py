@@ -19,7 +19,10 @@ MOST_SETUPS = len(LETTERS)
 
 @dataclass(frozen=True, eq=False)
 class LabSetup:
-    """``member`` names the one in a crowd whose odds are wanted. ``source`` says which roll of the table's it is."""
+    """A game and values for its controls.
+
+    ``member`` names the one in a crowd whose odds are wanted. ``source`` says which of the table's rolls it came from.
+    """
 
     game: Game
     draft: Setup
@@ -35,7 +38,7 @@ class LabSetup:
 
     @cached_property
     def whole_check(self) -> Check:
-        """Raises InputError if this cannot be rolled."""
+        """The check for the whole roll. Raises InputError if it cannot be rolled."""
         return self.game.check(self.values)
 
     @property
@@ -88,19 +91,20 @@ class LabSetup:
 
     def _adding(self, amount: int) -> Setup:
         """Return the change to the roller's own modifier; or, where a group rolls, to each member's."""
-        own = [
+        rollers_controls = [
             control for control in self.game.controls if not (control.is_opponents or control.unmet_need(self.values))
         ]
-        if key := _modifier_among(own):
+        if key := _modifier_among(rollers_controls):
             return {key: self.values[key] + amount}
-        for group in (control for control in own if isinstance(control, Members) and self.values[control.key]):
-            if key := _modifier_among(group.fields):
-                return {group.key: [{**each, key: each.get(key, 0) + amount} for each in self.values[group.key]]}
+        for control in rollers_controls:
+            members = self.values[control.key]
+            if isinstance(control, Members) and members and (key := _modifier_among(control.fields)):
+                return {control.key: [{**member, key: member.get(key, 0) + amount} for member in members]}
         return {}
 
 
 def _modifier_among(controls: Sequence[Control]) -> str:
-    """Return the key of the widest that adds to the total, if any does."""
+    """Return the key of the widest-ranging control that adds to the total, or nothing if none does."""
     adding = [control for control in controls if isinstance(control, Number) and control.signed]
     if adding:
         return max(adding, key=lambda control: control.high - control.low).key

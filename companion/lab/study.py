@@ -47,7 +47,7 @@ class Gap(Struct, frozen=True):
 
 
 class Row(Struct, frozen=True):
-    """Rows with the same ``group`` stand together under it. A row's ``tone`` overrules its columns'."""
+    """A row of a study. Rows with the same ``group`` stand together under it. Its ``tone`` overrules its columns'."""
 
     name: str
     group: str = ""
@@ -69,9 +69,10 @@ _UNKNOWN = Gap("?", "The exact odds are out of reach: there are too many possibi
 
 
 class Study(Struct, frozen=True, kw_only=True):
-    """It is ``complete`` once no cell is waiting. ``marked`` are the cells that the ``finding`` speaks of.
+    """A table of figures, which is ``complete`` once no cell is waiting.
 
-    ``aim`` is the chance that was solved for, and ``homebrew`` is TOML for a game that the study has found.
+    ``marked`` are the cells that the ``finding`` speaks of. ``aim`` is the chance that was solved for, and ``homebrew``
+    is TOML for a game that the study has found.
     """
 
     title: str
@@ -118,15 +119,20 @@ class Study(Struct, frozen=True, kw_only=True):
 
     def spreadsheet(self) -> list[list[str | float]]:
         """Return the table with its heading. Chances are fractions of 1, as a spreadsheet's percent format expects."""
-        lead, groups = f"{self.columns_title}: " if self.columns_title else "", ["Setup"] if self.grouped else []
-        lines: list[list[str | float]] = [[*groups, self.rows_title, *(lead + column.name for column in self.columns)]]
+        heading: list[str | float] = [self.rows_title]
+        heading += [joined(": ", self.columns_title, column.name) for column in self.columns]
+        grouped = self.grouped
+        if grouped:
+            heading.insert(0, "Setup")
+        lines = [heading]
         for at, row in enumerate(self.rows):
-            if row.number is None:
-                name = row.name
-            else:
-                name = row.number
-            cells = (_for_spreadsheet(self.cells[at, column]) for column in range(len(self.columns)))
-            lines.append([row.group, name, *cells] if groups else [name, *cells])
+            line: list[str | float] = [row.name]
+            if row.number is not None:
+                line = [row.number]
+            if grouped:
+                line.insert(0, row.group)
+            line += [_for_spreadsheet(self.cells[at, column]) for column in range(len(self.columns))]
+            lines.append(line)
         return lines
 
 

@@ -16,15 +16,21 @@ _LETTERS_ACROSS = 85
 
 
 def sweep(question: Question) -> Iterator[Study]:
-    """Return a row for each value. The columns are the outcomes of one setup, or one measure of each setup."""
+    """Study one variable, with a row for each value.
+
+    The columns are the outcomes of one setup, or one measure of each setup.
+    """
     if question.measured == EVERY_OUTCOME:
         return _every_outcome(question)
     return _overlay(question)
 
 
 def grid(question: Question) -> Iterator[Study]:
-    """Return a column for each value of one variable, and a row for each of the other's, for each setup in turn."""
-    measure, several = question.measures[question.measured], len(question.setups) > 1
+    """Study two variables, with a column for each value of one and a row for each of the other's, setup by setup."""
+    measure = question.measures[question.measured]
+    groups = [""]
+    if len(question.setups) > 1:
+        groups = question.names
     turned = _suits_rows(*question.axes)
     if turned:
         across, down = reversed(question.axes)
@@ -35,7 +41,7 @@ def grid(question: Question) -> Iterator[Study]:
         caption=question.caption,
         chart=Chart.HEAT,
         rows_title=down.variable.title,
-        rows=[row for name in (question.names if several else [""]) for row in _rows(down, name)],
+        rows=[row for group in groups for row in _rows(down, group)],
         columns_title=across.variable.title,
         columns=[Column(label, unit=measure.unit) for label in across.labels],
         aim=question.aim,
@@ -43,9 +49,14 @@ def grid(question: Question) -> Iterator[Study]:
     jobs: list[CellWork] = []
     for row, (setup, y) in enumerate(product(question.setups, down.positions)):
         for column, x in enumerate(across.positions):
-            jobs.append(([(row, column)], partial(_read, question, [measure], setup, (y, x) if turned else (x, y))))
+            positions = x, y
+            if turned:
+                positions = y, x
+            jobs.append(([(row, column)], partial(_read, question, [measure], setup, positions)))
 
-    own = across.variable.position or 0
+    present_position, present_column = across.variable.position or 0, 0
+    if present_position in across.positions:
+        present_column = across.positions.index(present_position)
 
     def name(place: Place) -> str:
         row, column = study.rows[place[0]].name, study.columns[place[1]].name
@@ -53,7 +64,7 @@ def grid(question: Question) -> Iterator[Study]:
 
     def conclude(done: Study) -> Study:
         if done.aim is None:
-            sentence, marked = exchange_rate(done, across.positions.index(own) if own in across.positions else 0)
+            sentence, marked = exchange_rate(done, present_column)
             return done.with_finding(sentence, meaning_of_success(question), marked=marked)
         places, size = [places[0] for places, _ in jobs], len(jobs) // len(question.setups)
         lines = [places[start : start + size] for start in range(0, len(places), size)]
@@ -63,21 +74,23 @@ def grid(question: Question) -> Iterator[Study]:
 
 
 def _rows(axis: Axis, group: str = "") -> list[Row]:
-    named = axis.variable.options
-    return [
-        Row(axis.variable.label(position), group, number=None if named else position) for position in axis.positions
-    ]
+    if axis.variable.options:
+        return [Row(label, group) for label in axis.labels]
+    return [Row(label, group, number=position) for label, position in zip(axis.labels, axis.positions, strict=True)]
 
 
 def _suits_rows(axis: Axis, other: Axis) -> bool:
     """Return whether a grid's first axis should run down it: it is only off and on, or it is too wide to run across."""
 
-    def letters(each: Axis) -> int:
-        return len(each.labels) * max(len("88.88% "), *(len(word) for label in each.labels for word in label.split()))
-
     if len(axis.positions) == 2 < len(other.positions):
-        return letters(other) <= _LETTERS_ACROSS
-    return letters(axis) > max(_LETTERS_ACROSS, letters(other))
+        return _letters_across(other) <= _LETTERS_ACROSS
+    return _letters_across(axis) > max(_LETTERS_ACROSS, _letters_across(other))
+
+
+def _letters_across(axis: Axis) -> int:
+    """Return about how wide an axis would be as columns, in letters."""
+    words = [word for label in axis.labels for word in label.split()]
+    return len(axis.labels) * max(len("88.88% "), *map(len, words))
 
 
 def _every_outcome(question: Question) -> Iterator[Study]:
@@ -85,33 +98,40 @@ def _every_outcome(question: Question) -> Iterator[Study]:
     measures = [
         Measure(outcome.id, outcome.label, partial(chance_of, [outcome]), tone=outcome.tone) for outcome in outcomes
     ]
-    told_apart = len({outcome.tone for outcome in outcomes}) == len(outcomes)
+    chart = Chart.STACKS
+    each_has_own_colour = len({outcome.tone for outcome in outcomes}) == len(outcomes)
+    if axis.variable.continuous and each_has_own_colour:
+        chart = Chart.LINES
     study = Study(
         title=f"Every outcome, by {axis.variable.title}",
         caption=question.caption,
-        chart=Chart.LINES if axis.variable.continuous and told_apart else Chart.STACKS,
+        chart=chart,
         rows_title=axis.variable.title,
         rows=_rows(axis),
         columns=[Column(outcome.label, outcome.tone) for outcome in outcomes],
     )
-    jobs = [
-        ([(row, column) for column in range(len(measures))], partial(_read, question, measures, setup, (position,)))
-        for row, position in enumerate(axis.positions)
-    ]
+    jobs = []
+    for row, position in enumerate(axis.positions):
+        places = [(row, column) for column in range(len(measures))]
+        jobs.append((places, partial(_read, question, measures, setup, (position,))))
     return filled(study, jobs, Study.with_finding)
 
 
 def _overlay(question: Question) -> Iterator[Study]:
     (axis,), measure = question.axes, question.measures[question.measured]
     columns = [Column(name, tone, measure.unit) for name, tone in zip(question.names, SETUP_TONES, strict=False)]
-    alone = len(columns) == 1
+    chart = Chart.LINES
+    if len(columns) == 1:
+        columns = [Column(measure.label, measure.tone, measure.unit)]
+        if not axis.variable.continuous:
+            chart = Chart.BARS
     study = Study(
         title=f"{measure.label}, by {axis.variable.title}",
         caption=question.caption,
-        chart=Chart.BARS if alone and not axis.variable.continuous else Chart.LINES,
+        chart=chart,
         rows_title=axis.variable.title,
         rows=_rows(axis),
-        columns=[Column(measure.label, measure.tone, measure.unit)] if alone else columns,
+        columns=columns,
         aim=question.aim,
     )
     jobs = [

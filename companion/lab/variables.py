@@ -34,10 +34,10 @@ _GLANCE_BUDGET = 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class Variable:
-    """``control`` gives its values, ``now`` is the one that it has, and ``apply`` sets another in a setup.
+    """Something that can be varied. Its values go by position: a number's is itself, and an option's is its place.
 
-    It takes the place of the controls in ``keys``. Its values go by position: a number's is itself, and an option's
-    is its place in the list.
+    ``control`` gives its values, ``now`` is the one that it has, and ``apply`` sets another in a setup. It takes the
+    place of the controls in ``keys``.
     """
 
     key: str
@@ -49,7 +49,7 @@ class Variable:
 
     @cached_property
     def options(self) -> list[tuple[Any, str]]:
-        """Each value with its label. A number has none."""
+        """The values of a choice or a toggle, each with its label. A number has none."""
         if isinstance(self.control, Choice):
             return list(self.control.options.items())
         if isinstance(self.control, Toggle):
@@ -80,7 +80,10 @@ class Variable:
         return self.options[position][1]
 
     def at(self, setup: LabSetup, position: int) -> LabSetup:
-        return self.apply(setup, self.options[position][0] if self.options else position)
+        if not self.options:
+            return self.apply(setup, position)
+        value, _ = self.options[position]
+        return self.apply(setup, value)
 
 
 @dataclass(frozen=True)
@@ -105,12 +108,14 @@ class Axis:
 
 
 def variables_of(setups: Sequence[LabSetup]) -> list[Variable]:
-    """Those that apply to every one of the setups. All that unlike games share is an extra modifier."""
+    """Return the variables that apply to every setup. All that different games share is an extra modifier."""
     first, *others = setups
     variables = []
     if all(setup.game is first.game for setup in others):
-        theirs = [{variable.key for variable in _variables(setup)} for setup in others]
-        variables = [variable for variable in _variables(first) if all(variable.key in keys for keys in theirs)]
+        variables = list(_variables(first))
+        for setup in others:
+            keys = {variable.key for variable in _variables(setup)}
+            variables = [variable for variable in variables if variable.key in keys]
     if all(setup.takes_modifier for setup in setups):
         extra = modifier(EXTRA_MODIFIER, "Extra modifier", "")
         variables.append(Variable(extra.key, extra.label, extra, 0, LabSetup.plus))
@@ -118,7 +123,11 @@ def variables_of(setups: Sequence[LabSetup]) -> list[Variable]:
 
 
 def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int]:
-    """Around a number's value; across the totals, for a target that is not set; or a choice's like options."""
+    """Return the first and last position to vary across, until the user chooses.
+
+    That is around a number's value; or across the likely totals, for a target that is not set; or across a choice's
+    options that have the same outcomes.
+    """
     low, high = variable.limits
     if variable.options:
         return _like_options(variable, setups[0])
@@ -129,14 +138,16 @@ def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int
         return first, last
     if high - low > 2 * _USUAL_REACH + 1:
         low, high = max(low, variable.now - _USUAL_REACH), min(high, variable.now + _USUAL_REACH)
-    rollable = [each for each in range(low, high + 1) if outcomes_in(variable.at(setups[0], each)) is not None]
+    rollable = [
+        position for position in range(low, high + 1) if outcomes_in(variable.at(setups[0], position)) is not None
+    ]
     if rollable:
         return (rollable[0], rollable[-1])
     return (low, high)
 
 
 def outcomes_in(setup: LabSetup) -> tuple[Outcome, ...] | None:
-    """None if it cannot be rolled. Plain dice have no outcomes but their totals, so theirs are empty."""
+    """Return a setup's outcomes, or None if it cannot be rolled. Plain dice have only totals, so theirs are empty."""
     try:
         return setup.check.outcomes
     except InputError:
@@ -146,12 +157,7 @@ def outcomes_in(setup: LabSetup) -> tuple[Outcome, ...] | None:
 def _variables(setup: LabSetup) -> Iterator[Variable]:
     game, values = setup.game, setup.values
     applying = {control.key: control for control in game.controls if not control.unmet_need(values)}
-    plain = []
-    for control in applying.values():
-        if isinstance(control, Kind):
-            continue
-        if isinstance(control, Number | Toggle | Choice) and _keeps_the_rest(setup, _settings_to_try(control)):
-            plain.append(control)
+    plain = [control for control in applying.values() if _can_vary(control, setup)]
     for control in plain:
         key = control.key
         yield Variable(key, control.title, control, values[key], partial(_set, (key,)), frozenset([key]))
@@ -166,6 +172,12 @@ def _variables(setup: LabSetup) -> Iterator[Variable]:
     for members in applying.values():
         if isinstance(members, Members) and values[members.key]:
             yield from _member_variables(members, setup)
+
+
+def _can_vary(control: Control, setup: LabSetup) -> bool:
+    if isinstance(control, Kind) or not isinstance(control, Number | Toggle | Choice):
+        return False
+    return _keeps_the_rest(setup, _settings_to_try(control))
 
 
 def _variables_of_other_kinds(kind: Kind, setup: LabSetup) -> Iterator[Variable]:
@@ -222,7 +234,7 @@ def _set_with(switch: Setup, key: str, setup: LabSetup, value: object) -> LabSet
 
 
 def _set_for_each(members: str, key: str, setup: LabSetup, value: object) -> LabSetup:
-    return setup.with_values({members: [{**each, key: value} for each in setup.draft[members]]})
+    return setup.with_values({members: [{**member, key: value} for member in setup.draft[members]]})
 
 
 def _keep_first(members: str, setup: LabSetup, size: int) -> LabSetup:
@@ -250,7 +262,7 @@ def _likely_totals(setups: Sequence[LabSetup]) -> tuple[int, int]:
 
 
 def _likely_ends(actor: Side) -> tuple[int, int]:
-    """Without the tails that are too flat to see, if those can be found at a glance."""
+    """Return the lowest and highest likely values of some dice; or their bounds, if those are slow to find."""
     try:
         with separate_budget(_GLANCE_BUDGET):
             values = actor.dice.distribution()
@@ -258,9 +270,7 @@ def _likely_ends(actor: Side) -> tuple[int, int]:
         if not isinstance(actor.dice, Term):
             raise
         return actor.dice.bounds()
-    tail, sums = (
-        values.total // _UNLIKELY,
-        zip(values.weights.items(), accumulate(values.weights.values()), strict=True),
-    )
+    tail = values.total // _UNLIKELY
+    sums = zip(values.weights.items(), accumulate(values.weights.values()), strict=True)
     likely = [value for (value, weight), so_far in sums if tail < so_far < values.total - tail + weight]
     return likely[0], likely[-1]
