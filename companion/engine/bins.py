@@ -27,6 +27,12 @@ class Bin(Struct, frozen=True):
     tone: str
 
     @property
+    def label(self) -> str:
+        if self.low == self.high:
+            return f"{self.low:,}"
+        return f"{self.low:,}–{self.high:,}"
+
+    @property
     def text(self) -> str:
         name = str(self.low)
         if self.high != self.low:

@@ -35,11 +35,11 @@ _FIRST_ENTRIES = 30
 T = TypeVar("T")
 
 
-class _Code(msgspec.Struct):
+class _JoinAsked(msgspec.Struct):
     code: str
 
 
-class _Choice(msgspec.Struct):
+class _SeatAsked(msgspec.Struct):
     character: int | None
 
 
@@ -62,7 +62,7 @@ class Api:
 
     async def _join(self, request: web.Request) -> web.Response:
         self._joins[request.remote or ""].take()
-        seat = self._lobby.join((await read_body(request, _Code)).code, request.remote or "")
+        seat = self._lobby.join((await read_body(request, _JoinAsked)).code, request.remote or "")
         if seat is None:
             raise RefusedError(401, self._lobby.why_unseated(""))
         return web.json_response({"token": seat.token})
@@ -97,7 +97,7 @@ class Api:
 
     async def _sit(self, request: web.Request) -> web.Response:
         seat = self._admit(request)
-        chosen = (await read_body(request, _Choice)).character
+        chosen = (await read_body(request, _SeatAsked)).character
         if chosen is not None and chosen not in self._store.table.players:
             raise RefusedError(403, "The GM has not opened that character to players.")
         self._lobby.sit(seat, chosen)
@@ -144,7 +144,7 @@ class Api:
         return web.json_response(await asyncio.shield(whole_turn()))
 
     async def _work(self, seat: Seat, job: Callable[[], T]) -> T:
-        """Off the server's thread, and charged to the phone that asked."""
+        """Do a job off the server's thread, and charge its time to the phone that asked."""
         bucket, spent = self._buckets[seat], [0.0]
         bucket.take(0)
 
@@ -164,6 +164,7 @@ class Api:
         return await asyncio.shield(charged())
 
     def _admit(self, request: web.Request, cost: float = 1) -> Seat:
+        """Return the seat of the phone that made a request, unless it has none or is asking too fast."""
         token = request.headers.get("Authorization", "").removeprefix("Bearer ")
         seat = self._lobby.seat(token)
         if seat is None:
@@ -183,10 +184,14 @@ class Api:
 
 
 def _entries_after(campaign: Campaign, after: int | None) -> tuple[int, list[Entry]]:
+    """Return the id of the latest update, and the rolls that have changed after the one that a phone saw."""
     history = campaign.history
     if after is None:
         # The mark is read first, so a roll made meanwhile is sent twice, under one id, rather than never.
         mark = history.last_update()
         return mark, history.latest(_FIRST_ENTRIES)
-    changes = history.updates_after(after)
-    return changes[-1].id if changes else after, list({change.entry.id: change.entry for change in changes}.values())
+    updates = history.updates_after(after)
+    if not updates:
+        return after, []
+    entries_by_id = {update.entry.id: update.entry for update in updates}
+    return updates[-1].id, list(entries_by_id.values())

@@ -1,16 +1,16 @@
-"""The form that a phone draws: its player's roll in hand, and all that they can choose."""
+"""The form that a phone draws: its player's selected roll, and all that they can choose."""
 
 from companion.dice.work_budget import BRIEF_BUDGET, INSTANT_BUDGET, Allowance
 from companion.engine.chances import Odds
 from companion.engine.controls import Choice, Layer
 from companion.engine.counters import HEROES_SIDE
+from companion.engine.moves import id_of
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.panel import Offered
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.odds.calculations import odds_calculation, worth_calculation
 from companion.gameplay.odds.comparing import (
-    NO_MOVE,
     Worth,
     candidates,
     columns,
@@ -28,28 +28,35 @@ _FOR_COMPARING = 4 * INSTANT_BUDGET  # The budget of each move and option. A for
 
 def form_of(player: PlayerSession) -> View:
     roll, allowance = player.selection.resolved, Allowance(INSTANT_BUDGET)
-    if player.secret:
-        odds, before, rollable = ("", None, True)
-    else:
+    odds: Odds | str = ""
+    before, rollable, text = None, True, ""
+    if not player.secret:
         odds, before, rollable = _odds(player, allowance)
+        if roll.move:
+            text = roll.move.text
     view = planned_view(roll, odds, player.audience, concealed=player.secret)
+    heading = view.heading
+    if player.in_call:
+        heading = _call_title(player)
     form: View = _choices(player, allowance) | {
-        "controls": [control_view(control, _priced(player, control, allowance)) for control in player.controls],
+        "controls": [control_view(offer, _odds_by_option(player, offer, allowance)) for offer in player.controls],
         "serial": player.serial,
         "sheet": _sheet(player),
         "notice": player.notice,
         "just_rolled": player.just_rolled,
-        "heading": _call_title(player) if player.in_call else view.heading,
-        "text": roll.move.text if roll.move and not player.secret else "",
+        "heading": heading,
+        "text": text,
         "rollable": rollable,
         "real_dice": not player.secret,
         "formula": view.formula,
         "why": view.why,
         "notes": view.notes,
     }
-    if view.odds is None:
-        return form | {"problem": view.instead if rollable else odds}
-    return form | odds_view(view.odds, before, view.forecast)
+    if view.odds:
+        return form | odds_view(view.odds, before, view.forecast)
+    if rollable:
+        return form | {"problem": view.instead}
+    return form | {"problem": odds}
 
 
 def _odds(player: PlayerSession, allowance: Allowance) -> tuple[Odds | str, Odds | None, bool]:
@@ -62,11 +69,13 @@ def _odds(player: PlayerSession, allowance: Allowance) -> tuple[Odds | str, Odds
     if isinstance(odds, str) or player.before is None:
         return odds, None, True
     before = odds_calculation(player.before, BRIEF_BUDGET).awaited(allowance)
-    return odds, before if isinstance(before, Odds) else None, True
+    if isinstance(before, str):
+        return odds, None, True
+    return odds, before, True
 
 
 def _sheet(player: PlayerSession) -> str:
-    """In a secret call it is of their own game, as which game the call is in is secret too."""
+    """Return a line on the player's character. In a secret call it is for their own game, as the call's is secret."""
     if player.secret:
         selection = player.own
     else:
@@ -85,53 +94,72 @@ def _call_title(player: PlayerSession) -> str:
 
 def _choices(player: PlayerSession, allowance: Allowance) -> View:
     """Return the GM's call, and the player's own games, kinds of roll, moves and targets."""
-    own, in_hand = player.own, not player.in_call
-    audience = Audience(own.table, player=player.character_id, own_scene=True)
-    listed = candidates(own)
-    worths = [
-        _worth(player, candidate.roll, audience, allowance) if candidate.move else Worth("", "") for candidate in listed
-    ]
-    damage, measure = columns(worths, len(own.resolved.targets))
-    moves = [
-        {
-            "id": candidate.move.id if candidate.move else 0,
-            "name": candidate.move.name if candidate.move else NO_MOVE,
-            "line": candidate.line,
-            "damage": worth.damage,
-            "figure": figure_text(worth, measure),
-            "why_unknown": worth.why_unknown if audience.knows_all(candidate.roll) else "",
-            "chosen": in_hand and candidate.move == own.move,
-        }
-        for candidate, worth in zip(listed, worths, strict=True)
-    ]
-    return {
+    own = player.own
+    kinds = []
+    for kind, label in own.kinds.items():
+        kinds.append({"id": kind, "label": label, "chosen": not player.in_call and kind == own.kind})
+    no_targets = "There is nobody to target."
+    if player.in_call:
+        no_targets = "The GM has set this roll’s targets."
+    return _moves(player, allowance) | {
         "call": player.call and {"title": _call_title(player), "chosen": player.in_call},
         "game": own.game.id,
-        "in_hand": f"{own.game.id} {own.move.id if own.move else 0}",
+        "selected": f"{own.game.id} {id_of(own.move) or 0}",
         "games": [{"id": game.id, "title": game.title} for game in own.table.played_games.values()],
-        "kinds": [{"id": key, "label": text, "chosen": in_hand and key == own.kind} for key, text in own.kinds.items()],
-        "columns": list(filter(None, [damage, measure])),
-        "moves": moves or [{"id": 0, "name": "Type in the numbers", "figure": "", "chosen": in_hand}],
+        "kinds": kinds,
         "targets": _targets(player),
-        "no_targets": "The GM has set this roll’s targets." if player.in_call else "There is nobody to target.",
+        "no_targets": no_targets,
     }
 
 
+def _moves(player: PlayerSession, allowance: Allowance) -> View:
+    """Return the player's moves with their odds, and the headings of the columns."""
+    own = player.own
+    audience = Audience(own.table, player=player.character_id, own_scene=True)
+    listed = candidates(own)
+    worths = []
+    for candidate in listed:
+        if candidate.move:
+            worths.append(_worth(player, candidate.roll, audience, allowance))
+        else:
+            worths.append(Worth("", ""))
+    damage_heading, measure = columns(worths, len(own.resolved.targets))
+    moves = []
+    for candidate, worth in zip(listed, worths, strict=True):
+        why_unknown = ""
+        if audience.knows_all(candidate.roll):
+            why_unknown = worth.why_unknown
+        moves.append(
+            {
+                "id": id_of(candidate.move) or 0,
+                "name": candidate.name,
+                "line": candidate.line,
+                "damage": worth.damage,
+                "figure": figure_text(worth, measure),
+                "why_unknown": why_unknown,
+                "chosen": not player.in_call and candidate.move == own.move,
+            }
+        )
+    if not moves:
+        moves.append({"id": 0, "name": "Type in the numbers", "figure": "", "chosen": not player.in_call})
+    return {"columns": [heading for heading in (damage_heading, measure) if heading], "moves": moves}
+
+
 def _targets(player: PlayerSession) -> list[View]:
-    own, game = player.own, player.own.game
-    return [
-        {
-            "id": foe.id,
-            "name": foe.name,
-            "line": game.state_line(foe.stats_in(game.id), foe.foe) if player.audience.sees(foe.id) else "",
-            "chosen": foe.id in own.resolved.members.values(),
-            "controls": [control_view(offered) for offered in player.target_controls(foe.id)],
-        }
-        for foe in player.foes
-    ]
+    game, targeted_ids = player.own.game, player.own.resolved.members.values()
+    targets = []
+    for foe in player.foes:
+        line = ""
+        if player.audience.sees(foe.id):
+            line = game.state_line(foe.stats_in(game.id), foe.foe)
+        controls = [control_view(offered) for offered in player.target_controls(foe.id)]
+        targets.append(
+            {"id": foe.id, "name": foe.name, "line": line, "chosen": foe.id in targeted_ids, "controls": controls}
+        )
+    return targets
 
 
-def _priced(player: PlayerSession, offered: Offered, allowance: Allowance) -> dict[object, str]:
+def _odds_by_option(player: PlayerSession, offered: Offered, allowance: Allowance) -> dict[object, str]:
     """Return the odds with each option of a difficulty, or the like."""
     control = offered.control
     if not (

@@ -50,7 +50,10 @@ class Bucket:
 
 
 def guarded(host: str) -> Any:
-    """``host`` is the name that the server was started with."""
+    """Return the middleware that checks each request, words any error, and adds the headers.
+
+    ``host`` is the name that the server was started with.
+    """
 
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -85,13 +88,24 @@ async def read_body(request: web.Request, shape: type[T]) -> T:
 
 
 def _check_source(request: web.Request, host: str) -> None:
-    """A foreign Host is another site's name pointed at this laptop; a foreign Origin is another site's page."""
+    """Refuse a request from another site.
+
+    A foreign Host is another site's name pointed at this laptop. A foreign Origin is another site's page.
+    """
     address, port = request.get_extra_info("sockname", ("", 0))[:2]
-    names = {f"[{name}]" if ":" in name else name.lower() for name in (host, address)}
-    ours = {f"{name}:{port}" for name in names} | (names if port == 80 else set())
+    names = {_as_in_a_url(host), _as_in_a_url(address)}
+    ours = {f"{name}:{port}" for name in names}
+    if port == 80:
+        ours |= names
     given = request.headers.get("Host", "").lower()
     if given not in ours or request.headers.get("Origin", f"http://{given}").lower() != f"http://{given}":
         raise RefusedError(403, "Use the address that the GM's laptop shows.")
+
+
+def _as_in_a_url(host: str) -> str:
+    if ":" in host:
+        return f"[{host}]"  # IPv6.
+    return host.lower()
 
 
 def _error(status: int, message: str, **details: object) -> web.Response:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from companion.dice.faces import FaceSource, face_source, typed_faces
+from companion.dice.faces import face_source_from_text
 from companion.engine.roll import ACTOR
 from companion.errors import InputError
 from companion.gameplay.choosing.resolving import ResolvedRoll
@@ -26,7 +26,10 @@ Work = Callable[[Callable[[], ResolvedRoll]], Awaitable[ResolvedRoll]]
 
 
 class ChangeAsked(msgspec.Struct, forbid_unknown_fields=True):
-    """``request`` is the same in every retry. ``serial`` is that of the roll that the change was made on."""
+    """A change that a phone asks for.
+
+    ``request`` is the same in every retry. ``serial`` is that of the roll that the change was made on.
+    """
 
     request: Ticket
     serial: str | None = None
@@ -40,7 +43,10 @@ class ChangeAsked(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class RollAsked(msgspec.Struct, forbid_unknown_fields=True):
-    """As for a change. One that is ``late`` only asks whether it was made. Nothing says who rolls."""
+    """A roll that a phone asks for. Nothing in it says who rolls.
+
+    ``request`` and ``serial`` are as in a change. One that is ``late`` only asks whether the roll was made.
+    """
 
     request: Ticket
     serial: str | None = None
@@ -51,14 +57,14 @@ class RollAsked(msgspec.Struct, forbid_unknown_fields=True):
 
 @dataclass
 class Player:
-    """``rolled`` has the id of the roll that each request made, which is what makes a retry harmless."""
+    """A character's session, and the id of the roll that each request made, which makes a retry harmless."""
 
     session: PlayerSession
     rolled: dict[str, int]
     last_change: tuple[str, str] = ("", "")
 
     def change(self, asked: ChangeAsked) -> str:
-        """Return the serial of the roll that the change made."""
+        """Make a change, unless this is a retry of the last. Returns the serial of the roll that it led to."""
         if asked.request != self.last_change[0]:
             self.session.refuse_unless(asked.serial)
             _make_change(asked, self.session)
@@ -89,23 +95,27 @@ class Players:
             yield player
 
     async def roll_once(self, player: Player, asked: RollAsked, work: Work) -> Entry:
-        """``work`` runs what may be costly off the server's thread."""
+        """Make a roll, or return the one that this request has already made.
+
+        ``work`` runs what may be costly off the server's thread.
+        """
         if roll_id := player.rolled.get(asked.request):
             if roll_id == player.session.last_roll:
                 player.session.show_result(roll_id)
             return await self._store.run(lambda campaign: campaign.history.entry(roll_id))
         if asked.late:
             raise InputError("The laptop was out of reach for too long. Check the roll, and tap again.")
-        entry = await (
-            self._reroll(player.session, asked) if asked.reroll is not None else self._roll(player.session, asked, work)
-        )
+        if asked.reroll is None:
+            entry = await self._roll(player.session, asked, work)
+        else:
+            entry = await self._reroll(player.session, asked)
         player.rolled[asked.request] = entry.id
         if len(player.rolled) > _TICKETS_REMEMBERED:
             del player.rolled[next(iter(player.rolled))]
         return entry
 
     async def _resumed(self, character_id: int) -> Player:
-        """Return a roll keeps its request's id, so one that was stored just before the laptop stopped is still known."""
+        """Start a character's session. Their last rolls are read, so that a retry is known even after a restart."""
         entries = await self._store.run(lambda campaign: campaign.history.newest_of(character_id, _TICKETS_READ))
         rolled = {entry.origin.ticket: entry.id for entry in reversed(entries) if entry.origin.ticket}
         session = PlayerSession(self._store.table, character_id, max(rolled.values(), default=None))
@@ -114,7 +124,7 @@ class Players:
         return Player(session, rolled)
 
     async def _roll(self, session: PlayerSession, asked: RollAsked, work: Work) -> Entry:
-        source = _faces(asked)
+        source = face_source_from_text(asked.faces)
         shown = await work(lambda: session.to_roll(asked.serial, real_dice=asked.faces is not None))
         entry = await self._store.run(lambda _: self._store.actions.roll(shown, source, asked.request))
         if session.call and session.in_call:
@@ -123,7 +133,7 @@ class Players:
         return entry
 
     async def _reroll(self, session: PlayerSession, asked: RollAsked) -> Entry:
-        roll_id, source = asked.reroll or 0, _faces(asked)
+        roll_id, source = asked.reroll or 0, face_source_from_text(asked.faces)
         entry = await self._store.run(lambda campaign: campaign.history.entry(roll_id))
         if entry.character_id != session.character_id or entry.roll is None:
             raise RefusedError(403, "That roll is not yours.")
@@ -132,10 +142,6 @@ class Players:
         )
         session.show_result(entry.id)
         return entry
-
-
-def _faces(asked: RollAsked) -> FaceSource:
-    return face_source(None if asked.faces is None else typed_faces(asked.faces), None)
 
 
 def _make_change(asked: ChangeAsked, session: PlayerSession) -> None:

@@ -71,8 +71,11 @@ class PhoneServer:
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET
+    if ":" in host:
+        family = socket.AF_INET6
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return socket.create_server((host, port), family=family)
     except (OSError, OverflowError, TypeError) as error:
         number = getattr(error, "errno", None)
         if number == errno.EADDRINUSE:
@@ -96,5 +99,6 @@ def _pages() -> list[web.RouteDef]:
 def _palette() -> str:
     """Return the window's colours, following the phone's own choice of dark or light."""
     palettes = json.loads(resource("palettes.json").read_bytes())
-    dark, light = ("".join(f"--{key}:{value};" for key, value in palettes[name].items()) for name in ("dark", "light"))
+    dark = "".join(f"--{key}:{colour};" for key, colour in palettes["dark"].items())
+    light = "".join(f"--{key}:{colour};" for key, colour in palettes["light"].items())
     return f":root{{{dark}}}@media (prefers-color-scheme:light){{:root{{{light}}}}}"

@@ -25,20 +25,23 @@ class Store:
         self._thread = ThreadPoolExecutor(1, "campaign")
         self._looked = asyncio.Condition()
         self._last_change = self._revision = self._lobby_version = -1
-        self._run = secrets.token_hex(4)  # So that a phone can tell that the laptop has started again.
+        self._run_id = secrets.token_hex(4)  # So that a phone can tell that the laptop has started again.
         self._tables = TableReader(self._campaign, lambda: lobby.games)
         self.table = self._tables.last_read
         self.actions = Actions(self._tables)  # To be called through ``run``.
 
     @property
     def version(self) -> str:
-        return f"{self._run}.{self._revision}.{self._lobby_version}"
+        return f"{self._run_id}.{self._revision}.{self._lobby_version}"
 
     async def run(self, job: Callable[[Campaign], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._thread, job, self._campaign)
 
     async def look(self) -> None:
-        """The versions are read before the table, so that no phone is told of a change that it cannot yet see."""
+        """Read the campaign, and wake the phones that wait for news.
+
+        The versions are read before the table, so that no phone is told of a change that it cannot yet see.
+        """
         lobby_version = self._lobby.version
         self._last_change, self._revision, self.table = await self.run(
             lambda campaign: (campaign.history.last_update(), campaign.revision, self._tables.read())

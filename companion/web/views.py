@@ -24,9 +24,12 @@ _MOST_DICE_SENT = 30
 _MOST_STEP = 400
 
 
-def control_view(offered: Offered, prices: Mapping[object, str] | None = None) -> View:
-    """``prices`` are the odds of its options. It is ``added`` if it has been set for this roll."""
+def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None = None) -> View:
+    """Return a control as a phone draws it. It is ``added`` if it has been set for this roll."""
     control, value = offered.control, offered.value
+    is_set = offered.is_set
+    if offered.relative:
+        is_set = bool(value)
     view = {
         "kind": next(name for kind, name in _KINDS.items() if isinstance(control, kind)),
         "key": control.key,
@@ -34,7 +37,7 @@ def control_view(offered: Offered, prices: Mapping[object, str] | None = None) -
         "help": control.help,
         "value": value,
         "one_roll": control.layer is Layer.ROLL,
-        "added": offered.layer is Layer.ROLL and bool(value if offered.relative else value != control.default),
+        "added": offered.layer is Layer.ROLL and is_set,
         "tone": getattr(control, "tone", ""),
     }
     if isinstance(control, Number):
@@ -42,34 +45,47 @@ def control_view(offered: Offered, prices: Mapping[object, str] | None = None) -
     if isinstance(control, SmallCount):
         view["steps"] = control.steps
     if isinstance(control, Choice):
-        figures = prices or {}
-        view["options"] = [
-            (key, f"{text} · {figures[key]}" if key in figures else text) for key, text in control.options.items()
-        ]
+        figures = odds_by_option or {}
+        view["options"] = [(key, joined(" · ", text, figures.get(key))) for key, text in control.options.items()]
     return view
 
 
 def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
-    """Return where targets have odds of their own, the bars are those of the first, and ``whose`` says so."""
+    """Return the odds as a phone draws them. Where targets' odds differ, the bars are the first's: see ``whose``."""
     groups = grouped_parts(odds, forecast)
-    differ = len({tuple(part.chances().values()) for _, part, _ in groups}) > 1
-    with_chances = differ or (odds.has_overall_outcome and bool(odds.parts))
-    own = ((names, [chances_line(part) * with_chances, words]) for names, part, words in groups)
-    lines = [f"{listed(names)}: {joined('; ', *texts)}" for names, texts in own if any(texts)]
+    odds_differ = len({tuple(part.chances().values()) for _, part, _ in groups}) > 1
+    lines = []
+    for names, part, prospect in groups:
+        chances = ""
+        if odds_differ or (odds.has_overall_outcome and odds.parts):
+            chances = chances_line(part)
+        if chances or prospect:
+            lines.append(f"{listed(names)}: {joined('; ', chances, prospect)}")
     lines += [*map(tally_line, odds.tallies), dropped_line(forecast), forecast.why_unknown]
+    whose = ""
+    if odds_differ and not odds.has_overall_outcome:
+        first_name, _ = odds.parts[0]
+        whose = f"Against {first_name}"
+    if odds.outcomes_are_totals:
+        bars = _totals(odds)
+    else:
+        bars = _outcomes(odds, before, forecast)
     return {
         "outcomes_are_totals": odds.outcomes_are_totals,
-        "whose": f"Against {odds.parts[0][0]}" if differ and not odds.has_overall_outcome else "",
-        "outcomes": _totals(odds) if odds.outcomes_are_totals else _outcomes(odds, before, forecast),
+        "whose": whose,
+        "outcomes": bars,
         "figures": [(name.lower(), value) for name, value in named_figures(odds, forecast)],
-        "lines": list(filter(None, lines)),
+        "lines": [line for line in lines if line],
     }
 
 
 def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
-    dice = [die for hand in (roll.hands[:1] if roll.with_others else roll.hands) for die in hand.dice][:_MOST_DICE_SENT]
-    # Where someone else's arithmetic is withheld, the summary still gives their total.
-    steps = [*roll.steps, *[roll.summary] * (roll.with_others or not roll.steps)]
+    hands, steps = roll.hands, list(roll.steps)
+    if roll.with_others:
+        hands = hands[:1]
+    if roll.with_others or not steps:
+        steps.append(roll.summary)  # Where someone's arithmetic is withheld, this still gives their total.
+    dice = [die for hand in hands for die in hand.dice][:_MOST_DICE_SENT]
     return {
         "id": roll.id,
         "time": f"{roll.at:%H:%M}",
@@ -102,7 +118,9 @@ def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
     own, had = table.players.get(seat.character_id or 0), table.characters.get(seat.character_id or 0)
     reason = seat.reason
     if had and not own:
-        reason = f"The GM has {'deleted' if had.removed else 'taken back'} {had.name}."
+        reason = f"The GM has taken back {had.name}."
+        if had.removed:
+            reason = f"The GM has deleted {had.name}."
     return {
         "characters": [
             {"id": player.id, "name": player.name, "taken": player.id in taken, "asked": player.id == seat.wants}
@@ -132,11 +150,11 @@ def _outcomes(odds: Odds, before: Odds | None, forecast: Forecast) -> list[View]
 
 
 def _totals(odds: Odds) -> list[View]:
-    """Beside each total's own chance stands that of at least as much."""
+    """Return a bar for each total, with its own chance and the chance of at least as much."""
     assert odds.spread
     return [
         {
-            "label": f"{bar.low:,}" if bar.low == bar.high else f"{bar.low:,}–{bar.high:,}",
+            "label": bar.label,
             "tone": bar.tone,
             "share": bar.weight / bar.total,
             "percent": percent(Fraction(bar.weight, bar.total), 1),

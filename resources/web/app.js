@@ -1,26 +1,27 @@
 // The player's page. It draws what the laptop sends and reports what is chosen: no rule, and no choice, lives here.
 
 import { assume, modifiersPanel, movesPanel, targetsPanel } from "./choices.js";
-import { byId, draw, make, say } from "./dom.js";
+import { byId, classes, draw, make, say } from "./dom.js";
 import { Refusal, ask, memory, onConnection } from "./link.js";
 import { oddsCard } from "./odds.js";
 import * as outbox from "./outbox.js";
-import { logRows, resultCard } from "./rolls.js";
+import { logRow, resultCard } from "./rolls.js";
 
 const MOST_LOGGED = 200;
 const DOUBLE_TAP_MS = 700;
+const WILL_BE_SENT = "That will be sent when the laptop is back.";
 const TABS = { moves: "Moves", targets: "Targets", modifiers: "Modifiers", history: "History" };
 const entries = new Map();
 let form = null;
 let connected = false;
-let lastTap = -Infinity;
-let swappedAt = -Infinity;
+let lastRollAt = -Infinity;
+let changedByLaptopAt = -Infinity;
 // Whether the next form follows from something that the player did.
 let acted = true;
 // A refusal stays until the player does something else, or the roll that it was about has changed.
 let refusal = { text: "", serial: null };
 
-const mistyped = () => [...document.querySelectorAll("input.number")].find((box) => !box.validity.valid);
+const invalidField = () => [...document.querySelectorAll("input.number")].find((field) => !field.validity.valid);
 
 function refuse(text) {
   refusal = { text, serial: null };
@@ -37,34 +38,44 @@ function change(body) {
 }
 
 function roll(extra = {}) {
-  const again = performance.now() - lastTap < DOUBLE_TAP_MS;
-  if (again || outbox.rolling()) return;
-  if (mistyped()) {
+  const isDoubleTap = performance.now() - lastRollAt < DOUBLE_TAP_MS;
+  if (isDoubleTap || outbox.rolling()) return;
+  if (invalidField()) {
     showTab("modifiers");
-    return mistyped().focus();
+    invalidField().focus();
+    return;
   }
-  if (performance.now() - swappedAt < DOUBLE_TAP_MS) return refuse("Nothing was rolled, as the roll has just changed. Check it, and tap again.");
-  lastTap = performance.now();
+  if (performance.now() - changedByLaptopAt < DOUBLE_TAP_MS) {
+    refuse("Nothing was rolled, as the roll has just changed. Check it, and tap again.");
+    return;
+  }
+  lastRollAt = performance.now();
   acted = true;
   // On some phones a field keeps the keyboard through a tap, and would go on showing what was rolled.
   document.activeElement.blur();
   refuse("");
-  outbox.post("roll", { ...extra, faces: byId("faces").hidden ? null : byId("faces").value });
+  let faces = null;
+  if (!byId("faces").hidden) faces = byId("faces").value;
+  outbox.post("roll", { ...extra, faces });
 }
 
-const inHand = (each) => (each.call?.chosen ? each.heading : each.in_hand);
+// Returns a text that changes when a form is for another move or another call.
+function rollKey(someForm) {
+  if (someForm.call?.chosen) return someForm.heading;
+  return someForm.selected;
+}
 
 function showForm(next) {
   const was = form;
   form = next;
   if (refusal.serial !== null && refusal.serial !== form.serial) refusal.text = "";
   refusal.serial = form.serial;
-  if (was && inHand(was) !== inHand(form)) {
+  if (was && rollKey(was) !== rollKey(form)) {
     // What was typed was for another roll.
     byId("modifiers").replaceChildren();
     keepFaces("");
     byId("upper").scrollTop = 0;
-    if (!acted) swappedAt = performance.now();
+    if (!acted) changedByLaptopAt = performance.now();
   }
   acted = false;
   say("sheet", form.sheet);
@@ -82,12 +93,16 @@ function showChoices() {
   showTab(memory.get("tab") ?? "moves");
 }
 
-// An earlier result gives way to the odds, unless it can still be re-rolled.
+// Shows the player's last roll. Unless it is fresh, it gives way to the odds, and stays only while it can be re-rolled.
 function showResult(entry, fresh) {
-  const open = entry?.reroll && !entry.reroll.refusal && !form?.call?.chosen;
-  byId("result").hidden = !entry;
-  byId("result").className = `card${fresh ? "" : " brief"}${fresh || open ? "" : " past"}`;
-  if (entry) draw(byId("result"), resultCard(entry, !fresh, (fresh || open) && (() => roll({ reroll: entry.id }))));
+  const card = byId("result");
+  const canReroll = entry?.reroll && !entry.reroll.refusal && !form?.call?.chosen;
+  card.hidden = !entry;
+  card.className = classes({ card: true, brief: !fresh, past: !fresh && !canReroll });
+  if (!entry) return;
+  let reroll = null;
+  if (fresh || canReroll) reroll = () => roll({ reroll: entry.id });
+  draw(card, resultCard(entry, !fresh, reroll));
 }
 
 function keepFaces(text) {
@@ -97,59 +112,97 @@ function keepFaces(text) {
 
 function showTab(chosen) {
   memory.set("tab", chosen);
-  const counts = { targets: form.targets.filter((each) => each.chosen).length, modifiers: form.controls.filter((each) => each.added).length };
-  const tabs = Object.entries(TABS).map(([id, label]) => {
+  const tabs = [];
+  for (const [id, label] of Object.entries(TABS)) {
     byId(id).hidden = id !== chosen;
     const attributes = { role: "tab", "aria-selected": id === chosen };
-    const calling = id === "moves" && form.call && !form.call.chosen;
-    return make("button", { label, attributes, onclick: () => showTab(id) }, label, (calling || counts[id] > 0) && make("i", {}, calling ? "!" : `${counts[id]}`));
-  });
+    const badge = badgeOf(id);
+    tabs.push(make("button", { label, attributes, onclick: () => showTab(id) }, label, badge && make("i", {}, badge)));
+  }
   draw(byId("tabs"), tabs);
 }
 
+// Returns the mark on a tab: "!" for a call that is waiting, or how many things are chosen there.
+function badgeOf(tab) {
+  if (tab === "moves" && form.call && !form.call.chosen) return "!";
+  let count = 0;
+  if (tab === "targets") count = form.targets.filter((target) => target.chosen).length;
+  if (tab === "modifiers") count = form.controls.filter((control) => control.added).length;
+  if (count === 0) return "";
+  return `${count}`;
+}
+
 function showFooter() {
-  const real = !!memory.get("own dice") && !!form?.real_dice;
-  const verb = real ? "Record" : "Roll";
-  const held = outbox.rolling() ? "Your roll will be made when the laptop is back." : "That will be sent when the laptop is back.";
-  say("error", mistyped()?.validationMessage || refusal.text || (!connected && outbox.waiting() ? held : form?.notice));
-  say("verb", outbox.rolling() ? "Rolling…" : form?.call?.chosen && !real ? "Roll for the GM" : verb);
+  const ownDice = Boolean(memory.get("own dice") && form?.real_dice);
+  let verb = "Roll";
+  if (ownDice) verb = "Record";
+  let buttonText = verb;
+  if (outbox.rolling()) buttonText = "Rolling…";
+  else if (form?.call?.chosen && !ownDice) buttonText = "Roll for the GM";
+  say("error", footerMessage());
+  say("verb", buttonText);
   say("formula", form?.formula);
   byId("own").hidden = !form?.real_dice;
-  byId("own").setAttribute("aria-pressed", real);
-  byId("faces").hidden = !real;
+  byId("own").setAttribute("aria-pressed", ownDice);
+  byId("faces").hidden = !ownDice;
   byId("roll").setAttribute("aria-label", verb);
   byId("roll").disabled = !form?.rollable || outbox.rolling();
+}
+
+function footerMessage() {
+  if (invalidField()) return invalidField().validationMessage;
+  if (refusal.text) return refusal.text;
+  if (connected || !outbox.waiting()) return form?.notice;
+  if (outbox.rolling()) return "Your roll will be made when the laptop is back.";
+  return WILL_BE_SENT;
 }
 
 function showLog() {
   const newestFirst = [...entries.values()].sort((a, b) => b.id - a.id);
   newestFirst.splice(MOST_LOGGED).forEach((entry) => entries.delete(entry.id));
-  draw(byId("log"), logRows(newestFirst));
+  draw(byId("log"), newestFirst.map(logRow));
 }
 
 function showTable(table) {
   say("name", table.me?.name ?? "Table Companion");
   byId("play").hidden = !table.me;
-  byId("lobby").hidden = !!table.me;
-  if (table.me) return outbox.refresh();
+  byId("lobby").hidden = Boolean(table.me);
+  if (table.me) outbox.refresh();
+  else showLobby(table);
+}
+
+// Shows the characters that a phone can take, and why it has none.
+function showLobby(table) {
   form = null;
   say("sheet");
-  say("reason", [(outbox.abandon() || refusal.text === outbox.UNANSWERED) && outbox.UNANSWERED, table.reason].filter(Boolean).join(" "));
-  const seats = (table.characters ?? []).map((each) => {
-    const state = each.asked ? "Waiting for the GM to agree…" : each.taken && "On another phone. Tap to ask the GM for it.";
-    return make("button", { key: each.id, label: each.name, onclick: () => sit(each.id) }, each.name, state && make("small", {}, state));
-  });
-  const question = seats.length ? "Who are you playing?" : "Ask the GM to open your character to players.";
-  draw(byId("characters"), table.characters ? [make("h2", {}, question), ...seats] : []);
+  const rollWasLost = outbox.abandon() || refusal.text === outbox.UNANSWERED;
+  say("reason", [rollWasLost && outbox.UNANSWERED, table.reason].filter(Boolean).join(" "));
+  if (!table.characters) {
+    draw(byId("characters"), []);
+    return;
+  }
+  let question = "Who are you playing?";
+  if (table.characters.length === 0) question = "Ask the GM to open your character to players.";
+  draw(byId("characters"), [make("h2", {}, question), ...table.characters.map(characterButton)]);
+}
+
+function characterButton(character) {
+  let state = "";
+  if (character.asked) state = "Waiting for the GM to agree…";
+  else if (character.taken) state = "On another phone. Tap to ask the GM for it.";
+  const properties = { key: character.id, label: character.name, onclick: () => sit(character.id) };
+  return make("button", properties, character.name, state && make("small", {}, state));
 }
 
 function sit(character) {
-  refuse(connected ? "" : "That will be sent when the laptop is back.");
+  if (connected) refuse("");
+  else refuse(WILL_BE_SENT);
   ask("sit", () => ({ character })).catch((error) => say("reason", error.message));
 }
 
 async function listen() {
-  for (let seen = ""; ; ) {
+  let seen = "";
+  while (true) {
     const news = await ask(`news${seen}`);
     seen = `?after=${news.after}&version=${news.version}`;
     news.entries.forEach((entry) => entries.set(entry.id, entry));
@@ -159,24 +212,30 @@ async function listen() {
   }
 }
 
-// A phone that the laptop does not know tries the code in its address, unless it has only just done so.
+// Listens for news until the phone is shut out. A phone that the laptop does not know tries the code in its address.
 async function start() {
-  for (let joinedAt = -Infinity; ; ) {
+  let joinedAt = -Infinity;
+  while (true) {
+    const ending = await listen().catch(asRefusal);
+    if (ending.status !== 401) return shutOut(`${ending.message} Reload to try again.`);
+    const hasJustJoined = performance.now() - joinedAt < 1000;
+    if (hasJustJoined) return shutOut(ending.message);
     try {
-      await listen();
+      const seat = await ask("join", () => ({ code: location.hash.slice(1) }));
+      memory.set("token", seat.token);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (error.status !== 401) return shutOut(`${error.message} Reload to try again.`);
-      try {
-        if (performance.now() - joinedAt < 1000) throw error;
-        memory.set("token", (await ask("join", () => ({ code: location.hash.slice(1) }))).token);
-        joinedAt = performance.now();
-        entries.clear();
-      } catch (joining) {
-        return shutOut(joining.status === 401 ? error.message : joining.message);
-      }
+      // If the code is refused, why the phone lost its seat is the more useful reason.
+      if (error.status === 401) return shutOut(ending.message);
+      return shutOut(error.message);
     }
+    joinedAt = performance.now();
+    entries.clear();
   }
+}
+
+function asRefusal(error) {
+  if (error instanceof Refusal) return error;
+  throw error;
 }
 
 function shutOut(reason) {
@@ -192,13 +251,14 @@ function showLink(text, tone) {
   byId("link").style.setProperty("--tone", `var(--${tone})`);
 }
 
-onConnection((now) => {
-  const back = now && !connected;
-  connected = now;
-  showLink(now ? "Connected" : "Reconnecting…", now ? "good" : "bad");
+onConnection((isConnected) => {
+  const hasComeBack = isConnected && !connected;
+  connected = isConnected;
+  if (connected) showLink("Connected", "good");
+  else showLink("Reconnecting…", "bad");
   showFooter();
   // The laptop may have been started again meanwhile.
-  if (back && form) outbox.refresh();
+  if (hasComeBack && form) outbox.refresh();
 });
 outbox.listen({
   form: showForm,
@@ -213,7 +273,9 @@ outbox.listen({
   },
 });
 byId("roll").onclick = () => roll();
-byId("faces").onkeydown = (event) => event.key === "Enter" && roll();
+byId("faces").onkeydown = (event) => {
+  if (event.key === "Enter") roll();
+};
 byId("faces").value = memory.get("faces") ?? "";
 byId("faces").oninput = ({ target }) => {
   memory.set("faces", target.value);
@@ -227,7 +289,9 @@ byId("own").onclick = () => {
   byId("faces").focus();
 };
 // Another tab of this browser may have changed the roll.
-document.addEventListener("visibilitychange", () => form && !document.hidden && outbox.refresh());
+document.addEventListener("visibilitychange", () => {
+  if (form && !document.hidden) outbox.refresh();
+});
 // Scanning a new code changes only the part after #, which reloads nothing by itself.
 addEventListener("hashchange", () => location.reload());
 start();

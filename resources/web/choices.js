@@ -4,50 +4,90 @@ import { controlWidgets } from "./controls.js";
 import { dropdown, make, toggle } from "./dom.js";
 
 // Marks in the form what a change asks for, ahead of the laptop's answer.
-export function assume(form, { change, target, target_change: own, move, kind, system }) {
-  const set = (controls, key, value) => controls.forEach((each) => each.key === key && Object.assign(each, { value, text: `${value}` }));
-  const foe = (id) => form.targets.find((each) => each.id === id);
-  if (change) set(form.controls, ...change);
-  if (target) foe(target[0]).chosen = target[1];
-  if (own) set(foe(own[0]).controls, own[1], own[2]);
-  if (move !== undefined) form.moves.forEach((each) => (each.chosen = each.id === move));
-  if (system) form.game = system;
-  if (kind) form.kinds.forEach((each) => (each.chosen = each.id === kind));
+export function assume(form, asked) {
+  const targetWithId = (id) => form.targets.find((target) => target.id === id);
+  if (asked.change) {
+    const [key, value] = asked.change;
+    setControl(form.controls, key, value);
+  }
+  if (asked.target) {
+    const [id, chosen] = asked.target;
+    targetWithId(id).chosen = chosen;
+  }
+  if (asked.target_change) {
+    const [id, key, value] = asked.target_change;
+    setControl(targetWithId(id).controls, key, value);
+  }
+  if (asked.move !== undefined) chooseOnly(form.moves, asked.move);
+  if (asked.kind) chooseOnly(form.kinds, asked.kind);
+  if (asked.system) form.game = asked.system;
+}
+
+function setControl(controls, key, value) {
+  for (const control of controls) {
+    if (control.key === key) Object.assign(control, { value, text: `${value}` });
+  }
+}
+
+function chooseOnly(options, id) {
+  for (const option of options) option.chosen = option.id === id;
 }
 
 export function movesPanel(form, change) {
-  const games = form.games.map((each) => [each.id, each.title]);
-  const kinds = form.kinds.map((each) => toggle(each.chosen, { key: each.id, onclick: () => change({ kind: each.id }) }, each.label));
-  const call = form.call && toggle(form.call.chosen, { key: "call", className: "item call", onclick: () => change({ call: true }) }, form.call.title);
-  const rows = form.moves.map((each) =>
-    toggle(
-      each.chosen,
-      { key: `move ${each.id}`, className: "item", label: each.name, title: each.why_unknown, onclick: () => change({ move: each.id }) },
-      make("span", { className: "name" }, each.name, " ", make("small", {}, each.line)),
-      each.damage && make("span", { key: "damage", className: "figure" }, each.damage),
-      make("b", { className: "figure" }, each.figure),
-    ),
+  const panel = [];
+  if (form.call) {
+    const onclick = () => change({ call: true });
+    panel.push(toggle(form.call.chosen, { key: "call", className: "item call", onclick }, form.call.title));
+  }
+  panel.push(gameAndKinds(form, change));
+  if (form.columns.length > 0) {
+    const headings = form.columns.map((heading) => make("small", {}, heading));
+    panel.push(make("div", { key: "columns", className: "columns" }, ...headings));
+  }
+  return [...panel, ...form.moves.map((move) => moveRow(move, change))];
+}
+
+function gameAndKinds(form, change) {
+  const options = form.games.map((game) => [game.id, game.title]);
+  const games = dropdown(options, form.game, (system) => change({ system }), { label: "Game" });
+  const kinds = form.kinds.map((kind) => {
+    return toggle(kind.chosen, { key: kind.id, onclick: () => change({ kind: kind.id }) }, kind.label);
+  });
+  return make("div", { key: "games", className: "row" }, games, ...kinds);
+}
+
+function moveRow(move, change) {
+  const onclick = () => change({ move: move.id });
+  return toggle(
+    move.chosen,
+    { key: `move ${move.id}`, className: "item", label: move.name, title: move.why_unknown, onclick },
+    make("span", { className: "name" }, move.name, " ", make("small", {}, move.line)),
+    move.damage && make("span", { key: "damage", className: "figure" }, move.damage),
+    make("b", { className: "figure" }, move.figure),
   );
-  return [
-    call,
-    make("div", { key: "games", className: "row" }, dropdown(games, form.game, (system) => change({ system }), { label: "Game" }), ...kinds),
-    form.columns.length > 0 && make("div", { key: "columns", className: "columns" }, ...form.columns.map((each) => make("small", {}, each))),
-    ...rows,
-  ];
 }
 
 export function targetsPanel(form, change) {
-  if (!form.targets.length) return [make("p", {}, form.no_targets)];
-  return form.targets.flatMap((each) => {
-    const onclick = () => change({ target: [each.id, !each.chosen] });
-    const button = toggle(each.chosen, { key: each.id, className: "item", label: each.name, onclick }, make("span", { className: "name" }, each.name), make("small", {}, each.line));
-    const owned = each.controls.map((control) => ({ ...control, owner: each.name }));
-    const widgets = controlWidgets(owned, (key, value) => change({ target_change: [each.id, key, value] }));
-    return [button, widgets.length > 0 && make("div", { key: `${each.id} own`, className: "own" }, ...widgets)];
-  });
+  if (form.targets.length === 0) return [make("p", {}, form.no_targets)];
+  return form.targets.flatMap((target) => targetRows(target, change));
+}
+
+// Returns a target's button, and below it any controls of their own.
+function targetRows(target, change) {
+  const onclick = () => change({ target: [target.id, !target.chosen] });
+  const button = toggle(
+    target.chosen,
+    { key: target.id, className: "item", label: target.name, onclick },
+    make("span", { className: "name" }, target.name),
+    make("small", {}, target.line),
+  );
+  if (target.controls.length === 0) return [button];
+  const controls = target.controls.map((control) => ({ ...control, owner: target.name }));
+  const widgets = controlWidgets(controls, (key, value) => change({ target_change: [target.id, key, value] }));
+  return [button, make("div", { key: `${target.id} own`, className: "own" }, ...widgets)];
 }
 
 export function modifiersPanel(form, change) {
-  const widgets = controlWidgets(form.controls, (key, value) => change({ change: [key, value] }));
-  return widgets.length ? widgets : [make("p", {}, "This roll takes none.")];
+  if (form.controls.length === 0) return [make("p", {}, "This roll has no modifiers.")];
+  return controlWidgets(form.controls, (key, value) => change({ change: [key, value] }));
 }

@@ -4,6 +4,12 @@ const HANDLERS = ["onclick", "onchange", "oninput"];
 
 export const byId = (id) => document.getElementById(id);
 
+// Returns the names of the classes whose values are true.
+export function classes(wanted) {
+  return Object.keys(wanted).filter((name) => wanted[name]).join(" ");
+}
+
+// Returns a new element. Children that are false or empty are left out.
 // `key` tells an element from its neighbours when the page is drawn again. `label` is its name for a screen reader.
 export function make(tag, properties, ...children) {
   const { tone, share, key, label, attributes, ...rest } = properties;
@@ -26,23 +32,34 @@ export function dropdown(options, chosen, choose, properties) {
   return make("select", { ...properties, onchange: (event) => choose(options[event.target.selectedIndex][0]) }, ...items);
 }
 
+// Sets the text of an element, and hides it if there is none.
 export function say(id, text) {
   if (byId(id).textContent !== (text ?? "")) byId(id).textContent = text ?? "";
   byId(id).hidden = !text;
 }
 
-// Makes `parent` hold the like of `wanted`, keeping the elements that it has. So a field keeps the keyboard, a list
-// its place, and a button the finger that is on it.
+// Makes the children of `parent` match `wanted`, reusing the elements that it has. That way a field keeps the keyboard,
+// a list keeps its place, and a button stays under the finger that is on it.
 export function draw(parent, wanted) {
-  const spare = [...parent.childNodes];
-  const nodes = wanted.filter(Boolean).map((node) => {
-    const place = spare.findIndex((old) => old.nodeName === node.nodeName && old.dataset?.key === node.dataset?.key);
-    return place < 0 ? node : update(spare.splice(place, 1)[0], node);
+  const unused = [...parent.childNodes];
+  const children = [];
+  for (const node of wanted.filter(Boolean)) {
+    const place = unused.findIndex((old) => old.nodeName === node.nodeName && old.dataset?.key === node.dataset?.key);
+    if (place < 0) {
+      children.push(node);
+    } else {
+      const [old] = unused.splice(place, 1);
+      children.push(update(old, node));
+    }
+  }
+  unused.forEach((old) => old.remove());
+  children.forEach((child, place) => {
+    const occupant = parent.childNodes[place] ?? null;
+    if (child !== occupant) parent.insertBefore(child, occupant);
   });
-  spare.forEach((old) => old.remove());
-  nodes.forEach((node, place) => node === parent.childNodes[place] || parent.insertBefore(node, parent.childNodes[place] ?? null));
 }
 
+// Makes an element on the page look like a new one, and returns it.
 function update(old, node) {
   if (old.nodeType === Node.TEXT_NODE) return Object.assign(old, { data: node.data });
   const [value, chosen] = [node.value, node.selectedIndex];

@@ -7,6 +7,8 @@ export class Refusal extends Error {
   }
 }
 
+const TIMEOUT_MS = 8000;
+const NEWS_TIMEOUT_MS = 28000; // The laptop holds a request for news open for up to 20 seconds.
 const pause = (seconds) => new Promise((resume) => setTimeout(resume, seconds * 1000));
 const underWay = new Set();
 let reportConnection = () => {};
@@ -35,15 +37,20 @@ export const memory = {
   },
 };
 
+// Sends a request until it is answered, and returns the answer. Throws a Refusal if the laptop says no.
 // `body` gives what to post, and is called again for each attempt.
 export async function ask(path, body) {
-  for (;;) {
+  let timeoutMs = TIMEOUT_MS;
+  if (path.startsWith("news")) timeoutMs = NEWS_TIMEOUT_MS;
+  let method = "GET";
+  if (body) method = "POST";
+  while (true) {
     const attempt = new AbortController();
-    const timer = setTimeout(() => attempt.abort(), path.startsWith("news") ? 28000 : 8000);
+    const timer = setTimeout(() => attempt.abort(), timeoutMs);
     underWay.add(attempt);
     try {
       const response = await fetch(`/api/${path}`, {
-        method: body ? "POST" : "GET",
+        method,
         body: body && JSON.stringify(body()),
         headers: { "Content-Type": "application/json", Authorization: `Bearer ${memory.get("token")}` },
         signal: attempt.signal,
@@ -65,7 +72,7 @@ export async function ask(path, body) {
   }
 }
 
-// After sleep or a change of network, a waiting request may be dead without knowing it.
+// Starts every waiting request again. After sleep or a change of network, one may be dead without knowing it.
 function wake() {
   if (!document.hidden) underWay.forEach((attempt) => attempt.abort("woken"));
 }

@@ -1,29 +1,47 @@
-// The odds of the roll in hand.
+// The odds of the selected roll.
 
-import { make } from "./dom.js";
+import { classes, make } from "./dom.js";
+
+const LONGEST_SHORT_LABEL = 7;
 
 export function oddsCard(form) {
-  const heading = make("h2", { className: form.call?.chosen ? "called" : "" }, form.heading);
-  const words = [form.why, form.text].map((text, place) => text && make("small", { key: `words ${place}` }, text));
+  const heading = make("h2", { className: classes({ called: form.call?.chosen }) }, form.heading);
   const notes = form.notes.map((text) => make("p", { key: "note", className: "toned", tone: "bad" }, text));
-  if (form.problem) return [heading, make("p", { key: "problem" }, form.problem), ...notes, ...words];
-  const tallest = Math.max(...form.outcomes.map((each) => each.share));
-  const long = form.outcomes.some((each) => each.label.length > 7);
-  const bars = form.outcomes.map((each) =>
+  const smallPrint = [
+    form.why && make("small", { key: "why" }, form.why),
+    form.text && make("small", { key: "text" }, form.text),
+  ];
+  if (form.problem) return [heading, make("p", { key: "problem" }, form.problem), ...notes, ...smallPrint];
+
+  const whose = form.whose && make("small", { key: "whose" }, form.whose);
+  const lines = form.lines.map((line) => make("p", { key: "line" }, line));
+  let chart = [...bars(form), figures(form)];
+  if (form.outcomes_are_totals) {
+    const headings = [make("small", {}, "exactly"), make("small", {}, "at least")];
+    chart = [figures(form), make("div", { key: "columns", className: "columns" }, ...headings), ...bars(form)];
+  }
+  return [heading, ...notes, whose, ...chart, ...lines, ...smallPrint];
+}
+
+function bars(form) {
+  const largestShare = Math.max(...form.outcomes.map((outcome) => outcome.share));
+  const hasLongLabel = form.outcomes.some((outcome) => outcome.label.length > LONGEST_SHORT_LABEL);
+  const className = classes({ outcome: true, long: hasLongLabel, total: form.outcomes_are_totals });
+  return form.outcomes.map((outcome) =>
     make(
       "div",
-      { key: "outcome", className: `outcome${long ? " long" : ""}${form.of_totals ? " total" : ""}`, tone: each.tone, share: each.share / tallest },
-      make("span", { className: "label" }, each.label),
-      make("span", { className: "track" }, each.share > 0 && make("i", {})),
-      make("span", { className: "figure" }, make("small", {}, each.change), make("b", {}, each.percent)),
-      each.at_least && make("span", { key: "least", className: "figure" }, each.at_least),
-      each.effect && make("p", {}, each.effect),
+      { key: "outcome", className, tone: outcome.tone, share: outcome.share / largestShare },
+      make("span", { className: "label" }, outcome.label),
+      make("span", { className: "track" }, outcome.share > 0 && make("i", {})),
+      make("span", { className: "figure" }, make("small", {}, outcome.change), make("b", {}, outcome.percent)),
+      outcome.at_least && make("span", { key: "least", className: "figure" }, outcome.at_least),
+      outcome.effect && make("p", {}, outcome.effect),
     ),
   );
-  const figures = form.figures.map(([name, value]) => make("span", {}, make("b", {}, value), ` ${name}`));
-  const summary = figures.length > 0 && make("p", { key: "figures", className: "figures" }, ...figures);
-  const columns = make("div", { key: "columns", className: "columns" }, make("small", {}, "exactly"), make("small", {}, "at least"));
-  const lines = form.lines.map((line) => make("p", { key: "line" }, line));
-  const whose = form.whose && make("small", { key: "whose" }, form.whose);
-  return [heading, ...notes, whose, ...(form.of_totals ? [summary, columns, ...bars] : [...bars, summary]), ...lines, ...words];
+}
+
+function figures(form) {
+  if (form.figures.length === 0) return null;
+  const spans = form.figures.map(([name, value]) => make("span", {}, make("b", {}, value), ` ${name}`));
+  return make("p", { key: "figures", className: "figures" }, ...spans);
 }

@@ -15,14 +15,14 @@ let outdated = false;
 let justRolled = false;
 
 // Every tab of the browser shares the store, so it is written only when this tab's requests change.
-function keep(left) {
-  requests = left;
+function keep(remaining) {
+  requests = remaining;
   memory.set("outbox", { serial, requests });
 }
 
-const queuedRoll = () => requests.find((each) => each.path === "roll");
+const queuedRoll = () => requests.find((request) => request.path === "roll");
 // Until the form that follows a roll is drawn, the one on show is of a roll that has been made.
-export const rolling = () => justRolled || !!queuedRoll();
+export const rolling = () => justRolled || Boolean(queuedRoll());
 export const waiting = () => requests.length > 0;
 
 // The listener has `form`, `rolled`, `refused` and `changed`.
@@ -35,19 +35,23 @@ export function post(path, body) {
   refresh();
 }
 
+// Sends whatever is waiting, and then loads the form again.
 export async function refresh() {
   outdated = true;
   listener.changed();
   if (sending) return;
   sending = true;
-  while (outdated || waiting()) await (waiting() ? sendFirst() : loadForm());
+  while (outdated || waiting()) {
+    if (waiting()) await sendFirst();
+    else await loadForm();
+  }
   sending = false;
   listener.changed();
 }
 
-// Returns whether a roll was among what is dropped.
+// Drops every waiting request, and returns whether a roll was among them.
 export function abandon() {
-  const lost = !!queuedRoll();
+  const lost = Boolean(queuedRoll());
   if (waiting()) keep([]);
   return lost;
 }
@@ -55,15 +59,18 @@ export function abandon() {
 async function sendFirst() {
   const first = requests[0];
   const body = () => {
-    const late = first.path === "roll" && (!!first.stoppedBy || Date.now() - first.at > LONGEST_WAIT_MS);
-    return { ...first.body, serial, ...(late && { late }) };
+    const noLongerWanted = first.stoppedBy || Date.now() - first.at > LONGEST_WAIT_MS;
+    if (first.path === "roll" && noLongerWanted) return { ...first.body, serial, late: true };
+    return { ...first.body, serial };
   };
   try {
     const answer = await ask(first.path, body);
     serial = answer.serial;
-    keep(requests.filter((each) => each !== first));
-    justRolled ||= !!answer.entry;
-    if (answer.entry) listener.rolled(answer.entry);
+    keep(requests.filter((request) => request !== first));
+    if (answer.entry) {
+      justRolled = true;
+      listener.rolled(answer.entry);
+    }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     refused(first, error);
@@ -71,14 +78,19 @@ async function sendFirst() {
   outdated = true;
 }
 
-// A roll behind a refused change is not made. Another tab may have sent it, so the laptop is asked before that is said.
+// Drops the waiting requests after one has been refused, and tells the player.
 function refused(first, error) {
   const roll = queuedRoll();
-  if (roll && roll !== first) return keep([{ ...roll, stoppedBy: error.message }]);
+  if (roll && roll !== first) {
+    // A roll behind a refused change is not made. But another tab may have sent it, so the laptop is asked first.
+    keep([{ ...roll, stoppedBy: error.message }]);
+    return;
+  }
   keep([]);
   const unseated = error.status === 401 || error.status === 403;
-  if (!roll) return listener.refused(error.message);
-  listener.refused(unseated ? UNANSWERED : `Nothing was rolled. ${roll.stoppedBy ?? error.message}`);
+  if (!roll) listener.refused(error.message);
+  else if (unseated) listener.refused(UNANSWERED);
+  else listener.refused(`Nothing was rolled. ${roll.stoppedBy ?? error.message}`);
 }
 
 async function loadForm() {

@@ -1,36 +1,48 @@
 // Rolls that have been made: the player's last, and the table's.
 
-import { make } from "./dom.js";
+import { classes, make } from "./dom.js";
 
-// Once the player has gone on to the next roll, it is `brief`: one line, and has a button only if given `reroll`.
+// Returns the player's last roll. A `brief` card is one line. It has a re-roll button only if `reroll` is given.
 export function resultCard(entry, brief, reroll) {
-  const offer = entry.reroll;
-  const again = offer && reroll && make("button", { disabled: !!offer.refusal, onclick: reroll }, offer.label);
-  const label = make("strong", { className: "toned", tone: entry.tone }, entry.voided ? `Voided: ${entry.label}` : entry.label);
-  const headline = make("div", { className: "row" }, make("p", { className: "name" }, brief && "Last roll: ", label, " ", make("b", {}, entry.damage)), again);
+  const headline = headlineRow(entry, brief, reroll);
   if (brief) return [headline];
-  const dice = entry.dice.map((die) => {
-    const face = make("span", { className: `die ${die.die}${die.kept ? "" : " dropped"}${die.special ? " special" : ""}` }, `${die.value}`);
-    if (die.tone) face.style.cssText = `background: var(--${die.tone}); color: var(--on_tone)`;
-    return face;
-  });
-  const small = [...entry.steps, offer?.refusal].filter(Boolean).join("\n");
+  const arithmetic = [...entry.steps, entry.reroll?.refusal].filter(Boolean).join("\n");
   return [
     make("h2", {}, entry.heading),
     headline,
     ...entry.results.map((line) => make("p", {}, line)),
-    make("div", { key: "dice", className: "dice" }, ...dice, make("small", {}, small)),
+    make("div", { key: "dice", className: "dice" }, ...entry.dice.map(dieFace), make("small", {}, arithmetic)),
   ];
 }
 
-export const logRows = (entries) =>
-  entries.map((entry) =>
-    make(
-      "li",
-      { key: entry.id, tone: entry.voided ? "muted" : entry.tone, className: entry.voided ? "voided" : "" },
-      make("b", {}, entry.title),
-      make("b", { className: "toned" }, entry.label),
-      make("small", {}, [entry.summary, entry.damage, ...entry.results].filter(Boolean).join("; ")),
-      make("small", {}, entry.time),
-    ),
+function headlineRow(entry, brief, reroll) {
+  let label = entry.label;
+  if (entry.voided) label = `Voided: ${label}`;
+  const outcome = make("strong", { className: "toned", tone: entry.tone }, label);
+  const words = make("p", { className: "name" }, brief && "Last roll: ", outcome, " ", make("b", {}, entry.damage));
+  const row = make("div", { className: "row" }, words);
+  if (entry.reroll && reroll) {
+    row.append(make("button", { disabled: Boolean(entry.reroll.refusal), onclick: reroll }, entry.reroll.label));
+  }
+  return row;
+}
+
+function dieFace(die) {
+  const className = classes({ die: true, [die.die]: true, dropped: !die.kept, special: die.special });
+  const face = make("span", { className }, `${die.value}`);
+  if (die.tone) face.style.cssText = `background: var(--${die.tone}); color: var(--on_tone)`;
+  return face;
+}
+
+export function logRow(entry) {
+  let tone = entry.tone;
+  if (entry.voided) tone = "muted";
+  return make(
+    "li",
+    { key: entry.id, tone, className: classes({ voided: entry.voided }) },
+    make("b", {}, entry.title),
+    make("b", { className: "toned" }, entry.label),
+    make("small", {}, [entry.summary, entry.damage, ...entry.results].filter(Boolean).join("; ")),
+    make("small", {}, entry.time),
   );
+}

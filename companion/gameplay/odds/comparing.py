@@ -28,6 +28,12 @@ class Candidate(Struct, frozen=True):
     line: str
     roll: ResolvedRoll
 
+    @property
+    def name(self) -> str:
+        if self.move is None:
+            return NO_MOVE
+        return self.move.name
+
 
 class Worth(Struct, frozen=True):
     """The one chance that stands for a move in the list.
