@@ -40,6 +40,11 @@ class Game(ControlSet):
     credit: str = ""  # To a published game's makers.
     source: str = ""  # A homebrew's text, from which it can be made again.
 
+    @property
+    def moves_title(self) -> str:
+        """The heading over a character's saved rolls, such as "Skills"."""
+        return f"{self.move_word.capitalize()}s"
+
     @cached_property
     def flags(self) -> Flags:
         return self.own_flags or Flags(self.title, self.controls)

@@ -10,50 +10,52 @@ from PySide6.QtWidgets import QMenu, QWidget
 from companion.engine.controls import SmallCount
 from companion.engine.game import Game
 
-# On a Mac, Qt makes Ctrl the Command key, and Meta the Control key. F9, F11 and Command-M are the system's there.
-_MAC = sys.platform == "darwin"
-PEEK = Qt.Key.Key_K if _MAC else Qt.Key.Key_F9
-FULL_SCREEN = "Ctrl+Meta+F" if _MAC else "F11"
+PEEK = Qt.Key.Key_F9
+FULL_SCREEN, _REVEAL, _MONSTERS = "F11", "Shift+F9", "Ctrl+M"
+if sys.platform == "darwin":
+    # On a Mac, Qt makes Ctrl the Command key, and Meta the Control key. F9, F11 and Command-M are the system's there.
+    PEEK = Qt.Key.Key_K
+    FULL_SCREEN, _REVEAL, _MONSTERS = "Ctrl+Meta+F", "Shift+K", "Ctrl+B"
 NUMBERED = {"tab": "Ctrl+{}", "who": "{}", "what": "Alt+{}"}
 KEYS = {
     "roll": ("Ctrl+R", "Roll"),
     "repeat": ("R", "Repeat the last roll"),
     "real_dice": ("D", "Enter real dice"),
     "secret": ("S", "Make the next roll secret"),
-    "reveal": ("Shift+K" if _MAC else "Shift+F9", "Reveal a secret roll"),
+    "reveal": (_REVEAL, "Reveal a secret roll"),
     "reroll": ("Ctrl+Shift+R", "Re-roll, where the rules allow it"),
-    "amend": ("A", "Amend the roll on show"),
-    "apply": ("P", "Apply its damage and conditions"),
-    "void": ("V", "Void it, or take that back"),
-    "note": ("N", "Write a note on it"),
-    "copy_roll": ("Ctrl+C", "Copy it as a line"),
-    "restore": ("Ctrl+L", "Restore its setup"),
+    "amend": ("A", "Amend the roll that is shown"),
+    "apply": ("P", "Apply the roll’s damage and conditions"),
+    "void": ("V", "Void the roll, or bring it back"),
+    "note": ("N", "Write a note on the roll"),
+    "copy_roll": ("Ctrl+C", "Copy the roll as text"),
+    "restore": ("Ctrl+L", "Set the roll up again"),
     "copy_odds": ("Ctrl+Shift+C", "Copy the odds as text"),
     "add_character": ("Ctrl+N", "Add a character"),
     "save_roll": ("Ctrl+S", "Save this roll as a move"),
     "sheet": ("Ctrl+E", "Edit the sheet"),
-    "monsters": ("Ctrl+B" if _MAC else "Ctrl+M", "Bring monsters to the table"),
+    "monsters": (_MONSTERS, "Bring monsters to the table"),
     "wounds": ("W", "Change wounds and conditions by hand"),
     "compare": ("Ctrl+K", "Go to the moves, to compare them"),
-    "targets": ("T", "Go to the targets; Space rings one"),
+    "targets": ("T", "Go to the targets; Space chooses one"),
     "undo": ("Ctrl+Z", "Undo the last change to the table"),
-    "redo": ("Ctrl+Shift+Z", "Redo it"),
+    "redo": ("Ctrl+Shift+Z", "Redo the change"),
     "search": ("Ctrl+F", "Search the history"),
     "invite": ("Ctrl+I", "Invite players’ phones"),
     "call": ("C", "Call for this roll on a phone"),
-    "call_several": ("Shift+C", "Call for it on several"),
+    "call_several": ("Shift+C", "Call for this roll on several phones"),
     "open": ("Ctrl+O", "Open a campaign"),
-    "display": ("Ctrl+P", "Player display"),
+    "display": ("Ctrl+P", "Open the player display"),
     "larger": ("Ctrl+=", "Larger text"),
     "smaller": ("Ctrl+-", "Smaller text"),
     "theme": ("Ctrl+T", "Dark or light theme"),
-    "keys": ("F1", "This list"),
+    "keys": ("F1", "Show this list"),
     "quit": ("Ctrl+Q", "Quit"),
 }
 
 
 def native(keys: str | Qt.Key) -> str:
-    """As this system writes them, such as ⌘R on a Mac."""
+    """Return keys as this system writes them, such as ⌘R on a Mac."""
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
@@ -62,7 +64,7 @@ def key_for(command: str) -> str:
 
 
 def all_keys(games: Iterable[Game]) -> list[tuple[str, str]]:
-    """Each as it is written here, with what it does."""
+    """Return every key as this system writes it, with what it does."""
     numbered = {name: f"{native(keys.format(1))}, {native(keys.format(2))}, …" for name, keys in NUMBERED.items()}
     return [
         (numbered["tab"], "Choose a tab"),
@@ -71,7 +73,7 @@ def all_keys(games: Iterable[Game]) -> list[tuple[str, str]]:
         *_keys_of_controls(games),
         (f"Hold {native(PEEK)}", "Peek at a secret roll"),
         ("Tab, Space, arrows", "Go to a control, press it, change it"),
-        ("Esc", "Leave a text field, so that letters are keys"),
+        ("Esc", "Leave a text field, so that the letter keys work"),
         *((native(keys), words) for keys, words in KEYS.values()),
         (native(FULL_SCREEN), "On the player display: full screen"),
     ]
@@ -82,13 +84,18 @@ def _keys_of_controls(games: Iterable[Game]) -> list[tuple[str, str]]:
     for game in games:
         for control in game.controls:
             if isinstance(control, SmallCount) and control.hotkey:
-                keys[control.hotkey] = f"Add to the {control.label.lower()}, or clear them"
+                keys[control.hotkey] = f"Step through the {control.label.lower()}"
     return list(keys.items())
 
 
 def add_command(menu: QMenu, text: str, chosen: Callable[[], object], key: str = "") -> QAction:
-    """``key`` names the key to show beside it. The window binds the keys, so that they work with every menu shut."""
-    action = menu.addAction(f"{text}\t{key_for(key)}" if key else text)
+    """Add an item to a menu. ``key`` names the key to show beside it.
+
+    The window binds the keys, so that they work with every menu shut.
+    """
+    if key:
+        text += f"\t{key_for(key)}"
+    action = menu.addAction(text)
     action.setMenuRole(QAction.MenuRole.NoRole)  # Or macOS would move one such as About each time that it is added.
     action.triggered.connect(lambda: chosen())
     return action

@@ -66,6 +66,12 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
         if (percent := context.settings.now.text_percent + by * TEXT_PERCENTS.step) in TEXT_PERCENTS:
             context.restyle(text_percent=percent)
 
+    def switch_theme() -> None:
+        if context.settings.now.theme == "light":
+            context.restyle(theme="dark")
+        else:
+            context.restyle(theme="light")
+
     return {
         "roll": rolls.roll,
         "repeat": rolls.repeat,
@@ -82,7 +88,7 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
         "sheet": characters.edit_chosen,
         "save_roll": characters.moves.save_new,
         "monsters": characters.fight.find_monsters,
-        "wounds": lambda: characters.fight.tend(context.selection.now.character.id),
+        "wounds": lambda: characters.fight.edit_wounds(context.selection.now.character.id),
         "undo": characters.undo.undo,
         "redo": characters.undo.redo,
         "invite": parts.phones.invite,
@@ -91,7 +97,7 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
         "open": parts.files.choose_campaign,
         "larger": partial(resize_text, 1),
         "smaller": partial(resize_text, -1),
-        "theme": lambda: context.restyle(theme="dark" if context.settings.now.theme == "light" else "light"),
+        "theme": switch_theme,
         "keys": lambda: show_keys(parts.widget, context.campaign.table.played_games.values()),
         "quit": parts.widget.close,
     }
@@ -134,7 +140,7 @@ def _fill_table(items: _Menu) -> None:
     for counter in game.counters:
         if counter.side:
             first_words, space, last_word = literal(counter.name).rpartition(" ")
-            add_command(menu, f"{first_words}{space}&{last_word}…", partial(fight.count, counter))
+            add_command(menu, f"{first_words}{space}&{last_word}…", partial(fight.ask_count, counter))
     if game.montage:
         add_command(menu, "Start a &montage…", fight.start_montage)
     menu.addSeparator()
@@ -151,19 +157,20 @@ def _fill_table(items: _Menu) -> None:
 
 def _fill_characters(items: _Menu) -> None:
     menu, characters, selection = items.menu, items.parts.characters, items.parts.context.selection.now
+    move_word = selection.game.move_word
     characters.undo.fill_menu(menu)
     menu.addSeparator()
     items.keyed("&Add a character…", "add_character")
     items.keyed("&Monsters…", "monsters")
     add_command(menu, "&Clear the foes", characters.fight.clear_foes)
-    items.keyed("&Go to the moves", "compare")
+    items.keyed(f"&Go to the {move_word}s", "compare")
     items.keyed("Go to the targ&ets", "targets")
     menu.addSeparator()
     characters.fill_menu(menu, selection.character.id)
     menu.addSeparator()
-    items.keyed("Sa&ve this roll as a move…", "save_roll")
+    items.keyed(f"Sa&ve this roll as a {move_word}…", "save_roll")
     if selection.move and not selection.move.standard:
-        characters.moves.fill_menu(menu.addMenu("T&his move"), selection.character.id, selection.move.id)
+        characters.moves.fill_menu(menu.addMenu(f"T&his {move_word}"), selection.character.id, selection.move.id)
 
 
 def _fill_view(items: _Menu) -> None:

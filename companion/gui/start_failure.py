@@ -20,7 +20,7 @@ _ALERTS = (
 
 
 def report_start_failure(log: ErrorLog, cause: str, error: BaseException | None = None) -> None:
-    """Log it, and print it. With nowhere that anyone would read that, the system shows it in a box."""
+    """Log why the window did not open, and print it. If nobody would see that, show it in a box too."""
     message = f"Table Companion cannot open its window. {_missing_libraries() or cause}"
     log.write(message, error)
     message += f"\nThis is also in {log.path}. The command line needs no window: table-companion --help"
@@ -33,7 +33,10 @@ def report_start_failure(log: ErrorLog, cause: str, error: BaseException | None 
 def _missing_libraries() -> str:
     if sys.platform != "linux" or not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         return ""
-    libraries = missing_libraries("xcb" if os.environ.get("DISPLAY") else "wayland")
+    platform = "wayland"
+    if os.environ.get("DISPLAY"):
+        platform = "xcb"
+    libraries = missing_libraries(platform)
     if libraries:
         return advice(f"Qt needs {', '.join(libraries)}.", install_commands(libraries))
     return ""

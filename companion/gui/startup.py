@@ -18,7 +18,10 @@ from companion.storage.files import data_folder
 
 
 def run(serve: Serve, share_at: tuple[str, int] | None, log: ErrorLog, fail: Callable[[str], int]) -> int:
-    """If Qt finds no display, ``fail`` is given the cause, and returns the code to exit with."""
+    """Open the window, and return the exit code once it is closed.
+
+    If Qt finds no display, ``fail`` is given the cause, and returns the code to exit with.
+    """
     application = _application(fail)
     application.setApplicationName("Table Companion")
     application.setDesktopFileName("table-companion")

@@ -5,8 +5,8 @@ import re
 from functools import cache, lru_cache
 from string import Template
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QIcon, QPalette
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QIcon, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
 from companion.engine.outcomes import TONES
@@ -54,7 +54,11 @@ class Theme(QObject):
         self._colours = {key: QColor(value) for key, value in colours.items()}
 
     def apply(self) -> None:
-        """Call once the window is built: under a style sheet, each widget is restyled whenever it gets a new parent."""
+        """Restyle the whole app.
+
+        Call this only once the window is built: under a style sheet, a widget is restyled whenever it gets a new
+        parent.
+        """
         colours = {key: colour.name() for key, colour in self._colours.items()}
         palette = QPalette(self["card"], self["window"])
         for key, roles in _ROLES.items():
@@ -69,18 +73,30 @@ class Theme(QObject):
     def __getitem__(self, name: str) -> QColor:
         return self._colours[name]
 
+    def text_colour(self, enabled: bool) -> QColor:
+        if enabled:
+            return self["text"]
+        return self["muted"]
+
+    def focus_pen(self, has_focus: bool) -> QPen:
+        """Return the pen for a control's outline, which is drawn only while it has the keyboard."""
+        if has_focus:
+            return QPen(self["focus"], 2)
+        return QPen(Qt.PenStyle.NoPen)
+
     def px(self, size: float) -> int:
+        """Return a length in pixels, scaled with the size of the text."""
         return max(1, round(size * self.scale))
 
     def font(self, size: float, bold: bool = False) -> QFont:
-        """Shared: copy it before changing it."""
+        """Return the font of a size. It is shared, so copy it before changing it."""
         return _font(self.px(size), bold)[0]
 
     def metrics(self, size: float, bold: bool = False) -> QFontMetricsF:
         return _font(self.px(size), bold)[1]
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
-        """Remembered, as the same few texts are measured for every repaint."""
+        """Return the width of a text. It is remembered, as the same few texts are measured for every repaint."""
         return _width(text, self.px(size), bold)
 
 
@@ -93,12 +109,14 @@ def _width(text: str, pixels: int, bold: bool) -> float:
 def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
     font = _typeface()
     font.setPixelSize(pixels)
-    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    font.setWeight(QFont.Weight.Normal)
+    if bold:
+        font.setWeight(QFont.Weight.DemiBold)
     return font, QFontMetricsF(font)
 
 
 def _typeface() -> QFont:
-    """Without Inter's contextual forms, which draw the x of 6x 4d6 as a multiplication sign."""
+    """Return Inter without its contextual forms, which draw the x of 6x 4d6 as a multiplication sign."""
     font = QFont("Inter")
     font.setFeature(QFont.Tag("calt"), 0)
     return font

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _BETWEEN_CARDS = 10
 _WIDTH_FOR_HISTORY, _ROSTER_WIDTH = 960, 200
 _FRAME = QSize(16, 44)  # Qt cannot know a frame's size before the window is shown. This allows for any usual one.
-_UNVEIL_HELP = "Since the secret roll, the player display has hidden the odds, as they would tell its difficulty."
+_SHOW_ODDS_HELP = "Since the secret roll, the player display has hidden the odds, as they would tell its difficulty."
 
 
 class Window(QMainWindow):
@@ -48,7 +48,7 @@ class Window(QMainWindow):
         self.odds, self.result = OddsCard(context), ResultCard(context, self.rolls)
         self.montage = MontageCard(context, gm=True)
         self.log = HistoryCard(context, self.rolls)
-        self._unveil = button("Show the odds to players", context.selection.show_to_players, tip=_UNVEIL_HELP)
+        self._show_odds = button("Show the odds to players", context.selection.show_to_players, tip=_SHOW_ODDS_HELP)
         self._lay_out()
         self._add_menus()
         self.setAcceptDrops(True)
@@ -82,7 +82,7 @@ class Window(QMainWindow):
         self.roster.focus_targets()
 
     def go_to_search(self) -> None:
-        """Unfold the history, if it has been folded away."""
+        """Put the cursor in the history's search, unfolding the history if need be."""
         self.tabs.show_table()
         self.log.show()
         self.log.search.setFocus()
@@ -133,7 +133,7 @@ class Window(QMainWindow):
         body.setStretch(3, 4)
         self.tabs = Tabs(self.context, holder(body))
         layout = column(
-            row(self.tabs, self._unveil, self.phones.strip, grow=self.tabs),
+            row(self.tabs, self._show_odds, self.phones.strip, grow=self.tabs),
             self.tabs.pages,
             gap=6,
             grow=self.tabs.pages,
@@ -166,11 +166,16 @@ class Window(QMainWindow):
         )
 
     def _fit_cards(self) -> None:
-        """The result's height is fixed, so that nothing moves from one roll to the next. The history folds first."""
+        """Size the result card, and fold the history away if there is no room for it.
+
+        The result's height is fixed, so that nothing moves from one roll to the next.
+        """
         height, px = self.height(), self.context.theme.px
         self.result.setFixedHeight(min(max(px(184), height // 4), height * 29 // 100))
-        with_roster = len(self.context.campaign.table.present) > 1
-        self.log.setVisible(self.width() >= px(_WIDTH_FOR_HISTORY + _ROSTER_WIDTH * with_roster))
+        width_needed = _WIDTH_FOR_HISTORY
+        if len(self.context.campaign.table.present) > 1:
+            width_needed += _ROSTER_WIDTH
+        self.log.setVisible(self.width() >= px(width_needed))
 
     def _leave_text_field(self) -> None:
         if not self.tabs.hasFocus():
@@ -179,7 +184,7 @@ class Window(QMainWindow):
     def _follow_selection(self) -> None:
         selection = self.context.selection.now
         self.setWindowTitle(f"{self.context.campaign.name} – Table Companion")
-        self._unveil.setVisible(
+        self._show_odds.setVisible(
             self.display is not None and self.context.campaign.session.concealed and not selection.secret
         )
 

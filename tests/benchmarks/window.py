@@ -117,7 +117,7 @@ def ledger():
         amended = game.setup_of(results.shown.roll) | {"tier": 3}
         results.act(lambda session, setup=amended: session.actions.amend(results.shown, setup, TypedFaces([])))
         assert results.shown.misapplied
-        correcting.append(timed(lambda: window.rolls.put_right(results.shown)))
+        correcting.append(timed(lambda: window.rolls.correct(results.shown)))
         assert results.shown.applied.versions == 2
     return {"open": opening, "apply": statistics.median(applying), "correct": statistics.median(correcting)}
 

@@ -163,8 +163,8 @@ class Laptop:
     def take_back(self, entry):
         return self.act(lambda actions: actions.applier.take_back(entry.id))
 
-    def put_right(self, entry):
-        return self.act(lambda actions: actions.applier.put_right(entry.id))
+    def correct(self, entry):
+        return self.act(lambda actions: actions.applier.correct(entry.id))
 
     def void(self, entry, voided=True):
         return self.act(lambda actions: actions.void(entry.id, voided))

@@ -111,7 +111,7 @@ def test_an_amended_roll_is_put_right_with_the_same_surges(laptop):
     entry = laptop.apply(laptop.roll(5, 4), Extra("Ogre", "damage", 1))
     entry = laptop.amend(entry, edges=1)
     assert (entry.misapplied, laptop.state()) == (True, "13 of 20")
-    assert not laptop.session.actions.applier.put_right(entry.id).misapplied
+    assert not laptop.session.actions.applier.correct(entry.id).misapplied
     assert laptop.state() == "10 of 20"
 
 
@@ -125,7 +125,7 @@ def test_amending_back_and_forth_keeps_the_damage_dice(laptop):
 def test_a_voided_roll_is_put_right_and_cannot_be_applied(laptop):
     entry = laptop.apply(laptop.roll(9, 8, 4))
     assert laptop.session.actions.void(entry.id, True).misapplied
-    entry = laptop.session.actions.applier.put_right(entry.id)
+    entry = laptop.session.actions.applier.correct(entry.id)
     assert (laptop.state(), laptop.offer(entry)) == ("20 of 20", None)
 
 
@@ -213,7 +213,7 @@ def test_a_token_passes_a_failed_save_and_voiding_that_gives_it_back(laptop):
         1,
     )
     laptop.session.actions.void(passed.id, True)
-    laptop.session.actions.applier.put_right(passed.id)
+    laptop.session.actions.applier.correct(passed.id)
     assert (laptop.state("Korva"), laptop.tokens) == ("20 of 20 · weakened", 2)
 
 

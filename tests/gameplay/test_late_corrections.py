@@ -173,7 +173,7 @@ class LateCorrections(RuleBasedStateMachine):
             with suppress(InputError):
                 self.laptop.amend(deed.entry, tier=tier)
                 arguments = (*deed.arguments[:2], tier)
-                self.correct(deed, lambda: self.laptop.put_right(deed.entry), arguments=arguments)
+                self.correct(deed, lambda: self.laptop.correct(deed.entry), arguments=arguments)
 
     @rule(place=places, voiding=st.booleans())
     def take_back(self, place, voiding):
@@ -181,7 +181,7 @@ class LateCorrections(RuleBasedStateMachine):
             if voiding:
                 self.correct(deed, lambda: self.laptop.void(deed.entry))
                 deed = next(each for each in self.deeds if each.event_id == deed.event_id)
-                self.correct(deed, lambda: self.laptop.put_right(deed.entry), stands=False)
+                self.correct(deed, lambda: self.laptop.correct(deed.entry), stands=False)
             else:
                 self.correct(deed, lambda: self.laptop.take_back(deed.entry), stands=False)
 

@@ -49,7 +49,7 @@ def events(laptop):
 def test_healing_since_is_kept_when_a_hit_is_corrected(laptop):
     hit = laptop.apply(strike(laptop, 2, "Ogre", "Korva"))
     laptop.heal("Korva", 10)
-    laptop.put_right(laptop.amend(hit, tier=1))
+    laptop.correct(laptop.amend(hit, tier=1))
     assert laptop.state("Korva") == "30 of 30"
 
 
@@ -58,7 +58,7 @@ def test_a_condition_that_was_saved_against_does_not_come_back(laptop):
     hit = laptop.apply(strike(laptop, 1, "Ogre", "Korva"))
     laptop.pick("Korva", "Save against slowed")
     laptop.roll(9)
-    laptop.put_right(laptop.amend(hit, bonus=1))
+    laptop.correct(laptop.amend(hit, bonus=1))
     assert laptop.state("Korva") == "30 of 30"
 
 
@@ -170,14 +170,14 @@ def test_a_move_that_escapes_and_strikes_does_both(laptop):
 def test_a_correction_gives_no_condition_whose_source_has_left_since(laptop):
     hit = laptop.apply(strike(laptop, 1, "Ogre", "Korva"))
     laptop.clear_foes()
-    laptop.put_right(laptop.amend(hit, tier=3))
+    laptop.correct(laptop.amend(hit, tier=3))
     assert laptop.state("Korva") == "30 of 30"
 
 
 def test_a_correction_meets_the_sheet_as_it_was(laptop):
     hit = laptop.apply(strike(laptop, 1))
     laptop.set_stat("Ogre", POWER, "immunities", {"all": 9})
-    laptop.put_right(laptop.amend(hit, tier=2))
+    laptop.correct(laptop.amend(hit, tier=2))
     assert laptop.state() == "25 of 40"
 
 
@@ -324,7 +324,7 @@ def test_an_amendment_that_drops_a_target_heals_them(laptop):
     laptop.target("Ogre", "Imp")
     laptop.set(tier=1)
     hit = laptop.apply(laptop.roll(5, 5))
-    laptop.put_right(laptop.amend(hit, targets=[{"name": "Ogre"}]))
+    laptop.correct(laptop.amend(hit, targets=[{"name": "Ogre"}]))
     assert (laptop.state(), laptop.state("Imp")) == ("30 of 40", "20 of 20")
 
 

@@ -245,7 +245,7 @@ def test_each_undo_and_redo_of_format_2_gives_the_table_that_it_gave(mid_fight):
 def test_rolls_of_format_2_are_corrected_by_replay(mid_fight):
     mid_fight.take_back(entry(mid_fight, 1))
     assert mid_fight.state() == "40 of 40 · frightened"
-    mid_fight.put_right(entry(mid_fight, 4))
+    mid_fight.correct(entry(mid_fight, 4))
     assert mid_fight.state("Korva") == "30 of 30"
 
 

@@ -36,6 +36,7 @@ class SheetForm:
             control for control in game.controls if control.layer is Layer.MOVE
         )
         self.moves = [move for move in character.moves if move.system == game.id]
+        self.move_word = game.move_word
         self.blank_move = Move(name="", system=game.id)
 
     def stat_fields(self) -> list[tuple[Control, Any]]:

@@ -112,13 +112,13 @@ class Applier:
                 self._journal.strike(_application_of(entry))
             return history.entry(roll_id)
 
-    def put_right(self, roll_id: int) -> Entry:
+    def correct(self, roll_id: int) -> Entry:
         """Make the ledger say what the roll, as it now stands, would have done when it was applied."""
         history = self._campaign.history
         with self._campaign.database.writing():
             entry, table = history.entry(roll_id), self._tables.read()
             stored = _application_of(entry)
-            with self._journal.step(f"put right {title_of(entry)}"):
+            with self._journal.step(f"correct {title_of(entry)}"):
                 if _refusal(entry, table):
                     self._journal.strike(stored)
                 else:

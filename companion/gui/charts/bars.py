@@ -46,7 +46,7 @@ class _RoundedBars(pg.BarGraphItem):  # type: ignore[misc]
 
 
 class BarChart(pg.GraphicsView):  # type: ignore[misc]
-    """``above`` and ``below`` are the pixels left for text. Subclasses draw that text in ``annotate``."""
+    """A chart of upright bars. ``above`` and ``below`` are the pixels left for text, which ``annotate`` draws."""
 
     above = 0
     below = 0

@@ -30,20 +30,24 @@ class CountChart(BarChart):
 
     def show_counts(self, counts: list[Count]) -> None:
         self.counts = counts
-        self.setAccessibleDescription(". ".join(f"{c.name}: {c.seen} seen, {c.expected:.1f} expected" for c in counts))
+        self.setAccessibleDescription(
+            ". ".join(f"{count.name}: {count.seen} seen, {count.expected:.1f} expected" for count in counts)
+        )
         tallest = max((count.expected for count in counts), default=1)
         self.draw_bars([count.seen for count in counts], [count.tone for count in counts], _WIDTH, tallest)
 
     def annotate(self, painter: QPainter) -> None:
         if not self.counts:
             self.write(painter, QPointF(self.rect().center()), self.width(), "No rolls yet", 15, "muted", False)
-        every = math.ceil(len(self.counts) / _MOST_LABELS)
+        bars_a_label = math.ceil(len(self.counts) / _MOST_LABELS)
         for index, count in enumerate(self.counts):
             self.draw_outline(painter, index, _WIDTH, count.expected)
-            room = self.width() / len(self.counts) * every - 4
-            if index % every == every - 1:
+            room = self.width() / len(self.counts) * bars_a_label - 4
+            if index % bars_a_label == bars_a_label - 1:
                 self.write(painter, self.point(index + 0.5, 0, 18), room, count.name, 13, "text", False)
-            if every == 1:
+            if bars_a_label == 1:
                 top = self.point(index + 0.5, max(count.seen, count.expected), -6)
-                words = f"{count.seen:,}" + (f" seen, {count.expected:,.1f} expected" if room > self.px(170) else "")
+                words = f"{count.seen:,}"
+                if room > self.px(170):
+                    words += f" seen, {count.expected:,.1f} expected"
                 self.write(painter, top, room, words, 14, "text", True)

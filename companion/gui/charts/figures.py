@@ -12,7 +12,7 @@ _HEIGHT, _GAP = 46, 5
 
 
 class FigureTiles(QWidget):
-    """For a screen that is read from afar, each is ``on_one_line``, and ``zoom`` enlarges them."""
+    """A tile for each figure. For a screen that is read from afar, each is ``on_one_line``, enlarged by ``zoom``."""
 
     def __init__(self, theme: Theme, on_one_line: bool) -> None:
         super().__init__()
@@ -22,7 +22,7 @@ class FigureTiles(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def show_figures(self, figures: Sequence[tuple[str, str]]) -> None:
-        """Each is a name and its value."""
+        """Show some figures, each as its name and its value."""
         if figures != self.figures:
             self.figures = figures
             self.setAccessibleDescription(". ".join(f"{name}: {value}" for name, value in figures))

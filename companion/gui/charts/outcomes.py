@@ -37,27 +37,27 @@ class OutcomeChart(BarChart):
         return max(0.6, min(room * 1.3, max(1, float(self.width()) / self.theme.px(700))))
 
     def show_odds(self, odds: Odds, compared: Odds | None = None, previewing: bool = False) -> None:
-        """The difference is always what the move gains: now less before, or the preview less now."""
+        """Show the odds, with any ``compared`` ones as outlines: those from before a change, or a preview of one."""
+        compared_chances = {}
         if compared:
-            others = compared.chances()
-        else:
-            others = {}
+            compared_chances = compared.chances()
         self.columns = []
         for outcome, chance in odds.chances().items():
-            other = others.get(outcome)
-            if other is None:
-                gain = ""
-            else:
-                gain = points(other - chance if previewing else chance - other)
-            if other is None:
-                outline = None
-            else:
+            outline, gain = None, ""
+            if outcome in compared_chances:
+                other = compared_chances[outcome]
                 outline = float(other)
+                # The difference is always what the change gains.
+                gain = points(chance - other)
+                if previewing:
+                    gain = points(other - chance)
             detail = totals_giving(odds, outcome)
             self.columns.append(OutcomeBar(outcome, float(chance), percent(chance, 1), detail, outline, gain))
-        two_part = any(len(self._name_lines(column)) > 1 for column in self.columns)
-        detailed = any(column.detail for column in self.columns)
-        self.below = 30 + _LINE * (two_part + detailed)
+        self.below = 30
+        if any(len(self._name_lines(column)) > 1 for column in self.columns):
+            self.below += _LINE
+        if any(column.detail for column in self.columns):
+            self.below += _LINE
         self.draw_bars(
             [column.height for column in self.columns],
             [column.outcome.tone for column in self.columns],
@@ -87,7 +87,7 @@ class OutcomeChart(BarChart):
             self.write(painter, self.point(index + 0.5, 0, self.below - 7), room, column.detail, 13, "muted", False)
 
     def _name_lines(self, column: OutcomeBar) -> list[str]:
-        """Return a name breaks at its comma; or at its first space, where there are so many bars that they are narrow."""
+        """Return an outcome's name on one line or two. It breaks at a comma, or where many bars make them narrow."""
         name = column.outcome.label
         if ", " in name or len(self.columns) > _MOST_WIDE:
             return name.split(" ", 1)
@@ -95,16 +95,17 @@ class OutcomeChart(BarChart):
 
     def _write_chance(self, painter: QPainter, index: int, column: OutcomeBar, room: float) -> None:
         top = self.point(index + 0.5, max(column.height, column.outline or 0), -9)
-        beside = room > self.px(180)
+        difference_fits_beside = room > self.px(180)
         # Cut short, "1 in 4.8 million" would read as likely.
         unreadable = column.percent.startswith("1 in") and self.theme.width(column.percent, 11, True) > room - 8
         if unreadable:
             words = "<0.001%"
         else:
             words = column.percent
-        width = self.write(painter, top, room - 8, words, 32 if beside else 25, "text", True)
-        if beside:
+        if difference_fits_beside:
+            width = self.write(painter, top, room - 8, words, 32, "text", True)
             offset = QPointF(width / 2 + self.px(25), -self.px(2))
         else:
+            self.write(painter, top, room - 8, words, 25, "text", True)
             offset = QPointF(0, -self.px(23))
         self.write(painter, top + offset, self.px(46), column.difference, 14, "muted", False)

@@ -69,7 +69,7 @@ class RowsChart(QWidget):
         self._draw_bar(painter, bar, row.odds, max(10, min(26 * zoom, bar.height() * 0.6 / theme.scale)))
 
     def _draw_on_one_line(self, painter: QPainter, area: QRectF, row: TargetBar, zoom: float) -> None:
-        """The bar is at the end of the line, where it is still the same length for all."""
+        """Draw a row's words and then its bar, which is at the end of the line and the same length for all."""
         words = area.adjusted(0, 0, -area.width() * _BAR_SHARE - 8, 0)
         self._write(painter, words, row, max(10, min(13 * zoom, area.height() * 0.75 / self._theme.scale)))
         self._draw_bar(
@@ -80,7 +80,7 @@ class RowsChart(QWidget):
         )
 
     def _write(self, painter: QPainter, line: QRectF, row: TargetBar, size: float) -> None:
-        """The note gives way to the names only once they are down to a third of the line."""
+        """Write a row's names and its note. The note may take up to two thirds of the line."""
         theme, middle = self._theme, Qt.AlignmentFlag.AlignVCenter
         note = theme.metrics(size).elidedText(row.note, Qt.TextElideMode.ElideRight, line.width() * 0.7)
         painter.setPen(theme["text"])
@@ -91,7 +91,7 @@ class RowsChart(QWidget):
         painter.drawText(line, middle, _fitted(row.names, painter.fontMetrics(), room))
 
     def _draw_legend(self, painter: QPainter, zoom: float) -> int:
-        """Return the height that it took."""
+        """Draw the legend, and return the height that it took."""
         painter.setFont(self._theme.font(13 * zoom, bold=True))
         height, left, top = self._theme.px(22 * zoom), 0, 0
         possible = (
@@ -125,9 +125,11 @@ class RowsChart(QWidget):
 
 
 def _fitted(names: Sequence[str], metrics: QFontMetrics, room: int) -> str:
-    """As many of the names as there is room for, and the number of the others."""
+    """Return as many of the names as there is room for, and the number of the others."""
     for shown in range(len(names), 0, -1):
-        text = ", ".join(names[:shown]) + (f" and {len(names) - shown} more" if shown < len(names) else "")
+        text = ", ".join(names[:shown])
+        if shown < len(names):
+            text += f" and {len(names) - shown} more"
         if metrics.horizontalAdvance(text) <= room:
             break
     return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room + 1)

@@ -26,11 +26,15 @@ class SpreadChart(BarChart):
         super().__init__(theme, "Spread of totals")
 
     def show_spread(self, spread: Spread, marked: int | None, with_figures: bool) -> None:
-        """``marked`` is the value just rolled, if any."""
+        """Show a spread. ``marked`` is the value just rolled, if any."""
         self.bins, self.marked, self._signed = bins_of(spread, marked), marked, spread.of_margins
-        self._with_figures, self.above = with_figures, 34 if with_figures else 18
+        self._with_figures, self.above = with_figures, 18
+        if with_figures:
+            self.above = 34
         name = {"Margin": "Spread of margins", "Total": "Spread of totals"}.get(spread.name, f"Spread: {spread.name}")
-        self.setAccessibleName("Chance of at least each total" if self._cumulative else name)
+        if self._cumulative:
+            name = "Chance of at least each total"
+        self.setAccessibleName(name)
         likeliest = max(self.bins, key=lambda bar: bar.weight)
         self.setAccessibleDescription(f"Most likely {likeliest.text}. “As text” lists them all.")
         self._heights = [self._weight(bar) / bar.total for bar in self.bins]
@@ -42,18 +46,22 @@ class SpreadChart(BarChart):
         room = self.px(8 * max(len(self._label(self.bins[0])), len(self._label(self.bins[-1]))) + 8)
         for index in self._spaced(room):
             self.write(painter, self.point(index + 0.5, 0, 17), room, self._label(self.bins[index]), 12, "muted", False)
+        marker_lift = 4
         if self._with_figures:
             self._write_figures(painter)
+            marker_lift = 17
         for index, bar in enumerate(self.bins):
             if self.marked is not None and bar.low <= self.marked <= bar.high:
-                tip, size = self.point(index + 0.5, self._heights[index], -17 if self._with_figures else -4), self.px(7)
+                tip, size = self.point(index + 0.5, self._heights[index], -marker_lift), self.px(7)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(self.theme["focus"])
                 painter.drawPolygon([tip, tip + QPointF(-size, -1.7 * size), tip + QPointF(size, -1.7 * size)])
 
     def _write_figures(self, painter: QPainter) -> None:
-        """Each is left out if it would run into the one before it, or off the chart."""
-        places, clear_from = 1 if len(self.bins) < 14 else 0, 0.0
+        """Write each bar's chance above it, unless that would run into the one before or off the chart."""
+        places, clear_from = 0, 0.0
+        if len(self.bins) < 14:
+            places = 1
         for index in self._spaced(self.px(28 + 10 * places)):
             figure = percent(Fraction(self._weight(self.bins[index]), self.bins[index].total), places)
             at = self.point(index + 0.5, self._heights[index], -4)
@@ -70,20 +78,22 @@ class SpreadChart(BarChart):
             every = needed
         else:
             every = 5 * math.ceil(needed / 5)
-        single = self.bins[-1].high - self.bins[0].low < len(self.bins)
-        edge = (room / 2 - 5) / pitch - 0.5
-        inside = range(max(0, math.ceil(edge)), len(self.bins) - max(0, math.ceil(edge)))
-        return [index for index in inside if (self.bins[index].low if single else index) % every == 0]
+        edge = max(0, math.ceil((room / 2 - 5) / pitch - 0.5))
+        inside = range(edge, len(self.bins) - edge)
+        one_bar_a_value = self.bins[-1].high - self.bins[0].low < len(self.bins)
+        if one_bar_a_value:
+            return [index for index in inside if self.bins[index].low % every == 0]
+        return [index for index in inside if index % every == 0]
 
-    def _label(self, each: Bin) -> str:
-        if self._signed and each.low:
-            return f"{each.low:+}"
-        return str(each.low)
+    def _label(self, bar: Bin) -> str:
+        if self._signed and bar.low:
+            return f"{bar.low:+}"
+        return str(bar.low)
 
-    def _weight(self, each: Bin) -> int:
+    def _weight(self, bar: Bin) -> int:
         if self._cumulative:
-            return each.at_least
-        return each.weight
+            return bar.at_least
+        return bar.weight
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.bins:

@@ -41,19 +41,18 @@ class CharacterCommands:
             return
         if fight := self._context.selection.now.game.fight:
             words = f"{literal(fight.health.label)} and cond&itions…"
-            add_command(menu, words, partial(self.fight.tend, character_id), "wounds")
+            add_command(menu, words, partial(self.fight.edit_wounds, character_id), "wounds")
         add_command(menu, "&Rename…", partial(self._rename, character))
         add_command(menu, "Move u&p", partial(self._shift, character_id, -1))
         add_command(menu, "Move dow&n", partial(self._shift, character_id, 1))
         side = "foe"
         if character.foe:
             side = "hero"
-        add_command(
-            menu, f"Ma&ke a {side}", partial(self._change, character, f"make {{}} a {side}", foe=not character.foe)
-        )
+        change_side = partial(self._change, character, f"make {character.name} a {side}", foe=not character.foe)
+        add_command(menu, f"Ma&ke a {side}", change_side)
         if character.foe:
-            add_command(menu, "Send from the &table", partial(self.fight.send_away, character))
-        add_command(menu, "&Delete", partial(self._change, character, "delete {}", removed=True))
+            add_command(menu, "Remove from the &table", partial(self.fight.send_away, character))
+        add_command(menu, "&Delete", partial(self._change, character, f"delete {character.name}", removed=True))
 
     def _open_sheet(self, character: Character) -> None:
         from companion.gui.dialogs.sheet import SheetDialog
@@ -72,9 +71,9 @@ class CharacterCommands:
             self._context.campaign.edit(lambda editor: editor.reorder(character_id, by))
 
     def _change(self, character: Character, words: str, **changes: bool) -> None:
-        """``words`` has a gap for the name."""
+        """Change some of a character's switches. ``words`` name that in the Undo command."""
         with self._context.notice.explaining():
             edited = replace(character, **changes)
-            self._context.campaign.edit(lambda editor: editor.edit(words.format(character.name), character, edited))
+            self._context.campaign.edit(lambda editor: editor.edit(words, character, edited))
             if edited.removed:
                 self.undo.offer(f"{character.name} is deleted. Their rolls stay in the history.")

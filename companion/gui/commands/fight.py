@@ -21,7 +21,7 @@ class FightCommands:
     def __init__(self, window: QWidget, context: Context, undo: UndoCommands) -> None:
         self._window, self._context, self._undo = window, context, undo
 
-    def tend(self, character_id: int) -> None:
+    def edit_wounds(self, character_id: int) -> None:
         """Open the dialog in which a character's wounds and conditions are changed by hand."""
         from companion.gui.dialogs.wounds import WoundsDialog
 
@@ -44,7 +44,7 @@ class FightCommands:
             if not monsters.cleared(self._context.campaign.table):
                 raise InputError("There are no foes at the table.")
             self._context.campaign.edit(lambda editor: editor.rearrange("clear the foes", monsters.cleared))
-            self._undo.offer("The foes are cleared. Monsters… brings them again.")
+            self._undo.offer("The foes are cleared. To bring them again, choose Characters > Monsters.")
 
     def send_away(self, foe: Character) -> None:
         with self._context.notice.explaining():
@@ -52,7 +52,7 @@ class FightCommands:
                 lambda editor: editor.update(f"send {foe.name} away", [foe.id], monsters.sent_away)
             )
 
-    def count(self, counter: CounterRule) -> None:
+    def ask_count(self, counter: CounterRule) -> None:
         """Ask what a side's counter holds."""
         side, campaign, game = counter.side, self._context.campaign, self._context.selection.now.game
         assert side

@@ -55,11 +55,12 @@ class FileCommands:
         def finished(report: Report) -> None:
             self._campaign.poll()
             lines = [f"Not read: {line}" for line in report.broken] + report.details
-            hint = " Monsters wait under Monsters… until you bring them to the table." * bool(report.monsters)
-            left = ""
+            summary = report.summary
+            if report.monsters:
+                summary += " To bring monsters to the table, choose Characters > Monsters."
             if report.broken:
-                left = f" {counted(len(report.broken), 'file')} could not be read."
-            show_message(self._window, "Import", report.summary + hint + left, "\n".join(lines), bool(report.broken))
+                summary += f" {counted(len(report.broken), 'file')} could not be read."
+            show_message(self._window, "Import", summary, "\n".join(lines), unfolded=bool(report.broken))
 
         Progress(self._window, "Importing", self._campaign.job(partial(import_files, paths)), finished)
 
@@ -83,9 +84,8 @@ class FileCommands:
 
     def choose_campaign(self) -> None:
         folder = str(campaigns_folder(self._context.settings.folder))
-        if name := QFileDialog.getOpenFileName(
-            self._window, "Open campaign", folder, f"Campaigns (*{SUFFIX});;All (*)"
-        )[0]:
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open campaign", folder, f"Campaigns (*{SUFFIX});;All (*)")
+        if name:
             self.open(Path(name))
 
     def _choose_imports(self) -> None:

@@ -32,7 +32,9 @@ def add_homebrew(context: Context, name: str, text: str) -> None:
     context.games.refresh()
     if game := context.games.homebrews.game_in(path):
         context.selection.choose(lambda now: now.with_game(game.id))
-        context.notice.tell(f"Saved {path}. The tab follows each save of that file.", "Edit it", lambda: _open(path))
+        context.notice.tell(
+            f"Saved {path}. The tab updates whenever you save that file.", "Edit the file", lambda: _open(path)
+        )
 
 
 def open_homebrew_folder(context: Context) -> None:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from companion.engine.moves import Move
+from companion.engine.moves import Move, move_with_id
 from companion.gameplay.editing.saving import new_move, scene_to_save, this_roll_to_save, updated_move
 from companion.gameplay.odds.comparing import candidates
 from companion.gui.commands.undo import UndoCommands
@@ -23,13 +23,11 @@ class MoveCommands:
         self._window, self._context, self._undo = window, context, undo
 
     def choose(self, index: int) -> None:
-        """Choose by its place in the list on show; or, past the end of that, among their moves in every game."""
+        """Select a move by its place in the list. Past the list's end, count the character's moves in all games."""
         selection = self._context.selection.now
-        listed = [candidate.move for candidate in candidates(selection) if candidate.move]
-        if index < len(listed):
-            moves = listed
-        else:
-            moves = selection.character.moves
+        moves = [candidate.move for candidate in candidates(selection) if candidate.move]
+        if index >= len(moves):
+            moves = list(selection.character.moves)
         if index < len(moves):
             self._context.selection.choose(lambda now: now.with_move(moves[index]))
 
@@ -37,9 +35,9 @@ class MoveCommands:
         context, roll = self._context, self._context.selection.roll
         dialog = Dialog(self._window, f"Save this roll for {roll.character.name}")
         name = named(QLineEdit(placeholderText="Name"), "Name")
-        scene = Switch("Choosing it also sets this difficulty or opponent", context.theme)
+        scene = Switch("Save the difficulty or the opponent too", context.theme)
         changes = [roll.game.by_key[key].describe(value) for key, value in this_roll_to_save(roll).items()]
-        always = Switch(f"It always has: {', '.join(changes)}", context.theme)
+        always = Switch(f"Always roll with: {', '.join(changes)}", context.theme)
 
         def save() -> None:
             who, move = roll.character.id, new_move(roll, name.text(), scene.isChecked(), always.isChecked())
@@ -61,17 +59,21 @@ class MoveCommands:
 
     def fill_menu(self, menu: QMenu, character_id: int, move_id: int) -> None:
         character, roll = self._context.campaign.table.characters[character_id], self._context.selection.roll
-        move = next(each for each in character.moves if each.id == move_id)
+        move = move_with_id(character.moves, move_id)
+        assert move
         if roll.move == move:
             updated = updated_move(roll)
         else:
             updated = move
         update = partial(self._update, character, updated)
-        add_command(menu, "&Keep this roll’s changes in the move", update).setEnabled(updated != move)
+        add_command(menu, f"&Keep this roll’s changes in the {roll.game.move_word}", update).setEnabled(updated != move)
         if fight := self._context.campaign.table.fight_in(move.system):
             for condition in fight.escapable:
                 toggle = partial(self._toggle_escape, character, move, condition)
-                tick(add_command(menu, f"Can &end being {literal(condition)}", toggle), move.escapes == condition)
+                tick(
+                    add_command(menu, f"Fr&ees the roller from being {literal(condition)}", toggle),
+                    move.escapes == condition,
+                )
         add_command(menu, "&Rename…", partial(self._rename, character, move))
         add_command(menu, "Move &up", partial(self._shift, character, move, -1))
         add_command(menu, "Move dow&n", partial(self._shift, character, move, 1))
@@ -104,6 +106,6 @@ class MoveCommands:
 
     def _delete(self, character: Character, move: Move) -> None:
         with self._context.notice.explaining():
-            others = tuple(each for each in character.moves if each is not move)
+            others = tuple(other for other in character.moves if other is not move)
             self._edit(f"delete {move.name}", character, replace(character, moves=others))
             self._undo.offer(f"{move.name} is deleted.")

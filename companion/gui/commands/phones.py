@@ -31,7 +31,9 @@ class PhoneCommands:
         )
         self._several = button("Call several…", self.call_several, tip="Send this roll to several phones (Shift+C).")
         self._withdraw = named(button("", self._offer_withdrawal), "Withdraw a call")
-        self._resume = button(_RESUME, self._resume_sharing, tip="The players keep their seats, and need scan nothing.")
+        self._resume = button(
+            _RESUME, self._resume_sharing, tip="The players keep their seats, and do not need to scan the code again."
+        )
         self._give = button(
             "", self._give_asked, "live", "Another phone has this character, and will lose it.", once=True
         )
@@ -47,7 +49,7 @@ class PhoneCommands:
         Invite(self._window, self._context)
 
     def share(self, host: str, port: int) -> None:
-        """For --share, which also tells the terminal."""
+        """Start sharing for --share, and print the join address in the terminal."""
         try:
             self._context.sharing.start(host, port)
         except (InputError, StorageError) as error:
@@ -67,7 +69,9 @@ class PhoneCommands:
             dialog = Dialog(self._window, f"Call for {context.selection.roll.heading}")
             names = {player.id: player.name for player in context.campaign.table.players.values()}
             players = SwitchList(names, seated, context.theme)
-            words = label("Each rolls their own move of that name, or else types in their numbers.", "muted", wrap=True)
+            words = label(
+                "Each player rolls their own version of this roll, or else types in their numbers.", "muted", wrap=True
+            )
             dialog.fill(words, players, accept="Call", submit=lambda: self._call_on(players.on), grow=players)
             dialog.open()
 
@@ -128,7 +132,8 @@ class PhoneCommands:
         self._resume.setVisible(sharing.resumable is not None)
         self._give.setVisible(self._asking is not None)
         if self._asking:
-            seat, name = self._asking[0], self._name(self._asking[1])
+            seat, character_id = self._asking
+            name = self._name(character_id)
             named(self._give, f"Give {name}", self._give.accessibleDescription())
             self._give.setText(literal(f"{seat.address} asks for {textwrap.shorten(name, 28, placeholder='…')}: agree"))
         self._call.setVisible(calling and selection.character.id in selection.table.players)

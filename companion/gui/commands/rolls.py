@@ -57,7 +57,7 @@ class RollCommands:
         show_luck(self._window, self._context)
 
     def on_shown(self, command: Callable[[Entry], object]) -> Callable[[], None]:
-        """For a key or a button: the command on whichever roll is on show when it is pressed."""
+        """Return a command for a key or a button, which acts on whichever roll is shown when it is pressed."""
 
         def run() -> None:
             if self._results.shown:
@@ -81,21 +81,27 @@ class RollCommands:
 
     def add_rerolls(self, menu: QMenu, entry: Entry) -> None:
         for offer in reroll_offers(entry, self._context.campaign.table):
-            reroll, key = partial(self.reroll, entry, offer.side), "reroll" if offer.side == ACTOR else ""
+            reroll, key = partial(self.reroll, entry, offer.side), ""
+            if offer.side == ACTOR:
+                key = "reroll"
             add_command(menu, literal(offer.label), reroll, key).setEnabled(not offer.refusal)
 
     def fill_menu(self, menu: QMenu, entry: Entry) -> None:
         self.add_rerolls(menu, entry)
-        known = entry.roll is not None
+        is_open = entry.roll is not None
+        move_word = self._context.selection.now.game.move_word
+        void_text = "&Void"
+        if entry.voided:
+            void_text = "Undo the &void"
         for text, command, key, enabled in (
             ("&Amend…", self.amend, "amend", not edit_refusal(entry)),
             ("&Reveal", self.reveal, "reveal", entry.secret),
-            ("Take back the &void" if entry.voided else "&Void", self.toggle_void, "void", True),
-            ("&Put right what it applied", self.put_right, "", entry.misapplied),
-            ("&Note…", self.note, "note", known),
-            ("&Copy as a line", self._copy_line, "copy_roll", known),
-            ("Restore its &setup", self.restore, "restore", known),
-            ("&Use its dice for the roll in hand", self.roll_instead, "", not edit_refusal(entry)),
+            (void_text, self.toggle_void, "void", True),
+            ("Correct the &damage", self.correct, "", entry.misapplied),
+            ("&Note…", self.note, "note", is_open),
+            ("&Copy as text", self._copy_line, "copy_roll", is_open),
+            ("&Set this roll up again", self.restore, "restore", is_open),
+            (f"Re&use these dice for the selected {move_word}", self.roll_instead, "", not edit_refusal(entry)),
         ):
             add_command(menu, text, partial(command, entry), key).setEnabled(enabled)
 
@@ -143,8 +149,8 @@ class RollCommands:
     def take_back(self, entry: Entry) -> None:
         self._change_sheets("", lambda session: session.actions.applier.take_back(entry.id))
 
-    def put_right(self, entry: Entry) -> None:
-        self._change_sheets("", lambda session: session.actions.applier.put_right(entry.id))
+    def correct(self, entry: Entry) -> None:
+        self._change_sheets("", lambda session: session.actions.applier.correct(entry.id))
 
     def note(self, entry: Entry) -> None:
         def save(note: str) -> None:
@@ -157,7 +163,7 @@ class RollCommands:
         self._context.selection.choose(lambda now: with_entry(now, entry))
 
     def copy(self) -> None:
-        """Read-only text does not claim Ctrl+C for itself, so a selection there is copied from here."""
+        """Copy the selected text, or else the roll that is shown. Read-only text does not claim Ctrl+C for itself."""
         focused = QApplication.focusWidget()
         if isinstance(focused, QPlainTextEdit) and focused.textCursor().hasSelection():
             focused.copy()

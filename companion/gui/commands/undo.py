@@ -21,7 +21,7 @@ class UndoCommands:
         self._window, self._campaign, self._notice = window, context.campaign, context.notice
 
     def undo(self, offered: ListedEdit | None = None) -> None:
-        """Ask first if a stray key would take away characters who are in play."""
+        """Undo the last edit. If that would take away characters who are in play, ask first."""
         with self._notice.explaining("Nothing was undone."):
             latest = offered or self._next(undoing=True)
             if latest is None:
@@ -63,4 +63,7 @@ class UndoCommands:
             from companion.gameplay.campaign_jobs import replay_edit
 
             job = self._campaign.job(partial(replay_edit, listed, undoing))
-            Progress(self._window, "Undoing" if undoing else "Redoing", job, lambda _: tell())
+            title = "Redoing"
+            if undoing:
+                title = "Undoing"
+            Progress(self._window, title, job, lambda _: tell())

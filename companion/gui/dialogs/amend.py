@@ -48,7 +48,9 @@ class Amend(Dialog):
             words, tone = f"{roll.label} ({roll.summary})", roll.tone
         except FaceNeededError:
             self._needs_dice = True
-            words, tone = f"Needs more dice: only those are {'asked for' if self._entry.real_dice else 'rolled'}.", ""
+            words, tone = "This needs more dice. Only the new ones will be rolled.", ""
+            if self._entry.real_dice:
+                words = "This needs more dice. You will be asked for the new ones."
         except InputError as error:
             words, tone = str(error), "bad"
             self.confirm.setEnabled(False)

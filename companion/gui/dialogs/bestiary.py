@@ -31,7 +31,7 @@ class Bestiary(Dialog):
         self._number = Stepper(_NUMBER)
         self._number.edited.connect(lambda _, number: self._number.show_value(number))
         self._bring = button("Bring to the table", self._bring_marked, tip="Enter does this too.", once=True)
-        clear = button("Clear the foes", clear_foes, tip="Send every foe from the table. Their history stays.")
+        clear = button("Clear the foes", clear_foes, tip="Remove every foe from the table. Their history stays.")
         bringing = row(self._number, self._bring, gap=16, grow=self._number)
         self.fill(self.search, self.list, bringing, self.status, extra=(clear,), grow=self.list)
         self.confirm.setDefault(False)
@@ -57,22 +57,22 @@ class Bestiary(Dialog):
     def _tell(self) -> None:
         table = self._campaign.table
         known, foes = len(table.bestiary), [character.name for character in table.at_table.values() if character.foe]
-        at_table = ""
+        if not known:
+            self.status.setText("There are no monsters yet. Drop Steel Compendium JSON files on the window.")
+            return
+        status = f"{len(self._found):,} of {counted(known, 'monster')}."
         if foes:
-            at_table = f" At the table: {listed(foes)}."
-        self.status.setText(
-            f"{len(self._found):,} of {counted(known, 'monster')}.{at_table}"
-            if known
-            else "None yet. Drop Steel Compendium JSON files on the window, or use File > Import."
-        )
+            status += f" At the table: {listed(foes)}."
+        self.status.setText(status)
 
     def _move(self, by: int) -> None:
         self.list.setCurrentRow(min(max(0, self.list.currentRow() + by), self.list.count() - 1))
 
     def _suggest_number(self, place: int) -> None:
-        self._number.show_value(
-            _USUAL_SQUAD if place >= 0 and monsters.comes_in_squads(self._campaign.table, self._found[place]) else 1
-        )
+        if place >= 0 and monsters.comes_in_squads(self._campaign.table, self._found[place]):
+            self._number.show_value(_USUAL_SQUAD)
+        else:
+            self._number.show_value(1)
 
     def _bring_marked(self) -> None:
         if self._found:

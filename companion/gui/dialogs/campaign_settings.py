@@ -39,7 +39,7 @@ class CampaignSettings(Dialog):
         self.open()
 
     def _game_card(self, game: Game) -> Card:
-        played = self._switch(game, there=True)
+        played = self._switch(game, in_campaign=True)
         played.setProperty("role", "strong")
         layout, values = column(played, gap=2), game.salvage(self._opened.house_rules.get(game.id, {}))
         for control in game.controls:
@@ -57,15 +57,15 @@ class CampaignSettings(Dialog):
         layout = column(label("More games", "heading"), label(_INDEPENDENT, "muted", wrap=True), gap=2)
         for game in sorted(map(shipped_game, self._more), key=lambda game: game.title.casefold()):
             layout.addSpacing(self._context.theme.px(8))
-            layout.addWidget(self._switch(game, there=game.id in self._opened.added_games))
+            layout.addWidget(self._switch(game, in_campaign=game.id in self._opened.added_games))
             layout.addWidget(label(game.credit, "muted", wrap=True))
         card = Card("settings")
         card.fill(layout)
         return card
 
-    def _switch(self, game: Game, there: bool) -> Switch:
+    def _switch(self, game: Game, in_campaign: bool) -> Switch:
         played = self._played[game.id] = Switch(f"We play {game.title}", self._context.theme)
-        played.setChecked(there and game.id not in self._opened.hidden_games)
+        played.setChecked(in_campaign and game.id not in self._opened.hidden_games)
         return played
 
     def _set_rule(self, system: str, field: Field, key: str, value: object) -> None:
@@ -75,10 +75,16 @@ class CampaignSettings(Dialog):
     def _save(self) -> None:
         if not any(switch.isChecked() for switch in self._played.values()):
             raise InputError("Leave at least one game switched on.")
-        opened, on = self._opened, [system for system, switch in self._played.items() if switch.isChecked()]
-        # A game once added stays so, and is only hidden: its rolls can still be amended.
-        added = (*opened.added_games, *(each for each in self._more if each in on and each not in opened.added_games))
-        off = (each for each in self._played if each not in on and (each in added or each not in self._more))
-        hidden = (*(system for system in opened.hidden_games if system not in self._played), *off)
-        edited = replace(self._edited, hidden_games=hidden, added_games=added, show_foes=self._show_foes.isChecked())
+        opened = self._opened
+        added = list(opened.added_games)
+        hidden = [system for system in opened.hidden_games if system not in self._played]
+        for system, switch in self._played.items():
+            is_available = system in added or system not in self._more
+            if switch.isChecked() and not is_available:
+                added.append(system)
+            elif is_available and not switch.isChecked():
+                hidden.append(system)  # A game once added is only hidden, so that its rolls can still be amended.
+        edited = replace(
+            self._edited, hidden_games=tuple(hidden), added_games=tuple(added), show_foes=self._show_foes.isChecked()
+        )
         self._context.campaign.edit(lambda editor: editor.edit_options("change the settings", self._opened, edited))

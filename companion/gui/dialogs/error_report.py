@@ -28,7 +28,7 @@ class ErrorReporter(QObject):
         self._happened.emit()
 
     def _tell(self) -> None:
-        """One dialog at a time, even for an error that comes with every repaint."""
+        """Own up to an error. There is one dialog at a time, even for an error that comes with every repaint."""
         if not self._telling:
             self._telling = True
             words = "Sorry, that did not work. Every roll that you have seen is saved, and you can carry on."

@@ -18,7 +18,10 @@ from companion.gui.widgets.switch import Switch
 from companion.storage.characters import Character
 
 _CODE_PIXELS = 300
-_WARNING = "Unencrypted: use a network that you trust. If a phone cannot connect, allow this port in the firewall."
+_GREYS = {0: 255, 1: 0}  # For a light square of the code, and a dark one.
+_WARNING = (
+    "Use a network that you trust: nothing is encrypted. If a phone cannot connect, allow this port in the firewall."
+)
 _MAY_SLEEP = " This system would not let the app keep the laptop awake, so check its power settings."
 
 
@@ -55,7 +58,10 @@ class Invite(Dialog):
         sharing.changed.connect(self._refresh)
         context.campaign.table_changed.connect(self._list_characters)
         if sharing.lobby is None:
-            self.attempt(lambda: sharing.start(sharing.host if sharing.host in addresses() else "", sharing.port))
+            host = ""
+            if sharing.host in addresses():
+                host = sharing.host
+            self.attempt(lambda: sharing.start(host, sharing.port))
         self._list_characters()
         self._refresh()
         self.confirm.setFocus()
@@ -105,27 +111,33 @@ class Invite(Dialog):
                 self._characters.addWidget(switch)
             if not playable:
                 self._characters.addWidget(label("Add the players’ characters first.", "muted"))
-        for each in playable:
-            self._switches[each.id].setChecked(each.open_to_phones)
+        for character in playable:
+            self._switches[character.id].setChecked(character.open_to_phones)
 
     def _refresh(self) -> None:
         sharing, lobby = self._sharing, self._sharing.lobby
         known = {host: f"{host} ({name})" for host, name in addresses().items()}
-        self.hosts.offer(({sharing.host: sharing.host} if sharing.host else {}) | known)
+        if sharing.host:
+            known = {sharing.host: sharing.host} | known
+        self.hosts.offer(known)
         self.hosts.setCurrentIndex(0)
         self.port.setEnabled(lobby is None)
         self.port.setValue(sharing.port)
-        named(self.power, "Stop sharing" if lobby else "Start sharing").setText(self.power.accessibleName())
-        self._warning.setText(_WARNING + _MAY_SLEEP * bool(lobby and not sharing.keeps_awake))
         self.renew.setEnabled(lobby is not None)
-        self.address.setText(sharing.address if lobby else "")
-        if lobby:
-            self.code.setPixmap(_qr_code(sharing.address))
-        else:
-            self.code.setText("Phones are off.")
+        self._warning.setText(_WARNING)
+        if lobby and not sharing.keeps_awake:
+            self._warning.setText(_WARNING + _MAY_SLEEP)
         clear(self._seats)
-        for seat in lobby.seats if lobby else ():
-            self._seats.addWidget(self._seat_row(seat))
+        if lobby:
+            named(self.power, "Stop sharing").setText("Stop sharing")
+            self.address.setText(sharing.address)
+            self.code.setPixmap(_qr_code(sharing.address))
+            for seat in lobby.seats:
+                self._seats.addWidget(self._seat_row(seat))
+        else:
+            named(self.power, "Start sharing").setText("Start sharing")
+            self.address.clear()
+            self.code.setText("Phones are off.")
         if not self._seats.count():
             self._seats.addWidget(label("None yet. Players scan the code with their camera.", "muted", wrap=True))
 
@@ -133,16 +145,18 @@ class Invite(Dialog):
         characters = self._context.campaign.table.characters
         if wanted := characters.get(seat.wants or 0):
             asks = label(f"{seat.address} asks for {wanted.name}", wrap=True)
-            agree, refuse = (
-                named(button(words, partial(self._sharing.answer, seat, wanted.id, agreed)), f"{words} {wanted.name}")
-                for words, agreed in (("Give", True), ("Refuse", False))
-            )
+            answer = partial(self._sharing.answer, seat, wanted.id)
+            agree = named(button("Give", partial(answer, agreed=True)), f"Give {wanted.name}")
+            refuse = named(button("Refuse", partial(answer, agreed=False)), f"Refuse {wanted.name}")
             return holder(row(asks, agree, refuse, grow=asks))
         character = characters.get(seat.character_id or 0)
         who = "Choosing"
         if character:
             who = character.name
-        name = label(f"{who} · {seat.address}{'' if awake(seat) else ' · asleep'}", wrap=True)
+        words = f"{who} · {seat.address}"
+        if not awake(seat):
+            words += " · asleep"
+        name = label(words, wrap=True)
         remove = named(
             button("Remove", partial(self._remove, seat)), f"Remove {who}", "Also changes the code for new phones."
         )
@@ -150,7 +164,7 @@ class Invite(Dialog):
 
 
 def _qr_code(text: str) -> QPixmap:
-    rows = [bytes(0 if dark else 255 for dark in line) for line in segno.make_qr(text, error="m").matrix_iter(border=4)]
+    rows = [bytes(_GREYS[dark] for dark in line) for line in segno.make_qr(text, error="m").matrix_iter(border=4)]
     size, pixels = len(rows), b"".join(rows)
     side = _CODE_PIXELS // size * size
     return QPixmap.fromImage(QImage(pixels, size, size, size, QImage.Format.Format_Grayscale8).scaled(side, side))

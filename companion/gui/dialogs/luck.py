@@ -54,8 +54,10 @@ class LuckDialog(Dialog):
     def _refresh(self) -> None:
         luck = self._luck
         self.verdict.setText(luck.verdict)
-        unknown = f" Of {counted(luck.without_odds, 'roll')} with unknown odds, only the faces are."
-        self._scope.setText("Secret and voided rolls are not counted." + (unknown if luck.without_odds else ""))
+        scope = "Secret and voided rolls are not counted."
+        if luck.without_odds:
+            scope += f" For {counted(luck.without_odds, 'roll')} with unknown odds, only the faces count."
+        self._scope.setText(scope)
         self.game.offer({game: game for game in luck.outcomes})
         self.die.offer({die: die for die in sorted(luck.faces, key=lambda die: -luck.faces[die].total())})
         for chooser in (self.game, self.die):
@@ -65,10 +67,7 @@ class LuckDialog(Dialog):
     def _draw(self) -> None:
         outcomes = self._luck.outcomes.get(self.game.currentData(), {})
         self.outcomes.show_counts(
-            [
-                Count(name, outcome_count.seen, outcome_count.expected, outcome_count.tone)
-                for name, outcome_count in outcomes.items()
-            ]
+            [Count(name, count.seen, count.expected, count.tone) for name, count in outcomes.items()]
         )
         faces = []
         if name := self.die.currentData():

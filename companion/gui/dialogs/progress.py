@@ -14,9 +14,9 @@ _UNSEEN_MS = 400
 
 
 class Progress(Dialog):
-    """The ``job`` yields the share done, and ``finished`` gets the last thing that it yields.
+    """Runs a job, and shows a progress bar unless it is soon done. Cancel abandons the job.
 
-    Work that is soon done shows no dialog. Cancel abandons it.
+    The ``job`` yields the share done, and ``finished`` gets the last thing that it yields.
     """
 
     def __init__(

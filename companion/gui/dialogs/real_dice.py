@@ -17,7 +17,10 @@ _NUMBERED, _MARKED = "Type the faces, such as 7 4", "Click the faces, or type th
 
 
 class RealDice(Dialog):
-    """``throw`` is replayed with the faces so far, and says which die comes next. ``record`` gets them all."""
+    """Takes faces until a roll is whole.
+
+    ``throw`` is replayed with the faces so far, and says which die comes next. ``record`` gets them all.
+    """
 
     def __init__(
         self,
@@ -47,42 +50,53 @@ class RealDice(Dialog):
         return TypedFaces(typed_faces(self.field.text()), rest)
 
     def _replay(self) -> bool:
-        """True once the faces make a whole roll."""
+        """Make the roll with the faces so far, show what comes next, and return whether the roll is whole."""
         self.complain("")
         try:
             self._throw(self._typed())
         except FaceNeededError as needed:
             self.prompt.setText(f"Needed: {needed.wanted.description}")
-            self.field.setPlaceholderText(_MARKED if needed.wanted.die.marks else _NUMBERED)
+            if needed.wanted.die.marks:
+                self.field.setPlaceholderText(_MARKED)
+            else:
+                self.field.setPlaceholderText(_NUMBERED)
             self._offer(needed.wanted.die)
         except InputError as error:
-            self.complain("One of those faces is impossible, or one too many." if self._secret else str(error))
+            if self._secret:
+                self.complain("One of those faces is impossible, or there is one too many.")
+            else:
+                self.complain(str(error))
         else:
             self.prompt.setText("That is every die. Press Enter.")
             return True
         return False
 
     def _offer(self, die: Die) -> None:
-        if die != self._die:
-            self._die = die
-            clear(self._faces)
-            faces = list(dict.fromkeys(die.marks or map(str, die.faces[: _MOST_BUTTONS + 1])))
-            count = len(faces)
-            if count <= 6:
-                across = count
-            elif count <= 12:
-                across = (count + 1) // 2
-            else:
-                across = 5
-            for index, face in enumerate(faces if count <= _MOST_BUTTONS else ()):
-                self._faces.addWidget(self._face_button(face), index // across, index % across)
+        """Show a button for each face of a die, unless it has too many."""
+        if die == self._die:
+            return
+        self._die = die
+        clear(self._faces)
+        faces = list(dict.fromkeys(die.marks or map(str, die.faces[: _MOST_BUTTONS + 1])))
+        if len(faces) > _MOST_BUTTONS:
+            return
+        if len(faces) <= 6:
+            across = len(faces)
+        elif len(faces) <= 12:
+            across = (len(faces) + 1) // 2
+        else:
+            across = 5
+        for index, face in enumerate(faces):
+            self._faces.addWidget(self._face_button(face), index // across, index % across)
 
     def _face_button(self, face: str) -> QWidget:
         def add() -> None:
             self.field.setText(f"{self.field.text().strip()} {face} ".lstrip())
             self.accept()
 
-        return button("blank" if face == BLANK else face, add, "face")
+        if face == BLANK:
+            return button("blank", add, "face")
+        return button(face, add, "face")
 
     def _finish(self) -> None:
         self._record(self._typed())

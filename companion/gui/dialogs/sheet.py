@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
 from companion.engine.controls import Notation
 from companion.engine.moves import Move
@@ -28,14 +28,14 @@ _SAVE = "Ctrl+Return"
 
 
 class _MoveEntry(QWidget):
-    """Two lines: what the move rolls, and what each outcome does."""
+    """The fields for one move, on two lines: what it rolls, and what each outcome does."""
 
     def __init__(
         self, form: SheetForm, theme: Theme, move: Move, place: int, shift: Callable[["_MoveEntry", int], None]
     ) -> None:
         super().__init__()
         self._form, self._move, prefix = form, move, f"Move {place}"
-        self.name = named(QLineEdit(move.name, placeholderText="A new move"), f"{prefix}: Name")
+        self.name = named(QLineEdit(move.name, placeholderText=f"A new {form.move_word}"), f"{prefix}: Name")
         self.name.setFixedWidth(theme.px(_NAME_WIDTH))
         self._uses = named(QLineEdit(form.uses_text(move)), f"{prefix}: Uses", form.uses_help)
         self._uses.setFixedWidth(theme.px(_USES_WIDTH))
@@ -49,7 +49,9 @@ class _MoveEntry(QWidget):
         ]
         self._also = Line(form.other_values(move), "muted")
         self._forget = named(
-            button("Clear", self._clear_others, "quiet"), f"{prefix}: Clear", "Make the move follow the table in these."
+            button("Clear", self._clear_others, "quiet"),
+            f"{prefix}: Clear",
+            "Remove these values, so that the table’s are used.",
         )
         tools = [
             named(button(sign, partial(shift, self, by), "quiet"), f"{prefix}: {words}", f"{words}.")
@@ -94,7 +96,7 @@ class _MoveEntry(QWidget):
         )
 
     def read(self) -> Move:
-        """Raises InputError for a mistake, and gives its field the keyboard."""
+        """Return the move as it has been typed. For a mistake, give its field the keyboard and raise InputError."""
         name, at_fault = self.name.text(), None
         try:
             values = {entry.control.key: entry.value() for entry in self._entries if entry.changed}
@@ -107,7 +109,7 @@ class _MoveEntry(QWidget):
         except InputError as error:
             if at_fault:
                 at_fault.setFocus()
-            raise InputError(f"{name or 'A move with no name'}: {error}") from None
+            raise InputError(f"{name or f'A {self._form.move_word} with no name'}: {error}") from None
 
     def _clear_others(self) -> None:
         self._move = self._form.without_other_values(self._move)
@@ -116,23 +118,21 @@ class _MoveEntry(QWidget):
 
 
 class SheetDialog(Dialog):
-    """Enter goes to the next field as Tab does. On the empty move at the end, it saves."""
+    """The sheet editor. Enter goes to the next field as Tab does, and on the empty move at the end it saves."""
 
     def __init__(self, parent: QWidget, context: Context, character: Character) -> None:
         game, theme = context.selection.now.game, context.theme
-        super().__init__(parent, f"{character.name or ('New foe' if character.foe else 'New hero')} – {game.title}")
+        unnamed = "New hero"
+        if character.foe:
+            unnamed = "New foe"
+        super().__init__(parent, f"{character.name or unnamed} – {game.title}")
         self._context, self._opened = context, character
         self._form = form = SheetForm(character, game, context.campaign.table.house_rules(game.id))
         self._name, self._foe = named(QLineEdit(character.name, placeholderText="Name"), "Name"), Switch("A foe", theme)
         self._foe.setChecked(character.foe)
         self._stats = [ValueEntry(control, value, theme) for control, value in form.stat_fields()]
         self._counters = [ValueEntry(control, count, theme) for control, count in form.counter_fields()]
-        numbers, lists = row(gap=8), row(gap=8)
-        for entry in (*self._stats, *self._counters):
-            titled, wide = column(label(entry.control.label, "small"), entry, gap=0), isinstance(entry.control, Record)
-            (lists if wide else numbers).addLayout(titled, wide * (1 + isinstance(entry.control, Words)))
-        numbers.addStretch(1)
-        stat_row = column(numbers, lists, gap=4)
+        stat_row = _stats_layout([*self._stats, *self._counters])
         self._moves: list[_MoveEntry] = []
         self._made, self._list = 0, column(gap=14)
         self._area = scrolling(holder(column(self._list, STRETCH)))
@@ -140,10 +140,10 @@ class SheetDialog(Dialog):
             head = []
         else:
             head = [row(self._name, self._foe, gap=24, grow=self._name), stat_row]
-        hint = label(f"Tab or Enter goes on. Enter on the empty move, or {native(_SAVE)}, saves.", "muted")
+        hint = label(f"Enter goes to the next field. {native(_SAVE)} saves.", "muted")
         self.fill(
             *head,
-            label("Moves", "heading"),
+            label(game.moves_title, "heading"),
             self._area,
             accept="Save",
             submit=self._save,
@@ -156,7 +156,10 @@ class SheetDialog(Dialog):
         QShortcut(QKeySequence(_SAVE), self, self.accept)
         room = parent.window().size()
         self.resize(min(theme.px(1000), room.width()), min(theme.px(680), room.height() - 20))
-        (self._name if head else self._moves[0].name).setFocus()
+        if head:
+            self._name.setFocus()
+        else:
+            self._moves[0].name.setFocus()
         self.open()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -202,7 +205,7 @@ class SheetDialog(Dialog):
             self._add(self._form.blank_move)
 
     def _shift(self, entry: _MoveEntry, by: int) -> None:
-        """By 0 deletes it."""
+        """Move an entry up or down by one place; or with 0, delete it."""
         place = self._moves.index(entry)
         self._list.removeWidget(self._moves.pop(place))
         if by:
@@ -226,3 +229,18 @@ class SheetDialog(Dialog):
         else:
             added = campaign.edit(lambda editor: editor.add(edited))
             self._context.selection.choose(lambda now: now.with_character(added.id))
+
+
+def _stats_layout(entries: list[ValueEntry]) -> QBoxLayout:
+    """Lay out the numbers on one line, and the lists below them."""
+    numbers, lists = row(gap=8), row(gap=8)
+    for entry in entries:
+        titled = column(label(entry.control.label, "small"), entry, gap=0)
+        if isinstance(entry.control, Words):
+            lists.addLayout(titled, 2)
+        elif isinstance(entry.control, Record):
+            lists.addLayout(titled, 1)
+        else:
+            numbers.addLayout(titled)
+    numbers.addStretch(1)
+    return column(numbers, lists, gap=4)

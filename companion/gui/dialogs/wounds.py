@@ -33,11 +33,11 @@ class WoundsDialog(Dialog):
         self._amount = named(QLineEdit(placeholderText="Amount"), "Amount")
         self._amount.setValidator(QIntValidator(0, 9999, self))
         self._kind = _dropdown("Type of damage", _damage_types(fight))
-        hurt = button("Damage", self._hurt, tip="Take it off, after weakness and immunity (Enter).")
+        hurt = button("Damage", self._hurt, tip="Deal this much damage, after weakness and immunity (Enter).")
         health = row(self._amount, self._kind, hurt, button("Heal", self._heal), grow=self._amount)
         self._ends = _dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
         self._source = _dropdown("Caused by", {other.id: f"By {other.name}" for other in self._others()})
-        self._source.setToolTip(f"Who causes it, if they become {listed(fight.with_source, 'or')}.")
+        self._source.setToolTip(f"Who causes the condition, if it is {listed(fight.with_source, 'or')}.")
         adding = QGridLayout()
         for place, name in enumerate(fight.conditions):
             add = button(name.capitalize(), partial(self._inflict, name), "toggle")
@@ -64,7 +64,7 @@ class WoundsDialog(Dialog):
         return self._context.campaign.table.characters[self._id]
 
     def _others(self) -> list[Character]:
-        """Whoever is rolling comes first, as the likeliest source, and then the other side."""
+        """Return those who could cause a condition, likeliest first: the other side, and on it whoever is rolling."""
         selection, own = self._context.selection.now, self._character
         others = (character for character in selection.table.at_table.values() if character.id not in (GM_ID, own.id))
         return sorted(
@@ -96,20 +96,24 @@ class WoundsDialog(Dialog):
         elif condition.source:
             source = f", by {condition.source}"
         words = label(f"{condition.name.capitalize()}{source} ({ENDINGS[condition.ends]})", wrap=True)
-        end = button("End it", partial(self._tend, partial(by_hand.relieve, condition=condition)), "compact")
-        saves = [named(button("Save…", partial(self._save, condition), "compact"), f"Save against {condition.name}")]
-        return holder(row(words, *saves * bool(condition.save), named(end, f"End {condition.name}"), grow=words))
+        line = row(words, grow=words)
+        if condition.save:
+            save = button("Save…", partial(self._save, condition), "compact")
+            line.addWidget(named(save, f"Save against {condition.name}"))
+        end = button("End", partial(self._change, partial(by_hand.relieve, condition=condition)), "compact")
+        line.addWidget(named(end, f"End {condition.name}"))
+        return holder(line)
 
     def _save(self, condition: Condition) -> None:
-        """Put the saving throw in hand, so that its odds are seen before it is rolled."""
+        """Select the saving throw, so that its odds are seen before it is rolled."""
         self._context.selection.choose(partial(by_hand.with_save, who=self._character, condition=condition))
         self.accept()
 
     def _hurt(self) -> None:
-        self._tend(lambda editor, who, game: by_hand.hurt(editor, who, game, self._typed(), self._kind.currentData()))
+        self._change(lambda editor, who, game: by_hand.hurt(editor, who, game, self._typed(), self._kind.currentData()))
 
     def _heal(self) -> None:
-        self._tend(lambda editor, who, game: by_hand.heal(editor, who, game, self._typed()))
+        self._change(lambda editor, who, game: by_hand.heal(editor, who, game, self._typed()))
 
     def _typed(self) -> int:
         if not self._amount.text().isdecimal():
@@ -122,9 +126,9 @@ class WoundsDialog(Dialog):
         source_id = None
         if name in self._fight.with_source:
             source_id = self._source.currentData()
-        self._tend(partial(by_hand.inflict, name=name, source_id=source_id, ends=self._ends.currentData()))
+        self._change(partial(by_hand.inflict, name=name, source_id=source_id, ends=self._ends.currentData()))
 
-    def _tend(self, change: Callable[[Editor, Character, Game], str]) -> None:
+    def _change(self, change: Callable[[Editor, Character, Game], str]) -> None:
         edit = self._context.campaign.edit
         self.attempt(lambda: self._said.setText(edit(lambda editor: change(editor, self._character, self._game))))
 

@@ -43,12 +43,15 @@ class LabPage(QWidget):
         self._background.failed.connect(self.results.show_answer)
 
     def _follow_setups(self) -> None:
-        """A span is forgotten once its key names another game's control, whose values are others."""
+        """Ask the question again with the changed setups."""
         was, setups = self.question, tuple(self.setups.setups)
-        varied = was.varied
+        varied = list(was.varied)
         if setups[0].game is not was.setups[0].game:
-            varied = tuple(each if each.key == EXTRA_MODIFIER else Varied(each.key) for each in varied)
-        self._ask(replace(was, setups=setups, varied=varied))
+            # In another game the same key has other values, so its span is forgotten.
+            for place, wish in enumerate(varied):
+                if wish.key != EXTRA_MODIFIER:
+                    varied[place] = Varied(wish.key)
+        self._ask(replace(was, setups=setups, varied=tuple(varied)))
 
     def _start_from(self, example: Example) -> None:
         self.setups.show_setups(example.question.setups)

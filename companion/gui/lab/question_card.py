@@ -1,6 +1,7 @@
 """What to vary and what to measure. It shows a question, and reports the one that an edit asks for."""
 
 from dataclasses import replace
+from itertools import zip_longest
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
@@ -52,15 +53,11 @@ class _AxisRow(QWidget):
     def show_axis(self, offered: dict[str, Variable], axis: Axis | None) -> None:
         self._axis = axis
         titles = {"": "Nothing"} | {key: variable.title for key, variable in offered.items()}
-        self._variable.offer_in_full(titles, axis.variable.key if axis else "")
+        key, options, ends = "", {}, (0, 0)
         if axis:
+            key, ends = axis.variable.key, (axis.first, axis.last)
             options = dict(enumerate(text for _, text in axis.variable.options))
-        else:
-            options = {}
-        if axis:
-            ends = (axis.first, axis.last)
-        else:
-            ends = (0, 0)
+        self._variable.offer_in_full(titles, key)
         for word, number, option, end in zip(self._words, self._numbers, self._options, ends, strict=True):
             word.setVisible(axis is not None)
             number.setVisible(axis is not None and not options)
@@ -114,8 +111,8 @@ class QuestionCard(Card):
 
     def show_question(self, question: Question) -> None:
         self._question, axes = question, question.axes
-        for at, shown in enumerate(self._axes):
-            shown.show_axis(question.variables_beside(axes[:at]), axes[at] if at < len(axes) else None)
+        for at, (axis_row, axis) in enumerate(zip_longest(self._axes, axes)):
+            axis_row.show_axis(question.variables_beside(axes[:at]), axis)
         second = bool(axes and question.variables_beside(axes[:1]))
         self._also.setVisible(second)
         self._axes[1].setVisible(second)
@@ -127,13 +124,16 @@ class QuestionCard(Card):
                 field.setText(text)
 
     def _vary(self, at: int, moved: bool) -> None:
-        """A variable that is chosen afresh starts with its usual span."""
+        """Report an edit to one axis: another variable, which starts with its usual span; or an end that has moved."""
         question, edited = self._question, self._axes[at]
-        in_force = {ax.variable.key for ax in question.axes}
-        varied = [each for each in question.varied if each.key in in_force]
-        if moved or at >= len(varied) or varied[at].key != edited.key:
-            if edited.key:
-                varied[at : at + 1] = [Varied(edited.key, edited.span if moved else None)]
-            else:
-                varied[at : at + 1] = []
-            self.edited.emit(replace(question, varied=tuple(varied)))
+        keys_in_force = {axis.variable.key for axis in question.axes}
+        varied = [wish for wish in question.varied if wish.key in keys_in_force]
+        if not moved and at < len(varied) and varied[at].key == edited.key:
+            return
+        if not edited.key:
+            varied[at : at + 1] = []
+        elif moved:
+            varied[at : at + 1] = [Varied(edited.key, edited.span)]
+        else:
+            varied[at : at + 1] = [Varied(edited.key)]
+        self.edited.emit(replace(question, varied=tuple(varied)))

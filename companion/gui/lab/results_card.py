@@ -24,7 +24,7 @@ _WORKING = "Working out the exact odds…"
 
 
 class ResultsCard(Card):
-    """Lines have their table beside them where there is room. The other charts carry their own figures."""
+    """Shows a study. A chart of lines has its table beside it if there is room; the others carry their figures."""
 
     examples_wanted = Signal()
 
@@ -53,24 +53,23 @@ class ResultsCard(Card):
         context.theme.changed.connect(self._draw)
 
     def expect(self, title: str) -> None:
-        """A new study is on its way. The last one stays in view till then, but can no longer be exported."""
+        """Get ready for a new study. The last one stays in view till then, but can no longer be exported."""
         self._asked.setText(title)
         self._asked.setVisible(bool(title))
         self.study = None
         self._allow_exports()
 
     def show_answer(self, answer: Study | InputError) -> None:
-        if isinstance(answer, Study):
-            self.study = study = answer
+        if isinstance(answer, InputError):
+            self.study, finding, tone = None, str(answer), "bad"
+        elif answer.complete:
+            self.study, finding, tone = answer, answer.finding, ""
         else:
-            self.study = study = None
-        if study is None:
-            self.finding.setText(str(answer))
-        else:
-            self.finding.setText(study.finding if study.complete else _WORKING)
-        set_tone(self.finding, "" if study else "bad")
+            self.study, finding, tone = answer, _WORKING, ""
+        self.finding.setText(finding)
+        set_tone(self.finding, tone)
         self.finding.setVisible(bool(self.finding.text()))
-        self._keep.setVisible(bool(study and study.homebrew))
+        self._keep.setVisible(bool(self.study and self.study.homebrew))
         self._allow_exports()
         self._draw()
 
@@ -85,19 +84,22 @@ class ResultsCard(Card):
     def _draw(self) -> None:
         """Lay out only what is to be seen, as a study can have thousands of figures."""
         study, theme, as_table = self.study, self._context.theme, self._views.buttons()[1].isChecked()
-        both = False
+        side_by_side = False
         if study:
             layout = ChartLayout(study, theme)
             if as_table or study.chart is Chart.LINES:
                 self.table.show_study(study)
             room = self.width() - 4 * GUTTER - self.table.least_width - theme.px(12)
-            both = study.chart is Chart.LINES and layout.least_width <= room
-            if both or not as_table:
+            side_by_side = study.chart is Chart.LINES and layout.least_width <= room
+            if side_by_side or not as_table:
                 self.chart.show_chart(layout)
-        self._switch.setVisible(study is not None and not both)
-        self.chart.setVisible(study is not None and (both or not as_table))
-        self.table.setVisible(study is not None and (both or as_table))
-        self.table.setFixedWidth(self.table.least_width if both else self.width() - 2 * GUTTER)
+        self._switch.setVisible(study is not None and not side_by_side)
+        self.chart.setVisible(study is not None and (side_by_side or not as_table))
+        self.table.setVisible(study is not None and (side_by_side or as_table))
+        if side_by_side:
+            self.table.setFixedWidth(self.table.least_width)
+        else:
+            self.table.setFixedWidth(self.width() - 2 * GUTTER)
 
     def _export(self, form: str) -> None:
         if (study := self.study) and (path := choose_destination(self, "lab", form)):

@@ -22,7 +22,7 @@ class LabSetupCard(Card):
         super().__init__("setup")
         self._context = context
         self.setups: list[LabSetup] = []
-        self._at = 0
+        self._shown_place = 0
         chips = [
             named(button(letter, role="segment"), f"Setup {letter}", f"Show setup {letter}.") for letter in LETTERS
         ]
@@ -60,11 +60,11 @@ class LabSetupCard(Card):
         return {**self._context.campaign.table.games, tiers.GAME.id: tiers.GAME}
 
     def _turn_to(self, at: int) -> None:
-        if at != self._at:
+        if at != self._shown_place:
             self._show(at)
 
     def _show(self, at: int) -> None:
-        self._at, setup, games = at, self.setups[at], self._known_games
+        self._shown_place, setup, games = at, self.setups[at], self._known_games
         self._offered = games
         for place, chip in enumerate(self._letters.buttons()):
             chip.setVisible(place < len(self.setups))
@@ -86,7 +86,7 @@ class LabSetupCard(Card):
         self._show_whose()
 
     def _show_whose(self) -> None:
-        setup = self.setups[self._at]
+        setup = self.setups[self._shown_place]
         self._source.setText(f"From the table: {setup.source}")
         self._source.setVisible(bool(setup.source))
         self._member.offer(setup.member_options)
@@ -94,23 +94,23 @@ class LabSetupCard(Card):
         self._members.setVisible(len(setup.member_options) > 1)
 
     def _edit(self, **changes: object) -> None:
-        setup = replace(self.setups[self._at], **changes)  # type: ignore[arg-type]
+        setup = replace(self.setups[self._shown_place], **changes)  # type: ignore[arg-type]
         if setup.member not in setup.member_options:
             setup = replace(setup, member="")
-        self.setups[self._at] = setup
+        self.setups[self._shown_place] = setup
         self._show_whose()
         self.changed.emit()
 
     def _put(self, at: int, *setups: LabSetup) -> None:
         """Put these in the place of the setup on show, and then show the one ``at``."""
-        self.setups[self._at : self._at + 1] = setups
+        self.setups[self._shown_place : self._shown_place + 1] = setups
         self._show(at)
         self.changed.emit()
 
     def _choose_game(self) -> None:
         game = self._known_games[self._games.currentData()]
-        if game is not self.setups[self._at].game:
-            self._put(self._at, LabSetup(game, game.defaults))
+        if game is not self.setups[self._shown_place].game:
+            self._put(self._shown_place, LabSetup(game, game.defaults))
 
     def _take(self) -> None:
         roll = self._context.selection.roll
@@ -119,30 +119,33 @@ class LabSetupCard(Card):
             source = f"{roll.character.name} · {roll.what or roll.game.title}"
         if len(roll.targets) == 1:
             source += f" against {roll.targets[0].name}"
-        self._put(self._at, LabSetup(roll.game, roll.game.salvage(roll.setup), source=source))
+        self._put(self._shown_place, LabSetup(roll.game, roll.game.salvage(roll.setup), source=source))
 
     def _copy(self) -> None:
-        self.setups.append(replace(self.setups[self._at]))
+        self.setups.append(replace(self.setups[self._shown_place]))
         self._show(len(self.setups) - 1)
         self.changed.emit()
 
     def _drop(self) -> None:
-        self._put(max(0, self._at - 1))
+        self._put(max(0, self._shown_place - 1))
 
     def _follow_games(self) -> None:
-        """A homebrew that has been saved again is studied as it now is. One that has gone takes its setups with it."""
+        """Follow the homebrews.
+
+        One that was saved again is studied as it now is; one that has gone loses its setups.
+        """
         games, before = self._known_games, self.setups
         if games == self._offered:
             return
         kept = [setup for setup in before if setup.game.id in games]
         first = next(iter(games.values()))
-        self.setups = [_in(games[setup.game.id], setup) for setup in kept] or [LabSetup(first, first.defaults)]
-        self._show(min(self._at, len(self.setups) - 1))
+        self.setups = [_moved_to(games[setup.game.id], setup) for setup in kept] or [LabSetup(first, first.defaults)]
+        self._show(min(self._shown_place, len(self.setups) - 1))
         if self.setups != before:
             self.changed.emit()
 
 
-def _in(game: Game, setup: LabSetup) -> LabSetup:
+def _moved_to(game: Game, setup: LabSetup) -> LabSetup:
     if game is setup.game:
         return setup
     return LabSetup(game, game.salvage(setup.draft))

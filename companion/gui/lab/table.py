@@ -25,16 +25,16 @@ class _Figures(QAbstractTableModel):
         self.lines: list[list[str]] = []
 
     def show_study(self, study: Study) -> None:
-        groups, columns = int(study.grouped), range(len(study.columns))
+        columns = range(len(study.columns))
         if study.columns_title:
             corner = f"{study.rows_title} ↓\n{study.columns_title} →"
         else:
             corner = study.rows_title
-        headings = [*["Setup"] * groups, corner, *(column.name for column in study.columns)]
-        lines = [
-            [*[row.group] * groups, row.name, *(study.text((at, column)) for column in columns)]
-            for at, row in enumerate(study.rows)
-        ]
+        headings = [corner, *(column.name for column in study.columns)]
+        lines = [[row.name, *(study.text((at, column)) for column in columns)] for at, row in enumerate(study.rows)]
+        if study.grouped:
+            headings.insert(0, "Setup")
+            lines = [[row.group, *line] for row, line in zip(study.rows, lines, strict=True)]
         if lines and (headings, len(lines)) == (self.headings, len(self.lines)):
             # A reset would scroll the table back each time that it fills in.
             self.study, self.lines = study, lines
@@ -85,7 +85,7 @@ class StudyTable(QTableView):
 
     @property
     def least_width(self) -> int:
-        """With room for a scroll bar."""
+        """The width of the columns, with room for a scroll bar."""
         return sum(self._widths) + self._theme.px(12)
 
     def show_study(self, study: Study) -> None:

@@ -34,16 +34,17 @@ class _Run(threading.Thread):
         from companion.gameplay.workers import run_in_worker  # Not needed to start.
 
         try:
-            for each in run_in_worker(self._job, self.abandoned.is_set):
-                self.yielded.append(each)
+            for result in run_in_worker(self._job, self.abandoned.is_set):
+                self.yielded.append(result)
         except Exception as error:
             self.error = error
 
 
 class Background(QObject):
-    """Starting a job abandons the one before. ``yielded`` has all that has come since it was last emitted.
+    """Runs one job at a time. Starting a job abandons the one before.
 
-    A job ends with ``finished``, or with ``failed`` and an error whose message is for the user.
+    ``yielded`` has all that has come since it was last emitted. A job ends with ``finished``, or with ``failed`` and an
+    error whose message is for the user.
     """
 
     yielded = Signal(object)
@@ -73,6 +74,7 @@ class Background(QObject):
             self._run = None
 
     def _look(self) -> None:
+        """Pass on what the job has yielded, and whether it has ended."""
         run = self._run
         assert run
         ended = not run.is_alive()

@@ -14,10 +14,10 @@ T = TypeVar("T")
 
 
 class Calculator(QObject, Generic[T]):
-    """``answers`` has one for each calculation last asked for. ``changed`` tells of those that come later.
+    """Keeps an answer for each calculation that was last asked for, and signals those that come later.
 
-    All of them together may take ``steps`` of work before they are drawn. The rest are ``pending`` till then, and if
-    the worker fails, ``unknown`` makes an answer of the reason.
+    All of them together may take ``steps`` of work before they are drawn. The rest are ``pending`` till then. If the
+    worker fails, ``unknown`` makes an answer of the reason.
     """
 
     changed = Signal()
@@ -32,17 +32,20 @@ class Calculator(QObject, Generic[T]):
         self._background.failed.connect(self._give_up)
 
     def ask(self, calculations: Sequence[Calculation[T]]) -> None:
-        """Abandon the calculations before, unless the worker has just the same ones left."""
-        allowance, before = Allowance(self._steps), self._waiting
-        known = [calculation.at_once(allowance) for calculation in calculations]
-        self.answers = [self._pending if each is None else each for each in known]
-        self._waiting = {place: calculations[place] for place, each in enumerate(known) if each is None}
+        """Answer new calculations. The worker goes on only if just the same ones are left to do."""
+        allowance, waiting_before = Allowance(self._steps), self._waiting
+        self.answers, self._waiting = [], {}
+        for place, calculation in enumerate(calculations):
+            answer = calculation.at_once(allowance)
+            if answer is None:
+                answer = self._pending
+                self._waiting[place] = calculation
+            self.answers.append(answer)
         if not self._waiting:
             self._background.abandon()
-        elif self._waiting != before:
-            self._background.start(
-                partial(each_answer, [(place, calculation.work) for place, calculation in self._waiting.items()])
-            )
+        elif self._waiting != waiting_before:
+            works = [(place, calculation.work) for place, calculation in self._waiting.items()]
+            self._background.start(partial(each_answer, works))
 
     def _take(self, arrived: Sequence[tuple[int, T]]) -> None:
         for place, answer in arrived:

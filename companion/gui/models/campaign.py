@@ -37,7 +37,7 @@ class CampaignModel(QObject):
     def __init__(self, settings: Settings, games: GamesModel, notice: Notice) -> None:
         super().__init__()
         self._settings, self._games, self._notice = settings, games, notice
-        self._seen: int | None = None  # The last change passed on; None until the file has been read.
+        self._last_update: int | None = None  # The last change passed on; None until the file has been read.
         self._data_version = -1
         self._announced: Table | None = None
         self._begin(current_campaign(settings, _LOCK_TIMEOUT_SECONDS))
@@ -62,11 +62,13 @@ class CampaignModel(QObject):
     def key(self) -> str:
         """The campaign's path as settings keep it: relative where it can be, so that the data folder can move."""
         path, folder = self.campaign.path, self._settings.folder
-        return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
+        if path.is_relative_to(folder):
+            return str(path.relative_to(folder))
+        return str(path)
 
     @property
     def usable(self) -> bool:
-        return self._seen is not None
+        return self._last_update is not None
 
     def open(self, path: Path) -> None:
         self._switch(Campaign(path, _LOCK_TIMEOUT_SECONDS, settings=self._settings))
@@ -92,8 +94,11 @@ class CampaignModel(QObject):
         return partial(on_campaign, self.campaign.path, work)
 
     def refresh(self) -> None:
-        """Call after writing. Other writers are noticed by polling."""
-        if self._seen is None:
+        """Read the campaign again, and signal what has changed.
+
+        Call this after writing; polling notices other writers.
+        """
+        if self._last_update is None:
             self._read_start()
             self.opened.emit()
             return
@@ -102,8 +107,8 @@ class CampaignModel(QObject):
             self._announced, self.name = self.table, self.campaign.name
             self.table_changed.emit()
         self.refreshed.emit()
-        while changes := self.campaign.history.updates_after(self._seen):
-            self._seen = changes[-1].id
+        while changes := self.campaign.history.updates_after(self._last_update):
+            self._last_update = changes[-1].id
             self.entries_changed.emit(changes)
 
     def poll(self) -> None:
@@ -117,7 +122,7 @@ class CampaignModel(QObject):
                     self._data_version = version
 
     def remember(self) -> None:
-        """Keep what is in hand for the next start."""
+        """Keep what is selected for the next start."""
         if self.usable:
             self._settings.update(desk_of=self.key, **self.session.to_remember())
 
@@ -127,7 +132,7 @@ class CampaignModel(QObject):
 
     def _begin(self, campaign: Campaign) -> None:
         self.session = Session(campaign, lambda: self._games.games, lambda: self._settings.now.keep_modifiers)
-        self.name, self._seen, self._data_version = campaign.path.stem, None, -1
+        self.name, self._last_update, self._data_version = campaign.path.stem, None, -1
         self._announced = self.table
         with self._notice.explaining("The odds work, but nothing can be rolled."):
             self._read_start()
@@ -137,10 +142,10 @@ class CampaignModel(QObject):
     def _read_start(self) -> None:
         self.session.refresh()
         self.name, self._announced = self.campaign.name, self.table
-        self._seen = self.campaign.history.last_update()
+        self._last_update = self.campaign.history.last_update()
 
     def _switch(self, campaign: Campaign) -> None:
-        """A campaign that cannot be read is refused while the old one is still open."""
+        """Change to another campaign. One that cannot be read is refused while the old one is still open."""
         campaign.roster.present()
         previous, system = {self.key: self.name}, self.session.selection.game.id
         with suppress(StorageError):
@@ -151,10 +156,10 @@ class CampaignModel(QObject):
         if system in self.table.played_games:
             self.session.select(self.session.selection.with_game(system))
         self.opened.emit()
-        recent = [
-            item for item in ({**previous, **self._settings.now.recent} | previous).items() if item[0] != self.key
-        ]
-        self._settings.update(campaign=self.key, recent=dict(recent[:_MOST_RECENT]))
+        # The campaign that was just closed comes first, under the name that it has now.
+        recent = previous | self._settings.now.recent | previous
+        recent.pop(self.key, None)
+        self._settings.update(campaign=self.key, recent=dict(list(recent.items())[:_MOST_RECENT]))
 
     def _follow_games(self) -> None:
         # Even if the campaign cannot be read, the session has taken up the new games.

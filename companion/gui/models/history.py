@@ -25,7 +25,7 @@ _DAY_STARTS = timedelta(hours=6)  # A game that runs past midnight is still the 
 
 
 class HistoryModel(QAbstractListModel):
-    """A search reads a stretch of the history at a time, and lets the window breathe in between."""
+    """The rows of the history. A search reads a stretch at a time, so that the window never stalls."""
 
     searching = Signal(str)
 

@@ -9,7 +9,7 @@ from companion.gui.models.campaign import CampaignModel
 
 
 class LateOddsModel(Background):
-    """After a fault they stay owed, and the next roll tries again."""
+    """Starts the job whenever odds are owed. After a fault they stay owed, and the next roll tries again."""
 
     def __init__(self, campaign: CampaignModel) -> None:
         super().__init__(campaign)

@@ -1,4 +1,4 @@
-"""The odds of the roll in hand, and of the one that they are being compared with."""
+"""The odds of the selected roll, and of the one that they are being compared with."""
 
 from contextlib import suppress
 
@@ -17,11 +17,14 @@ from companion.gui.models.campaign import CampaignModel
 from companion.gui.models.selection import SelectionChange, SelectionModel
 
 WORKING = "Working out the exact odds…"
-_PENDING = Forecast(why_unknown="Working out what it does…")
+_PENDING = Forecast(why_unknown="Working out the damage…")
 
 
 class OddsModel(QObject):
-    """``odds`` may be the reason why there are none. ``compared`` are drawn dashed, and ``caption`` says what of."""
+    """The selected roll's ``odds``, or the reason why it has none.
+
+    The ``compared`` odds are drawn dashed, and ``caption`` says what they are of.
+    """
 
     changed = Signal()
 
@@ -30,7 +33,8 @@ class OddsModel(QObject):
         self._campaign, self._selection = campaign, selection
         self.caption = ""
         self.previewing = False
-        self._main, self._other = (Calculator[Odds | str](self, INSTANT_BUDGET, WORKING, str) for _ in range(2))
+        self._main = Calculator[Odds | str](self, INSTANT_BUDGET, WORKING, str)
+        self._other = Calculator[Odds | str](self, INSTANT_BUDGET, WORKING, str)
         self._forecast = Calculator[Forecast](self, INSTANT_BUDGET, _PENDING, lambda why: Forecast(why_unknown=why))
         self._main.changed.connect(self._ask_forecast)
         self._main.changed.connect(self.changed)
@@ -48,7 +52,7 @@ class OddsModel(QObject):
         return next((answer for answer in self._other.answers if isinstance(answer, Odds)), None)
 
     def view(self, gm: bool) -> PlannedView:
-        """Return the roll in hand as the GM sees it, or as the player display does."""
+        """Return the selected roll as the GM sees it, or as the player display does."""
         session = self._campaign.session
         forecast = next(iter(self._forecast.answers), None)
         return planned_view(self._selection.roll, self.odds, Audience(session.table, gm), session.concealed, forecast)
@@ -69,7 +73,10 @@ class OddsModel(QObject):
 
     def _ask_forecast(self) -> None:
         odds = self.odds
-        self._forecast.ask([forecast_calculation(self._selection.roll, odds)] if isinstance(odds, Odds) else [])
+        if isinstance(odds, Odds):
+            self._forecast.ask([forecast_calculation(self._selection.roll, odds)])
+        else:
+            self._forecast.ask([])
 
     def _compare(self, other: ResolvedRoll | None, previewing: bool) -> None:
         roll = self._selection.roll
@@ -78,6 +85,8 @@ class OddsModel(QObject):
             self.caption = "Dashed: if you choose this"
         else:
             self.caption = "Dashed: before your last change"
-        comparable = other and other.game is roll.game and other.setup != roll.setup
-        self._other.ask([odds_calculation(other)] if other and comparable else [])
+        if other and other.game is roll.game and other.setup != roll.setup:
+            self._other.ask([odds_calculation(other)])
+        else:
+            self._other.ask([])
         self.changed.emit()

@@ -1,4 +1,4 @@
-"""The roll on show, and the actions that the window takes on rolls."""
+"""The roll that is shown, and the actions that the window takes on rolls."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,7 +14,7 @@ from companion.storage.history import RollUpdate
 
 
 class ResultsModel(QObject):
-    """``shown`` is the entry on the result card and ``latest`` the table's last roll. Neither holds a secret result."""
+    """Holds the roll on the result card (``shown``) and the table's ``latest``. Neither has a secret result."""
 
     shown_changed = Signal(bool)  # True when the dice have just fallen.
     latest_changed = Signal(bool)
@@ -46,7 +46,7 @@ class ResultsModel(QObject):
             self._campaign.refresh()
 
     def make_roll(self, action: Callable[[Session], object]) -> None:
-        """As ``act``, for an action that throws dice."""
+        """Take an action that throws dice, and show its roll."""
         self.act(action)
         self.rolled_here.emit()
 
@@ -71,7 +71,8 @@ class ResultsModel(QObject):
         shown, latest = self.shown, self.latest
         fresh = False
         for change in changes:
-            fresh |= change.kind in ("roll", "reveal")
+            if change.kind in ("roll", "reveal"):
+                fresh = True
             if change.kind == "roll" or (shown and shown.id == change.entry.id):
                 shown = change.entry
             if change.kind in ("roll", "reveal", "amend") or (latest and latest.id == change.entry.id):

@@ -35,13 +35,13 @@ class SelectionModel(QObject):
         return self.now.resolved
 
     def choose(self, choice: SelectionChange) -> None:
-        """For who rolls, in which game and with what. It brings that game's tab to the front."""
+        """Change who rolls, in which game or with what, and bring that game's tab to the front."""
         with self._changing() as session:
             session.select(choice(self.now))
         self.game_chosen.emit()
 
     def adjust(self, choice: SelectionChange) -> None:
-        """For a change to the roll in hand, whose odds before it are then drawn as an outline."""
+        """Change the selected roll. Its odds before the change are then drawn as an outline."""
         with self._changing() as session:
             session.select(choice(self.now), before=self.roll)
 

@@ -19,27 +19,19 @@ _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def addresses() -> dict[str, str]:
-    """This laptop's addresses that a phone might reach, the likeliest first, each with its connection's name."""
+    """Return this laptop's addresses that a phone might reach, likeliest first, each with its connection's name."""
     from PySide6.QtNetwork import QAbstractSocket, QNetworkInterface  # Not needed to start.
 
     kinds, flags = QNetworkInterface.InterfaceType, QNetworkInterface.InterfaceFlag
-    running = [
-        q_network_interface
-        for q_network_interface in QNetworkInterface.allInterfaces()
-        if q_network_interface.flags() & flags.IsRunning
-    ]
-    running.sort(
-        key=lambda q_network_interface: (
-            q_network_interface.type() != kinds.Wifi,
-            q_network_interface.type() != kinds.Ethernet,
-        )
-    )
-    return {
-        entry.ip().toString(): interface.humanReadableName()
-        for interface in running
-        for entry in interface.addressEntries()
-        if entry.ip().protocol() == QAbstractSocket.NetworkLayerProtocol.IPv4Protocol and not entry.ip().isLoopback()
-    }
+    running = [interface for interface in QNetworkInterface.allInterfaces() if interface.flags() & flags.IsRunning]
+    running.sort(key=lambda interface: (interface.type() != kinds.Wifi, interface.type() != kinds.Ethernet))
+    names_by_address = {}
+    for interface in running:
+        for entry in interface.addressEntries():
+            address = entry.ip()
+            if address.protocol() == QAbstractSocket.NetworkLayerProtocol.IPv4Protocol and not address.isLoopback():
+                names_by_address[address.toString()] = interface.humanReadableName()
+    return names_by_address
 
 
 def awake(seat: Seat) -> bool:
@@ -78,18 +70,25 @@ class Sharing(QObject):
 
     @property
     def address(self) -> str:
-        """The code follows #, which a browser keeps out of requests and logs."""
+        """The address that players open. The join code follows #, which a browser keeps out of requests and logs."""
         assert self.lobby
         if self.host in _EVERY_ADDRESS:
             host = next(iter(addresses()), "127.0.0.1")
         else:
             host = self.host
-        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}/#{self.lobby.code}"
+        if ":" in host:
+            host = f"[{host}]"  # IPv6.
+        return f"http://{host}:{self.port}/#{self.lobby.code}"
 
     def start(self, host: str, port: int) -> None:
-        """An empty host is the likeliest address. At the address last used, the code and the seats are kept."""
+        """Start sharing.
+
+        An empty host means the likeliest address. At the one last used, the code and seats are kept.
+        """
         last = self.resumable
-        host = host or (last.host if last and last.host in addresses() else next(iter(addresses()), ""))
+        if not host and last and last.host in addresses():
+            host = last.host
+        host = host or next(iter(addresses()), "")
         if not host:
             raise InputError(
                 "This laptop is on no network. Join the players’ Wi-Fi, or a phone’s hotspot, and try again."
@@ -153,7 +152,7 @@ class Sharing(QObject):
             self._settings.update(shared=shared)
 
     def _stay_awake(self) -> bool:
-        """False if the system refuses."""
+        """Keep the laptop from sleeping, and return whether the system agreed."""
         from wakepy import keep  # Not needed to start.
 
         return bool(self._staying_awake.enter_context(keep.running(on_fail="pass")).active)

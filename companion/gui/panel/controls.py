@@ -16,12 +16,11 @@ from companion.gui.widgets.basic import button, label, literal, named, one_of
 from companion.gui.widgets.layouts import STRETCH, column, holder, row
 
 _MOST_STACKED, _LETTERS_A_ROW = 2, 34
-_HEADINGS = {Layer.ROLL: "This roll only", Layer.HOUSE: "House rules"}
 _SIDES = ("Your side", "Opponent")
 
 
 class ControlPanel(QWidget):
-    """An opponent with more than a couple of controls gets a page of their own, behind a switch."""
+    """A field for each offered control. An opponent with more than a couple gets a page of their own."""
 
     edited = Signal(str, object)
     hovered = Signal(str, object)
@@ -40,41 +39,40 @@ class ControlPanel(QWidget):
         self._pages = [button("", role="segment", tip="Show this side’s controls.") for _ in _SIDES]
         for page in self._pages:
             page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._theirs = False
+        self._on_opponents_page = False
         one_of(self, self._pages, self._show_side)
         self._pages[0].setChecked(True)
         self._switch = holder(row(*self._pages, gap=4))
-        self._more = named(button("More…", self._turn_page, "quiet"), "More modifiers", "Show or hide the rarer ones.")
+        self._more = named(
+            button("More…", self._turn_page, "quiet"), "More modifiers", "Show or hide the rarer modifiers."
+        )
         self._more.setCheckable(True)
         self._headings = {
-            layer: holder(row(label(words, "heading"), STRETCH, *[self._more] * (layer is Layer.ROLL)))
-            for layer, words in _HEADINGS.items()
+            Layer.ROLL: holder(row(label("This roll only", "heading"), STRETCH, self._more)),
+            Layer.HOUSE: holder(row(label("House rules", "heading"), STRETCH)),
         }
         self._layout = column(self._switch, *self._headings.values(), gap=4)
         self.setLayout(self._layout)
 
     def show_controls(self, offered: Sequence[Offered], sides: tuple[str, str] = _SIDES, roomy: bool = False) -> None:
-        """``roomy`` gives the controls more height, for when nothing else wants it."""
+        """Show these controls with their values. ``roomy`` gives them more height, when nothing else wants it."""
         self._offered, self._sides, self._roomy = offered, sides, roomy
-        paged = sum(each.control.is_opponents for each in offered) > _MOST_STACKED
+        paged = sum(offer.control.is_opponents for offer in offered) > _MOST_STACKED
         if not paged:
-            self._theirs = False
+            self._on_opponents_page = False
             self._pages[0].setChecked(True)
-        shown = [each for each in offered if not paged or _on_page(each.control, self._theirs)]
-        self._more.setVisible(any(each.seldom_used for each in shown))
-        shown = [
-            each
-            for each in shown
-            if not each.seldom_used or each.value != each.control.default or self._more.isChecked()
-        ]
+        shown = [offer for offer in offered if not paged or _on_page(offer.control, self._on_opponents_page)]
+        self._more.setVisible(any(offer.seldom_used for offer in shown))
+        if not self._more.isChecked():
+            shown = [offer for offer in shown if offer.is_set or not offer.seldom_used]
         # A number box that is half typed reports a value as it loses the focus, which is not for the new controls.
         self._showing = True
-        shape = [(id(each.control), each.layer) for each in shown], paged, sides, roomy
+        shape = [(id(offer.control), offer.layer) for offer in shown], paged, sides, roomy
         if shape != self._shape:
             self._shape = shape
             self._arrange(shown, paged)
-        for field, each in zip(self._visible, shown, strict=True):
-            field.show_value(each.value)
+        for field, offer in zip(self._visible, shown, strict=True):
+            field.show_value(offer.value)
         self._showing = False
 
     def options_on_show(self) -> list[tuple[str, object]]:
@@ -93,11 +91,11 @@ class ControlPanel(QWidget):
         return field_for(control, self.theme)
 
     def _arrange(self, shown: Sequence[Offered], paged: bool) -> None:
-        while item := self._layout.takeAt(0):
-            while (pair := item.layout()) and pair.takeAt(0):
-                pass
+        self._empty_layout()
         self._visible = [self._field(offered.control, paged) for offered in shown]
-        self._layout.setSpacing(7 if self._roomy else 4)
+        self._layout.setSpacing(4)
+        if self._roomy:
+            self._layout.setSpacing(7)
         self._layout.addWidget(self._switch)
         for page, side in zip(self._pages, self._sides, strict=True):
             named(page, side, page.accessibleDescription()).setText(literal(side))
@@ -106,7 +104,10 @@ class ControlPanel(QWidget):
             fields = [field for _, field in run]
             if layer in self._headings and self._layout.indexOf(self._headings[layer]) < 0:
                 self._layout.addWidget(self._headings[layer])
-            for line in _side_by_side(fields) if in_rows else ([field] for field in fields):
+            lines = [[field] for field in fields]
+            if in_rows:
+                lines = _side_by_side(fields)
+            for line in lines:
                 self._layout.addLayout(_row_of(line))
         self._switch.setVisible(paged)
         for heading in self._headings.values():
@@ -115,8 +116,15 @@ class ControlPanel(QWidget):
             field.set_roomy(self._roomy)
             field.setVisible(field in self._visible)
 
+    def _empty_layout(self) -> None:
+        """Take everything out of the layout and its rows, without deleting any widget."""
+        while item := self._layout.takeAt(0):
+            line = item.layout()
+            while line and line.count():
+                line.takeAt(0)
+
     def _field(self, control: Control, paged: bool) -> Field:
-        """Return a field is made when it is first shown: most never are, and each one slows the start."""
+        """Return a control's field, making it only when first shown: most never are, and each one slows the start."""
         field = self.fields.get(control.key)
         if field and field.control is control:
             return field
@@ -139,8 +147,8 @@ class ControlPanel(QWidget):
             self.edited.emit(key, value)
 
     def _show_side(self, place: int) -> None:
-        if self._theirs != bool(place):
-            self._theirs = bool(place)
+        if self._on_opponents_page != bool(place):
+            self._on_opponents_page = bool(place)
             self._turn_page()
 
     def _turn_page(self) -> None:
@@ -149,10 +157,10 @@ class ControlPanel(QWidget):
 
 
 def _side_by_side(fields: Sequence[Field]) -> list[list[Field]]:
-    """As many to a row as their labels leave room for."""
+    """Put fields in rows, as many to a row as their labels leave room for."""
     rows: list[list[Field]] = []
     for field in fields:
-        if not rows or sum(_letters(each) for each in (*rows[-1], field)) > _LETTERS_A_ROW:
+        if not rows or sum(map(_letters, [*rows[-1], field])) > _LETTERS_A_ROW:
             rows.append([])
         rows[-1].append(field)
     return rows
@@ -169,9 +177,9 @@ def _letters(field: Field) -> int:
     return len(field.control.label) + 2
 
 
-def _on_page(control: Control, theirs: bool) -> bool:
+def _on_page(control: Control, opponents_page: bool) -> bool:
     for_both = control.layer in (Layer.SCENE, Layer.HOUSE) and not control.is_opponents
-    return for_both or control.is_opponents == theirs
+    return for_both or control.is_opponents == opponents_page
 
 
 def _shares_a_row(offered: Offered) -> bool:

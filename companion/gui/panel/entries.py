@@ -17,7 +17,7 @@ _NUMBER_WIDTH = 62
 
 
 class ValueEntry(QWidget):
-    """A ``value`` of None is one that has been left out, which an empty field also stands for."""
+    """The entry for one control. An empty field stands for None, a value that has been left out."""
 
     def __init__(self, control: Control, value: Any, theme: Theme, prefix: str = "") -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class ValueEntry(QWidget):
         return bool(self._typed() != self._opened)
 
     def value(self) -> Any:
-        """Raises InputError, naming the control, and takes the keyboard, if what is typed is not allowed."""
+        """Return what was entered. If it is not allowed, take the keyboard and raise InputError, naming the control."""
         typed = self._typed()
         if not isinstance(self._input, QLineEdit):
             return typed

@@ -49,7 +49,9 @@ class Field(QWidget):
             self._title.setText(text)
 
     def set_roomy(self, roomy: bool) -> None:
-        self._extra_height = 8 * roomy
+        self._extra_height = 0
+        if roomy:
+            self._extra_height = 8
         self.updateGeometry()
 
     def sizeHint(self) -> QSize:
@@ -114,7 +116,7 @@ class _NumberBox(QSpinBox):
         return checked[0], checked[1], checked[2]
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """The wheel scrolls the panel; it never changes a modifier in passing."""
+        """Leave the wheel to scroll the panel, so that it never changes a modifier in passing."""
         event.ignore()
 
 
@@ -196,19 +198,18 @@ class OnOff(Field):
 class Segments(Field):
     def __init__(self, control: Choice) -> None:
         super().__init__(control)
-        self.buttons = {
-            value: self._button(text, "priced" if control.shows_odds else "segment")
-            for value, text in control.options.items()
-        }
+        role = "segment"
+        if control.shows_odds:
+            role = "priced"
+        self.buttons = {value: self._button(text, role) for value, text in control.options.items()}
         one_of(self, list(self.buttons.values()), lambda place: self._ask_for(list(self.buttons)[place]))
         for value, segment in self.buttons.items():
             segment.setAccessibleName(f"{self._prefix}{control.label}: {control.options[value]}")
         segments = row(*self.buttons.values(), gap=3)
-        self.setLayout(
-            row(segments)
-            if control.shows_odds or control.under_kind
-            else row(self._titled(), segments, gap=10, grow=segments)
-        )
+        if control.shows_odds or control.under_kind:
+            self.setLayout(row(segments))
+        else:
+            self.setLayout(row(self._titled(), segments, gap=10, grow=segments))
         if control.shows_odds:
             self._options = control.options
         else:
@@ -238,10 +239,11 @@ class Dropdown(Field):
         self.box.pointed.connect(lambda value: self.hovered.emit(self.key, value))
         self.box.opened.connect(self.odds_wanted)
         self.box.closed.connect(self.left)
-        layout = row()
-        layout.addWidget(self._lead(), 0 if not control.switched else 1)
-        layout.addWidget(self.box, 1)
-        layout.setSpacing(6 if control.switched else 12)
+        if control.switched:
+            layout = row(self._lead(), self.box, gap=6, grow=self.box)
+            layout.setStretch(0, 1)
+        else:
+            layout = row(self._lead(), self.box, gap=12, grow=self.box)
         self.setLayout(layout)
 
     def show_value(self, value: object) -> None:
@@ -260,10 +262,14 @@ class Dropdown(Field):
 
 
 class SwitchedDropdown(Dropdown):
-    """One click switches it on or off. The box beside the button says in which way it is on, if that matters."""
+    """A button that switches a choice on or off, beside a box that says in which way it is on."""
 
     def show_value(self, value: object) -> None:
-        super().show_value(value if value in self._options else list(self._options)[1])
+        _, simply_on, *_ = self._options
+        if value in self._options:
+            super().show_value(value)
+        else:
+            super().show_value(simply_on)
         self.button.setChecked(value != self.control.default)
 
     def _lead(self) -> QWidget:
@@ -274,7 +280,10 @@ class SwitchedDropdown(Dropdown):
         return self.button
 
     def _value_asked(self, pressed: QObject) -> object:
-        return list(self._options)[self.value == self.control.default]
+        off, simply_on, *_ = self._options
+        if self.value == off:
+            return simply_on
+        return off
 
 
 def field_for(control: Control, theme: Theme) -> Field:

@@ -18,12 +18,14 @@ EditMember = Callable[[str, Setup, Callable[[Member], None]], None]  # Takes a n
 
 
 class MemberList(Field):
-    """A member's name opens all their controls. Those that last one roll have buttons, and the rest are in words."""
+    """A row for each member. Their name opens all their controls; those that last one roll also have buttons."""
 
     def __init__(self, control: Members, edit_member: EditMember) -> None:
         super().__init__(control)
         self.members, self._edit_member = control, edit_member
-        self._quick = [c for c in control.fields if c.layer is Layer.ROLL and isinstance(c, SmallCount | Toggle)]
+        self._quick = [
+            field for field in control.fields if field.layer is Layer.ROLL and isinstance(field, SmallCount | Toggle)
+        ]
         self._names: list[str] = []
         self._buttons: list[list[QPushButton]] = []
         self._details: list[QLabel] = []
@@ -42,11 +44,13 @@ class MemberList(Field):
             self._buttons, self._details = [], []
             for index, name in enumerate(self._names):
                 self._rows.addWidget(self._row(index, name))
-        for buttons, details, (_, own) in zip(self._buttons, self._details, members, strict=True):
-            details.setText(self.members.details(own, [c for c in self.members.fields if c not in self._quick]))
+        for buttons, details, (_, values) in zip(self._buttons, self._details, members, strict=True):
+            details.setText(
+                self.members.details(values, [field for field in self.members.fields if field not in self._quick])
+            )
             for control, toggle in zip(self._quick, buttons, strict=True):
-                toggle.setChecked(bool(own[control.key]))
-                toggle.setText(control.button_text(own[control.key]))
+                toggle.setChecked(bool(values[control.key]))
+                toggle.setText(control.button_text(values[control.key]))
         self.add.setEnabled(len(value) < MOST_MEMBERS)
 
     def put(self, index: int, *members: Member) -> None:
@@ -80,5 +84,5 @@ class MemberList(Field):
         self.put(index, {**self.value[index], control.key: after})
 
     def _edit(self, index: int) -> None:
-        name, own = self.members.listed(self.value)[index]
-        self._edit_member(name, own, partial(self.put, index))
+        name, values = self.members.listed(self.value)[index]
+        self._edit_member(name, values, partial(self.put, index))

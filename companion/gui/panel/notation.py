@@ -43,7 +43,6 @@ class NotationField(Field):
         try:
             parse_rolls(value)
         except NotationError as error:
-            pointer = ""
             if value.strip():
                 pointer = f"{value[: error.position][-24:]}▸{value[error.position :][:16]}"
         self.problem.setText(pointer)
@@ -54,7 +53,7 @@ class NotationField(Field):
         self.edited.emit(self.key, text)
 
     def _add(self, die: str) -> None:
-        """The first press replaces the example. Another of the last die raises its count."""
+        """Add a die. The first press replaces the example, and another of the last die raises its count."""
         if self._untouched and self.value == self.control.default:
             text = ""
         else:
@@ -62,5 +61,7 @@ class NotationField(Field):
         dice, comment = re.split(r"(?=\s*#|$)", text, maxsplit=1)
         if last := re.search(rf"(^|\+\s*)([0-9]{{0,4}}){die}$", dice):
             self._write(f"{dice[: last.end(1)]}{int(last[2] or 1) + 1}{die}{comment}")
+        elif dice and dice[-1] not in "+-*/(":
+            self._write(f"{dice} + 1{die}{comment}")
         else:
-            self._write(f"{dice}{' + ' if dice and dice[-1] not in '+-*/(' else ''}1{die}{comment}")
+            self._write(f"{dice}1{die}{comment}")

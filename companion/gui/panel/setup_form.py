@@ -19,7 +19,7 @@ from companion.words import MOST_NAME, tidy
 
 
 class SetupForm(ControlPanel):
-    """``draft`` keeps the values of hidden controls for when they come back."""
+    """A panel that holds its own ``draft``, which keeps the values of hidden controls for when they come back."""
 
     changed = Signal()
 

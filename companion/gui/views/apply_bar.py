@@ -42,7 +42,7 @@ class ApplyBar(QWidget):
         self._undo = button(
             "Undo", commands.on_shown(commands.take_back), "compact", "Take back what this roll did.", once=True
         )
-        self._correct = button("Put it right", commands.on_shown(commands.put_right), "apply", once=True)
+        self._correct = button("Put it right", commands.on_shown(commands.correct), "apply", once=True)
         self.setLayout(row(self.words, self._extras, self._undo, self._correct, self._apply, grow=self.words))
 
     def show_entry(self, entry: Entry | None) -> Sequence[HitView] | None:

@@ -101,7 +101,7 @@ class _Side(QWidget):
             self._counters[counter.name].setText(literal(text))
 
     def _counter_button(self, counter: CounterRule) -> QPushButton:
-        pressable = button("", partial(self._commands.fight.count, counter), "quiet")
+        pressable = button("", partial(self._commands.fight.ask_count, counter), "quiet")
         self._counter_row.addWidget(named(pressable, counter.name, f"Count the {counter.name.lower()}."))
         pressable.show()
         return pressable
@@ -110,7 +110,7 @@ class _Side(QWidget):
         name, selection = RosterRow(self._context.theme), self._context.selection
         name.clicked.connect(lambda: selection.choose(lambda now: now.with_character(character_id)))
         name.menu_wanted.connect(partial(self._commands.offer_menu, character_id))
-        name.tend.clicked.connect(lambda: self._commands.fight.tend(character_id))
+        name.tend.clicked.connect(lambda: self._commands.fight.edit_wounds(character_id))
         name.ring.menu_wanted.connect(name.menu_wanted)
         name.ring.clicked.connect(lambda on: selection.adjust(lambda now: now.with_targeted([character_id], not on)))
         self._column.addWidget(name)

@@ -62,8 +62,11 @@ class _OnceButton(QPushButton):
 def button(
     text: str, clicked: Callable[[], object] | None = None, role: str = "", tip: str = "", once: bool = False
 ) -> QPushButton:
-    """With ``once``, a double click counts as one."""
-    widget = (_OnceButton if once else QPushButton)(literal(text))
+    """Return a button. With ``once``, a double click counts as one click."""
+    button_class = QPushButton
+    if once:
+        button_class = _OnceButton
+    widget = button_class(literal(text))
     widget.setProperty("role", role)
     widget.setAutoDefault(False)
     # A click leaves no focus ring behind; the keyboard still reaches it.
@@ -76,9 +79,9 @@ def button(
 def one_of(parent: QWidget, buttons: Sequence[QAbstractButton], chosen: Callable[[int], object]) -> QButtonGroup:
     """Make the buttons exclude each other. ``chosen`` gets the place of each that comes on, by arrow keys too."""
     group = QButtonGroup(parent)
-    for place, q_abstract_button in enumerate(buttons):
-        q_abstract_button.setCheckable(True)
-        group.addButton(q_abstract_button, place)
+    for place, option in enumerate(buttons):
+        option.setCheckable(True)
+        group.addButton(option, place)
     group.idToggled.connect(lambda place, on: on and chosen(place))
     return group
 
@@ -87,17 +90,17 @@ def named(widget: W, name: str, tip: str = "") -> W:
     """Give a control its name and help, for the pointer and for screen readers."""
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
-    widget.setToolTip(html_text(tip) if tip else "")
+    widget.setToolTip(tip and html_text(tip))
     return widget
 
 
 def html_text(text: str) -> str:
-    """For the places where Qt would guess whether text is markup."""
+    """Return text as HTML, for the places where Qt would otherwise guess whether it is markup."""
     return f"<p>{html.escape(text)}</p>"
 
 
 def literal(text: str) -> str:
-    """In buttons, tabs and menus a lone ampersand would mark a shortcut."""
+    """Return text for a button, a tab or a menu, where a lone ampersand would mark a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -124,15 +127,16 @@ class ComboBox(QComboBox):
         self.setMinimumContentsLength(16)
 
     def offer(self, options: Mapping[Any, str]) -> None:
-        """Keep the current choice if it is still on offer."""
+        """Replace the options. The current choice is kept if it is still among them."""
         current = self.currentData()
         self.clear()
         for value, text in options.items():
             self.addItem(text, value)
-        self.setCurrentIndex(list(options).index(current) if current in options else 0)
+        if current in options:
+            self.setCurrentIndex(list(options).index(current))
 
     def offer_in_full(self, options: Mapping[Any, str], chosen: object) -> None:
-        """Choose one, and take the width of the longest."""
+        """Replace the options, choose one, and take the width of the longest."""
         self.offer(options)
         self.setCurrentIndex(self.findData(chosen))
         self.setMinimumContentsLength(0)

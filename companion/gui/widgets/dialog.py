@@ -11,7 +11,7 @@ from companion.gui.widgets.layouts import GUTTER, STRETCH, Item, column, order_f
 
 
 class Dialog(QDialog):
-    """Show it with ``open``, never ``exec``: the table goes on behind it. It deletes itself when closed."""
+    """A dialog that deletes itself when closed. Show it with ``open``, never ``exec``: the table goes on behind it."""
 
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent.window())
@@ -29,7 +29,10 @@ class Dialog(QDialog):
         extra: tuple[Item, ...] = (),
         grow: Item = None,
     ) -> None:
-        """With no ``accept``, there is only Close. If ``submit`` refuses, the dialog stays, with what was typed."""
+        """Lay out the items, above Cancel and a button called ``accept``; or with no such button, above Close.
+
+        If ``submit`` refuses, the dialog shows why and stays open, with what was typed.
+        """
         self._submit = submit
         self.confirm = button(accept or "Close", self.accept, "primary")
         self.confirm.setDefault(True)
@@ -52,6 +55,7 @@ class Dialog(QDialog):
             self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def attempt(self, action: Callable[[], object]) -> bool:
+        """Do something, and return whether it worked. If it was refused, show why."""
         try:
             action()
         except (InputError, StorageError) as error:
@@ -78,11 +82,13 @@ def ask_text(parent: QWidget, title: str, name: str, text: str, submit: Callable
 
 
 def show_message(parent: QWidget, title: str, text: str, details: str = "", unfolded: bool = True) -> Dialog:
-    """``details`` that are not ``unfolded`` wait behind a button."""
+    """Show a message. ``details`` that are not ``unfolded`` wait behind a button."""
     dialog = Dialog(parent, title)
     message = label(text, wrap=True)
     message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    message.setMinimumWidth(560 if details else 460)
+    message.setMinimumWidth(460)
+    if details:
+        message.setMinimumWidth(560)
     more = named(QPlainTextEdit(details, readOnly=True, tabChangesFocus=True), "Details")
     more.setFixedHeight(12 * more.fontMetrics().height())
     unfold = button("Show the details", more.show)

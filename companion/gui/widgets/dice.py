@@ -12,6 +12,7 @@ from companion.dice.die import BLANK
 from companion.dice.throwing import ThrownDie
 from companion.engine.roll import Hand
 from companion.gui.theme import Theme
+from companion.words import joined
 
 _MOST_DRAWN = 30
 _MOST_DESCRIBED = 100
@@ -20,6 +21,7 @@ _TUMBLE_MS = 280
 
 
 def _regular(corners: int) -> list[tuple[float, float]]:
+    """Return the corners of a regular polygon of radius 1, starting at the top."""
     return [(math.sin(math.tau * n / corners), -math.cos(math.tau * n / corners)) for n in range(corners)]
 
 
@@ -39,7 +41,10 @@ _ROUND = _regular(24)
 
 
 class DiceView(QWidget):
-    """Dropped dice are dimmed, exploded ones have rays, and a die with a name is filled, or outlined in its tone."""
+    """Draws hands of dice.
+
+    Dropped dice are dimmed, and exploded ones have rays. A die with a name is filled, or outlined in its tone.
+    """
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -54,7 +59,7 @@ class DiceView(QWidget):
         self.setAccessibleName("Dice")
 
     def show_hands(self, hands: Sequence[Hand], tumble: bool = False) -> None:
-        """The final faces are there from the first frame: only the shapes turn."""
+        """Show some dice. If they ``tumble``, only the shapes turn: the final faces are there from the first frame."""
         self.hands = hands
         self.setAccessibleDescription("; ".join(map(_described, hands)))
         self.tumble.stop()
@@ -65,34 +70,37 @@ class DiceView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.hands:
             return
-        count = len(self.hands)
-        caption = 0
+        hand_count = len(self.hands)
+        caption_height = 0
         if any(hand.owner for hand in self.hands):
-            caption = max(self._theme.px(14), self.height() // 10)
-        most = min(_MOST_DRAWN, max(len(hand.dice) for hand in self.hands)) or 1
+            caption_height = max(self._theme.px(14), self.height() // 10)
+        most_dice = min(_MOST_DRAWN, max(len(hand.dice) for hand in self.hands)) or 1
 
         def cell(across: int) -> tuple[float, float]:
-            return self.width() / across, self.height() / math.ceil(count / across)
+            return self.width() / across, self.height() / math.ceil(hand_count / across)
 
         def die_size(across: int, rows: int) -> float:
             width, height = cell(across)
-            return min(
-                (width - _BETWEEN_HANDS * (across > 1)) / math.ceil(most / rows), (height - caption) / rows
-            ) * 0.7 ** (rows > 1)
+            if across > 1:
+                width -= _BETWEEN_HANDS
+            size = min(width / math.ceil(most_dice / rows), (height - caption_height) / rows)
+            if rows > 1:
+                size *= 0.7  # One row is easier to read, so several must be much larger to win.
+            return size
 
-        across, rows = max(product(range(1, count + 1), range(1, 5)), key=lambda layout: die_size(*layout))
-        (width, height), size, per_row = cell(across), die_size(across, rows), math.ceil(most / rows)
+        across, rows = max(product(range(1, hand_count + 1), range(1, 5)), key=lambda layout: die_size(*layout))
+        (width, height), size, per_row = cell(across), die_size(across, rows), math.ceil(most_dice / rows)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, hand in enumerate(self.hands):
                 left = index % across * width
-                top = index // across * height + (height - caption - rows * size) / 2
-                if caption:
-                    painter.setFont(self._theme.font(caption * 0.8 / self._theme.scale))
+                top = index // across * height + (height - caption_height - rows * size) / 2
+                if caption_height:
+                    painter.setFont(self._theme.font(caption_height * 0.8 / self._theme.scale))
                     painter.setPen(self._theme["muted"])
                     owner = _first_words(hand.owner, painter.fontMetrics(), int(width) - 8)
-                    painter.drawText(QRectF(left + 4, top, width - 8, caption), owner)
-                self._draw_hand(painter, hand, QPointF(left, top + caption), size, per_row)
+                    painter.drawText(QRectF(left + 4, top, width - 8, caption_height), owner)
+                self._draw_hand(painter, hand, QPointF(left, top + caption_height), size, per_row)
 
     def _turn(self) -> None:
         self.update()
@@ -104,33 +112,38 @@ class DiceView(QWidget):
             if index == _MOST_DRAWN - 1 and len(hand.dice) > _MOST_DRAWN:
                 self._write(painter, f"+{len(hand.dice) - index}", size * 0.42, "muted")
             else:
-                self._draw_die(painter, die, size * 0.42, 1 if index % 2 else -1)
+                self._draw_die(painter, die, size * 0.42, direction=(-1, 1)[index % 2])
             painter.restore()
 
     def _draw_die(self, painter: QPainter, die: ThrownDie, radius: float, direction: int) -> None:
-        theme = self._theme
-        painter.setOpacity(1 if die.kept else 0.35)
+        """Draw one die at the origin. While it tumbles, it turns one way or the other by its ``direction``."""
+        is_filled = die.name and not die.tone
+        fill, ink = "raised", "text"
+        if is_filled:
+            fill, ink = "accent", "on_accent"
+        if die.tone:
+            pen = QPen(self._theme[die.tone], max(2, radius / 10))
+        elif is_filled or die.exploded:
+            pen = QPen(self._theme["focus"], max(1.2, radius / 22))
+        else:
+            pen = QPen(self._theme["text"], max(1.2, radius / 22))
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        if not die.kept:
+            painter.setOpacity(0.35)
+
         painter.save()
         if self.tumble.state() == QVariantAnimation.State.Running:
             painter.rotate(self.tumble.currentValue() * 140 * direction)
-        filled = die.name and not die.tone
-        outline = die.tone or ("focus" if filled or die.exploded else "text")
-        pen = QPen(theme[outline], max(2, radius / 10) if die.tone else max(1.2, radius / 22))
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.setPen(pen)
         if die.exploded:
             for x, y in _regular(16):
                 painter.drawLine(QPointF(x, y) * radius * 0.6, QPointF(x, y) * radius * 1.16)
-        painter.setBrush(theme["accent" if filled else "raised"])
+        painter.setBrush(self._theme[fill])
         painter.drawPolygon(QPolygonF([QPointF(x, y) * radius for x, y in _SHAPES.get(die.die, _ROUND)]))
         painter.restore()
         if die.die == "d4":
             painter.translate(0, radius * 0.14)
-        if die.die == "dF" and abs(die.value) < 2:
-            text = "−0+"[die.value + 1]
-        else:
-            text = str(die.value)
-        self._write(painter, "–" if die.mark == BLANK else die.mark or text, radius, "on_accent" if filled else "text")
+        self._write(painter, _face_text(die), radius, ink)
 
     def _write(self, painter: QPainter, text: str, radius: float, colour: str) -> None:
         painter.setFont(self._theme.font(radius * min(0.82, 2.1 / len(text)) / self._theme.scale, bold=True))
@@ -139,24 +152,34 @@ class DiceView(QWidget):
 
 
 def _first_words(name: str, metrics: QFontMetrics, room: int) -> str:
-    """As many whole words of a name as fit. The result beside the dice has it in full."""
+    """Return as many whole words of a name as fit. The result beside the dice has it in full."""
     while " " in name[4:] and metrics.horizontalAdvance(name) > room:
         name = name.rpartition(" ")[0]
     return metrics.elidedText(name, Qt.TextElideMode.ElideRight, room + 1)
 
 
-def _described(hand: Hand) -> str:
-    def described(die: ThrownDie) -> str:
-        if die.kept:
-            fate = ""
-        elif die.rerolled:
-            fate = " re-rolled"
-        else:
-            fate = " dropped"
-        if die.mark == BLANK:
-            face = "blank"
-        else:
-            face = die.mark or die.value
-        return f"{die.name or die.die} {face}{' exploded' * die.exploded}{fate}"
+def _face_text(die: ThrownDie) -> str:
+    if die.mark == BLANK:
+        return "–"
+    if die.die == "dF" and abs(die.value) < 2:
+        return "−0+"[die.value + 1]
+    return die.mark or str(die.value)
 
-    return (f"{hand.owner}: " if hand.owner else "") + ", ".join(map(described, hand.dice[:_MOST_DESCRIBED]))
+
+def _described(hand: Hand) -> str:
+    """Return a hand in words, for a screen reader."""
+    return joined(": ", hand.owner, ", ".join(map(_described_die, hand.dice[:_MOST_DESCRIBED])))
+
+
+def _described_die(die: ThrownDie) -> str:
+    face = die.mark or str(die.value)
+    if die.mark == BLANK:
+        face = "blank"
+    words = [die.name or die.die, face]
+    if die.exploded:
+        words.append("exploded")
+    if die.rerolled:
+        words.append("re-rolled")
+    elif not die.kept:
+        words.append("dropped")
+    return " ".join(words)

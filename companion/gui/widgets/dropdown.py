@@ -30,7 +30,7 @@ class _OptionPainter(QStyledItemDelegate):
 
 
 class OddsDropdown(ComboBox):
-    """With ``always``, the chosen option's odds show while it is closed too."""
+    """A dropdown whose list shows odds. With ``always``, the chosen option's odds show while it is closed too."""
 
     chosen = Signal(object)
     pointed = Signal(object)
@@ -51,14 +51,19 @@ class OddsDropdown(ComboBox):
         """The options whose odds are on show."""
         if self._open:
             return self._values
-        return self._values[self.currentIndex() :][: self._always]
+        if self._always:
+            return self._values[self.currentIndex() :][:1]
+        return []
 
     def show_options(self, options: Mapping[Any, str], value: Any) -> None:
         if list(options) != self._values or list(options.values()) != list(map(self.itemText, range(self.count()))):
             self._values = list(options)
             self.clear()
             self.addItems(list(options.values()))
-        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+        if value in self._values:
+            self.setCurrentIndex(self._values.index(value))
+        else:
+            self.setCurrentIndex(-1)
 
     def show_odds(self, odds: Mapping[Any, str]) -> None:
         for index, value in enumerate(self._values):
@@ -78,7 +83,7 @@ class OddsDropdown(ComboBox):
         super().showPopup()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Escape and a click elsewhere close the list without calling ``hidePopup``."""
+        """Notice that the list has closed. Escape and a click elsewhere close it without calling ``hidePopup``."""
         if event.type() == QEvent.Type.Hide and self._open:
             self._open = False
             self.closed.emit()
@@ -88,12 +93,16 @@ class OddsDropdown(ComboBox):
         return QSize(self._theme.px(60), super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """The option's name gives way to its odds: first smaller, then cut short."""
+        """Draw the chosen option. Its name gives way to its odds: first it is smaller, then it is cut short."""
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
-        theme, figure = self._theme, (self.currentData(_ODDS) or "") if self._always else ""
+        theme, figure = self._theme, ""
+        if self._always:
+            figure = self.currentData(_ODDS) or ""
         area = self.rect().adjusted(theme.px(10), 0, -theme.px(24), 0)
-        room = area.width() - theme.width(figure, 13) - 6 * bool(figure)
+        room: float = area.width()
+        if figure:
+            room -= theme.width(figure, 13) + 6
         size = next((size for size in (14, 13) if theme.width(self.currentText(), size) <= room), 12)
         with QStylePainter(self) as painter:
             self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
@@ -101,7 +110,7 @@ class OddsDropdown(ComboBox):
             painter.setPen(theme["muted"])
             painter.drawText(area, _RIGHT, figure)
             painter.setFont(theme.font(size))
-            painter.setPen(theme["text" if self.isEnabled() else "muted"])
+            painter.setPen(theme.text_colour(self.isEnabled()))
             name = theme.metrics(size).elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room + 1)
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, name)
 

@@ -60,7 +60,7 @@ def scrolling(content: QWidget, area: QScrollArea | None = None) -> QScrollArea:
 
 
 class SnugArea(QScrollArea):
-    """As tall as its content. It scrolls only if the window has no room for that, as with very large text."""
+    """An area as tall as its content. It scrolls only if the window has no room for that, as with very large text."""
 
     def __init__(self, content: QWidget) -> None:
         super().__init__()
@@ -125,5 +125,7 @@ def _focusable(part: QWidget | QLayout | None) -> Iterator[QWidget]:
         if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
             yield part
             yield from filter(QWidget.isVisible, part.findChildren(RowButton))
+        elif isinstance(part, QScrollArea):
+            yield from _focusable(part.widget())
         else:
-            yield from _focusable(part.widget() if isinstance(part, QScrollArea) else part.layout())
+            yield from _focusable(part.layout())

@@ -25,7 +25,7 @@ def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = F
 
 
 def wrapped_lines(theme: Theme, text: str, room: float, size: int) -> list[str]:
-    """As ``fitted_lines``, but on as many lines as it takes."""
+    """Return the text on as many lines as it takes."""
     lines = fitted_lines(theme, text, room, size)
     if all(theme.width(line, size) <= room for line in lines):
         return lines
@@ -40,7 +40,7 @@ def wrapped_lines(theme: Theme, text: str, room: float, size: int) -> list[str]:
 
 
 def draw_name(painter: QPainter, theme: Theme, area: QRectF, text: str, size: int, bold: bool = False) -> None:
-    """In the painter's colour. It takes two lines only if the area is tall enough for them."""
+    """Draw a name in the painter's colour. It takes two lines only if the area is tall enough for them."""
     lines, pitch = [text], theme.px(SMALL + 1)
     if theme.width(text, size, bold) > area.width():
         size = SMALL
@@ -48,9 +48,10 @@ def draw_name(painter: QPainter, theme: Theme, area: QRectF, text: str, size: in
             lines = fitted_lines(theme, text, area.width(), size, bold)
     painter.setFont(theme.font(size, bold))
     for place, line in enumerate(lines):
+        shown = line
         if theme.width(line, size, bold) > area.width():
-            line = theme.metrics(size, bold).elidedText(line, Qt.TextElideMode.ElideRight, area.width() + 1)
-        painter.drawText(area.translated(0, (place - (len(lines) - 1) / 2) * pitch), _LEFT, line)
+            shown = theme.metrics(size, bold).elidedText(line, Qt.TextElideMode.ElideRight, area.width() + 1)
+        painter.drawText(area.translated(0, (place - (len(lines) - 1) / 2) * pitch), _LEFT, shown)
 
 
 class NameLabel(QLabel):

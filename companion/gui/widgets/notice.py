@@ -33,13 +33,13 @@ class Notice(QFrame):
         self.hide()
 
     def tell(self, text: str, offer: str = "", action: Callable[[], object] | None = None) -> None:
-        """Go away by itself."""
+        """Show news, which goes away by itself. ``offer`` labels a button for the ``action``."""
         self.warn(text, offer, action)
         set_tone(self, "")
         self._timer.start()
 
     def warn(self, text: str, offer: str = "", action: Callable[[], object] | None = None) -> None:
-        """Stay until it is dismissed."""
+        """Show a warning, which stays until it is dismissed."""
         self._timer.stop()
         self._action = action
         self.message.setText(text)
@@ -51,7 +51,7 @@ class Notice(QFrame):
         self.place()
 
     def place(self) -> None:
-        """In the corner of the window. Until it has one, a notice waits."""
+        """Put the notice in the corner of the window. Until it has a window, it waits."""
         if (window := self.parentWidget()) and self._wanted:
             self.show()
             width = min(window.width() - 28, max(self.fontMetrics().height() * 17, self.minimumSizeHint().width()))

@@ -1,7 +1,7 @@
 """What the roster and the list of moves share: painted buttons in a column that the arrow keys run through."""
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QPainter, QPen
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy
 
 from companion.gui.theme import Theme
@@ -12,7 +12,7 @@ _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
 class RowButton(QAbstractButton):
-    """A click changes nothing by itself: whoever owns the button says whether it is checked."""
+    """A row that can be pressed. A click changes nothing by itself: its owner says whether it is checked."""
 
     menu_wanted = Signal(QPoint)
     pointed = Signal(bool)
@@ -46,16 +46,12 @@ class RowButton(QAbstractButton):
         self.come_into_view()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Up and Down go to the next button of the same kind, and Enter presses as Space does."""
+        """Let Up and Down go to the next button of the same kind, and Enter press as Space does."""
         key, area = Qt.Key(event.key()), self._area()
         if key in _STEPS and area:
-            alike = [
-                row_button
-                for row_button in area.findChildren(type(self))
-                if row_button.isVisible() and row_button.isEnabled()
-            ]
-            alike.sort(key=lambda row_button: row_button.mapTo(area, QPoint()).y())
-            alike[min(max(alike.index(self) + _STEPS[key], 0), len(alike) - 1)].setFocus()
+            rows = [row for row in area.findChildren(type(self)) if row.isVisible() and row.isEnabled()]
+            rows.sort(key=lambda row: row.mapTo(area, QPoint()).y())
+            rows[min(max(rows.index(self) + _STEPS[key], 0), len(rows) - 1)].setFocus()
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
         else:
@@ -68,15 +64,23 @@ class RowButton(QAbstractButton):
     def draw_background(self, painter: QPainter) -> None:
         if self.isChecked() or self.underMouse() or self.hasFocus():
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(self.theme["focus"], 2) if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
-            painter.setBrush(self.theme["text" if self.isChecked() else "raised"])
+            painter.setPen(self.theme.focus_pen(self.hasFocus()))
+            if self.isChecked():
+                painter.setBrush(self.theme["text"])
+            else:
+                painter.setBrush(self.theme["raised"])
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 6, 6)
 
     def write(
         self, painter: QPainter, area: QRectF, text: str, size: int, muted: bool = False, right: bool = False
     ) -> None:
         theme = self.theme
-        painter.setPen(theme[("line" if muted else "window") if self.isChecked() else ("muted" if muted else "text")])
+        if not self.isChecked():
+            painter.setPen(theme.text_colour(enabled=not muted))
+        elif muted:
+            painter.setPen(theme["line"])
+        else:
+            painter.setPen(theme["window"])
         if right:
             painter.setFont(theme.font(size))
             painter.drawText(area, _RIGHT, text)

@@ -3,7 +3,7 @@
 from collections.abc import Container, Mapping
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy
 
 from companion.gui.theme import Theme
@@ -30,17 +30,23 @@ class Switch(QAbstractButton):
         theme, on = self._theme, self.isChecked()
         height = theme.px(23)
         track = QRectF(self.width() - 2 * height - 1, (self.height() - height) / 2, 2 * height, height)
-        knob = QRectF(track.left() + on * height, track.top(), height, height).adjusted(3, 3, -3, -3)
+        knob = QRectF(track.left(), track.top(), height, height).adjusted(3, 3, -3, -3)
+        track_colour, knob_colour = "line", "muted"
+        if on:
+            knob.translate(height, 0)
+            knob_colour = "on_tone"
+        if on and self.isEnabled():
+            track_colour = "good"
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme["text" if self.isEnabled() else "muted"])
+            painter.setPen(theme.text_colour(self.isEnabled()))
             words = self.fontMetrics().elidedText(self._words, Qt.TextElideMode.ElideRight, int(track.left()))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, words)
-            painter.setPen(QPen(theme["focus"], 2) if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
-            painter.setBrush(theme["good" if on and self.isEnabled() else "line"])
+            painter.setPen(theme.focus_pen(self.hasFocus()))
+            painter.setBrush(theme[track_colour])
             painter.drawRoundedRect(track, height / 2, height / 2)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme["on_tone" if on else "muted"])
+            painter.setBrush(theme[knob_colour])
             painter.drawEllipse(knob)
 
 

@@ -16,19 +16,19 @@ _LEAST_SCALE = {Unit.CHANCE: Fraction(1, 2), Unit.POINTS: Fraction(1, 5), Unit.N
 class _NamedRows(Body):
     def __init__(self, drawing: Drawing, study: Study) -> None:
         super().__init__(drawing, study)
-        self._names = drawing.name_width([row.name for row in study.rows])
-        self.left = self._names + self.px(12)
+        self._names_width = drawing.name_width([row.name for row in study.rows])
+        self.left = self._names_width + self.px(12)
         self.figures = study.figures
 
     def name_rows(self, area: QRectF) -> list[QRectF]:
         """Write the names, and return the room for each row's bars."""
         drawing, px, rows = self.drawing, self.px, self.study.rows
-        tallest = max(drawing.height(row.name, self._names) for row in rows)
+        tallest = max(drawing.height(row.name, self._names_width) for row in rows)
         height = max(px(_THINNEST), tallest + px(4), min(px(_THICKEST), area.height() // len(rows)))
         rooms = []
         for at, row in enumerate(rows):
             whole = QRectF(0, area.top() + at * height, area.width(), height)
-            drawing.write(QRectF(0, whole.top(), self._names, height), row.name, "text", RIGHT)
+            drawing.write(QRectF(0, whole.top(), self._names_width, height), row.name, "text", RIGHT)
             drawing.spots.append(Spot(whole, partial(self.row_words, at)))
             margin = max(height // 9, (height - px(48)) // 2)
             rooms.append(whole.adjusted(self.left, margin, 0, -margin))
@@ -57,50 +57,56 @@ class Stacks(_NamedRows):
                 if width:
                     drawing.boxes.append(Box(part, colour))
                 if drawing.width(words) <= part.width():
-                    full = colour == drawing.theme[self.study.columns[column].tone]
-                    drawing.write(part, words, "on_tone" if full else "text", CENTRE)
+                    ink = "text"
+                    if colour == drawing.theme[self.study.columns[column].tone]:
+                        ink = "on_tone"
+                    drawing.write(part, words, ink, CENTRE)
                 left += width
         return rooms[-1].bottom()
 
 
 class Bars(_NamedRows):
-    """Each column is a panel of bars, with their figures at their ends. Panels of one unit share a scale."""
+    """A panel of bars for each column, with their figures at their ends. Panels of one unit share a scale."""
 
     def __init__(self, drawing: Drawing, study: Study) -> None:
         super().__init__(drawing, study)
         places = [(row, column) for row in range(len(study.rows)) for column in range(len(study.columns))]
         self._words = {place: self.figure(place) for place in places}
-        self._figure = max(drawing.width(words, bold=True) for words in self._words.values()) + self.px(14)
+        self._figure_width = max(drawing.width(words, bold=True) for words in self._words.values()) + self.px(14)
         if len(study.columns) > 1:
             self._headings = [column.name for column in study.columns]
         else:
             self._headings = []
 
     def least_width(self) -> float:
-        panel = max(self._figure + self.px(40), self.drawing.narrowest(self._headings, bold=True) + self.px(8))
+        panel = max(self._figure_width + self.px(40), self.drawing.narrowest(self._headings, bold=True) + self.px(8))
         return self.left + panel * len(self.study.columns)
 
     def draw(self, area: QRectF) -> float:
         drawing, study, px = self.drawing, self.study, self.px
         panel = (area.width() - self.left) / len(study.columns)
-        heading = max((drawing.height(each, panel - px(8), bold=True) + px(4) for each in self._headings), default=0)
+        heading = max((drawing.height(name, panel - px(8), bold=True) + px(4) for name in self._headings), default=0)
         for at, name in enumerate(self._headings):
             drawing.write(QRectF(self.left + panel * at, area.top(), panel - px(8), heading), name, "muted", bold=True)
         rooms = self.name_rows(area.adjusted(0, heading, 0, 0))
         longest = {column.unit: self._longest(column.unit) for column in study.columns}
         for (row, column), words in self._words.items():
             room, figure = rooms[row], self.figures.get((row, column))
-            length = (panel - self._figure) * float(abs(figure or Fraction()) / longest[study.columns[column].unit])
-            bar = QRectF(room.left() + panel * column, room.top(), max(2, length) if figure else 0, room.height())
+            bar = QRectF(room.left() + panel * column, room.top(), 0, room.height())
             if figure:
+                share = abs(figure) / longest[study.columns[column].unit]
+                bar.setWidth(max(2, (panel - self._figure_width) * float(share)))
                 drawing.boxes.append(Box(bar, drawing.theme[study.rows[row].tone or study.columns[column].tone]))
             label = QRectF(bar.right() + px(6), bar.top(), drawing.width(words, bold=True), bar.height())
-            drawing.write(label, words, "muted" if figure is None else "text", LEFT, bold=True)
+            ink = "text"
+            if figure is None:
+                ink = "muted"
+            drawing.write(label, words, ink, LEFT, bold=True)
             if (row, column) in study.marked:
                 ring = QRectF(bar.topLeft(), label.bottomRight()).adjusted(-3, -2, 5, 2)
                 drawing.boxes.append(Box(ring, drawing.theme["focus"], filled=False))
         if study.aim is not None:
-            x = self.left + (panel - self._figure) * float(study.aim / longest[Unit.CHANCE])
+            x = self.left + (panel - self._figure_width) * float(study.aim / longest[Unit.CHANCE])
             for room in rooms:
                 # It is drawn between the bars, so that it crosses no figure.
                 ends = [QPointF(x, room.bottom()), QPointF(x, room.bottom() + px(8))]

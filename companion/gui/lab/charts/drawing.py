@@ -65,12 +65,12 @@ class Drawing:
         size: int = TEXT_SIZE,
         bold: bool = False,
     ) -> None:
-        """Caption that wraps within the area, in the middle of its height."""
+        """Add a caption that wraps within the area, in the middle of its height."""
         if words:
             self.texts.append(Caption(area, words, self.theme[colour], side, size, bold))
 
     def width(self, words: str, size: int = TEXT_SIZE, bold: bool = False) -> int:
-        """On one line."""
+        """Return the width of some words on one line."""
         return math.ceil(self.theme.width(words, size, bold)) + 2
 
     def narrowest(self, texts: Sequence[str], size: int = TEXT_SIZE, bold: bool = False) -> int:
@@ -78,7 +78,7 @@ class Drawing:
         return max((self.width(word, size, bold) for text in texts for word in text.split()), default=0)
 
     def name_width(self, names: Sequence[str], bold: bool = False) -> int:
-        """For a column of names. Very long ones wrap."""
+        """Return the width for a column of names. Very long ones wrap."""
         widest = max((self.width(name, bold=bold) for name in names), default=0)
         return max(min(widest, self.theme.px(_WIDEST_NAME)), self.narrowest(names, bold=bold))
 
@@ -104,28 +104,44 @@ class Drawing:
         return QColor(*(round(strength * own + (1 - strength) * other) for own, other in self._blends[tone]))
 
     def column_colours(self, study: Study) -> list[QColor]:
-        """Columns that share a tone get stronger shades of it in turn."""
+        """Return each column's colour. Columns that share a tone get stronger shades of it in turn."""
         tones = [column.tone for column in study.columns]
         return [self.tint(tone, 0.78 ** tones[at + 1 :].count(tone)) for at, tone in enumerate(tones)]
 
     def paint(self, painter: QPainter, within: QRectF) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for box in (box for box in self.boxes if box.area.intersects(within)):
-            painter.setPen(QPen(Qt.PenStyle.NoPen) if box.filled else QPen(box.colour, 2))
-            painter.setBrush(box.colour if box.filled else Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(box.area, 3, 3)
+        for box in self.boxes:
+            if box.area.intersects(within):
+                _paint_box(painter, box)
         for line in self.lines:
-            painter.setPen(
-                QPen(line.colour, line.width, Qt.PenStyle.DashLine if line.dashed else Qt.PenStyle.SolidLine)
-            )
-            painter.drawPolyline(QPolygonF(list(line.points)))
-            painter.setBrush(line.colour)
-            for point in line.points if line.dots else ():
-                painter.drawEllipse(point, line.width, line.width)
-        for text in (text for text in self.texts if text.area.intersects(within)):
-            painter.setFont(self.theme.font(text.size, text.bold))
-            painter.setPen(text.colour)
-            painter.drawText(text.area, (text.side | Qt.AlignmentFlag.AlignVCenter).value | _WRAPPED, text.words)
+            _paint_line(painter, line)
+        for text in self.texts:
+            if text.area.intersects(within):
+                painter.setFont(self.theme.font(text.size, text.bold))
+                painter.setPen(text.colour)
+                painter.drawText(text.area, (text.side | Qt.AlignmentFlag.AlignVCenter).value | _WRAPPED, text.words)
+
+
+def _paint_box(painter: QPainter, box: Box) -> None:
+    if box.filled:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(box.colour)
+    else:
+        painter.setPen(QPen(box.colour, 2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box.area, 3, 3)
+
+
+def _paint_line(painter: QPainter, line: Polyline) -> None:
+    pen = QPen(line.colour, line.width)
+    if line.dashed:
+        pen.setStyle(Qt.PenStyle.DashLine)
+    painter.setPen(pen)
+    painter.drawPolyline(QPolygonF(list(line.points)))
+    if line.dots:
+        painter.setBrush(line.colour)
+        for point in line.points:
+            painter.drawEllipse(point, line.width, line.width)
 
 
 class Body:
@@ -140,7 +156,7 @@ class Body:
         raise NotImplementedError
 
     def draw(self, area: QRectF) -> float:
-        """Return where it ends, which is below the area if that is too short."""
+        """Draw the chart, and return where it ends, which is below the area if that is too short."""
         raise NotImplementedError
 
     def figure(self, place: Place) -> str:

@@ -22,61 +22,72 @@ class Heat(Body):
         self._words = {place: self.figure(place) for place in places}
         self._heats = {place: float(figure) for place, figure in study.figures.items()}
         self._headings = [column.name for column in study.columns]
-        self._names = max(
+        self._names_width = max(
             drawing.name_width([row.name for row in study.rows]), drawing.narrowest([study.rows_title], bold=True)
         )
-        self._names = max(self._names, min(self.px(130), drawing.width(study.rows_title, bold=True)))
-        self._left = self._names + self.px(10)
-        self._cell = drawing.narrowest([*self._headings]) + self.px(8)
-        self._cell = max(
-            self._cell, *(drawing.width(words) + self.px(6) for words in {"88.88%", *self._words.values()})
+        self._names_width = max(self._names_width, min(self.px(130), drawing.width(study.rows_title, bold=True)))
+        self._left = self._names_width + self.px(10)
+        self._cell_width = drawing.narrowest([*self._headings]) + self.px(8)
+        self._cell_width = max(
+            self._cell_width, *(drawing.width(words) + self.px(6) for words in {"88.88%", *self._words.values()})
         )
 
     def least_width(self) -> float:
-        return self._left + max(self._cell * len(self._headings), self.px(_WIDEST))
+        return self._left + max(self._cell_width * len(self._headings), self.px(_WIDEST))
 
     def draw(self, area: QRectF) -> float:
         drawing, study, px = self.drawing, self.study, self.px
-        width = max(self._cell, min(px(_WIDEST), (area.width() - self._left) / len(self._headings)))
+        width = max(self._cell_width, min(px(_WIDEST), (area.width() - self._left) / len(self._headings)))
         top = self._head(area.top(), width)
-        groups = [(name, list(rows)) for name, rows in groupby(enumerate(study.rows), lambda each: each[1].group)]
-        titles = [drawing.height(name, area.width(), bold=True) + px(8) * bool(name) for name, _ in groups]
-        least = max(px(_SHORTEST), *(drawing.height(row.name, self._names) + 2 for row in study.rows))
-        height = max(least, min(px(_TALLEST), (area.bottom() - top - sum(titles)) // len(study.rows)))
+        groups = [
+            (name, list(rows)) for name, rows in groupby(enumerate(study.rows), lambda numbered: numbered[1].group)
+        ]
+        title_heights = [self._title_height(name, area.width()) for name, _ in groups]
+        least = max(px(_SHORTEST), *(drawing.height(row.name, self._names_width) + 2 for row in study.rows))
+        height = max(least, min(px(_TALLEST), (area.bottom() - top - sum(title_heights)) // len(study.rows)))
         roomy = all(drawing.width(words, _LARGE) + px(16) < width for words in set(self._words.values()))
         size = 13
         if roomy and height >= px(30):
             size = _LARGE
         low, high = min(self._heats.values(), default=0), max(self._heats.values(), default=0)
-        for (name, rows), title in zip(groups, titles, strict=True):
-            drawing.write(QRectF(0, top + px(4), area.width(), title - px(4)), name, bold=True)
-            top += title
+        for (name, rows), title_height in zip(groups, title_heights, strict=True):
+            drawing.write(QRectF(0, top + px(4), area.width(), title_height - px(4)), name, bold=True)
+            top += title_height
             for at, row in rows:
-                drawing.write(QRectF(0, top, self._names, height), row.name, row.tone or "text", RIGHT)
+                drawing.write(QRectF(0, top, self._names_width, height), row.name, row.tone or "text", RIGHT)
                 for column in range(len(self._headings)):
                     cell = QRectF(self._left + width * column, top, width, height)
-                    self._cell_at((at, column), cell, size, low, high)
+                    self._draw_cell((at, column), cell, size, low, high)
                 top += height
         return top + 2
 
+    def _title_height(self, group_name: str, width: float) -> int:
+        if not group_name:
+            return 0
+        return self.drawing.height(group_name, width, bold=True) + self.px(8)
+
     def _head(self, top: float, width: float) -> float:
+        """Draw the titles and the columns' names, and return where they end."""
         drawing, study = self.drawing, self.study
         across = max(width * len(self._headings), self.px(_WIDEST))
         title = drawing.height(study.columns_title, across, bold=True) + self.px(2)
         names = max(drawing.height(name, width) for name in self._headings) + self.px(6)
-        height = max(title + names, drawing.height(study.rows_title, self._names, bold=True) + self.px(6))
+        height = max(title + names, drawing.height(study.rows_title, self._names_width, bold=True) + self.px(6))
         place = QRectF(self._left, top + height - names - title, across, title)
         drawing.write(place, study.columns_title, "muted", CENTRE, bold=True)
         toned = any(row.tone for row in study.rows)
         for at, column in enumerate(study.columns):
             place = QRectF(self._left + width * at, top + height - names, width, names)
-            drawing.write(place, column.name, column.tone if toned else "text", CENTRE)
-        corner = drawing.height(study.rows_title, self._names, bold=True) + self.px(6)
-        place = QRectF(0, top + height - corner, self._names, corner)
+            ink = "text"
+            if toned:
+                ink = column.tone
+            drawing.write(place, column.name, ink, CENTRE)
+        corner = drawing.height(study.rows_title, self._names_width, bold=True) + self.px(6)
+        place = QRectF(0, top + height - corner, self._names_width, corner)
         drawing.write(place, study.rows_title, "muted", RIGHT, bold=True)
         return top + height
 
-    def _cell_at(self, place: Place, cell: QRectF, size: int, low: float, high: float) -> None:
+    def _draw_cell(self, place: Place, cell: QRectF, size: int, low: float, high: float) -> None:
         drawing, study, heat = self.drawing, self.study, self._heats.get(place)
         inside = cell.adjusted(1, 1, -1, -1)
         if heat is not None:
@@ -86,12 +97,18 @@ class Heat(Body):
             drawing.boxes.append(Box(inside, drawing.tint("mixed", _FAINTEST + (_STRONGEST - _FAINTEST) * share)))
         if place in study.marked:
             drawing.boxes.append(Box(inside.adjusted(1, 1, -1, -1), drawing.theme["focus"], filled=False))
-        drawing.write(cell, self._words[place], "text" if heat else "muted", CENTRE, size)
+        ink = "muted"
+        if heat:
+            ink = "text"
+        drawing.write(cell, self._words[place], ink, CENTRE, size)
         drawing.spots.append(Spot(cell, partial(_cell_words, study, place)))
 
 
 def _cell_words(study: Study, place: Place) -> str:
-    """Not a method, or each drawing would be a cycle of thousands of objects, whose collection pauses the window."""
+    """Return a cell's words for under the pointer.
+
+    As a method, this would make each drawing a cycle of thousands of objects, whose collection pauses the window.
+    """
     row, column = study.rows[place[0]], study.columns[place[1]]
     lines = [row.group, f"{study.rows_title}: {row.name}", f"{study.columns_title}: {column.name}"]
     return joined("\n", *lines, study.explained(place))

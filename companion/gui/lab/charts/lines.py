@@ -14,7 +14,7 @@ _LEAST_PLOT = 150
 
 
 class Lines(Body):
-    """Numbers along the foot are thinned out to fit. Names all stay, and wrap."""
+    """A chart of lines. Numbers along the foot are thinned out to fit, but names all stay, and wrap."""
 
     def __init__(self, drawing: Drawing, study: Study) -> None:
         super().__init__(drawing, study)
@@ -29,7 +29,9 @@ class Lines(Body):
         else:
             floor = [0, float(study.aim or 0) * 100]
         self._ticks = _ticks([*self._heights.values(), *floor])
-        self._tick_words = [f"{tick:.10g}" + "%" * (self._unit is Unit.CHANCE) for tick in self._ticks]
+        self._tick_words = [f"{tick:.10g}" for tick in self._ticks]
+        if self._unit is Unit.CHANCE:
+            self._tick_words = [f"{words}%" for words in self._tick_words]
         self._left = max(map(drawing.width, self._tick_words)) + self.px(8)
         self._names = [row.name for row in study.rows]
         self._spelt_out = any(row.number is None for row in study.rows)
@@ -45,32 +47,35 @@ class Lines(Body):
         drawing, study, px = self.drawing, self.study, self.px
         width = area.width() - self._left
         step = width / max(1, len(self._names))
-        every = math.ceil(self._slot / step)
-        names = max((drawing.height(name, step * every) for name in self._names), default=0)
-        title = drawing.height(study.rows_title, width)
+        rows_a_name = math.ceil(self._slot / step)
+        names_height = max((drawing.height(name, step * rows_a_name) for name in self._names), default=0)
+        title_height = drawing.height(study.rows_title, width)
         plot = QRectF(self._left, area.top() + px(10), width, 0)
-        plot.setHeight(max(px(_LEAST_PLOT), area.bottom() - plot.top() - names - title - px(12)))
-        self._rule(plot)
+        plot.setHeight(max(px(_LEAST_PLOT), area.bottom() - plot.top() - names_height - title_height - px(12)))
+        self._draw_scale(plot)
         for row, name in enumerate(self._names):
-            left, room = plot.left() + step * row, step * every
+            left, room = plot.left() + step * row, step * rows_a_name
             drawing.spots.append(Spot(QRectF(left, plot.top(), step, plot.height()), partial(self.row_words, row)))
-            label = QRectF(left + (step - room) / 2, plot.bottom() + px(8), room, names)
-            if self._is_named(row, every) and label.right() <= area.right() + 0.5 and label.left() >= 0:
+            label = QRectF(left + (step - room) / 2, plot.bottom() + px(8), room, names_height)
+            if self._is_named(row, rows_a_name) and label.right() <= area.right() + 0.5 and label.left() >= 0:
                 drawing.write(label, name, "muted", CENTRE)
-        foot = QRectF(plot.left(), plot.bottom() + names + px(12), width, title)
+        foot = QRectF(plot.left(), plot.bottom() + names_height + px(12), width, title_height)
         drawing.write(foot, study.rows_title, "muted", CENTRE)
         self._plot(plot, step)
         return foot.bottom()
 
     def _is_named(self, row: int, every: int) -> bool:
-        """Consecutive numbers are named at round ones, so that 0 is among them."""
+        """Return whether a row is named at the foot.
+
+        Consecutive numbers are named at round ones, so 0 is among them.
+        """
         rows = self.study.rows
         first, own, last = rows[0].number, rows[row].number, rows[-1].number
         if first is None or own is None or last is None or abs(last - first) + 1 != len(rows):
             return row % every == 0
         return own % _round_step(every) == 0
 
-    def _rule(self, plot: QRectF) -> None:
+    def _draw_scale(self, plot: QRectF) -> None:
         drawing, theme = self.drawing, self.drawing.theme
         for tick, words in zip(self._ticks, self._tick_words, strict=True):
             y, height = self._y(plot, tick), drawing.height(words, self._left)
@@ -107,7 +112,7 @@ class Lines(Body):
 def _round_step(least: float) -> float:
     """Return the first of 1, 2 and 5, times a power of ten, that is at least this."""
     power = 10.0 ** math.floor(math.log10(least))
-    return next(power * each for each in (1, 2, 5, 10) if power * each >= least)
+    return next(power * multiple for multiple in (1, 2, 5, 10) if power * multiple >= least)
 
 
 def _ticks(heights: list[float]) -> list[float]:
@@ -116,4 +121,4 @@ def _ticks(heights: list[float]) -> list[float]:
     if high - low < 1e-6:
         high = low + 1
     step = _round_step((high - low) / 6)
-    return [step * each for each in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)]
+    return [step * multiple for multiple in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)]

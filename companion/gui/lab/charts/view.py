@@ -61,7 +61,7 @@ class Canvas(QWidget):
             self.drawing.paint(painter, QRectF(event.rect()))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        spot = next((each for each in self.drawing.spots if each.area.contains(event.position())), None)
+        spot = next((candidate for candidate in self.drawing.spots if candidate.area.contains(event.position())), None)
         if spot is not self._pointed:
             self._pointed = spot
             words = ""
@@ -76,7 +76,7 @@ class Canvas(QWidget):
 
 
 class StudyChart(QScrollArea):
-    """A chart that needs more room than there is scrolls: nothing in it is ever cut short."""
+    """Shows a chart, and scrolls if it needs more room than there is, so that nothing in it is cut short."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
