@@ -1,3 +1,5 @@
+"""Starts the app for `python -m companion`."""
+
 import sys
 
 from companion.launch import main

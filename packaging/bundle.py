@@ -1,4 +1,4 @@
-"""Builds dist/table-companion, which runs without Python. Run it as: python packaging/start.py bundle"""
+"""Builds dist/table-companion, which runs without Python. Run it with `python packaging/start.py bundle`."""
 
 import shutil
 import subprocess
@@ -18,7 +18,7 @@ def main() -> None:
     BUILD.mkdir(exist_ok=True)
     reader = QImageReader(str(HERE.parent / "resources" / "icon.svg"))
     reader.setScaledSize(QSize(256, 256))
-    icon = BUILD / f"icon.{ {'win32': 'ico', 'darwin': 'icns'}.get(sys.platform, 'png') }"
+    icon = BUILD / {"win32": "icon.ico", "darwin": "icon.icns"}.get(sys.platform, "icon.png")
     if not reader.read().save(str(icon)):
         sys.exit(f"Could not write {icon}.")
     options = ["--noconfirm", "--clean", "--log-level=WARN", f"--workpath={BUILD}", f"--distpath={DIST}"]
@@ -38,7 +38,7 @@ def main() -> None:
 
 
 def _strip(folder: Path) -> None:
-    """Python's own libraries often carry debug symbols. Stripping breaks some of those that wheels bring."""
+    """Remove the debug symbols from Python's own libraries. Stripping would break some that wheels bring."""
     libraries = [path for pattern in ("libpython*", "python*/lib-dynload/*.so") for path in folder.glob(pattern)]
     if libraries and shutil.which("strip"):
         subprocess.run(["strip", "--strip-debug", *libraries], check=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 # What pip prints, and the cause. A failed connection also makes it find no versions, so that comes first.
 _CAUSES = {
+    r"ensurepip is not": "On Debian or Ubuntu, run: sudo apt-get install python3-venv",
     r"No space left|not enough space": "The disk is full.",
     r"CERTIFICATE_VERIFY_FAILED": "The index’s certificate was not trusted. A proxy or a wrong clock does that.",
     r"NewConnectionError|ProxyError|ConnectTimeout|timed out|Connection (reset|refused|aborted|broken)": (
@@ -28,23 +29,27 @@ _HAS_THE_APP = (
 
 
 class Environment:
-    """A stamp is a file in it, which says that something has been done for the dependencies as they now are."""
+    """The checkout's .venv. A stamp is a file in it that says a step is done for today's dependencies."""
 
     def __init__(self, root: Path) -> None:
         self.root, self.folder = root, root / ".venv"
-        self.python = self.folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+        self.python = self.folder / "bin/python"
+        if os.name == "nt":
+            self.python = self.folder / "Scripts/python.exe"
         self._constraints = root / "packaging" / "constraints.txt"
         self._unfinished = self.folder / "installing"  # It is left behind if pip is cut off.
         wanted = bytes(root) + (root / "pyproject.toml").read_bytes() + self._constraints.read_bytes()
         self._wanted = hashlib.sha256(wanted).hexdigest().encode()
 
     def prepare(self, extra: str) -> None:
-        """Installs the app and that extra, unless they are there. Exits with the cause if it cannot."""
+        """Install the app and that extra, unless they are there. Exits with the cause if it cannot."""
         stamps = {"app", extra or "app"}
         if all(map(self.is_stamped, stamps)) and self._runs(_HAS_THE_APP):
             return
         print(f"Setting up {self.folder}. This happens once, and needs the internet.", file=sys.stderr)
-        project = f".[{extra}]" if extra else "."
+        project = "."
+        if extra:
+            project = f".[{extra}]"
         sound = self._runs(_HAS_PIP, sys.version) and not self._unfinished.exists()
         if sound:
             self._install(project)
@@ -76,8 +81,7 @@ class Environment:
         made = _captured([sys.executable, "-m", "venv", "--clear", self.folder], self.root)
         if made.returncode:
             shutil.rmtree(self.folder, ignore_errors=True)
-            cure = "On Debian or Ubuntu, run: sudo apt-get install python3-venv" if "ensurepip" in made.stdout else ""
-            sys.exit(f"{made.stdout}\nCould not make {self.folder}. {cure or cause_of(made.stdout)}")
+            sys.exit(f"{made.stdout}\nCould not make {self.folder}. {cause_of(made.stdout)}")
 
     def _install(self, project: str) -> None:
         pip: list[str | Path] = [self.python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
@@ -91,13 +95,13 @@ class Environment:
             sys.exit(f"{installed.stdout}\nCould not set up {self.folder}. {cause_of(installed.stdout)}")
 
     def _point_at_the_checkout(self) -> None:
-        """The path is written in UTF-8, but Windows reads it in its own encoding. A relative one is plain ASCII."""
+        """Make the path to the checkout relative, and so plain ASCII. pip writes UTF-8, which Windows misreads."""
         for pointer in self.folder.glob("[Ll]ib/**/site-packages/*table_companion.pth"):
             pointer.write_text(os.path.relpath(self.root, pointer.parent), "ascii")
 
 
 def cause_of(output: str) -> str:
-    """Why pip or venv failed, from what it printed."""
+    """Say why pip or venv failed, from what it printed."""
     causes = (cause for pattern, cause in _CAUSES.items() if re.search(pattern, output))
     return next(causes, "The cause is in the lines above.")
 

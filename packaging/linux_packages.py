@@ -8,7 +8,7 @@ from companion.system_libraries import Commands, advice, apt_commands, install_c
 
 
 def install(needed: str, commands: Commands) -> None:
-    """Root goes ahead, and anyone else is asked. Either way, the exact command is printed."""
+    """Print the commands and run them. Anyone but root is asked first."""
     print(advice(needed, commands), file=sys.stderr)
     if commands and commands[0][0] == "sudo" and not _agrees():
         return

@@ -17,7 +17,7 @@ https://doc.qt.io/qt-6/licenses-used-in-qt.html."""
 
 
 def notices(binaries: Iterable[str]) -> str:
-    """``binaries`` are the paths that shared libraries were copied from."""
+    """Return the text of all the licences. ``binaries`` are the paths that shared libraries were copied from."""
     python = [Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt")]
     sections = [
         ("Qt", "\n\n".join([_QT, *(_read(path) for path in sorted((HERE / "licences").iterdir()))])),
@@ -47,7 +47,7 @@ def _distribution(name: str) -> tuple[str, str]:
 
 
 def _debian_packages(binaries: Iterable[str]) -> list[tuple[str, str]]:
-    """A Linux bundle also carries some of the build machine's own libraries."""
+    """Return the name and licence of each of the build machine's packages that a Linux bundle draws on."""
     patterns = [f"*/{Path(path).name}" for path in binaries if path.startswith(("/lib", "/usr/lib"))]
     if not patterns or not shutil.which("dpkg"):
         return []

@@ -2,6 +2,7 @@
 
 python packaging/start.py [ARGUMENTS]    the app, or its command line
 python packaging/start.py test [OPTIONS] the tests; options go to pytest
+python packaging/start.py quick          the tests that take about a minute together
 python packaging/start.py bench [NAMES]  the benchmarks
 python packaging/start.py bundle         a build that needs no Python, in dist/
 """
@@ -13,25 +14,32 @@ import platform
 import subprocess
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from environment import Environment
 
 ROOT = Path(__file__).resolve().parent.parent
 # The extra dependencies that each task needs, and what it runs.
 TASKS = {
-    "test": ("test", ["-m", "pytest"]),
+    "test": ("test", ["-m", "pytest", "-n", "auto"]),
+    "quick": ("test", ["-m", "pytest", "-n", "auto", "--quick"]),
     "bench": ("test", ["-m", "tests.benchmarks"]),
     "bundle": ("bundle", ["packaging/bundle.py"]),
 }
 # PySide6's wheels set these.
-PYTHONS = (3, 11), (3, 15)
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 15)
 LEAST_MACOS, LEAST_GLIBC, LEAST_GLIBC_ON_ARM = "14", "2.34", "2.39"
 
 
 def unsupported(python: tuple[int, ...], macos: str, glibc: str, machine: str) -> str:
-    """What this system lacks, in a sentence; empty if nothing. A version is empty where it does not apply."""
-    if not PYTHONS[0] <= python <= PYTHONS[1]:
-        wanted, found = ("{}.{}".format(*each) for each in PYTHONS), "{}.{}".format(*python)
-        return f"Table Companion needs Python {' to '.join(wanted)}, and this is {found}."
-    least_glibc = LEAST_GLIBC_ON_ARM if machine == "aarch64" else LEAST_GLIBC
+    """Say what this system lacks, or nothing if it will do. A version is empty where it does not apply."""
+    if not OLDEST_PYTHON <= python <= NEWEST_PYTHON:
+        wanted = f"{_dotted(OLDEST_PYTHON)} to {_dotted(NEWEST_PYTHON)}"
+        return f"Table Companion needs Python {wanted}, and this is {_dotted(python)}."
+    least_glibc = LEAST_GLIBC
+    if machine == "aarch64":
+        least_glibc = LEAST_GLIBC_ON_ARM
     for name, found, least in (("macOS", macos, LEAST_MACOS), ("glibc", glibc, least_glibc)):
         # A Python that was built before macOS 11 calls every later one 10.16.
         if found not in ("", "10.16") and _numbers(found) < _numbers(least):
@@ -39,30 +47,54 @@ def unsupported(python: tuple[int, ...], macos: str, glibc: str, machine: str) -
     return ""
 
 
+def _dotted(version: tuple[int, ...]) -> str:
+    return ".".join(map(str, version))
+
+
 def _numbers(version: str) -> list[int]:
     return [int(part) for part in version.split(".")[:2]]
 
 
 def main(arguments: list[str]) -> int:
-    glibc = platform.libc_ver()[1] if sys.platform == "linux" else ""
+    glibc = ""
+    if sys.platform == "linux":
+        glibc = platform.libc_ver()[1]
     if lack := unsupported(sys.version_info[:2], platform.mac_ver()[0], glibc, platform.machine()):
         sys.exit(lack)
     from environment import Environment  # Only now, as an older Python could not load it.
 
-    environment, task = Environment(ROOT), TASKS.get(arguments[0]) if arguments else None
-    environment.prepare(task[0] if task else "")
-    python, opens_window = environment.python, not arguments or "--share" in arguments
-    # The tests need no display, and so fewer libraries.
-    qt = "offscreen" if arguments[:1] == ["test"] else "xcb"
-    unchecked = sys.platform == "linux" and (task or (opens_window and not environment.is_stamped(qt)))
-    if unchecked and not subprocess.call([python, ROOT / "packaging" / "linux_packages.py", qt]):
-        environment.stamp(qt)
-    if task:
-        return subprocess.call([python, *task[1], *arguments[1:]], cwd=ROOT)
+    environment = Environment(ROOT)
+    if arguments and arguments[0] in TASKS:
+        return _run_task(environment, arguments[0], arguments[1:])
+    return _run_app(environment, arguments)
+
+
+def _run_task(environment: Environment, task: str, options: list[str]) -> int:
+    extra, command = TASKS[task]
+    environment.prepare(extra)
+    if "pytest" in command:
+        _install_system_libraries(environment, "offscreen")  # The tests need no display, and so fewer libraries.
+    else:
+        _install_system_libraries(environment, "xcb")
+    return subprocess.call([environment.python, *command, *options], cwd=ROOT)
+
+
+def _run_app(environment: Environment, arguments: list[str]) -> int:
+    environment.prepare("")
+    opens_window = not arguments or "--share" in arguments
+    if opens_window and not environment.is_stamped("xcb"):
+        _install_system_libraries(environment, "xcb")
     if os.name == "nt" and not arguments:
-        subprocess.Popen([python.with_name("pythonw.exe"), "-m", "companion"])
+        subprocess.Popen([environment.python.with_name("pythonw.exe"), "-m", "companion"])
         return 0
-    return subprocess.call([python, "-m", "companion", *arguments])
+    return subprocess.call([environment.python, "-m", "companion", *arguments])
+
+
+def _install_system_libraries(environment: Environment, qt_platform: str) -> None:
+    if sys.platform != "linux":
+        return
+    if subprocess.call([environment.python, ROOT / "packaging" / "linux_packages.py", qt_platform]) == 0:
+        environment.stamp(qt_platform)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,19 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "data"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the window, the browser and slow tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        items[:] = [test for test in items if not is_slow(test)]
+
+
+def is_slow(test):
+    return "gm" in getattr(test, "fixturenames", ()) or test.get_closest_marker("slow") is not None
+
+
 @pytest.fixture
 def load_dice(monkeypatch):
     """Decides the app's next random faces. All of them must be used."""

@@ -195,7 +195,7 @@ def test_a_caption_leaves_out_what_is_varied_for_every_member():
 
 def test_a_grid_weighs_a_toggle_at_the_setups_own_value():
     assert study(lab("kung-fu"), vary=["modifier", "boosted"]).finding.startswith(
-        "At Modifier 0, Boosted on gives 77.7%"
+        "Boosted is worth between +4 and +5 modifier."
     )
 
 

@@ -131,7 +131,10 @@ class Solo(_Check):
 
     @property
     def why(self) -> str:
-        return joined("; ", self.actor.why, *self.reasons)
+        reasons = "; ".join(self.reasons)
+        if self.actor.why and reasons:
+            return f"{self.actor.why} ({reasons})"
+        return self.actor.why or reasons
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -17,7 +17,7 @@ from companion.engine.wounding import WoundingStakes
 class AdjustedSetup(Struct, frozen=True):
     """A setup after conditions and circumstances have added to it.
 
-    ``reasons`` say what they added. ``controls`` are the circumstances that could bear on this roll.
+    ``reasons`` say what they added. ``controls`` are the circumstances that could apply to this roll.
     """
 
     setup: Setup
@@ -38,7 +38,7 @@ class FightRules:
     conditions: tuple[str, ...] = ()  # The conditions that the GM is offered.
     with_source: tuple[str, ...] = ()  # The conditions that remember who caused them.
     escapable: tuple[str, ...] = ()  # The conditions that a move can free its roller from.
-    keywords: tuple[str, ...] = ()  # The keywords of a move that bear on its roll.
+    keywords: tuple[str, ...] = ()  # The keywords of a move that matter to its roll.
     circumstances: Controls = ()  # What the command line can switch on by name.
     extra_controls: Controls = ()  # The circumstances, and all else that ``adjusted_setup`` and ``stakes`` read.
 

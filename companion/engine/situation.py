@@ -63,7 +63,7 @@ class Hit(Struct, frozen=True, omit_defaults=True, kw_only=True):
     plain: Wording = Wording()
     actual: Wording = Wording()
     changes: tuple[Change, ...] = ()
-    taken: int | None = None  # The damage that ``actual`` tells of, where defences bear on that.
+    taken: int | None = None  # The damage that ``actual`` tells of, where defences change it.
     unknown: bool = False  # Its damage could not be worked out, so it takes none off.
 
 

@@ -81,7 +81,6 @@ def _rows(axis: Axis, group: str = "") -> list[Row]:
 
 def _suits_rows(axis: Axis, other: Axis) -> bool:
     """Return whether a grid's first axis should run down it: it is only off and on, or it is too wide to run across."""
-
     if len(axis.positions) == 2 < len(other.positions):
         return _letters_across(other) <= _LETTERS_ACROSS
     return _letters_across(axis) > max(_LETTERS_ACROSS, _letters_across(other))

@@ -43,7 +43,7 @@ class Preferences(msgspec.Struct, frozen=True):
     desk_of: str = ""  # The campaign that the next four belong to.
     character_id: int = 0
     secret: bool = False
-    picks: list[dict[str, Any]] = []  # What each character has in hand; gameplay reads them.
+    picks: list[dict[str, Any]] = []  # What each character has selected; gameplay reads them.
     shared: Shared | None = None
     # Only version 1 wrote these two. The first becomes each old campaign's house rules, and the second the picks.
     remembered: dict[str, dict[str, Any]] = {}

@@ -104,6 +104,7 @@ def _choices(player: PlayerSession, allowance: Allowance) -> View:
     return _moves(player, allowance) | {
         "call": player.call and {"title": _call_title(player), "chosen": player.in_call},
         "game": own.game.id,
+        "moves_title": own.game.moves_title,
         "selected": f"{own.game.id} {id_of(own.move) or 0}",
         "games": [{"id": game.id, "title": game.title} for game in own.table.played_games.values()],
         "kinds": kinds,

@@ -10,7 +10,6 @@ import { logRow, resultCard } from "./rolls.js";
 const MOST_LOGGED = 200;
 const DOUBLE_TAP_MS = 700;
 const WILL_BE_SENT = "That will be sent when the laptop is back.";
-const TABS = { moves: "Moves", targets: "Targets", modifiers: "Modifiers", history: "History" };
 const entries = new Map();
 let form = null;
 let connected = false;
@@ -113,7 +112,8 @@ function keepFaces(text) {
 function showTab(chosen) {
   memory.set("tab", chosen);
   const tabs = [];
-  for (const [id, label] of Object.entries(TABS)) {
+  const labels = { moves: form.moves_title, targets: "Targets", modifiers: "Modifiers", history: "History" };
+  for (const [id, label] of Object.entries(labels)) {
     byId(id).hidden = id !== chosen;
     const attributes = { role: "tab", "aria-selected": id === chosen };
     const badge = badgeOf(id);

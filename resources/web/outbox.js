@@ -1,6 +1,6 @@
 // What the player has asked for and the laptop has not yet answered. It is sent in order, and outlasts a reload.
 //
-// Each request names the serial of the roll that it was made on: the form on show, or what the request before it
+// Each request names the serial of the roll that it was made on: the visible form, or what the request before it
 // made of that. The laptop refuses any other, so nothing is changed or rolled that was not seen.
 
 import { Refusal, ask, memory, requestId } from "./link.js";
@@ -21,7 +21,7 @@ function keep(remaining) {
 }
 
 const queuedRoll = () => requests.find((request) => request.path === "roll");
-// Until the form that follows a roll is drawn, the one on show is of a roll that has been made.
+// Until the form that follows a roll is drawn, the visible one is of a roll that has been made.
 export const rolling = () => justRolled || Boolean(queuedRoll());
 export const waiting = () => requests.length > 0;
 

@@ -49,12 +49,12 @@ def test_expected_damage_and_drops(cli, arguments, damage, drops):
     assert (printed["expected_damage"], printed["expected_drops"]) == (damage, drops)
 
 
-def test_a_circumstance_that_does_not_bear_says_so(capsys):
+def test_a_circumstance_that_does_not_apply_says_so(capsys):
     assert main(["odds", *KORVA.split(), "--with", "enemy-adjacent"]) == 0
     printed = capsys.readouterr()
     assert (printed.out[:9], printed.err) == (
         "2d10 + 2 ",
-        "table-companion: Enemy adjacent does not bear on this roll.\n",
+        "table-companion: Enemy adjacent does not apply to this roll.\n",
     )
 
 

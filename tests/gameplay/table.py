@@ -178,18 +178,18 @@ class Laptop:
     def redo(self):
         return self.edit(lambda editor: editor.journal.undo_or_redo(undoing=False))
 
-    def tend(self, change, who, *arguments):
+    def edit_wounds(self, change, who, *arguments):
         """Changes a creature's Stamina or conditions with one of the functions of ``by_hand``."""
         return self.edit(lambda editor: change(editor, self.character(who), self.games[POWER], *arguments))
 
     def hurt(self, who, amount, damage_type=""):
-        return self.tend(by_hand.hurt, who, amount, damage_type)
+        return self.edit_wounds(by_hand.hurt, who, amount, damage_type)
 
     def heal(self, who, amount):
-        return self.tend(by_hand.heal, who, amount)
+        return self.edit_wounds(by_hand.heal, who, amount)
 
     def inflict(self, who, condition, ends="save", source=None):
-        return self.tend(by_hand.inflict, who, condition, source and self.character(source).id, ends)
+        return self.edit_wounds(by_hand.inflict, who, condition, source and self.character(source).id, ends)
 
     def rename(self, who, name):
         opened = self.character(who)

@@ -59,7 +59,7 @@ def test_edges_are_capped_before_they_cancel():
 def test_the_reasons_are_shown_and_logged():
     roll = attack(targets=[having("prone")], own=HERO | having("weakened"), high_ground=True)
     reasons = ["bane: A is weakened", "edge: B is prone", "edge: high ground"]
-    assert roll.check.why.split("; ")[1:] == reasons
+    assert roll.check.why.endswith(f" ({'; '.join(reasons)})")
     assert list(roll.throw(TypedFaces([5, 5])).steps[1:]) == reasons
 
 
@@ -117,9 +117,9 @@ def test_only_the_circumstances_that_bear_on_a_move_are_offered(texts, keywords,
     assert [key for key in keys if key not in ("edges", "banes", "bonus", "tier")] == offered.split()
 
 
-def test_a_circumstance_that_does_not_bear_changes_nothing_and_says_so():
+def test_a_circumstance_that_does_not_apply_changes_nothing_and_says_so():
     roll = attack(keywords=AREA, flanking=True)
-    assert (edges(roll), roll.notes) == ([(0, 0)], ["Flanking does not bear on this roll"])
+    assert (edges(roll), roll.notes) == ([(0, 0)], ["Flanking does not apply to this roll"])
 
 
 def test_the_better_of_minus_1_and_minus_2_is_minus_1():

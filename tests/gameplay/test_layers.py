@@ -25,7 +25,7 @@ def test_an_edge_outlasts_a_change_of_move_and_is_spent_by_rolling(laptop):
     laptop.pick("Korva", "Hammer")
     laptop.set(edges=1)
     laptop.pick("Korva", "Axe")
-    assert laptop.roll(5, 5).roll.steps[0] == "5 + 5, Agility +1, bonus +1, one edge +2 = 14"
+    assert laptop.roll(5, 5).roll.steps[0] == "5 + 5, Agility +1, bonus +1, edge +2 = 14"
     assert laptop.formula == "2d10 + 2"
 
 
@@ -281,7 +281,7 @@ def test_too_many_targets_are_refused_rather_than_dropped(laptop):
         laptop.roll()
 
 
-def test_the_move_first_in_hand_is_never_one_that_would_set_the_scene(laptop):
+def test_the_move_first_selected_is_never_one_that_would_set_the_scene(laptop):
     laptop.set_move("Korva", "Sneak", setup={"modifier": 4, "difficulty": "heroic"})
     laptop.choose(lambda now: now.with_character(laptop.character("Korva").id).with_game(RUNEPUNK))
     assert laptop.shown.heading == "Pistols"

@@ -76,7 +76,7 @@ def test_the_tally_follows_tests_tokens_and_voids_and_survives_a_kill(laptop):
     assert tally(laptop) == (0, 1, ("Tam",))
 
 
-def test_the_test_in_hand_counts_as_it_is_set(laptop):
+def test_the_selected_test_counts_as_it_is_set(laptop):
     start(laptop, "easy", "Korva", "Tam")
     laptop.pick("Korva", "Might")
     before = list(view(laptop).odds.values())[-1]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import companion
 from companion.engine.odds import odds_of
-from tests.exhaustive import check_of, possible, rolled_odds
+from tests.exhaustive import check_of, every_roll, possible, rolled_odds
 
 odds = partial(companion.odds, "power-roll", edition="released")
 roll = partial(companion.roll, "power-roll", edition="released")
@@ -43,9 +43,13 @@ def test_every_sequence_of_faces_gives_exactly_the_odds(setup):
 )
 def test_each_members_odds_are_what_their_rolls_give(system, setup):
     whole = full_odds(system, **setup)
-    assert rolled_odds(system, **setup) == possible(whole.by_id())
-    for index, (_, part) in enumerate(whole.parts):
-        assert rolled_odds(system, lambda made, at=index: made.parts[at].outcome, **setup) == possible(part.by_id())
+    overall, by_member = Counter(), [Counter() for _ in whole.parts]
+    for made, chance in every_roll(system, **setup):
+        overall[made.outcome] += chance
+        for members_odds, part in zip(by_member, made.parts, strict=True):
+            members_odds[part.outcome] += chance
+    assert overall == possible(whole.by_id())
+    assert by_member == [possible(part.by_id()) for _, part in whole.parts]
 
 
 @given(

@@ -91,7 +91,7 @@ def test_the_largest_setup_has_exact_odds():
 @pytest.mark.parametrize(
     ("system", "setup", "words"),
     [
-        ("power-roll", {"edges": 3, "banes": 1}, "one edge +2, double edge and a bane: one edge"),
+        ("power-roll", {"edges": 3, "banes": 1}, "net edge +2"),
         ("power-roll", {"edges": 1, "banes": 1}, "an edge and a bane cancel"),
         ("power-roll", {"banes": 2}, "double bane: one tier down"),
         ("kung-fu", {"boosted": True, "busted": True}, "Boosted and Busted cancel"),

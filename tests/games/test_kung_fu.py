@@ -32,7 +32,5 @@ def test_a_roller_who_is_boosted_anyway_throws_once():
     assert len(companion.roll("kung-fu", power_level=2, boosted=True, team=MIXED).faces) == 5
 
 
-def test_a_members_outcome_is_said_of_the_member(cli):
-    assert "Opponent 1: Comes out ahead 45.8%, Ties 8.4%, Is beaten 45.8%" in cli(
-        "odds", "kung-fu", "--team", "[{}, {}]"
-    )
+def test_a_members_outcome_says_whose_it_is(cli):
+    assert "Opponent 1: You lose 45.8%, Tie 8.4%, You win 45.8%" in cli("odds", "kung-fu", "--team", "[{}, {}]")

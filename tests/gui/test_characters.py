@@ -112,7 +112,7 @@ def test_the_gm_rolling_leaves_a_players_modifiers(party):
 def test_renaming_reordering_and_deleting_can_all_be_undone_and_redone(party, cli):
     start = names(cli)
     party.press("2", "Alt+2", "Ctrl+R")
-    party.menu("Characters", "This move", "Rename")
+    party.menu("Characters", "This skill", "Rename")
     party.answer("Name", "Creep")
     party.menu("Characters", "Move down")
     party.right_click("Korva")
@@ -162,7 +162,7 @@ def test_a_move_can_be_saved_with_its_difficulty_or_without(party):
     party.press("2", "Alt+2")
     party.choose("Difficulty", "Hard -3")
     party.save_roll("Creep")
-    party.click("Save this roll", "Choosing it also sets this difficulty or opponent")
+    party.click("Save this roll", "Save the difficulty or the opponent too")
     party.answer("Name", "Vault")
     party.choose("Difficulty", "Easy +5")
     party.click("Creep")

@@ -36,7 +36,7 @@ def test_a_misclick_is_voided_and_that_is_taken_back(gm):
     assert "voided" in gm.log[0]
     assert not gm.all("Amend")
     gm.click("More")
-    gm.pick("Take back")
+    gm.pick("Undo the void")
     assert "voided" not in gm.log[0]
 
 

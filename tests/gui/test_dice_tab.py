@@ -29,7 +29,7 @@ def test_die_buttons_saved_rolls_real_dice_and_amending(roller):
     roller.save_roll("Smite")
     roller.click("Enter my dice…", "8", "1", "4", "Amend")
     roller.type("Expression", "d4+2d8kh1")
-    roller.click("Amend", "Another roll", "Clear")
+    roller.click("Amend", "Custom roll", "Clear")
     assert roller.log[0].startswith("GM · Smite: 12")
     assert not roller.find("Roll").isEnabled()
 

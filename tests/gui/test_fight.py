@@ -67,12 +67,12 @@ def test_surges_are_chosen_before_applying(fight, load_dice):
     assert fight.formula.endswith("on 2 targets")
 
 
-def test_amending_or_voiding_offers_to_put_it_right(fight, load_dice):
+def test_amending_or_voiding_offers_to_correct_the_damage(fight, load_dice):
     load_dice(4, 4)
-    fight.click("Roll", "Apply", "Amend", "Edge", "Amend", "Put it right")
+    fight.click("Roll", "Apply", "Amend", "Edge", "Amend", "Correct the damage")
     assert state(fight, "Reed Chief 1") == "5 of 12 · prone"
     fight.press("V")
-    fight.click("Put it right")
+    fight.click("Correct the damage")
     assert state(fight, "Reed Chief 1") == "12 of 12"
 
 
@@ -109,7 +109,7 @@ def test_each_target_of_a_test_rolls_their_own_and_one_can_spend_a_token(fight, 
     fight.click("Hero tokens")
     fight.answer("Hero tokens", 2)
     load_dice(1, 1, 5, 5, 9, 9)
-    fight.click("Reed Chief 2", "Fog", "Target all heroes", "Roll", "Re-roll one…")
+    fight.click("Reed Chief 2", "Fog", "Target all heroes", "Roll", "Re-roll one hero…")
     fight.pick("Hero token for Odile")
     fight.click("Apply")
     assert (state(fight, "Odile"), state(fight, "Pell")) == ("40 of 42", "37 of 42")
@@ -144,7 +144,7 @@ def test_the_next_fights_monsters_start_afresh(fight):
 def test_a_rolls_dice_can_be_used_on_the_right_target(fight, load_dice):
     load_dice(6, 6)
     fight.click("Roll", "Apply", "Target Reed Chief 1", "Target Reed Chief 2", "More")
-    fight.pick("Use its dice")
+    fight.pick("Reuse these dice")
     fight.click("Apply")
     assert (state(fight, "Reed Chief 1"), state(fight, "Reed Chief 2")) == ("12 of 12", "5 of 12 · prone")
     assert ["voided" in line for line in fight.log] == [False, True]
@@ -212,7 +212,7 @@ def test_the_history_filtered_by_a_character_has_what_was_done_to_them(fight):
 def test_a_move_is_marked_as_an_escape_from_its_menu(fight, load_dice):
     fight.click("Stamina and conditions of Odile", "Grabbed", "Close")
     fight.right_click("Dart (melee)")
-    fight.pick("Can end being grabbed")
+    fight.pick("Frees the roller from being grabbed")
     load_dice(6, 6)
     fight.click("Roll", "Apply")
     assert (state(fight, "Odile"), state(fight, "Reed Chief 1")) == ("40 of 42", "5 of 12 · prone")

@@ -85,9 +85,9 @@ KINDS_OF_ROLL = [
     (1, ["Target Bog Raider 1", "More modifiers"]),
     (1, ["Reed Archers", "Target all heroes"]),
     (1, ["Sparks", "Target Reed Archers"]),
-    (1, ["Another roll"]),
+    (1, ["Custom roll"]),
     (1, ["Test"]),
-    (1, ["Test", "Another roll"]),
+    (1, ["Test", "Custom roll"]),
     (1, ["Test", "Test: Group", "Target all heroes"]),
     (1, ["Test", "Test: Opposed", "Opponent"]),
     (1, ["Test", "Test: Opposed", "Target Warden"]),
@@ -97,8 +97,8 @@ KINDS_OF_ROLL = [
     (2, ["Target Warden"]),
     (2, ["Reed Archers"]),
     (3, ["Opponent"]),
-    (3, ["Another roll", "Against: A number"]),
-    (3, ["Another roll", "Your side"]),
+    (3, ["Custom roll", "Against: A number"]),
+    (3, ["Custom roll", "Your side"]),
     (3, ["Target all foes"]),
     (3, ["GM"]),
     (4, ["Against: A number"]),
@@ -230,12 +230,12 @@ def test_a_champion_against_the_team(table, load_dice):
         table.choose(f"{hero} answers with", trait)
     table.choose("Brother Anselm of the Marsh answers with", "Stone hide d8")
     assert table.odds[-1] == "52%"
-    assert (table.find("Odds for Korva").text(), "is beaten" in table.reads()) == ("66.2%", True)
+    assert (table.find("Odds for Korva").text(), "chance to beat" in table.reads()) == ("66.2%", True)
     table.click("More for Tam", "Bonus dice: more", "Close")
     load_dice(6, 4, 5, 12, 7, 1, 5, 6, 6, 7, 3, 3)
     table.click("Roll")
     assert table.result == "Beats 3 with 15"
-    assert "Comes out ahead: Korva (19)" in table.reads()
+    assert "Loses to Korva (19)" in table.reads()
 
 
 def test_either_side_of_a_runepunk_contest_rerolls(table, load_dice):

@@ -3,6 +3,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from companion.gui.models.background import Background
+
 
 def test_every_power_roll_control_moves_the_chart(gm):
     assert gm.odds == ["55%", "35%", "10%"]
@@ -13,7 +15,7 @@ def test_every_power_roll_control_moves_the_chart(gm):
     assert gm.odds == ["0%", "36%", "64%"]
     gm.click("Bane")
     assert gm.odds == ["21%", "43%", "36%"]
-    assert "double edge and a bane: one edge" in gm.reads()
+    assert "net edge +2" in gm.reads()
     gm.click("Second bane", "Skill (+2)")
     gm.type("Bonus", "-11")
     assert gm.formula == "2d10 - 7"
@@ -141,8 +143,9 @@ def test_costly_odds_arrive_later_and_stale_ones_are_dropped(gm):
     gm.click("Bonus dice: more")
     assert gm.odds[-1] == ">99.9%"
     gm.click("Bonus dice: less", "Bonus dice: less")
+    assert "Working out" in gm.reads()
     gm.press("Ctrl+1")
-    QTest.qWait(300)
+    gm.wait(lambda: not any(job.busy for job in gm.window.context.odds.findChildren(Background)))
     assert gm.odds == ["55%", "35%", "10%"]
 
 
@@ -186,7 +189,7 @@ def test_modifiers_last_one_roll_unless_kept_and_repeat_brings_them_back(party, 
     party.press("R")
     assert [len(roll["faces"]) for roll in cli("history", "--json")] == [6, 6]
     party.press("2", "Alt+1", "E")
-    party.click("Save this roll", "It always has: 1 edge")
+    party.click("Save this roll", "Always roll with: 1 edge")
     party.answer("Name", "Charge")
     party.click("Bane", "Roll")
     assert party.formula == "2d10 + 4"

@@ -110,6 +110,6 @@ def test_an_entry_shows_its_result_again_and_restores_its_setup(gm, load_dice):
     gm.click_row("History", "Tier 3")
     assert gm.result == "Tier 3"
     gm.click("More")
-    gm.pick("Restore")
+    gm.pick("Set this roll up again")
     assert gm.formula == "2d10 + 4"
     assert gm.window.tabs.currentIndex() == 0

@@ -81,7 +81,7 @@ def test_does_a_champion_challenge_a_whole_team(gm, cli, tmp_path):
     gm.choose("Vary", "Champion")
     assert figures(gm)[1][-1] == "52.04%"
     gm.choose("Odds for", "Shu")
-    assert results(gm).study.spreadsheet()[0] == ["Champion", "Comes out ahead", "Ties", "Is beaten"]
+    assert results(gm).study.spreadsheet()[0] == ["Champion", "You lose", "Tie", "You win"]
 
 
 def test_what_difficulty_gives_about_65(designer):
@@ -118,7 +118,7 @@ def test_the_five_questions_are_offered_first_as_worked_examples(designer):
         designer.click("Worked examples")
     assert findings == [
         "A (Boosted off): from 41.41% at d4 to 47.21% at d12. B (Boosted on): from 78.32% at d4 to 77.59% at d12.",
-        "At Bonus dice 0, Boosted on gives 77.7%. With Boosted off, that lies between 2 (73.8%) and 3 (80.35%).",
+        "Boosted is worth between 2 and 3 bonus dice.",
         "52.04% for Beats all.",
         "The closest to 65% is Difficulty Hard -3, at 65.53%.",
         "Of all throws, this many go from Tier 1 to Tier 3. A: 30.56%. B: 12.5%. C: 0%.",

@@ -9,7 +9,8 @@ from tests.statblocks import statblock, write
 
 HAMMER = {"name": "Hammer", "system": "power-roll", "setup": {"characteristic": 2}}
 ODD_NAME = "<img src=x onerror=alert(1)>"
-TABS = ("Moves", "Targets", "Modifiers", "History")
+TABS = ("Moves", "Skills", "Traits", "Targets", "Modifiers", "History")
+SKIP_A_SECOND = "{ const now = performance.now.bind(performance); performance.now = () => now() + 1000; 0 }"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 
 
@@ -88,10 +89,10 @@ def tap(page, *names):
 
 def roll(page, verb="Roll"):
     """Taps Roll, long enough after the last time that it is not a double tap."""
-    page.wait_for_timeout(750)
+    page.evaluate(SKIP_A_SECOND)
     tap(page, verb)
 
 
 def choose_game(page, title):
-    tap(page, "Moves")
+    page.get_by_role("tab").first.tap()
     page.get_by_label("Game").select_option(title)

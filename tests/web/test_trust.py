@@ -23,12 +23,13 @@ def cut(page):
 
 def test_a_double_tap_is_one_roll(page, cli):
     tap(page, "Modifiers", "Edge")
-    box = page.locator("#roll").bounding_box()
-    for _ in range(2):
-        page.touchscreen.tap(box["x"] + 50, box["y"] + 20)
-        page.wait_for_timeout(200)
+    page.evaluate("{ const stopped = performance.now(); performance.now = () => stopped; 0 }")
+    tap(page, "Roll")
     text(page, "result").to_be_visible()
-    text(page, "roll").to_be_enabled()
+    tap(page, "Roll")
+    # Requests are sent in order, so once this one is answered, a second roll would have been made.
+    tap(page, "Bane")
+    text(page, "formula").to_have_text("2d10")
     assert edges(cli) == [1]
 
 
@@ -39,7 +40,7 @@ def test_what_was_tapped_with_no_link_is_rolled_once_after_a_reload(page, host, 
     text(page, "error").to_contain_text("will be made when the laptop is back")
     page.reload()
     page.unroute_all()
-    text(page, "result").to_contain_text("one edge")
+    text(page, "result").to_contain_text("edge +2")
     text(page, "log li").to_have_count(2)
     assert edges(cli) == [0, 1]
 
@@ -56,7 +57,7 @@ def test_a_roll_that_waited_too_long_is_not_made_and_that_is_said(page, cli):
 def test_a_roll_tapped_while_the_laptop_restarts_is_plainly_refused(page, host, cli):
     host.restart()
     tap(page, "Modifiers", "Edge", "Roll")
-    page.wait_for_timeout(300)
+    text(page, "error").to_contain_text("will be made when the laptop is back")
     host.click("Resume sharing")
     text(page, "error").to_contain_text("Nothing was rolled.")
     text(page, "formula").to_have_text("2d10 + 2")
@@ -82,7 +83,7 @@ def test_a_second_tab_does_not_lose_the_firsts_waiting_roll(page, address, cli):
         other.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     page.reload()
     page.unroute_all()
-    text(page, "result").to_contain_text("one edge")
+    text(page, "result").to_contain_text("edge +2")
     assert edges(cli) == [1]
 
 
@@ -172,7 +173,7 @@ def test_modifiers_outlast_another_game_a_call_and_a_reload(page, host):
 
 
 def test_a_number_out_of_range_stops_the_roll_until_it_is_corrected(page, cli):
-    tap(page, "Another roll", "Modifiers")
+    tap(page, "Custom roll", "Modifiers")
     text(page, "formula").to_have_text("2d10")  # The fields are made afresh when the new roll arrives.
     page.get_by_label("Characteristic", exact=True).fill("1")
     text(page, "formula").to_have_text("2d10 + 1")
@@ -188,7 +189,7 @@ def test_a_number_out_of_range_stops_the_roll_until_it_is_corrected(page, cli):
     text(page, "result").to_contain_text("characteristic +3")
 
 
-def test_a_renamed_move_stays_in_hand(page, host):
+def test_a_renamed_move_stays_selected(page, host):
     host.click("Korva", "Bonus: more")
     host.save_roll("Maul")
     tap(page, "Maul")
@@ -208,9 +209,9 @@ def test_others_sitting_down_and_being_called_leave_the_field_and_the_scrolling_
     text(page, "formula").to_contain_text("+ 1")
     scrolled = page.evaluate("(modifiers.scrollTop = 60, modifiers.scrollTop)")
     for happening in (lambda: tap(new_page(), ODD_NAME), lambda: host.click(ODD_NAME, "Call for this roll")):
-        with page.expect_response("**/api/form"):
+        with page.expect_request_finished(lambda request: request.url.endswith("/api/form")):
             happening()
-    page.wait_for_timeout(200)
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
     expect(field).to_be_focused()
     assert (field.input_value(), scrolled, page.evaluate("modifiers.scrollTop")) == ("1", 60, 60)
 

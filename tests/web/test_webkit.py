@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.web.conftest import SKIP_A_SECOND
+
 pytestmark = pytest.mark.webkit
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -72,7 +74,7 @@ def test_a_player_joins_rolls_reloads_and_answers_a_call(webkit, address, host, 
     webkit.reads("#result", "Tier 3")
     host.click("Korva", "Bane", "Call for this roll")
     webkit.reads("#odds", "The GM calls for Hammer")
-    time.sleep(0.8)  # A tap just as a call arrives is not taken.
+    webkit.ask("/execute/sync", {"script": SKIP_A_SECOND, "args": []})  # A tap just as a call arrives is not taken.
     webkit.tap("Roll")
     webkit.reads("#result", "Tier 1")
     assert [each["total"] for each in cli("history", "--json")] == [17, 2]

@@ -61,7 +61,7 @@ class ResolvedRoll:
 
     @property
     def lasting_situation(self) -> Situation | None:
-        """The situation, if the roll has any effect for it to bear on."""
+        """The situation, if the roll has any effect that the situation could change."""
         if self.stakes.has_effects:
             return self.situation
         return None

@@ -243,7 +243,7 @@ class Selection:
         )
 
     def with_targeted(self, character_ids: Iterable[int], chosen: bool) -> "Selection":
-        """Make these characters targets, as far as the roll has room; or let them go. A lone target is replaced."""
+        """Add these characters to the targets as far as there is room, or remove them. A lone target is replaced."""
         ids = [character_id for character_id in character_ids if self.can_target(character_id)]
         targets = self._targets
         most = 0

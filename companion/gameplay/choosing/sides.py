@@ -20,8 +20,8 @@ def in_the_fight(selection: Selection, foes: bool) -> list[Character]:
 def is_targeted(selection: Selection, foes: bool) -> bool:
     """Return whether as many of a side are targets as can be."""
     side = {character.id for character in in_the_fight(selection, foes)}
-    ringed = side & set(selection.resolved.members.values())
-    return selection.targeting is not None and 0 < len(ringed) == min(len(side), selection.targeting.most)
+    targeted = side & set(selection.resolved.members.values())
+    return selection.targeting is not None and 0 < len(targeted) == min(len(side), selection.targeting.most)
 
 
 def with_side(selection: Selection, foes: bool, chosen: bool) -> Selection:

@@ -71,7 +71,7 @@ def free_strike_of(roll: ResolvedRoll) -> int | None:
 def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
     """Deal the roller's free strike to the roll's one target. It takes no dice."""
     if len(roll.targets) != 1 or not (target := roll.targets[0].character):
-        raise InputError("Ring the one target of the free strike.")
+        raise InputError("Choose one target for the free strike.")
     _refuse_without_health(target, roll.game)
     amount = fight_of(roll.game).free_strike(roll.situation.roller.stats, roll.targets[0].values) or 0
     words = f"{roll.character.name}’s free strike on {target.name}"

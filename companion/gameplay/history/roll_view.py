@@ -8,6 +8,7 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.engine.outcomes import LOSE, TIE, WIN
 from companion.engine.roll import ACTOR, Hand, Part, Roll, Shape
 from companion.engine.situation import Wording
 from companion.gameplay.audience import Audience
@@ -19,6 +20,7 @@ from companion.storage.entry import Entry
 from companion.words import joined
 
 _LONGEST_HEADING = 40
+_AGAINST_A_MEMBER = {WIN.id: "Beats", TIE.id: "Ties with", LOSE.id: "Loses to"}
 
 
 class RollView(Struct, frozen=True, kw_only=True):
@@ -260,12 +262,20 @@ def _results(roll: Roll, wording_by_target: Mapping[str, Wording]) -> tuple[str,
 
 def _member_lines(roll: Roll, wording_by_target: Mapping[str, Wording]) -> list[str]:
     """Return a line for each outcome, with what it does and the members who got it."""
-    members_by_result: dict[str, list[str]] = {}
+    members_by_result: dict[tuple[str, str], list[str]] = {}
     for part in roll.parts:
         label = part.label or part.outcome.replace("_", " ").capitalize()
+        if roll.shape is Shape.TEAM:
+            label = _AGAINST_A_MEMBER[part.outcome]
         effect = wording_by_target.get(part.name, Wording()).text
-        members_by_result.setdefault(joined(", ", label, effect), []).append(_member(roll, part))
-    return [f"{result}: {', '.join(members)}" for result, members in members_by_result.items()]
+        members_by_result.setdefault((label, effect), []).append(_member(roll, part))
+    lines = []
+    for (label, effect), members in members_by_result.items():
+        if roll.shape is Shape.TEAM:
+            lines.append(joined(": ", f"{label} {', '.join(members)}", effect))
+        else:
+            lines.append(f"{joined(', ', label, effect)}: {', '.join(members)}")
+    return lines
 
 
 def _member(roll: Roll, part: Part) -> str:

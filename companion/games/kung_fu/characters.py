@@ -13,9 +13,9 @@ _OPPONENTS = Targeting(
     joined_by="against",
     controls=tuple(control for control in TEAM.fields if control.layer is not Layer.SHEET and not control.defining),
     answer=True,
-    chance="is beaten",
+    chance="chance to beat",
 )
-# With characters, a team is whoever is ringed.
+# With characters, a team is whoever is targeted.
 _DIE_OR_NUMBER = replace(AGAINST, options={key: AGAINST.options[key] for key in (NO_NUMBER, A_NUMBER)}, inline=True)
 
 

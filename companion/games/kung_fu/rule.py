@@ -11,11 +11,11 @@ from companion.games.kung_fu.controls import A_TEAM, TEAM, Fighter, KungFuSetup
 from companion.games.number_to_beat import A_NUMBER
 from companion.words import listed
 
-# The roller's lose, tie and win, said of the member.
+# How the roller does against one member of a team.
 _MEMBER_OUTCOMES = (
-    Outcome("lose", "Comes out ahead", "bad"),
-    Outcome("tie", "Ties", "mixed"),
-    Outcome("win", "Is beaten", "good", (SUCCESS,)),
+    Outcome("lose", "You lose", "bad"),
+    Outcome("tie", "Tie", "mixed"),
+    Outcome("win", "You win", "good", (SUCCESS,)),
 )
 
 

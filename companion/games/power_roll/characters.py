@@ -78,7 +78,7 @@ _IN_A_TEST = {
         answer=True,
         can_answer=_is_not_a_save,
         most=1,
-        chance="is beaten",
+        chance="chance to beat",
     ),
 }
 

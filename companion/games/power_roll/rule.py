@@ -230,7 +230,7 @@ def _side(roller: Roller, from_edges: int, sides: int = 10) -> Side:
         ("characteristic", roller.characteristic),
         ("bonus", roller.bonus),
         ("skill", 2 * roller.skill),
-        (_edge_name(_net_edges(roller)), from_edges),
+        (_modifier_name(roller), from_edges),
     )
     return Side(Pool(2, Die(sides)), modifiers, _cancelling(roller))
 
@@ -241,15 +241,21 @@ def _net_edges(roller: Roller) -> int:
 
 
 def _edge_name(net: int) -> str:
-    return {-2: "double bane", -1: "one bane", 0: "no edge", 1: "one edge", 2: "double edge"}[net]
+    return {-2: "double bane", -1: "bane", 0: "no edge", 1: "edge", 2: "double edge"}[net]
+
+
+def _modifier_name(roller: Roller) -> str:
+    """Name the modifier that edges and banes give. It is "net" if some of them have cancelled."""
+    name = _edge_name(_net_edges(roller))
+    if roller.edges and roller.banes:
+        return f"net {name}"
+    return name
 
 
 def _cancelling(roller: Roller) -> tuple[str, ...]:
-    """Say how edges and banes cancel, if the roller has both."""
-    if not (roller.edges and roller.banes):
+    """Say that edges and banes cancel, if they leave no modifier that would show it."""
+    if not roller.edges or _net_edges(roller):
         return ()
-    edges = {1: "an edge"}.get(roller.edges, "double edge")
-    banes = {1: "a bane"}.get(roller.banes, "double bane")
-    if net := _net_edges(roller):
-        return (f"{edges} and {banes}: {_edge_name(net)}",)
-    return (f"{edges} and {banes} cancel",)
+    if roller.edges == 1:
+        return ("an edge and a bane cancel",)
+    return ("a double edge and a double bane cancel",)

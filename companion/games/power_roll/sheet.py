@@ -14,7 +14,15 @@ STAMINA = optional_number("stamina", "Stamina", "Full if left empty. For a squad
 
 STATS = (
     *(
-        Number(key=key, label=label, help="Moves that use it add it.", low=-99, high=99, default=None, signed=True)
+        Number(
+            key=key,
+            label=label,
+            help="It is added to each move that uses this characteristic.",
+            low=-99,
+            high=99,
+            default=None,
+            signed=True,
+        )
         for key, label in CHARACTERISTICS.items()
     ),
     optional_number("minions", "Minions", "For a squad: how many it began with.", 1, 8),

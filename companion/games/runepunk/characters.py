@@ -14,7 +14,7 @@ REROLLS = CounterRule(
     file_key="rerolls",
 )
 _REACTION = Targeting(
-    role="opponent", joined_by="against", controls=(MODIFIER,), answer=True, most=1, chance="is beaten"
+    role="opponent", joined_by="against", controls=(MODIFIER,), answer=True, most=1, chance="chance to beat"
 )
 
 

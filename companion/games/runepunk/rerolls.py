@@ -1,4 +1,4 @@
-"""Who may re-roll in Runepunk, and the odds with a re-roll in hand. It is used on anything short of success."""
+"""Who may re-roll in Runepunk, and the odds with a re-roll to spend on anything short of success."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence

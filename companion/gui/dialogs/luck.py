@@ -1,4 +1,4 @@
-"""“Are my dice cursed?”"""
+"""The “Are my dice cursed?” dialog, which compares what was rolled with what was expected."""
 
 from PySide6.QtWidgets import QWidget
 

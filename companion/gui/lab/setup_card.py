@@ -1,4 +1,4 @@
-"""The setups to study, one on show at a time. They are the Lab's own, and never move the table's controls."""
+"""The setups to study, shown one at a time. They are the Lab's own, and never move the table's controls."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -102,7 +102,7 @@ class LabSetupCard(Card):
         self.changed.emit()
 
     def _put(self, at: int, *setups: LabSetup) -> None:
-        """Put these in the place of the setup on show, and then show the one ``at``."""
+        """Replace the visible setup with these, and then show the one numbered ``at``."""
         self.setups[self._shown_place : self._shown_place + 1] = setups
         self._show(at)
         self.changed.emit()

@@ -75,9 +75,9 @@ class ControlPanel(QWidget):
             field.show_value(offer.value)
         self._showing = False
 
-    def options_on_show(self) -> list[tuple[str, object]]:
+    def visible_options(self) -> list[tuple[str, object]]:
         """Return the options that have a place to show their odds, each as its control's key and its value."""
-        return [(field.key, value) for field in self._visible for value in field.options_on_show()]
+        return [(field.key, value) for field in self._visible for value in field.visible_options()]
 
     def show_odds(self, odds: Mapping[tuple[str, object], str]) -> None:
         for field in self._visible:

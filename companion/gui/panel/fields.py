@@ -37,12 +37,12 @@ class Field(QWidget):
     def show_value(self, value: Any) -> None:
         self.value = value
 
-    def options_on_show(self) -> list[Any]:
+    def visible_options(self) -> list[Any]:
         """Return the options that have a place to show their odds."""
         return []
 
     def show_odds(self, odds: Mapping[Any, str]) -> None:
-        """Take the odds of each of ``options_on_show``."""
+        """Take the odds of each of ``visible_options``."""
 
     def retitle(self, text: str) -> None:
         if self._title:
@@ -215,7 +215,7 @@ class Segments(Field):
         else:
             self._options = {}
 
-    def options_on_show(self) -> list[Any]:
+    def visible_options(self) -> list[Any]:
         return list(self._options)
 
     def show_odds(self, odds: Mapping[Any, str]) -> None:
@@ -250,7 +250,7 @@ class Dropdown(Field):
         super().show_value(value)
         self.box.show_options(self._options, value)
 
-    def options_on_show(self) -> list[Any]:
+    def visible_options(self) -> list[Any]:
         return self.box.wanted
 
     def show_odds(self, odds: Mapping[Any, str]) -> None:

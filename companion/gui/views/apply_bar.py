@@ -1,4 +1,4 @@
-"""What the roll on show would do to the sheets, and the buttons that do it or take it back."""
+"""What the result would do to the sheets, and the buttons that do it or take it back."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,11 +20,14 @@ from companion.gui.widgets.names import NameLabel
 from companion.storage.entry import Entry
 from companion.words import counted
 
-_MOST_TOLD = 2
+_MOST_CHANGES_LISTED = 2
 
 
 class ApplyBar(QWidget):
-    """It holds the extras that have been chosen, until the roll is applied or another is shown."""
+    """The bar under a result that applies it, takes it back or corrects it.
+
+    It holds the extras that have been chosen, such as surges, until the roll is applied or another is shown.
+    """
 
     extras_changed = Signal()
 
@@ -32,7 +35,7 @@ class ApplyBar(QWidget):
         super().__init__()
         self._context, self._commands = context, commands
         self._entry: Entry | None = None
-        self._chosen: Sequence[Extra] = ()
+        self._chosen_extras: Sequence[Extra] = ()
         self._offer: Application | None = None
         self.words = NameLabel(context.theme)
         self._extras = button("", self._offer_extras, "compact")
@@ -42,73 +45,81 @@ class ApplyBar(QWidget):
         self._undo = button(
             "Undo", commands.on_shown(commands.take_back), "compact", "Take back what this roll did.", once=True
         )
-        self._correct = button("Put it right", commands.on_shown(commands.correct), "apply", once=True)
+        self._correct = button("Correct the damage", commands.on_shown(commands.correct), "apply", once=True)
         self.setLayout(row(self.words, self._extras, self._undo, self._correct, self._apply, grow=self.words))
 
     def show_entry(self, entry: Entry | None) -> Sequence[HitView] | None:
-        """Return what applying it would do now; None if that is not on offer."""
+        """Show the bar for a roll. Returns the hits that Apply would make now, or None if Apply is not on offer."""
         if entry is None or self._entry is None or entry.id != self._entry.id:
-            self._chosen = ()
+            self._chosen_extras = ()
         self._entry = entry
-        campaign, offer = self._context.campaign, None
+        self._offer = None
         if entry:
+            campaign = self._context.campaign
             # Nothing could be applied to a campaign that cannot be read.
             with suppress(StorageError):
-                offer = campaign.session.actions.applier.offer(entry, campaign.table, self._chosen)
-        self._offer = offer
-        self.setVisible(offer is not None)
-        if offer is None:
+                self._offer = campaign.session.actions.applier.offer(entry, campaign.table, self._chosen_extras)
+        self.setVisible(self._offer is not None)
+        if self._offer is None:
             return None
-        changes = [hit for hit in offer.hits if hit.change]
+        self._show_changes(self._offer)
+        self._show_buttons(self._offer)
+        if self._offer.done:
+            return None
+        return self._offer.hits
+
+    def apply(self) -> None:
+        if self._entry and self._offer and not self._offer.done:
+            self._commands.apply(self._entry, self._chosen_extras)
+
+    def _show_changes(self, offer: Application) -> None:
+        changes = [f"{hit.name}: {hit.change}" for hit in offer.hits if hit.change]
         if offer.misapplied:
-            state = "Applied before it was changed. "
+            state = "Applied before the roll was changed. "
         elif offer.done:
             state = "Applied. "
         else:
             state = ""
-        self.words.setText(state + _told(changes))
-        self.words.setToolTip("".join(html_text(f"{hit.name}: {hit.change}") for hit in changes))
-        spent = sum(extra.amount for extra in self._chosen)
-        named(self._extras, offer.extras_name, "Choose them before you apply.").setText(f"{offer.extras_name}: {spent}")
+        self.words.setText(state + _summary(changes))
+        self.words.setToolTip("".join(map(html_text, changes)))
+
+    def _show_buttons(self, offer: Application) -> None:
+        spent = sum(extra.amount for extra in self._chosen_extras)
+        named(self._extras, offer.extras_name, f"Choose any {offer.extras_name.lower()} before you press Apply.")
+        self._extras.setText(f"{offer.extras_name}: {spent}")
         self._extras.setVisible(bool(offer.extras))
         self._apply.setVisible(not offer.done)
         self._undo.setVisible(offer.done and not offer.misapplied)
         self._correct.setVisible(offer.misapplied)
-        if offer.done:
-            return None
-        return offer.hits
-
-    def apply(self) -> None:
-        if self._entry and self._offer and not self._offer.done:
-            self._commands.apply(self._entry, self._chosen)
 
     def _offer_extras(self) -> None:
-        menu, offered = passing_menu(self), self._offer.extras if self._offer else ()
-        targets = list(dict.fromkeys(extra.target for extra in offered))
-        for target in targets:
-            if len(targets) == 1:
-                own = menu
-            else:
-                own = menu.addMenu(literal(target))
-            for extra in (extra for extra in offered if extra.target == target):
-                self._add_extra(own, extra)
+        """Open the menu of extras. With several targets, each has a submenu."""
+        assert self._offer
+        extras_by_target: dict[str, list[Extra]] = {}
+        for extra in self._offer.extras:
+            extras_by_target.setdefault(extra.target, []).append(extra)
+        menu = passing_menu(self)
+        for target, extras in extras_by_target.items():
+            target_menu = menu
+            if len(extras_by_target) > 1:
+                target_menu = menu.addMenu(literal(target))
+            for extra in extras:
+                self._add_extra(target_menu, extra)
         menu.addSeparator()
         add_command(menu, "&None", partial(self._choose, ()))
         menu.popup(below(self._extras))
 
     def _add_extra(self, menu: QMenu, extra: Extra) -> None:
-        tick(
-            add_command(menu, extra.label, partial(self._choose, with_extra(self._chosen, extra))),
-            extra in self._chosen,
-        )
+        command = add_command(menu, extra.label, partial(self._choose, with_extra(self._chosen_extras, extra)))
+        tick(command, extra in self._chosen_extras)
 
     def _choose(self, extras: Sequence[Extra]) -> None:
-        self._chosen = extras
+        self._chosen_extras = extras
         self.extras_changed.emit()
 
 
-def _told(changes: Sequence[HitView]) -> str:
-    """Of many, only how many: each is in the result above, and under the pointer."""
-    if len(changes) > _MOST_TOLD:
+def _summary(changes: Sequence[str]) -> str:
+    """List a few changes, or count many. The result above and the tooltip have them all."""
+    if len(changes) > _MOST_CHANGES_LISTED:
         return f"Changes {counted(len(changes), 'target')}"
-    return "; ".join(f"{hit.name}: {hit.change}" for hit in changes) or "No change"
+    return "; ".join(changes) or "No change"

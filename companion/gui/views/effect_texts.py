@@ -3,16 +3,46 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from companion.engine.outcomes import Outcome
 from companion.engine.situation import Wording
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import label, named, restyle, set_tone
-from companion.gui.widgets.layouts import STRETCH, column, holder, row
+from companion.gui.widgets.layouts import STRETCH, column, row
 from companion.words import joined
 
-_MOST_SHOWN = 210
+_MOST_CHARACTERS = 210  # In all the cells together, at the usual size of text.
+
+
+class _Cell(QWidget):
+    """The text of one outcome."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._head, self._rest = label(role="damage", wrap=True), label(role="effect", wrap=True)
+        for line in (self._head, self._rest):
+            line.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+            line.setSizePolicy(QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred))
+            line.setWordWrap(True)  # Again, as it is what makes the new size policy follow the width.
+        self.setLayout(column(self._head, self._rest, STRETCH, gap=0))
+
+    def show_text(self, outcome: Outcome, wording: Wording, titled: bool, most_characters: int) -> None:
+        if titled:
+            self._head.setText(joined(": ", outcome.label, wording.damage))
+            restyle(self._head, "role", "titled")
+            set_tone(self._head, outcome.tone)
+        else:
+            self._head.setText(wording.damage)
+            restyle(self._head, "role", "damage")
+            set_tone(self._head, "")
+        rest = wording.rest
+        if len(rest) > most_characters:
+            rest = f"{rest[: most_characters - 1]}…"
+        self._rest.setText(rest)
+        for line in (self._head, self._rest):
+            line.setVisible(bool(line.text()))
+        named(self, wording.text, wording.text)
 
 
 class EffectTexts(QWidget):
@@ -21,36 +51,22 @@ class EffectTexts(QWidget):
         self._theme = theme
         self.texts: Sequence[tuple[Outcome, Wording]] = ()
         self._titled = False
-        self._cells: list[tuple[QWidget, QLabel, QLabel]] = []
+        self._cells: list[_Cell] = []
         self._row = row(gap=10)
         self.setLayout(self._row)
 
     def show_texts(self, texts: Sequence[tuple[Outcome, Wording]], titled: bool) -> None:
-        """``titled`` is for where no bars stand above them to say whose they are."""
-        self.setVisible(any(words.text for _, words in texts))
+        """Show each outcome's text. ``titled`` adds the outcome's name, for when no bar stands above the text."""
+        self.setVisible(any(wording.text for _, wording in texts))
         if (texts, titled) == (self.texts, self._titled):
             return
         self.texts, self._titled = texts, titled
         while len(self._cells) < len(texts):
-            self._add_cell()
-        most = int(_MOST_SHOWN / max(1, len(texts)) / max(1, self._theme.scale) ** 3)
-        for place, (cell, head, rest) in enumerate(self._cells):
+            self._cells.append(_Cell())
+            self._row.addWidget(self._cells[-1], 1)
+        for place, cell in enumerate(self._cells):
             cell.setVisible(place < len(texts))
-            if place < len(texts):
-                outcome, words = texts[place]
-                head.setText(joined(": ", outcome.label * titled, words.damage))
-                restyle(head, "role", "titled" if titled else "damage")
-                set_tone(head, outcome.tone if titled else "")
-                rest.setText(words.rest if len(words.rest) <= most else f"{words.rest[: most - 1]}…")
-                for line in (head, rest):
-                    line.setVisible(bool(line.text()))
-                named(cell, words.text, words.text)
-
-    def _add_cell(self) -> None:
-        head, rest = label(role="damage", wrap=True), label(role="effect", wrap=True)
-        for line in (head, rest):
-            line.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
-            line.setSizePolicy(QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred))
-            line.setWordWrap(True)  # Again, as it is what makes the new size policy follow the width.
-        self._cells.append((holder(column(head, rest, STRETCH, gap=0)), head, rest))
-        self._row.addWidget(self._cells[-1][0], 1)
+        # Larger text is wider and taller, and also leaves the card less room.
+        most_in_all = _MOST_CHARACTERS / max(1, self._theme.scale) ** 3
+        for cell, (outcome, wording) in zip(self._cells, texts, strict=False):
+            cell.show_text(outcome, wording, titled, int(most_in_all / len(texts)))

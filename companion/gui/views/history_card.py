@@ -31,7 +31,7 @@ class _HistoryView(QTableView):
 
 
 class _SearchBox(QLineEdit):
-    """Qt's own button for clearing would pause the window while its icon was looked for."""
+    """A search field with its own clear button. Qt's would pause the window while its icon was looked for."""
 
     def __init__(self) -> None:
         super().__init__(placeholderText="Search")
@@ -49,7 +49,7 @@ class HistoryCard(Card):
     def __init__(self, context: Context, commands: RollCommands) -> None:
         super().__init__("history")
         self._context, self._commands = context, commands
-        self._sized_for = 0
+        self._width_when_sized = 0
         self.model = HistoryModel(context.campaign, context.notice)
         self.view = named(_HistoryView(), "History")
         self.view.setModel(self.model)
@@ -64,9 +64,9 @@ class HistoryCard(Card):
         header = row(label("History", "heading"), STRETCH, self.filter)
         self.fill(column(header, self.search, self._filters, self.status, self.view, grow=self.view))
 
-        self.search.textChanged.connect(self._apply)
-        self.who.activated.connect(self._apply)
-        self.game.activated.connect(self._apply)
+        self.search.textChanged.connect(self._apply_filters)
+        self.who.activated.connect(self._apply_filters)
+        self.game.activated.connect(self._apply_filters)
         self.view.selectionModel().currentChanged.connect(self._choose)
         self.view.clicked.connect(self._choose)
         self.view.doubleClicked.connect(self._restore)
@@ -74,38 +74,39 @@ class HistoryCard(Card):
         self.view.horizontalHeader().sectionResized.connect(self._follow_width)
         self.model.modelReset.connect(self._size_rows)
         self.model.rowsInserted.connect(self._size_new_rows)
-        self.model.modelReset.connect(self._follow)
+        self.model.modelReset.connect(self._mark_shown_roll)
         context.campaign.entries_changed.connect(self._follow_changes)
         self.model.searching.connect(self._show_status)
         context.theme.changed.connect(self._size_rows)
-        context.results.shown_changed.connect(self._follow)
-        context.campaign.opened.connect(self._start)
-        self._start()
+        context.results.shown_changed.connect(self._mark_shown_roll)
+        context.campaign.opened.connect(self._reset_filters)
+        self._reset_filters()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._size_rows()
 
-    def _start(self) -> None:
+    def _reset_filters(self) -> None:
         self.filter.setChecked(False)
         self.search.clear()
         self._toggle_filters()
 
     def _toggle_filters(self) -> None:
-        """Closing the filters clears them, so that none can be left on unseen."""
+        """Open or close the filters. Closing clears them, so that none can be left on unseen."""
         people: dict[int | None, str] = {None: "Everyone"}
         games: dict[object, str] = {None: "Every game"}
         if self.filter.isChecked():
             with self._context.notice.explaining():
                 campaign = self._context.campaign.campaign
                 characters = self._context.campaign.table.characters
-                people.update((each, characters[each].name) for each in campaign.history.mentioned_among(characters))
+                for character_id in campaign.history.mentioned_among(characters):
+                    people[character_id] = characters[character_id].name
                 games.update(campaign.history.games().items())
         self.who.offer(people)
         self.game.offer(games)
         self._filters.setVisible(self.filter.isChecked())
-        self._apply()
+        self._apply_filters()
 
-    def _apply(self) -> None:
+    def _apply_filters(self) -> None:
         self.model.apply(Filter(self.search.text().strip(), self.who.currentData(), self.game.currentData()))
 
     def _show_status(self, words: str) -> None:
@@ -113,16 +114,18 @@ class HistoryCard(Card):
         self.status.setVisible(bool(words))
 
     def _follow_width(self) -> None:
-        if self.view.width() != self._sized_for:
+        if self.view.width() != self._width_when_sized:
             self._size_rows()
 
     def _size_rows(self) -> None:
-        self._sized_for = self.view.width()
+        self._width_when_sized = self.view.width()
         self._size_new_rows(QModelIndex(), 0, len(self.model.rows) - 1)
 
     def _size_new_rows(self, _: QModelIndex, first: int, last: int) -> None:
         # Until it is shown, its width is not yet the one that the rows will have.
-        for index in range(first, last + 1) if self.isVisible() else ():
+        if not self.isVisible():
+            return
+        for index in range(first, last + 1):
             self.view.setRowHeight(index, self._painter.height_of(self.model.rows[index]))
 
     def _row_at(self, index: QModelIndex) -> HistoryRow | None:
@@ -146,8 +149,8 @@ class HistoryCard(Card):
         if isinstance(self._row_at(index), RollView) and self._context.results.shown:
             self._commands.restore(self._context.results.shown)
 
-    def _follow(self) -> None:
-        """Mark the roll on show, without scrolling to it. An event of that roll keeps the mark if it has it."""
+    def _mark_shown_roll(self) -> None:
+        """Mark the roll in the result card, without scrolling to it. If one of its events has the mark, it stays."""
         shown = self._context.results.shown
         marked = self._row_at(self.view.currentIndex())
         if shown and isinstance(marked, EventView) and marked.roll_id == shown.id:
@@ -160,7 +163,7 @@ class HistoryCard(Card):
         self.view.setAutoScroll(True)
 
     def _follow_changes(self, changes: list[RollUpdate]) -> None:
-        self._follow()
+        self._mark_shown_roll()
         if any(change.kind == "roll" for change in changes):
             self.view.scrollToTop()
 
@@ -171,6 +174,6 @@ class HistoryCard(Card):
         if isinstance(row, EventView) and row.cause is Cause.HAND:
             self._commands.offer_event_menu(row, on_screen)
         elif isinstance(row, EventView) and row.roll_id is None:
-            self._context.notice.tell("That came of editing the characters. Undo the edit, or change the sheet.")
+            self._context.notice.tell("This came from editing a character. Undo that edit, or change the sheet.")
         elif entry := self._context.results.shown:
             self._commands.offer_menu(entry, on_screen)

@@ -12,8 +12,12 @@ from companion.gui.models.history import HistoryModel, HistoryRow, Index
 from companion.gui.theme import Theme
 from companion.gui.widgets.names import fitted_lines, wrapped_lines
 
-_LINE, _PADDING, _EVENING, _SCROLL_BAR = 19, 14, 26, 11
+# Sizes in pixels, at the usual size of text.
+_LINE_HEIGHT = 19
+_EVENING_HEIGHT = 26
+_ROLL_PADDING = 14
 _EVENT_PADDING = 8
+_SCROLL_BAR = 11
 _MOST_LINES = 4
 _MOST_EVENT_TEXTS = 13  # A title, and a line for each of the most targets that a roll can have.
 _INDENT = 24  # The coloured bar, and the margins.
@@ -29,11 +33,11 @@ class RowPainter(QStyledItemDelegate):
     def height_of(self, row: HistoryRow) -> int:
         px = self._theme.px
         if isinstance(row, date):
-            return px(_EVENING)
+            return px(_EVENING_HEIGHT)
         if isinstance(row, EventView):
-            return px(_EVENT_PADDING) + px(_LINE) * len(self._event_lines(row))
+            return px(_EVENT_PADDING) + px(_LINE_HEIGHT) * len(self._event_lines(row))
         heads, details = self._lines(row)
-        return px(_PADDING) + px(_LINE) * (len(heads) + len(details))
+        return px(_ROLL_PADDING) + px(_LINE_HEIGHT) * (len(heads) + len(details))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, theme = self._model.rows[index.row()], self._theme
@@ -41,8 +45,10 @@ class RowPainter(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if option.state & QStyle.StateFlag.State_Selected:
-            focused = option.state & QStyle.StateFlag.State_HasFocus
-            painter.setPen(QPen(theme["focus" if focused else "raised"], 1))
+            outline = "raised"
+            if option.state & QStyle.StateFlag.State_HasFocus:
+                outline = "focus"
+            painter.setPen(QPen(theme[outline], 1))
             painter.setBrush(theme["raised"])
             painter.drawRoundedRect(area, 6, 6)
         if isinstance(row, RollView):
@@ -72,7 +78,8 @@ class RowPainter(QStyledItemDelegate):
         if bold.horizontalAdvance(roll.who) <= beside_outcome:
             return [((roll.who, "text"), outcome)], details
         names = fitted_lines(self._theme, roll.who, self._room, 14, bold=True)
-        return [*(((name, "text"), _NOTHING) for name in names), (outcome, _NOTHING)], details
+        name_lines = [((name, "text"), _NOTHING) for name in names]
+        return [*name_lines, (outcome, _NOTHING)], details
 
     def _event_lines(self, event: EventView) -> list[str]:
         texts = event.log_lines
@@ -82,13 +89,15 @@ class RowPainter(QStyledItemDelegate):
 
     def _wrapped(self, text: str) -> list[str]:
         lines = wrapped_lines(self._theme, text[:200], self._room, 13)
+        if len(lines) <= _MOST_LINES:
+            return lines
         # The last line is cut short as it is drawn.
-        return [*lines[: _MOST_LINES - 1], " ".join(lines[_MOST_LINES - 1 :])][: len(lines)]
+        return [*lines[: _MOST_LINES - 1], " ".join(lines[_MOST_LINES - 1 :])]
 
     def _draw_event(self, painter: QPainter, area: QRectF, event: EventView) -> None:
         # A thin bar shows which lines belong to one event.
         painter.fillRect(QRectF(area.left() + 1, area.top() + 3, 2, area.height() - 6), self._theme["muted"])
-        line = QRectF(area.left() + 12, area.top(), area.width() - 12, self._theme.px(_LINE))
+        line = QRectF(area.left() + 12, area.top(), area.width() - 12, self._theme.px(_LINE_HEIGHT))
         painter.setFont(self._theme.font(13))
         colour = "text"
         if event.struck:
@@ -102,7 +111,7 @@ class RowPainter(QStyledItemDelegate):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme[_tone(roll)])
         painter.drawRoundedRect(QRectF(area.left(), area.top(), 4, area.height()), 2, 2)
-        line = QRectF(area.left() + 12, area.top(), area.width() - 12, theme.px(_LINE))
+        line = QRectF(area.left() + 12, area.top(), area.width() - 12, theme.px(_LINE_HEIGHT))
         heads, details = self._lines(roll)
         font = QFont(theme.font(14, bold=True))
         font.setStrikeOut(roll.voided)
@@ -113,17 +122,23 @@ class RowPainter(QStyledItemDelegate):
         painter.setFont(theme.font(13))
         time = f"{roll.at:%H:%M}"
         # The time goes on the last line that has room for it; the row's tooltip has it too.
-        roomy = [at for at, text in enumerate(details) if theme.width(f"{text}   {time}", 13) < line.width()]
+        place_of_time = None
         for place, text in enumerate(details):
-            self._draw_line(painter, line, (text, "muted"), (time if [place] == roomy[-1:] else "", "muted"))
+            if theme.width(f"{text}   {time}", 13) < line.width():
+                place_of_time = place
+        for place, text in enumerate(details):
+            right = _NOTHING
+            if place == place_of_time:
+                right = (time, "muted")
+            self._draw_line(painter, line, (text, "muted"), right)
             line.translate(0, line.height())
 
     def _draw_line(self, painter: QPainter, line: QRectF, left: _Cell, right: _Cell) -> None:
         for (text, colour), side in ((left, Qt.AlignmentFlag.AlignLeft), (right, Qt.AlignmentFlag.AlignRight)):
             if text:
                 painter.setPen(self._theme[colour])
-                text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(line.width()) + 2)
-                painter.drawText(line, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text)
+                fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(line.width()) + 2)
+                painter.drawText(line, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, fitted)
 
 
 def _tone(roll: RollView) -> str:

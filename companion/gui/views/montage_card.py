@@ -15,26 +15,29 @@ from companion.gui.keys import add_command, below, passing_menu
 from companion.gui.widgets.basic import Line, button, html_text, named, set_tone
 from companion.gui.widgets.layouts import Card, clear, column, row
 from companion.storage.entry import Entry
-from companion.words import listed
+from companion.words import joined, listed
 
 _BY_HAND = {WON: "Count a &success", LOST: "Count a &failure", PASSED: "&Pass a turn, as for an assist"}
 
 
 class MontageCard(Card):
-    """For the ``gm``, it has the menu. On the player display it is larger, and has no odds while they are secret."""
+    """The card above the odds while a montage is running.
+
+    The ``gm`` has its menu. On the player display it is larger, and has no odds while they are secret.
+    """
 
     def __init__(self, context: Context, gm: bool) -> None:
         super().__init__("montage")
         self._context, self._gm = context, gm
         self._rolls: list[Entry] | None = None
-        role = "heading"
         if gm:
-            role = "strong"
-        self.tally, self.turn = Line(role=role, least=0.6), Line(role="small" if gm else "effect", least=0.7)
-        self._role = role
+            self._role, turn_role = "strong", "small"
+        else:
+            self._role, turn_role = "heading", "effect"
+        self.tally, self.turn = Line(role=self._role, least=0.6), Line(role=turn_role, least=0.7)
         self.endings: dict[Outcome, Line] = {}
         self._menu = named(
-            button("More", self._offer_menu, "compact"), "More for the montage", "Count a turn, or end it."
+            button("More", self._offer_menu, "compact"), "More for the montage", "Count a turn, or end the montage."
         )
         self._endings_row = row(gap=10)
         self.fill(column(row(self.tally, self._menu, grow=self.tally), self._endings_row, self.turn, gap=2))
@@ -67,17 +70,28 @@ class MontageCard(Card):
             f"{view.successes} of {view.limits.successes} successes, {view.failures} of {view.limits.failures} failures"
         )
         self.tally.setText(f"{view.title}: {counts}")
-        waiting = (
-            f"Round {view.round} of {rules.rounds}. To act: {listed(view.waiting)}. {view.warning * self._gm}".strip()
-        )
-        self.turn.setText(view.why_unknown or ("It has ended." if view.ending else waiting))
-        self.setToolTip(html_text(f"{self.turn.text()} {rules.method}") if self._gm else "")
+        self.turn.setText(self._turn_words(view, rules))
+        if self._gm:
+            self.setToolTip(html_text(f"{self.turn.text()} {rules.method}"))
         for ending, line in self.endings.items():
             chance = "?"
             if view.odds:
                 chance = percent(view.odds[ending], 1)
-            line.setText(ending.label if ending is view.ending else f"{ending.label} {chance}")
+            if ending is view.ending:
+                line.setText(ending.label)
+            else:
+                line.setText(f"{ending.label} {chance}")
             line.setVisible(ending is view.ending or bool(view.odds or view.why_unknown))
+
+    def _turn_words(self, view: MontageView, rules: MontageRules) -> str:
+        if view.why_unknown:
+            return view.why_unknown
+        if view.ending:
+            return "The montage has ended."
+        words = f"Round {view.round} of {rules.rounds}. To act: {listed(view.waiting)}."
+        if self._gm:
+            return joined(" ", words, view.warning)
+        return words
 
     def _add_endings(self, endings: Sequence[Outcome]) -> None:
         clear(self._endings_row)
@@ -91,7 +105,9 @@ class MontageCard(Card):
         running, history = self._context.selection.now.scene.montage, self._context.campaign.campaign.history
         for result, text in _BY_HAND.items():
             add_command(menu, text, partial(choose, partial(montage.with_turn_by_hand, result=result, history=history)))
-        take_back = add_command(menu, "&Take back the last of those", partial(choose, montage.without_last_by_hand))
+        take_back = add_command(
+            menu, "&Take back the last turn counted by hand", partial(choose, montage.without_last_by_hand)
+        )
         take_back.setEnabled(bool(running and running.by_hand))
         menu.addSeparator()
         add_command(menu, "&End the montage", partial(choose, partial(montage.with_montage, montage=None)))

@@ -19,37 +19,32 @@ from companion.gui.widgets.layouts import STRETCH, column, holder, scrolling
 from companion.gui.widgets.rows import RowButton
 from companion.words import joined
 
-_ROW, _FIGURE, _DAMAGE, _GAP = 29, 50, 38, 8
+# Sizes in pixels, at the usual size of text.
+_ROW_HEIGHT = 29
+_FIGURE_WIDTH = 50
+_DAMAGE_WIDTH = 38
+_GAP = 8
 
 
 class _MoveRow(RowButton):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, _ROW)
+        super().__init__(theme, _ROW_HEIGHT)
         self.cells = ("", "", "", "")
-        self._costs = False  # A cost is always shown, even if the name must then take two lines.
+        self._has_cost = False  # A cost is always shown, even if the name must then take two lines.
 
-    def show_move(self, candidate: Candidate, worth: Worth | None, with_damage: bool, measure: str) -> None:
-        """``measure`` heads the list."""
-        if candidate.move:
-            name = candidate.move.name
-        else:
-            name = NO_MOVE
+    def show_move(self, candidate: Candidate, worth: Worth | None, has_damage_column: bool, heading: str) -> None:
+        """Show a move and its worth. ``heading`` is the word over the list's column of figures."""
+        figure = damage = ""
         if worth:
-            figure, damage = (figure_text(worth, measure), worth.damage)
-        else:
-            figure, damage = ("", "")
-        with_damage &= worth is None or figure == worth.figure
-        cells = (name, candidate.line, damage or " " * with_damage, figure)
+            figure, damage = figure_text(worth, heading), worth.damage
+        # A blank keeps the columns in line. A figure that names its own measure needs that room itself.
+        if has_damage_column and not damage and (worth is None or figure == worth.figure):
+            damage = " "
+        cells = (candidate.name, candidate.line, damage, figure)
         if cells != self.cells:
-            self.cells, self._costs = cells, bool(candidate.move and candidate.move.cost)
-            if worth:
-                words = [candidate.line, damage and f"{damage} damage", f"{worth.measure} {worth.figure}".strip()]
-            else:
-                words = []
-            tip = "Type in the numbers yourself."
-            if worth:
-                tip = f"{name}: {joined(', ', *words)}. {worth.why_unknown}"
-            named(self, name, joined(" ", tip.strip(), candidate.move.text if candidate.move else ""))
+            self.cells = cells
+            self._has_cost = bool(candidate.move and candidate.move.cost)
+            named(self, candidate.name, _tip(candidate, worth))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -57,15 +52,25 @@ class _MoveRow(RowButton):
         area = QRectF(self.rect()).adjusted(8, 0, -8, 0)
         with QPainter(self) as painter:
             self.draw_background(painter)
-            for text, least in ((figure, _FIGURE), (damage, _DAMAGE)):
+            for text, least in ((figure, _FIGURE_WIDTH), (damage, _DAMAGE_WIDTH)):
                 if text:
                     self.write(painter, area, text, 14, right=True)
                     area.setRight(area.right() - max(theme.px(least), theme.width(text, 14) + _GAP))
             width = theme.width(line, 12)
-            if self._costs or theme.width(name, 14) + _GAP + width < area.width():
+            if self._has_cost or theme.width(name, 14) + _GAP + width < area.width():
                 self.write(painter, area, line, 12, muted=True, right=True)
                 area.setRight(area.right() - width - 4)
             self.write(painter, area, name, 14, muted=name == NO_MOVE and not figure)
+
+
+def _tip(candidate: Candidate, worth: Worth | None) -> str:
+    if candidate.move is None or worth is None:
+        return "Type in the numbers yourself."
+    figures = [candidate.line]
+    if worth.damage:
+        figures.append(f"{worth.damage} damage")
+    figures.append(joined(" ", worth.measure, worth.figure))
+    return joined(" ", f"{candidate.name}: {joined(', ', *figures)}.", worth.why_unknown, candidate.move.text)
 
 
 class MoveList(QWidget):
@@ -80,7 +85,7 @@ class MoveList(QWidget):
         self.heading.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._column = column(gap=0)
         self._free_strike = button(
-            "Free strike", free_strike, "compact", "Deal it to the ringed target, with no roll.", once=True
+            "Free strike", free_strike, "compact", "Deal this damage to the target, with no roll.", once=True
         )
         self.text = named(label(role="small", wrap=True), "Statblock")
         self.text.setContentsMargins(8, 0, 4, 0)
@@ -91,13 +96,8 @@ class MoveList(QWidget):
 
     def refresh(self, selection: Selection) -> None:
         self._candidates = candidates(selection)
-        move, damage = selection.move, free_strike_of(selection.resolved)
-        if move and move.text:
-            own = [f"{move.name}: {move.text}"]
-        else:
-            own = []
-        self.text.setText("\n\n".join([*own, *(selection.character.traits if damage is not None or move else ())]))
-        self.text.setVisible(bool(self.text.text()))
+        damage = free_strike_of(selection.resolved)
+        self._show_statblock(selection, has_free_strike=damage is not None)
         self._free_strike.setText(f"Free strike: {damage} damage")
         self._free_strike.setVisible(damage is not None)
         self.setVisible(bool(self._candidates) or damage is not None)
@@ -117,20 +117,30 @@ class MoveList(QWidget):
             if row.isChecked():
                 row.setFocus()
 
+    def _show_statblock(self, selection: Selection, has_free_strike: bool) -> None:
+        move = selection.move
+        paragraphs = []
+        if move and move.text:
+            paragraphs.append(f"{move.name}: {move.text}")
+        if move or has_free_strike:
+            paragraphs += selection.character.traits
+        self.text.setText("\n\n".join(paragraphs))
+        self.text.setVisible(bool(self.text.text()))
+
     def _add_row(self, place: int) -> None:
         row = _MoveRow(self._context.theme)
-        row.clicked.connect(lambda: self._context.selection.choose(partial(self._holding, place)))
+        row.clicked.connect(lambda: self._context.selection.choose(partial(self._with_move_at, place)))
         row.pointed.connect(partial(self._point, place))
         row.menu_wanted.connect(partial(self._offer_menu, place))
         self._rows.append(row)
         self._column.addWidget(row)
 
-    def _holding(self, place: int, selection: Selection) -> Selection:
+    def _with_move_at(self, place: int, selection: Selection) -> Selection:
         return selection.with_move(self._candidates[place].move)
 
     def _point(self, place: int, pointed: bool) -> None:
         if pointed and place < len(self._candidates):
-            self._context.odds.preview(partial(self._holding, place))
+            self._context.odds.preview(partial(self._with_move_at, place))
         else:
             self._context.odds.end_preview()
 
@@ -141,7 +151,8 @@ class MoveList(QWidget):
 
     def _show_worths(self) -> None:
         worths = self._worths.answers
-        damage, measure = columns(worths, len(self._context.selection.roll.targets))
-        self.heading.setText(joined("     ", damage, measure) + "   ")
+        damage_heading, figure_heading = columns(worths, len(self._context.selection.roll.targets))
+        self.heading.setText(joined("     ", damage_heading, figure_heading) + "   ")
+        # The last row is the custom roll, which has no worth.
         for row, candidate, worth in zip(self._rows, self._candidates, [*worths, None], strict=False):
-            row.show_move(candidate, worth, bool(damage), measure)
+            row.show_move(candidate, worth, bool(damage_heading), figure_heading)

@@ -10,6 +10,7 @@ from companion.gui.views.odds_view import OddsView
 from companion.gui.views.target_rows import TargetRows
 from companion.gui.widgets.basic import Line, button, label, named
 from companion.gui.widgets.layouts import Card, Leftover, SnugArea, column, row
+from companion.words import joined
 
 _LEAST_FOR_CHARTS = 150
 
@@ -40,7 +41,7 @@ class OddsCard(Card):
         context.results.shown_changed.connect(self._mark)
 
     def copy(self) -> None:
-        QApplication.clipboard().setText(self._words(self._context.odds.view(gm=True)))
+        QApplication.clipboard().setText(_odds_as_text(self._context.odds.view(gm=True)))
 
     def refresh(self) -> None:
         model, roll = self._context.odds, self._context.selection.roll
@@ -48,18 +49,18 @@ class OddsCard(Card):
         odds, compared = view.odds, model.compared
         if not (odds and compared and odds.comparable_with(compared)):
             compared = None
-        self.title.setText(view.heading if roll.what or roll.targets else "Odds before you roll")
-        # Whose roll it is matters more than what the outline means, so the caption waits for room.
-        room = self.width() - self.as_text.width() - self.title.sizeHint().width() - 48
-        fits = self.caption.fontMetrics().horizontalAdvance(model.caption) < room
-        self.caption.setText(model.caption if compared and fits and not self.as_text.isChecked() else "")
+        if roll.what or roll.targets:
+            self.title.setText(view.heading)
+        else:
+            self.title.setText("Odds before you roll")
+        self._show_caption(has_outline=bool(compared) and not self.as_text.isChecked())
         self.targets.show_roll(roll, odds)
         self._target_area.setVisible(self.targets.count > 0)
         if odds is None:
             self.problem.setText(view.instead)
             self._pages.setCurrentWidget(self.problem)
         elif self.as_text.isChecked():
-            self.text.setPlainText(self._words(view))
+            self.text.setPlainText(_odds_as_text(view))
             self._pages.setCurrentWidget(self.text)
         else:
             # Those who answer have their odds in their own rows.
@@ -67,19 +68,32 @@ class OddsCard(Card):
             self.charts.show_odds(odds, view.forecast, compared, model.previewing, self._marked(), with_parts)
             self._pages.setCurrentWidget(self.charts)
 
+    def _show_caption(self, has_outline: bool) -> None:
+        """Say what the chart's dashed outline means, if the title leaves room for that."""
+        caption = self._context.odds.caption
+        room = self.width() - self.as_text.width() - self.title.sizeHint().width() - 48
+        if has_outline and self.caption.fontMetrics().horizontalAdvance(caption) < room:
+            self.caption.setText(caption)
+        else:
+            self.caption.setText("")
+
     def _mark(self) -> None:
         self.charts.mark(self._marked())
 
     def _marked(self) -> int | None:
         return marked_value(self._context.results.shown, self._context.selection.roll)
 
-    def _words(self, view: PlannedView) -> str:
-        if view.odds is None:
-            return view.instead
-        if view.odds.outcomes_are_totals:
-            summary = figure_lines
-        else:
-            summary = outcome_lines
-        lines = [*filter(None, [f"{view.heading}: {view.formula}", view.why]), "", *summary(view.odds, view.forecast)]
-        lines += map(tally_line, view.odds.tallies)
-        return "\n".join([*lines, "", *spread_lines(view.odds.spread)] if view.odds.spread else lines)
+
+def _odds_as_text(view: PlannedView) -> str:
+    odds = view.odds
+    if odds is None:
+        return view.instead
+    lines = [joined("\n", f"{view.heading}: {view.formula}", view.why), ""]
+    if odds.outcomes_are_totals:
+        lines += figure_lines(odds, view.forecast)
+    else:
+        lines += outcome_lines(odds, view.forecast)
+    lines += map(tally_line, odds.tallies)
+    if odds.spread:
+        lines += ["", *spread_lines(odds.spread)]
+    return "\n".join(lines)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from companion.engine.chances import IT_DEPENDS, Odds, TallyOdds
+from companion.engine.chances import IT_DEPENDS, Odds, Spread, TallyOdds
 from companion.engine.report import dropped_line, grouped_parts, named_figures
 from companion.engine.situation import Wording
 from companion.engine.stakes import Forecast
@@ -19,13 +19,16 @@ from companion.gui.views.effect_texts import EffectTexts
 from companion.gui.widgets.basic import Line
 from companion.gui.widgets.layouts import column, row
 
-_LEAST_HEIGHT = 290  # Below this, as with large text in a small window, the outcomes need all the room.
-_LEAST_BESIDE_ROWS, _ROW, _TEXTS = 150, 32, 45
+# The spread of totals is left out unless the view is tall enough for the rest. These are the heights of the rest.
+_HEIGHT_WITH_OUTCOMES = 290
+_HEIGHT_WITHOUT_OUTCOMES = 150
+_ROW_HEIGHT = 32
+_TEXTS_HEIGHT = 45
 _MOST_TALLIES = 3  # Charted, that is. The figures tell of them all.
 
 
 class OddsView(QWidget):
-    """``brief`` leaves out the spread of totals, for a screen that is read from afar."""
+    """The charts of one roll. A ``brief`` view leaves out the spread of totals, to be read from afar."""
 
     def __init__(self, theme: Theme, brief: bool = False) -> None:
         super().__init__()
@@ -65,33 +68,15 @@ class OddsView(QWidget):
         marked: int | None = None,
         with_parts: bool = True,
     ) -> None:
+        """Chart the odds, with an outline of the ``compared`` odds and a pointer at the ``marked`` total."""
         self._last = odds, marked
         self.outcomes.setVisible(odds.by_outcome)
         if odds.by_outcome:
             self.outcomes.show_odds(odds, compared, previewing)
-        if with_parts:
-            groups = grouped_parts(odds, forecast)
-        else:
-            groups = []
-        if forecast.wordings:
-            worded = odds.weights
-        else:
-            worded = ()
-        self.effects.show_texts(
-            [(outcome, forecast.wordings.get(outcome.id, Wording())) for outcome in worded],
-            not odds.has_overall_outcome,
-        )
-        self.parts.show_rows(
-            [
-                TargetBar(names, part, f"each: {words}" if words and len(names) > 1 else words)
-                for names, part, words in groups
-            ],
-            with_legend=bool(odds.parts) if odds.has_overall_outcome else self.effects.isHidden(),
-        )
+        self._show_effects(odds, forecast)
+        self._show_parts(odds, forecast, with_parts)
         self.remark.setText(dropped_line(forecast) or forecast.why_unknown)
         self.remark.setVisible(bool(self.remark.text()))
-        self.parts.setVisible(bool(groups))
-        self._layout.setStretchFactor(self.parts, 2 + min(7, len(groups)))
         self.figures.show_figures(named_figures(odds, forecast))
         self.figures.setVisible(bool(self.figures.figures))
         self._show_spread(odds, marked)
@@ -109,41 +94,85 @@ class OddsView(QWidget):
         if self._last:
             self._show_spread(*self._last)
 
+    def _show_effects(self, odds: Odds, forecast: Forecast) -> None:
+        texts = []
+        if forecast.wordings:
+            texts = [(outcome, forecast.wordings.get(outcome.id, Wording())) for outcome in odds.weights]
+        self.effects.show_texts(texts, titled=not odds.has_overall_outcome)
+
+    def _show_parts(self, odds: Odds, forecast: Forecast, with_parts: bool) -> None:
+        """Draw a bar for each group of targets or members who can expect the same."""
+        bars = []
+        if with_parts:
+            for names, own_odds, prospect in grouped_parts(odds, forecast):
+                if prospect and len(names) > 1:
+                    bars.append(TargetBar(names, own_odds, f"each: {prospect}"))
+                else:
+                    bars.append(TargetBar(names, own_odds, prospect))
+        if odds.has_overall_outcome:
+            with_legend = bool(odds.parts)
+        else:
+            with_legend = self.effects.isHidden()  # The titles of the effects serve as a legend.
+        self.parts.show_rows(bars, with_legend=with_legend)
+        self.parts.setVisible(bool(bars))
+        self._layout.setStretchFactor(self.parts, 2 + min(7, len(bars)))
+
+    def _is_cramped(self, odds: Odds) -> bool:
+        needed = _HEIGHT_WITHOUT_OUTCOMES
+        if odds.has_overall_outcome:
+            needed = _HEIGHT_WITH_OUTCOMES
+        needed += _ROW_HEIGHT * len(self.parts.rows)
+        if not self.effects.isHidden():
+            needed += _TEXTS_HEIGHT
+        return self._brief or self.height() < self._theme.px(needed)
+
     def _show_spread(self, odds: Odds, marked: int | None) -> None:
-        rows = self.parts.rows
-        least = (_LEAST_HEIGHT if odds.has_overall_outcome else _LEAST_BESIDE_ROWS) + _ROW * len(rows)
-        cramped = self._brief or self.height() < self._theme.px(least + _TEXTS * (not self.effects.isHidden()))
+        """Chart each total, the tallies and the chance of at least each total, as far as there is room."""
+        cramped = self._is_cramped(odds)
         spread = None
         if odds.outcomes_are_totals or not cramped:
             spread = odds.spread
         self.spread.setVisible(spread is not None)
-        self._layout.setStretchFactor(self._spreads, 4 if spread else 0)
-        unsure = spread and IT_DEPENDS in spread.outcomes.values()
-        titled = spread and (unsure or spread.name != "Total" or odds.numeric or odds.tallies or len(rows) > 1)
-        self._spread_title.setVisible(bool(titled))
-        self._show_tallies(odds.tallies[:_MOST_TALLIES] if spread else ())
         if spread:
-            if spread.name == "Total":
-                title = "Each total"
-            else:
-                title = spread.name
-            if len(rows) > 1:
-                title += f" against {rows[0].names[0]}"
-            if unsure:
-                title += " (grey: the outcome depends on which dice show it)"
-            self._spread_title.setText("Margin: your total less the opponent’s" if spread.of_margins else title)
+            self._layout.setStretchFactor(self._spreads, 4)
+            self._show_spread_title(odds, spread)
+            self._show_tallies(odds.tallies[:_MOST_TALLIES])
             self.spread.show_spread(spread, marked, with_figures=odds.outcomes_are_totals)
-        cumulative = None
+        else:
+            self._layout.setStretchFactor(self._spreads, 0)
+            self._spread_title.hide()
+            self._show_tallies(())
         if odds.outcomes_are_totals and not cramped:
-            cumulative = spread
-        self._at_least_title.setVisible(cumulative is not None)
-        if cumulative and not self.at_least:
+            self._show_at_least(spread, marked)
+        else:
+            self._show_at_least(None, marked)
+
+    def _show_spread_title(self, odds: Odds, spread: Spread) -> None:
+        bars = self.parts.rows
+        has_grey_bars = IT_DEPENDS in spread.outcomes.values()
+        title = spread.name
+        if spread.name == "Total":
+            title = "Each total"
+        if len(bars) > 1:
+            title += f" against {bars[0].names[0]}"
+        if has_grey_bars:
+            title += " (grey: the outcome depends on which dice show it)"
+        needs_title = title != "Each total" or odds.numeric or bool(odds.tallies)
+        if spread.of_margins:
+            title = "Margin: your total less the opponent’s"
+        self._spread_title.setText(title)
+        self._spread_title.setVisible(needs_title)
+
+    def _show_at_least(self, spread: Spread | None, marked: int | None) -> None:
+        """Chart the chance of at least each total. The chart is made at first use, as most rolls have none."""
+        self._at_least_title.setVisible(spread is not None)
+        if spread and not self.at_least:
             self.at_least = SpreadChart(self._theme, cumulative=True)
             self._layout.addWidget(self.at_least, 4)
         if self.at_least:
-            self.at_least.setVisible(cumulative is not None)
-            if cumulative:
-                self.at_least.show_spread(cumulative, marked, with_figures=True)
+            self.at_least.setVisible(spread is not None)
+            if spread:
+                self.at_least.show_spread(spread, marked, with_figures=True)
 
     def _show_tallies(self, tallies: Sequence[TallyOdds]) -> None:
         while len(self.tallies) < len(tallies):
@@ -154,6 +183,7 @@ class OddsView(QWidget):
         for place, (title, chart) in enumerate(self.tallies):
             title.setVisible(place < len(tallies))
             chart.setVisible(place < len(tallies))
-        for (title, chart), spread in zip(self.tallies, (tally.spread for tally in tallies), strict=False):
+        for (title, chart), tally in zip(self.tallies, tallies, strict=False):
+            spread = tally.spread
             title.setText(spread.name)
             chart.show_spread(spread, None, with_figures=False)

@@ -37,11 +37,10 @@ class PlayerDisplay(QWidget):
         self._pages.addWidget(self.instead)
         self.title, self.result = Line(role="heading"), ResultView(context.theme, "Double-click for full screen.")
         self.montage = MontageCard(context, gm=False)
-        odds, last = Card("display-odds"), Card("display-result")
-        odds.fill(column(row(self.who, self.formula, gap=30, grow=self.who), self._pages, grow=self._pages))
-        last.fill(column(self.title, self.result, gap=0, grow=self.result))
-        layout = column(self.montage, odds, last, gap=14, grow=odds)
-        self._last = last
+        odds_card, self._result_card = Card("display-odds"), Card("display-result")
+        odds_card.fill(column(row(self.who, self.formula, gap=30, grow=self.who), self._pages, grow=self._pages))
+        self._result_card.fill(column(self.title, self.result, gap=0, grow=self.result))
+        layout = column(self.montage, odds_card, self._result_card, gap=14, grow=odds_card)
         layout.setContentsMargins(16, 16, 16, 16)
         self.setLayout(layout)
         QShortcut(QKeySequence(FULL_SCREEN), self, self._toggle_full_screen)
@@ -52,8 +51,10 @@ class PlayerDisplay(QWidget):
         self.setMinimumSize(480, 320)  # Or text that has grown with the window would keep it from shrinking.
         self.resize(960, 600)
         gms_window.destroyed.connect(self.deleteLater)
-        if others := [screen for screen in gms_window.screen().virtualSiblings() if screen is not gms_window.screen()]:
-            self.move(others[0].availableGeometry().topLeft())
+        gms_screen = gms_window.screen()
+        other_screens = [screen for screen in gms_screen.virtualSiblings() if screen is not gms_screen]
+        if other_screens:
+            self.move(other_screens[0].availableGeometry().topLeft())
 
     def showEvent(self, event: QShowEvent) -> None:
         self.montage.refresh()
@@ -64,11 +65,10 @@ class PlayerDisplay(QWidget):
         self._toggle_full_screen()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._last.setFixedHeight(self.height() * 34 // 100)
+        self._result_card.setFixedHeight(self.height() * 34 // 100)
         unit = min(self.height(), self.width() / 1.5) / 100
-        self.setStyleSheet(
-            "".join(f'QLabel[role="{r}"] {{ font-size: {int(s * unit)}px; }}' for r, s in _SIZES.items())
-        )
+        rules = [f'QLabel[role="{role}"] {{ font-size: {int(size * unit)}px; }}' for role, size in _SIZES.items()]
+        self.setStyleSheet("".join(rules))
 
     def _toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
@@ -82,14 +82,17 @@ class PlayerDisplay(QWidget):
         self.instead.setText(view.instead)
         if view.odds:
             self.chart.show_odds(view.odds, view.forecast, with_parts=not view.odds.has_overall_outcome)
-        self._pages.setCurrentWidget(self.chart if view.odds else self.instead)
+            self._pages.setCurrentWidget(self.chart)
+        else:
+            self._pages.setCurrentWidget(self.instead)
 
     def _show_result(self, fresh: bool = False) -> None:
         if not self.isVisible():
             return
         entry = self._context.results.latest
-        view = None
+        view, title = None, ""
         if entry:
             view = roll_view(entry, Audience(self._context.campaign.table))
-        self.title.setText(view.title if view else "")
+            title = view.title
+        self.title.setText(title)
         self.result.show_roll(view, fresh and self._context.settings.now.tumble)

@@ -1,4 +1,4 @@
-"""The roll on show, and what can be done with it."""
+"""The latest roll, or the one picked from the history, and what can be done with it."""
 
 from functools import partial
 
@@ -18,6 +18,7 @@ from companion.gui.views.result_view import ResultView
 from companion.gui.widgets.basic import Line, button, named
 from companion.gui.widgets.layouts import Card, column, row
 from companion.gui.widgets.names import NameLabel
+from companion.storage.entry import Entry
 
 _REROLL_HELP = "Our ruling: all of that side’s dice are rolled again, and the new result stands."
 
@@ -44,50 +45,63 @@ class ResultCard(Card):
             "Reveal", commands.on_shown(commands.reveal), "compact", "Show this result to everyone, for good."
         )
         self.more = button(
-            "More", self._offer_menu, "compact", "Void this roll, write a note, copy it, or restore its setup."
+            "More", self._offer_menu, "compact", "Void this roll, write a note, copy it, or set it up again."
         )
         header = row(self.title, self.peek, self.reveal, self.amend, self.more, grow=self.title)
-        self._members = button(
-            "Re-roll one…", self._offer_members, "compact", "One member rolls again, and the others’ dice stand."
+        self._reroll_member = button(
+            "Re-roll one hero…",
+            self._offer_members,
+            "compact",
+            "One of the group rolls again, and the others’ dice stand.",
         )
         self.applying = ApplyBar(context, commands)
         self.applying.extras_changed.connect(self.refresh)
-        footer = row(self.refusal, self.applying, *self.rerolls.values(), self._members, grow=self.applying)
+        footer = row(self.refusal, self.applying, *self.rerolls.values(), self._reroll_member, grow=self.applying)
         footer.setStretchFactor(self.refusal, 1)
         self.fill(column(header, self.view, footer, gap=0, grow=self.view))
         results.shown_changed.connect(self.refresh)
         context.campaign.table_changed.connect(self.refresh)
 
     def refresh(self, fresh: bool = False) -> None:
+        """Show the result. The dice tumble if it is ``fresh``, which means that it has just been rolled."""
         entry = self._context.results.shown
-        seen = self._context.results.peeked or entry
+        visible_entry = self._context.results.peeked or entry
         hits = self.applying.show_entry(entry)
-        view = None
-        if seen:
-            view = roll_view(seen, Audience(self._context.campaign.table, gm=True), hits)
-        self.title.setText(", ".join([view.title, *view.marks]) if view else "Result")
+        view, title = None, "Result"
+        if visible_entry:
+            view = roll_view(visible_entry, Audience(self._context.campaign.table, gm=True), hits)
+            title = ", ".join([view.title, *view.marks])
+        self.title.setText(title)
         for secret_only in (self.peek, self.reveal):
             secret_only.setVisible(bool(entry and entry.secret))
         self.amend.setVisible(bool(entry and not edit_refusal(entry)))
         self.more.setVisible(entry is not None)
+        self._show_rerolls(entry)
+        self.view.show_roll(view, fresh and self._context.settings.now.tumble)
+
+    def _show_rerolls(self, entry: Entry | None) -> None:
         offers = {}
         if entry:
             offers = {offer.side: offer for offer in reroll_offers(entry, self._context.campaign.table)}
+        refusal = ""
+        if ACTOR in offers:
+            refusal = offers[ACTOR].refusal
+        self.refusal.setText(refusal)
         self.refusal.setVisible(bool(offers) and self.applying.isHidden())
-        self.refusal.setText(offers[ACTOR].refusal if ACTOR in offers else "")
-        self._members.setVisible(bool(offers.keys() - self.rerolls.keys()))
-        for side, pressable in self.rerolls.items():
-            pressable.setVisible(side in offers)
+        members_may_reroll = any(side not in (ACTOR, OPPONENT) for side in offers)
+        self._reroll_member.setVisible(members_may_reroll)
+        for side, reroll_button in self.rerolls.items():
+            reroll_button.setVisible(side in offers)
             if offer := offers.get(side):
-                pressable.setEnabled(not offer.refusal)
-                named(pressable, offer.label, offer.refusal or _REROLL_HELP).setText(offer.label)
-        self.view.show_roll(view, fresh and self._context.settings.now.tumble)
+                reroll_button.setEnabled(not offer.refusal)
+                reroll_button.setText(offer.label)
+                named(reroll_button, offer.label, offer.refusal or _REROLL_HELP)
 
     def _offer_members(self) -> None:
         if entry := self._context.results.shown:
             menu = passing_menu(self)
             self._commands.add_rerolls(menu, entry)
-            menu.popup(below(self._members))
+            menu.popup(below(self._reroll_member))
 
     def _offer_menu(self) -> None:
         if entry := self._context.results.shown:

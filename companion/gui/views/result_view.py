@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from companion.engine.roll import ACTOR, Shape
+from companion.engine.roll import ACTOR, Hand, Shape
 from companion.gameplay.history.roll_view import RollView
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, html_text, label, set_tone
@@ -29,7 +29,7 @@ _SMALLEST_PIXELS = 11
 
 
 class ResultView(QWidget):
-    """Its text is as large as fits. It scrolls only for what would not fit at any readable size."""
+    """One result, in text that is as large as fits. It scrolls only if no readable size would fit."""
 
     def __init__(self, theme: Theme, waiting: str) -> None:
         super().__init__()
@@ -49,34 +49,20 @@ class ResultView(QWidget):
         self.setLayout(layout)
 
     def show_roll(self, roll: RollView | None, tumble: bool) -> None:
-        if roll:
+        if roll is None:
+            self._show_dice((), tumble=False)
+            self._show_words("Ready to roll", "muted", "", [], [self._waiting])
+        else:
+            self._show_dice(_hands_to_draw(roll), tumble)
             outcome, results, steps = _words(roll)
-        else:
-            outcome, results, steps = ("Ready to roll", [], [self._waiting])
-        if roll:
-            hands = roll.hands
-        else:
-            hands = ()
-        # Against a team, the members' totals are in the words, and their dice would be too small to read.
-        if roll and roll.shape is Shape.TEAM:
-            hands = tuple(hand for hand in hands if hand.owner == ACTOR)
-        self.dice.show_hands(hands, tumble and bool(hands))
-        self.dice.setVisible(bool(hands))
-        self.outcome.setText(f"Voided: {outcome}" if roll and roll.voided else outcome)
-        damage = ""
-        if roll:
-            damage = roll.damage
-        if len(self.outcome.text()) + len(damage) > _LONGEST_HEADLINE:
-            damage, results = "", [joined("; ", damage, *results[:1]), *results[1:]]
-        self.damage.setText(damage)
-        self.damage.setVisible(bool(self.damage.text()))
-        set_tone(self.outcome, roll.tone if roll and not roll.voided else "muted")
-        self._long_sum = any(len(step) > _LONG_SUM for step in steps[:2])
-        for words, lines in ((self.results, results), (self.steps, steps)):
-            text = "\n".join(lines)
-            words.setText(text if len(text) <= _MOST_SHOWN else f"{text[: _MOST_SHOWN - 40]} … {text[-37:]}")
-            words.setVisible(bool(text))
-        self.setToolTip("".join(map(html_text, roll.steps)) if roll and roll.grouped else "")
+            if roll.voided:
+                self._show_words(f"Voided: {outcome}", "muted", roll.damage, results, steps)
+            else:
+                self._show_words(outcome, roll.tone, roll.damage, results, steps)
+        tip = ""
+        if roll and roll.grouped:
+            tip = "".join(map(html_text, roll.steps))
+        self.setToolTip(tip)
         if self.isVisible():
             self._fit()
 
@@ -86,30 +72,62 @@ class ResultView(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
+    def _show_dice(self, hands: tuple[Hand, ...], tumble: bool) -> None:
+        self.dice.show_hands(hands, tumble and bool(hands))
+        self.dice.setVisible(bool(hands))
+
+    def _show_words(self, outcome: str, tone: str, damage: str, results: list[str], steps: list[str]) -> None:
+        self.outcome.setText(outcome)
+        set_tone(self.outcome, tone)
+        if len(outcome) + len(damage) > _LONGEST_HEADLINE:
+            # The damage does not fit beside the outcome, so it starts the next line.
+            results = [joined("; ", damage, *results[:1]), *results[1:]]
+            damage = ""
+        self.damage.setText(damage)
+        self.damage.setVisible(bool(damage))
+        self._long_sum = any(len(step) > _LONG_SUM for step in steps[:2])
+        for text_label, lines in ((self.results, results), (self.steps, steps)):
+            text = "\n".join(lines)
+            if len(text) > _MOST_SHOWN:
+                text = f"{text[: _MOST_SHOWN - 40]} … {text[-37:]}"
+            text_label.setText(text)
+            text_label.setVisible(bool(text))
+
     def _fit(self) -> None:
-        if self.dice.isHidden():
-            share = 1
-        else:
-            share = _WORDS_SHARE / (_DICE_SHARE + _WORDS_SHARE)
-        room, height = QRectF(0, 0, (self.width() - 16) * share - 6, 0), self.height()
-        # A hundred dice are not worth shrinking the outcome for: they scroll.
-        texts = ["X", self.results.text(), "\n\n" if self._long_sum else self.steps.text()]
+        """Give the words the largest sizes at which they fit."""
         for shares in _SIZES:
-            sizes = [max(_SMALLEST_PIXELS, int(share * height)) for share in shares]
-            needed = sum(
-                self._theme.metrics(size / self._theme.scale)
-                .boundingRect(room, Qt.TextFlag.TextWordWrap, text)
-                .height()
-                + 2
-                for size, text in zip(sizes, texts, strict=True)
-                if text
-            )
-            if needed <= height:
+            sizes = [max(_SMALLEST_PIXELS, int(share * self.height())) for share in shares]
+            if self._height_needed(sizes) <= self.height():
                 break
+        damage_size = sizes[0] * 3 // 4
         labels = (self.outcome, self.results, self.steps, self.damage)
-        for words, size in zip(labels, [*sizes, sizes[0] * 3 // 4], strict=True):
-            if words.styleSheet() != (sheet := f"font-size: {size}px"):
-                words.setStyleSheet(sheet)
+        for text_label, size in zip(labels, [*sizes, damage_size], strict=True):
+            style = f"font-size: {size}px"
+            if text_label.styleSheet() != style:
+                text_label.setStyleSheet(style)
+
+    def _height_needed(self, sizes: list[int]) -> float:
+        """Return the height of the outcome, the results and the arithmetic at those sizes."""
+        share_of_width = 1.0
+        if not self.dice.isHidden():
+            share_of_width = _WORDS_SHARE / (_DICE_SHARE + _WORDS_SHARE)
+        room = QRectF(0, 0, (self.width() - 16) * share_of_width - 6, 0)
+        arithmetic = self.steps.text()
+        if self._long_sum:
+            arithmetic = "\n\n"  # A hundred dice are not worth shrinking the outcome for: they scroll.
+        height = 0.0
+        for size, text in zip(sizes, ["X", self.results.text(), arithmetic], strict=True):
+            if text:
+                metrics = self._theme.metrics(size / self._theme.scale)
+                height += metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() + 2
+        return height
+
+
+def _hands_to_draw(roll: RollView) -> tuple[Hand, ...]:
+    # Against a team, the members' totals are in the words, and their dice would be too small to read.
+    if roll.shape is Shape.TEAM:
+        return tuple(hand for hand in roll.hands if hand.owner == ACTOR)
+    return roll.hands
 
 
 def _words(roll: RollView) -> tuple[str, list[str], list[str]]:
@@ -119,19 +137,17 @@ def _words(roll: RollView) -> tuple[str, list[str], list[str]]:
     """
     if roll.secret:
         return "Rolled in secret", [], []
+    reasons = []
+    if roll.reasons:
+        reasons = ["; ".join(roll.reasons)]  # They are short, and share a line.
     if roll.grouped:
-        if roll.shape is Shape.TEAM:
-            summary = []
-        else:
-            summary = [roll.summary]
-        return (
-            f"{roll.label} {roll.detail}".strip(),
-            list(roll.results),
-            [*summary, *filter(None, ["; ".join(roll.reasons)]), *roll.remarks],
-        )
-    # Reasons are short, and share a line.
-    steps = [*(step for step in roll.steps if step not in roll.reasons), *filter(None, ["; ".join(roll.reasons)])]
+        small_print = [*reasons, *roll.remarks]
+        if roll.shape is not Shape.TEAM:
+            small_print.insert(0, roll.summary)
+        return joined(" ", roll.label, roll.detail), list(roll.results), small_print
+    steps = [step for step in roll.steps if step not in roll.reasons] + reasons
     opponent_hidden = roll.shape is Shape.CONTEST and len(roll.hands) < 2
     if not steps or len(steps[0]) > _LONG_SUM or opponent_hidden:
         steps.insert(0, roll.summary)
-    return roll.label, list(filter(None, [roll.detail, *roll.results])), [*steps, *roll.remarks]
+    results = [line for line in (roll.detail, *roll.results) if line]
+    return roll.label, results, [*steps, *roll.remarks]

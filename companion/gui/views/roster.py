@@ -18,15 +18,17 @@ from companion.words import listed
 
 
 class _Side(QWidget):
+    """The heroes or the foes: a heading with its buttons, and a row for each character."""
+
     def __init__(self, context: Context, commands: CharacterCommands, foes: bool) -> None:
         super().__init__()
         self._context, self._commands, self._foes = context, commands, foes
         self._rows: dict[int, RosterRow] = {}
         self._column = column(gap=0)
         if foes:
-            title, one = ("Foes", "foe")
+            title, noun = "Foes", "foe"
         else:
-            title, one = ("Heroes", "hero")
+            title, noun = "Heroes", "hero"
         self._all = named(
             button("All", self._target_all, "quiet"), f"Target all {title.lower()}", "Make them all targets, or none."
         )
@@ -39,50 +41,51 @@ class _Side(QWidget):
         )
         self._counters: dict[str, QPushButton] = {}
         self._counter_row = row(gap=0)
-        add = named(button("+", partial(commands.add, foes), "quiet"), f"Add a {one}", f"Add a {one}.")
+        add = named(button("+", partial(commands.add, foes), "quiet"), f"Add a {noun}", f"Add a {noun}.")
         header = row(label(title, "heading"), STRETCH, self._counter_row, self._monsters, self._all, add, gap=0)
         header.setContentsMargins(8, 0, 0, 0)
         self.setLayout(column(header, self._column, gap=2))
 
     @property
     def characters(self) -> list[Character]:
-        return [
-            character
-            for character in self._context.selection.now.table.at_table.values()
-            if character.foe == self._foes
-        ]
+        at_table = self._context.selection.now.table.at_table.values()
+        return [character for character in at_table if character.foe == self._foes]
 
     @property
     def rings(self) -> list[Ring]:
-        return [name.ring for name in self._rows.values() if name.ring.isVisible()]
+        return [roster_row.ring for roster_row in self._rows.values() if roster_row.ring.isVisible()]
 
     def refresh(self, selection: Selection) -> None:
-        characters, game = self.characters, selection.game
+        characters = self.characters
         if [character.id for character in characters] != list(self._rows):
             clear(self._column)
-            self._rows = {character.id: self._row(character.id) for character in characters}
+            self._rows = {character.id: self._add_row(character.id) for character in characters}
         roll = selection.resolved
         targets = set(roll.members.values())
         reachable = {character.id for character in characters if selection.can_target(character.id)}
         for character in characters:
-            name = self._rows[character.id]
-            stats = character.stats_in(game.id)
-            detail = health_label = ""
-            if character.id != GM_ID:
-                detail = game.state_line(stats, character.foe)
-            if game.fight and detail:
-                health_label = game.fight.health.label
-            name.show_lines(character.name, detail, game.is_down(stats, character.foe), health_label)
-            newly_chosen = character is selection.character and not name.isChecked()
-            name.setChecked(character is selection.character)
-            name.ring.setVisible(character.id in reachable)
-            name.ring.setChecked(character.id in targets)
-            if newly_chosen:
-                name.come_into_view()
+            self._show_character(selection, character)
+            ring = self._rows[character.id].ring
+            ring.setVisible(character.id in reachable)
+            ring.setChecked(character.id in targets)
         self._all.setVisible(len(reachable) > 1 and bool(roll.targeting and roll.targeting.most > 1))
         self._all.setChecked(sides.is_targeted(selection, self._foes))
         self._monsters.setVisible(self._foes and bool(selection.table.bestiary))
         self._show_counters(selection)
+
+    def _show_character(self, selection: Selection, character: Character) -> None:
+        game, roster_row = selection.game, self._rows[character.id]
+        stats = character.stats_in(game.id)
+        detail = health_label = ""
+        if character.id != GM_ID:
+            detail = game.state_line(stats, character.foe)
+        if game.fight and detail:
+            health_label = game.fight.health.label
+        roster_row.show_lines(character.name, detail, game.is_down(stats, character.foe), health_label)
+        chosen = character is selection.character
+        if chosen and not roster_row.isChecked():
+            roster_row.come_into_view()
+        roster_row.setChecked(chosen)
 
     def _show_counters(self, selection: Selection) -> None:
         """Give a button to each counter that this side shares under the table's rules."""
@@ -101,37 +104,36 @@ class _Side(QWidget):
             self._counters[counter.name].setText(literal(text))
 
     def _counter_button(self, counter: CounterRule) -> QPushButton:
-        pressable = button("", partial(self._commands.fight.ask_count, counter), "quiet")
-        self._counter_row.addWidget(named(pressable, counter.name, f"Count the {counter.name.lower()}."))
-        pressable.show()
-        return pressable
+        counter_button = button("", partial(self._commands.fight.ask_count, counter), "quiet")
+        self._counter_row.addWidget(named(counter_button, counter.name, f"Count the {counter.name.lower()}."))
+        counter_button.show()
+        return counter_button
 
-    def _row(self, character_id: int) -> RosterRow:
-        name, selection = RosterRow(self._context.theme), self._context.selection
-        name.clicked.connect(lambda: selection.choose(lambda now: now.with_character(character_id)))
-        name.menu_wanted.connect(partial(self._commands.offer_menu, character_id))
-        name.tend.clicked.connect(lambda: self._commands.fight.edit_wounds(character_id))
-        name.ring.menu_wanted.connect(name.menu_wanted)
-        name.ring.clicked.connect(lambda on: selection.adjust(lambda now: now.with_targeted([character_id], not on)))
-        self._column.addWidget(name)
-        return name
+    def _add_row(self, character_id: int) -> RosterRow:
+        roster_row, selection = RosterRow(self._context.theme), self._context.selection
+        roster_row.clicked.connect(lambda: selection.choose(lambda now: now.with_character(character_id)))
+        roster_row.menu_wanted.connect(partial(self._commands.offer_menu, character_id))
+        roster_row.wounds.clicked.connect(lambda: self._commands.fight.edit_wounds(character_id))
+        roster_row.ring.menu_wanted.connect(roster_row.menu_wanted)
+        roster_row.ring.clicked.connect(lambda was_targeted: self._toggle_target(character_id, was_targeted))
+        self._column.addWidget(roster_row)
+        return roster_row
+
+    def _toggle_target(self, character_id: int, was_targeted: bool) -> None:
+        self._context.selection.adjust(lambda now: now.with_targeted([character_id], not was_targeted))
 
     def _target_all(self) -> None:
         on, selection = self._all.isChecked(), self._context.selection
         selection.adjust(lambda now: sides.with_side(now, self._foes, on))
-        ringed = selection.roll.members.values()
-        if on and (
-            left_out := [
-                character.name
-                for character in sides.in_the_fight(selection.now, self._foes)
-                if character.id not in ringed
-            ]
-        ):
-            self._context.notice.tell(f"A roll takes at most {len(ringed)} targets. Left out: {listed(left_out)}.")
+        targeted = selection.roll.members.values()
+        whole_side = sides.in_the_fight(selection.now, self._foes)
+        left_out = [character.name for character in whole_side if character.id not in targeted]
+        if on and left_out:
+            self._context.notice.tell(f"A roll takes at most {len(targeted)} targets. Left out: {listed(left_out)}.")
 
 
 class RosterCard(Card):
-    """It appears with the first character."""
+    """The list of heroes and foes. It is hidden until there is a character."""
 
     def __init__(self, context: Context, commands: CharacterCommands) -> None:
         super().__init__("roster")
@@ -150,10 +152,13 @@ class RosterCard(Card):
 
     def focus_targets(self) -> None:
         """Give the keyboard to the first ring that is on, or else to the first on the other side."""
-        own_side = self._sides[self._context.selection.now.character.foe]
-        rings = [ring for side in sorted(self._sides, key=lambda side: side is own_side) for ring in side.rings]
+        heroes, foes = self._sides
+        rings = foes.rings + heroes.rings
+        if self._context.selection.now.character.foe:
+            rings = heroes.rings + foes.rings
+        checked = [ring for ring in rings if ring.isChecked()]
         if rings:
-            max(rings, key=Ring.isChecked).setFocus()
+            (checked or rings)[0].setFocus()
 
     def refresh(self) -> None:
         selection = self._context.selection.now

@@ -9,10 +9,17 @@ from companion.gui.widgets.names import SMALL, wrapped_lines
 from companion.gui.widgets.rows import RowButton
 from companion.words import joined
 
-_ROW, _LINE, _RING, _TEND, _ROOM_FOR_NAME = 38, 14, 34, 22, 133
+# Sizes in pixels, at the usual size of text.
+_ROW_HEIGHT = 38
+_LINE_HEIGHT = 14
+_RING_SIZE = 34
+_WOUNDS_SIZE = 22
+_ROOM_FOR_NAME = 133
 
 
 class Ring(RowButton):
+    """The round button that makes a character a target."""
+
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, on, centre = self.theme, self.isChecked(), QRectF(self.rect()).center()
         if self.hasFocus() or self.underMouse():
@@ -21,36 +28,44 @@ class Ring(RowButton):
             outline = "accent"
         else:
             outline = "line"
+        fill, mark, outline_width = "card", "muted", 1
+        if on:
+            fill, mark = "accent", "on_accent"
+        if self.hasFocus():
+            outline_width = 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(theme[outline], 2 if self.hasFocus() else 1))
-            painter.setBrush(theme["accent" if on else "card"])
+            painter.setPen(QPen(theme[outline], outline_width))
+            painter.setBrush(theme[fill])
             painter.drawEllipse(centre, theme.px(14), theme.px(14))
-            painter.setPen(QPen(theme["on_accent" if on else "muted"], 1.6))
+            painter.setPen(QPen(theme[mark], 1.6))
             painter.drawEllipse(centre, theme.px(7), theme.px(7))
             if on:
                 painter.setBrush(theme["on_accent"])
                 painter.drawEllipse(centre, theme.px(3), theme.px(3))
 
 
-class _Tend(RowButton):
+class _WoundsButton(RowButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         row = self.parentWidget()
-        chosen = isinstance(row, RowButton) and row.isChecked()
+        on_chosen_row = isinstance(row, RowButton) and row.isChecked()
+        colour = "muted"
+        if on_chosen_row and not (self.underMouse() or self.hasFocus()):
+            colour = "window"
         with QPainter(self) as painter:
             self.draw_background(painter)
-            painter.setPen(self.theme["window" if chosen and not (self.underMouse() or self.hasFocus()) else "muted"])
+            painter.setPen(self.theme[colour])
             painter.setFont(self.theme.font(15))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "±")
 
 
 class RosterRow(RowButton):
-    """Whoever is ``down`` is dimmed."""
+    """A character's name and state, which chooses them when clicked. Whoever is down is dimmed."""
 
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, _ROW)
-        self.ring, self.tend = Ring(theme, _RING), _Tend(theme, _TEND)
-        for part in (self.tend, self.ring):
+        super().__init__(theme, _ROW_HEIGHT)
+        self.ring, self.wounds = Ring(theme, _RING_SIZE), _WoundsButton(theme, _WOUNDS_SIZE)
+        for part in (self.wounds, self.ring):
             part.setParent(self)
         self._shown = ("", "", False, "")
 
@@ -59,37 +74,47 @@ class RosterRow(RowButton):
         if (name, detail, down, health_label) != self._shown:
             self._shown = name, detail, down, health_label
             named(self, name, joined(". ", name, detail, "Click to roll as them; right-click for more."))
-            named(self.ring, f"Target {name}", f"Make {name} a target, or let them go.")
+            named(self.ring, f"Target {name}", f"Target {name}, or stop targeting them.")
             wounds = f"{health_label} and conditions"
-            named(self.tend, f"{wounds} of {name}", f"Change {wounds} by hand (W).")
-            self.tend.setVisible(bool(health_label))
+            named(self.wounds, f"{wounds} of {name}", f"Change {wounds} by hand (W).")
+            self.wounds.setVisible(bool(health_label))
             self.updateGeometry()
             self.update()
 
     def sizeHint(self) -> QSize:
-        """Return a long name takes a second line, and the words below it as many as they need."""
-        (name, detail, *_), theme = self._shown, self.theme
-        long = detail and theme.width(name, SMALL) > theme.px(_ROOM_FOR_NAME)
-        return super().sizeHint() + QSize(0, theme.px(10 * bool(long) + _LINE * len(self._detail_lines()[1:])))
+        """Make room for a long name's second line, and for every line of the words below it."""
+        name, detail, _, _ = self._shown
+        extra_height = _LINE_HEIGHT * max(0, len(self._detail_lines()) - 1)
+        if detail and self.theme.width(name, SMALL) > self.theme.px(_ROOM_FOR_NAME):
+            extra_height += 10
+        return super().sizeHint() + QSize(0, self.theme.px(extra_height))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        size, small = self.theme.px(_RING), self.theme.px(_TEND)
+        size, small = self.theme.px(_RING_SIZE), self.theme.px(_WOUNDS_SIZE)
         self.ring.setGeometry(self.width() - size - 2, (self.height() - size) // 2, size, size)
-        self.tend.setGeometry(self.width() - size - small, self.height() - small, small, small)
+        self.wounds.setGeometry(self.width() - size - small, self.height() - small, small, small)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        (name, _, down, _), theme, lines = self._shown, self.theme, self._detail_lines()
-        area, line = QRectF(self.rect()).adjusted(8, 2, -theme.px(_RING) - 2, -2), theme.px(_LINE)
+        name, _, down, _ = self._shown
+        lines, line_height = self._detail_lines(), self.theme.px(_LINE_HEIGHT)
+        area = QRectF(self.rect()).adjusted(8, 2, -self.theme.px(_RING_SIZE) - 2, -2)
+        details_height = 0
+        if lines:
+            details_height = line_height * len(lines) + 1
         with QPainter(self) as painter:
             self.draw_background(painter)
-            painter.setOpacity(0.6 if down else 1)
-            self.write(painter, area.adjusted(0, 0, 0, -line * len(lines) - bool(lines)), name, 14)
-            for place, words in enumerate(reversed(lines), 1):
-                self.write(
-                    painter, QRectF(8, area.bottom() - line * place - 1, area.width(), line), words, SMALL, muted=True
-                )
+            if down:
+                painter.setOpacity(0.6)
+            self.write(painter, area.adjusted(0, 0, 0, -details_height), name, 14)
+            line_area = QRectF(area.left(), area.bottom() - details_height, area.width(), line_height)
+            for line in lines:
+                self.write(painter, line_area, line, SMALL, muted=True)
+                line_area.translate(0, line_height)
 
     def _detail_lines(self) -> list[str]:
         _, detail, _, health_label = self._shown
-        room = self.theme.px(_ROOM_FOR_NAME - _TEND * bool(health_label))
-        return [line.strip("· ") for line in wrapped_lines(self.theme, detail, room, SMALL) if line.strip("· ")]
+        room = _ROOM_FOR_NAME
+        if health_label:
+            room -= _WOUNDS_SIZE
+        lines = [line.strip("· ") for line in wrapped_lines(self.theme, detail, self.theme.px(room), SMALL)]
+        return [line for line in lines if line]

@@ -11,7 +11,7 @@ from companion.engine.controls import Choice
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.odds.comparing import option_text
-from companion.gameplay.odds.planned_view import planned_view
+from companion.gameplay.odds.planned_view import PlannedView, planned_view
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
@@ -23,7 +23,9 @@ from companion.gui.widgets.basic import Line, button, html_text, label, named, o
 from companion.gui.widgets.layouts import Card, SnugArea, clear, column, holder, row
 from companion.gui.widgets.names import NameLabel
 
-_MOST_WHY, _LONGEST_FORMULA = 190, 30
+_MOST_WHY = 190
+_LONGEST_FORMULA = 30
+_MOST_NOTES = 2
 
 
 class _Reminder(QWidget):
@@ -56,14 +58,8 @@ class SetupCard(Card):
         self._add = button(
             "Add a character", partial(characters.add, False), "quiet", f"Start a roster ({key_for('add_character')})."
         )
-        save = named(
-            button("New move…", characters.moves.save_new, "quiet"),
-            "Save this roll",
-            f"Keep this roll as a move ({key_for('save_roll')}).",
-        )
-        self._sheet = button(
-            "Sheet", characters.edit_chosen, "quiet", f"Edit the stats and all the moves ({key_for('sheet')})."
-        )
+        self._save = button("", characters.moves.save_new, "quiet")
+        self._sheet = button("Sheet", characters.edit_chosen, "quiet")
         self._kinds: dict[str, QPushButton] = {}
         self._kind_row = row(gap=5)
         self._kind_holder = holder(self._kind_row)
@@ -76,7 +72,7 @@ class SetupCard(Card):
             panel.left.connect(context.odds.end_preview)
         self.panel.entered.connect(rolls.roll)
         self.panel.odds_wanted.connect(self._ask_odds)
-        self._priced: list[tuple[str, object]] = []
+        self._options_with_odds: list[tuple[str, object]] = []
         self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_odds)
 
@@ -93,7 +89,7 @@ class SetupCard(Card):
 
         self._pinned, self._divider = SnugArea(self.panel), QFrame()
         self._divider.setObjectName("divider")
-        header = row(self.who, self._add, save, self._sheet, gap=0, grow=self.who)
+        header = row(self.who, self._add, self._save, self._sheet, gap=0, grow=self.who)
         summary = column(self.formula, self.their_formula, self.why, self._notes, gap=0)
         ways = row(self.real, self.secret, grow=self.real)
         layout = column(
@@ -117,45 +113,73 @@ class SetupCard(Card):
     def refresh(self) -> None:
         selection = self._context.selection.now
         view = planned_view(selection.resolved, "", Audience(selection.table, gm=True), concealed=False)
-        self.who.setText(selection.character.name)
         alone = len(selection.table.present) == 1
-        self._add.setVisible(alone)
-        self._sheet.setVisible(not alone or bool(selection.moves))
+        self._show_header(selection, alone)
         self._show_kinds(selection)
         self.moves.refresh(selection)
         self._divider.setVisible(not self.moves.isHidden())
         self._reminder.setVisible(self.moves.isHidden())
         self._reminder.show_text(selection.game.reminder)
-        above = [
-            control
-            for control in selection.controls
-            if isinstance(control.control, Choice) and control.control.under_kind
-        ]
-        self._under_kind.setVisible(bool(above))
-        self._under_kind.show_controls(above)
-        self.panel.show_controls(
-            [control for control in selection.controls if control not in above],
-            selection.game.sides,
-            roomy=self.moves.isHidden(),
-        )
+        self._show_controls(selection)
         self._ask_odds()
-        own, theirs = view.formulas
-        long = theirs and len(view.formula) > _LONGEST_FORMULA
-        self.formula.setText(own if long else view.formula)
-        self.their_formula.setText(f"vs {theirs}" if long else "")
-        self.their_formula.setVisible(bool(long))
-        self.why.setText(
-            textwrap.shorten(view.why or "no modifiers", _MOST_WHY, placeholder="…") if view.formula else ""
-        )
-        # With characters it often takes a second line, and the toggles must not move under the pointer when it does.
-        self.why.setMinimumHeight(0 if alone else 2 * self.why.fontMetrics().lineSpacing() + 2)
-        self.why.setToolTip(html_text(view.why))
-        self._notes.setText("; ".join(view.notes[:2]) + ("; …" if len(view.notes) > 2 else ""))
-        self._notes.setVisible(bool(view.notes))
+        self._show_formula(view)
+        self._show_reasons(view, alone)
         self.roll.setEnabled(bool(view.formula))
         self.real.setEnabled(bool(view.formula))
         self.secret.setChecked(selection.secret)
-        self.roll.setText("Roll in secret" if selection.secret else "Roll")
+        if selection.secret:
+            self.roll.setText("Roll in secret")
+        else:
+            self.roll.setText("Roll")
+
+    def _show_header(self, selection: Selection, alone: bool) -> None:
+        self.who.setText(selection.character.name)
+        self._add.setVisible(alone)
+        self._sheet.setVisible(not alone or bool(selection.moves))
+        move_word = selection.game.move_word
+        if self._save.text() != f"New {move_word}…":
+            self._save.setText(f"New {move_word}…")
+            named(self._save, "Save this roll", f"Keep this roll as a {move_word} ({key_for('save_roll')}).")
+            named(self._sheet, "Sheet", f"Edit the stats and all the {move_word}s ({key_for('sheet')}).")
+
+    def _show_controls(self, selection: Selection) -> None:
+        under_kind, pinned = [], []
+        for offered in selection.controls:
+            if isinstance(offered.control, Choice) and offered.control.under_kind:
+                under_kind.append(offered)
+            else:
+                pinned.append(offered)
+        self._under_kind.setVisible(bool(under_kind))
+        self._under_kind.show_controls(under_kind)
+        self.panel.show_controls(pinned, selection.game.sides, roomy=self.moves.isHidden())
+
+    def _show_formula(self, view: PlannedView) -> None:
+        own, theirs = view.formulas
+        needs_two_lines = bool(theirs) and len(view.formula) > _LONGEST_FORMULA
+        if needs_two_lines:
+            self.formula.setText(own)
+            self.their_formula.setText(f"vs {theirs}")
+        else:
+            self.formula.setText(view.formula)
+            self.their_formula.setText("")
+        self.their_formula.setVisible(needs_two_lines)
+
+    def _show_reasons(self, view: PlannedView, alone: bool) -> None:
+        why = ""
+        if view.formula:
+            why = textwrap.shorten(view.why or "no modifiers", _MOST_WHY, placeholder="…")
+        self.why.setText(why)
+        self.why.setToolTip(html_text(view.why))
+        # With characters it often takes a second line, and the toggles must not move under the pointer when it does.
+        least_height = 0
+        if not alone:
+            least_height = 2 * self.why.fontMetrics().lineSpacing() + 2
+        self.why.setMinimumHeight(least_height)
+        notes = list(view.notes[:_MOST_NOTES])
+        if len(view.notes) > _MOST_NOTES:
+            notes.append("…")
+        self._notes.setText("; ".join(notes))
+        self._notes.setVisible(bool(notes))
 
     def _show_kinds(self, selection: Selection) -> None:
         kinds, control = selection.kinds, selection.game.kind
@@ -164,9 +188,9 @@ class SetupCard(Card):
             if list(kinds) != list(self._kinds):
                 clear(self._kind_row)
                 self._kinds = {kind: button(text, role="toggle", tip=control.help) for kind, text in kinds.items()}
-                for pressable in self._kinds.values():
-                    pressable.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-                    self._kind_row.addWidget(pressable)
+                for kind_button in self._kinds.values():
+                    kind_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+                    self._kind_row.addWidget(kind_button)
                 one_of(self._kind_holder, list(self._kinds.values()), self._choose_kind)
             self._kinds[selection.kind].setChecked(True)
 
@@ -175,11 +199,18 @@ class SetupCard(Card):
             self._context.selection.choose(lambda now: now.with_kind(kind))
 
     def _ask_odds(self) -> None:
+        """Work out the roll's odds with each option that the panel shows, such as each difficulty."""
         selection = self._context.selection.now
-        self._priced = self.panel.options_on_show()
-        tried = (selection if selection.offered(k).value == v else selection.with_value(k, v) for k, v in self._priced)
-        self._worths.compare([each.resolved for each in tried])
+        self._options_with_odds = self.panel.visible_options()
+        rolls = []
+        for key, value in self._options_with_odds:
+            if selection.offered(key).value == value:
+                rolls.append(selection.resolved)
+            else:
+                rolls.append(selection.with_value(key, value).resolved)
+        self._worths.compare(rolls)
         self._show_odds()
 
     def _show_odds(self) -> None:
-        self.panel.show_odds(dict(zip(self._priced, map(option_text, self._worths.answers), strict=True)))
+        texts = [option_text(worth) for worth in self._worths.answers]
+        self.panel.show_odds(dict(zip(self._options_with_odds, texts, strict=True)))

@@ -26,23 +26,23 @@ class Tabs(QTabBar):
         self.lab: LabPage | None = None
         self.pages = QStackedWidget()
         self.pages.addWidget(table)
-        self._list()
+        self._fill()
         self.currentChanged.connect(self._choose)
-        context.campaign.table_changed.connect(self._list)
-        context.campaign.opened.connect(self._list)
+        context.campaign.table_changed.connect(self._fill)
+        context.campaign.opened.connect(self._fill)
         context.results.rolled_here.connect(self.show_table)
         context.selection.game_chosen.connect(self.show_table)
 
     def choose(self, index: int) -> None:
-        """Each tab keeps its number when others are hidden."""
+        """Open a tab by its number, which it keeps when others are hidden."""
         if index < self.count() and self.isTabVisible(index):
             self.setCurrentIndex(index)
 
     def show_table(self) -> None:
         self.setCurrentIndex(self._systems.index(self._context.selection.now.game.id))
 
-    def _list(self) -> None:
-        """Homebrew come last, so that the other tabs keep their keys."""
+    def _fill(self) -> None:
+        """Make the tabs afresh. Homebrews come last, so that the other tabs keep their keys."""
         selection, in_lab = self._context.selection.now, self.pages.currentIndex() > 0
         table = selection.table
         titles = {system: game.title for system, game in GAMES.items()} | {_LAB: "Lab"}
@@ -52,8 +52,12 @@ class Tabs(QTabBar):
             while self.count():
                 self.removeTab(0)
             for system, title in titles.items():
-                self.setTabVisible(self.addTab(literal(title)), system == _LAB or system in table.played_games)
-            self.setCurrentIndex(self._systems.index(_LAB if in_lab else selection.game.id))
+                index = self.addTab(literal(title))
+                self.setTabVisible(index, system == _LAB or system in table.played_games)
+            if in_lab:
+                self.setCurrentIndex(self._systems.index(_LAB))
+            else:
+                self.show_table()
 
     def _choose(self, index: int) -> None:
         context, system = self._context, self._systems[index]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 from companion.dice.percent import percent
 from companion.engine import controls
 from companion.engine.chances import Odds
+from companion.engine.character_rules import Targeting
 from companion.engine.controls import SmallCount, Toggle
 from companion.engine.outcomes import SUCCESS
 from companion.errors import InputError
@@ -30,23 +31,23 @@ _WIDEST_IN_HALF = 75
 
 
 class _TargetRow(QWidget):
-    """A counter or a toggle has a button, and a count a dropdown. Numbers are behind More."""
+    """One target's choices. A small count or a toggle has a button, and numbers are behind More."""
 
     def __init__(self, context: Context, rows: "TargetRows", roll: ResolvedRoll, target: ResolvedTarget) -> None:
         super().__init__()
         self._context, self.name = context, target.name
         self._offered = target_controls(roll, target)
-        self._answering: object = None
-        answers = bool(roll.targeting and roll.targeting.answer)
+        self._shown_answers: object = None
+        has_answer = bool(roll.targeting and roll.targeting.answer)
         layout = row(gap=4)
         layout.addWidget(NameLabel(context.theme, target.name), 3)
         self.answer = named(OddsDropdown(context.theme), f"{target.name} answers with")
         self.answer.chosen.connect(lambda move_id: context.selection.adjust(self.answering(move_id)))
         self.answer.pointed.connect(lambda move_id: context.odds.preview(self.answering(move_id)))
-        self.answer.opened.connect(partial(rows.price, self))
+        self.answer.opened.connect(partial(rows.compare_answers, self))
         self.answer.closed.connect(context.odds.end_preview)
         self.answer.setEnabled(target.character is not None)
-        if answers:
+        if has_answer:
             layout.addWidget(self.answer, 4)
         self._buttons: dict[str, QPushButton] = {}
         self._counts: dict[str, OddsDropdown] = {}
@@ -66,7 +67,7 @@ class _TargetRow(QWidget):
             layout.addWidget(named(button("×", drop, "quiet"), f"Remove {target.name}", f"Remove {target.name}."))
         self.chance = named(label(role="chance"), f"Odds for {target.name}")
         self.chance.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        if answers:
+        if has_answer:
             layout.addWidget(self.chance)
         self.setLayout(layout)
 
@@ -76,18 +77,22 @@ class _TargetRow(QWidget):
         return any(box.minimumWidth() > self._context.theme.px(_WIDEST_IN_HALF) for box in self._counts.values())
 
     def answering(self, move_id: int) -> SelectionChange:
+        """Return the change that makes this target answer with a move."""
         return lambda now: now.with_answer(self.name, move_id)
 
     def show_target(self, roll: ResolvedRoll, target: ResolvedTarget) -> None:
         self._offered = target_controls(roll, target)
-        if (target.character, target.answers, target.move) != self._answering:
-            self._answering = target.character, target.answers, target.move
-            self.answer.show_options(answer_options(roll, target), target.move.id if target.move else 0)
+        if (target.character, target.answers, target.move) != self._shown_answers:
+            self._shown_answers = target.character, target.answers, target.move
+            chosen_id = 0
+            if target.move:
+                chosen_id = target.move.id
+            self.answer.show_options(answer_options(roll, target), chosen_id)
         for offered in self._offered:
             if isinstance(offered.control, SmallCount | Toggle):
-                pressable = self._buttons[offered.control.key]
-                pressable.setChecked(bool(offered.value))
-                pressable.setText(offered.control.button_text(offered.value))
+                step_button = self._buttons[offered.control.key]
+                step_button.setChecked(bool(offered.value))
+                step_button.setText(offered.control.button_text(offered.value))
             elif isinstance(offered.control, controls.Choice):
                 self._counts[offered.control.key].show_options(offered.control.options, offered.value)
         self._more.setChecked(
@@ -103,14 +108,14 @@ class _TargetRow(QWidget):
 
     def _button(self, control: SmallCount | Toggle) -> QPushButton:
         step = partial(self._context.selection.adjust, partial(self._stepped, control.key))
-        pressable = self._buttons[control.key] = button(
+        step_button = self._buttons[control.key] = button(
             f"{self.name}: {control.button_text(0)}", step, "compact", control.help
         )
-        pressable.setObjectName(control.key)
-        pressable.setCheckable(True)
-        pressable.setProperty("tone", control.tone)
-        pressable.installEventFilter(self)
-        return pressable
+        step_button.setObjectName(control.key)
+        step_button.setCheckable(True)
+        step_button.setProperty("tone", control.tone)
+        step_button.installEventFilter(self)
+        return step_button
 
     def _count(self, control: controls.Choice) -> OddsDropdown:
         box = self._counts[control.key] = named(
@@ -124,17 +129,18 @@ class _TargetRow(QWidget):
         return box
 
     def _stepped(self, key: str, selection: Selection) -> Selection:
-        offered = next(each for each in self._offered if each.control.key == key)
+        """Return the selection as one more press of a button would leave it."""
+        offered = next(offered for offered in self._offered if offered.control.key == key)
         assert isinstance(offered.control, SmallCount | Toggle)
         return selection.with_target_value(self.name, key, offered.control.after(offered.value))
 
     def _ask_more(self) -> None:
-        self._more.toggle()
+        self._more.toggle()  # The click ticked it, but its tick only says whether a number is set.
         _TargetDialog(self, self._context, self.name)
 
 
 class _TargetDialog(Dialog):
-    """Each change takes effect at once. It closes if its target is let go."""
+    """All of one target's numbers. Each change takes effect at once, and it closes if they stop being a target."""
 
     def __init__(self, parent: QWidget, context: Context, name: str) -> None:
         super().__init__(parent, name)
@@ -162,10 +168,10 @@ class TargetRows(QWidget):
         super().__init__()
         self._context = context
         self._rows: list[_TargetRow] = []
-        self._shape: object = None
-        self._pricing: _TargetRow | None = None
+        self._layout_key: object = None
+        self._open_row: _TargetRow | None = None
         self._worths = WorthModel(self)
-        self._worths.changed.connect(self._show_prices)
+        self._worths.changed.connect(self._show_odds_of_answers)
         self._left, self._right = label(role="small"), label(role="small")
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(2)
@@ -173,59 +179,71 @@ class TargetRows(QWidget):
         self.setLayout(column(holder(row(self._left, STRETCH, self._right)), self._grid, gap=2))
 
     def show_roll(self, roll: ResolvedRoll, odds: Odds | None) -> None:
-        targeting = roll.targeting
-        offered = {target.name: [id(own.control) for own in target_controls(roll, target)] for target in roll.targets}
-        targets = [target for target in roll.targets if offered[target.name]]
-        shape = (
-            roll.game,
-            id(targeting),
-            [(t.name, offered[t.name], t.target.character, t.target.values) for t in targets],
-        )
-        if shape != self._shape:
-            self._shape, self._pricing = shape, None
-            clear(self._grid)
-            self._rows = [_TargetRow(self._context, self, roll, target) for target in targets]
-            across, cell = 1 if targeting and targeting.answer else 2, 0
-            for each in sorted(self._rows, key=lambda target_row: not target_row.wide):
-                span = 1
-                if each.wide:
-                    span = across
-                self._grid.addWidget(each, cell // across, cell % across, 1, span)
-                cell += span
-                each.show()
-            self._grid.setColumnStretch(0, 1)
-            self._grid.setColumnStretch(1, across - 1)
-        if targeting and targets:
-            own_only = "For this target"
-            if len(targets) > 1:
-                own_only = "For one target only"
-            self._left.setText("Each rolls" if targeting.allies else "Answers with" if targeting.answer else own_only)
-            self._right.setText(targeting.chance)
-        if odds:
-            parts = dict(odds.parts)
-        else:
-            parts = {}
-        for each, target in zip(self._rows, targets, strict=True):
-            each.show_target(roll, target)
-            own = parts.get(target.name, odds)
-            each.chance.setText(percent(own.tagged(SUCCESS), 1) if own else "…")
+        targets = []
+        layout_key: list[object] = [roll.game, id(roll.targeting)]
+        for target in roll.targets:
+            control_ids = [id(offered.control) for offered in target_controls(roll, target)]
+            if control_ids:
+                targets.append(target)
+                layout_key.append((target.name, control_ids, target.target.character, target.target.values))
+        if layout_key != self._layout_key:
+            self._layout_key = layout_key
+            self._make_rows(roll, targets)
+        if roll.targeting and targets:
+            self._left.setText(_heading(roll.targeting, len(targets)))
+            self._right.setText(roll.targeting.chance)
+        for target_row, target in zip(self._rows, targets, strict=True):
+            target_row.show_target(roll, target)
+            target_row.chance.setText(_chance_against(target.name, odds))
+
+    def _make_rows(self, roll: ResolvedRoll, targets: list[ResolvedTarget]) -> None:
+        """Lay the rows out in two columns; or in one, if they have answers. Wide rows come first."""
+        self._open_row = None
+        clear(self._grid)
+        self._rows = [_TargetRow(self._context, self, roll, target) for target in targets]
+        columns = 2
+        if roll.targeting and roll.targeting.answer:
+            columns = 1
+        cell = 0
+        for target_row in sorted(self._rows, key=lambda target_row: not target_row.wide):
+            span = 1
+            if target_row.wide:
+                span = columns
+            self._grid.addWidget(target_row, cell // columns, cell % columns, 1, span)
+            cell += span
+            target_row.show()
+        self._grid.setColumnStretch(0, 1)
+        self._grid.setColumnStretch(1, columns - 1)
 
     @property
     def count(self) -> int:
         return len(self._rows)
 
-    def price(self, opened: _TargetRow) -> None:
+    def compare_answers(self, opened: _TargetRow) -> None:
         """Work out the roll's odds with each of the moves in the dropdown that has just opened."""
-        self._pricing, now = opened, self._context.selection.now
+        self._open_row, now = opened, self._context.selection.now
         self._worths.compare([opened.answering(move_id)(now).resolved for move_id in opened.answer.wanted])
-        self._show_prices()
+        self._show_odds_of_answers()
 
-    def _show_prices(self) -> None:
-        if self._pricing:
-            box = self._pricing.answer
-            box.show_odds(
-                {
-                    move_id: option_text(worth, named=True)
-                    for move_id, worth in zip(box.wanted, self._worths.answers, strict=False)
-                }
-            )
+    def _show_odds_of_answers(self) -> None:
+        if self._open_row:
+            box = self._open_row.answer
+            texts = [option_text(worth, named=True) for worth in self._worths.answers]
+            box.show_odds(dict(zip(box.wanted, texts, strict=False)))
+
+
+def _heading(targeting: Targeting, target_count: int) -> str:
+    if targeting.allies:
+        return "Each rolls"
+    if targeting.answer:
+        return "Answers with"
+    if target_count > 1:
+        return "For one target only"
+    return "For this target"
+
+
+def _chance_against(target_name: str, odds: Odds | None) -> str:
+    if odds is None:
+        return "…"
+    own_odds = dict(odds.parts).get(target_name, odds)
+    return percent(own_odds.tagged(SUCCESS), 1)

@@ -48,7 +48,7 @@ class OddsDropdown(ComboBox):
 
     @property
     def wanted(self) -> list[Any]:
-        """The options whose odds are on show."""
+        """The options whose odds are visible."""
         if self._open:
             return self._values
         if self._always:

@@ -36,7 +36,7 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     if is_own_ability and "minions" in situation.roller.stats:
         notes += _too_many_attackers(situation)
     if setup["resisted"] and setup["group"] is None:
-        notes.append("Each target makes this test: ring them")
+        notes.append("The targets make this test, so choose at least one")
     offered = {source.control.key: source.control for source in (*circumstances, *conditions)}
     return AdjustedSetup(_with_edges(setup, active, situation), edges.reasons(active), tuple(offered.values()), notes)
 
@@ -55,7 +55,7 @@ def _idle_circumstances(values: Setup, applicable: Sequence[Source]) -> list[str
     notes = []
     for control in edges.CIRCUMSTANCES:
         if values[control.key] and control not in applicable_controls:
-            notes.append(f"{control.label} does not bear on this roll")
+            notes.append(f"{control.label} does not apply to this roll")
     return notes
 
 

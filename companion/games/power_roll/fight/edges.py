@@ -73,7 +73,7 @@ _IGNORE_THEIRS = {name: _setting_aside(f"ignore_target_{name}", f"Ignore target 
 _AT_RANGE = replace(
     _IGNORE_THEIRS["prone"],
     label="At range",
-    help="Used at range, it has no edge on the prone.",
+    help="The ability is used at range, so a prone target gives no edge.",
     seldom_used=False,
     gm_only=False,
 )
@@ -149,7 +149,7 @@ def idle_conditions(situation: Situation) -> Iterator[str]:
             continue
         source = _source_of(condition, situation)
         if source is None:
-            yield f"{name} is {condition.key}, but it is not said by whom, so it does nothing"
+            yield f"{name} is {condition.key}, but that does nothing until you say by whom"
         elif source.down:
             yield f"{source.name} is down, so being {condition.key} by them does nothing"
         elif not situation.targets:
