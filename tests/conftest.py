@@ -1,9 +1,11 @@
+import compileall
 import gc
 import json
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from PySide6.QtWidgets import QApplication
 
 from companion.dice.faces import RandomFaces
 from companion.launch import main
@@ -22,6 +24,16 @@ def folder(tmp_path, monkeypatch):
     """No test touches the real user-data folder."""
     monkeypatch.setenv("COMPANION_DATA_DIR", str(tmp_path / "data"))
     return tmp_path / "data"
+
+
+def pytest_configure(config):
+    # Where Python is told not to keep bytecode, every worker process would compile the whole app again.
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(config.rootpath / "companion", quiet=1)
+
+
+def pytest_xdist_auto_num_workers():
+    return os.cpu_count() + 1  # Tests spend some of their time waiting for a browser or a worker.
 
 
 def pytest_addoption(parser):
@@ -70,5 +82,6 @@ def gm(qtbot, folder):
     user = User(qtbot, folder)
     yield user
     user.quit()
+    QApplication.instance().setStyleSheet("")  # The next window is built before it is styled, as in the app.
     gc.collect(1)
     gc.enable()

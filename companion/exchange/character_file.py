@@ -235,7 +235,7 @@ def _character(sheet: _Sheet, house_rules: BySystem) -> Character:
             raise InputError(f"{name}, stats: {error}") from None
     for roll in sheet.rolls or ():
         try:
-            character = character.with_move(_move(roll, house_rules.get(roll.system, {}))).tidied()
+            character = character.with_tidied_moves([_move(roll, house_rules.get(roll.system, {}))])
         except InputError as error:
             raise InputError(f"{name}, {roll.name[:MOST_NAME]}: {error}") from None
     return character

@@ -1,6 +1,6 @@
 """Characters: their sheets, and what changes every turn."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from operator import attrgetter
 from typing import Any
@@ -108,17 +108,21 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
     def tidied(self) -> "Character":
         """Return the character with all text tidied. Raises InputError past a limit, or for two moves of one name."""
         name = tidy_name(self.name, "A character’s name")
-        if len(self.moves) > MOST_MOVES:
-            raise InputError(f"A character can have at most {MOST_MOVES} moves.")
         if len(self.traits) > MOST_TRAITS:
             raise InputError(f"A character can have at most {MOST_TRAITS} traits.")
-        moves_by_name: dict[str, Move] = {}
-        for move in map(_tidied_move, self.moves):
-            if move.name.casefold() in moves_by_name:
-                raise InputError(f"{name} already has a move called {move.name}.")
-            moves_by_name[move.name.casefold()] = move
         traits = tuple(tidy(trait, "A trait", MOST_TEXT) for trait in self.traits)
-        return replace(self, name=name, moves=tuple(moves_by_name.values()), traits=traits)
+        return replace(self, name=name, moves=(), traits=traits).with_tidied_moves(self.moves)
+
+    def with_tidied_moves(self, new_moves: Sequence[Move]) -> "Character":
+        """Return the character with more moves, each tidied. Raises InputError for too many, or for a name in use."""
+        if len(self.moves) + len(new_moves) > MOST_MOVES:
+            raise InputError(f"A character can have at most {MOST_MOVES} moves.")
+        moves_by_name = {move.name.casefold(): move for move in self.moves}
+        for move in map(_tidied_move, new_moves):
+            if move.name.casefold() in moves_by_name:
+                raise InputError(f"{self.name} already has a move called {move.name}.")
+            moves_by_name[move.name.casefold()] = move
+        return replace(self, moves=tuple(moves_by_name.values()))
 
 
 def _tidied_move(move: Move) -> Move:

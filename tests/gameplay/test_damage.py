@@ -3,6 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import product
+from math import prod
 
 import pytest
 from hypothesis import given, settings
@@ -69,14 +70,19 @@ def by_the_book(tiers, target, area, natural, d3s):
     return damage, standing(target, target["stamina"]) - standing(target, target["stamina"] - damage)
 
 
-def every_throw(roll):
-    pending = [((), 1)]
+def every_throw(roll, power_rolls):
+    """Yields each throw with its chance. Of two orders of a power roll's dice, one stands for both."""
+    pairs = Counter(tuple(sorted(pair)) for pair in product(range(1, 11), repeat=2))
+    pending = []
+    for thrown in product(pairs, repeat=power_rolls):
+        pending.append((sum(thrown, ()), prod(Fraction(pairs[pair], 100) for pair in thrown)))
     while pending:
-        faces, ways = pending.pop()
+        faces, chance = pending.pop()
         try:
-            yield roll.throw(TypedFaces(faces)), Fraction(1, ways)
+            yield roll.throw(TypedFaces(faces)), chance
         except FaceNeededError as needed:
-            pending += [((*faces, face), ways * needed.wanted.die.sides) for face in needed.wanted.die.faces]
+            die = needed.wanted.die
+            pending += [((*faces, face), chance / die.sides) for face in die.faces]
 
 
 @given(
@@ -98,9 +104,12 @@ def test_the_odds_equal_brute_force_over_every_throw(tiers, targets, area):
 
 
 @pytest.mark.parametrize(
-    ("setup", "chosen"), [({}, {"edges": 2}), ({"resisted": True}, {"banes": 1})], ids=["one throw", "a test each"]
+    ("setup", "chosen", "power_rolls"),
+    [({}, {"edges": 2}, 1), ({"resisted": True}, {"banes": 1}, 2)],
+    ids=["one throw", "a test each"],
 )
-def test_the_odds_are_those_of_what_is_rolled(setup, chosen):
+@pytest.mark.slow
+def test_the_odds_are_those_of_what_is_rolled(setup, chosen, power_rolls):
     targets = [
         {"might": 0, "max_stamina": 7, "chosen": chosen},
         {"might": 3, "max_stamina": 5, "immunities": {"fire": 2}},
@@ -108,7 +117,7 @@ def test_the_odds_are_those_of_what_is_rolled(setup, chosen):
     texts = ["1d2 + 6 fire damage", "5 damage; M < 2 2 damage", "2 damage"]
     roll = attack(texts, targets, setup=setup)
     damage, dropped = Fraction(), Counter()
-    for thrown, chance in every_throw(roll):
+    for thrown, chance in every_throw(roll, power_rolls):
         hits = thrown.impact.hits
         left = [
             trackers_after(FIGHT, sheet, {}, hit.changes).get("stamina", sheet["max_stamina"])

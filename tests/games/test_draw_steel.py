@@ -30,6 +30,7 @@ def full_odds(system="power-roll", **setup):
         {"difficulty": "hard", "group": [{"edges": 2}, {"characteristic": 3}]},
     ],
 )
+@pytest.mark.slow
 def test_every_sequence_of_faces_gives_exactly_the_odds(setup):
     assert rolled_odds("power-roll", edition="released", **setup) == possible(odds(**setup))
 

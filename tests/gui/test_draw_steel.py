@@ -3,9 +3,9 @@ import threading
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QScrollArea
 
+from companion.gameplay import workers
 from tests.statblocks import statblock, write
 
 
@@ -74,13 +74,20 @@ def drop_bestiary(gm, tmp_path):
         QApplication.sendEvent(gm.window.windowHandle(), event)
 
 
-def test_a_cancelled_import_adds_nobody(gm, tmp_path, cli):
+def test_a_cancelled_import_adds_nobody(gm, tmp_path, cli, monkeypatch):
+    run_in_worker, told = workers.run_in_worker, []
+
+    def watched(job, abandoned):
+        return run_in_worker(job, lambda: told.append(abandoned()) or told[-1])
+
+    monkeypatch.setattr(workers, "run_in_worker", watched)
     threads = threading.active_count()
     with gm.window.context.campaign.campaign.database.writing():
         drop_bestiary(gm, tmp_path)
         gm.wait(lambda: bool(gm.all("Progress")))
         gm.click("Cancel")
-        QTest.qWait(100)
+        # The second time that it asks, the first answer has reached the worker.
+        gm.wait(lambda: told.count(True) > 1 or threading.active_count() <= threads)
     gm.wait(lambda: threading.active_count() <= threads)
     assert cli("characters", "--json") == []
 

@@ -105,14 +105,19 @@ KINDS_OF_ROLL = [
 ]
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (1366, 768)], ids=str)
 @pytest.mark.parametrize(("tab", "choices"), KINDS_OF_ROLL, ids=str)
-def test_every_modifier_and_roll_are_wholly_visible(table, size, tab, choices):
-    window = table.window
-    window.resize(*size)
+def test_every_modifier_and_roll_are_wholly_visible(table, tab, choices):
     table.press(f"Ctrl+{tab}", "2")
     table.click(*choices, "Roll")
-    assert window.size().toTuple() == size
+    for size in ((1280, 720), (1366, 768)):
+        table.window.resize(*size)
+        table.settle()
+        assert table.window.size().toTuple() == size
+        assert_controls_are_wholly_visible(table.window)
+        assert all(table.find(name).visibleRegion().boundingRect() == table.find(name).rect() for name in FOES)
+
+
+def assert_controls_are_wholly_visible(window):
     controls = [window.setup.roll, window.setup.real, window.setup.secret]
     for part in (window.setup.panel, window.odds.targets):
         controls += [
@@ -126,7 +131,6 @@ def test_every_modifier_and_roll_are_wholly_visible(table, size, tab, choices):
         assert control.visibleRegion().boundingRect() == control.rect(), control.accessibleName()
         if control.inherits("QPushButton"):
             assert control.fontMetrics().horizontalAdvance(control.text()) < control.width(), control.text()
-    assert all(table.find(name).visibleRegion().boundingRect() == table.find(name).rect() for name in FOES)
 
 
 def test_the_modifiers_stay_in_place_from_one_character_to_the_next(table):

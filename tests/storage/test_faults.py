@@ -42,6 +42,7 @@ def path(folder):
 
 
 @posix
+@pytest.mark.slow
 def test_killed_at_a_hundred_moments_every_roll_shown_is_there(cli, path):
     moments, shown = random.Random(1), []
     with subprocess.Popen(
@@ -156,6 +157,7 @@ def test_every_face_is_equally_likely_and_a_loaded_die_is_caught(die):
     assert chance_if_fair(RandomFaces(seed=1), die) > 0.001 > chance_if_fair(Loaded(seed=1), die)
 
 
+@pytest.mark.slow
 def test_twenty_rolls_at_once_on_a_new_folder_lose_nothing(cli):
     command = [sys.executable, "-m", "companion", "roll", "runepunk", "--json", "--who"]
     running = [subprocess.Popen([*command, f"P{number % 3}"], stdout=subprocess.PIPE) for number in range(20)]

@@ -265,6 +265,7 @@ def test_stopping_does_not_wait_for_listening_phones(lobby):
     assert "phones" not in [thread.name for thread in threading.enumerate()]
 
 
+@pytest.mark.slow
 def test_fifty_phones_making_two_thousand_rolls_lose_and_repeat_none(campaign, lobby, cli):
     campaign.roster.put([Character(name=f"P{number}", open_to_phones=True) for number in range(50)])
     players = [each.id for each in campaign.roster.present()][-50:]
