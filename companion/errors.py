@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+MOST_QUOTED = 60  # The characters of a user's own text that an error message repeats.
+
 
 class InputError(ValueError):
     """Something typed, passed or imported is not allowed. The message names the cause, and what is allowed."""
@@ -24,6 +26,6 @@ def quoted(value: object) -> str:
     if isinstance(value, int) and value.bit_length() > 128:
         return "a huge number"
     text = repr(value)
-    if len(text) <= 60:
+    if len(text) <= MOST_QUOTED:
         return text
-    return f"{text[:59]}…"
+    return f"{text[: MOST_QUOTED - 1]}…"

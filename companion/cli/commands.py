@@ -44,7 +44,7 @@ _MOST_DETAILS = 10
 
 def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> int:
     """Run a command, and return its exit status: 2 for bad input, and 1 when a file could not be used."""
-    # A program with no console has neither.
+    # Without a console, sys.stdout and sys.stderr are None.
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -19,7 +19,8 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
     the kept dice show the faces so far: how far those dice fall short of the present face. The number of all such
     throws is kept subtracted from its constant term, which spares counting ties.
     """
-    best_score, previous_score = faces[0][0], faces[-1][0]
+    best_score, _ = faces[0]
+    previous_score, _ = faces[-1]
     direction = 1
     if best_score >= previous_score:
         direction = -1

@@ -55,11 +55,11 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
         low, high = min(low, marked), max(high, marked)
     values = [value for value in weights if low <= value <= high]
     if len(values) <= _MOST_BARS:
-        values_a_bar = 1
+        values_per_bar = 1
     else:
-        values_a_bar = (values[-1] - values[0]) // _MOST_BARS + 1
+        values_per_bar = (values[-1] - values[0]) // _MOST_BARS + 1
     bins = []
-    for (_, tone), run in groupby(values, lambda value: (value // values_a_bar, spread.outcomes[value].tone)):
+    for (_, tone), run in groupby(values, lambda value: (value // values_per_bar, spread.outcomes[value].tone)):
         bar_values = list(run)
         weight = sum(weights[value] for value in bar_values)
         bins.append(Bin(bar_values[0], bar_values[-1], weight, at_least, total, tone))

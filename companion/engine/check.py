@@ -171,7 +171,9 @@ class Contest(_Check):
 
     @property
     def why(self) -> str:
-        theirs = self.opponent.why and f"{self.opponent_name or 'opponent'}: {self.opponent.why}"
+        theirs = ""
+        if self.opponent.why:
+            theirs = f"{self.opponent_name or 'opponent'}: {self.opponent.why}"
         return joined("; ", self.actor.why, theirs, *self.reasons)
 
 
@@ -202,6 +204,11 @@ class Crowd(_Check):
         return [side for side in (self.actor, self.second_throw) if side]
 
     @property
+    def first_check(self) -> Solo | Contest:
+        _, check = self.members[0]
+        return check
+
+    @property
     def formulas(self) -> tuple[str, str]:
         return self.own_formula, self.versus
 
@@ -213,8 +220,7 @@ class Crowd(_Check):
     def why(self) -> str:
         actors_why = ""
         if self.squad:
-            _, first_minion = self.members[0]
-            actors_why = first_minion.actor.why
+            actors_why = self.first_check.actor.why
         elif self.actor:
             actors_why = self.actor.why
         return joined("; ", actors_why, self.goal, *self.reasons)
@@ -246,6 +252,5 @@ def against_target(actor: Side, target: int) -> Solo:
 def outcomes_of(check: Check) -> list[Outcome]:
     """Return a check's outcomes, worst first. A crowd with no overall outcome has its members'."""
     if isinstance(check, Crowd) and not check.outcomes:
-        _, first_member = check.members[0]
-        return list(first_member.outcomes)
+        return list(check.first_check.outcomes)
     return list(check.outcomes)

@@ -51,7 +51,7 @@ class Game(ControlSet):
 
     @cached_property
     def kind(self) -> Kind | None:
-        """The control that sorts a character's moves, if the game has several kinds of them."""
+        """The control that groups a character's moves, if the game has several kinds of them."""
         for control in self.controls:
             if isinstance(control, Kind) and control.layer is Layer.MOVE:
                 return control

@@ -118,7 +118,7 @@ def _series(series: Series, with_figures: bool) -> Odds:
     for place, (_, member) in enumerate(series.members):
         places_by_check.setdefault(id(member), []).append(place)
     places_of_first, *places_of_others = places_by_check.values()
-    odds = replace(odds_of(series.members[0][1]), times=len(places_of_first), tallies=())
+    odds = replace(odds_of(series.first_check), times=len(places_of_first), tallies=())
     if not with_figures:
         return odds
     tallies = []
@@ -174,7 +174,7 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
     if len(parts) > 1:
         margins = Distribution.mixture(parts)
     else:
-        margins = parts[0][1]
+        _, margins = parts[0]
     return Spread(margins, {margin: check.judge(margin) for margin in margins.weights}, of_margins=True, name="Margin")
 
 

@@ -43,7 +43,14 @@ def net_label(label: str, opposite: str) -> str:
 
 def graded_tone(count: int, most: int) -> str:
     """Return the colour of ``count`` out of ``most``, where more is better."""
-    tones = {1: ("bad", "good"), 2: ("bad", "mixed", "good"), 3: TONES[:4]}.get(most, TONES[:5])
+    if most == 1:
+        tones = ["bad", "good"]
+    elif most == 2:
+        tones = ["bad", "mixed", "good"]
+    elif most == 3:
+        tones = ["dire", "bad", "mixed", "good"]
+    else:
+        tones = ["dire", "bad", "mixed", "good", "great"]
     if count == most:
         return tones[-1]
     if count == 0:

@@ -115,7 +115,7 @@ def prospect_words(forecast: Forecast, name: str) -> str:
     if forecast.deals_damage:
         words.append(f"{damage_text(prospect.damage, 1)} damage")
     if forecast.deals_damage and forecast.tracked and prospect.drops != 0:
-        if prospect.drops and prospect.squad:
+        if prospect.squad and prospect.drops is not None:
             words.append(f"drops {decimal(prospect.drops, 1)}")
         else:
             words.append(f"drops {_chance(prospect.drops, 1)}")

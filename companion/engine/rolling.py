@@ -216,7 +216,7 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
     hands = [Hand(ACTOR, thrown.dice) for thrown in shared.values()]
     actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared]
     steps: list[tuple[str, str]] = []
-    if isinstance(crowd.members[0][1], Contest):
+    if isinstance(crowd.first_check, Contest):
         for side, total in zip(crowd.shared, actors_totals, strict=True):
             steps.append((ACTOR, _arithmetic(side, shared[side.dice], total)))
 

@@ -20,6 +20,9 @@ class Participant(Struct, frozen=True, omit_defaults=True, kw_only=True):
     chosen: dict[str, Any] = {}
 
 
+NO_TARGET = Participant()  # Whoever a roll is meant for, when no target has been chosen.
+
+
 class ConditionSource(Struct, frozen=True):
     """Someone at the table who caused one of the roller's conditions."""
 
@@ -29,7 +32,7 @@ class ConditionSource(Struct, frozen=True):
 
 
 class Situation(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """All that bears on a roll beyond its setup: the sheets of those in it, and the move's words."""
+    """All that affects a roll beyond its setup: the sheets of those in it, and the move's words."""
 
     roller: Participant = Participant()
     targets: tuple[Participant, ...] = ()

@@ -12,7 +12,7 @@ from companion.dice.faces import FaceSource, Wanted
 from companion.dice.throwing import ThrownDie
 from companion.engine.chances import Odds
 from companion.engine.effects.clauses import DamageDice, Effect, Faces, Numbers, Vocabulary
-from companion.engine.situation import Extra, Hit, Impact, Participant, Situation, Wording
+from companion.engine.situation import NO_TARGET, Extra, Hit, Impact, Participant, Situation, Wording
 from companion.words import joined
 
 UNREADABLE = "Its damage could not be read. Write it as in “5 + M fire damage”."
@@ -152,7 +152,7 @@ class Stakes:
 
     def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
         """Return the creatures that the roll's effects apply to, given the members who have their own outcomes."""
-        return [Participant(name=name) for name in member_names] or [Participant()]
+        return [Participant(name=name) for name in member_names] or [NO_TARGET]
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
         """Return what one outcome does to one target."""

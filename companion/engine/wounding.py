@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from companion.engine.changes import Change, GainCondition, TakeDamage
 from companion.engine.conditions import Condition
 from companion.engine.effects.clauses import SAVE, Clause, Effect, Faces, Vocabulary
-from companion.engine.situation import Extra, Hit, Participant, Situation
+from companion.engine.situation import NO_TARGET, Extra, Hit, Participant, Situation
 from companion.engine.stakes import Stakes
 from companion.words import MOST_NAME, listed
 
@@ -22,7 +22,7 @@ class WoundingStakes(Stakes):
     def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
         targets = {target.name: target for target in self.situation.targets}
         affected = [targets.get(name, Participant(name=name)) for name in member_names or targets]
-        return affected or [Participant()]
+        return affected or [NO_TARGET]
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
         effect = self.effects.get(outcome, Effect())

@@ -37,7 +37,7 @@ class Audience:
 
     def knows(self, target: ResolvedTarget) -> bool:
         """Return whether they may know a target's numbers."""
-        return self.sees(target.target.character or GM_ID)
+        return self.sees(target.requested.character or GM_ID)
 
     def knows_all(self, roll: ResolvedRoll) -> bool:
         return all(map(self.knows, roll.targets))
@@ -55,5 +55,5 @@ class Audience:
             if self.knows(target):
                 targets.append(target.participant)
             else:
-                targets.append(Participant(name=target.name, chosen=target.target.overrides))
+                targets.append(Participant(name=target.name, chosen=target.requested.overrides))
         return roll.game.stakes(structs.replace(roll.situation, targets=tuple(targets)))

@@ -60,7 +60,8 @@ def native(keys: str | Qt.Key) -> str:
 
 
 def key_for(command: str) -> str:
-    return native(KEYS[command][0])
+    keys, _ = KEYS[command]
+    return native(keys)
 
 
 def all_keys(games: Iterable[Game]) -> list[tuple[str, str]]:

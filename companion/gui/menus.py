@@ -41,7 +41,8 @@ def add_menus(parts: MenuParts) -> None:
     window = parts.widget
     commands = _keyed_commands(parts) | parts.of_cards
     for key, command in commands.items():
-        QShortcut(QKeySequence(KEYS[key][0]), window, command, autoRepeat=False)
+        keys, _ = KEYS[key]
+        QShortcut(QKeySequence(keys), window, command, autoRepeat=False)
     for name, choose in parts.numbered.items():
         for index in range(9):
             QShortcut(QKeySequence(NUMBERED[name].format(index + 1)), window, partial(choose, index))

@@ -18,7 +18,9 @@ def by_setup(names: Sequence[str], clauses: Sequence[str]) -> str:
     """Make a sentence of each setup's clause. Where there are several, each starts with the setup's name."""
     if len(clauses) == 1:
         (clause,) = clauses
-        return clause and f"{clause[0].upper()}{clause[1:]}."
+        if not clause:
+            return ""
+        return f"{clause[0].upper()}{clause[1:]}."
     names_are_short = all(len(name) <= _LONGEST_LEAD for name in names)
     sentences = []
     for name, clause in zip(names, clauses, strict=True):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
 
 import tomlkit
 
@@ -59,22 +60,29 @@ def _at_least(values: Distribution, threshold: int) -> Fraction:
     return values.chance(lambda value: value >= threshold)
 
 
+class _Fit(NamedTuple):
+    error: Fraction
+    thresholds: list[int]
+
+
 def _closest(wanted: Sequence[Fraction], values: Distribution) -> list[int]:
     """Return a rising threshold for each wanted chance of reaching it, with the least error in sum."""
     totals = list(values.weights)[1:]
     if len(totals) < len(wanted):
         raise InputError(f"Those dice have too few totals for {len(wanted) + 1} tiers.")
     reached = [1 - Fraction(below, values.total) for below in accumulate(values.weights.values())]
-    # best[n] is the least error, and its thresholds, using only the first n totals.
-    best: list[tuple[Fraction, list[int]] | None] = [(Fraction(), [])] * (len(totals) + 1)
-    for chance in wanted:
-        placed: list[tuple[Fraction, list[int]] | None] = [None]
-        for total, reach, before in zip(totals, reached, best, strict=False):
-            here = before and (before[0] + abs(reach - chance), [*before[1], total])
-            placed.append(min(filter(None, [placed[-1], here]), default=None))
-        best = placed
+    # best[n] is the best fit of the thresholds so far that uses only the first n totals. None if there is none.
+    best: list[_Fit | None] = [_Fit(Fraction(), [])] * (len(totals) + 1)
+    for wanted_chance in wanted:
+        with_one_more: list[_Fit | None] = [None]
+        for total, chance, earlier_fit in zip(totals, reached, best, strict=False):
+            fits = [with_one_more[-1]]
+            if earlier_fit:
+                fits.append(_Fit(earlier_fit.error + abs(chance - wanted_chance), [*earlier_fit.thresholds, total]))
+            with_one_more.append(min(filter(None, fits), default=None))
+        best = with_one_more
     assert best[-1]
-    return best[-1][1]
+    return best[-1].thresholds
 
 
 def _listed(numbers: Sequence[int]) -> str:

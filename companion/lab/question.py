@@ -69,10 +69,10 @@ class Question:
     @cached_property
     def axes(self) -> list[Axis]:
         axes: list[Axis] = []
-        for wish in self.varied:
-            if variable := self.variables_beside(axes).get(wish.key):
+        for requested in self.varied:
+            if variable := self.variables_beside(axes).get(requested.key):
                 low, high = variable.limits
-                first, last = (min(max(end, low), high) for end in wish.span or usual_span(variable, self.setups))
+                first, last = (min(max(end, low), high) for end in requested.span or usual_span(variable, self.setups))
                 axes.append(Axis(variable, first, last))
         return axes
 

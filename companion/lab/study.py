@@ -125,13 +125,13 @@ class Study(Struct, frozen=True, kw_only=True):
         if grouped:
             heading.insert(0, "Setup")
         lines = [heading]
-        for at, row in enumerate(self.rows):
+        for index, row in enumerate(self.rows):
             line: list[str | float] = [row.name]
             if row.number is not None:
                 line = [row.number]
             if grouped:
                 line.insert(0, row.group)
-            line += [_for_spreadsheet(self.cells[at, column]) for column in range(len(self.columns))]
+            line += [_for_spreadsheet(self.cells[index, column]) for column in range(len(self.columns))]
             lines.append(line)
         return lines
 

@@ -149,6 +149,6 @@ def _overlay(question: Question) -> Iterator[Study]:
     return filled(study, jobs, conclude)
 
 
-def _read(question: Question, measures: Sequence[Measure], setup: LabSetup, at: Sequence[int]) -> list[Fraction]:
-    varied = question.at(setup, *at)
+def _read(question: Question, measures: Sequence[Measure], setup: LabSetup, positions: Sequence[int]) -> list[Fraction]:
+    varied = question.at(setup, *positions)
     return [measure.read(varied) for measure in measures]

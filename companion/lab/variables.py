@@ -77,7 +77,8 @@ class Variable:
     def label(self, position: int) -> str:
         if isinstance(self.control, Number):
             return self.control.text(position)
-        return self.options[position][1]
+        _, text = self.options[position]
+        return text
 
     def at(self, setup: LabSetup, position: int) -> LabSetup:
         if not self.options:

@@ -14,7 +14,7 @@ from companion.storage.characters import Roster
 from companion.storage.database import Database, encoded
 from companion.storage.edits import EditList
 from companion.storage.events import Events
-from companion.storage.files import replacing, unused_path
+from companion.storage.files import MOST_STEM, replacing, unused_path
 from companion.storage.history import History
 from companion.storage.late_odds import LateOdds
 from companion.storage.options import CampaignOptions
@@ -164,7 +164,7 @@ def new_campaign(folder: Path, name: str, lock_timeout: float) -> Campaign:
 
 def restored_copy(path: Path, settings: Settings) -> Path:
     """Copy the newest backup that this version can open to a new file beside ``path``."""
-    copy = _new_path(path.parent, f"{path.stem[:30]} restored")
+    copy = _new_path(path.parent, f"{path.stem[: MOST_STEM - len(' restored 9')]} restored")
     for backup in backups_of(path):
         with replacing(copy) as scratch:
             shutil.copyfile(backup, scratch)

@@ -16,6 +16,8 @@ from companion.words import free_name
 _RETRY_SECONDS = (0.01, 0.03, 0.1)
 _SYNCED = re.compile(r"(OneDrive|Dropbox|Google ?Drive|My Drive|iCloud ?Drive|Nextcloud|ownCloud|pCloud ?Drive)\b.*")
 
+MOST_STEM = 40  # The characters of a name that go into its file's name.
+
 
 def data_folder() -> Path:
     chosen = os.environ.get("COMPANION_DATA_DIR")
@@ -82,7 +84,7 @@ def syncing_service(path: PurePath) -> str:
 
 def unused_path(folder: Path, name: str, suffix: str, taken: Callable[[Path], bool] = lambda _: False) -> Path:
     """Return a file name like ``name`` that any system accepts, and that is not taken."""
-    stem = re.sub(r"[^\w -]", "", name)[:40].strip() or "Untitled"
+    stem = re.sub(r"[^\w -]", "", name)[:MOST_STEM].strip() or "Untitled"
     if re.fullmatch(r"con|prn|aux|nul|(?:com|lpt)[0-9¹²³]", stem, re.IGNORECASE):
         stem += "_"  # Windows keeps these names for devices.
 

@@ -55,7 +55,12 @@ class HomebrewFolder:
         return path
 
     def path_of(self, system: str) -> Path:
-        return self.folder / f"{system.removeprefix(PREFIX)}.toml"
+        """Return the file of a "homebrew:NAME" system, whose suffix may be in capitals. It need not exist."""
+        stem = system.removeprefix(PREFIX)
+        for path in self._read_stamps():
+            if path.stem == stem:
+                return path
+        return self.folder / f"{stem}.toml"
 
     def game_in(self, path: Path) -> Game | None:
         return self._games.get(path)

@@ -111,7 +111,7 @@ class Ledger:
             WHERE holder = ? AND system = ? AND event_id > ? AND NOT struck ORDER BY event_id LIMIT ?"""
         while rows := self._db.run(sql, (holder, system, event_id, _READ_AT_ONCE)):
             yield from rows
-            event_id = rows[-1][0]
+            event_id, _, _ = rows[-1]
 
     def _after(self, event_id: int, step: Step, before: Trackers, advice: str) -> Trackers:
         """Return the trackers after a step. If it overspends, the refusal ends with the ``advice``."""

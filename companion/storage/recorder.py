@@ -11,6 +11,7 @@ from companion.storage.history import History
 from companion.words import searchable, tidy
 
 MOST_NOTE = 500
+_MOST_SEARCHED = 1500  # Characters of each roll.
 
 
 class Heading(Struct, frozen=True):
@@ -74,7 +75,7 @@ class Recorder:
         entry = self._history.entry(roll_id)
         # Made from what anyone may see, so a search cannot find a secret result.
         words = self._search_text(entry)
-        self._db.run("UPDATE rolls SET search = ? WHERE id = ?", (searchable(words[:1500]), roll_id))
+        self._db.run("UPDATE rolls SET search = ? WHERE id = ?", (searchable(words[:_MOST_SEARCHED]), roll_id))
         self._db.run("INSERT INTO roll_updates VALUES (NULL, ?, ?, ?)", (roll_id, timestamp(), kind))
         if entry.reroll_of and kind in ("roll", "void", "unvoid"):
             self._changed(entry.reroll_of, "rerolled")

@@ -98,11 +98,14 @@ def _choices(player: PlayerSession, allowance: Allowance) -> View:
     kinds = []
     for kind, label in own.kinds.items():
         kinds.append({"id": kind, "label": label, "chosen": not player.in_call and kind == own.kind})
+    call = None
+    if player.call:
+        call = {"title": _call_title(player), "chosen": player.in_call}
     no_targets = "There is nobody to target."
     if player.in_call:
         no_targets = "The GM has set this roll’s targets."
     return _moves(player, allowance) | {
-        "call": player.call and {"title": _call_title(player), "chosen": player.in_call},
+        "call": call,
         "game": own.game.id,
         "moves_title": own.game.moves_title,
         "selected": f"{own.game.id} {id_of(own.move) or 0}",

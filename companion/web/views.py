@@ -85,6 +85,9 @@ def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
         hands = hands[:1]
     if roll.with_others or not steps:
         steps.append(roll.summary)  # Where someone's arithmetic is withheld, this still gives their total.
+    offer = None
+    if reroll:
+        offer = {"label": reroll.label, "refusal": reroll.refusal}
     dice = [die for hand in hands for die in hand.dice][:_MOST_DICE_SENT]
     return {
         "id": roll.id,
@@ -108,7 +111,7 @@ def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
             }
             for die in dice
         ],
-        "reroll": reroll and {"label": reroll.label, "refusal": reroll.refusal},
+        "reroll": offer,
     }
 
 
@@ -116,6 +119,9 @@ def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
     """Return who can be played, whom this phone plays, and if it has lost them, why."""
     taken = {other.character_id for other in lobby.seats if other is not seat}
     own, had = table.players.get(seat.character_id or 0), table.characters.get(seat.character_id or 0)
+    me = None
+    if own:
+        me = {"id": own.id, "name": own.name}
     reason = seat.reason
     if had and not own:
         reason = f"The GM has taken back {had.name}."
@@ -126,7 +132,7 @@ def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
             {"id": player.id, "name": player.name, "taken": player.id in taken, "asked": player.id == seat.wants}
             for player in table.players.values()
         ],
-        "me": own and {"id": own.id, "name": own.name},
+        "me": me,
         "reason": reason,
     }
 

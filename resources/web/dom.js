@@ -29,7 +29,11 @@ export function toggle(pressed, properties, ...children) {
 
 export function dropdown(options, chosen, choose, properties) {
   const items = options.map(([value, text]) => make("option", { defaultSelected: value === chosen }, text));
-  return make("select", { ...properties, onchange: (event) => choose(options[event.target.selectedIndex][0]) }, ...items);
+  const onchange = (event) => {
+    const [value] = options[event.target.selectedIndex];
+    choose(value);
+  };
+  return make("select", { ...properties, onchange }, ...items);
 }
 
 // Sets the text of an element, and hides it if there is none.

@@ -92,3 +92,10 @@ def test_a_file_that_is_held_for_a_moment_is_written_all_the_same(tmp_path, monk
 def test_a_campaign_is_synced_through_the_drives_own_cache(tmp_path):
     with closing(Campaign(tmp_path / "ours.sqlite", create=True)) as campaign:
         assert campaign.database.value("PRAGMA fullfsync") == 1
+
+
+def test_a_homebrew_whose_suffix_is_in_capitals_is_found_by_its_name(folder, cli):
+    (folder / "homebrew").mkdir(parents=True)
+    text = 'version = 1\nname = "Coin"\ndice = "d2"\noutcomes = [{ id = "no" }, { id = "yes", from = 2 }]'
+    (folder / "homebrew" / "coin.TOML").write_text(text)
+    assert cli("odds", "homebrew:coin", "--json")["outcomes"][1]["probability"] == "1/2"

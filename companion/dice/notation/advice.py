@@ -10,7 +10,9 @@ Works = Callable[[str], bool]  # Whether some text can be rolled. Nothing is off
 
 _WORD_START = r"(?<![^\W\d_])(?<!['’.])"
 _WORD_END = r"(?:(?<=[0-9])(?=(?:i?e|ir|[tfx])[0-9])|(?![^\W\d_]|['’.0-9]|-[^\W\d]))"  # Or the next rule.
-_FOREIGN = re.compile(rf"\s*{_WORD_START}((?a:ie|e|ir|(?<=\s)r|ra|t|f|xo|x))([0-9]*){_WORD_END}", re.IGNORECASE)
+_FOREIGN = re.compile(
+    rf"\s*{_WORD_START}(?P<letters>(?a:ie|e|ir|(?<=\s)r|ra|t|f|xo|x))(?P<number>[0-9]*){_WORD_END}", re.IGNORECASE
+)
 # For each of other rollers' rules: our spelling to do it once, our spelling to keep on, and how its number compares.
 # {} stands for the condition. The comparison holds where the rule is written after a space, as in Dice Maiden.
 _OURS = {
@@ -106,7 +108,7 @@ def _refuse_rule_in_words(text: Text, works: Works) -> None:
     cure = _EXAMPLES
     if len(rules) == 1:
         cure = _cure(rules[0], text, works)
-    problem = f"“{rules[0][0]}” would change nothing. {cure}. If it is only a name, put it in [brackets]."
+    problem = f"“{rules[0].group()}” would change nothing. {cure}. If it is only a name, put it in [brackets]."
     raise _refusal(len(text.expression) + rules[0].start(), problem, text)
 
 
@@ -142,7 +144,7 @@ def _refuse_comment_mark(text: Text, works: Works) -> None:
 def _refuse_foreign(text: Text, works: Works) -> None:
     """Refuse a rule that is spelt as other dice rollers spell it, and offer our spelling."""
     found = _foreign_rules(text)
-    if not found or found[0].start(1) > len(text.expression):
+    if not found or found[0].start("letters") > len(text.expression):
         return
     once = _translated(text.typed, found, keep_on=False)
     always = _translated(text.typed, found, keep_on=True)
@@ -150,12 +152,12 @@ def _refuse_foreign(text: Text, works: Works) -> None:
         spellings = {once: ""}
     else:
         spellings = {once: "to do it once for each die", always: "to keep on"}
-    if len(found) == 1 and found[0][1].lower() == "x" and (times := found[0][2]):
+    if len(found) == 1 and found[0]["letters"].lower() == "x" and (times := found[0]["number"]):
         rest = (text.typed[: found[0].start()] + text.typed[found[0].end() :]).strip()
         spellings = {f"{times}x {rest}": "to repeat it", f"({rest})*{times}": "to multiply it", once: "to explode"}
     cure = _offered(spellings, works) or "Ours are ! to explode, cs>=7 to count successes, and then cf<=1 for failures"
     theirs = listed([match[0].strip() for match in found])
-    raise _refusal(found[0].start(1), f"other rollers write {theirs}, and we do not. {cure}.", text)
+    raise _refusal(found[0].start("letters"), f"other rollers write {theirs}, and we do not. {cure}.", text)
 
 
 def _foreign_rules(text: Text) -> list[re.Match[str]]:
@@ -167,7 +169,7 @@ def _foreign_rules(text: Text) -> list[re.Match[str]]:
     rules = []
     for match in _FOREIGN.finditer(masked, first_dice.end()):
         letters, number = match.groups()
-        is_bare_explosion = letters.lower() in ("e", "ie", "x", "xo") and match.start(1) <= len(text.expression)
+        is_bare_explosion = letters.lower() in ("e", "ie", "x", "xo") and match.start("letters") <= len(text.expression)
         if number or is_bare_explosion:
             rules.append(match)
     return rules
@@ -177,11 +179,12 @@ def _translated(typed: str, foreign_rules: Iterable[re.Match[str]], keep_on: boo
     """Return the text with each foreign rule taken out, and ours put on the dice before it."""
     translated, start = "", 0
     for match in foreign_rules:
-        letters, number = match[1].lower(), match[2]
+        letters, number = match["letters"].lower(), match["number"]
         spelling, keeping_on, compare = _OURS[letters]
         if keep_on:
             spelling = keeping_on
-        if not match[0][0].isspace() and letters in ("e", "ra"):
+        follows_a_space = match.start() < match.start("letters")
+        if not follows_a_space and letters in ("e", "ra"):
             compare = "="
         translated += typed[start : match.start()]
         dice_with_rules = DICE + r"(?:!o?|c[sf]|r[or]|[<>=]+[0-9]+)*"

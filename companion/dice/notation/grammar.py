@@ -22,7 +22,7 @@ MOST_ROLLS = 20
 MOST_DICE = 2000
 MOST_SIDES = 10_000
 MOST_THROWS = 10_000
-MOST_THROWS_A_DIE = 100
+MOST_THROWS_PER_DIE = 100
 LARGEST = 10**15
 
 _GRAMMAR = r"""
@@ -135,7 +135,7 @@ def _check_nesting(text: str) -> None:
     depth = 0
     for found in re.finditer(rf"{LABEL}|[(){{}}]|(?:[-+]\s*){{{MOST_NESTING + 1}}}", text):
         depth += {"(": 1, ")": -1, "{": 1, "}": -1}.get(found[0], 0)
-        if depth > MOST_NESTING or found[0][0] in "+-":
+        if depth > MOST_NESTING or found.group().startswith(("+", "-")):
             raise NotationError(found.start(), f"brackets and signs can be nested at most {MOST_NESTING} deep.")
 
 
@@ -337,16 +337,16 @@ class _Builder(Transformer[Token, Any]):
             raise _refusal(token, "every face that would explode is re-rolled.")
         sides, rerolled_faces = pool.die.sides, len(pool.reroll_on)
         if pool.reroll_once:
-            throws_a_die = 1 + rerolled_faces / sides
+            throws_per_die = 1 + rerolled_faces / sides
         else:
-            throws_a_die = sides / (sides - rerolled_faces)
+            throws_per_die = sides / (sides - rerolled_faces)
         if pool.stop_after:
-            throws_a_die *= 1 + exploding_ways / all_ways
+            throws_per_die *= 1 + exploding_ways / all_ways
         else:
-            throws_a_die *= all_ways / (all_ways - exploding_ways)
-        self._entry_size.throws += pool.count * throws_a_die * self._times
-        if throws_a_die > MOST_THROWS_A_DIE or self._entry_size.throws > MOST_THROWS:
-            limits = f"{MOST_THROWS_A_DIE} throws a die and {MOST_THROWS:,} in all"
+            throws_per_die *= all_ways / (all_ways - exploding_ways)
+        self._entry_size.throws += pool.count * throws_per_die * self._times
+        if throws_per_die > MOST_THROWS_PER_DIE or self._entry_size.throws > MOST_THROWS:
+            limits = f"{MOST_THROWS_PER_DIE} throws a die and {MOST_THROWS:,} in all"
             raise _refusal(token, f"this would take too long. The limit is an average of {limits}.")
 
 

@@ -17,6 +17,7 @@ from companion.games.power_roll.sheet import CHARACTERISTICS, values_adding
 from companion.words import MOST_NAME, joined
 
 _MELEE, _RANGED = "Melee", "Ranged"
+_ROOM_FOR_SUFFIXES = len(" (ranged) (99)")
 _TIER_KEYS = ("tier1", "tier2", "tier3")
 
 
@@ -75,27 +76,37 @@ class Abilities:
         setup: dict[str, Any] = {"edition": "released"}
         if not uses:
             setup |= values_adding(roll.number("bonus"))
-        moved = {way: self._numbers.bonus(f"Forced Movement: {way.title()}") for way in ("push", "pull", "slide")}
-        effects = {
-            tier.id: tier_text(roll.text(key), Bonuses(bonus, self._features.level, self._numbers.scores, moved))
-            for tier, key, bonus in zip(TIERS, _TIER_KEYS, self._damage(keywords, custom), strict=True)
-        }
+        escapes = ""
+        if ability.text("id") == ESCAPE_GRAB:
+            escapes = "grabbed"
+        name = plain(custom.text("name") or ability.text("name")) or "Ability"
         cost, cost_words = ability.raw("cost"), ""
         if type(cost) is int and 0 < cost < 100:
             cost_words = f"cost {cost}"
         return Move(
-            name=(plain(custom.text("name") or ability.text("name")) or "Ability")[: MOST_NAME - 14] + suffix,
+            name=name[: MOST_NAME - _ROOM_FOR_SUFFIXES] + suffix,
             system=GAME.id,
             setup=GAME.compact(setup),
             uses=uses,
             keywords=tuple(sorted(word.lower()[:MOST_NAME] for word in keywords))[:MOST_LISTED],
-            effects=effects,
+            effects=self._tier_texts(roll, keywords, custom),
             most_targets=most_targets(ability.text("target")),
-            escapes={ESCAPE_GRAB: "grabbed"}.get(ability.text("id"), ""),
+            escapes=escapes,
             cost=cost_words,
             text=_text(ability),
             imported=True,
         )
+
+    def _tier_texts(self, roll: Node, keywords: set[str], custom: Node) -> dict[str, str]:
+        """Return each tier's text by the tier's id, with the hero's bonuses worked in."""
+        forced_movement = {}
+        for way in ("push", "pull", "slide"):
+            forced_movement[way] = self._numbers.bonus(f"Forced Movement: {way.title()}")
+        texts = {}
+        for tier, key, damage_bonus in zip(TIERS, _TIER_KEYS, self._damage(keywords, custom), strict=True):
+            bonuses = Bonuses(damage_bonus, self._features.level, self._numbers.scores, forced_movement)
+            texts[tier.id] = tier_text(roll.text(key), bonuses)
+        return texts
 
     def _damage(self, keywords: set[str], custom: Node) -> list[int]:
         """Return what each tier's damage gains.
@@ -156,13 +167,12 @@ def _class_abilities(own_class: Node) -> Iterator[Node]:
 def _text(ability: Node) -> str:
     kind, distances = ability.node("type"), ability.nodes("distance")
     reach = " or ".join(f"{distance.text('type')} {distance.number('value') or ''}".strip() for distance in distances)
-    parts = [
-        kind.text("usage"),
-        reach,
-        ability.text("target"),
-        kind.text("trigger") and f"Trigger: {kind.text('trigger')}",
-    ]
+    parts = [kind.text("usage"), reach, ability.text("target")]
+    if kind.text("trigger"):
+        parts.append(f"Trigger: {kind.text('trigger')}")
     for section in ability.nodes("sections"):
         label = joined(" ", section.text("name"), str(section.raw("value") or ""))
-        parts += [section.text("text"), section.text("effect") and f"{label}: {section.text('effect')}"]
+        parts.append(section.text("text"))
+        if section.text("effect"):
+            parts.append(f"{label}: {section.text('effect')}")
     return sentences([*parts, ability.text("effect")])

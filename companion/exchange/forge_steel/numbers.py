@@ -44,11 +44,12 @@ class HeroNumbers:
         saves_on = min(max(threshold - self.bonus("Save"), 1), 10)
         stats = {
             "max_stamina": max(0, self.bonus("Stamina") + kit * features.echelon),
-            "save_on": saves_on != _SAVES_ON and saves_on,
             "skills": self._skills(),
             "immunities": self._by_damage_type("Immunity"),
             "weaknesses": self._by_damage_type("Weakness"),
         }
+        if saves_on != _SAVES_ON:
+            stats["save_on"] = saves_on
         return self.scores | {key: value for key, value in stats.items() if value}
 
     def _skills(self) -> list[str]:

@@ -21,12 +21,12 @@ _MOVED = re.compile(r"\b(push|pull|slide) (\d{1,3})\b", re.I)
 
 
 class Bonuses(Struct, frozen=True):
-    """A hero's numbers that go into a tier's text. ``moved`` is added to each kind of forced movement."""
+    """A hero's numbers that go into a tier's text. ``forced_movement`` is added to a push, a pull or a slide."""
 
     damage: int
     level: int
     scores: Mapping[str, int]
-    moved: Mapping[str, int]
+    forced_movement: Mapping[str, int]
 
 
 def tier_text(text: str, bonuses: Bonuses) -> str:
@@ -70,4 +70,6 @@ def _with_numbers(clause: str, bonuses: Bonuses) -> str:
     clause = _SCORE.sub(score, _LEVEL.sub(lambda found: f"equal to {int(found[1] or 0) + bonuses.level}", clause))
     clause = _DAMAGE_FIRST.sub(lambda found: f"{found[2]} {(found[1] or '').lower()}damage", clause)
     clause = clause.replace("weakness equal to ", "weakness ")
-    return _MOVED.sub(lambda found: f"{found[1]} {int(found[2]) + bonuses.moved[found[1].casefold()]}", clause)
+    return _MOVED.sub(
+        lambda found: f"{found[1]} {int(found[2]) + bonuses.forced_movement[found[1].casefold()]}", clause
+    )

@@ -24,7 +24,7 @@ def moves_and_traits(stats: Statblock, unread: list[str]) -> tuple[list[Move], l
     for feature in _features(stats.features):
         effects, moves_before = _effects(feature), len(moves)
         for place, effect in enumerate(effects):
-            title = plain(feature.name or effect.name or "").rstrip(":")[: MOST_NAME - 5] or "Power Roll"
+            title = plain(feature.name or effect.name or "").rstrip(":")[: MOST_NAME - len(" (99)")] or "Power Roll"
             name = free_name(title, lambda name: name.casefold() in moves, bracketed=True)
             if roll := _roll(feature, effects[: place + 1], stats):
                 moves[name.casefold()] = _move(name, feature, effects, effect, *roll)
@@ -119,7 +119,9 @@ def _cost(feature: Feature) -> str:
 
 def _text(feature: Feature, effects: list[FeatureEffect], rolled: FeatureEffect | None) -> str:
     """Return all that a feature says, but for the tiers that are ``rolled``."""
-    parts = [feature.usage, feature.distance, feature.target, feature.trigger and f"Trigger: {feature.trigger}"]
+    parts = [feature.usage, feature.distance, feature.target]
+    if feature.trigger:
+        parts.append(f"Trigger: {feature.trigger}")
     for effect in effects:
         label = effect.name or effect.cost
         if label and effect.effect:

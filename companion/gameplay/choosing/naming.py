@@ -20,6 +20,7 @@ from companion.storage.characters import Character
 from companion.words import listed, searchable
 
 T = TypeVar("T")
+_MOST_COMPARED = 200  # Looking for the nearest name to a longer text would be slow.
 
 
 def request_by_names(
@@ -58,7 +59,7 @@ def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
     for target in roll.targets:
         if target.character is roll.character and not targeting.allies:
             raise InputError(f"{target.name} is the one who rolls, so cannot be a target.")
-        named_move_id = target.target.move
+        named_move_id = target.requested.move
         if not named_move_id:
             continue
         if not targeting.answer:
@@ -70,11 +71,11 @@ def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
 def _counted(roll: ResolvedRoll) -> tuple[Target, ...]:
     """Return each target once. One who is named several times is counted that many times, if the roll allows it."""
     targets = []
-    for character_id, times in Counter(target.target.character for target in roll.targets).items():
+    for character_id, times in Counter(target.requested.character for target in roll.targets).items():
         if times == 1:
             targets.append(Target(character=character_id))
             continue
-        target = next(target for target in roll.targets if target.target.character == character_id)
+        target = next(target for target in roll.targets if target.requested.character == character_id)
         counts = [control for control in target.controls if isinstance(control, Choice) and control.counting]
         if not counts:
             raise InputError(f"{target.name} can be named only once, not being a squad, for this roll.")
@@ -121,7 +122,7 @@ def _named(things: Mapping[str, T], name: str, missing: str) -> T:
     if wanted.casefold() in by_lower_name:
         return by_lower_name[wanted.casefold()]
     names = {searchable(known): known for known in things}
-    sought = searchable(wanted)[:200]
+    sought = searchable(wanted)[:_MOST_COMPARED]
     nearest = difflib.get_close_matches(sought, names) or difflib.get_close_matches(sought, names, n=1, cutoff=0)
     message = f"{missing} {quoted(name)}."
     if nearest:

@@ -173,9 +173,12 @@ class Selection:
 
     @cached_property
     def kinds(self) -> Mapping[str, str]:
-        """The kinds of roll that sort the moves under the table's rules, each with its label. Most games have none."""
+        """The kinds of roll that moves are grouped by, each with its label.
+
+        It is empty if the game has none, or if the table's rules turn them off.
+        """
         kind = self.game.kind
-        if kind and not kind.unmet_need(self.values_of(None)):
+        if kind and not kind.unmet_need(self.values_of(move=None)):
             return kind.options
         return {}
 
@@ -267,7 +270,7 @@ class Selection:
         return self.with_targets(targets)
 
     def with_target(self, old: Target, *new: Target) -> "Selection":
-        """Replace one of the targets; or with no ``new`` one, let it go."""
+        """Replace one of the targets; or with no ``new`` one, remove it."""
         targets = list(self._targets)
         if old not in targets:
             raise InputError("That is no longer a target.")
@@ -276,14 +279,16 @@ class Selection:
 
     def with_answer(self, name: str, move_id: int) -> "Selection":
         """Choose the move that the target called ``name`` answers with."""
-        target = self.resolved.target(name).target
+        target = self.resolved.target(name).requested
         return self.with_target(target, structs.replace(target, move=move_id))
 
     def with_target_value(self, name: str, key: str, value: object) -> "Selection":
+        """Set a control for just the target called ``name``, for this roll."""
         target = self.resolved.target(name)
         offered = _found(target_controls(self.resolved, target), key)
-        overrides = self._overridden(target.target.overrides, offered, target.base, offered.control.validate(value))
-        return self.with_target(target.target, structs.replace(target.target, overrides=overrides))
+        was = target.requested
+        overrides = self._overridden(was.overrides, offered, target.base, offered.control.validate(value))
+        return self.with_target(was, structs.replace(was, overrides=overrides))
 
     def after_rolling(self) -> "Selection":
         """Clear what lasts one roll: the roller's changes, the targets' changes, and Secret."""

@@ -22,7 +22,7 @@ _MOST_NAMED = 2
 class ResolvedTarget:
     """A target with everything looked up."""
 
-    target: Target
+    requested: Target
     name: str
     character: Character | None
     move: Move | None  # What they roll, if they roll.

@@ -57,7 +57,9 @@ class SheetForm:
     def uses_help(self) -> str:
         """The help for the field that names a move's stats. It is empty in a game whose moves use none."""
         names = listed(list(self._game.character_rules.usable.values()), "or")
-        return names and f"{names}, by name or first letter. Of several, the roll adds the best."
+        if not names:
+            return ""
+        return f"{names}, by name or first letter. Of several, the roll adds the best."
 
     def uses_text(self, move: Move) -> str:
         return ", ".join(self._game.character_rules.usable[key] for key in move.uses)

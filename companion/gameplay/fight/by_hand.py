@@ -83,7 +83,9 @@ def set_struck(editor: Editor, event_id: int, struck: bool) -> None:
     stored = editor.campaign.events.event(event_id)
     if stored.event.cause is not Cause.HAND:
         raise InputError("Only what was done by hand can be taken back here.")
-    verb = {True: "take back", False: "bring back"}[struck]
+    verb = "bring back"
+    if struck:
+        verb = "take back"
     with editor.journal.step(f"{verb} “{stored.event.words}”"):
         editor.journal.strike(editor.campaign.events.event(event_id), struck)
 

@@ -79,7 +79,8 @@ def _squad_rules(table: Table, monster: Character) -> tuple[str, FightRules] | N
 def _squads(table: Table, monster: Character, number: int, system: str, fight: FightRules) -> list[Character]:
     """Share a number of minions evenly among as few squads as will hold them."""
     squad_count = math.ceil(number / fight.largest_squad(monster.tags))
-    names = _free_names(table, f"{monster.name[: MOST_NAME - 10]} squad", first=int(squad_count > 1))
+    short_name = monster.name[: MOST_NAME - len(" squad 999")]
+    names = _free_names(table, f"{short_name} squad", first=int(squad_count > 1))
     squads = []
     for place in range(squad_count):
         size = len(range(place, number, squad_count))

@@ -20,7 +20,7 @@ from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.odds.comparing import Worth, unknown_worth, worth_of
 
 T = TypeVar("T")
-_STEPS_A_BYTE = 15  # Building a check takes time too, about in proportion to the size of its setup.
+_STEPS_PER_BYTE = 15  # Building a check takes time too, about in proportion to the size of its setup.
 # Odds can take megabytes, so there are only those of the selected roll and of the few that it is compared with.
 _ODDS, _SMALL_ANSWERS = LRUCache[Hashable, Any](6), LRUCache[Hashable, Any](1024)
 _lock = threading.Lock()
@@ -100,7 +100,7 @@ def plain_odds(game: Game, setup: Setup) -> Odds:
     encoded = json.encode(setup)
 
     def work() -> Odds:
-        spend(_STEPS_A_BYTE * len(encoded))
+        spend(_STEPS_PER_BYTE * len(encoded))
         return odds_of(game.check(setup), with_figures=False)
 
     return remembered((game, encoded), work)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from companion.engine.check import Series
+from companion.engine.check import Check, Series
 from companion.engine.controls import Control, Layer, Stats
 from companion.engine.layering import overrides_giving
 from companion.engine.moves import move_with_id
@@ -89,7 +89,7 @@ class PlayerSession:
         if roll.game.fight and not self.audience.knows(target):
             stats = roll.game.fight.public_stats(stats)
         offered = (
-            Offered(control, target.target.overrides.get(control.key, control.default), control.layer)
+            Offered(control, target.requested.overrides.get(control.key, control.default), control.layer)
             for control in controls_for_target(roll.game, roll.targeting, roll.situation.roller.stats, stats)
         )
         return in_targets_row(roll, offered)
@@ -152,7 +152,7 @@ class PlayerSession:
         was = self.own.resolved
         resolved_target = _target_who_is(was, character_id)
         assert resolved_target
-        target = resolved_target.target
+        target = resolved_target.requested
         changed = structs.replace(target, overrides=target.overrides | {key: control.validate(value)})
         self._choose(self.own.with_target(target, changed))
         self.before = was
@@ -192,13 +192,10 @@ class PlayerSession:
 
     def checked(self, roll: ResolvedRoll) -> ResolvedRoll:
         """Return the roll, or raise InputError if a phone may not make it."""
-        if roll.targeting and roll.targeting.allies and not (self.in_call or roll.targets):
+        is_group_roll = roll.targeting and roll.targeting.allies
+        if is_group_roll and not (self.in_call or roll.targets):
             raise InputError("Ask the GM to call for a roll of the whole group.")
-        check = roll.check
-        throws = [check.actor]
-        if isinstance(check, Series):
-            throws = [member.actor for _, member in check.members]
-        if sum(pool.count for side in throws if side for pool in side.dice.pools()) > MOST_DICE:
+        if _rollers_dice(roll.check) > MOST_DICE:
             raise InputError(f"A phone can roll at most {MOST_DICE} dice.")
         return roll
 
@@ -238,13 +235,24 @@ def _what_was_lost(was: Selection, now: Selection) -> str:
     return ""
 
 
+def _rollers_dice(check: Check) -> int:
+    """Count the dice that the roller first throws. Anyone else's are few, as no control allows many."""
+    sides = [check.actor]
+    if isinstance(check, Series):
+        sides = [member.actor for _, member in check.members]
+    count = 0
+    for side in filter(None, sides):
+        count += sum(pool.count for pool in side.dice.pools())
+    return count
+
+
 def _new_serial() -> str:
     return secrets.token_hex(8)
 
 
 def _target_who_is(roll: ResolvedRoll, character_id: int) -> ResolvedTarget | None:
     for target in roll.targets:
-        if target.target.character == character_id:
+        if target.requested.character == character_id:
             return target
     return None
 

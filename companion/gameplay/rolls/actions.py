@@ -173,7 +173,9 @@ class Actions:
                 raise InputError("Another re-roll has taken its place.")
             if voided and entry.reroll_of and entry.rerolled:
                 raise InputError("A later re-roll kept these dice. Void that one first.")
-            verb = {True: "void", False: "bring back"}[voided]
+            verb = "bring back"
+            if voided:
+                verb = "void"
             with self._journal.step(f"{verb} {title_of(entry)}"):
                 if spending := self._campaign.events.of_roll(roll_id, Cause.REROLL):
                     self._journal.strike(spending, voided)

@@ -11,7 +11,7 @@ from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 from msgspec import Struct
 
 from companion.engine.controls import Choice, Control
-from companion.errors import InputError, quoted
+from companion.errors import MOST_QUOTED, InputError, quoted
 
 MOST_LENGTH = 400
 MOST_DEPTH = 50
@@ -96,15 +96,16 @@ class FormulaNames:
             sign, operand = children
             return _operation(str(sign), _number(0), self._built(operand, each_die, depth + 1))
         if tree.data == "operation":
-            operation = str(children.pop(1))
-            if choice_test := self._choice_test(operation, *children):
+            left, operator, right = children
+            operation, children = str(operator), [left, right]
+            if choice_test := self._choice_test(operation, left, right):
                 return choice_test
         has_bare_number = any(isinstance(child, Token) and child.isdecimal() for child in children)
         if operation in ("and", "or") and has_bare_number:
             raise InputError(f"each side of {operation} needs a whole test, as in dice == 5 {operation} dice == 6.")
         parts = [self._built(child, each_die, depth + 1) for child in children]
-        if operation == "/" and (parts[1].thrown or parts[1].pools):
-            raise InputError("the dice could make this divide by zero. Divide by a number or a control.")
+        if operation == "/":
+            _refuse_dice_as_divisor(parts[1])
         if operation == "=":
             operation = "=="
         return _operation(operation, *parts)
@@ -116,7 +117,7 @@ class FormulaNames:
             return _folded(function, parts)
         if len(parts) not in _FUNCTIONS.get(function, ()):
             usage = f"min(a, b), max(a, b) and abs(a), and {', '.join(FOLDS)} of a pool"
-            raise InputError(f"{function[:40]}(…) cannot be used so. The functions are {usage}.")
+            raise InputError(f"{function[:MOST_QUOTED]}(…) cannot be used so. The functions are {usage}.")
         return _operation(function, *parts)
 
     def _choice_test(self, compare: str, name: Tree[Token] | Token, option: Tree[Token] | Token) -> Formula | None:
@@ -204,6 +205,11 @@ def _untested(choice: Choice) -> InputError:
     return InputError(
         f"{choice.key} is a choice. Test it as in {choice.key} == '{choice.default}', with one of: {options}."
     )
+
+
+def _refuse_dice_as_divisor(divisor: Formula) -> None:
+    if divisor.thrown or divisor.pools:
+        raise InputError("the dice could make this divide by zero. Divide by a number or a control.")
 
 
 def _too_large() -> InputError:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from companion.errors import InputError, quoted
+from companion.errors import MOST_QUOTED, InputError, quoted
 from companion.words import MOST_NAME, tidy
 
 REQUIRED: Any = object()
@@ -28,8 +28,8 @@ class Section:
     def where(self, key: str) -> str:
         """Return a key's whole path in the file, for an error message."""
         if self.short and key in self.values:
-            return self.path[:-1]
-        return f"{self.path}{key[:60]}"
+            return self.path.removesuffix(".")  # A shorthand entry has no inner key to name.
+        return f"{self.path}{key[:MOST_QUOTED]}"
 
     def mistake(self, key: str, cure: str) -> InputError:
         return InputError(f"{self.where(key)}: {cure}")
@@ -112,7 +112,7 @@ class Section:
         if not fewest <= len(entries) <= most:
             raise self.mistake(key, f"write {wanted}.")
         for name, entry in entries.items():
-            path = f"{self.path}{key}.{name[:60]}."
+            path = f"{self.path}{key}.{name[:MOST_QUOTED]}."
             if Section({"id": name}, path, short=True).identifier("id", taken) != name:
                 raise self.mistake(key, f"remove the spaces from {quoted(name)}.")
             if isinstance(entry, dict):

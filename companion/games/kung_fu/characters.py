@@ -33,7 +33,8 @@ class KungFuCharacters(CharacterRules):
         if len(opponents) > 1:
             return {**values, "against": A_TEAM, "team": TEAM.of(opponents)}
         if opponents:
-            return {**values, "against": NO_NUMBER, **as_opponent(opponents[0][1], FIGHTER)}
+            _, opponents_values = opponents[0]
+            return {**values, "against": NO_NUMBER, **as_opponent(opponents_values, FIGHTER)}
         if values["against"] == A_TEAM and values["team"] is None:
             return {**values, "against": NO_NUMBER}
         return values

@@ -60,7 +60,12 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
 
 
 def _outcome_for_beating(beaten: int, size: int) -> Outcome:
-    words = {size: "all", 0: "none"}.get(beaten, str(beaten))
+    if beaten == 0:
+        words = "none"
+    elif beaten == size:
+        words = "all"
+    else:
+        words = str(beaten)
     return Outcome(f"beats_{beaten}", f"Beats {words}", graded_tone(beaten, size))
 
 

@@ -143,7 +143,8 @@ class PowerRollCharacters(CharacterRules):
         if not opponents:
             return setup
         if is_test_by(values, "opposed"):
-            setup |= as_opponent(opponents[0][1], HERO)
+            _, opponents_values = opponents[0]
+            setup |= as_opponent(opponents_values, HERO)
         elif is_test_by(values, "group") or is_resisted(values):
             setup["group"] = GROUP.of(opponents)
         elif len(opponents) > 1:

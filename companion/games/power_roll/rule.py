@@ -104,7 +104,9 @@ def _tiers_by_edges(roller: Roller) -> Solo:
         return Verdict(tier, f"{_edge_name(net)}: {_tier_change_words(rolled, tier)}")
 
     side = _side(roller, 0)
-    reason = {2: "double edge: one tier up", -2: "double bane: one tier down"}[net]
+    reason = "double edge: one tier up"
+    if net < 0:
+        reason = "double bane: one tier down"
     return Solo(actor=replace(side, reasons=(*side.reasons, reason)), outcomes=TIERS, judge=judge)
 
 
@@ -178,7 +180,8 @@ def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> C
         return _ability(structs.replace(setup, edges=setup.edges + edges, banes=setup.banes + banes), setup.tier)
 
     members = tuple((target.name, ability_with(target.edges, target.banes)) for target in targets)
-    shared = members[0][1].actor
+    _, first_check = members[0]
+    shared = first_check.actor
     if any(check.actor != shared for _, check in members):
         without_edges = _side(structs.replace(setup, edges=0, banes=0), 0)
         shared = replace(without_edges, reasons=("edges and banes differ by target",))

@@ -27,7 +27,8 @@ class RunepunkCharacters(CharacterRules):
     def setup(self, values: Setup, opponents: Opponents) -> Setup:
         if not opponents:
             return values
-        return {**values, "opposed": True, **as_opponent(opponents[0][1], [MODIFIER])}
+        _, opponents_values = opponents[0]
+        return {**values, "opposed": True, **as_opponent(opponents_values, [MODIFIER])}
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
         terms = {}

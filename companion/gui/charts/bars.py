@@ -89,7 +89,15 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         return QPointF(x * self._across, self._foot - y * self._up + self.px(down))
 
     def write(
-        self, painter: QPainter, at: QPointF, room: float, text: str, size: float, colour: str, bold: bool
+        self,
+        painter: QPainter,
+        at: QPointF,
+        room: float,
+        text: str,
+        *,
+        size: float,
+        colour: str = "text",
+        bold: bool = False,
     ) -> float:
         """Write text centred on a baseline, smaller if it must be to fit the room. Returns its width."""
         if not text:

@@ -38,16 +38,16 @@ class CountChart(BarChart):
 
     def annotate(self, painter: QPainter) -> None:
         if not self.counts:
-            self.write(painter, QPointF(self.rect().center()), self.width(), "No rolls yet", 15, "muted", False)
-        bars_a_label = math.ceil(len(self.counts) / _MOST_LABELS)
+            self.write(painter, QPointF(self.rect().center()), self.width(), "No rolls yet", size=15, colour="muted")
+        bars_per_label = math.ceil(len(self.counts) / _MOST_LABELS)
         for index, count in enumerate(self.counts):
             self.draw_outline(painter, index, _WIDTH, count.expected)
-            room = self.width() / len(self.counts) * bars_a_label - 4
-            if index % bars_a_label == bars_a_label - 1:
-                self.write(painter, self.point(index + 0.5, 0, 18), room, count.name, 13, "text", False)
-            if bars_a_label == 1:
+            room = self.width() / len(self.counts) * bars_per_label - 4
+            if index % bars_per_label == bars_per_label - 1:
+                self.write(painter, self.point(index + 0.5, 0, 18), room, count.name, size=13)
+            if bars_per_label == 1:
                 top = self.point(index + 0.5, max(count.seen, count.expected), -6)
                 words = f"{count.seen:,}"
                 if room > self.px(170):
                     words += f" seen, {count.expected:,.1f} expected"
-                self.write(painter, top, room, words, 14, "text", True)
+                self.write(painter, top, room, words, size=14, bold=True)

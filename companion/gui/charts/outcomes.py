@@ -83,8 +83,10 @@ class OutcomeChart(BarChart):
             self._write_chance(painter, index, column, room)
             for number, line in enumerate(lines):
                 at = self.point(index + 0.5, 0, 22 + _LINE * number)
-                self.write(painter, at, room, line, name_size, column.outcome.tone, True)
-            self.write(painter, self.point(index + 0.5, 0, self.below - 7), room, column.detail, 13, "muted", False)
+                self.write(painter, at, room, line, size=name_size, colour=column.outcome.tone, bold=True)
+            self.write(
+                painter, self.point(index + 0.5, 0, self.below - 7), room, column.detail, size=13, colour="muted"
+            )
 
     def _name_lines(self, column: OutcomeBar) -> list[str]:
         """Return an outcome's name on one line or two. It breaks at a comma, or where many bars make them narrow."""
@@ -103,9 +105,9 @@ class OutcomeChart(BarChart):
         else:
             words = column.percent
         if difference_fits_beside:
-            width = self.write(painter, top, room - 8, words, 32, "text", True)
+            width = self.write(painter, top, room - 8, words, size=32, bold=True)
             offset = QPointF(width / 2 + self.px(25), -self.px(2))
         else:
-            self.write(painter, top, room - 8, words, 25, "text", True)
+            self.write(painter, top, room - 8, words, size=25, bold=True)
             offset = QPointF(0, -self.px(23))
-        self.write(painter, top + offset, self.px(46), column.difference, 14, "muted", False)
+        self.write(painter, top + offset, self.px(46), column.difference, size=14, colour="muted")

@@ -31,9 +31,12 @@ class SpreadChart(BarChart):
         self._with_figures, self.above = with_figures, 18
         if with_figures:
             self.above = 34
-        name = {"Margin": "Spread of margins", "Total": "Spread of totals"}.get(spread.name, f"Spread: {spread.name}")
         if self._cumulative:
             name = "Chance of at least each total"
+        elif spread.name in ("Margin", "Total"):
+            name = f"Spread of {spread.name.lower()}s"
+        else:
+            name = f"Spread: {spread.name}"
         self.setAccessibleName(name)
         likeliest = max(self.bins, key=lambda bar: bar.weight)
         self.setAccessibleDescription(f"Most likely {likeliest.text}. “As text” lists them all.")
@@ -45,7 +48,9 @@ class SpreadChart(BarChart):
             return
         room = self.px(8 * max(len(self._label(self.bins[0])), len(self._label(self.bins[-1]))) + 8)
         for index in self._spaced(room):
-            self.write(painter, self.point(index + 0.5, 0, 17), room, self._label(self.bins[index]), 12, "muted", False)
+            self.write(
+                painter, self.point(index + 0.5, 0, 17), room, self._label(self.bins[index]), size=12, colour="muted"
+            )
         marker_lift = 4
         if self._with_figures:
             self._write_figures(painter)
@@ -67,7 +72,7 @@ class SpreadChart(BarChart):
             at = self.point(index + 0.5, self._heights[index], -4)
             half = self.theme.width(figure, 11) / 2
             if len(figure) < 7 and clear_from <= at.x() - half and at.x() + half <= self.width():
-                self.write(painter, at, self.width(), figure, 11, "text", False)
+                self.write(painter, at, self.width(), figure, size=11)
                 clear_from = at.x() + half + 3
 
     def _spaced(self, room: float) -> list[int]:
@@ -80,8 +85,8 @@ class SpreadChart(BarChart):
             every = 5 * math.ceil(needed / 5)
         edge = max(0, math.ceil((room / 2 - 5) / pitch - 0.5))
         inside = range(edge, len(self.bins) - edge)
-        one_bar_a_value = self.bins[-1].high - self.bins[0].low < len(self.bins)
-        if one_bar_a_value:
+        one_bar_per_value = self.bins[-1].high - self.bins[0].low < len(self.bins)
+        if one_bar_per_value:
             return [index for index in inside if self.bins[index].low % every == 0]
         return [index for index in inside if index % every == 0]
 

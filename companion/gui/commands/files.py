@@ -117,7 +117,8 @@ class FileCommands:
         forms.currentIndexChanged.connect(lambda: events.setChecked(forms.currentData() in FORMS_WITH_EVENTS))
 
         def export() -> None:
-            if path := choose_destination(self._window, "history", _HISTORY_FORMS[forms.currentData()][1]):
+            _, suffix = _HISTORY_FORMS[forms.currentData()]
+            if path := choose_destination(self._window, "history", suffix):
                 job = self._campaign.job(
                     partial(export_history, path, forms.currentData(), secrets.isChecked(), events.isChecked())
                 )

@@ -48,9 +48,9 @@ class LabPage(QWidget):
         varied = list(was.varied)
         if setups[0].game is not was.setups[0].game:
             # In another game the same key has other values, so its span is forgotten.
-            for place, wish in enumerate(varied):
-                if wish.key != EXTRA_MODIFIER:
-                    varied[place] = Varied(wish.key)
+            for place, requested in enumerate(varied):
+                if requested.key != EXTRA_MODIFIER:
+                    varied[place] = Varied(requested.key)
         self._ask(replace(was, setups=setups, varied=tuple(varied)))
 
     def _start_from(self, example: Example) -> None:

@@ -91,12 +91,12 @@ class QuestionCard(Card):
         grid.setVerticalSpacing(6)
         grid.setContentsMargins(0, 0, 0, 8)
         grid.setColumnStretch(1, 1)
-        for at, heading in enumerate([label("Vary", "heading"), self._also, label("Measure", "heading")]):
-            grid.addWidget(heading, at, 0)
-        for at, axis in enumerate(self._axes):
-            grid.addWidget(axis, at, 1)
-            axis.chosen.connect(lambda at=at: self._vary(at, moved=False))
-            axis.moved.connect(lambda at=at: self._vary(at, moved=True))
+        for index, heading in enumerate([label("Vary", "heading"), self._also, label("Measure", "heading")]):
+            grid.addWidget(heading, index, 0)
+        for index, axis in enumerate(self._axes):
+            grid.addWidget(axis, index, 1)
+            axis.chosen.connect(lambda index=index: self._choose_variable(index))
+            axis.moved.connect(lambda index=index: self._change_span(index))
         grid.addLayout(row(self._measure, self._solving, self._matching, STRETCH, gap=16), 2, 1)
         area = SnugArea(holder(grid))
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
@@ -111,8 +111,8 @@ class QuestionCard(Card):
 
     def show_question(self, question: Question) -> None:
         self._question, axes = question, question.axes
-        for at, (axis_row, axis) in enumerate(zip_longest(self._axes, axes)):
-            axis_row.show_axis(question.variables_beside(axes[:at]), axis)
+        for index, (axis_row, axis) in enumerate(zip_longest(self._axes, axes)):
+            axis_row.show_axis(question.variables_beside(axes[:index]), axis)
         second = bool(axes and question.variables_beside(axes[:1]))
         self._also.setVisible(second)
         self._axes[1].setVisible(second)
@@ -123,17 +123,23 @@ class QuestionCard(Card):
             if field.text() != text:
                 field.setText(text)
 
-    def _vary(self, at: int, moved: bool) -> None:
-        """Report an edit to one axis: another variable, which starts with its usual span; or an end that has moved."""
-        question, edited = self._question, self._axes[at]
-        keys_in_force = {axis.variable.key for axis in question.axes}
-        varied = [wish for wish in question.varied if wish.key in keys_in_force]
-        if not moved and at < len(varied) and varied[at].key == edited.key:
+    def _choose_variable(self, index: int) -> None:
+        """Report that an axis has another variable, which starts with its usual span; or that it has none."""
+        varied, key = self._varied_in_force(), self._axes[index].key
+        if index < len(varied) and varied[index].key == key:
             return
-        if not edited.key:
-            varied[at : at + 1] = []
-        elif moved:
-            varied[at : at + 1] = [Varied(edited.key, edited.span)]
+        before, after = varied[:index], varied[index + 1 :]
+        if key:
+            self.edited.emit(replace(self._question, varied=(*before, Varied(key), *after)))
         else:
-            varied[at : at + 1] = [Varied(edited.key)]
-        self.edited.emit(replace(question, varied=tuple(varied)))
+            self.edited.emit(replace(self._question, varied=(*before, *after)))
+
+    def _change_span(self, index: int) -> None:
+        varied, axis_row = self._varied_in_force(), self._axes[index]
+        before, after = varied[:index], varied[index + 1 :]
+        self.edited.emit(replace(self._question, varied=(*before, Varied(axis_row.key, axis_row.span), *after)))
+
+    def _varied_in_force(self) -> list[Varied]:
+        """Return what the question asks to vary, without whatever its setups no longer have."""
+        keys_in_force = {axis.variable.key for axis in self._question.axes}
+        return [varied for varied in self._question.varied if varied.key in keys_in_force]

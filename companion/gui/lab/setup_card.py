@@ -59,16 +59,16 @@ class LabSetupCard(Card):
     def _known_games(self) -> Mapping[str, Game]:
         return {**self._context.campaign.table.games, tiers.GAME.id: tiers.GAME}
 
-    def _turn_to(self, at: int) -> None:
-        if at != self._shown_place:
-            self._show(at)
+    def _turn_to(self, index: int) -> None:
+        if index != self._shown_place:
+            self._show(index)
 
-    def _show(self, at: int) -> None:
-        self._shown_place, setup, games = at, self.setups[at], self._known_games
+    def _show(self, index: int) -> None:
+        self._shown_place, setup, games = index, self.setups[index], self._known_games
         self._offered = games
         for place, chip in enumerate(self._letters.buttons()):
             chip.setVisible(place < len(self.setups))
-        self._letters.button(at).setChecked(True)
+        self._letters.button(index).setChecked(True)
         self._chips.setVisible(len(self.setups) > 1)
         self._remove.setVisible(len(self.setups) > 1)
         self._add.setEnabled(len(self.setups) < MOST_SETUPS)
@@ -101,10 +101,10 @@ class LabSetupCard(Card):
         self._show_whose()
         self.changed.emit()
 
-    def _put(self, at: int, *setups: LabSetup) -> None:
-        """Replace the visible setup with these, and then show the one numbered ``at``."""
+    def _put(self, index: int, *setups: LabSetup) -> None:
+        """Replace the visible setup with these, and then show the one at ``index``."""
         self.setups[self._shown_place : self._shown_place + 1] = setups
-        self._show(at)
+        self._show(index)
         self.changed.emit()
 
     def _choose_game(self) -> None:

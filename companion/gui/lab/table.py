@@ -31,7 +31,9 @@ class _Figures(QAbstractTableModel):
         else:
             corner = study.rows_title
         headings = [corner, *(column.name for column in study.columns)]
-        lines = [[row.name, *(study.text((at, column)) for column in columns)] for at, row in enumerate(study.rows)]
+        lines = [
+            [row.name, *(study.text((index, column)) for column in columns)] for index, row in enumerate(study.rows)
+        ]
         if study.grouped:
             headings.insert(0, "Setup")
             lines = [[row.group, *line] for row, line in zip(study.rows, lines, strict=True)]
@@ -93,8 +95,8 @@ class StudyTable(QTableView):
         self._widths = []
         self._figures.show_study(study)
         ruler, px, widths = Drawing(self._theme), self._theme.px, []
-        for at, heading in enumerate(self._figures.headings):
-            cells = list({line[at] for line in self._figures.lines})
+        for index, heading in enumerate(self._figures.headings):
+            cells = list({line[index] for line in self._figures.lines})
             widest = max((ruler.width(cell, _CELL_SIZE) for cell in cells), default=0)
             needs = (
                 min(widest, px(_WIDEST_NAME)),
@@ -116,8 +118,8 @@ class StudyTable(QTableView):
         ruler, px, figures = Drawing(self._theme), self._theme.px, self._figures
         spare = max(0, self.width() - self.least_width) // len(self._widths)
         rooms = [width + spare - px(_PADDING) for width in self._widths]
-        for at, width in enumerate(self._widths):
-            self.setColumnWidth(at, width + spare)
+        for index, width in enumerate(self._widths):
+            self.setColumnWidth(index, width + spare)
         heading = max(ruler.height(text, room, bold=True) for text, room in zip(figures.headings, rooms, strict=True))
         self.horizontalHeader().setFixedHeight(heading + px(12))
         self.updateGeometries()  # Or a taller heading would cover the first row.

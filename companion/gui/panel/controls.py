@@ -15,7 +15,7 @@ from companion.gui.theme import Theme
 from companion.gui.widgets.basic import button, label, literal, named, one_of
 from companion.gui.widgets.layouts import STRETCH, column, holder, row
 
-_MOST_STACKED, _LETTERS_A_ROW = 2, 34
+_MOST_STACKED, _LETTERS_PER_ROW = 2, 34
 _SIDES = ("Your side", "Opponent")
 
 
@@ -160,7 +160,7 @@ def _side_by_side(fields: Sequence[Field]) -> list[list[Field]]:
     """Put fields in rows, as many to a row as their labels leave room for."""
     rows: list[list[Field]] = []
     for field in fields:
-        if not rows or sum(map(_letters, [*rows[-1], field])) > _LETTERS_A_ROW:
+        if not rows or sum(map(_letters, [*rows[-1], field])) > _LETTERS_PER_ROW:
             rows.append([])
         rows[-1].append(field)
     return rows

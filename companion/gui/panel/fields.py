@@ -137,7 +137,8 @@ class Stepper(Field):
 
     def show_value(self, value: int) -> None:
         super().show_value(value)
-        if self.box.value() != value or not (self.box.text() or self.box.hasFocus()):
+        left_blank = not self.box.text() and not self.box.hasFocus()
+        if self.box.value() != value or left_blank:
             self.box.setValue(value)
         self.less.setEnabled(value > self.box.minimum())
         self.more.setEnabled(value < self.box.maximum())

@@ -13,6 +13,8 @@ from companion.gui.widgets.layouts import column
 
 _DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d%", "dF")
 
+_SHOWN_BEFORE, _SHOWN_AFTER = 24, 16  # The characters that are shown around a mistake.
+
 
 class NotationField(Field):
     def __init__(self, control: Notation) -> None:
@@ -44,7 +46,8 @@ class NotationField(Field):
             parse_rolls(value)
         except NotationError as error:
             if value.strip():
-                pointer = f"{value[: error.position][-24:]}▸{value[error.position :][:16]}"
+                before, after = value[: error.position], value[error.position :]
+                pointer = f"{before[-_SHOWN_BEFORE:]}▸{after[:_SHOWN_AFTER]}"
         self.problem.setText(pointer)
         self.problem.setVisible(bool(pointer))
 

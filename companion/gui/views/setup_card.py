@@ -113,8 +113,8 @@ class SetupCard(Card):
     def refresh(self) -> None:
         selection = self._context.selection.now
         view = planned_view(selection.resolved, "", Audience(selection.table, gm=True), concealed=False)
-        alone = len(selection.table.present) == 1
-        self._show_header(selection, alone)
+        only_gm_present = len(selection.table.present) == 1
+        self._show_header(selection, only_gm_present)
         self._show_kinds(selection)
         self.moves.refresh(selection)
         self._divider.setVisible(not self.moves.isHidden())
@@ -123,7 +123,7 @@ class SetupCard(Card):
         self._show_controls(selection)
         self._ask_odds()
         self._show_formula(view)
-        self._show_reasons(view, alone)
+        self._show_reasons(view, only_gm_present)
         self.roll.setEnabled(bool(view.formula))
         self.real.setEnabled(bool(view.formula))
         self.secret.setChecked(selection.secret)
@@ -132,10 +132,10 @@ class SetupCard(Card):
         else:
             self.roll.setText("Roll")
 
-    def _show_header(self, selection: Selection, alone: bool) -> None:
+    def _show_header(self, selection: Selection, only_gm_present: bool) -> None:
         self.who.setText(selection.character.name)
-        self._add.setVisible(alone)
-        self._sheet.setVisible(not alone or bool(selection.moves))
+        self._add.setVisible(only_gm_present)
+        self._sheet.setVisible(not only_gm_present or bool(selection.moves))
         move_word = selection.game.move_word
         if self._save.text() != f"New {move_word}…":
             self._save.setText(f"New {move_word}…")
@@ -164,7 +164,7 @@ class SetupCard(Card):
             self.their_formula.setText("")
         self.their_formula.setVisible(needs_two_lines)
 
-    def _show_reasons(self, view: PlannedView, alone: bool) -> None:
+    def _show_reasons(self, view: PlannedView, only_gm_present: bool) -> None:
         why = ""
         if view.formula:
             why = textwrap.shorten(view.why or "no modifiers", _MOST_WHY, placeholder="…")
@@ -172,7 +172,7 @@ class SetupCard(Card):
         self.why.setToolTip(html_text(view.why))
         # With characters it often takes a second line, and the toggles must not move under the pointer when it does.
         least_height = 0
-        if not alone:
+        if not only_gm_present:
             least_height = 2 * self.why.fontMetrics().lineSpacing() + 2
         self.why.setMinimumHeight(least_height)
         notes = list(view.notes[:_MOST_NOTES])

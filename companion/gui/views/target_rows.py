@@ -63,7 +63,9 @@ class _TargetRow(QWidget):
         if len(self._buttons) + len(self._counts) < len(self._offered):
             layout.addWidget(self._more)
         if target.character is None:
-            drop = partial(context.selection.adjust, lambda now: now.with_target(now.resolved.target(self.name).target))
+            drop = partial(
+                context.selection.adjust, lambda now: now.with_target(now.resolved.target(self.name).requested)
+            )
             layout.addWidget(named(button("×", drop, "quiet"), f"Remove {target.name}", f"Remove {target.name}."))
         self.chance = named(label(role="chance"), f"Odds for {target.name}")
         self.chance.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -185,7 +187,7 @@ class TargetRows(QWidget):
             control_ids = [id(offered.control) for offered in target_controls(roll, target)]
             if control_ids:
                 targets.append(target)
-                layout_key.append((target.name, control_ids, target.target.character, target.target.values))
+                layout_key.append((target.name, control_ids, target.requested.character, target.requested.values))
         if layout_key != self._layout_key:
             self._layout_key = layout_key
             self._make_rows(roll, targets)

@@ -77,7 +77,7 @@ class OddsDropdown(ComboBox):
         self.view().installEventFilter(self)
         self.opened.emit()
         # Odds that are still being worked out will need room too.
-        texts = (f"{self.itemText(at)}{self.itemData(at, _ODDS) or '':<12}" for at in range(self.count()))
+        texts = (f"{self.itemText(row)}{self.itemData(row, _ODDS) or '':<12}" for row in range(self.count()))
         widest = max(map(self.fontMetrics().horizontalAdvance, texts), default=0)
         self.view().setMinimumWidth(min(widest, self._theme.px(500)) + self._theme.px(_ROOM_FOR_ODDS))
         super().showPopup()

@@ -15,7 +15,7 @@ def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = F
     """Return the text on one line, or else on two, broken at a comma or as evenly as can be. They may still not fit."""
     if theme.width(text, size, bold) <= room:
         return [text]
-    breaks = ([text[:at], text[at + 1 :]] for at, letter in enumerate(text) if letter == " ")
+    breaks = ([text[:index], text[index + 1 :]] for index, letter in enumerate(text) if letter == " ")
 
     def badness(lines: list[str]) -> tuple[bool, bool, float]:
         first, second = (theme.width(line, size, bold) for line in lines)

@@ -18,7 +18,7 @@ from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES
 from companion.games.power_roll.rule import TIERS
 
 MOST_DAMAGE_SUMS = 2000
-_STEPS_A_FALL = 50
+_STEPS_PER_FALL = 50
 TierEffects = tuple[Effect, ...]  # One for each tier.
 _CERTAINLY = dict(zip((tier.id for tier in TIERS), [(1, 0, 0), (0, 1, 0), (0, 0, 1)], strict=True))
 
@@ -67,7 +67,7 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
             dice.update(*(tier.dice for tier, _ in possible))
         if ways_to_fall(dice) > MOST_DAMAGE_SUMS:
             return ()
-        spend(_STEPS_A_FALL * ways_to_fall(dice) * len(possible_tiers))
+        spend(_STEPS_PER_FALL * ways_to_fall(dice) * len(possible_tiers))
         dropped = _dropped(possible_tiers, tuple(sorted(dice)))
         for number, weight in dropped.items():
             chances[number] = chances.get(number, 0) + case_chance * Fraction(weight, dropped.total())
@@ -102,7 +102,7 @@ def _falls(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
 
 @lru_cache(maxsize=1024)
 def _tier(effect: Effect, attack: Attack) -> _Tier:
-    spend(_STEPS_A_FALL * (ways_to_fall(effect.dice) - 1))
+    spend(_STEPS_PER_FALL * (ways_to_fall(effect.dice) - 1))
     damages, weights = [], []
     drops_by_sums: dict[tuple[int, ...], int | None] = {}
     for faces, weight in _falls(effect.dice):

@@ -13,7 +13,7 @@ from companion.engine.changes import Change, GainCondition, LoseCondition, PassS
 from companion.engine.conditions import SAVE_AGAINST
 from companion.engine.effects.clauses import Effect, Faces, Numbers
 from companion.engine.outcomes import SUCCEEDED
-from companion.engine.situation import Extra, Hit, Impact, Participant, Situation, Wording
+from companion.engine.situation import NO_TARGET, Extra, Hit, Impact, Participant, Situation, Wording
 from companion.engine.stakes import UNREADABLE, Forecast, Prospect, wording
 from companion.engine.wounding import WoundingStakes
 from companion.games.power_roll.controls import ABILITY
@@ -33,7 +33,7 @@ from companion.words import counted, joined
 
 MOST_SURGES = 3
 _TOO_MANY_DICE = "Its damage dice can fall in too many ways to count. They still roll."
-_DAMAGE, _POTENCY, _SURGES_A_POTENCY = "damage", "potency", 2
+_DAMAGE, _POTENCY, _SURGES_PER_POTENCY = "damage", "potency", 2
 
 
 class DrawSteelStakes(WoundingStakes):
@@ -76,25 +76,26 @@ class DrawSteelStakes(WoundingStakes):
 
         prospects = [prospect_of(effects, attack, attacks_odds) for attack, attacks_odds in attacks]
         damage = _summed([prospect.damage for prospect in prospects])
-        drops = _summed([prospect.drops for prospect in prospects])
-        dropped: tuple[Fraction, ...] = ()
-        if tracked and drops is not None and not brief:
-            dropped = dropped_odds(effects, attacks, shared=not self._resisted)
+        mean_dropped = _summed([prospect.drops for prospect in prospects])
+        chance_by_number_dropped: tuple[Fraction, ...] = ()
+        if tracked and mean_dropped is not None and not brief:
+            chance_by_number_dropped = dropped_odds(effects, attacks, shared=not self._resisted)
         why_unknown = ""
-        if damage is None or (tracked and drops is None):
+        if damage is None or (tracked and mean_dropped is None):
             why_unknown = self._why_unknown(targets)
-        overall = Prospect(damage)
-        if targets[0].name:
-            overall = Prospect(damage, drops)
-        if targets[0].name and len(targets) == 1:
-            overall = Prospect(damage, drops, prospects[0].potencies)
+        if targets[0] == NO_TARGET:
+            overall = Prospect(damage)
+        elif len(targets) == 1:
+            overall = Prospect(damage, mean_dropped, prospects[0].potencies)
+        else:
+            overall = Prospect(damage, mean_dropped)
         return Forecast(
             wordings=wordings,
             deals_damage=self.deals_damage,
             overall=overall,
             targets={target.name: prospect for target, prospect in zip(targets, prospects, strict=True) if target.name},
             tracked=tracked,
-            dropped=dropped,
+            dropped=chance_by_number_dropped,
             why_unknown=why_unknown,
         )
 
@@ -111,7 +112,7 @@ class DrawSteelStakes(WoundingStakes):
     def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
         """Return the creatures that the roll's effects apply to. In a test, the others who roll are not targets."""
         if self.situation.roller.chosen.get("kind", ABILITY) != ABILITY:
-            return [Participant()]
+            return [NO_TARGET]
         return super().affected(member_names)
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
@@ -154,7 +155,7 @@ class DrawSteelStakes(WoundingStakes):
         targets_by_name = {target.name: target for target in self.situation.targets}
         attack = self._attack(targets_by_name.get(hit.name, Participant()))
         if not all(lands(clause, attack) for clause in effect.clauses):
-            offered.append(Extra(hit.name, _POTENCY, _SURGES_A_POTENCY, "2 surges: potency +1"))
+            offered.append(Extra(hit.name, _POTENCY, _SURGES_PER_POTENCY, "2 surges: potency +1"))
         return offered
 
     @property
@@ -205,7 +206,7 @@ class DrawSteelStakes(WoundingStakes):
             minions=target.chosen.get("minions_hit", 1),
             joining_damage=self._joining_damage(target),
             surge=spent.get(_DAMAGE, 0) * max(0, self.numbers.get("strong", 0)),
-            potency_bonus=spent.get(_POTENCY, 0) // _SURGES_A_POTENCY,
+            potency_bonus=spent.get(_POTENCY, 0) // _SURGES_PER_POTENCY,
         )
 
     def _joining_damage(self, target: Participant) -> int | None:

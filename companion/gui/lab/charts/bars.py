@@ -8,7 +8,9 @@ from PySide6.QtCore import QPointF, QRectF
 from companion.gui.lab.charts.drawing import CENTRE, LEFT, RIGHT, Body, Box, Drawing, Polyline, Spot
 from companion.lab.study import Study, Unit
 
-_THINNEST, _THICKEST = 24, 64
+_LOWEST_ROW, _TALLEST_ROW = 24, 64
+_THICKEST_BAR = 48
+_LEAST_MARGIN = 1 / 9  # Above and below a bar, as a share of its row.
 # So that a small figure has a short bar, even if it is the greatest.
 _LEAST_SCALE = {Unit.CHANCE: Fraction(1, 2), Unit.POINTS: Fraction(1, 5), Unit.NUMBER: Fraction(1)}
 
@@ -24,13 +26,13 @@ class _NamedRows(Body):
         """Write the names, and return the room for each row's bars."""
         drawing, px, rows = self.drawing, self.px, self.study.rows
         tallest = max(drawing.height(row.name, self._names_width) for row in rows)
-        height = max(px(_THINNEST), tallest + px(4), min(px(_THICKEST), area.height() // len(rows)))
+        height = max(px(_LOWEST_ROW), tallest + px(4), min(px(_TALLEST_ROW), area.height() // len(rows)))
         rooms = []
-        for at, row in enumerate(rows):
-            whole = QRectF(0, area.top() + at * height, area.width(), height)
+        for index, row in enumerate(rows):
+            whole = QRectF(0, area.top() + index * height, area.width(), height)
             drawing.write(QRectF(0, whole.top(), self._names_width, height), row.name, "text", RIGHT)
-            drawing.spots.append(Spot(whole, partial(self.row_words, at)))
-            margin = max(height // 9, (height - px(48)) // 2)
+            drawing.spots.append(Spot(whole, partial(self.row_words, index)))
+            margin = max(int(height * _LEAST_MARGIN), (height - px(_THICKEST_BAR)) // 2)
             rooms.append(whole.adjusted(self.left, margin, 0, -margin))
         return rooms
 
@@ -86,8 +88,10 @@ class Bars(_NamedRows):
         drawing, study, px = self.drawing, self.study, self.px
         panel = (area.width() - self.left) / len(study.columns)
         heading = max((drawing.height(name, panel - px(8), bold=True) + px(4) for name in self._headings), default=0)
-        for at, name in enumerate(self._headings):
-            drawing.write(QRectF(self.left + panel * at, area.top(), panel - px(8), heading), name, "muted", bold=True)
+        for index, name in enumerate(self._headings):
+            drawing.write(
+                QRectF(self.left + panel * index, area.top(), panel - px(8), heading), name, "muted", bold=True
+            )
         rooms = self.name_rows(area.adjusted(0, heading, 0, 0))
         longest = {column.unit: self._longest(column.unit) for column in study.columns}
         for (row, column), words in self._words.items():
@@ -114,5 +118,5 @@ class Bars(_NamedRows):
         return rooms[-1].bottom() + px(8)
 
     def _longest(self, unit: Unit) -> Fraction:
-        own = [abs(figure) for (_, at), figure in self.figures.items() if self.study.columns[at].unit is unit]
+        own = [abs(figure) for (_, index), figure in self.figures.items() if self.study.columns[index].unit is unit]
         return max([*own, self.study.aim or Fraction(), _LEAST_SCALE[unit]])

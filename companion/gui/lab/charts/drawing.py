@@ -106,7 +106,7 @@ class Drawing:
     def column_colours(self, study: Study) -> list[QColor]:
         """Return each column's colour. Columns that share a tone get stronger shades of it in turn."""
         tones = [column.tone for column in study.columns]
-        return [self.tint(tone, 0.78 ** tones[at + 1 :].count(tone)) for at, tone in enumerate(tones)]
+        return [self.tint(tone, 0.78 ** tones[index + 1 :].count(tone)) for index, tone in enumerate(tones)]
 
     def paint(self, painter: QPainter, within: QRectF) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -170,5 +170,5 @@ class Body:
     def row_words(self, row: int) -> str:
         """Return all of a row's figures, for under the pointer."""
         study = self.study
-        cells = (f"{column.name}: {study.explained((row, at))}" for at, column in enumerate(study.columns))
+        cells = (f"{column.name}: {study.explained((row, index))}" for index, column in enumerate(study.columns))
         return "\n".join([f"{study.rows_title}: {study.rows[row].name}", *cells])

@@ -53,11 +53,11 @@ class Heat(Body):
         for (name, rows), title_height in zip(groups, title_heights, strict=True):
             drawing.write(QRectF(0, top + px(4), area.width(), title_height - px(4)), name, bold=True)
             top += title_height
-            for at, row in rows:
+            for index, row in rows:
                 drawing.write(QRectF(0, top, self._names_width, height), row.name, row.tone or "text", RIGHT)
                 for column in range(len(self._headings)):
                     cell = QRectF(self._left + width * column, top, width, height)
-                    self._draw_cell((at, column), cell, size, low, high)
+                    self._draw_cell((index, column), cell, size, low, high)
                 top += height
         return top + 2
 
@@ -76,8 +76,8 @@ class Heat(Body):
         place = QRectF(self._left, top + height - names - title, across, title)
         drawing.write(place, study.columns_title, "muted", CENTRE, bold=True)
         toned = any(row.tone for row in study.rows)
-        for at, column in enumerate(study.columns):
-            place = QRectF(self._left + width * at, top + height - names, width, names)
+        for index, column in enumerate(study.columns):
+            place = QRectF(self._left + width * index, top + height - names, width, names)
             ink = "text"
             if toned:
                 ink = column.tone

@@ -47,17 +47,17 @@ class Lines(Body):
         drawing, study, px = self.drawing, self.study, self.px
         width = area.width() - self._left
         step = width / max(1, len(self._names))
-        rows_a_name = math.ceil(self._slot / step)
-        names_height = max((drawing.height(name, step * rows_a_name) for name in self._names), default=0)
+        rows_per_name = math.ceil(self._slot / step)
+        names_height = max((drawing.height(name, step * rows_per_name) for name in self._names), default=0)
         title_height = drawing.height(study.rows_title, width)
         plot = QRectF(self._left, area.top() + px(10), width, 0)
         plot.setHeight(max(px(_LEAST_PLOT), area.bottom() - plot.top() - names_height - title_height - px(12)))
         self._draw_scale(plot)
         for row, name in enumerate(self._names):
-            left, room = plot.left() + step * row, step * rows_a_name
+            left, room = plot.left() + step * row, step * rows_per_name
             drawing.spots.append(Spot(QRectF(left, plot.top(), step, plot.height()), partial(self.row_words, row)))
             label = QRectF(left + (step - room) / 2, plot.bottom() + px(8), room, names_height)
-            if self._is_named(row, rows_a_name) and label.right() <= area.right() + 0.5 and label.left() >= 0:
+            if self._is_named(row, rows_per_name) and label.right() <= area.right() + 0.5 and label.left() >= 0:
                 drawing.write(label, name, "muted", CENTRE)
         foot = QRectF(plot.left(), plot.bottom() + names_height + px(12), width, title_height)
         drawing.write(foot, study.rows_title, "muted", CENTRE)
