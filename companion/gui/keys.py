@@ -32,11 +32,11 @@ KEYS = {
     "restore": ("Ctrl+L", "Set the roll up again"),
     "copy_odds": ("Ctrl+Shift+C", "Copy the odds as text"),
     "add_character": ("Ctrl+N", "Add a character"),
-    "save_roll": ("Ctrl+S", "Save this roll as a move"),
+    "save_roll": ("Ctrl+S", "Save this roll as a {move}"),
     "sheet": ("Ctrl+E", "Edit the sheet"),
     "monsters": (_MONSTERS, "Bring monsters to the table"),
-    "wounds": ("W", "Change wounds and conditions by hand"),
-    "compare": ("Ctrl+K", "Go to the moves, to compare them"),
+    "wounds": ("W", "Deal damage, heal, or change conditions"),
+    "compare": ("Ctrl+K", "Go to the {move}s, to compare them"),
     "targets": ("T", "Go to the targets; Space chooses one"),
     "undo": ("Ctrl+Z", "Undo the last change to the table"),
     "redo": ("Ctrl+Shift+Z", "Redo the change"),
@@ -64,18 +64,18 @@ def key_for(command: str) -> str:
     return native(keys)
 
 
-def all_keys(games: Iterable[Game]) -> list[tuple[str, str]]:
-    """Return every key as this system writes it, with what it does."""
+def all_keys(games: Iterable[Game], move_word: str) -> list[tuple[str, str]]:
+    """Return every key as this system writes it, with what it does. ``move_word`` is the game's for a move."""
     numbered = {name: f"{native(keys.format(1))}, {native(keys.format(2))}, …" for name, keys in NUMBERED.items()}
     return [
         (numbered["tab"], "Choose a tab"),
         (numbered["who"], "Choose who rolls, from the top"),
-        (numbered["what"], "Choose a move, from the top"),
+        (numbered["what"], f"Choose a {move_word}, from the top"),
         *_keys_of_controls(games),
         (f"Hold {native(PEEK)}", "Peek at a secret roll"),
         ("Tab, Space, arrows", "Go to a control, press it, change it"),
         ("Esc", "Leave a text field, so that the letter keys work"),
-        *((native(keys), words) for keys, words in KEYS.values()),
+        *((native(keys), words.format(move=move_word)) for keys, words in KEYS.values()),
         (native(FULL_SCREEN), "On the player display: full screen"),
     ]
 

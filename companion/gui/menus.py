@@ -99,7 +99,9 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
         "larger": partial(resize_text, 1),
         "smaller": partial(resize_text, -1),
         "theme": switch_theme,
-        "keys": lambda: show_keys(parts.widget, context.campaign.table.played_games.values()),
+        "keys": lambda: show_keys(
+            parts.widget, context.campaign.table.played_games.values(), context.selection.now.game.move_word
+        ),
         "quit": parts.widget.close,
     }
 

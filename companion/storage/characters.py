@@ -120,7 +120,7 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
         moves_by_name = {move.name.casefold(): move for move in self.moves}
         for move in map(_tidied_move, new_moves):
             if move.name.casefold() in moves_by_name:
-                raise InputError(f"{self.name} already has a move called {move.name}.")
+                raise InputError(f"{self.name} already has “{move.name}”. Choose another name.")
             moves_by_name[move.name.casefold()] = move
         return replace(self, moves=tuple(moves_by_name.values()))
 

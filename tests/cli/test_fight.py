@@ -62,7 +62,7 @@ def test_apply_changes_the_sheet_and_the_log_has_the_damage_and_the_reason(cli):
     printed = cli("roll", *KORVA.split(), "--at", "Raider", "--faces", "9,8,3", "--apply")
     assert printed.splitlines()[-1] == "Raider: 8 → -4, dying"
     assert sheet(cli, "Raider")["stamina"] == -4
-    assert cli("history", "--json")[0]["steps"][1:] == ["edge: Raider is prone", "12 damage, dying; prone"]
+    assert cli("history", "--json")[0]["steps"][1:] == ["Raider is prone", "12 damage, dying; prone"]
 
 
 def test_without_apply_no_sheet_changes(cli):

@@ -99,7 +99,7 @@ def test_someone_who_is_here_gains_only_the_stats_that_they_lack(listed, tmp_pat
         ({"stats": {"kung-fu": {"power_level": 11}}}, "1 to 10"),
         ({"rolls": [HAMMER | {"uses": ["luck"]}]}, "cannot use 'luck'"),
         ({"rolls": [FIST | {"uses": ["might"]}]}, "It can use: nothing"),
-        ({"rolls": [FIST, FIST]}, "already has a move"),
+        ({"rolls": [FIST, FIST]}, "already has “"),
     ],
 )
 def test_a_bad_sheet_is_refused_with_its_cause(tmp_path, cli, capsys, character, words):

@@ -107,7 +107,7 @@ def test_undo_takes_back_the_whole_of_reusing_a_rolls_dice(laptop):
     laptop.undo()
     with pytest.raises(InputError, match="voided"):
         laptop.apply(new)
-    assert (laptop.state(), laptop.view(old).marks) == ("30 of 40", ("own dice", "applied"))
+    assert (laptop.state(), laptop.view(old).marks) == ("30 of 40", ("real dice", "applied"))
 
 
 def test_two_rolls_with_the_same_dice_never_both_hit(laptop):
@@ -208,7 +208,7 @@ def test_reused_dice_hit_where_the_old_roll_did(laptop):
     assert (laptop.state("Korva"), laptop.stored(old).applied) == ("30 of 30", None)
     laptop.undo()
     laptop.undo()
-    assert (laptop.state("Korva"), laptop.view(old).marks) == ("25 of 30", ("own dice", "applied"))
+    assert (laptop.state("Korva"), laptop.view(old).marks) == ("25 of 30", ("real dice", "applied"))
 
 
 def test_reused_dice_of_the_last_fight_do_not_hit_the_monster_in_this_one(laptop):

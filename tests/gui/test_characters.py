@@ -79,7 +79,7 @@ def test_saving_a_sheet_unchanged_changes_nothing(table, cli):
     for tab in "1234":
         table.press(f"Ctrl+{tab}", "2", "Ctrl+E", "Ctrl+Return")
     table.press("Ctrl+Z")
-    assert "Undone: the import" in table.reads()
+    assert "You undid “the import”" in table.reads()
     table.click("Redo")
     assert cli("characters", "--json") == before
 
@@ -142,7 +142,7 @@ def test_an_offer_to_undo_goes_when_something_else_is_changed(party):
 def test_a_move_updated_and_undone_rolls_its_old_number(party, cli):
     party.press("2", "Alt+1")
     party.click("Bonus: more", "Bonus: more")
-    party.menu("Characters", "This move", "Keep this roll’s changes")
+    party.menu("Characters", "This move", "Keep these modifiers")
     assert (party.formula, party.find("Bonus").text()) == ("2d10 + 4", "0")
     party.press("Ctrl+Z", "Ctrl+R")
     assert cli("history", "--json")[0]["setup"]["bonus"] == 0

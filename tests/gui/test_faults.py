@@ -87,7 +87,7 @@ def test_two_windows_share_a_campaign_and_one_history_of_edits(gm, qtbot, folder
     assert len(gm.log) == 2
     assert gm.log == other.log
     gm.press("Ctrl+Z")
-    assert "Undone: save Hammer" in gm.reads()
+    assert "You undid “save Hammer”" in gm.reads()
     other.wait(lambda: not other.all("Hammer"))
     other.quit()
 

@@ -37,7 +37,7 @@ def test_a_circumstance_previews_its_worth_and_lasts_one_roll(fight):
     QTest.mouseMove(fight.find("Flanking"))
     fight.wait(lambda: fight.window.odds.charts.outcomes.columns[2].difference == "+17")
     fight.click("Flanking", "More modifiers", "Aided", "More modifiers")
-    assert "edge: flanking; edge: aided" in fight.reads()
+    assert "(flanking and aided)" in fight.reads()
     assert (len(fight.all("Aided")), fight.all("Hidden"), fight.all("Enemy adjacent")) == (1, [], [])
     fight.click("Roll")
     assert fight.formula == "2d10 + 3"
@@ -49,7 +49,7 @@ def test_apply_is_one_click_and_its_condition_gives_the_next_hero_an_edge(fight,
     assert "Reed Chief 1: 12 → 5, prone" in fight.reads()
     fight.click("Apply", "Pell")
     assert (state(fight, "Reed Chief 1"), fight.all("Apply")) == ("5 of 12 · prone", [])
-    assert "edge: Reed Chief 1 is prone" in fight.reads()
+    assert "edge +2 (Reed Chief 1 is prone)" in fight.reads()
     fight.click("More modifiers", "Ignore target prone")
     assert fight.formula == "2d10 + 3"
     fight.click("Undo")
@@ -93,7 +93,7 @@ def test_an_area_on_a_squad_and_the_squads_answer(fight, load_dice):
     load_dice(9, 9, 6, 6)
     fight.click("Roll", "Apply", "Reedling squad", "Target Pell")
     assert state(fight, "Reedling squad") == "3 of 4 minions"
-    fight.choose("Pell: Attacked by", "by 2")
+    fight.choose("Pell: Attacked by", "2 attacking")
     fight.click("Roll", "Apply", "Free strike")
     assert state(fight, "Pell") == "29 of 42"
 
@@ -193,7 +193,7 @@ def test_the_history_tells_how_stamina_came_to_be_and_takes_back_an_old_mistake(
         "Reed Chief 1 takes 5 damage (Reed Chief 1: 12 → 8)",
     ]
     fight.click_row("History", "takes 5 damage", right=True)
-    fight.pick("Take this back")
+    fight.pick("Undo this change")
     assert state(fight, "Reed Chief 1") == "5 of 12 · prone"
     assert "Applied. Reed Chief 1: 12 → 5, prone" in fight.reads()
     assert fight.events[0].endswith("12 → 5, prone)")
@@ -212,7 +212,7 @@ def test_the_history_filtered_by_a_character_has_what_was_done_to_them(fight):
 def test_a_move_is_marked_as_an_escape_from_its_menu(fight, load_dice):
     fight.click("Stamina and conditions of Odile", "Grabbed", "Close")
     fight.right_click("Dart (melee)")
-    fight.pick("Frees the roller from being grabbed")
+    fight.pick("Escapes from being grabbed")
     load_dice(6, 6)
     fight.click("Roll", "Apply")
     assert (state(fight, "Odile"), state(fight, "Reed Chief 1")) == ("40 of 42", "5 of 12 · prone")

@@ -4,7 +4,7 @@ def test_cursed_dice_are_told_apart_from_the_apps(party, cli):
         cli("roll", "power-roll", "--seed", seed, "--who", "Zoë")
     party.menu("Table", "Are my dice cursed")
     party.finish_job()
-    assert "Ordinary luck" in party.reads()
+    assert "Not cursed" in party.reads()
     party.choose("Which dice", "Real dice")
     assert "Really unusual" in party.reads()
     assert party.find("Outcomes seen").accessibleDescription().startswith("Tier 1: 25 seen, 13.8 expected")

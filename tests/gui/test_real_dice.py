@@ -3,7 +3,7 @@ def test_real_dice_typed_or_clicked(gm):
     gm.answer("Faces", "11 4")
     assert "shows 1 to 10" in gm.reads()
     gm.answer("Faces", "0 4")
-    assert gm.log == ["GM · Power Roll: Tier 2 (10 + 4 = 14, own dice)"]
+    assert gm.log == ["GM · Power Roll: Tier 2 (10 + 4 = 14, real dice)"]
     gm.press("Ctrl+2")
     gm.click("Enter my dice…")
     gm.answer("Faces", "3 4 5 8")

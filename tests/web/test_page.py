@@ -49,7 +49,7 @@ def test_a_hero_fights_and_only_the_gm_applies_it(odile, host, load_dice):
     text(odile, "sheet").to_have_text("40 of 42")
     expect(odile.get_by_label("Dart (ranged)")).to_have_text("Dart (ranged) +38.128%")
     tap(odile, "Targets", "Reed Chief 1", "Modifiers", "Flanking")
-    text(odile, "odds").to_contain_text("edge: flanking")
+    text(odile, "odds").to_contain_text("edge +2 (flanking)")
     load_dice(5, 5)
     tap(odile, "Roll")
     text(odile, "result").to_contain_text("Tier 2 8 damage")

@@ -126,7 +126,7 @@ class ResolvedRoll:
         if self.targeting and self.targeting.allies and not (self.targets or self.request.fixed):
             return "Choose the characters who take part, with the ring beside each name."
         if self.targeting and len(self.targets) > self.targeting.most:
-            return f"This roll takes at most {counted(self.targeting.most, 'target')}."
+            return f"This roll takes at most {counted(self.targeting.most, 'target')}. Click the ring of one to keep."
         return ""
 
     def refuse_if_incomplete(self) -> None:

@@ -78,7 +78,7 @@ class Luck:
         # Each test gives chance another try; and on few rolls the tests' curves run a little thin, hence the 2.
         chance *= 2 * len(found)
         if chance >= _UNUSUAL:
-            return "Ordinary luck: nothing here is further from the odds than fair dice often stray."
+            return "Not cursed. Fair dice often roll like this."
         times = 10 ** min(6, math.floor(-math.log10(max(chance, 1e-9))))
         return f"Really unusual: {what}, by more than fair dice manage one time in {times:,}."
 

@@ -179,7 +179,7 @@ def _marks(entry: Entry) -> tuple[str, ...]:
     marks = {
         "voided": entry.voided,
         "secret": entry.secret,
-        "own dice": entry.real_dice,
+        "real dice": entry.real_dice,
         "re-roll": entry.reroll_of,
         "replaced by a re-roll": entry.rerolled,
         "amended": len(entry.versions) > 1,

@@ -82,7 +82,7 @@ def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUD
     if refusal := roll.problem_with_targets:
         work = partial(unknown_worth, stakes, refusal)
     elif limit := roll.exceeded_target_limit(stakes):
-        work = partial(Worth, "", f"for {limit}", why_unknown="More targets than that are chosen.")
+        work = partial(Worth, "", f"for {limit}", why_unknown="You have chosen more targets than that.")
         refusal = limit
     else:
         work = partial(_worth, roll.game, roll.setup, stakes, budget)

@@ -51,7 +51,7 @@ FIGHTER = (
         layer=Layer.SHEET,
         needs=(CONTESTED,),
     ),
-    modifier("modifier", "Modifier", "Added to the total. It is ours, for house rules: the game has none."),
+    modifier("modifier", "Modifier", "A bonus for house rules, added to the total. The game itself has none."),
     Toggle(
         key="champion",
         label="Champion",
@@ -61,14 +61,14 @@ FIGHTER = (
     Toggle(
         key="boosted",
         label="Boosted",
-        help="Keeps three dice, however many causes it has. Boosted and Busted cancel.",
+        help="Roll and keep three dice. Boosts do not stack. Boosted and Busted cancel.",
         tone="good",
         layer=Layer.ROLL,
     ),
     Toggle(
         key="busted",
         label="Busted",
-        help="Keeps one die, however many causes it has. Boosted and Busted cancel.",
+        help="Roll and keep one die. Busts do not stack. Boosted and Busted cancel.",
         tone="bad",
         layer=Layer.ROLL,
     ),

@@ -89,14 +89,14 @@ HERO = (
     Toggle(
         key="skill",
         label="Skill (+2)",
-        help="A skill adds 2, once. Our ruling for the playtest: its post gives no value, so this is the released one.",
+        help="A skill adds 2.",
         needs=(TWO_D10,),
         defining=True,
     ),
     SmallCount(
         key="edges",
         label="Edges",
-        help="One edge adds 2; two raise the tier instead (opposed: +4; 2d6: 1 each). Two count at most.",
+        help="An edge adds 2, and a double edge raises the tier instead. In the 2d6 draft, each edge adds 1.",
         high=9,
         steps=("Edge", "Second edge"),
         tone="good",
@@ -106,7 +106,7 @@ HERO = (
     SmallCount(
         key="banes",
         label="Banes",
-        help="One bane takes 2; two lower the tier instead (opposed: -4; 2d6: 1 each). Two count at most.",
+        help="A bane takes off 2, and a double bane lowers the tier instead. In the 2d6 draft, each takes off 1.",
         high=9,
         steps=("Bane", "Second bane"),
         tone="bad",
@@ -188,7 +188,7 @@ SAVE_ON = Number(
 TIER = Choice(
     key="tier",
     label="Tier",
-    help="For a feature that changes the tier. Our ruling: it acts last, and only a fixed one beats a natural 19.",
+    help="For a feature that changes the tier. It is applied last. Only a fixed tier overrides a natural 19 or 20.",
     default="rolled",
     options={"rolled": "As rolled", "raised": "One higher", "lowered": "One lower"}
     | {tier: f"Always {tier}" for tier in (1, 2, 3)},

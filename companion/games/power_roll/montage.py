@@ -19,7 +19,7 @@ class DrawSteelMontage(MontageRules):
     endings = (_TOTAL_FAILURE, _PARTIAL_SUCCESS, _TOTAL_SUCCESS)
     plain_test = MappingProxyType({"edition": "released", "test_by": "alone"})
     method = (
-        "The chosen test counts as it is set. Every other turn is taken to be that hero’s best characteristic, with "
+        "This assumes the test as you have set it up, and then each hero’s best characteristic, with "
         "no skill, at the difficulty now chosen."
     )
 

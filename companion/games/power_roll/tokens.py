@@ -14,7 +14,7 @@ HERO_TOKENS = CounterRule(
     name="Hero tokens",
     singular="hero token",
     short_name="Tokens",
-    help="One pool for the party. One re-rolls a test, or passes a failed save.",
+    help="The party shares them. Spend one to re-roll a test, or to pass a failed save.",
     side=HEROES_SIDE,
     needs=(RELEASED,),
 )

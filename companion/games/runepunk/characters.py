@@ -10,7 +10,7 @@ from companion.words import counted
 REROLLS = CounterRule(
     name="Re-rolls",
     singular="re-roll",
-    help="How many are left. Leave it empty to keep count at the table.",
+    help="How many are left. Leave it empty if you count them yourself.",
     file_key="rerolls",
 )
 _REACTION = Targeting(

@@ -73,7 +73,7 @@ CONTROLS = (
     Number(
         key="per_level",
         label="Reaction per level",
-        help="The action's level of success (0 to 4) times this is added to the reaction. "
+        help="Added to the reaction for each level of the action's success. At -1, a Success 2 gives it -2. "
         "Our ruling: a better action is harder to answer, so it is -1. "
         "The game's author says only that it is added: for that, set +1.",
         default=-1,

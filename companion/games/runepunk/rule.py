@@ -44,7 +44,7 @@ def _contest(action: Side, modifier: int, per_level: int) -> Contest:
     own_modifier = ("modifier", modifier)
     reaction_by_level = []
     for level in range(len(LEVELS) + 1):
-        reaction_by_level.append(_side(own_modifier, (f"action’s level {level}:", level * per_level)))
+        reaction_by_level.append(_side(own_modifier, (f"against Success {level}:", level * per_level)))
     opponent = _side(own_modifier)
     if per_level:
         opponent = replace(opponent, reasons=(f"{per_level:+} per level of the action’s success",))

@@ -68,7 +68,7 @@ class FightCommands:
                 campaign.edit(lambda editor: by_hand.set_counter(editor, side, game, counter.name, count))
 
         dialog = Dialog(self._window, counter.name)
-        words = label(f"{counter.help} Leave it empty to keep count at the table.", "muted", wrap=True)
+        words = label(f"{counter.help} Leave it empty if you count them yourself.", "muted", wrap=True)
         dialog.fill(row(entry, STRETCH), words, accept="Save", submit=save)
         dialog.open()
 

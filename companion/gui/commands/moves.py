@@ -66,12 +66,12 @@ class MoveCommands:
         else:
             updated = move
         update = partial(self._update, character, updated)
-        add_command(menu, f"&Keep this roll’s changes in the {roll.game.move_word}", update).setEnabled(updated != move)
+        add_command(menu, f"&Keep these modifiers in {literal(move.name)}", update).setEnabled(updated != move)
         if fight := self._context.campaign.table.fight_in(move.system):
             for condition in fight.escapable:
                 toggle = partial(self._toggle_escape, character, move, condition)
                 tick(
-                    add_command(menu, f"Fr&ees the roller from being {literal(condition)}", toggle),
+                    add_command(menu, f"&Escapes from being {literal(condition)}", toggle),
                     move.escapes == condition,
                 )
         add_command(menu, "&Rename…", partial(self._rename, character, move))

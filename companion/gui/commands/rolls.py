@@ -72,9 +72,9 @@ class RollCommands:
 
     def offer_event_menu(self, event: EventView, at: QPoint) -> None:
         """Offer to take back something that was done by hand, however long ago, or to bring it back."""
-        text = "&Take this back"
+        text = "&Undo this change"
         if event.struck:
-            text = "&Bring this back"
+            text = "&Redo this change"
         menu = passing_menu(self._window)
         add_command(menu, text, partial(self._set_struck, event.id, not event.struck))
         menu.popup(at)

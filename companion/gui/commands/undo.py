@@ -31,12 +31,12 @@ class UndoCommands:
                 self._notice.tell(f"{words} To take back a roll, void it (V).", "Undo", partial(self.undo, latest))
             else:
                 redo = partial(self.redo, latest)
-                self._replay(latest, True, partial(self._notice.tell, f"Undone: {latest.words}.", "Redo", redo))
+                self._replay(latest, True, partial(self._notice.tell, f"You undid “{latest.words}”.", "Redo", redo))
 
     def redo(self, offered: ListedEdit | None = None) -> None:
         with self._notice.explaining("Nothing was redone."):
             if undone := offered or self._next(undoing=False):
-                self._replay(undone, False, partial(self._notice.tell, f"Redone: {undone.words}."))
+                self._replay(undone, False, partial(self._notice.tell, f"You redid “{undone.words}”."))
 
     def offer(self, news: str) -> None:
         """Tell of the edit just made, with a button that undoes that edit and no other."""

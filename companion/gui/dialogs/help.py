@@ -23,8 +23,8 @@ def show_about(parent: QWidget) -> None:
     show_message(parent, "About Table Companion", _ABOUT)
 
 
-def show_keys(parent: QWidget, games: Iterable[Game]) -> None:
-    keys = all_keys(games)
+def show_keys(parent: QWidget, games: Iterable[Game], move_word: str) -> None:
+    keys = all_keys(games, move_word)
     grid = QGridLayout()
     grid.setHorizontalSpacing(24)
     grid.setVerticalSpacing(4)

@@ -55,13 +55,14 @@ class RealDice(Dialog):
         try:
             self._throw(self._typed())
         except FaceNeededError as needed:
-            self.prompt.setText(f"Needed: {needed.wanted.description}")
+            self.prompt.setText(f"Next, roll {needed.wanted.description}")
             if needed.wanted.die.marks:
                 self.field.setPlaceholderText(_MARKED)
             else:
                 self.field.setPlaceholderText(_NUMBERED)
             self._offer(needed.wanted.die)
         except InputError as error:
+            self.prompt.clear()
             if self._secret:
                 self.complain("One of those faces is impossible, or there is one too many.")
             else:

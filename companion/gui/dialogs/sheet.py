@@ -34,7 +34,7 @@ class _MoveEntry(QWidget):
         self, form: SheetForm, theme: Theme, move: Move, place: int, shift: Callable[["_MoveEntry", int], None]
     ) -> None:
         super().__init__()
-        self._form, self._move, prefix = form, move, f"Move {place}"
+        self._form, self._move, prefix = form, move, f"{form.move_word.capitalize()} {place}"
         self.name = named(QLineEdit(move.name, placeholderText=f"A new {form.move_word}"), f"{prefix}: Name")
         self.name.setFixedWidth(theme.px(_NAME_WIDTH))
         self._uses = named(QLineEdit(form.uses_text(move)), f"{prefix}: Uses", form.uses_help)
@@ -79,9 +79,7 @@ class _MoveEntry(QWidget):
             text = self._effects[outcome.id] = QLineEdit(move.effects.get(outcome.id, ""))
             text.setCursorPosition(0)
             second.addLayout(
-                column(
-                    title, named(text, f"{prefix}: {outcome.label}", "What it does, such as “8 damage; push 2”."), gap=0
-                ),
+                column(title, named(text, f"{prefix}: {outcome.label}", "What happens on this result."), gap=0),
                 1,
             )
         self.setLayout(column(first, second, gap=2))
@@ -109,7 +107,9 @@ class _MoveEntry(QWidget):
         except InputError as error:
             if at_fault:
                 at_fault.setFocus()
-            raise InputError(f"{name or f'A {self._form.move_word} with no name'}: {error}") from None
+            if not name.strip():
+                raise InputError(f"Give this {self._form.move_word} a name.") from None
+            raise InputError(f"{name}: {error}") from None
 
     def _clear_others(self) -> None:
         self._move = self._form.without_other_values(self._move)

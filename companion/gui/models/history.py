@@ -181,5 +181,5 @@ def _tip(row: HistoryRow) -> str:
         return _text(row)
     tip = f"{row.at:%H:%M}  {_text(row)}"
     if isinstance(row, EventView) and row.cause is Cause.HAND and not row.struck:
-        tip += ". Right-click to take it back."
+        tip += ". Right-click to undo it."
     return tip

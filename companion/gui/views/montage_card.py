@@ -17,7 +17,7 @@ from companion.gui.widgets.layouts import Card, clear, column, row
 from companion.storage.entry import Entry
 from companion.words import joined, listed
 
-_BY_HAND = {WON: "Count a &success", LOST: "Count a &failure", PASSED: "&Pass a turn, as for an assist"}
+_BY_HAND = {WON: "Count a &success", LOST: "Count a &failure", PASSED: "&Use a turn without a test, as for an assist"}
 
 
 class MontageCard(Card):

@@ -20,7 +20,7 @@ from companion.gui.widgets.layouts import Card, column, row
 from companion.gui.widgets.names import NameLabel
 from companion.storage.entry import Entry
 
-_REROLL_HELP = "Our ruling: all of that side’s dice are rolled again, and the new result stands."
+_REROLL_HELP = "The new result replaces this one, and is final."
 
 
 class ResultCard(Card):

@@ -38,7 +38,17 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     if setup["resisted"] and setup["group"] is None:
         notes.append("The targets make this test, so choose at least one")
     offered = {source.control.key: source.control for source in (*circumstances, *conditions)}
-    return AdjustedSetup(_with_edges(setup, active, situation), edges.reasons(active), tuple(offered.values()), notes)
+    reasons = edges.reasons(active)
+    if is_own_ability and _has_no_other_edges(setup, situation):
+        reasons = edges.reasons_for_one_modifier(active)
+    return AdjustedSetup(_with_edges(setup, active, situation), reasons, tuple(offered.values()), notes)
+
+
+def _has_no_other_edges(setup: Setup, situation: Situation) -> bool:
+    """Return whether the roll has one set of edges and banes, to which nobody has added by hand."""
+    choices = [setup, *(target.chosen for target in situation.targets)]
+    added_by_hand = any(chosen.get("edges") or chosen.get("banes") for chosen in choices)
+    return len(situation.targets) <= 1 and not added_by_hand
 
 
 def _conditions_on_testers(setup: Setup, situation: Situation) -> Iterable[Source]:

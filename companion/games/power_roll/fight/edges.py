@@ -174,6 +174,29 @@ def reasons(sources: Sequence[Source]) -> tuple[str, ...]:
     return tuple(words)
 
 
+def reasons_for_one_modifier(sources: Sequence[Source]) -> tuple[str, ...]:
+    """Return the causes of a modifier that comes from these sources alone, as in "Orc is prone, less cover"."""
+    if not sources:
+        return ()
+    for_edges = [source for source in sources if source.amount > 0]
+    for_banes = [source for source in sources if source.amount < 0]
+    stronger, weaker = sorted((for_edges, for_banes), key=_strength, reverse=True)
+    words = listed([_cause(source) for source in stronger])
+    if weaker:
+        words += f", less {listed([_cause(source, joined_by=' being ') for source in weaker])}"
+    return (words,)
+
+
+def _strength(sources: Sequence[Source]) -> int:
+    return abs(sum(source.amount for source in sources))
+
+
+def _cause(source: Source, joined_by: str = " is ") -> str:
+    if source.whose:
+        return source.whose + joined_by + source.condition
+    return source.condition
+
+
 def _own_conditions(situation: Situation, creature: Creature, strike: bool) -> Iterator[Source]:
     name, targets = situation.roller.name, situation.targets
     for key in ("prone", "restrained", "weakened"):

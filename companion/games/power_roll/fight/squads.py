@@ -28,7 +28,7 @@ def attackers(standing: int) -> Choice:
         label="Attacked by",
         help="How many of the squad attack this target. A second and a third each add the free strike.",
         default=1,
-        options={number: f"by {number}" for number in range(1, min(standing, MOST_ATTACKERS) + 1)},
+        options={number: f"{number} attacking" for number in range(1, min(standing, MOST_ATTACKERS) + 1)},
         layer=Layer.ROLL,
         counting=True,
     )
