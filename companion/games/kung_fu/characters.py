@@ -45,5 +45,5 @@ class KungFuCharacters(CharacterRules):
     def sheet_line(self, stats: Stats) -> str:
         level = stats.get("power_level", 1)
         if stats.get("champion"):
-            return f"Power Level {level} · Champion"
-        return f"Power Level {level}"
+            return f"Level {level} · Champion"
+        return f"Level {level}"
