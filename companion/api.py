@@ -53,13 +53,13 @@ def roll(
     thrown = roll_game(game, game.flags.checked(flags), face_source(faces, seed))
     parts = tuple((part.name, part.outcome) for part in thrown.parts)
     return Result(
-        thrown.total,
-        thrown.outcome,
-        thrown.faces,
-        thrown.steps,
-        thrown.reroll_allowed,
-        thrown.critical,
-        parts,
-        thrown.tags,
-        tuple(thrown.tallies.items()),
+        total=thrown.total,
+        outcome=thrown.outcome,
+        faces=thrown.faces,
+        steps=thrown.steps,
+        reroll_allowed=thrown.reroll_allowed,
+        critical=thrown.critical,
+        parts=parts,
+        tags=thrown.tags,
+        tallies=tuple(thrown.tallies.items()),
     )

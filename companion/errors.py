@@ -3,6 +3,7 @@
 from pathlib import Path
 
 MOST_QUOTED = 60  # The characters of a user's own text that an error message repeats.
+_MOST_QUOTED_BITS = 128  # A longer number is not written out, which could be slow or fail.
 
 
 class InputError(ValueError):
@@ -23,7 +24,7 @@ class UnusableCampaignError(StorageError):
 
 def quoted(value: object) -> str:
     """Return a value as an error message shows it: short, whatever was passed."""
-    if isinstance(value, int) and value.bit_length() > 128:
+    if isinstance(value, int) and value.bit_length() > _MOST_QUOTED_BITS:
         return "a huge number"
     text = repr(value)
     if len(text) <= MOST_QUOTED:

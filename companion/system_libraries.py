@@ -29,6 +29,7 @@ def missing_libraries(platform: str) -> list[str]:
 
 
 def debian_package(library: str) -> str:
+    """Return the Debian package that holds a library, such as "libegl1" for "libEGL.so.1"."""
     name, _, version = library.lower().partition(".so.")
     if name[-1].isdigit():
         name += "-"

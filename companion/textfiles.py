@@ -10,6 +10,8 @@ from msgspec import Struct
 from companion.errors import InputError, quoted
 
 MOST_NESTING = 40
+_BYTE_ORDER_MARK = "\ufeff"
+_DOS_END_OF_FILE = "\x1a"
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
 
 
@@ -44,7 +46,8 @@ def decode(data: bytes) -> Decoded:
     match = min(matches, key=lambda charset_match: "utf_8" not in charset_match.could_be_from_charset, default=None)
     if match is None:
         raise InputError("It is not readable text. Save it as UTF-8.")
-    text = str(match).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = str(match).lstrip(_BYTE_ORDER_MARK).rstrip(_DOS_END_OF_FILE)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if match.encoding == "cp1252":
         return Decoded(text, legacy="Windows-1252")
     return Decoded(text, legacy="")
@@ -95,6 +98,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """Make a JSON object, and refuse a key that is given twice with different values."""
     merged: dict[str, Any] = {}
     for key, value in pairs:
-        if merged.setdefault(key, value) is not value and merged[key] != value:
+        first_value = merged.setdefault(key, value)
+        if first_value is not value and first_value != value:  # NaN does not equal itself.
             raise InputError(f"It gives {quoted(key)} twice, with different values. Keep one.")
     return merged

@@ -18,6 +18,7 @@ from companion.games.registry import GAMES, SYSTEM_HELP, find_game
 from companion.storage.files import data_folder
 from companion.storage.homebrew_folder import HomebrewFolder
 
+_HIGHEST_PORT = 65535
 _COMMANDS = {
     "odds": "print the exact odds of each outcome",
     "roll": "roll, and record it in the open campaign",
@@ -38,12 +39,15 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if arguments[0] in ("odds", "roll"):
         return _parse_with_system(arguments, parser, commands[arguments[0]])
     options = parser.parse_args(arguments)
-    if options.share == bool(options.command) or (options.command and (options.host or options.port is not None)):
+    has_sharing_flags = options.share or options.host or options.port is not None
+    mixes_both = options.command and has_sharing_flags
+    has_neither = not options.command and not options.share
+    if mixes_both or has_neither:
         parser.error("give either a command, or --share with its --host and --port")
     if options.port is None:
         options.port = DEFAULT_PORT
-    if not 0 <= options.port <= 65535:
-        parser.error("--port must be from 0 to 65535")
+    if not 0 <= options.port <= _HIGHEST_PORT:
+        parser.error(f"--port must be from 0 to {_HIGHEST_PORT}")
     return options
 
 
@@ -64,12 +68,7 @@ def _make_parser() -> tuple[_Parser, dict[str, _Parser]]:
     }
     for name in ("odds", "roll", "characters"):
         commands[name].add_argument("--json", action="store_true", help="print JSON")
-    forms = commands["history"].add_mutually_exclusive_group()
-    for form in ("json", "csv", "markdown"):
-        forms.add_argument(f"--{form}", dest="form", action="store_const", const=form, help=f"print {form}")
-    commands["history"].add_argument("--secrets", action="store_true", help="include secret rolls")
-    events_help = "with --json or --csv: include the changes to health, conditions and counters"
-    commands["history"].add_argument("--events", action="store_true", help=events_help)
+    _add_history_flags(commands["history"])
     commands["import"].add_argument("--details", action="store_true", help="list all that was left out")
     commands["import"].add_argument("paths", nargs="+", type=_matching, metavar="FILE_OR_FOLDER")
     for name in ("odds", "roll"):
@@ -79,6 +78,15 @@ def _make_parser() -> tuple[_Parser, dict[str, _Parser]]:
     commands["roll"].add_argument("--seed", type=int, help="a whole number that makes the dice repeat")
 
     return parser, commands
+
+
+def _add_history_flags(command: _Parser) -> None:
+    forms = command.add_mutually_exclusive_group()
+    for form in ("json", "csv", "markdown"):
+        forms.add_argument(f"--{form}", dest="form", action="store_const", const=form, help=f"print {form}")
+    command.add_argument("--secrets", action="store_true", help="include secret rolls")
+    events_help = "with --json or --csv: include the changes to health, conditions and counters"
+    command.add_argument("--events", action="store_true", help=events_help)
 
 
 def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Parser) -> argparse.Namespace:
@@ -93,8 +101,10 @@ def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Pars
     options, unknown = parser.parse_known_args([arguments[0], game.id, *words])
     if unknown:
         command.error(f"{game.title} takes no {quoted(unknown[0])}")
-    of_a_move = options.move or options.at or options.circumstances or options.apply
-    if (of_a_move or (options.who and arguments[0] == "odds")) and not (options.who and options.move):
+    has_move_flags = options.move or options.at or options.circumstances or options.apply
+    # `roll` can take --who alone, to name the roller in the history. `odds` has no such use for it.
+    needs_move = has_move_flags or (options.who and arguments[0] == "odds")
+    if needs_move and not (options.who and options.move):
         command.error("give both --who and --move, to roll one of a character’s moves")
     options.game, options.flags = game, {**implied, **_given_flags(options, game)}
     return options

@@ -87,13 +87,12 @@ def _reader(campaign: Campaign, *games: Game) -> TableReader:
 
 
 def _resolved(options: Namespace, tables: TableReader) -> ResolvedRoll:
+    """Return the roll for the character's move that the options name, and print any notes about it."""
     table = tables.read()
-    roll = resolve(
-        request_by_names(
-            table, options.game, options.who, options.move, options.at, options.circumstances, options.flags
-        ),
-        table,
+    request = request_by_names(
+        table, options.game, options.who, options.move, options.at, options.circumstances, options.flags
     )
+    roll = resolve(request, table)
     for note in roll.notes:
         print(f"table-companion: {note}.", file=sys.stderr)
     return roll
@@ -172,7 +171,9 @@ def _roll(options: Namespace) -> None:
         else:
             entry = _roll_move(options, tables, source)
         _print_roll(entry, tables, options.json)
-        if (owed := campaign.late_odds.newest_owed()) and owed.roll_id == entry.id:
+        # Odds that were too slow to store with the roll are worked out now that it has been printed.
+        owed = campaign.late_odds.newest_owed()
+        if owed and owed.roll_id == entry.id:
             sys.stdout.flush()
             # If this fails they stay owed, and the roll has been made all the same.
             with suppress(StorageError):
@@ -187,7 +188,10 @@ def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
     headline = view.label
     if view.detail:
         headline += f" ({view.detail})"
-    print(headline, *view.steps, *filter(None, [view.damage]), *view.results, *view.changes, sep="\n")
+    lines = [headline, *view.steps]
+    if view.damage:
+        lines.append(view.damage)
+    print(*lines, *view.results, *view.changes, sep="\n")
 
 
 def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> Entry:
@@ -229,7 +233,10 @@ def _characters(options: Namespace) -> None:
 
 
 def _import(options: Namespace) -> None:
-    report, paths = Report(), [path for matches in options.paths for path in matches]
+    report = Report()
+    paths = []
+    for matches in options.paths:
+        paths += matches
     with _campaign() as campaign:
         for share in Editor(_reader(campaign)).import_paths(paths, report):
             if sys.stderr.isatty():

@@ -18,7 +18,10 @@ class BestOf(Term):
     highest: bool
 
     def pools(self) -> tuple[Pool, ...]:
-        return tuple(pool for term in self.terms for pool in term.pools())
+        pools: list[Pool] = []
+        for term in self.terms:
+            pools += term.pools()
+        return tuple(pools)
 
     def value(self, pools: Iterator[int]) -> int:
         return sum(self._best([term.value(pools) for term in self.terms]))

@@ -54,7 +54,7 @@ class Die(Struct, frozen=True):
                 if _comparable(self.mark(face)) == _comparable(str(typed)):
                     return face
             return None
-        if typed == 0 and self.sides in (10, 100):
+        if typed == 0 and self.sides in (10, 100):  # These dice print their highest face as 0 or 00.
             return self.sides
         if isinstance(typed, int) and typed in self.faces:
             return typed

@@ -14,6 +14,9 @@ from companion.dice.work_budget import product_steps, spend
 
 # One multiplication cannot be abandoned, so larger ones are cut into blocks of this size.
 _BLOCK_BYTES = 24_000
+_FEWEST_WORTH_PACKING = 4  # With fewer values than this, it is quicker to add them pair by pair.
+_SPARSE_SPAN_PER_VALUE = 4  # Values that lie further apart than this, on average, would pack as mostly zeros.
+_KARATSUBA_EXPONENT = 0.585  # Python multiplies huge integers in about longer * shorter**0.585 steps.
 
 
 class Distribution:
@@ -94,18 +97,16 @@ class Distribution:
 
         Both lists of weights are packed into integers, so that one multiplication does the whole convolution.
         """
-        if min(len(self.weights), len(other.weights)) < 4 or self._is_sparse() or other._is_sparse():
+        has_few_values = min(len(self.weights), len(other.weights)) < _FEWEST_WORTH_PACKING
+        if has_few_values or self._is_sparse() or other._is_sparse():
             return self.combine(other, operator.add)
         left, right = self._weights_without_gaps(), other._weights_without_gaps()
         width = slot_bytes(self.total * other.total)
         block_length = max(1, _BLOCK_BYTES // width)
         shorter_bytes, longer_bytes = sorted(min(len(side), block_length) * width for side in (left, right))
-        spend(
-            math.ceil(len(left) / block_length)
-            * math.ceil(len(right) / block_length)
-            * longer_bytes
-            * (shorter_bytes**0.585 / 100 + 0.1)
-        )
+        multiplications = math.ceil(len(left) / block_length) * math.ceil(len(right) / block_length)
+        steps_per_byte = shorter_bytes**_KARATSUBA_EXPONENT / 100 + 0.1
+        spend(multiplications * longer_bytes * steps_per_byte)
         sums = [0] * (len(left) + len(right))
         for left_start in range(0, len(left), block_length):
             packed = pack(left[left_start : left_start + block_length], width)
@@ -127,6 +128,7 @@ class Distribution:
         last_index = count * (self.highest - lowest)
         bits = self.total.bit_length()
         spend(last_index * (len(others) + 3) * product_steps(count * bits, bits + 20))
+        # For each value but the lowest: its gap above the lowest, its fixed part of the recurrence, and its weight.
         terms = [(value - lowest, (count + 1) * (value - lowest) * weight, weight) for value, weight in others]
         is_symmetric = self._is_symmetric()
         last_to_work_out = last_index
@@ -134,7 +136,7 @@ class Distribution:
             last_to_work_out = last_index // 2  # The second half mirrors the first.
         sums = [first_weight**count]
         for index in range(1, last_to_work_out + 1):
-            if index % 64 == 0:
+            if index % 64 == 0:  # Now and then, see whether the caller has given up.
                 spend(0)
             # This is the hot loop of every large sum, so it stays a comprehension.
             parts = [(scaled - index * weight) * sums[index - gap] for gap, scaled, weight in terms if gap <= index]
@@ -148,7 +150,7 @@ class Distribution:
         return all(self.weights.get(ends - value) == weight for value, weight in self.weights.items())
 
     def _is_sparse(self) -> bool:
-        return self.highest - self.lowest > 4 * len(self.weights)
+        return self.highest - self.lowest > _SPARSE_SPAN_PER_VALUE * len(self.weights)
 
     def _weights_without_gaps(self) -> list[int]:
         return [self.weights.get(value, 0) for value in range(self.lowest, self.highest + 1)]

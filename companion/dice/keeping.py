@@ -10,6 +10,14 @@ from companion.dice.packing import slot_bytes, unpack
 from companion.dice.work_budget import product_steps, spend
 
 
+class ScoredFace(NamedTuple):
+    """What a face adds when it is kept, its weight, and whether it adds another die."""
+
+    score: int
+    weight: int
+    explodes: bool
+
+
 def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Distribution:
     """Return the sum of the best ``keep`` of ``count`` dice, where 1 <= keep <= count.
 
@@ -27,6 +35,7 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
     total_weight = sum(weight for _, weight in faces)
     width = slot_bytes(total_weight**count)
     size = keep * (abs(best_score - previous_score) + 1) * width
+    # An estimate of the time: each face shifts and adds ``keep`` integers of up to ``size`` bytes, many times over.
     spend(len(faces) * keep * (6 + size / 300 + width**2 / 500 + keep * (1 + size / 1500)) + size)
 
     # For each number of kept dice among the faces so far: the ways to pick the better dice, and how many are not.
@@ -59,16 +68,15 @@ class _Undealt(NamedTuple):
     kept_places: range
 
 
-_ALL_DEALT = _Undealt(0, 0, range(0))
+_ALL_DEALT = _Undealt(exploding=0, plain=0, kept_places=range(0))
 
 
 def sum_of_places(
-    faces: Sequence[tuple[int, int, bool]], count: int, explosions: int, kept_of: Callable[[int], range]
+    faces: Sequence[ScoredFace], count: int, explosions: int, kept_of: Callable[[int], range]
 ) -> Distribution:
     """Return the sum of the kept dice, for pools that ``sum_of_best`` cannot do.
 
-    Each of ``faces`` is a score, a weight, and whether it adds a die; best face first. ``kept_of`` gives the places
-    that are kept among a number of dice.
+    ``faces`` come best first. ``kept_of`` gives the places that are kept among a number of dice.
 
     Once it is known how many dice show an exploding face and how many do not, the dice of each kind are independent.
     So this counts the ways to reach each such pair, then deals the dice out to the faces, best first.

@@ -44,7 +44,10 @@ class NamedPool:
         term = self.term
         if not isinstance(term, Pool) or term.success_on is not None:
             return False
-        return not term.keeps or all(len(term.kept(count)) == 1 for count in (term.count, _most_dice(term)))
+        if not term.keeps:
+            return True
+        # Exactly one die must be kept, whether no dice explode or all do.
+        return all(len(term.kept(count)) == 1 for count in (term.count, _most_dice(term)))
 
     @property
     def most_dice(self) -> int:
@@ -70,7 +73,9 @@ class Reading:
     scores: Mapping[str, Score]
 
     def of(self, values: Mapping[str, Sequence[int]]) -> int:
-        scored = [score(value) for key, score in self.scores.items() for value in values[key]]
+        scored: list[int] = []
+        for key, score in self.scores.items():
+            scored += map(score, values[key])
         if scored:
             return self.fold(scored)
         return 0
@@ -138,7 +143,9 @@ class NamedPools(Dice):
 
 def read_together(pools: Sequence[NamedPool], readings: Sequence[Reading]) -> Iterable[tuple[list[int], int]]:
     """Return each set of values that one throw can give the readings, with its weight."""
-    keys_read = {key for reading in readings for key in reading.scores}
+    keys_read: set[str] = set()
+    for reading in readings:
+        keys_read.update(reading.scores)
     pools_read = [pool for pool in pools if pool.key in keys_read]
     values = {pool.key: _values(pool) for pool in pools_read}
     code = _StateCode(readings, values, dice=sum(pool.most_dice for pool in pools_read))
@@ -176,16 +183,17 @@ class _StateCode:
         self._bits_used = 0
         self._rank_mask = 0
         fields = {}
-        sums_last = sorted(enumerate(readings), key=lambda pair: pair[1].fold is sum)
-        for place, reading in sums_last:
-            fields[place] = self._add_field(reading, dice)
+        sums_last = sorted(range(len(readings)), key=lambda place: readings[place].fold is sum)
+        for place in sums_last:
+            fields[place] = self._add_field(readings[place], dice)
         self._fields = [fields[place] for place in range(len(readings))]
         # Half of each sum's range is added before it is read, so that a negative one borrows nothing from the next.
         self._halves = sum(1 << (start + width - 1) for start, width, ranked in self._fields if ranked is None)
 
     def together(self, some: Distribution, more: Distribution) -> Distribution:
         """Return the states of two sets of dice that are thrown together."""
-        pairs = len(some.weights) * len(more.weights) * (1 + self._bits_used // 500)
+        size_of_state = 1 + self._bits_used // 500  # A very long state takes the memory of several.
+        pairs = len(some.weights) * len(more.weights) * size_of_state
         if pairs > _MOST_PAIRS:
             raise OutOfReachError
         spend(pairs)
@@ -218,7 +226,7 @@ class _StateCode:
         start = self._bits_used
         if reading.fold is sum:
             largest_sum = dice * max(map(abs, scores.values()), default=0)
-            bit_field = _BitField(start, largest_sum.bit_length() + 1, None)
+            bit_field = _BitField(start, width=largest_sum.bit_length() + 1, ranked=None)
             bits_by_score = {score: score for score in scores.values()}
         else:
             ranked = sorted(set(scores.values()), reverse=reading.fold is min)

@@ -8,15 +8,17 @@ from fractions import Fraction
 def percent(chance: Fraction, places: int = 2) -> str:
     """Return a chance as a percentage. A tiny one gets more places, or becomes "1 in 2 million"."""
     ways, out_of = chance.numerator, chance.denominator
-    if out_of == 1:
+    # Whole numbers are compared, because that is much quicker than comparing fractions.
+    ways_to_miss = out_of - ways
+    if out_of == 1:  # Impossible or certain.
         return f"{ways * 100}%"
-    if (out_of - ways) * 1000 < out_of:
+    if ways_to_miss * 1000 < out_of:
         return ">99.9%"
     if ways * 100_000 < out_of:
         return f"1 in {_large_number(round(1 / chance))}"
-    if (out_of - ways) * 100 < out_of:
+    if ways_to_miss * 100 < out_of:  # Above 99%, which must not round to 100%.
         places = max(places, 1)
-    if ways * 100 < out_of:
+    if ways * 100 < out_of:  # Below 1%, which gets two significant digits.
         places = 1 - math.floor(math.log10(ways * 100 / out_of))
     return f"{_digits(ways * 100, out_of, places)}%"
 
@@ -44,7 +46,9 @@ def decimal(number: Fraction, places: int = 2) -> str:
 
 def _digits(numerator: int, denominator: int, places: int) -> str:
     """Return a fraction in decimals, rounded half up and with no trailing zeros."""
-    whole, part = divmod((2 * numerator * 10**places + denominator) // (2 * denominator), 10**places)
+    scale = 10**places
+    rounded = (2 * numerator * scale + denominator) // (2 * denominator)
+    whole, part = divmod(rounded, scale)
     return f"{whole}.{part:0{places}}".rstrip("0").rstrip(".")
 
 

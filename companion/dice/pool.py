@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from companion.dice.die import Die
 from companion.dice.distribution import Distribution
-from companion.dice.keeping import sum_of_best, sum_of_places
+from companion.dice.keeping import ScoredFace, sum_of_best, sum_of_places
 from companion.dice.work_budget import product_steps, remembered, spend
 
 NEVER = range(0)
-_ONE_IN = 10**9
+_NEGLIGIBLE_ONE_IN = 10**9  # A die stops exploding once its run of explosions is this rare.
 
 
 class Dice:
@@ -133,12 +133,14 @@ class Pool(Term):
     @cached_property
     def explosions(self) -> int:
         """How often one die may explode: its own stop rule, or until the chain's chance is one in a billion."""
-        if self.stop_after is not None or not self.explode_on:
-            return self.stop_after or 0
+        if self.stop_after is not None:
+            return self.stop_after
+        if not self.explode_on:
+            return 0
         ways, out_of = self.exploding_odds
         count = 0
         chain_ways, chain_out_of = 1, 1
-        while chain_ways * _ONE_IN > chain_out_of:
+        while chain_ways * _NEGLIGIBLE_ONE_IN > chain_out_of:
             count += 1
             chain_ways *= ways
             chain_out_of *= out_of
@@ -206,7 +208,7 @@ def _distribution(pool: Pool) -> Distribution:
     adds_dice = bool(pool.explode_on) and not pool.compound
     if pool.keeps and adds_dice:
         best_first = sorted(pool.throw.items(), reverse=True)
-        faces = [(pool.score(face), weight, face in pool.explode_on) for face, weight in best_first]
+        faces = [ScoredFace(pool.score(face), weight, explodes=face in pool.explode_on) for face, weight in best_first]
         return sum_of_places(faces, pool.count, pool.explosions, pool.kept)
 
     one_die = _one_die(pool, scoring_each_face=adds_dice)
@@ -220,13 +222,15 @@ def _distribution(pool: Pool) -> Distribution:
     scores = [(pool.score(value), weight) for value, weight in reversed(one_die.weights.items())]
     drops_highest, drops_lowest = kept_places.start > 0, kept_places.stop < pool.count
     if (drops_highest and drops_lowest) or not _is_ordered([score for score, _ in scores]):
-        return sum_of_places([(score, weight, False) for score, weight in scores], pool.count, 0, pool.kept)
+        faces = [ScoredFace(score, weight, explodes=False) for score, weight in scores]
+        return sum_of_places(faces, pool.count, explosions=0, kept_of=pool.kept)
     if drops_highest:
         scores.reverse()
     return sum_of_best(scores, pool.count, len(kept_places))
 
 
 def _is_ordered(scores: list[int]) -> bool:
+    """Return whether the scores only rise or only fall."""
     return sorted(scores) in (scores, scores[::-1])
 
 

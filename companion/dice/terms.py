@@ -105,8 +105,12 @@ class Arithmetic(Term):
         low, high = self.right.bounds()
         rights = [low, high]
         if self.symbol == "/":
+            # A quotient is most extreme at the ends of the divisor's range, or at the divisors nearest to 0.
             rights = [divisor for divisor in (low, high, -1, 1) if divisor and low <= divisor <= high]
-        corners = [_OPERATIONS[self.symbol](left, right) for left in self.left.bounds() for right in rights]
+        operation = _OPERATIONS[self.symbol]
+        corners = []
+        for left in self.left.bounds():
+            corners += [operation(left, right) for right in rights]
         return min(corners), max(corners)
 
     def distribution(self) -> Distribution:

@@ -71,15 +71,18 @@ class _Chain:
     faces: list[_Face] = field(default_factory=list)
     discarded: list[_Face] = field(default_factory=list)
     rerolling: bool = False
-    open: bool = True
+    needs_throw: bool = True
 
     def add(self, face: int) -> None:
-        self.rerolling = face in self.pool.reroll_on and not (self.rerolling and self.pool.reroll_once)
+        """Record a face, and decide whether the die must be thrown again."""
+        has_had_its_reroll = self.rerolling and self.pool.reroll_once
+        self.rerolling = face in self.pool.reroll_on and not has_had_its_reroll
         if self.rerolling:
             self.discarded.append(_Face(face, self._next_slot))
         else:
             self.faces.append(_Face(face, self._next_slot))
-        self.open = self.rerolling or (face in self.pool.explode_on and len(self.faces) <= self.pool.explosions)
+        explodes = face in self.pool.explode_on and len(self.faces) <= self.pool.explosions
+        self.needs_throw = self.rerolling or explodes
 
     def wanted(self, owner: str) -> Wanted:
         """Describe the next face that this die needs. ``owner`` is "the", or a name such as "Tam’s"."""
@@ -119,32 +122,46 @@ def throw(dice: Dice, source: FaceSource, thrower: str = "", turn: int = 1) -> T
         owner = f"{thrower}’s"
     if turn > 1:
         owner, thrower = f"throw {turn}’s", "/again" * (turn - 1)
-    dice_so_far: Counter[str] = Counter()
-    chains_by_pool: list[list[_Chain]] = []
-    for pool in dice.pools():
-        name = f"{pool.group} {pool.die.name}".strip()
-        chains_by_pool.append(
-            [_Chain(pool, f"{thrower}/{name}/{dice_so_far[name] + index}") for index in range(pool.count)]
-        )
-        dice_so_far[name] += pool.count
-    chains = [chain for pool_chains in chains_by_pool for chain in pool_chains]
+    chains_by_pool = _new_chains(dice, thrower)
+    chains: list[_Chain] = []
+    for pool_chains in chains_by_pool:
+        chains += pool_chains
 
-    faces = [source.draw(chain.wanted(owner)) for chain in chains]
-    pools = dice.settled(faces)
+    first_faces = [source.draw(chain.wanted(owner)) for chain in chains]
+    # The first faces can change a pool's rules, such as how often its dice may explode.
+    pools = dice.settled(first_faces)
     for pool, pool_chains in zip(pools, chains_by_pool, strict=True):
         for chain in pool_chains:
             chain.pool = pool
-    while chains:
-        for chain, face in zip(chains, faces, strict=True):
-            chain.add(face)
-        chains = [chain for chain in chains if chain.open]
-        faces = [source.draw(chain.wanted(owner)) for chain in chains]
+    _throw_follow_ups(chains, first_faces, source, owner)
 
     thrown = [_read(pool, pool_chains) for pool, pool_chains in zip(pools, chains_by_pool, strict=True)]
     if isinstance(dice, NamedPools):
         return _read_by_name(dice, thrown)
     assert isinstance(dice, Term)
     return _added_up(dice, thrown)
+
+
+def _new_chains(dice: Dice, thrower: str) -> list[list[_Chain]]:
+    """Return an empty chain for each die, pool by pool. Dice of one name are numbered on from pool to pool."""
+    dice_so_far: Counter[str] = Counter()
+    chains_by_pool = []
+    for pool in dice.pools():
+        name = f"{pool.group} {pool.die.name}".strip()
+        numbers = range(dice_so_far[name], dice_so_far[name] + pool.count)
+        chains_by_pool.append([_Chain(pool, f"{thrower}/{name}/{number}") for number in numbers])
+        dice_so_far[name] += pool.count
+    return chains_by_pool
+
+
+def _throw_follow_ups(chains: list[_Chain], first_faces: list[int], source: FaceSource, owner: str) -> None:
+    """Give each chain its first face, then throw re-rolls and explosions in rounds until no die needs another."""
+    faces = first_faces
+    while chains:
+        for chain, face in zip(chains, faces, strict=True):
+            chain.add(face)
+        chains = [chain for chain in chains if chain.needs_throw]
+        faces = [source.draw(chain.wanted(owner)) for chain in chains]
 
 
 def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
@@ -195,7 +212,9 @@ def _added_up(term: Term, thrown: Sequence[Thrown]) -> Thrown:
 
 def _read(pool: Pool, chains: list[_Chain]) -> Thrown:
     """Apply a pool's floor, keeping and scoring to its thrown dice."""
-    dice = [die for chain in chains for die in chain.dice()]
+    dice: list[ThrownDie] = []
+    for chain in chains:
+        dice += chain.dice()
     if pool.floor is not None:
         for index, die in enumerate(dice):
             if die.kept and die.value < pool.floor:
@@ -238,11 +257,14 @@ def _successes(count: int, is_net: bool) -> str:
 
 def _set_aside(dice: Sequence[ThrownDie]) -> str:
     """Return the words for the dice that were re-rolled or dropped, such as " [dropped 2]"."""
-    told = ""
-    for words, rerolled in (("re-rolled", True), ("dropped", False)):
-        if gone := [_spelled(die) for die in dice if not die.kept and die.rerolled == rerolled]:
-            told += f" [{words} {', '.join(gone)}]"
-    return told
+    rerolled = [_spelled(die) for die in dice if not die.kept and die.rerolled]
+    dropped = [_spelled(die) for die in dice if not die.kept and not die.rerolled]
+    text = ""
+    if rerolled:
+        text += f" [re-rolled {', '.join(rerolled)}]"
+    if dropped:
+        text += f" [dropped {', '.join(dropped)}]"
+    return text
 
 
 def _spelled(die: ThrownDie) -> str:

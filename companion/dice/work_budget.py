@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from cachetools import LRUCache
 
@@ -60,9 +60,14 @@ class _Budget:
             raise OutOfReachError
 
 
+class _Remembered(NamedTuple):
+    result: Any
+    cost: float
+
+
 _budget: ContextVar[_Budget | None] = ContextVar("budget", default=None)
 _allowance: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
-_results = LRUCache[Hashable, tuple[Any, float]](_MOST_REMEMBERED, lambda kept: max(kept[1], _LEAST_SIZE))
+_results = LRUCache[Hashable, _Remembered](_MOST_REMEMBERED, getsizeof=lambda known: max(known.cost, _LEAST_SIZE))
 _results_lock = threading.Lock()
 
 
@@ -109,12 +114,11 @@ def remembered(key: Hashable, work: Callable[[], T]) -> T:
         if known is None:
             own_budget = _Budget(budget.limit)
             with _using(_budget, own_budget):
-                known = work(), own_budget.spent
+                known = _Remembered(work(), own_budget.spent)
             with _results_lock:
                 _results[key] = known
-        result, cost = known
-        budget.charge(cost)
-        budget.paid_for[key] = result
+        budget.charge(known.cost)
+        budget.paid_for[key] = known.result
     return cast(T, budget.paid_for[key])
 
 

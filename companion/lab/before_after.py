@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import product
+from typing import NamedTuple
 
 from companion.dice.percent import percent
 from companion.engine.outcomes import Outcome
@@ -13,6 +14,13 @@ from companion.lab.question import Question
 from companion.lab.same_throw import changes_between, throws_alike
 from companion.lab.setups import LabSetup
 from companion.lab.study import Chart, Column, Row, Study, filled
+
+
+class _Leap(NamedTuple):
+    """A change from one outcome to another. Each is given by its place among the outcomes."""
+
+    old: int
+    new: int
 
 
 def study(question: Question) -> Iterator[Study]:
@@ -29,12 +37,15 @@ def study(question: Question) -> Iterator[Study]:
         groups = names
     else:
         groups = [""]
+    table_rows = []
+    for group in groups:
+        table_rows += [Row(outcome.label, group, outcome.tone) for outcome in outcomes]
     empty = Study(
         title="Before and after, as shares of all throws",
         caption=question.caption,
         chart=Chart.HEAT,
         rows_title=f"Before ({before})",
-        rows=[Row(outcome.label, group, outcome.tone) for group in groups for outcome in outcomes],
+        rows=table_rows,
         columns_title=f"After ({after})",
         columns=[Column(outcome.label, outcome.tone) for outcome in outcomes],
     )
@@ -52,7 +63,7 @@ def _table(before: LabSetup | None, after: LabSetup | None, outcomes: Sequence[O
     if not throws_alike(before.check, after.check):
         raise InputError("The two throw different dice. Put whatever is added in a modifier, not in the dice.")
     changes = changes_between(before.check, after.check)
-    return [changes.get((old, new), Fraction()) for old in outcomes for new in outcomes]
+    return [changes.get((old, new), Fraction()) for old, new in product(outcomes, outcomes)]
 
 
 def _concluded(names: Sequence[str], done: Study) -> Study:
@@ -61,16 +72,16 @@ def _concluded(names: Sequence[str], done: Study) -> Study:
     For one setup alone, it also tells how often a throw does better and worse.
     """
     outcome_count, figures = len(done.columns), done.figures
-    leaps = [
-        (row % outcome_count, column)
-        for (row, column), chance in figures.items()
-        if chance and row % outcome_count != column
-    ]
+    leaps = []
+    for (row, column), chance in figures.items():
+        outcome_before = row % outcome_count  # Each setup has its own block of rows.
+        if chance and outcome_before != column:
+            leaps.append(_Leap(old=outcome_before, new=column))
     if not leaps:
         if figures:
             return done.with_finding("No throw changes its outcome.")
         return done.with_finding()
-    old, new = max(leaps, key=lambda leap: abs(leap[1] - leap[0]))
+    old, new = max(leaps, key=lambda leap: abs(leap.new - leap.old))
     marked = [(start + old, new) for start in range(0, len(done.rows), outcome_count)]
     leap = f"go from {done.columns[old].name} to {done.columns[new].name}"
     if len(marked) > 1:

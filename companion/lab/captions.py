@@ -6,6 +6,8 @@ from companion.engine.controls import Choice, Control, Kind, Layer, Members, Not
 from companion.lab.setups import LETTERS, LabSetup
 from companion.words import joined
 
+_WHOSE_ODDS = ""  # In a description, the key of the words that name a crowd's member. No control has this key.
+
 
 def names_of(setups: Sequence[LabSetup], varied: Collection[str]) -> list[str]:
     """Return each setup's letter, with what sets it apart from the others. The ``varied`` controls are left out."""
@@ -43,7 +45,7 @@ def _one_game(setups: Sequence[LabSetup]) -> bool:
 
 
 def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
-    """Return words for each control that applies, by its key. Under "" is whose odds these are."""
+    """Return words for each control that applies, by its key. Under _WHOSE_ODDS is whose odds these are."""
     words = {}
     for control in setup.game.controls:
         value = setup.values[control.key]
@@ -56,14 +58,19 @@ def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
             words[control.key] = f"opponent’s {control.describe(value)}"
         else:
             words[control.key] = control.describe(value)
-    if member := setup.member or next(iter(setup.member_options), ""):
-        words[""] = f"odds for {member}"
+    first_option = next(iter(setup.member_options), "")
+    if member := setup.member or first_option:
+        words[_WHOSE_ODDS] = f"odds for {member}"
     return words
 
 
 def _notable(setup: LabSetup, words: dict[str, str]) -> list[str]:
-    controls = setup.game.by_key
-    return [text for key, text in words.items() if not key or _worth_telling(controls[key], setup.values[key])]
+    """Return the parts of a description that belong in a caption."""
+    notable = []
+    for key, text in words.items():
+        if key == _WHOSE_ODDS or _worth_telling(setup.game.by_key[key], setup.values[key]):
+            notable.append(text)
+    return notable
 
 
 def _worth_telling(control: Control, value: object) -> bool:
@@ -74,4 +81,6 @@ def _worth_telling(control: Control, value: object) -> bool:
         return False
     if isinstance(control, Choice):
         return control.inline or control.layer is Layer.HOUSE
-    return isinstance(control, Number) and bool(value) and control.layer is not Layer.SHEET and not control.is_opponents
+    if not isinstance(control, Number) or not value:
+        return False
+    return control.layer is not Layer.SHEET and not control.is_opponents

@@ -51,7 +51,9 @@ def _every_outcome(question: Question) -> Iterator[Study]:
     jobs = []
     for column, setup in enumerate(question.setups):
         jobs.append(([(row, column) for row in range(len(outcomes))], partial(_chances, setup)))
-    rows_to_tell = [row for row, outcome in enumerate(outcomes) if SUCCESS in outcome.tags] or [len(outcomes) - 1]
+    rows_to_tell = [row for row, outcome in enumerate(outcomes) if SUCCESS in outcome.tags]
+    if not rows_to_tell:
+        rows_to_tell = [len(outcomes) - 1]  # The best outcome.
     if len(rows_to_tell) > 1:
         name = "any success"
     else:
@@ -88,9 +90,16 @@ def _every_total(question: Question) -> Iterator[Study]:
         except InputError as refusal:
             spreads.append(Gap.of(refusal))
         yield empty
-    totals = _evenly_spaced(
-        [total for spread in spreads if isinstance(spread, Distribution) for total in spread.weights]
-    )
+    yield _with_totals(empty, spreads, question.names)
+
+
+def _with_totals(empty: Study, spreads: Sequence[Distribution | Gap], names: Sequence[str]) -> Study:
+    """Complete a study with a row for each total, given the distribution of each setup's totals."""
+    possible_totals: list[int] = []
+    for spread in spreads:
+        if isinstance(spread, Distribution):
+            possible_totals += spread.weights.keys()
+    totals = _evenly_spaced(possible_totals)
     cells: dict[Place, Fraction | Gap] = {}
     clauses = []
     for column, spread in enumerate(spreads):
@@ -102,7 +111,7 @@ def _every_total(question: Question) -> Iterator[Study]:
             cells[row, column] = Fraction(spread.weights.get(total, 0), spread.total)
         clauses.append(_mean_and_step(spread))
     rows = [Row(str(total), number=total) for total in totals]
-    yield replace(empty, rows=rows, cells=cells).with_finding(by_setup(question.names, clauses))
+    return replace(empty, rows=rows, cells=cells).with_finding(by_setup(names, clauses))
 
 
 def _evenly_spaced(totals: Sequence[int]) -> range:
@@ -110,7 +119,8 @@ def _evenly_spaced(totals: Sequence[int]) -> range:
     if not totals:
         raise InputError("The exact odds of these dice are out of reach: there are too many possibilities.")
     lowest = min(totals)
-    spaced = range(lowest, max(totals) + 1, math.gcd(*(total - lowest for total in totals)) or 1)
+    step = math.gcd(*(total - lowest for total in totals)) or 1  # A lone total has no gaps to go by.
+    spaced = range(lowest, max(totals) + 1, step)
     if len(spaced) > MOST_TOTALS:
         raise InputError(
             f"The Lab lists at most {MOST_TOTALS:,} totals, and these dice span more. Vary Target instead."
@@ -119,7 +129,8 @@ def _evenly_spaced(totals: Sequence[int]) -> range:
 
 
 def _mean_and_step(values: Distribution) -> str:
-    step = decimal(Fraction(100 * max(values.weights.values()), values.total), 1)
+    """Say what the mean is, and the most that +1 can add to a chance, which is the chance of the likeliest total."""
+    step = decimal(Fraction(100 * max(values.weights.values()), values.total), places=1)
     return f"the mean is {decimal(values.mean)}, and +1 is worth up to {step} points against a number"
 
 
@@ -136,11 +147,10 @@ def _measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study
         rows=[Row(name) for name in names],
         columns=[Column(measure.label, measure.tone, measure.unit) for measure in measures],
     )
-    jobs = [
-        ([(row, column)], partial(_figure, measure, setup))
-        for row, setup in enumerate(question.setups)
-        for column, measure in enumerate(measures)
-    ]
+    jobs = []
+    for row, setup in enumerate(question.setups):
+        for column, measure in enumerate(measures):
+            jobs.append(([(row, column)], partial(_figure, measure, setup)))
     return filled(empty, jobs, lambda done: done.with_finding(meaning_of_success(question)))
 
 

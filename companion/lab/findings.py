@@ -11,7 +11,7 @@ from companion.lab.question import IN_BRIEF, Question
 from companion.lab.study import Place, Study
 from companion.words import listed
 
-_LONGEST_LEAD = 32
+_LONGEST_LEAD = 32  # If any setup's name is longer than this, the sentences start with only the letters.
 
 
 def by_setup(names: Sequence[str], clauses: Sequence[str]) -> str:
@@ -54,7 +54,9 @@ def extremes(study: Study, line: Sequence[Place]) -> str:
     first, last = sorted([min(known, key=figures.__getitem__), max(known, key=figures.__getitem__)])
     if first == last:
         return f"{study.text(first)} throughout"
-    return "from " + " to ".join(f"{study.text(place)} at {study.rows[place[0]].name}" for place in (first, last))
+    (first_row, _), (last_row, _) = first, last
+    first_name, last_name = study.rows[first_row].name, study.rows[last_row].name
+    return f"from {study.text(first)} at {first_name} to {study.text(last)} at {last_name}"
 
 
 def solved(question: Question, study: Study, lines: Sequence[Sequence[Place]], name: Callable[[Place], str]) -> Study:
@@ -111,6 +113,7 @@ def _matching_cells(study: Study, figure: Fraction) -> list[Place]:
         if figures[place] == figure:
             return [place]
     for left, right in pairwise(first_row):
-        if (figures[left] < figure) != (figures[right] < figure):
+        lies_between = (figures[left] < figure) != (figures[right] < figure)
+        if lies_between:
             return [left, right]
     return []

@@ -1,6 +1,6 @@
 """Finds the thresholds on other dice that keep a roll's chances, and writes them as a homebrew."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
@@ -27,27 +27,39 @@ def study(question: Question) -> Study:
     spread, actor = setup.odds.spread, setup.check.actor
     assert spread
     assert actor
-    runs = [(outcome, next(totals)) for outcome, totals in groupby(spread.outcomes, spread.outcomes.__getitem__)]
-    outcomes, starts = [outcome for outcome, _ in runs], [start for _, start in runs[1:]]
-    if not starts or IT_DEPENDS in outcomes or len(set(outcomes)) < len(outcomes):
-        raise InputError("There are no tiers to match: this roll needs two outcomes or more, each on a run of totals.")
+    outcomes, starts = _tiers(spread.outcomes)
     old, new = spread.values, side.dice.distribution()
     if len(new.weights) > _MOST_TOTALS or max(-new.lowest, new.highest) > _LARGEST:
         raise InputError(f"The new dice can have at most {_MOST_TOTALS:,} totals, none beyond {_LARGEST:,}.")
     found = _closest([_at_least(old, start) for start in starts], new)
-    names = [f"{actor.formula} at {_listed(starts)}", f"{side.formula} at {_listed(found)}"]
-    chances = [_between(old, starts), _between(new, found)]
-    gap = max(abs(before - after) for before, after in zip(*chances, strict=True))
+    old_name, new_name = f"{actor.formula} at {_listed(starts)}", f"{side.formula} at {_listed(found)}"
+    cells = {}
+    largest_change = Fraction()
+    for row, (old_chance, new_chance) in enumerate(zip(_between(old, starts), _between(new, found), strict=True)):
+        cells[row, 0], cells[row, 1] = old_chance, new_chance
+        largest_change = max(largest_change, abs(old_chance - new_chance))
     return Study(
         title="The same tiers on other dice",
         caption=question.caption,
         chart=Chart.BARS,
         rows_title="Outcome",
         rows=[Row(outcome.label, tone=outcome.tone) for outcome in outcomes],
-        columns=[Column(name) for name in names],
-        cells={(row, column): chance for column, tiers in enumerate(chances) for row, chance in enumerate(tiers)},
+        columns=[Column(old_name), Column(new_name)],
+        cells=cells,
         homebrew=_homebrew(side.formula, outcomes, found),
-    ).with_finding(f"Closest: {names[1]}. No tier moves by more than {decimal(gap * 100, 1)} points.")
+    ).with_finding(f"Closest: {new_name}. No tier moves by more than {decimal(largest_change * 100, places=1)} points.")
+
+
+def _tiers(outcome_by_total: Mapping[int, Outcome]) -> tuple[list[Outcome], list[int]]:
+    """Return the outcomes in order of their totals, and the total at which each but the first starts."""
+    outcomes, lowest_totals = [], []
+    for outcome, totals in groupby(outcome_by_total, outcome_by_total.__getitem__):
+        outcomes.append(outcome)
+        lowest_totals.append(next(totals))
+    has_split_outcome = len(set(outcomes)) < len(outcomes)
+    if len(outcomes) < 2 or IT_DEPENDS in outcomes or has_split_outcome:
+        raise InputError("There are no tiers to match: this roll needs two outcomes or more, each on a run of totals.")
+    return outcomes, lowest_totals[1:]
 
 
 def _between(values: Distribution, starts: Sequence[int]) -> list[Fraction]:
@@ -93,8 +105,11 @@ def _homebrew(dice: str, outcomes: Sequence[Outcome], starts: Sequence[int]) -> 
     """Return the text of a homebrew, which is named when it is saved."""
     tables = []
     for outcome, start in zip(outcomes, [None, *starts], strict=True):
-        table = {"id": outcome.id, "label": outcome.label, "tone": outcome.tone, "from": start}
-        table["success"] = SUCCESS in outcome.tags or None
-        tables.append({key: value for key, value in table.items() if value is not None})
+        table: dict[str, object] = {"id": outcome.id, "label": outcome.label, "tone": outcome.tone}
+        if start is not None:
+            table["from"] = start
+        if SUCCESS in outcome.tags:
+            table["success"] = True
+        tables.append(table)
     controls = [{"key": "modifier", "kind": "number", "add": 1}]
     return tomlkit.dumps({"name": "New tiers", "version": 1, "dice": dice, "controls": controls, "outcomes": tables})

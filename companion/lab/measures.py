@@ -88,9 +88,12 @@ SHARED = (ANY_SUCCESS, PLUS_ONE, BEST, WORST)
 
 def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
     """Return the measures for some outcomes: each tag; then from the best down, each outcome or better, and itself."""
-    tags = {tag for outcome in outcomes for tag in outcome.tags}
+    tags: set[str] = set()
+    for outcome in outcomes:
+        tags.update(outcome.tags)
+    success_first = sorted(tags, key=lambda tag: (tag != SUCCESS, tag))
     measures = []
-    for tag in sorted(tags, key=lambda tag: (tag != SUCCESS, tag)):
+    for tag in success_first:
         tagged = [outcome for outcome in outcomes if tag in outcome.tags]
         label, tone = tagged[0].label, tagged[0].tone
         if len(tagged) > 1:
@@ -103,7 +106,8 @@ def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
         if 0 < place < len(outcomes) - 1:
             read = partial(chance_of, outcomes[place:])
             measures.append(Measure(f"at least {outcome.id}", f"At least {outcome.label}", read, tone=outcome.tone))
-        if all(outcome.label != measure.label for measure in measures):
+        already_offered = any(outcome.label == measure.label for measure in measures)
+        if not already_offered:
             read = partial(chance_of, [outcome])
             measures.append(Measure(f"exactly {outcome.id}", outcome.label, read, tone=outcome.tone))
     return measures

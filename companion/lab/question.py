@@ -21,6 +21,7 @@ from companion.lab.variables import Axis, Variable, outcomes_in, usual_span, var
 
 MOST_VALUES = 200
 MOST_ROLLS = 1200
+_TOO_LONG_FOR_A_CHANCE = 20  # Characters.
 # The measures that are more than one figure.
 EVERY_OUTCOME, IN_BRIEF, BEFORE_AND_AFTER, MATCHING = "every outcome", "in brief", "before and after", "matching"
 
@@ -58,11 +59,11 @@ class Question:
         """Return the variables that can be varied together with these axes, by key."""
         offered = {variable.key: variable for variable in self.variables}
         for axis in axes:
-            taken, idle = axis.variable, self._switched_off(axis)
+            taken_keys = axis.variable.keys | self._switched_off(axis)
             offered = {
                 key: variable
                 for key, variable in offered.items()
-                if variable is not taken and variable.keys.isdisjoint(taken.keys) and not (variable.keys & idle)
+                if variable is not axis.variable and variable.keys.isdisjoint(taken_keys)
             }
         return offered
 
@@ -72,14 +73,18 @@ class Question:
         for requested in self.varied:
             if variable := self.variables_beside(axes).get(requested.key):
                 low, high = variable.limits
-                first, last = (min(max(end, low), high) for end in requested.span or usual_span(variable, self.setups))
+                span = requested.span or usual_span(variable, self.setups)
+                first, last = (min(max(end, low), high) for end in span)
                 axes.append(Axis(variable, first, last))
         return axes
 
     @property
     def varied_keys(self) -> set[str]:
         """The controls whose values in the setups play no part."""
-        return {key for axis in self.axes for key in (*axis.variable.keys, *self._switched_off(axis))}
+        keys: set[str] = set()
+        for axis in self.axes:
+            keys.update(axis.variable.keys, self._switched_off(axis))
+        return keys
 
     @property
     def names(self) -> list[str]:
@@ -98,22 +103,19 @@ class Question:
     @cached_property
     def samples(self) -> list[list[LabSetup]]:
         """Enough variations of each setup to tell which outcomes it has. Only those that can be rolled are kept."""
-        starts = [axis.first for axis in self.axes]
-        places = [tuple(starts)]
-        for index, axis in enumerate(self.axes):
-            telling = (*axis.positions[:2], axis.last, axis.variable.position)
-            for position in axis.positions:
-                if axis.variable.options or position in telling:
-                    places.append((*starts[:index], position, *starts[index + 1 :]))
+        places = self._places_to_sample()
         samples = []
         for setup in self.setups:
-            variations = [self._if_rollable(setup, place) for place in dict.fromkeys(places)]
+            variations = [self._if_rollable(setup, place) for place in places]
             samples.append([variation for variation in variations if variation])
         return samples
 
     @cached_property
     def sampled_checks(self) -> list[Check]:
-        return [sample.check for samples in self.samples for sample in samples]
+        checks = []
+        for samples in self.samples:
+            checks += [sample.check for sample in samples]
+        return checks
 
     @cached_property
     def outcomes(self) -> tuple[Outcome, ...] | None:
@@ -125,7 +127,7 @@ class Question:
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
-        """The single figures that suit it."""
+        """The single figures that can be measured for these setups, by key."""
         if self.outcomes is None:
             offered = list(SHARED)
         elif self.outcomes:
@@ -142,22 +144,25 @@ class Question:
     @cached_property
     def offered(self) -> dict[str, str]:
         """All that can be measured, with its label. The first is the most telling."""
-        setups, axes = len(self.setups), len(self.axes)
+        axes = self.axes
+        has_one_setup = len(self.setups) == 1
+        sweeps_one_setup = has_one_setup and len(axes) == 1
+        is_grid = len(axes) > 1
         has_only_totals = self.outcomes == ()
         offered = {}
         if has_only_totals and not axes:
             offered[EVERY_OUTCOME] = "Every total"
-        if self.outcomes and (not axes or axes == setups == 1):
+        if self.outcomes and (not axes or sweeps_one_setup):
             offered[EVERY_OUTCOME] = "Every outcome"
         if not axes and not has_only_totals:
             offered[IN_BRIEF] = "Success, and what +1 is worth"
         if axes:
             offered |= {key: measure.label for key, measure in self.measures.items()}
-        elif setups > 1 and self.outcomes:
+        elif not has_one_setup and self.outcomes:
             offered |= {key: measure.label for key, measure in self.measures.items() if measure is not PLUS_ONE}
-        if self.outcomes and axes < 2 and self._has_pair_with_same_dice():
+        if self.outcomes and not is_grid and self._has_pair_with_same_dice():
             offered[BEFORE_AND_AFTER] = "Before and after, on the same dice"
-        if self.outcomes and not axes and setups == 1 and isinstance(self.sampled_checks[0], Solo):
+        if self.outcomes and not axes and has_one_setup and isinstance(self.sampled_checks[0], Solo):
             offered[MATCHING] = "The same tiers on other dice"
         return offered
 
@@ -179,7 +184,8 @@ class Question:
         typed = self.solve_for.replace("%", "").replace(",", ".").strip()
         if not (self.can_solve and typed):
             return None
-        if len(typed) < 20 and typed.replace(".", "", 1).isdecimal() and Fraction(typed) <= 100:
+        is_number = len(typed) < _TOO_LONG_FOR_A_CHANCE and typed.replace(".", "", 1).isdecimal()
+        if is_number and Fraction(typed) <= 100:
             return Fraction(typed) / 100
         raise InputError(f"Solve for a chance from 0 to 100, such as 65; not {quoted(self.solve_for)}.")
 
@@ -208,6 +214,20 @@ class Question:
             return [(self._if_rollable(self.setups[0], ()), self._if_rollable(setup, ())) for setup in self.setups[1:]]
         first, last = self.axes[0].first, self.axes[0].last
         return [(self._if_rollable(setup, [first]), self._if_rollable(setup, [last])) for setup in self.setups]
+
+    def _places_to_sample(self) -> list[tuple[int, ...]]:
+        """Return positions for the axes, moving one axis at a time while the others stay at their first.
+
+        Every option of a choice is tried. Of a number, only its first two values, its last and its present one are.
+        """
+        starts = [axis.first for axis in self.axes]
+        places = [tuple(starts)]
+        for index, axis in enumerate(self.axes):
+            numbers_to_try = (*axis.positions[:2], axis.last, axis.variable.position)
+            for position in axis.positions:
+                if axis.variable.options or position in numbers_to_try:
+                    places.append((*starts[:index], position, *starts[index + 1 :]))
+        return list(dict.fromkeys(places))
 
     def _has_pair_with_same_dice(self) -> bool:
         return any(old and new and throws_alike(old.check, new.check) for old, new in self.before_and_after())

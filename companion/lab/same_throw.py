@@ -45,25 +45,28 @@ def _same_falls(before: Solo, after: Solo) -> Iterator[tuple[Readings, Readings,
         for (was, now), weight in _same_throws(one, other).items():
             yield {NATURAL: was}, {NATURAL: now}, weight
         return
-    earlier, later = one.needed_for(before.reads), other.needed_for(after.reads)
-    for values, weight in read_together(one.named, [*earlier.values(), *later.values()]):
-        old = dict(zip(earlier, values[: len(earlier)], strict=True))
-        new = dict(zip(later, values[len(earlier) :], strict=True))
+    old_readings, new_readings = one.needed_for(before.reads), other.needed_for(after.reads)
+    for values, weight in read_together(one.named, [*old_readings.values(), *new_readings.values()]):
+        old = dict(zip(old_readings, values[: len(old_readings)], strict=True))
+        new = dict(zip(new_readings, values[len(old_readings) :], strict=True))
         yield one.with_total(old), other.with_total(new), weight
 
 
 def _contest_changes(before: Contest, after: Contest) -> Changes:
-    throws, answers_to = _same_throws(before.actor.dice, after.actor.dice), cache(_same_throws)
+    """Return the chance of each pair of outcomes, over every throw of the actor and every answer of the opponent."""
+    throws = _same_throws(before.actor.dice, after.actor.dice)
+    opponent_throws = cache(_same_throws)
     total, changes = sum(throws.values()), Changes()
     for (old, new), weight in throws.items():
         old_total, new_total = old + before.actor.bonus, new + after.actor.bonus
-        was, now = before.opponent_for(old_total), after.opponent_for(new_total)
-        answers = answers_to(was.dice, now.dice)
+        old_opponent, new_opponent = before.opponent_for(old_total), after.opponent_for(new_total)
+        answers = opponent_throws(old_opponent.dice, new_opponent.dice)
         spend(len(answers) * (20 + product_steps(total.bit_length(), 0)))
         ways: Counter[tuple[Outcome, Outcome]] = Counter()
-        for (theirs_old, theirs_new), share in answers.items():
-            margins = old_total - theirs_old - was.bonus, new_total - theirs_new - now.bonus
-            ways[before.judge(margins[0]), after.judge(margins[1])] += share
+        for (old_answer, new_answer), share in answers.items():
+            old_margin = old_total - old_answer - old_opponent.bonus
+            new_margin = new_total - new_answer - new_opponent.bonus
+            ways[before.judge(old_margin), after.judge(new_margin)] += share
         for pair, share in ways.items():
             changes[pair] = changes.get(pair, 0) + Fraction(weight * share, total * ways.total())
     return changes

@@ -57,9 +57,15 @@ class LabSetup:
 
     @property
     def check(self) -> Check:
-        """The chosen member's own check. Where a crowd has no overall outcome, that is the first's unless chosen."""
+        """The check whose odds are studied: the chosen member's, or else the whole roll's.
+
+        A crowd with no overall outcome has no odds of its own, so its first member stands in until one is chosen.
+        """
         whole = self.whole_check
-        if not isinstance(whole, Crowd) or (whole.judge and not self.member):
+        if not isinstance(whole, Crowd):
+            return whole
+        wants_overall_outcome = whole.judge and not self.member
+        if wants_overall_outcome:
             return whole
         for name, own in whole.members:
             if self.member in ("", name):
@@ -98,7 +104,9 @@ class LabSetup:
             return {key: self.values[key] + amount}
         for control in rollers_controls:
             members = self.values[control.key]
-            if isinstance(control, Members) and members and (key := _modifier_among(control.fields)):
+            if not isinstance(control, Members) or not members:
+                continue
+            if key := _modifier_among(control.fields):
                 return {control.key: [{**member, key: member.get(key, 0) + amount} for member in members]}
         return {}
 

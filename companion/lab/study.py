@@ -101,7 +101,8 @@ class Study(Struct, frozen=True, kw_only=True):
         cell = self.cells.get(place, _PENDING)
         if isinstance(cell, Gap):
             return cell.sign
-        return self.columns[place[1]].unit.text(cell)
+        _, column = place
+        return self.columns[column].unit.text(cell)
 
     def explained(self, place: Place) -> str:
         """Return the figure, or why there is none."""
@@ -112,6 +113,7 @@ class Study(Struct, frozen=True, kw_only=True):
 
     def with_finding(self, *sentences: str, marked: Iterable[Place] = ()) -> "Study":
         """Return the complete study. Its finding also says what each kind of gap means."""
+        # The cells are taken in reverse, so that the first gap with each sign gives the reason.
         gaps = {cell.sign: cell.why for cell in reversed(list(self.cells.values())) if isinstance(cell, Gap)}
         notes = [f"Where it shows {sign}: {why}" for sign, why in gaps.items()]
         finding = joined(" ", *sentences, *notes)

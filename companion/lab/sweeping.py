@@ -12,7 +12,7 @@ from companion.lab.setups import LabSetup
 from companion.lab.study import SETUP_TONES, CellWork, Chart, Column, Place, Row, Study, filled
 from companion.lab.variables import Axis
 
-_LETTERS_ACROSS = 85
+_LETTERS_ACROSS = 85  # About how many letters fit across a grid.
 
 
 def sweep(question: Question) -> Iterator[Study]:
@@ -36,12 +36,15 @@ def grid(question: Question) -> Iterator[Study]:
         across, down = reversed(question.axes)
     else:
         across, down = question.axes
+    rows = []
+    for group in groups:
+        rows += _rows(down, group)
     study = Study(
         title=f"{measure.label}, by {across.variable.title} and {down.variable.title}",
         caption=question.caption,
         chart=Chart.HEAT,
         rows_title=down.variable.title,
-        rows=[row for group in groups for row in _rows(down, group)],
+        rows=rows,
         columns_title=across.variable.title,
         columns=[Column(label, unit=measure.unit) for label in across.labels],
         aim=question.aim,
@@ -54,23 +57,36 @@ def grid(question: Question) -> Iterator[Study]:
                 positions = y, x
             jobs.append(([(row, column)], partial(_read, question, [measure], setup, positions)))
 
-    present_position, present_column = across.variable.position or 0, 0
-    if present_position in across.positions:
-        present_column = across.positions.index(present_position)
+    return filled(study, jobs, partial(_concluded_grid, question, across))
 
-    def name(place: Place) -> str:
-        row, column = study.rows[place[0]].name, study.columns[place[1]].name
-        return f"{study.columns_title} {column} with {study.rows_title} {row}"
 
-    def conclude(done: Study) -> Study:
-        if done.aim is None:
-            sentence, marked = exchange_rate(done, present_column)
-            return done.with_finding(sentence, meaning_of_success(question), marked=marked)
-        places, size = [places[0] for places, _ in jobs], len(jobs) // len(question.setups)
-        lines = [places[start : start + size] for start in range(0, len(places), size)]
-        return solved(question, done, lines, name)
+def _concluded_grid(question: Question, across: Axis, done: Study) -> Study:
+    """Complete a grid with the cells that are closest to its aim; or with no aim, with what its second row is worth."""
+    if done.aim is None:
+        sentence, marked = exchange_rate(done, _present_column(across))
+        return done.with_finding(sentence, meaning_of_success(question), marked=marked)
+    places = list(product(range(len(done.rows)), range(len(done.columns))))
+    cells_per_setup = len(places) // len(question.setups)
+    places_by_setup = [places[start : start + cells_per_setup] for start in range(0, len(places), cells_per_setup)]
+    return solved(question, done, places_by_setup, partial(_cell_name, done))
 
-    return filled(study, jobs, conclude)
+
+def _present_column(across: Axis) -> int:
+    """Return the column of the value that the variable has now, or the first column if that value is not shown."""
+    position = across.variable.position or 0
+    if position in across.positions:
+        return across.positions.index(position)
+    return 0
+
+
+def _cell_name(study: Study, place: Place) -> str:
+    row, column = place
+    return f"{study.columns_title} {study.columns[column].name} with {study.rows_title} {study.rows[row].name}"
+
+
+def _row_name(study: Study, place: Place) -> str:
+    row, _ = place
+    return f"{study.rows_title} {study.rows[row].name}"
 
 
 def _rows(axis: Axis, group: str = "") -> list[Row]:
@@ -88,7 +104,7 @@ def _suits_rows(axis: Axis, other: Axis) -> bool:
 
 def _letters_across(axis: Axis) -> int:
     """Return about how wide an axis would be as columns, in letters."""
-    words = [word for label in axis.labels for word in label.split()]
+    words = " ".join(axis.labels).split()
     return len(axis.labels) * max(len("88.88% "), *map(len, words))
 
 
@@ -117,6 +133,7 @@ def _every_outcome(question: Question) -> Iterator[Study]:
 
 
 def _overlay(question: Question) -> Iterator[Study]:
+    """Study one measure along one variable, with a column for each setup."""
     (axis,), measure = question.axes, question.measures[question.measured]
     columns = [Column(name, tone, measure.unit) for name, tone in zip(question.names, SETUP_TONES, strict=False)]
     chart = Chart.LINES
@@ -133,16 +150,17 @@ def _overlay(question: Question) -> Iterator[Study]:
         columns=columns,
         aim=question.aim,
     )
-    jobs = [
-        ([(row, column)], partial(_read, question, [measure], setup, (position,)))
-        for row, position in enumerate(axis.positions)
-        for column, setup in enumerate(question.setups)
-    ]
-    lines = [[(row, column) for row in range(len(study.rows))] for column in range(len(columns))]
+    jobs = []
+    for row, position in enumerate(axis.positions):
+        for column, setup in enumerate(question.setups):
+            jobs.append(([(row, column)], partial(_read, question, [measure], setup, (position,))))
+    lines = []
+    for column in range(len(columns)):
+        lines.append([(row, column) for row in range(len(study.rows))])
 
     def conclude(done: Study) -> Study:
         if done.aim is not None:
-            return solved(question, done, lines, lambda place: f"{done.rows_title} {done.rows[place[0]].name}")
+            return solved(question, done, lines, partial(_row_name, done))
         ranges = by_setup(question.names, [extremes(done, line) for line in lines])
         return done.with_finding(ranges, meaning_of_success(question))
 

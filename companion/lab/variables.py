@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import Any, cast
 
 from companion.dice.pool import Term
@@ -26,9 +26,9 @@ from companion.errors import InputError
 from companion.lab.setups import LabSetup
 
 EXTRA_MODIFIER = "extra modifier"
-_USUAL_REACH = 5
+_USUAL_REACH = 5  # How far a number is varied to each side of its value, until the user chooses.
 _MOST_TARGETS = 100
-_UNLIKELY = 1000
+_UNLIKELY_ONE_IN = 1000  # The totals at either end that are together this rare are not tried as targets.
 _GLANCE_BUDGET = 1_000_000
 
 
@@ -131,7 +131,7 @@ def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int
     """
     low, high = variable.limits
     if variable.options:
-        return _like_options(variable, setups[0])
+        return _options_with_same_outcomes(variable, setups[0])
     if isinstance(variable.control, SmallCount):
         return 0, len(variable.control.steps)
     if variable.now is None:
@@ -211,7 +211,8 @@ def _keeps_the_rest(setup: LabSetup, settings: Sequence[Setup]) -> bool:
 
 def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
     listed = setup.values[members.key]
-    if "" in setup.member_options and not setup.member:
+    studies_all_together = "" in setup.member_options and not setup.member
+    if studies_all_together:
         size = Number(
             key=f"{members.key} size",
             label=f"{members.label} size (the first listed)",
@@ -244,19 +245,33 @@ def _keep_first(members: str, setup: LabSetup, size: int) -> LabSetup:
     return setup.with_values({members: setup.draft[members][:size]})
 
 
-def _like_options(variable: Variable, setup: LabSetup) -> tuple[int, int]:
-    """Return the longest run of options that have the same outcomes, as a test's difficulties do; or else them all."""
+def _options_with_same_outcomes(variable: Variable, setup: LabSetup) -> tuple[int, int]:
+    """Return the ends of a run of options that have the same outcomes, as a test's difficulties do.
+
+    The run that holds the present option comes first, and then the longest. With no run, all the options are taken.
+    """
     setup = replace(setup, member="")
     runs = groupby(range(len(variable.options)), lambda position: outcomes_in(variable.at(setup, position)))
-    longest = max((list(run) for _, run in runs), key=lambda run: (len(run) > 1 and variable.position in run, len(run)))
-    if len(longest) > 1:
-        return (longest[0], longest[-1])
+
+    def preference(run: list[int]) -> tuple[bool, int]:
+        has_present_option = len(run) > 1 and variable.position in run
+        return has_present_option, len(run)
+
+    best_run = max((list(run) for _, run in runs), key=preference)
+    if len(best_run) > 1:
+        return (best_run[0], best_run[-1])
     return variable.limits
 
 
 def _likely_totals(setups: Sequence[LabSetup]) -> tuple[int, int]:
-    actors = [setup.whole_check.actor for setup in setups if outcomes_in(setup) is not None]
-    ends = [end + actor.bonus for actor in actors if actor for end in _likely_ends(actor)] or [0, 0]
+    """Return the lowest and highest likely totals of any setup, narrowed from both ends if they are too far apart."""
+    ends = []
+    for setup in setups:
+        can_be_rolled = outcomes_in(setup) is not None
+        if can_be_rolled and (actor := setup.whole_check.actor):
+            ends += [end + actor.bonus for end in _likely_ends(actor)]
+    if not ends:
+        return 0, 0
     low, high = min(ends), max(ends)
     cut = max(0, high - low - _MOST_TARGETS) // 2
     return low + cut, high - cut
@@ -271,7 +286,13 @@ def _likely_ends(actor: Side) -> tuple[int, int]:
         if not isinstance(actor.dice, Term):
             raise
         return actor.dice.bounds()
-    tail = values.total // _UNLIKELY
-    sums = zip(values.weights.items(), accumulate(values.weights.values()), strict=True)
-    likely = [value for (value, weight), so_far in sums if tail < so_far < values.total - tail + weight]
+    tail = values.total // _UNLIKELY_ONE_IN
+    likely = []
+    weight_below = 0
+    for value, weight in values.weights.items():
+        in_low_tail = weight_below + weight <= tail
+        in_high_tail = values.total - weight_below <= tail
+        if not in_low_tail and not in_high_tail:
+            likely.append(value)
+        weight_below += weight
     return likely[0], likely[-1]

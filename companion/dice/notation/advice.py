@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 from companion.dice.notation.text import DICE, NotationError, Text, without_labels
 from companion.words import listed
@@ -13,18 +14,29 @@ _WORD_END = r"(?:(?<=[0-9])(?=(?:i?e|ir|[tfx])[0-9])|(?![^\W\d_]|['’.0-9]|-[^\
 _FOREIGN = re.compile(
     rf"\s*{_WORD_START}(?P<letters>(?a:ie|e|ir|(?<=\s)r|ra|t|f|xo|x))(?P<number>[0-9]*){_WORD_END}", re.IGNORECASE
 )
-# For each of other rollers' rules: our spelling to do it once, our spelling to keep on, and how its number compares.
-# {} stands for the condition. The comparison holds where the rule is written after a space, as in Dice Maiden.
+
+
+class _OurSpelling(NamedTuple):
+    """How we write another roller's rule, to do it once and to keep on. {} stands for the condition.
+
+    ``compare`` is how the rule's number compares where the rule is written after a space, as in Dice Maiden.
+    """
+
+    once: str
+    keep_on: str
+    compare: str
+
+
 _OURS = {
-    "e": ("!o{}", "!{}", ">="),
-    "ie": ("!{}", "!{}", ">="),
-    "ra": ("!o{}", "!o{}", ">="),
-    "xo": ("!o{}", "!o{}", "="),
-    "x": ("!{}", "!{}", "="),
-    "r": ("ro{}", "rr{}", "<="),
-    "ir": ("rr{}", "rr{}", "<="),
-    "t": ("cs{}", "cs{}", ">="),
-    "f": ("cf{}", "cf{}", "<="),
+    "e": _OurSpelling("!o{}", "!{}", ">="),
+    "ie": _OurSpelling("!{}", "!{}", ">="),
+    "ra": _OurSpelling("!o{}", "!o{}", ">="),
+    "xo": _OurSpelling("!o{}", "!o{}", "="),
+    "x": _OurSpelling("!{}", "!{}", "="),
+    "r": _OurSpelling("ro{}", "rr{}", "<="),
+    "ir": _OurSpelling("rr{}", "rr{}", "<="),
+    "t": _OurSpelling("cs{}", "cs{}", ">="),
+    "f": _OurSpelling("cf{}", "cf{}", "<="),
 }
 _BEST, _WORST = r"(?:high(?:est|er)|best|better|top)", r"(?:low(?:est|er)|worst|worse|bottom)"
 _KEEP, _DROP = r"(?:keep|take|taking|keeping|use|pick|choose)", r"(?:drop|dropping|discard|remove|ignore)"
@@ -144,7 +156,11 @@ def _refuse_comment_mark(text: Text, works: Works) -> None:
 def _refuse_foreign(text: Text, works: Works) -> None:
     """Refuse a rule that is spelt as other dice rollers spell it, and offer our spelling."""
     found = _foreign_rules(text)
-    if not found or found[0].start("letters") > len(text.expression):
+    if not found:
+        return
+    first_rule = found[0]
+    is_within_comment = first_rule.start("letters") > len(text.expression)
+    if is_within_comment:
         return
     once = _translated(text.typed, found, keep_on=False)
     always = _translated(text.typed, found, keep_on=True)
@@ -152,12 +168,14 @@ def _refuse_foreign(text: Text, works: Works) -> None:
         spellings = {once: ""}
     else:
         spellings = {once: "to do it once for each die", always: "to keep on"}
-    if len(found) == 1 and found[0]["letters"].lower() == "x" and (times := found[0]["number"]):
-        rest = (text.typed[: found[0].start()] + text.typed[found[0].end() :]).strip()
+    times = first_rule["number"]
+    is_lone_x = len(found) == 1 and first_rule["letters"].lower() == "x"
+    if is_lone_x and times:
+        rest = (text.typed[: first_rule.start()] + text.typed[first_rule.end() :]).strip()
         spellings = {f"{times}x {rest}": "to repeat it", f"({rest})*{times}": "to multiply it", once: "to explode"}
     cure = _offered(spellings, works) or "Ours are ! to explode, cs>=7 to count successes, and then cf<=1 for failures"
     theirs = listed([match[0].strip() for match in found])
-    raise _refusal(found[0].start("letters"), f"other rollers write {theirs}, and we do not. {cure}.", text)
+    raise _refusal(first_rule.start("letters"), f"other rollers write {theirs}, and we do not. {cure}.", text)
 
 
 def _foreign_rules(text: Text) -> list[re.Match[str]]:
@@ -180,9 +198,10 @@ def _translated(typed: str, foreign_rules: Iterable[re.Match[str]], keep_on: boo
     translated, start = "", 0
     for match in foreign_rules:
         letters, number = match["letters"].lower(), match["number"]
-        spelling, keeping_on, compare = _OURS[letters]
+        ours = _OURS[letters]
+        spelling, compare = ours.once, ours.compare
         if keep_on:
-            spelling = keeping_on
+            spelling = ours.keep_on
         follows_a_space = match.start() < match.start("letters")
         if not follows_a_space and letters in ("e", "ra"):
             compare = "="
@@ -250,7 +269,9 @@ def _spellings_on_total(kind: str, roll: str) -> dict[str, str]:
     if kind in ("edge", "bane"):
         if not re.match("2d10(?![0-9])", roll, re.IGNORECASE):
             return {}
-        modifier = {"edge": "+2", "bane": "-2"}[kind]
+        modifier = "-2"
+        if kind == "edge":
+            modifier = "+2"
         return {roll + modifier: f"for the Power Roll’s {kind}"}
     if kind == "critical":
         spellings = {}
@@ -263,4 +284,8 @@ def _spellings_on_total(kind: str, roll: str) -> dict[str, str]:
 
 
 def _with_twice_the_dice(roll: str) -> str:
-    return re.sub(r"([0-9]*)(d[0-9%f])", lambda match: f"{2 * int(match[1] or 1)}{match[2]}", roll, flags=re.IGNORECASE)
+    def doubled(dice: re.Match[str]) -> str:
+        count = int(dice["count"] or 1)
+        return f"{2 * count}{dice['die']}"
+
+    return re.sub(r"(?P<count>[0-9]*)(?P<die>d[0-9%f])", doubled, roll, flags=re.IGNORECASE)

@@ -113,7 +113,8 @@ def _check_advantage(text: Text, d20s: Sequence[Pool]) -> None:
     if len(text.advantages) > 1:
         cure = "write adv or dis once. Together they cancel, so then write neither."
         raise NotationError(text.advantages[1].position, cure)
-    if text.advantages and not (len(d20s) == 1 and _takes_advantage(d20s[0])):
+    has_one_plain_d20 = len(d20s) == 1 and _takes_advantage(d20s[0])
+    if text.advantages and not has_one_plain_d20:
         roll, pick = text.expression.strip(), "min"
         if text.advantages[0].highest:
             pick = "max"
@@ -133,9 +134,14 @@ def _parser() -> Lark:
 
 def _check_nesting(text: str) -> None:
     depth = 0
-    for found in re.finditer(rf"{LABEL}|[(){{}}]|(?:[-+]\s*){{{MOST_NESTING + 1}}}", text):
-        depth += {"(": 1, ")": -1, "{": 1, "}": -1}.get(found[0], 0)
-        if depth > MOST_NESTING or found.group().startswith(("+", "-")):
+    too_many_signs = rf"(?:[-+]\s*){{{MOST_NESTING + 1}}}"
+    # Labels are matched only to skip the brackets inside them.
+    for found in re.finditer(rf"{LABEL}|[(){{}}]|(?P<signs>{too_many_signs})", text):
+        if found[0] in ("(", "{"):
+            depth += 1
+        elif found[0] in (")", "}"):
+            depth -= 1
+        if depth > MOST_NESTING or found["signs"]:
             raise NotationError(found.start(), f"brackets and signs can be nested at most {MOST_NESTING} deep.")
 
 
@@ -150,7 +156,7 @@ def _explained(error: UnexpectedInput, text: str) -> NotationError:
         return NotationError(len(text.rstrip()), f"this is unfinished: {missing} must come next.")
     position = error.pos_in_stream or 0
     if found := re.match(r"[<>=≤≥]+\s*([0-9]*)", text[position:]):
-        number = found[1] or 7
+        number = found[1] or 7  # Any number will do for the example.
         return NotationError(
             position,
             f"tools disagree on a bare comparison. To count dice, write cs>{number} or cs>={number}; "
@@ -182,12 +188,10 @@ class _Builder(Transformer[Token, Any]):
 
     def __init__(self, text: Text, entry_size: _EntrySize) -> None:
         super().__init__()
-        self._text, self._times, self._advantages, self._entry_size = (
-            text.expression,
-            text.times,
-            text.advantages,
-            entry_size,
-        )
+        self._text = text.expression
+        self._times = text.times
+        self._advantages = text.advantages
+        self._entry_size = entry_size
         self.notes: list[str] = []
         self.d20s: list[Pool] = []
 
@@ -247,7 +251,7 @@ class _Builder(Transformer[Token, Any]):
         return word, argument
 
     def dice(self, number: Token | None, token: Token, *options: tuple[Token, Any]) -> Term:
-        if number and self._follows_a_space(token) and token[1].strip() and self._text[: number.start_pos].strip():
+        if number and self._may_lack_operator(number, token):
             raise _refusal(token, f"write {number}{token} for {number} dice, or put an operator before {token}.")
         die = _die(token)
         pool = Pool(int(number or 1), die)
@@ -269,7 +273,14 @@ class _Builder(Transformer[Token, Any]):
             self._count_throws(pool, token)
         return replace(pool, spelling=_spelled(pool))
 
+    def _may_lack_operator(self, number: Token, die: Token) -> bool:
+        """Return whether a number may not be the die's count: "d20+2 d6" could mean 2d6, or 2 and a d6."""
+        is_spaced_throughout = die[1].isspace()  # As in "2 d 6".
+        starts_the_roll = not self._text[: number.start_pos].strip()
+        return self._follows_a_space(die) and not is_spaced_throughout and not starts_the_roll
+
     def _note_other_readings(self, pool: Pool) -> None:
+        """Add a note wherever another tool would read these dice differently."""
         digits = str(pool.die.sides)
         if re.fullmatch(r"(44|66|88|666)", digits):
             by_digit = "+".join(f"d{digits[0]}*{10**place}" for place in range(len(digits) - 1, 0, -1))

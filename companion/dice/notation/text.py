@@ -64,9 +64,11 @@ def separate(typed: str) -> list[Text]:
     if command := _COMMAND.match(text):
         text = _blanked(text, command)
     before_comment = without_labels(text).partition("#")[0]
-    starts = [0, *(found.end() for found in re.finditer(f";(?=[^;]*{DICE})", before_comment, re.IGNORECASE))]
-    ends = [*(start - 1 for start in starts[1:]), len(before_comment.rstrip().removesuffix(";"))]
-    comments = [""] * (len(starts) - 1) + [text[len(before_comment) + 1 :]]
+    separators = [found.start() for found in re.finditer(f";(?=[^;]*{DICE})", before_comment, re.IGNORECASE)]
+    starts = [0, *(separator + 1 for separator in separators)]
+    ends = [*separators, len(before_comment.rstrip().removesuffix(";"))]
+    # Only the last roll gets the comment.
+    comments = [""] * len(separators) + [text[len(before_comment) + 1 :]]
     texts = []
     for start, end, comment in zip(starts, ends, comments, strict=True):
         texts.append(_roll(" " * start + text[start:end], comment))
@@ -101,7 +103,14 @@ def _roll(typed: str, comment: str) -> Text:
         advantages.append(Advantage(last.start(), highest=not last[1]))
         text = _blanked(text, last)
     words = text[words_start:]
-    return Text(typed, text[:words_start], words, " ".join(f"{words} {comment}".split()), times, tuple(advantages))
+    return Text(
+        typed=typed,
+        expression=text[:words_start],
+        words=words,
+        comment=" ".join(f"{words} {comment}".split()),
+        times=times,
+        advantages=tuple(advantages),
+    )
 
 
 def _blanked(text: str, found: re.Match[str]) -> str:

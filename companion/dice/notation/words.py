@@ -13,6 +13,7 @@ _SYMBOLS |= {
     "}kl": "}: add the lowest ",
 }
 _NUMBER_WORDS = dict(enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1))
+_BEYOND_ANY_FACE = 10**9  # A range that runs past this was written with no upper end, as in ">=5".
 _LABEL_OR_SYMBOL = re.compile(r"\[[^\[\]]*\]| [-+*/] |max\(|min\(|\}k[hl]")
 
 
@@ -80,6 +81,6 @@ def _faces(faces: range, die: Die) -> str:
     low, high = faces.start, faces.stop - 1
     if low == high:
         return str(low)
-    if low > die.lowest or high > 10**9:
+    if low > die.lowest or high > _BEYOND_ANY_FACE:
         return f"{low} or more"
     return f"{high} or less"

@@ -47,8 +47,10 @@ class _AxisRow(QWidget):
     def span(self) -> tuple[int, int]:
         assert self._axis
         if self._axis.variable.options:
-            return self._options[0].currentIndex(), self._options[1].currentIndex()
-        return self._numbers[0].value(), self._numbers[1].value()
+            first, last = (option.currentIndex() for option in self._options)
+        else:
+            first, last = (number.value() for number in self._numbers)
+        return first, last
 
     def show_axis(self, offered: dict[str, Variable], axis: Axis | None) -> None:
         self._axis = axis
@@ -86,6 +88,10 @@ class QuestionCard(Card):
         self._dice = named(QLineEdit(), "New dice", "The dice on which to find tiers with the same chances.")
         self._solving = holder(row(label("Solve for", "heading"), self._aim, label("%"), gap=8))
         self._matching = holder(row(label("New dice", "heading"), self._dice, gap=8))
+        self._lay_out()
+        self._connect_edits()
+
+    def _lay_out(self) -> None:
         grid = QGridLayout()
         grid.setHorizontalSpacing(10)
         grid.setVerticalSpacing(6)
@@ -95,14 +101,19 @@ class QuestionCard(Card):
             grid.addWidget(heading, index, 0)
         for index, axis in enumerate(self._axes):
             grid.addWidget(axis, index, 1)
-            axis.chosen.connect(lambda index=index: self._choose_variable(index))
-            axis.moved.connect(lambda index=index: self._change_span(index))
-        grid.addLayout(row(self._measure, self._solving, self._matching, STRETCH, gap=16), 2, 1)
+        measure_row = len(self._axes)
+        grid.addLayout(row(self._measure, self._solving, self._matching, STRETCH, gap=16), measure_row, 1)
         area = SnugArea(holder(grid))
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.fill(layout := column(area))
+        layout = column(area)
+        self.fill(layout)
         layout.setContentsMargins(GUTTER, 8, GUTTER, 0)
+
+    def _connect_edits(self) -> None:
+        for index, axis in enumerate(self._axes):
+            axis.chosen.connect(lambda index=index: self._choose_variable(index))
+            axis.moved.connect(lambda index=index: self._change_span(index))
         self._measure.activated.connect(
             lambda: self.edited.emit(replace(self._question, wanted=self._measure.currentData()))
         )
@@ -113,9 +124,9 @@ class QuestionCard(Card):
         self._question, axes = question, question.axes
         for index, (axis_row, axis) in enumerate(zip_longest(self._axes, axes)):
             axis_row.show_axis(question.variables_beside(axes[:index]), axis)
-        second = bool(axes and question.variables_beside(axes[:1]))
-        self._also.setVisible(second)
-        self._axes[1].setVisible(second)
+        can_vary_second = bool(axes and question.variables_beside(axes[:1]))
+        self._also.setVisible(can_vary_second)
+        self._axes[1].setVisible(can_vary_second)
         self._measure.offer_in_full(question.offered, question.measured)
         self._solving.setVisible(question.can_solve)
         self._matching.setVisible(question.measured == MATCHING)

@@ -35,10 +35,11 @@ class ResultsCard(Card):
         self._asked = label(role="title", wrap=True)
         self.finding = label(role="name", wrap=True)
         self.chart, self.table = StudyChart(context.theme), StudyTable(context.theme)
-        views = [button(name, role="compact") for name in ("Chart", "Table")]
-        views[0].setCheckable(True)
-        views[0].setChecked(True)
-        self._views = one_of(self, views, lambda _: self._draw())
+        chart_button = button("Chart", role="compact")
+        self._table_button = button("Table", role="compact")
+        chart_button.setCheckable(True)
+        chart_button.setChecked(True)
+        self._views = one_of(self, [chart_button, self._table_button], lambda _: self._draw())
         self._switch = holder(row(*self._views.buttons(), gap=3))
         self._keep = button("Save as a homebrew…", self._save_homebrew, "compact")
         self._exports = [
@@ -82,8 +83,9 @@ class ResultsCard(Card):
             pressable.setEnabled(bool(self.study and self.study.complete))
 
     def _draw(self) -> None:
-        """Lay out only what is to be seen, as a study can have thousands of figures."""
-        study, theme, as_table = self.study, self._context.theme, self._views.buttons()[1].isChecked()
+        """Show the chart, the table or both. Only what is seen is laid out, as there can be thousands of figures."""
+        study, theme = self.study, self._context.theme
+        as_table = self._table_button.isChecked()
         side_by_side = False
         if study:
             layout = ChartLayout(study, theme)
@@ -102,14 +104,19 @@ class ResultsCard(Card):
             self.table.setFixedWidth(self.width() - 2 * GUTTER)
 
     def _export(self, form: str) -> None:
-        if (study := self.study) and (path := choose_destination(self, "lab", form)):
-            if form == "csv":
-                data = (BYTE_ORDER_MARK + "".join(map(csv_row, study.spreadsheet()))).encode()
-            else:
-                data = picture(ChartLayout(study, self._context.theme), form)
-            with self._context.notice.explaining():
-                write_file(path, data)
-                self._context.notice.tell(f"Saved {path}.")
+        study = self.study
+        if not study:
+            return
+        path = choose_destination(self, "lab", form)
+        if not path:
+            return
+        if form == "csv":
+            data = (BYTE_ORDER_MARK + "".join(map(csv_row, study.spreadsheet()))).encode()
+        else:
+            data = picture(ChartLayout(study, self._context.theme), form)
+        with self._context.notice.explaining():
+            write_file(path, data)
+            self._context.notice.tell(f"Saved {path}.")
 
     def _save_homebrew(self) -> None:
         if study := self.study:

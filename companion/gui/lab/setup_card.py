@@ -30,7 +30,8 @@ class LabSetupCard(Card):
             chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._letters = one_of(self, chips, self._turn_to)
         self._chips = holder(row(*self._letters.buttons(), gap=3))
-        take = button("From the table", self._take, "quiet", "Study the roll that was last set up on a game’s tab.")
+        take_tip = "Study the roll that was last set up on a game’s tab."
+        take = button("From the table", self._take_from_table, "quiet", take_tip)
         self._add = button("Compare with another setup", self._copy, tip="Adds a copy of this one, for you to change.")
         self._remove = named(button("Remove", self._drop, "quiet"), "Remove this setup")
         self._games = named(ComboBox(), "Game")
@@ -74,7 +75,13 @@ class LabSetupCard(Card):
         self._add.setEnabled(len(self.setups) < MOST_SETUPS)
         self._games.offer({game.id: game.title for game in games.values()})
         self._games.setCurrentIndex(list(games).index(setup.game.id))
-        if self._holder.count():
+        self._replace_form(setup)
+        self._show_whose()
+
+    def _replace_form(self, setup: LabSetup) -> None:
+        """Show the form for a setup. The controls that were marked as varied stay marked."""
+        has_form = self._holder.count() > 0
+        if has_form:
             varied = self._form.aside
         else:
             varied = ()
@@ -83,9 +90,9 @@ class LabSetupCard(Card):
         self._form.set_aside(varied)
         self._form.changed.connect(lambda: self._edit(draft=self._form.draft, source=""))
         self._holder.addWidget(self._form)
-        self._show_whose()
 
     def _show_whose(self) -> None:
+        """Show which of the table's rolls the setup came from, and which member's odds are studied."""
         setup = self.setups[self._shown_place]
         self._source.setText(f"From the table: {setup.source}")
         self._source.setVisible(bool(setup.source))
@@ -112,7 +119,7 @@ class LabSetupCard(Card):
         if game is not self.setups[self._shown_place].game:
             self._put(self._shown_place, LabSetup(game, game.defaults))
 
-    def _take(self) -> None:
+    def _take_from_table(self) -> None:
         roll = self._context.selection.roll
         source = ""
         if roll.move or roll.targets:
@@ -130,7 +137,7 @@ class LabSetupCard(Card):
         self._put(max(0, self._shown_place - 1))
 
     def _follow_games(self) -> None:
-        """Follow the homebrews.
+        """Update the setups when the installed homebrews change.
 
         One that was saved again is studied as it now is; one that has gone loses its setups.
         """
@@ -138,8 +145,10 @@ class LabSetupCard(Card):
         if games == self._offered:
             return
         kept = [setup for setup in before if setup.game.id in games]
-        first = next(iter(games.values()))
-        self.setups = [_moved_to(games[setup.game.id], setup) for setup in kept] or [LabSetup(first, first.defaults)]
+        self.setups = [_moved_to(games[setup.game.id], setup) for setup in kept]
+        if not self.setups:
+            first_game = next(iter(games.values()))
+            self.setups = [LabSetup(first_game, first_game.defaults)]
         self._show(min(self._shown_place, len(self.setups) - 1))
         if self.setups != before:
             self.changed.emit()

@@ -31,13 +31,15 @@ class _Figures(QAbstractTableModel):
         else:
             corner = study.rows_title
         headings = [corner, *(column.name for column in study.columns)]
-        lines = [
-            [row.name, *(study.text((index, column)) for column in columns)] for index, row in enumerate(study.rows)
-        ]
+        lines = []
+        for index, row in enumerate(study.rows):
+            figures = [study.text((index, column)) for column in columns]
+            lines.append([row.name, *figures])
         if study.grouped:
             headings.insert(0, "Setup")
             lines = [[row.group, *line] for row, line in zip(study.rows, lines, strict=True)]
-        if lines and (headings, len(lines)) == (self.headings, len(self.lines)):
+        has_same_shape = headings == self.headings and len(lines) == len(self.lines)
+        if lines and has_same_shape:
             # A reset would scroll the table back each time that it fills in.
             self.study, self.lines = study, lines
             self.dataChanged.emit(self.index(0, 0), self.index(len(lines) - 1, len(self.headings) - 1))
@@ -63,8 +65,10 @@ class _Figures(QAbstractTableModel):
             return self.lines[index.row()][index.column()]
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
-        place = index.row(), index.column() - len(self.headings) + len(self.study.columns)
-        if role == Qt.ItemDataRole.ToolTipRole and place[1] >= 0:
+        name_columns = len(self.headings) - len(self.study.columns)
+        is_figure = index.column() >= name_columns
+        place = index.row(), index.column() - name_columns
+        if role == Qt.ItemDataRole.ToolTipRole and is_figure:
             return html_text(self.study.explained(place))
         if role == Qt.ItemDataRole.ForegroundRole and place in self.study.marked:
             return self._theme["focus"]
@@ -113,6 +117,7 @@ class StudyTable(QTableView):
         self._fit()
 
     def _fit(self) -> None:
+        """Share the spare width among the columns, and make the heading and rows tall enough for wrapped text."""
         if not self._widths:
             return
         ruler, px, figures = Drawing(self._theme), self._theme.px, self._figures
@@ -123,6 +128,8 @@ class StudyTable(QTableView):
         heading = max(ruler.height(text, room, bold=True) for text, room in zip(figures.headings, rooms, strict=True))
         self.horizontalHeader().setFixedHeight(heading + px(12))
         self.updateGeometries()  # Or a taller heading would cover the first row.
-        names = {(text, room) for line in figures.lines for text, room in zip(line[:2], rooms, strict=False)}
+        names: set[tuple[str, int]] = set()
+        for line in figures.lines:
+            names.update(zip(line[:2], rooms, strict=False))  # Only the first two columns can hold names, which wrap.
         tallest = max((ruler.height(text, room, _CELL_SIZE) for text, room in names), default=0)
         self.verticalHeader().setDefaultSectionSize(tallest + px(10))

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import partial
+from itertools import product
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -72,7 +73,7 @@ class Bars(_NamedRows):
 
     def __init__(self, drawing: Drawing, study: Study) -> None:
         super().__init__(drawing, study)
-        places = [(row, column) for row in range(len(study.rows)) for column in range(len(study.columns))]
+        places = product(range(len(study.rows)), range(len(study.columns)))
         self._words = {place: self.figure(place) for place in places}
         self._figure_width = max(drawing.width(words, bold=True) for words in self._words.values()) + self.px(14)
         if len(study.columns) > 1:
@@ -85,14 +86,26 @@ class Bars(_NamedRows):
         return self.left + panel * len(self.study.columns)
 
     def draw(self, area: QRectF) -> float:
-        drawing, study, px = self.drawing, self.study, self.px
+        study, px = self.study, self.px
         panel = (area.width() - self.left) / len(study.columns)
-        heading = max((drawing.height(name, panel - px(8), bold=True) + px(4) for name in self._headings), default=0)
+        heading_height = self._draw_headings(area.top(), panel)
+        rooms = self.name_rows(area.adjusted(0, heading_height, 0, 0))
+        self._draw_bars(rooms, panel)
+        if study.aim is not None:
+            self._draw_aim(study.aim, rooms, panel)
+        return rooms[-1].bottom() + px(8)
+
+    def _draw_headings(self, top: float, panel: float) -> int:
+        """Write each panel's heading, and return the height that they take. ``panel`` is a panel's width."""
+        drawing, px = self.drawing, self.px
+        width = panel - px(8)
+        height = max((drawing.height(name, width, bold=True) + px(4) for name in self._headings), default=0)
         for index, name in enumerate(self._headings):
-            drawing.write(
-                QRectF(self.left + panel * index, area.top(), panel - px(8), heading), name, "muted", bold=True
-            )
-        rooms = self.name_rows(area.adjusted(0, heading, 0, 0))
+            drawing.write(QRectF(self.left + panel * index, top, width, height), name, "muted", bold=True)
+        return height
+
+    def _draw_bars(self, rooms: list[QRectF], panel: float) -> None:
+        drawing, study, px = self.drawing, self.study, self.px
         longest = {column.unit: self._longest(column.unit) for column in study.columns}
         for (row, column), words in self._words.items():
             room, figure = rooms[row], self.figures.get((row, column))
@@ -109,14 +122,15 @@ class Bars(_NamedRows):
             if (row, column) in study.marked:
                 ring = QRectF(bar.topLeft(), label.bottomRight()).adjusted(-3, -2, 5, 2)
                 drawing.boxes.append(Box(ring, drawing.theme["focus"], filled=False))
-        if study.aim is not None:
-            x = self.left + (panel - self._figure_width) * float(study.aim / longest[Unit.CHANCE])
-            for room in rooms:
-                # It is drawn between the bars, so that it crosses no figure.
-                ends = [QPointF(x, room.bottom()), QPointF(x, room.bottom() + px(8))]
-                drawing.lines.append(Polyline(ends, drawing.theme["text"], 1.5))
-        return rooms[-1].bottom() + px(8)
+
+    def _draw_aim(self, aim: Fraction, rooms: list[QRectF], panel: float) -> None:
+        """Mark the chance that was solved for. The mark is drawn between the bars, so that it crosses no figure."""
+        x = self.left + (panel - self._figure_width) * float(aim / self._longest(Unit.CHANCE))
+        for room in rooms:
+            ends = [QPointF(x, room.bottom()), QPointF(x, room.bottom() + self.px(8))]
+            self.drawing.lines.append(Polyline(ends, self.drawing.theme["text"], width=1.5))
 
     def _longest(self, unit: Unit) -> Fraction:
+        """Return the figure that a bar of full length stands for."""
         own = [abs(figure) for (_, index), figure in self.figures.items() if self.study.columns[index].unit is unit]
         return max([*own, self.study.aim or Fraction(), _LEAST_SCALE[unit]])

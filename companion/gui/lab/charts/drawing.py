@@ -15,6 +15,8 @@ LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter,
 TEXT_SIZE = 13
 _WRAPPED = Qt.TextFlag.TextWordWrap.value
 _WIDEST_NAME = 250
+_UNLIMITED_HEIGHT = 1e6
+_SHADE_STEP = 0.78  # The strength of a column's colour, as a share of the next one's with the same tone.
 
 
 class Caption(Struct, frozen=True):
@@ -75,7 +77,8 @@ class Drawing:
 
     def narrowest(self, texts: Sequence[str], size: int = TEXT_SIZE, bold: bool = False) -> int:
         """Return the least width in which all these can wrap: that of their longest word."""
-        return max((self.width(word, size, bold) for text in texts for word in text.split()), default=0)
+        words = " ".join(texts).split()
+        return max((self.width(word, size, bold) for word in words), default=0)
 
     def name_width(self, names: Sequence[str], bold: bool = False) -> int:
         """Return the width for a column of names. Very long ones wrap."""
@@ -88,7 +91,7 @@ class Drawing:
         metrics = self.theme.metrics(size, bold)
         if "\n" not in words and self.width(words, size, bold) <= width:
             return math.ceil(metrics.height())
-        return math.ceil(metrics.boundingRect(QRectF(0, 0, width, 1e6), _WRAPPED, words).height())
+        return math.ceil(metrics.boundingRect(QRectF(0, 0, width, _UNLIMITED_HEIGHT), _WRAPPED, words).height())
 
     def paragraph(self, top: float, width: float, words: str, colour: str, size: int, bold: bool = False) -> float:
         """Write across the drawing, and return where the text ends."""
@@ -106,7 +109,11 @@ class Drawing:
     def column_colours(self, study: Study) -> list[QColor]:
         """Return each column's colour. Columns that share a tone get stronger shades of it in turn."""
         tones = [column.tone for column in study.columns]
-        return [self.tint(tone, 0.78 ** tones[index + 1 :].count(tone)) for index, tone in enumerate(tones)]
+        colours = []
+        for index, tone in enumerate(tones):
+            later_with_same_tone = tones[index + 1 :].count(tone)
+            colours.append(self.tint(tone, _SHADE_STEP**later_with_same_tone))
+        return colours
 
     def paint(self, painter: QPainter, within: QRectF) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -163,7 +170,8 @@ class Body:
         """Return a cell's text, short enough for a chart. The pointer and the table give tiny chances in full."""
         cell = self.study.cells.get(place)
         tiny = isinstance(cell, Fraction) and 0 < cell.numerator * 10_000 < cell.denominator
-        if tiny and self.study.columns[place[1]].unit is Unit.CHANCE:
+        _, column = place
+        if tiny and self.study.columns[column].unit is Unit.CHANCE:
             return "<0.01%"
         return self.study.text(place)
 

@@ -1,24 +1,24 @@
 """A heat map: every cell has its figure, on a colour that is stronger for a greater one."""
 
 from functools import partial
-from itertools import groupby
+from itertools import groupby, product
 
 from PySide6.QtCore import QRectF
 
-from companion.gui.lab.charts.drawing import CENTRE, RIGHT, Body, Box, Drawing, Spot
+from companion.gui.lab.charts.drawing import CENTRE, RIGHT, TEXT_SIZE, Body, Box, Drawing, Spot
 from companion.lab.study import Place, Study
 from companion.words import joined
 
 # Any stronger, and the figures would not stand out from it.
 _FAINTEST, _STRONGEST = 0.06, 0.55
-_WIDEST, _SHORTEST, _TALLEST = 190, 22, 72
-_LARGE = 16
+_WIDEST, _SHORTEST, _TALLEST = 190, 22, 72  # Of a cell.
+_LARGE_TEXT_SIZE = 16
 
 
 class Heat(Body):
     def __init__(self, drawing: Drawing, study: Study) -> None:
         super().__init__(drawing, study)
-        places = [(row, column) for row in range(len(study.rows)) for column in range(len(study.columns))]
+        places = product(range(len(study.rows)), range(len(study.columns)))
         self._words = {place: self.figure(place) for place in places}
         self._heats = {place: float(figure) for place, figure in study.figures.items()}
         self._headings = [column.name for column in study.columns]
@@ -39,27 +39,33 @@ class Heat(Body):
         drawing, study, px = self.drawing, self.study, self.px
         width = max(self._cell_width, min(px(_WIDEST), (area.width() - self._left) / len(self._headings)))
         top = self._head(area.top(), width)
-        groups = [
-            (name, list(rows)) for name, rows in groupby(enumerate(study.rows), lambda numbered: numbered[1].group)
-        ]
+        groups = []
+        for name, run in groupby(range(len(study.rows)), lambda index: study.rows[index].group):
+            groups.append((name, list(run)))
         title_heights = [self._title_height(name, area.width()) for name, _ in groups]
         least = max(px(_SHORTEST), *(drawing.height(row.name, self._names_width) + 2 for row in study.rows))
         height = max(least, min(px(_TALLEST), (area.bottom() - top - sum(title_heights)) // len(study.rows)))
-        roomy = all(drawing.width(words, _LARGE) + px(16) < width for words in set(self._words.values()))
-        size = 13
-        if roomy and height >= px(30):
-            size = _LARGE
+        size = self._text_size(width, height)
         low, high = min(self._heats.values(), default=0), max(self._heats.values(), default=0)
-        for (name, rows), title_height in zip(groups, title_heights, strict=True):
+        for (name, indexes), title_height in zip(groups, title_heights, strict=True):
             drawing.write(QRectF(0, top + px(4), area.width(), title_height - px(4)), name, bold=True)
             top += title_height
-            for index, row in rows:
+            for index in indexes:
+                row = study.rows[index]
                 drawing.write(QRectF(0, top, self._names_width, height), row.name, row.tone or "text", RIGHT)
                 for column in range(len(self._headings)):
                     cell = QRectF(self._left + width * column, top, width, height)
                     self._draw_cell((index, column), cell, size, low, high)
                 top += height
         return top + 2
+
+    def _text_size(self, cell_width: float, cell_height: float) -> int:
+        """Return the size of the figures, which is large if every one has room to spare in its cell."""
+        widths = (self.drawing.width(words, _LARGE_TEXT_SIZE) for words in set(self._words.values()))
+        all_fit = all(width + self.px(16) < cell_width for width in widths)
+        if all_fit and cell_height >= self.px(30):
+            return _LARGE_TEXT_SIZE
+        return TEXT_SIZE
 
     def _title_height(self, group_name: str, width: float) -> int:
         if not group_name:
@@ -109,6 +115,7 @@ def _cell_words(study: Study, place: Place) -> str:
 
     As a method, this would make each drawing a cycle of thousands of objects, whose collection pauses the window.
     """
-    row, column = study.rows[place[0]], study.columns[place[1]]
+    row_index, column_index = place
+    row, column = study.rows[row_index], study.columns[column_index]
     lines = [row.group, f"{study.rows_title}: {row.name}", f"{study.columns_title}: {column.name}"]
     return joined("\n", *lines, study.explained(place))

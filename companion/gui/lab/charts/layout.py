@@ -42,10 +42,12 @@ class ChartLayout:
         return drawing, QSize(width, math.ceil(bottom) + 2)
 
     def _legend(self, drawing: Drawing, top: float, width: float) -> float:
+        """Draw each column's colour and name, in as many lines as they need, and return where they end."""
         px, left, bottom = self.theme.px, 0.0, top
         for column, colour in zip(self.study.columns, drawing.column_colours(self.study), strict=True):
             room = min(drawing.width(column.name), width - px(18))
-            if left and left + px(18) + room > width:
+            needs_new_line = left > 0 and left + px(18) + room > width
+            if needs_new_line:
                 left, top = 0, bottom
             height = drawing.height(column.name, room) + px(4)
             drawing.boxes.append(Box(QRectF(left, top + (height - px(12)) / 2, px(12), px(12)), colour))

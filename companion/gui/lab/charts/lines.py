@@ -11,6 +11,8 @@ from companion.lab.study import Study, Unit
 
 _MOST_DOTS = 45
 _LEAST_PLOT = 150
+_MOST_TICK_STEPS = 6
+_ROUNDING_SLACK = 1e-9  # So that a float's error adds no tick at either end.
 
 
 class Lines(Body):
@@ -20,15 +22,14 @@ class Lines(Body):
         super().__init__(drawing, study)
         self.legend = len(study.columns) > 1
         self._unit = study.columns[0].unit
-        scale = 100
         if self._unit is Unit.NUMBER:
             scale = 1
-        self._heights = {place: float(figure) * scale for place, figure in study.figures.items()}
-        if self._unit is Unit.NUMBER:
-            floor = []
+            always_on_scale = []
         else:
-            floor = [0, float(study.aim or 0) * 100]
-        self._ticks = _ticks([*self._heights.values(), *floor])
+            scale = 100
+            always_on_scale = [0, float(study.aim or 0) * 100]
+        self._heights = {place: float(figure) * scale for place, figure in study.figures.items()}
+        self._ticks = _ticks([*self._heights.values(), *always_on_scale])
         self._tick_words = [f"{tick:.10g}" for tick in self._ticks]
         if self._unit is Unit.CHANCE:
             self._tick_words = [f"{words}%" for words in self._tick_words]
@@ -57,7 +58,8 @@ class Lines(Body):
             left, room = plot.left() + step * row, step * rows_per_name
             drawing.spots.append(Spot(QRectF(left, plot.top(), step, plot.height()), partial(self.row_words, row)))
             label = QRectF(left + (step - room) / 2, plot.bottom() + px(8), room, names_height)
-            if self._is_named(row, rows_per_name) and label.right() <= area.right() + 0.5 and label.left() >= 0:
+            label_fits = label.left() >= 0 and label.right() <= area.right() + 0.5
+            if label_fits and self._is_named(row, rows_per_name):
                 drawing.write(label, name, "muted", CENTRE)
         foot = QRectF(plot.left(), plot.bottom() + names_height + px(12), width, title_height)
         drawing.write(foot, study.rows_title, "muted", CENTRE)
@@ -94,12 +96,14 @@ class Lines(Body):
             return QPointF(plot.left() + step * (row + 0.5), self._y(plot, self._heights[row, column]))
 
         for column, colour in enumerate(self.drawing.column_colours(self.study)):
-            for known, run in groupby(((row, column) for row in range(len(self._names))), self._heights.__contains__):
-                if known:
+            places = [(row, column) for row in range(len(self._names))]
+            # A line breaks wherever a figure is missing.
+            for has_figures, run in groupby(places, self._heights.__contains__):
+                if has_figures:
                     points = [point(*place) for place in run]
                     dots = len(self._names) <= _MOST_DOTS or len(points) == 1
-                    covering = any(line.points == points for line in self.drawing.lines)
-                    self.drawing.lines.append(Polyline(points, colour, 2.5, dashed=covering, dots=dots))
+                    hides_another_line = any(line.points == points for line in self.drawing.lines)
+                    self.drawing.lines.append(Polyline(points, colour, width=2.5, dashed=hides_another_line, dots=dots))
         for place in self.study.marked:
             ring = QRectF(point(*place) - QPointF(7, 7), point(*place) + QPointF(7, 7))
             self.drawing.boxes.append(Box(ring, self.drawing.theme["focus"], filled=False))
@@ -118,7 +122,10 @@ def _round_step(least: float) -> float:
 def _ticks(heights: list[float]) -> list[float]:
     """Return a few round numbers that span the heights."""
     low, high = min(heights, default=0), max(heights, default=100)
-    if high - low < 1e-6:
+    is_flat = high - low < 1e-6
+    if is_flat:
         high = low + 1
-    step = _round_step((high - low) / 6)
-    return [step * multiple for multiple in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)]
+    step = _round_step((high - low) / _MOST_TICK_STEPS)
+    first = math.floor(low / step + _ROUNDING_SLACK)
+    last = math.ceil(high / step - _ROUNDING_SLACK)
+    return [step * multiple for multiple in range(first, last + 1)]
