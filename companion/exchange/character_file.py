@@ -79,7 +79,8 @@ def listing(everyone: Collection[Character], house_rules: BySystem) -> list[Any]
     names = {character.id: character.name for character in everyone}
     sheets = []
     for character in everyone:
-        if not character.removed and (character.id != GM_ID or character.moves):
+        is_gm_without_moves = character.id == GM_ID and not character.moves
+        if not character.removed and not is_gm_without_moves:
             sheets.append(_sheet(character, house_rules, names))
     return list(msgspec.to_builtins(sheets))
 
@@ -144,7 +145,7 @@ def read_character_file(document: Any, house_rules: BySystem) -> list[Character]
 
 
 def _bring_up_to_date(roll: _Roll, of_version_1: bool) -> None:
-    """Say outright what an older file left unsaid. A bare list has no version, and may be of any."""
+    """Fill in the fields of a move that older versions of the file lacked. A bare list may be of any version."""
     roll.escapes = roll.escapes or escaped_by_name(roll.system, roll.name)
     if of_version_1 and roll.system == _FIRST_SYSTEM:
         # A roll with no edition was a playtest roll, whatever the table played.
@@ -158,15 +159,15 @@ def _sheet(character: Character, house_rules: BySystem, names: Mapping[int, str]
         scores = stats.get(_FIRST_SYSTEM, {})
         characteristics = {key: scores[key] for key in GAMES[_FIRST_SYSTEM].character_rules.usable if key in scores}
     return _Sheet(
-        character.name,
-        tuple(_roll(move, character, house_rules) for move in character.moves),
-        character.foe,
-        stats,
-        character.monster,
-        characteristics,
-        character.hero,
-        character.tags,
-        character.traits,
+        name=character.name,
+        rolls=tuple(_roll(move, character, house_rules) for move in character.moves),
+        foe=character.foe,
+        stats=stats,
+        monster=character.monster,
+        characteristics=characteristics,
+        hero=character.hero,
+        tags=character.tags,
+        traits=character.traits,
     )
 
 
@@ -259,7 +260,9 @@ def with_stats(character: Character, system: str, stats: dict[str, Any]) -> Char
             keys = [*known, *(rule.file_key for rule in _counter_rules(system) if rule.file_key), COUNTERS]
             raise InputError(f"{system} has no stat {quoted(key)}. Its stats are: {', '.join(keys)}.")
         if value is not None:
-            character = character.with_stat(system, key, _tidied(known[key].validate(value)), key in game.trackers)
+            checked = _tidied(known[key].validate(value))
+            is_tracker = key in game.trackers
+            character = character.with_stat(system, key, checked, is_tracker)
     return character
 
 
@@ -270,7 +273,8 @@ def _taken_counters(stats: dict[str, Any], system: str) -> dict[str, int]:
     if system in GAMES or isinstance(stats.get(COUNTERS), dict):
         counters = _tidied(_COUNTERS_STAT.validate(stats.pop(COUNTERS, None) or {}))
     for rule in _counter_rules(system):
-        for name in [name for name in counters if name.casefold() == rule.name.casefold()]:
+        spellings = [name for name in counters if name.casefold() == rule.name.casefold()]
+        for name in spellings:
             counters[rule.name] = counters.pop(name)
         if rule.file_key and (count := stats.pop(rule.file_key, None)) is not None:
             counters[rule.name] = counter_field(rule.file_key).validate(count)
@@ -303,19 +307,8 @@ def _move(roll: _Roll, house_rules: Setup) -> Move:
         setup = _kept_as_it_came(setup)
     else:
         raise InputError(f"Its system must be one of {', '.join(GAMES)}, or start with {PREFIX}")
-    usable: Collection[str] = ()
-    if game:
-        usable = game.character_rules.usable
-    uses = tuple(key.strip().casefold() for key in roll.uses)
-    if unknown := [key for key in uses if key not in usable]:
-        raise InputError(f"It cannot use {quoted(unknown[0])}. It can use: {', '.join(usable) or 'nothing'}.")
-    escapable: tuple[str, ...] = ()
-    if game and game.fight:
-        escapable = game.fight.escapable
-    if roll.escapes and roll.escapes not in escapable:
-        raise InputError(
-            f"It cannot escape {quoted(roll.escapes)}. It can escape: {', '.join(escapable) or 'nothing'}."
-        )
+    uses = _checked_uses(roll, game)
+    _check_escape(roll, game)
     return Move(
         name=roll.name,
         system=roll.system,
@@ -329,6 +322,29 @@ def _move(roll: _Roll, house_rules: Setup) -> Move:
         text=roll.text,
         imported=roll.imported,
     )
+
+
+def _checked_uses(roll: _Roll, game: Game | None) -> tuple[str, ...]:
+    """Return the keys of the stats that a move uses. Raises InputError for one that its game does not offer."""
+    usable: Collection[str] = ()
+    if game:
+        usable = game.character_rules.usable
+    uses = tuple(key.strip().casefold() for key in roll.uses)
+    for key in uses:
+        if key not in usable:
+            raise InputError(f"It cannot use {quoted(key)}. It can use: {', '.join(usable) or 'nothing'}.")
+    return uses
+
+
+def _check_escape(roll: _Roll, game: Game | None) -> None:
+    """Raise InputError if a move escapes a condition that cannot be escaped in its game."""
+    escapable: tuple[str, ...] = ()
+    if game and game.fight:
+        escapable = game.fight.escapable
+    if roll.escapes and roll.escapes not in escapable:
+        raise InputError(
+            f"It cannot escape {quoted(roll.escapes)}. It can escape: {', '.join(escapable) or 'nothing'}."
+        )
 
 
 def _checked_setup(game: Game, flags: Setup, house_rules: Setup) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from companion.exchange.spreadsheet import BYTE_ORDER_MARK, csv_row
 from companion.storage.files import replacing
@@ -46,16 +46,16 @@ Batches = Iterable[tuple[float, Sequence[Exported]]]  # Each with the share done
 
 def export(batches: Batches, form: str) -> Iterator[tuple[float, str]]:
     """Yield the share done so far with the next piece of text."""
-    opening, write_record, between, closing = _FORMS[form]
-    yield 0, opening
+    layout = _LAYOUTS[form]
+    yield 0, layout.opening
     gap = ""
     for done, records in batches:
         if not records:
             yield done, ""
             continue
-        yield done, gap + between.join(map(write_record, records))
-        gap = between
-    yield 1, closing
+        yield done, gap + layout.separator.join(map(layout.write_record, records))
+        gap = layout.separator
+    yield 1, layout.closing
 
 
 def export_to(path: Path, batches: Batches, form: str) -> Iterator[float]:
@@ -72,18 +72,25 @@ def _cells(record: Exported) -> list[str | int]:
 
 
 def _markdown_row(cells: Iterable[str | int]) -> str:
-    return "| " + " | ".join(re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", str(cell)) for cell in cells) + " |\n"
+    escaped = [re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", str(cell)) for cell in cells]
+    return "| " + " | ".join(escaped) + " |\n"
 
 
-# Each form is its opening, how an entry is written, what stands between two, and its closing.
-_FORMS: dict[str, tuple[str, Callable[[Exported], str], str, str]] = {
-    "csv": (BYTE_ORDER_MARK + csv_row(_COLUMNS), lambda record: csv_row(_cells(record)), "", ""),
-    "markdown": (
-        _markdown_row(_COLUMNS) + _markdown_row(["---"] * len(_COLUMNS)),
+class _Layout(NamedTuple):
+    """How one form of export is written. The ``separator`` stands between two records."""
+
+    write_record: Callable[[Exported], str]
+    opening: str = ""
+    separator: str = ""
+    closing: str = ""
+
+
+_LAYOUTS = {
+    "csv": _Layout(lambda record: csv_row(_cells(record)), opening=BYTE_ORDER_MARK + csv_row(_COLUMNS)),
+    "markdown": _Layout(
         lambda record: _markdown_row(_cells(record)),
-        "",
-        "",
+        opening=_markdown_row(_COLUMNS) + _markdown_row(["---"] * len(_COLUMNS)),
     ),
-    "json": ("[", lambda record: json.dumps(record.as_json()), ",\n", "]\n"),
-    "text": ("", lambda record: f"{record.as_line()}\n", "", ""),
+    "json": _Layout(lambda record: json.dumps(record.as_json()), opening="[", separator=",\n", closing="]\n"),
+    "text": _Layout(lambda record: f"{record.as_line()}\n"),
 }

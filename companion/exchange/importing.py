@@ -19,6 +19,7 @@ SUFFIXES = (".json", *forge_steel.SUFFIXES)
 MOST_KB = 10_000
 MOST_FILES = 20_000
 MOST_CHARACTERS = 5000
+_MOST_ARRIVALS = 2 * MOST_CHARACTERS  # One character may arrive from several files.
 
 
 class Arrival(Struct, frozen=True):
@@ -45,7 +46,7 @@ def read_paths(
                     arrivals.append(arrival)
         except InputError as error:
             report.broken.append(f"{file}: {error}")
-        if len(arrivals) > 2 * MOST_CHARACTERS:
+        if len(arrivals) > _MOST_ARRIVALS:
             raise InputError(f"That is too many characters: a campaign can import {MOST_CHARACTERS:,}.")
 
 
@@ -58,7 +59,9 @@ def _find(path: Path, files: list[Path], report: Report) -> Iterator[float]:
     for folder, folders, names in os.walk(path, onerror=lambda error: report.broken.append(str(error))):
         yield 0
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        files += [Path(folder, name) for name in sorted(names) if name.lower().endswith(SUFFIXES) and name[0] != "."]
+        for name in sorted(names):
+            if name.lower().endswith(SUFFIXES) and not name.startswith("."):
+                files.append(Path(folder, name))
         seen += len(names) + len(folders)
         if seen > MOST_FILES:
             raise InputError(f"{path} holds more than {MOST_FILES:,} files and folders. Choose a smaller folder.")
@@ -82,7 +85,8 @@ def _read(file: Path, chosen: bool, house_rules: BySystem, report: Report) -> It
         yield 1, Arrival(file, forge_steel.read_hero(document, file.stem, report.remarks), renews=True)
         return
     blocks = statblocks_in(document)
-    if blocks is None and (chosen or file.suffix.lower() in forge_steel.SUFFIXES):
+    must_be_readable = chosen or file.suffix.lower() in forge_steel.SUFFIXES
+    if blocks is None and must_be_readable:
         raise InputError("It is neither a statblock, a Forge Steel hero nor an export of characters.")
     yield from _read_statblocks(file, blocks or [], report)
 

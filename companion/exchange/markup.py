@@ -17,7 +17,10 @@ def plain(text: str) -> str:
 
 
 def most_targets(target: str) -> int:
-    """Return the number in words such as "Two creatures or objects"; 0 if they give none, or none alone."""
+    """Return the number of targets in words such as "Two creatures or objects".
+
+    Returns 0 if there is no number, or if it is not the whole count, as in "One creature per minion".
+    """
     found = _NUMBERED.fullmatch(plain(target))
     if found:
         return _NUMBERS.index(found[1].casefold()) + 1

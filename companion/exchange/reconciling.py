@@ -73,14 +73,18 @@ class _Merger:
         arriving_names = {_statblock_name(character).casefold() for character in arriving if character.monster}
         for name in self._namesakes & arriving_names:
             known = self._sheets.get(name)
-            if known and _statblock_name(known) == known.name and self._is_free(known.monster[:MOST_NAME]):
-                self._store(replace(self._sheets.pop(name), name=known.monster[:MOST_NAME]))
+            if known is None:
+                continue
+            renamed_by_table = known.name != _statblock_name(known)
+            name_with_level = known.monster[:MOST_NAME]
+            if not renamed_by_table and self._is_free(name_with_level):
+                self._store(replace(self._sheets.pop(name), name=name_with_level))
 
     def merge(self, arrival: Arrival) -> None:
         new = arrival.character
         known = self._known(arrival)
-        # The GM has a sheet, but is no character.
-        if known is None and len(self._sheets) - 1 >= MOST_CHARACTERS:
+        character_count = len(self._sheets) - 1  # The GM has a sheet, but is no character.
+        if known is None and character_count >= MOST_CHARACTERS:
             raise InputError(f"A campaign can import at most {MOST_CHARACTERS:,} characters.")
         if known is None:
             merged = self._gaining(replace(new, name=self._free_name(new), moves=()), new)
@@ -97,6 +101,7 @@ class _Merger:
             self._store(merged)
 
     def _known(self, arrival: Arrival) -> Character | None:
+        """Return the campaign's own copy of an arriving character, or None if they are new."""
         new = arrival.character
         if new.monster:
             return self._sheets.get(self._monsters.get(new.monster.casefold(), ""))
@@ -180,20 +185,20 @@ class _Merger:
         for move in new.moves:
             hero = self._with_move(hero, move)
         self._remark_on_renewal(known, new, hero)
-        ids = {move.name: move.id for move in known.moves if move.imported}
-        moves = [replace(move, id=move.id or ids.get(move.name, 0)) for move in hero.moves]
-        places = {move.id: place for place, move in enumerate(known.moves)}
-        return replace(hero, moves=tuple(sorted(moves, key=lambda move: places.get(move.id, len(places)))))
+        return replace(hero, moves=_with_old_ids_and_order(hero.moves, known.moves))
 
     def _remark_on_renewal(self, known: Character, new: Character, hero: Character) -> None:
-        gone = [move.name for move in known.moves if not hero.move_named(move.name)]
-        kept = [key for system, stats in new.stats.items() for key in known.stats.get(system, {}) if key not in stats]
-        remarks = (
-            (known.name.casefold() != new.name.casefold(), f"is called {new.name} in the file"),
-            (gone, f"no longer has {listed(gone)}"),
-            (kept, f"keeps {listed(kept)}, which the file does not give"),
-        )
-        self._report.remarks += [f"{known.name} {words}." for applies, words in remarks if applies]
+        remarks = self._report.remarks
+        if known.name.casefold() != new.name.casefold():
+            remarks.append(f"{known.name} is called {new.name} in the file.")
+        lost_moves = [move.name for move in known.moves if not hero.move_named(move.name)]
+        if lost_moves:
+            remarks.append(f"{known.name} no longer has {listed(lost_moves)}.")
+        kept_stats = []
+        for system, stats in new.stats.items():
+            kept_stats += [key for key in known.stats.get(system, {}) if key not in stats]
+        if kept_stats:
+            remarks.append(f"{known.name} keeps {listed(kept_stats)}, which the file does not give.")
 
     def _with_move(self, character: Character, move: Move) -> Character:
         """Add a move, unless the character has it. A different move whose name is taken gets a number."""
@@ -215,9 +220,20 @@ class _Merger:
         return any(listed == listed_setup(new, character, house_rules) for house_rules in ({}, self._house_rules))
 
 
+def _with_old_ids_and_order(moves: Sequence[Move], old_moves: Sequence[Move]) -> tuple[Move, ...]:
+    """Give moves that were imported again the ids and the places that they had. New moves come last."""
+    id_by_name = {move.name: move.id for move in old_moves if move.imported}
+    with_ids = [replace(move, id=move.id or id_by_name.get(move.name, 0)) for move in moves]
+    place_by_id = {move.id: place for place, move in enumerate(old_moves)}
+    last_place = len(place_by_id)
+    return tuple(sorted(with_ids, key=lambda move: place_by_id.get(move.id, last_place)))
+
+
 def _completed(known: Character, new: Character) -> Character:
     """Give a monster its statblock, if it was imported without one. What the table has changed stays."""
-    if known.tags or known.traits or not (new.tags or new.traits):
+    has_statblock = bool(known.tags or known.traits)
+    file_has_statblock = bool(new.tags or new.traits)
+    if has_statblock or not file_has_statblock:
         return known
     moves, unmatched = [], list(new.moves)
     for move in known.moves:
@@ -238,7 +254,10 @@ def _same_move(move: Move, effects: dict[str, str], candidates: list[Move]) -> M
     """Return the candidate that has a move's tier texts, or else its name."""
     same_game = [other for other in candidates if other.system == move.system]
     best = max(same_game, key=lambda other: (other.effects == effects, other.name == move.name), default=None)
-    if best and (best.name == move.name or (effects and best.effects == effects)):
+    if best is None:
+        return None
+    has_same_tiers = bool(effects) and best.effects == effects
+    if has_same_tiers or best.name == move.name:
         return best
     return None
 
@@ -247,5 +266,6 @@ def _statblock_name(monster: Character) -> str:
     return monster.monster.rpartition(" (level ")[0] or monster.monster
 
 
-def _with_missing(known: BySystem, arriving: BySystem) -> BySystem:
-    return {system: arriving.get(system, {}) | known.get(system, {}) for system in known | arriving}
+def _with_missing(preferred: BySystem, fallback: BySystem) -> BySystem:
+    """Return each game's ``preferred`` values, with any that they lack taken from ``fallback``."""
+    return {system: fallback.get(system, {}) | preferred.get(system, {}) for system in preferred | fallback}

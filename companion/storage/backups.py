@@ -15,6 +15,7 @@ _DAYS_KEPT = 5
 _ROUTINE = "auto"
 _UNCONVERTED = " unconverted"
 _STEPS_BETWEEN_CHECKS = 10_000
+_SECONDS_IN_A_DAY = 86_400
 
 
 def backups_folder(campaign: Path) -> Path:
@@ -54,7 +55,10 @@ def keep_for_good(backup: Path) -> None:
 
 
 def copy_campaign(campaign: Path, target: Path, abandoned: Callable[[], bool]) -> None:
-    """Write one whole file. It reads every row, so a damaged campaign fails instead of pushing out a sound copy."""
+    """Copy a campaign to ``target``, as a single file.
+
+    It reads every row, so a damaged campaign fails instead of pushing out a sound copy.
+    """
     with replacing(target) as scratch, closing(sqlite3.connect(read_only_uri(campaign.absolute()), uri=True)) as source:
         source.set_progress_handler(abandoned, _STEPS_BETWEEN_CHECKS)
         source.execute("VACUUM INTO ?", (os.fspath(scratch),))
@@ -68,10 +72,14 @@ def read_only_uri(path: PurePath) -> str:
 def _rotate(campaign: Path) -> None:
     """Delete old backups, but keep the newest few, the last of each recent day, and those made before converting."""
     routine = [path for path in backups_of(campaign) if f" {_ROUTINE} " in path.name]
-    last_of_day = {path.name.partition(" ")[0]: path for path in reversed(routine)}
-    kept = {*routine[:_NEWEST_KEPT], *list(last_of_day.values())[-_DAYS_KEPT:]}
+    last_of_day = {}
+    for path in reversed(routine):
+        day, _, _ = path.name.partition(" ")
+        last_of_day[day] = path
+    last_of_recent_days = list(last_of_day.values())[-_DAYS_KEPT:]
+    kept = {*routine[:_NEWEST_KEPT], *last_of_recent_days}
     with suppress(OSError):
-        day_ago = datetime.now(UTC).timestamp() - 86_400
+        day_ago = datetime.now(UTC).timestamp() - _SECONDS_IN_A_DAY
         left_by_a_crash = [path for path in backups_folder(campaign).glob(".*.part") if path.stat().st_mtime < day_ago]
         for path in [*(set(routine) - kept), *left_by_a_crash]:
             path.unlink(missing_ok=True)

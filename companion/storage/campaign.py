@@ -114,7 +114,11 @@ class Campaign:
             newest = backups[0]
             # Another process may rotate a backup away between listing it and looking at it.
             with suppress(OSError):
-                if newest.stem.endswith(label) or 0 < time.time() - newest.stat().st_mtime < after_seconds:
+                holds_everything = newest.stem.endswith(label)
+                if holds_everything:
+                    return
+                age_seconds = time.time() - newest.stat().st_mtime
+                if 0 < age_seconds < after_seconds:
                     return
         is_empty = not (last_update or revision)
         if not (is_empty or self.database.fault):

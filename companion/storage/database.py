@@ -33,6 +33,8 @@ _DAMAGED, _FOREIGN = "the file is damaged", "it is not a Table Companion campaig
 _NEWER = "it was saved by a newer version of Table Companion"
 # A file this small is checked through on opening. A larger one is checked by its backups, in the background.
 _CHECKED_BYTES = 4_000_000
+_PRIMARY_CODE_MASK = 0xFF  # SQLite's extended error codes have the primary code in their lowest byte.
+_LOCK_RETRY_SECONDS = 0.01
 
 
 def encoded(value: object) -> str:
@@ -54,7 +56,7 @@ class Database:
     def __init__(self, path: Path, lock_timeout: float, create: bool, remembered: migrations.Remembered) -> None:
         self.path = path
         self.fault: UnusableCampaignError | None = None
-        self.rollbacks = 0  # Whatever was read before this last rose may never have been committed.
+        self.rollbacks = 0  # When this rises, anything read earlier may have been rolled back.
         # With backups about, a missing or empty file is a loss to report, not a new campaign.
         self._backed_up = bool(backups_of(path))
         self._create = create and not self._backed_up
@@ -150,7 +152,8 @@ class Database:
         # On macOS, a plain sync leaves the data in the drive's own cache. Elsewhere this does nothing.
         self.run("PRAGMA fullfsync = ON")
         version = self._version()
-        if version and self.path.stat().st_size <= _CHECKED_BYTES and self.value("PRAGMA quick_check(1)") != "ok":
+        worth_checking = version != 0 and self.path.stat().st_size <= _CHECKED_BYTES
+        if worth_checking and self.value("PRAGMA quick_check(1)") != "ok":
             raise self._unusable(_DAMAGED)
         self._use_write_ahead_log(lock_timeout)
         if version == 0:
@@ -179,7 +182,8 @@ class Database:
         ((application, version, tables),) = self.run(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         )
-        if application != migrations.APPLICATION_ID and (application or version or tables):
+        is_blank = not (application or version or tables)
+        if application != migrations.APPLICATION_ID and not is_blank:
             raise self._unusable(_FOREIGN)
         if not version and not self._create:
             raise self._not_a_campaign()
@@ -195,9 +199,10 @@ class Database:
                 self._connection.execute("PRAGMA journal_mode = WAL")
                 return
             except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                is_locked = error.sqlite_errorcode & _PRIMARY_CODE_MASK == sqlite3.SQLITE_BUSY
+                if not is_locked or time.monotonic() > deadline:
                     raise
-                time.sleep(0.01)
+                time.sleep(_LOCK_RETRY_SECONDS)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -205,7 +210,7 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            code = getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE_MASK
             if code == sqlite3.SQLITE_CORRUPT:
                 raise self._unusable(_DAMAGED) from error
             if code == sqlite3.SQLITE_NOTADB:

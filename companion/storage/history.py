@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter
 from typing import Any
 
@@ -68,10 +68,10 @@ class History:
 
     def newest(self, system: str | None = None) -> Entry | None:
         if system:
-            clause, parameters = ("system = ?", [system])
+            entries = self._select("system = ? ORDER BY id DESC LIMIT 1", system)
         else:
-            clause, parameters = ("1", [])
-        return next(iter(self._select(f"{clause} ORDER BY id DESC LIMIT 1", *parameters)), None)
+            entries = self.latest(1)
+        return next(iter(entries), None)
 
     def rollers_among(self, character_ids: Iterable[int]) -> list[int]:
         """Return the ids of those characters who have made a roll."""
@@ -122,7 +122,10 @@ class History:
     def of_same_attempt(self, entry: Entry) -> list[Entry]:
         """Return a roll, and every roll that is linked to it by a re-roll or by reused dice."""
         first_roll = self.with_rerolls(entry)[0]
-        return [roll for reuse in self.with_same_dice(first_roll) for roll in self.with_rerolls(reuse)]
+        rolls = []
+        for reuse in self.with_same_dice(first_roll):
+            rolls += self.with_rerolls(reuse)
+        return rolls
 
     def latest(self, limit: int) -> list[Entry]:
         """Return the last rolls, newest first."""
@@ -139,7 +142,7 @@ class History:
         """Return what comes before a position. A page can be short, or empty, and still not be the last."""
         rolls = self._page_of_rolls(wanted, before, limit)
         events = self._page_of_events(wanted, before, limit)
-        # Below the higher of the two, only one kind has been looked through.
+        # Stop where the shorter search stopped: before that, only rolls or only events have been looked through.
         resume = max(rolls.resume, events.resume)
         records = [record for record in (*rolls.records, *events.records) if record.position >= resume]
         return Page(sorted(records, key=attrgetter("position"), reverse=True), resume)
@@ -160,10 +163,11 @@ class History:
     def batches_with_events(self, secrets: bool = False) -> Iterator[tuple[float, list[HistoryRecord]]]:
         """Yield the rolls as ``batches`` does, with each event in its place among them."""
         last_roll = self.newest_id()
-        rolls = (entry for _, entries in self.batches(secrets) for entry in entries)
+        rolls = chain.from_iterable(entries for _, entries in self.batches(secrets))
         records: Iterator[HistoryRecord] = heapq.merge(rolls, self._all_events(secrets), key=attrgetter("position"))
         while batch := list(islice(records, _READ_AT_ONCE)):
-            yield min(1, batch[-1].position[0] / max(1, last_roll)), batch
+            roll_reached, _ = batch[-1].position
+            yield min(1, roll_reached / max(1, last_roll)), batch
 
     def last_update(self) -> int:
         return self._db.value("SELECT max(id) FROM roll_updates") or 0
@@ -184,8 +188,12 @@ class History:
             last_id = events[-1].id
 
     def _page_of_rolls(self, wanted: Filter, before: Position, limit: int) -> Page:
-        # A roll stands before the events that were made after it.
-        highest = min(before[0] - (before[1] == 0), self.newest_id())
+        roll_id, event_id = before
+        if event_id:
+            highest = roll_id  # The position is an event's, and the roll that it follows comes before it.
+        else:
+            highest = roll_id - 1
+        highest = min(highest, self.newest_id())
         lowest = max(0, highest - _SEARCHED_AT_ONCE + 1)
         tests: list[tuple[str, object]] = [("id <= ?", highest), ("id >= ?", lowest)]
         tests += [("character_id = ?", wanted.character_id), ("system = ?", wanted.system)]
@@ -197,10 +205,12 @@ class History:
 
     def _page_of_events(self, wanted: Filter, before: Position, limit: int) -> Page:
         # An event's id rises with its position, so the page is a run of ids.
-        highest = before[1] - 1
-        if not before[1]:
+        roll_id, event_id = before
+        if event_id:
+            highest = event_id - 1
+        else:
             sql = "SELECT id FROM events WHERE after_roll < ? ORDER BY after_roll DESC, id DESC LIMIT 1"
-            highest = self._db.value(sql, before[0]) or 0
+            highest = self._db.value(sql, roll_id) or 0
         lowest = highest - _SEARCHED_AT_ONCE + 1
         has_step = "EXISTS (SELECT 1 FROM steps INDEXED BY steps_by_event WHERE event_id = events.id AND {} = ?)"
         tests: list[tuple[str, object]] = [("id <= ?", highest), ("id >= ?", lowest)]
@@ -217,8 +227,8 @@ class History:
         return [self._entry_from(row, secrets) for row in self._db.run(f"{_SELECT} WHERE {clause}", parameters)]
 
     def _entry_from(self, row: Sequence[Any], secrets: bool) -> Entry:
-        roll_id, at, character_id, who, what, system, game, reroll_of = row[:8]
-        secret, voided, note, stored_versions, rerolled, event_id = row[8:]
+        roll_id, at, character_id, who, what, system, game, reroll_of, *other_columns = row
+        secret, voided, note, stored_versions, rerolled, event_id = other_columns
         versions: tuple[Version, ...] = ()
         application = None
         if secret and not secrets:

@@ -96,11 +96,10 @@ def examples() -> dict[str, str]:
     import tomllib
 
     texts = [path.read_text("utf-8") for path in resource("homebrew").glob("*.toml")]
-    files = sorted(
-        zip(map(tomllib.loads, texts), texts, strict=True), key=lambda file_and_text: _simplicity(file_and_text[0])
-    )
-    return {file["name"]: text for file, text in files}
+    files = [(tomllib.loads(text), text) for text in texts]
+    return {file["name"]: text for file, text in sorted(files, key=_version_and_name)}
 
 
-def _simplicity(file: dict[str, Any]) -> tuple[int, str]:
+def _version_and_name(example: tuple[dict[str, Any], str]) -> tuple[int, str]:
+    file, _text = example
     return file["version"], file["name"].casefold()

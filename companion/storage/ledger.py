@@ -49,19 +49,28 @@ class Ledger:
             self._db.run("UPDATE campaign SET revision = revision + 1")
             former_roll_id = self._db.value("SELECT roll_id FROM events WHERE id = ?", event_id)
             event_id = self._write_event(event, event_id)
-            accounts = set(self._db.run("SELECT holder, system FROM steps WHERE event_id = ?", (event_id,)))
-            self._db.run("DELETE FROM steps WHERE event_id = ?", (event_id,))
-            for step in event.steps:
-                self._write_step(event_id, event, step)
-                accounts.add((step.holder, step.system))
             replayed = {event_id}
-            for holder, system in accounts:
+            for holder, system in self._replace_steps(event_id, event):
                 replayed |= self._replay_after(event_id, holder, system)
-            among_replayed, ids = "id IN (SELECT value FROM json_each(?))", (encoded(list(replayed)),)
-            self._db.run(f"UPDATE events SET revision = (SELECT revision FROM campaign) WHERE {among_replayed}", ids)
-            rows = self._db.run(f"SELECT roll_id FROM events WHERE {among_replayed}", ids)
-        roll_ids = {former_roll_id} | {roll_id for (roll_id,) in rows}
+            roll_ids = {former_roll_id} | self._mark_revised(replayed)
         return Written(event_id, roll_ids - {None})
+
+    def _replace_steps(self, event_id: int, event: Event) -> set[tuple[int, str]]:
+        """Store an event's steps in the place of any that it had. Returns the holder and system of old and new."""
+        affected = set(self._db.run("SELECT holder, system FROM steps WHERE event_id = ?", (event_id,)))
+        self._db.run("DELETE FROM steps WHERE event_id = ?", (event_id,))
+        for step in event.steps:
+            self._write_step(event_id, event, step)
+            affected.add((step.holder, step.system))
+        return affected
+
+    def _mark_revised(self, event_ids: set[int]) -> set[int]:
+        """Stamp events with the campaign's revision. Returns the ids of the rolls that they belong to."""
+        among_events = "id IN (SELECT value FROM json_each(?))"
+        parameters = (encoded(list(event_ids)),)
+        self._db.run(f"UPDATE events SET revision = (SELECT revision FROM campaign) WHERE {among_events}", parameters)
+        rows = self._db.run(f"SELECT roll_id FROM events WHERE {among_events}", parameters)
+        return {roll_id for (roll_id,) in rows if roll_id is not None}
 
     def _write_event(self, event: Event, event_id: int | None) -> int:
         columns = event.roll_id, event.cause, event.struck, _search_text(event), encoded(replace(event, steps=()))

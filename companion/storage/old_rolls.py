@@ -7,6 +7,9 @@ from msgspec.structs import replace
 from companion.engine.roll import Roll, Shape
 from companion.storage.entry import Version
 
+# In the old formats, each game had only one other kind of roll with several parts.
+_SHAPE_WITH_PARTS = {"power-roll": Shape.TARGETS, "kung-fu": Shape.TEAM, "runepunk": Shape.SQUAD, "dice": Shape.SERIES}
+
 
 def brought_up_to_date(version: Version, system: str, move_name: str) -> Version:
     if version.roll.shape is not Shape.UNRECORDED:
@@ -33,4 +36,4 @@ def _shape(roll: Roll, system: str) -> Shape:
         return Shape.EACH
     if roll.setup.get("group"):
         return Shape.GROUP
-    return {"power-roll": Shape.TARGETS, "kung-fu": Shape.TEAM, "runepunk": Shape.SQUAD, "dice": Shape.SERIES}[system]
+    return _SHAPE_WITH_PARTS[system]

@@ -48,18 +48,18 @@ class Recorder:
             return self._changed(self._db.value("SELECT last_insert_rowid()"), "roll")
 
     def amend(self, entry: Entry, version: Version) -> Entry:
-        return self._set(entry.id, "amend", "versions", encoded([*entry.versions, version]))
+        return self._set(entry.id, kind="amend", column="versions", value=encoded([*entry.versions, version]))
 
     def void(self, roll_id: int, voided: bool) -> Entry:
         if voided:
-            return self._set(roll_id, "void", "voided", True)
-        return self._set(roll_id, "unvoid", "voided", False)
+            return self._set(roll_id, kind="void", column="voided", value=True)
+        return self._set(roll_id, kind="unvoid", column="voided", value=False)
 
     def reveal(self, roll_id: int) -> Entry:
-        return self._set(roll_id, "reveal", "secret", False)
+        return self._set(roll_id, kind="reveal", column="secret", value=False)
 
     def annotate(self, roll_id: int, note: str) -> Entry:
-        return self._set(roll_id, "note", "note", tidy(note, "A note", MOST_NOTE))
+        return self._set(roll_id, kind="note", column="note", value=tidy(note, "A note", MOST_NOTE))
 
     def follow_ledger(self, roll_id: int) -> Entry:
         """Note that what a roll did to the table has changed, so that everyone who shows the roll reads it again."""
@@ -72,6 +72,7 @@ class Recorder:
             return self._changed(roll_id, kind)
 
     def _changed(self, roll_id: int, kind: str) -> Entry:
+        """Log an update to a roll, refresh its search text, and return its entry."""
         entry = self._history.entry(roll_id)
         # Made from what anyone may see, so a search cannot find a secret result.
         words = self._search_text(entry)

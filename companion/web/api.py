@@ -32,6 +32,7 @@ _COST_OF_NEWS = 0.25
 _LISTEN_SECONDS = 20
 _MOST_LISTENING = 4
 _FIRST_ENTRIES = 30
+_MOST_ID_DIGITS = 15
 T = TypeVar("T")
 
 
@@ -48,7 +49,7 @@ class Api:
         self._lobby, self._store = lobby, store
         self._players = Players(lobby, store)
         self._buckets: WeakKeyDictionary[Seat, Bucket] = WeakKeyDictionary()
-        self._joins: defaultdict[str, Bucket] = defaultdict(lambda: Bucket(BURST, 1))
+        self._joins: defaultdict[str, Bucket] = defaultdict(lambda: Bucket(BURST, per_second=1))
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -61,19 +62,18 @@ class Api:
         ]
 
     async def _join(self, request: web.Request) -> web.Response:
-        self._joins[request.remote or ""].take()
-        seat = self._lobby.join((await read_body(request, _JoinAsked)).code, request.remote or "")
+        address = request.remote or ""
+        self._joins[address].take()
+        asked = await read_body(request, _JoinAsked)
+        seat = self._lobby.join(asked.code, address)
         if seat is None:
             raise RefusedError(401, self._lobby.why_unseated(""))
         return web.json_response({"token": seat.token})
 
     async def _news(self, request: web.Request) -> web.Response:
-        """Answer once there is something after the change and the version that the phone last saw."""
+        """Wait until a roll or the table has changed since the phone last looked, or time is up, and send the news."""
         seat = self._admit(request, _COST_OF_NEWS)
-        text = request.query.get("after", "")
-        after = None
-        if text.isascii() and text.isdigit() and len(text) < 16:
-            after = int(text)
+        after = _update_id(request.query.get("after", ""))
         if seat.listening >= _MOST_LISTENING:
             raise RefusedError(429, "Too many pages are open.", wait=2)
         seat.listening += 1
@@ -83,7 +83,7 @@ class Api:
                     await self._store.wait_for_news(after, request.query.get("version", ""))
         finally:
             seat.listening -= 1
-        self._admit(request, 0)
+        self._admit(request, cost=0)  # The seat may have ended during the wait.
         version = self._store.version
         after, entries = await self._store.run(lambda campaign: _entries_after(campaign, after))
         news: View = {
@@ -107,12 +107,15 @@ class Api:
         seat = self._admit(request)
 
         async def answer(player: Player) -> View:
-            last = player.session.last_roll
+            last_roll = player.session.last_roll
             entry = None
-            if last:
-                entry = await self._store.run(lambda campaign: campaign.history.entry(last))
+            if last_roll:
+                entry = await self._store.run(lambda campaign: campaign.history.entry(last_roll))
             form = await self._work(seat, lambda: form_of(player.session))
-            return form | {"result": entry and self._entry_view(seat, entry)}
+            result = None
+            if entry:
+                result = self._entry_view(seat, entry)
+            return form | {"result": result}
 
         return await self._in_turn(seat, answer)
 
@@ -145,21 +148,23 @@ class Api:
 
     async def _work(self, seat: Seat, job: Callable[[], T]) -> T:
         """Do a job off the server's thread, and charge its time to the phone that asked."""
-        bucket, spent = self._buckets[seat], [0.0]
-        bucket.take(0)
+        bucket = self._buckets[seat]
+        bucket.take(cost=0)  # Refuses a phone that is in debt.
+        seconds_spent = 0.0
 
         def timed() -> T:
+            nonlocal seconds_spent
             start = seconds_worked()
             try:
                 return job()
             finally:
-                spent[0] = seconds_worked() - start
+                seconds_spent = seconds_worked() - start
 
         async def charged() -> T:
             try:
                 return await asyncio.to_thread(timed)
             finally:
-                bucket.charge(spent[0] * _COST_OF_A_SECOND)
+                bucket.charge(seconds_spent * _COST_OF_A_SECOND)
 
         return await asyncio.shield(charged())
 
@@ -181,6 +186,13 @@ class Api:
         if seat.character_id in table.players:
             own = seat.character_id
         return entry_view(roll_view(entry, Audience(table, player=own)), players_reroll(entry, table, own))
+
+
+def _update_id(text: str) -> int | None:
+    """Return the id of an update that a phone sent as text, or None if the text is not one."""
+    if text.isascii() and text.isdigit() and len(text) <= _MOST_ID_DIGITS:
+        return int(text)
+    return None
 
 
 def _entries_after(campaign: Campaign, after: int | None) -> tuple[int, list[Entry]]:

@@ -15,6 +15,7 @@ from companion.textfiles import parse_json
 
 MOST_BODY_BYTES = 16_000
 _BODY_SECONDS = 10
+_DEFAULT_HTTP_PORT = 80  # Browsers leave it out of the Host header.
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -36,17 +37,28 @@ class Bucket:
 
     def __init__(self, burst: float, per_second: float) -> None:
         self._burst, self._rate = burst, per_second
-        self._left, self._at = burst, time.monotonic()
+        self._left = burst
+        self._refilled_at = time.monotonic()
 
     def take(self, cost: float = 1) -> None:
-        self.charge(0)
+        """Spend ``cost``. If too little is left, raise a RefusedError that says how many seconds to wait."""
+        self._refill()
         if self._left < cost:
-            raise RefusedError(429, "Too fast. One moment…", wait=math.ceil((cost - self._left) / self._rate * 10) / 10)
+            seconds = (cost - self._left) / self._rate
+            rounded_up_to_tenths = math.ceil(seconds * 10) / 10
+            raise RefusedError(429, "Too fast. One moment…", wait=rounded_up_to_tenths)
         self._left -= cost
 
     def charge(self, cost: float) -> None:
+        """Spend ``cost``, even if that runs the bucket into debt."""
+        self._refill()
+        self._left -= cost
+
+    def _refill(self) -> None:
         now = time.monotonic()
-        self._left, self._at = min(self._burst, self._left + (now - self._at) * self._rate) - cost, now
+        earned = (now - self._refilled_at) * self._rate
+        self._left = min(self._burst, self._left + earned)
+        self._refilled_at = now
 
 
 def guarded(host: str) -> Any:
@@ -95,10 +107,12 @@ def _check_source(request: web.Request, host: str) -> None:
     address, port = request.get_extra_info("sockname", ("", 0))[:2]
     names = {_as_in_a_url(host), _as_in_a_url(address)}
     ours = {f"{name}:{port}" for name in names}
-    if port == 80:
+    if port == _DEFAULT_HTTP_PORT:
         ours |= names
     given = request.headers.get("Host", "").lower()
-    if given not in ours or request.headers.get("Origin", f"http://{given}").lower() != f"http://{given}":
+    own_origin = f"http://{given}"
+    origin = request.headers.get("Origin", own_origin).lower()
+    if given not in ours or origin != own_origin:
         raise RefusedError(403, "Use the address that the GM's laptop shows.")
 
 

@@ -20,7 +20,7 @@ from companion.web.guards import RefusedError
 from companion.web.store import Store
 
 _TICKETS_REMEMBERED, _TICKETS_READ = 500, 20
-Id = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
+Id = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]  # The whole numbers that JavaScript holds exactly.
 Ticket = Annotated[str, msgspec.Meta(min_length=1, max_length=64)]
 Work = Callable[[Callable[[], ResolvedRoll]], Awaitable[ResolvedRoll]]
 
@@ -61,15 +61,17 @@ class Player:
 
     session: PlayerSession
     rolled: dict[str, int]
-    last_change: tuple[str, str] = ("", "")
+    last_change_request: str = ""
+    serial_after_last_change: str = ""
 
     def change(self, asked: ChangeAsked) -> str:
         """Make a change, unless this is a retry of the last. Returns the serial of the roll that it led to."""
-        if asked.request != self.last_change[0]:
+        if asked.request != self.last_change_request:
             self.session.refuse_unless(asked.serial)
             _make_change(asked, self.session)
-            self.last_change = asked.request, self.session.serial
-        return self.last_change[1]
+            self.last_change_request = asked.request
+            self.serial_after_last_change = self.session.serial
+        return self.serial_after_last_change
 
 
 class Players:
@@ -111,7 +113,8 @@ class Players:
             entry = await self._reroll(player.session, asked)
         player.rolled[asked.request] = entry.id
         if len(player.rolled) > _TICKETS_REMEMBERED:
-            del player.rolled[next(iter(player.rolled))]
+            oldest_request = next(iter(player.rolled))
+            del player.rolled[oldest_request]
         return entry
 
     async def _resumed(self, character_id: int) -> Player:

@@ -93,7 +93,7 @@ def _pages() -> list[web.RouteDef]:
 
     pages = {path: (resource(name).read_bytes(), kind) for path, (name, kind) in _FILES.items()}
     pages["/palette.css"] = _palette().encode(), "text/css"
-    return [web.get(path, partial(send, *page)) for path, page in pages.items()]
+    return [web.get(path, partial(send, body, kind)) for path, (body, kind) in pages.items()]
 
 
 def _palette() -> str:

@@ -22,7 +22,7 @@ class Store:
     def __init__(self, lobby: Lobby) -> None:
         self._lobby = lobby
         self._campaign = Campaign(lobby.campaign, _LOCK_TIMEOUT_SECONDS)
-        self._thread = ThreadPoolExecutor(1, "campaign")
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="campaign")
         self._looked = asyncio.Condition()
         self._last_change = self._revision = self._lobby_version = -1
         self._run_id = secrets.token_hex(4)  # So that a phone can tell that the laptop has started again.
@@ -58,8 +58,13 @@ class Store:
                 await self.look()
 
     async def wait_for_news(self, after: int | None, version: str) -> None:
+        """Wait until there is an update after that id, or a version other than that one."""
+
+        def has_news() -> bool:
+            return after is None or self._last_change > after or version != self.version
+
         async with self._looked:
-            await self._looked.wait_for(lambda: after is None or self._last_change > after or version != self.version)
+            await self._looked.wait_for(has_news)
 
     async def close(self) -> None:
         await self.run(Campaign.close)

@@ -132,12 +132,14 @@ class Clause(Struct, frozen=True):
 
     def words_besides_damage(self) -> str:
         words = ""
-        for place in range(0, len(self.pieces), 2):
-            if isinstance(self.pieces[place], Damage):
+        for place in range(0, len(self.pieces), 2):  # The pieces in between are joining words.
+            piece = self.pieces[place]
+            if isinstance(piece, Damage):
                 continue
             if words:
-                words += str(self.pieces[place - 1])
-            words += str(self.pieces[place])
+                joining_words = self.pieces[place - 1]
+                words += str(joining_words)
+            words += piece
         return words
 
 
@@ -153,16 +155,28 @@ class Effect(Struct, frozen=True, cache_hash=True):
 
     @property
     def has_unread_potency(self) -> bool:
-        return any(isinstance(piece, str) and "<" in piece for clause in self.clauses for piece in clause.pieces)
+        for clause in self.clauses:
+            for piece in clause.pieces:
+                if isinstance(piece, str) and "<" in piece:
+                    return True
+        return False
 
     @property
     def dice(self) -> tuple[DamageDice, ...]:
-        return tuple(dice for clause in self.clauses for damage in clause.damage for dice in damage.dice)
+        dice: list[DamageDice] = []
+        for clause in self.clauses:
+            for damage in clause.damage:
+                dice += damage.dice
+        return tuple(dice)
 
     @property
     def sure_damage(self) -> list[Damage]:
         """The damage that does not depend on a potency."""
-        return [damage for clause in self.clauses if clause.potency is None for damage in clause.damage]
+        damage = []
+        for clause in self.clauses:
+            if clause.potency is None:
+                damage += clause.damage
+        return damage
 
     def mean_damage(self, numbers: Numbers) -> Fraction | None:
         """Return the mean of the ``sure_damage``; None if it is unknown."""
@@ -189,4 +203,5 @@ def _mean(all_dice: tuple[DamageDice, ...], fixed: int) -> Fraction:
 
 
 def sums_of(dice: DamageDice) -> Distribution:
+    """Return the distribution of the dice's sum."""
     return Distribution.counting_from(1, [1] * dice.sides).repeated(dice.count)

@@ -21,7 +21,7 @@ from companion.words import MOST_NAME
 MOST_DICE, MOST_SIDES = 20, 100
 
 _MARKUP = re.compile(r"\*\*|[`\[\]]|(?<!\w)\*|\*(?!\w)")
-# These phrases speak of damage and change none of the move's.
+# The word "damage", except in phrases that leave the move's own damage alone, such as "before taking damage".
 _DAMAGE = re.compile(r"(?<!before taking )(?<!before the )(?<!\bno )\b(?:damage|dmg)\b(?! weakness \d)", re.I)
 _AMOUNT = r"(?:^|[,.]\s|\band\s)(?:\d*d\d|\d+\s*(?:$|[-+−,]|(?:{types})\b))"
 _HEDGE = re.compile(r"\b(?:or|if|unless|instead|when|whenever|either|otherwise|choose|may|can(?![’']t))\b|<", re.I)
@@ -67,9 +67,14 @@ class _Reader:
                 runs.append([])
             runs[-1].append(phrase)
         hedged = any(_HEDGE.search(phrase.prose) for phrase in phrases)
-        if (hedged and len(runs) > 1) or _is_qualified(phrases, text):
+        hedged_around_potency = hedged and len(runs) > 1
+        if hedged_around_potency or _is_qualified(phrases, text):
             raise UnclearError
-        return [self._clause(run, starts_text=not self.clauses and place == 0) for place, run in enumerate(runs)]
+        clauses: list[Clause] = []
+        for run in runs:
+            starts_text = not self.clauses and not clauses
+            clauses.append(self._clause(run, starts_text))
+        return clauses
 
     def _clause(self, run: list[Phrase], starts_text: bool) -> Clause:
         potency = self._potency(run[0])
@@ -79,7 +84,8 @@ class _Reader:
             if pieces:
                 pieces.append(phrase.joined_by)
             if phrase.terms:
-                pieces.append(self._damage(phrase, may_be_bare=starts_text and not (pieces or potency)))
+                is_very_first = starts_text and not pieces and not potency
+                pieces.append(self._damage(phrase, may_be_bare=is_very_first))
             elif _DAMAGE.search(phrase.prose):
                 raise UnclearError
             else:
@@ -110,7 +116,9 @@ class _Reader:
             else:
                 conditions.append(Inflicted(condition.name, ends))
         if phrase.condition:
-            return [*conditions, Inflicted(re.split(" (?:of|by|until) ", phrase.condition.casefold())[0], ends)]
+            # "Frightened of you" is the condition "frightened".
+            name, *_ = re.split(" (?:of|by|until) ", phrase.condition.casefold())
+            return [*conditions, Inflicted(name, ends)]
         name = _SUBJECT.sub("", phrase.prose.casefold(), count=1).strip()
         if ends == SAVE and self._is_a_name(name):
             return [*conditions, Inflicted(name, ends)]
@@ -134,12 +142,13 @@ class _Reader:
         return Potency(score, int(below.replace("−", "-")))
 
     def _damage(self, phrase: Phrase, may_be_bare: bool) -> Damage:
+        """Read a phrase as damage. Unless it ``may_be_bare``, a type or the word "damage" must follow its amount."""
         if not (phrase.types or may_be_bare):
             raise UnclearError
         scores = []
         for term in phrase.terms:
             if term.scores:
-                multiplier = int(term.times[:1] or 1)
+                multiplier = int(term.times[:1] or 1)  # The digit of "2", "2x" or "2 ×".
                 scores.append((multiplier, tuple(map(self._score, _words(term.scores)))))
         return Damage(
             text=" + ".join(term.text for term in phrase.terms) + phrase.types,
@@ -153,10 +162,12 @@ class _Reader:
         count, sides = (int(number or 1) for number in dice.casefold().split("d"))
         if not (0 < count <= MOST_DICE and 1 < sides <= MOST_SIDES):
             raise UnclearError
+        repeat = self._times_seen[count, sides]
         self._times_seen[count, sides] += 1
-        return DamageDice(count, sides, self._times_seen[count, sides] - 1)
+        return DamageDice(count, sides, repeat)
 
     def _score(self, word: str) -> str:
+        """Return the full name of the score that a word or a letter stands for."""
         for name in self._vocabulary.scores:
             if name.startswith(word):
                 return name

@@ -12,7 +12,7 @@ from msgspec import Struct
 from companion.engine.effects.clauses import Vocabulary
 
 THEY_ARE = r"(?:the |each )?(?:target|creature) (?:is|has)|they are|is"
-NEVER = r"[^\s\S]"
+NEVER = r"[^\s\S]"  # Matches nothing. It stands in for an empty list of alternatives.
 _ENDS = r"\s*\((?:save ends|eot|end of turn)\)|,\s*save ends$"
 _JOIN = r"(?:(?:[,.](?!\d)|,(?<!\d,))\s*(?:(?:and|but)\s+)?|\s+(?:and|but)\s+)"
 _TYPE = r"(?!(?:less|fewer|more|extra|half|double|ongoing|and|or|no)\b)[^\W\d]{2,}"
@@ -62,6 +62,7 @@ def phrases_of(text: str, vocabulary: Vocabulary) -> list[Phrase]:
 
 @cache
 def _patterns(vocabulary: Vocabulary) -> dict[str, str]:
+    """Return the regular expression for each part of a phrase, by the name that the scanner asks for."""
     score = "|".join([*vocabulary.scores, *(name[0] for name in vocabulary.scores)]) or NEVER
     strengths = "|".join(written for written, _ in vocabulary.strengths) or NEVER
     known = "|".join(vocabulary.conditions) or NEVER

@@ -19,6 +19,8 @@ from companion.words import MOST_NAME, joined
 _MELEE, _RANGED = "Melee", "Ranged"
 _ROOM_FOR_SUFFIXES = len(" (ranged) (99)")
 _TIER_KEYS = ("tier1", "tier2", "tier3")
+_NO_KIT_DAMAGE = (0, 0, 0)  # For each tier.
+_HIGHEST_COST = 99
 
 
 class Abilities:
@@ -51,7 +53,9 @@ class Abilities:
 
     def _owned(self) -> Iterator[Node]:
         yield from (node.node("ability") for node in self._features.data("Ability"))
-        known = {node.text("id"): node for node in reversed(list(_class_abilities(self._hero.node("class"))))}
+        class_abilities = list(_class_abilities(self._hero.node("class")))
+        # Reversed, so that the first of several with one id wins.
+        known = {ability.text("id"): ability for ability in reversed(class_abilities)}
         for feature in self._features.of("Class Ability"):
             for chosen in feature.node("data").texts("selectedIDs"):
                 if chosen in known:
@@ -80,9 +84,6 @@ class Abilities:
         if ability.text("id") == ESCAPE_GRAB:
             escapes = "grabbed"
         name = plain(custom.text("name") or ability.text("name")) or "Ability"
-        cost, cost_words = ability.raw("cost"), ""
-        if type(cost) is int and 0 < cost < 100:
-            cost_words = f"cost {cost}"
         return Move(
             name=name[: MOST_NAME - _ROOM_FOR_SUFFIXES] + suffix,
             system=GAME.id,
@@ -92,7 +93,7 @@ class Abilities:
             effects=self._tier_texts(roll, keywords, custom),
             most_targets=most_targets(ability.text("target")),
             escapes=escapes,
-            cost=cost_words,
+            cost=_cost(ability),
             text=_text(ability),
             imported=True,
         )
@@ -109,9 +110,9 @@ class Abilities:
         return texts
 
     def _damage(self, keywords: set[str], custom: Node) -> list[int]:
-        """Return what each tier's damage gains.
+        """Return the bonus to each tier's damage.
 
-        A kit's is for a weapon that is used as just one of melee and ranged.
+        A kit's bonus counts only for a weapon ability that is either melee or ranged, and not both.
         """
         fitting = (
             node for node in self._features.data("Ability Damage") if keywords.issuperset(node.texts("keywords"))
@@ -125,7 +126,7 @@ class Abilities:
         if "Weapon" in keywords and len(modes) == 1:
             kit = self._kit_damage[modes.pop()]
         else:
-            kit = (0, 0, 0)
+            kit = _NO_KIT_DAMAGE
         return [flat + from_kit for from_kit in kit]
 
     def _kits_damage(self, mode: str) -> tuple[int, ...]:
@@ -140,7 +141,7 @@ class Abilities:
             if not any(_better_at_every_tier(other, bonuses) for other in kit_by_bonuses):
                 unbeaten.append(bonuses)
         if not unbeaten:
-            return (0, 0, 0)
+            return _NO_KIT_DAMAGE
         if len(unbeaten) > 1:
             first, second = kit_by_bonuses[unbeaten[0]], kit_by_bonuses[unbeaten[1]]
             self._remarks.append(f"the {first} and {second} kits differ in {mode.lower()} damage; {first}’s is used")
@@ -154,9 +155,13 @@ def _better_at_every_tier(bonuses: tuple[int, ...], others: tuple[int, ...]) -> 
 def _class_abilities(own_class: Node) -> Iterator[Node]:
     """Yield every ability that a choice could name, in the order in which they are looked up."""
     owners = (own_class, *own_class.nodes("subclasses"))
-    yield from (node for owner in owners for node in owner.nodes("abilities"))
-    features = [node for owner in owners for row in owner.nodes("featuresByLevel") for node in row.nodes("features")]
-    for feature in features:
+    for owner in owners:
+        yield from owner.nodes("abilities")
+    features = []
+    for owner in owners:
+        for row in owner.nodes("featuresByLevel"):
+            features += row.nodes("features")
+    for feature in features:  # The list grows as nested features are found.
         data = feature.node("data")
         if feature.text("type") == "Ability":
             yield data.node("ability")
@@ -164,7 +169,16 @@ def _class_abilities(own_class: Node) -> Iterator[Node]:
             features += [*data.nodes("features"), *(option.node("feature") for option in data.nodes("options"))]
 
 
+def _cost(ability: Node) -> str:
+    """Return an ability's cost in words, such as "cost 3"; empty if it is free or the cost is not a number."""
+    cost = ability.raw("cost")
+    if type(cost) is int and 0 < cost <= _HIGHEST_COST:
+        return f"cost {cost}"
+    return ""
+
+
 def _text(ability: Node) -> str:
+    """Return all that an ability says apart from its tiers."""
     kind, distances = ability.node("type"), ability.nodes("distance")
     reach = " or ".join(f"{distance.text('type')} {distance.number('value') or ''}".strip() for distance in distances)
     parts = [kind.text("usage"), reach, ability.text("target")]

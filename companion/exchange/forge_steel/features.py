@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from companion.exchange.forge_steel.node import Node
 
 _CHOICES = ("Choice", "Perk", "Domain Feature", "Tagged Feature Choice", "Ancestry Feature Choice")
-_IMBUED_STAMINA = {1: 6, 5: 6, 9: 9}
+_IMBUED_STAMINA = {1: 6, 5: 6, 9: 9}  # What imbued armor adds, by the level of the imbuement.
+_HIGHEST_ECHELON = 4
 _IMBUED_DAMAGE = {"Imbued Weapon": ["Weapon"], "Imbued Implement": ["Magic", "Psionic"]}
 
 
@@ -23,7 +25,8 @@ class Features:
 
     @property
     def echelon(self) -> int:
-        return min(4, (self.level + 2) // 3)
+        """The hero's echelon: 1 at levels 1 to 3, 2 at levels 4 to 6, and so on."""
+        return min(_HIGHEST_ECHELON, (self.level + 2) // 3)
 
     def of(self, kind: str) -> list[Node]:
         return self._by_type[kind]
@@ -33,7 +36,10 @@ class Features:
 
     @property
     def kits(self) -> list[Node]:
-        return [kit for data in self.data("Kit") for kit in data.nodes("selected")]
+        kits = []
+        for choice in self.data("Kit"):
+            kits += choice.nodes("selected")
+        return kits
 
     def _add(self, features: Iterable[Node]) -> None:
         for feature in filter(None, features):
@@ -46,14 +52,16 @@ class Features:
                 self._add(self._opened(kind, feature))
 
     def _roots(self, hero: Node) -> Iterator[Node]:
+        """Yield the features that the hero has directly, and not through another feature."""
         for owner in (hero.node("ancestry"), hero.node("career"), hero.node("complication"), hero):
             yield from owner.nodes("features")
         yield from map(hero.node("culture").node, ("language", "environment", "organization", "upbringing"))
         own_class, state = hero.node("class"), hero.node("state")
         yield from self._by_level(own_class)
-        # Forge Steel takes even an empty list as selected, as JavaScript does.
-        for subclass in (node for node in own_class.nodes("subclasses") if node.raw("selected") in (True, [])):
-            yield from self._by_level(subclass)
+        for subclass in own_class.nodes("subclasses"):
+            # Forge Steel takes even an empty list as selected, as JavaScript does.
+            if subclass.raw("selected") in (True, []):
+                yield from self._by_level(subclass)
         for title in state.nodes("titles"):
             yield from _of_title(title)
         for item in state.nodes("inventory"):
@@ -81,13 +89,13 @@ class Features:
             case "Multiple Features":
                 return feature.node("data").nodes("features")
             case "Kit":
-                return (node for kit in _selected(feature) for node in kit.nodes("features"))
+                return chain.from_iterable(kit.nodes("features") for kit in _selected(feature))
             case "Domain":
-                return (node for domain in _selected(feature) for node in domain.nodes("defaultFeatures"))
+                return chain.from_iterable(domain.nodes("defaultFeatures") for domain in _selected(feature))
             case "Item Choice":
-                return (node for item in _selected(feature) for node in self._of_item(item))
+                return chain.from_iterable(self._of_item(item) for item in _selected(feature))
             case "Title":
-                return (node for title in _selected(feature) for node in _of_title(title))
+                return chain.from_iterable(_of_title(title) for title in _selected(feature))
             case "Toggle":
                 return [_toggled(feature.node("data"))]
             case "Companion" | "Retainer" | "Summon" | "Summon Choice":

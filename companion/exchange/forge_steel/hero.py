@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from companion.engine.moves import Move
 from companion.engine.situation import Participant, Situation
 from companion.exchange.character_file import with_stats
 from companion.exchange.forge_steel.abilities import Abilities
@@ -30,19 +31,12 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
     features = Features(hero)
     numbers = HeroNumbers(hero, features)
     name = tidy_name(hero.text("name") or fallback_name[:MOST_NAME], "A hero’s name")
-    sheet, tags = numbers.sheet(), (tidy_name(hero.node("class").text("name")[:MOST_NAME] or "No class", "A class"),)
-    character = with_stats(
-        Character(name=name, hero=hero.text("id")[:MOST_NAME], tags=tags), GAME.id, sheet | _wounds(hero, sheet)
-    )
+    sheet = numbers.sheet()
+    class_name = tidy_name(hero.node("class").text("name")[:MOST_NAME] or "No class", "A class")
+    character = Character(name=name, hero=hero.text("id")[:MOST_NAME], tags=(class_name,))
+    character = with_stats(character, GAME.id, sheet | _wounds(hero, sheet))
     for move in Abilities(hero, features, numbers, heros_remarks).moves():
-        named = replace(move, name=free_name(move.name, character.move_named, bracketed=True))
-        stakes = GAME.stakes(Situation(roller=Participant(stats=sheet), effects=move.effects))
-        if len(character.moves) == MOST_MOVES:
-            heros_remarks.append(f"{named.name} is left out, as a character has at most {MOST_MOVES} moves")
-            continue
-        if stakes.deals_damage and stakes.mean_damage() is None:
-            heros_remarks.append(f"the damage of {named.name} could not be read")
-        character = character.with_move(named)
+        character = _with_move(character, move, sheet, heros_remarks)
     heros_remarks += [
         f"“{node.text('name')}” gives edges or banes, which are left to the table"
         for node in features.of("Roll Modifier")
@@ -51,7 +45,20 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
     return character.tidied()
 
 
+def _with_move(character: Character, move: Move, sheet: dict[str, Any], remarks: list[str]) -> Character:
+    """Add a move under a free name. Adds to ``remarks`` if there is no room, or if its damage cannot be read."""
+    named = replace(move, name=free_name(move.name, character.move_named, bracketed=True))
+    stakes = GAME.stakes(Situation(roller=Participant(stats=sheet), effects=move.effects))
+    if len(character.moves) == MOST_MOVES:
+        remarks.append(f"{named.name} is left out, as a character has at most {MOST_MOVES} moves")
+        return character
+    if stakes.deals_damage and stakes.mean_damage() is None:
+        remarks.append(f"the damage of {named.name} could not be read")
+    return character.with_move(named)
+
+
 def _wounds(hero: Node, sheet: dict[str, Any]) -> dict[str, Any]:
+    """Return the hero's current Stamina and conditions. Either is None if the file does not give it."""
     state = hero.node("state")
     conditions = [
         {"name": node.text("type").lower(), **_ENDS.get(node.text("ends").title(), {})}

@@ -8,7 +8,8 @@ from companion.exchange.forge_steel.node import Node
 from companion.games.power_roll.fight.creature import ALL, damage_type
 from companion.games.power_roll.sheet import CHARACTERISTICS
 
-_SAVES_ON = 6
+_USUAL_SAVE = 6
+_SAVE_DIE_SIDES = 10
 
 
 class HeroNumbers:
@@ -39,31 +40,36 @@ class HeroNumbers:
     def sheet(self) -> dict[str, Any]:
         """Return the Power Roll's stats. Those that the hero does not have are left out."""
         features = self._features
-        kit = max((node.number("stamina") for node in features.kits), default=0)
-        threshold = min((node.number("value") for node in features.data("Save Threshold")), default=_SAVES_ON)
-        saves_on = min(max(threshold - self.bonus("Save"), 1), 10)
+        kit_stamina = max((kit.number("stamina") for kit in features.kits), default=0)
+        threshold = min((node.number("value") for node in features.data("Save Threshold")), default=_USUAL_SAVE)
+        saves_on = min(max(threshold - self.bonus("Save"), 1), _SAVE_DIE_SIDES)
         stats = {
-            "max_stamina": max(0, self.bonus("Stamina") + kit * features.echelon),
+            "max_stamina": max(0, self.bonus("Stamina") + kit_stamina * features.echelon),
             "skills": self._skills(),
             "immunities": self._by_damage_type("Immunity"),
             "weaknesses": self._by_damage_type("Weakness"),
         }
-        if saves_on != _SAVES_ON:
+        if saves_on != _USUAL_SAVE:
             stats["save_on"] = saves_on
         return self.scores | {key: value for key, value in stats.items() if value}
 
     def _skills(self) -> list[str]:
         features = self._features
-        chosen = {name for node in features.data("Skill Choice") for name in node.texts("selected")}
-        chosen |= {node.text("skill") for node in features.data("Skill")}
-        lost = {name for node in features.data("Skill Cancel Choice") for name in node.texts("selected")}
-        return sorted(chosen - lost - {""})
+        skills = set()
+        for choice in features.data("Skill Choice"):
+            skills.update(choice.texts("selected"))
+        for granted in features.data("Skill"):
+            skills.add(granted.text("skill"))
+        for cancelled in features.data("Skill Cancel Choice"):
+            skills.difference_update(cancelled.texts("selected"))
+        return sorted(skills - {""})
 
     def _by_damage_type(self, kind: str) -> dict[str, int]:
         """Return the immunities or the weaknesses, by type of damage. Only the highest of each type counts."""
         amounts: dict[str, int] = {}
-        for modifier in (node for data in self._features.data("Damage Modifier") for node in data.nodes("modifiers")):
-            name = damage_type(modifier.text("damageType") or ALL)
-            if modifier.text("type") == kind and self.amount(modifier) > amounts.get(name, 0):
-                amounts[name] = self.amount(modifier)
+        for data in self._features.data("Damage Modifier"):
+            for modifier in data.nodes("modifiers"):
+                name = damage_type(modifier.text("damageType") or ALL)
+                if modifier.text("type") == kind and self.amount(modifier) > amounts.get(name, 0):
+                    amounts[name] = self.amount(modifier)
         return amounts

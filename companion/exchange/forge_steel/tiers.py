@@ -10,14 +10,15 @@ from companion.games.power_roll.sheet import CHARACTERISTICS
 
 _NAMES = "|".join(CHARACTERISTICS)
 _STRENGTH = re.compile(r"\[(weak|average|avg|strong)\]", re.I)
-_LEVEL = re.compile(r"equal to (?:(\d{1,3}) \+ )?your level", re.I)
-_SCORE = re.compile(rf"equal to (twice |\d{{1,3}} \+ )?your ({_NAMES}) score", re.I)
-_DAMAGE_FIRST = re.compile(r"^(\w+ )?damage equal to (\d+)$", re.I)
+_LEVEL = re.compile(r"equal to (?:(?P<added>\d{1,3}) \+ )?your level", re.I)
+_SCORE = re.compile(rf"equal to (?P<prefix>twice |\d{{1,3}} \+ )?your (?P<name>{_NAMES}) score", re.I)
+_DAMAGE_FIRST = re.compile(r"^(?P<type>\w+ )?damage equal to (?P<amount>\d+)$", re.I)
 _DAMAGE_TWICE = re.compile(r"^(\d+) damage (\+ .* damage)$", re.I)
+# A number that is not part of a die, a potency or forced movement.
 _AMOUNT = re.compile(r"(?<![\w<])(?<!< )(?<!push )(?<!pull )(?<!slide )\d{1,4}(?!\w)", re.I)
-_MORE = re.compile(r"(\d{1,4}) (\w+ )?damage", re.I)
-_SOMEONE = re.compile(r"^an enemy takes ", re.I)
-_MOVED = re.compile(r"\b(push|pull|slide) (\d{1,3})\b", re.I)
+_EXTRA_DAMAGE = re.compile(r"(?P<amount>\d{1,4}) (?P<type>\w+ )?damage", re.I)
+_AN_ENEMY_TAKES = re.compile(r"^an enemy takes ", re.I)
+_FORCED_MOVEMENT = re.compile(r"\b(?P<way>push|pull|slide) (?P<squares>\d{1,3})\b", re.I)
 
 
 class Bonuses(Struct, frozen=True):
@@ -38,18 +39,21 @@ def tier_text(text: str, bonuses: Bonuses) -> str:
     if first.casefold().endswith(("damage", "dmg")):
         bonus, separate = bonuses.damage, []
         for clause in others:
-            more = _MORE.fullmatch(clause)
+            extra = _EXTRA_DAMAGE.fullmatch(clause)
             # Later damage of no type, or of the same type, is part of the first.
-            if more and first.endswith(f"{more[2] or ''}damage"):
-                bonus += int(more[1])
+            if extra and first.endswith(f"{extra['type'] or ''}damage"):
+                bonus += int(extra["amount"])
             else:
                 separate.append(clause)
-        first = _with_damage(_DAMAGE_TWICE.sub(r"\1 \2", _SOMEONE.sub("", first)), bonus)
+        first = _AN_ENEMY_TAKES.sub("", first)
+        first = _DAMAGE_TWICE.sub(r"\1 \2", first)  # "2 damage + M damage" becomes "2 + M damage".
+        first = _with_damage(first, bonus)
         others = separate
     return "; ".join(_with_numbers(clause, bonuses) for clause in (first, *others) if clause)
 
 
 def _with_damage(clause: str, bonus: int) -> str:
+    """Add a bonus to the first amount in a clause, or put it in front if there is no amount."""
     if not bonus:
         return clause
     changed, found = _AMOUNT.subn(lambda number: str(max(0, int(number[0]) + bonus)), clause, count=1)
@@ -61,15 +65,25 @@ def _with_damage(clause: str, bonus: int) -> str:
 def _with_numbers(clause: str, bonuses: Bonuses) -> str:
     """Replace words such as "equal to your level" with numbers, and add to forced movement."""
 
-    def score(found: re.Match[str]) -> str:
-        value, before = bonuses.scores[found[2].casefold()], (found[1] or "0").casefold()
-        if before == "twice ":
-            return f"equal to {2 * value}"
-        return f"equal to {int(before.strip(' +')) + value}"
+    def level_as_number(found: re.Match[str]) -> str:
+        return f"equal to {int(found['added'] or 0) + bonuses.level}"
 
-    clause = _SCORE.sub(score, _LEVEL.sub(lambda found: f"equal to {int(found[1] or 0) + bonuses.level}", clause))
-    clause = _DAMAGE_FIRST.sub(lambda found: f"{found[2]} {(found[1] or '').lower()}damage", clause)
+    def score_as_number(found: re.Match[str]) -> str:
+        score = bonuses.scores[found["name"].casefold()]
+        prefix = (found["prefix"] or "0").casefold()
+        if prefix == "twice ":
+            return f"equal to {2 * score}"
+        return f"equal to {int(prefix.strip(' +')) + score}"
+
+    def amount_before_damage(found: re.Match[str]) -> str:
+        return f"{found['amount']} {(found['type'] or '').lower()}damage"
+
+    def movement_with_bonus(found: re.Match[str]) -> str:
+        squares = int(found["squares"]) + bonuses.forced_movement[found["way"].casefold()]
+        return f"{found['way']} {squares}"
+
+    clause = _LEVEL.sub(level_as_number, clause)
+    clause = _SCORE.sub(score_as_number, clause)
+    clause = _DAMAGE_FIRST.sub(amount_before_damage, clause)
     clause = clause.replace("weakness equal to ", "weakness ")
-    return _MOVED.sub(
-        lambda found: f"{found[1]} {int(found[2]) + bonuses.forced_movement[found[1].casefold()]}", clause
-    )
+    return _FORCED_MOVEMENT.sub(movement_with_bonus, clause)

@@ -27,7 +27,8 @@ def moves_and_traits(stats: Statblock, unread: list[str]) -> tuple[list[Move], l
             title = plain(feature.name or effect.name or "").rstrip(":")[: MOST_NAME - len(" (99)")] or "Power Roll"
             name = free_name(title, lambda name: name.casefold() in moves, bracketed=True)
             if roll := _roll(feature, effects[: place + 1], stats):
-                moves[name.casefold()] = _move(name, feature, effects, effect, *roll)
+                setup, uses = roll
+                moves[name.casefold()] = _move(name, feature, effects, effect, setup, uses)
             elif effect.roll:
                 unread.append(f"{title}: its roll, {quoted(effect.roll)}, is not “Power Roll + N”")
             elif any(_tier_texts(effect)):
@@ -36,7 +37,7 @@ def moves_and_traits(stats: Statblock, unread: list[str]) -> tuple[list[Move], l
             heading = feature.name or "Trait"
             if cost := _cost(feature):
                 heading += f" ({cost})"
-            traits.append(sentences([f"{heading}:", _text(feature, effects, None)]))
+            traits.append(sentences([f"{heading}:", _text(feature, effects, rolled=None)]))
     return list(moves.values()), traits
 
 
@@ -48,11 +49,14 @@ def _features(features: list[Feature] | None) -> Iterator[Feature]:
 
 
 def _effects(feature: Feature) -> list[FeatureEffect]:
+    """Return a feature's effects. The newer layout has none, so they are made from its intro, roll and body."""
+    if feature.effects:
+        return feature.effects
     roll = feature.power_roll or PowerRoll()
-    newer = FeatureEffect(
+    intro_and_roll = FeatureEffect(
         effect=feature.intro, roll=roll.formula, tier1=roll.tiers.low, tier2=roll.tiers.mid, tier3=roll.tiers.high
     )
-    return feature.effects or [newer, FeatureEffect(effect=feature.body)]
+    return [intro_and_roll, FeatureEffect(effect=feature.body)]
 
 
 def _tier_texts(effect: FeatureEffect) -> list[str]:

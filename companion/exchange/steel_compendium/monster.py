@@ -17,8 +17,10 @@ from companion.games.power_roll.sheet import CHARACTERISTICS
 from companion.storage.characters import MOST_TRAITS, Character
 from companion.words import joined, tidy_name
 
-_AMOUNT = re.compile(r"([^\W\d]{1,20})\s+(\d{1,4})")
-_ALL_BUT = re.compile(r"(\d{1,4}) to all damage except (.*)")
+_AMOUNT = re.compile(r"(?P<type>[^\W\d]{1,20})\s+(?P<amount>\d{1,4})")
+_ALL_BUT = re.compile(r"(?P<amount>\d{1,4}) to all damage except (?P<exceptions>.*)")
+_STAMINA_RANGE = range(1, 10_000)
+_FREE_STRIKE_RANGE = range(1000)
 
 
 def statblocks_in(document: object) -> list[Any] | None:
@@ -47,9 +49,10 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
             what = quoted(block)
         skipped.append(f"{what} is not a statblock")
         return None
+    fields = {key: _with_plain_sign(value) for key, value in block.items()}
     try:
         # Not strict, so that a number saved as text is still a number.
-        stats = msgspec.convert({key: _unsigned(value) for key, value in block.items()}, Statblock, strict=False)
+        stats = msgspec.convert(fields, Statblock, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"The statblock {quoted(block.get('name'))} is not laid out as expected: {error}.") from None
     name = tidy_name(plain(stats.name), "A monster’s name")
@@ -88,26 +91,32 @@ def _kind(block: object) -> str:
     return ""
 
 
-def _unsigned(value: object) -> object:
+def _with_plain_sign(value: object) -> object:
+    """Rewrite text such as "+2" or "−1" so that it can be read as a number."""
     if isinstance(value, str):
         return value.strip().removeprefix("+").replace("−", "-")
     return value
 
 
 def _tags(stats: Statblock) -> tuple[str, ...]:
-    kinds = (stats.roles, stats.organization, stats.role, stats.featureblock_type, stats.kind)
-    roles = [word for kind in kinds for words in words_of(kind) for word in words.split()]
-    return tuple(dict.fromkeys([*roles, *words_of(stats.ancestry), *words_of(stats.keywords)]))[:MOST_LISTED]
+    tags = []
+    for kind in (stats.roles, stats.organization, stats.role, stats.featureblock_type, stats.kind):
+        for phrase in words_of(kind):
+            tags += phrase.split()
+    tags += words_of(stats.ancestry) + words_of(stats.keywords)
+    return tuple(dict.fromkeys(tags))[:MOST_LISTED]
 
 
 def _sheet(stats: Statblock, unread: list[str]) -> dict[str, Any]:
+    """Return a statblock's Power Roll stats. Adds to ``unread`` each immunity or weakness that has no amount."""
     sheet: dict[str, Any] = {key: getattr(stats, key) for key in CHARACTERISTICS if getattr(stats, key) is not None}
-    for key, given, low, high in (("max_stamina", stats.stamina, 1, 9999), ("free_strike", stats.free_strike, 0, 999)):
-        if re.fullmatch("[0-9]{1,4}", str(given)) and low <= int(given or 0) <= high:
-            sheet[key] = int(given or 0)
-    terrain = [str(stat.value) for stat in stats.stats or () if stat.name.casefold() == "immunity"]
+    if (stamina := _number_within(stats.stamina, _STAMINA_RANGE)) is not None:
+        sheet["max_stamina"] = stamina
+    if (free_strike := _number_within(stats.free_strike, _FREE_STRIKE_RANGE)) is not None:
+        sheet["free_strike"] = free_strike
+    terrain_immunities = [str(stat.value) for stat in stats.stats or () if stat.name.casefold() == "immunity"]
     for key, texts in (
-        ("immunities", words_of(stats.immunities) + terrain),
+        ("immunities", words_of(stats.immunities) + terrain_immunities),
         ("weaknesses", words_of(stats.weaknesses)),
     ):
         amounts: dict[str, int] = {}
@@ -121,11 +130,20 @@ def _sheet(stats: Statblock, unread: list[str]) -> dict[str, Any]:
     return sheet
 
 
+def _number_within(given: str | int | None, allowed: range) -> int | None:
+    """Return a stat as a number, or None if it is not a plain number in the ``allowed`` range."""
+    text = str(given)
+    if re.fullmatch("[0-9]{1,4}", text) and int(text) in allowed:
+        return int(text)
+    return None
+
+
 def _amounts(text: str) -> dict[str, int]:
+    """Read an immunity or a weakness, such as "fire 5", into amounts by type of damage."""
     if found := _AMOUNT.fullmatch(text):
-        return {damage_type(found[1]): int(found[2])}
+        return {damage_type(found["type"]): int(found["amount"])}
     if found := _ALL_BUT.fullmatch(text):
-        return {kind: int(found[1]) for kind in (*DAMAGE_TYPES, UNTYPED) if kind not in found[2]}
+        return {kind: int(found["amount"]) for kind in (*DAMAGE_TYPES, UNTYPED) if kind not in found["exceptions"]}
     return {}
 
 

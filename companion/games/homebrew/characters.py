@@ -16,11 +16,12 @@ class HomebrewCharacters(CharacterRules):
         return Description(difficulty=_described(self._controls_in(Layer.SCENE), values))
 
     def move_line(self, values: Setup) -> str:
-        numbers = [control for control in self._controls_in(Layer.MOVE) if not isinstance(control, Toggle)]
-        worth_telling = [number for number in numbers if values[number.key]] or numbers
-        if worth_telling:
-            return worth_telling[0].describe(values[worth_telling[0].key])
-        return ""
+        """Describe a move by its first control that is set, or else by its first. Toggles are passed over."""
+        controls = [control for control in self._controls_in(Layer.MOVE) if not isinstance(control, Toggle)]
+        if not controls:
+            return ""
+        shown = next((control for control in controls if values[control.key]), controls[0])
+        return shown.describe(values[shown.key])
 
     def sheet_line(self, stats: Stats) -> str:
         return _described(self.stats, stats)

@@ -8,6 +8,11 @@ from companion.engine.outcomes import TONES
 from companion.games.homebrew.section import Section
 
 MOST_CONTROLS = 20
+MOST_OPTIONS = 30
+_MOST_HELP = 500  # Characters.
+_MOST_BUTTONS = 4
+_HIGHEST_COUNT = 99
+_DEFAULT_MIN, _DEFAULT_MAX = -99, 99
 KINDS = {"number": ("min", "max"), "counter": ("max", "steps", "tone"), "toggle": ("tone",), "choice": ("options",)}
 # These would collide with the command line's flags or the API's arguments.
 RESERVED = ("faces", "help", "json", "seed", "system", "who")
@@ -17,35 +22,42 @@ RESERVED_STARTS = (OPPONENT_PREFIX, "no_")
 def read_control(
     section: Section, key: str, kind: str, layer: Layer, challenge: bool, signed: bool, options: Mapping[Any, str]
 ) -> Control:
-    """Read what both versions of the format write alike. The caller has read the other arguments."""
+    """Read a control from the keys that both versions of the format share. The caller has read the other arguments."""
     label = section.label(key)
-    common: dict[str, Any] = {"key": key, "label": label, "help": section.text("help", label, 500)}
-    common |= {"layer": layer, "challenge": challenge}
+    help_text = section.text("help", default=label, most=_MOST_HELP)
+    common: dict[str, Any] = {"key": key, "label": label, "help": help_text, "layer": layer, "challenge": challenge}
     if kind == "toggle":
         return Toggle(**common, default=section.switch("default"), tone=section.one_of("tone", TONES, "mixed"))
     if kind == "choice":
-        first = next(iter(options))
-        default: int | str
-        if type(first) is int:
-            default = section.number("default", first)
-        else:
-            default = section.one_of("default", options, first)
-        if default not in options:
-            raise section.mistake("default", f"write one of {', '.join(map(str, options))}.")
-        return Choice(**common, options=options, default=default)
+        return _choice(section, common, options)
     if kind == "counter":
-        steps = section.get("steps", list, 'a list such as ["Edge", "Second edge"]', [label])
-        if not 1 <= len(steps) <= 4:
-            raise section.mistake("steps", "list from 1 to 4 names, one for each button.")
-        names = tuple(Section({"steps": step}, section.path).text("steps") for step in steps)
-        high, tone = section.number("max", len(steps), len(steps), 99), section.one_of("tone", TONES, "mixed")
-        return SmallCount(**common, steps=names, high=high, tone=tone, default=section.number("default", 0, 0, high))
-    low = section.number("min", -99)
-    high = section.number("max", max(99, low), low)
-    return Number(
-        **common,
-        low=low,
-        high=high,
-        default=section.number("default", min(max(0, low), high), low, high),
-        signed=signed,
-    )
+        return _counter(section, common)
+    low = section.number("min", default=_DEFAULT_MIN)
+    high = section.number("max", default=max(_DEFAULT_MAX, low), low=low)
+    nearest_to_zero = min(max(0, low), high)
+    default = section.number("default", default=nearest_to_zero, low=low, high=high)
+    return Number(**common, low=low, high=high, default=default, signed=signed)
+
+
+def _choice(section: Section, common: dict[str, Any], options: Mapping[Any, str]) -> Choice:
+    first = next(iter(options))
+    default: int | str
+    if type(first) is int:
+        default = section.number("default", first)
+    else:
+        default = section.one_of("default", options, first)
+    if default not in options:
+        raise section.mistake("default", f"write one of {', '.join(map(str, options))}.")
+    return Choice(**common, options=options, default=default)
+
+
+def _counter(section: Section, common: dict[str, Any]) -> SmallCount:
+    steps = section.get("steps", list, 'a list such as ["Edge", "Second edge"]', default=[common["label"]])
+    if not 1 <= len(steps) <= _MOST_BUTTONS:
+        raise section.mistake("steps", f"list from 1 to {_MOST_BUTTONS} names, one for each button.")
+    # Each name is put in a table of its own, so that it is checked like any other text.
+    names = tuple(Section({"steps": step}, section.path).text("steps") for step in steps)
+    high = section.number("max", default=len(steps), low=len(steps), high=_HIGHEST_COUNT)
+    tone = section.one_of("tone", TONES, "mixed")
+    default = section.number("default", default=0, low=0, high=high)
+    return SmallCount(**common, steps=names, high=high, tone=tone, default=default)

@@ -101,7 +101,8 @@ class Evaluator:
         if operation == THROWN_TOTAL:
             return _Value(itemgetter(TOTAL), LARGEST, frozenset([TOTAL]))
         if operation == "is":
-            return _constant(self._setup[str(formula.parts[0].about)] == about)
+            choice = formula.parts[0]
+            return _constant(self._setup[str(choice.about)] == about)
         if operation == "die":
             assert pool
             return _face(pool, symbol="")
@@ -118,10 +119,11 @@ class Evaluator:
         first = self._value(formula.parts[0], pool)
         if not first.reads:
             holds = first.of({})
-            if operation == "if" and holds:
-                return self._value(formula.parts[1], pool)
             if operation == "if":
-                return self._value(formula.parts[2], pool)
+                _, then, otherwise = formula.parts
+                if holds:
+                    return self._value(then, pool)
+                return self._value(otherwise, pool)
             if operation == "or" and holds:
                 return _constant(1)
             if operation == "and" and not holds:
@@ -166,6 +168,7 @@ class Evaluator:
         return _applied("!=", [value, _constant(0)])
 
     def _reading(self, fold: Fold, scores: Mapping[str, Score], most: int) -> _Value:
+        """Add a reading of the dice to ``readings``, and return the value that looks it up."""
         name = str(len(self.readings))
         self.readings[name] = Reading(fold, scores)
         summed = None
@@ -195,6 +198,7 @@ def _face(pool: NamedPool, symbol: str) -> _Value:
         numbers = [mark.count(symbol) for mark in marks]
     else:
         numbers = [number_in(mark) or 0 for mark in marks]
+    # A marked die's reading is the place of its face, counted from 1.
     return _Value(lambda readings: numbers[readings[_DIE] - 1], max(map(abs, numbers)), frozenset([_DIE]))
 
 
@@ -236,6 +240,7 @@ def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
 
 
 def _bounded(most: int) -> int:
+    """Return ``most`` unchanged. Raises InputError if it is past the largest number allowed."""
     if most > LARGEST:
         raise InputError(f"a number can be at most {LARGEST:,}, and this could be more.")
     return most

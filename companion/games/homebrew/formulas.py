@@ -22,6 +22,7 @@ ALL_DICE = "dice"
 ADD_ALL = "add all"
 THROWN_TOTAL = "thrown total"
 FOLDS = ("count", "sum", "highest", "lowest", "any")
+# How many arguments each function takes.
 _FUNCTIONS = {"min": range(2, MOST_PARTS), "max": range(2, MOST_PARTS), "abs": range(1, 2)}
 WORDS = ("if", "then", "else", "and", "or", "not", "true", "false", ALL_DICE, *FOLDS, *_FUNCTIONS)
 
@@ -180,7 +181,8 @@ def _operation(operation: str, *parts: Formula, about: str | int = 0) -> Formula
         raise _too_large()
     pools = frozenset[str]().union(*(part.pools for part in parts))
     controls = frozenset[str]().union(*(part.controls for part in parts))
-    return Formula(operation, parts, about, pools, any(part.thrown for part in parts), controls, size, depth)
+    thrown = any(part.thrown for part in parts)
+    return Formula(operation, parts, about, pools=pools, thrown=thrown, controls=controls, size=size, depth=depth)
 
 
 def _folded(fold: str, parts: list[Formula]) -> Formula:
@@ -196,7 +198,10 @@ def _folded(fold: str, parts: list[Formula]) -> Formula:
             f"{fold}(…) takes one pool, or dice for all of them, as in {usage}. For numbers, use max or min."
         )
     whole = _operation(fold, inner)
-    return Formula(fold, whole.parts, min(inner.pools), frozenset(), True, whole.controls, whole.size, whole.depth)
+    (pool,) = inner.pools
+    return Formula(
+        fold, whole.parts, about=pool, thrown=True, controls=whole.controls, size=whole.size, depth=whole.depth
+    )
 
 
 def _untested(choice: Choice) -> InputError:

@@ -27,9 +27,11 @@ def read_outcomes(sections: Mapping[str, Section]) -> tuple[Outcome, ...]:
 
 def shifted(outcomes: Sequence[Outcome], place: int, steps: int, remark: str = "") -> Verdict:
     """Return the outcome so many steps above the one at ``place``, stopping at the ends of the list."""
-    plain, moved = outcomes[place], outcomes[min(max(place + steps, 0), len(outcomes) - 1)]
-    if moved is plain:
+    original = outcomes[place]
+    best_place = len(outcomes) - 1
+    moved = outcomes[min(max(place + steps, 0), best_place)]
+    if moved is original:
         change = ""
     else:
-        change = f"{plain.label} becomes {moved.label}"
+        change = f"{original.label} becomes {moved.label}"
     return Verdict(moved, joined(", ", remark, change))

@@ -24,7 +24,9 @@ from companion.games.homebrew.outcomes import shifted
 from companion.words import plus
 
 MOST_DICE = 200
-_NO_DICE = re.compile(r"0\s*(d[^-+*/]*)", re.IGNORECASE)
+_NO_DICE = re.compile(r"0\s*(?P<after_count>d[^-+*/]*)", re.IGNORECASE)
+_NEGATIVE_COUNT = re.compile(r"\(-[0-9]+\)\s*d", re.IGNORECASE)
+_BASE_JUDGING_STEPS = 20  # The work of judging one throw, apart from its formulas.
 
 
 class FileFormula(Struct, frozen=True):
@@ -169,7 +171,7 @@ class HomebrewRule:
             outcomes=self.outcomes,
             judge=judge,
             reads=reads - {TOTAL},
-            steps=20 + sum(number.steps for number in numbers),
+            steps=_BASE_JUDGING_STEPS + sum(number.steps for number in numbers),
             tags=tuple(Tag(tag.id, tag.label, _derived(tag.number, evaluator)) for tag in self.tags),
             tallies=tuple(
                 Tally(tally.id, tally.label, _derived(tally.number, evaluator), tally.opposite)
@@ -187,6 +189,7 @@ def summed_side(notation: str) -> Side:
 
 
 def _dice_template(plan: PoolPlan, evaluator: Evaluator) -> Template:
+    """Return the first of a pool's dice whose test holds, or that has no test."""
     return next(dice for test, dice in plan.dice if not test or _number(test, evaluator))
 
 
@@ -221,12 +224,12 @@ def _term(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
     template = _dice_template(plan, evaluator)
     # In brackets, a negative number cannot turn into a subtraction, as it would in 4d6kh-1.
     text = _filled(template, evaluator, {}, negative="({})")
-    if re.search(r"\(-[0-9]+\)\s*d", text, re.IGNORECASE):
+    if _NEGATIVE_COUNT.search(text):
         raise too_few
     # The rest of an empty pool's notation must still be sound.
     empty = _NO_DICE.fullmatch(text)
     if empty:
-        text = f"{MOST_DICE}{empty[1]}"
+        text = f"{MOST_DICE}{empty['after_count']}"
     with _naming(f"pools.{plan.key}: {text}"):
         term = parse(text).term
     if empty:

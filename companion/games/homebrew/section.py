@@ -12,6 +12,7 @@ from companion.words import MOST_NAME, tidy
 
 REQUIRED: Any = object()
 MOST_LINE = 1000
+MOST_REMINDER = 500  # Characters.
 _LARGEST = 999_999
 
 
@@ -65,7 +66,7 @@ class Section:
         return value
 
     def switch(self, key: str) -> bool:
-        return bool(self.get(key, bool, "true or false, without quotes", False))
+        return bool(self.get(key, bool, "true or false, without quotes", default=False))
 
     def text(self, key: str, default: Any = REQUIRED, most: int = MOST_NAME) -> str:
         value = self.get(key, str, "text in quotes", default)
@@ -73,7 +74,8 @@ class Section:
             text = tidy(value, "it", most)
         except InputError as error:
             raise self.mistake(key, str(error)) from None
-        if not text and default != "":
+        may_be_empty = default == ""
+        if not text and not may_be_empty:
             raise self.mistake(key, "it is empty. Write something between the quotes.")
         return text
 

@@ -9,15 +9,22 @@ from companion.engine.controls import Choice, Control, Layer, Number
 from companion.engine.game import Game
 from companion.engine.outcomes import Outcome
 from companion.errors import InputError, quoted
-from companion.games.homebrew.controls import KINDS, MOST_CONTROLS, RESERVED, RESERVED_STARTS, read_control
+from companion.games.homebrew.controls import (
+    KINDS,
+    MOST_CONTROLS,
+    MOST_OPTIONS,
+    RESERVED,
+    RESERVED_STARTS,
+    read_control,
+)
 from companion.games.homebrew.formulas import ADD_ALL, THROWN_TOTAL, Formula
 from companion.games.homebrew.outcomes import MOST_OUTCOMES, read_outcomes
 from companion.games.homebrew.rule import Blank, FileFormula, HomebrewRule, PoolPlan, SummedDice, Template, summed_side
-from companion.games.homebrew.section import MOST_LINE, Section
+from companion.games.homebrew.section import MOST_LINE, MOST_REMINDER, Section
 
 _EFFECT_KEYS = ("add", "shift", "thresholds", "dice")
 _PLACEHOLDER = re.compile(r"\{\s*(\w*)\s*\}")
-_COMPARISON = re.compile(r"\s*([<>]=?)\s*(-?[0-9]{1,6})\s*")
+_COMPARISON = re.compile(r"\s*(?P<operator>[<>]=?)\s*(?P<number>-?[0-9]{1,6})\s*")
 _MOST_RULES = 50
 
 
@@ -50,22 +57,27 @@ def read_version_1(game_id: str, file: Section) -> Game:
 
     dice = _summed_dice(file, effects, controls)
     outcomes, starts = _outcomes(file)
-    raised = _added_up([effect.scaled(effect.thresholds) for effect in effects if effect.thresholds])
-    tests = []
-    for place, start in enumerate(starts, 1):
-        reached = _operation(">=", Formula(THROWN_TOTAL), _operation("+", _number(start), raised))
-        tests.append((place, FileFormula("outcomes", reached)))
     shift = _added_up([effect.scaled(effect.shift) for effect in effects if effect.shift])
     rule = HomebrewRule(
-        dice=dice, outcomes=outcomes, tests=tuple(reversed(tests)), otherwise=0, shift=FileFormula("shift", shift)
+        dice=dice, outcomes=outcomes, tests=_tests(starts, effects), otherwise=0, shift=FileFormula("shift", shift)
     )
     return Game(
         id=game_id,
         title=file.text("name"),
         controls=tuple(controls.values()),
         rule=rule,
-        reminder=file.text("reminder", "", 500),
+        reminder=file.text("reminder", default="", most=MOST_REMINDER),
     )
+
+
+def _tests(starts: list[int], effects: list[_Effect]) -> tuple[tuple[int, FileFormula], ...]:
+    """Return the place of each outcome but the worst, with the test that the total reaches it. The best is first."""
+    raised_by = _added_up([effect.scaled(effect.thresholds) for effect in effects if effect.thresholds])
+    tests = []
+    for place, start in enumerate(starts, 1):
+        reached = _operation(">=", Formula(THROWN_TOTAL), _operation("+", _number(start), raised_by))
+        tests.append((place, FileFormula("outcomes", reached)))
+    return tuple(reversed(tests))
 
 
 def _control(section: Section, earlier: dict[str, Control]) -> Control:
@@ -85,7 +97,7 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
         layer = Layer.SCENE
     options: dict[str, str] = {}
     if kind == "choice":
-        for option in section.sections("options", 2, 30):
+        for option in section.sections("options", fewest=2, most=MOST_OPTIONS):
             option.allow("id", "label", *_EFFECT_KEYS)
             name = option.identifier("id", options)
             options[name] = option.label(name)
@@ -96,7 +108,8 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
 def _control_effects(section: Section, control: Control) -> list[_Effect]:
     effects = []
     if isinstance(control, Choice):
-        for option, (name, label) in zip(section.sections("options", 2, 30), control.options.items(), strict=True):
+        option_sections = section.sections("options", fewest=2, most=MOST_OPTIONS)
+        for option, (name, label) in zip(option_sections, control.options.items(), strict=True):
             effects.append(_effect(option, label, _equals(control, name)))
     else:
         effects.append(_effect(section, control.label.lower(), _value_of(control.key)))
@@ -123,7 +136,7 @@ def _condition(when: Section, controls: dict[str, Control]) -> Formula:
         control = controls[key]
         comparison = _COMPARISON.fullmatch(str(value))
         if comparison and isinstance(control, Number):
-            test = _operation(comparison[1], _value_of(key), _number(int(comparison[2])))
+            test = _operation(comparison["operator"], _value_of(key), _number(int(comparison["number"])))
         elif control.accepts(value):
             test = _equals(control, value)
         elif isinstance(control, Number):

@@ -10,17 +10,27 @@ from companion.engine.game import Game
 from companion.engine.outcomes import TONES
 from companion.errors import InputError, quoted
 from companion.games.homebrew.characters import HomebrewCharacters
-from companion.games.homebrew.controls import KINDS, MOST_CONTROLS, RESERVED, RESERVED_STARTS, read_control
+from companion.games.homebrew.controls import (
+    KINDS,
+    MOST_CONTROLS,
+    MOST_OPTIONS,
+    RESERVED,
+    RESERVED_STARTS,
+    read_control,
+)
 from companion.games.homebrew.formulas import LARGEST_NUMBER, MOST_LENGTH, WORDS, FormulaNames
 from companion.games.homebrew.outcomes import MOST_OUTCOMES, read_outcomes
 from companion.games.homebrew.rule import Blank, FileFormula, HomebrewRule, NamedDice, PoolPlan, TagOrTally, Template
-from companion.games.homebrew.section import Section, label_of
+from companion.games.homebrew.section import MOST_LINE, MOST_REMINDER, Section, label_of
 
 MOST_POOLS = 8
 MOST_FACES = 100
 MOST_VALUES = 30
 MOST_TAGS = 4
 MOST_TALLIES = 3
+_MOST_CREDIT = 200  # Characters.
+_MOST_INSTEAD = 10
+_MOST_SYMBOLS_ON_A_FACE = 4
 _TOTAL = "total"
 _OTHERWISE = "otherwise"
 _TAKEN = (*WORDS, _TOTAL, _OTHERWISE)
@@ -66,11 +76,11 @@ def read_version_2(game_id: str, file: Section) -> Game:
         title=file.text("name"),
         controls=tuple(controls.values()),
         rule=rule,
-        reminder=file.text("reminder", "", 500),
+        reminder=file.text("reminder", default="", most=MOST_REMINDER),
         character_rules=HomebrewCharacters(tuple(controls.values())),
-        credit=file.text("credit", "", 200),
+        credit=file.text("credit", default="", most=_MOST_CREDIT),
     )
-    # What only other values would show is refused when they are set.
+    # Try the defaults now, to find mistakes early. One that shows only with other values is refused when they are set.
     rule(game.defaults)
     return game
 
@@ -100,12 +110,16 @@ def _controls(file: Section) -> Iterator[tuple[str, Control]]:
             options = _options(section)
         else:
             options = {}
-        yield key, read_control(section, key, kind, layer, layer is Layer.SCENE, section.switch("signed"), options)
+        signed = section.switch("signed")
+        yield (
+            key,
+            read_control(section, key, kind, layer, challenge=layer is Layer.SCENE, signed=signed, options=options),
+        )
 
 
 def _options(control: Section) -> dict[Any, str]:
     options: dict[Any, str] = {}
-    sections = list(control.sections("options", 2, 30))
+    sections = list(control.sections("options", fewest=2, most=MOST_OPTIONS))
     numbered = not isinstance(sections[0].values.get("id"), str)
     for option in sections:
         option.allow("id", "label")
@@ -149,22 +163,28 @@ def _pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> tuple
             pools.append(PoolPlan(key, label, tone, count=count, marks=marks))
             continue
         section.allow("dice", "instead", "label", "tone", "faces")
-        dice: list[tuple[FileFormula | None, Template]] = []
-        for other in section.sections("instead", 0, 10):
-            other.allow("when", "dice")
-            dice.append((_formula(other, "when", known), _template(other, "dice", known)))
-        pools.append(PoolPlan(key, label, tone, (*dice, (None, _template(section, "dice", known)))))
+        pools.append(PoolPlan(key, label, tone, dice=_dice_choices(section, known)))
     return tuple(pools)
 
 
+def _dice_choices(pool: Section, known: FormulaNames) -> tuple[tuple[FileFormula | None, Template], ...]:
+    """Return each of a pool's "instead" dice with its test, and last its usual dice, which have no test."""
+    choices: list[tuple[FileFormula | None, Template]] = []
+    for instead in pool.sections("instead", fewest=0, most=_MOST_INSTEAD):
+        instead.allow("when", "dice")
+        choices.append((_formula(instead, "when", known), _template(instead, "dice", known)))
+    choices.append((None, _template(pool, "dice", known)))
+    return tuple(choices)
+
+
 def _marks(pool: Section, letters: Collection[str]) -> tuple[str, ...]:
-    marks = tuple(re.sub("[−–—]", BLANK, pool.text("faces", most=1000)).replace(",", " ").split())
+    marks = tuple(re.sub("[−–—]", BLANK, pool.text("faces", most=MOST_LINE)).replace(",", " ").split())
     if not 2 <= len(marks) <= MOST_FACES:
         raise pool.mistake("faces", f"list from 2 to {MOST_FACES} faces, with spaces between them.")
     for mark in marks:
-        number = number_in(mark)
-        symbolic = mark == BLANK or (len(mark) <= 4 and all(letter in letters for letter in mark))
-        if not symbolic and (number is None or len(mark) > len(str(LARGEST_NUMBER))):
+        is_number = number_in(mark) is not None and len(mark) <= len(str(LARGEST_NUMBER))
+        is_symbols = len(mark) <= _MOST_SYMBOLS_ON_A_FACE and all(letter in letters for letter in mark)
+        if not (is_number or is_symbols or mark == BLANK):
             cure = f"Write a number of up to 6 digits, {BLANK} for a blank, or up to 4 letters from [symbols]"
             raise pool.mistake("faces", f"{quoted(mark)} is not a face. {cure}.")
     return marks
@@ -202,7 +222,7 @@ def _formula(section: Section, key: str, known: FormulaNames) -> FileFormula:
     given = section.values.get(key)
     if isinstance(given, int):
         return _parsed(section, key, str(given), known)
-    return _parsed(section, key, section.text(key, most=1000), known)
+    return _parsed(section, key, section.text(key, most=MOST_LINE), known)
 
 
 def _parsed(section: Section, key: str, text: str, known: FormulaNames) -> FileFormula:
@@ -217,7 +237,8 @@ def _template(section: Section, key: str, known: FormulaNames) -> Template:
     parts: list[str | Blank] = []
     for place, text in enumerate(re.split(r"\{([^{}]*)\}", section.text(key, most=MOST_LENGTH))):
         inside = text.strip().lower()
-        if place % 2 == 0:
+        is_outside_braces = place % 2 == 0
+        if is_outside_braces:
             parts.append(text)
         elif inside in known.pools:
             parts.append(Blank(pool=inside))
@@ -225,7 +246,9 @@ def _template(section: Section, key: str, known: FormulaNames) -> Template:
             number = _parsed(section, key, text, known)
             if number.formula.thrown:
                 raise section.mistake(key, f"{{{text}}} is not known until the dice are thrown. Use only controls.")
-            if key == "dice" and not inside.startswith("+") and str(parts[-1])[-1:].isdecimal():
+            signed = inside.startswith("+")
+            follows_digit = str(parts[-1])[-1:].isdecimal()
+            if key == "dice" and follows_digit and not signed:
                 raise section.mistake(key, f"{{{text}}} would run into the number before it. To add it, put + between.")
-            parts.append(Blank(number, signed=inside.startswith("+")))
+            parts.append(Blank(number, signed=signed))
     return tuple(parts)
