@@ -169,6 +169,7 @@ def _add_move_flags(command: argparse.ArgumentParser, game: Game, name: str) -> 
 
 
 def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:
+    """Give a command a flag for each of the game's controls, except those that ``implied`` already sets."""
     group = command.add_argument_group(f"controls of {game.title.replace('%', '%%')}")
     for control in game.flags.controls:
         if control.key in implied:

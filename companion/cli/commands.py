@@ -90,7 +90,13 @@ def _resolved(options: Namespace, tables: TableReader) -> ResolvedRoll:
     """Return the roll for the character's move that the options name, and print any notes about it."""
     table = tables.read()
     request = request_by_names(
-        table, options.game, options.who, options.move, options.at, options.circumstances, options.flags
+        table,
+        options.game,
+        who=options.who,
+        move_name=options.move,
+        at=options.at,
+        circumstances=options.circumstances,
+        flags=options.flags,
     )
     roll = resolve(request, table)
     for note in roll.notes:
@@ -99,6 +105,7 @@ def _resolved(options: Namespace, tables: TableReader) -> ResolvedRoll:
 
 
 def _odds(options: Namespace) -> None:
+    """Print the odds of a saved move, or of the setup that the flags describe."""
     game, roll = options.game, None
     if options.move:
         with _campaign() as campaign:
@@ -121,6 +128,7 @@ def _odds(options: Namespace) -> None:
 
 
 def _odds_json(check: Check, odds: Odds, roll: ResolvedRoll | None, forecast: Forecast) -> dict[str, object]:
+    """Return the odds in the form that ``odds --json`` promises. ``roll`` is None unless a move was named."""
     described: dict[str, object] = {"outcomes": _outcomes(odds)}
     parts = list(odds.parts)
     if roll:
@@ -157,6 +165,7 @@ def _outcomes(odds: Odds) -> list[dict[str, str]]:
 
 
 def _roll(options: Namespace) -> None:
+    """Make a roll, store it in the campaign's history, and print it."""
     source = face_source_from_text(options.faces, options.seed)
     game = options.game
     # A whole setup is thrown first, so that bad input never makes a campaign.
@@ -233,6 +242,7 @@ def _characters(options: Namespace) -> None:
 
 
 def _import(options: Namespace) -> None:
+    """Import files into the campaign and print a report. Raise at the end if any could not be read."""
     report = Report()
     paths = []
     for matches in options.paths:

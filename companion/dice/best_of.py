@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from companion.dice.distribution import Distribution
 from companion.dice.pool import Pool, Term
-from companion.dice.work_budget import product_steps, spend
+from companion.dice.work_budget import product_steps, spend, stop_if_abandoned
+
+_STEPS_TO_SORT = 10  # The work of placing one more value among the best so far.
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class BestOf(Term):
         return sum(self._best([term.value(pools) for term in self.terms]))
 
     def counting(self, pools: Iterator[int]) -> list[bool]:
+        """Return, for each pool in order, whether it counts. A pool in a term that is dropped does not."""
         pool_values_by_term = []
         term_values = []
         for term in self.terms:
@@ -59,11 +62,11 @@ class BestOf(Term):
         ways_by_best: dict[tuple[int, ...], int] = {(): 1}
         for term in self.terms:
             values = term.distribution()
-            cost = 10 + product_steps(sum(ways_by_best.values()).bit_length(), values.total.bit_length())
+            cost = _STEPS_TO_SORT + product_steps(sum(ways_by_best.values()).bit_length(), values.total.bit_length())
             spend(len(ways_by_best) * len(values.weights) * cost)
             with_this_term: defaultdict[tuple[int, ...], int] = defaultdict(int)
             for best, ways in ways_by_best.items():
-                spend(0)
+                stop_if_abandoned()
                 for value, weight in values.weights.items():
                     with_this_term[self._best((*best, value))] += ways * weight
             ways_by_best = with_this_term

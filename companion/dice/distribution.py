@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from companion.dice.packing import pack, slot_bytes, unpack
-from companion.dice.work_budget import product_steps, spend
+from companion.dice.work_budget import product_steps, spend, stop_if_abandoned
 
 # One multiplication cannot be abandoned, so larger ones are cut into blocks of this size.
 _BLOCK_BYTES = 24_000
@@ -81,7 +81,7 @@ class Distribution:
         spend(len(self.weights) * len(other.weights) * (cost + entry_cost))
         combined: defaultdict[int, int] = defaultdict(int)
         for left, left_weight in self.weights.items():
-            spend(0)
+            stop_if_abandoned()
             for right, right_weight in other.weights.items():
                 combined[operation(left, right)] += left_weight * right_weight
         return Distribution(combined)
@@ -111,7 +111,7 @@ class Distribution:
         for left_start in range(0, len(left), block_length):
             packed = pack(left[left_start : left_start + block_length], width)
             for right_start in range(0, len(right), block_length):
-                spend(0)
+                stop_if_abandoned()
                 product = packed * pack(right[right_start : right_start + block_length], width)
                 for index, weight in enumerate(unpack(product, width), left_start + right_start):
                     sums[index] += weight
@@ -137,7 +137,7 @@ class Distribution:
         sums = [first_weight**count]
         for index in range(1, last_to_work_out + 1):
             if index % 64 == 0:  # Now and then, see whether the caller has given up.
-                spend(0)
+                stop_if_abandoned()
             # This is the hot loop of every large sum, so it stays a comprehension.
             parts = [(scaled - index * weight) * sums[index - gap] for gap, scaled, weight in terms if gap <= index]
             sums.append(sum(parts) // (index * first_weight))

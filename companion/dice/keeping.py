@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from companion.dice.distribution import Distribution
 from companion.dice.packing import slot_bytes, unpack
-from companion.dice.work_budget import product_steps, spend
+from companion.dice.work_budget import product_steps, spend, stop_if_abandoned
 
 
 class ScoredFace(NamedTuple):
@@ -43,7 +43,7 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
     shortfalls = [0] * keep
     weight_of_worse = 0
     for score, weight in reversed(faces):
-        spend(0)
+        stop_if_abandoned()
         gap_bits = abs(score - previous_score) * width * 8
         if gap_bits:
             for place, (ways, worse_dice, kept) in enumerate(picks):

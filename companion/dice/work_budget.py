@@ -86,7 +86,7 @@ def separate_budget(steps: int) -> AbstractContextManager[None]:
 def spend(steps: float) -> None:
     """Charge some steps to the budget and the allowance.
 
-    Call this before the work, so that a refusal costs nothing. Long loops call it with 0 to notice abandonment.
+    Call this before the work, so that a refusal costs nothing.
     """
     if budget := _budget.get():
         budget.charge(steps)
@@ -94,6 +94,11 @@ def spend(steps: float) -> None:
         allowance.steps -= steps
         if allowance.steps < 0 or allowance.abandoned():
             raise StoppedError
+
+
+def stop_if_abandoned() -> None:
+    """Raise ``StoppedError`` if the caller has given up waiting. Long loops, paid for in advance, call this."""
+    spend(0)
 
 
 def is_abandoned() -> bool:

@@ -62,7 +62,9 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     for (_, tone), run in groupby(values, lambda value: (value // values_per_bar, spread.outcomes[value].tone)):
         bar_values = list(run)
         weight = sum(weights[value] for value in bar_values)
-        bins.append(Bin(bar_values[0], bar_values[-1], weight, at_least, total, tone))
+        bins.append(
+            Bin(low=bar_values[0], high=bar_values[-1], weight=weight, at_least=at_least, total=total, tone=tone)
+        )
         at_least -= weight
     return bins
 

@@ -65,13 +65,17 @@ def _distribution_of(check: Solo, counted: Tag | Tally) -> Distribution:
 
 
 def _solo(check: Solo) -> Odds:
+    """Return the odds of a roll that nobody opposes."""
     dice = check.actor.dice
     if isinstance(dice, NamedPools):
         spread, weights = _judged_by_readings(check, dice)
     else:
         spread, weights = _judged_by_total(check)
-    ordered = {outcome: weights.get(outcome.id, 0) for outcome in check.outcomes or spread.outcomes.values()}
-    return Odds(ordered, spread.values.total, spread, numeric=check.numeric, outcomes_are_totals=not check.outcomes)
+    # Plain dice, such as 3d6, name no outcomes, so each total counts as one.
+    outcomes_are_totals = not check.outcomes
+    outcomes = check.outcomes or spread.outcomes.values()
+    ordered = {outcome: weights.get(outcome.id, 0) for outcome in outcomes}
+    return Odds(ordered, spread.values.total, spread, numeric=check.numeric, outcomes_are_totals=outcomes_are_totals)
 
 
 def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:

@@ -96,14 +96,15 @@ def _shape_of(check: Check) -> Shape:
         return Shape.SERIES
     if check.squad:
         return Shape.SQUAD
-    shapes = {
-        # Whether the roller throws, and whether there is one outcome for the whole.
-        (True, True): Shape.TEAM,
-        (True, False): Shape.TARGETS,
-        (False, True): Shape.GROUP,
-        (False, False): Shape.EACH,
-    }
-    return shapes[check.actor is not None, check.judge is not None]
+    roller_throws = check.actor is not None
+    has_one_outcome = check.judge is not None
+    if roller_throws and has_one_outcome:
+        return Shape.TEAM
+    if roller_throws:
+        return Shape.TARGETS
+    if has_one_outcome:
+        return Shape.GROUP
+    return Shape.EACH
 
 
 def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member: str = "") -> _Played:
@@ -114,6 +115,7 @@ def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member: str
 
 
 def _play_solo(check: Solo, thrown: Thrown) -> _Played:
+    """Judge the dice of a roll that nobody opposes, and put the arithmetic into words."""
     actor = check.actor
     total = thrown.value + actor.bonus
     verdict = check.verdict(thrown.readings)
@@ -145,6 +147,7 @@ def _brief_arithmetic(side: Side, thrown: Thrown, total: int) -> str:
 
 
 def _play_series(series: Series, source: FaceSource) -> _Played:
+    """Throw and judge each roll of a series in turn. The first one's outcome and total stand for the whole."""
     plays = {}
     for turn, (name, member) in enumerate(series.members, 1):
         plays[name] = _play(member, throw(member.actor.dice, source, turn=turn), source)
@@ -159,7 +162,9 @@ def _play_series(series: Series, source: FaceSource) -> _Played:
     label = _series_label([play.label for play in plays.values()], has_outcomes)
     first = next(iter(plays.values()))
     hands = [play.hands[0] for play in plays.values()]
-    return _Played(first.outcome, label, first.total, hands, summary, steps, parts=parts)
+    return _Played(
+        outcome=first.outcome, label=label, total=first.total, hands=hands, summary=summary, steps=steps, parts=parts
+    )
 
 
 def _series_label(labels: list[str], has_outcomes: list[bool]) -> str:
@@ -187,11 +192,13 @@ def _counted_labels(labels: Iterable[str]) -> str:
 
 
 def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, rival: str) -> _Played:
+    """Throw the opponent's answer to the dice already ``thrown``, and judge the margin. ``rival`` may be empty."""
     total = thrown.value + check.actor.bonus
     opponent = check.opponent_for(total)
     answer = throw(opponent.dice, source, rival or "the opponent")
     opponents_total = answer.value + opponent.bonus
-    margin, rival = total - opponents_total, rival or OPPONENT
+    margin = total - opponents_total
+    rivals_name = rival or OPPONENT
     outcome = check.judge(margin)
     if margin:
         label = f"{outcome.label} by {abs(margin)}"
@@ -199,15 +206,24 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, rival: str
         label = outcome.label
     steps = [
         (ACTOR, _arithmetic(check.actor, thrown, total)),
-        (rival, f"{rival}: {_arithmetic(opponent, answer, opponents_total)}"),
+        (rivals_name, f"{rivals_name}: {_arithmetic(opponent, answer, opponents_total)}"),
     ]
     detail = ""
     if check.standing:
         standings = [check.standing(total), check.standing(opponents_total)]
         steps = [(owner, f"{text}, {standing}") for (owner, text), standing in zip(steps, standings, strict=True)]
         detail = " against ".join(standings)
-    hands = [Hand(ACTOR, thrown.dice), Hand(rival, answer.dice)]
-    return _Played(outcome, label, total, hands, f"{total} against {opponents_total}", steps, detail, margin)
+    hands = [Hand(ACTOR, thrown.dice), Hand(rivals_name, answer.dice)]
+    return _Played(
+        outcome=outcome,
+        label=label,
+        total=total,
+        hands=hands,
+        summary=f"{total} against {opponents_total}",
+        steps=steps,
+        detail=detail,
+        margin=margin,
+    )
 
 
 def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
@@ -243,15 +259,41 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
         if shared and all(play.summary == first.summary for play in plays.values()):
             summary = first.summary
         label = _counted_labels(play.label for play in plays.values())
-        return _Played(first.outcome, label, first.total, hands, summary, steps, flag=first.flag, parts=parts)
+        return _Played(
+            outcome=first.outcome,
+            label=label,
+            total=first.total,
+            hands=hands,
+            summary=summary,
+            steps=steps,
+            flag=first.flag,
+            parts=parts,
+        )
 
     counts = _tag_counts(crowd, plays.values())
     outcome = crowd.judge(*counts)
     if crowd.summary:
-        return _Played(outcome, outcome.label, counts[0], hands, crowd.summary(*counts), steps, parts=parts)
+        return _Played(
+            outcome=outcome,
+            label=outcome.label,
+            total=counts[0],
+            hands=hands,
+            summary=crowd.summary(*counts),
+            steps=steps,
+            parts=parts,
+        )
     totals_text = " and ".join(map(str, actors_totals))
     summary = f"{totals_text} against {', '.join(str(part.total) for part in parts)}"
-    return _Played(outcome, outcome.label, actors_totals[0], hands, summary, steps, f"with {totals_text}", parts=parts)
+    return _Played(
+        outcome=outcome,
+        label=outcome.label,
+        total=actors_totals[0],
+        hands=hands,
+        summary=summary,
+        steps=steps,
+        detail=f"with {totals_text}",
+        parts=parts,
+    )
 
 
 def _tag_counts(crowd: Crowd, plays: Iterable[_Played]) -> list[int]:

@@ -121,15 +121,17 @@ class Stakes:
             means = {}
         if means is None:
             return Forecast(wordings=wordings, deals_damage=True, why_unknown=UNREADABLE)
-        parts = odds.parts
+        damage_by_target = {}
         if odds.has_overall_outcome:
-            parts = (("", odds),)
-        damage = {name: _expected(part, means) * odds.times for name, part in parts}
+            total_damage = _expected(odds, means) * odds.times
+        else:
+            damage_by_target = {name: _expected(part, means) * odds.times for name, part in odds.parts}
+            total_damage = sum(damage_by_target.values(), Fraction())
         return Forecast(
             wordings=wordings,
             deals_damage=self.deals_damage,
-            overall=Prospect(sum(damage.values(), Fraction())),
-            targets={name: Prospect(amount) for name, amount in damage.items() if name},
+            overall=Prospect(total_damage),
+            targets={name: Prospect(amount) for name, amount in damage_by_target.items() if name},
         )
 
     def impact(

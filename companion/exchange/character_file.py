@@ -153,6 +153,7 @@ def _bring_up_to_date(roll: _Roll, of_version_1: bool) -> None:
 
 
 def _sheet(character: Character, house_rules: BySystem, names: Mapping[int, str]) -> _Sheet:
+    """Return a character as the file lists them. ``names`` has every character's name by id, for conditions."""
     stats = {system: _listed_stats(character, system, names) for system in character.stats | character.trackers}
     characteristics = {}
     if character.monster:
@@ -196,6 +197,7 @@ def _counter_rules(system: str) -> list[CounterRule]:
 
 
 def _roll(move: Move, character: Character, house_rules: BySystem) -> _Roll:
+    """Return a move as the file lists it, with the mean damage of each outcome for other programs to read."""
     stakes: Callable[[Situation], Stakes] = Stakes
     if move.system in GAMES:
         stakes = GAMES[move.system].stakes
@@ -218,13 +220,15 @@ def _roll(move: Move, character: Character, house_rules: BySystem) -> _Roll:
 
 
 def _character(sheet: _Sheet, house_rules: BySystem) -> Character:
+    """Build the character that a file's sheet describes. An error names the character, and the move at fault."""
     name = tidy_name(sheet.name, "A character’s name")
-    foe = sheet.foe or bool(sheet.monster)
+    # A monster's statblock waits in the bestiary until the GM brings it to the table.
+    is_statblock = bool(sheet.monster)
     character = Character(
         name=name,
-        foe=foe,
+        foe=sheet.foe or is_statblock,
         monster=sheet.monster,
-        at_table=not sheet.monster,
+        at_table=not is_statblock,
         hero=sheet.hero,
         tags=tuple(map(_tidied, sheet.tags)),
         traits=sheet.traits,
@@ -300,6 +304,7 @@ def _tidied(value: Any) -> Any:
 
 
 def _move(roll: _Roll, house_rules: Setup) -> Move:
+    """Check a move from a file, and build it. A homebrew that is not installed has its setup kept unchecked."""
     setup, game = roll.setup or {}, GAMES.get(roll.system)
     if game:
         setup = _checked_setup(game, setup, house_rules)

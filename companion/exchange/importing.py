@@ -92,6 +92,7 @@ def _read(file: Path, chosen: bool, house_rules: BySystem, report: Report) -> It
 
 
 def _read_statblocks(file: Path, blocks: list[Any], report: Report) -> Iterator[tuple[float, Arrival | None]]:
+    """Read each statblock, yielding the share of the file that is done and the monster, if there is one."""
     if len(blocks) > MOST_CHARACTERS:
         raise InputError(f"It lists more than {MOST_CHARACTERS:,} monsters.")
     skipped = []

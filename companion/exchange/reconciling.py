@@ -81,6 +81,7 @@ class _Merger:
                 self._store(replace(self._sheets.pop(name), name=name_with_level))
 
     def merge(self, arrival: Arrival) -> None:
+        """Add an imported character, or bring up to date the one that the campaign already has."""
         new = arrival.character
         known = self._known(arrival)
         character_count = len(self._sheets) - 1  # The GM has a sheet, but is no character.
@@ -253,7 +254,13 @@ def _completed(known: Character, new: Character) -> Character:
 def _same_move(move: Move, effects: dict[str, str], candidates: list[Move]) -> Move | None:
     """Return the candidate that has a move's tier texts, or else its name."""
     same_game = [other for other in candidates if other.system == move.system]
-    best = max(same_game, key=lambda other: (other.effects == effects, other.name == move.name), default=None)
+
+    def likeness(other: Move) -> tuple[bool, bool]:
+        has_same_texts = other.effects == effects
+        has_same_name = other.name == move.name
+        return has_same_texts, has_same_name
+
+    best = max(same_game, key=likeness, default=None)
     if best is None:
         return None
     has_same_tiers = bool(effects) and best.effects == effects

@@ -44,10 +44,14 @@ class Report:
         return " ".join(sentences)
 
     def _counts(self) -> str:
-        noun = "character"
-        if self.added and self.added == self.monsters:
-            noun = "monster"
-        words = f"{counted(self.added, noun)} added"
+        """Return the sentence that counts what was added and updated."""
+        characters = self.added - self.monsters
+        added = []
+        if characters or not self.monsters:
+            added.append(counted(characters, "character"))
+        if self.monsters:
+            added.append(counted(self.monsters, "monster"))
+        words = f"{' and '.join(added)} added"
         if self.updated:
             words += f", {self.updated:,} updated"
         if self.unchanged:

@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from companion.dice.work_budget import Allowance, StoppedError, spend
+from companion.dice.work_budget import Allowance, StoppedError, stop_if_abandoned
 from companion.errors import InputError, StorageError
 
 T = TypeVar("T")
@@ -65,6 +65,7 @@ def run_in_worker(job: Job[T], abandoned: Callable[[], bool] = lambda: False) ->
 
 
 def _run(job: Job[T], worker: _Worker, abandoned: Callable[[], bool]) -> Iterator[T]:
+    """Send a job to a worker and yield what it reports. At its end, free the worker and raise any error it met."""
     worker.abandoned.value = False
     try:
         worker.connection.send(job)
@@ -119,7 +120,7 @@ def _work(job: Job[T], send: Callable[[T], None]) -> Exception | None:
         with closing(job()) as steps:
             for step in steps:
                 send(step)
-                spend(0)
+                stop_if_abandoned()
     except StoppedError:
         return None
     except InputError as error:

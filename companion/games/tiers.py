@@ -30,6 +30,7 @@ def _typed(setup: Setup) -> TiersSetup:
 
 
 def rule(setup: TiersSetup) -> Solo:
+    """Return the check for any dice, with the total divided into tiers where the setup says that each starts."""
     starts = setup.starts
     count = len(starts) + 1
     for tier, (lower, upper) in enumerate(pairwise(starts), 2):

@@ -61,6 +61,7 @@ def add_menus(parts: MenuParts) -> None:
 
 
 def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
+    """Return what each key does, by the name of its command."""
     context, rolls, characters = parts.context, parts.rolls, parts.characters
 
     def resize_text(by: int) -> None:

@@ -148,6 +148,7 @@ class Window(QMainWindow):
         self._background.setFocus()
 
     def _add_menus(self) -> None:
+        """Build the menus, handing them the commands that belong to the cards, and those that take a number."""
         of_cards: dict[str, Callable[[], object]] = {
             "apply": self.result.applying.apply,
             "copy_odds": self.odds.copy,
@@ -162,7 +163,16 @@ class Window(QMainWindow):
             "what": self.characters.moves.choose,
         }
         add_menus(
-            MenuParts(self, self.context, self.files, self.rolls, self.characters, self.phones, of_cards, numbered)
+            MenuParts(
+                widget=self,
+                context=self.context,
+                files=self.files,
+                rolls=self.rolls,
+                characters=self.characters,
+                phones=self.phones,
+                of_cards=of_cards,
+                numbered=numbered,
+            )
         )
 
     def _fit_cards(self) -> None:

@@ -24,6 +24,7 @@ class _Leap(NamedTuple):
 
 
 def study(question: Question) -> Iterator[Study]:
+    """Tabulate, for the same throws, how often each outcome before a change becomes each outcome after it."""
     outcomes, names, pairs = question.outcomes or (), question.names, question.before_and_after()
     if question.axes:
         (axis,) = question.axes

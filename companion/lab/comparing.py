@@ -39,6 +39,7 @@ def _setup_columns(question: Question) -> list[Column]:
 
 
 def _every_outcome(question: Question) -> Iterator[Study]:
+    """Chart each outcome's chance in each setup, and conclude with the chance of success."""
     outcomes = question.outcomes or ()
     empty = Study(
         title="Every outcome",
@@ -77,6 +78,7 @@ def _chances(setup: LabSetup) -> list[Fraction]:
 
 
 def _every_total(question: Question) -> Iterator[Study]:
+    """Chart each total's chance in each setup. The empty study is yielded between setups, so work can stop."""
     columns = _setup_columns(question)
     empty = Study(
         title="Every total", caption=question.caption, chart=Chart.LINES, rows_title="Total", rows=[], columns=columns
@@ -135,6 +137,7 @@ def _mean_and_step(values: Distribution) -> str:
 
 
 def _measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study]:
+    """Chart the chosen measures, with a row for each setup."""
     if len(question.setups) > 1:
         names = question.names
     else:

@@ -55,7 +55,7 @@ def grid(question: Question) -> Iterator[Study]:
             positions = x, y
             if turned:
                 positions = y, x
-            jobs.append(([(row, column)], partial(_read, question, [measure], setup, positions)))
+            jobs.append(([(row, column)], partial(_figures_at, question, [measure], setup, positions)))
 
     return filled(study, jobs, partial(_concluded_grid, question, across))
 
@@ -109,7 +109,10 @@ def _letters_across(axis: Axis) -> int:
 
 
 def _every_outcome(question: Question) -> Iterator[Study]:
-    (axis,), (setup,), outcomes = question.axes, question.setups, question.outcomes or ()
+    """Chart the chance of each outcome of one setup, as one thing is varied."""
+    [axis] = question.axes
+    [setup] = question.setups
+    outcomes = question.outcomes or ()
     measures = [
         Measure(outcome.id, outcome.label, partial(chance_of, [outcome]), tone=outcome.tone) for outcome in outcomes
     ]
@@ -128,7 +131,7 @@ def _every_outcome(question: Question) -> Iterator[Study]:
     jobs = []
     for row, position in enumerate(axis.positions):
         places = [(row, column) for column in range(len(measures))]
-        jobs.append((places, partial(_read, question, measures, setup, (position,))))
+        jobs.append((places, partial(_figures_at, question, measures, setup, (position,))))
     return filled(study, jobs, Study.with_finding)
 
 
@@ -153,7 +156,7 @@ def _overlay(question: Question) -> Iterator[Study]:
     jobs = []
     for row, position in enumerate(axis.positions):
         for column, setup in enumerate(question.setups):
-            jobs.append(([(row, column)], partial(_read, question, [measure], setup, (position,))))
+            jobs.append(([(row, column)], partial(_figures_at, question, [measure], setup, (position,))))
     lines = []
     for column in range(len(columns)):
         lines.append([(row, column) for row in range(len(study.rows))])
@@ -167,6 +170,9 @@ def _overlay(question: Question) -> Iterator[Study]:
     return filled(study, jobs, conclude)
 
 
-def _read(question: Question, measures: Sequence[Measure], setup: LabSetup, positions: Sequence[int]) -> list[Fraction]:
+def _figures_at(
+    question: Question, measures: Sequence[Measure], setup: LabSetup, positions: Sequence[int]
+) -> list[Fraction]:
+    """Return each measure of the setup, with the varied things set to these positions."""
     varied = question.at(setup, *positions)
     return [measure.read(varied) for measure in measures]

@@ -119,7 +119,7 @@ def variables_of(setups: Sequence[LabSetup]) -> list[Variable]:
             variables = [variable for variable in variables if variable.key in keys]
     if all(setup.takes_modifier for setup in setups):
         extra = modifier(EXTRA_MODIFIER, "Extra modifier", "")
-        variables.append(Variable(extra.key, extra.label, extra, 0, LabSetup.plus))
+        variables.append(Variable(extra.key, extra.label, extra, now=0, apply=LabSetup.plus))
     return variables
 
 
@@ -156,23 +156,32 @@ def outcomes_in(setup: LabSetup) -> tuple[Outcome, ...] | None:
 
 
 def _variables(setup: LabSetup) -> Iterator[Variable]:
-    game, values = setup.game, setup.values
-    applying = {control.key: control for control in game.controls if not control.unmet_need(values)}
-    plain = [control for control in applying.values() if _can_vary(control, setup)]
-    for control in plain:
-        key = control.key
-        yield Variable(key, control.title, control, values[key], partial(_set, (key,)), frozenset([key]))
+    """Yield what can be varied in a setup: its controls, those of other kinds of roll, pairs, and members' values."""
+    values = setup.values
+    applying = {control.key: control for control in setup.game.controls if not control.unmet_need(values)}
+    varying = [control for control in applying.values() if _can_vary(control, setup)]
+    for control in varying:
+        yield _variable(control, setup, key=control.key, title=control.title, setting=(control.key,))
     for control in applying.values():
         if isinstance(control, Kind):
             yield from _variables_of_other_kinds(control, setup)
-    for control in plain:
-        if OPPONENT_PREFIX + control.key in applying:
-            both = control.key, OPPONENT_PREFIX + control.key
-            title, now = f"{control.label}, both sides", values[control.key]
-            yield Variable(f"both {control.key}", title, control, now, partial(_set, both), frozenset(both))
-    for members in applying.values():
-        if isinstance(members, Members) and values[members.key]:
-            yield from _member_variables(members, setup)
+    for control in varying:
+        opponents_key = OPPONENT_PREFIX + control.key
+        if opponents_key in applying:
+            title = f"{control.label}, both sides"
+            yield _variable(
+                control, setup, key=f"both {control.key}", title=title, setting=(control.key, opponents_key)
+            )
+    for control in applying.values():
+        if isinstance(control, Members) and values[control.key]:
+            yield from _member_variables(control, setup)
+
+
+def _variable(control: Control, setup: LabSetup, key: str, title: str, setting: tuple[str, ...]) -> Variable:
+    """Return a variable that takes a control's values, and gives each to all the controls named in ``setting``."""
+    return Variable(
+        key, title, control, now=setup.values[control.key], apply=partial(_set, setting), keys=frozenset(setting)
+    )
 
 
 def _can_vary(control: Control, setup: LabSetup) -> bool:
@@ -188,7 +197,12 @@ def _variables_of_other_kinds(kind: Kind, setup: LabSetup) -> Iterator[Variable]
         if setup.values[kind.key] == kind.default and _keeps_the_rest(setup, [switch]):
             control = setup.game.by_key[key]
             yield Variable(
-                key, control.title, control, None, partial(_set_with, switch, key), frozenset([key, kind.key])
+                key,
+                control.title,
+                control,
+                now=None,
+                apply=partial(_set_with, switch, key),
+                keys=frozenset([key, kind.key]),
             )
 
 
@@ -210,6 +224,7 @@ def _keeps_the_rest(setup: LabSetup, settings: Sequence[Setup]) -> bool:
 
 
 def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
+    """Yield what can be varied about a group: how many take part, and each value for all of them at once."""
     listed = setup.values[members.key]
     studies_all_together = "" in setup.member_options and not setup.member
     if studies_all_together:
@@ -220,11 +235,11 @@ def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
             low=1,
             high=len(listed),
         )
-        yield Variable(size.key, size.label, size, len(listed), partial(_keep_first, members.key))
+        yield Variable(size.key, size.label, size, now=len(listed), apply=partial(_keep_first, members.key))
     for field in members.fields:
         key, now = f"{members.key} {field.key}", listed[0].get(field.key, field.default)
         title, apply = f"{field.label}, every {members.member.lower()}", partial(_set_for_each, members.key, field.key)
-        yield Variable(key, title, field, now, apply, frozenset([key]))
+        yield Variable(key, title, field, now=now, apply=apply, keys=frozenset([key]))
 
 
 def _set(keys: Sequence[str], setup: LabSetup, value: object) -> LabSetup:

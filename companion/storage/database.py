@@ -119,6 +119,7 @@ class Database:
 
     @contextmanager
     def _transaction(self, synced: bool) -> Iterator[None]:
+        """Commit the block's writes together or not at all. If ``synced``, wait until they are on the disk."""
         if self.fault:
             raise self.fault
         if synced:
@@ -162,6 +163,7 @@ class Database:
             self._migrate(remembered)
 
     def _migrate(self, remembered: migrations.Remembered) -> None:
+        """Back the file up, and convert it to the newest format in one transaction."""
         with self._transaction(synced=True):
             # Asked again under the lock: another process may have got here first.
             version = self._version()

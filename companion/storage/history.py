@@ -188,6 +188,7 @@ class History:
             last_id = events[-1].id
 
     def _page_of_rolls(self, wanted: Filter, before: Position, limit: int) -> Page:
+        """Return the newest matching rolls before a position. Only so many are searched, so a page may be short."""
         roll_id, event_id = before
         if event_id:
             highest = roll_id  # The position is an event's, and the roll that it follows comes before it.
@@ -204,6 +205,7 @@ class History:
         return Page(list(entries), (lowest, 0))
 
     def _page_of_events(self, wanted: Filter, before: Position, limit: int) -> Page:
+        """Return the newest matching events before a position. Only so many are searched, so a page may be short."""
         # An event's id rises with its position, so the page is a run of ids.
         roll_id, event_id = before
         if event_id:
@@ -227,6 +229,7 @@ class History:
         return [self._entry_from(row, secrets) for row in self._db.run(f"{_SELECT} WHERE {clause}", parameters)]
 
     def _entry_from(self, row: Sequence[Any], secrets: bool) -> Entry:
+        """Build an entry from its row. Unless ``secrets`` is set, a secret roll has no name, note or dice."""
         roll_id, at, character_id, who, what, system, game, reroll_of, *other_columns = row
         secret, voided, note, stored_versions, rerolled, event_id = other_columns
         versions: tuple[Version, ...] = ()

@@ -1,5 +1,7 @@
 """The form that a phone draws: its player's selected roll, and all that they can choose."""
 
+from typing import NamedTuple
+
 from companion.dice.work_budget import BRIEF_BUDGET, INSTANT_BUDGET, Allowance
 from companion.engine.chances import Odds
 from companion.engine.controls import Choice, Layer
@@ -13,7 +15,7 @@ from companion.gameplay.odds.calculations import odds_calculation, worth_calcula
 from companion.gameplay.odds.comparing import (
     Worth,
     candidates,
-    columns,
+    column_headings,
     figure_text,
     option_text,
     unknown_worth,
@@ -27,14 +29,17 @@ _FOR_COMPARING = 4 * INSTANT_BUDGET  # The budget of each move and option. A for
 
 
 def form_of(player: PlayerSession) -> View:
-    roll, allowance = player.selection.resolved, Allowance(INSTANT_BUDGET)
-    odds: Odds | str = ""
-    before, rollable, text = None, True, ""
-    if not player.secret:
-        odds, before, rollable = _odds(player, allowance)
+    """Return what a phone shows of the roll that its player is setting up: the choices, and the odds or a problem."""
+    roll = player.selection.resolved
+    allowance = Allowance(INSTANT_BUDGET)
+    text = ""
+    if player.secret:
+        chances = _Chances(odds_or_problem="")
+    else:
+        chances = _chances(player, allowance)
         if roll.move:
             text = roll.move.text
-    view = planned_view(roll, odds, player.audience, concealed=player.secret)
+    view = planned_view(roll, chances.odds_or_problem, player.audience, concealed=player.secret)
     heading = view.heading
     if player.in_call:
         heading = _call_title(player)
@@ -46,32 +51,38 @@ def form_of(player: PlayerSession) -> View:
         "just_rolled": player.just_rolled,
         "heading": heading,
         "text": text,
-        "rollable": rollable,
+        "rollable": chances.rollable,
         "real_dice": not player.secret,
         "formula": view.formula,
         "why": view.why,
         "notes": view.notes,
     }
     if view.odds:
-        return form | odds_view(view.odds, before, view.forecast)
-    if rollable:
-        return form | {"problem": view.instead}
-    return form | {"problem": odds}
+        return form | odds_view(view.odds, chances.before_last_change, view.forecast)
+    if chances.rollable:
+        return form | {"problem": view.placeholder}
+    return form | {"problem": chances.odds_or_problem}
 
 
-def _odds(player: PlayerSession, allowance: Allowance) -> tuple[Odds | str, Odds | None, bool]:
-    """Return the odds, or why there are none; those before the last change; and whether the roll can be made."""
+class _Chances(NamedTuple):
+    odds_or_problem: Odds | str
+    before_last_change: Odds | None = None
+    rollable: bool = True
+
+
+def _chances(player: PlayerSession, allowance: Allowance) -> _Chances:
+    """Work out the odds of the player's roll, as it is now and as it was before their last change."""
     try:
         roll = player.checked(player.selection.resolved)
     except InputError as error:
-        return str(error), None, False
+        return _Chances(str(error), rollable=False)
     odds = odds_calculation(roll, BRIEF_BUDGET).awaited(allowance)
     if isinstance(odds, str) or player.before is None:
-        return odds, None, True
+        return _Chances(odds)
     before = odds_calculation(player.before, BRIEF_BUDGET).awaited(allowance)
     if isinstance(before, str):
-        return odds, None, True
-    return odds, before, True
+        return _Chances(odds)
+    return _Chances(odds, before)
 
 
 def _sheet(player: PlayerSession) -> str:
@@ -127,7 +138,7 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
             worths.append(_worth(player, candidate.roll, audience, allowance))
         else:
             worths.append(Worth("", ""))
-    damage_heading, measure = columns(worths, len(own.resolved.targets))
+    damage_heading, measure = column_headings(worths, len(own.resolved.targets))
     moves = []
     for candidate, worth in zip(listed, worths, strict=True):
         why_unknown = ""

@@ -148,6 +148,7 @@ class Players:
 
 
 def _make_change(asked: ChangeAsked, session: PlayerSession) -> None:
+    """Make each change that a phone asked for, the widest choices first."""
     if asked.call:
         session.choose_call()
     if asked.system is not None:

@@ -71,6 +71,7 @@ class PhoneServer:
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    """Open the socket that phones connect to, or say in plain words why it cannot be opened."""
     family = socket.AF_INET
     if ":" in host:
         family = socket.AF_INET6

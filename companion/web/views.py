@@ -80,6 +80,7 @@ def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
 
 
 def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
+    """Return a roll as the phone's page draws it, with long lines and large handfuls of dice cut short."""
     hands, steps = roll.hands, list(roll.steps)
     if roll.with_others:
         hands = hands[:1]
@@ -138,6 +139,7 @@ def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
 
 
 def _outcomes(odds: Odds, before: Odds | None, forecast: Forecast) -> list[View]:
+    """Return each outcome's bar, with its change since ``before`` if those odds have the same outcomes."""
     if before and odds.comparable_with(before):
         earlier = before.chances()
     else:

@@ -97,6 +97,12 @@ def test_a_monster_in_two_files_counts_once_and_details_wait_to_be_asked_for(tmp
     assert len(cli("import", "--details", *paths).splitlines()) == 25
 
 
+def test_the_report_counts_characters_and_monsters_apart(tmp_path, cli):
+    party = write(tmp_path / "party.json", [{"name": "Ilse", "rolls": []}])
+    imps = write(tmp_path / "imps.json", [statblock("Imp"), statblock("Greater Imp")])
+    assert "1 character and 2 monsters added" in cli("import", party, imps)
+
+
 def test_a_monster_from_before_statblocks_gains_its_own_once_and_keeps_the_tables_changes(tmp_path, cli):
     texts = {
         "tier_1": "3 damage",

@@ -77,6 +77,7 @@ def parse(typed: str) -> Expression:
 
 
 def _rolls(typed: str, works: Callable[[str], bool]) -> tuple[Expression, ...]:
+    """Parse each roll of an entry. ``works`` says whether a text would parse, so that advice can be checked."""
     rolls: list[Expression] = []
     entry_size = _EntrySize()
     for text in separate(typed):
@@ -233,6 +234,7 @@ class _Builder(Transformer[Token, Any]):
         return _bounded(Arithmetic(left, str(symbol), right), symbol)
 
     def condition(self, *tokens: Token) -> range:
+        """Return the values that pass a comparison, such as ``>=8``. A bare number means that number alone."""
         compare = "".join(token for token in tokens if token.type == "COMPARE")
         number = int("".join(token for token in tokens if token.type != "COMPARE"))
         if compare in ("<", ">"):
@@ -251,6 +253,7 @@ class _Builder(Transformer[Token, Any]):
         return word, argument
 
     def dice(self, number: Token | None, token: Token, *options: tuple[Token, Any]) -> Term:
+        """Build a pool, such as ``4d6kh3``, from its count, its die and its options. Refuse one past the limits."""
         if number and self._may_lack_operator(number, token):
             raise _refusal(token, f"write {number}{token} for {number} dice, or put an operator before {token}.")
         die = _die(token)

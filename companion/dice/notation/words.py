@@ -27,6 +27,7 @@ def in_words(term: Term) -> str:
 
 
 def _pool_words(pool: Pool, bracketed: bool) -> str:
+    """Describe a pool in words. Its rules go in brackets if ``bracketed``, and otherwise after a colon."""
     kind = f"{pool.die.sides}-sided"
     if pool.die == FUDGE:
         kind = "Fudge"
@@ -43,6 +44,7 @@ def _pool_words(pool: Pool, bracketed: bool) -> str:
 
 
 def _throwing_rules(pool: Pool) -> list[str]:
+    """Describe, in words, which dice are re-rolled and which explode."""
     rules = []
     if pool.reroll_on:
         how_often = "every time"
@@ -60,6 +62,7 @@ def _throwing_rules(pool: Pool) -> list[str]:
 
 
 def _scoring_rules(pool: Pool) -> list[str]:
+    """Describe, in words, which dice are kept and what they count for."""
     rules = []
     if pool.floor is not None:
         rules.append(f"a die counts as at least {pool.floor}")

@@ -77,6 +77,11 @@ class _Reader:
         return clauses
 
     def _clause(self, run: list[Phrase], starts_text: bool) -> Clause:
+        """Join phrases that share a potency into one clause.
+
+        A hedge, such as "if" or "may", leaves the choice to the table. So a hedged clause gives no conditions, and
+        one with damage is unclear.
+        """
         potency = self._potency(run[0])
         pieces: list[str | Damage] = []
         conditions: list[Inflicted] = []

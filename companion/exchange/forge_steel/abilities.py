@@ -71,6 +71,7 @@ class Abilities:
         return keywords
 
     def _move(self, ability: Node, roll: Node, keywords: set[str], suffix: str) -> Move:
+        """Build the move for one power roll of an ability, with the player's own changes. ``suffix`` ends its name."""
         custom = self._customs.get(ability.text("id"), Node({}))
         if custom.text("characteristic"):
             names = [custom.text("characteristic")]

@@ -8,6 +8,7 @@ _USES_INTUITION = "null-1-8"  # The feature that has a null grab and shove with 
 
 
 def standard_abilities(feature_ids: set[str]) -> list[Node]:
+    """Return the abilities that every hero has, which a hero's file leaves out."""
     grappling = ["Might"]
     if _USES_INTUITION in feature_ids:
         grappling = ["Intuition"]

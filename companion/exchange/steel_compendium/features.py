@@ -100,6 +100,7 @@ def _move(
     setup: dict[str, Any],
     uses: list[str],
 ) -> Move:
+    """Build the move for ``rolled``, which is the one of a feature's ``effects`` that has a power roll."""
     return Move(
         name=name,
         system=GAME.id,

@@ -1,7 +1,7 @@
 """Which controls a roll offers, with the value that each shows."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -104,8 +104,23 @@ def _offered(control: Control, base: Setup, values: Setup, has_move: bool) -> Of
 
 
 def _in_order(offers: list[Offered]) -> list[Offered]:
-    def rank(offer: Offered) -> tuple[int, bool, bool, bool]:
-        changes_the_move = offer.layer is Layer.ROLL and offer.control.layer is Layer.MOVE
-        return _ORDER.index(offer.layer), isinstance(offer.control, Members), offer.seldom_used, changes_the_move
+    """Sort the controls by layer. Within a layer, those that are used most come first."""
+    return sorted(offers, key=_place)
 
-    return sorted(offers, key=rank)
+
+class _Place(NamedTuple):
+    """Where a control goes. Places sort by these fields in turn, and False comes before True."""
+
+    layer: int
+    lists_members: bool
+    seldom_used: bool
+    overrides_the_move: bool
+
+
+def _place(offer: Offered) -> _Place:
+    return _Place(
+        layer=_ORDER.index(offer.layer),
+        lists_members=isinstance(offer.control, Members),
+        seldom_used=offer.seldom_used,
+        overrides_the_move=offer.layer is Layer.ROLL and offer.control.layer is Layer.MOVE,
+    )

@@ -257,6 +257,7 @@ def _situation(
     chosen: dict[str, Any],
     targets: Sequence[ResolvedTarget],
 ) -> Situation:
+    """Gather what a game's rules may read about a roll: the roller, the targets and the move, if any."""
     move = move or Move(name="", system="")
     return Situation(
         roller=Participant(

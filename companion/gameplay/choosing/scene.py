@@ -67,6 +67,11 @@ def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]
 
 
 def _target(table: Table, game: Game, control: Members, name: str, values: Setup) -> Target:
+    """Turn a member that a setup lists by name into a target.
+
+    If a character of that name is at the table, and has any move that the member names, the target is that character.
+    Otherwise it is only a name with values.
+    """
     character = table.named(name)
     move = None
     if character:

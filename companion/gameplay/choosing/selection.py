@@ -95,6 +95,7 @@ class Selection:
 
     @cached_property
     def resolved(self) -> ResolvedRoll:
+        """The roll that these choices ask for, looked up in the table."""
         typed = self.pick.typed
         if self.move:
             typed = {}

@@ -68,7 +68,17 @@ def resolve_targets(
             chosen={control.key: values[control.key] for control in controls if values[control.key] != control.default},
         )
         resolved.append(
-            ResolvedTarget(target, name, character, answer, answers, base.values, values, controls, participant)
+            ResolvedTarget(
+                requested=target,
+                name=name,
+                character=character,
+                move=answer,
+                answers=answers,
+                base=base.values,
+                values=values,
+                controls=controls,
+                participant=participant,
+            )
         )
     return tuple(resolved)
 

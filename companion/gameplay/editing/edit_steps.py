@@ -47,6 +47,10 @@ def _starts_afresh(old: Character, new: Character) -> bool:
 
 
 def _tracker_changes(old: Character, new: Character, system: str, table: Table, keeps_wounds: bool) -> list[Change]:
+    """Return the changes that take a character's health, conditions and counters from ``old`` to ``new``.
+
+    With ``keeps_wounds``, health is moved by the difference instead of being set.
+    """
     was, wanted = old.trackers.get(system, {}), new.trackers.get(system, {})
     changes: list[Change] = []
     for key in was | wanted:

@@ -36,29 +36,52 @@ def hurt(editor: Editor, who: Character, game: Game, amount: int, damage_type: s
     else:
         damage = TakeDamage(amount, (damage_type,))
     words = " ".join([who.name, "takes", str(amount), *damage.types, "damage"])
-    return _record(editor, words, f"damage {who.name}", who.id, game, damage)
+    return _record(editor, words=words, undo_words=f"damage {who.name}", holder=who.id, game=game, change=damage)
 
 
 def heal(editor: Editor, who: Character, game: Game, amount: int) -> str:
     _refuse_without_health(who, game)
-    return _record(editor, f"{who.name} heals {amount}", f"heal {who.name}", who.id, game, Heal(amount))
+    return _record(
+        editor,
+        words=f"{who.name} heals {amount}",
+        undo_words=f"heal {who.name}",
+        holder=who.id,
+        game=game,
+        change=Heal(amount),
+    )
 
 
 def inflict(editor: Editor, who: Character, game: Game, name: str, source_id: int | None, ends: str) -> str:
     condition = Condition(tidy_name(name, "A condition").casefold(), source_id, ends)
     words, undo_words = f"{who.name} is {condition.name}", f"make {who.name} {condition.name}"
-    return _record(editor, words, undo_words, who.id, game, GainCondition(condition))
+    return _record(
+        editor, words=words, undo_words=undo_words, holder=who.id, game=game, change=GainCondition(condition)
+    )
 
 
 def relieve(editor: Editor, who: Character, game: Game, condition: Condition) -> str:
     words, undo_words = f"{who.name} is no longer {condition.name}", f"end {who.name}’s {condition.name}"
-    return _record(editor, words, undo_words, who.id, game, LoseCondition(condition.name, condition.source))
+    return _record(
+        editor,
+        words=words,
+        undo_words=undo_words,
+        holder=who.id,
+        game=game,
+        change=LoseCondition(condition.name, condition.source),
+    )
 
 
 def set_counter(editor: Editor, holder: int, game: Game, name: str, count: int | None) -> str:
     """Set a character's or a side's counter. With None, it is no longer counted."""
     change = SetCounter(name, count)
-    return _record(editor, f"{name} set by hand", f"change the {name.lower()}", holder, game, change)
+    return _record(
+        editor,
+        words=f"{name} set by hand",
+        undo_words=f"change the {name.lower()}",
+        holder=holder,
+        game=game,
+        change=change,
+    )
 
 
 def free_strike_of(roll: ResolvedRoll) -> int | None:
@@ -75,7 +98,14 @@ def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
     _refuse_without_health(target, roll.game)
     amount = fight_of(roll.game).free_strike(roll.situation.roller.stats, roll.targets[0].values) or 0
     words = f"{roll.character.name}’s free strike on {target.name}"
-    return _record(editor, f"{words}: {amount} damage", words, target.id, roll.game, TakeDamage(amount))
+    return _record(
+        editor,
+        words=f"{words}: {amount} damage",
+        undo_words=words,
+        holder=target.id,
+        game=roll.game,
+        change=TakeDamage(amount),
+    )
 
 
 def set_struck(editor: Editor, event_id: int, struck: bool) -> None:
@@ -108,6 +138,7 @@ def _refuse_without_health(who: Character, game: Game) -> None:
 
 
 def _record(editor: Editor, words: str, undo_words: str, holder: int, game: Game, change: Change) -> str:
+    """Put one change made by hand into the ledger as a step that can be undone. Return what it did, in words."""
     with editor.journal.step(undo_words):
         table = editor.table
         step = table.step_for(holder, game.id, change)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -46,9 +47,10 @@ class _Turn(Struct, frozen=True):
 
 
 class _TakenTurn(Struct, frozen=True):
-    """A turn that has been taken. ``order`` is a roll's id, and whether this turn was counted by hand after it."""
+    """A turn that has been taken: by the roll with ``roll_id``, or entered by hand just after that roll."""
 
-    order: tuple[int, bool]
+    roll_id: int
+    by_hand: bool
     hero: int
     result: str
 
@@ -158,7 +160,8 @@ def _progress(selection: Selection, montage: Montage, rolls: Sequence[Entry]) ->
 
 
 def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_TakenTurn]:
-    taken = [_TakenTurn((after, True), hero, result) for after, hero, result in montage.by_hand]
+    """Return the montage's turns so far, in order: those entered by hand, and the heroes' rolls that count."""
+    taken = [_TakenTurn(after, by_hand=True, hero=hero, result=result) for after, hero, result in montage.by_hand]
     for entry in rolls:
         first_roll_id = entry.reroll_of or entry.id
         if entry.roll is None or entry.voided or entry.rerolled or first_roll_id <= montage.after:
@@ -169,8 +172,8 @@ def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_
             result = LOST
             if entry.roll.outcome in successes:
                 result = WON
-            taken.append(_TakenTurn((first_roll_id, False), entry.character_id, result))
-    return sorted(taken, key=lambda turn: turn.order)
+            taken.append(_TakenTurn(first_roll_id, by_hand=False, hero=entry.character_id, result=result))
+    return sorted(taken, key=attrgetter("roll_id", "by_hand"))
 
 
 def _chances_of_success(selection: Selection, heroes: Sequence[int]) -> list[Fraction]:

@@ -40,9 +40,10 @@ class ExportedRoll:
         return f"{self.view.at:%Y-%m-%d %H:%M}  {self.view.line}"
 
     def as_cells(self) -> Cells:
+        """Return the roll as a row of a spreadsheet, by column heading."""
         entry, view, roll = self.entry, self.view, self._roll
         outcome: str | int = roll.label
-        if roll.label == str(roll.total):
+        if roll.label == str(roll.total):  # Plain dice: a spreadsheet should get a number.
             outcome = roll.total
         return {
             "Id": entry.id,
@@ -61,6 +62,7 @@ class ExportedRoll:
         }
 
     def as_json(self) -> dict[str, Any]:
+        """Return the roll in the form that ``history --json`` promises."""
         entry, roll = self.entry, self._roll
         described = {
             "id": entry.id,

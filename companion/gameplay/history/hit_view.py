@@ -71,6 +71,7 @@ def foreseen_hit(fight: FightRules | None, hit: Hit, creature: Participant) -> H
 
 
 def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: bool) -> HitView:
+    """Put into words what a hit did to one creature, whose stats it took from ``before`` to ``after``."""
     damage = [hit.actual.damage]
     change = [change_words(fight, before, after, foe)]
     if fight:

@@ -9,7 +9,15 @@ from typing import Any, Generic, TypeVar
 from cachetools import LRUCache
 from msgspec import json
 
-from companion.dice.work_budget import FULL_BUDGET, Allowance, StoppedError, remembered, separate_budget, spend
+from companion.dice.work_budget import (
+    FULL_BUDGET,
+    Allowance,
+    StoppedError,
+    remembered,
+    separate_budget,
+    spend,
+    stop_if_abandoned,
+)
 from companion.engine.chances import Odds
 from companion.engine.controls import Setup
 from companion.engine.game import Game
@@ -44,7 +52,7 @@ class Calculation(Generic[T]):
                 return known
         try:
             with allowance.in_force():
-                spend(0)
+                stop_if_abandoned()
                 return self.keep(self.work())
         except StoppedError:
             return None

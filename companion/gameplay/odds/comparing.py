@@ -87,11 +87,11 @@ def option_text(worth: Worth, named: bool = False) -> str:
     return joined(": ", worth.measure, worth.figure)
 
 
-def columns(worths: Sequence[Worth], targets: int) -> tuple[str, str]:
-    """Return the headings over a list of worths: one for their damage, if any, and one for their figures."""
+def column_headings(worths: Sequence[Worth], target_count: int) -> tuple[str, str]:
+    """Return the two headings over the list of moves, such as "damage" and "drops it". Either may be empty."""
     if not any(worth.damage for worth in worths):
         damage_heading = ""
-    elif targets > 1:
+    elif target_count > 1:
         damage_heading = "total damage"
     else:
         damage_heading = "damage"

@@ -16,7 +16,10 @@ from companion.words import joined
 
 
 class PlannedView(Struct, frozen=True, kw_only=True):
-    """A roll before it is made. While there are no ``odds``, ``instead`` says why. With no formula, it is not shown."""
+    """A roll before it is made. One with no formula is not shown.
+
+    While there are no ``odds``, ``placeholder`` says why.
+    """
 
     who: str = ""
     heading: str = ""
@@ -25,7 +28,7 @@ class PlannedView(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     odds: Odds | None = None
     forecast: Forecast = NO_FORECAST
-    instead: str = ""
+    placeholder: str = ""
 
     @property
     def formula(self) -> str:
@@ -40,9 +43,9 @@ def planned_view(
     ``odds`` may be the reason why there are none. ``forecast`` is the GM's, if that has already been worked out.
     """
     if concealed and not audience.gm:
-        return PlannedView(instead="The GM is keeping this roll secret.")
+        return PlannedView(placeholder="The GM is keeping this roll secret.")
     if not audience.sees(roll.character.id):
-        return PlannedView(instead="The foes’ turn")
+        return PlannedView(placeholder="The foes’ turn")
     stakes = audience.stakes(roll)
     if audience.gm:
         notes = tuple(roll.notes)
@@ -51,7 +54,7 @@ def planned_view(
     try:
         check = roll.check
     except InputError as error:
-        return PlannedView(who=roll.character.name, heading=roll.heading, notes=notes, instead=str(error))
+        return PlannedView(who=roll.character.name, heading=roll.heading, notes=notes, placeholder=str(error))
     known = {target.name: audience.knows(target) for target in roll.targets}
     if known:
         opponent_known = all(known.values())
@@ -64,7 +67,7 @@ def planned_view(
         formulas, why = (check.actor.formula, roll.names.opponent or "an opponent"), check.actor.why
     view = PlannedView(who=roll.character.name, heading=roll.heading, formulas=formulas, why=why, notes=notes)
     if isinstance(odds, str):
-        return structs.replace(view, instead=odds)
+        return structs.replace(view, placeholder=odds)
     visible_odds = _visible_odds(check, odds, known, opponent_known)
     return structs.replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
 

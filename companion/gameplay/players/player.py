@@ -163,9 +163,11 @@ class PlayerSession:
         self._choose(self.own.with_targeted([character_id], chosen))
 
     def set_value(self, key: str, value: object) -> None:
+        """Change one control, on the roll that the GM called for or else on the player's own."""
         control = _control_among(self.controls, key)
         was = self.selection
         if self.call and self.secret:
+            # The player cannot see a secret call's values, so theirs are added on top.
             self._added[key] = control.validate(value)
             self._called = was.with_pick(overrides=_stacked(was, self.call, self._added))
         elif self.in_call:

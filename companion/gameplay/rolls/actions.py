@@ -57,7 +57,14 @@ class Actions:
         with self._campaign.database.writing():
             if not resolve(request, self._tables.read()).same_as(shown):
                 raise InputError(f"{CHANGED_ELSEWHERE} Check it, and roll again.")
-            heading = Heading(who.id, who.name, shown.what, game.id, game.title, request.secret)
+            heading = Heading(
+                character_id=who.id,
+                who=who.name,
+                what=shown.what,
+                system=game.id,
+                game=game.title,
+                secret=request.secret,
+            )
             return self.applier.apply_if_automatic(self._add(heading, game, version))
 
     def record(self, game: Game, roll: Roll, who: str) -> Entry:
@@ -67,7 +74,9 @@ class Actions:
                 character = self._campaign.roster.identify(who)
             else:
                 character = GM
-            heading = Heading(character.id, character.name, "", game.id, game.title, secret=False)
+            heading = Heading(
+                character_id=character.id, who=character.name, what="", system=game.id, game=game.title, secret=False
+            )
             return self._add(heading, game, Version(roll))
 
     def roll_instead(self, roll_id: int, request: RollRequest, more: FaceSource) -> Entry:
@@ -116,7 +125,15 @@ class Actions:
                 instead_of=None,
                 ticket=ticket,
             )
-            heading = Heading(entry.character_id, entry.who, entry.what, entry.system, entry.game, secret, entry.id)
+            heading = Heading(
+                character_id=entry.character_id,
+                who=entry.who,
+                what=entry.what,
+                system=entry.system,
+                game=entry.game,
+                secret=secret,
+                reroll_of=entry.id,
+            )
             if ticket:
                 # It comes from a phone. The GM's Undo must neither take it away nor bring back a rival to it.
                 attempt = self._campaign.history.of_same_attempt(entry)
@@ -236,7 +253,7 @@ class Actions:
     def _withdraw(self, entry: Entry) -> None:
         """Void a roll, and take back what it applied."""
         if not entry.voided:
-            self._journal.void(entry.id, True)
+            self._journal.void(entry.id, voided=True)
         if entry.application:
             self._journal.strike(entry.application)
 

@@ -93,6 +93,7 @@ class Evaluator:
         return self._known[formula]
 
     def _worked_out(self, formula: Formula, pool: NamedPool | None) -> _Value:
+        """Turn one node of a formula into a value. ``pool`` is the pool whose dice it speaks of, if any."""
         operation, about = formula.operation, formula.about
         if operation == "number":
             return _constant(int(about))

@@ -41,6 +41,7 @@ def parse_homebrew(game_id: str, text: str) -> Game:
 
 
 def _toml(text: str) -> dict[str, Any]:
+    """Parse a homebrew's text. A mistake is reported with its line, and with how to put it right."""
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > MOST_LINE:
             raise InputError(f"line {number} is longer than {MOST_LINE:,} characters. Shorten it.")

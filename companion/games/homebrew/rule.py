@@ -145,6 +145,7 @@ class HomebrewRule:
     tallies: tuple[TagOrTally, ...] = ()
 
     def __call__(self, setup: Setup) -> Solo:
+        """Return the check for a setup. The first outcome whose test holds is taken, and then shifted up or down."""
         remark = ", ".join(control.describe(setup[control.key]) for control in self.remarked if setup[control.key])
         side, evaluator = self.dice.side(setup, remark)
         tests = [(place, _derived(test, evaluator)) for place, test in self.tests]

@@ -44,14 +44,15 @@ class _Effect(Struct, frozen=True, kw_only=True):
 
 
 def read_version_1(game_id: str, file: Section) -> Game:
+    """Read a file of version 1, whose controls and rules add to one total, as a game."""
     file.allow("version", "name", "reminder", "dice", "controls", "rules", "outcomes")
     controls: dict[str, Control] = {}
     effects: list[_Effect] = []
-    for section in file.sections("controls", 0, MOST_CONTROLS):
+    for section in file.sections("controls", fewest=0, most=MOST_CONTROLS):
         control = _control(section, controls)
         controls[control.key] = control
         effects += _control_effects(section, control)
-    for section in file.sections("rules", 0, _MOST_RULES):
+    for section in file.sections("rules", fewest=0, most=_MOST_RULES):
         section.allow("when", "label", *_EFFECT_KEYS)
         effects.append(_effect(section, section.text("label"), _condition(section.section("when"), controls)))
 
@@ -81,6 +82,7 @@ def _tests(starts: list[int], effects: list[_Effect]) -> tuple[tuple[int, FileFo
 
 
 def _control(section: Section, earlier: dict[str, Control]) -> Control:
+    """Read one control. ``earlier`` has those already read, whose keys are taken."""
     kind = section.one_of("kind", KINDS)
     keys_of_kind = KINDS[kind]
     if kind != "choice":
@@ -102,7 +104,7 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
             name = option.identifier("id", options)
             options[name] = option.label(name)
     signed = section.number("add", 0) == 1
-    return read_control(section, key, kind, layer, challenge, signed, options)
+    return read_control(section, key, kind, layer, challenge=challenge, signed=signed, options=options)
 
 
 def _control_effects(section: Section, control: Control) -> list[_Effect]:
@@ -148,6 +150,7 @@ def _condition(when: Section, controls: dict[str, Control]) -> Formula:
 
 
 def _summed_dice(file: Section, effects: list[_Effect], controls: dict[str, Control]) -> SummedDice:
+    """Return the file's dice, with what its effects add to them or put in their place."""
     choices: list[tuple[FileFormula | None, Template]] = [
         (None, _dice(file, file.text("dice", most=MOST_LINE), controls))
     ]
@@ -206,7 +209,7 @@ def _outcomes(file: Section) -> tuple[tuple[Outcome, ...], list[int]]:
     """Return the outcomes, and the lowest total of each but the first."""
     outcomes: dict[str, Section] = {}
     starts: list[int] = []
-    for place, section in enumerate(file.sections("outcomes", 2, MOST_OUTCOMES)):
+    for place, section in enumerate(file.sections("outcomes", fewest=2, most=MOST_OUTCOMES)):
         section.allow("id", "label", "from", "tone", "success")
         outcomes[section.identifier("id", outcomes)] = section
         if place:

@@ -39,20 +39,23 @@ _TABLES = ("controls", "symbols", "pools", "values", "outcomes", "tags", "tallie
 
 
 def read_version_2(game_id: str, file: Section) -> Game:
+    """Read a file of version 2 as a game. Each part's formulas may use the names of the parts read before it."""
     file.allow("version", "name", "credit", "reminder", "caption", _TOTAL, "shift", *_TABLES)
     controls = dict(_controls(file))
     known = FormulaNames(controls)
     symbols = _symbols(file, known)
     pools = _pools(file, known, symbols)
     known.pools, known.symbols = [pool.key for pool in pools], symbols
-    for name, section in file.entries("values", 0, MOST_VALUES, "formula", [*_TAKEN, *known.names]):
+    for name, section in file.entries(
+        "values", fewest=0, most=MOST_VALUES, short="formula", taken=[*_TAKEN, *known.names]
+    ):
         section.allow("formula")
         known.values[name] = _formula(section, "formula", known).formula
     total, total_name = _formula(file, _TOTAL, known), file.text(_TOTAL, most=MOST_LENGTH).lower()
     if total_name not in known.values:
         total_name = _TOTAL
     known.values[_TOTAL] = total.formula
-    outcomes = dict(file.entries("outcomes", 2, MOST_OUTCOMES, "when"))
+    outcomes = dict(file.entries("outcomes", fewest=2, most=MOST_OUTCOMES, short="when"))
     tests, otherwise = _tests(file, list(outcomes.values()), known)
     caption: Template = ()
     if "caption" in file.values:
@@ -68,8 +71,10 @@ def read_version_2(game_id: str, file: Section) -> Game:
         otherwise=otherwise,
         shift=shift,
         remarked=_controls_used(controls, [total, shift, *(test for _, test in tests)]),
-        tags=_tags_or_tallies(file.entries("tags", 0, MOST_TAGS, "when"), "when", known),
-        tallies=_tags_or_tallies(file.entries("tallies", 0, MOST_TALLIES, "count"), "count", known, "opposite"),
+        tags=_tags_or_tallies(file.entries("tags", fewest=0, most=MOST_TAGS, short="when"), "when", known),
+        tallies=_tags_or_tallies(
+            file.entries("tallies", fewest=0, most=MOST_TALLIES, short="count"), "count", known, "opposite"
+        ),
     )
     game = Game(
         id=game_id,
@@ -94,7 +99,10 @@ def _controls_used(controls: dict[str, Control], formulas: list[FileFormula | No
 
 
 def _controls(file: Section) -> Iterator[tuple[str, Control]]:
-    for key, section in file.entries("controls", 0, MOST_CONTROLS, "label", [*_TAKEN, *RESERVED]):
+    """Read each of the file's controls, and yield it with its key."""
+    for key, section in file.entries(
+        "controls", fewest=0, most=MOST_CONTROLS, short="label", taken=[*_TAKEN, *RESERVED]
+    ):
         if key.startswith(RESERVED_STARTS):
             raise file.mistake(f"controls.{key}", f"it cannot start with {' or '.join(RESERVED_STARTS)}. Rename it.")
         likely_kind = "number"
@@ -118,6 +126,7 @@ def _controls(file: Section) -> Iterator[tuple[str, Control]]:
 
 
 def _options(control: Section) -> dict[Any, str]:
+    """Return a choice's labels by id. The first id decides whether all of them are numbers or names."""
     options: dict[Any, str] = {}
     sections = list(control.sections("options", fewest=2, most=MOST_OPTIONS))
     numbered = not isinstance(sections[0].values.get("id"), str)
@@ -149,7 +158,10 @@ def _symbols(file: Section, known: FormulaNames) -> dict[str, str]:
 
 
 def _pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> tuple[PoolPlan, ...]:
-    sections = dict(file.entries("pools", 1, MOST_POOLS, "dice", [*_TAKEN, *known.names, *symbols]))
+    """Read the file's pools of dice. A lone pool has a label and a colour only if the file gives them."""
+    sections = dict(
+        file.entries("pools", fewest=1, most=MOST_POOLS, short="dice", taken=[*_TAKEN, *known.names, *symbols])
+    )
     pools: list[PoolPlan] = []
     for key, section in sections.items():
         label, tone = "", ""

@@ -137,6 +137,7 @@ class PowerRollCharacters(CharacterRules):
         return _TARGETS
 
     def setup(self, values: Setup, opponents: Opponents) -> Setup:
+        """Return the roller's values with their skill, and with the opponents listed as this kind of roll needs."""
         setup = dict(values)
         if kind_of(values) == TEST and values["test_skill"]:
             setup["skill"] = True
@@ -152,6 +153,7 @@ class PowerRollCharacters(CharacterRules):
         return setup
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
+        """Name the kind of roll, and the characteristic and the skill that its bonuses come from."""
         terms = {}
         if move and not values["resisted"] and (best := _best_characteristic(stats, move.uses)):
             terms["characteristic"] = CHARACTERISTICS[best], base["characteristic"]

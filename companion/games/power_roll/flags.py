@@ -81,6 +81,7 @@ class _PowerRollFlags(Flags):
         return values
 
     def read_over(self, setup: Setup, flags: Setup) -> dict[str, Any]:
+        """Return the values that flags change in a saved move's ``setup``. Refuse flags that would be ignored."""
         values = self.read(flags)
         if flags.get("saving_throw") or flags.get("opposed"):
             return values

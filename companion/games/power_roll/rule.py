@@ -32,6 +32,7 @@ TESTS = {
 TOP_NATURAL = 19
 CRITICAL_HIT = "on a main action, a critical hit gives another main action"
 _TOKEN = Reroll(tokens.LABEL)
+_DRAFT_TIER_STARTS = (8, 11)  # The least totals for tiers 2 and 3 in the 2d6 draft.
 _TIER_STEPS = {"raised": 1, "lowered": -1}
 
 
@@ -39,11 +40,12 @@ TierChange = str | int  # "rolled", "raised", "lowered", or the number of a fixe
 
 
 def rule(setup: PowerRollSetup) -> Check:
+    """Return the check for a setup, by its edition and its kind of roll."""
     if setup.edition == "2d6":
         return Solo(
             actor=_side(setup, _net_edges(setup), sides=6),
             outcomes=TIERS,
-            judge=lambda readings: Verdict(TIERS[bisect_right((8, 11), readings[TOTAL])]),
+            judge=lambda readings: Verdict(TIERS[bisect_right(_DRAFT_TIER_STARTS, readings[TOTAL])]),
         )
     if setup.edition == "playtest":
         return _tiers_by_edges(setup)
@@ -190,6 +192,7 @@ def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> C
 
 
 def _group_test(group: Sequence[Roller], difficulty: str) -> Crowd:
+    """Return a group test. It succeeds if at least half do, and rewards and consequences count likewise."""
     size = len(group)
 
     def judge(successes: int, rewards: int, consequences: int) -> Outcome:

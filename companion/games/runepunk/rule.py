@@ -41,6 +41,7 @@ def _outcome(total: int) -> Outcome:
 
 
 def _contest(action: Side, modifier: int, per_level: int) -> Contest:
+    """Return a contest in which the reaction adds ``modifier``, and ``per_level`` for each level of success."""
     own_modifier = ("modifier", modifier)
     reaction_by_level = []
     for level in range(len(LEVELS) + 1):
@@ -59,6 +60,7 @@ def _contest(action: Side, modifier: int, per_level: int) -> Contest:
 
 
 def _squad(minion: Solo, size: int) -> Crowd:
+    """Return the roll of ``size`` minions who each throw alone. Its outcomes count how many succeed."""
     outcomes = [Outcome("successes_0", f"0 of {size}", graded_tone(0, size))]
     for count in range(1, size + 1):
         outcomes.append(Outcome(f"successes_{count}", f"{count} of {size}", graded_tone(count, size), (SUCCESS,)))

@@ -37,6 +37,7 @@ class CountChart(BarChart):
         self.draw_bars([count.seen for count in counts], [count.tone for count in counts], _WIDTH, tallest)
 
     def annotate(self, painter: QPainter) -> None:
+        """Outline the count expected over each bar, and write the names and counts that fit."""
         if not self.counts:
             self.write(painter, QPointF(self.rect().center()), self.width(), "No rolls yet", size=15, colour="muted")
         bars_per_label = math.ceil(len(self.counts) / _MOST_LABELS)
@@ -44,9 +45,9 @@ class CountChart(BarChart):
             self.draw_outline(painter, index, _WIDTH, count.expected)
             room = self.width() / len(self.counts) * bars_per_label - 4
             if index % bars_per_label == bars_per_label - 1:
-                self.write(painter, self.point(index + 0.5, 0, 18), room, count.name, size=13)
+                self.write(painter, self.point(index + 0.5, 0, down=18), room, count.name, size=13)
             if bars_per_label == 1:
-                top = self.point(index + 0.5, max(count.seen, count.expected), -6)
+                top = self.point(index + 0.5, max(count.seen, count.expected), down=-6)
                 words = f"{count.seen:,}"
                 if room > self.px(170):
                     words += f" seen, {count.expected:,.1f} expected"

@@ -32,11 +32,12 @@ class FigureTiles(QWidget):
         return QSize(0, self._theme.px(_HEIGHT * self.zoom))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, pitch = self._theme, (self.width() + _GAP) / max(1, len(self.figures))
+        """Draw a tile for each figure, side by side and of equal widths."""
+        theme, tile_spacing = self._theme, (self.width() + _GAP) / max(1, len(self.figures))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for place, (name, value) in enumerate(self.figures):
-                tile = QRectF(place * pitch, 0, pitch - _GAP, self.height())
+                tile = QRectF(place * tile_spacing, 0, tile_spacing - _GAP, self.height())
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(theme["raised"])
                 painter.drawRoundedRect(tile, 6, 6)

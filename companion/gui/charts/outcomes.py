@@ -12,6 +12,8 @@ from companion.gui.charts.bars import BarChart
 from companion.gui.theme import Theme
 
 _WIDTH = 0.88
+_SMALLEST_NAME, _LARGEST_NAME = 13, 17
+_LETTER_WIDTH = 0.54  # Of an average letter, as a share of the text's size.
 _LINE = 18
 _MOST_WIDE = 7
 
@@ -52,7 +54,16 @@ class OutcomeChart(BarChart):
                 if previewing:
                     gain = points(other - chance)
             detail = totals_giving(odds, outcome)
-            self.columns.append(OutcomeBar(outcome, float(chance), percent(chance, 1), detail, outline, gain))
+            self.columns.append(
+                OutcomeBar(
+                    outcome=outcome,
+                    height=float(chance),
+                    percent=percent(chance, 1),
+                    detail=detail,
+                    outline=outline,
+                    difference=gain,
+                )
+            )
         self.below = 30
         if any(len(self._name_lines(column)) > 1 for column in self.columns):
             self.below += _LINE
@@ -68,11 +79,12 @@ class OutcomeChart(BarChart):
         self.setAccessibleDescription(". ".join(outcome_lines(odds) + gains))
 
     def annotate(self, painter: QPainter) -> None:
+        """Write each outcome's chance above its bar, and its name and effect below."""
         room = self.width() / max(1, len(self.columns)) - 6
         words = [self._name_lines(column) for column in self.columns]
-        name_size = max(
-            13, min(17, room / self.px(0.54) / max((len(line) for word in words for line in word), default=1))
-        )
+        longest_line = max((len(line) for lines in words for line in lines), default=1)
+        size_that_fits = room / self.px(_LETTER_WIDTH) / longest_line
+        name_size = max(_SMALLEST_NAME, min(_LARGEST_NAME, size_that_fits))
         for index, (column, lines) in enumerate(zip(self.columns, words, strict=True)):
             foot = self.point(index + 0.5, 0)
             if not column.height:
@@ -82,10 +94,10 @@ class OutcomeChart(BarChart):
                 self.draw_outline(painter, index, _WIDTH, column.outline)
             self._write_chance(painter, index, column, room)
             for number, line in enumerate(lines):
-                at = self.point(index + 0.5, 0, 22 + _LINE * number)
+                at = self.point(index + 0.5, 0, down=22 + _LINE * number)
                 self.write(painter, at, room, line, size=name_size, colour=column.outcome.tone, bold=True)
             self.write(
-                painter, self.point(index + 0.5, 0, self.below - 7), room, column.detail, size=13, colour="muted"
+                painter, self.point(index + 0.5, 0, down=self.below - 7), room, column.detail, size=13, colour="muted"
             )
 
     def _name_lines(self, column: OutcomeBar) -> list[str]:
@@ -96,10 +108,11 @@ class OutcomeChart(BarChart):
         return [name]
 
     def _write_chance(self, painter: QPainter, index: int, column: OutcomeBar, room: float) -> None:
-        top = self.point(index + 0.5, max(column.height, column.outline or 0), -9)
+        """Write a bar's chance on top of it, with the change beside that if there is room, and otherwise above."""
+        top = self.point(index + 0.5, max(column.height, column.outline or 0), down=-9)
         difference_fits_beside = room > self.px(180)
         # Cut short, "1 in 4.8 million" would read as likely.
-        unreadable = column.percent.startswith("1 in") and self.theme.width(column.percent, 11, True) > room - 8
+        unreadable = column.percent.startswith("1 in") and self.theme.width(column.percent, 11, bold=True) > room - 8
         if unreadable:
             words = "<0.001%"
         else:

@@ -45,6 +45,7 @@ class RowsChart(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw the legend, and under it each row: on two lines if there is room, and otherwise on one."""
         if not self.rows:
             return
         theme, zoom = self._theme, max(1, self.width() / self._theme.px(800))
@@ -53,13 +54,13 @@ class RowsChart(QWidget):
             legend = 0
             if self._with_legend:
                 legend = self._draw_legend(painter, zoom)
-            pitch = min(theme.px(90 * zoom), (self.height() - legend) / len(self.rows))
-            if pitch >= theme.px(_LEAST_FOR_TWO_LINES):
+            row_height = min(theme.px(90 * zoom), (self.height() - legend) / len(self.rows))
+            if row_height >= theme.px(_LEAST_FOR_TWO_LINES):
                 draw = self._draw_on_two_lines
             else:
                 draw = self._draw_on_one_line
             for index, row in enumerate(self.rows):
-                draw(painter, QRectF(0, legend + index * pitch, self.width(), pitch), row, zoom)
+                draw(painter, QRectF(0, legend + index * row_height, self.width(), row_height), row, zoom)
 
     def _draw_on_two_lines(self, painter: QPainter, area: QRectF, row: TargetBar, zoom: float) -> None:
         theme = self._theme
@@ -107,6 +108,7 @@ class RowsChart(QWidget):
         return top + height + 4
 
     def _draw_bar(self, painter: QPainter, bar: QRectF, odds: Odds, largest: float) -> None:
+        """Divide a bar among the outcomes, and write in each part's chance, at up to the ``largest`` size."""
         left = bar.left()
         for outcome, chance in odds.chances().items():
             if not chance:

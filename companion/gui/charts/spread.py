@@ -13,6 +13,10 @@ from companion.engine.chances import Spread
 from companion.gui.charts.bars import BarChart
 from companion.gui.theme import Theme
 
+_ROUND_STEP = 5  # Labels fall on multiples of this, unless every bar or every other bar has room for one.
+_DIGIT_WIDTH = 8
+_OVERHANG = 5  # How far a label's box may pass the chart's edge, in pixels.
+
 
 class SpreadChart(BarChart):
     above = 18
@@ -44,12 +48,19 @@ class SpreadChart(BarChart):
         self.draw_bars(self._heights, [bar.tone for bar in self.bins], 0.86)
 
     def annotate(self, painter: QPainter) -> None:
+        """Label the bars that have room, and point at the total that was rolled."""
         if not self.bins:
             return
-        room = self.px(8 * max(len(self._label(self.bins[0])), len(self._label(self.bins[-1]))) + 8)
-        for index in self._spaced(room):
+        longest_label = max(len(self._label(self.bins[0])), len(self._label(self.bins[-1])))
+        room = self.px(_DIGIT_WIDTH * (longest_label + 1))
+        for index in self._labelled_bars(room):
             self.write(
-                painter, self.point(index + 0.5, 0, 17), room, self._label(self.bins[index]), size=12, colour="muted"
+                painter,
+                self.point(index + 0.5, 0, down=17),
+                room,
+                self._label(self.bins[index]),
+                size=12,
+                colour="muted",
             )
         marker_lift = 4
         if self._with_figures:
@@ -57,7 +68,7 @@ class SpreadChart(BarChart):
             marker_lift = 17
         for index, bar in enumerate(self.bins):
             if self.marked is not None and bar.low <= self.marked <= bar.high:
-                tip, size = self.point(index + 0.5, self._heights[index], -marker_lift), self.px(7)
+                tip, size = self.point(index + 0.5, self._heights[index], down=-marker_lift), self.px(7)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(self.theme["focus"])
                 painter.drawPolygon([tip, tip + QPointF(-size, -1.7 * size), tip + QPointF(size, -1.7 * size)])
@@ -67,24 +78,24 @@ class SpreadChart(BarChart):
         places, clear_from = 0, 0.0
         if len(self.bins) < 14:
             places = 1
-        for index in self._spaced(self.px(28 + 10 * places)):
+        for index in self._labelled_bars(self.px(28 + 10 * places)):
             figure = percent(Fraction(self._weight(self.bins[index]), self.bins[index].total), places)
-            at = self.point(index + 0.5, self._heights[index], -4)
+            at = self.point(index + 0.5, self._heights[index], down=-4)
             half = self.theme.width(figure, 11) / 2
             if len(figure) < 7 and clear_from <= at.x() - half and at.x() + half <= self.width():
                 self.write(painter, at, self.width(), figure, size=11)
                 clear_from = at.x() + half + 3
 
-    def _spaced(self, room: float) -> list[int]:
+    def _labelled_bars(self, label_width: float) -> list[int]:
         """Return the bars that can have a label this wide: at round values, and clear of the edges."""
-        pitch = self.width() / len(self.bins)
-        needed = math.ceil(room / pitch)
-        if needed < 3:
-            every = needed
-        else:
-            every = 5 * math.ceil(needed / 5)
-        edge = max(0, math.ceil((room / 2 - 5) / pitch - 0.5))
-        inside = range(edge, len(self.bins) - edge)
+        bar_width = self.width() / len(self.bins)
+        every = math.ceil(label_width / bar_width)
+        if every > 2:
+            every = _ROUND_STEP * math.ceil(every / _ROUND_STEP)
+        # A label is centred on its bar, so the first and last bars may lack the room beside them.
+        room_lacking = (label_width - bar_width) / 2 - _OVERHANG
+        bars_skipped = max(0, math.ceil(room_lacking / bar_width))
+        inside = range(bars_skipped, len(self.bins) - bars_skipped)
         one_bar_per_value = self.bins[-1].high - self.bins[0].low < len(self.bins)
         if one_bar_per_value:
             return [index for index in inside if self.bins[index].low % every == 0]

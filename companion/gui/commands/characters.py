@@ -35,6 +35,7 @@ class CharacterCommands:
         menu.popup(at)
 
     def fill_menu(self, menu: QMenu, character_id: int) -> None:
+        """Add the commands for one character to a menu. The GM has only a sheet."""
         character = self._context.campaign.table.characters[character_id]
         add_command(menu, "&Sheet…", partial(self._open_sheet, character), "sheet")
         if character_id == GM_ID:

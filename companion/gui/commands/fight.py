@@ -73,6 +73,7 @@ class FightCommands:
         dialog.open()
 
     def start_montage(self) -> None:
+        """Ask for a montage's difficulty and heroes, and start it."""
         context, dialog = self._context, Dialog(self._window, "Start a montage")
         difficulties = montage.rules_of(context.selection.now.game).difficulties
         difficulty = named(ComboBox(), "Difficulty of the montage")

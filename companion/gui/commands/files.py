@@ -50,6 +50,7 @@ class FileCommands:
             self._campaign.open(path)
 
     def import_paths(self, paths: Sequence[Path]) -> None:
+        """Import files or folders in the background, and then show the report."""
         from companion.gameplay.campaign_jobs import import_files
 
         def finished(report: Report) -> None:
@@ -106,6 +107,7 @@ class FileCommands:
                 self._notice.tell(f"Saved {path}.")
 
     def _ask_export(self) -> None:
+        """Ask what form the history should take and what it should include, and export it."""
         from companion.exchange.exports import FORMS_WITH_EVENTS
         from companion.gameplay.campaign_jobs import export_history
 

@@ -32,6 +32,7 @@ class MoveCommands:
             self._context.selection.choose(lambda now: now.with_move(moves[index]))
 
     def save_new(self) -> None:
+        """Ask for a name, and save the roll that is set up as one of the character's moves."""
         context, roll = self._context, self._context.selection.roll
         dialog = Dialog(self._window, f"Save this roll for {roll.character.name}")
         name = named(QLineEdit(placeholderText="Name"), "Name")
@@ -58,6 +59,7 @@ class MoveCommands:
         menu.popup(at)
 
     def fill_menu(self, menu: QMenu, character_id: int, move_id: int) -> None:
+        """Add the commands for one saved move to a menu."""
         character, roll = self._context.campaign.table.characters[character_id], self._context.selection.roll
         move = move_with_id(character.moves, move_id)
         assert move

@@ -121,6 +121,7 @@ class PhoneCommands:
         return self._context.campaign.table.characters[character_id].name
 
     def _refresh(self) -> None:
+        """Show the buttons that apply now: to resume sharing, answer a phone, make a call or withdraw one."""
         sharing, selection = self._context.sharing, self._context.selection.now
         if sharing.lobby:
             seats, calls = (sharing.lobby.seats, sharing.lobby.calls)

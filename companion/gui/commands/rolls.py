@@ -87,6 +87,7 @@ class RollCommands:
             add_command(menu, literal(offer.label), reroll, key).setEnabled(not offer.refusal)
 
     def fill_menu(self, menu: QMenu, entry: Entry) -> None:
+        """Add the commands for one roll of the history to a menu."""
         self.add_rerolls(menu, entry)
         is_open = entry.roll is not None
         move_word = self._context.selection.now.game.move_word
@@ -106,17 +107,15 @@ class RollCommands:
             add_command(menu, text, partial(command, entry), key).setEnabled(enabled)
 
     def reroll(self, entry: Entry, side: str = ACTOR) -> None:
+        """Re-roll one side of a roll. If it was made with real dice, ask for the new faces."""
         session = self._context.campaign.session
 
         def record(faces: FaceSource) -> None:
             self._results.make_roll(lambda session: session.reroll(entry.id, side, faces))
 
         with self._notice.explaining(_NOT_ROLLED):
-            if (
-                entry.real_dice
-                and not reroll_refusal(entry, session.table, side)
-                and session.actions.throws_again(entry)
-            ):
+            is_allowed = not reroll_refusal(entry, session.table, side)
+            if entry.real_dice and is_allowed and session.actions.throws_again(entry):
                 throw = partial(session.actions.throw_again, entry, side)
                 RealDice(self._window, f"Re-roll: {title_of(entry)}", throw, record, session.selection.secret)
             else:

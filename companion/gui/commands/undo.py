@@ -31,12 +31,14 @@ class UndoCommands:
                 self._notice.tell(f"{words} To take back a roll, void it (V).", "Undo", partial(self.undo, latest))
             else:
                 redo = partial(self.redo, latest)
-                self._replay(latest, True, partial(self._notice.tell, f"You undid “{latest.words}”.", "Redo", redo))
+                self._replay(
+                    latest, undoing=True, tell=partial(self._notice.tell, f"You undid “{latest.words}”.", "Redo", redo)
+                )
 
     def redo(self, offered: ListedEdit | None = None) -> None:
         with self._notice.explaining("Nothing was redone."):
             if undone := offered or self._next(undoing=False):
-                self._replay(undone, False, partial(self._notice.tell, f"You redid “{undone.words}”."))
+                self._replay(undone, undoing=False, tell=partial(self._notice.tell, f"You redid “{undone.words}”."))
 
     def offer(self, news: str) -> None:
         """Tell of the edit just made, with a button that undoes that edit and no other."""
@@ -56,6 +58,7 @@ class UndoCommands:
         return self._campaign.campaign.edits.next_to_replay(undoing)
 
     def _replay(self, listed: ListedEdit, undoing: bool, tell: Callable[[], object]) -> None:
+        """Undo or redo an edit, and then call ``tell``. An edit of many characters is done in the background."""
         if listed.characters <= _MOST_AT_ONCE:
             self._campaign.edit(lambda editor: editor.journal.undo_or_redo(undoing, listed))
             tell()

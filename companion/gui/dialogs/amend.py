@@ -41,6 +41,7 @@ class Amend(Dialog):
         self.open()
 
     def _preview(self) -> None:
+        """Show what the same dice would give with the amended values, or that more dice are needed."""
         self._needs_dice = False
         self.confirm.setEnabled(bool(self._game.differences(self._original, self.form.draft)))
         try:

@@ -39,6 +39,7 @@ class CampaignSettings(Dialog):
         self.open()
 
     def _game_card(self, game: Game) -> Card:
+        """Return a game's card: the switch for playing it, and its house rules."""
         played = self._switch(game, in_campaign=True)
         played.setProperty("role", "strong")
         layout, values = column(played, gap=2), game.salvage(self._opened.house_rules.get(game.id, {}))
@@ -73,6 +74,7 @@ class CampaignSettings(Dialog):
         field.show_value(value)
 
     def _save(self) -> None:
+        """Store which games are played, with their house rules, as one edit that can be undone."""
         if not any(switch.isChecked() for switch in self._played.values()):
             raise InputError("Leave at least one game switched on.")
         opened = self._opened

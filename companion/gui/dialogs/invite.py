@@ -45,7 +45,7 @@ class Invite(Dialog):
         self._characters, self._seats = column(), column()
         self._switches: dict[int, Switch] = {}
 
-        everyone = button("Open all", lambda: self._open(self._playable, True), "quiet")
+        everyone = button("Open all", lambda: self._open(self._playable, opened=True), "quiet")
         people = column(row(label("Open to players", "heading"), STRETCH, everyone), self._characters, gap=4)
         lists = scrolling(holder(column(people, label("Phones", "heading"), self._seats, STRETCH, gap=10)))
         lists.setMinimumWidth(context.theme.px(400))
@@ -115,6 +115,7 @@ class Invite(Dialog):
             self._switches[character.id].setChecked(character.open_to_phones)
 
     def _refresh(self) -> None:
+        """Show the address, its QR code and the phones that have joined, or else that sharing is off."""
         sharing, lobby = self._sharing, self._sharing.lobby
         known = {host: f"{host} ({name})" for host, name in addresses().items()}
         if sharing.host:
@@ -142,6 +143,7 @@ class Invite(Dialog):
             self._seats.addWidget(label("None yet. Players scan the code with their camera.", "muted", wrap=True))
 
     def _seat_row(self, seat: Seat) -> QWidget:
+        """Return one phone's row: its request for a character with Give and Refuse, or else its name and Remove."""
         characters = self._context.campaign.table.characters
         if wanted := characters.get(seat.wants or 0):
             asks = label(f"{seat.address} asks for {wanted.name}", wrap=True)

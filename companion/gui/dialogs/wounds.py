@@ -67,14 +67,14 @@ class WoundsDialog(Dialog):
         """Return those who could cause a condition, likeliest first: the other side, and on it whoever is rolling."""
         selection, own = self._context.selection.now, self._character
         others = (character for character in selection.table.at_table.values() if character.id not in (GM_ID, own.id))
-        return sorted(
-            others,
-            key=lambda character: (
-                character.foe == own.foe,
-                character.id != selection.character.id,
-                not character.stats,
-            ),
-        )
+
+        def unlikeliness(character: Character) -> tuple[bool, bool, bool]:
+            is_an_ally = character.foe == own.foe
+            is_waiting = character.id != selection.character.id
+            has_no_sheet = not character.stats
+            return is_an_ally, is_waiting, has_no_sheet
+
+        return sorted(others, key=unlikeliness)
 
     def _refresh(self) -> None:
         character, fight = self._character, self._fight
@@ -90,6 +90,7 @@ class WoundsDialog(Dialog):
             self._had.addWidget(self._condition_row(condition))
 
     def _condition_row(self, condition: Condition) -> QWidget:
+        """Return a condition's row: who caused it and when it ends, with buttons to save against it and end it."""
         source = ""
         if character := self._context.campaign.table.source_of(condition):
             source = f", by {character.name}"

@@ -53,6 +53,7 @@ class _AxisRow(QWidget):
         return first, last
 
     def show_axis(self, offered: dict[str, Variable], axis: Axis | None) -> None:
+        """Show what is varied and its two ends: as number fields for a number, and as lists for a choice."""
         self._axis = axis
         titles = {"": "Nothing"} | {key: variable.title for key, variable in offered.items()}
         key, options, ends = "", {}, (0, 0)

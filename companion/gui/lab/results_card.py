@@ -104,6 +104,7 @@ class ResultsCard(Card):
             self.table.setFixedWidth(self.width() - 2 * GUTTER)
 
     def _export(self, form: str) -> None:
+        """Ask where to save the study, and save it as a spreadsheet or a picture. ``form`` is the file's suffix."""
         study = self.study
         if not study:
             return

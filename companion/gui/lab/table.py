@@ -25,6 +25,7 @@ class _Figures(QAbstractTableModel):
         self.lines: list[list[str]] = []
 
     def show_study(self, study: Study) -> None:
+        """Turn a study into headings and lines of text, keeping the scroll position if its shape is the same."""
         columns = range(len(study.columns))
         if study.columns_title:
             corner = f"{study.rows_title} ↓\n{study.columns_title} →"
@@ -95,6 +96,7 @@ class StudyTable(QTableView):
         return sum(self._widths) + self._theme.px(12)
 
     def show_study(self, study: Study) -> None:
+        """Show a study, with each column wide enough for its longest word, and up to a limit for its whole text."""
         # A change of model can resize the table at once, and the old widths do not fit the new columns.
         self._widths = []
         self._figures.show_study(study)

@@ -78,6 +78,7 @@ class HistoryModel(QAbstractListModel):
         return self._resume != START and not self._timer.isActive()
 
     def fetchMore(self, parent: Index = _ROOT) -> None:
+        """Load the next page of older rolls and events. Qt calls this when the list is scrolled to its end."""
         before, self._resume = self._resume, START
         found: _Worded = {}
         if before != START:
@@ -127,6 +128,7 @@ class HistoryModel(QAbstractListModel):
                 self._take(campaign.history.events_changed(seen, self._resume), has_new_roll=False)
 
     def _take(self, changed: Sequence[HistoryRecord], has_new_roll: bool) -> None:
+        """Bring the list up to date with rolls and events that are new or have changed."""
         if self.filter != Filter():
             self.apply(self.filter)
             return

@@ -68,6 +68,7 @@ class ResultsModel(QObject):
         self.show_last_of_game()
 
     def _take(self, changes: list[RollUpdate]) -> None:
+        """Follow changes to the history: show a new roll, and renew the shown or latest roll if it changed."""
         shown, latest = self.shown, self.latest
         fresh = False
         for change in changes:

@@ -24,7 +24,8 @@ def addresses() -> dict[str, str]:
 
     kinds, flags = QNetworkInterface.InterfaceType, QNetworkInterface.InterfaceFlag
     running = [interface for interface in QNetworkInterface.allInterfaces() if interface.flags() & flags.IsRunning]
-    running.sort(key=lambda interface: (interface.type() != kinds.Wifi, interface.type() != kinds.Ethernet))
+    preference = {kinds.Wifi: 0, kinds.Ethernet: 1}
+    running.sort(key=lambda interface: preference.get(interface.type(), len(preference)))
     names_by_address = {}
     for interface in running:
         for entry in interface.addressEntries():
@@ -144,7 +145,14 @@ class Sharing(QObject):
     def _as_shared(self) -> Shared:
         assert self.lobby
         seats = tuple((seat.token, seat.address, seat.character_id) for seat in self.lobby.seats)
-        return Shared(self._campaign.key, self.host, self.port, self.lobby.code, seats, time.time())
+        return Shared(
+            campaign=self._campaign.key,
+            host=self.host,
+            port=self.port,
+            code=self.lobby.code,
+            seats=seats,
+            at=time.time(),
+        )
 
     def _remember(self, shared: Shared | None) -> None:
         # Sharing works without this. At worst, the players scan the code again after a restart.

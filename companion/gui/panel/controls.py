@@ -91,6 +91,7 @@ class ControlPanel(QWidget):
         return field_for(control, self.theme)
 
     def _arrange(self, shown: Sequence[Offered], paged: bool) -> None:
+        """Lay out the controls under their layers' headings. If ``paged``, a switch picks whose side is shown."""
         self._empty_layout()
         self._visible = [self._field(offered.control, paged) for offered in shown]
         self._layout.setSpacing(4)

@@ -197,11 +197,13 @@ class OnOff(Field):
 
 
 class Segments(Field):
+    """A choice as a row of buttons, each of which may show the odds that it would give."""
+
     def __init__(self, control: Choice) -> None:
         super().__init__(control)
         role = "segment"
         if control.shows_odds:
-            role = "priced"
+            role = "segment_with_odds"
         self.buttons = {value: self._button(text, role) for value, text in control.options.items()}
         one_of(self, list(self.buttons.values()), lambda place: self._ask_for(list(self.buttons)[place]))
         for value, segment in self.buttons.items():
@@ -212,15 +214,15 @@ class Segments(Field):
         else:
             self.setLayout(row(self._titled(), segments, gap=10, grow=segments))
         if control.shows_odds:
-            self._options = control.options
+            self._options_with_odds = control.options
         else:
-            self._options = {}
+            self._options_with_odds = {}
 
     def visible_options(self) -> list[Any]:
-        return list(self._options)
+        return list(self._options_with_odds)
 
     def show_odds(self, odds: Mapping[Any, str]) -> None:
-        for value, text in self._options.items():
+        for value, text in self._options_with_odds.items():
             self.buttons[value].setText(literal(f"{text} {odds.get(value, '')}".strip()))
 
     def show_value(self, value: object) -> None:

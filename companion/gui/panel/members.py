@@ -35,6 +35,7 @@ class MemberList(Field):
         self.setLayout(column(row(label(control.label, "heading"), STRETCH, self.add), self._rows, gap=2))
 
     def show_value(self, value: list[Member] | None) -> None:
+        """Show a row for each member. The rows are built again only if the names have changed."""
         value = value or []
         super().show_value(value)
         members = self.members.listed(value)
@@ -58,6 +59,7 @@ class MemberList(Field):
         self.edited.emit(self.key, [*self.value[:index], *members, *self.value[index + 1 :]] or None)
 
     def _row(self, index: int, name: str) -> QWidget:
+        """Build one member's row: their name, a button to remove them, and their quick switches."""
         title = named(button(name, partial(self._edit, index), "member"), f"Edit {name}", f"Edit {name}.")
         toggles = []
         for control in self._quick:

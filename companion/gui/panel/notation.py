@@ -35,6 +35,7 @@ class NotationField(Field):
         self.setLayout(column(self.line, self.problem, grid))
 
     def show_value(self, value: str) -> None:
+        """Show the typed dice, and under them a pointer to any mistake."""
         super().show_value(value)
         if self.line.text() != value:
             self.line.setText(value)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.fight.by_hand import free_strike_of
-from companion.gameplay.odds.comparing import NO_MOVE, Candidate, Worth, candidates, columns, figure_text
+from companion.gameplay.odds.comparing import NO_MOVE, Candidate, Worth, candidates, column_headings, figure_text
 from companion.gui.commands.moves import MoveCommands
 from companion.gui.context import Context
 from companion.gui.models.worth import WorthModel
@@ -151,7 +151,7 @@ class MoveList(QWidget):
 
     def _show_worths(self) -> None:
         worths = self._worths.answers
-        damage_heading, figure_heading = columns(worths, len(self._context.selection.roll.targets))
+        damage_heading, figure_heading = column_headings(worths, len(self._context.selection.roll.targets))
         self.heading.setText(joined("     ", damage_heading, figure_heading) + "   ")
         # The last row is the custom roll, which has no worth.
         for row, candidate, worth in zip(self._rows, self._candidates, [*worths, None], strict=False):

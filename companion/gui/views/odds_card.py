@@ -57,7 +57,7 @@ class OddsCard(Card):
         self.targets.show_roll(roll, odds)
         self._target_area.setVisible(self.targets.count > 0)
         if odds is None:
-            self.problem.setText(view.instead)
+            self.problem.setText(view.placeholder)
             self._pages.setCurrentWidget(self.problem)
         elif self.as_text.isChecked():
             self.text.setPlainText(_odds_as_text(view))
@@ -87,7 +87,7 @@ class OddsCard(Card):
 def _odds_as_text(view: PlannedView) -> str:
     odds = view.odds
     if odds is None:
-        return view.instead
+        return view.placeholder
     lines = [joined("\n", f"{view.heading}: {view.formula}", view.why), ""]
     if odds.outcomes_are_totals:
         lines += figure_lines(odds, view.forecast)

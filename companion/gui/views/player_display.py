@@ -30,11 +30,11 @@ class PlayerDisplay(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.who, self.formula = Line(role="formula", least=0.5), Line(role="heading", least=0.6)
-        self.chart, self.instead = OddsView(context.theme, brief=True), label(role="title", wrap=True)
-        self.instead.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.chart, self.placeholder = OddsView(context.theme, brief=True), label(role="title", wrap=True)
+        self.placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedLayout()
         self._pages.addWidget(self.chart)
-        self._pages.addWidget(self.instead)
+        self._pages.addWidget(self.placeholder)
         self.title, self.result = Line(role="heading"), ResultView(context.theme, "Double-click for full screen.")
         self.montage = MontageCard(context, gm=False)
         odds_card, self._result_card = Card("display-odds"), Card("display-result")
@@ -79,12 +79,12 @@ class PlayerDisplay(QWidget):
         view = self._context.odds.view(gm=False)
         self.who.setText(joined(" · ", view.who, view.heading))
         self.formula.setText(view.formula)
-        self.instead.setText(view.instead)
+        self.placeholder.setText(view.placeholder)
         if view.odds:
             self.chart.show_odds(view.odds, view.forecast, with_parts=not view.odds.has_overall_outcome)
             self._pages.setCurrentWidget(self.chart)
         else:
-            self._pages.setCurrentWidget(self.instead)
+            self._pages.setCurrentWidget(self.placeholder)
 
     def _show_result(self, fresh: bool = False) -> None:
         if not self.isVisible():

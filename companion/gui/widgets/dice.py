@@ -16,6 +16,7 @@ from companion.words import joined
 
 _MOST_DRAWN = 30
 _MOST_DESCRIBED = 100
+_MOST_ROWS = 4  # Of one hand's dice.
 _BETWEEN_HANDS = 12
 _TUMBLE_MS = 280
 
@@ -68,6 +69,7 @@ class DiceView(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw the hands in a grid, choosing the number across and the rows of dice that make the dice largest."""
         if not self.hands:
             return
         hand_count = len(self.hands)
@@ -88,8 +90,11 @@ class DiceView(QWidget):
                 size *= 0.7  # One row is easier to read, so several must be much larger to win.
             return size
 
-        across, rows = max(product(range(1, hand_count + 1), range(1, 5)), key=lambda layout: die_size(*layout))
-        (width, height), size, per_row = cell(across), die_size(across, rows), math.ceil(most_dice / rows)
+        layouts = product(range(1, hand_count + 1), range(1, _MOST_ROWS + 1))
+        across, rows = max(layouts, key=lambda layout: die_size(*layout))
+        width, height = cell(across)
+        size = die_size(across, rows)
+        per_row = math.ceil(most_dice / rows)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, hand in enumerate(self.hands):

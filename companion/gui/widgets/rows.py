@@ -74,6 +74,7 @@ class RowButton(QAbstractButton):
     def write(
         self, painter: QPainter, area: QRectF, text: str, size: int, muted: bool = False, right: bool = False
     ) -> None:
+        """Write text in the row, in a colour that shows whether or not the row is chosen."""
         theme = self.theme
         if not self.isChecked():
             painter.setPen(theme.text_colour(enabled=not muted))

@@ -1,5 +1,6 @@
 """The edges and banes that conditions and circumstances give, each with its reason."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -36,6 +37,7 @@ class _Circumstance(Struct, frozen=True):
 def _circumstance(
     label: str, amount: int, keywords: tuple[str, ...], applies_to: str, seldom_used: bool = True
 ) -> _Circumstance:
+    """Declare a switch, such as Flanking, that gives an edge if ``amount`` is above zero and otherwise a bane."""
     gives, tone = "A bane", "bad"
     if amount > 0:
         gives, tone = "An edge", "good"
@@ -112,6 +114,7 @@ def conditions_on_ability(situation: Situation) -> Iterator[Source]:
 
 
 def _targets_conditions(roller: Participant, target: Participant, keywords: set[str]) -> Iterator[Source]:
+    """Yield the edges and banes that the target's conditions give a move with these keywords."""
     creature = creature_of(target.stats)
     for name, amount in _ON_TARGET.items():
         conditions = creature.conditions_named(name)
@@ -131,8 +134,13 @@ def conditions_on_test(tester: Participant, target: str = "") -> Iterator[Source
     """Yield what someone's own conditions give their test. ``target`` is their name, unless they are the roller."""
     creature = creature_of(tester.stats)
     scores = dict(creature.scores)
-    # Of equal characteristics, one that takes no bane is the better.
-    best = max(tester.uses, key=lambda key: (scores.get(key, -99), key not in ("might", "agility")), default="")
+
+    def merit(key: str) -> tuple[float, bool]:
+        score = scores.get(key, -math.inf)
+        takes_no_bane = key not in ("might", "agility")  # This settles a tie.
+        return score, takes_no_bane
+
+    best = max(tester.uses, key=merit, default="")
     hindering = ["weakened"]
     if best in ("might", "agility"):
         hindering.append("restrained")

@@ -59,6 +59,7 @@ class DrawSteelStakes(WoundingStakes):
         return sum(target.chosen.get("minions_hit", 1) for target in self.situation.targets)
 
     def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
+        """Return the damage to expect and the chance of dropping each target, after their defences."""
         if not self.effects or tuple(odds.weights) != TIERS:
             return super().forecast(odds)
         odds_by_target = {}
@@ -116,6 +117,7 @@ class DrawSteelStakes(WoundingStakes):
         return super().affected(member_names)
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
+        """Return what one tier does to one target. ``faces`` are the damage dice, and ``extras`` the surges spent."""
         effect = self.effects.get(outcome, Effect())
         attack = self._attack(target, extras)
         plain = wording(effect, self.numbers, faces)

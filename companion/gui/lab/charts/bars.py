@@ -4,13 +4,16 @@ from fractions import Fraction
 from functools import partial
 from itertools import product
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QMarginsF, QPointF, QRectF
 
 from companion.gui.lab.charts.drawing import CENTRE, LEFT, RIGHT, Body, Box, Drawing, Polyline, Spot
 from companion.lab.study import Study, Unit
 
 _LOWEST_ROW, _TALLEST_ROW = 24, 64
 _THICKEST_BAR = 48
+_SEAM = 1.5  # Between the parts of a stacked bar.
+_SHORTEST_BAR = 2  # So that a figure just above zero can be seen.
+_RING_MARGINS = QMarginsF(3, 2, 5, 2)
 _LEAST_MARGIN = 1 / 9  # Above and below a bar, as a share of its row.
 # So that a small figure has a short bar, even if it is the greatest.
 _LEAST_SCALE = {Unit.CHANCE: Fraction(1, 2), Unit.POINTS: Fraction(1, 5), Unit.NUMBER: Fraction(1)}
@@ -28,14 +31,14 @@ class _NamedRows(Body):
         drawing, px, rows = self.drawing, self.px, self.study.rows
         tallest = max(drawing.height(row.name, self._names_width) for row in rows)
         height = max(px(_LOWEST_ROW), tallest + px(4), min(px(_TALLEST_ROW), area.height() // len(rows)))
-        rooms = []
+        row_areas = []
         for index, row in enumerate(rows):
             whole = QRectF(0, area.top() + index * height, area.width(), height)
             drawing.write(QRectF(0, whole.top(), self._names_width, height), row.name, "text", RIGHT)
             drawing.spots.append(Spot(whole, partial(self.row_words, index)))
             margin = max(int(height * _LEAST_MARGIN), (height - px(_THICKEST_BAR)) // 2)
-            rooms.append(whole.adjusted(self.left, margin, 0, -margin))
-        return rooms
+            row_areas.append(whole.adjusted(self.left, margin, 0, -margin))
+        return row_areas
 
 
 class Stacks(_NamedRows):
@@ -47,16 +50,17 @@ class Stacks(_NamedRows):
         return self.left + self.px(420)
 
     def draw(self, area: QRectF) -> float:
+        """Draw each row as one bar, divided among the columns. Return where the drawing ends."""
         drawing, colours = self.drawing, self.drawing.column_colours(self.study)
-        rooms = self.name_rows(area)
-        for row, room in enumerate(rooms):
+        row_areas = self.name_rows(area)
+        for row, room in enumerate(row_areas):
             if (row, 0) not in self.figures:
                 drawing.write(room, self.figure((row, 0)), "muted")
                 continue
             left = room.left()
             for column, colour in enumerate(colours):
                 width, words = room.width() * float(self.figures[row, column]), self.figure((row, column))
-                part = QRectF(left, room.top(), max(1, width - 1.5), room.height())
+                part = QRectF(left, room.top(), max(1, width - _SEAM), room.height())
                 if width:
                     drawing.boxes.append(Box(part, colour))
                 if drawing.width(words) <= part.width():
@@ -65,7 +69,7 @@ class Stacks(_NamedRows):
                         ink = "on_tone"
                     drawing.write(part, words, ink, CENTRE)
                 left += width
-        return rooms[-1].bottom()
+        return row_areas[-1].bottom()
 
 
 class Bars(_NamedRows):
@@ -82,51 +86,57 @@ class Bars(_NamedRows):
             self._headings = []
 
     def least_width(self) -> float:
-        panel = max(self._figure_width + self.px(40), self.drawing.narrowest(self._headings, bold=True) + self.px(8))
-        return self.left + panel * len(self.study.columns)
+        panel_width = max(
+            self._figure_width + self.px(40), self.drawing.narrowest(self._headings, bold=True) + self.px(8)
+        )
+        return self.left + panel_width * len(self.study.columns)
 
     def draw(self, area: QRectF) -> float:
         study, px = self.study, self.px
-        panel = (area.width() - self.left) / len(study.columns)
-        heading_height = self._draw_headings(area.top(), panel)
-        rooms = self.name_rows(area.adjusted(0, heading_height, 0, 0))
-        self._draw_bars(rooms, panel)
+        panel_width = (area.width() - self.left) / len(study.columns)
+        heading_height = self._draw_headings(area.top(), panel_width)
+        row_areas = self.name_rows(area.adjusted(0, heading_height, 0, 0))
+        self._draw_bars(row_areas, panel_width)
         if study.aim is not None:
-            self._draw_aim(study.aim, rooms, panel)
-        return rooms[-1].bottom() + px(8)
+            self._draw_aim(study.aim, row_areas, panel_width)
+        return row_areas[-1].bottom() + px(8)
 
-    def _draw_headings(self, top: float, panel: float) -> int:
-        """Write each panel's heading, and return the height that they take. ``panel`` is a panel's width."""
+    def _draw_headings(self, top: float, panel_width: float) -> int:
+        """Write each panel's heading, and return the height that they take."""
         drawing, px = self.drawing, self.px
-        width = panel - px(8)
+        width = panel_width - px(8)
         height = max((drawing.height(name, width, bold=True) + px(4) for name in self._headings), default=0)
         for index, name in enumerate(self._headings):
-            drawing.write(QRectF(self.left + panel * index, top, width, height), name, "muted", bold=True)
+            drawing.write(QRectF(self.left + panel_width * index, top, width, height), name, "muted", bold=True)
         return height
 
-    def _draw_bars(self, rooms: list[QRectF], panel: float) -> None:
-        drawing, study, px = self.drawing, self.study, self.px
-        longest = {column.unit: self._longest(column.unit) for column in study.columns}
+    def _draw_bars(self, row_areas: list[QRectF], panel_width: float) -> None:
+        """Draw each bar with its label at its end, and ring those that the study marks."""
+        drawing, study = self.drawing, self.study
+        full_scale = {column.unit: self._longest(column.unit) for column in study.columns}
+        full_width = panel_width - self._figure_width
         for (row, column), words in self._words.items():
-            room, figure = rooms[row], self.figures.get((row, column))
-            bar = QRectF(room.left() + panel * column, room.top(), 0, room.height())
-            if figure:
-                share = abs(figure) / longest[study.columns[column].unit]
-                bar.setWidth(max(2, (panel - self._figure_width) * float(share)))
-                drawing.boxes.append(Box(bar, drawing.theme[study.rows[row].tone or study.columns[column].tone]))
-            label = QRectF(bar.right() + px(6), bar.top(), drawing.width(words, bold=True), bar.height())
+            area = row_areas[row]
+            value = self.figures.get((row, column))
+            bar = QRectF(area.left() + panel_width * column, area.top(), 0, area.height())
+            if value:
+                share = abs(value) / full_scale[study.columns[column].unit]
+                bar.setWidth(max(_SHORTEST_BAR, full_width * float(share)))
+                tone = study.rows[row].tone or study.columns[column].tone
+                drawing.boxes.append(Box(bar, drawing.theme[tone]))
+            label = QRectF(bar.right() + self.px(6), bar.top(), drawing.width(words, bold=True), bar.height())
             ink = "text"
-            if figure is None:
+            if value is None:
                 ink = "muted"
             drawing.write(label, words, ink, LEFT, bold=True)
             if (row, column) in study.marked:
-                ring = QRectF(bar.topLeft(), label.bottomRight()).adjusted(-3, -2, 5, 2)
+                ring = QRectF(bar.topLeft(), label.bottomRight()).marginsAdded(_RING_MARGINS)
                 drawing.boxes.append(Box(ring, drawing.theme["focus"], filled=False))
 
-    def _draw_aim(self, aim: Fraction, rooms: list[QRectF], panel: float) -> None:
+    def _draw_aim(self, aim: Fraction, row_areas: list[QRectF], panel_width: float) -> None:
         """Mark the chance that was solved for. The mark is drawn between the bars, so that it crosses no figure."""
-        x = self.left + (panel - self._figure_width) * float(aim / self._longest(Unit.CHANCE))
-        for room in rooms:
+        x = self.left + (panel_width - self._figure_width) * float(aim / self._longest(Unit.CHANCE))
+        for room in row_areas:
             ends = [QPointF(x, room.bottom()), QPointF(x, room.bottom() + self.px(8))]
             self.drawing.lines.append(Polyline(ends, self.drawing.theme["text"], width=1.5))
 

@@ -36,6 +36,7 @@ class Heat(Body):
         return self._left + max(self._cell_width * len(self._headings), self.px(_WIDEST))
 
     def draw(self, area: QRectF) -> float:
+        """Draw the headings, and each group of rows under its title. Return where the drawing ends."""
         drawing, study, px = self.drawing, self.study, self.px
         width = max(self._cell_width, min(px(_WIDEST), (area.width() - self._left) / len(self._headings)))
         top = self._head(area.top(), width)
@@ -94,6 +95,7 @@ class Heat(Body):
         return top + height
 
     def _draw_cell(self, place: Place, cell: QRectF, size: int, low: float, high: float) -> None:
+        """Draw a cell's figure, on a tint that is faintest at ``low`` and strongest at ``high``."""
         drawing, study, heat = self.drawing, self.study, self._heats.get(place)
         inside = cell.adjusted(1, 1, -1, -1)
         if heat is not None:

@@ -45,6 +45,7 @@ class Lines(Body):
         return self._left + max(self.px(320), self._slot * slots)
 
     def draw(self, area: QRectF) -> float:
+        """Draw the scale, the names along the foot, and the lines. Return where the drawing ends."""
         drawing, study, px = self.drawing, self.study, self.px
         width = area.width() - self._left
         step = width / max(1, len(self._names))
@@ -92,6 +93,8 @@ class Lines(Body):
             )
 
     def _plot(self, plot: QRectF, step: float) -> None:
+        """Draw each column as a line, with its points ``step`` apart, and ring those that the study marks."""
+
         def point(row: int, column: int) -> QPointF:
             return QPointF(plot.left() + step * (row + 0.5), self._y(plot, self._heights[row, column]))
 
