@@ -41,14 +41,12 @@ class _TargetRow(QWidget):
         has_answer = bool(roll.targeting and roll.targeting.answer)
         layout = row(gap=4)
         layout.addWidget(NameLabel(context.theme, target.name), 3)
-        self.answer = named(OddsDropdown(context.theme), f"{target.name} answers with")
-        self.answer.chosen.connect(lambda move_id: context.selection.adjust(self.answering(move_id)))
-        self.answer.pointed.connect(lambda move_id: context.odds.preview(self.answering(move_id)))
-        self.answer.opened.connect(partial(rows.compare_answers, self))
-        self.answer.closed.connect(context.odds.end_preview)
-        self.answer.setEnabled(target.character is not None)
+        # A dropdown is slow to make, so there is none unless the target answers.
+        self._answers: OddsDropdown | None = None
         if has_answer:
-            layout.addWidget(self.answer, 4)
+            self._answers = self._answer_dropdown(rows)
+            self._answers.setEnabled(target.character is not None)
+            layout.addWidget(self._answers, 4)
         self._buttons: dict[str, QPushButton] = {}
         self._counts: dict[str, OddsDropdown] = {}
         for offered in self._offered:
@@ -84,12 +82,12 @@ class _TargetRow(QWidget):
 
     def show_target(self, roll: ResolvedRoll, target: ResolvedTarget) -> None:
         self._offered = target_controls(roll, target)
-        if (target.character, target.answers, target.move) != self._shown_answers:
+        if self._answers is not None and (target.character, target.answers, target.move) != self._shown_answers:
             self._shown_answers = target.character, target.answers, target.move
             chosen_id = 0
             if target.move:
                 chosen_id = target.move.id
-            self.answer.show_options(answer_options(roll, target), chosen_id)
+            self._answers.show_options(answer_options(roll, target), chosen_id)
         for offered in self._offered:
             if isinstance(offered.control, SmallCount | Toggle):
                 step_button = self._buttons[offered.control.key]
@@ -107,6 +105,15 @@ class _TargetRow(QWidget):
         elif event.type() == QEvent.Type.Leave:
             self._context.odds.end_preview()
         return False
+
+    def _answer_dropdown(self, rows: "TargetRows") -> OddsDropdown:
+        context = self._context
+        dropdown = named(OddsDropdown(context.theme), f"{self.name} answers with")
+        dropdown.chosen.connect(lambda move_id: context.selection.adjust(self.answering(move_id)))
+        dropdown.pointed.connect(lambda move_id: context.odds.preview(self.answering(move_id)))
+        dropdown.opened.connect(partial(rows.compare_answers, self, dropdown))
+        dropdown.closed.connect(context.odds.end_preview)
+        return dropdown
 
     def _button(self, control: SmallCount | Toggle) -> QPushButton:
         step = partial(self._context.selection.adjust, partial(self._stepped, control.key))
@@ -171,7 +178,7 @@ class TargetRows(QWidget):
         self._context = context
         self._rows: list[_TargetRow] = []
         self._layout_key: object = None
-        self._open_row: _TargetRow | None = None
+        self._open_dropdown: OddsDropdown | None = None
         self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_odds_of_answers)
         self._left, self._right = label(role="small"), label(role="small")
@@ -200,7 +207,7 @@ class TargetRows(QWidget):
 
     def _make_rows(self, roll: ResolvedRoll, targets: list[ResolvedTarget]) -> None:
         """Lay the rows out in two columns; or in one, if they have answers. Wide rows come first."""
-        self._open_row = None
+        self._open_dropdown = None
         clear(self._grid)
         self._rows = [_TargetRow(self._context, self, roll, target) for target in targets]
         columns = 2
@@ -221,17 +228,17 @@ class TargetRows(QWidget):
     def count(self) -> int:
         return len(self._rows)
 
-    def compare_answers(self, opened: _TargetRow) -> None:
+    def compare_answers(self, target_row: _TargetRow, dropdown: OddsDropdown) -> None:
         """Work out the roll's odds with each of the moves in the dropdown that has just opened."""
-        self._open_row, now = opened, self._context.selection.now
-        self._worths.compare([opened.answering(move_id)(now).resolved for move_id in opened.answer.wanted])
+        self._open_dropdown = dropdown
+        selection = self._context.selection.now
+        self._worths.compare([target_row.answering(move_id)(selection).resolved for move_id in dropdown.wanted])
         self._show_odds_of_answers()
 
     def _show_odds_of_answers(self) -> None:
-        if self._open_row:
-            box = self._open_row.answer
+        if self._open_dropdown is not None:
             texts = [option_text(worth, named=True) for worth in self._worths.answers]
-            box.show_odds(dict(zip(box.wanted, texts, strict=False)))
+            self._open_dropdown.show_odds(dict(zip(self._open_dropdown.wanted, texts, strict=False)))
 
 
 def _heading(targeting: Targeting, target_count: int) -> str:
