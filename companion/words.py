@@ -69,7 +69,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def plus(amount: int) -> str:
-    """Return an amount as the end of a formula, such as " - 2"; or nothing for 0."""
+    """Return an amount as the end of a formula, such as " - 2", or "" for 0."""
     if amount > 0:
         return f" + {amount}"
     if amount < 0:

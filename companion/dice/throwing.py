@@ -111,18 +111,23 @@ class _Chain:
         return f"{self.slot}/{len(self.faces) + len(self.discarded)}"
 
 
-def throw(dice: Dice, source: FaceSource, thrower: str = "", turn: int = 1) -> Thrown:
-    """Throw the dice with faces from ``source``.
+def throw(dice: Dice, source: FaceSource, thrower: str = "", throw_number: int = 1) -> Thrown:
+    """Throw the dice with faces from ``source``, and return how they fell and what they come to.
 
-    ``thrower`` tells apart the dice of several people in one roll; it is empty for the actor. ``turn`` counts the
-    actor's throws in one roll.
+    One roll can hold several throws. ``thrower`` names whoever makes this one, if it is not the actor, and
+    ``throw_number`` counts the actor's own. They keep each throw's slots apart, so that an amended roll finds the same
+    faces again, and they say whose dice are meant when someone is asked to type real ones.
     """
-    owner = "the"
-    if thrower:
+    if throw_number > 1:
+        owner = f"throw {throw_number}’s"
+        slot_prefix = "/again" * (throw_number - 1)
+    elif thrower:
         owner = f"{thrower}’s"
-    if turn > 1:
-        owner, thrower = f"throw {turn}’s", "/again" * (turn - 1)
-    chains_by_pool = _new_chains(dice, thrower)
+        slot_prefix = thrower
+    else:
+        owner = "the"
+        slot_prefix = ""
+    chains_by_pool = _new_chains(dice, slot_prefix)
     chains: list[_Chain] = []
     for pool_chains in chains_by_pool:
         chains += pool_chains
@@ -142,14 +147,14 @@ def throw(dice: Dice, source: FaceSource, thrower: str = "", turn: int = 1) -> T
     return _added_up(dice, thrown)
 
 
-def _new_chains(dice: Dice, thrower: str) -> list[list[_Chain]]:
+def _new_chains(dice: Dice, slot_prefix: str) -> list[list[_Chain]]:
     """Return an empty chain for each die, pool by pool. Dice of one name are numbered on from pool to pool."""
     dice_so_far: Counter[str] = Counter()
     chains_by_pool = []
     for pool in dice.pools():
         name = f"{pool.group} {pool.die.name}".strip()
         numbers = range(dice_so_far[name], dice_so_far[name] + pool.count)
-        chains_by_pool.append([_Chain(pool, f"{thrower}/{name}/{number}") for number in numbers])
+        chains_by_pool.append([_Chain(pool, f"{slot_prefix}/{name}/{number}") for number in numbers])
         dice_so_far[name] += pool.count
     return chains_by_pool
 

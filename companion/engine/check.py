@@ -35,7 +35,7 @@ class Tally(Struct, frozen=True):
     opposite: str = ""
 
     def words(self, count: int) -> str:
-        """Return a count in words, such as "Threat 2"; or nothing for 0."""
+        """Return a count in words, such as "Threat 2", or "" for 0."""
         if count < 0 and self.opposite:
             return f"{self.opposite} {-count}"
         if count:

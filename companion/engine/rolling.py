@@ -149,8 +149,8 @@ def _brief_arithmetic(side: Side, thrown: Thrown, total: int) -> str:
 def _play_series(series: Series, source: FaceSource) -> _Played:
     """Throw and judge each roll of a series in turn. The first one's outcome and total stand for the whole."""
     plays = {}
-    for turn, (name, member) in enumerate(series.members, 1):
-        plays[name] = _play(member, throw(member.actor.dice, source, turn=turn), source)
+    for number, (name, member) in enumerate(series.members, 1):
+        plays[name] = _play(member, throw(member.actor.dice, source, throw_number=number), source)
     steps = []
     for play in plays.values():
         steps.append((ACTOR, ", ".join(text for _, text in play.steps)))
@@ -228,7 +228,7 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, rival: str
 
 def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
     """Throw the actor's shared dice, if there are any, and then play each member."""
-    shared = {side.dice: throw(side.dice, source, turn=turn) for turn, side in enumerate(crowd.shared, 1)}
+    shared = {side.dice: throw(side.dice, source, throw_number=number) for number, side in enumerate(crowd.shared, 1)}
     hands = [Hand(ACTOR, thrown.dice) for thrown in shared.values()]
     actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared]
     steps: list[tuple[str, str]] = []

@@ -27,7 +27,7 @@ from companion.words import MOST_NAME, tidy_name
 FORMAT = "table-companion-characters"
 VERSION = 3
 # Version 1 had stats for this system alone, and gave a monster's apart, as its ``characteristics``.
-_FIRST_SYSTEM = "power-roll"
+_VERSION_1_SYSTEM = "power-roll"
 _COUNTERS_STAT = Record(
     key=COUNTERS,
     label="Counters",
@@ -124,7 +124,10 @@ def is_character_file(document: object) -> bool:
 
 
 def read_character_file(document: Any, house_rules: BySystem) -> list[Character]:
-    """Return the characters in a file. A move that names no edition is checked under the campaign's ``house_rules``."""
+    """Return the characters in a character file, or in the bare list that ``characters --json`` prints.
+
+    That list has no version. A move that names no edition is checked under the campaign's ``house_rules``.
+    """
     version: object = None
     if isinstance(document, dict):
         version = document.get("version")
@@ -147,7 +150,7 @@ def read_character_file(document: Any, house_rules: BySystem) -> list[Character]
 def _bring_up_to_date(roll: _Roll, of_version_1: bool) -> None:
     """Fill in the fields of a move that older versions of the file lacked. A bare list may be of any version."""
     roll.escapes = roll.escapes or escaped_by_name(roll.system, roll.name)
-    if of_version_1 and roll.system == _FIRST_SYSTEM:
+    if of_version_1 and roll.system == _VERSION_1_SYSTEM:
         # A roll with no edition was a playtest roll, whatever the table played.
         roll.setup = {"edition": "playtest"} | (roll.setup or {})
 
@@ -157,8 +160,9 @@ def _sheet(character: Character, house_rules: BySystem, names: Mapping[int, str]
     stats = {system: _listed_stats(character, system, names) for system in character.stats | character.trackers}
     characteristics = {}
     if character.monster:
-        scores = stats.get(_FIRST_SYSTEM, {})
-        characteristics = {key: scores[key] for key in GAMES[_FIRST_SYSTEM].character_rules.usable if key in scores}
+        # Programs written for version 1 look for a monster's scores here, so they are given a second time.
+        scores = stats.get(_VERSION_1_SYSTEM, {})
+        characteristics = {key: scores[key] for key in GAMES[_VERSION_1_SYSTEM].character_rules.usable if key in scores}
     return _Sheet(
         name=character.name,
         rolls=tuple(_roll(move, character, house_rules) for move in character.moves),
@@ -233,7 +237,7 @@ def _character(sheet: _Sheet, house_rules: BySystem) -> Character:
         tags=tuple(map(_tidied, sheet.tags)),
         traits=sheet.traits,
     ).tidied()
-    for system, stats in [(_FIRST_SYSTEM, sheet.characteristics), *sheet.stats.items()]:
+    for system, stats in [(_VERSION_1_SYSTEM, sheet.characteristics), *sheet.stats.items()]:
         try:
             character = with_stats(character, system, stats)
         except InputError as error:

@@ -112,7 +112,7 @@ class LabSetup:
 
 
 def _modifier_among(controls: Sequence[Control]) -> str:
-    """Return the key of the widest-ranging control that adds to the total, or nothing if none does."""
+    """Return the key of the widest-ranging control that adds to the total, or "" if none does."""
     adding = [control for control in controls if isinstance(control, Number) and control.signed]
     if adding:
         return max(adding, key=lambda control: control.high - control.low).key

@@ -257,7 +257,7 @@ def _spellings_on_dice(kind: str, rule_words: str, roll: str, number: str) -> di
 
 
 def _with_option(roll: str, option: str) -> str:
-    """Return a roll with an option put on its dice; or nothing, if there is doubt about which dice are meant."""
+    """Return a roll with an option put on its dice, or "" if there is doubt about which dice are meant."""
     dice = list(re.finditer(DICE, without_labels(roll), re.IGNORECASE))
     if len(dice) != 1:
         return ""

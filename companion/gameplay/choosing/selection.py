@@ -326,14 +326,19 @@ class Selection:
         return min(self._moves_of_kind(kind), key=lambda move: not move.standard, default=None)
 
     def _overridden(self, overrides: Setup, offered: Offered, base: Setup, value: object) -> dict[str, Any]:
-        """Return one roll's changes, with an offered control set to a value."""
+        """Return a copy of this roll's ``overrides`` in which an offered control has a new value.
+
+        An override of a number is the amount added to ``base``, and one that changes nothing is left out.
+        """
         key = offered.control.key
         changes = dict(overrides)
         changes.pop(key, None)
-        if not offered.relative:
+        if offered.relative:
+            # The panel already shows this one as an amount to add.
+            if value:
+                changes[key] = value
+        else:
             changes |= overrides_giving(self.game, base, {key: value})
-        elif value:
-            changes[key] = value
         return changes
 
     def _in_reach(self, target: Target) -> bool:

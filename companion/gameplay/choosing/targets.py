@@ -44,27 +44,31 @@ def resolve_targets(
         stats = {}
         if character:
             stats = character.stats_in(game.id)
-        answers: tuple[Move, ...] = ()
-        answer = None
-        if character and targeting.answer:
-            answers = tuple(filter(targeting.can_answer, table.moves_of(character, game, request.scene)))
-            answer = _answer(answers, target.move, move, targeting)
-        elif character and move and targeting.resist:
-            answer = _for_anyone(move)
 
-        # A target's sheet gives values only if the target rolls.
+        # What the target rolls: one of their own moves in a contest, or the roller's move if they resist it.
+        is_contest = targeting.answer
+        possible_moves: tuple[Move, ...] = ()
+        their_move = None
+        if character and is_contest:
+            possible_moves = tuple(filter(targeting.can_answer, table.moves_of(character, game, request.scene)))
+            their_move = _answer(possible_moves, target.move, move, targeting)
+        elif character and move and targeting.resist:
+            their_move = _for_anyone(move)
+
+        # Their values for this roll. Their sheet gives values only if they roll.
         rolling_stats = {}
-        if answer or targeting.answer:
+        if their_move or is_contest:
             rolling_stats = stats
-        base = own_values(game, table.house_rules(game.id), rolling_stats, answer, target.values)
+        base = own_values(game, table.house_rules(game.id), rolling_stats, their_move, target.values)
         controls = controls_for_target(game, targeting, roller, stats)
         values = base.changed_by(_allowed(target.overrides, controls)).values
+
         participant = Participant(
             name=name,
             character=target.character,
             foe=bool(character and character.foe),
             stats=stats,
-            uses=uses_of(answer),
+            uses=uses_of(their_move),
             chosen={control.key: values[control.key] for control in controls if values[control.key] != control.default},
         )
         resolved.append(
@@ -72,8 +76,8 @@ def resolve_targets(
                 requested=target,
                 name=name,
                 character=character,
-                move=answer,
-                answers=answers,
+                move=their_move,
+                answers=possible_moves,
                 base=base.values,
                 values=values,
                 controls=controls,

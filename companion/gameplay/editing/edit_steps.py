@@ -59,9 +59,9 @@ def _tracker_changes(old: Character, new: Character, system: str, table: Table, 
         if key == COUNTERS:
             changes += _counter_changes(counters_in(was), counters_in(wanted))
         elif key == CONDITIONS:
-            changes.append(
-                SetTracker(key, as_tracker(_with_source_id(condition, table) for condition in conditions_in(wanted)))
-            )
+            conditions = [_with_source_id(condition, table) for condition in conditions_in(wanted)]
+            changes.append(SetTracker(key, as_tracker(conditions)))
+        # The only other tracker is health, whose key each game chooses.
         elif keeps_wounds and key in old.stats_in(system) and key in wanted:
             changes.append(ShiftHealth(wanted[key] - old.stats_in(system)[key]))
         else:

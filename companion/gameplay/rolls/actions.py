@@ -279,7 +279,7 @@ def _names(entry: Entry, game: Game, setup: Setup) -> Names:
 
 
 def _amended_against(game: Game, entry: Entry, roll: Roll) -> str:
-    """Return the words after the move's name, or nothing if the amendment has changed the scene that they describe."""
+    """Return the words after the move's name, or "" if the amendment has changed the scene that they describe."""
     before = entry.versions[-1].roll
     if [part.name for part in before.parts] != [part.name for part in roll.parts]:
         return ""

@@ -103,6 +103,7 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
             option.allow("id", "label", *_EFFECT_KEYS)
             name = option.identifier("id", options)
             options[name] = option.label(name)
+    # With "add = 1" the value goes into the total as it is, so it is shown as a modifier: +2 rather than 2.
     signed = section.number("add", 0) == 1
     return read_control(section, key, kind, layer, challenge=challenge, signed=signed, options=options)
 

@@ -43,7 +43,10 @@ class PowerRollSetup(Roller, frozen=True, kw_only=True):
 
 
 def kind_of(values: Setup) -> str:
-    """Return the kind of roll. Before Draw Steel, every roll is made as an ability is."""
+    """Return the kind of roll, such as an ability or a test.
+
+    Only the released edition, Draw Steel, has kinds. The playtest editions treat every roll as an ability.
+    """
     if values["edition"] != "released":
         return ABILITY
     return str(values["kind"])

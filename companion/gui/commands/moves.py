@@ -33,23 +33,30 @@ class MoveCommands:
 
     def save_new(self) -> None:
         """Ask for a name, and save the roll that is set up as one of the character's moves."""
-        context, roll = self._context, self._context.selection.roll
+        context = self._context
+        roll = context.selection.roll
+        owner_id = roll.character.id
         dialog = Dialog(self._window, f"Save this roll for {roll.character.name}")
         name = named(QLineEdit(placeholderText="Name"), "Name")
-        scene = Switch("Save the difficulty or the opponent too", context.theme)
-        changes = [roll.game.by_key[key].describe(value) for key, value in this_roll_to_save(roll).items()]
-        always = Switch(f"Always roll with: {', '.join(changes)}", context.theme)
+        modifiers = [roll.game.by_key[key].describe(value) for key, value in this_roll_to_save(roll).items()]
+        keep_modifiers = Switch(f"Always roll with: {', '.join(modifiers)}", context.theme)
+        keep_scene = Switch("Save the difficulty or the opponent too", context.theme)
+        switches = []
+        if modifiers:
+            switches.append(keep_modifiers)
+        if scene_to_save(roll):
+            switches.append(keep_scene)
 
         def save() -> None:
-            who, move = roll.character.id, new_move(roll, name.text(), scene.isChecked(), always.isChecked())
+            move = new_move(roll, name.text(), keep_scene.isChecked(), keep_modifiers.isChecked())
             context.campaign.edit(
-                lambda editor: editor.update(f"save {name.text()}", [who], lambda now: now.with_move(move))
+                lambda editor: editor.update(f"save {name.text()}", [owner_id], lambda owner: owner.with_move(move))
             )
-            saved = context.campaign.table.characters[who].moves[-1]
-            if context.selection.now.character.id == who:
+            # The stored move has an id, which choosing it needs.
+            saved = context.campaign.table.characters[owner_id].moves[-1]
+            if context.selection.now.character.id == owner_id:
                 context.selection.choose(lambda now: now.with_saved(saved, roll.values))
 
-        switches = [switch for switch, applies in ((always, changes), (scene, scene_to_save(roll))) if applies]
         dialog.fill(name, *switches, accept="Save", submit=save)
         dialog.open()
 

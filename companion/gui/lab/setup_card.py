@@ -66,7 +66,7 @@ class LabSetupCard(Card):
 
     def _show(self, index: int) -> None:
         self._shown_place, setup, games = index, self.setups[index], self._known_games
-        self._offered = games
+        self._games_in_dropdown = games
         for place, chip in enumerate(self._letters.buttons()):
             chip.setVisible(place < len(self.setups))
         self._letters.button(index).setChecked(True)
@@ -139,10 +139,11 @@ class LabSetupCard(Card):
     def _follow_games(self) -> None:
         """Update the setups when the installed homebrews change.
 
-        One that was saved again is studied as it now is; one that has gone loses its setups.
+        A setup of an edited homebrew moves to its new rules. A setup of a removed homebrew is dropped.
         """
-        games, before = self._known_games, self.setups
-        if games == self._offered:
+        games = self._known_games
+        before = self.setups
+        if games == self._games_in_dropdown:
             return
         kept = [setup for setup in before if setup.game.id in games]
         self.setups = [_moved_to(games[setup.game.id], setup) for setup in kept]

@@ -101,20 +101,24 @@ class OddsView(QWidget):
         self.effects.show_texts(texts, titled=not odds.has_overall_outcome)
 
     def _show_parts(self, odds: Odds, forecast: Forecast, with_parts: bool) -> None:
-        """Draw a bar for each group of targets or members who can expect the same."""
+        """Draw the odds of each target or member as a bar. Those with the same odds share one.
+
+        Without ``with_parts`` there are no bars, as the caller shows those odds elsewhere.
+        """
         bars = []
         if with_parts:
-            for names, own_odds, prospect in grouped_parts(odds, forecast):
-                if prospect and len(names) > 1:
-                    bars.append(TargetBar(names, own_odds, f"each: {prospect}"))
+            for names, own_odds, expected_harm in grouped_parts(odds, forecast):
+                if expected_harm and len(names) > 1:
+                    bars.append(TargetBar(names, own_odds, f"each: {expected_harm}"))
                 else:
-                    bars.append(TargetBar(names, own_odds, prospect))
+                    bars.append(TargetBar(names, own_odds, expected_harm))
         if odds.has_overall_outcome:
             with_legend = bool(odds.parts)
         else:
             with_legend = self.effects.isHidden()  # The titles of the effects serve as a legend.
         self.parts.show_rows(bars, with_legend=with_legend)
         self.parts.setVisible(bool(bars))
+        # More bars get more of the height, up to a share that still leaves room for the histogram.
         self._layout.setStretchFactor(self.parts, 2 + min(7, len(bars)))
 
     def _is_cramped(self, odds: Odds) -> bool:

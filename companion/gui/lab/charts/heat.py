@@ -26,19 +26,19 @@ class Heat(Body):
             drawing.name_width([row.name for row in study.rows]), drawing.narrowest([study.rows_title], bold=True)
         )
         self._names_width = max(self._names_width, min(self.px(130), drawing.width(study.rows_title, bold=True)))
-        self._left = self._names_width + self.px(10)
+        self._cells_left = self._names_width + self.px(10)
         self._cell_width = drawing.narrowest([*self._headings]) + self.px(8)
         self._cell_width = max(
             self._cell_width, *(drawing.width(words) + self.px(6) for words in {"88.88%", *self._words.values()})
         )
 
     def least_width(self) -> float:
-        return self._left + max(self._cell_width * len(self._headings), self.px(_WIDEST))
+        return self._cells_left + max(self._cell_width * len(self._headings), self.px(_WIDEST))
 
     def draw(self, area: QRectF) -> float:
         """Draw the headings, and each group of rows under its title. Return where the drawing ends."""
         drawing, study, px = self.drawing, self.study, self.px
-        width = max(self._cell_width, min(px(_WIDEST), (area.width() - self._left) / len(self._headings)))
+        width = max(self._cell_width, min(px(_WIDEST), (area.width() - self._cells_left) / len(self._headings)))
         top = self._head(area.top(), width)
         groups = []
         for name, run in groupby(range(len(study.rows)), lambda index: study.rows[index].group):
@@ -55,7 +55,7 @@ class Heat(Body):
                 row = study.rows[index]
                 drawing.write(QRectF(0, top, self._names_width, height), row.name, row.tone or "text", RIGHT)
                 for column in range(len(self._headings)):
-                    cell = QRectF(self._left + width * column, top, width, height)
+                    cell = QRectF(self._cells_left + width * column, top, width, height)
                     self._draw_cell((index, column), cell, size, low, high)
                 top += height
         return top + 2
@@ -80,11 +80,11 @@ class Heat(Body):
         title = drawing.height(study.columns_title, across, bold=True) + self.px(2)
         names = max(drawing.height(name, width) for name in self._headings) + self.px(6)
         height = max(title + names, drawing.height(study.rows_title, self._names_width, bold=True) + self.px(6))
-        place = QRectF(self._left, top + height - names - title, across, title)
+        place = QRectF(self._cells_left, top + height - names - title, across, title)
         drawing.write(place, study.columns_title, "muted", CENTRE, bold=True)
         toned = any(row.tone for row in study.rows)
         for index, column in enumerate(study.columns):
-            place = QRectF(self._left + width * index, top + height - names, width, names)
+            place = QRectF(self._cells_left + width * index, top + height - names, width, names)
             ink = "text"
             if toned:
                 ink = column.tone

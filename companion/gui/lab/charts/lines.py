@@ -33,26 +33,26 @@ class Lines(Body):
         self._tick_words = [f"{tick:.10g}" for tick in self._ticks]
         if self._unit is Unit.CHANCE:
             self._tick_words = [f"{words}%" for words in self._tick_words]
-        self._left = max(map(drawing.width, self._tick_words)) + self.px(8)
+        self._axis_width = max(map(drawing.width, self._tick_words)) + self.px(8)
         self._names = [row.name for row in study.rows]
-        self._spelt_out = any(row.number is None for row in study.rows)
-        self._slot = drawing.narrowest(self._names) + self.px(8)
+        self._rows_are_words = any(row.number is None for row in study.rows)
+        self._name_width = drawing.narrowest(self._names) + self.px(8)
 
     def least_width(self) -> float:
         slots = 2
-        if self._spelt_out:
+        if self._rows_are_words:
             slots = len(self._names)
-        return self._left + max(self.px(320), self._slot * slots)
+        return self._axis_width + max(self.px(320), self._name_width * slots)
 
     def draw(self, area: QRectF) -> float:
         """Draw the scale, the names along the foot, and the lines. Return where the drawing ends."""
         drawing, study, px = self.drawing, self.study, self.px
-        width = area.width() - self._left
+        width = area.width() - self._axis_width
         step = width / max(1, len(self._names))
-        rows_per_name = math.ceil(self._slot / step)
+        rows_per_name = math.ceil(self._name_width / step)
         names_height = max((drawing.height(name, step * rows_per_name) for name in self._names), default=0)
         title_height = drawing.height(study.rows_title, width)
-        plot = QRectF(self._left, area.top() + px(10), width, 0)
+        plot = QRectF(self._axis_width, area.top() + px(10), width, 0)
         plot.setHeight(max(px(_LEAST_PLOT), area.bottom() - plot.top() - names_height - title_height - px(12)))
         self._draw_scale(plot)
         for row, name in enumerate(self._names):
@@ -81,11 +81,11 @@ class Lines(Body):
     def _draw_scale(self, plot: QRectF) -> None:
         drawing, theme = self.drawing, self.drawing.theme
         for tick, words in zip(self._ticks, self._tick_words, strict=True):
-            y, height = self._y(plot, tick), drawing.height(words, self._left)
+            y, height = self._y(plot, tick), drawing.height(words, self._axis_width)
             drawing.lines.append(
                 Polyline([QPointF(plot.left(), y), QPointF(plot.right(), y)], drawing.tint("line", 0.6))
             )
-            drawing.write(QRectF(0, y - height / 2, self._left - self.px(8), height), words, "muted", RIGHT)
+            drawing.write(QRectF(0, y - height / 2, self._axis_width - self.px(8), height), words, "muted", RIGHT)
         if (aim := self.study.aim) is not None:
             y = self._y(plot, float(aim) * 100)
             drawing.lines.append(
