@@ -19,7 +19,8 @@ class UnusableCampaignError(StorageError):
 
     def __init__(self, message: str, path: Path, backed_up: bool) -> None:
         super().__init__(message)
-        self.path, self.backed_up = path, backed_up
+        self.path = path
+        self.backed_up = backed_up
 
 
 def quoted(value: object) -> str:

@@ -10,7 +10,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
 HERE = Path(__file__).resolve().parent
-BUILD, DIST = HERE.parent / "build", HERE.parent / "dist"
+BUILD = HERE.parent / "build"
+DIST = HERE.parent / "dist"
 MOST_MB_ON_LINUX = 220
 
 

@@ -32,7 +32,8 @@ class Environment:
     """The checkout's .venv. A stamp is a file in it that says a step is done for today's dependencies."""
 
     def __init__(self, root: Path) -> None:
-        self.root, self.folder = root, root / ".venv"
+        self.root = root
+        self.folder = root / ".venv"
         self.python = self.folder / "bin/python"
         if os.name == "nt":
             self.python = self.folder / "Scripts/python.exe"

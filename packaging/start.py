@@ -28,8 +28,11 @@ TASKS = {
     "bundle": ("bundle", ["packaging/bundle.py"]),
 }
 # PySide6's wheels set these.
-OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 15)
-LEAST_MACOS, LEAST_GLIBC, LEAST_GLIBC_ON_ARM = "14", "2.34", "2.39"
+OLDEST_PYTHON = (3, 11)
+NEWEST_PYTHON = (3, 15)
+LEAST_MACOS = "14"
+LEAST_GLIBC = "2.34"
+LEAST_GLIBC_ON_ARM = "2.39"
 
 
 def unsupported(python: tuple[int, ...], macos: str, glibc: str, machine: str) -> str:

@@ -106,7 +106,8 @@ def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Pars
     needs_move = has_move_flags or (options.who and arguments[0] == "odds")
     if needs_move and not (options.who and options.move):
         command.error("give both --who and --move, to roll one of a character’s moves")
-    options.game, options.flags = game, {**implied, **_given_flags(options, game)}
+    options.game = game
+    options.flags = {**implied, **_given_flags(options, game)}
     return options
 
 
@@ -174,7 +175,8 @@ def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> 
     for control in game.flags.controls:
         if control.key in implied:
             continue
-        flag, destination = f"--{control.key.replace('_', '-')}", f"control:{control.key}"
+        flag = f"--{control.key.replace('_', '-')}"
+        destination = f"control:{control.key}"
         if control.is_opponents:
             words = f"the opponent's {control.label}"
         else:

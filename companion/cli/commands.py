@@ -45,7 +45,8 @@ _MOST_DETAILS = 10
 def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> int:
     """Run a command, and return its exit status: 2 for bad input, and 1 when a file could not be used."""
     # Without a console, sys.stdout and sys.stderr are None.
-    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
+    sys.stdout = sys.stdout or io.StringIO()
+    sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -106,11 +107,13 @@ def _resolved(options: Namespace, tables: TableReader) -> ResolvedRoll:
 
 def _odds(options: Namespace) -> None:
     """Print the odds of a saved move, or of the setup that the flags describe."""
-    game, roll = options.game, None
+    game = options.game
+    roll = None
     if options.move:
         with _campaign() as campaign:
             roll = _resolved(options, _reader(campaign, game))
-        check, setup = roll.check, roll.setup
+        check = roll.check
+        setup = roll.setup
     else:
         setup = game.flags.checked(options.flags)
         check = game.check(setup)
@@ -205,7 +208,8 @@ def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
 
 def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> Entry:
     """Roll a character's move. With --apply, the roll and what it does are stored together, or neither is."""
-    actions, roll = Actions(tables), _resolved(options, tables)
+    actions = Actions(tables)
+    roll = _resolved(options, tables)
     if not options.apply:
         return actions.roll(roll, source)
     if not any(target.character for target in roll.targets):

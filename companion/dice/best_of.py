@@ -46,9 +46,11 @@ class BestOf(Term):
 
     def written(self, pools: Iterator[str]) -> str:
         terms = ", ".join(term.written(pools) for term in self.terms)
-        function, keep_rule = "min", "kl"
+        function = "min"
+        keep_rule = "kl"
         if self.highest:
-            function, keep_rule = "max", "kh"
+            function = "max"
+            keep_rule = "kh"
         if self.count == 1:
             return f"{function}({terms})"
         return f"{{{terms}}}{keep_rule}{self.count}"

@@ -86,7 +86,8 @@ def shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...]
 
 
 def _shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...], int]:
-    bases, wild = terms[0].base.distribution().weights, terms[0].wild
+    bases = terms[0].base.distribution().weights
+    wild = terms[0].wild
     deepest = max(term.explosions(min(bases)) for term in terms)
     spend(len(bases) * (deepest + 1) * wild.sides * (10 + 2 * len(terms)))
     throws: defaultdict[tuple[int, ...], int] = defaultdict(int)

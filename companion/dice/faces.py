@@ -91,7 +91,8 @@ class TypedFaces(FaceSource):
             if self._rest:
                 return self._rest.next(wanted)
             raise FaceNeededError(wanted, self._used)
-        typed, die = self._faces[self._used], wanted.die
+        typed = self._faces[self._used]
+        die = wanted.die
         self._used += 1
         if (face := die.face_showing(typed)) is None:
             raise InputError(f"Face {self._used} is {quoted(typed)}, but {wanted.description} shows {die.span}.")
@@ -107,7 +108,8 @@ class KeptFaces(FaceSource):
 
     def __init__(self, kept: Iterable[Draw], more: FaceSource) -> None:
         super().__init__()
-        self._kept, self._more = {draw.slot: draw for draw in kept}, more
+        self._kept = {draw.slot: draw for draw in kept}
+        self._more = more
 
     def next(self, wanted: Wanted) -> Draw:
         return self._kept.get(wanted.slot) or self._more.next(wanted)

@@ -98,9 +98,11 @@ def sum_of_places(
             plain_weight -= weight
         dealt: defaultdict[_Undealt, Counter[int]] = defaultdict(Counter)
         for state, sums in sums_by_state.items():
-            waiting, worse_weight = state.plain, plain_weight
+            waiting = state.plain
+            worse_weight = plain_weight
             if explodes:
-                waiting, worse_weight = state.exploding, exploding_weight
+                waiting = state.exploding
+                worse_weight = exploding_weight
             choices = range(waiting + 1)
             if not worse_weight:
                 choices = choices[-1:]  # This is the last face of its kind, so all that wait must show it.

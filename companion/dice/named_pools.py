@@ -123,7 +123,8 @@ class NamedPools(Dice):
         return self.distribution_of(self.total)
 
     def distribution_of(self, number: Derived) -> Distribution:
-        falls, weights = self.falls(number.reads), Counter[int]()
+        falls = self.falls(number.reads)
+        weights = Counter[int]()
         spend(len(falls) * number.steps)
         for readings, weight in falls:
             weights[number.of(readings)] += weight
@@ -262,7 +263,8 @@ def _values(named: NamedPool) -> Distribution:
 
 def _one_die(named: NamedPool, values: Distribution, code: _StateCode) -> Distribution:
     """Return the states that one die gives, together with any dice that its explosions add."""
-    state_by_value, pool = code.of_die[named.key], named.plain
+    state_by_value = code.of_die[named.key]
+    pool = named.plain
     chain = values.map(state_by_value.__getitem__)
     if not (pool and _adds_dice(pool)):
         return chain

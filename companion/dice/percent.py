@@ -7,7 +7,8 @@ from fractions import Fraction
 
 def percent(chance: Fraction, places: int = 2) -> str:
     """Return a chance as a percentage. A tiny one gets more places, or becomes "1 in 2 million"."""
-    ways, out_of = chance.numerator, chance.denominator
+    ways = chance.numerator
+    out_of = chance.denominator
     # Whole numbers are compared, because that is much quicker than comparing fractions.
     ways_to_miss = out_of - ways
     if out_of == 1:  # Impossible or certain.

@@ -139,7 +139,8 @@ class Pool(Term):
             return 0
         ways, out_of = self.exploding_odds
         count = 0
-        chain_ways, chain_out_of = 1, 1
+        chain_ways = 1
+        chain_out_of = 1
         while chain_ways * _NEGLIGIBLE_ONE_IN > chain_out_of:
             count += 1
             chain_ways *= ways
@@ -220,7 +221,8 @@ def _distribution(pool: Pool) -> Distribution:
         return one_die.repeated(pool.count)
 
     scores = [(pool.score(value), weight) for value, weight in reversed(one_die.weights.items())]
-    drops_highest, drops_lowest = kept_places.start > 0, kept_places.stop < pool.count
+    drops_highest = kept_places.start > 0
+    drops_lowest = kept_places.stop < pool.count
     if (drops_highest and drops_lowest) or not _is_ordered([score for score, _ in scores]):
         faces = [ScoredFace(score, weight, explodes=False) for score, weight in scores]
         return sum_of_places(faces, pool.count, explosions=0, kept_of=pool.kept)

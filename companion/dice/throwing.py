@@ -96,7 +96,8 @@ class _Chain:
         return Wanted(self._next_slot, self.pool.die, description)
 
     def dice(self) -> list[ThrownDie]:
-        die, name = self.pool.die, self.pool.name
+        die = self.pool.die
+        name = self.pool.name
         dice = [ThrownDie(die.name, (face,), kept=False, rerolled=True, slot=slot) for face, slot in self.discarded]
         if self.pool.compound:
             faces = tuple(face for face, _ in self.faces)
@@ -173,7 +174,8 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
     """Read a homebrew's pools, given how each of their plain pools fell."""
     values: dict[str, list[int]] = {}
     dice: list[ThrownDie] = []
-    briefs, fulls = [], []
+    briefs = []
+    fulls = []
     unread = iter(thrown)
     for named in pools.named:
         result = _added_up(named.term, [next(unread) for _ in named.term.pools()])
@@ -189,7 +191,8 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
             full = separator.join(map(_spelled, kept)) + _set_aside(result.dice)
         else:
             values[named.key] = [result.value]
-            brief, full = result.brief, result.full
+            brief = result.brief
+            full = result.full
         # Symbols mean the same whichever die shows them, so they need no label.
         if not has_symbols:
             brief = f"{named.label} {brief}".strip()

@@ -21,7 +21,8 @@ INSTANT_BUDGET = 150_000
 BRIEF_BUDGET = 4_000_000
 FULL_BUDGET = 60_000_000
 # A result's cost stands in for its size, so that a few huge ones or some hundreds of small ones are kept.
-_MOST_REMEMBERED, _LEAST_SIZE = 2 * FULL_BUDGET, 200_000
+_MOST_REMEMBERED = 2 * FULL_BUDGET
+_LEAST_SIZE = 200_000
 T = TypeVar("T")
 
 

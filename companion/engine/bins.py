@@ -47,7 +47,8 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
 
     Long tails that are too flat to see are left out, unless the ``marked`` value is in one.
     """
-    weights, total = spread.values.weights, spread.values.total
+    weights = spread.values.weights
+    total = spread.values.total
     low, high, at_least = _visible(spread.values)
     if marked is not None and marked < low:
         at_least += sum(weight for value, weight in weights.items() if marked <= value < low)
@@ -74,7 +75,8 @@ def _visible(values: Distribution) -> tuple[int, int, int]:
     """Return the lowest and highest values that are worth a bar, and the weight of at least the lowest."""
     if len(values.weights) <= _ALWAYS_WHOLE:
         return values.lowest, values.highest, values.total
-    ordered, running_totals = list(values.weights), list(accumulate(values.weights.values()))
+    ordered = list(values.weights)
+    running_totals = list(accumulate(values.weights.values()))
     tail = values.total // _TAIL_ONE_IN
     first, last = bisect_right(running_totals, tail), bisect_left(running_totals, values.total - tail)
     return ordered[first], ordered[last], values.total - running_totals[first] + values.weights[ordered[first]]

@@ -9,7 +9,8 @@ from companion.engine.controls import Need, Number, Stats, optional_number
 COUNTERS = "counters"  # The tracker that holds them, by name. One that is not in it is not being counted.
 MOST_COUNTED = 999
 # A counter's holder is a character, by their id, or one of these.
-HEROES_SIDE, FOES_SIDE = -1, -2
+HEROES_SIDE = -1
+FOES_SIDE = -2
 SIDE_NAMES = {HEROES_SIDE: "The heroes", FOES_SIDE: "The foes"}
 
 

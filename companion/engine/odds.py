@@ -80,11 +80,14 @@ def _solo(check: Solo) -> Odds:
 
 def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
     """Return the spread of dice that come to one value, and the weight of each outcome by its id."""
-    naturals, bonus = check.actor.dice.distribution(), check.actor.bonus
+    naturals = check.actor.dice.distribution()
+    bonus = check.actor.bonus
     if len(naturals.weights) > MOST_FALLS:
         raise OutOfReachError
     spend(check.steps * len(naturals.weights))
-    weights, outcomes, flagged = dict[str, int](), {}, []
+    weights = dict[str, int]()
+    outcomes = {}
+    flagged = []
     for natural, weight in naturals.weights.items():
         total = natural + bonus
         verdict = check.judge({NATURAL: natural, TOTAL: total})
@@ -97,12 +100,16 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
 
 def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[str, int]]:
     """Return the spread and the outcomes' weights, for pools whose total alone does not decide the outcome."""
-    falls, bonus = pools.falls(check.reads), check.actor.bonus
+    falls = pools.falls(check.reads)
+    bonus = check.actor.bonus
     spend(check.steps * len(falls))
-    weights, totals = defaultdict[str, int](int), defaultdict[int, int](int)
-    outcomes, flagged = dict[int, Outcome](), set()
+    weights = defaultdict[str, int](int)
+    totals = defaultdict[int, int](int)
+    outcomes = dict[int, Outcome]()
+    flagged = set()
     for readings, weight in falls:
-        total, verdict = readings[NATURAL] + bonus, check.verdict(readings)
+        total = readings[NATURAL] + bonus
+        verdict = check.verdict(readings)
         outcome = verdict.outcome
         weights[outcome.id] += weight
         totals[total] += weight
@@ -249,18 +256,21 @@ def _lose_tie_win(actor: Side, opponent: Side, naturals: Collection[int]) -> lis
     """Return the weights of a loss, a tie and a win, for each value that the actor's dice can come to."""
     theirs = opponent.dice.distribution()
     spend(len(naturals) * (10 + product_steps(theirs.total.bit_length(), theirs.total.bit_length())))
-    values, weight_below = list(theirs.weights), [0, *accumulate(theirs.weights.values())]
+    values = list(theirs.weights)
+    weight_below = [0, *accumulate(theirs.weights.values())]
     rows = []
     for natural in naturals:
         to_match = natural + actor.bonus - opponent.bonus
-        wins, ties = weight_below[bisect_left(values, to_match)], theirs.weights.get(to_match, 0)
+        wins = weight_below[bisect_left(values, to_match)]
+        ties = theirs.weights.get(to_match, 0)
         rows.append((theirs.total - wins - ties, ties, wins))
     return rows
 
 
 def _summed(counts: Sequence[Counts]) -> Counts:
     """Return the weight of each code that independent counts can add up to."""
-    summed, bits = {0: 1}, 0
+    summed = {0: 1}
+    bits = 0
     for one_count in counts:
         weight_by_code: defaultdict[int, int] = defaultdict(int)
         for added_code, weight in one_count:
@@ -272,5 +282,6 @@ def _summed(counts: Sequence[Counts]) -> Counts:
         for added_code, weight in weight_by_code.items():
             for code, ways in summed.items():
                 with_this_count[code + added_code] += ways * weight
-        summed, bits = with_this_count, bits + own_bits
+        summed = with_this_count
+        bits = bits + own_bits
     return list(summed.items())

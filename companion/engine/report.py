@@ -51,7 +51,8 @@ def chances_line(odds: Odds) -> str:
 
 def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
     """Return the figures that are worth telling beside the outcomes, each as its name and its value."""
-    figures, overall = [], forecast.overall
+    figures = []
+    overall = forecast.overall
     if forecast.deals_damage and forecast.tracked:
         name = "Expected drops"
         if forecast.drops_one:
@@ -72,13 +73,15 @@ def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
 def _tally_figures(tally: TallyOdds) -> list[tuple[str, str]]:
     if not tally.opposite:
         return [(f"{tally.label}, mean", decimal(tally.values.mean))]
-    above, below = tally.values.chance(lambda count: count > 0), tally.values.chance(lambda count: count < 0)
+    above = tally.values.chance(lambda count: count > 0)
+    below = tally.values.chance(lambda count: count < 0)
     return [(f"Net {tally.label.lower()}", percent(above)), (f"Net {tally.opposite.lower()}", percent(below))]
 
 
 def tally_line(tally: TallyOdds) -> str:
     """Return a tally's chances on one line, or only its range where they are many."""
-    spread, values = tally.spread, tally.values
+    spread = tally.spread
+    values = tally.values
     if len(values.weights) > _MOST_ON_A_LINE:
         return f"{spread.name}: {values.lowest:,} to {values.highest:,}"
     chances = (f"{count} ({percent(Fraction(weight, values.total), 1)})" for count, weight in values.weights.items())
@@ -153,7 +156,8 @@ def spread_lines(spread: Spread) -> list[str]:
     """Return a line for each value; or for each bar of the chart, where there are hundreds."""
     if len(spread.outcomes) > _MOST_LINES:
         return [bar.text for bar in bins_of(spread)]
-    name, total = spread.name, spread.values.total
+    name = spread.name
+    total = spread.values.total
     lines = []
     at_least = total
     for value, weight in spread.values.weights.items():

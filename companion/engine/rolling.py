@@ -41,7 +41,8 @@ def roll_game(
     game: Game, values: Setup, source: FaceSource, names: Names = NO_NAMES, situation: Situation | None = None
 ) -> Roll:
     """Throw a setup's dice with faces from ``source``, and judge them. In a ``situation``, it has an impact too."""
-    setup, check = game.validate(values), game.check(values, names)
+    setup = game.validate(values)
+    check = game.check(values, names)
     if isinstance(check, Series):
         played = _play_series(check, source)
     elif isinstance(check, Crowd):

@@ -173,7 +173,8 @@ def wording(effect: Effect, numbers: Numbers, faces: Faces | None) -> Wording:
 
 @lru_cache(maxsize=1024)
 def _wording(effect: Effect, known: tuple[tuple[str, int], ...], thrown: tuple[tuple[DamageDice, int], ...]) -> Wording:
-    numbers, faces = dict(known), dict(thrown)
+    numbers = dict(known)
+    faces = dict(thrown)
     rest = []
     for clause in effect.clauses:
         if clause.potency:
@@ -191,9 +192,11 @@ def _expected(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:
 
 def _throw(wanted: Iterable[DamageDice], source: FaceSource) -> tuple[Faces, tuple[ThrownDie, ...]]:
     """Throw damage dice. Each set is thrown once, however many targets it falls on."""
-    faces, thrown = {}, []
+    faces = {}
+    thrown = []
     for dice in dict.fromkeys(wanted):
-        die, slot = Die(dice.sides), f"/damage/{dice.count}d{dice.sides}/{dice.repeat}"
+        die = Die(dice.sides)
+        slot = f"/damage/{dice.count}d{dice.sides}/{dice.repeat}"
         faces[dice] = 0
         for number in range(dice.count):
             wanted_face = Wanted(f"{slot}/{number}", die, f"a damage {die.name}")

@@ -309,7 +309,8 @@ def _tidied(value: Any) -> Any:
 
 def _move(roll: _Roll, house_rules: Setup) -> Move:
     """Check a move from a file, and build it. A homebrew that is not installed has its setup kept unchecked."""
-    setup, game = roll.setup or {}, GAMES.get(roll.system)
+    setup = roll.setup or {}
+    game = GAMES.get(roll.system)
     if game:
         setup = _checked_setup(game, setup, house_rules)
     elif roll.system.startswith(PREFIX):

@@ -55,7 +55,8 @@ def _find(path: Path, files: list[Path], report: Report) -> Iterator[float]:
     if not path.is_dir():
         files.append(path)
         return
-    files_before, seen = len(files), 0
+    files_before = len(files)
+    seen = 0
     for folder, folders, names in os.walk(path, onerror=lambda error: report.broken.append(str(error))):
         yield 0
         folders[:] = sorted(name for name in folders if not name.startswith("."))

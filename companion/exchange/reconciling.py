@@ -49,7 +49,8 @@ class _Merger:
     """
 
     def __init__(self, present: Sequence[Character], house_rules: BySystem, report: Report) -> None:
-        self._house_rules, self._report = house_rules, report
+        self._house_rules = house_rules
+        self._report = report
         self.changed: dict[str, Character] = {}
         self._sheets = {character.name.casefold(): character for character in present}
         self._monsters = {
@@ -166,7 +167,8 @@ class _Merger:
 
     def _gaining(self, known: Character, new: Character) -> Character:
         """Return a known character with whatever stats, counters and moves of the new one they lack."""
-        stats, trackers = _with_missing(known.stats, new.stats), _with_missing(known.trackers, new.trackers)
+        stats = _with_missing(known.stats, new.stats)
+        trackers = _with_missing(known.trackers, new.trackers)
         grown = replace(known, stats=stats, trackers=trackers)
         for system, arriving in new.trackers.items():
             for name, count in counters_in(arriving).items():
@@ -236,7 +238,8 @@ def _completed(known: Character, new: Character) -> Character:
     file_has_statblock = bool(new.tags or new.traits)
     if has_statblock or not file_has_statblock:
         return known
-    moves, unmatched = [], list(new.moves)
+    moves = []
+    unmatched = list(new.moves)
     for move in known.moves:
         effects = {outcome: plain(text) for outcome, text in move.effects.items()}
         match = _same_move(move, effects, unmatched)

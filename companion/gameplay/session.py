@@ -34,7 +34,9 @@ class Session:
     """
 
     def __init__(self, campaign: Campaign, games: Callable[[], Games], keep_modifiers: Callable[[], bool]) -> None:
-        self.campaign, self._games, self._keep_modifiers = campaign, games, keep_modifiers
+        self.campaign = campaign
+        self._games = games
+        self._keep_modifiers = keep_modifiers
         self._tables = TableReader(campaign, games)
         self.actions, self.editor = Actions(self._tables), Editor(self._tables)
         self.selection = Selection(self._tables.last_read)
@@ -54,7 +56,8 @@ class Session:
     def refresh(self) -> None:
         """Follow whatever has changed in the campaign, whoever changed it."""
         try:
-            table, scenes = self._tables.read(), self._scenes.changed_elsewhere()
+            table = self._tables.read()
+            scenes = self._scenes.changed_elsewhere()
         except StorageError:
             if self.table.installed is not self._games():
                 self.selection = replace(self.selection, table=replace(self.table, installed=self._games()))
@@ -98,7 +101,9 @@ class Session:
 
     def select(self, chosen: Selection, before: ResolvedRoll | None = None) -> None:
         """Make a selection the current one, and store its scene. Whatever is set up while Secret is on is secret."""
-        was, self.selection, self.before = self.selection, chosen, before
+        was = self.selection
+        self.selection = chosen
+        self.before = before
         if was.secret and chosen.secret:
             self._conceal_next_roll()
         self._scenes.store(self.selection.scenes)

@@ -130,7 +130,8 @@ class TableReader:
     """Reads a campaign's table, and reads it again only when the campaign or the ``games`` have changed."""
 
     def __init__(self, campaign: Campaign, games: Callable[[], Games]) -> None:
-        self.campaign, self._games = campaign, games
+        self.campaign = campaign
+        self._games = games
         self._read_at = -1, 0
         self._table = Table(games())
 

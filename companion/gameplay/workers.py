@@ -24,7 +24,8 @@ from companion.errors import InputError, StorageError
 T = TypeVar("T")
 Job = Callable[[], Generator[T, None, None]]
 _LOOK_SECONDS = 0.02
-_MOST_BUSY, _MOST_IDLE = 6, 3
+_MOST_BUSY = 6
+_MOST_IDLE = 3
 
 
 class _Ended(Struct, frozen=True):
@@ -105,7 +106,8 @@ def _serve(connection: Any, abandoned: c_bool) -> None:
         os.nice(5)
     with suppress(EOFError, OSError):
         while True:
-            job, began = connection.recv(), time.process_time()
+            job = connection.recv()
+            began = time.process_time()
             with Allowance(abandoned=lambda: abandoned.value).in_force():
                 error = _work(job, connection.send)
             connection.send(_Ended(time.process_time() - began, error))

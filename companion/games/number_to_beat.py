@@ -6,7 +6,8 @@ from typing import Any
 from companion.engine.controls import Need, Number, Setup
 from companion.engine.flags import Flags
 
-NO_NUMBER, A_NUMBER = "nothing", "number"
+NO_NUMBER = "nothing"
+A_NUMBER = "number"
 AGAINST_A_NUMBER = Need("to a roll against a number", lambda setup: setup["against"] == A_NUMBER)
 
 

@@ -11,11 +11,15 @@ from companion.engine.controls import SmallCount
 from companion.engine.game import Game
 
 PEEK = Qt.Key.Key_F9
-FULL_SCREEN, _REVEAL, _MONSTERS = "F11", "Shift+F9", "Ctrl+M"
+FULL_SCREEN = "F11"
+_REVEAL = "Shift+F9"
+_MONSTERS = "Ctrl+M"
 if sys.platform == "darwin":
     # On a Mac, Qt makes Ctrl the Command key, and Meta the Control key. F9, F11 and Command-M are the system's there.
     PEEK = Qt.Key.Key_K
-    FULL_SCREEN, _REVEAL, _MONSTERS = "Ctrl+Meta+F", "Shift+K", "Ctrl+B"
+    FULL_SCREEN = "Ctrl+Meta+F"
+    _REVEAL = "Shift+K"
+    _MONSTERS = "Ctrl+B"
 NUMBERED = {"tab": "Ctrl+{}", "who": "{}", "what": "Alt+{}"}
 KEYS = {
     "roll": ("Ctrl+R", "Roll"),

@@ -62,7 +62,9 @@ def add_menus(parts: MenuParts) -> None:
 
 def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
     """Return what each key does, by the name of its command."""
-    context, rolls, characters = parts.context, parts.rolls, parts.characters
+    context = parts.context
+    rolls = parts.rolls
+    characters = parts.characters
 
     def resize_text(by: int) -> None:
         if (percent := context.settings.now.text_percent + by * TEXT_PERCENTS.step) in TEXT_PERCENTS:
@@ -109,7 +111,9 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
 
 class _Menu:
     def __init__(self, menu: QMenu, parts: MenuParts, commands: dict[str, Callable[[], object]]) -> None:
-        self.menu, self.parts, self._commands = menu, parts, commands
+        self.menu = menu
+        self.parts = parts
+        self._commands = commands
 
     def keyed(self, text: str, key: str) -> QAction:
         return add_command(self.menu, text, self._commands[key], key)
@@ -133,14 +137,16 @@ def _fill_file(items: _Menu) -> None:
 
 
 def _fill_table(items: _Menu) -> None:
-    menu, parts = items.menu, items.parts
+    menu = items.menu
+    parts = items.parts
     items.keyed("R&oll", "roll")
     items.keyed("Re&peat the last roll", "repeat")
     items.keyed("Enter my &dice…", "real_dice")
     items.keyed("&Secret on or off", "secret")
     items.setting("&Keep modifiers after a roll", "keep_modifiers")
     menu.addSeparator()
-    game, fight = parts.context.selection.now.game, parts.characters.fight
+    game = parts.context.selection.now.game
+    fight = parts.characters.fight
     for counter in game.counters:
         if counter.side:
             first_words, space, last_word = literal(counter.name).rpartition(" ")
@@ -160,7 +166,9 @@ def _fill_table(items: _Menu) -> None:
 
 
 def _fill_characters(items: _Menu) -> None:
-    menu, characters, selection = items.menu, items.parts.characters, items.parts.context.selection.now
+    menu = items.menu
+    characters = items.parts.characters
+    selection = items.parts.context.selection.now
     move_word = selection.game.move_word
     characters.undo.fill_menu(menu)
     menu.addSeparator()

@@ -32,7 +32,8 @@ if TYPE_CHECKING:
     from companion.gui.views.player_display import PlayerDisplay
 
 _BETWEEN_CARDS = 10
-_WIDTH_FOR_HISTORY, _ROSTER_WIDTH = 960, 200
+_WIDTH_FOR_HISTORY = 960
+_ROSTER_WIDTH = 200
 _FRAME = QSize(16, 44)  # Qt cannot know a frame's size before the window is shown. This allows for any usual one.
 _SHOW_ODDS_HELP = "Since the secret roll, the player display has hidden the odds, as they would tell its difficulty."
 
@@ -42,8 +43,10 @@ class Window(QMainWindow):
         super().__init__()
         self.context = context
         self.display: PlayerDisplay | None = None
-        self.files, self.rolls = FileCommands(self, context), RollCommands(self, context)
-        self.characters, self.phones = CharacterCommands(self, context), PhoneCommands(self, context)
+        self.files = FileCommands(self, context)
+        self.rolls = RollCommands(self, context)
+        self.characters = CharacterCommands(self, context)
+        self.phones = PhoneCommands(self, context)
         self.roster, self.setup = RosterCard(context, self.characters), SetupCard(context, self.characters, self.rolls)
         self.odds, self.result = OddsCard(context), ResultCard(context, self.rolls)
         self.montage = MontageCard(context, gm=True)
@@ -180,7 +183,8 @@ class Window(QMainWindow):
 
         The result's height is fixed, so that nothing moves from one roll to the next.
         """
-        height, px = self.height(), self.context.theme.px
+        height = self.height()
+        px = self.context.theme.px
         self.result.setFixedHeight(min(max(px(184), height // 4), height * 29 // 100))
         width_needed = _WIDTH_FOR_HISTORY
         if len(self.context.campaign.table.present) > 1:

@@ -18,7 +18,9 @@ def answer_now_and_then(question: Question) -> Generator[Study, None, None]:
 
     Each step has a whole budget, so one roll that is out of reach costs the others nothing.
     """
-    steps, shown_at, complete = answer(question), time.monotonic(), False
+    steps = answer(question)
+    shown_at = time.monotonic()
+    complete = False
     while not complete:
         with work_budget(FULL_BUDGET):
             study = next(steps)

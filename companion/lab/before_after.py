@@ -25,7 +25,9 @@ class _Leap(NamedTuple):
 
 def study(question: Question) -> Iterator[Study]:
     """Tabulate, for the same throws, how often each outcome before a change becomes each outcome after it."""
-    outcomes, names, pairs = question.outcomes or (), question.names, question.before_and_after()
+    outcomes = question.outcomes or ()
+    names = question.names
+    pairs = question.before_and_after()
     if question.axes:
         (axis,) = question.axes
         before, after = (f"{axis.variable.title} {axis.variable.label(end)}" for end in (axis.first, axis.last))
@@ -72,7 +74,8 @@ def _concluded(names: Sequence[str], done: Study) -> Study:
 
     For one setup alone, it also tells how often a throw does better and worse.
     """
-    outcome_count, figures = len(done.columns), done.figures
+    outcome_count = len(done.columns)
+    figures = done.figures
     leaps = []
     for (row, column), chance in figures.items():
         outcome_before = row % outcome_count  # Each setup has its own block of rows.

@@ -32,7 +32,8 @@ def caption_of(setups: Sequence[LabSetup], varied: Collection[str]) -> str:
     """Return what all the setups have in common, in a line. It is empty if their games differ."""
     if not _one_game(setups):
         return ""
-    first, described = setups[0], [_described(setup, varied) for setup in setups]
+    first = setups[0]
+    described = [_described(setup, varied) for setup in setups]
     common = {key: text for key, text in described[0].items() if _all_say(described, key, text)}
     title = ""
     if all(setup.source == first.source for setup in setups):

@@ -61,7 +61,8 @@ def _every_outcome(question: Question) -> Iterator[Study]:
         name = outcomes[rows_to_tell[0]].label
 
     def conclude(done: Study) -> Study:
-        figures, clauses = done.figures, []
+        figures = done.figures
+        clauses = []
         for column in range(len(done.columns)):
             chances = [figures[row, column] for row in rows_to_tell if (row, column) in figures]
             if chances:

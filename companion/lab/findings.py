@@ -54,16 +54,20 @@ def extremes(study: Study, line: Sequence[Place]) -> str:
     first, last = sorted([min(known, key=figures.__getitem__), max(known, key=figures.__getitem__)])
     if first == last:
         return f"{study.text(first)} throughout"
-    (first_row, _), (last_row, _) = first, last
-    first_name, last_name = study.rows[first_row].name, study.rows[last_row].name
+    (first_row, _) = first
+    (last_row, _) = last
+    first_name = study.rows[first_row].name
+    last_name = study.rows[last_row].name
     return f"from {study.text(first)} at {first_name} to {study.text(last)} at {last_name}"
 
 
 def solved(question: Question, study: Study, lines: Sequence[Sequence[Place]], name: Callable[[Place], str]) -> Study:
     """Complete a study with the places in each setup's line whose chance is closest to its aim."""
-    figures, aim = study.figures, study.aim
+    figures = study.figures
+    aim = study.aim
     assert aim is not None
-    clauses, marked = [], []
+    clauses = []
+    marked = []
     for line in lines:
         known = {place: figures[place] for place in line if place in figures}
         if not known:
@@ -89,7 +93,8 @@ def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
     For example: "Boosted is worth between 2 and 3 bonus dice." The steps start from ``column``. A grid with more than
     two rows has no such sentence.
     """
-    figures, start = study.figures, (1, column)
+    figures = study.figures
+    start = (1, column)
     if len(study.rows) != 2 or study.grouped or start not in figures:
         return "", []
     subject = f"{study.rows_title} {study.rows[1].name}".removesuffix(" on")

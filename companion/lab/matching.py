@@ -23,8 +23,10 @@ _LARGEST = 999_999  # As in a homebrew.
 
 def study(question: Question) -> Study:
     """Find the thresholds on the new dice whose chances of being reached are, in sum, closest to the setup's."""
-    setup, side = question.setups[0], side_of(question.new_dice)
-    spread, actor = setup.odds.spread, setup.check.actor
+    setup = question.setups[0]
+    side = side_of(question.new_dice)
+    spread = setup.odds.spread
+    actor = setup.check.actor
     assert spread
     assert actor
     outcomes, starts = _tiers(spread.outcomes)
@@ -32,11 +34,13 @@ def study(question: Question) -> Study:
     if len(new.weights) > _MOST_TOTALS or max(-new.lowest, new.highest) > _LARGEST:
         raise InputError(f"The new dice can have at most {_MOST_TOTALS:,} totals, none beyond {_LARGEST:,}.")
     found = _closest([_at_least(old, start) for start in starts], new)
-    old_name, new_name = f"{actor.formula} at {_listed(starts)}", f"{side.formula} at {_listed(found)}"
+    old_name = f"{actor.formula} at {_listed(starts)}"
+    new_name = f"{side.formula} at {_listed(found)}"
     cells = {}
     largest_change = Fraction()
     for row, (old_chance, new_chance) in enumerate(zip(_between(old, starts), _between(new, found), strict=True)):
-        cells[row, 0], cells[row, 1] = old_chance, new_chance
+        cells[row, 0] = old_chance
+        cells[row, 1] = new_chance
         largest_change = max(largest_change, abs(old_chance - new_chance))
     return Study(
         title="The same tiers on other dice",
@@ -52,7 +56,8 @@ def study(question: Question) -> Study:
 
 def _tiers(outcome_by_total: Mapping[int, Outcome]) -> tuple[list[Outcome], list[int]]:
     """Return the outcomes in order of their totals, and the total at which each but the first starts."""
-    outcomes, lowest_totals = [], []
+    outcomes = []
+    lowest_totals = []
     for outcome, totals in groupby(outcome_by_total, outcome_by_total.__getitem__):
         outcomes.append(outcome)
         lowest_totals.append(next(totals))

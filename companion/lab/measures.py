@@ -95,7 +95,8 @@ def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
     measures = []
     for tag in success_first:
         tagged = [outcome for outcome in outcomes if tag in outcome.tags]
-        label, tone = tagged[0].label, tagged[0].tone
+        label = tagged[0].label
+        tone = tagged[0].tone
         if len(tagged) > 1:
             label = f"Any {tag}"
         if tag == SUCCESS:

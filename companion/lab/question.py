@@ -23,7 +23,10 @@ MOST_VALUES = 200
 MOST_ROLLS = 1200
 _TOO_LONG_FOR_A_CHANCE = 20  # Characters.
 # The measures that are more than one figure.
-EVERY_OUTCOME, IN_BRIEF, BEFORE_AND_AFTER, MATCHING = "every outcome", "in brief", "before and after", "matching"
+EVERY_OUTCOME = "every outcome"
+IN_BRIEF = "in brief"
+BEFORE_AND_AFTER = "before and after"
+MATCHING = "matching"
 
 
 class Varied(Struct, frozen=True):

@@ -40,12 +40,14 @@ def changes_between(before: Check, after: Check) -> Changes:
 
 def _same_falls(before: Solo, after: Solo) -> Iterator[tuple[Readings, Readings, int]]:
     """Yield what each of the two reads from one throw, and its weight."""
-    one, other = before.actor.dice, after.actor.dice
+    one = before.actor.dice
+    other = after.actor.dice
     if not (isinstance(one, NamedPools) and isinstance(other, NamedPools)):
         for (was, now), weight in _same_throws(one, other).items():
             yield {NATURAL: was}, {NATURAL: now}, weight
         return
-    old_readings, new_readings = one.needed_for(before.reads), other.needed_for(after.reads)
+    old_readings = one.needed_for(before.reads)
+    new_readings = other.needed_for(after.reads)
     for values, weight in read_together(one.named, [*old_readings.values(), *new_readings.values()]):
         old = dict(zip(old_readings, values[: len(old_readings)], strict=True))
         new = dict(zip(new_readings, values[len(old_readings) :], strict=True))
@@ -56,10 +58,13 @@ def _contest_changes(before: Contest, after: Contest) -> Changes:
     """Return the chance of each pair of outcomes, over every throw of the actor and every answer of the opponent."""
     throws = _same_throws(before.actor.dice, after.actor.dice)
     opponent_throws = cache(_same_throws)
-    total, changes = sum(throws.values()), Changes()
+    total = sum(throws.values())
+    changes = Changes()
     for (old, new), weight in throws.items():
-        old_total, new_total = old + before.actor.bonus, new + after.actor.bonus
-        old_opponent, new_opponent = before.opponent_for(old_total), after.opponent_for(new_total)
+        old_total = old + before.actor.bonus
+        new_total = new + after.actor.bonus
+        old_opponent = before.opponent_for(old_total)
+        new_opponent = after.opponent_for(new_total)
         answers = opponent_throws(old_opponent.dice, new_opponent.dice)
         spend(len(answers) * (20 + product_steps(total.bit_length(), 0)))
         ways: Counter[tuple[Outcome, Outcome]] = Counter()

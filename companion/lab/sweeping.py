@@ -137,7 +137,8 @@ def _every_outcome(question: Question) -> Iterator[Study]:
 
 def _overlay(question: Question) -> Iterator[Study]:
     """Study one measure along one variable, with a column for each setup."""
-    (axis,), measure = question.axes, question.measures[question.measured]
+    (axis,) = question.axes
+    measure = question.measures[question.measured]
     columns = [Column(name, tone, measure.unit) for name, tone in zip(question.names, SETUP_TONES, strict=False)]
     chart = Chart.LINES
     if len(columns) == 1:

@@ -237,8 +237,10 @@ def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
         )
         yield Variable(size.key, size.label, size, now=len(listed), apply=partial(_keep_first, members.key))
     for field in members.fields:
-        key, now = f"{members.key} {field.key}", listed[0].get(field.key, field.default)
-        title, apply = f"{field.label}, every {members.member.lower()}", partial(_set_for_each, members.key, field.key)
+        key = f"{members.key} {field.key}"
+        now = listed[0].get(field.key, field.default)
+        title = f"{field.label}, every {members.member.lower()}"
+        apply = partial(_set_for_each, members.key, field.key)
         yield Variable(key, title, field, now=now, apply=apply, keys=frozenset([key]))
 
 

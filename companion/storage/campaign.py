@@ -108,7 +108,8 @@ class Campaign:
 
     def back_up(self, after_seconds: float, abandoned: Callable[[], bool] = lambda: False) -> None:
         """Make a backup, unless the newest already holds everything or is younger than ``after_seconds``."""
-        last_update, revision = self.history.last_update(), self.revision
+        last_update = self.history.last_update()
+        revision = self.revision
         label = routine_label(f"{last_update}-{revision}")
         if backups := backups_of(self.path):
             newest = backups[0]

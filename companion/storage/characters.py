@@ -17,7 +17,8 @@ from companion.words import MOST_NAME, tidy, tidy_name
 
 GM_ID = 1
 MOST_MOVES = 60
-MOST_TEXT, MOST_TRAITS = 4000, 60
+MOST_TEXT = 4000
+MOST_TRAITS = 60
 BySystem = dict[str, dict[str, Any]]
 
 
@@ -137,7 +138,8 @@ def _tidied_move(move: Move) -> Move:
 
 
 GM = Character(id=GM_ID, name="GM")
-_SHEET, _TRACKERS = msgspec.json.Decoder(Character), msgspec.json.Decoder(BySystem)
+_SHEET = msgspec.json.Decoder(Character)
+_TRACKERS = msgspec.json.Decoder(BySystem)
 _STAMPS = "SELECT id, stamp FROM characters"
 _READ_AHEAD = 500
 

@@ -29,7 +29,8 @@ _CAUSES = {
     sqlite3.SQLITE_CANTOPEN: "the file or its folder is missing or read-only",
     sqlite3.SQLITE_IOERR: "the disk is full or failing",
 }
-_DAMAGED, _FOREIGN = "the file is damaged", "it is not a Table Companion campaign"
+_DAMAGED = "the file is damaged"
+_FOREIGN = "it is not a Table Companion campaign"
 _NEWER = "it was saved by a newer version of Table Companion"
 # A file this small is checked through on opening. A larger one is checked by its backups, in the background.
 _CHECKED_BYTES = 4_000_000

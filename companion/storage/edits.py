@@ -43,7 +43,8 @@ class ListedEdit(msgspec.Struct, frozen=True):
     added: tuple[int, ...]
 
 
-_EDIT, _IDS = msgspec.json.Decoder(Edit), msgspec.json.Decoder(tuple[int, ...])
+_EDIT = msgspec.json.Decoder(Edit)
+_IDS = msgspec.json.Decoder(tuple[int, ...])
 
 
 class EditList:

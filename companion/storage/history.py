@@ -133,7 +133,8 @@ class History:
 
     def games(self) -> dict[str, str]:
         """Return the title of every system that has been rolled, even if it is no longer installed."""
-        titles, system = {}, ""
+        titles = {}
+        system = ""
         while system := self._db.value("SELECT min(system) FROM rolls WHERE system > ?", system):
             titles[system] = self._db.value("SELECT game FROM rolls WHERE system = ? ORDER BY id DESC LIMIT 1", system)
         return titles

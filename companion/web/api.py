@@ -25,7 +25,8 @@ from companion.web.players import ChangeAsked, Player, Players, RollAsked
 from companion.web.store import Store
 from companion.web.views import View, entry_view, table_view
 
-BURST, PER_SECOND = 60, 15
+BURST = 60
+PER_SECOND = 15
 # A second of the laptop's time costs this many requests, which holds a phone to a tenth of it.
 _COST_OF_A_SECOND = PER_SECOND * 10
 _COST_OF_NEWS = 0.25
@@ -46,7 +47,8 @@ class _SeatAsked(msgspec.Struct):
 
 class Api:
     def __init__(self, lobby: Lobby, store: Store) -> None:
-        self._lobby, self._store = lobby, store
+        self._lobby = lobby
+        self._store = store
         self._players = Players(lobby, store)
         self._buckets: WeakKeyDictionary[Seat, Bucket] = WeakKeyDictionary()
         self._joins: defaultdict[str, Bucket] = defaultdict(lambda: Bucket(BURST, per_second=1))

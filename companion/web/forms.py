@@ -91,7 +91,8 @@ def _sheet(player: PlayerSession) -> str:
         selection = player.own
     else:
         selection = player.selection
-    game, character = selection.game, selection.character
+    game = selection.game
+    character = selection.character
     parts = [game.state_line(character.stats_in(game.id), character.foe)]
     for counter in selection.table.shared_counters(game, HEROES_SIDE):
         if (left := selection.table.count_of(HEROES_SIDE, game.id, counter.name)) is not None:
@@ -161,7 +162,8 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
 
 
 def _targets(player: PlayerSession) -> list[View]:
-    game, targeted_ids = player.own.game, player.own.resolved.members.values()
+    game = player.own.game
+    targeted_ids = player.own.resolved.members.values()
     targets = []
     for foe in player.foes:
         line = ""

@@ -29,14 +29,16 @@ T = TypeVar("T")
 class RefusedError(Exception):
     def __init__(self, status: int, message: str, **details: object) -> None:
         super().__init__(message)
-        self.status, self.details = status, details
+        self.status = status
+        self.details = details
 
 
 class Bucket:
     """Allows a burst, then a steady rate. Costly work can run it into debt, which has to be waited out."""
 
     def __init__(self, burst: float, per_second: float) -> None:
-        self._burst, self._rate = burst, per_second
+        self._burst = burst
+        self._rate = per_second
         self._left = burst
         self._refilled_at = time.monotonic()
 

@@ -19,7 +19,8 @@ from companion.storage.entry import Entry
 from companion.web.guards import RefusedError
 from companion.web.store import Store
 
-_TICKETS_REMEMBERED, _TICKETS_READ = 500, 20
+_TICKETS_REMEMBERED = 500
+_TICKETS_READ = 20
 Id = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]  # The whole numbers that JavaScript holds exactly.
 Ticket = Annotated[str, msgspec.Meta(min_length=1, max_length=64)]
 Work = Callable[[Callable[[], ResolvedRoll]], Awaitable[ResolvedRoll]]
@@ -76,7 +77,8 @@ class Player:
 
 class Players:
     def __init__(self, lobby: Lobby, store: Store) -> None:
-        self._lobby, self._store = lobby, store
+        self._lobby = lobby
+        self._store = store
         self._players: dict[int, Player] = {}
         self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 
@@ -136,7 +138,8 @@ class Players:
         return entry
 
     async def _reroll(self, session: PlayerSession, asked: RollAsked) -> Entry:
-        roll_id, source = asked.reroll or 0, face_source_from_text(asked.faces)
+        roll_id = asked.reroll or 0
+        source = face_source_from_text(asked.faces)
         entry = await self._store.run(lambda campaign: campaign.history.entry(roll_id))
         if entry.character_id != session.character_id or entry.roll is None:
             raise RefusedError(403, "That roll is not yours.")

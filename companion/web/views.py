@@ -26,7 +26,8 @@ _MOST_STEP = 400
 
 def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None = None) -> View:
     """Return a control as a phone draws it. It is ``added`` if it has been set for this roll."""
-    control, value = offered.control, offered.value
+    control = offered.control
+    value = offered.value
     is_set = offered.is_set
     if offered.relative:
         is_set = bool(value)
@@ -81,7 +82,8 @@ def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
 
 def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
     """Return a roll as the phone's page draws it, with long lines and large handfuls of dice cut short."""
-    hands, steps = roll.hands, list(roll.steps)
+    hands = roll.hands
+    steps = list(roll.steps)
     if roll.with_others:
         hands = hands[:1]
     if roll.with_others or not steps:
@@ -119,7 +121,8 @@ def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
 def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
     """Return who can be played, whom this phone plays, and if it has lost them, why."""
     taken = {other.character_id for other in lobby.seats if other is not seat}
-    own, had = table.players.get(seat.character_id or 0), table.characters.get(seat.character_id or 0)
+    own = table.players.get(seat.character_id or 0)
+    had = table.characters.get(seat.character_id or 0)
     me = None
     if own:
         me = {"id": own.id, "name": own.name}

@@ -38,8 +38,10 @@ _OURS = {
     "t": _OurSpelling("cs{}", "cs{}", ">="),
     "f": _OurSpelling("cf{}", "cf{}", "<="),
 }
-_BEST, _WORST = r"(?:high(?:est|er)|best|better|top)", r"(?:low(?:est|er)|worst|worse|bottom)"
-_KEEP, _DROP = r"(?:keep|take|taking|keeping|use|pick|choose)", r"(?:drop|dropping|discard|remove|ignore)"
+_BEST = r"(?:high(?:est|er)|best|better|top)"
+_WORST = r"(?:low(?:est|er)|worst|worse|bottom)"
+_KEEP = r"(?:keep|take|taking|keeping|use|pick|choose)"
+_DROP = r"(?:drop|dropping|discard|remove|ignore)"
 _RULES = {
     "dh": rf"{_DROP}\s+(?:the\s+)?(?:\w+\s+)?(?:{_BEST}|high)",
     "dl": rf"{_DROP}\s+(?:the\s+)?(?:\w+\s+)?(?:{_WORST}|low)",
@@ -148,7 +150,8 @@ def _offered(spellings: Mapping[str, str], works: Works) -> str:
 def _refuse_comment_mark(text: Text, works: Works) -> None:
     found = re.search(r"\s!\s*$", text.expression)
     if found and text.words:
-        dice, words = text.typed[: found.start()].strip(), text.words.strip()
+        dice = text.typed[: found.start()].strip()
+        words = text.words.strip()
         cure = _offered({f"{dice} # {words}": "for a comment", f"{dice}! # {words}": "to explode"}, works)
         raise _refusal(found.start() + 1, f"tools disagree on a ! before words. {cure or _EXAMPLES}.", text)
 
@@ -195,11 +198,14 @@ def _foreign_rules(text: Text) -> list[re.Match[str]]:
 
 def _translated(typed: str, foreign_rules: Iterable[re.Match[str]], keep_on: bool) -> str:
     """Return the text with each foreign rule taken out, and ours put on the dice before it."""
-    translated, start = "", 0
+    translated = ""
+    start = 0
     for match in foreign_rules:
-        letters, number = match["letters"].lower(), match["number"]
+        letters = match["letters"].lower()
+        number = match["number"]
         ours = _OURS[letters]
-        spelling, compare = ours.once, ours.compare
+        spelling = ours.once
+        compare = ours.compare
         if keep_on:
             spelling = ours.keep_on
         follows_a_space = match.start() < match.start("letters")
@@ -219,8 +225,10 @@ def _translated(typed: str, foreign_rules: Iterable[re.Match[str]], keep_on: boo
 
 def _cure(rule: re.Match[str], text: Text, works: Works) -> str:
     """Return a sentence that says how to write a rule that was given in words."""
-    kind, rule_words = rule.lastgroup or "", rule[0].lower()
-    numbers, other_words = [], []
+    kind = rule.lastgroup or ""
+    rule_words = rule[0].lower()
+    numbers = []
+    other_words = []
     for word in re.findall(r"[0-9]+|[^\W\d_]+", text.words.lower()):
         if word.isdecimal() or word in _NUMBERS:
             numbers.append(_NUMBERS.get(word, word))
@@ -230,7 +238,8 @@ def _cure(rule: re.Match[str], text: Text, works: Works) -> str:
     # Another word, a sum or a second number could change the meaning, and would be lost from what is offered.
     if kind in (*_NO_SPELLING, "choose") or other_words or len(numbers) > 1 or has_arithmetic:
         return _NO_SPELLING.get(kind, _EXAMPLES)
-    roll, number = text.typed[: len(text.expression)].strip(), "".join(numbers)
+    roll = text.typed[: len(text.expression)].strip()
+    number = "".join(numbers)
     spellings = _spellings_on_dice(kind, rule_words, roll, number)
     if not spellings and not number:
         spellings = _spellings_on_total(kind, roll)

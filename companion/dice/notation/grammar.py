@@ -116,7 +116,8 @@ def _check_advantage(text: Text, d20s: Sequence[Pool]) -> None:
         raise NotationError(text.advantages[1].position, cure)
     has_one_plain_d20 = len(d20s) == 1 and _takes_advantage(d20s[0])
     if text.advantages and not has_one_plain_d20:
-        roll, pick = text.expression.strip(), "min"
+        roll = text.expression.strip()
+        pick = "min"
         if text.advantages[0].highest:
             pick = "max"
         cure = f"this needs exactly one plain d20. To roll it all twice and take one, write {pick}({roll}, {roll})."
@@ -349,7 +350,8 @@ class _Builder(Transformer[Token, Any]):
             raise _refusal(token, "every face explodes, so this would never end.")
         if pool.explode_on and not exploding_ways:
             raise _refusal(token, "every face that would explode is re-rolled.")
-        sides, rerolled_faces = pool.die.sides, len(pool.reroll_on)
+        sides = pool.die.sides
+        rerolled_faces = len(pool.reroll_on)
         if pool.reroll_once:
             throws_per_die = 1 + rerolled_faces / sides
         else:

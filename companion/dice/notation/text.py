@@ -29,7 +29,8 @@ _LAST_WORDS = re.compile(r"(?<=\s)(?a:(?:with|at)\s+(dis)?adv(?:antage)?)\s*$", 
 class NotationError(InputError):
     def __init__(self, position: int, problem: str) -> None:
         super().__init__(f"Column {position + 1}: {problem}")
-        self.position, self.problem = position, problem
+        self.position = position
+        self.problem = problem
 
 
 class Advantage(Struct, frozen=True):
@@ -82,10 +83,13 @@ def without_labels(text: str) -> str:
 
 def _roll(typed: str, comment: str) -> Text:
     """Take one roll's repeats and advantage out of its text, and find where its plain words start."""
-    text, times, advantages = typed, 1, []
+    text = typed
+    times = 1
+    advantages = []
     words_start = len(typed)
     if repeats := _REPEATS.match(text):
-        text, times = _blanked(text, repeats), int(repeats[1])
+        text = _blanked(text, repeats)
+        times = int(repeats[1])
     for found in _WORD.finditer(without_labels(text)):
         start = found.start()
         before = text[:start]

@@ -9,7 +9,8 @@ from companion.dice.distribution import Distribution
 from companion.words import joined, listed, plus
 
 Numbers = Mapping[str, int]  # The roller's scores, and the strengths of their potencies, by name.
-SAVE, TURN = "save", "turn"
+SAVE = "save"
+TURN = "turn"
 
 
 class Vocabulary(Struct, frozen=True):

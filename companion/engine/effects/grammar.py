@@ -18,7 +18,8 @@ from companion.engine.effects.clauses import (
 from companion.engine.effects.scanning import NEVER, THEY_ARE, Phrase, UnclearError, phrases_of
 from companion.words import MOST_NAME
 
-MOST_DICE, MOST_SIDES = 20, 100
+MOST_DICE = 20
+MOST_SIDES = 100
 
 _MARKUP = re.compile(r"\*\*|[`\[\]]|(?<!\w)\*|\*(?!\w)")
 # The word "damage", except in phrases that leave the move's own damage alone, such as "before taking damage".
@@ -141,7 +142,8 @@ class _Reader:
         if not phrase.tested:
             return None
         *_, score_word = phrase.tested.casefold().replace("<", " ").split()
-        score, below = self._score(score_word), phrase.below.casefold()
+        score = self._score(score_word)
+        below = phrase.below.casefold()
         if below.isalpha():
             return Potency(score, dict(self._vocabulary.strengths).get(below, below))
         return Potency(score, int(below.replace("−", "-")))

@@ -89,7 +89,8 @@ def _patterns(vocabulary: Vocabulary) -> dict[str, str]:
 
 class _Scanner:
     def __init__(self, text: str, patterns: dict[str, str]) -> None:
-        self._text, self._patterns = text, patterns
+        self._text = text
+        self._patterns = patterns
         self.position = 0
 
     def phrase(self, joined_by: str, start: int) -> Phrase:

@@ -16,7 +16,8 @@ from companion.games.power_roll.rule import TIERS
 from companion.games.power_roll.sheet import CHARACTERISTICS, values_adding
 from companion.words import MOST_NAME, joined
 
-_MELEE, _RANGED = "Melee", "Ranged"
+_MELEE = "Melee"
+_RANGED = "Ranged"
 _ROOM_FOR_SUFFIXES = len(" (ranged) (99)")
 _TIER_KEYS = ("tier1", "tier2", "tier3")
 _NO_KIT_DAMAGE = (0, 0, 0)  # For each tier.
@@ -27,7 +28,10 @@ class Abilities:
     """A hero's abilities, as moves. It adds to ``remarks`` whatever it could not read, and each choice that it made."""
 
     def __init__(self, hero: Node, features: Features, numbers: HeroNumbers, remarks: list[str]) -> None:
-        self._hero, self._features, self._numbers, self._remarks = hero, features, numbers, remarks
+        self._hero = hero
+        self._features = features
+        self._numbers = numbers
+        self._remarks = remarks
         self._customs = {node.text("abilityID"): node for node in hero.nodes("abilityCustomizations")}
         self._kit_damage = {mode: self._kits_damage(mode) for mode in (_MELEE, _RANGED)}
 
@@ -144,7 +148,8 @@ class Abilities:
         if not unbeaten:
             return _NO_KIT_DAMAGE
         if len(unbeaten) > 1:
-            first, second = kit_by_bonuses[unbeaten[0]], kit_by_bonuses[unbeaten[1]]
+            first = kit_by_bonuses[unbeaten[0]]
+            second = kit_by_bonuses[unbeaten[1]]
             self._remarks.append(f"the {first} and {second} kits differ in {mode.lower()} damage; {first}’s is used")
         return unbeaten[0]
 
@@ -180,7 +185,8 @@ def _cost(ability: Node) -> str:
 
 def _text(ability: Node) -> str:
     """Return all that an ability says apart from its tiers."""
-    kind, distances = ability.node("type"), ability.nodes("distance")
+    kind = ability.node("type")
+    distances = ability.nodes("distance")
     reach = " or ".join(f"{distance.text('type')} {distance.number('value') or ''}".strip() for distance in distances)
     parts = [kind.text("usage"), reach, ability.text("target")]
     if kind.text("trigger"):

@@ -56,7 +56,8 @@ class Features:
         for owner in (hero.node("ancestry"), hero.node("career"), hero.node("complication"), hero):
             yield from owner.nodes("features")
         yield from map(hero.node("culture").node, ("language", "environment", "organization", "upbringing"))
-        own_class, state = hero.node("class"), hero.node("state")
+        own_class = hero.node("class")
+        state = hero.node("state")
         yield from self._by_level(own_class)
         for subclass in own_class.nodes("subclasses"):
             # Forge Steel takes even an empty list as selected, as JavaScript does.
@@ -75,7 +76,8 @@ class Features:
     def _of_item(self, item: Node) -> Iterator[Node]:
         """Yield an item's features, and the bonuses for imbuing it, which the file does not list."""
         yield from self._by_level(item)
-        imbuements, kind = item.nodes("imbuements"), item.text("type")
+        imbuements = item.nodes("imbuements")
+        kind = item.text("type")
         yield from (imbuement.node("feature") for imbuement in imbuements)
         for level in _IMBUED_STAMINA.keys() & {imbuement.number("level") for imbuement in imbuements}:
             if kind == "Imbued Armor":

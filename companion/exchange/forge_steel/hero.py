@@ -27,7 +27,8 @@ def is_hero(document: object) -> bool:
 
 def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) -> Character:
     """Return the hero in a file. Adds to ``remarks`` whatever could not be read, and each choice that was made."""
-    hero, heros_remarks = Node(document), list[str]()
+    hero = Node(document)
+    heros_remarks = list[str]()
     features = Features(hero)
     numbers = HeroNumbers(hero, features)
     name = tidy_name(hero.text("name") or fallback_name[:MOST_NAME], "A hero’s name")

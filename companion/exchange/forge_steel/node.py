@@ -12,7 +12,8 @@ class Node:
     """An object in the file. A missing value reads as empty, and one of the wrong kind is an error that says where."""
 
     def __init__(self, value: dict[str, Any], path: str = "") -> None:
-        self._value, self._path = value, path
+        self._value = value
+        self._path = path
 
     def __bool__(self) -> bool:
         return bool(self._value)

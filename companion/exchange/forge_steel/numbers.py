@@ -14,7 +14,8 @@ _SAVE_DIE_SIDES = 10
 
 class HeroNumbers:
     def __init__(self, hero: Node, features: Features) -> None:
-        self._hero, self._features = hero, features
+        self._hero = hero
+        self._features = features
 
     @cached_property
     def scores(self) -> dict[str, int]:

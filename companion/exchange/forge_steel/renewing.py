@@ -15,7 +15,8 @@ def with_draw_steel_rules(options: CampaignOptions) -> CampaignOptions:
 
 def with_wounds_kept(hero: Character, known: Character, from_file: Character) -> Character:
     """Return a hero who has been imported again, with the damage that they had taken at the table."""
-    was, now = known.stats_in(SYSTEM), from_file.stats_in(SYSTEM)
+    was = known.stats_in(SYSTEM)
+    now = from_file.stats_in(SYSTEM)
     if "max_stamina" not in now:
         return hero
     stamina = now["stamina"]

@@ -37,7 +37,8 @@ def tier_text(text: str, bonuses: Bonuses) -> str:
     """
     first, *others = (clause.strip() for clause in _STRENGTH.sub(r"\1", plain(text)).split(";"))
     if first.casefold().endswith(("damage", "dmg")):
-        bonus, separate = bonuses.damage, []
+        bonus = bonuses.damage
+        separate = []
         for clause in others:
             extra = _EXTRA_DAMAGE.fullmatch(clause)
             # Later damage of no type, or of the same type, is part of the first.

@@ -22,7 +22,8 @@ def moves_and_traits(stats: Statblock, unread: list[str]) -> tuple[list[Move], l
     moves: dict[str, Move] = {}
     traits = []
     for feature in _features(stats.features):
-        effects, moves_before = _effects(feature), len(moves)
+        effects = _effects(feature)
+        moves_before = len(moves)
         for place, effect in enumerate(effects):
             title = plain(feature.name or effect.name or "").rstrip(":")[: MOST_NAME - len(" (99)")] or "Power Roll"
             name = free_name(title, lambda name: name.casefold() in moves, bracketed=True)

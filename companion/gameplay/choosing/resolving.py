@@ -163,8 +163,10 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
     Whether it can be rolled is for ``check`` to say. ``with_other_move`` is the same request with another move,
     whose targets may spare looking them up again.
     """
-    game, character = table.game(request.system), table.characters[request.character]
-    rules, stats = game.character_rules, character.stats_in(game.id)
+    game = table.game(request.system)
+    character = table.characters[request.character]
+    rules = game.character_rules
+    stats = character.stats_in(game.id)
     move = _requested_move(request, table)
 
     # Lay the values over each other: the roller's own, the scene, this roll's changes, and any flags.
@@ -194,9 +196,12 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
 
     # Put the roll into words.
     description = rules.describe(stats, move, base.values, values)
-    what, difficulty, stored_values = description.title, description.difficulty, request.typed
+    what = description.title
+    difficulty = description.difficulty
+    stored_values = request.typed
     if move:
-        what, stored_values = move.name, move.setup
+        what = move.name
+        stored_values = move.setup
     elif description.title:
         difficulty = ""  # The title already tells it.
     replacing = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
@@ -227,7 +232,8 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
 def _requested_move(request: RollRequest, table: Table) -> Move | None:
     if request.move is None:
         return None
-    game, character = table.game(request.system), table.characters[request.character]
+    game = table.game(request.system)
+    character = table.characters[request.character]
     move = move_with_id(table.moves_of(character, game, request.scene), request.move)
     if move is None:
         raise InputError(f"{character.name} no longer has that {game.move_word}.")

@@ -11,7 +11,9 @@ from companion.engine.layering import named_scene, overrides_giving
 from companion.gameplay.choosing.request import Target
 from companion.gameplay.table import Table
 
-HEROES, FOES, GROUP = "heroes", "foes", "group"
+HEROES = "heroes"
+FOES = "foes"
+GROUP = "group"
 
 
 class Montage(Struct, frozen=True, omit_defaults=True):

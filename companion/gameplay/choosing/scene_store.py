@@ -21,7 +21,8 @@ class SceneStore:
 
     def changed_elsewhere(self) -> dict[str, Scene]:
         """Return the scenes that differ from those last read or written here, by system."""
-        known, self._stored = self._stored, self._campaign.scenes
+        known = self._stored
+        self._stored = self._campaign.scenes
         changed = {system: text for system, text in self._stored.items() if text != known.get(system)}
         return {system: self._campaign.database.decode(_SCENE, text) for system, text in changed.items()}
 

@@ -117,7 +117,8 @@ class Selection:
 
     def values_of(self, move: Move | None) -> dict[str, Any]:
         """Return what the character would bring to a roll with this move, before the scene."""
-        stats, house_rules = self.character.stats_in(self.game.id), self.table.house_rules(self.game.id)
+        stats = self.character.stats_in(self.game.id)
+        house_rules = self.table.house_rules(self.game.id)
         return dict(own_values(self.game, house_rules, stats, move, self.pick.typed).values)
 
     def can_target(self, character_id: int) -> bool:
@@ -219,7 +220,8 @@ class Selection:
 
     def with_value(self, key: str, value: object) -> "Selection":
         """Set one of the offered controls, in the layer that it belongs to."""
-        offered, system = self.offered(key), self.game.id
+        offered = self.offered(key)
+        system = self.game.id
         value = offered.control.validate(value)
         if offered.layer is Layer.ROLL:
             return self.with_pick(overrides=self._overridden(self.pick.overrides, offered, self.resolved.base, value))

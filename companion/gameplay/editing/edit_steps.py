@@ -51,7 +51,8 @@ def _tracker_changes(old: Character, new: Character, system: str, table: Table, 
 
     With ``keeps_wounds``, health is moved by the difference instead of being set.
     """
-    was, wanted = old.trackers.get(system, {}), new.trackers.get(system, {})
+    was = old.trackers.get(system, {})
+    wanted = new.trackers.get(system, {})
     changes: list[Change] = []
     for key in was | wanted:
         if was.get(key) == wanted.get(key):

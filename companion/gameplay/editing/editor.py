@@ -29,7 +29,8 @@ class Editor:
     """
 
     def __init__(self, tables: TableReader) -> None:
-        self._tables, self.campaign = tables, tables.campaign
+        self._tables = tables
+        self.campaign = tables.campaign
         self.journal = Journal(tables)
 
     @property
@@ -61,7 +62,8 @@ class Editor:
     def reorder(self, character_id: int, by: int) -> None:
         """Swap a character with the next one up or down on their side of the table."""
         with self.campaign.database.writing():
-            character, table = self._present(character_id), self._tables.read()
+            character = self._present(character_id)
+            table = self._tables.read()
             order = [other for other in table.characters.values() if other.id != GM_ID]
             side = [other for other in order if other.seated and other.foe == character.foe]
             if character not in side:
@@ -69,7 +71,8 @@ class Editor:
             place = side.index(character) + by
             if not 0 <= place < len(side):
                 return
-            here, there = order.index(character), order.index(side[place])
+            here = order.index(character)
+            there = order.index(side[place])
             order[here], order[there] = order[there], order[here]
             moved = [replace(other, position=position) for position, other in enumerate(order, 1)]
             self._put(f"move {character.name}", moved)

@@ -27,7 +27,9 @@ class SheetForm:
     """One character's sheet in one game. Whatever has no field, such as another game's moves, is kept as it is."""
 
     def __init__(self, character: Character, game: Game, house_rules: Setup) -> None:
-        self._character, self._game, self._house_rules = character, game, house_rules
+        self._character = character
+        self._game = game
+        self._house_rules = house_rules
         rules = game.character_rules
         self._counters = {rule.name: counter_field(rule.name, rule.help) for rule in game.counters if not rule.side}
         for name in counters_in(character.stats_in(game.id)):
@@ -132,7 +134,8 @@ class SheetForm:
 
         The game's moves keep their places among the other games'.
         """
-        character, game = self._character, self._game
+        character = self._character
+        game = self._game
         for key, value in stats.items():
             character = character.with_stat(game.id, key, value, tracker=key in game.trackers)
         for name, count in counters.items():
@@ -150,7 +153,8 @@ class SheetForm:
         return any(key == control.key for control in self.move_controls)
 
     def _uses(self, text: str) -> tuple[str, ...]:
-        usable, uses = self._game.character_rules.usable, []
+        usable = self._game.character_rules.usable
+        uses = []
         for word in re.findall(r"[^\s,;/]+", text.casefold()):
             found = [key for key, name in usable.items() if name.casefold().startswith(word)]
             if not found and word != "or":

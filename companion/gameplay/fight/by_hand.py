@@ -53,14 +53,16 @@ def heal(editor: Editor, who: Character, game: Game, amount: int) -> str:
 
 def inflict(editor: Editor, who: Character, game: Game, name: str, source_id: int | None, ends: str) -> str:
     condition = Condition(tidy_name(name, "A condition").casefold(), source_id, ends)
-    words, undo_words = f"{who.name} is {condition.name}", f"make {who.name} {condition.name}"
+    words = f"{who.name} is {condition.name}"
+    undo_words = f"make {who.name} {condition.name}"
     return _record(
         editor, words=words, undo_words=undo_words, holder=who.id, game=game, change=GainCondition(condition)
     )
 
 
 def relieve(editor: Editor, who: Character, game: Game, condition: Condition) -> str:
-    words, undo_words = f"{who.name} is no longer {condition.name}", f"end {who.name}’s {condition.name}"
+    words = f"{who.name} is no longer {condition.name}"
+    undo_words = f"end {who.name}’s {condition.name}"
     return _record(
         editor,
         words=words,

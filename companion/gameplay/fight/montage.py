@@ -19,7 +19,9 @@ from companion.gameplay.odds.calculations import plain_odds
 from companion.storage.entry import Entry
 from companion.storage.history import History
 
-WON, LOST, PASSED = "success", "failure", "pass"
+WON = "success"
+LOST = "failure"
+PASSED = "pass"
 _MOST_ROLLS = 500
 
 
@@ -188,7 +190,8 @@ def _chances_of_success(selection: Selection, heroes: Sequence[int]) -> list[Fra
 
 
 def _best_test(selection: Selection, hero_id: int) -> ResolvedRoll:
-    table, game = selection.table, selection.game
+    table = selection.table
+    game = selection.game
     hero = table.characters[hero_id]
     scene = {**selection.scene.values, **rules_of(game).plain_test}
     tests = [move for move in table.moves_of(hero, game, scene) if move.standard and move.uses]

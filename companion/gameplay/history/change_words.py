@@ -20,7 +20,8 @@ def change_words(fight: FightRules | None, before: Stats, after: Stats, foe: boo
 
 
 def _health_words(fight: FightRules, before: Stats, after: Stats, foe: bool) -> list[str]:
-    was, now = fight.health_of(before), fight.health_of(after)
+    was = fight.health_of(before)
+    now = fight.health_of(after)
     if was == now:
         return []
     if was is None or now is None:
@@ -29,7 +30,8 @@ def _health_words(fight: FightRules, before: Stats, after: Stats, foe: bool) -> 
 
 
 def _condition_words(before: Stats, after: Stats) -> list[str]:
-    had, has = conditions_in(before), conditions_in(after)
+    had = conditions_in(before)
+    has = conditions_in(after)
     still_there = {condition.key for condition in has}
     gained = [condition.name for condition in has if condition not in had]
     ended = [f"no longer {condition.name}" for condition in had if condition.key not in still_there]

@@ -82,7 +82,9 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
 
 def _step_words(played: PlayedStep, fight: FightRules | None) -> str:
     """Word one step. Starting afresh is not told as healing, nor a typed or imported number as a wound."""
-    step, before, after = played.step, played.stats_before, played.stats_after
+    step = played.step
+    before = played.stats_before
+    after = played.stats_after
     words = []
     if fight and StartAfresh() in step.changes:
         before = step.sheet | trackers_after(fight, step.sheet, played.before, [StartAfresh()])

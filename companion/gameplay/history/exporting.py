@@ -41,7 +41,9 @@ class ExportedRoll:
 
     def as_cells(self) -> Cells:
         """Return the roll as a row of a spreadsheet, by column heading."""
-        entry, view, roll = self.entry, self.view, self._roll
+        entry = self.entry
+        view = self.view
+        roll = self._roll
         outcome: str | int = roll.label
         if roll.label == str(roll.total):  # Plain dice: a spreadsheet should get a number.
             outcome = roll.total
@@ -63,7 +65,8 @@ class ExportedRoll:
 
     def as_json(self) -> dict[str, Any]:
         """Return the roll in the form that ``history --json`` promises."""
-        entry, roll = self.entry, self._roll
+        entry = self.entry
+        roll = self._roll
         described = {
             "id": entry.id,
             "at": entry.at.isoformat(),

@@ -30,7 +30,8 @@ from companion.gameplay.odds.comparing import Worth, unknown_worth, worth_of
 T = TypeVar("T")
 _STEPS_PER_BYTE = 15  # Building a check takes time too, about in proportion to the size of its setup.
 # Odds can take megabytes, so there are only those of the selected roll and of the few that it is compared with.
-_ODDS, _SMALL_ANSWERS = LRUCache[Hashable, Any](6), LRUCache[Hashable, Any](1024)
+_ODDS = LRUCache[Hashable, Any](6)
+_SMALL_ANSWERS = LRUCache[Hashable, Any](1024)
 _lock = threading.Lock()
 
 

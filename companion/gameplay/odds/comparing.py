@@ -124,7 +124,8 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
         spend(len(odds.weights) * product_steps(odds.total.bit_length(), 30))
         return Worth("mean", decimal(odds.spread.values.mean, 1))
     forecast = stakes.forecast(odds, brief=True)
-    damage, why = "", forecast.why_unknown
+    damage = ""
+    why = forecast.why_unknown
     if forecast.deals_damage:
         damage = damage_text(forecast.overall.damage, 1)
         if forecast.tracked:

@@ -60,11 +60,14 @@ def planned_view(
         opponent_known = all(known.values())
     else:
         opponent_known = audience.sees(GM_ID)
-    formulas, why = check.formulas, check.why
+    formulas = check.formulas
+    why = check.why
     if not audience.sees_odds(roll):
-        formulas, odds = ("The targets’ test", ""), "Each target rolls a test."
+        formulas = ("The targets’ test", "")
+        odds = "Each target rolls a test."
     if isinstance(check, Contest) and not opponent_known:
-        formulas, why = (check.actor.formula, roll.names.opponent or "an opponent"), check.actor.why
+        formulas = (check.actor.formula, roll.names.opponent or "an opponent")
+        why = check.actor.why
     view = PlannedView(who=roll.character.name, heading=roll.heading, formulas=formulas, why=why, notes=notes)
     if isinstance(odds, str):
         return structs.replace(view, placeholder=odds)

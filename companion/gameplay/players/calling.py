@@ -14,7 +14,8 @@ from companion.storage.characters import GM_ID, Character
 
 def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRequest]:
     """Return the request for each character. Raises InputError if the roll cannot be made, or asked of one of them."""
-    shown, table = selection.resolved, selection.table
+    shown = selection.resolved
+    table = selection.table
     if not character_ids:
         raise InputError("Choose at least one player.")
     for character_id in character_ids:
@@ -40,7 +41,8 @@ def _request_for(character: Character, selection: Selection) -> RollRequest:
 
     They use their own move of the same name. If they have none, they type in their own numbers.
     """
-    request, game = selection.resolved.request, selection.game
+    request = selection.resolved.request
+    game = selection.game
     # Which skill helps is each player's own choice.
     personal = {key for key, control in game.all_controls.items() if isinstance(control, Choice) and control.switched}
     request = replace(

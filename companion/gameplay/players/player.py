@@ -33,8 +33,11 @@ class PlayerSession:
     """
 
     def __init__(self, table: Table, character_id: int, last_roll: int | None = None) -> None:
-        self.character_id, self.serial = character_id, _new_serial()
-        self.last_roll, self.just_rolled, self.notice = last_roll, False, ""
+        self.character_id = character_id
+        self.serial = _new_serial()
+        self.last_roll = last_roll
+        self.just_rolled = False
+        self.notice = ""
         self.call: RollRequest | None = None
         self.in_call = False
         self._added: dict[str, object] = {}
@@ -75,7 +78,8 @@ class PlayerSession:
         """The foes whom the player can target, and any fallen ones who are still their targets."""
         if self.in_call:
             return []
-        targeted_ids, standing = self.own.resolved.members.values(), in_the_fight(self.own, foes=True)
+        targeted_ids = self.own.resolved.members.values()
+        standing = in_the_fight(self.own, foes=True)
         at_table = self.own.table.at_table.values()
         return [character for character in at_table if character in standing or character.id in targeted_ids]
 
@@ -120,7 +124,10 @@ class PlayerSession:
         if call and call is not self.call:
             self._called = with_request(Selection(table), call).with_secret(call.secret)
             self._added = {}
-            self.in_call, self.before, self.just_rolled, self.notice = True, None, False, ""
+            self.in_call = True
+            self.before = None
+            self.just_rolled = False
+            self.notice = ""
         if call and not _still_stands(call, self._called):
             call = None
         if self.call and call is None:
@@ -131,7 +138,8 @@ class PlayerSession:
     def choose_call(self) -> None:
         if self.call is None:
             raise InputError("The GM is no longer calling for that roll.")
-        self.in_call, self.before = True, None
+        self.in_call = True
+        self.before = None
         self._chose()
 
     def choose_move(self, move_id: int) -> None:
@@ -203,22 +211,29 @@ class PlayerSession:
 
     def rolled(self, roll_id: int, keep_modifiers: bool) -> None:
         if self.in_call:
-            self.in_call, self.call = False, None
+            self.in_call = False
+            self.call = None
         elif not keep_modifiers:
             self.own = self.own.after_rolling()
-        self.before, self.serial = None, _new_serial()
+        self.before = None
+        self.serial = _new_serial()
         self._follow_serial()
         self.show_result(roll_id)
 
     def show_result(self, roll_id: int) -> None:
-        self.last_roll, self.just_rolled, self.notice = roll_id, True, ""
+        self.last_roll = roll_id
+        self.just_rolled = True
+        self.notice = ""
 
     def _choose(self, own: Selection) -> None:
-        self.own, self.in_call, self.before = own, False, None
+        self.own = own
+        self.in_call = False
+        self.before = None
         self._chose()
 
     def _chose(self) -> None:
-        self.just_rolled, self.notice = False, ""
+        self.just_rolled = False
+        self.notice = ""
         self._follow_serial()
 
     def _follow_serial(self) -> None:

@@ -40,7 +40,8 @@ class Lobby:
     """
 
     def __init__(self, campaign: Path, games: Games, code: str = "", seats: Iterable[Seat] = ()) -> None:
-        self.campaign, self.games = campaign, games
+        self.campaign = campaign
+        self.games = games
         self.code = code or _unguessable()
         self.version = 0
         self.keep_modifiers = False
@@ -80,9 +81,11 @@ class Lobby:
         with self._lock:
             taken = {other.character_id for other in self._seats.values() if other is not seat}
             if character_id and character_id in taken:
-                seat.character_id, seat.wants = None, character_id
+                seat.character_id = None
+                seat.wants = character_id
             else:
-                seat.character_id, seat.wants = character_id, None
+                seat.character_id = character_id
+                seat.wants = None
             seat.reason = ""
             self.version += 1
 
@@ -95,10 +98,13 @@ class Lobby:
             if agreed:
                 for other in self._seats.values():
                     if other.character_id == character_id:
-                        other.character_id, other.reason = None, "The GM has given your character to another phone."
-                seat.character_id, seat.reason = character_id, ""
+                        other.character_id = None
+                        other.reason = "The GM has given your character to another phone."
+                seat.character_id = character_id
+                seat.reason = ""
             else:
-                seat.character_id, seat.reason = None, "The GM has left that character with the other phone."
+                seat.character_id = None
+                seat.reason = "The GM has left that character with the other phone."
             self.version += 1
 
     def remove(self, seat: Seat) -> None:

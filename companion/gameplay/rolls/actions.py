@@ -36,7 +36,8 @@ class Actions:
     """Makes and changes rolls. Each action is one transaction, and returns the entry once that is on the disk."""
 
     def __init__(self, tables: TableReader) -> None:
-        self._tables, self._campaign = tables, tables.campaign
+        self._tables = tables
+        self._campaign = tables.campaign
         self._journal = Journal(tables)
         self.applier = Applier(tables, self._journal)
 
@@ -53,7 +54,8 @@ class Actions:
             ticket=ticket,
         )
         version = Version(shown.throw(source), origin=origin)
-        who, game = shown.character, shown.game
+        who = shown.character
+        game = shown.game
         with self._campaign.database.writing():
             if not resolve(request, self._tables.read()).same_as(shown):
                 raise InputError(f"{CHANGED_ELSEWHERE} Check it, and roll again.")
@@ -96,7 +98,8 @@ class Actions:
 
     def throw_again(self, entry: Entry, side: str, source: FaceSource) -> Roll:
         """Return what a re-roll would give, with the other side's dice standing. Nothing is stored."""
-        roll, game = entry.versions[-1].roll, self._tables.last_read.game(entry.system)
+        roll = entry.versions[-1].roll
+        game = self._tables.last_read.game(entry.system)
         changed = game.rerolls.without_rethrow(roll)
         if changed is None:
             return self._rethrown(entry, game.flags.read(roll.setup), KeptFaces(standing_dice(entry, side), source))
@@ -111,7 +114,8 @@ class Actions:
     def reroll(self, roll_id: int, side: str, source: FaceSource, secret: bool = False, ticket: str = "") -> Entry:
         """Throw one side's dice again, as a new entry, and spend a re-roll if those are counted."""
         with self._campaign.database.writing():
-            entry, table = self._campaign.history.entry(roll_id), self._tables.read()
+            entry = self._campaign.history.entry(roll_id)
+            table = self._tables.read()
             refuse(reroll_refusal(entry, table, side))
             roll = self.throw_again(entry, side, source)
             kept_draws = list(roll.draws)
@@ -159,7 +163,8 @@ class Actions:
 
     def amend(self, opened: Entry, setup: Setup, more: FaceSource) -> Entry:
         """Judge the same dice under another setup, and keep the earlier version."""
-        game, last = self._tables.read().game(opened.system), opened.versions[-1]
+        game = self._tables.read().game(opened.system)
+        last = opened.versions[-1]
         roll = self.throw_amended(opened, setup, more)
         change = ", ".join(game.differences(game.setup_of(last.roll), game.setup_of(roll)))
         if not change:
@@ -176,7 +181,8 @@ class Actions:
                 against=_amended_against(game, opened, roll),
                 situation=self._situation(opened, setup),
             )
-            version, amend = Version(roll, change=change, origin=origin), partial(self._journal.recorder.amend, entry)
+            version = Version(roll, change=change, origin=origin)
+            amend = partial(self._journal.recorder.amend, entry)
             return self._store(amend, game, version, number=len(entry.versions) + 1)
 
     def void(self, roll_id: int, voided: bool) -> Entry:
@@ -233,7 +239,8 @@ class Actions:
 
     def _situation(self, entry: Entry, setup: Setup) -> Situation | None:
         """Return a roll's situation with the targets that a setup lists. A newly listed one is found by name."""
-        situation, table = entry.situation, self._tables.last_read
+        situation = entry.situation
+        table = self._tables.last_read
         check = table.game(entry.system).check(setup)
         if situation is None:
             return None
@@ -283,7 +290,8 @@ def _amended_against(game: Game, entry: Entry, roll: Roll) -> str:
     before = entry.versions[-1].roll
     if [part.name for part in before.parts] != [part.name for part in roll.parts]:
         return ""
-    old_setup, new_setup = game.setup_of(before), game.setup_of(roll)
+    old_setup = game.setup_of(before)
+    new_setup = game.setup_of(roll)
     for control in game.controls:
         in_scene = control.layer is Layer.SCENE and not (control.is_opponents or isinstance(control, Members))
         if (in_scene or control is game.kind) and old_setup[control.key] != new_setup[control.key]:

@@ -86,7 +86,8 @@ class Applier:
             for other in history.with_rerolls(entry):
                 if other.application:
                     self._journal.strike(other.application)
-            table, place = self._tables.read(), self._inherited_place(entry)
+            table = self._tables.read()
+            place = self._inherited_place(entry)
             event = _event(entry, table, self._state_at(place, table, entry.system), extras)
             if place:
                 self._journal.correct(place, event)
@@ -116,7 +117,8 @@ class Applier:
         """Make the ledger say what the roll, as it now stands, would have done when it was applied."""
         history = self._campaign.history
         with self._campaign.database.writing():
-            entry, table = history.entry(roll_id), self._tables.read()
+            entry = history.entry(roll_id)
+            table = self._tables.read()
             stored = _application_of(entry)
             with self._journal.step(f"correct {title_of(entry)}"):
                 if _refusal(entry, table):
@@ -134,7 +136,8 @@ class Applier:
         where it was made. Any other roll gets its own place back only straight after it was taken back, because
         otherwise it may have been taken back so that something else could come first.
         """
-        history, events = self._campaign.history, self._campaign.events
+        history = self._campaign.history
+        events = self._campaign.events
         if own_place := events.of_roll(entry.id, Cause.APPLY):
             keeps_place = _is_automatic(entry) or events.is_latest_change(own_place.id)
             if keeps_place:

@@ -32,7 +32,8 @@ class Supply(Struct, frozen=True):
 
 def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
     """Return an offer for each side that the rules give a re-roll. A shared counter is for its own side alone."""
-    roll, game = entry.roll, table.games.get(entry.system)
+    roll = entry.roll
+    game = table.games.get(entry.system)
     if roll is None:
         return []
     if roll.reroll:

@@ -12,7 +12,8 @@ MOST_OPTIONS = 30
 _MOST_HELP = 500  # Characters.
 _MOST_BUTTONS = 4
 _HIGHEST_COUNT = 99
-_DEFAULT_MIN, _DEFAULT_MAX = -99, 99
+_DEFAULT_MIN = -99
+_DEFAULT_MAX = 99
 KINDS = {"number": ("min", "max"), "counter": ("max", "steps", "tone"), "toggle": ("tone",), "choice": ("options",)}
 # These would collide with the command line's flags or the API's arguments.
 RESERVED = ("faces", "help", "json", "seed", "system", "who")

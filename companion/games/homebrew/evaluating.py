@@ -68,7 +68,8 @@ class Evaluator:
     """
 
     def __init__(self, setup: Setup, pools: Sequence[NamedPool] = ()) -> None:
-        self._setup, self._pools = setup, pools
+        self._setup = setup
+        self._pools = pools
         self._known: dict[Formula, _Value] = {}
         self.readings: dict[str, Reading] = {}
 
@@ -94,7 +95,8 @@ class Evaluator:
 
     def _worked_out(self, formula: Formula, pool: NamedPool | None) -> _Value:
         """Turn one node of a formula into a value. ``pool`` is the pool whose dice it speaks of, if any."""
-        operation, about = formula.operation, formula.about
+        operation = formula.operation
+        about = formula.about
         if operation == "number":
             return _constant(int(about))
         if operation == "control":
@@ -142,7 +144,8 @@ class Evaluator:
         pools = [pool for pool in self._pools if formula.about in (pool.key, ALL_DICE)]
         if not pools:
             return _constant(0)
-        scores, most = {}, 0
+        scores = {}
+        most = 0
         for pool in pools:
             one_die = self._one_dies_score(formula, pool)
             if fold is not sum:
@@ -209,7 +212,8 @@ def _merged(
     """Add or subtract two sums over dice, by combining the scores of each pool."""
 
     def both(key: str) -> Score:
-        one, other = left.get(key, lambda _: 0), right[key]
+        one = left.get(key, lambda _: 0)
+        other = right[key]
         return lambda value: operation(one(value), other(value))
 
     return {**left, **{key: both(key) for key in right}}
@@ -217,7 +221,8 @@ def _merged(
 
 def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
     """Apply an operation to its parts: now if they read no dice, or else once the dice have fallen."""
-    apply, functions = _OPERATIONS[operation], [part.of for part in parts]
+    apply = _OPERATIONS[operation]
+    functions = [part.of for part in parts]
     if operation == "/" and not parts[1].of({}):
         raise InputError("this divides by zero. Give the control a higher min, or test it first with if.")
     reads = frozenset[str]().union(*(part.reads for part in parts))

@@ -92,13 +92,15 @@ class FormulaNames:
             return self._named(str(tree), each_die)
         if tree.data == "call":
             return self._call(tree, each_die, depth)
-        operation, children = str(tree.data), list(tree.children)
+        operation = str(tree.data)
+        children = list(tree.children)
         if tree.data == "sign":
             sign, operand = children
             return _operation(str(sign), _number(0), self._built(operand, each_die, depth + 1))
         if tree.data == "operation":
             left, operator, right = children
-            operation, children = str(operator), [left, right]
+            operation = str(operator)
+            children = [left, right]
             if choice_test := self._choice_test(operation, left, right):
                 return choice_test
         has_bare_number = any(isinstance(child, Token) and child.isdecimal() for child in children)
@@ -112,7 +114,8 @@ class FormulaNames:
         return _operation(operation, *parts)
 
     def _call(self, tree: Tree[Token], each_die: bool, depth: int) -> Formula:
-        function, arguments = str(tree.children[0]), tree.children[1:]
+        function = str(tree.children[0])
+        arguments = tree.children[1:]
         parts = [self._built(argument, each_die or function in FOLDS, depth + 1) for argument in arguments]
         if function in FOLDS:
             return _folded(function, parts)
@@ -176,7 +179,8 @@ def _number(number: int) -> Formula:
 
 
 def _operation(operation: str, *parts: Formula, about: str | int = 0) -> Formula:
-    size, depth = 1 + sum(part.size for part in parts), 1 + max(part.depth for part in parts)
+    size = 1 + sum(part.size for part in parts)
+    depth = 1 + max(part.depth for part in parts)
     if size > MOST_PARTS or depth > MOST_DEPTH:
         raise _too_large()
     pools = frozenset[str]().union(*(part.pools for part in parts))

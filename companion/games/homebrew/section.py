@@ -24,7 +24,9 @@ class Section:
     """A table of the file. A ``short`` one was written as a single value, which stands for one key of a table."""
 
     def __init__(self, values: dict[str, Any], path: str = "", short: bool = False) -> None:
-        self.values, self.path, self.short = values, path, short
+        self.values = values
+        self.path = path
+        self.short = short
 
     def where(self, key: str) -> str:
         """Return a key's whole path in the file, for an error message."""

@@ -45,13 +45,15 @@ def read_version_2(game_id: str, file: Section) -> Game:
     known = FormulaNames(controls)
     symbols = _symbols(file, known)
     pools = _pools(file, known, symbols)
-    known.pools, known.symbols = [pool.key for pool in pools], symbols
+    known.pools = [pool.key for pool in pools]
+    known.symbols = symbols
     for name, section in file.entries(
         "values", fewest=0, most=MOST_VALUES, short="formula", taken=[*_TAKEN, *known.names]
     ):
         section.allow("formula")
         known.values[name] = _formula(section, "formula", known).formula
-    total, total_name = _formula(file, _TOTAL, known), file.text(_TOTAL, most=MOST_LENGTH).lower()
+    total = _formula(file, _TOTAL, known)
+    total_name = file.text(_TOTAL, most=MOST_LENGTH).lower()
     if total_name not in known.values:
         total_name = _TOTAL
     known.values[_TOTAL] = total.formula
@@ -164,14 +166,16 @@ def _pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> tuple
     )
     pools: list[PoolPlan] = []
     for key, section in sections.items():
-        label, tone = "", ""
+        label = ""
+        tone = ""
         if len(sections) > 1 or "label" in section.values:
             label = section.label(re.sub("(?<=.)_(die|dice)$", "", key), taken=[pool.label for pool in pools])
         if len(sections) > 1 or "tone" in section.values:
             tone = section.one_of("tone", (*TONES, "muted"), "muted")
         if "faces" in section.values:
             section.allow("count", "faces", "label", "tone")
-            count, marks = _formula(section, "count", known), _marks(section, symbols.values())
+            count = _formula(section, "count", known)
+            marks = _marks(section, symbols.values())
             pools.append(PoolPlan(key, label, tone, count=count, marks=marks))
             continue
         section.allow("dice", "instead", "label", "tone", "faces")

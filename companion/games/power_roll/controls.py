@@ -9,7 +9,9 @@ from companion.engine.controls import Choice, Kind, Layer, Members, Need, Number
 
 SYSTEM = "power-roll"
 TITLE = "Power Roll"
-ABILITY, TEST, SAVING_THROW = "ability", "test", "save"
+ABILITY = "ability"
+TEST = "test"
+SAVING_THROW = "save"
 
 
 class Roller(Struct, frozen=True, kw_only=True):

@@ -18,7 +18,8 @@ from companion.games.power_roll import tokens
 from companion.games.power_roll.controls import GROUP, SAVING_THROW, TARGETS, TEST, PowerRollSetup, Roller, TargetEdges
 from companion.words import counted, joined
 
-CONSEQUENCE, REWARD = "consequence", "reward"
+CONSEQUENCE = "consequence"
+REWARD = "reward"
 TIERS = (Outcome("tier_1", "Tier 1", "bad"), Outcome("tier_2", "Tier 2", "mixed"), Outcome("tier_3", "Tier 3", "good"))
 SETBACK = Outcome("failure_consequence", "Failure, consequence", "dire", (CONSEQUENCE,))
 COSTLY = Outcome("success_consequence", "Success, consequence", "mixed", (SUCCESS, CONSEQUENCE))
@@ -78,7 +79,8 @@ def _tiers_with_change(roller: Roller, change: TierChange) -> Solo:
     if change == "rolled":
         return plain
     if isinstance(change, int):
-        reason, remark_start = f"always tier {change}", "a fixed tier"
+        reason = f"always tier {change}"
+        remark_start = "a fixed tier"
     else:
         reason = remark_start = f"tier {change}"
 

@@ -47,7 +47,8 @@ def _actor_rerolling(check: Contest) -> Fraction:
 
     The opponent's dice stand, but their total follows the new action's level. So each way they fall is a case.
     """
-    actions, barred_actions = check.actor.dice.distribution(), _barred(check.actor)
+    actions = check.actor.dice.distribution()
+    barred_actions = _barred(check.actor)
     runs = groupby(actions.weights, lambda natural: check.opponent_for(natural + check.actor.bonus))
     answers = [(answer, list(run)) for answer, run in runs]
     throws = shared_throws(tuple(_dice(answer) for answer, _ in answers))
@@ -67,7 +68,8 @@ def _actor_rerolling(check: Contest) -> Fraction:
     weight = 0
     cases = zip(throws.values(), wins_by_throw(actions), wins_by_throw(barred_actions), strict=True)
     for share, wins, barred_wins in cases:
-        failures, barred_failures = actions.total - wins, barred_actions.total - barred_wins
+        failures = actions.total - wins
+        barred_failures = barred_actions.total - barred_wins
         second_tries = failures * barred_out_of - barred_failures * actions.total
         weight += share * wins * (first_try + second_tries)
     return Fraction(weight, sum(throws.values()) * actions.total * first_try)
@@ -81,9 +83,11 @@ def _opponent_rerolling(check: Contest) -> Fraction:
     actions = check.actor.dice.distribution()
     chance = Fraction()
     for opponent, run in groupby(actions.weights, lambda natural: check.opponent_for(natural + check.actor.bonus)):
-        naturals, dice = list(run), _dice(opponent)
+        naturals = list(run)
+        dice = _dice(opponent)
         to_beat = [natural + check.actor.bonus - opponent.bonus for natural in naturals]
-        reactions, barred = _Cumulative(dice.distribution().weights), _Cumulative(_barred(opponent).weights)
+        reactions = _Cumulative(dice.distribution().weights)
+        barred = _Cumulative(_barred(opponent).weights)
         barred_out_of = barred.total * dice.wild.sides
         weight = 0
         cases = zip(naturals, reactions.below(to_beat), barred.below(to_beat), strict=True)
@@ -99,7 +103,8 @@ class _Cumulative:
     """Tells how much weight lies below, or above, each of some values. The weights must be in rising order."""
 
     def __init__(self, weights: Mapping[int, int]) -> None:
-        self._values, self._sums = list(weights), [0, *accumulate(weights.values())]
+        self._values = list(weights)
+        self._sums = [0, *accumulate(weights.values())]
         self.total = self._sums[-1]
 
     def below(self, values: Iterable[int]) -> list[int]:

@@ -26,13 +26,17 @@ class _RoundedBars(pg.BarGraphItem):  # type: ignore[misc]
     def paint(self, painter: QPainter, *_: object) -> None:
         """Paint in pixels, where a corner is round and a possible outcome is never too thin to see."""
         scale = painter.worldTransform()
-        across, up, left, foot = scale.m11(), -scale.m22(), scale.dx(), round(scale.dy())
+        across = scale.m11()
+        up = -scale.m22()
+        left = scale.dx()
+        foot = round(scale.dy())
         width = across * self.opts["width"]
         painter.setWorldTransform(QTransform())
         painter.setPen(Qt.PenStyle.NoPen)
         for x, chance, tone in zip(self.opts["x"], self.opts["height"], self.tones, strict=True):
             if chance:
-                start, height = round(left + x * across - width / 2), max(2, round(chance * up))
+                start = round(left + x * across - width / 2)
+                height = max(2, round(chance * up))
                 self._draw(painter, (start, foot - height, max(1, int(width)), height), tone)
 
     def _draw(self, painter: QPainter, bar: tuple[int, int, int, int], tone: str) -> None:
@@ -53,7 +57,8 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, theme: Theme, name: str) -> None:
         self.theme = theme
-        self._count, self._tallest = 1, 1.0
+        self._count = 1
+        self._tallest = 1.0
         self._zoom = self._across = self._up = self._foot = 1.0
         self.bars: _RoundedBars | None = None
         super().__init__(background=None)
@@ -76,7 +81,8 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
 
     def draw_bars(self, heights: Sequence[float], tones: Sequence[str], width: float, tallest: float = 0) -> None:
         assert self.bars
-        self._count, self._tallest = len(heights) or 1, max(tallest, *heights, 1e-9)
+        self._count = len(heights) or 1
+        self._tallest = max(tallest, *heights, 1e-9)
         self.bars.tones = tones
         self.bars.setOpts(x=[index + 0.5 for index in range(len(heights))], height=list(heights), width=width)
         self._fit()

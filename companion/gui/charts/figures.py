@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from companion.gui.theme import Theme
 
-_HEIGHT, _GAP = 46, 5
+_HEIGHT = 46
+_GAP = 5
 
 
 class FigureTiles(QWidget):
@@ -16,7 +17,9 @@ class FigureTiles(QWidget):
 
     def __init__(self, theme: Theme, on_one_line: bool) -> None:
         super().__init__()
-        self._theme, self._on_one_line, self.zoom = theme, on_one_line, 1.0
+        self._theme = theme
+        self._on_one_line = on_one_line
+        self.zoom = 1.0
         self.figures: Sequence[tuple[str, str]] = ()
         self.setAccessibleName("Figures")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -33,7 +36,8 @@ class FigureTiles(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Draw a tile for each figure, side by side and of equal widths."""
-        theme, tile_spacing = self._theme, (self.width() + _GAP) / max(1, len(self.figures))
+        theme = self._theme
+        tile_spacing = (self.width() + _GAP) / max(1, len(self.figures))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for place, (name, value) in enumerate(self.figures):
@@ -48,7 +52,8 @@ class FigureTiles(QWidget):
                     self._write(painter, tile.adjusted(0, tile.height() * 0.5, 0, 0), name.lower(), 12, "muted")
 
     def _write(self, painter: QPainter, area: QRectF, text: str, size: float, colour: str) -> None:
-        bold, size = colour == "text", size * self.zoom
+        bold = colour == "text"
+        size = size * self.zoom
         needed = self._theme.width(text, size, bold) + 8
         painter.setFont(self._theme.font(int(size * min(1, area.width() / needed)), bold))
         painter.setPen(self._theme[colour])

@@ -12,7 +12,8 @@ from companion.gui.charts.bars import BarChart
 from companion.gui.theme import Theme
 
 _WIDTH = 0.88
-_SMALLEST_NAME, _LARGEST_NAME = 13, 17
+_SMALLEST_NAME = 13
+_LARGEST_NAME = 17
 _LETTER_WIDTH = 0.54  # Of an average letter, as a share of the text's size.
 _LINE = 18
 _MOST_WIDE = 7
@@ -45,7 +46,8 @@ class OutcomeChart(BarChart):
             compared_chances = compared.chances()
         self.columns = []
         for outcome, chance in odds.chances().items():
-            outline, gain = None, ""
+            outline = None
+            gain = ""
             if outcome in compared_chances:
                 other = compared_chances[outcome]
                 outline = float(other)

@@ -13,7 +13,8 @@ from companion.engine.report import chances_line
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import html_text
 
-_LEAST_FOR_TWO_LINES, _BAR_SHARE = 30, 0.27
+_LEAST_FOR_TWO_LINES = 30
+_BAR_SHARE = 0.27
 
 
 class TargetBar(Struct, frozen=True):
@@ -37,7 +38,8 @@ class RowsChart(QWidget):
         self.setAccessibleName(name)
 
     def show_rows(self, rows: Sequence[TargetBar], with_legend: bool = True) -> None:
-        self.rows, self._with_legend = rows, with_legend
+        self.rows = rows
+        self._with_legend = with_legend
         self.setAccessibleDescription(
             ". ".join(f"{row.name}: {chances_line(row.odds)} {row.note}".strip() for row in rows)
         )
@@ -48,7 +50,8 @@ class RowsChart(QWidget):
         """Draw the legend, and under it each row: on two lines if there is room, and otherwise on one."""
         if not self.rows:
             return
-        theme, zoom = self._theme, max(1, self.width() / self._theme.px(800))
+        theme = self._theme
+        zoom = max(1, self.width() / self._theme.px(800))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             legend = 0
@@ -82,7 +85,8 @@ class RowsChart(QWidget):
 
     def _write(self, painter: QPainter, line: QRectF, row: TargetBar, size: float) -> None:
         """Write a row's names and its note. The note may take up to two thirds of the line."""
-        theme, middle = self._theme, Qt.AlignmentFlag.AlignVCenter
+        theme = self._theme
+        middle = Qt.AlignmentFlag.AlignVCenter
         note = theme.metrics(size).elidedText(row.note, Qt.TextElideMode.ElideRight, line.width() * 0.7)
         painter.setPen(theme["text"])
         painter.setFont(theme.font(size))
@@ -94,14 +98,17 @@ class RowsChart(QWidget):
     def _draw_legend(self, painter: QPainter, zoom: float) -> int:
         """Draw the legend, and return the height that it took."""
         painter.setFont(self._theme.font(13 * zoom, bold=True))
-        height, left, top = self._theme.px(22 * zoom), 0, 0
+        height = self._theme.px(22 * zoom)
+        left = 0
+        top = 0
         possible = (
             (outcome.label, outcome.tone) for row in self.rows for outcome, weight in row.odds.weights.items() if weight
         )
         for name, tone in dict.fromkeys(possible):
             width = painter.fontMetrics().horizontalAdvance(f"■ {name}") + 16
             if left and left + width > self.width():
-                left, top = 0, top + height
+                left = 0
+                top = top + height
             painter.setPen(self._theme[tone])
             painter.drawText(QRectF(left, top, width, height), Qt.AlignmentFlag.AlignVCenter, f"■ {name}")
             left += width

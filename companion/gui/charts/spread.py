@@ -26,13 +26,18 @@ class SpreadChart(BarChart):
         self.bins: list[Bin] = []
         self._heights: list[float] = []
         self.marked: int | None = None
-        self._signed, self._with_figures, self._cumulative = False, False, cumulative
+        self._signed = False
+        self._with_figures = False
+        self._cumulative = cumulative
         super().__init__(theme, "Spread of totals")
 
     def show_spread(self, spread: Spread, marked: int | None, with_figures: bool) -> None:
         """Show a spread. ``marked`` is the value just rolled, if any."""
-        self.bins, self.marked, self._signed = bins_of(spread, marked), marked, spread.of_margins
-        self._with_figures, self.above = with_figures, 18
+        self.bins = bins_of(spread, marked)
+        self.marked = marked
+        self._signed = spread.of_margins
+        self._with_figures = with_figures
+        self.above = 18
         if with_figures:
             self.above = 34
         if self._cumulative:
@@ -68,14 +73,16 @@ class SpreadChart(BarChart):
             marker_lift = 17
         for index, bar in enumerate(self.bins):
             if self.marked is not None and bar.low <= self.marked <= bar.high:
-                tip, size = self.point(index + 0.5, self._heights[index], down=-marker_lift), self.px(7)
+                tip = self.point(index + 0.5, self._heights[index], down=-marker_lift)
+                size = self.px(7)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(self.theme["focus"])
                 painter.drawPolygon([tip, tip + QPointF(-size, -1.7 * size), tip + QPointF(size, -1.7 * size)])
 
     def _write_figures(self, painter: QPainter) -> None:
         """Write each bar's chance above it, unless that would run into the one before or off the chart."""
-        places, clear_from = 0, 0.0
+        places = 0
+        clear_from = 0.0
         if len(self.bins) < 14:
             places = 1
         for index in self._labelled_bars(self.px(28 + 10 * places)):

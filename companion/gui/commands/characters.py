@@ -18,7 +18,8 @@ from companion.storage.characters import GM_ID, Character
 
 class CharacterCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
-        self._window, self._context = window, context
+        self._window = window
+        self._context = context
         self.undo = UndoCommands(window, context)
         self.moves = MoveCommands(window, context, self.undo)
         self.fight = FightCommands(window, context, self.undo)

@@ -19,7 +19,9 @@ from companion.storage.characters import GM_ID, Character
 
 class FightCommands:
     def __init__(self, window: QWidget, context: Context, undo: UndoCommands) -> None:
-        self._window, self._context, self._undo = window, context, undo
+        self._window = window
+        self._context = context
+        self._undo = undo
 
     def edit_wounds(self, character_id: int) -> None:
         """Open the dialog in which a character's wounds and conditions are changed by hand."""
@@ -54,7 +56,9 @@ class FightCommands:
 
     def ask_count(self, counter: CounterRule) -> None:
         """Ask what a side's counter holds."""
-        side, campaign, game = counter.side, self._context.campaign, self._context.selection.now.game
+        side = counter.side
+        campaign = self._context.campaign
+        game = self._context.selection.now.game
         assert side
         entry = ValueEntry(
             counter_field(counter.name, counter.help),
@@ -74,7 +78,8 @@ class FightCommands:
 
     def start_montage(self) -> None:
         """Ask for a montage's difficulty and heroes, and start it."""
-        context, dialog = self._context, Dialog(self._window, "Start a montage")
+        context = self._context
+        dialog = Dialog(self._window, "Start a montage")
         difficulties = montage.rules_of(context.selection.now.game).difficulties
         difficulty = named(ComboBox(), "Difficulty of the montage")
         difficulty.offer({name: name.capitalize() for name in difficulties})

@@ -24,11 +24,15 @@ _HISTORY_FORMS = {"csv": ("CSV, for a spreadsheet", "csv"), "markdown": ("Markdo
 
 class FileCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
-        self._window, self._context = window, context
-        self._campaign, self._notice = context.campaign, context.notice
+        self._window = window
+        self._context = context
+        self._campaign = context.campaign
+        self._notice = context.notice
 
     def fill_menu(self, menu: QMenu) -> None:
-        window, context, campaign = self._window, self._context, self._campaign
+        window = self._window
+        context = self._context
+        campaign = self._campaign
         add_command(menu, "&New campaign…", lambda: ask_text(window, "New campaign", "Name", "", campaign.create))
         add_command(menu, "&Open campaign…", self.choose_campaign, "open")
         self._list_recent(menu.addMenu("Re&cent campaigns"))

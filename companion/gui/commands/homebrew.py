@@ -14,7 +14,8 @@ from companion.storage.homebrew_folder import examples
 
 
 def new_homebrew(parent: QWidget, context: Context) -> None:
-    name, example = named(QLineEdit(placeholderText="Name"), "Name"), named(ComboBox(), "Start from")
+    name = named(QLineEdit(placeholderText="Name"), "Name")
+    example = named(ComboBox(), "Start from")
     example.offer({text: title for title, text in examples().items()})
     dialog = Dialog(parent, "New homebrew")
     dialog.fill(

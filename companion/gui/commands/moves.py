@@ -20,7 +20,9 @@ from companion.storage.characters import Character
 
 class MoveCommands:
     def __init__(self, window: QWidget, context: Context, undo: UndoCommands) -> None:
-        self._window, self._context, self._undo = window, context, undo
+        self._window = window
+        self._context = context
+        self._undo = undo
 
     def choose(self, index: int) -> None:
         """Select a move by its place in the list. Past the list's end, count the character's moves in all games."""
@@ -67,7 +69,8 @@ class MoveCommands:
 
     def fill_menu(self, menu: QMenu, character_id: int, move_id: int) -> None:
         """Add the commands for one saved move to a menu."""
-        character, roll = self._context.campaign.table.characters[character_id], self._context.selection.roll
+        character = self._context.campaign.table.characters[character_id]
+        roll = self._context.selection.roll
         move = move_with_id(character.moves, move_id)
         assert move
         if roll.move == move:

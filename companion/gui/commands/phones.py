@@ -24,7 +24,8 @@ _RESUME = "Resume sharing"
 
 class PhoneCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
-        self._window, self._context = window, context
+        self._window = window
+        self._context = context
         self._sign = named(button("", self.invite, "live"), "Phones are on", "See who is connected, or stop sharing.")
         self._call = button(
             "Call for this roll", self.call, tip="Send this roll to the chosen character’s phone (C).", once=True
@@ -122,11 +123,14 @@ class PhoneCommands:
 
     def _refresh(self) -> None:
         """Show the buttons that apply now: to resume sharing, answer a phone, make a call or withdraw one."""
-        sharing, selection = self._context.sharing, self._context.selection.now
+        sharing = self._context.sharing
+        selection = self._context.selection.now
         if sharing.lobby:
-            seats, calls = (sharing.lobby.seats, sharing.lobby.calls)
+            seats = sharing.lobby.seats
+            calls = sharing.lobby.calls
         else:
-            seats, calls = ([], [])
+            seats = []
+            calls = []
         self._asking = next(((seat, seat.wants) for seat in seats if seat.wants), None)
         # While a phone waits for an answer, its question has the room of the buttons for calling.
         calling = sharing.lobby is not None and self._asking is None

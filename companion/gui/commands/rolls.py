@@ -29,8 +29,10 @@ _NOT_ROLLED = "Nothing was rolled."
 
 class RollCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
-        self._window, self._context = window, context
-        self._results, self._notice = context.results, context.notice
+        self._window = window
+        self._context = context
+        self._results = context.results
+        self._notice = context.notice
 
     def roll(self) -> None:
         shown = self._context.selection.roll
@@ -81,7 +83,8 @@ class RollCommands:
 
     def add_rerolls(self, menu: QMenu, entry: Entry) -> None:
         for offer in reroll_offers(entry, self._context.campaign.table):
-            reroll, key = partial(self.reroll, entry, offer.side), ""
+            reroll = partial(self.reroll, entry, offer.side)
+            key = ""
             if offer.side == ACTOR:
                 key = "reroll"
             add_command(menu, literal(offer.label), reroll, key).setEnabled(not offer.refusal)

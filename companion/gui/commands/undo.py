@@ -18,7 +18,9 @@ _MOST_AT_ONCE = 100  # An edit of more characters than this, such as an import, 
 
 class UndoCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
-        self._window, self._campaign, self._notice = window, context.campaign, context.notice
+        self._window = window
+        self._campaign = context.campaign
+        self._notice = context.notice
 
     def undo(self, offered: ListedEdit | None = None) -> None:
         """Undo the last edit. If that would take away characters who are in play, ask first."""

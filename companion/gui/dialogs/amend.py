@@ -19,9 +19,13 @@ from companion.storage.entry import Entry
 
 class Amend(Dialog):
     def __init__(self, parent: QWidget, context: Context, entry: Entry) -> None:
-        game, was = context.campaign.table.game(entry.system), entry.versions[-1].roll
+        game = context.campaign.table.game(entry.system)
+        was = entry.versions[-1].roll
         super().__init__(parent, f"Amend {title_of(entry)}")
-        self._owner, self._context, self._entry, self._game = parent, context, entry, game
+        self._owner = parent
+        self._context = context
+        self._entry = entry
+        self._game = game
         self._throw = partial(context.campaign.session.actions.throw_amended, entry)
         self._original = game.setup_of(was)
         self._needs_dice = False
@@ -46,20 +50,25 @@ class Amend(Dialog):
         self.confirm.setEnabled(bool(self._game.differences(self._original, self.form.draft)))
         try:
             roll = self._throw(self._game.effective(self.form.draft), TypedFaces([]))
-            words, tone = f"{roll.label} ({roll.summary})", roll.tone
+            words = f"{roll.label} ({roll.summary})"
+            tone = roll.tone
         except FaceNeededError:
             self._needs_dice = True
-            words, tone = "This needs more dice. Only the new ones will be rolled.", ""
+            words = "This needs more dice. Only the new ones will be rolled."
+            tone = ""
             if self._entry.real_dice:
                 words = "This needs more dice. You will be asked for the new ones."
         except InputError as error:
-            words, tone = str(error), "bad"
+            words = str(error)
+            tone = "bad"
             self.confirm.setEnabled(False)
         self.preview.setText(words)
         set_tone(self.preview, tone)
 
     def _amend(self) -> None:
-        entry, setup, results = self._entry, self._game.effective(self.form.draft), self._context.results
+        entry = self._entry
+        setup = self._game.effective(self.form.draft)
+        results = self._context.results
 
         def record(more: FaceSource) -> None:
             results.act(lambda session: session.actions.amend(entry, setup, more))

@@ -16,7 +16,8 @@ from companion.gui.widgets.layouts import row
 from companion.storage.characters import Character
 from companion.words import counted, joined, listed
 
-_MOST_LISTED, _USUAL_SQUAD = 500, 4
+_MOST_LISTED = 500
+_USUAL_SQUAD = 4
 _NUMBER = Number(key="number", label="How many", help="Minions come as a squad.", low=1, high=monsters.MOST_BROUGHT)
 
 
@@ -27,7 +28,8 @@ class Bestiary(Dialog):
         self._found: list[Character] = []
         hint = "Search by name, role, keyword, ability or “level 2”"
         self.search = named(QLineEdit(placeholderText=hint), "Search the monsters")
-        self.list, self.status = named(QListWidget(), "Monsters"), label(role="muted", wrap=True)
+        self.list = named(QListWidget(), "Monsters")
+        self.status = label(role="muted", wrap=True)
         self._number = Stepper(_NUMBER)
         self._number.edited.connect(lambda _, number: self._number.show_value(number))
         self._bring = button("Bring to the table", self._bring_marked, tip="Enter does this too.", once=True)
@@ -56,7 +58,8 @@ class Bestiary(Dialog):
 
     def _tell(self) -> None:
         table = self._campaign.table
-        known, foes = len(table.bestiary), [character.name for character in table.at_table.values() if character.foe]
+        known = len(table.bestiary)
+        foes = [character.name for character in table.at_table.values() if character.foe]
         if not known:
             self.status.setText("There are no monsters yet. Drop Steel Compendium JSON files on the window.")
             return
@@ -76,7 +79,8 @@ class Bestiary(Dialog):
 
     def _bring_marked(self) -> None:
         if self._found:
-            monster, number = self._found[self.list.currentRow()], self._number.box.value()
+            monster = self._found[self.list.currentRow()]
+            number = self._number.box.value()
             bring = partial(monsters.brought, monster_id=monster.id, number=number)
             self.attempt(lambda: self._campaign.edit(lambda editor: editor.rearrange(f"bring {monster.name}", bring)))
             self.search.setFocus()

@@ -23,7 +23,8 @@ _INDEPENDENT = "These have the dice of other games. Table Companion is independe
 class CampaignSettings(Dialog):
     def __init__(self, parent: QWidget, context: Context) -> None:
         super().__init__(parent, "Campaign settings")
-        self._context, table = context, context.campaign.table
+        self._context = context
+        table = context.campaign.table
         self._opened = self._edited = table.options
         self._played: dict[str, Switch] = {}
         self._show_foes = Switch("Players see the foes’ numbers", context.theme)
@@ -42,7 +43,8 @@ class CampaignSettings(Dialog):
         """Return a game's card: the switch for playing it, and its house rules."""
         played = self._switch(game, in_campaign=True)
         played.setProperty("role", "strong")
-        layout, values = column(played, gap=2), game.salvage(self._opened.house_rules.get(game.id, {}))
+        layout = column(played, gap=2)
+        values = game.salvage(self._opened.house_rules.get(game.id, {}))
         for control in game.controls:
             if control.layer is Layer.HOUSE:
                 field = field_for(control, self._context.theme)

@@ -17,7 +17,8 @@ class ErrorReporter(QObject):
 
     def __init__(self, window: QWidget, log: ErrorLog) -> None:
         super().__init__(window)
-        self._window, self._log = window, log
+        self._window = window
+        self._log = log
         self._telling = False
         self._happened.connect(self._tell, Qt.ConnectionType.QueuedConnection)
         sys.excepthook = lambda _kind, error, _trace: self._catch(error)

@@ -28,13 +28,16 @@ _MAY_SLEEP = " This system would not let the app keep the laptop awake, so check
 class Invite(Dialog):
     def __init__(self, parent: QWidget, context: Context) -> None:
         super().__init__(parent, "Invite players")
-        self._context, self._sharing = context, context.sharing
+        self._context = context
+        self._sharing = context.sharing
         sharing = context.sharing
-        self.code, self.address = named(label(), "QR code"), label(role="muted")
+        self.code = named(label(), "QR code")
+        self.address = label(role="muted")
         self.code.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.code.setMinimumSize(_CODE_PIXELS, _CODE_PIXELS)
         self.address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.hosts, self.port = named(ComboBox(), "Address"), named(QSpinBox(minimum=0, maximum=65535), "Port")
+        self.hosts = named(ComboBox(), "Address")
+        self.port = named(QSpinBox(minimum=0, maximum=65535), "Port")
         self.port.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.port.setProperty("role", "boxed")
         self.port.setValue(sharing.port)
@@ -42,7 +45,8 @@ class Invite(Dialog):
         self.renew = button(
             "Renew the code", self._renew, tip="Disconnects every phone. Each has to scan the new code."
         )
-        self._characters, self._seats = column(), column()
+        self._characters = column()
+        self._seats = column()
         self._switches: dict[int, Switch] = {}
 
         everyone = button("Open all", lambda: self._open(self._playable, opened=True), "quiet")
@@ -92,7 +96,8 @@ class Invite(Dialog):
             self._sharing.refresh()
 
     def _open(self, characters: list[Character], opened: bool) -> None:
-        ids, change = [character.id for character in characters], partial(replace, open_to_phones=opened)
+        ids = [character.id for character in characters]
+        change = partial(replace, open_to_phones=opened)
         words = "close a character to players"
         if opened:
             words = "open characters to players"
@@ -116,7 +121,8 @@ class Invite(Dialog):
 
     def _refresh(self) -> None:
         """Show the address, its QR code and the phones that have joined, or else that sharing is off."""
-        sharing, lobby = self._sharing, self._sharing.lobby
+        sharing = self._sharing
+        lobby = self._sharing.lobby
         known = {host: f"{host} ({name})" for host, name in addresses().items()}
         if sharing.host:
             known = {sharing.host: sharing.host} | known
@@ -167,6 +173,7 @@ class Invite(Dialog):
 
 def _qr_code(text: str) -> QPixmap:
     rows = [bytes(_GREYS[dark] for dark in line) for line in segno.make_qr(text, error="m").matrix_iter(border=4)]
-    size, pixels = len(rows), b"".join(rows)
+    size = len(rows)
+    pixels = b"".join(rows)
     side = _CODE_PIXELS // size * size
     return QPixmap.fromImage(QImage(pixels, size, size, size, QImage.Format.Format_Grayscale8).scaled(side, side))

@@ -23,14 +23,17 @@ class LuckDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context, table: TableLuck) -> None:
         super().__init__(parent, "Are my dice cursed?")
         self._table = table
-        self.who, self.dice = named(ComboBox(), "Whose rolls"), named(ComboBox(), "Which dice")
-        self.game, self.die = named(ComboBox(), "Game"), named(ComboBox(), "Die")
+        self.who = named(ComboBox(), "Whose rolls")
+        self.dice = named(ComboBox(), "Which dice")
+        self.game = named(ComboBox(), "Game")
+        self.die = named(ComboBox(), "Die")
         rollers = [character for character in context.campaign.campaign.roster.everyone() if table.knows(character.id)]
         self.who.offer({None: "The whole table"} | {roller.id: roller.name for roller in rollers})
         self.dice.offer({False: "The app’s dice", True: "Real dice"})
         self.dice.setCurrentIndex(not table.of(None, real=False).faces and bool(table.of(None, real=True).faces))
         self.verdict = label(role="title", wrap=True)
-        self.outcomes, self.faces = CountChart(context.theme, "Outcomes seen"), CountChart(context.theme, "Faces seen")
+        self.outcomes = CountChart(context.theme, "Outcomes seen")
+        self.faces = CountChart(context.theme, "Faces seen")
         cards = column(gap=10)
         for title, chooser, chart in (("Outcomes", self.game, self.outcomes), ("Faces", self.die, self.faces)):
             card = Card("counts")
@@ -71,6 +74,7 @@ class LuckDialog(Dialog):
         )
         faces = []
         if name := self.die.currentData():
-            seen, die = self._luck.faces[name], Die.named(name)
+            seen = self._luck.faces[name]
+            die = Die.named(name)
             faces = [Count(str(face), seen[face], seen.total() / die.sides, "mixed") for face in die.faces]
         self.faces.show_counts(faces)

@@ -27,7 +27,8 @@ class Progress(Dialog):
         finished: Callable[[Any], object],
     ) -> None:
         super().__init__(parent, title)
-        self._then, self._last = finished, None
+        self._then = finished
+        self._last = None
         self.bar = named(QProgressBar(maximum=1000, textVisible=False), "Progress")
         self.fill(self.bar, accept="Done")
         self.confirm.hide()

@@ -13,7 +13,8 @@ from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import clear
 
 _MOST_BUTTONS = 20
-_NUMBERED, _MARKED = "Type the faces, such as 7 4", "Click the faces, or type them"
+_NUMBERED = "Type the faces, such as 7 4"
+_MARKED = "Click the faces, or type them"
 
 
 class RealDice(Dialog):
@@ -31,7 +32,9 @@ class RealDice(Dialog):
         secret: bool,
     ) -> None:
         super().__init__(parent, title)
-        self._throw, self._record, self._secret = throw, record, secret
+        self._throw = throw
+        self._record = record
+        self._secret = secret
         self._die: Die | None = None
         self.field = named(QLineEdit(), "Faces")
         self.field.setProperty("role", "large")

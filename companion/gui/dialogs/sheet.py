@@ -23,7 +23,8 @@ from companion.gui.widgets.layouts import STRETCH, column, holder, row, scrollin
 from companion.gui.widgets.switch import Switch
 from companion.storage.characters import GM_ID, Character
 
-_NAME_WIDTH, _USES_WIDTH = 230, 150
+_NAME_WIDTH = 230
+_USES_WIDTH = 150
 _SAVE = "Ctrl+Return"
 
 
@@ -34,7 +35,9 @@ class _MoveEntry(QWidget):
         self, form: SheetForm, theme: Theme, move: Move, place: int, shift: Callable[["_MoveEntry", int], None]
     ) -> None:
         super().__init__()
-        self._form, self._move, prefix = form, move, f"{form.move_word.capitalize()} {place}"
+        self._form = form
+        self._move = move
+        prefix = f"{form.move_word.capitalize()} {place}"
         self.name = named(QLineEdit(move.name, placeholderText=f"A new {form.move_word}"), f"{prefix}: Name")
         self.name.setFixedWidth(theme.px(_NAME_WIDTH))
         self._uses = named(QLineEdit(form.uses_text(move)), f"{prefix}: Uses", form.uses_help)
@@ -95,7 +98,8 @@ class _MoveEntry(QWidget):
 
     def read(self) -> Move:
         """Return the move as it has been typed. For a mistake, give its field the keyboard and raise InputError."""
-        name, at_fault = self.name.text(), None
+        name = self.name.text()
+        at_fault = None
         try:
             values = {entry.control.key: entry.value() for entry in self._entries if entry.changed}
             if self._uses.isVisible() and name.strip():
@@ -121,20 +125,24 @@ class SheetDialog(Dialog):
     """The sheet editor. Enter goes to the next field as Tab does, and on the empty move at the end it saves."""
 
     def __init__(self, parent: QWidget, context: Context, character: Character) -> None:
-        game, theme = context.selection.now.game, context.theme
+        game = context.selection.now.game
+        theme = context.theme
         unnamed = "New hero"
         if character.foe:
             unnamed = "New foe"
         super().__init__(parent, f"{character.name or unnamed} – {game.title}")
-        self._context, self._opened = context, character
+        self._context = context
+        self._opened = character
         self._form = form = SheetForm(character, game, context.campaign.table.house_rules(game.id))
-        self._name, self._foe = named(QLineEdit(character.name, placeholderText="Name"), "Name"), Switch("A foe", theme)
+        self._name = named(QLineEdit(character.name, placeholderText="Name"), "Name")
+        self._foe = Switch("A foe", theme)
         self._foe.setChecked(character.foe)
         self._stats = [ValueEntry(control, value, theme) for control, value in form.stat_fields()]
         self._counters = [ValueEntry(control, count, theme) for control, count in form.counter_fields()]
         stat_row = _stats_layout([*self._stats, *self._counters])
         self._moves: list[_MoveEntry] = []
-        self._made, self._list = 0, column(gap=14)
+        self._made = 0
+        self._list = column(gap=14)
         self._area = scrolling(holder(column(self._list, STRETCH)))
         if character.id == GM_ID:
             head = []
@@ -219,7 +227,8 @@ class SheetDialog(Dialog):
         self._keep_one_blank()
 
     def _save(self) -> None:
-        opened, campaign = self._opened, self._context.campaign
+        opened = self._opened
+        campaign = self._context.campaign
         stats = {entry.control.key: entry.value() for entry in self._stats if entry.changed}
         counters = {entry.control.key: entry.value() for entry in self._counters if entry.changed}
         edited = self._form.edited(stats, counters, [entry.read() for entry in self._moves if not entry.blank])
@@ -233,7 +242,8 @@ class SheetDialog(Dialog):
 
 def _stats_layout(entries: list[ValueEntry]) -> QBoxLayout:
     """Lay out the numbers on one line, and the lists below them."""
-    numbers, lists = row(gap=8), row(gap=8)
+    numbers = row(gap=8)
+    lists = row(gap=8)
     for entry in entries:
         titled = column(label(entry.control.label, "small"), entry, gap=0)
         if isinstance(entry.control, Words):

@@ -28,8 +28,10 @@ class WoundsDialog(Dialog):
         self._game = context.selection.now.game
         self._fight = fight = by_hand.fight_of(self._game)
         super().__init__(parent, character.name)
-        self._context, self._id = context, character.id
-        self.state, self._said = label(role="name", wrap=True), label(role="muted", wrap=True)
+        self._context = context
+        self._id = character.id
+        self.state = label(role="name", wrap=True)
+        self._said = label(role="muted", wrap=True)
         self._amount = named(QLineEdit(placeholderText="Amount"), "Amount")
         self._amount.setValidator(QIntValidator(0, 9999, self))
         self._kind = _dropdown("Type of damage", _damage_types(fight))
@@ -65,7 +67,8 @@ class WoundsDialog(Dialog):
 
     def _others(self) -> list[Character]:
         """Return those who could cause a condition, likeliest first: the other side, and on it whoever is rolling."""
-        selection, own = self._context.selection.now, self._character
+        selection = self._context.selection.now
+        own = self._character
         others = (character for character in selection.table.at_table.values() if character.id not in (GM_ID, own.id))
 
         def unlikeliness(character: Character) -> tuple[bool, bool, bool]:
@@ -77,10 +80,12 @@ class WoundsDialog(Dialog):
         return sorted(others, key=unlikeliness)
 
     def _refresh(self) -> None:
-        character, fight = self._character, self._fight
+        character = self._character
+        fight = self._fight
         stats = character.stats_in(self._game.id)
         line = fight.state_words(stats, character.foe)
-        health, full = fight.health_of(stats), fight.full_health_of(stats)
+        health = fight.health_of(stats)
+        full = fight.full_health_of(stats)
         # Those words count a squad's minions, and give no number for someone who is down.
         if full and (fight.is_down(stats, character.foe) or full != stats[fight.full_health.key]):
             line += f" ({fight.health.label} {health} of {full})"

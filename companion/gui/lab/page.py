@@ -24,8 +24,10 @@ class LabPage(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._background = Background(self)
-        self.setups, self.asking = LabSetupCard(context), QuestionCard()
-        self.examples, self.results = ExamplesCard(), ResultsCard(context)
+        self.setups = LabSetupCard(context)
+        self.asking = QuestionCard()
+        self.examples = ExamplesCard()
+        self.results = ResultsCard(context)
         self._answers = QStackedWidget()
         self._answers.addWidget(self.examples)
         self._answers.addWidget(self.results)
@@ -44,7 +46,8 @@ class LabPage(QWidget):
 
     def _follow_setups(self) -> None:
         """Ask the question again with the changed setups."""
-        was, setups = self.question, tuple(self.setups.setups)
+        was = self.question
+        setups = tuple(self.setups.setups)
         varied = list(was.varied)
         if setups[0].game is not was.setups[0].game:
             # In another game the same key has other values, so its span is forgotten.

@@ -56,9 +56,12 @@ class _AxisRow(QWidget):
         """Show what is varied and its two ends: as number fields for a number, and as lists for a choice."""
         self._axis = axis
         titles = {"": "Nothing"} | {key: variable.title for key, variable in offered.items()}
-        key, options, ends = "", {}, (0, 0)
+        key = ""
+        options = {}
+        ends = (0, 0)
         if axis:
-            key, ends = axis.variable.key, (axis.first, axis.last)
+            key = axis.variable.key
+            ends = (axis.first, axis.last)
             options = dict(enumerate(text for _, text in axis.variable.options))
         self._variable.offer_in_full(titles, key)
         for word, number, option, end in zip(self._words, self._numbers, self._options, ends, strict=True):
@@ -122,7 +125,8 @@ class QuestionCard(Card):
         self._dice.textEdited.connect(lambda text: self.edited.emit(replace(self._question, new_dice=text)))
 
     def show_question(self, question: Question) -> None:
-        self._question, axes = question, question.axes
+        self._question = question
+        axes = question.axes
         for index, (axis_row, axis) in enumerate(zip_longest(self._axes, axes)):
             axis_row.show_axis(question.variables_beside(axes[:index]), axis)
         can_vary_second = bool(axes and question.variables_beside(axes[:1]))
@@ -137,7 +141,8 @@ class QuestionCard(Card):
 
     def _choose_variable(self, index: int) -> None:
         """Report that an axis has another variable, which starts with its usual span; or that it has none."""
-        varied, key = self._varied_in_force(), self._axes[index].key
+        varied = self._varied_in_force()
+        key = self._axes[index].key
         if index < len(varied) and varied[index].key == key:
             return
         before, after = varied[:index], varied[index + 1 :]
@@ -147,7 +152,8 @@ class QuestionCard(Card):
             self.edited.emit(replace(self._question, varied=(*before, *after)))
 
     def _change_span(self, index: int) -> None:
-        varied, axis_row = self._varied_in_force(), self._axes[index]
+        varied = self._varied_in_force()
+        axis_row = self._axes[index]
         before, after = varied[:index], varied[index + 1 :]
         self.edited.emit(replace(self._question, varied=(*before, Varied(axis_row.key, axis_row.span), *after)))
 

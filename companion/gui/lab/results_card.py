@@ -34,7 +34,8 @@ class ResultsCard(Card):
         self.study: Study | None = None
         self._asked = label(role="title", wrap=True)
         self.finding = label(role="name", wrap=True)
-        self.chart, self.table = StudyChart(context.theme), StudyTable(context.theme)
+        self.chart = StudyChart(context.theme)
+        self.table = StudyTable(context.theme)
         chart_button = button("Chart", role="compact")
         self._table_button = button("Table", role="compact")
         chart_button.setCheckable(True)
@@ -62,11 +63,17 @@ class ResultsCard(Card):
 
     def show_answer(self, answer: Study | InputError) -> None:
         if isinstance(answer, InputError):
-            self.study, finding, tone = None, str(answer), "bad"
+            self.study = None
+            finding = str(answer)
+            tone = "bad"
         elif answer.complete:
-            self.study, finding, tone = answer, answer.finding, ""
+            self.study = answer
+            finding = answer.finding
+            tone = ""
         else:
-            self.study, finding, tone = answer, _WORKING, ""
+            self.study = answer
+            finding = _WORKING
+            tone = ""
         self.finding.setText(finding)
         set_tone(self.finding, tone)
         self.finding.setVisible(bool(self.finding.text()))
@@ -84,7 +91,8 @@ class ResultsCard(Card):
 
     def _draw(self) -> None:
         """Show the chart, the table or both. Only what is seen is laid out, as there can be thousands of figures."""
-        study, theme = self.study, self._context.theme
+        study = self.study
+        theme = self._context.theme
         as_table = self._table_button.isChecked()
         side_by_side = False
         if study:

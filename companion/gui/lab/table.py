@@ -13,7 +13,8 @@ from companion.lab.study import Study
 _ROOT = QModelIndex()
 _CELL_SIZE = 14
 _PADDING = 18
-_WIDEST_HEADING, _WIDEST_NAME = 110, 260
+_WIDEST_HEADING = 110
+_WIDEST_NAME = 260
 
 
 class _Figures(QAbstractTableModel):
@@ -42,11 +43,14 @@ class _Figures(QAbstractTableModel):
         has_same_shape = headings == self.headings and len(lines) == len(self.lines)
         if lines and has_same_shape:
             # A reset would scroll the table back each time that it fills in.
-            self.study, self.lines = study, lines
+            self.study = study
+            self.lines = lines
             self.dataChanged.emit(self.index(0, 0), self.index(len(lines) - 1, len(self.headings) - 1))
         else:
             self.beginResetModel()
-            self.study, self.headings, self.lines = study, headings, lines
+            self.study = study
+            self.headings = headings
+            self.lines = lines
             self.endResetModel()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -79,7 +83,8 @@ class _Figures(QAbstractTableModel):
 class StudyTable(QTableView):
     def __init__(self, theme: Theme) -> None:
         super().__init__(showGrid=False)
-        self._theme, self._figures = theme, _Figures(theme)
+        self._theme = theme
+        self._figures = _Figures(theme)
         self._widths: list[int] = []
         self.setAccessibleName("Lab table")
         self.setModel(self._figures)
@@ -100,7 +105,9 @@ class StudyTable(QTableView):
         # A change of model can resize the table at once, and the old widths do not fit the new columns.
         self._widths = []
         self._figures.show_study(study)
-        ruler, px, widths = Drawing(self._theme), self._theme.px, []
+        ruler = Drawing(self._theme)
+        px = self._theme.px
+        widths = []
         for index, heading in enumerate(self._figures.headings):
             cells = list({line[index] for line in self._figures.lines})
             widest = max((ruler.width(cell, _CELL_SIZE) for cell in cells), default=0)
@@ -122,7 +129,9 @@ class StudyTable(QTableView):
         """Share the spare width among the columns, and make the heading and rows tall enough for wrapped text."""
         if not self._widths:
             return
-        ruler, px, figures = Drawing(self._theme), self._theme.px, self._figures
+        ruler = Drawing(self._theme)
+        px = self._theme.px
+        figures = self._figures
         spare = max(0, self.width() - self.least_width) // len(self._widths)
         rooms = [width + spare - px(_PADDING) for width in self._widths]
         for index, width in enumerate(self._widths):

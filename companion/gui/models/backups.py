@@ -21,7 +21,9 @@ class BackupSchedule(QObject):
 
     def __init__(self, campaign: CampaignModel, settings: Settings, notice: Notice) -> None:
         super().__init__()
-        self._model, self._settings, self._notice = campaign, settings, notice
+        self._model = campaign
+        self._settings = settings
+        self._notice = notice
         self._closing = threading.Event()
         self.worker: threading.Thread | None = None
         self.timer = QTimer(self)

@@ -24,7 +24,9 @@ class Calculator(QObject, Generic[T]):
 
     def __init__(self, parent: QObject, steps: int, pending: T, unknown: Callable[[str], T]) -> None:
         super().__init__(parent)
-        self._steps, self._pending, self._unknown = steps, pending, unknown
+        self._steps = steps
+        self._pending = pending
+        self._unknown = unknown
         self.answers: list[T] = []
         self._waiting: dict[int, Calculation[T]] = {}
         self._background = Background(self)
@@ -33,8 +35,10 @@ class Calculator(QObject, Generic[T]):
 
     def ask(self, calculations: Sequence[Calculation[T]]) -> None:
         """Answer new calculations. The worker goes on only if just the same ones are left to do."""
-        allowance, waiting_before = Allowance(self._steps), self._waiting
-        self.answers, self._waiting = [], {}
+        allowance = Allowance(self._steps)
+        waiting_before = self._waiting
+        self.answers = []
+        self._waiting = {}
         for place, calculation in enumerate(calculations):
             answer = calculation.at_once(allowance)
             if answer is None:

@@ -36,7 +36,9 @@ class CampaignModel(QObject):
 
     def __init__(self, settings: Settings, games: GamesModel, notice: Notice) -> None:
         super().__init__()
-        self._settings, self._games, self._notice = settings, games, notice
+        self._settings = settings
+        self._games = games
+        self._notice = notice
         self._last_update: int | None = None  # The last change passed on; None until the file has been read.
         self._data_version = -1
         self._announced: Table | None = None
@@ -61,7 +63,8 @@ class CampaignModel(QObject):
     @property
     def key(self) -> str:
         """The campaign's path as settings keep it: relative where it can be, so that the data folder can move."""
-        path, folder = self.campaign.path, self._settings.folder
+        path = self.campaign.path
+        folder = self._settings.folder
         if path.is_relative_to(folder):
             return str(path.relative_to(folder))
         return str(path)
@@ -132,7 +135,9 @@ class CampaignModel(QObject):
 
     def _begin(self, campaign: Campaign) -> None:
         self.session = Session(campaign, lambda: self._games.games, lambda: self._settings.now.keep_modifiers)
-        self.name, self._last_update, self._data_version = campaign.path.stem, None, -1
+        self.name = campaign.path.stem
+        self._last_update = None
+        self._data_version = -1
         self._announced = self.table
         with self._notice.explaining("The odds work, but nothing can be rolled."):
             self._read_start()
@@ -147,7 +152,8 @@ class CampaignModel(QObject):
     def _switch(self, campaign: Campaign) -> None:
         """Change to another campaign. One that cannot be read is refused while the old one is still open."""
         campaign.roster.present()
-        previous, system = {self.key: self.name}, self.session.selection.game.id
+        previous = {self.key: self.name}
+        system = self.session.selection.game.id
         with suppress(StorageError):
             self.campaign.back_up_if_quick(after_seconds=0)
         self.campaign.close()

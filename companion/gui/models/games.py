@@ -17,7 +17,8 @@ class GamesModel(QObject):
 
     def __init__(self, folder: Path, notice: Notice) -> None:
         super().__init__()
-        self.homebrews, self._notice = HomebrewFolder(folder), notice
+        self.homebrews = HomebrewFolder(folder)
+        self._notice = notice
         self.games = dict(GAMES)
         self._warning = ""
         self.refresh()

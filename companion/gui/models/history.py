@@ -31,7 +31,8 @@ class HistoryModel(QAbstractListModel):
 
     def __init__(self, campaign: CampaignModel, notice: Notice) -> None:
         super().__init__()
-        self._model, self._notice = campaign, notice
+        self._model = campaign
+        self._notice = notice
         self.rows: list[HistoryRow] = []
         self.filter = Filter()
         self._loaded: _Worded = {}
@@ -44,7 +45,8 @@ class HistoryModel(QAbstractListModel):
         campaign.table_changed.connect(self._take_events)
 
     def apply(self, wanted: Filter) -> None:
-        self.filter, self._resume = wanted, START
+        self.filter = wanted
+        self._resume = START
         self._replace({})
         # The window has already said why a campaign cannot be opened.
         with suppress(StorageError):
@@ -79,12 +81,14 @@ class HistoryModel(QAbstractListModel):
 
     def fetchMore(self, parent: Index = _ROOT) -> None:
         """Load the next page of older rolls and events. Qt calls this when the list is scrolled to its end."""
-        before, self._resume = self._resume, START
+        before = self._resume
+        self._resume = START
         found: _Worded = {}
         if before != START:
             with self._notice.explaining("The history cannot be shown."):
                 page = self._model.campaign.history.page(self.filter, before, _PAGE)
-                found, self._resume = self._worded(page.records), page.resume
+                found = self._worded(page.records)
+                self._resume = page.resume
         rows = _with_evenings(found, self._loaded)
         self._loaded |= found
         self._go_on_or_stop(len(found))
@@ -123,7 +127,8 @@ class HistoryModel(QAbstractListModel):
     def _take_events(self) -> None:
         with suppress(StorageError):
             campaign = self._model.campaign
-            seen, self._ledger_revision = self._ledger_revision, campaign.events.last_revision()
+            seen = self._ledger_revision
+            self._ledger_revision = campaign.events.last_revision()
             if seen != self._ledger_revision:
                 self._take(campaign.history.events_changed(seen, self._resume), has_new_roll=False)
 

@@ -30,7 +30,8 @@ class OddsModel(QObject):
 
     def __init__(self, campaign: CampaignModel, selection: SelectionModel) -> None:
         super().__init__()
-        self._campaign, self._selection = campaign, selection
+        self._campaign = campaign
+        self._selection = selection
         self.caption = ""
         self.previewing = False
         self._main = Calculator[Odds | str](self, INSTANT_BUDGET, WORKING, str)

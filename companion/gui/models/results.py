@@ -22,7 +22,8 @@ class ResultsModel(QObject):
 
     def __init__(self, campaign: CampaignModel, notice: Notice) -> None:
         super().__init__()
-        self._campaign, self._notice = campaign, notice
+        self._campaign = campaign
+        self._notice = notice
         self.shown: Entry | None = None
         self.latest: Entry | None = None
         self.peeked: Entry | None = None
@@ -31,7 +32,8 @@ class ResultsModel(QObject):
         self._begin()
 
     def show(self, entry: Entry | None, fresh: bool = False) -> None:
-        self.shown, self.peeked = entry, None
+        self.shown = entry
+        self.peeked = None
         self.shown_changed.emit(fresh)
 
     def show_last_of_game(self) -> None:
@@ -69,7 +71,8 @@ class ResultsModel(QObject):
 
     def _take(self, changes: list[RollUpdate]) -> None:
         """Follow changes to the history: show a new roll, and renew the shown or latest roll if it changed."""
-        shown, latest = self.shown, self.latest
+        shown = self.shown
+        latest = self.latest
         fresh = False
         for change in changes:
             if change.kind in ("roll", "reveal"):

@@ -20,7 +20,8 @@ class SelectionModel(QObject):
 
     def __init__(self, campaign: CampaignModel, notice: Notice) -> None:
         super().__init__()
-        self._campaign, self._notice = campaign, notice
+        self._campaign = campaign
+        self._notice = notice
         self._announced = self.now
         campaign.opened.connect(self.announce)
         campaign.refreshed.connect(self.announce)

@@ -22,7 +22,8 @@ def addresses() -> dict[str, str]:
     """Return this laptop's addresses that a phone might reach, likeliest first, each with its connection's name."""
     from PySide6.QtNetwork import QAbstractSocket, QNetworkInterface  # Not needed to start.
 
-    kinds, flags = QNetworkInterface.InterfaceType, QNetworkInterface.InterfaceFlag
+    kinds = QNetworkInterface.InterfaceType
+    flags = QNetworkInterface.InterfaceFlag
     running = [interface for interface in QNetworkInterface.allInterfaces() if interface.flags() & flags.IsRunning]
     preference = {kinds.Wifi: 0, kinds.Ethernet: 1}
     running.sort(key=lambda interface: preference.get(interface.type(), len(preference)))
@@ -44,15 +45,20 @@ class Sharing(QObject):
 
     def __init__(self, serve: Serve, campaign: CampaignModel, games: GamesModel, settings: Settings) -> None:
         super().__init__()
-        self._serve, self._campaign, self._games, self._settings = serve, campaign, games, settings
+        self._serve = serve
+        self._campaign = campaign
+        self._games = games
+        self._settings = settings
         self._server: Server | None = None
         self.lobby: Lobby | None = None
         self._staying_awake = ExitStack()
         self.keeps_awake = False
         if last := self.resumable:
-            self.host, self.port = (last.host, last.port)
+            self.host = last.host
+            self.port = last.port
         else:
-            self.host, self.port = ("", DEFAULT_PORT)
+            self.host = ""
+            self.port = DEFAULT_PORT
         self._seen: object = None
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.refresh)
@@ -97,11 +103,14 @@ class Sharing(QObject):
         if self.lobby and (host, port) == (self.host, self.port):
             return
         self.stop()
-        self.host, self.port = host, port
+        self.host = host
+        self.port = port
         if last and (last.host, last.port) == (host, port):
-            code, seats = (last.code, last.seats)
+            code = last.code
+            seats = last.seats
         else:
-            code, seats = ("", ())
+            code = ""
+            seats = ()
         lobby = Lobby(self._campaign.campaign.path, self._games.games, code, (Seat(*seat) for seat in seats))
         self._server = self._serve(lobby, host, port)
         self.lobby, self.port = lobby, self._server.port
@@ -134,7 +143,8 @@ class Sharing(QObject):
     def refresh(self) -> None:
         if lobby := self.lobby:
             lobby.keep_modifiers = self._settings.now.keep_modifiers
-            shared, last = self._as_shared(), self._settings.now.shared
+            shared = self._as_shared()
+            last = self._settings.now.shared
             if last is None or replace(last, at=shared.at) != shared:
                 self._remember(shared)
             seen = lobby.code, lobby.version, [(seat.token, awake(seat)) for seat in lobby.seats]

@@ -15,7 +15,8 @@ from companion.gui.theme import Theme
 from companion.gui.widgets.basic import button, label, literal, named, one_of
 from companion.gui.widgets.layouts import STRETCH, column, holder, row
 
-_MOST_STACKED, _LETTERS_PER_ROW = 2, 34
+_MOST_STACKED = 2
+_LETTERS_PER_ROW = 34
 _SIDES = ("Your side", "Opponent")
 
 
@@ -35,7 +36,9 @@ class ControlPanel(QWidget):
         self._offered: Sequence[Offered] = ()
         self._visible: list[Field] = []
         self._shape: object = None
-        self._sides, self._roomy, self._showing = _SIDES, False, False
+        self._sides = _SIDES
+        self._roomy = False
+        self._showing = False
         self._pages = [button("", role="segment", tip="Show this side’s controls.") for _ in _SIDES]
         for page in self._pages:
             page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -56,7 +59,9 @@ class ControlPanel(QWidget):
 
     def show_controls(self, offered: Sequence[Offered], sides: tuple[str, str] = _SIDES, roomy: bool = False) -> None:
         """Show these controls with their values. ``roomy`` gives them more height, when nothing else wants it."""
-        self._offered, self._sides, self._roomy = offered, sides, roomy
+        self._offered = offered
+        self._sides = sides
+        self._roomy = roomy
         paged = sum(offer.control.is_opponents for offer in offered) > _MOST_STACKED
         if not paged:
             self._on_opponents_page = False

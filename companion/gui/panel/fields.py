@@ -23,7 +23,8 @@ class Field(QWidget):
 
     def __init__(self, control: Control) -> None:
         super().__init__()
-        self.control, self.key = control, control.key
+        self.control = control
+        self.key = control.key
         self.value: Any = control.default
         if control.is_opponents:
             self._prefix = "Opponent: "

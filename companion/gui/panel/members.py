@@ -22,7 +22,8 @@ class MemberList(Field):
 
     def __init__(self, control: Members, edit_member: EditMember) -> None:
         super().__init__(control)
-        self.members, self._edit_member = control, edit_member
+        self.members = control
+        self._edit_member = edit_member
         self._quick = [
             field for field in control.fields if field.layer is Layer.ROLL and isinstance(field, SmallCount | Toggle)
         ]
@@ -42,7 +43,8 @@ class MemberList(Field):
         if [name for name, _ in members] != self._names:
             self._names = [name for name, _ in members]
             clear(self._rows)
-            self._buttons, self._details = [], []
+            self._buttons = []
+            self._details = []
             for index, name in enumerate(self._names):
                 self._rows.addWidget(self._row(index, name))
         for buttons, details, (_, values) in zip(self._buttons, self._details, members, strict=True):

@@ -33,7 +33,8 @@ class ApplyBar(QWidget):
 
     def __init__(self, context: Context, commands: RollCommands) -> None:
         super().__init__()
-        self._context, self._commands = context, commands
+        self._context = context
+        self._commands = commands
         self._entry: Entry | None = None
         self._chosen_extras: Sequence[Extra] = ()
         self._offer: Application | None = None

@@ -20,7 +20,8 @@ class _Cell(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._head, self._rest = label(role="damage", wrap=True), label(role="effect", wrap=True)
+        self._head = label(role="damage", wrap=True)
+        self._rest = label(role="effect", wrap=True)
         for line in (self._head, self._rest):
             line.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
             line.setSizePolicy(QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred))
@@ -60,7 +61,8 @@ class EffectTexts(QWidget):
         self.setVisible(any(wording.text for _, wording in texts))
         if (texts, titled) == (self.texts, self._titled):
             return
-        self.texts, self._titled = texts, titled
+        self.texts = texts
+        self._titled = titled
         while len(self._cells) < len(texts):
             self._cells.append(_Cell())
             self._row.addWidget(self._cells[-1], 1)

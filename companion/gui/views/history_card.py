@@ -48,7 +48,8 @@ class _SearchBox(QLineEdit):
 class HistoryCard(Card):
     def __init__(self, context: Context, commands: RollCommands) -> None:
         super().__init__("history")
-        self._context, self._commands = context, commands
+        self._context = context
+        self._commands = commands
         self._width_when_sized = 0
         self.model = HistoryModel(context.campaign, context.notice)
         self.view = named(_HistoryView(), "History")
@@ -56,7 +57,8 @@ class HistoryCard(Card):
         self._painter = RowPainter(self.view, self.model, context.theme)
         self.view.setItemDelegate(self._painter)
         self.search = named(_SearchBox(), "Search the history")
-        self.who, self.game = named(ComboBox(), "Filter by character"), named(ComboBox(), "Filter by game")
+        self.who = named(ComboBox(), "Filter by character")
+        self.game = named(ComboBox(), "Filter by game")
         self._filters = holder(column(self.who, self.game))
         self.filter = button("Filter", self._toggle_filters, "quiet", "Show only one character, or one game.")
         self.filter.setCheckable(True)
@@ -135,7 +137,8 @@ class HistoryCard(Card):
 
     def _choose(self, index: QModelIndex) -> None:
         """Show the roll in a row, or the roll that the row's event belongs to."""
-        row, results = self._row_at(index), self._context.results
+        row = self._row_at(index)
+        results = self._context.results
         roll_id = None
         if isinstance(row, RollView):
             roll_id = row.id
@@ -169,7 +172,8 @@ class HistoryCard(Card):
 
     def _offer_menu(self, at: QPoint) -> None:
         index = self.view.indexAt(at)
-        row, on_screen = self._row_at(index), self.view.viewport().mapToGlobal(at)
+        row = self._row_at(index)
+        on_screen = self.view.viewport().mapToGlobal(at)
         self._choose(index)
         if isinstance(row, EventView) and row.cause is Cause.HAND:
             self._commands.offer_event_menu(row, on_screen)

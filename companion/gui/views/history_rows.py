@@ -28,7 +28,9 @@ _NOTHING = ("", "muted")
 class RowPainter(QStyledItemDelegate):
     def __init__(self, view: QWidget, model: HistoryModel, theme: Theme) -> None:
         super().__init__(model)
-        self._view, self._model, self._theme = view, model, theme
+        self._view = view
+        self._model = model
+        self._theme = theme
 
     def height_of(self, row: HistoryRow) -> int:
         px = self._theme.px
@@ -40,7 +42,8 @@ class RowPainter(QStyledItemDelegate):
         return px(_ROLL_PADDING) + px(_LINE_HEIGHT) * (len(heads) + len(details))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, theme = self._model.rows[index.row()], self._theme
+        row = self._model.rows[index.row()]
+        theme = self._theme
         area = QRectF(option.rect).adjusted(1, 2, -1, -2)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

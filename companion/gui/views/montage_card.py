@@ -28,13 +28,17 @@ class MontageCard(Card):
 
     def __init__(self, context: Context, gm: bool) -> None:
         super().__init__("montage")
-        self._context, self._gm = context, gm
+        self._context = context
+        self._gm = gm
         self._rolls: list[Entry] | None = None
         if gm:
-            self._role, turn_role = "strong", "small"
+            self._role = "strong"
+            turn_role = "small"
         else:
-            self._role, turn_role = "heading", "effect"
-        self.tally, self.turn = Line(role=self._role, least=0.6), Line(role=turn_role, least=0.7)
+            self._role = "heading"
+            turn_role = "effect"
+        self.tally = Line(role=self._role, least=0.6)
+        self.turn = Line(role=turn_role, least=0.7)
         self.endings: dict[Outcome, Line] = {}
         self._menu = named(
             button("More", self._offer_menu, "compact"), "More for the montage", "Count a turn, or end the montage."
@@ -47,8 +51,10 @@ class MontageCard(Card):
         context.campaign.opened.connect(self._read_again)
 
     def refresh(self) -> None:
-        selection, campaign = self._context.selection.now, self._context.campaign
-        running, rules = selection.scene.montage, selection.game.montage
+        selection = self._context.selection.now
+        campaign = self._context.campaign
+        running = selection.scene.montage
+        rules = selection.game.montage
         self.setVisible(bool(running and rules))
         if not (running and rules):
             self._rolls = None
@@ -101,8 +107,10 @@ class MontageCard(Card):
             self._endings_row.addWidget(line, 1)
 
     def _offer_menu(self) -> None:
-        menu, choose = passing_menu(self), self._context.selection.choose
-        running, history = self._context.selection.now.scene.montage, self._context.campaign.campaign.history
+        menu = passing_menu(self)
+        choose = self._context.selection.choose
+        running = self._context.selection.now.scene.montage
+        history = self._context.campaign.campaign.history
         for result, text in _BY_HAND.items():
             add_command(menu, text, partial(choose, partial(montage.with_turn_by_hand, result=result, history=history)))
         take_back = add_command(

@@ -36,7 +36,8 @@ class _MoveRow(RowButton):
         """Show a move and its worth. ``heading`` is the word over the list's column of figures."""
         figure = damage = ""
         if worth:
-            figure, damage = figure_text(worth, heading), worth.damage
+            figure = figure_text(worth, heading)
+            damage = worth.damage
         # A blank keeps the columns in line. A figure that names its own measure needs that room itself.
         if has_damage_column and not damage and (worth is None or figure == worth.figure):
             damage = " "
@@ -48,7 +49,8 @@ class _MoveRow(RowButton):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        (name, line, damage, figure), theme = self.cells, self.theme
+        (name, line, damage, figure) = self.cells
+        theme = self.theme
         area = QRectF(self.rect()).adjusted(8, 0, -8, 0)
         with QPainter(self) as painter:
             self.draw_background(painter)
@@ -76,7 +78,8 @@ def _tip(candidate: Candidate, worth: Worth | None) -> str:
 class MoveList(QWidget):
     def __init__(self, context: Context, commands: MoveCommands, free_strike: Callable[[], object]) -> None:
         super().__init__()
-        self._context, self._commands = context, commands
+        self._context = context
+        self._commands = commands
         self._candidates: list[Candidate] = []
         self._rows: list[_MoveRow] = []
         self._worths = WorthModel(self)

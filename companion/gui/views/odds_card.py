@@ -19,8 +19,10 @@ class OddsCard(Card):
     def __init__(self, context: Context) -> None:
         super().__init__("odds")
         self._context = context
-        self.charts, self.targets = OddsView(context.theme), TargetRows(context)
-        self.title, self.caption = Line(role="heading", least=0.9), Line(role="small")
+        self.charts = OddsView(context.theme)
+        self.targets = TargetRows(context)
+        self.title = Line(role="heading", least=0.9)
+        self.caption = Line(role="small")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.problem = label(role="name", wrap=True)
         self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -44,9 +46,11 @@ class OddsCard(Card):
         QApplication.clipboard().setText(_odds_as_text(self._context.odds.view(gm=True)))
 
     def refresh(self) -> None:
-        model, roll = self._context.odds, self._context.selection.roll
+        model = self._context.odds
+        roll = self._context.selection.roll
         view = model.view(gm=True)
-        odds, compared = view.odds, model.compared
+        odds = view.odds
+        compared = model.compared
         if not (odds and compared and odds.comparable_with(compared)):
             compared = None
         if roll.what or roll.targets:

@@ -32,13 +32,17 @@ class OddsView(QWidget):
 
     def __init__(self, theme: Theme, brief: bool = False) -> None:
         super().__init__()
-        self.outcomes, self.parts = OutcomeChart(theme), RowsChart(theme, "Odds for each")
-        self._theme, self._brief = theme, brief
+        self.outcomes = OutcomeChart(theme)
+        self.parts = RowsChart(theme, "Odds for each")
+        self._theme = theme
+        self._brief = brief
         self.spread = SpreadChart(theme)
         self.at_least: SpreadChart | None = None
         self.figures = FigureTiles(theme, on_one_line=brief)
-        self._spread_title, self._at_least_title = Line(role="small"), Line("At least", "small")
-        self.effects, self.remark = EffectTexts(theme), Line(role="effect", least=0.7)
+        self._spread_title = Line(role="small")
+        self._at_least_title = Line("At least", "small")
+        self.effects = EffectTexts(theme)
+        self.remark = Line(role="effect", least=0.7)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self._last: tuple[Odds, int | None] | None = None
         self.tallies: list[tuple[Line, SpreadChart]] = []
@@ -180,7 +184,8 @@ class OddsView(QWidget):
 
     def _show_tallies(self, tallies: Sequence[TallyOdds]) -> None:
         while len(self.tallies) < len(tallies):
-            title, chart = Line(role="small"), SpreadChart(self._theme)
+            title = Line(role="small")
+            chart = SpreadChart(self._theme)
             self._titles.addWidget(title, 1)
             self._spreads.addWidget(chart, 1)
             self.tallies.append((title, chart))

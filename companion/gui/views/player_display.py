@@ -29,15 +29,19 @@ class PlayerDisplay(QWidget):
         self.setProperty("role", "window")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-        self.who, self.formula = Line(role="formula", least=0.5), Line(role="heading", least=0.6)
-        self.chart, self.placeholder = OddsView(context.theme, brief=True), label(role="title", wrap=True)
+        self.who = Line(role="formula", least=0.5)
+        self.formula = Line(role="heading", least=0.6)
+        self.chart = OddsView(context.theme, brief=True)
+        self.placeholder = label(role="title", wrap=True)
         self.placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedLayout()
         self._pages.addWidget(self.chart)
         self._pages.addWidget(self.placeholder)
-        self.title, self.result = Line(role="heading"), ResultView(context.theme, "Double-click for full screen.")
+        self.title = Line(role="heading")
+        self.result = ResultView(context.theme, "Double-click for full screen.")
         self.montage = MontageCard(context, gm=False)
-        odds_card, self._result_card = Card("display-odds"), Card("display-result")
+        odds_card = Card("display-odds")
+        self._result_card = Card("display-result")
         odds_card.fill(column(row(self.who, self.formula, gap=30, grow=self.who), self._pages, grow=self._pages))
         self._result_card.fill(column(self.title, self.result, gap=0, grow=self.result))
         layout = column(self.montage, odds_card, self._result_card, gap=14, grow=odds_card)
@@ -90,7 +94,8 @@ class PlayerDisplay(QWidget):
         if not self.isVisible():
             return
         entry = self._context.results.latest
-        view, title = None, ""
+        view = None
+        title = ""
         if entry:
             view = roll_view(entry, Audience(self._context.campaign.table))
             title = view.title

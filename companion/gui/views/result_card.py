@@ -26,9 +26,11 @@ _REROLL_HELP = "The new result replaces this one, and is final."
 class ResultCard(Card):
     def __init__(self, context: Context, commands: RollCommands) -> None:
         super().__init__("result")
-        self._context, self._commands = context, commands
+        self._context = context
+        self._commands = commands
         results = context.results
-        self.title, self.refusal = NameLabel(context.theme, size=13, colour="muted"), Line(role="muted", least=0.85)
+        self.title = NameLabel(context.theme, size=13, colour="muted")
+        self.refusal = Line(role="muted", least=0.85)
         self.refusal.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.view = ResultView(context.theme, f"Set your modifiers, then press Roll or {key_for('roll')}.")
         self.rerolls: dict[str, QPushButton] = {
@@ -67,7 +69,8 @@ class ResultCard(Card):
         entry = self._context.results.shown
         visible_entry = self._context.results.peeked or entry
         hits = self.applying.show_entry(entry)
-        view, title = None, "Result"
+        view = None
+        title = "Result"
         if visible_entry:
             view = roll_view(visible_entry, Audience(self._context.campaign.table, gm=True), hits)
             title = ", ".join([view.title, *view.marks])

@@ -13,8 +13,10 @@ from companion.gui.widgets.layouts import STRETCH, column, holder, row, scrollin
 from companion.words import joined
 
 _MOST_SHOWN = 1500
-_LONG_SUM, _LONGEST_HEADLINE = 120, 22
-_DICE_SHARE, _WORDS_SHARE = 1, 2
+_LONG_SUM = 120
+_LONGEST_HEADLINE = 22
+_DICE_SHARE = 1
+_WORDS_SHARE = 2
 # The sizes of the outcome, of what it does and of the arithmetic, as shares of the view's height, roomiest first.
 _SIZES = (
     (0.38, 0.17, 0.115),
@@ -33,11 +35,13 @@ class ResultView(QWidget):
 
     def __init__(self, theme: Theme, waiting: str) -> None:
         super().__init__()
-        self._theme, self._waiting = theme, waiting
+        self._theme = theme
+        self._waiting = waiting
         self._long_sum = False
         self.dice = DiceView(theme)
         self.outcome = Line(role="outcome", least=0.35)
-        self.results, self.steps = label(wrap=True), label(role="muted", wrap=True)
+        self.results = label(wrap=True)
+        self.steps = label(role="muted", wrap=True)
         self.steps.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.damage = Line(role="outcome", least=0.4)
         headline = row(self.outcome, self.damage, gap=12, grow=self.damage)

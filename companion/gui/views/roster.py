@@ -22,13 +22,17 @@ class _Side(QWidget):
 
     def __init__(self, context: Context, commands: CharacterCommands, foes: bool) -> None:
         super().__init__()
-        self._context, self._commands, self._foes = context, commands, foes
+        self._context = context
+        self._commands = commands
+        self._foes = foes
         self._rows: dict[int, RosterRow] = {}
         self._column = column(gap=0)
         if foes:
-            title, noun = "Foes", "foe"
+            title = "Foes"
+            noun = "foe"
         else:
-            title, noun = "Heroes", "hero"
+            title = "Heroes"
+            noun = "hero"
         self._all = named(
             button("All", self._target_all, "quiet"), f"Target all {title.lower()}", "Make them all targets, or none."
         )
@@ -74,7 +78,8 @@ class _Side(QWidget):
         self._show_counters(selection)
 
     def _show_character(self, selection: Selection, character: Character) -> None:
-        game, roster_row = selection.game, self._rows[character.id]
+        game = selection.game
+        roster_row = self._rows[character.id]
         stats = character.stats_in(game.id)
         detail = health_label = ""
         if character.id != GM_ID:
@@ -89,7 +94,8 @@ class _Side(QWidget):
 
     def _show_counters(self, selection: Selection) -> None:
         """Give a button to each counter that this side shares under the table's rules."""
-        game, table = selection.game, selection.table
+        game = selection.game
+        table = selection.table
         side = HEROES_SIDE
         if self._foes:
             side = FOES_SIDE
@@ -110,7 +116,8 @@ class _Side(QWidget):
         return counter_button
 
     def _add_row(self, character_id: int) -> RosterRow:
-        roster_row, selection = RosterRow(self._context.theme), self._context.selection
+        roster_row = RosterRow(self._context.theme)
+        selection = self._context.selection
         roster_row.clicked.connect(lambda: selection.choose(lambda now: now.with_character(character_id)))
         roster_row.menu_wanted.connect(partial(self._commands.offer_menu, character_id))
         roster_row.wounds.clicked.connect(lambda: self._commands.fight.edit_wounds(character_id))
@@ -123,7 +130,8 @@ class _Side(QWidget):
         self._context.selection.adjust(lambda now: now.with_targeted([character_id], not was_targeted))
 
     def _target_all(self) -> None:
-        on, selection = self._all.isChecked(), self._context.selection
+        on = self._all.isChecked()
+        selection = self._context.selection
         selection.adjust(lambda now: sides.with_side(now, self._foes, on))
         targeted = selection.roll.members.values()
         whole_side = sides.in_the_fight(selection.now, self._foes)

@@ -21,16 +21,21 @@ class Ring(RowButton):
     """The round button that makes a character a target."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, on, centre = self.theme, self.isChecked(), QRectF(self.rect()).center()
+        theme = self.theme
+        on = self.isChecked()
+        centre = QRectF(self.rect()).center()
         if self.hasFocus() or self.underMouse():
             outline = "focus"
         elif on:
             outline = "accent"
         else:
             outline = "line"
-        fill, mark, outline_width = "card", "muted", 1
+        fill = "card"
+        mark = "muted"
+        outline_width = 1
         if on:
-            fill, mark = "accent", "on_accent"
+            fill = "accent"
+            mark = "on_accent"
         if self.hasFocus():
             outline_width = 2
         with QPainter(self) as painter:
@@ -64,7 +69,8 @@ class RosterRow(RowButton):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, _ROW_HEIGHT)
-        self.ring, self.wounds = Ring(theme, _RING_SIZE), _WoundsButton(theme, _WOUNDS_SIZE)
+        self.ring = Ring(theme, _RING_SIZE)
+        self.wounds = _WoundsButton(theme, _WOUNDS_SIZE)
         for part in (self.wounds, self.ring):
             part.setParent(self)
         self._shown = ("", "", False, "")
@@ -90,13 +96,15 @@ class RosterRow(RowButton):
         return super().sizeHint() + QSize(0, self.theme.px(extra_height))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        size, small = self.theme.px(_RING_SIZE), self.theme.px(_WOUNDS_SIZE)
+        size = self.theme.px(_RING_SIZE)
+        small = self.theme.px(_WOUNDS_SIZE)
         self.ring.setGeometry(self.width() - size - 2, (self.height() - size) // 2, size, size)
         self.wounds.setGeometry(self.width() - size - small, self.height() - small, small, small)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         name, _, down, _ = self._shown
-        lines, line_height = self._detail_lines(), self.theme.px(_LINE_HEIGHT)
+        lines = self._detail_lines()
+        line_height = self.theme.px(_LINE_HEIGHT)
         area = QRectF(self.rect()).adjusted(8, 2, -self.theme.px(_RING_SIZE) - 2, -2)
         details_height = 0
         if lines:

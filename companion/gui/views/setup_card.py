@@ -63,9 +63,11 @@ class SetupCard(Card):
         self._kinds: dict[str, QPushButton] = {}
         self._kind_row = row(gap=5)
         self._kind_holder = holder(self._kind_row)
-        self.moves, self._reminder = MoveList(context, characters.moves, characters.fight.free_strike), _Reminder()
+        self.moves = MoveList(context, characters.moves, characters.fight.free_strike)
+        self._reminder = _Reminder()
 
-        self._under_kind, self.panel = ControlPanel(context.theme), ControlPanel(context.theme)
+        self._under_kind = ControlPanel(context.theme)
+        self.panel = ControlPanel(context.theme)
         for panel in (self._under_kind, self.panel):
             panel.edited.connect(context.selection.set_value)
             panel.hovered.connect(lambda key, value: context.odds.preview(lambda now: now.with_value(key, value)))
@@ -77,7 +79,8 @@ class SetupCard(Card):
         self._worths.changed.connect(self._show_odds)
 
         self.formula, self.their_formula = (Line(role="formula", least=0.55) for _ in range(2))
-        self.why, self._notes = label(role="small", wrap=True), label(role="effect", wrap=True)
+        self.why = label(role="small", wrap=True)
+        self._notes = label(role="effect", wrap=True)
         set_tone(self._notes, "bad")
         for line in (self.formula, self.their_formula, self.why, self._notes):
             line.setAlignment(Qt.AlignmentFlag.AlignHCenter)
@@ -87,7 +90,8 @@ class SetupCard(Card):
         self.secret.setCheckable(True)
         self.secret.clicked.connect(context.selection.set_secret)
 
-        self._pinned, self._divider = SnugArea(self.panel), QFrame()
+        self._pinned = SnugArea(self.panel)
+        self._divider = QFrame()
         self._divider.setObjectName("divider")
         header = row(self.who, self._add, self._save, self._sheet, gap=0, grow=self.who)
         summary = column(self.formula, self.their_formula, self.why, self._notes, gap=0)
@@ -143,7 +147,8 @@ class SetupCard(Card):
             named(self._sheet, "Sheet", f"Edit the stats and all the {move_word}s ({key_for('sheet')}).")
 
     def _show_controls(self, selection: Selection) -> None:
-        under_kind, pinned = [], []
+        under_kind = []
+        pinned = []
         for offered in selection.controls:
             if isinstance(offered.control, Choice) and offered.control.under_kind:
                 under_kind.append(offered)
@@ -182,7 +187,8 @@ class SetupCard(Card):
         self._notes.setVisible(bool(notes))
 
     def _show_kinds(self, selection: Selection) -> None:
-        kinds, control = selection.kinds, selection.game.kind
+        kinds = selection.kinds
+        control = selection.game.kind
         self._kind_holder.setVisible(bool(kinds))
         if control and kinds:
             if list(kinds) != list(self._kinds):

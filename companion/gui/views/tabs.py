@@ -43,7 +43,8 @@ class Tabs(QTabBar):
 
     def _fill(self) -> None:
         """Make the tabs afresh. Homebrews come last, so that the other tabs keep their keys."""
-        selection, in_lab = self._context.selection.now, self.pages.currentIndex() > 0
+        selection = self._context.selection.now
+        in_lab = self.pages.currentIndex() > 0
         table = selection.table
         titles = {system: game.title for system, game in GAMES.items()} | {_LAB: "Lab"}
         titles |= {system: game.title for system, game in table.games.items()}
@@ -60,7 +61,8 @@ class Tabs(QTabBar):
                 self.show_table()
 
     def _choose(self, index: int) -> None:
-        context, system = self._context, self._systems[index]
+        context = self._context
+        system = self._systems[index]
         if system == _LAB and self.lab is None:
             from companion.gui.lab.page import LabPage
 

@@ -35,7 +35,8 @@ class _TargetRow(QWidget):
 
     def __init__(self, context: Context, rows: "TargetRows", roll: ResolvedRoll, target: ResolvedTarget) -> None:
         super().__init__()
-        self._context, self.name = context, target.name
+        self._context = context
+        self.name = target.name
         self._offered = target_controls(roll, target)
         self._shown_answers: object = None
         has_answer = bool(roll.targeting and roll.targeting.answer)
@@ -131,7 +132,8 @@ class _TargetRow(QWidget):
             OddsDropdown(self._context.theme), f"{self.name}: {control.label}", control.help
         )
         box.setFixedWidth(int(max(self._context.theme.width(text, 13) for text in control.options.values())) + 38)
-        adjust, preview = self._context.selection.adjust, self._context.odds.preview
+        adjust = self._context.selection.adjust
+        preview = self._context.odds.preview
         box.chosen.connect(lambda value: adjust(lambda now: now.with_target_value(self.name, control.key, value)))
         box.pointed.connect(lambda value: preview(lambda now: now.with_target_value(self.name, control.key, value)))
         box.closed.connect(self._context.odds.end_preview)
@@ -153,7 +155,8 @@ class _TargetDialog(Dialog):
 
     def __init__(self, parent: QWidget, context: Context, name: str) -> None:
         super().__init__(parent, name)
-        self._context, self._name = context, name
+        self._context = context
+        self._name = name
         self._panel = ControlPanel(context.theme)
         self._panel.edited.connect(self._set)
         self.fill(self._panel)

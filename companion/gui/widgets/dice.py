@@ -123,9 +123,11 @@ class DiceView(QWidget):
     def _draw_die(self, painter: QPainter, die: ThrownDie, radius: float, direction: int) -> None:
         """Draw one die at the origin. While it tumbles, it turns one way or the other by its ``direction``."""
         is_filled = die.name and not die.tone
-        fill, ink = "raised", "text"
+        fill = "raised"
+        ink = "text"
         if is_filled:
-            fill, ink = "accent", "on_accent"
+            fill = "accent"
+            ink = "on_accent"
         if die.tone:
             pen = QPen(self._theme[die.tone], max(2, radius / 10))
         elif is_filled or die.exploded:

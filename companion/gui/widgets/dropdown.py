@@ -39,7 +39,9 @@ class OddsDropdown(ComboBox):
 
     def __init__(self, theme: Theme, always: bool = False) -> None:
         super().__init__()
-        self._theme, self._always, self._open = theme, always, False
+        self._theme = theme
+        self._always = always
+        self._open = False
         self._values: list[Any] = []
         self.setItemDelegate(_OptionPainter(self, theme))
         self.setMinimumContentsLength(4)
@@ -96,7 +98,8 @@ class OddsDropdown(ComboBox):
         """Draw the chosen option. Its name gives way to its odds: first it is smaller, then it is cut short."""
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
-        theme, figure = self._theme, ""
+        theme = self._theme
+        figure = ""
         if self._always:
             figure = self.currentData(_ODDS) or ""
         area = self.rect().adjusted(theme.px(10), 0, -theme.px(24), 0)

@@ -41,7 +41,8 @@ def wrapped_lines(theme: Theme, text: str, room: float, size: int) -> list[str]:
 
 def draw_name(painter: QPainter, theme: Theme, area: QRectF, text: str, size: int, bold: bool = False) -> None:
     """Draw a name in the painter's colour. It takes two lines only if the area is tall enough for them."""
-    lines, pitch = [text], theme.px(SMALL + 1)
+    lines = [text]
+    pitch = theme.px(SMALL + 1)
     if theme.width(text, size, bold) > area.width():
         size = SMALL
         if area.height() >= 2 * pitch:
@@ -59,7 +60,9 @@ class NameLabel(QLabel):
 
     def __init__(self, theme: Theme, text: str = "", size: int = 14, colour: str = "text") -> None:
         super().__init__()
-        self._theme, self._size, self._colour = theme, size, colour
+        self._theme = theme
+        self._size = size
+        self._colour = colour
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setText(text)

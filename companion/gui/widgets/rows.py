@@ -19,7 +19,8 @@ class RowButton(QAbstractButton):
 
     def __init__(self, theme: Theme, height: int) -> None:
         super().__init__()
-        self.theme, self._height = theme, height
+        self.theme = theme
+        self._height = height
         self.setCheckable(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -47,7 +48,8 @@ class RowButton(QAbstractButton):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Let Up and Down go to the next button of the same kind, and Enter press as Space does."""
-        key, area = Qt.Key(event.key()), self._area()
+        key = Qt.Key(event.key())
+        area = self._area()
         if key in _STEPS and area:
             rows = [row for row in area.findChildren(type(self)) if row.isVisible() and row.isEnabled()]
             rows.sort(key=lambda row: row.mapTo(area, QPoint()).y())

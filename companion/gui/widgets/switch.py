@@ -27,11 +27,13 @@ class Switch(QAbstractButton):
         return QSize(self._theme.px(50), self._theme.px(26))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, on = self._theme, self.isChecked()
+        theme = self._theme
+        on = self.isChecked()
         height = theme.px(23)
         track = QRectF(self.width() - 2 * height - 1, (self.height() - height) / 2, 2 * height, height)
         knob = QRectF(track.left(), track.top(), height, height).adjusted(3, 3, -3, -3)
-        track_colour, knob_colour = "line", "muted"
+        track_colour = "line"
+        knob_colour = "muted"
         if on:
             knob.translate(height, 0)
             knob_colour = "on_tone"

@@ -146,7 +146,8 @@ class _Conversion:
             hits = {hit["character"]: hit for hit in applied["impact"].get("hits", []) if hit.get("character")}
         transitions = []
         for old, new in edit.get("characters", []):
-            old_trackers, new_trackers = old.get("trackers", {}), new.get("trackers", {})
+            old_trackers = old.get("trackers", {})
+            new_trackers = new.get("trackers", {})
             for system in old_trackers | new_trackers:
                 before, after = old_trackers.get(system, {}), new_trackers.get(system, {})
                 if system == "power-roll" and new["id"] in hits:

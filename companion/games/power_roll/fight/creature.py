@@ -13,7 +13,8 @@ from companion.engine.controls import Stats
 from companion.engine.effects.clauses import Numbers
 from companion.games.power_roll.sheet import CHARACTERISTICS
 
-ALL, UNTYPED = "all", "untyped"
+ALL = "all"
+UNTYPED = "untyped"
 _GIVEN_WEAKNESS = re.compile(r"(\w+) weakness (\d{1,4})")
 _Amounts = tuple[tuple[str, int], ...]
 
@@ -77,7 +78,8 @@ def creature_of(stats: Stats) -> Creature:
 def _creature(sheet: bytes) -> Creature:
     """Read a sheet that is given as JSON. Each move in a list asks about each target, so these are remembered."""
     stats = json.decode(sheet)
-    full, minion = stats.get("max_stamina"), None
+    full = stats.get("max_stamina")
+    minion = None
     if full and stats.get("minions"):
         full, minion = full * stats["minions"], full
     conditions = tuple(conditions_in(stats))

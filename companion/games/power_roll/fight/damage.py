@@ -82,7 +82,8 @@ def _capped(amounts: list[int], attack: Attack) -> list[int]:
     """Limit the damage to one minion. An area takes no more from a minion than its own Stamina."""
     if not (attack.area and attack.target.minion):
         return amounts
-    room, capped = attack.target.minion, []
+    room = attack.target.minion
+    capped = []
     for amount in amounts:
         capped.append(min(amount, room))
         room -= capped[-1]

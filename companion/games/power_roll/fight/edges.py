@@ -38,9 +38,11 @@ def _circumstance(
     label: str, amount: int, keywords: tuple[str, ...], applies_to: str, seldom_used: bool = True
 ) -> _Circumstance:
     """Declare a switch, such as Flanking, that gives an edge if ``amount`` is above zero and otherwise a bane."""
-    gives, tone = "A bane", "bad"
+    gives = "A bane"
+    tone = "bad"
     if amount > 0:
-        gives, tone = "An edge", "good"
+        gives = "An edge"
+        tone = "good"
     toggle = Toggle(
         key=label.lower().replace(" ", "_"),
         label=label,
@@ -105,7 +107,8 @@ def _applicable(move_keywords: tuple[str, ...], texts: tuple[str, ...]) -> tuple
 
 def conditions_on_ability(situation: Situation) -> Iterator[Source]:
     """Yield what the roller's conditions and the targets' give an ability roll."""
-    roller, keywords = situation.roller, {word.casefold() for word in situation.keywords}
+    roller = situation.roller
+    keywords = {word.casefold() for word in situation.keywords}
     if "conditions" in roller.stats:
         yield from _own_conditions(situation, creature_of(roller.stats), "strike" in keywords)
     for target in situation.targets:
@@ -118,7 +121,8 @@ def _targets_conditions(roller: Participant, target: Participant, keywords: set[
     creature = creature_of(target.stats)
     for name, amount in _ON_TARGET.items():
         conditions = creature.conditions_named(name)
-        words, control = name, _IGNORE_THEIRS[name]
+        words = name
+        control = _IGNORE_THEIRS[name]
         if name == "frightened":
             conditions = [fear for fear in conditions if _is_from(fear, roller)]
             words = f"frightened of {roller.name}"
@@ -206,7 +210,8 @@ def _cause(source: Source, joined_by: str = " is ") -> str:
 
 
 def _own_conditions(situation: Situation, creature: Creature, strike: bool) -> Iterator[Source]:
-    name, targets = situation.roller.name, situation.targets
+    name = situation.roller.name
+    targets = situation.targets
     for key in ("prone", "restrained", "weakened"):
         if creature.conditions_named(key) and (key != "prone" or strike):
             yield Source(-1, _IGNORE_OWN[key], key, name)

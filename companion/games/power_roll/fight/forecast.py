@@ -103,7 +103,8 @@ def _falls(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
 @lru_cache(maxsize=1024)
 def _tier(effect: Effect, attack: Attack) -> _Tier:
     spend(_STEPS_PER_FALL * (ways_to_fall(effect.dice) - 1))
-    damages, weights = [], []
+    damages = []
+    weights = []
     drops_by_sums: dict[tuple[int, ...], int | None] = {}
     for faces, weight in _falls(effect.dice):
         damage = damage_of(effect, attack, faces)

@@ -5,7 +5,8 @@ from functools import cache
 from companion.engine.controls import Choice, Layer
 from companion.words import counted
 
-MOST_MINIONS, MOST_ATTACKERS = 8, 3
+MOST_MINIONS = 8
+MOST_ATTACKERS = 3
 
 
 @cache

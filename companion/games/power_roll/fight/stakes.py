@@ -33,7 +33,9 @@ from companion.words import counted, joined
 
 MOST_SURGES = 3
 _TOO_MANY_DICE = "Its damage dice can fall in too many ways to count. They still roll."
-_DAMAGE, _POTENCY, _SURGES_PER_POTENCY = "damage", "potency", 2
+_DAMAGE = "damage"
+_POTENCY = "potency"
+_SURGES_PER_POTENCY = 2
 
 
 class DrawSteelStakes(WoundingStakes):

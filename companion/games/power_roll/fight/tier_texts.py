@@ -30,7 +30,8 @@ def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
 
     A potency that lands is told without its test, and one that fails as resisted.
     """
-    numbers, words = attack.roller.numbers, []
+    numbers = attack.roller.numbers
+    words = []
     for clause in effect.clauses:
         landed = lands(clause, attack)
         if clause.potency and landed is None:

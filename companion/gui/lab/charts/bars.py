@@ -9,7 +9,8 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF
 from companion.gui.lab.charts.drawing import CENTRE, LEFT, RIGHT, Body, Box, Drawing, Polyline, Spot
 from companion.lab.study import Study, Unit
 
-_LOWEST_ROW, _TALLEST_ROW = 24, 64
+_LOWEST_ROW = 24
+_TALLEST_ROW = 64
 _THICKEST_BAR = 48
 _SEAM = 1.5  # Between the parts of a stacked bar.
 _SHORTEST_BAR = 2  # So that a figure just above zero can be seen.
@@ -28,7 +29,9 @@ class _NamedRows(Body):
 
     def name_rows(self, area: QRectF) -> list[QRectF]:
         """Write the names, and return the room for each row's bars."""
-        drawing, px, rows = self.drawing, self.px, self.study.rows
+        drawing = self.drawing
+        px = self.px
+        rows = self.study.rows
         tallest = max(drawing.height(row.name, self._names_width) for row in rows)
         height = max(px(_LOWEST_ROW), tallest + px(4), min(px(_TALLEST_ROW), area.height() // len(rows)))
         row_areas = []
@@ -51,7 +54,8 @@ class Stacks(_NamedRows):
 
     def draw(self, area: QRectF) -> float:
         """Draw each row as one bar, divided among the columns. Return where the drawing ends."""
-        drawing, colours = self.drawing, self.drawing.column_colours(self.study)
+        drawing = self.drawing
+        colours = self.drawing.column_colours(self.study)
         row_areas = self.name_rows(area)
         for row, room in enumerate(row_areas):
             if (row, 0) not in self.figures:
@@ -59,7 +63,8 @@ class Stacks(_NamedRows):
                 continue
             left = room.left()
             for column, colour in enumerate(colours):
-                width, words = room.width() * float(self.figures[row, column]), self.figure((row, column))
+                width = room.width() * float(self.figures[row, column])
+                words = self.figure((row, column))
                 part = QRectF(left, room.top(), max(1, width - _SEAM), room.height())
                 if width:
                     drawing.boxes.append(Box(part, colour))
@@ -92,7 +97,8 @@ class Bars(_NamedRows):
         return self.left + panel_width * len(self.study.columns)
 
     def draw(self, area: QRectF) -> float:
-        study, px = self.study, self.px
+        study = self.study
+        px = self.px
         panel_width = (area.width() - self.left) / len(study.columns)
         heading_height = self._draw_headings(area.top(), panel_width)
         row_areas = self.name_rows(area.adjusted(0, heading_height, 0, 0))
@@ -103,7 +109,8 @@ class Bars(_NamedRows):
 
     def _draw_headings(self, top: float, panel_width: float) -> int:
         """Write each panel's heading, and return the height that they take."""
-        drawing, px = self.drawing, self.px
+        drawing = self.drawing
+        px = self.px
         width = panel_width - px(8)
         height = max((drawing.height(name, width, bold=True) + px(4) for name in self._headings), default=0)
         for index, name in enumerate(self._headings):
@@ -112,7 +119,8 @@ class Bars(_NamedRows):
 
     def _draw_bars(self, row_areas: list[QRectF], panel_width: float) -> None:
         """Draw each bar with its label at its end, and ring those that the study marks."""
-        drawing, study = self.drawing, self.study
+        drawing = self.drawing
+        study = self.study
         full_scale = {column.unit: self._longest(column.unit) for column in study.columns}
         full_width = panel_width - self._figure_width
         for (row, column), words in self._words.items():

@@ -11,7 +11,9 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from companion.gui.theme import Theme
 from companion.lab.study import Place, Study, Unit
 
-LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
+LEFT = Qt.AlignmentFlag.AlignLeft
+CENTRE = Qt.AlignmentFlag.AlignHCenter
+RIGHT = Qt.AlignmentFlag.AlignRight
 TEXT_SIZE = 13
 _WRAPPED = Qt.TextFlag.TextWordWrap.value
 _WIDEST_NAME = 250
@@ -102,7 +104,8 @@ class Drawing:
     def tint(self, tone: str, strength: float) -> QColor:
         """Return a tone, thinned with the card's colour."""
         if tone not in self._blends:
-            full, card = self.theme[tone], self.theme["card"]
+            full = self.theme[tone]
+            card = self.theme["card"]
             self._blends[tone] = [(full.red(), card.red()), (full.green(), card.green()), (full.blue(), card.blue())]
         return QColor(*(round(strength * own + (1 - strength) * other) for own, other in self._blends[tone]))
 
@@ -157,7 +160,9 @@ class Body:
     legend = False
 
     def __init__(self, drawing: Drawing, study: Study) -> None:
-        self.drawing, self.study, self.px = drawing, study, drawing.theme.px
+        self.drawing = drawing
+        self.study = study
+        self.px = drawing.theme.px
 
     def least_width(self) -> float:
         raise NotImplementedError

@@ -10,7 +10,8 @@ from companion.lab.study import Place, Study
 from companion.words import joined
 
 # Any stronger, and the figures would not stand out from it.
-_FAINTEST, _STRONGEST = 0.06, 0.55
+_FAINTEST = 0.06
+_STRONGEST = 0.55
 _WIDEST, _SHORTEST, _TALLEST = 190, 22, 72  # Of a cell.
 _LARGE_TEXT_SIZE = 16
 
@@ -37,7 +38,9 @@ class Heat(Body):
 
     def draw(self, area: QRectF) -> float:
         """Draw the headings, and each group of rows under its title. Return where the drawing ends."""
-        drawing, study, px = self.drawing, self.study, self.px
+        drawing = self.drawing
+        study = self.study
+        px = self.px
         width = max(self._cell_width, min(px(_WIDEST), (area.width() - self._cells_left) / len(self._headings)))
         top = self._head(area.top(), width)
         groups = []
@@ -75,7 +78,8 @@ class Heat(Body):
 
     def _head(self, top: float, width: float) -> float:
         """Draw the titles and the columns' names, and return where they end."""
-        drawing, study = self.drawing, self.study
+        drawing = self.drawing
+        study = self.study
         across = max(width * len(self._headings), self.px(_WIDEST))
         title = drawing.height(study.columns_title, across, bold=True) + self.px(2)
         names = max(drawing.height(name, width) for name in self._headings) + self.px(6)
@@ -96,7 +100,9 @@ class Heat(Body):
 
     def _draw_cell(self, place: Place, cell: QRectF, size: int, low: float, high: float) -> None:
         """Draw a cell's figure, on a tint that is faintest at ``low`` and strongest at ``high``."""
-        drawing, study, heat = self.drawing, self.study, self._heats.get(place)
+        drawing = self.drawing
+        study = self.study
+        heat = self._heats.get(place)
         inside = cell.adjusted(1, 1, -1, -1)
         if heat is not None:
             share = 0.5
@@ -118,6 +124,7 @@ def _cell_words(study: Study, place: Place) -> str:
     As a method, this would make each drawing a cycle of thousands of objects, whose collection pauses the window.
     """
     row_index, column_index = place
-    row, column = study.rows[row_index], study.columns[column_index]
+    row = study.rows[row_index]
+    column = study.columns[column_index]
     lines = [row.group, f"{study.rows_title}: {row.name}", f"{study.columns_title}: {column.name}"]
     return joined("\n", *lines, study.explained(place))

@@ -17,7 +17,8 @@ _TITLE_SIZE = 15
 
 class ChartLayout:
     def __init__(self, study: Study, theme: Theme) -> None:
-        self.study, self.theme = study, theme
+        self.study = study
+        self.theme = theme
         self._body = _BODIES[study.chart](Drawing(theme), study)
         names = {
             study.title,
@@ -30,7 +31,9 @@ class ChartLayout:
 
     def drawn(self, room: QSize, footnote: str = "") -> tuple[Drawing, QSize]:
         """Return the drawing and its size, which is more than the room if it has to be."""
-        study, px, width = self.study, self.theme.px, max(room.width(), self.least_width)
+        study = self.study
+        px = self.theme.px
+        width = max(room.width(), self.least_width)
         drawing = self._body.drawing = Drawing(self.theme)
         top = drawing.paragraph(px(4), width, study.title, "text", _TITLE_SIZE, bold=True)
         top = drawing.paragraph(top, width, study.caption, "muted", TEXT_SIZE) + px(6)
@@ -43,14 +46,18 @@ class ChartLayout:
 
     def _legend(self, drawing: Drawing, top: float, width: float) -> float:
         """Draw each column's colour and name, in as many lines as they need, and return where they end."""
-        px, left, bottom = self.theme.px, 0.0, top
+        px = self.theme.px
+        left = 0.0
+        bottom = top
         for column, colour in zip(self.study.columns, drawing.column_colours(self.study), strict=True):
             room = min(drawing.width(column.name), width - px(18))
             needs_new_line = left > 0 and left + px(18) + room > width
             if needs_new_line:
-                left, top = 0, bottom
+                left = 0
+                top = bottom
             height = drawing.height(column.name, room) + px(4)
             drawing.boxes.append(Box(QRectF(left, top + (height - px(12)) / 2, px(12), px(12)), colour))
             drawing.write(QRectF(left + px(18), top, room, height), column.name)
-            left, bottom = left + room + px(34), max(bottom, top + height)
+            left = left + room + px(34)
+            bottom = max(bottom, top + height)
         return bottom

@@ -46,7 +46,9 @@ class Lines(Body):
 
     def draw(self, area: QRectF) -> float:
         """Draw the scale, the names along the foot, and the lines. Return where the drawing ends."""
-        drawing, study, px = self.drawing, self.study, self.px
+        drawing = self.drawing
+        study = self.study
+        px = self.px
         width = area.width() - self._axis_width
         step = width / max(1, len(self._names))
         rows_per_name = math.ceil(self._name_width / step)
@@ -56,7 +58,8 @@ class Lines(Body):
         plot.setHeight(max(px(_LEAST_PLOT), area.bottom() - plot.top() - names_height - title_height - px(12)))
         self._draw_scale(plot)
         for row, name in enumerate(self._names):
-            left, room = plot.left() + step * row, step * rows_per_name
+            left = plot.left() + step * row
+            room = step * rows_per_name
             drawing.spots.append(Spot(QRectF(left, plot.top(), step, plot.height()), partial(self.row_words, row)))
             label = QRectF(left + (step - room) / 2, plot.bottom() + px(8), room, names_height)
             label_fits = label.left() >= 0 and label.right() <= area.right() + 0.5
@@ -73,15 +76,19 @@ class Lines(Body):
         Consecutive numbers are named at round ones, so 0 is among them.
         """
         rows = self.study.rows
-        first, own, last = rows[0].number, rows[row].number, rows[-1].number
+        first = rows[0].number
+        own = rows[row].number
+        last = rows[-1].number
         if first is None or own is None or last is None or abs(last - first) + 1 != len(rows):
             return row % every == 0
         return own % _round_step(every) == 0
 
     def _draw_scale(self, plot: QRectF) -> None:
-        drawing, theme = self.drawing, self.drawing.theme
+        drawing = self.drawing
+        theme = self.drawing.theme
         for tick, words in zip(self._ticks, self._tick_words, strict=True):
-            y, height = self._y(plot, tick), drawing.height(words, self._axis_width)
+            y = self._y(plot, tick)
+            height = drawing.height(words, self._axis_width)
             drawing.lines.append(
                 Polyline([QPointF(plot.left(), y), QPointF(plot.right(), y)], drawing.tint("line", 0.6))
             )

@@ -20,7 +20,8 @@ _PNG_SCALE = 2
 def picture(layout: ChartLayout, form: str) -> bytes:
     """Return the whole chart and its finding, as a "png" or an "svg" file."""
     drawing, size = layout.drawn(_PICTURE * layout.theme.scale, layout.study.finding)
-    buffer, margin = QBuffer(), layout.theme.px(16)
+    buffer = QBuffer()
+    margin = layout.theme.px(16)
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     page = QRect(QPoint(), size).adjusted(-margin, -margin, margin, margin)
     device: QImage | QSvgGenerator
@@ -50,7 +51,8 @@ class Canvas(QWidget):
         self.setMouseTracking(True)
 
     def show_drawing(self, drawing: Drawing, size: QSize) -> None:
-        self.drawing, self._pointed = drawing, None
+        self.drawing = drawing
+        self._pointed = None
         self.resize(size)
         self.update()
 
@@ -86,7 +88,8 @@ class StudyChart(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def show_chart(self, layout: ChartLayout) -> None:
-        self._layout, study = layout, layout.study
+        self._layout = layout
+        study = layout.study
         self.canvas.show_drawing(*layout.drawn(self.size() - QSize(layout.theme.px(_SCROLL_BAR), 0)))
         self.canvas.setAccessibleDescription(joined(". ", study.title, study.caption, study.finding))
 
