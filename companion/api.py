@@ -38,7 +38,7 @@ def odds(system: str | PathLike[str], **controls: object) -> dict[str, Fraction]
     check = game.check(game.flags.checked(flags))
     if isinstance(check, Series) and any(member is not check.first_check for _, member in check.members):
         raise InputError("An entry of several rolls has no single set of odds. Ask for each by itself.")
-    return odds_of(check, with_figures=False).by_id()
+    return odds_of(check, with_figures=False).chance_by_outcome_id()
 
 
 def roll(

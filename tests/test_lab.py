@@ -220,7 +220,7 @@ def test_one_more_for_a_group_is_one_more_for_each():
         lab("power-roll", **group, group=[{}, {"bonus": 2}]), vary=[("extra modifier", (1, 1))], wanted="success"
     )
     assert column(done) == [
-        odds_of(lab("power-roll", **group, group=[{"bonus": 1}, {"bonus": 3}]).check).tagged("success")
+        odds_of(lab("power-roll", **group, group=[{"bonus": 1}, {"bonus": 3}]).check).chance_tagged("success")
     ]
 
 

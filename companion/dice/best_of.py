@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from companion.dice.distribution import Distribution
 from companion.dice.pool import Pool, Term
-from companion.dice.work_budget import product_steps, spend, stop_if_abandoned
+from companion.dice.work_budget import charge_work, product_steps, stop_if_abandoned
 
 _STEPS_TO_SORT = 10  # The work of placing one more value among the best so far.
 
@@ -25,27 +25,27 @@ class BestOf(Term):
             pools += term.pools()
         return tuple(pools)
 
-    def value(self, pools: Iterator[int]) -> int:
-        return sum(self._best([term.value(pools) for term in self.terms]))
+    def value(self, pool_values: Iterator[int]) -> int:
+        return sum(self._best([term.value(pool_values) for term in self.terms]))
 
-    def counting(self, pools: Iterator[int]) -> list[bool]:
+    def which_pools_count(self, pool_values: Iterator[int]) -> list[bool]:
         """Return, for each pool in order, whether it counts. A pool in a term that is dropped does not."""
         pool_values_by_term = []
         term_values = []
         for term in self.terms:
-            pool_values = [next(pools) for _ in term.pools()]
-            pool_values_by_term.append(pool_values)
-            term_values.append(term.value(iter(pool_values)))
+            own_pool_values = [next(pool_values) for _ in term.pools()]
+            pool_values_by_term.append(own_pool_values)
+            term_values.append(term.value(iter(own_pool_values)))
         best_first = sorted(range(len(term_values)), key=term_values.__getitem__, reverse=self.highest)
         kept_places = best_first[: self.count]
         counting = []
         for place, term in enumerate(self.terms):
-            for pool_counts in term.counting(iter(pool_values_by_term[place])):
+            for pool_counts in term.which_pools_count(iter(pool_values_by_term[place])):
                 counting.append(pool_counts and place in kept_places)
         return counting
 
-    def written(self, pools: Iterator[str]) -> str:
-        terms = ", ".join(term.written(pools) for term in self.terms)
+    def written(self, pool_texts: Iterator[str]) -> str:
+        terms = ", ".join(term.written(pool_texts) for term in self.terms)
         function = "min"
         keep_rule = "kl"
         if self.highest:
@@ -65,7 +65,7 @@ class BestOf(Term):
         for term in self.terms:
             values = term.distribution()
             cost = _STEPS_TO_SORT + product_steps(sum(ways_by_best.values()).bit_length(), values.total.bit_length())
-            spend(len(ways_by_best) * len(values.weights) * cost)
+            charge_work(len(ways_by_best) * len(values.weights) * cost)
             with_this_term: defaultdict[tuple[int, ...], int] = defaultdict(int)
             for best, ways in ways_by_best.items():
                 stop_if_abandoned()

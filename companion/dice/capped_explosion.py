@@ -9,7 +9,7 @@ from itertools import groupby, product
 from companion.dice.die import Die
 from companion.dice.distribution import Distribution
 from companion.dice.pool import Pool, Term
-from companion.dice.work_budget import remembered, spend
+from companion.dice.work_budget import charge_work, remembered
 
 
 @dataclass(frozen=True)
@@ -24,16 +24,16 @@ class CappedExplosion(Term):
     def pools(self) -> tuple[Pool, ...]:
         return self.base, Pool(1, self.wild, explode_on=self.wild.top, name=self.wild_name)
 
-    def settled(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
+    def pools_after_first_faces(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
         base_sum = sum(first_faces[: self.base.count])
         _, wild_pool = self.pools()
         return self.base, replace(wild_pool, stop_after=self.explosions(base_sum))
 
-    def value(self, pools: Iterator[int]) -> int:
-        return next(pools) + next(pools)
+    def value(self, pool_values: Iterator[int]) -> int:
+        return next(pool_values) + next(pool_values)
 
-    def written(self, pools: Iterator[str]) -> str:
-        return f"{next(pools)} + {next(pools)}"
+    def written(self, pool_texts: Iterator[str]) -> str:
+        return f"{next(pool_texts)} + {next(pool_texts)}"
 
     def bounds(self) -> tuple[int, int]:
         low, high = self.base.bounds()
@@ -67,9 +67,10 @@ class CappedExplosion(Term):
         return values
 
     def _distribution(self) -> Distribution:
+        """Work out the sum of the base dice and the wild die, whose explosions depend on what the base dice show."""
         bases = self.base.distribution().weights
-        deepest = self.explosions(min(bases))
-        spend(len(bases) * (deepest + 1) * self.wild.sides * 2)
+        deepest = self.explosions(min(bases))  # The lowest base leaves the most room under the cap.
+        charge_work(len(bases) * (deepest + 1) * self.wild.sides * 2)
         sums: defaultdict[int, int] = defaultdict(int)
         for explosions, like_bases in groupby(bases, self.explosions):
             for base, (value, share) in product(like_bases, self.wild_values(explosions, deepest)):
@@ -89,7 +90,7 @@ def _shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...
     bases = terms[0].base.distribution().weights
     wild = terms[0].wild
     deepest = max(term.explosions(min(bases)) for term in terms)
-    spend(len(bases) * (deepest + 1) * wild.sides * (10 + 2 * len(terms)))
+    charge_work(len(bases) * (deepest + 1) * wild.sides * (10 + 2 * len(terms)))
     throws: defaultdict[tuple[int, ...], int] = defaultdict(int)
     for base, weight in bases.items():
         allowed_explosions = [term.explosions(base) for term in terms]

@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from companion.dice.packing import pack, slot_bytes, unpack
-from companion.dice.work_budget import product_steps, spend, stop_if_abandoned
+from companion.dice.work_budget import charge_work, product_steps, stop_if_abandoned
 
 # One multiplication cannot be abandoned, so larger ones are cut into blocks of this size.
 _BLOCK_BYTES = 24_000
@@ -23,7 +23,7 @@ class Distribution:
     """Values in rising order, each with a positive whole weight. A value's chance is its weight over ``total``."""
 
     def __init__(self, weights: Mapping[int, int]) -> None:
-        spend(4 * len(weights))
+        charge_work(4 * len(weights))
         self.weights = {value: weights[value] for value in sorted(weights) if weights[value]}
         self.total = sum(self.weights.values())
 
@@ -40,7 +40,7 @@ class Distribution:
         mixed: defaultdict[int, int] = defaultdict(int)
         for share, part in parts:
             scale = share * (common // part.total)
-            spend(len(part.weights) * product_steps(scale.bit_length(), part.total.bit_length()))
+            charge_work(len(part.weights) * product_steps(scale.bit_length(), part.total.bit_length()))
             for value, weight in part.weights.items():
                 mixed[value] += weight * scale
         return cls(mixed)
@@ -78,7 +78,7 @@ class Distribution:
         entry_cost = 1
         if operation is operator.mul:
             entry_cost = 20  # Products can all differ, and so fill the memory.
-        spend(len(self.weights) * len(other.weights) * (cost + entry_cost))
+        charge_work(len(self.weights) * len(other.weights) * (cost + entry_cost))
         combined: defaultdict[int, int] = defaultdict(int)
         for left, left_weight in self.weights.items():
             stop_if_abandoned()
@@ -106,7 +106,7 @@ class Distribution:
         shorter_bytes, longer_bytes = sorted(min(len(side), block_length) * width for side in (left, right))
         multiplications = math.ceil(len(left) / block_length) * math.ceil(len(right) / block_length)
         steps_per_byte = shorter_bytes**_KARATSUBA_EXPONENT / 100 + 0.1
-        spend(multiplications * longer_bytes * steps_per_byte)
+        charge_work(multiplications * longer_bytes * steps_per_byte)
         sums = [0] * (len(left) + len(right))
         for left_start in range(0, len(left), block_length):
             packed = pack(left[left_start : left_start + block_length], width)
@@ -127,7 +127,7 @@ class Distribution:
         (lowest, first_weight), *others = self.weights.items()
         last_index = count * (self.highest - lowest)
         bits = self.total.bit_length()
-        spend(last_index * (len(others) + 3) * product_steps(count * bits, bits + 20))
+        charge_work(last_index * (len(others) + 3) * product_steps(count * bits, bits + 20))
         # For each value but the lowest: its gap above the lowest, its fixed part of the recurrence, and its weight.
         terms = [(value - lowest, (count + 1) * (value - lowest) * weight, weight) for value, weight in others]
         is_symmetric = self._is_symmetric()

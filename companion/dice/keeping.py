@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from companion.dice.distribution import Distribution
 from companion.dice.packing import slot_bytes, unpack
-from companion.dice.work_budget import product_steps, spend, stop_if_abandoned
+from companion.dice.work_budget import charge_work, product_steps, stop_if_abandoned
 
 
 class ScoredFace(NamedTuple):
@@ -36,7 +36,7 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
     width = slot_bytes(total_weight**count)
     size = keep * (abs(best_score - previous_score) + 1) * width
     # An estimate of the time: each face shifts and adds ``keep`` integers of up to ``size`` bytes, many times over.
-    spend(len(faces) * keep * (6 + size / 300 + width**2 / 500 + keep * (1 + size / 1500)) + size)
+    charge_work(len(faces) * keep * (6 + size / 300 + width**2 / 500 + keep * (1 + size / 1500)) + size)
 
     # For each number of kept dice among the faces so far: the ways to pick the better dice, and how many are not.
     picks = [(comb(count, keep - kept), count - keep + kept, kept) for kept in range(1, keep + 1)]
@@ -106,7 +106,7 @@ def sum_of_places(
             choices = range(waiting + 1)
             if not worse_weight:
                 choices = choices[-1:]  # This is the last face of its kind, so all that wait must show it.
-            spend(len(choices) * (15 + len(sums) * cost))
+            charge_work(len(choices) * (15 + len(sums) * cost))
             for showing in choices:
                 later = _after_dealing(state, showing, explodes)
                 added_score = (len(state.kept_places) - len(later.kept_places)) * score
@@ -134,7 +134,7 @@ def _ways_by_kinds(
         endings.append((explosions + 1, 0, 1))
     ways_by_kinds = Counter({(0, 0): 1})
     for _ in range(count):
-        spend(len(ways_by_kinds) * len(endings) * cost)
+        charge_work(len(ways_by_kinds) * len(endings) * cost)
         with_next_die: Counter[tuple[int, int]] = Counter()
         for (exploding, plain), ways in ways_by_kinds.items():
             for more_exploding, more_plain, weight in endings:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from companion.dice.distribution import Distribution
 from companion.dice.pool import Dice, Pool, Term
-from companion.dice.readings import MOST_FALLS, NATURAL, Derived, Readings
-from companion.dice.work_budget import OutOfReachError, spend
+from companion.dice.readings import MOST_POSSIBLE_THROWS, NATURAL, Derived, Readings
+from companion.dice.work_budget import OutOfReachError, charge_work
 
 Score = Callable[[int], int]
 Fold = Callable[[Iterable[int]], int]  # One of sum, max and min.
@@ -31,7 +31,7 @@ class NamedPool:
     term: Term
 
     @property
-    def plain(self) -> Pool | None:
+    def plain_dice(self) -> Pool | None:
         """The pool, if its dice are read one by one; otherwise None."""
         term = self.term
         if isinstance(term, Pool) and not term.keeps and term.success_on is None:
@@ -39,7 +39,7 @@ class NamedPool:
         return None
 
     @property
-    def die_by_die(self) -> bool:
+    def is_read_die_by_die(self) -> bool:
         """Whether each value that is read is what one die shows."""
         term = self.term
         if not isinstance(term, Pool) or term.success_on is not None:
@@ -47,21 +47,21 @@ class NamedPool:
         if not term.keeps:
             return True
         # Exactly one die must be kept, whether no dice explode or all do.
-        return all(len(term.kept(count)) == 1 for count in (term.count, _most_dice(term)))
+        return all(len(term.kept_places(count)) == 1 for count in (term.count, _most_dice(term)))
 
     @property
     def most_dice(self) -> int:
         """How many values it can give to be read."""
-        if self.plain:
-            return _most_dice(self.plain)
+        if self.plain_dice:
+            return _most_dice(self.plain_dice)
         return 1
 
     @property
-    def most_value(self) -> int:
+    def largest_value(self) -> int:
         """The largest size of any one value that it gives to be read."""
         term = self.term
-        if self.plain:
-            term = replace(self.plain, count=1)
+        if self.plain_dice:
+            term = replace(self.plain_dice, count=1)
         return max(map(abs, term.bounds()))
 
 
@@ -123,27 +123,30 @@ class NamedPools(Dice):
         return self.distribution_of(self.total)
 
     def distribution_of(self, number: Derived) -> Distribution:
-        falls = self.falls(number.reads)
+        throws = self.possible_throws(number.reads)
         weights = Counter[int]()
-        spend(len(falls) * number.steps)
-        for readings, weight in falls:
+        charge_work(len(throws) * number.steps)
+        for readings, weight in throws:
             weights[number.of(readings)] += weight
         return Distribution(weights)
 
-    def falls(self, reads: Collection[str]) -> list[tuple[Readings, int]]:
+    def possible_throws(self, reads: Collection[str]) -> list[tuple[Readings, int]]:
         """Return each way that the dice can fall, as far as these readings can tell, with its weight."""
         needed = self.needed_for(reads)
-        falls: list[tuple[Readings, int]] = []
+        throws: list[tuple[Readings, int]] = []
         for values, weight in read_together(self.named, list(needed.values())):
-            falls.append((dict(zip(needed, values, strict=True)), weight))
+            throws.append((dict(zip(needed, values, strict=True)), weight))
         if NATURAL not in reads:
-            return falls
-        spend(len(falls) * (5 + self.total.steps))
-        return [(self.with_total(readings), weight) for readings, weight in falls]
+            return throws
+        charge_work(len(throws) * (5 + self.total.steps))
+        return [(self.with_total(readings), weight) for readings, weight in throws]
 
 
 def read_together(pools: Sequence[NamedPool], readings: Sequence[Reading]) -> Iterable[tuple[list[int], int]]:
-    """Return each set of values that one throw can give the readings, with its weight."""
+    """Return each set of values that one throw can give the readings, with its weight.
+
+    The dice are added one at a time. A *state* is what every reading comes to so far, packed into one integer.
+    """
     keys_read: set[str] = set()
     for reading in readings:
         keys_read.update(reading.scores)
@@ -153,14 +156,14 @@ def read_together(pools: Sequence[NamedPool], readings: Sequence[Reading]) -> It
     states = Distribution({0: 1})
     for pool in pools_read:
         one_die = _one_die(pool, values[pool.key], code)
-        dice = 1
-        if pool.plain:
-            dice = pool.plain.count
+        dice = 1  # A pool that is read as one number counts as a single die.
+        if pool.plain_dice:
+            dice = pool.plain_dice.count
         for _ in range(dice):
             states = code.together(states, one_die)
-    if len(states.weights) > MOST_FALLS:
+    if len(states.weights) > MOST_POSSIBLE_THROWS:
         raise OutOfReachError
-    spend(len(states.weights) * (10 + 5 * len(readings)))
+    charge_work(len(states.weights) * (10 + 5 * len(readings)))
     return ((code.values(state), weight) for state, weight in states.weights.items())
 
 
@@ -197,7 +200,7 @@ class _StateCode:
         pairs = len(some.weights) * len(more.weights) * size_of_state
         if pairs > _MOST_PAIRS:
             raise OutOfReachError
-        spend(pairs)
+        charge_work(pairs)
         rank_mask = self._rank_mask
         if not rank_mask:
             return more.combine(some, add)
@@ -235,7 +238,7 @@ class _StateCode:
             bits_by_score = {score: (2 << rank) - 1 for rank, score in enumerate(ranked)}
             self._rank_mask = (1 << (start + len(ranked))) - 1
         self._bits_used += bit_field.width
-        spend(len(scores) * (5 + self._bits_used / 100))
+        charge_work(len(scores) * (5 + self._bits_used / 100))
         for (key, value), score in scores.items():
             self.of_die[key][value] += bits_by_score[score] << start
         return bit_field
@@ -253,25 +256,26 @@ def _most_dice(pool: Pool) -> int:
 
 def _values(named: NamedPool) -> Distribution:
     """Return what one die of a pool can show; or for a pool that is read as one number, that number."""
-    pool = named.plain
+    pool = named.plain_dice
     if pool is None:
         return named.term.distribution()
     if pool.compound:
         return replace(pool, count=1).distribution()
-    return Distribution(pool.throw).map(pool.floored)
+    return Distribution(pool.face_weights).map(pool.floored)
 
 
 def _one_die(named: NamedPool, values: Distribution, code: _StateCode) -> Distribution:
     """Return the states that one die gives, together with any dice that its explosions add."""
     state_by_value = code.of_die[named.key]
-    pool = named.plain
+    pool = named.plain_dice
     chain = values.map(state_by_value.__getitem__)
     if not (pool and _adds_dice(pool)):
         return chain
-    exploding_faces = {face: weight for face, weight in pool.throw.items() if face in pool.explode_on}
-    ending_faces = {face: weight for face, weight in pool.throw.items() if face not in pool.explode_on}
+    exploding_faces = {face: weight for face, weight in pool.face_weights.items() if face in pool.explode_on}
+    ending_faces = {face: weight for face, weight in pool.face_weights.items() if face not in pool.explode_on}
     exploding = Distribution(exploding_faces).map(lambda face: state_by_value[pool.floored(face)])
     ending = Distribution(ending_faces).map(lambda face: state_by_value[pool.floored(face)])
+    # Each pass lets the chain run one die longer: its first die either explodes into the chain so far, or ends it.
     for _ in range(pool.explosions):
         parts = [(exploding.total, code.together(exploding, chain)), (ending.total, ending)]
         chain = Distribution.mixture((share, states) for share, states in parts if share)

@@ -12,7 +12,7 @@ from msgspec import Struct
 from companion.dice.die import Die
 from companion.dice.distribution import Distribution
 from companion.dice.keeping import ScoredFace, sum_of_best, sum_of_places
-from companion.dice.work_budget import product_steps, remembered, spend
+from companion.dice.work_budget import charge_work, product_steps, remembered
 
 NEVER = range(0)
 _NEGLIGIBLE_ONE_IN = 10**9  # A die stops exploding once its run of explosions is this rare.
@@ -25,7 +25,7 @@ class Dice:
         """Return the dice, in the order in which they are thrown."""
         raise NotImplementedError
 
-    def settled(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
+    def pools_after_first_faces(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
         """Return the pools as they stand once every die has been thrown once."""
         return self.pools()
 
@@ -41,16 +41,16 @@ class Dice:
 class Term(Dice):
     """Dice that come to one value, which is their only reading."""
 
-    def value(self, pools: Iterator[int]) -> int:
-        """Return the term's value. ``pools`` gives the value of each of its pools, in order."""
+    def value(self, pool_values: Iterator[int]) -> int:
+        """Return the term's value. ``pool_values`` gives the value of each of its pools, in order."""
         raise NotImplementedError
 
-    def counting(self, pools: Iterator[int]) -> list[bool]:
-        """Return whether each pool counts towards the value. ``pools`` gives the value of each, in order."""
-        return [True for _ in zip(self.pools(), pools, strict=False)]
+    def which_pools_count(self, pool_values: Iterator[int]) -> list[bool]:
+        """Return whether each pool counts towards the value. ``pool_values`` gives the value of each, in order."""
+        return [True for _ in zip(self.pools(), pool_values, strict=False)]
 
-    def written(self, pools: Iterator[str]) -> str:
-        """Return the term as arithmetic. ``pools`` gives the text for each of its pools, in order."""
+    def written(self, pool_texts: Iterator[str]) -> str:
+        """Return the term as arithmetic. ``pool_texts`` gives the text for each of its pools, in order."""
         raise NotImplementedError
 
     def bounds(self) -> tuple[int, int]:
@@ -82,7 +82,7 @@ class Keep(Struct, frozen=True):
             return "lowest"
         return "highest"
 
-    def of(self, rolled: int) -> int:
+    def number_kept(self, rolled: int) -> int:
         """Return how many are kept of that many dice."""
         if self.dropping:
             return max(0, rolled - self.count)
@@ -114,7 +114,7 @@ class Pool(Term):
     spelling: str = field(default="", compare=False)
 
     @cached_property
-    def throw(self) -> Mapping[int, int]:
+    def face_weights(self) -> Mapping[int, int]:
         """The weight of each face that a throw can end on, once any re-rolls are done."""
         standing_faces = [face for face in self.die.faces if face not in self.reroll_on]
         if not (self.reroll_on and self.reroll_once):
@@ -128,7 +128,7 @@ class Pool(Term):
     @cached_property
     def exploding_odds(self) -> tuple[int, int]:
         """The number of ways in which one throw explodes, and the number of ways in all."""
-        return sum(self.throw.get(face, 0) for face in self.explode_on), sum(self.throw.values())
+        return sum(self.face_weights.get(face, 0) for face in self.explode_on), sum(self.face_weights.values())
 
     @cached_property
     def explosions(self) -> int:
@@ -167,11 +167,11 @@ class Pool(Term):
             return value
         return int(value in self.success_on) - int(value in self.failure_on)
 
-    def kept(self, rolled: int) -> range:
+    def kept_places(self, rolled: int) -> range:
         """Return the places of the dice that are kept, counting from the highest."""
         places = range(rolled)
         for keep in self.keeps:
-            count = keep.of(len(places))
+            count = keep.number_kept(len(places))
             if keep.highest:
                 places = places[:count]
             else:
@@ -181,24 +181,26 @@ class Pool(Term):
     def pools(self) -> tuple[Pool, ...]:
         return (self,)
 
-    def value(self, pools: Iterator[int]) -> int:
-        return next(pools)
+    def value(self, pool_values: Iterator[int]) -> int:
+        return next(pool_values)
 
-    def written(self, pools: Iterator[str]) -> str:
-        return next(pools)
+    def written(self, pool_texts: Iterator[str]) -> str:
+        return next(pool_texts)
 
     def bounds(self) -> tuple[int, int]:
-        fewest_dice = len(self.kept(self.count))
+        fewest_dice = len(self.kept_places(self.count))
         if self.explode_on:
             most_dice = self.count * (self.explosions + 1)
         else:
             most_dice = fewest_dice
         if self.success_on is not None and self.failure_on:
-            return -most_dice, most_dice
+            return -most_dice, most_dice  # Each success counts 1, and each failure takes 1 away.
         if self.success_on is not None:
             return 0, most_dice
         lowest = self.floored(self.die.lowest)
-        return min(lowest * fewest_dice, lowest * most_dice), self.floored(self.die.faces[-1]) * most_dice
+        highest = self.floored(self.die.faces[-1])
+        # If the lowest face is negative, more dice give a lower sum.
+        return min(lowest * fewest_dice, lowest * most_dice), highest * most_dice
 
     def distribution(self) -> Distribution:
         return remembered(self, partial(_distribution, self))
@@ -208,24 +210,27 @@ def _distribution(pool: Pool) -> Distribution:
     """Work out a pool's distribution by the quickest method that suits its rules."""
     adds_dice = bool(pool.explode_on) and not pool.compound
     if pool.keeps and adds_dice:
-        best_first = sorted(pool.throw.items(), reverse=True)
+        # How many dice there are to choose from is not known beforehand, which needs the general method.
+        best_first = sorted(pool.face_weights.items(), reverse=True)
         faces = [ScoredFace(pool.score(face), weight, explodes=face in pool.explode_on) for face, weight in best_first]
-        return sum_of_places(faces, pool.count, pool.explosions, pool.kept)
+        return sum_of_places(faces, pool.count, pool.explosions, pool.kept_places)
 
     one_die = _one_die(pool, scoring_each_face=adds_dice)
-    kept_places = pool.kept(pool.count)
+    kept_places = pool.kept_places(pool.count)
     if len(kept_places) == pool.count:
+        # Every die counts, so this is one die added to itself.
         needs_scoring = pool.success_on is not None or pool.floor is not None
         if needs_scoring and not adds_dice:
             one_die = one_die.map(pool.score)
         return one_die.repeated(pool.count)
 
+    # The quick method keeps dice from one end, and needs scores that rise or fall with the faces.
     scores = [(pool.score(value), weight) for value, weight in reversed(one_die.weights.items())]
     drops_highest = kept_places.start > 0
     drops_lowest = kept_places.stop < pool.count
     if (drops_highest and drops_lowest) or not _is_ordered([score for score, _ in scores]):
         faces = [ScoredFace(score, weight, explodes=False) for score, weight in scores]
-        return sum_of_places(faces, pool.count, explosions=0, kept_of=pool.kept)
+        return sum_of_places(faces, pool.count, explosions=0, kept_of=pool.kept_places)
     if drops_highest:
         scores.reverse()
     return sum_of_best(scores, pool.count, len(kept_places))
@@ -239,11 +244,11 @@ def _is_ordered(scores: list[int]) -> bool:
 def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
     """Return what one die comes to with its explosions: the sum of the faces, or else of their scores."""
     if not pool.explode_on:
-        return Distribution(pool.throw)
-    total = sum(pool.throw.values())
+        return Distribution(pool.face_weights)
+    total = sum(pool.face_weights.values())
     cost = 1 + product_steps(pool.explosions * total.bit_length(), total.bit_length())
     faces = []
-    for face, weight in pool.throw.items():
+    for face, weight in pool.face_weights.items():
         score = face
         if scoring_each_face:
             score = pool.score(face)
@@ -251,7 +256,7 @@ def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
     ended: Counter[int] = Counter()
     open_chains = Counter({0: 1})
     for explosions_left in range(pool.explosions, -1, -1):
-        spend(len(open_chains) * len(faces) * cost)
+        charge_work(len(open_chains) * len(faces) * cost)
         weight_of_unneeded_throws = total**explosions_left
         longer_chains: Counter[int] = Counter()
         for value, ways in open_chains.items():

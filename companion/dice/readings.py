@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from msgspec import Struct
 
 NATURAL = "natural"  # The reading that all dice give: what they come to, before any modifier.
-MOST_FALLS = 50_000
+MOST_POSSIBLE_THROWS = 50_000
 Readings = Mapping[str, int]
 
 

@@ -24,10 +24,10 @@ class Constant(Term):
     def pools(self) -> tuple[Pool, ...]:
         return ()
 
-    def value(self, pools: Iterator[int]) -> int:
+    def value(self, pool_values: Iterator[int]) -> int:
         return self.number
 
-    def written(self, pools: Iterator[str]) -> str:
+    def written(self, pool_texts: Iterator[str]) -> str:
         return str(self.number)
 
     def bounds(self) -> tuple[int, int]:
@@ -49,16 +49,16 @@ class Wrapped(Term):
     def pools(self) -> tuple[Pool, ...]:
         return self.inner.pools()
 
-    def value(self, pools: Iterator[int]) -> int:
-        return self.sign * self.inner.value(pools)
+    def value(self, pool_values: Iterator[int]) -> int:
+        return self.sign * self.inner.value(pool_values)
 
-    def counting(self, pools: Iterator[int]) -> list[bool]:
-        return self.inner.counting(pools)
+    def which_pools_count(self, pool_values: Iterator[int]) -> list[bool]:
+        return self.inner.which_pools_count(pool_values)
 
-    def written(self, pools: Iterator[str]) -> str:
+    def written(self, pool_texts: Iterator[str]) -> str:
         if self.sign < 0:
-            return f"-{_operand(self.inner, pools)}"
-        text = self.inner.written(pools)
+            return f"-{_operand(self.inner, pool_texts)}"
+        text = self.inner.written(pool_texts)
         if self.brackets:
             return f"({text})"
         return f"{text} {self.label}"
@@ -84,21 +84,21 @@ class Arithmetic(Term):
     def pools(self) -> tuple[Pool, ...]:
         return self.left.pools() + self.right.pools()
 
-    def value(self, pools: Iterator[int]) -> int:
-        return _OPERATIONS[self.symbol](self.left.value(pools), self.right.value(pools))
+    def value(self, pool_values: Iterator[int]) -> int:
+        return _OPERATIONS[self.symbol](self.left.value(pool_values), self.right.value(pool_values))
 
-    def counting(self, pools: Iterator[int]) -> list[bool]:
-        return self.left.counting(pools) + self.right.counting(pools)
+    def which_pools_count(self, pool_values: Iterator[int]) -> list[bool]:
+        return self.left.which_pools_count(pool_values) + self.right.which_pools_count(pool_values)
 
-    def written(self, pools: Iterator[str]) -> str:
+    def written(self, pool_texts: Iterator[str]) -> str:
         if self.symbol in "+-":
-            left = self.left.written(pools)
+            left = self.left.written(pool_texts)
         else:
-            left = _operand(self.left, pools)
+            left = _operand(self.left, pool_texts)
         if self.symbol == "+":
-            right = self.right.written(pools)
+            right = self.right.written(pool_texts)
         else:
-            right = _operand(self.right, pools)
+            right = _operand(self.right, pool_texts)
         return f"{left} {self.symbol} {right}"
 
     def bounds(self) -> tuple[int, int]:
@@ -122,9 +122,9 @@ class Arithmetic(Term):
         return left.combine(right, _OPERATIONS[self.symbol])
 
 
-def _operand(term: Term, pools: Iterator[str]) -> str:
+def _operand(term: Term, pool_texts: Iterator[str]) -> str:
     """Return a term as an operand. A pool's dice are written as a sum, which then needs brackets."""
-    text = term.written(pools)
+    text = term.written(pool_texts)
     has_own_precedence = isinstance(term, Arithmetic) or (isinstance(term, Wrapped) and not term.label)
     if has_own_precedence or " + " not in text:
         return text

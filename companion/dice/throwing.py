@@ -135,7 +135,7 @@ def throw(dice: Dice, source: FaceSource, thrower: str = "", throw_number: int =
 
     first_faces = [source.draw(chain.wanted(owner)) for chain in chains]
     # The first faces can change a pool's rules, such as how often its dice may explode.
-    pools = dice.settled(first_faces)
+    pools = dice.pools_after_first_faces(first_faces)
     for pool, pool_chains in zip(pools, chains_by_pool, strict=True):
         for chain in pool_chains:
             chain.pool = pool
@@ -182,7 +182,7 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
         dice += [replace(die, name=named.label, tone=named.tone) for die in result.dice]
         kept = [die for die in result.dice if die.kept]
         has_symbols = any(die.mark and number_in(die.mark) is None for die in kept)
-        if named.plain:
+        if named.plain_dice:
             values[named.key] = [die.value for die in kept]
             separator = ", "
             if has_symbols:
@@ -204,7 +204,7 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
 def _added_up(term: Term, thrown: Sequence[Thrown]) -> Thrown:
     """Work out a term, given how each of its pools fell."""
     dice: list[ThrownDie] = []
-    counting = term.counting(pool.value for pool in thrown)
+    counting = term.which_pools_count(pool.value for pool in thrown)
     for pool, counts in zip(thrown, counting, strict=True):
         if counts:
             dice += pool.dice
@@ -250,7 +250,7 @@ def _dropped_indexes(pool: Pool, dice: Sequence[ThrownDie]) -> list[int]:
     if not pool.keeps[0].highest:
         standing.reverse()
     highest_first = sorted(standing, key=lambda index: dice[index].value, reverse=True)
-    kept_places = pool.kept(len(highest_first))
+    kept_places = pool.kept_places(len(highest_first))
     return highest_first[: kept_places.start] + highest_first[kept_places.stop :]
 
 

@@ -84,10 +84,11 @@ def separate_budget(steps: int) -> AbstractContextManager[None]:
     return _using(_budget, _Budget(steps))
 
 
-def spend(steps: float) -> None:
+def charge_work(steps: float) -> None:
     """Charge some steps to the budget and the allowance.
 
-    Call this before the work, so that a refusal costs nothing.
+    Call this before the work, so that a refusal costs nothing. The numbers in callers' estimates are rough
+    timings in steps: of one pass of the loop that follows, or of one byte that it handles.
     """
     if budget := _budget.get():
         budget.charge(steps)
@@ -99,7 +100,7 @@ def spend(steps: float) -> None:
 
 def stop_if_abandoned() -> None:
     """Raise ``StoppedError`` if the caller has given up waiting. Long loops, paid for in advance, call this."""
-    spend(0)
+    charge_work(0)
 
 
 def is_abandoned() -> bool:

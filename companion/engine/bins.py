@@ -50,10 +50,11 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     weights = spread.values.weights
     total = spread.values.total
     low, high, at_least = _visible(spread.values)
-    if marked is not None and marked < low:
-        at_least += sum(weight for value, weight in weights.items() if marked <= value < low)
     if marked is not None:
-        low, high = min(low, marked), max(high, marked)
+        # ``at_least`` is the weight of the first bar and all above it, so it grows if the bars start lower.
+        at_least += sum(weight for value, weight in weights.items() if marked <= value < low)
+        low = min(low, marked)
+        high = max(high, marked)
     values = [value for value in weights if low <= value <= high]
     if len(values) <= _MOST_BARS:
         values_per_bar = 1
@@ -78,5 +79,7 @@ def _visible(values: Distribution) -> tuple[int, int, int]:
     ordered = list(values.weights)
     running_totals = list(accumulate(values.weights.values()))
     tail = values.total // _TAIL_ONE_IN
-    first, last = bisect_right(running_totals, tail), bisect_left(running_totals, values.total - tail)
-    return ordered[first], ordered[last], values.total - running_totals[first] + values.weights[ordered[first]]
+    first = bisect_right(running_totals, tail)
+    last = bisect_left(running_totals, values.total - tail)
+    weight_below = running_totals[first] - values.weights[ordered[first]]
+    return ordered[first], ordered[last], values.total - weight_below

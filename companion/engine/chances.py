@@ -74,19 +74,19 @@ class Odds:
     contested: bool = False
 
     @property
-    def by_outcome(self) -> bool:
+    def shown_by_outcome(self) -> bool:
         """Whether a bar for each outcome is the way to show these."""
         return self.has_overall_outcome and not self.outcomes_are_totals
 
     def comparable_with(self, other: "Odds") -> bool:
-        return self.by_outcome and other.weights.keys() == self.weights.keys()
+        return self.shown_by_outcome and other.weights.keys() == self.weights.keys()
 
     def chances(self) -> dict[Outcome, Fraction]:
         return {outcome: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
 
-    def by_id(self) -> dict[str, Fraction]:
+    def chance_by_outcome_id(self) -> dict[str, Fraction]:
         return {outcome.id: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
 
-    def tagged(self, tag: str) -> Fraction:
+    def chance_tagged(self, tag: str) -> Fraction:
         """Return the chance of an outcome that has the tag, such as success."""
         return Fraction(sum(weight for outcome, weight in self.weights.items() if tag in outcome.tags), self.total)

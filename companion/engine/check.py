@@ -199,7 +199,7 @@ class Crowd(_Check):
     squad: bool = False
 
     @property
-    def shared(self) -> list[Side]:
+    def shared_throws(self) -> list[Side]:
         """The actor's throws, in the order in which they are made."""
         return [side for side in (self.actor, self.second_throw) if side]
 

@@ -46,7 +46,7 @@ class ControlSet:
         """Return only the values that have an effect and are not defaults."""
         return {key: value for key, value in self.effective(draft).items() if value != self.defaults[key]}
 
-    def applying(self, draft: Setup) -> dict[str, Any]:
+    def applicable_values(self, draft: Setup) -> dict[str, Any]:
         """Return the value of each control that applies to a draft."""
         setup = self.effective(draft)
         return {control.key: setup[control.key] for control in self.controls if not control.unmet_need(setup)}
@@ -56,9 +56,9 @@ class ControlSet:
 
     def differences(self, old: Setup, new: Setup) -> list[str]:
         """Describe what ``new`` has in place of ``old``."""
-        before = self.applying(old)
+        before = self.applicable_values(old)
         differences = []
-        for key, value in self.applying(new).items():
+        for key, value in self.applicable_values(new).items():
             control = self.by_key[key]
             if value == before.get(key, control.default):
                 continue

@@ -339,7 +339,7 @@ class Members(Control):
             raise InputError(f"Add at least one {self.member.lower()} to the {self.label.lower()}.")
         return members
 
-    def of(self, members: Iterable[tuple[str, Setup]]) -> list[dict[str, Any]]:
+    def value_for(self, members: Iterable[tuple[str, Setup]]) -> list[dict[str, Any]]:
         """Make this control's value from names and setups. Each member keeps only what differs from the defaults."""
         value = []
         for name, setup in members:

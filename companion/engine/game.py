@@ -84,24 +84,24 @@ class Game(ControlSet):
     def check(self, values: Setup, names: Names = NO_NAMES) -> Check:
         return named_check(self.rule(self.validate(values)), names)
 
-    def fitting(self, values: Setup) -> dict[str, Any]:
+    def accepted_values(self, values: Setup) -> dict[str, Any]:
         """Return the stored values that the game still takes: a homebrew may have outgrown the rest."""
         controls = self.all_controls
         return {key: value for key, value in values.items() if key in controls and controls[key].accepts(value)}
 
-    def salvage(self, values: Setup) -> Setup:
+    def whole_setup_from(self, values: Setup) -> Setup:
         """Make a whole setup from stored values, leaving out what no longer fits."""
-        return {**self.defaults, **self.fitting(values)}
+        return {**self.defaults, **self.accepted_values(values)}
 
     def misfits(self, values: Setup) -> list[str]:
-        """Describe what ``fitting`` leaves out."""
-        fitting = self.fitting(values)
+        """Describe what ``accepted_values`` leaves out."""
+        fitting = self.accepted_values(values)
         outgrown = (key for key in values if key not in fitting)
         return [f"{key} {quoted(values[key])} no longer fits this game, and is left out" for key in outgrown]
 
     def setup_of(self, roll: Roll) -> Setup:
         """Return the whole setup that a stored roll was made with."""
-        return self.salvage(self.flags.read(roll.setup))
+        return self.whole_setup_from(self.flags.read(roll.setup))
 
     def stakes(self, situation: Situation) -> Stakes:
         """Return what a roll's outcomes would do in a situation."""

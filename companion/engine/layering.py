@@ -19,7 +19,7 @@ class Layered:
 
     def with_layer(self, layer: Layer, values: Setup) -> "Layered":
         """Return a copy with these values on top. Those that the game does not take are left out."""
-        fitting = values and self.game.fitting(values)
+        fitting = values and self.game.accepted_values(values)
         if not fitting:
             return self
         return Layered(self.game, {**self.values, **fitting}, self.sources | dict.fromkeys(fitting, layer))
@@ -68,7 +68,7 @@ def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:
 
 def named_scene(game: Game, setup: Setup) -> Setup:
     """Return the part of a setup that belongs to the scene: a difficulty, an opponent, or a list of members."""
-    named = game.fitting(setup)
+    named = game.accepted_values(setup)
     return {key: value for key, value in named.items() if game.layer_of(key) is Layer.SCENE}
 
 
@@ -83,9 +83,11 @@ def whole_setup(game: Game, house_rules: Setup, stats: Stats, move: Move) -> Set
 def without_sheet(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -> dict[str, Any]:
     """Return a setup less what the sheet gives it, so that a move can be stored and go on following the sheet."""
     from_sheet = game.character_rules.from_sheet(stats, uses, game.defaults)
+    # The sheet replaces some values outright, such as a characteristic. To the others it adds, as to a bonus.
     replaced_keys = {key for key in from_sheet if game.by_key[key].defining or game.layer_of(key) is Layer.SHEET}
     moves_own = {key: value for key, value in setup.items() if key not in replaced_keys}
     # A setup that shows the sheet's own values was written out with all that the sheet adds.
     if all(setup.get(key) == from_sheet[key] for key in replaced_keys):
-        moves_own |= {key: moves_own.get(key, 0) - from_sheet[key] for key in from_sheet.keys() - replaced_keys}
+        for added_key in from_sheet.keys() - replaced_keys:
+            moves_own[added_key] = moves_own.get(added_key, 0) - from_sheet[added_key]
     return moves_own

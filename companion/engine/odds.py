@@ -10,8 +10,8 @@ from operator import mul
 
 from companion.dice.distribution import Distribution
 from companion.dice.named_pools import NamedPools
-from companion.dice.readings import MOST_FALLS, NATURAL
-from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, product_steps, spend, work_budget
+from companion.dice.readings import MOST_POSSIBLE_THROWS, NATURAL
+from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, charge_work, product_steps, work_budget
 from companion.engine.chances import IT_DEPENDS, Odds, Spread, TagOdds, TallyOdds
 from companion.engine.check import TOTAL, Check, Contest, Crowd, Series, Side, Solo, Tag, Tally
 from companion.engine.outcomes import SUCCESS, Outcome
@@ -82,9 +82,9 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
     """Return the spread of dice that come to one value, and the weight of each outcome by its id."""
     naturals = check.actor.dice.distribution()
     bonus = check.actor.bonus
-    if len(naturals.weights) > MOST_FALLS:
+    if len(naturals.weights) > MOST_POSSIBLE_THROWS:
         raise OutOfReachError
-    spend(check.steps * len(naturals.weights))
+    charge_work(check.steps * len(naturals.weights))
     weights = dict[str, int]()
     outcomes = {}
     flagged = []
@@ -100,14 +100,14 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
 
 def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[str, int]]:
     """Return the spread and the outcomes' weights, for pools whose total alone does not decide the outcome."""
-    falls = pools.falls(check.reads)
+    throws = pools.possible_throws(check.reads)
     bonus = check.actor.bonus
-    spend(check.steps * len(falls))
+    charge_work(check.steps * len(throws))
     weights = defaultdict[str, int](int)
     totals = defaultdict[int, int](int)
     outcomes = dict[int, Outcome]()
     flagged = set()
-    for readings, weight in falls:
+    for readings, weight in throws:
         total = readings[NATURAL] + bonus
         verdict = check.verdict(readings)
         outcome = verdict.outcome
@@ -134,7 +134,7 @@ def _series(series: Series, with_figures: bool) -> Odds:
         return odds
     tallies = []
     if odds.times > 1 and not odds.outcomes_are_totals:
-        chance = odds.tagged(SUCCESS)
+        chance = odds.chance_tagged(SUCCESS)
         one_try = Distribution({0: chance.denominator - chance.numerator, 1: chance.numerator})
         tallies.append(TallyOdds("successes", f"Successes in {odds.times}", one_try.repeated(odds.times)))
     for place, *_ in places_of_others:
@@ -147,12 +147,14 @@ def _contest(check: Contest) -> Odds:
     """Return a contest's odds without its margins, which is much quicker."""
     naturals = check.actor.dice.distribution()
     cases = []
-    for opponent, run in _by_opponent(check, naturals):
-        shares = [naturals.weights[natural] for natural in run]
-        # One column each for losing, tying and winning, in the order of the outcomes.
-        columns = zip(*_lose_tie_win(check.actor, opponent, run), strict=True)
-        weight_by_place = {place: sum(map(mul, shares, column)) for place, column in enumerate(columns)}
-        cases.append((sum(shares), Distribution(weight_by_place)))
+    for opponent, naturals_answered in _by_opponent(check, naturals):
+        actors_weights = [naturals.weights[natural] for natural in naturals_answered]
+        # One column each for losing, tying and winning. A *place* is the position of that outcome in the contest's.
+        columns = zip(*_lose_tie_win(check.actor, opponent, naturals_answered), strict=True)
+        weight_by_place = {}
+        for place, opponents_weights in enumerate(columns):
+            weight_by_place[place] = sum(map(mul, actors_weights, opponents_weights))
+        cases.append((sum(actors_weights), Distribution(weight_by_place)))
     places = Distribution.mixture(cases)
     weights = {outcome: places.weights.get(place, 0) for place, outcome in enumerate(check.outcomes)}
     return Odds(weights, places.total, contested=True)
@@ -176,26 +178,32 @@ def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, lis
 
 
 def _margins(check: Contest, naturals: Distribution) -> Spread:
-    bonus = check.actor.bonus
-    parts = []
-    for opponent, run in _by_opponent(check, naturals):
-        lead = bonus - opponent.bonus
-        leads = Distribution({natural + lead: naturals.weights[natural] for natural in run})
-        parts.append((leads.total, leads - opponent.dice.distribution()))
-    if len(parts) > 1:
-        margins = Distribution.mixture(parts)
+    """Return how likely each margin is: the actor's total less the opponent's. ``naturals`` are the actor's dice."""
+    cases = []
+    for opponent, naturals_answered in _by_opponent(check, naturals):
+        lead = check.actor.bonus - opponent.bonus
+        before_opponents_dice = Distribution(
+            {natural + lead: naturals.weights[natural] for natural in naturals_answered}
+        )
+        cases.append((before_opponents_dice.total, before_opponents_dice - opponent.dice.distribution()))
+    if len(cases) > 1:
+        margins = Distribution.mixture(cases)
     else:
-        _, margins = parts[0]
+        _, margins = cases[0]
     return Spread(margins, {margin: check.judge(margin) for margin in margins.weights}, of_margins=True, name="Margin")
 
 
 def _crowd(crowd: Crowd) -> Odds:
+    """Return each member's odds and, if the crowd is judged as a whole, the odds of that.
+
+    The whole is judged by counts, such as how many members succeed. ``_code`` packs those into one number.
+    """
     parts = _members_odds(crowd)
     if crowd.judge is None:
         _, first_odds = parts[0]
         return replace(first_odds, parts=parts, has_overall_outcome=False)
-    independent_counts = [_counts_sharing(crowd, side) for side in crowd.shared]
-    if not crowd.shared:
+    independent_counts = [_counts_sharing(crowd, side) for side in crowd.shared_throws]
+    if not crowd.shared_throws:
         for _, odds in parts:
             independent_counts.append([(_code(crowd, outcome), weight) for outcome, weight in odds.weights.items()])
     weights: Counter[Outcome] = Counter()
@@ -227,6 +235,7 @@ def _code(crowd: Crowd, outcome: Outcome) -> int:
 
 
 def _decoded(crowd: Crowd, code: int) -> list[int]:
+    """Return the counts that a sum of codes stands for, one from each digit."""
     base = len(crowd.members) + 1
     return [code // base**place % base for place in range(len(crowd.counted))]
 
@@ -237,7 +246,7 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
     They are independent only once that throw has fallen, so each way that it can fall is a separate case.
     """
     naturals = throw.dice.distribution().weights
-    columns = []
+    columns = []  # For each member, and each way that the throw can fall: what the member adds to the counts.
     for _, member in crowd.members:
         if member.actor.dice == throw.dice:
             assert isinstance(member, Contest)
@@ -246,16 +255,17 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
             rows = _lose_tie_win(member.actor, member.opponent, naturals)
             columns.append([list(zip(codes, row, strict=True)) for row in rows])
     tally: defaultdict[int, int] = defaultdict(int)
-    for share, members in zip(naturals.values(), zip(*columns, strict=True), strict=True):
-        for code, weight in _summed(members):
-            tally[code] += share * weight
+    counts_by_natural = zip(*columns, strict=True)
+    for throws_weight, members_counts in zip(naturals.values(), counts_by_natural, strict=True):
+        for code, weight in _summed(members_counts):
+            tally[code] += throws_weight * weight
     return list(tally.items())
 
 
 def _lose_tie_win(actor: Side, opponent: Side, naturals: Collection[int]) -> list[tuple[int, int, int]]:
     """Return the weights of a loss, a tie and a win, for each value that the actor's dice can come to."""
     theirs = opponent.dice.distribution()
-    spend(len(naturals) * (10 + product_steps(theirs.total.bit_length(), theirs.total.bit_length())))
+    charge_work(len(naturals) * (10 + product_steps(theirs.total.bit_length(), theirs.total.bit_length())))
     values = list(theirs.weights)
     weight_below = [0, *accumulate(theirs.weights.values())]
     rows = []
@@ -277,7 +287,7 @@ def _summed(counts: Sequence[Counts]) -> Counts:
             if weight:
                 weight_by_code[added_code] += weight
         own_bits = sum(weight_by_code.values()).bit_length()
-        spend(50 + len(summed) * len(weight_by_code) * product_steps(bits, own_bits))
+        charge_work(50 + len(summed) * len(weight_by_code) * product_steps(bits, own_bits))
         with_this_count: defaultdict[int, int] = defaultdict(int)
         for added_code, weight in weight_by_code.items():
             for code, ways in summed.items():

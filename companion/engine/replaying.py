@@ -72,12 +72,13 @@ def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trac
     if health is None:
         return {}
     if isinstance(change, TakeDamage):
-        lowest = min(health, fight.lowest_health(stats))
+        lowest = min(health, fight.lowest_health(stats))  # Damage never raises someone who is already below it.
         after = max(health - fight.damage_taken(stats, change), lowest)
     elif isinstance(change, Heal):
         full = fight.full_health_of(stats) or fight.full_health.high
-        after = max(health, min(health + change.amount, full))
+        after = max(health, min(health + change.amount, full))  # Nor does healing lower someone who is above full.
     elif fight.health.key in stats:
+        # Full health has moved, and a wounded creature's health moves with it.
         after = max(health + change.amount, fight.health.low)
     else:
         after = health
@@ -89,10 +90,11 @@ def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trac
 def _conditions_after(
     fight: FightRules, conditions: list[Condition], change: ConditionChange, dropped: int
 ) -> list[Condition]:
+    """Return the conditions after one is gained or ended. ``dropped`` is how many of a squad this step has felled."""
     if not isinstance(change, GainCondition):
         return [condition for condition in conditions if not _ends(change, condition)]
     if 0 < change.unless_dropped <= dropped:
-        return conditions
+        return conditions  # The minions that were hit have all dropped, so nobody is left to have it.
     return fight.gaining(conditions, change.condition)
 
 

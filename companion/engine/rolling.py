@@ -228,13 +228,15 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, rival: str
 
 
 def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
-    """Throw the actor's shared dice, if there are any, and then play each member."""
-    shared = {side.dice: throw(side.dice, source, throw_number=number) for number, side in enumerate(crowd.shared, 1)}
+    """Throw the actor's shared dice, if there are any, play each member, and sum up how they all fared."""
+    shared = {
+        side.dice: throw(side.dice, source, throw_number=number) for number, side in enumerate(crowd.shared_throws, 1)
+    }
     hands = [Hand(ACTOR, thrown.dice) for thrown in shared.values()]
-    actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared]
+    actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared_throws]
     steps: list[tuple[str, str]] = []
     if isinstance(crowd.first_check, Contest):
-        for side, total in zip(crowd.shared, actors_totals, strict=True):
+        for side, total in zip(crowd.shared_throws, actors_totals, strict=True):
             steps.append((ACTOR, _arithmetic(side, shared[side.dice], total)))
 
     plays: dict[str, _Played] = {}
@@ -242,6 +244,7 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
         thrown = shared.get(member.actor.dice) or throw(member.actor.dice, source, name)
         play = plays[name] = _play(member, thrown, source, name)
         if isinstance(member, Contest):
+            # A contest lists the actor first and the opponent second. The actor's throw is already listed above.
             _, opponents_step = play.steps[1]
             hands.append(play.hands[1])
             steps.append((name, f"{opponents_step}, {play.outcome.label.lower()}"))
@@ -255,6 +258,7 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
     parts = tuple(_part(name, play, two_throws=len(shared) > 1) for name, play in plays.items())
 
     if crowd.judge is None:
+        # There is no overall outcome, as with several targets. The first member's stands for the roll.
         first = next(iter(plays.values()))
         summary = _totals_summary(parts, list(shared.values()))
         if shared and all(play.summary == first.summary for play in plays.values()):
@@ -274,6 +278,7 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
     counts = _tag_counts(crowd, plays.values())
     outcome = crowd.judge(*counts)
     if crowd.summary:
+        # The crowd is the one who acts, as a squad does, so its total is its first count: how many succeeded.
         return _Played(
             outcome=outcome,
             label=outcome.label,
@@ -283,6 +288,7 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
             steps=steps,
             parts=parts,
         )
+    # One actor has met a whole team.
     totals_text = " and ".join(map(str, actors_totals))
     summary = f"{totals_text} against {', '.join(str(part.total) for part in parts)}"
     return _Played(
@@ -311,6 +317,8 @@ def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:
 
 
 def _part(name: str, play: _Played, two_throws: bool) -> Part:
+    """Return how one member fared. ``two_throws`` says that the actor threw twice, so it matters which was met."""
+    # In a contest the play's total is the actor's, and the member's is that less the margin.
     own_total = play.total - (play.margin or 0)
     faced_total = None
     if two_throws:

@@ -186,7 +186,7 @@ def _wording(effect: Effect, known: tuple[tuple[str, int], ...], thrown: tuple[t
 
 
 def _expected(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:
-    chances = odds.by_id()
+    chances = odds.chance_by_outcome_id()
     return sum((mean * chances[outcome] for outcome, mean in means.items() if outcome in chances), Fraction())
 
 

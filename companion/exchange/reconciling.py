@@ -89,13 +89,13 @@ class _Merger:
         if known is None and character_count >= MOST_CHARACTERS:
             raise InputError(f"A campaign can import at most {MOST_CHARACTERS:,} characters.")
         if known is None:
-            merged = self._gaining(replace(new, name=self._free_name(new), moves=()), new)
+            merged = self._with_whatever_is_new(replace(new, name=self._free_name(new), moves=()), new)
         elif arrival.renews:
             merged = self._renewed(known, new)
         elif known.monster:
-            merged = _completed(known, new)
+            merged = _with_missing_statblock(known, new)
         else:
-            merged = self._gaining(known, new)
+            merged = self._with_whatever_is_new(known, new)
         if merged is not known:
             merged = merged.tidied()
         self._count(known, merged)
@@ -165,7 +165,7 @@ class _Merger:
         else:
             report.updated += 1
 
-    def _gaining(self, known: Character, new: Character) -> Character:
+    def _with_whatever_is_new(self, known: Character, new: Character) -> Character:
         """Return a known character with whatever stats, counters and moves of the new one they lack."""
         stats = _with_missing(known.stats, new.stats)
         trackers = _with_missing(known.trackers, new.trackers)
@@ -232,7 +232,7 @@ def _with_old_ids_and_order(moves: Sequence[Move], old_moves: Sequence[Move]) ->
     return tuple(sorted(with_ids, key=lambda move: place_by_id.get(move.id, last_place)))
 
 
-def _completed(known: Character, new: Character) -> Character:
+def _with_missing_statblock(known: Character, new: Character) -> Character:
     """Give a monster its statblock, if it was imported without one. What the table has changed stays."""
     has_statblock = bool(known.tags or known.traits)
     file_has_statblock = bool(new.tags or new.traits)

@@ -76,12 +76,14 @@ class Session:
                     pick = msgspec.convert(stored, Pick)
                     picks[pick.character, pick.system] = pick
             chosen = replace(chosen, picks=picks)
-            # Each draft had a scene of its own. The chosen character's comes last, and so is the one that stays.
+            # Settings of version 1 hold drafts in place of picks, each with a scene of its own.
+            # The chosen character's comes last, and so is the one that stays.
             for draft in sorted(preferences.drafts, key=lambda draft: draft.character_id == preferences.character_id):
                 if draft.character_id in self.table.at_table and draft.system in self.table.played_games:
                     holding = chosen.with_character(draft.character_id).with_game(draft.system)
                     chosen = with_setup(holding, draft.saved, holding.game.flags.read(draft.setup))
-                    if (last := self.campaign.history.newest(draft.system)) and last.secret:
+                    last = self.campaign.history.newest(draft.system)
+                    if last and last.secret:
                         chosen = chosen.with_scene_concealed(draft.system, last.id)
             chosen = replace(chosen, system=preferences.tab, character_id=preferences.character_id)
             chosen = chosen.with_secret(preferences.secret)
@@ -155,7 +157,7 @@ class Session:
 
     def reveal(self, roll_id: int) -> Entry:
         """Reveal a secret roll, and with it the scene, unless that holds another secret too."""
-        with self._together():
+        with self._in_one_transaction():
             entry = self.actions.reveal(roll_id)
             if scene := self.selection.scenes.get(entry.system):
                 scene = secrecy.after_revealing(scene, entry, self.campaign.history)
@@ -164,7 +166,7 @@ class Session:
 
     def apply(self, opened: Entry, extras: Sequence[Extra]) -> Entry:
         """Apply a roll. Foes whom it drops are no longer targets, so that the next move is not aimed at them."""
-        with self._together():
+        with self._in_one_transaction():
             entry = self.actions.applier.apply(opened, extras)
             assert entry.application
             game = self.table.game(entry.system)
@@ -183,7 +185,7 @@ class Session:
     def call(self, lobby: Lobby, character_ids: Sequence[int]) -> None:
         """Ask these characters' phones for the selected roll, each with their own numbers."""
         requests = calls_for(self.selection, character_ids)
-        with self._together():
+        with self._in_one_transaction():
             secret = self.selection.secret
             self._clear_this_roll()
             if secret:
@@ -192,7 +194,7 @@ class Session:
             lobby.call(request)
 
     @contextmanager
-    def _together(self) -> Iterator[None]:
+    def _in_one_transaction(self) -> Iterator[None]:
         """Store the block's writes and its change of scene as one, or store neither."""
         was = self.selection
         try:
@@ -209,7 +211,7 @@ class Session:
             self.selection = self.selection.after_rolling()
 
     def _chosen_roll(self, shown: ResolvedRoll, make: Callable[[], Entry]) -> Entry:
-        with self._together():
+        with self._in_one_transaction():
             entry = make()
             if self.selection.resolved.request == shown.request:
                 self._clear_this_roll()
@@ -219,7 +221,7 @@ class Session:
 
     def _extra_roll(self, make: Callable[[], Entry]) -> Entry:
         """Make a roll other than the selected one. Secret covers the next roll, however it is made."""
-        with self._together():
+        with self._in_one_transaction():
             entry = make()
             self._conceal_if_secret(entry)
             if self.selection.secret and not self._keep_modifiers():

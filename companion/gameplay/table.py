@@ -90,7 +90,7 @@ class Table:
 
     def moves_of(self, character: Character, game: Game, scene: Setup) -> tuple[Move, ...]:
         """Return a character's moves in one game: their own, then the game's standard ones."""
-        values = {**game.all_defaults, **game.fitting(self.house_rules(game.id)), **game.fitting(scene)}
+        values = {**game.all_defaults, **game.accepted_values(self.house_rules(game.id)), **game.accepted_values(scene)}
         own = (move for move in character.moves if move.system == game.id)
         return *own, *game.character_rules.standard_moves(character.stats_in(game.id), values)
 
@@ -104,7 +104,7 @@ class Table:
 
     def shared_counters(self, game: Game, side: int) -> list[CounterRule]:
         """Return the counters that a side has under the campaign's house rules."""
-        rules = game.salvage(self.house_rules(game.id))
+        rules = game.whole_setup_from(self.house_rules(game.id))
         shared = [counter for counter in game.counters if counter.side == side]
         return [counter for counter in shared if all(need.holds(rules) for need in counter.needs)]
 

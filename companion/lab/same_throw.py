@@ -9,7 +9,7 @@ from companion.dice.capped_explosion import CappedExplosion, shared_throws
 from companion.dice.named_pools import NamedPools, read_together
 from companion.dice.pool import Dice
 from companion.dice.readings import NATURAL, Readings
-from companion.dice.work_budget import product_steps, spend
+from companion.dice.work_budget import charge_work, product_steps
 from companion.engine.check import Check, Contest, Solo
 from companion.engine.outcomes import Outcome
 
@@ -30,7 +30,7 @@ def changes_between(before: Check, after: Check) -> Changes:
     changes: Counter[tuple[Outcome, Outcome]] = Counter()
     if isinstance(before, Solo) and isinstance(after, Solo):
         for old, new, weight in _same_falls(before, after):
-            spend(before.steps + after.steps)
+            charge_work(before.steps + after.steps)
             changes[before.verdict(old).outcome, after.verdict(new).outcome] += weight
         return {pair: Fraction(weight, changes.total()) for pair, weight in changes.items()}
     assert isinstance(before, Contest)
@@ -66,7 +66,7 @@ def _contest_changes(before: Contest, after: Contest) -> Changes:
         old_opponent = before.opponent_for(old_total)
         new_opponent = after.opponent_for(new_total)
         answers = opponent_throws(old_opponent.dice, new_opponent.dice)
-        spend(len(answers) * (20 + product_steps(total.bit_length(), 0)))
+        charge_work(len(answers) * (20 + product_steps(total.bit_length(), 0)))
         ways: Counter[tuple[Outcome, Outcome]] = Counter()
         for (old_answer, new_answer), share in answers.items():
             old_margin = old_total - old_answer - old_opponent.bonus

@@ -44,7 +44,9 @@ def sides(name):
         (system, setup), theirs = CASES[name]
         return lambda: companion.odds(system, **setup), lambda: oracle.chances(theirs())
     game, (setup, theirs) = shipped_game(f"homebrew:{name}"), HOMEBREWS[name]
-    return lambda: odds_of(game.check(setup), with_figures=False).by_id(), lambda: oracle.chances(theirs(**setup))
+    return lambda: odds_of(game.check(setup), with_figures=False).chance_by_outcome_id(), lambda: oracle.chances(
+        theirs(**setup)
+    )
 
 
 if __name__ == "__main__":

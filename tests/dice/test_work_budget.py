@@ -3,7 +3,7 @@ import pytest
 from companion.dice.die import Die
 from companion.dice.distribution import Distribution
 from companion.dice.pool import Pool
-from companion.dice.work_budget import Allowance, OutOfReachError, StoppedError, remembered, spend, work_budget
+from companion.dice.work_budget import Allowance, OutOfReachError, StoppedError, charge_work, remembered, work_budget
 
 D6 = Distribution.counting_from(1, [1] * 6)
 
@@ -11,7 +11,7 @@ D6 = Distribution.counting_from(1, [1] * 6)
 def costing(steps):
     """Work that nothing else has asked for, and a list that grows each time that it is really done."""
     key, done = object(), []
-    return lambda: remembered(key, lambda: spend(steps) or done.append(1) or "result"), done
+    return lambda: remembered(key, lambda: charge_work(steps) or done.append(1) or "result"), done
 
 
 def test_work_past_its_budget_is_out_of_reach():

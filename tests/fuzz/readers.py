@@ -41,10 +41,10 @@ def formula(data):
     with suppress(companion.InputError), work_budget(INSTANT_BUDGET):
         game = parse_homebrew("fuzzed", _FORMULAS.replace("FORMULA", text))
         roll, odds = roll_game(game, {}, RandomFaces(1)), odds_of(game.check({}))
-        assert odds.by_id()[roll.outcome] > 0
+        assert odds.chance_by_outcome_id()[roll.outcome] > 0
         assert odds.spread.values.weights[roll.total]
         assert odds.tallies[0].values.weights[roll.tallies["n"]]
-        assert sum(odds.by_id().values()) == 1
+        assert sum(odds.chance_by_outcome_id().values()) == 1
 
 
 def imports(data):

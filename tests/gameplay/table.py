@@ -200,7 +200,9 @@ class Laptop:
 
     def bring(self, name):
         self.edit(
-            lambda editor: editor.rearrange("bring", lambda table: monsters.brought(table, table.named(name).id, 1))
+            lambda editor: editor.rearrange(
+                "bring", lambda table: monsters.characters_to_bring(table, table.named(name).id, 1)
+            )
         )
 
     def set_tokens(self, count):

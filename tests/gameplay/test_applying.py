@@ -254,7 +254,9 @@ def test_a_foe_comes_back_to_the_table_healed(laptop):
     laptop.edit(lambda editor: editor.rearrange("clear", monsters.cleared))
     laptop.apply(entry)
     laptop.edit(
-        lambda editor: editor.rearrange("bring", lambda table: monsters.brought(table, table.named("Ogre").id, 1))
+        lambda editor: editor.rearrange(
+            "bring", lambda table: monsters.characters_to_bring(table, table.named("Ogre").id, 1)
+        )
     )
     assert laptop.state() == "20 of 20"
 

@@ -170,7 +170,10 @@ class Evening(RuleBasedStateMachine):
         stored = laptop.session.campaign.history.entry(entry.id, secrets=True)
         assert title_of(stored) == f"{shown.character.name} · {shown.heading}"
         assert shown.game.check(shown.game.setup_of(stored.roll)).formula == shown.check.formula
-        assert odds_of(shown.game.check(shown.game.setup_of(stored.roll))).by_id() == odds.by_id()
+        assert (
+            odds_of(shown.game.check(shown.game.setup_of(stored.roll))).chance_by_outcome_id()
+            == odds.chance_by_outcome_id()
+        )
 
     @invariant()
     def a_move_agrees_with_its_sheet(self):
@@ -180,7 +183,8 @@ class Evening(RuleBasedStateMachine):
             members = roll.setup.get("group") or roll.setup.get("team") or []
             if members:
                 rollers += [
-                    (t.character, t.move, roll.game.salvage(m)) for t, m in zip(roll.targets, members, strict=True)
+                    (t.character, t.move, roll.game.whole_setup_from(m))
+                    for t, m in zip(roll.targets, members, strict=True)
                 ]
             for character, move, setup in rollers:
                 stats = sheets[character.id].stats.get(roll.game.id, {})

@@ -204,9 +204,9 @@ def test_a_targets_edge_holds_when_they_become_the_only_target(laptop):
     laptop.target("Ogre", "Imp")
     laptop.choose(lambda now: now.with_target_value("Ogre", "edges", 1))
     laptop.choose(lambda now: now.with_targeted([laptop.character("Imp").id], False))
-    assert odds_of(laptop.shown.check).by_id()["tier_3"] == Fraction(36, 100)
+    assert odds_of(laptop.shown.check).chance_by_outcome_id()["tier_3"] == Fraction(36, 100)
     laptop.choose(lambda now: now.with_target_value("Ogre", "edges", 0))
-    assert odds_of(laptop.shown.check).by_id()["tier_3"] == Fraction(21, 100)
+    assert odds_of(laptop.shown.check).chance_by_outcome_id()["tier_3"] == Fraction(21, 100)
 
 
 def test_a_saved_test_is_made_alone_after_a_saved_group_test(laptop):

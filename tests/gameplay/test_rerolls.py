@@ -74,4 +74,4 @@ def test_dice_that_stand_are_counted_once_for_luck(laptop, contest):
     laptop.session.reroll(contest.id, ACTOR, TypedFaces([5, 5, 5, 5]))
     luck = TableLuck()
     list(luck.read(laptop.session.campaign))
-    assert luck.of(None, real=True).faces["d6"].total() == 9
+    assert luck.luck_of(None, real=True).faces["d6"].total() == 9

@@ -64,7 +64,7 @@ def test_the_command_line_stores_them_before_it_ends(campaign, cli):
 def test_luck_misses_none_that_are_still_owed(campaign):
     record(campaign, GAMES["dice"], expression="154d21", target=1700)
     *_, table = count_luck(campaign)
-    assert table.of(None, real=False).rolls == 1
+    assert table.luck_of(None, real=False).rolls == 1
 
 
 def test_an_amended_roll_has_the_odds_of_its_last_version(campaign):

@@ -9,7 +9,7 @@ from functools import partial
 import psutil
 import pytest
 
-from companion.dice.work_budget import spend
+from companion.dice.work_budget import charge_work
 from companion.engine.report import outcome_lines
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
@@ -75,7 +75,7 @@ def test_a_fault_comes_back_with_its_traceback():
 def test_an_abandoned_job_ends_early_and_the_next_is_done_whole():
     endless = [partial(time.sleep, 0.01)] * 1000
     assert len(answers(*endless, abandoned=lambda: True)) < len(endless)
-    assert answers(partial(spend, 1), partial(abs, -2)) == [None, 2]
+    assert answers(partial(charge_work, 1), partial(abs, -2)) == [None, 2]
 
 
 def test_a_worker_that_dies_is_told_of_and_replaced():

@@ -49,8 +49,8 @@ def test_each_members_odds_are_what_their_rolls_give(system, setup):
         overall[made.outcome] += chance
         for members_odds, part in zip(by_member, made.parts, strict=True):
             members_odds[part.outcome] += chance
-    assert overall == possible(whole.by_id())
-    assert by_member == [possible(part.by_id()) for _, part in whole.parts]
+    assert overall == possible(whole.chance_by_outcome_id())
+    assert by_member == [possible(part.chance_by_outcome_id()) for _, part in whole.parts]
 
 
 @given(

@@ -116,9 +116,9 @@ def test_a_score_that_is_not_on_the_sheet_is_unknown():
 
 def test_another_games_texts_have_expected_damage_too():
     odds = odds_of(GAMES["kung-fu"].check({}))
-    assert Stakes(Situation(effects={"win": "1d6 + 1 damage"})).forecast(odds).overall.damage == odds.by_id()[
-        "win"
-    ] * Fraction(9, 2)
+    assert Stakes(Situation(effects={"win": "1d6 + 1 damage"})).forecast(
+        odds
+    ).overall.damage == odds.chance_by_outcome_id()["win"] * Fraction(9, 2)
 
 
 _WORDS = [

@@ -69,6 +69,6 @@ def test_the_kind_of_roll_is_not_a_flag(key):
 )
 def test_a_flag_is_laid_over_a_moves_own(saved, given, kind):
     game = GAMES["power-roll"]
-    setup = game.salvage(game.flags.read_move(RELEASED | saved))
-    values = game.applying(setup | game.flags.read_over(setup, given))
+    setup = game.whole_setup_from(game.flags.read_move(RELEASED | saved))
+    values = game.applicable_values(setup | game.flags.read_over(setup, given))
     assert {key: values[key] for key in ("kind", "test_by") if key in values} == kind

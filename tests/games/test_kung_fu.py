@@ -15,7 +15,7 @@ def test_the_odds_against_each_member_are_those_of_facing_them_alone(own):
         alone = companion.odds(
             "kung-fu", power_level=2, vs_power_level=member["power_level"], vs_die=member["die"], **own
         )
-        assert part.by_id() == alone
+        assert part.chance_by_outcome_id() == alone
 
 
 def test_two_throws_give_exactly_the_odds():

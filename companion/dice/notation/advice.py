@@ -7,7 +7,7 @@ from typing import NamedTuple
 from companion.dice.notation.text import DICE, NotationError, Text, without_labels
 from companion.words import listed
 
-Works = Callable[[str], bool]  # Whether some text can be rolled. Nothing is offered that cannot.
+CanRoll = Callable[[str], bool]  # Whether some text can be rolled. Nothing is offered that cannot.
 
 _WORD_START = r"(?<![^\W\d_])(?<!['’.])"
 _WORD_END = r"(?:(?<=[0-9])(?=(?:i?e|ir|[tfx])[0-9])|(?![^\W\d_]|['’.0-9]|-[^\W\d]))"  # Or the next rule.
@@ -107,56 +107,56 @@ def _refusal(position: int, problem: str, text: Text) -> NotationError:
     return RuleInWordsError(position, problem, text)
 
 
-def refuse_hidden_rules(text: Text, works: Works) -> None:
+def refuse_hidden_rules(text: Text, can_roll: CanRoll) -> None:
     """Raise NotationError if the roll has another tool's spelling, or words that mean a rule or a sum."""
-    _refuse_comment_mark(text, works)
-    _refuse_foreign(text, works)
-    _refuse_rule_in_words(text, works)
-    _refuse_numbers_after_words(text, works)
+    _refuse_comment_mark(text, can_roll)
+    _refuse_foreign(text, can_roll)
+    _refuse_rule_in_words(text, can_roll)
+    _refuse_numbers_after_words(text, can_roll)
 
 
-def _refuse_rule_in_words(text: Text, works: Works) -> None:
+def _refuse_rule_in_words(text: Text, can_roll: CanRoll) -> None:
     rules = list(_RULE_IN_WORDS.finditer(without_labels(text.words)))
     if not rules:
         return
-    cure = _EXAMPLES
+    advice = _EXAMPLES
     if len(rules) == 1:
-        cure = _cure(rules[0], text, works)
-    problem = f"“{rules[0].group()}” would change nothing. {cure}. If it is only a name, put it in [brackets]."
+        advice = _advice_for(rules[0], text, can_roll)
+    problem = f"“{rules[0].group()}” would change nothing. {advice}. If it is only a name, put it in [brackets]."
     raise _refusal(len(text.expression) + rules[0].start(), problem, text)
 
 
-def _refuse_numbers_after_words(text: Text, works: Works) -> None:
+def _refuse_numbers_after_words(text: Text, can_roll: CanRoll) -> None:
     found = _COULD_COUNT.search(text.words)
     if found is None:
         return
     words_as_label = re.sub(r"^[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", r"[\g<0>]", text.words)
-    cure = _offered({text.typed[: len(text.expression)] + words_as_label: ""}, works)
+    advice = _offered({text.typed[: len(text.expression)] + words_as_label: ""}, can_roll)
     if re.match(r"(?:vs\.?|versus|against|dc|ac)\s*[0-9]", text.words, re.IGNORECASE):
-        cure = "To roll against a number, set a target. What follows a # is only a note"
-    cure = cure or "Write any dice or sum before the words. What follows a # is a note, and changes nothing"
-    problem = f"this could be dice or arithmetic, but it follows plain words. {cure}."
+        advice = "To roll against a number, set a target. What follows a # is only a note"
+    advice = advice or "Write any dice or sum before the words. What follows a # is a note, and changes nothing"
+    problem = f"this could be dice or arithmetic, but it follows plain words. {advice}."
     raise NotationError(len(text.expression) + found.start(), problem)
 
 
-def _offered(spellings: Mapping[str, str], works: Works) -> str:
+def _offered(spellings: Mapping[str, str], can_roll: CanRoll) -> str:
     """Return a sentence that offers the spellings that can be rolled, each with what it is for."""
-    offers = [f"{spelling.strip()} {purpose}".strip() for spelling, purpose in spellings.items() if works(spelling)]
+    offers = [f"{spelling.strip()} {purpose}".strip() for spelling, purpose in spellings.items() if can_roll(spelling)]
     if offers:
         return f"Write {', or '.join(offers)}"
     return ""
 
 
-def _refuse_comment_mark(text: Text, works: Works) -> None:
+def _refuse_comment_mark(text: Text, can_roll: CanRoll) -> None:
     found = re.search(r"\s!\s*$", text.expression)
     if found and text.words:
         dice = text.typed[: found.start()].strip()
         words = text.words.strip()
-        cure = _offered({f"{dice} # {words}": "for a comment", f"{dice}! # {words}": "to explode"}, works)
-        raise _refusal(found.start() + 1, f"tools disagree on a ! before words. {cure or _EXAMPLES}.", text)
+        advice = _offered({f"{dice} # {words}": "for a comment", f"{dice}! # {words}": "to explode"}, can_roll)
+        raise _refusal(found.start() + 1, f"tools disagree on a ! before words. {advice or _EXAMPLES}.", text)
 
 
-def _refuse_foreign(text: Text, works: Works) -> None:
+def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
     """Refuse a rule that is spelt as other dice rollers spell it, and offer our spelling."""
     found = _foreign_rules(text)
     if not found:
@@ -176,9 +176,11 @@ def _refuse_foreign(text: Text, works: Works) -> None:
     if is_lone_x and times:
         rest = (text.typed[: first_rule.start()] + text.typed[first_rule.end() :]).strip()
         spellings = {f"{times}x {rest}": "to repeat it", f"({rest})*{times}": "to multiply it", once: "to explode"}
-    cure = _offered(spellings, works) or "Ours are ! to explode, cs>=7 to count successes, and then cf<=1 for failures"
+    advice = (
+        _offered(spellings, can_roll) or "Ours are ! to explode, cs>=7 to count successes, and then cf<=1 for failures"
+    )
     theirs = listed([match[0].strip() for match in found])
-    raise _refusal(first_rule.start("letters"), f"other rollers write {theirs}, and we do not. {cure}.", text)
+    raise _refusal(first_rule.start("letters"), f"other rollers write {theirs}, and we do not. {advice}.", text)
 
 
 def _foreign_rules(text: Text) -> list[re.Match[str]]:
@@ -223,7 +225,7 @@ def _translated(typed: str, foreign_rules: Iterable[re.Match[str]], keep_on: boo
     return translated + typed[start:]
 
 
-def _cure(rule: re.Match[str], text: Text, works: Works) -> str:
+def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
     """Return a sentence that says how to write a rule that was given in words."""
     kind = rule.lastgroup or ""
     rule_words = rule[0].lower()
@@ -243,7 +245,7 @@ def _cure(rule: re.Match[str], text: Text, works: Works) -> str:
     spellings = _spellings_on_dice(kind, rule_words, roll, number)
     if not spellings and not number:
         spellings = _spellings_on_total(kind, roll)
-    return _offered(spellings, works) or _EXAMPLES
+    return _offered(spellings, can_roll) or _EXAMPLES
 
 
 def _spellings_on_dice(kind: str, rule_words: str, roll: str, number: str) -> dict[str, str]:

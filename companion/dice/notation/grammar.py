@@ -65,7 +65,7 @@ class Expression(Struct, frozen=True):
 def parse_rolls(typed: str) -> tuple[Expression, ...]:
     """Return each roll that was typed, as often as it is to be made. Raises NotationError, naming the column."""
     with separate_budget(BRIEF_BUDGET):
-        return _rolls(typed, _works)
+        return _rolls(typed, _can_roll)
 
 
 def parse(typed: str) -> Expression:
@@ -76,15 +76,15 @@ def parse(typed: str) -> Expression:
     return first
 
 
-def _rolls(typed: str, works: Callable[[str], bool]) -> tuple[Expression, ...]:
-    """Parse each roll of an entry. ``works`` says whether a text would parse, so that advice can be checked."""
+def _rolls(typed: str, can_roll: Callable[[str], bool]) -> tuple[Expression, ...]:
+    """Parse each roll of an entry. ``can_roll`` says whether a text would parse, so that advice can be checked."""
     rolls: list[Expression] = []
     entry_size = _EntrySize()
     for text in separate(typed):
         start = len(text.typed) - len(text.typed.lstrip())
         if not 1 <= text.times <= MOST_ROLLS - len(rolls):
             raise NotationError(start, f"an entry can have from 1 to {MOST_ROLLS} rolls.")
-        refuse_hidden_rules(text, works)
+        refuse_hidden_rules(text, can_roll)
         _check_nesting(text.expression)
         builder = _Builder(text, entry_size)
         try:
@@ -102,7 +102,7 @@ def _rolls(typed: str, works: Callable[[str], bool]) -> tuple[Expression, ...]:
     return tuple(rolls)
 
 
-def _works(typed: str) -> bool:
+def _can_roll(typed: str) -> bool:
     """Return whether some text can be rolled."""
     try:
         return bool(_rolls(typed, lambda _: False))
@@ -112,16 +112,16 @@ def _works(typed: str) -> bool:
 
 def _check_advantage(text: Text, d20s: Sequence[Pool]) -> None:
     if len(text.advantages) > 1:
-        cure = "write adv or dis once. Together they cancel, so then write neither."
-        raise NotationError(text.advantages[1].position, cure)
+        advice = "write adv or dis once. Together they cancel, so then write neither."
+        raise NotationError(text.advantages[1].position, advice)
     has_one_plain_d20 = len(d20s) == 1 and _takes_advantage(d20s[0])
     if text.advantages and not has_one_plain_d20:
         roll = text.expression.strip()
         pick = "min"
         if text.advantages[0].highest:
             pick = "max"
-        cure = f"this needs exactly one plain d20. To roll it all twice and take one, write {pick}({roll}, {roll})."
-        raise NotationError(text.advantages[0].position, cure)
+        advice = f"this needs exactly one plain d20. To roll it all twice and take one, write {pick}({roll}, {roll})."
+        raise NotationError(text.advantages[0].position, advice)
 
 
 def _takes_advantage(pool: Pool) -> bool:
@@ -211,9 +211,9 @@ class _Builder(Transformer[Token, Any]):
         keep = _keep(word, number)
         if len(terms) < 2:
             raise _refusal(word, "tools disagree on braces with no comma. Put one between the rolls to choose from.")
-        if not keep.of(len(terms)):
+        if not keep.number_kept(len(terms)):
             raise _refusal(word, "that would leave no dice.")
-        return _bounded(BestOf(terms, keep.of(len(terms)), keep.highest), word)
+        return _bounded(BestOf(terms, keep.number_kept(len(terms)), keep.highest), word)
 
     def constant(self, number: Token) -> Term:
         return _bounded(Constant(int(number)), number)
@@ -325,7 +325,7 @@ class _Builder(Transformer[Token, Any]):
         if word.lower() == "d" and self._follows_a_space(word):
             raise _refusal(word, "write dl to drop the lowest dice, or put an operator before another die.")
         pool = replace(pool, keeps=(*pool.keeps, _keep(word, number)))
-        if not pool.kept(pool.count):
+        if not pool.kept_places(pool.count):
             raise _refusal(word, "that would leave no dice.")
         return pool
 
@@ -333,8 +333,8 @@ class _Builder(Transformer[Token, Any]):
         if condition is None:
             condition = pool.die.top
         elif re.match(r"\s+[0-9]", self._text[word.end_pos :]):
-            cure = f"write {word}={condition.start} to explode on that face, or put an operator before it."
-            raise _refusal(word, cure)
+            advice = f"write {word}={condition.start} to explode on that face, or put an operator before it."
+            raise _refusal(word, advice)
         stop_after = None
         if "o" in word.lower():
             stop_after = 1

@@ -56,11 +56,11 @@ class Abilities:
         ]
 
     def _owned(self) -> Iterator[Node]:
-        yield from (node.node("ability") for node in self._features.data("Ability"))
+        yield from (node.node("ability") for node in self._features.data_of_type("Ability"))
         class_abilities = list(_class_abilities(self._hero.node("class")))
         # Reversed, so that the first of several with one id wins.
         known = {ability.text("id"): ability for ability in reversed(class_abilities)}
-        for feature in self._features.of("Class Ability"):
+        for feature in self._features.of_type("Class Ability"):
             for chosen in feature.node("data").texts("selectedIDs"):
                 if chosen in known:
                     yield known[chosen]
@@ -69,7 +69,7 @@ class Abilities:
 
     def _keywords(self, ability: Node) -> set[str]:
         keywords = set(ability.texts("keywords"))
-        for change in self._features.data("Ability Keyword"):
+        for change in self._features.data_of_type("Ability Keyword"):
             if keywords.issuperset(change.texts("keywords")):
                 keywords = keywords - set(change.texts("toRemove")) | set(change.texts("toAdd"))
         return keywords
@@ -120,7 +120,9 @@ class Abilities:
         A kit's bonus counts only for a weapon ability that is either melee or ranged, and not both.
         """
         fitting = (
-            node for node in self._features.data("Ability Damage") if keywords.issuperset(node.texts("keywords"))
+            node
+            for node in self._features.data_of_type("Ability Damage")
+            if keywords.issuperset(node.texts("keywords"))
         )
         flat = (
             sum(map(self._numbers.amount, fitting))
@@ -135,14 +137,18 @@ class Abilities:
         return [flat + from_kit for from_kit in kit]
 
     def _kits_damage(self, mode: str) -> tuple[int, ...]:
-        """Return what the hero's best kit adds to each tier, for melee or for ranged."""
+        """Return what the hero's best kit adds to each tier, for melee or for ranged.
+
+        The bonuses of two kits do not add up. If neither is better at every tier, the first is used, with a remark.
+        """
         key = f"{mode.lower()}Damage"
         kit_by_bonuses: dict[tuple[int, ...], str] = {}
-        for kit in reversed(self._features.kits):
+        for kit in self._features.kits:
             if kit.has(key):
-                kit_by_bonuses[tuple(map(kit.node(key).number, _TIER_KEYS))] = kit.text("name")
+                bonuses = tuple(map(kit.node(key).number, _TIER_KEYS))
+                kit_by_bonuses.setdefault(bonuses, kit.text("name"))
         unbeaten = []
-        for bonuses in reversed(kit_by_bonuses):
+        for bonuses in kit_by_bonuses:
             if not any(_better_at_every_tier(other, bonuses) for other in kit_by_bonuses):
                 unbeaten.append(bonuses)
         if not unbeaten:

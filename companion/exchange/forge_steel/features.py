@@ -28,16 +28,16 @@ class Features:
         """The hero's echelon: 1 at levels 1 to 3, 2 at levels 4 to 6, and so on."""
         return min(_HIGHEST_ECHELON, (self.level + 2) // 3)
 
-    def of(self, kind: str) -> list[Node]:
+    def of_type(self, kind: str) -> list[Node]:
         return self._by_type[kind]
 
-    def data(self, kind: str) -> list[Node]:
+    def data_of_type(self, kind: str) -> list[Node]:
         return [node.node("data") for node in self._by_type[kind]]
 
     @property
     def kits(self) -> list[Node]:
         kits = []
-        for choice in self.data("Kit"):
+        for choice in self.data_of_type("Kit"):
             kits += choice.nodes("selected")
         return kits
 
@@ -113,7 +113,7 @@ class Features:
 
     def _switched(self, switch: Node) -> list[Node]:
         """Return the features for the value that a switch has been given, or its default if it has none."""
-        for setting in self.data("Switch Value"):
+        for setting in self.data_of_type("Switch Value"):
             if setting.raw("switch") == switch.raw("switch"):
                 options = switch.nodes("options")
                 return [option.node("feature") for option in options if option.raw("value") == setting.raw("value")]
@@ -131,7 +131,7 @@ class Features:
 
     def _resource(self, name: str) -> Node | None:
         """Return the resource with that name; or with no name, the hero's own heroic resource."""
-        for resource in self.of("Heroic Resource"):
+        for resource in self.of_type("Heroic Resource"):
             if name and resource.text("name") == name:
                 return resource
             if not name and resource.node("data").text("type") == "heroic":

@@ -40,7 +40,7 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
         character = _with_move(character, move, sheet, heros_remarks)
     heros_remarks += [
         f"“{node.text('name')}” gives edges or banes, which are left to the table"
-        for node in features.of("Roll Modifier")
+        for node in features.of_type("Roll Modifier")
     ]
     remarks += [f"{name}: {remark}." for remark in heros_remarks]
     return character.tidied()

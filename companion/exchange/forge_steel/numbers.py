@@ -20,7 +20,10 @@ class HeroNumbers:
     @cached_property
     def scores(self) -> dict[str, int]:
         scores = dict.fromkeys(CHARACTERISTICS, 0)
-        for node in (*self._hero.node("class").nodes("characteristics"), *self._features.data("Characteristic Bonus")):
+        for node in (
+            *self._hero.node("class").nodes("characteristics"),
+            *self._features.data_of_type("Characteristic Bonus"),
+        ):
             if (key := node.text("characteristic").casefold()) in scores:
                 scores[key] += node.number("value")
         return scores
@@ -36,13 +39,13 @@ class HeroNumbers:
         )
 
     def bonus(self, field: str) -> int:
-        return sum(self.amount(node) for node in self._features.data("Bonus") if node.text("field") == field)
+        return sum(self.amount(node) for node in self._features.data_of_type("Bonus") if node.text("field") == field)
 
     def sheet(self) -> dict[str, Any]:
         """Return the Power Roll's stats. Those that the hero does not have are left out."""
         features = self._features
         kit_stamina = max((kit.number("stamina") for kit in features.kits), default=0)
-        threshold = min((node.number("value") for node in features.data("Save Threshold")), default=_USUAL_SAVE)
+        threshold = min((node.number("value") for node in features.data_of_type("Save Threshold")), default=_USUAL_SAVE)
         saves_on = min(max(threshold - self.bonus("Save"), 1), _SAVE_DIE_SIDES)
         stats = {
             "max_stamina": max(0, self.bonus("Stamina") + kit_stamina * features.echelon),
@@ -57,18 +60,18 @@ class HeroNumbers:
     def _skills(self) -> list[str]:
         features = self._features
         skills = set()
-        for choice in features.data("Skill Choice"):
+        for choice in features.data_of_type("Skill Choice"):
             skills.update(choice.texts("selected"))
-        for granted in features.data("Skill"):
+        for granted in features.data_of_type("Skill"):
             skills.add(granted.text("skill"))
-        for cancelled in features.data("Skill Cancel Choice"):
+        for cancelled in features.data_of_type("Skill Cancel Choice"):
             skills.difference_update(cancelled.texts("selected"))
         return sorted(skills - {""})
 
     def _by_damage_type(self, kind: str) -> dict[str, int]:
         """Return the immunities or the weaknesses, by type of damage. Only the highest of each type counts."""
         amounts: dict[str, int] = {}
-        for data in self._features.data("Damage Modifier"):
+        for data in self._features.data_of_type("Damage Modifier"):
             for modifier in data.nodes("modifiers"):
                 name = damage_type(modifier.text("damageType") or ALL)
                 if modifier.text("type") == kind and self.amount(modifier) > amounts.get(name, 0):

@@ -79,7 +79,7 @@ def in_targets_row(roll: ResolvedRoll, offers: Iterable[Offered]) -> list[Offere
 def setup_controls(controls: ControlSet, draft: Setup) -> list[Offered]:
     """Return the controls for a whole setup with no character behind it, as in the Lab and in an amendment."""
     offered = []
-    for key, value in controls.applying(draft).items():
+    for key, value in controls.applicable_values(draft).items():
         control = controls.by_key[key]
         offered.append(Offered(control, value, control.layer, seldom_used=control.seldom_used))
     return _in_order(offered)

@@ -73,7 +73,7 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
     place of the setup's own opponents. House rules are left as they are.
     """
     game = selection.game
-    given = game.compact(game.salvage(setup))
+    given = game.compact(game.whole_setup_from(setup))
     if targets:
         given = {key: value for key, value in given.items() if not game.by_key[key].is_opponents}
     values = {**game.all_defaults, **given}

@@ -61,7 +61,7 @@ def names_opponent(game: Game, setup: Setup) -> bool:
 
 def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]:
     """Return the members that a setup lists. Those who are at the table become references, and the rest stand-ins."""
-    for key, members in game.fitting(setup).items():
+    for key, members in game.accepted_values(setup).items():
         control = game.all_controls[key]
         if isinstance(control, Members) and members:
             return tuple(_target(table, game, control, name, values) for name, values in control.listed(members))
@@ -84,7 +84,9 @@ def _target(table: Table, game: Game, control: Members, name: str, values: Setup
     if character and character.at_table and move and move.system == game.id:
         changed = {key: values[key] for key in values if game.layer_of(key) is Layer.ROLL}
         return Target(
-            character=character.id, move=move.id, overrides=overrides_giving(game, game.salvage(move.setup), changed)
+            character=character.id,
+            move=move.id,
+            overrides=overrides_giving(game, game.whole_setup_from(move.setup), changed),
         )
     return Target(name=name, values=given)
 

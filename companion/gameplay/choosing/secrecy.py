@@ -33,6 +33,7 @@ def after_revealing(scene: Scene, entry: Entry, history: History) -> Scene:
     # Whatever was set up last has been rolled, so from now on any of the secrets may be the last to come out.
     if entry.id >= latest:
         latest = first
-    if latest == first <= entry.id and not history.has_secret_since(entry.system, first):
+    none_is_waiting = latest == first and entry.id >= first
+    if none_is_waiting and not history.has_secret_since(entry.system, first):
         return shown(scene)
     return replace(scene, secrets=(first, latest))

@@ -82,7 +82,9 @@ class Selection:
 
     @cached_property
     def targeting(self) -> Targeting | None:
-        return self.game.character_rules.targeting(self.values_of(self.move) | self.game.fitting(self.scene.values))
+        return self.game.character_rules.targeting(
+            self.values_of(self.move) | self.game.accepted_values(self.scene.values)
+        )
 
     @cached_property
     def side(self) -> str:
@@ -159,7 +161,7 @@ class Selection:
     def with_saved(self, move: Move, rolled: Setup) -> "Selection":
         """Select a move that has just been saved from a roll, and keep the values that the roll had."""
         with_move = self.with_pick(move=move.id, overrides={})
-        changed = {key: rolled[key] for key in self.game.fitting(rolled) if key in self.pick.overrides}
+        changed = {key: rolled[key] for key in self.game.accepted_values(rolled) if key in self.pick.overrides}
         return with_move.with_pick(overrides=overrides_giving(self.game, with_move.resolved.base, changed))
 
     def with_scene_of(self, setup: Setup) -> "Selection":
@@ -196,7 +198,7 @@ class Selection:
             own = move.setup
         else:
             own = self.pick.typed
-        return str(self.game.fitting(own).get(kind.key, kind.default))
+        return str(self.game.accepted_values(own).get(kind.key, kind.default))
 
     def with_kind(self, kind: str) -> "Selection":
         """Switch to a kind of roll, and select the move of that kind that was last selected, or else its first."""

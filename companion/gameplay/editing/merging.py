@@ -41,24 +41,28 @@ def _fields(value: T) -> dict[str, Any]:
 
 
 def _merged(opened: Any, edited: Any, now: Any, clashes: list[object], key: object = "") -> Any:
-    """Merge one value three ways, going down into tables. The key of each clash is added to ``clashes``."""
+    """Merge one value three ways, going down into tables. The key of each clash is added to ``clashes``.
+
+    ``opened`` is the value when the editor opened, ``edited`` is what the editor has, and ``now`` is what is stored.
+    """
     if edited in (opened, now):
         return now
     if now == opened:
         return edited
     tables = [opened, edited, now]
-    is_move = isinstance(key, int)
+    is_move = isinstance(key, int)  # Moves are keyed by their ids, and all else by name.
     if not is_move:
         # A missing table is merely empty, as empty ones are not stored. A missing move has been deleted.
         tables = [_table_or_empty(table) for table in tables]
     if not all(isinstance(table, dict) for table in tables):
-        if key != "order":
+        if key != "order":  # Two orders of the same moves are no clash: nothing is lost by taking the editor's.
             clashes.append(key)
         return edited
+    opened_table, edited_table, stored_table = tables
     fields = {}
-    for inner in tables[2] | tables[1] | tables[0]:
-        was, wanted, stored = (table.get(inner, _ABSENT) for table in tables)
-        fields[inner] = _merged(was, wanted, stored, clashes, inner)
+    for inner_key in stored_table | edited_table | opened_table:
+        was, wanted, stored = (table.get(inner_key, _ABSENT) for table in tables)
+        fields[inner_key] = _merged(was, wanted, stored, clashes, inner_key)
     return {key: value for key, value in fields.items() if value is not _ABSENT}
 
 

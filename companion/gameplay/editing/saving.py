@@ -40,7 +40,7 @@ def updated_move(roll: ResolvedRoll) -> Move:
 def scene_to_save(roll: ResolvedRoll) -> dict[str, Any]:
     """Return what a move could name of the scene. Targets are left out: a copy of their numbers would go stale."""
     named = {}
-    for key, value in roll.game.applying(roll.setup).items():
+    for key, value in roll.game.applicable_values(roll.setup).items():
         control = roll.game.by_key[key]
         if control.layer is not Layer.SCENE or isinstance(control, Members) or (roll.targets and control.opposing):
             continue

@@ -89,7 +89,7 @@ class SheetForm:
     def other_values(self, move: Move) -> str:
         """Describe the move's values that have no field."""
         words = []
-        for key, value in self._game.fitting(move.setup).items():
+        for key, value in self._game.accepted_values(move.setup).items():
             control = self._game.all_controls[key]
             if self._has_field(key):
                 continue

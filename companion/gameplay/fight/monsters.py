@@ -38,7 +38,7 @@ def comes_in_squads(table: Table, monster: Character) -> bool:
     return _squad_rules(table, monster) is not None
 
 
-def brought(table: Table, monster_id: int, number: int) -> list[Character]:
+def characters_to_bring(table: Table, monster_id: int, number: int) -> list[Character]:
     """Return the characters to store when monsters are brought to the table.
 
     Minions come as squads. Of any other monster, one alone comes as itself and several come as copies.
@@ -53,7 +53,10 @@ def brought(table: Table, monster_id: int, number: int) -> list[Character]:
     has_copies = any(foe.copy and foe.name.rstrip("0123456789 ") == monster.name for foe in table.at_table.values())
     if number == 1 and not (monster.at_table or has_copies):
         return [replace(monster, at_table=True)]
-    names = _free_names(table, monster.name, first=1 + monster.at_table)
+    first_number = 1
+    if monster.at_table:
+        first_number = 2  # The monster itself counts as the first.
+    names = _free_names(table, monster.name, first=first_number)
     return [_copy(monster, next(names)) for _ in range(number)]
 
 
@@ -80,10 +83,15 @@ def _squads(table: Table, monster: Character, number: int, system: str, fight: F
     """Share a number of minions evenly among as few squads as will hold them."""
     squad_count = math.ceil(number / fight.largest_squad(monster.tags))
     short_name = monster.name[: MOST_NAME - len(" squad 999")]
-    names = _free_names(table, f"{short_name} squad", first=int(squad_count > 1))
+    first_number = 1
+    if squad_count == 1:
+        first_number = 0  # A lone squad needs no number.
+    names = _free_names(table, f"{short_name} squad", first=first_number)
     squads = []
     for place in range(squad_count):
-        size = len(range(place, number, squad_count))
+        size = number // squad_count
+        if place < number % squad_count:
+            size += 1  # The first squads take those who are left over.
         squad = _copy(monster, next(names))
         for key, value in fight.squad_stats(size).items():
             squad = squad.with_stat(system, key, value)

@@ -78,7 +78,7 @@ def started(selection: Selection, difficulty: str, heroes: Sequence[int], histor
     if not heroes:
         raise InputError("Choose at least one hero.")
     game = selection.game
-    if refusal := rules_of(game).refusal(game.salvage(selection.table.house_rules(game.id))):
+    if refusal := rules_of(game).refusal(game.whole_setup_from(selection.table.house_rules(game.id))):
         raise InputError(refusal)
     return with_montage(selection, Montage(difficulty, tuple(heroes), history.newest_id()))
 
@@ -186,7 +186,7 @@ def _chances_of_success(selection: Selection, heroes: Sequence[int]) -> list[Fra
     others = heroes[len(tests) :]
     best_tests = {hero: _best_test(selection, hero) for hero in dict.fromkeys(others)}
     tests += [best_tests[hero] for hero in others]
-    return [plain_odds(test.game, test.setup).tagged(SUCCESS) for test in tests]
+    return [plain_odds(test.game, test.setup).chance_tagged(SUCCESS) for test in tests]
 
 
 def _best_test(selection: Selection, hero_id: int) -> ResolvedRoll:

@@ -38,11 +38,13 @@ class Luck:
     variance: float = 0
 
     def count_outcome(self, game: str, chances: tuple[Chance, ...], outcome: str) -> None:
+        """Count how one roll came out, beside the ``chances`` that it had, which are listed worst first."""
         self.rolls += 1
-        worse = 0.0
+        chance_of_worse = 0.0
         for chance in chances:
-            rank = worse + chance.chance / 2 - 0.5
-            worse += chance.chance
+            # How lucky this outcome is: from -0.5 for the worst imaginable to 0.5 for the best. Fair dice average 0.
+            rank = chance_of_worse + chance.chance / 2 - 0.5
+            chance_of_worse += chance.chance
             self.variance += chance.chance * rank**2
             counts = self.outcomes[game].setdefault(chance.label, OutcomeCount(chance.tone))
             counts.expected += chance.chance
@@ -70,6 +72,7 @@ class Luck:
 
     @property
     def verdict(self) -> str:
+        """Return a sentence that says whether the most surprising thing in these rolls is more than chance."""
         found = self.findings()
         if not found:
             throws = counted(sum(seen.total() for seen in self.faces.values()), "throw")
@@ -79,6 +82,7 @@ class Luck:
         chance *= 2 * len(found)
         if chance >= _UNUSUAL:
             return "Not cursed. Fair dice often roll like this."
+        # Round down to a power of ten, of at most a million.
         times = 10 ** min(6, math.floor(-math.log10(max(chance, 1e-9))))
         return f"Really unusual: {what}, by more than fair dice manage one time in {times:,}."
 
@@ -93,7 +97,7 @@ class TableLuck:
     def __init__(self) -> None:
         self._luck: defaultdict[tuple[int | None, bool], Luck] = defaultdict(Luck)
 
-    def of(self, character_id: int | None, real: bool) -> Luck:
+    def luck_of(self, character_id: int | None, real: bool) -> Luck:
         """Return a character's luck. None stands for the whole table, which also counts the dice of opponents."""
         return self._luck[character_id, real]
 
@@ -113,12 +117,12 @@ class TableLuck:
         has_outcome = version.roll.outcome != str(version.roll.total) and not version.origin.kept
         for owner in (None, entry.character_id):
             if chances:
-                self.of(owner, entry.real_dice).count_outcome(entry.game, chances, version.roll.outcome)
+                self.luck_of(owner, entry.real_dice).count_outcome(entry.game, chances, version.roll.outcome)
             elif has_outcome:
-                self.of(owner, entry.real_dice).without_odds += 1
+                self.luck_of(owner, entry.real_dice).without_odds += 1
             for draw in version.roll.draws:
                 if (owner is None or draw.is_actors) and draw.slot not in version.origin.kept and not draw.mark:
-                    self.of(owner, draw.real).faces[draw.die][draw.face] += 1
+                    self.luck_of(owner, draw.real).faces[draw.die][draw.face] += 1
 
 
 def chi_square_tail(statistic: float, freedom: int) -> float:

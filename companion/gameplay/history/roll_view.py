@@ -91,6 +91,7 @@ class RollView(Struct, frozen=True, kw_only=True):
 
     @property
     def _sums(self) -> list[str]:
+        """The roll's arithmetic, and any remark on it. A crowd's remark would only repeat its totals."""
         if self.detail and self.shape in (Shape.SOLO, Shape.CONTEST):
             return [self.summary, self.detail]
         return [self.summary]

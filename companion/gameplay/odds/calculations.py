@@ -13,9 +13,9 @@ from companion.dice.work_budget import (
     FULL_BUDGET,
     Allowance,
     StoppedError,
+    charge_work,
     remembered,
     separate_budget,
-    spend,
     stop_if_abandoned,
 )
 from companion.engine.chances import Odds
@@ -109,7 +109,7 @@ def plain_odds(game: Game, setup: Setup) -> Odds:
     encoded = json.encode(setup)
 
     def work() -> Odds:
-        spend(_STEPS_PER_BYTE * len(encoded))
+        charge_work(_STEPS_PER_BYTE * len(encoded))
         return odds_of(game.check(setup), with_figures=False)
 
     return remembered((game, encoded), work)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from companion.dice.percent import decimal, percent
-from companion.dice.work_budget import product_steps, spend
+from companion.dice.work_budget import charge_work, product_steps
 from companion.engine.chances import Odds
 from companion.engine.layering import own_values
 from companion.engine.moves import Move
@@ -121,7 +121,7 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     """
     if odds.outcomes_are_totals:
         assert odds.spread
-        spend(len(odds.weights) * product_steps(odds.total.bit_length(), 30))
+        charge_work(len(odds.weights) * product_steps(odds.total.bit_length(), 30))
         return Worth("mean", decimal(odds.spread.values.mean, 1))
     forecast = stakes.forecast(odds, brief=True)
     damage = ""
@@ -135,7 +135,7 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
         measure = "success"
         if odds.contested:
             measure = "wins"
-        return Worth(measure, percent(odds.tagged(SUCCESS), 1), damage, why)
+        return Worth(measure, percent(odds.chance_tagged(SUCCESS), 1), damage, why)
     if odds.has_overall_outcome:
         odds_by_target = [odds]
     else:

@@ -116,9 +116,11 @@ class PlayerSession:
     def follow(self, table: Table, call: RollRequest | None) -> None:
         """Follow the table and the GM's call. A new call comes to the front; a broken one is dropped."""
         if table is not self.own.table:
-            was = self.own
-            self.own, self._called = replace(self.own, table=table), replace(self._called, table=table)
-            self.before, self.notice = None, _what_was_lost(was, self.own) or self.notice
+            own_before = self.own
+            self.own = replace(self.own, table=table)
+            self._called = replace(self._called, table=table)
+            self.before = None
+            self.notice = _what_was_lost(own_before, self.own) or self.notice
         if call and call.system not in table.played_games:
             call = None
         if call and call is not self.call:
@@ -132,7 +134,9 @@ class PlayerSession:
             call = None
         if self.call and call is None:
             self.notice = "The GM is no longer calling for that roll."
-        self.call, self.in_call = call, self.in_call and call is not None
+        self.call = call
+        if call is None:
+            self.in_call = False
         self._follow_serial()
 
     def choose_call(self) -> None:
@@ -291,7 +295,7 @@ def _stacked(selection: Selection, call: RollRequest, added: dict[str, object]) 
     """Return the GM's changes to a called roll, with the player's on top of them."""
     game = selection.game
     overrides: dict[str, object] = dict(call.overrides)
-    for key, change in overrides_giving(game, game.defaults, game.fitting(added)).items():
+    for key, change in overrides_giving(game, game.defaults, game.accepted_values(added)).items():
         gms_change = call.overrides.get(key)
         if type(change) is int and type(gms_change) is int:
             overrides[key] = change + gms_change

@@ -56,7 +56,7 @@ class Applier:
             return Application(applied_hits(entry, table), done=True, misapplied=entry.misapplied)
         if _refusal(entry, table):
             return None
-        state_of = self._state_at(self._inherited_place(entry), table, entry.system)
+        state_of = self._state_at(self._event_to_replace(entry), table, entry.system)
         stakes = _stakes(entry, table, state_of)
         impact = _impact(entry, stakes, chosen)
         extras = stakes.extras_offered(impact, chosen)
@@ -87,7 +87,7 @@ class Applier:
                 if other.application:
                     self._journal.strike(other.application)
             table = self._tables.read()
-            place = self._inherited_place(entry)
+            place = self._event_to_replace(entry)
             event = _event(entry, table, self._state_at(place, table, entry.system), extras)
             if place:
                 self._journal.correct(place, event)
@@ -101,7 +101,7 @@ class Applier:
             return entry
         if self.offer(entry, self._tables.read()):
             return self.apply(entry)
-        if self._inherited_place(entry) is None:
+        if self._event_to_replace(entry) is None:
             self._journal.keep_place(entry.id)
         return entry
 
@@ -129,7 +129,7 @@ class Applier:
                     self._journal.correct(stored, _event(entry, table, state_then, entry.applied.extras))
             return history.entry(roll_id)
 
-    def _inherited_place(self, entry: Entry) -> StoredEvent | None:
+    def _event_to_replace(self, entry: Entry) -> StoredEvent | None:
         """Return the event in whose place a roll belongs, or None if it belongs at the end of the ledger.
 
         A re-roll, or a roll with reused dice, takes the place of the roll that it replaces. A save keeps the place

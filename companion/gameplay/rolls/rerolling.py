@@ -1,4 +1,7 @@
-"""Who may re-roll a stored roll, what it costs them, and which of its dice stand."""
+"""Who may re-roll a stored roll, what it costs them, and which of its dice stand.
+
+A ``side`` here says whose dice in the roll are meant: ACTOR, OPPONENT or a member's name.
+"""
 
 from msgspec import Struct
 
@@ -14,7 +17,7 @@ from companion.storage.entry import Entry
 class RerollOffer(Struct, frozen=True):
     """A re-roll that the rules give.
 
-    ``side`` is ACTOR, OPPONENT or a member's name. ``refusal`` is why it cannot be taken, and is empty if it can.
+    ``refusal`` is why it cannot be taken, and is empty if it can.
     """
 
     side: str
@@ -36,17 +39,18 @@ def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
     game = table.games.get(entry.system)
     if roll is None:
         return []
+    ways = []  # Each is a side, the label of its re-roll, and why the dice bar it, if they do.
     if roll.reroll:
-        ways = [(ACTOR, roll.reroll, roll.reroll_barred)]
-    else:
-        ways = []
+        ways.append((ACTOR, roll.reroll, roll.reroll_barred))
     # A roll of format 1 did not record whose its dice are, or whether the opponent's forbid it.
     if roll.owners and roll.reroll and roll.shape is Shape.CONTEST:
         ways.append((OPPONENT, f"Their {roll.reroll.lower()}", roll.opponent_reroll_barred))
     if roll.owners and game:
         ways += [(side, label, "") for side, label in game.rerolls.further_offers(roll)]
     if game and game.rerolls.counter and (paying_side := game.rerolls.counter.side):
-        ways = [way for way in ways if _side_of(entry, table, way[0]) == paying_side]
+        ways = [
+            (side, label, barred) for side, label, barred in ways if _side_of_table(entry, table, side) == paying_side
+        ]
     return [_offer(entry, table, *way) for way in ways]
 
 
@@ -95,7 +99,7 @@ def _owner(entry: Entry, table: Table, side: str) -> Character | None:
     return table.characters.get(members.get(side, 0))
 
 
-def _side_of(entry: Entry, table: Table, side: str) -> int:
+def _side_of_table(entry: Entry, table: Table, side: str) -> int:
     """Return whose side of the table someone in a roll is on. An opponent who has no sheet is a foe."""
     is_foe = side == OPPONENT
     if character := _owner(entry, table, side):

@@ -161,9 +161,9 @@ class Evaluator:
         """Work out what one die of a pool adds to a function of whole pools."""
         (inner,) = formula.parts
         is_plain_sum = formula.operation == "sum" and inner.operation in ("die", "symbol")
-        if not (pool.die_by_die or is_plain_sum):
-            cure = f"Write {pool.key} by itself, or make it plain dice"
-            raise InputError(f"{pool.term.formula} is one number, so {formula.operation}(…) cannot read it. {cure}.")
+        if not (pool.is_read_die_by_die or is_plain_sum):
+            advice = f"Write {pool.key} by itself, or make it plain dice"
+            raise InputError(f"{pool.term.formula} is one number, so {formula.operation}(…) cannot read it. {advice}.")
         value = self._value(inner, pool)
         if formula.operation not in ("any", "count"):
             return value
@@ -192,12 +192,12 @@ def _score(one_die: _Value) -> Score:
 def _face(pool: NamedPool, symbol: str) -> _Value:
     """Return the number on one die, or how many of a symbol it shows."""
     marks: tuple[str, ...] = ()
-    if pool.plain:
-        marks = pool.plain.die.marks
+    if pool.plain_dice:
+        marks = pool.plain_dice.die.marks
     if symbol and symbol not in "".join(marks):
         return _constant(0)
     if not marks:
-        return _Value(itemgetter(_DIE), pool.most_value, frozenset([_DIE]))
+        return _Value(itemgetter(_DIE), pool.largest_value, frozenset([_DIE]))
     if symbol:
         numbers = [mark.count(symbol) for mark in marks]
     else:

@@ -162,10 +162,10 @@ class FormulaNames:
             return self.values[name]
         close = difflib.get_close_matches(name, self.names, 1)
         if close:
-            cure = f"Did you mean {close[0]}?"
+            advice = f"Did you mean {close[0]}?"
         else:
-            cure = f"The names so far are: {', '.join(self.names) or 'none'}."
-        raise InputError(f"{quoted(name)} is not known here. {cure}")
+            advice = f"The names so far are: {', '.join(self.names) or 'none'}."
+        raise InputError(f"{quoted(name)} is not known here. {advice}")
 
     @staticmethod
     def _control(key: str) -> Formula:
@@ -230,8 +230,8 @@ def _explained(error: UnexpectedInput, text: str) -> InputError:
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
         return InputError(f"{quoted(text)} is unfinished. Close each bracket, and give each if a then and an else.")
     rest = text[error.pos_in_stream or 0 :]
-    cure = "Write it as in count(dice >= 5) + bonus >= target, and join tests with and, or and not"
-    return InputError(f"this cannot be read from {quoted(rest)} on. {cure}.")
+    advice = "Write it as in count(dice >= 5) + bonus >= target, and join tests with and, or and not"
+    return InputError(f"this cannot be read from {quoted(rest)} on. {advice}.")
 
 
 @cache

@@ -56,7 +56,7 @@ def _toml(text: str) -> dict[str, Any]:
         else:
             line = text.rstrip().rpartition("\n")[2]
         curly = re.search("[“”‘’]", line)
-        cure = "Write each key once, as key = value, with text in quotes"
+        advice = "Write each key once, as key = value, with text in quotes"
         if curly:
-            cure = "Use straight quotes"
-        raise InputError(f"{error}, in {quoted(line.strip())}. {cure}.") from None
+            advice = "Use straight quotes"
+        raise InputError(f"{error}, in {quoted(line.strip())}. {advice}.") from None

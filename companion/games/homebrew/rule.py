@@ -260,8 +260,8 @@ def _listed(pools: tuple[NamedPool, ...]) -> str:
     """List the pools for a caption. Marked dice go by their count and name, as their size says little."""
     words = []
     for pool in pools:
-        if pool.plain and pool.plain.die.marks and pool.label:
-            words.append(f"{pool.plain.count} {pool.label}")
+        if pool.plain_dice and pool.plain_dice.die.marks and pool.label:
+            words.append(f"{pool.plain_dice.count} {pool.label}")
         else:
             words.append(f"{pool.term.formula} {pool.label}".strip())
     return ", ".join(words) or "no dice"

@@ -1,4 +1,4 @@
-"""One table of a TOML file, read so that each mistake names its key and its cure."""
+"""One table of a TOML file, read so that each mistake names its key and how to put it right."""
 
 from __future__ import annotations
 
@@ -34,8 +34,8 @@ class Section:
             return self.path.removesuffix(".")  # A shorthand entry has no inner key to name.
         return f"{self.path}{key[:MOST_QUOTED]}"
 
-    def mistake(self, key: str, cure: str) -> InputError:
-        return InputError(f"{self.where(key)}: {cure}")
+    def mistake(self, key: str, advice: str) -> InputError:
+        return InputError(f"{self.where(key)}: {advice}")
 
     def allow(self, *keys: str) -> None:
         """Refuse any key but these."""
@@ -43,10 +43,10 @@ class Section:
             if key not in keys:
                 close = difflib.get_close_matches(key.lower(), keys, 1)
                 if close:
-                    cure = f"Did you mean {close[0]}?"
+                    advice = f"Did you mean {close[0]}?"
                 else:
-                    cure = f"Remove it, or use one of: {', '.join(keys)}."
-                raise self.mistake(key, f"there is no such key here. {cure}")
+                    advice = f"Remove it, or use one of: {', '.join(keys)}."
+                raise self.mistake(key, f"there is no such key here. {advice}")
 
     def get(self, key: str, kind: type, wanted: str, default: Any) -> Any:
         """Return a key's value, which must be of this ``kind``. ``wanted`` tells the user what to write."""

@@ -201,8 +201,8 @@ def _marks(pool: Section, letters: Collection[str]) -> tuple[str, ...]:
         is_number = number_in(mark) is not None and len(mark) <= len(str(LARGEST_NUMBER))
         is_symbols = len(mark) <= _MOST_SYMBOLS_ON_A_FACE and all(letter in letters for letter in mark)
         if not (is_number or is_symbols or mark == BLANK):
-            cure = f"Write a number of up to 6 digits, {BLANK} for a blank, or up to 4 letters from [symbols]"
-            raise pool.mistake("faces", f"{quoted(mark)} is not a face. {cure}.")
+            advice = f"Write a number of up to 6 digits, {BLANK} for a blank, or up to 4 letters from [symbols]"
+            raise pool.mistake("faces", f"{quoted(mark)} is not a face. {advice}.")
     return marks
 
 

@@ -31,7 +31,7 @@ class KungFuCharacters(CharacterRules):
 
     def setup(self, values: Setup, opponents: Opponents) -> Setup:
         if len(opponents) > 1:
-            return {**values, "against": A_TEAM, "team": TEAM.of(opponents)}
+            return {**values, "against": A_TEAM, "team": TEAM.value_for(opponents)}
         if opponents:
             _, opponents_values = opponents[0]
             return {**values, "against": NO_NUMBER, **as_opponent(opponents_values, FIGHTER)}

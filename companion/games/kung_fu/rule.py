@@ -70,6 +70,10 @@ def _outcome_for_beating(beaten: int, size: int) -> Outcome:
 
 
 def _side(fighter: Fighter, exploding: bool, outranks: bool) -> Side:
+    """Return what one fighter throws: two dice, with one more if Boosted or a Champion and one fewer if Busted.
+
+    A fighter who ``outranks`` the other in Power Level is Boosted. Bonus dice are thrown too, and the lowest dropped.
+    """
     boosted = fighter.boosted or outranks
     kept = 2 + int(boosted) - int(fighter.busted) + int(fighter.champion)
     pool = Pool(kept + fighter.bonus_dice, Die(fighter.die), compound=True)

@@ -113,12 +113,13 @@ class PowerRollCharacters(CharacterRules):
         return ()
 
     def from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
+        """Return what a sheet gives a move: the number to save on, or else the best characteristic that it uses."""
         if own["kind"] == SAVING_THROW:
             if "save_on" in stats:
                 return {"save_on": min(own["save_on"], stats["save_on"])}
             return {}
         best = _best_characteristic(stats, uses)
-        if best is None or own["resisted"]:
+        if best is None or own["resisted"]:  # A resisted move is rolled by its targets, with their own sheets.
             return {}
         values = values_adding(stats[best])
         if excess := values.pop("bonus"):
@@ -147,9 +148,9 @@ class PowerRollCharacters(CharacterRules):
             _, opponents_values = opponents[0]
             setup |= as_opponent(opponents_values, HERO)
         elif is_test_by(values, "group") or is_resisted(values):
-            setup["group"] = GROUP.of(opponents)
+            setup["group"] = GROUP.value_for(opponents)
         elif len(opponents) > 1:
-            setup["targets"] = TARGETS.of(opponents)
+            setup["targets"] = TARGETS.value_for(opponents)
         return setup
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
@@ -186,7 +187,7 @@ def _saves(stats: Stats) -> list[Move]:
     effects = dict.fromkeys(condition.save for condition in conditions_in(stats) if condition.save)
     return [
         Move(
-            id=-100 - zlib.crc32(effect.encode()),
+            id=-100 - zlib.crc32(effect.encode()),  # Stored moves count up from 1, and the built-in ones down from -1.
             name=f"Save against {effect}",
             system=SYSTEM,
             setup={"kind": SAVING_THROW, SAVE_AGAINST: effect},

@@ -225,12 +225,12 @@ def _critical_hit(odds: Odds) -> list[Figure]:
 
 
 def _tag_figures(odds: Odds) -> list[Figure]:
-    return [(f"Any {tag}", odds.tagged(tag)) for tag in (SUCCESS, CONSEQUENCE, REWARD)]
+    return [(f"Any {tag}", odds.chance_tagged(tag)) for tag in (SUCCESS, CONSEQUENCE, REWARD)]
 
 
 def _test_figures(odds: Odds) -> list[Figure]:
     success, *others = _tag_figures(odds)
-    return [success, ("With a hero token", 1 - (1 - odds.tagged(SUCCESS)) ** 2), *others]
+    return [success, ("With a hero token", 1 - (1 - odds.chance_tagged(SUCCESS)) ** 2), *others]
 
 
 def _side(roller: Roller, from_edges: int, sides: int = 10) -> Side:

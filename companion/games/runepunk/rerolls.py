@@ -15,6 +15,7 @@ from companion.engine.outcomes import SUCCESS
 
 
 def _refusal(dice: Sequence[ThrownDie]) -> str:
+    """Return why these dice may not be re-rolled; empty if they may. Only the Chaos die has a name."""
     first_chaos_die = next(die for die in dice if die.name)
     if first_chaos_die.value == 1:
         return "A 1 on the Chaos die forbids re-rolls."
@@ -26,15 +27,15 @@ REROLL = Reroll("Re-roll", _refusal)
 
 def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
     """Return the chance of success, without and with a re-roll."""
-    success = odds.tagged(SUCCESS)
+    success = odds.chance_tagged(SUCCESS)
     barred = _barred(check.actor)
     failure_if_barred = barred.chance(lambda natural: SUCCESS not in check.verdict({NATURAL: natural}).outcome.tags)
-    second_try = 1 - success - failure_if_barred * _barred_chance(check.actor)
-    return [("Any success", success), ("With one re-roll", success + second_try * success)]
+    fails_and_may_reroll = 1 - success - failure_if_barred * _barred_chance(check.actor)
+    return [("Any success", success), ("With one re-roll", success + fails_and_may_reroll * success)]
 
 
 def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
-    win = odds.tagged(SUCCESS)
+    win = odds.chance_tagged(SUCCESS)
     return [
         ("Win", win),
         ("With one re-roll", _actor_rerolling(check)),
@@ -62,6 +63,7 @@ def _actor_rerolling(check: Contest) -> Fraction:
             columns.append(_Cumulative(weights).above(reactions))
         return list(map(sum, zip(*columns, strict=True)))
 
+    # In each case: the chance to win a throw, times one first try plus the chance of getting a second.
     # The weights of barred actions are out of this, counting the chance of being barred at all.
     barred_out_of = barred_actions.total * _dice(check.actor).wild.sides
     first_try = actions.total * barred_out_of

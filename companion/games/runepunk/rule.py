@@ -13,7 +13,8 @@ from companion.games.runepunk.controls import DIFFICULTIES, RunepunkSetup
 from companion.games.runepunk.rerolls import REROLL, contest_figures, solo_figures
 from companion.words import counted
 
-LEVELS = (15, 20, 30, 50)
+_FAILURE_STARTS = 6  # A lower total is a critical failure.
+SUCCESS_LEVEL_STARTS = (15, 20, 30, 50)
 CRITICAL_FAILURE = "critical failure"
 OUTCOMES = (
     Outcome("critical_failure", "Critical failure", "dire", (CRITICAL_FAILURE,)),
@@ -37,14 +38,14 @@ def rule(setup: RunepunkSetup) -> Check:
 
 
 def _outcome(total: int) -> Outcome:
-    return OUTCOMES[bisect_right((6, *LEVELS), total)]
+    return OUTCOMES[bisect_right((_FAILURE_STARTS, *SUCCESS_LEVEL_STARTS), total)]
 
 
 def _contest(action: Side, modifier: int, per_level: int) -> Contest:
     """Return a contest in which the reaction adds ``modifier``, and ``per_level`` for each level of success."""
     own_modifier = ("modifier", modifier)
     reaction_by_level = []
-    for level in range(len(LEVELS) + 1):
+    for level in range(len(SUCCESS_LEVEL_STARTS) + 1):
         reaction_by_level.append(_side(own_modifier, (f"against Success {level}:", level * per_level)))
     opponent = _side(own_modifier)
     if per_level:
@@ -52,7 +53,7 @@ def _contest(action: Side, modifier: int, per_level: int) -> Contest:
     contest = Contest(
         actor=action,
         opponent=opponent,
-        answer=lambda total: reaction_by_level[bisect_right(LEVELS, total)],
+        answer=lambda total: reaction_by_level[bisect_right(SUCCESS_LEVEL_STARTS, total)],
         standing=lambda total: _outcome(total).label,
         reroll=REROLL,
     )
@@ -72,8 +73,8 @@ def _squad(minion: Solo, size: int) -> Crowd:
 
     def figures(odds: Odds) -> list[Figure]:
         _, one_minions_odds = odds.parts[0]
-        no_critical_failure = (1 - one_minions_odds.tagged(CRITICAL_FAILURE)) ** size
-        return [("Any success", odds.tagged(SUCCESS)), ("Any critical failure", 1 - no_critical_failure)]
+        no_critical_failure = (1 - one_minions_odds.chance_tagged(CRITICAL_FAILURE)) ** size
+        return [("Any success", odds.chance_tagged(SUCCESS)), ("Any critical failure", 1 - no_critical_failure)]
 
     return Crowd(
         members=tuple((f"Minion {number}", minion) for number in range(1, size + 1)),
@@ -90,5 +91,5 @@ def _squad(minion: Solo, size: int) -> Crowd:
 
 def _side(*modifiers: tuple[str, int]) -> Side:
     """Return 3d6 and the Chaos die, which stops exploding once the modified total has reached the highest level."""
-    ceiling = LEVELS[-1] - sum(amount for _, amount in modifiers)
+    ceiling = SUCCESS_LEVEL_STARTS[-1] - sum(amount for _, amount in modifiers)
     return Side(CappedExplosion(Pool(3, Die(6)), Die(8), "Chaos die", ceiling), modifiers)

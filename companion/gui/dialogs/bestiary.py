@@ -81,7 +81,7 @@ class Bestiary(Dialog):
         if self._found:
             monster = self._found[self.list.currentRow()]
             number = self._number.box.value()
-            bring = partial(monsters.brought, monster_id=monster.id, number=number)
+            bring = partial(monsters.characters_to_bring, monster_id=monster.id, number=number)
             self.attempt(lambda: self._campaign.edit(lambda editor: editor.rearrange(f"bring {monster.name}", bring)))
             self.search.setFocus()
             self.search.selectAll()

@@ -44,7 +44,7 @@ class CampaignSettings(Dialog):
         played = self._switch(game, in_campaign=True)
         played.setProperty("role", "strong")
         layout = column(played, gap=2)
-        values = game.salvage(self._opened.house_rules.get(game.id, {}))
+        values = game.whole_setup_from(self._opened.house_rules.get(game.id, {}))
         for control in game.controls:
             if control.layer is Layer.HOUSE:
                 field = field_for(control, self._context.theme)

@@ -30,7 +30,9 @@ class LuckDialog(Dialog):
         rollers = [character for character in context.campaign.campaign.roster.everyone() if table.knows(character.id)]
         self.who.offer({None: "The whole table"} | {roller.id: roller.name for roller in rollers})
         self.dice.offer({False: "The app’s dice", True: "Real dice"})
-        self.dice.setCurrentIndex(not table.of(None, real=False).faces and bool(table.of(None, real=True).faces))
+        self.dice.setCurrentIndex(
+            not table.luck_of(None, real=False).faces and bool(table.luck_of(None, real=True).faces)
+        )
         self.verdict = label(role="title", wrap=True)
         self.outcomes = CountChart(context.theme, "Outcomes seen")
         self.faces = CountChart(context.theme, "Faces seen")
@@ -52,7 +54,7 @@ class LuckDialog(Dialog):
 
     @property
     def _luck(self) -> Luck:
-        return self._table.of(self.who.currentData(), self.dice.currentData())
+        return self._table.luck_of(self.who.currentData(), self.dice.currentData())
 
     def _refresh(self) -> None:
         luck = self._luck

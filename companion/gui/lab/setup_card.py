@@ -126,7 +126,7 @@ class LabSetupCard(Card):
             source = f"{roll.character.name} · {roll.what or roll.game.title}"
         if len(roll.targets) == 1:
             source += f" against {roll.targets[0].name}"
-        self._put(self._shown_place, LabSetup(roll.game, roll.game.salvage(roll.setup), source=source))
+        self._put(self._shown_place, LabSetup(roll.game, roll.game.whole_setup_from(roll.setup), source=source))
 
     def _copy(self) -> None:
         self.setups.append(replace(self.setups[self._shown_place]))
@@ -158,4 +158,4 @@ class LabSetupCard(Card):
 def _moved_to(game: Game, setup: LabSetup) -> LabSetup:
     if game is setup.game:
         return setup
-    return LabSetup(game, game.salvage(setup.draft))
+    return LabSetup(game, game.whole_setup_from(setup.draft))

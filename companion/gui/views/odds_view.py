@@ -74,8 +74,8 @@ class OddsView(QWidget):
     ) -> None:
         """Chart the odds, with an outline of the ``compared`` odds and a pointer at the ``marked`` total."""
         self._last = odds, marked
-        self.outcomes.setVisible(odds.by_outcome)
-        if odds.by_outcome:
+        self.outcomes.setVisible(odds.shown_by_outcome)
+        if odds.shown_by_outcome:
             self.outcomes.show_odds(odds, compared, previewing)
         self._show_effects(odds, forecast)
         self._show_parts(odds, forecast, with_parts)

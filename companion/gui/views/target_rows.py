@@ -258,4 +258,4 @@ def _chance_against(target_name: str, odds: Odds | None) -> str:
     if odds is None:
         return "…"
     own_odds = dict(odds.parts).get(target_name, odds)
-    return percent(own_odds.tagged(SUCCESS), 1)
+    return percent(own_odds.chance_tagged(SUCCESS), 1)

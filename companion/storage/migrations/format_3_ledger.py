@@ -77,6 +77,7 @@ class LedgerBuilder:
         )
 
     def store_present_state(self) -> None:
+        """Write each holder's trackers as the events have left them."""
         by_holder: defaultdict[int, Json] = defaultdict(dict)
         for (holder, system), trackers in self._states.items():
             if trackers:
@@ -85,6 +86,7 @@ class LedgerBuilder:
             self._connection.execute("INSERT INTO trackers VALUES (?, ?)", (holder, json.dumps(by_system)))
 
     def _bridge(self, holder: int, system: str, wanted: Json) -> None:
+        """Store an unlisted event that takes a holder's trackers to the ``wanted`` values, if they are not there."""
         state = self._states[holder, system]
         gap = Transition.between(holder, system, {key: state.get(key) for key in wanted}, wanted)
         if gap.after:
@@ -92,6 +94,7 @@ class LedgerBuilder:
             self._store({"cause": "conversion", "words": "", "steps": [step]}, [gap])
 
     def _store(self, event: Json, transitions: Sequence[Transition], at: str | None = None) -> int:
+        """Write an event and its steps, move the trackers on unless it is struck out, and return its id."""
         struck = bool(event.get("struck"))
         names = [step["name"] for step in event["steps"]]
         columns = (
@@ -143,6 +146,7 @@ class LedgerBuilder:
             changes += _condition_changes(before["conditions"] or [], after["conditions"] or [])
         if "counters" in after:
             changes.append(_counter_change(before["counters"] or {}, after["counters"] or {}, bridging))
+        # A hit may have given a condition that the target already had, which the snapshots cannot show.
         had = self._states[transition.holder, transition.system].get("conditions", [])
         for condition in after.get("conditions") or had:
             gain = {"change": "gain", "condition": condition}

@@ -22,13 +22,13 @@ _Amounts = tuple[tuple[str, int], ...]
 class Creature(Struct, frozen=True, cache_hash=True):
     """A creature in a fight. A number that is not on its sheet is None.
 
-    For a squad, ``minion`` is one minion's Stamina, and ``stamina`` is the whole pool.
+    For a squad, ``stamina_per_minion`` is one minion's Stamina, and ``stamina`` is the whole pool.
     """
 
     scores: _Amounts = ()
     stamina: int | None = None
-    full: int | None = None
-    minion: int | None = None
+    full_stamina: int | None = None
+    stamina_per_minion: int | None = None
     immunities: _Amounts = ()
     weaknesses: _Amounts = ()
     conditions: tuple[Condition, ...] = ()
@@ -43,8 +43,8 @@ class Creature(Struct, frozen=True, cache_hash=True):
 
     def standing(self, stamina: int) -> int:
         """Return how many are up at that Stamina."""
-        if self.minion:
-            return math.ceil(max(0, stamina) / self.minion)
+        if self.stamina_per_minion:
+            return math.ceil(max(0, stamina) / self.stamina_per_minion)
         return int(stamina > 0)
 
     @property
@@ -90,8 +90,8 @@ def _creature(sheet: bytes) -> Creature:
     return Creature(
         scores=tuple((key, stats[key]) for key in CHARACTERISTICS if key in stats),
         stamina=stats.get("stamina", full),
-        full=full,
-        minion=minion,
+        full_stamina=full,
+        stamina_per_minion=minion,
         immunities=_amounts(stats.get("immunities")),
         weaknesses=tuple(weaknesses),
         conditions=conditions,

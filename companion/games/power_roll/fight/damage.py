@@ -80,9 +80,9 @@ def _instances(effect: Effect, attack: Attack, faces: Faces) -> list[tuple[int, 
 
 def _capped(amounts: list[int], attack: Attack) -> list[int]:
     """Limit the damage to one minion. An area takes no more from a minion than its own Stamina."""
-    if not (attack.area and attack.target.minion):
+    if not (attack.area and attack.target.stamina_per_minion):
         return amounts
-    room = attack.target.minion
+    room = attack.target.stamina_per_minion
     capped = []
     for amount in amounts:
         capped.append(min(amount, room))

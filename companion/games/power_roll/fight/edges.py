@@ -210,14 +210,17 @@ def _cause(source: Source, joined_by: str = " is ") -> str:
 
 
 def _own_conditions(situation: Situation, creature: Creature, strike: bool) -> Iterator[Source]:
+    """Yield the banes that the roller's own conditions give. ``creature`` is the roller."""
     name = situation.roller.name
     targets = situation.targets
     for key in ("prone", "restrained", "weakened"):
-        if creature.conditions_named(key) and (key != "prone" or strike):
+        hinders_this_roll = strike or key != "prone"  # Being prone hinders only strikes.
+        if creature.conditions_named(key) and hinders_this_roll:
             yield Source(-1, _IGNORE_OWN[key], key, name)
     for target in targets:
         if any(_is_from(fear, target) for fear in creature.conditions_named("frightened")):
             yield Source(-1, _IGNORE_OWN["frightened"], f"frightened of {target.name}", name, target.name)
+    # These two hinder an ability unless it targets whoever gave them. An attempt to escape one is not hindered by it.
     for key, amount in (("taunted", -2), ("grabbed", -1)):
         if targets and key != situation.escapes and (spared := _source_left_out(creature, key, situation)):
             yield Source(amount, _IGNORE_OWN[key], f"{key} by {spared.name}", name)

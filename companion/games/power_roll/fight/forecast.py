@@ -9,7 +9,7 @@ from math import prod
 
 from msgspec import Struct
 
-from companion.dice.work_budget import spend
+from companion.dice.work_budget import charge_work
 from companion.engine.chances import Odds
 from companion.engine.effects.clauses import Clause, DamageDice, Effect, Faces, sums_of
 from companion.engine.stakes import Prospect
@@ -67,7 +67,7 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
             dice.update(*(tier.dice for tier, _ in possible))
         if ways_to_fall(dice) > MOST_DAMAGE_SUMS:
             return ()
-        spend(_STEPS_PER_FALL * ways_to_fall(dice) * len(possible_tiers))
+        charge_work(_STEPS_PER_FALL * ways_to_fall(dice) * len(possible_tiers))
         dropped = _dropped(possible_tiers, tuple(sorted(dice)))
         for number, weight in dropped.items():
             chances[number] = chances.get(number, 0) + case_chance * Fraction(weight, dropped.total())
@@ -91,7 +91,7 @@ def potency_names(clause: Clause) -> list[str]:
 
 
 @lru_cache(maxsize=64)
-def _falls(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
+def _possible_sums(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
     """Return each way that the sets of dice can add up, with its weight."""
     falls: list[tuple[Faces, int]] = []
     for case in product(*(sums_of(dice).weights.items() for dice in all_dice)):
@@ -102,11 +102,11 @@ def _falls(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
 
 @lru_cache(maxsize=1024)
 def _tier(effect: Effect, attack: Attack) -> _Tier:
-    spend(_STEPS_PER_FALL * (ways_to_fall(effect.dice) - 1))
+    charge_work(_STEPS_PER_FALL * (ways_to_fall(effect.dice) - 1))
     damages = []
     weights = []
     drops_by_sums: dict[tuple[int, ...], int | None] = {}
-    for faces, weight in _falls(effect.dice):
+    for faces, weight in _possible_sums(effect.dice):
         damage = damage_of(effect, attack, faces)
         drops = None
         if damage is not None:
@@ -114,7 +114,12 @@ def _tier(effect: Effect, attack: Attack) -> _Tier:
         damages.append(damage)
         weights.append(weight)
         drops_by_sums[tuple(faces.values())] = drops
-    return _Tier(_mean(damages, weights), _mean(list(drops_by_sums.values()), weights), effect.dice, drops_by_sums)
+    return _Tier(
+        _weighted_mean(damages, weights),
+        _weighted_mean(list(drops_by_sums.values()), weights),
+        effect.dice,
+        drops_by_sums,
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -124,12 +129,12 @@ def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) ->
     chance_by_name = {}
     for clause in tested_clauses:
         for name in potency_names(clause):
-            chance_by_name[name] = _mean([_landed(effect, attack, name) for effect in effects], weights)
+            chance_by_name[name] = _weighted_mean([_landed(effect, attack, name) for effect in effects], weights)
     return Prospect(
-        damage=_mean([tier.damage for tier in tiers], weights),
-        drops=_mean([tier.drops for tier in tiers], weights),
+        damage=_weighted_mean([tier.damage for tier in tiers], weights),
+        drops=_weighted_mean([tier.drops for tier in tiers], weights),
         potencies=tuple(chance_by_name.items()),
-        squad=attack.target.minion is not None,
+        squad=attack.target.stamina_per_minion is not None,
     )
 
 
@@ -143,7 +148,7 @@ def _landed(effect: Effect, attack: Attack, name: str) -> int | None:
     return 0
 
 
-def _mean(values: Sequence[int | Fraction | None], weights: Sequence[int]) -> Fraction | None:
+def _weighted_mean(values: Sequence[int | Fraction | None], weights: Sequence[int]) -> Fraction | None:
     """Return a weighted mean, or None if a value that can come up is unknown."""
     summed: int | Fraction = 0
     for value, weight in zip(values, weights, strict=True):
@@ -171,7 +176,7 @@ def _by_one_throw(odds_by_target: Sequence[Odds]) -> Iterator[tuple[Fraction, li
 def _dropped(targets: Sequence[Sequence[tuple[_Tier, int]]], dice: tuple[DamageDice, ...]) -> Counter[int]:
     """Return the weight of each number dropped. The targets are independent once the damage dice have fallen."""
     dropped: Counter[int] = Counter()
-    for faces, faces_weight in _falls(dice):
+    for faces, faces_weight in _possible_sums(dice):
         ways_by_number = {0: faces_weight}
         for tiers in targets:
             with_this_target: dict[int, int] = {}

@@ -225,7 +225,7 @@ class DrawSteelStakes(WoundingStakes):
     def _conditions_gained(self, effect: Effect, attack: Attack) -> list[GainCondition]:
         # Minions who fall take their conditions with them.
         unless_dropped = 0
-        if attack.target.minion:
+        if attack.target.stamina_per_minion:
             unless_dropped = attack.minions
         gained = []
         for clause in effect.clauses:
