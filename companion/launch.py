@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Open the window, or run the command that the arguments name. Return the exit status."""
     if arguments is None:
         arguments = sys.argv[1:]
     if not arguments:

@@ -74,6 +74,7 @@ def parse_json(text: str) -> Any:
 
 
 def _is_too_deep(document: Any) -> bool:
+    """Return whether lists and tables nest past the limit. It goes level by level, so as not to recurse."""
     level = [document]
     for _ in range(MOST_NESTING + 1):
         next_level: list[Any] = []

@@ -193,6 +193,7 @@ def _roll(options: Namespace) -> None:
 
 
 def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
+    """Print a roll as the GM sees it, in lines of text or as JSON."""
     view = gm_view(entry, tables.last_read)
     if as_json:
         print(json.dumps(ExportedRoll(entry, view).as_json()))
@@ -225,8 +226,9 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
 
 
 def _history(options: Namespace) -> None:
+    """Print the campaign's history in the form that was asked for."""
     if options.form == "csv" and isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(newline="")
+        sys.stdout.reconfigure(newline="")  # CSV has line endings of its own, which Windows would double.
     with _campaign() as campaign:
         form = options.form or "text"
         events = options.events or form in FORMS_WITH_EVENTS

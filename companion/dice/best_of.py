@@ -45,6 +45,7 @@ class BestOf(Term):
         return counting
 
     def written(self, pool_texts: Iterator[str]) -> str:
+        """Return the term as ``max(a, b)`` or ``min(a, b)``; or, if several are kept, as ``{a, b, c}kh2``."""
         terms = ", ".join(term.written(pool_texts) for term in self.terms)
         function = "min"
         keep_rule = "kl"
@@ -60,6 +61,7 @@ class BestOf(Term):
         return sum(self._best(lows)), sum(self._best(highs))
 
     def distribution(self) -> Distribution:
+        """Work out the sum by adding one term at a time, and remembering only the best values so far."""
         # The number of ways to reach each set of best values, among the terms so far.
         ways_by_best: dict[tuple[int, ...], int] = {(): 1}
         for term in self.terms:

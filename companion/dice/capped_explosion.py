@@ -87,6 +87,7 @@ def shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...]
 
 
 def _shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...], int]:
+    """Return the weight of each set of sums that one throw gives terms which differ only in their ceilings."""
     bases = terms[0].base.distribution().weights
     wild = terms[0].wild
     deepest = max(term.explosions(min(bases)) for term in terms)

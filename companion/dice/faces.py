@@ -87,6 +87,7 @@ class TypedFaces(FaceSource):
         self._used = 0
 
     def next(self, wanted: Wanted) -> Draw:
+        """Return the next typed face. When they run out, turn to the other source, or ask for one more."""
         if self._used == len(self._faces):
             if self._rest:
                 return self._rest.next(wanted)

@@ -54,6 +54,7 @@ def _digits(numerator: int, denominator: int, places: int) -> str:
 
 
 def _large_number(number: int) -> str:
+    """Return a number in few words, such as "12,345", "1.2 million" or "3.4e15"."""
     if number < 10**6:
         return f"{number:,}"
     for size, name in ((10**6, "million"), (10**9, "billion"), (10**12, "trillion")):

@@ -91,6 +91,7 @@ class Arithmetic(Term):
         return self.left.which_pools_count(pool_values) + self.right.which_pools_count(pool_values)
 
     def written(self, pool_texts: Iterator[str]) -> str:
+        """Return the two sides and the symbol, with brackets round a side wherever its own sum would be misread."""
         if self.symbol in "+-":
             left = self.left.written(pool_texts)
         else:

@@ -96,6 +96,7 @@ class _Chain:
         return Wanted(self._next_slot, self.pool.die, description)
 
     def dice(self) -> list[ThrownDie]:
+        """Return the dice to show: any that were re-rolled, and then each throw, or one die if the throws compound."""
         die = self.pool.die
         name = self.pool.name
         dice = [ThrownDie(die.name, (face,), kept=False, rerolled=True, slot=slot) for face, slot in self.discarded]

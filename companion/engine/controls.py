@@ -272,6 +272,7 @@ class Members(Control):
         return True
 
     def validate(self, value: object) -> list[dict[str, Any]] | None:
+        """Return a list of members with each one checked, or None for no list. Raise InputError if it is not one."""
         if value is None:
             return None
         refusal = InputError(f"{self.key} must be {self.allowed}; not {quoted(value)}.")
@@ -283,6 +284,7 @@ class Members(Control):
         return [self._validated_member(member) for member in value]
 
     def _validated_member(self, member: Setup) -> dict[str, Any]:
+        """Return one member with each field checked by its control. The other keys, "name" and "roll", are text."""
         fields = {field.key: field for field in self.fields}
         validated = {}
         for key, value in member.items():

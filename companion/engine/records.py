@@ -52,6 +52,7 @@ class Amounts(Record):
     shape: Any = Annotated[dict[ShortText, Annotated[int, Meta(ge=0, le=9999)]], Meta(max_length=MOST_LISTED)]
 
     def parse(self, text: str) -> object:
+        """Read text such as "fire 5, cold 3". Other text is returned as it is, for validation to refuse."""
         amounts = {}
         for part in re.split("[,;]", text):
             if not part.strip():

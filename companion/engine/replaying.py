@@ -52,6 +52,7 @@ def trackers_after(fight: FightRules | None, sheet: Stats, trackers: Stats, chan
 
 
 def _counters_after(counters: dict[str, int], change: CounterChange) -> dict[str, int]:
+    """Return the counters after a change. Adding to or spending one that nobody is counting does nothing."""
     if isinstance(change, SetCounter):
         if change.count is None:
             return {name: count for name, count in counters.items() if name != change.name}

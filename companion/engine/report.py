@@ -190,6 +190,7 @@ def totals_giving(odds: Odds, outcome: Outcome) -> str:
 
 
 def _range_words(low: int, high: int, from_bottom: bool, to_top: bool) -> str:
+    """Return a range of totals in words. It is open at an end where it reaches the lowest or highest possible."""
     if from_bottom and to_top:
         return "any total"
     if low == high:

@@ -89,6 +89,7 @@ def roll_game(
 
 
 def _shape_of(check: Check) -> Shape:
+    """Return which kind of roll a check makes, which decides how its result is laid out."""
     if isinstance(check, Solo):
         return Shape.SOLO
     if isinstance(check, Contest):

@@ -173,6 +173,7 @@ def wording(effect: Effect, numbers: Numbers, faces: Faces | None) -> Wording:
 
 @lru_cache(maxsize=1024)
 def _wording(effect: Effect, known: tuple[tuple[str, int], ...], thrown: tuple[tuple[DamageDice, int], ...]) -> Wording:
+    """Return an effect's damage and the rest of it in words, with the ``known`` scores and ``thrown`` dice put in."""
     numbers = dict(known)
     faces = dict(thrown)
     rest = []

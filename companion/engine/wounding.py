@@ -25,6 +25,7 @@ class WoundingStakes(Stakes):
         return affected or [NO_TARGET]
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
+        """Return what an outcome does to one target: its damage, unless the text is unclear, and its conditions."""
         effect = self.effects.get(outcome, Effect())
         changes: list[Change] = []
         if not effect.unreadable:

@@ -191,6 +191,10 @@ class _Merger:
         return replace(hero, moves=_with_old_ids_and_order(hero.moves, known.moves))
 
     def _remark_on_renewal(self, known: Character, new: Character, hero: Character) -> None:
+        """Report what a newer file changes unexpectedly.
+
+        ``known`` is the character as stored, ``new`` is what the file has, and ``hero`` is the two merged.
+        """
         remarks = self._report.remarks
         if known.name.casefold() != new.name.casefold():
             remarks.append(f"{known.name} is called {new.name} in the file.")

@@ -30,6 +30,7 @@ class Report:
 
     @property
     def summary(self) -> str:
+        """A few sentences on what the import did, and on any file that was not in UTF-8."""
         sentences = [self._counts()]
         if self.skipped:
             sentences.append(f"{counted(len(set(self.skipped)), 'thing')} skipped.")

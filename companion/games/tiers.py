@@ -48,6 +48,7 @@ def rule(setup: TiersSetup) -> Solo:
 
 
 def _start(tier: int) -> Number:
+    """Return the control for the total at which a tier starts. It is offered only while there is such a tier."""
     return Number(
         key=f"tier_{tier}",
         label=f"Tier {tier} from",

@@ -42,6 +42,7 @@ class Context:
         self.theme.apply()
 
     def close(self) -> None:
+        """Remember what is selected, stop all work in the background, and close the campaign."""
         with self.notice.explaining():
             self.campaign.remember()
         self.sharing.close()

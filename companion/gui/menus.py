@@ -137,6 +137,7 @@ def _fill_file(items: _Menu) -> None:
 
 
 def _fill_table(items: _Menu) -> None:
+    """Fill the Table menu: rolling, the game's shared counters, phones, and the history."""
     menu = items.menu
     parts = items.parts
     items.keyed("R&oll", "roll")
@@ -149,6 +150,7 @@ def _fill_table(items: _Menu) -> None:
     fight = parts.characters.fight
     for counter in game.counters:
         if counter.side:
+            # The item's key is the first letter of its last word.
             first_words, space, last_word = literal(counter.name).rpartition(" ")
             add_command(menu, f"{first_words}{space}&{last_word}…", partial(fight.ask_count, counter))
     if game.montage:
@@ -166,6 +168,7 @@ def _fill_table(items: _Menu) -> None:
 
 
 def _fill_characters(items: _Menu) -> None:
+    """Fill the Characters menu: undo, the roster, the chosen character, and their moves."""
     menu = items.menu
     characters = items.parts.characters
     selection = items.parts.context.selection.now

@@ -31,6 +31,7 @@ def report_start_failure(log: ErrorLog, cause: str, error: BaseException | None 
 
 
 def _missing_libraries() -> str:
+    """Return advice on installing what Qt lacks to reach a Linux display; empty if that is not the trouble."""
     if sys.platform != "linux" or not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         return ""
     platform = "wayland"

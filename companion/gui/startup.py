@@ -44,6 +44,8 @@ def start_collecting() -> GarbageCollector:
 
 
 def _application(fail: Callable[[str], int]) -> QApplication:
+    """Return Qt's application. If there is no display to reach, report that with ``fail`` and exit."""
+
     def leave_before_qt_aborts(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
             os._exit(fail("The display does not answer."))

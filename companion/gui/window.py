@@ -132,8 +132,8 @@ class Window(QMainWindow):
     def _lay_out(self) -> None:
         middle = column(self.montage, self.odds, self.result, gap=_BETWEEN_CARDS, grow=self.odds)
         body = row(self.roster, self.setup, middle, self.log, gap=_BETWEEN_CARDS)
-        body.setStretch(2, 9)
-        body.setStretch(3, 4)
+        body.setStretchFactor(middle, 9)
+        body.setStretchFactor(self.log, 4)
         self.tabs = Tabs(self.context, holder(body))
         layout = column(
             row(self.tabs, self._show_odds, self.phones.strip, grow=self.tabs),

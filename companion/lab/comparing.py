@@ -61,6 +61,7 @@ def _every_outcome(question: Question) -> Iterator[Study]:
         name = outcomes[rows_to_tell[0]].label
 
     def conclude(done: Study) -> Study:
+        """Return the study with a finding that gives, for each setup, the summed chance of the rows to tell."""
         figures = done.figures
         clauses = []
         for column in range(len(done.columns)):

@@ -72,6 +72,7 @@ class Question:
 
     @cached_property
     def axes(self) -> list[Axis]:
+        """What is really varied: each requested control that these setups have, over a span within its limits."""
         axes: list[Axis] = []
         for requested in self.varied:
             if variable := self.variables_beside(axes).get(requested.key):

@@ -127,6 +127,7 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
 
 
 def _tidied_move(move: Move) -> Move:
+    """Return a move with its texts tidied and its empty outcomes dropped. Text that is too long is refused."""
     effects = {outcome: tidy(text, "An outcome’s text", MOST_EFFECT) for outcome, text in move.effects.items()}
     return replace(
         move,

@@ -151,6 +151,7 @@ class Database:
             copy_campaign(self.path, target, abandoned)
 
     def _prepare(self, lock_timeout: float, remembered: migrations.Remembered) -> None:
+        """Check that the file is sound, make its writes safe, and bring it up to the current format."""
         # On macOS, a plain sync leaves the data in the drive's own cache. Elsewhere this does nothing.
         self.run("PRAGMA fullfsync = ON")
         version = self._version()

@@ -127,6 +127,7 @@ class Events:
         return bool(self._db.value(sql, holder, system, event_id))
 
     def select(self, clause: str, *parameters: object) -> list[StoredEvent]:
+        """Return the events that an SQL ``WHERE`` clause picks, each with its steps."""
         events = []
         with self._db.reading():
             rows = self._db.run(f"SELECT id, at, after_roll, event FROM events WHERE {clause}", parameters)

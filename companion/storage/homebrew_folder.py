@@ -79,6 +79,7 @@ class HomebrewFolder:
         return stamps
 
     def _read(self, path: Path) -> None:
+        """Read one file into its game. If it has a mistake, note that, and keep the game as it was last read."""
         # Imported here so that a table with no homebrews never waits for the readers to load.
         from companion.games.homebrew.reading import read_homebrew
 

@@ -73,6 +73,7 @@ class Ledger:
         return {roll_id for (roll_id,) in rows if roll_id is not None}
 
     def _write_event(self, event: Event, event_id: int | None) -> int:
+        """Write an event without its steps, over the one with this id or else as a new one. Return its id."""
         columns = event.roll_id, event.cause, event.struck, _search_text(event), encoded(replace(event, steps=()))
         if event_id:
             sql = "UPDATE events SET roll_id = ?, cause = ?, struck = ?, search = ?, event = ? WHERE id = ?"
@@ -87,6 +88,7 @@ class Ledger:
         return int(self._db.value("SELECT last_insert_rowid()"))
 
     def _write_step(self, event_id: int, event: Event, step: Step) -> None:
+        """Write one step with the trackers before and after it. A step that is struck out changes nothing."""
         before = self._events.trackers_before(event_id, step.holder, step.system)
         after = before
         if not event.struck:

@@ -28,6 +28,7 @@ def escaped_by_name(system: str, move_name: str) -> str:
 
 
 def _shape(roll: Roll, system: str) -> Shape:
+    """Tell which kind of roll a stored one is, since older formats did not record that."""
     if roll.margin is not None:
         return Shape.CONTEST
     if not roll.parts:

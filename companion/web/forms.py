@@ -162,6 +162,7 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
 
 
 def _targets(player: PlayerSession) -> list[View]:
+    """Return the foes that a phone can target, each with as much of their state as that player may see."""
     game = player.own.game
     targeted_ids = player.own.resolved.members.values()
     targets = []
@@ -188,6 +189,7 @@ def _odds_by_option(player: PlayerSession, offered: Offered, allowance: Allowanc
 
 
 def _worth(player: PlayerSession, roll: ResolvedRoll, audience: Audience, allowance: Allowance) -> Worth:
+    """Return what a move is worth to a player: nothing if its odds are hidden, and unknown if it is refused."""
     if not audience.sees_odds(roll):
         return Worth("", "")
     stakes = audience.stakes(roll)

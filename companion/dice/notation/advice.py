@@ -116,6 +116,7 @@ def refuse_hidden_rules(text: Text, can_roll: CanRoll) -> None:
 
 
 def _refuse_rule_in_words(text: Text, can_roll: CanRoll) -> None:
+    """Refuse words after a roll that sound like a rule, as they would be taken for a comment and ignored."""
     rules = list(_RULE_IN_WORDS.finditer(without_labels(text.words)))
     if not rules:
         return
@@ -127,9 +128,11 @@ def _refuse_rule_in_words(text: Text, can_roll: CanRoll) -> None:
 
 
 def _refuse_numbers_after_words(text: Text, can_roll: CanRoll) -> None:
+    """Refuse dice or a sum that follow plain words, as they would be taken for a comment and ignored."""
     found = _COULD_COUNT.search(text.words)
     if found is None:
         return
+    # Put the leading words in brackets, which makes them a label and lets what follows count.
     words_as_label = re.sub(r"^[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", r"[\g<0>]", text.words)
     advice = _offered({text.typed[: len(text.expression)] + words_as_label: ""}, can_roll)
     if re.match(r"(?:vs\.?|versus|against|dc|ac)\s*[0-9]", text.words, re.IGNORECASE):

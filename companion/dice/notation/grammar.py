@@ -111,6 +111,7 @@ def _can_roll(typed: str) -> bool:
 
 
 def _check_advantage(text: Text, d20s: Sequence[Pool]) -> None:
+    """Refuse ``adv`` or ``dis`` unless it is written once, on a roll that has exactly one plain d20."""
     if len(text.advantages) > 1:
         advice = "write adv or dis once. Together they cancel, so then write neither."
         raise NotationError(text.advantages[1].position, advice)
@@ -135,6 +136,7 @@ def _parser() -> Lark:
 
 
 def _check_nesting(text: str) -> None:
+    """Refuse brackets, or a run of signs, that go deeper than the limit. This is done before any parsing."""
     depth = 0
     too_many_signs = rf"(?:[-+]\s*){{{MOST_NESTING + 1}}}"
     # Labels are matched only to skip the brackets inside them.
@@ -330,6 +332,7 @@ class _Builder(Transformer[Token, Any]):
         return pool
 
     def _with_explosion(self, pool: Pool, word: Token, condition: range | None) -> Pool:
+        """Return the pool with the explosion that ``word`` spells. With no ``condition``, the top face explodes."""
         if condition is None:
             condition = pool.die.top
         elif re.match(r"\s+[0-9]", self._text[word.end_pos :]):
@@ -372,6 +375,7 @@ def _keep(word: Token, number: Token | None) -> Keep:
 
 
 def _die(token: Token) -> Die:
+    """Return the die that a token such as ``d6``, ``dF`` or ``d%`` names."""
     size = token[1:].strip().lower()
     if size == "f":
         return FUDGE
@@ -418,6 +422,7 @@ def _spelled(pool: Pool) -> str:
 
 
 def _spelled_explosion(pool: Pool) -> str:
+    """Return how a pool's explosions are written: ``!``, with another if they compound and ``o`` for only once."""
     text = "!"
     if pool.compound:
         text = "!!"

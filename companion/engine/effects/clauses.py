@@ -132,6 +132,7 @@ class Clause(Struct, frozen=True):
         return words
 
     def words_besides_damage(self) -> str:
+        """Return the clause's words with its damage left out, along with the words that joined the damage on."""
         words = ""
         for place in range(0, len(self.pieces), 2):  # The pieces in between are joining words.
             piece = self.pieces[place]

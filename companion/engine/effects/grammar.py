@@ -139,6 +139,7 @@ class _Reader:
         return 0 < len(words) <= MOST_NAME and not (known or _OTHERS.search(words))
 
     def _potency(self, phrase: Phrase) -> Potency | None:
+        """Return the potency that a phrase such as "M < WEAK" or "A < 2" gives, or None if it tests nothing."""
         if not phrase.tested:
             return None
         *_, score_word = phrase.tested.casefold().replace("<", " ").split()

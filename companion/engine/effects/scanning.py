@@ -132,6 +132,7 @@ class _Scanner:
         return self.take("condition")
 
     def _terms(self) -> tuple[DamageTerm, ...]:
+        """Read the parts of an amount of damage, such as "2d6 + 3 + M". Return none if no amount starts here."""
         self.take("takes")
         first = self._term()
         if first is None:
@@ -144,6 +145,7 @@ class _Scanner:
         return tuple(terms)
 
     def _term(self) -> DamageTerm | None:
+        """Read one part of an amount: dice, a score or a multiple of one, or a number."""
         if dice := self.take("dice"):
             return DamageTerm(dice=dice)
         if times := self.take("times"):

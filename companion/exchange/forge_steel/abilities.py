@@ -56,6 +56,7 @@ class Abilities:
         ]
 
     def _owned(self) -> Iterator[Node]:
+        """Yield the abilities that the hero's features grant, and then those chosen from the class's list."""
         yield from (node.node("ability") for node in self._features.data_of_type("Ability"))
         class_abilities = list(_class_abilities(self._hero.node("class")))
         # Reversed, so that the first of several with one id wins.

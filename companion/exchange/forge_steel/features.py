@@ -42,6 +42,7 @@ class Features:
         return kits
 
     def _add(self, features: Iterable[Node]) -> None:
+        """File each feature under its type, with those inside it. Some must wait until all the others are known."""
         for feature in filter(None, features):
             kind = feature.text("type")
             self._by_type[kind].append(feature)

@@ -19,6 +19,7 @@ class HeroNumbers:
 
     @cached_property
     def scores(self) -> dict[str, int]:
+        """Return each characteristic: what the class gives, with every bonus added."""
         scores = dict.fromkeys(CHARACTERISTICS, 0)
         for node in (
             *self._hero.node("class").nodes("characteristics"),
@@ -58,6 +59,7 @@ class HeroNumbers:
         return self.scores | {key: value for key, value in stats.items() if value}
 
     def _skills(self) -> list[str]:
+        """Return the skills that were chosen or granted, less any that were given up."""
         features = self._features
         skills = set()
         for choice in features.data_of_type("Skill Choice"):

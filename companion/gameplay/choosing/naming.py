@@ -56,6 +56,7 @@ def request_by_names(
 
 
 def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
+    """Refuse a target who is the roller, or who is named with a move that they cannot answer with."""
     for target in roll.targets:
         if target.character is roll.character and not targeting.allies:
             raise InputError(f"{target.name} is the one who rolls, so cannot be a target.")

@@ -47,6 +47,7 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
 
 
 def _belongs_in_panel(control: Control, roll: ResolvedRoll) -> bool:
+    """Return whether the modifier panel shows a control. What a chosen move or its sheet decides is left out."""
     if control is roll.game.kind:
         return False  # It has a place of its own, above the moves.
     if isinstance(control, Members) or (roll.targets and control.opposing):

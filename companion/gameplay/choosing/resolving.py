@@ -230,6 +230,7 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
 
 
 def _requested_move(request: RollRequest, table: Table) -> Move | None:
+    """Return the move that a request names, if it names one. Raise InputError if the character has lost it."""
     if request.move is None:
         return None
     game = table.game(request.system)

@@ -191,6 +191,7 @@ class Selection:
         return self.kind_of(self.move)
 
     def kind_of(self, move: Move | None) -> str:
+        """Return which kind of roll a move is, such as an ability or a test. With no move, that of the typed roll."""
         kind = self.game.kind
         if kind is None:
             return ""

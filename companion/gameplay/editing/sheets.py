@@ -153,6 +153,7 @@ class SheetForm:
         return any(key == control.key for control in self.move_controls)
 
     def _uses(self, text: str) -> tuple[str, ...]:
+        """Return the scores that text such as "Might or A" names. The first letters of a name are enough."""
         usable = self._game.character_rules.usable
         uses = []
         for word in re.findall(r"[^\s,;/]+", text.casefold()):

@@ -28,6 +28,7 @@ def fight_of(game: Game) -> FightRules:
 
 
 def hurt(editor: Editor, who: Character, game: Game, amount: int, damage_type: str) -> str:
+    """Deal damage to someone without a roll, and return the words that tell of it."""
     _refuse_without_health(who, game)
     if damage_type == IGNORING_DEFENCES:
         damage = TakeDamage(amount, ignores_defences=True)
@@ -40,6 +41,7 @@ def hurt(editor: Editor, who: Character, game: Game, amount: int, damage_type: s
 
 
 def heal(editor: Editor, who: Character, game: Game, amount: int) -> str:
+    """Heal someone without a roll, and return the words that tell of it."""
     _refuse_without_health(who, game)
     return _record(
         editor,
@@ -61,6 +63,7 @@ def inflict(editor: Editor, who: Character, game: Game, name: str, source_id: in
 
 
 def relieve(editor: Editor, who: Character, game: Game, condition: Condition) -> str:
+    """End one of someone's conditions without a roll, and return the words that tell of it."""
     words = f"{who.name} is no longer {condition.name}"
     undo_words = f"end {who.name}’s {condition.name}"
     return _record(

@@ -190,6 +190,7 @@ def _chances_of_success(selection: Selection, heroes: Sequence[int]) -> list[Fra
 
 
 def _best_test(selection: Selection, hero_id: int) -> ResolvedRoll:
+    """Return the plain test that a hero would make with their highest characteristic."""
     table = selection.table
     game = selection.game
     hero = table.characters[hero_id]

@@ -125,6 +125,7 @@ class _ExportedEvent:
 
 
 def _version_json(roll: Roll) -> dict[str, Any]:
+    """Return one version of a roll as it is exported. Keys that would be empty are left out."""
     described = {
         "setup": roll.setup,
         "faces": roll.faces,

@@ -113,6 +113,7 @@ class TableLuck:
             yield done
 
     def _count(self, entry: Entry, chances: tuple[Chance, ...]) -> None:
+        """Count a roll's outcome and its faces twice: for the whole table, whose owner is None, and for the roller."""
         version = entry.versions[-1]
         has_outcome = version.roll.outcome != str(version.roll.total) and not version.origin.kept
         for owner in (None, entry.character_id):
@@ -121,7 +122,10 @@ class TableLuck:
             elif has_outcome:
                 self.luck_of(owner, entry.real_dice).without_odds += 1
             for draw in version.roll.draws:
-                if (owner is None or draw.is_actors) and draw.slot not in version.origin.kept and not draw.mark:
+                is_theirs = owner is None or draw.is_actors
+                is_new = draw.slot not in version.origin.kept  # A die kept through a re-roll was counted before.
+                has_symbols = bool(draw.mark)
+                if is_theirs and is_new and not has_symbols:
                     self.luck_of(owner, draw.real).faces[draw.die][draw.face] += 1
 
 

@@ -177,6 +177,7 @@ def _secret_view(entry: Entry, audience: Audience) -> RollView:
 
 
 def _marks(entry: Entry) -> tuple[str, ...]:
+    """Return the short words that flag a roll in the history, such as "voided" or "secret"."""
     marks = {
         "voided": entry.voided,
         "secret": entry.secret,
@@ -203,6 +204,7 @@ def _sees_owner(entry: Entry, owner: str, audience: Audience) -> bool:
 
 
 def _visible_steps(entry: Entry, roll: Roll, audience: Audience) -> tuple[str, ...]:
+    """Return the steps of a roll's arithmetic that an audience may see. Those of other people can give away a sheet."""
     if audience.gm:
         return roll.steps
     if roll.owners:

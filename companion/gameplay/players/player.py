@@ -64,6 +64,7 @@ class PlayerSession:
 
     @property
     def call_title(self) -> str:
+        """What the GM is calling for, in words that this player may see; empty if there is no call."""
         if self.call is None:
             return ""
         if self.call.secret:
@@ -160,6 +161,7 @@ class PlayerSession:
         self._choose(self.own.with_kind(kind))
 
     def set_target_value(self, character_id: int, key: str, value: object) -> None:
+        """Set a control for one of the player's targets alone, such as that target's cover."""
         control = _control_among(self.target_controls(character_id), key)
         was = self.own.resolved
         resolved_target = _target_who_is(was, character_id)
@@ -214,6 +216,7 @@ class PlayerSession:
         return roll
 
     def rolled(self, roll_id: int, keep_modifiers: bool) -> None:
+        """Note that the player has rolled: end the call or clear the modifiers, and show the result."""
         if self.in_call:
             self.in_call = False
             self.call = None

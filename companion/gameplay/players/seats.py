@@ -64,6 +64,7 @@ class Lobby:
         return self._shut_out.get(token, _SCAN)
 
     def join(self, code: str, address: str) -> Seat | None:
+        """Return a new seat, or None if the code is wrong. At a full table, it replaces one that nobody is using."""
         with self._lock:
             if not secrets.compare_digest(code.encode(errors="replace"), self.code.encode()):
                 return None

@@ -41,6 +41,7 @@ def read_control(
 
 
 def _choice(section: Section, common: dict[str, Any], options: Mapping[Any, str]) -> Choice:
+    """Return a dropdown of these options, whose default is the first unless the file names another."""
     first = next(iter(options))
     default: int | str
     if type(first) is int:
@@ -53,6 +54,7 @@ def _choice(section: Section, common: dict[str, Any], options: Mapping[Any, str]
 
 
 def _counter(section: Section, common: dict[str, Any]) -> SmallCount:
+    """Return a control with a button for each of its named steps, such as "Edge" and "Second edge"."""
     steps = section.get("steps", list, 'a list such as ["Edge", "Second edge"]', default=[common["label"]])
     if not 1 <= len(steps) <= _MOST_BUTTONS:
         raise section.mistake("steps", f"list from 1 to {_MOST_BUTTONS} names, one for each button.")

@@ -75,6 +75,7 @@ class FormulaNames:
         return [*self.controls, *self.pools, *self.symbols, *self.values]
 
     def parse(self, text: str) -> Formula:
+        """Return the formula that some text spells. Raise InputError, with advice, if it cannot be read."""
         if len(text) > MOST_LENGTH:
             raise InputError(f"a formula can be {MOST_LENGTH} characters long. Name its parts under [values].")
         text = text.lower().translate(_PLAIN)
@@ -114,6 +115,7 @@ class FormulaNames:
         return _operation(operation, *parts)
 
     def _call(self, tree: Tree[Token], each_die: bool, depth: int) -> Formula:
+        """Return a call such as ``max(a, b)``. Inside a fold, such as ``count(…)``, a pool's name means each die."""
         function = str(tree.children[0])
         arguments = tree.children[1:]
         parts = [self._built(argument, each_die or function in FOLDS, depth + 1) for argument in arguments]
@@ -179,6 +181,7 @@ def _number(number: int) -> Formula:
 
 
 def _operation(operation: str, *parts: Formula, about: str | int = 0) -> Formula:
+    """Return a formula made of parts, which reads whatever they read. Refuse one that is too large or too deep."""
     size = 1 + sum(part.size for part in parts)
     depth = 1 + max(part.depth for part in parts)
     if size > MOST_PARTS or depth > MOST_DEPTH:

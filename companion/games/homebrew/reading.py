@@ -27,6 +27,7 @@ def read_homebrew(path: Path) -> Game:
 
 
 def parse_homebrew(game_id: str, text: str) -> Game:
+    """Return the game that a homebrew file describes, read by the rules of the version that it names."""
     file = Section(_toml(text))
     version = file.get("version", int, f"version = {VERSION}", None)
     if version not in _READERS:

@@ -90,6 +90,7 @@ class NamedDice(Struct, frozen=True, kw_only=True):
         return Side(dice, reasons=tuple(filter(None, [remark, self.legend]))), evaluator
 
     def _pools(self, evaluator: Evaluator) -> tuple[NamedPool, ...]:
+        """Return the pools that these settings throw. One that comes to no dice is left out."""
         pools = []
         count = 0
         for plan in self.pools:
@@ -155,6 +156,7 @@ class HomebrewRule:
         verdicts = [Verdict(outcome, remark) for outcome in self.outcomes]
 
         def judge(readings: Readings) -> Verdict:
+            """Return the first outcome whose test passes, moved up or down by any shift."""
             place = self.otherwise
             for tested_place, test in tests:
                 if test.of(readings):

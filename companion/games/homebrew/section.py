@@ -71,6 +71,7 @@ class Section:
         return bool(self.get(key, bool, "true or false, without quotes", default=False))
 
     def text(self, key: str, default: Any = REQUIRED, most: int = MOST_NAME) -> str:
+        """Return a key's text, tidied. It may be empty only if that is its default."""
         value = self.get(key, str, "text in quotes", default)
         try:
             text = tidy(value, "it", most)

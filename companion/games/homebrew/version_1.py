@@ -109,6 +109,7 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
 
 
 def _control_effects(section: Section, control: Control) -> list[_Effect]:
+    """Return what a control does to the roll, or what each of its options does. Those that do nothing are left out."""
     effects = []
     if isinstance(control, Choice):
         option_sections = section.sections("options", fewest=2, most=MOST_OPTIONS)
@@ -120,6 +121,7 @@ def _control_effects(section: Section, control: Control) -> list[_Effect]:
 
 
 def _effect(section: Section, label: str, times: Formula) -> _Effect:
+    """Read what one control or option does. ``times`` gives how often it applies, which is 0 while it is off."""
     return _Effect(
         section=section,
         label=label,

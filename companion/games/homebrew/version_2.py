@@ -194,6 +194,7 @@ def _dice_choices(pool: Section, known: FormulaNames) -> tuple[tuple[FileFormula
 
 
 def _marks(pool: Section, letters: Collection[str]) -> tuple[str, ...]:
+    """Return what is on each face of a pool's die: a number, a blank, or some of the symbols' ``letters``."""
     marks = tuple(re.sub("[−–—]", BLANK, pool.text("faces", most=MOST_LINE)).replace(",", " ").split())
     if not 2 <= len(marks) <= MOST_FACES:
         raise pool.mistake("faces", f"list from 2 to {MOST_FACES} faces, with spaces between them.")

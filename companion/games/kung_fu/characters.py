@@ -30,6 +30,7 @@ class KungFuCharacters(CharacterRules):
         return _OPPONENTS
 
     def setup(self, values: Setup, opponents: Opponents) -> Setup:
+        """Return the setup with the chosen opponents put in: several make a team, and one makes a contest."""
         if len(opponents) > 1:
             return {**values, "against": A_TEAM, "team": TEAM.value_for(opponents)}
         if opponents:

@@ -101,6 +101,7 @@ class PowerRollCharacters(CharacterRules):
         return tuple(offered)
 
     def standard_moves(self, stats: Stats, values: Setup) -> tuple[Move, ...]:
+        """Return the moves that a sheet has without listing them: a test for each characteristic, and the saves."""
         tests = tuple(test for test in _TESTS if test.uses[0] in stats)
         if values["edition"] != "released":
             return tests
@@ -127,6 +128,7 @@ class PowerRollCharacters(CharacterRules):
         return values
 
     def targeting(self, values: Setup) -> Targeting | None:
+        """Return whom this kind of roll can be aimed at, and what they do; or None if it has no targets."""
         if values["edition"] != "released":
             return _NAMED_ONLY
         if values["kind"] == SAVING_THROW:

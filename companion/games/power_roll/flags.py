@@ -102,6 +102,7 @@ class _PowerRollFlags(Flags):
         return values
 
     def write(self, setup: Setup) -> dict[str, Any]:
+        """Return a setup in the keys that programs and the command line use, which have no ``kind`` or ``test_by``."""
         flags = {key: value for key, value in setup.items() if key not in ("kind", "test_by")}
         flags["saving_throw"] = kind_of(setup) == SAVING_THROW
         flags["opposed"] = is_test_by(setup, "opposed")

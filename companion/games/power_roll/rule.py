@@ -129,6 +129,7 @@ def _tier_change_words(before: Outcome, after: Outcome) -> str:
 
 
 def _ability(roller: Roller, change: TierChange) -> Solo:
+    """Return an ability's roll. A critical hit is tier 3, unless ``change`` is a number, which fixes the tier."""
     plain = _tiers_with_change(roller, change)
 
     def judge(readings: Readings) -> Verdict:
@@ -144,6 +145,10 @@ def _ability(roller: Roller, change: TierChange) -> Solo:
 
 
 def _test(roller: Roller, change: TierChange, difficulty: str) -> Solo:
+    """Return a test, whose tier and difficulty give its outcome.
+
+    A top natural roll succeeds with a reward, unless ``change`` is a number, which fixes the tier.
+    """
     plain = _tiers_with_change(roller, change)
     test_name = {"easy": "an easy test", "medium": "a medium test", "hard": "a hard test"}[difficulty]
 
@@ -179,6 +184,8 @@ def _resisted_by_each(group: Sequence[Roller]) -> Crowd:
 
 
 def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> Crowd:
+    """Return one throw that is judged for each target, with that target's own edges and banes."""
+
     @cache
     def ability_with(edges: int, banes: int) -> Solo:
         return _ability(structs.replace(setup, edges=setup.edges + edges, banes=setup.banes + banes), setup.tier)

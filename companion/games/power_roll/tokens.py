@@ -33,6 +33,7 @@ class TokenRerolls(RerollRules):
         return []
 
     def without_rethrow(self, roll: Roll) -> Roll | None:
+        """Return a failed save turned into a success, which a token buys with no new dice; None for any other roll."""
         if not _is_failed_save(roll):
             return None
         words = "passed with a hero token"

@@ -31,6 +31,7 @@ class RunepunkCharacters(CharacterRules):
         return {**values, "opposed": True, **as_opponent(opponents_values, [MODIFIER])}
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
+        """Return the words for a roll: the skill that gives its modifier, and a difficulty that is not standard."""
         terms = {}
         if move:
             terms["modifier"] = move.name, base["modifier"]

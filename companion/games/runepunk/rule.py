@@ -27,6 +27,7 @@ OUTCOMES = (
 
 
 def rule(setup: RunepunkSetup) -> Check:
+    """Return the check that a setup asks for: a contest, a squad's roll, or one roller alone."""
     difficulty = setup.difficulty.replace("-", " "), DIFFICULTIES[setup.difficulty]
     action = _side(difficulty, ("modifier", setup.modifier))
     if setup.opposed:

@@ -58,6 +58,7 @@ class FileCommands:
         from companion.gameplay.campaign_jobs import import_files
 
         def finished(report: Report) -> None:
+            """Show what the import did, with the details unfolded if a file could not be read."""
             self._campaign.poll()
             lines = [f"Not read: {line}" for line in report.broken] + report.details
             summary = report.summary
@@ -137,6 +138,7 @@ class FileCommands:
 
 
 def choose_destination(parent: QWidget, stem: str, suffix: str) -> Path | None:
+    """Ask where to save a file, and return its path; or None if the user cancels."""
     suggested = str(Path.home() / f"{stem}.{suffix}")
     name = QFileDialog.getSaveFileName(parent, "Save", suggested, f"{suffix.upper()} (*.{suffix})")[0]
     if not name:

@@ -14,6 +14,7 @@ from companion.storage.homebrew_folder import examples
 
 
 def new_homebrew(parent: QWidget, context: Context) -> None:
+    """Ask for a new game's name and the example to start from, and then create its file."""
     name = named(QLineEdit(placeholderText="Name"), "Name")
     example = named(ComboBox(), "Start from")
     example.offer({text: title for title, text in examples().items()})

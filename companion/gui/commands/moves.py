@@ -50,6 +50,7 @@ class MoveCommands:
             switches.append(keep_scene)
 
         def save() -> None:
+            """Store the roll as a move, and choose that move if its owner is still the one who is chosen."""
             move = new_move(roll, name.text(), keep_scene.isChecked(), keep_modifiers.isChecked())
             context.campaign.edit(
                 lambda editor: editor.update(f"save {name.text()}", [owner_id], lambda owner: owner.with_move(move))

@@ -64,6 +64,7 @@ class PhoneCommands:
             self._call_on([self._context.selection.now.character.id])
 
     def call_several(self) -> None:
+        """Ask which players should make the chosen roll, with those who have a phone ticked, and call on them."""
         context = self._context
         with context.notice.explaining():
             seated = {seat.character_id for seat in self._lobby.seats if seat.character_id}
@@ -92,6 +93,7 @@ class PhoneCommands:
         )
 
     def _offer_withdrawal(self) -> None:
+        """Withdraw the one open call. If there are several, offer a menu of them."""
         calls = self._lobby.calls
         if len(calls) < 2:
             self._end_calls(calls)

@@ -44,6 +44,7 @@ class RollCommands:
             self._results.make_roll(lambda session: session.repeat(RandomFaces()))
 
     def enter_dice(self) -> None:
+        """Ask for the faces of real dice, and record the chosen roll with them."""
         shown = self._context.selection.roll
 
         def record(faces: FaceSource) -> None:

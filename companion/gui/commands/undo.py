@@ -47,6 +47,7 @@ class UndoCommands:
         self._notice.tell(news, "Undo", partial(self.undo, self._next(undoing=True)))
 
     def fill_menu(self, menu: QMenu) -> None:
+        """Add Undo and Redo, each named for the step that it would take, and greyed if there is none."""
         with suppress(StorageError):
             for text, key, replay in (("&Undo", "undo", self.undo), ("Red&o", "redo", self.redo)):
                 listed = self._next(undoing=key == "undo")

@@ -66,6 +66,7 @@ class Amend(Dialog):
         set_tone(self.preview, tone)
 
     def _amend(self) -> None:
+        """Store the amended roll. If it needs more dice and was made with real ones, ask for those first."""
         entry = self._entry
         setup = self._game.effective(self.form.draft)
         results = self._context.results

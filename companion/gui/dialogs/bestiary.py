@@ -57,6 +57,7 @@ class Bestiary(Dialog):
         self._tell()
 
     def _tell(self) -> None:
+        """Say how many monsters the search has found, and which foes are at the table."""
         table = self._campaign.table
         known = len(table.bestiary)
         foes = [character.name for character in table.at_table.values() if character.foe]

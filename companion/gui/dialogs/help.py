@@ -24,6 +24,7 @@ def show_about(parent: QWidget) -> None:
 
 
 def show_keys(parent: QWidget, games: Iterable[Game], move_word: str) -> None:
+    """Show every key and what it does, in two columns."""
     keys = all_keys(games, move_word)
     grid = QGridLayout()
     grid.setHorizontalSpacing(24)

@@ -107,6 +107,7 @@ class Invite(Dialog):
         self._open([character for character in self._playable if character.id == character_id], opened)
 
     def _list_characters(self) -> None:
+        """Show a switch for each character that a phone could play. They are rebuilt only if the list has changed."""
         playable = self._playable
         if not playable or list(self._switches) != [character.id for character in playable]:
             clear(self._characters)

@@ -57,6 +57,7 @@ class LuckDialog(Dialog):
         return self._table.luck_of(self.who.currentData(), self.dice.currentData())
 
     def _refresh(self) -> None:
+        """Show the verdict on the chosen rolls, and offer their games and dice, the most thrown die first."""
         luck = self._luck
         self.verdict.setText(luck.verdict)
         scope = "Secret and voided rolls are not counted."
@@ -70,6 +71,7 @@ class LuckDialog(Dialog):
         self._draw()
 
     def _draw(self) -> None:
+        """Chart what was seen beside what was expected, for the chosen game's outcomes and the chosen die's faces."""
         outcomes = self._luck.outcomes.get(self.game.currentData(), {})
         self.outcomes.show_counts(
             [Count(name, count.seen, count.expected, count.tone) for name, count in outcomes.items()]

@@ -171,6 +171,7 @@ class SheetDialog(Dialog):
         self.open()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Make Enter go to the next field, and save from the blank last move. Keep Esc from dropping changes."""
         if event.key() == Qt.Key.Key_Escape and self._touched:
             self.complain("There are changes. Save them, or press Cancel to drop them.")
         elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -179,7 +180,7 @@ class SheetDialog(Dialog):
             self.accept()
         else:
             self.focusNextPrevChild(True)
-            if self._foe.hasFocus():
+            if self._foe.hasFocus():  # There is nothing to type in the switch, so go past it.
                 self.focusNextPrevChild(True)
 
     def accept(self) -> None:
@@ -227,6 +228,7 @@ class SheetDialog(Dialog):
         self._keep_one_blank()
 
     def _save(self) -> None:
+        """Store the edited sheet. A new character, who has no id yet, is added and then chosen."""
         opened = self._opened
         campaign = self._context.campaign
         stats = {entry.control.key: entry.value() for entry in self._stats if entry.changed}

@@ -80,6 +80,7 @@ class WoundsDialog(Dialog):
         return sorted(others, key=unlikeliness)
 
     def _refresh(self) -> None:
+        """Show the character's health and conditions as they are now."""
         character = self._character
         fight = self._fight
         stats = character.stats_in(self._game.id)

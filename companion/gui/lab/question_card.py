@@ -125,6 +125,7 @@ class QuestionCard(Card):
         self._dice.textEdited.connect(lambda text: self.edited.emit(replace(self._question, new_dice=text)))
 
     def show_question(self, question: Question) -> None:
+        """Make the fields show a question, and hide those that do not apply to it."""
         self._question = question
         axes = question.axes
         for index, (axis_row, axis) in enumerate(zip_longest(self._axes, axes)):

@@ -62,6 +62,7 @@ class ResultsCard(Card):
         self._allow_exports()
 
     def show_answer(self, answer: Study | InputError) -> None:
+        """Show a study, finished or not, or else why the question cannot be answered."""
         if isinstance(answer, InputError):
             self.study = None
             finding = str(answer)

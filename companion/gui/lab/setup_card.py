@@ -65,7 +65,10 @@ class LabSetupCard(Card):
             self._show(index)
 
     def _show(self, index: int) -> None:
-        self._shown_place, setup, games = index, self.setups[index], self._known_games
+        """Show one of the setups that are being compared, with its game and its controls."""
+        self._shown_place = index
+        setup = self.setups[index]
+        games = self._known_games
         self._games_in_dropdown = games
         for place, chip in enumerate(self._letters.buttons()):
             chip.setVisible(place < len(self.setups))

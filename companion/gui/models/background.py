@@ -29,6 +29,7 @@ class _Run(threading.Thread):
         self.error: Exception | None = None
 
     def run(self) -> None:
+        """Run the job in a worker process, keeping what it yields or raises. A job soon abandoned is never started."""
         if self.abandoned.wait(_HEAD_START_SECONDS):
             return
         from companion.gameplay.workers import run_in_worker  # Not needed to start.

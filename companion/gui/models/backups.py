@@ -51,6 +51,7 @@ class BackupSchedule(QObject):
             self.worker.start()
 
     def _work(self, path: Path) -> None:
+        """Back up a campaign. This runs on a thread, and so opens a connection of its own."""
         campaign = Campaign(path)
         try:
             campaign.back_up(after_seconds=0, abandoned=self._closing.is_set)

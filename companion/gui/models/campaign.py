@@ -134,6 +134,7 @@ class CampaignModel(QObject):
         self.campaign.close()
 
     def _begin(self, campaign: Campaign) -> None:
+        """Start a session on a campaign, and warn if it cannot be read or lies in a synced folder."""
         self.session = Session(campaign, lambda: self._games.games, lambda: self._settings.now.keep_modifiers)
         self.name = campaign.path.stem
         self._last_update = None

@@ -27,6 +27,7 @@ class GamesModel(QObject):
         self.timer.start()
 
     def refresh(self) -> None:
+        """Take up any change to the homebrew files, and replace our last warning with their first few problems."""
         if not self.homebrews.refresh():
             return
         self.games = GAMES | self.homebrews.games

@@ -45,6 +45,7 @@ class HistoryModel(QAbstractListModel):
         campaign.table_changed.connect(self._take_events)
 
     def apply(self, wanted: Filter) -> None:
+        """List only what a filter lets through, starting again from the newest."""
         self.filter = wanted
         self._resume = START
         self._replace({})

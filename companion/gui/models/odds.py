@@ -80,6 +80,7 @@ class OddsModel(QObject):
             self._forecast.ask([])
 
     def _compare(self, other: ResolvedRoll | None, previewing: bool) -> None:
+        """Ask for the odds of another roll, to be drawn dashed beside the chosen one's if the two differ."""
         roll = self._selection.roll
         self.previewing = previewing
         if previewing:

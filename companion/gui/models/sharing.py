@@ -141,6 +141,7 @@ class Sharing(QObject):
             self.refresh()
 
     def refresh(self) -> None:
+        """Store how the table is shared, if that has changed, and signal any change to the phones or the calls."""
         if lobby := self.lobby:
             lobby.keep_modifiers = self._settings.now.keep_modifiers
             shared = self._as_shared()
@@ -153,6 +154,7 @@ class Sharing(QObject):
                 self.changed.emit()
 
     def _as_shared(self) -> Shared:
+        """Return what must be stored for phones to find their seats again after a restart."""
         assert self.lobby
         seats = tuple((seat.token, seat.address, seat.character_id) for seat in self.lobby.seats)
         return Shared(

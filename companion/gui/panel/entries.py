@@ -74,6 +74,7 @@ class ValueEntry(QWidget):
 
 
 def _text(control: Control, value: Any) -> str:
+    """Return a control's value as it is typed in a field."""
     if value is None:
         return ""
     if isinstance(control, Number) and isinstance(value, int):

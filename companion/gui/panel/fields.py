@@ -291,6 +291,7 @@ class SwitchedDropdown(Dropdown):
 
 
 def field_for(control: Control, theme: Theme) -> Field:
+    """Return the kind of widget that suits a control."""
     match control:
         case SmallCount():
             return Steps(control)

@@ -45,6 +45,7 @@ class SetupForm(ControlPanel):
         return field
 
     def _edit_member(self, members: Members, name: str, values: Setup, save: Callable[[Member], None]) -> None:
+        """Open a dialog for one member of a team or a group, and pass the changed member to ``save``."""
         form = SetupForm(ControlSet(members.member, members.fields), self.theme, values)
         name_field = named(QLineEdit(values.get("name", ""), placeholderText=name), "Name")
 

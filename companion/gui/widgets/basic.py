@@ -44,6 +44,7 @@ class Line(QLabel):
         return QSize(0, self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw the text smaller if it does not fit, and cut it short if even the smallest size is too wide."""
         font = self.font()
         needed = self.fontMetrics().horizontalAdvance(self.text())
         if needed > self.width():

@@ -111,6 +111,7 @@ class DiceView(QWidget):
         self.update()
 
     def _draw_hand(self, painter: QPainter, hand: Hand, corner: QPointF, size: float, per_row: int) -> None:
+        """Draw one person's dice in rows. If there are too many, the last place says how many more there are."""
         for index, die in enumerate(hand.dice[:_MOST_DRAWN]):
             painter.save()
             painter.translate(corner + QPointF(index % per_row + 0.5, index // per_row + 0.5) * size)
@@ -179,6 +180,7 @@ def _described(hand: Hand) -> str:
 
 
 def _described_die(die: ThrownDie) -> str:
+    """Return a die in words for a screen reader, such as "d6 6 exploded"."""
     face = die.mark or str(die.value)
     if die.mark == BLANK:
         face = "blank"

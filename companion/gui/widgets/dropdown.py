@@ -58,6 +58,7 @@ class OddsDropdown(ComboBox):
         return []
 
     def show_options(self, options: Mapping[Any, str], value: Any) -> None:
+        """Show these options with one chosen. The list is rebuilt only if it differs, as that would disturb a popup."""
         if list(options) != self._values or list(options.values()) != list(map(self.itemText, range(self.count()))):
             self._values = list(options)
             self.clear()
@@ -75,6 +76,7 @@ class OddsDropdown(ComboBox):
                 self.update()
 
     def showPopup(self) -> None:
+        """Open the list, wide enough for each option and its odds."""
         self._open = True
         self.view().installEventFilter(self)
         self.opened.emit()

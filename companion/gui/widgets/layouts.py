@@ -30,6 +30,7 @@ def column(*items: Item, gap: int = GAP, grow: Item = None) -> QBoxLayout:
 
 
 def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int, grow: Item) -> QBoxLayout:
+    """Return a layout of items with no margins. Spare room goes to ``grow``, and to each STRETCH."""
     box = QBoxLayout(direction)
     box.setContentsMargins(0, 0, 0, 0)
     box.setSpacing(gap)
@@ -118,6 +119,7 @@ def order_focus(window: QWidget) -> None:
 
 
 def _focusable(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    """Yield the visible widgets that Tab can reach, in the order in which they are laid out."""
     if isinstance(part, QLayout):
         for item in filter(None, map(part.itemAt, range(part.count()))):
             yield from _focusable(item.widget() or item.layout())

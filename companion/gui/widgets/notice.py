@@ -81,6 +81,7 @@ class Notice(QFrame):
             self.explain(what, error)
 
     def explain(self, what: str, error: Exception) -> None:
+        """Show what went wrong and why, with a button to open a backup if that would help."""
         if isinstance(error, UnusableCampaignError) and error.backed_up:
             self.warn(
                 f"{what} {error}".strip(), "Open the latest backup", partial(self.restore_wanted.emit, error.path)

@@ -64,6 +64,7 @@ class RowButton(QAbstractButton):
             area.ensureWidgetVisible(self, 0, 2)
 
     def draw_background(self, painter: QPainter) -> None:
+        """Fill the row if it is chosen, pointed at or focused."""
         if self.isChecked() or self.underMouse() or self.hasFocus():
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(self.theme.focus_pen(self.hasFocus()))

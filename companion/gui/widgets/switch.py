@@ -27,6 +27,7 @@ class Switch(QAbstractButton):
         return QSize(self._theme.px(50), self._theme.px(26))
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw the words on the left, and on the right a track whose knob slides over when it is on."""
         theme = self._theme
         on = self.isChecked()
         height = theme.px(23)

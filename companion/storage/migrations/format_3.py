@@ -74,6 +74,7 @@ class _Conversion:
             self._connection.execute("UPDATE characters SET sheet = ? WHERE id = ?", (sheet, character_id))
 
     def convert_snapshots(self) -> None:
+        """Write the ledger from format 2's applied rolls and edits, in the order in which they happened."""
         edits = self._json_by_id("SELECT id, edit FROM edits ORDER BY id")
         undone = {edit_id for (edit_id,) in self._connection.execute("SELECT id FROM edits WHERE undone")}
         # First come the rolls that were applied before the oldest edit that is still listed.
@@ -165,6 +166,7 @@ class _Conversion:
         return [transition for transition in transitions if transition.after]
 
     def _reach_present_state(self) -> None:
+        """Bring the ledger to the trackers that format 2 stored, and move the hero tokens out of the options."""
         present = {}
         for holder, by_system in self._json_by_id("SELECT id, trackers FROM old_trackers").items():
             for system, trackers in by_system.items():
@@ -255,6 +257,7 @@ def _move_of_format_3(old: Json) -> Json:
 
 
 def _power_roll_setup(flags: Json) -> Json:
+    """Return a Power Roll setup with a ``kind`` and a ``test_by``, in place of the switches that format 2 had."""
     setup = _without(flags, "saving_throw", "opposed")
     if setup.get("difficulty") == "none":
         del setup["difficulty"]

@@ -122,6 +122,7 @@ class LedgerBuilder:
         return event_id
 
     def _step(self, transition: Transition, changes: list[Json]) -> Json:
+        """Return a step as it is stored. The one holder that is not a character is the heroes' side."""
         character = self._characters.get(transition.holder, {"name": "The heroes"})
         return {
             "holder": transition.holder,

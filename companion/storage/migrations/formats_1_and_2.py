@@ -11,6 +11,7 @@ Remembered = Mapping[str, Mapping[str, Any]]  # The choices of the whole table t
 
 
 def create(connection: Connection, _: Remembered) -> None:
+    """Make the tables of an empty campaign in format 1, which the later migrations build on."""
     for statement in (
         f"PRAGMA application_id = {APPLICATION_ID}",
         "CREATE TABLE campaign (name TEXT NOT NULL, revision INTEGER NOT NULL)",

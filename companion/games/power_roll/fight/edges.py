@@ -92,6 +92,10 @@ def circumstances_for(situation: Situation) -> tuple[Source, ...]:
 
 @lru_cache(maxsize=256)
 def _applicable(move_keywords: tuple[str, ...], texts: tuple[str, ...]) -> tuple[Source, ...]:
+    """Return the circumstances, such as flanking, that can matter to an ability with these keywords and tier texts.
+
+    With no keywords to go by, all can. Cover matters only to an ability that deals damage.
+    """
     keywords = {word.casefold() for word in move_keywords}
     circumstances = list(_CIRCUMSTANCES)
     if keywords:

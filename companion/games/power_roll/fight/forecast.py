@@ -102,6 +102,7 @@ def _possible_sums(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
 
 @lru_cache(maxsize=1024)
 def _tier(effect: Effect, attack: Attack) -> _Tier:
+    """Return what one tier does to a target, averaged over every way that its damage dice can fall."""
     charge_work(_STEPS_PER_FALL * (ways_to_fall(effect.dice) - 1))
     damages = []
     weights = []
@@ -124,6 +125,7 @@ def _tier(effect: Effect, attack: Attack) -> _Tier:
 
 @lru_cache(maxsize=4096)
 def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) -> Prospect:
+    """Return what an ability is expected to do to one target, given the ``weights`` of its tiers."""
     tiers = [_tier(effect, attack) for effect in effects]
     tested_clauses = [clause for effect in effects for clause in effect.clauses if clause.potency]
     chance_by_name = {}

@@ -104,6 +104,7 @@ class DrawSteelFight(FightRules):
         return words
 
     def fall_words(self, before: Stats, after: Stats, foe: bool) -> str:
+        """Return "down", "dying" or "3 down" if a change has felled someone; empty if it has not."""
         dropped = self.standing(before) - self.standing(after)
         if dropped <= 0:
             return ""

@@ -11,6 +11,7 @@ MOST_ATTACKERS = 3
 
 @cache
 def minions_hit(standing: int) -> Choice:
+    """Return the control for how many minions a move hits, in a squad with this many standing."""
     return Choice(
         key="minions_hit",
         label="Minions hit",
@@ -24,6 +25,7 @@ def minions_hit(standing: int) -> Choice:
 
 @cache
 def attackers(standing: int) -> Choice:
+    """Return the control for how many minions attack one target, from a squad with this many standing."""
     return Choice(
         key="attackers",
         label="Attacked by",

@@ -149,6 +149,10 @@ class DrawSteelStakes(WoundingStakes):
         return offered
 
     def _surges_on(self, hit: Hit, chosen: Sequence[Extra]) -> list[Extra]:
+        """Return the ways to spend surges on one hit: on its damage, and on a potency that would not land.
+
+        Surges already ``chosen`` for damage to other targets count against the limit.
+        """
         effect = self.effects.get(hit.outcome, Effect())
         offered = []
         if effect.deals_damage:
@@ -202,6 +206,7 @@ class DrawSteelStakes(WoundingStakes):
         return is_area(self.situation)
 
     def _attack(self, target: Participant, extras: Sequence[Extra] = ()) -> Attack:
+        """Gather all that decides what the ability does to one target, with any surges that are spent on them."""
         spent = {extra.kind: extra.amount for extra in extras}
         return Attack(
             roller=self.roller,
@@ -223,6 +228,7 @@ class DrawSteelStakes(WoundingStakes):
         return others * free_strike
 
     def _conditions_gained(self, effect: Effect, attack: Attack) -> list[GainCondition]:
+        """Return the conditions that an effect gives its target, leaving out those whose potency does not land."""
         # Minions who fall take their conditions with them.
         unless_dropped = 0
         if attack.target.stamina_per_minion:

@@ -119,6 +119,7 @@ class Drawing:
         return colours
 
     def paint(self, painter: QPainter, within: QRectF) -> None:
+        """Paint the boxes, then the lines, then the words. Boxes and words that are not ``within`` view are skipped."""
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for box in self.boxes:
             if box.area.intersects(within):

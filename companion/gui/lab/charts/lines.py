@@ -84,6 +84,7 @@ class Lines(Body):
         return own % _round_step(every) == 0
 
     def _draw_scale(self, plot: QRectF) -> None:
+        """Draw a faint line and a figure for each tick, and a dashed line at the chance that is aimed for."""
         drawing = self.drawing
         theme = self.drawing.theme
         for tick, words in zip(self._ticks, self._tick_words, strict=True):

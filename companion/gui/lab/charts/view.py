@@ -63,6 +63,7 @@ class Canvas(QWidget):
             self.drawing.paint(painter, QRectF(event.rect()))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """Show the tooltip of whichever part of the chart the pointer has moved on to."""
         spot = next((candidate for candidate in self.drawing.spots if candidate.area.contains(event.position())), None)
         if spot is not self._pointed:
             self._pointed = spot
