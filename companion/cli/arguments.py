@@ -95,7 +95,7 @@ def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Pars
     if (place := _system_place(words)) is None:
         command.parse_known_args(words)  # For --help.
         command.error(f"put SYSTEM first: {SYSTEM_HELP}")
-    game, implied = find_game(_installed(words.pop(place)), {})
+    game, implied = find_game(_installed(words.pop(place)), values={})
     _add_move_flags(command, game, arguments[0])
     _add_flags(command, game, implied)
     options, unknown = parser.parse_known_args([arguments[0], game.id, *words])

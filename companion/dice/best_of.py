@@ -54,7 +54,8 @@ class BestOf(Term):
             keep_rule = "kh"
         if self.count == 1:
             return f"{function}({terms})"
-        return f"{{{terms}}}{keep_rule}{self.count}"
+        in_braces = "{" + terms + "}"
+        return f"{in_braces}{keep_rule}{self.count}"
 
     def bounds(self) -> tuple[int, int]:
         lows, highs = zip(*(term.bounds() for term in self.terms), strict=True)

@@ -148,5 +148,5 @@ def face_source(faces: Iterable[object] | None, seed: int | None) -> FaceSource:
 def face_source_from_text(text: str | None, seed: int | None = None) -> FaceSource:
     """Return the source for faces that someone has typed; or with None, for dice of ours."""
     if text is None:
-        return face_source(None, seed)
+        return face_source(faces=None, seed=seed)
     return face_source(typed_faces(text), seed)

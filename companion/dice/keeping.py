@@ -84,7 +84,7 @@ def sum_of_places(
     exploding_weight = sum(weight for _, weight, explodes in faces if explodes)
     plain_weight = sum(weight for _, weight, explodes in faces if not explodes)
     total_weight = exploding_weight + plain_weight
-    cost = 3 + product_steps(count * (explosions + 1) * total_weight.bit_length(), 60)
+    cost = 3 + product_steps(count * (explosions + 1) * total_weight.bit_length(), right_bits=60)
     ways_by_kinds = _ways_by_kinds(count, explosions, exploding_weight, total_weight, cost)
 
     sums_by_state = {}

@@ -8,10 +8,13 @@ def slot_bytes(largest: int) -> int:
     return largest.bit_length() // 8 + 1
 
 
-def pack(weights: Iterable[int], width: int) -> int:
-    return int.from_bytes(b"".join([weight.to_bytes(width, "little") for weight in weights]), "little")
+def pack(weights: Iterable[int], bytes_per_weight: int) -> int:
+    return int.from_bytes(b"".join([weight.to_bytes(bytes_per_weight, "little") for weight in weights]), "little")
 
 
-def unpack(packed: int, width: int) -> list[int]:
+def unpack(packed: int, bytes_per_weight: int) -> list[int]:
     data = packed.to_bytes(slot_bytes(packed), "little")
-    return [int.from_bytes(data[start : start + width], "little") for start in range(0, len(data), width)]
+    return [
+        int.from_bytes(data[start : start + bytes_per_weight], "little")
+        for start in range(0, len(data), bytes_per_weight)
+    ]

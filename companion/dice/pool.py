@@ -156,6 +156,7 @@ class Pool(Term):
         return self.name or self.spelling or f"{self.count}{self.die.name}{exploding}{keeping}"
 
     def floored(self, value: int) -> int:
+        """Return a die's value, raised to the pool's floor if it has one."""
         if self.floor is None:
             return value
         return max(value, self.floor)

@@ -10,7 +10,7 @@ from companion.dice.distribution import Distribution
 from companion.engine.outcomes import Outcome, net_label
 
 Figure = tuple[str, Fraction]
-IT_DEPENDS = Outcome("", "it depends on the dice", "muted")
+IT_DEPENDS = Outcome(id="", label="it depends on the dice", tone="muted")
 
 
 class Spread(Struct, frozen=True, eq=False):

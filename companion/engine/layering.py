@@ -48,7 +48,9 @@ def own_values(game: Game, house_rules: Setup, stats: Stats, move: Move | None, 
         setup = move.setup
     without_scene = {key: value for key, value in setup.items() if game.layer_of(key) is not Layer.SCENE}
     layered = (
-        Layered(game, game.all_defaults, {}).with_layer(Layer.HOUSE, house_rules).with_layer(Layer.MOVE, without_scene)
+        Layered(game, game.all_defaults, sources={})
+        .with_layer(Layer.HOUSE, house_rules)
+        .with_layer(Layer.MOVE, without_scene)
     )
     return layered.with_layer(Layer.SHEET, game.character_rules.from_sheet(stats, uses_of(move), layered.values))
 
@@ -75,9 +77,11 @@ def named_scene(game: Game, setup: Setup) -> Setup:
 def whole_setup(game: Game, house_rules: Setup, stats: Stats, move: Move) -> Setup:
     """Return what a move rolls by itself, in the scene that it names."""
     values = (
-        own_values(game, house_rules, stats, move, {}).with_layer(Layer.SCENE, named_scene(game, move.setup)).values
+        own_values(game, house_rules, stats, move, typed={})
+        .with_layer(Layer.SCENE, named_scene(game, move.setup))
+        .values
     )
-    return game.effective(game.character_rules.setup(values, ()))
+    return game.effective(game.character_rules.setup(values, opponents=()))
 
 
 def without_sheet(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -> dict[str, Any]:

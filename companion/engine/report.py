@@ -57,10 +57,10 @@ def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
         name = "Expected drops"
         if forecast.drops_one:
             name = "Drops it"
-        figures.append((name, drops_text(forecast, 2)))
+        figures.append((name, drops_text(forecast, places=2)))
     if forecast.deals_damage:
-        figures.append(("Expected damage", damage_text(overall.damage, 2)))
-    figures += [(name.capitalize(), _chance(chance, 2)) for name, chance in overall.potencies]
+        figures.append(("Expected damage", damage_text(overall.damage, places=2)))
+    figures += [(name.capitalize(), _chance(chance, places=2)) for name, chance in overall.potencies]
     figures += [(name, percent(chance)) for name, chance in odds.figures]
     if odds.numeric and odds.spread:
         values = odds.spread.values
@@ -84,7 +84,9 @@ def tally_line(tally: TallyOdds) -> str:
     values = tally.values
     if len(values.weights) > _MOST_ON_A_LINE:
         return f"{spread.name}: {values.lowest:,} to {values.highest:,}"
-    chances = (f"{count} ({percent(Fraction(weight, values.total), 1)})" for count, weight in values.weights.items())
+    chances = (
+        f"{count} ({percent(Fraction(weight, values.total), places=1)})" for count, weight in values.weights.items()
+    )
     return f"{spread.name}: {', '.join(chances)}"
 
 
@@ -105,7 +107,9 @@ def dropped_line(forecast: Forecast) -> str:
     """Return the chance of dropping each number, where there could be more than one."""
     if forecast.drops_one or len(forecast.dropped) < 2:
         return ""
-    chances = (f"{number or 'none'} ({percent(chance, 1)})" for number, chance in enumerate(forecast.dropped) if chance)
+    chances = (
+        f"{number or 'none'} ({percent(chance, places=1)})" for number, chance in enumerate(forecast.dropped) if chance
+    )
     return f"How many drop: {', '.join(chances)}"
 
 
@@ -116,13 +120,13 @@ def prospect_words(forecast: Forecast, name: str) -> str:
         return ""
     words = []
     if forecast.deals_damage:
-        words.append(f"{damage_text(prospect.damage, 1)} damage")
+        words.append(f"{damage_text(prospect.damage, places=1)} damage")
     if forecast.deals_damage and forecast.tracked and prospect.drops != 0:
         if prospect.squad and prospect.drops is not None:
-            words.append(f"drops {decimal(prospect.drops, 1)}")
+            words.append(f"drops {decimal(prospect.drops, places=1)}")
         else:
-            words.append(f"drops {_chance(prospect.drops, 1)}")
-    words += [f"{effect} {_chance(chance, 1)}" for effect, chance in prospect.potencies]
+            words.append(f"drops {_chance(prospect.drops, places=1)}")
+    words += [f"{effect} {_chance(chance, places=1)}" for effect, chance in prospect.potencies]
     return ", ".join(words)
 
 

@@ -160,7 +160,7 @@ def _play_series(series: Series, source: FaceSource) -> _Played:
     has_outcomes = [bool(member.outcomes) for _, member in series.members]
     summary = counted(len(parts), "roll")
     if has_outcomes[0]:
-        summary = _totals_summary(parts, [])
+        summary = _totals_summary(parts, shared=[])
     label = _series_label([play.label for play in plays.values()], has_outcomes)
     first = next(iter(plays.values()))
     hands = [play.hands[0] for play in plays.values()]

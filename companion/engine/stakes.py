@@ -114,7 +114,7 @@ class Stakes:
         """
         if not self.effects:
             return NO_FORECAST
-        wordings = {outcome: wording(effect, self.numbers, None) for outcome, effect in self.effects.items()}
+        wordings = {outcome: wording(effect, self.numbers, faces=None) for outcome, effect in self.effects.items()}
         if self.deals_damage:
             means = self.mean_damage()
         else:
@@ -123,9 +123,9 @@ class Stakes:
             return Forecast(wordings=wordings, deals_damage=True, why_unknown=UNREADABLE)
         damage_by_target = {}
         if odds.has_overall_outcome:
-            total_damage = _expected(odds, means) * odds.times
+            total_damage = _expected_value(odds, means) * odds.times
         else:
-            damage_by_target = {name: _expected(part, means) * odds.times for name, part in odds.parts}
+            damage_by_target = {name: _expected_value(part, means) * odds.times for name, part in odds.parts}
             total_damage = sum(damage_by_target.values(), Fraction())
         return Forecast(
             wordings=wordings,
@@ -186,7 +186,8 @@ def _wording(effect: Effect, known: tuple[tuple[str, int], ...], thrown: tuple[t
     return Wording(damage_words, joined("; ", *rest))
 
 
-def _expected(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:
+def _expected_value(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:
+    """Return the average of each outcome's mean, weighted by the chance of that outcome."""
     chances = odds.chance_by_outcome_id()
     return sum((mean * chances[outcome] for outcome, mean in means.items() if outcome in chances), Fraction())
 

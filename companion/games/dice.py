@@ -43,7 +43,7 @@ def rule(setup: DiceSetup) -> Check:
     if setup.against == A_NUMBER:
         target = setup.target
     # Repeats are one object, and so one check. An equal roll that was typed again is another.
-    check_by_roll = {id(roll): _roll(_side(roll), None) for roll in rolls if roll is not first}
+    check_by_roll = {id(roll): _roll(_side(roll), target=None) for roll in rolls if roll is not first}
     check_by_roll[id(first)] = _roll(_side(first, (("modifier", setup.modifier),)), target)
     checks = [check_by_roll[id(roll)] for roll in rolls]
     if len(checks) == 1:

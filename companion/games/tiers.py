@@ -24,7 +24,7 @@ class TiersSetup(Struct, frozen=True):
     starts: tuple[int, ...]
 
 
-def _typed(setup: Setup) -> TiersSetup:
+def _as_tiers_setup(setup: Setup) -> TiersSetup:
     starts = tuple(setup[f"tier_{tier}"] for tier in range(2, setup["tiers"] + 1))
     return TiersSetup(setup["expression"], setup["modifier"], starts)
 
@@ -66,4 +66,4 @@ CONTROLS = (
     Number(key="tiers", label="Tiers", help="How many there are.", default=3, low=2, high=max(_USUAL_STARTS)),
     *map(_start, _USUAL_STARTS),
 )
-GAME = Game(id="tiers", title="Dice with tiers", controls=CONTROLS, rule=lambda setup: rule(_typed(setup)))
+GAME = Game(id="tiers", title="Dice with tiers", controls=CONTROLS, rule=lambda setup: rule(_as_tiers_setup(setup)))

@@ -115,7 +115,7 @@ class _Menu:
         self.parts = parts
         self._commands = commands
 
-    def keyed(self, text: str, key: str) -> QAction:
+    def add_keyed_command(self, text: str, key: str) -> QAction:
         return add_command(self.menu, text, self._commands[key], key)
 
     def setting(self, text: str, name: str) -> None:
@@ -133,17 +133,17 @@ def _refill(items: _Menu, fill: Callable[[_Menu], None]) -> None:
 def _fill_file(items: _Menu) -> None:
     items.parts.files.fill_menu(items.menu)
     items.menu.addSeparator()
-    items.keyed("&Quit", "quit")
+    items.add_keyed_command("&Quit", "quit")
 
 
 def _fill_table(items: _Menu) -> None:
     """Fill the Table menu: rolling, the game's shared counters, phones, and the history."""
     menu = items.menu
     parts = items.parts
-    items.keyed("R&oll", "roll")
-    items.keyed("Re&peat the last roll", "repeat")
-    items.keyed("Enter my &dice…", "real_dice")
-    items.keyed("&Secret on or off", "secret")
+    items.add_keyed_command("R&oll", "roll")
+    items.add_keyed_command("Re&peat the last roll", "repeat")
+    items.add_keyed_command("Enter my &dice…", "real_dice")
+    items.add_keyed_command("&Secret on or off", "secret")
     items.setting("&Keep modifiers after a roll", "keep_modifiers")
     menu.addSeparator()
     game = parts.context.selection.now.game
@@ -156,14 +156,14 @@ def _fill_table(items: _Menu) -> None:
     if game.montage:
         add_command(menu, "Start a &montage…", fight.start_montage)
     menu.addSeparator()
-    items.keyed("&Invite players…", "invite")
-    items.keyed("Ca&ll for this roll", "call")
-    items.keyed("Call se&veral players…", "call_several")
+    items.add_keyed_command("&Invite players…", "invite")
+    items.add_keyed_command("Ca&ll for this roll", "call")
+    items.add_keyed_command("Call se&veral players…", "call_several")
     menu.addSeparator()
     if entry := parts.context.results.shown:
         parts.rolls.fill_menu(menu.addMenu("This &roll"), entry)
-    items.keyed("&Copy the odds", "copy_odds")
-    items.keyed("Search the &history", "search")
+    items.add_keyed_command("&Copy the odds", "copy_odds")
+    items.add_keyed_command("Search the &history", "search")
     add_command(menu, "&Are my dice cursed?", parts.rolls.judge_luck)
 
 
@@ -175,28 +175,28 @@ def _fill_characters(items: _Menu) -> None:
     move_word = selection.game.move_word
     characters.undo.fill_menu(menu)
     menu.addSeparator()
-    items.keyed("&Add a character…", "add_character")
-    items.keyed("&Monsters…", "monsters")
+    items.add_keyed_command("&Add a character…", "add_character")
+    items.add_keyed_command("&Monsters…", "monsters")
     add_command(menu, "&Clear the foes", characters.fight.clear_foes)
-    items.keyed(f"&Go to the {move_word}s", "compare")
-    items.keyed("Go to the targ&ets", "targets")
+    items.add_keyed_command(f"&Go to the {move_word}s", "compare")
+    items.add_keyed_command("Go to the targ&ets", "targets")
     menu.addSeparator()
     characters.fill_menu(menu, selection.character.id)
     menu.addSeparator()
-    items.keyed(f"Sa&ve this roll as a {move_word}…", "save_roll")
+    items.add_keyed_command(f"Sa&ve this roll as a {move_word}…", "save_roll")
     if selection.move and not selection.move.standard:
         characters.moves.fill_menu(menu.addMenu(f"T&his {move_word}"), selection.character.id, selection.move.id)
 
 
 def _fill_view(items: _Menu) -> None:
-    items.keyed("&Player display", "display")
+    items.add_keyed_command("&Player display", "display")
     items.menu.addSeparator()
-    items.keyed("L&arger text", "larger")
-    items.keyed("&Smaller text", "smaller")
-    tick(items.keyed("&Light theme", "theme"), items.parts.context.settings.now.theme == "light")
+    items.add_keyed_command("L&arger text", "larger")
+    items.add_keyed_command("&Smaller text", "smaller")
+    tick(items.add_keyed_command("&Light theme", "theme"), items.parts.context.settings.now.theme == "light")
     items.setting("&Tumbling dice", "tumble")
 
 
 def _fill_help(items: _Menu) -> None:
-    items.keyed("&Keys", "keys")
+    items.add_keyed_command("&Keys", "keys")
     add_command(items.menu, "&About", partial(show_about, items.parts.widget))

@@ -26,7 +26,7 @@ from companion.gui.views.roster import RosterCard
 from companion.gui.views.setup_card import SetupCard
 from companion.gui.views.tabs import Tabs
 from companion.gui.widgets.basic import button
-from companion.gui.widgets.layouts import GUTTER, column, holder, order_focus, row
+from companion.gui.widgets.layouts import GUTTER, as_widget, column, order_focus, row
 
 if TYPE_CHECKING:
     from companion.gui.views.player_display import PlayerDisplay
@@ -134,7 +134,7 @@ class Window(QMainWindow):
         body = row(self.roster, self.setup, middle, self.log, gap=_BETWEEN_CARDS)
         body.setStretchFactor(middle, 9)
         body.setStretchFactor(self.log, 4)
-        self.tabs = Tabs(self.context, holder(body))
+        self.tabs = Tabs(self.context, as_widget(body))
         layout = column(
             row(self.tabs, self._show_odds, self.phones.strip, grow=self.tabs),
             self.tabs.pages,
@@ -142,7 +142,7 @@ class Window(QMainWindow):
             grow=self.tabs.pages,
         )
         layout.setContentsMargins(GUTTER, 0, GUTTER, GUTTER)
-        self._background = holder(layout)
+        self._background = as_widget(layout)
         self.setCentralWidget(self._background)
         self.context.notice.setParent(self)
         self.context.notice.beside = self.result

@@ -13,7 +13,7 @@ from companion.lab.findings import by_setup
 from companion.lab.question import Question
 from companion.lab.same_throw import changes_between, throws_alike
 from companion.lab.setups import LabSetup
-from companion.lab.study import Chart, Column, Row, Study, filled
+from companion.lab.study import CellWork, Chart, Column, Row, Study, fill_cells
 
 
 class _Leap(NamedTuple):
@@ -56,8 +56,12 @@ def study(question: Question) -> Iterator[Study]:
     jobs = []
     for index, (setup_before, setup_after) in enumerate(pairs):
         rows = range(index * size, (index + 1) * size)
-        jobs.append((list(product(rows, range(size))), partial(_table, setup_before, setup_after, outcomes)))
-    return filled(empty, jobs, partial(_concluded, names))
+        jobs.append(
+            CellWork(
+                places=list(product(rows, range(size))), work_out=partial(_table, setup_before, setup_after, outcomes)
+            )
+        )
+    return fill_cells(empty, jobs, partial(_concluded, names))
 
 
 def _table(before: LabSetup | None, after: LabSetup | None, outcomes: Sequence[Outcome]) -> list[Fraction]:

@@ -15,7 +15,7 @@ from companion.lab.findings import by_setup, meaning_of_success
 from companion.lab.measures import SHARED, Measure
 from companion.lab.question import EVERY_OUTCOME, IN_BRIEF, Question
 from companion.lab.setups import LabSetup
-from companion.lab.study import SETUP_TONES, Chart, Column, Gap, Place, Row, Study, filled
+from companion.lab.study import SETUP_TONES, CellWork, Chart, Column, Gap, Place, Row, Study, fill_cells
 
 MOST_TOTALS = 1000
 
@@ -51,7 +51,7 @@ def _every_outcome(question: Question) -> Iterator[Study]:
     )
     jobs = []
     for column, setup in enumerate(question.setups):
-        jobs.append(([(row, column) for row in range(len(outcomes))], partial(_chances, setup)))
+        jobs.append(CellWork(places=[(row, column) for row in range(len(outcomes))], work_out=partial(_chances, setup)))
     rows_to_tell = [row for row, outcome in enumerate(outcomes) if SUCCESS in outcome.tags]
     if not rows_to_tell:
         rows_to_tell = [len(outcomes) - 1]  # The best outcome.
@@ -72,7 +72,7 @@ def _every_outcome(question: Question) -> Iterator[Study]:
                 clauses.append("")
         return done.with_finding(by_setup(question.names, clauses))
 
-    return filled(empty, jobs, conclude)
+    return fill_cells(empty, jobs, conclude)
 
 
 def _chances(setup: LabSetup) -> list[Fraction]:
@@ -155,8 +155,8 @@ def _measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study
     jobs = []
     for row, setup in enumerate(question.setups):
         for column, measure in enumerate(measures):
-            jobs.append(([(row, column)], partial(_figure, measure, setup)))
-    return filled(empty, jobs, lambda done: done.with_finding(meaning_of_success(question)))
+            jobs.append(CellWork(places=[(row, column)], work_out=partial(_figure, measure, setup)))
+    return fill_cells(empty, jobs, lambda done: done.with_finding(meaning_of_success(question)))
 
 
 def _figure(measure: Measure, setup: LabSetup) -> list[Fraction]:

@@ -61,15 +61,17 @@ def extremes(study: Study, line: Sequence[Place]) -> str:
     return f"from {study.text(first)} at {first_name} to {study.text(last)} at {last_name}"
 
 
-def solved(question: Question, study: Study, lines: Sequence[Sequence[Place]], name: Callable[[Place], str]) -> Study:
-    """Complete a study with the places in each setup's line whose chance is closest to its aim."""
+def solve_for_aim(
+    question: Question, study: Study, places_by_setup: Sequence[Sequence[Place]], name: Callable[[Place], str]
+) -> Study:
+    """Complete a study with the cells, among each setup's own, whose chance is closest to its aim."""
     figures = study.figures
     aim = study.aim
     assert aim is not None
     clauses = []
     marked = []
-    for line in lines:
-        known = {place: figures[place] for place in line if place in figures}
+    for places in places_by_setup:
+        known = {place: figures[place] for place in places if place in figures}
         if not known:
             clauses.append("")
             continue

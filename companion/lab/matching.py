@@ -89,7 +89,7 @@ def _closest(wanted: Sequence[Fraction], values: Distribution) -> list[int]:
         raise InputError(f"Those dice have too few totals for {len(wanted) + 1} tiers.")
     reached = [1 - Fraction(below, values.total) for below in accumulate(values.weights.values())]
     # best[n] is the best fit of the thresholds so far that uses only the first n totals. None if there is none.
-    best: list[_Fit | None] = [_Fit(Fraction(), [])] * (len(totals) + 1)
+    best: list[_Fit | None] = [_Fit(Fraction(), thresholds=[])] * (len(totals) + 1)
     for wanted_chance in wanted:
         with_one_more: list[_Fit | None] = [None]
         for total, chance, earlier_fit in zip(totals, reached, best, strict=False):

@@ -43,14 +43,15 @@ def chance_of(wanted: Collection[Outcome], setup: LabSetup) -> Fraction:
     return Fraction(sum(odds.weights[outcome] for outcome in wanted), odds.total)
 
 
-def _with_outcomes(setup: LabSetup) -> Check:
+def _require_outcomes(setup: LabSetup) -> Check:
+    """Return a setup's check. Raise InputError if it has no outcomes to measure."""
     if not setup.check.outcomes:
         raise InputError("Plain dice have only totals, until they are rolled against a number.")
     return setup.check
 
 
 def _success(setup: LabSetup) -> Fraction:
-    return chance_of(successes_of(_with_outcomes(setup)), setup)
+    return chance_of(successes_of(_require_outcomes(setup)), setup)
 
 
 def _plus_one(setup: LabSetup) -> Fraction:
@@ -58,7 +59,7 @@ def _plus_one(setup: LabSetup) -> Fraction:
 
 
 def _at_place(place: int, setup: LabSetup) -> Fraction:
-    return chance_of([_with_outcomes(setup).outcomes[place]], setup)
+    return chance_of([_require_outcomes(setup).outcomes[place]], setup)
 
 
 def _mean(setup: LabSetup) -> Fraction:

@@ -215,7 +215,10 @@ class Question:
         With an axis, a pair is a setup at its two ends. With none, it is the first setup and another.
         """
         if not self.axes:
-            return [(self._if_rollable(self.setups[0], ()), self._if_rollable(setup, ())) for setup in self.setups[1:]]
+            return [
+                (self._if_rollable(self.setups[0], place=()), self._if_rollable(setup, place=()))
+                for setup in self.setups[1:]
+            ]
         first, last = self.axes[0].first, self.axes[0].last
         return [(self._if_rollable(setup, [first]), self._if_rollable(setup, [last])) for setup in self.setups]
 

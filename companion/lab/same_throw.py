@@ -66,7 +66,7 @@ def _contest_changes(before: Contest, after: Contest) -> Changes:
         old_opponent = before.opponent_for(old_total)
         new_opponent = after.opponent_for(new_total)
         answers = opponent_throws(old_opponent.dice, new_opponent.dice)
-        charge_work(len(answers) * (20 + product_steps(total.bit_length(), 0)))
+        charge_work(len(answers) * (20 + product_steps(total.bit_length(), right_bits=0)))
         ways: Counter[tuple[Outcome, Outcome]] = Counter()
         for (old_answer, new_answer), share in answers.items():
             old_margin = old_total - old_answer - old_opponent.bonus

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from fractions import Fraction
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -62,7 +63,6 @@ class Column(Struct, frozen=True):
 
 
 Place = tuple[int, int]  # A row and a column.
-CellWork = tuple[Sequence[Place], Callable[[], Iterable[Fraction]]]
 SETUP_TONES = ("mixed", "great", "dire", "good", "best", "bad")
 _PENDING = Gap("…", "Still being worked out.")
 _UNKNOWN = Gap("?", "The exact odds are out of reach: there are too many possibilities.")
@@ -138,16 +138,23 @@ class Study(Struct, frozen=True, kw_only=True):
         return lines
 
 
-def filled(study: Study, jobs: Iterable[CellWork], conclude: Callable[[Study], Study]) -> Iterator[Study]:
+class CellWork(NamedTuple):
+    """One job of a study: ``work_out`` returns a figure for each of the ``places``."""
+
+    places: Sequence[Place]
+    work_out: Callable[[], Iterable[Fraction]]
+
+
+def fill_cells(study: Study, jobs: Iterable[CellWork], conclude: Callable[[Study], Study]) -> Iterator[Study]:
     """Yield the study empty, then after each job, and last as ``conclude`` completes it.
 
     A job that is refused leaves gaps, and the others go on.
     """
     yield study
-    for places, work in jobs:
+    for places, work_out in jobs:
         found: Iterable[Fraction | Gap]
         try:
-            found = list(work())
+            found = list(work_out())
         except InputError as refusal:
             found = [Gap.of(refusal)] * len(places)
         study = replace(study, cells={**study.cells, **dict(zip(places, found, strict=True))})

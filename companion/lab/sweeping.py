@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import partial
 from itertools import product
 
-from companion.lab.findings import by_setup, exchange_rate, extremes, meaning_of_success, solved
+from companion.lab.findings import by_setup, exchange_rate, extremes, meaning_of_success, solve_for_aim
 from companion.lab.measures import Measure, chance_of
 from companion.lab.question import EVERY_OUTCOME, Question
 from companion.lab.setups import LabSetup
-from companion.lab.study import SETUP_TONES, CellWork, Chart, Column, Place, Row, Study, filled
+from companion.lab.study import SETUP_TONES, CellWork, Chart, Column, Place, Row, Study, fill_cells
 from companion.lab.variables import Axis
 
 _LETTERS_ACROSS = 85  # About how many letters fit across a grid.
@@ -49,15 +49,17 @@ def grid(question: Question) -> Iterator[Study]:
         columns=[Column(label, unit=measure.unit) for label in across.labels],
         aim=question.aim,
     )
-    jobs: list[CellWork] = []
+    jobs = []
     for row, (setup, y) in enumerate(product(question.setups, down.positions)):
         for column, x in enumerate(across.positions):
             positions = x, y
             if turned:
                 positions = y, x
-            jobs.append(([(row, column)], partial(_figures_at, question, [measure], setup, positions)))
+            jobs.append(
+                CellWork(places=[(row, column)], work_out=partial(_figures_at, question, [measure], setup, positions))
+            )
 
-    return filled(study, jobs, partial(_concluded_grid, question, across))
+    return fill_cells(study, jobs, partial(_concluded_grid, question, across))
 
 
 def _concluded_grid(question: Question, across: Axis, done: Study) -> Study:
@@ -68,7 +70,7 @@ def _concluded_grid(question: Question, across: Axis, done: Study) -> Study:
     places = list(product(range(len(done.rows)), range(len(done.columns))))
     cells_per_setup = len(places) // len(question.setups)
     places_by_setup = [places[start : start + cells_per_setup] for start in range(0, len(places), cells_per_setup)]
-    return solved(question, done, places_by_setup, partial(_cell_name, done))
+    return solve_for_aim(question, done, places_by_setup, partial(_cell_name, done))
 
 
 def _present_column(across: Axis) -> int:
@@ -131,8 +133,8 @@ def _every_outcome(question: Question) -> Iterator[Study]:
     jobs = []
     for row, position in enumerate(axis.positions):
         places = [(row, column) for column in range(len(measures))]
-        jobs.append((places, partial(_figures_at, question, measures, setup, (position,))))
-    return filled(study, jobs, Study.with_finding)
+        jobs.append(CellWork(places=places, work_out=partial(_figures_at, question, measures, setup, (position,))))
+    return fill_cells(study, jobs, Study.with_finding)
 
 
 def _overlay(question: Question) -> Iterator[Study]:
@@ -157,18 +159,20 @@ def _overlay(question: Question) -> Iterator[Study]:
     jobs = []
     for row, position in enumerate(axis.positions):
         for column, setup in enumerate(question.setups):
-            jobs.append(([(row, column)], partial(_figures_at, question, [measure], setup, (position,))))
-    lines = []
+            jobs.append(
+                CellWork(places=[(row, column)], work_out=partial(_figures_at, question, [measure], setup, (position,)))
+            )
+    places_by_setup = []
     for column in range(len(columns)):
-        lines.append([(row, column) for row in range(len(study.rows))])
+        places_by_setup.append([(row, column) for row in range(len(study.rows))])
 
     def conclude(done: Study) -> Study:
         if done.aim is not None:
-            return solved(question, done, lines, partial(_row_name, done))
-        ranges = by_setup(question.names, [extremes(done, line) for line in lines])
+            return solve_for_aim(question, done, places_by_setup, partial(_row_name, done))
+        ranges = by_setup(question.names, [extremes(done, places) for places in places_by_setup])
         return done.with_finding(ranges, meaning_of_success(question))
 
-    return filled(study, jobs, conclude)
+    return fill_cells(study, jobs, conclude)
 
 
 def _figures_at(

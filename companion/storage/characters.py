@@ -15,6 +15,7 @@ from companion.errors import InputError
 from companion.storage.database import Database, encoded
 from companion.words import MOST_NAME, tidy, tidy_name
 
+NOBODY = 0  # No stored character has this id.
 GM_ID = 1
 MOST_MOVES = 60
 MOST_TEXT = 4000

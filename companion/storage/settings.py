@@ -57,7 +57,7 @@ class Settings:
         self.folder = folder
         self._path = folder / "settings.json"
         usable = {}
-        for key, value in self._stored().items():
+        for key, value in self._read_file().items():
             with suppress(msgspec.ValidationError):
                 msgspec.convert({key: value}, Preferences)
                 usable[key] = value
@@ -69,9 +69,10 @@ class Settings:
         Only the given keys are written, because several windows share the file.
         """
         self.now = msgspec.structs.replace(self.now, **changes)
-        write_file(self._path, msgspec.json.format(msgspec.json.encode({**self._stored(), **changes, "version": 2})))
+        write_file(self._path, msgspec.json.format(msgspec.json.encode({**self._read_file(), **changes, "version": 2})))
 
-    def _stored(self) -> dict[str, Any]:
+    def _read_file(self) -> dict[str, Any]:
+        """Return what the settings file holds, or nothing if it is missing or damaged."""
         try:
             return msgspec.json.decode(self._path.read_text("utf-8-sig"), type=dict[str, Any])
         except (OSError, ValueError, RecursionError, msgspec.DecodeError):

@@ -154,7 +154,7 @@ class Api:
         bucket.take(cost=0)  # Refuses a phone that is in debt.
         seconds_spent = 0.0
 
-        def timed() -> T:
+        def run_and_time() -> T:
             nonlocal seconds_spent
             start = seconds_worked()
             try:
@@ -164,7 +164,7 @@ class Api:
 
         async def charged() -> T:
             try:
-                return await asyncio.to_thread(timed)
+                return await asyncio.to_thread(run_and_time)
             finally:
                 bucket.charge(seconds_spent * _COST_OF_A_SECOND)
 

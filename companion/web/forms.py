@@ -138,7 +138,7 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
         if candidate.move:
             worths.append(_worth(player, candidate.roll, audience, allowance))
         else:
-            worths.append(Worth("", ""))
+            worths.append(Worth(measure="", figure=""))
     damage_heading, measure = column_headings(worths, len(own.resolved.targets))
     moves = []
     for candidate, worth in zip(listed, worths, strict=True):
@@ -191,7 +191,7 @@ def _odds_by_option(player: PlayerSession, offered: Offered, allowance: Allowanc
 def _worth(player: PlayerSession, roll: ResolvedRoll, audience: Audience, allowance: Allowance) -> Worth:
     """Return what a move is worth to a player: nothing if its odds are hidden, and unknown if it is refused."""
     if not audience.sees_odds(roll):
-        return Worth("", "")
+        return Worth(measure="", figure="")
     stakes = audience.stakes(roll)
     try:
         player.checked(roll)

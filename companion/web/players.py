@@ -15,6 +15,7 @@ from companion.errors import InputError
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.players.player import PlayerSession
 from companion.gameplay.players.seats import Lobby, Seat
+from companion.storage.characters import NOBODY
 from companion.storage.entry import Entry
 from companion.web.guards import RefusedError
 from companion.web.store import Store
@@ -85,7 +86,7 @@ class Players:
     @asynccontextmanager
     async def turn(self, seat: Seat) -> AsyncIterator[Player]:
         """Yield the seat's player, brought up to date. A character's work is done one request at a time."""
-        character_id = seat.character_id or 0
+        character_id = seat.character_id or NOBODY
         async with self._turns[character_id]:
             if seat.character_id != character_id or character_id not in self._store.table.players:
                 raise RefusedError(403, "This phone has no character.")

@@ -16,6 +16,7 @@ from companion.gameplay.history.roll_view import RollView
 from companion.gameplay.players.seats import Lobby, Seat
 from companion.gameplay.rolls.rerolling import RerollOffer
 from companion.gameplay.table import Table
+from companion.storage.characters import NOBODY
 from companion.words import joined, listed
 
 View = dict[str, Any]
@@ -121,8 +122,8 @@ def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
 def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
     """Return who can be played, whom this phone plays, and if it has lost them, why."""
     taken = {other.character_id for other in lobby.seats if other is not seat}
-    own = table.players.get(seat.character_id or 0)
-    had = table.characters.get(seat.character_id or 0)
+    own = table.players.get(seat.character_id or NOBODY)
+    had = table.characters.get(seat.character_id or NOBODY)
     me = None
     if own:
         me = {"id": own.id, "name": own.name}
@@ -152,7 +153,7 @@ def _outcomes(odds: Odds, before: Odds | None, forecast: Forecast) -> list[View]
             "label": outcome.label,
             "tone": outcome.tone,
             "share": float(chance),
-            "percent": percent(chance, 1),
+            "percent": percent(chance, places=1),
             "change": points(chance - earlier.get(outcome, chance)),
             "effect": forecast.wordings.get(outcome.id, Wording()).text,
         }
@@ -168,8 +169,8 @@ def _totals(odds: Odds) -> list[View]:
             "label": bar.label,
             "tone": bar.tone,
             "share": bar.weight / bar.total,
-            "percent": percent(Fraction(bar.weight, bar.total), 1),
-            "at_least": percent(Fraction(bar.at_least, bar.total), 1),
+            "percent": percent(Fraction(bar.weight, bar.total), places=1),
+            "at_least": percent(Fraction(bar.at_least, bar.total), places=1),
         }
         for bar in bins_of(odds.spread)
     ]

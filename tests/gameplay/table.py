@@ -196,7 +196,7 @@ class Laptop:
         self.edit(lambda editor: editor.edit("rename", opened, replace(opened, name=name)))
 
     def clear_foes(self):
-        self.edit(lambda editor: editor.rearrange("clear the foes", monsters.cleared))
+        self.edit(lambda editor: editor.rearrange("clear the foes", monsters.foes_sent_away))
 
     def bring(self, name):
         self.edit(

@@ -170,7 +170,7 @@ def test_a_condition_follows_its_source_through_a_rename_and_ends_when_they_leav
     imp = laptop.character("Imp")
     laptop.edit(lambda editor: editor.edit("rename", imp, replace(imp, name="Sprite")))
     assert "taunted by Sprite" in laptop.shown.check.why
-    laptop.edit(lambda editor: editor.rearrange("clear", monsters.cleared))
+    laptop.edit(lambda editor: editor.rearrange("clear", monsters.foes_sent_away))
     assert laptop.state("Korva") == "20 of 20"
 
 
@@ -251,7 +251,7 @@ def test_a_foes_test_against_a_heros_move_is_not_shown_to_players(laptop):
 
 def test_a_foe_comes_back_to_the_table_healed(laptop):
     entry = laptop.roll(1, 1)
-    laptop.edit(lambda editor: editor.rearrange("clear", monsters.cleared))
+    laptop.edit(lambda editor: editor.rearrange("clear", monsters.foes_sent_away))
     laptop.apply(entry)
     laptop.edit(
         lambda editor: editor.rearrange(

@@ -72,7 +72,7 @@ def parse(typed: str) -> Expression:
     """Return the one roll that was typed. Repeats and several rolls are refused."""
     first, *others = parse_rolls(typed)
     if others:
-        raise NotationError(0, "only one roll can be written here, with no repeats and no semicolon.")
+        raise NotationError(position=0, problem="only one roll can be written here, with no repeats and no semicolon.")
     return first
 
 
@@ -136,11 +136,13 @@ def _parser() -> Lark:
 
 
 def _check_nesting(text: str) -> None:
-    """Refuse brackets, or a run of signs, that go deeper than the limit. This is done before any parsing."""
+    """Refuse brackets that nest past the limit, before any parsing. Each sign in ``---1`` nests too."""
     depth = 0
-    too_many_signs = rf"(?:[-+]\s*){{{MOST_NESTING + 1}}}"
+    bracket = "[(){}]"
+    sign = r"(?:[-+]\s*)"
+    too_many_signs = sign * (MOST_NESTING + 1)
     # Labels are matched only to skip the brackets inside them.
-    for found in re.finditer(rf"{LABEL}|[(){{}}]|(?P<signs>{too_many_signs})", text):
+    for found in re.finditer(f"{LABEL}|{bracket}|(?P<signs>{too_many_signs})", text):
         if found[0] in ("(", "{"):
             depth += 1
         elif found[0] in (")", "}"):
@@ -274,7 +276,7 @@ class _Builder(Transformer[Token, Any]):
         if die == Die(20):
             self.d20s.append(pool)
             if self._advantages and _takes_advantage(pool):
-                pool = replace(pool, count=2, keeps=(Keep(1, self._advantages[0].highest),))
+                pool = replace(pool, count=2, keeps=(Keep(count=1, highest=self._advantages[0].highest),))
         if pool.explode_on or pool.reroll_on:
             self._count_throws(pool, token)
         return replace(pool, spelling=_spelled(pool))

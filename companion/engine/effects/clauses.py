@@ -59,6 +59,7 @@ class Damage(Struct, frozen=True):
         return amount
 
     def rolled(self, numbers: Numbers, faces: Faces) -> int | None:
+        """Return the damage once its dice have fallen, which is never below 0; or None if a score is unknown."""
         fixed = self.fixed(numbers)
         if fixed is None:
             return None
@@ -206,4 +207,4 @@ def _mean(all_dice: tuple[DamageDice, ...], fixed: int) -> Fraction:
 
 def sums_of(dice: DamageDice) -> Distribution:
     """Return the distribution of the dice's sum."""
-    return Distribution.counting_from(1, [1] * dice.sides).repeated(dice.count)
+    return Distribution.counting_from(lowest=1, weights=[1] * dice.sides).repeated(dice.count)

@@ -92,19 +92,19 @@ class Features:
             case "Multiple Features":
                 return feature.node("data").nodes("features")
             case "Kit":
-                return chain.from_iterable(kit.nodes("features") for kit in _selected(feature))
+                return chain.from_iterable(kit.nodes("features") for kit in _selected_options(feature))
             case "Domain":
-                return chain.from_iterable(domain.nodes("defaultFeatures") for domain in _selected(feature))
+                return chain.from_iterable(domain.nodes("defaultFeatures") for domain in _selected_options(feature))
             case "Item Choice":
-                return chain.from_iterable(self._of_item(item) for item in _selected(feature))
+                return chain.from_iterable(self._of_item(item) for item in _selected_options(feature))
             case "Title":
-                return chain.from_iterable(_of_title(title) for title in _selected(feature))
+                return chain.from_iterable(_of_title(title) for title in _selected_options(feature))
             case "Toggle":
-                return [_toggled(feature.node("data"))]
+                return [_active_side_of(feature.node("data"))]
             case "Companion" | "Retainer" | "Summon" | "Summon Choice":
                 return _from_followers(feature.node("data"))
         if kind in _CHOICES:
-            return _selected(feature)
+            return _selected_options(feature)
         return ()
 
     def _opened_later(self, feature: Node) -> list[Node]:
@@ -140,13 +140,13 @@ class Features:
         return None
 
 
-def _toggled(toggle: Node) -> Node:
+def _active_side_of(toggle: Node) -> Node:
     if toggle.raw("checked"):
         return toggle.node("featureChecked")
     return toggle.node("featureUnchecked")
 
 
-def _selected(feature: Node) -> list[Node]:
+def _selected_options(feature: Node) -> list[Node]:
     return feature.node("data").nodes("selected")
 
 

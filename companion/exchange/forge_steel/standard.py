@@ -20,7 +20,13 @@ def standard_abilities(feature_ids: set[str]) -> list[Node]:
         _ability("free-ranged", "Free Strike (ranged)", "Ranged Strike Weapon", _EITHER, ranged),
         _ability("grab", "Grab", "Melee Weapon", grappling, ["nothing", f"grabbed; {price}", "grabbed"]),
         _ability("knockback", "Knockback", "Melee Weapon", grappling, ["push 1", "push 2", "push 3"]),
-        _ability(ESCAPE_GRAB, "Escape Grab", "", _EITHER, ["still held", f"you get free; {price}", "you get free"]),
+        _ability(
+            ESCAPE_GRAB,
+            "Escape Grab",
+            keywords="",
+            uses=_EITHER,
+            tiers=["still held", f"you get free; {price}", "you get free"],
+        ),
     ]
 
 

@@ -33,7 +33,7 @@ def request_by_names(
         system=game.id,
         character=character.id,
         move=move.id,
-        scene=scene_values(game, {}, move.setup),
+        scene=scene_values(game, values={}, setup=move.setup),
         targets=tuple(_target(table, game, text) for text in at) or listed_targets(table, game, move.setup),
         overrides={_circumstance(game, circumstance).key: True for circumstance in circumstances},
         fixed=dict(flags),
@@ -99,7 +99,7 @@ def _character(table: Table, name: str) -> Character:
 
 def _move(table: Table, game: Game, character: Character, name: str) -> Move:
     # Reversed, so that a saved move wins over a standard one of the same name.
-    moves = {move.name: move for move in reversed(table.moves_of(character, game, {}))}
+    moves = {move.name: move for move in reversed(table.moves_of(character, game, scene={}))}
     return _named(moves, name, f"In {game.title}, {character.name} has no move called")
 
 

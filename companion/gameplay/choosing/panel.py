@@ -96,9 +96,11 @@ def player_may_set(offered: Offered, in_call: bool) -> bool:
 
 
 def _offered(control: Control, base: Setup, values: Setup, has_move: bool) -> Offered:
+    """Return a control as the panel offers it. What a move has set is changed for this roll alone."""
     key = control.key
     if not (has_move and control.layer is Layer.MOVE):
         return Offered(control, values[key], control.layer, seldom_used=control.seldom_used)
+    # A move's own modifier is shown as how far this roll differs from it, if the control can show that difference.
     if isinstance(control, Number) and control.signed and control.accepts(values[key] - base[key]) and control.low < 0:
         return Offered(control, values[key] - base[key], Layer.ROLL, relative=True)
     return Offered(control, values[key], Layer.ROLL)

@@ -150,9 +150,10 @@ class ResolvedRoll:
 
     def same_as(self, other: "ResolvedRoll") -> bool:
         """Return whether the two would be rolled and stored alike."""
-        return self._stored() == other._stored()
+        return self._what_is_stored() == other._what_is_stored()
 
-    def _stored(self) -> tuple[object, ...]:
+    def _what_is_stored(self) -> tuple[object, ...]:
+        """Everything about the roll that would be stored, for telling whether two rolls are the same."""
         who = self.character.id, self.character.name, self.members
         return self.game, who, self.heading, self.setup, self.names, self.situation.effects, self.request.secret
 

@@ -19,7 +19,7 @@ from companion.gameplay.choosing.request import RollRequest, Target
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
 from companion.gameplay.choosing.scene import FOES, GROUP, HEROES, Scene, listed_targets, names_opponent, scene_values
 from companion.gameplay.table import Table
-from companion.storage.characters import GM_ID, Character
+from companion.storage.characters import GM_ID, NOBODY, Character
 
 
 class Pick(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -272,7 +272,7 @@ class Selection:
             raise InputError(f"This roll takes at most {most} targets. Remove one first.")
         place_by_id = {character_id: place for place, character_id in enumerate(self.table.at_table)}
         targets = [*targets, *new[:room]]
-        targets.sort(key=lambda target: place_by_id.get(target.character or 0, len(place_by_id)))
+        targets.sort(key=lambda target: place_by_id.get(target.character or NOBODY, len(place_by_id)))
         return self.with_targets(targets)
 
     def with_target(self, old: Target, *new: Target) -> "Selection":

@@ -12,7 +12,7 @@ from companion.engine.situation import Participant
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest, Target
 from companion.gameplay.table import Table
-from companion.storage.characters import Character
+from companion.storage.characters import NOBODY, Character
 from companion.words import listed, unique_names
 
 _MOST_NAMED = 2
@@ -40,7 +40,7 @@ def resolve_targets(
     game = table.game(request.system)
     resolved = []
     for name, target in zip(_names(request, table), request.targets, strict=True):
-        character = table.characters.get(target.character or 0)
+        character = table.characters.get(target.character or NOBODY)
         stats = {}
         if character:
             stats = character.stats_in(game.id)
@@ -91,7 +91,7 @@ def _names(request: RollRequest, table: Table) -> list[str]:
     """Return a name for each target, no two alike. Raises InputError if one has been deleted."""
     names = []
     for target in request.targets:
-        character = table.characters.get(target.character or 0)
+        character = table.characters.get(target.character or NOBODY)
         if character is None:
             names.append(target.name)
         elif character.removed:

@@ -63,13 +63,13 @@ class Journal:
 
     def record(self, event: Event) -> int:
         """Add an event to the ledger, and return its id."""
-        event_id = self._write(event, None)
+        event_id = self._write(event, event_id=None)
         self._edit.events.append(Revision(event_id, replace(event, struck=True), event))
         return event_id
 
     def keep_place(self, roll_id: int) -> None:
         """Keep a place in the ledger for a roll that changes nothing now, in case it is amended or re-rolled."""
-        self._write(Event(cause=Cause.APPLY, words="", steps=(), roll_id=roll_id, struck=True), None)
+        self._write(Event(cause=Cause.APPLY, words="", steps=(), roll_id=roll_id, struck=True), event_id=None)
 
     def correct(self, stored: StoredEvent, event: Event) -> None:
         """Put an event in the place of a stored one. The table becomes what it would then have been."""

@@ -28,7 +28,9 @@ def updated_move(roll: ResolvedRoll) -> Move:
     """Return the selected move, with this roll's changes to the roller's side made its own."""
     assert roll.move
     game = roll.game
-    values = own_values(game, {}, {}, roll.move, {}).changed_by(roll.request.overrides).values
+    values = (
+        own_values(game, house_rules={}, stats={}, move=roll.move, typed={}).changed_by(roll.request.overrides).values
+    )
     changed_keys = [key for key in roll.request.overrides if key in game.by_key and not game.by_key[key].opposing]
     setup = roll.move.setup | {key: values[key] for key in changed_keys}
     return replace(

@@ -126,7 +126,7 @@ class SheetForm:
             effects=move.effects | dict(effects),
         )
         if values:
-            game.check(whole_setup(game, self._house_rules, {}, edited))
+            game.check(whole_setup(game, self._house_rules, stats={}, move=edited))
         return edited
 
     def edited(self, stats: Setup, counters: Mapping[str, int | None], moves: Sequence[Move]) -> Character:

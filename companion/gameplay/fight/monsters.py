@@ -67,7 +67,8 @@ def sent_away(foe: Character) -> Character:
     return replace(foe, at_table=False)
 
 
-def cleared(table: Table) -> list[Character]:
+def foes_sent_away(table: Table) -> list[Character]:
+    """Return every foe at the table, as they are to be stored once they have left it."""
     return [sent_away(character) for character in table.at_table.values() if character.foe]
 
 

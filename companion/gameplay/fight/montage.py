@@ -75,6 +75,7 @@ def with_montage(selection: Selection, montage: Montage | None) -> Selection:
 
 
 def started(selection: Selection, difficulty: str, heroes: Sequence[int], history: History) -> Selection:
+    """Return the selection with a new montage for these heroes. Only rolls made from now on count towards it."""
     if not heroes:
         raise InputError("Choose at least one hero.")
     game = selection.game

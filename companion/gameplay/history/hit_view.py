@@ -58,7 +58,7 @@ def applied_hits(entry: Entry, table: Table) -> list[HitView]:
         if played:
             views.append(_view(fight, hit, played.stats_before, played.stats_after, played.step.foe))
         else:
-            views.append(_view(fight, hit, {}, {}, foe=False))
+            views.append(_view(fight, hit, before={}, after={}, foe=False))
     return views
 
 
@@ -66,7 +66,7 @@ def foreseen_hit(fight: FightRules | None, hit: Hit, creature: Participant) -> H
     """Return what a hit would do to a creature in that state."""
     after = creature.stats
     if fight:
-        after = trackers_after(fight, {}, creature.stats, hit.changes)
+        after = trackers_after(fight, sheet={}, trackers=creature.stats, changes=hit.changes)
     return _view(fight, hit, creature.stats, after, creature.foe)
 
 

@@ -259,8 +259,8 @@ def _results(roll: Roll, wording_by_target: Mapping[str, Wording]) -> tuple[str,
     distinct_wordings = set(wording_by_target.values())
     if len(distinct_wordings) == 1:
         (wording,) = distinct_wordings
-        return wording.damage, [*filter(None, [wording.rest]), *_member_lines(roll, {})]
-    return "", [*_member_lines(roll, {}), *_effects(wording_by_target)]
+        return wording.damage, [*filter(None, [wording.rest]), *_member_lines(roll, wording_by_target={})]
+    return "", [*_member_lines(roll, wording_by_target={}), *_effects(wording_by_target)]
 
 
 def _member_lines(roll: Roll, wording_by_target: Mapping[str, Wording]) -> list[str]:

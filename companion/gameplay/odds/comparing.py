@@ -59,7 +59,7 @@ def candidates(selection: Selection) -> list[Candidate]:
     for move in moves:
         roll = selection.resolved_with(move)
         found.append(Candidate(move, move.cost or selection.game.character_rules.move_line(roll.base), roll))
-    return [*found, Candidate(None, "", selection.resolved_with(None))]
+    return [*found, Candidate(move=None, line="", roll=selection.resolved_with(None))]
 
 
 def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]:
@@ -72,7 +72,7 @@ def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]
         return {0: rules.move_line(target.base)}
     options = {}
     for move in sorted(moves, key=lambda move: not move.standard):
-        values = own_values(roll.game, {}, target.participant.stats, move, {}).values
+        values = own_values(roll.game, house_rules={}, stats=target.participant.stats, move=move, typed={}).values
         options[move.id] = f"{move.name} {rules.move_line(values)}".strip()
     return options
 
@@ -110,8 +110,8 @@ def figure_text(worth: Worth, heading: str) -> str:
 
 def unknown_worth(stakes: Stakes, why: str) -> Worth:
     if stakes.deals_damage:
-        return Worth("", UNKNOWN, damage=UNKNOWN, why_unknown=why)
-    return Worth("", UNKNOWN, why_unknown=why)
+        return Worth(measure="", figure=UNKNOWN, damage=UNKNOWN, why_unknown=why)
+    return Worth(measure="", figure=UNKNOWN, why_unknown=why)
 
 
 def worth_of(odds: Odds, stakes: Stakes) -> Worth:
@@ -121,25 +121,25 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     """
     if odds.outcomes_are_totals:
         assert odds.spread
-        charge_work(len(odds.weights) * product_steps(odds.total.bit_length(), 30))
-        return Worth("mean", decimal(odds.spread.values.mean, 1))
+        charge_work(len(odds.weights) * product_steps(odds.total.bit_length(), right_bits=30))
+        return Worth("mean", decimal(odds.spread.values.mean, places=1))
     forecast = stakes.forecast(odds, brief=True)
     damage = ""
     why = forecast.why_unknown
     if forecast.deals_damage:
-        damage = damage_text(forecast.overall.damage, 1)
+        damage = damage_text(forecast.overall.damage, places=1)
         if forecast.tracked:
-            return Worth(_DROPS, drops_text(forecast, 1), damage, why)
+            return Worth(_DROPS, drops_text(forecast, places=1), damage, why)
     best = list(odds.weights)[-1]
     if any(SUCCESS in outcome.tags for outcome in odds.weights):
         measure = "success"
         if odds.contested:
             measure = "wins"
-        return Worth(measure, percent(odds.chance_tagged(SUCCESS), 1), damage, why)
+        return Worth(measure, percent(odds.chance_tagged(SUCCESS), places=1), damage, why)
     if odds.has_overall_outcome:
         odds_by_target = [odds]
     else:
         odds_by_target = [part for _, part in odds.parts]
     chances = sorted(part.chances()[best] for part in odds_by_target)
-    figure = "–".join(dict.fromkeys(percent(chance, 1) for chance in (chances[0], chances[-1])))
+    figure = "–".join(dict.fromkeys(percent(chance, places=1) for chance in (chances[0], chances[-1])))
     return Worth(best.label.lower(), figure, damage, why)

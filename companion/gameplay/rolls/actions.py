@@ -105,7 +105,9 @@ class Actions:
             return self._rethrown(entry, game.flags.read(roll.setup), KeptFaces(standing_dice(entry, side), source))
         if entry.situation is None:
             return changed
-        return replace(changed, impact=game.stakes(entry.situation).impact(changed.outcome, {}, source))
+        return replace(
+            changed, impact=game.stakes(entry.situation).impact(changed.outcome, outcome_by_target={}, source=source)
+        )
 
     def throws_again(self, entry: Entry) -> bool:
         """Return whether a re-roll of this needs any dice."""
@@ -286,14 +288,19 @@ def _names(entry: Entry, game: Game, setup: Setup) -> Names:
 
 
 def _amended_against(game: Game, entry: Entry, roll: Roll) -> str:
-    """Return the words after the move's name, or "" if the amendment has changed the scene that they describe."""
+    """Return the end of an amended roll's title, such as " on Orc" or ", hard".
+
+    It is dropped if the amendment has changed what it tells of: who is in the roll, its kind, or the scene.
+    """
     before = entry.versions[-1].roll
     if [part.name for part in before.parts] != [part.name for part in roll.parts]:
         return ""
     old_setup = game.setup_of(before)
     new_setup = game.setup_of(roll)
     for control in game.controls:
-        in_scene = control.layer is Layer.SCENE and not (control.is_opponents or isinstance(control, Members))
-        if (in_scene or control is game.kind) and old_setup[control.key] != new_setup[control.key]:
+        # A title names the opponents but not their numbers, so it stays true when those change.
+        holds_others_numbers = control.is_opponents or isinstance(control, Members)
+        is_told_in_title = control is game.kind or (control.layer is Layer.SCENE and not holds_others_numbers)
+        if is_told_in_title and old_setup[control.key] != new_setup[control.key]:
             return ""
     return entry.origin.against

@@ -10,7 +10,7 @@ from companion.engine.counters import FOES_SIDE, HEROES_SIDE, SIDE_NAMES
 from companion.engine.roll import ACTOR, OPPONENT, Shape
 from companion.gameplay.rolls.refusals import edit_refusal
 from companion.gameplay.table import Table
-from companion.storage.characters import Character
+from companion.storage.characters import NOBODY, Character
 from companion.storage.entry import Entry
 
 
@@ -95,8 +95,10 @@ def _owner(entry: Entry, table: Table, side: str) -> Character | None:
     if side == ACTOR:
         return table.characters.get(entry.character_id)
     if side == OPPONENT:
-        return table.characters.get(next(iter(members.values()), 0))
-    return table.characters.get(members.get(side, 0))
+        # The members are those whom the roll was made against, and a contest has at most one.
+        opponent_id = next(iter(members.values()), NOBODY)
+        return table.characters.get(opponent_id)
+    return table.characters.get(members.get(side, NOBODY))
 
 
 def _side_of_table(entry: Entry, table: Table, side: str) -> int:

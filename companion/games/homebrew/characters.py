@@ -13,7 +13,7 @@ class HomebrewCharacters(CharacterRules):
         self.stats = self._controls_in(Layer.SHEET)
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
-        return Description(difficulty=_described(self._controls_in(Layer.SCENE), values))
+        return Description(difficulty=_values_in_words(self._controls_in(Layer.SCENE), values))
 
     def move_line(self, values: Setup) -> str:
         """Describe a move by its first control that is set, or else by its first. Toggles are passed over."""
@@ -24,11 +24,11 @@ class HomebrewCharacters(CharacterRules):
         return shown.describe(values[shown.key])
 
     def sheet_line(self, stats: Stats) -> str:
-        return _described(self.stats, stats)
+        return _values_in_words(self.stats, stats)
 
     def _controls_in(self, layer: Layer) -> tuple[Control, ...]:
         return tuple(control for control in self._controls if control.layer is layer)
 
 
-def _described(controls: Controls, values: Setup) -> str:
+def _values_in_words(controls: Controls, values: Setup) -> str:
     return ", ".join(control.describe(values[control.key]) for control in controls if values.get(control.key))

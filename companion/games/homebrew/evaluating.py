@@ -78,6 +78,7 @@ class Evaluator:
         return int(self._value(formula).of({}))
 
     def derived(self, formula: Formula) -> Derived:
+        """Return a formula as a number that can be read from a throw."""
         value = self._value(formula)
         of = value.of
         return Derived(value.reads, lambda readings: int(of(readings)), formula.size)
@@ -90,7 +91,7 @@ class Evaluator:
         if formula.pools:
             return self._worked_out(formula, pool)
         if formula not in self._known:
-            self._known[formula] = self._worked_out(formula, None)
+            self._known[formula] = self._worked_out(formula, pool=None)
         return self._known[formula]
 
     def _worked_out(self, formula: Formula, pool: NamedPool | None) -> _Value:

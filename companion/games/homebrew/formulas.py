@@ -82,7 +82,7 @@ class FormulaNames:
         try:
             tree = _parser().parse(text)
         except UnexpectedInput as error:
-            raise _explained(error, text) from None
+            raise _syntax_error(error, text) from None
         return self._built(tree, each_die=False, depth=1)
 
     def _built(self, tree: Tree[Token] | Token, each_die: bool, depth: int) -> Formula:
@@ -229,7 +229,7 @@ def _too_large() -> InputError:
     return InputError(f"with its values written out, a formula can have {limits}. Make it simpler.")
 
 
-def _explained(error: UnexpectedInput, text: str) -> InputError:
+def _syntax_error(error: UnexpectedInput, text: str) -> InputError:
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
         return InputError(f"{quoted(text)} is unfinished. Close each bracket, and give each if a then and an else.")
     rest = text[error.pos_in_stream or 0 :]

@@ -114,7 +114,7 @@ class SummedDice(Struct, frozen=True, kw_only=True):
         """Return what is thrown for a setup, and an evaluator for the formulas that read it."""
         evaluator = Evaluator(setup)
         template = _dice_template(self.pool, evaluator)
-        notation = _filled(template, evaluator, {})
+        notation = _filled(template, evaluator, pools={})
         try:
             side = summed_side(notation)
         except InputError as error:
@@ -124,7 +124,7 @@ class SummedDice(Struct, frozen=True, kw_only=True):
                     values.append(f"{part.number.key} {_number(part.number, evaluator)}")
             raise InputError(f"With {', '.join(values)}, the dice are {notation}. {error}") from None
         modifiers = tuple((label, _number(amount, evaluator)) for label, amount in self.modifiers)
-        reasons = [_filled(text, evaluator, {}) for test, text in self.reasons if _number(test, evaluator)]
+        reasons = [_filled(text, evaluator, pools={}) for test, text in self.reasons if _number(test, evaluator)]
         return replace(side, modifiers=modifiers, reasons=(*reasons, *side.reasons)), evaluator
 
 
@@ -226,7 +226,7 @@ def _term(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
         return None
     template = _dice_template(plan, evaluator)
     # In brackets, a negative number cannot turn into a subtraction, as it would in 4d6kh-1.
-    text = _filled(template, evaluator, {}, negative="({})")
+    text = _filled(template, evaluator, pools={}, negative="({})")
     if _NEGATIVE_COUNT.search(text):
         raise too_few
     # The rest of an empty pool's notation must still be sound.

@@ -40,6 +40,7 @@ class _Effect(Struct, frozen=True, kw_only=True):
     dice: str
 
     def scaled(self, amount: int) -> Formula:
+        """Return a formula for an amount, taken once for each time that this effect applies."""
         return _operation("*", self.times, _number(amount))
 
 

@@ -138,7 +138,7 @@ def _options(control: Section) -> dict[Any, str]:
         if numbered:
             name = option.number("id")
         else:
-            name = option.identifier("id", ())
+            name = option.identifier("id", taken=())
         if name in options:
             raise option.mistake("id", f"{name} is taken. Choose another.")
         options[name] = option.label(str(name))
@@ -238,11 +238,11 @@ def _tags_or_tallies(
 def _formula(section: Section, key: str, known: FormulaNames) -> FileFormula:
     given = section.values.get(key)
     if isinstance(given, int):
-        return _parsed(section, key, str(given), known)
-    return _parsed(section, key, section.text(key, most=MOST_LINE), known)
+        return _parse_formula(section, key, str(given), known)
+    return _parse_formula(section, key, section.text(key, most=MOST_LINE), known)
 
 
-def _parsed(section: Section, key: str, text: str, known: FormulaNames) -> FileFormula:
+def _parse_formula(section: Section, key: str, text: str, known: FormulaNames) -> FileFormula:
     try:
         return FileFormula(section.where(key), known.parse(text))
     except InputError as error:
@@ -260,7 +260,7 @@ def _template(section: Section, key: str, known: FormulaNames) -> Template:
         elif inside in known.pools:
             parts.append(Blank(pool=inside))
         else:
-            number = _parsed(section, key, text, known)
+            number = _parse_formula(section, key, text, known)
             if number.formula.thrown:
                 raise section.mistake(key, f"{{{text}}} is not known until the dice are thrown. Use only controls.")
             signed = inside.startswith("+")

@@ -10,7 +10,11 @@ from companion.games.power_roll.controls import RELEASED, is_test_by
 _TOTAL_FAILURE = Outcome("total_failure", "Total failure", "bad")
 _PARTIAL_SUCCESS = Outcome("partial_success", "Partial success", "mixed")
 _TOTAL_SUCCESS = Outcome("total_success", "Total success", "good")
-_LIMITS_FOR_FIVE = {"easy": Limits(5, 5), "moderate": Limits(6, 4), "hard": Limits(7, 3)}
+_LIMITS_FOR_FIVE = {
+    "easy": Limits(successes=5, failures=5),
+    "moderate": Limits(successes=6, failures=4),
+    "hard": Limits(successes=7, failures=3),
+}
 
 
 class DrawSteelMontage(MontageRules):

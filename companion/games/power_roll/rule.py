@@ -107,7 +107,7 @@ def _tiers_by_edges(roller: Roller) -> Solo:
         tier = _shifted(rolled, net // 2)
         return Verdict(tier, f"{_edge_name(net)}: {_tier_change_words(rolled, tier)}")
 
-    side = _side(roller, 0)
+    side = _side(roller, from_edges=0)
     reason = "double edge: one tier up"
     if net < 0:
         reason = "double bane: one tier down"
@@ -119,6 +119,7 @@ def _tier_of(readings: Readings) -> Outcome:
 
 
 def _shifted(tier: Outcome, steps: int) -> Outcome:
+    """Return the tier that is some steps higher or lower, stopping at the first and the third."""
     return TIERS[min(max(TIERS.index(tier) + steps, 0), 2)]
 
 
@@ -194,7 +195,7 @@ def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> C
     _, first_check = members[0]
     shared = first_check.actor
     if any(check.actor != shared for _, check in members):
-        without_edges = _side(structs.replace(setup, edges=0, banes=0), 0)
+        without_edges = _side(structs.replace(setup, edges=0, banes=0), from_edges=0)
         shared = replace(without_edges, reasons=("edges and banes differ by target",))
     formula = f"{shared.formula} on {counted(len(members), 'target')}"
     return Crowd(members=members, actor=shared, own_formula=formula, figures=_critical_hit)

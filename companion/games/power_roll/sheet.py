@@ -8,8 +8,10 @@ LOWEST_STAMINA = -9999
 _BY_TYPE = "Such as “fire 5, all 2”."
 
 
-FULL_STAMINA = optional_number("max_stamina", "Full Stamina", "For a squad, one minion’s.", 1, 9999)
-STAMINA = optional_number("stamina", "Stamina", "Full if left empty. For a squad, the pool.", LOWEST_STAMINA, 99_999)
+FULL_STAMINA = optional_number("max_stamina", "Full Stamina", "For a squad, one minion’s.", low=1, high=9999)
+STAMINA = optional_number(
+    "stamina", "Stamina", "Full if left empty. For a squad, the pool.", LOWEST_STAMINA, high=99_999
+)
 
 
 STATS = (
@@ -25,10 +27,10 @@ STATS = (
         )
         for key, label in CHARACTERISTICS.items()
     ),
-    optional_number("minions", "Minions", "For a squad: how many it began with.", 1, 8),
+    optional_number("minions", "Minions", "For a squad: how many it began with.", low=1, high=8),
     FULL_STAMINA,
-    optional_number("free_strike", "Free strike", "A monster’s: its damage, with no roll.", 0, 999),
-    optional_number("save_on", "Saves on", "The lowest face that saves, if it is not 6.", 1, 10),
+    optional_number("free_strike", "Free strike", "A monster’s: its damage, with no roll.", low=0, high=999),
+    optional_number("save_on", "Saves on", "The lowest face that saves, if it is not 6.", low=1, high=10),
     Words(
         key="skills", label="Skills", help="With commas between them. A skill adds 2 to a test.", example='["Climb"]'
     ),

@@ -63,7 +63,7 @@ def _contest(action: Side, modifier: int, per_level: int) -> Contest:
 
 def _squad(minion: Solo, size: int) -> Crowd:
     """Return the roll of ``size`` minions who each throw alone. Its outcomes count how many succeed."""
-    outcomes = [Outcome("successes_0", f"0 of {size}", graded_tone(0, size))]
+    outcomes = [Outcome("successes_0", f"0 of {size}", graded_tone(count=0, most=size))]
     for count in range(1, size + 1):
         outcomes.append(Outcome(f"successes_{count}", f"{count} of {size}", graded_tone(count, size), (SUCCESS,)))
 

@@ -46,10 +46,12 @@ class FigureTiles(QWidget):
                 painter.setBrush(theme["raised"])
                 painter.drawRoundedRect(tile, 6, 6)
                 if self._on_one_line:
-                    self._write(painter, tile, f"{value} {name.lower()}", 23, "text")
+                    self._write(painter, tile, f"{value} {name.lower()}", size=23, colour="text")
                 else:
-                    self._write(painter, tile.adjusted(0, 0, 0, -tile.height() * 0.34), value, 19, "text")
-                    self._write(painter, tile.adjusted(0, tile.height() * 0.5, 0, 0), name.lower(), 12, "muted")
+                    self._write(painter, tile.adjusted(0, 0, 0, -tile.height() * 0.34), value, size=19, colour="text")
+                    self._write(
+                        painter, tile.adjusted(0, tile.height() * 0.5, 0, 0), name.lower(), size=12, colour="muted"
+                    )
 
     def _write(self, painter: QPainter, area: QRectF, text: str, size: float, colour: str) -> None:
         bold = colour == "text"

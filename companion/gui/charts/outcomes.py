@@ -60,7 +60,7 @@ class OutcomeChart(BarChart):
                 OutcomeBar(
                     outcome=outcome,
                     height=float(chance),
-                    percent=percent(chance, 1),
+                    percent=percent(chance, places=1),
                     detail=detail,
                     outline=outline,
                     difference=gain,

@@ -80,7 +80,7 @@ class RowsChart(QWidget):
             painter,
             QRectF(words.right() + 8, area.top() + 1, area.width() * _BAR_SHARE, area.height() - 2),
             row.odds,
-            11,
+            largest=11,
         )
 
     def _write(self, painter: QPainter, line: QRectF, row: TargetBar, size: float) -> None:
@@ -126,7 +126,7 @@ class RowsChart(QWidget):
             painter.setBrush(self._theme[outcome.tone])
             painter.drawRoundedRect(part, 3, 3)
             painter.setPen(self._theme["on_tone"])
-            words = percent(chance, 1)
+            words = percent(chance, places=1)
             size = int(largest * min(1, (part.width() - 6) / self._theme.width(words, largest, bold=True)))
             if size >= 10:
                 painter.setFont(self._theme.font(size, bold=True))

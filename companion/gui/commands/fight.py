@@ -43,9 +43,9 @@ class FightCommands:
 
     def clear_foes(self) -> None:
         with self._context.notice.explaining():
-            if not monsters.cleared(self._context.campaign.table):
+            if not monsters.foes_sent_away(self._context.campaign.table):
                 raise InputError("There are no foes at the table.")
-            self._context.campaign.edit(lambda editor: editor.rearrange("clear the foes", monsters.cleared))
+            self._context.campaign.edit(lambda editor: editor.rearrange("clear the foes", monsters.foes_sent_away))
             self._undo.offer("The foes are cleared. To bring them again, choose Characters > Monsters.")
 
     def send_away(self, foe: Character) -> None:

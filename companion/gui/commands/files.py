@@ -33,7 +33,9 @@ class FileCommands:
         window = self._window
         context = self._context
         campaign = self._campaign
-        add_command(menu, "&New campaign…", lambda: ask_text(window, "New campaign", "Name", "", campaign.create))
+        add_command(
+            menu, "&New campaign…", lambda: ask_text(window, "New campaign", "Name", text="", submit=campaign.create)
+        )
         add_command(menu, "&Open campaign…", self.choose_campaign, "open")
         self._list_recent(menu.addMenu("Re&cent campaigns"))
         rename = partial(ask_text, window, "Rename campaign", "Name", campaign.name, campaign.rename)

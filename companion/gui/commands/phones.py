@@ -15,7 +15,7 @@ from companion.gui.keys import add_command, below, passing_menu
 from companion.gui.models.sharing import awake
 from companion.gui.widgets.basic import button, label, literal, named
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import holder, row
+from companion.gui.widgets.layouts import as_widget, row
 from companion.gui.widgets.switch import SwitchList
 from companion.words import counted, listed
 
@@ -39,7 +39,7 @@ class PhoneCommands:
             "", self._give_asked, "live", "Another phone has this character, and will lose it.", once=True
         )
         self._asking: tuple[Seat, int] | None = None
-        self.strip = holder(row(self._resume, self._give, self._call, self._several, self._withdraw, self._sign))
+        self.strip = as_widget(row(self._resume, self._give, self._call, self._several, self._withdraw, self._sign))
         context.sharing.changed.connect(self._refresh)
         context.selection.changed.connect(self._refresh)
         self._refresh()

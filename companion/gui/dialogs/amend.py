@@ -13,7 +13,7 @@ from companion.gui.dialogs.real_dice import RealDice
 from companion.gui.panel.setup_form import SetupForm
 from companion.gui.widgets.basic import label, set_tone
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import STRETCH, column, holder, scrolling
+from companion.gui.widgets.layouts import STRETCH, as_widget, column, scrolling
 from companion.storage.entry import Entry
 
 
@@ -36,7 +36,7 @@ class Amend(Dialog):
         self.form = SetupForm(game, context.theme, self._original, left_out)
         self.form.changed.connect(self._preview)
         self.preview = label(role="title", wrap=True)
-        controls = scrolling(holder(column(self.form, STRETCH)))
+        controls = scrolling(as_widget(column(self.form, STRETCH)))
         before = label(f"Was {was.label} ({was.summary})", "muted", wrap=True)
         self.fill(before, controls, self.preview, accept="Amend", submit=self._amend, grow=controls)
         self._preview()

@@ -13,7 +13,7 @@ from companion.gui.context import Context
 from companion.gui.panel.fields import Field, field_for
 from companion.gui.widgets.basic import label
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import STRETCH, Card, column, holder, scrolling
+from companion.gui.widgets.layouts import STRETCH, Card, as_widget, column, scrolling
 from companion.gui.widgets.switch import Switch
 
 _FOES = "Otherwise the player display and phones get a foe’s name, outcome and total, but no dice, modifiers or texts."
@@ -33,7 +33,7 @@ class CampaignSettings(Dialog):
         players.fill(column(self._show_foes, label(_FOES, "muted", wrap=True), gap=2))
         self._more = [system for system in SHIPPED if system not in table.installed]
         cards = [*map(self._game_card, table.installed.values()), players, self._more_games_card()]
-        area = scrolling(holder(column(*cards, STRETCH)))
+        area = scrolling(as_widget(column(*cards, STRETCH)))
         self.fill(area, accept="Save", submit=self._save, grow=area)
         self.resize(context.theme.px(640), min(context.theme.px(700), parent.window().height() - 20))
         self.confirm.setFocus()

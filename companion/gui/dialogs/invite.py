@@ -13,9 +13,9 @@ from companion.gui.context import Context
 from companion.gui.models.sharing import addresses, awake
 from companion.gui.widgets.basic import ComboBox, button, label, named
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row, scrolling
+from companion.gui.widgets.layouts import STRETCH, as_widget, clear, column, row, scrolling
 from companion.gui.widgets.switch import Switch
-from companion.storage.characters import Character
+from companion.storage.characters import NOBODY, Character
 
 _CODE_PIXELS = 300
 _GREYS = {0: 255, 1: 0}  # For a light square of the code, and a dark one.
@@ -51,7 +51,7 @@ class Invite(Dialog):
 
         everyone = button("Open all", lambda: self._open(self._playable, opened=True), "quiet")
         people = column(row(label("Open to players", "heading"), STRETCH, everyone), self._characters, gap=4)
-        lists = scrolling(holder(column(people, label("Phones", "heading"), self._seats, STRETCH, gap=10)))
+        lists = scrolling(as_widget(column(people, label("Phones", "heading"), self._seats, STRETCH, gap=10)))
         lists.setMinimumWidth(context.theme.px(400))
         network = row(self.hosts, label("Port"), self.port, grow=self.hosts)
         body = row(column(self.code, self.address, network), lists, gap=24, grow=lists)
@@ -103,7 +103,7 @@ class Invite(Dialog):
             words = "open characters to players"
         self.attempt(lambda: self._context.campaign.edit(lambda editor: editor.update(words, ids, change)))
 
-    def _switched(self, character_id: int, opened: bool) -> None:
+    def _open_or_close(self, character_id: int, opened: bool) -> None:
         self._open([character for character in self._playable if character.id == character_id], opened)
 
     def _list_characters(self) -> None:
@@ -113,7 +113,7 @@ class Invite(Dialog):
             clear(self._characters)
             self._switches = {character.id: Switch(character.name, self._context.theme) for character in playable}
             for character_id, switch in self._switches.items():
-                switch.clicked.connect(lambda on, character_id=character_id: self._switched(character_id, on))
+                switch.clicked.connect(lambda on, character_id=character_id: self._open_or_close(character_id, on))
                 self._characters.addWidget(switch)
             if not playable:
                 self._characters.addWidget(label("Add the players’ characters first.", "muted"))
@@ -157,8 +157,8 @@ class Invite(Dialog):
             answer = partial(self._sharing.answer, seat, wanted.id)
             agree = named(button("Give", partial(answer, agreed=True)), f"Give {wanted.name}")
             refuse = named(button("Refuse", partial(answer, agreed=False)), f"Refuse {wanted.name}")
-            return holder(row(asks, agree, refuse, grow=asks))
-        character = characters.get(seat.character_id or 0)
+            return as_widget(row(asks, agree, refuse, grow=asks))
+        character = characters.get(seat.character_id or NOBODY)
         who = "Choosing"
         if character:
             who = character.name
@@ -169,7 +169,7 @@ class Invite(Dialog):
         remove = named(
             button("Remove", partial(self._remove, seat)), f"Remove {who}", "Also changes the code for new phones."
         )
-        return holder(row(name, remove, grow=name))
+        return as_widget(row(name, remove, grow=name))
 
 
 def _qr_code(text: str) -> QPixmap:

@@ -49,14 +49,14 @@ class RealDice(Dialog):
         self.field.setFocus()
         self.open()
 
-    def _typed(self, rest: FaceSource | None = None) -> FaceSource:
+    def _typed_faces(self, rest: FaceSource | None = None) -> FaceSource:
         return TypedFaces(typed_faces(self.field.text()), rest)
 
     def _replay(self) -> bool:
         """Make the roll with the faces so far, show what comes next, and return whether the roll is whole."""
         self.complain("")
         try:
-            self._throw(self._typed())
+            self._throw(self._typed_faces())
         except FaceNeededError as needed:
             self.prompt.setText(f"Next, roll {needed.wanted.description}")
             if needed.wanted.die.marks:
@@ -103,7 +103,7 @@ class RealDice(Dialog):
         return button(face, add, "face")
 
     def _finish(self) -> None:
-        self._record(self._typed())
+        self._record(self._typed_faces())
 
     def accept(self) -> None:
         if self._replay():
@@ -112,5 +112,5 @@ class RealDice(Dialog):
             self.field.setText(f"{self.field.text()} ")
 
     def _roll_rest(self) -> None:
-        if self.attempt(lambda: self._record(self._typed(RandomFaces()))):
+        if self.attempt(lambda: self._record(self._typed_faces(RandomFaces()))):
             self.done(self.DialogCode.Accepted)

@@ -19,7 +19,7 @@ from companion.gui.panel.entries import ValueEntry
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, button, label, named, set_tone
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
+from companion.gui.widgets.layouts import STRETCH, as_widget, column, row, scrolling
 from companion.gui.widgets.switch import Switch
 from companion.storage.characters import GM_ID, Character
 
@@ -143,7 +143,7 @@ class SheetDialog(Dialog):
         self._moves: list[_MoveEntry] = []
         self._made = 0
         self._list = column(gap=14)
-        self._area = scrolling(holder(column(self._list, STRETCH)))
+        self._area = scrolling(as_widget(column(self._list, STRETCH)))
         if character.id == GM_ID:
             head = []
         else:
@@ -172,7 +172,7 @@ class SheetDialog(Dialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Make Enter go to the next field, and save from the blank last move. Keep Esc from dropping changes."""
-        if event.key() == Qt.Key.Key_Escape and self._touched:
+        if event.key() == Qt.Key.Key_Escape and self._has_changes:
             self.complain("There are changes. Save them, or press Cancel to drop them.")
         elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
@@ -193,7 +193,7 @@ class SheetDialog(Dialog):
         return moved
 
     @property
-    def _touched(self) -> bool:
+    def _has_changes(self) -> bool:
         return any(field.isModified() for field in self.findChildren(QLineEdit))
 
     def _show_focus(self) -> None:

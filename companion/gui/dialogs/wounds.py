@@ -16,7 +16,7 @@ from companion.gameplay.fight import by_hand
 from companion.gui.context import Context
 from companion.gui.widgets.basic import ComboBox, button, label, named
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import clear, column, holder, row
+from companion.gui.widgets.layouts import as_widget, clear, column, row
 from companion.storage.characters import GM_ID, Character
 from companion.words import listed
 
@@ -109,7 +109,7 @@ class WoundsDialog(Dialog):
             line.addWidget(named(save, f"Save against {condition.name}"))
         end = button("End", partial(self._change, partial(by_hand.relieve, condition=condition)), "compact")
         line.addWidget(named(end, f"End {condition.name}"))
-        return holder(line)
+        return as_widget(line)
 
     def _save(self, condition: Condition) -> None:
         """Select the saving throw, so that its odds are seen before it is rolled."""
@@ -117,12 +117,14 @@ class WoundsDialog(Dialog):
         self.accept()
 
     def _hurt(self) -> None:
-        self._change(lambda editor, who, game: by_hand.hurt(editor, who, game, self._typed(), self._kind.currentData()))
+        self._change(
+            lambda editor, who, game: by_hand.hurt(editor, who, game, self._take_amount(), self._kind.currentData())
+        )
 
     def _heal(self) -> None:
-        self._change(lambda editor, who, game: by_hand.heal(editor, who, game, self._typed()))
+        self._change(lambda editor, who, game: by_hand.heal(editor, who, game, self._take_amount()))
 
-    def _typed(self) -> int:
+    def _take_amount(self) -> int:
         if not self._amount.text().isdecimal():
             raise InputError("Type the amount first.")
         amount = int(self._amount.text())

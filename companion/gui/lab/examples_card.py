@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from companion.gui.widgets.basic import button, label
-from companion.gui.widgets.layouts import STRETCH, Card, column, holder, row, scrolling
+from companion.gui.widgets.layouts import STRETCH, Card, as_widget, column, row, scrolling
 from companion.lab.examples import EXAMPLES
 
 _INTRODUCTION = "Set up a roll on the left, then choose what to vary and what to measure. Or start from a question:"
@@ -23,5 +23,5 @@ class ExamplesCard(Card):
             ask.setAutoDefault(True)  # So that Enter presses it too.
             questions.addLayout(column(ask, label(example.method, "muted", wrap=True), gap=3))
         questions.addStretch(1)
-        area = scrolling(holder(questions))
+        area = scrolling(as_widget(questions))
         self.fill(column(area, row(STRETCH, button("Show my own setup", self.closed.emit, "quiet")), grow=area))

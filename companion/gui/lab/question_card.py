@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from companion.gui.widgets.basic import ComboBox, label, named
-from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, SnugArea, column, holder, row
+from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, SnugArea, as_widget, column, row
 from companion.lab.question import MATCHING, Question, Varied
 from companion.lab.variables import Axis, Variable
 
@@ -90,8 +90,8 @@ class QuestionCard(Card):
         self._aim = named(QLineEdit(), "Solve for", "Type a chance, such as 65, to find what comes closest to it.")
         self._aim.setProperty("role", "short")
         self._dice = named(QLineEdit(), "New dice", "The dice on which to find tiers with the same chances.")
-        self._solving = holder(row(label("Solve for", "heading"), self._aim, label("%"), gap=8))
-        self._matching = holder(row(label("New dice", "heading"), self._dice, gap=8))
+        self._solving = as_widget(row(label("Solve for", "heading"), self._aim, label("%"), gap=8))
+        self._matching = as_widget(row(label("New dice", "heading"), self._dice, gap=8))
         self._lay_out()
         self._connect_edits()
 
@@ -107,7 +107,7 @@ class QuestionCard(Card):
             grid.addWidget(axis, index, 1)
         measure_row = len(self._axes)
         grid.addLayout(row(self._measure, self._solving, self._matching, STRETCH, gap=16), measure_row, 1)
-        area = SnugArea(holder(grid))
+        area = SnugArea(as_widget(grid))
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         layout = column(area)

@@ -16,7 +16,7 @@ from companion.gui.lab.charts.view import StudyChart, picture
 from companion.gui.lab.table import StudyTable
 from companion.gui.widgets.basic import button, label, named, one_of, set_tone
 from companion.gui.widgets.dialog import ask_text
-from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, Leftover, column, holder, row
+from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, Leftover, as_widget, column, row
 from companion.lab.study import Chart, Study
 from companion.storage.files import write_file
 
@@ -41,14 +41,14 @@ class ResultsCard(Card):
         chart_button.setCheckable(True)
         chart_button.setChecked(True)
         self._views = one_of(self, [chart_button, self._table_button], lambda _: self._draw())
-        self._switch = holder(row(*self._views.buttons(), gap=3))
+        self._switch = as_widget(row(*self._views.buttons(), gap=3))
         self._keep = button("Save as a homebrew…", self._save_homebrew, "compact")
         self._exports = [
             named(button(form.upper(), partial(self._export, form), "quiet"), f"Export {form.upper()}")
             for form in ("png", "svg", "csv")
         ]
         examples = button("Worked examples", self.examples_wanted.emit, "quiet")
-        self._body = Leftover(row(self.chart, self.table, gap=GUTTER * 2, grow=self.chart), 80)
+        self._body = Leftover(row(self.chart, self.table, gap=GUTTER * 2, grow=self.chart), least=80)
         tools = row(self._switch, self._keep, examples, STRETCH, label("Export", "heading"), *self._exports)
         self.fill(column(tools, self._asked, self.finding, self._body, gap=4, grow=self._body))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -131,5 +131,9 @@ class ResultsCard(Card):
     def _save_homebrew(self) -> None:
         if study := self.study:
             ask_text(
-                self, "Save as a homebrew", "Name", "", lambda name: add_homebrew(self._context, name, study.homebrew)
+                self,
+                "Save as a homebrew",
+                "Name",
+                text="",
+                submit=lambda name: add_homebrew(self._context, name, study.homebrew),
             )

@@ -11,7 +11,7 @@ from companion.games import tiers
 from companion.gui.context import Context
 from companion.gui.panel.setup_form import SetupForm
 from companion.gui.widgets.basic import ComboBox, button, label, named, one_of
-from companion.gui.widgets.layouts import STRETCH, Card, clear, column, holder, row, scrolling
+from companion.gui.widgets.layouts import STRETCH, Card, as_widget, clear, column, row, scrolling
 from companion.lab.setups import LETTERS, MOST_SETUPS, LabSetup
 
 
@@ -29,7 +29,7 @@ class LabSetupCard(Card):
         for chip in chips:
             chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._letters = one_of(self, chips, self._turn_to)
-        self._chips = holder(row(*self._letters.buttons(), gap=3))
+        self._chips = as_widget(row(*self._letters.buttons(), gap=3))
         take_tip = "Study the roll that was last set up on a game’s tab."
         take = button("From the table", self._take_from_table, "quiet", take_tip)
         self._add = button("Compare with another setup", self._copy, tip="Adds a copy of this one, for you to change.")
@@ -40,9 +40,9 @@ class LabSetupCard(Card):
         self._member = named(ComboBox(), "Odds for", "Everyone’s result together, or one member’s.")
         self._member.setMinimumContentsLength(4)
         self._member.activated.connect(lambda: self._edit(member=self._member.currentData()))
-        self._members = holder(row(label("Odds for", "name"), self._member, gap=12, grow=self._member))
+        self._members = as_widget(row(label("Odds for", "name"), self._member, gap=12, grow=self._member))
         self._holder = column()
-        form = scrolling(holder(column(self._source, self._members, self._holder, STRETCH)))
+        form = scrolling(as_widget(column(self._source, self._members, self._holder, STRETCH)))
         heading = row(label("Setup", "heading"), STRETCH, self._remove, take)
         self.fill(column(heading, self._chips, self._games, form, self._add, grow=form))
         context.campaign.table_changed.connect(self._follow_games)

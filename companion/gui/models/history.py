@@ -88,7 +88,7 @@ class HistoryModel(QAbstractListModel):
         if before != START:
             with self._notice.explaining("The history cannot be shown."):
                 page = self._model.campaign.history.page(self.filter, before, _PAGE)
-                found = self._worded(page.records)
+                found = self._views_by_position(page.records)
                 self._resume = page.resume
         rows = _with_evenings(found, self._loaded)
         self._loaded |= found
@@ -112,7 +112,7 @@ class HistoryModel(QAbstractListModel):
         else:
             self.searching.emit("No roll matches.")
 
-    def _worded(self, records: Iterable[HistoryRecord]) -> _Worded:
+    def _views_by_position(self, records: Iterable[HistoryRecord]) -> _Worded:
         worded: _Worded = {}
         for record in records:
             if isinstance(record, Entry):
@@ -140,7 +140,7 @@ class HistoryModel(QAbstractListModel):
             return
         positions = {record.position for record in changed}
         loaded = {position: view for position, view in self._loaded.items() if position not in positions}
-        loaded |= self._worded(changed)
+        loaded |= self._views_by_position(changed)
         # A new roll brings the list back to the top, so what was scrolled to can go, and memory stays level.
         if has_new_roll and len(loaded) > _PAGE:
             newest = sorted(loaded, reverse=True)[:_PAGE]
@@ -153,7 +153,7 @@ class HistoryModel(QAbstractListModel):
     def _replace(self, loaded: _Worded) -> None:
         self.beginResetModel()
         self._loaded = loaded
-        self.rows = _with_evenings(loaded, {})
+        self.rows = _with_evenings(loaded, above={})
         self.endResetModel()
 
 

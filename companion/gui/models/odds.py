@@ -50,6 +50,7 @@ class OddsModel(QObject):
 
     @property
     def compared(self) -> Odds | None:
+        """The odds that are drawn dashed beside the chosen roll's, once they are known."""
         return next((answer for answer in self._other.answers if isinstance(answer, Odds)), None)
 
     def view(self, gm: bool) -> PlannedView:

@@ -10,13 +10,13 @@ from companion.gameplay.odds.calculations import worth_calculation
 from companion.gameplay.odds.comparing import Worth
 from companion.gui.models.calculator import Calculator
 
-_PENDING = Worth("", "…", why_unknown="Still being worked out.")
+_PENDING = Worth(measure="", figure="…", why_unknown="Still being worked out.")
 _AT_ONCE = 30_000
 
 
 class WorthModel(Calculator[Worth]):
     def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, _AT_ONCE, _PENDING, lambda why: Worth("", UNKNOWN, why_unknown=why))
+        super().__init__(parent, _AT_ONCE, _PENDING, lambda why: Worth(measure="", figure=UNKNOWN, why_unknown=why))
 
     def compare(self, rolls: Iterable[ResolvedRoll]) -> None:
         self.ask([worth_calculation(roll, roll.stakes) for roll in rolls])

@@ -13,7 +13,7 @@ from companion.gui.panel.fields import Field, Steps, field_for
 from companion.gui.panel.notation import NotationField
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import button, label, literal, named, one_of
-from companion.gui.widgets.layouts import STRETCH, column, holder, row
+from companion.gui.widgets.layouts import STRETCH, as_widget, column, row
 
 _MOST_STACKED = 2
 _LETTERS_PER_ROW = 34
@@ -45,14 +45,14 @@ class ControlPanel(QWidget):
         self._on_opponents_page = False
         one_of(self, self._pages, self._show_side)
         self._pages[0].setChecked(True)
-        self._switch = holder(row(*self._pages, gap=4))
+        self._switch = as_widget(row(*self._pages, gap=4))
         self._more = named(
             button("More…", self._turn_page, "quiet"), "More modifiers", "Show or hide the rarer modifiers."
         )
         self._more.setCheckable(True)
         self._headings = {
-            Layer.ROLL: holder(row(label("This roll only", "heading"), STRETCH, self._more)),
-            Layer.HOUSE: holder(row(label("House rules", "heading"), STRETCH)),
+            Layer.ROLL: as_widget(row(label("This roll only", "heading"), STRETCH, self._more)),
+            Layer.HOUSE: as_widget(row(label("House rules", "heading"), STRETCH)),
         }
         self._layout = column(self._switch, *self._headings.values(), gap=4)
         self.setLayout(self._layout)

@@ -43,15 +43,15 @@ class ValueEntry(QWidget):
                 self._input.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setFocusProxy(self._input)
         self.setLayout(row(named(self._input, prefix + control.label, control.help)))
-        self._opened = self._typed()
+        self._opened = self._entered_value()
 
     @property
     def changed(self) -> bool:
-        return bool(self._typed() != self._opened)
+        return bool(self._entered_value() != self._opened)
 
     def value(self) -> Any:
         """Return what was entered. If it is not allowed, take the keyboard and raise InputError, naming the control."""
-        typed = self._typed()
+        typed = self._entered_value()
         if not isinstance(self._input, QLineEdit):
             return typed
         if not typed:
@@ -65,7 +65,7 @@ class ValueEntry(QWidget):
             raise InputError(f"{self.control.label} must be {self.control.allowed}, not {quoted(typed)}.")
         return value
 
-    def _typed(self) -> Any:
+    def _entered_value(self) -> Any:
         if isinstance(self._input, Switch):
             return self._input.isChecked()
         if isinstance(self._input, ComboBox):

@@ -58,7 +58,7 @@ class Field(QWidget):
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint() + QSize(0, self._extra_height)
 
-    def _titled(self) -> Line:
+    def _make_title(self) -> Line:
         self._title = Line(self.control.label, "name", least=0.8)
         return self._title
 
@@ -74,7 +74,7 @@ class Field(QWidget):
     def _watch(self, pressable: QAbstractButton) -> None:
         pressable.setCheckable(True)
         pressable.installEventFilter(self)
-        pressable.clicked.connect(self._pressed)
+        pressable.clicked.connect(self._ask_for_buttons_value)
 
     def _button(self, text: str, role: str, tone: str = "") -> QPushButton:
         made = self._offer(button(text, role=role), text)
@@ -82,7 +82,7 @@ class Field(QWidget):
         self._watch(made)
         return made
 
-    def _pressed(self) -> None:
+    def _ask_for_buttons_value(self) -> None:
         self._ask_for(self._value_asked(self.sender()))
 
     def _ask_for(self, value: object) -> None:
@@ -132,9 +132,9 @@ class Stepper(Field):
             stepper.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for part in (self.less, self.box, self.more):
             part.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
-        name = self._titled()
+        name = self._make_title()
         self.setLayout(row(name, self.less, self.box, self.more, gap=2, grow=name))
-        self.box.valueChanged.connect(self._typed)
+        self.box.valueChanged.connect(self._report_typed_value)
 
     def show_value(self, value: int) -> None:
         super().show_value(value)
@@ -147,7 +147,7 @@ class Stepper(Field):
     def _step(self, by: int) -> None:
         self.box.setValue(self.box.value() + by)
 
-    def _typed(self, value: int) -> None:
+    def _report_typed_value(self, value: int) -> None:
         if value != self.value:
             self.edited.emit(self.key, value)
 
@@ -213,7 +213,7 @@ class Segments(Field):
         if control.shows_odds or control.under_kind:
             self.setLayout(row(segments))
         else:
-            self.setLayout(row(self._titled(), segments, gap=10, grow=segments))
+            self.setLayout(row(self._make_title(), segments, gap=10, grow=segments))
         if control.shows_odds:
             self._options_with_odds = control.options
         else:
@@ -262,7 +262,7 @@ class Dropdown(Field):
 
     def _lead(self) -> QWidget:
         """Return what stands before the box."""
-        return self._titled()
+        return self._make_title()
 
 
 class SwitchedDropdown(Dropdown):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
 from companion.engine.controls import MOST_MEMBERS, Layer, Members, Setup, SmallCount, Toggle
 from companion.gui.panel.fields import Field
 from companion.gui.widgets.basic import button, label, named
-from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row
+from companion.gui.widgets.layouts import STRETCH, as_widget, clear, column, row
 
 Member = dict[str, Any]
 EditMember = Callable[[str, Setup, Callable[[Member], None]], None]  # Takes a name, its values, and how to save them.
@@ -81,7 +81,7 @@ class MemberList(Field):
             line.addWidget(part, share)
         title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         remove = named(button("×", partial(self.put, index), "quiet"), f"Remove {name}", f"Remove {name}.")
-        return holder(column(row(title, remove, grow=title), line, gap=0))
+        return as_widget(column(row(title, remove, grow=title), line, gap=0))
 
     def _step(self, index: int, control: SmallCount | Toggle) -> None:
         after = control.after(self.value[index].get(control.key, control.default))

@@ -11,7 +11,7 @@ from companion.gui.context import Context
 from companion.gui.models.history import HistoryModel, HistoryRow
 from companion.gui.views.history_rows import RowPainter
 from companion.gui.widgets.basic import ComboBox, button, label, named
-from companion.gui.widgets.layouts import STRETCH, Card, column, holder, row
+from companion.gui.widgets.layouts import STRETCH, Card, as_widget, column, row
 from companion.resources import resource
 from companion.storage.events import Cause
 from companion.storage.history import Filter, RollUpdate
@@ -59,7 +59,7 @@ class HistoryCard(Card):
         self.search = named(_SearchBox(), "Search the history")
         self.who = named(ComboBox(), "Filter by character")
         self.game = named(ComboBox(), "Filter by game")
-        self._filters = holder(column(self.who, self.game))
+        self._filters = as_widget(column(self.who, self.game))
         self.filter = button("Filter", self._toggle_filters, "quiet", "Show only one character, or one game.")
         self.filter.setCheckable(True)
         self.status = label(role="muted")

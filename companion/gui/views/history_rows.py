@@ -80,7 +80,7 @@ class RowPainter(QStyledItemDelegate):
             details = self._wrapped(roll.heading) + details
         if bold.horizontalAdvance(roll.who) <= beside_outcome:
             return [((roll.who, "text"), outcome)], details
-        names = fitted_lines(self._theme, roll.who, self._room, 14, bold=True)
+        names = fitted_lines(self._theme, roll.who, self._room, size=14, bold=True)
         name_lines = [((name, "text"), _NOTHING) for name in names]
         return [*name_lines, (outcome, _NOTHING)], details
 
@@ -91,7 +91,7 @@ class RowPainter(QStyledItemDelegate):
         return [line for text in texts for line in self._wrapped(text)]
 
     def _wrapped(self, text: str) -> list[str]:
-        lines = wrapped_lines(self._theme, text[:200], self._room, 13)
+        lines = wrapped_lines(self._theme, text[:200], self._room, size=13)
         if len(lines) <= _MOST_LINES:
             return lines
         # The last line is cut short as it is drawn.

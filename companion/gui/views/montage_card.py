@@ -82,7 +82,7 @@ class MontageCard(Card):
         for ending, line in self.endings.items():
             chance = "?"
             if view.odds:
-                chance = percent(view.odds[ending], 1)
+                chance = percent(view.odds[ending], places=1)
             if ending is view.ending:
                 line.setText(ending.label)
             else:

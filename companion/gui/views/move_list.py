@@ -15,7 +15,7 @@ from companion.gui.context import Context
 from companion.gui.models.worth import WorthModel
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, button, label, named
-from companion.gui.widgets.layouts import STRETCH, column, holder, scrolling
+from companion.gui.widgets.layouts import STRETCH, as_widget, column, scrolling
 from companion.gui.widgets.rows import RowButton
 from companion.words import joined
 
@@ -92,7 +92,7 @@ class MoveList(QWidget):
         )
         self.text = named(label(role="small", wrap=True), "Statblock")
         self.text.setContentsMargins(8, 0, 4, 0)
-        self._area = scrolling(holder(column(self._column, self._free_strike, self.text, STRETCH)))
+        self._area = scrolling(as_widget(column(self._column, self._free_strike, self.text, STRETCH)))
         self._area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._area.setObjectName("moves")
         self.setLayout(column(self.heading, self._area, gap=0, grow=self._area))

@@ -153,7 +153,7 @@ class OddsView(QWidget):
         if odds.outcomes_are_totals and not cramped:
             self._show_at_least(spread, marked)
         else:
-            self._show_at_least(None, marked)
+            self._show_at_least(spread=None, marked=marked)
 
     def _show_spread_title(self, odds: Odds, spread: Spread) -> None:
         bars = self.parts.rows
@@ -195,4 +195,4 @@ class OddsView(QWidget):
         for (title, chart), tally in zip(self.tallies, tallies, strict=False):
             spread = tally.spread
             title.setText(spread.name)
-            chart.show_spread(spread, None, with_figures=False)
+            chart.show_spread(spread, marked=None, with_figures=False)

@@ -9,7 +9,7 @@ from companion.gameplay.history.roll_view import RollView
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, html_text, label, set_tone
 from companion.gui.widgets.dice import DiceView
-from companion.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
+from companion.gui.widgets.layouts import STRETCH, as_widget, column, row, scrolling
 from companion.words import joined
 
 _MOST_SHOWN = 1500
@@ -45,7 +45,7 @@ class ResultView(QWidget):
         self.steps.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.damage = Line(role="outcome", least=0.4)
         headline = row(self.outcome, self.damage, gap=12, grow=self.damage)
-        words = scrolling(holder(column(STRETCH, headline, self.results, self.steps, STRETCH, gap=0)))
+        words = scrolling(as_widget(column(STRETCH, headline, self.results, self.steps, STRETCH, gap=0)))
         words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         layout = row(self.dice, words, gap=16)
         layout.setStretch(0, _DICE_SHARE)
@@ -55,7 +55,7 @@ class ResultView(QWidget):
     def show_roll(self, roll: RollView | None, tumble: bool) -> None:
         if roll is None:
             self._show_dice((), tumble=False)
-            self._show_words("Ready to roll", "muted", "", [], [self._waiting])
+            self._show_words("Ready to roll", "muted", damage="", results=[], steps=[self._waiting])
         else:
             self._show_dice(_hands_to_draw(roll), tumble)
             outcome, results, steps = _words(roll)

@@ -12,7 +12,7 @@ from companion.gui.context import Context
 from companion.gui.keys import key_for
 from companion.gui.views.roster_row import Ring, RosterRow
 from companion.gui.widgets.basic import button, label, literal, named
-from companion.gui.widgets.layouts import STRETCH, Card, clear, column, holder, row, scrolling
+from companion.gui.widgets.layouts import STRETCH, Card, as_widget, clear, column, row, scrolling
 from companion.storage.characters import GM_ID, Character
 from companion.words import listed
 
@@ -147,7 +147,7 @@ class RosterCard(Card):
         super().__init__("roster")
         self._context = context
         self._sides = [_Side(context, commands, foes) for foes in (False, True)]
-        layout = column(scrolling(holder(column(*self._sides, STRETCH, gap=10))))
+        layout = column(scrolling(as_widget(column(*self._sides, STRETCH, gap=10))))
         self.fill(layout)
         layout.setContentsMargins(4, 10, 4, 6)
         context.selection.changed.connect(self.refresh)

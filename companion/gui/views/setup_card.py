@@ -20,7 +20,7 @@ from companion.gui.models.worth import WorthModel
 from companion.gui.panel.controls import ControlPanel
 from companion.gui.views.move_list import MoveList
 from companion.gui.widgets.basic import Line, button, html_text, label, named, one_of, set_tone
-from companion.gui.widgets.layouts import Card, SnugArea, clear, column, holder, row
+from companion.gui.widgets.layouts import Card, SnugArea, as_widget, clear, column, row
 from companion.gui.widgets.names import NameLabel
 
 _MOST_WHY = 190
@@ -62,7 +62,7 @@ class SetupCard(Card):
         self._sheet = button("Sheet", characters.edit_chosen, "quiet")
         self._kinds: dict[str, QPushButton] = {}
         self._kind_row = row(gap=5)
-        self._kind_holder = holder(self._kind_row)
+        self._kind_holder = as_widget(self._kind_row)
         self.moves = MoveList(context, characters.moves, characters.fight.free_strike)
         self._reminder = _Reminder()
 
@@ -116,7 +116,7 @@ class SetupCard(Card):
 
     def refresh(self) -> None:
         selection = self._context.selection.now
-        view = planned_view(selection.resolved, "", Audience(selection.table, gm=True), concealed=False)
+        view = planned_view(selection.resolved, odds="", audience=Audience(selection.table, gm=True), concealed=False)
         only_gm_present = len(selection.table.present) == 1
         self._show_header(selection, only_gm_present)
         self._show_kinds(selection)

@@ -24,7 +24,7 @@ from companion.gui.panel.controls import ControlPanel
 from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.dropdown import OddsDropdown
-from companion.gui.widgets.layouts import STRETCH, clear, column, holder, row
+from companion.gui.widgets.layouts import STRETCH, as_widget, clear, column, row
 from companion.gui.widgets.names import NameLabel
 
 _WIDEST_IN_HALF = 75
@@ -188,7 +188,7 @@ class TargetRows(QWidget):
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(2)
         self._grid.setHorizontalSpacing(14)
-        self.setLayout(column(holder(row(self._left, STRETCH, self._right)), self._grid, gap=2))
+        self.setLayout(column(as_widget(row(self._left, STRETCH, self._right)), self._grid, gap=2))
 
     def show_roll(self, roll: ResolvedRoll, odds: Odds | None) -> None:
         targets = []
@@ -258,4 +258,4 @@ def _chance_against(target_name: str, odds: Odds | None) -> str:
     if odds is None:
         return "…"
     own_odds = dict(odds.parts).get(target_name, odds)
-    return percent(own_odds.chance_tagged(SUCCESS), 1)
+    return percent(own_odds.chance_tagged(SUCCESS), places=1)

@@ -44,7 +44,7 @@ def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int, gro
     return box
 
 
-def holder(layout: QLayout) -> QWidget:
+def as_widget(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy
 
 from companion.gui.theme import Theme
-from companion.gui.widgets.layouts import STRETCH, column, holder, scrolling
+from companion.gui.widgets.layouts import STRETCH, as_widget, column, scrolling
 
 
 class Switch(QAbstractButton):
@@ -61,7 +61,7 @@ class SwitchList(QScrollArea):
         self._switches = {key: Switch(name, theme) for key, name in names.items()}
         for key, switch in self._switches.items():
             switch.setChecked(key in on)
-        scrolling(holder(column(*self._switches.values(), STRETCH)), self)
+        scrolling(as_widget(column(*self._switches.values(), STRETCH)), self)
 
     @property
     def on(self) -> list[int]:

@@ -18,7 +18,7 @@ _MOST_EDGES = 9
 def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> AdjustedSetup:
     """Add the edges and banes that conditions and circumstances give, and say what the roller should know."""
     if values["edition"] != "released":
-        return AdjustedSetup(setup, notes=_idle_circumstances(values, ()))
+        return AdjustedSetup(setup, notes=_idle_circumstances(values, applicable=()))
     is_own_ability = kind_of(values) == ABILITY and not setup["resisted"]
     circumstances: Sequence[Source] = ()
     if is_own_ability:

@@ -60,11 +60,11 @@ def _setting_aside(key: str, label: str) -> Toggle:
 
 
 _CIRCUMSTANCES = (
-    _circumstance("Flanking", 1, ("melee", "strike"), "a melee strike", seldom_used=False),
-    _circumstance("High ground", 1, (), "an ability roll", seldom_used=False),
-    _circumstance("Cover", -1, (), "an ability that deals damage", seldom_used=False),
-    _circumstance("Hidden", 1, (), "an ability roll"),
-    _circumstance("Aided", 1, (), "an ability roll"),
+    _circumstance("Flanking", amount=1, keywords=("melee", "strike"), applies_to="a melee strike", seldom_used=False),
+    _circumstance("High ground", amount=1, keywords=(), applies_to="an ability roll", seldom_used=False),
+    _circumstance("Cover", amount=-1, keywords=(), applies_to="an ability that deals damage", seldom_used=False),
+    _circumstance("Hidden", amount=1, keywords=(), applies_to="an ability roll"),
+    _circumstance("Aided", amount=1, keywords=(), applies_to="an ability roll"),
     _circumstance("Concealment", -1, ("strike",), "a strike"),
     _circumstance("Enemy adjacent", -1, ("ranged", "strike"), "a ranged strike"),
 )
@@ -244,7 +244,7 @@ def _source_of(condition: Condition, situation: Situation) -> ConditionSource | 
         if condition.is_from(source.character, source.name):
             return source
     if isinstance(condition.source, str):
-        return ConditionSource(0, condition.source, down=False)
+        return ConditionSource(character=0, name=condition.source, down=False)
     return None
 
 

@@ -32,6 +32,7 @@ class _Tier(Struct, frozen=True):
     drops_by_sums: dict[tuple[int, ...], int | None]
 
     def dropped(self, faces: Faces) -> int:
+        """Return how many fall to this tier when its damage dice come to these sums."""
         return self.drops_by_sums[tuple(faces[dice] for dice in self.dice)] or 0
 
 

@@ -82,7 +82,7 @@ class DrawSteelStakes(WoundingStakes):
         mean_dropped = _summed([prospect.drops for prospect in prospects])
         chance_by_number_dropped: tuple[Fraction, ...] = ()
         if tracked and mean_dropped is not None and not brief:
-            chance_by_number_dropped = dropped_odds(effects, attacks, shared=not self._resisted)
+            chance_by_number_dropped = dropped_odds(effects, attacks, shared=not self._is_resisted)
         why_unknown = ""
         if damage is None or (tracked and mean_dropped is None):
             why_unknown = self._why_unknown(targets)
@@ -140,7 +140,7 @@ class DrawSteelStakes(WoundingStakes):
 
     def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
         """Return the surges that could be spent. They are for heroes, on an ability that they roll themselves."""
-        if self.situation.roller.foe or self._resisted or "strong" not in self.numbers or impact.automatic:
+        if self.situation.roller.foe or self._is_resisted or "strong" not in self.numbers or impact.automatic:
             return []
         offered = []
         for hit in impact.hits:
@@ -167,7 +167,7 @@ class DrawSteelStakes(WoundingStakes):
         return offered
 
     @property
-    def _resisted(self) -> bool:
+    def _is_resisted(self) -> bool:
         return bool(self.situation.roller.chosen.get("resisted"))
 
     def _save(self, outcome: str, against: str) -> Hit:
@@ -180,7 +180,7 @@ class DrawSteelStakes(WoundingStakes):
         on_targets = [hit for hit in hits if hit.changes or hit.unknown]
         escape = LoseCondition(self.situation.escapes, any_source=True)
         if not on_targets:
-            words = wording(self.effects.get(outcome, Effect()), self.numbers, None)
+            words = wording(self.effects.get(outcome, Effect()), self.numbers, faces=None)
             if outcome == TIERS[0].id:
                 return (self._on_roller(outcome, words),)
             return (self._on_roller(outcome, words, escape),)
@@ -196,7 +196,7 @@ class DrawSteelStakes(WoundingStakes):
 
     def _wordings(self, attacks: Sequence[Attack]) -> dict[str, Wording]:
         """Return each tier's text. If there is only one target, it is told as it would fall on them."""
-        plain = {outcome: wording(effect, self.numbers, None) for outcome, effect in self.effects.items()}
+        plain = {outcome: wording(effect, self.numbers, faces=None) for outcome, effect in self.effects.items()}
         if len(attacks) > 1:
             return plain
         return {outcome: wording_against(words, self.effects[outcome], attacks[0]) for outcome, words in plain.items()}

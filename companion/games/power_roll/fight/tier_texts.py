@@ -12,8 +12,8 @@ def wording_against(plain: Wording, effect: Effect, attack: Attack) -> Wording:
     if effect.dice:
         damage = plain.damage
     else:
-        damage = damage_words(plain, effect, attack, {})
-    return Wording(damage, landed_words(effect, attack, None))
+        damage = damage_words(plain, effect, attack, faces={})
+    return Wording(damage, landed_words(effect, attack, faces=None))
 
 
 def damage_words(plain: Wording, effect: Effect, attack: Attack, faces: Faces) -> str:
