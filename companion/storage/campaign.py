@@ -138,6 +138,10 @@ class Campaign:
         if self._database:
             self._database.fault = finding
 
+    def check_readable(self) -> None:
+        """Open the file and read its characters. Raise StorageError if that cannot be done."""
+        self.roster.present()
+
     def close(self) -> None:
         if self._database:
             self._database.close()
@@ -174,7 +178,7 @@ def restored_copy(path: Path, settings: Settings) -> Path:
         with replacing(copy) as scratch:
             shutil.copyfile(backup, scratch)
         with suppress(UnusableCampaignError), closing(Campaign(copy, settings=settings)) as campaign:
-            campaign.roster.present()
+            campaign.check_readable()
             return copy
         copy.unlink()
     raise StorageError(f"None of the backups of {path.name} can be opened by this version.")

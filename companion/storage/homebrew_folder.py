@@ -49,7 +49,7 @@ class HomebrewFolder:
 
         document = tomlkit.parse(text)
         document["name"] = name = tidy_name(name, "A name")
-        parse_homebrew(game_id="", text=document.as_string())
+        parse_homebrew(game_id="", text=document.as_string())  # Refuse a file that would not read back.
         path = unused_path(self.folder, name, ".toml")
         write_file(path, document.as_string().encode())
         return path

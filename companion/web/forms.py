@@ -194,7 +194,7 @@ def _worth(player: PlayerSession, roll: ResolvedRoll, audience: Audience, allowa
         return Worth(measure="", figure="")
     stakes = audience.stakes(roll)
     try:
-        player.checked(roll)
+        player.checked(roll)  # This raises if the player may not make it.
     except InputError as refusal:
         return unknown_worth(stakes, str(refusal))
     return worth_calculation(roll, stakes, _FOR_COMPARING).awaited(allowance)

@@ -26,14 +26,14 @@ def after_revealing(scene: Scene, entry: Entry, history: History) -> Scene:
     """Return the scene after a secret roll has been revealed.
 
     It is shown again once every secret that it was used for is out, and none is waiting to be rolled.
+    ``Scene.secrets`` holds the lowest id that the first of those rolls can have, and the same for the latest.
     """
     if scene.secrets is None:
         return scene
-    first, latest = scene.secrets
-    # Whatever was set up last has been rolled, so from now on any of the secrets may be the last to come out.
-    if entry.id >= latest:
-        latest = first
-    none_is_waiting = latest == first and entry.id >= first
-    if none_is_waiting and not history.has_secret_since(entry.system, first):
-        return shown(scene)
-    return replace(scene, secrets=(first, latest))
+    first_id, latest_id = scene.secrets
+    if entry.id < latest_id:
+        return scene  # This is an older secret. The latest is still hidden, or has yet to be rolled.
+    if history.has_secret_since(entry.system, first_id):
+        # The latest is out, but an older one is not. Whichever of those is revealed next may be the last.
+        return replace(scene, secrets=(first_id, first_id))
+    return shown(scene)

@@ -25,7 +25,8 @@ from companion.storage.characters import GM_ID, NOBODY, Character
 class Pick(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """The move that one character has selected in one game, with its changes. This is a stored format.
 
-    ``last_of_kind`` is the move to go back to for each kind of roll.
+    ``typed`` has the numbers of the roll that is made with no move, and ``overrides`` what is changed for this roll
+    alone. ``last_of_kind`` is the move to go back to for each kind of roll.
     """
 
     character: int
@@ -139,7 +140,10 @@ class Selection:
         return replace(self, secret=secret)
 
     def with_move(self, move: Move | None) -> "Selection":
-        """Select a move, on its game's tab. If it names a difficulty or an opponent, those become the scene."""
+        """Select a move, on its game's tab. If it names a difficulty or an opponent, those become the scene.
+
+        With None, go back to the roll that is typed in by hand, but stay on the same kind of roll.
+        """
         if move is None:
             typed = dict(self.pick.typed)
             if self.game.kind:

@@ -87,10 +87,10 @@ class Applier:
                 if other.application:
                     self._journal.strike(other.application)
             table = self._tables.read()
-            place = self._event_to_replace(entry)
-            event = _event(entry, table, self._state_at(place, table, entry.system), extras)
-            if place:
-                self._journal.correct(place, event)
+            replaced = self._event_to_replace(entry)
+            event = _event(entry, table, self._state_at(replaced, table, entry.system), extras)
+            if replaced:
+                self._journal.correct(replaced, event)
             else:
                 self._journal.record(event)
             return history.entry(entry.id)
@@ -138,32 +138,35 @@ class Applier:
         """
         history = self._campaign.history
         events = self._campaign.events
-        if own_place := events.of_roll(entry.id, Cause.APPLY):
-            keeps_place = _is_automatic(entry) or events.is_latest_change(own_place.id)
+        if own_event := events.of_roll(entry.id, Cause.APPLY):
+            keeps_place = _is_automatic(entry) or events.is_latest_change(own_event.id)
             if keeps_place:
-                return own_place
+                return own_event
         for other in reversed(history.of_same_attempt(entry)):
-            if other.id != entry.id and (place := events.of_roll(other.id, Cause.APPLY)):
-                if self._has_target_who_came_later(entry, place):
+            if other.id != entry.id and (replaced := events.of_roll(other.id, Cause.APPLY)):
+                if self._has_target_who_came_later(entry, replaced):
                     return None
-                return place
+                return replaced
         return None
 
-    def _has_target_who_came_later(self, entry: Entry, place: StoredEvent) -> bool:
-        """Return whether a roll has a new target who was brought after that event, so could not be hit then."""
+    def _has_target_who_came_later(self, entry: Entry, replaced: StoredEvent) -> bool:
+        """Return whether a roll has a new target who came after the ``replaced`` event, too late to be hit by it."""
         assert entry.situation
         for target in entry.situation.targets:
-            if target.character is None or place.step_of(target.character):
+            if target.character is None:
                 continue
-            if self._campaign.events.starts_afresh_after(place.id, target.character, entry.system):
+            was_already_a_target = replaced.step_of(target.character) is not None
+            if was_already_a_target:
+                continue
+            if self._campaign.events.starts_afresh_after(replaced.id, target.character, entry.system):
                 return True
         return False
 
-    def _state_at(self, place: StoredEvent | None, table: Table, system: str) -> _StateOf:
+    def _state_at(self, replaced: StoredEvent | None, table: Table, system: str) -> _StateOf:
         """Return a way to look creatures up as an event found them; or with no event, as they are now."""
-        if place is None:
+        if replaced is None:
             return partial(_state_now, table, system)
-        return partial(self._state_then, place, table, system)
+        return partial(self._state_then, replaced, table, system)
 
     def _state_then(self, stored: StoredEvent, table: Table, system: str, character_id: int) -> tuple[Step, Stats]:
         """Return a creature as an event found it. One whom the event did not touch has today's sheet."""
@@ -174,6 +177,7 @@ class Applier:
 
 
 def _state_now(table: Table, system: str, character_id: int) -> tuple[Step, Stats] | None:
+    """Return an empty step for a character, to put a hit's changes in, and their trackers; None if they are deleted."""
     character = table.characters[character_id]
     if character.removed:
         return None

@@ -229,7 +229,7 @@ def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
     reads = frozenset[str]().union(*(part.reads for part in parts))
     if not reads:
         number = apply(*(function({}) for function in functions))
-        _bounded(abs(number))
+        _bounded(abs(number))  # This raises if it is too large.
         return _constant(number)
     sizes = [part.most for part in parts]
     if operation in _TESTS:

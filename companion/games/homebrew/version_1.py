@@ -203,7 +203,7 @@ def _dice(section: Section, notation: str, controls: dict[str, Control]) -> Temp
         # A value that the dice cannot take is refused when it is set. Here one that should work is tried.
         trial += f"{control.default or min(1, control.high)}{text_after}"
     try:
-        summed_side(trial)
+        summed_side(trial)  # This raises if the dice cannot be rolled.
     except InputError as error:
         raise section.mistake("dice", str(error)) from None
     return tuple(template)

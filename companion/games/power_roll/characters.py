@@ -20,6 +20,7 @@ from companion.games.power_roll.controls import (
     SYSTEM,
     TARGETS,
     TEST,
+    is_draw_steel,
     is_resisted,
     is_test_by,
     kind_of,
@@ -93,9 +94,10 @@ class PowerRollCharacters(CharacterRules):
     extra_controls = (_TEST_SKILL, _SAVE_AGAINST)
 
     def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
+        # Whether the targets make the roll is a part of the move, so it is set on the sheet and not for one roll.
         offered = [control for control in controls if control is not RESISTED]
         # In Draw Steel a skill is chosen for each test, unless the move already brings one.
-        if base["edition"] == "released" and not base["skill"]:
+        if is_draw_steel(base) and not base["skill"]:
             skill_choice = _skill_choice(tuple(stats.get("skills", ())))
             return skill_choice, *(control for control in offered if control.key != "skill")
         return tuple(offered)
@@ -103,7 +105,7 @@ class PowerRollCharacters(CharacterRules):
     def standard_moves(self, stats: Stats, values: Setup) -> tuple[Move, ...]:
         """Return the moves that a sheet has without listing them: a test for each characteristic, and the saves."""
         tests = tuple(test for test in _TESTS if test.uses[0] in stats)
-        if values["edition"] != "released":
+        if not is_draw_steel(values):
             return tests
         # Whoever calls for a group test needs no characteristics of their own.
         if values["test_by"] == "group":
@@ -129,7 +131,7 @@ class PowerRollCharacters(CharacterRules):
 
     def targeting(self, values: Setup) -> Targeting | None:
         """Return whom this kind of roll can be aimed at, and what they do; or None if it has no targets."""
-        if values["edition"] != "released":
+        if not is_draw_steel(values):
             return _NAMED_ONLY
         if values["kind"] == SAVING_THROW:
             return None

@@ -44,12 +44,17 @@ class PowerRollSetup(Roller, frozen=True, kw_only=True):
     group: list[Roller] | None
 
 
+def is_draw_steel(values: Setup) -> bool:
+    """Return whether a setup is for the released edition of the Power Roll, which is the game Draw Steel."""
+    return bool(values["edition"] == "released")
+
+
 def kind_of(values: Setup) -> str:
     """Return the kind of roll, such as an ability or a test.
 
-    Only the released edition, Draw Steel, has kinds. The playtest editions treat every roll as an ability.
+    Only Draw Steel has kinds. The playtest editions treat every roll as an ability.
     """
-    if values["edition"] != "released":
+    if not is_draw_steel(values):
         return ABILITY
     return str(values["kind"])
 
@@ -68,7 +73,7 @@ def members_roll(values: Setup) -> bool:
     return is_test_by(values, "group") or (is_resisted(values) and values["group"] is not None)
 
 
-RELEASED = Need("to the released edition", lambda setup: setup["edition"] == "released")
+RELEASED = Need("to the released edition", is_draw_steel)
 A_TEST = Need("to tests", lambda setup: kind_of(setup) == TEST)
 ALONE = Need("outside a group test, whose members have their own", lambda setup: not members_roll(setup))
 _AN_ABILITY = Need("to abilities", lambda setup: kind_of(setup) == ABILITY)

@@ -144,16 +144,16 @@ class RollCommands:
                 self._results.act(lambda session: session.reveal(entry.id))
 
     def toggle_void(self, entry: Entry) -> None:
-        self._change_sheets(refused="", action=lambda session: session.actions.void(entry.id, not entry.voided))
+        self._change_sheets(lambda session: session.actions.void(entry.id, not entry.voided))
 
     def apply(self, entry: Entry, extras: Sequence[Extra]) -> None:
-        self._change_sheets("Nothing was applied.", lambda session: session.apply(entry, extras))
+        self._change_sheets(lambda session: session.apply(entry, extras), before_refusal="Nothing was applied.")
 
     def take_back(self, entry: Entry) -> None:
-        self._change_sheets(refused="", action=lambda session: session.actions.applier.take_back(entry.id))
+        self._change_sheets(lambda session: session.actions.applier.take_back(entry.id))
 
     def correct(self, entry: Entry) -> None:
-        self._change_sheets(refused="", action=lambda session: session.actions.applier.correct(entry.id))
+        self._change_sheets(lambda session: session.actions.applier.correct(entry.id))
 
     def note(self, entry: Entry) -> None:
         def save(note: str) -> None:
@@ -175,13 +175,14 @@ class RollCommands:
         elif self._results.shown:
             self._copy_line(self._results.shown)
 
-    def _change_sheets(self, refused: str, action: Callable[[Session], object]) -> None:
+    def _change_sheets(self, action: Callable[[Session], object], before_refusal: str = "") -> None:
+        """Do something that changes the sheets. Any offer to undo an earlier change is now out of date."""
         self._notice.withdraw("Undo", "Redo")
-        with self._notice.explaining(refused):
+        with self._notice.explaining(before_refusal):
             self._results.act(action)
 
     def _set_struck(self, event_id: int, struck: bool) -> None:
-        self._change_sheets(refused="", action=lambda session: by_hand.set_struck(session.editor, event_id, struck))
+        self._change_sheets(lambda session: by_hand.set_struck(session.editor, event_id, struck))
 
     def _copy_line(self, entry: Entry) -> None:
         QApplication.clipboard().setText(gm_view(entry, self._context.campaign.table).line)

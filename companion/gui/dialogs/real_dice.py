@@ -56,7 +56,7 @@ class RealDice(Dialog):
         """Make the roll with the faces so far, show what comes next, and return whether the roll is whole."""
         self.complain("")
         try:
-            self._throw(self._typed_faces())
+            self._throw(self._typed_faces())  # Only a trial: it raises if a face is wrong or missing.
         except FaceNeededError as needed:
             self.prompt.setText(f"Next, roll {needed.wanted.description}")
             if needed.wanted.die.marks:

@@ -152,8 +152,9 @@ class CampaignModel(QObject):
 
     def _switch(self, campaign: Campaign) -> None:
         """Change to another campaign. One that cannot be read is refused while the old one is still open."""
-        campaign.roster.present()
-        previous = {self.key: self.name}
+        campaign.check_readable()
+        closed_key = self.key
+        closed_name = self.name
         system = self.session.selection.game.id
         with suppress(StorageError):
             self.campaign.back_up_if_quick(after_seconds=0)
@@ -164,7 +165,9 @@ class CampaignModel(QObject):
             self.session.select(self.session.selection.with_game(system))
         self.opened.emit()
         # The campaign that was just closed comes first, under the name that it has now.
-        recent = previous | self._settings.now.recent | previous
+        recent = {closed_key: closed_name}
+        for key, name in self._settings.now.recent.items():
+            recent.setdefault(key, name)
         recent.pop(self.key, None)
         self._settings.update(campaign=self.key, recent=dict(list(recent.items())[:_MOST_RECENT]))
 

@@ -44,7 +44,7 @@ class NotationField(Field):
 
         pointer = ""
         try:
-            parse_rolls(value)
+            parse_rolls(value)  # This raises if it cannot be rolled.
         except NotationError as error:
             if value.strip():
                 before, after = value[: error.position], value[error.position :]

@@ -6,7 +6,7 @@ from typing import Any
 from companion.engine.controls import OPPONENT_PREFIX, Setup
 from companion.engine.fight import AdjustedSetup
 from companion.engine.situation import Situation
-from companion.games.power_roll.controls import ABILITY, TEST, is_test_by, kind_of, members_roll
+from companion.games.power_roll.controls import ABILITY, TEST, is_draw_steel, is_test_by, kind_of, members_roll
 from companion.games.power_roll.fight import edges
 from companion.games.power_roll.fight.creature import creature_of
 from companion.games.power_roll.fight.edges import Source
@@ -17,7 +17,7 @@ _MOST_EDGES = 9
 
 def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> AdjustedSetup:
     """Add the edges and banes that conditions and circumstances give, and say what the roller should know."""
-    if values["edition"] != "released":
+    if not is_draw_steel(values):
         return AdjustedSetup(setup, notes=_idle_circumstances(values, applicable=()))
     is_own_ability = kind_of(values) == ABILITY and not setup["resisted"]
     circumstances: Sequence[Source] = ()
