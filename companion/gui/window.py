@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QSpinBox
+from PySide6.QtWidgets import QLayout, QMainWindow, QSpinBox
 
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.files import FileCommands
@@ -47,8 +47,10 @@ class Window(QMainWindow):
         self.rolls = RollCommands(self, context)
         self.characters = CharacterCommands(self, context)
         self.phones = PhoneCommands(self, context)
-        self.roster, self.setup = RosterCard(context, self.characters), SetupCard(context, self.characters, self.rolls)
-        self.odds, self.result = OddsCard(context), ResultCard(context, self.rolls)
+        self.roster = RosterCard(context, self.characters)
+        self.setup = SetupCard(context, self.characters, self.rolls)
+        self.odds = OddsCard(context)
+        self.result = ResultCard(context, self.rolls)
         self.montage = MontageCard(context, gm=True)
         self.log = HistoryCard(context, self.rolls)
         self._show_odds = button("Show the odds to players", context.selection.show_to_players, tip=_SHOW_ODDS_HELP)
@@ -65,6 +67,9 @@ class Window(QMainWindow):
         context.campaign.table_changed.connect(self._fit_cards)
         context.campaign.opened.connect(self._fit_cards)
         context.theme.apply()
+        # Until the window is shown, nested layouts keep room for buttons that are hidden, which would widen it.
+        for layout in self.findChildren(QLayout):
+            layout.invalidate()
         if not self.restoreGeometry(QByteArray.fromBase64(context.settings.now.geometry.encode())):
             self.resize(first_size(self.screen().availableSize()))
 

@@ -5,7 +5,9 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QSpinBox
 
-from companion.gui.window import first_size
+from companion.gui.context import Context
+from companion.gui.window import Window, first_size
+from companion.launch import serve
 from tests.full_table import FOES, HEROES
 from tests.statblocks import write
 
@@ -149,6 +151,17 @@ def test_the_spread_of_totals_shows_with_a_full_table(table):
 def test_the_first_window_fits_a_small_screen_with_its_frame_and_a_task_bar():
     size = first_size(QSize(1366, 768 - 48))
     assert (size.width() + 16 <= 1366, size.height() + 39 <= 768 - 48) == (True, True)
+
+
+def test_a_window_asks_for_no_more_width_before_it_is_shown_than_after(table, qtbot):
+    # The first demand is the one that a window manager acts on, and it may push the window off a small screen.
+    opening = Window(Context(table.folder, serve))
+    qtbot.addWidget(opening)
+    first_demand = opening.minimumSizeHint().width()
+    opening.resize(1280, 720)
+    opening.show()
+    table.settle()
+    assert first_demand <= opening.minimumSizeHint().width()
 
 
 def test_with_large_text_the_history_folds_away_first(table):
