@@ -154,8 +154,7 @@ class User:
         self.settle()
 
     def rows(self, name):
-        model = self.find(name).model()
-        return [model.index(row, 0).data() for row in range(model.rowCount())]
+        return _row_texts(self.find(name).model())
 
     def reads(self, within=None):
         """All the text on show."""
@@ -196,8 +195,14 @@ class User:
         return self._history_rows(EventView)
 
     def _history_rows(self, kind):
-        rows = zip(self.rows("History"), self.find("History").model().rows, strict=True)
+        # Look the list up only once: each lookup handles events, which lets a search add rows.
+        model = self.find("History").model()
+        rows = zip(_row_texts(model), model.rows, strict=True)
         return [text for text, row in rows if isinstance(row, kind)]
+
+
+def _row_texts(model):
+    return [model.index(row, 0).data() for row in range(model.rowCount())]
 
 
 def _action(menu, text):
