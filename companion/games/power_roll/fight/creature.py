@@ -27,7 +27,6 @@ class Creature(Struct, frozen=True, cache_hash=True):
 
     scores: _Amounts = ()
     stamina: int | None = None
-    full_stamina: int | None = None
     stamina_per_minion: int | None = None
     immunities: _Amounts = ()
     weaknesses: _Amounts = ()
@@ -90,7 +89,6 @@ def _creature(sheet: bytes) -> Creature:
     return Creature(
         scores=tuple((key, stats[key]) for key in CHARACTERISTICS if key in stats),
         stamina=stats.get("stamina", full),
-        full_stamina=full,
         stamina_per_minion=minion,
         immunities=_amounts(stats.get("immunities")),
         weaknesses=tuple(weaknesses),
