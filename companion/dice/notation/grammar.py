@@ -13,7 +13,8 @@ from msgspec import Struct
 from companion.dice.best_of import BestOf
 from companion.dice.die import FUDGE, Die
 from companion.dice.notation.advice import refuse_hidden_rules
-from companion.dice.notation.text import DICE, LABEL, MOST_NESTING, NotationError, Text, separate
+from companion.dice.notation.spelling import spell_condition, spell_pool
+from companion.dice.notation.text import DICE, LABEL, LARGEST, MOST_NESTING, NotationError, Text, separate
 from companion.dice.pool import Keep, Pool, Term
 from companion.dice.terms import Arithmetic, Constant, Wrapped
 from companion.dice.work_budget import BRIEF_BUDGET, OutOfReachError, separate_budget
@@ -23,7 +24,6 @@ MOST_DICE = 2000
 MOST_SIDES = 10_000
 MOST_THROWS = 10_000
 MOST_THROWS_PER_DIE = 100
-LARGEST = 10**15
 
 _GRAMMAR = r"""
 ?sum: product | sum SIGN product -> arithmetic
@@ -279,7 +279,7 @@ class _Builder(Transformer[Token, Any]):
                 pool = replace(pool, count=2, keeps=(Keep(count=1, highest=self._advantages[0].highest),))
         if pool.explode_on or pool.reroll_on:
             self._count_throws(pool, token)
-        return replace(pool, spelling=_spelled(pool))
+        return replace(pool, spelling=spell_pool(pool))
 
     def _may_lack_operator(self, number: Token, die: Token) -> bool:
         """Return whether a number may not be the die's count: "d20+2 d6" could mean 2d6, or 2 and a d6."""
@@ -390,7 +390,7 @@ def _die(token: Token) -> Die:
 
 def _with_reroll(pool: Pool, word: Token, condition: range | None) -> Pool:
     if word.lower() == "r" or condition is None:
-        which = _condition(condition or range(1, 2), pool.die)
+        which = spell_condition(condition or range(1, 2), pool.die)
         raise _refusal(word, f"tools disagree on this. Write ro{which} to re-roll once, or rr{which} to keep on.")
     return replace(pool, reroll_on=_faces_meeting(condition, pool.die, word), reroll_once=word.lower() == "ro")
 
@@ -400,51 +400,6 @@ def _faces_meeting(condition: range, die: Die, word: Token) -> range:
     if not faces:
         raise _refusal(word, f"no face of a {die.name} meets that condition.")
     return faces
-
-
-def _spelled(pool: Pool) -> str:
-    """Return the pool in notation, with its rules in the order in which they apply."""
-    die = pool.die
-    text = f"{pool.count}{die.name}"
-    if pool.reroll_on and pool.reroll_once:
-        text += f"ro{_condition(pool.reroll_on, die)}"
-    elif pool.reroll_on:
-        text += f"rr{_condition(pool.reroll_on, die)}"
-    if pool.explode_on:
-        text += _spelled_explosion(pool)
-    if pool.floor is not None:
-        text += f"min{pool.floor}"
-    for keep in pool.keeps:
-        text += f"{keep.verb[0]}{keep.named_end[0]}{keep.count}"
-    if pool.success_on is not None:
-        text += f"cs{_condition(pool.success_on, die)}"
-    if pool.failure_on:
-        text += f"cf{_condition(pool.failure_on, die)}"
-    return text
-
-
-def _spelled_explosion(pool: Pool) -> str:
-    """Return how a pool's explosions are written: ``!``, with another if they compound and ``o`` for only once."""
-    text = "!"
-    if pool.compound:
-        text = "!!"
-    if pool.stop_after:
-        text += "o"
-    if pool.explode_on != pool.die.top:
-        text += _condition(pool.explode_on, pool.die)
-    return text
-
-
-def _condition(faces: range, die: Die) -> str:
-    """Return a range of faces in notation, such as "6" or ">=5"."""
-    low, high = faces.start, faces.stop - 1
-    if low == high:
-        if low >= 0:
-            return str(low)
-        return f"={low}"
-    if low <= die.lowest and high < LARGEST:
-        return f"<={high}"
-    return f">={low}"
 
 
 def _bounded(term: Term, token: Token) -> Term:

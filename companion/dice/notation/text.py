@@ -8,6 +8,7 @@ from companion.errors import InputError
 
 MOST_LENGTH = 400
 MOST_NESTING = 20
+LARGEST = 10**15
 LABEL = r"\[[^\[\]]*\]"
 DICE = r"(?<![^\W\d_])[0-9]*d(?:\s*[0-9]+|%|f\b)"
 

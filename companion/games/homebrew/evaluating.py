@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from companion.dice.die import number_in
 from companion.dice.named_pools import Fold, NamedPool, Reading, Score
-from companion.dice.notation.grammar import LARGEST
+from companion.dice.notation.text import LARGEST
 from companion.dice.readings import Derived, Readings
 from companion.engine.check import TOTAL
 from companion.engine.controls import Setup

@@ -1,0 +1,50 @@
+"""Writes a pool back out in notation."""
+
+from companion.dice.die import Die
+from companion.dice.notation.text import LARGEST
+from companion.dice.pool import Pool
+
+
+def spell_pool(pool: Pool) -> str:
+    """Return the pool in notation, with its rules in the order in which they apply."""
+    die = pool.die
+    text = f"{pool.count}{die.name}"
+    if pool.reroll_on and pool.reroll_once:
+        text += f"ro{spell_condition(pool.reroll_on, die)}"
+    elif pool.reroll_on:
+        text += f"rr{spell_condition(pool.reroll_on, die)}"
+    if pool.explode_on:
+        text += _spell_explosion(pool)
+    if pool.floor is not None:
+        text += f"min{pool.floor}"
+    for keep in pool.keeps:
+        text += f"{keep.verb[0]}{keep.named_end[0]}{keep.count}"
+    if pool.success_on is not None:
+        text += f"cs{spell_condition(pool.success_on, die)}"
+    if pool.failure_on:
+        text += f"cf{spell_condition(pool.failure_on, die)}"
+    return text
+
+
+def _spell_explosion(pool: Pool) -> str:
+    """Return how a pool's explosions are written: ``!``, with another if they compound and ``o`` for only once."""
+    text = "!"
+    if pool.compound:
+        text = "!!"
+    if pool.stop_after:
+        text += "o"
+    if pool.explode_on != pool.die.top:
+        text += spell_condition(pool.explode_on, pool.die)
+    return text
+
+
+def spell_condition(faces: range, die: Die) -> str:
+    """Return a range of faces in notation, such as "6" or ">=5"."""
+    low, high = faces.start, faces.stop - 1
+    if low == high:
+        if low >= 0:
+            return str(low)
+        return f"={low}"
+    if low <= die.lowest and high < LARGEST:
+        return f"<={high}"
+    return f">={low}"
