@@ -88,7 +88,7 @@ def test_a_search_reads_a_long_history_a_stretch_at_a_time(gm, monkeypatch):
     statuses = []
     gm.window.log.model.searching.connect(statuses.append)
     gm.type("Search the history", "chaos")
-    gm.wait(lambda: len(gm.log) == 1)
+    gm.wait(lambda: len(gm.log) == 1 and not statuses[-1].startswith("Searching"))
     assert "Searching… 50%" in statuses
     assert statuses[-1] == ""
 
