@@ -26,7 +26,7 @@ from companion.words import MOST_NAME, tidy_name
 
 FORMAT = "table-companion-characters"
 VERSION = 3
-# Version 1 had stats for this system alone, and gave a monster's apart, as its ``characteristics``.
+# Version 1 had stats for this system alone, and kept a monster's under a separate key, ``characteristics``.
 _VERSION_1_SYSTEM = "power-roll"
 _COUNTERS_STAT = Record(
     key=COUNTERS,
@@ -60,7 +60,7 @@ class _Roll(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
 class _Sheet(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     """A character as the file has them.
 
-    ``characteristics`` is where version 1 kept a monster's. It is still written, for older programs.
+    ``characteristics`` is where version 1 kept a monster's scores. It is still written, for older programs.
     """
 
     name: str
@@ -91,12 +91,12 @@ def character_file_text(characters: Collection[Character], house_rules: BySystem
 
 
 def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dict[str, Any]:
-    """Return all that a move rolls now, as flags.
+    """Return a move's whole setup, as the flags that the file lists.
 
-    The sheet and the house rules are included, so that it reads rightly with neither at hand.
+    Values from the sheet and the house rules are included, so that the move can be rolled with neither at hand.
     """
     game = GAMES.get(move.system)
-    if game is None:
+    if game is None:  # A homebrew's move is listed as it is stored.
         return move.setup
     setup = whole_setup(game, house_rules.get(game.id, {}), character.stats_in(game.id), move)
     return game.flags.compact(game.flags.write(setup))
@@ -105,15 +105,20 @@ def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dic
 def stored_move(move: Move, character: Character, house_rules: BySystem) -> Move:
     """Return a move from a file as it is to be stored.
 
-    What its sheet and the house rules give it is left out, so that it follows them when they change.
+    Values that come from the sheet or the house rules are left out, so that the move follows when those change.
+    A homebrew's move and a monster's are stored as they came.
     """
     game = GAMES.get(move.system)
     if game is None or character.monster:
         return move
-    own = without_sheet(game, character.stats_in(game.id), move.uses, move.setup)
     defaults = {control.key: control.default for control in game.controls if control.layer is Layer.HOUSE}
     house = defaults | house_rules.get(game.id, {})
-    return replace(move, setup={key: value for key, value in own.items() if key not in house or house[key] != value})
+    setup = {}
+    for key, value in without_sheet(game, character.stats_in(game.id), move.uses, move.setup).items():
+        repeats_house_rule = key in house and house[key] == value
+        if not repeats_house_rule:
+            setup[key] = value
+    return replace(move, setup=setup)
 
 
 def is_character_file(document: object) -> bool:
@@ -177,7 +182,10 @@ def _sheet(character: Character, house_rules: BySystem, names: Mapping[int, str]
 
 
 def _listed_stats(character: Character, system: str, names: Mapping[int, str]) -> dict[str, Any]:
-    """Return one game's stats as the file has them: sources by name, and any counter under its own key."""
+    """Return one game's stats as the file lists them.
+
+    A condition's source is a name instead of an id. A counter that has a ``file_key`` is listed under that key.
+    """
     stats = character.stats_in(system)
     conditions = []
     for condition in conditions_in(stats):
@@ -237,6 +245,7 @@ def _character(sheet: _Sheet, house_rules: BySystem) -> Character:
         tags=tuple(map(_tidied, sheet.tags)),
         traits=sheet.traits,
     ).tidied()
+    # Version 1's ``characteristics`` come first, so that ``stats`` win where a file has both.
     for system, stats in [(_VERSION_1_SYSTEM, sheet.characteristics), *sheet.stats.items()]:
         try:
             character = with_stats(character, system, stats)
@@ -255,10 +264,11 @@ def with_stats(character: Character, system: str, stats: dict[str, Any]) -> Char
     if system not in GAMES and not system.startswith(PREFIX):
         raise InputError(f"There is no system {quoted(system)}. Use one of {', '.join(GAMES)}.")
     stats = dict(stats)
-    for name, count in _taken_counters(stats, system).items():
+    for name, count in _pop_counters(stats, system).items():
         character = character.with_counter(system, name, count)
-    if system not in GAMES:
-        for key, value in _kept_as_it_came(stats).items():
+    is_homebrew = system not in GAMES
+    if is_homebrew:
+        for key, value in _checked_homebrew_values(stats).items():
             character = character.with_stat(system, key, value)
         return character
     game = GAMES[system]
@@ -274,13 +284,14 @@ def with_stats(character: Character, system: str, stats: dict[str, Any]) -> Char
     return character
 
 
-def _taken_counters(stats: dict[str, Any], system: str) -> dict[str, int]:
+def _pop_counters(stats: dict[str, Any], system: str) -> dict[str, int]:
     """Take the counters out of a file's stats, and return them by name."""
     counters = {}
-    # A homebrew may have a stat of its own by this name, which is never a table.
+    # A homebrew may have a stat of its own called "counters". Such a stat is never a dict.
     if system in GAMES or isinstance(stats.get(COUNTERS), dict):
         counters = _tidied(_COUNTERS_STAT.validate(stats.pop(COUNTERS, None) or {}))
     for rule in _counter_rules(system):
+        # A counter that the game declares takes the game's spelling, whatever letter case the file used.
         spellings = [name for name in counters if name.casefold() == rule.name.casefold()]
         for name in spellings:
             counters[rule.name] = counters.pop(name)
@@ -289,7 +300,7 @@ def _taken_counters(stats: dict[str, Any], system: str) -> dict[str, int]:
     return dict(counters)
 
 
-def _kept_as_it_came(values: dict[str, Any]) -> dict[str, Any]:
+def _checked_homebrew_values(values: dict[str, Any]) -> dict[str, Any]:
     """Return a homebrew's values, checked only for type, because the homebrew may not be installed yet."""
     if not all(isinstance(value, str | int) for value in values.values()):
         raise InputError("A homebrew's controls take whole numbers, text, true or false.")
@@ -308,13 +319,13 @@ def _tidied(value: Any) -> Any:
 
 
 def _move(roll: _Roll, house_rules: Setup) -> Move:
-    """Check a move from a file, and build it. A homebrew that is not installed has its setup kept unchecked."""
+    """Check a move from a file, and build it. A homebrew's setup is checked only for the types of its values."""
     setup = roll.setup or {}
     game = GAMES.get(roll.system)
     if game:
         setup = _checked_setup(game, setup, house_rules)
     elif roll.system.startswith(PREFIX):
-        setup = _kept_as_it_came(setup)
+        setup = _checked_homebrew_values(setup)
     else:
         raise InputError(f"Its system must be one of {', '.join(GAMES)}, or start with {PREFIX}")
     uses = _checked_uses(roll, game)
@@ -367,7 +378,8 @@ def _checked_setup(game: Game, flags: Setup, house_rules: Setup) -> dict[str, An
     except InputError:
         if not house_rules:
             raise
-        # A move that suits the usual rules is taken too. What these rules lack does nothing until they are changed.
+        # Accept a move that is valid under the game's default rules, too. A flag that the house rules do not allow
+        # does nothing until the house rules change.
         whole = _checked_flags(game, flags)
     own = {key: value for key, value in game.flags.compact(whole).items() if game.layer_of(key) is not Layer.HOUSE}
     spelt_out = {key: value for key, value in flags.items() if game.layer_of(key) is Layer.HOUSE}
@@ -379,6 +391,7 @@ def _checked_flags(game: Game, flags: Setup) -> Setup:
     try:
         game.check(game.flags.checked(flags))
     except RuleInWordsError as error:
-        # A file may mean such words as a comment, so the move is taken in, and says what to write when it is chosen.
+        # The dice expression has words that look like a rule, but the file may mean them as a comment. So accept the
+        # move if the rest is valid. The error's advice is shown when the move is chosen.
         game.check(game.flags.checked({**flags, "expression": error.as_comment}))
     return game.flags.validate(flags)

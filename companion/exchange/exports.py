@@ -45,16 +45,16 @@ Batches = Iterable[tuple[float, Sequence[Exported]]]  # Each with the share done
 
 
 def export(batches: Batches, form: str) -> Iterator[tuple[float, str]]:
-    """Yield the share done so far with the next piece of text."""
+    """Yield an export piece by piece, as pairs of the share done so far (0 to 1) and the next text."""
     layout = _LAYOUTS[form]
     yield 0, layout.opening
-    gap = ""
+    separator_before_batch = ""  # None is written before the first record.
     for done, records in batches:
         if not records:
             yield done, ""
             continue
-        yield done, gap + layout.separator.join(map(layout.write_record, records))
-        gap = layout.separator
+        yield done, separator_before_batch + layout.separator.join(map(layout.write_record, records))
+        separator_before_batch = layout.separator
     yield 1, layout.closing
 
 
@@ -72,6 +72,7 @@ def _cells(record: Exported) -> list[str | int]:
 
 
 def _markdown_row(cells: Iterable[str | int]) -> str:
+    """Return a row of a Markdown table, with a backslash before each character that Markdown would interpret."""
     escaped = [re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", str(cell)) for cell in cells]
     return "| " + " | ".join(escaped) + " |\n"
 

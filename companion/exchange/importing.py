@@ -20,10 +20,14 @@ MOST_KB = 10_000
 MOST_FILES = 20_000
 MOST_CHARACTERS = 5000
 _MOST_ARRIVALS = 2 * MOST_CHARACTERS  # One character may arrive from several files.
+_WHOLE_FILE = 1  # The share of a file that has been read, once all of it has.
 
 
 class Arrival(Struct, frozen=True):
-    """A character from a file. One that ``renews`` is from a hero's own file, and replaces what an earlier one gave."""
+    """A character that has been read from a file.
+
+    ``renews`` is set for a Forge Steel hero, whose file replaces the stats and moves of an earlier import.
+    """
 
     file: Path
     character: Character
@@ -37,11 +41,11 @@ def read_paths(
     files: list[Path] = []
     for path in paths:
         yield from _find(path, files, report)
-    chosen = set(paths)
-    for done, file in enumerate(files):
+    chosen_by_name = set(paths)
+    for files_done, file in enumerate(files):
         try:
-            for share, arrival in _read(file, file in chosen, house_rules, report):
-                yield (done + share) / len(files)
+            for share_of_file, arrival in _read(file, file in chosen_by_name, house_rules, report):
+                yield (files_done + share_of_file) / len(files)
                 if arrival:
                     arrivals.append(arrival)
         except InputError as error:
@@ -58,7 +62,8 @@ def _find(path: Path, files: list[Path], report: Report) -> Iterator[float]:
     files_before = len(files)
     seen = 0
     for folder, folders, names in os.walk(path, onerror=lambda error: report.broken.append(str(error))):
-        yield 0
+        yield 0  # The share done, as no file has been read yet.
+        # Changing the list in place keeps os.walk out of hidden folders, and sets its order.
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):
             if name.lower().endswith(SUFFIXES) and not name.startswith("."):
@@ -73,17 +78,19 @@ def _find(path: Path, files: list[Path], report: Report) -> Iterator[float]:
 def _read(file: Path, chosen: bool, house_rules: BySystem, report: Report) -> Iterator[tuple[float, Arrival | None]]:
     """Yield the share of a file that has been read, each time with any character that was found.
 
-    A file that is none of ours is skipped if it was in a folder, and is an error if it was ``chosen`` by name.
+    A file of an unknown format is an error if it was ``chosen`` by name or has a hero file's suffix. Any other was
+    only found in a folder, and is skipped.
     """
     decoded = read_text(file, MOST_KB)
     document = parse_json(decoded.text)
     if decoded.legacy:
         report.legacy_files.setdefault(decoded.legacy, []).append(file.name)
     if is_character_file(document):
-        yield from ((1, Arrival(file, character)) for character in read_character_file(document, house_rules))
+        for character in read_character_file(document, house_rules):
+            yield _WHOLE_FILE, Arrival(file, character)
         return
     if forge_steel.is_hero(document):
-        yield 1, Arrival(file, forge_steel.read_hero(document, file.stem, report.remarks), renews=True)
+        yield _WHOLE_FILE, Arrival(file, forge_steel.read_hero(document, file.stem, report.remarks), renews=True)
         return
     blocks = statblocks_in(document)
     must_be_readable = chosen or file.suffix.lower() in forge_steel.SUFFIXES
@@ -108,4 +115,4 @@ def _read_statblocks(file: Path, blocks: list[Any], report: Report) -> Iterator[
             report.broken.append(f"{file}: {error}")
         yield done / len(blocks), arrival
     report.skipped += [f"{file.name}: {reason}." for reason in skipped]
-    yield 1, None
+    yield _WHOLE_FILE, None

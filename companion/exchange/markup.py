@@ -28,16 +28,19 @@ def most_targets(target: str) -> int:
 
 
 def sentences(parts: Iterable[str | None]) -> str:
-    """Return the parts that say anything, one after another, and cut short at the limit of a move's text."""
-    said = []
+    """Join pieces of Markdown into plain sentences, cut short at the limit of a move's text.
+
+    A piece that is empty, or only a dash, is left out.
+    """
+    kept = []
     for part in parts:
         words = plain(part or "")
         if words in ("", "-"):
             continue
         if words[-1] not in ".!?:":
             words += "."
-        said.append(words)
-    text = " ".join(said)
+        kept.append(words)
+    text = " ".join(kept)
     if len(text) <= MOST_TEXT:
         return text
     return f"{text[: MOST_TEXT - 1]}…"

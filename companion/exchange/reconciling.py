@@ -19,7 +19,10 @@ from companion.words import MOST_NAME, free_name, listed
 
 
 def options_for(arrivals: Sequence[Arrival], options: CampaignOptions, report: Report) -> CampaignOptions:
-    """Return the campaign's options after an import. A hero brings their game's rules to one that has chosen none."""
+    """Return the campaign's options after an import.
+
+    Importing a Forge Steel hero switches the campaign to Draw Steel rules, unless it has already chosen an edition.
+    """
     if not any(arrival.renews for arrival in arrivals):
         return options
     with_rules = with_draw_steel_rules(options)
@@ -51,18 +54,19 @@ class _Merger:
     def __init__(self, present: Sequence[Character], house_rules: BySystem, report: Report) -> None:
         self._house_rules = house_rules
         self._report = report
+        # Every name that is a key or a member below is in lower case.
         self.changed: dict[str, Character] = {}
         self._sheets = {character.name.casefold(): character for character in present}
-        self._monsters = {
+        self._name_by_statblock = {
             character.monster.casefold(): character.name.casefold() for character in present if character.monster
         }
-        self._namesakes: set[str] = set()
+        self._namesakes: set[str] = set()  # The names that monsters of different levels share.
         self._seen: set[str] = set()  # The names of those who have arrived in this import.
 
     def tell_namesakes_apart(self, arriving: Sequence[Character]) -> None:
         """Find the monsters that share a name, so that each gets its level in its name.
 
-        One that is already in the campaign is renamed too, unless the table has renamed it.
+        A namesake that is already in the campaign is renamed here, unless the user has given it another name.
         """
         monsters = {
             character.monster.casefold(): character
@@ -76,9 +80,9 @@ class _Merger:
             known = self._sheets.get(name)
             if known is None:
                 continue
-            renamed_by_table = known.name != _statblock_name(known)
+            renamed_by_user = known.name != _statblock_name(known)
             name_with_level = known.monster[:MOST_NAME]
-            if not renamed_by_table and self._is_free(name_with_level):
+            if not renamed_by_user and self._is_free(name_with_level):
                 self._store(replace(self._sheets.pop(name), name=name_with_level))
 
     def merge(self, arrival: Arrival) -> None:
@@ -89,7 +93,9 @@ class _Merger:
         if known is None and character_count >= MOST_CHARACTERS:
             raise InputError(f"A campaign can import at most {MOST_CHARACTERS:,} characters.")
         if known is None:
-            merged = self._with_whatever_is_new(replace(new, name=self._free_name(new), moves=()), new)
+            # The moves are added back one by one, which turns each into its stored form.
+            without_moves = replace(new, name=self._free_name(new), moves=())
+            merged = self._with_whatever_is_new(without_moves, new)
         elif arrival.renews:
             merged = self._renewed(known, new)
         elif known.monster:
@@ -106,7 +112,8 @@ class _Merger:
         """Return the campaign's own copy of an arriving character, or None if they are new."""
         new = arrival.character
         if new.monster:
-            return self._sheets.get(self._monsters.get(new.monster.casefold(), ""))
+            name_in_campaign = self._name_by_statblock.get(new.monster.casefold(), "")
+            return self._sheets.get(name_in_campaign)
         if arrival.renews:
             return self._known_hero(new)
         namesake = self._sheets.get(new.name.casefold())
@@ -117,12 +124,14 @@ class _Merger:
     def _known_hero(self, new: Character) -> Character | None:
         """Return the hero of the same class who has the file's id or its name. An id changes when a file is moved."""
         heroes = [sheet for sheet in self._sheets.values() if not (sheet.foe or sheet.id == GM_ID)]
-        same_class = [hero for hero in heroes if hero.tags in ((), new.tags)]
+        # An imported hero's one tag is their class. A character without tags could be of any class.
+        same_class = [hero for hero in heroes if not hero.tags or hero.tags == new.tags]
         same_id = [hero for hero in same_class if new.hero and hero.hero == new.hero]
         same_name = [hero for hero in same_class if hero.name.casefold() == new.name.casefold()]
         for hero in same_id:
             if hero in same_name:
                 return hero
+        # Matching only the id or only the name is not enough to overwrite a hero who came earlier in this import.
         for hero in (*same_id, *same_name):
             if hero.name.casefold() not in self._seen:
                 return hero
@@ -133,8 +142,9 @@ class _Merger:
         needs_level = bool(new.monster) and new.name.casefold() in self._namesakes
         if self._is_free(new.name) and not needs_level:
             return new.name
-        if self._is_free(new.monster[:MOST_NAME]):
-            return new.monster[:MOST_NAME]
+        name_with_level = new.monster[:MOST_NAME]  # Empty, and so never free, for anyone but a monster.
+        if self._is_free(name_with_level):
+            return name_with_level
         return free_name(new.name, lambda name: not self._is_free(name), first_number=2, bracketed=True)
 
     def _is_free(self, name: str) -> bool:
@@ -144,7 +154,7 @@ class _Merger:
         key = character.name.casefold()
         self._sheets[key] = self.changed[key] = character
         if character.monster:
-            self._monsters[character.monster.casefold()] = key
+            self._name_by_statblock[character.monster.casefold()] = key
 
     def _count(self, known: Character | None, merged: Character) -> None:
         """Count a character in the report. One who is in several of the files counts once."""
@@ -169,21 +179,21 @@ class _Merger:
         """Return a known character with whatever stats, counters and moves of the new one they lack."""
         stats = _with_missing(known.stats, new.stats)
         trackers = _with_missing(known.trackers, new.trackers)
-        grown = replace(known, stats=stats, trackers=trackers)
-        for system, arriving in new.trackers.items():
-            for name, count in counters_in(arriving).items():
-                if name not in counters_in(grown.stats_in(system)):
-                    grown = grown.with_counter(system, name, count)
+        merged = replace(known, stats=stats, trackers=trackers)
+        # All of a game's counters are one tracker, so they have to be merged separately.
+        for system, new_trackers in new.trackers.items():
+            for name, count in counters_in(new_trackers).items():
+                if name not in counters_in(merged.stats_in(system)):
+                    merged = merged.with_counter(system, name, count)
         for move in new.moves:
-            grown = self._with_move(grown, move)
-        return grown
+            merged = self._with_move(merged, move)
+        return merged
 
     def _renewed(self, known: Character, new: Character) -> Character:
         """Return a hero as their file now has them, with their wounds and whatever moves the table added."""
-        own = [move for move in known.moves if not move.imported]
-        hero = replace(
-            known, hero=new.hero, tags=new.tags, stats=_with_missing(new.stats, known.stats), moves=tuple(own)
-        )
+        moves_made_by_user = tuple(move for move in known.moves if not move.imported)
+        stats = _with_missing(new.stats, known.stats)
+        hero = replace(known, hero=new.hero, tags=new.tags, stats=stats, moves=moves_made_by_user)
         hero = with_wounds_kept(hero, known, new)
         for move in new.moves:
             hero = self._with_move(hero, move)
@@ -212,19 +222,23 @@ class _Merger:
 
         def is_another_move(name: str) -> bool:
             existing = character.move_named(name)
-            return existing is not None and not self._same(character, existing, move)
+            return existing is not None and not self._is_same_move(character, existing, move)
 
         name = free_name(move.name, is_another_move, bracketed=True)
-        if character.move_named(name):
+        already_has_move = character.move_named(name) is not None  # A different move would have made the name taken.
+        if already_has_move:
             return character
         return character.with_move(replace(stored_move(move, character, self._house_rules), name=name))
 
-    def _same(self, character: Character, existing: Move, new: Move) -> bool:
+    def _is_same_move(self, character: Character, existing: Move, new: Move) -> bool:
         """Return whether two moves are the same. A file may list a move with the house rules it follows, or without."""
+        # Compare every field but three: a file's move has no id, a name may have gained a number, and setups come next.
         if replace(existing, id=0, name=new.name, setup=new.setup) != new:
             return False
-        listed = listed_setup(existing, character, self._house_rules)
-        return any(listed == listed_setup(new, character, house_rules) for house_rules in ({}, self._house_rules))
+        existing_setup = listed_setup(existing, character, self._house_rules)
+        if existing_setup == listed_setup(new, character, house_rules={}):
+            return True
+        return existing_setup == listed_setup(new, character, self._house_rules)
 
 
 def _with_old_ids_and_order(moves: Sequence[Move], old_moves: Sequence[Move]) -> tuple[Move, ...]:
@@ -237,7 +251,7 @@ def _with_old_ids_and_order(moves: Sequence[Move], old_moves: Sequence[Move]) ->
 
 
 def _with_missing_statblock(known: Character, new: Character) -> Character:
-    """Give a monster its statblock, if it was imported without one. What the table has changed stays."""
+    """Give a monster the rest of its statblock, if an earlier release imported only part. The user's changes stay."""
     has_statblock = bool(known.tags or known.traits)
     file_has_statblock = bool(new.tags or new.traits)
     if has_statblock or not file_has_statblock:
@@ -246,7 +260,7 @@ def _with_missing_statblock(known: Character, new: Character) -> Character:
     unmatched = list(new.moves)
     for move in known.moves:
         effects = {outcome: plain(text) for outcome, text in move.effects.items()}
-        match = _same_move(move, effects, unmatched)
+        match = _matching_move(move, effects, unmatched)
         if match is None:
             moves.append(move)
             continue
@@ -258,8 +272,8 @@ def _with_missing_statblock(known: Character, new: Character) -> Character:
     return replace(known, stats=stats, tags=new.tags, traits=new.traits, moves=tuple(moves))
 
 
-def _same_move(move: Move, effects: dict[str, str], candidates: list[Move]) -> Move | None:
-    """Return the candidate that has a move's tier texts, or else its name."""
+def _matching_move(move: Move, effects: dict[str, str], candidates: list[Move]) -> Move | None:
+    """Return the candidate that has a move's tier texts, or else its name. ``effects`` are those texts, made plain."""
     same_game = [other for other in candidates if other.system == move.system]
 
     def likeness(other: Move) -> tuple[bool, bool]:
@@ -277,7 +291,9 @@ def _same_move(move: Move, effects: dict[str, str], candidates: list[Move]) -> M
 
 
 def _statblock_name(monster: Character) -> str:
-    return monster.monster.rpartition(" (level ")[0] or monster.monster
+    """Return the name of a monster's statblock without its level: "Orc" for "Orc (level 2)"."""
+    name, _, _level = monster.monster.rpartition(" (level ")
+    return name or monster.monster
 
 
 def _with_missing(preferred: BySystem, fallback: BySystem) -> BySystem:

@@ -1,4 +1,4 @@
-"""What an import did, in a few words, with the details apart."""
+"""The report of an import: a short summary, and a separate list of details."""
 
 from dataclasses import dataclass, field
 
@@ -9,7 +9,8 @@ from companion.words import counted
 class Report:
     """What an import did.
 
-    ``news`` is always told, ``skipped`` and ``remarks`` are details, and ``broken`` are errors.
+    ``news`` goes in the summary, ``skipped`` and ``remarks`` go in the details, and ``broken`` are errors.
+    ``added`` includes the ``monsters``.
     """
 
     added: int = 0
@@ -48,7 +49,8 @@ class Report:
         """Return the sentence that counts what was added and updated."""
         characters = self.added - self.monsters
         added = []
-        if characters or not self.monsters:
+        nothing_was_added = not self.added  # The sentence then starts "0 characters added".
+        if characters or nothing_was_added:
             added.append(counted(characters, "character"))
         if self.monsters:
             added.append(counted(self.monsters, "monster"))

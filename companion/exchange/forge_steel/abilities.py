@@ -32,7 +32,7 @@ class Abilities:
         self._features = features
         self._numbers = numbers
         self._remarks = remarks
-        self._customs = {node.text("abilityID"): node for node in hero.nodes("abilityCustomizations")}
+        self._customizations = {node.text("abilityID"): node for node in hero.nodes("abilityCustomizations")}
         self._kit_damage = {mode: self._kits_damage(mode) for mode in (_MELEE, _RANGED)}
 
     def moves(self) -> Iterator[Move]:
@@ -48,7 +48,8 @@ class Abilities:
         """Return the move for one roll; or two, if the ability can be either melee or ranged."""
         keywords = self._keywords(ability)
         distances = {distance.text("type").title() for distance in ability.nodes("distance")}
-        if not distances >= {_MELEE, _RANGED}:
+        is_melee_or_ranged = _MELEE in distances and _RANGED in distances
+        if not is_melee_or_ranged:
             return [self._move(ability, roll, keywords, suffix="")]
         return [
             self._move(ability, roll, keywords - {_RANGED}, suffix=" (melee)"),
@@ -69,6 +70,7 @@ class Abilities:
                     self._remarks.append(f"the ability chosen for {feature.text('name') or chosen} is not in the file")
 
     def _keywords(self, ability: Node) -> set[str]:
+        """Return an ability's keywords, after the hero's features have added or removed any."""
         keywords = set(ability.texts("keywords"))
         for change in self._features.data_of_type("Ability Keyword"):
             if keywords.issuperset(change.texts("keywords")):
@@ -77,14 +79,14 @@ class Abilities:
 
     def _move(self, ability: Node, roll: Node, keywords: set[str], suffix: str) -> Move:
         """Build the move for one power roll of an ability, with the player's own changes. ``suffix`` ends its name."""
-        custom = self._customs.get(ability.text("id"), Node({}))
+        custom = self._customizations.get(ability.text("id"), Node({}))
         if custom.text("characteristic"):
             names = [custom.text("characteristic")]
         else:
             names = roll.texts("characteristic")
         uses = tuple(dict.fromkeys(name.casefold() for name in names if name.casefold() in CHARACTERISTICS))
         setup: dict[str, Any] = {"edition": "released"}
-        if not uses:
+        if not uses:  # The roll adds a fixed bonus instead of a characteristic.
             setup |= values_adding(roll.number("bonus"))
         escapes = ""
         if ability.text("id") == ESCAPE_GRAB:
@@ -120,13 +122,13 @@ class Abilities:
 
         A kit's bonus counts only for a weapon ability that is either melee or ranged, and not both.
         """
-        fitting = (
+        bonuses_for_keywords = (
             node
             for node in self._features.data_of_type("Ability Damage")
             if keywords.issuperset(node.texts("keywords"))
         )
         flat = (
-            sum(map(self._numbers.amount, fitting))
+            sum(map(self._numbers.amount, bonuses_for_keywords))
             + self._numbers.bonus("Rolled Damage")
             + custom.number("damageBonus")
         )
@@ -191,7 +193,7 @@ def _cost(ability: Node) -> str:
 
 
 def _text(ability: Node) -> str:
-    """Return all that an ability says apart from its tiers."""
+    """Return an ability's description, which is all of its text except the tiers."""
     kind = ability.node("type")
     distances = ability.nodes("distance")
     reach = " or ".join(f"{distance.text('type')} {distance.number('value') or ''}".strip() for distance in distances)

@@ -13,15 +13,17 @@ _IMBUED_DAMAGE = {"Imbued Weapon": ["Weapon"], "Imbued Implement": ["Magic", "Ps
 
 
 class Features:
+    """The features that a hero has, by type, including those that other features grant."""
+
     def __init__(self, hero: Node) -> None:
         self.level = max(1, hero.node("class").number("level"))
         self.ids: set[str] = set()
         self._by_type: defaultdict[str, list[Node]] = defaultdict(list)
         self._waiting: list[Node] = []
         self._add(self._roots(hero))
-        # What these open depends on other features, so they are opened once those are known.
+        # What a switch or a threshold grants depends on other features, so it waits until those are known.
         while self._waiting:
-            self._add(self._opened_later(self._waiting.pop(0)))
+            self._add(self._granted_by_switch_or_threshold(self._waiting.pop(0)))
 
     @property
     def echelon(self) -> int:
@@ -42,7 +44,10 @@ class Features:
         return kits
 
     def _add(self, features: Iterable[Node]) -> None:
-        """File each feature under its type, with those inside it. Some must wait until all the others are known."""
+        """Record each feature under its type, and likewise the features that it grants.
+
+        A switch or a threshold is put in ``_waiting``, and grants nothing yet.
+        """
         for feature in filter(None, features):
             kind = feature.text("type")
             self._by_type[kind].append(feature)
@@ -50,7 +55,7 @@ class Features:
             if kind in ("Heroic Resource Threshold", "Switch Options"):
                 self._waiting.append(feature)
             else:
-                self._add(self._opened(kind, feature))
+                self._add(self._granted_by(kind, feature))
 
     def _roots(self, hero: Node) -> Iterator[Node]:
         """Yield the features that the hero has directly, and not through another feature."""
@@ -70,6 +75,7 @@ class Features:
             yield from self._of_item(item)
 
     def _by_level(self, owner: Node) -> Iterator[Node]:
+        """Yield the features of a class, a subclass or an item, up to the hero's level."""
         for row in owner.nodes("featuresByLevel"):
             if row.number("level") <= self.level:
                 yield from row.nodes("features")
@@ -86,8 +92,8 @@ class Features:
             for keyword in _IMBUED_DAMAGE.get(kind, ()):
                 yield Node({"type": "Ability Damage", "data": {"keywords": [keyword], "value": 1}})
 
-    def _opened(self, kind: str, feature: Node) -> Iterable[Node]:
-        """Return the further features that one brings with it."""
+    def _granted_by(self, kind: str, feature: Node) -> Iterable[Node]:
+        """Return the further features that a feature grants, such as those of a chosen kit."""
         match kind:
             case "Multiple Features":
                 return feature.node("data").nodes("features")
@@ -107,7 +113,7 @@ class Features:
             return _selected_options(feature)
         return ()
 
-    def _opened_later(self, feature: Node) -> list[Node]:
+    def _granted_by_switch_or_threshold(self, feature: Node) -> list[Node]:
         if feature.text("type") == "Switch Options":
             return self._switched(feature.node("data"))
         return self._past_threshold(feature.node("data"))
@@ -151,6 +157,7 @@ def _selected_options(feature: Node) -> list[Node]:
 
 
 def _of_title(title: Node) -> list[Node]:
+    """Return the feature that was chosen from a title, or all of the title's features if none was chosen."""
     chosen = title.text("selectedFeatureID")
     return [node for node in title.nodes("features") if not chosen or node.text("id") == chosen]
 

@@ -53,7 +53,8 @@ def _with_move(character: Character, move: Move, sheet: dict[str, Any], remarks:
     if len(character.moves) == MOST_MOVES:
         remarks.append(f"{named.name} is left out, as a character has at most {MOST_MOVES} moves")
         return character
-    if stakes.deals_damage and stakes.mean_damage() is None:
+    damage_is_unreadable = stakes.deals_damage and stakes.mean_damage() is None
+    if damage_is_unreadable:
         remarks.append(f"the damage of {named.name} could not be read")
     return character.with_move(named)
 

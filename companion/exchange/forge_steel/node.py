@@ -6,6 +6,7 @@ from companion.errors import InputError, quoted
 
 T = TypeVar("T")
 _LARGEST = 9999
+_MOST_PATH_SHOWN = 120  # Characters, from the end of a key's path, in an error message.
 
 
 class Node:
@@ -48,17 +49,21 @@ class Node:
             raise self._wrong(key, f"a whole number up to {_LARGEST}")
         return value
 
-    def _get(self, key: str, kind: type[T], words: str) -> T | None:
+    def _get(self, key: str, kind: type[T], wanted: str) -> T | None:
+        """Return a value of this ``kind``, or None if it is missing. ``wanted`` names the kind in an error."""
         value = self._value.get(key)
         if value is None or isinstance(value, kind):
             return value
-        raise self._wrong(key, words)
+        raise self._wrong(key, wanted)
 
-    def _list(self, key: str, kind: type[T], words: str) -> list[T]:
-        listed = [item for item in self._get(key, list, f"a list of {words}") or () if item is not None]
+    def _list(self, key: str, kind: type[T], plural: str) -> list[T]:
+        """Return a list of items of this ``kind``, without its nulls. ``plural`` names the items in an error."""
+        wanted = f"a list of {plural}"
+        listed = [item for item in self._get(key, list, wanted) or () if item is not None]
         if not all(isinstance(item, kind) for item in listed):
-            raise self._wrong(key, f"a list of {words}")
+            raise self._wrong(key, wanted)
         return listed
 
     def _wrong(self, key: str, wanted: str) -> InputError:
-        return InputError(f"Its {self._path[-120:]}{key} should be {wanted}, not {quoted(self._value[key])}.")
+        path = self._path[-_MOST_PATH_SHOWN:]
+        return InputError(f"Its {path}{key} should be {wanted}, not {quoted(self._value[key])}.")

@@ -40,6 +40,7 @@ class HeroNumbers:
         )
 
     def bonus(self, field: str) -> int:
+        """Return the sum of the hero's bonuses to one of Forge Steel's fields, such as "Stamina"."""
         return sum(self.amount(node) for node in self._features.data_of_type("Bonus") if node.text("field") == field)
 
     def sheet(self) -> dict[str, Any]:

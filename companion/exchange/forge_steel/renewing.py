@@ -14,13 +14,16 @@ def with_draw_steel_rules(options: CampaignOptions) -> CampaignOptions:
 
 
 def with_wounds_kept(hero: Character, known: Character, from_file: Character) -> Character:
-    """Return a hero who has been imported again, with the damage that they had taken at the table."""
-    was = known.stats_in(SYSTEM)
-    now = from_file.stats_in(SYSTEM)
-    if "max_stamina" not in now:
+    """Return a hero who has been imported again, with the damage that they had taken at the table.
+
+    ``known`` is the character as stored, and ``hero`` is the stored character merged with the one ``from_file``.
+    """
+    stored_stats = known.stats_in(SYSTEM)
+    file_stats = from_file.stats_in(SYSTEM)
+    if "max_stamina" not in file_stats:
         return hero
-    stamina = now["stamina"]
-    if "max_stamina" in was and "stamina" in was:
-        damage = was["max_stamina"] - was["stamina"]
-        stamina = now["max_stamina"] - damage
+    stamina = file_stats["stamina"]
+    if "max_stamina" in stored_stats and "stamina" in stored_stats:
+        damage = stored_stats["max_stamina"] - stored_stats["stamina"]
+        stamina = file_stats["max_stamina"] - damage
     return hero.with_trackers(SYSTEM, {"stamina": max(LOWEST_STAMINA, stamina)})

@@ -3,8 +3,9 @@
 from companion.exchange.forge_steel.node import Node
 
 ESCAPE_GRAB = "escape-grab"
-_EITHER = ["Might", "Agility"]
-_USES_INTUITION = "null-1-8"  # The feature that has a null grab and shove with Intuition. Only its id says so.
+_MIGHT_OR_AGILITY = ["Might", "Agility"]
+# The feature of the Null class that makes Grab and Knockback use Intuition. Only its id says so.
+_USES_INTUITION = "null-1-8"
 
 
 def standard_abilities(feature_ids: set[str]) -> list[Node]:
@@ -16,15 +17,15 @@ def standard_abilities(feature_ids: set[str]) -> list[Node]:
     ranged = [f"{amount} + M or A damage" for amount in (2, 4, 6)]
     price = "they may make a free strike first"
     return [
-        _ability("free-melee", "Free Strike (melee)", "Charge Melee Strike Weapon", _EITHER, melee),
-        _ability("free-ranged", "Free Strike (ranged)", "Ranged Strike Weapon", _EITHER, ranged),
+        _ability("free-melee", "Free Strike (melee)", "Charge Melee Strike Weapon", _MIGHT_OR_AGILITY, melee),
+        _ability("free-ranged", "Free Strike (ranged)", "Ranged Strike Weapon", _MIGHT_OR_AGILITY, ranged),
         _ability("grab", "Grab", "Melee Weapon", grappling, ["nothing", f"grabbed; {price}", "grabbed"]),
         _ability("knockback", "Knockback", "Melee Weapon", grappling, ["push 1", "push 2", "push 3"]),
         _ability(
             ESCAPE_GRAB,
             "Escape Grab",
             keywords="",
-            uses=_EITHER,
+            uses=_MIGHT_OR_AGILITY,
             tiers=["still held", f"you get free; {price}", "you get free"],
         ),
     ]
@@ -32,7 +33,7 @@ def standard_abilities(feature_ids: set[str]) -> list[Node]:
 
 def _ability(ability_id: str, name: str, keywords: str, uses: list[str], tiers: list[str]) -> Node:
     roll = {"characteristic": uses} | {f"tier{number}": text for number, text in enumerate(tiers, 1)}
-    target = "Self"
-    if keywords:
-        target = "One creature"
+    target = "One creature"
+    if ability_id == ESCAPE_GRAB:
+        target = "Self"
     return Node({"id": ability_id, "name": name, "keywords": keywords.split(), "target": target, "powerRoll": roll})

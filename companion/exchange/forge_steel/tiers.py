@@ -31,11 +31,12 @@ class Bonuses(Struct, frozen=True):
 
 
 def tier_text(text: str, bonuses: Bonuses) -> str:
-    """Return a tier's text with a hero's bonuses in it.
+    """Return a tier's text with a hero's bonuses in it: with +2 damage, "3 + M damage" becomes "5 + M damage".
 
     As in Forge Steel, only a first clause that ends in "damage" takes the bonus to damage.
     """
-    first, *others = (clause.strip() for clause in _STRENGTH.sub(r"\1", plain(text)).split(";"))
+    unbracketed = _STRENGTH.sub(r"\1", plain(text))  # "M < [weak]" becomes "M < weak".
+    first, *others = (clause.strip() for clause in unbracketed.split(";"))
     if first.casefold().endswith(("damage", "dmg")):
         bonus = bonuses.damage
         separate = []
@@ -71,8 +72,10 @@ def _with_numbers(clause: str, bonuses: Bonuses) -> str:
 
     def score_as_number(found: re.Match[str]) -> str:
         score = bonuses.scores[found["name"].casefold()]
-        prefix = (found["prefix"] or "0").casefold()
-        if prefix == "twice ":
+        prefix = found["prefix"]  # Either "twice ", or a number to add, as in "2 + ".
+        if not prefix:
+            return f"equal to {score}"
+        if prefix.casefold() == "twice ":
             return f"equal to {2 * score}"
         return f"equal to {int(prefix.strip(' +')) + score}"
 
@@ -85,6 +88,6 @@ def _with_numbers(clause: str, bonuses: Bonuses) -> str:
 
     clause = _LEVEL.sub(level_as_number, clause)
     clause = _SCORE.sub(score_as_number, clause)
-    clause = _DAMAGE_FIRST.sub(amount_before_damage, clause)
+    clause = _DAMAGE_FIRST.sub(amount_before_damage, clause)  # "Fire damage equal to 3" becomes "3 fire damage".
     clause = clause.replace("weakness equal to ", "weakness ")
     return _FORCED_MOVEMENT.sub(movement_with_bonus, clause)

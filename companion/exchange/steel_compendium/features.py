@@ -13,19 +13,25 @@ from companion.games.power_roll.rule import TIERS
 from companion.games.power_roll.sheet import CHARACTERISTICS, values_adding
 from companion.words import MOST_NAME, free_name
 
+_ROOM_FOR_NUMBER = len(" (99)")  # A move whose name is taken gets a number.
+# As in "Power Roll + 2", "2d10 − 1" or "Power Roll + highest characteristic".
 _POWER_ROLL = re.compile(r"\W*?(?:power\s+roll|2d10)\s*([-+−–])\s*(\d{1,2}|highest characteristic)[\s*:.]*", re.I)
+# As in "makes a Might test" or "makes a test using their highest characteristic".
 _TEST = re.compile(rf"\b({'|'.join(CHARACTERISTICS)}) test\b|\btest using their (highest) characteristic", re.I)
 
 
 def moves_and_traits(stats: Statblock, unread: list[str]) -> tuple[list[Move], list[str]]:
-    """Return a move for each roll in a statblock's features, and a trait for each feature that has none."""
+    """Return a move for each roll in a statblock's features, and a trait for each feature that has none.
+
+    Adds to ``unread`` each roll that could not be read.
+    """
     moves: dict[str, Move] = {}
     traits = []
     for feature in _features(stats.features):
         effects = _effects(feature)
         moves_before = len(moves)
         for place, effect in enumerate(effects):
-            title = plain(feature.name or effect.name or "").rstrip(":")[: MOST_NAME - len(" (99)")] or "Power Roll"
+            title = plain(feature.name or effect.name or "").rstrip(":")[: MOST_NAME - _ROOM_FOR_NUMBER] or "Power Roll"
             name = free_name(title, lambda name: name.casefold() in moves, bracketed=True)
             if roll := _roll(feature, effects[: place + 1], stats):
                 setup, uses = roll
@@ -34,7 +40,8 @@ def moves_and_traits(stats: Statblock, unread: list[str]) -> tuple[list[Move], l
                 unread.append(f"{title}: its roll, {quoted(effect.roll)}, is not “Power Roll + N”")
             elif any(_tier_texts(effect)):
                 unread.append(f"{title}: it has tiers but names no roll or test")
-        if len(moves) == moves_before:
+        feature_has_no_move = len(moves) == moves_before
+        if feature_has_no_move:
             heading = feature.name or "Trait"
             if cost := _cost(feature):
                 heading += f" ({cost})"
@@ -43,6 +50,7 @@ def moves_and_traits(stats: Statblock, unread: list[str]) -> tuple[list[Move], l
 
 
 def _features(features: list[Feature] | None) -> Iterator[Feature]:
+    """Yield each feature, followed by any that are nested in its effects."""
     for feature in features or ():
         yield feature
         for effect in feature.effects or ():
@@ -65,16 +73,20 @@ def _tier_texts(effect: FeatureEffect) -> list[str]:
 
 
 def _roll(feature: Feature, effects: list[FeatureEffect], stats: Statblock) -> tuple[dict[str, Any], list[str]] | None:
-    """Return the setup of the last of these effects and the characteristics that it uses; None if it has no roll."""
+    """Return the setup of an effect's roll and the characteristics that it uses, or None if it has no roll.
+
+    The effect is the last of ``effects``. The earlier ones are searched for a test that the targets make.
+    """
     effect = effects[-1]
     has_tiers_but_no_roll = any(_tier_texts(effect)) and not effect.roll
     roll_text = effect.roll
     if has_tiers_but_no_roll:
-        roll_text = feature.name
+        roll_text = feature.name  # The roll may be written as the feature's name, such as "Power Roll + 2".
     if found := _POWER_ROLL.fullmatch(plain(roll_text or "")):
         sign, amount = found.groups()
         if not amount.isdecimal():  # It adds the highest characteristic.
-            return {}, [key for key in CHARACTERISTICS if getattr(stats, key) is not None] or list(CHARACTERISTICS)
+            in_statblock = [key for key in CHARACTERISTICS if getattr(stats, key) is not None]
+            return {}, in_statblock or list(CHARACTERISTICS)
         if sign == "+":
             return values_adding(int(amount)), []
         return values_adding(-int(amount)), []
@@ -89,7 +101,9 @@ def _characteristics_tested(effects: list[FeatureEffect]) -> list[str]:
         for sentence in reversed(plain(effect.effect or "").split(". ")):
             if tests := _TEST.findall(sentence):
                 uses = [name.casefold() for name, _ in tests if name]
-                return list(dict.fromkeys(uses or CHARACTERISTICS))
+                if not uses:  # The test uses the highest characteristic, which may be any of them.
+                    return list(CHARACTERISTICS)
+                return list(dict.fromkeys(uses))
     return []
 
 
@@ -116,6 +130,7 @@ def _move(
 
 
 def _cost(feature: Feature) -> str:
+    """Return a feature's cost. A villain action has none, so its type is shown in that place."""
     if feature.cost:
         return str(feature.cost)
     if feature.ability_type and "villain" in feature.ability_type.casefold():
@@ -124,7 +139,7 @@ def _cost(feature: Feature) -> str:
 
 
 def _text(feature: Feature, effects: list[FeatureEffect], rolled: FeatureEffect | None) -> str:
-    """Return all that a feature says, but for the tiers that are ``rolled``."""
+    """Return a feature's description. The tiers of the ``rolled`` effect are left out, as the move holds them."""
     parts = [feature.usage, feature.distance, feature.target]
     if feature.trigger:
         parts.append(f"Trigger: {feature.trigger}")

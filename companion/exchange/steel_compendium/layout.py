@@ -1,4 +1,4 @@
-"""The keys that are read, from the older layout and the unified one. Any others are ignored."""
+"""The keys that are read from a statblock, in the older layout and the newer, unified one. Others are ignored."""
 
 from typing import Annotated
 

@@ -39,7 +39,7 @@ def statblocks_in(document: object) -> list[Any] | None:
 def read_monster(block: Any, skipped: list[str]) -> Character | None:
     """Return the character for one block, or None. Adds to ``skipped`` whatever is left out, and why.
 
-    Terrain and malice come only if they have a roll.
+    Terrain and malice, whose type is "featureblock", are imported only if they have a roll.
     """
     kind = _kind(block)
     if kind not in ("statblock", "featureblock"):
@@ -82,6 +82,7 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
 
 
 def _kind(block: object) -> str:
+    """Return a block's type, or "" if it has none. A block with every characteristic and no type is a statblock."""
     if not isinstance(block, dict):
         return ""
     if "type" in block:
@@ -99,6 +100,7 @@ def _with_plain_sign(value: object) -> object:
 
 
 def _tags(stats: Statblock) -> tuple[str, ...]:
+    """Return the words to find a monster by: its roles word by word, and then its ancestry and keywords."""
     tags = []
     for kind in (stats.roles, stats.organization, stats.role, stats.featureblock_type, stats.kind):
         for phrase in words_of(kind):
@@ -142,13 +144,13 @@ def _amounts(text: str) -> dict[str, int]:
     """Read an immunity or a weakness, such as "fire 5", into amounts by type of damage."""
     if found := _AMOUNT.fullmatch(text):
         return {damage_type(found["type"]): int(found["amount"])}
-    if found := _ALL_BUT.fullmatch(text):
+    if found := _ALL_BUT.fullmatch(text):  # As in "20 to all damage except fire".
         return {kind: int(found["amount"]) for kind in (*DAMAGE_TYPES, UNTYPED) if kind not in found["exceptions"]}
     return {}
 
 
 def _outline(stats: Statblock) -> str:
-    """Return the top of the statblock."""
+    """Return the facts at the top of a statblock (Stamina, size, speed and so on) as one line of text."""
     facts = {
         "Stamina": stats.stamina,
         "Size": stats.size,
