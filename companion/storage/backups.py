@@ -1,4 +1,4 @@
-"""Copies of a campaign: where they are kept, how one is made, and which are let go."""
+"""Copies of a campaign: where they are kept, how one is made, and which are deleted."""
 
 import os
 import sqlite3
@@ -30,10 +30,12 @@ def backups_of(campaign: Path) -> list[Path]:
 
 
 def routine_label(state: str) -> str:
+    """Return the label of an automatic backup. ``state`` is any text that changes whenever the campaign does."""
     return f"{_ROUTINE} {state}"
 
 
 def back_up(campaign: Path, label: str, abandoned: Callable[[], bool]) -> Path:
+    """Make a backup, delete old ones, and return the new one's path. The copy stops if ``abandoned`` returns True."""
     target = backups_folder(campaign) / f"{datetime.now(UTC):%Y-%m-%d %H%M%S.%f} {label}.sqlite"
     copy_campaign(campaign, target, abandoned)
     _rotate(campaign)
@@ -73,7 +75,7 @@ def _rotate(campaign: Path) -> None:
     """Delete old backups, but keep the newest few, the last of each recent day, and those made before converting."""
     routine = [path for path in backups_of(campaign) if f" {_ROUTINE} " in path.name]
     last_of_day = {}
-    for path in reversed(routine):
+    for path in reversed(routine):  # Oldest first, so that each day ends up with its last backup.
         day, _, _ = path.name.partition(" ")
         last_of_day[day] = path
     last_of_recent_days = list(last_of_day.values())[-_DAYS_KEPT:]

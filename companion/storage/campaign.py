@@ -119,10 +119,12 @@ class Campaign:
                 if holds_everything:
                     return
                 age_seconds = time.time() - newest.stat().st_mtime
+                # A negative age means that the clock has been put back, so the backup may not be recent.
                 if 0 < age_seconds < after_seconds:
                     return
         is_empty = not (last_update or revision)
-        if not (is_empty or self.database.fault):
+        # A copy of an unusable campaign could push a sound backup out.
+        if not is_empty and not self.database.fault:
             self.database.back_up(label, abandoned)
 
     def back_up_if_quick(self, after_seconds: float = BACKUP_SECONDS) -> None:
@@ -173,14 +175,15 @@ def new_campaign(folder: Path, name: str, lock_timeout: float) -> Campaign:
 
 def restored_copy(path: Path, settings: Settings) -> Path:
     """Copy the newest backup that this version can open to a new file beside ``path``."""
-    copy = _new_path(path.parent, f"{path.stem[: MOST_STEM - len(' restored 9')]} restored")
+    short_stem = path.stem[: MOST_STEM - len(" restored 9")]  # Leave room for the ending, and a number after it.
+    copy = _new_path(path.parent, f"{short_stem} restored")
     for backup in backups_of(path):
         with replacing(copy) as scratch:
             shutil.copyfile(backup, scratch)
         with suppress(UnusableCampaignError), closing(Campaign(copy, settings=settings)) as campaign:
             campaign.check_readable()
             return copy
-        copy.unlink()
+        copy.unlink()  # This backup is unusable, so try the one before.
     raise StorageError(f"None of the backups of {path.name} can be opened by this version.")
 
 

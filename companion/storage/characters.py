@@ -49,6 +49,7 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
 
     @property
     def playable(self) -> bool:
+        """Whether a player could take them on a phone: they are not the GM, a monster or a monster's copy."""
         return self.id != GM_ID and not (self.monster or self.copy)
 
     @property
@@ -70,7 +71,7 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
 
     def with_move(self, move: Move) -> "Character":
         """Return the character with a move added, or put in the place of the stored one that has its id."""
-        if not move.id:
+        if not move.id:  # A move has no id until it is stored.
             return replace(self, moves=(*self.moves, move))
         moves = list(self.moves)
         if stored := move_with_id(moves, move.id):
@@ -78,22 +79,24 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
         return replace(self, moves=tuple(moves))
 
     def with_move_shifted(self, move: Move, by: int) -> "Character":
-        """Return the character with a move swapped for the next one up or down in the same game."""
+        """Return the character with a move swapped for the one that is ``by`` places later in the same game.
+
+        A negative ``by`` moves it up. A move that is already at that end of the list stays where it is.
+        """
         moves = list(self.moves)
-        places = [place for place, other in enumerate(moves) if other.system == move.system]
+        places_in_game = [place for place, other in enumerate(moves) if other.system == move.system]
         here = moves.index(move)
-        there = places[min(max(places.index(here) + by, 0), len(places) - 1)]
+        wanted = places_in_game.index(here) + by
+        last = len(places_in_game) - 1
+        there = places_in_game[min(max(wanted, 0), last)]
         moves[here], moves[there] = moves[there], moves[here]
         return replace(self, moves=tuple(moves))
 
     def with_stat(self, system: str, key: str, value: object, tracker: bool = False) -> "Character":
         """Return the character with a stat or a tracker set. A value of None takes it off the sheet."""
-        field = "stats"
         if tracker:
-            field = "trackers"
-        stats = getattr(self, field).get(system, {}) | {key: value}
-        by_system = getattr(self, field) | {system: {key: value for key, value in stats.items() if value is not None}}
-        return replace(self, **{field: {system: stats for system, stats in by_system.items() if stats}})
+            return replace(self, trackers=_with_value(self.trackers, system, key, value))
+        return replace(self, stats=_with_value(self.stats, system, key, value))
 
     def with_trackers(self, system: str, trackers: Mapping[str, object]) -> "Character":
         character = self
@@ -125,6 +128,14 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
                 raise InputError(f"{self.name} already has “{move.name}”. Choose another name.")
             moves_by_name[move.name.casefold()] = move
         return replace(self, moves=tuple(moves_by_name.values()))
+
+
+def _with_value(by_system: BySystem, system: str, key: str, value: object) -> BySystem:
+    """Return stats or trackers with one value set, or removed if it is None. A game that is left empty is dropped."""
+    values = by_system.get(system, {}) | {key: value}
+    kept = {name: stat for name, stat in values.items() if stat is not None}
+    changed = by_system | {system: kept}
+    return {game_id: stats for game_id, stats in changed.items() if stats}
 
 
 def _tidied_move(move: Move) -> Move:
@@ -159,8 +170,12 @@ class Roster:
     def everyone(self) -> list[Character]:
         """Return all characters in their order at the table, the GM first and the removed too."""
         with self._db.reading():
-            stamps = self._db.run(_STAMPS)
-            self._sheets = {stamp: self._sheets.get(stamp) or self._read(stamp[0]) for stamp in stamps}
+            current_sheets = {}
+            for id_and_stamp in self._db.run(_STAMPS):
+                character_id, _stamp = id_and_stamp
+                current_sheets[id_and_stamp] = self._sheets.get(id_and_stamp) or self._read(character_id)
+            self._sheets = current_sheets
+            # Holders above 0 are characters, and those below are sides.
             trackers = self._db.run("SELECT holder, trackers FROM trackers WHERE holder > 0")
         characters = {sheet.id: sheet for sheet in self._sheets.values()}
         for character_id, stored in trackers:
@@ -168,7 +183,7 @@ class Roster:
         return sorted(characters.values(), key=attrgetter("position", "id"))
 
     def sides(self) -> dict[int, BySystem]:
-        """Return the trackers of each side that has any."""
+        """Return the trackers of each side that has any. A side is a holder with an id below 0."""
         rows = self._db.run("SELECT holder, trackers FROM trackers WHERE holder < 0")
         return {side: self._db.decode(_TRACKERS, stored) for side, stored in rows}
 
@@ -184,7 +199,10 @@ class Roster:
         return [character for character in self.everyone() if not character.removed]
 
     def identify(self, name: str) -> Character:
-        """Return whoever has or last had a name. A stranger gets a history, but is not added to the table."""
+        """Return the character who has a name, or who last had it.
+
+        An unknown name is stored as a removed character, who can have rolls in the history but is not at the table.
+        """
         name = tidy_name(name, "A character’s name")
         with self._db.writing():
             if known := _by_name(self.everyone()).get(name.casefold()):
@@ -193,10 +211,10 @@ class Roster:
             return stranger
 
     def put(self, characters: Iterable[Character]) -> list[tuple[Character, Character]]:
-        """Store characters' sheets, but not their trackers. Returns each as it was, and as it was given with its ids.
+        """Store characters' sheets, but not their trackers. Returns an (old, new) pair for each, with ids filled in.
 
-        Those with no id go to the end of the table, and one whose name has rolled before gets that history back.
-        Before it was added, a character counts as removed.
+        A character with no id goes to the end of the table, and one whose name has rolled before gets that history
+        back. The old form of a character who has just been added is the same character, marked as removed.
         """
         with self._db.writing():
             everyone = self.everyone()
@@ -221,6 +239,7 @@ class Roster:
         return self._db.decode(_SHEET, self._db.value("SELECT sheet FROM characters WHERE id = ?", character_id))
 
     def _with_move_ids(self, characters: list[Character]) -> list[Character]:
+        """Give each move that has no id the campaign's next one."""
         ids = count(self._db.value("SELECT next_move_id FROM campaign"))
         numbered = []
         for character in characters:
@@ -243,10 +262,11 @@ def _placed(characters: list[Character], everyone: list[Character]) -> list[Char
     positions = count(everyone[-1].position + 1)
     placed = []
     for character in characters:
-        if character.id:
+        if character.id != NOBODY:  # They are already stored.
             placed.append(character)
             continue
         namesake = removed_by_name.pop(character.name.casefold(), None)
+        # A name is not enough if the statblocks differ, or if either was made from a monster for just one fight.
         if namesake and namesake.monster == character.monster and not (namesake.copy or character.copy):
             character_id = namesake.id
         else:
@@ -256,9 +276,14 @@ def _placed(characters: list[Character], everyone: list[Character]) -> list[Char
 
 
 def _refuse_bad_names(characters: dict[int, Character]) -> None:
+    """Raise InputError if the GM is renamed or deleted, or if two characters who are not deleted share a name."""
     if characters[GM_ID].removed or characters[GM_ID].name != GM.name:
         raise InputError("The GM cannot be renamed or deleted.")
-    present: dict[str, Character] = {}
+    names_in_use = set()
     for character in characters.values():
-        if not character.removed and present.setdefault(character.name.casefold(), character) is not character:
+        if character.removed:
+            continue
+        name = character.name.casefold()
+        if name in names_in_use:
             raise InputError(f"There is already a character called {character.name}.")
+        names_in_use.add(name)

@@ -36,6 +36,7 @@ _NEWER = "it was saved by a newer version of Table Companion"
 _CHECKED_BYTES = 4_000_000
 _PRIMARY_CODE_MASK = 0xFF  # SQLite's extended error codes have the primary code in their lowest byte.
 _LOCK_RETRY_SECONDS = 0.01
+_NEW_FILE = 0  # The format version of a file that has no tables yet.
 
 
 def encoded(value: object) -> str:
@@ -58,7 +59,7 @@ class Database:
         self.path = path
         self.fault: UnusableCampaignError | None = None
         self.rollbacks = 0  # When this rises, anything read earlier may have been rolled back.
-        # With backups about, a missing or empty file is a loss to report, not a new campaign.
+        # If there are backups, a missing or empty file is a loss to report, not a new campaign.
         self._backed_up = bool(backups_of(path))
         self._create = create and not self._backed_up
         with self._explained():
@@ -100,7 +101,7 @@ class Database:
         try:
             yield
         finally:
-            if self._connection.in_transaction:
+            if self._connection.in_transaction:  # An error may have rolled back, which also ends the savepoint.
                 self.run("RELEASE reading")
 
     @contextmanager
@@ -109,7 +110,7 @@ class Database:
 
         One that is not ``synced`` does not wait for the disk: it survives a kill, but perhaps not a power cut.
         """
-        if self._connection.in_transaction:
+        if self._connection.in_transaction:  # A nested block is part of the outer block's transaction.
             yield
             return
         with self._transaction(synced):
@@ -143,7 +144,7 @@ class Database:
     def copy_to(self, target: Path, abandoned: Callable[[], bool]) -> None:
         """Write a copy of the campaign.
 
-        It refuses to replace a campaign that is open, whose log would then be played into the copy.
+        It refuses to replace an open campaign, because SQLite would apply that campaign's write-ahead log to the copy.
         """
         if target.with_name(f"{target.name}-wal").exists():
             raise StorageError(f"{target} is a campaign that is open, or was not closed. Choose another name.")
@@ -155,11 +156,11 @@ class Database:
         # On macOS, a plain sync leaves the data in the drive's own cache. Elsewhere this does nothing.
         self.run("PRAGMA fullfsync = ON")
         version = self._version()
-        worth_checking = version != 0 and self.path.stat().st_size <= _CHECKED_BYTES
+        worth_checking = version != _NEW_FILE and self.path.stat().st_size <= _CHECKED_BYTES
         if worth_checking and self.value("PRAGMA quick_check(1)") != "ok":
             raise self._unusable(_DAMAGED)
         self._use_write_ahead_log(lock_timeout)
-        if version == 0:
+        if version == _NEW_FILE:
             self._migrate(remembered={})  # A new campaign takes nothing from old settings.
         elif version < len(migrations.MIGRATIONS):
             self._migrate(remembered)
@@ -170,26 +171,27 @@ class Database:
             # Asked again under the lock: another process may have got here first.
             version = self._version()
             backup = None
-            if 0 < version < len(migrations.MIGRATIONS):
+            if _NEW_FILE < version < len(migrations.MIGRATIONS):
                 backup = back_up_before_converting(self.path, version)
             for step in migrations.MIGRATIONS[version:]:
                 try:
                     step(self._connection, remembered)
                 except (ValueError, LookupError, TypeError, AttributeError) as error:
+                    # The stored JSON is not laid out as its format says.
                     raise self._unusable(_DAMAGED) from error
             self.run(f"PRAGMA user_version = {len(migrations.MIGRATIONS)}")
         if backup:
             keep_for_good(backup)
 
     def _version(self) -> int:
-        """Return the file's format, or 0 for a new file. Refuses a file that is not ours to write to."""
+        """Return the file's format version, or _NEW_FILE. Refuses a file that is not ours to write to."""
         ((application, version, tables),) = self.run(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         )
         is_blank = not (application or version or tables)
         if application != migrations.APPLICATION_ID and not is_blank:
             raise self._unusable(_FOREIGN)
-        if not version and not self._create:
+        if version == _NEW_FILE and not self._create:
             raise self._not_a_campaign()
         if version > len(migrations.MIGRATIONS):
             raise self._unusable(_NEWER)
@@ -230,6 +232,7 @@ class Database:
         return self._unusable(_FOREIGN)
 
     def _unusable(self, cause: str) -> UnusableCampaignError:
+        """Mark the file as unusable, which stops all further writes, and return the error to raise."""
         backed_up = bool(backups_of(self.path))
         backups = "It has no backups."
         if backed_up:

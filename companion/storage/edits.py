@@ -55,8 +55,10 @@ class EditList:
         """Add an edit to the list. What had been undone can no longer be redone, and the oldest edits are forgotten."""
         with self._db.writing():
             self._db.run("DELETE FROM edits WHERE undone")
+            # Before a character is added, they count as removed.
             added = [new.id for old, new in edit.characters if old.removed and not new.removed]
             columns = words, len(edit.characters), encoded(added), encoded(edit)
+            # The columns are id, words, undone, characters, added and edit.
             self._db.run("INSERT INTO edits VALUES (NULL, ?, 0, ?, ?, ?)", columns)
             self._db.run("DELETE FROM edits WHERE id NOT IN (SELECT id FROM edits ORDER BY -id LIMIT ?)", (MOST_EDITS,))
 
@@ -68,11 +70,12 @@ class EditList:
         self._db.run(sql, (encoded(roll_ids),))
 
     def next_to_replay(self, undoing: bool) -> ListedEdit | None:
-        """Return the edit that Undo would take back, or else the one that Redo would make again."""
-        order = "undone ORDER BY id"
+        """Return the edit that Undo would take back; or if not ``undoing``, the one that Redo would make again."""
         if undoing:
-            order = "NOT undone ORDER BY id DESC"
-        rows = self._db.run(f"SELECT id, words, characters, added FROM edits WHERE {order} LIMIT 1")
+            clause = "NOT undone ORDER BY id DESC"
+        else:
+            clause = "undone ORDER BY id"
+        rows = self._db.run(f"SELECT id, words, characters, added FROM edits WHERE {clause} LIMIT 1")
         if not rows:
             return None
         edit_id, words, characters, added = rows[0]

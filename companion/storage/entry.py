@@ -35,7 +35,7 @@ class Origin(Struct, frozen=True, omit_defaults=True, kw_only=True):
     rerolled: tuple[str, ...] = ()
     kept: tuple[str, ...] = ()
     instead_of: int | None = None  # The roll whose dice this one took over.
-    ticket: str = ""  # The id of the phone's request, by which a repeat of that is known even after a restart.
+    ticket: str = ""  # The id of the phone's request, by which a retry is recognised even after a restart.
 
 
 class Version(Struct, frozen=True, omit_defaults=True):
@@ -74,6 +74,7 @@ class Entry(Struct, frozen=True):
 
     @property
     def position(self) -> Position:
+        """The roll's place in the history. The 0 puts it before the events that follow it."""
         return self.id, 0
 
     @property
@@ -84,6 +85,7 @@ class Entry(Struct, frozen=True):
 
     @property
     def roll(self) -> Roll | None:
+        """The roll as last amended, or None if it is secret and was read without ``secrets``."""
         if self.versions:
             return self.versions[-1].roll
         return None
@@ -102,25 +104,29 @@ class Entry(Struct, frozen=True):
     @property
     def situation(self) -> Situation | None:
         """Who was in the roll, and what its outcomes do. None if they do nothing."""
-        if self.versions:
-            effects = self.versions[-1].effects
-        else:
-            effects = {}
-        if effects:
-            return Situation(effects=effects)
-        return self.origin.situation
+        if not self.versions:  # The roll is secret.
+            return None
+        latest = self.versions[-1]
+        if latest.effects:  # Campaign format 1 stored only the outcomes' texts, and no situation.
+            return Situation(effects=latest.effects)
+        return latest.origin.situation
 
     @property
     def misapplied(self) -> bool:
-        """Whether it was applied, and has been amended, voided or replaced since."""
-        return self.applied is not None and (
-            self.voided or self.rerolled or self.applied.versions != len(self.versions)
-        )
+        """Whether the roll was applied, and has been amended, voided or re-rolled since."""
+        if self.applied is None:
+            return False
+        amended_since = self.applied.versions != len(self.versions)
+        return self.voided or self.rerolled or amended_since
 
     @property
     def real_dice(self) -> bool:
         return bool(self.roll and any(draw.real for draw in self.roll.draws))
 
     def has_rerolled(self, side: str) -> bool:
-        """Return whether a side's dice are already their second. A re-roll of format 1 threw every side's."""
-        return bool(self.reroll_of) and (side in self.origin.rerolled or not self.origin.rerolled)
+        """Return whether one side of this roll has already re-rolled their dice."""
+        if not self.reroll_of:
+            return False
+        if not self.origin.rerolled:  # A re-roll of campaign format 1 lists no sides, and threw every side's dice.
+            return True
+        return side in self.origin.rerolled

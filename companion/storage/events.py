@@ -40,7 +40,7 @@ class Step(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 
 class Applied(Struct, frozen=True, omit_defaults=True):
-    """How a roll was applied, when it had this many ``versions``. This is a stored format."""
+    """How a roll was applied. ``versions`` counts the roll's versions at that time. This is a stored format."""
 
     versions: int
     impact: Impact
@@ -103,7 +103,10 @@ class Events:
 
     def of_roll(self, roll_id: int, cause: Cause) -> StoredEvent | None:
         """Return the latest event of that cause that belongs to a roll, struck or not."""
-        return next(iter(self.select("roll_id = ? AND cause = ? ORDER BY id DESC LIMIT 1", roll_id, cause)), None)
+        events = self.select("roll_id = ? AND cause = ? ORDER BY id DESC LIMIT 1", roll_id, cause)
+        if events:
+            return events[0]
+        return None
 
     def trackers_before(self, event_id: int, holder: int, system: str) -> dict[str, Any]:
         """Return a holder's trackers as they were just before an event."""
@@ -133,9 +136,9 @@ class Events:
             rows = self._db.run(f"SELECT id, at, after_roll, event FROM events WHERE {clause}", parameters)
             for event_id, at, after_roll, stored in rows:
                 played = self._played_steps(event_id)
-                event = replace(
-                    self._db.decode(_EVENT, stored), steps=tuple(played_step.step for played_step in played)
-                )
+                # An event is stored without its steps, which have a table of their own.
+                steps = tuple(played_step.step for played_step in played)
+                event = replace(self._db.decode(_EVENT, stored), steps=steps)
                 events.append(StoredEvent(event_id, datetime.fromisoformat(at), after_roll, event, played))
         return events
 

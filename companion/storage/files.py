@@ -71,10 +71,10 @@ def make_folder(folder: Path) -> Path:
 
 
 def syncing_service(path: PurePath) -> str:
-    """Return what seems to copy a file to other machines, going by its folders' names; empty if nothing does."""
+    """Return the service that seems to sync a file, such as "Dropbox", going by its folders' names; or "" if none."""
     if path.drive.startswith("\\\\"):
         return "a network share"
-    if "Mobile Documents" in path.parts:
+    if "Mobile Documents" in path.parts:  # The real name of iCloud Drive's folder on macOS.
         return "iCloud Drive"
     for folder_name in path.parent.parts:
         if service := _SYNCED.fullmatch(folder_name):

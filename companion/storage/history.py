@@ -1,4 +1,4 @@
-"""Reads the record: rolls, and the events among them. Every read is bounded, however long the campaign has run."""
+"""Reads the history: rolls, and the events among them. Every read is bounded, however long the campaign has run."""
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
@@ -64,6 +64,7 @@ class History:
         raise InputError(f"There is no roll {roll_id}.")
 
     def newest_id(self) -> int:
+        """Return the id of the last roll, or 0 if there are no rolls."""
         return self._db.value("SELECT max(id) FROM rolls") or 0
 
     def newest(self, system: str | None = None) -> Entry | None:
@@ -71,7 +72,9 @@ class History:
             entries = self._select("system = ? ORDER BY id DESC LIMIT 1", system)
         else:
             entries = self.latest(1)
-        return next(iter(entries), None)
+        if entries:
+            return entries[0]
+        return None
 
     def rollers_among(self, character_ids: Iterable[int]) -> list[int]:
         """Return the ids of those characters who have made a roll."""
@@ -79,7 +82,7 @@ class History:
         return [character_id for (character_id,) in self._db.run(sql, (encoded(list(character_ids)),))]
 
     def mentioned_among(self, character_ids: Iterable[int]) -> list[int]:
-        """Return those who have made a roll, or to whom an event has happened."""
+        """Return the ids of the given characters who have made a roll, or whose trackers an event has changed."""
         sql = """SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM rolls WHERE character_id = value)
             OR EXISTS (SELECT 1 FROM steps WHERE holder = value AND before != after)"""
         return [character_id for (character_id,) in self._db.run(sql, (encoded(list(character_ids)),))]
@@ -102,7 +105,7 @@ class History:
         while entry.reroll_of:
             entry = self.entry(entry.reroll_of)
         family = [entry]
-        for member in family:
+        for member in family:  # The list grows as re-rolls are found.
             family += self._select("reroll_of = ?", member.id)
         return family
 
@@ -115,7 +118,7 @@ class History:
         reuses = """id IN (SELECT id FROM rolls INDEXED BY rolls_with_reused_dice WHERE instr(versions, '"instead_of":')
             AND id > ?1) AND json_extract(versions, '$[0].origin.instead_of') = ?1"""
         family = [entry]
-        for member in family:
+        for member in family:  # The list grows as reuses are found.
             family += self._select(reuses, member.id, secrets=True)
         return family
 
@@ -129,12 +132,14 @@ class History:
 
     def latest(self, limit: int) -> list[Entry]:
         """Return the last rolls, newest first."""
-        return self._select("1 ORDER BY id DESC LIMIT ?", limit)
+        every_roll = "1"  # An SQL condition that is always true.
+        return self._select(f"{every_roll} ORDER BY id DESC LIMIT ?", limit)
 
     def games(self) -> dict[str, str]:
         """Return the title of every system that has been rolled, even if it is no longer installed."""
         titles = {}
         system = ""
+        # Jump through the index from one system to the next, so as not to read every roll.
         while system := self._db.value("SELECT min(system) FROM rolls WHERE system > ?", system):
             titles[system] = self._db.value("SELECT game FROM rolls WHERE system = ? ORDER BY id DESC LIMIT 1", system)
         return titles
@@ -150,6 +155,7 @@ class History:
 
     def events_changed(self, after_revision: int, since: Position) -> list[StoredEvent]:
         """Return the events, from a position on, that have been added, corrected or replayed after a revision."""
+        # The + keeps SQLite from using the index on after_roll, so that it starts from the few revised events.
         clause = "id IN (SELECT id FROM events WHERE revision > ?) AND (+after_roll, id) >= (?, ?)"
         return self._events.select(clause, after_revision, *since)
 
@@ -159,6 +165,7 @@ class History:
         for start in range(0, last, _READ_AT_ONCE):
             end = min(last, start + _READ_AT_ONCE)
             entries = self._select("id > ? AND id <= ? ORDER BY id", start, end, secrets=secrets)
+            # A secret roll that was read without ``secrets`` has no versions.
             yield end / last, [entry for entry in entries if entry.versions]
 
     def batches_with_events(self, secrets: bool = False) -> Iterator[tuple[float, list[HistoryRecord]]]:
@@ -171,10 +178,11 @@ class History:
             yield min(1, roll_reached / max(1, last_roll)), batch
 
     def last_update(self) -> int:
+        """Return the id of the last update to any roll, or 0 if there has been none."""
         return self._db.value("SELECT max(id) FROM roll_updates") or 0
 
     def updates_after(self, update_id: int) -> list[RollUpdate]:
-        """Return the next few updates to rolls; ask again until there are none. Each has its entry as that is now."""
+        """Return the next few updates to rolls; ask again until there are none. Each holds its roll's present entry."""
         sql = "SELECT id, kind, roll_id FROM roll_updates WHERE id > ? LIMIT ?"
         rows = self._db.run(sql, (update_id, _READ_AT_ONCE))
         return [RollUpdate(later_id, kind, self.entry(roll_id)) for later_id, kind, roll_id in rows]
@@ -201,9 +209,11 @@ class History:
         tests += [("character_id = ?", wanted.character_id), ("system = ?", wanted.system)]
         clause, values = _where(tests, wanted)
         entries = self._select(f"{clause} ORDER BY id DESC LIMIT ?", *values, limit)
-        if len(entries) == limit:
-            return Page(list(entries), entries[-1].position)
-        return Page(list(entries), (lowest, 0))
+        page_is_full = len(entries) == limit
+        if page_is_full:
+            return Page(list(entries), resume=entries[-1].position)
+        oldest_searched: Position = (lowest, 0)
+        return Page(list(entries), resume=oldest_searched)
 
     def _page_of_events(self, wanted: Filter, before: Position, limit: int) -> Page:
         """Return the newest matching events before a position. Only so many are searched, so a page may be short."""
@@ -211,7 +221,7 @@ class History:
         roll_id, event_id = before
         if event_id:
             highest = event_id - 1
-        else:
+        else:  # The position is a roll's, so start at the last event before that roll.
             sql = "SELECT id FROM events WHERE after_roll < ? ORDER BY after_roll DESC, id DESC LIMIT 1"
             highest = self._db.value(sql, roll_id) or 0
         lowest = highest - _SEARCHED_AT_ONCE + 1
@@ -220,11 +230,14 @@ class History:
         tests += [(has_step.format("holder"), wanted.character_id), (has_step.format("system"), wanted.system)]
         clause, values = _where(tests, wanted)
         events = self._events.select(f"{clause} ORDER BY id DESC LIMIT ?", *values, limit)
-        if len(events) == limit:
-            return Page(list(events), events[-1].position)
-        if lowest <= 1:
-            return Page(list(events), START)
-        return Page(list(events), (self._db.value("SELECT after_roll FROM events WHERE id = ?", lowest), lowest))
+        page_is_full = len(events) == limit
+        if page_is_full:
+            return Page(list(events), resume=events[-1].position)
+        reached_first_event = lowest <= 1
+        if reached_first_event:
+            return Page(list(events), resume=START)
+        oldest_searched: Position = (self._db.value("SELECT after_roll FROM events WHERE id = ?", lowest), lowest)
+        return Page(list(events), resume=oldest_searched)
 
     def _select(self, clause: str, *parameters: object, secrets: bool = False) -> list[Entry]:
         return [self._entry_from(row, secrets) for row in self._db.run(f"{_SELECT} WHERE {clause}", parameters)]
@@ -261,7 +274,11 @@ class History:
 
 
 def _where(tests: list[tuple[str, object]], wanted: Filter) -> tuple[str, list[object]]:
-    """Join the tests that have a value, and one for each word searched for, into SQL and its parameters."""
+    """Return an SQL ``WHERE`` clause and its parameters.
+
+    Each of the ``tests`` is a condition and its one parameter, and is left out if the parameter is None. A condition
+    is added for each word that is searched for.
+    """
     tests = [(sql, value) for sql, value in tests if value is not None]
     tests += [("instr(search, ?)", word) for word in wanted.words]
     return " AND ".join(sql for sql, _ in tests), [value for _, value in tests]

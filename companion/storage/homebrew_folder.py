@@ -35,20 +35,21 @@ class HomebrewFolder:
         self._games = {path: game for path, game in self._games.items() if path in stamps}
         self.problems = {path: problem for path, problem in self.problems.items() if path in stamps}
         for path, stamp in stamps.items():
-            # One that has never loaded may only have been waiting for room.
+            # A file that has never loaded is tried again even if unchanged: the folder may have had too many games.
             if stamp != self._stamps.get(path) or path not in self._games:
                 self._read(path)
         self._stamps = stamps
         return True
 
     def add(self, name: str, text: str) -> Path:
-        """Save a homebrew's text under a name. Nothing is written unless it is sound."""
+        """Save a homebrew's text under a name, and return its path. Raises InputError first if it has a mistake."""
         import tomlkit
 
         from companion.games.homebrew.reading import parse_homebrew
 
         document = tomlkit.parse(text)
-        document["name"] = name = tidy_name(name, "A name")
+        name = tidy_name(name, "A name")
+        document["name"] = name
         parse_homebrew(game_id="", text=document.as_string())  # Refuse a file that would not read back.
         path = unused_path(self.folder, name, ".toml")
         write_file(path, document.as_string().encode())

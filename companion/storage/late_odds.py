@@ -1,4 +1,4 @@
-"""The odds of rolls that could not wait for them. They are kept beside the roll, which is never overwritten."""
+"""Odds that are worked out after their roll is stored. They have their own table, as a roll is never overwritten."""
 
 import msgspec
 from msgspec import Struct
@@ -25,14 +25,19 @@ class LateOdds:
         self._db = database
 
     def owe(self, owed: Owed) -> None:
+        """Note that a roll's odds have yet to be worked out. Until then its ``chances`` are NULL."""
         self._db.run("INSERT INTO late_odds VALUES (?, ?, ?, NULL)", (owed.roll_id, owed.version, owed.source))
 
     def newest_owed(self) -> Owed | None:
         sql = "SELECT roll_id, version, source FROM late_odds WHERE chances IS NULL ORDER BY roll_id DESC LIMIT 1"
-        return next((Owed(*row) for row in self._db.run(sql)), None)
+        rows = self._db.run(sql)
+        if not rows:
+            return None
+        roll_id, version, source = rows[0]
+        return Owed(roll_id, version, source)
 
     def put(self, owed: Owed, chances: tuple[Chance, ...]) -> None:
-        """Store odds that were owed. No chances means that they are out of reach."""
+        """Store odds that were owed. Empty ``chances`` mean that the odds are too costly to work out."""
         with self._db.writing(synced=False):
             sql = "UPDATE late_odds SET source = '', chances = ? WHERE roll_id = ? AND version = ?"
             self._db.run(sql, (encoded(chances), owed.roll_id, owed.version))

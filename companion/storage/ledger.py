@@ -22,7 +22,7 @@ _BY_SYSTEM = msgspec.json.Decoder(BySystem)
 
 
 class Written(Struct, frozen=True):
-    """An event's id, and the rolls whose events now leave someone in another state than they did."""
+    """The result of writing an event: its id, and the ids of the rolls whose events were written or replayed."""
 
     event_id: int
     roll_ids: set[int]
@@ -53,10 +53,11 @@ class Ledger:
             for holder, system in self._replace_steps(event_id, event):
                 replayed |= self._replay_after(event_id, holder, system)
             roll_ids = {former_roll_id} | self._mark_revised(replayed)
+        # The former roll's id is None if the event is new, or belonged to no roll.
         return Written(event_id, roll_ids - {None})
 
     def _replace_steps(self, event_id: int, event: Event) -> set[tuple[int, str]]:
-        """Store an event's steps in the place of any that it had. Returns the holder and system of old and new."""
+        """Store an event's steps in the place of any that it had. Returns each old and new step's holder and system."""
         affected = set(self._db.run("SELECT holder, system FROM steps WHERE event_id = ?", (event_id,)))
         self._db.run("DELETE FROM steps WHERE event_id = ?", (event_id,))
         for step in event.steps:
@@ -100,11 +101,12 @@ class Ledger:
 
     def _replay_after(self, event_id: int, holder: int, system: str) -> set[int]:
         """Bring a holder's later steps, and then their present state, up to date. Returns the events replayed."""
+        # The trackers before the next id are those just after this event.
         trackers = self._events.trackers_before(event_id + 1, holder, system)
         replayed: set[int] = set()
         for later_id, stored_step, stored_before in self._steps_after(event_id, holder, system):
             if self._db.decode(TRACKERS, stored_before) == trackers:
-                return replayed
+                return replayed  # The step starts as it did before, so nothing from here on changes.
             after = self._after(
                 later_id, self._db.decode(STEP, stored_step), trackers, advice="Void that re-roll first."
             )
@@ -118,6 +120,10 @@ class Ledger:
         return replayed
 
     def _steps_after(self, event_id: int, holder: int, system: str) -> Iterator[tuple[int, str, str]]:
+        """Yield a holder's later steps, each as its event's id, the step's JSON, and the JSON of the trackers before.
+
+        They are read a few at a time, because a replay may stop early.
+        """
         sql = """SELECT event_id, step, before FROM steps
             WHERE holder = ? AND system = ? AND event_id > ? AND NOT struck ORDER BY event_id LIMIT ?"""
         while rows := self._db.run(sql, (holder, system, event_id, _READ_AT_ONCE)):
@@ -134,12 +140,13 @@ class Ledger:
         except OverspentError as error:
             spending = self._events.event(event_id)
             spent_on = "an earlier re-roll"
-            if spending.event.words:
+            if spending.event.words:  # A re-roll from before the campaign had a ledger has no words.
                 spent_on = f"“{spending.event.words}” at {spending.at:%H:%M}"
             shortage = f"{step.name} would have too few {error.counter.lower()} for {spent_on}."
             raise InputError(f"{shortage} {advice}") from None
 
     def _store_present(self, holder: int, system: str, trackers: Trackers) -> None:
+        """Store a holder's present trackers in one game, and keep those that they have in other games."""
         stored = self._db.value("SELECT trackers FROM trackers WHERE holder = ?", holder) or "{}"
         by_system = self._db.decode(_BY_SYSTEM, stored) | {system: trackers}
         by_system = {game_id: own for game_id, own in by_system.items() if own}
@@ -150,6 +157,7 @@ def _search_text(event: Event) -> str:
     """Return the words that find an event: its own, and the names of its creatures, conditions and counters."""
     words = [event.words]
     for step in event.steps:
+        # Everyone at the table gets a step when someone leaves. A search for their names should not find the event.
         if all(isinstance(change, SourceLeaves) for change in step.changes):
             continue
         words.append(step.name)

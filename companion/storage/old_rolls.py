@@ -12,7 +12,9 @@ _SHAPE_WITH_PARTS = {"power-roll": Shape.TARGETS, "kung-fu": Shape.TEAM, "runepu
 
 
 def brought_up_to_date(version: Version, system: str, move_name: str) -> Version:
-    if version.roll.shape is not Shape.UNRECORDED:
+    """Return a version of an old roll with its shape, and the condition that its move escapes, filled in."""
+    is_current_format = version.roll.shape is not Shape.UNRECORDED
+    if is_current_format:
         return version
     origin = version.origin
     if origin.situation and (escapes := escaped_by_name(system, move_name)):

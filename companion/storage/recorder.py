@@ -1,4 +1,4 @@
-"""Adds to the record of rolls. Nothing is returned before it is on the disk, and no roll is ever overwritten."""
+"""Adds to the history of rolls. Nothing is returned before it is on the disk, and no roll is ever overwritten."""
 
 from collections.abc import Callable
 
@@ -78,6 +78,7 @@ class Recorder:
         words = self._search_text(entry)
         self._db.run("UPDATE rolls SET search = ? WHERE id = ?", (searchable(words[:_MOST_SEARCHED]), roll_id))
         self._db.run("INSERT INTO roll_updates VALUES (NULL, ?, ?, ?)", (roll_id, timestamp(), kind))
+        # The original counts as re-rolled only while it has a re-roll that is not voided, so it has changed too.
         if entry.reroll_of and kind in ("roll", "void", "unvoid"):
             self._changed(entry.reroll_of, "rerolled")
         return entry

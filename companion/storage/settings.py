@@ -21,7 +21,10 @@ class Draft(msgspec.Struct, frozen=True):
 
 
 class Shared(msgspec.Struct, frozen=True):
-    """Sharing as it last stood, for resuming it. Each seat is its token, its address and its character's id."""
+    """The last state of sharing with players' phones, for resuming it.
+
+    Each of the ``seats`` is a phone's token, its address and its character's id.
+    """
 
     campaign: str
     host: str
@@ -58,6 +61,7 @@ class Settings:
         self._path = folder / "settings.json"
         usable = {}
         for key, value in self._read_file().items():
+            # Convert each setting by itself, only to find out whether it is valid.
             with suppress(msgspec.ValidationError):
                 msgspec.convert({key: value}, Preferences)
                 usable[key] = value

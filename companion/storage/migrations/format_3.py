@@ -63,6 +63,7 @@ class _Conversion:
         self._applied = self._json_by_id("SELECT roll_id, applied FROM applied")
         self._ledger = LedgerBuilder(connection, self._characters)
         self._applications: dict[int, tuple[int, Json]] = {}  # Each roll's latest event and its id, by the roll's id.
+        # Removed characters sort first, so that of two namesakes the one who is present wins.
         by_presence = sorted(self._characters.values(), key=lambda character: not character.get("removed"))
         self._ids_by_name = {character["name"].casefold(): character["id"] for character in by_presence}
         updates = connection.execute("SELECT roll_id, id, at FROM roll_updates WHERE kind = 'apply' ORDER BY id")
@@ -97,6 +98,7 @@ class _Conversion:
 
     def _convert_edit(self, edit_id: int, edit: Json, undone: bool) -> None:
         """Add events for what an edit did to trackers, and make the edit strike them when it is undone."""
+        # ``was`` and ``became`` say how a roll stood applied before and after the edit. None means not applied.
         roll_id, was, became = edit.get("applied") or (0, None, None)
         revisions = []
         if was:
@@ -182,11 +184,11 @@ class _Conversion:
         rerolls = "SELECT id, character_id, system, voided, versions FROM rolls WHERE reroll_of IS NOT NULL"
         for roll_id, roller, system, voided, versions in self._connection.execute(rerolls).fetchall():
             origin = json.loads(versions)[-1].get("origin", {})
-            if not origin.get("rerolled"):
+            if not origin.get("rerolled"):  # A re-roll of format 1 does not say who made it.
                 continue
             if system == "power-roll":
                 self._ledger.add_spending(roll_id, _HEROES_SIDE, system, "Hero tokens", bool(voided))
-            elif origin["rerolled"][-1] == "":
+            elif origin["rerolled"][-1] == "":  # The last side listed made this re-roll, and "" is the roller.
                 self._ledger.add_spending(roll_id, roller, system, "Re-rolls", bool(voided))
             elif opponents := list(origin.get("members", {}).values()):
                 self._ledger.add_spending(roll_id, opponents[0], system, "Re-rolls", bool(voided))
@@ -222,6 +224,7 @@ def _tokens(left: int | None) -> Json:
 
 
 def _addition(event_id: int, event: Json) -> Json:
+    """Return the revision that adds an event. Before it is added, an event counts as struck."""
     return {"event_id": event_id, "before": event | {"struck": True}, "after": event}
 
 
@@ -230,7 +233,7 @@ def _without(fields: Json, *keys: str) -> Json:
 
 
 def _hit_of_format_3(old: Json) -> Json:
-    """Drop what the ledger now tells: the snapshots, and who fell."""
+    """Return a hit without what the ledger now records: the snapshots, and who went down or was dying."""
     hit = _without(old, "before", "after", "change", "inflicted", "down")
     if damage := hit.get("actual", {}).get("damage"):
         hit["actual"] = hit["actual"] | {"damage": re.sub(r"(^|, )(\d+ down|down|dying)$", "", damage)}
@@ -242,7 +245,7 @@ def _character_of_format_3(old: Json) -> Json:
 
 
 def _move_of_format_3(old: Json) -> Json:
-    """Say the kind of roll outright, where flags implied it; and say what a move escapes, where its name did."""
+    """Convert a move, adding the kind of roll that its flags implied, and the escape that its name implied."""
     move = dict(old)
     flags = old.get("setup", {})
     if old["system"] == "power-roll":

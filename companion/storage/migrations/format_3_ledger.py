@@ -58,16 +58,17 @@ class LedgerBuilder:
     def reach(self, present: Mapping[_Account, Json]) -> None:
         """Bridge from wherever the events have led to the trackers that the campaign has now."""
         for account in [*self._states, *present]:
+            # A tracker that the campaign no longer has is wanted as None, which removes it.
             wanted = dict.fromkeys(self._states[account]) | present.get(account, {})
             self._bridge(*account, wanted)
 
     def add_spending(self, roll_id: int, holder: int, system: str, counter: str, voided: bool) -> None:
         """Record that a re-roll spent one of a counter, and leave the counter as it is now."""
         counters = self._states[holder, system].get("counters", {})
-        if counter not in counters:
+        if counter not in counters:  # Nobody is counting it.
             return
         one_more = {"counters": {counter: counters[counter] + 1}}
-        if not voided:
+        if not voided:  # Give one back first, so that spending it ends at the present count.
             self._bridge(holder, system, one_more)
         spending = Transition(holder, system, one_more, {"counters": counters})
         step = self._step(spending, [{"change": "spend", "name": counter, "amount": 1}])
@@ -138,7 +139,7 @@ class LedgerBuilder:
         return stats
 
     def _changes(self, transition: Transition, bridging: bool) -> list[Json]:
-        """Say what was most likely meant by going from one snapshot to the other."""
+        """Return the changes that most likely led from one snapshot to the other."""
         before, after = transition.before, transition.after
         changes = []
         if "stamina" in after:
@@ -161,7 +162,8 @@ def _present(trackers: Json) -> Json:
 
 
 def _stamina_changes(before: int | None, after: int | None, sheet: Json) -> list[Json]:
-    """Say how Stamina has changed. Having no tracker for it is the same as being at full Stamina."""
+    """Return the change between two amounts of Stamina, if any. None, for no tracker, is the same as full Stamina."""
+    # A sheet with no maximum is given one too high to limit healing.
     full = sheet.get("max_stamina", 9999) * sheet.get("minions", 1)
     if {before, after} <= {None, full}:
         return []
@@ -183,7 +185,10 @@ def _condition_changes(before: list[Json], after: list[Json]) -> list[Json]:
 
 
 def _counter_change(before: Json, after: Json, bridging: bool) -> Json:
-    """Say how the one counter that format 2 could hold has changed. A gap is what re-rolls spent or gave back."""
+    """Return the change to the one counter that format 2 could hold.
+
+    When ``bridging`` a gap between events, the difference is what re-rolls spent or gave back, and so is added.
+    """
     (name,) = before | after
     if bridging and before and after:
         return {"change": "add", "name": name, "amount": after[name] - before[name]}

@@ -110,6 +110,7 @@ def _sheet_of_format_2(old: dict[str, Any], house_edition: object) -> dict[str, 
             edition = move["setup"].pop("edition", "playtest")
             if edition != house_edition or sheet["foe"]:
                 move["setup"]["edition"] = edition
+    # A Kung Fu value that all of a character's moves share becomes a stat. The GM, whose id is 1, gets no stats.
     traits = [move["setup"] for move in sheet["moves"] if move["system"] == "kung-fu"]
     for key in ("power_level", "champion"):
         # Against a number, Power Level does nothing and so was not saved.
