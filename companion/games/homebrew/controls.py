@@ -14,6 +14,7 @@ _MOST_BUTTONS = 4
 _HIGHEST_COUNT = 99
 _DEFAULT_MIN = -99
 _DEFAULT_MAX = 99
+# Each kind of control, with the keys that it takes besides the common ones.
 KINDS = {"number": ("min", "max"), "counter": ("max", "steps", "tone"), "toggle": ("tone",), "choice": ("options",)}
 # These would collide with the command line's flags or the API's arguments.
 RESERVED = ("faces", "help", "json", "seed", "system", "who")
@@ -44,7 +45,7 @@ def _choice(section: Section, common: dict[str, Any], options: Mapping[Any, str]
     """Return a dropdown of these options, whose default is the first unless the file names another."""
     first = next(iter(options))
     default: int | str
-    if type(first) is int:
+    if type(first) is int:  # The options' ids are either all numbers or all names.
         default = section.number("default", first)
     else:
         default = section.one_of("default", options, first)

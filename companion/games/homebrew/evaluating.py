@@ -15,7 +15,7 @@ from companion.engine.controls import Setup
 from companion.errors import InputError
 from companion.games.homebrew.formulas import ADD_ALL, ALL_DICE, FOLDS, THROWN_TOTAL, Formula
 
-_DIE = "die"
+_DIE = "die"  # The name of the one reading inside a fold: the die that is being looked at.
 _FOLDS: dict[str, Fold] = {"count": sum, "sum": sum, "highest": max, "lowest": min, "any": max}
 _TESTS: dict[str, Callable[..., int]] = {
     "==": operator.eq,
@@ -52,7 +52,8 @@ _OPERATIONS: dict[str, Callable[..., int]] = _TESTS | {
 class _Value(Struct, frozen=True):
     """A formula that has been worked out as far as it can be. ``of`` gives its number for some readings.
 
-    It is never further from 0 than ``most``. If it is only a sum over dice, ``summed`` has each pool's scores.
+    It is never further from 0 than ``most``. ``reads`` names the readings that it needs; with none it is a constant,
+    and ``of({})`` gives it. If it is only a sum over dice, ``summed`` has each pool's scores.
     """
 
     of: Callable[[Readings], int]
@@ -88,7 +89,7 @@ class Evaluator:
 
         With a ``pool``, the formula is about one of its dice.
         """
-        if formula.pools:
+        if formula.pools:  # Its value differs from pool to pool, so it cannot be remembered by the formula alone.
             return self._worked_out(formula, pool)
         if formula not in self._known:
             self._known[formula] = self._worked_out(formula, pool=None)
@@ -103,8 +104,8 @@ class Evaluator:
         if operation == "control":
             return _constant(int(self._setup[str(about)]))
         if operation == THROWN_TOTAL:
-            return _Value(itemgetter(TOTAL), LARGEST, frozenset([TOTAL]))
-        if operation == "is":
+            return _Value(of=itemgetter(TOTAL), most=LARGEST, reads=frozenset([TOTAL]))
+        if operation == "is":  # Whether a choice is set to the option in ``about``.
             choice = formula.parts[0]
             return _constant(self._setup[str(choice.about)] == about)
         if operation == "die":
@@ -121,7 +122,8 @@ class Evaluator:
         """Work out an operator or a function. A branch that the setup rules out is skipped, so it may divide by 0."""
         operation = formula.operation
         first = self._value(formula.parts[0], pool)
-        if not first.reads:
+        first_is_constant = not first.reads
+        if first_is_constant:
             holds = first.of({})
             if operation == "if":
                 _, then, otherwise = formula.parts
@@ -143,7 +145,7 @@ class Evaluator:
         """Work out a function of whole pools, such as count(dice >= 5)."""
         fold = _FOLDS[formula.operation]
         pools = [pool for pool in self._pools if formula.about in (pool.key, ALL_DICE)]
-        if not pools:
+        if not pools:  # The pool has no dice in this setup.
             return _constant(0)
         scores = {}
         most = 0
@@ -168,13 +170,14 @@ class Evaluator:
         value = self._value(inner, pool)
         if formula.operation not in ("any", "count"):
             return value
+        # Under any(…) and count(…), a die scores 1 or 0. With no test, as in count(dice), every die scores 1.
         if inner.operation == "die":
             return _constant(1)
         return _applied("!=", [value, _constant(0)])
 
     def _reading(self, fold: Fold, scores: Mapping[str, Score], most: int) -> _Value:
         """Add a reading of the dice to ``readings``, and return the value that looks it up."""
-        name = str(len(self.readings))
+        name = str(len(self.readings))  # Readings are named "0", "1" and so on.
         self.readings[name] = Reading(fold, scores)
         summed = None
         if fold is sum:
@@ -187,11 +190,12 @@ def _constant(number: int) -> _Value:
 
 
 def _score(one_die: _Value) -> Score:
+    """Turn a value that reads one die into a function of what that die shows."""
     return lambda value: int(one_die.of({_DIE: value}))
 
 
 def _face(pool: NamedPool, symbol: str) -> _Value:
-    """Return the number on one die, or how many of a symbol it shows."""
+    """Return how many of a ``symbol`` one die shows; or if ``symbol`` is empty, the die's number."""
     marks: tuple[str, ...] = ()
     if pool.plain_dice:
         marks = pool.plain_dice.die.marks
@@ -212,38 +216,46 @@ def _merged(
 ) -> dict[str, Score]:
     """Add or subtract two sums over dice, by combining the scores of each pool."""
 
-    def both(key: str) -> Score:
-        one = left.get(key, lambda _: 0)
-        other = right[key]
-        return lambda value: operation(one(value), other(value))
+    def combined_score(pool_key: str) -> Score:
+        left_score = left.get(pool_key, lambda _: 0)
+        right_score = right[pool_key]
+        return lambda value: operation(left_score(value), right_score(value))
 
-    return {**left, **{key: both(key) for key in right}}
+    # A pool that is only on the left keeps its score.
+    return {**left, **{pool_key: combined_score(pool_key) for pool_key in right}}
 
 
 def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
     """Apply an operation to its parts: now if they read no dice, or else once the dice have fallen."""
     apply = _OPERATIONS[operation]
     functions = [part.of for part in parts]
-    if operation == "/" and not parts[1].of({}):
-        raise InputError("this divides by zero. Give the control a higher min, or test it first with if.")
+    if operation == "/":
+        _dividend, divisor = parts
+        if divisor.of({}) == 0:  # A divisor never reads the dice, so it is known already.
+            raise InputError("this divides by zero. Give the control a higher min, or test it first with if.")
     reads = frozenset[str]().union(*(part.reads for part in parts))
     if not reads:
         number = apply(*(function({}) for function in functions))
         _bounded(abs(number))  # This raises if it is too large.
         return _constant(number)
-    sizes = [part.most for part in parts]
-    if operation in _TESTS:
-        most = 1
-    elif operation == "*":
-        most = _bounded(sizes[0] * sizes[1])
-    elif operation in ("+", "-"):
-        most = _bounded(sum(sizes))
-    else:
-        most = _bounded(max(sizes))
-    if len(functions) == 2:
+    most = _largest_result(operation, parts)
+    if len(functions) == 2:  # The usual case is spelt out for speed, as it runs for every way that the dice can fall.
         one, other = functions
         return _Value(lambda readings: apply(one(readings), other(readings)), most, reads)
     return _Value(lambda readings: apply(*[function(readings) for function in functions]), most, reads)
+
+
+def _largest_result(operation: str, parts: Sequence[_Value]) -> int:
+    """Return how far from 0 an operation's result can be. Raises InputError if that is past the largest number."""
+    if operation in _TESTS:
+        return 1
+    sizes = [part.most for part in parts]
+    if operation == "*":
+        left, right = sizes
+        return _bounded(left * right)
+    if operation in ("+", "-"):
+        return _bounded(sum(sizes))
+    return _bounded(max(sizes))
 
 
 def _bounded(most: int) -> int:

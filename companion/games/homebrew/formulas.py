@@ -21,9 +21,11 @@ ALL_DICE = "dice"
 # Two operations that no file writes. Files of version 1 are translated into them.
 ADD_ALL = "add all"
 THROWN_TOTAL = "thrown total"
+# A fold is a function that looks at each die of a pool, and gives one number for them all.
 FOLDS = ("count", "sum", "highest", "lowest", "any")
 # How many arguments each function takes.
 _FUNCTIONS = {"min": range(2, MOST_PARTS), "max": range(2, MOST_PARTS), "abs": range(1, 2)}
+_TRUTH_VALUES = {"true": 1, "false": 0}
 WORDS = ("if", "then", "else", "and", "or", "not", "true", "false", ALL_DICE, *FOLDS, *_FUNCTIONS)
 
 _GRAMMAR = r"""
@@ -95,7 +97,7 @@ class FormulaNames:
             return self._call(tree, each_die, depth)
         operation = str(tree.data)
         children = list(tree.children)
-        if tree.data == "sign":
+        if tree.data == "sign":  # "-x" is read as "0 - x".
             sign, operand = children
             return _operation(str(sign), _number(0), self._built(operand, each_die, depth + 1))
         if tree.data == "operation":
@@ -109,7 +111,8 @@ class FormulaNames:
             raise InputError(f"each side of {operation} needs a whole test, as in dice == 5 {operation} dice == 6.")
         parts = [self._built(child, each_die, depth + 1) for child in children]
         if operation == "/":
-            _refuse_dice_as_divisor(parts[1])
+            _dividend, divisor = parts
+            _refuse_dice_as_divisor(divisor)
         if operation == "=":
             operation = "=="
         return _operation(operation, *parts)
@@ -127,7 +130,10 @@ class FormulaNames:
         return _operation(function, *parts)
 
     def _choice_test(self, compare: str, name: Tree[Token] | Token, option: Tree[Token] | Token) -> Formula | None:
-        """Return the test of a choice, such as ``position == 'risky'``, if that is what this is."""
+        """Return the test of a choice, such as ``position == 'risky'``, or None if ``name`` is not such a choice.
+
+        A choice whose options are numbers is used like any other number, so it gives None too.
+        """
         control = None
         if isinstance(name, Token):
             control = self.controls.get(name)
@@ -137,7 +143,7 @@ class FormulaNames:
         if isinstance(option, Token):
             named = option.strip("'")
         if compare not in ("=", "==", "!=") or named not in control.options:
-            raise _untested(control)
+            raise _misused_choice(control)
         test = _operation("is", self._control(control.key), about=named)
         if compare == "!=":
             return _operation("not", test)
@@ -147,11 +153,11 @@ class FormulaNames:
         """Return the formula that a name or a number stands for."""
         if name.isdecimal():
             return _number(int(name))
-        if name in ("true", "false"):
-            return _number(int(name == "true"))
+        if name in _TRUTH_VALUES:
+            return _number(_TRUTH_VALUES[name])
         if control := self.controls.get(name):
             if isinstance(control, Choice) and isinstance(control.default, str):
-                raise _untested(control)
+                raise _misused_choice(control)
             return self._control(name)
         if name in self.pools or (name == ALL_DICE and self.pools):
             die = Formula("die", pools=frozenset([name]))
@@ -162,7 +168,7 @@ class FormulaNames:
             return _folded("sum", [Formula("symbol", about=self.symbols[name], pools=frozenset([ALL_DICE]))])
         if name in self.values:
             return self.values[name]
-        close = difflib.get_close_matches(name, self.names, 1)
+        close = difflib.get_close_matches(name, self.names, n=1)
         if close:
             advice = f"Did you mean {close[0]}?"
         else:
@@ -194,10 +200,10 @@ def _operation(operation: str, *parts: Formula, about: str | int = 0) -> Formula
 
 def _folded(fold: str, parts: list[Formula]) -> Formula:
     """Return a function of a whole pool, such as count(dice >= 5)."""
-    inner, *others = parts
+    inner, *extra_arguments = parts
     if inner.thrown:
         raise InputError(f"{fold}(…) looks at one die at a time, so it cannot use what a whole pool comes to.")
-    if others or len(inner.pools) != 1:
+    if extra_arguments or len(inner.pools) != 1:
         usage = f"{fold}(dice)"
         if fold in ("count", "any"):
             usage = f"{fold}(dice >= 5)"
@@ -206,13 +212,14 @@ def _folded(fold: str, parts: list[Formula]) -> Formula:
         )
     whole = _operation(fold, inner)
     (pool,) = inner.pools
+    # The result speaks of no single die, so it has no ``pools``. Its pool is in ``about``.
     return Formula(
         fold, whole.parts, about=pool, thrown=True, controls=whole.controls, size=whole.size, depth=whole.depth
     )
 
 
-def _untested(choice: Choice) -> InputError:
-    """Return the error for a choice that is used as if it were a number."""
+def _misused_choice(choice: Choice) -> InputError:
+    """Return the error for a choice that is used as a number, or is compared with anything but one of its options."""
     options = ", ".join(choice.options)
     return InputError(
         f"{choice.key} is a choice. Test it as in {choice.key} == '{choice.default}', with one of: {options}."

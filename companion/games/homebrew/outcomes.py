@@ -13,6 +13,7 @@ _USUAL_TONES = {2: ("bad", "good"), 3: ("bad", "mixed", "good"), 4: TONES[:4], 5
 def read_outcomes(sections: Mapping[str, Section]) -> tuple[Outcome, ...]:
     """Read the outcomes from their tables, which are given by id, worst first."""
     count = len(sections)
+    # With more outcomes than tones, the tones are spread evenly, and neighbours may share one.
     usual_tones = _USUAL_TONES.get(count) or [TONES[place * len(TONES) // count] for place in range(count)]
     outcomes: list[Outcome] = []
     for (name, section), usual_tone in zip(sections.items(), usual_tones, strict=True):

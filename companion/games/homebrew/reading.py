@@ -35,7 +35,7 @@ def parse_homebrew(game_id: str, text: str) -> Game:
         if version and version > VERSION:
             newer = "it is for a newer Table Companion. Update the app, or "
         likely_version = VERSION
-        if "dice" in file.values:
+        if "dice" in file.values:  # Only version 1 has this key at the top of the file.
             likely_version = 1
         raise file.mistake("version", f"{newer}put version = {likely_version} at the top.")
     return replace(_READERS[version](game_id, file), source=text)
@@ -47,15 +47,17 @@ def _toml(text: str) -> dict[str, Any]:
         if len(line) > MOST_LINE:
             raise InputError(f"line {number} is longer than {MOST_LINE:,} characters. Shorten it.")
     try:
-        return tomllib.loads(text.replace("\u00a0", " "))
+        # Pasted text may have no-break spaces, which look like spaces but which TOML does not take for them.
+        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
     except RecursionError:
         raise InputError("its brackets are nested far too deeply. A homebrew needs three levels.") from None
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"\(at line (\d+), column \d+\)$", str(error))
         if found:
-            line = text.split("\n")[int(found[1]) - 1]
-        else:
-            line = text.rstrip().rpartition("\n")[2]
+            line_number = int(found[1])
+            line = text.split("\n")[line_number - 1]
+        else:  # The error is "at end of document", so show the last line.
+            line = text.rstrip().split("\n")[-1]
         curly = re.search("[“”‘’]", line)
         advice = "Write each key once, as key = value, with text in quotes"
         if curly:

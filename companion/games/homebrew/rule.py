@@ -24,8 +24,8 @@ from companion.games.homebrew.outcomes import shifted
 from companion.words import plus
 
 MOST_DICE = 200
-_NO_DICE = re.compile(r"0\s*(?P<after_count>d[^-+*/]*)", re.IGNORECASE)
-_NEGATIVE_COUNT = re.compile(r"\(-[0-9]+\)\s*d", re.IGNORECASE)
+_NO_DICE = re.compile(r"0\s*(?P<after_count>d[^-+*/]*)", re.IGNORECASE)  # As in "0d6kh1".
+_NEGATIVE_COUNT = re.compile(r"\(-[0-9]+\)\s*d", re.IGNORECASE)  # As in "(-1)d6".
 _BASE_JUDGING_STEPS = 20  # The work of judging one throw, apart from its formulas.
 
 
@@ -104,7 +104,7 @@ class NamedDice(Struct, frozen=True, kw_only=True):
 
 
 class SummedDice(Struct, frozen=True, kw_only=True):
-    """One expression that is added up, with named ``modifiers``. Each of the ``reasons`` is told if its test holds."""
+    """One expression that is added up, with named ``modifiers``. Each of the ``reasons`` is shown if its test holds."""
 
     pool: PoolPlan
     modifiers: tuple[tuple[str, FileFormula], ...]
@@ -132,8 +132,9 @@ class SummedDice(Struct, frozen=True, kw_only=True):
 class HomebrewRule:
     """The rule of every homebrew.
 
-    ``tests`` has each outcome's place and its test, in the order in which they are tried. The ``remarked`` controls
-    are told with the result, because the dice do not show what they were judged by.
+    ``tests`` has each outcome's place and its test, in the order in which they are tried. ``otherwise`` is the place
+    of the outcome when no test holds. The ``remarked`` controls are shown with the result, because the dice alone do
+    not show what they were judged by.
     """
 
     dice: NamedDice | SummedDice
@@ -150,7 +151,7 @@ class HomebrewRule:
         remark = ", ".join(control.describe(setup[control.key]) for control in self.remarked if setup[control.key])
         side, evaluator = self.dice.side(setup, remark)
         tests = [(place, _derived(test, evaluator)) for place, test in self.tests]
-        shift = Derived(frozenset(), lambda _: 0)
+        shift = Derived(reads=frozenset(), of=lambda _: 0)
         if self.shift:
             shift = _derived(self.shift, evaluator)
         verdicts = [Verdict(outcome, remark) for outcome in self.outcomes]
@@ -173,7 +174,7 @@ class HomebrewRule:
             actor=side,
             outcomes=self.outcomes,
             judge=judge,
-            reads=reads - {TOTAL},
+            reads=reads - {TOTAL},  # The total is not a reading of the dice. A judge is always given it.
             steps=_BASE_JUDGING_STEPS + sum(number.steps for number in numbers),
             tags=tuple(Tag(tag.id, tag.label, _derived(tag.number, evaluator)) for tag in self.tags),
             tallies=tuple(
@@ -218,7 +219,7 @@ def _number(file_formula: FileFormula, evaluator: Evaluator) -> int:
 def _term(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
     """Return the dice of a pool for this setup, or None if it has none."""
     too_few = InputError(f"pools.{plan.key}: that is fewer than no dice. Give the control a higher min, or use max.")
-    if plan.count:
+    if plan.count:  # Only marked dice have a formula for their count. Other dice are written as notation.
         if (count := _number(plan.count, evaluator)) < 0:
             raise too_few
         if count:
@@ -229,7 +230,7 @@ def _term(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
     text = _filled(template, evaluator, pools={}, negative="({})")
     if _NEGATIVE_COUNT.search(text):
         raise too_few
-    # The rest of an empty pool's notation must still be sound.
+    # The rest of an empty pool's notation must still be valid, so it is parsed with a stand-in for the count of 0.
     empty = _NO_DICE.fullmatch(text)
     if empty:
         text = f"{MOST_DICE}{empty['after_count']}"

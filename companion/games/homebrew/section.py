@@ -21,7 +21,11 @@ def label_of(name: str) -> str:
 
 
 class Section:
-    """A table of the file. A ``short`` one was written as a single value, which stands for one key of a table."""
+    """A table of the file.
+
+    A ``short`` one was written as a single value, which stands for one key of a table. Under [pools], for example,
+    ``red = "2d6"`` is short for ``red = { dice = "2d6" }``.
+    """
 
     def __init__(self, values: dict[str, Any], path: str = "", short: bool = False) -> None:
         self.values = values
@@ -41,7 +45,7 @@ class Section:
         """Refuse any key but these."""
         for key in self.values:
             if key not in keys:
-                close = difflib.get_close_matches(key.lower(), keys, 1)
+                close = difflib.get_close_matches(key.lower(), keys, n=1)
                 if close:
                     advice = f"Did you mean {close[0]}?"
                 else:
@@ -57,7 +61,7 @@ class Section:
         value = self.values[key]
         if kind is int and isinstance(value, float) and value.is_integer():
             value = int(value)
-        if type(value) is not kind:
+        if type(value) is not kind:  # With isinstance, true and false would pass as whole numbers.
             raise self.mistake(key, f"write {wanted}, not {quoted(value)}.")
         return value
 
@@ -83,6 +87,7 @@ class Section:
         return text
 
     def label(self, name: str, taken: Collection[str] = ()) -> str:
+        """Return the table's label, which by default is made from its id, ``name``. Refuse one that is ``taken``."""
         label = self.text("label", label_of(name))
         if label in taken:
             raise self.mistake("label", f"{label} is taken. Choose another.")
@@ -96,6 +101,7 @@ class Section:
         return value
 
     def identifier(self, key: str, taken: Collection[str]) -> str:
+        """Return a key's text, which must be an id such as "stress_dice", and must not be ``taken``."""
         value = self.text(key)
         if not re.fullmatch("[a-z][a-z0-9_]*", value):
             raise self.mistake(key, f"use small letters, digits and _, starting with a letter; not {quoted(value)}.")
@@ -118,7 +124,9 @@ class Section:
             raise self.mistake(key, f"write {wanted}.")
         for name, entry in entries.items():
             path = f"{self.path}{key}.{name[:MOST_QUOTED]}."
-            if Section({"id": name}, path, short=True).identifier("id", taken) != name:
+            # The name is put in a table of its own, so that it is checked like any other id.
+            tidied_name = Section({"id": name}, path, short=True).identifier("id", taken)
+            if tidied_name != name:
                 raise self.mistake(key, f"remove the spaces from {quoted(name)}.")
             if isinstance(entry, dict):
                 yield name, Section(entry, path)

@@ -1,4 +1,4 @@
-"""Reads a homebrew of version 1, and translates its effects and thresholds into the formulas of the one rule."""
+"""Reads a homebrew of version 1, and translates its effects and thresholds into formulas for ``HomebrewRule``."""
 
 import re
 from typing import Any
@@ -26,6 +26,7 @@ _EFFECT_KEYS = ("add", "shift", "thresholds", "dice")
 _PLACEHOLDER = re.compile(r"\{\s*(\w*)\s*\}")
 _COMPARISON = re.compile(r"\s*(?P<operator>[<>]=?)\s*(?P<number>-?[0-9]{1,6})\s*")
 _MOST_RULES = 50
+_WORST_PLACE = 0  # Outcomes are listed from worst to best.
 
 
 class _Effect(Struct, frozen=True, kw_only=True):
@@ -61,7 +62,11 @@ def read_version_1(game_id: str, file: Section) -> Game:
     outcomes, starts = _outcomes(file)
     shift = _added_up([effect.scaled(effect.shift) for effect in effects if effect.shift])
     rule = HomebrewRule(
-        dice=dice, outcomes=outcomes, tests=_tests(starts, effects), otherwise=0, shift=FileFormula("shift", shift)
+        dice=dice,
+        outcomes=outcomes,
+        tests=_tests(starts, effects),
+        otherwise=_WORST_PLACE,
+        shift=FileFormula("shift", shift),
     )
     return Game(
         id=game_id,
@@ -73,7 +78,10 @@ def read_version_1(game_id: str, file: Section) -> Game:
 
 
 def _tests(starts: list[int], effects: list[_Effect]) -> tuple[tuple[int, FileFormula], ...]:
-    """Return the place of each outcome but the worst, with the test that the total reaches it. The best is first."""
+    """Return the place of each outcome but the worst, with the test that the total reaches it. The best is first.
+
+    ``starts`` has the lowest total of each of those outcomes, before any effect raises the thresholds.
+    """
     raised_by = _added_up([effect.scaled(effect.thresholds) for effect in effects if effect.thresholds])
     tests = []
     for place, start in enumerate(starts, 1):
@@ -86,7 +94,7 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
     """Read one control. ``earlier`` has those already read, whose keys are taken."""
     kind = section.one_of("kind", KINDS)
     keys_of_kind = KINDS[kind]
-    if kind != "choice":
+    if kind != "choice":  # A choice's effects are written in its options.
         keys_of_kind += _EFFECT_KEYS
     section.allow("key", "kind", "label", "help", "default", "one_roll", "challenge", *keys_of_kind)
     key = section.identifier("key", [*earlier, *RESERVED])
@@ -155,9 +163,9 @@ def _condition(when: Section, controls: dict[str, Control]) -> Formula:
 
 def _summed_dice(file: Section, effects: list[_Effect], controls: dict[str, Control]) -> SummedDice:
     """Return the file's dice, with what its effects add to them or put in their place."""
-    choices: list[tuple[FileFormula | None, Template]] = [
-        (None, _dice(file, file.text("dice", most=MOST_LINE), controls))
-    ]
+    usual_dice = _dice(file, file.text("dice", most=MOST_LINE), controls)
+    # Each choice is a test and the dice to throw if it holds. The usual dice have no test.
+    choices: list[tuple[FileFormula | None, Template]] = [(None, usual_dice)]
     modifiers = []
     reasons = []
     for effect in effects:
@@ -172,7 +180,7 @@ def _summed_dice(file: Section, effects: list[_Effect], controls: dict[str, Cont
 
 
 def _reasons(effect: _Effect) -> list[tuple[FileFormula, Template]]:
-    """Return the words for an effect that no modifier shows, each with the test of when they are told."""
+    """Return the texts that explain an effect in a roll's result, each after the test for when to show it."""
     applies = FileFormula("when", effect.times)
     if effect.shift:
         steps = effect.scaled(effect.shift)
@@ -183,17 +191,19 @@ def _reasons(effect: _Effect) -> list[tuple[FileFormula, Template]]:
         ]
     if effect.thresholds:
         return [(applies, (f"{effect.label} ", Blank(FileFormula("thresholds", effect.scaled(effect.thresholds)))))]
-    if effect.add:
+    if effect.add:  # It is already shown, as a modifier.
         return []
     return [(applies, (effect.label,))]
 
 
 def _dice(section: Section, notation: str, controls: dict[str, Control]) -> Template:
-    """Check notation whose ``{key}`` stands for a number control, and translate it into a template."""
-    texts_and_keys = _PLACEHOLDER.split(notation)
-    template: list[str | Blank] = [texts_and_keys[0]]
-    trial = texts_and_keys[0]
-    for key, text_after in zip(texts_and_keys[1::2], texts_and_keys[2::2], strict=True):
+    """Check notation such as "{skill}d6 + 1", where ``{key}`` is a number control, and return it as a template."""
+    first_text, *keys_and_texts = _PLACEHOLDER.split(notation)
+    keys = keys_and_texts[0::2]
+    texts_after = keys_and_texts[1::2]
+    template: list[str | Blank] = [first_text]
+    trial = first_text
+    for key, text_after in zip(keys, texts_after, strict=True):
         control = controls.get(key)
         if not isinstance(control, Number):
             raise section.mistake("dice", f"{{{key}}} is no number or counter. Use the key of one.")
@@ -216,7 +226,7 @@ def _outcomes(file: Section) -> tuple[tuple[Outcome, ...], list[int]]:
     for place, section in enumerate(file.sections("outcomes", fewest=2, most=MOST_OUTCOMES)):
         section.allow("id", "label", "from", "tone", "success")
         outcomes[section.identifier("id", outcomes)] = section
-        if place:
+        if place != _WORST_PLACE:
             starts.append(section.number("from"))
         elif "from" in section.values:
             raise section.mistake("from", "remove it: the first outcome takes every total below the second's.")

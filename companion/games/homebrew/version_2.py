@@ -53,6 +53,7 @@ def read_version_2(game_id: str, file: Section) -> Game:
         section.allow("formula")
         known.values[name] = _formula(section, "formula", known).formula
     total = _formula(file, _TOTAL, known)
+    # A total that is just one of the [values], as in total = "hits", is shown under that value's name.
     total_name = file.text(_TOTAL, most=MOST_LENGTH).lower()
     if total_name not in known.values:
         total_name = _TOTAL
@@ -169,7 +170,8 @@ def _pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> tuple
         label = ""
         tone = ""
         if len(sections) > 1 or "label" in section.values:
-            label = section.label(re.sub("(?<=.)_(die|dice)$", "", key), taken=[pool.label for pool in pools])
+            short_name = re.sub("(?<=.)_(die|dice)$", "", key)  # The default label of "stress_dice" is "Stress".
+            label = section.label(short_name, taken=[pool.label for pool in pools])
         if len(sections) > 1 or "tone" in section.values:
             tone = section.one_of("tone", (*TONES, "muted"), "muted")
         if "faces" in section.values:
@@ -178,6 +180,7 @@ def _pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> tuple
             marks = _marks(section, symbols.values())
             pools.append(PoolPlan(key, label, tone, count=count, marks=marks))
             continue
+        # This pool has no "faces". The key is listed so that the advice for a misspelt key can offer it.
         section.allow("dice", "instead", "label", "tone", "faces")
         pools.append(PoolPlan(key, label, tone, dice=_dice_choices(section, known)))
     return tuple(pools)
@@ -227,6 +230,7 @@ def _tests(
 def _tags_or_tallies(
     entries: Iterator[tuple[str, Section]], key: str, known: FormulaNames, *other_keys: str
 ) -> tuple[TagOrTally, ...]:
+    """Read the file's tags or its tallies. ``key`` holds each one's formula, and ``other_keys`` are allowed too."""
     read: list[TagOrTally] = []
     for name, section in entries:
         section.allow(key, "label", *other_keys)
@@ -236,6 +240,7 @@ def _tags_or_tallies(
 
 
 def _formula(section: Section, key: str, known: FormulaNames) -> FileFormula:
+    """Read a key's formula, which may be text or a plain number without quotes."""
     given = section.values.get(key)
     if isinstance(given, int):
         return _parse_formula(section, key, str(given), known)
@@ -250,7 +255,10 @@ def _parse_formula(section: Section, key: str, text: str, known: FormulaNames) -
 
 
 def _template(section: Section, key: str, known: FormulaNames) -> Template:
-    """Read a text in which each {…} holds a formula, or the name of a pool."""
+    """Read a text in which each {…} holds a formula or the name of a pool, such as "{skill}d6 {+bonus}".
+
+    A formula that starts with + is written with its sign, or not at all if it is 0.
+    """
     parts: list[str | Blank] = []
     for place, text in enumerate(re.split(r"\{([^{}]*)\}", section.text(key, most=MOST_LENGTH))):
         inside = text.strip().lower()
@@ -264,7 +272,8 @@ def _template(section: Section, key: str, known: FormulaNames) -> Template:
             if number.formula.thrown:
                 raise section.mistake(key, f"{{{text}}} is not known until the dice are thrown. Use only controls.")
             signed = inside.startswith("+")
-            follows_digit = str(parts[-1])[-1:].isdecimal()
+            text_before = str(parts[-1])
+            follows_digit = text_before[-1:].isdecimal()
             if key == "dice" and follows_digit and not signed:
                 raise section.mistake(key, f"{{{text}}} would run into the number before it. To add it, put + between.")
             parts.append(Blank(number, signed=signed))
