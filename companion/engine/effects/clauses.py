@@ -34,13 +34,14 @@ class DamageDice(Struct, frozen=True, order=True):
     repeat: int = 0
 
 
-Faces = Mapping[DamageDice, int]  # The sum that each came to.
+Faces = Mapping[DamageDice, int]  # The sum that each group of dice rolled.
 
 
 class Damage(Struct, frozen=True):
     """An amount of damage, such as "2d6 + 4 + M or A fire damage".
 
-    Each of ``scores`` is a multiplier, and the scores whose best it multiplies. ``types`` are alternatives.
+    Each of ``scores`` is a multiplier and the names of scores, of which the best is multiplied: "M or A" is
+    ``(1, ("might", "agility"))``. ``types`` are alternatives, as in "fire or cold damage".
     """
 
     text: str
@@ -70,7 +71,8 @@ class Damage(Struct, frozen=True):
         fixed = self.fixed(numbers)
         if fixed is None:
             return self.text
-        if faces or not self.dice:
+        amount_is_known = bool(faces) or not self.dice
+        if amount_is_known:
             amount = str(self.rolled(numbers, faces or {}))
         else:
             amount = self._formula(fixed)
@@ -90,6 +92,7 @@ class Potency(Struct, frozen=True):
     below: int | str
 
     def threshold(self, numbers: Numbers) -> int | None:
+        """Return the number that the target's score must be below, or None if the roller's strength is unknown."""
         if isinstance(self.below, int):
             return self.below
         return numbers.get(self.below)
@@ -158,6 +161,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
 
     @property
     def has_unread_potency(self) -> bool:
+        """Whether a "<" is left in the text. A potency that was read is no longer among a clause's pieces."""
         for clause in self.clauses:
             for piece in clause.pieces:
                 if isinstance(piece, str) and "<" in piece:
@@ -197,7 +201,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
 def _mean(all_dice: tuple[DamageDice, ...], fixed: int) -> Fraction:
     """Return the mean of some dice and a fixed amount, where damage is never below 0."""
     lowest = fixed + sum(dice.count for dice in all_dice)
-    if lowest >= 0:
+    if lowest >= 0:  # The floor of 0 never applies, so each die adds its own mean.
         return fixed + Fraction(sum(dice.count * (dice.sides + 1) for dice in all_dice), 2)
     total = Distribution({fixed: 1})
     for dice in all_dice:

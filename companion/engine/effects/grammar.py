@@ -24,20 +24,27 @@ MOST_SIDES = 100
 _MARKUP = re.compile(r"\*\*|[`\[\]]|(?<!\w)\*|\*(?!\w)")
 # The word "damage", except in phrases that leave the move's own damage alone, such as "before taking damage".
 _DAMAGE = re.compile(r"(?<!before taking )(?<!before the )(?<!\bno )\b(?:damage|dmg)\b(?! weakness \d)", re.I)
+# What looks like an amount of damage even without that word, such as "2d6", "5 + M" or "3 fire".
 _AMOUNT = r"(?:^|[,.]\s|\band\s)(?:\d*d\d|\d+\s*(?:$|[-+−,]|(?:{types})\b))"
+# Words that make an effect a choice, or dependent on something.
 _HEDGE = re.compile(r"\b(?:or|if|unless|instead|when|whenever|either|otherwise|choose|may|can(?![’']t))\b|<", re.I)
 _SUBJECT = re.compile(rf"^(?:{THEY_ARE})\s+", re.I)
 # Words that leave no doubt whom, and when, the rest of their clause is about.
 _PLAIN = re.compile(
     r"(?:vertical )?\w+(?: \d+)?|can[’']t \w+|(?:the |each )?(?:target|creature) (?!.*\b(?:no|not)\b).*", re.I
 )
+# Joining words that start a new statement, which earlier words no longer qualify.
 _FRESH_START = re.compile(r",?\s*(?:but|and the (?:target|creature))\b", re.I)
+# Words about someone other than the target.
 _OTHERS = re.compile(r"\b(?:each|one|an|another|other) (?:enemy|ally|target|creature)|\byou (?:are|have|take)\b", re.I)
 
 
 @lru_cache(maxsize=4096)
 def read_effect(text: str, vocabulary: Vocabulary) -> Effect:
-    """Read an outcome's text. Semicolons part its clauses, and a bare amount at the very start is damage."""
+    """Read an outcome's text, such as "5 + M damage; A < 2, slowed (save ends)".
+
+    Semicolons separate its clauses. An amount at the very start is damage even without that word.
+    """
     reader = _Reader(vocabulary)
     for part in _MARKUP.sub("", text).split(";"):
         if words := part.strip().removesuffix("."):
@@ -50,9 +57,13 @@ class _Reader:
         self._vocabulary = vocabulary
         self.clauses: list[Clause] = []
         self.unreadable = False
-        self._times_seen: Counter[tuple[int, int]] = Counter()
+        self._times_seen: Counter[tuple[int, int]] = Counter()  # Of dice, by their count and sides.
 
     def read(self, text: str) -> None:
+        """Add the clauses of the text between two semicolons.
+
+        Unclear text is kept as a clause of plain words. If it seems to deal damage, the effect is ``unreadable``.
+        """
         try:
             self.clauses += self._clauses(phrases_of(text, self._vocabulary), text)
         except UnclearError:
@@ -109,7 +120,7 @@ class _Reader:
 
         Any words that end on a save count as a condition. An ending holds for the conditions before it as well.
         """
-        if not phrase.ends:
+        if not phrase.ends:  # The condition lasts until the table ends it.
             ends = ""
         elif SAVE in phrase.ends.casefold():
             ends = SAVE
@@ -126,11 +137,11 @@ class _Reader:
             name, *_ = re.split(" (?:of|by|until) ", phrase.condition.casefold())
             return [*conditions, Inflicted(name, ends)]
         name = _SUBJECT.sub("", phrase.prose.casefold(), count=1).strip()
-        if ends == SAVE and self._is_a_name(name):
+        if ends == SAVE and self._can_name_condition(name):
             return [*conditions, Inflicted(name, ends)]
         return conditions
 
-    def _is_a_name(self, words: str) -> bool:
+    def _can_name_condition(self, words: str) -> bool:
         """Return whether words can name a condition.
 
         A sentence about someone else cannot. Nor can a known condition among words that change its meaning.
@@ -142,10 +153,11 @@ class _Reader:
         """Return the potency that a phrase such as "M < WEAK" or "A < 2" gives, or None if it tests nothing."""
         if not phrase.tested:
             return None
+        # The score is the last word before the "<", as in "if the target has M <".
         *_, score_word = phrase.tested.casefold().replace("<", " ").split()
         score = self._score(score_word)
         below = phrase.below.casefold()
-        if below.isalpha():
+        if below.isalpha():  # A strength, such as "weak" or "avg".
             return Potency(score, dict(self._vocabulary.strengths).get(below, below))
         return Potency(score, int(below.replace("−", "-")))
 
@@ -167,7 +179,10 @@ class _Reader:
         )
 
     def _damage_dice(self, dice: str) -> DamageDice:
-        count, sides = (int(number or 1) for number in dice.casefold().split("d"))
+        """Read dice such as "2d6" or "d6", and number them among the equal dice of this outcome."""
+        count_text, sides_text = dice.casefold().split("d")
+        count = int(count_text or 1)
+        sides = int(sides_text)
         if not (0 < count <= MOST_DICE and 1 < sides <= MOST_SIDES):
             raise UnclearError
         repeat = self._times_seen[count, sides]
@@ -195,6 +210,6 @@ def _is_qualified(phrases: list[Phrase], text: str) -> bool:
             in_doubt = False
         if phrase.prose and not _PLAIN.fullmatch(phrase.prose):
             in_doubt = True
-        elif in_doubt and not phrase.prose:
+        elif in_doubt and not phrase.prose:  # A phrase that is not prose is damage or a condition.
             return True
     return False

@@ -14,8 +14,10 @@ from companion.engine.effects.clauses import Vocabulary
 THEY_ARE = r"(?:the |each )?(?:target|creature) (?:is|has)|they are|is"
 NEVER = r"[^\s\S]"  # Matches nothing. It stands in for an empty list of alternatives.
 _ENDS = r"\s*\((?:save ends|eot|end of turn)\)|,\s*save ends$"
+# What joins two phrases: a comma, a full stop, "and" or "but". The mark in "1,000" or "1.5" joins nothing.
 _JOIN = r"(?:(?:[,.](?!\d)|,(?<!\d,))\s*(?:(?:and|but)\s+)?|\s+(?:and|but)\s+)"
 _TYPE = r"(?!(?:less|fewer|more|extra|half|double|ongoing|and|or|no)\b)[^\W\d]{2,}"
+# As in " damage", " fire damage" or " acid, cold or fire damage".
 _TYPES = rf"\s*(?:{_TYPE}(?:(?:,\s*{_TYPE})*,?\s+or\s+{_TYPE})*\s+)?(?:damage|dmg)\b"
 
 
@@ -51,7 +53,10 @@ class Phrase(Struct, kw_only=True):
 
 
 def phrases_of(text: str, vocabulary: Vocabulary) -> list[Phrase]:
-    """Cut a text into phrases. Raises UnclearError if it is more than phrases with joining words between them."""
+    """Cut a text into phrases: "3 fire damage, push 1 and prone" is an amount of damage, prose and a condition.
+
+    Raises UnclearError if the text is anything but phrases with joining words between them.
+    """
     scanner = _Scanner(text, _patterns(vocabulary))
     phrases = [scanner.phrase(joined_by="", start=0)]
     while scanner.position < len(text):
@@ -68,12 +73,14 @@ def _patterns(vocabulary: Vocabulary) -> dict[str, str]:
     known = "|".join(vocabulary.conditions) or NEVER
     types = rf"(?:{_TYPES}|\s+(?:{'|'.join(vocabulary.types) or NEVER})(?={_JOIN}|$))"
     return {
+        # A potency, such as "M < weak, ", is "tested", "below" and "pause".
         "tested": rf"(?:if the target has\s+)?(?:{score})\s*<\s*",
         "below": rf"(?:{strengths})\b|\d{{1,6}}|[-−]\d{{1,2}}",
         "pause": r"\s*[,.:]\s*|\s+",
         "takes": r"(?:(?:the|each) (?:target|creature) takes|deals?)\s+(?=\d)",
         "subject": rf"(?:{THEY_ARE}|knocked)\s+",
         "condition": rf"(?:{known})(?: (?:of|by) you(?: and all allies)?)?(?: until [^,.;(]+)?(?={_ENDS}|{_JOIN}|$)",
+        # An amount, such as "2d6 + 2x M or A + 3 fire damage", is made of these, up to "types".
         "dice": r"\d{0,3}d\d{1,3}\b",
         "times": rf"\d\s*[x×*]?\s*(?=(?:{score})\b)(?<![\d]\s)",
         "scores": rf"(?:{score})\b(?:(?:\s*[,/]\s*(?:or\s+)?|\s+or\s+)(?:{score})\b(?!\s*<))*"
@@ -111,7 +118,7 @@ class _Scanner:
         return phrase
 
     def take(self, name: str) -> str:
-        """Move past that pattern, and return its text; empty if it does not come next."""
+        """Move past the named pattern, and return the text that it matched; or "" if it does not come next."""
         found = re.compile(self._patterns[name], re.IGNORECASE).match(self._text, self.position)
         if found is None:
             return ""
@@ -119,12 +126,13 @@ class _Scanner:
         return found[0]
 
     def need(self, name: str) -> str:
-        """Move past that pattern, and return its text. Raises UnclearError if it does not come next."""
+        """Move past the named pattern, and return its text. Raises UnclearError if it does not come next."""
         if text := self.take(name):
             return text
         raise UnclearError
 
     def _condition(self) -> str:
+        """Read a condition, such as "prone" or "the target is prone". Return it without its subject, or "" if none."""
         start = self.position
         if self.take("subject") and (condition := self.take("condition")):
             return condition
