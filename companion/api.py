@@ -36,6 +36,7 @@ def odds(system: str | PathLike[str], **controls: object) -> dict[str, Fraction]
     """Return the exact chance of each outcome, from worst to best, impossible ones included."""
     game, flags = find_game(system, controls)
     check = game.check(game.flags.checked(flags))
+    # A series that only repeats one check has that check's odds.
     if isinstance(check, Series) and any(member is not check.first_check for _, member in check.members):
         raise InputError("An entry of several rolls has no single set of odds. Ask for each by itself.")
     return odds_of(check, with_figures=False).chance_by_outcome_id()

@@ -15,7 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         arguments = sys.argv[1:]
     if not arguments:
-        return _open_window(None)
+        return _open_window(share_at=None)
 
     from companion.cli.commands import run
 
@@ -23,12 +23,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def serve(lobby: Lobby, host: str, port: int) -> Server:
+    """Return the server for players' phones. The window is handed this function, as it may not import ``web``."""
     from companion.web.server import PhoneServer
 
     return PhoneServer(lobby, host, port)
 
 
 def _open_window(share_at: tuple[str, int] | None) -> int:
+    """Run the window, and return the exit status. ``share_at`` is a host and a port at which to serve phones."""
     from companion.gui.app import open_window
 
     return open_window(serve, share_at)

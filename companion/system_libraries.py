@@ -31,7 +31,7 @@ def missing_libraries(platform: str) -> list[str]:
 def debian_package(library: str) -> str:
     """Return the Debian package that holds a library, such as "libegl1" for "libEGL.so.1"."""
     name, _, version = library.lower().partition(".so.")
-    if name[-1].isdigit():
+    if name[-1].isdigit():  # A hyphen keeps two numbers apart, as in "libx11-6".
         name += "-"
     return _IRREGULAR_DEBIAN_NAMES.get(library, name + version)
 
@@ -42,6 +42,7 @@ def install_commands(libraries: list[str]) -> Commands:
         return apt_commands(sorted(set(map(debian_package, libraries))))
     for manager in ("dnf", "zypper"):
         if shutil.which(manager):
+            # These find a package by a library that it provides, which RPM writes as "libEGL.so.1()(64bit)".
             return _as_root([[manager, "install", "-y", *(f"{library}()(64bit)" for library in libraries)]])
     return []
 
@@ -52,7 +53,7 @@ def apt_commands(packages: list[str]) -> Commands:
 
 
 def advice(needed: str, commands: Commands) -> str:
-    """Tell the user how to install something. ``needed`` is a sentence that says what is missing."""
+    """Return a message on how to install something. ``needed`` is a sentence that says what is missing."""
     if not commands:
         return f"{needed} Install that with your package manager (on Arch, `pacman -F` names the package)."
     return f"{needed} This installs it:\n    {' && '.join(map(shlex.join, commands))}"

@@ -24,25 +24,27 @@ class Decoded(Struct, frozen=True):
 
 def read_text(path: Path, most_kb: int) -> Decoded:
     """Read a text file. Raises InputError if it is missing, too large or not text."""
+    most_bytes = most_kb * 1000
     try:
         if not path.is_file():
             raise InputError("There is no such file.")
         with path.open("rb") as file:
-            data = file.read(most_kb * 1000 + 1)
+            data = file.read(most_bytes + 1)  # One byte more shows that the file is over the limit.
     except OSError as error:
         raise InputError(f"It cannot be read: {error.strerror}.") from None
-    if len(data) > most_kb * 1000:
+    if len(data) > most_bytes:
         raise InputError(f"It is larger than the limit of {most_kb:,} kB.")
     return decode(data)
 
 
 def decode(data: bytes) -> Decoded:
-    """Return the text, with plain line ends."""
+    """Decode a file's bytes in whichever encoding they seem to be, and turn every line ending into a newline."""
     from charset_normalizer import from_bytes  # Not needed to start.
 
     # With no threshold, text that is mostly brackets and symbols is not taken for noise.
     matches = from_bytes(data.removeprefix(BOM_UTF8), cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
-    # They come best first, which for a rare letter can put Windows-1252 ahead of sound UTF-8.
+    # Take UTF-8 if it fits, or else the first match. Matches come best first, but a rare letter can put Windows-1252
+    # ahead of valid UTF-8.
     match = min(matches, key=lambda charset_match: "utf_8" not in charset_match.could_be_from_charset, default=None)
     if match is None:
         raise InputError("It is not readable text. Save it as UTF-8.")
@@ -64,7 +66,7 @@ def parse_json(text: str) -> Any:
         raise too_deep from None
     except json.JSONDecodeError as error:
         raise InputError(f"It is not valid JSON: {error.msg}, at line {error.lineno}, column {error.colno}.") from None
-    except InputError:
+    except InputError:  # A repeated key. InputError is a ValueError, so the next clause would reword it.
         raise
     except ValueError:
         raise InputError("It holds a broken character, or a number that is far too long.") from None

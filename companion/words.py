@@ -10,7 +10,10 @@ MOST_NAME = 80
 
 
 def tidy(text: str, what: str, most: int) -> str:
-    """Return text as one line, with no control characters or stray spaces. ``what`` names it if it is too long."""
+    """Return text as one line, with no control characters or stray spaces.
+
+    Raises InputError if it is longer than ``most`` characters. ``what`` starts the message, as in "A note".
+    """
     too_long = InputError(f"{what} can be at most {most} characters long.")
     if len(text) > most * 4:  # Tidying this much would only waste time.
         raise too_long
@@ -21,6 +24,7 @@ def tidy(text: str, what: str, most: int) -> str:
 
 
 def tidy_name(text: str, what: str) -> str:
+    """Return a name, tidied. Raises InputError, starting with ``what``, if it is too long or shows nothing."""
     name = tidy(text, what, MOST_NAME)
     # Joiners, marks and spaces show nothing by themselves.
     if any(unicodedata.category(character) not in ("Cf", "Mn", "Zs") for character in name):
@@ -36,7 +40,7 @@ def free_name(name: str, is_taken: Callable[[str], object], *, first_number: int
     """
     if not first_number and not is_taken(name):
         return name
-    number = first_number or 2
+    number = first_number or 2  # The name without a number counts as the first.
     while True:
         suffix = f" {number}"
         if bracketed:
@@ -48,7 +52,7 @@ def free_name(name: str, is_taken: Callable[[str], object], *, first_number: int
 
 
 def unique_names(names: Iterable[str]) -> list[str]:
-    """Return the names, with a number after each that has come before."""
+    """Return the names with repeats numbered, as in "Orc", "Orc 2" and "Orc 3"."""
     unique: list[str] = []
     for name in names:
         unique.append(free_name(name, unique.__contains__))
@@ -90,7 +94,7 @@ def joined(separator: str, *parts: str | None) -> str:
 
 
 def _one_line(text: str) -> str:
-    if text.isascii() and text.isprintable():
+    if text.isascii() and text.isprintable():  # A shortcut: such text has nothing to replace or normalize.
         return " ".join(text.split())
     printable = re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)  # Control characters and lone surrogates.
     return " ".join(unicodedata.normalize("NFC", printable).split())
