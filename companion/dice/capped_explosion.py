@@ -47,7 +47,11 @@ class CappedExplosion(Term):
         return self.base.distribution().shifted(self.wild.lowest)
 
     def explosions(self, base: int) -> int:
-        """Return how often the wild die may explode when the plain dice come to ``base``."""
+        """Return how often the wild die may explode when the plain dice come to ``base``.
+
+        It explodes only while the sum is below the ceiling. With a ceiling of 20, a base of 7 and a d6, that is twice:
+        at 13 and at 19.
+        """
         return max(0, (self.ceiling - 1 - base) // self.wild.sides)
 
     def wild_values(self, explosions: int, deepest: int) -> list[tuple[int, int]]:
@@ -72,8 +76,8 @@ class CappedExplosion(Term):
         deepest = self.explosions(min(bases))  # The lowest base leaves the most room under the cap.
         charge_work(len(bases) * (deepest + 1) * self.wild.sides * 2)
         sums: defaultdict[int, int] = defaultdict(int)
-        for explosions, like_bases in groupby(bases, self.explosions):
-            for base, (value, share) in product(like_bases, self.wild_values(explosions, deepest)):
+        for explosions, bases_in_group in groupby(bases, self.explosions):
+            for base, (value, share) in product(bases_in_group, self.wild_values(explosions, deepest)):
                 sums[base + value] += bases[base] * share
         return Distribution(sums)
 
@@ -88,14 +92,16 @@ def shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...]
 
 def _shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...], int]:
     """Return the weight of each set of sums that one throw gives terms which differ only in their ceilings."""
-    bases = terms[0].base.distribution().weights
-    wild = terms[0].wild
+    any_term = terms[0]  # They all have the same dice.
+    bases = any_term.base.distribution().weights
+    wild = any_term.wild
     deepest = max(term.explosions(min(bases)) for term in terms)
     charge_work(len(bases) * (deepest + 1) * wild.sides * (10 + 2 * len(terms)))
     throws: defaultdict[tuple[int, ...], int] = defaultdict(int)
     for base, weight in bases.items():
         allowed_explosions = [term.explosions(base) for term in terms]
-        for value, share in terms[0].wild_values(max(allowed_explosions), deepest):
+        for value, share in any_term.wild_values(max(allowed_explosions), deepest):
+            # A term that allows fewer explosions stops at its last throw, which showed the highest face.
             sums = tuple(base + min(value, (explosions + 1) * wild.sides) for explosions in allowed_explosions)
             throws[sums] += weight * share
     return throws

@@ -40,14 +40,14 @@ class Die(Struct, frozen=True):
         return f"{self.faces[0]} to {self.faces[-1]}"
 
     def mark(self, face: int) -> str:
-        """Return what is printed on a face of a marked die. For an ordinary die, return nothing."""
+        """Return what is printed on a face of a marked die. An ordinary die's mark is empty."""
         if self.marks:
             return self.marks[face - self.lowest]
         return ""
 
     def face_showing(self, typed: object) -> int | None:
-        """Return the face that someone reads as ``typed``, if there is one. Symbols may come in any order."""
-        if type(typed) not in (int, str):
+        """Return the face that someone reads as ``typed``, or None if there is none. Symbols may come in any order."""
+        if type(typed) not in (int, str):  # isinstance would let True pass for a 1.
             return None
         if self.marks:
             for face in self.faces:
@@ -62,6 +62,7 @@ class Die(Struct, frozen=True):
 
     @staticmethod
     def named(name: str) -> "Die":
+        """Return the die with a name such as "d6" or "dF"."""
         if name == "dF":
             return FUDGE
         return Die(int(name[1:]))

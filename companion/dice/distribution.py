@@ -73,7 +73,7 @@ class Distribution:
         return Distribution(mapped)
 
     def combine(self, other: Distribution, operation: Callable[[int, int], int]) -> Distribution:
-        """Return the operation's result for two independent values."""
+        """Return the distribution of ``operation(a, b)``, where a is from this distribution and b from ``other``."""
         cost = product_steps(self.total.bit_length(), other.total.bit_length())
         entry_cost = 1
         if operation is operator.mul:
@@ -95,18 +95,22 @@ class Distribution:
     def __add__(self, other: Distribution) -> Distribution:
         """Return the sum of two independent values.
 
-        Both lists of weights are packed into integers, so that one multiplication does the whole convolution.
+        Both lists of weights are packed into integers, so that one multiplication does the whole convolution. In
+        decimal, a d2 plus a d3 would be 11 * 111 = 1221: the weights of the sums 2, 3, 4 and 5.
         """
         has_few_values = min(len(self.weights), len(other.weights)) < _FEWEST_WORTH_PACKING
         if has_few_values or self._is_sparse() or other._is_sparse():
             return self.combine(other, operator.add)
-        left, right = self._weights_without_gaps(), other._weights_without_gaps()
+        left = self._weights_without_gaps()
+        right = other._weights_without_gaps()
         width = slot_bytes(self.total * other.total)
         block_length = max(1, _BLOCK_BYTES // width)
+
         shorter_bytes, longer_bytes = sorted(min(len(side), block_length) * width for side in (left, right))
         multiplications = math.ceil(len(left) / block_length) * math.ceil(len(right) / block_length)
         steps_per_byte = shorter_bytes**_KARATSUBA_EXPONENT / 100 + 0.1
         charge_work(multiplications * longer_bytes * steps_per_byte)
+
         sums = [0] * (len(left) + len(right))
         for left_start in range(0, len(left), block_length):
             packed = pack(left[left_start : left_start + block_length], width)
@@ -146,8 +150,9 @@ class Distribution:
         return Distribution.counting_from(count * lowest, sums)
 
     def _is_symmetric(self) -> bool:
-        ends = self.lowest + self.highest
-        return all(self.weights.get(ends - value) == weight for value, weight in self.weights.items())
+        """Return whether the weights read the same from both ends, as those of 2d6 do."""
+        sum_of_ends = self.lowest + self.highest
+        return all(self.weights.get(sum_of_ends - value) == weight for value, weight in self.weights.items())
 
     def _is_sparse(self) -> bool:
         return self.highest - self.lowest > _SPARSE_SPAN_PER_VALUE * len(self.weights)

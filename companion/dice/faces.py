@@ -22,7 +22,7 @@ class Wanted(Struct, frozen=True):
 
 
 class Draw(Struct, frozen=True, array_like=True, omit_defaults=True):
-    """A face that a roll used. ``real`` tells a physical die from one of ours. ``mark`` is what a marked die showed."""
+    """A face that a roll used. ``real`` is whether a physical die gave it. ``mark`` is what a marked die showed."""
 
     slot: str
     die: str
@@ -38,7 +38,8 @@ class Draw(Struct, frozen=True, array_like=True, omit_defaults=True):
     @property
     def thrower(self) -> str:
         """The name of whoever threw it, if that is not the actor. The rest of a slot is die, number and throw."""
-        return self.slot.rsplit("/", 3)[0]
+        thrower, *_ = self.slot.rsplit("/", maxsplit=3)  # As in "Tam/d6/0/1". The name may have slashes of its own.
+        return thrower
 
 
 class FaceNeededError(InputError):
@@ -146,7 +147,7 @@ def face_source(faces: Iterable[object] | None, seed: int | None) -> FaceSource:
 
 
 def face_source_from_text(text: str | None, seed: int | None = None) -> FaceSource:
-    """Return the source for faces that someone has typed; or with None, for dice of ours."""
+    """Return the source for faces that someone has typed. If ``text`` is None, the app throws the dice."""
     if text is None:
         return face_source(faces=None, seed=seed)
     return face_source(typed_faces(text), seed)

@@ -29,6 +29,7 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
     """
     best_score, _ = faces[0]
     previous_score, _ = faces[-1]
+    # The result is counted in steps away from the best sum: downwards if the best score is the highest.
     direction = 1
     if best_score >= previous_score:
         direction = -1
@@ -122,16 +123,27 @@ def sum_of_places(
     return Distribution(sums_by_state[_ALL_DEALT])
 
 
+class _Ending(NamedTuple):
+    """How one die and its explosions can end: with so many dice on an exploding face, and so many on a plain one.
+
+    ``weight`` stands for the throws that were not needed, so that short and long runs are counted out of one total.
+    """
+
+    exploding: int
+    plain: int
+    weight: int
+
+
 def _ways_by_kinds(
     count: int, explosions: int, exploding_weight: int, total_weight: int, cost: float
 ) -> Counter[tuple[int, int]]:
     """Count the ways to end with each number of exploding dice and of plain dice, whatever their faces."""
-    # How one die can end: its exploding dice, its plain dice, and the weight of the throws that it did not need.
-    endings = [(0, 1, total_weight**explosions)]
+    endings = [_Ending(exploding=0, plain=1, weight=total_weight**explosions)]
     if exploding_weight:
         for run in range(1, explosions + 1):
-            endings.append((run, 1, total_weight ** (explosions - run)))
-        endings.append((explosions + 1, 0, 1))
+            endings.append(_Ending(exploding=run, plain=1, weight=total_weight ** (explosions - run)))
+        # At the limit, the last die shows an exploding face too, but adds no other.
+        endings.append(_Ending(exploding=explosions + 1, plain=0, weight=1))
     ways_by_kinds = Counter({(0, 0): 1})
     for _ in range(count):
         charge_work(len(ways_by_kinds) * len(endings) * cost)

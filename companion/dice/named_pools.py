@@ -51,14 +51,14 @@ class NamedPool:
 
     @property
     def most_dice(self) -> int:
-        """How many values it can give to be read."""
+        """The most values that one throw of the pool can give. A pool that is read as one number gives one."""
         if self.plain_dice:
             return _most_dice(self.plain_dice)
         return 1
 
     @property
     def largest_value(self) -> int:
-        """The largest size of any one value that it gives to be read."""
+        """A bound on the absolute size of any one value that the pool gives."""
         term = self.term
         if self.plain_dice:
             term = replace(self.plain_dice, count=1)
@@ -67,12 +67,17 @@ class NamedPool:
 
 @dataclass(frozen=True)
 class Reading:
-    """Scores each die of some pools, by the pool's key, and takes the ``fold`` of the scores. Of no dice it is 0."""
+    """One number that is read from some pools, such as their highest die or how many sixes they show.
+
+    ``scores`` has, by each pool's key, a function that scores one die. ``fold`` combines the scores. With no dice, the
+    reading is 0.
+    """
 
     fold: Fold
     scores: Mapping[str, Score]
 
     def of(self, values: Mapping[str, Sequence[int]]) -> int:
+        """Return the reading for one throw, given the values in each pool by its key."""
         scored: list[int] = []
         for key, score in self.scores.items():
             scored += map(score, values[key])
@@ -153,7 +158,7 @@ def read_together(pools: Sequence[NamedPool], readings: Sequence[Reading]) -> It
     pools_read = [pool for pool in pools if pool.key in keys_read]
     values = {pool.key: _values(pool) for pool in pools_read}
     code = _StateCode(readings, values, dice=sum(pool.most_dice for pool in pools_read))
-    states = Distribution({0: 1})
+    states = Distribution({0: 1})  # With no dice yet, the only state is 0.
     for pool in pools_read:
         one_die = _one_die(pool, values[pool.key], code)
         dice = 1  # A pool that is read as one number counts as a single die.
@@ -178,8 +183,9 @@ class _BitField(NamedTuple):
 class _StateCode:
     """Packs all the readings of some dice into one integer, a state, so that adding a die is two operations.
 
-    A highest or lowest has a run of the low bits, filled as far as the rank of its score. Sums lie above those.
-    ``of_die`` gives the state of one die, by its pool's key and its value.
+    A reading that takes the highest or lowest score has a run of the low bits, filled as far as the rank of its score.
+    For the highest of some d4s, a 2 is 0011 and a 3 is 0111, so a bitwise "or" gives the higher. Readings that are sums
+    lie in the bits above. ``of_die`` gives the state of one die, by its pool's key and its value.
     """
 
     def __init__(self, readings: Sequence[Reading], values: Mapping[str, Distribution], dice: int) -> None:
@@ -202,7 +208,7 @@ class _StateCode:
             raise OutOfReachError
         charge_work(pairs)
         rank_mask = self._rank_mask
-        if not rank_mask:
+        if not rank_mask:  # Every reading is a sum.
             return more.combine(some, add)
         # This adds the sums, and takes the bitwise "or" of the ranks.
         return more.combine(some, lambda one, other: one + other - (one & other & rank_mask))
@@ -214,11 +220,12 @@ class _StateCode:
         for start, width, ranked in self._fields:
             bits = (state >> start) & ((1 << width) - 1)
             if ranked is None:
-                values.append(bits - (1 << (width - 1)))
+                half_of_range = 1 << (width - 1)  # This was added above, with ``_halves``.
+                values.append(bits - half_of_range)
             elif bits:
                 values.append(ranked[bits.bit_length() - 1])
             else:
-                values.append(0)
+                values.append(0)  # The highest or lowest of no dice.
         return values
 
     def _add_field(self, reading: Reading, dice: int) -> _BitField:
@@ -230,11 +237,12 @@ class _StateCode:
         start = self._bits_used
         if reading.fold is sum:
             largest_sum = dice * max(map(abs, scores.values()), default=0)
-            bit_field = _BitField(start, width=largest_sum.bit_length() + 1, ranked=None)
+            bit_field = _BitField(start, width=largest_sum.bit_length() + 1, ranked=None)  # One more bit for the sign.
             bits_by_score = {score: score for score in scores.values()}
         else:
             ranked = sorted(set(scores.values()), reverse=reading.fold is min)
             bit_field = _BitField(start, len(ranked), ranked)
+            # Ranks 0, 1 and 2 become the bits 1, 11 and 111.
             bits_by_score = {score: (2 << rank) - 1 for rank, score in enumerate(ranked)}
             self._rank_mask = (1 << (start + len(ranked))) - 1
         self._bits_used += bit_field.width
@@ -245,6 +253,7 @@ class _StateCode:
 
 
 def _adds_dice(pool: Pool | None) -> bool:
+    """Return whether a pool's explosions are dice of their own, instead of being added to the die that exploded."""
     return bool(pool and pool.explode_on and not pool.compound)
 
 

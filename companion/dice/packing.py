@@ -9,10 +9,12 @@ def slot_bytes(largest: int) -> int:
 
 
 def pack(weights: Iterable[int], bytes_per_weight: int) -> int:
+    """Return the weights side by side in one integer, the first in the lowest bytes: [1, 2, 3] gives 0x030201."""
     return int.from_bytes(b"".join([weight.to_bytes(bytes_per_weight, "little") for weight in weights]), "little")
 
 
 def unpack(packed: int, bytes_per_weight: int) -> list[int]:
+    """Return the weights that are packed in an integer. Weights of zero at the end may be missing."""
     data = packed.to_bytes(slot_bytes(packed), "little")
     return [
         int.from_bytes(data[start : start + bytes_per_weight], "little")

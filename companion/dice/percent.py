@@ -15,7 +15,7 @@ def percent(chance: Fraction, places: int = 2) -> str:
         return f"{ways * 100}%"
     if ways_to_miss * 1000 < out_of:
         return ">99.9%"
-    if ways * 100_000 < out_of:
+    if ways * 100_000 < out_of:  # Below 0.001%.
         return f"1 in {_large_number(round(1 / chance))}"
     if ways_to_miss * 100 < out_of:  # Above 99%, which must not round to 100%.
         places = max(places, 1)
@@ -31,7 +31,7 @@ def points(change: Fraction) -> str:
     sign = "+"
     if change < 0:
         sign = "−"
-    for places in (1, 2):
+    for places in (1, 2):  # A second decimal place is used only if one would round to 0.
         size = _digits(abs(change.numerator) * 100, change.denominator, places)
         if size != "0":
             return sign + size
@@ -39,6 +39,7 @@ def points(change: Fraction) -> str:
 
 
 def decimal(number: Fraction, places: int = 2) -> str:
+    """Return a number rounded to at most ``places`` decimals. One that rounds to zero gets no minus sign."""
     digits = _digits(abs(number.numerator), number.denominator, places)
     if number.numerator < 0 and digits != "0":
         return f"-{digits}"

@@ -14,7 +14,7 @@ from companion.dice.distribution import Distribution
 from companion.dice.keeping import ScoredFace, sum_of_best, sum_of_places
 from companion.dice.work_budget import charge_work, product_steps, remembered
 
-NEVER = range(0)
+NEVER = range(0)  # No faces, for a rule that a pool does not have.
 _NEGLIGIBLE_ONE_IN = 10**9  # A die stops exploding once its run of explosions is this rare.
 
 
@@ -26,7 +26,7 @@ class Dice:
         raise NotImplementedError
 
     def pools_after_first_faces(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
-        """Return the pools as they stand once every die has been thrown once."""
+        """Return the pools with any rules that depend on the first face of each die, such as a cap on explosions."""
         return self.pools()
 
     def distribution(self) -> Distribution:
@@ -47,6 +47,7 @@ class Term(Dice):
 
     def which_pools_count(self, pool_values: Iterator[int]) -> list[bool]:
         """Return whether each pool counts towards the value. ``pool_values`` gives the value of each, in order."""
+        # Every pool counts. The zip uses up this term's values, which leaves the iterator ready for the next term.
         return [True for _ in zip(self.pools(), pool_values, strict=False)]
 
     def written(self, pool_texts: Iterator[str]) -> str:
@@ -78,12 +79,14 @@ class Keep(Struct, frozen=True):
     @property
     def named_end(self) -> str:
         """The end that goes with the verb, as in "drop the lowest"."""
-        if self.highest == self.dropping:
+        drops_lowest = self.dropping and self.highest
+        keeps_lowest = not self.dropping and not self.highest
+        if drops_lowest or keeps_lowest:
             return "lowest"
         return "highest"
 
     def number_kept(self, rolled: int) -> int:
-        """Return how many are kept of that many dice."""
+        """Return how many dice are kept when ``rolled`` dice are thrown."""
         if self.dropping:
             return max(0, rolled - self.count)
         return min(self.count, rolled)
@@ -162,14 +165,19 @@ class Pool(Term):
         return max(value, self.floor)
 
     def score(self, value: int) -> int:
-        """Return what a kept die adds."""
+        """Return what a kept die adds: its value; or if successes are counted, 1 for a success and -1 for a failure."""
         value = self.floored(value)
         if self.success_on is None:
             return value
-        return int(value in self.success_on) - int(value in self.failure_on)
+        net_successes = 0
+        if value in self.success_on:
+            net_successes += 1
+        if value in self.failure_on:
+            net_successes -= 1
+        return net_successes
 
     def kept_places(self, rolled: int) -> range:
-        """Return the places of the dice that are kept, counting from the highest."""
+        """Return the places of the dice that are kept, where 0 is the highest die. For 4d6kh3, they are 0, 1 and 2."""
         places = range(rolled)
         for keep in self.keeps:
             count = keep.number_kept(len(places))
@@ -221,7 +229,7 @@ def _distribution(pool: Pool) -> Distribution:
     if len(kept_places) == pool.count:
         # Every die counts, so this is one die added to itself.
         needs_scoring = pool.success_on is not None or pool.floor is not None
-        if needs_scoring and not adds_dice:
+        if needs_scoring and not adds_dice:  # Where explosions add dice, each has been scored already.
             one_die = one_die.map(pool.score)
         return one_die.repeated(pool.count)
 
@@ -233,7 +241,7 @@ def _distribution(pool: Pool) -> Distribution:
         faces = [ScoredFace(score, weight, explodes=False) for score, weight in scores]
         return sum_of_places(faces, pool.count, explosions=0, kept_of=pool.kept_places)
     if drops_highest:
-        scores.reverse()
+        scores.reverse()  # The lowest dice are kept, so they are the best.
     return sum_of_best(scores, pool.count, len(kept_places))
 
 
@@ -255,6 +263,7 @@ def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
             score = pool.score(face)
         faces.append((score, weight, face in pool.explode_on))
     ended: Counter[int] = Counter()
+    # The ways to reach each running total with a die that must be thrown again. At first there is one way to have 0.
     open_chains = Counter({0: 1})
     for explosions_left in range(pool.explosions, -1, -1):
         charge_work(len(open_chains) * len(faces) * cost)

@@ -10,7 +10,10 @@ Readings = Mapping[str, int]
 
 
 class Derived(Struct, frozen=True):
-    """A number that is worked out from the readings in ``reads``, in about this many ``steps`` of work."""
+    """A number that is worked out from other readings.
+
+    ``reads`` names those readings, ``of`` works the number out from them, and ``steps`` is about what that costs.
+    """
 
     reads: frozenset[str]
     of: Callable[[Readings], int]

@@ -39,7 +39,7 @@ class Constant(Term):
 
 @dataclass(frozen=True)
 class Wrapped(Term):
-    """A term with a minus sign, brackets or a label."""
+    """A term with exactly one of: a minus sign, which is a ``sign`` of -1; brackets; or a label."""
 
     inner: Term
     sign: int = 1
@@ -124,7 +124,10 @@ class Arithmetic(Term):
 
 
 def _operand(term: Term, pool_texts: Iterator[str]) -> str:
-    """Return a term as an operand. A pool's dice are written as a sum, which then needs brackets."""
+    """Return a term's text for use beside a minus, times or divide sign, in brackets if it would be misread.
+
+    A thrown pool is written as a sum, so 2d6*2 must become "(3 + 4) * 2".
+    """
     text = term.written(pool_texts)
     has_own_precedence = isinstance(term, Arithmetic) or (isinstance(term, Wrapped) and not term.label)
     if has_own_precedence or " + " not in text:

@@ -64,7 +64,7 @@ class _Face(NamedTuple):
 
 @dataclass
 class _Chain:
-    """One die and its follow-ups."""
+    """One die and its follow-ups, which are its re-rolls and explosions."""
 
     pool: Pool
     slot: str
@@ -104,7 +104,7 @@ class _Chain:
             faces = tuple(face for face, _ in self.faces)
             return [*dice, ThrownDie(die.name, faces, exploded=len(faces) > 1, name=name, slot=self.faces[0].slot)]
         for number, (face, slot) in enumerate(self.faces, 1):
-            exploded = number < len(self.faces)
+            exploded = number < len(self.faces)  # Every face but the last led to another.
             dice.append(ThrownDie(die.name, (face,), exploded=exploded, name=name, mark=die.mark(face), slot=slot))
         return dice
 
@@ -142,7 +142,7 @@ def throw(dice: Dice, source: FaceSource, thrower: str = "", throw_number: int =
             chain.pool = pool
     _throw_follow_ups(chains, first_faces, source, owner)
 
-    thrown = [_read(pool, pool_chains) for pool, pool_chains in zip(pools, chains_by_pool, strict=True)]
+    thrown = [_read_pool(pool, pool_chains) for pool, pool_chains in zip(pools, chains_by_pool, strict=True)]
     if isinstance(dice, NamedPools):
         return _read_by_name(dice, thrown)
     assert isinstance(dice, Term)
@@ -189,7 +189,7 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
             if has_symbols:
                 separator = " "
             brief = separator.join(die.mark or str(die.value) for die in kept)
-            full = separator.join(map(_spelled, kept)) + _set_aside(result.dice)
+            full = separator.join(map(_spelled, kept)) + _discarded_text(result.dice)
         else:
             values[named.key] = [result.value]
             brief = result.brief
@@ -219,7 +219,7 @@ def _added_up(term: Term, thrown: Sequence[Thrown]) -> Thrown:
     )
 
 
-def _read(pool: Pool, chains: list[_Chain]) -> Thrown:
+def _read_pool(pool: Pool, chains: list[_Chain]) -> Thrown:
     """Apply a pool's floor, keeping and scoring to its thrown dice."""
     dice: list[ThrownDie] = []
     for chain in chains:
@@ -240,7 +240,7 @@ def _read(pool: Pool, chains: list[_Chain]) -> Thrown:
         full = f"{_successes(value, is_net=bool(pool.failure_on))} [{', '.join(map(_spelled, kept))}]"
     if pool.name:
         full = f"{pool.name} {full}"
-    return Thrown({NATURAL: value}, tuple(dice), brief, full + _set_aside(dice))
+    return Thrown({NATURAL: value}, tuple(dice), brief, full + _discarded_text(dice))
 
 
 def _dropped_indexes(pool: Pool, dice: Sequence[ThrownDie]) -> list[int]:
@@ -249,6 +249,7 @@ def _dropped_indexes(pool: Pool, dice: Sequence[ThrownDie]) -> list[int]:
         return []
     standing = [index for index, die in enumerate(dice) if die.kept]
     if not pool.keeps[0].highest:
+        # The sort is stable, and the lowest dice are kept from its end. So the earlier dice must come last.
         standing.reverse()
     highest_first = sorted(standing, key=lambda index: dice[index].value, reverse=True)
     kept_places = pool.kept_places(len(highest_first))
@@ -264,7 +265,7 @@ def _successes(count: int, is_net: bool) -> str:
     return f"{count} {noun}"
 
 
-def _set_aside(dice: Sequence[ThrownDie]) -> str:
+def _discarded_text(dice: Sequence[ThrownDie]) -> str:
     """Return the words for the dice that were re-rolled or dropped, such as " [dropped 2]"."""
     rerolled = [_spelled(die) for die in dice if not die.kept and die.rerolled]
     dropped = [_spelled(die) for die in dice if not die.kept and not die.rerolled]

@@ -53,7 +53,7 @@ class Allowance:
 class _Budget:
     limit: float
     spent: float = 0
-    paid_for: dict[Hashable, Any] = field(default_factory=dict)
+    paid_for: dict[Hashable, Any] = field(default_factory=dict)  # The remembered results already charged, by key.
 
     def charge(self, steps: float) -> None:
         self.spent += steps
@@ -100,7 +100,7 @@ def charge_work(steps: float) -> None:
 
 def stop_if_abandoned() -> None:
     """Raise ``StoppedError`` if the caller has given up waiting. Long loops, paid for in advance, call this."""
-    charge_work(0)
+    charge_work(steps=0)  # A charge also checks for that.
 
 
 def is_abandoned() -> bool:
@@ -110,16 +110,17 @@ def is_abandoned() -> bool:
 
 
 def remembered(key: Hashable, work: Callable[[], T]) -> T:
-    """Return the result of ``work``, which ``key`` identifies.
+    """Return the result of ``work``, which is cached under ``key``.
 
-    A budget pays for it once, even if it is already known.
+    Each budget is charged for the result once, even if it comes from the cache. So whether a roll is within reach does
+    not depend on what was worked out before.
     """
     budget = _budget.get() or _Budget(FULL_BUDGET)
     if key not in budget.paid_for:
         with _results_lock:
             known = _results.get(key)
         if known is None:
-            own_budget = _Budget(budget.limit)
+            own_budget = _Budget(budget.limit)  # An empty budget measures the cost of this work alone.
             with _using(_budget, own_budget):
                 known = _Remembered(work(), own_budget.spent)
             with _results_lock:

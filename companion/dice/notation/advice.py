@@ -27,7 +27,7 @@ class _OurSpelling(NamedTuple):
     compare: str
 
 
-_OURS = {
+_OURS = {  # By the letters that other rollers write.
     "e": _OurSpelling("!o{}", "!{}", ">="),
     "ie": _OurSpelling("!{}", "!{}", ">="),
     "ra": _OurSpelling("!o{}", "!o{}", ">="),
@@ -81,6 +81,7 @@ _NO_SPELLING = {
 }
 _EXAMPLES = "Write each rule in notation, such as 2d20kh1, 4d6dl1, 2d6!, 2d6ro1 or (8d6)/2"
 _NUMBERS = {"one": "1", "ones": "1", "two": "2", "twos": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
+# Something among the plain words that could be dice or arithmetic.
 _COULD_COUNT = re.compile(r"\d|\bd(?:%|f\b)|[+*]|[-/<>=]\s*$|\s[-/]|\b(?:plus|minus|times)\b", re.IGNORECASE)
 
 _NEVER_A_COMMENT = re.compile(
@@ -101,7 +102,10 @@ class RuleInWordsError(NotationError):
 
 
 def _refusal(position: int, problem: str, text: Text) -> NotationError:
-    """Return the error for words that mean a rule. It can be read past only if they are safe as a comment."""
+    """Return the error for words that mean a rule.
+
+    If the words could be a harmless comment, it is a RuleInWordsError, which lets a stored file be read all the same.
+    """
     if _COULD_COUNT.search(text.words) or _NEVER_A_COMMENT.search(text.words):
         return NotationError(position, problem)
     return RuleInWordsError(position, problem, text)
@@ -120,11 +124,12 @@ def _refuse_rule_in_words(text: Text, can_roll: CanRoll) -> None:
     rules = list(_RULE_IN_WORDS.finditer(without_labels(text.words)))
     if not rules:
         return
+    first_rule = rules[0]
     advice = _EXAMPLES
-    if len(rules) == 1:
-        advice = _advice_for(rules[0], text, can_roll)
-    problem = f"“{rules[0].group()}” would change nothing. {advice}. If it is only a name, put it in [brackets]."
-    raise _refusal(len(text.expression) + rules[0].start(), problem, text)
+    if len(rules) == 1:  # With several, a spelling of only the first would leave the others out.
+        advice = _advice_for(first_rule, text, can_roll)
+    problem = f"“{first_rule.group()}” would change nothing. {advice}. If it is only a name, put it in [brackets]."
+    raise _refusal(len(text.expression) + first_rule.start(), problem, text)
 
 
 def _refuse_numbers_after_words(text: Text, can_roll: CanRoll) -> None:
@@ -143,7 +148,10 @@ def _refuse_numbers_after_words(text: Text, can_roll: CanRoll) -> None:
 
 
 def _offered(spellings: Mapping[str, str], can_roll: CanRoll) -> str:
-    """Return a sentence that offers the spellings that can be rolled, each with what it is for."""
+    """Return a sentence that offers the spellings that can be rolled, or "" if none can.
+
+    ``spellings`` maps each to its purpose, such as "to explode". The purpose is "" where none needs to be said.
+    """
     offers = [f"{spelling.strip()} {purpose}".strip() for spelling, purpose in spellings.items() if can_roll(spelling)]
     if offers:
         return f"Write {', or '.join(offers)}"
@@ -151,6 +159,7 @@ def _offered(spellings: Mapping[str, str], can_roll: CanRoll) -> str:
 
 
 def _refuse_comment_mark(text: Text, can_roll: CanRoll) -> None:
+    """Refuse a lone ``!`` before words, as in "2d6 ! fire". It could start a comment, or make the dice explode."""
     found = re.search(r"\s!\s*$", text.expression)
     if found and text.words:
         dice = text.typed[: found.start()].strip()
@@ -177,6 +186,7 @@ def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
     times = first_rule["number"]
     is_lone_x = len(found) == 1 and first_rule["letters"].lower() == "x"
     if is_lone_x and times:
+        # "2d6 x3" could mean three rolls, three times the total, or exploding on a 3.
         rest = (text.typed[: first_rule.start()] + text.typed[first_rule.end() :]).strip()
         spellings = {f"{times}x {rest}": "to repeat it", f"({rest})*{times}": "to multiply it", once: "to explode"}
     advice = (
@@ -187,7 +197,10 @@ def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
 
 
 def _foreign_rules(text: Text) -> list[re.Match[str]]:
-    """Find other rollers' rules after the first dice. Each match has the rule's letters, and then its number."""
+    """Find other rollers' rules after the first dice. Each match has the rule's letters, and then its number.
+
+    Letters with no number count only if they mean an explosion, and do not come later among the plain words.
+    """
     masked = without_labels(text.typed)
     first_dice = re.search(DICE, masked, re.IGNORECASE)
     if first_dice is None:
@@ -202,7 +215,10 @@ def _foreign_rules(text: Text) -> list[re.Match[str]]:
 
 
 def _translated(typed: str, foreign_rules: Iterable[re.Match[str]], keep_on: bool) -> str:
-    """Return the text with each foreign rule taken out, and ours put on the dice before it."""
+    """Return the text with each of another roller's rules taken out, and our spelling put on the dice before it.
+
+    For example, "6d10 t7" becomes "6d10cs>=7". ``keep_on`` chooses between repeating a rule and doing it once.
+    """
     translated = ""
     start = 0
     for match in foreign_rules:
@@ -215,15 +231,16 @@ def _translated(typed: str, foreign_rules: Iterable[re.Match[str]], keep_on: boo
             spelling = ours.keep_on
         follows_a_space = match.start() < match.start("letters")
         if not follows_a_space and letters in ("e", "ra"):
-            compare = "="
+            compare = "="  # Joined to the dice, as in "4d6e5", the number is one face and not a threshold.
         translated += typed[start : match.start()]
         dice_with_rules = DICE + r"(?:!o?|c[sf]|r[or]|[<>=]+[0-9]+)*"
-        *_, dice = re.finditer(dice_with_rules, without_labels(translated), re.IGNORECASE)
-        explodes_on_highest = spelling[0] == "!" and re.search(rf"d\s*{number}(?![0-9])", dice[0], re.IGNORECASE)
+        *_, last_dice = re.finditer(dice_with_rules, without_labels(translated), re.IGNORECASE)
+        number_is_die_size = re.search(rf"d\s*{number}(?![0-9])", last_dice.group(), re.IGNORECASE)
+        explodes_on_highest = spelling.startswith("!") and number_is_die_size  # A bare "!" already means that.
         condition = ""
         if number and not explodes_on_highest:
             condition = compare + number
-        translated = translated[: dice.end()] + spelling.format(condition) + translated[dice.end() :]
+        translated = translated[: last_dice.end()] + spelling.format(condition) + translated[last_dice.end() :]
         start = match.end()
     return translated + typed[start:]
 
@@ -244,7 +261,7 @@ def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
     if kind in (*_NO_SPELLING, "choose") or other_words or len(numbers) > 1 or has_arithmetic:
         return _NO_SPELLING.get(kind, _EXAMPLES)
     roll = text.typed[: len(text.expression)].strip()
-    number = "".join(numbers)
+    number = "".join(numbers)  # The only number, or "" if there is none.
     spellings = _spellings_on_dice(kind, rule_words, roll, number)
     if not spellings and not number:
         spellings = _spellings_on_total(kind, roll)
@@ -281,7 +298,8 @@ def _with_option(roll: str, option: str) -> str:
 def _spellings_on_total(kind: str, roll: str) -> dict[str, str]:
     """Return the spellings of a rule that changes the whole roll, each with what it is for."""
     if kind in ("edge", "bane"):
-        if not re.match("2d10(?![0-9])", roll, re.IGNORECASE):
+        is_power_roll = re.match("2d10(?![0-9])", roll, re.IGNORECASE)
+        if not is_power_roll:
             return {}
         modifier = "-2"
         if kind == "edge":
@@ -290,7 +308,7 @@ def _spellings_on_total(kind: str, roll: str) -> dict[str, str]:
     if kind == "critical":
         spellings = {}
         has_options = re.search(r"d[0-9%f]+\s*[^-+\s0-9]", roll, re.IGNORECASE)
-        if not has_options:
+        if not has_options:  # Twice the dice would change what a rule such as kh3 means.
             spellings[_with_twice_the_dice(roll)] = "for twice the dice"
         return spellings | {f"({roll})*2": "for twice the total"}
     patterns = {"half": "({})/2", "double": "({})*2", "triple": "({})*3", "twice": "2x {}"}

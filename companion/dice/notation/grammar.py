@@ -103,7 +103,7 @@ def _rolls(typed: str, can_roll: Callable[[str], bool]) -> tuple[Expression, ...
 
 
 def _can_roll(typed: str) -> bool:
-    """Return whether some text can be rolled."""
+    """Return whether some text can be rolled. Its own advice is never shown, so that is not checked in turn."""
     try:
         return bool(_rolls(typed, lambda _: False))
     except NotationError:
@@ -267,13 +267,14 @@ class _Builder(Transformer[Token, Any]):
         if self._entry_size.dice > MOST_DICE:
             raise _refusal(number or token, f"a roll can have at most {MOST_DICE:,} dice.")
         if pool.count == 0:
-            return Constant(0)
+            return Constant(0)  # As in "d20+0d6". With no dice, the options have nothing to apply to.
         for word, argument in options:
             pool = self._with_option(pool, word, argument)
         if pool.failure_on and pool.success_on is None:
             raise _refusal(token, "cf takes failures off the successes, so say what succeeds too, as in 6d10cs>=8cf=1.")
-        self._note_other_readings(pool)
+        self._note_where_tools_differ(pool)
         if die == Die(20):
+            # Advantage is only for a d20. ``_check_advantage`` later refuses it unless there was exactly one.
             self.d20s.append(pool)
             if self._advantages and _takes_advantage(pool):
                 pool = replace(pool, count=2, keeps=(Keep(count=1, highest=self._advantages[0].highest),))
@@ -287,10 +288,11 @@ class _Builder(Transformer[Token, Any]):
         starts_the_roll = not self._text[: number.start_pos].strip()
         return self._follows_a_space(die) and not is_spaced_throughout and not starts_the_roll
 
-    def _note_other_readings(self, pool: Pool) -> None:
+    def _note_where_tools_differ(self, pool: Pool) -> None:
         """Add a note wherever another tool would read these dice differently."""
         digits = str(pool.die.sides)
         if re.fullmatch(r"(44|66|88|666)", digits):
+            # Some games read a d66 as one d6 for the tens and another for the units, which is d6*10+d6.
             by_digit = "+".join(f"d{digits[0]}*{10**place}" for place in range(len(digits) - 1, 0, -1))
             self.notes.append(f"d{digits} is one die: for a die to each digit, write {by_digit}+d{digits[0]}")
         if pool.success_on is not None and pool.count == 1:
@@ -302,7 +304,7 @@ class _Builder(Transformer[Token, Any]):
     def _with_option(self, pool: Pool, word: Token, argument: Any) -> Pool:
         """Return the pool with one more rule, such as "kh3" or "!"."""
         already_has = {
-            "KEEP": len(pool.keeps) == 2,
+            "KEEP": len(pool.keeps) == 2,  # A pool can take two, such as one for each end in 5d6dl1dh1.
             "EXPLODE": pool.explode_on,
             "REROLL": pool.reroll_on,
             "FLOOR": pool.floor is not None,
@@ -326,7 +328,8 @@ class _Builder(Transformer[Token, Any]):
         return _with_reroll(pool, word, argument)
 
     def _with_keep(self, pool: Pool, word: Token, number: Token | None) -> Pool:
-        if word.lower() == "d" and self._follows_a_space(word):
+        could_be_another_die = word.lower() == "d" and self._follows_a_space(word)
+        if could_be_another_die:
             raise _refusal(word, "write dl to drop the lowest dice, or put an operator before another die.")
         pool = replace(pool, keeps=(*pool.keeps, _keep(word, number)))
         if not pool.kept_places(pool.count):
@@ -338,6 +341,7 @@ class _Builder(Transformer[Token, Any]):
         if condition is None:
             condition = pool.die.top
         elif re.match(r"\s+[0-9]", self._text[word.end_pos :]):
+            # In "d6! 5", the 5 could be the face that explodes, or a number that has lost its operator.
             advice = f"write {word}={condition.start} to explode on that face, or put an operator before it."
             raise _refusal(word, advice)
         stop_after = None
@@ -372,8 +376,10 @@ class _Builder(Transformer[Token, Any]):
 
 
 def _keep(word: Token, number: Token | None) -> Keep:
+    """Return the rule that a word such as ``kh`` or ``dl`` spells. A bare ``k`` is ``kh``, and a bare ``d``, ``dl``."""
     kind = word.lower()
-    return Keep(int(number or 1), highest=kind not in ("kl", "dh"), dropping=kind[0] == "d")
+    keeps_lowest = kind in ("kl", "dh")  # Dropping the highest dice keeps the lowest.
+    return Keep(int(number or 1), highest=not keeps_lowest, dropping=kind.startswith("d"))
 
 
 def _die(token: Token) -> Die:
@@ -389,8 +395,10 @@ def _die(token: Token) -> Die:
 
 
 def _with_reroll(pool: Pool, word: Token, condition: range | None) -> Pool:
+    """Return the pool with a re-roll rule. It must say both how often, with ``ro`` or ``rr``, and on which faces."""
     if word.lower() == "r" or condition is None:
-        which = spell_condition(condition or range(1, 2), pool.die)
+        ones = range(1, 2)  # The advice re-rolls these if no face was given.
+        which = spell_condition(condition or ones, pool.die)
         raise _refusal(word, f"tools disagree on this. Write ro{which} to re-roll once, or rr{which} to keep on.")
     return replace(pool, reroll_on=_faces_meeting(condition, pool.die, word), reroll_once=word.lower() == "ro")
 
@@ -410,6 +418,7 @@ def _bounded(term: Term, token: Token) -> Term:
 
 
 def _refuse_zero(divisor: Term, symbol: Token) -> None:
+    """Refuse a divisor that can be 0. Its bounds are checked first, because they cost nothing to find."""
     low, high = divisor.bounds()
     try:
         if low <= 0 <= high and 0 in divisor.distribution().weights:

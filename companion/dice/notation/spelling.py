@@ -18,7 +18,7 @@ def spell_pool(pool: Pool) -> str:
     if pool.floor is not None:
         text += f"min{pool.floor}"
     for keep in pool.keeps:
-        text += f"{keep.verb[0]}{keep.named_end[0]}{keep.count}"
+        text += f"{keep.verb[0]}{keep.named_end[0]}{keep.count}"  # By initials: "keep highest 3" is kh3.
     if pool.success_on is not None:
         text += f"cs{spell_condition(pool.success_on, die)}"
     if pool.failure_on:
@@ -44,7 +44,8 @@ def spell_condition(faces: range, die: Die) -> str:
     if low == high:
         if low >= 0:
             return str(low)
-        return f"={low}"
-    if low <= die.lowest and high < LARGEST:
+        return f"={low}"  # Without the "=", a Fudge die's -1 would be read as a subtraction.
+    has_upper_end = high < LARGEST
+    if low <= die.lowest and has_upper_end:
         return f"<={high}"
     return f">={low}"

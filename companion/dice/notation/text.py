@@ -10,10 +10,13 @@ MOST_LENGTH = 400
 MOST_NESTING = 20
 LARGEST = 10**15
 LABEL = r"\[[^\[\]]*\]"
+# Dice such as 2d6, d% or 4dF, unless they follow a letter. In these patterns, [^\W\d_] is any letter.
 DICE = r"(?<![^\W\d_])[0-9]*d(?:\s*[0-9]+|%|f\b)"
 
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe63\uff0d"
+# Turns typographic signs into plain ones, and invisible characters into spaces.
 _PLAIN = str.maketrans(_DASHES + "\uff0b×÷\u200b\ufeff", "-" * len(_DASHES) + "+*/  ")
+# A chat command such as "/roll", and repeats such as "3x". The only letter that may follow either is a die's "d".
 _COMMAND = re.compile(r"\s*/r(?:oll)?(?![a-ce-z])", re.IGNORECASE)
 _REPEATS = re.compile(r"\s*([0-9]+)\s*x(?![a-ce-z])", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
@@ -35,14 +38,18 @@ class NotationError(InputError):
 
 
 class Advantage(Struct, frozen=True):
+    """An ``adv`` or a ``dis`` in a roll's text. ``highest`` is true for advantage."""
+
     position: int
     highest: bool
 
 
 class Text(Struct, frozen=True):
-    """One roll. ``typed`` is all of it up to any ``#``, and ``expression`` is that up to its plain ``words``.
+    """The text of one roll, in parts.
 
-    Both are padded with spaces to start where the line does.
+    In "3x d20+4 stealth # at night", ``typed`` is everything before the ``#``, ``times`` is 3, ``expression`` is
+    "d20+4", ``words`` is "stealth", and ``comment`` is "stealth at night". ``typed`` and ``expression`` are padded with
+    spaces, so that an index in either is a column of the whole line.
     """
 
     typed: str
@@ -61,11 +68,12 @@ def separate(typed: str) -> list[Text]:
     if len(typed) > MOST_LENGTH:
         raise NotationError(MOST_LENGTH, f"an expression can be at most {MOST_LENGTH} characters long.")
     text = typed.translate(_PLAIN)
+    # Half of a surrogate pair, or a null.
     if broken := re.search("[\ud800-\udfff\0]", text):
         raise NotationError(broken.start(), "that is not a character.")
     if command := _COMMAND.match(text):
         text = _blanked(text, command)
-    before_comment = without_labels(text).partition("#")[0]
+    before_comment, _, _ = without_labels(text).partition("#")
     separators = [found.start() for found in re.finditer(f";(?=[^;]*{DICE})", before_comment, re.IGNORECASE)]
     starts = [0, *(separator + 1 for separator in separators)]
     ends = [*separators, len(before_comment.rstrip().removesuffix(";"))]
@@ -95,7 +103,7 @@ def _roll(typed: str, comment: str) -> Text:
         start = found.start()
         before = text[:start]
         stands_apart = before.strip() and (before[-1].isspace() or before[-1] == "]")
-        already_taken = text[start].isspace()
+        already_taken = text[start].isspace()  # Blanked by an earlier match, as "advantage" is in "with advantage".
         if not stands_apart or already_taken or _NOTATION_LETTERS.fullmatch(found[0]):
             continue
         if advantage := _ADVANTAGE.match(text, start):
@@ -105,7 +113,8 @@ def _roll(typed: str, comment: str) -> Text:
             words_start = start
             break
     if last := _LAST_WORDS.search(text, words_start):
-        advantages.append(Advantage(last.start(), highest=not last[1]))
+        is_disadvantage = bool(last[1])  # The group is the "dis".
+        advantages.append(Advantage(last.start(), highest=not is_disadvantage))
         text = _blanked(text, last)
     words = text[words_start:]
     return Text(

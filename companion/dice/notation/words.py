@@ -18,8 +18,10 @@ _LABEL_OR_SYMBOL = re.compile(r"\[[^\[\]]*\]| [-+*/] |max\(|min\(|\}k[hl]")
 
 
 def in_words(term: Term) -> str:
-    is_part_of_a_sum = term not in term.pools()
-    text = term.written(_pool_words(pool, is_part_of_a_sum) for pool in term.pools())
+    """Describe a term in words. For example, 2d6+1 is "two 6-sided dice plus 1"."""
+    is_lone_pool = term in term.pools()
+    text = term.written(_pool_words(pool, bracketed=not is_lone_pool) for pool in term.pools())
+    # Labels are matched only so that the symbols inside them are left alone.
     rounding = ""
     if " / " in _LABEL_OR_SYMBOL.findall(text):
         rounding = ", rounding down"
@@ -81,6 +83,7 @@ def _scoring_rules(pool: Pool) -> list[str]:
 
 
 def _faces(faces: range, die: Die) -> str:
+    """Describe a range of faces in words: "6", "5 or more" or "2 or less"."""
     low, high = faces.start, faces.stop - 1
     if low == high:
         return str(low)
