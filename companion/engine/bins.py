@@ -34,6 +34,7 @@ class Bin(Struct, frozen=True):
 
     @property
     def text(self) -> str:
+        """The bar in a sentence, such as "12: 9%, at least 45%"."""
         name = str(self.low)
         if self.high != self.low:
             name = f"{self.low} to {self.high}"
@@ -61,6 +62,7 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     else:
         values_per_bar = (values[-1] - values[0]) // _MOST_BARS + 1
     bins = []
+    # A new bar starts when the last one is full, or where the outcome's colour changes.
     for (_, tone), run in groupby(values, lambda value: (value // values_per_bar, spread.outcomes[value].tone)):
         bar_values = list(run)
         weight = sum(weights[value] for value in bar_values)
@@ -73,7 +75,10 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
 
 @lru_cache(maxsize=4)
 def _visible(values: Distribution) -> tuple[int, int, int]:
-    """Return the lowest and highest values that are worth a bar, and the weight of at least the lowest."""
+    """Return the lowest and highest values that are worth a bar, and the weight of that lowest value and all above.
+
+    A tail at either end is cut off if all its values together come up no more than once in a thousand rolls.
+    """
     if len(values.weights) <= _ALWAYS_WHOLE:
         return values.lowest, values.highest, values.total
     ordered = list(values.weights)

@@ -43,10 +43,12 @@ class TallyOdds(Struct, frozen=True, eq=False):
 
     @property
     def spread(self) -> Spread:
+        """The tally as a chart takes it, with each count as an outcome of its own."""
         outcomes = {count: Outcome(str(count), str(count), self._tone(count)) for count in self.values.weights}
         return Spread(self.values, outcomes, name=net_label(self.label, self.opposite))
 
     def _tone(self, count: int) -> str:
+        """Return the colour of a count. Only a tally with an opposite has a good side and a bad side."""
         if not self.opposite:
             return "mixed"
         if count < 0:
@@ -75,10 +77,11 @@ class Odds:
 
     @property
     def shown_by_outcome(self) -> bool:
-        """Whether a bar for each outcome is the way to show these."""
+        """Whether these odds are shown as one bar for each outcome. Plain dice, and a roll on several, are not."""
         return self.has_overall_outcome and not self.outcomes_are_totals
 
     def comparable_with(self, other: "Odds") -> bool:
+        """Return whether the two have the same outcomes, so that their bars can be set side by side."""
         return self.shown_by_outcome and other.weights.keys() == self.weights.keys()
 
     def chances(self) -> dict[Outcome, Fraction]:

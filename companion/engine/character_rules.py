@@ -45,7 +45,7 @@ class CharacterRules:
     extra_controls: Controls = ()  # Those that the rule never reads, because ``setup`` turns them into its own.
 
     def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
-        """Return the controls that may be offered to someone who brings ``base`` to a roll."""
+        """Return the controls to offer a character, given their sheet and their move's ``base`` values."""
         return controls
 
     def standard_moves(self, stats: Stats, values: Setup) -> tuple[Move, ...]:
@@ -53,7 +53,10 @@ class CharacterRules:
         return ()
 
     def from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
-        """Return the values that a sheet gives a move, whose ``own`` values are known. A missing stat gives none."""
+        """Return the values that a sheet gives a move. A stat that is missing from the sheet gives none.
+
+        A game that overrides this can read which stats the move ``uses``, and the move's ``own`` values.
+        """
         return {stat.key: stats[stat.key] for stat in self.stats if stat.layer is Layer.SHEET and stat.key in stats}
 
     def targeting(self, values: Setup) -> Targeting | None:

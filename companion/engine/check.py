@@ -131,6 +131,7 @@ class Solo(_Check):
 
     @property
     def why(self) -> str:
+        """The roller's modifiers in words, followed by what caused them."""
         reasons = "; ".join(self.reasons)
         if self.actor.why and reasons:
             return f"{self.actor.why} ({reasons})"
@@ -158,6 +159,7 @@ class Contest(_Check):
         return self.opponent
 
     def judge(self, margin: int) -> Outcome:
+        """Return the actor's outcome. ``margin`` is the actor's total less the opponent's."""
         loss, tie, win = self.outcomes
         if margin > 0:
             return win
@@ -171,6 +173,7 @@ class Contest(_Check):
 
     @property
     def why(self) -> str:
+        """Both sides' modifiers in words, followed by what caused them."""
         theirs = ""
         if self.opponent.why:
             theirs = f"{self.opponent_name or 'opponent'}: {self.opponent.why}"
@@ -218,8 +221,9 @@ class Crowd(_Check):
 
     @property
     def why(self) -> str:
+        """The actor's modifiers in words, followed by the goal and by what caused the modifiers."""
         actors_why = ""
-        if self.squad:
+        if self.squad:  # Its members are all alike, so any one speaks for the rest.
             actors_why = self.first_check.actor.why
         elif self.actor:
             actors_why = self.actor.why
@@ -232,7 +236,9 @@ class Series(Crowd):
 
     @property
     def why(self) -> str:
-        return joined("; ", *dict.fromkeys(member.why for _, member in self.members), self.goal)
+        """The modifiers of each roll in words, with repeats said once, followed by the goal."""
+        without_repeats = dict.fromkeys(member.why for _, member in self.members)
+        return joined("; ", *without_repeats, self.goal)
 
 
 Check = Solo | Contest | Crowd

@@ -11,7 +11,8 @@ from companion.engine.records import MOST_LISTED, Record, ShortText
 
 CONDITIONS = "conditions"  # The tracker that holds them.
 SAVE_AGAINST = "save_against"  # The value in a move that makes it the saving throw against one effect.
-ENDINGS = {"": "until removed", SAVE: "save ends", TURN: "end of turn"}
+UNTIL_REMOVED = ""
+ENDINGS = {UNTIL_REMOVED: "until removed", SAVE: "save ends", TURN: "end of turn"}
 
 
 class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -32,7 +33,7 @@ class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
 
     @property
     def save(self) -> str:
-        """What the saving throw that ends it is made against. Empty if no save ends it."""
+        """The name of the saving throw that ends the condition, such as "dazed and slowed". Empty if none does."""
         if self.ends != SAVE:
             return ""
         return self.effect or self.name
@@ -41,6 +42,7 @@ class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
         return (self.key, self.source) == (other.key, other.source)
 
     def is_from(self, character_id: int | None, name: str) -> bool:
+        """Return whether this character caused the condition. A source from outside the campaign has only a name."""
         if isinstance(self.source, str):
             return self.source.casefold() == name.casefold()
         return self.source is not None and self.source == character_id
@@ -80,4 +82,5 @@ def with_condition(conditions: Sequence[Condition], new: Condition) -> list[Cond
 
 def _lasting(condition: Condition) -> int:
     """Rank how long a condition lasts. A save outranks no stated end, so that the save is offered."""
-    return (TURN, "", SAVE).index(condition.ends)
+    shortest_first = (TURN, UNTIL_REMOVED, SAVE)
+    return shortest_first.index(condition.ends)

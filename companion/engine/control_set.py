@@ -38,6 +38,7 @@ class ControlSet:
     def effective(self, draft: Setup) -> dict[str, Any]:
         """Return the whole setup that a draft rolls. Controls that would be ignored are back at their defaults."""
         setup = {key: draft.get(key, default) for key, default in self.defaults.items()}
+        # Resetting one control can leave another with no effect, so they are reset one at a time.
         while ignored := self._first_ignored(setup):
             setup[ignored.key] = ignored.default
         return setup
@@ -55,7 +56,7 @@ class ControlSet:
         return {**draft, key: self._control(key).validate(value)}
 
     def differences(self, old: Setup, new: Setup) -> list[str]:
-        """Describe what ``new`` has in place of ``old``."""
+        """Describe each value in ``new`` that differs from ``old``, as in "bonus +2"."""
         before = self.applicable_values(old)
         differences = []
         for key, value in self.applicable_values(new).items():
@@ -75,6 +76,7 @@ class ControlSet:
         return self.by_key[key]
 
     def _first_ignored(self, setup: Setup) -> Control | None:
+        """Return the first control that has been set but has no effect in this setup, or None."""
         for control in self.controls:
             if setup[control.key] != control.default and control.unmet_need(setup):
                 return control

@@ -15,6 +15,7 @@ Setup = Mapping[str, Any]
 Stats = Mapping[str, Any]  # A character's sheet in one game, with their trackers.
 OPPONENT_PREFIX = "vs_"
 MOST_MEMBERS = 12
+MOST_MODIFIER = 99
 T = TypeVar("T")
 
 
@@ -78,7 +79,7 @@ class Control:
     def parse(self, text: str) -> object:
         """Read a flag's text. What cannot be read is returned as it is, for ``validate`` to refuse."""
         try:
-            return int(text.replace("−", "-"))
+            return int(text.replace("−", "-"))  # Text that is pasted from a book has the typographic minus.
         except ValueError:
             return text
 
@@ -99,10 +100,10 @@ class Control:
 
     def for_opponent(self, *needs: Need) -> Self:
         """Return the same control for an opponent who has no sheet."""
+        # An opponent has no sheet or move to keep a value in, so whatever outlasts one roll is kept in the scene.
+        layer = Layer.SCENE
         if self.layer is Layer.ROLL:
             layer = Layer.ROLL
-        else:
-            layer = Layer.SCENE
         return replace(self, key=OPPONENT_PREFIX + self.key, needs=needs, layer=layer, defining=False, opposing=True)
 
 
@@ -124,8 +125,9 @@ class Number(Control):
 
     def accepts(self, value: object) -> bool:
         if value is None:
-            return self.default is None
-        return type(value) is int and self.low <= value <= self.high
+            return self.default is None  # Only an optional number may be left out.
+        is_whole_number = isinstance(value, int) and not isinstance(value, bool)
+        return is_whole_number and value in range(self.low, self.high + 1)
 
     def text(self, value: int | None) -> str:
         if value is None:
@@ -149,8 +151,13 @@ class SmallCount(Number):
     tone: str = "mixed"
     hotkey: str = ""
 
+    @property
+    def singular(self) -> str:
+        """What one of them is called, such as "Edge"."""
+        return self.steps[0]
+
     def after(self, value: int) -> int:
-        """Return the next step up, and from the last back to none."""
+        """Return the count after one more press of its key or button: 0, 1, 2 and then 0 again."""
         if value < len(self.steps):
             return value + 1
         return 0
@@ -158,12 +165,12 @@ class SmallCount(Number):
     def button_text(self, value: int) -> str:
         """Return the text for one small button that steps through the count, such as "Edge ×2"."""
         if value > 1:
-            return f"{self.steps[0]} ×{value}"
-        return self.steps[0]
+            return f"{self.singular} ×{value}"
+        return self.singular
 
     def describe(self, value: int | None) -> str:
         if value == 1:
-            return f"1 {self.steps[0].lower()}"
+            return f"1 {self.singular.lower()}"
         return f"{value or 'no'} {self.label.lower()}"
 
 
@@ -180,6 +187,7 @@ class Toggle(Control):
         return isinstance(value, bool)
 
     def after(self, value: bool) -> bool:
+        """Return the value after one more press of its key or button."""
         return not value
 
     def button_text(self, value: object) -> str:
@@ -207,9 +215,11 @@ class Choice(Control):
         return f"one of {', '.join(map(str, self.options))}"
 
     def accepts(self, value: object) -> bool:
+        # The exact type is tested because True would pass for the option 1.
         return type(value) in (int, str) and value in self.options
 
     def parse(self, text: str) -> object:
+        """Return the option that the text names. Other text is returned as it is, for ``validate`` to refuse."""
         for value in self.options:
             if str(value).casefold() == text.casefold():
                 return value
@@ -297,13 +307,14 @@ class Members(Control):
         return validated
 
     def parse(self, text: str) -> object:
+        """Read the list as JSON. Other text is returned as it is, for ``validate`` to refuse."""
         try:
             return parse_json(text)
         except InputError:
             return text
 
     def describe(self, value: Any, fields: Sequence[Control] | None = None) -> str:
-        """Return each member's name, with the details in these ``fields``, or else in all."""
+        """Return the members in words, such as "Orc (1 edge), Imp". Given ``fields``, only those are described."""
         if fields is None:
             fields = self.fields
         descriptions = []
@@ -316,7 +327,7 @@ class Members(Control):
 
     @staticmethod
     def details(values: Setup, fields: Sequence[Control]) -> str:
-        """Describe one member's choices, and their other values that are not defaults."""
+        """Describe one member's values that are not defaults. A choice, such as their die, is always worth saying."""
         details = []
         for control in fields:
             if isinstance(control, Choice) or values[control.key] != control.default:
@@ -324,7 +335,7 @@ class Members(Control):
         return ", ".join(details)
 
     def listed(self, value: Sequence[Setup]) -> list[tuple[str, Setup]]:
-        """Return each member's whole setup, under a name that no other has."""
+        """Return each member's name and whole setup. One with no name is numbered, as in "Target 2"."""
         defaults = {field.key: field.default for field in self.fields}
         names = unique_names([member.get("name") or f"{self.member} {place}" for place, member in enumerate(value, 1)])
         return [(name, {**defaults, **member}) for name, member in zip(names, value, strict=True)]
@@ -351,7 +362,9 @@ class Members(Control):
 
 
 def modifier(key: str, label: str, help_text: str, *needs: Need) -> Number:
-    return Number(key=key, label=label, help=help_text, low=-99, high=99, signed=True, needs=needs)
+    return Number(
+        key=key, label=label, help=help_text, low=-MOST_MODIFIER, high=MOST_MODIFIER, signed=True, needs=needs
+    )
 
 
 def optional_number(key: str, label: str, help_text: str, low: int, high: int) -> Number:

@@ -48,7 +48,7 @@ class FightRules:
         return WoundingStakes(situation, self.vocabulary, self.with_source)
 
     def adjusted_setup(self, setup: Setup, values: Setup, situation: Situation) -> AdjustedSetup:
-        """Add to a setup what the conditions and circumstances of those in the roll give it."""
+        """Return a setup with the modifiers that conditions and circumstances give. By default they give none."""
         return AdjustedSetup(setup)
 
     def target_counts(self, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
@@ -82,14 +82,16 @@ class FightRules:
     def standing(self, stats: Stats) -> int:
         """Count the creatures on a sheet whose health is above 0: one or none, unless it is a squad."""
         health = self.health_of(stats)
-        return int(health is None or health > 0)
+        if health is not None and health <= 0:
+            return 0
+        return 1
 
     def is_down(self, stats: Stats, foe: bool) -> bool:
         """Return whether a creature is out of the fight."""
         return not self.standing(stats)
 
     def public_stats(self, stats: Stats) -> Stats:
-        """Return a sheet that offers the same choices as this one, and tells none of its numbers."""
+        """Return a stand-in for a foe's sheet, which players may see. It offers the same choices with no numbers."""
         return {}
 
     def largest_squad(self, tags: Sequence[str]) -> int:
@@ -97,6 +99,7 @@ class FightRules:
         return 0
 
     def squad_stats(self, size: int) -> Stats:
+        """Return the stats that turn one monster's sheet into that of a squad of this size."""
         return {}
 
     # The same in words.
@@ -111,7 +114,7 @@ class FightRules:
         return [f"{self.health.label} {health}"]
 
     def fall_words(self, before: Stats, after: Stats, foe: bool) -> str:
-        """Say who was dropped between two states of a creature. Empty if nobody was."""
+        """Return "down" if a creature has fallen between two states of its sheet, or else nothing."""
         if self.standing(after) < self.standing(before):
             return "down"
         return ""

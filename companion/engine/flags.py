@@ -27,11 +27,11 @@ class Flags(ControlSet):
         return self.read(flags)
 
     def read_over(self, setup: Setup, flags: Setup) -> dict[str, Any]:
-        """Translate flags that are laid over a move's setup, as on the command line."""
+        """Translate flags that change a saved move, as on the command line. A game may need the move's ``setup``."""
         return self.read(flags)
 
     def checked(self, flags: Setup) -> dict[str, Any]:
-        """Translate flags that are all there is to a roll. Raises InputError, naming the flag, for a mistake."""
+        """Validate and translate the flags of a roll that has no saved move. Raises InputError for a mistake."""
         return self.read(self.validate(flags))
 
     def recorded(self, setup: Setup) -> dict[str, Any]:
@@ -47,5 +47,5 @@ class Flags(ControlSet):
 
 
 def as_flag(control: Control, *needs: Need) -> Control:
-    """Return one of a game's own controls, with its needs said in terms of the flags."""
+    """Return a copy of a game's control for use as a public flag. The new ``needs`` read flags, not a setup."""
     return replace(control, needs=needs)

@@ -85,7 +85,7 @@ class Game(ControlSet):
         return named_check(self.rule(self.validate(values)), names)
 
     def accepted_values(self, values: Setup) -> dict[str, Any]:
-        """Return the stored values that the game still takes: a homebrew may have outgrown the rest."""
+        """Return the stored values that the game still takes. An edited homebrew may no longer take them all."""
         controls = self.all_controls
         return {key: value for key, value in values.items() if key in controls and controls[key].accepts(value)}
 
@@ -94,10 +94,10 @@ class Game(ControlSet):
         return {**self.defaults, **self.accepted_values(values)}
 
     def misfits(self, values: Setup) -> list[str]:
-        """Describe what ``accepted_values`` leaves out."""
+        """Return a warning for each stored value that the game no longer takes, as when a homebrew has been edited."""
         fitting = self.accepted_values(values)
-        outgrown = (key for key in values if key not in fitting)
-        return [f"{key} {quoted(values[key])} no longer fits this game, and is left out" for key in outgrown]
+        refused = [key for key in values if key not in fitting]
+        return [f"{key} {quoted(values[key])} no longer fits this game, and is left out" for key in refused]
 
     def setup_of(self, roll: Roll) -> Setup:
         """Return the whole setup that a stored roll was made with."""

@@ -19,9 +19,9 @@ class Layered:
 
     def with_layer(self, layer: Layer, values: Setup) -> "Layered":
         """Return a copy with these values on top. Those that the game does not take are left out."""
-        fitting = values and self.game.accepted_values(values)
-        if not fitting:
+        if not values:
             return self
+        fitting = self.game.accepted_values(values)
         return Layered(self.game, {**self.values, **fitting}, self.sources | dict.fromkeys(fitting, layer))
 
     def changed_by(self, overrides: Setup) -> "Layered":
@@ -61,7 +61,7 @@ def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:
     for key, value in wanted.items():
         if value == base[key]:
             continue
-        if isinstance(game.all_controls[key], Number):
+        if isinstance(game.all_controls[key], Number):  # A number's change is added to it, and any other replaces it.
             overrides[key] = value - base[key]
         else:
             overrides[key] = value
@@ -85,7 +85,11 @@ def whole_setup(game: Game, house_rules: Setup, stats: Stats, move: Move) -> Set
 
 
 def without_sheet(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -> dict[str, Any]:
-    """Return a setup less what the sheet gives it, so that a move can be stored and go on following the sheet."""
+    """Return a setup less what the sheet gives it, so that a move can be stored and go on following the sheet.
+
+    For example, Might 7 is rolled as characteristic 5 and bonus 2. A setup with characteristic 5 and bonus 3 then
+    leaves the move a bonus of 1.
+    """
     from_sheet = game.character_rules.from_sheet(stats, uses, game.defaults)
     # The sheet replaces some values outright, such as a characteristic. To the others it adds, as to a bonus.
     replaced_keys = {key for key in from_sheet if game.by_key[key].defining or game.layer_of(key) is Layer.SHEET}

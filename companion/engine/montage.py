@@ -39,7 +39,7 @@ class MontageRules(ABC):
 
     @abstractmethod
     def counts(self, setup: Setup) -> bool:
-        """Return whether a roll with this setup is a turn."""
+        """Return whether a roll with this setup counts as a hero's turn in the montage."""
 
     def ending_odds(
         self, limits: Limits, successes: int, failures: int, to_come: Sequence[Fraction]
@@ -47,6 +47,7 @@ class MontageRules(ABC):
         """Return the chance of each ending. ``to_come`` is the chance of success of each turn that is left."""
         odds = dict.fromkeys(self.endings, Fraction())
         chance_by_score = {(successes, failures): Fraction(1)}
+        # The extra pass has no turns left, so every score that is still open ends in it.
         for turn in range(len(to_come) + 1):
             after_turn: defaultdict[tuple[int, int], Fraction] = defaultdict(Fraction)
             for (won, lost), chance in chance_by_score.items():

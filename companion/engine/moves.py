@@ -28,6 +28,7 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
 
     @property
     def standard(self) -> bool:
+        """Whether the game gives this move to every sheet, so that it is not stored."""
         return self.id < 0
 
 
@@ -53,6 +54,7 @@ def id_of(move: Move | None) -> int | None:
 
 
 def uses_of(move: Move | None) -> tuple[str, ...]:
+    """Return the stats that a move can add to its roll. With no move, there are none."""
     if move is None:
         return ()
     return move.uses

@@ -33,15 +33,23 @@ def named_check(check: Check, names: Names) -> Check:
     if not isinstance(check, Crowd):
         return replace(check, actor=_named_side(check.actor, names))
     if not (check.actor or check.squad):
-        return check
+        return check  # Each member throws with modifiers of their own, which the roller's names do not fit.
     members = tuple((name, replace(member, actor=_named_side(member.actor, names))) for name, member in check.members)
-    return replace(check, members=members, actor=check.actor and _named_side(check.actor, names))
+    if check.actor:
+        check = replace(check, actor=_named_side(check.actor, names))
+    return replace(check, members=members)
 
 
 def _named_side(side: Side, names: Names) -> Side:
-    """Rename a side's modifiers. Whatever one has beyond its named amount keeps the rule's name."""
+    """Rename a side's modifiers. Whatever one has beyond its named amount keeps the rule's name.
+
+    For example, "modifier +5" becomes "Stealth +3, modifier +2" if the term is Stealth and 3.
+    """
     modifiers = []
     for key, amount in side.modifiers:
-        name, share = names.terms.get(key, (key, 0))
-        modifiers += [(name, share), (key, amount - share)]
+        if key in names.terms:
+            name, named_amount = names.terms[key]
+            modifiers += [(name, named_amount), (key, amount - named_amount)]
+        else:
+            modifiers.append((key, amount))
     return replace(side, modifiers=tuple(modifiers))

@@ -17,6 +17,9 @@ from companion.engine.check import TOTAL, Check, Contest, Crowd, Series, Side, S
 from companion.engine.outcomes import SUCCESS, Outcome
 
 Counts = Sequence[tuple[int, int]]  # Codes of counts, each with its weight.
+# What is charged to the work budget, besides the multiplying of weights.
+_STEPS_PER_LOOKUP = 10
+_STEPS_PER_MEMBER = 50
 
 
 def odds_of(check: Check, with_figures: bool = True) -> Odds:
@@ -38,11 +41,12 @@ def odds_of(check: Check, with_figures: bool = True) -> Odds:
         if with_figures:
             odds = _with_figures(check, odds)
     if isinstance(check, Crowd) and check.squad:
-        return replace(odds, parts=())
+        return replace(odds, parts=())  # Minions are all alike, so a row for each would say nothing.
     return odds
 
 
 def _with_figures(check: Check, odds: Odds) -> Odds:
+    """Add the game's further chances, such as that of a critical hit, and those of a homebrew's tags and tallies."""
     odds = replace(odds, figures=tuple(check.figures(odds)))
     if not (isinstance(check, Solo) and (check.tags or check.tallies)):
         return odds
@@ -51,7 +55,7 @@ def _with_figures(check: Check, odds: Odds) -> Odds:
 
 
 def chance_of_tag(check: Solo, tag: Tag) -> Fraction:
-    return _distribution_of(check, tag).chance(bool)
+    return _distribution_of(check, tag).chance(lambda number: number != 0)
 
 
 def tally_odds(check: Solo, tally: Tally) -> TallyOdds:
@@ -59,7 +63,7 @@ def tally_odds(check: Solo, tally: Tally) -> TallyOdds:
 
 
 def _distribution_of(check: Solo, counted: Tag | Tally) -> Distribution:
-    assert isinstance(check.actor.dice, NamedPools)
+    assert isinstance(check.actor.dice, NamedPools)  # Only homebrews have tags and tallies, and these are their dice.
     with work_budget(FULL_BUDGET):
         return check.actor.dice.distribution_of(counted.number)
 
@@ -113,7 +117,9 @@ def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[st
         outcome = verdict.outcome
         weights[outcome.id] += weight
         totals[total] += weight
-        if outcomes.setdefault(total, outcome).id != outcome.id:
+        if total not in outcomes:
+            outcomes[total] = outcome
+        elif outcomes[total].id != outcome.id:
             outcomes[total] = IT_DEPENDS
         if verdict.flag:
             flagged.add(total)
@@ -123,7 +129,10 @@ def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[st
 
 
 def _series(series: Series, with_figures: bool) -> Odds:
-    """Return the odds of a series' first roll. Its successes, and each other roll, are tallies."""
+    """Return the odds of a series' first roll, with the rest of the series as tallies beside them.
+
+    For "3x d20; 2d6" against a target, one tally counts the successes in three, and another is the total of 2d6.
+    """
     # The repeats of a roll are one and the same check.
     places_by_check: dict[int, list[int]] = {}
     for place, (_, member) in enumerate(series.members):
@@ -135,7 +144,8 @@ def _series(series: Series, with_figures: bool) -> Odds:
     tallies = []
     if odds.times > 1 and not odds.outcomes_are_totals:
         chance = odds.chance_tagged(SUCCESS)
-        one_try = Distribution({0: chance.denominator - chance.numerator, 1: chance.numerator})
+        failing_weight = chance.denominator - chance.numerator
+        one_try = Distribution({0: failing_weight, 1: chance.numerator})  # The number of successes in one roll.
         tallies.append(TallyOdds("successes", f"Successes in {odds.times}", one_try.repeated(odds.times)))
     for place, *_ in places_of_others:
         _, member = series.members[place]
@@ -161,6 +171,7 @@ def _contest(check: Contest) -> Odds:
 
 
 def _contest_with_margins(check: Contest) -> Odds:
+    """Return a contest's odds, with the chance of each margin for the histogram."""
     spread = _margins(check, check.actor.dice.distribution())
     weights: Counter[str] = Counter()
     for margin, weight in spread.values.weights.items():
@@ -170,7 +181,10 @@ def _contest_with_margins(check: Contest) -> Odds:
 
 
 def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, list[int]]]:
-    """Group what the actor's dice can come to by what the opponent would throw in answer."""
+    """Group what the actor's dice can come to by what the opponent would throw in answer.
+
+    In Runepunk a better action gives the opponent another modifier. In most contests there is only one group.
+    """
     if check.answer is None:
         return [(check.opponent, list(naturals.weights))]
     runs = groupby(naturals.weights, lambda natural: check.opponent_for(natural + check.actor.bonus))
@@ -189,7 +203,7 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
     if len(cases) > 1:
         margins = Distribution.mixture(cases)
     else:
-        _, margins = cases[0]
+        _, margins = cases[0]  # Mixing a single case would give the same, more slowly.
     return Spread(margins, {margin: check.judge(margin) for margin in margins.weights}, of_margins=True, name="Margin")
 
 
@@ -231,13 +245,17 @@ def _code(crowd: Crowd, outcome: Outcome) -> int:
     It has a digit for each count, in a base so large that codes can simply be added up.
     """
     base = len(crowd.members) + 1
-    return sum(count * base**place for place, count in enumerate(crowd.counts(outcome)))
+    return sum(count * base**digit for digit, count in enumerate(crowd.counts(outcome)))
 
 
 def _decoded(crowd: Crowd, code: int) -> list[int]:
-    """Return the counts that a sum of codes stands for, one from each digit."""
+    """Unpack a sum of codes from ``_code`` into how many members got each counted tag, such as success."""
     base = len(crowd.members) + 1
-    return [code // base**place % base for place in range(len(crowd.counted))]
+    counts = []
+    for _ in crowd.counted:
+        code, count = divmod(code, base)
+        counts.append(count)
+    return counts
 
 
 def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
@@ -249,6 +267,7 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
     columns = []  # For each member, and each way that the throw can fall: what the member adds to the counts.
     for _, member in crowd.members:
         if member.actor.dice == throw.dice:
+            # Only a team is judged as a whole on a shared throw, and its members answer with fixed dice.
             assert isinstance(member, Contest)
             assert member.answer is None
             codes = [_code(crowd, outcome) for outcome in member.outcomes]
@@ -265,7 +284,8 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
 def _lose_tie_win(actor: Side, opponent: Side, naturals: Collection[int]) -> list[tuple[int, int, int]]:
     """Return the weights of a loss, a tie and a win, for each value that the actor's dice can come to."""
     theirs = opponent.dice.distribution()
-    charge_work(len(naturals) * (10 + product_steps(theirs.total.bit_length(), theirs.total.bit_length())))
+    bits = theirs.total.bit_length()
+    charge_work(len(naturals) * (_STEPS_PER_LOOKUP + product_steps(bits, bits)))
     values = list(theirs.weights)
     weight_below = [0, *accumulate(theirs.weights.values())]
     rows = []
@@ -278,20 +298,20 @@ def _lose_tie_win(actor: Side, opponent: Side, naturals: Collection[int]) -> lis
 
 
 def _summed(counts: Sequence[Counts]) -> Counts:
-    """Return the weight of each code that independent counts can add up to."""
-    summed = {0: 1}
-    bits = 0
+    """Add up the counts of independent members, as one adds up dice. Returns the weight of each sum of codes."""
+    summed = {0: 1}  # Before any member, the sum is certainly 0.
+    bits = 0  # How large the weights have grown, which decides what multiplying them costs.
     for one_count in counts:
         weight_by_code: defaultdict[int, int] = defaultdict(int)
         for added_code, weight in one_count:
             if weight:
                 weight_by_code[added_code] += weight
         own_bits = sum(weight_by_code.values()).bit_length()
-        charge_work(50 + len(summed) * len(weight_by_code) * product_steps(bits, own_bits))
+        charge_work(_STEPS_PER_MEMBER + len(summed) * len(weight_by_code) * product_steps(bits, own_bits))
         with_this_count: defaultdict[int, int] = defaultdict(int)
         for added_code, weight in weight_by_code.items():
             for code, ways in summed.items():
                 with_this_count[code + added_code] += ways * weight
         summed = with_this_count
-        bits = bits + own_bits
+        bits += own_bits
     return list(summed.items())

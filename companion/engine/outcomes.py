@@ -43,6 +43,7 @@ def net_label(label: str, opposite: str) -> str:
 
 def graded_tone(count: int, most: int) -> str:
     """Return the colour of ``count`` out of ``most``, where more is better."""
+    # A short range uses fewer colours, so that each count has one of its own.
     if most == 1:
         tones = ["bad", "good"]
     elif most == 2:
@@ -55,5 +56,6 @@ def graded_tone(count: int, most: int) -> str:
         return tones[-1]
     if count == 0:
         return tones[0]
-    # The counts in between share the tones in between.
-    return tones[1 + (count - 1) * (len(tones) - 2) // (most - 1)]
+    middle_tones = tones[1:-1]
+    middle_counts = range(1, most)
+    return middle_tones[middle_counts.index(count) * len(middle_tones) // len(middle_counts)]

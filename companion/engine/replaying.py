@@ -47,6 +47,7 @@ def trackers_after(fight: FightRules | None, sheet: Stats, trackers: Stats, chan
         else:
             dropped = fight.standing(at_start) - fight.standing(stats)
             after[CONDITIONS] = as_tracker(_conditions_after(fight, conditions_in(stats), change, dropped))
+        # None takes a tracker away. With no tracker of health, a creature is at full health.
         after = {key: value for key, value in after.items() if value is not None}
     return after
 
@@ -54,7 +55,7 @@ def trackers_after(fight: FightRules | None, sheet: Stats, trackers: Stats, chan
 def _counters_after(counters: dict[str, int], change: CounterChange) -> dict[str, int]:
     """Return the counters after a change. Adding to or spending one that nobody is counting does nothing."""
     if isinstance(change, SetCounter):
-        if change.count is None:
+        if change.count is None:  # It is no longer counted.
             return {name: count for name, count in counters.items() if name != change.name}
         return counters | {change.name: change.count}
     if change.name not in counters:
@@ -68,7 +69,7 @@ def _counters_after(counters: dict[str, int], change: CounterChange) -> dict[str
 
 
 def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trackers:
-    """Return the tracker of health, if it changes. While a creature has none, they are at full health."""
+    """Return the new health as a tracker, or an empty dict if health is unchanged or the sheet has none."""
     health = fight.health_of(stats)
     if health is None:
         return {}
@@ -82,7 +83,7 @@ def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trac
         # Full health has moved, and a wounded creature's health moves with it.
         after = max(health + change.amount, fight.health.low)
     else:
-        after = health
+        after = health  # An unhurt creature has no tracker, and so is at the new full health already.
     if after == health:
         return {}
     return {fight.health.key: after}
@@ -100,6 +101,7 @@ def _conditions_after(
 
 
 def _ends(change: LoseCondition | PassSave | SourceLeaves, condition: Condition) -> bool:
+    """Return whether the change ends this condition."""
     if isinstance(change, PassSave):
         return condition.save == change.against
     if isinstance(change, SourceLeaves):

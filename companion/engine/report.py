@@ -37,6 +37,7 @@ def part_lines(odds: Odds, forecast: Forecast) -> list[str]:
     """Return a line for each target or member that has odds of their own."""
     chances = {name: chances_line(part) for name, part in odds.parts}
     if not chances and len(forecast.targets) > 1:
+        # The targets share the roll's chances, and differ only in what it does to them.
         chances = dict.fromkeys(forecast.targets, "")
     lines = []
     for name, own_chances in chances.items():
@@ -71,6 +72,7 @@ def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
 
 
 def _tally_figures(tally: TallyOdds) -> list[tuple[str, str]]:
+    """Return a tally's mean; or, if it has an opposite, the chance that each of the two comes out ahead."""
     if not tally.opposite:
         return [(f"{tally.label}, mean", decimal(tally.values.mean))]
     above = tally.values.chance(lambda count: count > 0)
@@ -96,7 +98,7 @@ def figure_lines(odds: Odds, forecast: Forecast) -> list[str]:
 
 
 def drops_text(forecast: Forecast, places: int) -> str:
-    """Return the chance to drop one creature; or the mean number, where there could be more."""
+    """Return the chance to drop a lone target, or the mean number dropped of several. "?" if it is unknown."""
     drops = forecast.overall.drops
     if drops is None or forecast.drops_one:
         return _chance(drops, places)
@@ -104,8 +106,9 @@ def drops_text(forecast: Forecast, places: int) -> str:
 
 
 def dropped_line(forecast: Forecast) -> str:
-    """Return the chance of dropping each number, where there could be more than one."""
-    if forecast.drops_one or len(forecast.dropped) < 2:
+    """Return a line such as "How many drop: none (20%), 1 (50%), 2 (30%)". Empty if one chance would say it all."""
+    can_drop_any = len(forecast.dropped) > 1  # The first chance is that of dropping none.
+    if forecast.drops_one or not can_drop_any:
         return ""
     chances = (
         f"{number or 'none'} ({percent(chance, places=1)})" for number, chance in enumerate(forecast.dropped) if chance
@@ -122,7 +125,7 @@ def prospect_words(forecast: Forecast, name: str) -> str:
     if forecast.deals_damage:
         words.append(f"{damage_text(prospect.damage, places=1)} damage")
     if forecast.deals_damage and forecast.tracked and prospect.drops != 0:
-        if prospect.squad and prospect.drops is not None:
+        if prospect.squad and prospect.drops is not None:  # For a squad it is a number of minions, not a chance.
             words.append(f"drops {decimal(prospect.drops, places=1)}")
         else:
             words.append(f"drops {_chance(prospect.drops, places=1)}")
@@ -137,9 +140,12 @@ def damage_text(expected_damage: Fraction | None, places: int) -> str:
 
 
 def grouped_parts(odds: Odds, forecast: Forecast) -> list[tuple[list[str], Odds, str]]:
-    """Group the members or targets who can all expect the same. Returns each group's names, odds and prospect."""
+    """Group the members or targets whose odds and expected damage are the same, so that they can share a row.
+
+    Returns each group's names, its odds, and what it can expect in words.
+    """
     parts = list(odds.parts)
-    if not parts and len(forecast.targets) > 1:
+    if not parts and len(forecast.targets) > 1:  # They all have the roll's own odds.
         parts = [(name, odds) for name in forecast.targets]
     groups: dict[tuple[object, ...], tuple[list[str], Odds, str]] = {}
     for name, part in parts:
@@ -167,7 +173,7 @@ def spread_lines(spread: Spread) -> list[str]:
     for value, weight in spread.values.weights.items():
         line = f"{name} {value}: {percent(Fraction(weight, total))}"
         outcome = spread.outcomes[value]
-        if outcome.id != str(value):
+        if outcome.id != str(value):  # With plain dice the outcome is the total, which is not worth saying twice.
             line += f" ({outcome.label})"
         lines.append(f"{line}, at least {percent(Fraction(at_least, total))}")
         at_least -= weight
@@ -185,10 +191,13 @@ def totals_giving(odds: Odds, outcome: Outcome) -> str:
     if spread is None or spread.of_margins:
         return ""
     totals = [total for total, given in spread.outcomes.items() if given.id == outcome.id]
-    if sum(spread.values.weights[total] for total in totals) != odds.weights[outcome]:
+    comes_from_these_alone = sum(spread.values.weights[total] for total in totals) == odds.weights[outcome]
+    if not comes_from_these_alone:
         return ""
-    low, high = totals[0], totals[-1]
-    if any(low < total < high and given.id != outcome.id for total, given in spread.outcomes.items()):
+    low = min(totals)
+    high = max(totals)
+    run_is_broken = any(low < total < high and given.id != outcome.id for total, given in spread.outcomes.items())
+    if run_is_broken:
         return ""
     return _range_words(low, high, from_bottom=low == spread.values.lowest, to_top=high == spread.values.highest)
 

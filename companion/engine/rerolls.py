@@ -14,7 +14,7 @@ class RerollRules:
         self.counter = counter
 
     def further_offers(self, roll: Roll) -> list[tuple[str, str]]:
-        """Return the re-rolls that the check does not give, each as whose dice it takes and a label."""
+        """Return any re-rolls to offer besides the roller's usual one, each as whose dice it takes and a label."""
         return []
 
     def without_rethrow(self, roll: Roll) -> Roll | None:

@@ -89,16 +89,19 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
     @property
     def faces(self) -> tuple[int | str, ...]:
+        """What each die showed, in the order thrown: its symbol if it has one, and otherwise its number."""
         return tuple(draw.mark or draw.face for draw in self.draws)
 
     @property
     def reroll_allowed(self) -> bool | None:
+        """Whether the dice allow a re-roll. None if this kind of roll never has one."""
         if self.reroll:
             return not self.reroll_barred
         return None
 
 
 def outcome_by_member(shape: Shape, parts: Iterable[Part]) -> dict[str, str]:
+    """Return each member's outcome by name. Empty for the shapes of roll that have one outcome for the whole."""
     if shape in (Shape.TARGETS, Shape.EACH, Shape.SERIES):
         return {part.name: part.outcome for part in parts}
     return {}

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from companion.dice.faces import FaceSource
 from companion.dice.named_pools import NamedPools
+from companion.dice.pool import Dice
 from companion.dice.throwing import Thrown, throw
 from companion.engine.check import Check, Contest, Crowd, Series, Side, Solo
 from companion.engine.controls import Setup
@@ -56,13 +57,14 @@ def roll_game(
     source.finish()
     steps = [*played.steps, *((ACTOR, reason) for reason in check.reasons)]
     if impact and not impact.hits:
-        impact = None
+        impact = None  # It does nothing to anyone, so there is nothing to store.
     reroll = barred = opponent_barred = ""
     if check.reroll:
         reroll = check.reroll.label
-        barred = check.reroll.refusal(played.hands[0].dice)
-        if len(played.hands) > 1:
-            opponent_barred = check.reroll.refusal(played.hands[1].dice)
+        actors_hand, *opponents_hands = played.hands
+        barred = check.reroll.refusal(actors_hand.dice)
+        if opponents_hands:
+            opponent_barred = check.reroll.refusal(opponents_hands[0].dice)
     return Roll(
         shape=shape,
         setup=game.flags.recorded(setup),
@@ -140,10 +142,11 @@ def _play_solo(check: Solo, thrown: Thrown) -> _Played:
 
 
 def _brief_arithmetic(side: Side, thrown: Thrown, total: int) -> str:
+    """Return how a total came about in a few characters, such as "7 + 4 + 2 = 13"."""
     addition = thrown.brief + plus(side.bonus)
     if len(addition) > _MOST_SUMMARY:
         addition = side.formula
-    if addition == str(total):
+    if addition == str(total):  # One die with nothing added would read "7 = 7".
         return f"rolled {total}"
     return addition + _comes_to(side, total)
 
@@ -158,6 +161,7 @@ def _play_series(series: Series, source: FaceSource) -> _Played:
         steps.append((ACTOR, ", ".join(text for _, text in play.steps)))
     parts = tuple(_part(name, play, two_throws=False) for name, play in plays.items())
     has_outcomes = [bool(member.outcomes) for _, member in series.members]
+    # The label gives the outcomes if there are any, and otherwise the totals, which the summary need not repeat.
     summary = counted(len(parts), "roll")
     if has_outcomes[0]:
         summary = _totals_summary(parts, shared=[])
@@ -234,11 +238,11 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
         side.dice: throw(side.dice, source, throw_number=number) for number, side in enumerate(crowd.shared_throws, 1)
     }
     hands = [Hand(ACTOR, thrown.dice) for thrown in shared.values()]
-    actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared_throws]
     steps: list[tuple[str, str]] = []
     if isinstance(crowd.first_check, Contest):
-        for side, total in zip(crowd.shared_throws, actors_totals, strict=True):
-            steps.append((ACTOR, _arithmetic(side, shared[side.dice], total)))
+        for side in crowd.shared_throws:
+            thrown = shared[side.dice]
+            steps.append((ACTOR, _arithmetic(side, thrown, thrown.value + side.bonus)))
 
     plays: dict[str, _Played] = {}
     for name, member in crowd.members:
@@ -250,14 +254,21 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
             hands.append(play.hands[1])
             steps.append((name, f"{opponents_step}, {play.outcome.label.lower()}"))
             continue
+        # A member owns their dice, unless the actor threw them, or the member is one of the actor's own minions.
         owner = name
         if shared or crowd.squad:
             owner = ACTOR
         if not shared:
             hands.append(Hand(owner, thrown.dice))
         steps.append((owner, f"{name}: {play.label} ({play.summary})"))
-    parts = tuple(_part(name, play, two_throws=len(shared) > 1) for name, play in plays.items())
+    return _crowds_result(crowd, plays, shared, hands, steps)
 
+
+def _crowds_result(
+    crowd: Crowd, plays: dict[str, _Played], shared: dict[Dice, Thrown], hands: list[Hand], steps: list[tuple[str, str]]
+) -> _Played:
+    """Sum up a crowd's roll from each member's own. ``shared`` holds the throws that the actor made for them all."""
+    parts = tuple(_part(name, play, two_throws=len(shared) > 1) for name, play in plays.items())
     if crowd.judge is None:
         # There is no overall outcome, as with several targets. The first member's stands for the roll.
         first = next(iter(plays.values()))
@@ -290,6 +301,7 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
             parts=parts,
         )
     # One actor has met a whole team.
+    actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared_throws]
     totals_text = " and ".join(map(str, actors_totals))
     summary = f"{totals_text} against {', '.join(str(part.total) for part in parts)}"
     return _Played(
@@ -311,6 +323,7 @@ def _tag_counts(crowd: Crowd, plays: Iterable[_Played]) -> list[int]:
 
 
 def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:
+    """Return "rolled 12 and 15"; or, where the members ``shared`` a throw, "rolled 7 + 4, for 13 and 15"."""
     totals = [str(part.total) for part in parts]
     if shared:
         return f"rolled {shared[0].brief}, for {listed(list(dict.fromkeys(totals)))}"
@@ -318,7 +331,7 @@ def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:
 
 
 def _part(name: str, play: _Played, two_throws: bool) -> Part:
-    """Return how one member fared. ``two_throws`` says that the actor threw twice, so it matters which was met."""
+    """Return one member's result. If the actor made ``two_throws``, it also records which total the member faced."""
     # In a contest the play's total is the actor's, and the member's is that less the margin.
     own_total = play.total - (play.margin or 0)
     faced_total = None
@@ -328,11 +341,15 @@ def _part(name: str, play: _Played, two_throws: bool) -> Part:
 
 
 def _arithmetic(side: Side, thrown: Thrown, total: int) -> str:
+    """Return how a total came about, with every die and every modifier by name."""
     return f"{', '.join([thrown.full, *side.named_modifiers])}{_comes_to(side, total)}"
 
 
 def _comes_to(side: Side, total: int) -> str:
-    """Return the end of a line of arithmetic. Named pools need not be added up, so theirs has no equals sign."""
+    """Return the end of a line of arithmetic, such as " = 13".
+
+    A homebrew's pools may be counted instead of added, so their line ends as in ": hits 3".
+    """
     if isinstance(side.dice, NamedPools):
         return f": {side.dice.total_name.lower()} {total}"
     return f" = {total}"

@@ -48,6 +48,7 @@ class Forecast(Struct, frozen=True, kw_only=True):
     why_unknown: str = ""
 
     def without_potencies(self) -> "Forecast":
+        """Return a copy for those who may not know the targets' sheets, which potencies and reasons would give away."""
         targets = {name: replace(prospect, potencies=()) for name, prospect in self.targets.items()}
         return replace(self, overall=replace(self.overall, potencies=()), targets=targets, why_unknown="")
 
@@ -115,11 +116,10 @@ class Stakes:
         if not self.effects:
             return NO_FORECAST
         wordings = {outcome: wording(effect, self.numbers, faces=None) for outcome, effect in self.effects.items()}
+        means: dict[str, Fraction] | None = {}
         if self.deals_damage:
             means = self.mean_damage()
-        else:
-            means = {}
-        if means is None:
+        if means is None:  # A text deals damage in a way that cannot be read.
             return Forecast(wordings=wordings, deals_damage=True, why_unknown=UNREADABLE)
         damage_by_target = {}
         if odds.has_overall_outcome:
@@ -153,7 +153,7 @@ class Stakes:
         return Impact(tuple(hits), thrown)
 
     def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
-        """Return the creatures that the roll's effects apply to, given the members who have their own outcomes."""
+        """Return the creatures that the roll's effects apply to: the named members, or else a nameless stand-in."""
         return [Participant(name=name) for name in member_names] or [NO_TARGET]
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
@@ -162,12 +162,16 @@ class Stakes:
         return Hit(name=target.name, outcome=outcome, plain=words, actual=words)
 
     def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
-        """Return what could be spent, each in the place of any chosen one of its target and kind."""
+        """Return what could be spent on the roll now that it has been seen, such as surges. By default, nothing.
+
+        Taking an offer replaces any ``chosen`` extra with the same target and kind.
+        """
         return []
 
 
 def wording(effect: Effect, numbers: Numbers, faces: Faces | None) -> Wording:
     """Return an effect in words, with its numbers filled in. Without ``faces``, dice are left as a formula."""
+    # The cache needs tuples in place of dicts.
     return _wording(effect, tuple(numbers.items()), tuple((faces or {}).items()))
 
 
@@ -198,6 +202,7 @@ def _throw(wanted: Iterable[DamageDice], source: FaceSource) -> tuple[Faces, tup
     thrown = []
     for dice in dict.fromkeys(wanted):
         die = Die(dice.sides)
+        # Each die has a name that stays the same, so that amending the roll keeps its face.
         slot = f"/damage/{dice.count}d{dice.sides}/{dice.repeat}"
         faces[dice] = 0
         for number in range(dice.count):

@@ -20,9 +20,12 @@ class WoundingStakes(Stakes):
         self._with_source = with_source
 
     def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
+        """Return the members who have outcomes of their own, or else the chosen targets, or else a stand-in."""
         targets = {target.name: target for target in self.situation.targets}
-        affected = [targets.get(name, Participant(name=name)) for name in member_names or targets]
-        return affected or [NO_TARGET]
+        if member_names:
+            # A member whose name was typed in by hand has no sheet.
+            return [targets.get(name, Participant(name=name)) for name in member_names]
+        return list(targets.values()) or [NO_TARGET]
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
         """Return what an outcome does to one target: its damage, unless the text is unclear, and its conditions."""
