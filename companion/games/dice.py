@@ -69,25 +69,27 @@ def _series_formula(checks: list[Solo]) -> str:
 
 def side_of(expression: str, modifiers: tuple[tuple[str, int], ...] = ()) -> Side:
     """Return the side that throws an expression, which must be a single roll."""
-    from companion.dice.notation.grammar import parse
+    from companion.dice.notation.grammar import parse  # Imported late, so that the app starts without it.
 
     return _side(parse(expression), modifiers)
 
 
 def _side(roll: Expression, modifiers: tuple[tuple[str, int], ...] = ()) -> Side:
-    from companion.dice.notation.words import in_words
+    from companion.dice.notation.words import in_words  # Imported late, so that the app starts without it.
 
-    return Side(roll.term, modifiers, ("; ".join([in_words(roll.term), *roll.notes]),), roll.comment)
+    explanation = "; ".join([in_words(roll.term), *roll.notes])
+    return Side(roll.term, modifiers, reasons=(explanation,), comment=roll.comment)
 
 
 def _roll(side: Side, target: int | None) -> Solo:
+    """Return a check that succeeds on ``target`` or more. With no target, each total is its own outcome."""
     if target is not None:
         return replace(against_target(side, target), numeric=True)
     return Solo(actor=side, outcomes=(), judge=lambda readings: _as_outcome(readings[TOTAL]), numeric=True)
 
 
 def _as_outcome(total: int) -> Verdict:
-    return Verdict(Outcome(str(total), str(total), "mixed"))
+    return Verdict(Outcome(id=str(total), label=str(total), tone="mixed"))
 
 
 class _DiceCharacters(CharacterRules):

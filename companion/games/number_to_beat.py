@@ -28,4 +28,5 @@ class NumberToBeatFlags(Flags):
 
 
 def target_flag(target: Number) -> Number:
+    """Return the target's control as a public flag, which is left out when there is no number to beat."""
     return replace(target, default=None, needs=())

@@ -12,6 +12,7 @@ from companion.errors import InputError, quoted
 from companion.games import dice, kung_fu, power_roll, runepunk, tiers
 
 GAMES = {game.id: game for game in (power_roll.GAME, runepunk.GAME, kung_fu.GAME, dice.GAME)}
+_LOOKS_LIKE_DICE = re.compile(r"\d|d\s*[%f]", re.IGNORECASE)  # Any digit, or d% or dF.
 SYSTEM_HELP = f"{', '.join(GAMES)}, the path of a homebrew .toml file, or an expression such as 4d6kh3"
 
 
@@ -23,7 +24,7 @@ def find_game(system: object, values: Setup) -> tuple[Game, Setup]:
         return read_homebrew(Path(system)), values
     if isinstance(system, str) and system in GAMES:
         return GAMES[system], values
-    if isinstance(system, str) and re.search(r"\d|d\s*[%f]", system, re.IGNORECASE):
+    if isinstance(system, str) and _LOOKS_LIKE_DICE.search(system):
         if values.get("expression", system) != system:
             raise InputError("Give the expression as the system or as a control, not two different ones.")
         return dice.GAME, {**values, "expression": system}
@@ -32,9 +33,9 @@ def find_game(system: object, values: Setup) -> tuple[Game, Setup]:
 
 @lru_cache(maxsize=64)
 def game_from(game_id: str, source: str) -> Game:
-    """Make a game again from its ``id`` and its ``source``."""
+    """Return a built-in game by its id, or make a homebrew again from its ``source`` text."""
     if not source:
-        if game_id == tiers.GAME.id:
+        if game_id == tiers.GAME.id:  # It is only for the Lab, so it is not among the games.
             return tiers.GAME
         return GAMES[game_id]
     from companion.games.homebrew.reading import parse_homebrew

@@ -15,7 +15,6 @@ _OPPONENTS = Targeting(
     answer=True,
     chance="chance to beat",
 )
-# With characters, a team is whoever is targeted.
 _DIE_OR_NUMBER = replace(AGAINST, options={key: AGAINST.options[key] for key in (NO_NUMBER, A_NUMBER)}, inline=True)
 
 
@@ -23,8 +22,10 @@ class KungFuCharacters(CharacterRules):
     stats = tuple(control for control in TEAM.fields if control.layer is Layer.SHEET)
 
     def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
-        place = controls.index(AGAINST)
-        return *controls[:place], _DIE_OR_NUMBER, *controls[place + 1 :]
+        """Leave "A team" out of the choice of what to roll against: with characters, a team is whoever is targeted."""
+        offered = list(controls)
+        offered[offered.index(AGAINST)] = _DIE_OR_NUMBER
+        return tuple(offered)
 
     def targeting(self, values: Setup) -> Targeting:
         return _OPPONENTS
@@ -34,9 +35,9 @@ class KungFuCharacters(CharacterRules):
         if len(opponents) > 1:
             return {**values, "against": A_TEAM, "team": TEAM.value_for(opponents)}
         if opponents:
-            _, opponents_values = opponents[0]
+            [(_name, opponents_values)] = opponents
             return {**values, "against": NO_NUMBER, **as_opponent(opponents_values, FIGHTER)}
-        if values["against"] == A_TEAM and values["team"] is None:
+        if values["against"] == A_TEAM and values["team"] is None:  # A team of nobody falls back to the GM's die.
             return {**values, "against": NO_NUMBER}
         return values
 

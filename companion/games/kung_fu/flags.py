@@ -19,7 +19,9 @@ class _KungFuFlags(NumberToBeatFlags):
         return {"against": A_TEAM} | super().read(flags)
 
     def read_over(self, setup: Setup, flags: Setup) -> dict[str, Any]:
-        has_target = flags.get("target", self.write(setup)["target"]) is not None
+        """Translate flags that change a saved move. Refuses a team if the roll would still have a number to beat."""
+        moves_target = self.write(setup)["target"]
+        has_target = flags.get("target", moves_target) is not None
         if has_target and flags.get("team") is not None:
             raise InputError(f"team would be ignored here: it applies only {_NO_TARGET.words}.")
         return self.read(flags)
@@ -27,11 +29,12 @@ class _KungFuFlags(NumberToBeatFlags):
     def write(self, setup: Setup) -> dict[str, Any]:
         flags = super().write(setup)
         if setup["against"] == A_TEAM:
-            flags["team"] = setup["team"] or []
+            flags["team"] = setup["team"] or []  # As a flag, None would mean that the roll is not against a team.
         return flags
 
 
 def _fighters_flag(control: Control) -> Control:
+    """Return a fighter's control as a public flag. There, a roll is a contest if it has no ``target``."""
     if CONTESTED in control.needs:
         return as_flag(control, _NO_TARGET)
     return control

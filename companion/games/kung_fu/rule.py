@@ -35,10 +35,14 @@ def _duel(setup: KungFuSetup, rival: Fighter) -> Contest:
 
 
 def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
-    """Face each member as if alone. One who is outranked meets a Boosted throw, and the rest a plain one."""
+    """Return one roll against a whole team, each of whom answers it as in a duel. Its outcome is how many are beaten.
+
+    If the roller's Power Level is above only some of theirs, the roller throws twice: Boosted against those, and
+    plain against the rest.
+    """
     duels = tuple((member.name, replace(_duel(setup, member), outcomes=_MEMBER_OUTCOMES)) for member in team)
     by_dice = {duel.actor.dice: duel.actor for _, duel in duels}
-    throws = sorted(by_dice.values(), key=lambda side: side.dice.pools()[0].count, reverse=True)
+    throws = sorted(by_dice.values(), key=_dice_thrown, reverse=True)  # The Boosted throw comes first.
     second_throw = None
     goal = ""
     if len(throws) > 1:
@@ -59,6 +63,10 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
     )
 
 
+def _dice_thrown(side: Side) -> int:
+    return sum(pool.count for pool in side.dice.pools())
+
+
 def _outcome_for_beating(beaten: int, size: int) -> Outcome:
     if beaten == 0:
         words = "none"
@@ -74,8 +82,13 @@ def _side(fighter: Fighter, exploding: bool, outranks: bool) -> Side:
 
     A fighter who ``outranks`` the other in Power Level is Boosted. Bonus dice are thrown too, and the lowest dropped.
     """
-    boosted = fighter.boosted or outranks
-    kept = 2 + int(boosted) - int(fighter.busted) + int(fighter.champion)
+    kept = 2
+    if fighter.boosted or outranks:
+        kept += 1
+    if fighter.champion:
+        kept += 1
+    if fighter.busted:
+        kept -= 1
     pool = Pool(kept + fighter.bonus_dice, Die(fighter.die), compound=True)
     if fighter.bonus_dice:
         pool = replace(pool, keeps=(Keep(kept),))

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from companion.engine.character_rules import CharacterRules, Description, Opponents, Targeting
 from companion.engine.conditions import SAVE_AGAINST, conditions_in
-from companion.engine.controls import Choice, Controls, Layer, Setup, Stats, as_opponent
+from companion.engine.controls import MOST_MODIFIER, Choice, Controls, Layer, Setup, Stats, as_opponent
 from companion.engine.moves import Move
 from companion.games.power_roll.controls import (
     A_TEST,
@@ -17,6 +17,7 @@ from companion.games.power_roll.controls import (
     HERO,
     RESISTED,
     SAVING_THROW,
+    SKILL_BONUS,
     SYSTEM,
     TARGETS,
     TEST,
@@ -94,6 +95,7 @@ class PowerRollCharacters(CharacterRules):
     extra_controls = (_TEST_SKILL, _SAVE_AGAINST)
 
     def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
+        """Return the controls to offer a character. In Draw Steel, their own skills replace the Skill switch."""
         # Whether the targets make the roll is a part of the move, so it is set on the sheet and not for one roll.
         offered = [control for control in controls if control is not RESISTED]
         # In Draw Steel a skill is chosen for each test, unless the move already brings one.
@@ -113,7 +115,7 @@ class PowerRollCharacters(CharacterRules):
         saves = _saves(stats)
         if tests or saves:
             return *tests, *saves, _PLAIN_SAVE
-        return ()
+        return ()  # An empty sheet gets no list of moves, not even the plain save.
 
     def from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
         """Return what a sheet gives a move: the number to save on, or else the best characteristic that it uses."""
@@ -125,8 +127,8 @@ class PowerRollCharacters(CharacterRules):
         if best is None or own["resisted"]:  # A resisted move is rolled by its targets, with their own sheets.
             return {}
         values = values_adding(stats[best])
-        if excess := values.pop("bonus"):
-            values["bonus"] = max(-99, min(99, own["bonus"] + excess))
+        if excess := values.pop("bonus"):  # The part of a score above 5 joins the move's own bonus.
+            values["bonus"] = max(-MOST_MODIFIER, min(MOST_MODIFIER, own["bonus"] + excess))
         return values
 
     def targeting(self, values: Setup) -> Targeting | None:
@@ -153,7 +155,7 @@ class PowerRollCharacters(CharacterRules):
             setup |= as_opponent(opponents_values, HERO)
         elif is_test_by(values, "group") or is_resisted(values):
             setup["group"] = GROUP.value_for(opponents)
-        elif len(opponents) > 1:
+        elif len(opponents) > 1:  # A lone target needs no list: their edges and banes are simply the roll's.
             setup["targets"] = TARGETS.value_for(opponents)
         return setup
 
@@ -167,13 +169,14 @@ class PowerRollCharacters(CharacterRules):
         if kind_of(values) == SAVING_THROW:
             return Description(title="Saving throw", terms=terms)
         if values["skill"] and values["test_skill"]:
-            terms["skill"] = values["test_skill"], 2
+            terms["skill"] = values["test_skill"], SKILL_BONUS
         difficulty = values["difficulty"]
         names = {"alone": f"{difficulty} test", "group": f"{difficulty} group test", "opposed": "opposed test"}
         name = names[values["test_by"]]
         return Description(title=name.capitalize(), difficulty=name, terms=terms)
 
     def move_line(self, values: Setup) -> str:
+        """Return what a move adds, such as "+2". A save adds nothing, and for a resisted move the targets test."""
         if values["resisted"]:
             return "test"
         if kind_of(values) == SAVING_THROW:
@@ -201,4 +204,5 @@ def _saves(stats: Stats) -> list[Move]:
 
 
 def _best_characteristic(stats: Stats, uses: Sequence[str]) -> str | None:
+    """Return the highest of the characteristics that a move ``uses``, or None if the sheet has none of them."""
     return max((key for key in uses if key in stats), key=lambda key: stats[key], default=None)

@@ -12,6 +12,8 @@ TITLE = "Power Roll"
 ABILITY = "ability"
 TEST = "test"
 SAVING_THROW = "save"
+SKILL_BONUS = 2
+EDGE_BONUS = 2
 
 
 class Roller(Struct, frozen=True, kw_only=True):
@@ -60,6 +62,7 @@ def kind_of(values: Setup) -> str:
 
 
 def is_test_by(values: Setup, way: str) -> bool:
+    """Return whether the roll is a test that is made in this ``way``: "alone", "group" or "opposed"."""
     return kind_of(values) == TEST and values["test_by"] == way
 
 

@@ -66,6 +66,7 @@ _FLAGS = (
 
 class _PowerRollFlags(Flags):
     def read(self, flags: Setup) -> dict[str, Any]:
+        """Translate flags into values. Those that only say what kind of roll it is become ``kind`` and ``test_by``."""
         values = {key: value for key, value in flags.items() if key not in ("saving_throw", "opposed")}
         if values.get("difficulty") == _NOT_A_TEST:
             del values["difficulty"]
@@ -73,7 +74,7 @@ class _PowerRollFlags(Flags):
 
     def read_move(self, flags: Setup) -> dict[str, Any]:
         values = self.read(flags)
-        if "difficulty" in values:
+        if "difficulty" in values:  # Choosing a plain test must end any group or opposed test in the scene.
             values.setdefault("test_by", "alone")
         if flags.get("opposed"):
             # Naming any of the opponent's numbers is what makes a move replace the scene's opponent.
@@ -84,7 +85,7 @@ class _PowerRollFlags(Flags):
         """Return the values that flags change in a saved move's ``setup``. Refuse flags that would be ignored."""
         values = self.read(flags)
         if flags.get("saving_throw") or flags.get("opposed"):
-            return values
+            return values  # These two say outright what kind of roll it is.
         still_resisted = flags.get("resisted", is_resisted(setup))
         if still_resisted and "difficulty" in values:
             raise InputError(f"difficulty would be ignored here: it applies only {UNRESISTED.words}.")
@@ -109,7 +110,7 @@ class _PowerRollFlags(Flags):
         if DIFFICULTY.unmet_need(setup):
             flags["difficulty"] = _NOT_A_TEST
         if is_test_by(setup, "group"):
-            flags["group"] = setup["group"] or []
+            flags["group"] = setup["group"] or []  # As a flag, None would mean that it is not a group test.
         return flags
 
     def checked(self, flags: Setup) -> dict[str, Any]:

@@ -10,6 +10,8 @@ from companion.games.power_roll.controls import RELEASED, is_test_by
 _TOTAL_FAILURE = Outcome("total_failure", "Total failure", "bad")
 _PARTIAL_SUCCESS = Outcome("partial_success", "Partial success", "mixed")
 _TOTAL_SUCCESS = Outcome("total_success", "Total success", "good")
+_LOWEST_LIMIT = 2
+_LEAD_FOR_PARTIAL_SUCCESS = 2
 _LIMITS_FOR_FIVE = {
     "easy": Limits(successes=5, failures=5),
     "moderate": Limits(successes=6, failures=4),
@@ -33,16 +35,20 @@ class DrawSteelMontage(MontageRules):
         return "A montage needs Draw Steel rules. Choose them under File > Campaign settings."
 
     def limits(self, difficulty: str, heroes: int) -> Limits:
+        """Return the limits for a party. The rules give them for five heroes, and move both by one for each hero."""
         for_five = _LIMITS_FOR_FIVE[difficulty]
         extra_heroes = heroes - 5
-        return Limits(max(2, for_five.successes + extra_heroes), max(2, for_five.failures + extra_heroes))
+        return Limits(
+            successes=max(_LOWEST_LIMIT, for_five.successes + extra_heroes),
+            failures=max(_LOWEST_LIMIT, for_five.failures + extra_heroes),
+        )
 
     def ending(self, limits: Limits, successes: int, failures: int, turns_left: int) -> Outcome | None:
         if successes >= limits.successes:
             return _TOTAL_SUCCESS
         if failures < limits.failures and turns_left:
             return None
-        if successes - failures >= 2:
+        if successes - failures >= _LEAD_FOR_PARTIAL_SUCCESS:
             return _PARTIAL_SUCCESS
         return _TOTAL_FAILURE
 

@@ -15,7 +15,17 @@ from companion.engine.chances import Figure, Odds
 from companion.engine.check import TOTAL, Check, Contest, Crowd, Reroll, Side, Solo, against_target
 from companion.engine.outcomes import FAILED, SUCCEEDED, SUCCESS, Outcome, Verdict
 from companion.games.power_roll import tokens
-from companion.games.power_roll.controls import GROUP, SAVING_THROW, TARGETS, TEST, PowerRollSetup, Roller, TargetEdges
+from companion.games.power_roll.controls import (
+    EDGE_BONUS,
+    GROUP,
+    SAVING_THROW,
+    SKILL_BONUS,
+    TARGETS,
+    TEST,
+    PowerRollSetup,
+    Roller,
+    TargetEdges,
+)
 from companion.words import counted, joined
 
 CONSEQUENCE = "consequence"
@@ -34,6 +44,7 @@ TOP_NATURAL = 19
 CRITICAL_HIT = "on a main action, a critical hit gives another main action"
 _TOKEN = Reroll(tokens.LABEL)
 _DRAFT_TIER_STARTS = (8, 11)  # The least totals for tiers 2 and 3 in the 2d6 draft.
+_TIER_STARTS = (12, 17)  # The same for 2d10.
 _TIER_STEPS = {"raised": 1, "lowered": -1}
 
 
@@ -64,9 +75,11 @@ def rule(setup: PowerRollSetup) -> Check:
 
 
 def _any_test(setup: PowerRollSetup) -> Check:
+    """Return the check for a test: opposed, by a group, or by one roller."""
     if setup.test_by == "opposed":
-        actor = _side(setup, 2 * _net_edges(setup))
-        opponent = _side(setup.opponent, 2 * _net_edges(setup.opponent))
+        # There are no tiers for a double edge to raise, so it adds twice instead.
+        actor = _side(setup, EDGE_BONUS * _net_edges(setup))
+        opponent = _side(setup.opponent, EDGE_BONUS * _net_edges(setup.opponent))
         return Contest(actor=actor, opponent=opponent)
     if setup.test_by == "group":
         return _group_test(GROUP.required(setup.group), setup.difficulty)
@@ -74,7 +87,10 @@ def _any_test(setup: PowerRollSetup) -> Check:
 
 
 def _tiers_with_change(roller: Roller, change: TierChange) -> Solo:
-    """Judge the tier that the total and the edges give, and then what a feature makes of it."""
+    """Return a roll for tiers whose result a feature then changes.
+
+    ``change`` is "raised" or "lowered" by one tier, the number of a fixed tier, or "rolled" for no change.
+    """
     plain = _tiers_by_edges(roller)
     if change == "rolled":
         return plain
@@ -97,30 +113,35 @@ def _tiers_with_change(roller: Roller, change: TierChange) -> Solo:
 
 
 def _tiers_by_edges(roller: Roller) -> Solo:
-    """Judge the tier by the total. One edge or bane changes the total, and two change the tier instead."""
+    """Return a roll for tiers. One edge or bane changes the total, and two change the tier instead."""
     net = _net_edges(roller)
     if abs(net) < 2:
-        return Solo(actor=_side(roller, 2 * net), outcomes=TIERS, judge=lambda readings: Verdict(_tier_of(readings)))
+        side = _side(roller, EDGE_BONUS * net)
+        return Solo(actor=side, outcomes=TIERS, judge=lambda readings: Verdict(_tier_of(readings)))
+
+    tier_steps = 1
+    reason = "double edge: one tier up"
+    if net < 0:
+        tier_steps = -1
+        reason = "double bane: one tier down"
 
     def judge(readings: Readings) -> Verdict:
         rolled = _tier_of(readings)
-        tier = _shifted(rolled, net // 2)
+        tier = _shifted(rolled, tier_steps)
         return Verdict(tier, f"{_edge_name(net)}: {_tier_change_words(rolled, tier)}")
 
     side = _side(roller, from_edges=0)
-    reason = "double edge: one tier up"
-    if net < 0:
-        reason = "double bane: one tier down"
     return Solo(actor=replace(side, reasons=(*side.reasons, reason)), outcomes=TIERS, judge=judge)
 
 
 def _tier_of(readings: Readings) -> Outcome:
-    return TIERS[bisect_right((12, 17), readings[TOTAL])]
+    return TIERS[bisect_right(_TIER_STARTS, readings[TOTAL])]
 
 
 def _shifted(tier: Outcome, steps: int) -> Outcome:
     """Return the tier that is some steps higher or lower, stopping at the first and the third."""
-    return TIERS[min(max(TIERS.index(tier) + steps, 0), 2)]
+    place = TIERS.index(tier) + steps
+    return TIERS[min(max(place, 0), len(TIERS) - 1)]
 
 
 def _tier_change_words(before: Outcome, after: Outcome) -> str:
@@ -164,7 +185,10 @@ def _test(roller: Roller, change: TierChange, difficulty: str) -> Solo:
 
 
 def _resisted(roller: Roller, change: TierChange) -> Solo:
-    """Make a test whose outcome is its tier."""
+    """Return the test that a target makes to resist an ability. Its outcome is a tier.
+
+    A top natural roll is tier 3, unless ``change`` is a number, which fixes the tier.
+    """
     plain = _tiers_with_change(roller, change)
 
     def judge(readings: Readings) -> Verdict:
@@ -176,6 +200,7 @@ def _resisted(roller: Roller, change: TierChange) -> Solo:
 
 
 def _resisted_by_each(group: Sequence[Roller]) -> Crowd:
+    """Return the roll of an ability that each of its targets resists with a test of their own."""
     testers = tuple((tester.name, _resisted(tester, "rolled")) for tester in group)
     formula = counted(len(testers), "test")
     if len(testers) == 1:
@@ -227,6 +252,7 @@ def _group_test(group: Sequence[Roller], difficulty: str) -> Crowd:
 
 
 def _critical_hit(odds: Odds) -> list[Figure]:
+    """Return the chance of a critical hit, which is the only throw that an ability flags."""
     assert odds.spread
     weight = sum(odds.spread.values.weights[total] for total in odds.spread.flagged)
     return [("Critical hit", Fraction(weight, odds.total))]
@@ -237,15 +263,21 @@ def _tag_figures(odds: Odds) -> list[Figure]:
 
 
 def _test_figures(odds: Odds) -> list[Figure]:
+    """Return a test's further chances. With a hero token, the test fails only if both tries do."""
     success, *others = _tag_figures(odds)
-    return [success, ("With a hero token", 1 - (1 - odds.chance_tagged(SUCCESS)) ** 2), *others]
+    fails_twice = (1 - odds.chance_tagged(SUCCESS)) ** 2
+    return [success, ("With a hero token", 1 - fails_twice), *others]
 
 
 def _side(roller: Roller, from_edges: int, sides: int = 10) -> Side:
+    """Return a roller's two dice and named modifiers. ``from_edges`` is what their edges and banes add."""
+    from_skill = 0
+    if roller.skill:
+        from_skill = SKILL_BONUS
     modifiers = (
         ("characteristic", roller.characteristic),
         ("bonus", roller.bonus),
-        ("skill", 2 * roller.skill),
+        ("skill", from_skill),
         (_modifier_name(roller), from_edges),
     )
     return Side(Pool(2, Die(sides)), modifiers, _cancelling(roller))

@@ -24,6 +24,7 @@ class TokenRerolls(RerollRules):
     """Beyond a plain test's own re-roll, a token passes a failed save, or re-rolls one of several who test."""
 
     def further_offers(self, roll: Roll) -> list[tuple[str, str]]:
+        """Return who can spend a token on a roll, each with the button's label. A plain test offers its own."""
         if _is_failed_save(roll):
             return [(ACTOR, LABEL)]
         if roll.shape is Shape.CONTEST:
@@ -37,13 +38,14 @@ class TokenRerolls(RerollRules):
         if not _is_failed_save(roll):
             return None
         words = "passed with a hero token"
+        arithmetic = roll.steps[0]
         return replace(
             roll,
             outcome=SUCCEEDED.id,
             label=SUCCEEDED.label,
             tone=SUCCEEDED.tone,
             summary=f"rolled {roll.total}, {words}",
-            steps=(roll.steps[0], words),
+            steps=(arithmetic, words),
             owners=(ACTOR, ACTOR),
         )
 

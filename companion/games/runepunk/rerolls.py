@@ -28,7 +28,7 @@ REROLL = Reroll("Re-roll", _refusal)
 def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
     """Return the chance of success, without and with a re-roll."""
     success = odds.chance_tagged(SUCCESS)
-    barred = _barred(check.actor)
+    barred = _barred(check.actor)  # The throws whose Chaos die shows a 1, which may not be re-rolled.
     failure_if_barred = barred.chance(lambda natural: SUCCESS not in check.verdict({NATURAL: natural}).outcome.tags)
     fails_and_may_reroll = 1 - success - failure_if_barred * _barred_chance(check.actor)
     return [("Any success", success), ("With one re-roll", success + fails_and_may_reroll * success)]
@@ -91,6 +91,7 @@ def _opponent_rerolling(check: Contest) -> Fraction:
         reactions = _Cumulative(dice.distribution().weights)
         barred = _Cumulative(_barred(opponent).weights)
         barred_out_of = barred.total * dice.wild.sides
+        # Whole-number weights are quicker than fractions, so each term is scaled to the denominator at the end.
         weight = 0
         cases = zip(naturals, reactions.below(to_beat), barred.below(to_beat), strict=True)
         for natural, beaten, barred_beaten in cases:
@@ -117,6 +118,7 @@ class _Cumulative:
 
 
 def _dice(side: Side) -> CappedExplosion:
+    """Return a side's 3d6 and Chaos die. Its ``wild`` die is the Chaos die."""
     assert isinstance(side.dice, CappedExplosion)
     return side.dice
 
@@ -127,4 +129,5 @@ def _barred(side: Side) -> Distribution:
 
 
 def _barred_chance(side: Side) -> Fraction:
+    """Return the chance of a 1 on the Chaos die, which bars a re-roll."""
     return Fraction(1, _dice(side).wild.sides)

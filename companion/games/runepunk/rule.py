@@ -39,7 +39,8 @@ def rule(setup: RunepunkSetup) -> Check:
 
 
 def _outcome(total: int) -> Outcome:
-    return OUTCOMES[bisect_right((_FAILURE_STARTS, *SUCCESS_LEVEL_STARTS), total)]
+    thresholds_reached = bisect_right((_FAILURE_STARTS, *SUCCESS_LEVEL_STARTS), total)
+    return OUTCOMES[thresholds_reached]
 
 
 def _contest(action: Side, modifier: int, per_level: int) -> Contest:

@@ -52,6 +52,7 @@ def _has_no_other_edges(setup: Setup, situation: Situation) -> bool:
 
 
 def _conditions_on_testers(setup: Setup, situation: Situation) -> Iterable[Source]:
+    """Yield the banes that conditions give everyone who makes the test: the roller, an opponent, or a group."""
     if kind_of(setup) == TEST and not members_roll(setup):
         yield from edges.conditions_on_test(situation.roller)
     if is_test_by(setup, "opposed") or setup["group"]:
@@ -70,6 +71,7 @@ def _idle_circumstances(values: Setup, applicable: Sequence[Source]) -> list[str
 
 
 def _too_many_attackers(situation: Situation) -> list[str]:
+    """Return a warning if more minions are set to attack than are standing. An area needs no minion for each target."""
     squad = creature_of(situation.roller.stats)
     attacking = sum(target.chosen.get("attackers", 1) for target in situation.targets)
     too_many = squad.stamina is not None and attacking > squad.standing_now and not is_area(situation)
@@ -84,13 +86,15 @@ def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -
     Those against a lone target are simply the roll's. Those of one target among several, or of someone who rolls
     too, go with that creature.
     """
+    rollers_amounts = _amounts(sources, edges.EVERY_TARGET)
     if is_test_by(setup, "opposed"):
         opponents_amounts = _amounts(sources, *(target.name for target in situation.targets))
-        return _added(_added(setup, opponents_amounts, OPPONENT_PREFIX), _amounts(sources, ""))
+        with_opponents = _added(setup, opponents_amounts, OPPONENT_PREFIX)
+        return _added(with_opponents, rollers_amounts)
     list_key = "group"
     if setup["group"] is None:
         list_key = "targets"
-    if setup[list_key] is None:
+    if setup[list_key] is None:  # There is one target at most.
         amounts = [source.amount for source in sources]
         for target in situation.targets:
             amounts += [target.chosen.get("edges", 0), -target.chosen.get("banes", 0)]
@@ -100,16 +104,20 @@ def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -
         if "name" in member:
             members.append(_added(member, _amounts(sources, member["name"])))
         else:
-            members.append(member)
-    return _added({**setup, list_key: members}, _amounts(sources, ""))
+            members.append(member)  # A nameless member was typed in by hand, and has no conditions.
+    return _added({**setup, list_key: members}, rollers_amounts)
 
 
 def _amounts(sources: Sequence[Source], *targets: str) -> list[int]:
+    """Return the edges (above 0) and banes (below 0) of the sources that hold against these targets, by name."""
     return [source.amount for source in sources if source.target in targets]
 
 
 def _added(values: Setup, amounts: Sequence[int], prefix: str = "") -> dict[str, Any]:
-    """Return the values with more edges for each amount above 0, and more banes for each below it."""
+    """Return the values with more edges for each amount above 0, and more banes for each below it.
+
+    With the opponent's ``prefix``, they go to the opponent's edges and banes.
+    """
     added = dict(values)
     for amount in amounts:
         if amount == 0:

@@ -41,10 +41,12 @@ class Creature(Struct, frozen=True, cache_hash=True):
         return dict(self.scores) | {"strong": strong, "average": strong - 1, "weak": strong - 2}
 
     def standing(self, stamina: int) -> int:
-        """Return how many are up at that Stamina."""
+        """Return how many creatures would be standing with this much Stamina: 1 or 0, or for a squad, its minions."""
         if self.stamina_per_minion:
             return math.ceil(max(0, stamina) / self.stamina_per_minion)
-        return int(stamina > 0)
+        if stamina > 0:
+            return 1
+        return 0
 
     @property
     def standing_now(self) -> int:
@@ -52,25 +54,27 @@ class Creature(Struct, frozen=True, cache_hash=True):
 
     def dropped_by(self, damage: int) -> int | None:
         """Return how many creatures some damage would drop, or None if their Stamina is not known."""
-        if self.stamina is None:
-            if damage:
-                return None
+        if damage == 0:
             return 0
+        if self.stamina is None:
+            return None
         return self.standing(self.stamina) - self.standing(self.stamina - damage)
 
     def taken(self, amount: int, types: Sequence[str]) -> int:
         """Return the damage after the highest weakness and the highest immunity. Of several types, the worst counts."""
         if not (amount and (self.immunities or self.weaknesses)):
             return amount
-        changes = (_highest(self.weaknesses, kind) - _highest(self.immunities, kind) for kind in types or (UNTYPED,))
-        return max(0, amount + max(changes))
+        extra_by_type = []
+        for kind in types or [UNTYPED]:
+            extra_by_type.append(_highest(self.weaknesses, kind) - _highest(self.immunities, kind))
+        return max(0, amount + max(extra_by_type))
 
     def conditions_named(self, name: str) -> list[Condition]:
         return [condition for condition in self.conditions if condition.key == name]
 
 
 def creature_of(stats: Stats) -> Creature:
-    return _creature(json.encode(stats))
+    return _creature(json.encode(stats))  # As bytes, a sheet can be the key of a cache.
 
 
 @lru_cache(maxsize=256)
@@ -80,12 +84,14 @@ def _creature(sheet: bytes) -> Creature:
     full = stats.get("max_stamina")
     minion = None
     if full and stats.get("minions"):
-        full, minion = full * stats["minions"], full
+        minion = full
+        full = minion * stats["minions"]
     conditions = tuple(conditions_in(stats))
     weaknesses = list(_amounts(stats.get("weaknesses")))
     for condition in conditions:
         if weakness := _GIVEN_WEAKNESS.fullmatch(condition.key):
-            weaknesses.append((damage_type(weakness[1]), int(weakness[2])))
+            kind, amount = weakness.groups()  # Of a condition such as "fire weakness 5".
+            weaknesses.append((damage_type(kind), int(amount)))
     return Creature(
         scores=tuple((key, stats[key]) for key in CHARACTERISTICS if key in stats),
         stamina=stats.get("stamina", full),
@@ -97,6 +103,7 @@ def _creature(sheet: bytes) -> Creature:
 
 
 def _amounts(by_type: dict[str, Any] | None) -> _Amounts:
+    """Return a sheet's immunities or weaknesses as pairs of a damage type and an amount."""
     if by_type:
         return tuple((damage_type(kind), amount) for kind, amount in by_type.items())
     return ()
@@ -110,4 +117,5 @@ def damage_type(word: str) -> str:
 
 
 def _highest(amounts: _Amounts, wanted_type: str) -> int:
+    """Return the highest of the immunities or weaknesses that apply to a type of damage. They do not stack."""
     return max((amount for listed_type, amount in amounts if listed_type in (wanted_type, ALL)), default=0)

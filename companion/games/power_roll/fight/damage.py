@@ -46,6 +46,7 @@ def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamag
     if instances is None or attack.joining_damage is None:
         return None
     amounts = [amount for amount, _ in instances]
+    # Joining minions and surges add to the first lot of damage. Surges count against only one of the minions hit.
     amounts[0] += attack.joining_damage
     with_surges = [amounts[0] + attack.surge, *amounts[1:]]
     # A squad meets weakness and immunity once, after its minions' shares have been added up.

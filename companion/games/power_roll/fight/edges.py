@@ -15,7 +15,12 @@ from companion.games.power_roll.fight.stakes import DrawSteelStakes
 from companion.games.power_roll.fight.vocabulary import WITH_SOURCE
 from companion.words import listed
 
-_AMOUNTS = {2: "double edge", 1: "edge", -1: "bane", -2: "double bane"}
+EVERY_TARGET = ""
+_EDGE = 1
+_BANE = -1
+_DOUBLE_EDGE = 2
+_DOUBLE_BANE = -2
+_AMOUNT_WORDS = {_DOUBLE_EDGE: "double edge", _EDGE: "edge", _BANE: "bane", _DOUBLE_BANE: "double bane"}
 
 
 class Source(Struct, frozen=True):
@@ -25,7 +30,7 @@ class Source(Struct, frozen=True):
     control: Toggle  # It switches a circumstance on, or sets a condition aside.
     condition: str  # In words, such as "prone" or "flanking".
     whose: str = ""  # Who has the condition.
-    target: str = ""  # The one target against whom it holds. Empty for all of them.
+    target: str = EVERY_TARGET  # Or the name of the one target against whom it holds.
 
 
 class _Circumstance(Struct, frozen=True):
@@ -55,6 +60,7 @@ def _circumstance(
 
 
 def _setting_aside(key: str, label: str) -> Toggle:
+    """Return the GM's switch for ignoring a condition's edge or bane on one roll."""
     words = "For this roll, the condition gives no edge or bane."
     return Toggle(key=key, label=label, help=words, layer=Layer.ROLL, seldom_used=True, gm_only=True)
 
@@ -65,9 +71,10 @@ _CIRCUMSTANCES = (
     _circumstance("Cover", amount=-1, keywords=(), applies_to="an ability that deals damage", seldom_used=False),
     _circumstance("Hidden", amount=1, keywords=(), applies_to="an ability roll"),
     _circumstance("Aided", amount=1, keywords=(), applies_to="an ability roll"),
-    _circumstance("Concealment", -1, ("strike",), "a strike"),
-    _circumstance("Enemy adjacent", -1, ("ranged", "strike"), "a ranged strike"),
+    _circumstance("Concealment", amount=-1, keywords=("strike",), applies_to="a strike"),
+    _circumstance("Enemy adjacent", amount=-1, keywords=("ranged", "strike"), applies_to="a ranged strike"),
 )
+_PHYSICAL = ("might", "agility")
 _ON_TARGET = {"prone": 1, "restrained": 1, "frightened": 1, "surprised": 1, "defending": -2, "unconscious": 2}
 _IGNORE_OWN = {
     name: _setting_aside(f"ignore_{name}", f"Ignore {name}")
@@ -127,38 +134,40 @@ def _targets_conditions(roller: Participant, target: Participant, keywords: set[
         conditions = creature.conditions_named(name)
         words = name
         control = _IGNORE_THEIRS[name]
-        if name == "frightened":
+        if name == "frightened":  # Only the one whom they fear gains the edge.
             conditions = [fear for fear in conditions if _is_from(fear, roller)]
             words = f"frightened of {roller.name}"
-        if name == "prone" and "melee" not in keywords:
+        if name == "prone" and "melee" not in keywords:  # A prone target gives an edge only in melee.
             continue
-        if name == "prone" and "ranged" in keywords:
+        if name == "prone" and "ranged" in keywords:  # The move can be used either way, so the player says which.
             control = _AT_RANGE
         if conditions:
-            yield Source(amount, control, words, target.name, target.name)
+            yield Source(amount, control, words, whose=target.name, target=target.name)
 
 
-def conditions_on_test(tester: Participant, target: str = "") -> Iterator[Source]:
-    """Yield what someone's own conditions give their test. ``target`` is their name, unless they are the roller."""
+def conditions_on_test(tester: Participant, target: str = EVERY_TARGET) -> Iterator[Source]:
+    """Yield the banes that someone's own conditions give their test. If the tester is a target, ``target`` names them.
+
+    Being weakened hinders every test, and being restrained hinders those of Might and Agility.
+    """
     creature = creature_of(tester.stats)
-    scores = dict(creature.scores)
-
-    def merit(key: str) -> tuple[float, bool]:
-        score = scores.get(key, -math.inf)
-        takes_no_bane = key not in ("might", "agility")  # This settles a tie.
-        return score, takes_no_bane
-
-    best = max(tester.uses, key=merit, default="")
     hindering = ["weakened"]
-    if best in ("might", "agility"):
+    if _characteristic_tested(tester) in _PHYSICAL:
         hindering.append("restrained")
     for name in hindering:
         if creature.conditions_named(name):
-            yield Source(-1, _IGNORE_OWN[name], name, tester.name, target)
+            yield Source(_BANE, _IGNORE_OWN[name], name, whose=tester.name, target=target)
+
+
+def _characteristic_tested(tester: Participant) -> str | None:
+    """Return the highest characteristic that a test can use. A tie goes to one that restraint cannot hinder."""
+    scores = dict(creature_of(tester.stats).scores)
+    physical_last = sorted(tester.uses, key=lambda key: key in _PHYSICAL)
+    return max(physical_last, key=lambda key: scores.get(key, -math.inf), default=None)
 
 
 def idle_conditions(situation: Situation) -> Iterator[str]:
-    """Describe the roller's conditions that should have a source, and yet do nothing."""
+    """Yield a note for each of the roller's conditions, such as taunted, that cannot give its bane, saying why."""
     name = situation.roller.name
     for condition in creature_of(situation.roller.stats).conditions:
         if condition.key not in WITH_SOURCE or condition.key == situation.escapes:
@@ -182,11 +191,11 @@ def reasons(sources: Sequence[Source]) -> tuple[str, ...]:
     words = []
     for (amount, condition), names in names_by_reason.items():
         if len(names) > 1:
-            words.append(f"{_AMOUNTS[amount]}: {listed(names)} are {condition}")
+            words.append(f"{_AMOUNT_WORDS[amount]}: {listed(names)} are {condition}")
         elif names:
-            words.append(f"{_AMOUNTS[amount]}: {names[0]} is {condition}")
+            words.append(f"{_AMOUNT_WORDS[amount]}: {names[0]} is {condition}")
         else:
-            words.append(f"{_AMOUNTS[amount]}: {condition}")
+            words.append(f"{_AMOUNT_WORDS[amount]}: {condition}")
     return tuple(words)
 
 
@@ -208,6 +217,7 @@ def _strength(sources: Sequence[Source]) -> int:
 
 
 def _cause(source: Source, joined_by: str = " is ") -> str:
+    """Return the cause of an edge or a bane in words: "Orc is prone", or for a circumstance, "flanking"."""
     if source.whose:
         return source.whose + joined_by + source.condition
     return source.condition
@@ -220,12 +230,13 @@ def _own_conditions(situation: Situation, creature: Creature, strike: bool) -> I
     for key in ("prone", "restrained", "weakened"):
         hinders_this_roll = strike or key != "prone"  # Being prone hinders only strikes.
         if creature.conditions_named(key) and hinders_this_roll:
-            yield Source(-1, _IGNORE_OWN[key], key, name)
+            yield Source(_BANE, _IGNORE_OWN[key], key, whose=name)
     for target in targets:
         if any(_is_from(fear, target) for fear in creature.conditions_named("frightened")):
-            yield Source(-1, _IGNORE_OWN["frightened"], f"frightened of {target.name}", name, target.name)
+            words = f"frightened of {target.name}"
+            yield Source(_BANE, _IGNORE_OWN["frightened"], words, whose=name, target=target.name)
     # These two hinder an ability unless it targets whoever gave them. An attempt to escape one is not hindered by it.
-    for key, amount in (("taunted", -2), ("grabbed", -1)):
+    for key, amount in (("taunted", _DOUBLE_BANE), ("grabbed", _BANE)):
         if targets and key != situation.escapes and (spared := _source_left_out(creature, key, situation)):
             yield Source(amount, _IGNORE_OWN[key], f"{key} by {spared.name}", name)
 
@@ -240,10 +251,11 @@ def _source_left_out(roller: Creature, key: str, situation: Situation) -> Condit
 
 
 def _source_of(condition: Condition, situation: Situation) -> ConditionSource | None:
+    """Return who caused a condition, or None if that was never said."""
     for source in situation.sources:
         if condition.is_from(source.character, source.name):
             return source
-    if isinstance(condition.source, str):
+    if isinstance(condition.source, str):  # They are not in the campaign, so they have a name but no id.
         return ConditionSource(character=0, name=condition.source, down=False)
     return None
 

@@ -37,8 +37,8 @@ class _Tier(Struct, frozen=True):
 
 
 def ways_to_fall(all_dice: Iterable[DamageDice]) -> int:
-    """Return how many sets of sums these dice have."""
-    return prod(dice.count * (dice.sides - 1) + 1 for dice in all_dice)
+    """Return how many combinations of totals some damage dice have. For 2d6 and 1d4 it is 11 times 4."""
+    return prod(len(range(dice.count, dice.count * dice.sides + 1)) for dice in all_dice)
 
 
 def prospect_of(effects: TierEffects, attack: Attack, odds: Odds) -> Prospect:
@@ -49,7 +49,8 @@ def prospect_of(effects: TierEffects, attack: Attack, odds: Odds) -> Prospect:
 def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], shared: bool) -> tuple[Fraction, ...]:
     """Return the chance of dropping none, one, two and so on; empty if the dice can fall in too many ways together.
 
-    Each attack comes with the odds of its tiers, and its drops are known. With ``shared``, they come from one throw.
+    Each attack comes with the odds of its tiers. With ``shared``, one throw gives every target's tier. Without it,
+    each target rolls their own.
     """
     tiers_by_target = [[_tier(effect, attack) for effect in effects] for attack, _ in attacks]
     odds_by_target = [odds for _, odds in attacks]
@@ -76,9 +77,10 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
 
 
 def potency_names(clause: Clause) -> list[str]:
-    """Return what a clause gives, by names that are the same in every tier.
+    """Return the names under which the chance of a clause's potency is shown, such as "prone" or "more damage".
 
-    If it gives any of the game's own conditions, those stand for the rest.
+    They are the same in every tier, so that the tiers' chances can be added. To keep the list short, the game's own
+    conditions are named in preference to others.
     """
     all_names = [condition.name for condition in clause.conditions]
     if clause.potency is None:
@@ -104,7 +106,7 @@ def _possible_sums(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
 @lru_cache(maxsize=1024)
 def _tier(effect: Effect, attack: Attack) -> _Tier:
     """Return what one tier does to a target, averaged over every way that its damage dice can fall."""
-    charge_work(_STEPS_PER_FALL * (ways_to_fall(effect.dice) - 1))
+    charge_work(_STEPS_PER_FALL * (ways_to_fall(effect.dice) - 1))  # A tier with no dice has one way, and is free.
     damages = []
     weights = []
     drops_by_sums: dict[tuple[int, ...], int | None] = {}
@@ -142,7 +144,7 @@ def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) ->
 
 
 def _landed(effect: Effect, attack: Attack, name: str) -> int | None:
-    """Return 1 if a tier gives what has this name, 0 if it does not, and None if that is unknown."""
+    """Return the chance that a tier's potency of this name, such as "prone", lands: 1, 0, or None for unknown."""
     results = {lands(clause, attack) for clause in effect.clauses if name in potency_names(clause)}
     if True in results:
         return 1
@@ -177,7 +179,10 @@ def _by_one_throw(odds_by_target: Sequence[Odds]) -> Iterator[tuple[Fraction, li
 
 
 def _dropped(targets: Sequence[Sequence[tuple[_Tier, int]]], dice: tuple[DamageDice, ...]) -> Counter[int]:
-    """Return the weight of each number dropped. The targets are independent once the damage dice have fallen."""
+    """Return the weight of each number of creatures dropped. For each target, ``targets`` has each tier's weight.
+
+    The damage dice are thrown once for all. Given their sums, the targets are independent, and are added one by one.
+    """
     dropped: Counter[int] = Counter()
     for faces, faces_weight in _possible_sums(dice):
         ways_by_number = {0: faces_weight}

@@ -40,6 +40,7 @@ class DrawSteelFight(FightRules):
         return adjusted_setup(setup, values, situation)
 
     def target_counts(self, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
+        """Return the controls for how many of a target squad are hit, and how many of the roller's squad attack."""
         counts = []
         if "minions" in target and not targeting.answer and (standing := creature_of(target).standing_now) > 1:
             counts.append(squads.minions_hit(standing))
@@ -48,6 +49,7 @@ class DrawSteelFight(FightRules):
         return tuple(counts)
 
     def free_strike(self, roller: Stats, target_values: Setup) -> int | None:
+        """Return a monster's free strike damage, once for each minion who attacks; or None if it has none."""
         if "free_strike" not in roller:
             return None
         return int(roller["free_strike"] * target_values.get("attackers", 1))
@@ -59,7 +61,7 @@ class DrawSteelFight(FightRules):
 
     def lowest_health(self, stats: Stats) -> int:
         if _is_squad(stats):
-            return 0
+            return 0  # A squad's pool runs out, where one creature's Stamina goes on below 0.
         return self.health.low
 
     def damage_taken(self, stats: Stats, damage: TakeDamage) -> int:
@@ -80,9 +82,11 @@ class DrawSteelFight(FightRules):
 
     def is_down(self, stats: Stats, foe: bool) -> bool:
         """Return whether a creature is out of the fight. A hero at 0 Stamina is dying, and goes on acting."""
-        return (foe or "minions" in stats) and stats.get("stamina", 1) <= 0
+        falls_at_zero = foe or "minions" in stats
+        return falls_at_zero and "stamina" in stats and stats["stamina"] <= 0
 
     def public_stats(self, stats: Stats) -> Stats:
+        """Return a stand-in for a foe's sheet. A squad seems full, so that any number of its minions can be hit."""
         if "minions" in stats:
             return {"minions": squads.MOST_MINIONS, "max_stamina": 1}
         return {}

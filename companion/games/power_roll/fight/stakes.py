@@ -62,7 +62,7 @@ class DrawSteelStakes(WoundingStakes):
 
     def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
         """Return the damage to expect and the chance of dropping each target, after their defences."""
-        if not self.effects or tuple(odds.weights) != TIERS:
+        if not self.effects or tuple(odds.weights) != TIERS:  # Only an ability's tiers meet a target's defences.
             return super().forecast(odds)
         odds_by_target = {}
         if not odds.has_overall_outcome:
@@ -105,6 +105,7 @@ class DrawSteelStakes(WoundingStakes):
     def impact(
         self, outcome: str, outcome_by_target: Mapping[str, str], source: FaceSource, extras: Sequence[Extra] = ()
     ) -> Impact:
+        """Return what the roll does to its targets; and to the roller, if it is a save or an attempt to escape."""
         if against := self.situation.roller.chosen.get(SAVE_AGAINST):
             return Impact((self._save(outcome, against),), automatic=True)
         impact = super().impact(outcome, outcome_by_target, source, extras)
@@ -140,7 +141,9 @@ class DrawSteelStakes(WoundingStakes):
 
     def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
         """Return the surges that could be spent. They are for heroes, on an ability that they roll themselves."""
-        if self.situation.roller.foe or self._is_resisted or "strong" not in self.numbers or impact.automatic:
+        has_characteristics = "strong" in self.numbers  # A surge deals the highest of them.
+        is_save = impact.automatic
+        if self.situation.roller.foe or self._is_resisted or is_save or not has_characteristics:
             return []
         offered = []
         for hit in impact.hits:
@@ -171,6 +174,7 @@ class DrawSteelStakes(WoundingStakes):
         return bool(self.situation.roller.chosen.get("resisted"))
 
     def _save(self, outcome: str, against: str) -> Hit:
+        """Return what a saving throw does to the roller. ``against`` names the effect that a success ends."""
         if outcome == SUCCEEDED.id:
             return self._on_roller(outcome, Wording(rest=f"no longer {against}"), PassSave(against))
         return self._on_roller(outcome, Wording(rest=f"still {against}"))
@@ -179,12 +183,14 @@ class DrawSteelStakes(WoundingStakes):
         """Add the roller's escape, which succeeds above tier 1. Targets to whom nothing happens are left out."""
         on_targets = [hit for hit in hits if hit.changes or hit.unknown]
         escape = LoseCondition(self.situation.escapes, any_source=True)
+        failed = outcome == TIERS[0].id
         if not on_targets:
+            # The move does nothing else, so its own text describes the escape.
             words = wording(self.effects.get(outcome, Effect()), self.numbers, faces=None)
-            if outcome == TIERS[0].id:
+            if failed:
                 return (self._on_roller(outcome, words),)
             return (self._on_roller(outcome, words, escape),)
-        if outcome == TIERS[0].id:
+        if failed:
             return tuple(on_targets)
         return *on_targets, self._on_roller(outcome, Wording(rest=f"no longer {escape.name}"), escape)
 
@@ -219,6 +225,7 @@ class DrawSteelStakes(WoundingStakes):
         )
 
     def _joining_damage(self, target: Participant) -> int | None:
+        """Return the damage that further minions add to an attack: a free strike each. None if it is not known."""
         others: int = target.chosen.get("attackers", 1) - 1
         if not others:
             return 0
@@ -256,7 +263,9 @@ class DrawSteelStakes(WoundingStakes):
             tested = (clause.potency.score for clause in clauses if clause.potency)
             missing += [(target, CHARACTERISTICS[key]) for key in tested if key not in target.stats]
         missing += [(target, "Stamina") for target in targets if creature_of(target.stats).stamina is None]
-        who, what = next(iter(missing), (roller, "characteristics"))
+        # If nothing else is missing, a potency's strength is, and that comes from the roller's characteristics.
+        missing.append((roller, "characteristics"))
+        who, what = missing[0]
         if who.name:
             return f"It needs {who.name}’s {what}, which is not known."
         return "It depends on the target."

@@ -38,7 +38,7 @@ def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
             words.append(f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}")
         elif clause.potency and not landed:
             words.append(f"resists {listed(potency_names(clause))}")
-        elif clause.potency and effect.dice:
+        elif clause.potency and effect.dice:  # Damage with dice is not added up, so the clause still tells its own.
             words.append(clause.words(numbers, faces))
         else:
             words.append(clause.words_besides_damage())
