@@ -33,7 +33,10 @@ class Audience:
         character = self.table.characters.get(character_id)
         if character is None or character.foe:
             return self.table.options.show_foes
-        return self.player is None or (character_id == GM_ID and self.own_scene)
+        if self.player is None:
+            return True  # The player display shows every hero.
+        # A player sees no other hero's sheet, but knows an opponent whose numbers they have typed in themselves.
+        return character_id == GM_ID and self.own_scene
 
     def knows(self, target: ResolvedTarget) -> bool:
         """Return whether they may know a target's numbers."""
@@ -44,10 +47,12 @@ class Audience:
 
     def sees_odds(self, roll: ResolvedRoll) -> bool:
         """Return whether they may see a roll's odds. Where the targets roll, the odds would tell their numbers."""
-        return not (roll.targeting and roll.targeting.resist) or self.knows_all(roll)
+        if roll.targeting and roll.targeting.resist:
+            return self.knows_all(roll)
+        return True
 
     def stakes(self, roll: ResolvedRoll) -> Stakes:
-        """Return a roll's stakes as they may know them: a target whose numbers are hidden has no sheet."""
+        """Return what a roll would do, as far as this audience may know. A target's hidden sheet is left out of it."""
         if self.knows_all(roll):
             return roll.stakes
         targets = []

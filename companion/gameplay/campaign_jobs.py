@@ -1,4 +1,7 @@
-"""The long jobs on a campaign, for a worker process. Each yields the share done, and last any result that it has."""
+"""The long jobs on a campaign, for a worker process.
+
+Each yields its progress, from 0 to 1, and last any result that it has.
+"""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
@@ -34,6 +37,7 @@ def import_files(paths: Sequence[Path], campaign: Campaign) -> Iterator[float | 
 
 
 def replay_edit(offered: ListedEdit, undoing: bool, campaign: Campaign) -> Iterator[float]:
+    """Undo or redo the edit that the menu ``offered``. Cancelling at the yield rolls the transaction back."""
     with campaign.database.writing():
         Journal(_tables(campaign)).undo_or_redo(undoing, offered)
         yield 1
@@ -50,6 +54,7 @@ def save_copy(path: Path, campaign: Campaign) -> Iterator[float]:
 
 
 def count_luck(campaign: Campaign) -> Iterator[float | TableLuck]:
+    """Count everyone's luck. That needs each roll's odds, so any that were left for later are worked out first."""
     luck = TableLuck()
     yield from store_all_owed(campaign)
     yield from luck.read(campaign)

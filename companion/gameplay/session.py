@@ -38,7 +38,8 @@ class Session:
         self._games = games
         self._keep_modifiers = keep_modifiers
         self._tables = TableReader(campaign, games)
-        self.actions, self.editor = Actions(self._tables), Editor(self._tables)
+        self.actions = Actions(self._tables)
+        self.editor = Editor(self._tables)
         self.selection = Selection(self._tables.last_read)
         self.before: ResolvedRoll | None = None
         self._scenes = SceneStore(campaign)
@@ -59,6 +60,7 @@ class Session:
             table = self._tables.read()
             scenes = self._scenes.changed_elsewhere()
         except StorageError:
+            # The campaign cannot be read, but an edited homebrew should still reach the odds.
             if self.table.installed is not self._games():
                 self.selection = replace(self.selection, table=replace(self.table, installed=self._games()))
             raise
@@ -75,19 +77,23 @@ class Session:
                 with suppress(msgspec.ValidationError):
                     pick = msgspec.convert(stored, Pick)
                     picks[pick.character, pick.system] = pick
-            chosen = replace(chosen, picks=picks)
-            # Settings of version 1 hold drafts in place of picks, each with a scene of its own.
-            # The chosen character's comes last, and so is the one that stays.
-            for draft in sorted(preferences.drafts, key=lambda draft: draft.character_id == preferences.character_id):
-                if draft.character_id in self.table.at_table and draft.system in self.table.played_games:
-                    holding = chosen.with_character(draft.character_id).with_game(draft.system)
-                    chosen = with_setup(holding, draft.saved, holding.game.flags.read(draft.setup))
-                    last = self.campaign.history.newest(draft.system)
-                    if last and last.secret:
-                        chosen = chosen.with_scene_concealed(draft.system, last.id)
+            chosen = self._with_old_drafts(replace(chosen, picks=picks), preferences)
             chosen = replace(chosen, system=preferences.tab, character_id=preferences.character_id)
             chosen = chosen.with_secret(preferences.secret)
         self.select(chosen)
+
+    def _with_old_drafts(self, chosen: Selection, preferences: Preferences) -> Selection:
+        """Take up the drafts that settings of version 1 hold in place of picks. A draft is a whole setup."""
+        # Each draft sets the scene. The chosen character's comes last, so that its scene is the one that stays.
+        for draft in sorted(preferences.drafts, key=lambda draft: draft.character_id == preferences.character_id):
+            if draft.character_id not in self.table.at_table or draft.system not in self.table.played_games:
+                continue
+            holding = chosen.with_character(draft.character_id).with_game(draft.system)
+            chosen = with_setup(holding, draft.saved, holding.game.flags.read(draft.setup))
+            last = self.campaign.history.newest(draft.system)
+            if last and last.secret:
+                chosen = chosen.with_scene_concealed(draft.system, last.id)
+        return chosen
 
     def to_remember(self) -> dict[str, Any]:
         """Return the settings that ``resume`` reads."""
@@ -106,7 +112,7 @@ class Session:
         was = self.selection
         self.selection = chosen
         self.before = before
-        if was.secret and chosen.secret:
+        if was.secret and chosen.secret:  # Merely switching Secret on or off sets nothing up.
             self._conceal_next_roll()
         self._scenes.store(self.selection.scenes)
 
@@ -116,7 +122,7 @@ class Session:
         chosen = was.with_value(key, value)
         self.select(chosen, before=was.resolved)
         if chosen.table is was.table:
-            return
+            return  # It was neither a house rule nor a stat.
         words = f"change {was.offered(key).control.label}"
         try:
             if chosen.table.options != was.table.options:
@@ -124,7 +130,7 @@ class Session:
             else:
                 self.editor.edit(words, was.character, chosen.character)
         finally:
-            # If the edit was not stored, this takes it back; unless nothing can be read, when it holds for the odds.
+            # Reading the campaign again drops an edit that failed. If even that fails, the value stays for the odds.
             self.refresh()
         self.before = was.resolved
 
@@ -211,6 +217,7 @@ class Session:
             self.selection = self.selection.after_rolling()
 
     def _chosen_roll(self, shown: ResolvedRoll, make: Callable[[], Entry]) -> Entry:
+        """Store the roll that ``make`` makes. If it is still the selected one, clear the modifiers that it used."""
         with self._in_one_transaction():
             entry = make()
             if self.selection.resolved.request == shown.request:
@@ -234,6 +241,5 @@ class Session:
             self.selection = self.selection.with_scene_concealed(entry.system, entry.id)
 
     def _conceal_next_roll(self) -> None:
-        self.selection = self.selection.with_scene_concealed(
-            self.selection.game.id, self.campaign.history.newest_id() + 1
-        )
+        next_roll_id = self.campaign.history.newest_id() + 1
+        self.selection = self.selection.with_scene_concealed(self.selection.game.id, next_roll_id)

@@ -120,7 +120,9 @@ class Table:
         """Return the character who caused a condition, if the campaign has them."""
         if isinstance(condition.source, str):
             return self.named(condition.source)
-        return self.characters.get(condition.source or 0)
+        if condition.source is None:
+            return None
+        return self.characters.get(condition.source)
 
     def with_character(self, character: Character) -> "Table":
         return replace(self, characters={**self.characters, character.id: character})
@@ -132,10 +134,11 @@ class TableReader:
     def __init__(self, campaign: Campaign, games: Callable[[], Games]) -> None:
         self.campaign = campaign
         self._games = games
-        self._read_at = -1, 0
+        self._read_at: tuple[int, int] | None = None  # The campaign's revision and its count of rollbacks.
         self._table = Table(games())
 
     def read(self) -> Table:
+        """Return the table, reading it from the campaign only if that has changed."""
         # A revision that was rolled back is used again, so it does not identify a table by itself.
         now = self.campaign.revision, self.campaign.database.rollbacks
         if now != self._read_at:

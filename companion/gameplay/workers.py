@@ -55,7 +55,7 @@ _usage = _Usage()
 
 def run_in_worker(job: Job[T], abandoned: Callable[[], bool] = lambda: False) -> Iterator[T]:
     """Wait for, and yield, each thing that the job yields. Raises what it raises. Once abandoned, it ends early."""
-    while not _places.acquire(timeout=_LOOK_SECONDS):
+    while not _places.acquire(timeout=_LOOK_SECONDS):  # As many workers as are allowed are busy.
         if abandoned():
             return
     try:
@@ -91,7 +91,7 @@ def seconds_worked() -> float:
 
 def _take_worker() -> _Worker:
     """Return an idle worker that is still alive, or else a new one."""
-    with suppress(IndexError):
+    with suppress(IndexError):  # None is left. Another thread could take the last one, so this is not tested first.
         while True:
             worker = _idle.pop()
             if worker.process.is_alive():
@@ -103,7 +103,7 @@ def _serve(connection: Any, abandoned: c_bool) -> None:
     """Do jobs until the connection closes. This is all that a worker process runs."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app, whose end then ends this.
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(5)  # A lower priority keeps the window quick.
     with suppress(EOFError, OSError):
         while True:
             job = connection.recv()

@@ -44,6 +44,7 @@ def request_by_names(
             return replace(request, targets=())  # The flag takes the place of the members that the move lists.
         return request
     for control in opposing_flags:
+        # A flag may adjust the opponent's numbers or switch a contest on, but not name other opponents.
         if not (control.is_opponents or isinstance(control, Toggle)):
             raise InputError(f"--at would be ignored here: {control.key} takes its place.")
     roll = resolve(request, table)
@@ -51,7 +52,7 @@ def request_by_names(
         raise InputError(f"--at would be ignored here: {roll.heading} takes no target.")
     _refuse_unfit_targets(roll, roll.targeting)
     if roll.targeting.answer:
-        return request
+        return request  # Each opponent answers once, with the move that was named for them.
     return replace(request, targets=_counted(roll))
 
 
@@ -70,7 +71,7 @@ def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
 
 
 def _counted(roll: ResolvedRoll) -> tuple[Target, ...]:
-    """Return each target once. One who is named several times is counted that many times, if the roll allows it."""
+    """Return each target once. Naming a squad three times hits three of its minions; naming anyone else twice fails."""
     targets = []
     for character_id, times in Counter(target.requested.character for target in roll.targets).items():
         if times == 1:
@@ -117,14 +118,19 @@ def _target(table: Table, game: Game, text: str) -> Target:
 
 
 def _named(things: Mapping[str, T], name: str, missing: str) -> T:
-    """Return the thing with that name in any letter case. If there is none, the error offers the nearest names."""
+    """Return the thing with that name in any letter case.
+
+    If there is none, the error starts with the words ``missing``, and offers the nearest names.
+    """
     wanted = " ".join(name.split())
     by_lower_name = {known.casefold(): thing for known, thing in things.items()}
     if wanted.casefold() in by_lower_name:
         return by_lower_name[wanted.casefold()]
     names = {searchable(known): known for known in things}
     sought = searchable(wanted)[:_MOST_COMPARED]
-    nearest = difflib.get_close_matches(sought, names) or difflib.get_close_matches(sought, names, n=1, cutoff=0)
+    nearest = difflib.get_close_matches(sought, names)
+    if not nearest:  # None is close, so offer the one that is least far.
+        nearest = difflib.get_close_matches(sought, names, n=1, cutoff=0)
     message = f"{missing} {quoted(name)}."
     if nearest:
         message += f" Did you mean {listed([names[match] for match in nearest], 'or')}?"

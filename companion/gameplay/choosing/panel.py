@@ -38,6 +38,7 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
     game = roll.game
     offered = []
     for control in roll.adjusted.controls:
+        # These are circumstances such as flanking. Without a move, all might apply, which would crowd the panel.
         seldom_used = control.seldom_used or not roll.move
         offered.append(Offered(control, roll.values[control.key], control.layer, seldom_used=seldom_used))
     for control in game.character_rules.panel(game.controls, roll.character.stats_in(game.id), roll.base):
@@ -55,8 +56,10 @@ def _belongs_in_panel(control: Control, roll: ResolvedRoll) -> bool:
     if control.unmet_need(roll.values):
         return False
     if control.layer is Layer.HOUSE:
-        return roll.move is None and roll.character.id == GM_ID
-    return roll.move is None or not (control.defining or control.layer is Layer.SHEET)
+        return roll.move is None and roll.character.id == GM_ID  # Only the GM's custom roll shows the house rules.
+    if roll.move is None:
+        return True
+    return not (control.defining or control.layer is Layer.SHEET)
 
 
 def target_controls(roll: ResolvedRoll, target: ResolvedTarget) -> list[Offered]:
@@ -87,7 +90,11 @@ def setup_controls(controls: ControlSet, draft: Setup) -> list[Offered]:
 
 
 def player_may_set(offered: Offered, in_call: bool) -> bool:
-    """Return whether a phone may set it: never a house rule or a sheet, and in a call only the player's own side."""
+    """Return whether a player may set a control from their phone.
+
+    They never may set a house rule or a sheet. ``in_call`` says that the GM has asked for this roll, and so has set
+    the dice, the difficulty and the opponent.
+    """
     control = offered.control
     if offered.layer in (Layer.HOUSE, Layer.SHEET) or control.gm_only:
         return False
@@ -101,7 +108,8 @@ def _offered(control: Control, base: Setup, values: Setup, has_move: bool) -> Of
     if not (has_move and control.layer is Layer.MOVE):
         return Offered(control, values[key], control.layer, seldom_used=control.seldom_used)
     # A move's own modifier is shown as how far this roll differs from it, if the control can show that difference.
-    if isinstance(control, Number) and control.signed and control.accepts(values[key] - base[key]) and control.low < 0:
+    goes_both_ways = isinstance(control, Number) and control.signed and control.low < 0
+    if goes_both_ways and control.accepts(values[key] - base[key]):
         return Offered(control, values[key] - base[key], Layer.ROLL, relative=True)
     return Offered(control, values[key], Layer.ROLL)
 

@@ -61,7 +61,7 @@ class ResolvedRoll:
 
     @property
     def lasting_situation(self) -> Situation | None:
-        """The situation, if the roll has any effect that the situation could change."""
+        """The situation to store with the roll. None if the roll does nothing to anyone, as it is then not needed."""
         if self.stakes.has_effects:
             return self.situation
         return None
@@ -73,15 +73,17 @@ class ResolvedRoll:
 
     def exceeded_target_limit(self, stakes: Stakes) -> str:
         """Return what the move is meant for, such as "1 target", if more creatures than that have been chosen."""
-        most = 0
-        if self.move and self.targeting and not self.targeting.answer:
-            most = self.move.most_targets
+        if self.move is None or self.targeting is None:
+            return ""
+        if self.targeting.answer:
+            return ""  # In a contest, those who are chosen are opponents, whom the move's limit does not count.
+        most = self.move.most_targets
         if most and stakes.creatures_hit > most:
             return counted(most, "target")
         return ""
 
     def plain_notes(self, stakes: Stakes) -> list[str]:
-        """Return the notes that a player may see, which tell no more of the targets than ``stakes`` knows."""
+        """Return the notes that a player may see. ``stakes`` are the roll's, with any hidden sheets left out."""
         notes = [*self.misfits, *self.adjusted.notes]
         if limit := self.exceeded_target_limit(stakes):
             notes.append(f"{self.what} is for {limit}")
@@ -123,7 +125,8 @@ class ResolvedRoll:
     @property
     def problem_with_targets(self) -> str:
         """Why the targets do not suit the roll; empty if they do."""
-        if self.targeting and self.targeting.allies and not (self.targets or self.request.fixed):
+        members_given = self.targets or self.request.fixed  # On the command line, a flag can list them.
+        if self.targeting and self.targeting.allies and not members_given:
             return "Choose the characters who take part, with the ring beside each name."
         if self.targeting and len(self.targets) > self.targeting.most:
             return f"This roll takes at most {counted(self.targeting.most, 'target')}. Click the ring of one to keep."
@@ -134,6 +137,7 @@ class ResolvedRoll:
         if self.problem_with_targets:
             raise InputError(self.problem_with_targets)
         if self.request.fixed:
+            # Laying the given flags over the finished setup shows up any that would be ignored.
             flags = self.game.flags
             flags.validate(flags.effective(flags.write(self.setup)) | self.request.fixed)
 
@@ -205,6 +209,7 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
         stored_values = move.setup
     elif description.title:
         difficulty = ""  # The title already tells it.
+    # A change to a number is only an amount to add, so it cannot be checked against the control's range.
     replacing = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
     opponent = ""
     if len(targets) == 1:
@@ -250,7 +255,7 @@ def _has_same_targets(other: ResolvedRoll, targeting: Targeting, move: Move | No
 
 
 def _fixed_values(request: RollRequest, game: Game, below: Setup) -> Setup:
-    """Translate a request's flags into the game's own values."""
+    """Translate a request's flags into the game's own values. ``below`` are the values that they are laid over."""
     if request.whole:
         return {**game.defaults, **game.flags.read(request.fixed)}
     if request.fixed:
@@ -266,7 +271,7 @@ def _situation(
     targets: Sequence[ResolvedTarget],
 ) -> Situation:
     """Gather what a game's rules may read about a roll: the roller, the targets and the move, if any."""
-    move = move or Move(name="", system="")
+    move = move or Move(name="", system="")  # A blank one has no keywords and no effects.
     return Situation(
         roller=Participant(
             name=roller.name, character=roller.id, foe=roller.foe, stats=stats, uses=move.uses, chosen=chosen
@@ -279,6 +284,7 @@ def _situation(
 
 
 def _condition_sources(table: Table, game: Game, roller: Stats) -> tuple[ConditionSource, ...]:
+    """Return who caused each of the roller's conditions. One who has left the table counts as down."""
     sources = []
     for condition in conditions_in(roller):
         if source := table.source_of(condition):

@@ -18,7 +18,8 @@ from companion.storage.entry import Entry
 def request_of(entry: Entry, table: Table) -> RollRequest:
     """Return the request that would make a stored roll again.
 
-    A roll that had no request, or was amended, is fixed to its setup.
+    A roll made by an older version or by a program has no stored request, and an amended roll's is out of date.
+    For those, the request gives the whole setup outright.
     """
     roll = entry.roll
     assert roll
@@ -46,7 +47,7 @@ def with_request(selection: Selection, request: RollRequest) -> Selection:
     """Return the selection with everything that the request chose."""
     chosen = selection.with_game(request.system).with_character(request.character)
     chosen = chosen.with_scene(structs.replace(chosen.scene, values=request.scene))
-    if request.move:
+    if request.move:  # The request has no custom roll, so the one that the character had is kept.
         typed = chosen.pick.typed
     else:
         typed = request.typed

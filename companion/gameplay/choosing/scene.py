@@ -42,8 +42,11 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     montage: Montage | None = None
 
     def with_targets(self, side: str, targets: tuple[Target, ...]) -> "Scene":
-        chosen = self.targets | {side: targets}
-        return replace(self, targets={side: targets for side, targets in chosen.items() if targets})
+        """Return the scene with one side's targets replaced. A side that has none is not stored."""
+        targets_by_side = self.targets | {side: targets}
+        if not targets:
+            del targets_by_side[side]
+        return replace(self, targets=targets_by_side)
 
 
 def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
@@ -79,7 +82,7 @@ def _target(table: Table, game: Game, control: Members, name: str, values: Setup
     if character:
         move = character.move_named(values.get("roll", ""))
     given = {field.key: values[field.key] for field in control.fields if values[field.key] != field.default}
-    if character and character.at_table and not control.from_saved:
+    if character and character.at_table and not control.from_saved:  # Such members roll no move of their own.
         return Target(character=character.id, overrides=given)
     if character and character.at_table and move and move.system == game.id:
         changed = {key: values[key] for key in values if game.layer_of(key) is Layer.ROLL}

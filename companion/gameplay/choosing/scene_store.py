@@ -10,6 +10,7 @@ from companion.storage.campaign import Campaign
 from companion.storage.database import encoded
 
 _SCENE = msgspec.json.Decoder(Scene)
+_EMPTY_SCENE = "{}"
 
 
 class SceneStore:
@@ -28,7 +29,8 @@ class SceneStore:
 
     def store(self, scenes: Mapping[str, Scene]) -> None:
         for system, scene in scenes.items():
-            if (text := encoded(scene)) != self._stored.get(system, "{}"):
+            text = encoded(scene)
+            if text != self._stored.get(system, _EMPTY_SCENE):
                 self._campaign.put_scene(system, text)
                 self._stored[system] = text
 
@@ -40,5 +42,5 @@ class SceneStore:
             with self._campaign.database.writing():
                 yield
         except BaseException:
-            self._stored = stored
+            self._stored = stored  # The campaign has been rolled back, so what is remembered of it must be too.
             raise

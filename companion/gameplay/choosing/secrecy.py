@@ -11,7 +11,10 @@ from companion.storage.history import History
 
 
 def concealed(scene: Scene, roll_id: int) -> Scene:
-    """Return the scene hidden for a secret roll, which has or will have at least this id."""
+    """Return the scene, hidden from players because of a secret roll that has or will have this id.
+
+    ``Scene.secrets`` holds the ids of the first and the latest such roll, so any earlier first is kept.
+    """
     first = roll_id
     if scene.secrets:
         first, _ = scene.secrets

@@ -119,7 +119,7 @@ class Selection:
         return offered_controls(self.resolved)
 
     def values_of(self, move: Move | None) -> dict[str, Any]:
-        """Return what the character would bring to a roll with this move, before the scene."""
+        """Return the values that the house rules, a move and the character's sheet give. The scene is not added."""
         stats = self.character.stats_in(self.game.id)
         house_rules = self.table.house_rules(self.game.id)
         return dict(own_values(self.game, house_rules, stats, move, self.pick.typed).values)
@@ -163,7 +163,7 @@ class Selection:
         return self.with_move(move).resolved
 
     def with_saved(self, move: Move, rolled: Setup) -> "Selection":
-        """Select a move that has just been saved from a roll, and keep the values that the roll had."""
+        """Select a move that was just saved from a roll, keeping the roll's changes that the move did not take."""
         with_move = self.with_pick(move=move.id, overrides={})
         changed = {key: rolled[key] for key in self.game.accepted_values(rolled) if key in self.pick.overrides}
         return with_move.with_pick(overrides=overrides_giving(self.game, with_move.resolved.base, changed))
@@ -211,12 +211,14 @@ class Selection:
         if control is None or kind not in self.kinds:
             raise InputError(f"There is no kind of roll called {quoted(kind)} here.")
         last_of_kind = dict(self.pick.last_of_kind)
+        # Note which move is being left. The first in the list is not noted: if a new save has since come before it,
+        # coming back should select that.
         if self.move == self._first_of(self.kind):
-            # The first is not remembered, so that a move which has since come before it, such as a save, is chosen.
             last_of_kind.pop(self.kind, None)
         else:
             last_of_kind[self.kind] = id_of(self.move)
-        if kind in last_of_kind and last_of_kind[kind] is None:
+        was_custom_roll = kind in last_of_kind and last_of_kind[kind] is None
+        if was_custom_roll:
             move = None
         else:
             move = move_with_id(self._moves_of_kind(kind), last_of_kind.get(kind)) or self._first_of(kind)
@@ -236,21 +238,24 @@ class Selection:
             return self.with_scene(structs.replace(self.scene, values=self.scene.values | {key: value}))
         if offered.layer is Layer.HOUSE:
             return replace(self, table=replace(self.table, options=self.table.options.with_rule(system, key, value)))
-        if offered.layer is Layer.SHEET and (self.character.id != GM_ID or key in self.character.stats_in(system)):
+        # The GM usually has no sheet, and trying out a number should not start one.
+        has_sheet = self.character.id != GM_ID or key in self.character.stats_in(system)
+        if offered.layer is Layer.SHEET and has_sheet:
             return replace(self, table=self.table.with_character(self.character.with_stat(system, key, value)))
         return self.with_pick(typed=self.pick.typed | {key: value})
 
     def with_targets(self, targets: Iterable[Target]) -> "Selection":
         """Replace the targets.
 
-        Who they are goes into the scene. What they have been given for this roll stays with the roller's pick.
+        Who they are goes into the scene, and lasts. Their overrides, such as an edge against one of them, go into the
+        roller's pick, and last one roll.
         """
         targets = tuple(targets)
         bare_targets = tuple(structs.replace(target, overrides={}) for target in targets)
         changed = self.with_scene(self.scene.with_targets(self.side, bare_targets))
         overrides_by_target = {target.key: target.overrides for target in targets if target.overrides}
         if self.targeting is None or overrides_by_target == self.pick.target_overrides.get(self.targeting.role, {}):
-            return changed
+            return changed  # There is nothing new to keep in the pick.
         return changed.with_pick(
             target_overrides=self.pick.target_overrides | {self.targeting.role: overrides_by_target}
         )
@@ -274,6 +279,7 @@ class Selection:
         room = most - len(self.resolved.targets)
         if new and room <= 0:
             raise InputError(f"This roll takes at most {most} targets. Remove one first.")
+        # Targets are listed in the table's order. Stand-ins, who are not at the table, come last.
         place_by_id = {character_id: place for place, character_id in enumerate(self.table.at_table)}
         targets = [*targets, *new[:room]]
         targets.sort(key=lambda target: place_by_id.get(target.character or NOBODY, len(place_by_id)))
@@ -351,11 +357,12 @@ class Selection:
         return changes
 
     def _in_reach(self, target: Target) -> bool:
-        """Return whether a target can be one. Nobody is their own target, though they may be in their own group."""
+        """Return whether the roller can choose this target. Nobody targets themselves, except to join a group test."""
         if target.character is None:
-            return True
-        is_allowed = target.character != self.character.id or self.side == GROUP
-        return is_allowed and target.character != GM_ID and target.character in self.table.at_table
+            return True  # A stand-in is only a name with numbers.
+        if target.character == GM_ID or target.character not in self.table.at_table:
+            return False
+        return target.character != self.character.id or self.side == GROUP
 
 
 def _found(controls: Iterable[Offered], key: str) -> Offered:

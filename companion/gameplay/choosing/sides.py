@@ -21,7 +21,9 @@ def is_targeted(selection: Selection, foes: bool) -> bool:
     """Return whether as many of a side are targets as can be."""
     side = {character.id for character in in_the_fight(selection, foes)}
     targeted = side & set(selection.resolved.members.values())
-    return selection.targeting is not None and 0 < len(targeted) == min(len(side), selection.targeting.most)
+    if selection.targeting is None or not targeted:
+        return False
+    return len(targeted) == min(len(side), selection.targeting.most)
 
 
 def with_side(selection: Selection, foes: bool, chosen: bool) -> Selection:

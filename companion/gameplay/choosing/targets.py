@@ -114,12 +114,14 @@ def controls_for_target(game: Game, targeting: Targeting, roller: Stats, target:
 
 
 def targets_roll_the_move(targeting: Targeting, move: Move | None) -> bool:
-    """Return whether the targets roll the roller's own move."""
-    return move is not None and (targeting.resist or targeting.allies or (targeting.answer and move.standard))
+    """Return whether the targets roll the roller's own move: to resist it, as a group, or to oppose a plain test."""
+    if move is None:
+        return False
+    return targeting.resist or targeting.allies or (targeting.answer and move.standard)
 
 
 def _allowed(overrides: Setup, controls: Controls) -> Setup:
-    """Return the changes that these controls take. A count stops at the most that there are."""
+    """Return the overrides that belong to these controls. A count of minions is cut to how many are still standing."""
     allowed = {}
     for control in controls:
         if control.key not in overrides:
@@ -132,7 +134,10 @@ def _allowed(overrides: Setup, controls: Controls) -> Setup:
 
 
 def _answer(answers: Sequence[Move], chosen_id: int | None, move: Move | None, targeting: Targeting) -> Move | None:
-    """Return the move chosen for a target; or the roller's own, where everyone makes one test; or else their first."""
+    """Return the move that a target answers with, out of their possible ``answers``.
+
+    It is the one chosen for them; or, where everyone makes the same test, the roller's ``move``; or else their first.
+    """
     if chosen := move_with_id(answers, chosen_id):
         return chosen
     if move and targets_roll_the_move(targeting, move):

@@ -28,7 +28,7 @@ def steps_for_edit(
         if old.id in before.characters and _starts_afresh(old, new):
             for system, fight in fights.items():
                 changes[new.id, system].append(StartAfresh())
-                if old.removed:
+                if old.removed:  # A deleted namesake's wounds are not the newcomer's, so they are not compared.
                     old = old.with_trackers(system, {fight.health.key: None, CONDITIONS: None})
         for system in old.trackers | new.trackers:
             changes[new.id, system] += _tracker_changes(old, new, system, after, keeps_wounds)
@@ -71,6 +71,7 @@ def _tracker_changes(old: Character, new: Character, system: str, table: Table, 
 
 
 def _counter_changes(was: Mapping[str, int], wanted: Mapping[str, int]) -> list[Change]:
+    """Return a change for each counter that differs. One that is no longer wanted is set to None, which ends it."""
     return [SetCounter(name, wanted.get(name)) for name in {**was, **wanted} if was.get(name) != wanted.get(name)]
 
 

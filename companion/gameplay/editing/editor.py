@@ -39,14 +39,15 @@ class Editor:
 
     def add(self, character: Character) -> Character:
         """Add a character, and return them as stored, with their ids."""
-        return self._put(f"add {character.name}", [character])[0]
+        [stored] = self._put(f"add {character.name}", [character])
+        return stored
 
     def update(self, words: str, character_ids: Iterable[int], change: Callable[[Character], Character]) -> None:
         with self.campaign.database.writing():
             self._put(words, [change(self._present(character_id)) for character_id in character_ids])
 
     def rearrange(self, words: str, change: Callable[[Table], Iterable[Character]]) -> None:
-        """Store the characters, new or changed, that ``change`` makes of the table as it is."""
+        """Call ``change`` on the table as it is now, and store the new or changed characters that it returns."""
         with self.campaign.database.writing():
             self._put(words, change(self._tables.read()))
 
@@ -60,14 +61,14 @@ class Editor:
             self._put(words, [character])
 
     def reorder(self, character_id: int, by: int) -> None:
-        """Swap a character with the next one up or down on their side of the table."""
+        """Swap a character with their neighbour on their side of the table. ``by`` is -1 for up, and 1 for down."""
         with self.campaign.database.writing():
             character = self._present(character_id)
             table = self._tables.read()
             order = [other for other in table.characters.values() if other.id != GM_ID]
             side = [other for other in order if other.seated and other.foe == character.foe]
             if character not in side:
-                return
+                return  # They have left the table since the menu was opened.
             place = side.index(character) + by
             if not 0 <= place < len(side):
                 return
@@ -88,8 +89,8 @@ class Editor:
                 self.journal.put_options(options)
 
     def import_paths(self, paths: Sequence[Path], report: "Report") -> Iterator[float]:
-        """Yield the share done so far. Nothing is stored until the last step, so stopping early changes nothing."""
-        # Not needed to start.
+        """Import files, yielding progress from 0 to 1. Stopping before the end stores nothing."""
+        # Imported late, so that the app starts without them.
         from companion.exchange.importing import Arrival, read_paths
         from companion.exchange.reconciling import merge_arrivals, options_for
 
@@ -123,7 +124,8 @@ class Editor:
             before = self._tables.read()
             pairs = self.journal.put_characters(characters)
             if steps := steps_for_edit(pairs, before, self._tables.read(), keeps_wounds):
-                self.journal.record(Event(cause=Cause.EDIT, words=words[:1].upper() + words[1:], steps=steps))
+                sentence = words[:1].upper() + words[1:]  # ``capitalize`` would put names in lower case.
+                self.journal.record(Event(cause=Cause.EDIT, words=sentence, steps=steps))
         return [new for _, new in pairs]
 
 

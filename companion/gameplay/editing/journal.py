@@ -50,7 +50,7 @@ class Journal:
             self._open_step = None
 
     def put_characters(self, characters: Iterable[Character]) -> list[tuple[Character, Character]]:
-        """Store characters' sheets, as ``Roster.put`` does."""
+        """Store characters' sheets. Returns each character as they were and as they are now."""
         pairs = self._campaign.roster.put(characters)
         self._edit.characters += [(old.sheet, new.sheet) for old, new in pairs if old.sheet != new.sheet]
         return pairs
@@ -64,7 +64,8 @@ class Journal:
     def record(self, event: Event) -> int:
         """Add an event to the ledger, and return its id."""
         event_id = self._write(event, event_id=None)
-        self._edit.events.append(Revision(event_id, replace(event, struck=True), event))
+        # Undo never deletes an event. It strikes it out, so that is what the event "was" before.
+        self._edit.events.append(Revision(event_id, before=replace(event, struck=True), after=event))
         return event_id
 
     def keep_place(self, roll_id: int) -> None:
@@ -86,7 +87,8 @@ class Journal:
 
     def include_roll(self, roll_id: int) -> None:
         """Make a roll that has just been stored part of the step, so that undoing the step voids it."""
-        self._edit.voids.append((roll_id, False))
+        voided = False  # The step leaves the roll standing, and Undo reverses that.
+        self._edit.voids.append((roll_id, voided))
 
     def undo_or_redo(self, undoing: bool, offered: ListedEdit | None = None) -> ListedEdit | None:
         """Undo the latest step, or redo the next, if there is one. With ``offered``, refuses unless that is it."""
@@ -110,17 +112,24 @@ class Journal:
         return self._open_step
 
     def _make_again(self, edit: Edit) -> None:
-        """Make only what an edit changed, so that whatever else has changed since stays."""
+        """Replay an edit on the campaign as it is now. Other changes made since stay; in a clash, the edit wins."""
         table = self._tables.read()
-        self._campaign.roster.put(merged(old, new, table.characters[old.id])[0] for old, new in edit.characters)
+        characters = []
+        for old, new in edit.characters:
+            character, _clashed = merged(old, new, table.characters[old.id])
+            characters.append(character)
+        self._campaign.roster.put(characters)
         if edit.options:
-            self._campaign.put_options(merged(*edit.options, table.options)[0])
+            old_options, new_options = edit.options
+            options, _clashed = merged(old_options, new_options, table.options)
+            self._campaign.put_options(options)
         for roll_id, voided in edit.voids:
             self.recorder.void(roll_id, voided)
         for revision in edit.events:
             self._write(revision.after, revision.event_id)
 
     def _write(self, event: Event, event_id: int | None) -> int:
+        """Add an event to the ledger, or replace the one with ``event_id``, and update the rolls that it affects."""
         written = Ledger(self._campaign.database, self._tables.last_read.games).write(event, event_id)
         for roll_id in sorted(written.roll_ids):
             self.recorder.follow_ledger(roll_id)
@@ -139,5 +148,6 @@ def _reversed(edit: Edit) -> Edit:
         voids=[(roll_id, not voided) for roll_id, voided in reversed(edit.voids)],
     )
     if edit.options:
-        undoing.options = edit.options[1], edit.options[0]
+        old_options, new_options = edit.options
+        undoing.options = new_options, old_options
     return undoing

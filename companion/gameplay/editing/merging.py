@@ -31,23 +31,23 @@ def _in_order(moves: dict[object, Any], order: list[object]) -> list[Any]:
 
 
 def _fields(value: T) -> dict[str, Any]:
-    """Return a value as nested tables. Moves go by their id, so that changes to different moves never clash."""
+    """Return a value as nested dicts. Moves go by their id, so that changes to different moves never clash."""
     fields: dict[str, Any] = to_builtins(value)
     if isinstance(value, Character):
-        keys = [move.id or move.name for move in value.moves]
+        keys = [move.id or move.name for move in value.moves]  # A new move has no id yet.
         fields["moves"] = dict(zip(keys, fields.get("moves", ()), strict=True))
         fields["order"] = keys
     return fields
 
 
 def _merged(opened: Any, edited: Any, now: Any, clashes: list[object], key: object = "") -> Any:
-    """Merge one value three ways, going down into tables. The key of each clash is added to ``clashes``.
+    """Merge one value three ways, going down into dicts. The key of each clash is added to ``clashes``.
 
     ``opened`` is the value when the editor opened, ``edited`` is what the editor has, and ``now`` is what is stored.
     """
-    if edited in (opened, now):
+    if edited in (opened, now):  # The editor has changed nothing, or has made the same change.
         return now
-    if now == opened:
+    if now == opened:  # Nobody else has changed anything.
         return edited
     tables = [opened, edited, now]
     is_move = isinstance(key, int)  # Moves are keyed by their ids, and all else by name.

@@ -21,11 +21,12 @@ def new_move(roll: ResolvedRoll, name: str, with_scene: bool, with_this_roll: bo
         setup |= scene_to_save(roll)
     if with_this_roll:
         setup |= this_roll_to_save(roll)
-    return replace(roll.move or Move(name=name, system=roll.game.id), id=0, name=name, setup=setup, imported=False)
+    model = roll.move or Move(name=name, system=roll.game.id)
+    return replace(model, id=0, name=name, setup=setup, imported=False)  # Storing it will give it an id.
 
 
 def updated_move(roll: ResolvedRoll) -> Move:
-    """Return the selected move, with this roll's changes to the roller's side made its own."""
+    """Return the selected move with this roll's changes made permanent. Changes to the opponent are left out."""
     assert roll.move
     game = roll.game
     values = (
@@ -33,14 +34,17 @@ def updated_move(roll: ResolvedRoll) -> Move:
     )
     changed_keys = [key for key in roll.request.overrides if key in game.by_key and not game.by_key[key].opposing]
     setup = roll.move.setup | {key: values[key] for key in changed_keys}
-    return replace(
-        roll.move,
-        setup={key: value for key, value in setup.items() if key not in changed_keys or value != game.defaults[key]},
-    )
+    for key in changed_keys:
+        if setup[key] == game.defaults[key]:
+            del setup[key]  # A move stores no defaults.
+    return replace(roll.move, setup=setup)
 
 
 def scene_to_save(roll: ResolvedRoll) -> dict[str, Any]:
-    """Return what a move could name of the scene. Targets are left out: a copy of their numbers would go stale."""
+    """Return the scene's values that can be saved with a move, such as the difficulty.
+
+    Targets are left out, because a copy of their numbers would go stale.
+    """
     named = {}
     for key, value in roll.game.applicable_values(roll.setup).items():
         control = roll.game.by_key[key]

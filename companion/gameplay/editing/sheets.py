@@ -78,7 +78,7 @@ class SheetForm:
         return ", ".join(move.keywords)
 
     def outcomes(self, move: Move) -> list[Outcome]:
-        """Return the outcomes that the move can have a text for."""
+        """Return the outcomes that the move can have a text for. A move that cannot be rolled has none."""
         game = self._game
         with suppress(InputError):
             return outcomes_of(
@@ -113,9 +113,11 @@ class SheetForm:
         """
         game = self._game
         setup = {key: value for key, value in (move.setup | dict(values)).items() if value is not None}
-        setup = {key: value for key, value in setup.items() if key not in values or value != game.defaults[key]}
+        for key, value in values.items():
+            if value == game.defaults[key]:
+                setup.pop(key, None)  # A move stores no defaults.
         keyword_list = move.keywords
-        if keywords != self.keywords_text(move):
+        if keywords != self.keywords_text(move):  # Untouched keywords are kept exactly as they were imported.
             keyword_list = tuple(_KEYWORDS.validate(_KEYWORDS.parse(keywords)))
         edited = replace(
             move,
@@ -125,7 +127,7 @@ class SheetForm:
             setup=setup,
             effects=move.effects | dict(effects),
         )
-        if values:
+        if values:  # This raises if the new values cannot be rolled.
             game.check(whole_setup(game, self._house_rules, stats={}, move=edited))
         return edited
 
@@ -160,5 +162,6 @@ class SheetForm:
             found = [key for key, name in usable.items() if name.casefold().startswith(word)]
             if not found and word != "or":
                 raise InputError(f"it cannot use {quoted(word)}. Give {self.uses_help}")
-            uses += found[:1]
+            if found:
+                uses.append(found[0])
         return tuple(dict.fromkeys(uses))

@@ -54,6 +54,7 @@ def heal(editor: Editor, who: Character, game: Game, amount: int) -> str:
 
 
 def inflict(editor: Editor, who: Character, game: Game, name: str, source_id: int | None, ends: str) -> str:
+    """Give someone a condition without a roll, and return the words that tell of it."""
     condition = Condition(tidy_name(name, "A condition").casefold(), source_id, ends)
     words = f"{who.name} is {condition.name}"
     undo_words = f"make {who.name} {condition.name}"
@@ -93,13 +94,14 @@ def free_strike_of(roll: ResolvedRoll) -> int | None:
     """Return the damage of the roller's free strike, or None if they have no fixed one."""
     if roll.game.fight is None:
         return None
-    return roll.game.fight.free_strike(roll.situation.roller.stats, {})
+    return roll.game.fight.free_strike(roll.situation.roller.stats, target_values={})
 
 
 def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
     """Deal the roller's free strike to the roll's one target. It takes no dice."""
-    if len(roll.targets) != 1 or not (target := roll.targets[0].character):
+    if len(roll.targets) != 1 or roll.targets[0].character is None:
         raise InputError("Choose one target for the free strike.")
+    target = roll.targets[0].character
     _refuse_without_health(target, roll.game)
     amount = fight_of(roll.game).free_strike(roll.situation.roller.stats, roll.targets[0].values) or 0
     words = f"{roll.character.name}’s free strike on {target.name}"
@@ -122,6 +124,7 @@ def set_struck(editor: Editor, event_id: int, struck: bool) -> None:
     if struck:
         verb = "take back"
     with editor.journal.step(f"{verb} “{stored.event.words}”"):
+        # It is read again inside the transaction, in case another window has changed it.
         editor.journal.strike(editor.campaign.events.event(event_id), struck)
 
 
@@ -143,7 +146,10 @@ def _refuse_without_health(who: Character, game: Game) -> None:
 
 
 def _record(editor: Editor, words: str, undo_words: str, holder: int, game: Game, change: Change) -> str:
-    """Put one change made by hand into the ledger as a step that can be undone. Return what it did, in words."""
+    """Put one change made by hand into the ledger as a step that can be undone. Return what it did, in words.
+
+    ``words`` are for the history, and ``undo_words`` for the Undo command. ``holder`` is a character's id, or a side.
+    """
     with editor.journal.step(undo_words):
         table = editor.table
         step = table.step_for(holder, game.id, change)

@@ -50,6 +50,7 @@ def characters_to_bring(table: Table, monster_id: int, number: int) -> list[Char
         raise InputError(f"Bring from 1 to {MOST_BROUGHT} at once.")
     if squad_rules := _squad_rules(table, monster):
         return _squads(table, monster, number, *squad_rules)
+    # Copies are numbered, as in "Orc 2".
     has_copies = any(foe.copy and foe.name.rstrip("0123456789 ") == monster.name for foe in table.at_table.values())
     if number == 1 and not (monster.at_table or has_copies):
         return [replace(monster, at_table=True)]
@@ -101,13 +102,14 @@ def _squads(table: Table, monster: Character, number: int, system: str, fight: F
 
 
 def _copy(monster: Character, name: str) -> Character:
-    """Return an unhurt copy of a monster, with the counters that the monster has."""
+    """Return an unhurt copy of a monster, with the counters that the monster has. Storing it gives it new ids."""
     moves = tuple(replace(move, id=0) for move in monster.moves)
     counters = {system: {COUNTERS: own[COUNTERS]} for system, own in monster.trackers.items() if COUNTERS in own}
     return replace(monster, id=0, name=name, monster="", copy=True, at_table=True, trackers=counters, moves=moves)
 
 
 def _free_names(table: Table, name: str, first: int) -> Iterator[str]:
+    """Yield names that nobody has yet, such as "Orc 2" and "Orc 3", numbered from ``first``."""
     given: set[str] = set()
     while True:
         free = free_name(name, lambda wanted: wanted in given or table.named(wanted), first_number=first)

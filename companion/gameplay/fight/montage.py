@@ -92,6 +92,7 @@ def with_turn_by_hand(selection: Selection, result: str, history: History) -> Se
         turns = _progress(selection, montage, rolls_of(selection, history)).turns_to_come
     if not (montage and turns):
         raise InputError("That montage has ended.")
+    # The latest roll's id says where this turn falls among those that were rolled.
     by_hand = (*montage.by_hand, (history.newest_id(), turns[0].hero, result))
     return with_montage(selection, replace(montage, by_hand=by_hand))
 
@@ -167,7 +168,8 @@ def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_
     taken = [_TakenTurn(after, by_hand=True, hero=hero, result=result) for after, hero, result in montage.by_hand]
     for entry in rolls:
         first_roll_id = entry.reroll_of or entry.id
-        if entry.roll is None or entry.voided or entry.rerolled or first_roll_id <= montage.after:
+        began_earlier = first_roll_id <= montage.after  # A re-roll of a test from before the montage is no turn.
+        if entry.roll is None or entry.voided or entry.rerolled or began_earlier:
             continue
         setup = game.setup_of(entry.roll)
         if entry.character_id in montage.heroes and rules_of(game).counts(setup):
@@ -180,7 +182,10 @@ def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_
 
 
 def _chances_of_success(selection: Selection, heroes: Sequence[int]) -> list[Fraction]:
-    """Return the chance for each hero's turn. The chosen test counts as it is set; any other turn is a best test."""
+    """Return the chance of success of each turn to come, given whose they are.
+
+    If the first is the selected hero's, it is the test as now set up. Any other is guessed to be the hero's best test.
+    """
     tests = []
     if heroes[0] == selection.character.id and rules_of(selection.game).counts(selection.resolved.setup):
         tests.append(selection.resolved)

@@ -20,11 +20,12 @@ def change_words(fight: FightRules | None, before: Stats, after: Stats, foe: boo
 
 
 def _health_words(fight: FightRules, before: Stats, after: Stats, foe: bool) -> list[str]:
+    """Describe a change of health, as in "15 → 0" and "down"."""
     was = fight.health_of(before)
     now = fight.health_of(after)
     if was == now:
         return []
-    if was is None or now is None:
+    if was is None or now is None:  # The sheet has only now been given health, or has lost it.
         return [_count_words(fight.health.label, was, now)]
     return [f"{was} → {now}", fight.fall_words(before, after, foe)]
 

@@ -57,7 +57,7 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
         if only_holder not in (None, step.holder):
             continue
         words = _step_words(played, table.fight_in(step.system))
-        if words and step.holder in SIDE_NAMES:
+        if words and step.holder in SIDE_NAMES:  # A side's counter says whose it is, as "Hero tokens" does.
             changes.append(words)
         elif words:
             changes.append(f"{step.name}: {words}")
@@ -81,7 +81,11 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
 
 
 def _step_words(played: PlayedStep, fight: FightRules | None) -> str:
-    """Word one step. Starting afresh is not told as healing, nor a typed or imported number as a wound."""
+    """Say what one step did to its holder, as in "15 → 8, slowed".
+
+    Two changes of health are not told that way, as they would read as healing or wounds: a monster's return to full
+    health when it is brought again, which is left out; and a number that was typed in, which is "set to".
+    """
     step = played.step
     before = played.stats_before
     after = played.stats_after

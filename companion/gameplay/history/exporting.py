@@ -17,7 +17,7 @@ from companion.storage.history import History, HistoryRecord
 def exported_batches(
     history: History, table: Table, secrets: bool, events: bool
 ) -> Iterator[tuple[float, list[Exported]]]:
-    """Yield the share done so far, with the next few rolls; and if ``events`` are wanted, those among them."""
+    """Yield the history in batches, each with the progress so far from 0 to 1. Events are left out unless wanted."""
     batches: Iterator[tuple[float, Sequence[HistoryRecord]]] = history.batches(secrets)
     if events:
         batches = history.batches_with_events(secrets)
@@ -92,8 +92,8 @@ class ExportedRoll:
 
     @property
     def _steps(self) -> list[str]:
-        """The arithmetic, and then what the roll does. Campaign format 1 exported only the first."""
-        if self._roll.impact is None:
+        """The roll's arithmetic, and then what it does to its targets."""
+        if self._roll.impact is None:  # It has no effects; or it is an old roll, whose export has never had them.
             return list(self.view.steps)
         return [*self.view.steps, *self.view.effects]
 

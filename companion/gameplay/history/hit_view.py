@@ -9,7 +9,7 @@ from companion.engine.controls import Stats
 from companion.engine.fight import FightRules
 from companion.engine.replaying import trackers_after
 from companion.engine.roll import Roll
-from companion.engine.situation import Hit, Participant, Wording
+from companion.engine.situation import NO_TARGET, Hit, Participant, Wording
 from companion.gameplay.history.change_words import change_words
 from companion.gameplay.table import Table
 from companion.storage.entry import Entry
@@ -36,9 +36,9 @@ def hits_of(entry: Entry, table: Table) -> list[HitView]:
     roll = entry.roll
     if roll is None:
         return []
-    if entry.application and not entry.misapplied:
+    if entry.application and not entry.misapplied:  # A misapplied roll has been amended or voided since.
         return applied_hits(entry, table)
-    if roll.impact is None:
+    if roll.impact is None:  # It does nothing; or it is from the first campaign format, which stored only texts.
         return _hits_of_format_1(roll, entry.versions[-1].effects)
     in_the_roll = {}
     if entry.situation:
@@ -48,7 +48,7 @@ def hits_of(entry: Entry, table: Table) -> list[HitView]:
 
 
 def applied_hits(entry: Entry, table: Table) -> list[HitView]:
-    """Return what a roll's application does, even if the roll has been amended or voided since."""
+    """Return what Apply did to each creature, even if the roll has been amended or voided since."""
     assert entry.application
     assert entry.applied
     fight = table.fight_in(entry.system)
@@ -57,7 +57,7 @@ def applied_hits(entry: Entry, table: Table) -> list[HitView]:
         played = entry.application.step_of(hit.character)
         if played:
             views.append(_view(fight, hit, played.stats_before, played.stats_after, played.step.foe))
-        else:
+        else:  # The target has no sheet to change.
             views.append(_view(fight, hit, before={}, after={}, foe=False))
     return views
 
@@ -97,7 +97,8 @@ def _hits_of_format_1(roll: Roll, texts: Mapping[str, str]) -> list[HitView]:
     if not texts:
         return []
     views = []
-    for name, outcome in (roll.outcome_by_member or {"": roll.outcome}).items():
+    outcome_by_name = roll.outcome_by_member or {NO_TARGET.name: roll.outcome}
+    for name, outcome in outcome_by_name.items():
         words = Wording(rest=texts.get(outcome, ""))
         views.append(HitView(name=name, plain=words, actual=words))
     return views

@@ -53,8 +53,12 @@ class Luck:
                 self.lead += rank
 
     def findings(self) -> list[tuple[float, str]]:
-        """Return, for each test that has enough data, how often fair dice would stray this far, and what strayed."""
+        """Run the statistical tests that have enough data: one on the outcomes, and one on each die's faces.
+
+        Returns, for each, how often fair dice would stray this far, and in words what has strayed.
+        """
         found = []
+        # With little variance, as when most rolls were all but certain, the normal curve is a poor guide.
         if self.rolls >= _FEWEST_ROLLS and self.variance >= 1:
             # Outcomes move the lead in jumps, which the normal curve overstates without this allowance.
             strayed = max(0, abs(self.lead) - 0.25) / math.sqrt(2 * self.variance)
@@ -115,11 +119,13 @@ class TableLuck:
     def _count(self, entry: Entry, chances: tuple[Chance, ...]) -> None:
         """Count a roll's outcome and its faces twice: for the whole table, whose owner is None, and for the roller."""
         version = entry.versions[-1]
-        has_outcome = version.roll.outcome != str(version.roll.total) and not version.origin.kept
+        is_bare_total = version.roll.outcome == str(version.roll.total)
+        # A re-roll that kept some dice has no odds of its own, so they are not counted as missing.
+        should_have_odds = not is_bare_total and not version.origin.kept
         for owner in (None, entry.character_id):
             if chances:
                 self.luck_of(owner, entry.real_dice).count_outcome(entry.game, chances, version.roll.outcome)
-            elif has_outcome:
+            elif should_have_odds:
                 self.luck_of(owner, entry.real_dice).without_odds += 1
             for draw in version.roll.draws:
                 is_theirs = owner is None or draw.is_actors
@@ -130,11 +136,22 @@ class TableLuck:
 
 
 def chi_square_tail(statistic: float, freedom: int) -> float:
-    """Return the chance of a statistic at least this large, by the finite series for whole degrees of freedom."""
+    """Return the p-value of a chi-square test: the chance that fair dice give a statistic at least this large.
+
+    It is the standard closed form. With h as half the statistic, it sums e^-h × h^p / Γ(p + 1) for p = 0, 1, 2 and so
+    on. For odd degrees of ``freedom``, p is ½, 1½ and so on, and erfc(√h) is added.
+    """
     half = statistic / 2
     if half == 0:
         return 1
-    odd = freedom % 2
-    powers = (step + odd / 2 for step in range(freedom // 2))
-    series = sum(math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in powers)
-    return min(1, series + odd * math.erfc(math.sqrt(half)))
+    tail = 0.0
+    first_power = 0.0
+    if freedom % 2 == 1:
+        tail = math.erfc(math.sqrt(half))
+        first_power = 0.5
+    for step in range(freedom // 2):
+        power = first_power + step
+        tail += math.exp(
+            power * math.log(half) - half - math.lgamma(power + 1)
+        )  # In logarithms, so as not to overflow.
+    return min(1, tail)

@@ -198,6 +198,7 @@ def _amendments(entry: Entry) -> tuple[str, ...]:
 
 
 def _sees_owner(entry: Entry, owner: str, audience: Audience) -> bool:
+    """Return whether an audience may know the numbers of someone in a roll. One with no sheet counts as the GM."""
     if owner == ACTOR:
         return audience.sees(entry.character_id)
     return audience.sees(entry.origin.members.get(owner, GM_ID))
@@ -237,7 +238,7 @@ def _visible_changes(entry: Entry, hits: Sequence[HitView], audience: Audience) 
 
 
 def _effects(wording_by_target: Mapping[str, Wording]) -> tuple[str, ...]:
-    """Say what the roll does, and to whom if that differs."""
+    """Return lines such as "5 damage: Orc, Imp". If the roll does the same to all, there is one, with no names."""
     targets_by_text: dict[str, list[str]] = {}
     for name, wording in wording_by_target.items():
         targets_by_text.setdefault(wording.text, []).append(name)

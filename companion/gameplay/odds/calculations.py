@@ -60,10 +60,12 @@ class Calculation(Generic[T]):
 
     def awaited(self, allowance: Allowance) -> T:
         """Return the answer, waiting for a worker if it cannot be had at once."""
-        from companion.gameplay.workers import run_in_worker  # Not needed to start.
+        from companion.gameplay.workers import run_in_worker  # Imported late, so that the app starts without it.
 
-        if (answer := self.at_once(allowance)) is None:
-            ((_, answer),) = run_in_worker(partial(each_answer, [(0, self.work)]))
+        answer = self.at_once(allowance)
+        if answer is None:
+            numbered_works = list(enumerate([self.work]))
+            [(_number, answer)] = run_in_worker(partial(each_answer, numbered_works))
         return self.keep(answer)
 
     def keep(self, answer: T) -> T:
@@ -81,21 +83,23 @@ def each_answer(works: Sequence[tuple[int, Callable[[], T]]]) -> Generator[tuple
 def odds_calculation(roll: ResolvedRoll, budget: int = FULL_BUDGET) -> Calculation[Odds | str]:
     """Return the calculation of a roll's odds with all their figures, or of the reason why it has none."""
     if refusal := roll.problem_with_targets:
-        return Calculation(partial(str, refusal), refusal, _ODDS)
+        # The answer is the refusal itself. It is not a lambda, which could not be sent to a worker.
+        return Calculation(work=partial(str, refusal), key=refusal, answers=_ODDS)
     key = roll.game, json.encode(roll.setup), budget
     return Calculation(partial(_odds, roll.game, roll.setup, budget), key, _ODDS)
 
 
 def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUDGET) -> Calculation[Worth]:
-    """Return the calculation of a roll's worth. ``stakes`` are its own, or those of someone who knows less."""
+    """Return the calculation of the figures beside a move in the list. A player's ``stakes`` lack hidden sheets."""
     if refusal := roll.problem_with_targets:
         work = partial(unknown_worth, stakes, refusal)
     elif limit := roll.exceeded_target_limit(stakes):
-        work = partial(Worth, "", f"for {limit}", why_unknown="You have chosen more targets than that.")
+        work = partial(Worth, measure="", figure=f"for {limit}", why_unknown="You have chosen more targets than that.")
         refusal = limit
     else:
         work = partial(_worth, roll.game, roll.setup, stakes, budget)
-    return Calculation(work, (roll.game, json.encode((roll.setup, stakes.situation)), budget, refusal), _SMALL_ANSWERS)
+    key = roll.game, json.encode((roll.setup, stakes.situation)), budget, refusal
+    return Calculation(work, key, _SMALL_ANSWERS)
 
 
 def forecast_calculation(roll: ResolvedRoll, odds: Odds) -> Calculation[Forecast]:
@@ -116,6 +120,7 @@ def plain_odds(game: Game, setup: Setup) -> Odds:
 
 
 def _odds(game: Game, setup: Setup, budget: int) -> Odds | str:
+    """Return a setup's odds, or the reason why there are none, such as that they would exceed the work ``budget``."""
     try:
         with separate_budget(budget):
             return odds_of(game.check(setup))

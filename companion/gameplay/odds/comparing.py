@@ -78,9 +78,9 @@ def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]
 
 
 def option_text(worth: Worth, named: bool = False) -> str:
-    """Return a worth as it stands beside an option.
+    """Return the figure that stands beside an option, such as "64%" or "tier 3: 21%".
 
-    What it measures is said if that is not plain success, or if it is to be ``named``.
+    The chance to succeed or win is left unlabelled, as that is what anyone expects, unless ``named`` asks for a label.
     """
     if worth.measure in ("success", "wins") and not named:
         return worth.figure
@@ -96,7 +96,7 @@ def column_headings(worths: Sequence[Worth], target_count: int) -> tuple[str, st
     else:
         damage_heading = "damage"
     measures = [worth.measure for worth in worths if worth.measure]
-    if _DROPS in measures:
+    if _DROPS in measures:  # It is what matters most in a fight, so it heads the column if any move has it.
         return damage_heading, _DROPS
     return damage_heading, next(iter(measures), "")
 
@@ -115,12 +115,14 @@ def unknown_worth(stakes: Stakes, why: str) -> Worth:
 
 
 def worth_of(odds: Odds, stakes: Stakes) -> Worth:
-    """Return a roll's worth: what it drops; or else its chance of success, its best outcome or its mean.
+    """Return the figures that stand beside a move in the list: its mean damage over all targets, and one more.
 
-    Damage is summed over the targets.
+    For plain dice, that is their mean. Otherwise it is the first of these that applies: the chance to drop the target,
+    the chance to succeed, and the chance of the best outcome.
     """
     if odds.outcomes_are_totals:
         assert odds.spread
+        # Finding the mean multiplies each weight by its total, which is a small number.
         charge_work(len(odds.weights) * product_steps(odds.total.bit_length(), right_bits=30))
         return Worth("mean", decimal(odds.spread.values.mean, places=1))
     forecast = stakes.forecast(odds, brief=True)
@@ -130,7 +132,6 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
         damage = damage_text(forecast.overall.damage, places=1)
         if forecast.tracked:
             return Worth(_DROPS, drops_text(forecast, places=1), damage, why)
-    best = list(odds.weights)[-1]
     if any(SUCCESS in outcome.tags for outcome in odds.weights):
         measure = "success"
         if odds.contested:
@@ -140,6 +141,11 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
         odds_by_target = [odds]
     else:
         odds_by_target = [part for _, part in odds.parts]
-    chances = sorted(part.chances()[best] for part in odds_by_target)
-    figure = "–".join(dict.fromkeys(percent(chance, places=1) for chance in (chances[0], chances[-1])))
+    *_, best = odds.weights
+    chances = [part.chances()[best] for part in odds_by_target]
+    lowest = percent(min(chances), places=1)
+    highest = percent(max(chances), places=1)
+    figure = lowest
+    if highest != lowest:
+        figure = f"{lowest}–{highest}"
     return Worth(best.label.lower(), figure, damage, why)

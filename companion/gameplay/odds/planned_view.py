@@ -59,7 +59,7 @@ def planned_view(
     if known:
         opponent_known = all(known.values())
     else:
-        opponent_known = audience.sees(GM_ID)
+        opponent_known = audience.sees(GM_ID)  # Any opponent's numbers have been typed in, and count as the GM's.
     formulas = check.formulas
     why = check.why
     if not audience.sees_odds(roll):
@@ -76,7 +76,10 @@ def planned_view(
 
 
 def marked_value(entry: Entry | None, roll: ResolvedRoll) -> int | None:
-    """Return where an entry fell in a roll's spread, if it is that very roll: the same character, move and setup."""
+    """Return the total, or in a contest the margin, to mark on the histogram of ``roll`` for a stored result.
+
+    Returns None unless the result is of that very roll: the same character, move and setup.
+    """
     if not (entry and entry.roll):
         return None
     same_roll = (entry.character_id, entry.system, entry.what) == (roll.character.id, roll.game.id, roll.what)
@@ -100,6 +103,8 @@ def _visible_odds(check: Check, odds: Odds, known: dict[str, bool], opponent_kno
 
 
 def _visible_forecast(roll: ResolvedRoll, stakes: Stakes, odds: Odds, gms_forecast: Forecast | None) -> Forecast:
-    if stakes is roll.stakes:
+    """Return the forecast for an audience whose ``stakes`` may lack the sheets of some targets."""
+    nothing_is_hidden = stakes is roll.stakes
+    if nothing_is_hidden:
         return gms_forecast or stakes.forecast(odds)
     return stakes.forecast(odds).without_potencies()

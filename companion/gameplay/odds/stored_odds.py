@@ -30,23 +30,26 @@ def chances_at_once(game: Game, setup: Setup) -> tuple[Chance, ...] | None:
 
 
 def store_owed(campaign: Campaign, owed: Owed) -> None:
+    """Work out and store the odds of a roll that was made without waiting for them."""
     entry = campaign.history.entry(owed.roll_id, secrets=True)
     chances: tuple[Chance, ...] = ()
     # A homebrew that this version refuses must not hold up the rolls that are owed after it.
     with suppress(InputError):
         game = game_from(entry.system, owed.source)
-        chances = _chances(game, game.setup_of(entry.versions[owed.version - 1].roll))
+        version = entry.versions[owed.version - 1]  # Versions are numbered from 1.
+        chances = _chances(game, game.setup_of(version.roll))
     campaign.late_odds.put(owed, chances)
 
 
 def store_all_owed(campaign: Campaign) -> Generator[float, None, None]:
-    """Work out and store all the odds that are owed. Yields 0 after each, as a job's share done."""
+    """Work out and store all the odds that are owed. Yields a progress of 0 after each, so that it can be stopped."""
     while owed := campaign.late_odds.newest_owed():
         store_owed(campaign, owed)
         yield 0
 
 
 def _chances(game: Game, setup: Setup) -> tuple[Chance, ...]:
+    """Return the chance of each outcome as it is stored with a roll. There are none if the odds are out of reach."""
     try:
         odds = plain_odds(game, setup)
     except InputError:

@@ -62,9 +62,10 @@ def _request_for(character: Character, selection: Selection) -> RollRequest:
 
 
 def _targets_for(character: Character, selection: Selection) -> tuple[Target, ...]:
+    """Return the selected targets as they suit the character who is called. Nobody is their own target."""
     targets = selection.resolved.request.targets
     if selection.targeting and selection.targeting.allies:
         return targets
     if selection.character.id == GM_ID:
-        return ()  # The GM's targets are the foes' targets.
+        return ()  # The GM shares the foes' choice of targets, which are heroes.
     return tuple(target for target in targets if target.character != character.id)

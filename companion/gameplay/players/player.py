@@ -43,6 +43,7 @@ class PlayerSession:
         self._added: dict[str, object] = {}
         self.before: ResolvedRoll | None = None
         character = table.characters[character_id]
+        # The phone opens on the first game in which the character has a move or a sheet.
         systems = (*(move.system for move in character.moves), *character.stats)
         first = next((system for system in systems if system in table.played_games), "")
         self.own = self._called = Selection(table, first, character_id)
@@ -85,11 +86,13 @@ class PlayerSession:
         return [character for character in at_table if character in standing or character.id in targeted_ids]
 
     def target_controls(self, character_id: int) -> list[Offered]:
-        """Return what they can give one of their own targets. None of it rests on numbers that they may not know."""
+        """Return the controls that the player can set for one target, such as an edge. They tell no hidden number."""
         roll = self.own.resolved
         target = _target_who_is(roll, character_id)
-        if self.in_call or target is None or roll.targeting is None or roll.targeting.answer or roll.targeting.resist:
+        if self.in_call or target is None or roll.targeting is None:
             return []
+        if roll.targeting.answer or roll.targeting.resist:
+            return []  # The target rolls, and only the GM sets a foe's modifiers.
         stats: Stats = target.participant.stats
         if roll.game.fight and not self.audience.knows(target):
             stats = roll.game.fight.public_stats(stats)
@@ -189,13 +192,13 @@ class PlayerSession:
         else:
             self.own = was.with_value(key, value)
         if self.secret:
-            self.before = None
+            self.before = None  # Showing how the odds have moved would tell of the roll.
         else:
             self.before = was.resolved
         self._chose()
 
     def refuse_unless(self, serial: str | None) -> None:
-        """Raise InputError if the phone saw a roll with another serial than the present one."""
+        """Raise InputError if the roll has changed since the phone saw it. With no ``serial``, nothing is checked."""
         if serial not in (None, self.serial):
             raise InputError("The roll on the laptop was no longer the one that you saw. Check it, and tap again.")
 
@@ -233,17 +236,20 @@ class PlayerSession:
         self.notice = ""
 
     def _choose(self, own: Selection) -> None:
+        """Make this the player's selection, and put any call of the GM's aside."""
         self.own = own
         self.in_call = False
         self.before = None
         self._chose()
 
     def _chose(self) -> None:
+        """Put the last result and notice away, now that the player is setting up another roll."""
         self.just_rolled = False
         self.notice = ""
         self._follow_serial()
 
     def _follow_serial(self) -> None:
+        """Take a new serial if what would be rolled has changed, so that a tap meant for the old roll is refused."""
         if not self.selection.resolved.same_as(self._shown):
             self.serial = _new_serial()
         self._shown = self.selection.resolved
@@ -300,7 +306,7 @@ def _stacked(selection: Selection, call: RollRequest, added: dict[str, object]) 
     overrides: dict[str, object] = dict(call.overrides)
     for key, change in overrides_giving(game, game.defaults, game.accepted_values(added)).items():
         gms_change = call.overrides.get(key)
-        if type(change) is int and type(gms_change) is int:
+        if type(change) is int and type(gms_change) is int:  # Numbers add up. A switch, though also an int, does not.
             overrides[key] = change + gms_change
         else:
             overrides[key] = change

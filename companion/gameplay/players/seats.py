@@ -119,6 +119,7 @@ class Lobby:
         self._shut(self.seats, "The GM has stopped sharing.")
 
     def offer(self, games: Games) -> None:
+        """Replace the games that phones can play, as when a homebrew has been edited."""
         with self._lock:
             self.games = games
             self.version += 1
@@ -138,12 +139,14 @@ class Lobby:
         return self._calls.get(character_id)
 
     def end_call(self, call: RollRequest) -> None:
+        """Withdraw a call, unless a newer one for that character has already replaced it."""
         with self._lock:
             if self._calls.get(call.character) is call:
                 del self._calls[call.character]
                 self.version += 1
 
     def _shut(self, seats: list[Seat], reason: str) -> None:
+        """Take these phones' seats away, note what to tell them, and change the join code."""
         with self._lock:
             for seat in seats:
                 self._seats.pop(seat.token, None)

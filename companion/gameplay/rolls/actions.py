@@ -42,7 +42,10 @@ class Actions:
         self.applier = Applier(tables, self._journal)
 
     def roll(self, shown: ResolvedRoll, source: FaceSource, ticket: str = "", instead_of: int | None = None) -> Entry:
-        """Roll what was shown. Refuses if a sheet, a move or a house rule has since made that a different roll."""
+        """Roll what was shown. Refuses if a sheet, a move or a house rule has since made that a different roll.
+
+        ``ticket`` is the id of a phone's request. ``instead_of`` is the id of a voided roll whose dice are reused.
+        """
         request = shown.request
         origin = Origin(
             request=to_builtins(replace(request, secret=False)),
@@ -82,7 +85,7 @@ class Actions:
             return self._add(heading, game, Version(roll))
 
     def roll_instead(self, roll_id: int, request: RollRequest, more: FaceSource) -> Entry:
-        """Void a roll, take back what it applied, and judge another request by its dice."""
+        """Void a roll, take back what it applied, and reuse its dice for another request. ``more`` gives any others."""
         with self._campaign.database.writing():
             old = self._campaign.history.entry(roll_id)
             refuse(edit_refusal(old))
@@ -100,7 +103,7 @@ class Actions:
         """Return what a re-roll would give, with the other side's dice standing. Nothing is stored."""
         roll = entry.versions[-1].roll
         game = self._tables.last_read.game(entry.system)
-        changed = game.rerolls.without_rethrow(roll)
+        changed = game.rerolls.without_rethrow(roll)  # A hero token passes a failed save with no new dice.
         if changed is None:
             return self._rethrown(entry, game.flags.read(roll.setup), KeptFaces(standing_dice(entry, side), source))
         if entry.situation is None:
@@ -120,7 +123,7 @@ class Actions:
             table = self._tables.read()
             refuse(reroll_refusal(entry, table, side))
             roll = self.throw_again(entry, side, source)
-            kept_draws = list(roll.draws)
+            kept_draws = list(roll.draws)  # All the dice stand if nothing is thrown, as for a hero token on a save.
             if self.throws_again(entry):
                 kept_draws = standing_dice(entry, side)
             origin = replace(
@@ -203,7 +206,7 @@ class Actions:
                 verb = "void"
             with self._journal.step(f"{verb} {title_of(entry)}"):
                 if spending := self._campaign.events.of_roll(roll_id, Cause.REROLL):
-                    self._journal.strike(spending, voided)
+                    self._journal.strike(spending, struck=voided)
                 if not voided:
                     self._withdraw_others_with_same_dice(entry)
                 self._journal.void(roll_id, voided)
@@ -223,7 +226,10 @@ class Actions:
         return self._store(partial(self._journal.recorder.add, heading), game, version, number=1)
 
     def _store(self, write: Callable[[Version], Entry], game: Game, version: Version, number: int) -> Entry:
-        """Write an entry's version of this ``number`` with its odds, or with a note that they are owed."""
+        """Store a version of a roll through ``write``, with its odds. Slow odds are noted as owed, and added later.
+
+        ``number`` says which version of its entry this is, counting from 1.
+        """
         # With some dice known, the setup's odds are not this roll's, so it is left out of the outcomes' luck.
         chances: tuple[Chance, ...] | None
         if version.origin.kept:
@@ -247,7 +253,8 @@ class Actions:
         if situation is None:
             return None
         if not isinstance(check, Crowd):
-            if entry.versions[-1].roll.parts:
+            amendment_removed_all_members = bool(entry.versions[-1].roll.parts)
+            if amendment_removed_all_members:
                 return replace(situation, targets=())
             return situation
         known = {target.name: target for target in situation.targets}
@@ -267,7 +274,7 @@ class Actions:
             self._journal.strike(entry.application)
 
     def _withdraw_others_with_same_dice(self, entry: Entry) -> None:
-        """Make sure that one throw counts only once."""
+        """Void any other roll that uses this roll's dice, so that one throw counts only once."""
         for other in self._campaign.history.with_same_dice(entry):
             if other.id == entry.id:
                 continue
@@ -277,7 +284,10 @@ class Actions:
 
 
 def _names(entry: Entry, game: Game, setup: Setup) -> Names:
-    """Return a roll's names for an amended setup. If an edge or the like has gone, its reasons are dropped."""
+    """Return the table's words for a roll that is being amended to ``setup``.
+
+    If an edge or a bane has been taken off, reasons such as "Orc is prone" may no longer be true, and are dropped.
+    """
     was = game.setup_of(entry.versions[-1].roll)
     fewer = any(
         setup.get(control.key, 0) < was[control.key] for control in game.controls if isinstance(control, SmallCount)

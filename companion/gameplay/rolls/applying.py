@@ -51,7 +51,10 @@ class Applier:
         self._journal = journal
 
     def offer(self, entry: Entry, table: Table, chosen: Sequence[Extra] = ()) -> Application | None:
-        """Return what can be applied or taken back of a roll, or None if there is nothing."""
+        """Return what Apply would do with a roll, or what it has done. None if the roll would change nothing.
+
+        ``chosen`` are the extras, such as surges, that the GM has ticked.
+        """
         if entry.applied:
             return Application(applied_hits(entry, table), done=True, misapplied=entry.misapplied)
         if _refusal(entry, table):
@@ -64,10 +67,12 @@ class Applier:
         does_something = False
         for hit in impact.hits:
             creature = _in_state(Participant(character=hit.character), state_of)
-            views.append(foreseen_hit(table.fight_in(entry.system), hit, creature))
+            view = foreseen_hit(table.fight_in(entry.system), hit, creature)
+            views.append(view)
             # A condition that the target already has is still worth recording: the first may yet be taken back.
             gives_condition = any(isinstance(change, GainCondition) for change in hit.changes)
-            does_something |= bool(creature.character and (views[-1].change or gives_condition))
+            if creature.character and (view.change or gives_condition):
+                does_something = True
         if not (does_something or extras):
             return None
         return Application(views, extras_name=stakes.extras_name, extras=extras)
@@ -101,6 +106,7 @@ class Applier:
             return entry
         if self.offer(entry, self._tables.read()):
             return self.apply(entry)
+        # It changes nothing now, as with a failed save. If it is later re-rolled, that must count from this moment.
         if self._event_to_replace(entry) is None:
             self._journal.keep_place(entry.id)
         return entry
@@ -121,7 +127,7 @@ class Applier:
             table = self._tables.read()
             stored = _application_of(entry)
             with self._journal.step(f"correct {title_of(entry)}"):
-                if _refusal(entry, table):
+                if _refusal(entry, table):  # It can no longer be applied at all, as when it has been voided.
                     self._journal.strike(stored)
                 else:
                     assert entry.applied
@@ -185,6 +191,7 @@ def _state_now(table: Table, system: str, character_id: int) -> tuple[Step, Stat
 
 
 def _in_state(participant: Participant, state_of: _StateOf) -> Participant:
+    """Return a participant with the sheet and trackers that ``state_of`` finds. A deleted one loses their id."""
     if participant.character is None:
         return participant
     state = state_of(participant.character)
@@ -205,6 +212,7 @@ def _is_automatic(entry: Entry) -> bool:
 
 
 def _refusal(entry: Entry, table: Table) -> str:
+    """Say why a roll cannot be applied. Empty if it can."""
     if refusal := edit_refusal(entry):
         return refusal
     if entry.rerolled:
@@ -220,7 +228,8 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
     steps: dict[int, Step] = {}
     for hit in impact.hits:
         if hit.character and (state := state_of(hit.character)):
-            step = steps.get(hit.character, state[0])
+            empty_step, _trackers = state
+            step = steps.get(hit.character, empty_step)
             steps[hit.character] = replace(step, changes=step.changes + hit.changes)
     applied = Applied(len(entry.versions), impact, tuple(extras))
     return Event(
@@ -229,7 +238,7 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
 
 
 def _stakes(entry: Entry, table: Table, state_of: _StateOf) -> Stakes:
-    """Return the roll's stakes against its targets in that state. The roller stays as they were for the roll."""
+    """Return the roll's stakes, with its targets as ``state_of`` finds them. The roller is as when they rolled."""
     situation = entry.situation
     assert situation
     targets = tuple(_in_state(target, state_of) for target in situation.targets)
@@ -237,5 +246,7 @@ def _stakes(entry: Entry, table: Table, state_of: _StateOf) -> Stakes:
 
 
 def _impact(entry: Entry, stakes: Stakes, extras: Sequence[Extra]) -> Impact:
+    """Work out again what a stored roll does, from the damage dice that it threw."""
     roll = entry.versions[-1].roll
-    return stakes.impact(roll.outcome, roll.outcome_by_member, KeptFaces(roll.draws, TypedFaces([])), extras)
+    no_new_dice = TypedFaces([])
+    return stakes.impact(roll.outcome, roll.outcome_by_member, KeptFaces(roll.draws, no_new_dice), extras)

@@ -84,8 +84,10 @@ def supply_of(entry: Entry, table: Table, side: str) -> Supply | None:
 def standing_dice(entry: Entry, side: str) -> list[Draw]:
     """Return the dice that stay as they fell when ``side`` re-rolls: everyone else's."""
     draws = entry.draws
-    if side in (ACTOR, OPPONENT):
-        return [draw for draw in draws if draw.is_actors != (side == ACTOR)]
+    if side == ACTOR:
+        return [draw for draw in draws if not draw.is_actors]
+    if side == OPPONENT:
+        return [draw for draw in draws if draw.is_actors]
     return [draw for draw in draws if draw.thrower != side]
 
 
@@ -119,6 +121,7 @@ def _offer(entry: Entry, table: Table, side: str, label: str, barred: str) -> Re
 
 
 def _refusal(entry: Entry, side: str) -> str:
+    """Say why what has already happened to a roll keeps this side from re-rolling it. Empty if nothing does."""
     if refusal := edit_refusal(entry):
         return refusal
     if entry.has_rerolled(side):
@@ -129,6 +132,7 @@ def _refusal(entry: Entry, side: str) -> str:
 
 
 def _none_left(supply: Supply | None, table: Table) -> str:
+    """Say that the re-rolls have run out. Empty if some are left, or if nobody is counting them."""
     if supply is None or supply.left != 0:
         return ""
     if supply.holder in SIDE_NAMES:
