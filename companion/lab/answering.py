@@ -14,7 +14,7 @@ _SECONDS_BETWEEN_SHOWINGS = 0.15
 
 
 def answer_now_and_then(question: Question) -> Generator[Study, None, None]:
-    """Yield the study as it fills in, but only as often as is worth drawing.
+    """Yield the study as it fills in, but no more often than it is worth redrawing. The last one is complete.
 
     Each step has a whole budget, so one roll that is out of reach costs the others nothing.
     """
@@ -39,6 +39,7 @@ def answer(question: Question) -> Iterator[Study]:
         try:
             yield matching.study(question)
         except OutOfReachError as refusal:
+            # The usual message ends "It still rolls", which does not suit the Lab.
             raise InputError(Gap.of(refusal).why) from None
     elif not question.axes:
         yield from comparing.study(question)

@@ -32,6 +32,7 @@ def study(question: Question) -> Iterator[Study]:
         (axis,) = question.axes
         before, after = (f"{axis.variable.title} {axis.variable.label(end)}" for end in (axis.first, axis.last))
     else:
+        # The first setup is the "before" of every pair, so only the others get rows.
         before, *names = names
         after = "each other setup"
         if len(names) == 1:
@@ -39,7 +40,7 @@ def study(question: Question) -> Iterator[Study]:
     if len(pairs) > 1:
         groups = names
     else:
-        groups = [""]
+        groups = [""]  # A lone pair's rows need no title.
     table_rows = []
     for group in groups:
         table_rows += [Row(outcome.label, group, outcome.tone) for outcome in outcomes]
@@ -52,19 +53,18 @@ def study(question: Question) -> Iterator[Study]:
         columns_title=f"After ({after})",
         columns=[Column(outcome.label, outcome.tone) for outcome in outcomes],
     )
-    size = len(outcomes)
+    outcome_count = len(outcomes)
     jobs = []
     for index, (setup_before, setup_after) in enumerate(pairs):
-        rows = range(index * size, (index + 1) * size)
-        jobs.append(
-            CellWork(
-                places=list(product(rows, range(size))), work_out=partial(_table, setup_before, setup_after, outcomes)
-            )
-        )
+        # Each pair has its own square block of cells, below that of the pair before.
+        rows = range(index * outcome_count, (index + 1) * outcome_count)
+        places = list(product(rows, range(outcome_count)))
+        jobs.append(CellWork(places=places, work_out=partial(_table, setup_before, setup_after, outcomes)))
     return fill_cells(empty, jobs, partial(_concluded, names))
 
 
 def _table(before: LabSetup | None, after: LabSetup | None, outcomes: Sequence[Outcome]) -> list[Fraction]:
+    """Return the chance that a throw gives each outcome before and each outcome after, row by row."""
     if before is None or after is None:
         raise InputError("One of the two cannot be rolled.")
     if not throws_alike(before.check, after.check):
@@ -88,13 +88,15 @@ def _concluded(names: Sequence[str], done: Study) -> Study:
     if not leaps:
         if figures:
             return done.with_finding("No throw changes its outcome.")
-        return done.with_finding()
+        return done.with_finding()  # Every cell is a gap, and the finding says why.
     old, new = max(leaps, key=lambda leap: abs(leap.new - leap.old))
     marked = [(start + old, new) for start in range(0, len(done.rows), outcome_count)]
     leap = f"go from {done.columns[old].name} to {done.columns[new].name}"
-    if len(marked) > 1:
+    has_several_pairs = len(marked) > 1
+    if has_several_pairs:
         shares = by_setup(names, [done.text(place) for place in marked])
         return done.with_finding(f"Of all throws, this many {leap}.", shares, marked=marked)
+    # Outcomes run from the worst to the best, so the cells right of the diagonal are the throws that do better.
     better = sum((chance for (row, column), chance in figures.items() if column > row), Fraction())
     worse = sum((chance for (row, column), chance in figures.items() if column < row), Fraction())
     sentence = f"Of all throws, {percent(better)} do better and {percent(worse)} worse. {done.text(marked[0])} {leap}."

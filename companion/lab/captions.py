@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from companion.engine.controls import Choice, Control, Kind, Layer, Members, Notation, Number
-from companion.lab.setups import LETTERS, LabSetup
+from companion.lab.setups import ALL_TOGETHER, LETTERS, LabSetup
 from companion.words import joined
 
 _WHOSE_ODDS = ""  # In a description, the key of the words that name a crowd's member. No control has this key.
@@ -19,6 +19,7 @@ def names_of(setups: Sequence[LabSetup], varied: Collection[str]) -> list[str]:
             if any(other.source != setup.source for other in setups):
                 words.insert(0, setup.source)
         else:
+            # Different games have no controls in common to compare.
             words = [setup.source or setup.game.title, *_notable(setup, description)]
         names.append(joined(": ", letter, joined(", ", *words)))
     return names
@@ -46,7 +47,10 @@ def _one_game(setups: Sequence[LabSetup]) -> bool:
 
 
 def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
-    """Return words for each control that applies, by its key. Under _WHOSE_ODDS is whose odds these are."""
+    """Return a description of each control that applies and is not varied, by its key.
+
+    If one member of a crowd is studied, the key _WHOSE_ODDS has words such as "odds for Imp".
+    """
     words = {}
     for control in setup.game.controls:
         value = setup.values[control.key]
@@ -59,8 +63,9 @@ def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
             words[control.key] = f"opponent’s {control.describe(value)}"
         else:
             words[control.key] = control.describe(value)
-    first_option = next(iter(setup.member_options), "")
-    if member := setup.member or first_option:
+    default_member = next(iter(setup.member_options), ALL_TOGETHER)
+    member = setup.member or default_member
+    if member != ALL_TOGETHER:
         words[_WHOSE_ODDS] = f"odds for {member}"
     return words
 
@@ -78,6 +83,7 @@ def _worth_telling(control: Control, value: object) -> bool:
     """Return whether a value belongs in a caption. A default that stands for nothing, like no bonus, does not."""
     if value != control.default or isinstance(control, Notation):
         return True
+    # The value is the default. It is told only where it defines the roll, as an edition or a die's size does.
     if isinstance(control, Kind):
         return False
     if isinstance(control, Choice):

@@ -21,10 +21,11 @@ MOST_TOTALS = 1000
 
 
 def study(question: Question) -> Iterator[Study]:
+    """Compare the setups as they are, yielding the study as it fills in."""
     if question.measured == EVERY_OUTCOME:
         if question.outcomes:
             return _every_outcome(question)
-        return _every_total(question)
+        return _every_total(question)  # Plain dice have totals, but no outcomes.
     if question.measured == IN_BRIEF:
         return _measures(question, SHARED)
     return _measures(question, [question.measures[question.measured]])
@@ -52,20 +53,20 @@ def _every_outcome(question: Question) -> Iterator[Study]:
     jobs = []
     for column, setup in enumerate(question.setups):
         jobs.append(CellWork(places=[(row, column) for row in range(len(outcomes))], work_out=partial(_chances, setup)))
-    rows_to_tell = [row for row, outcome in enumerate(outcomes) if SUCCESS in outcome.tags]
-    if not rows_to_tell:
-        rows_to_tell = [len(outcomes) - 1]  # The best outcome.
-    if len(rows_to_tell) > 1:
+    success_rows = [row for row, outcome in enumerate(outcomes) if SUCCESS in outcome.tags]
+    if not success_rows:
+        success_rows = [len(outcomes) - 1]  # The game calls no outcome a success, so the best stands in.
+    if len(success_rows) > 1:
         name = "any success"
     else:
-        name = outcomes[rows_to_tell[0]].label
+        name = outcomes[success_rows[0]].label
 
     def conclude(done: Study) -> Study:
-        """Return the study with a finding that gives, for each setup, the summed chance of the rows to tell."""
+        """Return the study with a finding that gives, for each setup, the summed chance of the success rows."""
         figures = done.figures
         clauses = []
         for column in range(len(done.columns)):
-            chances = [figures[row, column] for row in rows_to_tell if (row, column) in figures]
+            chances = [figures[row, column] for row in success_rows if (row, column) in figures]
             if chances:
                 clauses.append(f"{percent(sum(chances, Fraction()))} for {name}")
             else:
@@ -113,13 +114,16 @@ def _with_totals(empty: Study, spreads: Sequence[Distribution | Gap], names: Seq
             continue
         for row, total in enumerate(totals):
             cells[row, column] = Fraction(spread.weights.get(total, 0), spread.total)
-        clauses.append(_mean_and_step(spread))
+        clauses.append(_mean_and_worth_of_plus_one(spread))
     rows = [Row(str(total), number=total) for total in totals]
     return replace(empty, rows=rows, cells=cells).with_finding(by_setup(names, clauses))
 
 
 def _evenly_spaced(totals: Sequence[int]) -> range:
-    """Return these totals and the impossible ones between them, so that an axis of them is true to scale."""
+    """Return these totals and the impossible ones between them, so that an axis of them is true to scale.
+
+    For example, 2, 4 and 8 give 2, 4, 6 and 8. There are no totals if every setup's odds were out of reach.
+    """
     if not totals:
         raise InputError("The exact odds of these dice are out of reach: there are too many possibilities.")
     lowest = min(totals)
@@ -132,10 +136,10 @@ def _evenly_spaced(totals: Sequence[int]) -> range:
     return spaced
 
 
-def _mean_and_step(values: Distribution) -> str:
+def _mean_and_worth_of_plus_one(values: Distribution) -> str:
     """Say what the mean is, and the most that +1 can add to a chance, which is the chance of the likeliest total."""
-    step = decimal(Fraction(100 * max(values.weights.values()), values.total), places=1)
-    return f"the mean is {decimal(values.mean)}, and +1 is worth up to {step} points against a number"
+    worth = decimal(Fraction(100 * max(values.weights.values()), values.total), places=1)
+    return f"the mean is {decimal(values.mean)}, and +1 is worth up to {worth} points against a number"
 
 
 def _measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study]:

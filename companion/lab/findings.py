@@ -15,7 +15,10 @@ _LONGEST_LEAD = 32  # If any setup's name is longer than this, the sentences sta
 
 
 def by_setup(names: Sequence[str], clauses: Sequence[str]) -> str:
-    """Make a sentence of each setup's clause. Where there are several, each starts with the setup's name."""
+    """Make a sentence of each setup's clause. Where there are several, each starts with the setup's name.
+
+    A setup that has no figures has an empty clause, and gets no sentence.
+    """
     if len(clauses) == 1:
         (clause,) = clauses
         if not clause:
@@ -24,7 +27,7 @@ def by_setup(names: Sequence[str], clauses: Sequence[str]) -> str:
     names_are_short = all(len(name) <= _LONGEST_LEAD for name in names)
     sentences = []
     for name, clause in zip(names, clauses, strict=True):
-        lead, _, description = name.partition(": ")
+        lead, _, description = name.partition(": ")  # A name is a letter, then any description: "B: Boosted".
         if names_are_short and description:
             lead += f" ({description})"
         if clause:
@@ -33,7 +36,10 @@ def by_setup(names: Sequence[str], clauses: Sequence[str]) -> str:
 
 
 def meaning_of_success(question: Question) -> str:
-    """Return what has been counted as a success in the rolls that name none, if the question turns on that."""
+    """Return a sentence that says which outcomes count as a success, for rolls whose game calls none a success.
+
+    It is empty if there are no such rolls, or if the question does not measure success.
+    """
     if question.measured not in (ANY_SUCCESS.key, PLUS_ONE.key, IN_BRIEF):
         return ""
     meanings = []
@@ -46,7 +52,7 @@ def meaning_of_success(question: Question) -> str:
 
 
 def extremes(study: Study, line: Sequence[Place]) -> str:
-    """Return the least and the greatest figure of a sweep, in the order in which they come."""
+    """Describe the least and the greatest figure of a sweep, in row order: "from 10% at -2 to 60% at +3"."""
     figures = study.figures
     known = [place for place in line if place in figures]
     if not known:
@@ -64,7 +70,10 @@ def extremes(study: Study, line: Sequence[Place]) -> str:
 def solve_for_aim(
     question: Question, study: Study, places_by_setup: Sequence[Sequence[Place]], name: Callable[[Place], str]
 ) -> Study:
-    """Complete a study with the cells, among each setup's own, whose chance is closest to its aim."""
+    """Complete a study by finding, for each setup, the cells whose chance is closest to the one that is solved for.
+
+    ``name`` words a cell for the finding, as in "Difficulty Hard".
+    """
     figures = study.figures
     aim = study.aim
     assert aim is not None
@@ -92,14 +101,16 @@ def solve_for_aim(
 def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
     """Say what a grid's second row is worth in steps along its columns, and return the cells that show it.
 
-    For example: "Boosted is worth between 2 and 3 bonus dice." The steps start from ``column``. A grid with more than
-    two rows has no such sentence.
+    For example: "Boosted is worth between 2 and 3 bonus dice." The steps start from ``column``. The sentence is empty
+    unless the grid has one setup and exactly two rows.
     """
     figures = study.figures
-    start = (1, column)
+    second_row = 1
+    start = (second_row, column)
     if len(study.rows) != 2 or study.grouped or start not in figures:
         return "", []
-    subject = f"{study.rows_title} {study.rows[1].name}".removesuffix(" on")
+    # A toggle goes by its name alone: "Boosted", not "Boosted on".
+    subject = f"{study.rows_title} {study.rows[second_row].name}".removesuffix(" on")
     matching = _matching_cells(study, figures[start])
     if not matching:
         return f"No change of {study.columns_title} in this grid is worth as much as {subject}.", [start]
@@ -107,7 +118,7 @@ def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
     if len(matching) > 1:
         amount = f"between {amount}"
     start_name = study.columns[column].name
-    if start_name == "0":
+    if start_name == "0":  # Counting from none, the column's value is also the size of the change.
         return f"{subject} is worth {amount} {study.columns_title.lower()}.", [start, *matching]
     return f"{subject} is like changing {study.columns_title} from {start_name} to {amount}.", [start, *matching]
 

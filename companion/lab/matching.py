@@ -18,7 +18,7 @@ from companion.lab.study import Chart, Column, Row, Study
 from companion.words import listed
 
 _MOST_TOTALS = 2000
-_LARGEST = 999_999  # As in a homebrew.
+_LARGEST = 999_999  # The largest number that a homebrew can hold, since the thresholds are saved as one.
 
 
 def study(question: Question) -> Study:
@@ -30,15 +30,17 @@ def study(question: Question) -> Study:
     assert spread
     assert actor
     outcomes, starts = _tiers(spread.outcomes)
-    old, new = spread.values, side.dice.distribution()
+    old = spread.values
+    new = side.dice.distribution()
     if len(new.weights) > _MOST_TOTALS or max(-new.lowest, new.highest) > _LARGEST:
         raise InputError(f"The new dice can have at most {_MOST_TOTALS:,} totals, none beyond {_LARGEST:,}.")
-    found = _closest([_at_least(old, start) for start in starts], new)
+    new_starts = _closest_thresholds([_at_least(old, start) for start in starts], new)
     old_name = f"{actor.formula} at {_listed(starts)}"
-    new_name = f"{side.formula} at {_listed(found)}"
+    new_name = f"{side.formula} at {_listed(new_starts)}"
     cells = {}
     largest_change = Fraction()
-    for row, (old_chance, new_chance) in enumerate(zip(_between(old, starts), _between(new, found), strict=True)):
+    chances_by_tier = zip(_tier_chances(old, starts), _tier_chances(new, new_starts), strict=True)
+    for row, (old_chance, new_chance) in enumerate(chances_by_tier):
         cells[row, 0] = old_chance
         cells[row, 1] = new_chance
         largest_change = max(largest_change, abs(old_chance - new_chance))
@@ -50,7 +52,7 @@ def study(question: Question) -> Study:
         rows=[Row(outcome.label, tone=outcome.tone) for outcome in outcomes],
         columns=[Column(old_name), Column(new_name)],
         cells=cells,
-        homebrew=_homebrew(side.formula, outcomes, found),
+        homebrew=_homebrew(side.formula, outcomes, new_starts),
     ).with_finding(f"Closest: {new_name}. No tier moves by more than {decimal(largest_change * 100, places=1)} points.")
 
 
@@ -67,8 +69,9 @@ def _tiers(outcome_by_total: Mapping[int, Outcome]) -> tuple[list[Outcome], list
     return outcomes, lowest_totals[1:]
 
 
-def _between(values: Distribution, starts: Sequence[int]) -> list[Fraction]:
+def _tier_chances(values: Distribution, starts: Sequence[int]) -> list[Fraction]:
     """Return the chance of each tier, given the total at which each but the first starts."""
+    # The first tier is always reached, and the tier after the last never is.
     reached = [Fraction(1), *(_at_least(values, start) for start in starts), Fraction()]
     return [upper - lower for upper, lower in pairwise(reached)]
 
@@ -78,21 +81,25 @@ def _at_least(values: Distribution, threshold: int) -> Fraction:
 
 
 class _Fit(NamedTuple):
+    """Some thresholds, and the summed difference between their chances and the wanted ones."""
+
     error: Fraction
     thresholds: list[int]
 
 
-def _closest(wanted: Sequence[Fraction], values: Distribution) -> list[int]:
+def _closest_thresholds(wanted: Sequence[Fraction], values: Distribution) -> list[int]:
     """Return a rising threshold for each wanted chance of reaching it, with the least error in sum."""
-    totals = list(values.weights)[1:]
+    totals = list(values.weights)[1:]  # A threshold at the lowest total would leave the first tier empty.
     if len(totals) < len(wanted):
         raise InputError(f"Those dice have too few totals for {len(wanted) + 1} tiers.")
+    # The chance of reaching each of ``totals``.
     reached = [1 - Fraction(below, values.total) for below in accumulate(values.weights.values())]
     # best[n] is the best fit of the thresholds so far that uses only the first n totals. None if there is none.
     best: list[_Fit | None] = [_Fit(Fraction(), thresholds=[])] * (len(totals) + 1)
     for wanted_chance in wanted:
         with_one_more: list[_Fit | None] = [None]
         for total, chance, earlier_fit in zip(totals, reached, best, strict=False):
+            # The next threshold is either at a lower total, as already worked out, or at this total.
             fits = [with_one_more[-1]]
             if earlier_fit:
                 fits.append(_Fit(earlier_fit.error + abs(chance - wanted_chance), [*earlier_fit.thresholds, total]))
@@ -109,6 +116,7 @@ def _listed(numbers: Sequence[int]) -> str:
 def _homebrew(dice: str, outcomes: Sequence[Outcome], starts: Sequence[int]) -> str:
     """Return the text of a homebrew, which is named when it is saved."""
     tables = []
+    # The worst outcome has no start: it takes every total below the next one's.
     for outcome, start in zip(outcomes, [None, *starts], strict=True):
         table: dict[str, object] = {"id": outcome.id, "label": outcome.label, "tone": outcome.tone}
         if start is not None:

@@ -29,8 +29,9 @@ def successes_of(check: Check) -> Sequence[Outcome]:
 
     Where the game calls none a success, that is all but the worst; or against a crowd, only the best.
     """
-    if named := [outcome for outcome in check.outcomes if SUCCESS in outcome.tags]:
-        return named
+    if tagged_as_success := [outcome for outcome in check.outcomes if SUCCESS in outcome.tags]:
+        return tagged_as_success
+    # Outcomes are listed from the worst to the best.
     if isinstance(check, Crowd):
         return check.outcomes[-1:]
     return check.outcomes[1:]
@@ -55,11 +56,18 @@ def _success(setup: LabSetup) -> Fraction:
 
 
 def _plus_one(setup: LabSetup) -> Fraction:
+    """Return how much a modifier of +1 adds to the chance of success."""
     return _success(setup.plus(1)) - _success(setup)
 
 
-def _at_place(place: int, setup: LabSetup) -> Fraction:
-    return chance_of([_require_outcomes(setup).outcomes[place]], setup)
+def _best_outcome(setup: LabSetup) -> Fraction:
+    best = _require_outcomes(setup).outcomes[-1]
+    return chance_of([best], setup)
+
+
+def _worst_outcome(setup: LabSetup) -> Fraction:
+    worst = _require_outcomes(setup).outcomes[0]
+    return chance_of([worst], setup)
 
 
 def _mean(setup: LabSetup) -> Fraction:
@@ -67,24 +75,24 @@ def _mean(setup: LabSetup) -> Fraction:
     return setup.odds.spread.values.mean
 
 
-def _tag(name: str, setup: LabSetup) -> Fraction:
+def _tag_chance(tag_id: str, setup: LabSetup) -> Fraction:
     check = setup.check
     assert isinstance(check, Solo)
-    return chance_of_tag(check, next(tag for tag in check.tags if tag.id == name))
+    return chance_of_tag(check, next(tag for tag in check.tags if tag.id == tag_id))
 
 
-def _tally(name: str, setup: LabSetup) -> Fraction:
+def _tally_mean(tally_id: str, setup: LabSetup) -> Fraction:
     check = setup.check
     assert isinstance(check, Solo)
-    return tally_odds(check, next(tally for tally in check.tallies if tally.id == name)).values.mean
+    return tally_odds(check, next(tally for tally in check.tallies if tally.id == tally_id)).values.mean
 
 
 ANY_SUCCESS = Measure("success", "Any success", _success, tone="good")
 PLUS_ONE = Measure("plus one", "What +1 is worth, in points", _plus_one, Unit.POINTS)
-BEST = Measure("best", "The best outcome", partial(_at_place, -1), tone="great")
-WORST = Measure("worst", "The worst outcome", partial(_at_place, 0), tone="bad")
+BEST = Measure("best", "The best outcome", _best_outcome, tone="great")
+WORST = Measure("worst", "The worst outcome", _worst_outcome, tone="bad")
 MEAN = Measure("mean", "Mean total", _mean, Unit.NUMBER)
-SHARED = (ANY_SUCCESS, PLUS_ONE, BEST, WORST)
+SHARED = (ANY_SUCCESS, PLUS_ONE, BEST, WORST)  # These can compare rolls whose outcomes differ.
 
 
 def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
@@ -102,9 +110,11 @@ def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
             label = f"Any {tag}"
         if tag == SUCCESS:
             tone = ANY_SUCCESS.tone
+        # Any other tag that is on only one outcome would repeat that outcome's own measure, which is added below.
         if tag == SUCCESS or len(tagged) > 1:
             measures.append(Measure(tag, label, partial(chance_of, tagged), tone=tone))
     for place, outcome in reversed(list(enumerate(outcomes))):
+        # At least the worst outcome is certain, and at least the best is the same as exactly the best.
         if 0 < place < len(outcomes) - 1:
             read = partial(chance_of, outcomes[place:])
             measures.append(Measure(f"at least {outcome.id}", f"At least {outcome.label}", read, tone=outcome.tone))
@@ -126,8 +136,8 @@ def measures_beside(checks: Sequence[Check]) -> list[Measure]:
 def _tags_and_tallies(check: Check) -> dict[str, Measure]:
     if not isinstance(check, Solo):
         return {}
-    measures = [Measure(f"tag {tag.id}", tag.label, partial(_tag, tag.id)) for tag in check.tags]
+    measures = [Measure(f"tag {tag.id}", tag.label, partial(_tag_chance, tag.id)) for tag in check.tags]
     for tally in check.tallies:
         label = f"{net_label(tally.label, tally.opposite)}, mean"
-        measures.append(Measure(f"tally {tally.id}", label, partial(_tally, tally.id), Unit.NUMBER))
+        measures.append(Measure(f"tally {tally.id}", label, partial(_tally_mean, tally.id), Unit.NUMBER))
     return {measure.key: measure for measure in measures}

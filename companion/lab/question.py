@@ -1,4 +1,4 @@
-"""What someone asks of the Lab, and which of it can be had with the setups as they stand."""
+"""A question for the Lab, and what can be varied and measured in its setups."""
 
 from __future__ import annotations
 
@@ -30,7 +30,10 @@ MATCHING = "matching"
 
 
 class Varied(Struct, frozen=True):
-    """A variable's key. With no ``span`` it takes its usual one, which follows the setups."""
+    """A request to vary one variable across a ``span``: its first and last position.
+
+    With no span, ``usual_span`` picks one to suit the setups, and picks again whenever they change.
+    """
 
     key: str
     span: tuple[int, int] | None = None
@@ -40,8 +43,9 @@ class Varied(Struct, frozen=True):
 class Question:
     """Some setups, what to vary in them, and what to measure.
 
-    ``varied`` and ``wanted`` are wishes: one that does not suit the setups waits until it does. ``solve_for`` is a
-    chance as it was typed, and ``new_dice`` are those to match the tiers on.
+    ``varied`` and ``wanted`` are what the user chose to vary and to measure. A choice that does not suit the setups is
+    kept but ignored, so ``axes`` and ``measured`` give what is really in force. ``solve_for`` is a chance as it was
+    typed, such as "65". ``new_dice`` are the dice for "The same tiers on other dice".
     """
 
     setups: tuple[LabSetup, ...]
@@ -50,8 +54,8 @@ class Question:
     solve_for: str = ""
     new_dice: str = "2d8"
 
-    def afresh(self) -> Question:
-        """Return the same question with nothing worked out, so that it can be pickled."""
+    def without_caches(self) -> Question:
+        """Return a copy that has none of its cached properties, so that it can be pickled."""
         return replace(self, setups=tuple(replace(setup) for setup in self.setups))
 
     @cached_property
@@ -84,7 +88,7 @@ class Question:
 
     @property
     def varied_keys(self) -> set[str]:
-        """The controls whose values in the setups play no part."""
+        """The keys of the controls whose own values are ignored, because an axis sets them or switches them off."""
         keys: set[str] = set()
         for axis in self.axes:
             keys.update(axis.variable.keys, self._switched_off(axis))
@@ -99,7 +103,7 @@ class Question:
         return caption_of(self.setups, self.varied_keys)
 
     def at(self, setup: LabSetup, *positions: int) -> LabSetup:
-        """Return a setup with each axis at a position."""
+        """Return a copy of a setup with the variables set to ``positions``, which has one position for each axis."""
         for axis, position in zip(self.axes, positions, strict=True):
             setup = axis.variable.at(setup, position)
         return setup
@@ -107,10 +111,10 @@ class Question:
     @cached_property
     def samples(self) -> list[list[LabSetup]]:
         """Enough variations of each setup to tell which outcomes it has. Only those that can be rolled are kept."""
-        places = self._places_to_sample()
+        sample_points = self._points_to_sample()
         samples = []
         for setup in self.setups:
-            variations = [self._if_rollable(setup, place) for place in places]
+            variations = [self._if_rollable(setup, positions) for positions in sample_points]
             samples.append([variation for variation in variations if variation])
         return samples
 
@@ -123,7 +127,10 @@ class Question:
 
     @cached_property
     def outcomes(self) -> tuple[Outcome, ...] | None:
-        """The outcomes that every setup has at every value, or None if they differ."""
+        """The outcomes that every setup has at every value, or None if they differ.
+
+        The tuple is empty for plain dice, which have only totals.
+        """
         found = {check.outcomes for check in self.sampled_checks}
         if len(found) == 1:
             return found.pop()
@@ -132,12 +139,13 @@ class Question:
     @cached_property
     def measures(self) -> dict[str, Measure]:
         """The single figures that can be measured for these setups, by key."""
-        if self.outcomes is None:
+        outcomes_differ = self.outcomes is None
+        if outcomes_differ:
             offered = list(SHARED)
         elif self.outcomes:
             offered = [*measures_of(self.outcomes), PLUS_ONE]
         else:
-            offered = []
+            offered = []  # Plain dice have no outcomes to measure.
         if self.sampled_checks and all(isinstance(check, Solo) and check.numeric for check in self.sampled_checks):
             offered.append(MEAN)
         offered += measures_beside(self.sampled_checks)
@@ -147,7 +155,7 @@ class Question:
 
     @cached_property
     def offered(self) -> dict[str, str]:
-        """All that can be measured, with its label. The first is the most telling."""
+        """The label of everything that can be measured, by key. The first is the default."""
         axes = self.axes
         has_one_setup = len(self.setups) == 1
         sweeps_one_setup = has_one_setup and len(axes) == 1
@@ -172,19 +180,20 @@ class Question:
 
     @property
     def measured(self) -> str:
-        """The key of what is measured: the one that is wanted, if it is on offer."""
+        """The key of what is measured: ``wanted`` if that is on offer, and otherwise the first that is."""
         if self.wanted in self.offered:
             return self.wanted
         return next(iter(self.offered))
 
     @property
     def can_solve(self) -> bool:
+        """Whether "Solve for" applies: something is varied, and the measure is a single chance."""
         measure = self.measures.get(self.measured)
         return bool(self.axes and measure and measure.unit is Unit.CHANCE)
 
     @property
     def aim(self) -> Fraction | None:
-        """The chance to solve for. Raises InputError if what was typed is not one."""
+        """The chance to solve for, or None if there is none. Raises InputError if what was typed is not a chance."""
         typed = self.solve_for.replace("%", "").replace(",", ".").strip()
         if not (self.can_solve and typed):
             return None
@@ -204,6 +213,7 @@ class Question:
             raise InputError(f"That is {rolls:,} rolls, and a study can have {MOST_ROLLS:,}. Narrow a range.")
         for letter, setup, samples in zip(LETTERS, self.setups, self.samples, strict=False):
             if not samples:
+                # The setup cannot be rolled at any sampled value, so the reason at the first value will do.
                 refusal = self.at(setup, *(axis.first for axis in self.axes)).refusal
                 if len(self.setups) > 1:
                     refusal = f"Setup {letter}: {refusal}"
@@ -216,25 +226,25 @@ class Question:
         """
         if not self.axes:
             return [
-                (self._if_rollable(self.setups[0], place=()), self._if_rollable(setup, place=()))
+                (self._if_rollable(self.setups[0], positions=()), self._if_rollable(setup, positions=()))
                 for setup in self.setups[1:]
             ]
         first, last = self.axes[0].first, self.axes[0].last
         return [(self._if_rollable(setup, [first]), self._if_rollable(setup, [last])) for setup in self.setups]
 
-    def _places_to_sample(self) -> list[tuple[int, ...]]:
+    def _points_to_sample(self) -> list[tuple[int, ...]]:
         """Return positions for the axes, moving one axis at a time while the others stay at their first.
 
         Every option of a choice is tried. Of a number, only its first two values, its last and its present one are.
         """
         starts = [axis.first for axis in self.axes]
-        places = [tuple(starts)]
+        points = [tuple(starts)]
         for index, axis in enumerate(self.axes):
             numbers_to_try = (*axis.positions[:2], axis.last, axis.variable.position)
             for position in axis.positions:
                 if axis.variable.options or position in numbers_to_try:
-                    places.append((*starts[:index], position, *starts[index + 1 :]))
-        return list(dict.fromkeys(places))
+                    points.append((*starts[:index], position, *starts[index + 1 :]))
+        return list(dict.fromkeys(points))
 
     def _has_pair_with_same_dice(self) -> bool:
         return any(old and new and throws_alike(old.check, new.check) for old, new in self.before_and_after())
@@ -242,8 +252,8 @@ class Question:
     def _switched_off(self, axis: Axis) -> set[str]:
         """Return the controls that varying an axis switches off, as a target number does to the opponent's."""
         setup = self.setups[0]
-        if axis.variable.now is not None:
-            return set()
+        if not axis.variable.is_unset:
+            return set()  # The control is already in use, so varying it leaves the kind of roll as it is.
         varied = axis.variable.at(setup, axis.first).values
         return {
             control.key
@@ -251,9 +261,10 @@ class Question:
             if control.unmet_need(varied) and not control.unmet_need(setup.values)
         }
 
-    def _if_rollable(self, setup: LabSetup, place: Sequence[int]) -> LabSetup | None:
+    def _if_rollable(self, setup: LabSetup, positions: Sequence[int]) -> LabSetup | None:
+        """Return the setup with the variables set to ``positions``, or None if it cannot be rolled that way."""
         try:
-            varied = self.at(setup, *place)
+            varied = self.at(setup, *positions)
         except InputError:
             return None
         if outcomes_in(varied) is None:

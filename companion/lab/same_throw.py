@@ -13,7 +13,7 @@ from companion.dice.work_budget import charge_work, product_steps
 from companion.engine.check import Check, Contest, Solo
 from companion.engine.outcomes import Outcome
 
-Changes = dict[tuple[Outcome, Outcome], Fraction]
+Changes = dict[tuple[Outcome, Outcome], Fraction]  # The chance of each outcome before, paired with each one after.
 
 
 def throws_alike(before: Check, after: Check) -> bool:
@@ -29,7 +29,7 @@ def changes_between(before: Check, after: Check) -> Changes:
     """Return the chance of each pair of outcomes, for two checks that throw the same dice."""
     changes: Counter[tuple[Outcome, Outcome]] = Counter()
     if isinstance(before, Solo) and isinstance(after, Solo):
-        for old, new, weight in _same_falls(before, after):
+        for old, new, weight in _paired_readings(before, after):
             charge_work(before.steps + after.steps)
             changes[before.verdict(old).outcome, after.verdict(new).outcome] += weight
         return {pair: Fraction(weight, changes.total()) for pair, weight in changes.items()}
@@ -38,20 +38,21 @@ def changes_between(before: Check, after: Check) -> Changes:
     return _contest_changes(before, after)
 
 
-def _same_falls(before: Solo, after: Solo) -> Iterator[tuple[Readings, Readings, int]]:
-    """Yield what each of the two reads from one throw, and its weight."""
-    one = before.actor.dice
-    other = after.actor.dice
-    if not (isinstance(one, NamedPools) and isinstance(other, NamedPools)):
-        for (was, now), weight in _same_throws(one, other).items():
-            yield {NATURAL: was}, {NATURAL: now}, weight
+def _paired_readings(before: Solo, after: Solo) -> Iterator[tuple[Readings, Readings, int]]:
+    """Yield, for each way the dice can fall, the readings under ``before``, those under ``after``, and the weight."""
+    old_dice = before.actor.dice
+    new_dice = after.actor.dice
+    if not (isinstance(old_dice, NamedPools) and isinstance(new_dice, NamedPools)):
+        # Only a homebrew's named pools have more than one reading.
+        for (old_value, new_value), weight in _same_throws(old_dice, new_dice).items():
+            yield {NATURAL: old_value}, {NATURAL: new_value}, weight
         return
-    old_readings = one.needed_for(before.reads)
-    new_readings = other.needed_for(after.reads)
-    for values, weight in read_together(one.named, [*old_readings.values(), *new_readings.values()]):
+    old_readings = old_dice.needed_for(before.reads)
+    new_readings = new_dice.needed_for(after.reads)
+    for values, weight in read_together(old_dice.named, [*old_readings.values(), *new_readings.values()]):
         old = dict(zip(old_readings, values[: len(old_readings)], strict=True))
         new = dict(zip(new_readings, values[len(old_readings) :], strict=True))
-        yield one.with_total(old), other.with_total(new), weight
+        yield old_dice.with_total(old), new_dice.with_total(new), weight
 
 
 def _contest_changes(before: Contest, after: Contest) -> Changes:
@@ -78,8 +79,10 @@ def _contest_changes(before: Contest, after: Contest) -> Changes:
 
 
 def _alike(before: Dice, after: Dice) -> bool:
-    capped = isinstance(before, CappedExplosion) and isinstance(after, CappedExplosion)
-    if capped:
+    """Return whether two sets of dice are physically the same."""
+    both_capped = isinstance(before, CappedExplosion) and isinstance(after, CappedExplosion)
+    if both_capped:
+        # Their ceilings may differ. A ceiling only decides when the same wild die stops exploding.
         return before.pools() == after.pools()
     return before == after
 

@@ -15,18 +15,20 @@ from companion.errors import InputError
 
 LETTERS = "ABCDEF"
 MOST_SETUPS = len(LETTERS)
+ALL_TOGETHER = ""  # The ``member`` of a setup in which no single member of a crowd has been chosen.
 
 
 @dataclass(frozen=True, eq=False)
 class LabSetup:
     """A game and values for its controls.
 
-    ``member`` names the one in a crowd whose odds are wanted. ``source`` says which of the table's rolls it came from.
+    ``draft`` has the values as they were entered, and ``values`` has them as the rule reads them. ``member`` names the
+    member of a crowd whose odds are wanted. ``source`` names the table's roll that the setup was copied from, if any.
     """
 
     game: Game
     draft: Setup
-    member: str = ""
+    member: str = ALL_TOGETHER
     source: str = ""
 
     @cached_property
@@ -48,11 +50,14 @@ class LabSetup:
             crowd = self.whole_check
         except InputError:
             return {}
-        if not isinstance(crowd, Crowd) or crowd.squad:
+        if not isinstance(crowd, Crowd):
             return {}
+        if crowd.squad:
+            return {}  # A squad's members are all alike.
         names = {name: name for name, _ in crowd.members}
-        if crowd.judge:
-            return {"": "All together"} | names
+        has_overall_outcome = crowd.judge is not None
+        if has_overall_outcome:
+            return {ALL_TOGETHER: "All together"} | names
         return names
 
     @property
@@ -64,17 +69,17 @@ class LabSetup:
         whole = self.whole_check
         if not isinstance(whole, Crowd):
             return whole
-        wants_overall_outcome = whole.judge and not self.member
+        wants_overall_outcome = whole.judge and self.member == ALL_TOGETHER
         if wants_overall_outcome:
             return whole
-        for name, own in whole.members:
-            if self.member in ("", name):
-                return own
+        for name, members_check in whole.members:
+            if self.member in (ALL_TOGETHER, name):
+                return members_check
         raise InputError(f"{self.member} is not in this roll.")
 
     @property
     def refusal(self) -> str:
-        """Why it cannot be rolled, if it cannot."""
+        """The reason why the setup cannot be rolled, or "" if it can."""
         try:
             self.game.check(self.values)
         except InputError as refusal:
@@ -87,16 +92,19 @@ class LabSetup:
 
     @property
     def takes_modifier(self) -> bool:
-        return bool(self._adding(0))
+        return bool(self._values_with_added(amount=0))
 
     def plus(self, amount: int) -> LabSetup:
         """Return the same roll with ``amount`` added. Raises InputError if it takes no modifier."""
         if not self.takes_modifier:
             raise InputError("This roll takes no modifier.")
-        return self.with_values(self._adding(amount))
+        return self.with_values(self._values_with_added(amount))
 
-    def _adding(self, amount: int) -> Setup:
-        """Return the change to the roller's own modifier; or, where a group rolls, to each member's."""
+    def _values_with_added(self, amount: int) -> Setup:
+        """Return the values to change so that ``amount`` is added to the roll. There are none if it takes no modifier.
+
+        The amount goes on the roller's own modifier; or, where a group rolls, on each member's.
+        """
         rollers_controls = [
             control for control in self.game.controls if not (control.is_opponents or control.unmet_need(self.values))
         ]

@@ -21,7 +21,7 @@ class Unit(Enum):
 
     def text(self, figure: Fraction) -> str:
         if self is Unit.POINTS:
-            return points(figure) or "0"
+            return points(figure) or "0"  # No difference is worded as "", which would leave the cell blank.
         if self is Unit.CHANCE:
             return percent(figure)
         return decimal(figure)
@@ -35,7 +35,7 @@ class Chart(Enum):
 
 
 class Gap(Struct, frozen=True):
-    """What stands where there is no figure, and why."""
+    """A cell that has no figure. It shows the ``sign`` instead, and ``why`` gives the reason."""
 
     sign: str
     why: str
@@ -48,12 +48,16 @@ class Gap(Struct, frozen=True):
 
 
 class Row(Struct, frozen=True):
-    """A row of a study. Rows with the same ``group`` stand together under it. Its ``tone`` overrules its columns'."""
+    """A row of a study.
+
+    Rows with the same ``group`` are listed together under that title. A row's ``tone``, or colour, overrules that of
+    the columns.
+    """
 
     name: str
     group: str = ""
     tone: str = ""
-    number: int | None = None  # If that is what its name is.
+    number: int | None = None  # The name as a number, where the rows are the values of a number.
 
 
 class Column(Struct, frozen=True):
@@ -95,6 +99,7 @@ class Study(Struct, frozen=True, kw_only=True):
 
     @property
     def figures(self) -> dict[Place, Fraction]:
+        """The cells that have a figure, without the gaps."""
         return {place: cell for place, cell in self.cells.items() if isinstance(cell, Fraction)}
 
     def text(self, place: Place) -> str:
@@ -130,7 +135,7 @@ class Study(Struct, frozen=True, kw_only=True):
         for index, row in enumerate(self.rows):
             line: list[str | float] = [row.name]
             if row.number is not None:
-                line = [row.number]
+                line = [row.number]  # So that the spreadsheet reads a number, and not text.
             if grouped:
                 line.insert(0, row.group)
             line += [_for_spreadsheet(self.cells[index, column]) for column in range(len(self.columns))]

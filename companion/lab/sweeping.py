@@ -28,11 +28,11 @@ def sweep(question: Question) -> Iterator[Study]:
 def grid(question: Question) -> Iterator[Study]:
     """Study two variables, with a column for each value of one and a row for each of the other's, setup by setup."""
     measure = question.measures[question.measured]
-    groups = [""]
+    groups = [""]  # A lone setup's rows need no title.
     if len(question.setups) > 1:
         groups = question.names
-    turned = _suits_rows(*question.axes)
-    if turned:
+    first_axis_runs_down = _first_axis_runs_down(*question.axes)
+    if first_axis_runs_down:
         across, down = reversed(question.axes)
     else:
         across, down = question.axes
@@ -50,11 +50,13 @@ def grid(question: Question) -> Iterator[Study]:
         aim=question.aim,
     )
     jobs = []
-    for row, (setup, y) in enumerate(product(question.setups, down.positions)):
-        for column, x in enumerate(across.positions):
-            positions = x, y
-            if turned:
-                positions = y, x
+    for row, (setup, position_down) in enumerate(product(question.setups, down.positions)):
+        for column, position_across in enumerate(across.positions):
+            # The positions must be in the order of the question's axes.
+            if first_axis_runs_down:
+                positions = (position_down, position_across)
+            else:
+                positions = (position_across, position_down)
             jobs.append(
                 CellWork(places=[(row, column)], work_out=partial(_figures_at, question, [measure], setup, positions))
             )
@@ -75,7 +77,7 @@ def _concluded_grid(question: Question, across: Axis, done: Study) -> Study:
 
 def _present_column(across: Axis) -> int:
     """Return the column of the value that the variable has now, or the first column if that value is not shown."""
-    position = across.variable.position or 0
+    position = across.variable.position or 0  # A variable that is unset has no position, and counts as 0.
     if position in across.positions:
         return across.positions.index(position)
     return 0
@@ -97,17 +99,21 @@ def _rows(axis: Axis, group: str = "") -> list[Row]:
     return [Row(label, group, number=position) for label, position in zip(axis.labels, axis.positions, strict=True)]
 
 
-def _suits_rows(axis: Axis, other: Axis) -> bool:
-    """Return whether a grid's first axis should run down it: it is only off and on, or it is too wide to run across."""
-    if len(axis.positions) == 2 < len(other.positions):
-        return _letters_across(other) <= _LETTERS_ACROSS
-    return _letters_across(axis) > max(_LETTERS_ACROSS, _letters_across(other))
+def _first_axis_runs_down(first: Axis, second: Axis) -> bool:
+    """Return whether a grid's first axis should be its rows, instead of its columns."""
+    if len(first.positions) == 2 and len(second.positions) > 2:
+        # Two values, such as off and on, go down if the other axis fits across: ``exchange_rate`` compares two rows.
+        return _letters_across(second) <= _LETTERS_ACROSS
+    # Otherwise the first axis goes down only if it is too wide to fit across, and the second is narrower.
+    return _letters_across(first) > max(_LETTERS_ACROSS, _letters_across(second))
 
 
 def _letters_across(axis: Axis) -> int:
     """Return about how wide an axis would be as columns, in letters."""
     words = " ".join(axis.labels).split()
-    return len(axis.labels) * max(len("88.88% "), *map(len, words))
+    widest_figure = len("88.88% ")
+    longest_word = max(map(len, words), default=0)  # Headings wrap between words.
+    return len(axis.labels) * max(widest_figure, longest_word)
 
 
 def _every_outcome(question: Question) -> Iterator[Study]:
@@ -144,6 +150,7 @@ def _overlay(question: Question) -> Iterator[Study]:
     columns = [Column(name, tone, measure.unit) for name, tone in zip(question.names, SETUP_TONES, strict=False)]
     chart = Chart.LINES
     if len(columns) == 1:
+        # With no other setup to tell it from, the column is named for the measure.
         columns = [Column(measure.label, measure.tone, measure.unit)]
         if not axis.variable.continuous:
             chart = Chart.BARS

@@ -23,21 +23,22 @@ from companion.engine.controls import (
 )
 from companion.engine.outcomes import Outcome
 from companion.errors import InputError
-from companion.lab.setups import LabSetup
+from companion.lab.setups import ALL_TOGETHER, LabSetup
 
 EXTRA_MODIFIER = "extra modifier"
 _USUAL_REACH = 5  # How far a number is varied to each side of its value, until the user chooses.
 _MOST_TARGETS = 100
 _UNLIKELY_ONE_IN = 1000  # The totals at either end that are together this rare are not tried as targets.
-_GLANCE_BUDGET = 1_000_000
+_BUDGET_FOR_LIKELY_TOTALS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Variable:
-    """Something that can be varied. Its values go by position: a number's is itself, and an option's is its place.
+    """Something in a setup that can be varied.
 
-    ``control`` gives its values, ``now`` is the one that it has, and ``apply`` sets another in a setup. It takes the
-    place of the controls in ``keys``.
+    Each value has a whole-number *position*. A number's position is the number itself, and an option's is its index.
+    ``control`` gives the possible values, ``now`` is the value in the first setup, and ``apply`` returns a setup with
+    another value. ``keys`` are the keys of the controls that the variable overrides.
     """
 
     key: str
@@ -57,20 +58,26 @@ class Variable:
         return []
 
     @property
+    def is_unset(self) -> bool:
+        """Whether the variable has no value until it is varied, like a target number on a roll that has none."""
+        return self.now is None
+
+    @property
     def limits(self) -> tuple[int, int]:
+        """The lowest and the highest position."""
         if isinstance(self.control, Number):
             return (self.control.low, self.control.high)
         return (0, len(self.options) - 1)
 
     @property
     def continuous(self) -> bool:
-        """Whether a line is the way to join its values."""
+        """Whether the values lie on a scale, so that a chart can join them with a line."""
         return isinstance(self.control, Number) and not isinstance(self.control, SmallCount)
 
     @property
     def position(self) -> int | None:
-        """The position of the value that it has now, or None if varying it is what switches it on."""
-        if self.now is None or not self.options:
+        """The position of the present value, or None if the variable is unset."""
+        if self.is_unset or not self.options:
             return cast("int | None", self.now)
         return [value for value, _ in self.options].index(self.now)
 
@@ -81,6 +88,7 @@ class Variable:
         return text
 
     def at(self, setup: LabSetup, position: int) -> LabSetup:
+        """Return a copy of a setup in which this variable has the value at ``position``."""
         if not self.options:
             return self.apply(setup, position)
         value, _ = self.options[position]
@@ -126,18 +134,19 @@ def variables_of(setups: Sequence[LabSetup]) -> list[Variable]:
 def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int]:
     """Return the first and last position to vary across, until the user chooses.
 
-    That is around a number's value; or across the likely totals, for a target that is not set; or across a choice's
-    options that have the same outcomes.
+    A number is varied around its present value. A target that is not set is varied across the likely totals. A choice
+    is varied across those of its options that have the same outcomes.
     """
     low, high = variable.limits
     if variable.options:
         return _options_with_same_outcomes(variable, setups[0])
     if isinstance(variable.control, SmallCount):
         return 0, len(variable.control.steps)
-    if variable.now is None:
+    if variable.is_unset:
         first, last = (min(max(end, low), high) for end in _likely_totals(setups))
         return first, last
-    if high - low > 2 * _USUAL_REACH + 1:
+    too_wide_to_show_whole = high - low > 2 * _USUAL_REACH + 1
+    if too_wide_to_show_whole:
         low, high = max(low, variable.now - _USUAL_REACH), min(high, variable.now + _USUAL_REACH)
     rollable = [
         position for position in range(low, high + 1) if outcomes_in(variable.at(setups[0], position)) is not None
@@ -156,7 +165,11 @@ def outcomes_in(setup: LabSetup) -> tuple[Outcome, ...] | None:
 
 
 def _variables(setup: LabSetup) -> Iterator[Variable]:
-    """Yield what can be varied in a setup: its controls, those of other kinds of roll, pairs, and members' values."""
+    """Yield what can be varied in a setup.
+
+    In order: its own controls, the controls of other kinds of roll, controls that both sides of a contest have, and
+    the size and values of a group.
+    """
     values = setup.values
     applying = {control.key: control for control in setup.game.controls if not control.unmet_need(values)}
     varying = [control for control in applying.values() if _can_vary(control, setup)]
@@ -185,23 +198,25 @@ def _variable(control: Control, setup: LabSetup, key: str, title: str, setting: 
 
 
 def _can_vary(control: Control, setup: LabSetup) -> bool:
+    """Return whether a control can be a variable: a number, toggle or choice that drops nothing else that is set."""
     if isinstance(control, Kind) or not isinstance(control, Number | Toggle | Choice):
         return False
-    return _keeps_the_rest(setup, _settings_to_try(control))
+    return _keeps_other_values(setup, _settings_to_try(control))
 
 
 def _variables_of_other_kinds(kind: Kind, setup: LabSetup) -> Iterator[Variable]:
     """Yield the controls, such as a number to reach, that can be varied by changing the kind of roll with them."""
     for key, option in kind.opens.items():
         switch = {kind.key: option}
-        if setup.values[kind.key] == kind.default and _keeps_the_rest(setup, [switch]):
+        is_default_kind = setup.values[kind.key] == kind.default
+        if is_default_kind and _keeps_other_values(setup, [switch]):
             control = setup.game.by_key[key]
             yield Variable(
                 key,
                 control.title,
                 control,
                 now=None,
-                apply=partial(_set_with, switch, key),
+                apply=partial(_switch_kind_and_set, switch, key),
                 keys=frozenset([key, kind.key]),
             )
 
@@ -214,7 +229,7 @@ def _settings_to_try(control: Number | Toggle | Choice) -> list[Setup]:
     return [{control.key: control.low}, {control.key: control.high}]
 
 
-def _keeps_the_rest(setup: LabSetup, settings: Sequence[Setup]) -> bool:
+def _keeps_other_values(setup: LabSetup, settings: Sequence[Setup]) -> bool:
     """Return False if one of the settings would make the roll ignore something that is set, such as its team."""
     for setting in settings:
         changed = {**setup.values, **setting}
@@ -226,7 +241,7 @@ def _keeps_the_rest(setup: LabSetup, settings: Sequence[Setup]) -> bool:
 def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
     """Yield what can be varied about a group: how many take part, and each value for all of them at once."""
     listed = setup.values[members.key]
-    studies_all_together = "" in setup.member_options and not setup.member
+    studies_all_together = ALL_TOGETHER in setup.member_options and setup.member == ALL_TOGETHER
     if studies_all_together:
         size = Number(
             key=f"{members.key} size",
@@ -238,7 +253,7 @@ def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
         yield Variable(size.key, size.label, size, now=len(listed), apply=partial(_keep_first, members.key))
     for field in members.fields:
         key = f"{members.key} {field.key}"
-        now = listed[0].get(field.key, field.default)
+        now = listed[0].get(field.key, field.default)  # Members may differ, so the first stands for them all.
         title = f"{field.label}, every {members.member.lower()}"
         apply = partial(_set_for_each, members.key, field.key)
         yield Variable(key, title, field, now=now, apply=apply, keys=frozenset([key]))
@@ -248,18 +263,21 @@ def _set(keys: Sequence[str], setup: LabSetup, value: object) -> LabSetup:
     return setup.with_values(dict.fromkeys(keys, value))
 
 
-def _set_with(switch: Setup, key: str, setup: LabSetup, value: object) -> LabSetup:
+def _switch_kind_and_set(switch: Setup, key: str, setup: LabSetup, value: object) -> LabSetup:
     return setup.with_values({**switch, key: value})
 
 
-def _set_for_each(members: str, key: str, setup: LabSetup, value: object) -> LabSetup:
-    return setup.with_values({members: [{**member, key: value} for member in setup.draft[members]]})
+def _set_for_each(group_key: str, field_key: str, setup: LabSetup, value: object) -> LabSetup:
+    """Return the setup with one field set to the same value for every member of a group."""
+    return setup.with_values({group_key: [{**member, field_key: value} for member in setup.draft[group_key]]})
 
 
-def _keep_first(members: str, setup: LabSetup, size: int) -> LabSetup:
-    if size > len(setup.draft[members]):
-        raise InputError(f"This setup has only {len(setup.draft[members])}.")
-    return setup.with_values({members: setup.draft[members][:size]})
+def _keep_first(group_key: str, setup: LabSetup, size: int) -> LabSetup:
+    """Return the setup with a group cut down to its first ``size`` members."""
+    members = setup.draft[group_key]
+    if size > len(members):
+        raise InputError(f"This setup has only {len(members)}.")
+    return setup.with_values({group_key: members[:size]})
 
 
 def _options_with_same_outcomes(variable: Variable, setup: LabSetup) -> tuple[int, int]:
@@ -288,27 +306,27 @@ def _likely_totals(setups: Sequence[LabSetup]) -> tuple[int, int]:
         if can_be_rolled and (actor := setup.whole_check.actor):
             ends += [end + actor.bonus for end in _likely_ends(actor)]
     if not ends:
-        return 0, 0
+        return 0, 0  # No setup has totals to go by.
     low, high = min(ends), max(ends)
-    cut = max(0, high - low - _MOST_TARGETS) // 2
-    return low + cut, high - cut
+    cut_from_each_end = max(0, high - low - _MOST_TARGETS) // 2
+    return low + cut_from_each_end, high - cut_from_each_end
 
 
 def _likely_ends(actor: Side) -> tuple[int, int]:
     """Return the lowest and highest likely values of some dice; or their bounds, if those are slow to find."""
     try:
-        with separate_budget(_GLANCE_BUDGET):
+        with separate_budget(_BUDGET_FOR_LIKELY_TOTALS):
             values = actor.dice.distribution()
     except OutOfReachError:
         if not isinstance(actor.dice, Term):
-            raise
+            raise  # A homebrew's named pools have no bounds to fall back on.
         return actor.dice.bounds()
-    tail = values.total // _UNLIKELY_ONE_IN
+    tail_weight = values.total // _UNLIKELY_ONE_IN
     likely = []
     weight_below = 0
     for value, weight in values.weights.items():
-        in_low_tail = weight_below + weight <= tail
-        in_high_tail = values.total - weight_below <= tail
+        in_low_tail = weight_below + weight <= tail_weight
+        in_high_tail = values.total - weight_below <= tail_weight
         if not in_low_tail and not in_high_tail:
             likely.append(value)
         weight_below += weight

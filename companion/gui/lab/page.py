@@ -41,29 +41,32 @@ class LabPage(QWidget):
         self.examples.chosen.connect(self._start_from)
         self.examples.closed.connect(lambda: self._ask(self.question))
         self.results.examples_wanted.connect(lambda: self._answers.setCurrentWidget(self.examples))
+        # Each study is a fuller version of the one before, so only the newest is shown.
         self._background.yielded.connect(lambda studies: self.results.show_answer(studies[-1]))
         self._background.failed.connect(self.results.show_answer)
 
     def _follow_setups(self) -> None:
         """Ask the question again with the changed setups."""
-        was = self.question
+        previous = self.question
         setups = tuple(self.setups.setups)
-        varied = list(was.varied)
-        if setups[0].game is not was.setups[0].game:
-            # In another game the same key has other values, so its span is forgotten.
+        varied = list(previous.varied)
+        if setups[0].game is not previous.setups[0].game:
+            # In another game the same key has other values, so its span is forgotten. Only the extra modifier is the
+            # same in every game.
             for place, requested in enumerate(varied):
                 if requested.key != EXTRA_MODIFIER:
                     varied[place] = Varied(requested.key)
-        self._ask(replace(was, setups=setups, varied=tuple(varied)))
+        self._ask(replace(previous, setups=setups, varied=tuple(varied)))
 
     def _start_from(self, example: Example) -> None:
         self.setups.show_setups(example.question.setups)
         self._ask(example.question, example.title)
 
     def _ask(self, question: Question, title: str = "") -> None:
+        """Show a question, and start working out its answer in the background. Only an example has a ``title``."""
         self.question = question
         self.asking.show_question(question)
         self.setups.mark_varied(question.varied_keys)
-        self.results.expect(title)
+        self.results.await_study(title)
         self._answers.setCurrentWidget(self.results)
-        self._background.start(partial(answer_now_and_then, question.afresh()))
+        self._background.start(partial(answer_now_and_then, question.without_caches()))

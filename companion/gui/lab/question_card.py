@@ -12,19 +12,20 @@ from companion.lab.question import MATCHING, Question, Varied
 from companion.lab.variables import Axis, Variable
 
 _ENDS = ("from", "to")
+_NOTHING_VARIED = ""  # The key of the "Nothing" entry in a list of variables.
 
 
 class _AxisRow(QWidget):
     """A variable and its two ends: numbers to type, or options to choose."""
 
-    chosen = Signal()
-    moved = Signal()
+    variable_chosen = Signal()
+    span_changed = Signal()
 
     def __init__(self, name: str) -> None:
         super().__init__()
         self._axis: Axis | None = None
         self._variable = named(ComboBox(), name)
-        self._variable.activated.connect(self.chosen)
+        self._variable.activated.connect(self.variable_chosen)
         self._numbers = [named(QSpinBox(), f"{name}: {end}") for end in _ENDS]
         self._options = [named(ComboBox(), f"{name}: {end}") for end in _ENDS]
         self._words = [label(end) for end in _ENDS]
@@ -32,8 +33,8 @@ class _AxisRow(QWidget):
         for word, number, option in zip(self._words, self._numbers, self._options, strict=True):
             number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             number.setProperty("role", "boxed")
-            number.valueChanged.connect(self.moved)
-            option.activated.connect(self.moved)
+            number.valueChanged.connect(self.span_changed)
+            option.activated.connect(self.span_changed)
             for part in (word, number, option):
                 line.addWidget(part)
         line.addStretch(1)
@@ -55,10 +56,10 @@ class _AxisRow(QWidget):
     def show_axis(self, offered: dict[str, Variable], axis: Axis | None) -> None:
         """Show what is varied and its two ends: as number fields for a number, and as lists for a choice."""
         self._axis = axis
-        titles = {"": "Nothing"} | {key: variable.title for key, variable in offered.items()}
-        key = ""
+        titles = {_NOTHING_VARIED: "Nothing"} | {key: variable.title for key, variable in offered.items()}
+        key = _NOTHING_VARIED
         options = {}
-        ends = (0, 0)
+        ends = (0, 0)  # With no axis the fields for the ends are hidden, so any values will do.
         if axis:
             key = axis.variable.key
             ends = (axis.first, axis.last)
@@ -71,7 +72,7 @@ class _AxisRow(QWidget):
             option.offer_in_full(options, end)
             if axis and not options:
                 with QSignalBlocker(number):
-                    # Setting either again would replace what is being typed.
+                    # Setting the range or the value again would replace what is being typed.
                     if (number.minimum(), number.maximum()) != axis.variable.limits:
                         number.setRange(*axis.variable.limits)
                     if number.value() != end:
@@ -116,8 +117,8 @@ class QuestionCard(Card):
 
     def _connect_edits(self) -> None:
         for index, axis in enumerate(self._axes):
-            axis.chosen.connect(lambda index=index: self._choose_variable(index))
-            axis.moved.connect(lambda index=index: self._change_span(index))
+            axis.variable_chosen.connect(lambda index=index: self._choose_variable(index))
+            axis.span_changed.connect(lambda index=index: self._change_span(index))
         self._measure.activated.connect(
             lambda: self.edited.emit(replace(self._question, wanted=self._measure.currentData()))
         )
@@ -137,17 +138,18 @@ class QuestionCard(Card):
         self._solving.setVisible(question.can_solve)
         self._matching.setVisible(question.measured == MATCHING)
         for field, text in ((self._aim, question.solve_for), (self._dice, question.new_dice)):
-            if field.text() != text:
+            if field.text() != text:  # Setting the same text again would move the cursor while someone types.
                 field.setText(text)
 
     def _choose_variable(self, index: int) -> None:
-        """Report that an axis has another variable, which starts with its usual span; or that it has none."""
+        """Emit the question with one axis changed to the newly chosen variable, or removed if "Nothing" was chosen."""
         varied = self._varied_in_force()
         key = self._axes[index].key
-        if index < len(varied) and varied[index].key == key:
-            return
+        chose_the_same_again = index < len(varied) and varied[index].key == key
+        if chose_the_same_again:
+            return  # The span is kept.
         before, after = varied[:index], varied[index + 1 :]
-        if key:
+        if key != _NOTHING_VARIED:
             self.edited.emit(replace(self._question, varied=(*before, Varied(key), *after)))
         else:
             self.edited.emit(replace(self._question, varied=(*before, *after)))

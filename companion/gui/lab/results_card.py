@@ -11,6 +11,7 @@ from companion.exchange.spreadsheet import BYTE_ORDER_MARK, csv_row
 from companion.gui.commands.files import choose_destination
 from companion.gui.commands.homebrew import add_homebrew
 from companion.gui.context import Context
+from companion.gui.lab.charts.drawing import SCROLL_BAR_WIDTH
 from companion.gui.lab.charts.layout import ChartLayout
 from companion.gui.lab.charts.view import StudyChart, picture
 from companion.gui.lab.table import StudyTable
@@ -21,10 +22,15 @@ from companion.lab.study import Chart, Study
 from companion.storage.files import write_file
 
 _WORKING = "Working out the exact odds…"
+_CARD_MARGINS = 2 * GUTTER  # Left and right together.
+_BETWEEN_CHART_AND_TABLE = 2 * GUTTER
 
 
 class ResultsCard(Card):
-    """Shows a study. A chart of lines has its table beside it if there is room; the others carry their figures."""
+    """Shows a study as a chart or a table.
+
+    A line chart has its table beside it if there is room. Other charts need none, as their figures are written on them.
+    """
 
     examples_wanted = Signal()
 
@@ -42,19 +48,19 @@ class ResultsCard(Card):
         chart_button.setChecked(True)
         self._views = one_of(self, [chart_button, self._table_button], lambda _: self._draw())
         self._switch = as_widget(row(*self._views.buttons(), gap=3))
-        self._keep = button("Save as a homebrew…", self._save_homebrew, "compact")
+        self._save_button = button("Save as a homebrew…", self._save_homebrew, "compact")
         self._exports = [
             named(button(form.upper(), partial(self._export, form), "quiet"), f"Export {form.upper()}")
             for form in ("png", "svg", "csv")
         ]
         examples = button("Worked examples", self.examples_wanted.emit, "quiet")
-        self._body = Leftover(row(self.chart, self.table, gap=GUTTER * 2, grow=self.chart), least=80)
-        tools = row(self._switch, self._keep, examples, STRETCH, label("Export", "heading"), *self._exports)
+        self._body = Leftover(row(self.chart, self.table, gap=_BETWEEN_CHART_AND_TABLE, grow=self.chart), least=80)
+        tools = row(self._switch, self._save_button, examples, STRETCH, label("Export", "heading"), *self._exports)
         self.fill(column(tools, self._asked, self.finding, self._body, gap=4, grow=self._body))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         context.theme.changed.connect(self._draw)
 
-    def expect(self, title: str) -> None:
+    def await_study(self, title: str) -> None:
         """Get ready for a new study. The last one stays in view till then, but can no longer be exported."""
         self._asked.setText(title)
         self._asked.setVisible(bool(title))
@@ -78,7 +84,7 @@ class ResultsCard(Card):
         self.finding.setText(finding)
         set_tone(self.finding, tone)
         self.finding.setVisible(bool(self.finding.text()))
-        self._keep.setVisible(bool(self.study and self.study.homebrew))
+        self._save_button.setVisible(bool(self.study and self.study.homebrew))
         self._allow_exports()
         self._draw()
 
@@ -87,7 +93,7 @@ class ResultsCard(Card):
             self._draw()
 
     def _allow_exports(self) -> None:
-        for pressable in (*self._exports, self._keep):
+        for pressable in (*self._exports, self._save_button):
             pressable.setEnabled(bool(self.study and self.study.complete))
 
     def _draw(self) -> None:
@@ -100,8 +106,9 @@ class ResultsCard(Card):
             layout = ChartLayout(study, theme)
             if as_table or study.chart is Chart.LINES:
                 self.table.show_study(study)
-            room = self.width() - 4 * GUTTER - self.table.least_width - theme.px(12)
-            side_by_side = study.chart is Chart.LINES and layout.least_width <= room
+            spacing = _CARD_MARGINS + _BETWEEN_CHART_AND_TABLE + theme.px(SCROLL_BAR_WIDTH)
+            room_for_chart = self.width() - spacing - self.table.least_width
+            side_by_side = study.chart is Chart.LINES and layout.least_width <= room_for_chart
             if side_by_side or not as_table:
                 self.chart.show_chart(layout)
         self._switch.setVisible(study is not None and not side_by_side)
@@ -110,7 +117,7 @@ class ResultsCard(Card):
         if side_by_side:
             self.table.setFixedWidth(self.table.least_width)
         else:
-            self.table.setFixedWidth(self.width() - 2 * GUTTER)
+            self.table.setFixedWidth(self.width() - _CARD_MARGINS)
 
     def _export(self, form: str) -> None:
         """Ask where to save the study, and save it as a spreadsheet or a picture. ``form`` is the file's suffix."""

@@ -12,7 +12,7 @@ from companion.gui.context import Context
 from companion.gui.panel.setup_form import SetupForm
 from companion.gui.widgets.basic import ComboBox, button, label, named, one_of
 from companion.gui.widgets.layouts import STRETCH, Card, as_widget, clear, column, row, scrolling
-from companion.lab.setups import LETTERS, MOST_SETUPS, LabSetup
+from companion.lab.setups import ALL_TOGETHER, LETTERS, MOST_SETUPS, LabSetup
 
 
 class LabSetupCard(Card):
@@ -54,13 +54,16 @@ class LabSetupCard(Card):
         self._show(0)
 
     def mark_varied(self, keys: Collection[str]) -> None:
+        """Grey out the controls whose values the study sets."""
         self._form.set_aside(keys)
 
     @property
     def _known_games(self) -> Mapping[str, Game]:
+        """The games that a setup can have, by id: the table's, and the game of tiers, which only the Lab offers."""
         return {**self._context.campaign.table.games, tiers.GAME.id: tiers.GAME}
 
     def _turn_to(self, index: int) -> None:
+        # ``_show`` checks the setup's button, which calls this again.
         if index != self._shown_place:
             self._show(index)
 
@@ -79,7 +82,7 @@ class LabSetupCard(Card):
         self._games.offer({game.id: game.title for game in games.values()})
         self._games.setCurrentIndex(list(games).index(setup.game.id))
         self._replace_form(setup)
-        self._show_whose()
+        self._show_source_and_member()
 
     def _replace_form(self, setup: LabSetup) -> None:
         """Show the form for a setup. The controls that were marked as varied stay marked."""
@@ -91,45 +94,48 @@ class LabSetupCard(Card):
         clear(self._holder)
         self._form: SetupForm = SetupForm(setup.game, self._context.theme, setup.draft)
         self._form.set_aside(varied)
+        # Once it is edited, the setup is no longer the table's roll, so it loses its source.
         self._form.changed.connect(lambda: self._edit(draft=self._form.draft, source=""))
         self._holder.addWidget(self._form)
 
-    def _show_whose(self) -> None:
+    def _show_source_and_member(self) -> None:
         """Show which of the table's rolls the setup came from, and which member's odds are studied."""
         setup = self.setups[self._shown_place]
         self._source.setText(f"From the table: {setup.source}")
         self._source.setVisible(bool(setup.source))
         self._member.offer(setup.member_options)
+        # findData gives -1 for a member that is not listed. The first entry is then the one that is studied.
         self._member.setCurrentIndex(max(0, self._member.findData(setup.member)))
         self._members.setVisible(len(setup.member_options) > 1)
 
     def _edit(self, **changes: object) -> None:
+        """Change some fields of the visible setup. If its chosen member has left the roll, that choice is cleared."""
         setup = replace(self.setups[self._shown_place], **changes)  # type: ignore[arg-type]
         if setup.member not in setup.member_options:
-            setup = replace(setup, member="")
+            setup = replace(setup, member=ALL_TOGETHER)
         self.setups[self._shown_place] = setup
-        self._show_whose()
+        self._show_source_and_member()
         self.changed.emit()
 
-    def _put(self, index: int, *setups: LabSetup) -> None:
-        """Replace the visible setup with these, and then show the one at ``index``."""
-        self.setups[self._shown_place : self._shown_place + 1] = setups
-        self._show(index)
+    def _replace_shown(self, setup: LabSetup) -> None:
+        self.setups[self._shown_place] = setup
+        self._show(self._shown_place)
         self.changed.emit()
 
     def _choose_game(self) -> None:
         game = self._known_games[self._games.currentData()]
         if game is not self.setups[self._shown_place].game:
-            self._put(self._shown_place, LabSetup(game, game.defaults))
+            self._replace_shown(LabSetup(game, game.defaults))
 
     def _take_from_table(self) -> None:
+        """Replace the visible setup with the roll that was last set up on a game's tab."""
         roll = self._context.selection.roll
         source = ""
         if roll.move or roll.targets:
             source = f"{roll.character.name} · {roll.what or roll.game.title}"
         if len(roll.targets) == 1:
             source += f" against {roll.targets[0].name}"
-        self._put(self._shown_place, LabSetup(roll.game, roll.game.whole_setup_from(roll.setup), source=source))
+        self._replace_shown(LabSetup(roll.game, roll.game.whole_setup_from(roll.setup), source=source))
 
     def _copy(self) -> None:
         self.setups.append(replace(self.setups[self._shown_place]))
@@ -137,7 +143,10 @@ class LabSetupCard(Card):
         self.changed.emit()
 
     def _drop(self) -> None:
-        self._put(max(0, self._shown_place - 1))
+        """Remove the visible setup, and show the one before it, or else the first."""
+        del self.setups[self._shown_place]
+        self._show(max(0, self._shown_place - 1))
+        self.changed.emit()
 
     def _follow_games(self) -> None:
         """Update the setups when the installed homebrews change.
@@ -159,6 +168,7 @@ class LabSetupCard(Card):
 
 
 def _moved_to(game: Game, setup: LabSetup) -> LabSetup:
+    """Return the setup under ``game``, which is the present version of the setup's own game."""
     if game is setup.game:
         return setup
     return LabSetup(game, game.whole_setup_from(setup.draft))

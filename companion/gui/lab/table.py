@@ -4,14 +4,14 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from companion.gui.lab.charts.drawing import Drawing
+from companion.gui.lab.charts.drawing import SCROLL_BAR_WIDTH, Drawing
 from companion.gui.models.history import Index
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import html_text
 from companion.lab.study import Study
 
 _ROOT = QModelIndex()
-_CELL_SIZE = 14
+_CELL_TEXT_SIZE = 14
 _PADDING = 18
 _WIDEST_HEADING = 110
 _WIDEST_NAME = 260
@@ -98,7 +98,7 @@ class StudyTable(QTableView):
     @property
     def least_width(self) -> int:
         """The width of the columns, with room for a scroll bar."""
-        return sum(self._widths) + self._theme.px(12)
+        return sum(self._widths) + self._theme.px(SCROLL_BAR_WIDTH)
 
     def show_study(self, study: Study) -> None:
         """Show a study, with each column wide enough for its longest word, and up to a limit for its whole text."""
@@ -110,12 +110,12 @@ class StudyTable(QTableView):
         widths = []
         for index, heading in enumerate(self._figures.headings):
             cells = list({line[index] for line in self._figures.lines})
-            widest = max((ruler.width(cell, _CELL_SIZE) for cell in cells), default=0)
+            widest_cell = max((ruler.width(cell, _CELL_TEXT_SIZE) for cell in cells), default=0)
             needs = (
-                min(widest, px(_WIDEST_NAME)),
-                ruler.narrowest(cells, _CELL_SIZE),
+                min(widest_cell, px(_WIDEST_NAME)),
+                ruler.longest_word_width(cells, _CELL_TEXT_SIZE),
                 min(ruler.width(heading, bold=True), px(_WIDEST_HEADING)),
-                ruler.narrowest([heading], bold=True),
+                ruler.longest_word_width([heading], bold=True),
             )
             widths.append(max(needs) + px(_PADDING))
         self._widths = widths
@@ -133,14 +133,16 @@ class StudyTable(QTableView):
         px = self._theme.px
         figures = self._figures
         spare = max(0, self.width() - self.least_width) // len(self._widths)
-        rooms = [width + spare - px(_PADDING) for width in self._widths]
+        text_widths = [width + spare - px(_PADDING) for width in self._widths]
         for index, width in enumerate(self._widths):
             self.setColumnWidth(index, width + spare)
-        heading = max(ruler.height(text, room, bold=True) for text, room in zip(figures.headings, rooms, strict=True))
-        self.horizontalHeader().setFixedHeight(heading + px(12))
+        headings = zip(figures.headings, text_widths, strict=True)
+        heading_height = max(ruler.height(text, width, bold=True) for text, width in headings)
+        self.horizontalHeader().setFixedHeight(heading_height + px(12))
         self.updateGeometries()  # Or a taller heading would cover the first row.
         names: set[tuple[str, int]] = set()
         for line in figures.lines:
-            names.update(zip(line[:2], rooms, strict=False))  # Only the first two columns can hold names, which wrap.
-        tallest = max((ruler.height(text, room, _CELL_SIZE) for text, room in names), default=0)
+            # Only the first two columns can hold names, which wrap.
+            names.update(zip(line[:2], text_widths, strict=False))
+        tallest = max((ruler.height(text, width, _CELL_TEXT_SIZE) for text, width in names), default=0)
         self.verticalHeader().setDefaultSectionSize(tallest + px(10))

@@ -1,4 +1,4 @@
-"""Level bars, each beside its row's name, so that long names and many of them can all be read."""
+"""Horizontal bars, each beside its row's name, so that long names and many of them can all be read."""
 
 from fractions import Fraction
 from functools import partial
@@ -6,10 +6,10 @@ from itertools import product
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF
 
-from companion.gui.lab.charts.drawing import CENTRE, LEFT, RIGHT, Body, Box, Drawing, Polyline, Spot
+from companion.gui.lab.charts.drawing import CENTRE, LEFT, RIGHT, Body, Box, Drawing, Polyline, TooltipArea
 from companion.lab.study import Study, Unit
 
-_LOWEST_ROW = 24
+_SHORTEST_ROW = 24
 _TALLEST_ROW = 64
 _THICKEST_BAR = 48
 _SEAM = 1.5  # Between the parts of a stacked bar.
@@ -27,18 +27,18 @@ class _NamedRows(Body):
         self.left = self._names_width + self.px(12)
         self.figures = study.figures
 
-    def name_rows(self, area: QRectF) -> list[QRectF]:
-        """Write the names, and return the room for each row's bars."""
+    def draw_row_names(self, area: QRectF) -> list[QRectF]:
+        """Write each row's name down the left, and return the area that is left for each row's bars."""
         drawing = self.drawing
         px = self.px
         rows = self.study.rows
         tallest = max(drawing.height(row.name, self._names_width) for row in rows)
-        height = max(px(_LOWEST_ROW), tallest + px(4), min(px(_TALLEST_ROW), area.height() // len(rows)))
+        height = max(px(_SHORTEST_ROW), tallest + px(4), min(px(_TALLEST_ROW), area.height() // len(rows)))
         row_areas = []
         for index, row in enumerate(rows):
             whole = QRectF(0, area.top() + index * height, area.width(), height)
             drawing.write(QRectF(0, whole.top(), self._names_width, height), row.name, "text", RIGHT)
-            drawing.spots.append(Spot(whole, partial(self.row_words, index)))
+            drawing.tooltips.append(TooltipArea(whole, partial(self.row_tooltip, index)))
             margin = max(int(height * _LEAST_MARGIN), (height - px(_THICKEST_BAR)) // 2)
             row_areas.append(whole.adjusted(self.left, margin, 0, -margin))
         return row_areas
@@ -56,10 +56,12 @@ class Stacks(_NamedRows):
         """Draw each row as one bar, divided among the columns. Return where the drawing ends."""
         drawing = self.drawing
         colours = self.drawing.column_colours(self.study)
-        row_areas = self.name_rows(area)
+        row_areas = self.draw_row_names(area)
         for row, room in enumerate(row_areas):
-            if (row, 0) not in self.figures:
-                drawing.write(room, self.figure((row, 0)), "muted")
+            # A row is worked out all at once, so if its first cell has no figure, none of them has.
+            first_cell = (row, 0)
+            if first_cell not in self.figures:
+                drawing.write(room, self.figure(first_cell), "muted")
                 continue
             left = room.left()
             for column, colour in enumerate(colours):
@@ -70,7 +72,8 @@ class Stacks(_NamedRows):
                     drawing.boxes.append(Box(part, colour))
                 if drawing.width(words) <= part.width():
                     ink = "text"
-                    if colour == drawing.theme[self.study.columns[column].tone]:
+                    is_full_strength = colour == drawing.theme[self.study.columns[column].tone]
+                    if is_full_strength:
                         ink = "on_tone"
                     drawing.write(part, words, ink, CENTRE)
                 left += width
@@ -92,7 +95,7 @@ class Bars(_NamedRows):
 
     def least_width(self) -> float:
         panel_width = max(
-            self._figure_width + self.px(40), self.drawing.narrowest(self._headings, bold=True) + self.px(8)
+            self._figure_width + self.px(40), self.drawing.longest_word_width(self._headings, bold=True) + self.px(8)
         )
         return self.left + panel_width * len(self.study.columns)
 
@@ -101,7 +104,7 @@ class Bars(_NamedRows):
         px = self.px
         panel_width = (area.width() - self.left) / len(study.columns)
         heading_height = self._draw_headings(area.top(), panel_width)
-        row_areas = self.name_rows(area.adjusted(0, heading_height, 0, 0))
+        row_areas = self.draw_row_names(area.adjusted(0, heading_height, 0, 0))
         self._draw_bars(row_areas, panel_width)
         if study.aim is not None:
             self._draw_aim(study.aim, row_areas, panel_width)
@@ -121,7 +124,7 @@ class Bars(_NamedRows):
         """Draw each bar with its label at its end, and ring those that the study marks."""
         drawing = self.drawing
         study = self.study
-        full_scale = {column.unit: self._longest(column.unit) for column in study.columns}
+        full_scale = {column.unit: self._full_scale(column.unit) for column in study.columns}
         full_width = panel_width - self._figure_width
         for (row, column), words in self._words.items():
             area = row_areas[row]
@@ -143,12 +146,13 @@ class Bars(_NamedRows):
 
     def _draw_aim(self, aim: Fraction, row_areas: list[QRectF], panel_width: float) -> None:
         """Mark the chance that was solved for. The mark is drawn between the bars, so that it crosses no figure."""
-        x = self.left + (panel_width - self._figure_width) * float(aim / self._longest(Unit.CHANCE))
+        x = self.left + (panel_width - self._figure_width) * float(aim / self._full_scale(Unit.CHANCE))
         for room in row_areas:
             ends = [QPointF(x, room.bottom()), QPointF(x, room.bottom() + self.px(8))]
             self.drawing.lines.append(Polyline(ends, self.drawing.theme["text"], width=1.5))
 
-    def _longest(self, unit: Unit) -> Fraction:
+    def _full_scale(self, unit: Unit) -> Fraction:
         """Return the figure that a bar of full length stands for."""
-        own = [abs(figure) for (_, index), figure in self.figures.items() if self.study.columns[index].unit is unit]
-        return max([*own, self.study.aim or Fraction(), _LEAST_SCALE[unit]])
+        columns = self.study.columns
+        sizes = [abs(figure) for (_, column), figure in self.figures.items() if columns[column].unit is unit]
+        return max([*sizes, self.study.aim or Fraction(), _LEAST_SCALE[unit]])

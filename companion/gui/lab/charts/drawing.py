@@ -15,6 +15,8 @@ LEFT = Qt.AlignmentFlag.AlignLeft
 CENTRE = Qt.AlignmentFlag.AlignHCenter
 RIGHT = Qt.AlignmentFlag.AlignRight
 TEXT_SIZE = 13
+SCROLL_BAR_WIDTH = 12  # The room that is left for one beside a chart or a table.
+_TINY_ONE_IN = 10_000  # A chart shows any rarer chance as "<0.01%".
 _WRAPPED = Qt.TextFlag.TextWordWrap.value
 _WIDEST_NAME = 250
 _UNLIMITED_HEIGHT = 1e6
@@ -44,7 +46,7 @@ class Polyline(Struct, frozen=True):
     dots: bool = False
 
 
-class Spot(Struct, frozen=True):
+class TooltipArea(Struct, frozen=True):
     """The ``words`` to show while the pointer is in an ``area``."""
 
     area: QRectF
@@ -57,7 +59,8 @@ class Drawing:
         self.boxes: list[Box] = []
         self.lines: list[Polyline] = []
         self.texts: list[Caption] = []
-        self.spots: list[Spot] = []
+        self.tooltips: list[TooltipArea] = []
+        # For each tone: its red, green and blue, each paired with that of the card behind it.
         self._blends: dict[str, list[tuple[int, int]]] = {}
 
     def write(
@@ -77,21 +80,23 @@ class Drawing:
         """Return the width of some words on one line."""
         return math.ceil(self.theme.width(words, size, bold)) + 2
 
-    def narrowest(self, texts: Sequence[str], size: int = TEXT_SIZE, bold: bool = False) -> int:
-        """Return the least width in which all these can wrap: that of their longest word."""
+    def longest_word_width(self, texts: Sequence[str], size: int = TEXT_SIZE, bold: bool = False) -> int:
+        """Return the width of the longest word in any of the texts, which is the least in which they can all wrap."""
         words = " ".join(texts).split()
         return max((self.width(word, size, bold) for word in words), default=0)
 
     def name_width(self, names: Sequence[str], bold: bool = False) -> int:
         """Return the width for a column of names. Very long ones wrap."""
         widest = max((self.width(name, bold=bold) for name in names), default=0)
-        return max(min(widest, self.theme.px(_WIDEST_NAME)), self.narrowest(names, bold=bold))
+        return max(min(widest, self.theme.px(_WIDEST_NAME)), self.longest_word_width(names, bold=bold))
 
     def height(self, words: str, width: float, size: int = TEXT_SIZE, bold: bool = False) -> int:
+        """Return the height of some words when they are wrapped to a width."""
         if not words:
             return 0
         metrics = self.theme.metrics(size, bold)
-        if "\n" not in words and self.width(words, size, bold) <= width:
+        fits_on_one_line = "\n" not in words and self.width(words, size, bold) <= width
+        if fits_on_one_line:
             return math.ceil(metrics.height())
         return math.ceil(metrics.boundingRect(QRectF(0, 0, width, _UNLIMITED_HEIGHT), _WRAPPED, words).height())
 
@@ -102,7 +107,7 @@ class Drawing:
         return top + height
 
     def tint(self, tone: str, strength: float) -> QColor:
-        """Return a tone, thinned with the card's colour."""
+        """Return a tone's colour blended with the card's. A ``strength`` of 1 is the tone, and 0 is the card."""
         if tone not in self._blends:
             full = self.theme[tone]
             card = self.theme["card"]
@@ -173,16 +178,16 @@ class Body:
         raise NotImplementedError
 
     def figure(self, place: Place) -> str:
-        """Return a cell's text, short enough for a chart. The pointer and the table give tiny chances in full."""
+        """Return a cell's text, short enough for a chart. The tooltip and the table give tiny chances in full."""
         cell = self.study.cells.get(place)
-        tiny = isinstance(cell, Fraction) and 0 < cell.numerator * 10_000 < cell.denominator
+        tiny = isinstance(cell, Fraction) and 0 < cell.numerator * _TINY_ONE_IN < cell.denominator
         _, column = place
         if tiny and self.study.columns[column].unit is Unit.CHANCE:
             return "<0.01%"
         return self.study.text(place)
 
-    def row_words(self, row: int) -> str:
-        """Return all of a row's figures, for under the pointer."""
+    def row_tooltip(self, row: int) -> str:
+        """Return a row's name and all its figures, one to a line."""
         study = self.study
         cells = (f"{column.name}: {study.explained((row, index))}" for index, column in enumerate(study.columns))
         return "\n".join([f"{study.rows_title}: {study.rows[row].name}", *cells])

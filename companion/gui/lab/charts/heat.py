@@ -5,14 +5,17 @@ from itertools import groupby, product
 
 from PySide6.QtCore import QRectF
 
-from companion.gui.lab.charts.drawing import CENTRE, RIGHT, TEXT_SIZE, Body, Box, Drawing, Spot
+from companion.gui.lab.charts.drawing import CENTRE, RIGHT, TEXT_SIZE, Body, Box, Drawing, TooltipArea
 from companion.lab.study import Place, Study
 from companion.words import joined
 
 # Any stronger, and the figures would not stand out from it.
 _FAINTEST = 0.06
 _STRONGEST = 0.55
-_WIDEST, _SHORTEST, _TALLEST = 190, 22, 72  # Of a cell.
+_WIDEST_CELL = 190
+_SHORTEST_CELL = 22
+_TALLEST_CELL = 72
+_WIDEST_ROWS_TITLE = 130  # A longer one wraps.
 _LARGE_TEXT_SIZE = 16
 
 
@@ -23,32 +26,35 @@ class Heat(Body):
         self._words = {place: self.figure(place) for place in places}
         self._heats = {place: float(figure) for place, figure in study.figures.items()}
         self._headings = [column.name for column in study.columns]
+        # The rows' title stands above their names, so the left column must fit both.
         self._names_width = max(
-            drawing.name_width([row.name for row in study.rows]), drawing.narrowest([study.rows_title], bold=True)
+            drawing.name_width([row.name for row in study.rows]),
+            drawing.longest_word_width([study.rows_title], bold=True),
+            min(self.px(_WIDEST_ROWS_TITLE), drawing.width(study.rows_title, bold=True)),
         )
-        self._names_width = max(self._names_width, min(self.px(130), drawing.width(study.rows_title, bold=True)))
         self._cells_left = self._names_width + self.px(10)
-        self._cell_width = drawing.narrowest([*self._headings]) + self.px(8)
-        self._cell_width = max(
-            self._cell_width, *(drawing.width(words) + self.px(6) for words in {"88.88%", *self._words.values()})
-        )
+        heading_width = drawing.longest_word_width(self._headings) + self.px(8)
+        # There is room for a typical chance even while the cells are still being worked out.
+        figure_width = max(drawing.width(words) for words in {"88.88%", *self._words.values()}) + self.px(6)
+        self._cell_width = max(heading_width, figure_width)
 
     def least_width(self) -> float:
-        return self._cells_left + max(self._cell_width * len(self._headings), self.px(_WIDEST))
+        return self._cells_left + max(self._cell_width * len(self._headings), self.px(_WIDEST_CELL))
 
     def draw(self, area: QRectF) -> float:
         """Draw the headings, and each group of rows under its title. Return where the drawing ends."""
         drawing = self.drawing
         study = self.study
         px = self.px
-        width = max(self._cell_width, min(px(_WIDEST), (area.width() - self._cells_left) / len(self._headings)))
-        top = self._head(area.top(), width)
+        width = max(self._cell_width, min(px(_WIDEST_CELL), (area.width() - self._cells_left) / len(self._headings)))
+        top = self._draw_headings(area.top(), width)
         groups = []
         for name, run in groupby(range(len(study.rows)), lambda index: study.rows[index].group):
             groups.append((name, list(run)))
         title_heights = [self._title_height(name, area.width()) for name, _ in groups]
-        least = max(px(_SHORTEST), *(drawing.height(row.name, self._names_width) + 2 for row in study.rows))
-        height = max(least, min(px(_TALLEST), (area.bottom() - top - sum(title_heights)) // len(study.rows)))
+        least_height = max(px(_SHORTEST_CELL), *(drawing.height(row.name, self._names_width) + 2 for row in study.rows))
+        height_to_fill_area = (area.bottom() - top - sum(title_heights)) // len(study.rows)
+        height = max(least_height, min(px(_TALLEST_CELL), height_to_fill_area))
         size = self._text_size(width, height)
         low, high = min(self._heats.values(), default=0), max(self._heats.values(), default=0)
         for (name, indexes), title_height in zip(groups, title_heights, strict=True):
@@ -76,27 +82,29 @@ class Heat(Body):
             return 0
         return self.drawing.height(group_name, width, bold=True) + self.px(8)
 
-    def _head(self, top: float, width: float) -> float:
+    def _draw_headings(self, top: float, cell_width: float) -> float:
         """Draw the titles and the columns' names, and return where they end."""
         drawing = self.drawing
         study = self.study
-        across = max(width * len(self._headings), self.px(_WIDEST))
-        title = drawing.height(study.columns_title, across, bold=True) + self.px(2)
-        names = max(drawing.height(name, width) for name in self._headings) + self.px(6)
-        height = max(title + names, drawing.height(study.rows_title, self._names_width, bold=True) + self.px(6))
-        place = QRectF(self._cells_left, top + height - names - title, across, title)
-        drawing.write(place, study.columns_title, "muted", CENTRE, bold=True)
-        toned = any(row.tone for row in study.rows)
+        title_width = max(cell_width * len(self._headings), self.px(_WIDEST_CELL))
+        title_height = drawing.height(study.columns_title, title_width, bold=True) + self.px(2)
+        names_height = max(drawing.height(name, cell_width) for name in self._headings) + self.px(6)
+        corner_height = drawing.height(study.rows_title, self._names_width, bold=True) + self.px(6)
+        bottom = top + max(title_height + names_height, corner_height)
+
+        title_area = QRectF(self._cells_left, bottom - names_height - title_height, title_width, title_height)
+        drawing.write(title_area, study.columns_title, "muted", CENTRE, bold=True)
+        # Only in a before-and-after study do the rows have tones. Its columns are outcomes too, and are coloured alike.
+        shows_outcomes = any(row.tone for row in study.rows)
         for index, column in enumerate(study.columns):
-            place = QRectF(self._cells_left + width * index, top + height - names, width, names)
+            name_area = QRectF(self._cells_left + cell_width * index, bottom - names_height, cell_width, names_height)
             ink = "text"
-            if toned:
+            if shows_outcomes:
                 ink = column.tone
-            drawing.write(place, column.name, ink, CENTRE)
-        corner = drawing.height(study.rows_title, self._names_width, bold=True) + self.px(6)
-        place = QRectF(0, top + height - corner, self._names_width, corner)
-        drawing.write(place, study.rows_title, "muted", RIGHT, bold=True)
-        return top + height
+            drawing.write(name_area, column.name, ink, CENTRE)
+        corner_area = QRectF(0, bottom - corner_height, self._names_width, corner_height)
+        drawing.write(corner_area, study.rows_title, "muted", RIGHT, bold=True)
+        return bottom
 
     def _draw_cell(self, place: Place, cell: QRectF, size: int, low: float, high: float) -> None:
         """Draw a cell's figure, on a tint that is faintest at ``low`` and strongest at ``high``."""
@@ -105,21 +113,21 @@ class Heat(Body):
         heat = self._heats.get(place)
         inside = cell.adjusted(1, 1, -1, -1)
         if heat is not None:
-            share = 0.5
+            share = 0.5  # If all the figures are equal, they get the middle tint.
             if high > low:
                 share = (heat - low) / (high - low)
             drawing.boxes.append(Box(inside, drawing.tint("mixed", _FAINTEST + (_STRONGEST - _FAINTEST) * share)))
         if place in study.marked:
             drawing.boxes.append(Box(inside.adjusted(1, 1, -1, -1), drawing.theme["focus"], filled=False))
-        ink = "muted"
-        if heat:
-            ink = "text"
+        ink = "text"
+        if heat is None or heat == 0:
+            ink = "muted"
         drawing.write(cell, self._words[place], ink, CENTRE, size)
-        drawing.spots.append(Spot(cell, partial(_cell_words, study, place)))
+        drawing.tooltips.append(TooltipArea(cell, partial(_cell_tooltip, study, place)))
 
 
-def _cell_words(study: Study, place: Place) -> str:
-    """Return a cell's words for under the pointer.
+def _cell_tooltip(study: Study, place: Place) -> str:
+    """Return a cell's tooltip: its row, its column and its figure.
 
     As a method, this would make each drawing a cycle of thousands of objects, whose collection pauses the window.
     """

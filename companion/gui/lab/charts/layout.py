@@ -13,6 +13,10 @@ from companion.lab.study import Chart, Study
 
 _BODIES = {Chart.LINES: Lines, Chart.STACKS: Stacks, Chart.BARS: Bars, Chart.HEAT: Heat}
 _TITLE_SIZE = 15
+# Each entry in the legend is a swatch of colour, and then a name.
+_SWATCH_SIZE = 12
+_NAME_INDENT = 18
+_ENTRY_WIDTH_WITHOUT_NAME = 34  # The indent, and the gap before the next entry.
 
 
 class ChartLayout:
@@ -26,7 +30,7 @@ class ChartLayout:
             *(column.name for column in study.columns),
             *(row.group for row in study.rows),
         }
-        longest_word = self._body.drawing.narrowest(list(names), _TITLE_SIZE, bold=True)
+        longest_word = self._body.drawing.longest_word_width(list(names), _TITLE_SIZE, bold=True)
         self.least_width = math.ceil(max(self._body.least_width(), longest_word + theme.px(20)))
 
     def drawn(self, room: QSize, footnote: str = "") -> tuple[Drawing, QSize]:
@@ -34,7 +38,9 @@ class ChartLayout:
         study = self.study
         px = self.theme.px
         width = max(room.width(), self.least_width)
-        drawing = self._body.drawing = Drawing(self.theme)
+        # A layout is drawn again at each resize, so the body needs an empty drawing each time.
+        drawing = Drawing(self.theme)
+        self._body.drawing = drawing
         top = drawing.paragraph(px(4), width, study.title, "text", _TITLE_SIZE, bold=True)
         top = drawing.paragraph(top, width, study.caption, "muted", TEXT_SIZE) + px(6)
         if self._body.legend:
@@ -50,14 +56,15 @@ class ChartLayout:
         left = 0.0
         bottom = top
         for column, colour in zip(self.study.columns, drawing.column_colours(self.study), strict=True):
-            room = min(drawing.width(column.name), width - px(18))
-            needs_new_line = left > 0 and left + px(18) + room > width
+            name_width = min(drawing.width(column.name), width - px(_NAME_INDENT))
+            needs_new_line = left > 0 and left + px(_NAME_INDENT) + name_width > width
             if needs_new_line:
                 left = 0
                 top = bottom
-            height = drawing.height(column.name, room) + px(4)
-            drawing.boxes.append(Box(QRectF(left, top + (height - px(12)) / 2, px(12), px(12)), colour))
-            drawing.write(QRectF(left + px(18), top, room, height), column.name)
-            left = left + room + px(34)
+            height = drawing.height(column.name, name_width) + px(4)
+            side = px(_SWATCH_SIZE)
+            drawing.boxes.append(Box(QRectF(left, top + (height - side) / 2, side, side), colour))
+            drawing.write(QRectF(left + px(_NAME_INDENT), top, name_width, height), column.name)
+            left = left + name_width + px(_ENTRY_WIDTH_WITHOUT_NAME)
             bottom = max(bottom, top + height)
         return bottom

@@ -6,11 +6,12 @@ from itertools import groupby
 
 from PySide6.QtCore import QPointF, QRectF
 
-from companion.gui.lab.charts.drawing import CENTRE, RIGHT, Body, Box, Drawing, Polyline, Spot
+from companion.gui.lab.charts.drawing import CENTRE, RIGHT, Body, Box, Drawing, Polyline, TooltipArea
 from companion.lab.study import Study, Unit
 
 _MOST_DOTS = 45
-_LEAST_PLOT = 150
+_LEAST_PLOT_HEIGHT = 150
+_RING_RADIUS = 7
 _MOST_TICK_STEPS = 6
 _ROUNDING_SLACK = 1e-9  # So that a float's error adds no tick at either end.
 
@@ -26,7 +27,7 @@ class Lines(Body):
             scale = 1
             always_on_scale = []
         else:
-            scale = 100
+            scale = 100  # Chances and their differences are plotted as percentages.
             always_on_scale = [0, float(study.aim or 0) * 100]
         self._heights = {place: float(figure) * scale for place, figure in study.figures.items()}
         self._ticks = _ticks([*self._heights.values(), *always_on_scale])
@@ -36,13 +37,13 @@ class Lines(Body):
         self._axis_width = max(map(drawing.width, self._tick_words)) + self.px(8)
         self._names = [row.name for row in study.rows]
         self._rows_are_words = any(row.number is None for row in study.rows)
-        self._name_width = drawing.narrowest(self._names) + self.px(8)
+        self._name_width = drawing.longest_word_width(self._names) + self.px(8)
 
     def least_width(self) -> float:
-        slots = 2
+        names_to_fit = 2  # Numbers can be thinned out.
         if self._rows_are_words:
-            slots = len(self._names)
-        return self._axis_width + max(self.px(320), self._name_width * slots)
+            names_to_fit = len(self._names)
+        return self._axis_width + max(self.px(320), self._name_width * names_to_fit)
 
     def draw(self, area: QRectF) -> float:
         """Draw the scale, the names along the foot, and the lines. Return where the drawing ends."""
@@ -55,12 +56,13 @@ class Lines(Body):
         names_height = max((drawing.height(name, step * rows_per_name) for name in self._names), default=0)
         title_height = drawing.height(study.rows_title, width)
         plot = QRectF(self._axis_width, area.top() + px(10), width, 0)
-        plot.setHeight(max(px(_LEAST_PLOT), area.bottom() - plot.top() - names_height - title_height - px(12)))
+        plot.setHeight(max(px(_LEAST_PLOT_HEIGHT), area.bottom() - plot.top() - names_height - title_height - px(12)))
         self._draw_scale(plot)
         for row, name in enumerate(self._names):
             left = plot.left() + step * row
             room = step * rows_per_name
-            drawing.spots.append(Spot(QRectF(left, plot.top(), step, plot.height()), partial(self.row_words, row)))
+            strip = QRectF(left, plot.top(), step, plot.height())
+            drawing.tooltips.append(TooltipArea(strip, partial(self.row_tooltip, row)))
             label = QRectF(left + (step - room) / 2, plot.bottom() + px(8), room, names_height)
             label_fits = label.left() >= 0 and label.right() <= area.right() + 0.5
             if label_fits and self._is_named(row, rows_per_name):
@@ -70,18 +72,20 @@ class Lines(Body):
         self._plot(plot, step)
         return foot.bottom()
 
-    def _is_named(self, row: int, every: int) -> bool:
-        """Return whether a row is named at the foot.
+    def _is_named(self, row: int, rows_per_name: int) -> bool:
+        """Return whether a row is named at the foot, where there is room for one name in every ``rows_per_name``.
 
-        Consecutive numbers are named at round ones, so 0 is among them.
+        If the rows are consecutive numbers, the round ones are named, such as -5, 0, 5 and 10.
         """
         rows = self.study.rows
         first = rows[0].number
         own = rows[row].number
         last = rows[-1].number
-        if first is None or own is None or last is None or abs(last - first) + 1 != len(rows):
-            return row % every == 0
-        return own % _round_step(every) == 0
+        if first is not None and own is not None and last is not None:
+            are_consecutive = abs(last - first) + 1 == len(rows)
+            if are_consecutive:
+                return own % _round_step(rows_per_name) == 0
+        return row % rows_per_name == 0
 
     def _draw_scale(self, plot: QRectF) -> None:
         """Draw a faint line and a figure for each tick, and a dashed line at the chance that is aimed for."""
@@ -112,20 +116,24 @@ class Lines(Body):
             for has_figures, run in groupby(places, self._heights.__contains__):
                 if has_figures:
                     points = [point(*place) for place in run]
-                    dots = len(self._names) <= _MOST_DOTS or len(points) == 1
+                    is_lone_point = len(points) == 1  # It has no line, so only a dot can show it.
+                    dots = len(self._names) <= _MOST_DOTS or is_lone_point
                     hides_another_line = any(line.points == points for line in self.drawing.lines)
                     self.drawing.lines.append(Polyline(points, colour, width=2.5, dashed=hides_another_line, dots=dots))
         for place in self.study.marked:
-            ring = QRectF(point(*place) - QPointF(7, 7), point(*place) + QPointF(7, 7))
+            centre = point(*place)
+            to_corner = QPointF(_RING_RADIUS, _RING_RADIUS)
+            ring = QRectF(centre - to_corner, centre + to_corner)
             self.drawing.boxes.append(Box(ring, self.drawing.theme["focus"], filled=False))
 
     def _y(self, plot: QRectF, height: float) -> float:
+        """Return the y coordinate of a value on the chart's scale."""
         low, high = self._ticks[0], self._ticks[-1]
         return plot.bottom() - plot.height() * (height - low) / (high - low)
 
 
 def _round_step(least: float) -> float:
-    """Return the first of 1, 2 and 5, times a power of ten, that is at least this."""
+    """Round a step up to 1, 2 or 5 times a power of ten. For example, 3 gives 5, and 12 gives 20."""
     power = 10.0 ** math.floor(math.log10(least))
     return next(power * multiple for multiple in (1, 2, 5, 10) if power * multiple >= least)
 
@@ -135,7 +143,7 @@ def _ticks(heights: list[float]) -> list[float]:
     low, high = min(heights, default=0), max(heights, default=100)
     is_flat = high - low < 1e-6
     if is_flat:
-        high = low + 1
+        high = low + 1  # A scale needs some height.
     step = _round_step((high - low) / _MOST_TICK_STEPS)
     first = math.floor(low / step + _ROUNDING_SLACK)
     last = math.ceil(high / step - _ROUNDING_SLACK)

@@ -7,12 +7,11 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
-from companion.gui.lab.charts.drawing import Drawing, Spot
+from companion.gui.lab.charts.drawing import SCROLL_BAR_WIDTH, Drawing, TooltipArea
 from companion.gui.lab.charts.layout import ChartLayout
 from companion.gui.theme import Theme
 from companion.words import joined
 
-_SCROLL_BAR = 12
 _PICTURE = QSize(900, 500)
 _PNG_SCALE = 2
 
@@ -46,7 +45,7 @@ class Canvas(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.drawing = Drawing(theme)
-        self._pointed: Spot | None = None
+        self._pointed: TooltipArea | None = None
         self.setAccessibleName("Lab chart")
         self.setMouseTracking(True)
 
@@ -64,12 +63,12 @@ class Canvas(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         """Show the tooltip of whichever part of the chart the pointer has moved on to."""
-        spot = next((candidate for candidate in self.drawing.spots if candidate.area.contains(event.position())), None)
-        if spot is not self._pointed:
-            self._pointed = spot
-            words = ""
-            if spot:
-                words = f"<p style='white-space: pre-wrap'>{html.escape(spot.words())}</p>"
+        pointed = next((tooltip for tooltip in self.drawing.tooltips if tooltip.area.contains(event.position())), None)
+        if pointed is not self._pointed:
+            self._pointed = pointed
+            words = ""  # Showing no text hides the tooltip.
+            if pointed:
+                words = f"<p style='white-space: pre-wrap'>{html.escape(pointed.words())}</p>"
             QToolTip.showText(event.globalPosition().toPoint(), words, self)
             self.update()
 
@@ -91,7 +90,9 @@ class StudyChart(QScrollArea):
     def show_chart(self, layout: ChartLayout) -> None:
         self._layout = layout
         study = layout.study
-        self.canvas.show_drawing(*layout.drawn(self.size() - QSize(layout.theme.px(_SCROLL_BAR), 0)))
+        room = self.size() - QSize(layout.theme.px(SCROLL_BAR_WIDTH), 0)
+        drawing, size = layout.drawn(room)
+        self.canvas.show_drawing(drawing, size)
         self.canvas.setAccessibleDescription(joined(". ", study.title, study.caption, study.finding))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
