@@ -19,6 +19,7 @@ from companion.storage.files import data_folder
 from companion.storage.homebrew_folder import HomebrewFolder
 
 _HIGHEST_PORT = 65535
+_FLAGS_WITHOUT_VALUE = ("--json", "--apply")  # Of the flags that `odds` and `roll` have in every game.
 _COMMANDS = {
     "odds": "print the exact odds of each outcome",
     "roll": "roll, and record it in the open campaign",
@@ -36,15 +37,16 @@ class _Parser(argparse.ArgumentParser):
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     """Parse the command line. For `odds` and `roll`, the result also holds the `game` and its `flags`."""
     parser, commands = _make_parser()
-    if arguments[0] in ("odds", "roll"):
-        return _parse_with_system(arguments, parser, commands[arguments[0]])
+    command_name = arguments[0]
+    if command_name in ("odds", "roll"):
+        return _parse_with_system(arguments, parser, commands[command_name])
     options = parser.parse_args(arguments)
     has_sharing_flags = options.share or options.host or options.port is not None
     mixes_both = options.command and has_sharing_flags
     has_neither = not options.command and not options.share
     if mixes_both or has_neither:
         parser.error("give either a command, or --share with its --host and --port")
-    if options.port is None:
+    if options.port is None:  # argparse has no default for it, so that the check above can tell if it was given.
         options.port = DEFAULT_PORT
     if not 0 <= options.port <= _HIGHEST_PORT:
         parser.error(f"--port must be from 0 to {_HIGHEST_PORT}")
@@ -70,7 +72,7 @@ def _make_parser() -> tuple[_Parser, dict[str, _Parser]]:
         commands[name].add_argument("--json", action="store_true", help="print JSON")
     _add_history_flags(commands["history"])
     commands["import"].add_argument("--details", action="store_true", help="list all that was left out")
-    commands["import"].add_argument("paths", nargs="+", type=_matching, metavar="FILE_OR_FOLDER")
+    commands["import"].add_argument("paths", nargs="+", type=_paths_matching, metavar="FILE_OR_FOLDER")
     for name in ("odds", "roll"):
         commands[name].add_argument("system", metavar="SYSTEM", help=f"{SYSTEM_HELP}; add --help for its controls")
         commands[name].add_argument("--who", default="", metavar="NAME", help="who is rolling")
@@ -91,19 +93,20 @@ def _add_history_flags(command: _Parser) -> None:
 
 def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Parser) -> argparse.Namespace:
     """Parse `odds` or `roll`, whose SYSTEM decides which flags there are."""
+    command_name = arguments[0]
     words = _with_values_attached(arguments[1:])
     if (place := _system_place(words)) is None:
-        command.parse_known_args(words)  # For --help.
+        command.parse_known_args(words)  # If --help was given, this prints the help and exits.
         command.error(f"put SYSTEM first: {SYSTEM_HELP}")
-    game, implied = find_game(_installed(words.pop(place)), values={})
-    _add_move_flags(command, game, arguments[0])
+    game, implied = find_game(_homebrew_path_or_name(words.pop(place)), values={})
+    _add_move_flags(command, game, command_name)
     _add_flags(command, game, implied)
-    options, unknown = parser.parse_known_args([arguments[0], game.id, *words])
+    options, unknown = parser.parse_known_args([command_name, game.id, *words])
     if unknown:
         command.error(f"{game.title} takes no {quoted(unknown[0])}")
     has_move_flags = options.move or options.at or options.circumstances or options.apply
     # `roll` can take --who alone, to name the roller in the history. `odds` has no such use for it.
-    needs_move = has_move_flags or (options.who and arguments[0] == "odds")
+    needs_move = has_move_flags or (options.who and command_name == "odds")
     if needs_move and not (options.who and options.move):
         command.error("give both --who and --move, to roll one of a character’s moves")
     options.game = game
@@ -111,11 +114,14 @@ def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Pars
     return options
 
 
-def _matching(text: str) -> list[Path]:
-    """Return a path, or those that a pattern such as *.json matches. Windows' shells leave that to the program."""
-    # Brackets are common in names, so only * and ? are patterns.
+def _paths_matching(text: str) -> list[Path]:
+    """Return the paths that a name or a pattern such as *.json stands for. Windows' shells do not expand patterns.
+
+    If nothing matches, the text is returned as a path, so that the import reports it as missing.
+    """
     if os.path.lexists(text):
         return [Path(text)]
+    # Brackets are common in names, so they are escaped, and only * and ? are patterns.
     matches = sorted(glob.glob(text.replace("[", "[[]")))  # noqa: PTH207
     return [Path(match) for match in matches or [text]]
 
@@ -129,21 +135,29 @@ def _with_values_attached(words: Sequence[str]) -> list[str]:
             attached[-1] += f"={word}"
         else:
             attached.append(word)
+    # SYSTEM is later moved to the front, so a "--" that was put before it is no longer needed.
     return [word for word in attached if word != "--"]
 
 
 def _system_place(words: Sequence[str]) -> int | None:
-    """Return which of the words is SYSTEM, or None if none can be."""
+    """Return the index of the word that is SYSTEM, or None if none can be.
+
+    A word after a flag may be that flag's value, as in "--seed 3". It counts only if it plainly names a game.
+    """
     for place, (previous, word) in enumerate(pairwise(["", *words])):
-        may_be_a_value = previous.startswith("--") and "=" not in previous and previous not in ("--json", "--apply")
+        is_flag = word.startswith(("--", "-h"))
+        may_be_a_value = previous.startswith("--") and "=" not in previous and previous not in _FLAGS_WITHOUT_VALUE
         surely_a_system = word in GAMES or word.lower().endswith(".toml")
-        if not word.startswith(("--", "-h")) and (surely_a_system or not may_be_a_value):
+        if not is_flag and (surely_a_system or not may_be_a_value):
             return place
     return None
 
 
-def _installed(system: str) -> str | Path:
-    """Return the path of a "homebrew:NAME" system. Any other is returned as it is."""
+def _homebrew_path_or_name(system: str) -> str | Path:
+    """Return the path of a "homebrew:NAME" system. Any other system is returned as it is.
+
+    The user's own homebrew is preferred to one of the same name that ships with the app.
+    """
     if not system.startswith(PREFIX):
         return system
     own = HomebrewFolder(data_folder()).path_of(system)
@@ -152,7 +166,7 @@ def _installed(system: str) -> str | Path:
     return own
 
 
-def _add_move_flags(command: argparse.ArgumentParser, game: Game, name: str) -> None:
+def _add_move_flags(command: argparse.ArgumentParser, game: Game, command_name: str) -> None:
     """Add the flags for a character's move. A homebrew's control of the same name keeps its flag."""
     command.set_defaults(move="", at=[], circumstances=[], apply=False)
     if "move" not in game.by_key:
@@ -161,17 +175,17 @@ def _add_move_flags(command: argparse.ArgumentParser, game: Game, name: str) -> 
         words = "a target or opponent; NAME:MOVE picks what they answer with. Give it once for each"
         command.add_argument("--at", action="append", metavar="NAME", help=words)
     if "with" not in game.by_key:
-        words = argparse.SUPPRESS
+        words = argparse.SUPPRESS  # The flag is left out of the help if the game has no circumstances.
         if game.fight and game.fight.circumstances:
             words = ", ".join(circumstance.key.replace("_", "-") for circumstance in game.fight.circumstances)
         command.add_argument("--with", action="append", dest="circumstances", metavar="CIRCUMSTANCE", help=words)
-    if "apply" not in game.by_key and name == "roll":
+    if "apply" not in game.by_key and command_name == "roll":
         command.add_argument("--apply", action="store_true", help="put the damage and conditions on the targets")
 
 
 def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:
     """Give a command a flag for each of the game's controls, except those that ``implied`` already sets."""
-    group = command.add_argument_group(f"controls of {game.title.replace('%', '%%')}")
+    group = command.add_argument_group(f"controls of {_escaped(game.title)}")
     for control in game.flags.controls:
         if control.key in implied:
             continue
@@ -184,13 +198,19 @@ def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> 
         if isinstance(control, Toggle):
             action: str | type[argparse.Action] = "store_true"
             if control.default:
-                action = argparse.BooleanOptionalAction
-            group.add_argument(flag, dest=destination, action=action, default=None, help=words.replace("%", "%%"))
+                action = argparse.BooleanOptionalAction  # This adds --no-FLAG, to turn it off.
+            group.add_argument(flag, dest=destination, action=action, default=None, help=_escaped(words))
         else:
-            words = f"{words} ({control.allowed})".replace("%", "%%")
+            words = _escaped(f"{words} ({control.allowed})")
             group.add_argument(flag, dest=destination, type=control.parse, metavar="VALUE", help=words)
 
 
+def _escaped(help_text: str) -> str:
+    """Return help text with each % doubled, because argparse reads a lone one as the start of a placeholder."""
+    return help_text.replace("%", "%%")
+
+
 def _given_flags(options: argparse.Namespace, game: Game) -> Setup:
+    """Return the values of the game's flags that were on the command line."""
     given = {key: getattr(options, f"control:{key}", None) for key in game.flags.by_key}
     return {key: value for key, value in given.items() if value is not None}

@@ -40,10 +40,17 @@ from companion.storage.files import data_folder
 from companion.storage.settings import Settings
 
 _MOST_DETAILS = 10
+# Exit statuses.
+_SUCCESS = 0
+_FILE_ERROR = 1
+_BAD_INPUT = 2
 
 
 def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> int:
-    """Run a command, and return its exit status: 2 for bad input, and 1 when a file could not be used."""
+    """Run a command, and return its exit status: 2 for bad input, and 1 when a file could not be used.
+
+    For --share, ``share`` is called with a host and a port. It opens the window, and returns the exit status.
+    """
     # Without a console, sys.stdout and sys.stderr are None.
     sys.stdout = sys.stdout or io.StringIO()
     sys.stderr = sys.stderr or io.StringIO()
@@ -59,21 +66,23 @@ def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> in
     except (InputError, StorageError) as error:
         print(f"table-companion: {error}", file=sys.stderr)
         if isinstance(error, InputError):
-            return 2
-        return 1
+            return _BAD_INPUT
+        return _FILE_ERROR
     except OSError as error:
         # Whatever is left unprinted is dropped, or Python would complain of it again as it exits.
         with suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        # The reader, such as `head`, has seen enough. Windows calls that an invalid argument.
-        if error.errno not in (errno.EPIPE, errno.EINVAL):
+        # It is no failure if a reader such as `head` has seen enough. Windows reports that as an invalid argument.
+        reader_closed_pipe = error.errno in (errno.EPIPE, errno.EINVAL)
+        if not reader_closed_pipe:
             print(f"table-companion: {error}", file=sys.stderr)
-            return 1
-    return 0
+            return _FILE_ERROR
+    return _SUCCESS
 
 
 @contextmanager
 def _campaign() -> Iterator[Campaign]:
+    """Open the current campaign for a command. If the command succeeds, back the campaign up where that is quick."""
     with closing(current_campaign(Settings(data_folder()))) as campaign:
         yield campaign
         try:
@@ -83,6 +92,7 @@ def _campaign() -> Iterator[Campaign]:
 
 
 def _reader(campaign: Campaign, *games: Game) -> TableReader:
+    """Return a reader of the campaign's table that knows the built-in games and ``games``, such as a homebrew."""
     installed = GAMES | {game.id: game for game in games}
     return TableReader(campaign, lambda: installed)
 
@@ -144,6 +154,7 @@ def _odds_json(check: Check, odds: Odds, roll: ResolvedRoll | None, forecast: Fo
         described["parts"] = [{"name": name, "outcomes": _outcomes(part)} for name, part in parts]
     if odds.tags:
         described["tags"] = {tag.id: str(tag.chance) for tag in odds.tags}
+    # The interface promises only a homebrew's tallies. A series has its own, such as its successes, for the text form.
     if odds.tallies and not isinstance(check, Series):
         described["tallies"] = {tally.id: _chances(tally.values) for tally in odds.tallies}
     return described
@@ -160,7 +171,7 @@ def _chances(values: Distribution) -> dict[int, str]:
 
 
 def _outcomes(odds: Odds) -> list[dict[str, str]]:
-    sys.set_int_max_str_digits(0)  # Exact fractions can be longer than Python prints by default.
+    sys.set_int_max_str_digits(0)  # 0 lifts the limit. Exact fractions can be longer than Python prints by default.
     return [
         {"id": outcome.id, "label": outcome.label, "probability": str(chance)}
         for outcome, chance in odds.chances().items()
@@ -171,7 +182,7 @@ def _roll(options: Namespace) -> None:
     """Make a roll, store it in the campaign's history, and print it."""
     source = face_source_from_text(options.faces, options.seed)
     game = options.game
-    # A whole setup is thrown first, so that bad input never makes a campaign.
+    # A roll that needs no character is thrown before the campaign is opened, so that bad input never creates one.
     if options.move:
         thrown = None
     else:
@@ -217,7 +228,8 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
         raise InputError("--apply needs a target. Name one with --at.")
     with tables.campaign.database.writing():
         entry = actions.roll(roll, source)
-        if actions.applier.offer(entry, tables.read()):
+        has_something_to_apply = actions.applier.offer(entry, tables.read()) is not None
+        if has_something_to_apply:
             entry = actions.applier.apply(entry)
     for hit in hits_of(entry, tables.read()):
         if hit.unknown:
@@ -231,8 +243,8 @@ def _history(options: Namespace) -> None:
         sys.stdout.reconfigure(newline="")  # CSV has line endings of its own, which Windows would double.
     with _campaign() as campaign:
         form = options.form or "text"
-        events = options.events or form in FORMS_WITH_EVENTS
-        batches = exported_batches(campaign.history, _reader(campaign).last_read, options.secrets, events)
+        with_events = options.events or form in FORMS_WITH_EVENTS
+        batches = exported_batches(campaign.history, _reader(campaign).last_read, options.secrets, with_events)
         for _, text in export(batches, form):
             sys.stdout.write(text)
 
@@ -254,9 +266,9 @@ def _import(options: Namespace) -> None:
     for matches in options.paths:
         paths += matches
     with _campaign() as campaign:
-        for share in Editor(_reader(campaign)).import_paths(paths, report):
+        for progress in Editor(_reader(campaign)).import_paths(paths, report):
             if sys.stderr.isatty():
-                print(f"{share:.0%}", end="\r", file=sys.stderr)
+                print(f"{progress:.0%}", end="\r", file=sys.stderr)
     details = report.details
     left_out = len(details) - _MOST_DETAILS
     if left_out > 0 and not options.details:
