@@ -17,6 +17,7 @@ def open_window(serve: Serve, share_at: tuple[str, int] | None) -> int:
     log = ErrorLog(data_folder())
 
     def fail(cause: str, error: Exception | None = None) -> int:
+        """Say why the window did not open, and return the exit code for a failure."""
         from companion.gui.start_failure import report_start_failure
 
         report_start_failure(log, cause, error)
@@ -26,7 +27,7 @@ def open_window(serve: Serve, share_at: tuple[str, int] | None) -> int:
         return fail("There is no display. Start it from a desktop session.")
     # From here on garbage is collected by a timer (see startup), and imports are quicker without it.
     gc.disable()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Or Ctrl+C in the terminal would be lost in Qt's event loop.
     try:
         _load_qt()
         from companion.gui.startup import run
@@ -42,5 +43,6 @@ def _load_qt() -> None:
     """Load PySide6 before pyqtgraph, which would otherwise prefer any PyQt that it finds."""
     plain_import = builtins.__import__
     importlib.import_module("PySide6.QtCore")
-    # PySide6 now reads the source of every module that is imported, for a "from __feature__" that none here has.
+    # PySide6 has replaced the import function with one that searches each module's source for "from __feature__".
+    # No module here has that line, and the search slows the start.
     builtins.__import__ = plain_import

@@ -37,6 +37,7 @@ class Context:
             self.settings.update(**changes)
 
     def restyle(self, **changes: Any) -> None:
+        """Store a change of theme or text size in the settings, and draw the app that way."""
         self.remember(**changes)
         self.theme.choose(self.settings.now.theme, self.settings.now.text_percent / 100)
         self.theme.apply()

@@ -102,11 +102,12 @@ def add_command(menu: QMenu, text: str, chosen: Callable[[], object], key: str =
         text += f"\t{key_for(key)}"
     action = menu.addAction(text)
     action.setMenuRole(QAction.MenuRole.NoRole)  # Or macOS would move one such as About each time that it is added.
-    action.triggered.connect(lambda: chosen())
+    action.triggered.connect(lambda: chosen())  # Qt would pass whether it is ticked.
     return action
 
 
 def tick(action: QAction, on: bool) -> None:
+    """Give a menu item a box, ticked or not."""
     action.setCheckable(True)
     action.setChecked(on)
 

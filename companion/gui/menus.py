@@ -44,7 +44,7 @@ def add_menus(parts: MenuParts) -> None:
         keys, _ = KEYS[key]
         QShortcut(QKeySequence(keys), window, command, autoRepeat=False)
     for name, choose in parts.numbered.items():
-        for index in range(9):
+        for index in range(9):  # The digits 1 to 9.
             QShortcut(QKeySequence(NUMBERED[name].format(index + 1)), window, partial(choose, index))
     menus = {
         "&File": _fill_file,
@@ -119,12 +119,13 @@ class _Menu:
         return add_command(self.menu, text, self._commands[key], key)
 
     def setting(self, text: str, name: str) -> None:
+        """Add an item that switches the setting of that name on and off."""
         on = getattr(self.parts.context.settings.now, name)
         tick(add_command(self.menu, text, lambda: self.parts.context.remember(**{name: not on})), on)
 
 
 def _refill(items: _Menu, fill: Callable[[_Menu], None]) -> None:
-    for submenu in items.menu.findChildren(QMenu):
+    for submenu in items.menu.findChildren(QMenu):  # Clearing a menu leaves its submenus alive.
         submenu.deleteLater()
     items.menu.clear()
     fill(items)

@@ -40,7 +40,8 @@ class Theme(QObject):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         self._application = application
-        if application.windowIcon().isNull():
+        is_first_theme = application.windowIcon().isNull()
+        if is_first_theme:
             application.setStyle("Fusion")
             application.setWindowIcon(QIcon(str(resource("icon.svg"))))
             for font in resource("fonts").glob("*.otf"):
@@ -90,10 +91,10 @@ class Theme(QObject):
 
     def font(self, size: float, bold: bool = False) -> QFont:
         """Return the font of a size. It is shared, so copy it before changing it."""
-        return _font(self.px(size), bold)[0]
+        return _font(self.px(size), bold)
 
     def metrics(self, size: float, bold: bool = False) -> QFontMetricsF:
-        return _font(self.px(size), bold)[1]
+        return _metrics(self.px(size), bold)
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
         """Return the width of a text. It is remembered, as the same few texts are measured for every repaint."""
@@ -102,17 +103,22 @@ class Theme(QObject):
 
 @lru_cache(maxsize=2000)
 def _width(text: str, pixels: int, bold: bool) -> float:
-    return _font(pixels, bold)[1].horizontalAdvance(text)
+    return _metrics(pixels, bold).horizontalAdvance(text)
 
 
 @cache
-def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
+def _metrics(pixels: int, bold: bool) -> QFontMetricsF:
+    return QFontMetricsF(_font(pixels, bold))
+
+
+@cache
+def _font(pixels: int, bold: bool) -> QFont:
     font = _typeface()
     font.setPixelSize(pixels)
     font.setWeight(QFont.Weight.Normal)
     if bold:
         font.setWeight(QFont.Weight.DemiBold)
-    return font, QFontMetricsF(font)
+    return font
 
 
 def _typeface() -> QFont:

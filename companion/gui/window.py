@@ -111,9 +111,12 @@ class Window(QMainWindow):
         self.files.import_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Peek while that key is held. Esc, or Enter in a number box, leaves the field so that letter keys work."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        ends_a_number = is_enter and isinstance(self.focusWidget(), QSpinBox)
         if event.key() == PEEK:
             self.context.results.peek(True)
-        elif event.key() == Qt.Key.Key_Escape or (event.text() == "\r" and isinstance(self.focusWidget(), QSpinBox)):
+        elif event.key() == Qt.Key.Key_Escape or ends_a_number:
             self._background.setFocus()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
@@ -121,7 +124,7 @@ class Window(QMainWindow):
             self.context.results.peek(False)
 
     def changeEvent(self, event: QEvent) -> None:
-        # The key's release goes to another window if this one loses the keyboard.
+        """End any peek when the window loses the keyboard, as the key's release would go to another window."""
         if event.type() == QEvent.Type.ActivationChange:
             self.context.results.peek(False)
         super().changeEvent(event)
@@ -197,6 +200,7 @@ class Window(QMainWindow):
         self.log.setVisible(self.width() >= px(width_needed))
 
     def _leave_text_field(self) -> None:
+        """Drop the focus after a change of tab, unless the arrow keys are running through the tabs."""
         if not self.tabs.hasFocus():
             self._background.setFocus()
 

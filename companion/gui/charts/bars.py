@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QResizeEvent, QTransform
 
 from companion.gui.theme import Theme
 
 # A narrower bar's corners would not be seen, and square ones are far quicker to draw.
 _ROUNDED_FROM_PIXELS = 16
-_EVERYWHERE = QRectF(0, -1e9, 1e5, 2e9)
+_EVERYWHERE = QRectF(0, -1e9, 1e5, 2e9)  # In the chart's units: larger than any chart.
+_LEAST_BAR_PIXELS = 2
+_LEAST_TALLEST = 1e-9  # The scale divides by the tallest bar, which must not be zero.
 
 
 class _RoundedBars(pg.BarGraphItem):  # type: ignore[misc]
@@ -36,17 +38,17 @@ class _RoundedBars(pg.BarGraphItem):  # type: ignore[misc]
         for x, chance, tone in zip(self.opts["x"], self.opts["height"], self.tones, strict=True):
             if chance:
                 start = round(left + x * across - width / 2)
-                height = max(2, round(chance * up))
-                self._draw(painter, (start, foot - height, max(1, int(width)), height), tone)
+                height = max(_LEAST_BAR_PIXELS, round(chance * up))
+                self._draw(painter, QRect(start, foot - height, max(1, int(width)), height), tone)
 
-    def _draw(self, painter: QPainter, bar: tuple[int, int, int, int], tone: str) -> None:
-        if bar[2] < _ROUNDED_FROM_PIXELS:
-            painter.fillRect(*bar, self._theme[tone])
+    def _draw(self, painter: QPainter, bar: QRect, tone: str) -> None:
+        if bar.width() < _ROUNDED_FROM_PIXELS:
+            painter.fillRect(bar, self._theme[tone])
         else:
-            radius = min(4, bar[2] / 10)
+            radius = min(4, bar.width() / 10)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setBrush(self._theme[tone])
-            painter.drawRoundedRect(QRectF(*bar), radius, radius)
+            painter.drawRoundedRect(bar, radius, radius)
 
 
 class BarChart(pg.GraphicsView):  # type: ignore[misc]
@@ -59,7 +61,11 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self.theme = theme
         self._count = 1
         self._tallest = 1.0
-        self._zoom = self._across = self._up = self._foot = 1.0
+        # ``_fit`` sets these four.
+        self._zoom = 1.0
+        self._across = 1.0  # Pixels from one bar to the next.
+        self._up = 1.0  # Pixels for a height of 1.
+        self._foot = 1.0  # Pixels from the top of the chart to the foot of the bars.
         self.bars: _RoundedBars | None = None
         super().__init__(background=None)
         self.setAccessibleName(name)
@@ -80,9 +86,10 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         return 1
 
     def draw_bars(self, heights: Sequence[float], tones: Sequence[str], width: float, tallest: float = 0) -> None:
+        """Draw a bar of each height, ``width`` of a place wide. The scale leaves room for a height of ``tallest``."""
         assert self.bars
         self._count = len(heights) or 1
-        self._tallest = max(tallest, *heights, 1e-9)
+        self._tallest = max(tallest, *heights, _LEAST_TALLEST)
         self.bars.tones = tones
         self.bars.setOpts(x=[index + 0.5 for index in range(len(heights))], height=list(heights), width=width)
         self._fit()
@@ -121,6 +128,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         return needed
 
     def draw_outline(self, painter: QPainter, index: int, width: float, height: float) -> None:
+        """Draw a dashed bar in the place of bar ``index``. Half a pixel's shift keeps its line sharp."""
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(self.theme["text"], 1, Qt.PenStyle.DashLine))
         corners = self.point(index + (1 - width) / 2, height), self.point(index + (1 + width) / 2, 0)
@@ -142,8 +150,10 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
             self._fit()
 
     def _fit(self) -> None:
+        """Scale the bars to fill the chart, less the room for text above and below them."""
         self._zoom = self.zoom()
-        self._across, self._foot = self.width() / self._count, self.height() - self.px(self.below)
+        self._across = self.width() / self._count
+        self._foot = self.height() - self.px(self.below)
         self._up = max(10, self._foot - self.px(self.above)) / self._tallest
         assert self.bars
         self.bars.setTransform(QTransform(self._across, 0, 0, -self._up, 0, self._foot))

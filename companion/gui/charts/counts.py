@@ -11,6 +11,7 @@ from companion.gui.theme import Theme
 
 _WIDTH = 0.8
 _MOST_LABELS = 20
+_ROOM_FOR_EXPECTED = 170
 
 
 class Count(Struct, frozen=True):
@@ -44,11 +45,12 @@ class CountChart(BarChart):
         for index, count in enumerate(self.counts):
             self.draw_outline(painter, index, _WIDTH, count.expected)
             room = self.width() / len(self.counts) * bars_per_label - 4
-            if index % bars_per_label == bars_per_label - 1:
+            is_last_of_its_run = index % bars_per_label == bars_per_label - 1
+            if is_last_of_its_run:
                 self.write(painter, self.point(index + 0.5, 0, down=18), room, count.name, size=13)
             if bars_per_label == 1:
                 top = self.point(index + 0.5, max(count.seen, count.expected), down=-6)
                 words = f"{count.seen:,}"
-                if room > self.px(170):
+                if room > self.px(_ROOM_FOR_EXPECTED):
                     words += f" seen, {count.expected:,.1f} expected"
                 self.write(painter, top, room, words, size=14, bold=True)

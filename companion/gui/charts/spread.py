@@ -15,6 +15,8 @@ from companion.gui.theme import Theme
 
 _ROUND_STEP = 5  # Labels fall on multiples of this, unless every bar or every other bar has room for one.
 _DIGIT_WIDTH = 8
+_MOST_BARS_WITH_DECIMALS = 13
+_LONGEST_FIGURE = len("<0.01%")  # A longer one, such as "1 in 46,656", is left to the tooltip.
 _OVERHANG = 5  # How far a label's box may pass the chart's edge, in pixels.
 
 
@@ -83,13 +85,13 @@ class SpreadChart(BarChart):
         """Write each bar's chance above it, unless that would run into the one before or off the chart."""
         places = 0
         clear_from = 0.0
-        if len(self.bins) < 14:
+        if len(self.bins) <= _MOST_BARS_WITH_DECIMALS:
             places = 1
         for index in self._labelled_bars(self.px(28 + 10 * places)):
             figure = percent(Fraction(self._weight(self.bins[index]), self.bins[index].total), places)
             at = self.point(index + 0.5, self._heights[index], down=-4)
             half = self.theme.width(figure, 11) / 2
-            if len(figure) < 7 and clear_from <= at.x() - half and at.x() + half <= self.width():
+            if len(figure) <= _LONGEST_FIGURE and clear_from <= at.x() - half and at.x() + half <= self.width():
                 self.write(painter, at, self.width(), figure, size=11)
                 clear_from = at.x() + half + 3
 
@@ -119,6 +121,7 @@ class SpreadChart(BarChart):
         return bar.weight
 
     def viewportEvent(self, event: QEvent) -> bool:
+        """Show the figures of the bar under the pointer as a tooltip."""
         if isinstance(event, QHelpEvent) and self.bins:
             index = min(len(self.bins) - 1, event.pos().x() * len(self.bins) // self.width())
             QToolTip.showText(event.globalPos(), self.bins[index].text, self)

@@ -45,8 +45,8 @@ class CharacterCommands:
             words = f"{literal(fight.health.label)} and cond&itions…"
             add_command(menu, words, partial(self.fight.edit_wounds, character_id), "wounds")
         add_command(menu, "&Rename…", partial(self._rename, character))
-        add_command(menu, "Move u&p", partial(self._shift, character_id, -1))
-        add_command(menu, "Move dow&n", partial(self._shift, character_id, 1))
+        add_command(menu, "Move u&p", partial(self._shift, character_id, by=-1))
+        add_command(menu, "Move dow&n", partial(self._shift, character_id, by=1))
         side = "foe"
         if character.foe:
             side = "hero"

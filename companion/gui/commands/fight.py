@@ -27,7 +27,7 @@ class FightCommands:
         """Open the dialog in which a character's wounds and conditions are changed by hand."""
         from companion.gui.dialogs.wounds import WoundsDialog
 
-        if character_id != GM_ID:
+        if character_id != GM_ID:  # The GM has no health.
             with self._context.notice.explaining():
                 WoundsDialog(self._window, self._context, self._context.campaign.table.characters[character_id])
 
@@ -83,10 +83,10 @@ class FightCommands:
         difficulties = montage.rules_of(context.selection.now.game).difficulties
         difficulty = named(ComboBox(), "Difficulty of the montage")
         difficulty.offer({name: name.capitalize() for name in difficulties})
-        difficulty.setCurrentIndex(len(difficulties) // 2)
+        difficulty.setCurrentIndex(len(difficulties) // 2)  # The middle one is the usual one.
         at_table = context.campaign.table.at_table.values()
         names = {hero.id: hero.name for hero in at_table if not hero.foe and hero.id != GM_ID}
-        heroes = SwitchList(names, names, context.theme)
+        heroes = SwitchList(names, on=names, theme=context.theme)
 
         def start() -> None:
             history = context.campaign.campaign.history

@@ -19,6 +19,7 @@ from companion.storage.files import write_file
 from companion.words import counted
 
 _IMPORTS = "Characters, heroes and monsters (*.json *.ds-hero *.drawsteel-hero);;All (*)"
+# Each form's name in the dialog, and its file's suffix.
 _HISTORY_FORMS = {"csv": ("CSV, for a spreadsheet", "csv"), "markdown": ("Markdown", "md"), "json": ("JSON", "json")}
 
 
@@ -75,7 +76,8 @@ class FileCommands:
     def _save_copy(self) -> None:
         from companion.gameplay.campaign_jobs import save_copy
 
-        if path := choose_destination(self._window, f"{self._campaign.campaign.path.stem} copy", SUFFIX[1:]):
+        stem = f"{self._campaign.campaign.path.stem} copy"
+        if path := choose_destination(self._window, stem, SUFFIX.removeprefix(".")):
             job = self._campaign.job(partial(save_copy, path))
             Progress(self._window, "Copying", job, lambda _: self._notice.tell(f"Saved {path}."))
 
@@ -97,7 +99,8 @@ class FileCommands:
             self.open(Path(name))
 
     def _choose_imports(self) -> None:
-        if names := QFileDialog.getOpenFileNames(self._window, "Import", str(Path.home()), _IMPORTS)[0]:
+        names, _ = QFileDialog.getOpenFileNames(self._window, "Import", str(Path.home()), _IMPORTS)
+        if names:
             self.import_paths([Path(name) for name in names])
 
     def _choose_import_folder(self) -> None:
@@ -135,17 +138,18 @@ class FileCommands:
 
         dialog = Dialog(self._window, "Export history")
         dialog.fill(forms, secrets, events, accept="Export", submit=export)
-        events.setVisible(len(self._campaign.table.characters) > 1)
+        has_more_than_the_gm = len(self._campaign.table.characters) > 1
+        events.setVisible(has_more_than_the_gm)
         dialog.open()
 
 
 def choose_destination(parent: QWidget, stem: str, suffix: str) -> Path | None:
     """Ask where to save a file, and return its path; or None if the user cancels."""
     suggested = str(Path.home() / f"{stem}.{suffix}")
-    name = QFileDialog.getSaveFileName(parent, "Save", suggested, f"{suffix.upper()} (*.{suffix})")[0]
+    name, _ = QFileDialog.getSaveFileName(parent, "Save", suggested, f"{suffix.upper()} (*.{suffix})")
     if not name:
         return None
-    # Not every system's dialog adds the suffix. It has not asked about replacing a file that has it.
+    # Not every system's dialog adds the suffix, so we do; unless that would replace a file that nobody was asked about.
     completed = Path(f"{name}.{suffix}")
     if Path(name).suffix or completed.exists():
         return Path(name)

@@ -30,6 +30,7 @@ def new_homebrew(parent: QWidget, context: Context) -> None:
 
 
 def add_homebrew(context: Context, name: str, text: str) -> None:
+    """Save a new game's file, and open its tab if the file reads as a game."""
     path = context.games.homebrews.add(name, text)
     context.games.refresh()
     if game := context.games.homebrews.game_in(path):

@@ -25,7 +25,11 @@ class MoveCommands:
         self._undo = undo
 
     def choose(self, index: int) -> None:
-        """Select a move by its place in the list. Past the list's end, count the character's moves in all games."""
+        """Select a move by its place in the list, for Alt and a digit.
+
+        If the list is shorter than that, the place is counted through the character's moves in all games. So the key
+        still works while another game's tab is open.
+        """
         selection = self._context.selection.now
         moves = [candidate.move for candidate in candidates(selection) if candidate.move]
         if index >= len(moves):
@@ -88,20 +92,22 @@ class MoveCommands:
                     move.escapes == condition,
                 )
         add_command(menu, "&Rename…", partial(self._rename, character, move))
-        add_command(menu, "Move &up", partial(self._shift, character, move, -1))
-        add_command(menu, "Move dow&n", partial(self._shift, character, move, 1))
+        add_command(menu, "Move &up", partial(self._shift, character, move, by=-1))
+        add_command(menu, "Move dow&n", partial(self._shift, character, move, by=1))
         add_command(menu, "&Delete", partial(self._delete, character, move))
 
     def _edit(self, words: str, opened: Character, edited: Character) -> None:
         self._context.campaign.edit(lambda editor: editor.edit(words, opened, edited))
 
     def _update(self, character: Character, move: Move) -> None:
+        """Store a move that has taken the selected roll's modifiers, and select it again."""
         rolled = self._context.selection.roll.values
         with self._context.notice.explaining():
             self._edit(f"change {move.name}", character, character.with_move(move))
             self._context.selection.choose(lambda now: now.with_saved(move, rolled))
 
     def _toggle_escape(self, character: Character, move: Move, condition: str) -> None:
+        """Mark a move as an escape from a condition, or take that mark off if it has it."""
         if move.escapes == condition:
             condition = ""
         with self._context.notice.explaining():

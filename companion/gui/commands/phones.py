@@ -117,8 +117,10 @@ class PhoneCommands:
             self._context.notice.warn(f"Phones are off. {error}", "Invite players", self.invite)
 
     def _give_asked(self) -> None:
+        """Give a character to the phone that is asking for them."""
         if self._asking:
-            self._context.sharing.answer(*self._asking, agreed=True)
+            seat, character_id = self._asking
+            self._context.sharing.answer(seat, character_id, agreed=True)
 
     def _name(self, character_id: int) -> str:
         return self._context.campaign.table.characters[character_id].name
@@ -151,4 +153,5 @@ class PhoneCommands:
             self._withdraw, "Withdraw a call", f"Waiting for {listed([self._name(call.character) for call in calls])}."
         )
         self._sign.setVisible(sharing.lobby is not None)
-        self._sign.setText(f"● Phones on: {sum(map(awake, seats))}")
+        awake_seats = [seat for seat in seats if awake(seat)]
+        self._sign.setText(f"● Phones on: {len(awake_seats)}")

@@ -86,14 +86,14 @@ class RollCommands:
         for offer in reroll_offers(entry, self._context.campaign.table):
             reroll = partial(self.reroll, entry, offer.side)
             key = ""
-            if offer.side == ACTOR:
+            if offer.side == ACTOR:  # The key re-rolls only the roller's own dice.
                 key = "reroll"
             add_command(menu, literal(offer.label), reroll, key).setEnabled(not offer.refusal)
 
     def fill_menu(self, menu: QMenu, entry: Entry) -> None:
         """Add the commands for one roll of the history to a menu."""
         self.add_rerolls(menu, entry)
-        is_open = entry.roll is not None
+        is_open = entry.roll is not None  # A secret entry comes without its roll.
         move_word = self._context.selection.now.game.move_word
         void_text = "&Void"
         if entry.voided:
@@ -134,6 +134,7 @@ class RollCommands:
             Amend(self._window, self._context, entry)
 
     def roll_instead(self, entry: Entry) -> None:
+        """Replace a roll with the selected one, made with the same dice."""
         shown = self._context.selection.roll
         with self._notice.explaining(_NOT_ROLLED):
             self._results.make_roll(lambda session: session.roll_instead(entry, shown, RandomFaces()))

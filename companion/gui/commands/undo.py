@@ -23,7 +23,10 @@ class UndoCommands:
         self._notice = context.notice
 
     def undo(self, offered: ListedEdit | None = None) -> None:
-        """Undo the last edit. If that would take away characters who are in play, ask first."""
+        """Undo the last edit. If that would take away characters who are in play, ask first.
+
+        ``offered`` is the edit that a button or a menu item named. Pressing that counts as having been asked.
+        """
         with self._notice.explaining("Nothing was undone."):
             latest = offered or self._next(undoing=True)
             if latest is None:

@@ -73,7 +73,8 @@ class Bestiary(Dialog):
         self.list.setCurrentRow(min(max(0, self.list.currentRow() + by), self.list.count() - 1))
 
     def _suggest_number(self, place: int) -> None:
-        if place >= 0 and monsters.comes_in_squads(self._campaign.table, self._found[place]):
+        is_a_monster_marked = place >= 0  # Qt gives -1 for an empty list.
+        if is_a_monster_marked and monsters.comes_in_squads(self._campaign.table, self._found[place]):
             self._number.show_value(_USUAL_SQUAD)
         else:
             self._number.show_value(1)
@@ -89,8 +90,11 @@ class Bestiary(Dialog):
 
 
 def _line(monster: Character) -> str:
+    """Return a monster's line in the list: its name and level, and its roles, such as "minion harrier"."""
+    # Its key in the bestiary is its name and level, unless it has been renamed.
     if monster.monster.startswith(monster.name):
         name = monster.monster
     else:
         name = monster.name
-    return joined(" · ", name, " ".join(monster.tags[:2]).lower())
+    roles = monster.tags[:2]  # Its ancestry and keywords come after these.
+    return joined(" · ", name, " ".join(roles).lower())

@@ -67,7 +67,9 @@ class CampaignSettings(Dialog):
         return card
 
     def _switch(self, game: Game, in_campaign: bool) -> Switch:
-        played = self._played[game.id] = Switch(f"We play {game.title}", self._context.theme)
+        """Make the switch that says whether the table plays a game."""
+        played = Switch(f"We play {game.title}", self._context.theme)
+        self._played[game.id] = played
         played.setChecked(in_campaign and game.id not in self._opened.hidden_games)
         return played
 
@@ -81,6 +83,7 @@ class CampaignSettings(Dialog):
             raise InputError("Leave at least one game switched on.")
         opened = self._opened
         added = list(opened.added_games)
+        # A game without a switch, such as a homebrew whose file is away, stays as it was.
         hidden = [system for system in opened.hidden_games if system not in self._played]
         for system, switch in self._played.items():
             is_available = system in added or system not in self._more

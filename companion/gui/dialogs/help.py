@@ -31,8 +31,10 @@ def show_keys(parent: QWidget, games: Iterable[Game], move_word: str) -> None:
     grid.setVerticalSpacing(4)
     half = (len(keys) + 1) // 2
     for index, (key, words) in enumerate(keys):
-        grid.addWidget(label(key, "heading"), index % half, index // half * 2)
-        grid.addWidget(label(words), index % half, index // half * 2 + 1)
+        side, line = divmod(index, half)
+        key_column = side * 2  # Each side has a column of keys and a column of words.
+        grid.addWidget(label(key, "heading"), line, key_column)
+        grid.addWidget(label(words), line, key_column + 1)
     dialog = Dialog(parent, "Keys")
     dialog.fill(grid)
     dialog.open()

@@ -18,7 +18,8 @@ from companion.gui.widgets.switch import Switch
 from companion.storage.characters import NOBODY, Character
 
 _CODE_PIXELS = 300
-_GREYS = {0: 255, 1: 0}  # For a light square of the code, and a dark one.
+_WHITE = 255
+_BLACK = 0
 _WARNING = (
     "Use a network that you trust: nothing is encrypted. If a phone cannot connect, allow this port in the firewall."
 )
@@ -96,6 +97,7 @@ class Invite(Dialog):
             self._sharing.refresh()
 
     def _open(self, characters: list[Character], opened: bool) -> None:
+        """Let phones play these characters, or stop them."""
         ids = [character.id for character in characters]
         change = partial(replace, open_to_phones=opened)
         words = "close a character to players"
@@ -126,7 +128,7 @@ class Invite(Dialog):
         lobby = self._sharing.lobby
         known = {host: f"{host} ({name})" for host, name in addresses().items()}
         if sharing.host:
-            known = {sharing.host: sharing.host} | known
+            known = {sharing.host: sharing.host} | known  # The address in use comes first.
         self.hosts.offer(known)
         self.hosts.setCurrentIndex(0)
         self.port.setEnabled(lobby is None)
@@ -152,7 +154,7 @@ class Invite(Dialog):
     def _seat_row(self, seat: Seat) -> QWidget:
         """Return one phone's row: its request for a character with Give and Refuse, or else its name and Remove."""
         characters = self._context.campaign.table.characters
-        if wanted := characters.get(seat.wants or 0):
+        if wanted := characters.get(seat.wants or NOBODY):
             asks = label(f"{seat.address} asks for {wanted.name}", wrap=True)
             answer = partial(self._sharing.answer, seat, wanted.id)
             agree = named(button("Give", partial(answer, agreed=True)), f"Give {wanted.name}")
@@ -173,8 +175,17 @@ class Invite(Dialog):
 
 
 def _qr_code(text: str) -> QPixmap:
-    rows = [bytes(_GREYS[dark] for dark in line) for line in segno.make_qr(text, error="m").matrix_iter(border=4)]
-    size = len(rows)
-    pixels = b"".join(rows)
-    side = _CODE_PIXELS // size * size
-    return QPixmap.fromImage(QImage(pixels, size, size, size, QImage.Format.Format_Grayscale8).scaled(side, side))
+    """Return the picture of a QR code, enlarged by a whole number so that its squares stay sharp."""
+    rows = list(segno.make_qr(text, error="m").matrix_iter(border=4))
+    pixels = bytearray()
+    for squares in rows:
+        for is_dark in squares:
+            if is_dark:
+                pixels.append(_BLACK)
+            else:
+                pixels.append(_WHITE)
+    squares_across = len(rows)
+    bytes_per_row = squares_across
+    small = QImage(pixels, squares_across, squares_across, bytes_per_row, QImage.Format.Format_Grayscale8)
+    side = _CODE_PIXELS // squares_across * squares_across
+    return QPixmap.fromImage(small.scaled(side, side).copy())

@@ -30,9 +30,9 @@ class LuckDialog(Dialog):
         rollers = [character for character in context.campaign.campaign.roster.everyone() if table.knows(character.id)]
         self.who.offer({None: "The whole table"} | {roller.id: roller.name for roller in rollers})
         self.dice.offer({False: "The app’s dice", True: "Real dice"})
-        self.dice.setCurrentIndex(
-            not table.luck_of(None, real=False).faces and bool(table.luck_of(None, real=True).faces)
-        )
+        only_real_dice = table.luck_of(None, real=True).faces and not table.luck_of(None, real=False).faces
+        if only_real_dice:
+            self.dice.setCurrentText("Real dice")
         self.verdict = label(role="title", wrap=True)
         self.outcomes = CountChart(context.theme, "Outcomes seen")
         self.faces = CountChart(context.theme, "Faces seen")

@@ -11,6 +11,7 @@ from companion.gui.widgets.basic import named
 from companion.gui.widgets.dialog import Dialog
 
 _UNSEEN_MS = 400
+_BAR_STEPS = 1000
 
 
 class Progress(Dialog):
@@ -29,7 +30,7 @@ class Progress(Dialog):
         super().__init__(parent, title)
         self._then = finished
         self._last = None
-        self.bar = named(QProgressBar(maximum=1000, textVisible=False), "Progress")
+        self.bar = named(QProgressBar(maximum=_BAR_STEPS, textVisible=False), "Progress")
         self.fill(self.bar, accept="Done")
         self.confirm.hide()
         self._background = Background(self)
@@ -48,9 +49,10 @@ class Progress(Dialog):
             self.open()
 
     def _take(self, arrived: Sequence[Any]) -> None:
+        """Keep the job's latest value. Until the last, which is its result, each is the share done."""
         self._last = arrived[-1]
         if isinstance(self._last, float):
-            self.bar.setValue(int(self._last * 1000))
+            self.bar.setValue(int(self._last * _BAR_STEPS))
 
     def _finish(self) -> None:
         self.accept()

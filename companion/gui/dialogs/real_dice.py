@@ -66,7 +66,7 @@ class RealDice(Dialog):
             self._offer(needed.wanted.die)
         except InputError as error:
             self.prompt.clear()
-            if self._secret:
+            if self._secret:  # The usual message would quote the face.
                 self.complain("One of those faces is impossible, or there is one too many.")
             else:
                 self.complain(str(error))
@@ -81,7 +81,9 @@ class RealDice(Dialog):
             return
         self._die = die
         clear(self._faces)
-        faces = list(dict.fromkeys(die.marks or map(str, die.faces[: _MOST_BUTTONS + 1])))
+        # A die may have a million faces, and one more than the limit is enough to tell.
+        numbers = map(str, die.faces[: _MOST_BUTTONS + 1])
+        faces = list(dict.fromkeys(die.marks or numbers))
         if len(faces) > _MOST_BUTTONS:
             return
         if len(faces) <= 6:
@@ -106,10 +108,12 @@ class RealDice(Dialog):
         self._record(self._typed_faces())
 
     def accept(self) -> None:
+        """Record the roll if it is whole. Otherwise Enter only ends the face that was typed, as a space would."""
+        typed = self.field.text()
         if self._replay():
             super().accept()
-        elif self.field.text()[-1:].strip():
-            self.field.setText(f"{self.field.text()} ")
+        elif typed and not typed[-1].isspace():
+            self.field.setText(f"{typed} ")
 
     def _roll_rest(self) -> None:
         if self.attempt(lambda: self._record(self._typed_faces(RandomFaces()))):

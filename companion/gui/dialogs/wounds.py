@@ -87,8 +87,9 @@ class WoundsDialog(Dialog):
         line = fight.state_words(stats, character.foe)
         health = fight.health_of(stats)
         full = fight.full_health_of(stats)
-        # Those words count a squad's minions, and give no number for someone who is down.
-        if full and (fight.is_down(stats, character.foe) or full != stats[fight.full_health.key]):
+        # The line has no figure for the health of someone who is down, or of a squad, whose minions it counts.
+        is_squad = full and full != stats[fight.full_health.key]
+        if is_squad or (full and fight.is_down(stats, character.foe)):
             line += f" ({fight.health.label} {health} of {full})"
         self.state.setText(line or f"The sheet has no {fight.health.label}.")
         clear(self._had)

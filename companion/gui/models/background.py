@@ -32,7 +32,7 @@ class _Run(threading.Thread):
         """Run the job in a worker process, keeping what it yields or raises. A job soon abandoned is never started."""
         if self.abandoned.wait(_HEAD_START_SECONDS):
             return
-        from companion.gameplay.workers import run_in_worker  # Not needed to start.
+        from companion.gameplay.workers import run_in_worker  # Imported late, for a quicker start.
 
         try:
             for result in run_in_worker(self._job, self.abandoned.is_set):
@@ -78,10 +78,11 @@ class Background(QObject):
         """Pass on what the job has yielded, and whether it has ended."""
         run = self._run
         assert run
-        ended = not run.is_alive()
+        ended = not run.is_alive()  # Asked first, so that nothing can be yielded after the last look.
         if arrived := [run.yielded.popleft() for _ in range(len(run.yielded))]:
             self.yielded.emit(arrived)
-        if not ended or run is not self._run:
+        was_replaced = run is not self._run  # Whoever took the values may have started another job.
+        if not ended or was_replaced:
             return
         self.abandon()
         if run.error is None:
@@ -90,4 +91,4 @@ class Background(QObject):
             self.failed.emit(run.error)
         else:
             self.failed.emit(InputError("That could not be worked out."))
-            raise run.error
+            raise run.error  # A fault of ours, for the error log.

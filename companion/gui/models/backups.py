@@ -34,6 +34,7 @@ class BackupSchedule(QObject):
         self._begin()
 
     def close(self) -> None:
+        """Stop any backup that is under way, and make a last one if that is quick."""
         self.timer.stop()
         self._closing.set()
         if self.worker:
@@ -62,6 +63,7 @@ class BackupSchedule(QObject):
             campaign.close()
 
     def _report(self, error: StorageError) -> None:
+        """Say that a backup failed. If it found the open campaign damaged, stop writing to that."""
         if isinstance(error, UnusableCampaignError) and error.path == self._model.campaign.path:
             self._model.campaign.stop_writing(error)
         self._notice.explain("No backup was made.", error)

@@ -34,7 +34,7 @@ class Calculator(QObject, Generic[T]):
         self._background.failed.connect(self._give_up)
 
     def ask(self, calculations: Sequence[Calculation[T]]) -> None:
-        """Answer new calculations. The worker goes on only if just the same ones are left to do."""
+        """Answer the quick calculations now, and hand the rest to the worker, unless it already has those."""
         allowance = Allowance(self._steps)
         waiting_before = self._waiting
         self.answers = []

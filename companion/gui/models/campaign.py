@@ -40,12 +40,12 @@ class CampaignModel(QObject):
         self._games = games
         self._notice = notice
         self._last_update: int | None = None  # The last change passed on; None until the file has been read.
-        self._data_version = -1
+        self._data_version: int | None = None  # SQLite's count of writes by others, when last polled.
         self._announced: Table | None = None
         self._begin(current_campaign(settings, _LOCK_TIMEOUT_SECONDS))
         with notice.explaining():
             self.session.resume(settings.now, same_campaign=settings.now.desk_of == self.key)
-            if settings.now.drafts and self.usable:
+            if settings.now.drafts and self.usable:  # An older release's settings: store them in today's form.
                 self.remember()
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.poll)
@@ -86,13 +86,13 @@ class CampaignModel(QObject):
     def edit(self, change: Callable[[Editor], T]) -> T:
         """Make a change to characters or options, and tell the window of it."""
         result = change(self.session.editor)
-        self._notice.withdraw("Undo", "Redo")
+        self._notice.withdraw("Undo", "Redo")  # Any such offer was about an earlier change.
         self.refresh()
         return result
 
     def job(self, work: Callable[[Campaign], Iterator[T]]) -> Callable[[], Generator[T, None, None]]:
         """Return the job in which a worker does this work on the open campaign."""
-        from companion.gameplay.campaign_jobs import on_campaign  # Not needed to start.
+        from companion.gameplay.campaign_jobs import on_campaign  # Imported late, for a quicker start.
 
         return partial(on_campaign, self.campaign.path, work)
 
@@ -101,13 +101,14 @@ class CampaignModel(QObject):
 
         Call this after writing; polling notices other writers.
         """
-        if self._last_update is None:
+        if self._last_update is None:  # It could not be read when it was opened, so try that again.
             self._read_start()
             self.opened.emit()
             return
         self.session.refresh()
         if self.table is not self._announced:
-            self._announced, self.name = self.table, self.campaign.name
+            self._announced = self.table
+            self.name = self.campaign.name
             self.table_changed.emit()
         self.refreshed.emit()
         while changes := self.campaign.history.updates_after(self._last_update):
@@ -138,7 +139,7 @@ class CampaignModel(QObject):
         self.session = Session(campaign, lambda: self._games.games, lambda: self._settings.now.keep_modifiers)
         self.name = campaign.path.stem
         self._last_update = None
-        self._data_version = -1
+        self._data_version = None
         self._announced = self.table
         with self._notice.explaining("The odds work, but nothing can be rolled."):
             self._read_start()
@@ -147,7 +148,8 @@ class CampaignModel(QObject):
 
     def _read_start(self) -> None:
         self.session.refresh()
-        self.name, self._announced = self.campaign.name, self.table
+        self.name = self.campaign.name
+        self._announced = self.table
         self._last_update = self.campaign.history.last_update()
 
     def _switch(self, campaign: Campaign) -> None:

@@ -10,6 +10,7 @@ from companion.storage.homebrew_folder import HomebrewFolder
 
 # Polled, because editors that save by replacing a file slip out from under a watcher.
 _POLL_MS = 400
+_MOST_PROBLEMS_SHOWN = 3
 
 
 class GamesModel(QObject):
@@ -33,7 +34,7 @@ class GamesModel(QObject):
         self.games = GAMES | self.homebrews.games
         if self._warning == self._notice.message.text():
             self._notice.dismiss()
-        self._warning = "\n".join(list(self.homebrews.problems.values())[:3])
+        self._warning = "\n".join(list(self.homebrews.problems.values())[:_MOST_PROBLEMS_SHOWN])
         if self._warning:
             self._notice.warn(self._warning)
         self.changed.emit()

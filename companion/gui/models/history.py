@@ -102,7 +102,9 @@ class HistoryModel(QAbstractListModel):
         """Look further if that page was short, and say how things stand."""
         if just_found < _PAGE and self._resume != START:
             self._timer.start()
-            self.searching.emit(f"Searching… {100 - 100 * self._resume[0] // (self._newest_roll + 1)}%")
+            roll_reached, *_ = self._resume
+            percent_left = 100 * roll_reached // (self._newest_roll + 1)
+            self.searching.emit(f"Searching… {100 - percent_left}%")
             return
         self._timer.stop()
         if self._loaded:
@@ -113,6 +115,7 @@ class HistoryModel(QAbstractListModel):
             self.searching.emit("No roll matches.")
 
     def _views_by_position(self, records: Iterable[HistoryRecord]) -> _Worded:
+        """Put rolls and events into words. An event with nothing to tell is left out."""
         worded: _Worded = {}
         for record in records:
             if isinstance(record, Entry):
@@ -122,10 +125,12 @@ class HistoryModel(QAbstractListModel):
         return worded
 
     def _take_rolls(self, updates: list[RollUpdate]) -> None:
+        """Show new and changed rolls. Those older than all that is loaded are read when they are scrolled to."""
         entries = [update.entry for update in updates if update.entry.position >= self._resume]
         self._take(entries, has_new_roll=any(update.kind == "roll" for update in updates))
 
     def _take_events(self) -> None:
+        """Show the ledger's events that are new or have changed since the last look."""
         with suppress(StorageError):
             campaign = self._model.campaign
             seen = self._ledger_revision
@@ -135,7 +140,7 @@ class HistoryModel(QAbstractListModel):
 
     def _take(self, changed: Sequence[HistoryRecord], has_new_roll: bool) -> None:
         """Bring the list up to date with rolls and events that are new or have changed."""
-        if self.filter != Filter():
+        if self.filter != Filter():  # Only the database can say what passes a filter.
             self.apply(self.filter)
             return
         positions = {record.position for record in changed}

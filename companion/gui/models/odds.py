@@ -46,7 +46,8 @@ class OddsModel(QObject):
 
     @property
     def odds(self) -> Odds | str:
-        return self._main.answers[0]
+        (answer,) = self._main.answers
+        return answer
 
     @property
     def compared(self) -> Odds | None:

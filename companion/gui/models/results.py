@@ -12,11 +12,13 @@ from companion.gui.widgets.notice import Notice
 from companion.storage.entry import Entry
 from companion.storage.history import RollUpdate
 
+_NOT_FRESH = False
+
 
 class ResultsModel(QObject):
     """Holds the roll on the result card (``shown``) and the table's ``latest``. Neither has a secret result."""
 
-    shown_changed = Signal(bool)  # True when the dice have just fallen.
+    shown_changed = Signal(bool)  # True when the roll is fresh: its dice have just fallen.
     latest_changed = Signal(bool)
     rolled_here = Signal()
 
@@ -53,19 +55,21 @@ class ResultsModel(QObject):
         self.rolled_here.emit()
 
     def peek(self, held: bool) -> None:
-        if self.shown and self.shown.secret and held != bool(self.peeked):
+        """Show a secret roll's result while its key or button is ``held``, and hide it again on release."""
+        is_peeking = self.peeked is not None
+        if self.shown and self.shown.secret and held != is_peeking:
             with self._notice.explaining():
                 if held:
                     self.peeked = self._campaign.campaign.history.entry(self.shown.id, secrets=True)
                 else:
                     self.peeked = None
-                self.shown_changed.emit(False)
+                self.shown_changed.emit(_NOT_FRESH)
 
     def _begin(self) -> None:
         self.latest = None
         with suppress(StorageError):
             self.latest = self._campaign.campaign.history.newest()
-        self.latest_changed.emit(False)
+        self.latest_changed.emit(_NOT_FRESH)
         self.show(None)
         self.show_last_of_game()
 

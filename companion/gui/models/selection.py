@@ -50,7 +50,7 @@ class SelectionModel(QObject):
         table = self.now.table
         with self._changing() as session:
             session.set_value(key, value)
-            if session.table is not table:
+            if session.table is not table:  # The value was a house rule, which is stored in the campaign.
                 self._campaign.refresh()
 
     def set_secret(self, secret: bool) -> None:
@@ -62,6 +62,7 @@ class SelectionModel(QObject):
             session.show_to_players()
 
     def announce(self) -> None:
+        """Signal ``changed``, if the selection has changed since that was last signalled."""
         if self.now is not self._announced:
             self._announced = self.now
             self.changed.emit()

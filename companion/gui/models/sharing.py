@@ -20,7 +20,7 @@ _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 def addresses() -> dict[str, str]:
     """Return this laptop's addresses that a phone might reach, likeliest first, each with its connection's name."""
-    from PySide6.QtNetwork import QAbstractSocket, QNetworkInterface  # Not needed to start.
+    from PySide6.QtNetwork import QAbstractSocket, QNetworkInterface  # Imported late, for a quicker start.
 
     kinds = QNetworkInterface.InterfaceType
     flags = QNetworkInterface.InterfaceFlag
@@ -37,6 +37,7 @@ def addresses() -> dict[str, str]:
 
 
 def awake(seat: Seat) -> bool:
+    """Return whether a phone is waiting for news, or was heard from a moment ago."""
     return bool(seat.listening) or time.monotonic() - seat.last_heard < _AWAKE_SECONDS
 
 
@@ -70,8 +71,10 @@ class Sharing(QObject):
     def resumable(self) -> Shared | None:
         """The sharing that was on when the app last ended, if that was this campaign's and this evening's."""
         last = self._settings.now.shared
-        recent = last and last.campaign == self._campaign.key and abs(time.time() - last.at) < _RESUMABLE_SECONDS
-        if recent and self.lobby is None:
+        if last is None or self.lobby is not None:
+            return None
+        age = abs(time.time() - last.at)  # The clock may have been set back since.
+        if last.campaign == self._campaign.key and age < _RESUMABLE_SECONDS:
             return last
         return None
 
@@ -113,7 +116,8 @@ class Sharing(QObject):
             seats = ()
         lobby = Lobby(self._campaign.campaign.path, self._games.games, code, (Seat(*seat) for seat in seats))
         self._server = self._serve(lobby, host, port)
-        self.lobby, self.port = lobby, self._server.port
+        self.lobby = lobby
+        self.port = self._server.port  # The system chooses one if port 0 was asked for.
         self.keeps_awake = self._stay_awake()
         self._timer.start()
         self.refresh()
@@ -146,7 +150,7 @@ class Sharing(QObject):
             lobby.keep_modifiers = self._settings.now.keep_modifiers
             shared = self._as_shared()
             last = self._settings.now.shared
-            if last is None or replace(last, at=shared.at) != shared:
+            if last is None or replace(last, at=shared.at) != shared:  # A new time alone is not worth a write.
                 self._remember(shared)
             seen = lobby.code, lobby.version, [(seat.token, awake(seat)) for seat in lobby.seats]
             if seen != self._seen:
@@ -173,7 +177,7 @@ class Sharing(QObject):
 
     def _stay_awake(self) -> bool:
         """Keep the laptop from sleeping, and return whether the system agreed."""
-        from wakepy import keep  # Not needed to start.
+        from wakepy import keep  # Imported late, for a quicker start.
 
         return bool(self._staying_awake.enter_context(keep.running(on_fail="pass")).active)
 

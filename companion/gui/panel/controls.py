@@ -62,7 +62,8 @@ class ControlPanel(QWidget):
         self._offered = offered
         self._sides = sides
         self._roomy = roomy
-        paged = sum(offer.control.is_opponents for offer in offered) > _MOST_STACKED
+        opponents_controls = [offer for offer in offered if offer.control.is_opponents]
+        paged = len(opponents_controls) > _MOST_STACKED
         if not paged:
             self._on_opponents_page = False
             self._pages[0].setChecked(True)
@@ -149,12 +150,14 @@ class ControlPanel(QWidget):
         return field
 
     def _report(self, key: str, value: object) -> None:
+        """Pass on an edit that the user made. Fields also report as they are filled or hidden, which is no edit."""
         if not self._showing and self.sender() in self._visible:
             self.edited.emit(key, value)
 
     def _show_side(self, place: int) -> None:
-        if self._on_opponents_page != bool(place):
-            self._on_opponents_page = bool(place)
+        is_opponents = place == _SIDES.index("Opponent")
+        if self._on_opponents_page != is_opponents:
+            self._on_opponents_page = is_opponents
             self._turn_page()
 
     def _turn_page(self) -> None:
@@ -173,17 +176,20 @@ def _side_by_side(fields: Sequence[Field]) -> list[list[Field]]:
 
 
 def _row_of(fields: Sequence[Field]) -> QBoxLayout:
+    """Return a row in which a field with a longer label is somewhat wider."""
     line = row(gap=6)
     for field in fields:
-        line.addWidget(field, _letters(field) + 4)
+        line.addWidget(field, stretch=_letters(field) + 4)
     return line
 
 
 def _letters(field: Field) -> int:
-    return len(field.control.label) + 2
+    """Return a field's width in letters: its label, and a space on each side."""
+    return len(f" {field.control.label} ")
 
 
 def _on_page(control: Control, opponents_page: bool) -> bool:
+    """Return whether a control is on one side's page. The scene and the house rules are on both."""
     for_both = control.layer in (Layer.SCENE, Layer.HOUSE) and not control.is_opponents
     return for_both or control.is_opponents == opponents_page
 

@@ -88,9 +88,10 @@ class Field(QWidget):
     def _ask_for(self, value: object) -> None:
         if value != self.value:
             self.edited.emit(self.key, value)
-        self.show_value(self.value)
+        self.show_value(self.value)  # The click has ticked the button, even if the edit was refused.
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Report the pointer entering or leaving a button, for a preview of its odds. No event is swallowed."""
         if event.type() == QEvent.Type.Enter and self.isEnabled():
             self.hovered.emit(self.key, self._value_asked(watched))
         elif event.type() == QEvent.Type.Leave:
@@ -103,7 +104,8 @@ class _NumberBox(QSpinBox):
         super().__init__()
         self._control = control
         self.setRange(control.low, control.high)
-        self.setProperty("wide", max(-control.low, control.high) > 999)
+        needs_four_digits = max(-control.low, control.high) > 999
+        self.setProperty("wide", needs_four_digits)
         self.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToPreviousValue)
@@ -113,8 +115,10 @@ class _NumberBox(QSpinBox):
         return self._control.text(value)
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        """Check typed text as Qt does, but also accept the true minus sign with which the box shows its value."""
         checked: Any = super().validate(text.replace("−", "-"), position)
-        return checked[0], checked[1], checked[2]
+        state, checked_text, checked_position = checked
+        return state, checked_text, checked_position
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Leave the wheel to scroll the panel, so that it never changes a modifier in passing."""
@@ -170,10 +174,11 @@ class Steps(Field):
         self.edited.emit(self.key, self._after(self.value))
 
     def _value_asked(self, pressed: QObject) -> int:
-        index = next(index for index, step in enumerate(self.buttons) if step is pressed)
-        if self.value > index:
-            return index
-        return index + 1
+        """Return the count that lights a button; or if it is lit, the count that puts it out."""
+        count = next(count for count, step in enumerate(self.buttons, start=1) if step is pressed)
+        if self.value >= count:
+            return count - 1
+        return count
 
 
 class OnOff(Field):
@@ -269,6 +274,7 @@ class SwitchedDropdown(Dropdown):
     """A button that switches a choice on or off, beside a box that says in which way it is on."""
 
     def show_value(self, value: object) -> None:
+        """Show the value. The first option is off, and the second is what a press of the button gives."""
         _, simply_on, *_ = self._options
         if value in self._options:
             super().show_value(value)
@@ -279,7 +285,8 @@ class SwitchedDropdown(Dropdown):
     def _lead(self) -> QWidget:
         self.button = self._button(self.control.label, "toggle", "good")
         self.box.setAccessibleName(f"{self.control.label}: which")
-        if len(self._options) < 3:
+        ways_of_being_on = len(self._options) - 1
+        if ways_of_being_on < 2:
             self.box.hide()
         return self.button
 

@@ -57,8 +57,9 @@ class MemberList(Field):
         self.add.setEnabled(len(value) < MOST_MEMBERS)
 
     def put(self, index: int, *members: Member) -> None:
-        """Put these in the place of one member."""
-        self.edited.emit(self.key, [*self.value[:index], *members, *self.value[index + 1 :]] or None)
+        """Replace the member at ``index`` with ``members``. With none, that removes the member."""
+        edited = [*self.value[:index], *members, *self.value[index + 1 :]]
+        self.edited.emit(self.key, edited or None)  # A setup has None, not an empty list, for no members.
 
     def _row(self, index: int, name: str) -> QWidget:
         """Build one member's row: their name, a button to remove them, and their quick switches."""

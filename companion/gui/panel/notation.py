@@ -13,7 +13,11 @@ from companion.gui.widgets.layouts import column
 
 _DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d%", "dF")
 
-_SHOWN_BEFORE, _SHOWN_AFTER = 24, 16  # The characters that are shown around a mistake.
+_DICE_ACROSS = 4
+
+# The characters that are shown around a mistake.
+_SHOWN_BEFORE = 24
+_SHOWN_AFTER = 16
 
 
 class NotationField(Field):
@@ -30,8 +34,10 @@ class NotationField(Field):
         grid.setSpacing(4)
         keys = [button(die, partial(self._add, die), "segment", f"Add a {die}.") for die in _DICE]
         for index, key in enumerate(keys):
-            grid.addWidget(key, index // 4, index % 4)
-        grid.addWidget(button("Clear", partial(self._write, ""), "segment", "Start again."), 0, 4, 2, 1)
+            grid.addWidget(key, index // _DICE_ACROSS, index % _DICE_ACROSS)
+        clear = button("Clear", partial(self._write, ""), "segment", "Start again.")
+        rows_spanned = grid.rowCount()
+        grid.addWidget(clear, 0, _DICE_ACROSS, rows_spanned, 1)
         self.setLayout(column(self.line, self.problem, grid))
 
     def show_value(self, value: str) -> None:
@@ -47,7 +53,8 @@ class NotationField(Field):
             parse_rolls(value)  # This raises if it cannot be rolled.
         except NotationError as error:
             if value.strip():
-                before, after = value[: error.position], value[error.position :]
+                before = value[: error.position]
+                after = value[error.position :]
                 pointer = f"{before[-_SHOWN_BEFORE:]}▸{after[:_SHOWN_AFTER]}"
         self.problem.setText(pointer)
         self.problem.setVisible(bool(pointer))
@@ -62,10 +69,13 @@ class NotationField(Field):
             text = ""
         else:
             text = self.value.strip()
-        dice, comment = re.split(r"(?=\s*#|$)", text, maxsplit=1)
-        if last := re.search(rf"(^|\+\s*)([0-9]{{0,4}}){die}$", dice):
-            self._write(f"{dice[: last.end(1)]}{int(last[2] or 1) + 1}{die}{comment}")
-        elif dice and dice[-1] not in "+-*/(":
+        dice, comment = re.split(r"(?=\s*#|$)", text, maxsplit=1)  # "2d6 # axe" gives "2d6" and " # axe".
+        # The same die at the end, alone or after a plus: the "2d6" of "1d8 + 2d6".
+        last_term = re.search(rf"(^|\+\s*)(?P<count>[0-9]{{0,4}}){die}$", dice)
+        if last_term:
+            count = int(last_term["count"] or 1)
+            self._write(f"{dice[: last_term.start('count')]}{count + 1}{die}{comment}")
+        elif dice and not dice.endswith(tuple("+-*/(")):
             self._write(f"{dice} + 1{die}{comment}")
         else:
             self._write(f"{dice}1{die}{comment}")

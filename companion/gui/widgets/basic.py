@@ -56,6 +56,8 @@ class Line(QLabel):
 
 
 class _OnceButton(QPushButton):
+    """A button that ignores the second press of a double click."""
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         pass
 
@@ -73,7 +75,7 @@ def button(
     # A click leaves no focus ring behind; the keyboard still reaches it.
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if clicked:
-        widget.clicked.connect(lambda: clicked())
+        widget.clicked.connect(lambda: clicked())  # Qt would pass whether it is ticked.
     return named(widget, text, tip)
 
 
@@ -83,7 +85,12 @@ def one_of(parent: QWidget, buttons: Sequence[QAbstractButton], chosen: Callable
     for place, option in enumerate(buttons):
         option.setCheckable(True)
         group.addButton(option, place)
-    group.idToggled.connect(lambda place, on: on and chosen(place))
+
+    def report(place: int, on: bool) -> None:
+        if on:
+            chosen(place)
+
+    group.idToggled.connect(report)
     return group
 
 
@@ -91,7 +98,10 @@ def named(widget: W, name: str, tip: str = "") -> W:
     """Give a control its name and help, for the pointer and for screen readers."""
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
-    widget.setToolTip(tip and html_text(tip))
+    if tip:
+        widget.setToolTip(html_text(tip))
+    else:
+        widget.setToolTip("")
     return widget
 
 
@@ -113,6 +123,7 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
     """Set a property that the style sheet selects on."""
     if widget.property(name) != value:
         widget.setProperty(name, value)
+        # A widget that has been styled already keeps its look until it is styled again.
         if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
             widget.style().unpolish(widget)
             widget.style().polish(widget)
@@ -145,4 +156,5 @@ class ComboBox(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        """Leave the wheel to scroll the panel, so that it never changes a choice in passing."""
         event.ignore()

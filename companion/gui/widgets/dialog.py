@@ -9,6 +9,8 @@ from companion.errors import InputError, StorageError
 from companion.gui.widgets.basic import button, label, named, set_tone
 from companion.gui.widgets.layouts import GUTTER, STRETCH, Item, column, order_focus, row
 
+_LEAST_LETTERS_WIDE = 52
+
 
 class Dialog(QDialog):
     """A dialog that deletes itself when closed. Show it with ``open``, never ``exec``: the table goes on behind it."""
@@ -42,13 +44,14 @@ class Dialog(QDialog):
             cancel = []
         buttons = row(*extra, STRETCH, *cancel, self.confirm)
         title = label(self.windowTitle(), "title", wrap=True)
-        title.setMinimumWidth(title.fontMetrics().averageCharWidth() * 52)
+        title.setMinimumWidth(title.fontMetrics().averageCharWidth() * _LEAST_LETTERS_WIDE)
         layout = column(title, *items, self.error, buttons, gap=GUTTER, grow=grow)
         layout.setContentsMargins(20, 16, 20, 16)
         self.setLayout(layout)
         self.complain("")
 
     def complain(self, problem: str) -> None:
+        """Show a problem above the buttons, growing to make room for it. An empty text hides it."""
         self.error.setText(problem)
         self.error.setVisible(bool(problem))
         if self.isVisible():

@@ -19,6 +19,8 @@ _MOST_DESCRIBED = 100
 _MOST_ROWS = 4  # Of one hand's dice.
 _BETWEEN_HANDS = 12
 _TUMBLE_MS = 280
+_FUDGE_FACES = {-1: "−", 0: "0", 1: "+"}
+_SHORTEST_NAME = 4  # "Sir Kay" is not cut to "Sir".
 
 
 def _regular(corners: int) -> list[tuple[float, float]]:
@@ -161,7 +163,7 @@ class DiceView(QWidget):
 
 def _first_words(name: str, metrics: QFontMetrics, room: int) -> str:
     """Return as many whole words of a name as fit. The result beside the dice has it in full."""
-    while " " in name[4:] and metrics.horizontalAdvance(name) > room:
+    while " " in name[_SHORTEST_NAME:] and metrics.horizontalAdvance(name) > room:
         name = name.rpartition(" ")[0]
     return metrics.elidedText(name, Qt.TextElideMode.ElideRight, room + 1)
 
@@ -169,8 +171,8 @@ def _first_words(name: str, metrics: QFontMetrics, room: int) -> str:
 def _face_text(die: ThrownDie) -> str:
     if die.mark == BLANK:
         return "–"
-    if die.die == "dF" and abs(die.value) < 2:
-        return "−0+"[die.value + 1]
+    if die.die == "dF" and die.value in _FUDGE_FACES:
+        return _FUDGE_FACES[die.value]
     return die.mark or str(die.value)
 
 

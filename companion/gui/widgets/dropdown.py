@@ -53,8 +53,8 @@ class OddsDropdown(ComboBox):
         """The options whose odds are visible."""
         if self._open:
             return self._values
-        if self._always:
-            return self._values[self.currentIndex() :][:1]
+        if self._always and self._values:
+            return [self._values[self.currentIndex()]]
         return []
 
     def show_options(self, options: Mapping[Any, str], value: Any) -> None:

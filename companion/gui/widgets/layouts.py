@@ -35,12 +35,15 @@ def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int, gro
     box.setContentsMargins(0, 0, 0, 0)
     box.setSpacing(gap)
     for item in items:
+        stretch = 0
+        if item is grow:
+            stretch = 1
         if item is STRETCH:
             box.addStretch(1)
         elif isinstance(item, QWidget):
-            box.addWidget(item, int(item is grow))
+            box.addWidget(item, stretch)
         else:
-            box.addLayout(item, int(item is grow))
+            box.addLayout(item, stretch)
     return box
 
 
@@ -76,6 +79,7 @@ class SnugArea(QScrollArea):
         return QSize(0, 20)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Ask for a new height whenever the content is laid out again."""
         if event.type() == QEvent.Type.LayoutRequest:
             self.updateGeometry()
         return super().eventFilter(watched, event)

@@ -18,8 +18,12 @@ def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = F
     breaks = ([text[:index], text[index + 1 :]] for index, letter in enumerate(text) if letter == " ")
 
     def badness(lines: list[str]) -> tuple[bool, bool, float]:
-        first, second = (theme.width(line, size, bold) for line in lines)
-        return first > room, second > room or not lines[0].endswith(","), max(first, second)
+        """Rank a break: best if both lines fit and the first ends at a comma, and then by how even they are."""
+        first, second = lines
+        first_width = theme.width(first, size, bold)
+        second_width = theme.width(second, size, bold)
+        fits_at_a_comma = second_width <= room and first.endswith(",")
+        return first_width > room, not fits_at_a_comma, max(first_width, second_width)
 
     return min(breaks, key=badness, default=[text])
 

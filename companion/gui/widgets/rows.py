@@ -29,7 +29,7 @@ class RowButton(QAbstractButton):
         return QSize(self.theme.px(self._height), self.theme.px(self._height))
 
     def nextCheckState(self) -> None:
-        pass
+        """Leave the tick alone on a click."""
 
     def enterEvent(self, event: QEvent) -> None:
         self.pointed.emit(True)
@@ -53,7 +53,9 @@ class RowButton(QAbstractButton):
         if key in _STEPS and area:
             rows = [row for row in area.findChildren(type(self)) if row.isVisible() and row.isEnabled()]
             rows.sort(key=lambda row: row.mapTo(area, QPoint()).y())
-            rows[min(max(rows.index(self) + _STEPS[key], 0), len(rows) - 1)].setFocus()
+            place = rows.index(self) + _STEPS[key]
+            if 0 <= place < len(rows):
+                rows[place].setFocus()
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
         else:
@@ -92,6 +94,7 @@ class RowButton(QAbstractButton):
             draw_name(painter, theme, area, text, size)
 
     def _area(self) -> QScrollArea | None:
+        """Return the scrolling area that the row is in, if any."""
         widget = self.parentWidget()
         while widget and not isinstance(widget, QScrollArea):
             widget = widget.parentWidget()
