@@ -25,6 +25,7 @@ from companion.web.players import ChangeAsked, Player, Players, RollAsked
 from companion.web.store import Store
 from companion.web.views import View, entry_view, table_view
 
+# How many requests a phone may make at once, and then each second.
 BURST = 60
 PER_SECOND = 15
 # A second of the laptop's time costs this many requests, which holds a phone to a tenth of it.
@@ -64,12 +65,13 @@ class Api:
         ]
 
     async def _join(self, request: web.Request) -> web.Response:
+        """Give a seat to a phone that has the join code. Each address may guess only so fast."""
         address = request.remote or ""
         self._joins[address].take()
         asked = await read_body(request, _JoinAsked)
         seat = self._lobby.join(asked.code, address)
         if seat is None:
-            raise RefusedError(401, self._lobby.why_unseated(""))
+            raise RefusedError(401, self._lobby.why_unseated(token=""))
         return web.json_response({"token": seat.token})
 
     async def _news(self, request: web.Request) -> web.Response:
@@ -98,6 +100,7 @@ class Api:
         return web.json_response(news)
 
     async def _sit(self, request: web.Request) -> web.Response:
+        """Let a phone play a character, or with none, leave the one that it has."""
         seat = self._admit(request)
         chosen = (await read_body(request, _SeatAsked)).character
         if chosen is not None and chosen not in self._store.table.players:
@@ -106,6 +109,7 @@ class Api:
         return web.json_response({})
 
     async def _form(self, request: web.Request) -> web.Response:
+        """Send the roll that a phone's player is setting up, with the result of their last one."""
         seat = self._admit(request)
 
         async def answer(player: Player) -> View:
@@ -141,6 +145,8 @@ class Api:
         return await self._in_turn(seat, answer)
 
     async def _in_turn(self, seat: Seat, answer: Callable[[Player], Awaitable[View]]) -> web.Response:
+        """Respond with what ``answer`` returns, once no other request is working on the seat's character."""
+
         async def whole_turn() -> View:
             async with self._players.turn(seat) as player:
                 return await answer(player)
@@ -178,11 +184,12 @@ class Api:
             raise RefusedError(401, self._lobby.why_unseated(token))
         seat.last_heard = time.monotonic()
         bucket = self._buckets.setdefault(seat, Bucket(BURST, PER_SECOND))
-        if cost:
+        if cost:  # What is free is let through even when the phone is in debt.
             bucket.take(cost)
         return seat
 
     def _entry_view(self, seat: Seat, entry: Entry) -> View:
+        """Return a roll as this phone may see it. A character who has been taken back is no longer its own."""
         table = self._store.table
         own = NOBODY
         if seat.character_id in table.players:
@@ -200,10 +207,10 @@ def _update_id(text: str) -> int | None:
 def _entries_after(campaign: Campaign, after: int | None) -> tuple[int, list[Entry]]:
     """Return the id of the latest update, and the rolls that have changed after the one that a phone saw."""
     history = campaign.history
-    if after is None:
-        # The mark is read first, so a roll made meanwhile is sent twice, under one id, rather than never.
-        mark = history.last_update()
-        return mark, history.latest(_FIRST_ENTRIES)
+    if after is None:  # The phone has seen nothing yet.
+        # This is read first, so a roll made meanwhile is sent twice, under one id, rather than never.
+        latest_update = history.last_update()
+        return latest_update, history.latest(_FIRST_ENTRIES)
     updates = history.updates_after(after)
     if not updates:
         return after, []

@@ -33,7 +33,7 @@ def form_of(player: PlayerSession) -> View:
     roll = player.selection.resolved
     allowance = Allowance(INSTANT_BUDGET)
     text = ""
-    if player.secret:
+    if player.secret:  # A secret call shows neither its odds nor its move's text.
         chances = _Chances(odds_or_problem="")
     else:
         chances = _chances(player, allowance)
@@ -62,6 +62,9 @@ def form_of(player: PlayerSession) -> View:
     if chances.rollable:
         return form | {"problem": view.placeholder}
     return form | {"problem": chances.odds_or_problem}
+
+
+_NO_MOVE = 0  # The id by which a phone chooses a roll that is none of the player's moves.
 
 
 class _Chances(NamedTuple):
@@ -120,7 +123,7 @@ def _choices(player: PlayerSession, allowance: Allowance) -> View:
         "call": call,
         "game": own.game.id,
         "moves_title": own.game.moves_title,
-        "selected": f"{own.game.id} {id_of(own.move) or 0}",
+        "selected": f"{own.game.id} {id_of(own.move) or _NO_MOVE}",
         "games": [{"id": game.id, "title": game.title} for game in own.table.played_games.values()],
         "kinds": kinds,
         "targets": _targets(player),
@@ -143,11 +146,11 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
     moves = []
     for candidate, worth in zip(listed, worths, strict=True):
         why_unknown = ""
-        if audience.knows_all(candidate.roll):
+        if audience.knows_all(candidate.roll):  # Otherwise the reason might name a foe's numbers.
             why_unknown = worth.why_unknown
         moves.append(
             {
-                "id": id_of(candidate.move) or 0,
+                "id": id_of(candidate.move) or _NO_MOVE,
                 "name": candidate.name,
                 "line": candidate.line,
                 "damage": worth.damage,
@@ -157,7 +160,7 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
             }
         )
     if not moves:
-        moves.append({"id": 0, "name": "Type in the numbers", "figure": "", "chosen": not player.in_call})
+        moves.append({"id": _NO_MOVE, "name": "Type in the numbers", "figure": "", "chosen": not player.in_call})
     return {"columns": [heading for heading in (damage_heading, measure) if heading], "moves": moves}
 
 
@@ -180,9 +183,10 @@ def _targets(player: PlayerSession) -> list[View]:
 def _odds_by_option(player: PlayerSession, offered: Offered, allowance: Allowance) -> dict[object, str]:
     """Return the odds with each option of a difficulty, or the like."""
     control = offered.control
-    if not (
-        isinstance(control, Choice) and offered.layer is Layer.SCENE and (control.shows_odds or not control.inline)
-    ):
+    if not isinstance(control, Choice) or offered.layer is not Layer.SCENE:
+        return {}
+    is_dropdown = not control.inline
+    if not (control.shows_odds or is_dropdown):
         return {}
     tried = {value: player.selection.with_value(control.key, value).resolved for value in control.options}
     return {value: option_text(_worth(player, roll, player.audience, allowance)) for value, roll in tried.items()}

@@ -91,6 +91,7 @@ def guarded(host: str) -> Any:
 
 
 async def read_body(request: web.Request, shape: type[T]) -> T:
+    """Return a request's JSON as an instance of ``shape``, or refuse it."""
     if request.content_type != "application/json":
         raise RefusedError(415, "Send JSON.")
     try:
@@ -106,7 +107,7 @@ def _check_source(request: web.Request, host: str) -> None:
 
     A foreign Host is another site's name pointed at this laptop. A foreign Origin is another site's page.
     """
-    address, port = request.get_extra_info("sockname", ("", 0))[:2]
+    address, port, *_ = request.get_extra_info("sockname", default=("", 0))  # IPv6 has two more parts.
     names = {_as_in_a_url(host), _as_in_a_url(address)}
     ours = {f"{name}:{port}" for name in names}
     if port == _DEFAULT_HTTP_PORT:

@@ -30,7 +30,8 @@ Work = Callable[[Callable[[], ResolvedRoll]], Awaitable[ResolvedRoll]]
 class ChangeAsked(msgspec.Struct, forbid_unknown_fields=True):
     """A change that a phone asks for.
 
-    ``request`` is the same in every retry. ``serial`` is that of the roll that the change was made on.
+    ``request`` is the same in every retry. ``serial`` identifies the roll as the phone showed it, and is new after
+    each change, so that nothing is changed that the player did not see.
     """
 
     request: Ticket
@@ -95,7 +96,7 @@ class Players:
             player = self._players[character_id]
             call = self._lobby.call_for(character_id)
             player.session.follow(self._store.table, call)
-            if call and player.session.call is None:
+            if call and player.session.call is None:  # The session found that it can no longer be rolled.
                 self._lobby.end_call(call)
             yield player
 
@@ -113,7 +114,7 @@ class Players:
         if asked.reroll is None:
             entry = await self._roll(player.session, asked, work)
         else:
-            entry = await self._reroll(player.session, asked)
+            entry = await self._reroll(player.session, asked.reroll, asked)
         player.rolled[asked.request] = entry.id
         if len(player.rolled) > _TICKETS_REMEMBERED:
             oldest_request = next(iter(player.rolled))
@@ -124,12 +125,14 @@ class Players:
         """Start a character's session. Their last rolls are read, so that a retry is known even after a restart."""
         entries = await self._store.run(lambda campaign: campaign.history.newest_of(character_id, _TICKETS_READ))
         rolled = {entry.origin.ticket: entry.id for entry in reversed(entries) if entry.origin.ticket}
-        session = PlayerSession(self._store.table, character_id, max(rolled.values(), default=None))
+        last_roll = max(rolled.values(), default=None)
+        session = PlayerSession(self._store.table, character_id, last_roll)
         if character_id in self._lobby.resumed:
             session.notice = "The laptop has been restarted, so choose your move and targets again."
         return Player(session, rolled)
 
     async def _roll(self, session: PlayerSession, asked: RollAsked, work: Work) -> Entry:
+        """Make and store the roll that a player has set up. If it answers the GM's call, end that call."""
         source = face_source_from_text(asked.faces)
         shown = await work(lambda: session.to_roll(asked.serial, real_dice=asked.faces is not None))
         entry = await self._store.run(lambda _: self._store.actions.roll(shown, source, asked.request))
@@ -138,8 +141,8 @@ class Players:
         session.rolled(entry.id, self._lobby.keep_modifiers)
         return entry
 
-    async def _reroll(self, session: PlayerSession, asked: RollAsked) -> Entry:
-        roll_id = asked.reroll or 0
+    async def _reroll(self, session: PlayerSession, roll_id: int, asked: RollAsked) -> Entry:
+        """Re-roll one of the player's own rolls. A secret one, which comes without its dice, is the GM's."""
         source = face_source_from_text(asked.faces)
         entry = await self._store.run(lambda campaign: campaign.history.entry(roll_id))
         if entry.character_id != session.character_id or entry.roll is None:

@@ -33,7 +33,8 @@ _GRACE_SECONDS = 0.1
 class PhoneServer:
     def __init__(self, lobby: Lobby, host: str, port: int) -> None:
         listener = _listen(host, port)
-        self.port: int = listener.getsockname()[1]
+        self.port: int
+        _, self.port, *_ = listener.getsockname()
         self._stop: Future[None] = Future()
         started: Future[None] = Future()
         self._thread = threading.Thread(
@@ -47,6 +48,7 @@ class PhoneServer:
         self._thread.join(timeout=3)
 
     async def _serve(self, lobby: Lobby, host: str, listener: socket.socket, started: Future[None]) -> None:
+        """Serve until ``stop`` is called. ``started`` tells the window's thread that serving began, or why not."""
         store = Store(lobby)
         application = web.Application(middlewares=[guarded(host)], client_max_size=MOST_BODY_BYTES)
         runner = web.AppRunner(application, access_log=None, shutdown_timeout=_GRACE_SECONDS, handler_cancellation=True)
@@ -73,7 +75,7 @@ class PhoneServer:
 def _listen(host: str, port: int) -> socket.socket:
     """Open the socket that phones connect to, or say in plain words why it cannot be opened."""
     family = socket.AF_INET
-    if ":" in host:
+    if ":" in host:  # Only an IPv6 address has one.
         family = socket.AF_INET6
     try:
         return socket.create_server((host, port), family=family)
@@ -89,6 +91,8 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _pages() -> list[web.RouteDef]:
+    """Return a route for each file of the phone's page."""
+
     async def send(body: bytes, kind: str, _: web.Request) -> web.Response:
         return web.Response(body=body, content_type=kind)
 

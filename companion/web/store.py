@@ -14,6 +14,7 @@ from companion.gameplay.table import TableReader
 from companion.storage.campaign import Campaign
 
 _POLL_SECONDS = 0.1
+_NOT_YET_READ = -1
 _LOCK_TIMEOUT_SECONDS = 2
 T = TypeVar("T")
 
@@ -24,7 +25,9 @@ class Store:
         self._campaign = Campaign(lobby.campaign, _LOCK_TIMEOUT_SECONDS)
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="campaign")
         self._looked = asyncio.Condition()
-        self._last_change = self._revision = self._lobby_version = -1
+        self._last_change = _NOT_YET_READ
+        self._revision = _NOT_YET_READ
+        self._lobby_version = _NOT_YET_READ
         self._run_id = secrets.token_hex(4)  # So that a phone can tell that the laptop has started again.
         self._tables = TableReader(self._campaign, lambda: lobby.games)
         self.table = self._tables.last_read
@@ -32,9 +35,11 @@ class Store:
 
     @property
     def version(self) -> str:
+        """A text that changes whenever the table or the seats do."""
         return f"{self._run_id}.{self._revision}.{self._lobby_version}"
 
     async def run(self, job: Callable[[Campaign], T]) -> T:
+        """Do a job on the one thread that may use the campaign's connection."""
         return await asyncio.get_running_loop().run_in_executor(self._thread, job, self._campaign)
 
     async def look(self) -> None:

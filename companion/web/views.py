@@ -30,7 +30,7 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
     control = offered.control
     value = offered.value
     is_set = offered.is_set
-    if offered.relative:
+    if offered.relative:  # It is added to the sheet's number, so zero changes nothing.
         is_set = bool(value)
     view = {
         "kind": next(name for kind, name in _KINDS.items() if isinstance(control, kind)),
@@ -86,7 +86,7 @@ def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
     hands = roll.hands
     steps = list(roll.steps)
     if roll.with_others:
-        hands = hands[:1]
+        hands = hands[:1]  # A phone has room only for the first person's dice.
     if roll.with_others or not steps:
         steps.append(roll.summary)  # Where someone's arithmetic is withheld, this still gives their total.
     offer = None
@@ -123,6 +123,7 @@ def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
     """Return who can be played, whom this phone plays, and if it has lost them, why."""
     taken = {other.character_id for other in lobby.seats if other is not seat}
     own = table.players.get(seat.character_id or NOBODY)
+    # The seat keeps its character's id after the GM has taken them back.
     had = table.characters.get(seat.character_id or NOBODY)
     me = None
     if own:
