@@ -46,12 +46,12 @@ def test_a_copy_of_an_open_campaign_is_one_file_with_its_latest_roll(party, save
     assert list(copy.parent.glob("*copy*")) == [copy]
     open_files(copy)
     party.menu("File", "Open campaign")
-    assert (party.window.context.campaign.campaign.path, party.log) == (copy, log)
+    assert (party.window.context.campaign.stored.path, party.log) == (copy, log)
 
 
 def test_a_copy_never_takes_the_place_of_the_open_campaign(gm, save_as):
     gm.click("Roll")
-    save_as(gm.window.context.campaign.campaign.path)
+    save_as(gm.window.context.campaign.stored.path)
     gm.menu("File", "Save a copy")
     gm.wait(lambda: "is a campaign that is open" in gm.reads())
 

@@ -82,7 +82,7 @@ def test_a_cancelled_import_adds_nobody(gm, tmp_path, cli, monkeypatch):
 
     monkeypatch.setattr(workers, "run_in_worker", watched)
     threads = threading.active_count()
-    with gm.window.context.campaign.campaign.database.writing():
+    with gm.window.context.campaign.stored.database.writing():
         drop_bestiary(gm, tmp_path)
         gm.wait(lambda: bool(gm.all("Progress")))
         gm.click("Cancel")

@@ -16,7 +16,7 @@ from tests.spoilers import SPOILERS
 @pytest.mark.parametrize("kind", ["pages", "not ours", "newer"])
 def test_an_unusable_campaign_offers_its_backup_and_is_never_touched(gm, kind):
     gm.click("Roll")
-    log, path = gm.log, gm.window.context.campaign.campaign.path
+    log, path = gm.log, gm.window.context.campaign.stored.path
     gm.quit()
     spoil, words = SPOILERS[kind]
     spoil(path)
@@ -47,13 +47,13 @@ def test_opening_a_strange_file_keeps_the_campaign_that_is_open(gm, tmp_path, op
 
 def test_backups_are_made_in_the_background_and_one_that_finds_damage_stops_the_writing(gm, monkeypatch):
     context = gm.window.context
-    path = context.campaign.campaign.path
+    path = context.campaign.stored.path
     gm.click("Roll")
     context.backups.timer.start(0)
     gm.wait(lambda: len(backups_of(path)) == 1)
     context.backups.worker.join()
     gm.click("Roll")
-    context.campaign.campaign.database.run("PRAGMA wal_checkpoint(TRUNCATE)")
+    context.campaign.stored.database.run("PRAGMA wal_checkpoint(TRUNCATE)")
     monkeypatch.setattr("companion.storage.database._CHECKED_BYTES", 0)
     SPOILERS["pages"][0](path)
     context.backups.timer.start(0)
@@ -64,7 +64,7 @@ def test_backups_are_made_in_the_background_and_one_that_finds_damage_stops_the_
 
 
 def test_a_full_disk_is_told_and_rolling_resumes_when_there_is_room(gm):
-    database = gm.window.context.campaign.campaign.database
+    database = gm.window.context.campaign.stored.database
     database.run("PRAGMA max_page_count = 1")
     gm.press(*["Ctrl+R"] * 12)
     kept = len(gm.log)
@@ -121,7 +121,7 @@ def test_settings_that_are_well_formed_but_senseless_do_no_harm(gm, folder):
 
 
 def test_a_roll_that_cannot_be_stored_is_not_shown_and_the_odds_go_on(gm):
-    with closing(sqlite3.connect(gm.window.context.campaign.campaign.path)) as other:
+    with closing(sqlite3.connect(gm.window.context.campaign.stored.path)) as other:
         other.execute("BEGIN IMMEDIATE")
         gm.click("Roll", "Edge")
     assert "Nothing was rolled" in gm.reads()

@@ -17,7 +17,7 @@ def test_a_costly_roll_is_shown_at_once_and_its_odds_are_stored_later(gm):
     gm.press("Ctrl+4")
     gm.type("Expression", "173d17")
     gm.click("Against: A number", "Roll")
-    campaign = gm.window.context.campaign.campaign
+    campaign = gm.window.context.campaign.stored
     assert gm.result == "Success"
     gm.wait(lambda: campaign.late_odds.newest_owed() is None)
     assert [each.chance for each in campaign.late_odds.chances_of(campaign.history.entry(1))] == [0, 1]

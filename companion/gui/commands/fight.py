@@ -89,7 +89,7 @@ class FightCommands:
         heroes = SwitchList(names, on=names, theme=context.theme)
 
         def start() -> None:
-            history = context.campaign.campaign.history
+            history = context.campaign.stored.history
             started = montage.started(context.selection.now, difficulty.currentData(), heroes.on, history)
             context.selection.choose(lambda _: started)
 

@@ -76,7 +76,7 @@ class FileCommands:
     def _save_copy(self) -> None:
         from companion.gameplay.campaign_jobs import save_copy
 
-        stem = f"{self._campaign.campaign.path.stem} copy"
+        stem = f"{self._campaign.stored.path.stem} copy"
         if path := choose_destination(self._window, stem, SUFFIX.removeprefix(".")):
             job = self._campaign.job(partial(save_copy, path))
             Progress(self._window, "Copying", job, lambda _: self._notice.tell(f"Saved {path}."))

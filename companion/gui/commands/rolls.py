@@ -148,7 +148,7 @@ class RollCommands:
         self._change_sheets(lambda session: session.actions.void(entry.id, not entry.voided))
 
     def apply(self, entry: Entry, extras: Sequence[Extra]) -> None:
-        self._change_sheets(lambda session: session.apply(entry, extras), before_refusal="Nothing was applied.")
+        self._change_sheets(lambda session: session.apply(entry, extras), if_refused="Nothing was applied.")
 
     def take_back(self, entry: Entry) -> None:
         self._change_sheets(lambda session: session.actions.applier.take_back(entry.id))
@@ -176,10 +176,10 @@ class RollCommands:
         elif self._results.shown:
             self._copy_line(self._results.shown)
 
-    def _change_sheets(self, action: Callable[[Session], object], before_refusal: str = "") -> None:
-        """Do something that changes the sheets. Any offer to undo an earlier change is now out of date."""
-        self._notice.withdraw("Undo", "Redo")
-        with self._notice.explaining(before_refusal):
+    def _change_sheets(self, action: Callable[[Session], object], if_refused: str = "") -> None:
+        """Do something that changes the sheets. If it is refused, the notice starts with the words ``if_refused``."""
+        self._notice.withdraw("Undo", "Redo")  # Any such offer was about an earlier change.
+        with self._notice.explaining(if_refused):
             self._results.act(action)
 
     def _set_struck(self, event_id: int, struck: bool) -> None:

@@ -61,7 +61,7 @@ class UndoCommands:
                 add_command(menu, words, partial(replay, listed), key).setEnabled(listed is not None)
 
     def _next(self, undoing: bool) -> ListedEdit | None:
-        return self._campaign.campaign.edits.next_to_replay(undoing)
+        return self._campaign.stored.edits.next_to_replay(undoing)
 
     def _replay(self, listed: ListedEdit, undoing: bool, tell: Callable[[], object]) -> None:
         """Undo or redo an edit, and then call ``tell``. An edit of many characters is done in the background."""

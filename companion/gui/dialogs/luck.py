@@ -27,7 +27,7 @@ class LuckDialog(Dialog):
         self.dice = named(ComboBox(), "Which dice")
         self.game = named(ComboBox(), "Game")
         self.die = named(ComboBox(), "Die")
-        rollers = [character for character in context.campaign.campaign.roster.everyone() if table.knows(character.id)]
+        rollers = [character for character in context.campaign.stored.roster.everyone() if table.knows(character.id)]
         self.who.offer({None: "The whole table"} | {roller.id: roller.name for roller in rollers})
         self.dice.offer({False: "The app’s dice", True: "Real dice"})
         only_real_dice = table.luck_of(None, real=True).faces and not table.luck_of(None, real=False).faces

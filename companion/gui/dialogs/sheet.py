@@ -141,7 +141,7 @@ class SheetDialog(Dialog):
         self._counters = [ValueEntry(control, count, theme) for control, count in form.counter_fields()]
         stat_row = _stats_layout([*self._stats, *self._counters])
         self._moves: list[_MoveEntry] = []
-        self._made = 0
+        self._entries_made = 0  # Numbers each move's fields for a screen reader. No number is used twice.
         self._list = column(gap=14)
         self._area = scrolling(as_widget(column(self._list, STRETCH)))
         if character.id == GM_ID:
@@ -202,8 +202,8 @@ class SheetDialog(Dialog):
                 self._area.ensureWidgetVisible(entry, 0, 8)
 
     def _add(self, move: Move) -> None:
-        self._made += 1
-        entry = _MoveEntry(self._form, self._context.theme, move, self._made, self._shift)
+        self._entries_made += 1
+        entry = _MoveEntry(self._form, self._context.theme, move, self._entries_made, self._shift)
         entry.name.textEdited.connect(self._keep_one_blank)
         self._moves.append(entry)
         self._list.addWidget(entry)

@@ -40,7 +40,7 @@ class BackupSchedule(QObject):
         if self.worker:
             self.worker.join(timeout=1)
         with suppress(StorageError):
-            self._model.campaign.back_up_if_quick(after_seconds=0)
+            self._model.stored.back_up_if_quick(after_seconds=0)
 
     def _begin(self) -> None:
         self.timer.start(_FIRST_MS)
@@ -48,7 +48,7 @@ class BackupSchedule(QObject):
     def _back_up(self) -> None:
         self.timer.start(BACKUP_SECONDS * 1000)
         if self._model.usable and not (self.worker and self.worker.is_alive()):
-            self.worker = threading.Thread(target=self._work, args=(self._model.campaign.path,), daemon=True)
+            self.worker = threading.Thread(target=self._work, args=(self._model.stored.path,), daemon=True)
             self.worker.start()
 
     def _work(self, path: Path) -> None:
@@ -64,8 +64,8 @@ class BackupSchedule(QObject):
 
     def _report(self, error: StorageError) -> None:
         """Say that a backup failed. If it found the open campaign damaged, stop writing to that."""
-        if isinstance(error, UnusableCampaignError) and error.path == self._model.campaign.path:
-            self._model.campaign.stop_writing(error)
+        if isinstance(error, UnusableCampaignError) and error.path == self._model.stored.path:
+            self._model.stored.stop_writing(error)
         self._notice.explain("No backup was made.", error)
 
     def _restore(self, path: Path) -> None:

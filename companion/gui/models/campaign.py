@@ -53,7 +53,8 @@ class CampaignModel(QObject):
         games.changed.connect(self._follow_games)
 
     @property
-    def campaign(self) -> Campaign:
+    def stored(self) -> Campaign:
+        """The campaign in its file."""
         return self.session.campaign
 
     @property
@@ -63,7 +64,7 @@ class CampaignModel(QObject):
     @property
     def key(self) -> str:
         """The campaign's path as settings keep it: relative where it can be, so that the data folder can move."""
-        path = self.campaign.path
+        path = self.stored.path
         folder = self._settings.folder
         if path.is_relative_to(folder):
             return str(path.relative_to(folder))
@@ -80,7 +81,7 @@ class CampaignModel(QObject):
         self._switch(new_campaign(self._settings.folder, name, _LOCK_TIMEOUT_SECONDS))
 
     def rename(self, name: str) -> None:
-        self.campaign.rename(name)
+        self.stored.rename(name)
         self.refresh()
 
     def edit(self, change: Callable[[Editor], T]) -> T:
@@ -94,7 +95,7 @@ class CampaignModel(QObject):
         """Return the job in which a worker does this work on the open campaign."""
         from companion.gameplay.campaign_jobs import on_campaign  # Imported late, for a quicker start.
 
-        return partial(on_campaign, self.campaign.path, work)
+        return partial(on_campaign, self.stored.path, work)
 
     def refresh(self) -> None:
         """Read the campaign again, and signal what has changed.
@@ -108,10 +109,10 @@ class CampaignModel(QObject):
         self.session.refresh()
         if self.table is not self._announced:
             self._announced = self.table
-            self.name = self.campaign.name
+            self.name = self.stored.name
             self.table_changed.emit()
         self.refreshed.emit()
-        while changes := self.campaign.history.updates_after(self._last_update):
+        while changes := self.stored.history.updates_after(self._last_update):
             self._last_update = changes[-1].id
             self.entries_changed.emit(changes)
 
@@ -120,8 +121,8 @@ class CampaignModel(QObject):
         if self.usable:
             # A fault here is told when the user next does something that needs the file.
             with suppress(StorageError):
-                version = self.campaign.database.value("PRAGMA data_version")
-                if version != self._data_version and self.campaign.roster.read_ahead():
+                version = self.stored.database.value("PRAGMA data_version")
+                if version != self._data_version and self.stored.roster.read_ahead():
                     self.refresh()
                     self._data_version = version
 
@@ -132,7 +133,7 @@ class CampaignModel(QObject):
 
     def close(self) -> None:
         self._timer.stop()
-        self.campaign.close()
+        self.stored.close()
 
     def _begin(self, campaign: Campaign) -> None:
         """Start a session on a campaign, and warn if it cannot be read or lies in a synced folder."""
@@ -148,9 +149,9 @@ class CampaignModel(QObject):
 
     def _read_start(self) -> None:
         self.session.refresh()
-        self.name = self.campaign.name
+        self.name = self.stored.name
         self._announced = self.table
-        self._last_update = self.campaign.history.last_update()
+        self._last_update = self.stored.history.last_update()
 
     def _switch(self, campaign: Campaign) -> None:
         """Change to another campaign. One that cannot be read is refused while the old one is still open."""
@@ -159,8 +160,8 @@ class CampaignModel(QObject):
         closed_name = self.name
         system = self.session.selection.game.id
         with suppress(StorageError):
-            self.campaign.back_up_if_quick(after_seconds=0)
-        self.campaign.close()
+            self.stored.back_up_if_quick(after_seconds=0)
+        self.stored.close()
         self._notice.dismiss()
         self._begin(campaign)
         if system in self.table.played_games:

@@ -51,8 +51,8 @@ class HistoryModel(QAbstractListModel):
         self._replace({})
         # The window has already said why a campaign cannot be opened.
         with suppress(StorageError):
-            self._ledger_revision = self._model.campaign.events.last_revision()
-            self._newest_roll = self._model.campaign.history.newest_id()
+            self._ledger_revision = self._model.stored.events.last_revision()
+            self._newest_roll = self._model.stored.history.newest_id()
             self._resume = END
         self.fetchMore()
 
@@ -87,7 +87,7 @@ class HistoryModel(QAbstractListModel):
         found: _Worded = {}
         if before != START:
             with self._notice.explaining("The history cannot be shown."):
-                page = self._model.campaign.history.page(self.filter, before, _PAGE)
+                page = self._model.stored.history.page(self.filter, before, _PAGE)
                 found = self._views_by_position(page.records)
                 self._resume = page.resume
         rows = _with_evenings(found, self._loaded)
@@ -132,7 +132,7 @@ class HistoryModel(QAbstractListModel):
     def _take_events(self) -> None:
         """Show the ledger's events that are new or have changed since the last look."""
         with suppress(StorageError):
-            campaign = self._model.campaign
+            campaign = self._model.stored
             seen = self._ledger_revision
             self._ledger_revision = campaign.events.last_revision()
             if seen != self._ledger_revision:

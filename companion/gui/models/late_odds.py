@@ -21,5 +21,5 @@ class LateOddsModel(Background):
 
     def _look_for_owed(self) -> None:
         with suppress(StorageError):
-            if not self.busy and self._campaign.usable and self._campaign.campaign.late_odds.newest_owed():
+            if not self.busy and self._campaign.usable and self._campaign.stored.late_odds.newest_owed():
                 self.start(self._campaign.job(store_all_owed))

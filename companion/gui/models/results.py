@@ -40,7 +40,7 @@ class ResultsModel(QObject):
 
     def show_last_of_game(self) -> None:
         with suppress(StorageError):
-            self.show(self._campaign.campaign.history.newest(self._campaign.session.selection.game.id))
+            self.show(self._campaign.stored.history.newest(self._campaign.session.selection.game.id))
 
     def act(self, action: Callable[[Session], object]) -> None:
         """Take an action, and show what it changed. After a refusal too, as that may come of a change elsewhere."""
@@ -60,7 +60,7 @@ class ResultsModel(QObject):
         if self.shown and self.shown.secret and held != is_peeking:
             with self._notice.explaining():
                 if held:
-                    self.peeked = self._campaign.campaign.history.entry(self.shown.id, secrets=True)
+                    self.peeked = self._campaign.stored.history.entry(self.shown.id, secrets=True)
                 else:
                     self.peeked = None
                 self.shown_changed.emit(_NOT_FRESH)
@@ -68,7 +68,7 @@ class ResultsModel(QObject):
     def _begin(self) -> None:
         self.latest = None
         with suppress(StorageError):
-            self.latest = self._campaign.campaign.history.newest()
+            self.latest = self._campaign.stored.history.newest()
         self.latest_changed.emit(_NOT_FRESH)
         self.show(None)
         self.show_last_of_game()

@@ -114,7 +114,7 @@ class Sharing(QObject):
         else:
             code = ""
             seats = ()
-        lobby = Lobby(self._campaign.campaign.path, self._games.games, code, (Seat(*seat) for seat in seats))
+        lobby = Lobby(self._campaign.stored.path, self._games.games, code, (Seat(*seat) for seat in seats))
         self._server = self._serve(lobby, host, port)
         self.lobby = lobby
         self.port = self._server.port  # The system chooses one if port 0 was asked for.

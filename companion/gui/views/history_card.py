@@ -98,7 +98,7 @@ class HistoryCard(Card):
         games: dict[object, str] = {None: "Every game"}
         if self.filter.isChecked():
             with self._context.notice.explaining():
-                campaign = self._context.campaign.campaign
+                campaign = self._context.campaign.stored
                 characters = self._context.campaign.table.characters
                 for character_id in campaign.history.mentioned_among(characters):
                     people[character_id] = characters[character_id].name
@@ -146,7 +146,7 @@ class HistoryCard(Card):
             roll_id = row.roll_id
         if roll_id and not (results.shown and results.shown.id == roll_id):
             with self._context.notice.explaining():
-                results.show(self._context.campaign.campaign.history.entry(roll_id))
+                results.show(self._context.campaign.stored.history.entry(roll_id))
 
     def _restore(self, index: QModelIndex) -> None:
         if isinstance(self._row_at(index), RollView) and self._context.results.shown:

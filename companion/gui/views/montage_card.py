@@ -61,7 +61,7 @@ class MontageCard(Card):
             return
         with suppress(StorageError):
             if self._rolls is None:
-                self._rolls = montage.rolls_of(selection, campaign.campaign.history)
+                self._rolls = montage.rolls_of(selection, campaign.stored.history)
             with_odds = self._gm or not campaign.session.concealed
             self._show(montage.montage_view(selection, running, self._rolls, with_odds), rules)
 
@@ -110,7 +110,7 @@ class MontageCard(Card):
         menu = passing_menu(self)
         choose = self._context.selection.choose
         running = self._context.selection.now.scene.montage
-        history = self._context.campaign.campaign.history
+        history = self._context.campaign.stored.history
         for result, text in _BY_HAND.items():
             add_command(menu, text, partial(choose, partial(montage.with_turn_by_hand, result=result, history=history)))
         take_back = add_command(
