@@ -20,13 +20,17 @@ from companion.storage.characters import Character
 from companion.words import listed, searchable
 
 T = TypeVar("T")
-_MOST_COMPARED = 200  # Looking for the nearest name to a longer text would be slow.
+_MOST_LETTERS_COMPARED = 200  # Looking for the nearest name to a longer text would be slow.
 
 
 def request_by_names(
     table: Table, game: Game, who: str, move_name: str, at: Sequence[str], circumstances: Sequence[str], flags: Setup
 ) -> RollRequest:
-    """Return the request for a character's move. Each of ``at`` is a target: "NAME", or "NAME:MOVE"."""
+    """Return the request for the move of the character called ``who``. Raises InputError for a wrong name or target.
+
+    Each of ``at`` is a target: "NAME", or "NAME:MOVE" for an opponent who answers with that move. Without any, the
+    targets are those that the move itself lists. ``circumstances`` are names such as "flanking", to be switched on.
+    """
     character = _character(table, who)
     move = _move(table, game, character, move_name)
     request = RollRequest(
@@ -38,6 +42,7 @@ def request_by_names(
         overrides={_circumstance(game, circumstance).key: True for circumstance in circumstances},
         fixed=dict(flags),
     )
+    # These flags describe the other side, which is also what the targets do, so the two can clash.
     opposing_flags = [game.flags.by_key[key] for key in flags if game.flags.by_key[key].opposing]
     if not at:
         if opposing_flags:
@@ -53,13 +58,13 @@ def request_by_names(
     _refuse_unfit_targets(roll, roll.targeting)
     if roll.targeting.answer:
         return request  # Each opponent answers once, with the move that was named for them.
-    return replace(request, targets=_counted(roll))
+    return replace(request, targets=_merge_repeated_targets(roll))
 
 
 def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
     """Refuse a target who is the roller, or who is named with a move that they cannot answer with."""
     for target in roll.targets:
-        if target.character is roll.character and not targeting.allies:
+        if target.character is roll.character and not targeting.allies:  # The roller may be one of a group.
             raise InputError(f"{target.name} is the one who rolls, so cannot be a target.")
         named_move_id = target.requested.move
         if not named_move_id:
@@ -70,7 +75,7 @@ def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
             raise InputError(f"{target.name} cannot answer this roll with that move.")
 
 
-def _counted(roll: ResolvedRoll) -> tuple[Target, ...]:
+def _merge_repeated_targets(roll: ResolvedRoll) -> tuple[Target, ...]:
     """Return each target once. Naming a squad three times hits three of its minions; naming anyone else twice fails."""
     targets = []
     for character_id, times in Counter(target.requested.character for target in roll.targets).items():
@@ -78,16 +83,19 @@ def _counted(roll: ResolvedRoll) -> tuple[Target, ...]:
             targets.append(Target(character=character_id))
             continue
         target = next(target for target in roll.targets if target.requested.character == character_id)
-        counts = [control for control in target.controls if isinstance(control, Choice) and control.counting]
-        if not counts:
+        # Only a squad has a control that says how many times it is in the roll.
+        count_controls = [control for control in target.controls if isinstance(control, Choice) and control.counting]
+        if not count_controls:
             raise InputError(f"{target.name} can be named only once, not being a squad, for this roll.")
-        if not counts[0].accepts(times):
-            raise InputError(f"{target.name} can be named at most {len(counts[0].options)} times for this roll.")
-        targets.append(Target(character=character_id, overrides={counts[0].key: times}))
+        count_control = count_controls[0]
+        if not count_control.accepts(times):
+            raise InputError(f"{target.name} can be named at most {len(count_control.options)} times for this roll.")
+        targets.append(Target(character=character_id, overrides={count_control.key: times}))
     return tuple(targets)
 
 
 def _circumstance(game: Game, name: str) -> Control:
+    """Return the circumstance with that name, whose words may be joined by spaces, hyphens or underscores."""
     if not (game.fight and game.fight.circumstances):
         raise InputError(f"{game.title} has no circumstances.")
     known = {circumstance.key.replace("_", "-"): circumstance for circumstance in game.fight.circumstances}
@@ -107,31 +115,31 @@ def _move(table: Table, game: Game, character: Character, name: str) -> Move:
 def _target(table: Table, game: Game, text: str) -> Target:
     """Read "NAME" or "NAME:MOVE". A name may itself hold a colon, so the longest name that fits is taken."""
     parts = text.split(":")
-    name_length = len(parts)
-    while name_length > 1 and not table.named(":".join(parts[:name_length]).strip()):
-        name_length -= 1
-    character = _character(table, ":".join(parts[:name_length]))
-    move_name = ":".join(parts[name_length:])
+    parts_in_name = len(parts)
+    while parts_in_name > 1 and not table.named(":".join(parts[:parts_in_name]).strip()):
+        parts_in_name -= 1
+    character = _character(table, ":".join(parts[:parts_in_name]))
+    move_name = ":".join(parts[parts_in_name:])
     if not move_name.strip():
         return Target(character=character.id)
     return Target(character=character.id, move=_move(table, game, character, move_name).id)
 
 
-def _named(things: Mapping[str, T], name: str, missing: str) -> T:
+def _named(things: Mapping[str, T], name: str, error_start: str) -> T:
     """Return the thing with that name in any letter case.
 
-    If there is none, the error starts with the words ``missing``, and offers the nearest names.
+    If there is none, raise an InputError that begins with ``error_start`` and offers the nearest names.
     """
     wanted = " ".join(name.split())
     by_lower_name = {known.casefold(): thing for known, thing in things.items()}
     if wanted.casefold() in by_lower_name:
         return by_lower_name[wanted.casefold()]
     names = {searchable(known): known for known in things}
-    sought = searchable(wanted)[:_MOST_COMPARED]
+    sought = searchable(wanted)[:_MOST_LETTERS_COMPARED]
     nearest = difflib.get_close_matches(sought, names)
     if not nearest:  # None is close, so offer the one that is least far.
         nearest = difflib.get_close_matches(sought, names, n=1, cutoff=0)
-    message = f"{missing} {quoted(name)}."
+    message = f"{error_start} {quoted(name)}."
     if nearest:
         message += f" Did you mean {listed([names[match] for match in nearest], 'or')}?"
     raise InputError(message)

@@ -27,10 +27,11 @@ class Offered(Struct, frozen=True):
 
     @property
     def is_set(self) -> bool:
+        """Whether the value differs from the control's default."""
         return bool(self.value != self.control.default)
 
 
-_ORDER = (Layer.MOVE, Layer.SHEET, Layer.SCENE, Layer.ROLL, Layer.HOUSE)
+_LAYER_ORDER = (Layer.MOVE, Layer.SHEET, Layer.SCENE, Layer.ROLL, Layer.HOUSE)
 
 
 def offered_controls(roll: ResolvedRoll) -> list[Offered]:
@@ -54,16 +55,18 @@ def _belongs_in_panel(control: Control, roll: ResolvedRoll) -> bool:
     if isinstance(control, Members) or (roll.targets and control.opposing):
         return False  # The chosen targets take its place.
     if control.unmet_need(roll.values):
-        return False
+        return False  # It would have no effect on this roll.
     if control.layer is Layer.HOUSE:
         return roll.move is None and roll.character.id == GM_ID  # Only the GM's custom roll shows the house rules.
     if roll.move is None:
         return True
+    # A defining control is part of what the move is, so it cannot be changed for one roll.
     return not (control.defining or control.layer is Layer.SHEET)
 
 
 def target_controls(roll: ResolvedRoll, target: ResolvedTarget) -> list[Offered]:
-    """Return what one target can be given for this roll."""
+    """Return the controls to show in one target's row, such as an edge against that target alone."""
+    # A target's values can be changed only for this roll, just as a chosen move's can: hence ``has_move``.
     offered = (_offered(control, target.base, target.values, has_move=True) for control in target.controls)
     return in_targets_row(roll, offered)
 
@@ -71,13 +74,19 @@ def target_controls(roll: ResolvedRoll, target: ResolvedTarget) -> list[Offered]
 def in_targets_row(roll: ResolvedRoll, offers: Iterable[Offered]) -> list[Offered]:
     """Return those of a target's controls that are worth showing.
 
-    For a lone target who does not roll, the roll's own controls serve. The target's are shown only if they are set,
-    so that what was given to one among several can be taken back.
+    All are shown if there are several targets, or if the targets roll. With one target who does not roll, an edge
+    against that target is the same as an edge on the roll, which the main panel offers. Such a modifier is then shown
+    only if it is set, so that one left from when there were several targets can be taken back. Other controls, such as
+    how many of a squad are hit, are always shown.
     """
     targeting = roll.targeting
-    if targeting is None or targeting.answer or targeting.resist or len(roll.targets) > 1:
+    if targeting is None:
         return list(offers)
-    return [offer for offer in offers if offer.control not in targeting.controls or offer.is_set]
+    targets_roll = targeting.answer or targeting.resist
+    if targets_roll or len(roll.targets) > 1:
+        return list(offers)
+    modifiers = targeting.controls
+    return [offer for offer in offers if offer.control not in modifiers or offer.is_set]
 
 
 def setup_controls(controls: ControlSet, draft: Setup) -> list[Offered]:
@@ -103,13 +112,16 @@ def player_may_set(offered: Offered, in_call: bool) -> bool:
 
 
 def _offered(control: Control, base: Setup, values: Setup, has_move: bool) -> Offered:
-    """Return a control as the panel offers it. What a move has set is changed for this roll alone."""
+    """Return a control as the panel offers it. ``base`` and ``values`` are from before and after this roll's changes.
+
+    While a move is chosen, editing one of the move's own values changes only this roll, and not the saved move.
+    """
     key = control.key
     if not (has_move and control.layer is Layer.MOVE):
         return Offered(control, values[key], control.layer, seldom_used=control.seldom_used)
     # A move's own modifier is shown as how far this roll differs from it, if the control can show that difference.
-    goes_both_ways = isinstance(control, Number) and control.signed and control.low < 0
-    if goes_both_ways and control.accepts(values[key] - base[key]):
+    can_be_negative = isinstance(control, Number) and control.signed and control.low < 0
+    if can_be_negative and control.accepts(values[key] - base[key]):
         return Offered(control, values[key] - base[key], Layer.ROLL, relative=True)
     return Offered(control, values[key], Layer.ROLL)
 
@@ -130,7 +142,7 @@ class _Place(NamedTuple):
 
 def _place(offer: Offered) -> _Place:
     return _Place(
-        layer=_ORDER.index(offer.layer),
+        layer=_LAYER_ORDER.index(offer.layer),
         lists_members=isinstance(offer.control, Members),
         seldom_used=offer.seldom_used,
         overrides_the_move=offer.layer is Layer.ROLL and offer.control.layer is Layer.MOVE,

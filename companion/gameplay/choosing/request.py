@@ -8,10 +8,13 @@ from companion.storage.characters import GM_ID
 
 
 class Target(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """A character, the ``move`` that they answer with, and their ``overrides`` for this roll. This is a stored format.
+    """One target of a roll, by id. This is a stored format.
 
-    With no character it is a stand-in, who has only a ``name`` and ``values``: someone whom a move lists, and who is
-    not at the table.
+    ``move`` is the move that they roll back with in a contest. ``overrides`` are the changes for this roll that apply
+    to them alone, such as an edge.
+
+    With no ``character`` it is a stand-in, who has only a ``name`` and ``values``: someone whom a move lists, and who
+    is not at the table.
     """
 
     character: int | None = None
@@ -31,14 +34,15 @@ class Target(Struct, frozen=True, omit_defaults=True, kw_only=True):
 class RollRequest(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """Everything that was chosen for a roll. This is a stored format."""
 
-    system: str
+    system: str  # The game's id.
     character: int = GM_ID
     move: int | None = None
     typed: dict[str, Any] = {}  # The values that stand in for a move when there is none.
-    scene: dict[str, Any] = {}
+    scene: dict[str, Any] = {}  # The scene's values, such as the difficulty.
     targets: tuple[Target, ...] = ()
     overrides: dict[str, Any] = {}  # For this roll only. A number is added; anything else replaces the value.
     fixed: dict[str, Any] = {}  # Public flags, as from the command line, exactly as given.
-    whole: bool = False  # The flags are a whole setup, to which conditions and circumstances add nothing.
-    title: str = ""  # In a call, the name of a move that its player does not have.
+    # Whether ``fixed`` is the entire setup, copied from a stored roll. Conditions and circumstances then add nothing.
+    whole: bool = False
+    title: str = ""  # When the GM calls on a player for a move that they do not have, that move's name.
     secret: bool = False

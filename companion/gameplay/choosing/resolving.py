@@ -37,18 +37,18 @@ class ResolvedRoll:
     game: Game
     character: Character
     move: Move | None
-    targeting: Targeting | None
+    targeting: Targeting | None  # The part that targets play in this roll; None if it takes none.
     targets: tuple[ResolvedTarget, ...]
     base: Setup  # The values before this roll's own changes.
-    values: Setup  # The values as they were chosen.
+    values: Setup  # The values after those changes, but before conditions and circumstances add to them.
     sources: Mapping[str, Layer]  # The layer that each value came from.
     setup: Setup  # What the game's rule takes: the values, with what conditions and circumstances add.
-    names: Names
+    names: Names  # What the modifiers and the opponent are called when the roll is explained.
     what: str  # The move's name, or the name of a roll that has none.
     against: str  # What follows that name, as in " on Orc".
     misfits: Sequence[str]  # A note for each stored value that the game no longer takes.
     situation: Situation
-    adjusted: AdjustedSetup
+    adjusted: AdjustedSetup  # ``setup`` again, with the reasons for what conditions and circumstances added.
     description: Description
 
     @property
@@ -72,7 +72,7 @@ class ResolvedRoll:
         return {target.name: target.character.id for target in self.targets if target.character}
 
     def exceeded_target_limit(self, stakes: Stakes) -> str:
-        """Return what the move is meant for, such as "1 target", if more creatures than that have been chosen."""
+        """Return the move's limit in words, such as "1 target", if more creatures have been chosen; otherwise ""."""
         if self.move is None or self.targeting is None:
             return ""
         if self.targeting.answer:
@@ -93,7 +93,8 @@ class ResolvedRoll:
     def notes(self) -> list[str]:
         """Everything that the GM should know about the setup, in words."""
         notes = [*self.description.notes, *self.plain_notes(self.stakes)]
-        if self.targeting and self.targeting.answer:
+        is_contest = self.targeting and self.targeting.answer
+        if is_contest:
             for target in self.targets:
                 if target.character and not target.move:
                     numbers = self.game.character_rules.move_line(target.values)
@@ -104,7 +105,10 @@ class ResolvedRoll:
         return notes + self._missing_stat_notes()
 
     def _missing_stat_notes(self) -> list[str]:
-        """Return a note for each of those who roll whose sheet has none of the stats that their move uses."""
+        """Return a note such as "Jade’s sheet has no Might or Agility" for each roller who lacks their move's stats.
+
+        A move adds the best of the stats that it ``uses``, so there is a note only if the sheet has none of them.
+        """
         rollers = [(target.name, target.character, target.move) for target in self.targets]
         only_targets_roll = self.targeting and (self.targeting.allies or self.targeting.resist)
         if not only_targets_roll:
@@ -125,21 +129,23 @@ class ResolvedRoll:
     @property
     def problem_with_targets(self) -> str:
         """Why the targets do not suit the roll; empty if they do."""
+        is_group_roll = self.targeting and self.targeting.allies
         members_given = self.targets or self.request.fixed  # On the command line, a flag can list them.
-        if self.targeting and self.targeting.allies and not members_given:
+        if is_group_roll and not members_given:
             return "Choose the characters who take part, with the ring beside each name."
         if self.targeting and len(self.targets) > self.targeting.most:
             return f"This roll takes at most {counted(self.targeting.most, 'target')}. Click the ring of one to keep."
         return ""
 
     def refuse_if_incomplete(self) -> None:
-        """Raise InputError, saying what is wrong, if the targets or the fixed values do not suit the roll."""
+        """Raise InputError, saying what is wrong, if the targets or the request's flags do not suit the roll."""
         if self.problem_with_targets:
             raise InputError(self.problem_with_targets)
         if self.request.fixed:
-            # Laying the given flags over the finished setup shows up any that would be ignored.
+            # The finished setup has dropped any flag that has no effect. Put them back, so that validation refuses it.
             flags = self.game.flags
-            flags.validate(flags.effective(flags.write(self.setup)) | self.request.fixed)
+            flags_in_effect = flags.effective(flags.write(self.setup))
+            flags.validate(flags_in_effect | self.request.fixed)
 
     @cached_property
     def check(self) -> Check:
@@ -165,8 +171,8 @@ class ResolvedRoll:
 def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | None = None) -> ResolvedRoll:
     """Look up everything that a request refers to. Raises InputError if its game or its move is gone.
 
-    Whether it can be rolled is for ``check`` to say. ``with_other_move`` is the same request with another move,
-    whose targets may spare looking them up again.
+    Whether it can be rolled is for ``ResolvedRoll.check`` to say. ``with_other_move`` only saves time: it is this same
+    request, already resolved with a different move, and its targets are reused where they would come out the same.
     """
     game = table.game(request.system)
     character = table.characters[request.character]
@@ -180,8 +186,8 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
     # A change to a move's numbers waits while no move is selected, as the panel then has no place to show it.
     overrides = {key: change for key, change in request.overrides.items() if move or game.layer_of(key) is Layer.ROLL}
     layered = base.changed_by(overrides)
-    fixed = _fixed_values(request, game, layered.values)
-    layered = layered.with_layer(Layer.ROLL, fixed)
+    flag_values = _values_from_flags(request, game, layered.values)
+    layered = layered.with_layer(Layer.ROLL, flag_values)
 
     # Bring in the targets, and then what conditions and circumstances add.
     targeting = rules.targeting(layered.values)
@@ -191,12 +197,14 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
     elif targeting:
         targets = resolve_targets(request, table, stats, move, targeting)
     opponents = [(target.name, target.values) for target in targets]
-    setup = game.effective({**rules.setup(layered.values, opponents), **fixed})
+    setup = game.effective({**rules.setup(layered.values, opponents), **flag_values})
     values = {**layered.values, **setup}
-    situation = _situation(character, stats, move, {key: values[key] for key in layered.sources}, targets)
+    explicit_values = {key: values[key] for key in layered.sources}
+    situation = _situation(character, stats, move, explicit_values, targets)
     situation = replace(situation, sources=_condition_sources(table, game, stats))
     adjusted = AdjustedSetup(setup)
-    if game.fight and not request.whole:
+    repeats_stored_setup = request.whole  # A stored setup already includes what conditions added to it.
+    if game.fight and not repeats_stored_setup:
         adjusted = game.fight.adjusted_setup(setup, values, situation)
 
     # Put the roll into words.
@@ -210,7 +218,7 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
     elif description.title:
         difficulty = ""  # The title already tells it.
     # A change to a number is only an amount to add, so it cannot be checked against the control's range.
-    replacing = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
+    replacements = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
     opponent = ""
     if len(targets) == 1:
         opponent = targets[0].name
@@ -228,7 +236,7 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
         names=Names(description.terms, opponent, adjusted.reasons),
         what=what,
         against=against_words(difficulty, targeting, targets),
-        misfits=game.misfits({**stored_values, **replacing, **fixed}),
+        misfits=game.misfits({**stored_values, **replacements, **flag_values}),
         situation=situation,
         adjusted=adjusted,
         description=description,
@@ -248,18 +256,28 @@ def _requested_move(request: RollRequest, table: Table) -> Move | None:
 
 
 def _has_same_targets(other: ResolvedRoll, targeting: Targeting, move: Move | None) -> bool:
-    """Return whether another move's targets will do for this one. They will not if they roll the move themselves."""
+    """Return whether the targets of ``other``, a roll with a different move, can be reused for ``move``.
+
+    They must play the same part in both rolls. Targets who roll the roller's move themselves take their numbers from
+    that move, so they cannot be reused.
+    """
     if other.targeting is not targeting:
         return False
     return not (targets_roll_the_move(targeting, move) or targets_roll_the_move(targeting, other.move))
 
 
-def _fixed_values(request: RollRequest, game: Game, below: Setup) -> Setup:
-    """Translate a request's flags into the game's own values. ``below`` are the values that they are laid over."""
-    if request.whole:
-        return {**game.defaults, **game.flags.read(request.fixed)}
-    if request.fixed:
-        return game.flags.read_over(below, request.fixed)
+def _values_from_flags(request: RollRequest, game: Game, values_so_far: Setup) -> Setup:
+    """Translate a request's flags into values for the game's controls, to be laid over ``values_so_far``.
+
+    Flags from the command line change only what they name. Flags copied from a stored roll are its entire setup, so
+    every control that they leave out goes back to its default, whatever the move or the sheet says now.
+    """
+    flags = request.fixed
+    flags_are_entire_setup = request.whole
+    if flags_are_entire_setup:
+        return {**game.defaults, **game.flags.read(flags)}
+    if flags:
+        return game.flags.read_over(values_so_far, flags)
     return {}
 
 
@@ -267,14 +285,18 @@ def _situation(
     roller: Character,
     stats: dict[str, Any],
     move: Move | None,
-    chosen: dict[str, Any],
+    explicit_values: dict[str, Any],
     targets: Sequence[ResolvedTarget],
 ) -> Situation:
-    """Gather what a game's rules may read about a roll: the roller, the targets and the move, if any."""
+    """Gather what a game's rules may read about a roll: the roller, the targets and the move, if any.
+
+    ``stats`` is the roller's sheet. ``explicit_values`` has the value of each control that a layer has set for this
+    roll, such as the kind of roll or the condition that a save is against. Controls that nothing set are left out.
+    """
     move = move or Move(name="", system="")  # A blank one has no keywords and no effects.
     return Situation(
         roller=Participant(
-            name=roller.name, character=roller.id, foe=roller.foe, stats=stats, uses=move.uses, chosen=chosen
+            name=roller.name, character=roller.id, foe=roller.foe, stats=stats, uses=move.uses, chosen=explicit_values
         ),
         targets=tuple(target.participant for target in targets),
         escapes=move.escapes,
@@ -283,10 +305,10 @@ def _situation(
     )
 
 
-def _condition_sources(table: Table, game: Game, roller: Stats) -> tuple[ConditionSource, ...]:
+def _condition_sources(table: Table, game: Game, roller_stats: Stats) -> tuple[ConditionSource, ...]:
     """Return who caused each of the roller's conditions. One who has left the table counts as down."""
     sources = []
-    for condition in conditions_in(roller):
+    for condition in conditions_in(roller_stats):
         if source := table.source_of(condition):
             down = not source.seated or game.is_down(source.stats_in(game.id), source.foe)
             sources.append(ConditionSource(source.id, source.name, down))

@@ -22,7 +22,7 @@ def request_of(entry: Entry, table: Table) -> RollRequest:
     For those, the request gives the whole setup outright.
     """
     roll = entry.roll
-    assert roll
+    assert roll  # Only a secret roll that has not been revealed has none.
     if entry.origin.request is None:
         move = table.characters[entry.character_id].move_named(entry.what)
         move_id = None
@@ -38,8 +38,11 @@ def request_of(entry: Entry, table: Table) -> RollRequest:
     if not entry.origin.amended:
         return request
     # The targets stay, so that their numbers are still known to be theirs; but not those whom the amendment removed.
-    kept = {entry.origin.members.get(part.name) for part in roll.parts}
-    targets = tuple(target for target in request.targets if not roll.parts or target.character in kept)
+    targets = request.targets
+    if roll.parts:  # The roll has a part for each target who is still in it.
+        id_by_name = entry.origin.members
+        remaining_ids = {id_by_name.get(part.name) for part in roll.parts}
+        targets = tuple(target for target in targets if target.character in remaining_ids)
     return structs.replace(request, targets=targets, fixed=roll.setup, whole=True)
 
 
@@ -63,12 +66,13 @@ def with_entry(selection: Selection, entry: Entry) -> Selection:
     request = request_of(entry, selection.table)
     if not request.fixed:
         return with_request(selection, request)
+    # The request has flags, which a selection cannot hold. So work back from the setup that was rolled.
     chosen = selection.with_game(entry.system).with_character(entry.character_id)
     return with_setup(chosen, entry.what, chosen.game.setup_of(entry.roll), request.targets)
 
 
 def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequence[Target] = ()) -> Selection:
-    """Return the selection set to a whole setup, whose values are sorted into their layers.
+    """Return the selection changed so that it rolls ``setup``, with each value put in the layer where it belongs.
 
     The move of that name is selected, if the setup is that move with changes for one roll. Any ``targets`` take the
     place of the setup's own opponents. House rules are left as they are.
@@ -80,6 +84,7 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
     values = {**game.all_defaults, **given}
     rollers_values = {key: value for key, value in values.items() if game.layer_of(key) in (Layer.MOVE, Layer.SHEET)}
 
+    # The roller's own values come from the matching move, or else are typed in as a custom roll.
     move = _matching_move(selection, move_name, rollers_values)
     chosen = selection.with_pick(move=id_of(move), overrides={}, target_overrides={})
     changeable_layers = [Layer.ROLL]
@@ -88,21 +93,27 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
     else:
         typed = {key: value for key, value in rollers_values.items() if value != game.all_defaults[key]}
         chosen = chosen.with_pick(typed=typed)
+
+    # The setup's difficulty and opponents replace the scene.
     chosen = chosen.with_scene(structs.replace(chosen.scene, values={})).with_scene_of(given)
     chosen = chosen.with_targets(targets or listed_targets(chosen.table, game, given))
 
+    # Whatever still differs from the setup becomes a change for this roll alone.
     unchanged_roll = chosen.resolved
     wanted = {key: value for key, value in values.items() if game.layer_of(key) in changeable_layers}
     for key, value in wanted.items():
         if isinstance(game.by_key.get(key), SmallCount):
-            # What conditions add by themselves is not added again by hand.
+            # A count such as banes includes those that conditions give. They will give them again, so leave them out.
             from_conditions = unchanged_roll.setup[key] - unchanged_roll.values[key]
             wanted[key] = max(0, value - from_conditions)
     return chosen.with_pick(overrides=overrides_giving(game, unchanged_roll.base, wanted))
 
 
 def _matching_move(selection: Selection, name: str, values: Setup) -> Move | None:
-    """Return the move of that name, unless the values differ from it in something that defines it."""
+    """Return the character's move of that name, if changes for one roll could turn it into ``values``.
+
+    They could not if the two differ in a ``defining`` control, which is part of what a move is.
+    """
     move = next((move for move in selection.moves if move.name == name), None)
     if move is None:
         return None

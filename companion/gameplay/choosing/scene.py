@@ -11,33 +11,28 @@ from companion.engine.layering import named_scene, overrides_giving
 from companion.gameplay.choosing.request import Target
 from companion.gameplay.table import Table
 
+# The keys of ``Scene.targets``: whom the heroes are targeting, whom the foes are, and who is in a group roll.
 HEROES = "heroes"
 FOES = "foes"
 GROUP = "group"
 
 
 class Montage(Struct, frozen=True, omit_defaults=True):
-    """A montage that is under way. This is a stored format.
-
-    It counts the tests that its ``heroes`` make ``after`` the roll with that id. Each turn ``by_hand`` is the id of the
-    roll before it, the hero's id, and its result.
-    """
+    """A montage that is under way: a run of tests that several heroes make in turn. This is a stored format."""
 
     difficulty: str
-    heroes: tuple[int, ...]
-    after: int
+    heroes: tuple[int, ...]  # The ids of those who take part.
+    after: int  # The id of the last roll before it began. Only later rolls count.
+    # The turns that were counted without a roll, each as (the id of the latest roll then, the hero's id, the result).
     by_hand: tuple[tuple[int, int, str], ...] = ()
 
 
 class Scene(Struct, frozen=True, omit_defaults=True):
-    """One game's scene. This is a stored format.
+    """One game's scene. This is a stored format."""
 
-    ``targets`` holds the heroes' choice, the foes' choice, and who is in a group. While it is hidden from players,
-    ``secrets`` spans the ids of the rolls that it is hidden for.
-    """
-
-    values: dict[str, Any] = {}
-    targets: dict[str, tuple[Target, ...]] = {}
+    values: dict[str, Any] = {}  # Such as the difficulty, or the numbers of an opponent who has no sheet.
+    targets: dict[str, tuple[Target, ...]] = {}  # By HEROES, FOES or GROUP.
+    # While the scene is hidden from players: the ids of the first and the latest secret roll that it is hidden for.
     secrets: tuple[int, int] | None = None
     montage: Montage | None = None
 
@@ -50,8 +45,12 @@ class Scene(Struct, frozen=True, omit_defaults=True):
 
 
 def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
-    """Return a scene's values once a move with this setup has been chosen. Its opponent replaces the one before."""
-    named = {key: value for key, value in named_scene(game, setup).items() if not _is_list(game, key)}
+    """Return what a scene's ``values`` become when a move with this ``setup`` is chosen.
+
+    Any scene value that the move names, such as a difficulty, is laid over them. If it names an opponent, all the
+    values of the previous opponent are dropped first. A list of members is left out, as those become targets instead.
+    """
+    named = {key: value for key, value in named_scene(game, setup).items() if not _lists_members(game, key)}
     if names_opponent(game, setup):
         controls = game.all_controls
         values = {key: value for key, value in values.items() if key in controls and not controls[key].opposing}
@@ -59,11 +58,12 @@ def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
 
 
 def names_opponent(game: Game, setup: Setup) -> bool:
+    """Return whether a setup has a scene value about the other side: an opponent's number, or a list of members."""
     return any(game.all_controls[key].opposing for key in named_scene(game, setup))
 
 
 def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]:
-    """Return the members that a setup lists. Those who are at the table become references, and the rest stand-ins."""
+    """Return a target for each member that a setup lists by name, such as the heroes of a saved group test."""
     for key, members in game.accepted_values(setup).items():
         control = game.all_controls[key]
         if isinstance(control, Members) and members:
@@ -74,25 +74,26 @@ def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]
 def _target(table: Table, game: Game, control: Members, name: str, values: Setup) -> Target:
     """Turn a member that a setup lists by name into a target.
 
-    If a character of that name is at the table, and has any move that the member names, the target is that character.
-    Otherwise it is only a name with values.
+    The target is the character of that name, if they are at the table. In a list whose members each roll a saved move
+    (``control.from_saved``), the character must also still have that move. Otherwise the target is a stand-in, which
+    is only a name with values.
     """
     character = table.named(name)
     move = None
     if character:
-        move = character.move_named(values.get("roll", ""))
+        move = character.move_named(values.get("roll", ""))  # A member's "roll" is the name of their saved move.
     given = {field.key: values[field.key] for field in control.fields if values[field.key] != field.default}
     if character and character.at_table and not control.from_saved:  # Such members roll no move of their own.
         return Target(character=character.id, overrides=given)
     if character and character.at_table and move and move.system == game.id:
-        changed = {key: values[key] for key in values if game.layer_of(key) is Layer.ROLL}
+        one_roll_values = {key: values[key] for key in values if game.layer_of(key) is Layer.ROLL}
         return Target(
             character=character.id,
             move=move.id,
-            overrides=overrides_giving(game, game.whole_setup_from(move.setup), changed),
+            overrides=overrides_giving(game, game.whole_setup_from(move.setup), one_roll_values),
         )
     return Target(name=name, values=given)
 
 
-def _is_list(game: Game, key: str) -> bool:
+def _lists_members(game: Game, key: str) -> bool:
     return isinstance(game.all_controls[key], Members)

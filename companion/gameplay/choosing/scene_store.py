@@ -1,4 +1,4 @@
-"""Keeps each game's scene in the campaign, so that it survives a kill and other windows follow it."""
+"""Keeps each game's scene in the campaign, so that it survives a crash and other windows follow it."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -18,16 +18,17 @@ class SceneStore:
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
-        self._stored: dict[str, str] = {}
+        self._stored: dict[str, str] = {}  # Each scene's JSON as it was last read or written, by the game's id.
 
     def changed_elsewhere(self) -> dict[str, Scene]:
-        """Return the scenes that differ from those last read or written here, by system."""
+        """Return the scenes that differ from those last read or written here, by the game's id."""
         known = self._stored
         self._stored = self._campaign.scenes
         changed = {system: text for system, text in self._stored.items() if text != known.get(system)}
         return {system: self._campaign.database.decode(_SCENE, text) for system, text in changed.items()}
 
     def store(self, scenes: Mapping[str, Scene]) -> None:
+        """Write those of the scenes that have changed since they were last read or written here."""
         for system, scene in scenes.items():
             text = encoded(scene)
             if text != self._stored.get(system, _EMPTY_SCENE):

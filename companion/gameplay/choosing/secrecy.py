@@ -1,6 +1,7 @@
 """When players must not see a game's odds, because they would tell what was set up for a secret roll.
 
-The whole game is hidden, and no open roll ends that: were only some rolls hidden, which ones would tell the secret.
+The odds of every roll in that game are hidden, and making an open roll does not show them again. If only some rolls'
+odds were hidden, players could tell from which ones what the secret roll was.
 """
 
 from msgspec.structs import replace
@@ -22,14 +23,16 @@ def concealed(scene: Scene, roll_id: int) -> Scene:
 
 
 def shown(scene: Scene) -> Scene:
+    """Return the scene, no longer hidden from players."""
     return replace(scene, secrets=None)
 
 
 def after_revealing(scene: Scene, entry: Entry, history: History) -> Scene:
-    """Return the scene after a secret roll has been revealed.
+    """Return the scene after the secret roll ``entry`` has been revealed.
 
-    It is shown again once every secret that it was used for is out, and none is waiting to be rolled.
-    ``Scene.secrets`` holds the lowest id that the first of those rolls can have, and the same for the latest.
+    Players see the scene again once all the secret rolls made in it have been revealed, and none is waiting to be
+    rolled. ``Scene.secrets`` holds the ids of the first and the latest of those rolls. A scene can be hidden before its
+    roll is made, so each id is only a lower bound.
     """
     if scene.secrets is None:
         return scene
@@ -37,6 +40,6 @@ def after_revealing(scene: Scene, entry: Entry, history: History) -> Scene:
     if entry.id < latest_id:
         return scene  # This is an older secret. The latest is still hidden, or has yet to be rolled.
     if history.has_secret_since(entry.system, first_id):
-        # The latest is out, but an older one is not. Whichever of those is revealed next may be the last.
+        # An older roll is still secret. Lower the latest id, so that revealing that roll gets past the test above.
         return replace(scene, secrets=(first_id, first_id))
     return shown(scene)

@@ -25,8 +25,8 @@ from companion.storage.characters import GM_ID, NOBODY, Character
 class Pick(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """The move that one character has selected in one game, with its changes. This is a stored format.
 
-    ``typed`` has the numbers of the roll that is made with no move, and ``overrides`` what is changed for this roll
-    alone. ``last_of_kind`` is the move to go back to for each kind of roll.
+    ``typed`` has the numbers of the custom roll, which is made with no move, and ``overrides`` what is changed for this
+    roll alone. ``last_of_kind`` has, for each kind of roll, the id of the move to go back to; None is the custom roll.
     """
 
     character: int
@@ -34,7 +34,8 @@ class Pick(Struct, frozen=True, omit_defaults=True, kw_only=True):
     move: int | None = None
     typed: dict[str, Any] = {}
     overrides: dict[str, Any] = {}
-    target_overrides: dict[str, dict[str, dict[str, Any]]] = {}  # By the targets' role, then by each one's key.
+    # Each target's own changes for this roll: by role, such as "target" or "opponent", and then by ``Target.key``.
+    target_overrides: dict[str, dict[str, dict[str, Any]]] = {}
     last_of_kind: dict[str, int | None] = {}
 
 
@@ -42,14 +43,15 @@ class Pick(Struct, frozen=True, omit_defaults=True, kw_only=True):
 class Selection:
     """The chosen game and character, with every character's pick and every game's scene.
 
-    It holds only references, so it follows the ``table``. Whoever or whatever has gone from that is passed over.
+    It holds only ids, which are looked up in the ``table``. If the game or the character is no longer there, the first
+    game or the GM is used instead. A move or a target that has gone is ignored.
     """
 
     table: Table
-    system: str = ""
+    system: str = ""  # The chosen game's id.
     character_id: int = GM_ID
-    picks: Mapping[tuple[int, str], Pick] = field(default_factory=dict)
-    scenes: Mapping[str, Scene] = field(default_factory=dict)
+    picks: Mapping[tuple[int, str], Pick] = field(default_factory=dict)  # By the character's id and the game's.
+    scenes: Mapping[str, Scene] = field(default_factory=dict)  # By the game's id.
     secret: bool = False
 
     @cached_property
@@ -74,8 +76,8 @@ class Selection:
         """The character's pick. Until they choose, it is their first saved move that would not set the scene."""
         if chosen := self.picks.get((self.character.id, self.game.id)):
             return chosen
-        plain = (move.id for move in self.moves if not (move.standard or named_scene(self.game, move.setup)))
-        return Pick(character=self.character.id, system=self.game.id, move=next(plain, None))
+        default_ids = (move.id for move in self.moves if not (move.standard or named_scene(self.game, move.setup)))
+        return Pick(character=self.character.id, system=self.game.id, move=next(default_ids, None))
 
     @cached_property
     def move(self) -> Move | None:
@@ -83,13 +85,17 @@ class Selection:
 
     @cached_property
     def targeting(self) -> Targeting | None:
+        """The part that targets play in the selected roll, or None if it takes none."""
         return self.game.character_rules.targeting(
             self.values_of(self.move) | self.game.accepted_values(self.scene.values)
         )
 
     @cached_property
     def side(self) -> str:
-        """Whose choice of targets this roll takes. The GM shares the foes'."""
+        """Which of the scene's lists of targets this roll uses: the heroes', the foes', or the members of a group.
+
+        The GM uses the same list as the foes.
+        """
         if self.targeting and self.targeting.allies:
             return GROUP
         if self.character.foe or self.character.id == GM_ID:
@@ -108,7 +114,7 @@ class Selection:
             move=id_of(self.move),
             typed=typed,
             scene=self.scene.values,
-            targets=tuple(filter(self._in_reach, self._targets)),
+            targets=tuple(filter(self._may_choose, self._targets)),
             overrides=self.pick.overrides,
             secret=self.secret,
         )
@@ -125,7 +131,7 @@ class Selection:
         return dict(own_values(self.game, house_rules, stats, move, self.pick.typed).values)
 
     def can_target(self, character_id: int) -> bool:
-        return self.targeting is not None and self._in_reach(Target(character=character_id))
+        return self.targeting is not None and self._may_choose(Target(character=character_id))
 
     def with_game(self, system: str) -> "Selection":
         game = self.table.game(system)
@@ -155,7 +161,7 @@ class Selection:
         """Return what choosing one of the character's moves would roll; for the selected move, what it rolls now."""
         if move == self.move:
             return self.resolved
-        # Most moves change nothing but the request's move, which spares working out the rest again.
+        # A shortcut: a move of the same kind that sets no scene changes only the request's move, so reuse the rest.
         if move and self.move and self.kind_of(move) == self.kind and not named_scene(self.game, move.setup):
             return resolve(
                 structs.replace(self.resolved.request, move=move.id), self.table, with_other_move=self.resolved
@@ -163,7 +169,10 @@ class Selection:
         return self.with_move(move).resolved
 
     def with_saved(self, move: Move, rolled: Setup) -> "Selection":
-        """Select a move that was just saved from a roll, keeping the roll's changes that the move did not take."""
+        """Select a move that was just saved from a roll whose values were ``rolled``.
+
+        Changes for this roll that were saved into the move are cleared, so that they do not count twice. The rest stay.
+        """
         with_move = self.with_pick(move=move.id, overrides={})
         changed = {key: rolled[key] for key in self.game.accepted_values(rolled) if key in self.pick.overrides}
         return with_move.with_pick(overrides=overrides_giving(self.game, with_move.resolved.base, changed))
@@ -200,10 +209,10 @@ class Selection:
         if kind is None:
             return ""
         if move:
-            own = move.setup
+            values = move.setup
         else:
-            own = self.pick.typed
-        return str(self.game.accepted_values(own).get(kind.key, kind.default))
+            values = self.pick.typed
+        return str(self.game.accepted_values(values).get(kind.key, kind.default))
 
     def with_kind(self, kind: str) -> "Selection":
         """Switch to a kind of roll, and select the move of that kind that was last selected, or else its first."""
@@ -211,8 +220,8 @@ class Selection:
         if control is None or kind not in self.kinds:
             raise InputError(f"There is no kind of roll called {quoted(kind)} here.")
         last_of_kind = dict(self.pick.last_of_kind)
-        # Note which move is being left. The first in the list is not noted: if a new save has since come before it,
-        # coming back should select that.
+        # Remember the move that is being left, unless it is the first of its kind. Coming back then selects whichever
+        # is first by that time, which may be a newly saved move.
         if self.move == self._first_of(self.kind):
             last_of_kind.pop(self.kind, None)
         else:
@@ -225,7 +234,8 @@ class Selection:
         return self.with_pick(move=id_of(move), typed=self.pick.typed | {control.key: kind}, last_of_kind=last_of_kind)
 
     def offered(self, key: str) -> Offered:
-        return _found(self.controls, key)
+        """Return the panel's control with that key. Raises InputError if this roll does not offer it."""
+        return _offered_with_key(self.controls, key)
 
     def with_value(self, key: str, value: object) -> "Selection":
         """Set one of the offered controls, in the layer that it belongs to."""
@@ -261,14 +271,18 @@ class Selection:
         )
 
     def with_targeted(self, character_ids: Iterable[int], chosen: bool) -> "Selection":
-        """Add these characters to the targets as far as there is room, or remove them. A lone target is replaced."""
+        """Add these characters to the targets; or, if not ``chosen``, remove them.
+
+        If the roll takes only one target, the first new one replaces it. Otherwise as many are added as there is room
+        for, and InputError is raised if there is room for none.
+        """
         ids = [character_id for character_id in character_ids if self.can_target(character_id)]
         targets = self._targets
         most = 0
         if self.targeting:
             most = self.targeting.most
         if most == 1 and len(self.resolved.targets) > 1 and ids:
-            # Too many are left from another roll, so any click chooses among them.
+            # Several are left from a roll that took more. A click then keeps that one alone, and never removes it.
             return self.with_targets([Target(character=ids[0])])
         if not chosen:
             return self.with_targets(target for target in targets if target.character not in ids)
@@ -301,16 +315,17 @@ class Selection:
     def with_target_value(self, name: str, key: str, value: object) -> "Selection":
         """Set a control for just the target called ``name``, for this roll."""
         target = self.resolved.target(name)
-        offered = _found(target_controls(self.resolved, target), key)
-        was = target.requested
-        overrides = self._overridden(was.overrides, offered, target.base, offered.control.validate(value))
-        return self.with_target(was, structs.replace(was, overrides=overrides))
+        offered = _offered_with_key(target_controls(self.resolved, target), key)
+        requested = target.requested
+        overrides = self._overridden(requested.overrides, offered, target.base, offered.control.validate(value))
+        return self.with_target(requested, structs.replace(requested, overrides=overrides))
 
     def after_rolling(self) -> "Selection":
         """Clear what lasts one roll: the roller's changes, the targets' changes, and Secret."""
         return self.with_pick(overrides={}, target_overrides={}).with_secret(False)
 
     def with_pick(self, **changes: Any) -> "Selection":
+        """Replace some fields of the chosen character's ``Pick`` in the chosen game."""
         pick = structs.replace(self.pick, **changes)
         return replace(self, picks={**self.picks, (pick.character, pick.system): pick})
 
@@ -318,12 +333,13 @@ class Selection:
         return replace(self, scenes={**self.scenes, self.game.id: scene})
 
     def with_scene_concealed(self, system: str, roll_id: int) -> "Selection":
+        """Hide a game's scene from players, because of the secret roll that has or will have this id."""
         scene = secrecy.concealed(self.scenes.get(system) or Scene(), roll_id)
         return replace(self, scenes={**self.scenes, system: scene})
 
     @cached_property
     def _targets(self) -> list[Target]:
-        """The targets of this side, each with what the roller has given them for this roll."""
+        """The scene's targets for the roller's side, each with the roller's changes against them for this roll."""
         if self.targeting:
             overrides_by_target = self.pick.target_overrides.get(self.targeting.role, {})
         else:
@@ -356,7 +372,7 @@ class Selection:
             changes |= overrides_giving(self.game, base, {key: value})
         return changes
 
-    def _in_reach(self, target: Target) -> bool:
+    def _may_choose(self, target: Target) -> bool:
         """Return whether the roller can choose this target. Nobody targets themselves, except to join a group test."""
         if target.character is None:
             return True  # A stand-in is only a name with numbers.
@@ -365,7 +381,7 @@ class Selection:
         return target.character != self.character.id or self.side == GROUP
 
 
-def _found(controls: Iterable[Offered], key: str) -> Offered:
+def _offered_with_key(controls: Iterable[Offered], key: str) -> Offered:
     for offered in controls:
         if offered.control.key == key:
             return offered

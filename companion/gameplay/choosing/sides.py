@@ -5,20 +5,21 @@ from companion.storage.characters import Character
 
 
 def in_the_fight(selection: Selection, foes: bool) -> list[Character]:
-    """Return the characters on one side whom "All" targets."""
+    """Return the foes, or else the heroes, who can be targeted and are not down. The "All" button chooses these."""
     game = selection.game
     fighting = []
     for character in selection.table.at_table.values():
         if character.foe != foes or not selection.can_target(character.id):
             continue
-        is_creature = character.stats or not character.tags  # A block of malice features has tags, but no stats.
+        # An imported list of monsters' malice features is kept as a character too. It has tags, but no stats.
+        is_creature = character.stats or not character.tags
         if is_creature and not game.is_down(character.stats_in(game.id), character.foe):
             fighting.append(character)
     return fighting
 
 
 def is_targeted(selection: Selection, foes: bool) -> bool:
-    """Return whether as many of a side are targets as can be."""
+    """Return whether all the foes, or else all the heroes, are targets; or as many of them as the roll takes."""
     side = {character.id for character in in_the_fight(selection, foes)}
     targeted = side & set(selection.resolved.members.values())
     if selection.targeting is None or not targeted:
@@ -27,7 +28,10 @@ def is_targeted(selection: Selection, foes: bool) -> bool:
 
 
 def with_side(selection: Selection, foes: bool, chosen: bool) -> Selection:
-    """Target a whole side, or let it go. Choosing a side lets the other go, so that "All" never hits friends."""
+    """Target all the foes, or else all the heroes; or, if not ``chosen``, stop targeting them.
+
+    Choosing a side first clears the other targets, so that "All" never hits friends.
+    """
     if chosen:
         fighting = [character.id for character in in_the_fight(selection, foes)]
         return selection.with_targets(()).with_targeted(fighting, chosen=True)

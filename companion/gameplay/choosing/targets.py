@@ -15,16 +15,16 @@ from companion.gameplay.table import Table
 from companion.storage.characters import NOBODY, Character
 from companion.words import listed, unique_names
 
-_MOST_NAMED = 2
+_MOST_NAMED = 2  # A heading names up to this many targets, and counts any more.
 
 
 @dataclass(frozen=True)
 class ResolvedTarget:
     """A target with everything looked up."""
 
-    requested: Target
-    name: str
-    character: Character | None
+    requested: Target  # The target as the request gave it.
+    name: str  # No other target of the roll has the same.
+    character: Character | None  # None for a stand-in.
     move: Move | None  # What they roll, if they roll.
     answers: tuple[Move, ...]  # The moves that they could answer with.
     base: Setup  # Their values before this roll's changes.
@@ -34,7 +34,7 @@ class ResolvedTarget:
 
 
 def resolve_targets(
-    request: RollRequest, table: Table, roller: Stats, move: Move | None, targeting: Targeting
+    request: RollRequest, table: Table, roller_stats: Stats, move: Move | None, targeting: Targeting
 ) -> tuple[ResolvedTarget, ...]:
     """Look up a request's targets, given the roller's sheet and move. Raises InputError if one has been deleted."""
     game = table.game(request.system)
@@ -51,7 +51,7 @@ def resolve_targets(
         their_move = None
         if character and is_contest:
             possible_moves = tuple(filter(targeting.can_answer, table.moves_of(character, game, request.scene)))
-            their_move = _answer(possible_moves, target.move, move, targeting)
+            their_move = _answering_move(possible_moves, target.move, move, targeting)
         elif character and move and targeting.resist:
             their_move = _for_anyone(move)
 
@@ -60,8 +60,8 @@ def resolve_targets(
         if their_move or is_contest:
             rolling_stats = stats
         base = own_values(game, table.house_rules(game.id), rolling_stats, their_move, target.values)
-        controls = controls_for_target(game, targeting, roller, stats)
-        values = base.changed_by(_allowed(target.overrides, controls)).values
+        controls = controls_for_target(game, targeting, roller_stats, stats)
+        values = base.changed_by(_allowed_overrides(target.overrides, controls)).values
 
         participant = Participant(
             name=name,
@@ -106,21 +106,22 @@ def _for_anyone(move: Move) -> Move:
     return Move(id=move.id, name=move.name, system=move.system, uses=move.uses)
 
 
-def controls_for_target(game: Game, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
-    """Return what one target can be given for one roll."""
+def controls_for_target(game: Game, targeting: Targeting, roller_stats: Stats, target_stats: Stats) -> Controls:
+    """Return the controls that can be set for one target: how many of a squad hit or are hit, then its modifiers."""
     if game.fight is None:
         return targeting.controls
-    return *game.fight.target_counts(targeting, roller, target), *targeting.controls
+    return *game.fight.target_counts(targeting, roller_stats, target_stats), *targeting.controls
 
 
 def targets_roll_the_move(targeting: Targeting, move: Move | None) -> bool:
     """Return whether the targets roll the roller's own move: to resist it, as a group, or to oppose a plain test."""
     if move is None:
         return False
-    return targeting.resist or targeting.allies or (targeting.answer and move.standard)
+    opposes_plain_test = targeting.answer and move.standard  # A standard move is one that every sheet has.
+    return targeting.resist or targeting.allies or opposes_plain_test
 
 
-def _allowed(overrides: Setup, controls: Controls) -> Setup:
+def _allowed_overrides(overrides: Setup, controls: Controls) -> Setup:
     """Return the overrides that belong to these controls. A count of minions is cut to how many are still standing."""
     allowed = {}
     for control in controls:
@@ -133,17 +134,20 @@ def _allowed(overrides: Setup, controls: Controls) -> Setup:
     return allowed
 
 
-def _answer(answers: Sequence[Move], chosen_id: int | None, move: Move | None, targeting: Targeting) -> Move | None:
-    """Return the move that a target answers with, out of their possible ``answers``.
+def _answering_move(
+    answers: Sequence[Move], chosen_id: int | None, move: Move | None, targeting: Targeting
+) -> Move | None:
+    """Return the move that a target rolls in a contest, given the ``answers`` that they could use.
 
-    It is the one chosen for them; or, where everyone makes the same test, the roller's ``move``; or else their first.
+    It is the one chosen for them, if any. Otherwise, where everyone makes the roller's ``move``, it is their own move
+    of that name, or else that move rolled with their stats. Failing those, it is their first answer.
     """
     if chosen := move_with_id(answers, chosen_id):
         return chosen
     if move and targets_roll_the_move(targeting, move):
         if namesake := move_called(answers, move.name):
             return namesake
-        if move.uses:
+        if move.uses:  # It adds a stat, which their own sheet can give.
             return _for_anyone(move)
     return next(iter(answers), None)
 
