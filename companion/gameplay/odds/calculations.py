@@ -64,11 +64,13 @@ class Calculation(Generic[T]):
 
         answer = self.at_once(allowance)
         if answer is None:
+            # A worker takes a numbered list of works and yields numbered answers. Here there is only one.
             numbered_works = list(enumerate([self.work]))
             [(_number, answer)] = run_in_worker(partial(each_answer, numbered_works))
         return self.keep(answer)
 
     def keep(self, answer: T) -> T:
+        """Cache the answer, and return it."""
         with _lock:
             self.answers[self.key] = answer
         return answer
@@ -81,7 +83,10 @@ def each_answer(works: Sequence[tuple[int, Callable[[], T]]]) -> Generator[tuple
 
 
 def odds_calculation(roll: ResolvedRoll, budget: int = FULL_BUDGET) -> Calculation[Odds | str]:
-    """Return the calculation of a roll's odds with all their figures, or of the reason why it has none."""
+    """Return the calculation of a roll's odds, with extra figures such as the chance of a critical hit.
+
+    If the roll has no odds, or they would take more steps of work than ``budget``, the answer is a text that says why.
+    """
     if refusal := roll.problem_with_targets:
         # The answer is the refusal itself. It is not a lambda, which could not be sent to a worker.
         return Calculation(work=partial(str, refusal), key=refusal, answers=_ODDS)
@@ -90,12 +95,16 @@ def odds_calculation(roll: ResolvedRoll, budget: int = FULL_BUDGET) -> Calculati
 
 
 def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUDGET) -> Calculation[Worth]:
-    """Return the calculation of the figures beside a move in the list. A player's ``stakes`` lack hidden sheets."""
+    """Return the calculation of the figures beside a move in the list.
+
+    ``stakes`` are the roll's as the viewer may know them: for a player, hidden sheets are left out. If the targets do
+    not suit the move, the answer says so instead of giving a chance.
+    """
     if refusal := roll.problem_with_targets:
         work = partial(unknown_worth, stakes, refusal)
     elif limit := roll.exceeded_target_limit(stakes):
         work = partial(Worth, measure="", figure=f"for {limit}", why_unknown="You have chosen more targets than that.")
-        refusal = limit
+        refusal = limit  # It goes into the key, so that this answer is not mistaken for that of a move with no limit.
     else:
         work = partial(_worth, roll.game, roll.setup, stakes, budget)
     key = roll.game, json.encode((roll.setup, stakes.situation)), budget, refusal
@@ -109,7 +118,10 @@ def forecast_calculation(roll: ResolvedRoll, odds: Odds) -> Calculation[Forecast
 
 
 def plain_odds(game: Game, setup: Setup) -> Odds:
-    """Return a setup's odds without figures, remembering them. Raises InputError if there are none."""
+    """Return a setup's odds, without extra figures such as the chance of a critical hit.
+
+    They are cached. Raises InputError if the setup cannot be rolled, or if its odds would take too much work.
+    """
     encoded = json.encode(setup)
 
     def work() -> Odds:

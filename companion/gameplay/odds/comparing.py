@@ -18,15 +18,15 @@ from companion.gameplay.choosing.targets import ResolvedTarget
 from companion.words import joined
 
 NO_MOVE = "Custom roll"
-_DROPS = "drops"
+_DROPS = "drops"  # As a worth's measure: taking targets out of the fight.
 
 
 class Candidate(Struct, frozen=True):
-    """A move in the list, a few characters about it, and what choosing it would roll. No move means typed numbers."""
+    """One row in the list of moves."""
 
-    move: Move | None
-    line: str
-    roll: ResolvedRoll
+    move: Move | None  # None for the custom roll, whose numbers are typed in.
+    line: str  # The short text beside its name: its cost, or else its numbers, such as "+2".
+    roll: ResolvedRoll  # What choosing it would roll.
 
     @property
     def name(self) -> str:
@@ -36,15 +36,12 @@ class Candidate(Struct, frozen=True):
 
 
 class Worth(Struct, frozen=True):
-    """The one chance that stands for a move in the list.
+    """The figures that stand beside a move in the list, as text."""
 
-    ``measure`` names what ``figure`` is the chance of. ``damage`` is empty for a move that promises none.
-    """
-
-    measure: str
-    figure: str
-    damage: str = ""
-    why_unknown: str = ""
+    measure: str  # What ``figure`` measures, such as "success" or "mean". Empty if the figure is not a number.
+    figure: str  # Such as "64%".
+    damage: str = ""  # The mean damage. Empty for a move that deals none.
+    why_unknown: str = ""  # Why a figure could not be worked out, if one could not.
 
 
 def candidates(selection: Selection) -> list[Candidate]:
@@ -52,7 +49,7 @@ def candidates(selection: Selection) -> list[Candidate]:
     moves = list(selection.moves)
     if selection.kinds:
         moves = [move for move in moves if selection.kind_of(move) == selection.kind]
-        moves.sort(key=lambda move: not move.standard)
+        moves.sort(key=lambda move: not move.standard)  # The game's standard moves come before saved ones.
     if not moves:
         return []
     found = []
@@ -63,10 +60,13 @@ def candidates(selection: Selection) -> list[Candidate]:
 
 
 def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]:
-    """Return the label of each move that a target can answer with, by its id. Bare numbers have the id 0."""
+    """Return a label such as "Club +4" for each move that a target can roll in a contest, by the move's id.
+
+    A target who has no such move gets a single option under the id 0, labelled with the numbers that they roll.
+    """
     rules = roll.game.character_rules
     moves = list(target.answers)
-    if target.move and target.move not in moves:
+    if target.move and target.move not in moves:  # They are making the roller's move, which they have not saved.
         moves.append(target.move)
     if not moves:
         return {0: rules.move_line(target.base)}
@@ -88,7 +88,7 @@ def option_text(worth: Worth, named: bool = False) -> str:
 
 
 def column_headings(worths: Sequence[Worth], target_count: int) -> tuple[str, str]:
-    """Return the two headings over the list of moves, such as "damage" and "drops it". Either may be empty."""
+    """Return the two headings over the list of moves, such as "damage" and "drops". Either may be empty."""
     if not any(worth.damage for worth in worths):
         damage_heading = ""
     elif target_count > 1:
@@ -109,16 +109,18 @@ def figure_text(worth: Worth, heading: str) -> str:
 
 
 def unknown_worth(stakes: Stakes, why: str) -> Worth:
+    """Return the worth of a move whose odds cannot be had. Its damage is marked unknown too, if it deals any."""
     if stakes.deals_damage:
         return Worth(measure="", figure=UNKNOWN, damage=UNKNOWN, why_unknown=why)
     return Worth(measure="", figure=UNKNOWN, why_unknown=why)
 
 
 def worth_of(odds: Odds, stakes: Stakes) -> Worth:
-    """Return the figures that stand beside a move in the list: its mean damage over all targets, and one more.
+    """Return the figures that stand beside a move in the list: its mean damage over all targets, and one other figure.
 
-    For plain dice, that is their mean. Otherwise it is the first of these that applies: the chance to drop the target,
-    the chance to succeed, and the chance of the best outcome.
+    For plain dice, the other figure is their mean total. Otherwise it is the first of these that applies: the chance to
+    drop the target (of several, the mean number dropped), the chance to succeed, and the chance of the best outcome. If
+    that last chance differs between targets, it is given as a range.
     """
     if odds.outcomes_are_totals:
         assert odds.spread
@@ -130,7 +132,8 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     why = forecast.why_unknown
     if forecast.deals_damage:
         damage = damage_text(forecast.overall.damage, places=1)
-        if forecast.tracked:
+        can_drop_a_target = forecast.tracked
+        if can_drop_a_target:
             return Worth(_DROPS, drops_text(forecast, places=1), damage, why)
     if any(SUCCESS in outcome.tags for outcome in odds.weights):
         measure = "success"
@@ -141,7 +144,7 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
         odds_by_target = [odds]
     else:
         odds_by_target = [part for _, part in odds.parts]
-    *_, best = odds.weights
+    *_, best = odds.weights  # Outcomes run from worst to best.
     chances = [part.chances()[best] for part in odds_by_target]
     lowest = percent(min(chances), places=1)
     highest = percent(max(chances), places=1)

@@ -24,7 +24,7 @@ class PlannedView(Struct, frozen=True, kw_only=True):
     who: str = ""
     heading: str = ""
     formulas: tuple[str, str] = ("", "")  # What the roller throws, and what that is up against.
-    why: str = ""
+    why: str = ""  # Where the modifiers come from, in words.
     notes: tuple[str, ...] = ()
     odds: Odds | None = None
     forecast: Forecast = NO_FORECAST
@@ -55,14 +55,16 @@ def planned_view(
         check = roll.check
     except InputError as error:
         return PlannedView(who=roll.character.name, heading=roll.heading, notes=notes, placeholder=str(error))
-    known = {target.name: audience.knows(target) for target in roll.targets}
-    if known:
-        opponent_known = all(known.values())
+
+    # Hide any formula or modifier that would give away numbers that this audience may not know.
+    known_by_name = {target.name: audience.knows(target) for target in roll.targets}
+    if known_by_name:
+        opponent_known = all(known_by_name.values())
     else:
         opponent_known = audience.sees(GM_ID)  # Any opponent's numbers have been typed in, and count as the GM's.
     formulas = check.formulas
     why = check.why
-    if not audience.sees_odds(roll):
+    if not audience.sees_odds(roll):  # The targets roll in the roller's place, with numbers that are hidden.
         formulas = ("The targets’ test", "")
         odds = "Each target rolls a test."
     if isinstance(check, Contest) and not opponent_known:
@@ -71,7 +73,7 @@ def planned_view(
     view = PlannedView(who=roll.character.name, heading=roll.heading, formulas=formulas, why=why, notes=notes)
     if isinstance(odds, str):
         return structs.replace(view, placeholder=odds)
-    visible_odds = _visible_odds(check, odds, known, opponent_known)
+    visible_odds = _visible_odds(check, odds, known_by_name, opponent_known)
     return structs.replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
 
 
@@ -90,20 +92,30 @@ def marked_value(entry: Entry | None, roll: ResolvedRoll) -> int | None:
     return entry.roll.margin
 
 
-def _visible_odds(check: Check, odds: Odds, known: dict[str, bool], opponent_known: bool) -> Odds:
+def _visible_odds(check: Check, odds: Odds, known_by_name: dict[str, bool], opponent_known: bool) -> Odds:
     """Return the odds without what would tell a hidden creature's numbers.
 
-    The roller may know their chance against someone, but not a spread of margins, nor an ally's own odds.
+    Against a hidden opponent, the chance to win stays, but the histogram of margins goes. Where several members each
+    throw their own dice, a hidden member's own odds go.
+
+    ``known_by_name`` says whether the audience may know each target's numbers. ``opponent_known`` says so for the other
+    side as a whole, and also decides for members who are not among the targets.
     """
     if isinstance(check, Contest) and not opponent_known:
         return replace(odds, spread=None)
-    if isinstance(check, Crowd) and not check.actor:
-        return replace(odds, parts=tuple((name, part) for name, part in odds.parts if known.get(name, opponent_known)))
+    members_throw_own_dice = isinstance(check, Crowd) and not check.actor
+    if members_throw_own_dice:
+        visible_parts = tuple((name, part) for name, part in odds.parts if known_by_name.get(name, opponent_known))
+        return replace(odds, parts=visible_parts)
     return odds
 
 
 def _visible_forecast(roll: ResolvedRoll, stakes: Stakes, odds: Odds, gms_forecast: Forecast | None) -> Forecast:
-    """Return the forecast for an audience whose ``stakes`` may lack the sheets of some targets."""
+    """Return the forecast for an audience whose ``stakes`` may lack the sheets of some targets.
+
+    If none is hidden, the GM's forecast serves, and is worked out here only if it is None. Otherwise the potencies are
+    left out, as whether an effect takes hold on a target would tell of their sheet.
+    """
     nothing_is_hidden = stakes is roll.stakes
     if nothing_is_hidden:
         return gms_forecast or stakes.forecast(odds)

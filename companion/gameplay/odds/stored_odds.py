@@ -16,9 +16,9 @@ from companion.storage.late_odds import Owed
 
 
 def chances_at_once(game: Game, setup: Setup) -> tuple[Chance, ...] | None:
-    """Return the chances to store with a roll, or None if the roll would have to wait for them.
+    """Return the chance of each outcome, to store with a roll; or None if working them out would hold up the roll.
 
-    They are empty if the roll has only totals, or if they are out of reach.
+    The tuple is empty if the roll has no outcomes but its totals, as with plain dice, or if the odds cannot be had.
     """
     if not outcomes_of(game.check(setup)):
         return ()
@@ -35,14 +35,18 @@ def store_owed(campaign: Campaign, owed: Owed) -> None:
     chances: tuple[Chance, ...] = ()
     # A homebrew that this version refuses must not hold up the rolls that are owed after it.
     with suppress(InputError):
-        game = game_from(entry.system, owed.source)
+        homebrew_text = owed.source  # As it was when the roll was made. It is empty for a built-in game.
+        game = game_from(entry.system, homebrew_text)
         version = entry.versions[owed.version - 1]  # Versions are numbered from 1.
         chances = _chances(game, game.setup_of(version.roll))
     campaign.late_odds.put(owed, chances)
 
 
 def store_all_owed(campaign: Campaign) -> Generator[float, None, None]:
-    """Work out and store all the odds that are owed. Yields a progress of 0 after each, so that it can be stopped."""
+    """Work out and store the odds of every roll that was made without them, newest first.
+
+    It yields after each roll only so that the job can be stopped there. The progress that it yields is always 0.
+    """
     while owed := campaign.late_odds.newest_owed():
         store_owed(campaign, owed)
         yield 0
