@@ -1,4 +1,4 @@
-"""Makes the GM's selected roll into a call for each of some players."""
+"""Makes the GM's selected roll into calls. A call asks one player to make that roll on their phone."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,8 @@ def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRe
     _ = shown.check  # This raises if the roll cannot be made.
     if shown.character.foe and set(character_ids) != {shown.character.id}:
         raise InputError("Set the roll up with one of the heroes, or the GM, and then call for it.")
-    if len(character_ids) > 1 and shown.targeting and shown.targeting.allies:
+    is_group_roll = shown.targeting and shown.targeting.allies
+    if is_group_roll and len(character_ids) > 1:
         raise InputError("A roll of the whole group is made once. Call one player for it.")
     requests = []
     for character_id in character_ids:
@@ -43,29 +44,33 @@ def _request_for(character: Character, selection: Selection) -> RollRequest:
     """
     request = selection.resolved.request
     game = selection.game
-    # Which skill helps is each player's own choice.
-    personal = {key for key, control in game.all_controls.items() if isinstance(control, Choice) and control.switched}
+    # Which skill helps is each player's own choice, so it is not passed on. The skill is the only ``switched`` choice.
+    skill_keys = {key for key, control in game.all_controls.items() if isinstance(control, Choice) and control.switched}
     request = replace(
         request,
         character=character.id,
         targets=_targets_for(character, selection),
-        overrides={key: change for key, change in request.overrides.items() if key not in personal},
+        overrides={key: change for key, change in request.overrides.items() if key not in skill_keys},
     )
     if selection.move:
         their_moves = selection.table.moves_of(character, game, request.scene)
         if their_move := move_called(their_moves, selection.move.name):
             return replace(request, move=their_move.id, typed={})
         request = replace(request, move=None, title=selection.move.name)
-    if game.kind:
+    if game.kind:  # They make a custom roll, which must still be of the same kind, such as a test.
         request = replace(request, typed=request.typed | {game.kind.key: selection.kind})
     return request
 
 
 def _targets_for(character: Character, selection: Selection) -> tuple[Target, ...]:
-    """Return the selected targets as they suit the character who is called. Nobody is their own target."""
+    """Return the targets that the called character rolls against: the selected ones, less that character.
+
+    A group roll keeps all its members, that character too. A roll that was set up as the GM's own passes on none.
+    """
     targets = selection.resolved.request.targets
-    if selection.targeting and selection.targeting.allies:
+    is_group_roll = selection.targeting and selection.targeting.allies
+    if is_group_roll:
         return targets
     if selection.character.id == GM_ID:
-        return ()  # The GM shares the foes' choice of targets, which are heroes.
+        return ()  # The GM uses the foes' list of targets, so these are heroes.
     return tuple(target for target in targets if target.character != character.id)

@@ -26,31 +26,37 @@ MOST_DICE = 200
 
 
 class PlayerSession:
-    """What one player has chosen. Their scene is their own; a call brings the GM's, which they cannot change.
+    """What one player has chosen.
 
-    ``serial`` changes whenever what they would roll does, and is never the same twice, so that a roll can say which one
-    its player saw. ``last_roll`` is the id of their last, which is ``just_rolled`` until they choose something.
+    There are two selections. ``own`` is the roll that the player sets up, with a scene of their own. The other is the
+    roll that the GM has called for, with the GM's scene, which the player cannot change. ``in_call`` says which of them
+    the phone is showing.
+
+    ``serial`` changes whenever what they would roll does, and is never the same twice, so that a tap on Roll can say
+    which roll its player saw.
     """
 
     def __init__(self, table: Table, character_id: int, last_roll: int | None = None) -> None:
         self.character_id = character_id
         self.serial = _new_serial()
-        self.last_roll = last_roll
-        self.just_rolled = False
-        self.notice = ""
-        self.call: RollRequest | None = None
+        self.last_roll = last_roll  # The id of their latest roll.
+        self.just_rolled = False  # True from a roll until they next choose something.
+        self.notice = ""  # A message for the player, such as that their move is gone.
+        self.call: RollRequest | None = None  # It stays while the player sets it aside for a roll of their own.
         self.in_call = False
-        self._added: dict[str, object] = {}
+        self._added_to_secret_call: dict[str, object] = {}  # The player's own modifiers, apart from the GM's.
+        # The roll as it was before the last change of a modifier, so that the phone can show how the odds have moved.
         self.before: ResolvedRoll | None = None
         character = table.characters[character_id]
         # The phone opens on the first game in which the character has a move or a sheet.
         systems = (*(move.system for move in character.moves), *character.stats)
-        first = next((system for system in systems if system in table.played_games), "")
-        self.own = self._called = Selection(table, first, character_id)
-        self._shown = self.selection.resolved
+        first_system = next((system for system in systems if system in table.played_games), "")
+        self.own = self._called = Selection(table, first_system, character_id)
+        self._shown = self.selection.resolved  # The roll that ``serial`` stands for.
 
     @property
     def selection(self) -> Selection:
+        """The selection that the phone is showing: the GM's call, or else the player's own."""
         if self.in_call:
             return self._called
         return self.own
@@ -71,7 +77,7 @@ class PlayerSession:
         if self.call.secret:
             return "a secret roll"
         called = self._called.resolved
-        if self.call.title:
+        if self.call.title:  # The name of a move that the GM called for, and that this player does not have.
             return self.call.title + called.against
         return called.heading
 
@@ -79,14 +85,18 @@ class PlayerSession:
     def foes(self) -> list[Character]:
         """The foes whom the player can target, and any fallen ones who are still their targets."""
         if self.in_call:
-            return []
+            return []  # The GM has chosen the targets.
         targeted_ids = self.own.resolved.members.values()
         standing = in_the_fight(self.own, foes=True)
         at_table = self.own.table.at_table.values()
         return [character for character in at_table if character in standing or character.id in targeted_ids]
 
     def target_controls(self, character_id: int) -> list[Offered]:
-        """Return the controls that the player can set for one target, such as an edge. They tell no hidden number."""
+        """Return the controls that the player can set for one target of their own roll, such as an edge.
+
+        There are none during a call. If the target's sheet is hidden, the controls are made from a stand-in for it, so
+        that their options tell none of its numbers.
+        """
         roll = self.own.resolved
         target = _target_who_is(roll, character_id)
         if self.in_call or target is None or roll.targeting is None:
@@ -106,19 +116,24 @@ class PlayerSession:
     def controls(self) -> list[Offered]:
         """The controls that the player may set.
 
-        In a secret call, which controls apply and what the GM set them to would tell of the roll. So the player then
-        gets all that last one roll, each at what they have added themselves.
+        In a secret call, seeing which controls apply, or what the GM set them to, would give the roll away. So the
+        player then gets all the game's usual one-roll modifiers, each showing only what they have added themselves.
         """
         if not self.secret:
             return [offer for offer in self.selection.controls if player_may_set(offer, self.in_call)]
         offers = []
         for control in self.selection.game.controls:
             if control.layer is Layer.ROLL and not control.seldom_used:
-                offers.append(Offered(control, self._added.get(control.key, control.default), control.layer))
+                value = self._added_to_secret_call.get(control.key, control.default)
+                offers.append(Offered(control, value, control.layer))
         return [offer for offer in offers if player_may_set(offer, in_call=True)]
 
     def follow(self, table: Table, call: RollRequest | None) -> None:
-        """Follow the table and the GM's call. A new call comes to the front; a broken one is dropped."""
+        """Bring the session up to date with the table, and with the roll that the GM is calling for, if any.
+
+        The phone switches to a call that is new. A call is dropped if its game is no longer played, or if its move or
+        one of its targets has gone.
+        """
         if table is not self.own.table:
             own_before = self.own
             self.own = replace(self.own, table=table)
@@ -129,7 +144,7 @@ class PlayerSession:
             call = None
         if call and call is not self.call:
             self._called = with_request(Selection(table), call).with_secret(call.secret)
-            self._added = {}
+            self._added_to_secret_call = {}
             self.in_call = True
             self.before = None
             self.just_rolled = False
@@ -141,14 +156,15 @@ class PlayerSession:
         self.call = call
         if call is None:
             self.in_call = False
-        self._follow_serial()
+        self._renew_serial_if_changed()
 
     def choose_call(self) -> None:
+        """Go back to the roll that the GM is calling for, after the player has set it aside."""
         if self.call is None:
             raise InputError("The GM is no longer calling for that roll.")
         self.in_call = True
         self.before = None
-        self._chose()
+        self._after_choosing()
 
     def choose_move(self, move_id: int) -> None:
         """Select one of the player's moves. An id of 0 selects none."""
@@ -166,15 +182,16 @@ class PlayerSession:
     def set_target_value(self, character_id: int, key: str, value: object) -> None:
         """Set a control for one of the player's targets alone, such as that target's cover."""
         control = _control_among(self.target_controls(character_id), key)
-        was = self.own.resolved
-        resolved_target = _target_who_is(was, character_id)
+        roll_before = self.own.resolved
+        resolved_target = _target_who_is(roll_before, character_id)
         assert resolved_target
         target = resolved_target.requested
         changed = structs.replace(target, overrides=target.overrides | {key: control.validate(value)})
         self._choose(self.own.with_target(target, changed))
-        self.before = was
+        self.before = roll_before
 
     def choose_target(self, character_id: int, chosen: bool) -> None:
+        """Add a foe to the player's targets; or, if not ``chosen``, remove it."""
         if character_id not in {foe.id for foe in self.foes}:
             raise InputError("That cannot be a target of this roll.")
         self._choose(self.own.with_targeted([character_id], chosen))
@@ -182,20 +199,21 @@ class PlayerSession:
     def set_value(self, key: str, value: object) -> None:
         """Change one control, on the roll that the GM called for or else on the player's own."""
         control = _control_among(self.controls, key)
-        was = self.selection
+        previous = self.selection
         if self.call and self.secret:
             # The player cannot see a secret call's values, so theirs are added on top.
-            self._added[key] = control.validate(value)
-            self._called = was.with_pick(overrides=_stacked(was, self.call, self._added))
+            self._added_to_secret_call[key] = control.validate(value)
+            overrides = _combined_overrides(previous, self.call, self._added_to_secret_call)
+            self._called = previous.with_pick(overrides=overrides)
         elif self.in_call:
-            self._called = was.with_value(key, value)
+            self._called = previous.with_value(key, value)
         else:
-            self.own = was.with_value(key, value)
+            self.own = previous.with_value(key, value)
         if self.secret:
-            self.before = None  # Showing how the odds have moved would tell of the roll.
+            self.before = None  # Showing how the odds have moved would give the roll away.
         else:
-            self.before = was.resolved
-        self._chose()
+            self.before = previous.resolved
+        self._after_choosing()
 
     def refuse_unless(self, serial: str | None) -> None:
         """Raise InputError if the roll has changed since the phone saw it. With no ``serial``, nothing is checked."""
@@ -203,7 +221,10 @@ class PlayerSession:
             raise InputError("The roll on the laptop was no longer the one that you saw. Check it, and tap again.")
 
     def to_roll(self, serial: str | None, real_dice: bool) -> ResolvedRoll:
-        """Return what to roll, if it is still the one with that ``serial`` and a phone may roll it."""
+        """Return the selected roll. Raises InputError if its ``serial`` has changed, or if a phone may not roll it.
+
+        ``real_dice`` says that the player will type in the faces of dice that they throw themselves.
+        """
         self.refuse_unless(serial)
         if self.secret and real_dice:
             raise InputError("A secret roll takes no real dice.")
@@ -219,7 +240,10 @@ class PlayerSession:
         return roll
 
     def rolled(self, roll_id: int, keep_modifiers: bool) -> None:
-        """Note that the player has rolled: end the call or clear the modifiers, and show the result."""
+        """Note that the player has rolled, and show the result.
+
+        A called roll ends the call. A roll of their own clears its modifiers, unless ``keep_modifiers`` is set.
+        """
         if self.in_call:
             self.in_call = False
             self.call = None
@@ -227,7 +251,7 @@ class PlayerSession:
             self.own = self.own.after_rolling()
         self.before = None
         self.serial = _new_serial()
-        self._follow_serial()
+        self._renew_serial_if_changed()
         self.show_result(roll_id)
 
     def show_result(self, roll_id: int) -> None:
@@ -235,20 +259,20 @@ class PlayerSession:
         self.just_rolled = True
         self.notice = ""
 
-    def _choose(self, own: Selection) -> None:
-        """Make this the player's selection, and put any call of the GM's aside."""
-        self.own = own
+    def _choose(self, selection: Selection) -> None:
+        """Make this the player's own selection, and put any call of the GM's aside."""
+        self.own = selection
         self.in_call = False
         self.before = None
-        self._chose()
+        self._after_choosing()
 
-    def _chose(self) -> None:
+    def _after_choosing(self) -> None:
         """Put the last result and notice away, now that the player is setting up another roll."""
         self.just_rolled = False
         self.notice = ""
-        self._follow_serial()
+        self._renew_serial_if_changed()
 
-    def _follow_serial(self) -> None:
+    def _renew_serial_if_changed(self) -> None:
         """Take a new serial if what would be rolled has changed, so that a tap meant for the old roll is refused."""
         if not self.selection.resolved.same_as(self._shown):
             self.serial = _new_serial()
@@ -256,7 +280,7 @@ class PlayerSession:
 
 
 def _what_was_lost(was: Selection, now: Selection) -> str:
-    """Return what the player had chosen and the GM has taken away, in words."""
+    """Return a notice if a change to the table has taken away the player's saved move or a target; otherwise ""."""
     if was.move and not was.move.standard and now.move is None:
         return f"{was.move.name} is gone. Choose another move."
     gone = [name for name, character_id in was.resolved.members.items() if character_id not in now.table.at_table]
@@ -267,8 +291,8 @@ def _what_was_lost(was: Selection, now: Selection) -> str:
 
 def _rollers_dice(check: Check) -> int:
     """Count the dice that the roller first throws. Anyone else's are few, as no control allows many."""
-    sides = [check.actor]
-    if isinstance(check, Series):
+    sides = [check.actor]  # It is None in a group roll, where each member throws their own dice.
+    if isinstance(check, Series):  # The roller makes every roll of a series.
         sides = [member.actor for _, member in check.members]
     count = 0
     for side in filter(None, sides):
@@ -295,13 +319,16 @@ def _control_among(offers: list[Offered], key: str) -> Control:
 
 
 def _still_stands(call: RollRequest, called: Selection) -> bool:
-    """Return whether a call's move and all its targets are still there."""
+    """Return whether a call's move and all its targets are still at the table.
+
+    ``called`` is the selection that was made from the call. A selection leaves out whatever has gone from the table.
+    """
     request = called.resolved.request
     return (request.move, len(request.targets)) == (call.move, len(call.targets))
 
 
-def _stacked(selection: Selection, call: RollRequest, added: dict[str, object]) -> dict[str, object]:
-    """Return the GM's changes to a called roll, with the player's on top of them."""
+def _combined_overrides(selection: Selection, call: RollRequest, added: dict[str, object]) -> dict[str, object]:
+    """Return the GM's changes to a called roll, with the values that the player has ``added`` on top of them."""
     game = selection.game
     overrides: dict[str, object] = dict(call.overrides)
     for key, change in overrides_giving(game, game.defaults, game.accepted_values(added)).items():

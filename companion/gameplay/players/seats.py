@@ -18,18 +18,15 @@ _SCAN = "Scan the code on the GM’s laptop to join."
 
 @dataclass(eq=False)
 class Seat:
-    """One phone. It keeps its seat while it sleeps; ``listening`` counts its open requests for news.
+    """One phone's place at the table, which it keeps while it sleeps."""
 
-    ``wants`` is a character that another phone has. ``reason`` is why it lost or did not get one.
-    """
-
-    token: str
+    token: str  # The secret by which the phone is known.
     address: str
     character_id: int | None = None
-    wants: int | None = None
-    reason: str = ""
-    listening: int = 0
-    last_heard: float = 0
+    wants: int | None = None  # The id of a character whom it has asked for, and whom another phone has.
+    reason: str = ""  # Why it lost its character, or did not get the one that it asked for.
+    listening: int = 0  # How many of its requests for news are open.
+    last_heard: float = 0  # By ``time.monotonic``.
 
 
 class Lobby:
@@ -42,13 +39,13 @@ class Lobby:
     def __init__(self, campaign: Path, games: Games, code: str = "", seats: Iterable[Seat] = ()) -> None:
         self.campaign = campaign
         self.games = games
-        self.code = code or _unguessable()
+        self.code = code or _unguessable()  # What a phone must give to join.
         self.version = 0
-        self.keep_modifiers = False
+        self.keep_modifiers = False  # The GM's setting "Keep modifiers after a roll", which holds for phones too.
         self._seats = {seat.token: seat for seat in seats}
         self.resumed = {seat.character_id for seat in self._seats.values()}
-        self._shut_out: dict[str, str] = {}
-        self._calls: dict[int, RollRequest] = {}
+        self._shut_out: dict[str, str] = {}  # What to tell each phone that has lost its seat, by its token.
+        self._calls: dict[int, RollRequest] = {}  # By the id of the character who is asked to roll.
         self._lock = threading.Lock()
 
     @property
@@ -64,7 +61,11 @@ class Lobby:
         return self._shut_out.get(token, _SCAN)
 
     def join(self, code: str, address: str) -> Seat | None:
-        """Return a new seat, or None if the code is wrong. At a full table, it replaces one that nobody is using."""
+        """Return a new seat, or None if the code is wrong.
+
+        At a full table, it replaces the oldest seat that has no character and no open request. Raises InputError if
+        there is no such seat.
+        """
         with self._lock:
             if not secrets.compare_digest(code.encode(errors="replace"), self.code.encode()):
                 return None
@@ -78,7 +79,10 @@ class Lobby:
             return seat
 
     def sit(self, seat: Seat, character_id: int | None) -> None:
-        """Give a phone a character; or if another phone has that character, ask the GM."""
+        """Give a phone a character, or with None, take its character away.
+
+        If another phone has that character, this one is left with none, and ``wants`` it until the GM answers.
+        """
         with self._lock:
             taken = {other.character_id for other in self._seats.values() if other is not seat}
             if character_id and character_id in taken:
@@ -110,13 +114,15 @@ class Lobby:
 
     def remove(self, seat: Seat) -> None:
         """Remove one phone. The join code changes too, or it could simply join again."""
-        self._shut([seat], "The GM has removed this phone.")
+        self._unseat([seat], "The GM has removed this phone.")
 
     def renew(self) -> None:
-        self._shut(self.seats, "The GM has renewed the code.")
+        """Change the join code and remove every phone, so that each has to join again."""
+        self._unseat(self.seats, "The GM has renewed the code.")
 
     def end(self) -> None:
-        self._shut(self.seats, "The GM has stopped sharing.")
+        """Remove every phone, because the GM has stopped sharing."""
+        self._unseat(self.seats, "The GM has stopped sharing.")
 
     def offer(self, games: Games) -> None:
         """Replace the games that phones can play, as when a homebrew has been edited."""
@@ -145,7 +151,7 @@ class Lobby:
                 del self._calls[call.character]
                 self.version += 1
 
-    def _shut(self, seats: list[Seat], reason: str) -> None:
+    def _unseat(self, seats: list[Seat], reason: str) -> None:
         """Take these phones' seats away, note what to tell them, and change the join code."""
         with self._lock:
             for seat in seats:
@@ -161,7 +167,7 @@ class Server(Protocol):
     def stop(self) -> None: ...
 
 
-Serve = Callable[[Lobby, str, int], Server]
+Serve = Callable[[Lobby, str, int], Server]  # Starts a server for a lobby, at a host and a port.
 
 
 def _unguessable() -> str:
