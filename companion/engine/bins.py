@@ -12,12 +12,15 @@ from companion.dice.percent import percent
 from companion.engine.chances import Spread
 
 _MOST_BARS = 100
-_ALWAYS_WHOLE = 40
+_MOST_VALUES_NEVER_TRIMMED = 40  # A spread with no more values than this keeps its tails.
 _TAIL_ONE_IN = 1000
 
 
 class Bin(Struct, frozen=True):
-    """One bar: the values from ``low`` to ``high``. Its ``weight`` and ``at_least`` are out of ``total``."""
+    """One bar: the values from ``low`` to ``high``.
+
+    Of ``total`` equally likely throws, ``weight`` fall in this bar, and ``at_least`` come to ``low`` or more.
+    """
 
     low: int
     high: int
@@ -46,11 +49,12 @@ class Bin(Struct, frozen=True):
 def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     """Return the bars for a spread. No bar mixes two outcomes.
 
-    Long tails that are too flat to see are left out, unless the ``marked`` value is in one.
+    Long tails that are too flat to see are left out. ``marked`` is a value that the chart points at, such as the total
+    that was just rolled, so the bars always reach as far as that.
     """
     weights = spread.values.weights
     total = spread.values.total
-    low, high, at_least = _visible(spread.values)
+    low, high, at_least = _visible_range(spread.values)
     if marked is not None:
         # ``at_least`` is the weight of the first bar and all above it, so it grows if the bars start lower.
         at_least += sum(weight for value, weight in weights.items() if marked <= value < low)
@@ -74,17 +78,18 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
 
 
 @lru_cache(maxsize=4)
-def _visible(values: Distribution) -> tuple[int, int, int]:
+def _visible_range(values: Distribution) -> tuple[int, int, int]:
     """Return the lowest and highest values that are worth a bar, and the weight of that lowest value and all above.
 
-    A tail at either end is cut off if all its values together come up no more than once in a thousand rolls.
+    A tail at either end is cut off if all its values together come up no more than once in a thousand rolls. A
+    spread with few values is never cut.
     """
-    if len(values.weights) <= _ALWAYS_WHOLE:
+    if len(values.weights) <= _MOST_VALUES_NEVER_TRIMMED:
         return values.lowest, values.highest, values.total
-    ordered = list(values.weights)
+    ascending = list(values.weights)
     running_totals = list(accumulate(values.weights.values()))
-    tail = values.total // _TAIL_ONE_IN
-    first = bisect_right(running_totals, tail)
-    last = bisect_left(running_totals, values.total - tail)
-    weight_below = running_totals[first] - values.weights[ordered[first]]
-    return ordered[first], ordered[last], values.total - weight_below
+    tail_weight = values.total // _TAIL_ONE_IN
+    first_kept = bisect_right(running_totals, tail_weight)
+    last_kept = bisect_left(running_totals, values.total - tail_weight)
+    weight_below = running_totals[first_kept] - values.weights[ascending[first_kept]]
+    return ascending[first_kept], ascending[last_kept], values.total - weight_below

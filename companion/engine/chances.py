@@ -9,7 +9,7 @@ from msgspec import Struct
 from companion.dice.distribution import Distribution
 from companion.engine.outcomes import Outcome, net_label
 
-Figure = tuple[str, Fraction]
+Figure = tuple[str, Fraction]  # A label and a chance, such as that of a critical hit.
 IT_DEPENDS = Outcome(id="", label="it depends on the dice", tone="muted")
 
 
@@ -34,7 +34,10 @@ class TagOdds(Struct, frozen=True):
 
 
 class TallyOdds(Struct, frozen=True, eq=False):
-    """The odds of a number that stands beside the outcome. Below 0 it counts its ``opposite``, if it has one."""
+    """The odds of a count that a roll gives besides its outcome, such as Advantage.
+
+    If it has an ``opposite``, such as Threat, then a value of -2 means 2 of that.
+    """
 
     id: str
     label: str
@@ -63,7 +66,7 @@ class Odds:
     """The exact odds of a roll. For a series, they are those of its first roll, and the others are ``tallies``."""
 
     weights: Mapping[Outcome, int]  # From the worst outcome to the best.
-    total: int
+    total: int  # The sum of the weights. An outcome's chance is its weight over this.
     spread: Spread | None = None
     figures: tuple[Figure, ...] = ()  # Further chances that are worth telling, such as that of a critical hit.
     parts: tuple[tuple[str, "Odds"], ...] = ()  # Each member's own odds, by name.
@@ -77,7 +80,10 @@ class Odds:
 
     @property
     def shown_by_outcome(self) -> bool:
-        """Whether these odds are shown as one bar for each outcome. Plain dice, and a roll on several, are not."""
+        """Whether these odds are shown as one bar for each outcome.
+
+        They are not for plain dice with no target, nor where each of several members has an outcome of their own.
+        """
         return self.has_overall_outcome and not self.outcomes_are_totals
 
     def comparable_with(self, other: "Odds") -> bool:

@@ -35,14 +35,21 @@ class ShiftHealth(_Change, frozen=True, tag="shift"):
 
 
 class GainCondition(_Change, frozen=True, tag="gain"):
-    """A condition is gained, unless the damage that came with it dropped that many of a squad."""
+    """A condition is gained.
+
+    For a squad, ``unless_dropped`` is the number of minions who were hit. If the damage in the same step drops at
+    least that many, nobody is left to have the condition. With 0, it is always gained.
+    """
 
     condition: Condition
     unless_dropped: int = 0
 
 
 class LoseCondition(_Change, frozen=True, tag="lose"):
-    """A condition ends: the one from that ``source``; or with ``any_source``, all of that name."""
+    """The condition with this ``name`` and ``source`` ends. With ``any_source``, it ends whoever caused it.
+
+    A source is a character's id, the name of someone outside the campaign, or None for a condition that has none.
+    """
 
     name: str
     source: int | str | None = None
@@ -50,7 +57,7 @@ class LoseCondition(_Change, frozen=True, tag="lose"):
 
 
 class PassSave(_Change, frozen=True, tag="save"):
-    """Every condition that a save against this ends, ends."""
+    """A saving throw succeeds, and ends its conditions. ``against`` names them, as in "dazed and slowed"."""
 
     against: str
 
@@ -67,7 +74,7 @@ class StartAfresh(_Change, frozen=True, tag="afresh"):
 
 
 class SetTracker(_Change, frozen=True, tag="set"):
-    """Health or the list of conditions is given outright. None takes it off the sheet."""
+    """Health or the list of conditions is set outright. None clears it, which means full health or no conditions."""
 
     key: str
     value: Any

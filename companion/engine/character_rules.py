@@ -7,7 +7,7 @@ from msgspec import Struct
 from companion.engine.controls import MOST_MEMBERS, Controls, Layer, Setup, Stats
 from companion.engine.moves import Move
 
-Opponents = Sequence[tuple[str, Setup]]
+Opponents = Sequence[tuple[str, Setup]]  # Each target's name and own values.
 
 
 class Targeting(Struct, frozen=True, kw_only=True):
@@ -19,8 +19,8 @@ class Targeting(Struct, frozen=True, kw_only=True):
     answer: bool = False  # They roll a move of their own against the roller.
     can_answer: Callable[[Move], bool] = lambda _: True  # Which of their moves will do for that.
     resist: bool = False  # They make the roller's move in the roller's place.
-    allies: bool = False  # They roll together, and are chosen apart from whom the two sides are fighting.
-    most: int = MOST_MEMBERS
+    allies: bool = False  # They roll together, as in a group test. Choosing them leaves the chosen enemies as they are.
+    most: int = MOST_MEMBERS  # How many can be chosen.
     chance: str = ""  # The heading above their odds.
 
 
@@ -29,7 +29,8 @@ class Description(Struct, frozen=True, kw_only=True):
 
     title: str = ""  # What the roll is called if it has no move.
     difficulty: str = ""
-    terms: dict[str, tuple[str, int]] = {}  # For a modifier of the rule's, a name and the amount that goes by it.
+    # New names for the rule's modifiers. {"characteristic": ("Might", 2)} shows 2 of that modifier as "Might +2".
+    terms: dict[str, tuple[str, int]] = {}
     notes: tuple[str, ...] = ()  # What the roller might not expect.
 
 
@@ -45,7 +46,11 @@ class CharacterRules:
     extra_controls: Controls = ()  # Those that the rule never reads, because ``setup`` turns them into its own.
 
     def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
-        """Return the controls to offer a character, given their sheet and their move's ``base`` values."""
+        """Return the controls to show when a character rolls. By default, these are all the game's ``controls``.
+
+        A game can hide or swap some, going by the character's ``stats`` and by ``base``, which holds the values before
+        any change for this one roll.
+        """
         return controls
 
     def standard_moves(self, stats: Stats, values: Setup) -> tuple[Move, ...]:
@@ -53,14 +58,16 @@ class CharacterRules:
         return ()
 
     def from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
-        """Return the values that a sheet gives a move. A stat that is missing from the sheet gives none.
+        """Return the control values that a character's sheet supplies to a move.
 
-        A game that overrides this can read which stats the move ``uses``, and the move's ``own`` values.
+        By default, each stat of the sheet layer that is filled in sets the control with the same key. The other two
+        arguments are for games that override this: ``uses`` names the stats that the move can add, such as Might, and
+        ``own`` holds the move's values before the sheet is applied.
         """
         return {stat.key: stats[stat.key] for stat in self.stats if stat.layer is Layer.SHEET and stat.key in stats}
 
     def targeting(self, values: Setup) -> Targeting | None:
-        """Return what targets are to this roll, or None if it takes none."""
+        """Return the part that targets play in a roll with these values, or None if it takes no targets."""
         return None
 
     def setup(self, values: Setup, opponents: Opponents) -> Setup:
@@ -68,7 +75,10 @@ class CharacterRules:
         return values
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
-        """Name a roll and its modifiers. ``base`` is ``values`` before this roll's changes."""
+        """Return the words to show for a roll, such as its title and the names of its modifiers. By default, none.
+
+        ``values`` are what will be rolled, and ``base`` is the same before any change for this one roll.
+        """
         return Description()
 
     def move_line(self, values: Setup) -> str:

@@ -27,7 +27,10 @@ class Tag(Struct, frozen=True):
 
 
 class Tally(Struct, frozen=True):
-    """A count that stands beside the outcome. Below 0 it is a count of its ``opposite``, if it has one."""
+    """A count that a roll gives besides its outcome, such as Advantage.
+
+    If it has an ``opposite``, such as Threat, then a count of -2 means 2 of that.
+    """
 
     id: str
     label: str
@@ -45,7 +48,7 @@ class Tally(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Side:
-    """Dice and named modifiers. ``reasons`` explain whatever the modifiers do not."""
+    """What one side of a roll throws: dice and named modifiers. ``reasons`` explain whatever the modifiers do not."""
 
     dice: Dice
     modifiers: tuple[tuple[str, int], ...] = ()
@@ -75,7 +78,10 @@ class Side:
 
 @dataclass(frozen=True)
 class Reroll:
-    """One more try, whose result stands. ``refusal`` says why the dice that a side threw forbid it, if they do."""
+    """One more try, whose result stands.
+
+    ``refusal`` takes the dice that a side threw. It returns why they may not be re-rolled, or "" if they may.
+    """
 
     label: str
     refusal: Callable[[Sequence[ThrownDie]], str] = lambda _: ""
@@ -105,21 +111,21 @@ class _Check:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Solo(_Check):
-    """One side's roll. With no ``outcomes``, each total is one.
+    """One side's roll, which nobody opposes.
 
-    ``judge`` takes the readings that it ``reads``, and the total. It needs about this many ``steps`` of work.
+    A *reading* is a named number that the dice give. All dice give NATURAL, which is their value before modifiers.
     """
 
     actor: Side
-    outcomes: tuple[Outcome, ...]
-    judge: Callable[[Readings], Verdict]
+    outcomes: tuple[Outcome, ...]  # From worst to best. If there are none, each total is an outcome of its own.
+    judge: Callable[[Readings], Verdict]  # It is given the readings that are named in ``reads``, and TOTAL.
     reads: frozenset[str] = frozenset([NATURAL])
-    steps: int = 100
+    steps: int = 100  # Roughly what one call of ``judge`` costs, for the work budget.
     tags: tuple[Tag, ...] = ()
     tallies: tuple[Tally, ...] = ()
-    goal: str = ""
-    versus: str = ""
-    numeric: bool = False
+    goal: str = ""  # Words to follow the formula, such as "at 12 and 17" for where the tiers start.
+    versus: str = ""  # What the roll is up against, such as a target number.
+    numeric: bool = False  # The total itself matters, as with plain dice.
 
     def verdict(self, readings: Readings) -> Verdict:
         """Judge dice that have fallen with these readings."""
@@ -142,7 +148,9 @@ class Solo(_Check):
 class Contest(_Check):
     """The actor rolls, then the opponent, whose roll may depend on the actor's total. The higher total wins.
 
-    ``standing`` names what a side's total is worth by itself, in a game where that matters. Either side may re-roll.
+    If the opponent's roll does depend on it, ``answer`` takes the actor's total and returns what the opponent throws.
+    In a game where a total also has a grade of its own, such as a level of success, ``standing`` returns the name of
+    that grade. Either side may re-roll.
     """
 
     actor: Side
@@ -182,28 +190,27 @@ class Contest(_Check):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Crowd(_Check):
-    """Several checks made as one. With an ``actor`` they share one throw of the actor's dice.
+    """Several checks made as one, such as an attack on three targets, a group test, or a fight against a team.
 
-    Members who meet the dice of ``second_throw`` share that throw instead. ``judge`` and ``summary`` take, for each
-    tag in ``counted``, how many members got an outcome with that tag. Without a judge there is no overall outcome,
-    and the first member's stands in for it. In a ``squad``, the members are all the actor, and all alike.
+    ``judge`` gives the overall outcome. It takes one number for each tag in ``counted``: how many members got an
+    outcome with that tag. Without a judge there is no overall outcome, and the first member's stands in for it.
     """
 
-    members: tuple[tuple[str, Solo | Contest], ...]
-    own_formula: str
-    versus: str = ""
-    actor: Side | None = None
-    second_throw: Side | None = None
-    goal: str = ""
+    members: tuple[tuple[str, Solo | Contest], ...]  # Each member's name and check.
+    own_formula: str  # What is thrown, in words.
+    versus: str = ""  # What that is up against, such as "a team of 3".
+    actor: Side | None = None  # One throw that the members' checks share. With None, each check has its own throw.
+    second_throw: Side | None = None  # Shared by the members against whom the actor throws other dice.
+    goal: str = ""  # A remark on the whole, such as "2 of 4 must succeed".
     outcomes: tuple[Outcome, ...] = ()
     counted: tuple[str, ...] = ()
     judge: Callable[..., Outcome] | None = None
-    summary: Callable[..., str] | None = None
-    squad: bool = False
+    summary: Callable[..., str] | None = None  # Puts the numbers that ``judge`` takes into words.
+    squad: bool = False  # The members are the roller's own minions, and are all alike.
 
     @property
     def shared_throws(self) -> list[Side]:
-        """The actor's throws, in the order in which they are made."""
+        """The throws that the members share, in the order in which the actor makes them: none, one or two."""
         return [side for side in (self.actor, self.second_throw) if side]
 
     @property
@@ -216,7 +223,7 @@ class Crowd(_Check):
         return self.own_formula, self.versus
 
     def counts(self, outcome: Outcome) -> tuple[int, ...]:
-        """Return 1 or 0 for each counted tag, by whether the outcome has it."""
+        """Return what one member's outcome adds to the count of each tag in ``counted``: 1 if it has the tag, or 0."""
         return tuple(int(tag in outcome.tags) for tag in self.counted)
 
     @property
@@ -232,7 +239,7 @@ class Crowd(_Check):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Series(Crowd):
-    """Rolls that the actor makes one after another, as one entry. Repeats of a roll are the same member."""
+    """Rolls that the actor makes one after another, as one entry. Repeats of a roll share one check object."""
 
     @property
     def why(self) -> str:

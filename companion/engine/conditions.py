@@ -19,7 +19,8 @@ class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     """A condition on a creature. This is a stored format.
 
     ``source`` is the id of the character who caused it; or, for someone who is not in the campaign, their name.
-    Conditions of one ``effect`` end on the same save.
+    ``ends`` is a key of ENDINGS. Conditions that end on one and the same save share an ``effect``, which names them
+    all, as in "dazed and slowed".
     """
 
     name: ShortText
@@ -39,6 +40,7 @@ class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
         return self.effect or self.name
 
     def same_as(self, other: "Condition") -> bool:
+        """Return whether the two have the same name and source. How they end may differ."""
         return (self.key, self.source) == (other.key, other.source)
 
     def is_from(self, character_id: int | None, name: str) -> bool:
@@ -73,14 +75,20 @@ def as_tracker(conditions: Iterable[Condition]) -> list[dict[str, Any]] | None:
 
 
 def with_condition(conditions: Sequence[Condition], new: Condition) -> list[Condition]:
-    """Add a condition. The same one twice counts once, and the one that lasts longer stays."""
-    if any(old.same_as(new) and _lasting(old) >= _lasting(new) for old in conditions):
+    """Return the conditions with ``new`` added, unless the list is full.
+
+    Of two with the same name and source, only the one that lasts longer is kept. On a tie, that is the old one.
+    """
+    if any(old.same_as(new) and _duration_rank(old) >= _duration_rank(new) for old in conditions):
         return list(conditions)
     others = [old for old in conditions if not old.same_as(new)]
     return [*others, new][:MOST_LISTED]
 
 
-def _lasting(condition: Condition) -> int:
-    """Rank how long a condition lasts. A save outranks no stated end, so that the save is offered."""
+def _duration_rank(condition: Condition) -> int:
+    """Return a number that is higher for a condition that lasts longer.
+
+    "Save ends" ranks above "until removed", so that a creature that is given both is still offered the save.
+    """
     shortest_first = (TURN, UNTIL_REMOVED, SAVE)
     return shortest_first.index(condition.ends)

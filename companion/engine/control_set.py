@@ -11,7 +11,11 @@ from companion.errors import InputError, quoted
 
 @dataclass(frozen=True, eq=False)
 class ControlSet:
-    """Controls that are set together. A *setup* has a value for each; a *draft* may also have ignored ones."""
+    """Controls that are set together.
+
+    A *setup* has a value for each control. A *draft* is what someone has chosen so far. It may lack some values, and
+    may hold some that are *ignored* because the control does not apply, such as a test's difficulty on a saving throw.
+    """
 
     title: str
     controls: Controls
@@ -56,7 +60,10 @@ class ControlSet:
         return {**draft, key: self._control(key).validate(value)}
 
     def differences(self, old: Setup, new: Setup) -> list[str]:
-        """Describe each value in ``new`` that differs from ``old``, as in "bonus +2"."""
+        """Describe each value in ``new`` that differs from ``old``, as in "bonus +2".
+
+        A control that does not apply to ``new`` is left out. One that did not apply to ``old`` was at its default.
+        """
         before = self.applicable_values(old)
         differences = []
         for key, value in self.applicable_values(new).items():

@@ -48,7 +48,7 @@ class Control:
     needs: tuple[Need, ...] = ()
     defining: bool = False  # It is part of what a move is, so it cannot be changed for one roll.
     opposing: bool = False  # It describes the other side, and gives way to chosen targets.
-    challenge: bool = False  # The GM sets it in a call, although it is not part of the scene.
+    challenge: bool = False  # The GM sets it when calling for a roll, although it is not part of the scene.
     gm_only: bool = False  # No player may ever set it.
     seldom_used: bool = False  # It is kept out of the way.
     always_saved: bool = False  # A move that saves its scene saves this too, even at its default.
@@ -60,6 +60,7 @@ class Control:
 
     @property
     def is_opponents(self) -> bool:
+        """Whether this control belongs to the opponent, as those made by ``for_opponent`` do."""
         return self.key.startswith(OPPONENT_PREFIX)
 
     @property
@@ -99,7 +100,7 @@ class Control:
         return value
 
     def for_opponent(self, *needs: Need) -> Self:
-        """Return the same control for an opponent who has no sheet."""
+        """Return a copy of this control for an opponent who has no sheet. ``needs`` replace the control's own."""
         # An opponent has no sheet or move to keep a value in, so whatever outlasts one roll is kept in the scene.
         layer = Layer.SCENE
         if self.layer is Layer.ROLL:
@@ -144,7 +145,7 @@ class Number(Control):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class SmallCount(Number):
-    """A small count, shown as one toggle for each of the ``steps`` that matter."""
+    """A small count, shown as a row of toggles. ``steps`` are their labels: for a count of 1, of 2, and so on."""
 
     steps: tuple[str, ...]
     low: int = 0
@@ -169,6 +170,7 @@ class SmallCount(Number):
         return self.singular
 
     def describe(self, value: int | None) -> str:
+        """Return the count in words, such as "no edges", "1 edge" or "2 edges"."""
         if value == 1:
             return f"1 {self.singular.lower()}"
         return f"{value or 'no'} {self.label.lower()}"
@@ -233,7 +235,8 @@ class Choice(Control):
 class Kind(Choice):
     """A choice among ways to roll that exclude each other, such as an ability, a test or a save.
 
-    ``words`` tells each option in a sentence. ``opens`` gives, for a control that only one option has, that option.
+    ``words`` gives each option as it reads within a sentence. ``opens`` maps the key of a control that applies under
+    only one option to that option, so that the Lab can switch to it in order to vary the control.
     """
 
     words: Mapping[str, str]
@@ -260,11 +263,15 @@ class Notation(Control):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Members(Control):
-    """A list of people, each with their own ``fields``, an optional name, and the saved roll that they came from."""
+    """A list of people in a roll, such as its targets.
 
-    member: str
+    Each is a dict with a value for any of the ``fields``. It may also have a "name", and a "roll", which is the name of
+    the saved move that the values came from.
+    """
+
+    member: str  # What one of them is called, such as "Target".
     fields: tuple[Control, ...]
-    from_saved: bool = False
+    from_saved: bool = False  # Each member rolls a move of their own.
     default: None = None
     layer: Layer = Layer.SCENE
     opposing: bool = True
@@ -341,7 +348,11 @@ class Members(Control):
         return [(name, {**defaults, **member}) for name, member in zip(names, value, strict=True)]
 
     def recorded(self, value: Any) -> Any:
-        """Return the members with their names, so that each keeps their own dice when an amendment removes another."""
+        """Return the members as a roll stores them, with every name filled in.
+
+        Dice are matched to members by name. Otherwise, if an amendment removed "Target 1", the unnamed "Target 2" would
+        be renumbered and get the wrong dice.
+        """
         if not value:
             return value
         return [member | {"name": name} for member, (name, _) in zip(value, self.listed(value), strict=True)]
@@ -362,6 +373,7 @@ class Members(Control):
 
 
 def modifier(key: str, label: str, help_text: str, *needs: Need) -> Number:
+    """Return a control for a bonus or a penalty, which is shown with its sign."""
     return Number(
         key=key, label=label, help=help_text, low=-MOST_MODIFIER, high=MOST_MODIFIER, signed=True, needs=needs
     )
@@ -371,6 +383,6 @@ def optional_number(key: str, label: str, help_text: str, low: int, high: int) -
     return Number(key=key, label=label, help=help_text, low=low, high=high, default=None)
 
 
-def as_opponent(own: Setup, controls: Iterable[Control]) -> Setup:
-    """Return someone's own values for the controls, under the keys of the opponent's controls."""
-    return {OPPONENT_PREFIX + control.key: own[control.key] for control in controls}
+def as_opponent(values: Setup, controls: Iterable[Control]) -> Setup:
+    """Return a creature's values for these controls under the opponent's keys, so that "die" becomes "vs_die"."""
+    return {OPPONENT_PREFIX + control.key: values[control.key] for control in controls}

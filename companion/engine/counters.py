@@ -20,9 +20,9 @@ class CounterRule(Struct, frozen=True, kw_only=True):
     name: str
     singular: str  # As in "1 re-roll".
     help: str
-    side: int | None = None
+    side: int | None = None  # HEROES_SIDE or FOES_SIDE.
     short_name: str = ""  # For a side's button, where there is little room.
-    needs: tuple[Need, ...] = ()  # Of the house rules, for a side's button to be shown.
+    needs: tuple[Need, ...] = ()  # A side's button is shown only if the house rules meet these.
     file_key: str = ""  # The stat that stands for it in a character file.
 
 
@@ -48,7 +48,7 @@ def counter_words(rules: Sequence[CounterRule], stats: Stats) -> list[str]:
     singulars = {rule.name: rule.singular for rule in rules}
     words = []
     for name, count in counters_in(stats).items():
-        if name not in singulars:
+        if name not in singulars:  # The game does not declare this counter, so its singular is unknown.
             words.append(f"{name} {count}")
         elif count == 1:
             words.append(f"1 {singulars[name]}")

@@ -48,21 +48,31 @@ class FightRules:
         return WoundingStakes(situation, self.vocabulary, self.with_source)
 
     def adjusted_setup(self, setup: Setup, values: Setup, situation: Situation) -> AdjustedSetup:
-        """Return a setup with the modifiers that conditions and circumstances give. By default they give none."""
+        """Return a setup with the modifiers that conditions and circumstances give. By default they give none.
+
+        ``setup`` holds only what the game's rule reads. ``values`` also holds the ``extra_controls``, such as which
+        circumstances are switched on.
+        """
         return AdjustedSetup(setup)
 
     def target_counts(self, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
-        """Return the controls that say how many of a squad hit, or are hit."""
+        """Return the controls for how many minions attack this target, and how many are hit if the target is a squad.
+
+        ``roller`` and ``target`` are the two sheets. A game without squads has no such controls.
+        """
         return ()
 
     def free_strike(self, roller: Stats, target_values: Setup) -> int | None:
-        """Return the damage that a creature can deal with no roll, or None if it has no such attack."""
+        """Return the damage that a creature can deal with no roll, or None if it has no such attack.
+
+        ``target_values`` are what was chosen for the target, such as how many of the roller's minions attack it.
+        """
         return None
 
     # A creature's state.
 
     def health_of(self, stats: Stats) -> int | None:
-        """Return a creature's health now, or None if the sheet gives none."""
+        """Return a creature's health now, or None if the sheet gives none. With no tracker, health is full."""
         health: int | None = stats.get(self.health.key, self.full_health_of(stats))
         return health
 
@@ -70,6 +80,7 @@ class FightRules:
         return stats.get(self.full_health.key)
 
     def lowest_health(self, stats: Stats) -> int:
+        """Return the lowest that damage can take this creature's health."""
         return self.health.low
 
     def damage_taken(self, stats: Stats, damage: TakeDamage) -> int:
@@ -77,21 +88,28 @@ class FightRules:
         return damage.amount
 
     def gaining(self, conditions: Sequence[Condition], new: Condition) -> list[Condition]:
+        """Return a creature's conditions once it has gained ``new``. A game can have the new one replace others."""
         return with_condition(conditions, new)
 
     def standing(self, stats: Stats) -> int:
-        """Count the creatures on a sheet whose health is above 0: one or none, unless it is a squad."""
+        """Count the creatures on a sheet that are still standing. One whose health is not tracked always is.
+
+        This is 1 or 0, except in a game where a squad of minions shares one sheet.
+        """
         health = self.health_of(stats)
         if health is not None and health <= 0:
             return 0
         return 1
 
     def is_down(self, stats: Stats, foe: bool) -> bool:
-        """Return whether a creature is out of the fight."""
+        """Return whether a creature is out of the fight. ``foe`` is for games in which heroes fight on at 0 health."""
         return not self.standing(stats)
 
     def public_stats(self, stats: Stats) -> Stats:
-        """Return a stand-in for a foe's sheet, which players may see. It offers the same choices with no numbers."""
+        """Return the stats that players are given in place of a foe's secret sheet. By default there are none.
+
+        A game adds made-up stats where a player needs them to set up a roll, as to choose how many minions are hit.
+        """
         return {}
 
     def largest_squad(self, tags: Sequence[str]) -> int:

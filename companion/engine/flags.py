@@ -23,11 +23,17 @@ class Flags(ControlSet):
         return dict(setup)
 
     def read_move(self, flags: Setup) -> dict[str, Any]:
-        """Translate a saved move's flags, which also say what scene it sets."""
+        """Translate the flags of a move in a character file. By default this is the same as ``read``.
+
+        A game can add values so that choosing the move resets the scene, as when a plain test ends a group test.
+        """
         return self.read(flags)
 
     def read_over(self, setup: Setup, flags: Setup) -> dict[str, Any]:
-        """Translate flags that change a saved move, as on the command line. A game may need the move's ``setup``."""
+        """Translate flags that are given on top of a saved move, as on the command line. Returns only what they change.
+
+        ``setup`` is the move's own. It is for games in which a flag's meaning depends on the kind of move.
+        """
         return self.read(flags)
 
     def checked(self, flags: Setup) -> dict[str, Any]:
@@ -47,5 +53,8 @@ class Flags(ControlSet):
 
 
 def as_flag(control: Control, *needs: Need) -> Control:
-    """Return a copy of a game's control for use as a public flag. The new ``needs`` read flags, not a setup."""
+    """Return a copy of a game's control for use as a public flag, with ``needs`` in place of its own.
+
+    The control's own needs test a setup. Flags can have other keys, so they need tests of their own.
+    """
     return replace(control, needs=needs)

@@ -36,7 +36,7 @@ class Game(ControlSet):
     fight: FightRules | None = None
     montage: MontageRules | None = None
     move_word: str = "move"  # What the game calls a saved roll, such as "skill".
-    reminder: str = ""
+    reminder: str = ""  # A short reminder of the rules, shown with the controls.
     credit: str = ""  # To a published game's makers.
     source: str = ""  # A homebrew's text, from which it can be made again.
 
@@ -77,11 +77,13 @@ class Game(ControlSet):
         return {self.fight.health.key: self.fight.health, CONDITIONS: CONDITIONS_STAT}
 
     def layer_of(self, key: str) -> Layer | None:
+        """Return where a control's value is kept, or None if the game has no such control."""
         if key not in self.all_controls:
             return None
         return self.all_controls[key].layer
 
     def check(self, values: Setup, names: Names = NO_NAMES) -> Check:
+        """Validate the values, and return the check that the game's rule makes of them, labelled with ``names``."""
         return named_check(self.rule(self.validate(values)), names)
 
     def accepted_values(self, values: Setup) -> dict[str, Any]:
@@ -104,7 +106,7 @@ class Game(ControlSet):
         return self.whole_setup_from(self.flags.read(roll.setup))
 
     def stakes(self, situation: Situation) -> Stakes:
-        """Return what a roll's outcomes would do in a situation."""
+        """Return the object that works out what a roll's outcomes would do to those in the ``situation``."""
         if self.fight:
             return self.fight.stakes(situation)
         return Stakes(situation)

@@ -11,7 +11,7 @@ from companion.engine.moves import Move, uses_of
 
 @dataclass(frozen=True)
 class Layered:
-    """A value for each of a game's controls and choices. One that is still at its default has no source."""
+    """A value for each of a game's controls. ``sources`` gives the layer that last set each key, if any has."""
 
     game: Game
     values: Setup
@@ -27,7 +27,8 @@ class Layered:
     def changed_by(self, overrides: Setup) -> "Layered":
         """Return a copy with one roll's changes on top.
 
-        A change to a number is added to it, so that the change carries over to another move.
+        A change to a number is added to it, within the control's range, so that a "+1" carries over to another move.
+        Any other change replaces the value, as does one to an optional number that is empty.
         """
         changed = dict(overrides)
         for key, change in overrides.items():
@@ -40,8 +41,9 @@ class Layered:
 def own_values(game: Game, house_rules: Setup, stats: Stats, move: Move | None, typed: Setup) -> Layered:
     """Return what a creature brings to a roll: the house rules, then the move's values, then the sheet's.
 
-    With no move, the ``typed`` values stand in for one. The sheet comes last, so that no move can disagree with it.
-    The scene that a move names is left out, because choosing the move sets the scene.
+    With no move, ``typed`` stands in for one: it holds the values that were set by hand. The sheet comes last, so that
+    no move can disagree with it. A move's scene values, such as a difficulty, are left out, because they are copied to
+    the scene when the move is chosen.
     """
     setup = typed
     if move:
@@ -70,12 +72,15 @@ def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:
 
 def named_scene(game: Game, setup: Setup) -> Setup:
     """Return the part of a setup that belongs to the scene: a difficulty, an opponent, or a list of members."""
-    named = game.accepted_values(setup)
-    return {key: value for key, value in named.items() if game.layer_of(key) is Layer.SCENE}
+    accepted = game.accepted_values(setup)
+    return {key: value for key, value in accepted.items() if game.layer_of(key) is Layer.SCENE}
 
 
 def whole_setup(game: Game, house_rules: Setup, stats: Stats, move: Move) -> Setup:
-    """Return what a move rolls by itself, in the scene that it names."""
+    """Return the whole setup that a move rolls with no targets chosen and no changes for one roll.
+
+    The scene is the one that is saved in the move, such as its difficulty, and not the table's present one.
+    """
     values = (
         own_values(game, house_rules, stats, move, typed={})
         .with_layer(Layer.SCENE, named_scene(game, move.setup))
@@ -87,15 +92,16 @@ def whole_setup(game: Game, house_rules: Setup, stats: Stats, move: Move) -> Set
 def without_sheet(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -> dict[str, Any]:
     """Return a setup less what the sheet gives it, so that a move can be stored and go on following the sheet.
 
-    For example, Might 7 is rolled as characteristic 5 and bonus 2. A setup with characteristic 5 and bonus 3 then
-    leaves the move a bonus of 1.
+    ``uses`` names the stats that the move can add. For example, a sheet with Might 7 gives characteristic 5, which is
+    the most there can be, and bonus 2. From a setup with characteristic 5 and bonus 3, the move keeps a bonus of 1.
     """
     from_sheet = game.character_rules.from_sheet(stats, uses, game.defaults)
     # The sheet replaces some values outright, such as a characteristic. To the others it adds, as to a bonus.
     replaced_keys = {key for key in from_sheet if game.by_key[key].defining or game.layer_of(key) is Layer.SHEET}
     moves_own = {key: value for key, value in setup.items() if key not in replaced_keys}
-    # A setup that shows the sheet's own values was written out with all that the sheet adds.
-    if all(setup.get(key) == from_sheet[key] for key in replaced_keys):
+    # If the replaced values match the sheet's, the setup was made with this sheet, and so includes what it adds too.
+    made_with_this_sheet = all(setup.get(key) == from_sheet[key] for key in replaced_keys)
+    if made_with_this_sheet:
         for added_key in from_sheet.keys() - replaced_keys:
             moves_own[added_key] = moves_own.get(added_key, 0) - from_sheet[added_key]
     return moves_own

@@ -15,6 +15,8 @@ from companion.engine.outcomes import Outcome
 
 
 class Limits(Struct, frozen=True):
+    """How many successes, or how many failures, end a montage."""
+
     successes: int
     failures: int
 
@@ -44,15 +46,19 @@ class MontageRules(ABC):
     def ending_odds(
         self, limits: Limits, successes: int, failures: int, to_come: Sequence[Fraction]
     ) -> dict[Outcome, Fraction]:
-        """Return the chance of each ending. ``to_come`` is the chance of success of each turn that is left."""
+        """Return the chance of each ending, given the ``successes`` and ``failures`` so far.
+
+        ``to_come`` has an item for each turn that is left, in order: the chance that its test succeeds.
+        """
         odds = dict.fromkeys(self.endings, Fraction())
-        chance_by_score = {(successes, failures): Fraction(1)}
+        chance_by_score = {(successes, failures): Fraction(1)}  # Only the scores at which the montage may go on.
         # The extra pass has no turns left, so every score that is still open ends in it.
         for turn in range(len(to_come) + 1):
             after_turn: defaultdict[tuple[int, int], Fraction] = defaultdict(Fraction)
             for (won, lost), chance in chance_by_score.items():
-                if ended := self.ending(limits, won, lost, len(to_come) - turn):
-                    odds[ended] += chance
+                turns_left = len(to_come) - turn
+                if ending := self.ending(limits, won, lost, turns_left):
+                    odds[ending] += chance
                 else:
                     after_turn[won + 1, lost] += chance * to_come[turn]
                     after_turn[won, lost + 1] += chance * (1 - to_come[turn])

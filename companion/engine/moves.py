@@ -15,7 +15,7 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
 
     id: int = 0
     name: str
-    system: str
+    system: str  # The id of its game.
     setup: dict[str, Any] = {}  # The move's own values.
     uses: tuple[str, ...] = ()  # Stats, of which the roll adds the best.
     keywords: tuple[str, ...] = ()

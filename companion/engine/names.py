@@ -10,8 +10,8 @@ from companion.engine.check import Check, Contest, Crowd, Side
 class Names(Struct, frozen=True, omit_defaults=True):
     """The table's words for one roll. They change no number. This is a stored format.
 
-    ``terms`` gives, for a modifier of the rule's, a name and the amount that goes by that name: "Might" and 2 for
-    "characteristic". ``reasons`` say where modifiers came from.
+    ``terms`` renames the rule's modifiers: ``{"characteristic": ("Might", 2)}`` shows 2 of that modifier as "Might +2".
+    ``reasons`` say where modifiers came from.
     """
 
     terms: dict[str, tuple[str, int]] = {}
@@ -23,7 +23,10 @@ NO_NAMES = Names()
 
 
 def named_check(check: Check, names: Names) -> Check:
-    """Return the same check, with the actor's modifiers and a single opponent under the table's names."""
+    """Return a copy of a check that is labelled with the table's names. No number changes.
+
+    The actor's modifiers are renamed, a contest's opponent is named, and any ``names.reasons`` replace the check's own.
+    """
     if names == NO_NAMES:
         return check
     if names.reasons:
@@ -34,6 +37,7 @@ def named_check(check: Check, names: Names) -> Check:
         return replace(check, actor=_named_side(check.actor, names))
     if not (check.actor or check.squad):
         return check  # Each member throws with modifiers of their own, which the roller's names do not fit.
+    # Each member's check holds its own copy of the roller's side.
     members = tuple((name, replace(member, actor=_named_side(member.actor, names))) for name, member in check.members)
     if check.actor:
         check = replace(check, actor=_named_side(check.actor, names))
@@ -41,7 +45,7 @@ def named_check(check: Check, names: Names) -> Check:
 
 
 def _named_side(side: Side, names: Names) -> Side:
-    """Rename a side's modifiers. Whatever one has beyond its named amount keeps the rule's name.
+    """Rename a side's modifiers. If a term covers only part of a modifier, the rest keeps the rule's name.
 
     For example, "modifier +5" becomes "Stealth +3, modifier +2" if the term is Stealth and 3.
     """

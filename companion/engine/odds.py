@@ -1,4 +1,7 @@
-"""Exact odds: every way that a check can fall is judged by the check's own rule, and the weights are summed."""
+"""Exact odds: every way that a check can fall is judged by the check's own rule, and the weights are summed.
+
+A *weight* is a whole number of equally likely ways. A *natural* is what the dice come to before any modifier.
+"""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -16,7 +19,9 @@ from companion.engine.chances import IT_DEPENDS, Odds, Spread, TagOdds, TallyOdd
 from companion.engine.check import TOTAL, Check, Contest, Crowd, Series, Side, Solo, Tag, Tally
 from companion.engine.outcomes import SUCCESS, Outcome
 
-Counts = Sequence[tuple[int, int]]  # Codes of counts, each with its weight.
+# The odds of a crowd's counts, such as how many members succeed, as (code, weight) pairs. A *code* is all the counts
+# packed into one number by ``_packed_counts``.
+Counts = Sequence[tuple[int, int]]
 # What is charged to the work budget, besides the multiplying of weights.
 _STEPS_PER_LOOKUP = 10
 _STEPS_PER_MEMBER = 50
@@ -25,7 +30,8 @@ _STEPS_PER_MEMBER = 50
 def odds_of(check: Check, with_figures: bool = True) -> Odds:
     """Return the exact odds of a check. Raises OutOfReachError if they would take more than the work budget.
 
-    Without figures, they have no tags or tallies either, and a contest has no margins.
+    ``with_figures=False`` is quicker. It leaves out the further chances, such as that of a critical hit, along with
+    tags, tallies and a contest's margins.
     """
     with work_budget(FULL_BUDGET):
         if isinstance(check, Series):
@@ -63,6 +69,7 @@ def tally_odds(check: Solo, tally: Tally) -> TallyOdds:
 
 
 def _distribution_of(check: Solo, counted: Tag | Tally) -> Distribution:
+    """Return the distribution of the number that a tag or a tally works out from the dice."""
     assert isinstance(check.actor.dice, NamedPools)  # Only homebrews have tags and tallies, and these are their dice.
     with work_budget(FULL_BUDGET):
         return check.actor.dice.distribution_of(counted.number)
@@ -83,7 +90,10 @@ def _solo(check: Solo) -> Odds:
 
 
 def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
-    """Return the spread of dice that come to one value, and the weight of each outcome by its id."""
+    """Judge each total of ordinary dice, whose total alone decides the outcome.
+
+    Returns the spread of totals, and the weight of each outcome by its id.
+    """
     naturals = check.actor.dice.distribution()
     bonus = check.actor.bonus
     if len(naturals.weights) > MOST_POSSIBLE_THROWS:
@@ -95,7 +105,8 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
     for natural, weight in naturals.weights.items():
         total = natural + bonus
         verdict = check.judge({NATURAL: natural, TOTAL: total})
-        outcome = outcomes[total] = verdict.outcome
+        outcome = verdict.outcome
+        outcomes[total] = outcome
         weights[outcome.id] = weights.get(outcome.id, 0) + weight
         if verdict.flag:
             flagged.append(total)
@@ -103,7 +114,10 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
 
 
 def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[str, int]]:
-    """Return the spread and the outcomes' weights, for pools whose total alone does not decide the outcome."""
+    """Judge each possible throw of a homebrew's pools, where throws with equal totals can have different outcomes.
+
+    Returns the spread of totals, and the weight of each outcome by its id.
+    """
     throws = pools.possible_throws(check.reads)
     bonus = check.actor.bonus
     charge_work(check.steps * len(throws))
@@ -133,7 +147,7 @@ def _series(series: Series, with_figures: bool) -> Odds:
 
     For "3x d20; 2d6" against a target, one tally counts the successes in three, and another is the total of 2d6.
     """
-    # The repeats of a roll are one and the same check.
+    # Group the members' positions by roll. The repeats of a roll are the same check object, so they have the same id.
     places_by_check: dict[int, list[int]] = {}
     for place, (_, member) in enumerate(series.members):
         places_by_check.setdefault(id(member), []).append(place)
@@ -147,7 +161,8 @@ def _series(series: Series, with_figures: bool) -> Odds:
         failing_weight = chance.denominator - chance.numerator
         one_try = Distribution({0: failing_weight, 1: chance.numerator})  # The number of successes in one roll.
         tallies.append(TallyOdds("successes", f"Successes in {odds.times}", one_try.repeated(odds.times)))
-    for place, *_ in places_of_others:
+    for places in places_of_others:
+        place = places[0]  # A roll that is repeated gets only one tally.
         _, member = series.members[place]
         tallies.append(TallyOdds(f"roll_{place + 1}", member.actor.formula, member.actor.dice.distribution()))
     return replace(odds, tallies=tuple(tallies))
@@ -156,18 +171,18 @@ def _series(series: Series, with_figures: bool) -> Odds:
 def _contest(check: Contest) -> Odds:
     """Return a contest's odds without its margins, which is much quicker."""
     naturals = check.actor.dice.distribution()
-    cases = []
+    cases = []  # For each roll that the opponent may answer with: its weight, and the odds of the outcomes against it.
     for opponent, naturals_answered in _by_opponent(check, naturals):
         actors_weights = [naturals.weights[natural] for natural in naturals_answered]
-        # One column each for losing, tying and winning. A *place* is the position of that outcome in the contest's.
-        columns = zip(*_lose_tie_win(check.actor, opponent, naturals_answered), strict=True)
-        weight_by_place = {}
-        for place, opponents_weights in enumerate(columns):
-            weight_by_place[place] = sum(map(mul, actors_weights, opponents_weights))
-        cases.append((sum(actors_weights), Distribution(weight_by_place)))
-    places = Distribution.mixture(cases)
-    weights = {outcome: places.weights.get(place, 0) for place, outcome in enumerate(check.outcomes)}
-    return Odds(weights, places.total, contested=True)
+        rows = _lose_tie_win(check.actor, opponent, naturals_answered)
+        # A distribution holds numbers, so an outcome goes by its index in ``check.outcomes``: 0 loss, 1 tie, 2 win.
+        weight_by_index = {}
+        for index, opponents_weights in enumerate(zip(*rows, strict=True)):
+            weight_by_index[index] = sum(map(mul, actors_weights, opponents_weights))
+        cases.append((sum(actors_weights), Distribution(weight_by_index)))
+    outcome_indices = Distribution.mixture(cases)
+    weights = {outcome: outcome_indices.weights.get(index, 0) for index, outcome in enumerate(check.outcomes)}
+    return Odds(weights, outcome_indices.total, contested=True)
 
 
 def _contest_with_margins(check: Contest) -> Odds:
@@ -181,7 +196,7 @@ def _contest_with_margins(check: Contest) -> Odds:
 
 
 def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, list[int]]]:
-    """Group what the actor's dice can come to by what the opponent would throw in answer.
+    """Return each roll that the opponent may answer with, paired with the actor's naturals that lead to it.
 
     In Runepunk a better action gives the opponent another modifier. In most contests there is only one group.
     """
@@ -193,7 +208,7 @@ def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, lis
 
 def _margins(check: Contest, naturals: Distribution) -> Spread:
     """Return how likely each margin is: the actor's total less the opponent's. ``naturals`` are the actor's dice."""
-    cases = []
+    cases = []  # For each roll that the opponent may answer with: its weight, and the margins against it.
     for opponent, naturals_answered in _by_opponent(check, naturals):
         lead = check.actor.bonus - opponent.bonus
         before_opponents_dice = Distribution(
@@ -210,24 +225,26 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
 def _crowd(crowd: Crowd) -> Odds:
     """Return each member's odds and, if the crowd is judged as a whole, the odds of that.
 
-    The whole is judged by counts, such as how many members succeed. ``_code`` packs those into one number.
+    The whole is judged by counts, such as how many members succeed. ``_packed_counts`` makes one number of those.
     """
     parts = _members_odds(crowd)
     if crowd.judge is None:
         _, first_odds = parts[0]
         return replace(first_odds, parts=parts, has_overall_outcome=False)
+    # Only independent counts can be summed. Members who share a throw are not independent, so they are taken together.
     independent_counts = [_counts_sharing(crowd, side) for side in crowd.shared_throws]
     if not crowd.shared_throws:
         for _, odds in parts:
-            independent_counts.append([(_code(crowd, outcome), weight) for outcome, weight in odds.weights.items()])
+            members_counts = [(_packed_counts(crowd, outcome), weight) for outcome, weight in odds.weights.items()]
+            independent_counts.append(members_counts)
     weights: Counter[Outcome] = Counter()
     for code, weight in _summed(independent_counts):
-        weights[crowd.judge(*_decoded(crowd, code))] += weight
+        weights[crowd.judge(*_unpacked_counts(crowd, code))] += weight
     return Odds({outcome: weights[outcome] for outcome in crowd.outcomes}, weights.total(), parts=parts)
 
 
 def _members_odds(crowd: Crowd) -> tuple[tuple[str, Odds], ...]:
-    """Return each member's own odds. Members who are one and the same check are worked out once."""
+    """Return each member's name and own odds. A check object that several members share is worked out once."""
     odds_by_check: dict[int, Odds] = {}
     for _, member in crowd.members:
         if id(member) in odds_by_check:
@@ -239,17 +256,18 @@ def _members_odds(crowd: Crowd) -> tuple[tuple[str, Odds], ...]:
     return tuple((name, odds_by_check[id(member)]) for name, member in crowd.members)
 
 
-def _code(crowd: Crowd, outcome: Outcome) -> int:
-    """Return what an outcome adds to the crowd's counts, as one number.
+def _packed_counts(crowd: Crowd, outcome: Outcome) -> int:
+    """Return what one member's outcome adds to the crowd's counts, packed into one number: its *code*.
 
-    It has a digit for each count, in a base so large that codes can simply be added up.
+    The code has a digit for each counted tag. Its base is above the number of members, so adding codes never carries.
+    With nine members the base is 10, and a sum of 23 means that 3 got the first tag and 2 got the second.
     """
     base = len(crowd.members) + 1
     return sum(count * base**digit for digit, count in enumerate(crowd.counts(outcome)))
 
 
-def _decoded(crowd: Crowd, code: int) -> list[int]:
-    """Unpack a sum of codes from ``_code`` into how many members got each counted tag, such as success."""
+def _unpacked_counts(crowd: Crowd, code: int) -> list[int]:
+    """Turn a sum of codes from ``_packed_counts`` into how many members got each counted tag, such as success."""
     base = len(crowd.members) + 1
     counts = []
     for _ in crowd.counted:
@@ -259,41 +277,42 @@ def _decoded(crowd: Crowd, code: int) -> list[int]:
 
 
 def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
-    """Return the counts of the members who all meet one throw.
+    """Return the odds of the summed counts of those members who all face the same ``throw`` of the actor's.
 
-    They are independent only once that throw has fallen, so each way that it can fall is a separate case.
+    Their results are independent only once that throw is known, so each of its naturals is a separate case.
     """
     naturals = throw.dice.distribution().weights
-    columns = []  # For each member, and each way that the throw can fall: what the member adds to the counts.
+    counts_by_member = []  # counts_by_member[m][n] is what member m adds to the counts, given the throw's nth natural.
     for _, member in crowd.members:
         if member.actor.dice == throw.dice:
             # Only a team is judged as a whole on a shared throw, and its members answer with fixed dice.
             assert isinstance(member, Contest)
             assert member.answer is None
-            codes = [_code(crowd, outcome) for outcome in member.outcomes]
+            codes = [_packed_counts(crowd, outcome) for outcome in member.outcomes]  # For a loss, a tie and a win.
             rows = _lose_tie_win(member.actor, member.opponent, naturals)
-            columns.append([list(zip(codes, row, strict=True)) for row in rows])
-    tally: defaultdict[int, int] = defaultdict(int)
-    counts_by_natural = zip(*columns, strict=True)
-    for throws_weight, members_counts in zip(naturals.values(), counts_by_natural, strict=True):
+            counts_by_member.append([list(zip(codes, row, strict=True)) for row in rows])
+    weight_by_code: defaultdict[int, int] = defaultdict(int)
+    counts_by_natural = zip(*counts_by_member, strict=True)
+    for naturals_weight, members_counts in zip(naturals.values(), counts_by_natural, strict=True):
         for code, weight in _summed(members_counts):
-            tally[code] += throws_weight * weight
-    return list(tally.items())
+            weight_by_code[code] += naturals_weight * weight
+    return list(weight_by_code.items())
 
 
 def _lose_tie_win(actor: Side, opponent: Side, naturals: Collection[int]) -> list[tuple[int, int, int]]:
-    """Return the weights of a loss, a tie and a win, for each value that the actor's dice can come to."""
-    theirs = opponent.dice.distribution()
-    bits = theirs.total.bit_length()
+    """For each of the actor's ``naturals``, return how many of the opponent's throws it loses to, ties and beats."""
+    opponents_naturals = opponent.dice.distribution()
+    bits = opponents_naturals.total.bit_length()  # Larger weights cost more to work with.
     charge_work(len(naturals) * (_STEPS_PER_LOOKUP + product_steps(bits, bits)))
-    values = list(theirs.weights)
-    weight_below = [0, *accumulate(theirs.weights.values())]
+    ascending = list(opponents_naturals.weights)
+    weight_below = [0, *accumulate(opponents_naturals.weights.values())]  # Item i is the weight below ascending[i].
     rows = []
     for natural in naturals:
-        to_match = natural + actor.bonus - opponent.bonus
-        wins = weight_below[bisect_left(values, to_match)]
-        ties = theirs.weights.get(to_match, 0)
-        rows.append((theirs.total - wins - ties, ties, wins))
+        natural_that_ties = natural + actor.bonus - opponent.bonus
+        wins = weight_below[bisect_left(ascending, natural_that_ties)]
+        ties = opponents_naturals.weights.get(natural_that_ties, 0)
+        losses = opponents_naturals.total - wins - ties
+        rows.append((losses, ties, wins))
     return rows
 
 
@@ -302,6 +321,7 @@ def _summed(counts: Sequence[Counts]) -> Counts:
     summed = {0: 1}  # Before any member, the sum is certainly 0.
     bits = 0  # How large the weights have grown, which decides what multiplying them costs.
     for one_count in counts:
+        # Merge the outcomes that have the same code, and drop the impossible ones, so that there is less to multiply.
         weight_by_code: defaultdict[int, int] = defaultdict(int)
         for added_code, weight in one_count:
             if weight:

@@ -7,7 +7,10 @@ TONES = ("dire", "bad", "mixed", "good", "great", "best")
 
 
 class Outcome(Struct, frozen=True):
-    """``tone`` picks its colour. ``tags`` name the wider results that it counts towards, such as success."""
+    """One result that a roll can have.
+
+    ``tone`` picks its colour. ``tags`` name the wider results that it counts towards, such as success.
+    """
 
     id: str
     label: str
@@ -56,6 +59,8 @@ def graded_tone(count: int, most: int) -> str:
         return tones[-1]
     if count == 0:
         return tones[0]
+    # The counts in between are shared out evenly among the colours in between.
     middle_tones = tones[1:-1]
     middle_counts = range(1, most)
-    return middle_tones[middle_counts.index(count) * len(middle_tones) // len(middle_counts)]
+    position = middle_counts.index(count)
+    return middle_tones[position * len(middle_tones) // len(middle_counts)]

@@ -29,7 +29,12 @@ Trackers = dict[str, Any]  # What changes every turn, in one game: health, condi
 
 
 def trackers_after(fight: FightRules | None, sheet: Stats, trackers: Stats, changes: Iterable[Change]) -> Trackers:
-    """Return the trackers once one event's changes have been made. Raises OverspentError if a counter runs out."""
+    """Return one creature's or side's trackers once an event's changes have been made, in order.
+
+    ``sheet`` holds the lasting stats, such as full health. ``fight`` is None for a game that keeps no wounds or
+    conditions, and a change that needs its rules then raises InputError. Spending more than a counter holds raises
+    OverspentError.
+    """
     at_start = {**sheet, **trackers}
     after = dict(trackers)
     for change in changes:
@@ -44,7 +49,7 @@ def trackers_after(fight: FightRules | None, sheet: Stats, trackers: Stats, chan
             after[fight.health.key] = after[CONDITIONS] = None
         elif isinstance(change, HealthChange):
             after |= _health_after(fight, stats, change)
-        else:
+        else:  # A condition is gained or ended.
             dropped = fight.standing(at_start) - fight.standing(stats)
             after[CONDITIONS] = as_tracker(_conditions_after(fight, conditions_in(stats), change, dropped))
         # None takes a tracker away. With no tracker of health, a creature is at full health.
@@ -63,6 +68,7 @@ def _counters_after(counters: dict[str, int], change: CounterChange) -> dict[str
     count = counters[change.name]
     if isinstance(change, AddToCounter):
         return counters | {change.name: min(max(count + change.amount, 0), MOST_COUNTED)}
+    # The only kind left is Spend.
     if count < change.amount:
         raise OverspentError(change.name)
     return counters | {change.name: count - change.amount}
@@ -80,7 +86,7 @@ def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trac
         full = fight.full_health_of(stats) or fight.full_health.high
         after = max(health, min(health + change.amount, full))  # Nor does healing lower someone who is above full.
     elif fight.health.key in stats:
-        # Full health has moved, and a wounded creature's health moves with it.
+        # The only kind left is ShiftHealth: full health has moved, and a wounded creature's health moves with it.
         after = max(health + change.amount, fight.health.low)
     else:
         after = health  # An unhurt creature has no tracker, and so is at the new full health already.
@@ -95,7 +101,8 @@ def _conditions_after(
     """Return the conditions after one is gained or ended. ``dropped`` is how many of a squad this step has felled."""
     if not isinstance(change, GainCondition):
         return [condition for condition in conditions if not _ends(change, condition)]
-    if 0 < change.unless_dropped <= dropped:
+    minions_hit = change.unless_dropped  # This is 0 unless the creature is a squad.
+    if 0 < minions_hit <= dropped:
         return conditions  # The minions that were hit have all dropped, so nobody is left to have it.
     return fight.gaining(conditions, change.condition)
 

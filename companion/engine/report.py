@@ -1,4 +1,8 @@
-"""Odds in words: for the command line, the clipboard and screen readers."""
+"""Odds in words: for the command line, the clipboard and screen readers.
+
+``Odds`` give the chance of each outcome. A ``Forecast`` says what those would do to the targets: damage, how many are
+*dropped* (taken out of the fight), and the chance of each *potency* (an effect that lands only on a low enough score).
+"""
 
 from fractions import Fraction
 
@@ -34,7 +38,7 @@ def _outcome_line(odds: Odds, forecast: Forecast, outcome: Outcome, chance: Frac
 
 
 def part_lines(odds: Odds, forecast: Forecast) -> list[str]:
-    """Return a line for each target or member that has odds of their own."""
+    """Return a line for each of several targets or members: their own chances, and what the roll may do to them."""
     chances = {name: chances_line(part) for name, part in odds.parts}
     if not chances and len(forecast.targets) > 1:
         # The targets share the roll's chances, and differ only in what it does to them.
@@ -47,6 +51,7 @@ def part_lines(odds: Odds, forecast: Forecast) -> list[str]:
 
 
 def chances_line(odds: Odds) -> str:
+    """Return the possible outcomes on one line, such as "Lose 40%, Tie 10%, Win 50%"."""
     return ", ".join(f"{outcome.label} {percent(chance)}" for outcome, chance in odds.chances().items() if chance)
 
 
@@ -54,16 +59,17 @@ def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
     """Return the figures that are worth telling beside the outcomes, each as its name and its value."""
     figures = []
     overall = forecast.overall
-    if forecast.deals_damage and forecast.tracked:
+    can_drop_a_target = forecast.deals_damage and forecast.tracked
+    if can_drop_a_target:
         name = "Expected drops"
-        if forecast.drops_one:
+        if forecast.drops_one:  # There is only one creature to drop, so the figure is a chance.
             name = "Drops it"
         figures.append((name, drops_text(forecast, places=2)))
     if forecast.deals_damage:
         figures.append(("Expected damage", damage_text(overall.damage, places=2)))
     figures += [(name.capitalize(), _chance(chance, places=2)) for name, chance in overall.potencies]
     figures += [(name, percent(chance)) for name, chance in odds.figures]
-    if odds.numeric and odds.spread:
+    if odds.numeric and odds.spread:  # The total itself matters, as with plain dice.
         values = odds.spread.values
         figures += [("Mean", decimal(values.mean)), ("Range", f"{values.lowest:,} to {values.highest:,}")]
     for tally in odds.tallies:
@@ -93,8 +99,13 @@ def tally_line(tally: TallyOdds) -> str:
 
 
 def figure_lines(odds: Odds, forecast: Forecast) -> list[str]:
-    figures = [f"{name}: {value}" for name, value in named_figures(odds, forecast)]
-    return [*figures, *filter(None, [dropped_line(forecast), forecast.why_unknown])]
+    """Return a line for each figure, then any on how many targets drop and on why the damage is unknown."""
+    lines = [f"{name}: {value}" for name, value in named_figures(odds, forecast)]
+    if how_many_drop := dropped_line(forecast):
+        lines.append(how_many_drop)
+    if forecast.why_unknown:
+        lines.append(forecast.why_unknown)
+    return lines
 
 
 def drops_text(forecast: Forecast, places: int) -> str:
@@ -124,7 +135,8 @@ def prospect_words(forecast: Forecast, name: str) -> str:
     words = []
     if forecast.deals_damage:
         words.append(f"{damage_text(prospect.damage, places=1)} damage")
-    if forecast.deals_damage and forecast.tracked and prospect.drops != 0:
+    can_drop_a_target = forecast.deals_damage and forecast.tracked
+    if can_drop_a_target and prospect.drops != 0:  # None means unknown, and is shown as "?".
         if prospect.squad and prospect.drops is not None:  # For a squad it is a number of minions, not a chance.
             words.append(f"drops {decimal(prospect.drops, places=1)}")
         else:
@@ -183,7 +195,8 @@ def spread_lines(spread: Spread) -> list[str]:
 def totals_giving(odds: Odds, outcome: Outcome) -> str:
     """Return the totals that really give an outcome, after any shift of tiers, such as "12 to 16".
 
-    This is empty unless the outcome comes from one unbroken run of totals, and from nothing else.
+    An outcome with no chance gives "impossible". The result is empty for a contest, and wherever the outcome does not
+    come from one unbroken run of totals and from nothing else.
     """
     if not odds.weights[outcome]:
         return "impossible"
@@ -191,6 +204,7 @@ def totals_giving(odds: Odds, outcome: Outcome) -> str:
     if spread is None or spread.of_margins:
         return ""
     totals = [total for total, given in spread.outcomes.items() if given.id == outcome.id]
+    # The weights fall short if the outcome can also come from a total whose outcome "depends on the dice".
     comes_from_these_alone = sum(spread.values.weights[total] for total in totals) == odds.weights[outcome]
     if not comes_from_these_alone:
         return ""

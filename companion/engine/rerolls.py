@@ -14,9 +14,16 @@ class RerollRules:
         self.counter = counter
 
     def further_offers(self, roll: Roll) -> list[tuple[str, str]]:
-        """Return any re-rolls to offer besides the roller's usual one, each as whose dice it takes and a label."""
+        """Return the re-rolls that the game offers on a roll, besides the one named in ``roll.reroll``.
+
+        Each offer is a pair: the owner of the dice to throw again, and the label of the button. The owner is ACTOR,
+        OPPONENT or a member's name. For example, a group test may offer ``("Jade", "Hero token for Jade")``.
+        """
         return []
 
     def without_rethrow(self, roll: Roll) -> Roll | None:
-        """Return what a roll becomes if spending a re-roll on it throws no dice, or else None."""
+        """Return the changed roll, if spending a re-roll on it changes the result without throwing any dice.
+
+        For example, a hero token simply turns a failed save into a success. None means that dice are thrown again.
+        """
         return None

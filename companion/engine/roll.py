@@ -36,7 +36,7 @@ class Hand(Struct, frozen=True):
 
 
 class Part(Struct, frozen=True, omit_defaults=True):
-    """How one member of a crowd fared. Where the actor threw twice, ``faced_total`` is the one that they met."""
+    """How one member of a crowd fared. If the actor threw twice, ``faced_total`` is the total that this one faced."""
 
     name: str
     total: int
@@ -48,36 +48,35 @@ class Part(Struct, frozen=True, omit_defaults=True):
 class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """A roll, complete in itself so that it reads the same after its game's rules change. This is a stored format.
 
-    ``owners`` says whose each of the ``steps`` is; rolls of campaign format 1 have none. ``detail`` stands beside
-    the label. Where there are several hands, ``summary`` holds totals and no arithmetic. ``tags`` and ``tallies``
-    go by their ids. ``setup`` holds the game's public flags.
+    Where there are several hands, ``summary`` holds totals and no arithmetic.
     """
 
     shape: Shape = Shape.UNRECORDED
-    setup: dict[str, Any]
-    draws: tuple[Draw, ...]
+    setup: dict[str, Any]  # The game's public flags.
+    draws: tuple[Draw, ...]  # Every face that was drawn, in order.
     hands: tuple[Hand, ...]
     total: int
-    outcome: str
+    outcome: str  # The outcome's id.
     label: str
     tone: str
     summary: str
-    steps: tuple[str, ...]
-    owners: tuple[str, ...] = ()
-    detail: str = ""
-    margin: int | None = None
+    steps: tuple[str, ...]  # The arithmetic, line by line.
+    owners: tuple[str, ...] = ()  # Whose each of the ``steps`` is. Rolls of campaign format 1 have none.
+    detail: str = ""  # Words to show beside the label, such as the tags and tallies.
+    margin: int | None = None  # In a contest, the roller's total less the opponent's.
     critical: bool = False
     parts: tuple[Part, ...] = ()
-    reroll: str = ""
-    reroll_barred: str = ""
+    reroll: str = ""  # The label of the re-roll that this kind of roll has, or "" if it has none.
+    reroll_barred: str = ""  # Why the roller's dice may not be re-rolled, or "" if they may.
     opponent_reroll_barred: str = ""
     impact: Impact | None = None
-    tags: tuple[str, ...] = ()
-    tallies: dict[str, int] = {}
+    tags: tuple[str, ...] = ()  # The ids of those that came up.
+    tallies: dict[str, int] = {}  # By id.
 
     @property
     def tag_lines(self) -> list[str]:
-        """The roll's tags and tallies in words, which its steps do not tell."""
+        """A line with the roll's tags and tallies in words, to add to its ``steps``; or no line if it has none."""
+        # In a roll with tags or tallies, ``detail`` lists them. In any other it holds something else.
         if self.detail and (self.tags or self.tallies):
             return [self.detail]
         return []

@@ -32,7 +32,7 @@ class _Played(Struct, frozen=True):
     steps: list[tuple[str, str]]
     detail: str = ""
     margin: int | None = None
-    flag: str = ""
+    flag: str = ""  # The name of a special throw, such as a critical hit.
     parts: tuple[Part, ...] = ()
     tags: tuple[str, ...] = ()
     tallies: dict[str, int] = {}
@@ -41,7 +41,11 @@ class _Played(Struct, frozen=True):
 def roll_game(
     game: Game, values: Setup, source: FaceSource, names: Names = NO_NAMES, situation: Situation | None = None
 ) -> Roll:
-    """Throw a setup's dice with faces from ``source``, and judge them. In a ``situation``, it has an impact too."""
+    """Throw a setup's dice with faces from ``source``, judge them, and return the roll as it is stored.
+
+    ``names`` label the modifiers and the opponent. Given a ``situation``, which holds the roller's and targets' sheets,
+    the roll also records its impact: the damage and conditions that it would deal.
+    """
     setup = game.validate(values)
     check = game.check(values, names)
     if isinstance(check, Series):
@@ -54,17 +58,18 @@ def roll_game(
     impact = None
     if situation:
         impact = game.stakes(situation).impact(played.outcome.id, outcome_by_member(shape, played.parts), source)
-    source.finish()
+    source.finish()  # This refuses typed faces that are left over, so it comes after the impact's damage dice.
     steps = [*played.steps, *((ACTOR, reason) for reason in check.reasons)]
     if impact and not impact.hits:
         impact = None  # It does nothing to anyone, so there is nothing to store.
-    reroll = barred = opponent_barred = ""
+    reroll_label = ""
+    why_barred = why_opponent_barred = ""  # Empty unless the way the dice fell forbids the re-roll.
     if check.reroll:
-        reroll = check.reroll.label
+        reroll_label = check.reroll.label
         actors_hand, *opponents_hands = played.hands
-        barred = check.reroll.refusal(actors_hand.dice)
+        why_barred = check.reroll.refusal(actors_hand.dice)
         if opponents_hands:
-            opponent_barred = check.reroll.refusal(opponents_hands[0].dice)
+            why_opponent_barred = check.reroll.refusal(opponents_hands[0].dice)
     return Roll(
         shape=shape,
         setup=game.flags.recorded(setup),
@@ -81,9 +86,9 @@ def roll_game(
         margin=played.margin,
         critical=bool(played.flag),
         parts=played.parts,
-        reroll=reroll,
-        reroll_barred=barred,
-        opponent_reroll_barred=opponent_barred,
+        reroll=reroll_label,
+        reroll_barred=why_barred,
+        opponent_reroll_barred=why_opponent_barred,
         impact=impact,
         tags=played.tags,
         tallies=played.tallies,
@@ -111,10 +116,13 @@ def _shape_of(check: Check) -> Shape:
     return Shape.EACH
 
 
-def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member: str = "") -> _Played:
-    """Judge a check whose actor has thrown. ``member`` is its name within a crowd."""
+def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member_name: str = "") -> _Played:
+    """Judge a check whose actor's dice are already ``thrown``. In a contest, this throws the opponent's too.
+
+    If the check is one member's of a crowd, ``member_name`` is used as the opponent's name.
+    """
     if isinstance(check, Contest):
-        return _play_contest(check, thrown, source, member or check.opponent_name)
+        return _play_contest(check, thrown, source, member_name or check.opponent_name)
     return _play_solo(check, thrown)
 
 
@@ -144,7 +152,7 @@ def _play_solo(check: Solo, thrown: Thrown) -> _Played:
 def _brief_arithmetic(side: Side, thrown: Thrown, total: int) -> str:
     """Return how a total came about in a few characters, such as "7 + 4 + 2 = 13"."""
     addition = thrown.brief + plus(side.bonus)
-    if len(addition) > _MOST_SUMMARY:
+    if len(addition) > _MOST_SUMMARY:  # There are too many dice to list.
         addition = side.formula
     if addition == str(total):  # One die with nothing added would read "7 = 7".
         return f"rolled {total}"
@@ -161,10 +169,11 @@ def _play_series(series: Series, source: FaceSource) -> _Played:
         steps.append((ACTOR, ", ".join(text for _, text in play.steps)))
     parts = tuple(_part(name, play, two_throws=False) for name, play in plays.items())
     has_outcomes = [bool(member.outcomes) for _, member in series.members]
-    # The label gives the outcomes if there are any, and otherwise the totals, which the summary need not repeat.
-    summary = counted(len(parts), "roll")
-    if has_outcomes[0]:
+    first_has_outcomes = has_outcomes[0]
+    if first_has_outcomes:
         summary = _totals_summary(parts, shared=[])
+    else:
+        summary = counted(len(parts), "roll")  # The label already lists the totals.
     label = _series_label([play.label for play in plays.values()], has_outcomes)
     first = next(iter(plays.values()))
     hands = [play.hands[0] for play in plays.values()]
@@ -174,7 +183,10 @@ def _play_series(series: Series, source: FaceSource) -> _Played:
 
 
 def _series_label(labels: list[str], has_outcomes: list[bool]) -> str:
-    """Join the labels of a series' rolls. Each label is an outcome, or for a roll that has none, a total."""
+    """Join the labels of a series' rolls, as in "Success ×2, Failure" or "Success, then 7".
+
+    ``has_outcomes`` says, for each label, whether it names an outcome. If not, it is a bare total.
+    """
     if all(has_outcomes):
         return _counted_labels(labels)
     words = []
@@ -197,14 +209,17 @@ def _counted_labels(labels: Iterable[str]) -> str:
     return ", ".join(words)
 
 
-def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, rival: str) -> _Played:
-    """Throw the opponent's answer to the dice already ``thrown``, and judge the margin. ``rival`` may be empty."""
+def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_name: str) -> _Played:
+    """Throw the opponent's dice against the actor's, which are already ``thrown``, and judge the margin.
+
+    ``opponent_name`` is empty if the opponent has no name.
+    """
     total = thrown.value + check.actor.bonus
     opponent = check.opponent_for(total)
-    answer = throw(opponent.dice, source, rival or "the opponent")
+    answer = throw(opponent.dice, source, opponent_name or "the opponent")
     opponents_total = answer.value + opponent.bonus
     margin = total - opponents_total
-    rivals_name = rival or OPPONENT
+    shown_name = opponent_name or OPPONENT
     outcome = check.judge(margin)
     if margin:
         label = f"{outcome.label} by {abs(margin)}"
@@ -212,14 +227,14 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, rival: str
         label = outcome.label
     steps = [
         (ACTOR, _arithmetic(check.actor, thrown, total)),
-        (rivals_name, f"{rivals_name}: {_arithmetic(opponent, answer, opponents_total)}"),
+        (shown_name, f"{shown_name}: {_arithmetic(opponent, answer, opponents_total)}"),
     ]
     detail = ""
-    if check.standing:
+    if check.standing:  # In this game each total also has a grade of its own, such as a level of success.
         standings = [check.standing(total), check.standing(opponents_total)]
         steps = [(owner, f"{text}, {standing}") for (owner, text), standing in zip(steps, standings, strict=True)]
         detail = " against ".join(standings)
-    hands = [Hand(ACTOR, thrown.dice), Hand(rivals_name, answer.dice)]
+    hands = [Hand(ACTOR, thrown.dice), Hand(shown_name, answer.dice)]
     return _Played(
         outcome=outcome,
         label=label,
@@ -238,7 +253,8 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
         side.dice: throw(side.dice, source, throw_number=number) for number, side in enumerate(crowd.shared_throws, 1)
     }
     hands = [Hand(ACTOR, thrown.dice) for thrown in shared.values()]
-    steps: list[tuple[str, str]] = []
+    steps: list[tuple[str, str]] = []  # Each line of arithmetic, after the name of its owner.
+    # In contests the actor's throws get lines of their own. Otherwise each member's line includes the arithmetic.
     if isinstance(crowd.first_check, Contest):
         for side in crowd.shared_throws:
             thrown = shared[side.dice]
@@ -247,11 +263,13 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
     plays: dict[str, _Played] = {}
     for name, member in crowd.members:
         thrown = shared.get(member.actor.dice) or throw(member.actor.dice, source, name)
-        play = plays[name] = _play(member, thrown, source, name)
+        play = _play(member, thrown, source, name)
+        plays[name] = play
         if isinstance(member, Contest):
             # A contest lists the actor first and the opponent second. The actor's throw is already listed above.
             _, opponents_step = play.steps[1]
-            hands.append(play.hands[1])
+            _, opponents_hand = play.hands
+            hands.append(opponents_hand)
             steps.append((name, f"{opponents_step}, {play.outcome.label.lower()}"))
             continue
         # A member owns their dice, unless the actor threw them, or the member is one of the actor's own minions.
@@ -267,14 +285,17 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
 def _crowds_result(
     crowd: Crowd, plays: dict[str, _Played], shared: dict[Dice, Thrown], hands: list[Hand], steps: list[tuple[str, str]]
 ) -> _Played:
-    """Sum up a crowd's roll from each member's own. ``shared`` holds the throws that the actor made for them all."""
+    """Combine the members' ``plays``, which go by name, into the result of the whole crowd.
+
+    ``shared`` holds any throws that the actor made for them all. ``hands`` and ``steps`` are passed on unchanged.
+    """
     parts = tuple(_part(name, play, two_throws=len(shared) > 1) for name, play in plays.items())
     if crowd.judge is None:
         # There is no overall outcome, as with several targets. The first member's stands for the roll.
         first = next(iter(plays.values()))
         summary = _totals_summary(parts, list(shared.values()))
         if shared and all(play.summary == first.summary for play in plays.values()):
-            summary = first.summary
+            summary = first.summary  # The arithmetic is the same for every member, so it can be shown in full.
         label = _counted_labels(play.label for play in plays.values())
         return _Played(
             outcome=first.outcome,
@@ -290,7 +311,7 @@ def _crowds_result(
     counts = _tag_counts(crowd, plays.values())
     outcome = crowd.judge(*counts)
     if crowd.summary:
-        # The crowd is the one who acts, as a squad does, so its total is its first count: how many succeeded.
+        # Only a group test or a squad has a summary. It has no one total, so its first count stands in: the successes.
         return _Played(
             outcome=outcome,
             label=outcome.label,
@@ -323,7 +344,10 @@ def _tag_counts(crowd: Crowd, plays: Iterable[_Played]) -> list[int]:
 
 
 def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:
-    """Return "rolled 12 and 15"; or, where the members ``shared`` a throw, "rolled 7 + 4, for 13 and 15"."""
+    """List the members' totals, as in "rolled 12 and 15".
+
+    If they ``shared`` a throw, its dice come first and equal totals are said once: "rolled 7 + 4, for 13 and 15".
+    """
     totals = [str(part.total) for part in parts]
     if shared:
         return f"rolled {shared[0].brief}, for {listed(list(dict.fromkeys(totals)))}"
@@ -332,7 +356,7 @@ def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:
 
 def _part(name: str, play: _Played, two_throws: bool) -> Part:
     """Return one member's result. If the actor made ``two_throws``, it also records which total the member faced."""
-    # In a contest the play's total is the actor's, and the member's is that less the margin.
+    # In a contest the play's total is the actor's, and the member's is that less the margin. A solo has no margin.
     own_total = play.total - (play.margin or 0)
     faced_total = None
     if two_throws:

@@ -10,14 +10,14 @@ from companion.words import joined
 
 
 class Participant(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """The roller or a target. ``uses`` are their move's stats, and ``chosen`` is what was chosen for them this roll."""
+    """The roller or a target."""
 
     name: str = ""
-    character: int | None = None
+    character: int | None = None  # Their id, or None for someone who is only a name.
     foe: bool = False
-    stats: dict[str, Any] = {}
-    uses: tuple[str, ...] = ()
-    chosen: dict[str, Any] = {}
+    stats: dict[str, Any] = {}  # Their sheet, with their trackers.
+    uses: tuple[str, ...] = ()  # The stats that their move can add, such as Might.
+    chosen: dict[str, Any] = {}  # The controls that were set for them in this roll, by key, as {"minions_hit": 3}.
 
 
 NO_TARGET = Participant()  # Whoever a roll is meant for, when no target has been chosen.
@@ -37,8 +37,8 @@ class Situation(Struct, frozen=True, omit_defaults=True, kw_only=True):
     roller: Participant = Participant()
     targets: tuple[Participant, ...] = ()
     keywords: tuple[str, ...] = ()
-    effects: dict[str, str] = {}
-    escapes: str = ""
+    effects: dict[str, str] = {}  # The text of what each outcome does, by the outcome's id.
+    escapes: str = ""  # The condition that the move can free its roller from.
     sources: tuple[ConditionSource, ...] = ()
 
 
@@ -71,7 +71,10 @@ class Hit(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 
 class Extra(Struct, frozen=True, omit_defaults=True):
-    """Something spent on one target once the roll has been seen. Of each ``kind``, a target takes one ``amount``."""
+    """Something spent on one target once the roll has been seen, such as 2 surges for more damage.
+
+    ``kind`` is what is bought, and ``amount`` is how much is spent on it. A target has at most one extra of each kind.
+    """
 
     target: str
     kind: str

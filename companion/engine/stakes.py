@@ -23,7 +23,7 @@ class Prospect(Struct, frozen=True):
     """What a target can expect from a roll. None stands for unknown.
 
     ``drops`` is the mean number of creatures that are dropped, which for a ``squad`` can be more than one.
-    ``potencies`` gives the chance that each lands.
+    ``potencies`` pairs the name of each effect that depends on a potency, such as "prone", with its chance to land.
     """
 
     damage: Fraction | None = None
@@ -48,7 +48,7 @@ class Forecast(Struct, frozen=True, kw_only=True):
     why_unknown: str = ""
 
     def without_potencies(self) -> "Forecast":
-        """Return a copy for those who may not know the targets' sheets, which potencies and reasons would give away."""
+        """Return a copy for players, with no potencies or ``why_unknown``: both would give the targets' sheets away."""
         targets = {name: replace(prospect, potencies=()) for name, prospect in self.targets.items()}
         return replace(self, overall=replace(self.overall, potencies=()), targets=targets, why_unknown="")
 
@@ -65,7 +65,7 @@ _PLAIN_WORDS = Vocabulary()
 class Stakes:
     """What a move's outcomes would do in one situation: before the roll as a forecast, and after it as an impact."""
 
-    extras_name = ""  # What can be spent on a roll after it has been seen.
+    extras_name = ""  # The name of what can be spent on a roll after it has been seen, such as surges.
 
     def __init__(self, situation: Situation, vocabulary: Vocabulary = _PLAIN_WORDS) -> None:
         self.vocabulary = vocabulary
@@ -73,15 +73,17 @@ class Stakes:
 
     @cached_property
     def effects(self) -> dict[str, Effect]:
+        """What each outcome does, read from the move's texts, by the outcome's id."""
         if not self.situation.effects:
             return {}
-        from companion.engine.effects.grammar import read_effect  # Not needed to start without characters.
+        # Imported here so that a table with no characters starts without loading the parser.
+        from companion.engine.effects.grammar import read_effect
 
         return {outcome: read_effect(text, self.vocabulary) for outcome, text in self.situation.effects.items()}
 
     @property
     def numbers(self) -> Numbers:
-        """The roller's scores and strengths, which the outcomes' texts can name."""
+        """The roller's numbers that an outcome's text can name, such as Might in "5 + M damage". By default, none."""
         return {}
 
     @property
@@ -95,6 +97,7 @@ class Stakes:
 
     @property
     def creatures_hit(self) -> int:
+        """How many creatures the roll is aimed at. A game with squads counts each minion that is hit."""
         return len(self.situation.targets)
 
     def mean_damage(self) -> dict[str, Fraction] | None:
@@ -111,16 +114,18 @@ class Stakes:
     def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
         """Return what the roll is likely to do.
 
-        A ``brief`` forecast is for comparing moves, and need have no ``wordings`` or ``dropped``.
+        ``brief`` is for comparing moves: it lets a subclass save time by leaving out ``wordings`` and ``dropped``.
+        It makes no difference here.
         """
         if not self.effects:
             return NO_FORECAST
         wordings = {outcome: wording(effect, self.numbers, faces=None) for outcome, effect in self.effects.items()}
-        means: dict[str, Fraction] | None = {}
+        means: dict[str, Fraction] | None = {}  # Each outcome's mean damage.
         if self.deals_damage:
             means = self.mean_damage()
         if means is None:  # A text deals damage in a way that cannot be read.
             return Forecast(wordings=wordings, deals_damage=True, why_unknown=UNREADABLE)
+        # ``odds.times`` is how often the roll is repeated, and ``odds.parts`` holds each target's own odds.
         damage_by_target = {}
         if odds.has_overall_outcome:
             total_damage = _expected_value(odds, means) * odds.times
@@ -137,7 +142,11 @@ class Stakes:
     def impact(
         self, outcome: str, outcome_by_target: Mapping[str, str], source: FaceSource, extras: Sequence[Extra] = ()
     ) -> Impact:
-        """Return what the roll does. A target who is not in ``outcome_by_target`` has the roll's own ``outcome``."""
+        """Throw any damage dice with faces from ``source``, and return what the roll does to each target.
+
+        Outcomes go by their ids. A target who is not in ``outcome_by_target`` has the roll's own ``outcome``.
+        ``extras`` are what was spent on targets after the roll was seen, such as surges.
+        """
         if not self.effects:
             return Impact()
         targets = self.affected(outcome_by_target)
@@ -145,7 +154,7 @@ class Stakes:
         damage_dice: list[DamageDice] = []
         for targets_outcome in outcomes:
             damage_dice += self.effects.get(targets_outcome, Effect()).dice
-        faces, thrown = _throw(damage_dice, source)
+        faces, thrown = _throw_damage(damage_dice, source)
         hits = []
         for target, targets_outcome in zip(targets, outcomes, strict=True):
             targets_extras = [extra for extra in extras if extra.target == target.name]
@@ -157,7 +166,10 @@ class Stakes:
         return [Participant(name=name) for name in member_names] or [NO_TARGET]
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
-        """Return what one outcome does to one target."""
+        """Return what one outcome does to one target. Here that is only words; a subclass adds damage and conditions.
+
+        ``faces`` holds what the damage dice rolled. ``extras``, such as surges, are for subclasses.
+        """
         words = wording(self.effects.get(outcome, Effect()), self.numbers, faces)
         return Hit(name=target.name, outcome=outcome, plain=words, actual=words)
 
@@ -176,10 +188,16 @@ def wording(effect: Effect, numbers: Numbers, faces: Faces | None) -> Wording:
 
 
 @lru_cache(maxsize=1024)
-def _wording(effect: Effect, known: tuple[tuple[str, int], ...], thrown: tuple[tuple[DamageDice, int], ...]) -> Wording:
-    """Return an effect's damage and the rest of it in words, with the ``known`` scores and ``thrown`` dice put in."""
-    numbers = dict(known)
-    faces = dict(thrown)
+def _wording(
+    effect: Effect, number_items: tuple[tuple[str, int], ...], face_items: tuple[tuple[DamageDice, int], ...]
+) -> Wording:
+    """Do the work of ``wording``, whose ``numbers`` and ``faces`` arrive as tuples of their items.
+
+    Damage that is certain goes in the wording's ``damage``. Damage that depends on a potency stays with that potency,
+    in the ``rest``, as in "M < 2, 3 fire damage".
+    """
+    numbers = dict(number_items)
+    faces = dict(face_items)
     rest = []
     for clause in effect.clauses:
         if clause.potency:
@@ -191,18 +209,21 @@ def _wording(effect: Effect, known: tuple[tuple[str, int], ...], thrown: tuple[t
 
 
 def _expected_value(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:
-    """Return the average of each outcome's mean, weighted by the chance of that outcome."""
+    """Return the damage to expect, given each outcome's mean damage by its id. Any other outcome deals none."""
     chances = odds.chance_by_outcome_id()
     return sum((mean * chances[outcome] for outcome, mean in means.items() if outcome in chances), Fraction())
 
 
-def _throw(wanted: Iterable[DamageDice], source: FaceSource) -> tuple[Faces, tuple[ThrownDie, ...]]:
-    """Throw damage dice. Each set is thrown once, however many targets it falls on."""
+def _throw_damage(damage_dice: Iterable[DamageDice], source: FaceSource) -> tuple[Faces, tuple[ThrownDie, ...]]:
+    """Throw damage dice. Each set, such as 2d6, is thrown once, however many targets it falls on.
+
+    Returns the sum of each set, and every die as it fell.
+    """
     faces = {}
     thrown = []
-    for dice in dict.fromkeys(wanted):
+    for dice in dict.fromkeys(damage_dice):
         die = Die(dice.sides)
-        # Each die has a name that stays the same, so that amending the roll keeps its face.
+        # A slot names a die, so that amending the roll keeps its face. ``repeat`` tells apart equal sets in one text.
         slot = f"/damage/{dice.count}d{dice.sides}/{dice.repeat}"
         faces[dice] = 0
         for number in range(dice.count):

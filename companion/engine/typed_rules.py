@@ -14,15 +14,16 @@ SetupStruct = TypeVar("SetupStruct", bound=Struct)
 def typed_rule(
     rule: Callable[[SetupStruct], Check], struct: type[SetupStruct], controls: Controls
 ) -> Callable[[Setup], Check]:
-    """Return a rule that takes a setup, from one that takes a struct with a field for each control.
+    """Wrap a ``rule`` that takes a ``struct``, with a field for each control, so that it takes a plain setup.
 
-    The opponent's controls arrive together as ``opponent``, under the names of the roller's own. Each member of a
-    list arrives whole, with a name that no other has.
+    The opponent's controls are gathered in the field ``opponent``, so that "vs_die" becomes ``opponent.die``. Each
+    member of a list, such as a target, has their defaults filled in and is given a unique name.
     """
     opponents_keys = [control.key for control in controls if control.is_opponents]
     member_lists = [control for control in controls if isinstance(control, Members)]
 
     def rule_for_setup(setup: Setup) -> Check:
+        """Convert a setup to the struct, and call the rule with it."""
         fields = dict(setup)
         fields["opponent"] = {key.removeprefix(OPPONENT_PREFIX): setup[key] for key in opponents_keys}
         for members in member_lists:

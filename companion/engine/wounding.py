@@ -17,10 +17,14 @@ class WoundingStakes(Stakes):
 
     def __init__(self, situation: Situation, vocabulary: Vocabulary, with_source: Collection[str]) -> None:
         super().__init__(situation, vocabulary)
-        self._with_source = with_source
+        self._with_source = with_source  # The names of the conditions that remember who caused them.
 
     def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
-        """Return the members who have outcomes of their own, or else the chosen targets, or else a stand-in."""
+        """Return the creatures that the roll's effects apply to.
+
+        ``member_names`` are those who each have an outcome of their own. If the roll has one outcome for all, there are
+        none, and it applies to the chosen targets; or with no targets, to a nameless stand-in.
+        """
         targets = {target.name: target for target in self.situation.targets}
         if member_names:
             # A member whose name was typed in by hand has no sheet.
@@ -28,19 +32,26 @@ class WoundingStakes(Stakes):
         return list(targets.values()) or [NO_TARGET]
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
-        """Return what an outcome does to one target: its damage, unless the text is unclear, and its conditions."""
+        """Return what an outcome does to one target, with the changes that deal its damage and give its conditions.
+
+        No damage is dealt if the text's damage could not be read. ``faces`` holds what the damage dice rolled.
+        """
         effect = self.effects.get(outcome, Effect())
         changes: list[Change] = []
         if not effect.unreadable:
             for damage in effect.sure_damage:
-                changes.append(TakeDamage(damage.rolled(self.numbers, faces) or 0, damage.types))
+                amount = damage.rolled(self.numbers, faces)  # None if it names a score that the roller lacks.
+                changes.append(TakeDamage(amount or 0, damage.types))
         for clause in effect.clauses:
             changes += map(GainCondition, self.conditions_of(clause))
         hit = super().hit(target, outcome, faces, extras)
         return replace(hit, character=target.character, changes=tuple(changes), unknown=effect.unreadable)
 
     def conditions_of(self, clause: Clause) -> list[Condition]:
-        """Return the conditions that a clause gives. Those that end on a save share one save."""
+        """Return the conditions that one clause of an outcome's text gives.
+
+        If several of them end on a save, one save ends them all. They then share an ``effect``: "dazed and slowed".
+        """
         saved_against = [inflicted.name for inflicted in clause.conditions if inflicted.ends == SAVE]
         roller = self.situation.roller
         conditions = []
