@@ -13,6 +13,8 @@ from companion.games.power_roll.controls import (
     A_TEST,
     ABILITY,
     ALONE,
+    BONUS,
+    CHARACTERISTIC,
     GROUP,
     HERO,
     RESISTED,
@@ -47,27 +49,30 @@ _TEST_SKILL = _AnyName(
     needs=(A_TEST, ALONE),
 )
 _SAVE_AGAINST = _AnyName(key=SAVE_AGAINST, label="Against", help="What a success ends.", default="", options={})
+# Built-in moves have ids from -1 down, because stored moves count up from 1.
 _PLAIN_SAVE = Move(id=-1, name="Saving throw", system=SYSTEM, setup={"kind": SAVING_THROW})
 _TESTS = tuple(
     Move(id=-place, name=label, system=SYSTEM, setup={"kind": TEST}, uses=(key,))
     for place, (key, label) in enumerate(CHARACTERISTICS.items(), 2)
 )
+# What can be set for an ally or an opponent in a test: all but the characteristic, which comes from their own move.
 _, _BONUS, _SKILL, *_EDGES_AND_BANES = GROUP.fields
-_TESTERS_CONTROLS = (_BONUS, replace(_SKILL, label="Skill"), *_EDGES_AND_BANES)
+_OTHER_ROLLERS_CONTROLS = (_BONUS, replace(_SKILL, label="Skill"), *_EDGES_AND_BANES)
 
 
 def _is_not_a_save(move: Move) -> bool:
     return move.setup.get("kind") != SAVING_THROW
 
 
-_NAMED_ONLY = Targeting(role="target", joined_by="on")
+_NAMED_ONLY = Targeting(role="target", joined_by="on")  # Targets who are named, but have no controls of their own.
 _TARGETS = Targeting(role="target", joined_by="on", controls=TARGETS.fields)
-_TESTERS = Targeting(role="tester", joined_by="on", controls=TARGETS.fields, resist=True)
-_IN_A_TEST = {
+_RESISTING_TARGETS = Targeting(role="tester", joined_by="on", controls=TARGETS.fields, resist=True)
+# With ``answer``, each of those who are chosen rolls a move of their own.
+_TARGETING_BY_TEST = {
     "group": Targeting(
         role="ally",
         joined_by="by",
-        controls=_TESTERS_CONTROLS,
+        controls=_OTHER_ROLLERS_CONTROLS,
         answer=True,
         can_answer=_is_not_a_save,
         allies=True,
@@ -76,7 +81,7 @@ _IN_A_TEST = {
     "opposed": Targeting(
         role="opponent",
         joined_by="against",
-        controls=_TESTERS_CONTROLS,
+        controls=_OTHER_ROLLERS_CONTROLS,
         answer=True,
         can_answer=_is_not_a_save,
         most=1,
@@ -89,13 +94,16 @@ class PowerRollCharacters(CharacterRules):
     stats = STATS
     usable = CHARACTERISTICS
     move_controls = (
-        replace(HERO[0], label="or fixed", help="The characteristic, for a move that uses none of the sheet’s."),
-        HERO[1],
+        replace(CHARACTERISTIC, label="or fixed", help="The characteristic, for a move that uses none of the sheet’s."),
+        BONUS,
     )
     extra_controls = (_TEST_SKILL, _SAVE_AGAINST)
 
     def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
-        """Return the controls to offer a character. In Draw Steel, their own skills replace the Skill switch."""
+        """Return the controls to offer a character. In Draw Steel, a list of their skills replaces the Skill switch.
+
+        ``base`` holds the values of their move, before any change for this roll.
+        """
         # Whether the targets make the roll is a part of the move, so it is set on the sheet and not for one roll.
         offered = [control for control in controls if control is not RESISTED]
         # In Draw Steel a skill is chosen for each test, unless the move already brings one.
@@ -105,7 +113,11 @@ class PowerRollCharacters(CharacterRules):
         return tuple(offered)
 
     def standard_moves(self, stats: Stats, values: Setup) -> tuple[Move, ...]:
-        """Return the moves that a sheet has without listing them: a test for each characteristic, and the saves."""
+        """Return the moves that a character has without saving them.
+
+        They have a test for each characteristic on their sheet. Draw Steel adds a save against each effect on them
+        that a save ends, and a plain saving throw.
+        """
         tests = tuple(test for test in _TESTS if test.uses[0] in stats)
         if not is_draw_steel(values):
             return tests
@@ -118,7 +130,11 @@ class PowerRollCharacters(CharacterRules):
         return ()  # An empty sheet gets no list of moves, not even the plain save.
 
     def from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
-        """Return what a sheet gives a move: the number to save on, or else the best characteristic that it uses."""
+        """Return the values that a character's sheet gives a move, whose own values are ``own``.
+
+        A save gets the lower, and so easier, of the sheet's and the move's numbers to save on. Any other move gets the
+        highest of the characteristics that it ``uses``.
+        """
         if own["kind"] == SAVING_THROW:
             if "save_on" in stats:
                 return {"save_on": min(own["save_on"], stats["save_on"])}
@@ -127,7 +143,7 @@ class PowerRollCharacters(CharacterRules):
         if best is None or own["resisted"]:  # A resisted move is rolled by its targets, with their own sheets.
             return {}
         values = values_adding(stats[best])
-        if excess := values.pop("bonus"):  # The part of a score above 5 joins the move's own bonus.
+        if excess := values.pop("bonus"):  # The part of a score beyond -5 or 5 joins the move's own bonus.
             values["bonus"] = max(-MOST_MODIFIER, min(MOST_MODIFIER, own["bonus"] + excess))
         return values
 
@@ -138,13 +154,17 @@ class PowerRollCharacters(CharacterRules):
         if values["kind"] == SAVING_THROW:
             return None
         if values["kind"] == TEST:
-            return _IN_A_TEST.get(values["test_by"])
+            return _TARGETING_BY_TEST.get(values["test_by"])  # A test that is made alone has none.
         if values["resisted"]:
-            return _TESTERS
+            return _RESISTING_TARGETS
         return _TARGETS
 
     def setup(self, values: Setup, opponents: Opponents) -> Setup:
-        """Return the roller's values with their skill, and with the opponents listed as this kind of roll needs."""
+        """Return the roller's values with their chosen skill switched on, and with the others in the roll put in.
+
+        ``opponents`` has the name and values of each creature who was chosen, even an ally. They become the opponent
+        of an opposed test, the ``group`` of a group test or of a resisted ability, or an ability's ``targets``.
+        """
         setup = dict(values)
         if kind_of(values) == TEST and values["test_skill"]:
             setup["skill"] = True
@@ -160,8 +180,11 @@ class PowerRollCharacters(CharacterRules):
         return setup
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
-        """Name the kind of roll, and the characteristic and the skill that its bonuses come from."""
-        terms = {}
+        """Name the kind of roll, and the characteristic and the skill that its bonuses come from.
+
+        ``base`` is ``values`` before this roll's changes.
+        """
+        terms = {}  # For a modifier, the name to show it by and its amount, as in "characteristic": ("Might", 2).
         if move and not values["resisted"] and (best := _best_characteristic(stats, move.uses)):
             terms["characteristic"] = CHARACTERISTICS[best], base["characteristic"]
         if kind_of(values) == ABILITY:
@@ -176,7 +199,10 @@ class PowerRollCharacters(CharacterRules):
         return Description(title=name.capitalize(), difficulty=name, terms=terms)
 
     def move_line(self, values: Setup) -> str:
-        """Return what a move adds, such as "+2". A save adds nothing, and for a resisted move the targets test."""
+        """Return the text beside a move's name: what it adds, such as "+2".
+
+        It is "test" for a move that its targets roll, and empty for a save, which adds nothing.
+        """
         if values["resisted"]:
             return "test"
         if kind_of(values) == SAVING_THROW:
@@ -186,11 +212,16 @@ class PowerRollCharacters(CharacterRules):
 
 @lru_cache(maxsize=64)
 def _skill_choice(skills: tuple[str, ...]) -> Choice:
+    """Return the control for a test's skill, with one character's own ``skills`` added to its options."""
     return replace(_TEST_SKILL, options={**_TEST_SKILL.options, **{skill: skill for skill in skills}})
 
 
 def _saves(stats: Stats) -> list[Move]:
-    """Return a move for each effect that a save ends. Its id follows from its name, so it outlasts the others."""
+    """Return a saving throw for each effect on a creature that a save ends, such as "Save against dazed".
+
+    A move's id is made from the effect's name, so it stays the same while other effects come and go.
+    """
+    # A condition's ``save`` is the name of the effect that it is part of, or "" if no save ends it.
     effects = dict.fromkeys(condition.save for condition in conditions_in(stats) if condition.save)
     return [
         Move(

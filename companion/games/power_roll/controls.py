@@ -28,12 +28,16 @@ class Roller(Struct, frozen=True, kw_only=True):
 
 
 class TargetEdges(Struct, frozen=True):
+    """One of an ability's several targets, with the edges and banes that the roller has against them alone."""
+
     name: str
     edges: int
     banes: int
 
 
 class PowerRollSetup(Roller, frozen=True, kw_only=True):
+    """The roller's own modifiers, which it inherits, and the values of the other controls below."""
+
     edition: Literal["playtest", "released", "2d6"]
     kind: Literal["ability", "test", "save"]
     test_by: Literal["alone", "group", "opposed"]
@@ -41,9 +45,9 @@ class PowerRollSetup(Roller, frozen=True, kw_only=True):
     save_on: int
     opponent: Roller
     tier: Literal["rolled", "raised", "lowered"] | int
-    resisted: bool
+    resisted: bool  # The ability makes its targets roll a test, and its user rolls nothing.
     targets: list[TargetEdges] | None
-    group: list[Roller] | None
+    group: list[Roller] | None  # The members of a group test, or the targets of a resisted ability.
 
 
 def is_draw_steel(values: Setup) -> bool:
@@ -72,7 +76,10 @@ def is_resisted(values: Setup) -> bool:
 
 
 def members_roll(values: Setup) -> bool:
-    """Return whether the members of a group throw the dice, each with their own modifiers."""
+    """Return whether the members of ``group`` throw the dice in the roller's place, each with their own modifiers.
+
+    They do in a group test, and for a resisted ability whose targets are listed there.
+    """
     return is_test_by(values, "group") or (is_resisted(values) and values["group"] is not None)
 
 
@@ -88,51 +95,50 @@ _FOR_A_GROUP = Need("to a roll by several", lambda setup: is_test_by(setup, "gro
 UNRESISTED = Need("to a roll that the targets do not make", lambda setup: not setup["resisted"])
 TWO_D10 = Need("to the 2d10 editions", lambda setup: setup["edition"] != "2d6")
 
-HERO = (
-    Number(
-        key="characteristic",
-        label="Characteristic",
-        help="The characteristic that the roll uses. It is added to the total.",
-        low=-5,
-        high=5,
-        signed=True,
-        defining=True,
-    ),
-    modifier("bonus", "Bonus", "All bonuses and penalties, stacked. It is added to the total."),
-    Toggle(
-        key="skill",
-        label="Skill (+2)",
-        help="A skill adds 2.",
-        needs=(TWO_D10,),
-        defining=True,
-    ),
-    SmallCount(
-        key="edges",
-        label="Edges",
-        help="An edge adds 2, and a double edge raises the tier instead. In the 2d6 draft, each edge adds 1.",
-        high=9,
-        steps=("Edge", "Second edge"),
-        tone="good",
-        hotkey="E",
-        layer=Layer.ROLL,
-    ),
-    SmallCount(
-        key="banes",
-        label="Banes",
-        help="A bane takes off 2, and a double bane lowers the tier instead. In the 2d6 draft, each takes off 1.",
-        high=9,
-        steps=("Bane", "Second bane"),
-        tone="bad",
-        hotkey="B",
-        layer=Layer.ROLL,
-    ),
+CHARACTERISTIC = Number(
+    key="characteristic",
+    label="Characteristic",
+    help="The characteristic that the roll uses. It is added to the total.",
+    low=-5,
+    high=5,
+    signed=True,
+    defining=True,
 )
+BONUS = modifier("bonus", "Bonus", "All bonuses and penalties, stacked. It is added to the total.")
+_SKILL = Toggle(
+    key="skill",
+    label="Skill (+2)",
+    help="A skill adds 2.",
+    needs=(TWO_D10,),
+    defining=True,
+)
+_EDGES = SmallCount(
+    key="edges",
+    label="Edges",
+    help="An edge adds 2, and a double edge raises the tier instead. In the 2d6 draft, each edge adds 1.",
+    high=9,
+    steps=("Edge", "Second edge"),
+    tone="good",
+    hotkey="E",
+    layer=Layer.ROLL,
+)
+_BANES = SmallCount(
+    key="banes",
+    label="Banes",
+    help="A bane takes off 2, and a double bane lowers the tier instead. In the 2d6 draft, each takes off 1.",
+    high=9,
+    steps=("Bane", "Second bane"),
+    tone="bad",
+    hotkey="B",
+    layer=Layer.ROLL,
+)
+HERO = (CHARACTERISTIC, BONUS, _SKILL, _EDGES, _BANES)  # The modifiers of whoever rolls, whether a hero or a foe.
 TARGETS = Members(
     key="targets",
     label="Targets",
     help="One roll for them all. A target's own edges and banes join those of the roll.",
     member="Target",
-    fields=HERO[-2:],
+    fields=(_EDGES, _BANES),
     needs=(RELEASED, _AN_ABILITY, UNRESISTED),
 )
 GROUP = Members(

@@ -1,4 +1,8 @@
-"""The Power Roll's public flags, and how they are translated to and from its kinds of roll."""
+"""The Power Roll's public flags, and how they are translated to and from its kinds of roll.
+
+Inside the app, the controls ``kind`` and ``test_by`` say what kind of roll it is. The command line, the API and files
+have neither. There, it follows from the flags ``saving_throw``, ``opposed``, ``group`` and ``difficulty``.
+"""
 
 from typing import Any
 
@@ -26,7 +30,7 @@ from companion.games.power_roll.controls import (
     kind_of,
 )
 
-_NOT_A_TEST = "none"
+_NOT_A_TEST = "none"  # The ``difficulty`` flag of a roll that has no difficulty.
 _NEEDS_DIFFICULTY = "A group test needs a difficulty: easy, medium or hard."
 _A_SAVE = Need("to saving throws", lambda flags: flags["saving_throw"])
 _NOT_SAVING = Need("outside a saving throw", lambda flags: not flags["saving_throw"])
@@ -73,6 +77,10 @@ class _PowerRollFlags(Flags):
         return _kind_implied(flags) | values
 
     def read_move(self, flags: Setup) -> dict[str, Any]:
+        """Translate a saved move's flags, and add the values with which choosing the move resets the scene.
+
+        The scene keeps ``test_by`` and the opponent from one roll to the next, until a move names others.
+        """
         values = self.read(flags)
         if "difficulty" in values:  # Choosing a plain test must end any group or opposed test in the scene.
             values.setdefault("test_by", "alone")
@@ -82,7 +90,11 @@ class _PowerRollFlags(Flags):
         return values
 
     def read_over(self, setup: Setup, flags: Setup) -> dict[str, Any]:
-        """Return the values that flags change in a saved move's ``setup``. Refuse flags that would be ignored."""
+        """Translate flags that are laid over a saved move's ``setup``, and return only the values that they change.
+
+        The move keeps its kind of roll unless the flags ask for another. Raises InputError for a difficulty on a
+        resisted ability, which would ignore it, and for a group test whose difficulty is given as "none".
+        """
         values = self.read(flags)
         if flags.get("saving_throw") or flags.get("opposed"):
             return values  # These two say outright what kind of roll it is.
@@ -92,13 +104,15 @@ class _PowerRollFlags(Flags):
         if values.get("test_by") == "group" and flags.get("difficulty") == _NOT_A_TEST and not still_resisted:
             raise InputError(_NEEDS_DIFFICULTY)
         if setup["resisted"] and values.get("test_by") == "group":
-            # The group are those who resist the move, and make no group test.
+            # ``read`` took the group for a group test. On a resisted move, it lists the targets who resist instead.
             del values["kind"], values["test_by"]
         elif values.get("kind") != TEST:
-            # These flags make an ability of a test that has a difficulty. Any other move stays what it is.
+            # ``read`` takes a difficulty of "none" for an ability, but a save or an opposed test has no difficulty
+            # either, and must stay what it is. So only a test that has a difficulty can be turned into an ability.
             values.pop("kind", None)
-            wants_tiers = flags.get("resisted") or flags.get("targets") or flags.get("difficulty") == _NOT_A_TEST
-            if wants_tiers and setup["kind"] == TEST and setup["test_by"] != "opposed":
+            wants_ability = flags.get("resisted") or flags.get("targets") or flags.get("difficulty") == _NOT_A_TEST
+            move_has_difficulty = setup["kind"] == TEST and setup["test_by"] != "opposed"
+            if wants_ability and move_has_difficulty:
                 values["kind"] = ABILITY
         return values
 
@@ -107,13 +121,14 @@ class _PowerRollFlags(Flags):
         flags = {key: value for key, value in setup.items() if key not in ("kind", "test_by")}
         flags["saving_throw"] = kind_of(setup) == SAVING_THROW
         flags["opposed"] = is_test_by(setup, "opposed")
-        if DIFFICULTY.unmet_need(setup):
+        if DIFFICULTY.unmet_need(setup):  # A setup always holds a difficulty, even for a roll that takes none.
             flags["difficulty"] = _NOT_A_TEST
         if is_test_by(setup, "group"):
             flags["group"] = setup["group"] or []  # As a flag, None would mean that it is not a group test.
         return flags
 
     def checked(self, flags: Setup) -> dict[str, Any]:
+        """Validate and translate the flags of a roll that has no saved move. A group test must name its difficulty."""
         values = super().checked(flags)
         if values.get("test_by") == "group" and "difficulty" not in values:
             raise InputError(_NEEDS_DIFFICULTY)
@@ -121,12 +136,12 @@ class _PowerRollFlags(Flags):
 
 
 def _kind_implied(flags: Setup) -> dict[str, Any]:
-    """Return the kind of roll that some flags ask for. Flags that say nothing of it leave it open."""
+    """Return the ``kind`` and ``test_by`` values that some flags imply, leaving out whichever they do not settle."""
     if flags.get("saving_throw"):
         return {"kind": SAVING_THROW}
     if flags.get("opposed"):
         return {"kind": TEST, "test_by": "opposed"}
-    if flags.get("group") is not None and not flags.get("resisted"):
+    if flags.get("group") is not None and not flags.get("resisted"):  # A resisted ability's group are its targets.
         return {"kind": TEST, "test_by": "group"}
     if "difficulty" not in flags:
         return {}

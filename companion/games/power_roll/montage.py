@@ -30,12 +30,16 @@ class DrawSteelMontage(MontageRules):
     )
 
     def refusal(self, house_rules: Setup) -> str:
+        """Return why no montage can be started under these house rules, or "" if one can."""
         if RELEASED.holds(house_rules):
             return ""
         return "A montage needs Draw Steel rules. Choose them under File > Campaign settings."
 
     def limits(self, difficulty: str, heroes: int) -> Limits:
-        """Return the limits for a party. The rules give them for five heroes, and move both by one for each hero."""
+        """Return how many successes, and how many failures, end a montage for this many heroes.
+
+        The rules give both for five heroes. Each hero more or fewer moves both by one, to no less than 2.
+        """
         for_five = _LIMITS_FOR_FIVE[difficulty]
         extra_heroes = heroes - 5
         return Limits(
@@ -44,6 +48,11 @@ class DrawSteelMontage(MontageRules):
         )
 
     def ending(self, limits: Limits, successes: int, failures: int, turns_left: int) -> Outcome | None:
+        """Return how the montage has ended, or None while it goes on.
+
+        Reaching the limit of successes is a total success. At the limit of failures, or with no turns left, it is a
+        partial success if successes lead by two or more, and otherwise a total failure.
+        """
         if successes >= limits.successes:
             return _TOTAL_SUCCESS
         if failures < limits.failures and turns_left:
@@ -53,4 +62,5 @@ class DrawSteelMontage(MontageRules):
         return _TOTAL_FAILURE
 
     def counts(self, setup: Setup) -> bool:
+        """Return whether a roll counts as a hero's turn in the montage. Only a test that is made alone does."""
         return is_test_by(setup, "alone")

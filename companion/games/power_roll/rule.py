@@ -35,14 +35,15 @@ SETBACK = Outcome("failure_consequence", "Failure, consequence", "dire", (CONSEQ
 COSTLY = Outcome("success_consequence", "Success, consequence", "mixed", (SUCCESS, CONSEQUENCE))
 REWARDED = Outcome("success_reward", "Success, reward", "great", (SUCCESS, REWARD))
 TEST_OUTCOMES = (SETBACK, FAILED, COSTLY, SUCCEEDED, REWARDED)
-TESTS = {
+# For each difficulty, what a test comes to at tiers 1, 2 and 3.
+_OUTCOMES_BY_DIFFICULTY = {
     "easy": (COSTLY, SUCCEEDED, REWARDED),
     "medium": (FAILED, COSTLY, SUCCEEDED),
     "hard": (SETBACK, FAILED, SUCCEEDED),
 }
-TOP_NATURAL = 19
+TOP_NATURAL = 19  # Dice that show this or more, before modifiers, give the best result.
 CRITICAL_HIT = "on a main action, a critical hit gives another main action"
-_TOKEN = Reroll(tokens.LABEL)
+_HERO_TOKEN_REROLL = Reroll(tokens.LABEL)
 _DRAFT_TIER_STARTS = (8, 11)  # The least totals for tiers 2 and 3 in the 2d6 draft.
 _TIER_STARTS = (12, 17)  # The same for 2d10.
 _TIER_STEPS = {"raised": 1, "lowered": -1}
@@ -55,17 +56,18 @@ def rule(setup: PowerRollSetup) -> Check:
     """Return the check for a setup, by its edition and its kind of roll."""
     if setup.edition == "2d6":
         return Solo(
-            actor=_side(setup, _net_edges(setup), sides=6),
+            actor=_side(setup, from_edges=_net_edges(setup), sides=6),  # In this draft each edge adds just 1.
             outcomes=TIERS,
             judge=lambda readings: Verdict(TIERS[bisect_right(_DRAFT_TIER_STARTS, readings[TOTAL])]),
         )
     if setup.edition == "playtest":
         return _tiers_by_edges(setup)
+    # The rest is for the released edition, Draw Steel, which alone has kinds of roll.
     if setup.kind == SAVING_THROW:
         return against_target(Side(Pool(1, Die(10)), reasons=("a saving throw takes no modifiers",)), setup.save_on)
     if setup.kind == TEST:
         return _any_test(setup)
-    if setup.resisted and setup.group is not None:
+    if setup.resisted and setup.group is not None:  # Here the group are the ability's targets.
         return _resisted_by_each(GROUP.required(setup.group))
     if setup.resisted:
         return _resisted(setup, setup.tier)
@@ -77,7 +79,7 @@ def rule(setup: PowerRollSetup) -> Check:
 def _any_test(setup: PowerRollSetup) -> Check:
     """Return the check for a test: opposed, by a group, or by one roller."""
     if setup.test_by == "opposed":
-        # There are no tiers for a double edge to raise, so it adds twice instead.
+        # There are no tiers for a double edge to raise, so it adds 4 instead. A double bane takes off 4.
         actor = _side(setup, EDGE_BONUS * _net_edges(setup))
         opponent = _side(setup.opponent, EDGE_BONUS * _net_edges(setup.opponent))
         return Contest(actor=actor, opponent=opponent)
@@ -113,7 +115,7 @@ def _tiers_with_change(roller: Roller, change: TierChange) -> Solo:
 
 
 def _tiers_by_edges(roller: Roller) -> Solo:
-    """Return a roll for tiers. One edge or bane changes the total, and two change the tier instead."""
+    """Return a 2d10 roll for tiers. One edge or bane changes the total by 2, and two move the tier by one instead."""
     net = _net_edges(roller)
     if abs(net) < 2:
         side = _side(roller, EDGE_BONUS * net)
@@ -151,7 +153,10 @@ def _tier_change_words(before: Outcome, after: Outcome) -> str:
 
 
 def _ability(roller: Roller, change: TierChange) -> Solo:
-    """Return an ability's roll. A critical hit is tier 3, unless ``change`` is a number, which fixes the tier."""
+    """Return an ability's roll.
+
+    A natural 19 or 20 is a critical hit. It is tier 3, unless ``change`` is a number, which fixes the tier.
+    """
     plain = _tiers_with_change(roller, change)
 
     def judge(readings: Readings) -> Verdict:
@@ -163,13 +168,13 @@ def _ability(roller: Roller, change: TierChange) -> Solo:
             tier = plain.judge(readings).outcome
         return Verdict(tier, f"natural {natural}: {CRITICAL_HIT}", flag="critical")
 
-    return replace(plain, judge=judge, figures=_critical_hit)
+    return replace(plain, judge=judge, figures=_critical_hit_figures)
 
 
 def _test(roller: Roller, change: TierChange, difficulty: str) -> Solo:
     """Return a test, whose tier and difficulty give its outcome.
 
-    A top natural roll succeeds with a reward, unless ``change`` is a number, which fixes the tier.
+    A natural 19 or 20 succeeds with a reward, unless ``change`` is a number, which fixes the tier.
     """
     plain = _tiers_with_change(roller, change)
     test_name = {"easy": "an easy test", "medium": "a medium test", "hard": "a hard test"}[difficulty]
@@ -177,17 +182,18 @@ def _test(roller: Roller, change: TierChange, difficulty: str) -> Solo:
     def judge(readings: Readings) -> Verdict:
         if readings[NATURAL] >= TOP_NATURAL and not isinstance(change, int):
             return Verdict(REWARDED, f"natural {readings[NATURAL]}")
-        tier = plain.judge(readings)
-        remark = f"{tier.remark or tier.outcome.label} on {test_name}"
-        return Verdict(TESTS[difficulty][TIERS.index(tier.outcome)], remark)
+        tier_verdict = plain.judge(readings)
+        tier = tier_verdict.outcome
+        remark = f"{tier_verdict.remark or tier.label} on {test_name}"
+        return Verdict(_OUTCOMES_BY_DIFFICULTY[difficulty][TIERS.index(tier)], remark)
 
-    return replace(plain, outcomes=TEST_OUTCOMES, judge=judge, reroll=_TOKEN, figures=_test_figures)
+    return replace(plain, outcomes=TEST_OUTCOMES, judge=judge, reroll=_HERO_TOKEN_REROLL, figures=_test_figures)
 
 
 def _resisted(roller: Roller, change: TierChange) -> Solo:
     """Return the test that a target makes to resist an ability. Its outcome is a tier.
 
-    A top natural roll is tier 3, unless ``change`` is a number, which fixes the tier.
+    A natural 19 or 20 is tier 3, unless ``change`` is a number, which fixes the tier.
     """
     plain = _tiers_with_change(roller, change)
 
@@ -212,58 +218,71 @@ def _resisted_by_each(group: Sequence[Roller]) -> Crowd:
 def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> Crowd:
     """Return one throw that is judged for each target, with that target's own edges and banes."""
 
-    @cache
+    @cache  # Targets who have the same edges and banes share one check.
     def ability_with(edges: int, banes: int) -> Solo:
         return _ability(structs.replace(setup, edges=setup.edges + edges, banes=setup.banes + banes), setup.tier)
 
     members = tuple((target.name, ability_with(target.edges, target.banes)) for target in targets)
     _, first_check = members[0]
-    shared = first_check.actor
-    if any(check.actor != shared for _, check in members):
+    shared_throw = first_check.actor
+    if any(check.actor != shared_throw for _, check in members):
+        # No one set of edges and banes is true of every target, so the throw that they share is shown with none.
         without_edges = _side(structs.replace(setup, edges=0, banes=0), from_edges=0)
-        shared = replace(without_edges, reasons=("edges and banes differ by target",))
-    formula = f"{shared.formula} on {counted(len(members), 'target')}"
-    return Crowd(members=members, actor=shared, own_formula=formula, figures=_critical_hit)
+        shared_throw = replace(without_edges, reasons=("edges and banes differ by target",))
+    formula = f"{shared_throw.formula} on {counted(len(members), 'target')}"
+    return Crowd(members=members, actor=shared_throw, own_formula=formula, figures=_critical_hit_figures)
 
 
 def _group_test(group: Sequence[Roller], difficulty: str) -> Crowd:
-    """Return a group test. It succeeds if at least half do, and rewards and consequences count likewise."""
+    """Return a group test, in which each member makes a test and the group has one outcome.
+
+    The group succeeds if at least half of its members do, and with a reward if at least half earned one. A group that
+    fails has a consequence only if more than half had one: in a group of four, a reward takes two members and a
+    consequence takes three.
+    """
     size = len(group)
+    at_least_half = (size + 1) // 2
+    more_than_half = size // 2 + 1
 
     def judge(successes: int, rewards: int, consequences: int) -> Outcome:
-        if 2 * successes >= size:
-            if 2 * rewards >= size:
+        if successes >= at_least_half:
+            if rewards >= at_least_half:
                 return REWARDED
             return SUCCEEDED
-        if 2 * consequences > size:
+        if consequences >= more_than_half:
             return SETBACK
         return FAILED
 
     return Crowd(
         members=tuple((hero.name, _test(hero, "rolled", difficulty)) for hero in group),
         own_formula=f"{counted(size, 'test')}, {difficulty}",
-        goal=f"{(size + 1) // 2} of {size} must succeed",
+        goal=f"{at_least_half} of {size} must succeed",
         outcomes=(SETBACK, FAILED, SUCCEEDED, REWARDED),
-        counted=(SUCCESS, REWARD, CONSEQUENCE),
+        counted=(SUCCESS, REWARD, CONSEQUENCE),  # ``judge`` and ``summary`` are given how many members had each.
         judge=judge,
         summary=lambda successes, *_: f"{successes} of {size} succeed",
         figures=_tag_figures,
     )
 
 
-def _critical_hit(odds: Odds) -> list[Figure]:
-    """Return the chance of a critical hit, which is the only throw that an ability flags."""
-    assert odds.spread
-    weight = sum(odds.spread.values.weights[total] for total in odds.spread.flagged)
+def _critical_hit_figures(odds: Odds) -> list[Figure]:
+    """Return the chance of a critical hit, with its label."""
+    assert odds.spread  # It holds the weight of each total.
+    critical_totals = odds.spread.flagged  # An ability flags no other verdict.
+    weight = sum(odds.spread.values.weights[total] for total in critical_totals)
     return [("Critical hit", Fraction(weight, odds.total))]
 
 
 def _tag_figures(odds: Odds) -> list[Figure]:
+    """Return the labelled chances of any success, any consequence and any reward, in that order."""
     return [(f"Any {tag}", odds.chance_tagged(tag)) for tag in (SUCCESS, CONSEQUENCE, REWARD)]
 
 
 def _test_figures(odds: Odds) -> list[Figure]:
-    """Return a test's further chances. With a hero token, the test fails only if both tries do."""
+    """Return the labelled chances that are shown beside a test's outcomes.
+
+    One is the chance of success with a hero token to spend on a re-roll, when the test fails only if both tries do.
+    """
     success, *others = _tag_figures(odds)
     fails_twice = (1 - odds.chance_tagged(SUCCESS)) ** 2
     return [success, ("With a hero token", 1 - fails_twice), *others]
@@ -280,7 +299,7 @@ def _side(roller: Roller, from_edges: int, sides: int = 10) -> Side:
         ("skill", from_skill),
         (_modifier_name(roller), from_edges),
     )
-    return Side(Pool(2, Die(sides)), modifiers, _cancelling(roller))
+    return Side(Pool(2, Die(sides)), modifiers, reasons=_cancellation_remarks(roller))
 
 
 def _net_edges(roller: Roller) -> int:
@@ -300,8 +319,11 @@ def _modifier_name(roller: Roller) -> str:
     return name
 
 
-def _cancelling(roller: Roller) -> tuple[str, ...]:
-    """Say that edges and banes cancel, if they leave no modifier that would show it."""
+def _cancellation_remarks(roller: Roller) -> tuple[str, ...]:
+    """Return a remark if the roller's edges and banes cancel out exactly, as no modifier then shows that they had any.
+
+    The tuple is empty otherwise.
+    """
     if not roller.edges or _net_edges(roller):
         return ()
     if roller.edges == 1:

@@ -40,6 +40,9 @@ STATS = (
 
 
 def values_adding(score: int) -> dict[str, int]:
-    """Return the controls that add a score. A characteristic stops at 5; the rest is a bonus."""
+    """Return the ``characteristic`` and ``bonus`` values that together add ``score`` to a roll.
+
+    The characteristic control takes only -5 to 5, so the rest goes in the bonus: a score of 7 gives 5 and 2.
+    """
     characteristic = max(-5, min(5, score))
     return {"characteristic": characteristic, "bonus": score - characteristic}

@@ -21,15 +21,21 @@ HERO_TOKENS = CounterRule(
 
 
 class TokenRerolls(RerollRules):
-    """Beyond a plain test's own re-roll, a token passes a failed save, or re-rolls one of several who test."""
+    """The uses of a hero token besides re-rolling a test that is made alone, which that test's check offers itself.
+
+    A token can pass a failed save. Where several creatures test, it can re-roll the dice of one of them.
+    """
 
     def further_offers(self, roll: Roll) -> list[tuple[str, str]]:
-        """Return who can spend a token on a roll, each with the button's label. A plain test offers its own."""
+        """Return the ways to spend a token on a roll, as (owner of the dice, button label) pairs.
+
+        The owner is ACTOR for the roller, OPPONENT in an opposed test, or the name of a member who rolled.
+        """
         if _is_failed_save(roll):
             return [(ACTOR, LABEL)]
         if roll.shape is Shape.CONTEST:
             return [(ACTOR, LABEL), (OPPONENT, f"Their {LABEL.lower()}")]
-        if roll.shape in (Shape.GROUP, Shape.EACH):
+        if roll.shape in (Shape.GROUP, Shape.EACH):  # A group test, or an ability that each target tests against.
             return [(part.name, f"{LABEL} for {part.name}") for part in roll.parts]
         return []
 
@@ -46,9 +52,10 @@ class TokenRerolls(RerollRules):
             tone=SUCCEEDED.tone,
             summary=f"rolled {roll.total}, {words}",
             steps=(arithmetic, words),
-            owners=(ACTOR, ACTOR),
+            owners=(ACTOR, ACTOR),  # Each of the two steps is the roller's.
         )
 
 
 def _is_failed_save(roll: Roll) -> bool:
-    return POWER_ROLL_FLAGS.read(roll.setup).get("kind") == SAVING_THROW and roll.outcome == FAILED.id
+    values = POWER_ROLL_FLAGS.read(roll.setup)  # A stored roll keeps the public flags, which have no ``kind``.
+    return values.get("kind") == SAVING_THROW and roll.outcome == FAILED.id

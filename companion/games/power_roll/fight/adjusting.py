@@ -12,14 +12,19 @@ from companion.games.power_roll.fight.creature import creature_of
 from companion.games.power_roll.fight.edges import Source
 from companion.games.power_roll.fight.stakes import is_area
 
-_MOST_EDGES = 9
+_MOST_EDGES = 9  # The highest value that the edges and banes controls take.
 
 
 def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> AdjustedSetup:
-    """Add the edges and banes that conditions and circumstances give, and say what the roller should know."""
+    """Add to a setup the edges and banes that conditions and circumstances give.
+
+    ``setup`` is what the game's rule will read. ``values`` also holds the toggles that the rule never sees, such as
+    Flanking and "Ignore prone". With the new setup come the reasons for what was added, the toggles to offer for this
+    roll, and notes for the roller. The playtest editions get only notes.
+    """
     if not is_draw_steel(values):
         return AdjustedSetup(setup, notes=_idle_circumstances(values, applicable=()))
-    is_own_ability = kind_of(values) == ABILITY and not setup["resisted"]
+    is_own_ability = kind_of(values) == ABILITY and not setup["resisted"]  # The targets roll a resisted one.
     circumstances: Sequence[Source] = ()
     if is_own_ability:
         circumstances = edges.circumstances_for(situation)
@@ -40,19 +45,23 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     offered = {source.control.key: source.control for source in (*circumstances, *conditions)}
     reasons = edges.reasons(active)
     if is_own_ability and _has_no_other_edges(setup, situation):
+        # The roll shows a single modifier that these sources alone explain, so a shorter wording will do.
         reasons = edges.reasons_for_one_modifier(active)
     return AdjustedSetup(_with_edges(setup, active, situation), reasons, tuple(offered.values()), notes)
 
 
 def _has_no_other_edges(setup: Setup, situation: Situation) -> bool:
-    """Return whether the roll has one set of edges and banes, to which nobody has added by hand."""
+    """Return whether the roll has at most one target, and nobody has set edges or banes by hand for it or for them."""
     choices = [setup, *(target.chosen for target in situation.targets)]
     added_by_hand = any(chosen.get("edges") or chosen.get("banes") for chosen in choices)
     return len(situation.targets) <= 1 and not added_by_hand
 
 
 def _conditions_on_testers(setup: Setup, situation: Situation) -> Iterable[Source]:
-    """Yield the banes that conditions give everyone who makes the test: the roller, an opponent, or a group."""
+    """Yield the banes that conditions give everyone who makes a test. A saving throw gets none.
+
+    An opponent, the members of a group, and those who resist an ability are all among the situation's ``targets``.
+    """
     if kind_of(setup) == TEST and not members_roll(setup):
         yield from edges.conditions_on_test(situation.roller)
     if is_test_by(setup, "opposed") or setup["group"]:
@@ -71,7 +80,10 @@ def _idle_circumstances(values: Setup, applicable: Sequence[Source]) -> list[str
 
 
 def _too_many_attackers(situation: Situation) -> list[str]:
-    """Return a warning if more minions are set to attack than are standing. An area needs no minion for each target."""
+    """Return a warning if more of the roller's minions are set to attack than are standing, or else an empty list.
+
+    An area ability gets none, because it does not take a minion for each target.
+    """
     squad = creature_of(situation.roller.stats)
     attacking = sum(target.chosen.get("attackers", 1) for target in situation.targets)
     too_many = squad.stamina is not None and attacking > squad.standing_now and not is_area(situation)
@@ -81,10 +93,11 @@ def _too_many_attackers(situation: Situation) -> list[str]:
 
 
 def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -> Setup:
-    """Put each source's edges or banes where they belong.
+    """Return the setup with each source's edges or banes added.
 
-    Those against a lone target are simply the roll's. Those of one target among several, or of someone who rolls
-    too, go with that creature.
+    Those that are tied to one creature go to the opponent's controls in an opposed test, or to that creature's entry
+    in the ``group`` or ``targets`` list. The rest go to the roller. If there is no such list, they all go to the
+    roller, as do the edges and banes that were set by hand for the lone target.
     """
     rollers_amounts = _amounts(sources, edges.EVERY_TARGET)
     if is_test_by(setup, "opposed"):
@@ -108,15 +121,18 @@ def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -
     return _added({**setup, list_key: members}, rollers_amounts)
 
 
-def _amounts(sources: Sequence[Source], *targets: str) -> list[int]:
-    """Return the edges (above 0) and banes (below 0) of the sources that hold against these targets, by name."""
-    return [source.amount for source in sources if source.target in targets]
+def _amounts(sources: Sequence[Source], *target_names: str) -> list[int]:
+    """Return the amount of each source that is tied to one of these names: edges above 0, and banes below 0.
+
+    ``edges.EVERY_TARGET`` as a name picks the sources that are tied to no one creature.
+    """
+    return [source.amount for source in sources if source.target in target_names]
 
 
 def _added(values: Setup, amounts: Sequence[int], prefix: str = "") -> dict[str, Any]:
     """Return the values with more edges for each amount above 0, and more banes for each below it.
 
-    With the opponent's ``prefix``, they go to the opponent's edges and banes.
+    If ``prefix`` is OPPONENT_PREFIX, they are added to the opponent's edges and banes instead of the roller's.
     """
     added = dict(values)
     for amount in amounts:

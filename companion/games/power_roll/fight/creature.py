@@ -16,7 +16,7 @@ from companion.games.power_roll.sheet import CHARACTERISTICS
 ALL = "all"
 UNTYPED = "untyped"
 _GIVEN_WEAKNESS = re.compile(r"(\w+) weakness (\d{1,4})")
-_Amounts = tuple[tuple[str, int], ...]
+_Amounts = tuple[tuple[str, int], ...]  # Pairs such as ("might", 2) or ("fire", 5). Unlike a dict, they can be hashed.
 
 
 class Creature(Struct, frozen=True, cache_hash=True):
@@ -34,7 +34,10 @@ class Creature(Struct, frozen=True, cache_hash=True):
 
     @property
     def numbers(self) -> Numbers:
-        """The creature's characteristics; and if it has any, the strengths of its potencies."""
+        """The numbers that a tier's text can name: each characteristic, and the "strong", "average" and "weak" potency.
+
+        It is empty for a creature that has no characteristics.
+        """
         if not self.scores:
             return {}
         strong = max(score for _, score in self.scores)
@@ -50,6 +53,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
 
     @property
     def standing_now(self) -> int:
+        """How many creatures are standing at the present Stamina. It is 0 if their Stamina is not known."""
         return self.standing(self.stamina or 0)
 
     def dropped_by(self, damage: int) -> int | None:
@@ -61,7 +65,11 @@ class Creature(Struct, frozen=True, cache_hash=True):
         return self.standing(self.stamina) - self.standing(self.stamina - damage)
 
     def taken(self, amount: int, types: Sequence[str]) -> int:
-        """Return the damage after the highest weakness and the highest immunity. Of several types, the worst counts."""
+        """Return the Stamina lost to some damage: its highest weakness is added, and its highest immunity taken off.
+
+        Several ``types`` are alternatives, as in "fire or cold damage", and the one that does the most damage counts.
+        An amount of 0 stays 0, even with a weakness.
+        """
         if not (amount and (self.immunities or self.weaknesses)):
             return amount
         extra_by_type = []
@@ -81,11 +89,11 @@ def creature_of(stats: Stats) -> Creature:
 def _creature(sheet: bytes) -> Creature:
     """Read a sheet that is given as JSON. Each move in a list asks about each target, so these are remembered."""
     stats = json.decode(sheet)
-    full = stats.get("max_stamina")
-    minion = None
-    if full and stats.get("minions"):
-        minion = full
-        full = minion * stats["minions"]
+    full_stamina = stats.get("max_stamina")
+    stamina_per_minion = None
+    if full_stamina and stats.get("minions"):  # A squad's sheet gives the maximum for one minion.
+        stamina_per_minion = full_stamina
+        full_stamina = stamina_per_minion * stats["minions"]
     conditions = tuple(conditions_in(stats))
     weaknesses = list(_amounts(stats.get("weaknesses")))
     for condition in conditions:
@@ -94,8 +102,8 @@ def _creature(sheet: bytes) -> Creature:
             weaknesses.append((damage_type(kind), int(amount)))
     return Creature(
         scores=tuple((key, stats[key]) for key in CHARACTERISTICS if key in stats),
-        stamina=stats.get("stamina", full),
-        stamina_per_minion=minion,
+        stamina=stats.get("stamina", full_stamina),
+        stamina_per_minion=stamina_per_minion,
         immunities=_amounts(stats.get("immunities")),
         weaknesses=tuple(weaknesses),
         conditions=conditions,

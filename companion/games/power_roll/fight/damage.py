@@ -12,15 +12,18 @@ class Attack(Struct, frozen=True, cache_hash=True):
 
     roller: Creature
     target: Creature
-    area: bool = False
+    area: bool = False  # The move has the Area keyword.
     minions: int = 1  # How many of a squad it hits.
     joining_damage: int | None = 0  # From further minions who attack. None if their free strike is not known.
-    surge: int = 0  # More damage, against one creature only.
-    potency_bonus: int = 0
+    surge: int = 0  # The damage that surges add. In a squad, it falls on one minion only.
+    potency_bonus: int = 0  # What surges add to the number that a potency tests against.
 
 
 def lands(clause: Clause, attack: Attack) -> bool | None:
-    """Return whether a clause takes effect; None if that rests on a score that is not on a sheet."""
+    """Return whether a clause of a tier's text takes effect; None if that rests on a score that is not on a sheet.
+
+    One with a potency, such as "M < 2, prone", does if the target's Might is below 2. Any other always does.
+    """
     if clause.potency is None:
         return True
     threshold = clause.potency.threshold(attack.roller.numbers)
@@ -31,7 +34,10 @@ def lands(clause: Clause, attack: Attack) -> bool | None:
 
 
 def damage_of(effect: Effect, attack: Attack, faces: Faces) -> int | None:
-    """Return the Stamina that the target loses, or None if that cannot be worked out."""
+    """Return the Stamina that the target loses to one tier's ``effect``, or None if that cannot be worked out.
+
+    ``faces`` has the sum that each set of damage dice rolled.
+    """
     dealt = damage_dealt(effect, attack, faces)
     if dealt is None:
         return None
@@ -39,30 +45,34 @@ def damage_of(effect: Effect, attack: Attack, faces: Faces) -> int | None:
 
 
 def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamage] | None:
-    """Return each lot of damage before it meets weakness and immunity, or None if that cannot be worked out."""
-    instances = _instances(effect, attack, faces)
-    if instances == []:
+    """Return each lot of damage before it meets weakness and immunity, or None if that cannot be worked out.
+
+    "8 damage, 4 corruption damage" is two lots. Against a squad, each lot is the sum for all the minions that are hit,
+    because a squad meets weakness and immunity only once.
+    """
+    lots = _lots_that_land(effect, attack, faces)
+    if lots == []:  # With no damage for joining minions to add to, it does not matter if theirs is unknown.
         return []
-    if instances is None or attack.joining_damage is None:
+    if lots is None or attack.joining_damage is None:
         return None
-    amounts = [amount for amount, _ in instances]
+    amounts = [amount for amount, _types in lots]
     # Joining minions and surges add to the first lot of damage. Surges count against only one of the minions hit.
     amounts[0] += attack.joining_damage
     with_surges = [amounts[0] + attack.surge, *amounts[1:]]
-    # A squad meets weakness and immunity once, after its minions' shares have been added up.
+    on_first_creature = _capped(with_surges, attack)
+    on_each_other_minion = _capped(amounts, attack)
+    other_minions = attack.minions - 1
     dealt = []
-    for (_, types), on_first, on_each_other in zip(
-        instances, _capped(with_surges, attack), _capped(amounts, attack), strict=True
-    ):
-        dealt.append(TakeDamage(on_first + on_each_other * (attack.minions - 1), types))
+    for (_, types), on_first, on_each_other in zip(lots, on_first_creature, on_each_other_minion, strict=True):
+        dealt.append(TakeDamage(on_first + on_each_other * other_minions, types))
     return dealt
 
 
-def _instances(effect: Effect, attack: Attack, faces: Faces) -> list[tuple[int, tuple[str, ...]]] | None:
+def _lots_that_land(effect: Effect, attack: Attack, faces: Faces) -> list[tuple[int, tuple[str, ...]]] | None:
     """Return the amount and types of each lot of damage that lands, or None if any of that is unknown."""
     if effect.unreadable:
         return None
-    instances = []
+    lots = []
     for clause in effect.clauses:
         if not clause.damage:
             continue
@@ -75,12 +85,15 @@ def _instances(effect: Effect, attack: Attack, faces: Faces) -> list[tuple[int, 
             amount = damage.rolled(attack.roller.numbers, faces)
             if amount is None:
                 return None
-            instances.append((amount, damage.types))
-    return instances
+            lots.append((amount, damage.types))
+    return lots
 
 
 def _capped(amounts: list[int], attack: Attack) -> list[int]:
-    """Limit the damage to one minion. An area takes no more from a minion than its own Stamina."""
+    """Return the lots of damage that fall on one creature, cut down if an area ability hits a minion.
+
+    An area takes no more than that minion's own Stamina in all: for a minion with 5, [4, 3] becomes [4, 1].
+    """
     if not (attack.area and attack.target.stamina_per_minion):
         return amounts
     room = attack.target.stamina_per_minion

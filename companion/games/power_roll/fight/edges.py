@@ -36,13 +36,16 @@ class Source(Struct, frozen=True):
 class _Circumstance(Struct, frozen=True):
     control: Toggle
     amount: int
-    keywords: tuple[str, ...]
+    keywords: tuple[str, ...]  # A move must have all of these, unless it has no keywords at all.
 
 
 def _circumstance(
     label: str, amount: int, keywords: tuple[str, ...], applies_to: str, seldom_used: bool = True
 ) -> _Circumstance:
-    """Declare a switch, such as Flanking, that gives an edge if ``amount`` is above zero and otherwise a bane."""
+    """Declare a switch, such as Flanking, that gives an edge if ``amount`` is above zero and otherwise a bane.
+
+    It is for moves that have all the ``keywords``. ``applies_to`` describes those moves in its help text.
+    """
     gives = "A bane"
     tone = "bad"
     if amount > 0:
@@ -66,16 +69,24 @@ def _setting_aside(key: str, label: str) -> Toggle:
 
 
 _CIRCUMSTANCES = (
-    _circumstance("Flanking", amount=1, keywords=("melee", "strike"), applies_to="a melee strike", seldom_used=False),
-    _circumstance("High ground", amount=1, keywords=(), applies_to="an ability roll", seldom_used=False),
-    _circumstance("Cover", amount=-1, keywords=(), applies_to="an ability that deals damage", seldom_used=False),
-    _circumstance("Hidden", amount=1, keywords=(), applies_to="an ability roll"),
-    _circumstance("Aided", amount=1, keywords=(), applies_to="an ability roll"),
-    _circumstance("Concealment", amount=-1, keywords=("strike",), applies_to="a strike"),
-    _circumstance("Enemy adjacent", amount=-1, keywords=("ranged", "strike"), applies_to="a ranged strike"),
+    _circumstance("Flanking", _EDGE, keywords=("melee", "strike"), applies_to="a melee strike", seldom_used=False),
+    _circumstance("High ground", _EDGE, keywords=(), applies_to="an ability roll", seldom_used=False),
+    _circumstance("Cover", _BANE, keywords=(), applies_to="an ability that deals damage", seldom_used=False),
+    _circumstance("Hidden", _EDGE, keywords=(), applies_to="an ability roll"),
+    _circumstance("Aided", _EDGE, keywords=(), applies_to="an ability roll"),
+    _circumstance("Concealment", _BANE, keywords=("strike",), applies_to="a strike"),
+    _circumstance("Enemy adjacent", _BANE, keywords=("ranged", "strike"), applies_to="a ranged strike"),
 )
 _PHYSICAL = ("might", "agility")
-_ON_TARGET = {"prone": 1, "restrained": 1, "frightened": 1, "surprised": 1, "defending": -2, "unconscious": 2}
+# What each condition on a target gives the ability that is rolled against them.
+_ON_TARGET = {
+    "prone": _EDGE,
+    "restrained": _EDGE,
+    "frightened": _EDGE,
+    "surprised": _EDGE,
+    "defending": _DOUBLE_BANE,
+    "unconscious": _DOUBLE_EDGE,
+}
 _IGNORE_OWN = {
     name: _setting_aside(f"ignore_{name}", f"Ignore {name}")
     for name in ("prone", "restrained", "weakened", *WITH_SOURCE)
@@ -107,6 +118,7 @@ def _applicable(move_keywords: tuple[str, ...], texts: tuple[str, ...]) -> tuple
     circumstances = list(_CIRCUMSTANCES)
     if keywords:
         circumstances = [circumstance for circumstance in circumstances if keywords.issuperset(circumstance.keywords)]
+        # This only reads the texts, so it does not matter which outcome each is filed under.
         stakes = DrawSteelStakes(Situation(effects={text: text for text in texts}))
         if not stakes.deals_damage:
             circumstances = [circumstance for circumstance in circumstances if circumstance.control.key != "cover"]
@@ -117,11 +129,11 @@ def _applicable(move_keywords: tuple[str, ...], texts: tuple[str, ...]) -> tuple
 
 
 def conditions_on_ability(situation: Situation) -> Iterator[Source]:
-    """Yield what the roller's conditions and the targets' give an ability roll."""
+    """Yield the edges and banes that an ability roll gets from the roller's conditions, and from each target's."""
     roller = situation.roller
     keywords = {word.casefold() for word in situation.keywords}
     if "conditions" in roller.stats:
-        yield from _own_conditions(situation, creature_of(roller.stats), "strike" in keywords)
+        yield from _own_conditions(situation, creature_of(roller.stats), is_strike="strike" in keywords)
     for target in situation.targets:
         if "conditions" in target.stats:
             yield from _targets_conditions(roller, target, keywords)
@@ -146,9 +158,10 @@ def _targets_conditions(roller: Participant, target: Participant, keywords: set[
 
 
 def conditions_on_test(tester: Participant, target: str = EVERY_TARGET) -> Iterator[Source]:
-    """Yield the banes that someone's own conditions give their test. If the tester is a target, ``target`` names them.
+    """Yield the banes that someone's own conditions give their test.
 
-    Being weakened hinders every test, and being restrained hinders those of Might and Agility.
+    Being weakened hinders every test, and being restrained hinders those of Might and Agility. For the roller, leave
+    ``target`` out. For anyone else who tests, such as an opponent, pass their name, so that the banes go to them.
     """
     creature = creature_of(tester.stats)
     hindering = ["weakened"]
@@ -160,23 +173,30 @@ def conditions_on_test(tester: Participant, target: str = EVERY_TARGET) -> Itera
 
 
 def _characteristic_tested(tester: Participant) -> str | None:
-    """Return the highest characteristic that a test can use. A tie goes to one that restraint cannot hinder."""
+    """Return the tester's highest characteristic among those that their move ``uses``, or None if it uses none.
+
+    A tie goes to one that is not Might or Agility, because being restrained hinders those two.
+    """
     scores = dict(creature_of(tester.stats).scores)
     physical_last = sorted(tester.uses, key=lambda key: key in _PHYSICAL)
     return max(physical_last, key=lambda key: scores.get(key, -math.inf), default=None)
 
 
 def idle_conditions(situation: Situation) -> Iterator[str]:
-    """Yield a note for each of the roller's conditions, such as taunted, that cannot give its bane, saying why."""
+    """Yield notes that say why being frightened, grabbed or taunted does nothing to the roller's ability.
+
+    There is one if whoever caused the condition is unknown or down, or if no target has been chosen. The condition
+    that the move tries to escape gets no note.
+    """
     name = situation.roller.name
     for condition in creature_of(situation.roller.stats).conditions:
         if condition.key not in WITH_SOURCE or condition.key == situation.escapes:
             continue
-        source = _source_of(condition, situation)
-        if source is None:
+        causer = _causer_of(condition, situation)
+        if causer is None:
             yield f"{name} is {condition.key}, but that does nothing until you say by whom"
-        elif source.down:
-            yield f"{source.name} is down, so being {condition.key} by them does nothing"
+        elif causer.down:
+            yield f"{causer.name} is down, so being {condition.key} by them does nothing"
         elif not situation.targets:
             yield f"{name} is {condition.key}, which does nothing until a target is chosen"
 
@@ -200,7 +220,11 @@ def reasons(sources: Sequence[Source]) -> tuple[str, ...]:
 
 
 def reasons_for_one_modifier(sources: Sequence[Source]) -> tuple[str, ...]:
-    """Return the causes of a modifier that comes from these sources alone, as in "Orc is prone, less cover"."""
+    """Return a single reason for the modifier that these sources add up to, or no reason if there are no sources.
+
+    Whichever of the edges and the banes are stronger come first, and the others follow "less": "Orc is prone, less
+    cover". If they are level, the edges come first.
+    """
     if not sources:
         return ()
     for_edges = [source for source in sources if source.amount > 0]
@@ -213,6 +237,7 @@ def reasons_for_one_modifier(sources: Sequence[Source]) -> tuple[str, ...]:
 
 
 def _strength(sources: Sequence[Source]) -> int:
+    """Count the edges, or the banes, in sources that are all of one sort. A double counts as two."""
     return abs(sum(source.amount for source in sources))
 
 
@@ -223,12 +248,12 @@ def _cause(source: Source, joined_by: str = " is ") -> str:
     return source.condition
 
 
-def _own_conditions(situation: Situation, creature: Creature, strike: bool) -> Iterator[Source]:
+def _own_conditions(situation: Situation, creature: Creature, is_strike: bool) -> Iterator[Source]:
     """Yield the banes that the roller's own conditions give. ``creature`` is the roller."""
     name = situation.roller.name
     targets = situation.targets
     for key in ("prone", "restrained", "weakened"):
-        hinders_this_roll = strike or key != "prone"  # Being prone hinders only strikes.
+        hinders_this_roll = is_strike or key != "prone"  # Being prone hinders only strikes.
         if creature.conditions_named(key) and hinders_this_roll:
             yield Source(_BANE, _IGNORE_OWN[key], key, whose=name)
     for target in targets:
@@ -237,24 +262,24 @@ def _own_conditions(situation: Situation, creature: Creature, strike: bool) -> I
             yield Source(_BANE, _IGNORE_OWN["frightened"], words, whose=name, target=target.name)
     # These two hinder an ability unless it targets whoever gave them. An attempt to escape one is not hindered by it.
     for key, amount in (("taunted", _DOUBLE_BANE), ("grabbed", _BANE)):
-        if targets and key != situation.escapes and (spared := _source_left_out(creature, key, situation)):
-            yield Source(amount, _IGNORE_OWN[key], f"{key} by {spared.name}", name)
+        if targets and key != situation.escapes and (causer := _untargeted_causer(creature, key, situation)):
+            yield Source(amount, _IGNORE_OWN[key], f"{key} by {causer.name}", whose=name)
 
 
-def _source_left_out(roller: Creature, key: str, situation: Situation) -> ConditionSource | None:
-    """Return someone who gave the roller that condition, is still up, and is not among the targets."""
-    for condition in roller.conditions_named(key):
-        source = _source_of(condition, situation)
-        if source and not source.down and not any(_is_from(condition, target) for target in situation.targets):
-            return source
+def _untargeted_causer(roller: Creature, condition_name: str, situation: Situation) -> ConditionSource | None:
+    """Return someone who gave the roller the named condition, is still up, and is not among the targets; or None."""
+    for condition in roller.conditions_named(condition_name):
+        causer = _causer_of(condition, situation)
+        if causer and not causer.down and not any(_is_from(condition, target) for target in situation.targets):
+            return causer
     return None
 
 
-def _source_of(condition: Condition, situation: Situation) -> ConditionSource | None:
-    """Return who caused a condition, or None if that was never said."""
-    for source in situation.sources:
-        if condition.is_from(source.character, source.name):
-            return source
+def _causer_of(condition: Condition, situation: Situation) -> ConditionSource | None:
+    """Return who caused one of the roller's conditions, or None if that was never said."""
+    for causer in situation.sources:  # Those at the table who caused any of the roller's conditions.
+        if condition.is_from(causer.character, causer.name):
+            return causer
     if isinstance(condition.source, str):  # They are not in the campaign, so they have a name but no id.
         return ConditionSource(character=0, name=condition.source, down=False)
     return None

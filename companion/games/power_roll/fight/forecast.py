@@ -1,4 +1,8 @@
-"""The exact odds of what an ability does: every tier, with every way that its damage dice can fall."""
+"""The exact odds of what an ability does: every tier, with every way that its damage dice can fall.
+
+A creature is *dropped* when its Stamina goes from above 0 to 0 or less. A *weight* is a whole-number share of some
+total, which stands in for a chance.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,22 +21,23 @@ from companion.games.power_roll.fight.damage import Attack, damage_of, lands
 from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES
 from companion.games.power_roll.rule import TIERS
 
-MOST_DAMAGE_SUMS = 2000
-_STEPS_PER_FALL = 50
+MOST_DAMAGE_SUMS = 2000  # Damage dice with more ``ways_to_fall`` than this get no forecast.
+_STEPS_PER_FALL = 50  # What one way for the dice to fall costs from the work budget, for one target.
 TierEffects = tuple[Effect, ...]  # One for each tier.
-_CERTAINLY = dict(zip((tier.id for tier in TIERS), [(1, 0, 0), (0, 1, 0), (0, 0, 1)], strict=True))
+# For each tier's id, the weights of the three tiers when that one is certain.
+_WEIGHTS_IF_CERTAIN = dict(zip((tier.id for tier in TIERS), [(1, 0, 0), (0, 1, 0), (0, 0, 1)], strict=True))
 
 
 class _Tier(Struct, frozen=True):
-    """What one tier does to one target: on average, and how many it drops by the sums of its ``dice``."""
+    """What one tier does to one target. None stands for a number that cannot be worked out."""
 
-    damage: Fraction | None
-    drops: Fraction | None
+    damage: Fraction | None  # The mean.
+    drops: Fraction | None  # The mean number of creatures dropped, which for a squad can be above 1.
     dice: tuple[DamageDice, ...]
-    drops_by_sums: dict[tuple[int, ...], int | None]
+    drops_by_sums: dict[tuple[int, ...], int | None]  # A key has the sum of each of the ``dice``, in their order.
 
     def dropped(self, faces: Faces) -> int:
-        """Return how many fall to this tier when its damage dice come to these sums."""
+        """Return how many creatures this tier drops, given the sum of each set of damage dice. Unknown counts as 0."""
         return self.drops_by_sums[tuple(faces[dice] for dice in self.dice)] or 0
 
 
@@ -54,7 +59,9 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
     """
     tiers_by_target = [[_tier(effect, attack) for effect in effects] for attack, _ in attacks]
     odds_by_target = [odds for _, odds in attacks]
-    # A case is its chance, and for each target the weight of each tier.
+    # A case is a pair: its chance, and for each target the weights of the three tiers. Within a case the targets'
+    # tiers are independent. Separate rolls are so already, and make one case. A shared throw is split into cases that
+    # each fix every target's tier.
     if shared:
         cases = list(_by_one_throw(odds_by_target))
     else:
@@ -70,17 +77,20 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
         if ways_to_fall(dice) > MOST_DAMAGE_SUMS:
             return ()
         charge_work(_STEPS_PER_FALL * ways_to_fall(dice) * len(possible_tiers))
-        dropped = _dropped(possible_tiers, tuple(sorted(dice)))
-        for number, weight in dropped.items():
-            chances[number] = chances.get(number, 0) + case_chance * Fraction(weight, dropped.total())
+        weight_by_number = _weights_of_numbers_dropped(possible_tiers, tuple(sorted(dice)))
+        for number, weight in weight_by_number.items():
+            chances[number] = chances.get(number, 0) + case_chance * Fraction(weight, weight_by_number.total())
     return tuple(chances.get(number, Fraction()) for number in range(max(chances) + 1))
 
 
 def potency_names(clause: Clause) -> list[str]:
     """Return the names under which the chance of a clause's potency is shown, such as "prone" or "more damage".
 
-    They are the same in every tier, so that the tiers' chances can be added. To keep the list short, the game's own
-    conditions are named in preference to others.
+    They are the same in every tier, so that the tiers' chances can be added. For that reason a clause with no potency
+    gives the names of its conditions too: "prone" may be certain in one tier and tested in another.
+
+    To keep the list short, a potency that gives any of the game's own conditions is named by those and no other
+    conditions. One with no condition and no damage is named for the score that it tests, as in "Might potency".
     """
     all_names = [condition.name for condition in clause.conditions]
     if clause.potency is None:
@@ -119,10 +129,10 @@ def _tier(effect: Effect, attack: Attack) -> _Tier:
         weights.append(weight)
         drops_by_sums[tuple(faces.values())] = drops
     return _Tier(
-        _weighted_mean(damages, weights),
-        _weighted_mean(list(drops_by_sums.values()), weights),
-        effect.dice,
-        drops_by_sums,
+        damage=_weighted_mean(damages, weights),
+        drops=_weighted_mean(list(drops_by_sums.values()), weights),
+        dice=effect.dice,
+        drops_by_sums=drops_by_sums,
     )
 
 
@@ -148,7 +158,7 @@ def _landed(effect: Effect, attack: Attack, name: str) -> int | None:
     results = {lands(clause, attack) for clause in effect.clauses if name in potency_names(clause)}
     if True in results:
         return 1
-    if None in results or effect.has_unread_potency:
+    if None in results or effect.has_unread_potency:  # A potency that could not be read might be this one.
         return None
     return 0
 
@@ -168,25 +178,29 @@ def _by_one_throw(odds_by_target: Sequence[Odds]) -> Iterator[tuple[Fraction, li
 
     Each target's tier is given as weights, such as (0, 1, 0) for tier 2.
     """
-    # The spreads all run through the same dice, so their outcomes line up.
+    # A spread gives one target's tier for each total, from the lowest up. The targets' totals differ only by their
+    # edges and banes, so the entries in the same place of each spread come from the same throw.
     spreads = [odds.spread for odds in odds_by_target if odds.spread]
     outcomes_by_throw = zip(*(spread.outcomes.values() for spread in spreads), strict=True)
-    together: Counter[tuple[str, ...]] = Counter()
-    for outcomes, weight in zip(outcomes_by_throw, spreads[0].values.weights.values(), strict=True):
-        together[tuple(outcome.id for outcome in outcomes)] += weight
-    for tier_ids, weight in together.items():
-        yield Fraction(weight, together.total()), [_CERTAINLY[tier_id] for tier_id in tier_ids]
+    throw_weights = spreads[0].values.weights.values()
+    weight_by_tier_ids: Counter[tuple[str, ...]] = Counter()
+    for outcomes, weight in zip(outcomes_by_throw, throw_weights, strict=True):
+        weight_by_tier_ids[tuple(outcome.id for outcome in outcomes)] += weight
+    for tier_ids, weight in weight_by_tier_ids.items():
+        yield Fraction(weight, weight_by_tier_ids.total()), [_WEIGHTS_IF_CERTAIN[tier_id] for tier_id in tier_ids]
 
 
-def _dropped(targets: Sequence[Sequence[tuple[_Tier, int]]], dice: tuple[DamageDice, ...]) -> Counter[int]:
-    """Return the weight of each number of creatures dropped. For each target, ``targets`` has each tier's weight.
+def _weights_of_numbers_dropped(
+    tiers_by_target: Sequence[Sequence[tuple[_Tier, int]]], dice: tuple[DamageDice, ...]
+) -> Counter[int]:
+    """Return the weight of each number of creatures dropped, given each target's possible (tier, weight) pairs.
 
     The damage dice are thrown once for all. Given their sums, the targets are independent, and are added one by one.
     """
     dropped: Counter[int] = Counter()
     for faces, faces_weight in _possible_sums(dice):
         ways_by_number = {0: faces_weight}
-        for tiers in targets:
+        for tiers in tiers_by_target:
             with_this_target: dict[int, int] = {}
             for tier, weight in tiers:
                 more = tier.dropped(faces)

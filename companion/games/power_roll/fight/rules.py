@@ -40,11 +40,16 @@ class DrawSteelFight(FightRules):
         return adjusted_setup(setup, values, situation)
 
     def target_counts(self, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
-        """Return the controls for how many of a target squad are hit, and how many of the roller's squad attack."""
+        """Return the controls for how many of a target squad are hit, and how many of the roller's squad attack.
+
+        Each is offered only for a squad that has more than one minion standing.
+        """
+        target_is_hit = not targeting.answer  # An ally or an opponent in a test answers with a roll, and is not hit.
+        roller_attacks = targeting.role == "target"  # Not so in a test, or when the targets roll to resist.
         counts = []
-        if "minions" in target and not targeting.answer and (standing := creature_of(target).standing_now) > 1:
+        if "minions" in target and target_is_hit and (standing := creature_of(target).standing_now) > 1:
             counts.append(squads.minions_hit(standing))
-        if "minions" in roller and targeting.role == "target" and (standing := creature_of(roller).standing_now) > 1:
+        if "minions" in roller and roller_attacks and (standing := creature_of(roller).standing_now) > 1:
             counts.append(squads.attackers(standing))
         return tuple(counts)
 
@@ -55,6 +60,7 @@ class DrawSteelFight(FightRules):
         return int(roller["free_strike"] * target_values.get("attackers", 1))
 
     def full_health_of(self, stats: Stats) -> int | None:
+        """Return a creature's full Stamina, or None if it has none. A squad's sheet gives it for one minion."""
         if "max_stamina" not in stats:
             return None
         return int(stats["max_stamina"] * stats.get("minions", 1))
@@ -70,12 +76,13 @@ class DrawSteelFight(FightRules):
         return creature_of(stats).taken(damage.amount, damage.types)
 
     def gaining(self, conditions: Sequence[Condition], new: Condition) -> list[Condition]:
-        """Add a condition. A new taunt replaces anyone else's."""
+        """Return a creature's conditions with a new one added. A new taunt ends any taunt by someone else."""
         if new.key == "taunted":
             conditions = [old for old in conditions if old.key != "taunted" or old.same_as(new)]
         return super().gaining(conditions, new)
 
     def standing(self, stats: Stats) -> int:
+        """Count the creatures on a sheet whose Stamina is above 0: one or none, or a squad's remaining minions."""
         if _is_squad(stats):
             return creature_of(stats).standing_now
         return super().standing(stats)
@@ -86,12 +93,16 @@ class DrawSteelFight(FightRules):
         return falls_at_zero and "stamina" in stats and stats["stamina"] <= 0
 
     def public_stats(self, stats: Stats) -> Stats:
-        """Return a stand-in for a foe's sheet. A squad seems full, so that any number of its minions can be hit."""
+        """Return the made-up sheet that players are given in place of a foe's. It is empty unless the foe is a squad.
+
+        A squad seems to be as large as any can be, so that players can choose any number of its minions to hit.
+        """
         if "minions" in stats:
-            return {"minions": squads.MOST_MINIONS, "max_stamina": 1}
+            return {"minions": squads.MOST_MINIONS, "max_stamina": 1}  # With no Stamina, none would be standing.
         return {}
 
     def largest_squad(self, tags: Sequence[str]) -> int:
+        """Return how many monsters with these tags can share a sheet as a squad, or 0 if they are not minions."""
         if any(tag.casefold() == "minion" for tag in tags):
             return squads.MOST_MINIONS
         return 0
@@ -100,6 +111,7 @@ class DrawSteelFight(FightRules):
         return {"minions": size}
 
     def health_words(self, stats: Stats, foe: bool) -> list[str]:
+        """Describe a creature that is not down, as in "9 of 21" or "3 of 4 minions". A hero at 0 or less is "dying"."""
         if _is_squad(stats):
             return [f"{self.standing(stats)} of {stats['minions']} minions"]
         words = super().health_words(stats, foe)

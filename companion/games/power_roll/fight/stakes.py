@@ -39,6 +39,12 @@ _SURGES_PER_POTENCY = 2
 
 
 class DrawSteelStakes(WoundingStakes):
+    """What a roll would do: its ``forecast`` before the dice are thrown, and its ``impact`` afterwards.
+
+    ``self.effects`` holds the move's text for each outcome, parsed. A participant's ``chosen`` holds what was chosen
+    for them in this roll, such as ``minions_hit``. The "extras" of Draw Steel are surges.
+    """
+
     extras_name = "Surges"
 
     def __init__(self, situation: Situation) -> None:
@@ -54,6 +60,7 @@ class DrawSteelStakes(WoundingStakes):
 
     @property
     def has_effects(self) -> bool:
+        """Whether the roll's outcomes do anything. A save against an effect does, even with no text: it can end it."""
         return super().has_effects or bool(self.situation.roller.chosen.get(SAVE_AGAINST))
 
     @property
@@ -61,32 +68,35 @@ class DrawSteelStakes(WoundingStakes):
         return sum(target.chosen.get("minions_hit", 1) for target in self.situation.targets)
 
     def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
-        """Return the damage to expect and the chance of dropping each target, after their defences."""
+        """Return the damage to expect and the chance of dropping each target, after their defences.
+
+        A ``brief`` forecast, for comparing moves, leaves out the tiers' texts and the chance of each number dropped.
+        """
         if not self.effects or tuple(odds.weights) != TIERS:  # Only an ability's tiers meet a target's defences.
             return super().forecast(odds)
         odds_by_target = {}
-        if not odds.has_overall_outcome:
+        if not odds.has_overall_outcome:  # Each target gets a tier of their own.
             odds_by_target = dict(odds.parts)
         targets = self.affected(odds_by_target)
         effects = tuple(self.effects.get(tier.id, Effect()) for tier in TIERS)
         attacks = [(self._attack(target), odds_by_target.get(target.name, odds)) for target in targets]
-        tracked = any(attack.target.stamina is not None for attack, _ in attacks)
+        any_stamina_known = any(attack.target.stamina is not None for attack, _ in attacks)
         wordings = {}
         if not brief:
             wordings = self._wordings([attack for attack, _ in attacks])
         if any(ways_to_fall(effect.dice) > MOST_DAMAGE_SUMS for effect in effects):
-            return Forecast(wordings=wordings, deals_damage=True, tracked=tracked, why_unknown=_TOO_MANY_DICE)
+            return Forecast(wordings=wordings, deals_damage=True, tracked=any_stamina_known, why_unknown=_TOO_MANY_DICE)
 
         prospects = [prospect_of(effects, attack, attacks_odds) for attack, attacks_odds in attacks]
         damage = _summed([prospect.damage for prospect in prospects])
         mean_dropped = _summed([prospect.drops for prospect in prospects])
         chance_by_number_dropped: tuple[Fraction, ...] = ()
-        if tracked and mean_dropped is not None and not brief:
+        if any_stamina_known and mean_dropped is not None and not brief:
             chance_by_number_dropped = dropped_odds(effects, attacks, shared=not self._is_resisted)
         why_unknown = ""
-        if damage is None or (tracked and mean_dropped is None):
+        if damage is None or (any_stamina_known and mean_dropped is None):
             why_unknown = self._why_unknown(targets)
-        if targets[0] == NO_TARGET:
+        if targets[0] == NO_TARGET:  # Nobody has been chosen, so there is nobody to drop.
             overall = Prospect(damage)
         elif len(targets) == 1:
             overall = Prospect(damage, mean_dropped, prospects[0].potencies)
@@ -97,7 +107,7 @@ class DrawSteelStakes(WoundingStakes):
             deals_damage=self.deals_damage,
             overall=overall,
             targets={target.name: prospect for target, prospect in zip(targets, prospects, strict=True) if target.name},
-            tracked=tracked,
+            tracked=any_stamina_known,
             dropped=chance_by_number_dropped,
             why_unknown=why_unknown,
         )
@@ -105,16 +115,24 @@ class DrawSteelStakes(WoundingStakes):
     def impact(
         self, outcome: str, outcome_by_target: Mapping[str, str], source: FaceSource, extras: Sequence[Extra] = ()
     ) -> Impact:
-        """Return what the roll does to its targets; and to the roller, if it is a save or an attempt to escape."""
+        """Return what the roll does to its targets; and to the roller, if it is a save or an attempt to escape.
+
+        A target who is not in ``outcome_by_target`` has the roll's own ``outcome``. ``source`` throws any damage dice,
+        and ``extras`` are the surges spent.
+        """
         if against := self.situation.roller.chosen.get(SAVE_AGAINST):
-            return Impact((self._save(outcome, against),), automatic=True)
+            return Impact((self._save(outcome, against),), automatic=True)  # A save is applied without asking.
         impact = super().impact(outcome, outcome_by_target, source, extras)
         if self.situation.escapes:
             return replace(impact, hits=self._with_escape(outcome, impact.hits))
         return impact
 
     def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
-        """Return the creatures that the roll's effects apply to. In a test, the others who roll are not targets."""
+        """Return the creatures that the roll's effects apply to.
+
+        ``member_names`` are those who have outcomes of their own, if any do. Only an ability has targets. A test or a
+        save gets one nameless stand-in, because the allies or the opponent in a test are not affected by it.
+        """
         if self.situation.roller.chosen.get("kind", ABILITY) != ABILITY:
             return [NO_TARGET]
         return super().affected(member_names)
@@ -123,7 +141,7 @@ class DrawSteelStakes(WoundingStakes):
         """Return what one tier does to one target. ``faces`` are the damage dice, and ``extras`` the surges spent."""
         effect = self.effects.get(outcome, Effect())
         attack = self._attack(target, extras)
-        plain = wording(effect, self.numbers, faces)
+        plain = wording(effect, self.numbers, faces)  # The text as it reads with no regard to the target's sheet.
         rest = [landed_words(effect, attack, faces)]
         if surges := sum(extra.amount for extra in extras):
             rest.append(f"with {counted(surges, 'surge')}")
@@ -136,23 +154,27 @@ class DrawSteelStakes(WoundingStakes):
             actual=Wording(damage_words(plain, effect, attack, faces), joined("; ", *rest)),
             changes=(*(dealt or ()), *self._conditions_gained(effect, attack)),
             taken=damage_of(effect, attack, faces),
+            # Unknown damage matters only if the target has Stamina to take it from.
             unknown=dealt is None and attack.target.stamina is not None,
         )
 
     def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
-        """Return the surges that could be spent. They are for heroes, on an ability that they roll themselves."""
+        """Return the ways in which surges could be spent on a roll, given those that are already ``chosen``.
+
+        Surges are for heroes, on an ability that they roll themselves.
+        """
         has_characteristics = "strong" in self.numbers  # A surge deals the highest of them.
         is_save = impact.automatic
         if self.situation.roller.foe or self._is_resisted or is_save or not has_characteristics:
             return []
         offered = []
         for hit in impact.hits:
-            if hit.character:
+            if hit.character:  # It has no id if no target was chosen, or if the name was only typed in.
                 offered += self._surges_on(hit, chosen)
         return offered
 
     def _surges_on(self, hit: Hit, chosen: Sequence[Extra]) -> list[Extra]:
-        """Return the ways to spend surges on one hit: on its damage, and on a potency that would not land.
+        """Return the ways to spend surges on one hit: on its damage, and on a potency that is not sure to land.
 
         Surges already ``chosen`` for damage to other targets count against the limit.
         """
@@ -161,7 +183,7 @@ class DrawSteelStakes(WoundingStakes):
         if effect.deals_damage:
             on_others = sum(extra.amount for extra in chosen if extra.kind == _DAMAGE and extra.target != hit.name)
             for number in range(1, MOST_SURGES - on_others + 1):
-                words = f"{counted(number, 'surge')}: {number * max(0, self.numbers['strong'])} more damage"
+                words = f"{counted(number, 'surge')}: {number * self._damage_per_surge} more damage"
                 offered.append(Extra(hit.name, _DAMAGE, number, words))
         targets_by_name = {target.name: target for target in self.situation.targets}
         attack = self._attack(targets_by_name.get(hit.name, Participant()))
@@ -170,7 +192,13 @@ class DrawSteelStakes(WoundingStakes):
         return offered
 
     @property
+    def _damage_per_surge(self) -> int:
+        """The roller's highest characteristic, which ``numbers`` has as their "strong" potency. It is never below 0."""
+        return max(0, self.numbers.get("strong", 0))
+
+    @property
     def _is_resisted(self) -> bool:
+        """Whether the ability makes each of its targets roll a test, in place of one roll by its user."""
         return bool(self.situation.roller.chosen.get("resisted"))
 
     def _save(self, outcome: str, against: str) -> Hit:
@@ -180,7 +208,11 @@ class DrawSteelStakes(WoundingStakes):
         return self._on_roller(outcome, Wording(rest=f"still {against}"))
 
     def _with_escape(self, outcome: str, hits: Sequence[Hit]) -> tuple[Hit, ...]:
-        """Add the roller's escape, which succeeds above tier 1. Targets to whom nothing happens are left out."""
+        """Return the hits of a move that tries to escape a condition, with a hit on the roller for the escape.
+
+        Tier 2 or 3 ends the condition, and tier 1 fails. Targets to whom nothing happens are left out. A failed escape
+        gets a hit only if there would otherwise be none.
+        """
         on_targets = [hit for hit in hits if hit.changes or hit.unknown]
         escape = LoseCondition(self.situation.escapes, any_source=True)
         failed = outcome == TIERS[0].id
@@ -195,13 +227,14 @@ class DrawSteelStakes(WoundingStakes):
         return *on_targets, self._on_roller(outcome, Wording(rest=f"no longer {escape.name}"), escape)
 
     def _on_roller(self, outcome: str, words: Wording, *changes: Change) -> Hit:
+        """Return a hit that falls on the roller. It is worded the same whether or not their sheet may be known."""
         roller = self.situation.roller
         return Hit(
             name=roller.name, character=roller.character, outcome=outcome, plain=words, actual=words, changes=changes
         )
 
     def _wordings(self, attacks: Sequence[Attack]) -> dict[str, Wording]:
-        """Return each tier's text. If there is only one target, it is told as it would fall on them."""
+        """Return each tier's text, by outcome. For a single target, it allows for their defences and their scores."""
         plain = {outcome: wording(effect, self.numbers, faces=None) for outcome, effect in self.effects.items()}
         if len(attacks) > 1:
             return plain
@@ -213,15 +246,15 @@ class DrawSteelStakes(WoundingStakes):
 
     def _attack(self, target: Participant, extras: Sequence[Extra] = ()) -> Attack:
         """Gather all that decides what the ability does to one target, with any surges that are spent on them."""
-        spent = {extra.kind: extra.amount for extra in extras}
+        surges_by_use = {extra.kind: extra.amount for extra in extras}
         return Attack(
             roller=self.roller,
             target=creature_of(target.stats),
             area=self._area,
             minions=target.chosen.get("minions_hit", 1),
             joining_damage=self._joining_damage(target),
-            surge=spent.get(_DAMAGE, 0) * max(0, self.numbers.get("strong", 0)),
-            potency_bonus=spent.get(_POTENCY, 0) // _SURGES_PER_POTENCY,
+            surge=surges_by_use.get(_DAMAGE, 0) * self._damage_per_surge,
+            potency_bonus=surges_by_use.get(_POTENCY, 0) // _SURGES_PER_POTENCY,
         )
 
     def _joining_damage(self, target: Participant) -> int | None:
@@ -236,7 +269,7 @@ class DrawSteelStakes(WoundingStakes):
 
     def _conditions_gained(self, effect: Effect, attack: Attack) -> list[GainCondition]:
         """Return the conditions that an effect gives its target, leaving out those whose potency does not land."""
-        # Minions who fall take their conditions with them.
+        # A condition goes on a whole squad, unless the damage drops as many minions as were hit. 0 means no exception.
         unless_dropped = 0
         if attack.target.stamina_per_minion:
             unless_dropped = attack.minions
@@ -247,7 +280,7 @@ class DrawSteelStakes(WoundingStakes):
         return gained
 
     def _why_unknown(self, targets: Sequence[Participant]) -> str:
-        """Return what keeps the damage, or who is dropped, from being known."""
+        """Return a sentence on why the damage, or who is dropped, cannot be worked out. It gives the first cause."""
         roller = self.situation.roller
         if any(effect.unreadable for effect in self.effects.values()):
             return UNREADABLE
@@ -255,7 +288,8 @@ class DrawSteelStakes(WoundingStakes):
         scores_used: set[str] = set()
         for clause in clauses:
             for damage in clause.damage:
-                scores_used.update(*(names for _, names in damage.scores))
+                scores_used.update(*(names for _multiplier, names in damage.scores))
+        # Each entry is a creature, and the name of a number that is missing from their sheet.
         missing = [(roller, CHARACTERISTICS.get(key, key)) for key in sorted(scores_used) if key not in roller.stats]
         for target in targets:
             if self._joining_damage(target) is None:

@@ -8,7 +8,10 @@ from companion.words import joined, listed
 
 
 def wording_against(plain: Wording, effect: Effect, attack: Attack) -> Wording:
-    """Return a tier's text as it would fall on one target. Dice stay as they are written."""
+    """Return a tier's text before the roll, allowing for one target's defences and scores.
+
+    ``plain`` is the text with no target in mind. Damage that has dice is left as it is there, since none are thrown.
+    """
     if effect.dice:
         damage = plain.damage
     else:
@@ -17,7 +20,11 @@ def wording_against(plain: Wording, effect: Effect, attack: Attack) -> Wording:
 
 
 def damage_words(plain: Wording, effect: Effect, attack: Attack, faces: Faces) -> str:
-    """Return a tier's damage as it is written, unless the target takes another amount."""
+    """Return the words for the damage that one target takes from a tier.
+
+    They are the ``plain`` words, such as "8 fire damage", if the target takes just that or the amount is unknown. If
+    something such as an immunity changes it, they give only the amount taken: "3 damage".
+    """
     written = sum(part.rolled(attack.roller.numbers, faces) or 0 for part in effect.sure_damage)
     damage = damage_of(effect, attack, faces)
     if damage in (None, written):
@@ -26,9 +33,10 @@ def damage_words(plain: Wording, effect: Effect, attack: Attack, faces: Faces) -
 
 
 def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
-    """Return the text besides the damage.
+    """Return the rest of a tier's text, besides its damage, as it applies to one target.
 
-    A potency that lands is told without its test, and one that fails as resisted.
+    "M < 2, prone" becomes "prone" if the potency lands, and "resists prone" if it does not. It keeps its test if that
+    cannot be told. ``faces`` has the sums of the damage dice, or is None before they are thrown.
     """
     numbers = attack.roller.numbers
     words = []
@@ -38,7 +46,8 @@ def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
             words.append(f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}")
         elif clause.potency and not landed:
             words.append(f"resists {listed(potency_names(clause))}")
-        elif clause.potency and effect.dice:  # Damage with dice is not added up, so the clause still tells its own.
+        elif clause.potency and effect.dice:
+            # Before the roll, a tier with dice shows no total of its damage, so the clause keeps its own damage.
             words.append(clause.words(numbers, faces))
         else:
             words.append(clause.words_besides_damage())

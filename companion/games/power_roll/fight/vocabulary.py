@@ -7,12 +7,12 @@ CONDITION_NAMES = (
     *("bleeding", "dazed", "defending", "frightened", "grabbed", "prone"),
     *("restrained", "slowed", "surprised", "taunted", "unconscious", "weakened"),
 )
-WITH_SOURCE = ("frightened", "grabbed", "taunted")
+WITH_SOURCE = ("frightened", "grabbed", "taunted")  # The conditions that remember who caused them.
 DAMAGE_TYPES = ("acid", "cold", "corruption", "fire", "holy", "lightning", "poison", "psychic", "sonic")
 VOCABULARY = Vocabulary(
     scores=tuple(CHARACTERISTICS),
     conditions=(*CONDITION_NAMES, r"\w+ weakness \d+"),
-    lasting=("prone",),
+    lasting=("prone",),  # In "prone and dazed (save ends)", the save does not end being prone.
     types=DAMAGE_TYPES,
     strengths=(("weak", "weak"), ("average", "average"), ("avg", "average"), ("strong", "strong")),
 )
