@@ -13,6 +13,7 @@ REROLLS = CounterRule(
     help="How many are left. Leave it empty if you count them yourself.",
     file_key="rerolls",
 )
+# There is one opponent at most, who answers by rolling a move of their own.
 _REACTION = Targeting(
     role="opponent", joined_by="against", controls=(MODIFIER,), answer=True, most=1, chance="chance to beat"
 )
@@ -25,13 +26,18 @@ class RunepunkCharacters(CharacterRules):
         return _REACTION
 
     def setup(self, values: Setup, opponents: Opponents) -> Setup:
+        """Return the roller's values, made into a contest against the opponent's modifier if one has been chosen."""
         if not opponents:
             return values
         _, opponents_values = opponents[0]
         return {**values, "opposed": True, **as_opponent(opponents_values, [MODIFIER])}
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
-        """Return the words for a roll: the skill that gives its modifier, and a difficulty that is not standard."""
+        """Return the words for a roll: the skill that gives its modifier, and a difficulty that is not standard.
+
+        A move is a skill here. ``base`` is ``values`` before this roll's changes, so it has the skill's own modifier.
+        A squad in a contest also gets a note that it rolls only once.
+        """
         terms = {}
         if move:
             terms["modifier"] = move.name, base["modifier"]

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from companion.engine.controls import MOST_MEMBERS, Choice, Layer, Need, Number, Toggle, modifier
 
+# What each difficulty adds to the total.
 DIFFICULTIES = {
     "easy": 5,
     "routine": 3,
@@ -27,11 +28,12 @@ class RunepunkSetup(Struct, frozen=True):
     modifier: int
     opposed: bool
     opponent: Reaction
-    per_level: int
+    per_level: int  # Added to the opponent's reaction for each level of the action's success.
     minions: int | None
 
 
 def _difficulty_label(name: str, amount: int) -> str:
+    """Return a label such as "Extremely hard -10". An amount of 0 has no sign."""
     words = name.replace("-", " ").capitalize()
     if amount == 0:
         return f"{words} 0"

@@ -1,4 +1,10 @@
-"""Who may re-roll in Runepunk, and the odds with a re-roll to spend on anything short of success."""
+"""Who may re-roll in Runepunk, and the odds with a re-roll to spend on anything short of success.
+
+A throw is *barred* if its first Chaos die shows a 1, which forbids a re-roll. A *natural* is what the dice come to
+before modifiers. In a contest the actor rolls an *action*, and the opponent answers it with a *reaction*.
+
+A *weight* is a whole-number share of some total, which stands in for a chance because it is quicker than a fraction.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
@@ -28,13 +34,14 @@ REROLL = Reroll("Re-roll", _refusal)
 def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
     """Return the chance of success, without and with a re-roll."""
     success = odds.chance_tagged(SUCCESS)
-    barred = _barred(check.actor)  # The throws whose Chaos die shows a 1, which may not be re-rolled.
+    barred = _barred_naturals(check.actor)
     failure_if_barred = barred.chance(lambda natural: SUCCESS not in check.verdict({NATURAL: natural}).outcome.tags)
     fails_and_may_reroll = 1 - success - failure_if_barred * _barred_chance(check.actor)
     return [("Any success", success), ("With one re-roll", success + fails_and_may_reroll * success)]
 
 
 def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
+    """Return the actor's chance to win: with no re-roll, if only they have one, and if only the opponent has one."""
     win = odds.chance_tagged(SUCCESS)
     return [
         ("Win", win),
@@ -46,54 +53,63 @@ def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
 def _actor_rerolling(check: Contest) -> Fraction:
     """Return the actor's chance to win, if they re-roll whenever they have not won and are allowed to.
 
-    The opponent's dice stand, but their total follows the new action's level. So each way they fall is a case.
+    The opponent's dice stand, but their total is worked out again from the new action's level. So the two tries are
+    independent only once the opponent's throw is known. For each such throw, the chance is:
+
+        P(win) * (1 + P(not a win, and not barred))
     """
     actions = check.actor.dice.distribution()
-    barred_actions = _barred(check.actor)
-    runs = groupby(actions.weights, lambda natural: check.opponent_for(natural + check.actor.bonus))
-    answers = [(answer, list(run)) for answer, run in runs]
-    throws = shared_throws(tuple(_dice(answer) for answer, _ in answers))
+    barred_actions = _barred_naturals(check.actor)
+    levels = _naturals_by_reaction(check)
+    # A reaction's modifiers decide when its Chaos die stops exploding, so one throw can come to a different natural
+    # against each level. A key here is one throw, as its natural against each of the ``levels``.
+    weight_by_throw = shared_throws(tuple(_dice(reaction) for reaction, _ in levels))
 
-    def wins_by_throw(naturals: Distribution) -> list[int]:
-        """Return, for each of the opponent's throws, the weight of the actions that beat it."""
-        columns = []
-        for (answer, run), reactions in zip(answers, zip(*throws, strict=True), strict=True):
-            lead = check.actor.bonus - answer.bonus
-            weights = {natural + lead: naturals.weights[natural] for natural in run if natural in naturals.weights}
-            columns.append(_Cumulative(weights).above(reactions))
-        return list(map(sum, zip(*columns, strict=True)))
+    def wins_by_throw(some_actions: Distribution) -> list[int]:
+        """Return, for each of the opponent's throws, the weight of those among ``some_actions`` that beat it."""
+        reaction_naturals_by_level = zip(*weight_by_throw, strict=True)
+        wins_by_level = []
+        for (reaction, naturals), reaction_naturals in zip(levels, reaction_naturals_by_level, strict=True):
+            lead = check.actor.bonus - reaction.bonus
+            weights = {
+                natural + lead: some_actions.weights[natural] for natural in naturals if natural in some_actions.weights
+            }
+            wins_by_level.append(_Cumulative(weights).above(reaction_naturals))
+        return list(map(sum, zip(*wins_by_level, strict=True)))
 
-    # In each case: the chance to win a throw, times one first try plus the chance of getting a second.
-    # The weights of barred actions are out of this, counting the chance of being barred at all.
+    # The barred actions take a Chaos 1 as given. Out of this larger total, their weights include the chance of that 1.
     barred_out_of = barred_actions.total * _dice(check.actor).wild.sides
-    first_try = actions.total * barred_out_of
+    certainty = actions.total * barred_out_of  # The 1 in the formula. ``second_tries`` is a weight out of this.
     weight = 0
-    cases = zip(throws.values(), wins_by_throw(actions), wins_by_throw(barred_actions), strict=True)
-    for share, wins, barred_wins in cases:
+    cases = zip(weight_by_throw.values(), wins_by_throw(actions), wins_by_throw(barred_actions), strict=True)
+    for throws_weight, wins, barred_wins in cases:
         failures = actions.total - wins
         barred_failures = barred_actions.total - barred_wins
         second_tries = failures * barred_out_of - barred_failures * actions.total
-        weight += share * wins * (first_try + second_tries)
-    return Fraction(weight, sum(throws.values()) * actions.total * first_try)
+        weight += throws_weight * wins * (certainty + second_tries)
+    return Fraction(weight, sum(weight_by_throw.values()) * actions.total * certainty)
 
 
 def _opponent_rerolling(check: Contest) -> Fraction:
     """Return the actor's chance to win, if the opponent re-rolls whenever they have lost and are allowed to.
 
-    The action stands, so it must beat a reaction that is barred from re-rolling, or else beat two.
+    The action stands, so it must beat a barred reaction, or else beat two reactions. For each action, the chance is:
+
+        P(beaten and barred) + P(beaten and not barred) * P(beaten)
     """
     actions = check.actor.dice.distribution()
     chance = Fraction()
-    for opponent, run in groupby(actions.weights, lambda natural: check.opponent_for(natural + check.actor.bonus)):
-        naturals = list(run)
+    for opponent, naturals in _naturals_by_reaction(check):
         dice = _dice(opponent)
-        to_beat = [natural + check.actor.bonus - opponent.bonus for natural in naturals]
+        # For each action, the natural that the reaction needs for a tie. Any lower one is beaten.
+        needed_to_tie = [natural + check.actor.bonus - opponent.bonus for natural in naturals]
         reactions = _Cumulative(dice.distribution().weights)
-        barred = _Cumulative(_barred(opponent).weights)
+        barred = _Cumulative(_barred_naturals(opponent).weights)
+        # ``barred`` takes a Chaos 1 as given. Out of this larger total, its weights include the chance of that 1.
         barred_out_of = barred.total * dice.wild.sides
-        # Whole-number weights are quicker than fractions, so each term is scaled to the denominator at the end.
+        # The multiplications by totals bring each term to the one denominator that ``weight`` is divided by below.
         weight = 0
-        cases = zip(naturals, reactions.below(to_beat), barred.below(to_beat), strict=True)
+        cases = zip(naturals, reactions.below(needed_to_tie), barred.below(needed_to_tie), strict=True)
         for natural, beaten, barred_beaten in cases:
             beaten_for_good = barred_beaten * reactions.total
             beaten_but_rerolls = beaten * barred_out_of - beaten_for_good
@@ -102,8 +118,18 @@ def _opponent_rerolling(check: Contest) -> Fraction:
     return chance
 
 
+def _naturals_by_reaction(check: Contest) -> list[tuple[Side, list[int]]]:
+    """Return the reaction to each level of the action's success, with the action's naturals that reach that level."""
+    naturals = check.actor.dice.distribution().weights
+    runs = groupby(naturals, lambda natural: check.opponent_for(natural + check.actor.bonus))
+    return [(reaction, list(run)) for reaction, run in runs]
+
+
 class _Cumulative:
-    """Tells how much weight lies below, or above, each of some values. The weights must be in rising order."""
+    """Tells how much weight lies strictly below, or strictly above, each of some values.
+
+    It is made from the weight of each value, with the values in rising order.
+    """
 
     def __init__(self, weights: Mapping[int, int]) -> None:
         self._values = list(weights)
@@ -123,8 +149,8 @@ def _dice(side: Side) -> CappedExplosion:
     return side.dice
 
 
-def _barred(side: Side) -> Distribution:
-    """Return what a side's dice come to when a 1 on the Chaos die bars a re-roll."""
+def _barred_naturals(side: Side) -> Distribution:
+    """Return what a side's dice come to, given that the Chaos die shows a 1 and so bars a re-roll."""
     return _dice(side).given_lowest_wild()
 
 

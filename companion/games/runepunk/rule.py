@@ -14,7 +14,7 @@ from companion.games.runepunk.rerolls import REROLL, contest_figures, solo_figur
 from companion.words import counted
 
 _FAILURE_STARTS = 6  # A lower total is a critical failure.
-SUCCESS_LEVEL_STARTS = (15, 20, 30, 50)
+SUCCESS_LEVEL_STARTS = (15, 20, 30, 50)  # The lowest totals of Success 1 to Success 4.
 CRITICAL_FAILURE = "critical failure"
 OUTCOMES = (
     Outcome("critical_failure", "Critical failure", "dire", (CRITICAL_FAILURE,)),
@@ -28,8 +28,8 @@ OUTCOMES = (
 
 def rule(setup: RunepunkSetup) -> Check:
     """Return the check that a setup asks for: a contest, a squad's roll, or one roller alone."""
-    difficulty = setup.difficulty.replace("-", " "), DIFFICULTIES[setup.difficulty]
-    action = _side(difficulty, ("modifier", setup.modifier))
+    difficulty_name = setup.difficulty.replace("-", " ")
+    action = _side((difficulty_name, DIFFICULTIES[setup.difficulty]), ("modifier", setup.modifier))
     if setup.opposed:
         return _contest(action, setup.opponent.modifier, setup.per_level)
     alone = Solo(actor=action, outcomes=OUTCOMES, judge=lambda readings: Verdict(_outcome(readings[TOTAL])))
@@ -43,20 +43,24 @@ def _outcome(total: int) -> Outcome:
     return OUTCOMES[thresholds_reached]
 
 
-def _contest(action: Side, modifier: int, per_level: int) -> Contest:
-    """Return a contest in which the reaction adds ``modifier``, and ``per_level`` for each level of success."""
-    own_modifier = ("modifier", modifier)
+def _contest(action: Side, opponents_modifier: int, per_level: int) -> Contest:
+    """Return a contest between the roller's action and the opponent's reaction.
+
+    The reaction adds ``opponents_modifier``, and ``per_level`` for each level of success that the action reached.
+    """
+    named_modifier = ("modifier", opponents_modifier)
     reaction_by_level = []
-    for level in range(len(SUCCESS_LEVEL_STARTS) + 1):
-        reaction_by_level.append(_side(own_modifier, (f"against Success {level}:", level * per_level)))
-    opponent = _side(own_modifier)
+    for level in range(len(SUCCESS_LEVEL_STARTS) + 1):  # Level 0 is an action that failed.
+        reaction_by_level.append(_side(named_modifier, (f"against Success {level}:", level * per_level)))
+    # This is the reaction as it is shown before the action's level is known. ``answer`` gives the one that is thrown.
+    opponent = _side(named_modifier)
     if per_level:
         opponent = replace(opponent, reasons=(f"{per_level:+} per level of the action’s success",))
     contest = Contest(
         actor=action,
         opponent=opponent,
-        answer=lambda total: reaction_by_level[bisect_right(SUCCESS_LEVEL_STARTS, total)],
-        standing=lambda total: _outcome(total).label,
+        answer=lambda actions_total: reaction_by_level[bisect_right(SUCCESS_LEVEL_STARTS, actions_total)],
+        standing=lambda total: _outcome(total).label,  # Each side's own level is shown beside who won.
         reroll=REROLL,
     )
     return replace(contest, figures=lambda odds: contest_figures(contest, odds))
@@ -74,7 +78,7 @@ def _squad(minion: Solo, size: int) -> Crowd:
         return f"no {CRITICAL_FAILURE}"
 
     def figures(odds: Odds) -> list[Figure]:
-        _, one_minions_odds = odds.parts[0]
+        _name, one_minions_odds = odds.parts[0]  # The minions are all alike.
         no_critical_failure = (1 - one_minions_odds.chance_tagged(CRITICAL_FAILURE)) ** size
         return [("Any success", odds.chance_tagged(SUCCESS)), ("Any critical failure", 1 - no_critical_failure)]
 
@@ -84,7 +88,7 @@ def _squad(minion: Solo, size: int) -> Crowd:
         own_formula=f"{size} × ({minion.formula})",
         goal="how many succeed",
         outcomes=tuple(outcomes),
-        counted=(SUCCESS, CRITICAL_FAILURE),
+        counted=(SUCCESS, CRITICAL_FAILURE),  # ``judge`` and ``summary`` are given how many minions had each.
         judge=lambda successes, _: outcomes[successes],
         summary=summary,
         figures=figures,
@@ -92,6 +96,9 @@ def _squad(minion: Solo, size: int) -> Crowd:
 
 
 def _side(*modifiers: tuple[str, int]) -> Side:
-    """Return 3d6 and the Chaos die, which stops exploding once the modified total has reached the highest level."""
+    """Return 3d6 and the Chaos die, a d8, with these (name, amount) modifiers.
+
+    The Chaos die stops exploding once the modified total has reached the highest level of success.
+    """
     ceiling = SUCCESS_LEVEL_STARTS[-1] - sum(amount for _, amount in modifiers)
     return Side(CappedExplosion(Pool(3, Die(6)), Die(8), "Chaos die", ceiling), modifiers)
