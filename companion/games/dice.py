@@ -32,7 +32,8 @@ class DiceSetup(Struct, frozen=True):
 def rule(setup: DiceSetup) -> Check:
     """Return the check for an expression, or a series if it has several rolls.
 
-    The modifier and the target are for the first roll and its repeats, as suits an attack followed by its damage.
+    The modifier and the target apply only to the first roll and its repeats. In "2x d20; 2d6", they apply to both
+    d20s, which are the attacks, and not to the 2d6, which is the damage.
     """
     # Imported here so that a table that types no notation never waits for the parser to load.
     from companion.dice.notation.grammar import parse_rolls
@@ -42,9 +43,10 @@ def rule(setup: DiceSetup) -> Check:
     target = None
     if setup.against == A_NUMBER:
         target = setup.target
-    # Repeats are one object, and so one check. An equal roll that was typed again is another.
-    check_by_roll = {id(roll): _roll(_side(roll), target=None) for roll in rolls if roll is not first}
-    check_by_roll[id(first)] = _roll(_side(first, (("modifier", setup.modifier),)), target)
+    # Rolls are told apart by identity. For "2x d20" the parser gives the same object twice, so both get one check.
+    # For "d20; d20" it gives two equal objects, and only the first takes the modifier and the target.
+    check_by_roll = {id(roll): _check_for(_side(roll), target=None) for roll in rolls if roll is not first}
+    check_by_roll[id(first)] = _check_for(_side(first, (("modifier", setup.modifier),)), target)
     checks = [check_by_roll[id(roll)] for roll in rolls]
     if len(checks) == 1:
         return checks[0]
@@ -68,20 +70,21 @@ def _series_formula(checks: list[Solo]) -> str:
 
 
 def side_of(expression: str, modifiers: tuple[tuple[str, int], ...] = ()) -> Side:
-    """Return the side that throws an expression, which must be a single roll."""
+    """Parse an expression, which must be a single roll, and return its dice with these (name, amount) modifiers."""
     from companion.dice.notation.grammar import parse  # Imported late, so that the app starts without it.
 
     return _side(parse(expression), modifiers)
 
 
 def _side(roll: Expression, modifiers: tuple[tuple[str, int], ...] = ()) -> Side:
+    """Return a parsed roll's dice with these (name, amount) modifiers, and what the notation means in words."""
     from companion.dice.notation.words import in_words  # Imported late, so that the app starts without it.
 
     explanation = "; ".join([in_words(roll.term), *roll.notes])
     return Side(roll.term, modifiers, reasons=(explanation,), comment=roll.comment)
 
 
-def _roll(side: Side, target: int | None) -> Solo:
+def _check_for(side: Side, target: int | None) -> Solo:
     """Return a check that succeeds on ``target`` or more. With no target, each total is its own outcome."""
     if target is not None:
         return replace(against_target(side, target), numeric=True)
@@ -102,7 +105,7 @@ class _DiceCharacters(CharacterRules):
         return str(values["expression"]) + plus(values["modifier"])
 
 
-_THROWN = (
+_DICE_AND_MODIFIER = (
     Notation(
         key="expression",
         label="Dice",
@@ -135,7 +138,7 @@ _TARGET = Number(
     opposing=True,
     needs=(AGAINST_A_NUMBER,),
 )
-CONTROLS = (*_THROWN, _AGAINST, _TARGET)
+CONTROLS = (*_DICE_AND_MODIFIER, _AGAINST, _TARGET)
 REMINDER = (
     "4d6kh3   keep the highest 3\n3d6!   a 6 adds a die\n2d6ro1   re-roll a 1 once\n5d10cs>=7   count successes\n"
     "d20+5 adv; 2d6+3   two rolls as one\n6x 4d6kh3   six times"
@@ -146,7 +149,7 @@ GAME = Game(
     title="Dice",
     controls=CONTROLS,
     rule=typed_rule(rule, DiceSetup, CONTROLS),
-    own_flags=NumberToBeatFlags("Dice", (*_THROWN, target_flag(_TARGET))),
+    own_flags=NumberToBeatFlags("Dice", (*_DICE_AND_MODIFIER, target_flag(_TARGET))),
     character_rules=_DiceCharacters(),
     reminder=REMINDER,
 )

@@ -6,21 +6,28 @@ from typing import Any
 from companion.engine.controls import Need, Number, Setup
 from companion.engine.flags import Flags
 
+# Two options of a game's ``against`` control. With A_NUMBER, its ``target`` control holds the number to reach.
 NO_NUMBER = "nothing"
 A_NUMBER = "number"
 AGAINST_A_NUMBER = Need("to a roll against a number", lambda setup: setup["against"] == A_NUMBER)
 
 
 class NumberToBeatFlags(Flags):
-    """In public there is no ``against``: a roll is made against a number if it has a ``target``."""
+    """Translates between the ``against`` and ``target`` controls, and the single ``target`` flag.
+
+    Flags, which the command line, the API and files use, have no ``against``. There, a roll is made against a number
+    if its ``target`` is not None.
+    """
 
     def read(self, flags: Setup) -> dict[str, Any]:
+        """Translate flags into the controls' values. A ``target`` sets ``against`` too, and one of None is dropped."""
         values = {key: value for key, value in flags.items() if key != "target"}
         if flags.get("target") is None:
             return values
         return {"against": A_NUMBER, **values, "target": flags["target"]}
 
     def write(self, setup: Setup) -> dict[str, Any]:
+        """Translate a setup into flags. ``target`` is None unless the roll is against a number."""
         flags = {key: value for key, value in setup.items() if key != "against"}
         if setup["against"] != A_NUMBER:
             flags["target"] = None
@@ -28,5 +35,5 @@ class NumberToBeatFlags(Flags):
 
 
 def target_flag(target: Number) -> Number:
-    """Return the target's control as a public flag, which is left out when there is no number to beat."""
+    """Return the ``target`` control as a public flag. It can always be given, and None means no number to beat."""
     return replace(target, default=None, needs=())

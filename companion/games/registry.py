@@ -17,7 +17,11 @@ SYSTEM_HELP = f"{', '.join(GAMES)}, the path of a homebrew .toml file, or an exp
 
 
 def find_game(system: object, values: Setup) -> tuple[Game, Setup]:
-    """Return the game that ``system`` names, and ``values`` with the expression added if that is what it was."""
+    """Return the game that ``system`` names, and the values to roll it with. Raises InputError if it names none.
+
+    ``system`` is a game's id, the path of a homebrew file, or dice such as "4d6kh3". Dice give the Dice game, and are
+    added to the ``values`` as their ``expression``. Otherwise the ``values`` come back unchanged.
+    """
     if isinstance(system, os.PathLike) or (isinstance(system, str) and system.lower().endswith(".toml")):
         from companion.games.homebrew.reading import read_homebrew
 
@@ -33,7 +37,7 @@ def find_game(system: object, values: Setup) -> tuple[Game, Setup]:
 
 @lru_cache(maxsize=64)
 def game_from(game_id: str, source: str) -> Game:
-    """Return a built-in game by its id, or make a homebrew again from its ``source`` text."""
+    """Return a built-in game by its id if ``source`` is empty. Otherwise parse ``source``, a homebrew's text."""
     if not source:
         if game_id == tiers.GAME.id:  # It is only for the Lab, so it is not among the games.
             return tiers.GAME
@@ -43,12 +47,12 @@ def game_from(game_id: str, source: str) -> Game:
     return parse_homebrew(game_id, source)
 
 
-# A game's rule cannot be pickled, so that is how it reaches a worker process.
+# A game's rule cannot be pickled. So a game goes to a worker process as its id and source, and is rebuilt there.
 copyreg.pickle(Game, lambda game: (game_from, (game.id, game.source)))
 
 
 def system_name(game_id: str, setup: Setup) -> str:
-    """Return what a stored roll's system is called outside the app."""
+    """Return what a stored roll's system is called outside the app: its game's id, or for plain dice, "4d6kh3"."""
     if game_id == dice.GAME.id:
         return str(setup["expression"])
     return game_id

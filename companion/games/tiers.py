@@ -13,7 +13,8 @@ from companion.errors import InputError
 from companion.games.dice import side_of
 from companion.words import listed
 
-_USUAL_STARTS = {2: 10, 3: 14} | {tier: 12 + tier for tier in range(4, 11)}
+# For tiers 2 to 10, the default for the lowest total of the tier: 10, 14, 16, 17, 18 and so on.
+_DEFAULT_STARTS = {2: 10, 3: 14} | {tier: 12 + tier for tier in range(4, 11)}
 
 
 class TiersSetup(Struct, frozen=True):
@@ -25,17 +26,21 @@ class TiersSetup(Struct, frozen=True):
 
 
 def _as_tiers_setup(setup: Setup) -> TiersSetup:
+    """Gather the controls ``tier_2``, ``tier_3`` and so on into one tuple, for as many tiers as the setup has."""
     starts = tuple(setup[f"tier_{tier}"] for tier in range(2, setup["tiers"] + 1))
     return TiersSetup(setup["expression"], setup["modifier"], starts)
 
 
 def rule(setup: TiersSetup) -> Solo:
-    """Return the check for any dice, with the total divided into tiers where the setup says that each starts."""
+    """Return the check that reads the total of any dice as a tier. Raises InputError unless the starts rise.
+
+    With starts of (10, 14), a total up to 9 is tier 1, 10 to 13 is tier 2, and 14 or more is tier 3.
+    """
     starts = setup.starts
     count = len(starts) + 1
-    for tier, (lower, upper) in enumerate(pairwise(starts), 2):
-        if upper <= lower:
-            raise InputError(f"Each tier must start above the one before, and tier {tier + 1} does not.")
+    for tier, (previous_start, start) in enumerate(pairwise(starts), 3):  # The first pair is tier 2's and tier 3's.
+        if start <= previous_start:
+            raise InputError(f"Each tier must start above the one before, and tier {tier} does not.")
     tiers = tuple(
         Outcome(f"tier_{place + 1}", f"Tier {place + 1}", graded_tone(place, count - 1)) for place in range(count)
     )
@@ -47,13 +52,13 @@ def rule(setup: TiersSetup) -> Solo:
     )
 
 
-def _start(tier: int) -> Number:
+def _start_control(tier: int) -> Number:
     """Return the control for the total at which a tier starts. It is offered only while there is such a tier."""
     return Number(
         key=f"tier_{tier}",
         label=f"Tier {tier} from",
         help="The lowest total of this tier.",
-        default=_USUAL_STARTS[tier],
+        default=_DEFAULT_STARTS[tier],
         low=-9999,
         high=9999,
         needs=(Need(f"with {tier} tiers or more", lambda setup: setup["tiers"] >= tier),),
@@ -63,7 +68,7 @@ def _start(tier: int) -> Number:
 CONTROLS = (
     Notation(key="expression", label="Dice", help="Such as 2d8 or 3d6kh2.", default="2d8"),
     modifier("modifier", "Modifier", "Added to the total."),
-    Number(key="tiers", label="Tiers", help="How many there are.", default=3, low=2, high=max(_USUAL_STARTS)),
-    *map(_start, _USUAL_STARTS),
+    Number(key="tiers", label="Tiers", help="How many there are.", default=3, low=2, high=max(_DEFAULT_STARTS)),
+    *map(_start_control, _DEFAULT_STARTS),
 )
 GAME = Game(id="tiers", title="Dice with tiers", controls=CONTROLS, rule=lambda setup: rule(_as_tiers_setup(setup)))

@@ -11,8 +11,9 @@ from companion.words import plus
 _OPPONENTS = Targeting(
     role="opponent",
     joined_by="against",
+    # What can be changed for one roll: all but what comes from the opponent's sheet, and the die of their Trait.
     controls=tuple(control for control in TEAM.fields if control.layer is not Layer.SHEET and not control.defining),
-    answer=True,
+    answer=True,  # Each opponent rolls a Trait of their own.
     chance="chance to beat",
 )
 _DIE_OR_NUMBER = replace(AGAINST, options={key: AGAINST.options[key] for key in (NO_NUMBER, A_NUMBER)}, inline=True)

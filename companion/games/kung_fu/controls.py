@@ -11,6 +11,8 @@ A_TEAM = "team"
 
 
 class Fighter(Struct, frozen=True, kw_only=True):
+    """The values of the ``FIGHTER`` controls for one side: the roller, an opponent, or a member of a team."""
+
     name: str = ""
     die: int
     power_level: int
@@ -22,7 +24,9 @@ class Fighter(Struct, frozen=True, kw_only=True):
 
 
 class KungFuSetup(Fighter, frozen=True, kw_only=True):
-    against: str
+    """The roller's own values, which it inherits, and what they roll against."""
+
+    against: str  # NO_NUMBER for the ``opponent``, A_TEAM for the ``team``, or A_NUMBER for the ``target``.
     opponent: Fighter
     team: list[Fighter] | None
     target: int

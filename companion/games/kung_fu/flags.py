@@ -14,12 +14,16 @@ _NO_TEAM = Need(DUEL.words, lambda flags: flags["team"] is None)
 
 class _KungFuFlags(NumberToBeatFlags):
     def read(self, flags: Setup) -> dict[str, Any]:
+        """Translate flags into the controls' values. A ``team`` sets ``against``, as a ``target`` does."""
         if flags.get("team") is None:
             return super().read(flags)
         return {"against": A_TEAM} | super().read(flags)
 
     def read_over(self, setup: Setup, flags: Setup) -> dict[str, Any]:
-        """Translate flags that change a saved move. Refuses a team if the roll would still have a number to beat."""
+        """Translate flags that are laid over a saved move's ``setup``.
+
+        Raises InputError for a ``team`` if the roll also has a number to beat, whether from the flags or the move.
+        """
         moves_target = self.write(setup)["target"]
         has_target = flags.get("target", moves_target) is not None
         if has_target and flags.get("team") is not None:
@@ -34,7 +38,11 @@ class _KungFuFlags(NumberToBeatFlags):
 
 
 def _fighters_flag(control: Control) -> Control:
-    """Return a fighter's control as a public flag. There, a roll is a contest if it has no ``target``."""
+    """Return a fighter's control as a public flag.
+
+    A control that applies only in a contest, as Power Level does, checks ``against``. Flags have no ``against``, so
+    the flag checks that there is no ``target`` instead.
+    """
     if CONTESTED in control.needs:
         return as_flag(control, _NO_TARGET)
     return control

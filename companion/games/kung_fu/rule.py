@@ -20,6 +20,7 @@ _MEMBER_OUTCOMES = (
 
 
 def rule(setup: KungFuSetup) -> Check:
+    """Return the check for a roll against a number, a team, or one opponent. ``setup`` is also the roller's Fighter."""
     if setup.against == A_NUMBER:
         return against_target(_side(setup, setup.exploding, outranks=False), setup.target)
     if setup.against == A_TEAM:
@@ -41,8 +42,9 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
     plain against the rest.
     """
     duels = tuple((member.name, replace(_duel(setup, member), outcomes=_MEMBER_OUTCOMES)) for member in team)
-    by_dice = {duel.actor.dice: duel.actor for _, duel in duels}
-    throws = sorted(by_dice.values(), key=_dice_thrown, reverse=True)  # The Boosted throw comes first.
+    # Duels in which the roller has the same dice share a throw. That leaves one throw, or a Boosted and a plain one.
+    throw_by_dice = {duel.actor.dice: duel.actor for _, duel in duels}
+    throws = sorted(throw_by_dice.values(), key=_dice_thrown, reverse=True)  # The Boosted throw comes first.
     second_throw = None
     goal = ""
     if len(throws) > 1:
@@ -58,7 +60,7 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
         versus=f"a team of {len(team)}",
         goal=goal,
         outcomes=outcomes,
-        counted=(SUCCESS,),
+        counted=(SUCCESS,),  # So ``judge`` is given the number of duels that the roller wins.
         judge=lambda beaten: outcomes[beaten],
     )
 
@@ -67,20 +69,21 @@ def _dice_thrown(side: Side) -> int:
     return sum(pool.count for pool in side.dice.pools())
 
 
-def _outcome_for_beating(beaten: int, size: int) -> Outcome:
+def _outcome_for_beating(beaten: int, team_size: int) -> Outcome:
     if beaten == 0:
         words = "none"
-    elif beaten == size:
+    elif beaten == team_size:
         words = "all"
     else:
         words = str(beaten)
-    return Outcome(f"beats_{beaten}", f"Beats {words}", graded_tone(beaten, size))
+    return Outcome(f"beats_{beaten}", f"Beats {words}", graded_tone(beaten, team_size))
 
 
 def _side(fighter: Fighter, exploding: bool, outranks: bool) -> Side:
-    """Return what one fighter throws: two dice, with one more if Boosted or a Champion and one fewer if Busted.
+    """Return what one fighter throws: two dice, one more if Boosted, one more if a Champion, and one fewer if Busted.
 
-    A fighter who ``outranks`` the other in Power Level is Boosted. Bonus dice are thrown too, and the lowest dropped.
+    A fighter who ``outranks`` the other in Power Level is Boosted. Bonus dice are thrown too, and as many of the
+    lowest dice are dropped. An ``exploding`` die is thrown again on its highest face, and its throws count as one die.
     """
     kept = 2
     if fighter.boosted or outranks:
