@@ -16,7 +16,9 @@ NOBODY = 0  # As a player: a phone that has no character.
 
 @dataclass(frozen=True)
 class Audience:
-    """The GM; or a ``player``, by their character's id; or, with neither, everyone who can see the player display.
+    """Whoever is looking: the GM, one player, or everyone who can see the player display.
+
+    For the GM, ``gm`` is set. For a player, ``player`` is their character's id. With neither, it is the display.
 
     ``own_scene`` is for a player's view of a roll whose difficulty and opponent they have typed in themselves.
     """
@@ -27,7 +29,7 @@ class Audience:
     own_scene: bool = False
 
     def sees(self, character_id: int) -> bool:
-        """Return whether they may know a character's numbers. An opponent who has no sheet counts as the GM."""
+        """Return whether this audience may know a character's numbers. For an opponent with no sheet, pass GM_ID."""
         if self.gm or character_id == self.player:
             return True
         character = self.table.characters.get(character_id)
@@ -39,15 +41,19 @@ class Audience:
         return character_id == GM_ID and self.own_scene
 
     def knows(self, target: ResolvedTarget) -> bool:
-        """Return whether they may know a target's numbers."""
+        """Return whether this audience may know a target's numbers. A target with no sheet counts as the GM."""
         return self.sees(target.requested.character or GM_ID)
 
     def knows_all(self, roll: ResolvedRoll) -> bool:
         return all(map(self.knows, roll.targets))
 
     def sees_odds(self, roll: ResolvedRoll) -> bool:
-        """Return whether they may see a roll's odds. Where the targets roll, the odds would tell their numbers."""
-        if roll.targeting and roll.targeting.resist:
+        """Return whether this audience may see a roll's odds.
+
+        Where the targets roll in the roller's place, the odds would give away the targets' numbers.
+        """
+        targets_roll = roll.targeting and roll.targeting.resist
+        if targets_roll:
             return self.knows_all(roll)
         return True
 
@@ -59,6 +65,6 @@ class Audience:
         for target in roll.targets:
             if self.knows(target):
                 targets.append(target.participant)
-            else:
+            else:  # Keep only the name, and what was chosen for this target in this roll.
                 targets.append(Participant(name=target.name, chosen=target.requested.overrides))
         return roll.game.stakes(structs.replace(roll.situation, targets=tuple(targets)))

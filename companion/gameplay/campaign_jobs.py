@@ -1,6 +1,6 @@
 """The long jobs on a campaign, for a worker process.
 
-Each yields its progress, from 0 to 1, and last any result that it has.
+Each job yields its progress, from 0 to 1. If it has a result, it yields that last.
 """
 
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 
 def on_campaign(path: Path, job: Callable[[Campaign], Iterator[T]]) -> Generator[T, None, None]:
-    """Do one of the jobs below through a connection of its own."""
+    """Open the campaign at ``path`` on a new connection, run one of the jobs below on it, and close it again."""
     with closing(Campaign(path)) as campaign:
         yield from job(campaign)
 
@@ -44,11 +44,16 @@ def replay_edit(offered: ListedEdit, undoing: bool, campaign: Campaign) -> Itera
 
 
 def export_history(path: Path, form: str, secrets: bool, events: bool, campaign: Campaign) -> Iterator[float]:
+    """Write the history to ``path``, in the file format that ``form`` names.
+
+    ``secrets`` says whether to include secret rolls, and ``events`` whether to include the ledger's events.
+    """
     batches = exported_batches(campaign.history, _tables(campaign).last_read, secrets, events)
     return export_to(path, batches, form)
 
 
 def save_copy(path: Path, campaign: Campaign) -> Iterator[float]:
+    """Copy the campaign's file to ``path``. The copying stops if the job is abandoned."""
     campaign.database.copy_to(path, is_abandoned)
     yield 1
 

@@ -28,9 +28,10 @@ from companion.storage.settings import Preferences
 class Session:
     """What the GM has chosen, and the actions that also change that choice.
 
-    If the campaign cannot be read or written, choices still hold in memory, so the odds go on working. ``before`` is
-    the roll as it was before the last change of a modifier. ``keep_modifiers`` says whether what lasts one roll is to
-    stay after it.
+    If the campaign cannot be read or written, choices still hold in memory, so the odds go on working.
+
+    ``before`` is the roll as it was before the last change of a modifier, so that the odds can show what that change
+    did. ``keep_modifiers`` says whether one-roll modifiers, such as an edge, stay selected after the roll is made.
     """
 
     def __init__(self, campaign: Campaign, games: Callable[[], Games], keep_modifiers: Callable[[], bool]) -> None:
@@ -43,7 +44,7 @@ class Session:
         self.selection = Selection(self._tables.last_read)
         self.before: ResolvedRoll | None = None
         self._scenes = SceneStore(campaign)
-        self._last_roll: int | None = None
+        self._last_roll_id: int | None = None  # The last roll that was made in this session.
 
     @property
     def table(self) -> Table:
@@ -69,7 +70,10 @@ class Session:
             self.before = None
 
     def resume(self, preferences: Preferences, same_campaign: bool) -> None:
-        """Take up what was selected when the window last closed. A pick that is damaged is passed over."""
+        """Restore what was selected when the window last closed. A stored pick that cannot be read is skipped.
+
+        If the campaign is not the same one, only the game's tab is restored, as the rest refers to its characters.
+        """
         chosen = replace(self.selection, system=preferences.tab)
         if same_campaign:
             picks = {}
@@ -78,21 +82,26 @@ class Session:
                     pick = msgspec.convert(stored, Pick)
                     picks[pick.character, pick.system] = pick
             chosen = self._with_old_drafts(replace(chosen, picks=picks), preferences)
+            # Restoring a draft selects its game and its character, so these two are set afterwards.
             chosen = replace(chosen, system=preferences.tab, character_id=preferences.character_id)
             chosen = chosen.with_secret(preferences.secret)
         self.select(chosen)
 
     def _with_old_drafts(self, chosen: Selection, preferences: Preferences) -> Selection:
-        """Take up the drafts that settings of version 1 hold in place of picks. A draft is a whole setup."""
+        """Return the selection with the drafts from a version 1 settings file restored.
+
+        That version stored no picks. It stored a draft, which is a whole setup, for each character in each game.
+        """
         # Each draft sets the scene. The chosen character's comes last, so that its scene is the one that stays.
         for draft in sorted(preferences.drafts, key=lambda draft: draft.character_id == preferences.character_id):
             if draft.character_id not in self.table.at_table or draft.system not in self.table.played_games:
                 continue
-            holding = chosen.with_character(draft.character_id).with_game(draft.system)
-            chosen = with_setup(holding, draft.saved, holding.game.flags.read(draft.setup))
-            last = self.campaign.history.newest(draft.system)
-            if last and last.secret:
-                chosen = chosen.with_scene_concealed(draft.system, last.id)
+            drafts_owner = chosen.with_character(draft.character_id).with_game(draft.system)
+            chosen = with_setup(drafts_owner, move_name=draft.saved, setup=drafts_owner.game.flags.read(draft.setup))
+            # The draft may still hold what was set up for a secret roll.
+            last_roll = self.campaign.history.newest(draft.system)
+            if last_roll and last_roll.secret:
+                chosen = chosen.with_scene_concealed(draft.system, last_roll.id)
         return chosen
 
     def to_remember(self) -> dict[str, Any]:
@@ -104,11 +113,14 @@ class Session:
             "character_id": chosen.character.id,
             "secret": chosen.secret,
             "picks": msgspec.to_builtins(picks),
-            "drafts": [],
+            "drafts": [],  # This clears any that version 1 left, as they have become picks.
         }
 
     def select(self, chosen: Selection, before: ResolvedRoll | None = None) -> None:
-        """Make a selection the current one, and store its scene. Whatever is set up while Secret is on is secret."""
+        """Make a selection the current one, and store its scene. Whatever is set up while Secret is on is secret.
+
+        ``before`` is the roll to compare the new odds with, if there is one.
+        """
         was = self.selection
         self.selection = chosen
         self.before = before
@@ -132,7 +144,7 @@ class Session:
         finally:
             # Reading the campaign again drops an edit that failed. If even that fails, the value stays for the odds.
             self.refresh()
-        self.before = was.resolved
+        self.before = was.resolved  # ``refresh`` has cleared it.
 
     def show_to_players(self) -> None:
         """Let the player display show this game's scene again."""
@@ -140,26 +152,33 @@ class Session:
 
     def roll(self, shown: ResolvedRoll, source: FaceSource) -> Entry:
         """Roll what was shown, and clear what lasts one roll."""
-        return self._chosen_roll(shown, lambda: self.actions.roll(shown, source))
+        return self._make_selected_roll(shown, lambda: self.actions.roll(shown, source))
 
     def roll_instead(self, opened: Entry, shown: ResolvedRoll, more: FaceSource) -> Entry:
-        """Void a roll, take back what it applied, and judge what is shown by its dice."""
-        return self._chosen_roll(shown, lambda: self.actions.roll_instead(opened.id, shown.request, more))
+        """Void the ``opened`` roll, take back what it applied, and make the ``shown`` roll with the same dice.
+
+        ``more`` gives any dice that the new roll needs and the old one did not throw.
+        """
+        return self._make_selected_roll(shown, lambda: self.actions.roll_instead(opened.id, shown.request, more))
 
     def repeat(self, source: FaceSource) -> Entry | None:
-        """Make the last roll again, with all its modifiers: this laptop's, or else the table's."""
-        roll_id = self._last_roll or self.campaign.history.newest_id()
+        """Make the last roll again, with all its modifiers. Returns None if there has been no roll.
+
+        It repeats the last roll of this session; or if there is none yet, the newest in the campaign.
+        """
+        roll_id = self._last_roll_id or self.campaign.history.newest_id()
         if not roll_id:
             return None
         last = self.campaign.history.entry(roll_id, secrets=True)
         request = msgspec.structs.replace(request_of(last, self.table), secret=last.secret or self.selection.secret)
         again = resolve(request, self.table)
-        if again.misfits:
+        if again.misfits:  # The roll has values that the game no longer takes, as after a homebrew is edited.
             raise InputError(f"{again.game.title} has changed since: {again.misfits[0]}.")
-        return self._extra_roll(lambda: self.actions.roll(again, source))
+        return self._make_other_roll(lambda: self.actions.roll(again, source))
 
     def reroll(self, roll_id: int, side: str, source: FaceSource) -> Entry:
-        return self._extra_roll(lambda: self.actions.reroll(roll_id, side, source, self.selection.secret))
+        """Re-roll one side's dice in a stored roll. ``side`` is ACTOR, OPPONENT or a member's name."""
+        return self._make_other_roll(lambda: self.actions.reroll(roll_id, side, source, self.selection.secret))
 
     def reveal(self, roll_id: int) -> Entry:
         """Reveal a secret roll, and with it the scene, unless that holds another secret too."""
@@ -171,20 +190,22 @@ class Session:
         return entry
 
     def apply(self, opened: Entry, extras: Sequence[Extra]) -> Entry:
-        """Apply a roll. Foes whom it drops are no longer targets, so that the next move is not aimed at them."""
+        """Apply a roll, with any ``extras`` that are spent on it, such as surges.
+
+        Foes who are down afterwards stop being targets, so that the next move is not aimed at them.
+        """
         with self._in_one_transaction():
             entry = self.actions.applier.apply(opened, extras)
             assert entry.application
             game = self.table.game(entry.system)
-            down = set()
-            for played in entry.application.played:
+            downed_ids = set()
+            for played in entry.application.played:  # One step for each creature that the roll touched.
                 if played.step.foe and game.is_down(played.stats_after, foe=True):
-                    down.add(played.step.holder)
-            if down and (scene := self.selection.scenes.get(entry.system)):
+                    downed_ids.add(played.step.holder)
+            if downed_ids and (scene := self.selection.scenes.get(entry.system)):
                 for side, targets in scene.targets.items():
-                    scene = scene.with_targets(
-                        side, tuple(target for target in targets if target.character not in down)
-                    )
+                    still_standing = tuple(target for target in targets if target.character not in downed_ids)
+                    scene = scene.with_targets(side, still_standing)
                 self.selection = replace(self.selection, scenes={**self.selection.scenes, entry.system: scene})
         return entry
 
@@ -192,8 +213,8 @@ class Session:
         """Ask these characters' phones for the selected roll, each with their own numbers."""
         requests = calls_for(self.selection, character_ids)
         with self._in_one_transaction():
-            secret = self.selection.secret
-            self._clear_this_roll()
+            secret = self.selection.secret  # Read first, as clearing the modifiers may switch Secret off.
+            self._clear_one_roll_modifiers()
             if secret:
                 self._conceal_next_roll()
         for request in requests:
@@ -211,29 +232,32 @@ class Session:
             self.selection = was
             raise
 
-    def _clear_this_roll(self) -> None:
+    def _clear_one_roll_modifiers(self) -> None:
         self.before = None
         if not self._keep_modifiers():
             self.selection = self.selection.after_rolling()
 
-    def _chosen_roll(self, shown: ResolvedRoll, make: Callable[[], Entry]) -> Entry:
-        """Store the roll that ``make`` makes. If it is still the selected one, clear the modifiers that it used."""
+    def _make_selected_roll(self, shown: ResolvedRoll, make: Callable[[], Entry]) -> Entry:
+        """Call ``make`` to make and store the ``shown`` roll. If that is still selected, clear its modifiers."""
         with self._in_one_transaction():
             entry = make()
             if self.selection.resolved.request == shown.request:
-                self._clear_this_roll()
+                self._clear_one_roll_modifiers()
             self._conceal_if_secret(entry)
-        self._last_roll = entry.id
+        self._last_roll_id = entry.id
         return entry
 
-    def _extra_roll(self, make: Callable[[], Entry]) -> Entry:
-        """Make a roll other than the selected one. Secret covers the next roll, however it is made."""
+    def _make_other_roll(self, make: Callable[[], Entry]) -> Entry:
+        """Call ``make`` to make and store a roll other than the selected one: a repeat or a re-roll.
+
+        The selection keeps its modifiers. Only Secret is used up, as it lasts for one roll of any kind.
+        """
         with self._in_one_transaction():
             entry = make()
             self._conceal_if_secret(entry)
             if self.selection.secret and not self._keep_modifiers():
                 self.selection = self.selection.with_secret(False)
-        self._last_roll = entry.id
+        self._last_roll_id = entry.id
         return entry
 
     def _conceal_if_secret(self, entry: Entry) -> None:
@@ -241,5 +265,6 @@ class Session:
             self.selection = self.selection.with_scene_concealed(entry.system, entry.id)
 
     def _conceal_next_roll(self) -> None:
+        """Hide the selected game's scene from players, on account of a secret roll that has yet to be made."""
         next_roll_id = self.campaign.history.newest_id() + 1
         self.selection = self.selection.with_scene_concealed(self.selection.game.id, next_roll_id)

@@ -25,7 +25,8 @@ Games = Mapping[str, Game]
 class Table:
     """The campaign at one moment. It never changes once made, so any thread may read it.
 
-    ``characters`` are in the table's order, and include the removed.
+    ``characters`` are by id, in the table's order, and include deleted ones, who are marked ``removed``. A ``system``
+    is a game's id. A ``holder`` is a character's id, or the number of a side: the heroes or the foes.
     """
 
     installed: Games
@@ -35,7 +36,10 @@ class Table:
 
     @cached_property
     def games(self) -> Games:
-        """The installed games, and the shipped ones that the campaign has added. A user's own file wins."""
+        """The installed games, and those homebrews shipped with the app that the campaign has added.
+
+        If a user's own homebrew file has the same id as a shipped one, the user's is used.
+        """
         games = dict(self.installed)
         for system in self.options.added_games:
             if system in SHIPPED and system not in games:
@@ -44,6 +48,7 @@ class Table:
 
     @cached_property
     def present(self) -> list[Character]:
+        """Everyone who has not been deleted, whether at the table or waiting in the bestiary."""
         return [character for character in self.characters.values() if not character.removed]
 
     @cached_property
@@ -89,10 +94,13 @@ class Table:
         return next((character for character in self.present if character.name.casefold() == name.casefold()), None)
 
     def moves_of(self, character: Character, game: Game, scene: Setup) -> tuple[Move, ...]:
-        """Return a character's moves in one game: their own, then the game's standard ones."""
+        """Return a character's moves in one game: their own, then the standard ones that the game gives them.
+
+        The standard moves can depend on the sheet, the house rules and the ``scene``.
+        """
         values = {**game.all_defaults, **game.accepted_values(self.house_rules(game.id)), **game.accepted_values(scene)}
-        own = (move for move in character.moves if move.system == game.id)
-        return *own, *game.character_rules.standard_moves(character.stats_in(game.id), values)
+        own_moves = (move for move in character.moves if move.system == game.id)
+        return *own_moves, *game.character_rules.standard_moves(character.stats_in(game.id), values)
 
     def count_of(self, holder: int, system: str, counter: str) -> int | None:
         """Return what a character's or a side's counter holds, or None if it is not being counted."""
@@ -104,9 +112,9 @@ class Table:
 
     def shared_counters(self, game: Game, side: int) -> list[CounterRule]:
         """Return the counters that a side has under the campaign's house rules."""
-        rules = game.whole_setup_from(self.house_rules(game.id))
+        house_rules = game.whole_setup_from(self.house_rules(game.id))
         shared = [counter for counter in game.counters if counter.side == side]
-        return [counter for counter in shared if all(need.holds(rules) for need in counter.needs)]
+        return [counter for counter in shared if all(need.holds(house_rules) for need in counter.needs)]
 
     def step_for(self, holder: int, system: str, *changes: Change) -> Step:
         """Return the step of an event that makes these changes to a character or a side, as they are now."""
@@ -118,7 +126,7 @@ class Table:
 
     def source_of(self, condition: Condition) -> Character | None:
         """Return the character who caused a condition, if the campaign has them."""
-        if isinstance(condition.source, str):
+        if isinstance(condition.source, str):  # A source is a name, a character's id, or None.
             return self.named(condition.source)
         if condition.source is None:
             return None

@@ -1,7 +1,8 @@
 """Runs long jobs in other processes, which share no interpreter lock with the window.
 
-A job is a generator that has yet to be called. It and all that it yields are pickled. A process is started when no
-other is idle, up to a few at once, and is kept for the next job. It ends with this one, even if this one is killed.
+A job is a generator function that takes no arguments. It and all that it yields are pickled. A worker process is
+started when none is idle, up to a few at once, and is kept for the next job. Workers end when the app's process does,
+even if that is killed.
 """
 
 import multiprocessing
@@ -23,46 +24,57 @@ from companion.errors import InputError, StorageError
 
 T = TypeVar("T")
 Job = Callable[[], Generator[T, None, None]]
-_LOOK_SECONDS = 0.02
+_POLL_SECONDS = 0.02
 _MOST_BUSY = 6
 _MOST_IDLE = 3
 
 
 class _Ended(Struct, frozen=True):
+    """A worker's last message about a job: the processor time that it took, and any error that ended it."""
+
     seconds: float
     error: Exception | None
 
 
 class _Worker:
+    """A worker process, the pipe to it, and a shared flag that tells it to give up its job."""
+
     def __init__(self) -> None:
         # A fork would copy Qt's threads in mid-step.
         context = multiprocessing.get_context("spawn")
-        self.connection, theirs = context.Pipe()
+        self.connection, workers_end = context.Pipe()
         self.abandoned = context.RawValue(c_bool)
-        self.process = context.Process(target=_serve, args=(theirs, self.abandoned), daemon=True)
+        self.process = context.Process(target=_serve, args=(workers_end, self.abandoned), daemon=True)
         self.process.start()
-        theirs.close()
+        workers_end.close()  # The worker has its own copy. If ours stayed open, its death would go unnoticed.
 
 
 class _Usage(threading.local):
+    """The processor time that workers have spent on one thread's jobs."""
+
     seconds = 0.0
 
 
-_idle: deque[_Worker] = deque(maxlen=_MOST_IDLE)  # One that is let go ends, as its connection closes.
-_places = threading.Semaphore(_MOST_BUSY)
+# A worker that drops off this queue is garbage collected. That closes its connection, which ends its process.
+_idle: deque[_Worker] = deque(maxlen=_MOST_IDLE)
+_job_slots = threading.Semaphore(_MOST_BUSY)
 _usage = _Usage()
 
 
 def run_in_worker(job: Job[T], abandoned: Callable[[], bool] = lambda: False) -> Iterator[T]:
-    """Wait for, and yield, each thing that the job yields. Raises what it raises. Once abandoned, it ends early."""
-    while not _places.acquire(timeout=_LOOK_SECONDS):  # As many workers as are allowed are busy.
+    """Run a job in a worker process, and yield each thing that it yields, blocking while it works.
+
+    The job's InputError or StorageError is raised here, and any other error as a RuntimeError. Once ``abandoned``
+    returns True, the job is asked to stop, and this ends early with no error.
+    """
+    while not _job_slots.acquire(timeout=_POLL_SECONDS):  # As many workers as are allowed are busy.
         if abandoned():
             return
     try:
         yield from _run(job, _take_worker(), abandoned)
     finally:
-        _places.release()
-        multiprocessing.active_children()  # This clears away those that have ended.
+        _job_slots.release()
+        multiprocessing.active_children()  # Called for its side effect: it reaps processes that have ended.
 
 
 def _run(job: Job[T], worker: _Worker, abandoned: Callable[[], bool]) -> Iterator[T]:
@@ -72,7 +84,7 @@ def _run(job: Job[T], worker: _Worker, abandoned: Callable[[], bool]) -> Iterato
         worker.connection.send(job)
         while True:
             worker.abandoned.value = abandoned()
-            if worker.connection.poll(_LOOK_SECONDS):
+            if worker.connection.poll(_POLL_SECONDS):
                 if isinstance(message := worker.connection.recv(), _Ended):
                     break
                 yield message
@@ -91,7 +103,8 @@ def seconds_worked() -> float:
 
 def _take_worker() -> _Worker:
     """Return an idle worker that is still alive, or else a new one."""
-    with suppress(IndexError):  # None is left. Another thread could take the last one, so this is not tested first.
+    # IndexError means that no worker is idle. Checking first would not do, as another thread could take the last one.
+    with suppress(IndexError):
         while True:
             worker = _idle.pop()
             if worker.process.is_alive():
@@ -101,13 +114,14 @@ def _take_worker() -> _Worker:
 
 def _serve(connection: Any, abandoned: c_bool) -> None:
     """Do jobs until the connection closes. This is all that a worker process runs."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app, whose end then ends this.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The app handles Ctrl+C. This process ends when the app does.
     if hasattr(os, "nice"):
         os.nice(5)  # A lower priority keeps the window quick.
     with suppress(EOFError, OSError):
         while True:
             job = connection.recv()
             began = time.process_time()
+            # Long calculations check the allowance as they go, and so stop soon after the flag is set.
             with Allowance(abandoned=lambda: abandoned.value).in_force():
                 error = _work(job, connection.send)
             connection.send(_Ended(time.process_time() - began, error))
@@ -116,7 +130,8 @@ def _serve(connection: Any, abandoned: c_bool) -> None:
 def _work(job: Job[T], send: Callable[[T], None]) -> Exception | None:
     """Do a job, sending each thing that it yields.
 
-    Returns the error that ended it, as one of the few kinds that are sure to be unpickled.
+    Returns None if it finished or was abandoned. Otherwise returns its error, rebuilt as a plain InputError,
+    StorageError or RuntimeError, because other exceptions may not survive pickling.
     """
     try:
         with closing(job()) as steps:
