@@ -16,16 +16,21 @@ from companion.storage.events import Step
 def steps_for_edit(
     pairs: Sequence[tuple[Character, Character]], before: Table, after: Table, keeps_wounds: bool
 ) -> tuple[Step, ...]:
-    """Return the ledger's steps for characters who have been stored, each given as they were and as they are to be.
+    """Return the ledger's steps for an edit to characters whose sheets have just been stored.
+
+    Each of the ``pairs`` is one character as they were and as they are to be. ``before`` and ``after`` are the table on
+    either side of the edit.
 
     Changed trackers are set outright, except that with ``keeps_wounds`` health only moves along with its maximum.
-    A monster that is brought or sent away starts afresh. Whatever someone caused ends when they leave the table.
+    A monster that is brought or sent away starts afresh, with no wounds or conditions. When someone leaves the table,
+    the conditions that they caused end.
     """
-    changes: defaultdict[tuple[int, str], list[Change]] = defaultdict(list)
+    changes: defaultdict[tuple[int, str], list[Change]] = defaultdict(list)  # By character's id and game's id.
     fights = {system: game.fight for system, game in after.games.items() if game.fight}
     for stored, new in pairs:
         old = stored
-        if old.id in before.characters and _starts_afresh(old, new):
+        was_in_campaign = old.id in before.characters
+        if was_in_campaign and _starts_afresh(old, new):
             for system, fight in fights.items():
                 changes[new.id, system].append(StartAfresh())
                 if old.removed:  # A deleted namesake's wounds are not the newcomer's, so they are not compared.
@@ -38,11 +43,19 @@ def steps_for_edit(
     for character_id in after.at_table.keys() - {GM_ID}:
         for system in fights:
             changes[character_id, system] += leaving
-    return tuple(after.step_for(holder, system, *own) for (holder, system), own in changes.items() if own)
+
+    steps = []
+    for (holder, system), holders_changes in changes.items():
+        if holders_changes:
+            steps.append(after.step_for(holder, system, *holders_changes))
+    return tuple(steps)
 
 
 def _starts_afresh(old: Character, new: Character) -> bool:
-    """Return whether someone moves between the bestiary and the table, or takes the place of a deleted namesake."""
+    """Return whether someone moves between the bestiary and the table, or takes the place of a deleted namesake.
+
+    A new character who has a deleted one's name can be given that one's id. ``old`` is then the deleted character.
+    """
     return old.at_table != new.at_table or (old.removed and new.seated)
 
 

@@ -43,6 +43,7 @@ class Editor:
         return stored
 
     def update(self, words: str, character_ids: Iterable[int], change: Callable[[Character], Character]) -> None:
+        """Call ``change`` on each of these characters as they are now, and store the results as one undo step."""
         with self.campaign.database.writing():
             self._put(words, [change(self._present(character_id)) for character_id in character_ids])
 
@@ -52,10 +53,13 @@ class Editor:
             self._put(words, change(self._tables.read()))
 
     def edit(self, words: str, opened: Character, edited: Character) -> None:
-        """Make the changes that were made to a copy of a sheet. Refuses if one of them meets someone else's."""
+        """Apply the differences between ``opened`` and ``edited`` to the character as they are stored now.
+
+        Raises InputError if someone else has changed the same part of the sheet since it was opened.
+        """
         with self.campaign.database.writing():
             now = self._present(opened.id)
-            character, clashed = merged(opened, _with_edits_owned(opened, edited.tidied()), now)
+            character, clashed = merged(opened, _with_changed_moves_unimported(opened, edited.tidied()), now)
             if clashed:
                 raise InputError(f"The same part of {now.name}’s sheet {_REOPEN}")
             self._put(words, [character])
@@ -79,7 +83,10 @@ class Editor:
             self._put(f"move {character.name}", moved)
 
     def edit_options(self, words: str, opened: CampaignOptions, edited: CampaignOptions) -> None:
-        """Make the changes that were made to a copy of the options. Refuses if one of them meets someone else's."""
+        """Apply the differences between ``opened`` and ``edited`` to the options as they are stored now.
+
+        Raises InputError if someone else has changed the same setting since they were opened.
+        """
         with self.campaign.database.writing():
             now = self.campaign.options
             options, clashed = merged(opened, edited, now)
@@ -109,17 +116,21 @@ class Editor:
         latest = self.campaign.edits.next_to_replay(undoing=True)
         if latest is None:
             return []
-        rollers = self.campaign.history.rollers_among(latest.added)
-        return [self._tables.read().characters[roller] for roller in rollers]
+        roller_ids = self.campaign.history.rollers_among(latest.added)  # Undoing an edit removes those that it added.
+        return [self._tables.read().characters[roller_id] for roller_id in roller_ids]
 
     def _present(self, character_id: int) -> Character:
+        """Return a character as they are stored now. Raises InputError if they have been deleted."""
         character = self._tables.read().characters[character_id]
         if character.removed:
             raise InputError(f"{character.name} has been deleted.")
         return character
 
     def _put(self, words: str, characters: Iterable[Character], keeps_wounds: bool = False) -> list[Character]:
-        """Store characters, and put whatever that means for their trackers in the ledger."""
+        """Store characters' sheets, record any change to their trackers in the ledger, and return them as stored.
+
+        With ``keeps_wounds``, as for an import, health moves along with its maximum instead of being set outright.
+        """
         with self.journal.step(words):
             before = self._tables.read()
             pairs = self.journal.put_characters(characters)
@@ -129,7 +140,7 @@ class Editor:
         return [new for _, new in pairs]
 
 
-def _with_edits_owned(opened: Character, edited: Character) -> Character:
+def _with_changed_moves_unimported(opened: Character, edited: Character) -> Character:
     """Mark each changed move as no longer imported, so that the next import does not overwrite it."""
     moves = [replace(move, imported=move.imported and move in opened.moves) for move in edited.moves]
     return replace(edited, moves=tuple(moves))

@@ -69,7 +69,10 @@ class Journal:
         return event_id
 
     def keep_place(self, roll_id: int) -> None:
-        """Keep a place in the ledger for a roll that changes nothing now, in case it is amended or re-rolled."""
+        """Keep a place in the ledger for a roll that changes nothing now, in case it is amended or re-rolled.
+
+        The place is an empty event that is already struck out. Undo does not touch it.
+        """
         self._write(Event(cause=Cause.APPLY, words="", steps=(), roll_id=roll_id, struck=True), event_id=None)
 
     def correct(self, stored: StoredEvent, event: Event) -> None:
@@ -78,10 +81,11 @@ class Journal:
         self._edit.events.append(Revision(stored.id, stored.event, event))
 
     def strike(self, stored: StoredEvent, struck: bool = True) -> None:
-        """Take an event back, or let it stand again."""
+        """Take an event back, so that the ledger replays without it. If ``struck`` is False, bring it back instead."""
         self.correct(stored, replace(stored.event, struck=struck))
 
     def void(self, roll_id: int, voided: bool) -> None:
+        """Void a roll as part of the open step. If ``voided`` is False, bring it back instead."""
         self.recorder.void(roll_id, voided)
         self._edit.voids.append((roll_id, voided))
 
@@ -91,7 +95,10 @@ class Journal:
         self._edit.voids.append((roll_id, voided))
 
     def undo_or_redo(self, undoing: bool, offered: ListedEdit | None = None) -> ListedEdit | None:
-        """Undo the latest step, or redo the next, if there is one. With ``offered``, refuses unless that is it."""
+        """Undo the latest step; or if not ``undoing``, redo the next. Returns that step, or None if there is none.
+
+        ``offered`` is the step that the menu named. If another has since taken its turn, this raises InputError.
+        """
         edits = self._campaign.edits
         with self._campaign.database.writing():
             listed = edits.next_to_replay(undoing)
@@ -99,7 +106,7 @@ class Journal:
                 raise InputError("Something else has been changed since.")
             if listed is None:
                 return None
-            edits.mark(listed.id, undoing)
+            edits.mark(listed.id, undone=undoing)
             edit = edits.edit(listed.id)
             if undoing:
                 edit = _reversed(edit)
@@ -108,6 +115,7 @@ class Journal:
 
     @property
     def _edit(self) -> Edit:
+        """The record of what the open step has changed so far."""
         assert self._open_step is not None, "A change must be made inside a step."
         return self._open_step
 
@@ -136,6 +144,7 @@ class Journal:
         return written.event_id
 
     def _search_text(self, entry: Entry) -> str:
+        """Return the words by which a search of the history finds a roll."""
         view = gm_view(entry, self._tables.last_read)
         return " ".join([view.line, entry.game, *view.steps])
 

@@ -8,7 +8,7 @@ from companion.storage.characters import Character
 from companion.storage.options import CampaignOptions
 
 T = TypeVar("T", Character, CampaignOptions)
-_ABSENT: Any = object()
+_ABSENT: Any = object()  # Stands for the value of a key that a dict does not have.
 
 
 def merged(opened: T, edited: T, now: T) -> tuple[T, bool]:
@@ -19,10 +19,10 @@ def merged(opened: T, edited: T, now: T) -> tuple[T, bool]:
     if now == opened:
         return edited, False
     clashes: list[object] = []
-    whole = _merged(_fields(opened), _fields(edited), _fields(now), clashes)
-    if "moves" in whole:
-        whole["moves"] = _in_order(whole["moves"], whole.pop("order"))
-    return convert(whole, type(now)), bool(clashes)
+    fields = _merged(_fields(opened), _fields(edited), _fields(now), clashes)
+    if "moves" in fields:  # ``_fields`` made a character's moves into a dict and an order. Make them a list again.
+        fields["moves"] = _in_order(fields["moves"], fields.pop("order"))
+    return convert(fields, type(now)), bool(clashes)
 
 
 def _in_order(moves: dict[object, Any], order: list[object]) -> list[Any]:
@@ -31,7 +31,11 @@ def _in_order(moves: dict[object, Any], order: list[object]) -> list[Any]:
 
 
 def _fields(value: T) -> dict[str, Any]:
-    """Return a value as nested dicts. Moves go by their id, so that changes to different moves never clash."""
+    """Return a character or the options as nested dicts.
+
+    A character's moves become a dict by id, so that changes to different moves never clash. Their order is kept in an
+    extra field, "order".
+    """
     fields: dict[str, Any] = to_builtins(value)
     if isinstance(value, Character):
         keys = [move.id or move.name for move in value.moves]  # A new move has no id yet.
@@ -44,29 +48,31 @@ def _merged(opened: Any, edited: Any, now: Any, clashes: list[object], key: obje
     """Merge one value three ways, going down into dicts. The key of each clash is added to ``clashes``.
 
     ``opened`` is the value when the editor opened, ``edited`` is what the editor has, and ``now`` is what is stored.
+    Any of them, and the result, may be _ABSENT. ``key`` is this value's key in the dict that holds it.
     """
     if edited in (opened, now):  # The editor has changed nothing, or has made the same change.
         return now
     if now == opened:  # Nobody else has changed anything.
         return edited
-    tables = [opened, edited, now]
+    versions = [opened, edited, now]
     is_move = isinstance(key, int)  # Moves are keyed by their ids, and all else by name.
     if not is_move:
-        # A missing table is merely empty, as empty ones are not stored. A missing move has been deleted.
-        tables = [_table_or_empty(table) for table in tables]
-    if not all(isinstance(table, dict) for table in tables):
+        # A missing dict is merely empty, as empty ones are not stored. A missing move has been deleted.
+        versions = [_empty_if_absent(version) for version in versions]
+    if not all(isinstance(version, dict) for version in versions):
+        # Both sides have changed a value that cannot be merged key by key.
         if key != "order":  # Two orders of the same moves are no clash: nothing is lost by taking the editor's.
             clashes.append(key)
         return edited
-    opened_table, edited_table, stored_table = tables
+    opened_dict, edited_dict, stored_dict = versions
     fields = {}
-    for inner_key in stored_table | edited_table | opened_table:
-        was, wanted, stored = (table.get(inner_key, _ABSENT) for table in tables)
+    for inner_key in stored_dict | edited_dict | opened_dict:
+        was, wanted, stored = (version.get(inner_key, _ABSENT) for version in versions)
         fields[inner_key] = _merged(was, wanted, stored, clashes, inner_key)
-    return {key: value for key, value in fields.items() if value is not _ABSENT}
+    return {inner_key: value for inner_key, value in fields.items() if value is not _ABSENT}
 
 
-def _table_or_empty(table: Any) -> Any:
-    if table is _ABSENT:
+def _empty_if_absent(value: Any) -> Any:
+    if value is _ABSENT:
         return {}
-    return table
+    return value

@@ -11,28 +11,29 @@ from companion.gameplay.choosing.resolving import ResolvedRoll
 
 
 def new_move(roll: ResolvedRoll, name: str, with_scene: bool, with_this_roll: bool) -> Move:
-    """Return a move like the selected one that rolls this.
+    """Return a new move that makes this roll. All but its name and setup is copied from the selected move, if any.
 
-    ``with_scene``, it also names the difficulty and the opponent's numbers. ``with_this_roll``, it keeps what would
-    have lasted one roll.
+    If ``with_scene``, the move also stores the scene's values, such as the difficulty and the opponent's numbers.
+    If ``with_this_roll``, it also stores the modifiers that would have lasted one roll, such as an edge.
     """
     setup = _own_setup(roll)
     if with_scene:
         setup |= scene_to_save(roll)
     if with_this_roll:
         setup |= this_roll_to_save(roll)
-    model = roll.move or Move(name=name, system=roll.game.id)
-    return replace(model, id=0, name=name, setup=setup, imported=False)  # Storing it will give it an id.
+    template = roll.move or Move(name=name, system=roll.game.id)
+    return replace(template, id=0, name=name, setup=setup, imported=False)  # Storing it will give it an id.
 
 
 def updated_move(roll: ResolvedRoll) -> Move:
     """Return the selected move with this roll's changes made permanent. Changes to the opponent are left out."""
     assert roll.move
     game = roll.game
-    values = (
-        own_values(game, house_rules={}, stats={}, move=roll.move, typed={}).changed_by(roll.request.overrides).values
-    )
-    changed_keys = [key for key in roll.request.overrides if key in game.by_key and not game.by_key[key].opposing]
+    # A change to a number is stored as a difference, so it is laid over the move's own values to get the new ones.
+    changes = roll.request.overrides
+    move_alone = own_values(game, house_rules={}, stats={}, move=roll.move, typed={})
+    values = move_alone.changed_by(changes).values
+    changed_keys = [key for key in changes if key in game.by_key and not game.by_key[key].opposing]
     setup = roll.move.setup | {key: values[key] for key in changed_keys}
     for key in changed_keys:
         if setup[key] == game.defaults[key]:
@@ -43,16 +44,18 @@ def updated_move(roll: ResolvedRoll) -> Move:
 def scene_to_save(roll: ResolvedRoll) -> dict[str, Any]:
     """Return the scene's values that can be saved with a move, such as the difficulty.
 
-    Targets are left out, because a copy of their numbers would go stale.
+    Targets are left out, because a copy of their numbers would go stale. An opponent's numbers are saved only if
+    they were typed in, with no target chosen.
     """
-    named = {}
+    to_save = {}
     for key, value in roll.game.applicable_values(roll.setup).items():
         control = roll.game.by_key[key]
-        if control.layer is not Layer.SCENE or isinstance(control, Members) or (roll.targets and control.opposing):
+        comes_from_targets = isinstance(control, Members) or (roll.targets and control.opposing)
+        if control.layer is not Layer.SCENE or comes_from_targets:
             continue
         if control.always_saved or value != control.default:
-            named[key] = value
-    return named
+            to_save[key] = value
+    return to_save
 
 
 def this_roll_to_save(roll: ResolvedRoll) -> dict[str, Any]:
@@ -71,14 +74,14 @@ def _own_setup(roll: ResolvedRoll) -> dict[str, Any]:
     lasting = dict(roll.setup)
     for key in lasting:
         if game.layer_of(key) is Layer.ROLL:
-            lasting[key] = roll.base[key]
-    own = {}
-    for key, value in game.compact(lasting).items():
+            lasting[key] = roll.base[key]  # The value before this roll's changes.
+    setup = {}
+    for key, value in game.compact(lasting).items():  # This drops defaults, and values that have no effect.
         if game.layer_of(key) in (Layer.MOVE, Layer.SHEET, Layer.ROLL) and not game.by_key[key].opposing:
-            own[key] = value
-    own = without_sheet(game, roll.character.stats_in(game.id), uses_of(roll.move), own)
-    # A move may name a house rule of its own, such as an edition.
+            setup[key] = value
+    setup = without_sheet(game, roll.character.stats_in(game.id), uses_of(roll.move), setup)
+    # If the selected move overrides a house rule, such as the edition, the new move does too.
     for key, value in roll.values.items():
         if game.layer_of(key) is Layer.HOUSE and roll.sources.get(key) is Layer.MOVE:
-            own[key] = value
-    return own
+            setup[key] = value
+    return setup

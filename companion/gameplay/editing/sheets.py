@@ -31,9 +31,11 @@ class SheetForm:
         self._game = game
         self._house_rules = house_rules
         rules = game.character_rules
+        # A counter that a whole side shares is on nobody's sheet.
         self._counters = {rule.name: counter_field(rule.name, rule.help) for rule in game.counters if not rule.side}
         for name in counters_in(character.stats_in(game.id)):
             self._counters.setdefault(name, counter_field(name))
+        # A move's fields are those that the game lists; or if it lists none, every control that a move stores.
         self.move_controls = rules.move_controls or tuple(
             control for control in game.controls if control.layer is Layer.MOVE
         )
@@ -64,11 +66,12 @@ class SheetForm:
         return f"{names}, by name or first letter. Of several, the roll adds the best."
 
     def uses_text(self, move: Move) -> str:
+        """Return the names of the stats that a move uses, as in "Might, Agility"."""
         return ", ".join(self._game.character_rules.usable[key] for key in move.uses)
 
     @property
     def keywords_help(self) -> str:
-        """The help for a move's keywords. It is empty in a game where none matters."""
+        """The help for the field of a move's keywords. It is empty in a game where no keyword changes a roll."""
         fight = self._game.fight
         if not (fight and fight.keywords):
             return ""
@@ -81,13 +84,15 @@ class SheetForm:
         """Return the outcomes that the move can have a text for. A move that cannot be rolled has none."""
         game = self._game
         with suppress(InputError):
-            return outcomes_of(
-                game.check(whole_setup(game, self._house_rules, self._character.stats_in(game.id), move))
-            )
+            setup = whole_setup(game, self._house_rules, self._character.stats_in(game.id), move)
+            return outcomes_of(game.check(setup))
         return []
 
     def other_values(self, move: Move) -> str:
-        """Describe the move's values that have no field."""
+        """Return a line such as "Also: …" for the values that a move stores but the editor has no field for.
+
+        It is empty if there are none.
+        """
         words = []
         for key, value in self._game.accepted_values(move.setup).items():
             control = self._game.all_controls[key]
@@ -102,6 +107,7 @@ class SheetForm:
         return ""
 
     def without_other_values(self, move: Move) -> Move:
+        """Return the move without the values that the editor has no field for."""
         return replace(move, setup={key: value for key, value in move.setup.items() if self._has_field(key)})
 
     def edited_move(
@@ -109,7 +115,8 @@ class SheetForm:
     ) -> Move:
         """Return a move as its fields now have it. Raises InputError if it could not be rolled.
 
-        ``values`` are only those that were changed, and None leaves one out.
+        ``uses`` and ``keywords`` are the text of those fields. ``values`` has only the values that were changed, where
+        None removes one from the move. ``effects`` gives outcomes' new texts, by outcome.
         """
         game = self._game
         setup = {key: value for key, value in (move.setup | dict(values)).items() if value is not None}
@@ -134,7 +141,8 @@ class SheetForm:
     def edited(self, stats: Setup, counters: Mapping[str, int | None], moves: Sequence[Move]) -> Character:
         """Return the character with the ``stats`` and ``counters`` that were changed, and these moves.
 
-        The game's moves keep their places among the other games'.
+        ``moves`` replace all of the character's moves in this game. Moves of every game share one list, so the new
+        ones fill the places that this game's moves had, and any left over go at the end.
         """
         character = self._character
         game = self._game
@@ -155,7 +163,7 @@ class SheetForm:
         return any(key == control.key for control in self.move_controls)
 
     def _uses(self, text: str) -> tuple[str, ...]:
-        """Return the scores that text such as "Might or A" names. The first letters of a name are enough."""
+        """Return the keys of the stats that text such as "Might or A" names. The first letters of a name are enough."""
         usable = self._game.character_rules.usable
         uses = []
         for word in re.findall(r"[^\s,;/]+", text.casefold()):
