@@ -16,6 +16,7 @@ from companion.storage.characters import Character
 from companion.storage.events import Cause, Event
 from companion.words import tidy_name
 
+# The two values that ``hurt`` takes in place of a real damage type.
 UNTYPED_DAMAGE = "untyped"
 IGNORING_DEFENCES = ""
 
@@ -28,7 +29,10 @@ def fight_of(game: Game) -> FightRules:
 
 
 def hurt(editor: Editor, who: Character, game: Game, amount: int, damage_type: str) -> str:
-    """Deal damage to someone without a roll, and return the words that tell of it."""
+    """Deal damage to someone without a roll, and return the words that tell of it.
+
+    ``damage_type`` is a type such as "fire", or UNTYPED_DAMAGE, or IGNORING_DEFENCES.
+    """
     _refuse_without_health(who, game)
     if damage_type == IGNORING_DEFENCES:
         damage = TakeDamage(amount, ignores_defences=True)
@@ -54,7 +58,10 @@ def heal(editor: Editor, who: Character, game: Game, amount: int) -> str:
 
 
 def inflict(editor: Editor, who: Character, game: Game, name: str, source_id: int | None, ends: str) -> str:
-    """Give someone a condition without a roll, and return the words that tell of it."""
+    """Give someone a condition without a roll, and return the words that tell of it.
+
+    ``source_id`` is the character who caused it, if any. ``ends`` is "save", "turn", or empty for until it is removed.
+    """
     condition = Condition(tidy_name(name, "A condition").casefold(), source_id, ends)
     words = f"{who.name} is {condition.name}"
     undo_words = f"make {who.name} {condition.name}"
@@ -102,8 +109,9 @@ def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
     if len(roll.targets) != 1 or roll.targets[0].character is None:
         raise InputError("Choose one target for the free strike.")
     target = roll.targets[0].character
+    target_values = roll.targets[0].values  # These say how many of a squad's minions attack this target.
     _refuse_without_health(target, roll.game)
-    amount = fight_of(roll.game).free_strike(roll.situation.roller.stats, roll.targets[0].values) or 0
+    amount = fight_of(roll.game).free_strike(roll.situation.roller.stats, target_values) or 0
     words = f"{roll.character.name}’s free strike on {target.name}"
     return _record(
         editor,
@@ -116,7 +124,7 @@ def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
 
 
 def set_struck(editor: Editor, event_id: int, struck: bool) -> None:
-    """Take back something that was done by hand, however long ago; or let it stand again."""
+    """Take back an event that was made by hand, however long ago. If ``struck`` is False, bring it back instead."""
     stored = editor.campaign.events.event(event_id)
     if stored.event.cause is not Cause.HAND:
         raise InputError("Only what was done by hand can be taken back here.")
@@ -129,11 +137,11 @@ def set_struck(editor: Editor, event_id: int, struck: bool) -> None:
 
 
 def with_save(selection: Selection, who: Character, condition: Condition) -> Selection:
-    """Return the selection with the saving throw against a condition chosen."""
+    """Return the selection with ``who`` chosen, and set to roll their saving throw against a condition."""
     chosen = selection.with_character(who.id)
     for move in chosen.moves:
         if move.standard and move.setup.get(SAVE_AGAINST) == condition.save:
-            if chosen.kinds:
+            if chosen.kinds:  # Moves are grouped by kind of roll, so switch to the save's group first.
                 chosen = chosen.with_kind(chosen.kind_of(move))
             return chosen.with_move(move)
     raise InputError("These rules have no saving throw. The rules are chosen under File > Campaign settings.")

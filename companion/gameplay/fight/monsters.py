@@ -14,7 +14,8 @@ from companion.storage.characters import Character
 from companion.words import MOST_NAME, free_name, searchable
 
 MOST_BROUGHT = 24
-_SEARCH = re.compile(r"level\s*(\d+)|(\S+)")
+_SEARCH = re.compile(r"level\s*(\d+)|(\S+)")  # Either a level, as in "level 2", or any other word.
+_NO_NUMBER = 0  # As the first number for a name: give it a number only if the bare name is taken.
 
 
 def matching_monsters(monsters: list[Character], search: str) -> list[Character]:
@@ -27,7 +28,8 @@ def matching_monsters(monsters: list[Character], search: str) -> list[Character]
             words.append(word)
 
     def matches(monster: Character) -> bool:
-        names = [monster.name, monster.monster, *monster.tags, *(move.name for move in monster.moves)]
+        statblock_name_and_level = monster.monster
+        names = [monster.name, statblock_name_and_level, *monster.tags, *(move.name for move in monster.moves)]
         text = searchable(" ".join(names))
         return all(word in text for word in words)
 
@@ -41,7 +43,8 @@ def comes_in_squads(table: Table, monster: Character) -> bool:
 def characters_to_bring(table: Table, monster_id: int, number: int) -> list[Character]:
     """Return the characters to store when monsters are brought to the table.
 
-    Minions come as squads. Of any other monster, one alone comes as itself and several come as copies.
+    Minions come as squads. Any other monster comes as numbered copies, except that a single one comes as itself if
+    neither it nor a copy of it is at the table yet.
     """
     monster = table.characters[monster_id]
     if monster.removed:
@@ -49,7 +52,8 @@ def characters_to_bring(table: Table, monster_id: int, number: int) -> list[Char
     if not 0 < number <= MOST_BROUGHT:
         raise InputError(f"Bring from 1 to {MOST_BROUGHT} at once.")
     if squad_rules := _squad_rules(table, monster):
-        return _squads(table, monster, number, *squad_rules)
+        system, fight = squad_rules
+        return _squads(table, monster, number, system, fight)
     # Copies are numbered, as in "Orc 2".
     has_copies = any(foe.copy and foe.name.rstrip("0123456789 ") == monster.name for foe in table.at_table.values())
     if number == 1 and not (monster.at_table or has_copies):
@@ -62,7 +66,7 @@ def characters_to_bring(table: Table, monster_id: int, number: int) -> list[Char
 
 
 def sent_away(foe: Character) -> Character:
-    """Return a foe as they are once they have left the table: a copy is deleted, and anyone else waits."""
+    """Return a foe as they are after leaving the table. A copy is deleted, and anyone else goes to the bestiary."""
     if foe.copy:
         return replace(foe, removed=True)
     return replace(foe, at_table=False)
@@ -84,10 +88,10 @@ def _squad_rules(table: Table, monster: Character) -> tuple[str, FightRules] | N
 def _squads(table: Table, monster: Character, number: int, system: str, fight: FightRules) -> list[Character]:
     """Share a number of minions evenly among as few squads as will hold them."""
     squad_count = math.ceil(number / fight.largest_squad(monster.tags))
-    short_name = monster.name[: MOST_NAME - len(" squad 999")]
+    short_name = monster.name[: MOST_NAME - len(" squad 999")]  # Leave room for the ending.
     first_number = 1
     if squad_count == 1:
-        first_number = 0  # A lone squad needs no number.
+        first_number = _NO_NUMBER
     names = _free_names(table, f"{short_name} squad", first=first_number)
     squads = []
     for place in range(squad_count):
@@ -104,12 +108,19 @@ def _squads(table: Table, monster: Character, number: int, system: str, fight: F
 def _copy(monster: Character, name: str) -> Character:
     """Return an unhurt copy of a monster, with the counters that the monster has. Storing it gives it new ids."""
     moves = tuple(replace(move, id=0) for move in monster.moves)
-    counters = {system: {COUNTERS: own[COUNTERS]} for system, own in monster.trackers.items() if COUNTERS in own}
+    counters = {}
+    for system, trackers in monster.trackers.items():
+        if COUNTERS in trackers:
+            counters[system] = {COUNTERS: trackers[COUNTERS]}
+    # The field ``monster`` marks an imported statblock. It is cleared, so that the copy is not listed in the bestiary.
     return replace(monster, id=0, name=name, monster="", copy=True, at_table=True, trackers=counters, moves=moves)
 
 
 def _free_names(table: Table, name: str, first: int) -> Iterator[str]:
-    """Yield names that nobody has yet, such as "Orc 2" and "Orc 3", numbered from ``first``."""
+    """Yield names that nobody has yet, such as "Orc 2" and "Orc 3", numbered from ``first``.
+
+    If that is _NO_NUMBER, the bare name comes first, if it is free.
+    """
     given: set[str] = set()
     while True:
         free = free_name(name, lambda wanted: wanted in given or table.named(wanted), first_number=first)

@@ -1,4 +1,7 @@
-"""A montage as it stands. Its tally is read from the history, so a void, an amendment or a re-roll corrects it."""
+"""A montage as it stands: the heroes take turns to make tests, until they have enough successes or too many failures.
+
+Its tally is read from the history, so a void, an amendment or a re-roll corrects it.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -19,6 +22,7 @@ from companion.gameplay.odds.calculations import plain_odds
 from companion.storage.entry import Entry
 from companion.storage.history import History
 
+# The results that a turn can have. A pass uses up the turn, and counts as neither a success nor a failure.
 WON = "success"
 LOST = "failure"
 PASSED = "pass"
@@ -28,7 +32,9 @@ _MOST_ROLLS = 500
 class MontageView(Struct, frozen=True, kw_only=True):
     """A montage's tally and odds.
 
-    ``waiting`` are the heroes who have yet to act this round. ``odds`` is empty once it has ended, or if unknown.
+    ``waiting`` names the heroes who have yet to act this round. ``ending`` is None while the montage goes on.
+    ``odds`` gives the chance of each ending. It is empty once the montage has ended, if no odds were asked for, or if
+    they could not be worked out, in which case ``why_unknown`` gives the reason.
     """
 
     title: str
@@ -49,7 +55,10 @@ class _Turn(Struct, frozen=True):
 
 
 class _TakenTurn(Struct, frozen=True):
-    """A turn that has been taken: by the roll with ``roll_id``, or entered by hand just after that roll."""
+    """A turn that has been taken: by the roll with ``roll_id``, or entered by hand just after that roll.
+
+    ``hero`` is a character's id, and ``result`` is WON, LOST or PASSED.
+    """
 
     roll_id: int
     by_hand: bool
@@ -81,11 +90,14 @@ def started(selection: Selection, difficulty: str, heroes: Sequence[int], histor
     game = selection.game
     if refusal := rules_of(game).refusal(game.whole_setup_from(selection.table.house_rules(game.id))):
         raise InputError(refusal)
-    return with_montage(selection, Montage(difficulty, tuple(heroes), history.newest_id()))
+    return with_montage(selection, Montage(difficulty, tuple(heroes), after=history.newest_id()))
 
 
 def with_turn_by_hand(selection: Selection, result: str, history: History) -> Selection:
-    """Count a turn with no roll: the chosen hero's, if they have yet to act this round, or else the next one's."""
+    """Return the selection with a turn counted without a roll. ``result`` is WON, LOST or PASSED.
+
+    The turn is the chosen hero's if they have yet to act this round, and otherwise the next hero's.
+    """
     montage = selection.scene.montage
     turns = []
     if montage:
@@ -98,6 +110,7 @@ def with_turn_by_hand(selection: Selection, result: str, history: History) -> Se
 
 
 def without_last_by_hand(selection: Selection) -> Selection:
+    """Return the selection with the last turn that was counted by hand taken back."""
     montage = selection.scene.montage
     if montage is None:
         return selection
@@ -117,7 +130,7 @@ def montage_view(selection: Selection, montage: Montage, rolls: Sequence[Entry],
     rules = rules_of(selection.game)
     progress = _progress(selection, montage, rolls)
     limits = rules.limits(montage.difficulty, len(montage.heroes))
-    this_round = rules.rounds
+    this_round = rules.rounds  # A montage that has ended is shown as in its last round.
     if progress.turns_to_come:
         this_round = progress.turns_to_come[0].round
     waiting = [turn.hero for turn in progress.turns_to_come if turn.round == this_round]
@@ -138,10 +151,10 @@ def montage_view(selection: Selection, montage: Montage, rolls: Sequence[Entry],
     if progress.ending or not with_odds:
         return view
     try:
-        to_come = _chances_of_success(selection, [turn.hero for turn in progress.turns_to_come])
+        turn_chances = _chances_of_success(selection, [turn.hero for turn in progress.turns_to_come])
     except InputError as error:
         return replace(view, why_unknown=str(error))
-    return replace(view, odds=rules.ending_odds(limits, progress.successes, progress.failures, to_come))
+    return replace(view, odds=rules.ending_odds(limits, progress.successes, progress.failures, turn_chances))
 
 
 def _progress(selection: Selection, montage: Montage, rolls: Sequence[Entry]) -> _Progress:
@@ -152,7 +165,7 @@ def _progress(selection: Selection, montage: Montage, rolls: Sequence[Entry]) ->
     results: list[str] = []
     ending = None
     for taken in _taken_turns(selection.game, montage, rolls):
-        # A hero who acts out of turn takes the last one that is left.
+        # This uses up the hero's next turn. If they have none left, it uses up the last turn that anyone has left.
         to_come.remove(next((turn for turn in to_come if turn.hero == taken.hero), to_come[-1]))
         results.append(taken.result)
         if ending := rules.ending(limits, results.count(WON), results.count(LOST), len(to_come)):
@@ -167,8 +180,9 @@ def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_
     """Return the montage's turns so far, in order: those entered by hand, and the heroes' rolls that count."""
     taken = [_TakenTurn(after, by_hand=True, hero=hero, result=result) for after, hero, result in montage.by_hand]
     for entry in rolls:
-        first_roll_id = entry.reroll_of or entry.id
+        first_roll_id = entry.reroll_of or entry.id  # A re-roll counts in the place of the roll that it replaces.
         began_earlier = first_roll_id <= montage.after  # A re-roll of a test from before the montage is no turn.
+        # An entry has no roll while it is secret.
         if entry.roll is None or entry.voided or entry.rerolled or began_earlier:
             continue
         setup = game.setup_of(entry.roll)
@@ -178,20 +192,22 @@ def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_
             if entry.roll.outcome in successes:
                 result = WON
             taken.append(_TakenTurn(first_roll_id, by_hand=False, hero=entry.character_id, result=result))
+    # A turn by hand has the id of the roll before it, so it sorts after that roll's own turn.
     return sorted(taken, key=attrgetter("roll_id", "by_hand"))
 
 
 def _chances_of_success(selection: Selection, heroes: Sequence[int]) -> list[Fraction]:
-    """Return the chance of success of each turn to come, given whose they are.
+    """Return the chance of success of each turn to come. ``heroes`` has the id of the hero who takes each turn.
 
-    If the first is the selected hero's, it is the test as now set up. Any other is guessed to be the hero's best test.
+    If the first turn is the selected hero's, and the selected roll would count towards the montage, that roll is used.
+    For every other turn, the hero is assumed to make their best test.
     """
     tests = []
     if heroes[0] == selection.character.id and rules_of(selection.game).counts(selection.resolved.setup):
         tests.append(selection.resolved)
-    others = heroes[len(tests) :]
-    best_tests = {hero: _best_test(selection, hero) for hero in dict.fromkeys(others)}
-    tests += [best_tests[hero] for hero in others]
+    remaining_heroes = heroes[len(tests) :]
+    best_tests = {hero: _best_test(selection, hero) for hero in dict.fromkeys(remaining_heroes)}
+    tests += [best_tests[hero] for hero in remaining_heroes]
     return [plain_odds(test.game, test.setup).chance_tagged(SUCCESS) for test in tests]
 
 
@@ -201,6 +217,7 @@ def _best_test(selection: Selection, hero_id: int) -> ResolvedRoll:
     game = selection.game
     hero = table.characters[hero_id]
     scene = {**selection.scene.values, **rules_of(game).plain_test}
+    # The game gives a hero a standard test for each characteristic. A move's ``uses`` names the stats that it adds.
     tests = [move for move in table.moves_of(hero, game, scene) if move.standard and move.uses]
     if not tests:
         raise InputError(f"{hero.name}’s sheet has no characteristics.")
