@@ -31,6 +31,10 @@ def _health_words(fight: FightRules, before: Stats, after: Stats, foe: bool) -> 
 
 
 def _condition_words(before: Stats, after: Stats) -> list[str]:
+    """Name each condition that was gained, and each that has ended, as in "slowed" and "no longer prone".
+
+    The same condition from a new source counts as gained. It has ended only when none of that name is left.
+    """
     had = conditions_in(before)
     has = conditions_in(after)
     still_there = {condition.key for condition in has}
@@ -45,6 +49,7 @@ def _counter_words(before: Mapping[str, int], after: Mapping[str, int]) -> list[
 
 
 def _count_words(name: str, before: int | None, after: int | None) -> str:
+    """Describe a change of a named number, as in "Fury 2 → 4". None means that it is not being counted."""
     if after is None:
         return f"{name} no longer counted"
     if before is None:

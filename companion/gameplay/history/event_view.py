@@ -22,9 +22,9 @@ class EventView(Struct, frozen=True, kw_only=True):
     title: str
     changes: tuple[str, ...]
     cause: Cause
-    struck: bool
-    roll_id: int | None
-    follows_its_roll: bool
+    struck: bool  # It has been taken back.
+    roll_id: int | None  # The roll that it applied, or the re-roll that it paid for.
+    follows_its_roll: bool  # No other roll was made between that roll and this event.
 
     @property
     def line(self) -> str:
@@ -61,6 +61,7 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
             changes.append(words)
         elif words:
             changes.append(f"{step.name}: {words}")
+    # A conversion holds the state from before the campaign had a ledger. An event with no words only keeps a place.
     if event.cause is Cause.CONVERSION or not event.words:
         return None
     if event.cause in (Cause.EDIT, Cause.REROLL) and not changes:
@@ -83,19 +84,20 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
 def _step_words(played: PlayedStep, fight: FightRules | None) -> str:
     """Say what one step did to its holder, as in "15 → 8, slowed".
 
-    Two changes of health are not told that way, as they would read as healing or wounds: a monster's return to full
-    health when it is brought again, which is left out; and a number that was typed in, which is "set to".
+    Two changes of health get no arrow, as it would read as healing or a wound. A monster's return to full health, when
+    it is brought to the table again, is left out. Health that was typed in reads as "Stamina set to 12".
     """
     step = played.step
     before = played.stats_before
     after = played.stats_after
     words = []
     if fight and StartAfresh() in step.changes:
+        # Compare with the state just after starting afresh, so that this change is not told.
         before = step.sheet | trackers_after(fight, step.sheet, played.before, [StartAfresh()])
     if fight and any(isinstance(change, SetTracker) and change.key == fight.health.key for change in step.changes):
         health = fight.health_of(after)
         if health is not None and health != fight.health_of(before):
             words.append(f"{fight.health.label} set to {health}")
-            before = before | {fight.health.key: health}
+            before = before | {fight.health.key: health}  # So that it is not told again below.
     words.append(change_words(fight, before, after, step.foe))
     return joined(", ", *words)

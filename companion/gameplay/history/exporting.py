@@ -17,7 +17,10 @@ from companion.storage.history import History, HistoryRecord
 def exported_batches(
     history: History, table: Table, secrets: bool, events: bool
 ) -> Iterator[tuple[float, list[Exported]]]:
-    """Yield the history in batches, each with the progress so far from 0 to 1. Events are left out unless wanted."""
+    """Yield the history in batches, each with the progress so far from 0 to 1.
+
+    ``secrets`` says whether to include secret rolls, and ``events`` whether to include the ledger's events.
+    """
     batches: Iterator[tuple[float, Sequence[HistoryRecord]]] = history.batches(secrets)
     if events:
         batches = history.batches_with_events(secrets)
@@ -75,7 +78,7 @@ class ExportedRoll:
             "system": system_name(entry.system, roll.setup),
         }
         described |= _version_json(roll) | {"steps": self._steps}
-        if roll.reroll:
+        if roll.reroll:  # The label of its re-roll, which is empty if this kind of roll never has one.
             described["reroll_allowed"] = not (roll.reroll_barred or entry.has_rerolled(ACTOR) or entry.rerolled)
         return described | {
             "reroll_of": entry.reroll_of,
@@ -93,7 +96,7 @@ class ExportedRoll:
     @property
     def _steps(self) -> list[str]:
         """The roll's arithmetic, and then what it does to its targets."""
-        if self._roll.impact is None:  # It has no effects; or it is an old roll, whose export has never had them.
+        if self._roll.impact is None:  # It has no effects, or is from campaign format 1, whose exports omit them.
             return list(self.view.steps)
         return [*self.view.steps, *self.view.effects]
 
@@ -125,7 +128,7 @@ class _ExportedEvent:
 
 
 def _version_json(roll: Roll) -> dict[str, Any]:
-    """Return one version of a roll as it is exported. Keys that would be empty are left out."""
+    """Return one version of a roll as it is exported. The margin, parts, tags and tallies are left out if absent."""
     described = {
         "setup": roll.setup,
         "faces": roll.faces,

@@ -28,7 +28,7 @@ class HitView(Struct, frozen=True, kw_only=True):
     plain: Wording
     actual: Wording
     change: str = ""
-    unknown: bool = False
+    unknown: bool = False  # The damage could not be worked out, so applying the roll takes none off.
 
 
 def hits_of(entry: Entry, table: Table) -> list[HitView]:
@@ -36,15 +36,16 @@ def hits_of(entry: Entry, table: Table) -> list[HitView]:
     roll = entry.roll
     if roll is None:
         return []
-    if entry.application and not entry.misapplied:  # A misapplied roll has been amended or voided since.
+    if entry.application and not entry.misapplied:  # Misapplied: amended, voided or re-rolled since.
         return applied_hits(entry, table)
     if roll.impact is None:  # It does nothing; or it is from the first campaign format, which stored only texts.
         return _hits_of_format_1(roll, entry.versions[-1].effects)
-    in_the_roll = {}
+    participant_by_id = {}
     if entry.situation:
-        in_the_roll = {target.character: target for target in (entry.situation.roller, *entry.situation.targets)}
+        participants = (entry.situation.roller, *entry.situation.targets)
+        participant_by_id = {participant.character: participant for participant in participants}
     fight = table.fight_in(entry.system)
-    return [foreseen_hit(fight, hit, in_the_roll.get(hit.character, Participant())) for hit in roll.impact.hits]
+    return [foreseen_hit(fight, hit, participant_by_id.get(hit.character, Participant())) for hit in roll.impact.hits]
 
 
 def applied_hits(entry: Entry, table: Table) -> list[HitView]:
@@ -63,9 +64,10 @@ def applied_hits(entry: Entry, table: Table) -> list[HitView]:
 
 
 def foreseen_hit(fight: FightRules | None, hit: Hit, creature: Participant) -> HitView:
-    """Return what a hit would do to a creature in that state."""
+    """Return what a hit would do to a creature. ``fight`` is None if the game has no rules for wounds."""
     after = creature.stats
     if fight:
+        # A participant's stats hold the sheet and the trackers together, so no separate sheet is needed.
         after = trackers_after(fight, sheet={}, trackers=creature.stats, changes=hit.changes)
     return _view(fight, hit, creature.stats, after, creature.foe)
 
@@ -76,7 +78,8 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
     change = [change_words(fight, before, after, foe)]
     if fight:
         taken = sum(fight.damage_taken(before, dealt) for dealt in hit.changes if isinstance(dealt, TakeDamage))
-        # A correction of an earlier roll may have given or taken away a weakness.
+        # ``hit.taken`` is the damage that the hit's stored words tell of, if defences changed it. Those words are out
+        # of date if a correction of an earlier roll has since given or taken away a weakness.
         if hit.taken not in (None, taken):
             damage = [f"{taken} damage"]
         damage.append(fight.fall_words(before, after, foe))
@@ -93,7 +96,10 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
 
 
 def _hits_of_format_1(roll: Roll, texts: Mapping[str, str]) -> list[HitView]:
-    """Return each outcome's text as it was written: campaign format 1 kept nothing more."""
+    """Return the hits of a roll from campaign format 1, which stored only the ``texts`` of the move's outcomes.
+
+    Each member gets the text of their own outcome. A roll with one outcome gives one hit, with no name.
+    """
     if not texts:
         return []
     views = []

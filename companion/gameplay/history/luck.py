@@ -5,29 +5,43 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from companion.dice.die import Die
 from companion.storage.campaign import Campaign
 from companion.storage.entry import Chance, Entry
 from companion.words import counted
 
-_UNUSUAL = 0.01
+_UNUSUAL = 0.01  # Luck is called unusual if fair dice would stray so far less often than this.
 _FEWEST_ROLLS = 20
 _FEWEST_PER_FACE = 5
 
 
 @dataclass
 class OutcomeCount:
+    """How often one outcome came up, and how often its odds promised. ``tone`` names its colour."""
+
     tone: str
     seen: int = 0
     expected: float = 0
+
+
+class _Finding(NamedTuple):
+    """The result of one statistical test. The most surprising finding sorts first."""
+
+    chance: float  # How often fair dice would stray this far: the p-value.
+    words: str  # What has strayed.
 
 
 @dataclass
 class Luck:
     """What one roller's dice have done, beside what their odds promised.
 
-    ``lead`` sums how far each outcome ranked above the middle of its own odds. Fair dice keep it near 0.
+    ``outcomes`` is by game and then by the outcome's label. ``faces`` is by the die's name, such as "d6".
+    ``without_odds`` counts the rolls that are left out of ``rolls`` because their odds are not known.
+
+    ``lead`` sums how far each outcome ranked above the middle of its own odds. Fair dice keep it near 0, and
+    ``variance`` is the variance that it would have with fair dice.
     """
 
     rolls: int = 0
@@ -52,26 +66,25 @@ class Luck:
                 counts.seen += 1
                 self.lead += rank
 
-    def findings(self) -> list[tuple[float, str]]:
-        """Run the statistical tests that have enough data: one on the outcomes, and one on each die's faces.
-
-        Returns, for each, how often fair dice would stray this far, and in words what has strayed.
-        """
+    def findings(self) -> list[_Finding]:
+        """Run the statistical tests that have enough data: one on the outcomes, and one on each die's faces."""
         found = []
         # With little variance, as when most rolls were all but certain, the normal curve is a poor guide.
         if self.rolls >= _FEWEST_ROLLS and self.variance >= 1:
-            # Outcomes move the lead in jumps, which the normal curve overstates without this allowance.
+            # A two-sided test against the normal curve. The 0.25 is a continuity correction: the lead moves in jumps,
+            # and without it the curve would overstate the surprise.
             strayed = max(0, abs(self.lead) - 0.25) / math.sqrt(2 * self.variance)
             direction = "worse"
             if self.lead > 0:
                 direction = "better"
-            found.append((math.erfc(strayed), f"the outcomes are {direction} than their odds"))
+            found.append(_Finding(math.erfc(strayed), f"the outcomes are {direction} than their odds"))
         for name, seen in self.faces.items():
             die = Die.named(name)
             expected = seen.total() / die.sides
             if expected >= _FEWEST_PER_FACE and die.sides > 1:
                 statistic = sum((seen[face] - expected) ** 2 for face in die.faces) / expected
-                found.append((chi_square_tail(statistic, die.sides - 1), f"the faces of the {name} are uneven"))
+                chance = chi_square_tail(statistic, freedom=die.sides - 1)
+                found.append(_Finding(chance, f"the faces of the {name} are uneven"))
         return found
 
     @property
@@ -82,11 +95,12 @@ class Luck:
             throws = counted(sum(seen.total() for seen in self.faces.values()), "throw")
             return f"Too few rolls to tell: {throws} of a die cannot separate a curse from chance."
         chance, what = min(found)
-        # Each test gives chance another try; and on few rolls the tests' curves run a little thin, hence the 2.
+        # The more tests, the likelier that one looks odd by chance, so multiply by their number (Bonferroni). The 2 is
+        # a margin, because on few rolls the tests' approximations give chances that are a little too small.
         chance *= 2 * len(found)
         if chance >= _UNUSUAL:
             return "Not cursed. Fair dice often roll like this."
-        # Round down to a power of ten, of at most a million.
+        # Give it as "one time in N", with N rounded down to a power of ten, and at most a million.
         times = 10 ** min(6, math.floor(-math.log10(max(chance, 1e-9))))
         return f"Really unusual: {what}, by more than fair dice manage one time in {times:,}."
 
@@ -102,10 +116,14 @@ class TableLuck:
         self._luck: defaultdict[tuple[int | None, bool], Luck] = defaultdict(Luck)
 
     def luck_of(self, character_id: int | None, real: bool) -> Luck:
-        """Return a character's luck. None stands for the whole table, which also counts the dice of opponents."""
+        """Return a character's luck: with physical dice if ``real``, and otherwise with the app's.
+
+        An id of None stands for the whole table, which also counts the dice of opponents.
+        """
         return self._luck[character_id, real]
 
     def knows(self, character_id: int) -> bool:
+        """Return whether there is a record of luck for this character, with either kind of dice."""
         return any(owner == character_id for owner, _ in self._luck)
 
     def read(self, campaign: Campaign) -> Iterator[float]:
@@ -119,7 +137,7 @@ class TableLuck:
     def _count(self, entry: Entry, chances: tuple[Chance, ...]) -> None:
         """Count a roll's outcome and its faces twice: for the whole table, whose owner is None, and for the roller."""
         version = entry.versions[-1]
-        is_bare_total = version.roll.outcome == str(version.roll.total)
+        is_bare_total = version.roll.outcome == str(version.roll.total)  # Plain dice, with no outcomes to have odds.
         # A re-roll that kept some dice has no odds of its own, so they are not counted as missing.
         should_have_odds = not is_bare_total and not version.origin.kept
         for owner in (None, entry.character_id):
@@ -151,7 +169,6 @@ def chi_square_tail(statistic: float, freedom: int) -> float:
         first_power = 0.5
     for step in range(freedom // 2):
         power = first_power + step
-        tail += math.exp(
-            power * math.log(half) - half - math.lgamma(power + 1)
-        )  # In logarithms, so as not to overflow.
+        log_of_term = power * math.log(half) - half - math.lgamma(power + 1)  # In logarithms, so as not to overflow.
+        tail += math.exp(log_of_term)
     return min(1, tail)

@@ -20,11 +20,12 @@ from companion.storage.entry import Entry
 from companion.words import joined
 
 _LONGEST_HEADING = 40
+# How the roller fared against one of several opponents, as in "Beats Jade".
 _AGAINST_A_MEMBER = {WIN.id: "Beats", TIE.id: "Ties with", LOSE.id: "Loses to"}
 
 
 class RollView(Struct, frozen=True, kw_only=True):
-    """A stored roll. ``steps`` are the arithmetic, and ``remarks`` are the GM's own.
+    """A stored roll in words. ``steps`` are the arithmetic, and ``summary`` is the short form of it.
 
     ``damage`` and ``results`` say what it did, at length. ``effects`` says the same briefly, for a line of the log.
     """
@@ -32,18 +33,18 @@ class RollView(Struct, frozen=True, kw_only=True):
     id: int
     at: datetime
     who: str
-    label: str
+    label: str  # The outcome.
     summary: str
     voided: bool
-    secret: bool = False
-    replaced: bool = False
+    secret: bool = False  # Its result is withheld from this view.
+    replaced: bool = False  # By a re-roll.
     shape: Shape = Shape.SOLO
-    heading: str = ""
-    detail: str = ""
-    tone: str = "muted"
-    marks: tuple[str, ...] = ()
+    heading: str = ""  # What was rolled, and against whom.
+    detail: str = ""  # A remark that stands beside the outcome.
+    tone: str = "muted"  # The name of the outcome's colour.
+    marks: tuple[str, ...] = ()  # Short flags, such as "voided".
     damage: str = ""
-    reasons: tuple[str, ...] = ()
+    reasons: tuple[str, ...] = ()  # For its modifiers, such as "Orc is prone".
     results: tuple[str, ...] = ()
     effects: tuple[str, ...] = ()
     changes: tuple[str, ...] = ()  # To the sheets, once it has been applied.
@@ -58,11 +59,12 @@ class RollView(Struct, frozen=True, kw_only=True):
 
     @property
     def remarks(self) -> list[str]:
+        """The amendments and the note, which only the GM's view has."""
         return list(filter(None, [*self.amendments, self.note]))
 
     @property
     def with_others(self) -> bool:
-        """Whether the dice are not all one roller's own."""
+        """Whether anyone but the roller has dice in it: an opponent, a target, a group's member or a squad's minion."""
         return self.shape not in (Shape.SOLO, Shape.TARGETS, Shape.SERIES)
 
     @property
@@ -75,23 +77,24 @@ class RollView(Struct, frozen=True, kw_only=True):
         """The whole roll on one line, for chat and for screen readers."""
         if self.secret:
             return ", ".join([f"{self.who}: {self.summary}", *self.marks])
-        details = ", ".join([*self._sums, *self.marks])
+        details = ", ".join([*self._summary_and_detail, *self.marks])
         line = "; ".join([f"{self.title}: {self.label} ({details})", *self.effects])
         return joined(" — ", line, self.note)
 
     @property
     def log_lines(self) -> list[str]:
-        """What stands under its title in the history."""
-        summary, *standings = self._sums
+        """The lines that the history shows under the roll's title."""
+        summary, *detail = self._summary_and_detail
+        # The latest amendment has a line of its own, so the mark would only repeat it.
         marks = ", ".join(mark for mark in self.marks if mark != "amended")
-        lines = [summary, *self.reasons, *self.effects, *standings, marks, *self.amendments[-1:]]
+        lines = [summary, *self.reasons, *self.effects, *detail, marks, *self.amendments[-1:]]
         if self.note:
             lines.append(f"“{self.note}”")
         return list(filter(None, lines))
 
     @property
-    def _sums(self) -> list[str]:
-        """The roll's arithmetic, and any remark on it. A crowd's remark would only repeat its totals."""
+    def _summary_and_detail(self) -> list[str]:
+        """The summary, and then any detail. With several members, the detail would only repeat their totals."""
         if self.detail and self.shape in (Shape.SOLO, Shape.CONTEST):
             return [self.summary, self.detail]
         return [self.summary]
@@ -126,13 +129,13 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
         view = replace(view, reasons=entry.origin.names.reasons)
         wording_by_target = {hit.name: _visible_wording(hit, audience) for hit in hits}
     elif roll.shape in (Shape.SOLO, Shape.TARGETS):
-        # The summary of any other shape holds totals and no arithmetic.
+        # The summary's arithmetic would give away the roller's numbers. That of any other shape holds only totals.
         view = replace(view, summary=f"total {roll.total}")
     damage, results = _results(roll, wording_by_target)
     if audience.gm:
         view = replace(view, amendments=_amendments(entry), note=entry.note)
     elif entry.applied and not entry.applied.impact.automatic:
-        # The GM has these beside the Undo button.
+        # Players read the changes to the sheets among the results. The GM sees them beside the Undo button instead.
         results += view.changes
     return replace(view, damage=damage, results=tuple(results), effects=_effects(wording_by_target))
 
@@ -142,7 +145,10 @@ def gm_view(entry: Entry, table: Table) -> RollView:
 
 
 def heading_of(entry: Entry) -> str:
-    """Say what was rolled, and against whom."""
+    """Say what was rolled, and against whom, as in "Hammer on Orc".
+
+    A roll that has no name goes by its dice notation, or else by its game's title.
+    """
     name = entry.what or (expression_of(entry) or entry.game)[:_LONGEST_HEADING]
     return name + entry.origin.against
 
@@ -191,6 +197,7 @@ def _marks(entry: Entry) -> tuple[str, ...]:
 
 
 def _amendments(entry: Entry) -> tuple[str, ...]:
+    """Return a line for each amendment, oldest first, which gives the result before it and what was changed."""
     return tuple(
         f"Was {old.roll.label} ({', '.join([old.roll.summary, *old.roll.tag_lines])}); amended to {new.change}"
         for old, new in pairwise(entry.versions)
@@ -198,7 +205,10 @@ def _amendments(entry: Entry) -> tuple[str, ...]:
 
 
 def _sees_owner(entry: Entry, owner: str, audience: Audience) -> bool:
-    """Return whether an audience may know the numbers of someone in a roll. One with no sheet counts as the GM."""
+    """Return whether an audience may know the numbers of someone in a roll. One with no sheet counts as the GM.
+
+    ``owner`` is ACTOR for the roller, and otherwise their name in the roll.
+    """
     if owner == ACTOR:
         return audience.sees(entry.character_id)
     return audience.sees(entry.origin.members.get(owner, GM_ID))
@@ -218,7 +228,7 @@ def _visible_steps(entry: Entry, roll: Roll, audience: Audience) -> tuple[str, .
 
 
 def _visible_hands(entry: Entry, roll: Roll, audience: Audience) -> tuple[Hand, ...]:
-    """Return the dice that may be seen. Damage dice join the first hand."""
+    """Return the dice that an audience may see. A hand is the dice of one throw, and damage dice join the first."""
     hands = [hand for hand in roll.hands if _sees_owner(entry, hand.owner, audience)]
     if roll.impact and hands and audience.sees(entry.character_id):
         hands[0] = Hand(hands[0].owner, hands[0].dice + roll.impact.dice)
@@ -226,12 +236,17 @@ def _visible_hands(entry: Entry, roll: Roll, audience: Audience) -> tuple[Hand, 
 
 
 def _visible_wording(hit: HitView, audience: Audience) -> Wording:
+    """Return a hit's words with the target's sheet taken into account, or without it if that sheet is hidden."""
     if audience.sees(hit.character or GM_ID):
         return hit.actual
     return hit.plain
 
 
 def _visible_changes(entry: Entry, hits: Sequence[HitView], audience: Audience) -> tuple[str, ...]:
+    """Return a line such as "Orc: 15 → 8" for each sheet that the roll changed and the audience may see.
+
+    There are none if the roll is not applied, or has been amended, voided or re-rolled since it was.
+    """
     if not entry.applied or entry.misapplied:
         return ()
     return tuple(f"{hit.name}: {hit.change}" for hit in hits if hit.change and audience.sees(hit.character or GM_ID))
@@ -248,15 +263,20 @@ def _effects(wording_by_target: Mapping[str, Wording]) -> tuple[str, ...]:
 
 
 def _results(roll: Roll, wording_by_target: Mapping[str, Wording]) -> tuple[str, list[str]]:
-    """Return the damage, if that is the same for all; and what else the roll does, with who got each outcome."""
-    if roll.shape is Shape.SERIES:
+    """Return what a roll does, as a view's ``damage`` and ``results``.
+
+    The damage is given apart only if the roll has one outcome and does the same to every target. Otherwise that string
+    is empty, and the lines of results include any damage.
+    """
+    if roll.shape is Shape.SERIES:  # Several rolls in a row: a line for each that does something.
         return "", [f"{name}: {wording.text}" for name, wording in wording_by_target.items() if wording.text]
-    if roll.shape is Shape.SQUAD:
+    if roll.shape is Shape.SQUAD:  # A throw for each minion: one line that counts how many got each outcome.
         best_first = sorted(roll.parts, key=lambda part: part.total, reverse=True)
         times_by_label = Counter(part.label for part in best_first)
         return "", [", ".join(f"{label} ×{times}" for label, times in times_by_label.items())]
-    if roll.outcome_by_member:
+    if roll.outcome_by_member:  # Each target has an outcome of their own.
         return "", _member_lines(roll, wording_by_target)
+    # One outcome for the whole roll. Any members' lines say only how each fared, and the effects are told apart.
     distinct_wordings = set(wording_by_target.values())
     if len(distinct_wordings) == 1:
         (wording,) = distinct_wordings
@@ -283,9 +303,9 @@ def _member_lines(roll: Roll, wording_by_target: Mapping[str, Wording]) -> list[
 
 
 def _member(roll: Roll, part: Part) -> str:
-    """Name a member. Where the members did not share one throw, each one's total matters."""
+    """Name a member, with their total, as in "Jade (12)". Targets who share the roller's one throw need no total."""
     if roll.shape is Shape.TARGETS:
         return part.name
-    if part.faced_total is None:
+    if part.faced_total is None:  # It is set only if the roller threw twice, to say which total this member met.
         return f"{part.name} ({part.total})"
     return f"{part.name} ({part.total} against {part.faced_total})"
