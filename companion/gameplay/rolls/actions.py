@@ -1,4 +1,8 @@
-"""Everything that adds to or changes the record of rolls. Each front calls these, with the id that it was shown."""
+"""Everything that adds to or changes the record of rolls. The window, the command line and phones all call these.
+
+An ``opened`` entry is the roll as the user last saw it, which may be out of date. A ``side`` says whose dice in a roll
+are meant: ACTOR, OPPONENT or a member's name. ``more`` gives any dice that are needed beyond those that are reused.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -48,7 +52,7 @@ class Actions:
         """
         request = shown.request
         origin = Origin(
-            request=to_builtins(replace(request, secret=False)),
+            request=to_builtins(replace(request, secret=False)),  # Secrecy is kept in the heading, below.
             against=shown.against,
             names=shown.names,
             members=shown.members,
@@ -73,7 +77,10 @@ class Actions:
             return self.applier.apply_if_automatic(self._add(heading, game, version))
 
     def record(self, game: Game, roll: Roll, who: str) -> Entry:
-        """Store a roll of a whole setup, which reads no sheet or house rule. ``who`` is any name; empty for the GM."""
+        """Store a roll that has already been thrown from a complete setup, with no sheet or house rule involved.
+
+        ``who`` is the roller's name, which need not be that of anyone at the table. If it is empty, the GM rolled.
+        """
         with self._campaign.database.writing():
             if who:
                 character = self._campaign.roster.identify(who)
@@ -93,7 +100,7 @@ class Actions:
                 raise InputError("Only a first roll of the same game can give its dice.")
             with self._journal.step(f"reuse the dice of {title_of(old)}"):
                 self._withdraw(old)
-                # Resolved only now, because that may have ended a condition that gave an edge.
+                # Resolved only now, because taking the old roll back may have ended a condition that gave an edge.
                 shown = resolve(request, self._tables.read())
                 entry = self.roll(shown, KeptFaces(old.draws, more), instead_of=old.id)
                 self._journal.include_roll(entry.id)
@@ -103,21 +110,24 @@ class Actions:
         """Return what a re-roll would give, with the other side's dice standing. Nothing is stored."""
         roll = entry.versions[-1].roll
         game = self._tables.last_read.game(entry.system)
-        changed = game.rerolls.without_rethrow(roll)  # A hero token passes a failed save with no new dice.
-        if changed is None:
+        # Some re-rolls change the result with no new dice, as when a hero token passes a failed save.
+        without_new_dice = game.rerolls.without_rethrow(roll)
+        if without_new_dice is None:
             return self._rethrown(entry, game.flags.read(roll.setup), KeptFaces(standing_dice(entry, side), source))
-        if entry.situation is None:
-            return changed
-        return replace(
-            changed, impact=game.stakes(entry.situation).impact(changed.outcome, outcome_by_target={}, source=source)
-        )
+        if entry.situation is None:  # The roll does nothing to anyone, so there is no impact to work out.
+            return without_new_dice
+        impact = game.stakes(entry.situation).impact(without_new_dice.outcome, outcome_by_target={}, source=source)
+        return replace(without_new_dice, impact=impact)
 
     def throws_again(self, entry: Entry) -> bool:
         """Return whether a re-roll of this needs any dice."""
         return self._tables.last_read.game(entry.system).rerolls.without_rethrow(entry.versions[-1].roll) is None
 
     def reroll(self, roll_id: int, side: str, source: FaceSource, secret: bool = False, ticket: str = "") -> Entry:
-        """Throw one side's dice again, as a new entry, and spend a re-roll if those are counted."""
+        """Throw one side's dice again, as a new entry, and spend a re-roll if those are counted.
+
+        ``ticket`` is the id of a phone's request, and is empty for the GM. A phone's re-roll is not an undo step.
+        """
         with self._campaign.database.writing():
             entry = self._campaign.history.entry(roll_id)
             table = self._tables.read()
@@ -144,11 +154,12 @@ class Actions:
                 reroll_of=entry.id,
             )
             if ticket:
-                # It comes from a phone. The GM's Undo must neither take it away nor bring back a rival to it.
-                attempt = self._campaign.history.of_same_attempt(entry)
-                self._campaign.edits.forget_voids_of([other.id for other in attempt])
+                # The GM's Undo or Redo must not bring back another roll of this attempt beside the player's re-roll.
+                # So forget the undo steps that voided or brought back any of those rolls.
+                linked_rolls = self._campaign.history.of_same_attempt(entry)
+                self._campaign.edits.forget_voids_of([other.id for other in linked_rolls])
             with self._journal.step(f"re-roll {title_of(entry)}", undoable=not ticket):
-                # The new result takes the old one's place, so what that did must not stay as well.
+                # The new result replaces the old one, so take back whatever the old one did to the sheets.
                 if entry.application:
                     self._journal.strike(entry.application)
                 new = self._add(heading, table.game(entry.system), Version(roll, origin=origin))
@@ -187,16 +198,17 @@ class Actions:
                 situation=self._situation(opened, setup),
             )
             version = Version(roll, change=change, origin=origin)
-            amend = partial(self._journal.recorder.amend, entry)
-            return self._store(amend, game, version, number=len(entry.versions) + 1)
+            append_version = partial(self._journal.recorder.amend, entry)
+            return self._store(append_version, game, version, number=len(entry.versions) + 1)
 
     def void(self, roll_id: int, voided: bool) -> Entry:
-        """Void a roll, or take that back. Voiding a re-roll gives back what was spent on it."""
+        """Void a roll; or if ``voided`` is False, bring it back. Voiding a re-roll gives back what was spent on it."""
         history = self._campaign.history
         with self._campaign.database.writing():
             entry = history.entry(roll_id)
             if entry.voided == voided:
                 return entry
+            # ``reroll_of`` is the roll that this one re-rolled. ``rerolled`` means that a re-roll has replaced a roll.
             if not voided and entry.reroll_of and history.entry(entry.reroll_of).rerolled:
                 raise InputError("Another re-roll has taken its place.")
             if voided and entry.reroll_of and entry.rerolled:
@@ -213,16 +225,19 @@ class Actions:
             return history.entry(roll_id)
 
     def reveal(self, roll_id: int) -> Entry:
+        """Make a secret roll public. If it is one that is applied without asking, such as a save, apply it now."""
         with self._campaign.database.writing():
             return self.applier.apply_if_automatic(self._journal.recorder.reveal(roll_id))
 
     def annotate(self, opened: Entry, note: str) -> Entry:
+        """Set a roll's note. Refuses if someone else has changed the note since the roll was opened."""
         with self._campaign.database.writing():
             if self._campaign.history.entry(opened.id).note != opened.note:
                 raise InputError(CHANGED_ELSEWHERE)
             return self._journal.recorder.annotate(opened.id, note)
 
     def _add(self, heading: Heading, game: Game, version: Version) -> Entry:
+        """Store a new entry, with this as its first version."""
         return self._store(partial(self._journal.recorder.add, heading), game, version, number=1)
 
     def _store(self, write: Callable[[Version], Entry], game: Game, version: Version, number: int) -> Entry:
@@ -230,9 +245,10 @@ class Actions:
 
         ``number`` says which version of its entry this is, counting from 1.
         """
-        # With some dice known, the setup's odds are not this roll's, so it is left out of the outcomes' luck.
-        chances: tuple[Chance, ...] | None
+        chances: tuple[Chance, ...] | None  # None if they would take too long to work out now.
         if version.origin.kept:
+            # This re-roll kept some dice, so the setup's odds are not its odds. With none stored, its outcome does not
+            # count towards anyone's luck.
             chances = ()
         else:
             chances = chances_at_once(game, game.setup_of(version.roll))
@@ -242,17 +258,22 @@ class Actions:
         return entry
 
     def _rethrown(self, entry: Entry, setup: Setup, source: FaceSource) -> Roll:
+        """Roll a stored roll's game again with this setup and these faces, for the same people. Nothing is stored."""
         game = self._tables.last_read.game(entry.system)
         return roll_game(game, setup, source, _names(entry, game, setup), self._situation(entry, setup))
 
     def _situation(self, entry: Entry, setup: Setup) -> Situation | None:
-        """Return a roll's situation with the targets that a setup lists. A newly listed one is found by name."""
+        """Return a stored roll's situation, with its targets changed to the members that ``setup`` lists.
+
+        Those who were already targets keep their sheets as they were. A new member is looked up at the table by name,
+        and is left out if nobody has that name or if the roll had no targets. None if the roll has no situation.
+        """
         situation = entry.situation
         table = self._tables.last_read
         check = table.game(entry.system).check(setup)
         if situation is None:
             return None
-        if not isinstance(check, Crowd):
+        if not isinstance(check, Crowd):  # The setup lists no members.
             amendment_removed_all_members = bool(entry.versions[-1].roll.parts)
             if amendment_removed_all_members:
                 return replace(situation, targets=())
@@ -284,15 +305,13 @@ class Actions:
 
 
 def _names(entry: Entry, game: Game, setup: Setup) -> Names:
-    """Return the table's words for a roll that is being amended to ``setup``.
+    """Return the names and reasons with which to word a stored roll when it is thrown again under ``setup``.
 
     If an edge or a bane has been taken off, reasons such as "Orc is prone" may no longer be true, and are dropped.
     """
-    was = game.setup_of(entry.versions[-1].roll)
-    fewer = any(
-        setup.get(control.key, 0) < was[control.key] for control in game.controls if isinstance(control, SmallCount)
-    )
-    if fewer:
+    old_setup = game.setup_of(entry.versions[-1].roll)
+    count_keys = [control.key for control in game.controls if isinstance(control, SmallCount)]  # Such as edges.
+    if any(setup.get(key, 0) < old_setup[key] for key in count_keys):
         return replace(entry.origin.names, reasons=())
     return entry.origin.names
 
@@ -300,7 +319,7 @@ def _names(entry: Entry, game: Game, setup: Setup) -> Names:
 def _amended_against(game: Game, entry: Entry, roll: Roll) -> str:
     """Return the end of an amended roll's title, such as " on Orc" or ", hard".
 
-    It is dropped if the amendment has changed what it tells of: who is in the roll, its kind, or the scene.
+    It is empty if the amendment may have made it untrue, by changing who is in the roll, its kind, or the scene.
     """
     before = entry.versions[-1].roll
     if [part.name for part in before.parts] != [part.name for part in roll.parts]:

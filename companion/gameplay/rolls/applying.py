@@ -20,12 +20,17 @@ from companion.gameplay.table import Table, TableReader
 from companion.storage.entry import Entry
 from companion.storage.events import Applied, Cause, Event, Step, StoredEvent
 
-# Gives a character's step with no changes yet, and their trackers. None for one who can no longer be changed.
+# Looks a character up by id, at one point in the ledger. It returns a step that holds their sheet but no changes yet,
+# and their trackers; or None if they have been deleted.
 _StateOf = Callable[[int], tuple[Step, Stats] | None]
 
 
 class Application(Struct, frozen=True):
-    """What Apply would do now; or if it is ``done``, what it did. ``extras`` are those that could still be spent."""
+    """What Apply would do now; or if it is ``done``, what it did.
+
+    ``misapplied`` means that the roll has been amended, voided or re-rolled since it was applied. ``extras`` are what
+    could still be spent on its targets, such as surges, and ``extras_name`` is the game's word for them.
+    """
 
     hits: Sequence[HitView]
     done: bool = False
@@ -35,7 +40,7 @@ class Application(Struct, frozen=True):
 
 
 def with_extra(chosen: Sequence[Extra], extra: Extra) -> list[Extra]:
-    """Switch an extra on or off. Switched on, it takes the place of any other of its target and kind."""
+    """Return the ``chosen`` extras with one toggled. Switched on, it replaces any with the same target and kind."""
     others = [other for other in chosen if (other.target, other.kind) != (extra.target, extra.kind)]
     if extra in chosen:
         return others
@@ -51,8 +56,9 @@ class Applier:
         self._journal = journal
 
     def offer(self, entry: Entry, table: Table, chosen: Sequence[Extra] = ()) -> Application | None:
-        """Return what Apply would do with a roll, or what it has done. None if the roll would change nothing.
+        """Return what Apply would do with a roll, or what it has done.
 
+        Returns None if the roll cannot be applied, or if it would change nothing and has no extras to offer.
         ``chosen`` are the extras, such as surges, that the GM has ticked.
         """
         if entry.applied:
@@ -106,12 +112,13 @@ class Applier:
             return entry
         if self.offer(entry, self._tables.read()):
             return self.apply(entry)
-        # It changes nothing now, as with a failed save. If it is later re-rolled, that must count from this moment.
+        # It changes nothing now, as with a failed save. A later re-roll must take effect at this point in the ledger.
         if self._event_to_replace(entry) is None:
             self._journal.keep_place(entry.id)
         return entry
 
     def take_back(self, roll_id: int) -> Entry:
+        """Undo what applying a roll did to the sheets. The roll itself stands, and can be applied again."""
         history = self._campaign.history
         with self._campaign.database.writing():
             entry = history.entry(roll_id)
@@ -138,9 +145,12 @@ class Applier:
     def _event_to_replace(self, entry: Entry) -> StoredEvent | None:
         """Return the event in whose place a roll belongs, or None if it belongs at the end of the ledger.
 
-        A re-roll, or a roll with reused dice, takes the place of the roll that it replaces. A save keeps the place
-        where it was made. Any other roll gets its own place back only straight after it was taken back, because
-        otherwise it may have been taken back so that something else could come first.
+        If the roll has had an event of its own, it returns to that place in two cases: it is automatic, such as a save;
+        or nothing has changed since it was taken back. After other changes it does not, because it may have been taken
+        back so that they could come first.
+
+        A re-roll, or a roll with reused dice, takes the place of the roll that it replaces, unless it has a target who
+        was not yet at the table then.
         """
         history = self._campaign.history
         events = self._campaign.events
@@ -202,12 +212,14 @@ def _in_state(participant: Participant, state_of: _StateOf) -> Participant:
 
 
 def _application_of(entry: Entry) -> StoredEvent:
+    """Return the ledger's event that applied a roll. Raises InputError if there is none."""
     if entry.application is None:
         raise InputError("That roll is not applied.")
     return entry.application
 
 
 def _is_automatic(entry: Entry) -> bool:
+    """Return whether a roll is applied without asking, as a saving throw is."""
     return bool(entry.roll and entry.roll.impact and entry.roll.impact.automatic)
 
 
@@ -229,9 +241,9 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
     for hit in impact.hits:
         if hit.character and (state := state_of(hit.character)):
             empty_step, _trackers = state
-            step = steps.get(hit.character, empty_step)
+            step = steps.get(hit.character, empty_step)  # Several hits on one creature share a step.
             steps[hit.character] = replace(step, changes=step.changes + hit.changes)
-    applied = Applied(len(entry.versions), impact, tuple(extras))
+    applied = Applied(versions=len(entry.versions), impact=impact, extras=tuple(extras))
     return Event(
         cause=Cause.APPLY, words=title_of(entry), steps=tuple(steps.values()), roll_id=entry.id, applied=applied
     )

@@ -26,36 +26,53 @@ class RerollOffer(Struct, frozen=True):
 
 
 class Supply(Struct, frozen=True):
-    """The counter that a re-roll spends: who holds it, and how many are ``left``, if it is being counted."""
+    """The counter that a re-roll spends.
+
+    ``holder`` is a character's id, or a side of the table. ``left`` is None if the counter is not being counted.
+    """
 
     holder: int
     counter: str
     left: int | None
 
 
+class _Candidate(Struct, frozen=True):
+    """A re-roll that a roll's rules name. ``barred`` says why the dice that fell forbid it, and is empty if not."""
+
+    side: str
+    label: str
+    barred: str = ""
+
+
 def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
-    """Return an offer for each side that the rules give a re-roll. A shared counter is for its own side alone."""
+    """Return an offer for each side that the rules give a re-roll, even one that cannot be taken now.
+
+    If re-rolls are paid from a shared counter, such as hero tokens, only those who share it are offered one.
+    """
     roll = entry.roll
     game = table.games.get(entry.system)
-    if roll is None:
+    if roll is None:  # It is secret.
         return []
-    ways = []  # Each is a side, the label of its re-roll, and why the dice bar it, if they do.
-    if roll.reroll:
-        ways.append((ACTOR, roll.reroll, roll.reroll_barred))
-    # A roll of format 1 did not record whose its dice are, or whether the opponent's forbid it.
-    if roll.owners and roll.reroll and roll.shape is Shape.CONTEST:
-        ways.append((OPPONENT, f"Their {roll.reroll.lower()}", roll.opponent_reroll_barred))
-    if roll.owners and game:
-        ways += [(side, label, "") for side, label in game.rerolls.further_offers(roll)]
+    label = roll.reroll  # What the game calls a re-roll. Empty if this kind of roll has none.
+    # A roll of campaign format 1 did not record whose its dice are, or whether the opponent's forbid a re-roll.
+    knows_whose_dice = bool(roll.owners)
+    candidates = []
+    if label:
+        candidates.append(_Candidate(ACTOR, label, roll.reroll_barred))
+    if knows_whose_dice and label and roll.shape is Shape.CONTEST:
+        candidates.append(_Candidate(OPPONENT, f"Their {label.lower()}", roll.opponent_reroll_barred))
+    if knows_whose_dice and game:
+        for side, further_label in game.rerolls.further_offers(roll):
+            candidates.append(_Candidate(side, further_label))
     if game and game.rerolls.counter and (paying_side := game.rerolls.counter.side):
-        ways = [
-            (side, label, barred) for side, label, barred in ways if _side_of_table(entry, table, side) == paying_side
+        candidates = [
+            candidate for candidate in candidates if _side_of_table(entry, table, candidate.side) == paying_side
         ]
-    return [_offer(entry, table, *way) for way in ways]
+    return [_offer(entry, table, candidate) for candidate in candidates]
 
 
 def players_reroll(entry: Entry, table: Table, character_id: int) -> RerollOffer | None:
-    """Return the one re-roll that a player may take from their phone: that of their own dice, in an open roll."""
+    """Return the one re-roll that a player may take from their phone: their own dice, if the roll is not secret."""
     if entry.character_id != character_id or entry.secret:
         return None
     return next((offer for offer in reroll_offers(entry, table) if offer.side == ACTOR), None)
@@ -73,7 +90,7 @@ def supply_of(entry: Entry, table: Table, side: str) -> Supply | None:
     if game is None or game.rerolls.counter is None:
         return None
     counter = game.rerolls.counter
-    holder = counter.side
+    holder = counter.side  # The heroes or the foes, if they share the counter. None if each character has their own.
     if holder is None and (owner := _owner(entry, table, side)):
         holder = owner.id
     if holder is None:
@@ -93,7 +110,7 @@ def standing_dice(entry: Entry, side: str) -> list[Draw]:
 
 def _owner(entry: Entry, table: Table, side: str) -> Character | None:
     """Return the character who threw one side's dice, or None if they have no sheet."""
-    members = entry.origin.members
+    members = entry.origin.members  # Each character's id, by their name in the roll.
     if side == ACTOR:
         return table.characters.get(entry.character_id)
     if side == OPPONENT:
@@ -104,7 +121,10 @@ def _owner(entry: Entry, table: Table, side: str) -> Character | None:
 
 
 def _side_of_table(entry: Entry, table: Table, side: str) -> int:
-    """Return whose side of the table someone in a roll is on. An opponent who has no sheet is a foe."""
+    """Return HEROES_SIDE or FOES_SIDE for whoever threw one side's dice.
+
+    With no sheet, a contest's opponent counts as a foe, and anyone else as a hero.
+    """
     is_foe = side == OPPONENT
     if character := _owner(entry, table, side):
         is_foe = character.foe
@@ -113,20 +133,23 @@ def _side_of_table(entry: Entry, table: Table, side: str) -> int:
     return HEROES_SIDE
 
 
-def _offer(entry: Entry, table: Table, side: str, label: str, barred: str) -> RerollOffer:
+def _offer(entry: Entry, table: Table, candidate: _Candidate) -> RerollOffer:
+    """Make an offer of a re-roll, with how many are left in its label, and the first reason that forbids it, if any."""
+    side = candidate.side
+    label = candidate.label
     supply = supply_of(entry, table, side)
     if supply and supply.left is not None:
         label = f"{label} ({supply.left} left)"
-    return RerollOffer(side, label, _refusal(entry, side) or barred or _none_left(supply, table))
+    return RerollOffer(side, label, _refusal(entry, side) or candidate.barred or _none_left(supply, table))
 
 
 def _refusal(entry: Entry, side: str) -> str:
     """Say why what has already happened to a roll keeps this side from re-rolling it. Empty if nothing does."""
     if refusal := edit_refusal(entry):
         return refusal
-    if entry.has_rerolled(side):
+    if entry.has_rerolled(side):  # This entry is itself that side's re-roll, or follows one.
         return "A re-roll is final."
-    if entry.rerolled:
+    if entry.rerolled:  # A later entry has replaced this one.
         return "Already re-rolled."
     return ""
 
