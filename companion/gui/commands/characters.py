@@ -25,6 +25,7 @@ class CharacterCommands:
         self.fight = FightCommands(window, context, self.undo)
 
     def add(self, foe: bool = False) -> None:
+        """Open a blank sheet for a new hero or foe, who is added when it is saved."""
         self._open_sheet(Character(name="", foe=foe))
 
     def edit_chosen(self) -> None:
@@ -47,11 +48,11 @@ class CharacterCommands:
         add_command(menu, "&Rename…", partial(self._rename, character))
         add_command(menu, "Move u&p", partial(self._shift, character_id, by=-1))
         add_command(menu, "Move dow&n", partial(self._shift, character_id, by=1))
-        side = "foe"
+        other_side = "foe"
         if character.foe:
-            side = "hero"
-        change_side = partial(self._change, character, f"make {character.name} a {side}", foe=not character.foe)
-        add_command(menu, f"Ma&ke a {side}", change_side)
+            other_side = "hero"
+        change_side = partial(self._change, character, f"make {character.name} a {other_side}", foe=not character.foe)
+        add_command(menu, f"Ma&ke a {other_side}", change_side)
         if character.foe:
             add_command(menu, "Remove from the &table", partial(self.fight.send_away, character))
         add_command(menu, "&Delete", partial(self._change, character, f"delete {character.name}", removed=True))
@@ -69,11 +70,12 @@ class CharacterCommands:
         ask_text(self._window, "Rename", "Name", character.name, rename)
 
     def _shift(self, character_id: int, by: int) -> None:
+        """Change a character's place in the list: ``by`` is -1 for up, and 1 for down."""
         with self._context.notice.explaining():
             self._context.campaign.edit(lambda editor: editor.reorder(character_id, by))
 
     def _change(self, character: Character, words: str, **changes: bool) -> None:
-        """Change some of a character's switches. ``words`` name that in the Undo command."""
+        """Set true-or-false fields of a character, such as ``removed=True``. ``words`` name the edit for Undo."""
         with self._context.notice.explaining():
             edited = replace(character, **changes)
             self._context.campaign.edit(lambda editor: editor.edit(words, character, edited))

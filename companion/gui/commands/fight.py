@@ -32,9 +32,10 @@ class FightCommands:
                 WoundsDialog(self._window, self._context, self._context.campaign.table.characters[character_id])
 
     def free_strike(self) -> None:
+        """Deal the chosen character's free strike, which takes no dice, to their one target."""
         with self._context.notice.explaining():
-            said = self._context.campaign.edit(partial(by_hand.free_strike, roll=self._context.selection.roll))
-            self._undo.offer(f"Free strike on {said}.")
+            what_changed = self._context.campaign.edit(partial(by_hand.free_strike, roll=self._context.selection.roll))
+            self._undo.offer(f"Free strike on {what_changed}.")
 
     def find_monsters(self) -> None:
         from companion.gui.dialogs.bestiary import Bestiary
@@ -42,7 +43,9 @@ class FightCommands:
         Bestiary(self._window, self._context, self.clear_foes)
 
     def clear_foes(self) -> None:
+        """Take every foe away from the table, as one edit that can be undone."""
         with self._context.notice.explaining():
+            # This stores nothing: it only returns the foes as they would be afterwards.
             if not monsters.foes_sent_away(self._context.campaign.table):
                 raise InputError("There are no foes at the table.")
             self._context.campaign.edit(lambda editor: editor.rearrange("clear the foes", monsters.foes_sent_away))
@@ -55,7 +58,7 @@ class FightCommands:
             )
 
     def ask_count(self, counter: CounterRule) -> None:
-        """Ask what a side's counter holds."""
+        """Ask for the value of a counter that a whole side shares, and store it. An empty field stops the counting."""
         side = counter.side
         campaign = self._context.campaign
         game = self._context.selection.now.game

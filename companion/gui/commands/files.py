@@ -87,9 +87,11 @@ class FileCommands:
         CampaignSettings(self._window, self._context)
 
     def _list_recent(self, menu: QMenu) -> None:
+        """Fill a menu with the campaigns that were open recently. It is greyed if there are none."""
         settings = self._context.settings
-        for key, name in settings.now.recent.items():
-            add_command(menu, literal(name), partial(self.open, settings.folder / key))
+        for path, name in settings.now.recent.items():
+            # A path is either relative to the data folder, or absolute, in which case joining leaves it as it is.
+            add_command(menu, literal(name), partial(self.open, settings.folder / path))
         menu.setEnabled(bool(settings.now.recent))
 
     def choose_campaign(self) -> None:
@@ -126,6 +128,7 @@ class FileCommands:
         secrets = Switch("Include secret rolls", self._context.theme)
 
         events = Switch("Include changes to health, conditions and counters", self._context.theme)
+        # Each form has its own default for that switch.
         forms.currentIndexChanged.connect(lambda: events.setChecked(forms.currentData() in FORMS_WITH_EVENTS))
 
         def export() -> None:
@@ -139,7 +142,7 @@ class FileCommands:
         dialog = Dialog(self._window, "Export history")
         dialog.fill(forms, secrets, events, accept="Export", submit=export)
         has_more_than_the_gm = len(self._campaign.table.characters) > 1
-        events.setVisible(has_more_than_the_gm)
+        events.setVisible(has_more_than_the_gm)  # The GM is always a character, and has no health.
         dialog.open()
 
 
@@ -149,7 +152,8 @@ def choose_destination(parent: QWidget, stem: str, suffix: str) -> Path | None:
     name, _ = QFileDialog.getSaveFileName(parent, "Save", suggested, f"{suffix.upper()} (*.{suffix})")
     if not name:
         return None
-    # Not every system's dialog adds the suffix, so we do; unless that would replace a file that nobody was asked about.
+    # Not every system's dialog adds a missing suffix, so it is added here. But if a file already has the completed
+    # name, the name stays as typed: the dialog has not asked whether to replace that file.
     completed = Path(f"{name}.{suffix}")
     if Path(name).suffix or completed.exists():
         return Path(name)

@@ -17,6 +17,7 @@ def new_homebrew(parent: QWidget, context: Context) -> None:
     """Ask for a new game's name and the example to start from, and then create its file."""
     name = named(QLineEdit(placeholderText="Name"), "Name")
     example = named(ComboBox(), "Start from")
+    # The box shows each example's title, and its data is the text of the example's file.
     example.offer({text: title for title, text in examples().items()})
     dialog = Dialog(parent, "New homebrew")
     dialog.fill(

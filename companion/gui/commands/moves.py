@@ -47,7 +47,7 @@ class MoveCommands:
         modifiers = [roll.game.by_key[key].describe(value) for key, value in this_roll_to_save(roll).items()]
         keep_modifiers = Switch(f"Always roll with: {', '.join(modifiers)}", context.theme)
         keep_scene = Switch("Save the difficulty or the opponent too", context.theme)
-        switches = []
+        switches = []  # Each is shown only if the roll has something for it to save.
         if modifiers:
             switches.append(keep_modifiers)
         if scene_to_save(roll):
@@ -78,6 +78,7 @@ class MoveCommands:
         roll = self._context.selection.roll
         move = move_with_id(character.moves, move_id)
         assert move
+        # Only the selected move has modifiers to keep. Any other is unchanged, which greys the first item.
         if roll.move == move:
             updated = updated_move(roll)
         else:
@@ -97,21 +98,23 @@ class MoveCommands:
         add_command(menu, "&Delete", partial(self._delete, character, move))
 
     def _edit(self, words: str, opened: Character, edited: Character) -> None:
+        """Store what differs between a character as ``opened`` and as ``edited``. ``words`` name that for Undo."""
         self._context.campaign.edit(lambda editor: editor.edit(words, opened, edited))
 
     def _update(self, character: Character, move: Move) -> None:
         """Store a move that has taken the selected roll's modifiers, and select it again."""
-        rolled = self._context.selection.roll.values
+        values_before = self._context.selection.roll.values
         with self._context.notice.explaining():
             self._edit(f"change {move.name}", character, character.with_move(move))
-            self._context.selection.choose(lambda now: now.with_saved(move, rolled))
+            self._context.selection.choose(lambda now: now.with_saved(move, values_before))
 
     def _toggle_escape(self, character: Character, move: Move, condition: str) -> None:
         """Mark a move as an escape from a condition, or take that mark off if it has it."""
+        escapes = condition
         if move.escapes == condition:
-            condition = ""
+            escapes = ""
         with self._context.notice.explaining():
-            self._edit(f"change {move.name}", character, character.with_move(replace(move, escapes=condition)))
+            self._edit(f"change {move.name}", character, character.with_move(replace(move, escapes=escapes)))
 
     def _rename(self, character: Character, move: Move) -> None:
         def rename(name: str) -> None:
@@ -120,6 +123,7 @@ class MoveCommands:
         ask_text(self._window, "Rename", "Name", move.name, rename)
 
     def _shift(self, character: Character, move: Move, by: int) -> None:
+        """Change a move's place in the character's list: ``by`` is -1 for up, and 1 for down."""
         with self._context.notice.explaining():
             self._edit(f"move {move.name}", character, character.with_move_shifted(move, by))
 

@@ -23,6 +23,8 @@ _RESUME = "Resume sharing"
 
 
 class PhoneCommands:
+    """The commands, and the ``strip`` of buttons for them. A *call* is the GM asking a player's phone for a roll."""
+
     def __init__(self, window: QWidget, context: Context) -> None:
         self._window = window
         self._context = context
@@ -38,6 +40,7 @@ class PhoneCommands:
         self._give = button(
             "", self._give_asked, "live", "Another phone has this character, and will lose it.", once=True
         )
+        # A phone that asks for a character whom another phone has, and that character's id.
         self._asking: tuple[Seat, int] | None = None
         self.strip = as_widget(row(self._resume, self._give, self._call, self._several, self._withdraw, self._sign))
         context.sharing.changed.connect(self._refresh)
@@ -60,6 +63,7 @@ class PhoneCommands:
             print(self._context.sharing.address, flush=True)
 
     def call(self) -> None:
+        """Ask the chosen character's phone for the selected roll."""
         with self._context.notice.explaining():
             self._call_on([self._context.selection.now.character.id])
 
@@ -67,10 +71,10 @@ class PhoneCommands:
         """Ask which players should make the chosen roll, with those who have a phone ticked, and call on them."""
         context = self._context
         with context.notice.explaining():
-            seated = {seat.character_id for seat in self._lobby.seats if seat.character_id}
+            ids_with_a_phone = {seat.character_id for seat in self._lobby.seats if seat.character_id}
             dialog = Dialog(self._window, f"Call for {context.selection.roll.heading}")
             names = {player.id: player.name for player in context.campaign.table.players.values()}
-            players = SwitchList(names, seated, context.theme)
+            players = SwitchList(names, on=ids_with_a_phone, theme=context.theme)
             words = label(
                 "Each player rolls their own version of this roll, or else types in their numbers.", "muted", wrap=True
             )
@@ -84,9 +88,10 @@ class PhoneCommands:
         return self._context.sharing.lobby
 
     def _call_on(self, character_ids: Sequence[int]) -> None:
+        """Send the selected roll to these characters' phones, and tell the GM that it has gone."""
         context = self._context
         context.campaign.session.call(self._lobby, character_ids)
-        context.selection.announce()
+        context.selection.announce()  # Calling clears the modifiers that last one roll, as rolling does.
         context.sharing.refresh()
         context.notice.tell(
             f"The roll is ready for {listed([self._name(character_id) for character_id in character_ids])}."
@@ -135,9 +140,10 @@ class PhoneCommands:
         else:
             seats = []
             calls = []
+        # A seat ``wants`` the id of a character whom another phone has. The GM answers one such request at a time.
         self._asking = next(((seat, seat.wants) for seat in seats if seat.wants), None)
-        # While a phone waits for an answer, its question has the room of the buttons for calling.
-        calling = sharing.lobby is not None and self._asking is None
+        # While a phone waits for an answer, the button for that takes the place of the buttons for calling.
+        can_call = sharing.lobby is not None and self._asking is None
         self._resume.setVisible(sharing.resumable is not None)
         self._give.setVisible(self._asking is not None)
         if self._asking:
@@ -145,9 +151,9 @@ class PhoneCommands:
             name = self._name(character_id)
             named(self._give, f"Give {name}", self._give.accessibleDescription())
             self._give.setText(literal(f"{seat.address} asks for {textwrap.shorten(name, 28, placeholder='…')}: agree"))
-        self._call.setVisible(calling and selection.character.id in selection.table.players)
-        self._several.setVisible(calling and not selection.character.foe and len(selection.table.players) > 0)
-        self._withdraw.setVisible(calling and bool(calls))
+        self._call.setVisible(can_call and selection.character.id in selection.table.players)
+        self._several.setVisible(can_call and not selection.character.foe and len(selection.table.players) > 0)
+        self._withdraw.setVisible(can_call and bool(calls))
         self._withdraw.setText(f"Withdraw {counted(len(calls), 'call')}")
         named(
             self._withdraw, "Withdraw a call", f"Waiting for {listed([self._name(call.character) for call in calls])}."

@@ -1,4 +1,4 @@
-"""Commands on rolls. One on a stored roll is bound to the entry that it was opened for."""
+"""Commands that make rolls, and commands that act on a stored roll, which they are given as its ``entry``."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -40,6 +40,7 @@ class RollCommands:
             self._results.make_roll(lambda session: session.roll(shown, RandomFaces()))
 
     def repeat(self) -> None:
+        """Make the last roll again, with the same modifiers and new dice."""
         with self._notice.explaining(_NOT_ROLLED):
             self._results.make_roll(lambda session: session.repeat(RandomFaces()))
 
@@ -55,6 +56,7 @@ class RollCommands:
             RealDice(self._window, title, shown.throw, record, shown.request.secret)
 
     def judge_luck(self) -> None:
+        """Open the “Are my dice cursed?” dialog."""
         from companion.gui.dialogs.luck import show_luck
 
         show_luck(self._window, self._context)
@@ -83,6 +85,7 @@ class RollCommands:
         menu.popup(at)
 
     def add_rerolls(self, menu: QMenu, entry: Entry) -> None:
+        """Add a menu item for each side that could re-roll. One that is not allowed now is greyed."""
         for offer in reroll_offers(entry, self._context.campaign.table):
             reroll = partial(self.reroll, entry, offer.side)
             key = ""
@@ -93,25 +96,26 @@ class RollCommands:
     def fill_menu(self, menu: QMenu, entry: Entry) -> None:
         """Add the commands for one roll of the history to a menu."""
         self.add_rerolls(menu, entry)
-        is_open = entry.roll is not None  # A secret entry comes without its roll.
+        has_result = entry.roll is not None  # A secret entry comes without its roll.
         move_word = self._context.selection.now.game.move_word
         void_text = "&Void"
         if entry.voided:
             void_text = "Undo the &void"
+        # A key is named by its action, and "" means that the item has no key.
         for text, command, key, enabled in (
             ("&Amend…", self.amend, "amend", not edit_refusal(entry)),
             ("&Reveal", self.reveal, "reveal", entry.secret),
             (void_text, self.toggle_void, "void", True),
             ("Correct the &damage", self.correct, "", entry.misapplied),
-            ("&Note…", self.note, "note", is_open),
-            ("&Copy as text", self._copy_line, "copy_roll", is_open),
-            ("&Set this roll up again", self.restore, "restore", is_open),
+            ("&Note…", self.note, "note", has_result),
+            ("&Copy as text", self._copy_line, "copy_roll", has_result),
+            ("&Set this roll up again", self.restore, "restore", has_result),
             (f"Re&use these dice for the selected {move_word}", self.roll_instead, "", not edit_refusal(entry)),
         ):
             add_command(menu, text, partial(command, entry), key).setEnabled(enabled)
 
     def reroll(self, entry: Entry, side: str = ACTOR) -> None:
-        """Re-roll one side of a roll. If it was made with real dice, ask for the new faces."""
+        """Re-roll one side of a roll, by default the roller's. If it was made with real dice, ask for the new faces."""
         session = self._context.campaign.session
 
         def record(faces: FaceSource) -> None:
@@ -123,6 +127,7 @@ class RollCommands:
                 throw = partial(session.actions.throw_again, entry, side)
                 RealDice(self._window, f"Re-roll: {title_of(entry)}", throw, record, session.selection.secret)
             else:
+                # This also serves a re-roll that needs no dice, and one that is not allowed, which raises the reason.
                 record(RandomFaces())
 
     def amend(self, entry: Entry) -> None:
@@ -148,22 +153,28 @@ class RollCommands:
         self._change_sheets(lambda session: session.actions.void(entry.id, not entry.voided))
 
     def apply(self, entry: Entry, extras: Sequence[Extra]) -> None:
+        """Deal a roll's damage and conditions to its targets, with the ``extras`` that the GM has chosen to add."""
         self._change_sheets(lambda session: session.apply(entry, extras), if_refused="Nothing was applied.")
 
     def take_back(self, entry: Entry) -> None:
+        """Undo what applying a roll did. The roll itself stays."""
         self._change_sheets(lambda session: session.actions.applier.take_back(entry.id))
 
     def correct(self, entry: Entry) -> None:
+        """Bring what a roll applied up to date, after the roll has been amended, voided or re-rolled."""
         self._change_sheets(lambda session: session.actions.applier.correct(entry.id))
 
     def note(self, entry: Entry) -> None:
+        """Ask for a note to keep with a roll. Nothing happens for a secret roll."""
+
         def save(note: str) -> None:
             self._results.act(lambda session: session.actions.annotate(entry, note))
 
-        if entry.roll:
+        if entry.roll:  # A secret entry comes without its roll.
             ask_text(self._window, f"Note on {title_of(entry)}", "Note", entry.note, save)
 
     def restore(self, entry: Entry) -> None:
+        """Set a stored roll up again as the selected one, without rolling it."""
         self._context.selection.choose(lambda now: with_entry(now, entry))
 
     def copy(self) -> None:
@@ -183,6 +194,7 @@ class RollCommands:
             self._results.act(action)
 
     def _set_struck(self, event_id: int, struck: bool) -> None:
+        """Strike an event out of the ledger, which undoes it. With ``struck`` False, bring it back."""
         self._change_sheets(lambda session: by_hand.set_struck(session.editor, event_id, struck))
 
     def _copy_line(self, entry: Entry) -> None:

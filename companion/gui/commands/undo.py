@@ -28,7 +28,7 @@ class UndoCommands:
         ``offered`` is the edit that a button or a menu item named. Pressing that counts as having been asked.
         """
         with self._notice.explaining("Nothing was undone."):
-            latest = offered or self._next(undoing=True)
+            latest = offered or self._next_edit(undoing=True)
             if latest is None:
                 return
             if offered is None and (rollers := self._campaign.session.editor.rollers_undo_would_remove()):
@@ -36,36 +36,38 @@ class UndoCommands:
                 self._notice.tell(f"{words} To take back a roll, void it (V).", "Undo", partial(self.undo, latest))
             else:
                 redo = partial(self.redo, latest)
-                self._replay(
-                    latest, undoing=True, tell=partial(self._notice.tell, f"You undid “{latest.words}”.", "Redo", redo)
-                )
+                tell_with_redo_button = partial(self._notice.tell, f"You undid “{latest.words}”.", "Redo", redo)
+                self._replay(latest, undoing=True, tell=tell_with_redo_button)
 
     def redo(self, offered: ListedEdit | None = None) -> None:
+        """Redo the last edit that was undone. ``offered`` is that edit, if a button or a menu item named it."""
         with self._notice.explaining("Nothing was redone."):
-            if undone := offered or self._next(undoing=False):
+            if undone := offered or self._next_edit(undoing=False):
                 self._replay(undone, undoing=False, tell=partial(self._notice.tell, f"You redid “{undone.words}”."))
 
     def offer(self, news: str) -> None:
         """Tell of the edit just made, with a button that undoes that edit and no other."""
-        self._notice.tell(news, "Undo", partial(self.undo, self._next(undoing=True)))
+        self._notice.tell(news, "Undo", partial(self.undo, self._next_edit(undoing=True)))
 
     def fill_menu(self, menu: QMenu) -> None:
         """Add Undo and Redo, each named for the step that it would take, and greyed if there is none."""
         with suppress(StorageError):
             for text, key, replay in (("&Undo", "undo", self.undo), ("Red&o", "redo", self.redo)):
-                listed = self._next(undoing=key == "undo")
+                listed = self._next_edit(undoing=key == "undo")
                 if listed:
                     words = f"{text} {literal(listed.words)}"
                 else:
                     words = text
                 add_command(menu, words, partial(replay, listed), key).setEnabled(listed is not None)
 
-    def _next(self, undoing: bool) -> ListedEdit | None:
+    def _next_edit(self, undoing: bool) -> ListedEdit | None:
+        """Return the edit that Undo would act on, or with ``undoing`` False, Redo's. None if there is no such edit."""
         return self._campaign.stored.edits.next_to_replay(undoing)
 
     def _replay(self, listed: ListedEdit, undoing: bool, tell: Callable[[], object]) -> None:
         """Undo or redo an edit, and then call ``tell``. An edit of many characters is done in the background."""
-        if listed.characters <= _MOST_AT_ONCE:
+        characters_changed = listed.characters
+        if characters_changed <= _MOST_AT_ONCE:
             self._campaign.edit(lambda editor: editor.journal.undo_or_redo(undoing, listed))
             tell()
         else:
