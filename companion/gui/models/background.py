@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from companion.gameplay.workers import Job
 
 _LOOK_MS = 15
-# The change that asked is drawn first, and one that follows at once spares the worker the job.
+# A job waits this long before it starts. The window gets to repaint first, and a job that is replaced at once, as
+# when the user clicks again, never reaches the worker.
 _HEAD_START_SECONDS = 0.04
 
 
@@ -78,13 +79,13 @@ class Background(QObject):
         """Pass on what the job has yielded, and whether it has ended."""
         run = self._run
         assert run
-        ended = not run.is_alive()  # Asked first, so that nothing can be yielded after the last look.
+        ended = not run.is_alive()  # Asked before the queue is emptied, so that no last value can be missed.
         if arrived := [run.yielded.popleft() for _ in range(len(run.yielded))]:
             self.yielded.emit(arrived)
         was_replaced = run is not self._run  # Whoever took the values may have started another job.
         if not ended or was_replaced:
             return
-        self.abandon()
+        self.abandon()  # The job is over, so this only stops the timer and forgets the run.
         if run.error is None:
             self.finished.emit()
         elif isinstance(run.error, InputError | StorageError):

@@ -46,6 +46,7 @@ class BackupSchedule(QObject):
         self.timer.start(_FIRST_MS)
 
     def _back_up(self) -> None:
+        """Set the timer for the next backup, and start one on a thread unless the last is still running."""
         self.timer.start(BACKUP_SECONDS * 1000)
         if self._model.usable and not (self.worker and self.worker.is_alive()):
             self.worker = threading.Thread(target=self._work, args=(self._model.stored.path,), daemon=True)
@@ -69,6 +70,7 @@ class BackupSchedule(QObject):
         self._notice.explain("No backup was made.", error)
 
     def _restore(self, path: Path) -> None:
+        """Open a copy of the latest backup of the campaign at ``path``, which cannot be used itself."""
         with self._notice.explaining():
             copy = restored_copy(path, self._settings)
             self._model.open(copy)

@@ -16,8 +16,8 @@ T = TypeVar("T")
 class Calculator(QObject, Generic[T]):
     """Keeps an answer for each calculation that was last asked for, and signals those that come later.
 
-    All of them together may take ``steps`` of work before they are drawn. The rest are ``pending`` till then. If the
-    worker fails, ``unknown`` makes an answer of the reason.
+    ``steps`` is how much work ``ask`` does at once, over all its calculations. Those that do not fit go to a worker,
+    and have ``pending`` as their answer meanwhile. If the worker fails, their answer is ``unknown(reason)``.
     """
 
     changed = Signal()
@@ -28,7 +28,7 @@ class Calculator(QObject, Generic[T]):
         self._pending = pending
         self._unknown = unknown
         self.answers: list[T] = []
-        self._waiting: dict[int, Calculation[T]] = {}
+        self._waiting: dict[int, Calculation[T]] = {}  # Those that the worker has, by their place in ``answers``.
         self._background = Background(self)
         self._background.yielded.connect(self._take)
         self._background.failed.connect(self._give_up)
@@ -52,8 +52,10 @@ class Calculator(QObject, Generic[T]):
             self._background.start(partial(each_answer, works))
 
     def _take(self, arrived: Sequence[tuple[int, T]]) -> None:
+        """Put the worker's answers in their places, and cache them for the next time that they are asked for."""
         for place, answer in arrived:
-            self.answers[place] = self._waiting.pop(place).keep(answer)
+            calculation = self._waiting.pop(place)
+            self.answers[place] = calculation.keep(answer)
         self.changed.emit()
 
     def _give_up(self, error: Exception) -> None:

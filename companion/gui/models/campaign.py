@@ -30,9 +30,9 @@ T = TypeVar("T")
 
 class CampaignModel(QObject):
     opened = Signal()
-    table_changed = Signal()
-    refreshed = Signal()
-    entries_changed = Signal(list)
+    table_changed = Signal()  # The games, characters or options have changed.
+    refreshed = Signal()  # The campaign has been read again, whether or not anything had changed.
+    entries_changed = Signal(list)  # The updates to rolls since the last signal, such as new rolls and amendments.
 
     def __init__(self, settings: Settings, games: GamesModel, notice: Notice) -> None:
         super().__init__()
@@ -41,9 +41,10 @@ class CampaignModel(QObject):
         self._notice = notice
         self._last_update: int | None = None  # The last change passed on; None until the file has been read.
         self._data_version: int | None = None  # SQLite's count of writes by others, when last polled.
-        self._announced: Table | None = None
+        self._announced: Table | None = None  # The table as it was when last signalled.
         self._begin(current_campaign(settings, _LOCK_TIMEOUT_SECONDS))
         with notice.explaining():
+            # ``desk_of`` is the key of the campaign whose selection the settings remember.
             self.session.resume(settings.now, same_campaign=settings.now.desk_of == self.key)
             if settings.now.drafts and self.usable:  # An older release's settings: store them in today's form.
                 self.remember()
@@ -72,6 +73,7 @@ class CampaignModel(QObject):
 
     @property
     def usable(self) -> bool:
+        """Whether the campaign's file has been read successfully since it was opened."""
         return self._last_update is not None
 
     def open(self, path: Path) -> None:
@@ -92,7 +94,7 @@ class CampaignModel(QObject):
         return result
 
     def job(self, work: Callable[[Campaign], Iterator[T]]) -> Callable[[], Generator[T, None, None]]:
-        """Return the job in which a worker does this work on the open campaign."""
+        """Return a job for a worker process, which opens this campaign's file and yields what ``work`` yields."""
         from companion.gameplay.campaign_jobs import on_campaign  # Imported late, for a quicker start.
 
         return partial(on_campaign, self.stored.path, work)
@@ -122,7 +124,9 @@ class CampaignModel(QObject):
             # A fault here is told when the user next does something that needs the file.
             with suppress(StorageError):
                 version = self.stored.database.value("PRAGMA data_version")
-                if version != self._data_version and self.stored.roster.read_ahead():
+                others_have_written = version != self._data_version
+                # ``read_ahead`` reads a batch of the changed sheets, and returns True once none is left.
+                if others_have_written and self.stored.roster.read_ahead():
                     self.refresh()
                     self._data_version = version
 
@@ -148,6 +152,7 @@ class CampaignModel(QObject):
                 self._notice.warn(_SYNCED.format(service))
 
     def _read_start(self) -> None:
+        """Read the campaign for the first time, which makes it ``usable``. Earlier rolls are not signalled as news."""
         self.session.refresh()
         self.name = self.stored.name
         self._announced = self.table
@@ -158,14 +163,14 @@ class CampaignModel(QObject):
         campaign.check_readable()
         closed_key = self.key
         closed_name = self.name
-        system = self.session.selection.game.id
+        selected_game_id = self.session.selection.game.id
         with suppress(StorageError):
             self.stored.back_up_if_quick(after_seconds=0)
         self.stored.close()
         self._notice.dismiss()
         self._begin(campaign)
-        if system in self.table.played_games:
-            self.session.select(self.session.selection.with_game(system))
+        if selected_game_id in self.table.played_games:
+            self.session.select(self.session.selection.with_game(selected_game_id))
         self.opened.emit()
         # The campaign that was just closed comes first, under the name that it has now.
         recent = {closed_key: closed_name}
@@ -175,6 +180,7 @@ class CampaignModel(QObject):
         self._settings.update(campaign=self.key, recent=dict(list(recent.items())[:_MOST_RECENT]))
 
     def _follow_games(self) -> None:
+        """Signal a new table, because a homebrew game has been added, edited or removed."""
         # Even if the campaign cannot be read, the session has taken up the new games.
         with suppress(StorageError):
             self.session.refresh()

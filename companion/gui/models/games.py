@@ -29,10 +29,11 @@ class GamesModel(QObject):
 
     def refresh(self) -> None:
         """Take up any change to the homebrew files, and replace our last warning with their first few problems."""
-        if not self.homebrews.refresh():
+        files_changed = self.homebrews.refresh()
+        if not files_changed:
             return
         self.games = GAMES | self.homebrews.games
-        if self._warning == self._notice.message.text():
+        if self._warning == self._notice.message.text():  # Someone else's message is left alone.
             self._notice.dismiss()
         self._warning = "\n".join(list(self.homebrews.problems.values())[:_MOST_PROBLEMS_SHOWN])
         if self._warning:

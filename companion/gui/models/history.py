@@ -18,6 +18,7 @@ from companion.storage.history import END, START, Filter, HistoryRecord, RollUpd
 
 Index = QModelIndex | QPersistentModelIndex
 HistoryRow = RollView | EventView | date
+# A position is a place in the history, and positions sort from oldest to newest. START and END lie beyond them all.
 _Worded = dict[Position, RollView | EventView]
 _PAGE = 40
 _ROOT = QModelIndex()
@@ -27,7 +28,7 @@ _DAY_STARTS = timedelta(hours=6)  # A game that runs past midnight is still the 
 class HistoryModel(QAbstractListModel):
     """The rows of the history. A search reads a stretch at a time, so that the window never stalls."""
 
-    searching = Signal(str)
+    searching = Signal(str)  # A line of status, such as "Searching… 40%" or "No rolls yet."; empty if there is none.
 
     def __init__(self, campaign: CampaignModel, notice: Notice) -> None:
         super().__init__()
@@ -36,10 +37,11 @@ class HistoryModel(QAbstractListModel):
         self.rows: list[HistoryRow] = []
         self.filter = Filter()
         self._loaded: _Worded = {}
-        self._resume = START  # All that is loaded lies at or after this.
+        # The next page is read backwards from this position. END: nothing is read yet. START: nothing is left to read.
+        self._resume = START
         self._newest_roll = 0
         self._ledger_revision = 0
-        self._timer = QTimer(self, singleShot=True)
+        self._timer = QTimer(self, singleShot=True)  # Active while a search is about to read its next stretch.
         self._timer.timeout.connect(self.fetchMore)
         campaign.entries_changed.connect(self._take_rolls)
         campaign.table_changed.connect(self._take_events)
@@ -47,7 +49,7 @@ class HistoryModel(QAbstractListModel):
     def apply(self, wanted: Filter) -> None:
         """List only what a filter lets through, starting again from the newest."""
         self.filter = wanted
-        self._resume = START
+        self._resume = START  # If the campaign cannot be read, this stays, and nothing is fetched.
         self._replace({})
         # The window has already said why a campaign cannot be opened.
         with suppress(StorageError):
@@ -83,7 +85,7 @@ class HistoryModel(QAbstractListModel):
     def fetchMore(self, parent: Index = _ROOT) -> None:
         """Load the next page of older rolls and events. Qt calls this when the list is scrolled to its end."""
         before = self._resume
-        self._resume = START
+        self._resume = START  # If the read fails, this stays, and nothing more is fetched.
         found: _Worded = {}
         if before != START:
             with self._notice.explaining("The history cannot be shown."):
@@ -99,11 +101,12 @@ class HistoryModel(QAbstractListModel):
             self.endInsertRows()
 
     def _go_on_or_stop(self, just_found: int) -> None:
-        """Look further if that page was short, and say how things stand."""
+        """Fetch again soon if less than a page was found and older history remains. Signal the status either way."""
         if just_found < _PAGE and self._resume != START:
             self._timer.start()
-            roll_reached, *_ = self._resume
-            percent_left = 100 * roll_reached // (self._newest_roll + 1)
+            # A position starts with a roll's id, and the search runs from the newest id down to 0.
+            roll_id_reached, *_ = self._resume
+            percent_left = 100 * roll_id_reached // (self._newest_roll + 1)
             self.searching.emit(f"Searching… {100 - percent_left}%")
             return
         self._timer.stop()
@@ -133,20 +136,22 @@ class HistoryModel(QAbstractListModel):
         """Show the ledger's events that are new or have changed since the last look."""
         with suppress(StorageError):
             campaign = self._model.stored
-            seen = self._ledger_revision
+            last_seen_revision = self._ledger_revision
             self._ledger_revision = campaign.events.last_revision()
-            if seen != self._ledger_revision:
-                self._take(campaign.history.events_changed(seen, self._resume), has_new_roll=False)
+            if last_seen_revision != self._ledger_revision:
+                changed = campaign.history.events_changed(last_seen_revision, since=self._resume)
+                self._take(changed, has_new_roll=False)
 
     def _take(self, changed: Sequence[HistoryRecord], has_new_roll: bool) -> None:
         """Bring the list up to date with rolls and events that are new or have changed."""
         if self.filter != Filter():  # Only the database can say what passes a filter.
             self.apply(self.filter)
             return
+        # The old views are dropped first, because a changed event may now have nothing to tell.
         positions = {record.position for record in changed}
         loaded = {position: view for position, view in self._loaded.items() if position not in positions}
         loaded |= self._views_by_position(changed)
-        # A new roll brings the list back to the top, so what was scrolled to can go, and memory stays level.
+        # A new roll scrolls the list back to the top. So only the newest page is kept, and memory does not grow.
         if has_new_roll and len(loaded) > _PAGE:
             newest = sorted(loaded, reverse=True)[:_PAGE]
             loaded = {position: loaded[position] for position in newest}
@@ -167,11 +172,15 @@ def _evening(view: RollView | EventView) -> date:
 
 
 def _with_evenings(views: _Worded, above: _Worded) -> list[HistoryRow]:
-    """Return rows, newest first, with a heading wherever the evening differs from that of the row above."""
+    """Return rows, newest first, with a date as a heading wherever the evening differs from that of the row above.
+
+    ``above`` has the views that are already listed. If the new rows continue their last evening, it is not repeated.
+    """
     rows: list[HistoryRow] = []
     evening = None
     if above:
-        evening = _evening(above[min(above)])
+        oldest_listed = above[min(above)]
+        evening = _evening(oldest_listed)
     for position in sorted(views, reverse=True):
         view = views[position]
         if _evening(view) != evening:
@@ -190,6 +199,7 @@ def _text(row: HistoryRow) -> str:
 
 
 def _tip(row: HistoryRow) -> str:
+    """Return a row's tooltip. That of a change made by hand, and not yet undone, says how to undo it."""
     if isinstance(row, date):
         return _text(row)
     tip = f"{row.at:%H:%M}  {_text(row)}"

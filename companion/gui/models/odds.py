@@ -34,8 +34,9 @@ class OddsModel(QObject):
         self._selection = selection
         self.caption = ""
         self.previewing = False
-        self._main = Calculator[Odds | str](self, INSTANT_BUDGET, WORKING, str)
-        self._other = Calculator[Odds | str](self, INSTANT_BUDGET, WORKING, str)
+        # Each calculator holds at most one answer. A text in place of the odds says why there are none.
+        self._main = Calculator[Odds | str](self, INSTANT_BUDGET, pending=WORKING, unknown=str)
+        self._other = Calculator[Odds | str](self, INSTANT_BUDGET, pending=WORKING, unknown=str)
         self._forecast = Calculator[Forecast](self, INSTANT_BUDGET, _PENDING, lambda why: Forecast(why_unknown=why))
         self._main.changed.connect(self._ask_forecast)
         self._main.changed.connect(self.changed)
@@ -46,6 +47,7 @@ class OddsModel(QObject):
 
     @property
     def odds(self) -> Odds | str:
+        """The selected roll's odds, or a text that says why there are none."""
         (answer,) = self._main.answers
         return answer
 
@@ -66,6 +68,7 @@ class OddsModel(QObject):
             self._compare(choice(self._selection.now).resolved, previewing=True)
 
     def end_preview(self) -> None:
+        """Go back to comparing the odds with those from before the last change."""
         if self.previewing:
             self._compare(self._campaign.session.before, previewing=False)
 
@@ -75,6 +78,7 @@ class OddsModel(QObject):
         self._compare(self._campaign.session.before, previewing=False)
 
     def _ask_forecast(self) -> None:
+        """Ask what the roll can be expected to do to its targets. That needs the odds, so without them, ask nothing."""
         odds = self.odds
         if isinstance(odds, Odds):
             self._forecast.ask([forecast_calculation(self._selection.roll, odds)])
@@ -82,7 +86,11 @@ class OddsModel(QObject):
             self._forecast.ask([])
 
     def _compare(self, other: ResolvedRoll | None, previewing: bool) -> None:
-        """Ask for the odds of another roll, to be drawn dashed beside the chosen one's if the two differ."""
+        """Ask for the odds of another roll in the same game, to be drawn dashed if it differs from the selected one.
+
+        If ``previewing``, ``other`` is what the option under the pointer would give. Otherwise it is the selected roll
+        as it was before the last change, or None if there is none to show.
+        """
         roll = self._selection.roll
         self.previewing = previewing
         if previewing:

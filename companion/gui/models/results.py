@@ -16,7 +16,10 @@ _NOT_FRESH = False
 
 
 class ResultsModel(QObject):
-    """Holds the roll on the result card (``shown``) and the table's ``latest``. Neither has a secret result."""
+    """Holds the roll on the result card (``shown``), and the one on the player display (``latest``).
+
+    If either is secret, it comes without its result. ``peeked`` is the shown roll with its result, while the GM peeks.
+    """
 
     shown_changed = Signal(bool)  # True when the roll is fresh: its dice have just fallen.
     latest_changed = Signal(bool)
@@ -43,7 +46,10 @@ class ResultsModel(QObject):
             self.show(self._campaign.stored.history.newest(self._campaign.session.selection.game.id))
 
     def act(self, action: Callable[[Session], object]) -> None:
-        """Take an action, and show what it changed. After a refusal too, as that may come of a change elsewhere."""
+        """Take an action, and then read the campaign again to show what changed.
+
+        It is read even if the action raises, because the cause may be a change that another window or a phone made.
+        """
         try:
             action(self._campaign.session)
         finally:
@@ -66,6 +72,7 @@ class ResultsModel(QObject):
                 self.shown_changed.emit(_NOT_FRESH)
 
     def _begin(self) -> None:
+        """Start on a campaign that has just been opened, with its newest roll and the newest of the selected game."""
         self.latest = None
         with suppress(StorageError):
             self.latest = self._campaign.stored.history.newest()
@@ -74,7 +81,11 @@ class ResultsModel(QObject):
         self.show_last_of_game()
 
     def _take(self, changes: list[RollUpdate]) -> None:
-        """Follow changes to the history: show a new roll, and renew the shown or latest roll if it changed."""
+        """Follow changes to the history.
+
+        A new roll becomes both ``shown`` and ``latest``. A roll that is revealed or amended becomes ``latest``, but
+        does not take over the result card. Any other change only renews a roll that is already held.
+        """
         shown = self.shown
         latest = self.latest
         fresh = False

@@ -32,7 +32,7 @@ class SelectionModel(QObject):
 
     @property
     def roll(self) -> ResolvedRoll:
-        """What is on the screen."""
+        """The selected roll, as it is shown on the screen."""
         return self.now.resolved
 
     def choose(self, choice: SelectionChange) -> None:
@@ -47,10 +47,11 @@ class SelectionModel(QObject):
             session.select(choice(self.now), before=self.roll)
 
     def set_value(self, key: str, value: object) -> None:
-        table = self.now.table
+        """Set one control of the selected roll."""
+        table_before = self.now.table
         with self._changing() as session:
             session.set_value(key, value)
-            if session.table is not table:  # The value was a house rule, which is stored in the campaign.
+            if session.table is not table_before:  # It was a house rule or a stat, which are stored in the campaign.
                 self._campaign.refresh()
 
     def set_secret(self, secret: bool) -> None:
@@ -58,6 +59,7 @@ class SelectionModel(QObject):
             session.select(self.now.with_secret(secret), session.before)
 
     def show_to_players(self) -> None:
+        """Let the player display show a scene that was hidden because it was set up for a secret roll."""
         with self._changing() as session:
             session.show_to_players()
 
@@ -69,6 +71,7 @@ class SelectionModel(QObject):
 
     @contextmanager
     def _changing(self) -> Iterator[Session]:
+        """Yield the session to be changed. A refusal is shown in the notice, and any change is then signalled."""
         with self._notice.explaining():
             yield self._campaign.session
         self.announce()

@@ -42,6 +42,8 @@ def awake(seat: Seat) -> bool:
 
 
 class Sharing(QObject):
+    """Shares the table with phones. The ``lobby``, which holds a seat for each phone, is None while sharing is off."""
+
     changed = Signal()
 
     def __init__(self, serve: Serve, campaign: CampaignModel, games: GamesModel, settings: Settings) -> None:
@@ -60,7 +62,7 @@ class Sharing(QObject):
         else:
             self.host = ""
             self.port = DEFAULT_PORT
-        self._seen: object = None
+        self._signalled_state: object = None
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.refresh)
         # Seats belong to one campaign's characters.
@@ -93,7 +95,8 @@ class Sharing(QObject):
     def start(self, host: str, port: int) -> None:
         """Start sharing.
 
-        An empty host means the likeliest address. At the one last used, the code and seats are kept.
+        An empty host means the address last used if that sharing can be resumed, and otherwise the likeliest address.
+        Resuming at the same host and port keeps the join code and the seats, so that nobody has to scan again.
         """
         last = self.resumable
         if not host and last and last.host in addresses():
@@ -112,9 +115,10 @@ class Sharing(QObject):
             code = last.code
             seats = last.seats
         else:
-            code = ""
+            code = ""  # The lobby makes up a new one.
             seats = ()
-        lobby = Lobby(self._campaign.stored.path, self._games.games, code, (Seat(*seat) for seat in seats))
+        resumed_seats = [Seat(token, address, character_id) for token, address, character_id in seats]
+        lobby = Lobby(self._campaign.stored.path, self._games.games, code, resumed_seats)
         self._server = self._serve(lobby, host, port)
         self.lobby = lobby
         self.port = self._server.port  # The system chooses one if port 0 was asked for.
@@ -123,14 +127,14 @@ class Sharing(QObject):
         self.refresh()
 
     def stop(self) -> None:
-        """End every seat for good."""
+        """Stop sharing and forget the seats, so that every phone has to scan a new code. Compare ``close``."""
         if self.lobby:
             self.lobby.end()
             self.close()
             self._remember(None)
 
     def close(self) -> None:
-        """Stop listening, and leave the seats to be resumed."""
+        """Stop the server, but store the join code and the seats, so that sharing can be resumed. Compare ``stop``."""
         if self._server:
             self._timer.stop()
             self._server.stop()
@@ -140,6 +144,7 @@ class Sharing(QObject):
             self.changed.emit()
 
     def answer(self, seat: Seat, character_id: int, agreed: bool) -> None:
+        """Give the GM's answer to a phone that asks for a character whom another phone has."""
         if self.lobby:
             self.lobby.answer(seat, character_id, agreed)
             self.refresh()
@@ -152,9 +157,10 @@ class Sharing(QObject):
             last = self._settings.now.shared
             if last is None or replace(last, at=shared.at) != shared:  # A new time alone is not worth a write.
                 self._remember(shared)
-            seen = lobby.code, lobby.version, [(seat.token, awake(seat)) for seat in lobby.seats]
-            if seen != self._seen:
-                self._seen = seen
+            # The version covers the calls and who plays whom, but not a phone's joining or falling asleep.
+            state = lobby.code, lobby.version, [(seat.token, awake(seat)) for seat in lobby.seats]
+            if state != self._signalled_state:
+                self._signalled_state = state
                 self.changed.emit()
 
     def _as_shared(self) -> Shared:

@@ -1,4 +1,4 @@
-"""What each move, or each option of a choice, is worth."""
+"""Works out the *worth* that is shown beside each move or option: its mean damage, and one chance."""
 
 from collections.abc import Iterable
 
@@ -11,12 +11,15 @@ from companion.gameplay.odds.comparing import Worth
 from companion.gui.models.calculator import Calculator
 
 _PENDING = Worth(measure="", figure="…", why_unknown="Still being worked out.")
-_AT_ONCE = 30_000
+_STEPS_AT_ONCE = 30_000  # The work that the window waits for. The rest goes to a worker process.
 
 
 class WorthModel(Calculator[Worth]):
     def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, _AT_ONCE, _PENDING, lambda why: Worth(measure="", figure=UNKNOWN, why_unknown=why))
+        super().__init__(
+            parent, _STEPS_AT_ONCE, _PENDING, unknown=lambda why: Worth(measure="", figure=UNKNOWN, why_unknown=why)
+        )
 
     def compare(self, rolls: Iterable[ResolvedRoll]) -> None:
+        """Ask for the worth of each roll. The results are in ``answers``, in the same order."""
         self.ask([worth_calculation(roll, roll.stakes) for roll in rolls])
