@@ -15,7 +15,7 @@ from companion.gui.theme import Theme
 from companion.gui.widgets.basic import button, label, literal, named, one_of
 from companion.gui.widgets.layouts import STRETCH, as_widget, column, row
 
-_MOST_STACKED = 2
+_MOST_STACKED = 2  # An opponent with more controls than this gets a page of their own.
 _LETTERS_PER_ROW = 34
 _SIDES = ("Your side", "Opponent")
 
@@ -23,11 +23,11 @@ _SIDES = ("Your side", "Opponent")
 class ControlPanel(QWidget):
     """A field for each offered control. An opponent with more than a couple gets a page of their own."""
 
-    edited = Signal(str, object)
-    hovered = Signal(str, object)
-    left = Signal()
-    entered = Signal()
-    odds_wanted = Signal()
+    edited = Signal(str, object)  # A control's key, and the value that the user asks for.
+    hovered = Signal(str, object)  # A key, and the value that a click under the pointer would ask for.
+    left = Signal()  # The pointer is no longer on such a value.
+    entered = Signal()  # Enter was pressed in the field for a dice expression.
+    odds_wanted = Signal()  # ``visible_options`` has changed.
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -35,10 +35,10 @@ class ControlPanel(QWidget):
         self.fields: dict[str, Field] = {}
         self._offered: Sequence[Offered] = ()
         self._visible: list[Field] = []
-        self._shape: object = None
+        self._shape: object = None  # All that the layout depends on, as it was when last laid out.
         self._sides = _SIDES
         self._roomy = False
-        self._showing = False
+        self._filling_fields = False
         self._pages = [button("", role="segment", tip="Show this side’s controls.") for _ in _SIDES]
         for page in self._pages:
             page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -47,7 +47,7 @@ class ControlPanel(QWidget):
         self._pages[0].setChecked(True)
         self._switch = as_widget(row(*self._pages, gap=4))
         self._more = named(
-            button("More…", self._turn_page, "quiet"), "More modifiers", "Show or hide the rarer modifiers."
+            button("More…", self._show_again, "quiet"), "More modifiers", "Show or hide the rarer modifiers."
         )
         self._more.setCheckable(True)
         self._headings = {
@@ -58,7 +58,10 @@ class ControlPanel(QWidget):
         self.setLayout(self._layout)
 
     def show_controls(self, offered: Sequence[Offered], sides: tuple[str, str] = _SIDES, roomy: bool = False) -> None:
-        """Show these controls with their values. ``roomy`` gives them more height, when nothing else wants it."""
+        """Show these controls with their values. Those that are seldom used wait behind More, unless they are set.
+
+        ``sides`` are the titles of the roller's page and the opponent's. ``roomy`` gives the controls more height.
+        """
         self._offered = offered
         self._sides = sides
         self._roomy = roomy
@@ -71,21 +74,23 @@ class ControlPanel(QWidget):
         self._more.setVisible(any(offer.seldom_used for offer in shown))
         if not self._more.isChecked():
             shown = [offer for offer in shown if offer.is_set or not offer.seldom_used]
-        # A number box that is half typed reports a value as it loses the focus, which is not for the new controls.
-        self._showing = True
+        # A half-typed number box reports its value when it loses the focus, as it may here. That value was meant for
+        # the old controls, so edits are ignored until the new ones are filled.
+        self._filling_fields = True
         shape = [(id(offer.control), offer.layer) for offer in shown], paged, sides, roomy
         if shape != self._shape:
             self._shape = shape
             self._arrange(shown, paged)
         for field, offer in zip(self._visible, shown, strict=True):
             field.show_value(offer.value)
-        self._showing = False
+        self._filling_fields = False
 
     def visible_options(self) -> list[tuple[str, object]]:
         """Return the options that have a place to show their odds, each as its control's key and its value."""
         return [(field.key, value) for field in self._visible for value in field.visible_options()]
 
     def show_odds(self, odds: Mapping[tuple[str, object], str]) -> None:
+        """Give each field the odds of its options. ``odds`` is keyed by the pairs that ``visible_options`` returns."""
         for field in self._visible:
             field.show_odds({value: figure for (key, value), figure in odds.items() if key == field.key})
 
@@ -106,22 +111,29 @@ class ControlPanel(QWidget):
         self._layout.addWidget(self._switch)
         for page, side in zip(self._pages, self._sides, strict=True):
             named(page, side, page.accessibleDescription()).setText(literal(side))
-        runs = groupby(zip(shown, self._visible, strict=True), lambda pair: (pair[0].layer, _shares_a_row(pair[0])))
-        for (layer, in_rows), run in runs:
-            fields = [field for _, field in run]
-            if layer in self._headings and self._layout.indexOf(self._headings[layer]) < 0:
-                self._layout.addWidget(self._headings[layer])
-            lines = [[field] for field in fields]
-            if in_rows:
-                lines = _side_by_side(fields)
-            for line in lines:
-                self._layout.addLayout(_row_of(line))
+        self._add_rows(shown)
         self._switch.setVisible(paged)
         for heading in self._headings.values():
             heading.setVisible(self._layout.indexOf(heading) >= 0)
         for field in self.fields.values():
             field.set_roomy(self._roomy)
             field.setVisible(field in self._visible)
+
+    def _add_rows(self, shown: Sequence[Offered]) -> None:
+        """Add the visible fields to the layout, with a layer's heading before its first field.
+
+        Neighbouring switches that last one roll share rows. Every other field has a row to itself.
+        """
+        for (layer, share_rows), neighbours in groupby(shown, lambda offer: (offer.layer, _shares_a_row(offer))):
+            heading = self._headings.get(layer)
+            if heading is not None and self._layout.indexOf(heading) < 0:
+                self._layout.addWidget(heading)
+            fields = [self.fields[offer.control.key] for offer in neighbours]
+            lines = [[field] for field in fields]
+            if share_rows:
+                lines = _side_by_side(fields)
+            for line in lines:
+                self._layout.addLayout(_row_of(line))
 
     def _empty_layout(self) -> None:
         """Take everything out of the layout and its rows, without deleting any widget."""
@@ -135,12 +147,13 @@ class ControlPanel(QWidget):
         field = self.fields.get(control.key)
         if field and field.control is control:
             return field
-        if field:
+        if field:  # It was made for another control with the same key, such as another game's.
             field.hide()
             field.deleteLater()
         field = self.fields[control.key] = self.make_field(control)
-        if control.is_opponents and not paged:
-            field.retitle(f"{self._sides[1]}’s {control.label.lower()}")
+        if control.is_opponents and not paged:  # It stands among the roller's controls, so it says whose it is.
+            _, opponent = self._sides
+            field.retitle(f"{opponent}’s {control.label.lower()}")
         field.edited.connect(self._report)
         field.hovered.connect(self.hovered)
         field.left.connect(self.left)
@@ -151,16 +164,18 @@ class ControlPanel(QWidget):
 
     def _report(self, key: str, value: object) -> None:
         """Pass on an edit that the user made. Fields also report as they are filled or hidden, which is no edit."""
-        if not self._showing and self.sender() in self._visible:
+        if not self._filling_fields and self.sender() in self._visible:
             self.edited.emit(key, value)
 
     def _show_side(self, place: int) -> None:
+        """Turn to the page whose button is at this place: 0 for the roller's, and 1 for the opponent's."""
         is_opponents = place == _SIDES.index("Opponent")
         if self._on_opponents_page != is_opponents:
             self._on_opponents_page = is_opponents
-            self._turn_page()
+            self._show_again()
 
-    def _turn_page(self) -> None:
+    def _show_again(self) -> None:
+        """Show the same offered controls afresh, after the page has been turned or More has been pressed."""
         self.show_controls(self._offered, self._sides, self._roomy)
         self.odds_wanted.emit()
 
@@ -189,7 +204,10 @@ def _letters(field: Field) -> int:
 
 
 def _on_page(control: Control, opponents_page: bool) -> bool:
-    """Return whether a control is on one side's page. The scene and the house rules are on both."""
+    """Return whether a control is on the opponent's page, or with ``opponents_page`` False, on the roller's.
+
+    The scene and the house rules are on both, except for what describes the opponent.
+    """
     for_both = control.layer in (Layer.SCENE, Layer.HOUSE) and not control.is_opponents
     return for_both or control.is_opponents == opponents_page
 

@@ -17,7 +17,10 @@ _NUMBER_WIDTH = 62
 
 
 class ValueEntry(QWidget):
-    """The entry for one control. An empty field stands for None, a value that has been left out."""
+    """The entry for one control. An empty field stands for None, a value that has been left out.
+
+    ``prefix`` goes before the control's label in the name that a screen reader says.
+    """
 
     def __init__(self, control: Control, value: Any, theme: Theme, prefix: str = "") -> None:
         super().__init__()
@@ -43,20 +46,21 @@ class ValueEntry(QWidget):
                 self._input.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setFocusProxy(self._input)
         self.setLayout(row(named(self._input, prefix + control.label, control.help)))
-        self._opened = self._entered_value()
+        self._initial_value = self._entered_value()
 
     @property
     def changed(self) -> bool:
-        return bool(self._entered_value() != self._opened)
+        return bool(self._entered_value() != self._initial_value)
 
     def value(self) -> Any:
-        """Return what was entered. If it is not allowed, take the keyboard and raise InputError, naming the control."""
+        """Return what was entered, or None for an empty field. If it is not allowed, focus it and raise InputError."""
         typed = self._entered_value()
         if not isinstance(self._input, QLineEdit):
             return typed
         if not typed:
             return None
-        if isinstance(self.control.default, str):
+        takes_text = isinstance(self.control.default, str)
+        if takes_text:
             value = typed
         else:
             value = self.control.parse(typed)

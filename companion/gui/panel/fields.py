@@ -16,17 +16,19 @@ from companion.gui.widgets.switch import Switch
 
 
 class Field(QWidget):
-    edited = Signal(str, object)
-    hovered = Signal(str, object)
-    left = Signal()
-    odds_wanted = Signal()
+    """The widget for one control. It does not change its own ``value``: its owner answers with ``show_value``."""
+
+    edited = Signal(str, object)  # The control's key, and the value that the user asks for.
+    hovered = Signal(str, object)  # The key, and the value that a click under the pointer would ask for.
+    left = Signal()  # The pointer is no longer on such a value.
+    odds_wanted = Signal()  # ``visible_options`` has changed.
 
     def __init__(self, control: Control) -> None:
         super().__init__()
         self.control = control
         self.key = control.key
         self.value: Any = control.default
-        if control.is_opponents:
+        if control.is_opponents:  # The prefix starts each name that a screen reader says.
             self._prefix = "Opponent: "
         else:
             self._prefix = ""
@@ -43,7 +45,7 @@ class Field(QWidget):
         return []
 
     def show_odds(self, odds: Mapping[Any, str]) -> None:
-        """Take the odds of each of ``visible_options``."""
+        """Show the odds of each of ``visible_options``. Most fields have none, and do nothing."""
 
     def retitle(self, text: str) -> None:
         if self._title:
@@ -66,21 +68,26 @@ class Field(QWidget):
         """Return the value that a click on one of the field's buttons asks for."""
         raise NotImplementedError
 
-    def _offer(self, widget: W, name: str) -> W:
-        """Let the widget grow into spare height, and shrink on a small screen."""
+    def _as_part(self, widget: W, name: str) -> W:
+        """Prepare and return one of the field's widgets.
+
+        It gets a name for screen readers and the control's help. It can grow into spare height, and shrink in width.
+        """
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         return named(widget, self._prefix + name, self.control.help)
 
     def _watch(self, pressable: QAbstractButton) -> None:
+        """Make a button one that stays lit, and report the clicks on it and the pointer passing over it."""
         pressable.setCheckable(True)
         pressable.installEventFilter(self)
         pressable.clicked.connect(self._ask_for_buttons_value)
 
     def _button(self, text: str, role: str, tone: str = "") -> QPushButton:
-        made = self._offer(button(text, role=role), text)
-        made.setProperty("tone", tone)
-        self._watch(made)
-        return made
+        """Return a button that asks for a value. ``role`` and ``tone`` pick its shape and colour in the stylesheet."""
+        value_button = self._as_part(button(text, role=role), text)
+        value_button.setProperty("tone", tone)
+        self._watch(value_button)
+        return value_button
 
     def _ask_for_buttons_value(self) -> None:
         self._ask_for(self._value_asked(self.sender()))
@@ -88,7 +95,8 @@ class Field(QWidget):
     def _ask_for(self, value: object) -> None:
         if value != self.value:
             self.edited.emit(self.key, value)
-        self.show_value(self.value)  # The click has ticked the button, even if the edit was refused.
+        # Qt ticks a button when it is clicked. If the edit was refused, showing the value again undoes that.
+        self.show_value(self.value)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Report the pointer entering or leaving a button, for a preview of its odds. No event is swallowed."""
@@ -126,11 +134,13 @@ class _NumberBox(QSpinBox):
 
 
 class Stepper(Field):
+    """A number that can be typed, between a minus and a plus button."""
+
     def __init__(self, control: Number) -> None:
         super().__init__(control)
-        self.box = self._offer(_NumberBox(control), control.label)
-        self.less = self._offer(button("−", lambda: self._step(-1), "step"), f"{control.label}: less")
-        self.more = self._offer(button("+", lambda: self._step(1), "step"), f"{control.label}: more")
+        self.box = self._as_part(_NumberBox(control), control.label)
+        self.less = self._as_part(button("−", lambda: self._step(-1), "step"), f"{control.label}: less")
+        self.more = self._as_part(button("+", lambda: self._step(1), "step"), f"{control.label}: more")
         for stepper in (self.less, self.more):
             stepper.setAutoRepeat(True)
             stepper.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -142,6 +152,7 @@ class Stepper(Field):
 
     def show_value(self, value: int) -> None:
         super().show_value(value)
+        # Setting the value rewrites the text, so a box that already has this value is left alone unless it is blank.
         left_blank = not self.box.text() and not self.box.hasFocus()
         if self.box.value() != value or left_blank:
             self.box.setValue(value)
@@ -161,7 +172,7 @@ class Steps(Field):
 
     def __init__(self, control: SmallCount) -> None:
         super().__init__(control)
-        self._after = control.after
+        self._next_count = control.after
         self.buttons = [self._button(step, "toggle", control.tone) for step in control.steps]
         self.setLayout(row(*self.buttons, gap=6))
 
@@ -171,10 +182,11 @@ class Steps(Field):
             step.setChecked(value > index)
 
     def cycle(self) -> None:
-        self.edited.emit(self.key, self._after(self.value))
+        """Ask for the next count, as the control's hotkey does: 0, 1, 2 and then 0 again."""
+        self.edited.emit(self.key, self._next_count(self.value))
 
     def _value_asked(self, pressed: QObject) -> int:
-        """Return the count that lights a button; or if it is lit, the count that puts it out."""
+        """Return the count that a click asks for. The second button asks for 2, or for 1 if it is already lit."""
         count = next(count for count, step in enumerate(self.buttons, start=1) if step is pressed)
         if self.value >= count:
             return count - 1
@@ -190,7 +202,7 @@ class OnOff(Field):
         if control.layer is Layer.ROLL:
             self.button = self._button(control.label, "toggle", control.tone)
         else:
-            self.button = self._offer(Switch(control.label, theme), control.label)
+            self.button = self._as_part(Switch(control.label, theme), control.label)
             self._watch(self.button)
         self.setLayout(row(self.button))
 
@@ -215,6 +227,7 @@ class Segments(Field):
         for value, segment in self.buttons.items():
             segment.setAccessibleName(f"{self._prefix}{control.label}: {control.options[value]}")
         segments = row(*self.buttons.values(), gap=3)
+        # These two kinds go untitled. ``under_kind`` marks a choice that stands at the top, under the kind of roll.
         if control.shows_odds or control.under_kind:
             self.setLayout(row(segments))
         else:
@@ -243,12 +256,13 @@ class Dropdown(Field):
     def __init__(self, control: Choice, theme: Theme) -> None:
         super().__init__(control)
         self._options = control.options
-        self.box = self._offer(OddsDropdown(theme, always=control.layer is Layer.SCENE), control.label)
+        shows_odds_when_closed = control.layer is Layer.SCENE
+        self.box = self._as_part(OddsDropdown(theme, always=shows_odds_when_closed), control.label)
         self.box.chosen.connect(lambda value: self.edited.emit(self.key, value))
         self.box.pointed.connect(lambda value: self.hovered.emit(self.key, value))
         self.box.opened.connect(self.odds_wanted)
         self.box.closed.connect(self.left)
-        if control.switched:
+        if control.switched:  # This is a SwitchedDropdown, whose button takes as much of the row as the box does.
             layout = row(self._lead(), self.box, gap=6, grow=self.box)
             layout.setStretch(0, 1)
         else:
@@ -266,7 +280,7 @@ class Dropdown(Field):
         self.box.show_odds(odds)
 
     def _lead(self) -> QWidget:
-        """Return what stands before the box."""
+        """Make the widget that stands before the box: the control's title."""
         return self._make_title()
 
 
@@ -274,7 +288,10 @@ class SwitchedDropdown(Dropdown):
     """A button that switches a choice on or off, beside a box that says in which way it is on."""
 
     def show_value(self, value: object) -> None:
-        """Show the value. The first option is off, and the second is what a press of the button gives."""
+        """Show the value, with the button lit unless it is off.
+
+        The first option means off, and the second means simply on. A value that is not an option is shown as simply on.
+        """
         _, simply_on, *_ = self._options
         if value in self._options:
             super().show_value(value)
@@ -283,7 +300,8 @@ class SwitchedDropdown(Dropdown):
         self.button.setChecked(value != self.control.default)
 
     def _lead(self) -> QWidget:
-        self.button = self._button(self.control.label, "toggle", "good")
+        """Make the on-off button that stands before the box. The box is hidden if there is only one way to be on."""
+        self.button = self._button(self.control.label, "toggle", tone="good")
         self.box.setAccessibleName(f"{self.control.label}: which")
         ways_of_being_on = len(self._options) - 1
         if ways_of_being_on < 2:

@@ -18,7 +18,10 @@ EditMember = Callable[[str, Setup, Callable[[Member], None]], None]  # Takes a n
 
 
 class MemberList(Field):
-    """A row for each member. Their name opens all their controls; those that last one roll also have buttons."""
+    """A row for each member. Clicking their name opens a dialog with all their controls.
+
+    The *quick* controls, which are the switches and small counts that last one roll, also have buttons in the row.
+    """
 
     def __init__(self, control: Members, edit_member: EditMember) -> None:
         super().__init__(control)
@@ -27,6 +30,7 @@ class MemberList(Field):
         self._quick = [
             field for field in control.fields if field.layer is Layer.ROLL and isinstance(field, SmallCount | Toggle)
         ]
+        # These three lists have an item for each row.
         self._names: list[str] = []
         self._buttons: list[list[QPushButton]] = []
         self._details: list[QLabel] = []
@@ -47,17 +51,19 @@ class MemberList(Field):
             self._details = []
             for index, name in enumerate(self._names):
                 self._rows.addWidget(self._row(index, name))
+        without_buttons = [field for field in self.members.fields if field not in self._quick]
         for buttons, details, (_, values) in zip(self._buttons, self._details, members, strict=True):
-            details.setText(
-                self.members.details(values, [field for field in self.members.fields if field not in self._quick])
-            )
+            details.setText(self.members.details(values, without_buttons))
             for control, toggle in zip(self._quick, buttons, strict=True):
                 toggle.setChecked(bool(values[control.key]))
                 toggle.setText(control.button_text(values[control.key]))
         self.add.setEnabled(len(value) < MOST_MEMBERS)
 
     def put(self, index: int, *members: Member) -> None:
-        """Replace the member at ``index`` with ``members``. With none, that removes the member."""
+        """Replace the member at ``index`` with ``members``.
+
+        With none, that removes the member. An index past the end adds one, and an empty dict has all the defaults.
+        """
         edited = [*self.value[:index], *members, *self.value[index + 1 :]]
         self.edited.emit(self.key, edited or None)  # A setup has None, not an empty list, for no members.
 
@@ -66,6 +72,7 @@ class MemberList(Field):
         title = named(button(name, partial(self._edit, index), "member"), f"Edit {name}", f"Edit {name}.")
         toggles = []
         for control in self._quick:
+            # This text becomes the button's name for a screen reader. ``show_value`` sets the text that is seen.
             toggle = button(
                 f"{name}: {control.button_text(0)}", partial(self._step, index, control), "segment", control.help
             )
@@ -77,16 +84,21 @@ class MemberList(Field):
         details.setIndent(3)
         self._details.append(details)
         line = row(gap=3)
-        for part, share in ((details, 4), *((toggle, 3) for toggle in toggles)):
-            part.setMinimumWidth(1)
-            line.addWidget(part, share)
+        # A minimum width of 1 lets each part be narrower than its text, so that the stretches alone share the row.
+        details.setMinimumWidth(1)
+        line.addWidget(details, stretch=4)
+        for toggle in toggles:
+            toggle.setMinimumWidth(1)
+            line.addWidget(toggle, stretch=3)
         title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         remove = named(button("×", partial(self.put, index), "quiet"), f"Remove {name}", f"Remove {name}.")
         return as_widget(column(row(title, remove, grow=title), line, gap=0))
 
     def _step(self, index: int, control: SmallCount | Toggle) -> None:
-        after = control.after(self.value[index].get(control.key, control.default))
-        self.put(index, {**self.value[index], control.key: after})
+        """Handle a press of one member's quick button: flip the switch, or go on to the next count."""
+        member = self.value[index]
+        next_value = control.after(member.get(control.key, control.default))
+        self.put(index, {**member, control.key: next_value})
 
     def _edit(self, index: int) -> None:
         name, values = self.members.listed(self.value)[index]

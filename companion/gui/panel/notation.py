@@ -23,7 +23,7 @@ _SHOWN_AFTER = 16
 class NotationField(Field):
     def __init__(self, control: Notation) -> None:
         super().__init__(control)
-        self._untouched = True
+        self._untouched = True  # Until the user types or presses a button, the default text is only an example.
         self.line = named(QLineEdit(placeholderText="2d6+1"), "Expression", control.help)
         self.line.setProperty("role", "large")
         self.line.textEdited.connect(self._write)
@@ -64,7 +64,10 @@ class NotationField(Field):
         self.edited.emit(self.key, text)
 
     def _add(self, die: str) -> None:
-        """Add a die. The first press replaces the example, and another of the last die raises its count."""
+        """Add a die to the expression. The very first press replaces the example text.
+
+        Adding a d6 turns "1d8" into "1d8 + 1d6", and adding another turns that into "1d8 + 2d6".
+        """
         if self._untouched and self.value == self.control.default:
             text = ""
         else:
@@ -75,7 +78,7 @@ class NotationField(Field):
         if last_term:
             count = int(last_term["count"] or 1)
             self._write(f"{dice[: last_term.start('count')]}{count + 1}{die}{comment}")
-        elif dice and not dice.endswith(tuple("+-*/(")):
+        elif dice and not dice.endswith(tuple("+-*/(")):  # After an operator or a bracket, no plus is needed.
             self._write(f"{dice} + 1{die}{comment}")
         else:
             self._write(f"{dice}1{die}{comment}")

@@ -19,7 +19,10 @@ from companion.words import MOST_NAME, tidy
 
 
 class SetupForm(ControlPanel):
-    """A panel that holds its own ``draft``, which keeps the values of hidden controls for when they come back."""
+    """A panel that holds its own ``draft``, which keeps the values of hidden controls for when they come back.
+
+    The controls whose keys are in ``left_out`` are never shown. Those whose keys are in ``aside`` are greyed.
+    """
 
     changed = Signal()
 
@@ -46,7 +49,9 @@ class SetupForm(ControlPanel):
 
     def _edit_member(self, members: Members, name: str, values: Setup, save: Callable[[Member], None]) -> None:
         """Open a dialog for one member of a team or a group, and pass the changed member to ``save``."""
-        form = SetupForm(ControlSet(members.member, members.fields), self.theme, values)
+        members_controls = ControlSet(title=members.member, controls=members.fields)
+        form = SetupForm(members_controls, self.theme, values)
+        # A member with no name of their own has a numbered ``name``, such as "Target 2".
         name_field = named(QLineEdit(values.get("name", ""), placeholderText=name), "Name")
 
         def submit() -> None:
