@@ -20,7 +20,7 @@ from companion.storage.entry import Entry
 class Amend(Dialog):
     def __init__(self, parent: QWidget, context: Context, entry: Entry) -> None:
         game = context.campaign.table.game(entry.system)
-        was = entry.versions[-1].roll
+        was = entry.versions[-1].roll  # The roll as it stands, after any earlier amendments.
         super().__init__(parent, f"Amend {title_of(entry)}")
         self._owner = parent
         self._context = context
@@ -30,7 +30,8 @@ class Amend(Dialog):
         self._original = game.setup_of(was)
         self._needs_dice = False
         left_out = []
-        if entry.origin.members and not was.parts:
+        has_one_target = entry.origin.members and not was.parts  # With several, each has their own part of the roll.
+        if has_one_target:
             # A lone target is not in any list, so starting a list would drop them from the roll.
             left_out = [control.key for control in game.controls if isinstance(control, Members)]
         self.form = SetupForm(game, context.theme, self._original, left_out)
@@ -49,7 +50,8 @@ class Amend(Dialog):
         self._needs_dice = False
         self.confirm.setEnabled(bool(self._game.differences(self._original, self.form.draft)))
         try:
-            roll = self._throw(self._game.effective(self.form.draft), TypedFaces([]))
+            no_new_faces = TypedFaces([])  # It raises FaceNeededError if the dice already thrown are not enough.
+            roll = self._throw(self._game.effective(self.form.draft), no_new_faces)
             words = f"{roll.label} ({roll.summary})"
             tone = roll.tone
         except FaceNeededError:

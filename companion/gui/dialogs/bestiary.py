@@ -41,9 +41,9 @@ class Bestiary(Dialog):
         self.search.textChanged.connect(self._find)
         self.list.currentRowChanged.connect(self._suggest_number)
         self.list.itemDoubleClicked.connect(self._bring_marked)
-        context.campaign.table_changed.connect(self._tell)
+        context.campaign.table_changed.connect(self._show_status)
         for key, by in (("Down", 1), ("Up", -1)):
-            QShortcut(QKeySequence(key), self, partial(self._move, by))
+            QShortcut(QKeySequence(key), self, partial(self._move_mark, by))
         self.resize(context.theme.px(560), 560)
         self._find()
         self.open()
@@ -54,9 +54,9 @@ class Bestiary(Dialog):
         self.list.addItems([_line(character) for character in self._found[:_MOST_LISTED]])
         self.list.setCurrentRow(0)
         self._bring.setEnabled(bool(self._found))
-        self._tell()
+        self._show_status()
 
-    def _tell(self) -> None:
+    def _show_status(self) -> None:
         """Say how many monsters the search has found, and which foes are at the table."""
         table = self._campaign.table
         known = len(table.bestiary)
@@ -69,10 +69,12 @@ class Bestiary(Dialog):
             status += f" At the table: {listed(foes)}."
         self.status.setText(status)
 
-    def _move(self, by: int) -> None:
+    def _move_mark(self, by: int) -> None:
+        """Mark the next monster in the list, or with -1 the one before, while the search box keeps the keyboard."""
         self.list.setCurrentRow(min(max(0, self.list.currentRow() + by), self.list.count() - 1))
 
     def _suggest_number(self, place: int) -> None:
+        """Set "How many" for the monster at this place in the list: a usual squad for minions, and otherwise 1."""
         is_a_monster_marked = place >= 0  # Qt gives -1 for an empty list.
         if is_a_monster_marked and monsters.comes_in_squads(self._campaign.table, self._found[place]):
             self._number.show_value(_USUAL_SQUAD)
@@ -80,6 +82,7 @@ class Bestiary(Dialog):
             self._number.show_value(1)
 
     def _bring_marked(self) -> None:
+        """Bring the monster that is marked in the list to the table, and get ready for the next search."""
         if self._found:
             monster = self._found[self.list.currentRow()]
             number = self._number.box.value()
@@ -91,9 +94,9 @@ class Bestiary(Dialog):
 
 def _line(monster: Character) -> str:
     """Return a monster's line in the list: its name and level, and its roles, such as "minion harrier"."""
-    # Its key in the bestiary is its name and level, unless it has been renamed.
-    if monster.monster.startswith(monster.name):
-        name = monster.monster
+    imported_name_and_level = monster.monster
+    if imported_name_and_level.startswith(monster.name):  # Otherwise it has been renamed, and goes without its level.
+        name = imported_name_and_level
     else:
         name = monster.name
     roles = monster.tags[:2]  # Its ancestry and keywords come after these.

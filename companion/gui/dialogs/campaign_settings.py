@@ -25,13 +25,15 @@ class CampaignSettings(Dialog):
         super().__init__(parent, "Campaign settings")
         self._context = context
         table = context.campaign.table
-        self._opened = self._edited = table.options
-        self._played: dict[str, Switch] = {}
+        self._opened = table.options  # The options as they were when the dialog opened.
+        self._edited = table.options  # The same, with the house rules that have been changed here.
+        self._played: dict[str, Switch] = {}  # Each "We play…" switch, by its game's id.
         self._show_foes = Switch("Players see the foes’ numbers", context.theme)
         self._show_foes.setChecked(table.options.show_foes)
         players = Card("settings")
         players.fill(column(self._show_foes, label(_FOES, "muted", wrap=True), gap=2))
-        self._more = [system for system in SHIPPED if system not in table.installed]
+        # The ids of the games that come with the app, but have to be added to a campaign before they can be played.
+        self._addable_ids = [system for system in SHIPPED if system not in table.installed]
         cards = [*map(self._game_card, table.installed.values()), players, self._more_games_card()]
         area = scrolling(as_widget(column(*cards, STRETCH)))
         self.fill(area, accept="Save", submit=self._save, grow=area)
@@ -58,7 +60,7 @@ class CampaignSettings(Dialog):
 
     def _more_games_card(self) -> Card:
         layout = column(label("More games", "heading"), label(_INDEPENDENT, "muted", wrap=True), gap=2)
-        for game in sorted(map(shipped_game, self._more), key=lambda game: game.title.casefold()):
+        for game in sorted(map(shipped_game, self._addable_ids), key=lambda game: game.title.casefold()):
             layout.addSpacing(self._context.theme.px(8))
             layout.addWidget(self._switch(game, in_campaign=game.id in self._opened.added_games))
             layout.addWidget(label(game.credit, "muted", wrap=True))
@@ -67,13 +69,14 @@ class CampaignSettings(Dialog):
         return card
 
     def _switch(self, game: Game, in_campaign: bool) -> Switch:
-        """Make the switch that says whether the table plays a game."""
+        """Make the switch that says whether the table plays a game. It is on if ``in_campaign`` and not hidden."""
         played = Switch(f"We play {game.title}", self._context.theme)
         self._played[game.id] = played
         played.setChecked(in_campaign and game.id not in self._opened.hidden_games)
         return played
 
     def _set_rule(self, system: str, field: Field, key: str, value: object) -> None:
+        """Note a changed house rule of the game with the id ``system``. It is stored only by Save."""
         self._edited = self._edited.with_rule(system, key, value)
         field.show_value(value)
 
@@ -86,10 +89,10 @@ class CampaignSettings(Dialog):
         # A game without a switch, such as a homebrew whose file is away, stays as it was.
         hidden = [system for system in opened.hidden_games if system not in self._played]
         for system, switch in self._played.items():
-            is_available = system in added or system not in self._more
-            if switch.isChecked() and not is_available:
+            in_campaign = system in added or system not in self._addable_ids
+            if switch.isChecked() and not in_campaign:
                 added.append(system)
-            elif is_available and not switch.isChecked():
+            elif in_campaign and not switch.isChecked():
                 hidden.append(system)  # A game once added is only hidden, so that its rolls can still be amended.
         edited = replace(
             self._edited, hidden_games=tuple(hidden), added_games=tuple(added), show_foes=self._show_foes.isChecked()

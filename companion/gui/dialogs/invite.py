@@ -50,7 +50,7 @@ class Invite(Dialog):
         self._seats = column()
         self._switches: dict[int, Switch] = {}
 
-        everyone = button("Open all", lambda: self._open(self._playable, opened=True), "quiet")
+        everyone = button("Open all", lambda: self._set_open(self._playable, opened=True), "quiet")
         people = column(row(label("Open to players", "heading"), STRETCH, everyone), self._characters, gap=4)
         lists = scrolling(as_widget(column(people, label("Phones", "heading"), self._seats, STRETCH, gap=10)))
         lists.setMinimumWidth(context.theme.px(400))
@@ -62,8 +62,8 @@ class Invite(Dialog):
         self.hosts.activated.connect(self._start)
         sharing.changed.connect(self._refresh)
         context.campaign.table_changed.connect(self._list_characters)
-        if sharing.lobby is None:
-            host = ""
+        if sharing.lobby is None:  # Opening this dialog starts sharing.
+            host = ""  # Unless the last address is still one of the laptop's, leave the choice to ``start``.
             if sharing.host in addresses():
                 host = sharing.host
             self.attempt(lambda: sharing.start(host, sharing.port))
@@ -96,8 +96,8 @@ class Invite(Dialog):
             self._sharing.lobby.remove(seat)
             self._sharing.refresh()
 
-    def _open(self, characters: list[Character], opened: bool) -> None:
-        """Let phones play these characters, or stop them."""
+    def _set_open(self, characters: list[Character], opened: bool) -> None:
+        """Let phones play these characters; or with ``opened`` False, no longer let them."""
         ids = [character.id for character in characters]
         change = partial(replace, open_to_phones=opened)
         words = "close a character to players"
@@ -106,11 +106,12 @@ class Invite(Dialog):
         self.attempt(lambda: self._context.campaign.edit(lambda editor: editor.update(words, ids, change)))
 
     def _open_or_close(self, character_id: int, opened: bool) -> None:
-        self._open([character for character in self._playable if character.id == character_id], opened)
+        self._set_open([character for character in self._playable if character.id == character_id], opened)
 
     def _list_characters(self) -> None:
         """Show a switch for each character that a phone could play. They are rebuilt only if the list has changed."""
         playable = self._playable
+        # An empty list is always built, because at first it matches the switches but still needs its hint.
         if not playable or list(self._switches) != [character.id for character in playable]:
             clear(self._characters)
             self._switches = {character.id: Switch(character.name, self._context.theme) for character in playable}
@@ -161,7 +162,7 @@ class Invite(Dialog):
             refuse = named(button("Refuse", partial(answer, agreed=False)), f"Refuse {wanted.name}")
             return as_widget(row(asks, agree, refuse, grow=asks))
         character = characters.get(seat.character_id or NOBODY)
-        who = "Choosing"
+        who = "Choosing"  # The phone has joined, but has no character yet.
         if character:
             who = character.name
         words = f"{who} · {seat.address}"

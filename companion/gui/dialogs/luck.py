@@ -15,6 +15,7 @@ from companion.words import counted
 
 
 def show_luck(parent: QWidget, context: Context) -> None:
+    """Count the campaign's rolls in a worker process, and then open the dialog on the counts."""
     job = context.campaign.job(count_luck)
     Progress(parent, "Counting the rolls", job, lambda table: LuckDialog(parent, context, table).open())
 
@@ -28,6 +29,7 @@ class LuckDialog(Dialog):
         self.game = named(ComboBox(), "Game")
         self.die = named(ComboBox(), "Die")
         rollers = [character for character in context.campaign.stored.roster.everyone() if table.knows(character.id)]
+        # The data of these two boxes are the arguments of ``luck_of``: a character's id or None, and ``real``.
         self.who.offer({None: "The whole table"} | {roller.id: roller.name for roller in rollers})
         self.dice.offer({False: "The app’s dice", True: "Real dice"})
         only_real_dice = table.luck_of(None, real=True).faces and not table.luck_of(None, real=False).faces
@@ -80,5 +82,6 @@ class LuckDialog(Dialog):
         if name := self.die.currentData():
             seen = self._luck.faces[name]
             die = Die.named(name)
-            faces = [Count(str(face), seen[face], seen.total() / die.sides, "mixed") for face in die.faces]
+            expected_of_each = seen.total() / die.sides
+            faces = [Count(str(face), seen[face], expected_of_each, tone="mixed") for face in die.faces]
         self.faces.show_counts(faces)

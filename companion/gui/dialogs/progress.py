@@ -10,14 +10,14 @@ from companion.gui.models.background import Background
 from companion.gui.widgets.basic import named
 from companion.gui.widgets.dialog import Dialog
 
-_UNSEEN_MS = 400
+_UNSEEN_MS = 400  # A job that is done within this time shows no dialog.
 _BAR_STEPS = 1000
 
 
 class Progress(Dialog):
     """Runs a job, and shows a progress bar unless it is soon done. Cancel abandons the job.
 
-    The ``job`` yields the share done, and ``finished`` gets the last thing that it yields.
+    The ``job`` yields the share done, as floats from 0 to 1, and last of all its result, which ``finished`` is given.
     """
 
     def __init__(
@@ -28,11 +28,11 @@ class Progress(Dialog):
         finished: Callable[[Any], object],
     ) -> None:
         super().__init__(parent, title)
-        self._then = finished
+        self._on_finished = finished
         self._last = None
         self.bar = named(QProgressBar(maximum=_BAR_STEPS, textVisible=False), "Progress")
         self.fill(self.bar, accept="Done")
-        self.confirm.hide()
+        self.confirm.hide()  # Naming a button above is what brings Cancel, and only Cancel is wanted.
         self._background = Background(self)
         self._background.yielded.connect(self._take)
         self._background.finished.connect(self._finish)
@@ -56,7 +56,7 @@ class Progress(Dialog):
 
     def _finish(self) -> None:
         self.accept()
-        self._then(self._last)
+        self._on_finished(self._last)
 
     def _fail(self, error: Exception) -> None:
         self.complain(str(error))

@@ -18,9 +18,10 @@ _MARKED = "Click the faces, or type them"
 
 
 class RealDice(Dialog):
-    """Takes faces until a roll is whole.
+    """Takes faces until the roll has all that it needs.
 
-    ``throw`` is replayed with the faces so far, and says which die comes next. ``record`` gets them all.
+    ``throw`` makes the roll without storing it. It is tried again with the faces so far after every change, and raises
+    an error that names the next die. ``record`` stores the roll at the end. If ``secret``, the faces are masked.
     """
 
     def __init__(
@@ -50,6 +51,7 @@ class RealDice(Dialog):
         self.open()
 
     def _typed_faces(self, rest: FaceSource | None = None) -> FaceSource:
+        """Return a source of the faces that have been typed. When they run out, ``rest`` gives more, if it is given."""
         return TypedFaces(typed_faces(self.field.text()), rest)
 
     def _replay(self) -> bool:
@@ -59,11 +61,11 @@ class RealDice(Dialog):
             self._throw(self._typed_faces())  # Only a trial: it raises if a face is wrong or missing.
         except FaceNeededError as needed:
             self.prompt.setText(f"Next, roll {needed.wanted.description}")
-            if needed.wanted.die.marks:
+            if needed.wanted.die.marks:  # Its faces have symbols or words in place of numbers.
                 self.field.setPlaceholderText(_MARKED)
             else:
                 self.field.setPlaceholderText(_NUMBERED)
-            self._offer(needed.wanted.die)
+            self._show_face_buttons(needed.wanted.die)
         except InputError as error:
             self.prompt.clear()
             if self._secret:  # The usual message would quote the face.
@@ -75,7 +77,7 @@ class RealDice(Dialog):
             return True
         return False
 
-    def _offer(self, die: Die) -> None:
+    def _show_face_buttons(self, die: Die) -> None:
         """Show a button for each face of a die, unless it has too many."""
         if die == self._die:
             return
@@ -83,9 +85,10 @@ class RealDice(Dialog):
         clear(self._faces)
         # A die may have a million faces, and one more than the limit is enough to tell.
         numbers = map(str, die.faces[: _MOST_BUTTONS + 1])
-        faces = list(dict.fromkeys(die.marks or numbers))
+        faces = list(dict.fromkeys(die.marks or numbers))  # A face that the die repeats gets one button.
         if len(faces) > _MOST_BUTTONS:
             return
+        # Up to a d6 takes one row, up to a d12 takes two, and a larger die has rows of five.
         if len(faces) <= 6:
             across = len(faces)
         elif len(faces) <= 12:
@@ -96,6 +99,8 @@ class RealDice(Dialog):
             self._faces.addWidget(self._face_button(face), index // across, index % across)
 
     def _face_button(self, face: str) -> QWidget:
+        """Return a button that types a face, and records the roll if that was the last die."""
+
         def add() -> None:
             self.field.setText(f"{self.field.text().strip()} {face} ".lstrip())
             self.accept()
@@ -117,4 +122,4 @@ class RealDice(Dialog):
 
     def _roll_rest(self) -> None:
         if self.attempt(lambda: self._record(self._typed_faces(RandomFaces()))):
-            self.done(self.DialogCode.Accepted)
+            self.done(self.DialogCode.Accepted)  # Not ``accept``, which would try to record the typed faces again.

@@ -1,6 +1,6 @@
 """The sheet editor: a character's stats and all their moves in one game, as one form."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -29,15 +29,25 @@ _SAVE = "Ctrl+Return"
 
 
 class _MoveEntry(QWidget):
-    """The fields for one move, on two lines: what it rolls, and what each outcome does."""
+    """The fields for one move, on two lines: what it rolls, and what each outcome does.
+
+    ``number`` tells this move's fields from the others' for a screen reader. The arrow buttons call ``shift`` with this
+    entry and -1 or 1, and the delete button calls ``delete`` with it.
+    """
 
     def __init__(
-        self, form: SheetForm, theme: Theme, move: Move, place: int, shift: Callable[["_MoveEntry", int], None]
+        self,
+        form: SheetForm,
+        theme: Theme,
+        move: Move,
+        number: int,
+        shift: Callable[["_MoveEntry", int], None],
+        delete: Callable[["_MoveEntry"], None],
     ) -> None:
         super().__init__()
         self._form = form
         self._move = move
-        prefix = f"{form.move_word.capitalize()} {place}"
+        prefix = f"{form.move_word.capitalize()} {number}"
         self.name = named(QLineEdit(move.name, placeholderText=f"A new {form.move_word}"), f"{prefix}: Name")
         self.name.setFixedWidth(theme.px(_NAME_WIDTH))
         self._uses = named(QLineEdit(form.uses_text(move)), f"{prefix}: Uses", form.uses_help)
@@ -50,58 +60,72 @@ class _MoveEntry(QWidget):
             ValueEntry(move_control, move.setup.get(move_control.key), theme, f"{prefix}: ")
             for move_control in form.move_controls
         ]
-        self._also = Line(form.other_values(move), "muted")
-        self._forget = named(
-            button("Clear", self._clear_others, "quiet"),
+        # The move may have values that have no field here, such as a saved difficulty. They can only be cleared.
+        self._other_values = Line(form.other_values(move), "muted")
+        self._clear = named(
+            button("Clear", self._clear_other_values, "quiet"),
             f"{prefix}: Clear",
             "Remove these values, so that the table’s are used.",
         )
         tools = [
-            named(button(sign, partial(shift, self, by), "quiet"), f"{prefix}: {words}", f"{words}.")
-            for sign, by, words in (("↑", -1, "Move up"), ("↓", 1, "Move down"), ("×", 0, "Delete"))
+            named(button(sign, command, "quiet"), f"{prefix}: {words}", f"{words}.")
+            for sign, command, words in (
+                ("↑", partial(shift, self, -1), "Move up"),
+                ("↓", partial(shift, self, 1), "Move down"),
+                ("×", partial(delete, self), "Delete"),
+            )
         ]
-        for tool in (*tools, self._forget):
+        for tool in (*tools, self._clear):
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        if form.uses_help:
-            uses = [label("Uses", "muted"), self._uses]
-        else:
-            uses = []
-        values = [part for entry in self._entries for part in (label(entry.control.label, "muted"), entry)]
-        wide = next((entry for entry in self._entries if isinstance(entry.control, Notation)), self._also)
-        if form.keywords_help:
-            keywords = [self._keywords]
-        else:
-            keywords = []
-        first = row(self.name, *uses, *values, *keywords, self._also, self._forget, *tools, grow=wide)
-        first.setStretchFactor(self._keywords, 1)
-        self._effects: dict[str, QLineEdit] = {}
-        second = row()
-        for outcome in form.outcomes(move):
+        self._effects: dict[str, QLineEdit] = {}  # The field for each outcome's text, by the outcome's id.
+        self.setLayout(column(self._roll_line(tools), self._effects_line(prefix), gap=2))
+        has_other_values = bool(self._other_values.text())
+        # With no field for keywords, the label stays even when it is empty, and fills the spare width.
+        self._other_values.setVisible(has_other_values or not form.keywords_help)
+        self._clear.setVisible(has_other_values)
+
+    def _roll_line(self, tools: Sequence[QWidget]) -> QBoxLayout:
+        """Lay out the first line. Uses and Keywords are left out in a game that has no help text for them."""
+        parts: list[QWidget] = [self.name]
+        if self._form.uses_help:
+            parts += [label("Uses", "muted"), self._uses]
+        for entry in self._entries:
+            parts += [label(entry.control.label, "muted"), entry]
+        if self._form.keywords_help:
+            parts.append(self._keywords)
+        dice_entry = next((entry for entry in self._entries if isinstance(entry.control, Notation)), None)
+        line = row(*parts, self._other_values, self._clear, *tools, grow=dice_entry or self._other_values)
+        line.setStretchFactor(self._keywords, 1)
+        return line
+
+    def _effects_line(self, prefix: str) -> QBoxLayout:
+        """Make a field for the text of each outcome, keep them in ``_effects``, and lay them out side by side."""
+        line = row()
+        for outcome in self._form.outcomes(self._move):
             title = label(outcome.label, "small")
             set_tone(title, outcome.tone)
-            text = self._effects[outcome.id] = QLineEdit(move.effects.get(outcome.id, ""))
-            text.setCursorPosition(0)
-            second.addLayout(
-                column(title, named(text, f"{prefix}: {outcome.label}", "What happens on this result."), gap=0),
-                1,
-            )
-        self.setLayout(column(first, second, gap=2))
-        self._also.setVisible(bool(self._also.text()) or not keywords)
-        self._forget.setVisible(bool(self._also.text()))
+            field = QLineEdit(self._move.effects.get(outcome.id, ""))
+            field.setCursorPosition(0)
+            named(field, f"{prefix}: {outcome.label}", "What happens on this result.")
+            self._effects[outcome.id] = field
+            line.addLayout(column(title, field, gap=0), stretch=1)
+        return line
 
     @property
     def blank(self) -> bool:
+        """Whether this is a new move, which has no id yet, and nothing has been entered in it."""
         texts = [field.text() for field in (self.name, self._uses, self._keywords, *self._effects.values())]
         return not (
             self._move.id or any(text.strip() for text in texts) or any(entry.changed for entry in self._entries)
         )
 
     def read(self) -> Move:
-        """Return the move as it has been typed. For a mistake, give its field the keyboard and raise InputError."""
+        """Return the move as it has been typed. For a mistake, focus the likeliest field and raise InputError."""
         name = self.name.text()
-        at_fault = None
+        at_fault = None  # A value's entry focuses itself if it is wrong.
         try:
             values = {entry.control.key: entry.value() for entry in self._entries if entry.changed}
+            # ``edited_move`` does not say which field it refuses. If the move has a name, Uses is taken to be the one.
             if self._uses.isVisible() and name.strip():
                 at_fault = self._uses
             else:
@@ -115,10 +139,10 @@ class _MoveEntry(QWidget):
                 raise InputError(f"Give this {self._form.move_word} a name.") from None
             raise InputError(f"{name}: {error}") from None
 
-    def _clear_others(self) -> None:
+    def _clear_other_values(self) -> None:
         self._move = self._form.without_other_values(self._move)
-        self._also.clear()
-        self._forget.hide()
+        self._other_values.clear()
+        self._clear.hide()
 
 
 class SheetDialog(Dialog):
@@ -144,7 +168,7 @@ class SheetDialog(Dialog):
         self._entries_made = 0  # Numbers each move's fields for a screen reader. No number is used twice.
         self._list = column(gap=14)
         self._area = scrolling(as_widget(column(self._list, STRETCH)))
-        if character.id == GM_ID:
+        if character.id == GM_ID:  # The GM's sheet has only moves.
             head = []
         else:
             head = [row(self._name, self._foe, gap=24, grow=self._name), stat_row]
@@ -185,46 +209,52 @@ class SheetDialog(Dialog):
 
     def accept(self) -> None:
         super().accept()
-        self._show_focus()
+        self._scroll_to_focus()  # If saving was refused, the field at fault has the focus.
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         moved = super().focusNextPrevChild(forwards)
-        self._show_focus()
+        self._scroll_to_focus()
         return moved
 
     @property
     def _has_changes(self) -> bool:
+        """Whether any text field has been typed in. Switches, dropdowns and the order of moves are not looked at."""
         return any(field.isModified() for field in self.findChildren(QLineEdit))
 
-    def _show_focus(self) -> None:
+    def _scroll_to_focus(self) -> None:
         for entry in self._moves:
             if (focused := self.focusWidget()) and entry.isAncestorOf(focused):
                 self._area.ensureWidgetVisible(entry, 0, 8)
 
     def _add(self, move: Move) -> None:
         self._entries_made += 1
-        entry = _MoveEntry(self._form, self._context.theme, move, self._entries_made, self._shift)
+        entry = _MoveEntry(self._form, self._context.theme, move, self._entries_made, self._shift, self._delete)
         entry.name.textEdited.connect(self._keep_one_blank)
         self._moves.append(entry)
         self._list.addWidget(entry)
         entry.show()
 
     def _keep_one_blank(self) -> None:
+        """Make sure that the list ends with a blank move, in which a new one can be typed."""
         if not (self._moves and self._moves[-1].blank):
             self._add(self._form.blank_move)
 
     def _shift(self, entry: _MoveEntry, by: int) -> None:
-        """Move an entry up or down by one place; or with 0, delete it."""
+        """Move an entry up one place if ``by`` is -1, or down if it is 1. At that end of the list, it stays."""
         place = self._moves.index(entry)
         self._list.removeWidget(self._moves.pop(place))
-        if by:
-            place = min(max(place + by, 0), len(self._moves))
-            self._moves.insert(place, entry)
-            self._list.insertWidget(place, entry)
-            QTimer.singleShot(0, entry, lambda: self._area.ensureWidgetVisible(entry))
-        else:
-            entry.hide()
-            entry.deleteLater()
+        place = min(max(place + by, 0), len(self._moves))
+        self._moves.insert(place, entry)
+        self._list.insertWidget(place, entry)
+        # The scrolling waits until the layout has put the entry in its new place.
+        QTimer.singleShot(0, entry, lambda: self._area.ensureWidgetVisible(entry))
+        self._keep_one_blank()
+
+    def _delete(self, entry: _MoveEntry) -> None:
+        self._moves.remove(entry)
+        self._list.removeWidget(entry)
+        entry.hide()
+        entry.deleteLater()
         self._keep_one_blank()
 
     def _save(self) -> None:
@@ -249,9 +279,9 @@ def _stats_layout(entries: list[ValueEntry]) -> QBoxLayout:
     for entry in entries:
         titled = column(label(entry.control.label, "small"), entry, gap=0)
         if isinstance(entry.control, Words):
-            lists.addLayout(titled, 2)
+            lists.addLayout(titled, stretch=2)
         elif isinstance(entry.control, Record):
-            lists.addLayout(titled, 1)
+            lists.addLayout(titled, stretch=1)
         else:
             numbers.addLayout(titled)
     numbers.addStretch(1)

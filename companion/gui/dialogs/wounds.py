@@ -20,7 +20,7 @@ from companion.gui.widgets.layouts import as_widget, clear, column, row
 from companion.storage.characters import GM_ID, Character
 from companion.words import listed
 
-_ACROSS = 4
+_CONDITIONS_ACROSS = 4
 
 
 class WoundsDialog(Dialog):
@@ -31,7 +31,7 @@ class WoundsDialog(Dialog):
         self._context = context
         self._id = character.id
         self.state = label(role="name", wrap=True)
-        self._said = label(role="muted", wrap=True)
+        self._last_change = label(role="muted", wrap=True)
         self._amount = named(QLineEdit(placeholderText="Amount"), "Amount")
         self._amount.setValidator(QIntValidator(0, 9999, self))
         self._kind = _dropdown("Type of damage", _damage_types(fight))
@@ -43,14 +43,14 @@ class WoundsDialog(Dialog):
         adding = QGridLayout()
         for place, name in enumerate(fight.conditions):
             add = button(name.capitalize(), partial(self._inflict, name), "toggle")
-            adding.addWidget(add, place // _ACROSS, place % _ACROSS)
-        self._had = column(gap=2)
+            adding.addWidget(add, place // _CONDITIONS_ACROSS, place % _CONDITIONS_ACROSS)
+        self._condition_rows = column(gap=2)
         self.fill(
             self.state,
             health,
-            self._had,
+            self._condition_rows,
             column(label("Add a condition", "heading"), row(self._ends, self._source), adding),
-            self._said,
+            self._last_change,
         )
         self._kind.setVisible(bool(fight.vocabulary.types))
         self._source.setVisible(bool(fight.with_source))
@@ -66,16 +66,20 @@ class WoundsDialog(Dialog):
         return self._context.campaign.table.characters[self._id]
 
     def _others(self) -> list[Character]:
-        """Return those who could cause a condition, likeliest first: the other side, and on it whoever is rolling."""
+        """Return the characters who could have caused a condition on this one, likeliest first.
+
+        Enemies come before allies. Within each, the one who is chosen to roll is first, and those with no sheet last.
+        """
         selection = self._context.selection.now
-        own = self._character
-        others = (character for character in selection.table.at_table.values() if character.id not in (GM_ID, own.id))
+        victim = self._character
+        at_table = selection.table.at_table.values()
+        others = (character for character in at_table if character.id not in (GM_ID, victim.id))
 
         def unlikeliness(character: Character) -> tuple[bool, bool, bool]:
-            is_an_ally = character.foe == own.foe
-            is_waiting = character.id != selection.character.id
+            is_an_ally = character.foe == victim.foe
+            is_not_rolling = character.id != selection.character.id
             has_no_sheet = not character.stats
-            return is_an_ally, is_waiting, has_no_sheet
+            return is_an_ally, is_not_rolling, has_no_sheet  # False sorts before True.
 
         return sorted(others, key=unlikeliness)
 
@@ -87,32 +91,33 @@ class WoundsDialog(Dialog):
         line = fight.state_words(stats, character.foe)
         health = fight.health_of(stats)
         full = fight.full_health_of(stats)
-        # The line has no figure for the health of someone who is down, or of a squad, whose minions it counts.
+        # The line says only "down" for someone who is down, and counts a squad in minions. So add their health to it.
+        # A squad's full health is that of all its minions together, while its sheet gives that of one.
         is_squad = full and full != stats[fight.full_health.key]
         if is_squad or (full and fight.is_down(stats, character.foe)):
             line += f" ({fight.health.label} {health} of {full})"
         self.state.setText(line or f"The sheet has no {fight.health.label}.")
-        clear(self._had)
+        clear(self._condition_rows)
         for condition in conditions_in(stats):
-            self._had.addWidget(self._condition_row(condition))
+            self._condition_rows.addWidget(self._condition_row(condition))
 
     def _condition_row(self, condition: Condition) -> QWidget:
         """Return a condition's row: who caused it and when it ends, with buttons to save against it and end it."""
         source = ""
         if character := self._context.campaign.table.source_of(condition):
             source = f", by {character.name}"
-        elif condition.source:
+        elif condition.source:  # Someone who is not in the campaign is stored by name.
             source = f", by {condition.source}"
         words = label(f"{condition.name.capitalize()}{source} ({ENDINGS[condition.ends]})", wrap=True)
         line = row(words, grow=words)
-        if condition.save:
-            save = button("Save…", partial(self._save, condition), "compact")
+        if condition.save:  # A saving throw can end it.
+            save = button("Save…", partial(self._select_saving_throw, condition), "compact")
             line.addWidget(named(save, f"Save against {condition.name}"))
         end = button("End", partial(self._change, partial(by_hand.relieve, condition=condition)), "compact")
         line.addWidget(named(end, f"End {condition.name}"))
         return as_widget(line)
 
-    def _save(self, condition: Condition) -> None:
+    def _select_saving_throw(self, condition: Condition) -> None:
         """Select the saving throw, so that its odds are seen before it is rolled."""
         self._context.selection.choose(partial(by_hand.with_save, who=self._character, condition=condition))
         self.accept()
@@ -126,6 +131,7 @@ class WoundsDialog(Dialog):
         self._change(lambda editor, who, game: by_hand.heal(editor, who, game, self._take_amount()))
 
     def _take_amount(self) -> int:
+        """Return the typed amount, and empty its field for the next."""
         if not self._amount.text().isdecimal():
             raise InputError("Type the amount first.")
         amount = int(self._amount.text())
@@ -133,14 +139,20 @@ class WoundsDialog(Dialog):
         return amount
 
     def _inflict(self, name: str) -> None:
+        """Give the character the named condition. Who caused it is recorded only for conditions where that matters."""
         source_id = None
         if name in self._fight.with_source:
             source_id = self._source.currentData()
         self._change(partial(by_hand.inflict, name=name, source_id=source_id, ends=self._ends.currentData()))
 
     def _change(self, change: Callable[[Editor, Character, Game], str]) -> None:
-        edit = self._context.campaign.edit
-        self.attempt(lambda: self._said.setText(edit(lambda editor: change(editor, self._character, self._game))))
+        """Make a change to the character, and show the words that it returns; or if it is refused, show why."""
+
+        def change_and_tell() -> None:
+            what_changed = self._context.campaign.edit(lambda editor: change(editor, self._character, self._game))
+            self._last_change.setText(what_changed)
+
+        self.attempt(change_and_tell)
 
 
 def _damage_types(fight: FightRules) -> dict[str, str]:
