@@ -28,12 +28,12 @@ from companion.web.views import View, entry_view, table_view
 # How many requests a phone may make at once, and then each second.
 BURST = 60
 PER_SECOND = 15
-# A second of the laptop's time costs this many requests, which holds a phone to a tenth of it.
+# A second of the laptop's work costs ten seconds' worth of requests, so no phone can use over a tenth of its time.
 _COST_OF_A_SECOND = PER_SECOND * 10
 _COST_OF_NEWS = 0.25
 _LISTEN_SECONDS = 20
-_MOST_LISTENING = 4
-_FIRST_ENTRIES = 30
+_MOST_LISTENING = 4  # How many requests for news one phone may have open at once.
+_FIRST_ENTRIES = 30  # How many past rolls a phone is sent when its page loads.
 _MOST_ID_DIGITS = 15
 T = TypeVar("T")
 
@@ -52,6 +52,7 @@ class Api:
         self._store = store
         self._players = Players(lobby, store)
         self._buckets: WeakKeyDictionary[Seat, Bucket] = WeakKeyDictionary()
+        # A phone that is joining has no seat yet, so those requests are limited by its address.
         self._joins: defaultdict[str, Bucket] = defaultdict(lambda: Bucket(BURST, per_second=1))
 
     def routes(self) -> list[web.RouteDef]:
@@ -75,7 +76,11 @@ class Api:
         return web.json_response({"token": seat.token})
 
     async def _news(self, request: web.Request) -> web.Response:
-        """Wait until a roll or the table has changed since the phone last looked, or time is up, and send the news."""
+        """Wait until a roll or the table has changed since the phone last looked, or time is up, and send the news.
+
+        The phone sends back two values from our last answer: ``after``, the id of the last update to a roll, and
+        ``version``, which stands for the table and the seats. The table is sent only if its version has changed.
+        """
         seat = self._admit(request, _COST_OF_NEWS)
         after = _update_id(request.query.get("after", ""))
         if seat.listening >= _MOST_LISTENING:
@@ -126,6 +131,7 @@ class Api:
         return await self._in_turn(seat, answer)
 
     async def _change(self, request: web.Request) -> web.Response:
+        """Change the roll that a player is setting up. Send its new serial, which their next request must quote."""
         seat = self._admit(request)
         asked = await read_body(request, ChangeAsked)
 
@@ -135,6 +141,7 @@ class Api:
         return await self._in_turn(seat, answer)
 
     async def _roll(self, request: web.Request) -> web.Response:
+        """Make a player's roll. Send the result, and the serial that their next request must quote."""
         seat = self._admit(request)
         asked = await read_body(request, RollAsked)
 
@@ -174,10 +181,14 @@ class Api:
             finally:
                 bucket.charge(seconds_spent * _COST_OF_A_SECOND)
 
+        # Shielded: the thread cannot be cancelled, so its time is charged even if nobody waits for the answer.
         return await asyncio.shield(charged())
 
     def _admit(self, request: web.Request, cost: float = 1) -> Seat:
-        """Return the seat of the phone that made a request, unless it has none or is asking too fast."""
+        """Return the seat of the phone that made a request, and count that as ``cost`` requests against its limit.
+
+        Raises RefusedError if the phone has no seat, or is asking too fast.
+        """
         token = request.headers.get("Authorization", "").removeprefix("Bearer ")
         seat = self._lobby.seat(token)
         if seat is None:
@@ -191,10 +202,11 @@ class Api:
     def _entry_view(self, seat: Seat, entry: Entry) -> View:
         """Return a roll as this phone may see it. A character who has been taken back is no longer its own."""
         table = self._store.table
-        own = NOBODY
+        player_id = NOBODY
         if seat.character_id in table.players:
-            own = seat.character_id
-        return entry_view(roll_view(entry, Audience(table, player=own)), players_reroll(entry, table, own))
+            player_id = seat.character_id
+        view = roll_view(entry, Audience(table, player=player_id))
+        return entry_view(view, players_reroll(entry, table, player_id))
 
 
 def _update_id(text: str) -> int | None:
@@ -214,5 +226,5 @@ def _entries_after(campaign: Campaign, after: int | None) -> tuple[int, list[Ent
     updates = history.updates_after(after)
     if not updates:
         return after, []
-    entries_by_id = {update.entry.id: update.entry for update in updates}
+    entries_by_id = {update.entry.id: update.entry for update in updates}  # A roll with several updates is sent once.
     return updates[-1].id, list(entries_by_id.values())

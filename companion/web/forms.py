@@ -32,13 +32,13 @@ def form_of(player: PlayerSession) -> View:
     """Return what a phone shows of the roll that its player is setting up: the choices, and the odds or a problem."""
     roll = player.selection.resolved
     allowance = Allowance(INSTANT_BUDGET)
-    text = ""
+    move_text = ""
     if player.secret:  # A secret call shows neither its odds nor its move's text.
         chances = _Chances(odds_or_problem="")
     else:
         chances = _chances(player, allowance)
         if roll.move:
-            text = roll.move.text
+            move_text = roll.move.text
     view = planned_view(roll, chances.odds_or_problem, player.audience, concealed=player.secret)
     heading = view.heading
     if player.in_call:
@@ -46,11 +46,11 @@ def form_of(player: PlayerSession) -> View:
     form: View = _choices(player, allowance) | {
         "controls": [control_view(offer, _odds_by_option(player, offer, allowance)) for offer in player.controls],
         "serial": player.serial,
-        "sheet": _sheet(player),
+        "sheet": _status_line(player),
         "notice": player.notice,
         "just_rolled": player.just_rolled,
         "heading": heading,
-        "text": text,
+        "text": move_text,
         "rollable": chances.rollable,
         "real_dice": not player.secret,
         "formula": view.formula,
@@ -59,7 +59,7 @@ def form_of(player: PlayerSession) -> View:
     }
     if view.odds:
         return form | odds_view(view.odds, chances.before_last_change, view.forecast)
-    if chances.rollable:
+    if chances.rollable:  # It can be rolled, but its odds are hidden from this player or could not be worked out.
         return form | {"problem": view.placeholder}
     return form | {"problem": chances.odds_or_problem}
 
@@ -68,6 +68,8 @@ _NO_MOVE = 0  # The id by which a phone chooses a roll that is none of the playe
 
 
 class _Chances(NamedTuple):
+    """A roll's odds, or a text that says why it has none. It is ``rollable`` unless a phone may not make it."""
+
     odds_or_problem: Odds | str
     before_last_change: Odds | None = None
     rollable: bool = True
@@ -80,6 +82,7 @@ def _chances(player: PlayerSession, allowance: Allowance) -> _Chances:
     except InputError as error:
         return _Chances(str(error), rollable=False)
     odds = odds_calculation(roll, BRIEF_BUDGET).awaited(allowance)
+    # A text in place of odds says why they are unknown. ``player.before`` is the roll before the last change, if any.
     if isinstance(odds, str) or player.before is None:
         return _Chances(odds)
     before = odds_calculation(player.before, BRIEF_BUDGET).awaited(allowance)
@@ -88,8 +91,12 @@ def _chances(player: PlayerSession, allowance: Allowance) -> _Chances:
     return _Chances(odds, before)
 
 
-def _sheet(player: PlayerSession) -> str:
-    """Return a line on the player's character. In a secret call it is for their own game, as the call's is secret."""
+def _status_line(player: PlayerSession) -> str:
+    """Return a line with the state of the player's character, such as their health, and the heroes' shared counters.
+
+    It is for the game of the roll in front of them. But a secret call must not give away its game, so the line is then
+    for the game that the player chose themselves.
+    """
     if player.secret:
         selection = player.own
     else:
@@ -109,7 +116,7 @@ def _call_title(player: PlayerSession) -> str:
 
 def _choices(player: PlayerSession, allowance: Allowance) -> View:
     """Return the GM's call, and the player's own games, kinds of roll, moves and targets."""
-    own = player.own
+    own = player.own  # The player's own selection, which is kept while they are looking at a call (``in_call``).
     kinds = []
     for kind, label in own.kinds.items():
         kinds.append({"id": kind, "label": label, "chosen": not player.in_call and kind == own.kind})
@@ -123,6 +130,7 @@ def _choices(player: PlayerSession, allowance: Allowance) -> View:
         "call": call,
         "game": own.game.id,
         "moves_title": own.game.moves_title,
+        # The page compares this with its last value, to tell when another game or move has been chosen.
         "selected": f"{own.game.id} {id_of(own.move) or _NO_MOVE}",
         "games": [{"id": game.id, "title": game.title} for game in own.table.played_games.values()],
         "kinds": kinds,
@@ -133,16 +141,16 @@ def _choices(player: PlayerSession, allowance: Allowance) -> View:
 
 def _moves(player: PlayerSession, allowance: Allowance) -> View:
     """Return the player's moves with their odds, and the headings of the columns."""
-    own = player.own
+    own = player.own  # The player's own selection, and never the GM's call.
     audience = Audience(own.table, player=player.character_id, own_scene=True)
     listed = candidates(own)
     worths = []
     for candidate in listed:
         if candidate.move:
             worths.append(_worth(player, candidate.roll, audience, allowance))
-        else:
+        else:  # The last row, for a roll with no move, shows no odds.
             worths.append(Worth(measure="", figure=""))
-    damage_heading, measure = column_headings(worths, len(own.resolved.targets))
+    damage_heading, chance_heading = column_headings(worths, len(own.resolved.targets))
     moves = []
     for candidate, worth in zip(listed, worths, strict=True):
         why_unknown = ""
@@ -154,14 +162,14 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
                 "name": candidate.name,
                 "line": candidate.line,
                 "damage": worth.damage,
-                "figure": figure_text(worth, measure),
+                "figure": figure_text(worth, chance_heading),
                 "why_unknown": why_unknown,
                 "chosen": not player.in_call and candidate.move == own.move,
             }
         )
     if not moves:
         moves.append({"id": _NO_MOVE, "name": "Type in the numbers", "figure": "", "chosen": not player.in_call})
-    return {"columns": [heading for heading in (damage_heading, measure) if heading], "moves": moves}
+    return {"columns": [heading for heading in (damage_heading, chance_heading) if heading], "moves": moves}
 
 
 def _targets(player: PlayerSession) -> list[View]:
@@ -181,7 +189,11 @@ def _targets(player: PlayerSession) -> list[View]:
 
 
 def _odds_by_option(player: PlayerSession, offered: Offered, allowance: Allowance) -> dict[object, str]:
-    """Return the odds with each option of a difficulty, or the like."""
+    """Return the chance that the roll would have with each option of a choice, as text, by the option's value.
+
+    Only a choice that belongs to the scene, such as the difficulty, shows these. For any other control, and for a row
+    of buttons that does not declare ``shows_odds``, the result is empty.
+    """
     control = offered.control
     if not isinstance(control, Choice) or offered.layer is not Layer.SCENE:
         return {}
@@ -193,7 +205,10 @@ def _odds_by_option(player: PlayerSession, offered: Offered, allowance: Allowanc
 
 
 def _worth(player: PlayerSession, roll: ResolvedRoll, audience: Audience, allowance: Allowance) -> Worth:
-    """Return what a move is worth to a player: nothing if its odds are hidden, and unknown if it is refused."""
+    """Return the mean damage and the chance that are shown beside a move or an option.
+
+    Both are blank if the odds are hidden from the ``audience``, and unknown if a phone may not make the roll.
+    """
     if not audience.sees_odds(roll):
         return Worth(measure="", figure="")
     stakes = audience.stakes(roll)

@@ -27,6 +27,8 @@ T = TypeVar("T")
 
 
 class RefusedError(Exception):
+    """Refuses a request with an HTTP status. The ``details`` are added to the JSON of the response."""
+
     def __init__(self, status: int, message: str, **details: object) -> None:
         super().__init__(message)
         self.status = status
@@ -34,7 +36,10 @@ class RefusedError(Exception):
 
 
 class Bucket:
-    """Allows a burst, then a steady rate. Costly work can run it into debt, which has to be waited out."""
+    """A token bucket that limits a phone's requests: it holds up to ``burst``, and refills by ``per_second``.
+
+    Costly work can run it into debt, which has to be waited out.
+    """
 
     def __init__(self, burst: float, per_second: float) -> None:
         self._burst = burst
@@ -114,7 +119,7 @@ def _check_source(request: web.Request, host: str) -> None:
         ours |= names
     given = request.headers.get("Host", "").lower()
     own_origin = f"http://{given}"
-    origin = request.headers.get("Origin", own_origin).lower()
+    origin = request.headers.get("Origin", own_origin).lower()  # Browsers send none when a page GETs from its own site.
     if given not in ours or origin != own_origin:
         raise RefusedError(403, "Use the address that the GM's laptop shows.")
 

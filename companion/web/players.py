@@ -20,8 +20,9 @@ from companion.storage.entry import Entry
 from companion.web.guards import RefusedError
 from companion.web.store import Store
 
-_TICKETS_REMEMBERED = 500
-_TICKETS_READ = 20
+# A ticket is the id that a phone gives to a request, and repeats in every retry of it.
+_TICKETS_REMEMBERED = 500  # For each player.
+_TICKETS_READ = 20  # How many of a player's stored rolls are read for their tickets when their session starts.
 Id = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]  # The whole numbers that JavaScript holds exactly.
 Ticket = Annotated[str, msgspec.Meta(min_length=1, max_length=64)]
 Work = Callable[[Callable[[], ResolvedRoll]], Awaitable[ResolvedRoll]]
@@ -36,26 +37,26 @@ class ChangeAsked(msgspec.Struct, forbid_unknown_fields=True):
 
     request: Ticket
     serial: str | None = None
-    call: bool = False
-    system: str | None = None
-    kind: str | None = None
-    move: Id | None = None
-    target: tuple[Id, bool] | None = None
-    target_change: tuple[Id, str, Any] | None = None
-    change: tuple[str, Any] | None = None
+    call: bool = False  # Turn to the roll that the GM has called for.
+    system: str | None = None  # A game's id.
+    kind: str | None = None  # A kind of roll, such as a test.
+    move: Id | None = None  # 0 chooses no move.
+    target: tuple[Id, bool] | None = None  # A character's id, and whether they are to be a target.
+    target_change: tuple[Id, str, Any] | None = None  # A target's id, a control's key, and its value for that target.
+    change: tuple[str, Any] | None = None  # A control's key, and its value.
 
 
 class RollAsked(msgspec.Struct, forbid_unknown_fields=True):
-    """A roll that a phone asks for. Nothing in it says who rolls.
+    """A roll that a phone asks for. The roller is always the character of the phone's seat.
 
-    ``request`` and ``serial`` are as in a change. One that is ``late`` only asks whether the roll was made.
+    ``request`` and ``serial`` are as in ``ChangeAsked``.
     """
 
     request: Ticket
     serial: str | None = None
-    faces: str | None = None
-    reroll: Id | None = None
-    late: bool = False
+    faces: str | None = None  # The faces of real dice, as typed. With None, the app rolls.
+    reroll: Id | None = None  # The id of a roll to re-roll. With None, the selected roll is made.
+    late: bool = False  # The roll is no longer wanted: the phone only asks whether an earlier try made it.
 
 
 @dataclass
@@ -63,7 +64,7 @@ class Player:
     """A character's session, and the id of the roll that each request made, which makes a retry harmless."""
 
     session: PlayerSession
-    rolled: dict[str, int]
+    roll_ids_by_ticket: dict[str, int]
     last_change_request: str = ""
     serial_after_last_change: str = ""
 
@@ -86,7 +87,10 @@ class Players:
 
     @asynccontextmanager
     async def turn(self, seat: Seat) -> AsyncIterator[Player]:
-        """Yield the seat's player, brought up to date. A character's work is done one request at a time."""
+        """Wait until no other request is working on the seat's character, and yield their player, brought up to date.
+
+        Raises RefusedError if the phone has no character, or has lost theirs during the wait.
+        """
         character_id = seat.character_id or NOBODY
         async with self._turns[character_id]:
             if seat.character_id != character_id or character_id not in self._store.table.players:
@@ -103,10 +107,11 @@ class Players:
     async def roll_once(self, player: Player, asked: RollAsked, work: Work) -> Entry:
         """Make a roll, or return the one that this request has already made.
 
-        ``work`` runs what may be costly off the server's thread.
+        A ``late`` request that has made none is refused. ``work`` runs what may be costly off the server's thread.
         """
-        if roll_id := player.rolled.get(asked.request):
-            if roll_id == player.session.last_roll:
+        roll_ids = player.roll_ids_by_ticket
+        if roll_id := roll_ids.get(asked.request):
+            if roll_id == player.session.last_roll:  # A retry of an older roll must not displace a newer result.
                 player.session.show_result(roll_id)
             return await self._store.run(lambda campaign: campaign.history.entry(roll_id))
         if asked.late:
@@ -115,37 +120,39 @@ class Players:
             entry = await self._roll(player.session, asked, work)
         else:
             entry = await self._reroll(player.session, asked.reroll, asked)
-        player.rolled[asked.request] = entry.id
-        if len(player.rolled) > _TICKETS_REMEMBERED:
-            oldest_request = next(iter(player.rolled))
-            del player.rolled[oldest_request]
+        roll_ids[asked.request] = entry.id
+        if len(roll_ids) > _TICKETS_REMEMBERED:
+            oldest_ticket = next(iter(roll_ids))
+            del roll_ids[oldest_ticket]
         return entry
 
     async def _resumed(self, character_id: int) -> Player:
         """Start a character's session. Their last rolls are read, so that a retry is known even after a restart."""
         entries = await self._store.run(lambda campaign: campaign.history.newest_of(character_id, _TICKETS_READ))
-        rolled = {entry.origin.ticket: entry.id for entry in reversed(entries) if entry.origin.ticket}
-        last_roll = max(rolled.values(), default=None)
+        # Oldest first, as that is the order in which they are forgotten. A roll made at the laptop has no ticket.
+        roll_ids_by_ticket = {entry.origin.ticket: entry.id for entry in reversed(entries) if entry.origin.ticket}
+        last_roll = max(roll_ids_by_ticket.values(), default=None)
         session = PlayerSession(self._store.table, character_id, last_roll)
-        if character_id in self._lobby.resumed:
+        if character_id in self._lobby.resumed:  # They had a seat before the app was restarted.
             session.notice = "The laptop has been restarted, so choose your move and targets again."
-        return Player(session, rolled)
+        return Player(session, roll_ids_by_ticket)
 
     async def _roll(self, session: PlayerSession, asked: RollAsked, work: Work) -> Entry:
         """Make and store the roll that a player has set up. If it answers the GM's call, end that call."""
         source = face_source_from_text(asked.faces)
         shown = await work(lambda: session.to_roll(asked.serial, real_dice=asked.faces is not None))
         entry = await self._store.run(lambda _: self._store.actions.roll(shown, source, asked.request))
-        if session.call and session.in_call:
+        if session.call and session.in_call:  # A player may put a call aside and make a roll of their own.
             self._lobby.end_call(session.call)
         session.rolled(entry.id, self._lobby.keep_modifiers)
         return entry
 
     async def _reroll(self, session: PlayerSession, roll_id: int, asked: RollAsked) -> Entry:
-        """Re-roll one of the player's own rolls. A secret one, which comes without its dice, is the GM's."""
+        """Re-roll the player's side of one of their own rolls. A secret roll is refused: only the GM may re-roll it."""
         source = face_source_from_text(asked.faces)
         entry = await self._store.run(lambda campaign: campaign.history.entry(roll_id))
-        if entry.character_id != session.character_id or entry.roll is None:
+        is_secret = entry.roll is None
+        if entry.character_id != session.character_id or is_secret:
             raise RefusedError(403, "That roll is not yours.")
         entry = await self._store.run(
             lambda _: self._store.actions.reroll(roll_id, ACTOR, source, ticket=asked.request)
@@ -155,7 +162,7 @@ class Players:
 
 
 def _make_change(asked: ChangeAsked, session: PlayerSession) -> None:
-    """Make each change that a phone asked for, the widest choices first."""
+    """Make each change that a phone asked for. The order matters: a game has moves, and a move has its controls."""
     if asked.call:
         session.choose_call()
     if asked.system is not None:

@@ -31,6 +31,8 @@ _GRACE_SECONDS = 0.1
 
 
 class PhoneServer:
+    """The running server. Making one waits until it is serving, and raises the reason if it cannot start."""
+
     def __init__(self, lobby: Lobby, host: str, port: int) -> None:
         listener = _listen(host, port)
         self.port: int
@@ -80,7 +82,7 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family)
     except (OSError, OverflowError, TypeError) as error:
-        number = getattr(error, "errno", None)
+        number = getattr(error, "errno", None)  # Only an OSError has one.
         if number == errno.EADDRINUSE:
             raise InputError(
                 f"Port {port} is in use, perhaps by another window of this app. Choose another port."
@@ -102,7 +104,7 @@ def _pages() -> list[web.RouteDef]:
 
 
 def _palette() -> str:
-    """Return the window's colours, following the phone's own choice of dark or light."""
+    """Return a stylesheet with the window's colours as CSS variables. It is dark, unless the phone prefers light."""
     palettes = json.loads(resource("palettes.json").read_bytes())
     dark = "".join(f"--{key}:{colour};" for key, colour in palettes["dark"].items())
     light = "".join(f"--{key}:{colour};" for key, colour in palettes["light"].items())

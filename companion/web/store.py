@@ -20,13 +20,15 @@ T = TypeVar("T")
 
 
 class Store:
+    """The campaign as the server sees it. ``table`` is as it was at the last ``look``."""
+
     def __init__(self, lobby: Lobby) -> None:
         self._lobby = lobby
         self._campaign = Campaign(lobby.campaign, _LOCK_TIMEOUT_SECONDS)
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="campaign")
-        self._looked = asyncio.Condition()
-        self._last_change = _NOT_YET_READ
-        self._revision = _NOT_YET_READ
+        self._looked = asyncio.Condition()  # Notified after every look.
+        self._last_change = _NOT_YET_READ  # The id of the latest update to any roll.
+        self._revision = _NOT_YET_READ  # The campaign's revision, which changes with the table.
         self._lobby_version = _NOT_YET_READ
         self._run_id = secrets.token_hex(4)  # So that a phone can tell that the laptop has started again.
         self._tables = TableReader(self._campaign, lambda: lobby.games)
@@ -56,6 +58,7 @@ class Store:
             self._looked.notify_all()
 
     async def watch(self) -> None:
+        """Keep looking at the campaign for others' changes, until this task is cancelled."""
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             # A phone hears of a fault when it next asks for something.
@@ -63,7 +66,11 @@ class Store:
                 await self.look()
 
     async def wait_for_news(self, after: int | None, version: str) -> None:
-        """Wait until there is an update after that id, or a version other than that one."""
+        """Wait until there is something that a phone has not seen.
+
+        ``after`` is the id of the last update to a roll that it saw, and ``version`` is the last version that it saw.
+        If ``after`` is None, it has seen nothing, so there is no wait.
+        """
 
         def has_news() -> bool:
             return after is None or self._last_change > after or version != self.version

@@ -22,11 +22,14 @@ from companion.words import joined, listed
 View = dict[str, Any]
 _KINDS = {SmallCount: "counter", Number: "number", Toggle: "toggle", Choice: "choice", Notation: "notation"}
 _MOST_DICE_SENT = 30
-_MOST_STEP = 400
+_LONGEST_LINE = 400
 
 
 def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None = None) -> View:
-    """Return a control as a phone draws it. It is ``added`` if it has been set for this roll."""
+    """Return a control as a phone draws it. A choice's options show their ``odds_by_option``, if any are given.
+
+    The page counts the controls that are ``added``, which means set for this one roll.
+    """
     control = offered.control
     value = offered.value
     is_set = offered.is_set
@@ -38,6 +41,7 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
         "label": control.title,
         "help": control.help,
         "value": value,
+        # The two layers differ for a move's own number: it lasts, but a change to it is offered for this roll only.
         "one_roll": control.layer is Layer.ROLL,
         "added": offered.layer is Layer.ROLL and is_set,
         "tone": getattr(control, "tone", ""),
@@ -53,12 +57,18 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
 
 
 def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
-    """Return the odds as a phone draws them. Where targets' odds differ, the bars are the first's: see ``whose``."""
+    """Return the odds as a phone draws them: bars, a few figures, and lines of text about the targets or members.
+
+    If the targets' odds differ and the roll has no overall outcome, the bars are those of the first target, whom
+    ``whose`` names. ``before`` has the odds before the player's last change, and ``forecast`` has the expected damage.
+    """
+    # Those with the same odds share a group: their names, those odds, and in words the damage that they can expect.
     groups = grouped_parts(odds, forecast)
     odds_differ = len({tuple(part.chances().values()) for _, part, _ in groups}) > 1
     lines = []
     for names, part, prospect in groups:
         chances = ""
+        # A group's chances are written out only if the bars do not already show them.
         if odds_differ or (odds.has_overall_outcome and odds.parts):
             chances = chances_line(part)
         if chances or prospect:
@@ -83,9 +93,9 @@ def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
 
 def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
     """Return a roll as the phone's page draws it, with long lines and large handfuls of dice cut short."""
-    hands = roll.hands
-    steps = list(roll.steps)
-    if roll.with_others:
+    hands = roll.hands  # Each hand is one person's dice.
+    steps = list(roll.steps)  # The lines of arithmetic.
+    if roll.with_others:  # Others threw dice too, as in a contest.
         hands = hands[:1]  # A phone has room only for the first person's dice.
     if roll.with_others or not steps:
         steps.append(roll.summary)  # Where someone's arithmetic is withheld, this still gives their total.
@@ -103,8 +113,8 @@ def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
         "tone": roll.tone,
         "summary": ", ".join([roll.summary, *roll.marks]),
         "damage": roll.damage,
-        "results": [line[:_MOST_STEP] for line in (roll.detail, *roll.results) if line],
-        "steps": [line[:_MOST_STEP] for line in steps],
+        "results": [line[:_LONGEST_LINE] for line in (roll.detail, *roll.results) if line],
+        "steps": [line[:_LONGEST_LINE] for line in steps],
         "dice": [
             {
                 "die": die.die,
@@ -122,17 +132,17 @@ def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
 def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
     """Return who can be played, whom this phone plays, and if it has lost them, why."""
     taken = {other.character_id for other in lobby.seats if other is not seat}
-    own = table.players.get(seat.character_id or NOBODY)
+    played = table.players.get(seat.character_id or NOBODY)  # ``players`` has those who are open to phones.
     # The seat keeps its character's id after the GM has taken them back.
-    had = table.characters.get(seat.character_id or NOBODY)
+    last_played = table.characters.get(seat.character_id or NOBODY)
     me = None
-    if own:
-        me = {"id": own.id, "name": own.name}
+    if played:
+        me = {"id": played.id, "name": played.name}
     reason = seat.reason
-    if had and not own:
-        reason = f"The GM has taken back {had.name}."
-        if had.removed:
-            reason = f"The GM has deleted {had.name}."
+    if last_played and not played:
+        reason = f"The GM has taken back {last_played.name}."
+        if last_played.removed:
+            reason = f"The GM has deleted {last_played.name}."
     return {
         "characters": [
             {"id": player.id, "name": player.name, "taken": player.id in taken, "asked": player.id == seat.wants}
@@ -163,7 +173,7 @@ def _outcomes(odds: Odds, before: Odds | None, forecast: Forecast) -> list[View]
 
 
 def _totals(odds: Odds) -> list[View]:
-    """Return a bar for each total, with its own chance and the chance of at least as much."""
+    """Return a bar for each total or range of totals, with its own chance and the chance of at least as much."""
     assert odds.spread
     return [
         {
