@@ -5,12 +5,15 @@ import re
 from functools import cache, lru_cache
 from string import Template
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QIcon, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
 from companion.engine.outcomes import TONES
 from companion.resources import resource
+
+LEAST_TEXT_PIXELS = 12
+USUAL_WINDOW = QSize(1280, 720)  # Every size in the code and the style sheet is for a window this large.
 
 _TONE_RULES = """
 QLabel[tone="{0}"] {{ color: ${0}; }}
@@ -33,10 +36,13 @@ _ROLES = {
 
 
 class Theme(QObject):
+    """A palette, and a ``scale`` for every length. Text of a size under ``smallest`` is drawn at that size."""
+
     changed = Signal()
 
-    def __init__(self, name: str, scale: float) -> None:
+    def __init__(self, name: str, scale: float, smallest: int = LEAST_TEXT_PIXELS) -> None:
         super().__init__()
+        self._smallest = smallest
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         self._application = application
@@ -50,6 +56,7 @@ class Theme(QObject):
         self.choose(name, scale)
 
     def choose(self, name: str, scale: float) -> None:
+        self.name = name
         self.scale = scale
         colours = json.loads(resource("palettes.json").read_bytes())[name]
         self._colours = {key: QColor(value) for key, value in colours.items()}
@@ -60,16 +67,26 @@ class Theme(QObject):
         Call this only once the window is built: under a style sheet, a widget is restyled whenever it gets a new
         parent.
         """
-        colours = {key: colour.name() for key, colour in self._colours.items()}
         palette = QPalette(self["card"], self["window"])
         for key, roles in _ROLES.items():
             for role in roles:
                 palette.setColor(role, self[key])
-        sheet = resource("theme.qss").read_text("utf-8") + "".join(map(_TONE_RULES.format, TONES)) + _FOCUS_RULES
-        sheet = re.sub(r"(\d+)px", lambda size: f"{self.px(int(size[1]))}px", sheet)
         self._application.setPalette(palette)
-        self._application.setStyleSheet(Template(sheet).substitute(colours, arrow=resource("arrow.svg").as_posix()))
+        self._application.setStyleSheet(self.style_sheet())
         self.changed.emit()
+
+    def style_sheet(self) -> str:
+        """Return the style sheet, in these colours and at this scale."""
+
+        def scaled(length: re.Match[str]) -> str:
+            if length["font"]:
+                return f"{length['font']}{self.text_px(int(length['size']))}px"
+            return f"{self.px(int(length['size']))}px"
+
+        colours = {key: colour.name() for key, colour in self._colours.items()}
+        sheet = resource("theme.qss").read_text("utf-8") + "".join(map(_TONE_RULES.format, TONES)) + _FOCUS_RULES
+        sheet = re.sub(r"(?P<font>font-size: )?(?P<size>\d+)px", scaled, sheet)
+        return Template(sheet).substitute(colours, arrow=resource("arrow.svg").as_posix())
 
     def __getitem__(self, name: str) -> QColor:
         return self._colours[name]
@@ -89,16 +106,25 @@ class Theme(QObject):
         """Return a length in pixels, scaled with the size of the text."""
         return max(1, round(size * self.scale))
 
+    def text_px(self, size: float) -> int:
+        """Return a size of text in pixels: scaled, and never too small to read."""
+        return max(LEAST_TEXT_PIXELS, round(max(size, self._smallest) * self.scale))
+
     def font(self, size: float, bold: bool = False) -> QFont:
         """Return the font of a size. It is shared, so copy it before changing it."""
-        return _font(self.px(size), bold)
+        return _font(self.text_px(size), bold)
 
     def metrics(self, size: float, bold: bool = False) -> QFontMetricsF:
-        return _metrics(self.px(size), bold)
+        return _metrics(self.text_px(size), bold)
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
         """Return the width of a text. It is remembered, as the same few texts are measured for every repaint."""
-        return _width(text, self.px(size), bold)
+        return _width(text, self.text_px(size), bold)
+
+
+def enlargement_for(window: QSize) -> float:
+    """Return how many times the usual window fits into one, in both directions."""
+    return min(window.width() / USUAL_WINDOW.width(), window.height() / USUAL_WINDOW.height())
 
 
 @lru_cache(maxsize=2000)

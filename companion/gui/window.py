@@ -26,7 +26,7 @@ from companion.gui.views.roster import RosterCard
 from companion.gui.views.setup_card import SetupCard
 from companion.gui.views.tabs import Tabs
 from companion.gui.widgets.basic import button
-from companion.gui.widgets.layouts import GUTTER, as_widget, column, order_focus, row
+from companion.gui.widgets.layouts import GUTTER, WINDOW_FRAME, as_widget, column, order_focus, row
 
 if TYPE_CHECKING:
     from companion.gui.views.player_display import PlayerDisplay
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 _BETWEEN_CARDS = 10
 _WIDTH_FOR_HISTORY = 960
 _ROSTER_WIDTH = 200
-_FRAME = QSize(16, 44)  # Qt cannot know a frame's size before the window is shown. This allows for any usual one.
 _SHOW_ODDS_HELP = "Since the secret roll, the player display has hidden the odds, as they would tell its difficulty."
 
 
@@ -214,4 +213,4 @@ class Window(QMainWindow):
 
 def first_size(available: QSize) -> QSize:
     """Return the size of the very first window, on a screen that has this much room for it and its frame."""
-    return (available - _FRAME).boundedTo(QSize(1366, 768))
+    return (available - WINDOW_FRAME).boundedTo(QSize(1366, 768))

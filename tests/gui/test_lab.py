@@ -264,8 +264,8 @@ def assert_nothing_is_cut(user):
         assert card.chart.canvas.width() <= card.chart.viewport().width()
         inks = []
         for text in drawing.texts:
-            flags = (text.side | Qt.AlignmentFlag.AlignVCenter).value | Qt.TextFlag.TextWordWrap.value
-            ink = drawing.theme.metrics(text.size, text.bold).boundingRect(text.area, flags, text.words)
+            assert not text.flags & Qt.TextFlag.TextWrapAnywhere.value, text.words
+            ink = drawing.theme.metrics(text.size, text.bold).boundingRect(text.area, text.flags, text.words)
             assert text.area.adjusted(-1, -1, 1, 1).contains(ink), text.words
             assert QRectF(card.chart.canvas.rect()).adjusted(-1, -1, 1, 1).contains(ink), text.words
             inks.append((ink.adjusted(1, 1, -1, -1), text.words))

@@ -55,7 +55,7 @@ class LabSetupCard(Card):
 
     def mark_varied(self, keys: Collection[str]) -> None:
         """Grey out the controls whose values the study sets."""
-        self._form.set_aside(keys)
+        self._form.grey_out(keys)
 
     @property
     def _known_games(self) -> Mapping[str, Game]:
@@ -88,12 +88,12 @@ class LabSetupCard(Card):
         """Show the form for a setup. The controls that were marked as varied stay marked."""
         has_form = self._holder.count() > 0
         if has_form:
-            varied = self._form.aside
+            varied = self._form.greyed_keys
         else:
             varied = ()
         clear(self._holder)
         self._form: SetupForm = SetupForm(setup.game, self._context.theme, setup.draft)
-        self._form.set_aside(varied)
+        self._form.grey_out(varied)
         # Once it is edited, the setup is no longer the table's roll, so it loses its source.
         self._form.changed.connect(lambda: self._edit(draft=self._form.draft, source=""))
         self._holder.addWidget(self._form)

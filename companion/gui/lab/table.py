@@ -4,7 +4,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from companion.gui.lab.charts.drawing import SCROLL_BAR_WIDTH, Drawing
+from companion.gui.lab.charts.drawing import SCROLL_BAR_WIDTH, ChartDrawing
 from companion.gui.models.history import Index
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import html_text
@@ -105,7 +105,7 @@ class StudyTable(QTableView):
         # A change of model can resize the table at once, and the old widths do not fit the new columns.
         self._widths = []
         self._figures.show_study(study)
-        ruler = Drawing(self._theme)
+        ruler = ChartDrawing(self._theme)
         px = self._theme.px
         widths = []
         for index, heading in enumerate(self._figures.headings):
@@ -129,7 +129,7 @@ class StudyTable(QTableView):
         """Share the spare width among the columns, and make the heading and rows tall enough for wrapped text."""
         if not self._widths:
             return
-        ruler = Drawing(self._theme)
+        ruler = ChartDrawing(self._theme)
         px = self._theme.px
         figures = self._figures
         spare = max(0, self.width() - self.least_width) // len(self._widths)

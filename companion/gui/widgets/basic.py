@@ -17,26 +17,37 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from companion.gui.theme import LEAST_TEXT_PIXELS
+from companion.gui.widgets.accessible import ActsWhenTicked
+from companion.gui.widgets.direction import left_to_right
+
 W = TypeVar("W", bound=QWidget)
 
 
-def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    widget = QLabel()
-    widget.setTextFormat(Qt.TextFormat.PlainText)
-    widget.setText(text)
-    widget.setProperty("role", role)
-    widget.setWordWrap(wrap)
-    return widget
+class Label(QLabel):
+    """A label that shows any text as it was typed: never as markup, and never turned around by a name in it."""
 
-
-class Line(QLabel):
-    """One line of text that takes the width it is given: it shrinks its font as far as ``least``, then elides."""
-
-    def __init__(self, text: str = "", role: str = "", least: float = 1) -> None:
+    def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)
         self.setProperty("role", role)
+
+    def setText(self, text: str) -> None:
+        super().setText(left_to_right(text))
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    widget = Label(text, role)
+    widget.setWordWrap(wrap)
+    return widget
+
+
+class Line(Label):
+    """One line of text that takes the width it is given: it shrinks its font as far as ``least``, then elides."""
+
+    def __init__(self, text: str = "", role: str = "", least: float = 1) -> None:
+        super().__init__(text, role)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._least = least
 
@@ -48,14 +59,19 @@ class Line(QLabel):
         font = self.font()
         needed = self.fontMetrics().horizontalAdvance(self.text())
         if needed > self.width():
-            font.setPixelSize(int(font.pixelSize() * max(self._least, 0.97 * self.width() / needed)))
+            shrunk = int(font.pixelSize() * max(self._least, 0.97 * self.width() / needed))
+            font.setPixelSize(max(LEAST_TEXT_PIXELS, shrunk))
         text = QFontMetrics(font).elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
         with QPainter(self) as painter:
             painter.setFont(font)
             painter.drawText(self.rect(), self.alignment() | Qt.AlignmentFlag.AlignVCenter, text)
 
 
-class _OnceButton(QPushButton):
+class _Button(ActsWhenTicked, QPushButton):
+    """An ordinary button, which a screen reader can work even if it is checkable."""
+
+
+class _OnceButton(_Button):
     """A button that ignores the second press of a double click."""
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -66,7 +82,7 @@ def button(
     text: str, clicked: Callable[[], object] | None = None, role: str = "", tip: str = "", once: bool = False
 ) -> QPushButton:
     """Return a button. With ``once``, a double click counts as one click."""
-    button_class = QPushButton
+    button_class = _Button
     if once:
         button_class = _OnceButton
     widget = button_class(literal(text))
@@ -97,22 +113,27 @@ def one_of(parent: QWidget, buttons: Sequence[QAbstractButton], chosen: Callable
 def named(widget: W, name: str, tip: str = "") -> W:
     """Give a control its name and help, for the pointer and for screen readers."""
     widget.setAccessibleName(name)
+    set_tip(widget, tip)
+    return widget
+
+
+def set_tip(widget: QWidget, tip: str) -> None:
+    """Give a widget its tooltip. A screen reader gets the plain words, as it would read the tooltip's HTML aloud."""
     widget.setAccessibleDescription(tip)
     if tip:
-        widget.setToolTip(html_text(tip))
+        widget.setToolTip("".join(map(html_text, tip.splitlines())))
     else:
         widget.setToolTip("")
-    return widget
 
 
 def html_text(text: str) -> str:
     """Return text as HTML, for the places where Qt would otherwise guess whether it is markup."""
-    return f"<p>{html.escape(text)}</p>"
+    return f"<p>{html.escape(left_to_right(text))}</p>"
 
 
 def literal(text: str) -> str:
     """Return text for a button, a tab or a menu, where a lone ampersand would mark a shortcut."""
-    return text.replace("&", "&&")
+    return left_to_right(text).replace("&", "&&")
 
 
 def set_tone(widget: QWidget, tone: str) -> None:
@@ -143,7 +164,7 @@ class ComboBox(QComboBox):
         current = self.currentData()
         self.clear()
         for value, text in options.items():
-            self.addItem(text, value)
+            self.addItem(left_to_right(text), value)
         if current in options:
             self.setCurrentIndex(list(options).index(current))
 

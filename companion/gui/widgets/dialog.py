@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from companion.errors import InputError, StorageError
+from companion.gui.widgets.accessible import announce
 from companion.gui.widgets.basic import button, label, named, set_tone
-from companion.gui.widgets.layouts import GUTTER, STRETCH, Item, column, order_focus, row
+from companion.gui.widgets.layouts import GUTTER, STRETCH, WINDOW_FRAME, Item, column, order_focus, row
 
 _LEAST_LETTERS_WIDE = 52
 
@@ -50,10 +51,19 @@ class Dialog(QDialog):
         self.setLayout(layout)
         self.complain("")
 
+    def open(self) -> None:
+        """Show the dialog, no larger than its screen has room for."""
+        if not self.testAttribute(Qt.WidgetAttribute.WA_Resized):  # It has not been given a size of its own.
+            self.adjustSize()
+        self.resize(self.size().boundedTo(self.screen().availableSize() - WINDOW_FRAME))
+        super().open()
+
     def complain(self, problem: str) -> None:
         """Show a problem above the buttons, growing to make room for it. An empty text hides it."""
         self.error.setText(problem)
         self.error.setVisible(bool(problem))
+        if problem:
+            announce(self, problem)
         if self.isVisible():
             self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 

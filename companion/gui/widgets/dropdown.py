@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionComboBox,
 
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import ComboBox
+from companion.gui.widgets.direction import left_to_right
 
 _ODDS = Qt.ItemDataRole.UserRole + 1
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -59,10 +60,11 @@ class OddsDropdown(ComboBox):
 
     def show_options(self, options: Mapping[Any, str], value: Any) -> None:
         """Show these options with one chosen. The list is rebuilt only if it differs, as that would disturb a popup."""
-        if list(options) != self._values or list(options.values()) != list(map(self.itemText, range(self.count()))):
+        texts = [left_to_right(text) for text in options.values()]
+        if list(options) != self._values or texts != list(map(self.itemText, range(self.count()))):
             self._values = list(options)
             self.clear()
-            self.addItems(list(options.values()))
+            self.addItems(texts)
         if value in self._values:
             self.setCurrentIndex(self._values.index(value))
         else:

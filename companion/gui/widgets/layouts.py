@@ -18,6 +18,7 @@ from companion.gui.widgets.rows import RowButton
 GAP = 6
 GUTTER = 12
 STRETCH = None
+WINDOW_FRAME = QSize(16, 44)  # Qt cannot know a frame's size before its window is shown. This allows for any usual one.
 Item = QWidget | QLayout | None
 
 

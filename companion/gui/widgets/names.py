@@ -2,10 +2,11 @@
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import html_text
+from companion.gui.widgets.basic import Label
+from companion.gui.widgets.direction import left_to_right
 
 SMALL = 12
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
@@ -46,7 +47,7 @@ def wrapped_lines(theme: Theme, text: str, room: float, size: int) -> list[str]:
 def draw_name(painter: QPainter, theme: Theme, area: QRectF, text: str, size: int, bold: bool = False) -> None:
     """Draw a name in the painter's colour. It takes two lines only if the area is tall enough for them."""
     lines = [text]
-    pitch = theme.px(SMALL + 1)
+    pitch = theme.text_px(SMALL + 1)
     if theme.width(text, size, bold) > area.width():
         size = SMALL
         if area.height() >= 2 * pitch:
@@ -56,27 +57,21 @@ def draw_name(painter: QPainter, theme: Theme, area: QRectF, text: str, size: in
         shown = line
         if theme.width(line, size, bold) > area.width():
             shown = theme.metrics(size, bold).elidedText(line, Qt.TextElideMode.ElideRight, area.width() + 1)
-        painter.drawText(area.translated(0, (place - (len(lines) - 1) / 2) * pitch), _LEFT, shown)
+        painter.drawText(area.translated(0, (place - (len(lines) - 1) / 2) * pitch), _LEFT, left_to_right(shown))
 
 
-class NameLabel(QLabel):
+class NameLabel(Label):
     """A label for a name, or for a title with one in it. It is always tall enough for two small lines."""
 
     def __init__(self, theme: Theme, text: str = "", size: int = 14, colour: str = "text") -> None:
-        super().__init__()
+        super().__init__(text)
         self._theme = theme
         self._size = size
         self._colour = colour
-        self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setText(text)
-
-    def setText(self, text: str) -> None:
-        super().setText(text)
-        self.setToolTip(html_text(text))
 
     def sizeHint(self) -> QSize:
-        return QSize(0, 2 * self._theme.px(SMALL + 1))
+        return QSize(0, 2 * self._theme.text_px(SMALL + 1))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

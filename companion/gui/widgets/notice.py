@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from companion.errors import InputError, StorageError, UnusableCampaignError
+from companion.gui.widgets.accessible import announce
 from companion.gui.widgets.basic import button, label, literal, set_tone
 from companion.gui.widgets.layouts import GUTTER, STRETCH, column, row
 
@@ -49,6 +50,7 @@ class Notice(QFrame):
         set_tone(self, "bad")
         self._wanted = True
         self.place()
+        announce(self, text)
 
     def place(self) -> None:
         """Put the notice in the corner of the window. Until it has a window, it waits."""

@@ -5,13 +5,14 @@ from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy
 
 from companion.gui.theme import Theme
+from companion.gui.widgets.accessible import ActsWhenTicked
 from companion.gui.widgets.names import draw_name
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
-class RowButton(QAbstractButton):
+class RowButton(ActsWhenTicked, QAbstractButton):
     """A row that can be pressed. A click changes nothing by itself: its owner says whether it is checked."""
 
     menu_wanted = Signal(QPoint)

@@ -7,14 +7,16 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy
 
 from companion.gui.theme import Theme
+from companion.gui.widgets.accessible import ActsWhenTicked
+from companion.gui.widgets.direction import left_to_right
 from companion.gui.widgets.layouts import STRETCH, as_widget, column, scrolling
 
 
-class Switch(QAbstractButton):
+class Switch(ActsWhenTicked, QAbstractButton):
     def __init__(self, text: str, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
-        self._words = text
+        self._words = left_to_right(text)
         self.setCheckable(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName(text)

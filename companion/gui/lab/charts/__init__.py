@@ -1,1 +1,1 @@
-"""The Lab's charts. Each lays a study out as a `Drawing`, which `view` shows and exports."""
+"""The Lab's charts. Each lays a study out as a `ChartDrawing`, which `view` shows and exports."""

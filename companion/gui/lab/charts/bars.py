@@ -6,7 +6,8 @@ from itertools import product
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF
 
-from companion.gui.lab.charts.drawing import CENTRE, LEFT, RIGHT, Body, Box, Drawing, Polyline, TooltipArea
+from companion.gui.lab.charts.drawing import Body, ChartDrawing, Polyline, TooltipArea
+from companion.gui.widgets.drawing import CENTRE, LEFT, RIGHT, Box
 from companion.lab.study import Study, Unit
 
 _SHORTEST_ROW = 24
@@ -21,7 +22,7 @@ _LEAST_SCALE = {Unit.CHANCE: Fraction(1, 2), Unit.POINTS: Fraction(1, 5), Unit.N
 
 
 class _NamedRows(Body):
-    def __init__(self, drawing: Drawing, study: Study) -> None:
+    def __init__(self, drawing: ChartDrawing, study: Study) -> None:
         super().__init__(drawing, study)
         self._names_width = drawing.name_width([row.name for row in study.rows])
         self.left = self._names_width + self.px(12)
@@ -83,7 +84,7 @@ class Stacks(_NamedRows):
 class Bars(_NamedRows):
     """A panel of bars for each column, with their figures at their ends. Panels of one unit share a scale."""
 
-    def __init__(self, drawing: Drawing, study: Study) -> None:
+    def __init__(self, drawing: ChartDrawing, study: Study) -> None:
         super().__init__(drawing, study)
         places = product(range(len(study.rows)), range(len(study.columns)))
         self._words = {place: self.figure(place) for place in places}

@@ -1,6 +1,5 @@
-"""A chart as a list of things to paint, laid out so that every text has all the room that it needs."""
+"""What the Lab's charts add to a drawing: lines, tooltips and shades of colour."""
 
-import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
@@ -9,33 +8,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from companion.gui.theme import Theme
+from companion.gui.widgets.drawing import Drawing
 from companion.lab.study import Place, Study, Unit
 
-LEFT = Qt.AlignmentFlag.AlignLeft
-CENTRE = Qt.AlignmentFlag.AlignHCenter
-RIGHT = Qt.AlignmentFlag.AlignRight
-TEXT_SIZE = 13
 SCROLL_BAR_WIDTH = 12  # The room that is left for one beside a chart or a table.
 _TINY_ONE_IN = 10_000  # A chart shows any rarer chance as "<0.01%".
-_WRAPPED = Qt.TextFlag.TextWordWrap.value
 _WIDEST_NAME = 250
-_UNLIMITED_HEIGHT = 1e6
 _SHADE_STEP = 0.78  # The strength of a column's colour, as a share of the next one's with the same tone.
-
-
-class Caption(Struct, frozen=True):
-    area: QRectF
-    words: str
-    colour: QColor
-    side: Qt.AlignmentFlag
-    size: int
-    bold: bool
-
-
-class Box(Struct, frozen=True):
-    area: QRectF
-    colour: QColor
-    filled: bool = True
 
 
 class Polyline(Struct, frozen=True):
@@ -53,58 +32,19 @@ class TooltipArea(Struct, frozen=True):
     words: Callable[[], str]
 
 
-class Drawing:
+class ChartDrawing(Drawing):
     def __init__(self, theme: Theme) -> None:
-        self.theme = theme
-        self.boxes: list[Box] = []
+        super().__init__(theme)
         self.lines: list[Polyline] = []
-        self.texts: list[Caption] = []
+        self.shapes.append(self._paint_lines)
         self.tooltips: list[TooltipArea] = []
         # For each tone: its red, green and blue, each paired with that of the card behind it.
         self._blends: dict[str, list[tuple[int, int]]] = {}
-
-    def write(
-        self,
-        area: QRectF,
-        words: str,
-        colour: str = "text",
-        side: Qt.AlignmentFlag = LEFT,
-        size: int = TEXT_SIZE,
-        bold: bool = False,
-    ) -> None:
-        """Add a caption that wraps within the area, in the middle of its height."""
-        if words:
-            self.texts.append(Caption(area, words, self.theme[colour], side, size, bold))
-
-    def width(self, words: str, size: int = TEXT_SIZE, bold: bool = False) -> int:
-        """Return the width of some words on one line."""
-        return math.ceil(self.theme.width(words, size, bold)) + 2
-
-    def longest_word_width(self, texts: Sequence[str], size: int = TEXT_SIZE, bold: bool = False) -> int:
-        """Return the width of the longest word in any of the texts, which is the least in which they can all wrap."""
-        words = " ".join(texts).split()
-        return max((self.width(word, size, bold) for word in words), default=0)
 
     def name_width(self, names: Sequence[str], bold: bool = False) -> int:
         """Return the width for a column of names. Very long ones wrap."""
         widest = max((self.width(name, bold=bold) for name in names), default=0)
         return max(min(widest, self.theme.px(_WIDEST_NAME)), self.longest_word_width(names, bold=bold))
-
-    def height(self, words: str, width: float, size: int = TEXT_SIZE, bold: bool = False) -> int:
-        """Return the height of some words when they are wrapped to a width."""
-        if not words:
-            return 0
-        metrics = self.theme.metrics(size, bold)
-        fits_on_one_line = "\n" not in words and self.width(words, size, bold) <= width
-        if fits_on_one_line:
-            return math.ceil(metrics.height())
-        return math.ceil(metrics.boundingRect(QRectF(0, 0, width, _UNLIMITED_HEIGHT), _WRAPPED, words).height())
-
-    def paragraph(self, top: float, width: float, words: str, colour: str, size: int, bold: bool = False) -> float:
-        """Write across the drawing, and return where the text ends."""
-        height = self.height(words, width, size, bold)
-        self.write(QRectF(0, top, width, height), words, colour, LEFT, size, bold)
-        return top + height
 
     def tint(self, tone: str, strength: float) -> QColor:
         """Return a tone's colour blended with the card's. A ``strength`` of 1 is the tone, and 0 is the card."""
@@ -123,29 +63,9 @@ class Drawing:
             colours.append(self.tint(tone, _SHADE_STEP**later_with_same_tone))
         return colours
 
-    def paint(self, painter: QPainter, within: QRectF) -> None:
-        """Paint the boxes, then the lines, then the words. Boxes and words that are not ``within`` view are skipped."""
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for box in self.boxes:
-            if box.area.intersects(within):
-                _paint_box(painter, box)
+    def _paint_lines(self, painter: QPainter) -> None:
         for line in self.lines:
             _paint_line(painter, line)
-        for text in self.texts:
-            if text.area.intersects(within):
-                painter.setFont(self.theme.font(text.size, text.bold))
-                painter.setPen(text.colour)
-                painter.drawText(text.area, (text.side | Qt.AlignmentFlag.AlignVCenter).value | _WRAPPED, text.words)
-
-
-def _paint_box(painter: QPainter, box: Box) -> None:
-    if box.filled:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(box.colour)
-    else:
-        painter.setPen(QPen(box.colour, 2))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRoundedRect(box.area, 3, 3)
 
 
 def _paint_line(painter: QPainter, line: Polyline) -> None:
@@ -165,7 +85,7 @@ class Body:
 
     legend = False
 
-    def __init__(self, drawing: Drawing, study: Study) -> None:
+    def __init__(self, drawing: ChartDrawing, study: Study) -> None:
         self.drawing = drawing
         self.study = study
         self.px = drawing.theme.px

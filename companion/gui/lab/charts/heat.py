@@ -5,7 +5,8 @@ from itertools import groupby, product
 
 from PySide6.QtCore import QRectF
 
-from companion.gui.lab.charts.drawing import CENTRE, RIGHT, TEXT_SIZE, Body, Box, Drawing, TooltipArea
+from companion.gui.lab.charts.drawing import Body, ChartDrawing, TooltipArea
+from companion.gui.widgets.drawing import CENTRE, RIGHT, TEXT_SIZE, Box
 from companion.lab.study import Place, Study
 from companion.words import joined
 
@@ -20,7 +21,7 @@ _LARGE_TEXT_SIZE = 16
 
 
 class Heat(Body):
-    def __init__(self, drawing: Drawing, study: Study) -> None:
+    def __init__(self, drawing: ChartDrawing, study: Study) -> None:
         super().__init__(drawing, study)
         places = product(range(len(study.rows)), range(len(study.columns)))
         self._words = {place: self.figure(place) for place in places}

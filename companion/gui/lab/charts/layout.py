@@ -5,10 +5,11 @@ import math
 from PySide6.QtCore import QRectF, QSize
 
 from companion.gui.lab.charts.bars import Bars, Stacks
-from companion.gui.lab.charts.drawing import TEXT_SIZE, Box, Drawing
+from companion.gui.lab.charts.drawing import ChartDrawing
 from companion.gui.lab.charts.heat import Heat
 from companion.gui.lab.charts.lines import Lines
 from companion.gui.theme import Theme
+from companion.gui.widgets.drawing import Box, Text
 from companion.lab.study import Chart, Study
 
 _BODIES = {Chart.LINES: Lines, Chart.STACKS: Stacks, Chart.BARS: Bars, Chart.HEAT: Heat}
@@ -23,7 +24,7 @@ class ChartLayout:
     def __init__(self, study: Study, theme: Theme) -> None:
         self.study = study
         self.theme = theme
-        self._body = _BODIES[study.chart](Drawing(theme), study)
+        self._body = _BODIES[study.chart](ChartDrawing(theme), study)
         names = {
             study.title,
             study.caption,
@@ -33,24 +34,24 @@ class ChartLayout:
         longest_word = self._body.drawing.longest_word_width(list(names), _TITLE_SIZE, bold=True)
         self.least_width = math.ceil(max(self._body.least_width(), longest_word + theme.px(20)))
 
-    def drawn(self, room: QSize, footnote: str = "") -> tuple[Drawing, QSize]:
+    def drawn(self, room: QSize, footnote: str = "") -> tuple[ChartDrawing, QSize]:
         """Return the drawing and its size, which is more than the room if it has to be."""
         study = self.study
         px = self.theme.px
         width = max(room.width(), self.least_width)
         # A layout is drawn again at each resize, so the body needs an empty drawing each time.
-        drawing = Drawing(self.theme)
+        drawing = ChartDrawing(self.theme)
         self._body.drawing = drawing
-        top = drawing.paragraph(px(4), width, study.title, "text", _TITLE_SIZE, bold=True)
-        top = drawing.paragraph(top, width, study.caption, "muted", TEXT_SIZE) + px(6)
+        top = drawing.paragraph(Text(study.title, _TITLE_SIZE, bold=True), 0, px(4), width)
+        top = drawing.paragraph(Text(study.caption, colour="muted"), 0, top, width) + px(6)
         if self._body.legend:
             top = self._legend(drawing, top, width) + px(4)
         bottom = self._body.draw(QRectF(0, top, width, room.height() - top - px(10)))
         if footnote:
-            bottom = drawing.paragraph(bottom + px(10), width, footnote, "text", TEXT_SIZE)
+            bottom = drawing.paragraph(Text(footnote), 0, bottom + px(10), width)
         return drawing, QSize(width, math.ceil(bottom) + 2)
 
-    def _legend(self, drawing: Drawing, top: float, width: float) -> float:
+    def _legend(self, drawing: ChartDrawing, top: float, width: float) -> float:
         """Draw each column's colour and name, in as many lines as they need, and return where they end."""
         px = self.theme.px
         left = 0.0

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from PySide6.QtCore import QPointF, QRectF
 
-from companion.gui.lab.charts.drawing import CENTRE, RIGHT, Body, Box, Drawing, Polyline, TooltipArea
+from companion.gui.lab.charts.drawing import Body, ChartDrawing, Polyline, TooltipArea
+from companion.gui.widgets.drawing import CENTRE, RIGHT, Box
 from companion.lab.study import Study, Unit
 
 _MOST_DOTS = 45
@@ -19,7 +20,7 @@ _ROUNDING_SLACK = 1e-9  # So that a float's error adds no tick at either end.
 class Lines(Body):
     """A chart of lines. Numbers along the foot are thinned out to fit, but names all stay, and wrap."""
 
-    def __init__(self, drawing: Drawing, study: Study) -> None:
+    def __init__(self, drawing: ChartDrawing, study: Study) -> None:
         super().__init__(drawing, study)
         self.legend = len(study.columns) > 1
         self._unit = study.columns[0].unit

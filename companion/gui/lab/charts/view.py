@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
-from companion.gui.lab.charts.drawing import SCROLL_BAR_WIDTH, Drawing, TooltipArea
+from companion.gui.lab.charts.drawing import SCROLL_BAR_WIDTH, ChartDrawing, TooltipArea
 from companion.gui.lab.charts.layout import ChartLayout
 from companion.gui.theme import Theme
 from companion.words import joined
@@ -44,12 +44,12 @@ def picture(layout: ChartLayout, form: str) -> bytes:
 class Canvas(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.drawing = Drawing(theme)
+        self.drawing = ChartDrawing(theme)
         self._pointed: TooltipArea | None = None
         self.setAccessibleName("Lab chart")
         self.setMouseTracking(True)
 
-    def show_drawing(self, drawing: Drawing, size: QSize) -> None:
+    def show_drawing(self, drawing: ChartDrawing, size: QSize) -> None:
         self.drawing = drawing
         self._pointed = None
         self.resize(size)

@@ -1,0 +1,166 @@
+"""A picture as a list of things to paint, laid out so that every text has all the room that it needs."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec import Struct
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from companion.gui.theme import Theme
+from companion.gui.widgets.direction import left_to_right
+
+LEFT = Qt.AlignmentFlag.AlignLeft
+CENTRE = Qt.AlignmentFlag.AlignHCenter
+RIGHT = Qt.AlignmentFlag.AlignRight
+TEXT_SIZE = 13
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter.value
+_UNLIMITED_HEIGHT = 1e6
+
+
+class Text(Struct, frozen=True):
+    """A text and how it looks. Its ``colour`` is a name in the palette."""
+
+    text: str
+    size: float = TEXT_SIZE
+    colour: str = "text"
+    bold: bool = False
+
+
+class Caption(Struct, frozen=True):
+    area: QRectF
+    words: str
+    colour: QColor
+    flags: int  # Qt's, for its alignment and wrapping.
+    size: float
+    bold: bool
+
+
+class Box(Struct, frozen=True):
+    area: QRectF
+    colour: QColor
+    filled: bool = True
+    radius: float = 3
+
+
+class Drawing:
+    """Boxes, shapes and texts, which are painted in that order.
+
+    Places and lengths are in pixels. Sizes of text are as at the usual scale, and are multiplied by ``zoom``. While
+    ``withholding`` is on, texts take up their room but are left out, so that nothing moves when they appear.
+    """
+
+    def __init__(self, theme: Theme, zoom: float = 1) -> None:
+        self.theme = theme
+        self.zoom = zoom
+        self.withholding = False
+        self.bottom = 0.0  # Whoever lays it out says where it ends.
+        self.boxes: list[Box] = []
+        self.shapes: list[Callable[[QPainter], None]] = []
+        self.texts: list[Caption] = []
+
+    def px(self, length: float) -> int:
+        return self.theme.px(length * self.zoom)
+
+    def width(self, words: str, size: float = TEXT_SIZE, bold: bool = False) -> int:
+        """Return the width of some words on one line."""
+        return math.ceil(self.theme.width(words, size * self.zoom, bold)) + 2
+
+    def width_of(self, words: Text) -> int:
+        if not words.text:
+            return 0
+        return self.width(words.text, words.size, words.bold)
+
+    def longest_word_width(self, texts: Sequence[str], size: float = TEXT_SIZE, bold: bool = False) -> int:
+        """Return the width of the longest word in any of the texts, which is the least in which they can all wrap."""
+        words = " ".join(texts).split()
+        return max((self.width(word, size, bold) for word in words), default=0)
+
+    def line_height(self, size: float) -> int:
+        return math.ceil(self.theme.metrics(size * self.zoom).height())
+
+    def height(self, words: str, width: float, size: float = TEXT_SIZE, bold: bool = False) -> int:
+        """Return the height of some words when they are wrapped to a width."""
+        if not words:
+            return 0
+        wrapping = self._wrapping(words, width, size, bold)
+        if not wrapping:
+            return self.line_height(size)
+        metrics = self.theme.metrics(size * self.zoom, bold)
+        return math.ceil(metrics.boundingRect(QRectF(0, 0, width, _UNLIMITED_HEIGHT), wrapping, words).height())
+
+    def write(
+        self,
+        area: QRectF,
+        words: str,
+        colour: str = "text",
+        side: Qt.AlignmentFlag = LEFT,
+        size: float = TEXT_SIZE,
+        bold: bool = False,
+    ) -> None:
+        """Add a caption that wraps within the area, in the middle of its height."""
+        if words and not self.withholding:
+            flags = side.value | _MIDDLE | self._wrapping(words, area.width(), size, bold)
+            self.texts.append(Caption(area, words, self.theme[colour], flags, size * self.zoom, bold))
+
+    def put(self, words: Text, left: float, middle: float) -> float:
+        """Write one line that starts at ``left``, with its middle at the height ``middle``. Returns where it ends."""
+        height = self.line_height(words.size)
+        area = QRectF(left, middle - height / 2, self.width_of(words), height)
+        self.write(area, words.text, words.colour, LEFT, words.size, words.bold)
+        return area.right()
+
+    def put_before(self, words: Text, right: float, middle: float) -> float:
+        """Write one line that ends at ``right``. Returns where it starts."""
+        left = right - self.width_of(words)
+        self.put(words, left, middle)
+        return left
+
+    def paragraph(self, words: Text, left: float, top: float, width: float, side: Qt.AlignmentFlag = LEFT) -> float:
+        """Write on as many lines as it takes, and return where the last one ends."""
+        height = self.height(words.text, width, words.size, words.bold)
+        self.write(QRectF(left, top, width, height), words.text, words.colour, side, words.size, words.bold)
+        return top + height
+
+    def box(self, area: QRectF, colour: str, radius: float, filled: bool = True) -> None:
+        self.boxes.append(Box(area, self.theme[colour], filled, radius))
+
+    def paint(self, painter: QPainter, within: QRectF) -> None:
+        """Paint the drawing. Boxes and texts that are not ``within`` view are skipped."""
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for box in self.boxes:
+            if box.area.intersects(within):
+                _paint_box(painter, box)
+        for paint_shape in self.shapes:
+            paint_shape(painter)
+        for text in self.texts:
+            if text.area.intersects(within):
+                painter.setFont(self.theme.font(text.size, text.bold))
+                painter.setPen(text.colour)
+                painter.drawText(text.area, text.flags, left_to_right(text.words))
+
+    def _wrapping(self, words: str, width: float, size: float, bold: bool) -> int:
+        """Return Qt's flag for how some words must wrap in a width: not at all, between words, or within them."""
+        if "\n" not in words and self.width(words, size, bold) <= width:
+            return 0
+        if self.longest_word_width([words], size, bold) <= width + 2:  # ``width`` adds two pixels to spare.
+            return Qt.TextFlag.TextWordWrap.value
+        return Qt.TextFlag.TextWrapAnywhere.value
+
+
+def first_that_fits(drawings: Iterable[Drawing], height: float) -> Drawing:
+    """Return the first drawing that is no taller than ``height``, or else the last. None is made before it is tried."""
+    for drawing in drawings:
+        if drawing.bottom <= height:
+            break
+    return drawing
+
+
+def _paint_box(painter: QPainter, box: Box) -> None:
+    if box.filled:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(box.colour)
+    else:
+        painter.setPen(QPen(box.colour, 2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box.area, box.radius, box.radius)
