@@ -16,12 +16,12 @@ class Targeting(Struct, frozen=True, kw_only=True):
     role: str  # What they are called, such as "target" or "opponent".
     joined_by: str  # The word between the move and their names, as in "Hammer on Orc".
     controls: Controls = ()  # What each can be given for one roll.
-    answer: bool = False  # They roll a move of their own against the roller.
+    is_contest: bool = False  # They roll a move of their own against the roller.
     can_answer: Callable[[Move], bool] = lambda _: True  # Which of their moves will do for that.
-    resist: bool = False  # They make the roller's move in the roller's place.
-    allies: bool = False  # They roll together, as in a group test. Choosing them leaves the chosen enemies as they are.
+    is_resisted: bool = False  # They make the roller's move in the roller's place.
+    is_group: bool = False  # They roll together. Choosing them leaves the chosen enemies as they are.
     most: int = MOST_MEMBERS  # How many can be chosen.
-    chance: str = ""  # The heading above their odds.
+    odds_heading: str = ""  # The heading above their odds.
 
 
 class Description(Struct, frozen=True, kw_only=True):

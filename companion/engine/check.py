@@ -149,7 +149,7 @@ class Contest(_Check):
     """The actor rolls, then the opponent, whose roll may depend on the actor's total. The higher total wins.
 
     If the opponent's roll does depend on it, ``answer`` takes the actor's total and returns what the opponent throws.
-    In a game where a total also has a grade of its own, such as a level of success, ``standing`` returns the name of
+    In a game where a total also has a grade of its own, such as a level of success, ``grade_of`` returns the name of
     that grade. Either side may re-roll.
     """
 
@@ -157,7 +157,7 @@ class Contest(_Check):
     opponent: Side
     opponent_name: str = ""
     answer: Callable[[int], Side] | None = None
-    standing: Callable[[int], str] | None = None
+    grade_of: Callable[[int], str] | None = None
     outcomes: tuple[Outcome, ...] = (LOSE, TIE, WIN)
 
     def opponent_for(self, total: int) -> Side:

@@ -55,7 +55,7 @@ class FightRules:
         """
         return AdjustedSetup(setup)
 
-    def target_counts(self, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
+    def squad_count_controls(self, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
         """Return the controls for how many minions attack this target, and how many are hit if the target is a squad.
 
         ``roller`` and ``target`` are the two sheets. A game without squads has no such controls.
@@ -87,7 +87,7 @@ class FightRules:
         """Return the health that a creature loses to some damage, after its defences."""
         return damage.amount
 
-    def gaining(self, conditions: Sequence[Condition], new: Condition) -> list[Condition]:
+    def conditions_after_gaining(self, conditions: Sequence[Condition], new: Condition) -> list[Condition]:
         """Return a creature's conditions once it has gained ``new``. A game can have the new one replace others."""
         return with_condition(conditions, new)
 

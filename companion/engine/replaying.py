@@ -104,7 +104,7 @@ def _conditions_after(
     minions_hit = change.unless_dropped  # This is 0 unless the creature is a squad.
     if 0 < minions_hit <= dropped:
         return conditions  # The minions that were hit have all dropped, so nobody is left to have it.
-    return fight.gaining(conditions, change.condition)
+    return fight.conditions_after_gaining(conditions, change.condition)
 
 
 def _ends(change: LoseCondition | PassSave | SourceLeaves, condition: Condition) -> bool:

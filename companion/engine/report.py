@@ -59,10 +59,10 @@ def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
     """Return the figures that are worth telling beside the outcomes, each as its name and its value."""
     figures = []
     overall = forecast.overall
-    can_drop_a_target = forecast.deals_damage and forecast.tracked
+    can_drop_a_target = forecast.deals_damage and forecast.can_drop_targets
     if can_drop_a_target:
         name = "Expected drops"
-        if forecast.drops_one:  # There is only one creature to drop, so the figure is a chance.
+        if forecast.has_one_creature:  # There is only one creature to drop, so the figure is a chance.
             name = "Drops it"
         figures.append((name, drops_text(forecast, places=2)))
     if forecast.deals_damage:
@@ -111,7 +111,7 @@ def figure_lines(odds: Odds, forecast: Forecast) -> list[str]:
 def drops_text(forecast: Forecast, places: int) -> str:
     """Return the chance to drop a lone target, or the mean number dropped of several. "?" if it is unknown."""
     drops = forecast.overall.drops
-    if drops is None or forecast.drops_one:
+    if drops is None or forecast.has_one_creature:
         return _chance(drops, places)
     return decimal(drops, places)
 
@@ -119,7 +119,7 @@ def drops_text(forecast: Forecast, places: int) -> str:
 def dropped_line(forecast: Forecast) -> str:
     """Return a line such as "How many drop: none (20%), 1 (50%), 2 (30%)". Empty if one chance would say it all."""
     can_drop_any = len(forecast.dropped) > 1  # The first chance is that of dropping none.
-    if forecast.drops_one or not can_drop_any:
+    if forecast.has_one_creature or not can_drop_any:
         return ""
     chances = (
         f"{number or 'none'} ({percent(chance, places=1)})" for number, chance in enumerate(forecast.dropped) if chance
@@ -135,7 +135,7 @@ def prospect_words(forecast: Forecast, name: str) -> str:
     words = []
     if forecast.deals_damage:
         words.append(f"{damage_text(prospect.damage, places=1)} damage")
-    can_drop_a_target = forecast.deals_damage and forecast.tracked
+    can_drop_a_target = forecast.deals_damage and forecast.can_drop_targets
     if can_drop_a_target and prospect.drops != 0:  # None means unknown, and is shown as "?".
         if prospect.squad and prospect.drops is not None:  # For a squad it is a number of minions, not a chance.
             words.append(f"drops {decimal(prospect.drops, places=1)}")

@@ -230,8 +230,8 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_n
         (shown_name, f"{shown_name}: {_arithmetic(opponent, answer, opponents_total)}"),
     ]
     detail = ""
-    if check.standing:  # In this game each total also has a grade of its own, such as a level of success.
-        standings = [check.standing(total), check.standing(opponents_total)]
+    if check.grade_of:  # In this game each total also has a grade of its own, such as a level of success.
+        standings = [check.grade_of(total), check.grade_of(opponents_total)]
         steps = [(owner, f"{text}, {standing}") for (owner, text), standing in zip(steps, standings, strict=True)]
         detail = " against ".join(standings)
     hands = [Hand(ACTOR, thrown.dice), Hand(shown_name, answer.dice)]

@@ -35,7 +35,7 @@ class Prospect(Struct, frozen=True):
 class Forecast(Struct, frozen=True, kw_only=True):
     """What a roll is likely to do: ``overall``, and to each target by name. ``wordings`` are by outcome.
 
-    It is ``tracked`` if any target can be dropped. ``dropped`` is the chance of dropping none, one, two and so on,
+    It ``can_drop_targets`` if any has health. ``dropped`` is the chance of dropping none, one, two and so on,
     and is empty if that is unknown.
     """
 
@@ -43,7 +43,7 @@ class Forecast(Struct, frozen=True, kw_only=True):
     deals_damage: bool = False
     overall: Prospect = Prospect()
     targets: Mapping[str, Prospect] = {}
-    tracked: bool = False
+    can_drop_targets: bool = False
     dropped: tuple[Fraction, ...] = ()
     why_unknown: str = ""
 
@@ -53,7 +53,7 @@ class Forecast(Struct, frozen=True, kw_only=True):
         return replace(self, overall=replace(self.overall, potencies=()), targets=targets, why_unknown="")
 
     @property
-    def drops_one(self) -> bool:
+    def has_one_creature(self) -> bool:
         """Whether there is only one creature to drop, so that the mean number is a chance."""
         return len(self.targets) == 1 and not any(target.squad for target in self.targets.values())
 

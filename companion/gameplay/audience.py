@@ -11,8 +11,6 @@ from companion.gameplay.choosing.targets import ResolvedTarget
 from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID
 
-NOBODY = 0  # As a player: a phone that has no character.
-
 
 @dataclass(frozen=True)
 class Audience:
@@ -52,7 +50,7 @@ class Audience:
 
         Where the targets roll in the roller's place, the odds would give away the targets' numbers.
         """
-        targets_roll = roll.targeting and roll.targeting.resist
+        targets_roll = roll.targeting and roll.targeting.is_resisted
         if targets_roll:
             return self.knows_all(roll)
         return True

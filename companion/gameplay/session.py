@@ -148,7 +148,7 @@ class Session:
 
     def show_to_players(self) -> None:
         """Let the player display show this game's scene again."""
-        self.select(self.selection.with_scene(secrecy.shown(self.selection.scene)), self.before)
+        self.select(self.selection.with_scene(secrecy.unconcealed(self.selection.scene)), self.before)
 
     def roll(self, shown: ResolvedRoll, source: FaceSource) -> Entry:
         """Roll what was shown, and clear what lasts one roll."""

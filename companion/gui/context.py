@@ -46,7 +46,7 @@ class Context:
         """Remember what is selected, stop all work in the background, and close the campaign."""
         with self.notice.explaining():
             self.campaign.remember()
-        self.sharing.close()
+        self.sharing.suspend()
         for background in (*self.odds.findChildren(Background), self.late_odds):
             background.abandon()
         self.games.timer.stop()

@@ -34,12 +34,12 @@ class Edit(msgspec.Struct, omit_defaults=True):
 class ListedEdit(msgspec.Struct, frozen=True):
     """An edit's place in the list, and the words that name it, such as "delete Tam".
 
-    It changes this many ``characters``, and ``added`` has the ids of those whom it brought into the campaign.
+    It changes ``character_count`` characters, and ``added`` has the ids of those whom it brought into the campaign.
     """
 
     id: int
     words: str
-    characters: int
+    character_count: int
     added: tuple[int, ...]
 
 

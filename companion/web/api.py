@@ -12,12 +12,13 @@ from weakref import WeakKeyDictionary
 import msgspec
 from aiohttp import web
 
-from companion.gameplay.audience import NOBODY, Audience
+from companion.gameplay.audience import Audience
 from companion.gameplay.history.roll_view import roll_view
 from companion.gameplay.players.seats import Lobby, Seat
 from companion.gameplay.rolls.rerolling import players_reroll
 from companion.gameplay.workers import seconds_worked
 from companion.storage.campaign import Campaign
+from companion.storage.characters import NOBODY
 from companion.storage.entry import Entry
 from companion.web.forms import form_of
 from companion.web.guards import Bucket, RefusedError, read_body

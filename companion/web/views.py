@@ -95,9 +95,9 @@ def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
     """Return a roll as the phone's page draws it, with long lines and large handfuls of dice cut short."""
     hands = roll.hands  # Each hand is one person's dice.
     steps = list(roll.steps)  # The lines of arithmetic.
-    if roll.with_others:  # Others threw dice too, as in a contest.
+    if roll.has_others_dice:  # Others threw dice too, as in a contest.
         hands = hands[:1]  # A phone has room only for the first person's dice.
-    if roll.with_others or not steps:
+    if roll.has_others_dice or not steps:
         steps.append(roll.summary)  # Where someone's arithmetic is withheld, this still gives their total.
     offer = None
     if reroll:

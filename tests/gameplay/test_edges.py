@@ -86,7 +86,7 @@ def test_a_move_that_is_melee_or_ranged_can_be_used_at_range_on_the_prone():
     assert "At range" in [each.control.label for each in first if not each.seldom_used]
 
 
-def test_a_condition_can_be_set_aside():
+def test_a_condition_can_be_grey_out():
     assert edges(attack(targets=[having("prone")], own=HERO | having("prone"), ignore_prone=True)) == [(1, 0)]
 
 

@@ -56,7 +56,7 @@ def request_by_names(
     if roll.targeting is None:
         raise InputError(f"--at would be ignored here: {roll.heading} takes no target.")
     _refuse_unfit_targets(roll, roll.targeting)
-    if roll.targeting.answer:
+    if roll.targeting.is_contest:
         return request  # Each opponent answers once, with the move that was named for them.
     return replace(request, targets=_merge_repeated_targets(roll))
 
@@ -64,12 +64,12 @@ def request_by_names(
 def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
     """Refuse a target who is the roller, or who is named with a move that they cannot answer with."""
     for target in roll.targets:
-        if target.character is roll.character and not targeting.allies:  # The roller may be one of a group.
+        if target.character is roll.character and not targeting.is_group:  # The roller may be one of a group.
             raise InputError(f"{target.name} is the one who rolls, so cannot be a target.")
         named_move_id = target.requested.move
         if not named_move_id:
             continue
-        if not targeting.answer:
+        if not targeting.is_contest:
             raise InputError(f"{target.name} does not answer this roll with a move. Give the name alone.")
         if target.move is None or target.move.id != named_move_id:
             raise InputError(f"{target.name} cannot answer this roll with that move.")

@@ -75,7 +75,7 @@ class ResolvedRoll:
         """Return the move's limit in words, such as "1 target", if more creatures have been chosen; otherwise ""."""
         if self.move is None or self.targeting is None:
             return ""
-        if self.targeting.answer:
+        if self.targeting.is_contest:
             return ""  # In a contest, those who are chosen are opponents, whom the move's limit does not count.
         most = self.move.most_targets
         if most and stakes.creatures_hit > most:
@@ -93,7 +93,7 @@ class ResolvedRoll:
     def notes(self) -> list[str]:
         """Everything that the GM should know about the setup, in words."""
         notes = [*self.description.notes, *self.plain_notes(self.stakes)]
-        is_contest = self.targeting and self.targeting.answer
+        is_contest = self.targeting and self.targeting.is_contest
         if is_contest:
             for target in self.targets:
                 if target.character and not target.move:
@@ -110,7 +110,7 @@ class ResolvedRoll:
         A move adds the best of the stats that it ``uses``, so there is a note only if the sheet has none of them.
         """
         rollers = [(target.name, target.character, target.move) for target in self.targets]
-        only_targets_roll = self.targeting and (self.targeting.allies or self.targeting.resist)
+        only_targets_roll = self.targeting and (self.targeting.is_group or self.targeting.is_resisted)
         if not only_targets_roll:
             rollers.insert(0, (self.character.name, self.character, self.move))
         notes = []
@@ -129,7 +129,7 @@ class ResolvedRoll:
     @property
     def problem_with_targets(self) -> str:
         """Why the targets do not suit the roll; empty if they do."""
-        is_group_roll = self.targeting and self.targeting.allies
+        is_group_roll = self.targeting and self.targeting.is_group
         members_given = self.targets or self.request.fixed  # On the command line, a flag can list them.
         if is_group_roll and not members_given:
             return "Choose the characters who take part, with the ring beside each name."

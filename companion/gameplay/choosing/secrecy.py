@@ -22,7 +22,7 @@ def concealed(scene: Scene, roll_id: int) -> Scene:
     return replace(scene, secrets=(first, roll_id))
 
 
-def shown(scene: Scene) -> Scene:
+def unconcealed(scene: Scene) -> Scene:
     """Return the scene, no longer hidden from players."""
     return replace(scene, secrets=None)
 
@@ -42,4 +42,4 @@ def after_revealing(scene: Scene, entry: Entry, history: History) -> Scene:
     if history.has_secret_since(entry.system, first_id):
         # An older roll is still secret. Lower the latest id, so that revealing that roll gets past the test above.
         return replace(scene, secrets=(first_id, first_id))
-    return shown(scene)
+    return unconcealed(scene)

@@ -96,7 +96,7 @@ class Selection:
 
         The GM uses the same list as the foes.
         """
-        if self.targeting and self.targeting.allies:
+        if self.targeting and self.targeting.is_group:
             return GROUP
         if self.character.foe or self.character.id == GM_ID:
             return FOES

@@ -18,7 +18,7 @@ def in_the_fight(selection: Selection, foes: bool) -> list[Character]:
     return fighting
 
 
-def is_targeted(selection: Selection, foes: bool) -> bool:
+def whole_side_is_targeted(selection: Selection, foes: bool) -> bool:
     """Return whether all the foes, or else all the heroes, are targets; or as many of them as the roll takes."""
     side = {character.id for character in in_the_fight(selection, foes)}
     targeted = side & set(selection.resolved.members.values())

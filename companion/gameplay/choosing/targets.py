@@ -46,13 +46,13 @@ def resolve_targets(
             stats = character.stats_in(game.id)
 
         # What the target rolls: one of their own moves in a contest, or the roller's move if they resist it.
-        is_contest = targeting.answer
+        is_contest = targeting.is_contest
         possible_moves: tuple[Move, ...] = ()
         their_move = None
         if character and is_contest:
             possible_moves = tuple(filter(targeting.can_answer, table.moves_of(character, game, request.scene)))
             their_move = _answering_move(possible_moves, target.move, move, targeting)
-        elif character and move and targeting.resist:
+        elif character and move and targeting.is_resisted:
             their_move = _for_anyone(move)
 
         # Their values for this roll. Their sheet gives values only if they roll.
@@ -110,15 +110,15 @@ def controls_for_target(game: Game, targeting: Targeting, roller_stats: Stats, t
     """Return the controls that can be set for one target: how many of a squad hit or are hit, then its modifiers."""
     if game.fight is None:
         return targeting.controls
-    return *game.fight.target_counts(targeting, roller_stats, target_stats), *targeting.controls
+    return *game.fight.squad_count_controls(targeting, roller_stats, target_stats), *targeting.controls
 
 
 def targets_roll_the_move(targeting: Targeting, move: Move | None) -> bool:
     """Return whether the targets roll the roller's own move: to resist it, as a group, or to oppose a plain test."""
     if move is None:
         return False
-    opposes_plain_test = targeting.answer and move.standard  # A standard move is one that every sheet has.
-    return targeting.resist or targeting.allies or opposes_plain_test
+    opposes_plain_test = targeting.is_contest and move.standard  # A standard move is one that every sheet has.
+    return targeting.is_resisted or targeting.is_group or opposes_plain_test
 
 
 def _allowed_overrides(overrides: Setup, controls: Controls) -> Setup:

@@ -63,7 +63,7 @@ class RollView(Struct, frozen=True, kw_only=True):
         return list(filter(None, [*self.amendments, self.note]))
 
     @property
-    def with_others(self) -> bool:
+    def has_others_dice(self) -> bool:
         """Whether anyone but the roller has dice in it: an opponent, a target, a group's member or a squad's minion."""
         return self.shape not in (Shape.SOLO, Shape.TARGETS, Shape.SERIES)
 

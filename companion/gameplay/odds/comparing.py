@@ -132,8 +132,7 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     why = forecast.why_unknown
     if forecast.deals_damage:
         damage = damage_text(forecast.overall.damage, places=1)
-        can_drop_a_target = forecast.tracked
-        if can_drop_a_target:
+        if forecast.can_drop_targets:
             return Worth(_DROPS, drops_text(forecast, places=1), damage, why)
     if any(SUCCESS in outcome.tags for outcome in odds.weights):
         measure = "success"

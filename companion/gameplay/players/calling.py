@@ -25,7 +25,7 @@ def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRe
     _ = shown.check  # This raises if the roll cannot be made.
     if shown.character.foe and set(character_ids) != {shown.character.id}:
         raise InputError("Set the roll up with one of the heroes, or the GM, and then call for it.")
-    is_group_roll = shown.targeting and shown.targeting.allies
+    is_group_roll = shown.targeting and shown.targeting.is_group
     if is_group_roll and len(character_ids) > 1:
         raise InputError("A roll of the whole group is made once. Call one player for it.")
     requests = []
@@ -68,7 +68,7 @@ def _targets_for(character: Character, selection: Selection) -> tuple[Target, ..
     A group roll keeps all its members, that character too. A roll that was set up as the GM's own passes on none.
     """
     targets = selection.resolved.request.targets
-    is_group_roll = selection.targeting and selection.targeting.allies
+    is_group_roll = selection.targeting and selection.targeting.is_group
     if is_group_roll:
         return targets
     if selection.character.id == GM_ID:

@@ -101,7 +101,7 @@ class PlayerSession:
         target = _target_who_is(roll, character_id)
         if self.in_call or target is None or roll.targeting is None:
             return []
-        if roll.targeting.answer or roll.targeting.resist:
+        if roll.targeting.is_contest or roll.targeting.is_resisted:
             return []  # The target rolls, and only the GM sets a foe's modifiers.
         stats: Stats = target.participant.stats
         if roll.game.fight and not self.audience.knows(target):
@@ -232,7 +232,7 @@ class PlayerSession:
 
     def checked(self, roll: ResolvedRoll) -> ResolvedRoll:
         """Return the roll, or raise InputError if a phone may not make it."""
-        is_group_roll = roll.targeting and roll.targeting.allies
+        is_group_roll = roll.targeting and roll.targeting.is_group
         if is_group_roll and not (self.in_call or roll.targets):
             raise InputError("Ask the GM to call for a roll of the whole group.")
         if _rollers_dice(roll.check) > MOST_DICE:

@@ -60,7 +60,7 @@ def _contest(action: Side, opponents_modifier: int, per_level: int) -> Contest:
         actor=action,
         opponent=opponent,
         answer=lambda actions_total: reaction_by_level[bisect_right(SUCCESS_LEVEL_STARTS, actions_total)],
-        standing=lambda total: _outcome(total).label,  # Each side's own level is shown beside who won.
+        grade_of=lambda total: _outcome(total).label,  # Each side's own level is shown beside who won.
         reroll=REROLL,
     )
     return replace(contest, figures=lambda odds: contest_figures(contest, odds))

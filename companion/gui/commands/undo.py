@@ -66,7 +66,7 @@ class UndoCommands:
 
     def _replay(self, listed: ListedEdit, undoing: bool, tell: Callable[[], object]) -> None:
         """Undo or redo an edit, and then call ``tell``. An edit of many characters is done in the background."""
-        characters_changed = listed.characters
+        characters_changed = listed.character_count
         if characters_changed <= _MOST_AT_ONCE:
             self._campaign.edit(lambda editor: editor.journal.undo_or_redo(undoing, listed))
             tell()

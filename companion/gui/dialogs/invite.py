@@ -82,7 +82,7 @@ class Invite(Dialog):
 
     def _toggle(self) -> None:
         if self._sharing.lobby:
-            self._sharing.stop()
+            self._sharing.stop_for_good()
         else:
             self._start()
 

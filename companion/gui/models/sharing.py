@@ -66,7 +66,7 @@ class Sharing(QObject):
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.refresh)
         # Seats belong to one campaign's characters.
-        campaign.opened.connect(self.stop)
+        campaign.opened.connect(self.stop_for_good)
         games.changed.connect(self._offer_games)
 
     @property
@@ -108,7 +108,7 @@ class Sharing(QObject):
             )
         if self.lobby and (host, port) == (self.host, self.port):
             return
-        self.stop()
+        self.stop_for_good()
         self.host = host
         self.port = port
         if last and (last.host, last.port) == (host, port):
@@ -126,15 +126,15 @@ class Sharing(QObject):
         self._timer.start()
         self.refresh()
 
-    def stop(self) -> None:
-        """Stop sharing and forget the seats, so that every phone has to scan a new code. Compare ``close``."""
+    def stop_for_good(self) -> None:
+        """Stop sharing and forget the seats, so that every phone has to scan a new code. Compare ``suspend``."""
         if self.lobby:
             self.lobby.end()
-            self.close()
+            self.suspend()
             self._remember(None)
 
-    def close(self) -> None:
-        """Stop the server, but store the join code and the seats, so that sharing can be resumed. Compare ``stop``."""
+    def suspend(self) -> None:
+        """Stop listening. Unlike ``stop_for_good``, this keeps the code and the seats for the next start."""
         if self._server:
             self._timer.stop()
             self._server.stop()

@@ -30,13 +30,13 @@ class SetupForm(ControlPanel):
         super().__init__(theme)
         self._left_out = left_out
         self._controls = controls
-        self.aside: Collection[str] = ()
+        self.greyed_keys: Collection[str] = ()
         self.edited.connect(self._set)
         self._show(draft)
 
-    def set_aside(self, keys: Collection[str]) -> None:
+    def grey_out(self, keys: Collection[str]) -> None:
         """Grey out the controls whose values are set elsewhere."""
-        self.aside = keys
+        self.greyed_keys = keys
         for key, field in self.fields.items():
             field.setEnabled(key not in keys)
 
@@ -44,7 +44,7 @@ class SetupForm(ControlPanel):
         if isinstance(control, Members):
             return MemberList(control, partial(self._edit_member, control))
         field = super().make_field(control)
-        field.setEnabled(control.key not in self.aside)
+        field.setEnabled(control.key not in self.greyed_keys)
         return field
 
     def _edit_member(self, members: Members, name: str, values: Setup, save: Callable[[Member], None]) -> None:

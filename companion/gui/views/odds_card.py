@@ -68,7 +68,7 @@ class OddsCard(Card):
             self._pages.setCurrentWidget(self.text)
         else:
             # Those who answer have their odds in their own rows.
-            with_parts = not (roll.targets and roll.targeting and roll.targeting.answer)
+            with_parts = not (roll.targets and roll.targeting and roll.targeting.is_contest)
             self.charts.show_odds(odds, view.forecast, compared, model.previewing, self._marked(), with_parts)
             self._pages.setCurrentWidget(self.charts)
 

@@ -73,7 +73,7 @@ class _Side(QWidget):
             ring.setVisible(character.id in reachable)
             ring.setChecked(character.id in targets)
         self._all.setVisible(len(reachable) > 1 and bool(roll.targeting and roll.targeting.most > 1))
-        self._all.setChecked(sides.is_targeted(selection, self._foes))
+        self._all.setChecked(sides.whole_side_is_targeted(selection, self._foes))
         self._monsters.setVisible(self._foes and bool(selection.table.bestiary))
         self._show_counters(selection)
 

@@ -39,7 +39,7 @@ class _TargetRow(QWidget):
         self.name = target.name
         self._offered = target_controls(roll, target)
         self._shown_answers: object = None
-        has_answer = bool(roll.targeting and roll.targeting.answer)
+        has_answer = bool(roll.targeting and roll.targeting.is_contest)
         layout = row(gap=4)
         layout.addWidget(NameLabel(context.theme, target.name), 3)
         # A dropdown is slow to make, so there is none unless the target answers.
@@ -146,7 +146,9 @@ class _TargetRow(QWidget):
         return selection.with_target_value(self.name, key, offered.control.after(offered.value))
 
     def _ask_more(self) -> None:
-        self._more.toggle()  # The click ticked it, but its tick only says whether a number is set.
+        self._more.setChecked(
+            not self._more.isChecked()
+        )  # The click ticked it, but its tick only says whether a number is set.
         _TargetDialog(self, self._context, self.name)
 
 
@@ -203,7 +205,7 @@ class TargetRows(QWidget):
             self._make_rows(roll, targets)
         if roll.targeting and targets:
             self._left.setText(_heading(roll.targeting, len(targets)))
-            self._right.setText(roll.targeting.chance)
+            self._right.setText(roll.targeting.odds_heading)
         for target_row, target in zip(self._rows, targets, strict=True):
             target_row.show_target(roll, target)
             target_row.chance.setText(_chance_against(target.name, odds))
@@ -214,7 +216,7 @@ class TargetRows(QWidget):
         clear(self._grid)
         self._rows = [_TargetRow(self._context, self, roll, target) for target in targets]
         columns = 2
-        if roll.targeting and roll.targeting.answer:
+        if roll.targeting and roll.targeting.is_contest:
             columns = 1
         cell = 0
         for target_row in sorted(self._rows, key=lambda target_row: not target_row.wide):
@@ -245,9 +247,9 @@ class TargetRows(QWidget):
 
 
 def _heading(targeting: Targeting, target_count: int) -> str:
-    if targeting.allies:
+    if targeting.is_group:
         return "Each rolls"
-    if targeting.answer:
+    if targeting.is_contest:
         return "Answers with"
     if target_count > 1:
         return "For one target only"

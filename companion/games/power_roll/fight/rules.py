@@ -39,12 +39,14 @@ class DrawSteelFight(FightRules):
     def adjusted_setup(self, setup: Setup, values: Setup, situation: Situation) -> AdjustedSetup:
         return adjusted_setup(setup, values, situation)
 
-    def target_counts(self, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
+    def squad_count_controls(self, targeting: Targeting, roller: Stats, target: Stats) -> Controls:
         """Return the controls for how many of a target squad are hit, and how many of the roller's squad attack.
 
         Each is offered only for a squad that has more than one minion standing.
         """
-        target_is_hit = not targeting.answer  # An ally or an opponent in a test answers with a roll, and is not hit.
+        target_is_hit = (
+            not targeting.is_contest
+        )  # An ally or an opponent in a test answers with a roll, and is not hit.
         roller_attacks = targeting.role == "target"  # Not so in a test, or when the targets roll to resist.
         counts = []
         if "minions" in target and target_is_hit and (standing := creature_of(target).standing_now) > 1:
@@ -75,11 +77,11 @@ class DrawSteelFight(FightRules):
             return damage.amount
         return creature_of(stats).taken(damage.amount, damage.types)
 
-    def gaining(self, conditions: Sequence[Condition], new: Condition) -> list[Condition]:
+    def conditions_after_gaining(self, conditions: Sequence[Condition], new: Condition) -> list[Condition]:
         """Return a creature's conditions with a new one added. A new taunt ends any taunt by someone else."""
         if new.key == "taunted":
             conditions = [old for old in conditions if old.key != "taunted" or old.same_as(new)]
-        return super().gaining(conditions, new)
+        return super().conditions_after_gaining(conditions, new)
 
     def standing(self, stats: Stats) -> int:
         """Count the creatures on a sheet whose Stamina is above 0: one or none, or a squad's remaining minions."""

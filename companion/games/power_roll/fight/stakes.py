@@ -85,7 +85,9 @@ class DrawSteelStakes(WoundingStakes):
         if not brief:
             wordings = self._wordings([attack for attack, _ in attacks])
         if any(ways_to_fall(effect.dice) > MOST_DAMAGE_SUMS for effect in effects):
-            return Forecast(wordings=wordings, deals_damage=True, tracked=any_stamina_known, why_unknown=_TOO_MANY_DICE)
+            return Forecast(
+                wordings=wordings, deals_damage=True, can_drop_targets=any_stamina_known, why_unknown=_TOO_MANY_DICE
+            )
 
         prospects = [prospect_of(effects, attack, attacks_odds) for attack, attacks_odds in attacks]
         damage = _summed([prospect.damage for prospect in prospects])
@@ -107,7 +109,7 @@ class DrawSteelStakes(WoundingStakes):
             deals_damage=self.deals_damage,
             overall=overall,
             targets={target.name: prospect for target, prospect in zip(targets, prospects, strict=True) if target.name},
-            tracked=any_stamina_known,
+            can_drop_targets=any_stamina_known,
             dropped=chance_by_number_dropped,
             why_unknown=why_unknown,
         )
