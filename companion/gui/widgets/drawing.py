@@ -18,7 +18,7 @@ _MIDDLE = Qt.AlignmentFlag.AlignVCenter.value
 _UNLIMITED_HEIGHT = 1e6
 
 
-class Text(Struct, frozen=True):
+class Writing(Struct, frozen=True):
     """A text and how it looks. Its ``colour`` is a name in the palette."""
 
     text: str
@@ -66,7 +66,7 @@ class Drawing:
         """Return the width of some words on one line."""
         return math.ceil(self.theme.width(words, size * self.zoom, bold)) + 2
 
-    def width_of(self, words: Text) -> int:
+    def width_of(self, words: Writing) -> int:
         if not words.text:
             return 0
         return self.width(words.text, words.size, words.bold)
@@ -103,20 +103,20 @@ class Drawing:
             flags = side.value | _MIDDLE | self._wrapping(words, area.width(), size, bold)
             self.texts.append(Caption(area, words, self.theme[colour], flags, size * self.zoom, bold))
 
-    def put(self, words: Text, left: float, middle: float) -> float:
+    def put(self, words: Writing, left: float, middle: float) -> float:
         """Write one line that starts at ``left``, with its middle at the height ``middle``. Returns where it ends."""
         height = self.line_height(words.size)
         area = QRectF(left, middle - height / 2, self.width_of(words), height)
         self.write(area, words.text, words.colour, LEFT, words.size, words.bold)
         return area.right()
 
-    def put_before(self, words: Text, right: float, middle: float) -> float:
+    def put_before(self, words: Writing, right: float, middle: float) -> float:
         """Write one line that ends at ``right``. Returns where it starts."""
         left = right - self.width_of(words)
         self.put(words, left, middle)
         return left
 
-    def paragraph(self, words: Text, left: float, top: float, width: float, side: Qt.AlignmentFlag = LEFT) -> float:
+    def paragraph(self, words: Writing, left: float, top: float, width: float, side: Qt.AlignmentFlag = LEFT) -> float:
         """Write on as many lines as it takes, and return where the last one ends."""
         height = self.height(words.text, width, words.size, words.bold)
         self.write(QRectF(left, top, width, height), words.text, words.colour, side, words.size, words.bold)

@@ -9,7 +9,7 @@ from companion.gui.lab.charts.drawing import ChartDrawing
 from companion.gui.lab.charts.heat import Heat
 from companion.gui.lab.charts.lines import Lines
 from companion.gui.theme import Theme
-from companion.gui.widgets.drawing import Box, Text
+from companion.gui.widgets.drawing import Box, Writing
 from companion.lab.study import Chart, Study
 
 _BODIES = {Chart.LINES: Lines, Chart.STACKS: Stacks, Chart.BARS: Bars, Chart.HEAT: Heat}
@@ -42,13 +42,13 @@ class ChartLayout:
         # A layout is drawn again at each resize, so the body needs an empty drawing each time.
         drawing = ChartDrawing(self.theme)
         self._body.drawing = drawing
-        top = drawing.paragraph(Text(study.title, _TITLE_SIZE, bold=True), 0, px(4), width)
-        top = drawing.paragraph(Text(study.caption, colour="muted"), 0, top, width) + px(6)
+        top = drawing.paragraph(Writing(study.title, _TITLE_SIZE, bold=True), 0, px(4), width)
+        top = drawing.paragraph(Writing(study.caption, colour="muted"), 0, top, width) + px(6)
         if self._body.legend:
             top = self._legend(drawing, top, width) + px(4)
         bottom = self._body.draw(QRectF(0, top, width, room.height() - top - px(10)))
         if footnote:
-            bottom = drawing.paragraph(Text(footnote), 0, bottom + px(10), width)
+            bottom = drawing.paragraph(Writing(footnote), 0, bottom + px(10), width)
         return drawing, QSize(width, math.ceil(bottom) + 2)
 
     def _legend(self, drawing: ChartDrawing, top: float, width: float) -> float:
