@@ -16,7 +16,7 @@ class Targeting(Struct, frozen=True, kw_only=True):
     role: str  # What they are called, such as "target" or "opponent".
     joined_by: str  # The word between the move and their names, as in "Hammer on Orc".
     controls: Controls = ()  # What each can be given for one roll.
-    is_contest: bool = False  # They roll a move of their own against the roller.
+    targets_answer: bool = False  # They roll a move of their own against the roller.
     can_answer: Callable[[Move], bool] = lambda _: True  # Which of their moves will do for that.
     is_resisted: bool = False  # They make the roller's move in the roller's place.
     is_group: bool = False  # They roll together. Choosing them leaves the chosen enemies as they are.

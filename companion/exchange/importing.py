@@ -26,12 +26,12 @@ _WHOLE_FILE = 1  # The share of a file that has been read, once all of it has.
 class Arrival(Struct, frozen=True):
     """A character that has been read from a file.
 
-    ``renews`` is set for a Forge Steel hero, whose file replaces the stats and moves of an earlier import.
+    ``is_heros_own_file`` is set for a Forge Steel hero, whose file replaces the stats and moves of an earlier import.
     """
 
     file: Path
     character: Character
-    renews: bool = False
+    is_heros_own_file: bool = False
 
 
 def read_paths(
@@ -90,7 +90,10 @@ def _read(file: Path, chosen: bool, house_rules: BySystem, report: Report) -> It
             yield _WHOLE_FILE, Arrival(file, character)
         return
     if forge_steel.is_hero(document):
-        yield _WHOLE_FILE, Arrival(file, forge_steel.read_hero(document, file.stem, report.remarks), renews=True)
+        yield (
+            _WHOLE_FILE,
+            Arrival(file, forge_steel.read_hero(document, file.stem, report.remarks), is_heros_own_file=True),
+        )
         return
     blocks = statblocks_in(document)
     must_be_readable = chosen or file.suffix.lower() in forge_steel.SUFFIXES

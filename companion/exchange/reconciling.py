@@ -23,7 +23,7 @@ def options_for(arrivals: Sequence[Arrival], options: CampaignOptions, report: R
 
     Importing a Forge Steel hero switches the campaign to Draw Steel rules, unless it has already chosen an edition.
     """
-    if not any(arrival.renews for arrival in arrivals):
+    if not any(arrival.is_heros_own_file for arrival in arrivals):
         return options
     with_rules = with_draw_steel_rules(options)
     if with_rules != options:
@@ -96,7 +96,7 @@ class _Merger:
             # The moves are added back one by one, which turns each into its stored form.
             without_moves = replace(new, name=self._free_name(new), moves=())
             merged = self._with_whatever_is_new(without_moves, new)
-        elif arrival.renews:
+        elif arrival.is_heros_own_file:
             merged = self._renewed(known, new)
         elif known.monster:
             merged = _with_missing_statblock(known, new)
@@ -114,7 +114,7 @@ class _Merger:
         if new.monster:
             name_in_campaign = self._name_by_statblock.get(new.monster.casefold(), "")
             return self._sheets.get(name_in_campaign)
-        if arrival.renews:
+        if arrival.is_heros_own_file:
             return self._known_hero(new)
         namesake = self._sheets.get(new.name.casefold())
         if namesake is None or namesake.monster:

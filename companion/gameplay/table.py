@@ -51,6 +51,11 @@ class Table:
         """Everyone who has not been deleted, whether at the table or waiting in the bestiary."""
         return [character for character in self.characters.values() if not character.removed]
 
+    @property
+    def has_characters(self) -> bool:
+        """Whether there is anyone besides the GM."""
+        return len(self.present) > 1
+
     @cached_property
     def at_table(self) -> dict[int, Character]:
         """The characters who can be chosen, by id. Monsters that wait in the bestiary are not among them."""

@@ -99,7 +99,8 @@ class Window(QMainWindow):
         self.context.notice.place()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        order_focus(self._background)
+        """Move the focus for Tab. The order is worked out afresh each time, as controls come and go."""
+        order_focus(self._central)
         return super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -116,7 +117,7 @@ class Window(QMainWindow):
         if event.key() == PEEK:
             self.context.results.peek(True)
         elif event.key() == Qt.Key.Key_Escape or ends_a_number:
-            self._background.setFocus()
+            self._central.setFocus()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == PEEK and not event.isAutoRepeat():
@@ -149,13 +150,13 @@ class Window(QMainWindow):
             grow=self.tabs.pages,
         )
         layout.setContentsMargins(GUTTER, 0, GUTTER, GUTTER)
-        self._background = as_widget(layout)
-        self.setCentralWidget(self._background)
+        self._central = as_widget(layout)
+        self.setCentralWidget(self._central)
         self.context.notice.setParent(self)
         self.context.notice.beside = self.result
         # A click on the background takes the focus from a text field, so that single-letter keys work again.
-        self._background.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._background.setFocus()
+        self._central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._central.setFocus()
 
     def _add_menus(self) -> None:
         """Build the menus, handing them the commands that belong to the cards, and those that take a number."""
@@ -194,14 +195,14 @@ class Window(QMainWindow):
         px = self.context.theme.px
         self.result.setFixedHeight(min(max(px(184), height // 4), height * 29 // 100))
         width_needed = _WIDTH_FOR_HISTORY
-        if len(self.context.campaign.table.present) > 1:
+        if self.context.campaign.table.has_characters:
             width_needed += _ROSTER_WIDTH
         self.log.setVisible(self.width() >= px(width_needed))
 
     def _leave_text_field(self) -> None:
         """Drop the focus after a change of tab, unless the arrow keys are running through the tabs."""
         if not self.tabs.hasFocus():
-            self._background.setFocus()
+            self._central.setFocus()
 
     def _follow_selection(self) -> None:
         selection = self.context.selection.now

@@ -16,11 +16,11 @@ def names_of(setups: Sequence[LabSetup], varied: Collection[str]) -> list[str]:
     for letter, setup, description in zip(LETTERS, setups, descriptions, strict=False):
         if _one_game(setups):
             words = [text for key, text in description.items() if not _all_say(descriptions, key, text)]
-            if any(other.source != setup.source for other in setups):
-                words.insert(0, setup.source)
+            if any(other.copied_from != setup.copied_from for other in setups):
+                words.insert(0, setup.copied_from)
         else:
             # Different games have no controls in common to compare.
-            words = [setup.source or setup.game.title, *_notable(setup, description)]
+            words = [setup.copied_from or setup.game.title, *_notable(setup, description)]
         names.append(joined(": ", letter, joined(", ", *words)))
     return names
 
@@ -37,8 +37,8 @@ def caption_of(setups: Sequence[LabSetup], varied: Collection[str]) -> str:
     described = [_described(setup, varied) for setup in setups]
     common = {key: text for key, text in described[0].items() if _all_say(described, key, text)}
     title = ""
-    if all(setup.source == first.source for setup in setups):
-        title = first.source
+    if all(setup.copied_from == first.copied_from for setup in setups):
+        title = first.copied_from
     return joined(": ", title or first.game.title, ", ".join(_notable(first, common)))
 
 

@@ -23,13 +23,13 @@ class LabSetup:
     """A game and values for its controls.
 
     ``draft`` has the values as they were entered, and ``values`` has them as the rule reads them. ``member`` names the
-    member of a crowd whose odds are wanted. ``source`` names the table's roll that the setup was copied from, if any.
+    member of a crowd whose odds are wanted. ``copied_from`` names the table's roll that the setup was copied from, if any.
     """
 
     game: Game
     draft: Setup
     member: str = ALL_TOGETHER
-    source: str = ""
+    copied_from: str = ""
 
     @cached_property
     def values(self) -> Setup:

@@ -56,7 +56,7 @@ def request_by_names(
     if roll.targeting is None:
         raise InputError(f"--at would be ignored here: {roll.heading} takes no target.")
     _refuse_unfit_targets(roll, roll.targeting)
-    if roll.targeting.is_contest:
+    if roll.targeting.targets_answer:
         return request  # Each opponent answers once, with the move that was named for them.
     return replace(request, targets=_merge_repeated_targets(roll))
 
@@ -69,7 +69,7 @@ def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
         named_move_id = target.requested.move
         if not named_move_id:
             continue
-        if not targeting.is_contest:
+        if not targeting.targets_answer:
             raise InputError(f"{target.name} does not answer this roll with a move. Give the name alone.")
         if target.move is None or target.move.id != named_move_id:
             raise InputError(f"{target.name} cannot answer this roll with that move.")

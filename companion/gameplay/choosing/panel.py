@@ -82,7 +82,7 @@ def in_targets_row(roll: ResolvedRoll, offers: Iterable[Offered]) -> list[Offere
     targeting = roll.targeting
     if targeting is None:
         return list(offers)
-    targets_roll = targeting.is_contest or targeting.is_resisted
+    targets_roll = targeting.targets_answer or targeting.is_resisted
     if targets_roll or len(roll.targets) > 1:
         return list(offers)
     modifiers = targeting.controls

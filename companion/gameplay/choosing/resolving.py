@@ -75,7 +75,7 @@ class ResolvedRoll:
         """Return the move's limit in words, such as "1 target", if more creatures have been chosen; otherwise ""."""
         if self.move is None or self.targeting is None:
             return ""
-        if self.targeting.is_contest:
+        if self.targeting.targets_answer:
             return ""  # In a contest, those who are chosen are opponents, whom the move's limit does not count.
         most = self.move.most_targets
         if most and stakes.creatures_hit > most:
@@ -93,7 +93,7 @@ class ResolvedRoll:
     def notes(self) -> list[str]:
         """Everything that the GM should know about the setup, in words."""
         notes = [*self.description.notes, *self.plain_notes(self.stakes)]
-        is_contest = self.targeting and self.targeting.is_contest
+        is_contest = self.targeting and self.targeting.targets_answer
         if is_contest:
             for target in self.targets:
                 if target.character and not target.move:

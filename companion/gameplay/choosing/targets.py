@@ -46,7 +46,7 @@ def resolve_targets(
             stats = character.stats_in(game.id)
 
         # What the target rolls: one of their own moves in a contest, or the roller's move if they resist it.
-        is_contest = targeting.is_contest
+        is_contest = targeting.targets_answer
         possible_moves: tuple[Move, ...] = ()
         their_move = None
         if character and is_contest:
@@ -117,7 +117,7 @@ def targets_roll_the_move(targeting: Targeting, move: Move | None) -> bool:
     """Return whether the targets roll the roller's own move: to resist it, as a group, or to oppose a plain test."""
     if move is None:
         return False
-    opposes_plain_test = targeting.is_contest and move.standard  # A standard move is one that every sheet has.
+    opposes_plain_test = targeting.targets_answer and move.standard  # A standard move is one that every sheet has.
     return targeting.is_resisted or targeting.is_group or opposes_plain_test
 
 

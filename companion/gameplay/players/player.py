@@ -101,7 +101,7 @@ class PlayerSession:
         target = _target_who_is(roll, character_id)
         if self.in_call or target is None or roll.targeting is None:
             return []
-        if roll.targeting.is_contest or roll.targeting.is_resisted:
+        if roll.targeting.targets_answer or roll.targeting.is_resisted:
             return []  # The target rolls, and only the GM sets a foe's modifiers.
         stats: Stats = target.participant.stats
         if roll.game.fight and not self.audience.knows(target):

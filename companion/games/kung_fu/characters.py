@@ -13,7 +13,7 @@ _OPPONENTS = Targeting(
     joined_by="against",
     # What can be changed for one roll: all but what comes from the opponent's sheet, and the die of their Trait.
     controls=tuple(control for control in TEAM.fields if control.layer is not Layer.SHEET and not control.defining),
-    is_contest=True,  # Each opponent rolls a Trait of their own.
+    targets_answer=True,  # Each opponent rolls a Trait of their own.
     odds_heading="chance to beat",
 )
 _DIE_OR_NUMBER = replace(AGAINST, options={key: AGAINST.options[key] for key in (NO_NUMBER, A_NUMBER)}, inline=True)

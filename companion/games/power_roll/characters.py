@@ -67,13 +67,13 @@ def _is_not_a_save(move: Move) -> bool:
 _NAMED_ONLY = Targeting(role="target", joined_by="on")  # Targets who are named, but have no controls of their own.
 _TARGETS = Targeting(role="target", joined_by="on", controls=TARGETS.fields)
 _RESISTING_TARGETS = Targeting(role="tester", joined_by="on", controls=TARGETS.fields, is_resisted=True)
-# With ``answer``, each of those who are chosen rolls a move of their own.
+# With ``targets_answer``, each of those who are chosen rolls a move of their own.
 _TARGETING_BY_TEST = {
     "group": Targeting(
         role="ally",
         joined_by="by",
         controls=_OTHER_ROLLERS_CONTROLS,
-        is_contest=True,
+        targets_answer=True,
         can_answer=_is_not_a_save,
         is_group=True,
         odds_heading="succeeds",
@@ -82,7 +82,7 @@ _TARGETING_BY_TEST = {
         role="opponent",
         joined_by="against",
         controls=_OTHER_ROLLERS_CONTROLS,
-        is_contest=True,
+        targets_answer=True,
         can_answer=_is_not_a_save,
         most=1,
         odds_heading="chance to beat",

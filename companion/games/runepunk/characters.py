@@ -15,7 +15,12 @@ REROLLS = CounterRule(
 )
 # There is one opponent at most, who answers by rolling a move of their own.
 _REACTION = Targeting(
-    role="opponent", joined_by="against", controls=(MODIFIER,), is_contest=True, most=1, odds_heading="chance to beat"
+    role="opponent",
+    joined_by="against",
+    controls=(MODIFIER,),
+    targets_answer=True,
+    most=1,
+    odds_heading="chance to beat",
 )
 
 

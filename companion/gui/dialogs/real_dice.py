@@ -41,7 +41,7 @@ class RealDice(Dialog):
         self.field.setProperty("role", "large")
         if secret:
             self.field.setEchoMode(QLineEdit.EchoMode.Password)
-        self.prompt = Line(role="name", least=0.7)
+        self.prompt = Line(role="name", shrinks_to=0.7)
         self._faces = QGridLayout()
         rest = button("Roll the rest", self._roll_rest, tip="Let the app roll the dice that are still needed.")
         self.fill(self.field, self.prompt, self._faces, accept="Record", submit=self._finish, extra=(rest,))

@@ -15,7 +15,7 @@ from companion.gui.lab.charts.drawing import SCROLL_BAR_WIDTH
 from companion.gui.lab.charts.layout import ChartLayout
 from companion.gui.lab.charts.view import StudyChart, picture
 from companion.gui.lab.table import StudyTable
-from companion.gui.widgets.basic import button, label, named, one_of, set_tone
+from companion.gui.widgets.basic import button, label, make_exclusive, named, set_tone
 from companion.gui.widgets.dialog import ask_text
 from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, Leftover, as_widget, column, row
 from companion.lab.study import Chart, Study
@@ -46,7 +46,7 @@ class ResultsCard(Card):
         self._table_button = button("Table", role="compact")
         chart_button.setCheckable(True)
         chart_button.setChecked(True)
-        self._views = one_of(self, [chart_button, self._table_button], lambda _: self._draw())
+        self._views = make_exclusive(self, [chart_button, self._table_button], lambda _: self._draw())
         self._switch = as_widget(row(*self._views.buttons(), gap=3))
         self._save_button = button("Save as a homebrew…", self._save_homebrew, "compact")
         self._exports = [

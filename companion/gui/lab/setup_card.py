@@ -10,7 +10,7 @@ from companion.engine.game import Game
 from companion.games import tiers
 from companion.gui.context import Context
 from companion.gui.panel.setup_form import SetupForm
-from companion.gui.widgets.basic import ComboBox, button, label, named, one_of
+from companion.gui.widgets.basic import ComboBox, button, label, make_exclusive, named
 from companion.gui.widgets.layouts import STRETCH, Card, as_widget, clear, column, row, scrolling
 from companion.lab.setups import ALL_TOGETHER, LETTERS, MOST_SETUPS, LabSetup
 
@@ -28,7 +28,7 @@ class LabSetupCard(Card):
         ]
         for chip in chips:
             chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._letters = one_of(self, chips, self._turn_to)
+        self._letters = make_exclusive(self, chips, self._turn_to)
         self._chips = as_widget(row(*self._letters.buttons(), gap=3))
         take_tip = "Study the roll that was last set up on a game’s tab."
         take = button("From the table", self._take_from_table, "quiet", take_tip)
@@ -94,15 +94,15 @@ class LabSetupCard(Card):
         clear(self._holder)
         self._form: SetupForm = SetupForm(setup.game, self._context.theme, setup.draft)
         self._form.grey_out(varied)
-        # Once it is edited, the setup is no longer the table's roll, so it loses its source.
-        self._form.changed.connect(lambda: self._edit(draft=self._form.draft, source=""))
+        # Once it is edited, the setup is no longer the table's roll, so it loses that title.
+        self._form.changed.connect(lambda: self._edit(draft=self._form.draft, copied_from=""))
         self._holder.addWidget(self._form)
 
     def _show_source_and_member(self) -> None:
         """Show which of the table's rolls the setup came from, and which member's odds are studied."""
         setup = self.setups[self._shown_place]
-        self._source.setText(f"From the table: {setup.source}")
-        self._source.setVisible(bool(setup.source))
+        self._source.setText(f"From the table: {setup.copied_from}")
+        self._source.setVisible(bool(setup.copied_from))
         self._member.offer(setup.member_options)
         # findData gives -1 for a member that is not listed. The first entry is then the one that is studied.
         self._member.setCurrentIndex(max(0, self._member.findData(setup.member)))
@@ -130,12 +130,12 @@ class LabSetupCard(Card):
     def _take_from_table(self) -> None:
         """Replace the visible setup with the roll that was last set up on a game's tab."""
         roll = self._context.selection.roll
-        source = ""
+        title = ""
         if roll.move or roll.targets:
-            source = f"{roll.character.name} · {roll.what or roll.game.title}"
+            title = f"{roll.character.name} · {roll.what or roll.game.title}"
         if len(roll.targets) == 1:
-            source += f" against {roll.targets[0].name}"
-        self._replace_shown(LabSetup(roll.game, roll.game.whole_setup_from(roll.setup), source=source))
+            title += f" against {roll.targets[0].name}"
+        self._replace_shown(LabSetup(roll.game, roll.game.whole_setup_from(roll.setup), copied_from=title))
 
     def _copy(self) -> None:
         self.setups.append(replace(self.setups[self._shown_place]))

@@ -12,7 +12,7 @@ from companion.gameplay.choosing.panel import Offered
 from companion.gui.panel.fields import Field, Steps, field_for
 from companion.gui.panel.notation import NotationField
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import button, label, literal, named, one_of
+from companion.gui.widgets.basic import button, label, literal, make_exclusive, named
 from companion.gui.widgets.layouts import STRETCH, as_widget, column, row
 
 _MOST_STACKED = 2  # An opponent with more controls than this gets a page of their own.
@@ -39,13 +39,13 @@ class ControlPanel(QWidget):
         self._sides = _SIDES
         self._roomy = False
         self._filling_fields = False
-        self._pages = [button("", role="segment", tip="Show this side’s controls.") for _ in _SIDES]
-        for page in self._pages:
-            page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._side_buttons = [button("", role="segment", tip="Show this side’s controls.") for _ in _SIDES]
+        for side_button in self._side_buttons:
+            side_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._on_opponents_page = False
-        one_of(self, self._pages, self._show_side)
-        self._pages[0].setChecked(True)
-        self._switch = as_widget(row(*self._pages, gap=4))
+        make_exclusive(self, self._side_buttons, self._show_side)
+        self._side_buttons[0].setChecked(True)
+        self._switch = as_widget(row(*self._side_buttons, gap=4))
         self._more = named(
             button("More…", self._show_again, "quiet"), "More modifiers", "Show or hide the rarer modifiers."
         )
@@ -69,7 +69,7 @@ class ControlPanel(QWidget):
         paged = len(opponents_controls) > _MOST_STACKED
         if not paged:
             self._on_opponents_page = False
-            self._pages[0].setChecked(True)
+            self._side_buttons[0].setChecked(True)
         shown = [offer for offer in offered if not paged or _on_page(offer.control, self._on_opponents_page)]
         self._more.setVisible(any(offer.seldom_used for offer in shown))
         if not self._more.isChecked():
@@ -109,8 +109,8 @@ class ControlPanel(QWidget):
         if self._roomy:
             self._layout.setSpacing(7)
         self._layout.addWidget(self._switch)
-        for page, side in zip(self._pages, self._sides, strict=True):
-            named(page, side, page.accessibleDescription()).setText(literal(side))
+        for side_button, side in zip(self._side_buttons, self._sides, strict=True):
+            named(side_button, side, side_button.accessibleDescription()).setText(literal(side))
         self._add_rows(shown)
         self._switch.setVisible(paged)
         for heading in self._headings.values():

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QSpinBo
 
 from companion.engine.controls import Choice, Control, Layer, Number, SmallCount, Toggle
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import Line, W, button, literal, named, one_of
+from companion.gui.widgets.basic import Line, W, button, literal, make_exclusive, named
 from companion.gui.widgets.dropdown import OddsDropdown
 from companion.gui.widgets.layouts import row
 from companion.gui.widgets.switch import Switch
@@ -61,7 +61,7 @@ class Field(QWidget):
         return self.minimumSizeHint() + QSize(0, self._extra_height)
 
     def _make_title(self) -> Line:
-        self._title = Line(self.control.label, "name", least=0.8)
+        self._title = Line(self.control.label, "name", shrinks_to=0.8)
         return self._title
 
     def _value_asked(self, pressed: QObject) -> object:
@@ -223,7 +223,7 @@ class Segments(Field):
         if control.shows_odds:
             role = "segment_with_odds"
         self.buttons = {value: self._button(text, role) for value, text in control.options.items()}
-        one_of(self, list(self.buttons.values()), lambda place: self._ask_for(list(self.buttons)[place]))
+        make_exclusive(self, list(self.buttons.values()), lambda place: self._ask_for(list(self.buttons)[place]))
         for value, segment in self.buttons.items():
             segment.setAccessibleName(f"{self._prefix}{control.label}: {control.options[value]}")
         segments = row(*self.buttons.values(), gap=3)

@@ -37,8 +37,8 @@ class MontageCard(Card):
         else:
             self._role = "heading"
             turn_role = "effect"
-        self.tally = Line(role=self._role, least=0.6)
-        self.turn = Line(role=turn_role, least=0.7)
+        self.tally = Line(role=self._role, shrinks_to=0.6)
+        self.turn = Line(role=turn_role, shrinks_to=0.7)
         self.endings: dict[Outcome, Line] = {}
         self._menu = named(
             button("More", self._offer_menu, "compact"), "More for the montage", "Count a turn, or end the montage."
@@ -101,7 +101,7 @@ class MontageCard(Card):
 
     def _add_endings(self, endings: Sequence[Outcome]) -> None:
         clear(self._endings_row)
-        self.endings = {ending: Line(role=self._role, least=0.6) for ending in endings}
+        self.endings = {ending: Line(role=self._role, shrinks_to=0.6) for ending in endings}
         for ending, line in self.endings.items():
             set_tone(line, ending.tone)
             self._endings_row.addWidget(line, 1)

@@ -21,7 +21,7 @@ class OddsCard(Card):
         self._context = context
         self.charts = OddsView(context.theme)
         self.targets = TargetRows(context)
-        self.title = Line(role="heading", least=0.9)
+        self.title = Line(role="heading", shrinks_to=0.9)
         self.caption = Line(role="small")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.problem = label(role="name", wrap=True)
@@ -68,7 +68,7 @@ class OddsCard(Card):
             self._pages.setCurrentWidget(self.text)
         else:
             # Those who answer have their odds in their own rows.
-            with_parts = not (roll.targets and roll.targeting and roll.targeting.is_contest)
+            with_parts = not (roll.targets and roll.targeting and roll.targeting.targets_answer)
             self.charts.show_odds(odds, view.forecast, compared, model.previewing, self._marked(), with_parts)
             self._pages.setCurrentWidget(self.charts)
 

@@ -42,7 +42,7 @@ class OddsView(QWidget):
         self._spread_title = Line(role="small")
         self._at_least_title = Line("At least", "small")
         self.effects = EffectTexts(theme)
-        self.remark = Line(role="effect", least=0.7)
+        self.remark = Line(role="effect", shrinks_to=0.7)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self._last: tuple[Odds, int | None] | None = None
         self.tallies: list[tuple[Line, SpreadChart]] = []

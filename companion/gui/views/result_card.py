@@ -30,7 +30,7 @@ class ResultCard(Card):
         self._commands = commands
         results = context.results
         self.title = NameLabel(context.theme, size=13, colour="muted")
-        self.refusal = Line(role="muted", least=0.85)
+        self.refusal = Line(role="muted", shrinks_to=0.85)
         self.refusal.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.view = ResultView(context.theme, f"Set your modifiers, then press Roll or {key_for('roll')}.")
         self.rerolls: dict[str, QPushButton] = {

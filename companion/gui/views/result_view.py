@@ -39,11 +39,11 @@ class ResultView(QWidget):
         self._waiting = waiting
         self._long_sum = False
         self.dice = DiceView(theme)
-        self.outcome = Line(role="outcome", least=0.35)
+        self.outcome = Line(role="outcome", shrinks_to=0.35)
         self.results = label(wrap=True)
         self.steps = label(role="muted", wrap=True)
         self.steps.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.damage = Line(role="outcome", least=0.4)
+        self.damage = Line(role="outcome", shrinks_to=0.4)
         headline = row(self.outcome, self.damage, gap=12, grow=self.damage)
         words = scrolling(as_widget(column(STRETCH, headline, self.results, self.steps, STRETCH, gap=0)))
         words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

@@ -170,7 +170,7 @@ class RosterCard(Card):
 
     def refresh(self) -> None:
         selection = self._context.selection.now
-        self.setVisible(len(selection.table.present) > 1)
+        self.setVisible(selection.table.has_characters)
         if not self.isHidden():
             for side in self._sides:
                 side.refresh(selection)

@@ -19,7 +19,7 @@ from companion.gui.keys import key_for
 from companion.gui.models.worth import WorthModel
 from companion.gui.panel.controls import ControlPanel
 from companion.gui.views.move_list import MoveList
-from companion.gui.widgets.basic import Line, button, html_text, label, named, one_of, set_tone
+from companion.gui.widgets.basic import Line, button, html_text, label, make_exclusive, named, set_tone
 from companion.gui.widgets.layouts import Card, SnugArea, as_widget, clear, column, row
 from companion.gui.widgets.names import NameLabel
 
@@ -78,7 +78,7 @@ class SetupCard(Card):
         self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_odds)
 
-        self.formula, self.their_formula = (Line(role="formula", least=0.55) for _ in range(2))
+        self.formula, self.their_formula = (Line(role="formula", shrinks_to=0.55) for _ in range(2))
         self.why = label(role="small", wrap=True)
         self._notes = label(role="effect", wrap=True)
         set_tone(self._notes, "bad")
@@ -117,7 +117,7 @@ class SetupCard(Card):
     def refresh(self) -> None:
         selection = self._context.selection.now
         view = planned_view(selection.resolved, odds="", audience=Audience(selection.table, gm=True), concealed=False)
-        only_gm_present = len(selection.table.present) == 1
+        only_gm_present = not selection.table.has_characters
         self._show_header(selection, only_gm_present)
         self._show_kinds(selection)
         self.moves.refresh(selection)
@@ -197,7 +197,7 @@ class SetupCard(Card):
                 for kind_button in self._kinds.values():
                     kind_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                     self._kind_row.addWidget(kind_button)
-                one_of(self._kind_holder, list(self._kinds.values()), self._choose_kind)
+                make_exclusive(self._kind_holder, list(self._kinds.values()), self._choose_kind)
             self._kinds[selection.kind].setChecked(True)
 
     def _choose_kind(self, place: int) -> None:

@@ -39,7 +39,7 @@ class _TargetRow(QWidget):
         self.name = target.name
         self._offered = target_controls(roll, target)
         self._shown_answers: object = None
-        has_answer = bool(roll.targeting and roll.targeting.is_contest)
+        has_answer = bool(roll.targeting and roll.targeting.targets_answer)
         layout = row(gap=4)
         layout.addWidget(NameLabel(context.theme, target.name), 3)
         # A dropdown is slow to make, so there is none unless the target answers.
@@ -216,7 +216,7 @@ class TargetRows(QWidget):
         clear(self._grid)
         self._rows = [_TargetRow(self._context, self, roll, target) for target in targets]
         columns = 2
-        if roll.targeting and roll.targeting.is_contest:
+        if roll.targeting and roll.targeting.targets_answer:
             columns = 1
         cell = 0
         for target_row in sorted(self._rows, key=lambda target_row: not target_row.wide):
@@ -249,7 +249,7 @@ class TargetRows(QWidget):
 def _heading(targeting: Targeting, target_count: int) -> str:
     if targeting.is_group:
         return "Each rolls"
-    if targeting.is_contest:
+    if targeting.targets_answer:
         return "Answers with"
     if target_count > 1:
         return "For one target only"

@@ -44,12 +44,12 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 class Line(Label):
-    """One line of text that takes the width it is given: it shrinks its font as far as ``least``, then elides."""
+    """One line of text that takes the width it is given: its font ``shrinks_to`` that share, then it elides."""
 
-    def __init__(self, text: str = "", role: str = "", least: float = 1) -> None:
+    def __init__(self, text: str = "", role: str = "", shrinks_to: float = 1) -> None:
         super().__init__(text, role)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._least = least
+        self._shrinks_to = shrinks_to
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height())
@@ -59,7 +59,7 @@ class Line(Label):
         font = self.font()
         needed = self.fontMetrics().horizontalAdvance(self.text())
         if needed > self.width():
-            shrunk = int(font.pixelSize() * max(self._least, 0.97 * self.width() / needed))
+            shrunk = int(font.pixelSize() * max(self._shrinks_to, 0.97 * self.width() / needed))
             font.setPixelSize(max(LEAST_TEXT_PIXELS, shrunk))
         text = QFontMetrics(font).elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
         with QPainter(self) as painter:
@@ -95,7 +95,9 @@ def button(
     return named(widget, text, tip)
 
 
-def one_of(parent: QWidget, buttons: Sequence[QAbstractButton], chosen: Callable[[int], object]) -> QButtonGroup:
+def make_exclusive(
+    parent: QWidget, buttons: Sequence[QAbstractButton], chosen: Callable[[int], object]
+) -> QButtonGroup:
     """Make the buttons exclude each other. ``chosen`` gets the place of each that comes on, by arrow keys too."""
     group = QButtonGroup(parent)
     for place, option in enumerate(buttons):

@@ -78,6 +78,7 @@ class Dialog(QDialog):
         return True
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Move the focus for Tab. The order is worked out afresh each time, as controls come and go."""
         order_focus(self)
         return super().focusNextPrevChild(forwards)
 

@@ -44,9 +44,8 @@ class DrawSteelFight(FightRules):
 
         Each is offered only for a squad that has more than one minion standing.
         """
-        target_is_hit = (
-            not targeting.is_contest
-        )  # An ally or an opponent in a test answers with a roll, and is not hit.
+        # An ally or an opponent in a test answers with a roll, and is not hit.
+        target_is_hit = not targeting.targets_answer
         roller_attacks = targeting.role == "target"  # Not so in a test, or when the targets roll to resist.
         counts = []
         if "minions" in target and target_is_hit and (standing := creature_of(target).standing_now) > 1:
