@@ -77,6 +77,7 @@ class Odds:
     tallies: tuple[TallyOdds, ...] = ()
     times: int = 1  # How often the roll is repeated.
     contested: bool = False
+    of_squad: bool = False  # Each of several minions rolls, and the outcomes count how many succeed.
 
     @property
     def shown_by_outcome(self) -> bool:

@@ -43,6 +43,7 @@ class CharacterRules:
     stats: Controls = ()
     usable: Mapping[str, str] = {}  # The stats that a move can add, with their labels.
     move_controls: Controls | None = None  # The sheet editor's columns, if not every control of a move.
+    optional_move_controls: Controls = ()  # What a move can be saved with, although it usually lasts one roll.
     extra_controls: Controls = ()  # Those that the rule never reads, because ``setup`` turns them into its own.
 
     def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
@@ -85,6 +86,10 @@ class CharacterRules:
         """Return a few characters to stand beside a move's name, such as its die."""
         return ""
 
-    def sheet_line(self, stats: Stats) -> str:
-        """Return a few words on a sheet, to stand under the character's name."""
+    def sheet_words(self, stats: Stats) -> list[str]:
+        """Return a few short remarks on a sheet, such as "Level 2", to stand beside the character's name."""
+        return []
+
+    def hint_without_targets(self, values: Setup) -> str:
+        """Return what to tell a character who has ringed nobody, if the roll still depends on an opponent."""
         return ""

@@ -51,6 +51,8 @@ class Control:
     challenge: bool = False  # The GM sets it when calling for a roll, although it is not part of the scene.
     gm_only: bool = False  # No player may ever set it.
     seldom_used: bool = False  # It is kept out of the way.
+    hotkey: str = ""  # The letter that steps through its values.
+    foes_only: bool = False  # As a stat, it is of no use to a hero.
     always_saved: bool = False  # A move that saves its scene saves this too, even at its default.
 
     @property
@@ -105,7 +107,9 @@ class Control:
         layer = Layer.SCENE
         if self.layer is Layer.ROLL:
             layer = Layer.ROLL
-        return replace(self, key=OPPONENT_PREFIX + self.key, needs=needs, layer=layer, defining=False, opposing=True)
+        return replace(
+            self, key=OPPONENT_PREFIX + self.key, needs=needs, layer=layer, defining=False, opposing=True, hotkey=""
+        )
 
 
 Controls = tuple[Control, ...]
@@ -150,7 +154,6 @@ class SmallCount(Number):
     steps: tuple[str, ...]
     low: int = 0
     tone: str = "mixed"
-    hotkey: str = ""
 
     @property
     def singular(self) -> str:
@@ -381,6 +384,10 @@ def modifier(key: str, label: str, help_text: str, *needs: Need) -> Number:
 
 def optional_number(key: str, label: str, help_text: str, low: int, high: int) -> Number:
     return Number(key=key, label=label, help=help_text, low=low, high=high, default=None)
+
+
+def for_foes(stat: Number) -> Number:
+    return replace(stat, foes_only=True)
 
 
 def as_opponent(values: Setup, controls: Iterable[Control]) -> Setup:

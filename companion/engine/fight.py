@@ -101,6 +101,10 @@ class FightRules:
             return 0
         return 1
 
+    def squad_size(self, stats: Stats) -> int:
+        """Return how many minions a squad began with, or 0 if the sheet is one creature's."""
+        return 0
+
     def is_down(self, stats: Stats, foe: bool) -> bool:
         """Return whether a creature is out of the fight. ``foe`` is for games in which heroes fight on at 0 health."""
         return not self.standing(stats)
@@ -130,6 +134,12 @@ class FightRules:
         if full := self.full_health_of(stats):
             return [f"{health} of {full}"]
         return [f"{self.health.label} {health}"]
+
+    def visible_states(self, stats: Stats, foe: bool) -> list[str]:
+        """Return what anyone could see of a creature's health, such as "down". It gives away no number."""
+        if self.is_down(stats, foe):
+            return ["down"]
+        return []
 
     def fall_words(self, before: Stats, after: Stats, foe: bool) -> str:
         """Return "down" if a creature has fallen between two states of its sheet, or else nothing."""

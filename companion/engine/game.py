@@ -116,7 +116,7 @@ class Game(ControlSet):
 
     def state_line(self, stats: Stats, foe: bool) -> str:
         """Describe a character in a few words, to stand under their name."""
-        parts = [self.character_rules.sheet_line(stats)]
+        parts = self.character_rules.sheet_words(stats)
         if self.fight:
             parts.append(self.fight.state_words(stats, foe))
         parts += counter_words(self.counters, stats)

@@ -1,9 +1,14 @@
 """A move: a roll that a character has saved."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
+
+# Whom a move is for, if not the other side.
+Aim = Literal["", "allies", "self"]
+ALLIES: Aim = "allies"
+SELF: Aim = "self"
 
 
 class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
@@ -21,6 +26,7 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     keywords: tuple[str, ...] = ()
     effects: dict[str, str] = {}  # What each outcome does, by the outcome's id.
     most_targets: int = 0  # How many creatures it is meant for; 0 if that is not said.
+    aimed_at: Aim = ""  # Empty if it is for enemies, or for anyone.
     escapes: str = ""  # The condition that the move can free its roller from.
     cost: str = ""
     text: str = ""  # Whatever else there is to know.

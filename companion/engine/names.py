@@ -1,5 +1,6 @@
 """The table's own names for the parts of a check: "Might +2" for a modifier, and the opponent's name."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from msgspec import Struct
@@ -11,12 +12,13 @@ class Names(Struct, frozen=True, omit_defaults=True):
     """The table's words for one roll. They change no number. This is a stored format.
 
     ``terms`` renames the rule's modifiers: ``{"characteristic": ("Might", 2)}`` shows 2 of that modifier as "Might +2".
-    ``reasons`` say where modifiers came from.
+    ``opponent_terms`` does the same for an opponent's. ``reasons`` say where modifiers came from.
     """
 
     terms: dict[str, tuple[str, int]] = {}
     opponent: str = ""
     reasons: tuple[str, ...] = ()
+    opponent_terms: dict[str, tuple[str, int]] = {}
 
 
 NO_NAMES = Names()
@@ -32,27 +34,44 @@ def named_check(check: Check, names: Names) -> Check:
     if names.reasons:
         check = replace(check, reasons=names.reasons)
     if isinstance(check, Contest):
-        return replace(check, actor=_named_side(check.actor, names), opponent_name=names.opponent)
+        return _named_contest(check, names)
     if not isinstance(check, Crowd):
-        return replace(check, actor=_named_side(check.actor, names))
+        return replace(check, actor=_named_side(check.actor, names.terms))
     if not (check.actor or check.squad):
         return check  # Each member throws with modifiers of their own, which the roller's names do not fit.
     # Each member's check holds its own copy of the roller's side.
-    members = tuple((name, replace(member, actor=_named_side(member.actor, names))) for name, member in check.members)
+    members = tuple(
+        (name, replace(member, actor=_named_side(member.actor, names.terms))) for name, member in check.members
+    )
     if check.actor:
-        check = replace(check, actor=_named_side(check.actor, names))
+        check = replace(check, actor=_named_side(check.actor, names.terms))
     return replace(check, members=members)
 
 
-def _named_side(side: Side, names: Names) -> Side:
+def _named_contest(contest: Contest, names: Names) -> Contest:
+    def named_answer(actors_total: int) -> Side:
+        return _named_side(contest.opponent_for(actors_total), names.opponent_terms)
+
+    named = replace(
+        contest,
+        actor=_named_side(contest.actor, names.terms),
+        opponent=_named_side(contest.opponent, names.opponent_terms),
+        opponent_name=names.opponent,
+    )
+    if contest.answer:
+        return replace(named, answer=named_answer)
+    return named
+
+
+def _named_side(side: Side, terms: Mapping[str, tuple[str, int]]) -> Side:
     """Rename a side's modifiers. If a term covers only part of a modifier, the rest keeps the rule's name.
 
     For example, "modifier +5" becomes "Stealth +3, modifier +2" if the term is Stealth and 3.
     """
     modifiers = []
     for key, amount in side.modifiers:
-        if key in names.terms:
-            name, named_amount = names.terms[key]
+        if key in terms:
+            name, named_amount = terms[key]
             modifiers += [(name, named_amount), (key, amount - named_amount)]
         else:
             modifiers.append((key, amount))

@@ -47,7 +47,7 @@ def odds_of(check: Check, with_figures: bool = True) -> Odds:
         if with_figures:
             odds = _with_figures(check, odds)
     if isinstance(check, Crowd) and check.squad:
-        return replace(odds, parts=())  # Minions are all alike, so a row for each would say nothing.
+        return replace(odds, parts=(), of_squad=True)  # Minions are all alike, so a row for each would say nothing.
     return odds
 
 

@@ -4,7 +4,10 @@
 *dropped* (taken out of the fight), and the chance of each *potency* (an effect that lands only on a low enough score).
 """
 
+from dataclasses import replace
 from fractions import Fraction
+
+from msgspec import structs
 
 from companion.dice.percent import decimal, percent
 from companion.engine.bins import bins_of
@@ -55,7 +58,16 @@ def chances_line(odds: Odds) -> str:
     return ", ".join(f"{outcome.label} {percent(chance)}" for outcome, chance in odds.chances().items() if chance)
 
 
-def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
+def screen_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
+    """Return the figures to show beside the bars: as precise as those, and none that tells nothing new."""
+    if forecast.overall.drops == 0:
+        forecast = structs.replace(forecast, can_drop_targets=False)
+    shown_as_bars = {(outcome.label.casefold(), chance) for outcome, chance in odds.chances().items()}
+    further = tuple((name, chance) for name, chance in odds.figures if (name.casefold(), chance) not in shown_as_bars)
+    return named_figures(replace(odds, figures=further), forecast, places=1)
+
+
+def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple[str, str]]:
     """Return the figures that are worth telling beside the outcomes, each as its name and its value."""
     figures = []
     overall = forecast.overall
@@ -64,26 +76,32 @@ def named_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
         name = "Expected drops"
         if forecast.has_one_creature:  # There is only one creature to drop, so the figure is a chance.
             name = "Drops it"
-        figures.append((name, drops_text(forecast, places=2)))
+        figures.append((name, drops_text(forecast, places)))
     if forecast.deals_damage:
-        figures.append(("Expected damage", damage_text(overall.damage, places=2)))
-    figures += [(name.capitalize(), _chance(chance, places=2)) for name, chance in overall.potencies]
-    figures += [(name, percent(chance)) for name, chance in odds.figures]
+        name = "Expected damage"
+        if forecast.before_defences:
+            name += ", before defences"
+        figures.append((name, damage_text(overall.damage, places)))
+    figures += [(name.capitalize(), _chance(chance, places)) for name, chance in overall.potencies]
+    figures += [(name, percent(chance, places)) for name, chance in odds.figures]
     if odds.numeric and odds.spread:  # The total itself matters, as with plain dice.
         values = odds.spread.values
-        figures += [("Mean", decimal(values.mean)), ("Range", f"{values.lowest:,} to {values.highest:,}")]
+        figures += [("Mean", decimal(values.mean, places)), ("Range", f"{values.lowest:,} to {values.highest:,}")]
     for tally in odds.tallies:
-        figures += _tally_figures(tally)
-    return figures + [(tag.label, percent(tag.chance)) for tag in odds.tags]
+        figures += _tally_figures(tally, places)
+    return figures + [(tag.label, percent(tag.chance, places)) for tag in odds.tags]
 
 
-def _tally_figures(tally: TallyOdds) -> list[tuple[str, str]]:
+def _tally_figures(tally: TallyOdds, places: int) -> list[tuple[str, str]]:
     """Return a tally's mean; or, if it has an opposite, the chance that each of the two comes out ahead."""
     if not tally.opposite:
-        return [(f"{tally.label}, mean", decimal(tally.values.mean))]
+        return [(f"{tally.label}, mean", decimal(tally.values.mean, places))]
     above = tally.values.chance(lambda count: count > 0)
     below = tally.values.chance(lambda count: count < 0)
-    return [(f"Net {tally.label.lower()}", percent(above)), (f"Net {tally.opposite.lower()}", percent(below))]
+    return [
+        (f"Net {tally.label.lower()}", percent(above, places)),
+        (f"Net {tally.opposite.lower()}", percent(below, places)),
+    ]
 
 
 def tally_line(tally: TallyOdds) -> str:

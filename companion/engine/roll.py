@@ -28,11 +28,16 @@ class Shape(Enum):
     UNRECORDED = ""  # Only in a roll of an older campaign, until storage has worked its shape out.
 
 
-class Hand(Struct, frozen=True):
-    """The dice of one throw."""
+class Hand(Struct, frozen=True, omit_defaults=True):
+    """The dice of one throw.
+
+    Where several people throw, ``why`` names the throw's modifiers, and ``grade`` is what its total is worth by itself.
+    """
 
     owner: str
     dice: tuple[ThrownDie, ...]
+    why: str = ""
+    grade: str = ""
 
 
 class Part(Struct, frozen=True, omit_defaults=True):
@@ -43,6 +48,7 @@ class Part(Struct, frozen=True, omit_defaults=True):
     outcome: str
     label: str = ""
     faced_total: int | None = field(default=None, name="met")
+    tone: str = "text"  # The colour of their outcome.
 
 
 class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource
 from companion.dice.named_pools import NamedPools
@@ -230,11 +231,12 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_n
         (shown_name, f"{shown_name}: {_arithmetic(opponent, answer, opponents_total)}"),
     ]
     detail = ""
+    hands = [Hand(ACTOR, thrown.dice, check.actor.why), Hand(shown_name, answer.dice, opponent.why)]
     if check.grade_of:  # In this game each total also has a grade of its own, such as a level of success.
-        standings = [check.grade_of(total), check.grade_of(opponents_total)]
-        steps = [(owner, f"{text}, {standing}") for (owner, text), standing in zip(steps, standings, strict=True)]
-        detail = " against ".join(standings)
-    hands = [Hand(ACTOR, thrown.dice), Hand(shown_name, answer.dice)]
+        grades = [check.grade_of(total), check.grade_of(opponents_total)]
+        steps = [(owner, f"{text}, {grade}") for (owner, text), grade in zip(steps, grades, strict=True)]
+        detail = " against ".join(grades)
+        hands = [replace(hand, grade=grade) for hand, grade in zip(hands, grades, strict=True)]
     return _Played(
         outcome=outcome,
         label=label,
@@ -252,7 +254,7 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
     shared = {
         side.dice: throw(side.dice, source, throw_number=number) for number, side in enumerate(crowd.shared_throws, 1)
     }
-    hands = [Hand(ACTOR, thrown.dice) for thrown in shared.values()]
+    hands = [Hand(ACTOR, shared[side.dice].dice, side.why) for side in crowd.shared_throws]
     steps: list[tuple[str, str]] = []  # Each line of arithmetic, after the name of its owner.
     # In contests the actor's throws get lines of their own. Otherwise each member's line includes the arithmetic.
     if isinstance(crowd.first_check, Contest):
@@ -277,7 +279,7 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
         if shared or crowd.squad:
             owner = ACTOR
         if not shared:
-            hands.append(Hand(owner, thrown.dice))
+            hands.append(Hand(owner, thrown.dice, member.actor.why))
         steps.append((owner, f"{name}: {play.label} ({play.summary})"))
     return _crowds_result(crowd, plays, shared, hands, steps)
 
@@ -361,7 +363,7 @@ def _part(name: str, play: _Played, two_throws: bool) -> Part:
     faced_total = None
     if two_throws:
         faced_total = play.total
-    return Part(name, own_total, play.outcome.id, play.outcome.label, faced_total)
+    return Part(name, own_total, play.outcome.id, play.outcome.label, faced_total, play.outcome.tone)
 
 
 def _arithmetic(side: Side, thrown: Thrown, total: int) -> str:

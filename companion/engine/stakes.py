@@ -46,6 +46,7 @@ class Forecast(Struct, frozen=True, kw_only=True):
     can_drop_targets: bool = False
     dropped: tuple[Fraction, ...] = ()
     why_unknown: str = ""
+    before_defences: bool = False  # A target's sheet is hidden, so the damage takes no account of it.
 
     def without_potencies(self) -> "Forecast":
         """Return a copy for players, with no potencies or ``why_unknown``: both would give the targets' sheets away."""

@@ -13,7 +13,7 @@ from companion.engine.controls import Layer, Setup
 from companion.engine.counters import COUNTERS, MOST_COUNTED, CounterRule, counter_field, counters_in
 from companion.engine.game import Game
 from companion.engine.layering import whole_setup, without_sheet
-from companion.engine.moves import Move
+from companion.engine.moves import Aim, Move
 from companion.engine.records import MOST_LISTED, Record, ShortText
 from companion.engine.situation import Participant, Situation
 from companion.engine.stakes import Stakes
@@ -50,6 +50,7 @@ class _Roll(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     keywords: _Words = ()
     effects: dict[str, str] = {}
     most_targets: Annotated[int, msgspec.Meta(ge=0, le=99)] = 0
+    aimed_at: Aim = ""
     escapes: str = ""
     cost: str = ""
     text: str = ""
@@ -66,6 +67,7 @@ class _Sheet(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     rolls: tuple[_Roll, ...] | msgspec.UnsetType = msgspec.UNSET
     foe: bool = False
+    hidden: bool = False
     stats: BySystem = {}
     monster: Annotated[str, msgspec.Meta(max_length=2 * MOST_NAME)] = ""
     characteristics: dict[str, int] = {}
@@ -172,6 +174,7 @@ def _sheet(character: Character, house_rules: BySystem, names: Mapping[int, str]
         name=character.name,
         rolls=tuple(_roll(move, character, house_rules) for move in character.moves),
         foe=character.foe,
+        hidden=character.is_hidden_foe,
         stats=stats,
         monster=character.monster,
         characteristics=characteristics,
@@ -223,6 +226,7 @@ def _roll(move: Move, character: Character, house_rules: BySystem) -> _Roll:
         keywords=move.keywords,
         effects=move.effects,
         most_targets=move.most_targets,
+        aimed_at=move.aimed_at,
         escapes=move.escapes,
         cost=move.cost,
         text=move.text,
@@ -239,6 +243,7 @@ def _character(sheet: _Sheet, house_rules: BySystem) -> Character:
     character = Character(
         name=name,
         foe=sheet.foe or is_statblock,
+        hidden=sheet.hidden,
         monster=sheet.monster,
         at_table=not is_statblock,
         hero=sheet.hero,
@@ -338,6 +343,7 @@ def _move(roll: _Roll, house_rules: Setup) -> Move:
         keywords=tuple(map(_tidied, roll.keywords)),
         effects=roll.effects,
         most_targets=roll.most_targets,
+        aimed_at=roll.aimed_at,
         escapes=roll.escapes,
         cost=roll.cost,
         text=roll.text,

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterable
 
+from companion.engine.moves import ALLIES, SELF, Aim
 from companion.storage.characters import MOST_TEXT
 
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 _MARKS = re.compile(r"\*\*|`|^\s*(?:#+|>) ", re.MULTILINE)
+_ONLY_SELF = re.compile(r"self(;.*)?", re.I)  # As in "Self; see below".
+_ALLIES = re.compile(r"\ball(y|ies)\b", re.I)
+_ANYONE_ELSE = re.compile(r"\b(enem(y|ies)|creatures?|objects?)\b", re.I)
 _NUMBERS = ("one", "two", "three", "four", "five")
 _NUMBERED = re.compile(rf"(?:up to )?({'|'.join(_NUMBERS)}) (?!.*\b(?:per|each|and|plus)\b).*", re.I | re.ASCII)
 
@@ -25,6 +29,16 @@ def most_targets(target: str) -> int:
     if found:
         return _NUMBERS.index(found[1].casefold()) + 1
     return 0
+
+
+def aimed_at(target: str) -> Aim:
+    """Return SELF for words such as "Self", and ALLIES for "Self or one ally". Empty if an enemy can be a target."""
+    words = plain(target)
+    if _ONLY_SELF.fullmatch(words):
+        return SELF
+    if _ALLIES.search(words) and not _ANYONE_ELSE.search(words):
+        return ALLIES
+    return ""
 
 
 def sentences(parts: Iterable[str | None]) -> str:

@@ -266,7 +266,8 @@ def _with_missing_statblock(known: Character, new: Character) -> Character:
             continue
         unmatched.remove(match)
         completed = replace(move, effects=effects, keywords=move.keywords or match.keywords)
-        moves.append(replace(completed, most_targets=match.most_targets, cost=match.cost, text=match.text))
+        completed = replace(completed, most_targets=match.most_targets, aimed_at=match.aimed_at)
+        moves.append(replace(completed, cost=match.cost, text=match.text))
     moves += [move for move in unmatched if not known.move_named(move.name)]
     stats = _with_missing(known.stats, new.stats)
     return replace(known, stats=stats, tags=new.tags, traits=new.traits, moves=tuple(moves))

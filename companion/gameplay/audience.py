@@ -1,5 +1,7 @@
 """Who is looking, and whose numbers they may know. What they may not know is absent from their view."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from msgspec import structs
@@ -31,12 +33,27 @@ class Audience:
         if self.gm or character_id == self.player:
             return True
         character = self.table.characters.get(character_id)
+        if character and character.is_hidden_foe:
+            return False
         if character is None or character.foe:
             return self.table.options.show_foes
         if self.player is None:
             return True  # The player display shows every hero.
         # A player sees no other hero's sheet, but knows an opponent whose numbers they have typed in themselves.
         return character_id == GM_ID and self.own_scene
+
+    def is_unaware_of(self, character_ids: Iterable[int]) -> bool:
+        """Return whether any of these characters is a foe who is hidden from this audience."""
+        return not self.gm and any(character_id in self.table.hidden_foes for character_id in character_ids)
+
+    def masked(self, text: str) -> str:
+        """Return a text such as "taunted by Orc" with the name of any foe who is hidden from this audience replaced."""
+        if self.gm:
+            return text
+        for foe in self.table.hidden_foes.values():
+            # A name must stand alone: hiding "Orc" leaves "Orc 2" and "Orchid" as they are.
+            text = re.sub(rf"(?<!\w){re.escape(foe.name)}(?!\w| \d)", "someone unseen", text)
+        return text
 
     def knows(self, target: ResolvedTarget) -> bool:
         """Return whether this audience may know a target's numbers. A target with no sheet counts as the GM."""

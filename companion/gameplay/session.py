@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 
 from companion.dice.faces import FaceSource
-from companion.engine.situation import Extra
 from companion.errors import InputError, StorageError
 from companion.gameplay.choosing import secrecy
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
@@ -66,8 +65,9 @@ class Session:
                 self.selection = replace(self.selection, table=replace(self.table, installed=self._games()))
             raise
         if table is not self.table or scenes:
-            self.selection = replace(self.selection, table=table, scenes={**self.selection.scenes, **scenes})
+            self.selection = replace(self.selection, scenes={**self.selection.scenes, **scenes}).with_table(table)
             self.before = None
+            self._scenes.store(self.selection.scenes)
 
     def resume(self, preferences: Preferences, same_campaign: bool) -> None:
         """Restore what was selected when the window last closed. A stored pick that cannot be read is skipped.
@@ -186,26 +186,6 @@ class Session:
             entry = self.actions.reveal(roll_id)
             if scene := self.selection.scenes.get(entry.system):
                 scene = secrecy.after_revealing(scene, entry, self.campaign.history)
-                self.selection = replace(self.selection, scenes={**self.selection.scenes, entry.system: scene})
-        return entry
-
-    def apply(self, opened: Entry, extras: Sequence[Extra]) -> Entry:
-        """Apply a roll, with any ``extras`` that are spent on it, such as surges.
-
-        Foes who are down afterwards stop being targets, so that the next move is not aimed at them.
-        """
-        with self._in_one_transaction():
-            entry = self.actions.applier.apply(opened, extras)
-            assert entry.application
-            game = self.table.game(entry.system)
-            downed_ids = set()
-            for played in entry.application.played:  # One step for each creature that the roll touched.
-                if played.step.foe and game.is_down(played.stats_after, foe=True):
-                    downed_ids.add(played.step.holder)
-            if downed_ids and (scene := self.selection.scenes.get(entry.system)):
-                for side, targets in scene.targets.items():
-                    still_standing = tuple(target for target in targets if target.character not in downed_ids)
-                    scene = scene.with_targets(side, still_standing)
                 self.selection = replace(self.selection, scenes={**self.selection.scenes, entry.system: scene})
         return entry
 

@@ -19,6 +19,7 @@ from companion.storage.events import Step
 from companion.storage.options import CampaignOptions
 
 Games = Mapping[str, Game]
+HERO_COLOURS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +70,22 @@ class Table:
             for character in self.at_table.values()
             if character.open_to_phones and character.playable
         }
+
+    @cached_property
+    def hidden_foes(self) -> dict[int, Character]:
+        """The foes whom the players must not hear of, by id. One who leaves the table while hidden stays a secret."""
+        return {character.id: character for character in self.characters.values() if character.is_hidden_foe}
+
+    @cached_property
+    def hero_colours(self) -> dict[int, int]:
+        """The number of each hero's colour, by their id. Reordering or deleting heroes seldom changes anyone's."""
+        colours: dict[int, int] = {}
+        hero_ids = sorted(hero.id for hero in self.at_table.values() if not hero.foe and hero.id != GM_ID)
+        for hero_id in hero_ids:
+            in_order_of_preference = [(hero_id - 1 + step) % HERO_COLOURS for step in range(HERO_COLOURS)]
+            taken = list(colours.values())
+            colours[hero_id] = min(in_order_of_preference, key=taken.count)
+        return colours
 
     @cached_property
     def bestiary(self) -> list[Character]:

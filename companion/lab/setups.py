@@ -23,7 +23,7 @@ class LabSetup:
     """A game and values for its controls.
 
     ``draft`` has the values as they were entered, and ``values`` has them as the rule reads them. ``member`` names the
-    member of a crowd whose odds are wanted. ``copied_from`` names the table's roll that the setup was copied from, if any.
+    member of a crowd whose odds are wanted. ``copied_from`` names the table's roll that the setup began as, if any.
     """
 
     game: Game

@@ -46,11 +46,17 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
     traits: tuple[str, ...] = ()  # What its statblock says besides its moves, as plain text.
     at_table: bool = True
     open_to_phones: bool = False
+    hidden: bool = False
+
+    @property
+    def is_hidden_foe(self) -> bool:
+        """Whether the players must not know that this character is there. Only a foe can be hidden."""
+        return self.foe and self.hidden
 
     @property
     def playable(self) -> bool:
-        """Whether a player could take them on a phone: they are not the GM, a monster or a monster's copy."""
-        return self.id != GM_ID and not (self.monster or self.copy)
+        """Whether a player could take them on a phone: they are not the GM, a monster, a monster's copy or hidden."""
+        return self.id != GM_ID and not (self.monster or self.copy or self.is_hidden_foe)
 
     @property
     def sheet(self) -> "Character":

@@ -23,7 +23,8 @@ class Origin(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """How a roll came to be made. Rolls of campaign format 1 have none of it. This is a stored format.
 
     ``against`` follows the move's name, as in " on Orc" or ", hard". ``members`` gives the character's id for each
-    name in the roll. A re-roll lists the sides that have ``rerolled``, this one last, and the slots of dice ``kept``.
+    name in the roll, and ``answers`` the move that each answered with. A re-roll lists the sides that have
+    ``rerolled``, this one last, and the slots of dice ``kept``.
     """
 
     request: dict[str, Any] | None = None
@@ -31,6 +32,7 @@ class Origin(Struct, frozen=True, omit_defaults=True, kw_only=True):
     against: str = ""
     names: Names = NO_NAMES
     members: dict[str, int] = {}
+    answers: dict[str, str] = {}
     situation: Situation | None = None
     rerolled: tuple[str, ...] = ()
     kept: tuple[str, ...] = ()

@@ -8,7 +8,7 @@ from companion.dice.percent import percent, points
 from companion.engine.bins import bins_of
 from companion.engine.chances import Odds
 from companion.engine.controls import Choice, Layer, Notation, Number, SmallCount, Toggle
-from companion.engine.report import chances_line, dropped_line, grouped_parts, named_figures, tally_line
+from companion.engine.report import chances_line, dropped_line, grouped_parts, screen_figures, tally_line
 from companion.engine.situation import Wording
 from companion.engine.stakes import Forecast
 from companion.gameplay.choosing.panel import Offered
@@ -86,7 +86,7 @@ def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
         "outcomes_are_totals": odds.outcomes_are_totals,
         "whose": whose,
         "outcomes": bars,
-        "figures": [(name.lower(), value) for name, value in named_figures(odds, forecast)],
+        "figures": [(name.lower(), value) for name, value in screen_figures(odds, forecast)],
         "lines": [line for line in lines if line],
     }
 

@@ -155,7 +155,7 @@ class Laptop:
         return self.act(lambda actions: actions.amend(entry, setup, TypedFaces(faces)))
 
     def apply(self, entry, *extras):
-        return self.act(lambda _: self.session.apply(entry, extras))
+        return self.act(lambda _: self.session.actions.applier.apply(entry, extras))
 
     def offer(self, entry, *extras):
         return self.session.actions.applier.offer(self.stored(entry), self.session.table, extras)

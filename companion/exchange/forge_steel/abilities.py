@@ -10,7 +10,7 @@ from companion.exchange.forge_steel.node import Node
 from companion.exchange.forge_steel.numbers import HeroNumbers
 from companion.exchange.forge_steel.standard import ESCAPE_GRAB, standard_abilities
 from companion.exchange.forge_steel.tiers import Bonuses, tier_text
-from companion.exchange.markup import most_targets, plain, sentences
+from companion.exchange.markup import aimed_at, most_targets, plain, sentences
 from companion.games.power_roll import GAME
 from companion.games.power_roll.rule import TIERS
 from companion.games.power_roll.sheet import CHARACTERISTICS, values_adding
@@ -100,6 +100,7 @@ class Abilities:
             keywords=tuple(sorted(word.lower()[:MOST_NAME] for word in keywords))[:MOST_LISTED],
             effects=self._tier_texts(roll, keywords, custom),
             most_targets=most_targets(ability.text("target")),
+            aimed_at=aimed_at(ability.text("target")),
             escapes=escapes,
             cost=_cost(ability),
             text=_text(ability),

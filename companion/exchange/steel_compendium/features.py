@@ -6,7 +6,7 @@ from typing import Any
 
 from companion.engine.moves import Move
 from companion.errors import quoted
-from companion.exchange.markup import most_targets, plain, sentences
+from companion.exchange.markup import aimed_at, most_targets, plain, sentences
 from companion.exchange.steel_compendium.layout import Feature, FeatureEffect, PowerRoll, Statblock, words_of
 from companion.games.power_roll import GAME
 from companion.games.power_roll.rule import TIERS
@@ -124,6 +124,7 @@ def _move(
         keywords=tuple(word.lower() for word in words_of(feature.keywords)),
         effects={tier.id: text for tier, text in zip(TIERS, _tier_texts(rolled), strict=True) if text},
         most_targets=most_targets(feature.target or ""),
+        aimed_at=aimed_at(feature.target or ""),
         cost=plain(str(rolled.cost or _cost(feature)))[:MOST_NAME],
         text=_text(feature, effects, rolled),
     )

@@ -46,3 +46,5 @@ class RollRequest(Struct, frozen=True, omit_defaults=True, kw_only=True):
     whole: bool = False
     title: str = ""  # When the GM calls on a player for a move that they do not have, that move's name.
     secret: bool = False
+    # An opponent with no answer chosen uses their move of the same name. The command line's use their first move.
+    namesake_answers: bool = False

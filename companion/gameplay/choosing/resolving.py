@@ -23,7 +23,13 @@ from companion.engine.situation import ConditionSource, Participant, Situation
 from companion.engine.stakes import Stakes
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
-from companion.gameplay.choosing.targets import ResolvedTarget, against_words, resolve_targets, targets_roll_the_move
+from companion.gameplay.choosing.targets import (
+    ResolvedTarget,
+    against_words,
+    answering_move,
+    resolve_targets,
+    targets_roll_the_move,
+)
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
 from companion.words import counted
@@ -70,6 +76,13 @@ class ResolvedRoll:
     def members(self) -> dict[str, int]:
         """The id of each character who is a target, by the name that they have in the roll."""
         return {target.name: target.character.id for target in self.targets if target.character}
+
+    @property
+    def answers(self) -> dict[str, str]:
+        """The name of the move that each target answers with, by the name that they have in the roll."""
+        if not (self.targeting and self.targeting.targets_answer):
+            return {}
+        return {target.name: target.move.name for target in self.targets if target.move}
 
     def exceeded_target_limit(self, stakes: Stakes) -> str:
         """Return the move's limit in words, such as "1 target", if more creatures have been chosen; otherwise ""."""
@@ -219,9 +232,9 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
         difficulty = ""  # The title already tells it.
     # A change to a number is only an amount to add, so it cannot be checked against the control's range.
     replacements = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
-    opponent = ""
+    names = Names(description.terms, reasons=adjusted.reasons)
     if len(targets) == 1:
-        opponent = targets[0].name
+        names = replace(names, opponent=targets[0].name, opponent_terms=_terms_of(targets[0], game))
     return ResolvedRoll(
         request=request,
         game=game,
@@ -233,7 +246,7 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
         values=values,
         sources=layered.sources,
         setup=adjusted.setup,
-        names=Names(description.terms, opponent, adjusted.reasons),
+        names=names,
         what=what,
         against=against_words(difficulty, targeting, targets),
         misfits=game.misfits({**stored_values, **replacements, **flag_values}),
@@ -241,6 +254,14 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
         adjusted=adjusted,
         description=description,
     )
+
+
+def _terms_of(opponent: ResolvedTarget, game: Game) -> dict[str, tuple[str, int]]:
+    """Return the names for the modifiers of an opponent who answers with a move, such as "Notice" for their +4."""
+    if opponent.move is None:
+        return {}
+    stats = opponent.participant.stats
+    return game.character_rules.describe(stats, opponent.move, opponent.base, opponent.values).terms
 
 
 def _requested_move(request: RollRequest, table: Table) -> Move | None:
@@ -258,12 +279,18 @@ def _requested_move(request: RollRequest, table: Table) -> Move | None:
 def _has_same_targets(other: ResolvedRoll, targeting: Targeting, move: Move | None) -> bool:
     """Return whether the targets of ``other``, a roll with a different move, can be reused for ``move``.
 
-    They must play the same part in both rolls. Targets who roll the roller's move themselves take their numbers from
-    that move, so they cannot be reused.
+    They must play the same part in both rolls, and answer with the same moves. Targets who roll the roller's move
+    themselves take their numbers from that move, so they cannot be reused.
     """
     if other.targeting is not targeting:
         return False
-    return not (targets_roll_the_move(targeting, move) or targets_roll_the_move(targeting, other.move))
+    if targets_roll_the_move(targeting, move) or targets_roll_the_move(targeting, other.move):
+        return False
+    for target in other.targets:
+        answer = answering_move(target.answers, target.requested.move, move, targeting, other.request.namesake_answers)
+        if answer is not target.move:
+            return False
+    return True
 
 
 def _values_from_flags(request: RollRequest, game: Game, values_so_far: Setup) -> Setup:

@@ -15,6 +15,7 @@ from companion.gameplay.table import Table
 HEROES = "heroes"
 FOES = "foes"
 GROUP = "group"
+FOR_ALLIES = ", for allies"  # After HEROES or FOES: whom their moves for allies are for.
 
 
 class Montage(Struct, frozen=True, omit_defaults=True):
@@ -31,7 +32,7 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     """One game's scene. This is a stored format."""
 
     values: dict[str, Any] = {}  # Such as the difficulty, or the numbers of an opponent who has no sheet.
-    targets: dict[str, tuple[Target, ...]] = {}  # By HEROES, FOES or GROUP.
+    targets: dict[str, tuple[Target, ...]] = {}  # By the keys above.
     # While the scene is hidden from players: the ids of the first and the latest secret roll that it is hidden for.
     secrets: tuple[int, int] | None = None
     montage: Montage | None = None

@@ -11,13 +11,22 @@ from companion.engine.character_rules import Targeting
 from companion.engine.controls import Layer, Setup
 from companion.engine.game import Game
 from companion.engine.layering import named_scene, overrides_giving, own_values
-from companion.engine.moves import Move, id_of, move_with_id
+from companion.engine.moves import ALLIES, SELF, Move, id_of, move_with_id
 from companion.errors import InputError, quoted
 from companion.gameplay.choosing import secrecy
 from companion.gameplay.choosing.panel import Offered, offered_controls, target_controls
 from companion.gameplay.choosing.request import RollRequest, Target
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
-from companion.gameplay.choosing.scene import FOES, GROUP, HEROES, Scene, listed_targets, names_opponent, scene_values
+from companion.gameplay.choosing.scene import (
+    FOES,
+    FOR_ALLIES,
+    GROUP,
+    HEROES,
+    Scene,
+    listed_targets,
+    names_opponent,
+    scene_values,
+)
 from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID, NOBODY, Character
 
@@ -94,13 +103,22 @@ class Selection:
     def side(self) -> str:
         """Which of the scene's lists of targets this roll uses: the heroes', the foes', or the members of a group.
 
-        The GM uses the same list as the foes.
+        The GM uses the same list as the foes. Moves for allies have a list apart, so that they take no ringed enemy.
         """
         if self.targeting and self.targeting.is_group:
             return GROUP
+        side = HEROES
         if self.character.foe or self.character.id == GM_ID:
-            return FOES
-        return HEROES
+            side = FOES
+        if self._aimed_at == ALLIES:
+            return side + FOR_ALLIES
+        return side
+
+    @property
+    def _aimed_at(self) -> str:
+        if self.move is None:
+            return ""
+        return self.move.aimed_at
 
     @cached_property
     def resolved(self) -> ResolvedRoll:
@@ -117,6 +135,7 @@ class Selection:
             targets=tuple(filter(self._may_choose, self._targets)),
             overrides=self.pick.overrides,
             secret=self.secret,
+            namesake_answers=True,
         )
         return resolve(request, self.table)
 
@@ -132,6 +151,16 @@ class Selection:
 
     def can_target(self, character_id: int) -> bool:
         return self.targeting is not None and self._may_choose(Target(character=character_id))
+
+    def with_table(self, table: Table) -> "Selection":
+        """Follow a change to the table. Whoever has just fallen stops being a target, in every game."""
+        scenes = dict(self.scenes)
+        for system, scene in self.scenes.items():
+            for side, targets in scene.targets.items():
+                standing = tuple(target for target in targets if not _has_fallen(target, system, self.table, table))
+                if standing != targets:
+                    scenes[system] = scenes[system].with_targets(side, standing)
+        return replace(self, table=table, scenes=scenes)
 
     def with_game(self, system: str) -> "Selection":
         game = self.table.game(system)
@@ -162,7 +191,8 @@ class Selection:
         if move == self.move:
             return self.resolved
         # A shortcut: a move of the same kind that sets no scene changes only the request's move, so reuse the rest.
-        if move and self.move and self.kind_of(move) == self.kind and not named_scene(self.game, move.setup):
+        has_same_targets = move and self.move and move.aimed_at == self.move.aimed_at
+        if move and has_same_targets and self.kind_of(move) == self.kind and not named_scene(self.game, move.setup):
             return resolve(
                 structs.replace(self.resolved.request, move=move.id), self.table, with_other_move=self.resolved
             )
@@ -273,14 +303,16 @@ class Selection:
     def with_targeted(self, character_ids: Iterable[int], chosen: bool) -> "Selection":
         """Add these characters to the targets; or, if not ``chosen``, remove them.
 
-        If the roll takes only one target, the first new one replaces it. Otherwise as many are added as there is room
-        for, and InputError is raised if there is room for none.
+        If the roll takes only one target, or the move is for one, a single new one replaces it. Otherwise as many are
+        added as there is room for, and InputError is raised if there is room for none.
         """
         ids = [character_id for character_id in character_ids if self.can_target(character_id)]
         targets = self._targets
         most = 0
         if self.targeting:
             most = self.targeting.most
+        if len(ids) == 1 and self._is_for_one_target:
+            most = 1
         if most == 1 and len(self.resolved.targets) > 1 and ids:
             # Several are left from a roll that took more. A click then keeps that one alone, and never removes it.
             return self.with_targets([Target(character=ids[0])])
@@ -349,6 +381,13 @@ class Selection:
             for target in self.scene.targets.get(self.side, ())
         ]
 
+    @property
+    def _is_for_one_target(self) -> bool:
+        """Whether the move is for one creature. Those who answer a roll are not its targets, and are not counted."""
+        if self.move is None or self.targeting is None or self.targeting.targets_answer:
+            return False
+        return self.move.most_targets == 1
+
     def _moves_of_kind(self, kind: str) -> list[Move]:
         return [move for move in self.moves if self.kind_of(move) == kind]
 
@@ -373,12 +412,32 @@ class Selection:
         return changes
 
     def _may_choose(self, target: Target) -> bool:
-        """Return whether the roller can choose this target. Nobody targets themselves, except to join a group test."""
+        """Return whether the roller can choose this target.
+
+        A move for allies takes only the roller's own side, and a move for oneself takes nobody. Otherwise nobody
+        targets themselves, except to join a group test.
+        """
+        if self._aimed_at == SELF:
+            return False
         if target.character is None:
             return True  # A stand-in is only a name with numbers.
         if target.character == GM_ID or target.character not in self.table.at_table:
             return False
-        return target.character != self.character.id or self.side == GROUP
+        if self.side == GROUP:
+            return True
+        if self._aimed_at == ALLIES:
+            return self.table.at_table[target.character].foe == self.character.foe
+        return target.character != self.character.id
+
+
+def _has_fallen(target: Target, system: str, before: Table, after: Table) -> bool:
+    """Return whether a target is down after a change to the table, and was not before it."""
+    was = before.characters.get(target.character or NOBODY)
+    now = after.characters.get(target.character or NOBODY)
+    fight = after.fight_in(system)
+    if not (was and now and fight):
+        return False
+    return fight.is_down(now.stats_in(system), now.foe) and not fight.is_down(was.stats_in(system), was.foe)
 
 
 def _offered_with_key(controls: Iterable[Offered], key: str) -> Offered:

@@ -51,7 +51,7 @@ def resolve_targets(
         their_move = None
         if character and is_contest:
             possible_moves = tuple(filter(targeting.can_answer, table.moves_of(character, game, request.scene)))
-            their_move = _answering_move(possible_moves, target.move, move, targeting)
+            their_move = answering_move(possible_moves, target.move, move, targeting, request.namesake_answers)
         elif character and move and targeting.is_resisted:
             their_move = _for_anyone(move)
 
@@ -134,21 +134,22 @@ def _allowed_overrides(overrides: Setup, controls: Controls) -> Setup:
     return allowed
 
 
-def _answering_move(
-    answers: Sequence[Move], chosen_id: int | None, move: Move | None, targeting: Targeting
+def answering_move(
+    answers: Sequence[Move], chosen_id: int | None, move: Move | None, targeting: Targeting, namesake_answers: bool
 ) -> Move | None:
     """Return the move that a target rolls in a contest, given the ``answers`` that they could use.
 
-    It is the one chosen for them, if any. Otherwise, where everyone makes the roller's ``move``, it is their own move
-    of that name, or else that move rolled with their stats. Failing those, it is their first answer.
+    It is the one chosen for them, if any. Next comes their own move with the name of the roller's ``move``, if
+    ``namesake_answers`` or if everyone makes that move. In the latter case the roller's move will do too, rolled with
+    their stats. Failing those, it is their first answer.
     """
     if chosen := move_with_id(answers, chosen_id):
         return chosen
-    if move and targets_roll_the_move(targeting, move):
-        if namesake := move_called(answers, move.name):
-            return namesake
-        if move.uses:  # It adds a stat, which their own sheet can give.
-            return _for_anyone(move)
+    everyone_makes_it = targets_roll_the_move(targeting, move)
+    if move and (namesake_answers or everyone_makes_it) and (namesake := move_called(answers, move.name)):
+        return namesake
+    if move and everyone_makes_it and move.uses:  # It adds a stat, which their own sheet can give.
+        return _for_anyone(move)
     return next(iter(answers), None)
 
 
@@ -161,10 +162,10 @@ def against_words(difficulty: str, targeting: Targeting | None, targets: Sequenc
         return words
     if difficulty:
         words += ","
-    return f"{words} {targeting.joined_by} {_whom(targets)}"
+    return f"{words} {targeting.joined_by} {whom(targets)}"
 
 
-def _whom(targets: Sequence[ResolvedTarget]) -> str:
+def whom(targets: Sequence[ResolvedTarget]) -> str:
     """Name a few targets, or count many."""
     if len(targets) <= _MOST_NAMED:
         return listed([target.name for target in targets])

@@ -40,13 +40,13 @@ def comes_in_squads(table: Table, monster: Character) -> bool:
     return _squad_rules(table, monster) is not None
 
 
-def characters_to_bring(table: Table, monster_id: int, number: int) -> list[Character]:
-    """Return the characters to store when monsters are brought to the table.
+def characters_to_bring(table: Table, monster_id: int, number: int, hidden: bool = False) -> list[Character]:
+    """Return the characters to store when monsters are brought to the table, ``hidden`` from the players or not.
 
     Minions come as squads. Any other monster comes as numbered copies, except that a single one comes as itself if
     neither it nor a copy of it is at the table yet.
     """
-    monster = table.characters[monster_id]
+    monster = replace(table.characters[monster_id], hidden=hidden)
     if monster.removed:
         raise InputError(f"{monster.name} has been deleted.")
     if not 0 < number <= MOST_BROUGHT:

@@ -28,6 +28,9 @@ class HitView(Struct, frozen=True, kw_only=True):
     plain: Wording
     actual: Wording
     change: str = ""
+    damage: str = ""  # That of ``actual``, without any word of their falling.
+    taken: int = 0  # The health that they lose.
+    health: str = ""  # That part of ``change``, in short: "15 → 8", "8 → down" or "3 down".
     unknown: bool = False  # The damage could not be worked out, so applying the roll takes none off.
 
 
@@ -76,7 +79,10 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
     """Put into words what a hit did to one creature, whose stats it took from ``before`` to ``after``."""
     damage = [hit.actual.damage]
     change = [change_words(fight, before, after, foe)]
+    taken = 0
+    health = ""
     if fight:
+        health = _health_in_short(fight, before, after, foe)
         taken = sum(fight.damage_taken(before, dealt) for dealt in hit.changes if isinstance(dealt, TakeDamage))
         # ``hit.taken`` is the damage that the hit's stored words tell of, if defences changed it. Those words are out
         # of date if a correction of an earlier roll has since given or taken away a weakness.
@@ -91,8 +97,24 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
         plain=hit.plain,
         actual=Wording(joined(", ", *damage), hit.actual.rest),
         change=joined(", ", *change),
+        damage=damage[0],
+        taken=taken,
+        health=health,
         unknown=hit.unknown,
     )
+
+
+def _health_in_short(fight: FightRules, before: Stats, after: Stats, foe: bool) -> str:
+    was = fight.health_of(before)
+    now = fight.health_of(after)
+    if was == now:
+        return ""
+    fall = fight.fall_words(before, after, foe)
+    if fall and fight.squad_size(before):
+        return fall
+    if fall and fight.is_down(after, foe):
+        return f"{was} → {fall}"
+    return joined(", ", f"{was} → {now}", fall)
 
 
 def _hits_of_format_1(roll: Roll, texts: Mapping[str, str]) -> list[HitView]:

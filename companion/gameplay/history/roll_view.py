@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.engine.outcomes import LOSE, TIE, WIN
-from companion.engine.roll import ACTOR, Hand, Part, Roll, Shape
+from companion.engine.roll import ACTOR, OPPONENT, Hand, Part, Roll, Shape
 from companion.engine.situation import Wording
 from companion.gameplay.audience import Audience
 from companion.gameplay.history.hit_view import HitView, hits_of
@@ -52,6 +52,8 @@ class RollView(Struct, frozen=True, kw_only=True):
     hands: tuple[Hand, ...] = ()
     amendments: tuple[str, ...] = ()
     note: str = ""
+    answers: dict[str, str] = {}  # The move that each opponent or member answered with, by their name.
+    gist: str = ""  # The heading and one figure, for the GM's history.
 
     @property
     def title(self) -> str:
@@ -77,17 +79,20 @@ class RollView(Struct, frozen=True, kw_only=True):
         """The whole roll on one line, for chat and for screen readers."""
         if self.secret:
             return ", ".join([f"{self.who}: {self.summary}", *self.marks])
-        details = ", ".join([*self._summary_and_detail, *self.marks])
+        answers = [f"{name} with {move}" for name, move in self.answers.items()]
+        details = ", ".join([*self._summary_and_detail, *answers, *self.marks])
         line = "; ".join([f"{self.title}: {self.label} ({details})", *self.effects])
         return joined(" — ", line, self.note)
 
     @property
     def log_lines(self) -> list[str]:
-        """The lines that the history shows under the roll's title."""
-        summary, *detail = self._summary_and_detail
-        # The latest amendment has a line of its own, so the mark would only repeat it.
-        marks = ", ".join(mark for mark in self.marks if mark != "amended")
-        lines = [summary, *self.reasons, *self.effects, *detail, marks, *self.amendments[-1:]]
+        """The lines that the history shows under the roller's name."""
+        _, *detail = self._summary_and_detail
+        if self.shape is Shape.CONTEST:
+            detail = []  # Each side's grade is left to the result.
+        # The latest amendment has a line of its own, and so has what was applied.
+        marks = ", ".join(mark for mark in self.marks if mark not in ("amended", "applied"))
+        lines = [self.gist or self.summary, *detail, marks, *self.amendments[-1:]]
         if self.note:
             lines.append(f"“{self.note}”")
         return list(filter(None, lines))
@@ -103,7 +108,7 @@ class RollView(Struct, frozen=True, kw_only=True):
 def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None = None) -> RollView:
     """Word a stored roll. ``hits`` take the place of the entry's own, as for a preview of Apply."""
     roll = entry.roll
-    if roll is None or (entry.secret and not audience.gm):
+    if roll is None or is_kept_from(entry, audience):
         return _secret_view(entry, audience)
     if hits is None:
         hits = hits_of(entry, audience.table)
@@ -120,24 +125,41 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
         voided=entry.voided,
         replaced=entry.rerolled,
         marks=_marks(entry),
-        steps=_visible_steps(entry, roll, audience),
+        answers=entry.origin.answers,
+        steps=tuple(map(audience.masked, _visible_steps(entry, roll, audience))),
         hands=_visible_hands(entry, roll, audience),
         changes=_visible_changes(entry, hits, audience),
     )
     wording_by_target = {}
     if audience.sees(entry.character_id):
-        view = replace(view, reasons=entry.origin.names.reasons)
-        wording_by_target = {hit.name: _visible_wording(hit, audience) for hit in hits}
+        view = replace(view, reasons=tuple(map(audience.masked, entry.origin.names.reasons)))
+        wording_by_target = {hit.name: visible_wording(hit, audience) for hit in hits}
     elif roll.shape in (Shape.SOLO, Shape.TARGETS):
         # The summary's arithmetic would give away the roller's numbers. That of any other shape holds only totals.
         view = replace(view, summary=f"total {roll.total}")
     damage, results = _results(roll, wording_by_target)
     if audience.gm:
-        view = replace(view, amendments=_amendments(entry), note=entry.note)
+        view = replace(view, amendments=_amendments(entry), note=entry.note, gist=_gist(entry, roll, hits))
     elif entry.applied and not entry.applied.impact.automatic:
         # Players read the changes to the sheets among the results. The GM sees them beside the Undo button instead.
         results += view.changes
     return replace(view, damage=damage, results=tuple(results), effects=_effects(wording_by_target))
+
+
+def is_kept_from(entry: Entry, audience: Audience) -> bool:
+    """Return whether an audience may not see a roll: it is secret, or a foe who is still hidden takes part in it."""
+    if entry.secret and not audience.gm:
+        return True
+    return audience.is_unaware_of([entry.character_id, *entry.origin.members.values()])
+
+
+def name_of_side(entry: Entry, side: str) -> str:
+    """Return the name of whoever threw one side's dice. ``side`` is ACTOR, OPPONENT or a member's name."""
+    if side == ACTOR:
+        return entry.who
+    if side == OPPONENT:
+        return entry.origin.names.opponent or "the opponent"
+    return side
 
 
 def gm_view(entry: Entry, table: Table) -> RollView:
@@ -184,16 +206,34 @@ def _secret_view(entry: Entry, audience: Audience) -> RollView:
 
 def _marks(entry: Entry) -> tuple[str, ...]:
     """Return the short words that flag a roll in the history, such as "voided" or "secret"."""
+    reroll_mark = "re-roll"
+    if entry.origin.rerolled and entry.origin.rerolled[-1] != ACTOR:  # The last side listed made this re-roll.
+        reroll_mark = f"re-roll by {name_of_side(entry, entry.origin.rerolled[-1])}"
     marks = {
         "voided": entry.voided,
         "secret": entry.secret,
         "real dice": entry.real_dice,
-        "re-roll": entry.reroll_of,
+        reroll_mark: entry.reroll_of,
         "replaced by a re-roll": entry.rerolled,
         "amended": len(entry.versions) > 1,
         "applied": entry.applied and not entry.applied.impact.automatic,
     }
     return tuple(mark for mark, applies in marks.items() if applies)
+
+
+def _gist(entry: Entry, roll: Roll, hits: Sequence[HitView]) -> str:
+    """Return what was rolled and its one most telling figure, as in "Maul on Ilse: 12 damage"."""
+    heading = heading_of(entry)
+    answer = entry.origin.answers.get(entry.origin.names.opponent)
+    if answer and roll.shape is Shape.CONTEST and entry.origin.against:  # The heading ends with the opponent's name.
+        heading += f"’s {answer}"
+    damage = sum(hit.taken for hit in hits)
+    if damage and not any(hit.unknown for hit in hits):
+        return f"{heading}: {damage} damage"
+    has_one_total = roll.shape is Shape.SOLO or len({part.total for part in roll.parts}) == 1
+    if entry.what and has_one_total and roll.shape in (Shape.SOLO, Shape.TARGETS):
+        return f"{heading}: {roll.total}"
+    return f"{heading}: {roll.summary}"
 
 
 def _amendments(entry: Entry) -> tuple[str, ...]:
@@ -204,7 +244,7 @@ def _amendments(entry: Entry) -> tuple[str, ...]:
     )
 
 
-def _sees_owner(entry: Entry, owner: str, audience: Audience) -> bool:
+def sees_owner(entry: Entry, owner: str, audience: Audience) -> bool:
     """Return whether an audience may know the numbers of someone in a roll. One with no sheet counts as the GM.
 
     ``owner`` is ACTOR for the roller, and otherwise their name in the roll.
@@ -220,7 +260,7 @@ def _visible_steps(entry: Entry, roll: Roll, audience: Audience) -> tuple[str, .
         return roll.steps
     if roll.owners:
         owned_steps = zip(roll.owners, roll.steps, strict=True)
-        return tuple(step for owner, step in owned_steps if _sees_owner(entry, owner, audience))
+        return tuple(step for owner, step in owned_steps if sees_owner(entry, owner, audience))
     # A roll of format 1 does not say whose its steps are, so where several people threw, only the GM has them.
     if roll.shape in (Shape.SOLO, Shape.TARGETS) and audience.sees(entry.character_id):
         return roll.steps
@@ -229,13 +269,13 @@ def _visible_steps(entry: Entry, roll: Roll, audience: Audience) -> tuple[str, .
 
 def _visible_hands(entry: Entry, roll: Roll, audience: Audience) -> tuple[Hand, ...]:
     """Return the dice that an audience may see. A hand is the dice of one throw, and damage dice join the first."""
-    hands = [hand for hand in roll.hands if _sees_owner(entry, hand.owner, audience)]
+    hands = [hand for hand in roll.hands if sees_owner(entry, hand.owner, audience)]
     if roll.impact and hands and audience.sees(entry.character_id):
-        hands[0] = Hand(hands[0].owner, hands[0].dice + roll.impact.dice)
+        hands[0] = replace(hands[0], dice=hands[0].dice + roll.impact.dice)
     return tuple(hands)
 
 
-def _visible_wording(hit: HitView, audience: Audience) -> Wording:
+def visible_wording(hit: HitView, audience: Audience) -> Wording:
     """Return a hit's words with the target's sheet taken into account, or without it if that sheet is hidden."""
     if audience.sees(hit.character or GM_ID):
         return hit.actual

@@ -18,7 +18,8 @@ from companion.gameplay.choosing.targets import ResolvedTarget
 from companion.words import joined
 
 NO_MOVE = "Custom roll"
-_DROPS = "drops"  # As a worth's measure: taking targets out of the fight.
+_DROPS = "drops"  # As a heading: taking targets out of the fight.
+_ANY_MINION = "at least one succeeds"
 
 
 class Candidate(Struct, frozen=True):
@@ -42,6 +43,7 @@ class Worth(Struct, frozen=True):
     figure: str  # Such as "64%".
     damage: str = ""  # The mean damage. Empty for a move that deals none.
     why_unknown: str = ""  # Why a figure could not be worked out, if one could not.
+    drops: str = ""  # The chance to drop the target, or the mean number dropped. Empty if none can be.
 
 
 def candidates(selection: Selection) -> list[Candidate]:
@@ -82,6 +84,8 @@ def option_text(worth: Worth, named: bool = False) -> str:
 
     The chance to succeed or win is left unlabelled, as that is what anyone expects, unless ``named`` asks for a label.
     """
+    if worth.drops:
+        return f"{_DROPS}: {worth.drops}"
     if worth.measure in ("success", "wins") and not named:
         return worth.figure
     return joined(": ", worth.measure, worth.figure)
@@ -95,14 +99,16 @@ def column_headings(worths: Sequence[Worth], target_count: int) -> tuple[str, st
         damage_heading = "total damage"
     else:
         damage_heading = "damage"
-    measures = [worth.measure for worth in worths if worth.measure]
-    if _DROPS in measures:  # It is what matters most in a fight, so it heads the column if any move has it.
+    if any(worth.drops for worth in worths):  # It is what matters most in a fight.
         return damage_heading, _DROPS
+    measures = [worth.measure for worth in worths if worth.measure]
     return damage_heading, next(iter(measures), "")
 
 
 def figure_text(worth: Worth, heading: str) -> str:
     """Return a worth's figure for a list. If it measures something other than the heading, it says what."""
+    if heading == _DROPS and worth.damage and worth.measure:
+        return worth.drops or "–"
     if worth.measure in ("", heading):
         return worth.figure
     return f"{worth.measure}: {worth.figure}"
@@ -116,11 +122,10 @@ def unknown_worth(stakes: Stakes, why: str) -> Worth:
 
 
 def worth_of(odds: Odds, stakes: Stakes) -> Worth:
-    """Return the figures that stand beside a move in the list: its mean damage over all targets, and one other figure.
+    """Return the figures that stand beside a move in the list: its mean damage over all targets, drops, and one chance.
 
-    For plain dice, the other figure is their mean total. Otherwise it is the first of these that applies: the chance to
-    drop the target (of several, the mean number dropped), the chance to succeed, and the chance of the best outcome. If
-    that last chance differs between targets, it is given as a range.
+    For plain dice, the last is their mean total instead. Otherwise it is the chance to succeed, or else that of the
+    best outcome. If that differs between targets, it is given as a range.
     """
     if odds.outcomes_are_totals:
         assert odds.spread
@@ -129,16 +134,19 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
         return Worth("mean", decimal(odds.spread.values.mean, places=1))
     forecast = stakes.forecast(odds, brief=True)
     damage = ""
+    drops = ""
     why = forecast.why_unknown
     if forecast.deals_damage:
         damage = damage_text(forecast.overall.damage, places=1)
-        if forecast.can_drop_targets:
-            return Worth(_DROPS, drops_text(forecast, places=1), damage, why)
+        if forecast.can_drop_targets and forecast.overall.drops != 0:  # None means unknown, and is shown as "?".
+            drops = drops_text(forecast, places=1)
     if any(SUCCESS in outcome.tags for outcome in odds.weights):
         measure = "success"
         if odds.contested:
             measure = "wins"
-        return Worth(measure, percent(odds.chance_tagged(SUCCESS), places=1), damage, why)
+        elif odds.of_squad:
+            measure = _ANY_MINION
+        return Worth(measure, percent(odds.chance_tagged(SUCCESS), places=1), damage, why, drops)
     if odds.has_overall_outcome:
         odds_by_target = [odds]
     else:
@@ -150,4 +158,4 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     figure = lowest
     if highest != lowest:
         figure = f"{lowest}–{highest}"
-    return Worth(best.label.lower(), figure, damage, why)
+    return Worth(best.label.lower(), figure, damage, why, drops)

@@ -10,9 +10,13 @@ from companion.engine.stakes import NO_FORECAST, Forecast, Stakes
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.targets import whom
 from companion.storage.characters import GM_ID
 from companion.storage.entry import Entry
 from companion.words import joined
+
+FOES_TURN = "The foes’ turn"
+_SECRET = "The GM is keeping this roll secret."
 
 
 class PlannedView(Struct, frozen=True, kw_only=True):
@@ -24,8 +28,11 @@ class PlannedView(Struct, frozen=True, kw_only=True):
     who: str = ""
     heading: str = ""
     formulas: tuple[str, str] = ("", "")  # What the roller throws, and what that is up against.
+    own_formula: str = ""  # What the roller throws, without anything that a target does.
+    against: str = ""  # The targets, as in "on 3 foes".
     why: str = ""  # Where the modifiers come from, in words.
     notes: tuple[str, ...] = ()
+    hint: str = ""  # What the GM may wonder about, although nothing is wrong.
     odds: Odds | None = None
     forecast: Forecast = NO_FORECAST
     placeholder: str = ""
@@ -42,19 +49,14 @@ def planned_view(
 
     ``odds`` may be the reason why there are none. ``forecast`` is the GM's, if that has already been worked out.
     """
-    if concealed and not audience.gm:
-        return PlannedView(placeholder="The GM is keeping this roll secret.")
-    if not audience.sees(roll.character.id):
-        return PlannedView(placeholder="The foes’ turn")
+    if placeholder := _why_withheld(roll, audience, concealed):
+        return PlannedView(placeholder=placeholder)
     stakes = audience.stakes(roll)
-    if audience.gm:
-        notes = tuple(roll.notes)
-    else:
-        notes = tuple(roll.plain_notes(stakes))
+    view = _without_numbers(roll, stakes, audience)
     try:
         check = roll.check
     except InputError as error:
-        return PlannedView(who=roll.character.name, heading=roll.heading, notes=notes, placeholder=str(error))
+        return structs.replace(view, placeholder=str(error))
 
     # Hide any formula or modifier that would give away numbers that this audience may not know.
     known_by_name = {target.name: audience.knows(target) for target in roll.targets}
@@ -70,11 +72,39 @@ def planned_view(
     if isinstance(check, Contest) and not opponent_known:
         formulas = (check.actor.formula, roll.names.opponent or "an opponent")
         why = check.actor.why
-    view = PlannedView(who=roll.character.name, heading=roll.heading, formulas=formulas, why=why, notes=notes)
+    own_formula, _ = formulas
+    if isinstance(check, Crowd) and check.actor:
+        own_formula = " and ".join(side.formula for side in check.shared_throws)
+    view = structs.replace(view, formulas=formulas, own_formula=own_formula, why=audience.masked(why))
     if isinstance(odds, str):
         return structs.replace(view, placeholder=odds)
     visible_odds = _visible_odds(check, odds, known_by_name, opponent_known)
     return structs.replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
+
+
+def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> str:
+    """Return what an audience is told in place of a roll that it may not see at all; or "" if it may."""
+    if concealed and not audience.gm:
+        return _SECRET
+    if not audience.sees(roll.character.id):
+        return FOES_TURN
+    if audience.is_unaware_of(roll.members.values()):
+        return _SECRET
+    return ""
+
+
+def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> PlannedView:
+    """Return who rolls what against whom, with any notes on that. Even a roll that cannot be made has these."""
+    if audience.gm:
+        notes = tuple(roll.notes)
+    else:
+        notes = tuple(map(audience.masked, roll.plain_notes(stakes)))
+    view = PlannedView(who=roll.character.name, heading=roll.heading, notes=notes)
+    if roll.targeting and roll.targets:
+        return structs.replace(view, against=f"{roll.targeting.joined_by} {whom(roll.targets)}")
+    if audience.gm and roll.character.id != GM_ID:
+        return structs.replace(view, hint=roll.game.character_rules.hint_without_targets(roll.values))
+    return view
 
 
 def marked_value(entry: Entry | None, roll: ResolvedRoll) -> int | None:
@@ -119,4 +149,5 @@ def _visible_forecast(roll: ResolvedRoll, stakes: Stakes, odds: Odds, gms_foreca
     nothing_is_hidden = stakes is roll.stakes
     if nothing_is_hidden:
         return gms_forecast or stakes.forecast(odds)
-    return stakes.forecast(odds).without_potencies()
+    # It is "before defences" whether or not the target has any: saying so only when it mattered would give them away.
+    return structs.replace(stakes.forecast(odds).without_potencies(), before_defences=roll.game.fight is not None)

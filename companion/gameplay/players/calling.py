@@ -9,7 +9,7 @@ from companion.engine.moves import move_called
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest, Target
 from companion.gameplay.choosing.selection import Selection
-from companion.storage.characters import GM_ID, Character
+from companion.storage.characters import GM_ID, NOBODY, Character
 
 
 def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRequest]:
@@ -34,6 +34,10 @@ def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRe
             requests.append(shown.request)
         else:
             requests.append(_request_for(table.players[character_id], selection))
+    for request in requests:
+        hidden = [target.character for target in request.targets if target.character in table.hidden_foes]
+        if hidden and not request.secret:
+            raise InputError(f"{table.hidden_foes[hidden[0] or NOBODY].name} is hidden. Bring them out, or use Secret.")
     return requests
 
 

@@ -89,7 +89,8 @@ class PlayerSession:
         targeted_ids = self.own.resolved.members.values()
         standing = in_the_fight(self.own, foes=True)
         at_table = self.own.table.at_table.values()
-        return [character for character in at_table if character in standing or character.id in targeted_ids]
+        known = [character for character in at_table if not character.is_hidden_foe]
+        return [character for character in known if character in standing or character.id in targeted_ids]
 
     def target_controls(self, character_id: int) -> list[Offered]:
         """Return the controls that the player can set for one target of their own roll, such as an edge.
@@ -136,7 +137,7 @@ class PlayerSession:
         """
         if table is not self.own.table:
             own_before = self.own
-            self.own = replace(self.own, table=table)
+            self.own = _without_hidden_targets(self.own.with_table(table))
             self._called = replace(self._called, table=table)
             self.before = None
             self.notice = _what_was_lost(own_before, self.own) or self.notice
@@ -279,11 +280,22 @@ class PlayerSession:
         self._shown = self.selection.resolved
 
 
+def _without_hidden_targets(selection: Selection) -> Selection:
+    """Return a player's selection with no hidden foe among the targets of any game."""
+    scenes = dict(selection.scenes)
+    for system, scene in selection.scenes.items():
+        for side, targets in scene.targets.items():
+            known = tuple(target for target in targets if target.character not in selection.table.hidden_foes)
+            scenes[system] = scenes[system].with_targets(side, known)
+    return replace(selection, scenes=scenes)
+
+
 def _what_was_lost(was: Selection, now: Selection) -> str:
     """Return a notice if a change to the table has taken away the player's saved move or a target; otherwise ""."""
     if was.move and not was.move.standard and now.move is None:
         return f"{was.move.name} is gone. Choose another move."
-    gone = [name for name, character_id in was.resolved.members.items() if character_id not in now.table.at_table]
+    targetable = now.table.at_table.keys() - now.table.hidden_foes.keys()
+    gone = [name for name, character_id in was.resolved.members.items() if character_id not in targetable]
     if gone:
         return f"{listed(gone)} can no longer be a target."
     return ""
@@ -324,6 +336,8 @@ def _still_stands(call: RollRequest, called: Selection) -> bool:
     ``called`` is the selection that was made from the call. A selection leaves out whatever has gone from the table.
     """
     request = called.resolved.request
+    if not call.secret and any(target.character in called.table.hidden_foes for target in call.targets):
+        return False  # The GM has hidden a target since.
     return (request.move, len(request.targets)) == (call.move, len(call.targets))
 
 

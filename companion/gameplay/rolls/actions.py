@@ -16,14 +16,14 @@ from companion.engine.check import Crowd
 from companion.engine.controls import Layer, Members, Setup, SmallCount
 from companion.engine.game import Game
 from companion.engine.names import Names
-from companion.engine.roll import Roll
+from companion.engine.roll import ACTOR, Roll
 from companion.engine.rolling import roll_game
 from companion.engine.situation import Participant, Situation
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
 from companion.gameplay.editing.journal import Journal
-from companion.gameplay.history.roll_view import title_of
+from companion.gameplay.history.roll_view import name_of_side, title_of
 from companion.gameplay.odds.stored_odds import chances_at_once
 from companion.gameplay.rolls.applying import Applier
 from companion.gameplay.rolls.refusals import CHANGED_ELSEWHERE, edit_refusal, refuse
@@ -56,6 +56,7 @@ class Actions:
             against=shown.against,
             names=shown.names,
             members=shown.members,
+            answers=shown.answers,
             situation=shown.lasting_situation,
             instead_of=instead_of,
             ticket=ticket,
@@ -167,6 +168,8 @@ class Actions:
                 if supply := supply_of(entry, table, side):
                     step = table.step_for(supply.holder, entry.system, Spend(supply.counter, 1))
                     words = f"Re-roll of {title_of(entry)}"
+                    if side != ACTOR:
+                        words = f"{name_of_side(entry, side)} re-rolls in {title_of(entry)}"
                     self._journal.record(Event(cause=Cause.REROLL, words=words, steps=(step,), roll_id=new.id))
                 return self.applier.apply_if_automatic(new)
 

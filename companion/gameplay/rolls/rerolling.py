@@ -8,6 +8,7 @@ from msgspec import Struct
 from companion.dice.faces import Draw
 from companion.engine.counters import FOES_SIDE, HEROES_SIDE, SIDE_NAMES
 from companion.engine.roll import ACTOR, OPPONENT, Shape
+from companion.gameplay.history.roll_view import name_of_side
 from companion.gameplay.rolls.refusals import edit_refusal
 from companion.gameplay.table import Table
 from companion.storage.characters import NOBODY, Character
@@ -60,7 +61,7 @@ def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
     if label:
         candidates.append(_Candidate(ACTOR, label, roll.reroll_barred))
     if knows_whose_dice and label and roll.shape is Shape.CONTEST:
-        candidates.append(_Candidate(OPPONENT, f"Their {label.lower()}", roll.opponent_reroll_barred))
+        candidates.append(_Candidate(OPPONENT, label, roll.opponent_reroll_barred))
     if knows_whose_dice and game:
         for side, further_label in game.rerolls.further_offers(roll):
             candidates.append(_Candidate(side, further_label))
@@ -137,6 +138,8 @@ def _offer(entry: Entry, table: Table, candidate: _Candidate) -> RerollOffer:
     """Make an offer of a re-roll, with how many are left in its label, and the first reason that forbids it, if any."""
     side = candidate.side
     label = candidate.label
+    if side == OPPONENT:
+        label = f"{label} for {name_of_side(entry, side)}"
     supply = supply_of(entry, table, side)
     if supply and supply.left is not None:
         label = f"{label} ({supply.left} left)"

@@ -23,8 +23,8 @@ class HomebrewCharacters(CharacterRules):
         shown = next((control for control in controls if values[control.key]), controls[0])
         return shown.describe(values[shown.key])
 
-    def sheet_line(self, stats: Stats) -> str:
-        return _values_in_words(self.stats, stats)
+    def sheet_words(self, stats: Stats) -> list[str]:
+        return [control.describe(stats[control.key]) for control in self.stats if stats.get(control.key)]
 
     def _controls_in(self, layer: Layer) -> tuple[Control, ...]:
         return tuple(control for control in self._controls if control.layer is layer)

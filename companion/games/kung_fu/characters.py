@@ -21,6 +21,7 @@ _DIE_OR_NUMBER = replace(AGAINST, options={key: AGAINST.options[key] for key in 
 
 class KungFuCharacters(CharacterRules):
     stats = tuple(control for control in TEAM.fields if control.layer is Layer.SHEET)
+    optional_move_controls = tuple(control for control in FIGHTER if control.key in ("boosted", "bonus_dice"))
 
     def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
         """Leave "A team" out of the choice of what to roll against: with characters, a team is whoever is targeted."""
@@ -45,8 +46,15 @@ class KungFuCharacters(CharacterRules):
     def move_line(self, values: Setup) -> str:
         return f"d{values['die']}{plus(values['modifier'])}"
 
-    def sheet_line(self, stats: Stats) -> str:
-        level = stats.get("power_level", 1)
+    def sheet_words(self, stats: Stats) -> list[str]:
+        words = [f"Level {stats.get('power_level', 1)}"]
         if stats.get("champion"):
-            return f"Level {level} · Champion"
-        return f"Level {level}"
+            words.append("Champion")
+        return words
+
+    def hint_without_targets(self, values: Setup) -> str:
+        if values["against"] != NO_NUMBER:  # Power Level does nothing against a number.
+            return ""
+        own = values["power_level"]
+        theirs = values["vs_power_level"]
+        return f"Nobody is ringed, so Power Level {own} is compared with the {theirs} that is set under Opponent."

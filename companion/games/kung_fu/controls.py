@@ -60,6 +60,7 @@ FIGHTER = (
         key="champion",
         label="Champion",
         help="A Champion rolls and keeps one more die, whatever else applies.",
+        foes_only=True,
         layer=Layer.SHEET,
     ),
     Toggle(
@@ -67,6 +68,7 @@ FIGHTER = (
         label="Boosted",
         help="Roll and keep three dice. Boosts do not stack. Boosted and Busted cancel.",
         tone="good",
+        hotkey="B",
         layer=Layer.ROLL,
     ),
     Toggle(
@@ -74,6 +76,7 @@ FIGHTER = (
         label="Busted",
         help="Roll and keep one die. Busts do not stack. Boosted and Busted cancel.",
         tone="bad",
+        hotkey="U",
         layer=Layer.ROLL,
     ),
     Number(

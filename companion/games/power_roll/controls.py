@@ -191,6 +191,7 @@ DIFFICULTY = Choice(
     options={"easy": "Easy", "medium": "Medium", "hard": "Hard"},
     inline=True,
     shows_odds=True,
+    hotkey="H",
     always_saved=True,
     layer=Layer.SCENE,
     needs=(A_TEST, _UNOPPOSED),

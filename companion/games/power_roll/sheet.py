@@ -1,6 +1,6 @@
 """What a Power Roll sheet holds. Any of it may be left out."""
 
-from companion.engine.controls import Number, optional_number
+from companion.engine.controls import Number, for_foes, optional_number
 from companion.engine.records import Amounts, Words
 
 CHARACTERISTICS = {key: key.capitalize() for key in ("might", "agility", "reason", "intuition", "presence")}
@@ -27,9 +27,9 @@ STATS = (
         )
         for key, label in CHARACTERISTICS.items()
     ),
-    optional_number("minions", "Minions", "For a squad: how many it began with.", low=1, high=8),
+    for_foes(optional_number("minions", "Minions", "For a squad: how many it began with.", low=1, high=8)),
     FULL_STAMINA,
-    optional_number("free_strike", "Free strike", "A monster’s: its damage, with no roll.", low=0, high=999),
+    for_foes(optional_number("free_strike", "Free strike", "Its damage, with no roll.", low=0, high=999)),
     optional_number("save_on", "Saves on", "The lowest face that saves, if it is not 6.", low=1, high=10),
     Words(
         key="skills", label="Skills", help="With commas between them. A skill adds 2 to a test.", example='["Climb"]'

@@ -34,7 +34,7 @@ class TokenRerolls(RerollRules):
         if _is_failed_save(roll):
             return [(ACTOR, LABEL)]
         if roll.shape is Shape.CONTEST:
-            return [(ACTOR, LABEL), (OPPONENT, f"Their {LABEL.lower()}")]
+            return [(ACTOR, LABEL), (OPPONENT, LABEL)]
         if roll.shape in (Shape.GROUP, Shape.EACH):  # A group test, or an ability that each target tests against.
             return [(part.name, f"{LABEL} for {part.name}") for part in roll.parts]
         return []

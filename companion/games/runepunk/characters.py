@@ -1,7 +1,7 @@
 """Runepunk with characters: a move is a modifier, and a target reacts with one of their own."""
 
 from companion.engine.character_rules import CharacterRules, Description, Opponents, Targeting
-from companion.engine.controls import Setup, Stats, as_opponent
+from companion.engine.controls import Setup, Stats, as_opponent, for_foes
 from companion.engine.counters import CounterRule
 from companion.engine.moves import Move
 from companion.games.runepunk.controls import MINIONS, MODIFIER
@@ -25,7 +25,7 @@ _REACTION = Targeting(
 
 
 class RunepunkCharacters(CharacterRules):
-    stats = (MINIONS,)
+    stats = (for_foes(MINIONS),)
 
     def targeting(self, values: Setup) -> Targeting:
         return _REACTION
@@ -57,7 +57,7 @@ class RunepunkCharacters(CharacterRules):
     def move_line(self, values: Setup) -> str:
         return f"{values['modifier']:+}"
 
-    def sheet_line(self, stats: Stats) -> str:
+    def sheet_words(self, stats: Stats) -> list[str]:
         if "minions" in stats:
-            return counted(stats["minions"], "minion")
-        return ""
+            return [counted(stats["minions"], "minion")]
+        return []

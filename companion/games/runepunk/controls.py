@@ -60,6 +60,7 @@ CONTROLS = (
         label="Difficulty",
         help="Added to the total. Our ruling: every outcome, critical failure too, reads the modified total.",
         default="standard",
+        hotkey="H",
         layer=Layer.SCENE,
         options={name: _difficulty_label(name, amount) for name, amount in DIFFICULTIES.items()},
     ),

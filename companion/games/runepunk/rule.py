@@ -80,7 +80,10 @@ def _squad(minion: Solo, size: int) -> Crowd:
     def figures(odds: Odds) -> list[Figure]:
         _name, one_minions_odds = odds.parts[0]  # The minions are all alike.
         no_critical_failure = (1 - one_minions_odds.chance_tagged(CRITICAL_FAILURE)) ** size
-        return [("Any success", odds.chance_tagged(SUCCESS)), ("Any critical failure", 1 - no_critical_failure)]
+        return [
+            ("At least one succeeds", odds.chance_tagged(SUCCESS)),
+            ("Any critical failure", 1 - no_critical_failure),
+        ]
 
     return Crowd(
         members=tuple((f"Minion {number}", minion) for number in range(1, size + 1)),

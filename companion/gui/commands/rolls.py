@@ -154,7 +154,9 @@ class RollCommands:
 
     def apply(self, entry: Entry, extras: Sequence[Extra]) -> None:
         """Deal a roll's damage and conditions to its targets, with the ``extras`` that the GM has chosen to add."""
-        self._change_sheets(lambda session: session.apply(entry, extras), if_refused="Nothing was applied.")
+        self._change_sheets(
+            lambda session: session.actions.applier.apply(entry, extras), if_refused="Nothing was applied."
+        )
 
     def take_back(self, entry: Entry) -> None:
         """Undo what applying a roll did. The roll itself stays."""

@@ -88,6 +88,16 @@ class DrawSteelFight(FightRules):
             return creature_of(stats).standing_now
         return super().standing(stats)
 
+    def squad_size(self, stats: Stats) -> int:
+        if _is_squad(stats):
+            return int(stats["minions"])
+        return 0
+
+    def visible_states(self, stats: Stats, foe: bool) -> list[str]:
+        if not self.standing(stats) and not self.is_down(stats, foe):
+            return ["dying"]
+        return super().visible_states(stats, foe)
+
     def is_down(self, stats: Stats, foe: bool) -> bool:
         """Return whether a creature is out of the fight. A hero at 0 Stamina is dying, and goes on acting."""
         falls_at_zero = foe or "minions" in stats

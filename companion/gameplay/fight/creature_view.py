@@ -1,0 +1,100 @@
+"""How a character stands in a game, as one audience may see it. The roster and the player display draw this."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.engine.conditions import conditions_in
+from companion.engine.controls import Stats
+from companion.engine.counters import counter_words
+from companion.engine.fight import FightRules
+from companion.engine.game import Game
+from companion.gameplay.audience import Audience
+from companion.storage.characters import GM_ID, Character
+
+
+class HealthBar(Struct, frozen=True):
+    """A creature's health. A squad's bar has a segment for each minion that it began with."""
+
+    now: int
+    full: int
+    segments: int = 1
+
+    @property
+    def is_low(self) -> bool:
+        """Whether a single creature is at half its health or less."""
+        return self.segments == 1 and 2 * self.now <= self.full
+
+
+class CreatureView(Struct, frozen=True, kw_only=True):
+    id: int
+    name: str
+    foe: bool
+    colour: int | None = None  # Only a hero has one.
+    figure: str = ""  # What stands beside the name, such as "24", "5 of 8" or "Level 2".
+    bar: HealthBar | None = None
+    states: tuple[str, ...] = ()  # What anyone could see, such as "dying" and conditions.
+    remarks: tuple[str, ...] = ()  # The rest of what is worth knowing, such as "2 re-rolls".
+    down: bool = False
+
+
+def creatures_in_view(game: Game, audience: Audience) -> list[CreatureView]:
+    """Return everyone at the table whom an audience knows of, without the GM."""
+    views = []
+    for character in audience.table.at_table.values():
+        if character.id != GM_ID and not audience.is_unaware_of([character.id]):
+            views.append(_creature_view(character, game, audience))
+    return views
+
+
+def _creature_view(character: Character, game: Game, audience: Audience) -> CreatureView:
+    """Return how one character stands. If their sheet is hidden, that is only what anyone could see."""
+    stats = character.stats_in(game.id)
+    view = CreatureView(
+        id=character.id,
+        name=character.name,
+        foe=character.foe,
+        colour=audience.table.hero_colours.get(character.id),
+        down=game.is_down(stats, character.foe),
+    )
+    fight = game.fight
+    if fight:
+        view = replace(view, states=_states(fight, stats, character.foe, with_saves=audience.gm))
+    if not audience.sees(character.id):
+        if fight and fight.squad_size(stats) and not view.down:
+            return replace(view, figure=f"{fight.standing(stats)} left")
+        return view
+
+    if fight:
+        view = _with_health(view, fight, stats)
+    remarks = game.character_rules.sheet_words(stats)
+    if remarks and not view.figure:
+        view = replace(view, figure=remarks.pop(0))
+    remarks += counter_words(game.counters, stats)
+    if character.is_hidden_foe:
+        remarks.insert(0, "hidden")
+    return replace(view, remarks=tuple(remarks))
+
+
+def _states(fight: FightRules, stats: Stats, foe: bool, with_saves: bool) -> tuple[str, ...]:
+    """Return a creature's states and conditions. ``with_saves`` marks each condition that a save ends."""
+    states = fight.visible_states(stats, foe)
+    if fight.is_down(stats, foe):
+        return tuple(states)
+    for condition in conditions_in(stats):
+        if with_saves and condition.save:
+            states.append(f"{condition.name} · save")
+        else:
+            states.append(condition.name)
+    return tuple(dict.fromkeys(states))
+
+
+def _with_health(view: CreatureView, fight: FightRules, stats: Stats) -> CreatureView:
+    health = fight.health_of(stats)
+    full = fight.full_health_of(stats)
+    if health is None:
+        return view
+    if not full:  # There is nothing to measure a bar against.
+        return replace(view, figure=str(health))
+    if minions := fight.squad_size(stats):
+        return replace(view, figure=f"{fight.standing(stats)} of {minions}", bar=HealthBar(health, full, minions))
+    return replace(view, figure=str(health), bar=HealthBar(health, full))

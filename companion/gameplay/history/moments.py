@@ -1,0 +1,51 @@
+"""What makes a roll worth a cheer or a groan: a critical hit, an exploding die, or a rare result."""
+
+import math
+
+from companion.engine.roll import Shape
+from companion.gameplay.audience import Audience
+from companion.gameplay.history.roll_view import RollView
+from companion.storage.characters import GM_ID
+from companion.storage.entry import Entry
+
+_RARE = 1 / 100
+_SIGNIFICANT_DIGITS = 3
+
+
+def moments_of(entry: Entry, view: RollView, audience: Audience) -> tuple[str, ...]:
+    """Return each remarkable thing about a roll in a few words. ``view`` is the roll as the audience sees it."""
+    assert entry.roll
+    moments = []
+    if entry.roll.critical:
+        _, _, special_throw = entry.roll.label.rpartition(", ")
+        moments.append(f"{special_throw.capitalize()}!")
+    exploded = [die for hand in view.hands for die in hand.dice if die.exploded]
+    if len(exploded) == 1:
+        moments.append(f"The {exploded[0].name or exploded[0].die} explodes!")
+    elif exploded:
+        moments.append(f"{len(exploded)} dice explode!")
+    # The odds would tell how good a hidden creature is. An opponent with no sheet counts as the GM.
+    everyone = [entry.character_id, *entry.origin.members.values(), GM_ID]
+    if all(map(audience.sees, everyone)) and (one_in := _rarity(entry)):
+        moments.append(f"1 in {one_in:,}")
+    return tuple(moments)
+
+
+def _rarity(entry: Entry) -> int | None:
+    """Return N if a result at least as extreme as this one comes once in N rolls, or None if it is not rare.
+
+    The outcomes beyond it are counted too. Otherwise every result of a d1000 would be rare.
+    """
+    version = entry.versions[-1]
+    outcomes = [chance.outcome for chance in version.chances]  # From the worst to the best.
+    has_one_outcome = version.roll.shape not in (Shape.EACH, Shape.SERIES)
+    if not has_one_outcome or version.roll.outcome not in outcomes:
+        return None
+    place = outcomes.index(version.roll.outcome)
+    this_bad = sum(chance.chance for chance in version.chances[: place + 1])
+    this_good = sum(chance.chance for chance in version.chances[place:])
+    chance = min(this_bad, this_good)
+    if not 0 < chance <= _RARE:
+        return None
+    digits = math.floor(math.log10(1 / chance)) + 1
+    return int(round(1 / chance, _SIGNIFICANT_DIGITS - digits))

@@ -1,0 +1,225 @@
+"""A stored roll as the table sees it land: dice, total and verdict, and then a row for each person in it."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.dice.throwing import ThrownDie
+from companion.engine.outcomes import LOSE, TIE, WIN
+from companion.engine.roll import ACTOR, Hand, Part, Roll, Shape
+from companion.gameplay.audience import Audience
+from companion.gameplay.history.hit_view import HitView, hits_of
+from companion.gameplay.history.moments import moments_of
+from companion.gameplay.history.roll_view import RollView, roll_view, sees_owner, visible_wording
+from companion.storage.characters import GM_ID, NOBODY
+from companion.storage.entry import Entry
+from companion.words import joined, listed
+
+# How a member of a team fared, and in which colour, by the roller's outcome against them.
+_MEMBERS_VERDICTS = {WIN.id: ("Beaten", "bad"), TIE.id: ("Ties", "mixed"), LOSE.id: ("Wins", "good")}
+_CONTEST_VERBS = {WIN.id: "wins", LOSE.id: "loses"}
+_LONGEST_SUM = 120  # Longer arithmetic, as of a hundred dice, gives way to its summary.
+
+
+class ScoreRow(Struct, frozen=True, kw_only=True):
+    """One target, opponent or member. Whatever does not apply, or may not be seen, is empty."""
+
+    name: str
+    colour: int | None = None  # A hero's.
+    detail: str = ""  # What they answered with, and what the roll does to them besides damage.
+    dice: tuple[ThrownDie, ...] = ()
+    total: str = ""
+    against: str = ""  # The total that theirs met, as in "against 14".
+    verdict: str = ""
+    tone: str = "muted"
+    damage: str = ""
+    health: str = ""
+
+
+class Scoreboard(Struct, frozen=True, kw_only=True):
+    """A roll laid out for the result card and the player display. ``roll`` has it as lines of text."""
+
+    roll: RollView
+    verdict: str
+    tone: str
+    colour: int | None = None  # The roller's, if they are a hero.
+    dice: tuple[ThrownDie, ...] = ()  # The roller's, unless those have a row.
+    total: str = ""
+    effects: tuple[str, ...] = ()  # What it does, where that is to nobody who has a row.
+    small_print: tuple[str, ...] = ()
+    moments: tuple[str, ...] = ()  # What is remarkable about it, such as "1 in 13,700".
+    rows: tuple[ScoreRow, ...] = ()
+
+
+def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None = None) -> Scoreboard:
+    """Lay a stored roll out for an audience. ``hits`` take the place of the entry's own, as for a preview of Apply."""
+    if hits is None:
+        hits = hits_of(entry, audience.table)
+    view = roll_view(entry, audience, hits)
+    roll = entry.roll
+    if roll is None or view.secret:
+        return Scoreboard(roll=view, verdict="Rolled in secret", tone="muted")
+
+    board = Scoreboard(
+        roll=view,
+        verdict=_verdict(entry, roll),
+        tone=roll.tone,
+        colour=audience.table.hero_colours.get(entry.character_id),
+        small_print=(*_arithmetic(view), *view.reasons, *view.remarks),
+        moments=moments_of(entry, view, audience),
+    )
+    rows = _Rows(entry, roll, audience)
+    if roll.shape is Shape.CONTEST:
+        board = replace(board, rows=rows.of_contest())
+    elif roll.shape is Shape.TEAM:
+        board = replace(board, dice=rows.rollers_dice(), total=str(roll.total), rows=rows.of_team())
+    elif roll.shape is Shape.TARGETS:
+        board = _with_targets(replace(board, dice=rows.rollers_dice()), roll, rows)
+    elif roll.shape is Shape.SOLO:
+        board = _with_own_total(replace(board, dice=rows.rollers_dice()), roll)
+    else:
+        board = replace(board, rows=rows.of_members())
+    if audience.sees(entry.character_id):  # Otherwise even the move's texts are hidden.
+        board = _with_hits(board, hits, rows, shows_health=audience.gm or bool(view.changes))
+    if view.voided:
+        return replace(board, verdict=f"Voided: {board.verdict}", tone="muted", moments=())
+    return board
+
+
+def _verdict(entry: Entry, roll: Roll) -> str:
+    """Return the outcome in its largest words, such as "Tier 2", "Vex loses by 3" or "Beats 2 of 4"."""
+    if roll.shape is Shape.CONTEST and roll.outcome in _CONTEST_VERBS and entry.character_id != GM_ID:
+        return f"{entry.who} {_CONTEST_VERBS[roll.outcome]} by {abs(roll.margin or 0)}"
+    if roll.shape is Shape.TEAM and roll.label[-1].isdigit():
+        return f"{roll.label} of {len(roll.parts)}"
+    if roll.shape is Shape.TARGETS and all(part.label for part in roll.parts):
+        return listed(sorted({part.label for part in roll.parts}))
+    if roll.critical:  # The label ends with the name of the special throw, which is told as a moment.
+        outcome, _, _ = roll.label.rpartition(", ")
+        return outcome or roll.label
+    return roll.label
+
+
+def _arithmetic(view: RollView) -> list[str]:
+    """Return the lines under the verdict that say how it came about, unless the rows say so."""
+    if view.shape in (Shape.CONTEST, Shape.TEAM, Shape.EACH, Shape.SERIES):
+        return []
+    steps = [step for step in view.steps if step not in view.reasons]
+    if view.shape is Shape.SOLO and steps and len(steps[0]) <= _LONGEST_SUM:
+        return steps
+    if not view.hands and view.shape in (Shape.SOLO, Shape.TARGETS):
+        return []  # With the dice hidden, the summary is only the total again.
+    return [view.summary]
+
+
+def _with_own_total(board: Scoreboard, roll: Roll) -> Scoreboard:
+    """Add the total of a roll that nobody opposed. Plain dice have no verdict but their total."""
+    board = replace(board, total=str(roll.total), effects=tuple(filter(None, [roll.detail])))
+    if board.verdict == board.total:
+        return replace(board, verdict="")
+    return board
+
+
+def _with_targets(board: Scoreboard, roll: Roll, rows: "_Rows") -> Scoreboard:
+    """Add a row for each target of one throw. If their edges differ, so do their totals, and each row has its own."""
+    target_rows = [rows.of_part(part) for part in roll.parts]
+    if len({part.total for part in roll.parts}) > 1:
+        return replace(board, rows=tuple(target_rows))
+    return replace(board, total=str(roll.total), rows=tuple(replace(row, total="") for row in target_rows))
+
+
+def _with_hits(board: Scoreboard, hits: Sequence[HitView], rows: "_Rows", shows_health: bool) -> Scoreboard:
+    """Add what the roll does to each creature, in the row that they have or in a new one."""
+    row_by_name = {row.name: row for row in board.rows}
+    effects = list(board.effects)
+    for hit in hits:
+        wording = visible_wording(hit, rows.audience)
+        if not hit.name:
+            effects.append(wording.text)
+            continue
+        row = row_by_name.get(hit.name) or rows.named(hit.name, hit.character)
+        row = replace(row, damage=wording.damage, detail=joined("; ", row.detail, wording.rest))
+        if rows.audience.sees(hit.character or GM_ID):
+            row = replace(row, damage=hit.damage)
+            if hit.unknown:
+                row = replace(row, health="take it off by hand")
+            elif shows_health:
+                row = replace(row, health=hit.health)
+        elif row.damage:
+            row = replace(row, health="before defences")
+        row_by_name[hit.name] = row
+    return replace(board, rows=tuple(row_by_name.values()), effects=tuple(filter(None, effects)))
+
+
+class _Rows:
+    """Makes the rows of one roll, with only the dice and modifiers that the audience may see."""
+
+    def __init__(self, entry: Entry, roll: Roll, audience: Audience) -> None:
+        self.audience = audience
+        self._entry = entry
+        self._roll = roll
+
+    def named(self, name: str, character_id: int | None) -> ScoreRow:
+        return ScoreRow(name=name, colour=self.audience.table.hero_colours.get(character_id or NOBODY))
+
+    def rollers_dice(self) -> tuple[ThrownDie, ...]:
+        """Return the dice of the roller's first throw, followed by any damage dice."""
+        if not self.audience.sees(self._entry.character_id):
+            return ()
+        dice = self._roll.hands[0].dice
+        if self._roll.impact:
+            dice += self._roll.impact.dice
+        return dice
+
+    def of_part(self, part: Part) -> ScoreRow:
+        row = self.named(part.name, self._entry.origin.members.get(part.name))
+        verdict = part.label or part.outcome.replace("_", " ").capitalize()  # Format 1 stored no label.
+        if verdict == str(part.total):  # Plain dice.
+            verdict = ""
+        return replace(row, total=str(part.total), verdict=verdict, tone=part.tone)
+
+    def of_contest(self) -> tuple[ScoreRow, ...]:
+        entry = self._entry
+        own_hand, their_hand = self._roll.hands
+        own = self.named(entry.who, entry.character_id)
+        own = replace(own, total=str(self._roll.total), verdict=own_hand.grade)
+        theirs = self.named(their_hand.owner, entry.origin.members.get(their_hand.owner))
+        theirs = replace(theirs, total=str(self._roll.total - (self._roll.margin or 0)), verdict=their_hand.grade)
+        return self._with_hand(own, own_hand, entry.what), self._with_answer(theirs, their_hand)
+
+    def of_team(self) -> tuple[ScoreRow, ...]:
+        """Return a row for each opponent, after one for the roller's second throw if they made one."""
+        roll = self._roll
+        own_throws = len(roll.hands) - len(roll.parts)
+        rows = []
+        if own_throws > 1:
+            other_totals = [part.faced_total for part in roll.parts if part.faced_total not in (None, roll.total)]
+            second = ScoreRow(name="Second throw", total=str(next(iter(other_totals), roll.total)))
+            rows.append(self._with_hand(second, roll.hands[1], move_name=""))
+        for part, hand in zip(roll.parts, roll.hands[own_throws:], strict=True):
+            faced = roll.total
+            if part.faced_total is not None:
+                faced = part.faced_total
+            verdict, tone = _MEMBERS_VERDICTS[part.outcome]
+            row = replace(self.of_part(part), against=f"against {faced}", verdict=verdict, tone=tone)
+            rows.append(self._with_answer(row, hand))
+        return tuple(rows)
+
+    def of_members(self) -> tuple[ScoreRow, ...]:
+        """Return a row for each member, minion or roll of a series, who all have dice of their own."""
+        pairs = zip(self._roll.parts, self._roll.hands, strict=True)
+        return tuple(self._with_answer(self.of_part(part), hand) for part, hand in pairs)
+
+    def _with_answer(self, row: ScoreRow, hand: Hand) -> ScoreRow:
+        return self._with_hand(row, hand, self._entry.origin.answers.get(row.name, ""))
+
+    def _with_hand(self, row: ScoreRow, hand: Hand, move_name: str) -> ScoreRow:
+        """Add someone's move to their row; and their dice and modifiers, if the audience may know those."""
+        if not sees_owner(self._entry, hand.owner, self.audience):
+            return replace(row, detail=move_name)
+        if hand.owner == ACTOR and self._roll.shape is Shape.SQUAD:
+            return replace(row, dice=hand.dice)  # Every minion has the same modifiers.
+        if hand.why.startswith(move_name):  # As in "Stealth +3".
+            move_name = ""
+        return replace(row, dice=hand.dice, detail=joined(", ", move_name, hand.why))
