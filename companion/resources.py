@@ -3,6 +3,14 @@
 from pathlib import Path
 
 
+def manual_folder() -> Path:
+    """Return the folder of the manual. A wheel or a bundle holds it inside the package, and a checkout beside it."""
+    package = Path(__file__).parent
+    if (package / "_docs").is_dir():
+        return package / "_docs"
+    return package.parent / "docs"
+
+
 def resource(name: str) -> Path:
     """Return the path of a file that ships with the app."""
     package = Path(__file__).parent

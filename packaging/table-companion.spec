@@ -12,7 +12,7 @@ build = root / "build"
 analysis = Analysis(
     [str(root / "companion" / "__main__.py")],
     pathex=[str(root)],
-    datas=[(str(root / "resources"), "companion/_resources")],
+    datas=[(str(root / "resources"), "companion/_resources"), (str(root / "docs"), "companion/_docs")],
     excludes=["tkinter", "PySide6.QtTest", "PySide6.QtDBus", "pyqtgraph.examples", "pyqtgraph.opengl"]
     # Optional imports of our libraries, which a developer's environment happens to satisfy.
     + ["hypothesis", "mypy", "psutil", "pygments", "pytest", "readline", "rich", "setuptools", "yaml"],

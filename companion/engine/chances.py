@@ -79,17 +79,9 @@ class Odds:
     contested: bool = False
     of_squad: bool = False  # Each of several minions rolls, and the outcomes count how many succeed.
 
-    @property
-    def shown_by_outcome(self) -> bool:
-        """Whether these odds are shown as one bar for each outcome.
-
-        They are not for plain dice with no target, nor where each of several members has an outcome of their own.
-        """
-        return self.has_overall_outcome and not self.outcomes_are_totals
-
     def comparable_with(self, other: "Odds") -> bool:
         """Return whether the two have the same outcomes, so that their bars can be set side by side."""
-        return self.shown_by_outcome and other.weights.keys() == self.weights.keys()
+        return not self.outcomes_are_totals and other.weights.keys() == self.weights.keys()
 
     def chances(self) -> dict[Outcome, Fraction]:
         return {outcome: Fraction(weight, self.total) for outcome, weight in self.weights.items()}

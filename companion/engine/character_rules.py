@@ -43,7 +43,7 @@ class CharacterRules:
     stats: Controls = ()
     usable: Mapping[str, str] = {}  # The stats that a move can add, with their labels.
     move_controls: Controls | None = None  # The sheet editor's columns, if not every control of a move.
-    optional_move_controls: Controls = ()  # What a move can be saved with, although it usually lasts one roll.
+    optional_move_controls: Controls = ()  # Further columns, which few moves use. The Enter key passes over them.
     extra_controls: Controls = ()  # Those that the rule never reads, because ``setup`` turns them into its own.
 
     def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:

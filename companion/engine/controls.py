@@ -97,6 +97,10 @@ class Control:
         """Return the value in a few words, such as "bonus +2"."""
         raise NotImplementedError
 
+    def values_in_turn(self) -> list[Any]:
+        """Return the values that its ``hotkey`` steps through."""
+        raise NotImplementedError
+
     def recorded(self, value: Any) -> Any:
         """Return the value as a roll stores it."""
         return value
@@ -160,6 +164,9 @@ class SmallCount(Number):
         """What one of them is called, such as "Edge"."""
         return self.steps[0]
 
+    def values_in_turn(self) -> list[Any]:
+        return list(range(len(self.steps) + 1))
+
     def after(self, value: int) -> int:
         """Return the count after one more press of its key or button: 0, 1, 2 and then 0 again."""
         if value < len(self.steps):
@@ -190,6 +197,9 @@ class Toggle(Control):
 
     def accepts(self, value: object) -> bool:
         return isinstance(value, bool)
+
+    def values_in_turn(self) -> list[Any]:
+        return [False, True]
 
     def after(self, value: bool) -> bool:
         """Return the value after one more press of its key or button."""
@@ -222,6 +232,9 @@ class Choice(Control):
     def accepts(self, value: object) -> bool:
         # The exact type is tested because True would pass for the option 1.
         return type(value) in (int, str) and value in self.options
+
+    def values_in_turn(self) -> list[Any]:
+        return list(self.options)
 
     def parse(self, text: str) -> object:
         """Return the option that the text names. Other text is returned as it is, for ``validate`` to refuse."""

@@ -31,15 +31,18 @@ class Context:
         self.sharing = Sharing(serve, self.campaign, self.games, self.settings)
         self.results = ResultsModel(self.campaign, self.notice)
         self.late_odds = LateOddsModel(self.campaign)
+        self.selection.moved_on.connect(self.results.take_room_back)
+        self.enlargement = 1.0  # How many times larger everything is drawn, because the window is large.
 
     def remember(self, **changes: Any) -> None:
         with self.notice.explaining("Your settings were not saved."):
             self.settings.update(**changes)
 
     def restyle(self, **changes: Any) -> None:
-        """Store a change of theme or text size in the settings, and draw the app that way."""
-        self.remember(**changes)
-        self.theme.choose(self.settings.now.theme, self.settings.now.text_percent / 100)
+        """Store any change of theme or text size in the settings, and draw the app as they and the window say."""
+        if changes:
+            self.remember(**changes)
+        self.theme.choose(self.settings.now.theme, self.settings.now.text_percent / 100 * self.enlargement)
         self.theme.apply()
 
     def close(self) -> None:

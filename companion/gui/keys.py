@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from companion.engine.controls import SmallCount
 from companion.engine.game import Game
+from companion.words import listed
 
 PEEK = Qt.Key.Key_F9
 FULL_SCREEN = "F11"
@@ -53,6 +53,7 @@ KEYS = {
     "larger": ("Ctrl+=", "Larger text"),
     "smaller": ("Ctrl+-", "Smaller text"),
     "theme": ("Ctrl+T", "Dark or light theme"),
+    "guide": ("Shift+F1", "Open the guide"),
     "keys": ("F1", "Show this list"),
     "quit": ("Ctrl+Q", "Quit"),
 }
@@ -85,12 +86,13 @@ def all_keys(games: Iterable[Game], move_word: str) -> list[tuple[str, str]]:
 
 
 def _keys_of_controls(games: Iterable[Game]) -> list[tuple[str, str]]:
-    keys = {}
+    """Return each letter that steps through a control, with the names of all the controls that have it."""
+    labels_by_key: dict[str, list[str]] = {}
     for game in games:
         for control in game.controls:
-            if isinstance(control, SmallCount) and control.hotkey:
-                keys[control.hotkey] = f"Step through the {control.label.lower()}"
-    return list(keys.items())
+            if control.hotkey and control.label not in labels_by_key.setdefault(control.hotkey, []):
+                labels_by_key[control.hotkey].append(control.label)
+    return [(key, f"{listed(labels, 'or')}; Shift goes back") for key, labels in labels_by_key.items()]
 
 
 def add_command(menu: QMenu, text: str, chosen: Callable[[], object], key: str = "") -> QAction:

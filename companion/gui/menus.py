@@ -105,8 +105,15 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
         "keys": lambda: show_keys(
             parts.widget, context.campaign.table.played_games.values(), context.selection.now.game.move_word
         ),
+        "guide": partial(_show_guide, parts),
         "quit": parts.widget.close,
     }
+
+
+def _show_guide(parts: MenuParts) -> None:
+    from companion.gui.dialogs.manual import show_guide  # Imported late, for a quicker start.
+
+    show_guide(parts.widget, parts.context.theme)
 
 
 class _Menu:
@@ -195,9 +202,11 @@ def _fill_view(items: _Menu) -> None:
     items.add_keyed_command("L&arger text", "larger")
     items.add_keyed_command("&Smaller text", "smaller")
     tick(items.add_keyed_command("&Light theme", "theme"), items.parts.context.settings.now.theme == "light")
-    items.setting("&Tumbling dice", "tumble")
+    items.setting("&Rolls with motion", "tumble")
 
 
 def _fill_help(items: _Menu) -> None:
+    items.add_keyed_command("&Guide", "guide")
     items.add_keyed_command("&Keys", "keys")
+    add_command(items.menu, "Try a &sample table", items.parts.files.open_sample)
     add_command(items.menu, "&About", partial(show_about, items.parts.widget))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLayout, QMainWindow, QSpinBox
 
@@ -18,22 +19,31 @@ from companion.gui.context import Context
 from companion.gui.keys import PEEK
 from companion.gui.menus import MenuParts, add_menus
 from companion.gui.models.background import Background
-from companion.gui.views.history_card import HistoryCard
+from companion.gui.theme import enlargement_for
 from companion.gui.views.montage_card import MontageCard
 from companion.gui.views.odds_card import OddsCard
-from companion.gui.views.result_card import ResultCard
+from companion.gui.views.record_card import FoldHandle, RecordCard
+from companion.gui.views.result.card import ResultCard
 from companion.gui.views.roster import RosterCard
 from companion.gui.views.setup_card import SetupCard
 from companion.gui.views.tabs import Tabs
-from companion.gui.widgets.basic import button
+from companion.gui.widgets.basic import button, literal, named
 from companion.gui.widgets.layouts import GUTTER, WINDOW_FRAME, as_widget, column, order_focus, row
 
 if TYPE_CHECKING:
     from companion.gui.views.player_display import PlayerDisplay
 
 _BETWEEN_CARDS = 10
-_WIDTH_FOR_HISTORY = 960
-_ROSTER_WIDTH = 200
+_LEAST_SIZE = QSize(800, 480)
+_RESIZE_PAUSE_MS = 150  # Restyling is slow, so it waits until the window has stopped being dragged.
+
+# Each card's width at the usual scale, and the most of the window's width that it may take.
+_ROSTER = (222, 0.22)
+_SETUP = (296, 0.32)
+_RECORD = (222, 0.25)
+_RECORD_WITHOUT_ROSTER = (288, 0.25)
+_LEAST_FOR_ODDS = 420  # If the odds would be narrower, the history folds away.
+
 _SHOW_ODDS_HELP = "Since the secret roll, the player display has hidden the odds, as they would tell its difficulty."
 
 
@@ -51,13 +61,16 @@ class Window(QMainWindow):
         self.odds = OddsCard(context)
         self.result = ResultCard(context, self.rolls)
         self.montage = MontageCard(context, gm=True)
-        self.log = HistoryCard(context, self.rolls)
+        self.record = RecordCard(context, self.files, self.characters, self.rolls)
+        self._handle = FoldHandle(context.theme, self._toggle_unfolded)
+        self._back = button("", self._leave_sample, "apply")
+        self._resize_timer = QTimer(self, singleShot=True, interval=_RESIZE_PAUSE_MS)
         self._show_odds = button("Show the odds to players", context.selection.show_to_players, tip=_SHOW_ODDS_HELP)
         self._lay_out()
         self._add_menus()
         self.setAcceptDrops(True)
 
-        for card in (self.roster, self.setup, self.montage, self.odds, self.result):
+        for card in (self.roster, self.setup, self.montage, self.odds, self.result, self.record):
             card.refresh()
         self._follow_selection()
         self.tabs.currentChanged.connect(self._leave_text_field)
@@ -65,12 +78,17 @@ class Window(QMainWindow):
         context.selection.changed.connect(self._follow_selection)
         context.campaign.table_changed.connect(self._fit_cards)
         context.campaign.opened.connect(self._fit_cards)
-        context.theme.apply()
+        self.result.needs_changed.connect(self._fit_result)
+        self.setup.summary.left_out_changed.connect(lambda: self.odds.show_reasons(self.setup.summary.left_out))
+        self._resize_timer.timeout.connect(self._follow_size)
+        self.setMinimumSize(_LEAST_SIZE)  # Or text that has grown with the window would keep it from shrinking.
+        if not self.restoreGeometry(QByteArray.fromBase64(context.settings.now.geometry.encode())):
+            self.resize(first_size(self.screen().availableSize()))
+        context.enlargement = _enlargement(self.size())
+        context.restyle()
         # Until the window is shown, nested layouts keep room for buttons that are hidden, which would widen it.
         for layout in self.findChildren(QLayout):
             layout.invalidate()
-        if not self.restoreGeometry(QByteArray.fromBase64(context.settings.now.geometry.encode())):
-            self.resize(first_size(self.screen().availableSize()))
 
     def show_display(self) -> None:
         from companion.gui.views.player_display import PlayerDisplay
@@ -91,12 +109,15 @@ class Window(QMainWindow):
     def go_to_search(self) -> None:
         """Put the cursor in the history's search, unfolding the history if need be."""
         self.tabs.show_table()
-        self.log.show()
-        self.log.search.setFocus()
+        if self.record.isHidden():
+            self._toggle_unfolded()
+        self.record.show_history()
+        self.record.history.search.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_cards()
         self.context.notice.place()
+        self._resize_timer.start()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         """Move the focus for Tab. The order is worked out afresh each time, as controls come and go."""
@@ -139,12 +160,12 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         middle = column(self.montage, self.odds, self.result, gap=_BETWEEN_CARDS, grow=self.odds)
-        body = row(self.roster, self.setup, middle, self.log, gap=_BETWEEN_CARDS)
-        body.setStretchFactor(middle, 9)
-        body.setStretchFactor(self.log, 4)
-        self.tabs = Tabs(self.context, as_widget(body))
+        self._middle = as_widget(middle)
+        self._middle.installEventFilter(self)
+        cards = (self.roster, self.setup, self._middle, self.record, self._handle)
+        self.tabs = Tabs(self.context, as_widget(row(*cards, gap=_BETWEEN_CARDS, grow=self._middle)))
         layout = column(
-            row(self.tabs, self._show_odds, self.phones.strip, grow=self.tabs),
+            row(self.tabs, self._back, self._show_odds, self.phones.strip, grow=self.tabs),
             self.tabs.pages,
             gap=6,
             grow=self.tabs.pages,
@@ -186,18 +207,56 @@ class Window(QMainWindow):
             )
         )
 
-    def _fit_cards(self) -> None:
-        """Size the result card, and fold the history away if there is no room for it.
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Share the middle's height out again whenever it has been resized."""
+        if event.type() == QEvent.Type.Resize:
+            self._fit_result()
+        return False
 
-        The result's height is fixed, so that nothing moves from one roll to the next.
+    def _follow_size(self) -> None:
+        if _enlargement(self.size()) != self.context.enlargement:
+            self.context.enlargement = _enlargement(self.size())
+            self.context.restyle()
+
+    def _fit_cards(self) -> None:
+        """Give each card its width, and fold the history away if there is no room for it.
+
+        If it has then been unfolded by hand, it takes the roster's place.
         """
-        height = self.height()
-        px = self.context.theme.px
-        self.result.setFixedHeight(min(max(px(184), height // 4), height * 29 // 100))
-        width_needed = _WIDTH_FOR_HISTORY
-        if self.context.campaign.table.has_characters:
-            width_needed += _ROSTER_WIDTH
-        self.log.setVisible(self.width() >= px(width_needed))
+        has_characters = self.context.campaign.table.has_characters
+        widths = {self.setup: self._width_of(_SETUP), self.record: self._width_of(_RECORD_WITHOUT_ROSTER)}
+        if has_characters:
+            widths |= {self.roster: self._width_of(_ROSTER), self.record: self._width_of(_RECORD)}
+        for card, width in widths.items():
+            card.setFixedWidth(width)
+        for_odds = self.width() - 2 * GUTTER - sum(width + _BETWEEN_CARDS for width in widths.values())
+        has_room = for_odds >= self.context.theme.px(_LEAST_FOR_ODDS)
+        is_unfolded = self._handle.isChecked() and not has_room
+        self._handle.setChecked(is_unfolded)
+        self._handle.setVisible(not has_room)
+        self.record.setVisible(has_room or is_unfolded)
+        self.roster.setVisible(has_characters and not is_unfolded)
+        self._fit_result()
+
+    def _width_of(self, card: tuple[int, float]) -> int:
+        usual_width, most_share = card
+        return min(self.context.theme.px(usual_width), round(self.width() * most_share))
+
+    def _fit_result(self) -> None:
+        """Give the result the height that it wants, as far as that leaves the odds their bars."""
+        most = self._middle.height() - self.odds.least_height() - _BETWEEN_CARDS
+        if not self.montage.isHidden():
+            most -= self.montage.height() + _BETWEEN_CARDS
+        self.result.setFixedHeight(self.result.height_wanted(self._middle.width(), most))
+
+    def _toggle_unfolded(self) -> None:
+        self._handle.setChecked(not self._handle.isChecked())
+        self._fit_cards()
+
+    def _leave_sample(self) -> None:
+        """Go back to the campaign that was open before the sample table."""
+        settings = self.context.settings
+        self.files.open(settings.folder / next(iter(settings.now.recent)))
 
     def _leave_text_field(self) -> None:
         """Drop the focus after a change of tab, unless the arrow keys are running through the tabs."""
@@ -207,9 +266,20 @@ class Window(QMainWindow):
     def _follow_selection(self) -> None:
         selection = self.context.selection.now
         self.setWindowTitle(f"{self.context.campaign.name} – Table Companion")
+        settings = self.context.settings.now
+        is_in_sample = settings.sample == self.context.campaign.key and bool(settings.recent)
+        if is_in_sample:
+            named(self._back, "Leave the sample table")
+            self._back.setText(literal(f"Back to {next(iter(settings.recent.values()))}"))
+        self._back.setVisible(is_in_sample)
         self._show_odds.setVisible(
             self.display is not None and self.context.campaign.session.concealed and not selection.secret
         )
+
+
+def _enlargement(window: QSize) -> float:
+    """Return how many times larger everything is in a window of this size: never smaller, and in whole tenths."""
+    return max(1, math.floor(enlargement_for(window) * 10) / 10)
 
 
 def first_size(available: QSize) -> QSize:

@@ -41,6 +41,7 @@ class Preferences(msgspec.Struct, frozen=True):
     keep_modifiers: bool = False
     campaign: str = ""
     recent: dict[str, str] = {}
+    sample: str = ""  # The campaign that holds the sample table, once it has been tried.
     geometry: str = ""
     tab: str = ""
     desk_of: str = ""  # The campaign that the next four belong to.

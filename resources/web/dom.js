@@ -2,6 +2,17 @@
 
 const HANDLERS = ["onclick", "onchange", "oninput"];
 
+// The same rule as in companion/gui/widgets/direction.py.
+const MARK = "\u200e";
+const LETTER = "[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}]";
+const RUN = new RegExp(`${LETTER}+(?:[ \\u200c\\u200d'’"-]+${LETTER}+)*`, "gu");
+const OVERRIDES = /[\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+
+// Returns a text in which a Hebrew or Arabic name cannot turn the digits and arrows after it around.
+function leftToRight(text) {
+  return text.replace(OVERRIDES, "").replace(RUN, (run) => `${MARK}${run}${MARK}`);
+}
+
 export const byId = (id) => document.getElementById(id);
 
 // Returns the names of the classes whose values are true.
@@ -19,7 +30,10 @@ export function make(tag, properties, ...children) {
   if (key !== undefined) element.dataset.key = key;
   if (label) element.setAttribute("aria-label", label);
   Object.entries(attributes ?? {}).forEach(([name, value]) => element.setAttribute(name, value));
-  element.append(...children.filter(Boolean));
+  for (const child of children.filter(Boolean)) {
+    if (typeof child === "string") element.append(leftToRight(child));
+    else element.append(child);
+  }
   return element;
 }
 
@@ -38,7 +52,8 @@ export function dropdown(options, chosen, choose, properties) {
 
 // Sets the text of an element, and hides it if there is none.
 export function say(id, text) {
-  if (byId(id).textContent !== (text ?? "")) byId(id).textContent = text ?? "";
+  const shown = leftToRight(text ?? "");
+  if (byId(id).textContent !== shown) byId(id).textContent = shown;
   byId(id).hidden = !text;
 }
 

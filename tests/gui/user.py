@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QWidget
 
 from companion.gameplay.history.event_view import EventView
 from companion.gameplay.history.roll_view import RollView
-from companion.gui.charts.figures import FigureTiles
 from companion.gui.context import Context
 from companion.gui.dialogs.progress import Progress
+from companion.gui.views.roll_summary import RollSummary
+from companion.gui.widgets.drawing_view import DrawingView
 from companion.gui.window import Window
 from companion.launch import serve
 
@@ -21,6 +22,7 @@ class User:
         self.wait = partial(qtbot.waitUntil, timeout=30_000)
         self.folder = folder
         self.clicks = 0
+        self.watches_rolls = False  # Or else each roll skips to its verdict, as it would at the next click.
         self.start()
 
     def start(self):
@@ -32,16 +34,16 @@ class User:
     def quit(self):
         self.window.close()
         self.window.deleteLater()
-        self.settle()
+        _handle_events()
 
     def restart(self):
         self.quit()
         self.start()
 
     def settle(self):
-        for _ in range(2):
-            QApplication.processEvents()
-            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if not self.watches_rolls:
+            self.window.context.campaign.reveal.finish()
+        _handle_events()
 
     def finish_job(self):
         """Waits for an import, an export or the like, which a worker does."""
@@ -157,11 +159,12 @@ class User:
         return _row_texts(self.find(name).model())
 
     def reads(self, within=None):
-        """All the text on show."""
+        """All the text on show. The texts of one drawing share a line, with a bar between them."""
         within = within or self.front()
         labels = [each.text() for each in within.findChildren(QLabel) if each.isVisible()]
-        tiles = [each.accessibleDescription() for each in within.findChildren(FigureTiles) if each.isVisible()]
-        return "\n".join(labels + tiles)
+        drawings = [each.drawing for each in within.findChildren(DrawingView) if each.isVisible()]
+        chips = [each.against for each in within.findChildren(RollSummary) if each.isVisible()]
+        return "\n".join([*labels, *chips, *(" | ".join(text.words for text in each.texts) for each in drawings)])
 
     @property
     def odds(self):
@@ -180,11 +183,26 @@ class User:
 
     @property
     def formula(self):
-        return f"{self.window.setup.formula.text()} {self.window.setup.their_formula.text()}".strip()
+        summary = self.window.setup.summary
+        return f"{summary.formula} {summary.against}".strip()
 
     @property
     def result(self):
-        return self.window.result.view.outcome.text()
+        board = self.window.result.view.board
+        verdict = board.verdict or board.total
+        assert verdict in self.reads(self.window.result)
+        return verdict
+
+    @property
+    def result_rows(self):
+        """What the result shows of each person, by their name."""
+        shown = self.reads(self.window.result)
+        rows = {}
+        for row in self.window.result.view.board.rows:
+            texts = [row.total, row.against, row.verdict, row.damage, row.health, row.detail]
+            assert all(text in shown for text in [row.name, *texts])
+            rows[row.name] = " | ".join(filter(None, texts))
+        return rows
 
     @property
     def log(self):
@@ -199,6 +217,12 @@ class User:
         model = self.find("History").model()
         rows = zip(_row_texts(model), model.rows, strict=True)
         return [text for text, row in rows if isinstance(row, kind)]
+
+
+def _handle_events():
+    for _ in range(2):
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def _row_texts(model):

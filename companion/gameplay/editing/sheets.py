@@ -9,11 +9,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from companion.engine.check import outcomes_of
-from companion.engine.controls import Control, Layer, Setup
+from companion.engine.controls import Choice, Control, Layer, Setup
 from companion.engine.counters import counter_field, counters_in
 from companion.engine.game import Game
 from companion.engine.layering import whole_setup
-from companion.engine.moves import Move
+from companion.engine.moves import ALLIES, SELF, Move
 from companion.engine.outcomes import Outcome
 from companion.engine.records import Record, Words
 from companion.errors import InputError, quoted
@@ -21,6 +21,16 @@ from companion.storage.characters import Character
 from companion.words import listed, tidy_name
 
 _KEYWORDS = Words(key="keywords", label="Keywords", help="", example='["melee"]')
+
+
+_AIMS = {
+    ("", 0): "Any targets",
+    ("", 1): "One target",
+    ("", 2): "Two targets",
+    (ALLIES, 1): "One ally",
+    (ALLIES, 0): "Allies",
+    (SELF, 0): "Oneself",
+}
 
 
 class SheetForm:
@@ -36,9 +46,10 @@ class SheetForm:
         for name in counters_in(character.stats_in(game.id)):
             self._counters.setdefault(name, counter_field(name))
         # A move's fields are those that the game lists; or if it lists none, every control that a move stores.
-        self.move_controls = rules.move_controls or tuple(
-            control for control in game.controls if control.layer is Layer.MOVE
-        )
+        usual = rules.move_controls or tuple(control for control in game.controls if control.layer is Layer.MOVE)
+        self.optional_move_controls = rules.optional_move_controls
+        self.move_controls = (*usual, *self.optional_move_controls)
+        self.has_wounds = game.fight is not None  # Only then does the app read a move's texts and count its targets.
         self.moves = [move for move in character.moves if move.system == game.id]
         self.move_word = game.move_word
         self.blank_move = Move(name="", system=game.id)
@@ -79,6 +90,14 @@ class SheetForm:
 
     def keywords_text(self, move: Move) -> str:
         return ", ".join(move.keywords)
+
+    def aim_choice(self, move: Move) -> Choice:
+        """Return the control for whom a move is for. Each option is a pair: its ``aimed_at`` and ``most_targets``."""
+        options = dict(_AIMS)
+        own = (move.aimed_at, move.most_targets)
+        options.setdefault(own, f"Up to {move.most_targets} {move.aimed_at or 'targets'}")
+        help_text = "A move for one takes only the last ring that you click. One for allies keeps its own targets."
+        return Choice(key="aim", label="For", help=help_text, default=own, options=options)
 
     def outcomes(self, move: Move) -> list[Outcome]:
         """Return the outcomes that the move can have a text for. A move that cannot be rolled has none."""
@@ -132,7 +151,7 @@ class SheetForm:
             uses=self._uses(uses),
             keywords=keyword_list,
             setup=setup,
-            effects=move.effects | dict(effects),
+            effects={outcome: text for outcome, text in (move.effects | dict(effects)).items() if text},
         )
         if values:  # This raises if the new values cannot be rolled.
             game.check(whole_setup(game, self._house_rules, stats={}, move=edited))

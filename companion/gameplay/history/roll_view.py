@@ -39,6 +39,7 @@ class RollView(Struct, frozen=True, kw_only=True):
     secret: bool = False  # Its result is withheld from this view.
     replaced: bool = False  # By a re-roll.
     shape: Shape = Shape.SOLO
+    colour: int | None = None  # The roller's, if they are a hero.
     heading: str = ""  # What was rolled, and against whom.
     detail: str = ""  # A remark that stands beside the outcome.
     tone: str = "muted"  # The name of the outcome's colour.
@@ -116,6 +117,7 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
         id=entry.id,
         at=entry.at,
         who=entry.who,
+        colour=audience.table.hero_colours.get(entry.character_id),
         heading=heading_of(entry),
         shape=roll.shape,
         label=roll.label,

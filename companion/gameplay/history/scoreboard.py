@@ -35,6 +35,7 @@ class ScoreRow(Struct, frozen=True, kw_only=True):
     tone: str = "muted"
     damage: str = ""
     health: str = ""
+    caveat: str = ""  # Why the damage is not the last word.
 
 
 class Scoreboard(Struct, frozen=True, kw_only=True):
@@ -43,7 +44,6 @@ class Scoreboard(Struct, frozen=True, kw_only=True):
     roll: RollView
     verdict: str
     tone: str
-    colour: int | None = None  # The roller's, if they are a hero.
     dice: tuple[ThrownDie, ...] = ()  # The roller's, unless those have a row.
     total: str = ""
     effects: tuple[str, ...] = ()  # What it does, where that is to nobody who has a row.
@@ -65,7 +65,6 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
         roll=view,
         verdict=_verdict(entry, roll),
         tone=roll.tone,
-        colour=audience.table.hero_colours.get(entry.character_id),
         small_print=(*_arithmetic(view), *view.reasons, *view.remarks),
         moments=moments_of(entry, view, audience),
     )
@@ -143,11 +142,11 @@ def _with_hits(board: Scoreboard, hits: Sequence[HitView], rows: "_Rows", shows_
         if rows.audience.sees(hit.character or GM_ID):
             row = replace(row, damage=hit.damage)
             if hit.unknown:
-                row = replace(row, health="take it off by hand")
+                row = replace(row, caveat="take it off by hand")
             elif shows_health:
                 row = replace(row, health=hit.health)
-        elif row.damage:
-            row = replace(row, health="before defences")
+        elif row.damage and hit.character:
+            row = replace(row, caveat="before defences")
         row_by_name[hit.name] = row
     return replace(board, rows=tuple(row_by_name.values()), effects=tuple(filter(None, effects)))
 

@@ -32,6 +32,7 @@ class PlannedView(Struct, frozen=True, kw_only=True):
     against: str = ""  # The targets, as in "on 3 foes".
     why: str = ""  # Where the modifiers come from, in words.
     notes: tuple[str, ...] = ()
+    effect: str = ""  # What the move does whatever the outcome.
     hint: str = ""  # What the GM may wonder about, although nothing is wrong.
     odds: Odds | None = None
     forecast: Forecast = NO_FORECAST
@@ -100,6 +101,8 @@ def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> 
     else:
         notes = tuple(map(audience.masked, roll.plain_notes(stakes)))
     view = PlannedView(who=roll.character.name, heading=roll.heading, notes=notes)
+    if roll.move:
+        view = structs.replace(view, effect=roll.move.text)
     if roll.targeting and roll.targets:
         return structs.replace(view, against=f"{roll.targeting.joined_by} {whom(roll.targets)}")
     if audience.gm and roll.character.id != GM_ID:

@@ -16,12 +16,14 @@ _OPPONENTS = Targeting(
     targets_answer=True,  # Each opponent rolls a Trait of their own.
     odds_heading="chance to beat",
 )
+_SELDOM_SAVED = ("modifier", "boosted", "bonus_dice")
 _DIE_OR_NUMBER = replace(AGAINST, options={key: AGAINST.options[key] for key in (NO_NUMBER, A_NUMBER)}, inline=True)
 
 
 class KungFuCharacters(CharacterRules):
     stats = tuple(control for control in TEAM.fields if control.layer is Layer.SHEET)
-    optional_move_controls = tuple(control for control in FIGHTER if control.key in ("boosted", "bonus_dice"))
+    move_controls = tuple(control for control in FIGHTER if control.key == "die")
+    optional_move_controls = tuple(control for control in FIGHTER if control.key in _SELDOM_SAVED)
 
     def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
         """Leave "A team" out of the choice of what to roll against: with characters, a team is whoever is targeted."""

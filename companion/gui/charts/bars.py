@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QResizeEvent, QTransform
 
 from companion.gui.theme import Theme
+from companion.gui.widgets.direction import left_to_right
 
 # A narrower bar's corners would not be seen, and square ones are far quicker to draw.
 _ROUNDED_FROM_PIXELS = 16
@@ -54,15 +55,14 @@ class _RoundedBars(pg.BarGraphItem):  # type: ignore[misc]
 class BarChart(pg.GraphicsView):  # type: ignore[misc]
     """A chart of upright bars. ``above`` and ``below`` are the pixels left for text, which ``annotate`` draws."""
 
-    above = 0
-    below = 0
+    above: float = 0
+    below: float = 0
 
     def __init__(self, theme: Theme, name: str) -> None:
         self.theme = theme
         self._count = 1
         self._tallest = 1.0
-        # ``_fit`` sets these four.
-        self._zoom = 1.0
+        # ``fit`` sets these three.
         self._across = 1.0  # Pixels from one bar to the next.
         self._up = 1.0  # Pixels for a height of 1.
         self._foot = 1.0  # Pixels from the top of the chart to the foot of the bars.
@@ -70,7 +70,6 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(background=None)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumHeight(60)
         self.setAcceptDrops(False)  # Files dropped on a chart are for the window.
         # One change is one paint, of this widget alone: not a second for the scene, or one for the card behind.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
@@ -79,11 +78,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self.bars = _RoundedBars(theme)
         self.addItem(self.bars)
         theme.changed.connect(self.resetCachedContent)
-        theme.changed.connect(self._fit)
-
-    def zoom(self) -> float:
-        """Return how much larger than usual the text is drawn."""
-        return 1
+        theme.changed.connect(self.fit)
 
     def draw_bars(self, heights: Sequence[float], tones: Sequence[str], width: float, tallest: float = 0) -> None:
         """Draw a bar of each height, ``width`` of a place wide. The scale leaves room for a height of ``tallest``."""
@@ -92,14 +87,14 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self._tallest = max(tallest, *heights, _LEAST_TALLEST)
         self.bars.tones = tones
         self.bars.setOpts(x=[index + 0.5 for index in range(len(heights))], height=list(heights), width=width)
-        self._fit()
+        self.fit()
 
     def annotate(self, painter: QPainter) -> None:
         raise NotImplementedError
 
     def point(self, x: float, y: float, down: float = 0) -> QPointF:
         """Return where a place in the chart is, in pixels. Bar ``i`` stands between x = i and x = i + 1."""
-        return QPointF(x * self._across, self._foot - y * self._up + self.px(down))
+        return QPointF(x * self._across, self._foot - y * self._up + down * self.theme.scale)
 
     def write(
         self,
@@ -111,21 +106,17 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         size: float,
         colour: str = "text",
         bold: bool = False,
-    ) -> float:
-        """Write text centred on a baseline, smaller if it must be to fit the room. Returns its width."""
-        if not text:
-            return 0
-        size *= self._zoom
+    ) -> None:
+        """Write text centred on a baseline, smaller if it must be to fit the room."""
         needed = self.theme.width(text, size, bold)
         if needed > room:
-            size = max(10 / self.theme.scale, int(size * room / needed))
+            size = int(size * room / needed)
             metrics = self.theme.metrics(size, bold)
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 4)
             needed = metrics.horizontalAdvance(text)
         painter.setFont(self.theme.font(size, bold))
         painter.setPen(self.theme[colour])
-        painter.drawText(round(at.x() - needed / 2), round(at.y()), text)
-        return needed
+        painter.drawText(round(at.x() - needed / 2), round(at.y()), left_to_right(text))
 
     def draw_outline(self, painter: QPainter, index: int, width: float, height: float) -> None:
         """Draw a dashed bar in the place of bar ``index``. Half a pixel's shift keeps its line sharp."""
@@ -133,9 +124,6 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         painter.setPen(QPen(self.theme["text"], 1, Qt.PenStyle.DashLine))
         corners = self.point(index + (1 - width) / 2, height), self.point(index + (1 + width) / 2, 0)
         painter.drawRoundedRect(QRectF(QRectF(*corners).toRect()).adjusted(-0.5, -0.5, 0.5, 0.5), 4, 4)
-
-    def px(self, size: float) -> float:
-        return size * self._zoom * self.theme.scale
 
     def drawBackground(self, painter: QPainter, area: QRectF) -> None:
         painter.fillRect(area, self.theme["card"])
@@ -147,14 +135,13 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self.bars:
-            self._fit()
+            self.fit()
 
-    def _fit(self) -> None:
+    def fit(self) -> None:
         """Scale the bars to fill the chart, less the room for text above and below them."""
-        self._zoom = self.zoom()
         self._across = self.width() / self._count
-        self._foot = self.height() - self.px(self.below)
-        self._up = max(10, self._foot - self.px(self.above)) / self._tallest
+        self._foot = self.height() - self.below
+        self._up = max(10, self._foot - self.above) / self._tallest
         assert self.bars
         self.bars.setTransform(QTransform(self._across, 0, 0, -self._up, 0, self._foot))
         self.viewport().update()

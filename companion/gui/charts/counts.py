@@ -22,12 +22,10 @@ class Count(Struct, frozen=True):
 
 
 class CountChart(BarChart):
-    above = 24
-    below = 24
-
     def __init__(self, theme: Theme, name: str) -> None:
         self.counts: list[Count] = []
         super().__init__(theme, name)
+        self.setMinimumHeight(theme.px(70))
 
     def show_counts(self, counts: list[Count]) -> None:
         self.counts = counts
@@ -36,6 +34,10 @@ class CountChart(BarChart):
         )
         tallest = max((count.expected for count in counts), default=1)
         self.draw_bars([count.seen for count in counts], [count.tone for count in counts], _WIDTH, tallest)
+
+    def fit(self) -> None:
+        self.above = self.below = self.theme.px(24)
+        super().fit()
 
     def annotate(self, painter: QPainter) -> None:
         """Outline the count expected over each bar, and write the names and counts that fit."""
@@ -51,6 +53,6 @@ class CountChart(BarChart):
             if bars_per_label == 1:
                 top = self.point(index + 0.5, max(count.seen, count.expected), down=-6)
                 words = f"{count.seen:,}"
-                if room > self.px(_ROOM_FOR_EXPECTED):
+                if room > self.theme.px(_ROOM_FOR_EXPECTED):
                     words += f" seen, {count.expected:,.1f} expected"
                 self.write(painter, top, room, words, size=14, bold=True)

@@ -1,7 +1,9 @@
 """The large chart: one bar for each outcome, with another setup's odds as a dashed outline."""
 
+from fractions import Fraction
+
 from msgspec import Struct
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from companion.dice.percent import percent, points
@@ -10,34 +12,34 @@ from companion.engine.outcomes import Outcome
 from companion.engine.report import outcome_lines, totals_giving
 from companion.gui.charts.bars import BarChart
 from companion.gui.theme import Theme
+from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
 
-_WIDTH = 0.88
-_SMALLEST_NAME = 13
-_LARGEST_NAME = 17
-_LETTER_WIDTH = 0.54  # Of an average letter, as a share of the text's size.
-_LINE = 18
-_MOST_WIDE = 7
+_WIDTH = 0.9
+_FIGURE_SIZES = [28, 25, 22, 19, 16, 14, 12]
+_LARGEST_IN_A_LOW_CHART = 22
+_NAME_SIZES = (17, 15, 13, 12)
+_SMALL = 13
+_LEAST_HEIGHT_FOR_DETAILS = 140
+_LEAST_HEIGHT_FOR_LARGEST = 190
 
 
 class OutcomeBar(Struct, frozen=True):
+    """One outcome's chance. Where an ``outline`` differs from it, one of ``preview`` and ``difference`` says how."""
+
     outcome: Outcome
-    height: float
+    chance: Fraction
     percent: str
     detail: str
-    outline: float | None
-    difference: str
+    outline: Fraction | None = None
+    preview: str = ""  # The chance with the choice that is being pointed at.
+    difference: str = ""  # What the last change gained, in points.
 
 
 class OutcomeChart(BarChart):
-    above = 44
-
     def __init__(self, theme: Theme) -> None:
         self.columns: list[OutcomeBar] = []
+        self.drawing = Drawing(theme)
         super().__init__(theme, "Odds of each outcome")
-
-    def zoom(self) -> float:
-        room = float(min(self.width() / 700, self.height() / 190)) / self.theme.scale
-        return max(0.6, min(room * 1.3, max(1, float(self.width()) / self.theme.px(700))))
 
     def show_odds(self, odds: Odds, compared: Odds | None = None, previewing: bool = False) -> None:
         """Show the odds, with any ``compared`` ones as outlines: those from before a change, or a preview of one."""
@@ -45,84 +47,132 @@ class OutcomeChart(BarChart):
         if compared:
             compared_chances = compared.chances()
         self.columns = []
+        changes = []
         for outcome, chance in odds.chances().items():
-            outline = None
-            gain = ""
-            if outcome in compared_chances:
-                other = compared_chances[outcome]
-                outline = float(other)
-                # The difference is always what the change gains.
-                gain = points(chance - other)
-                if previewing:
-                    gain = points(other - chance)
-            detail = totals_giving(odds, outcome)
+            other = compared_chances.get(outcome)
+            preview = ""
+            difference = ""
+            if other is not None and other != chance and previewing:
+                preview = percent(other, places=1)
+                changes.append(f"{outcome.label} would be {preview}")
+            elif other is not None and other != chance:
+                difference = points(chance - other)
+                changes.append(f"{outcome.label} {difference} points")
+            figure = percent(chance, places=1)
             self.columns.append(
-                OutcomeBar(
-                    outcome=outcome,
-                    height=float(chance),
-                    percent=percent(chance, places=1),
-                    detail=detail,
-                    outline=outline,
-                    difference=gain,
-                )
+                OutcomeBar(outcome, chance, figure, totals_giving(odds, outcome), other, preview, difference)
             )
-        self.below = 30
-        if any(len(self._name_lines(column)) > 1 for column in self.columns):
-            self.below += _LINE
-        if any(column.detail for column in self.columns):
-            self.below += _LINE
         self.draw_bars(
-            [column.height for column in self.columns],
+            [float(column.chance) for column in self.columns],
             [column.outcome.tone for column in self.columns],
             _WIDTH,
-            tallest=max(column.outline or 0 for column in self.columns),
+            tallest=float(max(column.outline or 0 for column in self.columns)),
         )
-        gains = [f"{column.outcome.label} {column.difference} points" for column in self.columns if column.difference]
-        self.setAccessibleDescription(". ".join(outcome_lines(odds) + gains))
+        self.setAccessibleDescription(". ".join(outcome_lines(odds) + changes))
+
+    def fit(self) -> None:
+        """Leave the room that the words need above and below the bars, and lay the words out."""
+        self.drawing = Drawing(self.theme)
+        if not self.columns:
+            return
+        pitch = self.width() / len(self.columns)
+        figures = self._figures_that_fit(pitch)
+        figure_size = self._figure_size(figures, pitch)
+        self.above = self.drawing.line_height(figure_size) + self.drawing.line_height(_SMALL)
+        self.below = self._add_names(Drawing(self.theme), top=0, pitch=pitch)
+        super().fit()
+        self._add_names(self.drawing, top=self.point(0, 0).y(), pitch=pitch)
+        for index, (column, figure) in enumerate(zip(self.columns, figures, strict=True)):
+            top = self.point(index + 0.5, float(max(column.chance, column.outline or 0)))
+            self._add_figure(column, Writing(figure, figure_size, bold=True), top - QPointF(0, 2), pitch)
 
     def annotate(self, painter: QPainter) -> None:
-        """Write each outcome's chance above its bar, and its name and effect below."""
-        room = self.width() / max(1, len(self.columns)) - 6
-        words = [self._name_lines(column) for column in self.columns]
-        longest_line = max((len(line) for lines in words for line in lines), default=1)
-        size_that_fits = room / self.px(_LETTER_WIDTH) / longest_line
-        name_size = max(_SMALLEST_NAME, min(_LARGEST_NAME, size_that_fits))
-        for index, (column, lines) in enumerate(zip(self.columns, words, strict=True)):
-            foot = self.point(index + 0.5, 0)
-            if not column.height:
+        """Draw the outlines, a line in the place of each impossible outcome, and the words."""
+        for index, column in enumerate(self.columns):
+            if not column.chance:
                 painter.setPen(self.theme["line"])
-                painter.drawLine(foot - QPointF(room * 0.45, 0), foot + QPointF(room * 0.45, 0))
+                painter.drawLine(self.point(index + 1 - _WIDTH, 0), self.point(index + _WIDTH, 0))
             if column.outline:
-                self.draw_outline(painter, index, _WIDTH, column.outline)
-            self._write_chance(painter, index, column, room)
-            for number, line in enumerate(lines):
-                at = self.point(index + 0.5, 0, down=22 + _LINE * number)
-                self.write(painter, at, room, line, size=name_size, colour=column.outcome.tone, bold=True)
-            self.write(
-                painter, self.point(index + 0.5, 0, down=self.below - 7), room, column.detail, size=13, colour="muted"
-            )
+                self.draw_outline(painter, index, _WIDTH, float(column.outline))
+        self.drawing.paint(painter, QRectF(self.rect()))
 
-    def _name_lines(self, column: OutcomeBar) -> list[str]:
-        """Return an outcome's name on one line or two. It breaks at a comma, or where many bars make them narrow."""
-        name = column.outcome.label
-        if ", " in name or len(self.columns) > _MOST_WIDE:
-            return name.split(" ", 1)
-        return [name]
+    def _figures_that_fit(self, pitch: float) -> list[str]:
+        """Return each bar's chance. One too wide for its bar, such as "1 in 4.8 million", is given less exactly."""
+        figures = []
+        for column in self.columns:
+            figure = column.percent
+            if self.drawing.width(figure, _FIGURE_SIZES[-1], bold=True) > pitch:
+                figure = _rounded(column.chance)
+            figures.append(figure)
+        return figures
 
-    def _write_chance(self, painter: QPainter, index: int, column: OutcomeBar, room: float) -> None:
-        """Write a bar's chance on top of it, with the change beside that if there is room, and otherwise above."""
-        top = self.point(index + 0.5, max(column.height, column.outline or 0), down=-9)
-        difference_fits_beside = room > self.px(180)
-        # Cut short, "1 in 4.8 million" would read as likely.
-        unreadable = column.percent.startswith("1 in") and self.theme.width(column.percent, 11, bold=True) > room - 8
-        if unreadable:
-            words = "<0.001%"
-        else:
-            words = column.percent
-        if difference_fits_beside:
-            width = self.write(painter, top, room - 8, words, size=32, bold=True)
-            offset = QPointF(width / 2 + self.px(25), -self.px(2))
-        else:
-            self.write(painter, top, room - 8, words, size=25, bold=True)
-            offset = QPointF(0, -self.px(23))
-        self.write(painter, top + offset, self.px(46), column.difference, size=14, colour="muted")
+    def _figure_size(self, figures: list[str], pitch: float) -> int:
+        """Return the largest size at which every bar's figure fits."""
+        sizes = _FIGURE_SIZES
+        if self.height() < self.theme.px(_LEAST_HEIGHT_FOR_LARGEST):
+            sizes = [size for size in sizes if size <= _LARGEST_IN_A_LOW_CHART]
+        widest = max(figures, key=len)
+        return next((size for size in sizes if self.drawing.width(widest, size, bold=True) <= pitch - 6), sizes[-1])
+
+    def _add_names(self, drawing: Drawing, top: float, pitch: float) -> float:
+        """Write each outcome's name under its bar, and if there is room, its totals. Returns where they end."""
+        names = [column.outcome.label for column in self.columns]
+        fitting = (size for size in _NAME_SIZES if drawing.longest_word_width(names, size, bold=True) * 1.25 <= pitch)
+        size = next(fitting, _NAME_SIZES[-1])
+        bottom = top
+        for index, column in enumerate(self.columns):
+            name = Writing(column.outcome.label, size, column.outcome.tone, bold=True)
+            bottom = max(bottom, drawing.paragraph(name, index * pitch, top + drawing.px(3), pitch, CENTRE))
+        details = [column.detail for column in self.columns]
+        if self.height() < self.theme.px(_LEAST_HEIGHT_FOR_DETAILS) or drawing.longest_word_width(details) > pitch:
+            return bottom
+        top = bottom
+        for index, detail in enumerate(details):
+            bottom = max(bottom, drawing.paragraph(Writing(detail, colour="muted"), index * pitch, top, pitch, CENTRE))
+        return bottom
+
+    def _add_figure(self, column: OutcomeBar, figure: Writing, foot: QPointF, pitch: float) -> None:
+        """Write a bar's chance, standing on ``foot``: as "36% → 21%" in a preview, or with what the last change did.
+
+        If the two parts do not fit side by side, the lesser goes above the other.
+        """
+        drawing = self.drawing
+        lesser = Writing(column.difference, _SMALL, "muted")
+        parts = [figure, lesser]
+        if column.preview:
+            assert column.outline is not None
+            preview = column.preview
+            if drawing.width(preview, figure.size, bold=True) > pitch:
+                preview = _rounded(column.outline)
+            for size in (size for size in _FIGURE_SIZES if 16 <= size <= figure.size):
+                parts = [Writing(f"{figure.text} →", size, "muted"), Writing(preview, size, bold=True)]
+                if self._width_of(parts) <= pitch:
+                    break
+            else:
+                parts = [Writing(f"{figure.text} →", 12, "muted"), Writing(preview, figure.size, bold=True)]
+            lesser, figure = parts
+
+        line_height = drawing.line_height(figure.size)
+        middle = foot.y() - line_height / 2
+        if self._width_of(parts) <= pitch:
+            left = foot.x() - self._width_of(parts) / 2
+            for part in parts:
+                left = drawing.put(part, left, middle) + drawing.px(4)
+            return
+        drawing.put(figure, foot.x() - drawing.width_of(figure) / 2, middle)
+        if drawing.width_of(lesser) <= pitch:
+            above = foot.y() - line_height - drawing.line_height(lesser.size) / 2
+            drawing.put(lesser, foot.x() - drawing.width_of(lesser) / 2, above)
+
+    def _width_of(self, parts: list[Writing]) -> float:
+        widths = [self.drawing.width_of(part) for part in parts if part.text]
+        return sum(widths) + self.drawing.px(4) * (len(widths) - 1)
+
+
+def _rounded(chance: Fraction) -> str:
+    """Return a chance in the fewest letters, without ever calling it impossible or certain."""
+    if 0 < chance < Fraction(1, 100):
+        return "<1%"
+    if Fraction(99, 100) < chance < 1:
+        return ">99%"
+    return f"{round(chance * 100)}%"

@@ -14,16 +14,12 @@ from companion.gui.charts.bars import BarChart
 from companion.gui.theme import Theme
 
 _ROUND_STEP = 5  # Labels fall on multiples of this, unless every bar or every other bar has room for one.
-_DIGIT_WIDTH = 8
 _MOST_BARS_WITH_DECIMALS = 13
 _LONGEST_FIGURE = len("<0.01%")  # A longer one, such as "1 in 46,656", is left to the tooltip.
-_OVERHANG = 5  # How far a label's box may pass the chart's edge, in pixels.
+_OVERHANG = 3  # How far a label's box may pass the chart's edge, in pixels.
 
 
 class SpreadChart(BarChart):
-    above = 18
-    below = 22
-
     def __init__(self, theme: Theme, cumulative: bool = False) -> None:
         self.bins: list[Bin] = []
         self._heights: list[float] = []
@@ -39,9 +35,6 @@ class SpreadChart(BarChart):
         self.marked = marked
         self._signed = spread.of_margins
         self._with_figures = with_figures
-        self.above = 18
-        if with_figures:
-            self.above = 34
         if self._cumulative:
             name = "Chance of at least each total"
         elif spread.name in ("Margin", "Total"):
@@ -54,16 +47,23 @@ class SpreadChart(BarChart):
         self._heights = [self._weight(bar) / bar.total for bar in self.bins]
         self.draw_bars(self._heights, [bar.tone for bar in self.bins], 0.86)
 
+    def fit(self) -> None:
+        self.below = self.theme.px(20)
+        self.above = self.theme.px(16)  # For the pointer.
+        if self._with_figures:
+            self.above += self.theme.px(18)
+        super().fit()
+
     def annotate(self, painter: QPainter) -> None:
         """Label the bars that have room, and point at the total that was rolled."""
         if not self.bins:
             return
         longest_label = max(len(self._label(self.bins[0])), len(self._label(self.bins[-1])))
-        room = self.px(_DIGIT_WIDTH * (longest_label + 1))
+        room = self.theme.width("0" * (longest_label + 1), 12)
         for index in self._labelled_bars(room):
             self.write(
                 painter,
-                self.point(index + 0.5, 0, down=17),
+                self.point(index + 0.5, 0, down=15),
                 room,
                 self._label(self.bins[index]),
                 size=12,
@@ -76,7 +76,7 @@ class SpreadChart(BarChart):
         for index, bar in enumerate(self.bins):
             if self.marked is not None and bar.low <= self.marked <= bar.high:
                 tip = self.point(index + 0.5, self._heights[index], down=-marker_lift)
-                size = self.px(7)
+                size = self.theme.px(7)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(self.theme["focus"])
                 painter.drawPolygon([tip, tip + QPointF(-size, -1.7 * size), tip + QPointF(size, -1.7 * size)])
@@ -87,12 +87,12 @@ class SpreadChart(BarChart):
         clear_from = 0.0
         if len(self.bins) <= _MOST_BARS_WITH_DECIMALS:
             places = 1
-        for index in self._labelled_bars(self.px(28 + 10 * places)):
+        for index in self._labelled_bars(self.theme.width("0" * (4 + places), 12)):
             figure = percent(Fraction(self._weight(self.bins[index]), self.bins[index].total), places)
             at = self.point(index + 0.5, self._heights[index], down=-4)
-            half = self.theme.width(figure, 11) / 2
+            half = self.theme.width(figure, 12) / 2
             if len(figure) <= _LONGEST_FIGURE and clear_from <= at.x() - half and at.x() + half <= self.width():
-                self.write(painter, at, self.width(), figure, size=11)
+                self.write(painter, at, self.width(), figure, size=12)
                 clear_from = at.x() + half + 3
 
     def _labelled_bars(self, label_width: float) -> list[int]:

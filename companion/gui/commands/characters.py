@@ -10,7 +10,7 @@ from companion.gui.commands.fight import FightCommands
 from companion.gui.commands.moves import MoveCommands
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
-from companion.gui.keys import add_command, passing_menu
+from companion.gui.keys import add_command, passing_menu, tick
 from companion.gui.widgets.basic import literal
 from companion.gui.widgets.dialog import ask_text
 from companion.storage.characters import GM_ID, Character
@@ -54,6 +54,11 @@ class CharacterCommands:
         change_side = partial(self._change, character, f"make {character.name} a {other_side}", foe=not character.foe)
         add_command(menu, f"Ma&ke a {other_side}", change_side)
         if character.foe:
+            words = f"hide {character.name}"
+            if character.hidden:
+                words = f"bring {character.name} out"
+            toggle_hidden = partial(self._change, character, words, hidden=not character.hidden)
+            tick(add_command(menu, "Hidden from the pla&yers", toggle_hidden), character.hidden)
             add_command(menu, "Remove from the &table", partial(self.fight.send_away, character))
         add_command(menu, "&Delete", partial(self._change, character, f"delete {character.name}", removed=True))
 

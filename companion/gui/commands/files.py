@@ -44,7 +44,7 @@ class FileCommands:
         add_command(menu, "Save &a copy…", self._save_copy)
         add_command(menu, "Campaign &settings…", self._show_settings)
         menu.addSeparator()
-        add_command(menu, "&Import files…", self._choose_imports)
+        add_command(menu, "&Import files…", self.choose_imports)
         add_command(menu, "Import a &folder…", self._choose_import_folder)
         add_command(menu, "&Export characters…", self._export_characters)
         add_command(menu, "Export &history…", self._ask_export)
@@ -55,6 +55,21 @@ class FileCommands:
     def open(self, path: Path) -> None:
         with self._notice.explaining():
             self._campaign.open(path)
+
+    def open_sample(self) -> None:
+        """Open the sample table, which is a campaign of its own. It is made the first time, or if it has been lost."""
+        from companion.gameplay import sample  # Imported late, for a quicker start.
+
+        settings = self._context.settings
+        campaign = self._campaign
+        with self._notice.explaining():
+            if settings.now.sample and (settings.folder / settings.now.sample).is_file():
+                campaign.open(settings.folder / settings.now.sample)
+            else:
+                campaign.create(sample.NAME)
+                campaign.edit(sample.fill)
+                settings.update(sample=campaign.key)
+            self._context.selection.choose(sample.ready_to_roll)
 
     def import_paths(self, paths: Sequence[Path]) -> None:
         """Import files or folders in the background, and then show the report."""
@@ -100,7 +115,7 @@ class FileCommands:
         if name:
             self.open(Path(name))
 
-    def _choose_imports(self) -> None:
+    def choose_imports(self) -> None:
         names, _ = QFileDialog.getOpenFileNames(self._window, "Import", str(Path.home()), _IMPORTS)
         if names:
             self.import_paths([Path(name) for name in names])

@@ -22,6 +22,7 @@ from companion.gui.dialogs.real_dice import RealDice
 from companion.gui.keys import add_command, passing_menu
 from companion.gui.widgets.basic import literal
 from companion.gui.widgets.dialog import ask_text
+from companion.gui.widgets.direction import left_to_right
 from companion.storage.entry import Entry
 
 _NOT_ROLLED = "Nothing was rolled."
@@ -200,4 +201,4 @@ class RollCommands:
         self._change_sheets(lambda session: by_hand.set_struck(session.editor, event_id, struck))
 
     def _copy_line(self, entry: Entry) -> None:
-        QApplication.clipboard().setText(gm_view(entry, self._context.campaign.table).line)
+        QApplication.clipboard().setText(left_to_right(gm_view(entry, self._context.campaign.table).line))

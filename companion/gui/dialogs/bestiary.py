@@ -13,6 +13,7 @@ from companion.gui.panel.fields import Stepper
 from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import row
+from companion.gui.widgets.switch import Switch
 from companion.storage.characters import Character
 from companion.words import counted, joined, listed
 
@@ -33,9 +34,10 @@ class Bestiary(Dialog):
         self._number = Stepper(_NUMBER)
         self._number.edited.connect(lambda _, number: self._number.show_value(number))
         self._bring = button("Bring to the table", self._bring_marked, tip="Enter does this too.", once=True)
+        self._hidden = Switch("Hidden from the players", context.theme)
         clear = button("Clear the foes", clear_foes, tip="Remove every foe from the table. Their history stays.")
         bringing = row(self._number, self._bring, gap=16, grow=self._number)
-        self.fill(self.search, self.list, bringing, self.status, extra=(clear,), grow=self.list)
+        self.fill(self.search, self.list, bringing, self._hidden, self.status, extra=(clear,), grow=self.list)
         self.confirm.setDefault(False)
         self._bring.setDefault(True)
         self.search.textChanged.connect(self._find)
@@ -86,7 +88,9 @@ class Bestiary(Dialog):
         if self._found:
             monster = self._found[self.list.currentRow()]
             number = self._number.box.value()
-            bring = partial(monsters.characters_to_bring, monster_id=monster.id, number=number)
+            bring = partial(
+                monsters.characters_to_bring, monster_id=monster.id, number=number, hidden=self._hidden.isChecked()
+            )
             self.attempt(lambda: self._campaign.edit(lambda editor: editor.rearrange(f"bring {monster.name}", bring)))
             self.search.setFocus()
             self.search.selectAll()

@@ -51,7 +51,7 @@ class LuckDialog(Dialog):
         self.fill(row(self.who, self.dice, STRETCH), self.verdict, cards, extra=(self._scope,), grow=cards)
         self.who.activated.connect(self._refresh)
         self.dice.activated.connect(self._refresh)
-        self.resize(820, 660)
+        self.resize(context.theme.px(820), context.theme.px(660))
         self._refresh()
 
     @property

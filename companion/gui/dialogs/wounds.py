@@ -14,7 +14,7 @@ from companion.errors import InputError
 from companion.gameplay.editing.editor import Editor
 from companion.gameplay.fight import by_hand
 from companion.gui.context import Context
-from companion.gui.widgets.basic import ComboBox, button, label, named
+from companion.gui.widgets.basic import ComboBox, button, label, named, set_tip
 from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import as_widget, clear, column, row
 from companion.storage.characters import GM_ID, Character
@@ -39,7 +39,7 @@ class WoundsDialog(Dialog):
         health = row(self._amount, self._kind, hurt, button("Heal", self._heal), grow=self._amount)
         self._ends = _dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
         self._source = _dropdown("Caused by", {other.id: f"By {other.name}" for other in self._others()})
-        self._source.setToolTip(f"Who causes the condition, if it is {listed(fight.with_source, 'or')}.")
+        set_tip(self._source, f"Who causes the condition, if it is {listed(fight.with_source, 'or')}.")
         adding = QGridLayout()
         for place, name in enumerate(fight.conditions):
             add = button(name.capitalize(), partial(self._inflict, name), "toggle")

@@ -13,9 +13,11 @@ from companion.gameplay.editing.editor import Editor
 from companion.gameplay.session import Session
 from companion.gameplay.table import Table
 from companion.gui.models.games import GamesModel
+from companion.gui.models.reveal import Reveal
 from companion.gui.widgets.notice import Notice
 from companion.storage.campaign import Campaign, current_campaign, new_campaign
 from companion.storage.files import syncing_service
+from companion.storage.history import RollUpdate
 from companion.storage.settings import Settings
 
 _LOCK_TIMEOUT_SECONDS = 2
@@ -25,6 +27,7 @@ _SYNCED = (
     "This campaign seems to be on {}, which can damage it or lose its latest rolls while it is open. "
     "Play from a local folder, and use File > Save a copy to keep one there."
 )
+FRESH_KINDS = ("roll", "reveal")  # The kinds of update with which a result is first seen.
 T = TypeVar("T")
 
 
@@ -33,6 +36,7 @@ class CampaignModel(QObject):
     table_changed = Signal()  # The games, characters or options have changed.
     refreshed = Signal()  # The campaign has been read again, whether or not anything had changed.
     entries_changed = Signal(list)  # The updates to rolls since the last signal, such as new rolls and amendments.
+    entries_arrived = Signal(list)  # The same, but sent first, and without waiting for a new roll to be revealed.
 
     def __init__(self, settings: Settings, games: GamesModel, notice: Notice) -> None:
         super().__init__()
@@ -42,6 +46,7 @@ class CampaignModel(QObject):
         self._last_update: int | None = None  # The last change passed on; None until the file has been read.
         self._data_version: int | None = None  # SQLite's count of writes by others, when last polled.
         self._announced: Table | None = None  # The table as it was when last signalled.
+        self.reveal = Reveal(self)
         self._begin(current_campaign(settings, _LOCK_TIMEOUT_SECONDS))
         with notice.explaining():
             # ``desk_of`` is the key of the campaign whose selection the settings remember.
@@ -102,25 +107,31 @@ class CampaignModel(QObject):
     def refresh(self) -> None:
         """Read the campaign again, and signal what has changed.
 
-        Call this after writing; polling notices other writers.
+        Call this after writing; polling notices other writers. While a new roll is being revealed, only the result
+        hears of it: the history, the roster and the rest would give it away, and are told once its verdict shows.
         """
+        self.reveal.finish()
         if self._last_update is None:  # It could not be read when it was opened, so try that again.
             self._read_start()
             self.opened.emit()
             return
         self.session.refresh()
-        if self.table is not self._announced:
-            self._announced = self.table
-            self.name = self.stored.name
-            self.table_changed.emit()
-        self.refreshed.emit()
-        while changes := self.stored.history.updates_after(self._last_update):
-            self._last_update = changes[-1].id
-            self.entries_changed.emit(changes)
+        updates: list[RollUpdate] = []
+        while batch := self.stored.history.updates_after(self._last_update):
+            self._last_update = batch[-1].id
+            updates += batch
+        new_ids = [update.entry.id for update in updates if update.kind in FRESH_KINDS and not update.entry.secret]
+        is_revealing = bool(new_ids) and self._settings.now.tumble
+        if is_revealing:
+            self.reveal.start(new_ids[-1], after_verdict=partial(self._announce, updates))
+        if updates:
+            self.entries_arrived.emit(updates)
+        if not is_revealing:
+            self._announce(updates)
 
     def poll(self) -> None:
         """Follow what others have written. Thousands of new sheets take several calls, so the window never waits."""
-        if self.usable:
+        if self.usable and not self.reveal.withholds_verdict:
             # A fault here is told when the user next does something that needs the file.
             with suppress(StorageError):
                 version = self.stored.database.value("PRAGMA data_version")
@@ -136,8 +147,19 @@ class CampaignModel(QObject):
             self._settings.update(desk_of=self.key, **self.session.to_remember())
 
     def close(self) -> None:
+        self.reveal.finish()
         self._timer.stop()
         self.stored.close()
+
+    def _announce(self, updates: list[RollUpdate]) -> None:
+        if self.table is not self._announced:
+            self._announced = self.table
+            with suppress(StorageError):  # This may run from a timer, where there is nobody to tell.
+                self.name = self.stored.name
+            self.table_changed.emit()
+        self.refreshed.emit()
+        if updates:
+            self.entries_changed.emit(updates)
 
     def _begin(self, campaign: Campaign) -> None:
         """Start a session on a campaign, and warn if it cannot be read or lies in a synced folder."""
@@ -160,6 +182,7 @@ class CampaignModel(QObject):
 
     def _switch(self, campaign: Campaign) -> None:
         """Change to another campaign. One that cannot be read is refused while the old one is still open."""
+        self.reveal.finish()
         campaign.check_readable()
         closed_key = self.key
         closed_name = self.name

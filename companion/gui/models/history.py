@@ -28,7 +28,9 @@ _DAY_STARTS = timedelta(hours=6)  # A game that runs past midnight is still the 
 class HistoryModel(QAbstractListModel):
     """The rows of the history. A search reads a stretch at a time, so that the window never stalls."""
 
-    searching = Signal(str)  # A line of status, such as "Searching… 40%" or "No rolls yet."; empty if there is none.
+    searching = Signal(
+        str
+    )  # A line of status, such as "Searching… 40%" or "Your rolls will be kept here."; empty if there is none.
 
     def __init__(self, campaign: CampaignModel, notice: Notice) -> None:
         super().__init__()
@@ -74,7 +76,7 @@ class HistoryModel(QAbstractListModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
-            return _text(self.rows[index.row()])
+            return row_text(self.rows[index.row()])
         if role == Qt.ItemDataRole.ToolTipRole:
             return html_text(_tip(self.rows[index.row()]))
         return None
@@ -113,7 +115,7 @@ class HistoryModel(QAbstractListModel):
         if self._loaded:
             self.searching.emit("")
         elif self.filter == Filter():
-            self.searching.emit("No rolls yet.")
+            self.searching.emit("Your rolls will be kept here.")
         else:
             self.searching.emit("No roll matches.")
 
@@ -190,7 +192,7 @@ def _with_evenings(views: _Worded, above: _Worded) -> list[HistoryRow]:
     return rows
 
 
-def _text(row: HistoryRow) -> str:
+def row_text(row: HistoryRow) -> str:
     if isinstance(row, date):
         return f"{row:%A} {row.day} {row:%B %Y}"
     if isinstance(row, EventView):
@@ -201,8 +203,8 @@ def _text(row: HistoryRow) -> str:
 def _tip(row: HistoryRow) -> str:
     """Return a row's tooltip. That of a change made by hand, and not yet undone, says how to undo it."""
     if isinstance(row, date):
-        return _text(row)
-    tip = f"{row.at:%H:%M}  {_text(row)}"
+        return row_text(row)
+    tip = f"{row.at:%H:%M}  {row_text(row)}"
     if isinstance(row, EventView) and row.cause is Cause.HAND and not row.struck:
         tip += ". Right-click to undo it."
     return tip

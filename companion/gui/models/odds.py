@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from companion.dice.work_budget import INSTANT_BUDGET
 from companion.engine.chances import Odds
-from companion.engine.stakes import Forecast
+from companion.engine.stakes import NO_FORECAST, Forecast
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.resolving import ResolvedRoll
@@ -55,6 +55,11 @@ class OddsModel(QObject):
     def compared(self) -> Odds | None:
         """The odds that are drawn dashed beside the chosen roll's, once they are known."""
         return next((answer for answer in self._other.answers if isinstance(answer, Odds)), None)
+
+    @property
+    def forecast(self) -> Forecast:
+        """What the selected roll can be expected to do, as far as that is known yet."""
+        return next(iter(self._forecast.answers), NO_FORECAST)
 
     def view(self, gm: bool) -> PlannedView:
         """Return the selected roll as the GM sees it, or as the player display does."""

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from companion.errors import StorageError
 from companion.gameplay.session import Session
-from companion.gui.models.campaign import CampaignModel
+from companion.gui.models.campaign import FRESH_KINDS, CampaignModel
 from companion.gui.widgets.notice import Notice
 from companion.storage.entry import Entry
 from companion.storage.history import RollUpdate
@@ -19,10 +19,11 @@ class ResultsModel(QObject):
     """Holds the roll on the result card (``shown``), and the one on the player display (``latest``).
 
     If either is secret, it comes without its result. ``peeked`` is the shown roll with its result, while the GM peeks.
+    Each *has room* from when it is rolled or picked out, until the next roll is being set up.
     """
 
     shown_changed = Signal(bool)  # True when the roll is fresh: its dice have just fallen.
-    latest_changed = Signal(bool)
+    latest_changed = Signal()
     rolled_here = Signal()
 
     def __init__(self, campaign: CampaignModel, notice: Notice) -> None:
@@ -32,18 +33,34 @@ class ResultsModel(QObject):
         self.shown: Entry | None = None
         self.latest: Entry | None = None
         self.peeked: Entry | None = None
-        campaign.entries_changed.connect(self._take)
+        self.shown_has_room = False
+        self.latest_has_room = False
+        campaign.entries_arrived.connect(self._take)
         campaign.opened.connect(self._begin)
         self._begin()
 
-    def show(self, entry: Entry | None, fresh: bool = False) -> None:
+    def show(self, entry: Entry | None, has_room: bool, fresh: bool = False) -> None:
         self.shown = entry
         self.peeked = None
+        self.shown_has_room = has_room and entry is not None
         self.shown_changed.emit(fresh)
 
     def show_last_of_game(self) -> None:
         with suppress(StorageError):
-            self.show(self._campaign.stored.history.newest(self._campaign.session.selection.game.id))
+            self.show(self._campaign.stored.history.newest(self._campaign.session.selection.game.id), has_room=False)
+
+    def give_room(self) -> None:
+        """Show the result on the card in full."""
+        if self.shown and not self.shown_has_room:
+            self.show(self.shown, has_room=True)
+
+    def take_room_back(self) -> None:
+        """Shrink the result, on the card and on the player display, so that the odds have their room."""
+        if self.shown_has_room:
+            self.show(self.shown, has_room=False)
+        if self.latest_has_room:
+            self.latest_has_room = False
+            self.latest_changed.emit()
 
     def act(self, action: Callable[[Session], object]) -> None:
         """Take an action, and then read the campaign again to show what changed.
@@ -76,8 +93,9 @@ class ResultsModel(QObject):
         self.latest = None
         with suppress(StorageError):
             self.latest = self._campaign.stored.history.newest()
-        self.latest_changed.emit(_NOT_FRESH)
-        self.show(None)
+        self.latest_has_room = False
+        self.latest_changed.emit()
+        self.show(None, has_room=False)
         self.show_last_of_game()
 
     def _take(self, changes: list[RollUpdate]) -> None:
@@ -90,7 +108,7 @@ class ResultsModel(QObject):
         latest = self.latest
         fresh = False
         for change in changes:
-            if change.kind in ("roll", "reveal"):
+            if change.kind in FRESH_KINDS:
                 fresh = True
             if change.kind == "roll" or (shown and shown.id == change.entry.id):
                 shown = change.entry
@@ -98,6 +116,8 @@ class ResultsModel(QObject):
                 latest = change.entry
         if latest is not self.latest:
             self.latest = latest
-            self.latest_changed.emit(fresh)
+            self.latest_has_room = self.latest_has_room or fresh
+            self.latest_changed.emit()
         if shown is not self.shown:
-            self.show(shown, fresh)
+            was_amended = any(change.kind == "amend" for change in changes)
+            self.show(shown, has_room=self.shown_has_room or fresh or was_amended, fresh=fresh)

@@ -16,6 +16,7 @@ SelectionChange = Callable[[Selection], Selection]
 
 class SelectionModel(QObject):
     changed = Signal()
+    moved_on = Signal()  # The user has started on the next roll.
     game_chosen = Signal()  # A game has been asked for, even if it is the same one.
 
     def __init__(self, campaign: CampaignModel, notice: Notice) -> None:
@@ -46,6 +47,12 @@ class SelectionModel(QObject):
         with self._changing() as session:
             session.select(choice(self.now), before=self.roll)
 
+    def adjust_target(self, choice: SelectionChange) -> None:
+        """Change one target's own choices. The result keeps its room, or their row would move under the pointer."""
+        with self._notice.explaining():
+            self._campaign.session.select(choice(self.now), before=self.roll)
+        self.announce()
+
     def set_value(self, key: str, value: object) -> None:
         """Set one control of the selected roll."""
         table_before = self.now.table
@@ -72,6 +79,8 @@ class SelectionModel(QObject):
     @contextmanager
     def _changing(self) -> Iterator[Session]:
         """Yield the session to be changed. A refusal is shown in the notice, and any change is then signalled."""
+        self._campaign.reveal.finish()
         with self._notice.explaining():
             yield self._campaign.session
+        self.moved_on.emit()
         self.announce()

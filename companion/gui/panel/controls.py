@@ -1,15 +1,16 @@
 """Lays out the controls that a roll offers. It shows values and reports edits, and holds no setup of its own."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import groupby
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
-from companion.engine.controls import Control, Layer, Notation, SmallCount, Toggle
+from companion.engine.controls import Control, Layer, Notation, Toggle
 from companion.gameplay.choosing.panel import Offered
-from companion.gui.panel.fields import Field, Steps, field_for
+from companion.gui.panel.fields import Field, field_for
 from companion.gui.panel.notation import NotationField
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import button, label, literal, make_exclusive, named
@@ -158,8 +159,9 @@ class ControlPanel(QWidget):
         field.hovered.connect(self.hovered)
         field.left.connect(self.left)
         field.odds_wanted.connect(self.odds_wanted)
-        if isinstance(field, Steps) and isinstance(control, SmallCount) and control.hotkey:
-            QShortcut(QKeySequence(control.hotkey), field, field.cycle)
+        if control.hotkey:
+            QShortcut(QKeySequence(control.hotkey), field, partial(field.cycle, by=1))
+            QShortcut(QKeySequence(f"Shift+{control.hotkey}"), field, partial(field.cycle, by=-1))
         return field
 
     def _report(self, key: str, value: object) -> None:

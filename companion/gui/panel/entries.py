@@ -36,10 +36,12 @@ class ValueEntry(QWidget):
         elif isinstance(control, Choice):
             self._input = ComboBox()
             self._input.setMinimumContentsLength(max(map(len, control.options.values())) + 1)
-            self._input.offer(control.options)
-            self._input.setCurrentIndex(self._input.findData(shown))
+            self._input.offer(dict(enumerate(control.options.values())))
+            if shown not in control.options:  # An edited homebrew may no longer have the stored value.
+                shown = control.default
+            self._input.setCurrentIndex(list(control.options).index(shown))
         else:
-            self._input = QLineEdit(_text(control, value), placeholderText=_text(control, control.default))
+            self._input = QLineEdit(typed_text(control, value), placeholderText=typed_text(control, control.default))
             self._input.setCursorPosition(0)
             if isinstance(control, Number):
                 self._input.setFixedWidth(theme.px(_NUMBER_WIDTH))
@@ -73,11 +75,12 @@ class ValueEntry(QWidget):
         if isinstance(self._input, Switch):
             return self._input.isChecked()
         if isinstance(self._input, ComboBox):
-            return self._input.currentData()
+            assert isinstance(self.control, Choice)
+            return list(self.control.options)[self._input.currentIndex()]
         return self._input.text().strip()
 
 
-def _text(control: Control, value: Any) -> str:
+def typed_text(control: Control, value: Any) -> str:
     """Return a control's value as it is typed in a field."""
     if value is None:
         return ""

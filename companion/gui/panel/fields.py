@@ -47,6 +47,14 @@ class Field(QWidget):
     def show_odds(self, odds: Mapping[Any, str]) -> None:
         """Show the odds of each of ``visible_options``. Most fields have none, and do nothing."""
 
+    def cycle(self, by: int) -> None:
+        """Ask for the next value, or with -1 the one before, as the control's key does. The last leads to the first."""
+        values = self.control.values_in_turn()
+        place = 0
+        if self.value in values:
+            place = (values.index(self.value) + by) % len(values)
+        self.edited.emit(self.key, values[place])
+
     def retitle(self, text: str) -> None:
         if self._title:
             self._title.setText(text)
@@ -172,7 +180,6 @@ class Steps(Field):
 
     def __init__(self, control: SmallCount) -> None:
         super().__init__(control)
-        self._next_count = control.after
         self.buttons = [self._button(step, "toggle", control.tone) for step in control.steps]
         self.setLayout(row(*self.buttons, gap=6))
 
@@ -180,10 +187,6 @@ class Steps(Field):
         super().show_value(value)
         for index, step in enumerate(self.buttons):
             step.setChecked(value > index)
-
-    def cycle(self) -> None:
-        """Ask for the next count, as the control's hotkey does: 0, 1, 2 and then 0 again."""
-        self.edited.emit(self.key, self._next_count(self.value))
 
     def _value_asked(self, pressed: QObject) -> int:
         """Return the count that a click asks for. The second button asks for 2, or for 1 if it is already lit."""

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
+from PySide6.QtWidgets import QLabel
+
 from companion.dice.percent import percent
 from companion.engine.montage import MontageRules
 from companion.engine.outcomes import Outcome
@@ -12,7 +14,7 @@ from companion.gameplay.fight import montage
 from companion.gameplay.fight.montage import LOST, PASSED, WON, MontageView
 from companion.gui.context import Context
 from companion.gui.keys import add_command, below, passing_menu
-from companion.gui.widgets.basic import Line, button, html_text, named, set_tone
+from companion.gui.widgets.basic import button, label, named, set_tip, set_tone
 from companion.gui.widgets.layouts import Card, clear, column, row
 from companion.storage.entry import Entry
 from companion.words import joined, listed
@@ -37,9 +39,9 @@ class MontageCard(Card):
         else:
             self._role = "heading"
             turn_role = "effect"
-        self.tally = Line(role=self._role, shrinks_to=0.6)
-        self.turn = Line(role=turn_role, shrinks_to=0.7)
-        self.endings: dict[Outcome, Line] = {}
+        self.tally = label(role=self._role, wrap=True)
+        self.turn = label(role=turn_role, wrap=True)
+        self.endings: dict[Outcome, QLabel] = {}
         self._menu = named(
             button("More", self._offer_menu, "compact"), "More for the montage", "Count a turn, or end the montage."
         )
@@ -78,7 +80,7 @@ class MontageCard(Card):
         self.tally.setText(f"{view.title}: {counts}")
         self.turn.setText(self._turn_words(view, rules))
         if self._gm:
-            self.setToolTip(html_text(f"{self.turn.text()} {rules.method}"))
+            set_tip(self, f"{self.turn.text()} {rules.method}")
         for ending, line in self.endings.items():
             chance = "?"
             if view.odds:
@@ -101,7 +103,7 @@ class MontageCard(Card):
 
     def _add_endings(self, endings: Sequence[Outcome]) -> None:
         clear(self._endings_row)
-        self.endings = {ending: Line(role=self._role, shrinks_to=0.6) for ending in endings}
+        self.endings = {ending: label(role=self._role, wrap=True) for ending in endings}
         for ending, line in self.endings.items():
             set_tone(line, ending.tone)
             self._endings_row.addWidget(line, 1)

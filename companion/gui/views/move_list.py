@@ -14,7 +14,7 @@ from companion.gui.commands.moves import MoveCommands
 from companion.gui.context import Context
 from companion.gui.models.worth import WorthModel
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import Line, button, label, named
+from companion.gui.widgets.basic import Line, button, named
 from companion.gui.widgets.layouts import STRETCH, as_widget, column, scrolling
 from companion.gui.widgets.rows import RowButton
 from companion.words import joined
@@ -71,6 +71,8 @@ def _tip(candidate: Candidate, worth: Worth | None) -> str:
     figures = [candidate.line]
     if worth.damage:
         figures.append(f"{worth.damage} damage")
+    if worth.drops:
+        figures.append(f"drops {worth.drops}")
     figures.append(joined(" ", worth.measure, worth.figure))
     return joined(" ", f"{candidate.name}: {joined(', ', *figures)}.", worth.why_unknown, candidate.move.text)
 
@@ -90,9 +92,7 @@ class MoveList(QWidget):
         self._free_strike = button(
             "Free strike", free_strike, "compact", "Deal this damage to the target, with no roll.", once=True
         )
-        self.text = named(label(role="small", wrap=True), "Statblock")
-        self.text.setContentsMargins(8, 0, 4, 0)
-        self._area = scrolling(as_widget(column(self._column, self._free_strike, self.text, STRETCH)))
+        self._area = scrolling(as_widget(column(self._column, self._free_strike, STRETCH)))
         self._area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._area.setObjectName("moves")
         self.setLayout(column(self.heading, self._area, gap=0, grow=self._area))
@@ -100,7 +100,6 @@ class MoveList(QWidget):
     def refresh(self, selection: Selection) -> None:
         self._candidates = candidates(selection)
         damage = free_strike_of(selection.resolved)
-        self._show_statblock(selection, has_free_strike=damage is not None)
         self._free_strike.setText(f"Free strike: {damage} damage")
         self._free_strike.setVisible(damage is not None)
         self.setVisible(bool(self._candidates) or damage is not None)
@@ -114,21 +113,12 @@ class MoveList(QWidget):
             if chosen and not row.isChecked():
                 QTimer.singleShot(0, row, row.come_into_view)
             row.setChecked(chosen)
+            row.set_tab_stop(chosen)
 
     def take_focus(self) -> None:
         for row in self._rows:
             if row.isChecked():
                 row.setFocus()
-
-    def _show_statblock(self, selection: Selection, has_free_strike: bool) -> None:
-        move = selection.move
-        paragraphs = []
-        if move and move.text:
-            paragraphs.append(f"{move.name}: {move.text}")
-        if move or has_free_strike:
-            paragraphs += selection.character.traits
-        self.text.setText("\n\n".join(paragraphs))
-        self.text.setVisible(bool(self.text.text()))
 
     def _add_row(self, place: int) -> None:
         row = _MoveRow(self._context.theme)

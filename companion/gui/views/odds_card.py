@@ -1,7 +1,8 @@
 """The odds before a roll: the charts, each target's choices, and the same figures as text."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedLayout
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy, QStackedLayout
 
 from companion.engine.report import figure_lines, outcome_lines, spread_lines, tally_line
 from companion.gameplay.odds.planned_view import PlannedView, marked_value
@@ -9,10 +10,11 @@ from companion.gui.context import Context
 from companion.gui.views.odds_view import OddsView
 from companion.gui.views.target_rows import TargetRows
 from companion.gui.widgets.basic import Line, button, label, named
-from companion.gui.widgets.layouts import Card, Leftover, SnugArea, column, row
+from companion.gui.widgets.layouts import GUTTER, Card, Leftover, SnugArea, column, row
+from companion.gui.widgets.names import NameLabel
 from companion.words import joined
 
-_LEAST_FOR_CHARTS = 150
+_LEAST_FOR_CHARTS = 130
 
 
 class OddsCard(Card):
@@ -21,7 +23,8 @@ class OddsCard(Card):
         self._context = context
         self.charts = OddsView(context.theme)
         self.targets = TargetRows(context)
-        self.title = Line(role="heading", shrinks_to=0.9)
+        self.title = NameLabel(context.theme, size=13, colour="muted")
+        self._reasons = ""
         self.caption = Line(role="small")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.problem = label(role="name", wrap=True)
@@ -37,10 +40,28 @@ class OddsCard(Card):
             self._pages.addWidget(page)
         self._target_area = SnugArea(self.targets)
         header = row(self.title, self.caption, self.as_text, grow=self.title)
-        charts = Leftover(self._pages, _LEAST_FOR_CHARTS)
-        self.fill(column(header, charts, self._target_area, gap=4, grow=charts))
+        self._body = Leftover(self._pages, least=_LEAST_FOR_CHARTS)
+        self.fill(column(header, self._body, self._target_area, gap=4, grow=self._body))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.charts.outcomes.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         context.odds.changed.connect(self.refresh)
-        context.results.shown_changed.connect(self._mark)
+        context.results.shown_changed.connect(self._follow_result)
+        context.campaign.reveal.changed.connect(self._mark)
+
+    def least_height(self) -> int:
+        """Return the height that the card needs for its bars, and for a lone target's row."""
+        height = self._context.theme.px(_LEAST_FOR_CHARTS) + self.title.sizeHint().height() + 2 * GUTTER
+        if self.targets.count == 1:
+            height += self.targets.sizeHint().height()
+        return height
+
+    def show_reasons(self, reasons: str) -> None:
+        """Show the reasons for the modifiers, for which there was no room beside Roll."""
+        self._reasons = reasons
+        self.refresh()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._context.results.take_room_back()
 
     def copy(self) -> None:
         QApplication.clipboard().setText(_odds_as_text(self._context.odds.view(gm=True)))
@@ -59,9 +80,9 @@ class OddsCard(Card):
             self.title.setText("Odds before you roll")
         self._show_caption(has_outline=bool(compared) and not self.as_text.isChecked())
         self.targets.show_roll(roll, odds)
-        self._target_area.setVisible(self.targets.count > 0)
+        self._follow_result()
         if odds is None:
-            self.problem.setText(view.placeholder)
+            self.problem.setText("\n".join([view.placeholder, *view.notes]))
             self._pages.setCurrentWidget(self.problem)
         elif self.as_text.isChecked():
             self.text.setPlainText(_odds_as_text(view))
@@ -69,23 +90,30 @@ class OddsCard(Card):
         else:
             # Those who answer have their odds in their own rows.
             with_parts = not (roll.targets and roll.targeting and roll.targeting.targets_answer)
-            self.charts.show_odds(odds, view.forecast, compared, model.previewing, self._marked(), with_parts)
+            self.charts.show_odds(view, compared, model.previewing, with_parts, more_remarks=[self._reasons])
             self._pages.setCurrentWidget(self.charts)
 
     def _show_caption(self, has_outline: bool) -> None:
         """Say what the chart's dashed outline means, if the title leaves room for that."""
         caption = self._context.odds.caption
-        room = self.width() - self.as_text.width() - self.title.sizeHint().width() - 48
+        title_width = self._context.theme.width(self.title.text(), 13, bold=True)
+        room = self.width() - self.as_text.width() - title_width - 48
         if has_outline and self.caption.fontMetrics().horizontalAdvance(caption) < room:
             self.caption.setText(caption)
         else:
             self.caption.setText("")
 
-    def _mark(self) -> None:
-        self.charts.mark(self._marked())
+    def _follow_result(self) -> None:
+        """Leave out the rows of several targets while a result has room, as it has a row for each of them too."""
+        gives_way = self._context.results.shown_has_room and self.targets.count > 1
+        self._target_area.setVisible(self.targets.count > 0 and not gives_way)
+        self._mark()
 
-    def _marked(self) -> int | None:
-        return marked_value(self._context.results.shown, self._context.selection.roll)
+    def _mark(self) -> None:
+        marked = None
+        if not self._context.campaign.reveal.withholds_verdict:
+            marked = marked_value(self._context.results.shown, self._context.selection.roll)
+        self.charts.mark(marked)
 
 
 def _odds_as_text(view: PlannedView) -> str:

@@ -1,22 +1,32 @@
 """A second window for the players, to be read from across the room."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QMouseEvent, QResizeEvent, QShortcut, QShowEvent
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QShortcut, QShowEvent
+from PySide6.QtWidgets import QApplication, QLayout, QSizePolicy, QWidget
 
+from companion.engine.counters import HEROES_SIDE
 from companion.gameplay.audience import Audience
-from companion.gameplay.history.roll_view import roll_view
+from companion.gameplay.fight.creature_view import creatures_in_view
+from companion.gameplay.history.scoreboard import scoreboard
 from companion.gui.context import Context
 from companion.gui.keys import FULL_SCREEN
+from companion.gui.theme import Theme, enlargement_for
 from companion.gui.views.montage_card import MontageCard
 from companion.gui.views.odds_view import OddsView
-from companion.gui.views.result_view import ResultView
-from companion.gui.widgets.basic import Line, label
-from companion.gui.widgets.layouts import Card, column, row
+from companion.gui.views.party import PartyView
+from companion.gui.views.result.view import ResultView
+from companion.gui.widgets.basic import label
+from companion.gui.widgets.layouts import GUTTER, Card, column, row
 from companion.words import joined
 
-# Text sizes, as hundredths of the window's height.
-_SIZES = {"formula": 6.5, "heading": 4.2, "effect": 3.4, "damage": 4.2, "titled": 3.8, "title": 6}
+# At 720p these make the smallest text 22 pixels tall.
+_SCALE = 1.7
+_SMALLEST_TEXT = 13
+
+_PARTY_SHARE = 0.32  # Of the width.
+_RESULT_SHARE = 0.28  # Of the height, for an old result.
+_LEAST_FOR_ODDS = 150
+_MARGIN = 14
 
 
 class PlayerDisplay(QWidget):
@@ -24,36 +34,41 @@ class PlayerDisplay(QWidget):
 
     def __init__(self, gms_window: QWidget, context: Context) -> None:
         super().__init__()  # With a parent, Windows would hide it whenever that is minimised.
+        self._gms_window = gms_window
         self._context = context
+        self._theme = Theme(context.theme.name, scale=1, smallest=_SMALLEST_TEXT)
         self.setWindowTitle("Player display – Table Companion")
         self.setProperty("role", "window")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-        self.who = Line(role="formula", shrinks_to=0.5)
-        self.formula = Line(role="heading", shrinks_to=0.6)
-        self.chart = OddsView(context.theme, brief=True)
-        self.placeholder = label(role="title", wrap=True)
-        self.placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._pages = QStackedLayout()
-        self._pages.addWidget(self.chart)
-        self._pages.addWidget(self.placeholder)
-        self.title = Line(role="heading")
-        self.result = ResultView(context.theme, "Double-click for full screen.")
+
+        self.party = PartyView(self._theme)
         self.montage = MontageCard(context, gm=False)
-        odds_card = Card("display-odds")
+        self.who = label(role="title", wrap=True)
+        self.chart = OddsView(self._theme, brief=True)
+        self.title = label(role="heading", wrap=True)
+        self.result = ResultView(self._theme, context.campaign.reveal, "Double-click for full screen.")
+        self._party_card = Card("display-party")
+        self._odds_card = Card("display-odds")
         self._result_card = Card("display-result")
-        odds_card.fill(column(row(self.who, self.formula, gap=30, grow=self.who), self._pages, grow=self._pages))
-        self._result_card.fill(column(self.title, self.result, gap=0, grow=self.result))
-        layout = column(self.montage, odds_card, self._result_card, gap=14, grow=odds_card)
-        layout.setContentsMargins(16, 16, 16, 16)
+        self._party_card.fill(column(self.party))
+        self._odds_card.fill(column(self.who, self.chart, grow=self.chart))
+        self._result_card.fill(column(self.title, self.result, gap=2, grow=self.result))
+        self._odds_card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        rolls = column(self.montage, self._odds_card, self._result_card, gap=_MARGIN, grow=self._odds_card)
+        layout = row(self._party_card, rolls, gap=_MARGIN, grow=rolls)
+        layout.setContentsMargins(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # Or grown text would keep it from shrinking.
         self.setLayout(layout)
+
         QShortcut(QKeySequence(FULL_SCREEN), self, self._toggle_full_screen)
         QShortcut(QKeySequence("Esc"), self, self.showNormal)
         context.odds.changed.connect(self._show_odds)
         context.results.latest_changed.connect(self._show_result)
         context.campaign.table_changed.connect(self._show_result)
-        self.setMinimumSize(480, 320)  # Or text that has grown with the window would keep it from shrinking.
-        self.resize(960, 600)
+        context.theme.changed.connect(self._restyle)
+        self.setMinimumSize(640, 360)
+        self.resize(960, 540)
         gms_window.destroyed.connect(self.deleteLater)
         gms_screen = gms_window.screen()
         other_screens = [screen for screen in gms_screen.virtualSiblings() if screen is not gms_screen]
@@ -69,35 +84,90 @@ class PlayerDisplay(QWidget):
         self._toggle_full_screen()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._result_card.setFixedHeight(self.height() * 34 // 100)
-        unit = min(self.height(), self.width() / 1.5) / 100
-        rules = [f'QLabel[role="{role}"] {{ font-size: {int(size * unit)}px; }}' for role, size in _SIZES.items()]
-        self.setStyleSheet("".join(rules))
+        self._restyle()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Do what the key would do in the GM's window, as a click on the display takes the keyboard from that."""
+        if QApplication.activeModalWidget() or event.isAutoRepeat():
+            return
+        pressed = QKeySequence(event.keyCombination())
+        for shortcut in self._gms_window.findChildren(QShortcut):
+            owner = shortcut.parent()
+            if shortcut.key() == pressed and isinstance(owner, QWidget) and owner.isVisible():
+                shortcut.activated.emit()
+                return
 
     def _toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
-    def _show_odds(self) -> None:
-        if not self.isVisible():
-            return
-        view = self._context.odds.view(gm=False)
-        self.who.setText(joined(" · ", view.who, view.heading))
-        self.formula.setText(view.formula)
-        self.placeholder.setText(view.placeholder)
-        if view.odds:
-            self.chart.show_odds(view.odds, view.forecast, with_parts=not view.odds.has_overall_outcome)
-            self._pages.setCurrentWidget(self.chart)
-        else:
-            self._pages.setCurrentWidget(self.placeholder)
+    def _restyle(self) -> None:
+        """Take the GM's colours, and a size of text that follows this window's."""
+        look = (self._context.theme.name, round(_SCALE * enlargement_for(self.size()), ndigits=1))
+        if look != (self._theme.name, self._theme.scale) or not self.styleSheet():
+            self._theme.choose(*look)
+            self.setStyleSheet(self._theme.style_sheet())
+            self._theme.changed.emit()
+        self._share_room()
 
-    def _show_result(self, fresh: bool = False) -> None:
+    def _show_odds(self) -> None:
+        """Show who is at the table, and the roll that is being set up, or else why that is not shown."""
         if not self.isVisible():
             return
-        entry = self._context.results.latest
-        view = None
-        title = ""
-        if entry:
-            view = roll_view(entry, Audience(self._context.campaign.table))
-            title = view.title
-        self.title.setText(title)
-        self.result.show_roll(view, fresh and self._context.settings.now.tumble)
+        selection = self._context.selection.now
+        table = selection.table
+        game = selection.game
+        view = self._context.odds.view(gm=False)
+        rolling_id = None
+        if view.who:
+            rolling_id = selection.character.id
+        counters = []
+        for counter in table.shared_counters(game, HEROES_SIDE):
+            if (count := table.count_of(HEROES_SIDE, game.id, counter.name)) is not None:
+                counters.append(f"{counter.name} {count}")
+        creatures = creatures_in_view(game, Audience(table))
+        self.party.show_party(creatures, rolling_id, ", ".join(counters))
+        self._party_card.setVisible(bool(creatures))
+
+        self.who.setText(joined("\n", joined(" · ", view.who, view.heading), view.placeholder))
+        self.chart.setVisible(view.odds is not None)
+        if view.odds:
+            self.chart.show_odds(view, with_parts=not view.odds.has_overall_outcome, more_remarks=[view.formula])
+        self._share_room()
+
+    def _show_result(self) -> None:
+        if not self.isVisible():
+            return
+        results = self._context.results
+        board = None
+        if results.latest:
+            board = scoreboard(results.latest, Audience(self._context.campaign.table))
+            self.title.setText(board.roll.title)
+        self.title.setVisible(board is not None)
+        self.result.show_result(board, results.latest_has_room)
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """Give a fresh result the height that it needs. While there are no odds to show, any result has it all."""
+        width = self.width() - 2 * _MARGIN
+        if not self._party_card.isHidden():
+            self._party_card.setFixedWidth(round(self.width() * _PARTY_SHARE))
+            width -= self._party_card.width() + _MARGIN
+        inner_width = width - 2 * GUTTER
+        room = self.height() - 3 * _MARGIN
+        if not self.montage.isHidden():
+            room -= self.montage.heightForWidth(width) + _MARGIN
+        all_but_heading = room - self.who.heightForWidth(inner_width) - 2 * GUTTER
+        around_result = self.title.heightForWidth(inner_width) + 2 * GUTTER
+
+        height = round(self.height() * _RESULT_SHARE)
+        has_odds = not self.chart.isHidden()
+        if not has_odds:
+            height = all_but_heading
+        elif self._context.results.latest_has_room:
+            beside_bars = all_but_heading - self._theme.px(_LEAST_FOR_ODDS)
+            needed = around_result + self.result.height_wanted(inner_width, beside_bars - around_result)
+            height = max(height, needed)
+            if needed > beside_bars:  # It cannot be scrolled from across the room, so the bars wait.
+                height = all_but_heading
+        self._result_card.setFixedHeight(height)
+        self.result.show_result(self.result.board, self._context.results.latest_has_room or not has_odds)

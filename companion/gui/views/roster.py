@@ -1,19 +1,22 @@
 """The roster: heroes and foes. A click on a name chooses who rolls, and the ring beside it makes them a target."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from companion.engine.counters import FOES_SIDE, HEROES_SIDE, CounterRule
+from companion.gameplay.audience import Audience
 from companion.gameplay.choosing import sides
 from companion.gameplay.choosing.selection import Selection
+from companion.gameplay.fight.creature_view import CreatureView, creatures_in_view
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.context import Context
 from companion.gui.keys import key_for
 from companion.gui.views.roster_row import Ring, RosterRow
 from companion.gui.widgets.basic import button, label, literal, named
 from companion.gui.widgets.layouts import STRETCH, Card, as_widget, clear, column, row, scrolling
-from companion.storage.characters import GM_ID, Character
+from companion.storage.characters import GM, GM_ID
 from companion.words import listed
 
 
@@ -25,7 +28,7 @@ class _Side(QWidget):
         self._context = context
         self._commands = commands
         self._foes = foes
-        self._rows: dict[int, RosterRow] = {}
+        self.rows: dict[int, RosterRow] = {}
         self._column = column(gap=0)
         if foes:
             title = "Foes"
@@ -51,46 +54,31 @@ class _Side(QWidget):
         self.setLayout(column(header, self._column, gap=2))
 
     @property
-    def characters(self) -> list[Character]:
-        at_table = self._context.selection.now.table.at_table.values()
-        return [character for character in at_table if character.foe == self._foes]
-
-    @property
     def rings(self) -> list[Ring]:
-        return [roster_row.ring for roster_row in self._rows.values() if roster_row.ring.isVisible()]
+        return [roster_row.ring for roster_row in self.rows.values() if not roster_row.ring.isHidden()]
 
-    def refresh(self, selection: Selection) -> None:
-        characters = self.characters
-        if [character.id for character in characters] != list(self._rows):
+    def show_creatures(self, creatures: Sequence[CreatureView], health_label: str) -> None:
+        """Show those of the creatures who are on this side. The rows are made again only if they are other people."""
+        own = [creature for creature in creatures if creature.foe == self._foes]
+        if [creature.id for creature in own] != list(self.rows):
             clear(self._column)
-            self._rows = {character.id: self._add_row(character.id) for character in characters}
+            self.rows = {creature.id: self._add_row(creature) for creature in own}
+        for creature in own:
+            self.rows[creature.id].show_creature(creature, health_label)
+
+    def show_choices(self, selection: Selection) -> None:
+        """Mark who rolls and who is a target, and show the buttons that apply."""
         roll = selection.resolved
         targets = set(roll.members.values())
-        reachable = {character.id for character in characters if selection.can_target(character.id)}
-        for character in characters:
-            self._show_character(selection, character)
-            ring = self._rows[character.id].ring
-            ring.setVisible(character.id in reachable)
-            ring.setChecked(character.id in targets)
+        reachable = set(filter(selection.can_target, self.rows))
+        for character_id, roster_row in self.rows.items():
+            _mark(roster_row, chosen=character_id == selection.character.id)
+            roster_row.ring.setVisible(character_id in reachable)
+            roster_row.ring.setChecked(character_id in targets)
         self._all.setVisible(len(reachable) > 1 and bool(roll.targeting and roll.targeting.most > 1))
         self._all.setChecked(sides.whole_side_is_targeted(selection, self._foes))
         self._monsters.setVisible(self._foes and bool(selection.table.bestiary))
         self._show_counters(selection)
-
-    def _show_character(self, selection: Selection, character: Character) -> None:
-        game = selection.game
-        roster_row = self._rows[character.id]
-        stats = character.stats_in(game.id)
-        detail = health_label = ""
-        if character.id != GM_ID:
-            detail = game.state_line(stats, character.foe)
-        if game.fight and detail:
-            health_label = game.fight.health.label
-        roster_row.show_lines(character.name, detail, game.is_down(stats, character.foe), health_label)
-        chosen = character is selection.character
-        if chosen and not roster_row.isChecked():
-            roster_row.come_into_view()
-        roster_row.setChecked(chosen)
 
     def _show_counters(self, selection: Selection) -> None:
         """Give a button to each counter that this side shares under the table's rules."""
@@ -115,8 +103,9 @@ class _Side(QWidget):
         counter_button.show()
         return counter_button
 
-    def _add_row(self, character_id: int) -> RosterRow:
-        roster_row = RosterRow(self._context.theme)
+    def _add_row(self, creature: CreatureView) -> RosterRow:
+        character_id = creature.id
+        roster_row = RosterRow(self._context.theme, creature)
         selection = self._context.selection
         roster_row.clicked.connect(lambda: selection.choose(lambda now: now.with_character(character_id)))
         roster_row.menu_wanted.connect(partial(self._commands.offer_menu, character_id))
@@ -147,30 +136,70 @@ class RosterCard(Card):
         super().__init__("roster")
         self._context = context
         self._sides = [_Side(context, commands, foes) for foes in (False, True)]
-        layout = column(scrolling(as_widget(column(*self._sides, STRETCH, gap=10))))
+        self._drawn_from: object = None
+        self._gm = RosterRow(context.theme, CreatureView(id=GM_ID, name="The GM rolls", foe=False, down=True))
+        self._gm.ring.hide()
+        named(self._gm, GM.name, "Roll as the GM, with no sheet.")
+        self._gm.clicked.connect(lambda: self.choose(0))
+        self._gm.menu_wanted.connect(partial(commands.offer_menu, GM_ID))
+        layout = column(scrolling(as_widget(column(self._gm, *self._sides, STRETCH, gap=2))))
         self.fill(layout)
-        layout.setContentsMargins(4, 10, 4, 6)
+        layout.setContentsMargins(4, 4, 4, 4)
         context.selection.changed.connect(self.refresh)
+        context.odds.changed.connect(self._show_expected_losses)
 
     def choose(self, index: int) -> None:
         """Choose who rolls by their place in the roster."""
-        ids = [character.id for side in self._sides for character in side.characters]
+        ids = [GM_ID, *(character_id for side in self._sides for character_id in side.rows)]
         if index < len(ids):
             self._context.selection.choose(lambda now: now.with_character(ids[index]))
 
     def focus_targets(self) -> None:
-        """Give the keyboard to the first ring that is on, or else to the first on the other side."""
+        """Give the keyboard to the likeliest ring."""
+        if rings := self._rings_likeliest_first():
+            rings[0].setFocus()
+
+    def refresh(self) -> None:
+        selection = self._context.selection.now
+        game = selection.game
+        if (selection.table, game) != self._drawn_from:
+            self._drawn_from = (selection.table, game)
+            creatures = creatures_in_view(game, Audience(selection.table, gm=True))
+            health_label = ""
+            if game.fight:
+                health_label = game.fight.health.label
+            for side in self._sides:
+                side.show_creatures(creatures, health_label)
+        _mark(self._gm, chosen=selection.character.id == GM_ID)
+        for side in self._sides:
+            side.show_choices(selection)
+        for place, ring in enumerate(self._rings_likeliest_first()):
+            ring.set_tab_stop(place == 0)
+        self._show_expected_losses()
+
+    def _rings_likeliest_first(self) -> list[Ring]:
+        """Return the rings that show: first those that are on, and then those of the roller's enemies."""
         heroes, foes = self._sides
         rings = foes.rings + heroes.rings
         if self._context.selection.now.character.foe:
             rings = heroes.rings + foes.rings
-        checked = [ring for ring in rings if ring.isChecked()]
-        if rings:
-            (checked or rings)[0].setFocus()
+        return sorted(rings, key=lambda ring: not ring.isChecked())
 
-    def refresh(self) -> None:
-        selection = self._context.selection.now
-        self.setVisible(selection.table.has_characters)
-        if not self.isHidden():
-            for side in self._sides:
-                side.refresh(selection)
+    def _show_expected_losses(self) -> None:
+        prospects = self._context.odds.forecast.targets
+        losses = {}
+        for name, character_id in self._context.selection.roll.members.items():
+            if name in prospects:
+                losses[character_id] = prospects[name].damage
+        for side in self._sides:
+            for character_id, roster_row in side.rows.items():
+                roster_row.show_expected_loss(losses.get(character_id))
+
+
+def _mark(roster_row: RosterRow, chosen: bool) -> None:
+    """Show whether a row is the roller's, and scroll to it if it has only now become that."""
+    if chosen and not roster_row.isChecked():
+        roster_row.come_into_view()
+    roster_row.setChecked(chosen)
+    roster_row.set_tab_stop(chosen)
+    roster_row.wounds.set_tab_stop(chosen)

@@ -1,128 +1,149 @@
 """One character in the roster: their name, how they are, and their ring."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from fractions import Fraction
+
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 
+from companion.gameplay.fight.creature_view import CreatureView
 from companion.gui.theme import Theme
+from companion.gui.views.creatures import CreatureAreas, add_creature, part_of_bar
 from companion.gui.widgets.basic import named
-from companion.gui.widgets.names import SMALL, wrapped_lines
+from companion.gui.widgets.drawing import Drawing
 from companion.gui.widgets.rows import RowButton
 from companion.words import joined
 
 # Sizes in pixels, at the usual size of text.
-_ROW_HEIGHT = 38
-_LINE_HEIGHT = 14
-_RING_SIZE = 34
-_WOUNDS_SIZE = 22
-_ROOM_FOR_NAME = 133
+_LEAST_HEIGHT = 30
+_RING_SIZE = 30
+_PADDING = 4
 
 
 class Ring(RowButton):
     """The round button that makes a character a target."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw a ring, or for a target a filled one with a dot."""
         theme = self.theme
-        on = self.isChecked()
         centre = QRectF(self.rect()).center()
+        outline = QPen(theme["muted"], 1)
         if self.hasFocus() or self.underMouse():
-            outline = "focus"
-        elif on:
-            outline = "accent"
-        else:
-            outline = "line"
-        fill = "card"
-        mark = "muted"
-        outline_width = 1
-        if on:
-            fill = "accent"
-            mark = "on_accent"
-        if self.hasFocus():
-            outline_width = 2
+            outline = QPen(theme["focus"], 2)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(theme[outline], outline_width))
-            painter.setBrush(theme[fill])
-            painter.drawEllipse(centre, theme.px(14), theme.px(14))
-            painter.setPen(QPen(theme[mark], 1.6))
-            painter.drawEllipse(centre, theme.px(7), theme.px(7))
-            if on:
+            painter.setPen(outline)
+            if self.isChecked():
+                painter.setBrush(theme["accent"])
+            painter.drawEllipse(centre, theme.px(12), theme.px(12))
+            if self.isChecked():
+                painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(theme["on_accent"])
-                painter.drawEllipse(centre, theme.px(3), theme.px(3))
+                painter.drawEllipse(centre, theme.px(5), theme.px(5))
 
 
 class _WoundsButton(RowButton):
+    """Lies over a character's bar and chips, so that a click on those edits them."""
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        row = self.parentWidget()
-        on_chosen_row = isinstance(row, RowButton) and row.isChecked()
-        colour = "muted"
-        if on_chosen_row and not (self.underMouse() or self.hasFocus()):
-            colour = "window"
-        with QPainter(self) as painter:
-            self.draw_background(painter)
-            painter.setPen(self.theme[colour])
-            painter.setFont(self.theme.font(15))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "±")
+        if self.underMouse() or self.hasFocus():
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(self.theme["focus"], 1))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
 
 
 class RosterRow(RowButton):
-    """A character's name and state, which chooses them when clicked. Whoever is down is dimmed."""
+    """A character's name and state, which chooses them when clicked."""
 
-    def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, _ROW_HEIGHT)
+    def __init__(self, theme: Theme, creature: CreatureView) -> None:
+        super().__init__(theme, _LEAST_HEIGHT)
         self.ring = Ring(theme, _RING_SIZE)
-        self.wounds = _WoundsButton(theme, _WOUNDS_SIZE)
+        self.wounds = _WoundsButton(theme, _RING_SIZE)
+        self.wounds.setCheckable(False)
+        self.wounds.setCursor(Qt.CursorShape.PointingHandCursor)
         for part in (self.wounds, self.ring):
             part.setParent(self)
-        self._shown = ("", "", False, "")
+        self.creature = creature
+        self.drawing = Drawing(theme)
+        self.hatched = QRect()  # The part of the bar that the selected roll is expected to take.
+        self._expected_loss: Fraction | None = None
+        self._health_label: str | None = None
+        self._areas = CreatureAreas(bar=QRectF(), name_bottom=0, bottom=0)
+        theme.changed.connect(self._lay_out)
 
-    def show_lines(self, name: str, detail: str, down: bool, health_label: str) -> None:
-        """Show a character. With a ``health_label``, such as "Stamina", a button changes their wounds."""
-        if (name, detail, down, health_label) != self._shown:
-            self._shown = name, detail, down, health_label
-            named(self, name, joined(". ", name, detail, "Click to roll as them; right-click for more."))
-            named(self.ring, f"Target {name}", f"Target {name}, or stop targeting them.")
-            wounds = f"{health_label} and conditions"
-            named(self.wounds, f"{wounds} of {name}", f"Change {wounds} by hand (W).")
-            self.wounds.setVisible(bool(health_label))
-            self.updateGeometry()
-            self.update()
+    def show_creature(self, creature: CreatureView, health_label: str) -> None:
+        """Show a character. With a ``health_label``, such as "Stamina", a click on their bar changes their wounds."""
+        if (creature, health_label) == (self.creature, self._health_label):
+            return
+        self.creature = creature
+        self._health_label = health_label
+        name = creature.name
+        figure = creature.figure
+        if creature.bar and creature.bar.segments == 1:
+            figure = f"{figure} of {creature.bar.full}"
+        state = joined(", ", figure, *creature.states, *creature.remarks)
+        named(self, name, joined(". ", name, state, "Click to roll as them; right-click for more."))
+        named(self.ring, f"Target {name}", f"Target {name}, or stop targeting them.")
+        wounds = f"{health_label} and conditions"
+        named(self.wounds, f"{wounds} of {name}", joined(". ", state, f"Click to change {wounds} (W)."))
+        self._lay_out()
+
+    def show_expected_loss(self, loss: Fraction | None) -> None:
+        """Hatch the health that the selected roll is expected to take. Only the bar is painted again."""
+        self._expected_loss = loss
+        hatched = QRect()
+        if loss and (health := self.creature.bar):
+            hatched = part_of_bar(self._areas.bar, health, health.now - float(loss), health.now).toRect()
+        if hatched != self.hatched:
+            self.update(hatched.united(self.hatched))
+            self.hatched = hatched
 
     def sizeHint(self) -> QSize:
-        """Make room for a long name's second line, and for every line of the words below it."""
-        name, detail, _, _ = self._shown
-        extra_height = _LINE_HEIGHT * max(0, len(self._detail_lines()) - 1)
-        if detail and self.theme.width(name, SMALL) > self.theme.px(_ROOM_FOR_NAME):
-            extra_height += 10
-        return super().sizeHint() + QSize(0, self.theme.px(extra_height))
+        return QSize(0, max(self.theme.px(_LEAST_HEIGHT), round(self.drawing.bottom)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        size = self.theme.px(_RING_SIZE)
-        small = self.theme.px(_WOUNDS_SIZE)
-        self.ring.setGeometry(self.width() - size - 2, (self.height() - size) // 2, size, size)
-        self.wounds.setGeometry(self.width() - size - small, self.height() - small, small, small)
+        self._lay_out()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        name, _, down, _ = self._shown
-        lines = self._detail_lines()
-        line_height = self.theme.px(_LINE_HEIGHT)
-        area = QRectF(self.rect()).adjusted(8, 2, -self.theme.px(_RING_SIZE) - 2, -2)
-        details_height = 0
-        if lines:
-            details_height = line_height * len(lines) + 1
+        """Draw the row's background, the character, and any hatching over their bar."""
+        theme = self.theme
         with QPainter(self) as painter:
-            self.draw_background(painter)
-            if down:
-                painter.setOpacity(0.6)
-            self.write(painter, area.adjusted(0, 0, 0, -details_height), name, 14)
-            line_area = QRectF(area.left(), area.bottom() - details_height, area.width(), line_height)
-            for line in lines:
-                self.write(painter, line_area, line, SMALL, muted=True)
-                line_area.translate(0, line_height)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.isChecked() or self.underMouse() or self.hasFocus():
+                painter.setPen(theme.focus_pen(self.hasFocus()))
+                if self.isChecked() and not self.hasFocus():
+                    painter.setPen(QPen(theme["text"], 1.5))
+                painter.setBrush(theme["raised"])
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 6, 6)
+            self.drawing.paint(painter, QRectF(event.rect()))
+            if self.hatched:
+                _paint_hatching(painter, theme, self.hatched)
 
-    def _detail_lines(self) -> list[str]:
-        _, detail, _, health_label = self._shown
-        room = _ROOM_FOR_NAME
-        if health_label:
-            room -= _WOUNDS_SIZE
-        lines = [line.strip("· ") for line in wrapped_lines(self.theme, detail, self.theme.px(room), SMALL)]
-        return [line for line in lines if line]
+    def _lay_out(self) -> None:
+        """Draw the character for the row's present width, and put the two buttons in their places."""
+        px = self.theme.px
+        ring = px(_RING_SIZE)
+        area = QRectF(px(8), px(_PADDING), max(px(60), self.width() - px(8) - ring - px(4)), 0)
+        height = add_creature(Drawing(self.theme), self.creature, area, name_size=14).bottom + px(_PADDING + 1)
+        area.translate(0, max(0, px(_LEAST_HEIGHT) - height) / 2)  # A row of one line has it in the middle.
+        self.drawing = Drawing(self.theme)
+        self._areas = add_creature(self.drawing, self.creature, area, name_size=14)
+        self.drawing.bottom = height
+
+        self.ring.setGeometry(self.width() - ring - 2, (self.height() - ring) // 2, ring, ring)
+        below_name = QRectF(QPointF(area.left(), self._areas.name_bottom), QPointF(area.right(), self.height() - 1))
+        if self.creature.bar:
+            below_name.setLeft(self._areas.bar.left())
+        self.wounds.setGeometry(below_name.adjusted(-2, 0, 2, 0).toRect())
+        self.wounds.setVisible(bool(self._health_label and (self.creature.bar or self.creature.states)))
+        self.show_expected_loss(self._expected_loss)
+        self.updateGeometry()
+        self.update()
+
+
+def _paint_hatching(painter: QPainter, theme: Theme, area: QRect) -> None:
+    painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+    painter.fillRect(area, theme["on_accent"])
+    painter.setPen(QPen(theme["accent"], area.height() / 2))
+    for x in range(area.left() - area.height(), area.right() + area.height(), area.height() + 1):
+        painter.drawLine(x, area.bottom() + 2, x + area.height() + 2, area.top() - 1)

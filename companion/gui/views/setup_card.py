@@ -1,9 +1,7 @@
 """The card of what and how: the moves, and pinned below them the modifiers, what they will roll, and Roll."""
 
-import textwrap
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
@@ -11,7 +9,7 @@ from companion.engine.controls import Choice
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.odds.comparing import option_text
-from companion.gameplay.odds.planned_view import PlannedView, planned_view
+from companion.gameplay.odds.planned_view import planned_view
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
@@ -19,13 +17,10 @@ from companion.gui.keys import key_for
 from companion.gui.models.worth import WorthModel
 from companion.gui.panel.controls import ControlPanel
 from companion.gui.views.move_list import MoveList
-from companion.gui.widgets.basic import Line, button, html_text, label, make_exclusive, named, set_tone
+from companion.gui.views.roll_summary import RollSummary
+from companion.gui.widgets.basic import button, label, make_exclusive, named
 from companion.gui.widgets.layouts import Card, SnugArea, as_widget, clear, column, row
 from companion.gui.widgets.names import NameLabel
-
-_MOST_WHY = 190
-_LONGEST_FORMULA = 30
-_MOST_NOTES = 2
 
 
 class _Reminder(QWidget):
@@ -55,11 +50,8 @@ class SetupCard(Card):
         super().__init__("setup")
         self._context = context
         self.who = NameLabel(context.theme, size=13, colour="muted")
-        self._add = button(
-            "Add a character", partial(characters.add, False), "quiet", f"Start a roster ({key_for('add_character')})."
-        )
-        self._save = button("", characters.moves.save_new, "quiet")
-        self._sheet = button("Sheet", characters.edit_chosen, "quiet")
+        self._save = button("", characters.moves.save_new, "compact")
+        self._sheet = button("Edit", characters.edit_chosen, "compact")
         self._kinds: dict[str, QPushButton] = {}
         self._kind_row = row(gap=5)
         self._kind_holder = as_widget(self._kind_row)
@@ -78,12 +70,8 @@ class SetupCard(Card):
         self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_odds)
 
-        self.formula, self.their_formula = (Line(role="formula", shrinks_to=0.55) for _ in range(2))
-        self.why = label(role="small", wrap=True)
-        self._notes = label(role="effect", wrap=True)
-        set_tone(self._notes, "bad")
-        for line in (self.formula, self.their_formula, self.why, self._notes):
-            line.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        clear_targets = partial(context.selection.choose, lambda now: now.with_targets(()))
+        self.summary = RollSummary(context.theme, clear_targets)
         self.roll = button("Roll", rolls.roll, "roll", f"Roll these dice ({key_for('roll')}).", once=True)
         self.real = button("Enter my dice…", rolls.enter_dice, tip="Type or click the faces of real dice (D).")
         self.secret = button("Secret", tip="Hide the next result until you reveal it (S).")
@@ -93,8 +81,7 @@ class SetupCard(Card):
         self._pinned = SnugArea(self.panel)
         self._divider = QFrame()
         self._divider.setObjectName("divider")
-        header = row(self.who, self._add, self._save, self._sheet, gap=0, grow=self.who)
-        summary = column(self.formula, self.their_formula, self.why, self._notes, gap=0)
+        header = row(self.who, self._save, self._sheet, gap=4, grow=self.who)
         ways = row(self.real, self.secret, grow=self.real)
         layout = column(
             header,
@@ -104,7 +91,7 @@ class SetupCard(Card):
             self._divider,
             self._pinned,
             self._reminder,
-            summary,
+            self.summary,
             self.roll,
             ways,
             gap=4,
@@ -126,8 +113,7 @@ class SetupCard(Card):
         self._reminder.show_text(selection.game.reminder)
         self._show_controls(selection)
         self._ask_odds()
-        self._show_formula(view)
-        self._show_reasons(view, only_gm_present)
+        self.summary.show_roll(view)
         self.roll.setEnabled(bool(view.formula))
         self.real.setEnabled(bool(view.formula))
         self.secret.setChecked(selection.secret)
@@ -137,14 +123,16 @@ class SetupCard(Card):
             self.roll.setText("Roll")
 
     def _show_header(self, selection: Selection, only_gm_present: bool) -> None:
-        self.who.setText(selection.character.name)
-        self._add.setVisible(only_gm_present)
+        if only_gm_present:
+            self.who.setText("Set up a roll")
+        else:
+            self.who.setText(selection.character.name)
         self._sheet.setVisible(not only_gm_present or bool(selection.moves))
         move_word = selection.game.move_word
         if self._save.text() != f"New {move_word}…":
             self._save.setText(f"New {move_word}…")
             named(self._save, "Save this roll", f"Keep this roll as a {move_word} ({key_for('save_roll')}).")
-            named(self._sheet, "Sheet", f"Edit the stats and all the {move_word}s ({key_for('sheet')}).")
+            named(self._sheet, "Edit the sheet", f"Edit the stats and all the {move_word}s ({key_for('sheet')}).")
 
     def _show_controls(self, selection: Selection) -> None:
         under_kind = []
@@ -157,34 +145,6 @@ class SetupCard(Card):
         self._under_kind.setVisible(bool(under_kind))
         self._under_kind.show_controls(under_kind)
         self.panel.show_controls(pinned, selection.game.sides, roomy=self.moves.isHidden())
-
-    def _show_formula(self, view: PlannedView) -> None:
-        own, theirs = view.formulas
-        needs_two_lines = bool(theirs) and len(view.formula) > _LONGEST_FORMULA
-        if needs_two_lines:
-            self.formula.setText(own)
-            self.their_formula.setText(f"vs {theirs}")
-        else:
-            self.formula.setText(view.formula)
-            self.their_formula.setText("")
-        self.their_formula.setVisible(needs_two_lines)
-
-    def _show_reasons(self, view: PlannedView, only_gm_present: bool) -> None:
-        why = ""
-        if view.formula:
-            why = textwrap.shorten(view.why or "no modifiers", _MOST_WHY, placeholder="…")
-        self.why.setText(why)
-        self.why.setToolTip(html_text(view.why))
-        # With characters it often takes a second line, and the toggles must not move under the pointer when it does.
-        least_height = 0
-        if not only_gm_present:
-            least_height = 2 * self.why.fontMetrics().lineSpacing() + 2
-        self.why.setMinimumHeight(least_height)
-        notes = list(view.notes[:_MOST_NOTES])
-        if len(view.notes) > _MOST_NOTES:
-            notes.append("…")
-        self._notes.setText("; ".join(notes))
-        self._notes.setVisible(bool(notes))
 
     def _show_kinds(self, selection: Selection) -> None:
         kinds = selection.kinds

@@ -3,7 +3,8 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from companion.dice.percent import percent
 from companion.engine import controls
@@ -25,9 +26,11 @@ from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.dropdown import OddsDropdown
 from companion.gui.widgets.layouts import STRETCH, as_widget, clear, column, row
-from companion.gui.widgets.names import NameLabel
+from companion.gui.widgets.names import SMALL, NameLabel, fitted_lines
 
-_WIDEST_IN_HALF = 75
+_WIDEST_ANSWER = 170
+_SHORT_NAME = 50  # A name that is no wider than this keeps to one line.
+_DROPDOWN_FRAME = 38  # What a dropdown takes besides its words.
 
 
 class _TargetRow(QWidget):
@@ -41,13 +44,14 @@ class _TargetRow(QWidget):
         self._shown_answers: object = None
         has_answer = bool(roll.targeting and roll.targeting.targets_answer)
         layout = row(gap=4)
-        layout.addWidget(NameLabel(context.theme, target.name), 3)
+        self._name_label = NameLabel(context.theme, target.name)
+        layout.addWidget(self._name_label, stretch=1)
         # A dropdown is slow to make, so there is none unless the target answers.
         self._answers: OddsDropdown | None = None
         if has_answer:
             self._answers = self._answer_dropdown(rows)
             self._answers.setEnabled(target.character is not None)
-            layout.addWidget(self._answers, 4)
+            layout.addWidget(self._answers)
         self._buttons: dict[str, QPushButton] = {}
         self._counts: dict[str, OddsDropdown] = {}
         for offered in self._offered:
@@ -59,11 +63,11 @@ class _TargetRow(QWidget):
             button("More", self._ask_more, "compact"), f"More for {target.name}", "Their numbers for this roll."
         )
         self._more.setCheckable(True)
-        if len(self._buttons) + len(self._counts) < len(self._offered):
-            layout.addWidget(self._more)
+        self._has_numbers = len(self._buttons) + len(self._counts) < len(self._offered)
+        layout.addWidget(self._more)
         if target.character is None:
             drop = partial(
-                context.selection.adjust, lambda now: now.with_target(now.resolved.target(self.name).requested)
+                context.selection.adjust_target, lambda now: now.with_target(now.resolved.target(self.name).requested)
             )
             layout.addWidget(named(button("×", drop, "quiet"), f"Remove {target.name}", f"Remove {target.name}."))
         self.chance = named(label(role="chance"), f"Odds for {target.name}")
@@ -71,11 +75,33 @@ class _TargetRow(QWidget):
         if has_answer:
             layout.addWidget(self.chance)
         self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    @property
-    def wide(self) -> bool:
-        """Whether its controls leave too little of half a line for the name."""
-        return any(box.minimumWidth() > self._context.theme.px(_WIDEST_IN_HALF) for box in self._counts.values())
+    def width_needed(self) -> int:
+        """Return the least width at which all the controls show, and the whole name on two small lines."""
+        theme = self._context.theme
+        name_lines = fitted_lines(theme, self.name, room=theme.px(_SHORT_NAME), size=SMALL, bold=True)
+        width = max(theme.width(line, SMALL, bold=True) for line in name_lines) + 4
+        parts: list[QWidget] = [*self._counts.values(), *self._buttons.values()]
+        if self._answers is not None:
+            parts += [self._answers, self.chance]
+        if self._has_numbers:
+            parts.append(self._more)
+        for part in parts:
+            part.ensurePolished()
+            width += min(part.maximumWidth(), max(part.minimumWidth(), part.sizeHint().width())) + 4
+        return round(width)
+
+    def show_buttons(self, shown: bool) -> None:
+        """Show the buttons for this target's switches, or leave those to More, so that the name has their room."""
+        for step_button in self._buttons.values():
+            step_button.setVisible(shown)
+        self._more.setVisible(self._has_numbers or not shown)
+        self._tick_more()
+
+    def set_answers_width(self, width: int) -> None:
+        if self._answers is not None:
+            self._answers.setFixedWidth(width)
 
     def answering(self, move_id: int) -> SelectionChange:
         """Return the change that makes this target answer with a move."""
@@ -96,9 +122,12 @@ class _TargetRow(QWidget):
                 step_button.setText(offered.control.button_text(offered.value))
             elif isinstance(offered.control, controls.Choice):
                 self._counts[offered.control.key].show_options(offered.control.options, offered.value)
-        self._more.setChecked(
-            any(offered.value for offered in self._offered if offered.control.key not in self._buttons)
-        )
+        self._tick_more()
+
+    def _tick_more(self) -> None:
+        """Tick More if anything is set that has no button or dropdown in view."""
+        in_view = [*self._counts, *(key for key, step_button in self._buttons.items() if not step_button.isHidden())]
+        self._more.setChecked(any(offered.value for offered in self._offered if offered.control.key not in in_view))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Enter:
@@ -110,14 +139,14 @@ class _TargetRow(QWidget):
     def _answer_dropdown(self, rows: "TargetRows") -> OddsDropdown:
         context = self._context
         dropdown = named(OddsDropdown(context.theme), f"{self.name} answers with")
-        dropdown.chosen.connect(lambda move_id: context.selection.adjust(self.answering(move_id)))
+        dropdown.chosen.connect(lambda move_id: context.selection.adjust_target(self.answering(move_id)))
         dropdown.pointed.connect(lambda move_id: context.odds.preview(self.answering(move_id)))
         dropdown.opened.connect(partial(rows.compare_answers, self, dropdown))
         dropdown.closed.connect(context.odds.end_preview)
         return dropdown
 
     def _button(self, control: SmallCount | Toggle) -> QPushButton:
-        step = partial(self._context.selection.adjust, partial(self._stepped, control.key))
+        step = partial(self._context.selection.adjust_target, partial(self._stepped, control.key))
         step_button = self._buttons[control.key] = button(
             f"{self.name}: {control.button_text(0)}", step, "compact", control.help
         )
@@ -131,8 +160,9 @@ class _TargetRow(QWidget):
         box = self._counts[control.key] = named(
             OddsDropdown(self._context.theme), f"{self.name}: {control.label}", control.help
         )
-        box.setFixedWidth(int(max(self._context.theme.width(text, 13) for text in control.options.values())) + 38)
-        adjust = self._context.selection.adjust
+        frame = self._context.theme.px(_DROPDOWN_FRAME)
+        box.setFixedWidth(int(max(self._context.theme.width(text, 13) for text in control.options.values())) + frame)
+        adjust = self._context.selection.adjust_target
         preview = self._context.odds.preview
         box.chosen.connect(lambda value: adjust(lambda now: now.with_target_value(self.name, control.key, value)))
         box.pointed.connect(lambda value: preview(lambda now: now.with_target_value(self.name, control.key, value)))
@@ -146,9 +176,7 @@ class _TargetRow(QWidget):
         return selection.with_target_value(self.name, key, offered.control.after(offered.value))
 
     def _ask_more(self) -> None:
-        self._more.setChecked(
-            not self._more.isChecked()
-        )  # The click ticked it, but its tick only says whether a number is set.
+        self._tick_more()  # The click has changed its tick.
         _TargetDialog(self, self._context, self.name)
 
 
@@ -167,7 +195,7 @@ class _TargetDialog(Dialog):
         self.open()
 
     def _set(self, key: str, value: object) -> None:
-        self._context.selection.adjust(lambda now: now.with_target_value(self._name, key, value))
+        self._context.selection.adjust_target(lambda now: now.with_target_value(self._name, key, value))
 
     def _refresh(self) -> None:
         roll = self._context.selection.roll
@@ -188,18 +216,22 @@ class TargetRows(QWidget):
         self._worths.changed.connect(self._show_odds_of_answers)
         self._left, self._right = label(role="small"), label(role="small")
         self._grid = QGridLayout()
+        self._have_answers = False
+        self._grid.setColumnStretch(0, 1)
+        self._grid.setColumnStretch(1, 1)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._grid.setVerticalSpacing(2)
         self._grid.setHorizontalSpacing(14)
         self.setLayout(column(as_widget(row(self._left, STRETCH, self._right)), self._grid, gap=2))
 
     def show_roll(self, roll: ResolvedRoll, odds: Odds | None) -> None:
         targets = []
-        layout_key: list[object] = [roll.game, id(roll.targeting)]
+        layout_key: list[object] = [roll.game, id(roll.targeting), self._context.theme.scale]
         for target in roll.targets:
             control_ids = [id(offered.control) for offered in target_controls(roll, target)]
             if control_ids:
                 targets.append(target)
-                layout_key.append((target.name, control_ids, target.requested.character, target.requested.values))
+                layout_key.append((target.name, control_ids, target.answers, target.requested.values))
         if layout_key != self._layout_key:
             self._layout_key = layout_key
             self._make_rows(roll, targets)
@@ -211,23 +243,43 @@ class TargetRows(QWidget):
             target_row.chance.setText(_chance_against(target.name, odds))
 
     def _make_rows(self, roll: ResolvedRoll, targets: list[ResolvedTarget]) -> None:
-        """Lay the rows out in two columns; or in one, if they have answers. Wide rows come first."""
+        theme = self._context.theme
         self._open_dropdown = None
         clear(self._grid)
         self._rows = [_TargetRow(self._context, self, roll, target) for target in targets]
-        columns = 2
-        if roll.targeting and roll.targeting.targets_answer:
-            columns = 1
+        self._have_answers = bool(roll.targeting and roll.targeting.targets_answer)
+        if self._have_answers and targets:
+            answers = [text for target in targets for text in answer_options(roll, target).values()]
+            widest = min(max(theme.width(text, SMALL) for text in answers), theme.px(_WIDEST_ANSWER))
+            for target_row in self._rows:
+                target_row.set_answers_width(round(widest) + theme.px(_DROPDOWN_FRAME))
+        for target_row in self._rows:
+            target_row.setParent(self)
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._arrange()
+
+    def _arrange(self) -> None:
+        """Put two rows on a line if both fit in half of it. Wider rows come first, and have a line each.
+
+        If any row is too wide even for that, every row's buttons give way to its name.
+        """
+        while self._grid.count():
+            self._grid.takeAt(0)
+        half = (self.width() - self._grid.horizontalSpacing()) // 2
+        widths = {target_row: target_row.width_needed() for target_row in self._rows}
+        with_buttons = all(width <= self.width() for width in widths.values())
         cell = 0
-        for target_row in sorted(self._rows, key=lambda target_row: not target_row.wide):
+        for target_row in sorted(self._rows, key=lambda target_row: widths[target_row] <= half):
             span = 1
-            if target_row.wide:
-                span = columns
-            self._grid.addWidget(target_row, cell // columns, cell % columns, 1, span)
+            if self._have_answers or widths[target_row] > half:
+                span = 2
+            self._grid.addWidget(target_row, cell // 2, cell % 2, 1, span)
             cell += span
+            target_row.show_buttons(with_buttons)
             target_row.show()
-        self._grid.setColumnStretch(0, 1)
-        self._grid.setColumnStretch(1, columns - 1)
 
     @property
     def count(self) -> int:

@@ -52,11 +52,14 @@ class Dialog(QDialog):
         self.complain("")
 
     def open(self) -> None:
-        """Show the dialog, no larger than its screen has room for."""
+        self.fit_screen()
+        super().open()
+
+    def fit_screen(self) -> None:
+        """Make the dialog no larger than its screen has room for."""
         if not self.testAttribute(Qt.WidgetAttribute.WA_Resized):  # It has not been given a size of its own.
             self.adjustSize()
         self.resize(self.size().boundedTo(self.screen().availableSize() - WINDOW_FRAME))
-        super().open()
 
     def complain(self, problem: str) -> None:
         """Show a problem above the buttons, growing to make room for it. An empty text hides it."""

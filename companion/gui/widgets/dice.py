@@ -1,26 +1,26 @@
-"""Draws thrown dice in their shapes."""
+"""Draws thrown dice in their shapes.
+
+Dropped dice are dimmed, and exploded ones have rays. A die with a name is filled, or outlined in its tone.
+"""
 
 import math
 from collections.abc import Sequence
-from itertools import product
+from functools import partial
 
-from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QWidget
+from msgspec import Struct
+from msgspec.structs import replace
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from companion.dice.die import BLANK
 from companion.dice.throwing import ThrownDie
-from companion.engine.roll import Hand
 from companion.gui.theme import Theme
-from companion.words import joined
+from companion.gui.widgets.drawing import CENTRE, Drawing
 
-_MOST_DRAWN = 30
-_MOST_DESCRIBED = 100
-_MOST_ROWS = 4  # Of one hand's dice.
-_BETWEEN_HANDS = 12
-_TUMBLE_MS = 280
+MOST_DRAWN = 30
 _FUDGE_FACES = {-1: "−", 0: "0", 1: "+"}
-_SHORTEST_NAME = 4  # "Sir Kay" is not cut to "Sir".
+_TURN_DEGREES = 200
+_RADIUS = 0.44  # As a share of the room for one die.
 
 
 def _regular(corners: int) -> list[tuple[float, float]]:
@@ -43,129 +43,95 @@ _SHAPES: dict[str, Sequence[tuple[float, float]]] = {
 _ROUND = _regular(24)
 
 
-class DiceView(QWidget):
-    """Draws hands of dice.
+class Motion(Struct, frozen=True):
+    """How far the dice have ``landed``, and then how far those that explode have ``burst``. Each goes from 0 to 1."""
 
-    Dropped dice are dimmed, and exploded ones have rays. A die with a name is filled, or outlined in its tone.
+    landed: float = 1
+    burst: float = 1
+
+
+def smallest_die(theme: Theme) -> int:
+    """Return the least room in which a die's face can still be read."""
+    return round(theme.text_px(12) * 2.2)
+
+
+def add_dice(drawing: Drawing, dice: Sequence[ThrownDie], area: QRectF, size: float, motion: Motion) -> float:
+    """Add dice from the top left of an area, each in a square of ``size``, and return where their last line ends.
+
+    If there are too many, the last place says how many more there are.
     """
-
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
-        self._theme = theme
-        self.hands: Sequence[Hand] = ()
-        self.tumble = QVariantAnimation(self)
-        self.tumble.setStartValue(-1.0)
-        self.tumble.setEndValue(0.0)
-        self.tumble.setDuration(_TUMBLE_MS)
-        self.tumble.setEasingCurve(QEasingCurve.Type.OutCubic)
-        self.tumble.valueChanged.connect(self._turn)
-        self.setAccessibleName("Dice")
-
-    def show_hands(self, hands: Sequence[Hand], tumble: bool = False) -> None:
-        """Show some dice. If they ``tumble``, only the shapes turn: the final faces are there from the first frame."""
-        self.hands = hands
-        self.setAccessibleDescription("; ".join(map(_described, hands)))
-        self.tumble.stop()
-        if tumble:
-            self.tumble.start()
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """Draw the hands in a grid, choosing the number across and the rows of dice that make the dice largest."""
-        if not self.hands:
-            return
-        hand_count = len(self.hands)
-        caption_height = 0
-        if any(hand.owner for hand in self.hands):
-            caption_height = max(self._theme.px(14), self.height() // 10)
-        most_dice = min(_MOST_DRAWN, max(len(hand.dice) for hand in self.hands)) or 1
-
-        def cell(across: int) -> tuple[float, float]:
-            return self.width() / across, self.height() / math.ceil(hand_count / across)
-
-        def die_size(across: int, rows: int) -> float:
-            width, height = cell(across)
-            if across > 1:
-                width -= _BETWEEN_HANDS
-            size = min(width / math.ceil(most_dice / rows), (height - caption_height) / rows)
-            if rows > 1:
-                size *= 0.7  # One row is easier to read, so several must be much larger to win.
-            return size
-
-        layouts = product(range(1, hand_count + 1), range(1, _MOST_ROWS + 1))
-        across, rows = max(layouts, key=lambda layout: die_size(*layout))
-        width, height = cell(across)
-        size = die_size(across, rows)
-        per_row = math.ceil(most_dice / rows)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index, hand in enumerate(self.hands):
-                left = index % across * width
-                top = index // across * height + (height - caption_height - rows * size) / 2
-                if caption_height:
-                    painter.setFont(self._theme.font(caption_height * 0.8 / self._theme.scale))
-                    painter.setPen(self._theme["muted"])
-                    owner = _first_words(hand.owner, painter.fontMetrics(), int(width) - 8)
-                    painter.drawText(QRectF(left + 4, top, width - 8, caption_height), owner)
-                self._draw_hand(painter, hand, QPointF(left, top + caption_height), size, per_row)
-
-    def _turn(self) -> None:
-        self.update()
-
-    def _draw_hand(self, painter: QPainter, hand: Hand, corner: QPointF, size: float, per_row: int) -> None:
-        """Draw one person's dice in rows. If there are too many, the last place says how many more there are."""
-        for index, die in enumerate(hand.dice[:_MOST_DRAWN]):
-            painter.save()
-            painter.translate(corner + QPointF(index % per_row + 0.5, index // per_row + 0.5) * size)
-            if index == _MOST_DRAWN - 1 and len(hand.dice) > _MOST_DRAWN:
-                self._write(painter, f"+{len(hand.dice) - index}", size * 0.42, "muted")
-            else:
-                self._draw_die(painter, die, size * 0.42, direction=(-1, 1)[index % 2])
-            painter.restore()
-
-    def _draw_die(self, painter: QPainter, die: ThrownDie, radius: float, direction: int) -> None:
-        """Draw one die at the origin. While it tumbles, it turns one way or the other by its ``direction``."""
-        is_filled = die.name and not die.tone
-        fill = "raised"
-        ink = "text"
-        if is_filled:
-            fill = "accent"
-            ink = "on_accent"
-        if die.tone:
-            pen = QPen(self._theme[die.tone], max(2, radius / 10))
-        elif is_filled or die.exploded:
-            pen = QPen(self._theme["focus"], max(1.2, radius / 22))
+    across = max(1, int((area.width() + 1) / size))
+    bottom = area.top()
+    for index, die in enumerate(dice[:MOST_DRAWN]):
+        line, place = divmod(index, across)
+        square = QRectF(area.left() + place * size, area.top() + line * size, size, size)
+        bottom = square.bottom()
+        if index == MOST_DRAWN - 1 and len(dice) > MOST_DRAWN:
+            _write_face(drawing, square, f"+{len(dice) - index}", "muted")
         else:
-            pen = QPen(self._theme["text"], max(1.2, radius / 22))
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        if not die.kept:
-            painter.setOpacity(0.35)
-
-        painter.save()
-        if self.tumble.state() == QVariantAnimation.State.Running:
-            painter.rotate(self.tumble.currentValue() * 140 * direction)
-        painter.setPen(pen)
-        if die.exploded:
-            for x, y in _regular(16):
-                painter.drawLine(QPointF(x, y) * radius * 0.6, QPointF(x, y) * radius * 1.16)
-        painter.setBrush(self._theme[fill])
-        painter.drawPolygon(QPolygonF([QPointF(x, y) * radius for x, y in _SHAPES.get(die.die, _ROUND)]))
-        painter.restore()
-        if die.die == "d4":
-            painter.translate(0, radius * 0.14)
-        self._write(painter, _face_text(die), radius, ink)
-
-    def _write(self, painter: QPainter, text: str, radius: float, colour: str) -> None:
-        painter.setFont(self._theme.font(radius * min(0.82, 2.1 / len(text)) / self._theme.scale, bold=True))
-        painter.setPen(self._theme[colour])
-        painter.drawText(QRectF(-2 * radius, -radius, 4 * radius, 2 * radius), Qt.AlignmentFlag.AlignCenter, text)
+            _add_die(drawing, die, square, motion, turns_clockwise=index % 2 == 0)
+    return bottom
 
 
-def _first_words(name: str, metrics: QFontMetrics, room: int) -> str:
-    """Return as many whole words of a name as fit. The result beside the dice has it in full."""
-    while " " in name[_SHORTEST_NAME:] and metrics.horizontalAdvance(name) > room:
-        name = name.rpartition(" ")[0]
-    return metrics.elidedText(name, Qt.TextElideMode.ElideRight, room + 1)
+def _add_die(drawing: Drawing, die: ThrownDie, square: QRectF, motion: Motion, turns_clockwise: bool) -> None:
+    """Add one die. It is blank until it has landed, and an exploding one shows its first face until it has burst."""
+    turn = (1 - motion.landed) ** 2 * _TURN_DEGREES
+    if not turns_clockwise:
+        turn = -turn
+    if motion.landed < 1:
+        die = replace(die, kept=True)
+    drawing.shapes.append(partial(_paint_die, drawing.theme, die, square, turn, motion.burst))
+    if motion.landed < 1:
+        return
+    if motion.burst < 1 and len(die.faces) > 1:
+        die = replace(die, faces=die.faces[:1])
+    ink = "text"
+    if not die.kept:
+        ink = "muted"
+    elif _is_filled(die):
+        ink = "on_accent"
+    if die.die == "d4":  # A triangle is widest near its foot.
+        square = square.translated(0, square.height() * 0.07)
+    _write_face(drawing, square, _face_text(die), ink)
+
+
+def _is_filled(die: ThrownDie) -> bool:
+    return bool(die.name) and not die.tone
+
+
+def _write_face(drawing: Drawing, square: QRectF, text: str, ink: str) -> None:
+    """Write a face in the middle of its die. A long one is smaller, and at the smallest size may overhang."""
+    pixels = square.width() * min(0.42, 0.95 / len(text))
+    size = pixels / drawing.theme.scale / drawing.zoom
+    overhang = max(0, drawing.width(text, size, bold=True) - square.width()) / 2
+    drawing.write(square.adjusted(-overhang, 0, overhang, 0), text, ink, CENTRE, size, bold=True)
+
+
+def _paint_die(theme: Theme, die: ThrownDie, square: QRectF, turn: float, burst: float, painter: QPainter) -> None:
+    """Paint a die's shape, turned by some degrees. If it exploded, its rays have grown by the share ``burst``."""
+    radius = square.width() * _RADIUS
+    if die.tone:
+        pen = QPen(theme[die.tone], max(2, radius / 10))
+    elif _is_filled(die) or (die.exploded and burst):
+        pen = QPen(theme["focus"], max(1.2, radius / 18))
+    else:
+        pen = QPen(theme["text"], max(1.2, radius / 18))
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    painter.save()
+    painter.translate(square.center())
+    painter.rotate(turn)
+    painter.setPen(pen)
+    if not die.kept:
+        painter.setOpacity(0.35)
+    if die.exploded:
+        for x, y in _regular(16):
+            painter.drawLine(QPointF(), QPointF(x, y) * square.width() / 2 * burst)
+        radius *= 1 - 0.14 * burst  # It makes room for its rays.
+    painter.setBrush(theme["raised"])
+    if _is_filled(die):
+        painter.setBrush(theme["accent"])
+    painter.drawPolygon(QPolygonF([QPointF(x, y) * radius for x, y in _SHAPES.get(die.die, _ROUND)]))
+    painter.restore()
 
 
 def _face_text(die: ThrownDie) -> str:
@@ -176,12 +142,7 @@ def _face_text(die: ThrownDie) -> str:
     return die.mark or str(die.value)
 
 
-def _described(hand: Hand) -> str:
-    """Return a hand in words, for a screen reader."""
-    return joined(": ", hand.owner, ", ".join(map(_described_die, hand.dice[:_MOST_DESCRIBED])))
-
-
-def _described_die(die: ThrownDie) -> str:
+def described_die(die: ThrownDie) -> str:
     """Return a die in words for a screen reader, such as "d6 6 exploded"."""
     face = die.mark or str(die.value)
     if die.mark == BLANK:

@@ -122,8 +122,11 @@ class Drawing:
         self.write(QRectF(left, top, width, height), words.text, words.colour, side, words.size, words.bold)
         return top + height
 
-    def box(self, area: QRectF, colour: str, radius: float, filled: bool = True) -> None:
-        self.boxes.append(Box(area, self.theme[colour], filled, radius))
+    def box(self, area: QRectF, colour: str, radius: float, behind: int | None = None) -> None:
+        """Add a filled box. With ``behind``, it goes under the boxes that were added since there were that many."""
+        if behind is None:
+            behind = len(self.boxes)
+        self.boxes.insert(behind, Box(area, self.theme[colour], radius=radius))
 
     def paint(self, painter: QPainter, within: QRectF) -> None:
         """Paint the drawing. Boxes and texts that are not ``within`` view are skipped."""

@@ -99,7 +99,7 @@ class OddsDropdown(ComboBox):
         return QSize(self._theme.px(60), super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Draw the chosen option. Its name gives way to its odds: first it is smaller, then it is cut short."""
+        """Draw the chosen option and its odds. Where room is short its name is smaller, and then the odds go."""
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         theme = self._theme
@@ -108,6 +108,8 @@ class OddsDropdown(ComboBox):
             figure = self.currentData(_ODDS) or ""
         area = self.rect().adjusted(theme.px(10), 0, -theme.px(24), 0)
         room: float = area.width()
+        if theme.width(self.currentText(), 12) + theme.width(figure, 13) + 6 > room:
+            figure = ""
         if figure:
             room -= theme.width(figure, 13) + 6
         size = next((size for size in (14, 13) if theme.width(self.currentText(), size) <= room), 12)

@@ -129,10 +129,13 @@ def _focusable(part: QWidget | QLayout | None) -> Iterator[QWidget]:
         for item in filter(None, map(part.itemAt, range(part.count()))):
             yield from _focusable(item.widget() or item.layout())
     elif part and part.isVisible():
-        if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        # A list is one stop, but the arrow keys can have put the focus on any of its rows.
+        if part.focusPolicy() & Qt.FocusPolicy.TabFocus or part.hasFocus():
             yield part
-            yield from filter(QWidget.isVisible, part.findChildren(RowButton))
-        elif isinstance(part, QScrollArea):
+        if isinstance(part, QScrollArea):
             yield from _focusable(part.widget())
-        else:
+        elif part.layout():
             yield from _focusable(part.layout())
+        else:  # These are placed by hand, as a ring is on its row.
+            for child in part.findChildren(RowButton, options=Qt.FindChildOption.FindDirectChildrenOnly):
+                yield from _focusable(child)

@@ -29,21 +29,6 @@ def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = F
     return min(breaks, key=badness, default=[text])
 
 
-def wrapped_lines(theme: Theme, text: str, room: float, size: int) -> list[str]:
-    """Return the text on as many lines as it takes."""
-    lines = fitted_lines(theme, text, room, size)
-    if all(theme.width(line, size) <= room for line in lines):
-        return lines
-    first, *words = text.split(" ")
-    lines = [first]
-    for word in words:
-        if theme.width(f"{lines[-1]} {word}", size) <= room:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines
-
-
 def draw_name(painter: QPainter, theme: Theme, area: QRectF, text: str, size: int, bold: bool = False) -> None:
     """Draw a name in the painter's colour. It takes two lines only if the area is tall enough for them."""
     lines = [text]

@@ -62,6 +62,13 @@ class RowButton(ActsWhenTicked, QAbstractButton):
         else:
             super().keyPressEvent(event)
 
+    def set_tab_stop(self, is_stop: bool) -> None:
+        """Say whether Tab stops here. It stops once in each list, and the arrow keys reach the other rows."""
+        if is_stop:
+            self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        else:
+            self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
     def come_into_view(self) -> None:
         if area := self._area():
             area.ensureWidgetVisible(self, 0, 2)

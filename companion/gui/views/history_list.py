@@ -1,8 +1,8 @@
-"""The right-hand card: the history, with its search and filters."""
+"""The history, with its search and filters."""
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QAction, QIcon, QShowEvent
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
 from companion.gameplay.history.event_view import EventView
 from companion.gameplay.history.roll_view import RollView
@@ -11,7 +11,7 @@ from companion.gui.context import Context
 from companion.gui.models.history import HistoryModel, HistoryRow
 from companion.gui.views.history_rows import RowPainter
 from companion.gui.widgets.basic import ComboBox, button, label, named
-from companion.gui.widgets.layouts import STRETCH, Card, as_widget, column, row
+from companion.gui.widgets.layouts import as_widget, column, row
 from companion.resources import resource
 from companion.storage.events import Cause
 from companion.storage.history import Filter, RollUpdate
@@ -45,9 +45,9 @@ class _SearchBox(QLineEdit):
         self._clear.setVisible(bool(text))
 
 
-class HistoryCard(Card):
+class HistoryList(QWidget):
     def __init__(self, context: Context, commands: RollCommands) -> None:
-        super().__init__("history")
+        super().__init__()
         self._context = context
         self._commands = commands
         self._width_when_sized = 0
@@ -62,15 +62,16 @@ class HistoryCard(Card):
         self._filters = as_widget(column(self.who, self.game))
         self.filter = button("Filter", self._toggle_filters, "quiet", "Show only one character, or one game.")
         self.filter.setCheckable(True)
-        self.status = label(role="muted")
-        header = row(label("History", "heading"), STRETCH, self.filter)
-        self.fill(column(header, self.search, self._filters, self.status, self.view, grow=self.view))
+        self.status = label(role="muted", wrap=True)
+        self._finding = as_widget(column(row(self.search, self.filter, gap=2, grow=self.search), self._filters))
+        self.setLayout(column(self._finding, self.status, self.view, grow=self.view))
 
         self.search.textChanged.connect(self._apply_filters)
         self.who.activated.connect(self._apply_filters)
         self.game.activated.connect(self._apply_filters)
         self.view.selectionModel().currentChanged.connect(self._choose)
         self.view.clicked.connect(self._choose)
+        self.view.clicked.connect(context.results.give_room)
         self.view.doubleClicked.connect(self._restore)
         self.view.customContextMenuRequested.connect(self._offer_menu)
         self.view.horizontalHeader().sectionResized.connect(self._follow_width)
@@ -79,13 +80,16 @@ class HistoryCard(Card):
         self.model.modelReset.connect(self._mark_shown_roll)
         context.campaign.entries_changed.connect(self._follow_changes)
         self.model.searching.connect(self._show_status)
-        context.theme.changed.connect(self._size_rows)
+        context.theme.changed.connect(self._draw_rows_afresh)
         context.results.shown_changed.connect(self._mark_shown_roll)
         context.campaign.opened.connect(self._reset_filters)
         self._reset_filters()
 
+    def offer_search(self, offered: bool) -> None:
+        self._finding.setVisible(offered)
+
     def showEvent(self, event: QShowEvent) -> None:
-        self._size_rows()
+        self._draw_rows_afresh()
 
     def _reset_filters(self) -> None:
         self.filter.setChecked(False)
@@ -117,10 +121,16 @@ class HistoryCard(Card):
 
     def _follow_width(self) -> None:
         if self.view.width() != self._width_when_sized:
-            self._size_rows()
+            self._draw_rows_afresh()
+
+    def _draw_rows_afresh(self) -> None:
+        self._width_when_sized = self.view.width()
+        self._painter.forget(everything=True)
+        self._size_rows()
+        self.view.viewport().update()
 
     def _size_rows(self) -> None:
-        self._width_when_sized = self.view.width()
+        self._painter.forget(everything=False)
         self._size_new_rows(QModelIndex(), 0, len(self.model.rows) - 1)
 
     def _size_new_rows(self, _: QModelIndex, first: int, last: int) -> None:
@@ -128,7 +138,7 @@ class HistoryCard(Card):
         if not self.isVisible():
             return
         for index in range(first, last + 1):
-            self.view.setRowHeight(index, self._painter.height_of(self.model.rows[index]))
+            self.view.setRowHeight(index, round(self._painter.drawing_of(self.model.rows[index]).bottom))
 
     def _row_at(self, index: QModelIndex) -> HistoryRow | None:
         if not index.isValid():
@@ -146,7 +156,7 @@ class HistoryCard(Card):
             roll_id = row.roll_id
         if roll_id and not (results.shown and results.shown.id == roll_id):
             with self._context.notice.explaining():
-                results.show(self._context.campaign.stored.history.entry(roll_id))
+                results.show(self._context.campaign.stored.history.entry(roll_id), has_room=True)
 
     def _restore(self, index: QModelIndex) -> None:
         if isinstance(self._row_at(index), RollView) and self._context.results.shown:

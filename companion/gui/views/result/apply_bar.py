@@ -14,7 +14,7 @@ from companion.gameplay.rolls.applying import Application, with_extra
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.keys import add_command, below, passing_menu, tick
-from companion.gui.widgets.basic import button, html_text, literal, named
+from companion.gui.widgets.basic import button, literal, named, set_tip
 from companion.gui.widgets.layouts import row
 from companion.gui.widgets.names import NameLabel
 from companion.storage.entry import Entry
@@ -44,13 +44,16 @@ class ApplyBar(QWidget):
             "Apply", self.apply, "apply", "Deal the damage, and add the conditions that landed (P).", once=True
         )
         self._undo = button(
-            "Undo", commands.on_shown(commands.take_back), "compact", "Take back what this roll did.", once=True
+            "Undo", commands.on_shown(commands.take_back), "", "Take back what this roll did.", once=True
         )
         self._correct = button("Correct the damage", commands.on_shown(commands.correct), "apply", once=True)
-        self.setLayout(row(self.words, self._extras, self._undo, self._correct, self._apply, grow=self.words))
+        self.setLayout(row(self._extras, self.words, self._undo, self._correct, self._apply, grow=self.words))
 
-    def show_entry(self, entry: Entry | None) -> Sequence[HitView] | None:
-        """Show the bar for a roll. Returns the hits that Apply would make now, or None if Apply is not on offer."""
+    def show_entry(self, entry: Entry | None, brief: bool) -> Sequence[HitView] | None:
+        """Show the bar for a roll. Returns the hits that Apply would make now, or None if Apply is not on offer.
+
+        A ``brief`` bar has only its main button.
+        """
         if entry is None or self._entry is None or entry.id != self._entry.id:
             self._chosen_extras = ()
         self._entry = entry
@@ -65,6 +68,8 @@ class ApplyBar(QWidget):
             return None
         self._show_changes(self._offer)
         self._show_buttons(self._offer)
+        self.words.setVisible(not brief)
+        self._extras.setVisible(bool(self._offer.extras) and not brief)
         if self._offer.done:
             return None
         return self._offer.hits
@@ -74,21 +79,20 @@ class ApplyBar(QWidget):
             self._commands.apply(self._entry, self._chosen_extras)
 
     def _show_changes(self, offer: Application) -> None:
+        """Say whether the roll has been applied. The result's rows tell what it does, unless it has since changed."""
         changes = [f"{hit.name}: {hit.change}" for hit in offer.hits if hit.change]
         if offer.misapplied:
-            state = "Applied before the roll was changed. "
+            self.words.setText(f"Applied before the roll was changed. {_summary(changes)}")
         elif offer.done:
-            state = "Applied. "
+            self.words.setText("Applied.")
         else:
-            state = ""
-        self.words.setText(state + _summary(changes))
-        self.words.setToolTip("".join(map(html_text, changes)))
+            self.words.clear()
+        set_tip(self.words, "\n".join(changes))
 
     def _show_buttons(self, offer: Application) -> None:
         spent = sum(extra.amount for extra in self._chosen_extras)
         named(self._extras, offer.extras_name, f"Choose any {offer.extras_name.lower()} before you press Apply.")
         self._extras.setText(f"{offer.extras_name}: {spent}")
-        self._extras.setVisible(bool(offer.extras))
         self._apply.setVisible(not offer.done)
         self._undo.setVisible(offer.done and not offer.misapplied)
         self._correct.setVisible(offer.misapplied)
@@ -120,7 +124,7 @@ class ApplyBar(QWidget):
 
 
 def _summary(changes: Sequence[str]) -> str:
-    """List a few changes, or count many. The result above and the tooltip have them all."""
+    """List a few changes, or count many. The tooltip has them all."""
     if len(changes) > _MOST_CHANGES_LISTED:
         return f"Changes {counted(len(changes), 'target')}"
     return "; ".join(changes) or "No change"

@@ -1,0 +1,37 @@
+"""The sample table: a small party and their foes, of our own invention, with a sheet in each of the three games."""
+
+from msgspec.structs import replace
+
+from companion.exchange.report import Report
+from companion.gameplay.choosing.request import Target
+from companion.gameplay.choosing.selection import Selection
+from companion.gameplay.editing.editor import Editor
+from companion.resources import resource
+from companion.storage.characters import GM_ID
+
+NAME = "Sample table"
+_HOUSE_RULES = {"power-roll": {"edition": "released"}}
+
+
+def fill(editor: Editor) -> None:
+    """Put the sample's rules and characters in a new campaign."""
+    options = editor.table.options
+    editor.edit_options("choose the sample’s rules", options, replace(options, house_rules=_HOUSE_RULES))
+    for _progress in editor.import_paths([resource("sample.json")], Report()):
+        pass
+
+
+def ready_to_roll(selection: Selection) -> Selection:
+    """Choose the first hero, with the first foe ringed in each game in which they have moves."""
+    characters = [character for character in selection.table.at_table.values() if character.id != GM_ID]
+    heroes = [character for character in characters if not character.foe]
+    foes = [character for character in characters if character.foe]
+    if not (heroes and foes):  # The user has played with the sample before, and deleted them.
+        return selection
+    systems = [system for system in selection.table.played_games if system in {move.system for move in heroes[0].moves}]
+    chosen = selection.with_character(heroes[0].id)
+    for system in systems:
+        chosen = chosen.with_game(system).with_targets([Target(character=foes[0].id)])
+    if systems and selection.game.id not in systems:
+        return chosen.with_game(systems[0])
+    return chosen.with_game(selection.game.id)

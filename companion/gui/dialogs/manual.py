@@ -1,0 +1,61 @@
+"""Shows the manual, which ships with the app, so that it needs no internet."""
+
+import re
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextCursor
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from companion.gui.theme import Theme
+from companion.gui.widgets.basic import button, named
+from companion.gui.widgets.dialog import Dialog
+from companion.resources import manual_folder
+
+_PAGE_WIDTH = 860
+_MARGIN = 18
+
+
+class _Pages(QTextBrowser):
+    """The manual's Markdown pages. A link to another page opens here, and one to the web in the browser."""
+
+    def __init__(self) -> None:
+        super().__init__(openExternalLinks=True)
+        self.document().setDocumentMargin(_MARGIN)
+        self.sourceChanged.connect(self._go_to_heading)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """Load a page or a picture. A picture is made no wider than the page."""
+        if not QUrl(name).path().endswith(".png"):
+            return super().loadResource(kind, name)
+        picture = QImage(str(manual_folder() / QUrl(name).path()))
+        width = min(picture.width(), self.viewport().width() - 3 * _MARGIN)
+        fitted = picture.scaledToWidth(
+            round(width * self.devicePixelRatio()), Qt.TransformationMode.SmoothTransformation
+        )
+        fitted.setDevicePixelRatio(self.devicePixelRatio())
+        return fitted
+
+    def _go_to_heading(self, source: QUrl) -> None:
+        """Scroll to the heading that a link such as rules.md#judging-luck names. Qt gives headings no anchors."""
+        block = self.document().begin()
+        while block.isValid() and source.hasFragment():
+            anchor = re.sub(r"[^\w -]", "", block.text().casefold()).replace(" ", "-")
+            if block.blockFormat().headingLevel() and anchor == source.fragment():
+                top = self.cursorRect(QTextCursor(block)).top()
+                self.verticalScrollBar().setValue(self.verticalScrollBar().value() + top)
+                return
+            block = block.next()
+
+
+def show_guide(parent: QWidget, theme: Theme) -> None:
+    """Open the guide beside the window, which can still be used while it is read."""
+    pages = named(_Pages(), "The guide")
+    back = button("Back", pages.backward)
+    back.setEnabled(False)
+    pages.backwardAvailable.connect(back.setEnabled)
+    dialog = Dialog(parent, "Guide")
+    dialog.fill(pages, extra=(back,), grow=pages)
+    dialog.resize(theme.px(_PAGE_WIDTH), parent.window().height())
+    dialog.fit_screen()
+    dialog.show()
+    pages.setSource(QUrl.fromLocalFile(manual_folder() / "guide.md"))

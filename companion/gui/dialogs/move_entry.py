@@ -1,0 +1,161 @@
+"""The fields for one move in the sheet editor."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
+
+from companion.engine.controls import Notation
+from companion.engine.moves import Move
+from companion.errors import InputError
+from companion.gameplay.editing.sheets import SheetForm
+from companion.gui.panel.entries import ValueEntry
+from companion.gui.theme import Theme
+from companion.gui.widgets.basic import Line, button, label, named, set_tone
+from companion.gui.widgets.layouts import as_widget, column, row
+
+_NAME_WIDTH = 210
+_USES_WIDTH = 120
+
+
+class MoveEntry(QWidget):
+    """The fields for one move: a line for what it rolls, and one for what each outcome does.
+
+    In a game without wounds few moves have such texts, so the second line is folded away until it is wanted.
+
+    ``number`` tells this move's fields from the others' for a screen reader. The arrow buttons call ``shift`` with this
+    entry and -1 or 1, and the delete button calls ``delete`` with it.
+    """
+
+    def __init__(
+        self,
+        form: SheetForm,
+        theme: Theme,
+        move: Move,
+        number: int,
+        shift: Callable[["MoveEntry", int], None],
+        delete: Callable[["MoveEntry"], None],
+    ) -> None:
+        super().__init__()
+        self._form = form
+        self._move = move
+        prefix = f"{form.move_word.capitalize()} {number}"
+        self.name = named(QLineEdit(move.name, placeholderText=f"A new {form.move_word}"), f"{prefix}: Name")
+        self.name.setFixedWidth(theme.px(_NAME_WIDTH))
+        self._uses = named(QLineEdit(form.uses_text(move)), f"{prefix}: Uses", form.uses_help)
+        self._uses.setFixedWidth(theme.px(_USES_WIDTH))
+        self._keywords = named(
+            QLineEdit(form.keywords_text(move), placeholderText="Keywords"), f"{prefix}: Keywords", form.keywords_help
+        )
+        self._keywords.setCursorPosition(0)
+        self._entries = [
+            ValueEntry(move_control, move.setup.get(move_control.key), theme, f"{prefix}: ")
+            for move_control in form.move_controls
+        ]
+        self._aim = ValueEntry(form.aim_choice(move), value=None, theme=theme, prefix=f"{prefix}: ")
+        self._unfold = named(
+            button("Texts", self._show_texts, "quiet"), f"{prefix}: Texts", "Say what happens on each result."
+        )
+        self._unfold.setCheckable(True)
+        self._unfold.setChecked(form.has_wounds or any(move.effects.values()))
+        # The move may have values that have no field here, such as a saved difficulty. They can only be cleared.
+        self._other_values = Line(form.other_values(move), "muted")
+        self._clear = named(
+            button("Clear", self._clear_other_values, "quiet"),
+            f"{prefix}: Clear",
+            "Remove these values, so that the table’s are used.",
+        )
+        tools = [
+            named(button(sign, command, "quiet"), f"{prefix}: {words}", f"{words}.")
+            for sign, command, words in (
+                ("↑", partial(shift, self, -1), "Move up"),
+                ("↓", partial(shift, self, 1), "Move down"),
+                ("×", partial(delete, self), "Delete"),
+            )
+        ]
+        for tool in (*tools, self._clear):
+            tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._effects: dict[str, QLineEdit] = {}  # The field for each outcome's text, by the outcome's id.
+        self._texts = as_widget(self._effects_line(prefix))
+        self.setLayout(column(self._roll_line(tools), self._texts, gap=2))
+        self._show_texts()
+        has_other_values = bool(self._other_values.text())
+        # With no field for keywords, the label stays even when it is empty, and fills the spare width.
+        self._other_values.setVisible(has_other_values or not form.keywords_help)
+        self._clear.setVisible(has_other_values)
+
+    def is_optional(self, field: QWidget) -> bool:
+        """Return whether a field is one of this move's that few moves need."""
+        optional = [entry for entry in self._entries if entry.control in self._form.optional_move_controls]
+        return any(part.isAncestorOf(field) for part in (*optional, self._aim, self._unfold))
+
+    def _show_texts(self) -> None:
+        self._texts.setVisible(self._unfold.isChecked())
+
+    def _roll_line(self, tools: Sequence[QWidget]) -> QBoxLayout:
+        """Lay out the first line. Uses and Keywords are left out in a game that has no help text for them."""
+        parts: list[QWidget] = [self.name]
+        if self._form.uses_help:
+            parts += [label("Uses", "muted"), self._uses]
+        for entry in self._entries:
+            parts += [label(entry.control.label, "muted"), entry]
+        if self._form.keywords_help:
+            parts.append(self._keywords)
+        dice_entry = next((entry for entry in self._entries if isinstance(entry.control, Notation)), None)
+        parts += [self._other_values, self._clear]
+        if self._form.has_wounds:
+            parts.append(self._aim)
+        elif self._effects:
+            parts.append(self._unfold)
+        line = row(*parts, *tools, grow=dice_entry or self._other_values)
+        line.setStretchFactor(self._keywords, 1)
+        return line
+
+    def _effects_line(self, prefix: str) -> QBoxLayout:
+        """Make a field for the text of each outcome, keep them in ``_effects``, and lay them out side by side."""
+        line = row()
+        for outcome in self._form.outcomes(self._move):
+            title = label(outcome.label, "small")
+            set_tone(title, outcome.tone)
+            field = QLineEdit(self._move.effects.get(outcome.id, ""))
+            field.setCursorPosition(0)
+            named(field, f"{prefix}: {outcome.label}", "What happens on this result.")
+            self._effects[outcome.id] = field
+            line.addLayout(column(title, field, gap=0), stretch=1)
+        return line
+
+    @property
+    def blank(self) -> bool:
+        """Whether this is a new move, which has no id yet, and nothing has been entered in it."""
+        texts = [field.text() for field in (self.name, self._uses, self._keywords, *self._effects.values())]
+        has_changed_value = any(entry.changed for entry in (*self._entries, self._aim))
+        return not (self._move.id or any(text.strip() for text in texts) or has_changed_value)
+
+    def read(self) -> Move:
+        """Return the move as it has been typed. For a mistake, focus the likeliest field and raise InputError."""
+        name = self.name.text()
+        at_fault = None  # A value's entry focuses itself if it is wrong.
+        try:
+            values = {entry.control.key: entry.value() for entry in self._entries if entry.changed}
+            # ``edited_move`` does not say which field it refuses. If the move has a name, Uses is taken to be the one.
+            if self._uses.isVisible() and name.strip():
+                at_fault = self._uses
+            else:
+                at_fault = self.name
+            effects = {key: field.text() for key, field in self._effects.items()}
+            aimed_at, most_targets = self._aim.value()
+            move = replace(self._move, aimed_at=aimed_at, most_targets=most_targets)
+            return self._form.edited_move(move, name, self._uses.text(), self._keywords.text(), values, effects)
+        except InputError as error:
+            if at_fault:
+                at_fault.setFocus()
+            if not name.strip():
+                raise InputError(f"Give this {self._form.move_word} a name.") from None
+            raise InputError(f"{name}: {error}") from None
+
+    def _clear_other_values(self) -> None:
+        self._move = self._form.without_other_values(self._move)
+        self._other_values.clear()
+        self._clear.hide()

@@ -1,0 +1,97 @@
+"""The moment after a roll: the dice land, then the total appears, then the verdict."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QVariantAnimation, Signal
+
+from companion.gui.widgets.dice import Motion
+
+# In milliseconds since the roll. They are the same for every roll, so that the timing gives nothing away.
+_LANDED = 260
+_TOTAL = 400
+_VERDICT = 580
+_END = 850
+_INPUTS = (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress, QEvent.Type.ShortcutOverride, QEvent.Type.Wheel)
+
+
+class Stage(Struct, frozen=True):
+    """How much of a roll shows. ``cheer`` goes from 0 to 1 after the verdict, while a special result is marked."""
+
+    motion: Motion = Motion()
+    has_total: bool = True
+    has_verdict: bool = True
+    cheer: float = 1
+
+
+class Reveal(QObject):
+    """Times the showing of one roll. Any click or key skips to the end."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._roll_id: int | None = None
+        self._after_verdict: Callable[[], object] | None = None
+        self.clock = QVariantAnimation(self, startValue=0, endValue=_END, duration=_END)
+        self.clock.valueChanged.connect(self._tick)
+        self.clock.finished.connect(self.finish)
+
+    @property
+    def withholds_verdict(self) -> bool:
+        return self._after_verdict is not None
+
+    def stage_of(self, roll_id: int) -> Stage:
+        """Return how much of a roll shows now. Any roll but the one that is being revealed shows whole."""
+        if roll_id != self._roll_id:
+            return Stage()
+        now = self.clock.currentTime()
+        return Stage(
+            motion=Motion(landed=_share(now, 0, _LANDED), burst=_share(now, _LANDED, _TOTAL)),
+            has_total=now >= _TOTAL,
+            has_verdict=now >= _VERDICT,
+            cheer=_share(now, _VERDICT, _END),
+        )
+
+    def start(self, roll_id: int, after_verdict: Callable[[], object]) -> None:
+        """Start to reveal a roll. ``after_verdict`` is whatever would give its result away if it were done sooner."""
+        self.clock.start()
+        self._roll_id = roll_id
+        self._after_verdict = after_verdict
+        _application().installEventFilter(self)
+
+    def finish(self) -> None:
+        if self._roll_id is not None:
+            self._roll_id = None
+            self.clock.stop()
+            _application().removeEventFilter(self)
+            self._release()
+            self.changed.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Skip to the end before any input is handled, so that it acts on the table as it now is."""
+        if event.type() in _INPUTS:
+            self.finish()
+        return False
+
+    def _tick(self) -> None:
+        if self._roll_id is not None:
+            if self.clock.currentTime() >= _VERDICT:
+                self._release()
+            self.changed.emit()
+
+    def _release(self) -> None:
+        if waiting := self._after_verdict:
+            self._after_verdict = None
+            waiting()
+
+
+def _share(now: int, start: int, end: int) -> float:
+    """Return how much of the time from ``start`` to ``end`` has passed, from 0 to 1."""
+    return min(1, max(0, (now - start) / (end - start)))
+
+
+def _application() -> QCoreApplication:
+    application = QCoreApplication.instance()
+    assert application
+    return application

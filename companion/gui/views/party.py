@@ -1,0 +1,109 @@
+"""The left of the player display: the heroes with their health, and the foes as anyone could see them."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from companion.gameplay.fight.creature_view import CreatureView
+from companion.gui.theme import Theme
+from companion.gui.views.creatures import add_creature
+from companion.gui.widgets.drawing import RIGHT, Drawing, Writing, first_that_fits
+from companion.gui.widgets.drawing_view import ScrollingDrawing
+from companion.words import joined
+
+_MARGIN = 5
+
+
+class PartyView(ScrollingDrawing):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "Who is at the table")
+        self._creatures: Sequence[CreatureView] = ()
+        self._rolling_id: int | None = None
+        self._counters = ""
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        theme.changed.connect(self._draw)
+
+    def show_party(self, creatures: Sequence[CreatureView], rolling_id: int | None, counters: str) -> None:
+        """Show everyone, with a box around the hero who is about to roll, and above them the party's ``counters``."""
+        if (creatures, rolling_id, counters) != (self._creatures, self._rolling_id, self._counters):
+            self._creatures = creatures
+            self._rolling_id = rolling_id
+            self._counters = counters
+            self._draw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._draw()
+
+    def _draw(self) -> None:
+        self.fill(lambda width: first_that_fits(self._drawings(width), self.height()))
+        self.view.setAccessibleDescription(". ".join(map(_line, self._creatures)))
+
+    def _drawings(self, width: int) -> Iterator[Drawing]:
+        """Yield ever more compact drawings. The heroes keep their bars for as long as they can."""
+        heroes = [creature for creature in self._creatures if not creature.foe]
+        foes = [creature for creature in self._creatures if creature.foe]
+        for name_size, padding in ((16, 5), (15, 3), (13, 2)):
+            drawing = self._with_heroes(heroes, width, name_size, padding)
+            _add_lines(drawing, foes, width)
+            yield drawing
+        drawing = self._with_heroes(heroes, width, name_size=13, padding=2)
+        _add_run_on(drawing, foes, width)
+        yield drawing
+        drawing = self._with_heroes((), width, name_size=13, padding=2)
+        _add_lines(drawing, heroes, width)
+        _add_run_on(drawing, foes, width)
+        yield drawing
+
+    def _with_heroes(self, heroes: Sequence[CreatureView], width: int, name_size: int, padding: int) -> Drawing:
+        drawing = Drawing(self.theme)
+        margin = drawing.px(_MARGIN)
+        drawing.bottom = drawing.paragraph(Writing(self._counters, colour="muted"), 0, 0, width - margin, RIGHT)
+        for hero in heroes:
+            top = drawing.bottom
+            boxes_before = len(drawing.boxes)
+            area = QRectF(margin, top + drawing.px(padding), width - 2 * margin, 0)
+            drawing.bottom = add_creature(drawing, hero, area, name_size).bottom + drawing.px(padding + 1)
+            if hero.id == self._rolling_id:
+                drawing.box(QRectF(0, top, width, drawing.bottom - top), "raised", drawing.px(5), behind=boxes_before)
+        return drawing
+
+
+def _add_lines(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> None:
+    """Add a line for each creature, with their state beside their name; or under it, if both do not fit."""
+    left = _add_rule(drawing, creatures, width)
+    room = width - 2 * left
+    for creature in creatures:
+        name = Writing(creature.name)
+        if creature.down:
+            name = Writing(creature.name, colour="muted")
+        state = Writing(_state(creature), colour="muted")
+        top = drawing.bottom
+        drawing.bottom = drawing.paragraph(name, left, top, room)
+        if drawing.width_of(name) + drawing.width_of(state) + drawing.px(6) > room:
+            top = drawing.bottom
+        drawing.bottom = max(drawing.bottom, drawing.paragraph(state, left, top, room, RIGHT))
+
+
+def _add_run_on(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> None:
+    left = _add_rule(drawing, creatures, width)
+    text = " · ".join(map(_line, creatures))
+    drawing.bottom = drawing.paragraph(Writing(text), left, drawing.bottom, width - 2 * left)
+
+
+def _add_rule(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> int:
+    """Draw a line between those above and these creatures, if there are both. Returns the margin for their names."""
+    if creatures and drawing.bottom:
+        drawing.box(QRectF(0, drawing.bottom + drawing.px(2), width, 1), "line", radius=0)
+        drawing.bottom += drawing.px(5)
+    return drawing.px(_MARGIN)
+
+
+def _state(creature: CreatureView) -> str:
+    return joined(", ", creature.figure, *creature.states, *creature.remarks)
+
+
+def _line(creature: CreatureView) -> str:
+    return joined(": ", creature.name, _state(creature))

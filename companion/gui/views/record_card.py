@@ -1,0 +1,107 @@
+"""The right-hand card: the history and the chosen character's sheet; or, for a newcomer, a way in."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from companion.gui.commands.characters import CharacterCommands
+from companion.gui.commands.files import FileCommands
+from companion.gui.commands.rolls import RollCommands
+from companion.gui.context import Context
+from companion.gui.keys import key_for
+from companion.gui.theme import Theme
+from companion.gui.views.history_list import HistoryList
+from companion.gui.views.sheet_view import SheetView
+from companion.gui.widgets.basic import button, label, make_exclusive, named, restyle
+from companion.gui.widgets.layouts import Card, as_widget, column, row
+from companion.gui.widgets.rows import RowButton
+
+_HANDLE_WIDTH = 26
+
+
+class RecordCard(Card):
+    def __init__(
+        self, context: Context, files: FileCommands, characters: CharacterCommands, rolls: RollCommands
+    ) -> None:
+        super().__init__("record")
+        self._context = context
+        self.history = HistoryList(context, rolls)
+        self.sheet = SheetView(context)
+        self._heading = label("History", "heading")
+        self._history_tab = named(button("History", role="segment"), "Show the history")
+        sheet_tab = named(button("Sheet", role="segment"), "Show the sheet", "Read the chosen character’s sheet.")
+        self._tabs = as_widget(row(self._history_tab, sheet_tab))
+
+        self._invitation = label("With characters, every move shows its odds against the foe you pick.", wrap=True)
+        self._ways_in = [
+            button("Try a sample table", files.open_sample, tip="It opens as a campaign of its own."),
+            button("Add a character", characters.add, tip=f"Start a roster ({key_for('add_character')})."),
+            button("Import heroes or monsters…", files.choose_imports),
+        ]
+        self._welcome = as_widget(column(self._invitation, *self._ways_in))
+        layout = column(self._heading, self._tabs, self.history, self.sheet, self._welcome, grow=self.history)
+        layout.setStretchFactor(self.sheet, 1)
+        self.fill(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        make_exclusive(self, [self._history_tab, sheet_tab], lambda _: self.refresh())
+        self.show_history()
+        context.campaign.opened.connect(self.refresh)
+        context.campaign.table_changed.connect(self.refresh)
+        context.campaign.entries_changed.connect(self.refresh)
+
+    def show_history(self) -> None:
+        self._history_tab.setChecked(True)
+
+    def refresh(self) -> None:
+        """Show the chosen tab. With no characters there are no tabs, and once they have rolled, little else."""
+        has_characters = self._context.campaign.table.has_characters
+        shows_history = self._history_tab.isChecked() or not has_characters
+        self._heading.setVisible(not has_characters)
+        self._tabs.setVisible(has_characters)
+        self.history.setVisible(shows_history)
+        self.sheet.setVisible(not shows_history)
+
+        has_rolled = self._context.results.latest is not None
+        self.history.offer_search(has_rolled or has_characters)
+        self._welcome.setVisible(not has_characters)
+        self._invitation.setVisible(not has_rolled)
+        sample, add, import_files = self._ways_in
+        import_files.setVisible(not has_rolled)
+        if has_rolled:
+            restyle(sample, "role", "quiet")
+            restyle(add, "role", "quiet")
+        else:
+            restyle(sample, "role", "apply")
+            restyle(add, "role", "")
+
+
+class FoldHandle(RowButton):
+    """The strip at the window's edge that unfolds the history where there is no room for it, and folds it again."""
+
+    def __init__(self, theme: Theme, toggle: Callable[[], object]) -> None:
+        super().__init__(theme, _HANDLE_WIDTH)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        named(self, "Unfold the history", "Show the history and the sheet, or fold them away.")
+        self.clicked.connect(lambda: toggle())
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.theme.px(_HANDLE_WIDTH), 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw a narrow card with its words running down it."""
+        theme = self.theme
+        words = "History"
+        if self.isChecked():
+            words = "Fold the history"
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.focus_pen(self.hasFocus() or self.underMouse()))
+            painter.setBrush(theme["card"])
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 8, 8)
+            painter.translate(self.width(), 0)
+            painter.rotate(90)
+            painter.setPen(theme["text"])
+            painter.setFont(theme.font(13, bold=True))
+            painter.drawText(QRectF(0, 0, self.height(), self.width()), Qt.AlignmentFlag.AlignCenter, words)

@@ -1,0 +1,184 @@
+"""The latest roll, or the one picked from the history, and what can be done with it."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QBoxLayout, QPushButton, QSizePolicy
+
+from companion.engine.roll import ACTOR, OPPONENT
+from companion.gameplay.audience import Audience
+from companion.gameplay.history.scoreboard import scoreboard
+from companion.gameplay.rolls.refusals import edit_refusal
+from companion.gameplay.rolls.rerolling import reroll_offers
+from companion.gui.commands.rolls import RollCommands
+from companion.gui.context import Context
+from companion.gui.keys import PEEK, below, native, passing_menu
+from companion.gui.views.result.apply_bar import ApplyBar
+from companion.gui.views.result.view import ResultView
+from companion.gui.widgets.accessible import announce
+from companion.gui.widgets.basic import button, literal, named
+from companion.gui.widgets.layouts import GUTTER, Card, as_widget, column, row
+from companion.gui.widgets.names import NameLabel
+from companion.storage.entry import Entry
+from companion.words import joined
+
+_REROLL_HELP = "The new result replaces this one, and is final."
+# The card's height with no result or an old one. With characters, the odds have more to show.
+_RESTING_HEIGHT = 184
+_RESTING_HEIGHT_WITH_CHARACTERS = 100
+_GAP = 4
+
+
+class ResultCard(Card):
+    """A fresh result takes the room that it needs, and an old one shrinks. Apply stays in the corner for both."""
+
+    needs_changed = Signal()  # ``height_wanted`` may have changed.
+
+    def __init__(self, context: Context, commands: RollCommands) -> None:
+        super().__init__("result")
+        self._context = context
+        self._commands = commands
+        self._has_news = False  # A fresh result has yet to be read out.
+        results = context.results
+        self.title = NameLabel(context.theme, size=13, colour="muted")
+        self.view = ResultView(context.theme, context.campaign.reveal, "Press Roll, or enter your own dice.")
+        self.amend = button(
+            "Amend", commands.on_shown(commands.amend), "compact", "Keep the dice and change the modifiers (A)."
+        )
+        self.peek = button("Peek", role="compact", tip=f"Hold this, or {native(PEEK)}, to see the result.")
+        self.peek.pressed.connect(lambda: results.peek(held=True))
+        self.peek.released.connect(lambda: results.peek(held=False))
+        self.reveal = button(
+            "Reveal", commands.on_shown(commands.reveal), "compact", "Show this result to everyone, for good."
+        )
+        self.more = button(
+            "More", self._offer_menu, "compact", "Void this roll, write a note, copy it, or set it up again."
+        )
+        self._header = row(self.title, self.peek, self.reveal, self.amend, self.more, grow=self.title)
+
+        self.rerolls: dict[str, QPushButton] = {
+            side: button("", commands.on_shown(partial(commands.reroll, side=side)), "compact", once=True)
+            for side in (ACTOR, OPPONENT)
+        }
+        self._reroll_member = button(
+            "Re-roll one hero…",
+            self._offer_members,
+            "compact",
+            "One of the group rolls again, and the others’ dice stand.",
+        )
+        self.refusal = NameLabel(context.theme, size=13, colour="muted")
+        self.applying = ApplyBar(context, commands)
+        footer = row(*self.rerolls.values(), self._reroll_member, self.refusal, self.applying, grow=self.applying)
+        footer.setStretchFactor(self.refusal, 1)
+        self._footer = as_widget(footer)
+        self._has_footer = False
+        self._body = column(self.view, self._footer, gap=_GAP, grow=self.view)
+        self._body.setAlignment(self._footer, Qt.AlignmentFlag.AlignBottom)
+        self.fill(column(self._header, self._body, gap=_GAP, grow=self._body))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+        self.applying.extras_changed.connect(self.refresh)
+        results.shown_changed.connect(self.refresh)
+        context.campaign.table_changed.connect(self.refresh)
+        context.campaign.reveal.changed.connect(self._follow_reveal)
+
+    def refresh(self, fresh: bool = False) -> None:
+        """Show the result. It is ``fresh`` if it has just been rolled."""
+        results = self._context.results
+        entry = results.shown
+        visible_entry = results.peeked or entry
+        is_one_line = self._is_one_line
+        hits = self.applying.show_entry(entry, brief=is_one_line)
+        board = None
+        title = ""
+        if visible_entry:
+            board = scoreboard(visible_entry, Audience(self._context.campaign.table, gm=True), hits)
+            title = ", ".join([board.roll.title, *board.roll.marks])
+        self.title.setText(title)
+        for secret_only in (self.peek, self.reveal):
+            secret_only.setVisible(bool(entry and entry.secret))
+        self.amend.setVisible(bool(entry and not edit_refusal(entry)))
+        self.more.setVisible(entry is not None)
+
+        has_rerolls = self._show_rerolls(entry, brief=is_one_line)
+        self._has_footer = has_rerolls or not self.applying.isHidden()
+        self._arrange_footer(beside_result=is_one_line)
+        self.view.show_result(board, results.shown_has_room)
+        self._has_news = self._has_news or fresh
+        self._follow_reveal()
+        self.needs_changed.emit()
+
+    def height_wanted(self, width: int, most: int) -> int:
+        """Return the card's height for a width: at rest, or as much as a result that has room needs, up to ``most``."""
+        px = self._context.theme.px
+        resting = px(_RESTING_HEIGHT)
+        if self._context.campaign.table.has_characters:
+            resting = px(_RESTING_HEIGHT_WITH_CHARACTERS)
+        if not self._context.results.shown_has_room:
+            return min(resting, max(most, px(_RESTING_HEIGHT_WITH_CHARACTERS)))
+        layout = self.layout()
+        assert layout
+        margins = layout.contentsMargins()
+        around_result = margins.top() + self._header.sizeHint().height() + _GAP + margins.bottom()
+        if self._has_footer:
+            around_result += self._footer.sizeHint().height() + _GAP
+        needed = around_result + self.view.height_wanted(width - 2 * GUTTER, most - around_result)
+        return min(max(resting, needed), max(most, px(_RESTING_HEIGHT_WITH_CHARACTERS)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._context.results.give_room()
+
+    @property
+    def _is_one_line(self) -> bool:
+        return self._context.campaign.table.has_characters and not self._context.results.shown_has_room
+
+    def _arrange_footer(self, beside_result: bool) -> None:
+        """Put the buttons under the result or beside it. While it is being revealed, their room is kept for them."""
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._body.setDirection(QBoxLayout.Direction.TopToBottom)
+        if beside_result:
+            policy.setHorizontalPolicy(QSizePolicy.Policy.Fixed)
+            self._body.setDirection(QBoxLayout.Direction.LeftToRight)
+        policy.setRetainSizeWhenHidden(self._has_footer)
+        self._footer.setSizePolicy(policy)
+
+    def _follow_reveal(self) -> None:
+        """Once the verdict shows, show the buttons that would have given it away, and read it out."""
+        board = self.view.board
+        has_verdict = self.view.stage.has_verdict
+        self._footer.setVisible(self._has_footer and has_verdict)
+        if board and self._has_news and has_verdict:
+            self._has_news = False
+            announce(self.view, joined(". ", board.roll.line, *board.moments))
+
+    def _show_rerolls(self, entry: Entry | None, brief: bool) -> bool:
+        """Show a button for each re-roll that the rules give, and return whether there is any.
+
+        A ``brief`` card has no room for them, and leaves them to its More menu.
+        """
+        offers = {}
+        if entry and not brief:
+            offers = {offer.side: offer for offer in reroll_offers(entry, self._context.campaign.table)}
+        self.refusal.clear()
+        if list(offers) == [ACTOR]:  # Beside two buttons there is no room, and their tooltips say why.
+            self.refusal.setText(offers[ACTOR].refusal)
+        self.refusal.setVisible(bool(offers) and self.applying.isHidden())
+        self._reroll_member.setVisible(any(side not in (ACTOR, OPPONENT) for side in offers))
+        for side, reroll_button in self.rerolls.items():
+            reroll_button.setVisible(side in offers)
+            if offer := offers.get(side):
+                reroll_button.setEnabled(not offer.refusal)
+                reroll_button.setText(literal(offer.label))
+                named(reroll_button, offer.label, offer.refusal or _REROLL_HELP)
+        return bool(offers)
+
+    def _offer_members(self) -> None:
+        if entry := self._context.results.shown:
+            menu = passing_menu(self)
+            self._commands.add_rerolls(menu, entry)
+            menu.popup(below(self._reroll_member))
+
+    def _offer_menu(self) -> None:
+        if entry := self._context.results.shown:
+            self._commands.offer_menu(entry, below(self.more))

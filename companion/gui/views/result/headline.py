@@ -1,0 +1,135 @@
+"""Draws the top of a result: the roller's dice, the total and the verdict."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from companion.gameplay.history.scoreboard import Scoreboard
+from companion.gui.models.reveal import Stage
+from companion.gui.theme import Theme
+from companion.gui.widgets.badges import add_chips
+from companion.gui.widgets.dice import MOST_DRAWN, add_dice, smallest_die
+from companion.gui.widgets.drawing import Drawing, Writing
+
+# Sizes at the usual scale.
+_LARGEST_DIE = 78
+_LEAST_DIE_BESIDE_WORDS = 40
+_LARGEST_DIE_ON_ITS_OWN_LINE = 60
+_TOTAL = 52
+_VERDICT_SIZES = (38, 32, 26, 21)
+_LEAST_FOR_WORDS = 170
+_GAP = 12
+_MOST_SMALL_PRINT = 600  # In characters.
+
+
+def add_headline(drawing: Drawing, board: Scoreboard, width: float, stage: Stage, faded: bool) -> float:
+    """Add the dice, total and verdict at the top of a drawing, and return where they end.
+
+    They share a line if the dice can still be large. Otherwise the dice have a line of their own.
+    """
+    total = Writing(board.total, _TOTAL, _ink("text", faded), bold=True)
+    gap = drawing.px(_GAP)
+    total_width = 0
+    if board.total:
+        total_width = drawing.width_of(total) + gap
+    verdict_width = drawing.width(board.verdict, _VERDICT_SIZES[1], bold=True)
+    room_for_dice = width - total_width - max(verdict_width, drawing.px(_LEAST_FOR_WORDS)) - gap
+    count = min(len(board.dice), MOST_DRAWN)
+
+    left = 0.0
+    top = 0.0
+    bottom = 0.0
+    if count and room_for_dice / count >= max(drawing.px(_LEAST_DIE_BESIDE_WORDS), smallest_die(drawing.theme)):
+        size = min(drawing.px(_LARGEST_DIE), room_for_dice / count)
+        line_height = max(size, drawing.line_height(_TOTAL))
+        add_dice(drawing, board.dice, QRectF(0, (line_height - size) / 2, room_for_dice, 0), size, stage.motion)
+        left = size * count + gap
+        bottom = line_height
+    elif count:
+        size = max(smallest_die(drawing.theme), min(drawing.px(_LARGEST_DIE_ON_ITS_OWN_LINE), width / count))
+        top = add_dice(drawing, board.dice, QRectF(0, 0, width, 0), size, stage.motion)
+
+    if board.total:
+        bottom = max(bottom, top + drawing.line_height(_TOTAL))
+        drawing.withholding = not stage.has_total
+        left = drawing.put(total, left, middle=(top + bottom) / 2) + gap
+    drawing.withholding = not stage.has_verdict
+    # Lay the words out once aside, only to learn their height, so that they can stand in the middle of the line.
+    words_height = _add_words(Drawing(drawing.theme, drawing.zoom), board, QRectF(0, 0, width - left, 0), stage, faded)
+    words_top = top + max(0, (bottom - top - words_height) / 2)
+    words_bottom = _add_words(drawing, board, QRectF(left, words_top, width - left, 0), stage, faded)
+    drawing.withholding = False
+    return max(bottom, words_bottom)
+
+
+def one_line(theme: Theme, board: Scoreboard, width: int, height: int) -> Drawing:
+    """Draw an old result on one faded line. Where room is short, the dice go first, and then what it did."""
+    drawing = Drawing(theme)
+    gap = drawing.px(10)
+    words = " ".join(filter(None, [board.total, board.verdict]))
+    size = _largest_that_fits(drawing, words, width, sizes=(25, 20, 16, 13))
+    spare = width - drawing.width(words, size, bold=True)
+
+    right = float(width)
+    harmed = [row for row in board.rows if row.health]
+    if len(harmed) == 1:
+        change = Writing(f"{harmed[0].name} {harmed[0].health}", 15, "muted")
+        if drawing.width_of(change) + gap <= spare:
+            right = drawing.put_before(change, width, height / 2) - gap
+            spare -= drawing.width_of(change) + gap
+    left = 0.0
+    die_size = min(height, drawing.px(48))
+    if board.dice and len(board.dice) * die_size + gap <= spare:
+        add_dice(drawing, board.dice, QRectF(0, (height - die_size) / 2, width, 0), die_size, Stage().motion)
+        left = len(board.dice) * die_size + gap
+    drawing.write(QRectF(left, 0, right - left, height), words, "muted", size=size, bold=True)
+    drawing.bottom = max(height, drawing.height(words, right - left, size, bold=True))
+    return drawing
+
+
+def _add_words(drawing: Drawing, board: Scoreboard, area: QRectF, stage: Stage, faded: bool) -> float:
+    """Add the verdict, and under it the moments, effects and small print. Returns where they end."""
+    size = _largest_that_fits(drawing, board.verdict, area.width(), _VERDICT_SIZES)
+    verdict = Writing(board.verdict, size, _ink(board.tone, faded), bold=True)
+    top = drawing.paragraph(verdict, area.left(), area.top(), area.width())
+    if board.moments:
+        top = _add_moments(drawing, board, QRectF(area.left(), top, area.width(), 0), stage)
+    for effect in board.effects:
+        top = drawing.paragraph(Writing(effect, 18, _ink("text", faded), bold=True), area.left(), top, area.width())
+    small_print = "; ".join(board.small_print)
+    if len(small_print) > _MOST_SMALL_PRINT:
+        small_print = f"{small_print[:_MOST_SMALL_PRINT]}…"
+    return drawing.paragraph(Writing(small_print, 13, "muted"), area.left(), top, area.width())
+
+
+def _add_moments(drawing: Drawing, board: Scoreboard, area: QRectF, stage: Stage) -> float:
+    """Add a bright chip for each remarkable thing, from which a ring spreads as it appears."""
+    chips = [Writing(moment, 16, "on_accent", bold=True) for moment in board.moments]
+    places = add_chips(drawing, chips, "accent", area)
+    if 0 < stage.cheer < 1:
+        for place in places:
+            drawing.shapes.append(partial(_paint_ripple, drawing.theme, place, stage.cheer))
+    return max(place.bottom() for place in places) + drawing.px(3)
+
+
+def _paint_ripple(theme: Theme, chip: QRectF, spread: float, painter: QPainter) -> None:
+    """Paint a ring around a chip, wider and fainter as ``spread`` goes from 0 to 1."""
+    colour = QColor(theme["focus"])
+    colour.setAlphaF(1 - spread)
+    margin = theme.px(16) * spread
+    ring = chip.adjusted(-margin, -margin, margin, margin)
+    painter.setPen(QPen(colour, theme.px(3)))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(ring, ring.height() / 2, ring.height() / 2)
+
+
+def _largest_that_fits(drawing: Drawing, words: str, width: float, sizes: tuple[int, ...]) -> int:
+    """Return the first size at which some bold words fit on one line, or else the last."""
+    return next((size for size in sizes if drawing.width(words, size, bold=True) <= width), sizes[-1])
+
+
+def _ink(colour: str, faded: bool) -> str:
+    if faded:
+        return "muted"
+    return colour

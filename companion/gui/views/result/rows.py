@@ -1,0 +1,159 @@
+"""Draws a result's rows: one for each target, opponent or member, with their name first."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF
+
+from companion.gameplay.history.scoreboard import ScoreRow
+from companion.gui.models.reveal import Stage
+from companion.gui.widgets.badges import add_badge, badge_size
+from companion.gui.widgets.dice import MOST_DRAWN, add_dice, smallest_die
+from companion.gui.widgets.drawing import Drawing, Writing
+
+# Sizes at the usual scale.
+_NAME = 17
+_DETAIL = 13
+_DIE = 38
+_MARGIN = 10
+_COLUMN_GAP = 12
+_LEAST_FOR_NAMES = 96
+_TOTALS_COLUMN = 0  # Of a row's figures, the only one that shows before the verdict.
+
+
+class RowsDrawer:
+    """Lays rows out in columns that line up. ``dense`` rows have little padding, for when there are many.
+
+    A row has its name on the left, then any dice, then its figures. Where those would squeeze the names, the dice go to
+    a line below, and if need be the figures do too.
+    """
+
+    def __init__(self, drawing: Drawing, rows: Sequence[ScoreRow], width: float, dense: bool) -> None:
+        self._drawing = drawing
+        self._rows = rows
+        self._width = width
+        self._dense = dense
+        self._gap = drawing.px(_COLUMN_GAP)
+        self._left = drawing.px(_MARGIN)
+        self._right = width - self._left
+        self._name_left = self._left
+        if any(row.colour is not None for row in rows):
+            self._name_left += badge_size(drawing) + drawing.px(6)
+
+        columns = zip(*map(_figures, rows), strict=True)
+        self._column_widths = [max(map(drawing.width_of, column)) for column in columns]
+        figures_width = sum(width + self._gap for width in self._column_widths if width)
+        widest_name = max(drawing.width(row.name, _NAME, bold=True) for row in rows)
+        longest_word = drawing.longest_word_width([row.name for row in rows], _NAME, bold=True)
+        least_for_names = max(longest_word, min(widest_name, drawing.px(_LEAST_FOR_NAMES)))
+        spare = self._right - self._name_left - least_for_names
+        self._figures_are_below = figures_width > spare
+        if not self._figures_are_below:
+            spare -= figures_width
+
+        most_dice = min(MOST_DRAWN, max(len(row.dice) for row in rows))
+        self._die_size: float = smallest_die(drawing.theme)
+        self._dice_are_below = most_dice * self._die_size + self._gap > spare
+        self._dice_width = 0.0
+        if most_dice and not self._dice_are_below:
+            if not dense:
+                self._die_size = max(self._die_size, min(drawing.px(_DIE), (spare - self._gap) / most_dice))
+            self._dice_width = most_dice * self._die_size
+            spare -= self._dice_width + self._gap
+        self._name_width = least_for_names + spare
+
+    def add(self, top: float, stage: Stage) -> float:
+        """Add the rows, each on a box of its own, and return where the last one ends."""
+        drawing = self._drawing
+        padding = drawing.px(7)
+        between = drawing.px(5)
+        if self._dense:
+            padding = between = drawing.px(2)
+        for row in self._rows:
+            top += between
+            boxes_before = len(drawing.boxes)
+            bottom = self._add_row(row, top + padding, stage) + padding
+            drawing.box(QRectF(0, top, self._width, bottom - top), "raised", radius=drawing.px(6), behind=boxes_before)
+            top = bottom
+        return top
+
+    def _add_row(self, row: ScoreRow, top: float, stage: Stage) -> float:
+        drawing = self._drawing
+        name = Writing(row.name, _NAME, bold=True)
+        detail = Writing(row.detail, _DETAIL, "muted")
+        name_height = drawing.height(name.text, self._name_width, _NAME, bold=True)
+        first_line_height = max(name_height, drawing.line_height(_NAME))
+        detail_is_beside_dice = self._dice_width and not self._dense
+        if detail_is_beside_dice:
+            name_height += drawing.height(detail.text, self._name_width, _DETAIL)
+        if self._dice_width:
+            first_line_height = max(name_height, round(self._die_size))
+        middle = top + first_line_height / 2
+        bottom = top + first_line_height
+
+        if row.colour is not None:
+            add_badge(drawing, row.name, row.colour, self._left, middle)
+        name_bottom = drawing.paragraph(name, self._name_left, middle - name_height / 2, self._name_width)
+        if row.dice and self._dice_are_below:
+            area = QRectF(self._name_left, bottom, self._right - self._name_left, 0)
+            bottom = add_dice(drawing, row.dice, area, self._die_size, stage.motion)
+        elif row.dice:
+            left = self._name_left + self._name_width + self._gap
+            area = QRectF(left, middle - self._die_size / 2, self._dice_width, 0)
+            add_dice(drawing, row.dice, area, self._die_size, stage.motion)
+        if self._figures_are_below:
+            bottom = self._add_figures_below(row, bottom, stage)
+        else:
+            self._add_figures(row, middle, stage)
+
+        drawing.withholding = not stage.has_verdict  # It may tell what the roll does to them.
+        after_name = drawing.width_of(name) + self._gap
+        if detail_is_beside_dice:
+            drawing.paragraph(detail, self._name_left, name_bottom, self._name_width)
+        elif self._dense and after_name + drawing.width_of(detail) <= self._name_width:
+            drawing.put(detail, self._name_left + after_name, middle)
+        else:
+            bottom = drawing.paragraph(detail, self._name_left, bottom, self._right - self._name_left)
+        drawing.withholding = False
+        return bottom
+
+    def _add_figures(self, row: ScoreRow, middle: float, stage: Stage) -> None:
+        """Write a row's figures in their columns, from right to left."""
+        right = self._right
+        for column, figure in reversed(list(enumerate(_figures(row)))):
+            if self._column_widths[column]:
+                self._withhold_until_shown(column, stage)
+                self._drawing.put_before(figure, right, middle)
+                right -= self._column_widths[column] + self._gap
+
+    def _add_figures_below(self, row: ScoreRow, top: float, stage: Stage) -> float:
+        """Write a row's figures one after another under its name, and return where their last line ends."""
+        drawing = self._drawing
+        left = self._name_left
+        bottom = top
+        for column, figure in enumerate(_figures(row)):
+            if not figure.text:
+                continue
+            if left > self._name_left and left + drawing.width_of(figure) > self._right:
+                left = self._name_left
+                top = bottom
+            self._withhold_until_shown(column, stage)
+            bottom = max(bottom, drawing.paragraph(figure, left, top, self._right - left))
+            left += drawing.width_of(figure) + self._gap
+        return bottom
+
+    def _withhold_until_shown(self, column: int, stage: Stage) -> None:
+        self._drawing.withholding = not stage.has_verdict
+        if column == _TOTALS_COLUMN:
+            self._drawing.withholding = not stage.has_total
+
+
+def _figures(row: ScoreRow) -> list[Writing]:
+    """Return what stands in each of a row's columns."""
+    return [
+        Writing(row.total, 19, bold=True),
+        Writing(row.against, _DETAIL, "muted"),
+        Writing(row.verdict, _NAME, row.tone, bold=True),
+        Writing(row.damage, _NAME),
+        Writing(row.health, _NAME, bold=True),
+        Writing(row.caveat, _DETAIL, "muted"),
+    ]

@@ -1,0 +1,114 @@
+"""One result, drawn as large as its room allows."""
+
+import math
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from companion.gameplay.history.scoreboard import Scoreboard
+from companion.gui.models.reveal import Reveal, Stage
+from companion.gui.theme import Theme
+from companion.gui.views.result.headline import add_headline, one_line
+from companion.gui.views.result.rows import RowsDrawer
+from companion.gui.widgets.dice import MOST_DRAWN, described_die
+from companion.gui.widgets.drawing import CENTRE, Drawing, first_that_fits
+from companion.gui.widgets.drawing_view import ScrollingDrawing
+from companion.words import joined
+
+# The ways to draw a result, largest first: each is a zoom, and whether its rows are dense.
+_ENLARGED = [(1.6, False), (1.3, False)]  # These only fill room that is there anyway.
+_USUAL = [(1.0, False), (0.86, False), (0.86, True), (0.72, True)]
+_MOST_ROWS = 30
+
+
+class ResultView(ScrollingDrawing):
+    """Shows a result, or the words ``waiting`` until there is one.
+
+    One that ``has_room`` is shown whole, and scrolls if it must. Any other is faded, and may be cut down to one line.
+    """
+
+    def __init__(self, theme: Theme, reveal: Reveal, waiting: str) -> None:
+        super().__init__(theme, "Result")
+        self.board: Scoreboard | None = None
+        self._reveal = reveal
+        self._waiting = waiting
+        self._has_room = False
+        self.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        reveal.changed.connect(self._draw)
+        theme.changed.connect(self._draw)
+
+    @property
+    def stage(self) -> Stage:
+        if self.board is None:
+            return Stage()
+        return self._reveal.stage_of(self.board.roll.id)
+
+    def show_result(self, board: Scoreboard | None, has_room: bool) -> None:
+        if (board, has_room) != (self.board, self._has_room):
+            self.board = board
+            self._has_room = has_room
+            self._draw()
+
+    def height_wanted(self, width: int, most: int) -> int:
+        """Return the height of the largest usual drawing of the result that fits in ``most``, or of the smallest."""
+        if self.board is None:
+            return 0
+        drawings = (self._whole(self.board, width, zoom, dense) for zoom, dense in _USUAL)
+        return math.ceil(first_that_fits(drawings, most).bottom)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._draw()
+
+    def _draw(self) -> None:
+        if self.isVisible():
+            self.fill(lambda width: first_that_fits(self._drawings(width), self.height()))
+            self.view.setAccessibleDescription(self._description())
+
+    def _description(self) -> str:
+        """Return the result for a screen reader, once its verdict shows."""
+        if self.board is None:
+            return self._waiting
+        if not self.stage.has_verdict:
+            return "Rolling"
+        hands = []
+        for hand in self.board.roll.hands:
+            hands.append(joined(": ", hand.owner, ", ".join(map(described_die, hand.dice[:MOST_DRAWN]))))
+        return joined(". ", self.board.roll.line, *self.board.moments, *hands)
+
+    def _drawings(self, width: int) -> Iterator[Drawing]:
+        """Yield each way to draw what there is to show, from the largest to the smallest."""
+        if self.board is None:
+            drawing = Drawing(self.theme)
+            drawing.write(QRectF(0, 0, width, self.height()), self._waiting, "muted", CENTRE, size=16)
+            drawing.bottom = self.height()
+            yield drawing
+            return
+        for zoom, dense in _ENLARGED + _USUAL:
+            yield self._whole(self.board, width, zoom, dense)
+        if not self._has_room:
+            yield one_line(self.theme, self.board, width, self.height())
+
+    def _whole(self, board: Scoreboard, width: int, zoom: float, dense: bool) -> Drawing:
+        drawing = Drawing(self.theme, zoom)
+        if dense:
+            board = _with_shared_detail_said_once(board)
+        if len(board.rows) > _MOST_ROWS:
+            board = replace(board, rows=(), small_print=(board.roll.summary,))
+        drawing.bottom = add_headline(drawing, board, width, self.stage, faded=not self._has_room)
+        if board.rows:
+            drawing.bottom = RowsDrawer(drawing, board.rows, width, dense).add(drawing.bottom, self.stage)
+        return drawing
+
+
+def _with_shared_detail_said_once(board: Scoreboard) -> Scoreboard:
+    """Move a detail that several rows all have, such as "push 2", from the rows to the headline."""
+    details = {row.detail for row in board.rows}
+    if len(board.rows) < 2 or len(details) > 1 or details == {""}:
+        return board
+    rows = tuple(replace(row, detail="") for row in board.rows)
+    return replace(board, rows=rows, effects=(*board.effects, f"Each: {details.pop()}"))

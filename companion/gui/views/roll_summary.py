@@ -1,0 +1,128 @@
+"""What Roll will throw, against whom, and why. It stands just above the button."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
+
+from companion.gameplay.odds.planned_view import PlannedView
+from companion.gui.charts.figures import shortened
+from companion.gui.theme import Theme
+from companion.gui.widgets.basic import named
+from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
+from companion.gui.widgets.drawing_view import DrawingView
+from companion.gui.widgets.rows import RowButton
+from companion.words import joined
+
+# Sizes at the usual scale.
+_HEIGHT = 62
+_FORMULA_SIZES = (21, 18, 15)
+_CHIP_PADDING = 9
+_GAP = 8
+
+
+class _TargetChip(RowButton):
+    """Says whom the roll is against. A click clears the targets."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, height=24)
+        self.setCheckable(False)
+        self.words = ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        padding = self.theme.px(_CHIP_PADDING) - 1
+        drawing = Drawing(self.theme)
+        drawing.write(area.adjusted(padding, 0, -padding, 0), self.words, side=CENTRE)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(self.theme["focus"], 1))
+            if self.underMouse() or self.hasFocus():
+                painter.setBrush(self.theme["raised"])
+            painter.drawRoundedRect(area, self.theme.px(11), self.theme.px(11))
+            drawing.paint(painter, area)
+
+
+class RollSummary(DrawingView):
+    """Its height never changes, so that the modifiers above it never move under the pointer.
+
+    If the reasons for the modifiers do not fit, they are ``left_out``, for the odds to show instead.
+    """
+
+    left_out_changed = Signal()
+
+    def __init__(self, theme: Theme, clear_targets: Callable[[], object]) -> None:
+        super().__init__(theme, "What will be rolled")
+        self.chip = _TargetChip(theme)
+        self.chip.setParent(self)
+        self.chip.clicked.connect(lambda: clear_targets())
+        self.formula = ""
+        self.against = ""
+        self.left_out = ""
+        self._why = ""
+        theme.changed.connect(self._lay_out)
+        self._lay_out()
+
+    def show_roll(self, view: PlannedView) -> None:
+        formula = view.formula
+        if view.against:
+            formula = view.own_formula
+        why = ""
+        if formula:
+            why = view.why or "no modifiers"
+        if view.against != self.against:
+            self.chip.words = f"{view.against}  ×"
+            named(self.chip, "Clear the targets", f"This roll is {view.against}. Click to roll without them.")
+            self.chip.update()
+        if (formula, view.against, why) != (self.formula, self.against, self._why):
+            self.formula = formula
+            self.against = view.against
+            self._why = why
+            self.setAccessibleDescription(joined(". ", joined(" ", formula, view.against), why))
+            self._lay_out()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        drawing = Drawing(self._theme)
+        self.setFixedHeight(max(drawing.px(_HEIGHT), 4 * drawing.line_height(12)))
+        top = self._add_formula(drawing) + 1
+        left_out = self._why
+        for size in (13, 12):
+            if top + drawing.height(self._why, self.width(), size) <= self.height():
+                drawing.paragraph(Writing(self._why, size, "muted"), 0, top, self.width(), CENTRE)
+                left_out = ""
+                break
+        self.chip.setVisible(bool(self.against))
+        self.show_drawing(drawing)
+        if left_out != self.left_out:
+            self.left_out = left_out
+            self.left_out_changed.emit()
+
+    def _add_formula(self, drawing: Drawing) -> float:
+        """Add the formula with the chip beside it; or if they do not fit, above the chip. Returns where they end."""
+        width = self.width()
+        padding = 2 * drawing.px(_CHIP_PADDING)
+        chip_width = 0
+        chip_height = 0
+        gap = 0
+        if self.against:
+            chip_width = min(width, drawing.width(self.chip.words) + padding)
+            gap = drawing.px(_GAP)
+            chip_height = drawing.height(self.chip.words, chip_width - padding) + drawing.px(6)
+        line_height = drawing.line_height(_FORMULA_SIZES[0])
+        for size in _FORMULA_SIZES:
+            formula = Writing(self.formula, size, bold=True)
+            spare = width - drawing.width_of(formula) - gap - chip_width
+            if spare >= 0 and chip_height <= line_height + 2:
+                left = drawing.put(formula, spare / 2, line_height / 2) + gap
+                self.chip.setGeometry(round(left), max(0, line_height - chip_height) // 2, chip_width, chip_height)
+                return line_height
+
+        small_formula = Writing(shortened(drawing, self.formula, width * 0.8, most_lines=2), 15, bold=True)
+        top = drawing.paragraph(small_formula, 0, 0, width, CENTRE)
+        if not self.against:
+            return top
+        self.chip.setGeometry((width - chip_width) // 2, round(top), chip_width, chip_height)
+        return top + chip_height

@@ -1,0 +1,76 @@
+"""The small charts under the bars: each total, any tallies, and for plain dice the chance of at least each total."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from companion.engine.chances import IT_DEPENDS, Odds, Spread, TallyOdds
+from companion.gui.charts.spread import SpreadChart
+from companion.gui.theme import Theme
+from companion.gui.widgets.basic import Line
+from companion.gui.widgets.layouts import column, row
+
+_MOST_TALLIES = 3  # Charted, that is. The figures tell of them all.
+_LEAST_FOR_TWO_CHARTS = 220
+
+
+class Spreads(QWidget):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self.totals = SpreadChart(theme)
+        self.at_least: SpreadChart | None = None
+        self.tallies: list[tuple[Line, SpreadChart]] = []
+        self._title = Line(role="small")
+        self._at_least_title = Line("At least", "small")
+        self._titles = row(self._title, gap=16, grow=self._title)
+        self._charts = row(self.totals, gap=16, grow=self.totals)
+        self._layout = column(self._titles, self._charts, self._at_least_title, gap=2, grow=self._charts)
+        self._layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # Its owner decides its size.
+        self.setLayout(self._layout)
+
+    def show_odds(self, odds: Odds, marked: int | None) -> None:
+        """Chart the odds' spread, with a pointer at the ``marked`` total."""
+        spread = odds.spread
+        assert spread
+        self._show_title(odds, spread)
+        self._show_tallies(odds.tallies[:_MOST_TALLIES])
+        self.totals.show_spread(spread, marked, with_figures=odds.outcomes_are_totals)
+
+        with_at_least = odds.outcomes_are_totals and self.height() >= self._theme.px(_LEAST_FOR_TWO_CHARTS)
+        self._at_least_title.setVisible(with_at_least)
+        if with_at_least and not self.at_least:  # It is made at first use, as most rolls have none.
+            self.at_least = SpreadChart(self._theme, cumulative=True)
+            self._layout.addWidget(self.at_least, stretch=1)
+        if self.at_least:
+            self.at_least.setVisible(with_at_least)
+            if with_at_least:
+                self.at_least.show_spread(spread, marked, with_figures=True)
+
+    def _show_title(self, odds: Odds, spread: Spread) -> None:
+        """Say what the chart is of, unless it is plainly the totals that give the outcomes above it."""
+        title = spread.name
+        if spread.name == "Total":
+            title = "Each total"
+        if IT_DEPENDS in spread.outcomes.values():
+            title += " (grey: it depends on the dice)"
+        needs_title = title != "Each total" or odds.numeric or bool(odds.tallies)
+        if spread.of_margins:
+            title = "Margin: your total less the opponent’s"
+        self._title.setText(title)
+        self._title.setVisible(needs_title)
+
+    def _show_tallies(self, tallies: Sequence[TallyOdds]) -> None:
+        while len(self.tallies) < len(tallies):
+            title = Line(role="small")
+            chart = SpreadChart(self._theme)
+            self._titles.addWidget(title, stretch=1)
+            self._charts.addWidget(chart, stretch=1)
+            self.tallies.append((title, chart))
+        for place, (title, chart) in enumerate(self.tallies):
+            title.setVisible(place < len(tallies))
+            chart.setVisible(place < len(tallies))
+        for (title, chart), tally in zip(self.tallies, tallies, strict=False):
+            spread = tally.spread
+            title.setText(spread.name)
+            chart.show_spread(spread, marked=None, with_figures=False)

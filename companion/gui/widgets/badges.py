@@ -1,0 +1,46 @@
+"""Small things that several drawings share: a hero's coloured initial, and chips."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QRectF
+
+from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
+
+_CHIP_PADDING = 7
+_BETWEEN_CHIPS = 3
+
+
+def badge_size(drawing: Drawing) -> int:
+    return round(drawing.line_height(12) * 1.4)
+
+
+def add_badge(drawing: Drawing, name: str, colour: int, left: float, middle: float) -> float:
+    """Add a hero's initial on a disc of their colour, and return where it ends."""
+    size = badge_size(drawing)
+    disc = QRectF(left, middle - size / 2, size, size)
+    drawing.box(disc, f"hero{colour}", radius=size / 2)
+    initial = next((letter for letter in name if letter.isalnum()), name[0])
+    drawing.write(disc, initial.upper()[0], "on_accent", CENTRE, size=12, bold=True)
+    return disc.right()
+
+
+def add_chips(drawing: Drawing, chips: Iterable[Writing], fill: str, area: QRectF) -> list[QRectF]:
+    """Add rounded labels from the top left of an area, on as many lines as they take. Returns where each one is."""
+    padding = drawing.px(_CHIP_PADDING)
+    gap = drawing.px(_BETWEEN_CHIPS)
+    places: list[QRectF] = []
+    left = area.left()
+    top = area.top()
+    for chip in chips:
+        width = min(area.width(), drawing.width_of(chip) + 2 * padding)
+        if places and left + width > area.right():
+            left = area.left()
+            top = max(place.bottom() for place in places) + gap
+        height = drawing.height(chip.text, width - 2 * padding, chip.size, chip.bold) + 2
+        place = QRectF(left, top, width, height)
+        if not drawing.withholding:
+            drawing.box(place, fill, radius=drawing.line_height(chip.size) / 2 + 1)
+        drawing.write(place.adjusted(padding, 0, -padding, 0), chip.text, chip.colour, CENTRE, chip.size, chip.bold)
+        places.append(place)
+        left += width + gap
+    return places

@@ -1,0 +1,66 @@
+"""Widgets that show a drawing on a card."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from companion.gui.theme import Theme
+from companion.gui.widgets.drawing import Drawing
+
+_SCROLL_BAR_WIDTH = 11
+
+
+class DrawingView(QWidget):
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__()
+        self.drawing = Drawing(theme)
+        self._theme = theme
+        self._drawn_from: object = None
+        self.setAccessibleName(name)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # It is quicker if the card is not painted too.
+
+    def show_drawing(self, drawing: Drawing) -> None:
+        self.drawing = drawing
+        self.update()
+
+    def draw(self, lay_out: Callable[..., Drawing], *contents: object) -> int:
+        """Show what ``lay_out`` makes of the theme and the ``contents``, and return its height.
+
+        Nothing is laid out or painted if all of those are as they were the last time.
+        """
+        drawn_from = (self._theme.name, self._theme.scale, *contents)
+        if drawn_from != self._drawn_from:
+            self._drawn_from = drawn_from
+            self.show_drawing(lay_out(self._theme, *contents))
+            self.setAccessibleDescription(". ".join(caption.words for caption in self.drawing.texts))
+        return math.ceil(self.drawing.bottom)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), self._theme["card"])
+            self.drawing.paint(painter, QRectF(event.rect()))
+
+
+class ScrollingDrawing(QScrollArea):
+    """Shows a drawing that may be taller than its room."""
+
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__()
+        self.theme = theme
+        self.view = DrawingView(theme, name)
+        self.setWidget(self.view)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def fill(self, drawing_for_width: Callable[[int], Drawing]) -> None:
+        """Show the drawing that is made for this area's width. One that must scroll is made again, narrower."""
+        width = self.width()
+        drawing = drawing_for_width(width)
+        if drawing.bottom > self.height():
+            width -= self.theme.px(_SCROLL_BAR_WIDTH)
+            drawing = drawing_for_width(width)
+        self.view.show_drawing(drawing)
+        self.view.resize(width, math.ceil(drawing.bottom))
