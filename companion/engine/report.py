@@ -63,8 +63,10 @@ def screen_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
     if forecast.overall.drops == 0:
         forecast = structs.replace(forecast, can_drop_targets=False)
     shown_as_bars = {(outcome.label.casefold(), chance) for outcome, chance in odds.chances().items()}
-    further = tuple((name, chance) for name, chance in odds.figures if (name.casefold(), chance) not in shown_as_bars)
-    return named_figures(replace(odds, figures=further), forecast, places=1)
+    further = [(name, chance) for name, chance in odds.figures if (name.casefold(), chance) not in shown_as_bars]
+    possible_figures = tuple((name, chance) for name, chance in further if chance)
+    possible_tags = tuple(tag for tag in odds.tags if tag.chance)
+    return named_figures(replace(odds, figures=possible_figures, tags=possible_tags), forecast, places=1)
 
 
 def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple[str, str]]:

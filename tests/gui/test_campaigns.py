@@ -65,7 +65,7 @@ def test_a_campaign_in_a_synced_folder_is_warned_of(gm, tmp_path, open_files):
 
 
 def test_a_hundred_rolls_later_a_restart_finds_everything_as_it_was(party, cli):
-    party.menu("View", "Tumbling dice")
+    party.menu("View", "Rolls with motion")
     for turn in range(100):
         party.press(*[("2", "Ctrl+1"), ("2", "Ctrl+2"), ("3", "Ctrl+3"), ("1", "S")][turn % 4], "Ctrl+R")
     party.press("2", "Ctrl+1", "E", "Ctrl+R", "V", "B", "Ctrl+=")

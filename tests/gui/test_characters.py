@@ -28,7 +28,7 @@ def type_through(user, *texts):
 
 def test_a_hero_with_five_characteristics_and_six_abilities_is_typed_into_one_dialog(gm, cli):
     gm.press("Ctrl+N")
-    type_through(gm, "Korva", "2", "+1", "0", "-1", "1", "", "30", "", "", "", "Climb, Track", "Fire 5, all: 1", "")
+    type_through(gm, "Korva", "2", "+1", "0", "-1", "1", "30", "", "", "Climb, Track", "Fire 5, all: 1", "")
     for number, uses in enumerate(["M", "A", "M, A", "reason", "I", "P"], 1):
         assert len(gm.window.findChildren(QDialog)) == 1
         type_through(gm, f"Ability {number}", uses, "", "", "melee, strike", "3 damage", "6 damage", "9 damage; push 2")
@@ -63,15 +63,15 @@ def test_a_mistake_in_the_sheet_is_named_and_nothing_typed_is_lost(gm):
 
 
 def test_raising_might_or_power_level_is_one_edit(table):
-    table.click("Korva", "Sheet")
+    table.click("Korva", "Edit the sheet")
     table.type("Might", 4)
     table.click("Save")
     assert [table.worth(move).split()[2] for move in ("Hammer blow", "Thrown axe")] == ["+4,", "+4,"]
     table.press("Ctrl+3")
-    table.click("Target Warden", "Sheet")
+    table.click("Target Warden", "Edit the sheet")
     table.type("Power Level", 3)
     table.click("Save", "Crane style")
-    assert table.formula == "3d12 vs 2d4"
+    assert table.formula == "3d12 against Warden"
 
 
 def test_saving_a_sheet_unchanged_changes_nothing(table, cli):
@@ -85,7 +85,7 @@ def test_saving_a_sheet_unchanged_changes_nothing(table, cli):
 
 
 def test_the_sheet_reorders_and_deletes_moves(table, cli):
-    table.click("Warden", "Sheet", "Move 2: Move up", "Move 3: Delete", "Save")
+    table.click("Warden", "Edit the sheet", "Move 2: Move up", "Move 3: Delete", "Save")
     assert dict(names(cli))["Warden"][:4] == ["Shield rush", "Hammer blow", "Thrown axe", "Rune hacking"]
 
 

@@ -10,7 +10,7 @@ def roller(gm):
 def test_an_expression_is_echoed_charted_and_rolled(roller, load_dice):
     roller.type("Expression", "4d6kh3 strength")
     assert "four 6-sided dice: keep the highest 3" in roller.reads()
-    assert "Mean: 12.24" in roller.reads()
+    assert roller.figures["mean"] == "12.2"
     assert roller.find("Chance of at least each total").bins[-2].text == "17: 4.17%, at least 5.79%"
     load_dice(1, 6, 5, 4)
     roller.press("Return")

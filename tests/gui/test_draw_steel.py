@@ -3,7 +3,7 @@ import threading
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QScrollArea
+from PySide6.QtWidgets import QApplication
 
 from companion.gameplay import workers
 from tests.statblocks import statblock, write
@@ -21,10 +21,11 @@ def director(gm):
 def test_a_natural_19_beats_a_double_bane_and_the_edition_is_remembered(director, load_dice):
     director.click("Second bane")
     assert director.odds == ["79%", "18%", "3%"]
-    assert "Critical hit: 3%" in director.reads()
+    assert director.figures == {"critical hit": "3%"}
     load_dice(10, 9)
     director.click("Roll")
-    assert director.result == "Tier 3, critical"
+    assert director.result == "Tier 3"
+    assert "Critical!" in director.reads()
     director.restart()
     director.add_character("Korva")
     assert director.find("Ability").isChecked()
@@ -33,8 +34,12 @@ def test_a_natural_19_beats_a_double_bane_and_the_edition_is_remembered(director
 def test_a_test_and_its_hero_token(director, load_dice):
     director.click("Test")
     assert director.odds == ["0%", "36%", "43%", "18%", "3%"]
-    for words in ("Any success: 64%", "With a hero token: 87.04%", "consequence: 43%", "reward: 3%"):
-        assert words in director.reads()
+    assert director.figures == {
+        "any success": "64%",
+        "with a hero token": "87%",
+        "any consequence": "43%",
+        "any reward": "3%",
+    }
     load_dice(1, 1, 5, 5)
     director.click("Roll", "Hero token")
     assert director.result == "Success, consequence"
@@ -116,7 +121,7 @@ def test_a_dropped_bestiary_waits_under_monsters_and_keeps_the_roster_short(gm, 
     gm.click("Close", "Imp 307", "Splat")
     assert not gm.all("Imp 1")
     assert gm.formula == "2d10 + 2"
-    assert "Expected damage: 4.54" in gm.reads()
+    assert gm.figures["expected damage"] == "4.5"
     gm.click("Might")
     assert gm.formula == "2d10 - 1"
     gm.click("Monsters…", "Clear the foes", "Close")
@@ -143,10 +148,11 @@ def test_a_result_with_its_damage_fits_without_scrolling(gm, tmp_path, cli, load
     gm.click("Mud Imp", "Target all heroes")
     load_dice(6, 6)
     gm.click("Roll")
-    assert "Tier 2, 4 mud damage; stuck: Korva, Tam" in gm.reads(gm.window.result)
+    assert "stuck" in gm.reads(gm.window.result)
+    assert gm.result_rows == dict.fromkeys(["Korva", "Tam"], "Tier 2 | 4 mud damage | stuck")
     assert gm.window.size().toTuple() == (
         1280,
         720,
     )
     for view in (gm.window.result.view, gm.window.display.result):
-        assert view.findChild(QScrollArea).verticalScrollBar().maximum() == 0
+        assert view.verticalScrollBar().maximum() == 0

@@ -126,4 +126,4 @@ def test_a_roll_that_cannot_be_stored_is_not_shown_and_the_odds_go_on(gm):
         gm.click("Roll", "Edge")
     assert "Nothing was rolled" in gm.reads()
     assert "locked" in gm.reads()
-    assert (gm.result, gm.log, gm.odds[0]) == ("Ready to roll", [], "36%")
+    assert (gm.result, gm.log, gm.odds[0]) == (None, [], "36%")

@@ -29,29 +29,29 @@ def state(user, name):
 
 
 def test_the_list_and_the_odds_tell_damage_drops_and_potencies(fight):
-    assert fight.worth("Dart (melee)").startswith("Dart (melee): +3, 7.3 damage, drops 0%.")
-    assert "Drops it: 0%. Expected damage: 7.28. Prone: 72%" in fight.reads()
+    assert fight.worth("Dart (melee)").startswith("Dart (melee): +3, 7.3 damage, tier 3 28%.")
+    assert fight.figures == {"expected damage": "7.3", "prone": "72%", "critical hit": "3%"}
 
 
 def test_a_circumstance_previews_its_worth_and_lasts_one_roll(fight):
     QTest.mouseMove(fight.find("Flanking"))
-    fight.wait(lambda: fight.window.odds.charts.outcomes.columns[2].difference == "+17")
+    fight.wait(lambda: fight.window.odds.charts.outcomes.columns[2].preview == "45%")
     fight.click("Flanking", "More modifiers", "Aided", "More modifiers")
     assert "(flanking and aided)" in fight.reads()
     assert (len(fight.all("Aided")), fight.all("Hidden"), fight.all("Enemy adjacent")) == (1, [], [])
     fight.click("Roll")
-    assert fight.formula == "2d10 + 3"
+    assert fight.formula == "2d10 + 3 on Reed Chief 1"
 
 
 def test_apply_is_one_click_and_its_condition_gives_the_next_hero_an_edge(fight, load_dice):
     load_dice(6, 6)
     fight.click("Roll")
-    assert "Reed Chief 1: 12 → 5, prone" in fight.reads()
+    assert fight.result_rows == {"Reed Chief 1": "7 damage | 12 → 5 | prone"}
     fight.click("Apply", "Pell")
     assert (state(fight, "Reed Chief 1"), fight.all("Apply")) == ("5 of 12 · prone", [])
     assert "edge +2 (Reed Chief 1 is prone)" in fight.reads()
     fight.click("More modifiers", "Ignore target prone")
-    assert fight.formula == "2d10 + 3"
+    assert fight.formula == "2d10 + 3 on Reed Chief 1"
     fight.click("Undo")
     assert state(fight, "Reed Chief 1") == "12 of 12"
 
@@ -60,11 +60,11 @@ def test_surges_are_chosen_before_applying(fight, load_dice):
     load_dice(6, 6)
     fight.click("Roll", "Surges")
     fight.pick("2 surges: 6 more damage")
-    assert "13 damage, down" in fight.reads(fight.window.result)
+    assert fight.result_rows["Reed Chief 1"].startswith("13 damage | 12 → down")
     fight.press("P")
     assert (state(fight, "Reed Chief 1"), fight.find("Target Reed Chief 1").isChecked()) == ("down", False)
     fight.click("Target all foes")
-    assert fight.formula.endswith("on 2 targets")
+    assert fight.formula.endswith("on Reed Chief 2 and Reedling squad")
 
 
 def test_amending_or_voiding_offers_to_correct_the_damage(fight, load_dice):
@@ -84,7 +84,7 @@ def test_amending_a_roll_on_one_target_offers_no_list_that_would_drop_them(fight
 
 
 def test_an_area_on_a_squad_and_the_squads_answer(fight, load_dice):
-    fight.click("Target Reed Chief 1", "Target Reedling squad", "Flood")
+    fight.click("Target Reedling squad", "Flood")
     fight.choose("Reedling squad: Minions hit", "2 minions")
     box = fight.find("Reedling squad: Minions hit")
     assert box.visibleRegion().boundingRect() == box.rect()
@@ -100,7 +100,8 @@ def test_an_area_on_a_squad_and_the_squads_answer(fight, load_dice):
 
 def test_a_statblock_is_shown_beside_the_move_as_plain_text(fight):
     fight.click("Reed Chief 2")
-    assert "Cudgel: One creature. Effect: It hoots." in fight.reads()
+    assert "One creature. Effect: It hoots." in fight.reads(fight.window.odds)
+    fight.click("Show the sheet")
     assert "Slippery: It is <b>hard</b> to hold." in fight.reads()
     assert fight.worth("Fog").startswith("Fog: 3 Malice")
 
@@ -143,7 +144,7 @@ def test_the_next_fights_monsters_start_afresh(fight):
 
 def test_a_rolls_dice_can_be_used_on_the_right_target(fight, load_dice):
     load_dice(6, 6)
-    fight.click("Roll", "Apply", "Target Reed Chief 1", "Target Reed Chief 2", "More")
+    fight.click("Roll", "Apply", "Target Reed Chief 2", "More")
     fight.pick("Reuse these dice")
     fight.click("Apply")
     assert (state(fight, "Reed Chief 1"), state(fight, "Reed Chief 2")) == ("12 of 12", "5 of 12 · prone")
@@ -180,7 +181,7 @@ def test_the_forecast_of_a_great_many_damage_dice_comes_after_the_odds(gm, cli, 
     gm.wait(lambda: bool(gm.all("Mage")))
     gm.click("Mage")
     assert gm.odds == ["55%", "35%", "10%"]
-    gm.wait(lambda: "Expected damage: 877.5" in gm.reads())
+    gm.wait(lambda: gm.figures.get("expected damage") == "877.5")
 
 
 def test_the_history_tells_how_stamina_came_to_be_and_takes_back_an_old_mistake(fight, load_dice):
@@ -195,7 +196,7 @@ def test_the_history_tells_how_stamina_came_to_be_and_takes_back_an_old_mistake(
     fight.click_row("History", "takes 5 damage", right=True)
     fight.pick("Undo this change")
     assert state(fight, "Reed Chief 1") == "5 of 12 · prone"
-    assert "Applied. Reed Chief 1: 12 → 5, prone" in fight.reads()
+    assert fight.result_rows["Reed Chief 1"] == "7 damage | 12 → 5 | prone"
     assert fight.events[0].endswith("12 → 5, prone)")
     fight.press("Ctrl+Z")
     assert state(fight, "Reed Chief 1") == "1 of 12 · prone"

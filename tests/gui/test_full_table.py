@@ -57,17 +57,17 @@ def test_one_roll_against_the_whole_party_takes_three_clicks(table, cli, tab, mo
     assert len(cli("history", "--json")[0]["parts"]) == 5
 
 
-def test_the_spread_of_totals_stays_with_several_targets(table):
+def test_the_bars_stay_with_several_targets_and_say_whose_they_are(table):
     table.click("Marsh Witch", "Quake", "Target all heroes", "Tam: Bane")
-    assert table.find("Spread of totals").height() >= 60
-    assert "Each total against Korva" in table.reads()
+    assert table.find("Odds of each outcome").height() >= 118
+    assert "The large bars are for Korva." in table.reads()
 
 
 def test_rows_of_targets_keep_their_room_beside_the_bars_of_the_playtest(table):
     table.choose("Rules", "2d10 playtest")
     table.click("Korva", "Target all foes")
-    chart = table.find("Odds for each")
-    assert chart.height() >= 16 * len(chart.rows)
+    rows = table.find("Odds for each")
+    assert rows.visibleRegion().boundingRect() == rows.rect()
 
 
 def test_all_says_whom_it_leaves_out_of_a_side_too_large_for_one_roll(table, cli, tmp_path):
@@ -76,7 +76,7 @@ def test_all_says_whom_it_leaves_out_of_a_side_too_large_for_one_roll(table, cli
     table.wait(lambda: bool(table.all("Rat 6")))
     table.click("Korva", "Target all foes")
     assert "at most 12 targets. Left out: Rat 5 and Rat 6." in table.reads()
-    assert table.formula.endswith("on 12 targets")
+    assert table.formula.endswith("on 12 foes")
     table.click("Target all foes")
     assert table.formula == "2d10 + 2"
 
@@ -166,8 +166,12 @@ def test_a_window_asks_for_no_more_width_before_it_is_shown_than_after(table, qt
 
 def test_with_large_text_the_history_folds_away_first(table):
     table.press(*["Ctrl+="] * 3)
-    assert (table.window.log.isVisible(), table.window.roster.isVisible()) == (False, True)
+    assert (table.window.record.isVisible(), table.window.roster.isVisible()) == (False, True)
     assert table.window.size().toTuple() == (1280, 720)
+    table.click("Unfold the history")
+    assert (table.window.record.isVisible(), table.window.roster.isVisible()) == (True, False)
+    table.click("Unfold the history")
+    assert (table.window.record.isVisible(), table.window.roster.isVisible()) == (False, True)
 
 
 def test_each_move_shows_its_odds_against_the_scene(table):
@@ -199,14 +203,14 @@ def test_every_option_of_a_dropdown_shows_its_odds_and_previews_them(table):
         "Mythical -30, 0.075%",
     ]
     QTest.keyClick(box.view(), Qt.Key.Key_Down)
-    assert table.window.odds.charts.outcomes.columns[1].difference == "+22.4"
+    assert table.window.odds.charts.outcomes.columns[1].preview == "33.6%"
     QTest.keyClick(box.view(), Qt.Key.Key_Escape)
-    assert table.window.odds.charts.outcomes.columns[1].difference == ""
+    assert table.window.odds.charts.outcomes.columns[1].preview == ""
 
 
-def test_targets_with_the_same_odds_share_a_row_and_the_result_is_grouped(table, load_dice):
+def test_targets_with_the_same_odds_share_a_row_and_each_has_a_row_in_the_result(table, load_dice):
     table.click("Marsh Witch", "Target all heroes", "Tam: Edge")
-    rows = [(row.names, row.note) for row in table.find("Odds for each").rows]
+    rows = [(row.names, row.note) for row in table.window.odds.charts.rows]
     assert rows == [
         (["Korva", *HEROES[3:]], "each: 4.7 damage"),
         (["Tam"], "5.6 damage"),
@@ -214,17 +218,19 @@ def test_targets_with_the_same_odds_share_a_row_and_the_result_is_grouped(table,
     ]
     load_dice(5, 6)
     table.click("Roll")
-    assert "Tier 2, 6 damage; push 2: Tam" in table.reads(table.window.result)
-    assert "Tier 1, 3 damage; push 1: Korva, Ilse," in table.reads(table.window.result)
+    assert list(table.result_rows) == HEROES
+    assert table.result_rows["Tam"] == "13 | Tier 2 | 6 damage | 23 → 17 | push 2"
+    assert table.result_rows["Ilse"] == "11 | Tier 1 | 3 damage | 9 → 6 | push 1"
+    QTest.mouseClick(table.window.odds, Qt.MouseButton.LeftButton)
     assert not table.find("Tam: Edge").isChecked()
 
 
 def test_a_marker_on_the_spread_belongs_to_the_character_who_rolled(table, load_dice):
     load_dice(5, 4)
     table.click("Korva", "Roll")
-    assert table.window.odds.charts.spread.marked == 11
+    assert table.window.odds.charts.spreads.totals.marked == 11
     table.click("Bog Raider 3")
-    assert (table.formula, table.window.odds.charts.spread.marked) == ("2d10 + 2", None)
+    assert (table.formula, table.window.odds.charts.spreads.totals.marked) == ("2d10 + 2", None)
 
 
 def test_a_group_test_is_the_ringed_heroes_each_with_their_own_characteristic(table, load_dice):
@@ -235,9 +241,10 @@ def test_a_group_test_is_the_ringed_heroes_each_with_their_own_characteristic(ta
     table.choose("Tam answers with", "Presence +2")
     load_dice(5, 5, 5, 5, 4, 5)
     table.click("Roll")
-    assert table.log == ["GM · Might, medium group test, by 3 heroes: Success (2 of 3 succeed)"]
-    assert "Korva (12), Tam (12)" in table.reads()
-    assert "Failure: Ilse (9)" in table.reads()
+    answers = "Korva with Might, Tam with Presence, Ilse with Might"
+    assert table.log == [f"GM · Might, medium group test, by 3 heroes: Success (2 of 3 succeed, {answers})"]
+    totals = {name: row.partition(" | ")[0] for name, row in table.result_rows.items()}
+    assert totals == {"Korva": "12", "Tam": "12", "Ilse": "9"}
 
 
 def test_a_champion_against_the_team(table, load_dice):
@@ -251,27 +258,30 @@ def test_a_champion_against_the_team(table, load_dice):
     table.click("More for Tam", "Bonus dice: more", "Close")
     load_dice(6, 4, 5, 12, 7, 1, 5, 6, 6, 7, 3, 3)
     table.click("Roll")
-    assert table.result == "Beats 3 with 15"
-    assert "Loses to Korva (19)" in table.reads()
+    assert table.result == "Beats 3 of 4"
+    assert table.result_rows["Korva"] == "19 | against 15 | Wins | Crane style"
 
 
 def test_either_side_of_a_runepunk_contest_rerolls(table, load_dice):
     table.press("Ctrl+2", "2")
     load_dice(1, 1, 1, 2, 4, 4, 4, 3, 6, 6, 6, 6, 1, 1, 1, 2)
     table.click("Target Warden", "Roll")
-    assert "Failure against Success 1" in table.reads(table.window.result)
+    assert table.result_rows == {"Korva": "9 | Failure | Rune hacking +4", "Warden": "17 | Success 1 | Rune hacking +2"}
     table.click("Re-roll (2 left)")
     assert "28 against 15" in table.log[0]
     assert not table.find("Re-roll (1 left)").isEnabled()
-    table.click("Their re-roll")
+    table.click("Re-roll for Warden")
     assert "28 against 5" in table.log[0]
+    assert "re-roll by Warden" in table.log[0]
 
 
 def test_minions_roll_as_one_entry(table):
     table.press("Ctrl+2")
     table.click("Reed Archers", "Roll")
     assert (len(table.odds), len(table.log)) == (7, 1)
-    assert "Any critical failure: 11.55%" in table.reads()
+    assert "at least one succeeds" in table.reads(table.window.setup)
+    table.click("Reed Archers")
+    assert table.figures["any critical failure"] == "11.6%"
 
 
 def test_undo_asks_before_taking_away_characters_who_have_rolled(table):
@@ -306,5 +316,5 @@ def test_each_member_of_a_mixed_team_is_told_which_throw_they_met(table, load_di
     assert "against Sable, and the others meet a second throw" in table.reads()
     load_dice(4, 4, 4, 1, 1, 5, 5, 5, 5)
     table.click("Roll")
-    assert "Korva (10 against 2)" in table.reads()
-    assert "Sable (10 against 12)" in table.reads()
+    assert table.result_rows["Korva"].startswith("10 | against 2 | Wins")
+    assert table.result_rows["Sable"].startswith("10 | against 12 | Beaten")

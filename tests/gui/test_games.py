@@ -26,7 +26,7 @@ def test_every_power_roll_control_moves_the_chart(gm):
 
 def test_a_double_edge_shifts_the_colours_of_the_totals(gm):
     def tones():
-        return {each.low: each.tone for each in gm.window.odds.charts.spread.bins}
+        return {each.low: each.tone for each in gm.window.odds.charts.spreads.totals.bins}
 
     assert [tones()[total] for total in (11, 12, 16, 17)] == ["bad", "mixed", "mixed", "good"]
     gm.click("Second edge")
@@ -35,17 +35,18 @@ def test_a_double_edge_shifts_the_colours_of_the_totals(gm):
 
 def test_the_price_of_a_move_shows_on_hover_and_after_the_click(gm):
     def price():
-        return [(column.outline, column.difference) for column in gm.window.odds.charts.outcomes.columns]
+        texts = [text.words for text in gm.window.odds.charts.outcomes.drawing.texts]
+        return " ".join(text for text in texts if text[-1] in "%→" or text[0] in "+−")
 
     edge = gm.find("Edge")
     QTest.mouseMove(gm.window.windowHandle(), QPoint(600, 5))
     QTest.mouseMove(gm.window.windowHandle(), edge.mapTo(gm.window, edge.rect().center()))
-    assert price() == [(0.36, "−19"), (0.43, "+8"), (0.21, "+11")]
+    assert price() == "55% → 36% 35% → 43% 10% → 21%"
     assert gm.odds[0] == "55%"
     QTest.mouseMove(gm.window.windowHandle(), QPoint(600, 5))
-    assert price() == [(None, "")] * 3
+    assert price() == "55% 35% 10%"
     gm.click("Edge")
-    assert price() == [(0.55, "−19"), (0.35, "+8"), (0.1, "+11")]
+    assert price() == "36% −19 43% +8 21% +11"
     assert "Dashed: before your last change" in gm.reads()
 
 
@@ -69,16 +70,15 @@ def test_a_roll_shows_its_dice_steps_marker_and_log_entry(gm, load_dice, cli):
     gm.click("Roll")
     assert gm.result == "Tier 3"
     assert "8 + 7, characteristic +2 = 17" in gm.reads()
-    assert gm.find("Dice").accessibleDescription() == "d10 8, d10 7"
-    assert gm.window.odds.charts.spread.marked == 17
+    assert gm.dice == "d10 8, d10 7"
+    assert gm.window.odds.charts.spreads.totals.marked == 17
     assert "Tier 3 (8 + 7 + 2 = 17)" in gm.log[-1]
     assert cli("history", "--json")[0]["faces"] == [8, 7]
 
 
 def test_runepunk_controls_and_rerolls(gm, load_dice):
     gm.press("Ctrl+2")
-    assert "56.14%" in gm.reads()
-    assert "74.88%" in gm.reads()
+    assert gm.figures == {"any success": "56.1%", "with one re-roll": "74.9%"}
     assert gm.odds[-1] == "0.0073%"
     load_dice(1, 1, 2, 1)
     gm.press("Ctrl+R")
@@ -91,7 +91,7 @@ def test_runepunk_controls_and_rerolls(gm, load_dice):
     gm.click("Roll", "Re-roll")
     assert gm.result == "Success 2"
     assert not gm.find("Re-roll").isEnabled()
-    assert "Chaos die 8 exploded, Chaos die 2" in gm.find("Dice").accessibleDescription()
+    assert "Chaos die 8 exploded, Chaos die 2" in gm.dice
     gm.choose("Difficulty", "Standard 0")
     gm.click("Opposed", "Modifier: less")
     assert gm.odds == ["43.5%", "5.9%", "50.6%"]
@@ -130,7 +130,7 @@ def test_kung_fu_against_a_target_with_exploding_dice(gm, load_dice):
     gm.click("Bonus dice: more")
     load_dice(4, 3, 4, 4, 1, 2)
     gm.click("Roll")
-    assert gm.find("Dice").accessibleDescription() == "d4 10 exploded, d4 3 dropped, d4 5 exploded"
+    assert gm.dice == "d4 10 exploded, d4 3 dropped, d4 5 exploded"
     assert gm.result == "Success"
 
 
@@ -154,7 +154,7 @@ def test_tabs_keep_their_own_setups(gm):
     gm.click("Modifier: more", "Roll")
     gm.press("Ctrl+3", "E")
     assert gm.formula == "2d8 vs 2d8"
-    assert gm.result == "Ready to roll"
+    assert gm.result is None
     gm.press("Ctrl+1")
     assert gm.formula == "2d10"
     gm.press("Ctrl+2")
@@ -165,7 +165,7 @@ def test_theme_tab_edition_size_and_history_are_remembered(gm):
     gm.choose("Rules", "2d6 draft")
     gm.press("Ctrl+R", "Ctrl+2")
     gm.menu("View", "Light theme")
-    gm.menu("View", "Tumbling dice")
+    gm.menu("View", "Rolls with motion")
     log = gm.log
     gm.restart()
     assert gm.window.tabs.currentIndex() == 1
@@ -174,7 +174,9 @@ def test_theme_tab_edition_size_and_history_are_remembered(gm):
     assert gm.window.grab().toImage().pixelColor(3, 300).lightness() > 200
     gm.press("Ctrl+1", "Ctrl+R")
     assert gm.formula == "2d6"
-    assert gm.find("Dice").tumble.state().name == "Stopped"
+    gm.watches_rolls = True
+    gm.click("Roll")
+    assert gm.result.startswith("Tier")
 
 
 def test_the_charts_follow_a_change_of_theme(gm):

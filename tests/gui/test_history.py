@@ -86,7 +86,7 @@ def test_a_search_reads_a_long_history_a_stretch_at_a_time(gm, monkeypatch):
     gm.press("Ctrl+2", "Ctrl+R", "Ctrl+1", *["Ctrl+R"] * 12)
     monkeypatch.setattr("companion.storage.history._SEARCHED_AT_ONCE", 1)
     statuses = []
-    gm.window.log.model.searching.connect(statuses.append)
+    gm.window.record.history.model.searching.connect(statuses.append)
     gm.type("Search the history", "chaos")
     gm.wait(lambda: len(gm.log) == 1 and not statuses[-1].startswith("Searching"))
     assert "Searching… 50%" in statuses

@@ -51,7 +51,7 @@ def test_help_lists_the_keys(gm):
     assert "Table Companion" in gm.window.windowTitle()
     gm.press("F1")
     assert "Ctrl+R" in gm.reads()
-    assert "Step through the edges" in gm.reads()
+    assert "Banes or Boosted; Shift goes back" in gm.reads()
     gm.click("Close")
     gm.menu("Help", "About")
     assert "independent" in gm.reads()

@@ -50,7 +50,7 @@ def test_a_new_homebrew_can_start_from_one(gm):
     gm.choose("Start from", "Ironsworn")
     gm.answer("Name", "Our vows")
     assert gm.homebrew_tabs == ["Our vows"]
-    assert "Match: 10%" in gm.reads()
+    assert gm.figures == {"match": "10%"}
 
 
 def test_amending_keeps_hope_and_fear_apart(gm, load_dice):
@@ -60,11 +60,11 @@ def test_amending_keeps_hope_and_fear_apart(gm, load_dice):
     assert gm.result == "Failure with Fear"
     gm.click("Amend", "Bonus: more", "Amend")
     assert gm.result == "Success with Fear"
-    assert gm.window.result.view.dice.accessibleDescription() == "Hope 4, Fear 8"
+    assert gm.dice == "Hope 4, Fear 8"
 
 
 def test_real_symbol_dice_give_tags_and_tallies(genesys, cli):
-    assert "Triumph: 8.33%" in genesys.reads()
+    assert genesys.figures["triumph"] == "8.3%"
     assert genesys.all("Spread: Advantage less threat")
     genesys.click("Enter my dice…", "sa", "blank", "T", "tt", "ft")
     assert genesys.result == "Success"

@@ -36,7 +36,7 @@ def test_the_player_display_keeps_a_secret_until_it_is_revealed_or_shown(table):
     table.press("S", "S")
     table.restart()
     table.press("Ctrl+P")
-    assert not any(word in table.reads(table.window.display) for word in ("Korva", "epic", "3d6"))
+    assert not any(word in table.reads(table.window.display) for word in ("Korva ·", "Lurk", "epic", "3d6"))
     table.click("Reveal")
     assert "secret" not in table.reads(table.window.display)
     table.click("Secret", "Roll", "Show the odds to players")
@@ -54,4 +54,63 @@ def test_the_display_is_not_owned_by_the_gms_window_but_closes_with_it(gm):
 def test_the_bars_take_the_room_that_the_spread_leaves(gm):
     gm.press("Ctrl+P")
     chart = gm.window.display.chart
-    assert chart.outcomes.height() > 0.9 * chart.height()
+    assert chart.outcomes.height() > 0.8 * chart.height()
+
+
+def hide(user, name):
+    user.right_click(name)
+    user.pick("Hidden from the players")
+
+
+def test_during_a_foes_turn_it_shows_the_party_and_the_foes_as_anyone_sees_them(table):
+    table.press("Ctrl+P")
+    table.click("Korva", "Roll", "Warden")
+    display = table.window.display
+    described = display.party.view.accessibleDescription()
+    assert "Korva: 24. Tam: 23. Ilse: 9, weakened." in described
+    assert "Bog Raider 1: prone. Bog Raider 2. Bog Raider 3. Reed Archers: 5 left. Marsh Witch." in described
+    assert display.result.height() > display.height() / 2
+
+
+def test_a_figure_that_leaves_out_a_foes_defences_says_so(table, load_dice):
+    table.press("Ctrl+P")
+    table.click("Korva", "Target Giant Leech")
+    assert table.figures["expected damage"] == "5.6"
+    assert "7.6 | expected damage, before defences" in table.reads(table.window.display)
+    load_dice(5, 5)
+    table.click("Roll", "Apply")
+    shown = table.reads(table.window.display.result)
+    assert ("before defences | 8 damage" in shown, "16" in shown) == (True, False)
+
+
+def test_a_hidden_foe_is_on_neither_side_of_any_roll_until_they_are_brought_out(table):
+    table.press("Ctrl+P")
+    hide(table, "Warden")
+    for clicks in (["Warden", "Target Korva"], ["Roll"], ["Tam", "Target Warden"], ["Roll"]):
+        table.click(*clicks)
+        assert "Warden" not in table.reads(table.window.display)
+    assert "hidden" in table.find("Warden").accessibleDescription()
+    hide(table, "Warden")
+    assert "Tam · Hammer blow on Warden" in table.reads(table.window.display)
+
+
+def test_a_hidden_foe_is_not_named_as_the_cause_of_a_bane(table):
+    table.press("Ctrl+P")
+    table.click("Stamina and conditions of Korva")
+    table.choose("Caused by", "By Warden")
+    table.click("Taunted", "Close")
+    hide(table, "Warden")
+    table.click("Korva", "Target Jade Ogre", "Roll")
+    assert "taunted by Warden" in table.reads()
+    assert "taunted by someone unseen" in table.reads(table.window.display)
+
+
+def test_the_windows_keys_work_while_the_display_has_the_focus(gm):
+    gm.press("Ctrl+P")
+    display = gm.window.display
+    display.activateWindow()
+    gm.wait(display.isActiveWindow)
+    QTest.keyClick(display, Qt.Key.Key_E)
+    QTest.keyClick(display, Qt.Key.Key_R, Qt.KeyboardModifier.ControlModifier)
+    assert len(gm.log) == 1
+    assert " + 2 = " in gm.log[0]

@@ -17,9 +17,10 @@ def test_the_worst_and_best_secret_rolls_look_and_read_the_same(gm, load_dice, m
     for _ in range(2):
         gm.menu("File", "New campaign")
         gm.answer("Name", "Secrets")
+        gm.watches_rolls = True
         gm.click("Secret", "Roll")
         assert gm.find("Peek")
-        assert gm.window.result.view.dice.tumble.state().name == "Stopped"
+        assert gm.result == "Rolled in secret"
         widgets = [each for each in gm.window.findChildren(QWidget) if each.isVisible()]
         words = [(w.accessibleName(), w.accessibleDescription(), w.toolTip(), w.isEnabled()) for w in widgets]
         seen.append((gm.window.grab().toImage(), gm.window.display.grab().toImage(), set(words), gm.log))
@@ -34,12 +35,12 @@ def test_a_secret_shows_only_while_peek_is_held_until_it_is_revealed(gm, load_di
     assert "2d10" not in gm.reads(gm.window.display)
     QTest.mousePress(gm.find("Peek"), Qt.MouseButton.LeftButton)
     assert gm.result == "Tier 3"
-    assert gm.window.display.result.outcome.text() == "Rolled in secret"
+    assert "Rolled in secret" in gm.reads(gm.window.display)
     QTest.mouseRelease(gm.find("Peek"), Qt.MouseButton.LeftButton)
     assert gm.result == "Rolled in secret"
     QTest.keyPress(gm.window.focusWidget(), PEEK)
     assert gm.result == "Tier 3"
-    assert gm.window.odds.charts.spread.marked is None
+    assert gm.window.odds.charts.spreads.totals.marked is None
     QTest.keyRelease(gm.window.focusWidget(), PEEK)
     gm.click("Reveal")
     assert gm.result == "Tier 3"

@@ -89,7 +89,7 @@ def test_a_reroll_spends_a_creatures_counter_and_the_sheet_sets_it(brawl, load_d
     load_dice(1, 2)
     brawl.click("Roll", "Try again (2 left)")
     assert state(brawl, "Ada") == "9 of 9 · 1 grit"
-    brawl.click("Sheet")
+    brawl.click("Edit the sheet")
     brawl.type("Grit", 4)
     brawl.click("Save")
     assert brawl.events[0] == "Edit Ada’s sheet (Ada: Grit 1 → 4)"

@@ -189,9 +189,22 @@ class User:
     @property
     def result(self):
         board = self.window.result.view.board
+        if board is None:
+            return None
         verdict = board.verdict or board.total
         assert verdict in self.reads(self.window.result)
         return verdict
+
+    @property
+    def dice(self):
+        """The dice of the result, as a screen reader is told them."""
+        return self.find("Result").accessibleDescription().rpartition(". ")[2]
+
+    @property
+    def figures(self):
+        """The tiles under the bars, by name."""
+        texts = [text.words for tiles in self.all("Figures") for text in tiles.drawing.texts]
+        return dict(zip(texts[1::2], texts[::2], strict=True))
 
     @property
     def result_rows(self):

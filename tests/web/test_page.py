@@ -54,7 +54,7 @@ def test_a_hero_fights_and_only_the_gm_applies_it(odile, host, load_dice):
     tap(odile, "Roll")
     text(odile, "result").to_contain_text("Tier 2 8 damage")
     host.wait(lambda: bool(host.all("Apply")))
-    assert "Reed Chief 1: 12 → 5, prone" in host.reads()
+    assert host.result_rows == {"Reed Chief 1": "7 damage | 12 → 5 | prone"}
 
 
 def test_a_player_sees_a_condition_and_saves_against_it_with_a_token(odile, host, load_dice):

@@ -10,6 +10,7 @@ from companion.engine.fight import FightRules
 from companion.engine.game import Game
 from companion.gameplay.audience import Audience
 from companion.storage.characters import GM_ID, Character
+from companion.words import joined
 
 
 class HealthBar(Struct, frozen=True):
@@ -35,6 +36,7 @@ class CreatureView(Struct, frozen=True, kw_only=True):
     states: tuple[str, ...] = ()  # What anyone could see, such as "dying" and conditions.
     remarks: tuple[str, ...] = ()  # The rest of what is worth knowing, such as "2 re-rolls".
     down: bool = False
+    words: str = ""  # All of it on one line, for a screen reader. It is empty if their sheet is hidden.
 
 
 def creatures_in_view(game: Game, audience: Audience) -> list[CreatureView]:
@@ -70,9 +72,11 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
     if remarks and not view.figure:
         view = replace(view, figure=remarks.pop(0))
     remarks += counter_words(game.counters, stats)
+    words = game.state_line(stats, character.foe)
     if character.is_hidden_foe:
         remarks.insert(0, "hidden")
-    return replace(view, remarks=tuple(remarks))
+        words = joined(" · ", "hidden", words)
+    return replace(view, remarks=tuple(remarks), words=words)
 
 
 def _states(fight: FightRules, stats: Stats, foe: bool, with_saves: bool) -> tuple[str, ...]:

@@ -14,11 +14,9 @@ _SIGNIFICANT_DIGITS = 3
 
 def moments_of(entry: Entry, view: RollView, audience: Audience) -> tuple[str, ...]:
     """Return each remarkable thing about a roll in a few words. ``view`` is the roll as the audience sees it."""
-    assert entry.roll
     moments = []
-    if entry.roll.critical:
-        _, _, special_throw = entry.roll.label.rpartition(", ")
-        moments.append(f"{special_throw.capitalize()}!")
+    if view.special:
+        moments.append(f"{view.special.capitalize()}!")
     exploded = [die for hand in view.hands for die in hand.dice if die.exploded]
     if len(exploded) == 1:
         moments.append(f"The {exploded[0].name or exploded[0].die} explodes!")

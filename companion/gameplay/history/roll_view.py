@@ -17,7 +17,7 @@ from companion.gameplay.table import Table
 from companion.games import dice
 from companion.storage.characters import GM, GM_ID
 from companion.storage.entry import Entry
-from companion.words import joined
+from companion.words import joined, listed
 
 _LONGEST_HEADING = 40
 # How the roller fared against one of several opponents, as in "Beats Jade".
@@ -54,6 +54,8 @@ class RollView(Struct, frozen=True, kw_only=True):
     amendments: tuple[str, ...] = ()
     note: str = ""
     answers: dict[str, str] = {}  # The move that each opponent or member answered with, by their name.
+    short_label: str = ""  # The outcome, without how many targets got each, and without the ``special``.
+    special: str = ""  # The name of a special throw, such as a critical hit.
     gist: str = ""  # The heading and one figure, for the GM's history.
 
     @property
@@ -93,7 +95,7 @@ class RollView(Struct, frozen=True, kw_only=True):
             detail = []  # Each side's grade is left to the result.
         # The latest amendment has a line of its own, and so has what was applied.
         marks = ", ".join(mark for mark in self.marks if mark not in ("amended", "applied"))
-        lines = [self.gist or self.summary, *detail, marks, *self.amendments[-1:]]
+        lines = [self.gist or self.summary, *detail, self.special, marks, *self.amendments[-1:]]
         if self.note:
             lines.append(f"“{self.note}”")
         return list(filter(None, lines))
@@ -121,6 +123,7 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
         heading=heading_of(entry),
         shape=roll.shape,
         label=roll.label,
+        short_label=_short_label(roll),
         detail=roll.detail,
         tone=roll.tone,
         summary=roll.summary,
@@ -132,6 +135,9 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
         hands=_visible_hands(entry, roll, audience),
         changes=_visible_changes(entry, hits, audience),
     )
+    if roll.critical:
+        _, _, special = roll.label.rpartition(", ")
+        view = replace(view, special=special)
     wording_by_target = {}
     if audience.sees(entry.character_id):
         view = replace(view, reasons=tuple(map(audience.masked, entry.origin.names.reasons)))
@@ -195,6 +201,7 @@ def _secret_view(entry: Entry, audience: Audience) -> RollView:
         at=entry.at,
         who=GM.name,
         label="Secret",
+        short_label="Secret",
         summary="rolled in secret",
         voided=entry.voided,
         secret=True,
@@ -223,6 +230,15 @@ def _marks(entry: Entry) -> tuple[str, ...]:
     return tuple(mark for mark, applies in marks.items() if applies)
 
 
+def _short_label(roll: Roll) -> str:
+    if roll.shape is Shape.TARGETS and all(part.label for part in roll.parts):  # Format 1 stored no labels.
+        return listed(sorted({part.label for part in roll.parts}))
+    if roll.critical:  # The label ends with the name of the special throw.
+        outcome, _, _ = roll.label.rpartition(", ")
+        return outcome or roll.label
+    return roll.label
+
+
 def _gist(entry: Entry, roll: Roll, hits: Sequence[HitView]) -> str:
     """Return what was rolled and its one most telling figure, as in "Maul on Ilse: 12 damage"."""
     heading = heading_of(entry)
@@ -231,7 +247,9 @@ def _gist(entry: Entry, roll: Roll, hits: Sequence[HitView]) -> str:
         heading += f"’s {answer}"
     damage = sum(hit.taken for hit in hits)
     if damage and not any(hit.unknown for hit in hits):
-        return f"{heading}: {damage} damage"
+        return f"{heading}: {damage}\N{NO-BREAK SPACE}damage"
+    if entry.what and roll.shape in (Shape.CONTEST, Shape.TEAM):  # The outcome has the figure that matters.
+        return heading
     has_one_total = roll.shape is Shape.SOLO or len({part.total for part in roll.parts}) == 1
     if entry.what and has_one_total and roll.shape in (Shape.SOLO, Shape.TARGETS):
         return f"{heading}: {roll.total}"

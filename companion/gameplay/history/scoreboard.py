@@ -14,7 +14,7 @@ from companion.gameplay.history.moments import moments_of
 from companion.gameplay.history.roll_view import RollView, roll_view, sees_owner, visible_wording
 from companion.storage.characters import GM_ID, NOBODY
 from companion.storage.entry import Entry
-from companion.words import joined, listed
+from companion.words import joined
 
 # How a member of a team fared, and in which colour, by the roller's outcome against them.
 _MEMBERS_VERDICTS = {WIN.id: ("Beaten", "bad"), TIE.id: ("Ties", "mixed"), LOSE.id: ("Wins", "good")}
@@ -63,7 +63,7 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
 
     board = Scoreboard(
         roll=view,
-        verdict=_verdict(entry, roll),
+        verdict=_verdict(entry, roll, view),
         tone=roll.tone,
         small_print=(*_arithmetic(view), *view.reasons, *view.remarks),
         moments=moments_of(entry, view, audience),
@@ -86,18 +86,13 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
     return board
 
 
-def _verdict(entry: Entry, roll: Roll) -> str:
+def _verdict(entry: Entry, roll: Roll, view: RollView) -> str:
     """Return the outcome in its largest words, such as "Tier 2", "Vex loses by 3" or "Beats 2 of 4"."""
     if roll.shape is Shape.CONTEST and roll.outcome in _CONTEST_VERBS and entry.character_id != GM_ID:
         return f"{entry.who} {_CONTEST_VERBS[roll.outcome]} by {abs(roll.margin or 0)}"
     if roll.shape is Shape.TEAM and roll.label[-1].isdigit():
         return f"{roll.label} of {len(roll.parts)}"
-    if roll.shape is Shape.TARGETS and all(part.label for part in roll.parts):
-        return listed(sorted({part.label for part in roll.parts}))
-    if roll.critical:  # The label ends with the name of the special throw, which is told as a moment.
-        outcome, _, _ = roll.label.rpartition(", ")
-        return outcome or roll.label
-    return roll.label
+    return view.short_label
 
 
 def _arithmetic(view: RollView) -> list[str]:

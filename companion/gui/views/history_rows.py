@@ -79,7 +79,7 @@ def _add_roll(drawing: Drawing, roll: RollView, width: int) -> None:
     left = drawing.px(_INDENT)
     top = drawing.px(_PADDING)
     name = Writing(roll.who, 14, bold=True)
-    outcome = Writing(roll.label, 14, tone, bold=True)
+    outcome = Writing(roll.short_label, 14, tone, bold=True)
     middle = top + drawing.line_height(14) / 2
     name_left: float = left
     if roll.colour is not None:

@@ -78,10 +78,7 @@ class RosterRow(RowButton):
         self.creature = creature
         self._health_label = health_label
         name = creature.name
-        figure = creature.figure
-        if creature.bar and creature.bar.segments == 1:
-            figure = f"{figure} of {creature.bar.full}"
-        state = joined(", ", figure, *creature.states, *creature.remarks)
+        state = creature.words
         named(self, name, joined(". ", name, state, "Click to roll as them; right-click for more."))
         named(self.ring, f"Target {name}", f"Target {name}, or stop targeting them.")
         wounds = f"{health_label} and conditions"

@@ -1,5 +1,6 @@
 """Each target's own choices: what they answer with, and what they have for this roll."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -28,9 +29,10 @@ from companion.gui.widgets.dropdown import OddsDropdown
 from companion.gui.widgets.layouts import STRETCH, as_widget, clear, column, row
 from companion.gui.widgets.names import SMALL, NameLabel, fitted_lines
 
+_GAP = 4
 _WIDEST_ANSWER = 170
 _SHORT_NAME = 50  # A name that is no wider than this keeps to one line.
-_DROPDOWN_FRAME = 38  # What a dropdown takes besides its words.
+_DROPDOWN_FRAME = 36  # What a dropdown takes besides its words.
 
 
 class _TargetRow(QWidget):
@@ -43,7 +45,7 @@ class _TargetRow(QWidget):
         self._offered = target_controls(roll, target)
         self._shown_answers: object = None
         has_answer = bool(roll.targeting and roll.targeting.targets_answer)
-        layout = row(gap=4)
+        layout = row(gap=_GAP)
         self._name_label = NameLabel(context.theme, target.name)
         layout.addWidget(self._name_label, stretch=1)
         # A dropdown is slow to make, so there is none unless the target answers.
@@ -51,7 +53,7 @@ class _TargetRow(QWidget):
         if has_answer:
             self._answers = self._answer_dropdown(rows)
             self._answers.setEnabled(target.character is not None)
-            layout.addWidget(self._answers)
+            layout.addWidget(self._answers, stretch=1)
         self._buttons: dict[str, QPushButton] = {}
         self._counts: dict[str, OddsDropdown] = {}
         for offered in self._offered:
@@ -72,25 +74,28 @@ class _TargetRow(QWidget):
             layout.addWidget(named(button("×", drop, "quiet"), f"Remove {target.name}", f"Remove {target.name}."))
         self.chance = named(label(role="chance"), f"Odds for {target.name}")
         self.chance.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        if has_answer:
-            layout.addWidget(self.chance)
+        layout.addWidget(self.chance)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.chance.setVisible(_has_own_chances(roll))
 
     def width_needed(self) -> int:
         """Return the least width at which all the controls show, and the whole name on two small lines."""
         theme = self._context.theme
         name_lines = fitted_lines(theme, self.name, room=theme.px(_SHORT_NAME), size=SMALL, bold=True)
-        width = max(theme.width(line, SMALL, bold=True) for line in name_lines) + 4
+        width = math.ceil(max(theme.width(line, SMALL, bold=True) for line in name_lines))
+        self._name_label.setMinimumWidth(width)
         parts: list[QWidget] = [*self._counts.values(), *self._buttons.values()]
         if self._answers is not None:
-            parts += [self._answers, self.chance]
+            width += self._answers.minimumWidth() + _GAP
+        if not self.chance.isHidden():
+            parts.append(self.chance)
         if self._has_numbers:
             parts.append(self._more)
         for part in parts:
             part.ensurePolished()
-            width += min(part.maximumWidth(), max(part.minimumWidth(), part.sizeHint().width())) + 4
-        return round(width)
+            width += min(part.maximumWidth(), max(part.minimumWidth(), part.sizeHint().width())) + _GAP
+        return width
 
     def show_buttons(self, shown: bool) -> None:
         """Show the buttons for this target's switches, or leave those to More, so that the name has their room."""
@@ -99,9 +104,15 @@ class _TargetRow(QWidget):
         self._more.setVisible(self._has_numbers or not shown)
         self._tick_more()
 
-    def set_answers_width(self, width: int) -> None:
+    @property
+    def answer(self) -> str:
+        if self._answers is None:
+            return ""
+        return self._answers.currentText()
+
+    def set_answers_width(self, least: int) -> None:
         if self._answers is not None:
-            self._answers.setFixedWidth(width)
+            self._answers.setMinimumWidth(least)
 
     def answering(self, move_id: int) -> SelectionChange:
         """Return the change that makes this target answer with a move."""
@@ -217,6 +228,7 @@ class TargetRows(QWidget):
         self._left, self._right = label(role="small"), label(role="small")
         self._grid = QGridLayout()
         self._have_answers = False
+        self._arranged_answers: list[str] | None = None
         self._grid.setColumnStretch(0, 1)
         self._grid.setColumnStretch(1, 1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -226,7 +238,7 @@ class TargetRows(QWidget):
 
     def show_roll(self, roll: ResolvedRoll, odds: Odds | None) -> None:
         targets = []
-        layout_key: list[object] = [roll.game, id(roll.targeting), self._context.theme.scale]
+        layout_key: list[object] = [roll.game, id(roll.targeting), self._context.theme.scale, _has_own_chances(roll)]
         for target in roll.targets:
             control_ids = [id(offered.control) for offered in target_controls(roll, target)]
             if control_ids:
@@ -238,24 +250,23 @@ class TargetRows(QWidget):
         if roll.targeting and targets:
             self._left.setText(_heading(roll.targeting, len(targets)))
             self._right.setText(roll.targeting.odds_heading)
+            self._right.setVisible(_has_own_chances(roll))
         for target_row, target in zip(self._rows, targets, strict=True):
             target_row.show_target(roll, target)
             target_row.chance.setText(_chance_against(target.name, odds))
+        answers = [target_row.answer for target_row in self._rows]
+        if answers != self._arranged_answers:
+            self._arranged_answers = answers
+            self._arrange()
 
     def _make_rows(self, roll: ResolvedRoll, targets: list[ResolvedTarget]) -> None:
-        theme = self._context.theme
         self._open_dropdown = None
         clear(self._grid)
         self._rows = [_TargetRow(self._context, self, roll, target) for target in targets]
         self._have_answers = bool(roll.targeting and roll.targeting.targets_answer)
-        if self._have_answers and targets:
-            answers = [text for target in targets for text in answer_options(roll, target).values()]
-            widest = min(max(theme.width(text, SMALL) for text in answers), theme.px(_WIDEST_ANSWER))
-            for target_row in self._rows:
-                target_row.set_answers_width(round(widest) + theme.px(_DROPDOWN_FRAME))
+        self._arranged_answers = None
         for target_row in self._rows:
             target_row.setParent(self)
-        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
@@ -268,6 +279,12 @@ class TargetRows(QWidget):
         """
         while self._grid.count():
             self._grid.takeAt(0)
+        theme = self._context.theme
+        widest_answer = max((theme.width(target_row.answer, SMALL) for target_row in self._rows), default=0)
+        for target_row in self._rows:
+            target_row.set_answers_width(
+                min(math.ceil(widest_answer), theme.px(_WIDEST_ANSWER)) + theme.px(_DROPDOWN_FRAME)
+            )
         half = (self.width() - self._grid.horizontalSpacing()) // 2
         widths = {target_row: target_row.width_needed() for target_row in self._rows}
         with_buttons = all(width <= self.width() for width in widths.values())
@@ -296,6 +313,13 @@ class TargetRows(QWidget):
         if self._open_dropdown is not None:
             texts = [option_text(worth, named=True) for worth in self._worths.answers]
             self._open_dropdown.show_odds(dict(zip(self._open_dropdown.wanted, texts, strict=False)))
+
+
+def _has_own_chances(roll: ResolvedRoll) -> bool:
+    """Return whether each target's row gives a chance. A lone opponent's would only repeat the bars."""
+    if roll.targeting is None or not roll.targeting.targets_answer:
+        return False
+    return roll.targeting.is_group or len(roll.targets) > 1
 
 
 def _heading(targeting: Targeting, target_count: int) -> str:
