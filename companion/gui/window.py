@@ -42,7 +42,7 @@ _ROSTER = (222, 0.22)
 _SETUP = (296, 0.32)
 _RECORD = (222, 0.25)
 _RECORD_WITHOUT_ROSTER = (288, 0.25)
-_LEAST_FOR_ODDS = 420  # If the odds would be narrower, the history folds away.
+_LEAST_FOR_ODDS = 370  # If the odds would be narrower, the history folds away.
 
 _SHOW_ODDS_HELP = "Since the secret roll, the player display has hidden the odds, as they would tell its difficulty."
 
@@ -240,7 +240,9 @@ class Window(QMainWindow):
 
     def _width_of(self, card: tuple[int, float]) -> int:
         usual_width, most_share = card
-        return min(self.context.theme.px(usual_width), round(self.width() * most_share))
+        # The smallest text does not shrink with the scale, so neither do the cards.
+        scaled = max(usual_width, self.context.theme.px(usual_width))
+        return min(scaled, round(self.width() * most_share))
 
     def _fit_result(self) -> None:
         """Give the result the height that it wants, as far as that leaves the odds their bars."""

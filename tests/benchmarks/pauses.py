@@ -73,7 +73,7 @@ def pauses():
     bring(window, [{"name": "Hoarder", "rolls": MOVES}, {"name": "Mage", "rolls": [METEOR]}, *FOES])
     settle()
     jobs = {
-        "search": lambda: window.log.search.setText("no such words"),
+        "search": lambda: window.record.history.search.setText("no such words"),
         "statistics": window.rolls.judge_luck,
         "export": partial(export, window),
         "choosing the costliest team": partial(set_up, window, "kung-fu", TEAM),
@@ -91,7 +91,7 @@ def pauses():
     }
     for name, job in jobs.items():
         figures[name] = longest_pause(window, job)
-        window.log.search.clear()
+        window.record.history.search.clear()
         for dialog in window.findChildren(QDialog):
             dialog.reject()
         settle()

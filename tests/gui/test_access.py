@@ -90,7 +90,7 @@ def test_boost_bust_and_difficulty_have_keys(party):
     party.press("Ctrl+2", "H")
     assert party.find("Difficulty").currentText() == "Hard -3"
     party.press("Shift+H", "Shift+H")
-    assert party.find("Difficulty").currentText().startswith("Easy")
+    assert party.find("Difficulty").currentText().startswith("Routine")
 
 
 def test_each_list_is_one_tab_stop(table):

@@ -64,7 +64,7 @@ def test_a_trait_is_saved_with_its_boost_and_bonus_dice(gm):
     gm.type("Trait 1: Name", "Fists")
     gm.type("Trait 1: Bonus dice", 1)
     gm.click("Trait 1: Boosted", "Save", "Roll")
-    assert gm.formula == "4d8kh3 vs 2d8"
+    assert gm.formula == "4d8 keep 3 vs 2d8"
 
 
 def test_a_skills_texts_are_folded_away_until_they_are_wanted(gm, cli):

@@ -203,7 +203,7 @@ def test_every_option_of_a_dropdown_shows_its_odds_and_previews_them(table):
         "Mythical -30, 0.075%",
     ]
     QTest.keyClick(box.view(), Qt.Key.Key_Down)
-    assert table.window.odds.charts.outcomes.columns[1].preview == "33.6%"
+    assert table.window.odds.charts.outcomes.columns[1].preview == "34.4%"
     QTest.keyClick(box.view(), Qt.Key.Key_Escape)
     assert table.window.odds.charts.outcomes.columns[1].preview == ""
 

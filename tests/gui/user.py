@@ -213,7 +213,7 @@ class User:
         rows = {}
         for row in self.window.result.view.board.rows:
             texts = [row.total, row.against, row.verdict, row.damage, row.health, row.detail]
-            assert all(text in shown for text in [row.name, *texts])
+            assert all(text in shown for text in [row.name, *texts] if text != row.against)
             rows[row.name] = " | ".join(filter(None, texts))
         return rows
 

@@ -9,6 +9,7 @@ from companion.storage.characters import GM_ID
 from companion.storage.entry import Entry
 
 _RARE = 1 / 100
+_TOO_SMALL_TO_STORE = 1e-300
 _SIGNIFICANT_DIGITS = 3
 
 
@@ -18,8 +19,11 @@ def moments_of(entry: Entry, view: RollView, audience: Audience) -> tuple[str, .
     if view.special:
         moments.append(f"{view.special.capitalize()}!")
     exploded = [die for hand in view.hands for die in hand.dice if die.exploded]
+    names = {die.name for die in exploded}
     if len(exploded) == 1:
         moments.append(f"The {exploded[0].name or exploded[0].die} explodes!")
+    elif len(names) == 1 and "" not in names:  # One named die, such as the Chaos die, has gone on exploding.
+        moments.append(f"The {exploded[0].name} explodes {len(exploded)} times!")
     elif exploded:
         moments.append(f"{len(exploded)} dice explode!")
     # The odds would tell how good a hidden creature is. An opponent with no sheet counts as the GM.
@@ -43,7 +47,9 @@ def _rarity(entry: Entry) -> int | None:
     this_bad = sum(chance.chance for chance in version.chances[: place + 1])
     this_good = sum(chance.chance for chance in version.chances[place:])
     chance = min(this_bad, this_good)
-    if not 0 < chance <= _RARE:
+    if not _TOO_SMALL_TO_STORE < chance <= _RARE:
         return None
-    digits = math.floor(math.log10(1 / chance)) + 1
-    return int(round(1 / chance, _SIGNIFICANT_DIGITS - digits))
+    # It is rounded down, so that it never sounds rarer than it is. The stored chance is a float, a hair off exact.
+    one_in = math.floor(round(1 / chance, ndigits=6))
+    unit: int = 10 ** (len(str(one_in)) - _SIGNIFICANT_DIGITS)
+    return one_in // unit * unit

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRectF, Qt, QTimer
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -16,6 +16,7 @@ from companion.gui.models.worth import WorthModel
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, button, named
 from companion.gui.widgets.layouts import STRETCH, as_widget, column, scrolling
+from companion.gui.widgets.names import SMALL
 from companion.gui.widgets.rows import RowButton
 from companion.words import joined
 
@@ -31,6 +32,10 @@ class _MoveRow(RowButton):
         super().__init__(theme, _ROW_HEIGHT)
         self.cells = ("", "", "", "")
         self._has_cost = False  # A cost is always shown, even if the name must then take two lines.
+
+    def sizeHint(self) -> QSize:
+        """Leave room for a name on two lines, even where the text is larger than its scale would make it."""
+        return super().sizeHint().expandedTo(QSize(0, 2 * self.theme.text_px(SMALL + 1) + 2))
 
     def show_move(self, candidate: Candidate, worth: Worth | None, has_damage_column: bool, heading: str) -> None:
         """Show a move and its worth. ``heading`` is the word over the list's column of figures."""

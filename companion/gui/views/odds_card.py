@@ -45,6 +45,7 @@ class OddsCard(Card):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.charts.outcomes.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         context.odds.changed.connect(self.refresh)
+        context.theme.changed.connect(self.refresh)
         context.results.shown_changed.connect(self._follow_result)
         context.campaign.reveal.changed.connect(self._mark)
 
@@ -80,6 +81,7 @@ class OddsCard(Card):
             self.title.setText("Odds before you roll")
         self._show_caption(has_outline=bool(compared) and not self.as_text.isChecked())
         self.targets.show_roll(roll, odds)
+        self._body.setMinimumHeight(min(_LEAST_FOR_CHARTS, self._context.theme.px(_LEAST_FOR_CHARTS)))
         self._follow_result()
         if odds is None:
             self.problem.setText("\n".join([view.placeholder, *view.notes]))

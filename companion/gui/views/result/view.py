@@ -96,7 +96,7 @@ class ResultView(ScrollingDrawing):
     def _whole(self, board: Scoreboard, width: int, zoom: float, dense: bool) -> Drawing:
         drawing = Drawing(self.theme, zoom)
         if dense:
-            board = _with_shared_detail_said_once(board)
+            board = _without_repeats(board)
         if len(board.rows) > _MOST_ROWS:
             board = replace(board, rows=(), small_print=(board.roll.summary,))
         drawing.bottom = add_headline(drawing, board, width, self.stage, faded=not self._has_room)
@@ -105,10 +105,18 @@ class ResultView(ScrollingDrawing):
         return drawing
 
 
-def _with_shared_detail_said_once(board: Scoreboard) -> Scoreboard:
-    """Move a detail that several rows all have, such as "push 2", from the rows to the headline."""
-    details = {row.detail for row in board.rows}
-    if len(board.rows) < 2 or len(details) > 1 or details == {""}:
+def _without_repeats(board: Scoreboard) -> Scoreboard:
+    """Say once, in the headline, what several rows all say: a detail such as "push 2", a caveat, or the total met."""
+    if len(board.rows) < 2:
         return board
-    rows = tuple(replace(row, detail="") for row in board.rows)
-    return replace(board, rows=rows, effects=(*board.effects, f"Each: {details.pop()}"))
+    first = board.rows[0]
+    rows = board.rows
+    if first.detail and all(row.detail == first.detail for row in rows):
+        rows = tuple(replace(row, detail="") for row in rows)
+        board = replace(board, effects=(*board.effects, f"Each: {first.detail}"))
+    if first.caveat and all(row.caveat == first.caveat for row in rows):
+        rows = tuple(replace(row, caveat="") for row in rows)
+        board = replace(board, small_print=(*board.small_print, f"damage: {first.caveat}"))
+    if all(row.against == first.against for row in rows):
+        rows = tuple(replace(row, against="") for row in rows)
+    return replace(board, rows=rows)
