@@ -1,20 +1,23 @@
 """Colours, fonts and the style sheet."""
 
 import json
+import math
 import re
 from functools import cache, lru_cache
 from string import Template
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QIcon, QPalette, QPen
+from PySide6.QtCore import QObject, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QIcon, QPainter, QPalette, QPen, QStaticText
 from PySide6.QtWidgets import QApplication
 
 from companion.engine.outcomes import TONES
+from companion.gui.direction import left_to_right
 from companion.resources import resource
 
 LEAST_TEXT_PIXELS = 12
 USUAL_WINDOW = QSize(1280, 720)  # Every size in the code and the style sheet is for a window this large.
 
+_MOST_WIDTHS_KEPT = 5000
 _TONE_RULES = """
 QLabel[tone="{0}"] {{ color: ${0}; }}
 QPushButton[tone="{0}"]:checked {{ background: ${0}; border-color: ${0}; color: $on_tone; }}
@@ -56,6 +59,9 @@ class Theme(QObject):
         self.choose(name, scale)
 
     def choose(self, name: str, scale: float) -> None:
+        # The same few texts are measured again for every change of the odds.
+        self._widths: dict[tuple[str, float, bool], float] = {}
+        self._line_heights: dict[float, int] = {}
         self.name = name
         self.scale = scale
         colours = json.loads(resource("palettes.json").read_bytes())[name]
@@ -118,8 +124,23 @@ class Theme(QObject):
         return _metrics(self.text_px(size), bold)
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
-        """Return the width of a text. It is remembered, as the same few texts are measured for every repaint."""
-        return _width(text, self.text_px(size), bold)
+        key = (text, size, bold)
+        if key not in self._widths:
+            if len(self._widths) > _MOST_WIDTHS_KEPT:
+                self._widths.clear()
+            self._widths[key] = self.metrics(size, bold).horizontalAdvance(text)
+        return self._widths[key]
+
+    def write_line(self, painter: QPainter, top_left: QPointF, text: str, size: float, bold: bool) -> None:
+        """Paint one line of text with the painter's pen."""
+        font, line = _laid_out(text, self.text_px(size), bold)
+        painter.setFont(font)
+        painter.drawStaticText(top_left, line)
+
+    def line_height(self, size: float) -> int:
+        if size not in self._line_heights:
+            self._line_heights[size] = math.ceil(self.metrics(size).height())
+        return self._line_heights[size]
 
 
 def enlargement_for(window: QSize) -> float:
@@ -128,8 +149,11 @@ def enlargement_for(window: QSize) -> float:
 
 
 @lru_cache(maxsize=2000)
-def _width(text: str, pixels: int, bold: bool) -> float:
-    return _metrics(pixels, bold).horizontalAdvance(text)
+def _laid_out(text: str, pixels: int, bold: bool) -> tuple[QFont, QStaticText]:
+    """Return a font, and a line that keeps its layout in that font and so is much quicker to paint a second time."""
+    line = QStaticText(left_to_right(text))
+    line.setTextFormat(Qt.TextFormat.PlainText)
+    return _font(pixels, bold), line
 
 
 @cache

@@ -79,7 +79,7 @@ class Window(QMainWindow):
         context.campaign.table_changed.connect(self._fit_cards)
         context.campaign.opened.connect(self._fit_cards)
         self.result.needs_changed.connect(self._fit_result)
-        self.setup.summary.left_out_changed.connect(lambda: self.odds.show_reasons(self.setup.summary.left_out))
+        self.setup.summary.left_out_changed.connect(lambda: self.odds.charts.show_aside(self.setup.summary.left_out))
         self._resize_timer.timeout.connect(self._follow_size)
         self.setMinimumSize(_LEAST_SIZE)  # Or text that has grown with the window would keep it from shrinking.
         if not self.restoreGeometry(QByteArray.fromBase64(context.settings.now.geometry.encode())):
@@ -269,7 +269,7 @@ class Window(QMainWindow):
         selection = self.context.selection.now
         self.setWindowTitle(f"{self.context.campaign.name} – Table Companion")
         settings = self.context.settings.now
-        is_in_sample = settings.sample == self.context.campaign.key and bool(settings.recent)
+        is_in_sample = bool(settings.sample and settings.recent) and settings.sample == self.context.campaign.key
         if is_in_sample:
             named(self._back, "Leave the sample table")
             self._back.setText(literal(f"Back to {next(iter(settings.recent.values()))}"))

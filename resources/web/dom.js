@@ -2,7 +2,7 @@
 
 const HANDLERS = ["onclick", "onchange", "oninput"];
 
-// The same rule as in companion/gui/widgets/direction.py.
+// The same rule as in companion/gui/direction.py.
 const MARK = "\u200e";
 const LETTER = "[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}]";
 const RUN = new RegExp(`${LETTER}+(?:[ \\u200c\\u200d'’"-]+${LETTER}+)*`, "gu");

@@ -74,10 +74,13 @@ def start(folder):
 
 
 def repaint(folder):
-    for name, (ours, bare) in child("window", "repaint", folder=folder).items():
-        compare(f"control to repaint, p95: {name}", {"time": ours}, {"time": bare}, "time", 6)
-    for name, (ours, bare) in child("window", "repaint_full_table", folder=folder / "full").items():
-        compare(f"the same, full table: {name}", {"time": ours}, {"time": bare}, "time", 10)
+    for benchmark, title, target in (
+        ("repaint", "control to repaint, p95", 5),
+        ("repaint_full_table", "full table", 8),
+    ):
+        for name, (chart, bare, with_comparisons) in child("window", benchmark, folder=folder / benchmark).items():
+            compare(f"{title}: {name}", {"time": chart}, {"time": bare}, "time", target)
+            print(f"{'':9}with the figures of the other moves and options: {with_comparisons / bare:.2f}x")
 
 
 def history(folder):

@@ -80,9 +80,10 @@ def repaints(window, cases):
     for name, (set_up, controls) in cases.items():
         set_up()
         settle()
-        times = [], []
+        times = [], [], []
         for _ in range(600):
             times[0].append(timed(change(window, controls)))
+            times[2].append(times[0][-1] + timed(window.setup.catch_up))
             assert not isinstance(window.context.odds.odds, str)
             heights = [dice.random() for _ in range(60)]
             times[1].append(timed(lambda heights=heights: bars.setOpts(height=heights)))

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtGui import QAccessible, QTextLayout
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from companion.gui.widgets.direction import left_to_right
+from companion.gui.direction import left_to_right
 from tests.gui.ink import inks_of
 from tests.statblocks import write
 

@@ -43,6 +43,7 @@ class User:
     def settle(self):
         if not self.watches_rolls:
             self.window.context.campaign.reveal.finish()
+        self.window.setup.catch_up()
         _handle_events()
 
     def finish_job(self):

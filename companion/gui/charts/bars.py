@@ -7,20 +7,24 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QResizeEvent, QTransform
 
 from companion.gui.theme import Theme
-from companion.gui.widgets.direction import left_to_right
 
 # A narrower bar's corners would not be seen, and square ones are far quicker to draw.
-_ROUNDED_FROM_PIXELS = 16
+_ROUNDED_FROM_PIXELS = 40
+_CORNER_RADIUS = 4
 _EVERYWHERE = QRectF(0, -1e9, 1e5, 2e9)  # In the chart's units: larger than any chart.
 _LEAST_BAR_PIXELS = 2
 _LEAST_TALLEST = 1e-9  # The scale divides by the tallest bar, which must not be zero.
 
 
-class _RoundedBars(pg.BarGraphItem):  # type: ignore[misc]
+class _RoundedBars(pg.GraphicsObject):  # type: ignore[misc]
+    """Bars at x = 0.5, 1.5 and so on. pyqtgraph's own bar item takes longer to prepare its data than we do to paint."""
+
     def __init__(self, theme: Theme) -> None:
-        super().__init__(x=[], height=[], width=1, pen=QPen(Qt.PenStyle.NoPen))
+        super().__init__()
         self._theme = theme
+        self.heights: Sequence[float] = ()
         self.tones: Sequence[str] = ()
+        self.bar_width = 1.0
 
     def boundingRect(self) -> QRectF:
         """Return the whole chart, which saves measuring the bars on every change."""
@@ -33,23 +37,24 @@ class _RoundedBars(pg.BarGraphItem):  # type: ignore[misc]
         up = -scale.m22()
         left = scale.dx()
         foot = round(scale.dy())
-        width = across * self.opts["width"]
+        width = across * self.bar_width
         painter.setWorldTransform(QTransform())
         painter.setPen(Qt.PenStyle.NoPen)
-        for x, chance, tone in zip(self.opts["x"], self.opts["height"], self.tones, strict=True):
+        whole_width = max(1, int(width))
+        bars_by_tone: dict[str, list[QRect]] = {}
+        for index, (chance, tone) in enumerate(zip(self.heights, self.tones, strict=True)):
             if chance:
-                start = round(left + x * across - width / 2)
+                start = round(left + (index + 0.5) * across - width / 2)
                 height = max(_LEAST_BAR_PIXELS, round(chance * up))
-                self._draw(painter, QRect(start, foot - height, max(1, int(width)), height), tone)
-
-    def _draw(self, painter: QPainter, bar: QRect, tone: str) -> None:
-        if bar.width() < _ROUNDED_FROM_PIXELS:
-            painter.fillRect(bar, self._theme[tone])
-        else:
-            radius = min(4, bar.width() / 10)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                bars_by_tone.setdefault(tone, []).append(QRect(start, foot - height, whole_width, height))
+        for tone, bars in bars_by_tone.items():
             painter.setBrush(self._theme[tone])
-            painter.drawRoundedRect(bar, radius, radius)
+            if whole_width < _ROUNDED_FROM_PIXELS:
+                painter.drawRects(bars)
+            else:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                for bar in bars:
+                    painter.drawRoundedRect(bar, _CORNER_RADIUS, _CORNER_RADIUS)
 
 
 class BarChart(pg.GraphicsView):  # type: ignore[misc]
@@ -86,7 +91,8 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self._count = len(heights) or 1
         self._tallest = max(tallest, *heights, _LEAST_TALLEST)
         self.bars.tones = tones
-        self.bars.setOpts(x=[index + 0.5 for index in range(len(heights))], height=list(heights), width=width)
+        self.bars.heights = heights
+        self.bars.bar_width = width
         self.fit()
 
     def annotate(self, painter: QPainter) -> None:
@@ -114,9 +120,9 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
             metrics = self.theme.metrics(size, bold)
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 4)
             needed = metrics.horizontalAdvance(text)
-        painter.setFont(self.theme.font(size, bold))
         painter.setPen(self.theme[colour])
-        painter.drawText(round(at.x() - needed / 2), round(at.y()), left_to_right(text))
+        top = at.y() - self.theme.metrics(size, bold).ascent()
+        self.theme.write_line(painter, QPointF(round(at.x() - needed / 2), round(top)), text, size, bold)
 
     def draw_outline(self, painter: QPainter, index: int, width: float, height: float) -> None:
         """Draw a dashed bar in the place of bar ``index``. Half a pixel's shift keeps its line sharp."""

@@ -9,10 +9,11 @@ from PySide6.QtGui import QPainter
 from companion.dice.percent import percent, points
 from companion.engine.chances import Odds
 from companion.engine.outcomes import Outcome
-from companion.engine.report import outcome_lines, totals_giving
+from companion.engine.report import totals_giving
 from companion.gui.charts.bars import BarChart
 from companion.gui.theme import Theme
 from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
+from companion.words import joined
 
 _WIDTH = 0.9
 _FIGURE_SIZES = [28, 25, 22, 19, 16, 14, 12]
@@ -68,7 +69,8 @@ class OutcomeChart(BarChart):
             _WIDTH,
             tallest=float(max(column.outline or 0 for column in self.columns)),
         )
-        self.setAccessibleDescription(". ".join(outcome_lines(odds) + changes))
+        lines = [joined(", ", f"{column.outcome.label}: {column.percent}", column.detail) for column in self.columns]
+        self.setAccessibleDescription(". ".join(lines + changes))
 
     def fit(self) -> None:
         """Leave the room that the words need above and below the bars, and lay the words out."""
@@ -79,9 +81,10 @@ class OutcomeChart(BarChart):
         figures = self._figures_that_fit(pitch)
         figure_size = self._figure_size(figures, pitch)
         self.above = self.drawing.line_height(figure_size) + self.drawing.line_height(_SMALL)
-        self.below = self._add_names(Drawing(self.theme), top=0, pitch=pitch)
+        self.below = self._add_names(self.drawing, top=0, pitch=pitch)
         super().fit()
-        self._add_names(self.drawing, top=self.point(0, 0).y(), pitch=pitch)
+        for name in self.drawing.texts:  # Only now is it known where the bars end.
+            name.area.translate(self.point(0, 0))
         for index, (column, figure) in enumerate(zip(self.columns, figures, strict=True)):
             top = self.point(index + 0.5, float(max(column.chance, column.outline or 0)))
             self._add_figure(column, Writing(figure, figure_size, bold=True), top - QPointF(0, 2), pitch)

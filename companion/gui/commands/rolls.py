@@ -19,10 +19,10 @@ from companion.gameplay.rolls.rerolling import reroll_offers, reroll_refusal
 from companion.gameplay.session import Session
 from companion.gui.context import Context
 from companion.gui.dialogs.real_dice import RealDice
+from companion.gui.direction import left_to_right
 from companion.gui.keys import add_command, passing_menu
 from companion.gui.widgets.basic import literal
 from companion.gui.widgets.dialog import ask_text
-from companion.gui.widgets.direction import left_to_right
 from companion.storage.entry import Entry
 
 _NOT_ROLLED = "Nothing was rolled."

@@ -15,7 +15,7 @@ from companion.gui.context import Context
 from companion.gui.models.worth import WorthModel
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Line, button, named
-from companion.gui.widgets.layouts import STRETCH, as_widget, column, scrolling
+from companion.gui.widgets.layouts import STRETCH, CardBacking, column, scrolling
 from companion.gui.widgets.names import SMALL
 from companion.gui.widgets.rows import RowButton
 from companion.words import joined
@@ -97,7 +97,7 @@ class MoveList(QWidget):
         self._free_strike = button(
             "Free strike", free_strike, "compact", "Deal this damage to the target, with no roll.", once=True
         )
-        self._area = scrolling(as_widget(column(self._column, self._free_strike, STRETCH)))
+        self._area = scrolling(CardBacking(column(self._column, self._free_strike, STRETCH)))
         self._area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._area.setObjectName("moves")
         self.setLayout(column(self.heading, self._area, gap=0, grow=self._area))

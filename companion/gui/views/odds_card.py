@@ -10,7 +10,7 @@ from companion.gui.context import Context
 from companion.gui.views.odds_view import OddsView
 from companion.gui.views.target_rows import TargetRows
 from companion.gui.widgets.basic import Line, button, label, named
-from companion.gui.widgets.layouts import GUTTER, Card, Leftover, SnugArea, column, row
+from companion.gui.widgets.layouts import GUTTER, Card, CardBacking, Leftover, SnugArea, column, row
 from companion.gui.widgets.names import NameLabel
 from companion.words import joined
 
@@ -24,7 +24,6 @@ class OddsCard(Card):
         self.charts = OddsView(context.theme)
         self.targets = TargetRows(context)
         self.title = NameLabel(context.theme, size=13, colour="muted")
-        self._reasons = ""
         self.caption = Line(role="small")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.problem = label(role="name", wrap=True)
@@ -38,7 +37,7 @@ class OddsCard(Card):
         self._pages = QStackedLayout()
         for page in (self.charts, self.text, self.problem):
             self._pages.addWidget(page)
-        self._target_area = SnugArea(self.targets)
+        self._target_area = SnugArea(CardBacking(column(self.targets)))
         header = row(self.title, self.caption, self.as_text, grow=self.title)
         self._body = Leftover(self._pages, least=_LEAST_FOR_CHARTS)
         self.fill(column(header, self._body, self._target_area, gap=4, grow=self._body))
@@ -55,11 +54,6 @@ class OddsCard(Card):
         if self.targets.count == 1:
             height += self.targets.sizeHint().height()
         return height
-
-    def show_reasons(self, reasons: str) -> None:
-        """Show the reasons for the modifiers, for which there was no room beside Roll."""
-        self._reasons = reasons
-        self.refresh()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._context.results.take_room_back()
@@ -92,7 +86,7 @@ class OddsCard(Card):
         else:
             # Those who answer have their odds in their own rows.
             with_parts = not (roll.targets and roll.targeting and roll.targeting.targets_answer)
-            self.charts.show_odds(view, compared, model.previewing, with_parts, more_remarks=[self._reasons])
+            self.charts.show_odds(view, compared, model.previewing, with_parts)
             self._pages.setCurrentWidget(self.charts)
 
     def _show_caption(self, has_outline: bool) -> None:

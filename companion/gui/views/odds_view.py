@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache, partial
 
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QResizeEvent
@@ -50,7 +51,7 @@ class OddsView(QWidget):
         self.rows: Sequence[TargetBar] = ()
         self._rows_differ = False
         self._view = PlannedView()
-        self._more_remarks: Sequence[str] = ()
+        self._aside = ""
         self._marked: int | None = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         theme.changed.connect(self._arrange)
@@ -61,7 +62,6 @@ class OddsView(QWidget):
         compared: Odds | None = None,
         previewing: bool = False,
         with_parts: bool = True,
-        more_remarks: Sequence[str] = (),
     ) -> None:
         """Chart a view's odds, with an outline of the ``compared`` odds.
 
@@ -69,7 +69,6 @@ class OddsView(QWidget):
         """
         assert view.odds
         self._view = view
-        self._more_remarks = more_remarks
         self.rows = ()
         if with_parts:
             self.rows = _target_bars(view)
@@ -77,6 +76,15 @@ class OddsView(QWidget):
         self._arrange()
         if not view.odds.outcomes_are_totals:
             self.outcomes.show_odds(view.odds, compared, previewing)
+
+    def show_aside(self, aside: str) -> None:
+        """Show one more remark, which the view of the roll does not have."""
+        height_before = self.remarks.drawing.bottom
+        self._aside = aside
+        if self._view.odds:
+            self._draw_remarks(self._view.odds)
+        if self.remarks.drawing.bottom != height_before:
+            self._arrange()
 
     def mark(self, marked: int | None) -> None:
         """Point at the total that was rolled, or at none."""
@@ -91,7 +99,8 @@ class OddsView(QWidget):
         odds = self._view.odds
         if odds is None:
             return
-        heights = self._heights(odds)
+        rows_for_width = cache(partial(rows_drawing, self._theme, rows=self.rows, with_bars=self._has_row_bars(odds)))
+        heights = self._heights(odds, rows_height=math.ceil(rows_for_width(self.width()).bottom))
         top = 0
         for part in self._top_to_bottom:
             if part in heights:
@@ -99,12 +108,12 @@ class OddsView(QWidget):
                 top += heights[part] + self._theme.px(_GAP)
             part.setVisible(part in heights)
         if self.parts in heights:
-            self.parts.fill(lambda width: rows_drawing(self._theme, width, self.rows, self._has_row_bars(odds)))
+            self.parts.fill(rows_for_width)
             self.parts.view.setAccessibleDescription(". ".join(row.line for row in self.rows))
         if self.spreads in heights:
             self.spreads.show_odds(odds, self._marked)
 
-    def _heights(self, odds: Odds) -> dict[QWidget, int]:
+    def _heights(self, odds: Odds, rows_height: int) -> dict[QWidget, int]:
         """Share the height out, and return what each part gets. A part that is left out is not shown."""
         px = self._theme.px
         gap = px(_GAP)
@@ -115,10 +124,9 @@ class OddsView(QWidget):
                 heights[part] = height
                 room -= height + gap
         if self.rows:
-            wanted = math.ceil(rows_drawing(self._theme, self.width(), self.rows, self._has_row_bars(odds)).bottom)
             can_scroll = not self._brief and room - gap >= px(_LEAST_FOR_ROWS)
-            if wanted <= room - gap or can_scroll:
-                heights[self.parts] = min(wanted, room - gap)
+            if rows_height <= room - gap or can_scroll:
+                heights[self.parts] = min(rows_height, room - gap)
                 room -= heights[self.parts] + gap
 
         for_charts = room + px(_LEAST_FOR_BARS)
@@ -131,22 +139,27 @@ class OddsView(QWidget):
 
     def _draw_texts(self, odds: Odds) -> list[tuple[QWidget, int]]:
         """Lay out the remarks, effects and figures. Returns each with its height, the most important first."""
-        view = self._view
-        forecast = view.forecast
-        remarks = [Writing(note, colour="bad") for note in view.notes]
-        asides = [*self._more_remarks, view.hint, dropped_line(forecast), forecast.why_unknown]
-        if self._rows_differ and not odds.has_overall_outcome:
-            asides.insert(0, f"The large bars are for {self.rows[0].names[0]}.")
-        remarks += [Writing(aside, colour="muted") for aside in asides if aside]
+        forecast = self._view.forecast
         wordings = []
         if forecast.wordings:
             wordings = [forecast.wordings.get(outcome.id, Wording()) for outcome in odds.weights]
         width = self.width()
         return [
-            (self.remarks, self.remarks.draw(remarks_drawing, width, remarks, view.effect)),
+            (self.remarks, self._draw_remarks(odds)),
             (self.effects, self.effects.draw(effects_drawing, width, wordings)),
             (self.figures, self.figures.draw(tiles_drawing, width, screen_figures(odds, forecast))),
         ]
+
+    def _draw_remarks(self, odds: Odds) -> int:
+        """Lay out the move's effect, the warnings and the asides, and return their height."""
+        view = self._view
+        forecast = view.forecast
+        remarks = [Writing(note, colour="bad") for note in view.notes]
+        asides = [self._aside, view.hint, dropped_line(forecast), forecast.why_unknown]
+        if self._rows_differ and not odds.has_overall_outcome:
+            asides.insert(0, f"The large bars are for {self.rows[0].names[0]}.")
+        remarks += [Writing(aside, colour="muted") for aside in asides if aside]
+        return self.remarks.draw(remarks_drawing, self.width(), remarks, view.effect)
 
     def _has_row_bars(self, odds: Odds) -> bool:
         """Return whether the rows have bars of their own. They need none if the large bars are theirs too."""

@@ -131,7 +131,8 @@ class PlayerDisplay(QWidget):
         self.who.setText(joined("\n", joined(" · ", view.who, view.heading), view.placeholder))
         self.chart.setVisible(view.odds is not None)
         if view.odds:
-            self.chart.show_odds(view, with_parts=not view.odds.has_overall_outcome, more_remarks=[view.formula])
+            self.chart.show_odds(view, with_parts=not view.odds.has_overall_outcome)
+            self.chart.show_aside(view.formula)
         self._share_room()
 
     def _show_result(self) -> None:

@@ -15,7 +15,7 @@ from companion.gui.context import Context
 from companion.gui.keys import key_for
 from companion.gui.views.roster_row import Ring, RosterRow
 from companion.gui.widgets.basic import button, label, literal, named
-from companion.gui.widgets.layouts import STRETCH, Card, as_widget, clear, column, row, scrolling
+from companion.gui.widgets.layouts import STRETCH, Card, CardBacking, clear, column, row, scrolling
 from companion.storage.characters import GM, GM_ID
 from companion.words import listed
 
@@ -142,7 +142,7 @@ class RosterCard(Card):
         named(self._gm, GM.name, "Roll as the GM, with no sheet.")
         self._gm.clicked.connect(lambda: self.choose(0))
         self._gm.menu_wanted.connect(partial(commands.offer_menu, GM_ID))
-        layout = column(scrolling(as_widget(column(self._gm, *self._sides, STRETCH, gap=2))))
+        layout = column(scrolling(CardBacking(column(self._gm, *self._sides, STRETCH, gap=2))))
         self.fill(layout)
         layout.setContentsMargins(4, 4, 4, 4)
         context.selection.changed.connect(self.refresh)
@@ -162,6 +162,8 @@ class RosterCard(Card):
     def refresh(self) -> None:
         selection = self._context.selection.now
         game = selection.game
+        if not selection.table.has_characters:
+            return
         if (selection.table, game) != self._drawn_from:
             self._drawn_from = (selection.table, game)
             creatures = creatures_in_view(game, Audience(selection.table, gm=True))

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
@@ -19,8 +20,11 @@ from companion.gui.panel.controls import ControlPanel
 from companion.gui.views.move_list import MoveList
 from companion.gui.views.roll_summary import RollSummary
 from companion.gui.widgets.basic import button, label, make_exclusive, named
-from companion.gui.widgets.layouts import Card, SnugArea, as_widget, clear, column, row
+from companion.gui.widgets.layouts import Card, CardBacking, SnugArea, as_widget, clear, column, row
 from companion.gui.widgets.names import NameLabel
+
+# After a change of a modifier the bars are painted first. The odds of every other move and option follow this soon.
+_AFTER_THE_BARS_MS = 30
 
 
 class _Reminder(QWidget):
@@ -69,6 +73,8 @@ class SetupCard(Card):
         self._options_with_odds: list[tuple[str, object]] = []
         self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_odds)
+        self._comparisons_timer = QTimer(self, singleShot=True, interval=_AFTER_THE_BARS_MS)
+        self._comparisons_timer.timeout.connect(self._compare)
 
         clear_targets = partial(context.selection.choose, lambda now: now.with_targets(()))
         self.summary = RollSummary(context.theme, clear_targets)
@@ -78,7 +84,7 @@ class SetupCard(Card):
         self.secret.setCheckable(True)
         self.secret.clicked.connect(context.selection.set_secret)
 
-        self._pinned = SnugArea(self.panel)
+        self._pinned = SnugArea(CardBacking(column(self.panel)))
         self._divider = QFrame()
         self._divider.setObjectName("divider")
         header = row(self.who, self._save, self._sheet, gap=4, grow=self.who)
@@ -107,12 +113,17 @@ class SetupCard(Card):
         only_gm_present = not selection.table.has_characters
         self._show_header(selection, only_gm_present)
         self._show_kinds(selection)
-        self.moves.refresh(selection)
+        only_a_modifier_changed = self._context.campaign.session.before is not None
+        if not only_a_modifier_changed:
+            self.moves.refresh(selection)
         self._divider.setVisible(not self.moves.isHidden())
         self._reminder.setVisible(self.moves.isHidden())
         self._reminder.show_text(selection.game.reminder)
         self._show_controls(selection)
-        self._ask_odds()
+        if not only_a_modifier_changed:
+            self._ask_odds()
+        elif not self._comparisons_timer.isActive():
+            self._comparisons_timer.start()
         self.summary.show_roll(view)
         self.roll.setEnabled(bool(view.formula))
         self.real.setEnabled(bool(view.formula))
@@ -121,6 +132,16 @@ class SetupCard(Card):
             self.roll.setText("Roll in secret")
         else:
             self.roll.setText("Roll")
+
+    def catch_up(self) -> None:
+        """Renew the figures beside the moves and the options, if they are still waiting for the bars to be painted."""
+        if self._comparisons_timer.isActive():
+            self._comparisons_timer.stop()
+            self._compare()
+
+    def _compare(self) -> None:
+        self.moves.refresh(self._context.selection.now)
+        self._ask_odds()
 
     def _show_header(self, selection: Selection, only_gm_present: bool) -> None:
         if only_gm_present:

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from companion.gui.direction import left_to_right
 from companion.gui.theme import LEAST_TEXT_PIXELS
 from companion.gui.widgets.accessible import ActsWhenTicked
-from companion.gui.widgets.direction import left_to_right
 
 W = TypeVar("W", bound=QWidget)
 

@@ -4,17 +4,21 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from companion.gui.direction import left_to_right
 from companion.gui.theme import Theme
-from companion.gui.widgets.direction import left_to_right
 
 LEFT = Qt.AlignmentFlag.AlignLeft
 CENTRE = Qt.AlignmentFlag.AlignHCenter
 RIGHT = Qt.AlignmentFlag.AlignRight
 TEXT_SIZE = 13
+# Qt's flags as plain numbers, which are much quicker to combine and test.
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter.value
+_CENTRED = CENTRE.value
+_AT_RIGHT = RIGHT.value
+_ANY_WRAPPING = Qt.TextFlag.TextWordWrap.value | Qt.TextFlag.TextWrapAnywhere.value
 _UNLIMITED_HEIGHT = 1e6
 
 
@@ -77,17 +81,13 @@ class Drawing:
         return max((self.width(word, size, bold) for word in words), default=0)
 
     def line_height(self, size: float) -> int:
-        return math.ceil(self.theme.metrics(size * self.zoom).height())
+        return self.theme.line_height(size * self.zoom)
 
     def height(self, words: str, width: float, size: float = TEXT_SIZE, bold: bool = False) -> int:
         """Return the height of some words when they are wrapped to a width."""
         if not words:
             return 0
-        wrapping = self._wrapping(words, width, size, bold)
-        if not wrapping:
-            return self.line_height(size)
-        metrics = self.theme.metrics(size * self.zoom, bold)
-        return math.ceil(metrics.boundingRect(QRectF(0, 0, width, _UNLIMITED_HEIGHT), wrapping, words).height())
+        return self._wrapped_height(words, width, size, bold, self._wrapping(words, width, size, bold))
 
     def write(
         self,
@@ -99,16 +99,15 @@ class Drawing:
         bold: bool = False,
     ) -> None:
         """Add a caption that wraps within the area, in the middle of its height."""
-        if words and not self.withholding:
-            flags = side.value | _MIDDLE | self._wrapping(words, area.width(), size, bold)
-            self.texts.append(Caption(area, words, self.theme[colour], flags, size * self.zoom, bold))
+        wrapping = self._wrapping(words, area.width(), size, bold)
+        self._add(area, Writing(words, size, colour, bold), int(side) | _MIDDLE | wrapping)
 
     def put(self, words: Writing, left: float, middle: float) -> float:
         """Write one line that starts at ``left``, with its middle at the height ``middle``. Returns where it ends."""
         height = self.line_height(words.size)
-        area = QRectF(left, middle - height / 2, self.width_of(words), height)
-        self.write(area, words.text, words.colour, LEFT, words.size, words.bold)
-        return area.right()
+        width = self.width_of(words)
+        self._add(QRectF(left, middle - height / 2, width, height), words, _MIDDLE)
+        return left + width
 
     def put_before(self, words: Writing, right: float, middle: float) -> float:
         """Write one line that ends at ``right``. Returns where it starts."""
@@ -118,8 +117,11 @@ class Drawing:
 
     def paragraph(self, words: Writing, left: float, top: float, width: float, side: Qt.AlignmentFlag = LEFT) -> float:
         """Write on as many lines as it takes, and return where the last one ends."""
-        height = self.height(words.text, width, words.size, words.bold)
-        self.write(QRectF(left, top, width, height), words.text, words.colour, side, words.size, words.bold)
+        if not words.text:
+            return top
+        wrapping = self._wrapping(words.text, width, words.size, words.bold)
+        height = self._wrapped_height(words.text, width, words.size, words.bold, wrapping)
+        self._add(QRectF(left, top, width, height), words, int(side) | _MIDDLE | wrapping)
         return top + height
 
     def box(self, area: QRectF, colour: str, radius: float, behind: int | None = None) -> None:
@@ -138,9 +140,33 @@ class Drawing:
             paint_shape(painter)
         for text in self.texts:
             if text.area.intersects(within):
-                painter.setFont(self.theme.font(text.size, text.bold))
-                painter.setPen(text.colour)
-                painter.drawText(text.area, text.flags, left_to_right(text.words))
+                self._paint_text(painter, text)
+
+    def _paint_text(self, painter: QPainter, text: Caption) -> None:
+        painter.setPen(text.colour)
+        if text.flags & _ANY_WRAPPING:
+            painter.setFont(self.theme.font(text.size, text.bold))
+            painter.drawText(text.area, text.flags, left_to_right(text.words))
+            return
+        left = text.area.left()
+        spare_width = text.area.width() - self.theme.width(text.words, text.size, text.bold)
+        if text.flags & _CENTRED:
+            left += spare_width / 2
+        elif text.flags & _AT_RIGHT:
+            left += spare_width
+        top = text.area.center().y() - self.theme.line_height(text.size) / 2
+        self.theme.write_line(painter, QPointF(round(left), round(top)), text.words, text.size, text.bold)
+
+    def _add(self, area: QRectF, words: Writing, flags: int) -> None:
+        if words.text and not self.withholding:
+            size = words.size * self.zoom
+            self.texts.append(Caption(area, words.text, self.theme[words.colour], flags, size, words.bold))
+
+    def _wrapped_height(self, words: str, width: float, size: float, bold: bool, wrapping: int) -> int:
+        if not wrapping:
+            return self.line_height(size)
+        metrics = self.theme.metrics(size * self.zoom, bold)
+        return math.ceil(metrics.boundingRect(QRectF(0, 0, width, _UNLIMITED_HEIGHT), wrapping, words).height())
 
     def _wrapping(self, words: str, width: float, size: float, bold: bool) -> int:
         """Return Qt's flag for how some words must wrap in a width: not at all, between words, or within them."""

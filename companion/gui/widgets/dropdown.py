@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, 
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionComboBox, QStyleOptionViewItem, QStylePainter
 
+from companion.gui.direction import left_to_right
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import ComboBox
-from companion.gui.widgets.direction import left_to_right
 
 _ODDS = Qt.ItemDataRole.UserRole + 1
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

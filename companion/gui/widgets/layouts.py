@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QFrame,
     QLayout,
@@ -62,6 +64,20 @@ def scrolling(content: QWidget, area: QScrollArea | None = None) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area
+
+
+class CardBacking(QWidget):
+    """Paints a card's colour behind a layout. A change in it then repaints only itself, not the card and the window."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__()
+        self.setLayout(layout)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # This is set here because each new style sheet clears it.
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QApplication.palette().base())
 
 
 class SnugArea(QScrollArea):

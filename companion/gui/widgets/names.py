@@ -4,9 +4,9 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy
 
+from companion.gui.direction import left_to_right
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Label
-from companion.gui.widgets.direction import left_to_right
 
 SMALL = 12
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip

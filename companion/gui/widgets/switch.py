@@ -6,9 +6,9 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy
 
+from companion.gui.direction import left_to_right
 from companion.gui.theme import Theme
 from companion.gui.widgets.accessible import ActsWhenTicked
-from companion.gui.widgets.direction import left_to_right
 from companion.gui.widgets.layouts import STRETCH, as_widget, column, scrolling
 
 
