@@ -1,5 +1,8 @@
 from contextlib import closing
 
+import pytest
+
+from companion.exchange.markup import aimed_at
 from companion.launch import main
 from companion.storage.campaign import current_campaign
 from companion.storage.settings import Settings
@@ -131,3 +134,20 @@ def test_a_namesake_that_comes_later_gives_the_first_its_level_too(tmp_path, cli
     for level in (1, 5):
         cli("import", write(tmp_path / "imp.json", statblock(level=level)))
     assert [each["name"] for each in cli("characters", "--json")] == ["Mud Imp (level 1)", "Mud Imp (level 5)"]
+
+
+@pytest.mark.parametrize(
+    ("target", "aim"),
+    [
+        ("Self", "self"),
+        ("Self; see below", "self"),
+        ("Self or one ally", "allies"),
+        ("Three Allies", "allies"),
+        ("Self and each ally in the area", "allies"),
+        ("Self or one creature", ""),
+        ("Each ally and enemy in the area", ""),
+        ("One enemy", ""),
+    ],
+)
+def test_a_moves_target_says_whether_it_is_for_allies_or_oneself(target, aim):
+    assert aimed_at(target) == aim

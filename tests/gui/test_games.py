@@ -10,7 +10,7 @@ def test_every_power_roll_control_moves_the_chart(gm):
     assert gm.odds == ["55%", "35%", "10%"]
     gm.click("Characteristic: more", "Characteristic: more")
     assert gm.odds == ["36%", "43%", "21%"]
-    assert gm.window.odds.charts.outcomes.bars.opts["height"] == [0.36, 0.43, 0.21]
+    assert gm.window.odds.charts.outcomes.bars.heights == [0.36, 0.43, 0.21]
     gm.click("Second edge")
     assert gm.odds == ["0%", "36%", "64%"]
     gm.click("Bane")

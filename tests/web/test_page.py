@@ -160,3 +160,36 @@ def test_a_player_rolls_symbol_dice(page, host, load_dice):
     tap(page, "Roll")
     text(page, "result").to_contain_text("Threat 2, Triumph")
     expect(page.locator("#result .die")).to_have_text(["sa", "-", "T", "tt", "ft"])
+
+
+def test_a_hidden_foe_leaves_the_phone_until_the_gm_brings_them_out(odile, host):
+    tap(odile, "Targets", "Reed Chief 1")
+    host.right_click("Reed Chief 1")
+    host.pick("Hidden from the players")
+    text(odile, "targets").not_to_contain_text("Reed Chief 1")
+    host.click("Reed Chief 1", "Target Odile", "Roll", "Odile", "Target Reed Chief 1", "Call for this roll")
+    assert "Reed Chief 1 is hidden" in host.reads()
+    tap(odile, "History")
+    text(odile, "log").to_contain_text("Secret")
+    text(odile, "log").not_to_contain_text("Reed Chief 1")
+    host.right_click("Reed Chief 1")
+    host.pick("Hidden from the players")
+    tap(odile, "Targets")
+    text(odile, "targets").to_contain_text("Reed Chief 1")
+
+
+def test_a_right_to_left_name_does_not_turn_a_line_around(page):
+    order = page.evaluate(
+        """async () => {
+            const { make } = await import("/dom.js");
+            const text = document.body.appendChild(make("p", {}, "שרה: 30 → 20")).firstChild;
+            const leftOf = (part) => {
+                const range = new Range();
+                range.setStart(text, text.data.indexOf(part));
+                range.setEnd(text, text.data.indexOf(part) + 1);
+                return range.getBoundingClientRect().left;
+            };
+            return ["20", "30", "שרה"].sort((one, other) => leftOf(one) - leftOf(other));
+        }"""
+    )
+    assert order == ["שרה", "30", "20"]

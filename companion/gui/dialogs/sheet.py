@@ -70,7 +70,7 @@ class SheetDialog(Dialog):
             self._add(move)
         QShortcut(QKeySequence(_SAVE), self, self.accept)
         room = parent.window().size()
-        self.resize(min(theme.px(1000), room.width()), min(theme.px(680), room.height() - 20))
+        self.resize(min(theme.px(1160), room.width()), min(theme.px(680), room.height() - 20))
         if head:
             self._show_fields_for_foes()
             self._name.setFocus()

@@ -20,7 +20,7 @@ _PADDING = 6
 _SCROLL_BAR = 11
 
 _MOST_LINES = 6
-_MOST_EVENT_TEXTS = 13  # A title, and a line for each of the most targets that a roll can have.
+_MOST_CHANGES_LISTED = 4
 
 
 class RowPainter(QStyledItemDelegate):
@@ -100,7 +100,7 @@ def _add_roll(drawing: Drawing, roll: RollView, width: int) -> None:
 
 def _add_event(drawing: Drawing, event: EventView, width: int) -> None:
     texts = event.log_lines
-    if len(texts) > _MOST_EVENT_TEXTS:
+    if event.roll_id is None and len(event.changes) > _MOST_CHANGES_LISTED:  # Such as an import. Its tooltip has them.
         texts = [texts[0], f"{len(event.changes):,} changes"]
     left = drawing.px(_INDENT)
     padding = drawing.px(3)
