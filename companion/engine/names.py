@@ -49,8 +49,14 @@ def named_check(check: Check, names: Names) -> Check:
 
 
 def _named_contest(contest: Contest, names: Names) -> Contest:
+    named_answers: dict[int, tuple[Side, Side]] = {}  # By ``id()``: the same few answers are asked for at every total.
+
     def named_answer(actors_total: int) -> Side:
-        return _named_side(contest.opponent_for(actors_total), names.opponent_terms)
+        answer = contest.opponent_for(actors_total)
+        if id(answer) not in named_answers:
+            named_answers[id(answer)] = (answer, _named_side(answer, names.opponent_terms))
+        _, named = named_answers[id(answer)]
+        return named
 
     named = replace(
         contest,

@@ -153,6 +153,7 @@ def _laid_out(text: str, pixels: int, bold: bool) -> tuple[QFont, QStaticText]:
     """Return a font, and a line that keeps its layout in that font and so is much quicker to paint a second time."""
     line = QStaticText(left_to_right(text))
     line.setTextFormat(Qt.TextFormat.PlainText)
+    line.prepare(font=_font(pixels, bold))
     return _font(pixels, bold), line
 
 

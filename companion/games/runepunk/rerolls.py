@@ -65,9 +65,10 @@ def _actor_rerolling(check: Contest) -> Fraction:
     # against each level. A key here is one throw, as its natural against each of the ``levels``.
     weight_by_throw = shared_throws(tuple(_dice(reaction) for reaction, _ in levels))
 
+    reaction_naturals_by_level = list(zip(*weight_by_throw, strict=True))
+
     def wins_by_throw(some_actions: Distribution) -> list[int]:
         """Return, for each of the opponent's throws, the weight of those among ``some_actions`` that beat it."""
-        reaction_naturals_by_level = zip(*weight_by_throw, strict=True)
         wins_by_level = []
         for (reaction, naturals), reaction_naturals in zip(levels, reaction_naturals_by_level, strict=True):
             lead = check.actor.bonus - reaction.bonus
@@ -139,8 +140,10 @@ class _Cumulative:
     def below(self, values: Iterable[int]) -> list[int]:
         return [self._sums[bisect_left(self._values, value)] for value in values]
 
-    def above(self, values: Iterable[int]) -> list[int]:
-        return [self.total - self._sums[bisect_right(self._values, value)] for value in values]
+    def above(self, values: Sequence[int]) -> list[int]:
+        # Hundreds of throws come to the same few dozen values, so each of those is looked up once.
+        weight_above = {value: self.total - self._sums[bisect_right(self._values, value)] for value in set(values)}
+        return list(map(weight_above.__getitem__, values))
 
 
 def _dice(side: Side) -> CappedExplosion:
