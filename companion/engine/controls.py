@@ -98,8 +98,15 @@ class Control:
         raise NotImplementedError
 
     def values_in_turn(self) -> list[Any]:
-        """Return the values that its ``hotkey`` steps through."""
+        """Return the values that its key, or a single button for it, steps through."""
         raise NotImplementedError
+
+    def after(self, value: Any, by: int = 1) -> Any:
+        """Return the next value, or with -1 the one before. The last leads to the first, as does any other value."""
+        values = self.values_in_turn()
+        if value not in values:
+            return values[0]
+        return values[(values.index(value) + by) % len(values)]
 
     def recorded(self, value: Any) -> Any:
         """Return the value as a roll stores it."""
@@ -167,12 +174,6 @@ class SmallCount(Number):
     def values_in_turn(self) -> list[Any]:
         return list(range(len(self.steps) + 1))
 
-    def after(self, value: int) -> int:
-        """Return the count after one more press of its key or button: 0, 1, 2 and then 0 again."""
-        if value < len(self.steps):
-            return value + 1
-        return 0
-
     def button_text(self, value: int) -> str:
         """Return the text for one small button that steps through the count, such as "Edge ×2"."""
         if value > 1:
@@ -200,10 +201,6 @@ class Toggle(Control):
 
     def values_in_turn(self) -> list[Any]:
         return [False, True]
-
-    def after(self, value: bool) -> bool:
-        """Return the value after one more press of its key or button."""
-        return not value
 
     def button_text(self, value: object) -> str:
         return self.label

@@ -10,6 +10,7 @@ _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 _MARKS = re.compile(r"\*\*|`|^\s*(?:#+|>) ", re.MULTILINE)
 _ONLY_SELF = re.compile(r"self(;.*)?", re.I)  # As in "Self; see below".
 _ALLIES = re.compile(r"\ball(y|ies)\b", re.I)
+_HARM = re.compile(r"\b(damage|enem(y|ies)|save ends)\b|<", re.I)  # The sign is that of a potency.
 _ANYONE_ELSE = re.compile(r"\b(enem(y|ies)|creatures?|objects?)\b", re.I)
 _NUMBERS = ("one", "two", "three", "four", "five")
 _NUMBERED = re.compile(rf"(?:up to )?({'|'.join(_NUMBERS)}) (?!.*\b(?:per|each|and|plus)\b).*", re.I | re.ASCII)
@@ -31,8 +32,13 @@ def most_targets(target: str) -> int:
     return 0
 
 
-def aimed_at(target: str) -> Aim:
-    """Return SELF for words such as "Self", and ALLIES for "Self or one ally". Empty if an enemy can be a target."""
+def aimed_at(target: str, tier_texts: Iterable[str]) -> Aim:
+    """Return SELF for a target such as "Self", and ALLIES for "Self or one ally". Empty if it can affect an enemy.
+
+    The tiers have the last word: a charge may have the target "Self", and yet damage each enemy on the way.
+    """
+    if any(map(_HARM.search, tier_texts)):
+        return ""
     words = plain(target)
     if _ONLY_SELF.fullmatch(words):
         return SELF

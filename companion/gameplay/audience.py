@@ -1,6 +1,5 @@
 """Who is looking, and whose numbers they may know. What they may not know is absent from their view."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -45,15 +44,6 @@ class Audience:
     def is_unaware_of(self, character_ids: Iterable[int]) -> bool:
         """Return whether any of these characters is a foe who is hidden from this audience."""
         return not self.gm and any(character_id in self.table.hidden_foes for character_id in character_ids)
-
-    def masked(self, text: str) -> str:
-        """Return a text such as "taunted by Orc" with the name of any foe who is hidden from this audience replaced."""
-        if self.gm:
-            return text
-        for foe in self.table.hidden_foes.values():
-            # A name must stand alone: hiding "Orc" leaves "Orc 2" and "Orchid" as they are.
-            text = re.sub(rf"(?<!\w){re.escape(foe.name)}(?!\w| \d)", "someone unseen", text)
-        return text
 
     def knows(self, target: ResolvedTarget) -> bool:
         """Return whether this audience may know a target's numbers. A target with no sheet counts as the GM."""

@@ -73,7 +73,7 @@ class Table:
 
     @cached_property
     def hidden_foes(self) -> dict[int, Character]:
-        """The foes whom the players must not hear of, by id. One who leaves the table while hidden stays a secret."""
+        """The foes whom the players must not hear of, by id."""
         return {character.id: character for character in self.characters.values() if character.is_hidden_foe}
 
     @cached_property

@@ -33,6 +33,8 @@ class Origin(Struct, frozen=True, omit_defaults=True, kw_only=True):
     names: Names = NO_NAMES
     members: dict[str, int] = {}
     answers: dict[str, str] = {}
+    unseen: tuple[int, ...] = ()  # The ids of the foes who took part while they were hidden from the players.
+    has_unseen_cause: bool = False  # A hidden foe caused one of the roller's conditions, and its reasons may name them.
     situation: Situation | None = None
     rerolled: tuple[str, ...] = ()
     kept: tuple[str, ...] = ()

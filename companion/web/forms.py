@@ -177,7 +177,7 @@ def _targets(player: PlayerSession) -> list[View]:
     game = player.own.game
     targeted_ids = player.own.resolved.members.values()
     targets = []
-    for foe in player.foes:
+    for foe in player.possible_targets:
         line = ""
         if player.audience.sees(foe.id):
             line = game.state_line(foe.stats_in(game.id), foe.foe)

@@ -150,4 +150,5 @@ def test_a_namesake_that_comes_later_gives_the_first_its_level_too(tmp_path, cli
     ],
 )
 def test_a_moves_target_says_whether_it_is_for_allies_or_oneself(target, aim):
-    assert aimed_at(target) == aim
+    assert aimed_at(target, ["You shift 2 squares"]) == aim
+    assert aimed_at(target, ["You shift 2 squares", "3 damage"]) == ""

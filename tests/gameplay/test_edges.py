@@ -81,12 +81,17 @@ def test_a_taunt_does_nothing_once_its_source_is_down():
     assert edges(attack(targets=[{}], own=HERO | having("taunted by C"), others=[{"stamina": 0}])) == [(0, 0)]
 
 
+@pytest.mark.parametrize(("stamina", "banes"), [(5, 1), (0, 0)])
+def test_fear_of_a_target_does_nothing_once_they_are_down(stamina, banes):
+    assert edges(attack(targets=[{"stamina": stamina}], own=HERO | having("frightened by A"))) == [(0, banes)]
+
+
 def test_a_move_that_is_melee_or_ranged_can_be_used_at_range_on_the_prone():
     first = offered_controls(attack(targets=[having("prone")], keywords=("melee", "ranged")))
     assert "At range" in [each.control.label for each in first if not each.seldom_used]
 
 
-def test_a_condition_can_be_grey_out():
+def test_a_condition_can_be_set_aside():
     assert edges(attack(targets=[having("prone")], own=HERO | having("prone"), ignore_prone=True)) == [(1, 0)]
 
 

@@ -2,6 +2,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
+from tests.statblocks import statblock, write
+
 
 def test_the_player_display_follows_the_table_and_has_no_controls(party, load_dice):
     party.press("Ctrl+P")
@@ -102,7 +104,28 @@ def test_a_hidden_foe_is_not_named_as_the_cause_of_a_bane(table):
     hide(table, "Warden")
     table.click("Korva", "Target Jade Ogre", "Roll")
     assert "taunted by Warden" in table.reads()
-    assert "taunted by someone unseen" in table.reads(table.window.display)
+    assert "Warden" not in table.reads(table.window.display)
+    table.right_click("Warden")
+    table.pick("Rename")
+    table.answer("Name", "Keeper")
+    assert "Warden" not in table.reads(table.window.display)
+
+
+def test_a_hidden_foes_roll_stays_hidden_when_their_coming_is_undone(gm, cli, tmp_path):
+    cli("import", write(tmp_path / "imp.json", statblock()))
+    gm.wait(lambda: bool(gm.all("Monsters…")))
+    gm.press("Ctrl+P")
+    gm.click("Monsters…", "Hidden from the players", "Bring to the table", "Close", "Mud Imp", "Roll")
+    assert "hidden from the players" in gm.log[0]
+    gm.press("Ctrl+Z")
+    assert (gm.all("Mud Imp"), "Mud Imp" in gm.reads(gm.window.display)) == ([], False)
+
+
+def test_the_party_does_not_tell_which_game_a_secret_roll_is_in(table):
+    table.press("Ctrl+P", "S")
+    before = table.reads(table.window.display)
+    table.press("Ctrl+3")
+    assert table.reads(table.window.display) == before
 
 
 def test_the_windows_keys_work_while_the_display_has_the_focus(gm):

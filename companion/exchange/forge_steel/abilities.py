@@ -92,15 +92,16 @@ class Abilities:
         if ability.text("id") == ESCAPE_GRAB:
             escapes = "grabbed"
         name = plain(custom.text("name") or ability.text("name")) or "Ability"
+        effects = self._tier_texts(roll, keywords, custom)
         return Move(
             name=name[: MOST_NAME - _ROOM_FOR_SUFFIXES] + suffix,
             system=GAME.id,
             setup=GAME.compact(setup),
             uses=uses,
             keywords=tuple(sorted(word.lower()[:MOST_NAME] for word in keywords))[:MOST_LISTED],
-            effects=self._tier_texts(roll, keywords, custom),
+            effects=effects,
             most_targets=most_targets(ability.text("target")),
-            aimed_at=aimed_at(ability.text("target")),
+            aimed_at=aimed_at(ability.text("target"), effects.values()),
             escapes=escapes,
             cost=_cost(ability),
             text=_text(ability),

@@ -124,7 +124,7 @@ def _move(
         keywords=tuple(word.lower() for word in words_of(feature.keywords)),
         effects={tier.id: text for tier, text in zip(TIERS, _tier_texts(rolled), strict=True) if text},
         most_targets=most_targets(feature.target or ""),
-        aimed_at=aimed_at(feature.target or ""),
+        aimed_at=aimed_at(feature.target or "", _tier_texts(rolled)),
         cost=plain(str(rolled.cost or _cost(feature)))[:MOST_NAME],
         text=_text(feature, effects, rolled),
     )

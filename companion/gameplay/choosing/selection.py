@@ -1,6 +1,6 @@
 """What someone has chosen to roll. Each choice makes a new selection, so trying one out changes nothing."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -154,13 +154,17 @@ class Selection:
 
     def with_table(self, table: Table) -> "Selection":
         """Follow a change to the table. Whoever has just fallen stops being a target, in every game."""
+        standing = self.without_targets(lambda target, system: _has_fallen(target, system, self.table, table))
+        return replace(standing, table=table)
+
+    def without_targets(self, is_dropped: Callable[[Target, str], bool]) -> "Selection":
+        """Drop some targets from every game's scene. ``is_dropped`` is given each target, and the game's id."""
         scenes = dict(self.scenes)
         for system, scene in self.scenes.items():
             for side, targets in scene.targets.items():
-                standing = tuple(target for target in targets if not _has_fallen(target, system, self.table, table))
-                if standing != targets:
-                    scenes[system] = scenes[system].with_targets(side, standing)
-        return replace(self, table=table, scenes=scenes)
+                kept = tuple(target for target in targets if not is_dropped(target, system))
+                scenes[system] = scenes[system].with_targets(side, kept)
+        return replace(self, scenes=scenes)
 
     def with_game(self, system: str) -> "Selection":
         game = self.table.game(system)
@@ -191,8 +195,8 @@ class Selection:
         if move == self.move:
             return self.resolved
         # A shortcut: a move of the same kind that sets no scene changes only the request's move, so reuse the rest.
-        has_same_targets = move and self.move and move.aimed_at == self.move.aimed_at
-        if move and has_same_targets and self.kind_of(move) == self.kind and not named_scene(self.game, move.setup):
+        has_same_aim = move and self.move and move.aimed_at == self.move.aimed_at
+        if move and has_same_aim and self.kind_of(move) == self.kind and not named_scene(self.game, move.setup):
             return resolve(
                 structs.replace(self.resolved.request, move=move.id), self.table, with_other_move=self.resolved
             )

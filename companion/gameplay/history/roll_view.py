@@ -73,11 +73,6 @@ class RollView(Struct, frozen=True, kw_only=True):
         return self.shape not in (Shape.SOLO, Shape.TARGETS, Shape.SERIES)
 
     @property
-    def grouped(self) -> bool:
-        """Whether its results list several members."""
-        return self.shape not in (Shape.SOLO, Shape.CONTEST, Shape.SERIES)
-
-    @property
     def line(self) -> str:
         """The whole roll on one line, for chat and for screen readers."""
         if self.secret:
@@ -129,9 +124,9 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
         summary=roll.summary,
         voided=entry.voided,
         replaced=entry.rerolled,
-        marks=_marks(entry),
+        marks=_marks(entry, audience.table),
         answers=entry.origin.answers,
-        steps=tuple(map(audience.masked, _visible_steps(entry, roll, audience))),
+        steps=_visible_steps(entry, roll, audience),
         hands=_visible_hands(entry, roll, audience),
         changes=_visible_changes(entry, hits, audience),
     )
@@ -140,7 +135,7 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
         view = replace(view, special=special)
     wording_by_target = {}
     if audience.sees(entry.character_id):
-        view = replace(view, reasons=tuple(map(audience.masked, entry.origin.names.reasons)))
+        view = _with_reasons(view, entry, audience)
         wording_by_target = {hit.name: visible_wording(hit, audience) for hit in hits}
     elif roll.shape in (Shape.SOLO, Shape.TARGETS):
         # The summary's arithmetic would give away the roller's numbers. That of any other shape holds only totals.
@@ -156,9 +151,16 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
 
 def is_kept_from(entry: Entry, audience: Audience) -> bool:
     """Return whether an audience may not see a roll: it is secret, or a foe who is still hidden takes part in it."""
-    if entry.secret and not audience.gm:
-        return True
-    return audience.is_unaware_of([entry.character_id, *entry.origin.members.values()])
+    return not audience.gm and (entry.secret or _has_unseen_foe(entry, audience.table))
+
+
+def _has_unseen_foe(entry: Entry, table: Table) -> bool:
+    """Return whether a foe who was hidden for a roll is not in the open now. One who has left never came out."""
+    return any(foe_id not in table.at_table or foe_id in table.hidden_foes for foe_id in entry.origin.unseen)
+
+
+def label_of(part: Part) -> str:
+    return part.label or part.outcome.replace("_", " ").capitalize()  # Campaign format 1 stored no label.
 
 
 def name_of_side(entry: Entry, side: str) -> str:
@@ -213,7 +215,15 @@ def _secret_view(entry: Entry, audience: Audience) -> RollView:
     return replace(view, who=entry.who)
 
 
-def _marks(entry: Entry) -> tuple[str, ...]:
+def _with_reasons(view: RollView, entry: Entry, audience: Audience) -> RollView:
+    """Add the reasons for a roll's modifiers. If they could name a hidden foe, take them out of its steps instead."""
+    reasons = entry.origin.names.reasons
+    if entry.origin.has_unseen_cause and not audience.gm:
+        return replace(view, steps=tuple(step for step in view.steps if step not in reasons))
+    return replace(view, reasons=reasons)
+
+
+def _marks(entry: Entry, table: Table) -> tuple[str, ...]:
     """Return the short words that flag a roll in the history, such as "voided" or "secret"."""
     reroll_mark = "re-roll"
     if entry.origin.rerolled and entry.origin.rerolled[-1] != ACTOR:  # The last side listed made this re-roll.
@@ -221,6 +231,7 @@ def _marks(entry: Entry) -> tuple[str, ...]:
     marks = {
         "voided": entry.voided,
         "secret": entry.secret,
+        "hidden from the players": _has_unseen_foe(entry, table),
         "real dice": entry.real_dice,
         reroll_mark: entry.reroll_of,
         "replaced by a re-roll": entry.rerolled,
@@ -348,7 +359,7 @@ def _member_lines(roll: Roll, wording_by_target: Mapping[str, Wording]) -> list[
     """Return a line for each outcome, with what it does and the members who got it."""
     members_by_result: dict[tuple[str, str], list[str]] = {}
     for part in roll.parts:
-        label = part.label or part.outcome.replace("_", " ").capitalize()
+        label = label_of(part)
         if roll.shape is Shape.TEAM:
             label = _AGAINST_A_MEMBER[part.outcome]
         effect = wording_by_target.get(part.name, Wording()).text

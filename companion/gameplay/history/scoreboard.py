@@ -11,7 +11,7 @@ from companion.engine.roll import ACTOR, Hand, Part, Roll, Shape
 from companion.gameplay.audience import Audience
 from companion.gameplay.history.hit_view import HitView, hits_of
 from companion.gameplay.history.moments import moments_of
-from companion.gameplay.history.roll_view import RollView, roll_view, sees_owner, visible_wording
+from companion.gameplay.history.roll_view import RollView, label_of, roll_view, sees_owner, visible_wording
 from companion.storage.characters import GM_ID, NOBODY
 from companion.storage.entry import Entry
 from companion.words import joined
@@ -80,7 +80,7 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
     else:
         board = replace(board, rows=rows.of_members())
     if audience.sees(entry.character_id):  # Otherwise even the move's texts are hidden.
-        board = _with_hits(board, hits, rows, shows_health=audience.gm or bool(view.changes))
+        board = _with_hits(board, hits, audience, shows_health=audience.gm or bool(view.changes))
     if view.voided:
         return replace(board, verdict=f"Voided: {board.verdict}", tone="muted", moments=())
     return board
@@ -90,7 +90,8 @@ def _verdict(entry: Entry, roll: Roll, view: RollView) -> str:
     """Return the outcome in its largest words, such as "Tier 2", "Vex loses by 3" or "Beats 2 of 4"."""
     if roll.shape is Shape.CONTEST and roll.outcome in _CONTEST_VERBS and entry.character_id != GM_ID:
         return f"{entry.who} {_CONTEST_VERBS[roll.outcome]} by {abs(roll.margin or 0)}"
-    if roll.shape is Shape.TEAM and roll.label[-1].isdigit():
+    beaten = sum(part.outcome == WIN.id for part in roll.parts)
+    if roll.shape is Shape.TEAM and 0 < beaten < len(roll.parts):  # "Beats all" and "Beats none" need no more.
         return f"{roll.label} of {len(roll.parts)}"
     return view.short_label
 
@@ -123,43 +124,48 @@ def _with_targets(board: Scoreboard, roll: Roll, rows: "_Rows") -> Scoreboard:
     return replace(board, total=str(roll.total), rows=tuple(replace(row, total="") for row in target_rows))
 
 
-def _with_hits(board: Scoreboard, hits: Sequence[HitView], rows: "_Rows", shows_health: bool) -> Scoreboard:
+def _with_hits(board: Scoreboard, hits: Sequence[HitView], audience: Audience, shows_health: bool) -> Scoreboard:
     """Add what the roll does to each creature, in the row that they have or in a new one."""
     row_by_name = {row.name: row for row in board.rows}
     effects = list(board.effects)
     for hit in hits:
-        wording = visible_wording(hit, rows.audience)
-        if not hit.name:
-            effects.append(wording.text)
-            continue
-        row = row_by_name.get(hit.name) or rows.named(hit.name, hit.character)
-        row = replace(row, damage=wording.damage, detail=joined("; ", row.detail, wording.rest))
-        if rows.audience.sees(hit.character or GM_ID):
-            row = replace(row, damage=hit.damage)
-            if hit.unknown:
-                row = replace(row, caveat="take it off by hand")
-            elif shows_health:
-                row = replace(row, health=hit.health)
-        elif row.damage and hit.character:
-            row = replace(row, caveat="before defences")
-        row_by_name[hit.name] = row
+        if hit.name:
+            row = row_by_name.get(hit.name) or _named_row(hit.name, hit.character, audience)
+            row_by_name[hit.name] = _with_hit(row, hit, audience, shows_health)
+        else:  # No target was chosen.
+            effects.append(visible_wording(hit, audience).text)
     return replace(board, rows=tuple(row_by_name.values()), effects=tuple(filter(None, effects)))
+
+
+def _with_hit(row: ScoreRow, hit: HitView, audience: Audience, shows_health: bool) -> ScoreRow:
+    """Add one hit to a creature's row. If their sheet is hidden, its damage is given as the move's text has it."""
+    row = replace(row, detail=joined("; ", row.detail, visible_wording(hit, audience).rest))
+    if not audience.sees(hit.character or GM_ID):
+        if hit.plain.damage and hit.character:
+            row = replace(row, caveat="before defences")
+        return replace(row, damage=hit.plain.damage)
+    if hit.unknown:
+        return replace(row, damage=hit.damage, caveat="take it off by hand")
+    if shows_health:
+        return replace(row, damage=hit.damage, health=hit.health)
+    return replace(row, damage=hit.damage)
+
+
+def _named_row(name: str, character_id: int | None, audience: Audience) -> ScoreRow:
+    return ScoreRow(name=name, colour=audience.table.hero_colours.get(character_id or NOBODY))
 
 
 class _Rows:
     """Makes the rows of one roll, with only the dice and modifiers that the audience may see."""
 
     def __init__(self, entry: Entry, roll: Roll, audience: Audience) -> None:
-        self.audience = audience
+        self._audience = audience
         self._entry = entry
         self._roll = roll
 
-    def named(self, name: str, character_id: int | None) -> ScoreRow:
-        return ScoreRow(name=name, colour=self.audience.table.hero_colours.get(character_id or NOBODY))
-
     def rollers_dice(self) -> tuple[ThrownDie, ...]:
         """Return the dice of the roller's first throw, followed by any damage dice."""
-        if not self.audience.sees(self._entry.character_id):
+        if not self._audience.sees(self._entry.character_id):
             return ()
         dice = self._roll.hands[0].dice
         if self._roll.impact:
@@ -167,8 +173,8 @@ class _Rows:
         return dice
 
     def of_part(self, part: Part) -> ScoreRow:
-        row = self.named(part.name, self._entry.origin.members.get(part.name))
-        verdict = part.label or part.outcome.replace("_", " ").capitalize()  # Format 1 stored no label.
+        row = _named_row(part.name, self._entry.origin.members.get(part.name), self._audience)
+        verdict = label_of(part)
         if verdict == str(part.total):  # Plain dice.
             verdict = ""
         return replace(row, total=str(part.total), verdict=verdict, tone=part.tone)
@@ -176,9 +182,9 @@ class _Rows:
     def of_contest(self) -> tuple[ScoreRow, ...]:
         entry = self._entry
         own_hand, their_hand = self._roll.hands
-        own = self.named(entry.who, entry.character_id)
+        own = _named_row(entry.who, entry.character_id, self._audience)
         own = replace(own, total=str(self._roll.total), verdict=own_hand.grade)
-        theirs = self.named(their_hand.owner, entry.origin.members.get(their_hand.owner))
+        theirs = _named_row(their_hand.owner, entry.origin.members.get(their_hand.owner), self._audience)
         theirs = replace(theirs, total=str(self._roll.total - (self._roll.margin or 0)), verdict=their_hand.grade)
         return self._with_hand(own, own_hand, entry.what), self._with_answer(theirs, their_hand)
 
@@ -210,10 +216,10 @@ class _Rows:
 
     def _with_hand(self, row: ScoreRow, hand: Hand, move_name: str) -> ScoreRow:
         """Add someone's move to their row; and their dice and modifiers, if the audience may know those."""
-        if not sees_owner(self._entry, hand.owner, self.audience):
+        if not sees_owner(self._entry, hand.owner, self._audience):
             return replace(row, detail=move_name)
         if hand.owner == ACTOR and self._roll.shape is Shape.SQUAD:
             return replace(row, dice=hand.dice)  # Every minion has the same modifiers.
-        if hand.why.startswith(move_name):  # As in "Stealth +3".
+        if hand.why.startswith(f"{move_name} "):  # Its modifier is named after it, as in "Stealth +3".
             move_name = ""
         return replace(row, dice=hand.dice, detail=joined(", ", move_name, hand.why))

@@ -15,7 +15,6 @@ from companion.storage.characters import GM_ID
 from companion.storage.entry import Entry
 from companion.words import joined
 
-FOES_TURN = "The foes’ turn"
 _SECRET = "The GM is keeping this roll secret."
 
 
@@ -66,6 +65,8 @@ def planned_view(
     else:
         opponent_known = audience.sees(GM_ID)  # Any opponent's numbers have been typed in, and count as the GM's.
     formulas = check.formulas
+    if _has_unseen_cause(roll, audience):
+        check = replace(check, reasons=())
     why = check.why
     if not audience.sees_odds(roll):  # The targets roll in the roller's place, with numbers that are hidden.
         formulas = ("The targets’ test", "")
@@ -76,7 +77,7 @@ def planned_view(
     own_formula, _ = formulas
     if isinstance(check, Crowd) and check.actor:
         own_formula = " and ".join(side.formula for side in check.shared_throws)
-    view = structs.replace(view, formulas=formulas, own_formula=own_formula, why=audience.masked(why))
+    view = structs.replace(view, formulas=formulas, own_formula=own_formula, why=why)
     if isinstance(odds, str):
         return structs.replace(view, placeholder=odds)
     visible_odds = _visible_odds(check, odds, known_by_name, opponent_known)
@@ -87,11 +88,16 @@ def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> st
     """Return what an audience is told in place of a roll that it may not see at all; or "" if it may."""
     if concealed and not audience.gm:
         return _SECRET
-    if not audience.sees(roll.character.id):
-        return FOES_TURN
-    if audience.is_unaware_of(roll.members.values()):
+    if audience.is_unaware_of([roll.character.id, *roll.members.values()]):
         return _SECRET
+    if not audience.sees(roll.character.id):
+        return "The foes’ turn"
     return ""
+
+
+def _has_unseen_cause(roll: ResolvedRoll, audience: Audience) -> bool:
+    """Return whether a foe who is hidden from an audience caused one of the roller's conditions, such as a taunt."""
+    return audience.is_unaware_of(source.character for source in roll.situation.sources)
 
 
 def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> PlannedView:
@@ -99,7 +105,9 @@ def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> 
     if audience.gm:
         notes = tuple(roll.notes)
     else:
-        notes = tuple(map(audience.masked, roll.plain_notes(stakes)))
+        notes = tuple(roll.plain_notes(stakes))
+    if _has_unseen_cause(roll, audience):
+        notes = ()
     view = PlannedView(who=roll.character.name, heading=roll.heading, notes=notes)
     if roll.move:
         view = structs.replace(view, effect=roll.move.text)

@@ -9,6 +9,7 @@ from companion.engine.moves import move_called
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest, Target
 from companion.gameplay.choosing.selection import Selection
+from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID, NOBODY, Character
 
 
@@ -35,10 +36,15 @@ def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRe
         else:
             requests.append(_request_for(table.players[character_id], selection))
     for request in requests:
-        hidden = [target.character for target in request.targets if target.character in table.hidden_foes]
-        if hidden and not request.secret:
-            raise InputError(f"{table.hidden_foes[hidden[0] or NOBODY].name} is hidden. Bring them out, or use Secret.")
+        _refuse_hidden_targets(request, table)
     return requests
+
+
+def _refuse_hidden_targets(request: RollRequest, table: Table) -> None:
+    """Raise InputError if a call would name a hidden foe on the phone. A secret call names nobody."""
+    for target in request.targets:
+        if (hidden := table.hidden_foes.get(target.character or NOBODY)) and not request.secret:
+            raise InputError(f"{hidden.name} is hidden. Bring them out, or use Secret.")
 
 
 def _request_for(character: Character, selection: Selection) -> RollRequest:

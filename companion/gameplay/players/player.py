@@ -8,7 +8,7 @@ from msgspec import structs
 from companion.engine.check import Check, Series
 from companion.engine.controls import Control, Layer, Stats
 from companion.engine.layering import overrides_giving
-from companion.engine.moves import move_with_id
+from companion.engine.moves import ALLIES, move_with_id
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.panel import Offered, in_targets_row, player_may_set
@@ -82,15 +82,13 @@ class PlayerSession:
         return called.heading
 
     @property
-    def foes(self) -> list[Character]:
-        """The foes whom the player can target, and any fallen ones who are still their targets."""
+    def possible_targets(self) -> list[Character]:
+        """The foes who are up and not hidden; or for a move for allies, the heroes. A call has none to choose."""
         if self.in_call:
             return []  # The GM has chosen the targets.
-        targeted_ids = self.own.resolved.members.values()
-        standing = in_the_fight(self.own, foes=True)
-        at_table = self.own.table.at_table.values()
-        known = [character for character in at_table if not character.is_hidden_foe]
-        return [character for character in known if character in standing or character.id in targeted_ids]
+        is_for_allies = self.own.move is not None and self.own.move.aimed_at == ALLIES
+        standing = in_the_fight(self.own, foes=not is_for_allies)
+        return [character for character in standing if not character.is_hidden_foe]
 
     def target_controls(self, character_id: int) -> list[Offered]:
         """Return the controls that the player can set for one target of their own roll, such as an edge.
@@ -137,7 +135,9 @@ class PlayerSession:
         """
         if table is not self.own.table:
             own_before = self.own
-            self.own = _without_hidden_targets(self.own.with_table(table))
+            self.own = self.own.with_table(table).without_targets(
+                lambda target, _: target.character in table.hidden_foes
+            )
             self._called = replace(self._called, table=table)
             self.before = None
             self.notice = _what_was_lost(own_before, self.own) or self.notice
@@ -193,7 +193,7 @@ class PlayerSession:
 
     def choose_target(self, character_id: int, chosen: bool) -> None:
         """Add a foe to the player's targets; or, if not ``chosen``, remove it."""
-        if character_id not in {foe.id for foe in self.foes}:
+        if character_id not in {target.id for target in self.possible_targets}:
             raise InputError("That cannot be a target of this roll.")
         self._choose(self.own.with_targeted([character_id], chosen))
 
@@ -280,22 +280,12 @@ class PlayerSession:
         self._shown = self.selection.resolved
 
 
-def _without_hidden_targets(selection: Selection) -> Selection:
-    """Return a player's selection with no hidden foe among the targets of any game."""
-    scenes = dict(selection.scenes)
-    for system, scene in selection.scenes.items():
-        for side, targets in scene.targets.items():
-            known = tuple(target for target in targets if target.character not in selection.table.hidden_foes)
-            scenes[system] = scenes[system].with_targets(side, known)
-    return replace(selection, scenes=scenes)
-
-
 def _what_was_lost(was: Selection, now: Selection) -> str:
     """Return a notice if a change to the table has taken away the player's saved move or a target; otherwise ""."""
     if was.move and not was.move.standard and now.move is None:
         return f"{was.move.name} is gone. Choose another move."
-    targetable = now.table.at_table.keys() - now.table.hidden_foes.keys()
-    gone = [name for name, character_id in was.resolved.members.items() if character_id not in targetable]
+    still_targeted = now.resolved.members.values()
+    gone = [name for name, character_id in was.resolved.members.items() if character_id not in still_targeted]
     if gone:
         return f"{listed(gone)} can no longer be a target."
     return ""

@@ -51,12 +51,15 @@ class Actions:
         ``ticket`` is the id of a phone's request. ``instead_of`` is the id of a voided roll whose dice are reused.
         """
         request = shown.request
+        hidden_foes = self._tables.read().hidden_foes
         origin = Origin(
             request=to_builtins(replace(request, secret=False)),  # Secrecy is kept in the heading, below.
             against=shown.against,
             names=shown.names,
             members=shown.members,
             answers=shown.answers,
+            unseen=tuple(filter(hidden_foes.__contains__, [shown.character.id, *shown.members.values()])),
+            has_unseen_cause=any(source.character in hidden_foes for source in shown.situation.sources),
             situation=shown.lasting_situation,
             instead_of=instead_of,
             ticket=ticket,

@@ -8,7 +8,8 @@ from msgspec import Struct
 from companion.dice.faces import Draw
 from companion.engine.counters import FOES_SIDE, HEROES_SIDE, SIDE_NAMES
 from companion.engine.roll import ACTOR, OPPONENT, Shape
-from companion.gameplay.history.roll_view import name_of_side
+from companion.gameplay.audience import Audience
+from companion.gameplay.history.roll_view import is_kept_from, name_of_side
 from companion.gameplay.rolls.refusals import edit_refusal
 from companion.gameplay.table import Table
 from companion.storage.characters import NOBODY, Character
@@ -74,7 +75,7 @@ def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
 
 def players_reroll(entry: Entry, table: Table, character_id: int) -> RerollOffer | None:
     """Return the one re-roll that a player may take from their phone: their own dice, if the roll is not secret."""
-    if entry.character_id != character_id or entry.secret:
+    if entry.character_id != character_id or is_kept_from(entry, Audience(table, player=character_id)):
         return None
     return next((offer for offer in reroll_offers(entry, table) if offer.side == ACTOR), None)
 

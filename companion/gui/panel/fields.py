@@ -49,11 +49,7 @@ class Field(QWidget):
 
     def cycle(self, by: int) -> None:
         """Ask for the next value, or with -1 the one before, as the control's key does. The last leads to the first."""
-        values = self.control.values_in_turn()
-        place = 0
-        if self.value in values:
-            place = (values.index(self.value) + by) % len(values)
-        self.edited.emit(self.key, values[place])
+        self.edited.emit(self.key, self.control.after(self.value, by))
 
     def retitle(self, text: str) -> None:
         if self._title:

@@ -36,6 +36,7 @@ class PlayerDisplay(QWidget):
         super().__init__()  # With a parent, Windows would hide it whenever that is minimised.
         self._gms_window = gms_window
         self._context = context
+        self._system_shown = ""
         self._theme = Theme(context.theme.name, scale=1, smallest=_SMALLEST_TEXT)
         self.setWindowTitle("Player display – Table Companion")
         self.setProperty("role", "window")
@@ -115,7 +116,9 @@ class PlayerDisplay(QWidget):
             return
         selection = self._context.selection.now
         table = selection.table
-        game = selection.game
+        if not self._context.campaign.session.concealed:  # Otherwise the sheets would tell a secret roll's game.
+            self._system_shown = selection.game.id
+        game = table.played_games.get(self._system_shown) or next(iter(table.played_games.values()))
         view = self._context.odds.view(gm=False)
         rolling_id = None
         if view.who:
@@ -148,27 +151,34 @@ class PlayerDisplay(QWidget):
         self._share_room()
 
     def _share_room(self) -> None:
-        """Give a fresh result the height that it needs. While there are no odds to show, any result has it all."""
+        """Size the cards, and tell the result whether it has room. While there are no odds, it has all of it."""
         width = self.width() - 2 * _MARGIN
         if not self._party_card.isHidden():
             self._party_card.setFixedWidth(round(self.width() * _PARTY_SHARE))
             width -= self._party_card.width() + _MARGIN
-        inner_width = width - 2 * GUTTER
-        room = self.height() - 3 * _MARGIN
-        if not self.montage.isHidden():
-            room -= self.montage.heightForWidth(width) + _MARGIN
-        all_but_heading = room - self.who.heightForWidth(inner_width) - 2 * GUTTER
-        around_result = self.title.heightForWidth(inner_width) + 2 * GUTTER
-
-        height = round(self.height() * _RESULT_SHARE)
         has_odds = not self.chart.isHidden()
+        is_fresh = self._context.results.latest_has_room
         if not has_odds:
-            height = all_but_heading
-        elif self._context.results.latest_has_room:
-            beside_bars = all_but_heading - self._theme.px(_LEAST_FOR_ODDS)
-            needed = around_result + self.result.height_wanted(inner_width, beside_bars - around_result)
-            height = max(height, needed)
-            if needed > beside_bars:  # It cannot be scrolled from across the room, so the bars wait.
-                height = all_but_heading
+            height = self._most_for_result(width)
+        elif is_fresh:
+            height = self._height_of_fresh_result(width)
+        else:
+            height = round(self.height() * _RESULT_SHARE)
         self._result_card.setFixedHeight(height)
-        self.result.show_result(self.result.board, self._context.results.latest_has_room or not has_odds)
+        self.result.show_result(self.result.board, has_room=is_fresh or not has_odds)
+
+    def _most_for_result(self, width: int) -> int:
+        """Return the height that is left by the margins, any montage, and the heading of the odds."""
+        height = self.height() - 3 * _MARGIN - self.who.heightForWidth(width - 2 * GUTTER) - 2 * GUTTER
+        if not self.montage.isHidden():
+            height -= self.montage.heightForWidth(width) + _MARGIN
+        return height
+
+    def _height_of_fresh_result(self, width: int) -> int:
+        """Return the height that the result needs. It cannot be scrolled from afar, so if need be the bars wait."""
+        most_with_bars = self._most_for_result(width) - self._theme.px(_LEAST_FOR_ODDS)
+        title_and_margins = self.title.heightForWidth(width - 2 * GUTTER) + 2 * GUTTER
+        needed = title_and_margins + self.result.height_wanted(width - 2 * GUTTER, most_with_bars - title_and_margins)
+        if needed > most_with_bars:
+            return self._most_for_result(width)
+        return max(needed, round(self.height() * _RESULT_SHARE))

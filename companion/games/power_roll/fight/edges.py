@@ -257,7 +257,8 @@ def _own_conditions(situation: Situation, creature: Creature, is_strike: bool) -
         if creature.conditions_named(key) and hinders_this_roll:
             yield Source(_BANE, _IGNORE_OWN[key], key, whose=name)
     for target in targets:
-        if any(_is_from(fear, target) for fear in creature.conditions_named("frightened")):
+        is_down = any(source.down and source.character == target.character for source in situation.sources)
+        if not is_down and any(_is_from(fear, target) for fear in creature.conditions_named("frightened")):
             words = f"frightened of {target.name}"
             yield Source(_BANE, _IGNORE_OWN["frightened"], words, whose=name, target=target.name)
     # These two hinder an ability unless it targets whoever gave them. An attempt to escape one is not hindered by it.

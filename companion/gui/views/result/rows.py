@@ -39,6 +39,7 @@ class RowsDrawer:
         if any(row.colour is not None for row in rows):
             self._name_left += badge_size(drawing) + drawing.px(6)
 
+        # The names come first, and get at least the room for their longest word. The figures have next claim.
         columns = zip(*map(_figures, rows), strict=True)
         self._column_widths = [max(map(drawing.width_of, column)) for column in columns]
         figures_width = sum(width + self._gap for width in self._column_widths if width)
@@ -50,6 +51,7 @@ class RowsDrawer:
         if not self._figures_are_below:
             spare -= figures_width
 
+        # The dice are as large as the rest allows, and whatever they leave goes to the names.
         most_dice = min(MOST_DRAWN, max(len(row.dice) for row in rows))
         self._die_size: float = smallest_die(drawing.theme)
         self._dice_are_below = most_dice * self._die_size + self._gap > spare
@@ -83,16 +85,17 @@ class RowsDrawer:
         name_height = drawing.height(name.text, self._name_width, _NAME, bold=True)
         first_line_height = max(name_height, drawing.line_height(_NAME))
         detail_is_beside_dice = self._dice_width and not self._dense
-        if detail_is_beside_dice:
-            name_height += drawing.height(detail.text, self._name_width, _DETAIL)
+        words_height = name_height
+        if detail_is_beside_dice:  # The dice are as tall as two lines, so it goes under the name, beside them.
+            words_height += drawing.height(detail.text, self._name_width, _DETAIL)
         if self._dice_width:
-            first_line_height = max(name_height, round(self._die_size))
+            first_line_height = max(words_height, round(self._die_size))
         middle = top + first_line_height / 2
         bottom = top + first_line_height
 
         if row.colour is not None:
             add_badge(drawing, row.name, row.colour, self._left, middle)
-        name_bottom = drawing.paragraph(name, self._name_left, middle - name_height / 2, self._name_width)
+        name_bottom = drawing.paragraph(name, self._name_left, middle - words_height / 2, self._name_width)
         if row.dice and self._dice_are_below:
             area = QRectF(self._name_left, bottom, self._right - self._name_left, 0)
             bottom = add_dice(drawing, row.dice, area, self._die_size, stage.motion)
