@@ -135,11 +135,13 @@ class FightRules:
             return [f"{health} of {full}"]
         return [f"{self.health.label} {health}"]
 
-    def visible_states(self, stats: Stats, foe: bool) -> list[str]:
-        """Return what anyone could see of a creature's health, such as "down". It gives away no number."""
-        if self.is_down(stats, foe):
-            return ["down"]
+    def visible_states(self, stats: Stats) -> list[str]:
+        """Return any state of a creature that is not down, such as "dying", which anyone could see."""
         return []
+
+    def badly_hurt_words(self, stats: Stats) -> str:
+        """Return the game's word for a creature that anyone can see is badly hurt, if this one is; otherwise ""."""
+        return ""
 
     def fall_words(self, before: Stats, after: Stats, foe: bool) -> str:
         """Return "down" if a creature has fallen between two states of its sheet, or else nothing."""

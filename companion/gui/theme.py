@@ -39,11 +39,11 @@ _ROLES = {
 
 
 class Theme(QObject):
-    """A palette, and a ``scale`` for every length. Text of a size under ``smallest`` is drawn at that size."""
+    """A palette, and a ``scale`` for every length. No text has a size under ``smallest``, or under 12 pixels."""
 
     changed = Signal()
 
-    def __init__(self, name: str, scale: float, smallest: int = LEAST_TEXT_PIXELS) -> None:
+    def __init__(self, name: str, scale: float, smallest: int = 0) -> None:
         super().__init__()
         self._smallest = smallest
         application = QApplication.instance()

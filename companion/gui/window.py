@@ -165,7 +165,7 @@ class Window(QMainWindow):
         cards = (self.roster, self.setup, self._middle, self.record, self._handle)
         self.tabs = Tabs(self.context, as_widget(row(*cards, gap=_BETWEEN_CARDS, grow=self._middle)))
         layout = column(
-            row(self.tabs, self._back, self._show_odds, self.phones.strip, grow=self.tabs),
+            row(self.tabs, self._show_odds, self.phones.strip, self._back, grow=self.tabs),
             self.tabs.pages,
             gap=6,
             grow=self.tabs.pages,

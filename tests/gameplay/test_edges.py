@@ -83,7 +83,7 @@ def test_a_taunt_does_nothing_once_its_source_is_down():
 
 @pytest.mark.parametrize(("stamina", "banes"), [(5, 1), (0, 0)])
 def test_fear_of_a_target_does_nothing_once_they_are_down(stamina, banes):
-    assert edges(attack(targets=[{"stamina": stamina}], own=HERO | having("frightened by A"))) == [(0, banes)]
+    assert edges(attack(targets=[{"stamina": stamina}], own=HERO | having("frightened by B"))) == [(0, banes)]
 
 
 def test_a_move_that_is_melee_or_ranged_can_be_used_at_range_on_the_prone():

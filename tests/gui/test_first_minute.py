@@ -48,7 +48,7 @@ def test_help_opens_the_guide_with_its_pictures_and_its_links(gm):
 
 def test_a_kung_fu_hero_with_three_traits_takes_nine_presses_of_enter(gm, cli):
     gm.press("Ctrl+3", "Ctrl+N")
-    texts = ["Jade", "2", "Fists", "d10", "Speed", "d6", "Spirit", "d12", ""]
+    texts = ["Jade", "2", "Fists", "d10", "Speed", "d6", "Spirit", "12", ""]
     type_through(gm, *texts)
     (jade,) = cli("characters", "--json")
     assert [(roll["name"], roll["setup"]["die"]) for roll in jade["rolls"]] == [

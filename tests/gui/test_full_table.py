@@ -313,7 +313,7 @@ def test_each_member_of_a_mixed_team_is_told_which_throw_they_met(table, load_di
     table.press("Ctrl+3")
     table.add_character("Sable")
     table.click("Warden", "Target Korva", "Target Sable")
-    assert "against Sable, and the others meet a second throw" in table.reads()
+    assert "the first throw meets Sable, and the others meet a second throw" in table.reads()
     load_dice(4, 4, 4, 1, 1, 5, 5, 5, 5)
     table.click("Roll")
     assert table.result_rows["Korva"].startswith("10 | against 2 | Wins")

@@ -7,6 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton
 
+from companion.gameplay.history.roll_view import RollView
+
 
 @pytest.fixture
 def three_rolls(party):
@@ -113,3 +115,16 @@ def test_an_entry_shows_its_result_again_and_restores_its_setup(gm, load_dice):
     gm.pick("Set this roll up again")
     assert gm.formula == "2d10 + 4"
     assert gm.window.tabs.currentIndex() == 0
+
+
+def test_the_history_says_which_rolls_are_still_to_be_applied_or_corrected(table, load_dice):
+    def lines_of_the_roll():
+        return next(row for row in table.window.record.history.model.rows if isinstance(row, RollView)).log_lines
+
+    load_dice(5, 5)
+    table.click("Korva", "Target Warden", "Roll")
+    assert lines_of_the_roll() == ["Hammer blow on Warden: 8\N{NO-BREAK SPACE}damage", "to apply"]
+    table.click("Apply")
+    assert len(lines_of_the_roll()) == 1
+    table.press("V")
+    assert lines_of_the_roll()[-1] == "voided, damage to correct"

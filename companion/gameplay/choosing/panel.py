@@ -127,15 +127,15 @@ def _offered(control: Control, base: Setup, values: Setup, has_move: bool) -> Of
 
 
 def _in_order(offers: list[Offered]) -> list[Offered]:
-    """Sort the controls by layer. Within a layer, those that are used most come first."""
+    """Sort the controls by layer, with any list of members last. Within a layer, the most used come first."""
     return sorted(offers, key=_place)
 
 
 class _Place(NamedTuple):
     """Where a control goes. Places sort by these fields in turn, and False comes before True."""
 
+    lists_members: bool  # A list is long, and would push the roll's own modifiers out of sight.
     layer: int
-    lists_members: bool
     seldom_used: bool
     overrides_the_move: bool
 

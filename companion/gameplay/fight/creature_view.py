@@ -60,9 +60,11 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
     )
     fight = game.fight
     if fight:
-        view = replace(view, states=_states(fight, stats, character.foe, with_saves=audience.gm))
+        view = replace(view, states=_states(fight, stats, character.foe, for_gm=audience.gm))
     if not audience.sees(character.id):
-        if fight and fight.squad_size(stats) and not view.down:
+        if view.down:
+            return replace(view, figure="down")
+        if fight and fight.squad_size(stats):
             return replace(view, figure=f"{fight.standing(stats)} left")
         return view
 
@@ -79,13 +81,18 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
     return replace(view, remarks=tuple(remarks), words=words)
 
 
-def _states(fight: FightRules, stats: Stats, foe: bool, with_saves: bool) -> tuple[str, ...]:
-    """Return a creature's states and conditions. ``with_saves`` marks each condition that a save ends."""
-    states = fight.visible_states(stats, foe)
+def _states(fight: FightRules, stats: Stats, foe: bool, for_gm: bool) -> tuple[str, ...]:
+    """Return a creature's states and conditions. Someone who is down has none that matter.
+
+    The GM is told which conditions a save ends. The players are told who is badly hurt, which the GM sees from the bar.
+    """
     if fight.is_down(stats, foe):
-        return tuple(states)
+        return ()
+    states = fight.visible_states(stats)
+    if not (states or for_gm) and (words := fight.badly_hurt_words(stats)):
+        states.append(words)
     for condition in conditions_in(stats):
-        if with_saves and condition.save:
+        if for_gm and condition.save:
             states.append(f"{condition.name} · save")
         else:
             states.append(condition.name)
@@ -97,6 +104,8 @@ def _with_health(view: CreatureView, fight: FightRules, stats: Stats) -> Creatur
     full = fight.full_health_of(stats)
     if health is None:
         return view
+    if view.down and full:
+        return replace(view, figure="down", bar=HealthBar(health, full, fight.squad_size(stats) or 1))
     if not full:  # There is nothing to measure a bar against.
         return replace(view, figure=str(health))
     if minions := fight.squad_size(stats):

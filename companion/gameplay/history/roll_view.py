@@ -56,6 +56,7 @@ class RollView(Struct, frozen=True, kw_only=True):
     answers: dict[str, str] = {}  # The move that each opponent or member answered with, by their name.
     short_label: str = ""  # The outcome, without how many targets got each, and without the ``special``.
     special: str = ""  # The name of a special throw, such as a critical hit.
+    to_do: str = ""  # Such as "to apply".
     gist: str = ""  # The heading and one figure, for the GM's history.
 
     @property
@@ -90,7 +91,13 @@ class RollView(Struct, frozen=True, kw_only=True):
             detail = []  # Each side's grade is left to the result.
         # The latest amendment has a line of its own, and so has what was applied.
         marks = ", ".join(mark for mark in self.marks if mark not in ("amended", "applied"))
-        lines = [self.gist or self.summary, *detail, self.special, marks, *self.amendments[-1:]]
+        lines = [
+            self.gist or self.summary,
+            *detail,
+            self.special,
+            joined(", ", marks, self.to_do),
+            *self.amendments[-1:],
+        ]
         if self.note:
             lines.append(f"“{self.note}”")
         return list(filter(None, lines))
@@ -143,6 +150,7 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
     damage, results = _results(roll, wording_by_target)
     if audience.gm:
         view = replace(view, amendments=_amendments(entry), note=entry.note, gist=_gist(entry, roll, hits))
+        view = replace(view, to_do=_still_to_do(entry, hits))
     elif entry.applied and not entry.applied.impact.automatic:
         # Players read the changes to the sheets among the results. The GM sees them beside the Undo button instead.
         results += view.changes
@@ -259,12 +267,28 @@ def _gist(entry: Entry, roll: Roll, hits: Sequence[HitView]) -> str:
     damage = sum(hit.taken for hit in hits)
     if damage and not any(hit.unknown for hit in hits):
         return f"{heading}: {damage}\N{NO-BREAK SPACE}damage"
-    if entry.what and roll.shape in (Shape.CONTEST, Shape.TEAM):  # The outcome has the figure that matters.
+    if entry.what and roll.shape in (
+        Shape.CONTEST,
+        Shape.TEAM,
+        Shape.SQUAD,
+    ):  # The outcome has the figure that matters.
         return heading
     has_one_total = roll.shape is Shape.SOLO or len({part.total for part in roll.parts}) == 1
     if entry.what and has_one_total and roll.shape in (Shape.SOLO, Shape.TARGETS):
         return f"{heading}: {roll.total}"
+    if roll.summary.startswith(f"{heading} "):  # As in "100d6 = 341".
+        return roll.summary
     return f"{heading}: {roll.summary}"
+
+
+def _still_to_do(entry: Entry, hits: Sequence[HitView]) -> str:
+    """Return what the GM has yet to do about a roll's damage and conditions, or "" if there is nothing."""
+    if entry.misapplied:
+        return "damage to correct"
+    stands = not (entry.voided or entry.rerolled)
+    if stands and not entry.applied and any(hit.change and hit.character for hit in hits):
+        return "to apply"
+    return ""
 
 
 def _amendments(entry: Entry) -> tuple[str, ...]:

@@ -195,8 +195,9 @@ class _Rows:
         rows = []
         if own_throws > 1:
             other_totals = [part.faced_total for part in roll.parts if part.faced_total not in (None, roll.total)]
-            second = ScoreRow(name="Second throw", total=str(next(iter(other_totals), roll.total)))
-            rows.append(self._with_hand(second, roll.hands[1], move_name=""))
+            second = ScoreRow(name=f"{self._entry.who} again", total=str(next(iter(other_totals), roll.total)))
+            second = self._with_hand(second, roll.hands[1], move_name="")
+            rows.append(replace(second, detail="against those not outranked"))
         for part, hand in zip(roll.parts, roll.hands[own_throws:], strict=True):
             faced = roll.total
             if part.faced_total is not None:

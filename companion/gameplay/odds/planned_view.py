@@ -13,9 +13,7 @@ from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.targets import whom
 from companion.storage.characters import GM_ID
 from companion.storage.entry import Entry
-from companion.words import joined
-
-_SECRET = "The GM is keeping this roll secret."
+from companion.words import joined, listed
 
 
 class PlannedView(Struct, frozen=True, kw_only=True):
@@ -87,12 +85,20 @@ def planned_view(
 def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> str:
     """Return what an audience is told in place of a roll that it may not see at all; or "" if it may."""
     if concealed and not audience.gm:
-        return _SECRET
+        return "The GM is keeping this roll secret."
     if audience.is_unaware_of([roll.character.id, *roll.members.values()]):
-        return _SECRET
+        return "Waiting for the next roll"  # Any talk of foes or secrets would spoil an ambush.
     if not audience.sees(roll.character.id):
         return "The foes’ turn"
     return ""
+
+
+def _notes_on_hidden_foes(roll: ResolvedRoll, audience: Audience) -> list[str]:
+    """Return a warning for the GM if the roll of someone in the open is against a foe who is hidden."""
+    hidden = [name for name, character_id in roll.members.items() if character_id in audience.table.hidden_foes]
+    if hidden and not roll.character.is_hidden_foe:
+        return [f"The players will not see this roll, as they do not know of {listed(hidden)}"]
+    return []
 
 
 def _has_unseen_cause(roll: ResolvedRoll, audience: Audience) -> bool:
@@ -103,7 +109,7 @@ def _has_unseen_cause(roll: ResolvedRoll, audience: Audience) -> bool:
 def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> PlannedView:
     """Return who rolls what against whom, with any notes on that. Even a roll that cannot be made has these."""
     if audience.gm:
-        notes = tuple(roll.notes)
+        notes = (*roll.notes, *_notes_on_hidden_foes(roll, audience))
     else:
         notes = tuple(roll.plain_notes(stakes))
     if _has_unseen_cause(roll, audience):

@@ -50,7 +50,7 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
     if len(throws) > 1:
         second_throw = throws[1]
         outranked = [name for name, duel in duels if duel.actor.dice == throws[0].dice]
-        goal = f"that is against {listed(outranked)}, and the others meet a second throw"
+        goal = f"the first throw meets {listed(outranked)}, and the others meet a second throw"
     outcomes = tuple(_outcome_for_beating(beaten, len(team)) for beaten in range(len(team) + 1))
     return Crowd(
         members=duels,

@@ -18,7 +18,7 @@ from companion.words import joined
 _WIDTH = 0.9
 _FIGURE_SIZES = [28, 25, 22, 19, 16, 14, 12]
 _LARGEST_IN_A_LOW_CHART = 22
-_NAME_SIZES = (17, 15, 13, 12)
+_NAME_SIZES = (17, 15, 13, 12, 10, 8)  # The last two differ only where the text has been enlarged.
 _SMALL = 13
 _LEAST_HEIGHT_FOR_DETAILS = 140
 _LEAST_HEIGHT_FOR_LARGEST = 190
@@ -120,7 +120,7 @@ class OutcomeChart(BarChart):
     def _add_names(self, drawing: Drawing, top: float, pitch: float) -> float:
         """Write each outcome's name under its bar, and if there is room, its totals. Returns where they end."""
         names = [column.outcome.label for column in self.columns]
-        fitting = (size for size in _NAME_SIZES if drawing.longest_word_width(names, size, bold=True) * 1.25 <= pitch)
+        fitting = (size for size in _NAME_SIZES if drawing.longest_word_width(names, size, bold=True) * 1.1 <= pitch)
         size = next(fitting, _NAME_SIZES[-1])
         bottom = top
         for index, column in enumerate(self.columns):

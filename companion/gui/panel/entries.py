@@ -3,6 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from companion.engine.controls import Choice, Control, Number, Toggle
@@ -14,6 +15,24 @@ from companion.gui.widgets.layouts import row
 from companion.gui.widgets.switch import Switch
 
 _NUMBER_WIDTH = 62
+
+
+class _TypedChoice(ComboBox):
+    """A dropdown in which an option can also be chosen by typing its value, such as 12 for the d12."""
+
+    def __init__(self, values: list[str]) -> None:
+        super().__init__()
+        self._values = values
+        self._last_typed = ""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        last_two = self._last_typed + event.text()
+        self._last_typed = event.text()
+        for typed in (last_two, event.text()):
+            if typed in self._values:
+                self.setCurrentIndex(self._values.index(typed))
+                return
+        super().keyPressEvent(event)
 
 
 class ValueEntry(QWidget):
@@ -34,7 +53,7 @@ class ValueEntry(QWidget):
             self._input = Switch("", theme)
             self._input.setChecked(bool(shown))
         elif isinstance(control, Choice):
-            self._input = ComboBox()
+            self._input = _TypedChoice([str(option) for option in control.options])
             self._input.setMinimumContentsLength(max(map(len, control.options.values())) + 1)
             self._input.offer(dict(enumerate(control.options.values())))
             if shown not in control.options:  # An edited homebrew may no longer have the stored value.

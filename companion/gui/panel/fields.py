@@ -78,7 +78,10 @@ class Field(QWidget):
         It gets a name for screen readers and the control's help. It can grow into spare height, and shrink in width.
         """
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        return named(widget, self._prefix + name, self.control.help)
+        tip = self.control.help
+        if self.control.hotkey:
+            tip += f" Key: {self.control.hotkey}."
+        return named(widget, self._prefix + name, tip)
 
     def _watch(self, pressable: QAbstractButton) -> None:
         """Make a button one that stays lit, and report the clicks on it and the pointer passing over it."""

@@ -32,7 +32,10 @@ def add_creature(drawing: Drawing, creature: CreatureView, area: QRectF, name_si
     if creature.bar is None:
         figure = Writing(creature.figure, 13, "muted")
     name_width = area.right() - left - drawing.width_of(figure) - drawing.px(4)
-    if figure.text and drawing.longest_word_width([creature.name], name_size) > name_width:
+    least_for_name = drawing.longest_word_width([creature.name], name_size)
+    if creature.bar is None:  # A figure such as "Level 2" is not worth making a name wrap.
+        least_for_name = drawing.width(creature.name, name_size)
+    if figure.text and least_for_name > name_width:
         remarks.insert(0, figure.text)  # The name has first claim on the line.
         figure = Writing("")
         name_width = area.right() - left

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from companion.gameplay.choosing.selection import Selection
@@ -119,6 +119,11 @@ class MoveList(QWidget):
                 QTimer.singleShot(0, row, row.come_into_view)
             row.setChecked(chosen)
             row.set_tab_stop(chosen)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for row in self._rows:
+            if row.isChecked():
+                QTimer.singleShot(0, row, row.come_into_view)
 
     def take_focus(self) -> None:
         for row in self._rows:

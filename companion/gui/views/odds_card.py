@@ -67,7 +67,7 @@ class OddsCard(Card):
         view = model.view(gm=True)
         odds = view.odds
         compared = model.compared
-        if not (odds and compared and odds.comparable_with(compared)):
+        if not (odds and compared and odds.comparable_with(compared)) or compared.chances() == odds.chances():
             compared = None
         if roll.what or roll.targets:
             self.title.setText(view.heading)

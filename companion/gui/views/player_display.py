@@ -164,6 +164,11 @@ class PlayerDisplay(QWidget):
             height = self._height_of_fresh_result(width)
         else:
             height = round(self.height() * _RESULT_SHARE)
+        # With its bars squeezed out, the heading of the odds would only be mistaken for that of the result.
+        bars_wait = has_odds and height == self._most_for_result(width)
+        self._odds_card.setVisible(not bars_wait)
+        if bars_wait:
+            height += self.who.heightForWidth(width - 2 * GUTTER) + 2 * GUTTER + _MARGIN
         self._result_card.setFixedHeight(height)
         self.result.show_result(self.result.board, has_room=is_fresh or not has_odds)
 

@@ -74,7 +74,7 @@ def _stats(form: SheetForm) -> list[Writing]:
             words.append(f"{control.label}\N{NO-BREAK SPACE}{typed_text(control, value)}")
     if not words:
         return []
-    return [Writing("Stats", _HEADING, "muted", bold=True), Writing(" · ".join(words))]
+    return [Writing("Stats", _HEADING, "muted", bold=True), Writing("; ".join(words))]
 
 
 def _move(move: Move, form: SheetForm, numbers: str) -> list[Writing]:

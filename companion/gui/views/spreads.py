@@ -33,9 +33,9 @@ class Spreads(QWidget):
         """Chart the odds' spread, with a pointer at the ``marked`` total."""
         spread = odds.spread
         assert spread
+        self.totals.show_spread(spread, marked, with_figures=odds.outcomes_are_totals)
         self._show_title(odds, spread)
         self._show_tallies(odds.tallies[:_MOST_TALLIES])
-        self.totals.show_spread(spread, marked, with_figures=odds.outcomes_are_totals)
 
         with_at_least = odds.outcomes_are_totals and self.height() >= self._theme.px(_LEAST_FOR_TWO_CHARTS)
         self._at_least_title.setVisible(with_at_least)
@@ -52,6 +52,9 @@ class Spreads(QWidget):
         title = spread.name
         if spread.name == "Total":
             title = "Each total"
+        most_in_a_bar = max(bar.high - bar.low + 1 for bar in self.totals.bins)
+        if odds.outcomes_are_totals and most_in_a_bar > 1:  # Its figures are then not those of one total.
+            title = f"Totals, {most_in_a_bar:,} to a bar"
         if IT_DEPENDS in spread.outcomes.values():
             title += " (grey: it depends on the dice)"
         needs_title = title != "Each total" or odds.numeric or bool(odds.tallies)

@@ -15,7 +15,7 @@ from PySide6.QtGui import QPainter, QPen, QPolygonF
 from companion.dice.die import BLANK
 from companion.dice.throwing import ThrownDie
 from companion.gui.theme import Theme
-from companion.gui.widgets.drawing import CENTRE, Drawing
+from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
 
 MOST_DRAWN = 30
 _FUDGE_FACES = {-1: "−", 0: "0", 1: "+"}
@@ -58,7 +58,7 @@ def smallest_die(theme: Theme) -> int:
 def add_dice(drawing: Drawing, dice: Sequence[ThrownDie], area: QRectF, size: float, motion: Motion) -> float:
     """Add dice from the top left of an area, each in a square of ``size``, and return where their last line ends.
 
-    If there are too many, the last place says how many more there are.
+    If there are too many, a line below them says how many more there are.
     """
     across = max(1, int((area.width() + 1) / size))
     bottom = area.top()
@@ -66,10 +66,10 @@ def add_dice(drawing: Drawing, dice: Sequence[ThrownDie], area: QRectF, size: fl
         line, place = divmod(index, across)
         square = QRectF(area.left() + place * size, area.top() + line * size, size, size)
         bottom = square.bottom()
-        if index == MOST_DRAWN - 1 and len(dice) > MOST_DRAWN:
-            _write_face(drawing, square, f"+{len(dice) - index}", "muted")
-        else:
-            _add_die(drawing, die, square, motion, turns_clockwise=index % 2 == 0)
+        _add_die(drawing, die, square, motion, turns_clockwise=index % 2 == 0)
+    if len(dice) > MOST_DRAWN:
+        rest = Writing(f"and {len(dice) - MOST_DRAWN:,} more", colour="muted")
+        return drawing.paragraph(rest, area.left(), bottom, area.width())
     return bottom
 
 

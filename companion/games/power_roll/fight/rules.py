@@ -93,10 +93,18 @@ class DrawSteelFight(FightRules):
             return int(stats["minions"])
         return 0
 
-    def visible_states(self, stats: Stats, foe: bool) -> list[str]:
-        if not self.standing(stats) and not self.is_down(stats, foe):
-            return ["dying"]
-        return super().visible_states(stats, foe)
+    def visible_states(self, stats: Stats) -> list[str]:
+        if self.standing(stats):
+            return []
+        return ["dying"]
+
+    def badly_hurt_words(self, stats: Stats) -> str:
+        """Return "winded" for a creature at half its Stamina or less. Minions are never winded."""
+        stamina = self.health_of(stats)
+        full = self.full_health_of(stats)
+        if stamina is not None and full and not _is_squad(stats) and 2 * stamina <= full:
+            return "winded"
+        return ""
 
     def is_down(self, stats: Stats, foe: bool) -> bool:
         """Return whether a creature is out of the fight. A hero at 0 Stamina is dying, and goes on acting."""

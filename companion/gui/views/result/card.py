@@ -28,6 +28,7 @@ _REROLL_HELP = "The new result replaces this one, and is final."
 _RESTING_HEIGHT = 184
 _RESTING_HEIGHT_WITH_CHARACTERS = 100
 _GAP = 4
+_MOST_LETTERS_BESIDE_A_REFUSAL = 40
 
 
 class ResultCard(Card):
@@ -161,7 +162,8 @@ class ResultCard(Card):
         if entry and not brief:
             offers = {offer.side: offer for offer in reroll_offers(entry, self._context.campaign.table)}
         self.refusal.clear()
-        if list(offers) == [ACTOR]:  # Beside two buttons there is no room, and their tooltips say why.
+        labels = "".join(offer.label for side, offer in offers.items() if side in (ACTOR, OPPONENT))
+        if ACTOR in offers and len(labels) <= _MOST_LETTERS_BESIDE_A_REFUSAL:  # Otherwise only the tooltip says why.
             self.refusal.setText(offers[ACTOR].refusal)
         self.refusal.setVisible(bool(offers) and self.applying.isHidden())
         self._reroll_member.setVisible(any(side not in (ACTOR, OPPONENT) for side in offers))

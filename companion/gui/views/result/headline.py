@@ -63,8 +63,8 @@ def add_headline(drawing: Drawing, board: Scoreboard, width: float, stage: Stage
     return max(bottom, words_bottom)
 
 
-def one_line(theme: Theme, board: Scoreboard, width: int, height: int) -> Drawing:
-    """Draw an old result on one faded line. Where room is short, the dice go first, and then what it did."""
+def one_line(theme: Theme, board: Scoreboard, width: int, height: int, faded: bool) -> Drawing:
+    """Draw a result on one line. Where room is short, the dice go first, and then what it did."""
     drawing = Drawing(theme)
     gap = drawing.px(10)
     words = " ".join(filter(None, [board.total, board.verdict]))
@@ -83,7 +83,7 @@ def one_line(theme: Theme, board: Scoreboard, width: int, height: int) -> Drawin
     if board.dice and len(board.dice) * die_size + gap <= spare:
         add_dice(drawing, board.dice, QRectF(0, (height - die_size) / 2, width, 0), die_size, Stage().motion)
         left = len(board.dice) * die_size + gap
-    drawing.write(QRectF(left, 0, right - left, height), words, "muted", size=size, bold=True)
+    drawing.write(QRectF(left, 0, right - left, height), words, _ink(board.tone, faded), size=size, bold=True)
     drawing.bottom = max(height, drawing.height(words, right - left, size, bold=True))
     return drawing
 

@@ -82,16 +82,20 @@ class ResultView(ScrollingDrawing):
 
     def _drawings(self, width: int) -> Iterator[Drawing]:
         """Yield each way to draw what there is to show, from the largest to the smallest."""
-        if self.board is None:
+        if self.board is None or self.board.roll.secret:
+            words = self._waiting
+            if self.board:
+                words = self.board.verdict
             drawing = Drawing(self.theme)
-            drawing.write(QRectF(0, 0, width, self.height()), self._waiting, "muted", CENTRE, size=16)
+            drawing.write(QRectF(0, 0, width, self.height()), words, "muted", CENTRE, size=18)
             drawing.bottom = self.height()
             yield drawing
             return
         for zoom, dense in _ENLARGED + _USUAL:
             yield self._whole(self.board, width, zoom, dense)
-        if not self._has_room:
-            yield one_line(self.theme, self.board, width, self.height())
+        # Rows can be scrolled through, but a headline that is cut in half is of no use.
+        if not self._has_room or (self.stage.has_verdict and not self.board.rows):
+            yield one_line(self.theme, self.board, width, self.height(), faded=not self._has_room)
 
     def _whole(self, board: Scoreboard, width: int, zoom: float, dense: bool) -> Drawing:
         drawing = Drawing(self.theme, zoom)
