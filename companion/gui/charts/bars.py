@@ -95,8 +95,13 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self.bars.bar_width = width
         self.fit()
 
-    def annotate(self, painter: QPainter) -> None:
+    def annotate(self, painter: QPainter, area: QRectF) -> None:
+        """Draw the chart's words and marks. Those outside the ``area`` need not be."""
         raise NotImplementedError
+
+    def changed_area(self) -> QRect:
+        """Return what must be painted again for new bars."""
+        return QRect(self.rect())
 
     def point(self, x: float, y: float, down: float = 0) -> QPointF:
         """Return where a place in the chart is, in pixels. Bar ``i`` stands between x = i and x = i + 1."""
@@ -125,18 +130,20 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self.theme.write_line(painter, QPointF(round(at.x() - needed / 2), round(top)), text, size, bold)
 
     def draw_outline(self, painter: QPainter, index: int, width: float, height: float) -> None:
-        """Draw a dashed bar in the place of bar ``index``. Half a pixel's shift keeps its line sharp."""
+        """Draw a dashed bar in the place of bar ``index``."""
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(self.theme["text"], 1, Qt.PenStyle.DashLine))
         corners = self.point(index + (1 - width) / 2, height), self.point(index + (1 + width) / 2, 0)
-        painter.drawRoundedRect(QRectF(QRectF(*corners).toRect()).adjusted(-0.5, -0.5, 0.5, 0.5), 4, 4)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, on=False)  # Sharper, and much quicker for dashes.
+        painter.drawRect(QRectF(*corners).toRect().adjusted(-1, -1, 0, 0))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def drawBackground(self, painter: QPainter, area: QRectF) -> None:
         painter.fillRect(area, self.theme["card"])
 
     def drawForeground(self, painter: QPainter, area: QRectF) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.annotate(painter)
+        self.annotate(painter, area)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -150,4 +157,4 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self._up = max(10, self._foot - self.above) / self._tallest
         assert self.bars
         self.bars.setTransform(QTransform(self._across, 0, 0, -self._up, 0, self._foot))
-        self.viewport().update()
+        self.viewport().update(self.changed_area())

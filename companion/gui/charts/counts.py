@@ -3,7 +3,7 @@
 import math
 
 from msgspec import Struct
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from companion.gui.charts.bars import BarChart
@@ -39,7 +39,7 @@ class CountChart(BarChart):
         self.above = self.below = self.theme.px(24)
         super().fit()
 
-    def annotate(self, painter: QPainter) -> None:
+    def annotate(self, painter: QPainter, area: QRectF) -> None:
         """Outline the count expected over each bar, and write the names and counts that fit."""
         if not self.counts:
             self.write(painter, QPointF(self.rect().center()), self.width(), "No rolls yet", size=15, colour="muted")

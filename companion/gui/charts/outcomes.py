@@ -1,9 +1,10 @@
 """The large chart: one bar for each outcome, with another setup's odds as a dashed outline."""
 
+import math
 from fractions import Fraction
 
 from msgspec import Struct
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter
 
 from companion.dice.percent import percent, points
@@ -20,6 +21,7 @@ _FIGURE_SIZES = [28, 25, 22, 19, 16, 14, 12]
 _LARGEST_IN_A_LOW_CHART = 22
 _NAME_SIZES = (17, 15, 13, 12, 10, 8)  # The last two differ only where the text has been enlarged.
 _SMALL = 13
+_VIEWS_MARGIN = 2  # A graphics view asks for this much more than has changed.
 _LEAST_HEIGHT_FOR_DETAILS = 140
 _LEAST_HEIGHT_FOR_LARGEST = 190
 
@@ -39,7 +41,9 @@ class OutcomeBar(Struct, frozen=True):
 class OutcomeChart(BarChart):
     def __init__(self, theme: Theme) -> None:
         self.columns: list[OutcomeBar] = []
-        self.drawing = Drawing(theme)
+        self.drawing = Drawing(theme)  # The figures above the bars.
+        self._names = Drawing(theme)
+        self._names_drawn_from: object = None
         super().__init__(theme, "Odds of each outcome")
 
     def show_odds(self, odds: Odds, compared: Odds | None = None, previewing: bool = False) -> None:
@@ -81,15 +85,25 @@ class OutcomeChart(BarChart):
         figures = self._figures_that_fit(pitch)
         figure_size = self._figure_size(figures, pitch)
         self.above = self.drawing.line_height(figure_size) + self.drawing.line_height(_SMALL)
-        self.below = self._add_names(self.drawing, top=0, pitch=pitch)
+        # The names seldom change with the odds, and are then neither laid out nor painted again.
+        words = [(column.outcome, column.detail) for column in self.columns]
+        names_drawn_from = (words, self.size(), self.theme.name, self.theme.scale)
+        if names_drawn_from != self._names_drawn_from:
+            self._names_drawn_from = names_drawn_from
+            self._names = Drawing(self.theme)
+            self.below = self._add_names(self._names, top=0, pitch=pitch)
+            for name in self._names.texts:  # Only now is it known where the bars end.
+                name.area.translate(0, self.height() - self.below)
+            self.viewport().update()
         super().fit()
-        for name in self.drawing.texts:  # Only now is it known where the bars end.
-            name.area.translate(self.point(0, 0))
         for index, (column, figure) in enumerate(zip(self.columns, figures, strict=True)):
             top = self.point(index + 0.5, float(max(column.chance, column.outline or 0)))
             self._add_figure(column, Writing(figure, figure_size, bold=True), top - QPointF(0, 2), pitch)
 
-    def annotate(self, painter: QPainter) -> None:
+    def changed_area(self) -> QRect:
+        return QRect(0, 0, self.width(), math.ceil(self.height() - self.below) + 2)
+
+    def annotate(self, painter: QPainter, area: QRectF) -> None:
         """Draw the outlines, a line in the place of each impossible outcome, and the words."""
         for index, column in enumerate(self.columns):
             if not column.chance:
@@ -97,7 +111,8 @@ class OutcomeChart(BarChart):
                 painter.drawLine(self.point(index + 1 - _WIDTH, 0), self.point(index + _WIDTH, 0))
             if column.outline:
                 self.draw_outline(painter, index, _WIDTH, float(column.outline))
-        self.drawing.paint(painter, QRectF(self.rect()))
+        self.drawing.paint(painter, area)
+        self._names.paint(painter, area.adjusted(0, 0, 0, -_VIEWS_MARGIN))
 
     def _figures_that_fit(self, pitch: float) -> list[str]:
         """Return each bar's chance. One too wide for its bar, such as "1 in 4.8 million", is given less exactly."""

@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
@@ -54,7 +54,7 @@ class SpreadChart(BarChart):
             self.above += self.theme.px(18)
         super().fit()
 
-    def annotate(self, painter: QPainter) -> None:
+    def annotate(self, painter: QPainter, area: QRectF) -> None:
         """Label the bars that have room, and point at the total that was rolled."""
         if not self.bins:
             return

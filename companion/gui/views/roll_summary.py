@@ -90,7 +90,8 @@ class RollSummary(DrawingView):
         top = self._add_formula(drawing) + 1
         left_out = self._why
         for size in (13, 12):
-            if top + drawing.height(self._why, self.width(), size) <= self.height():
+            has_a_line_left = top + drawing.line_height(size) <= self.height()
+            if has_a_line_left and top + drawing.height(self._why, self.width(), size) <= self.height():
                 drawing.paragraph(Writing(self._why, size, "muted"), 0, top, self.width(), CENTRE)
                 left_out = ""
                 break

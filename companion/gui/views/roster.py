@@ -172,12 +172,12 @@ class RosterCard(Card):
                 health_label = game.fight.health.label
             for side in self._sides:
                 side.show_creatures(creatures, health_label)
+            self._show_expected_losses()
         _mark(self._gm, chosen=selection.character.id == GM_ID)
         for side in self._sides:
             side.show_choices(selection)
         for place, ring in enumerate(self._rings_likeliest_first()):
             ring.set_tab_stop(place == 0)
-        self._show_expected_losses()
 
     def _rings_likeliest_first(self) -> list[Ring]:
         """Return the rings that show: first those that are on, and then those of the roller's enemies."""

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QShowEvent
 
 from companion.gameplay.fight.creature_view import CreatureView
 from companion.gui.theme import Theme
@@ -68,6 +68,7 @@ class RosterRow(RowButton):
         self.hatched = QRect()  # The part of the bar that the selected roll is expected to take.
         self._expected_loss: Fraction | None = None
         self._health_label: str | None = None
+        self._drawn_from: object = None
         self._areas = CreatureAreas(bar=QRectF(), name_bottom=0, bottom=0)
         theme.changed.connect(self._lay_out)
 
@@ -98,6 +99,9 @@ class RosterRow(RowButton):
     def sizeHint(self) -> QSize:
         return QSize(0, max(self.theme.px(_LEAST_HEIGHT), round(self.drawing.bottom)))
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._lay_out()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
 
@@ -118,14 +122,20 @@ class RosterRow(RowButton):
 
     def _lay_out(self) -> None:
         """Draw the character for the row's present width, and put the two buttons in their places."""
+        if not self.isVisible():  # It does not have its width yet.
+            return
         px = self.theme.px
         ring = px(_RING_SIZE)
-        area = QRectF(px(8), px(_PADDING), max(px(60), self.width() - px(8) - ring - px(4)), 0)
-        height = add_creature(Drawing(self.theme), self.creature, area, name_size=14).bottom + px(_PADDING + 1)
-        area.translate(0, max(0, px(_LEAST_HEIGHT) - height) / 2)  # A row of one line has it in the middle.
-        self.drawing = Drawing(self.theme)
-        self._areas = add_creature(self.drawing, self.creature, area, name_size=14)
-        self.drawing.bottom = height
+        top = px(_PADDING)
+        if self.creature.bar is None:  # Its one line then stands level with the ring.
+            top = (px(_LEAST_HEIGHT) - self.theme.line_height(14)) // 2
+        area = QRectF(px(8), top, max(px(60), self.width() - px(8) - ring - px(4)), 0)
+        drawn_from = (self.creature, area.width(), self.theme.name, self.theme.scale)
+        if drawn_from != self._drawn_from:
+            self._drawn_from = drawn_from
+            self.drawing = Drawing(self.theme)
+            self._areas = add_creature(self.drawing, self.creature, area, name_size=14)
+            self.drawing.bottom = self._areas.bottom + px(_PADDING + 1)
 
         self.ring.setGeometry(self.width() - ring - 2, (self.height() - ring) // 2, ring, ring)
         below_name = QRectF(QPointF(area.left(), self._areas.name_bottom), QPointF(area.right(), self.height() - 1))

@@ -22,6 +22,7 @@ from companion.words import joined
 _ENLARGED = [(1.6, False), (1.3, False)]  # These only fill room that is there anyway.
 _USUAL = [(1.0, False), (0.86, False), (0.86, True), (0.72, True)]
 _MOST_ROWS = 30
+_LEAST_FOR_AN_OLD_RESULT = 70  # In less height than this, it is always one line.
 
 
 class ResultView(ScrollingDrawing):
@@ -91,8 +92,9 @@ class ResultView(ScrollingDrawing):
             drawing.bottom = self.height()
             yield drawing
             return
-        for zoom, dense in _ENLARGED + _USUAL:
-            yield self._whole(self.board, width, zoom, dense)
+        if self._has_room or self.height() >= self.theme.px(_LEAST_FOR_AN_OLD_RESULT):
+            for zoom, dense in _ENLARGED + _USUAL:
+                yield self._whole(self.board, width, zoom, dense)
         # Rows can be scrolled through, but a headline that is cut in half is of no use.
         if not self._has_room or (self.stage.has_verdict and not self.board.rows):
             yield one_line(self.theme, self.board, width, self.height(), faded=not self._has_room)
