@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.files import FileCommands
@@ -13,7 +13,6 @@ from companion.gui.context import Context
 from companion.gui.keys import key_for
 from companion.gui.theme import Theme
 from companion.gui.views.history_list import HistoryList
-from companion.gui.views.sheet_view import SheetView
 from companion.gui.widgets.basic import button, label, make_exclusive, named, restyle
 from companion.gui.widgets.layouts import Card, as_widget, column, row
 from companion.gui.widgets.rows import RowButton
@@ -28,7 +27,7 @@ class RecordCard(Card):
         super().__init__("record")
         self._context = context
         self.history = HistoryList(context, rolls)
-        self.sheet = SheetView(context)
+        self._sheet: QWidget | None = None
         self._heading = label("History", "heading")
         self._history_tab = named(button("History", role="segment"), "Show the history")
         sheet_tab = named(button("Sheet", role="segment"), "Show the sheet", "Read the chosen character’s sheet.")
@@ -41,9 +40,8 @@ class RecordCard(Card):
             button("Import heroes or monsters…", files.choose_imports),
         ]
         self._welcome = as_widget(column(self._invitation, *self._ways_in))
-        layout = column(self._heading, self._tabs, self.history, self.sheet, self._welcome, grow=self.history)
-        layout.setStretchFactor(self.sheet, 1)
-        self.fill(layout)
+        self._layout = column(self._heading, self._tabs, self.history, self._welcome, grow=self.history)
+        self.fill(self._layout)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         make_exclusive(self, [self._history_tab, sheet_tab], lambda _: self.refresh())
         self.show_history()
@@ -61,7 +59,13 @@ class RecordCard(Card):
         self._heading.setVisible(not has_characters)
         self._tabs.setVisible(has_characters)
         self.history.setVisible(shows_history)
-        self.sheet.setVisible(not shows_history)
+        if self._sheet is None and not shows_history:
+            from companion.gui.views.sheet_view import SheetView  # Imported and made late, for a quicker start.
+
+            self._sheet = SheetView(self._context)
+            self._layout.addWidget(self._sheet, stretch=1)
+        if self._sheet is not None:
+            self._sheet.setVisible(not shows_history)
 
         has_rolled = self._context.results.latest is not None
         self.history.offer_search(has_rolled or has_characters)
