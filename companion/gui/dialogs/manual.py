@@ -1,9 +1,10 @@
 """Shows the manual, which ships with the app, so that it needs no internet."""
 
 import re
+from collections.abc import Iterator
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextCursor
+from PySide6.QtGui import QImage, QTextBlock, QTextCursor
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from companion.gui.theme import Theme
@@ -21,6 +22,7 @@ class _Pages(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openExternalLinks=True)
         self.document().setDocumentMargin(_MARGIN)
+        self.sourceChanged.connect(self._space_paragraphs)
         self.sourceChanged.connect(self._go_to_heading)
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
@@ -35,16 +37,32 @@ class _Pages(QTextBrowser):
         fitted.setDevicePixelRatio(self.devicePixelRatio())
         return fitted
 
+    def _blocks(self) -> Iterator[QTextBlock]:
+        block = self.document().begin()
+        while block.isValid():
+            yield block
+            block = block.next()
+
+    def _space_paragraphs(self) -> None:
+        """Leave room between paragraphs. Qt leaves none if the font's size is given in pixels, as ours is."""
+        gap = self.fontMetrics().height() // 2
+        for block in self._blocks():
+            cursor = QTextCursor(block)
+            spacing = block.blockFormat()
+            if spacing.headingLevel():
+                spacing.setTopMargin(3 * gap)
+            if cursor.currentTable() is None and not spacing.nonBreakableLines():  # Each line of code is a block.
+                spacing.setBottomMargin(gap)
+            cursor.setBlockFormat(spacing)
+
     def _go_to_heading(self, source: QUrl) -> None:
         """Scroll to the heading that a link such as rules.md#judging-luck names. Qt gives headings no anchors."""
-        block = self.document().begin()
-        while block.isValid() and source.hasFragment():
+        for block in self._blocks():
             anchor = re.sub(r"[^\w -]", "", block.text().casefold()).replace(" ", "-")
             if block.blockFormat().headingLevel() and anchor == source.fragment():
                 top = self.cursorRect(QTextCursor(block)).top()
                 self.verticalScrollBar().setValue(self.verticalScrollBar().value() + top)
                 return
-            block = block.next()
 
 
 def show_guide(parent: QWidget, theme: Theme) -> None:

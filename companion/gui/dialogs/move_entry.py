@@ -18,6 +18,7 @@ from companion.gui.widgets.layouts import as_widget, column, row
 
 _NAME_WIDTH = 210
 _USES_WIDTH = 120
+_BEFORE_A_TITLE = 12
 
 
 class MoveEntry(QWidget):
@@ -100,7 +101,9 @@ class MoveEntry(QWidget):
         if self._form.uses_help:
             parts += [label("Uses", "muted"), self._uses]
         for entry in self._entries:
-            parts += [label(entry.control.label, "muted"), entry]
+            title = label(entry.control.label, "muted")
+            title.setIndent(_BEFORE_A_TITLE)  # So that it is nearer to its own field than to the one before.
+            parts += [title, entry]
         if self._form.keywords_help:
             parts.append(self._keywords)
         dice_entry = next((entry for entry in self._entries if isinstance(entry.control, Notation)), None)

@@ -93,7 +93,10 @@ class ResultView(ScrollingDrawing):
             yield drawing
             return
         if self._has_room or self.height() >= self.theme.px(_LEAST_FOR_AN_OLD_RESULT):
-            for zoom, dense in _ENLARGED + _USUAL:
+            layouts = _ENLARGED + _USUAL
+            if any(row.dice for row in self.board.rows):  # Larger words would push those dice onto lines of their own.
+                layouts = _USUAL
+            for zoom, dense in layouts:
                 yield self._whole(self.board, width, zoom, dense)
         # Rows can be scrolled through, but a headline that is cut in half is of no use.
         if not self._has_room or (self.stage.has_verdict and not self.board.rows):
