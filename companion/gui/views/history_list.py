@@ -50,7 +50,7 @@ class HistoryList(QWidget):
         super().__init__()
         self._context = context
         self._commands = commands
-        self._width_when_sized = 0
+        self._look_when_drawn: object = None
         self.model = HistoryModel(context.campaign, context.notice)
         self.view = named(_HistoryView(), "History")
         self.view.setModel(self.model)
@@ -74,7 +74,7 @@ class HistoryList(QWidget):
         self.view.clicked.connect(context.results.give_room)
         self.view.doubleClicked.connect(self._restore)
         self.view.customContextMenuRequested.connect(self._offer_menu)
-        self.view.horizontalHeader().sectionResized.connect(self._follow_width)
+        self.view.horizontalHeader().sectionResized.connect(self._draw_rows_afresh)
         self.model.modelReset.connect(self._size_rows)
         self.model.rowsInserted.connect(self._size_new_rows)
         self.model.modelReset.connect(self._mark_shown_roll)
@@ -119,13 +119,12 @@ class HistoryList(QWidget):
         self.status.setText(words)
         self.status.setVisible(bool(words))
 
-    def _follow_width(self) -> None:
-        if self.view.width() != self._width_when_sized:
-            self._draw_rows_afresh()
-
     def _draw_rows_afresh(self) -> None:
-        self._width_when_sized = self.view.width()
-        self._painter.forget(everything=True)
+        """Lay the rows out again if the width or the theme has changed, and otherwise only give them their heights."""
+        theme = self._context.theme
+        look = (self.view.width(), theme.name, theme.scale)
+        self._painter.forget(everything=look != self._look_when_drawn)
+        self._look_when_drawn = look
         self._size_rows()
         self.view.viewport().update()
 
