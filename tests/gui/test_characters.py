@@ -31,7 +31,7 @@ def test_a_hero_with_five_characteristics_and_six_abilities_is_typed_into_one_di
     type_through(gm, "Korva", "2", "+1", "0", "-1", "1", "30", "", "", "Climb, Track", "Fire 5, all: 1", "")
     for number, uses in enumerate(["M", "A", "M, A", "reason", "I", "P"], 1):
         assert len(gm.window.findChildren(QDialog)) == 1
-        type_through(gm, f"Ability {number}", uses, "", "", "melee, strike", "3 damage", "6 damage", "9 damage; push 2")
+        type_through(gm, f"Ability {number}", uses, "melee, strike", "3 damage", "6 damage", "9 damage; push 2")
     gm.press("Return")
     (korva,) = cli("characters", "--json")
     scores = {"might": 2, "agility": 1, "reason": 0, "intuition": -1, "presence": 1}

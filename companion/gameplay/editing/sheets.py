@@ -46,7 +46,9 @@ class SheetForm:
         for name in counters_in(character.stats_in(game.id)):
             self._counters.setdefault(name, counter_field(name))
         # A move's fields are those that the game lists; or if it lists none, every control that a move stores.
-        usual = rules.move_controls or tuple(control for control in game.controls if control.layer is Layer.MOVE)
+        usual = rules.move_controls
+        if usual is None:
+            usual = tuple(control for control in game.controls if control.layer is Layer.MOVE)
         self.optional_move_controls = rules.optional_move_controls
         self.move_controls = (*usual, *self.optional_move_controls)
         self.has_wounds = game.fight is not None  # Only then does the app read a move's texts and count its targets.

@@ -90,13 +90,16 @@ _TARGETING_BY_TEST = {
 }
 
 
+_FIXED_SCORE = replace(
+    CHARACTERISTIC, label="Fixed score", help="The characteristic, for a move that uses none of the sheet’s."
+)
+
+
 class PowerRollCharacters(CharacterRules):
     stats = STATS
     usable = CHARACTERISTICS
-    move_controls = (
-        replace(CHARACTERISTIC, label="or fixed", help="The characteristic, for a move that uses none of the sheet’s."),
-        BONUS,
-    )
+    move_controls = ()
+    optional_move_controls = (_FIXED_SCORE, BONUS)
     extra_controls = (_TEST_SKILL, _SAVE_AGAINST)
 
     def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:

@@ -82,7 +82,7 @@ class ApplyBar(QWidget):
         """Say whether the roll has been applied. The result's rows tell what it does, unless it has since changed."""
         changes = [f"{hit.name}: {hit.change}" for hit in offer.hits if hit.change]
         if offer.misapplied:
-            self.words.setText(f"Applied before the roll was changed. {_summary(changes)}")
+            self.words.setText(f"The roll has changed since it was applied. {_what_it_did(changes)}")
         elif offer.done:
             self.words.setText("Applied.")
         else:
@@ -123,8 +123,10 @@ class ApplyBar(QWidget):
         self.extras_changed.emit()
 
 
-def _summary(changes: Sequence[str]) -> str:
-    """List a few changes, or count many. The tooltip has them all."""
+def _what_it_did(changes: Sequence[str]) -> str:
+    """List the few changes that a roll made, or count many. The tooltip has them all."""
+    if not changes:
+        return "It did nothing then."
     if len(changes) > _MOST_CHANGES_LISTED:
-        return f"Changes {counted(len(changes), 'target')}"
-    return "; ".join(changes) or "No change"
+        return f"It changed {counted(len(changes), 'target')} then."
+    return f"What it did then: {'; '.join(changes)}"
