@@ -300,7 +300,7 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
 
 
 def _lose_tie_win(actor: Side, opponent: Side, naturals: Collection[int]) -> list[tuple[int, int, int]]:
-    """For each of the actor's ``naturals``, return how many of the opponent's throws it loses to, ties and beats."""
+    """Count the opponent's throws that the actor loses to, ties and beats, for each of the actor's ``naturals``."""
     opponents_naturals = opponent.dice.distribution()
     bits = opponents_naturals.total.bit_length()  # Larger weights cost more to work with.
     charge_work(len(naturals) * (_STEPS_PER_LOOKUP + product_steps(bits, bits)))

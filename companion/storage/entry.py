@@ -117,11 +117,15 @@ class Entry(Struct, frozen=True):
 
     @property
     def misapplied(self) -> bool:
-        """Whether the roll was applied, and has been amended, voided or re-rolled since."""
+        """Whether the roll was applied, and has since been voided, re-rolled, or amended to do something else."""
         if self.applied is None:
             return False
-        amended_since = self.applied.versions != len(self.versions)
-        return self.voided or self.rerolled or amended_since
+        if self.voided or self.rerolled or not self.versions:
+            return True
+        as_applied = self.versions[self.applied.versions - 1]
+        latest = self.versions[-1]
+        same_situation = as_applied.origin.situation == latest.origin.situation
+        return not (same_situation and as_applied.roll.impact == latest.roll.impact)
 
     @property
     def real_dice(self) -> bool:

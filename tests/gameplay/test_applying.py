@@ -115,6 +115,15 @@ def test_an_amended_roll_is_put_right_with_the_same_surges(laptop):
     assert laptop.state() == "10 of 20"
 
 
+def test_an_amendment_that_changes_no_damage_leaves_nothing_to_correct(laptop):
+    entry = laptop.apply(laptop.roll(2, 2))
+    entry = laptop.amend(entry, edges=1)
+    assert (entry.roll.total, entry.misapplied) == (8, False)
+    entry = laptop.amend(entry, edges=2)
+    assert entry.misapplied
+    assert not laptop.amend(entry, edges=0).misapplied
+
+
 def test_amending_back_and_forth_keeps_the_damage_dice(laptop):
     entry = first = laptop.roll(9, 8, 4)
     for tier in (1, 3):

@@ -39,7 +39,7 @@ def hits_of(entry: Entry, table: Table) -> list[HitView]:
     roll = entry.roll
     if roll is None:
         return []
-    if entry.application and not entry.misapplied:  # Misapplied: amended, voided or re-rolled since.
+    if entry.application and not entry.misapplied:  # Misapplied: it has since been changed to do something else.
         return applied_hits(entry, table)
     if roll.impact is None:  # It does nothing; or it is from the first campaign format, which stored only texts.
         return _hits_of_format_1(roll, entry.versions[-1].effects)

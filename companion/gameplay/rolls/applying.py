@@ -28,7 +28,7 @@ _StateOf = Callable[[int], tuple[Step, Stats] | None]
 class Application(Struct, frozen=True):
     """What Apply would do now; or if it is ``done``, what it did.
 
-    ``misapplied`` means that the roll has been amended, voided or re-rolled since it was applied. ``extras`` are what
+    ``misapplied`` means that the roll no longer does what was applied, as after an amendment. ``extras`` are what
     could still be spent on its targets, such as surges, and ``extras_name`` is the game's word for them.
     """
 

@@ -44,7 +44,9 @@ class _TargetChip(RowButton):
 
 
 class RollSummary(DrawingView):
-    """Its height never changes, so that the modifiers above it never move under the pointer.
+    """The lines above Roll that say what will be rolled, and why.
+
+    Its height never changes, so that the modifiers above it never move under the pointer.
 
     If the reasons for the modifiers do not fit, they are ``left_out``, for the odds to show instead.
     """

@@ -145,7 +145,7 @@ class ResultCard(Card):
         self._footer.setSizePolicy(policy)
 
     def _follow_reveal(self) -> None:
-        """Once the verdict shows, show the buttons that would have given it away, and read it out."""
+        """Show the buttons that would have given the verdict away, and read it out, once it has appeared."""
         board = self.view.board
         has_verdict = self.view.stage.has_verdict
         self._footer.setVisible(self._has_footer and has_verdict)
