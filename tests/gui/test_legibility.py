@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPoint, QSize
+from PySide6.QtWidgets import QWidget
 
 from companion.gui.widgets.basic import Line, label
 from companion.gui.widgets.layouts import as_widget, column
@@ -27,7 +28,19 @@ SCENES = {
 def resize(user, width, height):
     user.window.resize(width, height)
     user.wait(lambda: user.window.context.enlargement == min(int(width / 128), int(height / 72)) / 10)
-    user.settle()
+    wait_for_layout(user)
+
+
+def wait_for_layout(user):
+    """Waits until no widget moves. Each turn of the event loop carries a new size through only one nested layout."""
+    seen = [None]
+
+    def has_stopped():
+        user.settle()
+        seen.append([widget.geometry() for widget in user.window.findChildren(QWidget)])
+        return seen[-1] == seen[-2]
+
+    user.wait(has_stopped)
 
 
 @pytest.mark.parametrize(("tab", "clicks"), SCENES.values(), ids=SCENES)
@@ -42,6 +55,7 @@ def test_nothing_is_clipped_or_too_small(table, tab, clicks):
         resize(table, *size)
         faults[size, "odds"] = unreadable(table.window, 12) + unreadable(display, 22)
         table.click("Roll")
+        wait_for_layout(table)
         faults[size, "result"] = unreadable(table.window, 12) + unreadable(display, 22)
         assert table.window.result.view.verticalScrollBar().maximum() == 0
         assert display.result.verticalScrollBar().maximum() == display.party.verticalScrollBar().maximum() == 0
