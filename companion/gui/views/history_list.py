@@ -123,8 +123,9 @@ class HistoryList(QWidget):
         """Lay the rows out again if the width or the theme has changed, and otherwise only give them their heights."""
         theme = self._context.theme
         look = (self.view.width(), theme.name, theme.scale)
-        self._painter.forget(everything=look != self._look_when_drawn)
-        self._look_when_drawn = look
+        if look != self._look_when_drawn:
+            self._look_when_drawn = look
+            self._painter.forget(everything=True)
         self._size_rows()
         self.view.viewport().update()
 

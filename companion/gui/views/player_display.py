@@ -158,14 +158,15 @@ class PlayerDisplay(QWidget):
             width -= self._party_card.width() + _MARGIN
         has_odds = not self.chart.isHidden()
         is_fresh = self._context.results.latest_has_room
+        most = self._most_for_result(width)
         if not has_odds:
-            height = self._most_for_result(width)
+            height = most
         elif is_fresh:
-            height = self._height_of_fresh_result(width)
+            height = self._height_of_fresh_result(width, most)
         else:
             height = round(self.height() * _RESULT_SHARE)
         # With its bars squeezed out, the heading of the odds would only be mistaken for that of the result.
-        bars_wait = has_odds and height == self._most_for_result(width)
+        bars_wait = has_odds and height == most
         self._odds_card.setVisible(not bars_wait)
         if bars_wait:
             height += self.who.heightForWidth(width - 2 * GUTTER) + 2 * GUTTER + _MARGIN
@@ -179,11 +180,11 @@ class PlayerDisplay(QWidget):
             height -= self.montage.heightForWidth(width) + _MARGIN
         return height
 
-    def _height_of_fresh_result(self, width: int) -> int:
+    def _height_of_fresh_result(self, width: int, most: int) -> int:
         """Return the height that the result needs. It cannot be scrolled from afar, so if need be the bars wait."""
-        most_with_bars = self._most_for_result(width) - self._theme.px(_LEAST_FOR_ODDS)
+        most_with_bars = most - self._theme.px(_LEAST_FOR_ODDS)
         title_and_margins = self.title.heightForWidth(width - 2 * GUTTER) + 2 * GUTTER
         needed = title_and_margins + self.result.height_wanted(width - 2 * GUTTER, most_with_bars - title_and_margins)
         if needed > most_with_bars:
-            return self._most_for_result(width)
+            return most
         return max(needed, round(self.height() * _RESULT_SHARE))

@@ -116,8 +116,9 @@ class ResultCard(Card):
         resting = px(_RESTING_HEIGHT)
         if self._context.campaign.table.has_characters:
             resting = px(_RESTING_HEIGHT_WITH_CHARACTERS)
+        tallest = max(most, px(_RESTING_HEIGHT_WITH_CHARACTERS))
         if not self._context.results.shown_has_room:
-            return min(resting, max(most, px(_RESTING_HEIGHT_WITH_CHARACTERS)))
+            return min(resting, tallest)
         layout = self.layout()
         assert layout
         margins = layout.contentsMargins()
@@ -125,7 +126,7 @@ class ResultCard(Card):
         if self._has_footer:
             around_result += self._footer.sizeHint().height() + _GAP
         needed = around_result + self.view.height_wanted(width - 2 * GUTTER, most - around_result)
-        return min(max(resting, needed), max(most, px(_RESTING_HEIGHT_WITH_CHARACTERS)))
+        return min(max(resting, needed), tallest)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._context.results.give_room()

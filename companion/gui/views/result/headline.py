@@ -11,6 +11,7 @@ from companion.gui.theme import Theme
 from companion.gui.widgets.badges import add_chips
 from companion.gui.widgets.dice import MOST_DRAWN, add_dice, smallest_die
 from companion.gui.widgets.drawing import Drawing, Writing
+from companion.words import joined
 
 # Sizes at the usual scale.
 _LARGEST_DIE = 78
@@ -67,7 +68,7 @@ def one_line(theme: Theme, board: Scoreboard, width: int, height: int, faded: bo
     """Draw a result on one line. Where room is short, the dice go first, and then what it did."""
     drawing = Drawing(theme)
     gap = drawing.px(10)
-    words = " ".join(filter(None, [board.total, board.verdict]))
+    words = joined(" ", board.total, board.verdict)
     size = _largest_that_fits(drawing, words, width, sizes=(25, 20, 16, 13))
     spare = width - drawing.width(words, size, bold=True)
 
