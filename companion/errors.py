@@ -15,7 +15,10 @@ class StorageError(Exception):
 
 
 class UnusableCampaignError(StorageError):
-    """A campaign is damaged, missing, not ours or too new. It is left exactly as it is."""
+    """A campaign is damaged, missing, not ours or too new. It is left exactly as it is.
+
+    ``path`` is its file, and ``backed_up`` is whether there is a backup of it to restore.
+    """
 
     def __init__(self, message: str, path: Path, backed_up: bool) -> None:
         super().__init__(message)

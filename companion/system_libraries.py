@@ -48,6 +48,7 @@ def install_commands(libraries: list[str]) -> Commands:
 
 
 def apt_commands(packages: list[str]) -> Commands:
+    """Return the commands that refresh apt's lists and then install some Debian packages."""
     install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", *packages]
     return _as_root([["apt-get", "update", "-qq"], install])
 
@@ -60,6 +61,7 @@ def advice(needed: str, commands: Commands) -> str:
 
 
 def _as_root(commands: Commands) -> Commands:
+    """Return the commands with "sudo" before each, unless this user is already root."""
     is_root = sys.platform == "linux" and os.geteuid() == 0
     if is_root:
         return commands

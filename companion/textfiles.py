@@ -23,7 +23,7 @@ class Decoded(Struct, frozen=True):
 
 
 def read_text(path: Path, most_kb: int) -> Decoded:
-    """Read a text file. Raises InputError if it is missing, too large or not text."""
+    """Read a text file. Raises InputError if it is missing, larger than ``most_kb`` kilobytes, or not text."""
     most_bytes = most_kb * 1000
     try:
         if not path.is_file():
@@ -41,13 +41,16 @@ def decode(data: bytes) -> Decoded:
     """Decode a file's bytes in whichever encoding they seem to be, and turn every line ending into a newline."""
     from charset_normalizer import from_bytes  # Not needed to start.
 
-    # With no threshold, text that is mostly brackets and symbols is not taken for noise.
+    # ``cp_isolation`` lists the encodings to try. A threshold of 1 keeps text that is mostly brackets and symbols from
+    # being taken for noise, and ``preemptive_behaviour`` would trust an encoding that the text itself names.
     matches = from_bytes(data.removeprefix(BOM_UTF8), cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
     # Take UTF-8 if it fits, or else the first match. Matches come best first, but a rare letter can put Windows-1252
     # ahead of valid UTF-8.
-    match = min(matches, key=lambda charset_match: "utf_8" not in charset_match.could_be_from_charset, default=None)
-    if match is None:
+    utf_8_matches = [candidate for candidate in matches if "utf_8" in candidate.could_be_from_charset]
+    preferred_matches = utf_8_matches or list(matches)
+    if not preferred_matches:
         raise InputError("It is not readable text. Save it as UTF-8.")
+    match = preferred_matches[0]
     text = str(match).lstrip(_BYTE_ORDER_MARK).rstrip(_DOS_END_OF_FILE)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if match.encoding == "cp1252":
@@ -60,7 +63,7 @@ def parse_json(text: str) -> Any:
     too_deep = InputError(f"It is nested more than {MOST_NESTING} levels deep.")
     try:
         document = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
-        # Half of a surrogate pair is legal JSON, but is not text and cannot be stored.
+        # Half of a surrogate pair is legal JSON, but cannot be stored. Encoding raises a ValueError if there is one.
         json.dumps(document, ensure_ascii=False).encode()
     except RecursionError:
         raise too_deep from None

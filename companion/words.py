@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from companion.errors import InputError
 
-MOST_NAME = 80
+MOST_NAME = 80  # The most characters in a name.
+_INVISIBLE_CATEGORIES = ("Cf", "Mn", "Zs")  # Unicode's joiners, marks and spaces, which show nothing by themselves.
 
 
 def tidy(text: str, what: str, most: int) -> str:
@@ -26,8 +27,7 @@ def tidy(text: str, what: str, most: int) -> str:
 def tidy_name(text: str, what: str) -> str:
     """Return a name, tidied. Raises InputError, starting with ``what``, if it is too long or shows nothing."""
     name = tidy(text, what, MOST_NAME)
-    # Joiners, marks and spaces show nothing by themselves.
-    if any(unicodedata.category(character) not in ("Cf", "Mn", "Zs") for character in name):
+    if any(unicodedata.category(character) not in _INVISIBLE_CATEGORIES for character in name):
         return name
     raise InputError(f"{what} cannot be empty.")
 
@@ -35,8 +35,8 @@ def tidy_name(text: str, what: str) -> str:
 def free_name(name: str, is_taken: Callable[[str], object], *, first_number: int = 0, bracketed: bool = False) -> str:
     """Return the name if it is free, or else the name with the lowest number that makes it so, such as "Orc 2".
 
-    With a ``first_number``, even a free name gets a number. What an import renames is ``bracketed``, as in
-    "Hammer (2)", so that it cannot be taken for a part of the name that was in the file.
+    With a ``first_number``, numbering starts there, and even a free name gets a number. With ``bracketed``, the number
+    goes in brackets, as in "Hammer (2)". Imports use that, so that it is not taken for part of the name in the file.
     """
     if not first_number and not is_taken(name):
         return name
@@ -55,7 +55,7 @@ def unique_names(names: Iterable[str]) -> list[str]:
     """Return the names with repeats numbered, as in "Orc", "Orc 2" and "Orc 3"."""
     unique: list[str] = []
     for name in names:
-        unique.append(free_name(name, unique.__contains__))
+        unique.append(free_name(name, is_taken=lambda candidate: candidate in unique))
     return unique
 
 
@@ -82,7 +82,7 @@ def plus(amount: int) -> str:
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:
-    """Join words as a sentence lists them: "a, b and c"."""
+    """Join words as a sentence lists them: "a, b and c". ``last`` is the word before the last one, such as "or"."""
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} {last} {words[-1]}"
@@ -94,6 +94,7 @@ def joined(separator: str, *parts: str | None) -> str:
 
 
 def _one_line(text: str) -> str:
+    """Return text with control characters and runs of whitespace made into single spaces, and accents composed."""
     if text.isascii() and text.isprintable():  # A shortcut: such text has nothing to replace or normalize.
         return " ".join(text.split())
     printable = re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)  # Control characters and lone surrogates.

@@ -4,7 +4,6 @@ import argparse
 import glob
 import os
 from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
@@ -31,6 +30,7 @@ _COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        """Raise InputError with the message and the usage, where argparse would print them and exit."""
         raise InputError(f"{message}.\n{self.format_usage().strip()}")
 
 
@@ -65,8 +65,8 @@ def _make_parser() -> tuple[_Parser, dict[str, _Parser]]:
     parser.add_argument("--port", metavar="P", type=int, help=f"with --share: {DEFAULT_PORT} unless given; 0 for any")
     subparsers = parser.add_subparsers(dest="command")
     commands = {
-        name: subparsers.add_parser(name, help=words, description=words, allow_abbrev=False)
-        for name, words in _COMMANDS.items()
+        name: subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        for name, summary in _COMMANDS.items()
     }
     for name in ("odds", "roll", "characters"):
         commands[name].add_argument("--json", action="store_true", help="print JSON")
@@ -98,9 +98,11 @@ def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Pars
     if (place := _system_place(words)) is None:
         command.parse_known_args(words)  # If --help was given, this prints the help and exits.
         command.error(f"put SYSTEM first: {SYSTEM_HELP}")
-    game, implied = find_game(_homebrew_path_or_name(words.pop(place)), values={})
+    system = words.pop(place)
+    # Dice given as SYSTEM, such as 2d6, imply a flag: the expression of the Dice game.
+    game, implied = find_game(_homebrew_path_or_name(system), values={})
     _add_move_flags(command, game, command_name)
-    _add_flags(command, game, implied)
+    _add_control_flags(command, game, implied)
     options, unknown = parser.parse_known_args([command_name, game.id, *words])
     if unknown:
         command.error(f"{game.title} takes no {quoted(unknown[0])}")
@@ -144,12 +146,14 @@ def _system_place(words: Sequence[str]) -> int | None:
 
     A word after a flag may be that flag's value, as in "--seed 3". It counts only if it plainly names a game.
     """
-    for place, (previous, word) in enumerate(pairwise(["", *words])):
+    previous = ""
+    for place, word in enumerate(words):
         is_flag = word.startswith(("--", "-h"))
         may_be_a_value = previous.startswith("--") and "=" not in previous and previous not in _FLAGS_WITHOUT_VALUE
         surely_a_system = word in GAMES or word.lower().endswith(".toml")
         if not is_flag and (surely_a_system or not may_be_a_value):
             return place
+        previous = word
     return None
 
 
@@ -167,42 +171,46 @@ def _homebrew_path_or_name(system: str) -> str | Path:
 
 
 def _add_move_flags(command: argparse.ArgumentParser, game: Game, command_name: str) -> None:
-    """Add the flags for a character's move. A homebrew's control of the same name keeps its flag."""
+    """Add the flags for rolling a character's move: --move, --at, --with and --apply.
+
+    Each is left out if the game has a control with that key, as a homebrew may, because the control needs the flag.
+    """
     command.set_defaults(move="", at=[], circumstances=[], apply=False)
     if "move" not in game.by_key:
         command.add_argument("--move", metavar="NAME", help="with --who: one of their moves, read from their sheet")
     if "at" not in game.by_key:
-        words = "a target or opponent; NAME:MOVE picks what they answer with. Give it once for each"
-        command.add_argument("--at", action="append", metavar="NAME", help=words)
+        help_text = "a target or opponent; NAME:MOVE picks what they answer with. Give it once for each"
+        command.add_argument("--at", action="append", metavar="NAME", help=help_text)
     if "with" not in game.by_key:
-        words = argparse.SUPPRESS  # The flag is left out of the help if the game has no circumstances.
+        help_text = argparse.SUPPRESS  # The flag is left out of the help if the game has no circumstances.
         if game.fight and game.fight.circumstances:
-            words = ", ".join(circumstance.key.replace("_", "-") for circumstance in game.fight.circumstances)
-        command.add_argument("--with", action="append", dest="circumstances", metavar="CIRCUMSTANCE", help=words)
+            help_text = ", ".join(circumstance.key.replace("_", "-") for circumstance in game.fight.circumstances)
+        command.add_argument("--with", action="append", dest="circumstances", metavar="CIRCUMSTANCE", help=help_text)
     if "apply" not in game.by_key and command_name == "roll":
         command.add_argument("--apply", action="store_true", help="put the damage and conditions on the targets")
 
 
-def _add_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:
+def _add_control_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:
     """Give a command a flag for each of the game's controls, except those that ``implied`` already sets."""
     group = command.add_argument_group(f"controls of {_escaped(game.title)}")
     for control in game.flags.controls:
         if control.key in implied:
             continue
         flag = f"--{control.key.replace('_', '-')}"
-        destination = f"control:{control.key}"
-        if control.is_opponents:
-            words = f"the opponent's {control.label}"
+        destination = f"control:{control.key}"  # The prefix keeps it from clashing with the command's own options.
+        if control.is_opponents:  # It is the opponent's copy of one of the roller's controls.
+            help_text = f"the opponent's {control.label}"
         else:
-            words = control.help
+            help_text = control.help
         if isinstance(control, Toggle):
             action: str | type[argparse.Action] = "store_true"
             if control.default:
                 action = argparse.BooleanOptionalAction  # This adds --no-FLAG, to turn it off.
-            group.add_argument(flag, dest=destination, action=action, default=None, help=_escaped(words))
+            # The default of None tells a flag that was not given from one that was turned off.
+            group.add_argument(flag, dest=destination, action=action, default=None, help=_escaped(help_text))
         else:
-            words = _escaped(f"{words} ({control.allowed})")
-            group.add_argument(flag, dest=destination, type=control.parse, metavar="VALUE", help=words)
+            help_text = _escaped(f"{help_text} ({control.allowed})")
+            group.add_argument(flag, dest=destination, type=control.parse, metavar="VALUE", help=help_text)
 
 
 def _escaped(help_text: str) -> str:

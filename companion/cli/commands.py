@@ -60,7 +60,8 @@ def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> in
     try:
         options = parse(arguments)
         if options.share:
-            return share((options.host or "", options.port))
+            host = options.host or ""  # With none, the window chooses one of the laptop's addresses.
+            return share((host, options.port))
         _COMMANDS[options.command](options)
         sys.stdout.flush()
     except (InputError, StorageError) as error:
@@ -91,13 +92,13 @@ def _campaign() -> Iterator[Campaign]:
             print(f"table-companion: no backup was made. {error}", file=sys.stderr)
 
 
-def _reader(campaign: Campaign, *games: Game) -> TableReader:
+def _table_reader(campaign: Campaign, *games: Game) -> TableReader:
     """Return a reader of the campaign's table that knows the built-in games and ``games``, such as a homebrew."""
     installed = GAMES | {game.id: game for game in games}
     return TableReader(campaign, lambda: installed)
 
 
-def _resolved(options: Namespace, tables: TableReader) -> ResolvedRoll:
+def _resolve_move(options: Namespace, tables: TableReader) -> ResolvedRoll:
     """Return the roll for the character's move that the options name, and print any notes about it."""
     table = tables.read()
     request = request_by_names(
@@ -121,7 +122,7 @@ def _odds(options: Namespace) -> None:
     roll = None
     if options.move:
         with _campaign() as campaign:
-            roll = _resolved(options, _reader(campaign, game))
+            roll = _resolve_move(options, _table_reader(campaign, game))
         check = roll.check
         setup = roll.setup
     else:
@@ -135,15 +136,15 @@ def _odds(options: Namespace) -> None:
         print(json.dumps({"system": system_name(game.id, setup)} | _odds_json(check, odds, roll, forecast)))
         return
     headline = check.formula
-    if check.why:
+    if check.why:  # The reasons for its modifiers, such as an edge.
         headline += f" ({check.why})"
     print(headline, *outcome_lines(odds, forecast), *map(tally_line, odds.tallies), sep="\n")
 
 
 def _odds_json(check: Check, odds: Odds, roll: ResolvedRoll | None, forecast: Forecast) -> dict[str, object]:
     """Return the odds in the form that ``odds --json`` promises. ``roll`` is None unless a move was named."""
-    described: dict[str, object] = {"outcomes": _outcomes(odds)}
-    parts = list(odds.parts)
+    described: dict[str, object] = {"outcomes": _outcomes_json(odds)}
+    parts = list(odds.parts)  # The name of each target or member who has odds of their own, with those odds.
     if roll:
         described["expected_damage"] = _fraction_text(forecast.overall.damage)
         described["expected_drops"] = _fraction_text(forecast.overall.drops)
@@ -151,12 +152,13 @@ def _odds_json(check: Check, odds: Odds, roll: ResolvedRoll | None, forecast: Fo
             # Where the rules give targets no odds of their own, each has the roll's.
             parts = [(target.name, odds) for target in roll.targets]
     if parts:
-        described["parts"] = [{"name": name, "outcomes": _outcomes(part)} for name, part in parts]
+        described["parts"] = [{"name": name, "outcomes": _outcomes_json(part)} for name, part in parts]
     if odds.tags:
         described["tags"] = {tag.id: str(tag.chance) for tag in odds.tags}
-    # The interface promises only a homebrew's tallies. A series has its own, such as its successes, for the text form.
+    # A tally is a number that is counted beside the outcome. The JSON has only a homebrew's, as docs/interface.md says.
+    # A series of rolls has tallies too, such as its successes, but only the text form prints those.
     if odds.tallies and not isinstance(check, Series):
-        described["tallies"] = {tally.id: _chances(tally.values) for tally in odds.tallies}
+        described["tallies"] = {tally.id: _chances_json(tally.values) for tally in odds.tallies}
     return described
 
 
@@ -166,11 +168,13 @@ def _fraction_text(fraction: Fraction | None) -> str | None:
     return str(fraction)
 
 
-def _chances(values: Distribution) -> dict[int, str]:
+def _chances_json(values: Distribution) -> dict[int, str]:
+    """Return the chance of each value, as the text of an exact fraction such as "1/6"."""
     return {value: str(Fraction(weight, values.total)) for value, weight in values.weights.items()}
 
 
-def _outcomes(odds: Odds) -> list[dict[str, str]]:
+def _outcomes_json(odds: Odds) -> list[dict[str, str]]:
+    """Return each outcome's id, label and exact chance, for JSON."""
     sys.set_int_max_str_digits(0)  # 0 lifts the limit. Exact fractions can be longer than Python prints by default.
     return [
         {"id": outcome.id, "label": outcome.label, "probability": str(chance)}
@@ -188,7 +192,7 @@ def _roll(options: Namespace) -> None:
     else:
         thrown = roll_game(game, game.flags.checked(options.flags), source)
     with _campaign() as campaign:
-        tables = _reader(campaign, game)
+        tables = _table_reader(campaign, game)
         if thrown:
             entry = Actions(tables).record(game, thrown, options.who)
         else:
@@ -221,7 +225,7 @@ def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
 def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> Entry:
     """Roll a character's move. With --apply, the roll and what it does are stored together, or neither is."""
     actions = Actions(tables)
-    roll = _resolved(options, tables)
+    roll = _resolve_move(options, tables)
     if not options.apply:
         return actions.roll(roll, source)
     if not any(target.character for target in roll.targets):
@@ -243,30 +247,34 @@ def _history(options: Namespace) -> None:
         sys.stdout.reconfigure(newline="")  # CSV has line endings of its own, which Windows would double.
     with _campaign() as campaign:
         form = options.form or "text"
-        with_events = options.events or form in FORMS_WITH_EVENTS
-        batches = exported_batches(campaign.history, _reader(campaign).last_read, options.secrets, with_events)
-        for _, text in export(batches, form):
+        with_events = options.events or form in FORMS_WITH_EVENTS  # Events are changes such as damage taken.
+        table = _table_reader(campaign).last_read
+        batches = exported_batches(campaign.history, table, options.secrets, with_events)
+        for _progress, text in export(batches, form):
             sys.stdout.write(text)
 
 
 def _characters(options: Namespace) -> None:
+    """Print each character's name and moves, or their whole sheets as JSON."""
     with _campaign() as campaign:
         sheets = listing(campaign.roster.everyone(), campaign.options.house_rules)
     if options.json:
         print(json.dumps(sheets))
         return
     for sheet in sheets:
-        print(sheet["name"], *(f"  {roll['name']} ({roll['system']})" for roll in sheet["rolls"]), sep="\n")
+        print(sheet["name"])
+        for move in sheet["rolls"]:
+            print(f"  {move['name']} ({move['system']})")
 
 
 def _import(options: Namespace) -> None:
     """Import files into the campaign and print a report. Raise at the end if any could not be read."""
     report = Report()
     paths = []
-    for matches in options.paths:
+    for matches in options.paths:  # Each argument may be a pattern, so it was parsed into a list of paths.
         paths += matches
     with _campaign() as campaign:
-        for progress in Editor(_reader(campaign)).import_paths(paths, report):
+        for progress in Editor(_table_reader(campaign)).import_paths(paths, report):
             if sys.stderr.isatty():
                 print(f"{progress:.0%}", end="\r", file=sys.stderr)
     details = report.details

@@ -36,8 +36,8 @@ class BestOf(Term):
             own_pool_values = [next(pool_values) for _ in term.pools()]
             pool_values_by_term.append(own_pool_values)
             term_values.append(term.value(iter(own_pool_values)))
-        best_first = sorted(range(len(term_values)), key=term_values.__getitem__, reverse=self.highest)
-        kept_places = best_first[: self.count]
+        places_best_first = sorted(range(len(self.terms)), key=lambda place: term_values[place], reverse=self.highest)
+        kept_places = places_best_first[: self.count]
         counting = []
         for place, term in enumerate(self.terms):
             for pool_counts in term.which_pools_count(iter(pool_values_by_term[place])):
@@ -81,4 +81,5 @@ class BestOf(Term):
         return Distribution(sums)
 
     def _best(self, values: Sequence[int]) -> tuple[int, ...]:
+        """Return the ``count`` values that are kept, best first: the highest, or else the lowest."""
         return tuple(sorted(values, reverse=self.highest)[: self.count])

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby, product
+from itertools import groupby
 
 from companion.dice.die import Die
 from companion.dice.distribution import Distribution
@@ -22,12 +22,14 @@ class CappedExplosion(Term):
     ceiling: int
 
     def pools(self) -> tuple[Pool, ...]:
-        return self.base, Pool(1, self.wild, explode_on=self.wild.top, name=self.wild_name)
+        wild_pool = Pool(count=1, die=self.wild, explode_on=self.wild.top, name=self.wild_name)
+        return self.base, wild_pool
 
     def pools_after_first_faces(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
+        """Return the pools, with the wild die limited to the explosions that the plain dice leave room for."""
         base_sum = sum(first_faces[: self.base.count])
         _, wild_pool = self.pools()
-        return self.base, replace(wild_pool, stop_after=self.explosions(base_sum))
+        return self.base, replace(wild_pool, stop_after=self.explosions_allowed(base_sum))
 
     def value(self, pool_values: Iterator[int]) -> int:
         return next(pool_values) + next(pool_values)
@@ -37,6 +39,7 @@ class CappedExplosion(Term):
 
     def bounds(self) -> tuple[int, int]:
         low, high = self.base.bounds()
+        # The wild die's last throw can take the sum past the ceiling.
         return low + self.wild.lowest, max(high, self.ceiling) + self.wild.sides
 
     def distribution(self) -> Distribution:
@@ -46,7 +49,7 @@ class CappedExplosion(Term):
         """Return the sums when the wild die shows its lowest face, and so cannot explode."""
         return self.base.distribution().shifted(self.wild.lowest)
 
-    def explosions(self, base: int) -> int:
+    def explosions_allowed(self, base: int) -> int:
         """Return how often the wild die may explode when the plain dice come to ``base``.
 
         It explodes only while the sum is below the ceiling. With a ceiling of 20, a base of 7 and a d6, that is twice:
@@ -54,10 +57,11 @@ class CappedExplosion(Term):
         """
         return max(0, (self.ceiling - 1 - base) // self.wild.sides)
 
-    def wild_values(self, explosions: int, deepest: int) -> list[tuple[int, int]]:
+    def wild_values(self, explosions: int, most_explosions: int) -> list[tuple[int, int]]:
         """Return each value that the wild die can come to, with its weight.
 
-        The weights have the same total for any number of ``explosions`` up to ``deepest``, so they can be mixed.
+        The die may explode up to ``explosions`` times. ``most_explosions`` is the highest such limit among the lists
+        that this one will be mixed with. The weights are scaled by it, so that all those lists have the same total.
         """
         wild = self.wild
         values = []
@@ -65,7 +69,7 @@ class CappedExplosion(Term):
             last_faces = wild.faces
             if times_exploded < explosions:
                 last_faces = wild.faces[:-1]  # The highest face would explode again.
-            weight = wild.sides ** (deepest - times_exploded)
+            weight = wild.sides ** (most_explosions - times_exploded)
             for last_face in last_faces:
                 values.append((times_exploded * wild.sides + last_face, weight))
         return values
@@ -73,35 +77,38 @@ class CappedExplosion(Term):
     def _distribution(self) -> Distribution:
         """Work out the sum of the base dice and the wild die, whose explosions depend on what the base dice show."""
         bases = self.base.distribution().weights
-        deepest = self.explosions(min(bases))  # The lowest base leaves the most room under the cap.
-        charge_work(len(bases) * (deepest + 1) * self.wild.sides * 2)
+        most_explosions = self.explosions_allowed(min(bases))  # The lowest base leaves the most room.
+        charge_work(len(bases) * (most_explosions + 1) * self.wild.sides * 2)
         sums: defaultdict[int, int] = defaultdict(int)
-        for explosions, bases_in_group in groupby(bases, self.explosions):
-            for base, (value, share) in product(bases_in_group, self.wild_values(explosions, deepest)):
-                sums[base + value] += bases[base] * share
+        # Bases that allow as many explosions as each other share one list of the wild die's values.
+        for explosions, bases_in_group in groupby(bases, self.explosions_allowed):
+            wild_values = self.wild_values(explosions, most_explosions)
+            for base in bases_in_group:
+                for wild_value, wild_weight in wild_values:
+                    sums[base + wild_value] += bases[base] * wild_weight
         return Distribution(sums)
 
 
 def shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...], int]:
-    """Return the weight of each set of values that one throw gives the terms.
+    """Return the joint odds of several terms that all read the same throw of the dice.
 
-    The terms may differ only in their ceilings.
+    Each key has a value for each term, in order, and maps to its weight. The terms may differ only in their ceilings.
     """
     return remembered(terms, partial(_shared_throws, terms))
 
 
 def _shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...], int]:
-    """Return the weight of each set of sums that one throw gives terms which differ only in their ceilings."""
+    """Work out, for one throw that all the terms read, the weight of each tuple of their sums. This is not cached."""
     any_term = terms[0]  # They all have the same dice.
     bases = any_term.base.distribution().weights
     wild = any_term.wild
-    deepest = max(term.explosions(min(bases)) for term in terms)
-    charge_work(len(bases) * (deepest + 1) * wild.sides * (10 + 2 * len(terms)))
+    most_explosions = max(term.explosions_allowed(min(bases)) for term in terms)
+    charge_work(len(bases) * (most_explosions + 1) * wild.sides * (10 + 2 * len(terms)))
     throws: defaultdict[tuple[int, ...], int] = defaultdict(int)
     for base, weight in bases.items():
-        allowed_explosions = [term.explosions(base) for term in terms]
-        for value, share in any_term.wild_values(max(allowed_explosions), deepest):
+        allowed_explosions = [term.explosions_allowed(base) for term in terms]
+        for value, wild_weight in any_term.wild_values(max(allowed_explosions), most_explosions):
             # A term that allows fewer explosions stops at its last throw, which showed the highest face.
             sums = tuple(base + min(value, (explosions + 1) * wild.sides) for explosions in allowed_explosions)
-            throws[sums] += weight * share
+            throws[sums] += weight * wild_weight
     return throws

@@ -36,7 +36,8 @@ class Die(Struct, frozen=True):
     def span(self) -> str:
         """What the die can show, in words, as in "1 to 6"."""
         if self.marks:
-            return f"one of {' '.join(dict.fromkeys(self.marks))}"
+            distinct_marks = dict.fromkeys(self.marks)
+            return f"one of {' '.join(distinct_marks)}"
         return f"{self.faces[0]} to {self.faces[-1]}"
 
     def mark(self, face: int) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 
-from companion.dice.packing import pack, slot_bytes, unpack
+from companion.dice.packing import bytes_to_hold, pack, unpack
 from companion.dice.work_budget import charge_work, product_steps, stop_if_abandoned
 
 # One multiplication cannot be abandoned, so larger ones are cut into blocks of this size.
@@ -29,17 +29,21 @@ class Distribution:
 
     @classmethod
     def counting_from(cls, lowest: int, weights: Sequence[int], step: int = 1) -> Distribution:
-        """Make a distribution from the weights of evenly spaced values, starting at ``lowest``."""
-        return cls(dict(zip(range(lowest, lowest + step * len(weights), step), weights, strict=True)))
+        """Make a distribution from the weights of evenly spaced values, starting at ``lowest``.
+
+        With a negative ``step`` the values count down, so ``lowest`` is then the first value and not the least.
+        """
+        values = range(lowest, lowest + step * len(weights), step)
+        return cls(dict(zip(values, weights, strict=True)))
 
     @classmethod
     def mixture(cls, parts: Iterable[tuple[int, Distribution]]) -> Distribution:
         """Mix distributions, each in proportion to the number paired with it."""
         parts = list(parts)
-        common = math.lcm(*(part.total for _, part in parts))
+        common_total = math.lcm(*(part.total for _, part in parts))
         mixed: defaultdict[int, int] = defaultdict(int)
         for share, part in parts:
-            scale = share * (common // part.total)
+            scale = share * (common_total // part.total)
             charge_work(len(part.weights) * product_steps(scale.bit_length(), part.total.bit_length()))
             for value, weight in part.weights.items():
                 mixed[value] += weight * scale
@@ -55,7 +59,8 @@ class Distribution:
 
     @cached_property
     def mean(self) -> Fraction:
-        return Fraction(sum(map(operator.mul, self.weights, self.weights.values())), self.total)
+        weighted_sum = sum(map(operator.mul, self.weights.keys(), self.weights.values()))
+        return Fraction(weighted_sum, self.total)
 
     def chance(self, holds: Callable[[int], bool]) -> Fraction:
         """Return the chance of a value for which ``holds`` is true."""
@@ -67,6 +72,7 @@ class Distribution:
         return self
 
     def map(self, change: Callable[[int], int]) -> Distribution:
+        """Return the distribution of ``change(value)``. Values that become equal have their weights added."""
         mapped: defaultdict[int, int] = defaultdict(int)
         for value, weight in self.weights.items():
             mapped[change(value)] += weight
@@ -74,11 +80,11 @@ class Distribution:
 
     def combine(self, other: Distribution, operation: Callable[[int, int], int]) -> Distribution:
         """Return the distribution of ``operation(a, b)``, where a is from this distribution and b from ``other``."""
-        cost = product_steps(self.total.bit_length(), other.total.bit_length())
-        entry_cost = 1
+        steps_to_multiply = product_steps(self.total.bit_length(), other.total.bit_length())
+        steps_to_store = 1
         if operation is operator.mul:
-            entry_cost = 20  # Products can all differ, and so fill the memory.
-        charge_work(len(self.weights) * len(other.weights) * (cost + entry_cost))
+            steps_to_store = 20  # Products can all differ, and so fill the memory.
+        charge_work(len(self.weights) * len(other.weights) * (steps_to_multiply + steps_to_store))
         combined: defaultdict[int, int] = defaultdict(int)
         for left, left_weight in self.weights.items():
             stop_if_abandoned()
@@ -103,21 +109,18 @@ class Distribution:
             return self.combine(other, operator.add)
         left = self._weights_without_gaps()
         right = other._weights_without_gaps()
-        width = slot_bytes(self.total * other.total)
-        block_length = max(1, _BLOCK_BYTES // width)
+        bytes_per_weight = bytes_to_hold(self.total * other.total)
+        block_length = max(1, _BLOCK_BYTES // bytes_per_weight)
+        charge_work(_steps_to_multiply_blocks(len(left), len(right), block_length, bytes_per_weight))
 
-        shorter_bytes, longer_bytes = sorted(min(len(side), block_length) * width for side in (left, right))
-        multiplications = math.ceil(len(left) / block_length) * math.ceil(len(right) / block_length)
-        steps_per_byte = shorter_bytes**_KARATSUBA_EXPONENT / 100 + 0.1
-        charge_work(multiplications * longer_bytes * steps_per_byte)
-
+        # Long lists are multiplied block by block, so that the work can be abandoned between blocks.
         sums = [0] * (len(left) + len(right))
         for left_start in range(0, len(left), block_length):
-            packed = pack(left[left_start : left_start + block_length], width)
+            packed = pack(left[left_start : left_start + block_length], bytes_per_weight)
             for right_start in range(0, len(right), block_length):
                 stop_if_abandoned()
-                product = packed * pack(right[right_start : right_start + block_length], width)
-                for index, weight in enumerate(unpack(product, width), left_start + right_start):
+                product = packed * pack(right[right_start : right_start + block_length], bytes_per_weight)
+                for index, weight in enumerate(unpack(product, bytes_per_weight), left_start + right_start):
                     sums[index] += weight
         return Distribution.counting_from(self.lowest + other.lowest, sums)
 
@@ -125,6 +128,9 @@ class Distribution:
         """Return the sum of ``count`` independent values.
 
         This is J. C. P. Miller's recurrence for the powers of a polynomial: each weight follows from those before it.
+        Let w[g] be the weight of the value g above the lowest, and sums[i] that of the sum i above the lowest sum. Then
+
+            sums[i] = (the total, over each g from 1 to i, of ((count + 1) * g - i) * w[g] * sums[i - g]) / (i * w[0])
         """
         if count == 1:
             return self
@@ -132,7 +138,7 @@ class Distribution:
         last_index = count * (self.highest - lowest)
         bits = self.total.bit_length()
         charge_work(last_index * (len(others) + 3) * product_steps(count * bits, bits + 20))
-        # For each value but the lowest: its gap above the lowest, its fixed part of the recurrence, and its weight.
+        # For each value but the lowest: its gap g; (count + 1) * g * w[g], which is the same for every i; and w[g].
         terms = [(value - lowest, (count + 1) * (value - lowest) * weight, weight) for value, weight in others]
         is_symmetric = self._is_symmetric()
         last_to_work_out = last_index
@@ -159,3 +165,12 @@ class Distribution:
 
     def _weights_without_gaps(self) -> list[int]:
         return [self.weights.get(value, 0) for value in range(self.lowest, self.highest + 1)]
+
+
+def _steps_to_multiply_blocks(left_length: int, right_length: int, block_length: int, bytes_per_weight: int) -> float:
+    """Estimate the work of multiplying each block of one list of weights by each block of another."""
+    left_bytes = min(left_length, block_length) * bytes_per_weight
+    right_bytes = min(right_length, block_length) * bytes_per_weight
+    multiplications = math.ceil(left_length / block_length) * math.ceil(right_length / block_length)
+    steps_per_byte: float = min(left_bytes, right_bytes) ** _KARATSUBA_EXPONENT / 100 + 0.1
+    return multiplications * max(left_bytes, right_bytes) * steps_per_byte

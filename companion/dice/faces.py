@@ -18,6 +18,7 @@ class Wanted(Struct, frozen=True):
     description: str
 
     def drawn(self, face: int, real: bool) -> "Draw":
+        """Return the record that this die showed ``face``. ``real`` is whether a physical die gave it."""
         return Draw(self.slot, self.die.name, face, real, self.die.mark(face))
 
 
@@ -32,7 +33,7 @@ class Draw(Struct, frozen=True, array_like=True, omit_defaults=True):
 
     @property
     def is_actors(self) -> bool:
-        """Whether the actor threw it. A slot starts with its thrower's name, which is empty for the actor."""
+        """Whether the actor, whose roll it is, threw it. A slot starts with the thrower's name; the actor's is ""."""
         return self.slot.startswith("/")
 
     @property
@@ -57,10 +58,12 @@ class FaceSource:
         self.draws: list[Draw] = []
 
     def draw(self, wanted: Wanted) -> int:
+        """Return a face for the wanted die, and record it in ``draws``."""
         self.draws.append(self.next(wanted))
         return self.draws[-1].face
 
     def next(self, wanted: Wanted) -> Draw:
+        """Find a face for the wanted die, without recording it. Each kind of source has its own way."""
         raise NotImplementedError
 
     def finish(self) -> None:
@@ -68,6 +71,8 @@ class FaceSource:
 
 
 class RandomFaces(FaceSource):
+    """Faces from the operating system's randomness; or with a ``seed``, the same faces every time."""
+
     def __init__(self, seed: int | None = None) -> None:
         super().__init__()
         self._random: random.Random = random.SystemRandom()
@@ -95,7 +100,7 @@ class TypedFaces(FaceSource):
             raise FaceNeededError(wanted, self._used)
         typed = self._faces[self._used]
         die = wanted.die
-        self._used += 1
+        self._used += 1  # This is now also the face's number, counting from 1 as the message does.
         if (face := die.face_showing(typed)) is None:
             raise InputError(f"Face {self._used} is {quoted(typed)}, but {wanted.description} shows {die.span}.")
         return wanted.drawn(face, real=True)
@@ -121,7 +126,10 @@ class KeptFaces(FaceSource):
 
 
 def typed_faces(text: str) -> list[int | str]:
-    """Read a list as people type it: "7 4", "7, 4" or "7;4". Whether each is a face is for its die to say."""
+    """Split typed faces, such as "7 4", "7, 4" or "7;4", into a list.
+
+    A word that is not a number stays as text, as it may be a marked die's symbols. Nothing is checked here.
+    """
     with_plain_minus = re.sub("[−–—]", "-", text)
     faces: list[int | str] = []
     for word in re.findall(r"[^\s,;]+", with_plain_minus):
@@ -136,7 +144,7 @@ def typed_faces(text: str) -> list[int | str]:
 def face_source(faces: Iterable[object] | None, seed: int | None) -> FaceSource:
     """Return the source that a program asks for: the given faces, seeded dice, or random dice."""
     if faces is None:
-        if seed is not None and type(seed) is not int:
+        if seed is not None and type(seed) is not int:  # isinstance would let True pass for a 1.
             raise InputError(f"seed must be a whole number, not {quoted(seed)}.")
         return RandomFaces(seed)
     if seed is not None:

@@ -6,7 +6,7 @@ from math import comb
 from typing import NamedTuple
 
 from companion.dice.distribution import Distribution
-from companion.dice.packing import slot_bytes, unpack
+from companion.dice.packing import bytes_to_hold, unpack
 from companion.dice.work_budget import charge_work, product_steps, stop_if_abandoned
 
 
@@ -23,9 +23,12 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
 
     ``faces`` pairs each face's score with its weight, best face first. The scores must only rise or only fall.
 
-    The faces are taken from the worst up. ``shortfalls[n]`` is a packed polynomial for the throws in which n + 1 of
-    the kept dice show the faces so far: how far those dice fall short of the present face. The number of all such
-    throws is kept subtracted from its constant term, which spares counting ties.
+    The faces are taken one at a time, from the worst up. ``shortfalls[n]`` counts the throws in which n + 1 of the kept
+    dice show faces taken so far, by how far in all those dice fall short of the present face. It is a list of counts
+    packed into one integer (see ``packing``): the first is for a shortfall of 0, the next for 1, and so on. So a shift
+    to the left raises every shortfall at once.
+
+    The first count is stored less the number of all such throws, which spares counting ties. That is added back last.
     """
     best_score, _ = faces[0]
     previous_score, _ = faces[-1]
@@ -34,19 +37,24 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
     if best_score >= previous_score:
         direction = -1
     total_weight = sum(weight for _, weight in faces)
-    width = slot_bytes(total_weight**count)
-    size = keep * (abs(best_score - previous_score) + 1) * width
+    bytes_per_weight = bytes_to_hold(total_weight**count)
+    size = keep * (abs(best_score - previous_score) + 1) * bytes_per_weight
     # An estimate of the time: each face shifts and adds ``keep`` integers of up to ``size`` bytes, many times over.
-    charge_work(len(faces) * keep * (6 + size / 300 + width**2 / 500 + keep * (1 + size / 1500)) + size)
+    steps_per_kept_die = 6 + size / 300 + bytes_per_weight**2 / 500 + keep * (1 + size / 1500)
+    charge_work(len(faces) * keep * steps_per_kept_die + size)
 
-    # For each number of kept dice among the faces so far: the ways to pick the better dice, and how many are not.
-    picks = [(comb(count, keep - kept), count - keep + kept, kept) for kept in range(1, keep + 1)]
+    # If ``kept`` of the kept dice show the faces so far, so do all the dropped dice. The other kept dice are better.
+    picks = []
+    for kept in range(1, keep + 1):
+        better_dice = keep - kept
+        ways_to_pick_them = comb(count, better_dice)
+        picks.append((ways_to_pick_them, count - better_dice, kept))
     shortfalls = [0] * keep
     weight_of_worse = 0
     for score, weight in reversed(faces):
         stop_if_abandoned()
-        gap_bits = abs(score - previous_score) * width * 8
-        if gap_bits:
+        gap_bits = abs(score - previous_score) * bytes_per_weight * 8
+        if gap_bits:  # Each kept die so far falls further short of this face than of the last, by the gap between them.
             for place, (ways, worse_dice, kept) in enumerate(picks):
                 throws = ways * weight_of_worse**worse_dice
                 shift = kept * gap_bits
@@ -57,7 +65,7 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
                 shortfalls[place] += shortfalls[place - 1] * weight
         weight_of_worse += weight
         previous_score = score
-    weights = unpack(shortfalls[-1] + total_weight**count, width)
+    weights = unpack(shortfalls[-1] + total_weight**count, bytes_per_weight)
     return Distribution.counting_from(keep * best_score, weights, direction)
 
 
@@ -73,11 +81,12 @@ _ALL_DEALT = _Undealt(exploding=0, plain=0, kept_places=range(0))
 
 
 def sum_of_places(
-    faces: Sequence[ScoredFace], count: int, explosions: int, kept_of: Callable[[int], range]
+    faces: Sequence[ScoredFace], count: int, explosions: int, places_kept_among: Callable[[int], range]
 ) -> Distribution:
     """Return the sum of the kept dice, for pools that ``sum_of_best`` cannot do.
 
-    ``faces`` come best first. ``kept_of`` gives the places that are kept among a number of dice.
+    ``count`` dice are thrown, and each may explode up to ``explosions`` times. ``faces`` come best first.
+    ``places_kept_among`` takes a number of dice, and gives the places that are kept, where 0 is the best die.
 
     Once it is known how many dice show an exploding face and how many do not, the dice of each kind are independent.
     So this counts the ways to reach each such pair, then deals the dice out to the faces, best first.
@@ -85,12 +94,13 @@ def sum_of_places(
     exploding_weight = sum(weight for _, weight, explodes in faces if explodes)
     plain_weight = sum(weight for _, weight, explodes in faces if not explodes)
     total_weight = exploding_weight + plain_weight
-    cost = 3 + product_steps(count * (explosions + 1) * total_weight.bit_length(), right_bits=60)
-    ways_by_kinds = _ways_by_kinds(count, explosions, exploding_weight, total_weight, cost)
+    steps_per_product = 3 + product_steps(count * (explosions + 1) * total_weight.bit_length(), right_bits=60)
+    ways_by_kinds = _ways_by_kinds(count, explosions, exploding_weight, total_weight, steps_per_product)
 
+    # For each state of the deal, the ways to reach each sum of the kept dice. At first none is dealt, so the sum is 0.
     sums_by_state = {}
     for (exploding, plain), ways in ways_by_kinds.items():
-        sums_by_state[_Undealt(exploding, plain, kept_of(exploding + plain))] = Counter({0: ways})
+        sums_by_state[_Undealt(exploding, plain, places_kept_among(exploding + plain))] = Counter({0: ways})
     for score, weight, explodes in faces:
         # From here on, these two are the weights of the faces that are worse than this one.
         if explodes:
@@ -104,13 +114,14 @@ def sum_of_places(
             if explodes:
                 waiting = state.exploding
                 worse_weight = exploding_weight
-            choices = range(waiting + 1)
+            choices = range(waiting + 1)  # How many of the waiting dice may show this face.
             if not worse_weight:
                 choices = choices[-1:]  # This is the last face of its kind, so all that wait must show it.
-            charge_work(len(choices) * (15 + len(sums) * cost))
+            charge_work(len(choices) * (15 + len(sums) * steps_per_product))
             for showing in choices:
                 later = _after_dealing(state, showing, explodes)
-                added_score = (len(state.kept_places) - len(later.kept_places)) * score
+                newly_kept = len(state.kept_places) - len(later.kept_places)
+                added_score = newly_kept * score
                 ways = comb(waiting, showing) * weight**showing
                 if not later.kept_places:
                     # The remaining dice are all dropped, so any worse faces will do for them.
@@ -135,9 +146,13 @@ class _Ending(NamedTuple):
 
 
 def _ways_by_kinds(
-    count: int, explosions: int, exploding_weight: int, total_weight: int, cost: float
+    count: int, explosions: int, exploding_weight: int, total_weight: int, steps_per_product: float
 ) -> Counter[tuple[int, int]]:
-    """Count the ways to end with each number of exploding dice and of plain dice, whatever their faces."""
+    """Count the ways in which ``count`` dice can end, by the pair (dice on an exploding face, dice on a plain one).
+
+    Each die may explode up to ``explosions`` times. Which face of its kind a die shows is not counted here.
+    ``steps_per_product`` is the work that is charged for multiplying two counts.
+    """
     endings = [_Ending(exploding=0, plain=1, weight=total_weight**explosions)]
     if exploding_weight:
         for run in range(1, explosions + 1):
@@ -146,7 +161,7 @@ def _ways_by_kinds(
         endings.append(_Ending(exploding=explosions + 1, plain=0, weight=1))
     ways_by_kinds = Counter({(0, 0): 1})
     for _ in range(count):
-        charge_work(len(ways_by_kinds) * len(endings) * cost)
+        charge_work(len(ways_by_kinds) * len(endings) * steps_per_product)
         with_next_die: Counter[tuple[int, int]] = Counter()
         for (exploding, plain), ways in ways_by_kinds.items():
             for more_exploding, more_plain, weight in endings:

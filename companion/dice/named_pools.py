@@ -40,7 +40,7 @@ class NamedPool:
 
     @property
     def is_read_die_by_die(self) -> bool:
-        """Whether each value that is read is what one die shows."""
+        """Whether every value that the pool gives is one die's own, as in 3d6 or 2d20kh1, and not a sum or a count."""
         term = self.term
         if not isinstance(term, Pool) or term.success_on is not None:
             return False
@@ -115,6 +115,7 @@ class NamedPools(Dice):
         return self.with_total({name: reading.of(values) for name, reading in self.readings.items()})
 
     def with_total(self, readings: Readings) -> Readings:
+        """Return the readings with their total added, under the name ``NATURAL``."""
         return {**readings, NATURAL: self.total.of(readings)}
 
     def needed_for(self, reads: Collection[str]) -> dict[str, Reading]:
@@ -128,6 +129,7 @@ class NamedPools(Dice):
         return self.distribution_of(self.total)
 
     def distribution_of(self, number: Derived) -> Distribution:
+        """Return the distribution of a number that is worked out from the readings of these pools."""
         throws = self.possible_throws(number.reads)
         weights = Counter[int]()
         charge_work(len(throws) * number.steps)
@@ -136,7 +138,7 @@ class NamedPools(Dice):
         return Distribution(weights)
 
     def possible_throws(self, reads: Collection[str]) -> list[tuple[Readings, int]]:
-        """Return each way that the dice can fall, as far as these readings can tell, with its weight."""
+        """Return each combination of values that the readings named in ``reads`` can take, with its weight."""
         needed = self.needed_for(reads)
         throws: list[tuple[Readings, int]] = []
         for values, weight in read_together(self.named, list(needed.values())):
@@ -156,11 +158,11 @@ def read_together(pools: Sequence[NamedPool], readings: Sequence[Reading]) -> It
     for reading in readings:
         keys_read.update(reading.scores)
     pools_read = [pool for pool in pools if pool.key in keys_read]
-    values = {pool.key: _values(pool) for pool in pools_read}
-    code = _StateCode(readings, values, dice=sum(pool.most_dice for pool in pools_read))
+    values_by_pool = {pool.key: _values(pool) for pool in pools_read}
+    code = _StateCode(readings, values_by_pool, most_dice=sum(pool.most_dice for pool in pools_read))
     states = Distribution({0: 1})  # With no dice yet, the only state is 0.
     for pool in pools_read:
-        one_die = _one_die(pool, values[pool.key], code)
+        one_die = _one_die(pool, values_by_pool[pool.key], code)
         dice = 1  # A pool that is read as one number counts as a single die.
         if pool.plain_dice:
             dice = pool.plain_dice.count
@@ -185,17 +187,22 @@ class _StateCode:
 
     A reading that takes the highest or lowest score has a run of the low bits, filled as far as the rank of its score.
     For the highest of some d4s, a 2 is 0011 and a 3 is 0111, so a bitwise "or" gives the higher. Readings that are sums
-    lie in the bits above. ``of_die`` gives the state of one die, by its pool's key and its value.
+    lie in the bits above. ``state_of_die`` is looked up by a pool's key, and then by the value that the die shows.
     """
 
-    def __init__(self, readings: Sequence[Reading], values: Mapping[str, Distribution], dice: int) -> None:
-        self.of_die = {key: dict.fromkeys(distribution.weights, 0) for key, distribution in values.items()}
+    def __init__(self, readings: Sequence[Reading], values_by_pool: Mapping[str, Distribution], most_dice: int) -> None:
+        """Lay out a field of bits for each reading.
+
+        ``values_by_pool`` has what one die can show, by its pool's key. A sum has room for ``most_dice`` dice.
+        """
+        # Each die's state starts at 0, and ``_add_field`` adds each reading's bits to it.
+        self.state_of_die = {key: dict.fromkeys(values.weights, 0) for key, values in values_by_pool.items()}
         self._bits_used = 0
-        self._rank_mask = 0
+        self._rank_mask = 0  # The bits of all the readings that take a highest or a lowest.
         fields = {}
         sums_last = sorted(range(len(readings)), key=lambda place: readings[place].fold is sum)
         for place in sums_last:
-            fields[place] = self._add_field(readings[place], dice)
+            fields[place] = self._add_field(readings[place], most_dice)
         self._fields = [fields[place] for place in range(len(readings))]
         # Half of each sum's range is added before it is read, so that a negative one borrows nothing from the next.
         self._halves = sum(1 << (start + width - 1) for start, width, ranked in self._fields if ranked is None)
@@ -210,7 +217,7 @@ class _StateCode:
         rank_mask = self._rank_mask
         if not rank_mask:  # Every reading is a sum.
             return more.combine(some, add)
-        # This adds the sums, and takes the bitwise "or" of the ranks.
+        # This adds the sums, and takes the bitwise "or" of the ranks, because a | b is a + b - (a & b).
         return more.combine(some, lambda one, other: one + other - (one & other & rank_mask))
 
     def values(self, state: int) -> list[int]:
@@ -222,21 +229,21 @@ class _StateCode:
             if ranked is None:
                 half_of_range = 1 << (width - 1)  # This was added above, with ``_halves``.
                 values.append(bits - half_of_range)
-            elif bits:
+            elif bits:  # The bits 1, 11 and 111 stand for the ranks 0, 1 and 2.
                 values.append(ranked[bits.bit_length() - 1])
             else:
                 values.append(0)  # The highest or lowest of no dice.
         return values
 
-    def _add_field(self, reading: Reading, dice: int) -> _BitField:
+    def _add_field(self, reading: Reading, most_dice: int) -> _BitField:
         """Give a reading the next free bits, and write what each die's value adds there."""
         scores = {}
         for key, score_of in reading.scores.items():
-            for value in self.of_die[key]:
+            for value in self.state_of_die[key]:
                 scores[key, value] = score_of(value)
         start = self._bits_used
         if reading.fold is sum:
-            largest_sum = dice * max(map(abs, scores.values()), default=0)
+            largest_sum = most_dice * max(map(abs, scores.values()), default=0)
             bit_field = _BitField(start, width=largest_sum.bit_length() + 1, ranked=None)  # One more bit for the sign.
             bits_by_score = {score: score for score in scores.values()}
         else:
@@ -248,7 +255,7 @@ class _StateCode:
         self._bits_used += bit_field.width
         charge_work(len(scores) * (5 + self._bits_used / 100))
         for (key, value), score in scores.items():
-            self.of_die[key][value] += bits_by_score[score] << start
+            self.state_of_die[key][value] += bits_by_score[score] << start
         return bit_field
 
 
@@ -258,8 +265,9 @@ def _adds_dice(pool: Pool | None) -> bool:
 
 
 def _most_dice(pool: Pool) -> int:
+    """Return the most dice that a pool can end up with, counting those that its explosions add."""
     if _adds_dice(pool):
-        return pool.count * (pool.explosions + 1)
+        return pool.count * (pool.most_explosions + 1)
     return pool.count
 
 
@@ -274,10 +282,13 @@ def _values(named: NamedPool) -> Distribution:
 
 
 def _one_die(named: NamedPool, values: Distribution, code: _StateCode) -> Distribution:
-    """Return the states that one die gives, together with any dice that its explosions add."""
-    state_by_value = code.of_die[named.key]
+    """Return the states that one die gives, together with any dice that its explosions add.
+
+    ``values`` is what one die can show. A state is the value of every reading, packed into one integer by ``code``.
+    """
+    state_by_value = code.state_of_die[named.key]
     pool = named.plain_dice
-    chain = values.map(state_by_value.__getitem__)
+    chain = values.map(state_by_value.__getitem__)  # So far, one die with no explosions after it.
     if not (pool and _adds_dice(pool)):
         return chain
     exploding_faces = {face: weight for face, weight in pool.face_weights.items() if face in pool.explode_on}
@@ -285,7 +296,7 @@ def _one_die(named: NamedPool, values: Distribution, code: _StateCode) -> Distri
     exploding = Distribution(exploding_faces).map(lambda face: state_by_value[pool.floored(face)])
     ending = Distribution(ending_faces).map(lambda face: state_by_value[pool.floored(face)])
     # Each pass lets the chain run one die longer: its first die either explodes into the chain so far, or ends it.
-    for _ in range(pool.explosions):
+    for _ in range(pool.most_explosions):
         parts = [(exploding.total, code.together(exploding, chain)), (ending.total, ending)]
         chain = Distribution.mixture((share, states) for share, states in parts if share)
     return chain

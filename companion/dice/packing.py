@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 
-def slot_bytes(largest: int) -> int:
-    """Return how many bytes a weight needs, if none is above ``largest``."""
+def bytes_to_hold(largest: int) -> int:
+    """Return a number of bytes that is enough for any whole number from 0 to ``largest``."""
     return largest.bit_length() // 8 + 1
 
 
@@ -15,7 +15,7 @@ def pack(weights: Iterable[int], bytes_per_weight: int) -> int:
 
 def unpack(packed: int, bytes_per_weight: int) -> list[int]:
     """Return the weights that are packed in an integer. Weights of zero at the end may be missing."""
-    data = packed.to_bytes(slot_bytes(packed), "little")
+    data = packed.to_bytes(bytes_to_hold(packed), "little")
     return [
         int.from_bytes(data[start : start + bytes_per_weight], "little")
         for start in range(0, len(data), bytes_per_weight)

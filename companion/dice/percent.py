@@ -6,7 +6,7 @@ from fractions import Fraction
 
 
 def percent(chance: Fraction, places: int = 2) -> str:
-    """Return a chance as a percentage. A tiny one gets more places, or becomes "1 in 2 million"."""
+    """Return a chance as a percentage, to ``places`` decimals. A tiny one gets more, or becomes "1 in 2 million"."""
     ways = chance.numerator
     out_of = chance.denominator
     # Whole numbers are compared, because that is much quicker than comparing fractions.
@@ -25,7 +25,7 @@ def percent(chance: Fraction, places: int = 2) -> str:
 
 
 def points(change: Fraction) -> str:
-    """Return a difference between two chances, in percentage points. It is empty only if there is none."""
+    """Return a difference between two chances in percentage points, such as "+12.5". No difference at all gives ""."""
     if change == 0:
         return ""
     sign = "+"
@@ -49,6 +49,7 @@ def decimal(number: Fraction, places: int = 2) -> str:
 def _digits(numerator: int, denominator: int, places: int) -> str:
     """Return a fraction in decimals, rounded half up and with no trailing zeros."""
     scale = 10**places
+    # This is floor(fraction * scale + 1/2), in whole numbers.
     rounded = (2 * numerator * scale + denominator) // (2 * denominator)
     whole, part = divmod(rounded, scale)
     return f"{whole}.{part:0{places}}".rstrip("0").rstrip(".")

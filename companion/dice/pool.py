@@ -35,6 +35,7 @@ class Dice:
 
     @property
     def formula(self) -> str:
+        """The dice as they are shown before they are thrown, such as "2d6 + 1"."""
         raise NotImplementedError
 
 
@@ -78,7 +79,7 @@ class Keep(Struct, frozen=True):
 
     @property
     def named_end(self) -> str:
-        """The end that goes with the verb, as in "drop the lowest"."""
+        """Which dice the rule names after its ``verb``: "lowest" in "drop the lowest", though the highest are kept."""
         drops_lowest = self.dropping and self.highest
         keeps_lowest = not self.dropping and not self.highest
         if drops_lowest or keeps_lowest:
@@ -122,7 +123,8 @@ class Pool(Term):
         standing_faces = [face for face in self.die.faces if face not in self.reroll_on]
         if not (self.reroll_on and self.reroll_once):
             return dict.fromkeys(standing_faces, 1)
-        # Of all pairs of throws: any face can come second after a re-roll, and a standing face can also come first.
+        # With one re-roll, count the pairs of throws. Any face can come second, after each face that is re-rolled.
+        # A face that stands can also come first, whatever the unused second throw would have been.
         weights = dict.fromkeys(self.die.faces, len(self.reroll_on))
         for face in standing_faces:
             weights[face] += self.die.sides
@@ -131,17 +133,20 @@ class Pool(Term):
     @cached_property
     def exploding_odds(self) -> tuple[int, int]:
         """The number of ways in which one throw explodes, and the number of ways in all."""
-        return sum(self.face_weights.get(face, 0) for face in self.explode_on), sum(self.face_weights.values())
+        exploding_ways = sum(self.face_weights.get(face, 0) for face in self.explode_on)
+        all_ways = sum(self.face_weights.values())
+        return exploding_ways, all_ways
 
     @cached_property
-    def explosions(self) -> int:
-        """How often one die may explode: its own stop rule, or until the chain's chance is one in a billion."""
+    def most_explosions(self) -> int:
+        """How often one die may explode: ``stop_after`` times, or until so long a run is one chance in a billion."""
         if self.stop_after is not None:
             return self.stop_after
         if not self.explode_on:
             return 0
         ways, out_of = self.exploding_odds
         count = 0
+        # The chance of ``count`` explosions in a row is chain_ways / chain_out_of.
         chain_ways = 1
         chain_out_of = 1
         while chain_ways * _NEGLIGIBLE_ONE_IN > chain_out_of:
@@ -152,6 +157,7 @@ class Pool(Term):
 
     @property
     def notation(self) -> str:
+        """The pool as a formula shows it: its name, its ``spelling`` in notation, or else a form like "3d6! keep 2"."""
         exploding = ""
         if self.explode_on:
             exploding = "!"
@@ -197,9 +203,10 @@ class Pool(Term):
         return next(pool_texts)
 
     def bounds(self) -> tuple[int, int]:
+        """Return bounds on the value, from the fewest and the most dice that could count towards it."""
         fewest_dice = len(self.kept_places(self.count))
         if self.explode_on:
-            most_dice = self.count * (self.explosions + 1)
+            most_dice = self.count * (self.most_explosions + 1)
         else:
             most_dice = fewest_dice
         if self.success_on is not None and self.failure_on:
@@ -217,19 +224,19 @@ class Pool(Term):
 
 def _distribution(pool: Pool) -> Distribution:
     """Work out a pool's distribution by the quickest method that suits its rules."""
-    adds_dice = bool(pool.explode_on) and not pool.compound
-    if pool.keeps and adds_dice:
+    explosions_add_dice = bool(pool.explode_on) and not pool.compound
+    if pool.keeps and explosions_add_dice:
         # How many dice there are to choose from is not known beforehand, which needs the general method.
         best_first = sorted(pool.face_weights.items(), reverse=True)
         faces = [ScoredFace(pool.score(face), weight, explodes=face in pool.explode_on) for face, weight in best_first]
-        return sum_of_places(faces, pool.count, pool.explosions, pool.kept_places)
+        return sum_of_places(faces, pool.count, pool.most_explosions, pool.kept_places)
 
-    one_die = _one_die(pool, scoring_each_face=adds_dice)
+    one_die = _one_die(pool, scoring_each_face=explosions_add_dice)
     kept_places = pool.kept_places(pool.count)
     if len(kept_places) == pool.count:
         # Every die counts, so this is one die added to itself.
         needs_scoring = pool.success_on is not None or pool.floor is not None
-        if needs_scoring and not adds_dice:  # Where explosions add dice, each has been scored already.
+        if needs_scoring and not explosions_add_dice:  # Otherwise ``_one_die`` has scored each face.
             one_die = one_die.map(pool.score)
         return one_die.repeated(pool.count)
 
@@ -239,7 +246,7 @@ def _distribution(pool: Pool) -> Distribution:
     drops_lowest = kept_places.stop < pool.count
     if (drops_highest and drops_lowest) or not _is_ordered([score for score, _ in scores]):
         faces = [ScoredFace(score, weight, explodes=False) for score, weight in scores]
-        return sum_of_places(faces, pool.count, explosions=0, kept_of=pool.kept_places)
+        return sum_of_places(faces, pool.count, explosions=0, places_kept_among=pool.kept_places)
     if drops_highest:
         scores.reverse()  # The lowest dice are kept, so they are the best.
     return sum_of_best(scores, pool.count, len(kept_places))
@@ -251,23 +258,28 @@ def _is_ordered(scores: list[int]) -> bool:
 
 
 def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
-    """Return what one die comes to with its explosions: the sum of the faces, or else of their scores."""
+    """Return the distribution of what one die comes to, with all its explosions.
+
+    With ``scoring_each_face``, an exploding die adds up what its faces score, such as 1 for a success, instead of the
+    faces themselves. A die that cannot explode is never scored here.
+    """
     if not pool.explode_on:
         return Distribution(pool.face_weights)
-    total = sum(pool.face_weights.values())
-    cost = 1 + product_steps(pool.explosions * total.bit_length(), total.bit_length())
+    total_weight = sum(pool.face_weights.values())
+    steps_per_face = 1 + product_steps(pool.most_explosions * total_weight.bit_length(), total_weight.bit_length())
     faces = []
     for face, weight in pool.face_weights.items():
         score = face
         if scoring_each_face:
             score = pool.score(face)
         faces.append((score, weight, face in pool.explode_on))
-    ended: Counter[int] = Counter()
+    ways_by_final_value: Counter[int] = Counter()
     # The ways to reach each running total with a die that must be thrown again. At first there is one way to have 0.
     open_chains = Counter({0: 1})
-    for explosions_left in range(pool.explosions, -1, -1):
-        charge_work(len(open_chains) * len(faces) * cost)
-        weight_of_unneeded_throws = total**explosions_left
+    for explosions_left in range(pool.most_explosions, -1, -1):
+        charge_work(len(open_chains) * len(faces) * steps_per_face)
+        # A run that ends early also counts the throws that it did not need, so that all runs are out of one total.
+        weight_of_unneeded_throws = total_weight**explosions_left
         longer_chains: Counter[int] = Counter()
         for value, ways in open_chains.items():
             ending_ways = ways * weight_of_unneeded_throws
@@ -275,6 +287,6 @@ def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
                 if explosions_left and explodes:
                     longer_chains[value + score] += ways * weight
                 else:
-                    ended[value + score] += ending_ways * weight
+                    ways_by_final_value[value + score] += ending_ways * weight
         open_chains = longer_chains
-    return Distribution(ended)
+    return Distribution(ways_by_final_value)

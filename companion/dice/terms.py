@@ -57,7 +57,7 @@ class Wrapped(Term):
 
     def written(self, pool_texts: Iterator[str]) -> str:
         if self.sign < 0:
-            return f"-{_operand(self.inner, pool_texts)}"
+            return f"-{_operand_text(self.inner, pool_texts)}"
         text = self.inner.written(pool_texts)
         if self.brackets:
             return f"({text})"
@@ -95,24 +95,25 @@ class Arithmetic(Term):
         if self.symbol in "+-":
             left = self.left.written(pool_texts)
         else:
-            left = _operand(self.left, pool_texts)
+            left = _operand_text(self.left, pool_texts)
         if self.symbol == "+":
             right = self.right.written(pool_texts)
         else:
-            right = _operand(self.right, pool_texts)
+            right = _operand_text(self.right, pool_texts)
         return f"{left} {self.symbol} {right}"
 
     def bounds(self) -> tuple[int, int]:
+        """Return the least and the greatest result of the operation on the extreme values of the two sides."""
         low, high = self.right.bounds()
-        rights = [low, high]
+        right_extremes = [low, high]
         if self.symbol == "/":
             # A quotient is most extreme at the ends of the divisor's range, or at the divisors nearest to 0.
-            rights = [divisor for divisor in (low, high, -1, 1) if divisor and low <= divisor <= high]
+            right_extremes = [divisor for divisor in (low, high, -1, 1) if divisor != 0 and low <= divisor <= high]
         operation = _OPERATIONS[self.symbol]
-        corners = []
+        results = []
         for left in self.left.bounds():
-            corners += [operation(left, right) for right in rights]
-        return min(corners), max(corners)
+            results += [operation(left, right) for right in right_extremes]
+        return min(results), max(results)
 
     def distribution(self) -> Distribution:
         left, right = self.left.distribution(), self.right.distribution()
@@ -123,13 +124,15 @@ class Arithmetic(Term):
         return left.combine(right, _OPERATIONS[self.symbol])
 
 
-def _operand(term: Term, pool_texts: Iterator[str]) -> str:
+def _operand_text(term: Term, pool_texts: Iterator[str]) -> str:
     """Return a term's text for use beside a minus, times or divide sign, in brackets if it would be misread.
 
     A thrown pool is written as a sum, so 2d6*2 must become "(3 + 4) * 2".
     """
     text = term.written(pool_texts)
-    has_own_precedence = isinstance(term, Arithmetic) or (isinstance(term, Wrapped) and not term.label)
-    if has_own_precedence or " + " not in text:
-        return text
-    return f"({text})"
+    # Arithmetic, a minus sign and brackets were typed that way, so they already have any brackets that they need.
+    is_already_clear = isinstance(term, Arithmetic) or (isinstance(term, Wrapped) and not term.label)
+    is_written_as_sum = " + " in text
+    if is_written_as_sum and not is_already_clear:
+        return f"({text})"
+    return text

@@ -81,12 +81,13 @@ class _Chain:
             self.discarded.append(_Face(face, self._next_slot))
         else:
             self.faces.append(_Face(face, self._next_slot))
-        explodes = face in self.pool.explode_on and len(self.faces) <= self.pool.explosions
+        explosions_so_far = len(self.faces) - 1  # Each face after the first came from one.
+        explodes = face in self.pool.explode_on and explosions_so_far < self.pool.most_explosions
         self.needs_throw = self.rerolling or explodes
 
     def wanted(self, owner: str) -> Wanted:
         """Describe the next face that this die needs. ``owner`` is "the", or a name such as "Tam’s"."""
-        name = self.pool.name or f"{self.pool.group} {self.pool.die.name}".strip()
+        name = self.pool.name or f"{self.pool.group} {self.pool.die.name}".strip()  # As in "Hope d12", or "d6".
         if self.rerolling:
             description = f"the next face of {owner} re-rolled {name}"
         elif self.faces:
@@ -110,6 +111,7 @@ class _Chain:
 
     @property
     def _next_slot(self) -> str:
+        """The name of this die's next throw: its own slot, and then how often it has been thrown, as in "/d6/0/1"."""
         return f"{self.slot}/{len(self.faces) + len(self.discarded)}"
 
 
@@ -150,7 +152,10 @@ def throw(dice: Dice, source: FaceSource, thrower: str = "", throw_number: int =
 
 
 def _new_chains(dice: Dice, slot_prefix: str) -> list[list[_Chain]]:
-    """Return an empty chain for each die, pool by pool. Dice of one name are numbered on from pool to pool."""
+    """Return an empty chain for each die, pool by pool.
+
+    Like dice are numbered across the pools, so the slots of 2d6+d6 are "/d6/0", "/d6/1" and "/d6/2".
+    """
     dice_so_far: Counter[str] = Counter()
     chains_by_pool = []
     for pool in dice.pools():
@@ -172,18 +177,22 @@ def _throw_follow_ups(chains: list[_Chain], first_faces: list[int], source: Face
 
 
 def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
-    """Read a homebrew's pools, given how each of their plain pools fell."""
+    """Return the readings, dice and arithmetic of a homebrew's named pools.
+
+    ``thrown`` is how each ``Pool`` fell, in order. One named pool, such as d8+d6, can be made of several.
+    """
     values: dict[str, list[int]] = {}
     dice: list[ThrownDie] = []
     briefs = []
     fulls = []
     unread = iter(thrown)
     for named in pools.named:
-        result = _added_up(named.term, [next(unread) for _ in named.term.pools()])
+        thrown_for_name = [next(unread) for _ in named.term.pools()]
+        result = _added_up(named.term, thrown_for_name)
         dice += [replace(die, name=named.label, tone=named.tone) for die in result.dice]
         kept = [die for die in result.dice if die.kept]
         has_symbols = any(die.mark and number_in(die.mark) is None for die in kept)
-        if named.plain_dice:
+        if named.plain_dice:  # These are read one by one, so they are listed instead of added up.
             values[named.key] = [die.value for die in kept]
             separator = ", "
             if has_symbols:
@@ -205,11 +214,11 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
 def _added_up(term: Term, thrown: Sequence[Thrown]) -> Thrown:
     """Work out a term, given how each of its pools fell."""
     dice: list[ThrownDie] = []
-    counting = term.which_pools_count(pool.value for pool in thrown)
-    for pool, counts in zip(thrown, counting, strict=True):
-        if counts:
+    is_kept_by_pool = term.which_pools_count(pool.value for pool in thrown)
+    for pool, is_kept in zip(thrown, is_kept_by_pool, strict=True):
+        if is_kept:
             dice += pool.dice
-        else:
+        else:  # The whole pool is dropped, as the lower one is in max(d8, d6).
             dice += [replace(die, kept=False) for die in pool.dice]
     return Thrown(
         readings={NATURAL: term.value(pool.value for pool in thrown)},
@@ -235,9 +244,11 @@ def _read_pool(pool: Pool, chains: list[_Chain]) -> Thrown:
     if pool.success_on is None:
         brief = " + ".join(str(die.value) for die in kept)
         full = " + ".join(map(_spelled, kept))
-    else:
+    else:  # The value is a count of successes.
         brief = f"{value} of {len(kept)}"
-        full = f"{_successes(value, is_net=bool(pool.failure_on))} [{', '.join(map(_spelled, kept))}]"
+        successes = _successes(value, is_net=bool(pool.failure_on))
+        faces = ", ".join(map(_spelled, kept))
+        full = f"{successes} [{faces}]"
     if pool.name:
         full = f"{pool.name} {full}"
     return Thrown({NATURAL: value}, tuple(dice), brief, full + _discarded_text(dice))
@@ -247,16 +258,18 @@ def _dropped_indexes(pool: Pool, dice: Sequence[ThrownDie]) -> list[int]:
     """Return the indexes of the dice that the pool does not keep. Of dice that tie, the earlier is kept."""
     if not pool.keeps:
         return []
-    standing = [index for index, die in enumerate(dice) if die.kept]
-    if not pool.keeps[0].highest:
-        # The sort is stable, and the lowest dice are kept from its end. So the earlier dice must come last.
-        standing.reverse()
-    highest_first = sorted(standing, key=lambda index: dice[index].value, reverse=True)
+    not_rerolled = [index for index, die in enumerate(dice) if die.kept]
+    keeps_lowest = not pool.keeps[0].highest  # Of two keep rules, the first settles ties.
+    if keeps_lowest:
+        # The lowest dice are kept from the end of the sorted list, so of dice that tie, the earlier must come last.
+        not_rerolled.reverse()
+    highest_first = sorted(not_rerolled, key=lambda index: dice[index].value, reverse=True)
     kept_places = pool.kept_places(len(highest_first))
     return highest_first[: kept_places.start] + highest_first[kept_places.stop :]
 
 
 def _successes(count: int, is_net: bool) -> str:
+    """Return a count in words, such as "3 successes". It is "net" if failures have been taken off it."""
     noun = "successes"
     if count == 1:
         noun = "success"

@@ -73,7 +73,10 @@ _results_lock = threading.Lock()
 
 
 def work_budget(steps: int) -> AbstractContextManager[None]:
-    """Return a context in which work raises OutOfReachError past ``steps``. The outermost budget rules."""
+    """Return a context in which work raises OutOfReachError past ``steps``.
+
+    If a budget is already in force, that one goes on counting, and ``steps`` is ignored.
+    """
     if _budget.get():
         return nullcontext()
     return separate_budget(steps)
@@ -131,12 +134,13 @@ def remembered(key: Hashable, work: Callable[[], T]) -> T:
 
 
 def product_steps(left_bits: int, right_bits: int) -> float:
-    """Return the cost of multiplying two weights and adding the product to a third."""
+    """Estimate the steps that it takes to multiply two weights of these bit lengths, and add the product to a third."""
     return 2 + (left_bits + right_bits) / 400 + left_bits * right_bits / 60_000
 
 
 @contextmanager
 def _using(variable: ContextVar[T | None], value: T) -> Iterator[None]:
+    """Give a context variable a value for the length of a ``with`` block."""
     token = variable.set(value)
     try:
         yield

@@ -54,7 +54,7 @@ class Api:
         self._players = Players(lobby, store)
         self._buckets: WeakKeyDictionary[Seat, Bucket] = WeakKeyDictionary()
         # A phone that is joining has no seat yet, so those requests are limited by its address.
-        self._joins: defaultdict[str, Bucket] = defaultdict(lambda: Bucket(BURST, per_second=1))
+        self._join_buckets: defaultdict[str, Bucket] = defaultdict(lambda: Bucket(BURST, per_second=1))
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -69,10 +69,11 @@ class Api:
     async def _join(self, request: web.Request) -> web.Response:
         """Give a seat to a phone that has the join code. Each address may guess only so fast."""
         address = request.remote or ""
-        self._joins[address].take()
+        self._join_buckets[address].take()
         asked = await read_body(request, _JoinAsked)
         seat = self._lobby.join(asked.code, address)
         if seat is None:
+            # The code is wrong. With no token, the message is the one for a phone that has never had a seat.
             raise RefusedError(401, self._lobby.why_unseated(token=""))
         return web.json_response({"token": seat.token})
 
@@ -95,9 +96,9 @@ class Api:
             seat.listening -= 1
         self._admit(request, cost=0)  # The seat may have ended during the wait.
         version = self._store.version
-        after, entries = await self._store.run(lambda campaign: _entries_after(campaign, after))
+        latest_update, entries = await self._store.run(lambda campaign: _entries_after(campaign, after))
         news: View = {
-            "after": after,
+            "after": latest_update,
             "version": version,
             "entries": [self._entry_view(seat, entry) for entry in entries],
         }
@@ -123,7 +124,7 @@ class Api:
             entry = None
             if last_roll:
                 entry = await self._store.run(lambda campaign: campaign.history.entry(last_roll))
-            form = await self._work(seat, lambda: form_of(player.session))
+            form = await self._run_off_thread(seat, lambda: form_of(player.session))
             result = None
             if entry:
                 result = self._entry_view(seat, entry)
@@ -137,7 +138,7 @@ class Api:
         asked = await read_body(request, ChangeAsked)
 
         async def answer(player: Player) -> View:
-            return {"serial": await self._work(seat, lambda: player.change(asked))}
+            return {"serial": await self._run_off_thread(seat, lambda: player.change(asked))}
 
         return await self._in_turn(seat, answer)
 
@@ -147,7 +148,7 @@ class Api:
         asked = await read_body(request, RollAsked)
 
         async def answer(player: Player) -> View:
-            entry = await self._players.roll_once(player, asked, partial(self._work, seat))
+            entry = await self._players.roll_once(player, asked, partial(self._run_off_thread, seat))
             return {"entry": self._entry_view(seat, entry), "serial": player.session.serial}
 
         return await self._in_turn(seat, answer)
@@ -162,7 +163,7 @@ class Api:
         # Shielded: a phone that drops must not end its turn halfway, as between storing a roll and remembering it.
         return web.json_response(await asyncio.shield(whole_turn()))
 
-    async def _work(self, seat: Seat, job: Callable[[], T]) -> T:
+    async def _run_off_thread(self, seat: Seat, job: Callable[[], T]) -> T:
         """Do a job off the server's thread, and charge its time to the phone that asked."""
         bucket = self._buckets[seat]
         bucket.take(cost=0)  # Refuses a phone that is in debt.
@@ -201,7 +202,10 @@ class Api:
         return seat
 
     def _entry_view(self, seat: Seat, entry: Entry) -> View:
-        """Return a roll as this phone may see it. A character who has been taken back is no longer its own."""
+        """Return a roll as this phone may see it, with any re-roll that its player is offered.
+
+        If the GM has closed its character to phones, it sees what a phone with no character does.
+        """
         table = self._store.table
         player_id = NOBODY
         if seat.character_id in table.players:
@@ -218,7 +222,7 @@ def _update_id(text: str) -> int | None:
 
 
 def _entries_after(campaign: Campaign, after: int | None) -> tuple[int, list[Entry]]:
-    """Return the id of the latest update, and the rolls that have changed after the one that a phone saw."""
+    """Return the id of the latest update, and the rolls that have changed since the update whose id is ``after``."""
     history = campaign.history
     if after is None:  # The phone has seen nothing yet.
         # This is read first, so a roll made meanwhile is sent twice, under one id, rather than never.

@@ -25,15 +25,17 @@ from companion.gameplay.players.player import PlayerSession
 from companion.web.views import View, control_view, odds_view
 from companion.words import joined
 
-_FOR_COMPARING = 4 * INSTANT_BUDGET  # The budget of each move and option. A form waits for them all.
+_BUDGET_PER_ROW = 4 * INSTANT_BUDGET  # For the odds beside each move and option. A form waits for them all.
+_NO_MOVE = 0  # The id by which a phone chooses a roll that is none of the player's moves.
+_NO_FIGURES = Worth(measure="", figure="")  # For a row that shows neither damage nor a chance.
 
 
 def form_of(player: PlayerSession) -> View:
     """Return what a phone shows of the roll that its player is setting up: the choices, and the odds or a problem."""
     roll = player.selection.resolved
-    allowance = Allowance(INSTANT_BUDGET)
+    allowance = Allowance(INSTANT_BUDGET)  # The work that is done on this thread. Any more goes to a worker process.
     move_text = ""
-    if player.secret:  # A secret call shows neither its odds nor its move's text.
+    if player.secret:  # The GM has called for a secret roll, which shows neither its odds nor its move's text.
         chances = _Chances(odds_or_problem="")
     else:
         chances = _chances(player, allowance)
@@ -41,7 +43,7 @@ def form_of(player: PlayerSession) -> View:
             move_text = roll.move.text
     view = planned_view(roll, chances.odds_or_problem, player.audience, concealed=player.secret)
     heading = view.heading
-    if player.in_call:
+    if player.in_call:  # The player is looking at a roll that the GM has called for.
         heading = _call_title(player)
     form: View = _choices(player, allowance) | {
         "controls": [control_view(offer, _odds_by_option(player, offer, allowance)) for offer in player.controls],
@@ -52,9 +54,9 @@ def form_of(player: PlayerSession) -> View:
         "heading": heading,
         "text": move_text,
         "rollable": chances.rollable,
-        "real_dice": not player.secret,
+        "real_dice": not player.secret,  # Whether they may type in real dice, which would show them a secret result.
         "formula": view.formula,
-        "why": view.why,
+        "why": view.why,  # The reasons for the modifiers.
         "notes": view.notes,
     }
     if view.odds:
@@ -62,9 +64,6 @@ def form_of(player: PlayerSession) -> View:
     if chances.rollable:  # It can be rolled, but its odds are hidden from this player or could not be worked out.
         return form | {"problem": view.placeholder}
     return form | {"problem": chances.odds_or_problem}
-
-
-_NO_MOVE = 0  # The id by which a phone chooses a roll that is none of the player's moves.
 
 
 class _Chances(NamedTuple):
@@ -142,14 +141,15 @@ def _choices(player: PlayerSession, allowance: Allowance) -> View:
 def _moves(player: PlayerSession, allowance: Allowance) -> View:
     """Return the player's moves with their odds, and the headings of the columns."""
     own = player.own  # The player's own selection, and never the GM's call.
+    # ``own_scene``: the player set the difficulty of these rolls themselves, so it is no secret from them.
     audience = Audience(own.table, player=player.character_id, own_scene=True)
-    listed = candidates(own)
-    worths = []
+    listed = candidates(own)  # Each of their moves, with the roll that choosing it would give.
+    worths = []  # The mean damage and the chance that are shown beside each.
     for candidate in listed:
         if candidate.move:
             worths.append(_worth(player, candidate.roll, audience, allowance))
         else:  # The last row, for a roll with no move, shows no odds.
-            worths.append(Worth(measure="", figure=""))
+            worths.append(_NO_FIGURES)
     damage_heading, chance_heading = column_headings(worths, len(own.resolved.targets))
     moves = []
     for candidate, worth in zip(listed, worths, strict=True):
@@ -160,14 +160,14 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
             {
                 "id": id_of(candidate.move) or _NO_MOVE,
                 "name": candidate.name,
-                "line": candidate.line,
+                "line": candidate.line,  # Its cost, or its numbers in brief.
                 "damage": worth.damage,
-                "figure": figure_text(worth, chance_heading),
+                "figure": figure_text(worth, chance_heading),  # What goes in the column of chances.
                 "why_unknown": why_unknown,
                 "chosen": not player.in_call and candidate.move == own.move,
             }
         )
-    if not moves:
+    if not moves:  # A player with no moves still gets a row for a roll that they set by hand.
         moves.append({"id": _NO_MOVE, "name": "Type in the numbers", "figure": "", "chosen": not player.in_call})
     return {"columns": [heading for heading in (damage_heading, chance_heading) if heading], "moves": moves}
 
@@ -200,8 +200,12 @@ def _odds_by_option(player: PlayerSession, offered: Offered, allowance: Allowanc
     is_dropdown = not control.inline
     if not (control.shows_odds or is_dropdown):
         return {}
-    tried = {value: player.selection.with_value(control.key, value).resolved for value in control.options}
-    return {value: option_text(_worth(player, roll, player.audience, allowance)) for value, roll in tried.items()}
+    text_by_option: dict[object, str] = {}
+    for value in control.options:
+        roll_with_option = player.selection.with_value(control.key, value).resolved
+        worth = _worth(player, roll_with_option, player.audience, allowance)
+        text_by_option[value] = option_text(worth)
+    return text_by_option
 
 
 def _worth(player: PlayerSession, roll: ResolvedRoll, audience: Audience, allowance: Allowance) -> Worth:
@@ -210,10 +214,10 @@ def _worth(player: PlayerSession, roll: ResolvedRoll, audience: Audience, allowa
     Both are blank if the odds are hidden from the ``audience``, and unknown if a phone may not make the roll.
     """
     if not audience.sees_odds(roll):
-        return Worth(measure="", figure="")
-    stakes = audience.stakes(roll)
+        return _NO_FIGURES
+    stakes = audience.stakes(roll)  # What each outcome would do to the targets, as far as this audience may know.
     try:
         player.checked(roll)  # This raises if the player may not make it.
     except InputError as refusal:
         return unknown_worth(stakes, str(refusal))
-    return worth_calculation(roll, stakes, _FOR_COMPARING).awaited(allowance)
+    return worth_calculation(roll, stakes, _BUDGET_PER_ROW).awaited(allowance)

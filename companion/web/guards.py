@@ -110,17 +110,18 @@ async def read_body(request: web.Request, shape: type[T]) -> T:
 def _check_source(request: web.Request, host: str) -> None:
     """Refuse a request from another site.
 
-    A foreign Host is another site's name pointed at this laptop. A foreign Origin is another site's page.
+    The Host header must be ``host``, the name that the server was started with, or the address that it listens on.
+    Any other is another site's name pointed at this laptop. An Origin header that differs is another site's page.
     """
     address, port, *_ = request.get_extra_info("sockname", default=("", 0))  # IPv6 has two more parts.
     names = {_as_in_a_url(host), _as_in_a_url(address)}
-    ours = {f"{name}:{port}" for name in names}
+    allowed_hosts = {f"{name}:{port}" for name in names}
     if port == _DEFAULT_HTTP_PORT:
-        ours |= names
-    given = request.headers.get("Host", "").lower()
-    own_origin = f"http://{given}"
+        allowed_hosts |= names
+    host_header = request.headers.get("Host", "").lower()
+    own_origin = f"http://{host_header}"
     origin = request.headers.get("Origin", own_origin).lower()  # Browsers send none when a page GETs from its own site.
-    if given not in ours or origin != own_origin:
+    if host_header not in allowed_hosts or origin != own_origin:
         raise RefusedError(403, "Use the address that the GM's laptop shows.")
 
 

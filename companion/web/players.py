@@ -25,7 +25,7 @@ _TICKETS_REMEMBERED = 500  # For each player.
 _TICKETS_READ = 20  # How many of a player's stored rolls are read for their tickets when their session starts.
 Id = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]  # The whole numbers that JavaScript holds exactly.
 Ticket = Annotated[str, msgspec.Meta(min_length=1, max_length=64)]
-Work = Callable[[Callable[[], ResolvedRoll]], Awaitable[ResolvedRoll]]
+OffThreadRunner = Callable[[Callable[[], ResolvedRoll]], Awaitable[ResolvedRoll]]
 
 
 class ChangeAsked(msgspec.Struct, forbid_unknown_fields=True):
@@ -71,7 +71,7 @@ class Player:
     def change(self, asked: ChangeAsked) -> str:
         """Make a change, unless this is a retry of the last. Returns the serial of the roll that it led to."""
         if asked.request != self.last_change_request:
-            self.session.refuse_unless(asked.serial)
+            self.session.refuse_unless(asked.serial)  # Raises if the roll has changed since the phone showed it.
             _make_change(asked, self.session)
             self.last_change_request = asked.request
             self.serial_after_last_change = self.session.serial
@@ -79,6 +79,8 @@ class Player:
 
 
 class Players:
+    """The session of each character whom a phone has played. Requests about one character take turns."""
+
     def __init__(self, lobby: Lobby, store: Store) -> None:
         self._lobby = lobby
         self._store = store
@@ -93,21 +95,24 @@ class Players:
         """
         character_id = seat.character_id or NOBODY
         async with self._turns[character_id]:
-            if seat.character_id != character_id or character_id not in self._store.table.players:
+            still_has_character = seat.character_id == character_id
+            is_open_to_phones = character_id in self._store.table.players
+            if not (still_has_character and is_open_to_phones):
                 raise RefusedError(403, "This phone has no character.")
             if character_id not in self._players:
                 self._players[character_id] = await self._resumed(character_id)
             player = self._players[character_id]
-            call = self._lobby.call_for(character_id)
+            call = self._lobby.call_for(character_id)  # The roll that the GM is asking them to make, if any.
             player.session.follow(self._store.table, call)
             if call and player.session.call is None:  # The session found that it can no longer be rolled.
                 self._lobby.end_call(call)
             yield player
 
-    async def roll_once(self, player: Player, asked: RollAsked, work: Work) -> Entry:
+    async def roll_once(self, player: Player, asked: RollAsked, run_off_thread: OffThreadRunner) -> Entry:
         """Make a roll, or return the one that this request has already made.
 
-        A ``late`` request that has made none is refused. ``work`` runs what may be costly off the server's thread.
+        A ``late`` request that has made none is refused. ``run_off_thread`` runs a job that may be costly, so that it
+        does not hold up the server.
         """
         roll_ids = player.roll_ids_by_ticket
         if roll_id := roll_ids.get(asked.request):
@@ -117,7 +122,7 @@ class Players:
         if asked.late:
             raise InputError("The laptop was out of reach for too long. Check the roll, and tap again.")
         if asked.reroll is None:
-            entry = await self._roll(player.session, asked, work)
+            entry = await self._roll(player.session, asked, run_off_thread)
         else:
             entry = await self._reroll(player.session, asked.reroll, asked)
         roll_ids[asked.request] = entry.id
@@ -137,10 +142,10 @@ class Players:
             session.notice = "The laptop has been restarted, so choose your move and targets again."
         return Player(session, roll_ids_by_ticket)
 
-    async def _roll(self, session: PlayerSession, asked: RollAsked, work: Work) -> Entry:
+    async def _roll(self, session: PlayerSession, asked: RollAsked, run_off_thread: OffThreadRunner) -> Entry:
         """Make and store the roll that a player has set up. If it answers the GM's call, end that call."""
         source = face_source_from_text(asked.faces)
-        shown = await work(lambda: session.to_roll(asked.serial, real_dice=asked.faces is not None))
+        shown = await run_off_thread(lambda: session.to_roll(asked.serial, real_dice=asked.faces is not None))
         entry = await self._store.run(lambda _: self._store.actions.roll(shown, source, asked.request))
         if session.call and session.in_call:  # A player may put a call aside and make a roll of their own.
             self._lobby.end_call(session.call)

@@ -36,7 +36,7 @@ class PhoneServer:
     def __init__(self, lobby: Lobby, host: str, port: int) -> None:
         listener = _listen(host, port)
         self.port: int
-        _, self.port, *_ = listener.getsockname()
+        _, self.port, *_ = listener.getsockname()  # If port 0 was asked for, this is the one that the system chose.
         self._stop: Future[None] = Future()
         started: Future[None] = Future()
         self._thread = threading.Thread(
@@ -67,7 +67,7 @@ class PhoneServer:
             watching = asyncio.create_task(store.watch())
             await asyncio.wrap_future(self._stop)
             watching.cancel()
-            # Phones that are listening hear of it if their seats have ended.
+            # One last look wakes the phones that are waiting for news, so that they hear if their seats have ended.
             with suppress(StorageError):
                 await store.look()
             await runner.cleanup()
@@ -95,12 +95,15 @@ def _listen(host: str, port: int) -> socket.socket:
 def _pages() -> list[web.RouteDef]:
     """Return a route for each file of the phone's page."""
 
-    async def send(body: bytes, kind: str, _: web.Request) -> web.Response:
-        return web.Response(body=body, content_type=kind)
+    async def send(body: bytes, content_type: str, _: web.Request) -> web.Response:
+        return web.Response(body=body, content_type=content_type)
 
-    pages = {path: (resource(name).read_bytes(), kind) for path, (name, kind) in _FILES.items()}
-    pages["/palette.css"] = _palette().encode(), "text/css"
-    return [web.get(path, partial(send, body, kind)) for path, (body, kind) in pages.items()]
+    routes = []
+    for path, (file_name, content_type) in _FILES.items():
+        body = resource(file_name).read_bytes()
+        routes.append(web.get(path, partial(send, body, content_type)))
+    routes.append(web.get("/palette.css", partial(send, _palette().encode(), "text/css")))
+    return routes
 
 
 def _palette() -> str:

@@ -27,7 +27,7 @@ class Store:
         self._campaign = Campaign(lobby.campaign, _LOCK_TIMEOUT_SECONDS)
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="campaign")
         self._looked = asyncio.Condition()  # Notified after every look.
-        self._last_change = _NOT_YET_READ  # The id of the latest update to any roll.
+        self._last_update_id = _NOT_YET_READ  # The id of the latest update to any roll.
         self._revision = _NOT_YET_READ  # The campaign's revision, which changes with the table.
         self._lobby_version = _NOT_YET_READ
         self._run_id = secrets.token_hex(4)  # So that a phone can tell that the laptop has started again.
@@ -50,7 +50,7 @@ class Store:
         The versions are read before the table, so that no phone is told of a change that it cannot yet see.
         """
         lobby_version = self._lobby.version
-        self._last_change, self._revision, self.table = await self.run(
+        self._last_update_id, self._revision, self.table = await self.run(
             lambda campaign: (campaign.history.last_update(), campaign.revision, self._tables.read())
         )
         self._lobby_version = lobby_version
@@ -73,7 +73,7 @@ class Store:
         """
 
         def has_news() -> bool:
-            return after is None or self._last_change > after or version != self.version
+            return after is None or self._last_update_id > after or version != self.version
 
         async with self._looked:
             await self._looked.wait_for(has_news)

@@ -41,18 +41,19 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
         "label": control.title,
         "help": control.help,
         "value": value,
-        # The two layers differ for a move's own number: it lasts, but a change to it is offered for this roll only.
+        # ``control.layer`` is where the value is normally kept, and ``offered.layer`` is where a change would go.
+        # They differ for a move's own number: it is saved with the move, but a phone changes it for this roll only.
         "one_roll": control.layer is Layer.ROLL,
         "added": offered.layer is Layer.ROLL and is_set,
-        "tone": getattr(control, "tone", ""),
+        "tone": getattr(control, "tone", ""),  # The name of its colour. Only some kinds of control have one.
     }
     if isinstance(control, Number):
         view |= {"low": control.low, "high": control.high, "text": control.text(value)}
     if isinstance(control, SmallCount):
         view["steps"] = control.steps
     if isinstance(control, Choice):
-        figures = odds_by_option or {}
-        view["options"] = [(key, joined(" · ", text, figures.get(key))) for key, text in control.options.items()]
+        odds_texts = odds_by_option or {}
+        view["options"] = [(key, joined(" · ", text, odds_texts.get(key))) for key, text in control.options.items()]
     return view
 
 
@@ -64,24 +65,27 @@ def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
     """
     # Those with the same odds share a group: their names, those odds, and in words the damage that they can expect.
     groups = grouped_parts(odds, forecast)
-    odds_differ = len({tuple(part.chances().values()) for _, part, _ in groups}) > 1
+    distinct_chances = {tuple(group_odds.chances().values()) for _, group_odds, _ in groups}
+    odds_differ = len(distinct_chances) > 1
     lines = []
-    for names, part, prospect in groups:
+    for names, group_odds, expected_damage in groups:
         chances = ""
         # A group's chances are written out only if the bars do not already show them.
-        if odds_differ or (odds.has_overall_outcome and odds.parts):
-            chances = chances_line(part)
-        if chances or prospect:
-            lines.append(f"{listed(names)}: {joined('; ', chances, prospect)}")
+        bars_are_for_everyone_together = odds.has_overall_outcome and odds.parts
+        if odds_differ or bars_are_for_everyone_together:
+            chances = chances_line(group_odds)
+        if chances or expected_damage:
+            lines.append(f"{listed(names)}: {joined('; ', chances, expected_damage)}")
+    # Then come a homebrew's counts, the chance of dropping targets, and why any damage could not be worked out.
     lines += [*map(tally_line, odds.tallies), dropped_line(forecast), forecast.why_unknown]
     whose = ""
     if odds_differ and not odds.has_overall_outcome:
         first_name, _ = odds.parts[0]
         whose = f"Against {first_name}"
     if odds.outcomes_are_totals:
-        bars = _totals(odds)
+        bars = _total_bars(odds)
     else:
-        bars = _outcomes(odds, before, forecast)
+        bars = _outcome_bars(odds, before, forecast)
     return {
         "outcomes_are_totals": odds.outcomes_are_totals,
         "whose": whose,
@@ -120,7 +124,7 @@ def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
                 "die": die.die,
                 "value": die.mark or die.value,
                 "kept": die.kept,
-                "special": bool(die.name or die.exploded),
+                "special": bool(die.name or die.exploded),  # The page highlights these.
                 "tone": die.tone,
             }
             for die in dice
@@ -130,7 +134,10 @@ def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
 
 
 def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
-    """Return who can be played, whom this phone plays, and if it has lost them, why."""
+    """Return who can be played, whom this phone plays, and if it has lost them, why.
+
+    A character is "taken" if another phone has them, and "asked" if this phone has asked to have them instead.
+    """
     taken = {other.character_id for other in lobby.seats if other is not seat}
     played = table.players.get(seat.character_id or NOBODY)  # ``players`` has those who are open to phones.
     # The seat keeps its character's id after the GM has taken them back.
@@ -153,7 +160,7 @@ def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
     }
 
 
-def _outcomes(odds: Odds, before: Odds | None, forecast: Forecast) -> list[View]:
+def _outcome_bars(odds: Odds, before: Odds | None, forecast: Forecast) -> list[View]:
     """Return each outcome's bar, with its change since ``before`` if those odds have the same outcomes."""
     if before and odds.comparable_with(before):
         earlier = before.chances()
@@ -172,9 +179,9 @@ def _outcomes(odds: Odds, before: Odds | None, forecast: Forecast) -> list[View]
     ]
 
 
-def _totals(odds: Odds) -> list[View]:
+def _total_bars(odds: Odds) -> list[View]:
     """Return a bar for each total or range of totals, with its own chance and the chance of at least as much."""
-    assert odds.spread
+    assert odds.spread  # The distribution of the totals, which odds have whenever their outcomes are totals.
     return [
         {
             "label": bar.label,

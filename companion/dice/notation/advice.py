@@ -8,6 +8,7 @@ from companion.dice.notation.text import DICE, NotationError, Text, without_labe
 from companion.words import listed
 
 CanRoll = Callable[[str], bool]  # Whether some text can be rolled. Nothing is offered that cannot.
+_NO_PURPOSE = ""  # For a spelling that is offered with no words after it, such as "to explode", on what it is for.
 
 _WORD_START = r"(?<![^\W\d_])(?<!['’.])"
 _WORD_END = r"(?:(?<=[0-9])(?=(?:i?e|ir|[tfx])[0-9])|(?![^\W\d_]|['’.0-9]|-[^\W\d]))"  # Or the next rule.
@@ -17,13 +18,13 @@ _FOREIGN = re.compile(
 
 
 class _OurSpelling(NamedTuple):
-    """How we write another roller's rule, to do it once and to keep on. {} stands for the condition.
+    """How we write another roller's rule, to do it once and to repeat it. {} stands for the condition.
 
     ``compare`` is how the rule's number compares where the rule is written after a space, as in Dice Maiden.
     """
 
     once: str
-    keep_on: str
+    repeatedly: str
     compare: str
 
 
@@ -139,8 +140,10 @@ def _refuse_numbers_after_words(text: Text, can_roll: CanRoll) -> None:
         return
     # Put the leading words in brackets, which makes them a label and lets what follows count.
     words_as_label = re.sub(r"^[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", r"[\g<0>]", text.words)
-    advice = _offered({text.typed[: len(text.expression)] + words_as_label: ""}, can_roll)
-    if re.match(r"(?:vs\.?|versus|against|dc|ac)\s*[0-9]", text.words, re.IGNORECASE):
+    before_words = text.typed[: len(text.expression)]
+    advice = _offered({before_words + words_as_label: _NO_PURPOSE}, can_roll)
+    names_a_target = re.match(r"(?:vs\.?|versus|against|dc|ac)\s*[0-9]", text.words, re.IGNORECASE)
+    if names_a_target:
         advice = "To roll against a number, set a target. What follows a # is only a note"
     advice = advice or "Write any dice or sum before the words. What follows a # is a note, and changes nothing"
     problem = f"this could be dice or arithmetic, but it follows plain words. {advice}."
@@ -150,9 +153,12 @@ def _refuse_numbers_after_words(text: Text, can_roll: CanRoll) -> None:
 def _offered(spellings: Mapping[str, str], can_roll: CanRoll) -> str:
     """Return a sentence that offers the spellings that can be rolled, or "" if none can.
 
-    ``spellings`` maps each to its purpose, such as "to explode". The purpose is "" where none needs to be said.
+    ``spellings`` maps each to its purpose, such as "to explode". An example is "Write 2d6! to explode".
     """
-    offers = [f"{spelling.strip()} {purpose}".strip() for spelling, purpose in spellings.items() if can_roll(spelling)]
+    offers = []
+    for spelling, purpose in spellings.items():
+        if can_roll(spelling):
+            offers.append(f"{spelling.strip()} {purpose}".strip())
     if offers:
         return f"Write {', or '.join(offers)}"
     return ""
@@ -169,7 +175,7 @@ def _refuse_comment_mark(text: Text, can_roll: CanRoll) -> None:
 
 
 def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
-    """Refuse a rule that is spelt as other dice rollers spell it, and offer our spelling."""
+    """Refuse a rule that is spelt as other dice rollers spell it, such as the "t7" in "6d10 t7", and offer ours."""
     found = _foreign_rules(text)
     if not found:
         return
@@ -177,10 +183,10 @@ def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
     is_within_comment = first_rule.start("letters") > len(text.expression)
     if is_within_comment:
         return
-    once = _translated(text.typed, found, keep_on=False)
-    always = _translated(text.typed, found, keep_on=True)
+    once = _translated(text.typed, found, repeatedly=False)
+    always = _translated(text.typed, found, repeatedly=True)
     if once == always:
-        spellings = {once: ""}
+        spellings = {once: _NO_PURPOSE}
     else:
         spellings = {once: "to do it once for each die", always: "to keep on"}
     times = first_rule["number"]
@@ -199,7 +205,7 @@ def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
 def _foreign_rules(text: Text) -> list[re.Match[str]]:
     """Find other rollers' rules after the first dice. Each match has the rule's letters, and then its number.
 
-    Letters with no number count only if they mean an explosion, and do not come later among the plain words.
+    Letters with no number, as in "3d6 e", count only if they mean an explosion and no plain word comes before them.
     """
     masked = without_labels(text.typed)
     first_dice = re.search(DICE, masked, re.IGNORECASE)
@@ -214,40 +220,47 @@ def _foreign_rules(text: Text) -> list[re.Match[str]]:
     return rules
 
 
-def _translated(typed: str, foreign_rules: Iterable[re.Match[str]], keep_on: bool) -> str:
+def _translated(typed: str, foreign_rules: Iterable[re.Match[str]], repeatedly: bool) -> str:
     """Return the text with each of another roller's rules taken out, and our spelling put on the dice before it.
 
-    For example, "6d10 t7" becomes "6d10cs>=7". ``keep_on`` chooses between repeating a rule and doing it once.
+    For example, "6d10 t7" becomes "6d10cs>=7". With ``repeatedly``, a die is re-rolled or explodes for as long as it
+    meets the condition; without, only once, where the other roller's rule could mean either.
     """
     translated = ""
-    start = 0
+    copied_up_to = 0
     for match in foreign_rules:
-        letters = match["letters"].lower()
-        number = match["number"]
-        ours = _OURS[letters]
-        spelling = ours.once
-        compare = ours.compare
-        if keep_on:
-            spelling = ours.keep_on
-        follows_a_space = match.start() < match.start("letters")
-        if not follows_a_space and letters in ("e", "ra"):
-            compare = "="  # Joined to the dice, as in "4d6e5", the number is one face and not a threshold.
-        translated += typed[start : match.start()]
+        translated += typed[copied_up_to : match.start()]
         dice_with_rules = DICE + r"(?:!o?|c[sf]|r[or]|[<>=]+[0-9]+)*"
         *_, last_dice = re.finditer(dice_with_rules, without_labels(translated), re.IGNORECASE)
-        number_is_die_size = re.search(rf"d\s*{number}(?![0-9])", last_dice.group(), re.IGNORECASE)
-        explodes_on_highest = spelling.startswith("!") and number_is_die_size  # A bare "!" already means that.
-        condition = ""
-        if number and not explodes_on_highest:
-            condition = compare + number
-        translated = translated[: last_dice.end()] + spelling.format(condition) + translated[last_dice.end() :]
-        start = match.end()
-    return translated + typed[start:]
+        our_rule = _our_rule(match, last_dice.group(), repeatedly)
+        translated = translated[: last_dice.end()] + our_rule + translated[last_dice.end() :]
+        copied_up_to = match.end()
+    return translated + typed[copied_up_to:]
+
+
+def _our_rule(foreign_rule: re.Match[str], dice: str, repeatedly: bool) -> str:
+    """Return our spelling of another roller's rule: "t7" is "cs>=7". ``dice`` is what it applies to, such as "6d10"."""
+    letters = foreign_rule["letters"].lower()
+    number = foreign_rule["number"]
+    ours = _OURS[letters]
+    spelling = ours.once
+    if repeatedly:
+        spelling = ours.repeatedly
+    compare = ours.compare
+    follows_a_space = foreign_rule.start() < foreign_rule.start("letters")
+    if not follows_a_space and letters in ("e", "ra"):
+        compare = "="  # Joined to the dice, as in "4d6e5", the number is one face and not a threshold.
+    number_is_die_size = re.search(rf"d\s*{number}(?![0-9])", dice, re.IGNORECASE)
+    explodes_on_highest = spelling.startswith("!") and number_is_die_size  # A bare "!" already means that.
+    condition = ""
+    if number and not explodes_on_highest:
+        condition = compare + number
+    return spelling.format(condition)
 
 
 def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
     """Return a sentence that says how to write a rule that was given in words."""
-    kind = rule.lastgroup or ""
+    kind = rule.lastgroup or ""  # The key in ``_RULES`` whose pattern matched, such as "kh" or "half".
     rule_words = rule[0].lower()
     numbers = []
     other_words = []
@@ -257,8 +270,10 @@ def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
         elif word != rule_words and not _FILLER.fullmatch(word):
             other_words.append(word)
     has_arithmetic = re.search(r"[+*/<>]|-\s*\d", text.words)
+    has_no_exact_spelling = kind in _NO_SPELLING or kind == "choose"  # "choose" is vague, as in "keep the middle".
     # Another word, a sum or a second number could change the meaning, and would be lost from what is offered.
-    if kind in (*_NO_SPELLING, "choose") or other_words or len(numbers) > 1 or has_arithmetic:
+    says_more_than_the_rule = other_words or len(numbers) > 1 or has_arithmetic
+    if has_no_exact_spelling or says_more_than_the_rule:
         return _NO_SPELLING.get(kind, _EXAMPLES)
     roll = text.typed[: len(text.expression)].strip()
     number = "".join(numbers)  # The only number, or "" if there is none.
@@ -269,18 +284,22 @@ def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
 
 
 def _spellings_on_dice(kind: str, rule_words: str, roll: str, number: str) -> dict[str, str]:
-    """Return the spellings of a rule that goes on the dice, each with what it is for. Other rules have none."""
+    """Return the spellings of a rule that goes on the dice, each with what it is for. Other rules have none.
+
+    For "4d6 keep 3", ``kind`` is "keep" (a key of ``_RULES``), ``rule_words`` is "keep 3", ``roll`` is "4d6", and
+    ``number`` is "3". ``number`` is "" if the words have none.
+    """
     if kind in ("kh", "kl", "dh", "dl"):
-        return {_with_option(roll, f"{kind}{number or 1}"): ""}
+        return {_with_option(roll, f"{kind}{number or 1}"): _NO_PURPOSE}
     if kind == "keep":
         option = "dl"
         if rule_words.startswith("keep"):
             option = "kh"
         return {_with_option(roll, option + number): "to keep the highest dice"}
     if kind == "explode" and number:
-        return {_with_option(roll, f"!={number}"): ""}
+        return {_with_option(roll, f"!={number}"): _NO_PURPOSE}
     if kind == "explode":
-        return {_with_option(roll, "!"): ""}
+        return {_with_option(roll, "!"): _NO_PURPOSE}
     if kind == "reroll":
         face = number or 1
         return {_with_option(roll, f"ro{face}"): "to re-roll it once", _with_option(roll, f"rr{face}"): "to keep on"}
@@ -296,7 +315,10 @@ def _with_option(roll: str, option: str) -> str:
 
 
 def _spellings_on_total(kind: str, roll: str) -> dict[str, str]:
-    """Return the spellings of a rule that changes the whole roll, each with what it is for."""
+    """Return the spellings of a rule that changes the whole roll, each with what it is for.
+
+    ``kind`` is a key of ``_RULES``. For example, "half" on the roll "8d6" is spelt "(8d6)/2".
+    """
     if kind in ("edge", "bane"):
         is_power_roll = re.match("2d10(?![0-9])", roll, re.IGNORECASE)
         if not is_power_roll:
@@ -312,10 +334,12 @@ def _spellings_on_total(kind: str, roll: str) -> dict[str, str]:
             spellings[_with_twice_the_dice(roll)] = "for twice the dice"
         return spellings | {f"({roll})*2": "for twice the total"}
     patterns = {"half": "({})/2", "double": "({})*2", "triple": "({})*3", "twice": "2x {}"}
-    return {patterns[kind].format(roll): ""}
+    return {patterns[kind].format(roll): _NO_PURPOSE}
 
 
 def _with_twice_the_dice(roll: str) -> str:
+    """Return a roll with each count of dice doubled: "d8+2d6+3" becomes "2d8+4d6+3"."""
+
     def doubled(dice: re.Match[str]) -> str:
         count = int(dice["count"] or 1)
         return f"{2 * count}{dice['die']}"

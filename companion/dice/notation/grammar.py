@@ -77,13 +77,16 @@ def parse(typed: str) -> Expression:
 
 
 def _rolls(typed: str, can_roll: Callable[[str], bool]) -> tuple[Expression, ...]:
-    """Parse each roll of an entry. ``can_roll`` says whether a text would parse, so that advice can be checked."""
+    """Parse each roll in a typed line, which the messages call an entry.
+
+    ``can_roll`` says whether a text would parse, so that an error suggests only what can be rolled.
+    """
     rolls: list[Expression] = []
     entry_size = _EntrySize()
     for text in separate(typed):
-        start = len(text.typed) - len(text.typed.lstrip())
+        first_column = len(text.typed) - len(text.typed.lstrip())
         if not 1 <= text.times <= MOST_ROLLS - len(rolls):
-            raise NotationError(start, f"an entry can have from 1 to {MOST_ROLLS} rolls.")
+            raise NotationError(first_column, f"an entry can have from 1 to {MOST_ROLLS} rolls.")
         refuse_hidden_rules(text, can_roll)
         _check_nesting(text.expression)
         builder = _Builder(text, entry_size)
@@ -91,21 +94,23 @@ def _rolls(typed: str, can_roll: Callable[[str], bool]) -> tuple[Expression, ...
             term: Term = builder.transform(_parser().parse(text.expression))
         except UnexpectedInput as error:
             raise _explained(error, text.expression) from None
-        except VisitError as error:
+        except VisitError as error:  # Lark wraps whatever the builder raises.
             raise error.orig_exc from None
         if not term.pools():
-            raise NotationError(start, "there are no dice to roll. Try 2d6+1.")
+            raise NotationError(first_column, "there are no dice to roll. Try 2d6+1.")
         _check_advantage(text, builder.d20s)
         if re.search(f";.*{DICE}", text.comment, re.IGNORECASE):
             builder.notes.append("the dice after # are a comment, and are not rolled")
-        rolls += [Expression(term, text.comment, tuple(dict.fromkeys(builder.notes)))] * text.times
+        distinct_notes = tuple(dict.fromkeys(builder.notes))
+        rolls += [Expression(term, text.comment, distinct_notes)] * text.times
     return tuple(rolls)
 
 
 def _can_roll(typed: str) -> bool:
-    """Return whether some text can be rolled. Its own advice is never shown, so that is not checked in turn."""
+    """Return whether some text can be rolled."""
     try:
-        return bool(_rolls(typed, lambda _: False))
+        # An error's message is thrown away here, so no time is spent on checking the spellings that it would suggest.
+        return bool(_rolls(typed, can_roll=lambda _: False))
     except NotationError:
         return False
 
@@ -153,7 +158,8 @@ def _check_nesting(text: str) -> None:
 
 def _explained(error: UnexpectedInput, text: str) -> NotationError:
     """Turn the parser's error into one that tells the user what to write."""
-    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+    ends_too_soon = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+    if ends_too_soon:
         missing = "a number or dice, such as 2d6,"
         if text.rstrip().endswith("}"):
             missing = "kh1 or kl1"
@@ -161,22 +167,26 @@ def _explained(error: UnexpectedInput, text: str) -> NotationError:
             missing = "a closing bracket"
         return NotationError(len(text.rstrip()), f"this is unfinished: {missing} must come next.")
     position = error.pos_in_stream or 0
-    if found := re.match(r"[<>=≤≥]+\s*([0-9]*)", text[position:]):
-        number = found[1] or 7  # Any number will do for the example.
+    before = text[:position].strip()
+    rest = text[position:]
+    if comparison := re.match(r"[<>=≤≥]+\s*(?P<number>[0-9]*)", rest):
+        number = comparison["number"] or 7  # Any number will do for the example.
         return NotationError(
             position,
             f"tools disagree on a bare comparison. To count dice, write cs>{number} or cs>={number}; "
             "to test the total, set a target.",
         )
-    if text[:position].strip().isdecimal() and re.match(r"[0-9]", text[position:]):
-        times = text[:position].strip()
-        return NotationError(position, f"an operator is missing here. To repeat a roll, put {times}x before it.")
-    if re.match(r"[0-9(]|d[0-9%f]", text[position:], re.IGNORECASE):
+    starts_with_two_numbers = before.isdecimal() and re.match(r"[0-9]", rest)  # As in "6 4d6".
+    if starts_with_two_numbers:
+        return NotationError(position, f"an operator is missing here. To repeat a roll, put {before}x before it.")
+    another_term_follows = re.match(r"[0-9(]|d[0-9%f]", rest, re.IGNORECASE)
+    if another_term_follows:
         return NotationError(position, "an operator is missing here, such as + or *.")
     return NotationError(position, f"{text[position]!r} does not belong here. Dice look like 2d6+1 or 4d6kh3.")
 
 
 def _refusal(token: Token, problem: str) -> NotationError:
+    """Return an error that points at the token's column."""
     return NotationError(token.start_pos or 0, problem)
 
 
@@ -202,16 +212,19 @@ class _Builder(Transformer[Token, Any]):
         self.d20s: list[Pool] = []
 
     def several(self, *terms: Term) -> tuple[Term, ...]:
+        """Collect the terms that are listed between commas."""
         return terms
 
     def pick(self, word: Token, terms: tuple[Term, ...]) -> Term:
+        """Build ``max(a, b)`` or ``min(a, b)``. ``word`` is the "max" or "min"."""
         if len(terms) < 2:
             raise _refusal(
                 word, f"{word} chooses among two or more, as in {word}(d8, d6). For one pool, write kh1 or kl1."
             )
-        return BestOf(terms, 1, highest=word.lower() == "max")
+        return BestOf(terms, count=1, highest=word.lower() == "max")
 
     def group(self, terms: tuple[Term, ...], word: Token, number: Token | None) -> Term:
+        """Build a choice among terms in braces, such as ``{d8, d6, d4}kh2``: ``word`` is "kh" and ``number`` is 2."""
         keep = _keep(word, number)
         if len(terms) < 2:
             raise _refusal(word, "tools disagree on braces with no comma. Put one between the rolls to choose from.")
@@ -255,6 +268,7 @@ class _Builder(Transformer[Token, Any]):
         return range(number, number + 1)
 
     def option(self, word: Token, argument: Token | range | None) -> tuple[Token, Token | range | None]:
+        """Pair an option's word, such as "kh", with its number or condition. ``dice`` applies it to the pool."""
         return word, argument
 
     def dice(self, number: Token | None, token: Token, *options: tuple[Token, Any]) -> Term:
@@ -284,7 +298,7 @@ class _Builder(Transformer[Token, Any]):
 
     def _may_lack_operator(self, number: Token, die: Token) -> bool:
         """Return whether a number may not be the die's count: "d20+2 d6" could mean 2d6, or 2 and a d6."""
-        is_spaced_throughout = die[1].isspace()  # As in "2 d 6".
+        is_spaced_throughout = die[1].isspace()  # A space follows the "d" too, as in "2 d 6".
         starts_the_roll = not self._text[: number.start_pos].strip()
         return self._follows_a_space(die) and not is_spaced_throughout and not starts_the_roll
 
@@ -293,8 +307,9 @@ class _Builder(Transformer[Token, Any]):
         digits = str(pool.die.sides)
         if re.fullmatch(r"(44|66|88|666)", digits):
             # Some games read a d66 as one d6 for the tens and another for the units, which is d6*10+d6.
-            by_digit = "+".join(f"d{digits[0]}*{10**place}" for place in range(len(digits) - 1, 0, -1))
-            self.notes.append(f"d{digits} is one die: for a die to each digit, write {by_digit}+d{digits[0]}")
+            digit_die = f"d{digits[0]}"
+            higher_digits = "+".join(f"{digit_die}*{10**place}" for place in range(len(digits) - 1, 0, -1))
+            self.notes.append(f"d{digits} is one die: for a die to each digit, write {higher_digits}+{digit_die}")
         if pool.success_on is not None and pool.count == 1:
             self.notes.append("cs counts successes, where Roll20 only marks a critical")
 
@@ -302,7 +317,10 @@ class _Builder(Transformer[Token, Any]):
         return self._text[: token.start_pos][-1:].isspace()
 
     def _with_option(self, pool: Pool, word: Token, argument: Any) -> Pool:
-        """Return the pool with one more rule, such as "kh3" or "!"."""
+        """Return the pool with one more rule, such as "kh3" or "!".
+
+        ``word`` is the rule's letters or sign. ``argument`` follows it: a number, a condition's range, or None.
+        """
         already_has = {
             "KEEP": len(pool.keeps) == 2,  # A pool can take two, such as one for each end in 5d6dl1dh1.
             "EXPLODE": pool.explode_on,
@@ -313,9 +331,9 @@ class _Builder(Transformer[Token, Any]):
         }
         if already_has[word.type]:
             raise _refusal(word, f"these dice already have all the rules like {word} that they can take.")
-        if word.type == "CANCEL":
+        if word.type == "CANCEL":  # "cf", whose faces each cancel a success.
             return replace(pool, failure_on=argument)
-        if word.type == "COUNT":
+        if word.type == "COUNT":  # "cs", whose faces each count as a success.
             return replace(pool, success_on=argument)
         if word.type == "FLOOR":
             if int(argument) > MOST_SIDES:
@@ -328,6 +346,7 @@ class _Builder(Transformer[Token, Any]):
         return _with_reroll(pool, word, argument)
 
     def _with_keep(self, pool: Pool, word: Token, number: Token | None) -> Pool:
+        """Return the pool with a rule that keeps or drops dice, such as "kh3" or "dl1"."""
         could_be_another_die = word.lower() == "d" and self._follows_a_space(word)
         if could_be_another_die:
             raise _refusal(word, "write dl to drop the lowest dice, or put an operator before another die.")
@@ -345,7 +364,7 @@ class _Builder(Transformer[Token, Any]):
             advice = f"write {word}={condition.start} to explode on that face, or put an operator before it."
             raise _refusal(word, advice)
         stop_after = None
-        if "o" in word.lower():
+        if "o" in word.lower():  # "!o" explodes only once.
             stop_after = 1
         faces = _faces_meeting(condition, pool.die, word)
         return replace(pool, explode_on=faces, compound="!!" in word, stop_after=stop_after)
@@ -361,6 +380,7 @@ class _Builder(Transformer[Token, Any]):
             raise _refusal(token, "every face that would explode is re-rolled.")
         sides = pool.die.sides
         rerolled_faces = len(pool.reroll_on)
+        # A throw that is repeated with chance p takes 1 + p throws on average if that happens once, else 1 / (1 - p).
         if pool.reroll_once:
             throws_per_die = 1 + rerolled_faces / sides
         else:
@@ -404,6 +424,7 @@ def _with_reroll(pool: Pool, word: Token, condition: range | None) -> Pool:
 
 
 def _faces_meeting(condition: range, die: Die, word: Token) -> range:
+    """Return the die's faces that lie in the condition's range. If there are none, refuse the rule at ``word``."""
     faces = range(max(die.faces.start, condition.start), min(die.faces.stop, condition.stop))
     if not faces:
         raise _refusal(word, f"no face of a {die.name} meets that condition.")
@@ -411,7 +432,7 @@ def _faces_meeting(condition: range, die: Die, word: Token) -> range:
 
 
 def _bounded(term: Term, token: Token) -> Term:
-    """Return the term, unless its value could be too large."""
+    """Return the term. If its value could be too large, raise an error that points at ``token``."""
     if max(map(abs, term.bounds())) > LARGEST:
         raise _refusal(token, f"a number can be at most {LARGEST:,}, and this could be more.")
     return term

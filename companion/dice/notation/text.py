@@ -27,7 +27,7 @@ _LETTERS_WITH_NUMBER = re.compile(r"(?:d[fhl]?|k[hl]?)*(?:(?:cf|min?)\s*[0-9<>=â
 _ADVANTAGE = re.compile(
     r"(?:(?:with|at)\s+)?((?a:dis(?:adv(?:antage)?)?|adv(?:antage)?))(?![\w'â€™]|-[^\W\d])", re.IGNORECASE
 )
-_LAST_WORDS = re.compile(r"(?<=\s)(?a:(?:with|at)\s+(dis)?adv(?:antage)?)\s*$", re.IGNORECASE)
+_ADVANTAGE_AT_END = re.compile(r"(?<=\s)(?a:(?:with|at)\s+(dis)?adv(?:antage)?)\s*$", re.IGNORECASE)
 
 
 class NotationError(InputError):
@@ -76,22 +76,27 @@ def separate(typed: str) -> list[Text]:
     before_comment, _, _ = without_labels(text).partition("#")
     separators = [found.start() for found in re.finditer(f";(?=[^;]*{DICE})", before_comment, re.IGNORECASE)]
     starts = [0, *(separator + 1 for separator in separators)]
-    ends = [*separators, len(before_comment.rstrip().removesuffix(";"))]
+    last_end = len(before_comment.rstrip().removesuffix(";"))  # A stray ";" at the end is ignored.
+    ends = [*separators, last_end]
     # Only the last roll gets the comment.
     comments = [""] * len(separators) + [text[len(before_comment) + 1 :]]
     texts = []
     for start, end, comment in zip(starts, ends, comments, strict=True):
-        texts.append(_roll(" " * start + text[start:end], comment))
+        padded = " " * start + text[start:end]  # So that its columns are those of the whole line.
+        texts.append(_split_roll(padded, comment))
     return texts
 
 
 def without_labels(text: str) -> str:
-    """Return the text with what is inside each [label] masked, so that no search finds it."""
+    """Return the text with the inside of each label masked, so that no search finds it: "[fire]" becomes "[____]"."""
     return re.sub(LABEL, lambda found: f"[{'_' * (len(found[0]) - 2)}]", text)
 
 
-def _roll(typed: str, comment: str) -> Text:
-    """Take one roll's repeats and advantage out of its text, and find where its plain words start."""
+def _split_roll(typed: str, comment: str) -> Text:
+    """Split one roll, such as "3x d20+4 adv stealth", into its repeats, expression, advantage and plain words.
+
+    ``comment`` is what followed the ``#``. Repeats and advantage are blanked out of the text as they are found.
+    """
     text = typed
     times = 1
     advantages = []
@@ -99,6 +104,7 @@ def _roll(typed: str, comment: str) -> Text:
     if repeats := _REPEATS.match(text):
         text = _blanked(text, repeats)
         times = int(repeats[1])
+    # The plain words start at the first word that is set off from the expression, and is not notation or advantage.
     for found in _WORD.finditer(without_labels(text)):
         start = found.start()
         before = text[:start]
@@ -107,12 +113,14 @@ def _roll(typed: str, comment: str) -> Text:
         if not stands_apart or already_taken or _NOTATION_LETTERS.fullmatch(found[0]):
             continue
         if advantage := _ADVANTAGE.match(text, start):
-            advantages.append(Advantage(start, highest=not advantage[1].lower().startswith("dis")))
+            is_disadvantage = advantage[1].lower().startswith("dis")
+            advantages.append(Advantage(start, highest=not is_disadvantage))
             text = _blanked(text, advantage)
         elif not _LETTERS_WITH_NUMBER.match(text, start):
             words_start = start
             break
-    if last := _LAST_WORDS.search(text, words_start):
+    # Advantage can also follow the plain words, as in "d20 stealth with advantage".
+    if last := _ADVANTAGE_AT_END.search(text, words_start):
         is_disadvantage = bool(last[1])  # The group is the "dis".
         advantages.append(Advantage(last.start(), highest=not is_disadvantage))
         text = _blanked(text, last)

@@ -21,11 +21,12 @@ def in_words(term: Term) -> str:
     """Describe a term in words. For example, 2d6+1 is "two 6-sided dice plus 1"."""
     is_lone_pool = term in term.pools()
     text = term.written(_pool_words(pool, bracketed=not is_lone_pool) for pool in term.pools())
-    # Labels are matched only so that the symbols inside them are left alone.
-    rounding = ""
-    if " / " in _LABEL_OR_SYMBOL.findall(text):
-        rounding = ", rounding down"
-    return _LABEL_OR_SYMBOL.sub(lambda found: _SYMBOLS.get(found[0], found[0]), text) + rounding
+    # Each symbol becomes words. A [label] is matched whole and put back as it is, so symbols inside it are left alone.
+    words = _LABEL_OR_SYMBOL.sub(lambda found: _SYMBOLS.get(found[0], found[0]), text)
+    has_division = " / " in _LABEL_OR_SYMBOL.findall(text)
+    if has_division:
+        return f"{words}, rounding down"
+    return words
 
 
 def _pool_words(pool: Pool, bracketed: bool) -> str:
@@ -87,6 +88,8 @@ def _faces(faces: range, die: Die) -> str:
     low, high = faces.start, faces.stop - 1
     if low == high:
         return str(low)
-    if low > die.lowest or high > _BEYOND_ANY_FACE:
+    # A range of several faces came from a comparison, so it runs to one end of the die or the other.
+    runs_to_the_top = low > die.lowest or high > _BEYOND_ANY_FACE
+    if runs_to_the_top:
         return f"{low} or more"
     return f"{high} or less"
