@@ -54,9 +54,10 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     """
     weights = spread.values.weights
     total = spread.values.total
+    # ``at_least`` is the weight of the next bar to be made and of all the values above it.
     low, high, at_least = _visible_range(spread.values)
     if marked is not None:
-        # ``at_least`` is the weight of the first bar and all above it, so it grows if the bars start lower.
+        # If the marked value makes the bars start lower, the values that come into view count too.
         at_least += sum(weight for value, weight in weights.items() if marked <= value < low)
         low = min(low, marked)
         high = max(high, marked)

@@ -47,7 +47,9 @@ class TallyOdds(Struct, frozen=True, eq=False):
     @property
     def spread(self) -> Spread:
         """The tally as a chart takes it, with each count as an outcome of its own."""
-        outcomes = {count: Outcome(str(count), str(count), self._tone(count)) for count in self.values.weights}
+        outcomes = {
+            count: Outcome(id=str(count), label=str(count), tone=self._tone(count)) for count in self.values.weights
+        }
         return Spread(self.values, outcomes, name=net_label(self.label, self.opposite))
 
     def _tone(self, count: int) -> str:

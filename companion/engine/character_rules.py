@@ -55,7 +55,10 @@ class CharacterRules:
         return controls
 
     def standard_moves(self, stats: Stats, values: Setup) -> tuple[Move, ...]:
-        """Return the moves that someone with this sheet has without saving them."""
+        """Return the moves that anyone with these ``stats`` has without saving them, such as a test of Might.
+
+        Which they are can depend on the controls' ``values``, such as the edition. By default there are none.
+        """
         return ()
 
     def from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
@@ -72,7 +75,10 @@ class CharacterRules:
         return None
 
     def setup(self, values: Setup, opponents: Opponents) -> Setup:
-        """Return the values of the rule's controls, given each target's name and own values."""
+        """Return the setup that the game's rule is given, with the chosen targets worked into it.
+
+        ``opponents`` has each target's name and own values. By default they are ignored, and ``values`` is the setup.
+        """
         return values
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
@@ -91,5 +97,8 @@ class CharacterRules:
         return []
 
     def hint_without_targets(self, values: Setup) -> str:
-        """Return what to tell a character who has ringed nobody, if the roll still depends on an opponent."""
+        """Return a hint to show when no target is chosen, although the roll depends on an opponent's values.
+
+        For example, it can say which values stand in for the opponent's. By default there is no hint.
+        """
         return ""

@@ -61,6 +61,7 @@ class Side:
 
     @property
     def formula(self) -> str:
+        """The dice with the sum of the modifiers, such as "2d10 + 3"."""
         return self.dice.formula + plus(self.bonus)
 
     @property
@@ -69,7 +70,7 @@ class Side:
 
     @property
     def why(self) -> str:
-        """Where the bonus comes from, in words."""
+        """Where the bonus comes from, in words, such as "Might +2, edge +2"."""
         words = ", ".join([*self.named_modifiers, *self.reasons])
         if self.comment:
             words += f" – {self.comment}"
@@ -182,10 +183,10 @@ class Contest(_Check):
     @property
     def why(self) -> str:
         """Both sides' modifiers in words, followed by what caused them."""
-        theirs = ""
+        opponents_why = ""
         if self.opponent.why:
-            theirs = f"{self.opponent_name or 'opponent'}: {self.opponent.why}"
-        return joined("; ", self.actor.why, theirs, *self.reasons)
+            opponents_why = f"{self.opponent_name or 'opponent'}: {self.opponent.why}"
+        return joined("; ", self.actor.why, opponents_why, *self.reasons)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -263,7 +264,7 @@ def against_target(actor: Side, target: int) -> Solo:
 
 
 def outcomes_of(check: Check) -> list[Outcome]:
-    """Return a check's outcomes, worst first. A crowd with no overall outcome has its members'."""
+    """Return a check's outcomes, worst first. A crowd with no overall outcome has those of its members."""
     if isinstance(check, Crowd) and not check.outcomes:
         return list(check.first_check.outcomes)
     return list(check.outcomes)

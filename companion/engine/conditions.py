@@ -30,6 +30,7 @@ class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
 
     @property
     def key(self) -> str:
+        """The name in a form for comparing, so that "Prone" and "prone" are one condition."""
         return self.name.casefold()
 
     @property
@@ -70,7 +71,7 @@ def conditions_in(stats: Stats) -> list[Condition]:
 
 
 def as_tracker(conditions: Iterable[Condition]) -> list[dict[str, Any]] | None:
-    """Return conditions as their tracker holds them, or None if there are none."""
+    """Return conditions as the plain dicts that their tracker holds; or None, which clears it, if there are none."""
     return list(to_builtins(list(conditions))) or None
 
 

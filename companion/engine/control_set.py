@@ -35,7 +35,8 @@ class ControlSet:
         for key, value in values.items():
             setup[key] = self._control(key).validate(value)
         for control in self.controls:
-            if setup[control.key] != control.default and (need := control.unmet_need(setup)):
+            was_changed = setup[control.key] != control.default
+            if was_changed and (need := control.unmet_need(setup)):
                 raise InputError(f"{control.key} would be ignored here: it applies only {need.words}.")
         return setup
 
@@ -57,6 +58,7 @@ class ControlSet:
         return {control.key: setup[control.key] for control in self.controls if not control.unmet_need(setup)}
 
     def with_value(self, draft: Setup, key: str, value: object) -> Setup:
+        """Return a copy of a draft with one value set. Raises InputError for an unknown key or a bad value."""
         return {**draft, key: self._control(key).validate(value)}
 
     def differences(self, old: Setup, new: Setup) -> list[str]:

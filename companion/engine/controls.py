@@ -67,6 +67,7 @@ class Control:
 
     @property
     def title(self) -> str:
+        """The label, with "Opponent: " before it if the control is the opponent's."""
         if self.is_opponents:
             return f"Opponent: {self.label}"
         return self.label
@@ -98,11 +99,14 @@ class Control:
         raise NotImplementedError
 
     def values_in_turn(self) -> list[Any]:
-        """Return the values that its key, or a single button for it, steps through."""
+        """Return the values that the control steps through, in order, as its hotkey or its one button is pressed."""
         raise NotImplementedError
 
     def after(self, value: Any, by: int = 1) -> Any:
-        """Return the next value, or with -1 the one before. The last leads to the first, as does any other value."""
+        """Return the value that a press steps to from ``value``: the next one, or with ``by=-1`` the one before.
+
+        The values wrap round at the ends. A ``value`` that is not among them steps to the first.
+        """
         values = self.values_in_turn()
         if value not in values:
             return values[0]
@@ -118,6 +122,7 @@ class Control:
         layer = Layer.SCENE
         if self.layer is Layer.ROLL:
             layer = Layer.ROLL
+        # The copy is no part of the roller's move, gives way to any chosen target, and leaves the hotkey to the roller.
         return replace(
             self, key=OPPONENT_PREFIX + self.key, needs=needs, layer=layer, defining=False, opposing=True, hotkey=""
         )
@@ -146,6 +151,7 @@ class Number(Control):
         return is_whole_number and value in range(self.low, self.high + 1)
 
     def text(self, value: int | None) -> str:
+        """Return the number as it is shown, such as "3"; "+3" if it is signed; or "none" if it is left out."""
         if value is None:
             return "none"
         if self.signed and value:
@@ -172,6 +178,7 @@ class SmallCount(Number):
         return self.steps[0]
 
     def values_in_turn(self) -> list[Any]:
+        """Return every count from 0 up to that of the last toggle."""
         return list(range(len(self.steps) + 1))
 
     def button_text(self, value: int) -> str:
@@ -203,6 +210,7 @@ class Toggle(Control):
         return [False, True]
 
     def button_text(self, value: object) -> str:
+        """Return the text for the toggle's button, which is the same whether it is on or off."""
         return self.label
 
     def describe(self, value: bool) -> str:
@@ -355,9 +363,13 @@ class Members(Control):
         return ", ".join(details)
 
     def listed(self, value: Sequence[Setup]) -> list[tuple[str, Setup]]:
-        """Return each member's name and whole setup. One with no name is numbered, as in "Target 2"."""
+        """Return a (name, setup) pair for each member in ``value``, with the defaults filled in.
+
+        A member with no name is numbered, as in "Target 2". Names that repeat are made unique.
+        """
         defaults = {field.key: field.default for field in self.fields}
-        names = unique_names([member.get("name") or f"{self.member} {place}" for place, member in enumerate(value, 1)])
+        names = [member.get("name") or f"{self.member} {place}" for place, member in enumerate(value, 1)]
+        names = unique_names(names)
         return [(name, {**defaults, **member}) for name, member in zip(names, value, strict=True)]
 
     def recorded(self, value: Any) -> Any:
@@ -368,7 +380,8 @@ class Members(Control):
         """
         if not value:
             return value
-        return [member | {"name": name} for member, (name, _) in zip(value, self.listed(value), strict=True)]
+        names = [name for name, _ in self.listed(value)]
+        return [member | {"name": name} for member, name in zip(value, names, strict=True)]
 
     def required(self, members: Sequence[T] | None) -> Sequence[T]:
         """Return the members. Raises InputError if there are none."""
@@ -397,6 +410,7 @@ def optional_number(key: str, label: str, help_text: str, low: int, high: int) -
 
 
 def for_foes(stat: Number) -> Number:
+    """Return a copy of a stat that is marked as being of use only to foes, and not to heroes."""
     return replace(stat, foes_only=True)
 
 

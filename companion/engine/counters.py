@@ -40,7 +40,7 @@ def counters_in(stats: Stats) -> dict[str, int]:
 
 def counter_field(name: str, help_text: str = "Leave it empty to stop counting.") -> Number:
     """Return the control in which a counter is typed. Its key is the counter's name."""
-    return optional_number(name, name, help_text, low=0, high=MOST_COUNTED)
+    return optional_number(key=name, label=name, help_text=help_text, low=0, high=MOST_COUNTED)
 
 
 def counter_words(rules: Sequence[CounterRule], stats: Stats) -> list[str]:

@@ -45,6 +45,7 @@ class FightRules:
     # What a roll and a fight do to each other.
 
     def stakes(self, situation: Situation) -> Stakes:
+        """Return the object that works out what a roll's outcomes would do to those in the ``situation``."""
         return WoundingStakes(situation, self.vocabulary, self.with_source)
 
     def adjusted_setup(self, setup: Setup, values: Setup, situation: Situation) -> AdjustedSetup:
@@ -117,7 +118,10 @@ class FightRules:
         return {}
 
     def largest_squad(self, tags: Sequence[str]) -> int:
-        """Return how many monsters with these tags share one sheet at most, or 0 if each has its own."""
+        """Return the most monsters of one kind that can share a sheet as a squad, or 0 if each needs its own.
+
+        ``tags`` are the monster's, such as "minion". By default there are no squads.
+        """
         return 0
 
     def squad_stats(self, size: int) -> Stats:
@@ -127,7 +131,10 @@ class FightRules:
     # The same in words.
 
     def health_words(self, stats: Stats, foe: bool) -> list[str]:
-        """Describe the health of a creature that is not down, as in "9 of 21"."""
+        """Describe the health of a creature that is not down, as in ["9 of 21"]. The list is empty if it has none.
+
+        ``foe`` is for games that word a foe's health differently from a hero's.
+        """
         health = self.health_of(stats)
         if health is None:
             return []
@@ -144,7 +151,10 @@ class FightRules:
         return ""
 
     def fall_words(self, before: Stats, after: Stats, foe: bool) -> str:
-        """Return "down" if a creature has fallen between two states of its sheet, or else nothing."""
+        """Return "down" if a creature was standing ``before`` a change to its sheet and is not ``after``; otherwise "".
+
+        ``foe`` is for games in which heroes and foes fall differently.
+        """
         if self.standing(after) < self.standing(before):
             return "down"
         return ""

@@ -41,7 +41,7 @@ class Flags(ControlSet):
         return self.read(self.validate(flags))
 
     def recorded(self, setup: Setup) -> dict[str, Any]:
-        """Return the flags that a stored roll keeps: those that apply, less any seldom-used one at its default."""
+        """Return the flags that a stored roll keeps: all that apply, except seldom-used ones left at their defaults."""
         flags = self.write(setup)
         recorded = {}
         for control in self.controls:

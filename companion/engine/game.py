@@ -47,6 +47,7 @@ class Game(ControlSet):
 
     @cached_property
     def flags(self) -> Flags:
+        """The controls as they are written outside the app: on the command line, in files and in stored rolls."""
         return self.own_flags or Flags(self.title, self.controls)
 
     @cached_property

@@ -28,7 +28,7 @@ class Layered:
         """Return a copy with one roll's changes on top.
 
         A change to a number is added to it, within the control's range, so that a "+1" carries over to another move.
-        Any other change replaces the value, as does one to an optional number that is empty.
+        Any other change replaces the value. So does a change to a number that is None, as there is nothing to add to.
         """
         changed = dict(overrides)
         for key, change in overrides.items():
@@ -58,7 +58,10 @@ def own_values(game: Game, house_rules: Setup, stats: Stats, move: Move | None, 
 
 
 def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:
-    """Return the changes for one roll that turn ``base`` into the ``wanted`` values."""
+    """Return the changes for one roll that turn the ``base`` values into the ``wanted`` ones.
+
+    This is the reverse of ``Layered.changed_by``. From a bonus of 2 to a bonus of 3, the change is ``{"bonus": 1}``.
+    """
     overrides = {}
     for key, value in wanted.items():
         if value == base[key]:
@@ -96,7 +99,8 @@ def without_sheet(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -
     the most there can be, and bonus 2. From a setup with characteristic 5 and bonus 3, the move keeps a bonus of 1.
     """
     from_sheet = game.character_rules.from_sheet(stats, uses, game.defaults)
-    # The sheet replaces some values outright, such as a characteristic. To the others it adds, as to a bonus.
+    # The sheet replaces some values outright: its own, and those that define a move, such as a characteristic.
+    # To the others it adds, as to a bonus.
     replaced_keys = {key for key in from_sheet if game.by_key[key].defining or game.layer_of(key) is Layer.SHEET}
     moves_own = {key: value for key, value in setup.items() if key not in replaced_keys}
     # If the replaced values match the sheet's, the setup was made with this sheet, and so includes what it adds too.

@@ -33,7 +33,8 @@ class MontageRules(ABC):
         """Say why no montage can be started under these rules. Empty if one can."""
 
     @abstractmethod
-    def limits(self, difficulty: str, heroes: int) -> Limits: ...
+    def limits(self, difficulty: str, heroes: int) -> Limits:
+        """Return how many successes, and how many failures, end a montage for this many heroes."""
 
     @abstractmethod
     def ending(self, limits: Limits, successes: int, failures: int, turns_left: int) -> Outcome | None:

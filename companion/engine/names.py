@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from msgspec import Struct
 
-from companion.engine.check import Check, Contest, Crowd, Side
+from companion.engine.check import Check, Contest, Side, Solo
 
 
 class Names(Struct, frozen=True, omit_defaults=True):
@@ -35,9 +35,11 @@ def named_check(check: Check, names: Names) -> Check:
         check = replace(check, reasons=names.reasons)
     if isinstance(check, Contest):
         return _named_contest(check, names)
-    if not isinstance(check, Crowd):
+    if isinstance(check, Solo):
         return replace(check, actor=_named_side(check.actor, names.terms))
-    if not (check.actor or check.squad):
+    # What is left is a crowd, such as several targets or a group test.
+    roller_throws = check.actor is not None or check.squad
+    if not roller_throws:
         return check  # Each member throws with modifiers of their own, which the roller's names do not fit.
     # Each member's check holds its own copy of the roller's side.
     members = tuple(
@@ -49,9 +51,16 @@ def named_check(check: Check, names: Names) -> Check:
 
 
 def _named_contest(contest: Contest, names: Names) -> Contest:
-    named_answers: dict[int, tuple[Side, Side]] = {}  # By ``id()``: the same few answers are asked for at every total.
+    """Return a copy of a contest with the opponent named, and both sides' modifiers renamed.
+
+    If what the opponent throws depends on the actor's total, each such *answer* is renamed when it is asked for.
+    """
+    # The same few answers are asked for at every total, so each is named once and kept by its ``id()``. The original is
+    # kept beside the named copy, so that Python cannot give its id to another object.
+    named_answers: dict[int, tuple[Side, Side]] = {}
 
     def named_answer(actors_total: int) -> Side:
+        """Return what the opponent throws against this total, with its modifiers renamed."""
         answer = contest.opponent_for(actors_total)
         if id(answer) not in named_answers:
             named_answers[id(answer)] = (answer, _named_side(answer, names.opponent_terms))

@@ -35,15 +35,15 @@ def odds_of(check: Check, with_figures: bool = True) -> Odds:
     """
     with work_budget(FULL_BUDGET):
         if isinstance(check, Series):
-            return _series(check, with_figures)
+            return _series_odds(check, with_figures)
         if isinstance(check, Solo):
-            odds = _solo(check)
+            odds = _solo_odds(check)
         elif isinstance(check, Crowd):
-            odds = _crowd(check)
+            odds = _crowd_odds(check)
         elif with_figures:
             odds = _contest_with_margins(check)
         else:
-            odds = _contest(check)
+            odds = _contest_without_margins(check)
         if with_figures:
             odds = _with_figures(check, odds)
     if isinstance(check, Crowd) and check.squad:
@@ -61,6 +61,7 @@ def _with_figures(check: Check, odds: Odds) -> Odds:
 
 
 def chance_of_tag(check: Solo, tag: Tag) -> Fraction:
+    """Return the chance that a tag, such as a glitch, comes up. It does whenever its number is not 0."""
     return _distribution_of(check, tag).chance(lambda number: number != 0)
 
 
@@ -75,7 +76,7 @@ def _distribution_of(check: Solo, counted: Tag | Tally) -> Distribution:
         return check.actor.dice.distribution_of(counted.number)
 
 
-def _solo(check: Solo) -> Odds:
+def _solo_odds(check: Solo) -> Odds:
     """Return the odds of a roll that nobody opposes."""
     dice = check.actor.dice
     if isinstance(dice, NamedPools):
@@ -108,7 +109,7 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
         outcome = verdict.outcome
         outcomes[total] = outcome
         weights[outcome.id] = weights.get(outcome.id, 0) + weight
-        if verdict.flag:
+        if verdict.flag:  # A special throw, such as a critical hit.
             flagged.append(total)
     return Spread(naturals.shifted(bonus), outcomes, flagged=frozenset(flagged)), weights
 
@@ -135,14 +136,14 @@ def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[st
             outcomes[total] = outcome
         elif outcomes[total].id != outcome.id:
             outcomes[total] = IT_DEPENDS
-        if verdict.flag:
+        if verdict.flag:  # A special throw, such as a critical hit.
             flagged.add(total)
     values = Distribution(totals)
     in_order = {total: outcomes[total] for total in values.weights}
     return Spread(values, in_order, flagged=frozenset(flagged), name=pools.total_name), weights
 
 
-def _series(series: Series, with_figures: bool) -> Odds:
+def _series_odds(series: Series, with_figures: bool) -> Odds:
     """Return the odds of a series' first roll, with the rest of the series as tallies beside them.
 
     For "3x d20; 2d6" against a target, one tally counts the successes in three, and another is the total of 2d6.
@@ -152,6 +153,7 @@ def _series(series: Series, with_figures: bool) -> Odds:
     for place, (_, member) in enumerate(series.members):
         places_by_check.setdefault(id(member), []).append(place)
     places_of_first, *places_of_others = places_by_check.values()
+    # A series shows only tallies of its own, so any that the first roll has are dropped.
     odds = replace(odds_of(series.first_check), times=len(places_of_first), tallies=())
     if not with_figures:
         return odds
@@ -168,16 +170,19 @@ def _series(series: Series, with_figures: bool) -> Odds:
     return replace(odds, tallies=tuple(tallies))
 
 
-def _contest(check: Contest) -> Odds:
+def _contest_without_margins(check: Contest) -> Odds:
     """Return a contest's odds without its margins, which is much quicker."""
     naturals = check.actor.dice.distribution()
     cases = []  # For each roll that the opponent may answer with: its weight, and the odds of the outcomes against it.
     for opponent, naturals_answered in _by_opponent(check, naturals):
         actors_weights = [naturals.weights[natural] for natural in naturals_answered]
+        # A row for each of the actor's naturals, with the opponent's weights that make it a loss, a tie and a win.
         rows = _lose_tie_win(check.actor, opponent, naturals_answered)
+        columns = zip(*rows, strict=True)
         # A distribution holds numbers, so an outcome goes by its index in ``check.outcomes``: 0 loss, 1 tie, 2 win.
         weight_by_index = {}
-        for index, opponents_weights in enumerate(zip(*rows, strict=True)):
+        for index, opponents_weights in enumerate(columns):
+            # Each natural's own weight times that of the answers which give this outcome, summed over the naturals.
             weight_by_index[index] = sum(map(mul, actors_weights, opponents_weights))
         cases.append((sum(actors_weights), Distribution(weight_by_index)))
     outcome_indices = Distribution.mixture(cases)
@@ -222,7 +227,7 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
     return Spread(margins, {margin: check.judge(margin) for margin in margins.weights}, of_margins=True, name="Margin")
 
 
-def _crowd(crowd: Crowd) -> Odds:
+def _crowd_odds(crowd: Crowd) -> Odds:
     """Return each member's odds and, if the crowd is judged as a whole, the odds of that.
 
     The whole is judged by counts, such as how many members succeed. ``_packed_counts`` makes one number of those.
@@ -238,7 +243,7 @@ def _crowd(crowd: Crowd) -> Odds:
             members_counts = [(_packed_counts(crowd, outcome), weight) for outcome, weight in odds.weights.items()]
             independent_counts.append(members_counts)
     weights: Counter[Outcome] = Counter()
-    for code, weight in _summed(independent_counts):
+    for code, weight in _summed_counts(independent_counts):
         weights[crowd.judge(*_unpacked_counts(crowd, code))] += weight
     return Odds({outcome: weights[outcome] for outcome in crowd.outcomes}, weights.total(), parts=parts)
 
@@ -250,9 +255,9 @@ def _members_odds(crowd: Crowd) -> tuple[tuple[str, Odds], ...]:
         if id(member) in odds_by_check:
             continue
         if isinstance(member, Solo):
-            odds_by_check[id(member)] = _solo(member)
+            odds_by_check[id(member)] = _solo_odds(member)
         else:
-            odds_by_check[id(member)] = _contest(member)
+            odds_by_check[id(member)] = _contest_without_margins(member)
     return tuple((name, odds_by_check[id(member)]) for name, member in crowd.members)
 
 
@@ -294,13 +299,16 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
     weight_by_code: defaultdict[int, int] = defaultdict(int)
     counts_by_natural = zip(*counts_by_member, strict=True)
     for naturals_weight, members_counts in zip(naturals.values(), counts_by_natural, strict=True):
-        for code, weight in _summed(members_counts):
+        for code, weight in _summed_counts(members_counts):
             weight_by_code[code] += naturals_weight * weight
     return list(weight_by_code.items())
 
 
 def _lose_tie_win(actor: Side, opponent: Side, naturals: Collection[int]) -> list[tuple[int, int, int]]:
-    """Count the opponent's throws that the actor loses to, ties and beats, for each of the actor's ``naturals``."""
+    """Return (losses, ties, wins) for each of the actor's ``naturals``.
+
+    Each of the three is a weight: how many of the opponent's throws give the actor that result.
+    """
     opponents_naturals = opponent.dice.distribution()
     bits = opponents_naturals.total.bit_length()  # Larger weights cost more to work with.
     charge_work(len(naturals) * (_STEPS_PER_LOOKUP + product_steps(bits, bits)))
@@ -316,7 +324,7 @@ def _lose_tie_win(actor: Side, opponent: Side, naturals: Collection[int]) -> lis
     return rows
 
 
-def _summed(counts: Sequence[Counts]) -> Counts:
+def _summed_counts(counts: Sequence[Counts]) -> Counts:
     """Add up the counts of independent members, as one adds up dice. Returns the weight of each sum of codes."""
     summed = {0: 1}  # Before any member, the sum is certainly 0.
     bits = 0  # How large the weights have grown, which decides what multiplying them costs.

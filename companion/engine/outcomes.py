@@ -45,7 +45,10 @@ def net_label(label: str, opposite: str) -> str:
 
 
 def graded_tone(count: int, most: int) -> str:
-    """Return the colour of ``count`` out of ``most``, where more is better."""
+    """Return the colour for a count from 0 to ``most``, such as 2 successes out of 4. More is better.
+
+    Only 0 gets the worst colour, and only ``most`` gets the best.
+    """
     # A short range uses fewer colours, so that each count has one of its own.
     if most == 1:
         tones = ["bad", "good"]

@@ -41,6 +41,7 @@ class Words(Record):
     shape: Any = Annotated[list[ShortText], Meta(max_length=MOST_LISTED)]
 
     def parse(self, text: str) -> object:
+        """Read text such as "undead, minion" as a list of names. Semicolons separate them too."""
         names = [tidy(part, "A name", MOST_NAME) for part in re.split("[,;]", text)]
         return [name for name in names if name]
 

@@ -50,6 +50,7 @@ def trackers_after(fight: FightRules | None, sheet: Stats, trackers: Stats, chan
         elif isinstance(change, HealthChange):
             after |= _health_after(fight, stats, change)
         else:  # A condition is gained or ended.
+            # A squad's condition depends on how many of its minions this event's earlier changes have felled.
             dropped = fight.standing(at_start) - fight.standing(stats)
             after[CONDITIONS] = as_tracker(_conditions_after(fight, conditions_in(stats), change, dropped))
         # None takes a tracker away. With no tracker of health, a creature is at full health.
@@ -83,6 +84,7 @@ def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trac
         lowest = min(health, fight.lowest_health(stats))  # Damage never raises someone who is already below it.
         after = max(health - fight.damage_taken(stats, change), lowest)
     elif isinstance(change, Heal):
+        # With no full health on the sheet, healing stops at the most that the stat can be.
         full = fight.full_health_of(stats) or fight.full_health.high
         after = max(health, min(health + change.amount, full))  # Nor does healing lower someone who is above full.
     elif fight.health.key in stats:

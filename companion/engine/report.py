@@ -32,7 +32,8 @@ def outcome_lines(odds: Odds, forecast: Forecast = NO_FORECAST) -> list[str]:
 def _outcome_line(odds: Odds, forecast: Forecast, outcome: Outcome, chance: Fraction) -> str:
     """Return a line such as "Tier 2 (12 to 16): 35% – 5 damage"."""
     line = outcome.label
-    if chance and not odds.outcomes_are_totals and (totals := totals_giving(odds, outcome)):
+    label_needs_totals = chance > 0 and not odds.outcomes_are_totals
+    if label_needs_totals and (totals := totals_giving(odds, outcome)):
         line += f" ({totals})"
     line += f": {percent(chance)}"
     if outcome.id in forecast.wordings:
@@ -42,12 +43,13 @@ def _outcome_line(odds: Odds, forecast: Forecast, outcome: Outcome, chance: Frac
 
 def part_lines(odds: Odds, forecast: Forecast) -> list[str]:
     """Return a line for each of several targets or members: their own chances, and what the roll may do to them."""
-    chances = {name: chances_line(part) for name, part in odds.parts}
-    if not chances and len(forecast.targets) > 1:
+    chances_by_name = {name: chances_line(part) for name, part in odds.parts}
+    if not chances_by_name and len(forecast.targets) > 1:
         # The targets share the roll's chances, and differ only in what it does to them.
-        chances = dict.fromkeys(forecast.targets, "")
+        # So each still gets a line, but with no chances of its own.
+        chances_by_name = dict.fromkeys(forecast.targets, "")
     lines = []
-    for name, own_chances in chances.items():
+    for name, own_chances in chances_by_name.items():
         if words := joined("; ", own_chances, prospect_words(forecast, name)):
             lines.append(f"{name}: {words}")
     return lines
@@ -59,18 +61,24 @@ def chances_line(odds: Odds) -> str:
 
 
 def screen_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
-    """Return the figures to show beside the bars: as precise as those, and none that tells nothing new."""
+    """Return the figures to show beside the chart's bars, each as its name and its value to one decimal place.
+
+    It leaves out a figure that only repeats a bar, and the chance of anything that cannot happen.
+    """
     if forecast.overall.drops == 0:
         forecast = structs.replace(forecast, can_drop_targets=False)
     shown_as_bars = {(outcome.label.casefold(), chance) for outcome, chance in odds.chances().items()}
-    further = [(name, chance) for name, chance in odds.figures if (name.casefold(), chance) not in shown_as_bars]
-    possible_figures = tuple((name, chance) for name, chance in further if chance)
+    new_figures = [(name, chance) for name, chance in odds.figures if (name.casefold(), chance) not in shown_as_bars]
+    possible_figures = tuple((name, chance) for name, chance in new_figures if chance)
     possible_tags = tuple(tag for tag in odds.tags if tag.chance)
     return named_figures(replace(odds, figures=possible_figures, tags=possible_tags), forecast, places=1)
 
 
 def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple[str, str]]:
-    """Return the figures that are worth telling beside the outcomes, each as its name and its value."""
+    """Return the figures that are worth telling beside the outcomes, such as ("Expected damage", "7.25").
+
+    ``places`` is the number of decimal places.
+    """
     figures = []
     overall = forecast.overall
     can_drop_a_target = forecast.deals_damage and forecast.can_drop_targets
@@ -84,7 +92,7 @@ def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple
         if forecast.before_defences:
             name += ", before defences"
         figures.append((name, damage_text(overall.damage, places)))
-    figures += [(name.capitalize(), _chance(chance, places)) for name, chance in overall.potencies]
+    figures += [(name.capitalize(), _percent_or_unknown(chance, places)) for name, chance in overall.potencies]
     figures += [(name, percent(chance, places)) for name, chance in odds.figures]
     if odds.numeric and odds.spread:  # The total itself matters, as with plain dice.
         values = odds.spread.values
@@ -107,7 +115,7 @@ def _tally_figures(tally: TallyOdds, places: int) -> list[tuple[str, str]]:
 
 
 def tally_line(tally: TallyOdds) -> str:
-    """Return a tally's chances on one line, or only its range where they are many."""
+    """Return a tally's chances on one line, as in "Hits: 0 (25%), 1 (75%)"; or only its range, if that is long."""
     spread = tally.spread
     values = tally.values
     if len(values.weights) > _MOST_ON_A_LINE:
@@ -132,7 +140,7 @@ def drops_text(forecast: Forecast, places: int) -> str:
     """Return the chance to drop a lone target, or the mean number dropped of several. "?" if it is unknown."""
     drops = forecast.overall.drops
     if drops is None or forecast.has_one_creature:
-        return _chance(drops, places)
+        return _percent_or_unknown(drops, places)
     return decimal(drops, places)
 
 
@@ -160,8 +168,8 @@ def prospect_words(forecast: Forecast, name: str) -> str:
         if prospect.squad and prospect.drops is not None:  # For a squad it is a number of minions, not a chance.
             words.append(f"drops {decimal(prospect.drops, places=1)}")
         else:
-            words.append(f"drops {_chance(prospect.drops, places=1)}")
-    words += [f"{effect} {_chance(chance, places=1)}" for effect, chance in prospect.potencies]
+            words.append(f"drops {_percent_or_unknown(prospect.drops, places=1)}")
+    words += [f"{effect} {_percent_or_unknown(chance, places=1)}" for effect, chance in prospect.potencies]
     return ", ".join(words)
 
 
@@ -182,20 +190,25 @@ def grouped_parts(odds: Odds, forecast: Forecast) -> list[tuple[list[str], Odds,
     groups: dict[tuple[object, ...], tuple[list[str], Odds, str]] = {}
     for name, part in parts:
         words = prospect_words(forecast, name)
-        expectation = (words, part.total, *part.weights.values())
-        names, _, _ = groups.setdefault(expectation, ([], part, words))
-        names.append(name)
+        group_key = (words, part.total, *part.weights.values())
+        if group_key not in groups:
+            groups[group_key] = ([], part, words)
+        names_in_group, _, _ = groups[group_key]
+        names_in_group.append(name)
     return list(groups.values())
 
 
-def _chance(chance: Fraction | None, places: int) -> str:
+def _percent_or_unknown(chance: Fraction | None, places: int) -> str:
     if chance is None:
         return UNKNOWN
     return percent(chance, places)
 
 
 def spread_lines(spread: Spread) -> list[str]:
-    """Return a line for each value; or for each bar of the chart, where there are hundreds."""
+    """Return a line for each total or margin, such as "Total 12: 9% (Tier 2), at least 45%".
+
+    Where there are hundreds of values, there is a line for each bar of the chart instead.
+    """
     if len(spread.outcomes) > _MOST_LINES:
         return [bar.text for bar in bins_of(spread)]
     name = spread.name

@@ -10,7 +10,7 @@ from companion.dice.faces import FaceSource
 from companion.dice.named_pools import NamedPools
 from companion.dice.pool import Dice
 from companion.dice.throwing import Thrown, throw
-from companion.engine.check import Check, Contest, Crowd, Series, Side, Solo
+from companion.engine.check import Check, Contest, Crowd, Reroll, Series, Side, Solo
 from companion.engine.controls import Setup
 from companion.engine.game import Game
 from companion.engine.names import NO_NAMES, Names
@@ -60,17 +60,14 @@ def roll_game(
     if situation:
         impact = game.stakes(situation).impact(played.outcome.id, outcome_by_member(shape, played.parts), source)
     source.finish()  # This refuses typed faces that are left over, so it comes after the impact's damage dice.
-    steps = [*played.steps, *((ACTOR, reason) for reason in check.reasons)]
     if impact and not impact.hits:
         impact = None  # It does nothing to anyone, so there is nothing to store.
-    reroll_label = ""
-    why_barred = why_opponent_barred = ""  # Empty unless the way the dice fell forbids the re-roll.
+    # A step is a line of the roll's explanation, after its owner. The reasons for modifiers follow the arithmetic.
+    steps = played.steps + [(ACTOR, reason) for reason in check.reasons]
+    reroll_label = why_barred = why_opponent_barred = ""  # They stay empty for a roll that has no re-roll.
     if check.reroll:
         reroll_label = check.reroll.label
-        actors_hand, *opponents_hands = played.hands
-        why_barred = check.reroll.refusal(actors_hand.dice)
-        if opponents_hands:
-            why_opponent_barred = check.reroll.refusal(opponents_hands[0].dice)
+        why_barred, why_opponent_barred = _reroll_refusals(check.reroll, played.hands)
     return Roll(
         shape=shape,
         setup=game.flags.recorded(setup),
@@ -94,6 +91,15 @@ def roll_game(
         tags=played.tags,
         tallies=played.tallies,
     )
+
+
+def _reroll_refusals(reroll: Reroll, hands: list[Hand]) -> tuple[str, str]:
+    """Return why the actor may not re-roll their dice, and why the opponent may not. Each is "" if nothing bars it."""
+    actors_hand, *opponents_hands = hands
+    actors_refusal = reroll.refusal(actors_hand.dice)
+    if not opponents_hands:
+        return actors_refusal, ""
+    return actors_refusal, reroll.refusal(opponents_hands[0].dice)
 
 
 def _shape_of(check: Check) -> Shape:
@@ -165,10 +171,11 @@ def _play_series(series: Series, source: FaceSource) -> _Played:
     plays = {}
     for number, (name, member) in enumerate(series.members, 1):
         plays[name] = _play(member, throw(member.actor.dice, source, throw_number=number), source)
-    steps = []
+    steps = []  # One line of arithmetic for each roll.
     for play in plays.values():
         steps.append((ACTOR, ", ".join(text for _, text in play.steps)))
     parts = tuple(_part(name, play, two_throws=False) for name, play in plays.items())
+    # A roll against a target has outcomes. Plain dice have only a total.
     has_outcomes = [bool(member.outcomes) for _, member in series.members]
     first_has_outcomes = has_outcomes[0]
     if first_has_outcomes:
@@ -177,7 +184,7 @@ def _play_series(series: Series, source: FaceSource) -> _Played:
         summary = counted(len(parts), "roll")  # The label already lists the totals.
     label = _series_label([play.label for play in plays.values()], has_outcomes)
     first = next(iter(plays.values()))
-    hands = [play.hands[0] for play in plays.values()]
+    hands = [play.hands[0] for play in plays.values()]  # The first hand of each roll is the actor's.
     return _Played(
         outcome=first.outcome, label=label, total=first.total, hands=hands, summary=summary, steps=steps, parts=parts
     )
@@ -217,8 +224,8 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_n
     """
     total = thrown.value + check.actor.bonus
     opponent = check.opponent_for(total)
-    answer = throw(opponent.dice, source, opponent_name or "the opponent")
-    opponents_total = answer.value + opponent.bonus
+    opponents_throw = throw(opponent.dice, source, thrower=opponent_name or "the opponent")
+    opponents_total = opponents_throw.value + opponent.bonus
     margin = total - opponents_total
     shown_name = opponent_name or OPPONENT
     outcome = check.judge(margin)
@@ -228,10 +235,10 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_n
         label = outcome.label
     steps = [
         (ACTOR, _arithmetic(check.actor, thrown, total)),
-        (shown_name, f"{shown_name}: {_arithmetic(opponent, answer, opponents_total)}"),
+        (shown_name, f"{shown_name}: {_arithmetic(opponent, opponents_throw, opponents_total)}"),
     ]
     detail = ""
-    hands = [Hand(ACTOR, thrown.dice, check.actor.why), Hand(shown_name, answer.dice, opponent.why)]
+    hands = [Hand(ACTOR, thrown.dice, check.actor.why), Hand(shown_name, opponents_throw.dice, opponent.why)]
     if check.grade_of:  # In this game each total also has a grade of its own, such as a level of success.
         grades = [check.grade_of(total), check.grade_of(opponents_total)]
         steps = [(owner, f"{text}, {grade}") for (owner, text), grade in zip(steps, grades, strict=True)]
@@ -251,9 +258,9 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_n
 
 def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
     """Throw the actor's shared dice, if there are any, play each member, and sum up how they all fared."""
-    shared = {
-        side.dice: throw(side.dice, source, throw_number=number) for number, side in enumerate(crowd.shared_throws, 1)
-    }
+    shared: dict[Dice, Thrown] = {}  # The actor's throws that the members share. Empty if each has their own.
+    for number, side in enumerate(crowd.shared_throws, 1):
+        shared[side.dice] = throw(side.dice, source, throw_number=number)
     hands = [Hand(ACTOR, shared[side.dice].dice, side.why) for side in crowd.shared_throws]
     steps: list[tuple[str, str]] = []  # Each line of arithmetic, after the name of its owner.
     # In contests the actor's throws get lines of their own. Otherwise each member's line includes the arithmetic.
@@ -264,8 +271,8 @@ def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
 
     plays: dict[str, _Played] = {}
     for name, member in crowd.members:
-        thrown = shared.get(member.actor.dice) or throw(member.actor.dice, source, name)
-        play = _play(member, thrown, source, name)
+        thrown = shared.get(member.actor.dice) or throw(member.actor.dice, source, thrower=name)
+        play = _play(member, thrown, source, member_name=name)
         plays[name] = play
         if isinstance(member, Contest):
             # A contest lists the actor first and the opponent second. The actor's throw is already listed above.
@@ -323,7 +330,7 @@ def _crowds_result(
             steps=steps,
             parts=parts,
         )
-    # One actor has met a whole team.
+    # What is left is a contest of one actor against a whole team.
     actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared_throws]
     totals_text = " and ".join(map(str, actors_totals))
     summary = f"{totals_text} against {', '.join(str(part.total) for part in parts)}"
@@ -352,7 +359,8 @@ def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:
     """
     totals = [str(part.total) for part in parts]
     if shared:
-        return f"rolled {shared[0].brief}, for {listed(list(dict.fromkeys(totals)))}"
+        distinct_totals = list(dict.fromkeys(totals))
+        return f"rolled {shared[0].brief}, for {listed(distinct_totals)}"
     return f"rolled {listed(totals)}"
 
 
@@ -363,12 +371,14 @@ def _part(name: str, play: _Played, two_throws: bool) -> Part:
     faced_total = None
     if two_throws:
         faced_total = play.total
-    return Part(name, own_total, play.outcome.id, play.outcome.label, faced_total, play.outcome.tone)
+    outcome = play.outcome
+    return Part(name, own_total, outcome=outcome.id, label=outcome.label, faced_total=faced_total, tone=outcome.tone)
 
 
 def _arithmetic(side: Side, thrown: Thrown, total: int) -> str:
     """Return how a total came about, with every die and every modifier by name."""
-    return f"{', '.join([thrown.full, *side.named_modifiers])}{_comes_to(side, total)}"
+    dice_and_modifiers = ", ".join([thrown.full, *side.named_modifiers])
+    return dice_and_modifiers + _comes_to(side, total)
 
 
 def _comes_to(side: Side, total: int) -> str:

@@ -108,7 +108,8 @@ class Stakes:
         """
         means = {outcome: effect.mean_damage(self.numbers) for outcome, effect in self.effects.items()}
         known = {outcome: mean for outcome, mean in means.items() if mean is not None}
-        if self.deals_damage and len(known) == len(means):
+        all_are_known = len(known) == len(means)
+        if self.deals_damage and all_are_known:
             return known
         return None
 
@@ -133,11 +134,12 @@ class Stakes:
         else:
             damage_by_target = {name: _expected_value(part, means) * odds.times for name, part in odds.parts}
             total_damage = sum(damage_by_target.values(), Fraction())
+        named_targets = {name: Prospect(damage=amount) for name, amount in damage_by_target.items() if name}
         return Forecast(
             wordings=wordings,
             deals_damage=self.deals_damage,
-            overall=Prospect(total_damage),
-            targets={name: Prospect(amount) for name, amount in damage_by_target.items() if name},
+            overall=Prospect(damage=total_damage),
+            targets=named_targets,
         )
 
     def impact(
@@ -172,6 +174,7 @@ class Stakes:
         ``faces`` holds what the damage dice rolled. ``extras``, such as surges, are for subclasses.
         """
         words = wording(self.effects.get(outcome, Effect()), self.numbers, faces)
+        # ``plain`` ignores the target's sheet and ``actual`` allows for it. No sheet matters here, so they are equal.
         return Hit(name=target.name, outcome=outcome, plain=words, actual=words)
 
     def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
@@ -228,8 +231,8 @@ def _throw_damage(damage_dice: Iterable[DamageDice], source: FaceSource) -> tupl
         slot = f"/damage/{dice.count}d{dice.sides}/{dice.repeat}"
         faces[dice] = 0
         for number in range(dice.count):
-            wanted_face = Wanted(f"{slot}/{number}", die, f"a damage {die.name}")
+            wanted_face = Wanted(slot=f"{slot}/{number}", die=die, description=f"a damage {die.name}")
             face = source.draw(wanted_face)
             faces[dice] += face
-            thrown.append(ThrownDie(die.name, (face,), name=DAMAGE_DIE, slot=wanted_face.slot))
+            thrown.append(ThrownDie(die=die.name, faces=(face,), name=DAMAGE_DIE, slot=wanted_face.slot))
     return faces, tuple(thrown)

@@ -26,9 +26,9 @@ def typed_rule(
         """Convert a setup to the struct, and call the rule with it."""
         fields = dict(setup)
         fields["opponent"] = {key.removeprefix(OPPONENT_PREFIX): setup[key] for key in opponents_keys}
-        for members in member_lists:
-            if setup[members.key]:
-                fields[members.key] = [{**values, "name": name} for name, values in members.listed(setup[members.key])]
+        for list_control in member_lists:
+            if members := setup[list_control.key]:
+                fields[list_control.key] = [{**values, "name": name} for name, values in list_control.listed(members)]
         return rule(convert(fields, struct))
 
     return rule_for_setup

@@ -17,7 +17,7 @@ class WoundingStakes(Stakes):
 
     def __init__(self, situation: Situation, vocabulary: Vocabulary, with_source: Collection[str]) -> None:
         super().__init__(situation, vocabulary)
-        self._with_source = with_source  # The names of the conditions that remember who caused them.
+        self._conditions_with_source = with_source  # The names of the conditions that remember who caused them.
 
     def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
         """Return the creatures that the roll's effects apply to.
@@ -44,8 +44,8 @@ class WoundingStakes(Stakes):
                 changes.append(TakeDamage(amount or 0, damage.types))
         for clause in effect.clauses:
             changes += map(GainCondition, self.conditions_of(clause))
-        hit = super().hit(target, outcome, faces, extras)
-        return replace(hit, character=target.character, changes=tuple(changes), unknown=effect.unreadable)
+        hit_in_words = super().hit(target, outcome, faces, extras)
+        return replace(hit_in_words, character=target.character, changes=tuple(changes), unknown=effect.unreadable)
 
     def conditions_of(self, clause: Clause) -> list[Condition]:
         """Return the conditions that one clause of an outcome's text gives.
@@ -57,7 +57,8 @@ class WoundingStakes(Stakes):
         conditions = []
         for inflicted in clause.conditions:
             condition = Condition(inflicted.name, ends=inflicted.ends)
-            if inflicted.name in self._with_source:
+            if inflicted.name in self._conditions_with_source:
+                # The source is the roller's id; or their name, if they are not a character in the campaign.
                 condition = replace(condition, source=roller.character or roller.name)
             if inflicted.ends == SAVE and len(saved_against) > 1:
                 condition = replace(condition, effect=listed(saved_against)[:MOST_NAME])

@@ -16,7 +16,7 @@ _SECONDS_BETWEEN_SHOWINGS = 0.15
 def answer_now_and_then(question: Question) -> Generator[Study, None, None]:
     """Yield the study as it fills in, but no more often than it is worth redrawing. The last one is complete.
 
-    Each step has a whole budget, so one roll that is out of reach costs the others nothing.
+    Each step of the study gets a fresh work budget, so a roll that is too costly does not use up that of the others.
     """
     steps = answer(question)
     shown_at = time.monotonic()

@@ -28,15 +28,16 @@ def study(question: Question) -> Iterator[Study]:
     outcomes = question.outcomes or ()
     names = question.names
     pairs = question.before_and_after()
-    if question.axes:
+    if question.axes:  # Each setup is compared with itself, at the two ends of what is varied.
         (axis,) = question.axes
-        before, after = (f"{axis.variable.title} {axis.variable.label(end)}" for end in (axis.first, axis.last))
+        before_name = f"{axis.variable.title} {axis.variable.label(axis.first)}"
+        after_name = f"{axis.variable.title} {axis.variable.label(axis.last)}"
     else:
         # The first setup is the "before" of every pair, so only the others get rows.
-        before, *names = names
-        after = "each other setup"
+        before_name, *names = names
+        after_name = "each other setup"
         if len(names) == 1:
-            after = names[0]
+            after_name = names[0]
     if len(pairs) > 1:
         groups = names
     else:
@@ -48,9 +49,9 @@ def study(question: Question) -> Iterator[Study]:
         title="Before and after, as shares of all throws",
         caption=question.caption,
         chart=Chart.HEAT,
-        rows_title=f"Before ({before})",
+        rows_title=f"Before ({before_name})",
         rows=table_rows,
-        columns_title=f"After ({after})",
+        columns_title=f"After ({after_name})",
         columns=[Column(outcome.label, outcome.tone) for outcome in outcomes],
     )
     outcome_count = len(outcomes)
@@ -74,9 +75,10 @@ def _table(before: LabSetup | None, after: LabSetup | None, outcomes: Sequence[O
 
 
 def _concluded(names: Sequence[str], done: Study) -> Study:
-    """Complete the study with the longest leap that any setup makes.
+    """Complete the study with a finding on its longest *leap*: the biggest change of outcome that any throw makes.
 
-    For one setup alone, it also tells how often a throw does better and worse.
+    ``names`` has a name for each pair of setups that is compared. If there is only one pair, the finding also tells how
+    often a throw does better and worse.
     """
     outcome_count = len(done.columns)
     figures = done.figures
@@ -90,14 +92,16 @@ def _concluded(names: Sequence[str], done: Study) -> Study:
             return done.with_finding("No throw changes its outcome.")
         return done.with_finding()  # Every cell is a gap, and the finding says why.
     old, new = max(leaps, key=lambda leap: abs(leap.new - leap.old))
-    marked = [(start + old, new) for start in range(0, len(done.rows), outcome_count)]
-    leap = f"go from {done.columns[old].name} to {done.columns[new].name}"
+    block_starts = range(0, len(done.rows), outcome_count)
+    marked = [(block_start + old, new) for block_start in block_starts]  # That leap's cell in each block.
+    leap_words = f"go from {done.columns[old].name} to {done.columns[new].name}"
     has_several_pairs = len(marked) > 1
     if has_several_pairs:
         shares = by_setup(names, [done.text(place) for place in marked])
-        return done.with_finding(f"Of all throws, this many {leap}.", shares, marked=marked)
+        return done.with_finding(f"Of all throws, this many {leap_words}.", shares, marked=marked)
     # Outcomes run from the worst to the best, so the cells right of the diagonal are the throws that do better.
     better = sum((chance for (row, column), chance in figures.items() if column > row), Fraction())
     worse = sum((chance for (row, column), chance in figures.items() if column < row), Fraction())
-    sentence = f"Of all throws, {percent(better)} do better and {percent(worse)} worse. {done.text(marked[0])} {leap}."
-    return done.with_finding(sentence, marked=marked)
+    overall_sentence = f"Of all throws, {percent(better)} do better and {percent(worse)} worse."
+    leap_sentence = f"{done.text(marked[0])} {leap_words}."
+    return done.with_finding(overall_sentence, leap_sentence, marked=marked)

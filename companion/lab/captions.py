@@ -10,13 +10,18 @@ _WHOSE_ODDS = ""  # In a description, the key of the words that name a crowd's m
 
 
 def names_of(setups: Sequence[LabSetup], varied: Collection[str]) -> list[str]:
-    """Return each setup's letter, with what sets it apart from the others. The ``varied`` controls are left out."""
+    """Return a name for each setup: its letter, then what sets it apart from the others, as in "B: Boosted on".
+
+    ``varied`` has the keys of the controls that the study varies, which are left out.
+    """
     descriptions = [_described(setup, varied) for setup in setups]
     names = []
     for letter, setup, description in zip(LETTERS, setups, descriptions, strict=False):
         if _one_game(setups):
             words = [text for key, text in description.items() if not _all_say(descriptions, key, text)]
-            if any(other.copied_from != setup.copied_from for other in setups):
+            # ``copied_from`` names the table's roll that a setup began as, if any.
+            origins_differ = any(other.copied_from != setup.copied_from for other in setups)
+            if origins_differ:
                 words.insert(0, setup.copied_from)
         else:
             # Different games have no controls in common to compare.
@@ -26,6 +31,7 @@ def names_of(setups: Sequence[LabSetup], varied: Collection[str]) -> list[str]:
 
 
 def _all_say(descriptions: Sequence[dict[str, str]], key: str, text: str) -> bool:
+    """Return whether every setup's description has this same text for the control with this key."""
     return all(description.get(key) == text for description in descriptions)
 
 
@@ -57,6 +63,7 @@ def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
         if value is None or control.key in varied or control.unmet_need(setup.values):
             continue
         if isinstance(control, Members):
+            # A field that is varied for every member has a key of two words, such as "team die".
             fixed = [field for field in control.fields if f"{control.key} {field.key}" not in varied]
             words[control.key] = control.describe(value, fixed)
         elif control.is_opponents:
@@ -86,8 +93,9 @@ def _worth_telling(control: Control, value: object) -> bool:
     # The value is the default. It is told only where it defines the roll, as an edition or a die's size does.
     if isinstance(control, Kind):
         return False
-    if isinstance(control, Choice):
+    if isinstance(control, Choice):  # A house rule, or a choice that matters enough to have all its options in view.
         return control.inline or control.layer is Layer.HOUSE
     if not isinstance(control, Number) or not value:
         return False
+    # A number whose default is not 0, such as how many dice are thrown. A sheet's or an opponent's is not told.
     return control.layer is not Layer.SHEET and not control.is_opponents

@@ -12,7 +12,7 @@ from companion.dice.percent import decimal, percent
 from companion.engine.outcomes import SUCCESS
 from companion.errors import InputError
 from companion.lab.findings import by_setup, meaning_of_success
-from companion.lab.measures import SHARED, Measure
+from companion.lab.measures import FOR_ANY_OUTCOMES, Measure
 from companion.lab.question import EVERY_OUTCOME, IN_BRIEF, Question
 from companion.lab.setups import LabSetup
 from companion.lab.study import SETUP_TONES, CellWork, Chart, Column, Gap, Place, Row, Study, fill_cells
@@ -27,11 +27,12 @@ def study(question: Question) -> Iterator[Study]:
             return _every_outcome(question)
         return _every_total(question)  # Plain dice have totals, but no outcomes.
     if question.measured == IN_BRIEF:
-        return _measures(question, SHARED)
-    return _measures(question, [question.measures[question.measured]])
+        return _chart_measures(question, FOR_ANY_OUTCOMES)
+    return _chart_measures(question, [question.measures[question.measured]])
 
 
 def _setup_columns(question: Question) -> list[Column]:
+    """Return a column for each setup, in its own colour. A lone setup needs no name, so its column is "Chance"."""
     if len(question.setups) > 1:
         names = question.names
     else:
@@ -52,14 +53,15 @@ def _every_outcome(question: Question) -> Iterator[Study]:
     )
     jobs = []
     for column, setup in enumerate(question.setups):
-        jobs.append(CellWork(places=[(row, column) for row in range(len(outcomes))], work_out=partial(_chances, setup)))
+        whole_column = [(row, column) for row in range(len(outcomes))]
+        jobs.append(CellWork(places=whole_column, work_out=partial(_outcome_chances, setup)))
     success_rows = [row for row, outcome in enumerate(outcomes) if SUCCESS in outcome.tags]
     if not success_rows:
         success_rows = [len(outcomes) - 1]  # The game calls no outcome a success, so the best stands in.
     if len(success_rows) > 1:
-        name = "any success"
+        success_name = "any success"
     else:
-        name = outcomes[success_rows[0]].label
+        success_name = outcomes[success_rows[0]].label
 
     def conclude(done: Study) -> Study:
         """Return the study with a finding that gives, for each setup, the summed chance of the success rows."""
@@ -68,20 +70,24 @@ def _every_outcome(question: Question) -> Iterator[Study]:
         for column in range(len(done.columns)):
             chances = [figures[row, column] for row in success_rows if (row, column) in figures]
             if chances:
-                clauses.append(f"{percent(sum(chances, Fraction()))} for {name}")
+                clauses.append(f"{percent(sum(chances, Fraction()))} for {success_name}")
             else:
-                clauses.append("")
+                clauses.append("")  # This setup has no figures, so the finding leaves it out.
         return done.with_finding(by_setup(question.names, clauses))
 
     return fill_cells(empty, jobs, conclude)
 
 
-def _chances(setup: LabSetup) -> list[Fraction]:
+def _outcome_chances(setup: LabSetup) -> list[Fraction]:
     return list(setup.odds.chances().values())
 
 
 def _every_total(question: Question) -> Iterator[Study]:
-    """Chart each total's chance in each setup. The empty study is yielded between setups, so work can stop."""
+    """Chart each total's chance in each setup.
+
+    The rows are not known until every setup is worked out. Until then the empty study is yielded after each one, which
+    gives the caller a chance to abandon the work.
+    """
     columns = _setup_columns(question)
     empty = Study(
         title="Every total", caption=question.caption, chart=Chart.LINES, rows_title="Total", rows=[], columns=columns
@@ -99,7 +105,10 @@ def _every_total(question: Question) -> Iterator[Study]:
 
 
 def _with_totals(empty: Study, spreads: Sequence[Distribution | Gap], names: Sequence[str]) -> Study:
-    """Complete a study with a row for each total, given the distribution of each setup's totals."""
+    """Complete a study with a row for each total.
+
+    ``spreads`` has the distribution of each setup's totals, or a Gap if that could not be worked out.
+    """
     possible_totals: list[int] = []
     for spread in spreads:
         if isinstance(spread, Distribution):
@@ -110,7 +119,7 @@ def _with_totals(empty: Study, spreads: Sequence[Distribution | Gap], names: Seq
     for column, spread in enumerate(spreads):
         if isinstance(spread, Gap):
             cells |= {(row, column): spread for row in range(len(totals))}
-            clauses.append("")
+            clauses.append("")  # This setup has no figures, so the finding leaves it out.
             continue
         for row, total in enumerate(totals):
             cells[row, column] = Fraction(spread.weights.get(total, 0), spread.total)
@@ -122,7 +131,8 @@ def _with_totals(empty: Study, spreads: Sequence[Distribution | Gap], names: Seq
 def _evenly_spaced(totals: Sequence[int]) -> range:
     """Return these totals and the impossible ones between them, so that an axis of them is true to scale.
 
-    For example, 2, 4 and 8 give 2, 4, 6 and 8. There are no totals if every setup's odds were out of reach.
+    For example, 2, 4 and 8 give 2, 4, 6 and 8. Raises InputError if that makes too many; or if ``totals`` is empty,
+    which means that every setup's odds were out of reach.
     """
     if not totals:
         raise InputError("The exact odds of these dice are out of reach: there are too many possibilities.")
@@ -137,12 +147,15 @@ def _evenly_spaced(totals: Sequence[int]) -> range:
 
 
 def _mean_and_worth_of_plus_one(values: Distribution) -> str:
-    """Say what the mean is, and the most that +1 can add to a chance, which is the chance of the likeliest total."""
+    """Say what the mean total is, and the most percentage points that +1 can add to the chance of reaching a number.
+
+    A +1 helps only the total that fell one short, so at best it adds the chance of the likeliest total.
+    """
     worth = decimal(Fraction(100 * max(values.weights.values()), values.total), places=1)
     return f"the mean is {decimal(values.mean)}, and +1 is worth up to {worth} points against a number"
 
 
-def _measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study]:
+def _chart_measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study]:
     """Chart the chosen measures, with a row for each setup."""
     if len(question.setups) > 1:
         names = question.names
@@ -159,9 +172,10 @@ def _measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study
     jobs = []
     for row, setup in enumerate(question.setups):
         for column, measure in enumerate(measures):
-            jobs.append(CellWork(places=[(row, column)], work_out=partial(_figure, measure, setup)))
+            jobs.append(CellWork(places=[(row, column)], work_out=partial(_one_figure, measure, setup)))
     return fill_cells(empty, jobs, lambda done: done.with_finding(meaning_of_success(question)))
 
 
-def _figure(measure: Measure, setup: LabSetup) -> list[Fraction]:
+def _one_figure(measure: Measure, setup: LabSetup) -> list[Fraction]:
+    """Return a measure of a setup as a list of one, because a job returns a figure for each of its cells."""
     return [measure.read(setup)]

@@ -18,8 +18,9 @@ class Example(Struct, frozen=True):
     question: Question
 
 
-def _setup(game: Game, **values: object) -> LabSetup:
-    return LabSetup(game, game.validate(game.flags.checked(values)))
+def _setup(game: Game, **flags: object) -> LabSetup:
+    """Return a setup of a game from its public flags, written as they are for ``companion.odds``."""
+    return LabSetup(game, game.validate(game.flags.checked(flags)))
 
 
 EXAMPLES = (

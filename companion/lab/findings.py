@@ -15,9 +15,9 @@ _LONGEST_LEAD = 32  # If any setup's name is longer than this, the sentences sta
 
 
 def by_setup(names: Sequence[str], clauses: Sequence[str]) -> str:
-    """Make a sentence of each setup's clause. Where there are several, each starts with the setup's name.
+    """Make a sentence of each setup's clause, as in "B (Boosted): 78% for Win".
 
-    A setup that has no figures has an empty clause, and gets no sentence.
+    A lone setup is not named. A setup that has no figures has an empty clause, and gets no sentence.
     """
     if len(clauses) == 1:
         (clause,) = clauses
@@ -44,20 +44,27 @@ def meaning_of_success(question: Question) -> str:
         return ""
     meanings = []
     for check in question.sampled_checks:
-        if check.outcomes and all(SUCCESS not in outcome.tags for outcome in check.outcomes):
+        names_a_success = any(SUCCESS in outcome.tags for outcome in check.outcomes)
+        if check.outcomes and not names_a_success:
             meanings.append(listed([outcome.label for outcome in successes_of(check)], "or"))
     if meanings:
-        return f"Where a roll names no success, {'; or '.join(dict.fromkeys(meanings))} counts as one."
+        distinct_meanings = "; or ".join(dict.fromkeys(meanings))
+        return f"Where a roll names no success, {distinct_meanings} counts as one."
     return ""
 
 
-def extremes(study: Study, line: Sequence[Place]) -> str:
-    """Describe the least and the greatest figure of a sweep, in row order: "from 10% at -2 to 60% at +3"."""
+def extremes(study: Study, places: Sequence[Place]) -> str:
+    """Describe the least and the greatest figure among some cells, in row order: "from 10% at -2 to 60% at +3".
+
+    The result is empty if none of the cells has a figure.
+    """
     figures = study.figures
-    known = [place for place in line if place in figures]
+    known = [place for place in places if place in figures]
     if not known:
         return ""
-    first, last = sorted([min(known, key=figures.__getitem__), max(known, key=figures.__getitem__)])
+    place_of_least = min(known, key=lambda place: figures[place])
+    place_of_greatest = max(known, key=lambda place: figures[place])
+    first, last = sorted([place_of_least, place_of_greatest])
     if first == last:
         return f"{study.text(first)} throughout"
     (first_row, _) = first
@@ -68,11 +75,11 @@ def extremes(study: Study, line: Sequence[Place]) -> str:
 
 
 def solve_for_aim(
-    question: Question, study: Study, places_by_setup: Sequence[Sequence[Place]], name: Callable[[Place], str]
+    question: Question, study: Study, places_by_setup: Sequence[Sequence[Place]], name_cell: Callable[[Place], str]
 ) -> Study:
     """Complete a study by finding, for each setup, the cells whose chance is closest to the one that is solved for.
 
-    ``name`` words a cell for the finding, as in "Difficulty Hard".
+    ``name_cell`` words a cell for the finding, as in "Difficulty Hard".
     """
     figures = study.figures
     aim = study.aim
@@ -82,11 +89,11 @@ def solve_for_aim(
     for places in places_by_setup:
         known = {place: figures[place] for place in places if place in figures}
         if not known:
-            clauses.append("")
+            clauses.append("")  # This setup has no figures, so the finding leaves it out.
             continue
         closest = min(known.values(), key=lambda chance: abs(chance - aim))
         first, *equals = (place for place, chance in known.items() if chance == closest)
-        clause = f"the closest to {percent(aim)} is {name(first)}, at {study.text(first)}"
+        clause = f"the closest to {percent(aim)} is {name_cell(first)}, at {study.text(first)}"
         if equals:
             clause += f", equalled by {len(equals)} more"
         if aim > max(known.values()):
@@ -111,6 +118,7 @@ def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
         return "", []
     # A toggle goes by its name alone: "Boosted", not "Boosted on".
     subject = f"{study.rows_title} {study.rows[second_row].name}".removesuffix(" on")
+    # Find where the first row, without the change, does as well as the second row does at the start.
     matching = _matching_cells(study, figures[start])
     if not matching:
         return f"No change of {study.columns_title} in this grid is worth as much as {subject}.", [start]

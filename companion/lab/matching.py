@@ -22,24 +22,28 @@ _LARGEST = 999_999  # The largest number that a homebrew can hold, since the thr
 
 
 def study(question: Question) -> Study:
-    """Find the thresholds on the new dice whose chances of being reached are, in sum, closest to the setup's."""
+    """Carry a roll's tiers over to the question's new dice, and chart each tier's chance on the old dice and the new.
+
+    Each tier's new threshold is chosen so that the chance of reaching it stays as close as it can to what it was.
+    """
     setup = question.setups[0]
-    side = side_of(question.new_dice)
+    new_side = side_of(question.new_dice)
     spread = setup.odds.spread
     actor = setup.check.actor
     assert spread
     assert actor
-    outcomes, starts = _tiers(spread.outcomes)
-    old = spread.values
-    new = side.dice.distribution()
-    if len(new.weights) > _MOST_TOTALS or max(-new.lowest, new.highest) > _LARGEST:
+    outcomes, old_starts = _tiers(spread.outcomes)  # A tier's *start* is its threshold: its lowest total.
+    old_totals = spread.values
+    new_totals = new_side.dice.distribution()
+    if len(new_totals.weights) > _MOST_TOTALS or max(-new_totals.lowest, new_totals.highest) > _LARGEST:
         raise InputError(f"The new dice can have at most {_MOST_TOTALS:,} totals, none beyond {_LARGEST:,}.")
-    new_starts = _closest_thresholds([_at_least(old, start) for start in starts], new)
-    old_name = f"{actor.formula} at {_listed(starts)}"
-    new_name = f"{side.formula} at {_listed(new_starts)}"
+    chances_to_keep = [_at_least(old_totals, start) for start in old_starts]
+    new_starts = _closest_thresholds(chances_to_keep, new_totals)
+    old_name = f"{actor.formula} at {_listed(old_starts)}"
+    new_name = f"{new_side.formula} at {_listed(new_starts)}"
     cells = {}
     largest_change = Fraction()
-    chances_by_tier = zip(_tier_chances(old, starts), _tier_chances(new, new_starts), strict=True)
+    chances_by_tier = zip(_tier_chances(old_totals, old_starts), _tier_chances(new_totals, new_starts), strict=True)
     for row, (old_chance, new_chance) in enumerate(chances_by_tier):
         cells[row, 0] = old_chance
         cells[row, 1] = new_chance
@@ -52,7 +56,7 @@ def study(question: Question) -> Study:
         rows=[Row(outcome.label, tone=outcome.tone) for outcome in outcomes],
         columns=[Column(old_name), Column(new_name)],
         cells=cells,
-        homebrew=_homebrew(side.formula, outcomes, new_starts),
+        homebrew=_homebrew(new_side.formula, outcomes, new_starts),
     ).with_finding(f"Closest: {new_name}. No tier moves by more than {decimal(largest_change * 100, places=1)} points.")
 
 
@@ -73,7 +77,7 @@ def _tier_chances(values: Distribution, starts: Sequence[int]) -> list[Fraction]
     """Return the chance of each tier, given the total at which each but the first starts."""
     # The first tier is always reached, and the tier after the last never is.
     reached = [Fraction(1), *(_at_least(values, start) for start in starts), Fraction()]
-    return [upper - lower for upper, lower in pairwise(reached)]
+    return [reaches_tier - reaches_next for reaches_tier, reaches_next in pairwise(reached)]
 
 
 def _at_least(values: Distribution, threshold: int) -> Fraction:
@@ -88,7 +92,11 @@ class _Fit(NamedTuple):
 
 
 def _closest_thresholds(wanted: Sequence[Fraction], values: Distribution) -> list[int]:
-    """Return a rising threshold for each wanted chance of reaching it, with the least error in sum."""
+    """Return a threshold for each ``wanted`` chance, such that the dice reach it about that often.
+
+    ``values`` is the distribution of the dice. The thresholds rise, and of all such lists this is the one whose chances
+    differ least, in sum, from the wanted ones. They are placed one at a time, by dynamic programming.
+    """
     totals = list(values.weights)[1:]  # A threshold at the lowest total would leave the first tier empty.
     if len(totals) < len(wanted):
         raise InputError(f"Those dice have too few totals for {len(wanted) + 1} tiers.")
@@ -97,7 +105,7 @@ def _closest_thresholds(wanted: Sequence[Fraction], values: Distribution) -> lis
     # best[n] is the best fit of the thresholds so far that uses only the first n totals. None if there is none.
     best: list[_Fit | None] = [_Fit(Fraction(), thresholds=[])] * (len(totals) + 1)
     for wanted_chance in wanted:
-        with_one_more: list[_Fit | None] = [None]
+        with_one_more: list[_Fit | None] = [None]  # The next ``best``. With no totals, no threshold fits.
         for total, chance, earlier_fit in zip(totals, reached, best, strict=False):
             # The next threshold is either at a lower total, as already worked out, or at this total.
             fits = [with_one_more[-1]]
@@ -114,7 +122,10 @@ def _listed(numbers: Sequence[int]) -> str:
 
 
 def _homebrew(dice: str, outcomes: Sequence[Outcome], starts: Sequence[int]) -> str:
-    """Return the text of a homebrew, which is named when it is saved."""
+    """Return the TOML of a homebrew that rolls the ``dice`` plus a modifier. It gets its real name when it is saved.
+
+    ``starts`` has the lowest total of each outcome but the first.
+    """
     tables = []
     # The worst outcome has no start: it takes every total below the next one's.
     for outcome, start in zip(outcomes, [None, *starts], strict=True):
@@ -124,5 +135,5 @@ def _homebrew(dice: str, outcomes: Sequence[Outcome], starts: Sequence[int]) -> 
         if SUCCESS in outcome.tags:
             table["success"] = True
         tables.append(table)
-    controls = [{"key": "modifier", "kind": "number", "add": 1}]
+    controls = [{"key": "modifier", "kind": "number", "add": 1}]  # Each point of it adds 1 to the total.
     return tomlkit.dumps({"name": "New tiers", "version": 1, "dice": dice, "controls": controls, "outcomes": tables})

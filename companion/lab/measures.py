@@ -38,6 +38,7 @@ def successes_of(check: Check) -> Sequence[Outcome]:
 
 
 def chance_of(wanted: Collection[Outcome], setup: LabSetup) -> Fraction:
+    """Return the chance of any of the ``wanted`` outcomes. Raises InputError if the roll lacks one of them."""
     odds = setup.odds
     if any(outcome not in odds.weights for outcome in wanted):
         raise InputError("This roll has other outcomes.")
@@ -51,52 +52,73 @@ def _require_outcomes(setup: LabSetup) -> Check:
     return setup.check
 
 
-def _success(setup: LabSetup) -> Fraction:
+def _success_chance(setup: LabSetup) -> Fraction:
     return chance_of(successes_of(_require_outcomes(setup)), setup)
 
 
-def _plus_one(setup: LabSetup) -> Fraction:
+def _worth_of_plus_one(setup: LabSetup) -> Fraction:
     """Return how much a modifier of +1 adds to the chance of success."""
-    return _success(setup.plus(1)) - _success(setup)
+    return _success_chance(setup.plus(1)) - _success_chance(setup)
 
 
-def _best_outcome(setup: LabSetup) -> Fraction:
+def _best_outcome_chance(setup: LabSetup) -> Fraction:
     best = _require_outcomes(setup).outcomes[-1]
     return chance_of([best], setup)
 
 
-def _worst_outcome(setup: LabSetup) -> Fraction:
+def _worst_outcome_chance(setup: LabSetup) -> Fraction:
     worst = _require_outcomes(setup).outcomes[0]
     return chance_of([worst], setup)
 
 
-def _mean(setup: LabSetup) -> Fraction:
+def _mean_total(setup: LabSetup) -> Fraction:
     assert setup.odds.spread
     return setup.odds.spread.values.mean
 
 
 def _tag_chance(tag_id: str, setup: LabSetup) -> Fraction:
+    """Return the chance that one of a homebrew's tags, such as a glitch, comes up."""
     check = setup.check
     assert isinstance(check, Solo)
     return chance_of_tag(check, next(tag for tag in check.tags if tag.id == tag_id))
 
 
 def _tally_mean(tally_id: str, setup: LabSetup) -> Fraction:
+    """Return the mean of one of a homebrew's tallies, such as Advantage."""
     check = setup.check
     assert isinstance(check, Solo)
     return tally_odds(check, next(tally for tally in check.tallies if tally.id == tally_id)).values.mean
 
 
-ANY_SUCCESS = Measure("success", "Any success", _success, tone="good")
-PLUS_ONE = Measure("plus one", "What +1 is worth, in points", _plus_one, Unit.POINTS)
-BEST = Measure("best", "The best outcome", _best_outcome, tone="great")
-WORST = Measure("worst", "The worst outcome", _worst_outcome, tone="bad")
-MEAN = Measure("mean", "Mean total", _mean, Unit.NUMBER)
-SHARED = (ANY_SUCCESS, PLUS_ONE, BEST, WORST)  # These can compare rolls whose outcomes differ.
+ANY_SUCCESS = Measure("success", "Any success", _success_chance, tone="good")
+PLUS_ONE = Measure("plus one", "What +1 is worth, in points", _worth_of_plus_one, Unit.POINTS)
+BEST = Measure("best", "The best outcome", _best_outcome_chance, tone="great")
+WORST = Measure("worst", "The worst outcome", _worst_outcome_chance, tone="bad")
+MEAN = Measure("mean", "Mean total", _mean_total, Unit.NUMBER)
+FOR_ANY_OUTCOMES = (ANY_SUCCESS, PLUS_ONE, BEST, WORST)  # These can compare rolls whose outcomes differ.
 
 
 def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
-    """Return the measures for some outcomes: each tag; then from the best down, each outcome or better, and itself."""
+    """Return the chances that can be measured for a roll with these outcomes, which run from the worst to the best.
+
+    First come the groups of outcomes, such as "Any success". Then, from the best outcome down, come pairs such as
+    "At least Tier 2" and "Tier 2".
+    """
+    measures = _measures_of_outcome_tags(outcomes)
+    for place, outcome in reversed(list(enumerate(outcomes))):
+        # Neither end needs an "At least": for the worst it is certain, and for the best it is that outcome alone.
+        if 0 < place < len(outcomes) - 1:
+            read = partial(chance_of, outcomes[place:])
+            measures.append(Measure(f"at least {outcome.id}", f"At least {outcome.label}", read, tone=outcome.tone))
+        already_offered = any(outcome.label == measure.label for measure in measures)
+        if not already_offered:
+            read = partial(chance_of, [outcome])
+            measures.append(Measure(f"exactly {outcome.id}", outcome.label, read, tone=outcome.tone))
+    return measures
+
+
+def _measures_of_outcome_tags(outcomes: Sequence[Outcome]) -> list[Measure]:
+    """Return a measure, such as "Any success", for each tag that groups some of the outcomes. Success comes first."""
     tags: set[str] = set()
     for outcome in outcomes:
         tags.update(outcome.tags)
@@ -110,23 +132,17 @@ def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
             label = f"Any {tag}"
         if tag == SUCCESS:
             tone = ANY_SUCCESS.tone
-        # Any other tag that is on only one outcome would repeat that outcome's own measure, which is added below.
+        # Any other tag that is on only one outcome would repeat that outcome's own measure.
         if tag == SUCCESS or len(tagged) > 1:
             measures.append(Measure(tag, label, partial(chance_of, tagged), tone=tone))
-    for place, outcome in reversed(list(enumerate(outcomes))):
-        # At least the worst outcome is certain, and at least the best is the same as exactly the best.
-        if 0 < place < len(outcomes) - 1:
-            read = partial(chance_of, outcomes[place:])
-            measures.append(Measure(f"at least {outcome.id}", f"At least {outcome.label}", read, tone=outcome.tone))
-        already_offered = any(outcome.label == measure.label for measure in measures)
-        if not already_offered:
-            read = partial(chance_of, [outcome])
-            measures.append(Measure(f"exactly {outcome.id}", outcome.label, read, tone=outcome.tone))
     return measures
 
 
 def measures_beside(checks: Sequence[Check]) -> list[Measure]:
-    """Return a measure for each tag and tally that all of these checks have."""
+    """Return the measures that homebrew rolls have beside their outcomes: each tag's chance and each tally's mean.
+
+    Only those that all of the checks have are returned.
+    """
     if not checks:
         return []
     first, *others = map(_tags_and_tallies, checks)
@@ -134,6 +150,7 @@ def measures_beside(checks: Sequence[Check]) -> list[Measure]:
 
 
 def _tags_and_tallies(check: Check) -> dict[str, Measure]:
+    """Return a measure for each of a check's tags and tallies, by key. Only an unopposed roll can have any."""
     if not isinstance(check, Solo):
         return {}
     measures = [Measure(f"tag {tag.id}", tag.label, partial(_tag_chance, tag.id)) for tag in check.tags]

@@ -13,7 +13,7 @@ from companion.engine.check import Check, Solo
 from companion.engine.outcomes import Outcome
 from companion.errors import InputError, quoted
 from companion.lab.captions import caption_of, names_of
-from companion.lab.measures import MEAN, PLUS_ONE, SHARED, Measure, measures_beside, measures_of
+from companion.lab.measures import FOR_ANY_OUTCOMES, MEAN, PLUS_ONE, Measure, measures_beside, measures_of
 from companion.lab.same_throw import throws_alike
 from companion.lab.setups import LETTERS, LabSetup
 from companion.lab.study import Unit
@@ -63,7 +63,10 @@ class Question:
         return variables_of(self.setups)
 
     def variables_beside(self, axes: Sequence[Axis]) -> dict[str, Variable]:
-        """Return the variables that can be varied together with these axes, by key."""
+        """Return the variables that can still be varied once these axes are, by key.
+
+        That leaves out the axes' own variables, and any that sets a control which an axis sets or switches off.
+        """
         offered = {variable.key: variable for variable in self.variables}
         for axis in axes:
             taken_keys = axis.variable.keys | self._switched_off(axis)
@@ -82,7 +85,7 @@ class Question:
             if variable := self.variables_beside(axes).get(requested.key):
                 low, high = variable.limits
                 span = requested.span or usual_span(variable, self.setups)
-                first, last = (min(max(end, low), high) for end in span)
+                first, last = (min(max(end, low), high) for end in span)  # Keep both ends within the limits.
                 axes.append(Axis(variable, first, last))
         return axes
 
@@ -96,10 +99,12 @@ class Question:
 
     @property
     def names(self) -> list[str]:
+        """A name for each setup: its letter and what sets it apart, such as "B: Boosted on"."""
         return names_of(self.setups, self.varied_keys)
 
     @property
     def caption(self) -> str:
+        """A line that says what all the setups have in common."""
         return caption_of(self.setups, self.varied_keys)
 
     def at(self, setup: LabSetup, *positions: int) -> LabSetup:
@@ -110,7 +115,10 @@ class Question:
 
     @cached_property
     def samples(self) -> list[list[LabSetup]]:
-        """Enough variations of each setup to tell which outcomes it has. Only those that can be rolled are kept."""
+        """For each setup, a few copies with the variables at different values: enough to tell which outcomes it has.
+
+        Only the copies that can be rolled are kept, so a setup's list may be empty.
+        """
         sample_points = self._points_to_sample()
         samples = []
         for setup in self.setups:
@@ -120,6 +128,7 @@ class Question:
 
     @cached_property
     def sampled_checks(self) -> list[Check]:
+        """The checks of all the setups' ``samples``, in one list."""
         checks = []
         for samples in self.samples:
             checks += [sample.check for sample in samples]
@@ -141,14 +150,15 @@ class Question:
         """The single figures that can be measured for these setups, by key."""
         outcomes_differ = self.outcomes is None
         if outcomes_differ:
-            offered = list(SHARED)
+            offered = list(FOR_ANY_OUTCOMES)
         elif self.outcomes:
             offered = [*measures_of(self.outcomes), PLUS_ONE]
         else:
             offered = []  # Plain dice have no outcomes to measure.
-        if self.sampled_checks and all(isinstance(check, Solo) and check.numeric for check in self.sampled_checks):
+        totals_matter = all(isinstance(check, Solo) and check.numeric for check in self.sampled_checks)
+        if self.sampled_checks and totals_matter:
             offered.append(MEAN)
-        offered += measures_beside(self.sampled_checks)
+        offered += measures_beside(self.sampled_checks)  # A homebrew's tags and tallies.
         if not any(setup.takes_modifier for setup in self.setups):
             offered = [measure for measure in offered if measure is not PLUS_ONE]
         return {measure.key: measure for measure in offered}
@@ -160,21 +170,25 @@ class Question:
         has_one_setup = len(self.setups) == 1
         sweeps_one_setup = has_one_setup and len(axes) == 1
         is_grid = len(axes) > 1
-        has_only_totals = self.outcomes == ()
+        has_only_totals = self.outcomes == ()  # As plain dice do.
+        share_outcomes = bool(self.outcomes)  # Every setup has the same named outcomes, at every value.
         offered = {}
+        # The overviews, which show several figures at once.
         if has_only_totals and not axes:
             offered[EVERY_OUTCOME] = "Every total"
-        if self.outcomes and (not axes or sweeps_one_setup):
+        if share_outcomes and (not axes or sweeps_one_setup):
             offered[EVERY_OUTCOME] = "Every outcome"
         if not axes and not has_only_totals:
             offered[IN_BRIEF] = "Success, and what +1 is worth"
+        # The single figures, which need several values or several setups to compare.
         if axes:
             offered |= {key: measure.label for key, measure in self.measures.items()}
-        elif not has_one_setup and self.outcomes:
+        elif not has_one_setup and share_outcomes:
             offered |= {key: measure.label for key, measure in self.measures.items() if measure is not PLUS_ONE}
-        if self.outcomes and not is_grid and self._has_pair_with_same_dice():
+        # The two special studies.
+        if share_outcomes and not is_grid and self._has_pair_with_same_dice():
             offered[BEFORE_AND_AFTER] = "Before and after, on the same dice"
-        if self.outcomes and not axes and has_one_setup and isinstance(self.sampled_checks[0], Solo):
+        if share_outcomes and not axes and has_one_setup and isinstance(self.sampled_checks[0], Solo):
             offered[MATCHING] = "The same tiers on other dice"
         return offered
 
@@ -197,7 +211,8 @@ class Question:
         typed = self.solve_for.replace("%", "").replace(",", ".").strip()
         if not (self.can_solve and typed):
             return None
-        is_number = len(typed) < _TOO_LONG_FOR_A_CHANCE and typed.replace(".", "", 1).isdecimal()
+        without_decimal_point = typed.replace(".", "", 1)
+        is_number = len(typed) < _TOO_LONG_FOR_A_CHANCE and without_decimal_point.isdecimal()
         if is_number and Fraction(typed) <= 100:
             return Fraction(typed) / 100
         raise InputError(f"Solve for a chance from 0 to 100, such as 65; not {quoted(self.solve_for)}.")
@@ -233,9 +248,10 @@ class Question:
         return [(self._if_rollable(setup, [first]), self._if_rollable(setup, [last])) for setup in self.setups]
 
     def _points_to_sample(self) -> list[tuple[int, ...]]:
-        """Return positions for the axes, moving one axis at a time while the others stay at their first.
+        """Return the points at which to sample the setups. A point has one position for each axis.
 
-        Every option of a choice is tried. Of a number, only its first two values, its last and its present one are.
+        One axis moves at a time, while the others stay at their first position. Every option of a choice is tried. Of a
+        number, only its first two values, its last and its present one are.
         """
         starts = [axis.first for axis in self.axes]
         points = [tuple(starts)]
@@ -247,10 +263,15 @@ class Question:
         return list(dict.fromkeys(points))
 
     def _has_pair_with_same_dice(self) -> bool:
+        """Return whether any before-and-after pair can both be rolled and throw the same dice, as that study needs."""
         return any(old and new and throws_alike(old.check, new.check) for old, new in self.before_and_after())
 
     def _switched_off(self, axis: Axis) -> set[str]:
-        """Return the controls that varying an axis switches off, as a target number does to the opponent's."""
+        """Return the keys of the controls that stop applying once an axis is varied.
+
+        For example, varying a target number turns a contest into a roll against that number, so the opponent's
+        controls no longer apply.
+        """
         setup = self.setups[0]
         if not axis.variable.is_unset:
             return set()  # The control is already in use, so varying it leaves the kind of roll as it is.

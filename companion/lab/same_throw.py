@@ -14,24 +14,28 @@ from companion.engine.check import Check, Contest, Solo
 from companion.engine.outcomes import Outcome
 
 Changes = dict[tuple[Outcome, Outcome], Fraction]  # The chance of each outcome before, paired with each one after.
+_STEPS_PER_ANSWER = 20  # What judging one throw of the opponent's is charged to the work budget, besides its weight.
 
 
 def throws_alike(before: Check, after: Check) -> bool:
     """Return whether the two throw the same dice, so that one throw can be judged under both."""
     if isinstance(before, Solo) and isinstance(after, Solo):
-        return _alike(before.actor.dice, after.actor.dice)
+        return _same_dice(before.actor.dice, after.actor.dice)
     if isinstance(before, Contest) and isinstance(after, Contest):
-        return _alike(before.actor.dice, after.actor.dice) and _alike(before.opponent.dice, after.opponent.dice)
+        return _same_dice(before.actor.dice, after.actor.dice) and _same_dice(before.opponent.dice, after.opponent.dice)
     return False
 
 
 def changes_between(before: Check, after: Check) -> Changes:
-    """Return the chance of each pair of outcomes, for two checks that throw the same dice."""
+    """Return the chance of each (outcome before, outcome after) pair, when one throw is judged under both checks.
+
+    The checks must throw the same dice, as ``throws_alike`` tests.
+    """
     changes: Counter[tuple[Outcome, Outcome]] = Counter()
     if isinstance(before, Solo) and isinstance(after, Solo):
-        for old, new, weight in _paired_readings(before, after):
+        for old_readings, new_readings, weight in _paired_readings(before, after):
             charge_work(before.steps + after.steps)
-            changes[before.verdict(old).outcome, after.verdict(new).outcome] += weight
+            changes[before.verdict(old_readings).outcome, after.verdict(new_readings).outcome] += weight
         return {pair: Fraction(weight, changes.total()) for pair, weight in changes.items()}
     assert isinstance(before, Contest)
     assert isinstance(after, Contest)
@@ -44,11 +48,12 @@ def _paired_readings(before: Solo, after: Solo) -> Iterator[tuple[Readings, Read
     new_dice = after.actor.dice
     if not (isinstance(old_dice, NamedPools) and isinstance(new_dice, NamedPools)):
         # Only a homebrew's named pools have more than one reading.
-        for (old_value, new_value), weight in _same_throws(old_dice, new_dice).items():
+        for (old_value, new_value), weight in _paired_values(old_dice, new_dice).items():
             yield {NATURAL: old_value}, {NATURAL: new_value}, weight
         return
     old_readings = old_dice.needed_for(before.reads)
     new_readings = new_dice.needed_for(after.reads)
+    # Both checks' readings are taken from one throw. Their values come back in one list, with the old ones first.
     for values, weight in read_together(old_dice.named, [*old_readings.values(), *new_readings.values()]):
         old = dict(zip(old_readings, values[: len(old_readings)], strict=True))
         new = dict(zip(new_readings, values[len(old_readings) :], strict=True))
@@ -57,28 +62,30 @@ def _paired_readings(before: Solo, after: Solo) -> Iterator[tuple[Readings, Read
 
 def _contest_changes(before: Contest, after: Contest) -> Changes:
     """Return the chance of each pair of outcomes, over every throw of the actor and every answer of the opponent."""
-    throws = _same_throws(before.actor.dice, after.actor.dice)
-    opponent_throws = cache(_same_throws)
-    total = sum(throws.values())
+    actors_throws = _paired_values(before.actor.dice, after.actor.dice)
+    actors_total_weight = sum(actors_throws.values())
+    cached_paired_values = cache(_paired_values)  # The opponent answers most totals with the same dice.
     changes = Changes()
-    for (old, new), weight in throws.items():
-        old_total = old + before.actor.bonus
-        new_total = new + after.actor.bonus
+    for (old_natural, new_natural), actors_weight in actors_throws.items():
+        old_total = old_natural + before.actor.bonus
+        new_total = new_natural + after.actor.bonus
         old_opponent = before.opponent_for(old_total)
         new_opponent = after.opponent_for(new_total)
-        answers = opponent_throws(old_opponent.dice, new_opponent.dice)
-        charge_work(len(answers) * (20 + product_steps(total.bit_length(), right_bits=0)))
-        ways: Counter[tuple[Outcome, Outcome]] = Counter()
-        for (old_answer, new_answer), share in answers.items():
+        answers = cached_paired_values(old_opponent.dice, new_opponent.dice)
+        charge_work(len(answers) * (_STEPS_PER_ANSWER + product_steps(actors_total_weight.bit_length(), right_bits=0)))
+        # Given this throw of the actor's, count the opponent's throws that lead to each pair of outcomes.
+        weight_by_pair: Counter[tuple[Outcome, Outcome]] = Counter()
+        for (old_answer, new_answer), answers_weight in answers.items():
             old_margin = old_total - old_answer - old_opponent.bonus
             new_margin = new_total - new_answer - new_opponent.bonus
-            ways[before.judge(old_margin), after.judge(new_margin)] += share
-        for pair, share in ways.items():
-            changes[pair] = changes.get(pair, 0) + Fraction(weight * share, total * ways.total())
+            weight_by_pair[before.judge(old_margin), after.judge(new_margin)] += answers_weight
+        for pair, pairs_weight in weight_by_pair.items():
+            chance = Fraction(actors_weight * pairs_weight, actors_total_weight * weight_by_pair.total())
+            changes[pair] = changes.get(pair, 0) + chance
     return changes
 
 
-def _alike(before: Dice, after: Dice) -> bool:
+def _same_dice(before: Dice, after: Dice) -> bool:
     """Return whether two sets of dice are physically the same."""
     both_capped = isinstance(before, CappedExplosion) and isinstance(after, CappedExplosion)
     if both_capped:
@@ -87,8 +94,11 @@ def _alike(before: Dice, after: Dice) -> bool:
     return before == after
 
 
-def _same_throws(before: Dice, after: Dice) -> Mapping[tuple[int, ...], int]:
-    """Return the weight of each pair of values that one throw gives the two terms."""
+def _paired_values(before: Dice, after: Dice) -> Mapping[tuple[int, ...], int]:
+    """Return the weight of each (value before, value after) pair that one throw of the same dice can give.
+
+    The two values are equal, unless the dice explode up to ceilings that differ.
+    """
     if isinstance(before, CappedExplosion) and isinstance(after, CappedExplosion):
         return shared_throws((before, after))
     return {(value, value): weight for value, weight in before.distribution().weights.items()}

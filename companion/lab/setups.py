@@ -72,8 +72,9 @@ class LabSetup:
         wants_overall_outcome = whole.judge and self.member == ALL_TOGETHER
         if wants_overall_outcome:
             return whole
+        none_is_chosen = self.member == ALL_TOGETHER
         for name, members_check in whole.members:
-            if self.member in (ALL_TOGETHER, name):
+            if none_is_chosen or name == self.member:
                 return members_check
         raise InputError(f"{self.member} is not in this roll.")
 
@@ -92,6 +93,7 @@ class LabSetup:
 
     @property
     def takes_modifier(self) -> bool:
+        """Whether the roll has a control to which a modifier can be added."""
         return bool(self._values_with_added(amount=0))
 
     def plus(self, amount: int) -> LabSetup:
@@ -108,18 +110,18 @@ class LabSetup:
         rollers_controls = [
             control for control in self.game.controls if not (control.is_opponents or control.unmet_need(self.values))
         ]
-        if key := _modifier_among(rollers_controls):
+        if key := _modifier_key_among(rollers_controls):
             return {key: self.values[key] + amount}
         for control in rollers_controls:
             members = self.values[control.key]
             if not isinstance(control, Members) or not members:
                 continue
-            if key := _modifier_among(control.fields):
+            if key := _modifier_key_among(control.fields):
                 return {control.key: [{**member, key: member.get(key, 0) + amount} for member in members]}
         return {}
 
 
-def _modifier_among(controls: Sequence[Control]) -> str:
+def _modifier_key_among(controls: Sequence[Control]) -> str:
     """Return the key of the widest-ranging control that adds to the total, or "" if none does."""
     adding = [control for control in controls if isinstance(control, Number) and control.signed]
     if adding:

@@ -42,6 +42,7 @@ class Gap(Struct, frozen=True):
 
     @staticmethod
     def of(refusal: InputError) -> "Gap":
+        """Return the gap for a cell whose figure was refused: "?" if it is too costly, and otherwise a dash."""
         if isinstance(refusal, OutOfReachError):
             return _UNKNOWN
         return Gap("–", str(refusal))
@@ -103,6 +104,7 @@ class Study(Struct, frozen=True, kw_only=True):
         return {place: cell for place, cell in self.cells.items() if isinstance(cell, Fraction)}
 
     def text(self, place: Place) -> str:
+        """Return what a cell shows: its figure in the column's unit, or the sign of a gap."""
         cell = self.cells.get(place, _PENDING)
         if isinstance(cell, Gap):
             return cell.sign
@@ -117,10 +119,13 @@ class Study(Struct, frozen=True, kw_only=True):
         return self.text(place)
 
     def with_finding(self, *sentences: str, marked: Iterable[Place] = ()) -> "Study":
-        """Return the complete study. Its finding also says what each kind of gap means."""
+        """Return a copy that is marked complete, with the ``sentences`` as its finding.
+
+        A note is added on what each kind of gap means. ``marked`` are the cells that the sentences speak of.
+        """
         # The cells are taken in reverse, so that the first gap with each sign gives the reason.
-        gaps = {cell.sign: cell.why for cell in reversed(list(self.cells.values())) if isinstance(cell, Gap)}
-        notes = [f"Where it shows {sign}: {why}" for sign, why in gaps.items()]
+        reason_by_sign = {cell.sign: cell.why for cell in reversed(list(self.cells.values())) if isinstance(cell, Gap)}
+        notes = [f"Where it shows {sign}: {why}" for sign, why in reason_by_sign.items()]
         finding = joined(" ", *sentences, *notes)
         return replace(self, complete=True, finding=finding, marked=frozenset(marked))
 
@@ -168,6 +173,7 @@ def fill_cells(study: Study, jobs: Iterable[CellWork], conclude: Callable[[Study
 
 
 def _for_spreadsheet(cell: Fraction | Gap) -> str | float:
+    """Return a cell as a number; or for a gap, "unknown" if the odds are out of reach and otherwise a blank."""
     if isinstance(cell, Gap):
         if cell == _UNKNOWN:
             return "unknown"

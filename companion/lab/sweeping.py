@@ -22,11 +22,14 @@ def sweep(question: Question) -> Iterator[Study]:
     """
     if question.measured == EVERY_OUTCOME:
         return _every_outcome(question)
-    return _overlay(question)
+    return _one_measure(question)
 
 
 def grid(question: Question) -> Iterator[Study]:
-    """Study two variables, with a column for each value of one and a row for each of the other's, setup by setup."""
+    """Study two variables as a grid: one runs across the columns, and the other down the rows.
+
+    With several setups, each has its own block of rows.
+    """
     measure = question.measures[question.measured]
     groups = [""]  # A lone setup's rows need no title.
     if len(question.setups) > 1:
@@ -65,11 +68,16 @@ def grid(question: Question) -> Iterator[Study]:
 
 
 def _concluded_grid(question: Question, across: Axis, done: Study) -> Study:
-    """Complete a grid with the cells that are closest to its aim; or with no aim, with what its second row is worth."""
+    """Complete a grid with its finding. ``across`` is the axis of its columns.
+
+    If a chance is being solved for, the finding names each setup's closest cells. Otherwise it compares the two rows,
+    if there are two, as in "Boosted is worth between 2 and 3 bonus dice."
+    """
     if done.aim is None:
         sentence, marked = exchange_rate(done, _present_column(across))
         return done.with_finding(sentence, meaning_of_success(question), marked=marked)
     places = list(product(range(len(done.rows)), range(len(done.columns))))
+    # The places run row by row, and each setup has an equal block of rows.
     cells_per_setup = len(places) // len(question.setups)
     places_by_setup = [places[start : start + cells_per_setup] for start in range(0, len(places), cells_per_setup)]
     return solve_for_aim(question, done, places_by_setup, partial(_cell_name, done))
@@ -84,16 +92,22 @@ def _present_column(across: Axis) -> int:
 
 
 def _cell_name(study: Study, place: Place) -> str:
+    """Name a grid's cell by its column and its row, as in "Bonus dice 2 with Boosted on"."""
     row, column = place
     return f"{study.columns_title} {study.columns[column].name} with {study.rows_title} {study.rows[row].name}"
 
 
 def _row_name(study: Study, place: Place) -> str:
+    """Name a sweep's cell by its row, as in "Difficulty Hard"."""
     row, _ = place
     return f"{study.rows_title} {study.rows[row].name}"
 
 
 def _rows(axis: Axis, group: str = "") -> list[Row]:
+    """Return a row for each of an axis's values. ``group`` is the title, if any, under which they are listed.
+
+    Unless the values are the options of a choice or a toggle, each row also holds its value as a number.
+    """
     if axis.variable.options:
         return [Row(label, group) for label in axis.labels]
     return [Row(label, group, number=position) for label, position in zip(axis.labels, axis.positions, strict=True)]
@@ -140,10 +154,11 @@ def _every_outcome(question: Question) -> Iterator[Study]:
     for row, position in enumerate(axis.positions):
         places = [(row, column) for column in range(len(measures))]
         jobs.append(CellWork(places=places, work_out=partial(_figures_at, question, measures, setup, (position,))))
-    return fill_cells(study, jobs, Study.with_finding)
+    # This study draws no conclusion. With no sentences, ``with_finding`` only completes it and explains any gaps.
+    return fill_cells(study, jobs, conclude=Study.with_finding)
 
 
-def _overlay(question: Question) -> Iterator[Study]:
+def _one_measure(question: Question) -> Iterator[Study]:
     """Study one measure along one variable, with a column for each setup."""
     (axis,) = question.axes
     measure = question.measures[question.measured]
@@ -174,6 +189,7 @@ def _overlay(question: Question) -> Iterator[Study]:
         places_by_setup.append([(row, column) for row in range(len(study.rows))])
 
     def conclude(done: Study) -> Study:
+        """Complete the study with each setup's row closest to the chance solved for; or else with its range."""
         if done.aim is not None:
             return solve_for_aim(question, done, places_by_setup, partial(_row_name, done))
         ranges = by_setup(question.names, [extremes(done, places) for places in places_by_setup])

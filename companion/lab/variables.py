@@ -117,7 +117,10 @@ class Axis:
 
 
 def variables_of(setups: Sequence[LabSetup]) -> list[Variable]:
-    """Return the variables that apply to every setup. All that different games share is an extra modifier."""
+    """Return the variables that apply to every setup.
+
+    Setups of different games have no controls in common, so at most an extra modifier can be varied in them.
+    """
     first, *others = setups
     variables = []
     if all(setup.game is first.game for setup in others):
@@ -126,7 +129,7 @@ def variables_of(setups: Sequence[LabSetup]) -> list[Variable]:
             keys = {variable.key for variable in _variables(setup)}
             variables = [variable for variable in variables if variable.key in keys]
     if all(setup.takes_modifier for setup in setups):
-        extra = modifier(EXTRA_MODIFIER, "Extra modifier", "")
+        extra = modifier(EXTRA_MODIFIER, "Extra modifier", help_text="")
         variables.append(Variable(extra.key, extra.label, extra, now=0, apply=LabSetup.plus))
     return variables
 
@@ -143,11 +146,13 @@ def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int
     if isinstance(variable.control, SmallCount):
         return 0, len(variable.control.steps)
     if variable.is_unset:
+        # Keep both ends within the variable's limits.
         first, last = (min(max(end, low), high) for end in _likely_totals(setups))
         return first, last
     too_wide_to_show_whole = high - low > 2 * _USUAL_REACH + 1
     if too_wide_to_show_whole:
         low, high = max(low, variable.now - _USUAL_REACH), min(high, variable.now + _USUAL_REACH)
+    # Trim from both ends the values at which the first setup cannot be rolled.
     rollable = [
         position for position in range(low, high + 1) if outcomes_in(variable.at(setups[0], position)) is not None
     ]
@@ -174,7 +179,7 @@ def _variables(setup: LabSetup) -> Iterator[Variable]:
     applying = {control.key: control for control in setup.game.controls if not control.unmet_need(values)}
     varying = [control for control in applying.values() if _can_vary(control, setup)]
     for control in varying:
-        yield _variable(control, setup, key=control.key, title=control.title, setting=(control.key,))
+        yield _variable(control, setup, key=control.key, title=control.title, control_keys=(control.key,))
     for control in applying.values():
         if isinstance(control, Kind):
             yield from _variables_of_other_kinds(control, setup)
@@ -183,31 +188,46 @@ def _variables(setup: LabSetup) -> Iterator[Variable]:
         if opponents_key in applying:
             title = f"{control.label}, both sides"
             yield _variable(
-                control, setup, key=f"both {control.key}", title=title, setting=(control.key, opponents_key)
+                control, setup, key=f"both {control.key}", title=title, control_keys=(control.key, opponents_key)
             )
     for control in applying.values():
         if isinstance(control, Members) and values[control.key]:
             yield from _member_variables(control, setup)
 
 
-def _variable(control: Control, setup: LabSetup, key: str, title: str, setting: tuple[str, ...]) -> Variable:
-    """Return a variable that takes a control's values, and gives each to all the controls named in ``setting``."""
+def _variable(control: Control, setup: LabSetup, key: str, title: str, control_keys: tuple[str, ...]) -> Variable:
+    """Return a variable that runs through a control's values, and sets each control in ``control_keys`` to them.
+
+    That is the control itself; and for a variable such as "Die, both sides", the opponent's too.
+    """
     return Variable(
-        key, title, control, now=setup.values[control.key], apply=partial(_set, setting), keys=frozenset(setting)
+        key,
+        title,
+        control,
+        now=setup.values[control.key],
+        apply=partial(_set_controls, control_keys),
+        keys=frozenset(control_keys),
     )
 
 
 def _can_vary(control: Control, setup: LabSetup) -> bool:
-    """Return whether a control can be a variable: a number, toggle or choice that drops nothing else that is set."""
+    """Return whether a control can be a variable.
+
+    It must be a number, a toggle or a choice, and changing it must not make the roll ignore anything else that is set.
+    """
     if isinstance(control, Kind) or not isinstance(control, Number | Toggle | Choice):
         return False
     return _keeps_other_values(setup, _settings_to_try(control))
 
 
 def _variables_of_other_kinds(kind: Kind, setup: LabSetup) -> Iterator[Variable]:
-    """Yield the controls, such as a number to reach, that can be varied by changing the kind of roll with them."""
-    for key, option in kind.opens.items():
-        switch = {kind.key: option}
+    """Yield variables for the controls that apply only to another kind of roll, such as a number to reach.
+
+    Varying one switches the roll to that kind. They are offered only while the roll is of the default kind, and only if
+    the switch would not make it ignore anything that is set.
+    """
+    for key, kind_it_needs in kind.opens.items():
+        switch = {kind.key: kind_it_needs}
         is_default_kind = setup.values[kind.key] == kind.default
         if is_default_kind and _keeps_other_values(setup, [switch]):
             control = setup.game.by_key[key]
@@ -215,13 +235,14 @@ def _variables_of_other_kinds(kind: Kind, setup: LabSetup) -> Iterator[Variable]
                 key,
                 control.title,
                 control,
-                now=None,
+                now=None,  # It has no value until the kind of roll is switched.
                 apply=partial(_switch_kind_and_set, switch, key),
                 keys=frozenset([key, kind.key]),
             )
 
 
 def _settings_to_try(control: Number | Toggle | Choice) -> list[Setup]:
+    """Return enough settings of a control to see what varying it does: every option, or both ends of a number."""
     if isinstance(control, Toggle):
         return [{control.key: False}, {control.key: True}]
     if isinstance(control, Choice):
@@ -259,11 +280,12 @@ def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
         yield Variable(key, title, field, now=now, apply=apply, keys=frozenset([key]))
 
 
-def _set(keys: Sequence[str], setup: LabSetup, value: object) -> LabSetup:
+def _set_controls(keys: Sequence[str], setup: LabSetup, value: object) -> LabSetup:
     return setup.with_values(dict.fromkeys(keys, value))
 
 
 def _switch_kind_and_set(switch: Setup, key: str, setup: LabSetup, value: object) -> LabSetup:
+    """Return the setup changed to another kind of roll by the ``switch`` values, and with one control set."""
     return setup.with_values({**switch, key: value})
 
 
@@ -281,11 +303,12 @@ def _keep_first(group_key: str, setup: LabSetup, size: int) -> LabSetup:
 
 
 def _options_with_same_outcomes(variable: Variable, setup: LabSetup) -> tuple[int, int]:
-    """Return the ends of a run of options that have the same outcomes, as a test's difficulties do.
+    """Return the first and last position of a run of neighbouring options that all give the roll the same outcomes.
 
-    The run that holds the present option comes first, and then the longest. With no run, all the options are taken.
+    A test's difficulties are such a run. The run that holds the present option is preferred, and then the longest. If
+    no two neighbours have the same outcomes, the result spans all the options.
     """
-    setup = replace(setup, member="")
+    setup = replace(setup, member=ALL_TOGETHER)
     runs = groupby(range(len(variable.options)), lambda position: outcomes_in(variable.at(setup, position)))
 
     def preference(run: list[int]) -> tuple[bool, int]:
@@ -313,7 +336,10 @@ def _likely_totals(setups: Sequence[LabSetup]) -> tuple[int, int]:
 
 
 def _likely_ends(actor: Side) -> tuple[int, int]:
-    """Return the lowest and highest likely values of some dice; or their bounds, if those are slow to find."""
+    """Return the lowest and highest likely values of a side's dice, before modifiers, leaving out the rare tails.
+
+    If the distribution is too costly to work out, the lowest and highest possible values stand in.
+    """
     try:
         with separate_budget(_BUDGET_FOR_LIKELY_TOTALS):
             values = actor.dice.distribution()

@@ -71,7 +71,8 @@ class Damage(Struct, frozen=True):
         fixed = self.fixed(numbers)
         if fixed is None:
             return self.text
-        amount_is_known = bool(faces) or not self.dice
+        dice_were_thrown = bool(faces)
+        amount_is_known = dice_were_thrown or not self.dice
         if amount_is_known:
             amount = str(self.rolled(numbers, faces or {}))
         else:
@@ -79,6 +80,7 @@ class Damage(Struct, frozen=True):
         return joined(" ", amount, listed(self.types, "or"), "damage")
 
     def _formula(self, fixed: int) -> str:
+        """Return the dice with the ``fixed`` damage added, such as "2d6 + 4"."""
         return " + ".join(f"{dice.count}d{dice.sides}" for dice in self.dice) + plus(fixed)
 
 
@@ -98,6 +100,7 @@ class Potency(Struct, frozen=True):
         return numbers.get(self.below)
 
     def words(self, numbers: Numbers) -> str:
+        """Return the test in words, such as "M < 2"; or "M < weak" if the roller's strength is unknown."""
         threshold = self.threshold(numbers)
         letter = self.score[0].upper()
         if threshold is None:
@@ -127,6 +130,7 @@ class Clause(Struct, frozen=True):
         return [piece for piece in self.pieces if isinstance(piece, Damage)]
 
     def words(self, numbers: Numbers, faces: Faces | None) -> str:
+        """Return the clause's text with its damage filled in. ``faces`` is None before the dice are thrown."""
         words = ""
         for piece in self.pieces:
             if isinstance(piece, Damage):
@@ -157,6 +161,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
 
     @property
     def deals_damage(self) -> bool:
+        """Whether the text deals any damage, including damage that could not be read."""
         return self.unreadable or any(clause.damage for clause in self.clauses)
 
     @property
@@ -186,7 +191,10 @@ class Effect(Struct, frozen=True, cache_hash=True):
         return damage
 
     def mean_damage(self, numbers: Numbers) -> Fraction | None:
-        """Return the mean of the ``sure_damage``; None if it is unknown."""
+        """Return the mean of the damage that does not depend on a potency.
+
+        Returns None if the text's damage could not be read, or if it names a score that is not among the ``numbers``.
+        """
         mean = Fraction()
         for damage in self.sure_damage:
             fixed = damage.fixed(numbers)

@@ -53,6 +53,8 @@ def read_effect(text: str, vocabulary: Vocabulary) -> Effect:
 
 
 class _Reader:
+    """Gathers the clauses of one outcome's text, which it is given one part at a time."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self.clauses: list[Clause] = []
@@ -68,19 +70,24 @@ class _Reader:
             self.clauses += self._clauses(phrases_of(text, self._vocabulary), text)
         except UnclearError:
             self.clauses.append(Clause((text,)))
-            amount = _AMOUNT.format(types="|".join(self._vocabulary.types) or NEVER)
-            self.unreadable |= bool(_DAMAGE.search(text) or re.search(amount, text, re.I))
+            amount_pattern = _AMOUNT.format(types="|".join(self._vocabulary.types) or NEVER)
+            if _DAMAGE.search(text) or re.search(amount_pattern, text, re.I):
+                self.unreadable = True
 
     def _clauses(self, phrases: list[Phrase], text: str) -> list[Clause]:
-        """Group phrases into clauses. A potency holds for all that follows it, so it starts a clause."""
-        runs: list[list[Phrase]] = []
+        """Group the phrases of ``text`` into clauses. A potency holds for all that follows it, so it starts a clause.
+
+        Raises UnclearError if a hedge, such as "if" or "may", could apply to more than one of the clauses; or if
+        earlier words could change what some damage or a condition means.
+        """
+        runs: list[list[Phrase]] = []  # The phrases of each clause.
         for phrase in phrases:
-            if phrase.tested or not runs:
+            if phrase.potency_score or not runs:
                 runs.append([])
             runs[-1].append(phrase)
         hedged = any(_HEDGE.search(phrase.prose) for phrase in phrases)
         hedged_around_potency = hedged and len(runs) > 1
-        if hedged_around_potency or _is_qualified(phrases, text):
+        if hedged_around_potency or _follows_doubtful_words(phrases, text):
             raise UnclearError
         clauses: list[Clause] = []
         for run in runs:
@@ -89,8 +96,9 @@ class _Reader:
         return clauses
 
     def _clause(self, run: list[Phrase], starts_text: bool) -> Clause:
-        """Join phrases that share a potency into one clause.
+        """Join a ``run`` of phrases that share a potency into one clause.
 
+        ``starts_text`` is true for the outcome's very first clause, where a bare amount such as "5" counts as damage.
         A hedge, such as "if" or "may", leaves the choice to the table. So a hedged clause gives no conditions, and
         one with damage is unclear.
         """
@@ -100,10 +108,10 @@ class _Reader:
         for phrase in run:
             if pieces:
                 pieces.append(phrase.joined_by)
-            if phrase.terms:
+            if phrase.terms:  # It is an amount of damage.
                 is_very_first = starts_text and not pieces and not potency
                 pieces.append(self._damage(phrase, may_be_bare=is_very_first))
-            elif _DAMAGE.search(phrase.prose):
+            elif _DAMAGE.search(phrase.prose):  # It speaks of damage, but no amount could be read.
                 raise UnclearError
             else:
                 pieces.append(phrase.condition + phrase.prose + phrase.ends)
@@ -116,9 +124,11 @@ class _Reader:
         return Clause(tuple(pieces), potency, tuple(conditions))
 
     def _with_condition(self, earlier: list[Inflicted], phrase: Phrase) -> list[Inflicted]:
-        """Add a phrase's condition to the earlier ones of its clause.
+        """Return a clause's ``earlier`` conditions, followed by any condition that this phrase gives.
 
-        Any words that end on a save count as a condition. An ending holds for the conditions before it as well.
+        Words that the game does not know count as a condition if they end on a save, as in "glowing (save ends)".
+        An ending holds for the earlier conditions too: in "dazed and slowed (save ends)", both end on the save. The
+        exceptions are those with an ending of their own, and those that the game calls lasting.
         """
         if not phrase.ends:  # The condition lasts until the table ends it.
             ends = ""
@@ -142,23 +152,25 @@ class _Reader:
         return conditions
 
     def _can_name_condition(self, words: str) -> bool:
-        """Return whether words can name a condition.
+        """Return whether some prose, such as "glowing", can serve as the name of a condition.
 
-        A sentence about someone else cannot. Nor can a known condition among words that change its meaning.
+        A sentence about someone else cannot. Nor can prose with a known condition in it, such as "no longer slowed",
+        because the other words may change its meaning.
         """
-        known = any(re.search(condition, words) for condition in self._vocabulary.conditions)
-        return 0 < len(words) <= MOST_NAME and not (known or _OTHERS.search(words))
+        mentions_known_condition = any(re.search(condition, words) for condition in self._vocabulary.conditions)
+        return 0 < len(words) <= MOST_NAME and not mentions_known_condition and not _OTHERS.search(words)
 
     def _potency(self, phrase: Phrase) -> Potency | None:
         """Return the potency that a phrase such as "M < WEAK" or "A < 2" gives, or None if it tests nothing."""
-        if not phrase.tested:
+        if not phrase.potency_score:
             return None
         # The score is the last word before the "<", as in "if the target has M <".
-        *_, score_word = phrase.tested.casefold().replace("<", " ").split()
+        *_, score_word = phrase.potency_score.casefold().replace("<", " ").split()
         score = self._score(score_word)
-        below = phrase.below.casefold()
+        below = phrase.potency_below.casefold()
         if below.isalpha():  # A strength, such as "weak" or "avg".
-            return Potency(score, dict(self._vocabulary.strengths).get(below, below))
+            strength_by_spelling = dict(self._vocabulary.strengths)
+            return Potency(score, strength_by_spelling.get(below, below))
         return Potency(score, int(below.replace("−", "-")))
 
     def _damage(self, phrase: Phrase, may_be_bare: bool) -> Damage:
@@ -168,14 +180,15 @@ class _Reader:
         scores = []
         for term in phrase.terms:
             if term.scores:
-                multiplier = int(term.times[:1] or 1)  # The digit of "2", "2x" or "2 ×".
-                scores.append((multiplier, tuple(map(self._score, _words(term.scores)))))
+                multiplier = int(term.multiplier[:1] or 1)  # The digit of "2", "2x" or "2 ×"; or 1 if none.
+                alternatives = tuple(self._score(word) for word in _names_in(term.scores))  # As in "M or A".
+                scores.append((multiplier, alternatives))
         return Damage(
             text=" + ".join(term.text for term in phrase.terms) + phrase.types,
             flat=sum(int(term.number) for term in phrase.terms if term.number),
             dice=tuple(self._damage_dice(term.dice) for term in phrase.terms if term.dice),
             scores=tuple(scores),
-            types=_words(phrase.types),
+            types=_names_in(phrase.types),
         )
 
     def _damage_dice(self, dice: str) -> DamageDice:
@@ -197,12 +210,12 @@ class _Reader:
         raise UnclearError
 
 
-def _words(text: str) -> tuple[str, ...]:
-    """Return the names in a list of scores or of types of damage."""
+def _names_in(text: str) -> tuple[str, ...]:
+    """Return the names in a list of scores or types: "fire or cold damage" gives ("fire", "cold")."""
     return tuple(word for word in re.findall(r"\w+", text.casefold()) if word not in ("or", "damage", "dmg"))
 
 
-def _is_qualified(phrases: list[Phrase], text: str) -> bool:
+def _follows_doubtful_words(phrases: list[Phrase], text: str) -> bool:
     """Return whether damage or a condition follows words that may change its meaning, as in "on a hit, prone"."""
     in_doubt = False
     for phrase in phrases:

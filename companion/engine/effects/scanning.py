@@ -30,12 +30,12 @@ class DamageTerm(Struct, frozen=True):
 
     dice: str = ""
     number: str = ""
-    times: str = ""
+    multiplier: str = ""  # Such as "2x".
     scores: str = ""
 
     @property
     def text(self) -> str:
-        return self.dice + self.number + self.times + self.scores
+        return self.dice + self.number + self.multiplier + self.scores
 
 
 class Phrase(Struct, kw_only=True):
@@ -43,8 +43,8 @@ class Phrase(Struct, kw_only=True):
 
     joined_by: str  # The words between it and the phrase before.
     start: int  # Where those words start.
-    tested: str = ""  # A potency's first half, such as "M <".
-    below: str = ""  # A potency's second half, such as "2" or "weak".
+    potency_score: str = ""  # A potency's first half, such as "M <".
+    potency_below: str = ""  # A potency's second half, such as "2" or "weak".
     terms: tuple[DamageTerm, ...] = ()
     types: str = ""  # What follows the terms, such as " fire damage".
     condition: str = ""
@@ -68,21 +68,26 @@ def phrases_of(text: str, vocabulary: Vocabulary) -> list[Phrase]:
 @cache
 def _patterns(vocabulary: Vocabulary) -> dict[str, str]:
     """Return the regular expression for each part of a phrase, by the name that the scanner asks for."""
-    score = "|".join([*vocabulary.scores, *(name[0] for name in vocabulary.scores)]) or NEVER
+    initials = [name[0] for name in vocabulary.scores]
+    score = "|".join([*vocabulary.scores, *initials]) or NEVER
     strengths = "|".join(written for written, _ in vocabulary.strengths) or NEVER
     known = "|".join(vocabulary.conditions) or NEVER
-    types = rf"(?:{_TYPES}|\s+(?:{'|'.join(vocabulary.types) or NEVER})(?={_JOIN}|$))"
+    known_types = "|".join(vocabulary.types) or NEVER
+    # Any type with the word "damage" after it; or a type that the game knows, alone at the end of a phrase.
+    types = rf"(?:{_TYPES}|\s+(?:{known_types})(?={_JOIN}|$))"
     return {
-        # A potency, such as "M < weak, ", is "tested", "below" and "pause".
-        "tested": rf"(?:if the target has\s+)?(?:{score})\s*<\s*",
-        "below": rf"(?:{strengths})\b|\d{{1,6}}|[-−]\d{{1,2}}",
+        # A potency, such as "M < weak, ", is "potency_score", "potency_below" and "pause".
+        "potency_score": rf"(?:if the target has\s+)?(?:{score})\s*<\s*",
+        "potency_below": rf"(?:{strengths})\b|\d{{1,6}}|[-−]\d{{1,2}}",
         "pause": r"\s*[,.:]\s*|\s+",
+        # The words that may lead up to an amount, as in "the target takes 3"; and to a condition, as in "is prone".
         "takes": r"(?:(?:the|each) (?:target|creature) takes|deals?)\s+(?=\d)",
         "subject": rf"(?:{THEY_ARE}|knocked)\s+",
+        # A known condition that fills the rest of its phrase, such as "prone" or "frightened of you until dawn".
         "condition": rf"(?:{known})(?: (?:of|by) you(?: and all allies)?)?(?: until [^,.;(]+)?(?={_ENDS}|{_JOIN}|$)",
         # An amount, such as "2d6 + 2x M or A + 3 fire damage", is made of these, up to "types".
         "dice": r"\d{0,3}d\d{1,3}\b",
-        "times": rf"\d\s*[x×*]?\s*(?=(?:{score})\b)(?<![\d]\s)",
+        "multiplier": rf"\d\s*[x×*]?\s*(?=(?:{score})\b)(?<![\d]\s)",
         "scores": rf"(?:{score})\b(?:(?:\s*[,/]\s*(?:or\s+)?|\s+or\s+)(?:{score})\b(?!\s*<))*"
         rf"(?=\s*\+|{types}|{_JOIN}|$)",
         "number": r"\d{1,6}",
@@ -90,22 +95,28 @@ def _patterns(vocabulary: Vocabulary) -> dict[str, str]:
         "types": types,
         "ends": _ENDS,
         "join": _JOIN,
+        # Any other words, as far as the end of the phrase.
         "prose": rf"(?:(?!{_JOIN}|{_ENDS}).)+",
     }
 
 
 class _Scanner:
+    """Reads a text from left to right, by asking for the ``patterns`` by name."""
+
     def __init__(self, text: str, patterns: dict[str, str]) -> None:
         self._text = text
         self._patterns = patterns
         self.position = 0
 
     def phrase(self, joined_by: str, start: int) -> Phrase:
-        """Read the phrase that comes next."""
-        phrase = Phrase(joined_by=joined_by, start=start, tested=self.take("tested"))
-        if phrase.tested:
-            phrase.below = self.need("below")
-            self.take("pause")
+        """Read the phrase that comes next: any potency, then a condition, an amount of damage or else prose.
+
+        ``joined_by`` is the words that have just been passed, such as ", and ". ``start`` is their index in the text.
+        """
+        phrase = Phrase(joined_by=joined_by, start=start, potency_score=self.take("potency_score"))
+        if phrase.potency_score:
+            phrase.potency_below = self.need("potency_below")
+            self.take("pause")  # Skip the comma or space that follows the potency.
         if condition := self._condition():
             phrase.condition = condition
             phrase.ends = self.take("ends")
@@ -136,12 +147,12 @@ class _Scanner:
         start = self.position
         if self.take("subject") and (condition := self.take("condition")):
             return condition
-        self.position = start
+        self.position = start  # Step back over any words that only looked like a subject.
         return self.take("condition")
 
     def _terms(self) -> tuple[DamageTerm, ...]:
         """Read the parts of an amount of damage, such as "2d6 + 3 + M". Return none if no amount starts here."""
-        self.take("takes")
+        self.take("takes")  # Skip any opening words, such as "the target takes".
         first = self._term()
         if first is None:
             return ()
@@ -156,8 +167,8 @@ class _Scanner:
         """Read one part of an amount: dice, a score or a multiple of one, or a number."""
         if dice := self.take("dice"):
             return DamageTerm(dice=dice)
-        if times := self.take("times"):
-            return DamageTerm(times=times, scores=self.need("scores"))
+        if multiplier := self.take("multiplier"):
+            return DamageTerm(multiplier=multiplier, scores=self.need("scores"))
         if scores := self.take("scores"):
             return DamageTerm(scores=scores)
         if number := self.take("number"):
