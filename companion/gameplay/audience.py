@@ -50,6 +50,7 @@ class Audience:
         return self.sees(target.requested.character or GM_ID)
 
     def knows_all(self, roll: ResolvedRoll) -> bool:
+        """Return whether this audience may know the numbers of every one of a roll's targets."""
         return all(map(self.knows, roll.targets))
 
     def sees_odds(self, roll: ResolvedRoll) -> bool:

@@ -31,13 +31,18 @@ def on_campaign(path: Path, job: Callable[[Campaign], Iterator[T]]) -> Generator
 
 
 def import_files(paths: Sequence[Path], campaign: Campaign) -> Iterator[float | Report]:
+    """Import the characters and monsters in some files. The result is a report of what was imported."""
     report = Report()
     yield from Editor(_tables(campaign)).import_paths(paths, report)
     yield report
 
 
 def replay_edit(offered: ListedEdit, undoing: bool, campaign: Campaign) -> Iterator[float]:
-    """Undo or redo the edit that the menu ``offered``. Cancelling at the yield rolls the transaction back."""
+    """Undo the latest edit; or if not ``undoing``, redo the next.
+
+    ``offered`` is the edit that the menu named, which must still be the next in turn. The job yields inside the
+    transaction, so cancelling it there rolls the change back.
+    """
     with campaign.database.writing():
         Journal(_tables(campaign)).undo_or_redo(undoing, offered)
         yield 1

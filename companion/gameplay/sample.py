@@ -22,14 +22,20 @@ def fill(editor: Editor) -> None:
 
 
 def ready_to_roll(selection: Selection) -> Selection:
-    """Choose the first hero, with the first foe ringed in each game in which they have moves."""
+    """Return the selection with the first hero chosen, and the first foe as their target.
+
+    The foe is targeted in every game in which the hero has moves. If the selected game is not one of those, the first
+    that is becomes selected.
+    """
     characters = [character for character in selection.table.at_table.values() if character.id != GM_ID]
     heroes = [character for character in characters if not character.foe]
     foes = [character for character in characters if character.foe]
     if not (heroes and foes):  # The user has played with the sample before, and deleted them.
         return selection
-    systems = [system for system in selection.table.played_games if system in {move.system for move in heroes[0].moves}]
-    chosen = selection.with_character(heroes[0].id)
+    hero = heroes[0]
+    systems_with_moves = {move.system for move in hero.moves}
+    systems = [system for system in selection.table.played_games if system in systems_with_moves]
+    chosen = selection.with_character(hero.id)
     for system in systems:
         chosen = chosen.with_game(system).with_targets([Target(character=foes[0].id)])
     if systems and selection.game.id not in systems:

@@ -58,16 +58,17 @@ class Session:
         """Follow whatever has changed in the campaign, whoever changed it."""
         try:
             table = self._tables.read()
-            scenes = self._scenes.changed_elsewhere()
+            changed_scenes = self._scenes.changed_elsewhere()
         except StorageError:
             # The campaign cannot be read, but an edited homebrew should still reach the odds.
             if self.table.installed is not self._games():
                 self.selection = replace(self.selection, table=replace(self.table, installed=self._games()))
             raise
-        if table is not self.table or scenes:
-            self.selection = replace(self.selection, scenes={**self.selection.scenes, **scenes}).with_table(table)
+        if table is not self.table or changed_scenes:
+            with_new_scenes = replace(self.selection, scenes={**self.selection.scenes, **changed_scenes})
+            self.selection = with_new_scenes.with_table(table)
             self.before = None
-            self._scenes.store(self.selection.scenes)
+            self._scenes.store(self.selection.scenes)  # ``with_table`` drops fallen targets from the scenes.
 
     def resume(self, preferences: Preferences, same_campaign: bool) -> None:
         """Restore what was selected when the window last closed. A stored pick that cannot be read is skipped.
@@ -213,6 +214,7 @@ class Session:
             raise
 
     def _clear_one_roll_modifiers(self) -> None:
+        """Clear what lasts one roll, such as an edge, unless the GM has chosen to keep modifiers."""
         self.before = None
         if not self._keep_modifiers():
             self.selection = self.selection.after_rolling()
@@ -241,6 +243,7 @@ class Session:
         return entry
 
     def _conceal_if_secret(self, entry: Entry) -> None:
+        """Hide the scene of a roll's game from players, if the roll is secret."""
         if entry.secret:
             self.selection = self.selection.with_scene_concealed(entry.system, entry.id)
 

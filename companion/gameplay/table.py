@@ -82,6 +82,7 @@ class Table:
         colours: dict[int, int] = {}
         hero_ids = sorted(hero.id for hero in self.at_table.values() if not hero.foe and hero.id != GM_ID)
         for hero_id in hero_ids:
+            # A hero prefers the colour that goes with their id, and then those after it. They take the least used.
             in_order_of_preference = [(hero_id - 1 + step) % HERO_COLOURS for step in range(HERO_COLOURS)]
             taken = list(colours.values())
             colours[hero_id] = min(in_order_of_preference, key=taken.count)
@@ -95,7 +96,8 @@ class Table:
     @cached_property
     def played_games(self) -> Games:
         """The games that the campaign has not hidden; or all of them, if it hides every one that is installed."""
-        return {key: game for key, game in self.games.items() if key not in self.options.hidden_games} or self.games
+        shown = {system: game for system, game in self.games.items() if system not in self.options.hidden_games}
+        return shown or self.games
 
     def game(self, system: str) -> Game:
         if system not in self.games:
@@ -133,9 +135,10 @@ class Table:
         return counters_in(trackers.get(system, {})).get(counter)
 
     def shared_counters(self, game: Game, side: int) -> list[CounterRule]:
-        """Return the counters that a side has under the campaign's house rules."""
+        """Return the counters that a side shares, such as hero tokens. ``side`` is HEROES_SIDE or FOES_SIDE."""
         house_rules = game.whole_setup_from(self.house_rules(game.id))
         shared = [counter for counter in game.counters if counter.side == side]
+        # A counter's ``needs`` are the house rules without which it is not in play, such as an edition.
         return [counter for counter in shared if all(need.holds(house_rules) for need in counter.needs)]
 
     def step_for(self, holder: int, system: str, *changes: Change) -> Step:

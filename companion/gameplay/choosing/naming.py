@@ -30,16 +30,17 @@ def request_by_names(
 
     Each of ``at`` is a target: "NAME", or "NAME:MOVE" for an opponent who answers with that move. Without any, the
     targets are those that the move itself lists. ``circumstances`` are names such as "flanking", to be switched on.
+    ``flags`` are the game's own options from the command line, such as a number of edges.
     """
-    character = _character(table, who)
-    move = _move(table, game, character, move_name)
+    character = _character_named(table, who)
+    move = _move_named(table, game, character, move_name)
     request = RollRequest(
         system=game.id,
         character=character.id,
         move=move.id,
         scene=scene_values(game, values={}, setup=move.setup),
-        targets=tuple(_target(table, game, text) for text in at) or listed_targets(table, game, move.setup),
-        overrides={_circumstance(game, circumstance).key: True for circumstance in circumstances},
+        targets=tuple(_parse_target(table, game, text) for text in at) or listed_targets(table, game, move.setup),
+        overrides={_circumstance_named(game, circumstance).key: True for circumstance in circumstances},
         fixed=dict(flags),
     )
     # These flags describe the other side, which is also what the targets do, so the two can clash.
@@ -94,38 +95,39 @@ def _merge_repeated_targets(roll: ResolvedRoll) -> tuple[Target, ...]:
     return tuple(targets)
 
 
-def _circumstance(game: Game, name: str) -> Control:
+def _circumstance_named(game: Game, name: str) -> Control:
     """Return the circumstance with that name, whose words may be joined by spaces, hyphens or underscores."""
     if not (game.fight and game.fight.circumstances):
         raise InputError(f"{game.title} has no circumstances.")
     known = {circumstance.key.replace("_", "-"): circumstance for circumstance in game.fight.circumstances}
-    return _named(known, "-".join(name.replace("_", " ").split()), "There is no circumstance called")
+    hyphenated_name = "-".join(name.replace("_", " ").split())
+    return _look_up(known, hyphenated_name, "There is no circumstance called")
 
 
-def _character(table: Table, name: str) -> Character:
-    return _named({character.name: character for character in table.present}, name, "There is no character called")
+def _character_named(table: Table, name: str) -> Character:
+    return _look_up({character.name: character for character in table.present}, name, "There is no character called")
 
 
-def _move(table: Table, game: Game, character: Character, name: str) -> Move:
+def _move_named(table: Table, game: Game, character: Character, name: str) -> Move:
     # Reversed, so that a saved move wins over a standard one of the same name.
     moves = {move.name: move for move in reversed(table.moves_of(character, game, scene={}))}
-    return _named(moves, name, f"In {game.title}, {character.name} has no move called")
+    return _look_up(moves, name, f"In {game.title}, {character.name} has no move called")
 
 
-def _target(table: Table, game: Game, text: str) -> Target:
+def _parse_target(table: Table, game: Game, text: str) -> Target:
     """Read "NAME" or "NAME:MOVE". A name may itself hold a colon, so the longest name that fits is taken."""
     parts = text.split(":")
     parts_in_name = len(parts)
     while parts_in_name > 1 and not table.named(":".join(parts[:parts_in_name]).strip()):
         parts_in_name -= 1
-    character = _character(table, ":".join(parts[:parts_in_name]))
+    character = _character_named(table, ":".join(parts[:parts_in_name]))
     move_name = ":".join(parts[parts_in_name:])
     if not move_name.strip():
         return Target(character=character.id)
-    return Target(character=character.id, move=_move(table, game, character, move_name).id)
+    return Target(character=character.id, move=_move_named(table, game, character, move_name).id)
 
 
-def _named(things: Mapping[str, T], name: str, error_start: str) -> T:
+def _look_up(things: Mapping[str, T], name: str, error_start: str) -> T:
     """Return the thing with that name in any letter case.
 
     If there is none, raise an InputError that begins with ``error_start`` and offers the nearest names.

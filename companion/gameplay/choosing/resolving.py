@@ -59,6 +59,7 @@ class ResolvedRoll:
 
     @property
     def heading(self) -> str:
+        """What is rolled, and against whom, as in "Hammer on Orc". A roll with no name goes by its game's title."""
         return (self.what or self.game.title) + self.against
 
     @cached_property
@@ -128,7 +129,10 @@ class ResolvedRoll:
             rollers.insert(0, (self.character.name, self.character, self.move))
         notes = []
         for name, character, move in rollers:
-            if character and move and move.uses and character.stats_in(self.game.id).keys().isdisjoint(move.uses):
+            if not (character and move and move.uses):
+                continue
+            stats = character.stats_in(self.game.id)
+            if not any(key in stats for key in move.uses):
                 labels = [self.game.character_rules.usable[key] for key in move.uses]
                 notes.append(f"{name}’s sheet has no {' or '.join(labels)}")
         return notes
@@ -154,11 +158,12 @@ class ResolvedRoll:
         """Raise InputError, saying what is wrong, if the targets or the request's flags do not suit the roll."""
         if self.problem_with_targets:
             raise InputError(self.problem_with_targets)
-        if self.request.fixed:
+        given_flags = self.request.fixed
+        if given_flags:
             # The finished setup has dropped any flag that has no effect. Put them back, so that validation refuses it.
             flags = self.game.flags
             flags_in_effect = flags.effective(flags.write(self.setup))
-            flags.validate(flags_in_effect | self.request.fixed)
+            flags.validate(flags_in_effect | given_flags)
 
     @cached_property
     def check(self) -> Check:
@@ -181,10 +186,10 @@ class ResolvedRoll:
         return self.game, who, self.heading, self.setup, self.names, self.situation.effects, self.request.secret
 
 
-def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | None = None) -> ResolvedRoll:
+def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll | None = None) -> ResolvedRoll:
     """Look up everything that a request refers to. Raises InputError if its game or its move is gone.
 
-    Whether it can be rolled is for ``ResolvedRoll.check`` to say. ``with_other_move`` only saves time: it is this same
+    Whether it can be rolled is for ``ResolvedRoll.check`` to say. ``reuse_targets_of`` only saves time: it is this same
     request, already resolved with a different move, and its targets are reused where they would come out the same.
     """
     game = table.game(request.system)
@@ -205,14 +210,14 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
     # Bring in the targets, and then what conditions and circumstances add.
     targeting = rules.targeting(layered.values)
     targets: tuple[ResolvedTarget, ...] = ()
-    if targeting and with_other_move and _has_same_targets(with_other_move, targeting, move):
-        targets = with_other_move.targets
+    if targeting and reuse_targets_of and _has_same_targets(reuse_targets_of, targeting, move):
+        targets = reuse_targets_of.targets
     elif targeting:
         targets = resolve_targets(request, table, stats, move, targeting)
     opponents = [(target.name, target.values) for target in targets]
     setup = game.effective({**rules.setup(layered.values, opponents), **flag_values})
     values = {**layered.values, **setup}
-    explicit_values = {key: values[key] for key in layered.sources}
+    explicit_values = {key: values[key] for key in layered.sources}  # Those that a layer has set: no mere defaults.
     situation = _situation(character, stats, move, explicit_values, targets)
     situation = replace(situation, sources=_condition_sources(table, game, stats))
     adjusted = AdjustedSetup(setup)
@@ -230,11 +235,14 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
         stored_values = move.setup
     elif description.title:
         difficulty = ""  # The title already tells it.
-    # A change to a number is only an amount to add, so it cannot be checked against the control's range.
-    replacements = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
     names = Names(description.terms, reasons=adjusted.reasons)
     if len(targets) == 1:
         names = replace(names, opponent=targets[0].name, opponent_terms=_terms_of(targets[0], game))
+
+    # Note any stored value that the game no longer takes, as after a homebrew is edited. A change to a number is only
+    # an amount to add, so it cannot be checked against the control's range.
+    replacements = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
+    misfits = game.misfits({**stored_values, **replacements, **flag_values})
     return ResolvedRoll(
         request=request,
         game=game,
@@ -249,7 +257,7 @@ def resolve(request: RollRequest, table: Table, with_other_move: ResolvedRoll | 
         names=names,
         what=what,
         against=against_words(difficulty, targeting, targets),
-        misfits=game.misfits({**stored_values, **replacements, **flag_values}),
+        misfits=misfits,
         situation=situation,
         adjusted=adjusted,
         description=description,

@@ -28,6 +28,7 @@ def request_of(entry: Entry, table: Table) -> RollRequest:
         move_id = None
         if move and move.system == entry.system:
             move_id = move.id
+        # ``fixed`` takes flags, and ``whole`` says that those are the entire setup.
         return RollRequest(
             system=entry.system, character=entry.character_id, move=move_id, fixed=roll.setup, whole=True
         )
@@ -64,9 +65,10 @@ def with_entry(selection: Selection, entry: Entry) -> Selection:
     if entry.character_id not in selection.table.at_table:
         raise InputError(f"{entry.who} is no longer at the table.")
     request = request_of(entry, selection.table)
-    if not request.fixed:
+    has_flags = bool(request.fixed)
+    if not has_flags:
         return with_request(selection, request)
-    # The request has flags, which a selection cannot hold. So work back from the setup that was rolled.
+    # A selection cannot hold flags, so work back from the setup that was rolled.
     chosen = selection.with_game(entry.system).with_character(entry.character_id)
     return with_setup(chosen, entry.what, chosen.game.setup_of(entry.roll), request.targets)
 

@@ -83,17 +83,15 @@ def _target(table: Table, game: Game, control: Members, name: str, values: Setup
     move = None
     if character:
         move = character.move_named(values.get("roll", ""))  # A member's "roll" is the name of their saved move.
-    given = {field.key: values[field.key] for field in control.fields if values[field.key] != field.default}
+    non_defaults = {field.key: values[field.key] for field in control.fields if values[field.key] != field.default}
     if character and character.at_table and not control.from_saved:  # Such members roll no move of their own.
-        return Target(character=character.id, overrides=given)
+        return Target(character=character.id, overrides=non_defaults)
     if character and character.at_table and move and move.system == game.id:
         one_roll_values = {key: values[key] for key in values if game.layer_of(key) is Layer.ROLL}
-        return Target(
-            character=character.id,
-            move=move.id,
-            overrides=overrides_giving(game, game.whole_setup_from(move.setup), one_roll_values),
-        )
-    return Target(name=name, values=given)
+        # Where the list's modifiers, such as an edge, differ from the saved move's, they become changes for this roll.
+        overrides = overrides_giving(game, game.whole_setup_from(move.setup), one_roll_values)
+        return Target(character=character.id, move=move.id, overrides=overrides)
+    return Target(name=name, values=non_defaults)
 
 
 def _lists_members(game: Game, key: str) -> bool:

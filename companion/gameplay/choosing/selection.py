@@ -82,11 +82,15 @@ class Selection:
 
     @cached_property
     def pick(self) -> Pick:
-        """The character's pick. Until they choose, it is their first saved move that would not set the scene."""
+        """The move that the character has selected in this game, with its changes.
+
+        Until they choose, it is their first saved move that names no difficulty or opponent, as those change the scene.
+        """
         if chosen := self.picks.get((self.character.id, self.game.id)):
             return chosen
-        default_ids = (move.id for move in self.moves if not (move.standard or named_scene(self.game, move.setup)))
-        return Pick(character=self.character.id, system=self.game.id, move=next(default_ids, None))
+        saved_moves = (move for move in self.moves if not move.standard)
+        ids_without_scene = (move.id for move in saved_moves if not named_scene(self.game, move.setup))
+        return Pick(character=self.character.id, system=self.game.id, move=next(ids_without_scene, None))
 
     @cached_property
     def move(self) -> Move | None:
@@ -116,6 +120,7 @@ class Selection:
 
     @property
     def _aimed_at(self) -> str:
+        """Whom the selected move is for: ALLIES, SELF, or "" for anyone."""
         if self.move is None:
             return ""
         return self.move.aimed_at
@@ -125,7 +130,7 @@ class Selection:
         """The roll that these choices ask for, looked up in the table."""
         typed = self.pick.typed
         if self.move:
-            typed = {}
+            typed = {}  # The custom roll's numbers count only while no move is selected.
         request = RollRequest(
             system=self.game.id,
             character=self.character.id,
@@ -135,7 +140,7 @@ class Selection:
             targets=tuple(filter(self._may_choose, self._targets)),
             overrides=self.pick.overrides,
             secret=self.secret,
-            namesake_answers=True,
+            namesake_answers=True,  # By default, an opponent answers with their own move of the same name.
         )
         return resolve(request, self.table)
 
@@ -197,9 +202,8 @@ class Selection:
         # A shortcut: a move of the same kind that sets no scene changes only the request's move, so reuse the rest.
         has_same_aim = move and self.move and move.aimed_at == self.move.aimed_at
         if move and has_same_aim and self.kind_of(move) == self.kind and not named_scene(self.game, move.setup):
-            return resolve(
-                structs.replace(self.resolved.request, move=move.id), self.table, with_other_move=self.resolved
-            )
+            request = structs.replace(self.resolved.request, move=move.id)
+            return resolve(request, self.table, reuse_targets_of=self.resolved)
         return self.with_move(move).resolved
 
     def with_saved(self, move: Move, rolled: Setup) -> "Selection":
@@ -209,7 +213,9 @@ class Selection:
         """
         with_move = self.with_pick(move=move.id, overrides={})
         changed = {key: rolled[key] for key in self.game.accepted_values(rolled) if key in self.pick.overrides}
-        return with_move.with_pick(overrides=overrides_giving(self.game, with_move.resolved.base, changed))
+        # Keep only the changes that are still needed to get from the new move's own values to those that were rolled.
+        still_needed = overrides_giving(self.game, with_move.resolved.base, changed)
+        return with_move.with_pick(overrides=still_needed)
 
     def with_scene_of(self, setup: Setup) -> "Selection":
         """Take the difficulty and the opponents that a setup names. What it does not name stays."""
@@ -286,7 +292,7 @@ class Selection:
         has_sheet = self.character.id != GM_ID or key in self.character.stats_in(system)
         if offered.layer is Layer.SHEET and has_sheet:
             return replace(self, table=self.table.with_character(self.character.with_stat(system, key, value)))
-        return self.with_pick(typed=self.pick.typed | {key: value})
+        return self.with_pick(typed=self.pick.typed | {key: value})  # Anything else is a number of the custom roll.
 
     def with_targets(self, targets: Iterable[Target]) -> "Selection":
         """Replace the targets.
@@ -298,11 +304,12 @@ class Selection:
         bare_targets = tuple(structs.replace(target, overrides={}) for target in targets)
         changed = self.with_scene(self.scene.with_targets(self.side, bare_targets))
         overrides_by_target = {target.key: target.overrides for target in targets if target.overrides}
-        if self.targeting is None or overrides_by_target == self.pick.target_overrides.get(self.targeting.role, {}):
+        if self.targeting is None:
+            return changed
+        role = self.targeting.role  # Such as "target" or "opponent". Each role keeps its own overrides.
+        if overrides_by_target == self.pick.target_overrides.get(role, {}):
             return changed  # There is nothing new to keep in the pick.
-        return changed.with_pick(
-            target_overrides=self.pick.target_overrides | {self.targeting.role: overrides_by_target}
-        )
+        return changed.with_pick(target_overrides=self.pick.target_overrides | {role: overrides_by_target})
 
     def with_targeted(self, character_ids: Iterable[int], chosen: bool) -> "Selection":
         """Add these characters to the targets; or, if not ``chosen``, remove them.
@@ -312,11 +319,7 @@ class Selection:
         """
         ids = [character_id for character_id in character_ids if self.can_target(character_id)]
         targets = self._targets
-        most = 0
-        if self.targeting:
-            most = self.targeting.most
-        if len(ids) == 1 and self._is_for_one_target:
-            most = 1
+        most = self._most_targets(number_being_chosen=len(ids))
         if most == 1 and len(self.resolved.targets) > 1 and ids:
             # Several are left from a roll that took more. A click then keeps that one alone, and never removes it.
             return self.with_targets([Target(character=ids[0])])
@@ -325,15 +328,13 @@ class Selection:
         already_targeted = {target.character for target in targets}
         new = [Target(character=character_id) for character_id in ids if character_id not in already_targeted]
         if most == 1:
-            return self.with_targets(new[:1] or targets)
+            if new:
+                return self.with_targets([new[0]])
+            return self.with_targets(targets)
         room = most - len(self.resolved.targets)
         if new and room <= 0:
             raise InputError(f"This roll takes at most {most} targets. Remove one first.")
-        # Targets are listed in the table's order. Stand-ins, who are not at the table, come last.
-        place_by_id = {character_id: place for place, character_id in enumerate(self.table.at_table)}
-        targets = [*targets, *new[:room]]
-        targets.sort(key=lambda target: place_by_id.get(target.character or NOBODY, len(place_by_id)))
-        return self.with_targets(targets)
+        return self.with_targets(_in_table_order([*targets, *new[:room]], self.table))
 
     def with_target(self, old: Target, *new: Target) -> "Selection":
         """Replace one of the targets; or with no ``new`` one, remove it."""
@@ -392,6 +393,17 @@ class Selection:
             return False
         return self.move.most_targets == 1
 
+    def _most_targets(self, number_being_chosen: int) -> int:
+        """Return how many targets the roll may have, when so many characters are being chosen at once.
+
+        A move for one creature holds a single choice to that limit, but not a choice of several, such as "All".
+        """
+        if number_being_chosen == 1 and self._is_for_one_target:
+            return 1
+        if self.targeting:
+            return self.targeting.most
+        return 0
+
     def _moves_of_kind(self, kind: str) -> list[Move]:
         return [move for move in self.moves if self.kind_of(move) == kind]
 
@@ -432,6 +444,13 @@ class Selection:
         if self._aimed_at == ALLIES:
             return self.table.at_table[target.character].foe == self.character.foe
         return target.character != self.character.id
+
+
+def _in_table_order(targets: Iterable[Target], table: Table) -> list[Target]:
+    """Sort targets into the table's order. Stand-ins, who are not at the table, come last."""
+    place_by_id = {character_id: place for place, character_id in enumerate(table.at_table)}
+    last_place = len(place_by_id)
+    return sorted(targets, key=lambda target: place_by_id.get(target.character or NOBODY, last_place))
 
 
 def _has_fallen(target: Target, system: str, before: Table, after: Table) -> bool:

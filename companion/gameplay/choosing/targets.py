@@ -137,11 +137,15 @@ def _allowed_overrides(overrides: Setup, controls: Controls) -> Setup:
 def answering_move(
     answers: Sequence[Move], chosen_id: int | None, move: Move | None, targeting: Targeting, namesake_answers: bool
 ) -> Move | None:
-    """Return the move that a target rolls in a contest, given the ``answers`` that they could use.
+    """Return the move that a target rolls in a contest. ``answers`` are those of their moves that they could use.
 
-    It is the one chosen for them, if any. Next comes their own move with the name of the roller's ``move``, if
-    ``namesake_answers`` or if everyone makes that move. In the latter case the roller's move will do too, rolled with
-    their stats. Failing those, it is their first answer.
+    It is the first of these that there is:
+
+    1. The answer that was chosen for them, whose id is ``chosen_id``.
+    2. Their own move with the same name as the roller's ``move``. This needs ``namesake_answers``, or a roll in which
+       everyone makes the same move, such as a group test.
+    3. In a roll of that kind, the roller's move, rolled with the target's stats.
+    4. Their first answer.
     """
     if chosen := move_with_id(answers, chosen_id):
         return chosen

@@ -38,7 +38,8 @@ def steps_for_edit(
         for system in old.trackers | new.trackers:
             changes[new.id, system] += _tracker_changes(old, new, system, after, keeps_wounds)
 
-    # Everyone is told, not only those who have such a condition now: a correction may yet give them one.
+    # End the conditions caused by whoever leaves the table. Everyone gets this change, not only those who have such a
+    # condition now: a correction may yet give them one.
     leaving = [SourceLeaves(old.id, old.name) for old, new in pairs if old.seated and not new.seated]
     for character_id in after.at_table.keys() - {GM_ID}:
         for system in fights:
@@ -77,7 +78,8 @@ def _tracker_changes(old: Character, new: Character, system: str, table: Table, 
             changes.append(SetTracker(key, as_tracker(conditions)))
         # The only other tracker is health, whose key each game chooses.
         elif keeps_wounds and key in old.stats_in(system) and key in wanted:
-            changes.append(ShiftHealth(wanted[key] - old.stats_in(system)[key]))
+            health_gained = wanted[key] - old.stats_in(system)[key]
+            changes.append(ShiftHealth(health_gained))
         else:
             changes.append(SetTracker(key, wanted.get(key)))
     return changes

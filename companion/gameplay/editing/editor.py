@@ -39,18 +39,19 @@ class Editor:
 
     def add(self, character: Character) -> Character:
         """Add a character, and return them as stored, with their ids."""
-        [stored] = self._put(f"add {character.name}", [character])
+        [stored] = self._store_characters(f"add {character.name}", [character])
         return stored
 
     def update(self, words: str, character_ids: Iterable[int], change: Callable[[Character], Character]) -> None:
         """Call ``change`` on each of these characters as they are now, and store the results as one undo step."""
         with self.campaign.database.writing():
-            self._put(words, [change(self._present(character_id)) for character_id in character_ids])
+            changed = [change(self._undeleted_character(character_id)) for character_id in character_ids]
+            self._store_characters(words, changed)
 
     def rearrange(self, words: str, change: Callable[[Table], Iterable[Character]]) -> None:
         """Call ``change`` on the table as it is now, and store the new or changed characters that it returns."""
         with self.campaign.database.writing():
-            self._put(words, change(self._tables.read()))
+            self._store_characters(words, change(self._tables.read()))
 
     def edit(self, words: str, opened: Character, edited: Character) -> None:
         """Apply the differences between ``opened`` and ``edited`` to the character as they are stored now.
@@ -58,29 +59,29 @@ class Editor:
         Raises InputError if someone else has changed the same part of the sheet since it was opened.
         """
         with self.campaign.database.writing():
-            now = self._present(opened.id)
+            now = self._undeleted_character(opened.id)
             character, clashed = merged(opened, _with_changed_moves_unimported(opened, edited.tidied()), now)
             if clashed:
                 raise InputError(f"The same part of {now.name}’s sheet {_REOPEN}")
-            self._put(words, [character])
+            self._store_characters(words, [character])
 
     def reorder(self, character_id: int, by: int) -> None:
         """Swap a character with their neighbour on their side of the table. ``by`` is -1 for up, and 1 for down."""
         with self.campaign.database.writing():
-            character = self._present(character_id)
+            character = self._undeleted_character(character_id)
             table = self._tables.read()
             order = [other for other in table.characters.values() if other.id != GM_ID]
             side = [other for other in order if other.seated and other.foe == character.foe]
             if character not in side:
                 return  # They have left the table since the menu was opened.
-            place = side.index(character) + by
-            if not 0 <= place < len(side):
-                return
+            neighbours_place = side.index(character) + by
+            if not 0 <= neighbours_place < len(side):
+                return  # They are already first, or last.
             here = order.index(character)
-            there = order.index(side[place])
+            there = order.index(side[neighbours_place])
             order[here], order[there] = order[there], order[here]
             moved = [replace(other, position=position) for position, other in enumerate(order, 1)]
-            self._put(f"move {character.name}", moved)
+            self._store_characters(f"move {character.name}", moved)
 
     def edit_options(self, words: str, opened: CampaignOptions, edited: CampaignOptions) -> None:
         """Apply the differences between ``opened`` and ``edited`` to the options as they are stored now.
@@ -108,7 +109,7 @@ class Editor:
             options = options_for(arrivals, table.options, report)
             self.journal.put_options(options)
             characters = merge_arrivals(arrivals, table.present, options.house_rules, report)
-            self._put("the import", characters, keeps_wounds=True)
+            self._store_characters("the import", characters, keeps_wounds=True)
             yield 1
 
     def rollers_undo_would_remove(self) -> list[Character]:
@@ -119,14 +120,16 @@ class Editor:
         roller_ids = self.campaign.history.rollers_among(latest.added)  # Undoing an edit removes those that it added.
         return [self._tables.read().characters[roller_id] for roller_id in roller_ids]
 
-    def _present(self, character_id: int) -> Character:
+    def _undeleted_character(self, character_id: int) -> Character:
         """Return a character as they are stored now. Raises InputError if they have been deleted."""
         character = self._tables.read().characters[character_id]
         if character.removed:
             raise InputError(f"{character.name} has been deleted.")
         return character
 
-    def _put(self, words: str, characters: Iterable[Character], keeps_wounds: bool = False) -> list[Character]:
+    def _store_characters(
+        self, words: str, characters: Iterable[Character], keeps_wounds: bool = False
+    ) -> list[Character]:
         """Store characters' sheets, record any change to their trackers in the ledger, and return them as stored.
 
         With ``keeps_wounds``, as for an import, health moves along with its maximum instead of being set outright.

@@ -28,6 +28,7 @@ class Journal:
 
     @property
     def recorder(self) -> Recorder:
+        """The writer of stored rolls: it adds, amends and voids them, and keeps their text for searches."""
         return Recorder(self._campaign.database, self._search_text)
 
     @contextmanager
@@ -44,7 +45,8 @@ class Journal:
         try:
             with self._campaign.database.writing():
                 yield
-                if undoable and edit != Edit():
+                changed_something = edit != Edit()
+                if undoable and changed_something:
                     self._campaign.edits.add(words, edit)
         finally:
             self._open_step = None
@@ -56,6 +58,7 @@ class Journal:
         return pairs
 
     def put_options(self, options: CampaignOptions) -> None:
+        """Store the campaign's options as part of the open step, if they have changed."""
         old = self._campaign.options
         if options != old:
             self._campaign.put_options(options)

@@ -27,7 +27,8 @@ def merged(opened: T, edited: T, now: T) -> tuple[T, bool]:
 
 def _in_order(moves: dict[object, Any], order: list[object]) -> list[Any]:
     """Put moves in order. One that the order does not list, because someone else added it, comes last."""
-    return [moves[key] for key in dict.fromkeys([*order, *moves]) if key in moves]
+    keys_without_repeats = dict.fromkeys([*order, *moves])
+    return [moves[key] for key in keys_without_repeats if key in moves]  # The order may list a deleted move.
 
 
 def _fields(value: T) -> dict[str, Any]:

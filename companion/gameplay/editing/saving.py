@@ -79,6 +79,7 @@ def _own_setup(roll: ResolvedRoll) -> dict[str, Any]:
     for key, value in game.compact(lasting).items():  # This drops defaults, and values that have no effect.
         if game.layer_of(key) in (Layer.MOVE, Layer.SHEET, Layer.ROLL) and not game.by_key[key].opposing:
             setup[key] = value
+    # Leave out what the sheet supplies, so that the move follows later changes to the sheet.
     setup = without_sheet(game, roll.character.stats_in(game.id), uses_of(roll.move), setup)
     # If the selected move overrides a house rule, such as the edition, the new move does too.
     for key, value in roll.values.items():

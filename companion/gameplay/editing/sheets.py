@@ -22,7 +22,7 @@ from companion.words import listed, tidy_name
 
 _KEYWORDS = Words(key="keywords", label="Keywords", help="", example='["melee"]')
 
-
+# The label for each pair of a move's ``aimed_at`` and ``most_targets``. "" is anyone, and 0 is no limit.
 _AIMS = {
     ("", 0): "Any targets",
     ("", 1): "One target",
@@ -62,7 +62,7 @@ class SheetForm:
         controls = list(self._game.character_rules.stats)
         if fight := self._game.fight:
             controls.append(dataclasses.replace(fight.health, label=f"{fight.health.label} now"))
-        controls.sort(key=lambda control: isinstance(control, Record))
+        controls.sort(key=lambda control: isinstance(control, Record))  # A ``Record`` is a list, such as immunities.
         return [(control, stats.get(control.key)) for control in controls]
 
     def counter_fields(self) -> list[tuple[Control, int | None]]:
@@ -96,10 +96,11 @@ class SheetForm:
     def aim_choice(self, move: Move) -> Choice:
         """Return the control for whom a move is for. Each option is a pair: its ``aimed_at`` and ``most_targets``."""
         options = dict(_AIMS)
-        own = (move.aimed_at, move.most_targets)
-        options.setdefault(own, f"Up to {move.most_targets} {move.aimed_at or 'targets'}")
+        current_aim = (move.aimed_at, move.most_targets)
+        # An imported move may have an aim that is not in the usual list, such as three targets.
+        options.setdefault(current_aim, f"Up to {move.most_targets} {move.aimed_at or 'targets'}")
         help_text = "A move for one takes only the last ring that you click. One for allies keeps its own targets."
-        return Choice(key="aim", label="For", help=help_text, default=own, options=options)
+        return Choice(key="aim", label="For", help=help_text, default=current_aim, options=options)
 
     def outcomes(self, move: Move) -> list[Outcome]:
         """Return the outcomes that the move can have a text for. A move that cannot be rolled has none."""
@@ -136,24 +137,27 @@ class SheetForm:
     ) -> Move:
         """Return a move as its fields now have it. Raises InputError if it could not be rolled.
 
-        ``uses`` and ``keywords`` are the text of those fields. ``values`` has only the values that were changed, where
-        None removes one from the move. ``effects`` gives outcomes' new texts, by outcome.
+        ``uses`` is the typed names of the stats that the move adds, such as "Might, Agility", and ``keywords`` is typed
+        text too. ``values`` has only the values that were changed, where None removes one from the move. ``effects``
+        gives outcomes' new texts, by outcome.
         """
         game = self._game
-        setup = {key: value for key, value in (move.setup | dict(values)).items() if value is not None}
+        merged_setup = move.setup | dict(values)
+        setup = {key: value for key, value in merged_setup.items() if value is not None}
         for key, value in values.items():
             if value == game.defaults[key]:
                 setup.pop(key, None)  # A move stores no defaults.
         keyword_list = move.keywords
         if keywords != self.keywords_text(move):  # Untouched keywords are kept exactly as they were imported.
             keyword_list = tuple(_KEYWORDS.validate(_KEYWORDS.parse(keywords)))
+        text_by_outcome = move.effects | dict(effects)
         edited = replace(
             move,
             name=tidy_name(name, "Its name"),
             uses=self._uses(uses),
             keywords=keyword_list,
             setup=setup,
-            effects={outcome: text for outcome, text in (move.effects | dict(effects)).items() if text},
+            effects={outcome: text for outcome, text in text_by_outcome.items() if text},
         )
         if values:  # This raises if the new values cannot be rolled.
             game.check(whole_setup(game, self._house_rules, stats={}, move=edited))

@@ -140,7 +140,8 @@ def with_save(selection: Selection, who: Character, condition: Condition) -> Sel
     """Return the selection with ``who`` chosen, and set to roll their saving throw against a condition."""
     chosen = selection.with_character(who.id)
     for move in chosen.moves:
-        if move.standard and move.setup.get(SAVE_AGAINST) == condition.save:
+        is_save_against_condition = move.standard and move.setup.get(SAVE_AGAINST) == condition.save
+        if is_save_against_condition:
             if chosen.kinds:  # Moves are grouped by kind of roll, so switch to the save's group first.
                 chosen = chosen.with_kind(chosen.kind_of(move))
             return chosen.with_move(move)
@@ -164,5 +165,7 @@ def _record(editor: Editor, words: str, undo_words: str, holder: int, game: Game
         if holder in table.characters and table.characters[holder].removed:
             raise InputError(f"{step.name} has been deleted.")
         event_id = editor.journal.record(Event(cause=Cause.HAND, words=words, steps=(step,)))
+        # Read the event's one step back, as the ledger has now worked out the stats before and after it.
         (played,) = editor.campaign.events.event(event_id).played
-    return f"{step.name}: {change_words(game.fight, played.stats_before, played.stats_after, step.foe) or 'no change'}"
+    what_changed = change_words(game.fight, played.stats_before, played.stats_after, step.foe)
+    return f"{step.name}: {what_changed or 'no change'}"

@@ -49,7 +49,10 @@ def creatures_in_view(game: Game, audience: Audience) -> list[CreatureView]:
 
 
 def _creature_view(character: Character, game: Game, audience: Audience) -> CreatureView:
-    """Return how one character stands. If their sheet is hidden, that is only what anyone could see."""
+    """Return how one character stands. If their sheet is hidden, that is only what anyone could see.
+
+    The view's ``figure`` is the short text beside the name: their health, or else a remark such as "Level 2".
+    """
     stats = character.stats_in(game.id)
     view = CreatureView(
         id=character.id,
@@ -65,7 +68,8 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
         if view.down:
             return replace(view, figure="down")
         if fight and fight.squad_size(stats):
-            return replace(view, figure=f"{fight.standing(stats)} left")
+            minions_standing = fight.standing(stats)
+            return replace(view, figure=f"{minions_standing} left")
         return view
 
     if fight:
@@ -89,8 +93,9 @@ def _states(fight: FightRules, stats: Stats, foe: bool, for_gm: bool) -> tuple[s
     if fight.is_down(stats, foe):
         return ()
     states = fight.visible_states(stats)
-    if not (states or for_gm) and (words := fight.badly_hurt_words(stats)):
-        states.append(words)
+    # A state such as "dying" already says that they are badly hurt.
+    if not states and not for_gm and (badly_hurt := fight.badly_hurt_words(stats)):
+        states.append(badly_hurt)
     for condition in conditions_in(stats):
         if for_gm and condition.save:
             states.append(f"{condition.name} · save")
@@ -100,14 +105,17 @@ def _states(fight: FightRules, stats: Stats, foe: bool, for_gm: bool) -> tuple[s
 
 
 def _with_health(view: CreatureView, fight: FightRules, stats: Stats) -> CreatureView:
+    """Add a health bar, and the ``figure`` beside the name: such as "24", "down", or "5 of 8" for a squad."""
     health = fight.health_of(stats)
     full = fight.full_health_of(stats)
     if health is None:
         return view
-    if view.down and full:
-        return replace(view, figure="down", bar=HealthBar(health, full, fight.squad_size(stats) or 1))
     if not full:  # There is nothing to measure a bar against.
         return replace(view, figure=str(health))
-    if minions := fight.squad_size(stats):
-        return replace(view, figure=f"{fight.standing(stats)} of {minions}", bar=HealthBar(health, full, minions))
-    return replace(view, figure=str(health), bar=HealthBar(health, full))
+    minions = fight.squad_size(stats)  # 0 for a single creature.
+    bar = HealthBar(health, full, segments=minions or 1)
+    if view.down:
+        return replace(view, figure="down", bar=bar)
+    if minions:
+        return replace(view, figure=f"{fight.standing(stats)} of {minions}", bar=bar)
+    return replace(view, figure=str(health), bar=bar)

@@ -55,7 +55,8 @@ def characters_to_bring(table: Table, monster_id: int, number: int, hidden: bool
         system, fight = squad_rules
         return _squads(table, monster, number, system, fight)
     # Copies are numbered, as in "Orc 2".
-    has_copies = any(foe.copy and foe.name.rstrip("0123456789 ") == monster.name for foe in table.at_table.values())
+    copies = (foe for foe in table.at_table.values() if foe.copy)
+    has_copies = any(copy.name.rstrip("0123456789 ") == monster.name for copy in copies)
     if number == 1 and not (monster.at_table or has_copies):
         return [replace(monster, at_table=True)]
     first_number = 1

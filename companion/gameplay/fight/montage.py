@@ -74,6 +74,7 @@ class _Progress(Struct, frozen=True):
 
 
 def rules_of(game: Game) -> MontageRules:
+    """Return a game's rules for montages. Raises InputError if it has none."""
     if game.montage is None:
         raise InputError(f"{game.title} has no montages.")
     return game.montage
@@ -88,7 +89,9 @@ def started(selection: Selection, difficulty: str, heroes: Sequence[int], histor
     if not heroes:
         raise InputError("Choose at least one hero.")
     game = selection.game
-    if refusal := rules_of(game).refusal(game.whole_setup_from(selection.table.house_rules(game.id))):
+    rules = rules_of(game)
+    house_rules = game.whole_setup_from(selection.table.house_rules(game.id))
+    if refusal := rules.refusal(house_rules):  # The house rules may be ones that have no montages.
         raise InputError(refusal)
     return with_montage(selection, Montage(difficulty, tuple(heroes), after=history.newest_id()))
 
@@ -105,8 +108,8 @@ def with_turn_by_hand(selection: Selection, result: str, history: History) -> Se
     if not (montage and turns):
         raise InputError("That montage has ended.")
     # The latest roll's id says where this turn falls among those that were rolled.
-    by_hand = (*montage.by_hand, (history.newest_id(), turns[0].hero, result))
-    return with_montage(selection, replace(montage, by_hand=by_hand))
+    new_turn = (history.newest_id(), turns[0].hero, result)
+    return with_montage(selection, replace(montage, by_hand=(*montage.by_hand, new_turn)))
 
 
 def without_last_by_hand(selection: Selection) -> Selection:
@@ -166,7 +169,9 @@ def _progress(selection: Selection, montage: Montage, rolls: Sequence[Entry]) ->
     ending = None
     for taken in _taken_turns(selection.game, montage, rolls):
         # This uses up the hero's next turn. If they have none left, it uses up the last turn that anyone has left.
-        to_come.remove(next((turn for turn in to_come if turn.hero == taken.hero), to_come[-1]))
+        heros_turns = (turn for turn in to_come if turn.hero == taken.hero)
+        used_turn = next(heros_turns, to_come[-1])
+        to_come.remove(used_turn)
         results.append(taken.result)
         if ending := rules.ending(limits, results.count(WON), results.count(LOST), len(to_come)):
             to_come = []
@@ -178,10 +183,13 @@ def _progress(selection: Selection, montage: Montage, rolls: Sequence[Entry]) ->
 
 def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_TakenTurn]:
     """Return the montage's turns so far, in order: those entered by hand, and the heroes' rolls that count."""
-    taken = [_TakenTurn(after, by_hand=True, hero=hero, result=result) for after, hero, result in montage.by_hand]
+    taken = []
+    for previous_roll_id, hero, result in montage.by_hand:
+        taken.append(_TakenTurn(previous_roll_id, by_hand=True, hero=hero, result=result))
     for entry in rolls:
         first_roll_id = entry.reroll_of or entry.id  # A re-roll counts in the place of the roll that it replaces.
-        began_earlier = first_roll_id <= montage.after  # A re-roll of a test from before the montage is no turn.
+        last_roll_before_montage = montage.after
+        began_earlier = first_roll_id <= last_roll_before_montage  # A re-roll of an earlier test is no turn.
         # An entry has no roll while it is secret.
         if entry.roll is None or entry.voided or entry.rerolled or began_earlier:
             continue

@@ -46,7 +46,7 @@ class EventView(Struct, frozen=True, kw_only=True):
 
 
 def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None) -> EventView | None:
-    """Word an event, or only what it did to one holder.
+    """Put an event into words. With ``only_holder``, tell only what it did to that character or side.
 
     Returns None for an event that is only bookkeeping, such as a foe's leaving that ended nothing.
     """

@@ -91,6 +91,7 @@ class ExportedRoll:
 
     @property
     def _roll(self) -> Roll:
+        """The roll as it was last amended."""
         return self.entry.versions[-1].roll
 
     @property

@@ -77,8 +77,8 @@ def foreseen_hit(fight: FightRules | None, hit: Hit, creature: Participant) -> H
 
 def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: bool) -> HitView:
     """Put into words what a hit did to one creature, whose stats it took from ``before`` to ``after``."""
-    damage = [hit.actual.damage]
-    change = [change_words(fight, before, after, foe)]
+    damage_words = hit.actual.damage
+    fall_words = ""  # Such as "down".
     taken = 0
     health = ""
     if fight:
@@ -87,17 +87,18 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
         # ``hit.taken`` is the damage that the hit's stored words tell of, if defences changed it. Those words are out
         # of date if a correction of an earlier roll has since given or taken away a weakness.
         if hit.taken not in (None, taken):
-            damage = [f"{taken} damage"]
-        damage.append(fight.fall_words(before, after, foe))
+            damage_words = f"{taken} damage"
+        fall_words = fight.fall_words(before, after, foe)
+    warning = ""
     if hit.unknown:
-        change.insert(0, "damage unknown, so take it off by hand")
+        warning = "damage unknown, so take it off by hand"
     return HitView(
         name=hit.name,
         character=hit.character,
         plain=hit.plain,
-        actual=Wording(joined(", ", *damage), hit.actual.rest),
-        change=joined(", ", *change),
-        damage=damage[0],
+        actual=Wording(joined(", ", damage_words, fall_words), hit.actual.rest),
+        change=joined(", ", warning, change_words(fight, before, after, foe)),
+        damage=damage_words,
         taken=taken,
         health=health,
         unknown=hit.unknown,
@@ -105,6 +106,7 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
 
 
 def _health_in_short(fight: FightRules, before: Stats, after: Stats, foe: bool) -> str:
+    """Describe a change of health, as in "15 → 8", "8 → down", or "3 down" for a squad. Empty if there is none."""
     was = fight.health_of(before)
     now = fight.health_of(after)
     if was == now:

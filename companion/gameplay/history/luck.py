@@ -52,17 +52,20 @@ class Luck:
     variance: float = 0
 
     def count_outcome(self, game: str, chances: tuple[Chance, ...], outcome: str) -> None:
-        """Count how one roll came out, beside the ``chances`` that it had, which are listed worst first."""
+        """Count one roll's ``outcome``, beside the ``chances`` of all its possible outcomes, listed worst first.
+
+        It also adds to ``lead``, which says how lucky the rolls have been, and to the ``variance`` of that.
+        """
         self.rolls += 1
         chance_of_worse = 0.0
-        for chance in chances:
+        for possible in chances:
             # How lucky this outcome is: from -0.5 for the worst imaginable to 0.5 for the best. Fair dice average 0.
-            rank = chance_of_worse + chance.chance / 2 - 0.5
-            chance_of_worse += chance.chance
-            self.variance += chance.chance * rank**2
-            counts = self.outcomes[game].setdefault(chance.label, OutcomeCount(chance.tone))
-            counts.expected += chance.chance
-            if chance.outcome == outcome:
+            rank = chance_of_worse + possible.chance / 2 - 0.5
+            chance_of_worse += possible.chance
+            self.variance += possible.chance * rank**2
+            counts = self.outcomes[game].setdefault(possible.label, OutcomeCount(possible.tone))
+            counts.expected += possible.chance
+            if possible.outcome == outcome:
                 counts.seen += 1
                 self.lead += rank
 
@@ -101,7 +104,9 @@ class Luck:
         if chance >= _UNUSUAL:
             return "Not cursed. Fair dice often roll like this."
         # Give it as "one time in N", with N rounded down to a power of ten, and at most a million.
-        times = 10 ** min(6, math.floor(-math.log10(max(chance, 1e-9))))
+        chance = max(chance, 1e-9)  # It may have come out as 0, which has no logarithm.
+        zeros = math.floor(-math.log10(chance))
+        times = 10 ** min(6, zeros)
         return f"Really unusual: {what}, by more than fair dice manage one time in {times:,}."
 
 

@@ -51,5 +51,6 @@ def _rarity(entry: Entry) -> int | None:
         return None
     # It is rounded down, so that it never sounds rarer than it is. The stored chance is a float, a hair off exact.
     one_in = math.floor(round(1 / chance, ndigits=6))
+    # Keep only the first few digits, so that 13,742 becomes 13,700.
     unit: int = 10 ** (len(str(one_in)) - _SIGNIFICANT_DIGITS)
     return one_in // unit * unit

@@ -86,14 +86,14 @@ class RollView(Struct, frozen=True, kw_only=True):
     @property
     def log_lines(self) -> list[str]:
         """The lines that the history shows under the roller's name."""
-        _, *detail = self._summary_and_detail
-        if self.shape is Shape.CONTEST:
-            detail = []  # Each side's grade is left to the result.
+        detail = ""
+        if self.shape is Shape.SOLO:  # A contest's detail, which grades each side, is shown only on the result card.
+            detail = self.detail
         # The latest amendment has a line of its own, and so has what was applied.
         marks = ", ".join(mark for mark in self.marks if mark not in ("amended", "applied"))
         lines = [
             self.gist or self.summary,
-            *detail,
+            detail,
             self.special,
             joined(", ", marks, self.to_do),
             *self.amendments[-1:],
@@ -138,8 +138,10 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
         changes=_visible_changes(entry, hits, audience),
     )
     if roll.critical:
-        _, _, special = roll.label.rpartition(", ")
+        _, _, special = roll.label.rpartition(", ")  # The label ends with the name of the special throw.
         view = replace(view, special=special)
+
+    # The reasons for modifiers, and what the move does, are told only to those who may know the roller's numbers.
     wording_by_target = {}
     if audience.sees(entry.character_id):
         view = _with_reasons(view, entry, audience)
@@ -148,6 +150,8 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
         # The summary's arithmetic would give away the roller's numbers. That of any other shape holds only totals.
         view = replace(view, summary=f"total {roll.total}")
     damage, results = _results(roll, wording_by_target)
+
+    # Add what is for the GM alone, or for the players alone.
     if audience.gm:
         view = replace(view, amendments=_amendments(entry), note=entry.note, gist=_gist(entry, roll, hits))
         view = replace(view, to_do=_still_to_do(entry, hits))
@@ -163,11 +167,16 @@ def is_kept_from(entry: Entry, audience: Audience) -> bool:
 
 
 def _has_unseen_foe(entry: Entry, table: Table) -> bool:
-    """Return whether a foe who was hidden for a roll is not in the open now. One who has left never came out."""
-    return any(foe_id not in table.at_table or foe_id in table.hidden_foes for foe_id in entry.origin.unseen)
+    """Return whether a roll involves a foe who was hidden then, and whom the players still do not know of.
+
+    A foe who has since left the table counts as never having been revealed.
+    """
+    hidden_when_rolled = entry.origin.unseen
+    return any(foe_id not in table.at_table or foe_id in table.hidden_foes for foe_id in hidden_when_rolled)
 
 
 def label_of(part: Part) -> str:
+    """Return the name of one member's outcome, such as "Tier 2"."""
     return part.label or part.outcome.replace("_", " ").capitalize()  # Campaign format 1 stored no label.
 
 
@@ -189,11 +198,15 @@ def heading_of(entry: Entry) -> str:
 
     A roll that has no name goes by its dice notation, or else by its game's title.
     """
-    name = entry.what or (expression_of(entry) or entry.game)[:_LONGEST_HEADING]
+    name = entry.what
+    if not name:
+        fallback_name = expression_of(entry) or entry.game
+        name = fallback_name[:_LONGEST_HEADING]
     return name + entry.origin.against
 
 
 def title_of(entry: Entry) -> str:
+    """Say who rolled what, as in "Vex · Hammer on Orc"."""
     return f"{entry.who} · {heading_of(entry)}"
 
 
@@ -250,6 +263,10 @@ def _marks(entry: Entry, table: Table) -> tuple[str, ...]:
 
 
 def _short_label(roll: Roll) -> str:
+    """Return a roll's outcome, without how many targets got each, and without the name of any special throw.
+
+    For several targets, it lists each outcome that any of them got, as in "Tier 1 and Tier 2".
+    """
     if roll.shape is Shape.TARGETS and all(part.label for part in roll.parts):  # Format 1 stored no labels.
         return listed(sorted({part.label for part in roll.parts}))
     if roll.critical:  # The label ends with the name of the special throw.
@@ -261,20 +278,18 @@ def _short_label(roll: Roll) -> str:
 def _gist(entry: Entry, roll: Roll, hits: Sequence[HitView]) -> str:
     """Return what was rolled and its one most telling figure, as in "Maul on Ilse: 12 damage"."""
     heading = heading_of(entry)
-    answer = entry.origin.answers.get(entry.origin.names.opponent)
-    if answer and roll.shape is Shape.CONTEST and entry.origin.against:  # The heading ends with the opponent's name.
-        heading += f"’s {answer}"
+    opponents_move = entry.origin.answers.get(entry.origin.names.opponent)
+    if opponents_move and roll.shape is Shape.CONTEST and entry.origin.against:
+        heading += f"’s {opponents_move}"  # The heading ends with the opponent's name.
     damage = sum(hit.taken for hit in hits)
     if damage and not any(hit.unknown for hit in hits):
         return f"{heading}: {damage}\N{NO-BREAK SPACE}damage"
-    if entry.what and roll.shape in (
-        Shape.CONTEST,
-        Shape.TEAM,
-        Shape.SQUAD,
-    ):  # The outcome has the figure that matters.
+    is_named_roll = bool(entry.what)
+    outcome_tells_the_figure = roll.shape in (Shape.CONTEST, Shape.TEAM, Shape.SQUAD)  # As "Beats 2" does.
+    if is_named_roll and outcome_tells_the_figure:
         return heading
     has_one_total = roll.shape is Shape.SOLO or len({part.total for part in roll.parts}) == 1
-    if entry.what and has_one_total and roll.shape in (Shape.SOLO, Shape.TARGETS):
+    if is_named_roll and has_one_total and roll.shape in (Shape.SOLO, Shape.TARGETS):
         return f"{heading}: {roll.total}"
     if roll.summary.startswith(f"{heading} "):  # As in "100d6 = 341".
         return roll.summary
@@ -283,7 +298,7 @@ def _gist(entry: Entry, roll: Roll, hits: Sequence[HitView]) -> str:
 
 def _still_to_do(entry: Entry, hits: Sequence[HitView]) -> str:
     """Return what the GM has yet to do about a roll's damage and conditions, or "" if there is nothing."""
-    if entry.misapplied:
+    if entry.misapplied:  # It was applied, and has since been voided, re-rolled or amended.
         return "damage to correct"
     stands = not (entry.voided or entry.rerolled)
     if stands and not entry.applied and any(hit.change and hit.character for hit in hits):
@@ -293,10 +308,11 @@ def _still_to_do(entry: Entry, hits: Sequence[HitView]) -> str:
 
 def _amendments(entry: Entry) -> tuple[str, ...]:
     """Return a line for each amendment, oldest first, which gives the result before it and what was changed."""
-    return tuple(
-        f"Was {old.roll.label} ({', '.join([old.roll.summary, *old.roll.tag_lines])}); amended to {new.change}"
-        for old, new in pairwise(entry.versions)
-    )
+    lines = []
+    for old, new in pairwise(entry.versions):
+        old_details = ", ".join([old.roll.summary, *old.roll.tag_lines])
+        lines.append(f"Was {old.roll.label} ({old_details}); amended to {new.change}")
+    return tuple(lines)
 
 
 def sees_owner(entry: Entry, owner: str, audience: Audience) -> bool:
@@ -344,7 +360,11 @@ def _visible_changes(entry: Entry, hits: Sequence[HitView], audience: Audience) 
     """
     if not entry.applied or entry.misapplied:
         return ()
-    return tuple(f"{hit.name}: {hit.change}" for hit in hits if hit.change and audience.sees(hit.character or GM_ID))
+    lines = []
+    for hit in hits:
+        if hit.change and audience.sees(hit.character or GM_ID):  # A target with no sheet counts as the GM.
+            lines.append(f"{hit.name}: {hit.change}")
+    return tuple(lines)
 
 
 def _effects(wording_by_target: Mapping[str, Wording]) -> tuple[str, ...]:
@@ -372,15 +392,21 @@ def _results(roll: Roll, wording_by_target: Mapping[str, Wording]) -> tuple[str,
     if roll.outcome_by_member:  # Each target has an outcome of their own.
         return "", _member_lines(roll, wording_by_target)
     # One outcome for the whole roll. Any members' lines say only how each fared, and the effects are told apart.
+    member_lines = _member_lines(roll, wording_by_target={})
     distinct_wordings = set(wording_by_target.values())
-    if len(distinct_wordings) == 1:
-        (wording,) = distinct_wordings
-        return wording.damage, [*filter(None, [wording.rest]), *_member_lines(roll, wording_by_target={})]
-    return "", [*_member_lines(roll, wording_by_target={}), *_effects(wording_by_target)]
+    if len(distinct_wordings) != 1:
+        return "", [*member_lines, *_effects(wording_by_target)]
+    (wording,) = distinct_wordings
+    if wording.rest:  # What it does besides damage.
+        return wording.damage, [wording.rest, *member_lines]
+    return wording.damage, member_lines
 
 
 def _member_lines(roll: Roll, wording_by_target: Mapping[str, Wording]) -> list[str]:
-    """Return a line for each outcome, with what it does and the members who got it."""
+    """Return a line for each outcome, with what it does and the members who got it.
+
+    An example is "Tier 2, 5 damage: Orc, Imp". Against a team of opponents, it reads "Beats Jade (12)" instead.
+    """
     members_by_result: dict[tuple[str, str], list[str]] = {}
     for part in roll.parts:
         label = label_of(part)

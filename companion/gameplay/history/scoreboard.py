@@ -80,7 +80,9 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
     else:
         board = replace(board, rows=rows.of_members())
     if audience.sees(entry.character_id):  # Otherwise even the move's texts are hidden.
-        board = _with_hits(board, hits, audience, shows_health=audience.gm or bool(view.changes))
+        # The GM sees what would happen to each target's health. Players see that only once it has been applied.
+        shows_health = audience.gm or bool(view.changes)
+        board = _with_hits(board, hits, audience, shows_health)
     if view.voided:
         return replace(board, verdict=f"Voided: {board.verdict}", tone="muted", moments=())
     return board
@@ -88,7 +90,8 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
 
 def _verdict(entry: Entry, roll: Roll, view: RollView) -> str:
     """Return the outcome in its largest words, such as "Tier 2", "Vex loses by 3" or "Beats 2 of 4"."""
-    if roll.shape is Shape.CONTEST and roll.outcome in _CONTEST_VERBS and entry.character_id != GM_ID:
+    is_decided_contest = roll.shape is Shape.CONTEST and roll.outcome in _CONTEST_VERBS  # It was not a tie.
+    if is_decided_contest and entry.character_id != GM_ID:  # The GM is no character, so is not named as the winner.
         return f"{entry.who} {_CONTEST_VERBS[roll.outcome]} by {abs(roll.margin or 0)}"
     beaten = sum(part.outcome == WIN.id for part in roll.parts)
     if roll.shape is Shape.TEAM and 0 < beaten < len(roll.parts):  # "Beats all" and "Beats none" need no more.
@@ -110,7 +113,10 @@ def _arithmetic(view: RollView) -> list[str]:
 
 def _with_own_total(board: Scoreboard, roll: Roll) -> Scoreboard:
     """Add the total of a roll that nobody opposed. Plain dice have no verdict but their total."""
-    board = replace(board, total=str(roll.total), effects=tuple(filter(None, [roll.detail])))
+    effects: tuple[str, ...] = ()
+    if roll.detail:  # A remark on the outcome, such as a homebrew's tags.
+        effects = (roll.detail,)
+    board = replace(board, total=str(roll.total), effects=effects)
     if board.verdict == board.total:
         return replace(board, verdict="")
     return board
@@ -139,12 +145,13 @@ def _with_hits(board: Scoreboard, hits: Sequence[HitView], audience: Audience, s
 
 def _with_hit(row: ScoreRow, hit: HitView, audience: Audience, shows_health: bool) -> ScoreRow:
     """Add one hit to a creature's row. If their sheet is hidden, its damage is given as the move's text has it."""
-    row = replace(row, detail=joined("; ", row.detail, visible_wording(hit, audience).rest))
+    effects_besides_damage = visible_wording(hit, audience).rest
+    row = replace(row, detail=joined("; ", row.detail, effects_besides_damage))
     if not audience.sees(hit.character or GM_ID):
         if hit.plain.damage and hit.character:
             row = replace(row, caveat="before defences")
         return replace(row, damage=hit.plain.damage)
-    if hit.unknown:
+    if hit.unknown:  # Its damage could not be worked out, so Apply takes none off.
         return replace(row, damage=hit.damage, caveat="take it off by hand")
     if shows_health:
         return replace(row, damage=hit.damage, health=hit.health)
@@ -152,6 +159,7 @@ def _with_hit(row: ScoreRow, hit: HitView, audience: Audience, shows_health: boo
 
 
 def _named_row(name: str, character_id: int | None, audience: Audience) -> ScoreRow:
+    """Return a row with only a name, and a colour if the character is a hero."""
     return ScoreRow(name=name, colour=audience.table.hero_colours.get(character_id or NOBODY))
 
 
@@ -173,31 +181,35 @@ class _Rows:
         return dice
 
     def of_part(self, part: Part) -> ScoreRow:
+        """Return the row for one target's or member's share of the roll: their name, total and verdict."""
         row = _named_row(part.name, self._entry.origin.members.get(part.name), self._audience)
         verdict = label_of(part)
-        if verdict == str(part.total):  # Plain dice.
+        if verdict == str(part.total):  # Plain dice have no verdict but their total, which is not shown twice.
             verdict = ""
         return replace(row, total=str(part.total), verdict=verdict, tone=part.tone)
 
     def of_contest(self) -> tuple[ScoreRow, ...]:
+        """Return the two rows of a contest: the roller's, and then the opponent's."""
         entry = self._entry
-        own_hand, their_hand = self._roll.hands
-        own = _named_row(entry.who, entry.character_id, self._audience)
-        own = replace(own, total=str(self._roll.total), verdict=own_hand.grade)
-        theirs = _named_row(their_hand.owner, entry.origin.members.get(their_hand.owner), self._audience)
-        theirs = replace(theirs, total=str(self._roll.total - (self._roll.margin or 0)), verdict=their_hand.grade)
-        return self._with_hand(own, own_hand, entry.what), self._with_answer(theirs, their_hand)
+        roll = self._roll
+        rollers_hand, opponents_hand = roll.hands
+        rollers_row = _named_row(entry.who, entry.character_id, self._audience)
+        rollers_row = replace(rollers_row, total=str(roll.total), verdict=rollers_hand.grade)
+        rollers_row = self._with_hand(rollers_row, rollers_hand, move_name=entry.what)
+
+        opponents_name = opponents_hand.owner
+        opponents_total = roll.total - (roll.margin or 0)  # The margin is how far the roller was ahead.
+        opponents_row = _named_row(opponents_name, entry.origin.members.get(opponents_name), self._audience)
+        opponents_row = replace(opponents_row, total=str(opponents_total), verdict=opponents_hand.grade)
+        return rollers_row, self._with_answer(opponents_row, opponents_hand)
 
     def of_team(self) -> tuple[ScoreRow, ...]:
         """Return a row for each opponent, after one for the roller's second throw if they made one."""
         roll = self._roll
-        own_throws = len(roll.hands) - len(roll.parts)
+        own_throws = len(roll.hands) - len(roll.parts)  # The roller's hands come first, then one for each opponent.
         rows = []
         if own_throws > 1:
-            other_totals = [part.faced_total for part in roll.parts if part.faced_total not in (None, roll.total)]
-            second = ScoreRow(name=f"{self._entry.who} again", total=str(next(iter(other_totals), roll.total)))
-            second = self._with_hand(second, roll.hands[1], move_name="")
-            rows.append(replace(second, detail="against those not outranked"))
+            rows.append(self._of_second_throw())
         for part, hand in zip(roll.parts, roll.hands[own_throws:], strict=True):
             faced = roll.total
             if part.faced_total is not None:
@@ -207,12 +219,23 @@ class _Rows:
             rows.append(self._with_answer(row, hand))
         return tuple(rows)
 
+    def _of_second_throw(self) -> ScoreRow:
+        """Return the row for the roller's second throw against a team, which meets those whom they do not outrank."""
+        roll = self._roll
+        # Its total is stored only as what those opponents faced. If none faced another total, the two throws tied.
+        other_totals = (part.faced_total for part in roll.parts if part.faced_total not in (None, roll.total))
+        second_total = next(other_totals, roll.total)
+        row = ScoreRow(name=f"{self._entry.who} again", total=str(second_total))
+        row = self._with_hand(row, roll.hands[1], move_name="")
+        return replace(row, detail="against those not outranked")
+
     def of_members(self) -> tuple[ScoreRow, ...]:
         """Return a row for each member, minion or roll of a series, who all have dice of their own."""
         pairs = zip(self._roll.parts, self._roll.hands, strict=True)
         return tuple(self._with_answer(self.of_part(part), hand) for part, hand in pairs)
 
     def _with_answer(self, row: ScoreRow, hand: Hand) -> ScoreRow:
+        """Add an opponent's or a member's dice to their row, with the move that they answered the roll with, if any."""
         return self._with_hand(row, hand, self._entry.origin.answers.get(row.name, ""))
 
     def _with_hand(self, row: ScoreRow, hand: Hand, move_name: str) -> ScoreRow:

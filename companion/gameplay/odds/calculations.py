@@ -47,7 +47,10 @@ class Calculation(Generic[T]):
     answers: LRUCache[Hashable, T] = field(compare=False)
 
     def at_once(self, allowance: Allowance) -> T | None:
-        """Return the answer, or None if it is not yet known and would take more than the allowance."""
+        """Return the answer, from the cache or by working it out on this thread.
+
+        Returns None if that would take more work than the ``allowance``, which says how long the caller will wait.
+        """
         with _lock:
             if (known := self.answers.get(self.key)) is not None:
                 return known
@@ -102,7 +105,7 @@ def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUD
     """
     if refusal := roll.problem_with_targets:
         work = partial(unknown_worth, stakes, refusal)
-    elif limit := roll.exceeded_target_limit(stakes):
+    elif limit := roll.exceeded_target_limit(stakes):  # In words, such as "1 target".
         work = partial(Worth, measure="", figure=f"for {limit}", why_unknown="You have chosen more targets than that.")
         refusal = limit  # It goes into the key, so that this answer is not mistaken for that of a move with no limit.
     else:
@@ -141,6 +144,7 @@ def _odds(game: Game, setup: Setup, budget: int) -> Odds | str:
 
 
 def _worth(game: Game, setup: Setup, stakes: Stakes, budget: int) -> Worth:
+    """Return the figures beside a move; or, if its odds are refused or exceed the work ``budget``, why not."""
     try:
         with separate_budget(budget):
             odds = plain_odds(game, setup)

@@ -47,7 +47,10 @@ class Worth(Struct, frozen=True):
 
 
 def candidates(selection: Selection) -> list[Candidate]:
-    """Return the character's moves of the selected kind. If they have any, a roll with no move comes last."""
+    """Return the rows of the list of moves: the character's moves of the selected kind, then the custom roll.
+
+    If they have no such move, there are no rows at all.
+    """
     moves = list(selection.moves)
     if selection.kinds:
         moves = [move for move in moves if selection.kind_of(move) == selection.kind]
@@ -57,7 +60,8 @@ def candidates(selection: Selection) -> list[Candidate]:
     found = []
     for move in moves:
         roll = selection.resolved_with(move)
-        found.append(Candidate(move, move.cost or selection.game.character_rules.move_line(roll.base), roll))
+        cost_or_numbers = move.cost or selection.game.character_rules.move_line(roll.base)
+        found.append(Candidate(move, line=cost_or_numbers, roll=roll))
     return [*found, Candidate(move=None, line="", roll=selection.resolved_with(None))]
 
 
@@ -106,9 +110,13 @@ def column_headings(worths: Sequence[Worth], target_count: int) -> tuple[str, st
 
 
 def figure_text(worth: Worth, heading: str) -> str:
-    """Return a worth's figure for a list. If it measures something other than the heading, it says what."""
-    if heading == _DROPS and worth.damage and worth.measure:
-        return worth.drops or "–"
+    """Return what a move shows in the list's last column, whose title is ``heading``.
+
+    If the move's figure measures something other than the heading, it says what, as in "success: 64%".
+    """
+    deals_damage_with_known_odds = worth.damage and worth.measure
+    if heading == _DROPS and deals_damage_with_known_odds:
+        return worth.drops or "–"  # The dash says that it can drop nobody.
     if worth.measure in ("", heading):
         return worth.figure
     return f"{worth.measure}: {worth.figure}"
@@ -147,6 +155,12 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
         elif odds.of_squad:
             measure = _ANY_MINION
         return Worth(measure, percent(odds.chance_tagged(SUCCESS), places=1), damage, why, drops)
+    measure, figure = _chance_of_best_outcome(odds)
+    return Worth(measure, figure, damage, why, drops)
+
+
+def _chance_of_best_outcome(odds: Odds) -> tuple[str, str]:
+    """Return the best outcome's name and chance, such as "tier 3" and "21%". It is a range if the targets' differ."""
     if odds.has_overall_outcome:
         odds_by_target = [odds]
     else:
@@ -158,4 +172,4 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     figure = lowest
     if highest != lowest:
         figure = f"{lowest}–{highest}"
-    return Worth(best.label.lower(), figure, damage, why, drops)
+    return best.label.lower(), figure

@@ -65,15 +65,15 @@ def planned_view(
     formulas = check.formulas
     if _has_unseen_cause(roll, audience):
         check = replace(check, reasons=())
-    why = check.why
+    why = check.why  # Where the modifiers come from, in words.
     if not audience.sees_odds(roll):  # The targets roll in the roller's place, with numbers that are hidden.
         formulas = ("The targets’ test", "")
-        odds = "Each target rolls a test."
+        odds = "Each target rolls a test."  # A text in place of the odds is shown as the reason for having none.
     if isinstance(check, Contest) and not opponent_known:
         formulas = (check.actor.formula, roll.names.opponent or "an opponent")
         why = check.actor.why
     own_formula, _ = formulas
-    if isinstance(check, Crowd) and check.actor:
+    if isinstance(check, Crowd) and check.actor:  # The roller's dice serve for all the targets or opponents.
         own_formula = " and ".join(side.formula for side in check.shared_throws)
     view = structs.replace(view, formulas=formulas, own_formula=own_formula, why=why)
     if isinstance(odds, str):
@@ -113,7 +113,7 @@ def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> 
     else:
         notes = tuple(roll.plain_notes(stakes))
     if _has_unseen_cause(roll, audience):
-        notes = ()
+        notes = ()  # They could name the hidden foe.
     view = PlannedView(who=roll.character.name, heading=roll.heading, notes=notes)
     if roll.move:
         view = structs.replace(view, effect=roll.move.text)

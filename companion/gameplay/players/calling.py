@@ -43,7 +43,8 @@ def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRe
 def _refuse_hidden_targets(request: RollRequest, table: Table) -> None:
     """Raise InputError if a call would name a hidden foe on the phone. A secret call names nobody."""
     for target in request.targets:
-        if (hidden := table.hidden_foes.get(target.character or NOBODY)) and not request.secret:
+        hidden = table.hidden_foes.get(target.character or NOBODY)
+        if hidden and not request.secret:
             raise InputError(f"{hidden.name} is hidden. Bring them out, or use Secret.")
 
 
@@ -54,7 +55,8 @@ def _request_for(character: Character, selection: Selection) -> RollRequest:
     """
     request = selection.resolved.request
     game = selection.game
-    # Which skill helps is each player's own choice, so it is not passed on. The skill is the only ``switched`` choice.
+    # Which skill helps is each player's own choice, so it is not passed on. A ``switched`` choice is one that is off,
+    # or on in one of several ways, and the skill is the only such control.
     skill_keys = {key for key, control in game.all_controls.items() if isinstance(control, Choice) and control.switched}
     request = replace(
         request,
@@ -82,5 +84,5 @@ def _targets_for(character: Character, selection: Selection) -> tuple[Target, ..
     if is_group_roll:
         return targets
     if selection.character.id == GM_ID:
-        return ()  # The GM uses the foes' list of targets, so these are heroes.
+        return ()  # The GM shares the foes' targets, who are heroes. A player should not be set against those.
     return tuple(target for target in targets if target.character != character.id)

@@ -134,22 +134,11 @@ class PlayerSession:
         one of its targets has gone.
         """
         if table is not self.own.table:
-            own_before = self.own
-            self.own = self.own.with_table(table).without_targets(
-                lambda target, _: target.character in table.hidden_foes
-            )
-            self._called = replace(self._called, table=table)
-            self.before = None
-            self.notice = _what_was_lost(own_before, self.own) or self.notice
+            self._follow_table(table)
         if call and call.system not in table.played_games:
             call = None
         if call and call is not self.call:
-            self._called = with_request(Selection(table), call).with_secret(call.secret)
-            self._added_to_secret_call = {}
-            self.in_call = True
-            self.before = None
-            self.just_rolled = False
-            self.notice = ""
+            self._switch_to_new_call(table, call)
         if call and not _still_stands(call, self._called):
             call = None
         if self.call and call is None:
@@ -251,13 +240,32 @@ class PlayerSession:
         elif not keep_modifiers:
             self.own = self.own.after_rolling()
         self.before = None
+        # The serial changes even if the roll is the same, so that a second tap meant for this roll is refused.
         self.serial = _new_serial()
-        self._renew_serial_if_changed()
+        self._renew_serial_if_changed()  # This notes which roll the serial now stands for.
         self.show_result(roll_id)
 
     def show_result(self, roll_id: int) -> None:
         self.last_roll = roll_id
         self.just_rolled = True
+        self.notice = ""
+
+    def _follow_table(self, table: Table) -> None:
+        """Move both selections to a changed table, and tell the player if that has cost them their move or a target."""
+        own_before = self.own
+        on_new_table = self.own.with_table(table)
+        self.own = on_new_table.without_targets(lambda target, _system: target.character in table.hidden_foes)
+        self._called = replace(self._called, table=table)
+        self.before = None
+        self.notice = _what_was_lost(own_before, self.own) or self.notice
+
+    def _switch_to_new_call(self, table: Table, call: RollRequest) -> None:
+        """Set up the roll that the GM has just called for, and show it in place of whatever the phone was showing."""
+        self._called = with_request(Selection(table), call).with_secret(call.secret)
+        self._added_to_secret_call = {}
+        self.in_call = True
+        self.before = None
+        self.just_rolled = False
         self.notice = ""
 
     def _choose(self, selection: Selection) -> None:
@@ -303,6 +311,7 @@ def _rollers_dice(check: Check) -> int:
 
 
 def _new_serial() -> str:
+    """Return a random token to stand for the roll that the phone is now showing."""
     return secrets.token_hex(8)
 
 
@@ -314,6 +323,7 @@ def _target_who_is(roll: ResolvedRoll, character_id: int) -> ResolvedTarget | No
 
 
 def _control_among(offers: list[Offered], key: str) -> Control:
+    """Return the offered control with that key. Raises InputError if the player is not offered it."""
     for offer in offers:
         if offer.control.key == key:
             return offer.control

@@ -95,7 +95,10 @@ class Lobby:
             self.version += 1
 
     def answer(self, seat: Seat, character_id: int, agreed: bool) -> None:
-        """Give the GM's answer to a phone that asked for a character. It does nothing if the phone no longer asks."""
+        """Settle a phone's request for a character whom another phone has. If the GM ``agreed``, it changes hands.
+
+        Nothing happens if the phone is no longer asking for that character.
+        """
         with self._lock:
             if seat.wants != character_id or seat.token not in self._seats:
                 return

@@ -28,7 +28,7 @@ from companion.gameplay.odds.stored_odds import chances_at_once
 from companion.gameplay.rolls.applying import Applier
 from companion.gameplay.rolls.refusals import CHANGED_ELSEWHERE, edit_refusal, refuse
 from companion.gameplay.rolls.rerolling import reroll_refusal, standing_dice, supply_of
-from companion.gameplay.table import TableReader
+from companion.gameplay.table import Table, TableReader
 from companion.storage.characters import GM
 from companion.storage.entry import Chance, Entry, Origin, Version
 from companion.storage.events import Cause, Event
@@ -52,14 +52,17 @@ class Actions:
         """
         request = shown.request
         hidden_foes = self._tables.read().hidden_foes
+        participant_ids = [shown.character.id, *shown.members.values()]
+        # A hidden foe may also have caused one of the roller's conditions, such as a taunt.
+        hidden_foe_caused_condition = any(cause.character in hidden_foes for cause in shown.situation.sources)
         origin = Origin(
             request=to_builtins(replace(request, secret=False)),  # Secrecy is kept in the heading, below.
             against=shown.against,
             names=shown.names,
             members=shown.members,
             answers=shown.answers,
-            unseen=tuple(filter(hidden_foes.__contains__, [shown.character.id, *shown.members.values()])),
-            has_unseen_cause=any(source.character in hidden_foes for source in shown.situation.sources),
+            unseen=tuple(character_id for character_id in participant_ids if character_id in hidden_foes),
+            has_unseen_cause=hidden_foe_caused_condition,
             situation=shown.lasting_situation,
             instead_of=instead_of,
             ticket=ticket,
@@ -124,8 +127,10 @@ class Actions:
         return replace(without_new_dice, impact=impact)
 
     def throws_again(self, entry: Entry) -> bool:
-        """Return whether a re-roll of this needs any dice."""
-        return self._tables.last_read.game(entry.system).rerolls.without_rethrow(entry.versions[-1].roll) is None
+        """Return whether re-rolling a roll takes new dice. It does not when a hero token simply passes a save."""
+        game = self._tables.last_read.game(entry.system)
+        without_new_dice = game.rerolls.without_rethrow(entry.versions[-1].roll)
+        return without_new_dice is None
 
     def reroll(self, roll_id: int, side: str, source: FaceSource, secret: bool = False, ticket: str = "") -> Entry:
         """Throw one side's dice again, as a new entry, and spend a re-roll if those are counted.
@@ -168,12 +173,7 @@ class Actions:
                     self._journal.strike(entry.application)
                 new = self._add(heading, table.game(entry.system), Version(roll, origin=origin))
                 self._journal.include_roll(new.id)
-                if supply := supply_of(entry, table, side):
-                    step = table.step_for(supply.holder, entry.system, Spend(supply.counter, 1))
-                    words = f"Re-roll of {title_of(entry)}"
-                    if side != ACTOR:
-                        words = f"{name_of_side(entry, side)} re-rolls in {title_of(entry)}"
-                    self._journal.record(Event(cause=Cause.REROLL, words=words, steps=(step,), roll_id=new.id))
+                self._pay_for_reroll(entry, table, side, reroll_id=new.id)
                 return self.applier.apply_if_automatic(new)
 
     def throw_amended(self, entry: Entry, setup: Setup, more: FaceSource) -> Roll:
@@ -241,6 +241,17 @@ class Actions:
             if self._campaign.history.entry(opened.id).note != opened.note:
                 raise InputError(CHANGED_ELSEWHERE)
             return self._journal.recorder.annotate(opened.id, note)
+
+    def _pay_for_reroll(self, entry: Entry, table: Table, side: str, reroll_id: int) -> None:
+        """Spend one from the counter that pays for this side's re-roll of ``entry``, if there is such a counter."""
+        supply = supply_of(entry, table, side)
+        if supply is None:
+            return
+        step = table.step_for(supply.holder, entry.system, Spend(supply.counter, 1))
+        words = f"Re-roll of {title_of(entry)}"
+        if side != ACTOR:
+            words = f"{name_of_side(entry, side)} re-rolls in {title_of(entry)}"
+        self._journal.record(Event(cause=Cause.REROLL, words=words, steps=(step,), roll_id=reroll_id))
 
     def _add(self, heading: Heading, game: Game, version: Version) -> Entry:
         """Store a new entry, with this as its first version."""

@@ -65,6 +65,7 @@ class Applier:
             return Application(applied_hits(entry, table), done=True, misapplied=entry.misapplied)
         if _refusal(entry, table):
             return None
+        # A re-roll is applied in the place of the roll that it replaces, so it meets its targets as they were then.
         state_of = self._state_at(self._event_to_replace(entry), table, entry.system)
         stakes = _stakes(entry, table, state_of)
         impact = _impact(entry, stakes, chosen)
@@ -84,7 +85,11 @@ class Applier:
         return Application(views, extras_name=stakes.extras_name, extras=extras)
 
     def apply(self, opened: Entry, extras: Sequence[Extra] = ()) -> Entry:
-        """Put what a roll does in the ledger: at the end, or in the place of the roll that it replaces."""
+        """Put what a roll does in the ledger: at the end, or in the place of the roll that it replaces.
+
+        ``opened`` is the roll as the user last saw it, which may be out of date. ``extras`` are what the GM has chosen
+        to spend on its targets, such as surges.
+        """
         history = self._campaign.history
         with self._journal.step(f"apply {title_of(opened)}"):
             entry = history.entry(opened.id)
@@ -185,9 +190,13 @@ class Applier:
         return partial(self._state_then, replaced, table, system)
 
     def _state_then(self, stored: StoredEvent, table: Table, system: str, character_id: int) -> tuple[Step, Stats]:
-        """Return a creature as an event found it. One whom the event did not touch has today's sheet."""
+        """Return an empty step for a character, and their trackers, as they were just before a ``stored`` event.
+
+        The step holds their sheet. If the event did not touch them it kept no sheet of theirs, so today's is used.
+        """
         if played := stored.step_of(character_id):
-            return replace(played.step, changes=()), played.before
+            trackers_before = played.before
+            return replace(played.step, changes=()), trackers_before
         step = table.step_for(character_id, system)
         return step, self._campaign.events.trackers_before(stored.id, character_id, system)
 
@@ -243,6 +252,7 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
             empty_step, _trackers = state
             step = steps.get(hit.character, empty_step)  # Several hits on one creature share a step.
             steps[hit.character] = replace(step, changes=step.changes + hit.changes)
+    # The number of versions says which one was applied, so that a later amendment is noticed.
     applied = Applied(versions=len(entry.versions), impact=impact, extras=tuple(extras))
     return Event(
         cause=Cause.APPLY, words=title_of(entry), steps=tuple(steps.values()), roll_id=entry.id, applied=applied
@@ -250,7 +260,10 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
 
 
 def _stakes(entry: Entry, table: Table, state_of: _StateOf) -> Stakes:
-    """Return the roll's stakes, with its targets as ``state_of`` finds them. The roller is as when they rolled."""
+    """Return the rules for what a roll's outcomes do, with its targets' sheets as ``state_of`` finds them.
+
+    The roller's sheet stays as it was when they rolled.
+    """
     situation = entry.situation
     assert situation
     targets = tuple(_in_state(target, state_of) for target in situation.targets)

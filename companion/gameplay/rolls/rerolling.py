@@ -64,9 +64,10 @@ def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
     if knows_whose_dice and label and roll.shape is Shape.CONTEST:
         candidates.append(_Candidate(OPPONENT, label, roll.opponent_reroll_barred))
     if knows_whose_dice and game:
+        # The game may offer more, such as a hero token for a failed save or for one member of a group.
         for side, further_label in game.rerolls.further_offers(roll):
             candidates.append(_Candidate(side, further_label))
-    if game and game.rerolls.counter and (paying_side := game.rerolls.counter.side):
+    if game and game.rerolls.counter and (paying_side := game.rerolls.counter.side):  # The heroes or the foes.
         candidates = [
             candidate for candidate in candidates if _side_of_table(entry, table, candidate.side) == paying_side
         ]
@@ -82,8 +83,12 @@ def players_reroll(entry: Entry, table: Table, character_id: int) -> RerollOffer
 
 def reroll_refusal(entry: Entry, table: Table, side: str) -> str:
     """Return why that side cannot re-roll; empty if it can."""
-    refusals = (offer.refusal for offer in reroll_offers(entry, table) if offer.side == side)
-    return edit_refusal(entry) or next(refusals, "These rules have no re-roll.")
+    if refusal := edit_refusal(entry):
+        return refusal
+    for offer in reroll_offers(entry, table):
+        if offer.side == side:
+            return offer.refusal
+    return "These rules have no re-roll."
 
 
 def supply_of(entry: Entry, table: Table, side: str) -> Supply | None:
@@ -144,7 +149,8 @@ def _offer(entry: Entry, table: Table, candidate: _Candidate) -> RerollOffer:
     supply = supply_of(entry, table, side)
     if supply and supply.left is not None:
         label = f"{label} ({supply.left} left)"
-    return RerollOffer(side, label, _refusal(entry, side) or candidate.barred or _none_left(supply, table))
+    refusal = _refusal(entry, side) or candidate.barred or _none_left(supply, table)
+    return RerollOffer(side, label, refusal)
 
 
 def _refusal(entry: Entry, side: str) -> str:
