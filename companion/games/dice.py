@@ -43,15 +43,17 @@ def rule(setup: DiceSetup) -> Check:
     target = None
     if setup.against == A_NUMBER:
         target = setup.target
+    first_check = _check_for(_side(first, modifiers=(("modifier", setup.modifier),)), target)
     # Rolls are told apart by identity. For "2x d20" the parser gives the same object twice, so both get one check.
     # For "d20; d20" it gives two equal objects, and only the first takes the modifier and the target.
     check_by_roll = {id(roll): _check_for(_side(roll), target=None) for roll in rolls if roll is not first}
-    check_by_roll[id(first)] = _check_for(_side(first, (("modifier", setup.modifier),)), target)
+    check_by_roll[id(first)] = first_check
     checks = [check_by_roll[id(roll)] for roll in rolls]
     if len(checks) == 1:
         return checks[0]
     goal = "the odds are for the first roll"
-    if len(check_by_roll) == 1:
+    all_repeat_the_first = len(check_by_roll) == 1
+    if all_repeat_the_first:
         goal = "the odds are for each roll"
     members = tuple((f"Roll {place}", check) for place, check in enumerate(checks, 1))
     return Series(members=members, own_formula=_series_formula(checks), goal=goal)
@@ -92,6 +94,7 @@ def _check_for(side: Side, target: int | None) -> Solo:
 
 
 def _as_outcome(total: int) -> Verdict:
+    """Return a verdict that is just the total, such as "7", and is neither good nor bad."""
     return Verdict(Outcome(id=str(total), label=str(total), tone="mixed"))
 
 
@@ -102,6 +105,7 @@ class _DiceCharacters(CharacterRules):
         return Description()
 
     def move_line(self, values: Setup) -> str:
+        """Return the text beside a move's name: its dice and any modifier, such as "2d6 + 1"."""
         return str(values["expression"]) + plus(values["modifier"])
 
 

@@ -23,7 +23,7 @@ def find_game(system: object, values: Setup) -> tuple[Game, Setup]:
     added to the ``values`` as their ``expression``. Otherwise the ``values`` come back unchanged.
     """
     if isinstance(system, os.PathLike) or (isinstance(system, str) and system.lower().endswith(".toml")):
-        from companion.games.homebrew.reading import read_homebrew
+        from companion.games.homebrew.reading import read_homebrew  # Imported late, so the app starts without it.
 
         return read_homebrew(Path(system)), values
     if isinstance(system, str) and system in GAMES:
@@ -42,7 +42,7 @@ def game_from(game_id: str, source: str) -> Game:
         if game_id == tiers.GAME.id:  # It is only for the Lab, so it is not among the games.
             return tiers.GAME
         return GAMES[game_id]
-    from companion.games.homebrew.reading import parse_homebrew
+    from companion.games.homebrew.reading import parse_homebrew  # Imported late, so the app starts without it.
 
     return parse_homebrew(game_id, source)
 

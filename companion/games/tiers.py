@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from companion.dice.readings import Readings
 from companion.engine.check import TOTAL, Solo
 from companion.engine.controls import Need, Notation, Number, Setup, modifier
 from companion.engine.game import Game
@@ -37,17 +38,23 @@ def rule(setup: TiersSetup) -> Solo:
     With starts of (10, 14), a total up to 9 is tier 1, 10 to 13 is tier 2, and 14 or more is tier 3.
     """
     starts = setup.starts
-    count = len(starts) + 1
+    tier_count = len(starts) + 1
     for tier, (previous_start, start) in enumerate(pairwise(starts), 3):  # The first pair is tier 2's and tier 3's.
         if start <= previous_start:
             raise InputError(f"Each tier must start above the one before, and tier {tier} does not.")
     tiers = tuple(
-        Outcome(f"tier_{place + 1}", f"Tier {place + 1}", graded_tone(place, count - 1)) for place in range(count)
+        Outcome(f"tier_{number}", f"Tier {number}", graded_tone(count=number - 1, most=tier_count - 1))
+        for number in range(1, tier_count + 1)
     )
+
+    def judge(readings: Readings) -> Verdict:
+        starts_reached = bisect_right(starts, readings[TOTAL])
+        return Verdict(tiers[starts_reached])
+
     return Solo(
         actor=side_of(setup.expression, (("modifier", setup.modifier),)),
         outcomes=tiers,
-        judge=lambda readings: Verdict(tiers[bisect_right(starts, readings[TOTAL])]),
+        judge=judge,
         goal=f"at {listed([str(start) for start in starts])}",
     )
 

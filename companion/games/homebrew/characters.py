@@ -13,6 +13,7 @@ class HomebrewCharacters(CharacterRules):
         self.stats = self._controls_in(Layer.SHEET)
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
+        """Describe a roll's difficulty, which is whatever is set among the scene's controls."""
         return Description(difficulty=_values_in_words(self._controls_in(Layer.SCENE), values))
 
     def move_line(self, values: Setup) -> str:
@@ -31,4 +32,5 @@ class HomebrewCharacters(CharacterRules):
 
 
 def _values_in_words(controls: Controls, values: Setup) -> str:
+    """List the controls that are set, with their values. Those that are 0, off or missing are left out."""
     return ", ".join(control.describe(values[control.key]) for control in controls if values.get(control.key))

@@ -24,12 +24,17 @@ RESERVED_STARTS = (OPPONENT_PREFIX, "no_")
 def read_control(
     section: Section, key: str, kind: str, layer: Layer, challenge: bool, signed: bool, options: Mapping[Any, str]
 ) -> Control:
-    """Read a control from the keys that both versions of the format share. The caller has read the other arguments."""
+    """Read a control from the keys that both versions of the format share.
+
+    The caller reads what the versions write differently. ``layer`` is where the value is kept, such as on the sheet.
+    A ``challenge`` is set by the GM when calling for a roll. A ``signed`` number is shown as +2 and not as 2.
+    ``options`` has a choice's labels by id, and is empty for any other ``kind``.
+    """
     label = section.label(key)
-    help_text = section.text("help", default=label, most=_MOST_HELP)
+    help_text = section.text("help", default=label, max_length=_MOST_HELP)
     common: dict[str, Any] = {"key": key, "label": label, "help": help_text, "layer": layer, "challenge": challenge}
     if kind == "toggle":
-        return Toggle(**common, default=section.switch("default"), tone=section.one_of("tone", TONES, "mixed"))
+        return Toggle(**common, default=section.switch("default"), tone=section.one_of("tone", TONES, default="mixed"))
     if kind == "choice":
         return _choice(section, common, options)
     if kind == "counter":
@@ -42,7 +47,10 @@ def read_control(
 
 
 def _choice(section: Section, common: dict[str, Any], options: Mapping[Any, str]) -> Choice:
-    """Return a dropdown of these options, whose default is the first unless the file names another."""
+    """Return a dropdown of these options, whose default is the first unless the file names another.
+
+    ``common`` holds the arguments that every kind of control takes, such as its key and its label.
+    """
     first = next(iter(options))
     default: int | str
     if type(first) is int:  # The options' ids are either all numbers or all names.
@@ -55,13 +63,16 @@ def _choice(section: Section, common: dict[str, Any], options: Mapping[Any, str]
 
 
 def _counter(section: Section, common: dict[str, Any]) -> SmallCount:
-    """Return a control with a button for each of its named steps, such as "Edge" and "Second edge"."""
+    """Return a control with a button for each of its named steps, such as "Edge" and "Second edge".
+
+    ``common`` holds the arguments that every kind of control takes, such as its key and its label.
+    """
     steps = section.get("steps", list, 'a list such as ["Edge", "Second edge"]', default=[common["label"]])
     if not 1 <= len(steps) <= _MOST_BUTTONS:
         raise section.mistake("steps", f"list from 1 to {_MOST_BUTTONS} names, one for each button.")
     # Each name is put in a table of its own, so that it is checked like any other text.
     names = tuple(Section({"steps": step}, section.path).text("steps") for step in steps)
     high = section.number("max", default=len(steps), low=len(steps), high=_HIGHEST_COUNT)
-    tone = section.one_of("tone", TONES, "mixed")
+    tone = section.one_of("tone", TONES, default="mixed")
     default = section.number("default", default=0, low=0, high=high)
     return SmallCount(**common, steps=names, high=high, tone=tone, default=default)

@@ -52,14 +52,14 @@ _OPERATIONS: dict[str, Callable[..., int]] = _TESTS | {
 class _Value(Struct, frozen=True):
     """A formula that has been worked out as far as it can be. ``of`` gives its number for some readings.
 
-    It is never further from 0 than ``most``. ``reads`` names the readings that it needs; with none it is a constant,
-    and ``of({})`` gives it. If it is only a sum over dice, ``summed`` has each pool's scores.
+    It is never further from 0 than ``bound``. ``reads`` names the readings that it needs; with none it is a constant,
+    and ``of({})`` gives it. If it is only a sum over dice, ``summed_scores`` has what a die of each pool adds to it.
     """
 
     of: Callable[[Readings], int]
-    most: int
+    bound: int
     reads: frozenset[str] = frozenset()
-    summed: Mapping[str, Score] | None = None
+    summed_scores: Mapping[str, Score] | None = None
 
 
 class Evaluator:
@@ -71,7 +71,7 @@ class Evaluator:
     def __init__(self, setup: Setup, pools: Sequence[NamedPool] = ()) -> None:
         self._setup = setup
         self._pools = pools
-        self._known: dict[Formula, _Value] = {}
+        self._value_by_formula: dict[Formula, _Value] = {}
         self.readings: dict[str, Reading] = {}
 
     def number(self, formula: Formula) -> int:
@@ -81,8 +81,8 @@ class Evaluator:
     def derived(self, formula: Formula) -> Derived:
         """Return a formula as a number that can be read from a throw."""
         value = self._value(formula)
-        of = value.of
-        return Derived(value.reads, lambda readings: int(of(readings)), formula.size)
+        number_for = value.of  # For a test it gives True or False, which ``int`` turns into 1 or 0.
+        return Derived(reads=value.reads, of=lambda readings: int(number_for(readings)), steps=formula.size)
 
     def _value(self, formula: Formula, pool: NamedPool | None = None) -> _Value:
         """Work out a formula, remembering the result if it can.
@@ -90,12 +90,12 @@ class Evaluator:
         With a ``pool``, the formula is about one of its dice.
         """
         if formula.pools:  # Its value differs from pool to pool, so it cannot be remembered by the formula alone.
-            return self._worked_out(formula, pool)
-        if formula not in self._known:
-            self._known[formula] = self._worked_out(formula, pool=None)
-        return self._known[formula]
+            return self._node_value(formula, pool)
+        if formula not in self._value_by_formula:
+            self._value_by_formula[formula] = self._node_value(formula, pool=None)
+        return self._value_by_formula[formula]
 
-    def _worked_out(self, formula: Formula, pool: NamedPool | None) -> _Value:
+    def _node_value(self, formula: Formula, pool: NamedPool | None) -> _Value:
         """Turn one node of a formula into a value. ``pool`` is the pool whose dice it speaks of, if any."""
         operation = formula.operation
         about = formula.about
@@ -104,27 +104,27 @@ class Evaluator:
         if operation == "control":
             return _constant(int(self._setup[str(about)]))
         if operation == THROWN_TOTAL:
-            return _Value(of=itemgetter(TOTAL), most=LARGEST, reads=frozenset([TOTAL]))
+            return _Value(of=itemgetter(TOTAL), bound=LARGEST, reads=frozenset([TOTAL]))
         if operation == "is":  # Whether a choice is set to the option in ``about``.
             choice = formula.parts[0]
             return _constant(self._setup[str(choice.about)] == about)
         if operation == "die":
             assert pool
-            return _face(pool, symbol="")
+            return _shown_on_die(pool, symbol="")
         if operation == "symbol":
             assert pool
-            return _face(pool, symbol=str(about))
+            return _shown_on_die(pool, symbol=str(about))
         if operation in FOLDS:
-            return self._folded(formula)
-        return self._operated(formula, pool)
+            return self._fold_value(formula)
+        return self._operator_value(formula, pool)
 
-    def _operated(self, formula: Formula, pool: NamedPool | None) -> _Value:
+    def _operator_value(self, formula: Formula, pool: NamedPool | None) -> _Value:
         """Work out an operator or a function. A branch that the setup rules out is skipped, so it may divide by 0."""
         operation = formula.operation
         first = self._value(formula.parts[0], pool)
         first_is_constant = not first.reads
         if first_is_constant:
-            holds = first.of({})
+            holds = first.of({})  # A constant needs no readings.
             if operation == "if":
                 _, then, otherwise = formula.parts
                 if holds:
@@ -135,34 +135,38 @@ class Evaluator:
             if operation == "and" and not holds:
                 return _constant(0)
         parts = [first, *(self._value(part, pool) for part in formula.parts[1:])]
-        if operation in ("+", "-") and first.summed is not None and parts[1].summed is not None:
-            # One reading in the place of two leaves far fewer ways for the dice to fall.
-            scores = _merged(_OPERATIONS[operation], first.summed, parts[1].summed)
-            return self._reading(sum, scores, first.most + parts[1].most)
+        if operation in ("+", "-"):
+            left, right = parts
+            if left.summed_scores is not None and right.summed_scores is not None:
+                # Two sums over dice, as in "successes - failures", become one sum of each die's net score. One reading
+                # in the place of two leaves far fewer cases for the odds to go through.
+                scores = _combined_scores(_OPERATIONS[operation], left.summed_scores, right.summed_scores)
+                return self._add_reading(sum, scores, left.bound + right.bound)
         return _applied(operation, parts)
 
-    def _folded(self, formula: Formula) -> _Value:
+    def _fold_value(self, formula: Formula) -> _Value:
         """Work out a function of whole pools, such as count(dice >= 5)."""
         fold = _FOLDS[formula.operation]
         pools = [pool for pool in self._pools if formula.about in (pool.key, ALL_DICE)]
         if not pools:  # The pool has no dice in this setup.
             return _constant(0)
         scores = {}
-        most = 0
+        bound = 0  # How far from 0 the result can be.
         for pool in pools:
             one_die = self._one_dies_score(formula, pool)
-            if fold is not sum:
-                most += one_die.most
-            elif one_die.most:
-                most += one_die.most * pool.most_dice
-            else:
-                continue  # These dice add nothing, as when they lack the symbol.
-            scores[pool.key] = _score(one_die)
-        return self._reading(fold, scores, most)
+            if fold is sum:
+                if one_die.bound == 0:
+                    continue  # These dice add nothing, as when they lack the symbol.
+                bound += one_die.bound * pool.most_dice
+            else:  # The highest or the lowest is the score of a single die.
+                bound += one_die.bound
+            scores[pool.key] = _as_score(one_die)
+        return self._add_reading(fold, scores, bound)
 
     def _one_dies_score(self, formula: Formula, pool: NamedPool) -> _Value:
         """Work out what one die of a pool adds to a function of whole pools."""
         (inner,) = formula.parts
+        # Dice such as "2d6 + 1" give only their total, which can be summed but cannot be read die by die.
         is_plain_sum = formula.operation == "sum" and inner.operation in ("die", "symbol")
         if not (pool.is_read_die_by_die or is_plain_sum):
             advice = f"Write {pool.key} by itself, or make it plain dice"
@@ -175,43 +179,53 @@ class Evaluator:
             return _constant(1)
         return _applied("!=", [value, _constant(0)])
 
-    def _reading(self, fold: Fold, scores: Mapping[str, Score], most: int) -> _Value:
-        """Add a reading of the dice to ``readings``, and return the value that looks it up."""
+    def _add_reading(self, fold: Fold, scores: Mapping[str, Score], bound: int) -> _Value:
+        """Add a reading of the dice to ``readings``, and return the value that looks it up.
+
+        ``scores`` has, by pool, a function that scores one die, and ``fold`` combines the dice's scores into one
+        number. That number is never further from 0 than ``bound``.
+        """
         name = str(len(self.readings))  # Readings are named "0", "1" and so on.
         self.readings[name] = Reading(fold, scores)
-        summed = None
+        summed_scores = None
         if fold is sum:
-            summed = scores
-        return _Value(itemgetter(name), _bounded(most), frozenset([name]), summed)
+            summed_scores = scores
+        return _Value(
+            of=itemgetter(name), bound=_checked_size(bound), reads=frozenset([name]), summed_scores=summed_scores
+        )
 
 
 def _constant(number: int) -> _Value:
-    return _Value(lambda _: number, abs(number))
+    return _Value(of=lambda _: number, bound=abs(number))
 
 
-def _score(one_die: _Value) -> Score:
+def _as_score(one_die: _Value) -> Score:
     """Turn a value that reads one die into a function of what that die shows."""
     return lambda value: int(one_die.of({_DIE: value}))
 
 
-def _face(pool: NamedPool, symbol: str) -> _Value:
+def _shown_on_die(pool: NamedPool, symbol: str) -> _Value:
     """Return how many of a ``symbol`` one die shows; or if ``symbol`` is empty, the die's number."""
-    marks: tuple[str, ...] = ()
+    marks: tuple[str, ...] = ()  # What is on each face of a marked die, such as "ss" or "3". A usual die has none.
     if pool.plain_dice:
         marks = pool.plain_dice.die.marks
     if symbol and symbol not in "".join(marks):
         return _constant(0)
     if not marks:
-        return _Value(itemgetter(_DIE), pool.largest_value, frozenset([_DIE]))
+        return _Value(of=itemgetter(_DIE), bound=pool.largest_value, reads=frozenset([_DIE]))
     if symbol:
-        numbers = [mark.count(symbol) for mark in marks]
+        number_by_face = [mark.count(symbol) for mark in marks]
     else:
-        numbers = [number_in(mark) or 0 for mark in marks]
+        number_by_face = [number_in(mark) or 0 for mark in marks]  # A face with no number counts as 0.
     # A marked die's reading is the place of its face, counted from 1.
-    return _Value(lambda readings: numbers[readings[_DIE] - 1], max(map(abs, numbers)), frozenset([_DIE]))
+    return _Value(
+        of=lambda readings: number_by_face[readings[_DIE] - 1],
+        bound=max(map(abs, number_by_face)),
+        reads=frozenset([_DIE]),
+    )
 
 
-def _merged(
+def _combined_scores(
     operation: Callable[[int, int], int], left: Mapping[str, Score], right: Mapping[str, Score]
 ) -> dict[str, Score]:
     """Add or subtract two sums over dice, by combining the scores of each pool."""
@@ -236,30 +250,30 @@ def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
     reads = frozenset[str]().union(*(part.reads for part in parts))
     if not reads:
         number = apply(*(function({}) for function in functions))
-        _bounded(abs(number))  # This raises if it is too large.
+        _checked_size(abs(number))  # This raises if it is too large.
         return _constant(number)
-    most = _largest_result(operation, parts)
+    bound = _largest_result(operation, parts)
     if len(functions) == 2:  # The usual case is spelt out for speed, as it runs for every way that the dice can fall.
         one, other = functions
-        return _Value(lambda readings: apply(one(readings), other(readings)), most, reads)
-    return _Value(lambda readings: apply(*[function(readings) for function in functions]), most, reads)
+        return _Value(lambda readings: apply(one(readings), other(readings)), bound, reads)
+    return _Value(lambda readings: apply(*[function(readings) for function in functions]), bound, reads)
 
 
 def _largest_result(operation: str, parts: Sequence[_Value]) -> int:
     """Return how far from 0 an operation's result can be. Raises InputError if that is past the largest number."""
     if operation in _TESTS:
         return 1
-    sizes = [part.most for part in parts]
+    sizes = [part.bound for part in parts]
     if operation == "*":
         left, right = sizes
-        return _bounded(left * right)
+        return _checked_size(left * right)
     if operation in ("+", "-"):
-        return _bounded(sum(sizes))
-    return _bounded(max(sizes))
+        return _checked_size(sum(sizes))
+    return _checked_size(max(sizes))
 
 
-def _bounded(most: int) -> int:
-    """Return ``most`` unchanged. Raises InputError if it is past the largest number allowed."""
-    if most > LARGEST:
+def _checked_size(bound: int) -> int:
+    """Return ``bound`` unchanged. Raises InputError if it is past the largest number allowed."""
+    if bound > LARGEST:
         raise InputError(f"a number can be at most {LARGEST:,}, and this could be more.")
-    return most
+    return bound

@@ -51,15 +51,15 @@ _PLAIN = str.maketrans({"≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "–"
 
 
 class Formula(Struct, frozen=True, cache_hash=True):
-    """A parsed formula: an operation on its parts."""
+    """A parsed formula: an operation on its parts, such as ">=" on ``hits`` and ``2``."""
 
     operation: str
     parts: tuple[Formula, ...] = ()
     about: str | int = 0  # The number, control, pool or symbol that it concerns.
     pools: frozenset[str] = frozenset()  # The pools whose single dice it speaks of.
-    thrown: bool = False  # It reads whole pools, so it is not known until they are thrown.
-    controls: frozenset[str] = frozenset()
-    size: int = 1
+    needs_throw: bool = False  # It reads whole pools, so it is not known until they are thrown.
+    controls: frozenset[str] = frozenset()  # The keys of the controls that it reads.
+    size: int = 1  # How many parts it has at every depth, itself included.
     depth: int = 1
 
 
@@ -85,31 +85,32 @@ class FormulaNames:
             tree = _parser().parse(text)
         except UnexpectedInput as error:
             raise _syntax_error(error, text) from None
-        return self._built(tree, each_die=False, depth=1)
+        return self._from_tree(tree, each_die=False, depth=1)
 
-    def _built(self, tree: Tree[Token] | Token, each_die: bool, depth: int) -> Formula:
+    def _from_tree(self, tree: Tree[Token] | Token, each_die: bool, depth: int) -> Formula:
         """Turn a parse tree into a formula. With ``each_die``, a pool's name means one of its dice, not their sum."""
         if depth > MOST_DEPTH:
             raise _too_large()
         if isinstance(tree, Token):
-            return self._named(str(tree), each_die)
+            return self._from_name(str(tree), each_die)
         if tree.data == "call":
             return self._call(tree, each_die, depth)
         operation = str(tree.data)
         children = list(tree.children)
         if tree.data == "sign":  # "-x" is read as "0 - x".
             sign, operand = children
-            return _operation(str(sign), _number(0), self._built(operand, each_die, depth + 1))
-        if tree.data == "operation":
+            return _operation(str(sign), _number(0), self._from_tree(operand, each_die, depth + 1))
+        if tree.data == "operation":  # A comparison or some arithmetic, whose operator is the middle child.
             left, operator, right = children
             operation = str(operator)
             children = [left, right]
             if choice_test := self._choice_test(operation, left, right):
                 return choice_test
+        # "dice == 5 or 6" would always hold, which is not what its writer means.
         has_bare_number = any(isinstance(child, Token) and child.isdecimal() for child in children)
         if operation in ("and", "or") and has_bare_number:
             raise InputError(f"each side of {operation} needs a whole test, as in dice == 5 {operation} dice == 6.")
-        parts = [self._built(child, each_die, depth + 1) for child in children]
+        parts = [self._from_tree(child, each_die, depth + 1) for child in children]
         if operation == "/":
             _dividend, divisor = parts
             _refuse_dice_as_divisor(divisor)
@@ -121,10 +122,11 @@ class FormulaNames:
         """Return a call such as ``max(a, b)``. Inside a fold, such as ``count(…)``, a pool's name means each die."""
         function = str(tree.children[0])
         arguments = tree.children[1:]
-        parts = [self._built(argument, each_die or function in FOLDS, depth + 1) for argument in arguments]
+        inside_fold = each_die or function in FOLDS
+        parts = [self._from_tree(argument, inside_fold, depth + 1) for argument in arguments]
         if function in FOLDS:
-            return _folded(function, parts)
-        if len(parts) not in _FUNCTIONS.get(function, ()):
+            return _fold_over_pool(function, parts)
+        if function not in _FUNCTIONS or len(parts) not in _FUNCTIONS[function]:
             usage = f"min(a, b), max(a, b) and abs(a), and {', '.join(FOLDS)} of a pool"
             raise InputError(f"{function[:MOST_QUOTED]}(…) cannot be used so. The functions are {usage}.")
         return _operation(function, *parts)
@@ -139,33 +141,37 @@ class FormulaNames:
             control = self.controls.get(name)
         if not (isinstance(control, Choice) and isinstance(control.default, str)):
             return None
-        named = ""
+        option_id = ""  # It stays empty, and is refused, if the other side is more than a single word.
         if isinstance(option, Token):
-            named = option.strip("'")
-        if compare not in ("=", "==", "!=") or named not in control.options:
+            option_id = option.strip("'")
+        if compare not in ("=", "==", "!=") or option_id not in control.options:
             raise _misused_choice(control)
-        test = _operation("is", self._control(control.key), about=named)
+        test = _operation("is", self._control(control.key), about=option_id)
         if compare == "!=":
             return _operation("not", test)
         return test
 
-    def _named(self, name: str, each_die: bool) -> Formula:
-        """Return the formula that a name or a number stands for."""
+    def _from_name(self, name: str, each_die: bool) -> Formula:
+        """Return the formula that a name or a number stands for.
+
+        A pool's name means the sum of its dice; or with ``each_die``, as inside count(…), one die at a time.
+        """
         if name.isdecimal():
             return _number(int(name))
         if name in _TRUTH_VALUES:
             return _number(_TRUTH_VALUES[name])
         if control := self.controls.get(name):
-            if isinstance(control, Choice) and isinstance(control.default, str):
+            if isinstance(control, Choice) and isinstance(control.default, str):  # Its options are not numbers.
                 raise _misused_choice(control)
             return self._control(name)
         if name in self.pools or (name == ALL_DICE and self.pools):
             die = Formula("die", pools=frozenset([name]))
             if each_die:
                 return die
-            return _folded("sum", [die])
-        if name in self.symbols:
-            return _folded("sum", [Formula("symbol", about=self.symbols[name], pools=frozenset([ALL_DICE]))])
+            return _fold_over_pool("sum", [die])
+        if name in self.symbols:  # A symbol's name means how many of it all the dice show.
+            on_one_die = Formula("symbol", about=self.symbols[name], pools=frozenset([ALL_DICE]))
+            return _fold_over_pool("sum", [on_one_die])
         if name in self.values:
             return self.values[name]
         close = difflib.get_close_matches(name, self.names, n=1)
@@ -194,14 +200,16 @@ def _operation(operation: str, *parts: Formula, about: str | int = 0) -> Formula
         raise _too_large()
     pools = frozenset[str]().union(*(part.pools for part in parts))
     controls = frozenset[str]().union(*(part.controls for part in parts))
-    thrown = any(part.thrown for part in parts)
-    return Formula(operation, parts, about, pools=pools, thrown=thrown, controls=controls, size=size, depth=depth)
+    needs_throw = any(part.needs_throw for part in parts)
+    return Formula(
+        operation, parts, about, pools=pools, needs_throw=needs_throw, controls=controls, size=size, depth=depth
+    )
 
 
-def _folded(fold: str, parts: list[Formula]) -> Formula:
-    """Return a function of a whole pool, such as count(dice >= 5)."""
+def _fold_over_pool(fold: str, parts: list[Formula]) -> Formula:
+    """Return a function of a whole pool, such as count(dice >= 5). ``parts`` are the call's arguments."""
     inner, *extra_arguments = parts
-    if inner.thrown:
+    if inner.needs_throw:
         raise InputError(f"{fold}(…) looks at one die at a time, so it cannot use what a whole pool comes to.")
     if extra_arguments or len(inner.pools) != 1:
         usage = f"{fold}(dice)"
@@ -210,11 +218,11 @@ def _folded(fold: str, parts: list[Formula]) -> Formula:
         raise InputError(
             f"{fold}(…) takes one pool, or dice for all of them, as in {usage}. For numbers, use max or min."
         )
-    whole = _operation(fold, inner)
+    whole = _operation(fold, inner)  # This measures the formula, and refuses one that is too large.
     (pool,) = inner.pools
     # The result speaks of no single die, so it has no ``pools``. Its pool is in ``about``.
     return Formula(
-        fold, whole.parts, about=pool, thrown=True, controls=whole.controls, size=whole.size, depth=whole.depth
+        fold, whole.parts, about=pool, needs_throw=True, controls=whole.controls, size=whole.size, depth=whole.depth
     )
 
 
@@ -227,7 +235,7 @@ def _misused_choice(choice: Choice) -> InputError:
 
 
 def _refuse_dice_as_divisor(divisor: Formula) -> None:
-    if divisor.thrown or divisor.pools:
+    if divisor.needs_throw or divisor.pools:
         raise InputError("the dice could make this divide by zero. Divide by a number or a control.")
 
 
@@ -237,7 +245,8 @@ def _too_large() -> InputError:
 
 
 def _syntax_error(error: UnexpectedInput, text: str) -> InputError:
-    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+    """Return the error for a formula that cannot be parsed, with where it goes wrong and how to write it."""
+    if isinstance(error, UnexpectedToken) and error.token.type == "$END":  # The text ran out.
         return InputError(f"{quoted(text)} is unfinished. Close each bracket, and give each if a then and an else.")
     rest = text[error.pos_in_stream or 0 :]
     advice = "Write it as in count(dice >= 5) + bonus >= target, and join tests with and, or and not"

@@ -13,8 +13,11 @@ _USUAL_TONES = {2: ("bad", "good"), 3: ("bad", "mixed", "good"), 4: TONES[:4], 5
 def read_outcomes(sections: Mapping[str, Section]) -> tuple[Outcome, ...]:
     """Read the outcomes from their tables, which are given by id, worst first."""
     count = len(sections)
-    # With more outcomes than tones, the tones are spread evenly, and neighbours may share one.
-    usual_tones = _USUAL_TONES.get(count) or [TONES[place * len(TONES) // count] for place in range(count)]
+    usual_tones: Sequence[str]
+    if count in _USUAL_TONES:
+        usual_tones = _USUAL_TONES[count]
+    else:  # With more outcomes than tones, the tones are spread evenly, and neighbours may share one.
+        usual_tones = [TONES[place * len(TONES) // count] for place in range(count)]
     outcomes: list[Outcome] = []
     for (name, section), usual_tone in zip(sections.items(), usual_tones, strict=True):
         label = section.label(name, taken=[outcome.label for outcome in outcomes])
@@ -27,7 +30,10 @@ def read_outcomes(sections: Mapping[str, Section]) -> tuple[Outcome, ...]:
 
 
 def shifted(outcomes: Sequence[Outcome], place: int, steps: int, remark: str = "") -> Verdict:
-    """Return the outcome so many steps above the one at ``place``, stopping at the ends of the list."""
+    """Return the outcome so many steps above the one at ``place``, stopping at the ends of the list.
+
+    The verdict's remark is ``remark``, followed by any change, such as "Miss becomes Hit".
+    """
     original = outcomes[place]
     best_place = len(outcomes) - 1
     moved = outcomes[min(max(place + steps, 0), best_place)]

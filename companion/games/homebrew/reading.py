@@ -29,15 +29,15 @@ def read_homebrew(path: Path) -> Game:
 def parse_homebrew(game_id: str, text: str) -> Game:
     """Return the game that a homebrew file describes, read by the rules of the version that it names."""
     file = Section(_toml(text))
-    version = file.get("version", int, f"version = {VERSION}", None)
+    version = file.get("version", int, wanted=f"version = {VERSION}", default=None)
     if version not in _READERS:
-        newer = ""
+        advice_if_newer = ""
         if version and version > VERSION:
-            newer = "it is for a newer Table Companion. Update the app, or "
+            advice_if_newer = "it is for a newer Table Companion. Update the app, or "
         likely_version = VERSION
         if "dice" in file.values:  # Only version 1 has this key at the top of the file.
             likely_version = 1
-        raise file.mistake("version", f"{newer}put version = {likely_version} at the top.")
+        raise file.mistake("version", f"{advice_if_newer}put version = {likely_version} at the top.")
     return replace(_READERS[version](game_id, file), source=text)
 
 

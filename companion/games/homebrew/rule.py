@@ -62,7 +62,7 @@ class PoolPlan(Struct, frozen=True):
 
 
 class TagOrTally(Struct, frozen=True):
-    """What a file says of a tag or a tally."""
+    """A tag, which a throw has if ``number`` is not 0; or a tally, which shows that number beside the outcome."""
 
     id: str
     label: str
@@ -74,27 +74,32 @@ class NamedDice(Struct, frozen=True, kw_only=True):
     """Pools that formulas read by name. ``total`` is the formula that is charted and logged."""
 
     pools: tuple[PoolPlan, ...]
-    legend: str
+    legend: str  # What the letters on marked dice stand for, as in "s success, f failure".
     total: FileFormula
     total_name: str
     caption: Template
 
     def side(self, setup: Setup, remark: str) -> tuple[Side, Evaluator]:
-        """Return what is thrown for a setup, and an evaluator for the formulas that read it."""
+        """Return what is thrown for a setup, and an evaluator for the formulas that read it.
+
+        ``remark`` has the settings that the roll is judged by, in words. It is shown beside the dice.
+        """
+        # The pools depend only on the controls. The other formulas read the pools, so they need a second evaluator.
         pools = self._pools(Evaluator(setup))
         evaluator = Evaluator(setup, pools)
         total = _derived(self.total, evaluator)
         pool_formulas = {pool.key: pool.term.formula for pool in pools}
-        caption = _filled(self.caption, evaluator, pool_formulas) or _listed(pools)
+        caption = _filled(self.caption, evaluator, pool_formulas) or _default_caption(pools)
         dice = NamedPools(pools, evaluator.readings, total, self.total_name, caption)
-        return Side(dice, reasons=tuple(filter(None, [remark, self.legend]))), evaluator
+        reasons = tuple(text for text in (remark, self.legend) if text)
+        return Side(dice, reasons=reasons), evaluator
 
     def _pools(self, evaluator: Evaluator) -> tuple[NamedPool, ...]:
         """Return the pools that these settings throw. One that comes to no dice is left out."""
         pools = []
         count = 0
         for plan in self.pools:
-            term = _term(plan, evaluator)
+            term = _pool_dice(plan, evaluator)
             if term:
                 pools.append(NamedPool(plan.key, plan.label, plan.tone, term))
                 count += sum(pool.count for pool in term.pools())
@@ -111,14 +116,17 @@ class SummedDice(Struct, frozen=True, kw_only=True):
     reasons: tuple[tuple[FileFormula, Template], ...]
 
     def side(self, setup: Setup, remark: str) -> tuple[Side, Evaluator]:
-        """Return what is thrown for a setup, and an evaluator for the formulas that read it."""
+        """Return what is thrown for a setup, and an evaluator for the formulas that read it.
+
+        ``remark`` is not used. It is taken so that this can be called in the same way as ``NamedDice.side``.
+        """
         evaluator = Evaluator(setup)
         template = _dice_template(self.pool, evaluator)
         notation = _filled(template, evaluator, pools={})
         try:
             side = summed_side(notation)
         except InputError as error:
-            values = []
+            values = []  # The controls that were filled into the dice, as in "skill 0".
             for part in template:
                 if isinstance(part, Blank) and part.number:
                     values.append(f"{part.number.key} {_number(part.number, evaluator)}")
@@ -132,9 +140,10 @@ class SummedDice(Struct, frozen=True, kw_only=True):
 class HomebrewRule:
     """The rule of every homebrew.
 
-    ``tests`` has each outcome's place and its test, in the order in which they are tried. ``otherwise`` is the place
-    of the outcome when no test holds. The ``remarked`` controls are shown with the result, because the dice alone do
-    not show what they were judged by.
+    An outcome's *place* is its index in ``outcomes``, which run from worst to best. ``tests`` has each outcome's place
+    and its test, in the order in which they are tried. ``otherwise`` is the place of the outcome when no test holds.
+    ``shift`` is how many places the outcome then moves up. ``controls_shown_with_result`` are those that the outcome
+    depends on, such as a target number, because the dice alone do not show what they were judged by.
     """
 
     dice: NamedDice | SummedDice
@@ -142,16 +151,16 @@ class HomebrewRule:
     tests: tuple[tuple[int, FileFormula], ...]
     otherwise: int
     shift: FileFormula | None
-    remarked: tuple[Control, ...] = ()
+    controls_shown_with_result: tuple[Control, ...] = ()
     tags: tuple[TagOrTally, ...] = ()
     tallies: tuple[TagOrTally, ...] = ()
 
     def __call__(self, setup: Setup) -> Solo:
         """Return the check for a setup. The first outcome whose test holds is taken, and then shifted up or down."""
-        remark = ", ".join(control.describe(setup[control.key]) for control in self.remarked if setup[control.key])
+        remark = self._settings_in_words(setup)
         side, evaluator = self.dice.side(setup, remark)
         tests = [(place, _derived(test, evaluator)) for place, test in self.tests]
-        shift = Derived(reads=frozenset(), of=lambda _: 0)
+        shift = Derived(reads=frozenset(), of=lambda _: 0)  # With no formula, the shift is always 0.
         if self.shift:
             shift = _derived(self.shift, evaluator)
         verdicts = [Verdict(outcome, remark) for outcome in self.outcomes]
@@ -168,14 +177,15 @@ class HomebrewRule:
                 return shifted(self.outcomes, place, steps, remark)
             return verdicts[place]
 
-        numbers = [shift, *(test for _, test in tests)]
-        reads = frozenset([NATURAL]).union(*(number.reads for number in numbers))
+        judged_formulas = [shift, *(test for _, test in tests)]
+        reads = frozenset([NATURAL]).union(*(formula.reads for formula in judged_formulas))
+        judging_cost = _BASE_JUDGING_STEPS + sum(formula.steps for formula in judged_formulas)
         return Solo(
             actor=side,
             outcomes=self.outcomes,
             judge=judge,
             reads=reads - {TOTAL},  # The total is not a reading of the dice. A judge is always given it.
-            steps=_BASE_JUDGING_STEPS + sum(number.steps for number in numbers),
+            steps=judging_cost,
             tags=tuple(Tag(tag.id, tag.label, _derived(tag.number, evaluator)) for tag in self.tags),
             tallies=tuple(
                 Tally(tally.id, tally.label, _derived(tally.number, evaluator), tally.opposite)
@@ -183,9 +193,21 @@ class HomebrewRule:
             ),
         )
 
+    def _settings_in_words(self, setup: Setup) -> str:
+        """List the values of the controls that are shown with the result, leaving out any that are 0 or off."""
+        words = []
+        for control in self.controls_shown_with_result:
+            if setup[control.key]:
+                words.append(control.describe(setup[control.key]))
+        return ", ".join(words)
+
 
 def summed_side(notation: str) -> Side:
-    """Read the dice of version 1, where words that look like a rule still roll as a comment, with a warning."""
+    """Parse the dice of a version 1 file, and return them without the usual explanation of the notation.
+
+    Elsewhere, notation is refused if the words after its dice look like a rule. Here the dice still roll: the words
+    are taken for a comment, and the side's one reason is a warning about them.
+    """
     try:
         return replace(side_of(notation), reasons=())
     except RuleInWordsError as error:
@@ -198,7 +220,7 @@ def _dice_template(plan: PoolPlan, evaluator: Evaluator) -> Template:
 
 
 @contextmanager
-def _naming(key: str) -> Iterator[None]:
+def _errors_under_key(key: str) -> Iterator[None]:
     """Put a key of the file before any InputError's message."""
     try:
         yield
@@ -207,59 +229,74 @@ def _naming(key: str) -> Iterator[None]:
 
 
 def _derived(file_formula: FileFormula, evaluator: Evaluator) -> Derived:
-    with _naming(file_formula.key):
+    """Return a formula as a function of the thrown dice. Any error names the formula's key in the file."""
+    with _errors_under_key(file_formula.key):
         return evaluator.derived(file_formula.formula)
 
 
 def _number(file_formula: FileFormula, evaluator: Evaluator) -> int:
-    with _naming(file_formula.key):
+    """Return the value of a formula that reads no dice. Any error names the formula's key in the file."""
+    with _errors_under_key(file_formula.key):
         return evaluator.number(file_formula.formula)
 
 
-def _term(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
+def _pool_dice(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
     """Return the dice of a pool for this setup, or None if it has none."""
-    too_few = InputError(f"pools.{plan.key}: that is fewer than no dice. Give the control a higher min, or use max.")
     if plan.count:  # Only marked dice have a formula for their count. Other dice are written as notation.
-        if (count := _number(plan.count, evaluator)) < 0:
-            raise too_few
-        if count:
-            return Pool(count, Die(len(plan.marks), marks=plan.marks))
-        return None
+        count = _number(plan.count, evaluator)
+        if count < 0:
+            raise _negative_count_error(plan)
+        if count == 0:
+            return None
+        return Pool(count, Die(len(plan.marks), marks=plan.marks))
+    return _dice_from_notation(plan, evaluator)
+
+
+def _negative_count_error(plan: PoolPlan) -> InputError:
+    return InputError(f"pools.{plan.key}: that is fewer than no dice. Give the control a higher min, or use max.")
+
+
+def _dice_from_notation(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
+    """Fill in a pool's notation, such as "{skill}d6", and parse it. Return None if it comes to no dice, as in "0d6"."""
     template = _dice_template(plan, evaluator)
     # In brackets, a negative number cannot turn into a subtraction, as it would in 4d6kh-1.
-    text = _filled(template, evaluator, pools={}, negative="({})")
+    text = _filled(template, evaluator, pools={}, negative_format="({})")
     if _NEGATIVE_COUNT.search(text):
-        raise too_few
+        raise _negative_count_error(plan)
     # The rest of an empty pool's notation must still be valid, so it is parsed with a stand-in for the count of 0.
     empty = _NO_DICE.fullmatch(text)
     if empty:
         text = f"{MOST_DICE}{empty['after_count']}"
-    with _naming(f"pools.{plan.key}: {text}"):
+    with _errors_under_key(f"pools.{plan.key}: {text}"):
         term = parse(text).term
     if empty:
         return None
     return term
 
 
-def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], negative: str = "{}") -> str:
-    """Fill in a template. ``pools`` has each pool's dice, and ``negative`` is how to write a number below 0."""
+def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], negative_format: str = "{}") -> str:
+    """Return a template's text with its blanks filled in, so that "{skill}d6" becomes "3d6".
+
+    ``pools`` has each pool's notation by its key. ``negative_format`` writes a number below 0: "({})" gives "(-1)".
+    """
 
     def text(part: str | Blank) -> str:
         if isinstance(part, str):
             return part
-        if part.number is None:
+        if part.number is None:  # The blank is for a pool, which is absent from ``pools`` if it is empty.
             return pools.get(part.pool, "no dice")
         number = _number(part.number, evaluator)
         if part.signed:
             return plus(number)
         if number < 0:
-            return negative.format(number)
+            return negative_format.format(number)
         return str(number)
 
-    return " ".join("".join(map(text, template)).split())
+    filled = "".join(map(text, template))
+    return " ".join(filled.split())  # A blank can come to nothing, which would leave two spaces in a row.
 
 
-def _listed(pools: tuple[NamedPool, ...]) -> str:
+def _default_caption(pools: tuple[NamedPool, ...]) -> str:
     """List the pools for a caption. Marked dice go by their count and name, as their size says little."""
     words = []
     for pool in pools:

@@ -17,24 +17,25 @@ _LARGEST = 999_999
 
 
 def label_of(name: str) -> str:
+    """Return the default label for an id: "stress_dice" gives "Stress dice"."""
     return name.replace("_", " ").capitalize()
 
 
 class Section:
     """A table of the file.
 
-    A ``short`` one was written as a single value, which stands for one key of a table. Under [pools], for example,
-    ``red = "2d6"`` is short for ``red = { dice = "2d6" }``.
+    Its ``path`` is where it is in the file, such as "pools.red.". It ``is_shorthand`` if it was written as a single
+    value, which stands for one key of a table. Under [pools], ``red = "2d6"`` is short for ``red = { dice = "2d6" }``.
     """
 
-    def __init__(self, values: dict[str, Any], path: str = "", short: bool = False) -> None:
+    def __init__(self, values: dict[str, Any], path: str = "", is_shorthand: bool = False) -> None:
         self.values = values
         self.path = path
-        self.short = short
+        self.is_shorthand = is_shorthand
 
     def where(self, key: str) -> str:
         """Return a key's whole path in the file, for an error message."""
-        if self.short and key in self.values:
+        if self.is_shorthand and key in self.values:
             return self.path.removesuffix(".")  # A shorthand entry has no inner key to name.
         return f"{self.path}{key[:MOST_QUOTED]}"
 
@@ -53,7 +54,10 @@ class Section:
                 raise self.mistake(key, f"there is no such key here. {advice}")
 
     def get(self, key: str, kind: type, wanted: str, default: Any) -> Any:
-        """Return a key's value, which must be of this ``kind``. ``wanted`` tells the user what to write."""
+        """Return a key's value, which must be of this ``kind``. ``wanted`` tells the user what to write.
+
+        A missing key gives the ``default``, or is a mistake if the default is REQUIRED.
+        """
         if key not in self.values:
             if default is REQUIRED:
                 raise self.mistake(key, f"it is missing. Add it, as {wanted}.")
@@ -72,13 +76,14 @@ class Section:
         return value
 
     def switch(self, key: str) -> bool:
+        """Return a key's true or false. A missing key is false."""
         return bool(self.get(key, bool, "true or false, without quotes", default=False))
 
-    def text(self, key: str, default: Any = REQUIRED, most: int = MOST_NAME) -> str:
+    def text(self, key: str, default: Any = REQUIRED, max_length: int = MOST_NAME) -> str:
         """Return a key's text, tidied. It may be empty only if that is its default."""
         value = self.get(key, str, "text in quotes", default)
         try:
-            text = tidy(value, "it", most)
+            text = tidy(value, "it", max_length)
         except InputError as error:
             raise self.mistake(key, str(error)) from None
         may_be_empty = default == ""
@@ -94,6 +99,7 @@ class Section:
         return label
 
     def one_of(self, key: str, options: Collection[str], default: Any = REQUIRED) -> str:
+        """Return a key's text in lower case, which must be one of the ``options``."""
         wanted = f"one of {', '.join(options)}, in quotes"
         value: str = self.get(key, str, wanted, default).strip().lower()
         if value not in options:
@@ -110,12 +116,17 @@ class Section:
         return value
 
     def section(self, key: str) -> Section:
+        """Return the table that a key holds. The key must be there."""
         return Section(self.get(key, dict, "a table such as { edges = 1 }", REQUIRED), f"{self.path}{key}.")
 
     def entries(
-        self, key: str, fewest: int, most: int, short: str, taken: Collection[str] = ()
+        self, key: str, fewest: int, most: int, shorthand_key: str, taken: Collection[str] = ()
     ) -> Iterator[tuple[str, Section]]:
-        """Yield the tables under a heading, by their ids. A value that is no table stands for the key ``short``."""
+        """Yield the tables under the heading [key], by their ids. Refuse an id that is ``taken``.
+
+        An entry may be a single value, which is read as a table with only the ``shorthand_key``. If that key is "dice",
+        ``red = "2d6"`` is read as ``red = { dice = "2d6" }``.
+        """
         wanted = f"from {fewest} to {most} lines under a [{key}] heading"
         if fewest == 0 and key not in self.values:
             return
@@ -125,13 +136,13 @@ class Section:
         for name, entry in entries.items():
             path = f"{self.path}{key}.{name[:MOST_QUOTED]}."
             # The name is put in a table of its own, so that it is checked like any other id.
-            tidied_name = Section({"id": name}, path, short=True).identifier("id", taken)
+            tidied_name = Section({"id": name}, path, is_shorthand=True).identifier("id", taken)
             if tidied_name != name:
                 raise self.mistake(key, f"remove the spaces from {quoted(name)}.")
             if isinstance(entry, dict):
                 yield name, Section(entry, path)
             else:
-                yield name, Section({short: entry}, path, short=True)
+                yield name, Section({shorthand_key: entry}, path, is_shorthand=True)
 
     def sections(self, key: str, fewest: int, most: int) -> Iterator[Section]:
         """Return the tables that stand under repeated [[key]] headings."""

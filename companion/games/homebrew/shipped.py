@@ -15,11 +15,13 @@ SHIPPED = tuple(PREFIX + name for name in _NAMES)
 
 
 def shipped_path(system: str) -> Path:
+    """Return the file of a homebrew that ships with the app, given its id from SHIPPED."""
     return resource("homebrew") / f"{system.removeprefix(PREFIX)}.toml"
 
 
 @cache
 def shipped_game(system: str) -> Game:
-    from companion.games.homebrew.reading import read_homebrew
+    """Return a homebrew that ships with the app, given its id from SHIPPED."""
+    from companion.games.homebrew.reading import read_homebrew  # Imported late, so the app starts without it.
 
     return read_homebrew(shipped_path(system))

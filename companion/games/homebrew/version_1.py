@@ -35,10 +35,10 @@ class _Effect(Struct, frozen=True, kw_only=True):
     section: Section
     label: str
     times: Formula
-    add: int
-    shift: int
-    thresholds: int
-    dice: str
+    add: int  # Added to the total.
+    shift: int  # How many outcomes better the result becomes.
+    thresholds: int  # Added to the lowest total of each outcome.
+    dice: str  # Thrown in place of the usual dice; or "" to keep those.
 
     def scaled(self, amount: int) -> Formula:
         """Return a formula for an amount, taken once for each time that this effect applies."""
@@ -56,7 +56,9 @@ def read_version_1(game_id: str, file: Section) -> Game:
         effects += _control_effects(section, control)
     for section in file.sections("rules", fewest=0, most=_MOST_RULES):
         section.allow("when", "label", *_EFFECT_KEYS)
-        effects.append(_effect(section, section.text("label"), _condition(section.section("when"), controls)))
+        label = section.text("label")
+        condition = _condition(section.section("when"), controls)
+        effects.append(_effect(section, label, times=condition))
 
     dice = _summed_dice(file, effects, controls)
     outcomes, starts = _outcomes(file)
@@ -73,7 +75,7 @@ def read_version_1(game_id: str, file: Section) -> Game:
         title=file.text("name"),
         controls=tuple(controls.values()),
         rule=rule,
-        reminder=file.text("reminder", default="", most=MOST_REMINDER),
+        reminder=file.text("reminder", default="", max_length=MOST_REMINDER),
     )
 
 
@@ -97,10 +99,10 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
     if kind != "choice":  # A choice's effects are written in its options.
         keys_of_kind += _EFFECT_KEYS
     section.allow("key", "kind", "label", "help", "default", "one_roll", "challenge", *keys_of_kind)
-    key = section.identifier("key", [*earlier, *RESERVED])
+    key = section.identifier("key", taken=[*earlier, *RESERVED])
     if key.startswith(RESERVED_STARTS):
         raise section.mistake("key", f"a key cannot start with {' or '.join(RESERVED_STARTS)}. Choose another.")
-    challenge = section.switch("challenge")
+    challenge = section.switch("challenge")  # The GM sets it when calling for a roll.
     layer = Layer.MOVE
     if section.switch("one_roll"):
         layer = Layer.ROLL
@@ -110,10 +112,10 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
     if kind == "choice":
         for option in section.sections("options", fewest=2, most=MOST_OPTIONS):
             option.allow("id", "label", *_EFFECT_KEYS)
-            name = option.identifier("id", options)
+            name = option.identifier("id", taken=options)
             options[name] = option.label(name)
     # With "add = 1" the value goes into the total as it is, so it is shown as a modifier: +2 rather than 2.
-    signed = section.number("add", 0) == 1
+    signed = section.number("add", default=0) == 1
     return read_control(section, key, kind, layer, challenge=challenge, signed=signed, options=options)
 
 
@@ -123,10 +125,10 @@ def _control_effects(section: Section, control: Control) -> list[_Effect]:
     if isinstance(control, Choice):
         option_sections = section.sections("options", fewest=2, most=MOST_OPTIONS)
         for option, (name, label) in zip(option_sections, control.options.items(), strict=True):
-            effects.append(_effect(option, label, _equals(control, name)))
+            effects.append(_effect(option, label, times=_equals(control, name)))
     else:
-        effects.append(_effect(section, control.label.lower(), _value_of(control.key)))
-    return [effect for effect in effects if effect.section.values.keys() & set(_EFFECT_KEYS)]
+        effects.append(_effect(section, control.label.lower(), times=_value_of(control.key)))
+    return [effect for effect in effects if any(key in effect.section.values for key in _EFFECT_KEYS)]
 
 
 def _effect(section: Section, label: str, times: Formula) -> _Effect:
@@ -135,10 +137,10 @@ def _effect(section: Section, label: str, times: Formula) -> _Effect:
         section=section,
         label=label,
         times=times,
-        add=section.number("add", 0),
-        shift=section.number("shift", 0),
-        thresholds=section.number("thresholds", 0),
-        dice=section.text("dice", "", MOST_LINE),
+        add=section.number("add", default=0),
+        shift=section.number("shift", default=0),
+        thresholds=section.number("thresholds", default=0),
+        dice=section.text("dice", default="", max_length=MOST_LINE),
     )
 
 
@@ -163,7 +165,7 @@ def _condition(when: Section, controls: dict[str, Control]) -> Formula:
 
 def _summed_dice(file: Section, effects: list[_Effect], controls: dict[str, Control]) -> SummedDice:
     """Return the file's dice, with what its effects add to them or put in their place."""
-    usual_dice = _dice(file, file.text("dice", most=MOST_LINE), controls)
+    usual_dice = _read_dice_template(file, file.text("dice", max_length=MOST_LINE), controls)
     # Each choice is a test and the dice to throw if it holds. The usual dice have no test.
     choices: list[tuple[FileFormula | None, Template]] = [(None, usual_dice)]
     modifiers = []
@@ -171,7 +173,9 @@ def _summed_dice(file: Section, effects: list[_Effect], controls: dict[str, Cont
     for effect in effects:
         if effect.dice:
             # Of several effects that replace the dice the last wins, so it is tried first.
-            choices.insert(0, (FileFormula("dice", effect.times), _dice(effect.section, effect.dice, controls)))
+            choices.insert(
+                0, (FileFormula("dice", effect.times), _read_dice_template(effect.section, effect.dice, controls))
+            )
         if effect.add:
             modifiers.append((effect.label, FileFormula("add", effect.scaled(effect.add))))
         reasons += _reasons(effect)
@@ -180,29 +184,36 @@ def _summed_dice(file: Section, effects: list[_Effect], controls: dict[str, Cont
 
 
 def _reasons(effect: _Effect) -> list[tuple[FileFormula, Template]]:
-    """Return the texts that explain an effect in a roll's result, each after the test for when to show it."""
+    """Return the texts that explain an effect in a roll's result, as (test for when to show it, text) pairs.
+
+    For an effect labelled "edge" that shifts the outcome, the text would come out as "edge: 1 up".
+    """
     applies = FileFormula("when", effect.times)
     if effect.shift:
         steps = effect.scaled(effect.shift)
         count = Blank(FileFormula("shift", _operation("abs", steps)))
+        moves_up = FileFormula("shift", _operation(">", steps, _number(0)))
+        moves_down = FileFormula("shift", _operation("<", steps, _number(0)))
         return [
-            (FileFormula("shift", _operation(">", steps, _number(0))), (f"{effect.label}: ", count, " up")),
-            (FileFormula("shift", _operation("<", steps, _number(0))), (f"{effect.label}: ", count, " down")),
+            (moves_up, (f"{effect.label}: ", count, " up")),
+            (moves_down, (f"{effect.label}: ", count, " down")),
         ]
     if effect.thresholds:
-        return [(applies, (f"{effect.label} ", Blank(FileFormula("thresholds", effect.scaled(effect.thresholds)))))]
+        raised_by = Blank(FileFormula("thresholds", effect.scaled(effect.thresholds)))
+        return [(applies, (f"{effect.label} ", raised_by))]
     if effect.add:  # It is already shown, as a modifier.
         return []
     return [(applies, (effect.label,))]
 
 
-def _dice(section: Section, notation: str, controls: dict[str, Control]) -> Template:
+def _read_dice_template(section: Section, notation: str, controls: dict[str, Control]) -> Template:
     """Check notation such as "{skill}d6 + 1", where ``{key}`` is a number control, and return it as a template."""
+    # Splitting "2d{sides} + 1" gives "2d", "sides" and " + 1": after the first text, keys and texts take turns.
     first_text, *keys_and_texts = _PLACEHOLDER.split(notation)
     keys = keys_and_texts[0::2]
     texts_after = keys_and_texts[1::2]
     template: list[str | Blank] = [first_text]
-    trial = first_text
+    trial = first_text  # The notation with a number in place of each key, to find out whether it can be rolled.
     for key, text_after in zip(keys, texts_after, strict=True):
         control = controls.get(key)
         if not isinstance(control, Number):
@@ -210,8 +221,9 @@ def _dice(section: Section, notation: str, controls: dict[str, Control]) -> Temp
         if control.low < 0 and text_after.lstrip().startswith(("d", "D")):
             raise section.mistake("dice", f"{{{key}}} counts dice, so give that control min = 0 or more.")
         template += [Blank(FileFormula(key, _value_of(key))), text_after]
-        # A value that the dice cannot take is refused when it is set. Here one that should work is tried.
-        trial += f"{control.default or min(1, control.high)}{text_after}"
+        # A default of 0 could mean no dice, so 1 is tried instead. A value that fails is refused when it is set.
+        trial_value = control.default or min(1, control.high)
+        trial += f"{trial_value}{text_after}"
     try:
         summed_side(trial)  # This raises if the dice cannot be rolled.
     except InputError as error:
@@ -225,7 +237,8 @@ def _outcomes(file: Section) -> tuple[tuple[Outcome, ...], list[int]]:
     starts: list[int] = []
     for place, section in enumerate(file.sections("outcomes", fewest=2, most=MOST_OUTCOMES)):
         section.allow("id", "label", "from", "tone", "success")
-        outcomes[section.identifier("id", outcomes)] = section
+        outcome_id = section.identifier("id", taken=outcomes)
+        outcomes[outcome_id] = section
         if place != _WORST_PLACE:
             starts.append(section.number("from"))
         elif "from" in section.values:
@@ -251,10 +264,12 @@ def _operation(operation: str, *parts: Formula) -> Formula:
 
 
 def _equals(control: Control, value: Any) -> Formula:
+    """Return a formula that is 1 while the control is set to this value, and otherwise 0."""
     if isinstance(control, Choice):
         return Formula("is", (_value_of(control.key),), about=value)
     return _operation("==", _value_of(control.key), _number(int(value)))
 
 
 def _added_up(formulas: list[Formula]) -> Formula:
+    """Return a formula for the sum of these. It starts from 0, so that the list may be empty."""
     return _operation(ADD_ALL, _number(0), *formulas)

@@ -34,7 +34,7 @@ _MOST_SYMBOLS_ON_A_FACE = 4
 _TOTAL = "total"
 _OTHERWISE = "otherwise"
 _TAKEN = (*WORDS, _TOTAL, _OTHERWISE)
-_PARTS = {"sheet": Layer.SHEET, "move": Layer.MOVE, "scene": Layer.SCENE, "roll": Layer.ROLL}
+_LAYER_BY_PART = {"sheet": Layer.SHEET, "move": Layer.MOVE, "scene": Layer.SCENE, "roll": Layer.ROLL}
 _TABLES = ("controls", "symbols", "pools", "values", "outcomes", "tags", "tallies")
 
 
@@ -45,20 +45,14 @@ def read_version_2(game_id: str, file: Section) -> Game:
     known = FormulaNames(controls)
     symbols = _symbols(file, known)
     pools = _pools(file, known, symbols)
+    # Pools and symbols become known only now, so that no pool's size can depend on what is thrown.
     known.pools = [pool.key for pool in pools]
     known.symbols = symbols
-    for name, section in file.entries(
-        "values", fewest=0, most=MOST_VALUES, short="formula", taken=[*_TAKEN, *known.names]
-    ):
-        section.allow("formula")
-        known.values[name] = _formula(section, "formula", known).formula
-    total = _formula(file, _TOTAL, known)
-    # A total that is just one of the [values], as in total = "hits", is shown under that value's name.
-    total_name = file.text(_TOTAL, most=MOST_LENGTH).lower()
-    if total_name not in known.values:
-        total_name = _TOTAL
+    _add_values(file, known)
+    total, total_name = _total_and_its_name(file, known)
     known.values[_TOTAL] = total.formula
-    outcomes = dict(file.entries("outcomes", fewest=2, most=MOST_OUTCOMES, short="when"))
+
+    outcomes = dict(file.entries("outcomes", fewest=2, most=MOST_OUTCOMES, shorthand_key="when"))
     tests, otherwise = _tests(file, list(outcomes.values()), known)
     caption: Template = ()
     if "caption" in file.values:
@@ -66,34 +60,60 @@ def read_version_2(game_id: str, file: Section) -> Game:
     shift = None
     if "shift" in file.values:
         shift = _formula(file, "shift", known)
-    legend = ", ".join(f"{letter}\N{NO-BREAK SPACE}{label_of(name).lower()}" for name, letter in symbols.items())
+    tag_entries = file.entries("tags", fewest=0, most=MOST_TAGS, shorthand_key="when")
+    tally_entries = file.entries("tallies", fewest=0, most=MOST_TALLIES, shorthand_key="count")
     rule = HomebrewRule(
-        dice=NamedDice(pools=pools, legend=legend, total=total, total_name=label_of(total_name), caption=caption),
+        dice=NamedDice(pools=pools, legend=_legend(symbols), total=total, total_name=total_name, caption=caption),
         outcomes=read_outcomes(outcomes),
         tests=tests,
         otherwise=otherwise,
         shift=shift,
-        remarked=_controls_used(controls, [total, shift, *(test for _, test in tests)]),
-        tags=_tags_or_tallies(file.entries("tags", fewest=0, most=MOST_TAGS, short="when"), "when", known),
-        tallies=_tags_or_tallies(
-            file.entries("tallies", fewest=0, most=MOST_TALLIES, short="count"), "count", known, "opposite"
-        ),
+        controls_shown_with_result=_controls_used(controls, [total, shift, *(test for _, test in tests)]),
+        tags=_tags_or_tallies(tag_entries, known, formula_key="when"),
+        tallies=_tags_or_tallies(tally_entries, known, formula_key="count", other_keys=("opposite",)),
     )
+
     game = Game(
         id=game_id,
         title=file.text("name"),
         controls=tuple(controls.values()),
         rule=rule,
-        reminder=file.text("reminder", default="", most=MOST_REMINDER),
+        reminder=file.text("reminder", default="", max_length=MOST_REMINDER),
         character_rules=HomebrewCharacters(tuple(controls.values())),
-        credit=file.text("credit", default="", most=_MOST_CREDIT),
+        credit=file.text("credit", default="", max_length=_MOST_CREDIT),
     )
     # Try the defaults now, to find mistakes early. One that shows only with other values is refused when they are set.
     rule(game.defaults)
     return game
 
 
+def _add_values(file: Section, known: FormulaNames) -> None:
+    """Read the named formulas under [values] into ``known``. Each may use those before it."""
+    taken = [*_TAKEN, *known.names]
+    for name, section in file.entries("values", fewest=0, most=MOST_VALUES, shorthand_key="formula", taken=taken):
+        section.allow("formula")
+        known.values[name] = _formula(section, "formula", known).formula
+
+
+def _total_and_its_name(file: Section, known: FormulaNames) -> tuple[FileFormula, str]:
+    """Return the formula for a roll's total, and the name to show it under.
+
+    That is "Total", unless the formula is just one of the [values]: total = "hits" is shown as "Hits".
+    """
+    total = _formula(file, _TOTAL, known)
+    text = file.text(_TOTAL, max_length=MOST_LENGTH).lower()
+    if text in known.values:
+        return total, label_of(text)
+    return total, label_of(_TOTAL)
+
+
+def _legend(letter_by_symbol: dict[str, str]) -> str:
+    """Say what the letters on marked dice stand for, as in "s success, f failure"."""
+    return ", ".join(f"{letter}\N{NO-BREAK SPACE}{label_of(name).lower()}" for name, letter in letter_by_symbol.items())
+
+
 def _controls_used(controls: dict[str, Control], formulas: list[FileFormula | None]) -> tuple[Control, ...]:
+    """Return the controls that any of the formulas read, in the file's order. None is a formula that was left out."""
     used: set[str] = set()
     for file_formula in formulas:
         if file_formula:
@@ -104,28 +124,26 @@ def _controls_used(controls: dict[str, Control], formulas: list[FileFormula | No
 def _controls(file: Section) -> Iterator[tuple[str, Control]]:
     """Read each of the file's controls, and yield it with its key."""
     for key, section in file.entries(
-        "controls", fewest=0, most=MOST_CONTROLS, short="label", taken=[*_TAKEN, *RESERVED]
+        "controls", fewest=0, most=MOST_CONTROLS, shorthand_key="label", taken=[*_TAKEN, *RESERVED]
     ):
         if key.startswith(RESERVED_STARTS):
             raise file.mistake(f"controls.{key}", f"it cannot start with {' or '.join(RESERVED_STARTS)}. Rename it.")
         likely_kind = "number"
         if "options" in section.values:
             likely_kind = "choice"
-        kind = section.one_of("kind", KINDS, likely_kind)
+        kind = section.one_of("kind", KINDS, default=likely_kind)
         keys_of_kind = KINDS[kind]
         if kind == "number":
             keys_of_kind += ("signed",)
         section.allow("kind", "label", "help", "default", "part_of", *keys_of_kind)
-        layer = _PARTS[section.one_of("part_of", _PARTS, "move")]
+        layer = _LAYER_BY_PART[section.one_of("part_of", _LAYER_BY_PART, default="move")]
         if kind == "choice":
             options = _options(section)
         else:
             options = {}
         signed = section.switch("signed")
-        yield (
-            key,
-            read_control(section, key, kind, layer, challenge=layer is Layer.SCENE, signed=signed, options=options),
-        )
+        set_by_gm = layer is Layer.SCENE
+        yield key, read_control(section, key, kind, layer, challenge=set_by_gm, signed=signed, options=options)
 
 
 def _options(control: Section) -> dict[Any, str]:
@@ -156,14 +174,15 @@ def _symbols(file: Section, known: FormulaNames) -> dict[str, str]:
     for letter in section.values:
         if not re.fullmatch("[A-Za-z]", letter):
             raise section.mistake(letter, 'a symbol is one letter, as in s = "success".')
-        symbols[section.identifier(letter, [*_TAKEN, *known.names, *symbols])] = letter
+        name = section.identifier(letter, taken=[*_TAKEN, *known.names, *symbols])
+        symbols[name] = letter
     return symbols
 
 
 def _pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> tuple[PoolPlan, ...]:
     """Read the file's pools of dice. A lone pool has a label and a colour only if the file gives them."""
     sections = dict(
-        file.entries("pools", fewest=1, most=MOST_POOLS, short="dice", taken=[*_TAKEN, *known.names, *symbols])
+        file.entries("pools", fewest=1, most=MOST_POOLS, shorthand_key="dice", taken=[*_TAKEN, *known.names, *symbols])
     )
     pools: list[PoolPlan] = []
     for key, section in sections.items():
@@ -173,7 +192,7 @@ def _pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> tuple
             short_name = re.sub("(?<=.)_(die|dice)$", "", key)  # The default label of "stress_dice" is "Stress".
             label = section.label(short_name, taken=[pool.label for pool in pools])
         if len(sections) > 1 or "tone" in section.values:
-            tone = section.one_of("tone", (*TONES, "muted"), "muted")
+            tone = section.one_of("tone", (*TONES, "muted"), default="muted")
         if "faces" in section.values:
             section.allow("count", "faces", "label", "tone")
             count = _formula(section, "count", known)
@@ -198,7 +217,9 @@ def _dice_choices(pool: Section, known: FormulaNames) -> tuple[tuple[FileFormula
 
 def _marks(pool: Section, letters: Collection[str]) -> tuple[str, ...]:
     """Return what is on each face of a pool's die: a number, a blank, or some of the symbols' ``letters``."""
-    marks = tuple(re.sub("[−–—]", BLANK, pool.text("faces", most=MOST_LINE)).replace(",", " ").split())
+    text = pool.text("faces", max_length=MOST_LINE)
+    text = re.sub("[−–—]", BLANK, text)  # Pasted text may have any kind of dash for a blank.
+    marks = tuple(text.replace(",", " ").split())
     if not 2 <= len(marks) <= MOST_FACES:
         raise pool.mistake("faces", f"list from 2 to {MOST_FACES} faces, with spaces between them.")
     for mark in marks:
@@ -215,11 +236,12 @@ def _tests(
 ) -> tuple[tuple[tuple[int, FileFormula], ...], int]:
     """Return each outcome's place and test, in the order in which they are tried; and the place of "otherwise".
 
-    The outcomes below "otherwise" are tried first, from the worst. Then the rest are tried, from the best.
+    A place is an index in ``outcomes``, which run from worst to best. The outcomes below "otherwise" are tried first,
+    from the worst. Then the rest are tried, from the best. So on each side the most extreme is tried first.
     """
     for section in outcomes:
         section.allow("when", "label", "tone", "success")
-    texts = [outcome.text("when", most=MOST_LENGTH).lower() for outcome in outcomes]
+    texts = [outcome.text("when", max_length=MOST_LENGTH).lower() for outcome in outcomes]
     if texts.count(_OTHERWISE) != 1:
         raise file.mistake("outcomes", f'give exactly one of them "{_OTHERWISE}" in the place of a formula.')
     otherwise = texts.index(_OTHERWISE)
@@ -228,14 +250,15 @@ def _tests(
 
 
 def _tags_or_tallies(
-    entries: Iterator[tuple[str, Section]], key: str, known: FormulaNames, *other_keys: str
+    entries: Iterator[tuple[str, Section]], known: FormulaNames, formula_key: str, other_keys: tuple[str, ...] = ()
 ) -> tuple[TagOrTally, ...]:
-    """Read the file's tags or its tallies. ``key`` holds each one's formula, and ``other_keys`` are allowed too."""
+    """Read the file's tags or its tallies. Each may have a label, its ``formula_key``, and the ``other_keys``."""
     read: list[TagOrTally] = []
     for name, section in entries:
-        section.allow(key, "label", *other_keys)
+        section.allow(formula_key, "label", *other_keys)
         label = section.label(name, taken=[earlier.label for earlier in read])
-        read.append(TagOrTally(name, label, _formula(section, key, known), section.text("opposite", "")))
+        formula = _formula(section, formula_key, known)
+        read.append(TagOrTally(name, label, formula, opposite=section.text("opposite", default="")))
     return tuple(read)
 
 
@@ -244,10 +267,11 @@ def _formula(section: Section, key: str, known: FormulaNames) -> FileFormula:
     given = section.values.get(key)
     if isinstance(given, int):
         return _parse_formula(section, key, str(given), known)
-    return _parse_formula(section, key, section.text(key, most=MOST_LINE), known)
+    return _parse_formula(section, key, section.text(key, max_length=MOST_LINE), known)
 
 
 def _parse_formula(section: Section, key: str, text: str, known: FormulaNames) -> FileFormula:
+    """Parse a formula's ``text``, which was found under this key. Any error names the key."""
     try:
         return FileFormula(section.where(key), known.parse(text))
     except InputError as error:
@@ -260,7 +284,9 @@ def _template(section: Section, key: str, known: FormulaNames) -> Template:
     A formula that starts with + is written with its sign, or not at all if it is 0.
     """
     parts: list[str | Blank] = []
-    for place, text in enumerate(re.split(r"\{([^{}]*)\}", section.text(key, most=MOST_LENGTH))):
+    # The pieces take turns: text outside braces, which may be empty, and then what is inside a pair.
+    pieces = re.split(r"\{([^{}]*)\}", section.text(key, max_length=MOST_LENGTH))
+    for place, text in enumerate(pieces):
         inside = text.strip().lower()
         is_outside_braces = place % 2 == 0
         if is_outside_braces:
@@ -269,7 +295,7 @@ def _template(section: Section, key: str, known: FormulaNames) -> Template:
             parts.append(Blank(pool=inside))
         else:
             number = _parse_formula(section, key, text, known)
-            if number.formula.thrown:
+            if number.formula.needs_throw:
                 raise section.mistake(key, f"{{{text}}} is not known until the dice are thrown. Use only controls.")
             signed = inside.startswith("+")
             text_before = str(parts[-1])

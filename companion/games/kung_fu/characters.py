@@ -35,7 +35,10 @@ class KungFuCharacters(CharacterRules):
         return _OPPONENTS
 
     def setup(self, values: Setup, opponents: Opponents) -> Setup:
-        """Return the setup with the chosen opponents put in: several make a team, and one makes a contest."""
+        """Return the setup with the chosen opponents put in: several make a team, and one makes a contest.
+
+        An ``against`` of NO_NUMBER is a contest with one opponent's die, whether a character's or the GM's.
+        """
         if len(opponents) > 1:
             return {**values, "against": A_TEAM, "team": TEAM.value_for(opponents)}
         if opponents:
@@ -55,7 +58,12 @@ class KungFuCharacters(CharacterRules):
         return words
 
     def hint_without_targets(self, values: Setup) -> str:
-        if values["against"] != NO_NUMBER:  # Power Level does nothing against a number.
+        """Return a warning that Power Level counts even with no opponent chosen, or "" if it does not count.
+
+        A chosen target is "ringed" on the screen.
+        """
+        against_gms_die = values["against"] == NO_NUMBER
+        if not against_gms_die:
             return ""
         own = values["power_level"]
         theirs = values["vs_power_level"]

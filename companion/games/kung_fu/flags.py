@@ -31,6 +31,7 @@ class _KungFuFlags(NumberToBeatFlags):
         return self.read(flags)
 
     def write(self, setup: Setup) -> dict[str, Any]:
+        """Translate a setup into flags. A roll against a team always gets a list as its ``team``, even an empty one."""
         flags = super().write(setup)
         if setup["against"] == A_TEAM:
             flags["team"] = setup["team"] or []  # As a flag, None would mean that the roll is not against a team.

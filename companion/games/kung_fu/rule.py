@@ -29,6 +29,7 @@ def rule(setup: KungFuSetup) -> Check:
 
 
 def _duel(setup: KungFuSetup, rival: Fighter) -> Contest:
+    """Return a contest between the roller, whose values are in ``setup``, and one rival."""
     return Contest(
         actor=_side(setup, setup.exploding, outranks=setup.power_level > rival.power_level),
         opponent=_side(rival, setup.exploding, outranks=rival.power_level > setup.power_level),
@@ -92,12 +93,13 @@ def _side(fighter: Fighter, exploding: bool, outranks: bool) -> Side:
         kept += 1
     if fighter.busted:
         kept -= 1
+    # With ``compound``, an exploding die's further throws are added to that die, and are not dice of their own.
     pool = Pool(kept + fighter.bonus_dice, Die(fighter.die), compound=True)
     if fighter.bonus_dice:
         pool = replace(pool, keeps=(Keep(kept),))
     if exploding:
         pool = replace(pool, explode_on=pool.die.top)
-    return Side(pool, (("modifier", fighter.modifier),), tuple(_reasons(fighter, outranks)))
+    return Side(pool, modifiers=(("modifier", fighter.modifier),), reasons=tuple(_reasons(fighter, outranks)))
 
 
 def _reasons(fighter: Fighter, outranks: bool) -> list[str]:

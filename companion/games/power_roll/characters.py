@@ -50,6 +50,7 @@ _TEST_SKILL = _AnyName(
 )
 _SAVE_AGAINST = _AnyName(key=SAVE_AGAINST, label="Against", help="What a success ends.", default="", options={})
 # Built-in moves have ids from -1 down, because stored moves count up from 1.
+_HIGHEST_SAVE_ID = -100  # Saves against effects go from here down, clear of the plain save and the tests.
 _PLAIN_SAVE = Move(id=-1, name="Saving throw", system=SYSTEM, setup={"kind": SAVING_THROW})
 _TESTS = tuple(
     Move(id=-place, name=label, system=SYSTEM, setup={"kind": TEST}, uses=(key,))
@@ -119,9 +120,9 @@ class PowerRollCharacters(CharacterRules):
         """Return the moves that a character has without saving them.
 
         They have a test for each characteristic on their sheet. Draw Steel adds a save against each effect on them
-        that a save ends, and a plain saving throw.
+        that a save ends, and a plain saving throw. ``values`` are the controls as they are now set.
         """
-        tests = tuple(test for test in _TESTS if test.uses[0] in stats)
+        tests = tuple(test for test in _TESTS if test.uses[0] in stats)  # Each uses one characteristic.
         if not is_draw_steel(values):
             return tests
         # Whoever calls for a group test needs no characteristics of their own.
@@ -188,8 +189,10 @@ class PowerRollCharacters(CharacterRules):
         ``base`` is ``values`` before this roll's changes.
         """
         terms = {}  # For a modifier, the name to show it by and its amount, as in "characteristic": ("Might", 2).
-        if move and not values["resisted"] and (best := _best_characteristic(stats, move.uses)):
-            terms["characteristic"] = CHARACTERISTICS[best], base["characteristic"]
+        if move and not values["resisted"]:  # A resisted move is rolled by its targets, with their own sheets.
+            best = _best_characteristic(stats, move.uses)
+            if best:
+                terms["characteristic"] = CHARACTERISTICS[best], base["characteristic"]
         if kind_of(values) == ABILITY:
             return Description(terms=terms)
         if kind_of(values) == SAVING_THROW:
@@ -216,7 +219,10 @@ class PowerRollCharacters(CharacterRules):
 @lru_cache(maxsize=64)
 def _skill_choice(skills: tuple[str, ...]) -> Choice:
     """Return the control for a test's skill, with one character's own ``skills`` added to its options."""
-    return replace(_TEST_SKILL, options={**_TEST_SKILL.options, **{skill: skill for skill in skills}})
+    options = dict(_TEST_SKILL.options)
+    for skill in skills:
+        options[skill] = skill  # A skill's name is both its id and its label.
+    return replace(_TEST_SKILL, options=options)
 
 
 def _saves(stats: Stats) -> list[Move]:
@@ -228,7 +234,7 @@ def _saves(stats: Stats) -> list[Move]:
     effects = dict.fromkeys(condition.save for condition in conditions_in(stats) if condition.save)
     return [
         Move(
-            id=-100 - zlib.crc32(effect.encode()),  # Stored moves count up from 1, and the built-in ones down from -1.
+            id=_HIGHEST_SAVE_ID - zlib.crc32(effect.encode()),
             name=f"Save against {effect}",
             system=SYSTEM,
             setup={"kind": SAVING_THROW, SAVE_AGAINST: effect},

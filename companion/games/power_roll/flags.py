@@ -101,18 +101,17 @@ class _PowerRollFlags(Flags):
         still_resisted = flags.get("resisted", is_resisted(setup))
         if still_resisted and "difficulty" in values:
             raise InputError(f"difficulty would be ignored here: it applies only {UNRESISTED.words}.")
-        if values.get("test_by") == "group" and flags.get("difficulty") == _NOT_A_TEST and not still_resisted:
+        names_a_group = values.get("test_by") == "group"
+        if names_a_group and flags.get("difficulty") == _NOT_A_TEST and not still_resisted:
             raise InputError(_NEEDS_DIFFICULTY)
-        if setup["resisted"] and values.get("test_by") == "group":
+        if setup["resisted"] and names_a_group:
             # ``read`` took the group for a group test. On a resisted move, it lists the targets who resist instead.
             del values["kind"], values["test_by"]
         elif values.get("kind") != TEST:
             # ``read`` takes a difficulty of "none" for an ability, but a save or an opposed test has no difficulty
-            # either, and must stay what it is. So only a test that has a difficulty can be turned into an ability.
+            # either, and must stay what it is. So its guess is dropped, and the move's own kind is considered.
             values.pop("kind", None)
-            wants_ability = flags.get("resisted") or flags.get("targets") or flags.get("difficulty") == _NOT_A_TEST
-            move_has_difficulty = setup["kind"] == TEST and setup["test_by"] != "opposed"
-            if wants_ability and move_has_difficulty:
+            if _turns_test_into_ability(setup, flags):
                 values["kind"] = ABILITY
         return values
 
@@ -133,6 +132,13 @@ class _PowerRollFlags(Flags):
         if values.get("test_by") == "group" and "difficulty" not in values:
             raise InputError(_NEEDS_DIFFICULTY)
         return values
+
+
+def _turns_test_into_ability(setup: Setup, flags: Setup) -> bool:
+    """Return whether a move is a test that has a difficulty, and the flags laid over it ask for an ability."""
+    wants_ability = flags.get("resisted") or flags.get("targets") or flags.get("difficulty") == _NOT_A_TEST
+    move_has_difficulty = setup["kind"] == TEST and setup["test_by"] != "opposed"
+    return bool(wants_ability and move_has_difficulty)
 
 
 def _kind_implied(flags: Setup) -> dict[str, Any]:

@@ -56,7 +56,9 @@ def rule(setup: PowerRollSetup) -> Check:
     """Return the check for a setup, by its edition and its kind of roll."""
     if setup.edition == "2d6":
         return Solo(
-            actor=_side(setup, from_edges=_net_edges(setup), sides=6),  # In this draft each edge adds just 1.
+            actor=_dice_and_modifiers(
+                setup, from_edges=_net_edges(setup), sides=6
+            ),  # In this draft each edge adds just 1.
             outcomes=TIERS,
             judge=lambda readings: Verdict(TIERS[bisect_right(_DRAFT_TIER_STARTS, readings[TOTAL])]),
         )
@@ -66,7 +68,7 @@ def rule(setup: PowerRollSetup) -> Check:
     if setup.kind == SAVING_THROW:
         return against_target(Side(Pool(1, Die(10)), reasons=("a saving throw takes no modifiers",)), setup.save_on)
     if setup.kind == TEST:
-        return _any_test(setup)
+        return _test_of_any_kind(setup)
     if setup.resisted and setup.group is not None:  # Here the group are the ability's targets.
         return _resisted_by_each(GROUP.required(setup.group))
     if setup.resisted:
@@ -76,12 +78,12 @@ def rule(setup: PowerRollSetup) -> Check:
     return _ability(setup, setup.tier)
 
 
-def _any_test(setup: PowerRollSetup) -> Check:
+def _test_of_any_kind(setup: PowerRollSetup) -> Check:
     """Return the check for a test: opposed, by a group, or by one roller."""
     if setup.test_by == "opposed":
         # There are no tiers for a double edge to raise, so it adds 4 instead. A double bane takes off 4.
-        actor = _side(setup, EDGE_BONUS * _net_edges(setup))
-        opponent = _side(setup.opponent, EDGE_BONUS * _net_edges(setup.opponent))
+        actor = _dice_and_modifiers(setup, from_edges=EDGE_BONUS * _net_edges(setup))
+        opponent = _dice_and_modifiers(setup.opponent, from_edges=EDGE_BONUS * _net_edges(setup.opponent))
         return Contest(actor=actor, opponent=opponent)
     if setup.test_by == "group":
         return _group_test(GROUP.required(setup.group), setup.difficulty)
@@ -96,11 +98,13 @@ def _tiers_with_change(roller: Roller, change: TierChange) -> Solo:
     plain = _tiers_by_edges(roller)
     if change == "rolled":
         return plain
+    # The ``reason`` is shown with the dice before the roll, and the remark with the result.
     if isinstance(change, int):
         reason = f"always tier {change}"
         remark_start = "a fixed tier"
     else:
-        reason = remark_start = f"tier {change}"
+        reason = f"tier {change}"  # As in "tier raised".
+        remark_start = reason
 
     def judge(readings: Readings) -> Verdict:
         rolled = plain.judge(readings)
@@ -111,14 +115,15 @@ def _tiers_with_change(roller: Roller, change: TierChange) -> Solo:
         remark = f"{remark_start}: {_tier_change_words(rolled.outcome, tier)}"
         return Verdict(tier, joined("; ", rolled.remark, remark))
 
-    return replace(plain, actor=replace(plain.actor, reasons=(*plain.actor.reasons, reason)), judge=judge)
+    side_with_reason = replace(plain.actor, reasons=(*plain.actor.reasons, reason))
+    return replace(plain, actor=side_with_reason, judge=judge)
 
 
 def _tiers_by_edges(roller: Roller) -> Solo:
     """Return a 2d10 roll for tiers. One edge or bane changes the total by 2, and two move the tier by one instead."""
     net = _net_edges(roller)
     if abs(net) < 2:
-        side = _side(roller, EDGE_BONUS * net)
+        side = _dice_and_modifiers(roller, from_edges=EDGE_BONUS * net)
         return Solo(actor=side, outcomes=TIERS, judge=lambda readings: Verdict(_tier_of(readings)))
 
     tier_steps = 1
@@ -132,11 +137,12 @@ def _tiers_by_edges(roller: Roller) -> Solo:
         tier = _shifted(rolled, tier_steps)
         return Verdict(tier, f"{_edge_name(net)}: {_tier_change_words(rolled, tier)}")
 
-    side = _side(roller, from_edges=0)
+    side = _dice_and_modifiers(roller, from_edges=0)
     return Solo(actor=replace(side, reasons=(*side.reasons, reason)), outcomes=TIERS, judge=judge)
 
 
 def _tier_of(readings: Readings) -> Outcome:
+    """Return the tier that a 2d10 roll's total reaches, before anything raises or lowers it."""
     return TIERS[bisect_right(_TIER_STARTS, readings[TOTAL])]
 
 
@@ -207,7 +213,7 @@ def _resisted(roller: Roller, change: TierChange) -> Solo:
 
 def _resisted_by_each(group: Sequence[Roller]) -> Crowd:
     """Return the roll of an ability that each of its targets resists with a test of their own."""
-    testers = tuple((tester.name, _resisted(tester, "rolled")) for tester in group)
+    testers = tuple((tester.name, _resisted(tester, change="rolled")) for tester in group)
     formula = counted(len(testers), "test")
     if len(testers) == 1:
         name, check = testers[0]
@@ -220,14 +226,16 @@ def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> C
 
     @cache  # Targets who have the same edges and banes share one check.
     def ability_with(edges: int, banes: int) -> Solo:
-        return _ability(structs.replace(setup, edges=setup.edges + edges, banes=setup.banes + banes), setup.tier)
+        """Return the ability's roll with one target's edges and banes added to the roller's."""
+        roller = structs.replace(setup, edges=setup.edges + edges, banes=setup.banes + banes)
+        return _ability(roller, setup.tier)
 
     members = tuple((target.name, ability_with(target.edges, target.banes)) for target in targets)
     _, first_check = members[0]
     shared_throw = first_check.actor
     if any(check.actor != shared_throw for _, check in members):
         # No one set of edges and banes is true of every target, so the throw that they share is shown with none.
-        without_edges = _side(structs.replace(setup, edges=0, banes=0), from_edges=0)
+        without_edges = _dice_and_modifiers(structs.replace(setup, edges=0, banes=0), from_edges=0)
         shared_throw = replace(without_edges, reasons=("edges and banes differ by target",))
     formula = f"{shared_throw.formula} on {counted(len(members), 'target')}"
     return Crowd(members=members, actor=shared_throw, own_formula=formula, figures=_critical_hit_figures)
@@ -254,7 +262,7 @@ def _group_test(group: Sequence[Roller], difficulty: str) -> Crowd:
         return FAILED
 
     return Crowd(
-        members=tuple((hero.name, _test(hero, "rolled", difficulty)) for hero in group),
+        members=tuple((hero.name, _test(hero, change="rolled", difficulty=difficulty)) for hero in group),
         own_formula=f"{counted(size, 'test')}, {difficulty}",
         goal=f"{at_least_half} of {size} must succeed",
         outcomes=(SETBACK, FAILED, SUCCEEDED, REWARDED),
@@ -267,10 +275,12 @@ def _group_test(group: Sequence[Roller], difficulty: str) -> Crowd:
 
 def _critical_hit_figures(odds: Odds) -> list[Figure]:
     """Return the chance of a critical hit, with its label."""
-    assert odds.spread  # It holds the weight of each total.
-    critical_totals = odds.spread.flagged  # An ability flags no other verdict.
-    weight = sum(odds.spread.values.weights[total] for total in critical_totals)
-    return [("Critical hit", Fraction(weight, odds.total))]
+    assert odds.spread
+    ways_by_total = odds.spread.values.weights
+    critical_totals = odds.spread.flagged  # The totals whose verdict has a flag. An ability's only flag is "critical".
+    critical_ways = sum(ways_by_total[total] for total in critical_totals)
+    all_ways = odds.total
+    return [("Critical hit", Fraction(critical_ways, all_ways))]
 
 
 def _tag_figures(odds: Odds) -> list[Figure]:
@@ -288,7 +298,7 @@ def _test_figures(odds: Odds) -> list[Figure]:
     return [success, ("With a hero token", 1 - fails_twice), *others]
 
 
-def _side(roller: Roller, from_edges: int, sides: int = 10) -> Side:
+def _dice_and_modifiers(roller: Roller, from_edges: int, sides: int = 10) -> Side:
     """Return a roller's two dice and named modifiers. ``from_edges`` is what their edges and banes add."""
     from_skill = 0
     if roller.skill:

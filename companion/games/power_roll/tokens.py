@@ -44,7 +44,7 @@ class TokenRerolls(RerollRules):
         if not _is_failed_save(roll):
             return None
         words = "passed with a hero token"
-        arithmetic = roll.steps[0]
+        arithmetic = roll.steps[0]  # The steps are the lines that explain a roll, and the first adds up its dice.
         return replace(
             roll,
             outcome=SUCCEEDED.id,

@@ -35,9 +35,14 @@ def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
     """Return the chance of success, without and with a re-roll."""
     success = odds.chance_tagged(SUCCESS)
     barred = _barred_naturals(check.actor)
-    failure_if_barred = barred.chance(lambda natural: SUCCESS not in check.verdict({NATURAL: natural}).outcome.tags)
-    fails_and_may_reroll = 1 - success - failure_if_barred * _barred_chance(check.actor)
-    return [("Any success", success), ("With one re-roll", success + fails_and_may_reroll * success)]
+
+    def fails(natural: int) -> bool:
+        return SUCCESS not in check.verdict({NATURAL: natural}).outcome.tags
+
+    fails_and_is_barred = barred.chance(fails) * _barred_chance(check.actor)
+    fails_and_may_reroll = 1 - success - fails_and_is_barred
+    success_with_reroll = success + fails_and_may_reroll * success
+    return [("Any success", success), ("With one re-roll", success_with_reroll)]
 
 
 def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
@@ -64,31 +69,45 @@ def _actor_rerolling(check: Contest) -> Fraction:
     # A reaction's modifiers decide when its Chaos die stops exploding, so one throw can come to a different natural
     # against each level. A key here is one throw, as its natural against each of the ``levels``.
     weight_by_throw = shared_throws(tuple(_dice(reaction) for reaction, _ in levels))
-
     reaction_naturals_by_level = list(zip(*weight_by_throw, strict=True))
-
-    def wins_by_throw(some_actions: Distribution) -> list[int]:
-        """Return, for each of the opponent's throws, the weight of those among ``some_actions`` that beat it."""
-        wins_by_level = []
-        for (reaction, naturals), reaction_naturals in zip(levels, reaction_naturals_by_level, strict=True):
-            lead = check.actor.bonus - reaction.bonus
-            weights = {
-                natural + lead: some_actions.weights[natural] for natural in naturals if natural in some_actions.weights
-            }
-            wins_by_level.append(_Cumulative(weights).above(reaction_naturals))
-        return list(map(sum, zip(*wins_by_level, strict=True)))
+    wins_by_throw = _wins_by_throw(actions, check.actor.bonus, levels, reaction_naturals_by_level)
+    barred_wins_by_throw = _wins_by_throw(barred_actions, check.actor.bonus, levels, reaction_naturals_by_level)
 
     # The barred actions take a Chaos 1 as given. Out of this larger total, their weights include the chance of that 1.
     barred_out_of = barred_actions.total * _dice(check.actor).wild.sides
-    certainty = actions.total * barred_out_of  # The 1 in the formula. ``second_tries`` is a weight out of this.
+    certainty = actions.total * barred_out_of  # The weight that stands for the 1 in the formula.
     weight = 0
-    cases = zip(weight_by_throw.values(), wins_by_throw(actions), wins_by_throw(barred_actions), strict=True)
+    cases = zip(weight_by_throw.values(), wins_by_throw, barred_wins_by_throw, strict=True)
     for throws_weight, wins, barred_wins in cases:
         failures = actions.total - wins
         barred_failures = barred_actions.total - barred_wins
+        # P(not a win, and not barred), as a weight out of ``certainty``.
         second_tries = failures * barred_out_of - barred_failures * actions.total
         weight += throws_weight * wins * (certainty + second_tries)
     return Fraction(weight, sum(weight_by_throw.values()) * actions.total * certainty)
+
+
+def _wins_by_throw(
+    actions: Distribution,
+    actors_bonus: int,
+    levels: Sequence[tuple[Side, list[int]]],
+    reaction_naturals_by_level: Sequence[Sequence[int]],
+) -> list[int]:
+    """Return, for each of the opponent's throws, the weight of the ``actions`` that beat it.
+
+    ``levels`` has, for each level of success, the reaction to it and the action's naturals that reach it.
+    ``reaction_naturals_by_level`` has, for each level, what each of the opponent's throws comes to against it.
+    """
+    wins_by_level = []
+    for (reaction, action_naturals), reaction_naturals in zip(levels, reaction_naturals_by_level, strict=True):
+        # With the actor's lead in modifiers added, an action can be compared with a reaction's bare natural.
+        lead = actors_bonus - reaction.bonus
+        weights = {}
+        for natural in action_naturals:
+            if natural in actions.weights:
+                weights[natural + lead] = actions.weights[natural]
+        wins_by_level.append(_RunningWeights(weights).above(reaction_naturals))
+    return list(map(sum, zip(*wins_by_level, strict=True)))  # Each throw's wins, added up over the levels.
 
 
 def _opponent_rerolling(check: Contest) -> Fraction:
@@ -104,8 +123,8 @@ def _opponent_rerolling(check: Contest) -> Fraction:
         dice = _dice(opponent)
         # For each action, the natural that the reaction needs for a tie. Any lower one is beaten.
         needed_to_tie = [natural + check.actor.bonus - opponent.bonus for natural in naturals]
-        reactions = _Cumulative(dice.distribution().weights)
-        barred = _Cumulative(_barred_naturals(opponent).weights)
+        reactions = _RunningWeights(dice.distribution().weights)
+        barred = _RunningWeights(_barred_naturals(opponent).weights)
         # ``barred`` takes a Chaos 1 as given. Out of this larger total, its weights include the chance of that 1.
         barred_out_of = barred.total * dice.wild.sides
         # The multiplications by totals bring each term to the one denominator that ``weight`` is divided by below.
@@ -114,7 +133,8 @@ def _opponent_rerolling(check: Contest) -> Fraction:
         for natural, beaten, barred_beaten in cases:
             beaten_for_good = barred_beaten * reactions.total
             beaten_but_rerolls = beaten * barred_out_of - beaten_for_good
-            weight += actions.weights[natural] * (beaten_for_good * reactions.total + beaten_but_rerolls * beaten)
+            beaten_twice = beaten_but_rerolls * beaten
+            weight += actions.weights[natural] * (beaten_for_good * reactions.total + beaten_twice)
         chance += Fraction(weight, actions.total * barred_out_of * reactions.total**2)
     return chance
 
@@ -126,7 +146,7 @@ def _naturals_by_reaction(check: Contest) -> list[tuple[Side, list[int]]]:
     return [(reaction, list(run)) for reaction, run in runs]
 
 
-class _Cumulative:
+class _RunningWeights:
     """Tells how much weight lies strictly below, or strictly above, each of some values.
 
     It is made from the weight of each value, with the values in rising order.
@@ -134,13 +154,15 @@ class _Cumulative:
 
     def __init__(self, weights: Mapping[int, int]) -> None:
         self._values = list(weights)
-        self._sums = [0, *accumulate(weights.values())]
+        self._sums = [0, *accumulate(weights.values())]  # At place n, the weight of the n lowest values.
         self.total = self._sums[-1]
 
     def below(self, values: Iterable[int]) -> list[int]:
+        """Return, for each of the values, the total weight of everything lower."""
         return [self._sums[bisect_left(self._values, value)] for value in values]
 
     def above(self, values: Sequence[int]) -> list[int]:
+        """Return, for each of the values, the total weight of everything higher."""
         # Hundreds of throws come to the same few dozen values, so each of those is looked up once.
         weight_above = {value: self.total - self._sums[bisect_right(self._values, value)] for value in set(values)}
         return list(map(weight_above.__getitem__, values))

@@ -103,5 +103,6 @@ def _side(*modifiers: tuple[str, int]) -> Side:
 
     The Chaos die stops exploding once the modified total has reached the highest level of success.
     """
+    # The ceiling is for the dice alone, so the modifiers are taken off.
     ceiling = SUCCESS_LEVEL_STARTS[-1] - sum(amount for _, amount in modifiers)
     return Side(CappedExplosion(Pool(3, Die(6)), Die(8), "Chaos die", ceiling), modifiers)

@@ -35,19 +35,28 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     active = [condition for condition in conditions if not values[condition.control.key]]
     active += [circumstance for circumstance in circumstances if values[circumstance.control.key]]
 
-    notes = _idle_circumstances(values, circumstances)
+    notes = _idle_circumstances(values, circumstances) + _notes_for_roller(setup, situation, is_own_ability)
+    toggle_by_key = {source.control.key: source.control for source in (*circumstances, *conditions)}
+    reasons = edges.reasons(active)
+    if is_own_ability and _has_no_other_edges(setup, situation):
+        # The roll shows a single modifier that these sources alone explain, so a shorter wording will do.
+        reasons = edges.reasons_for_one_modifier(active)
+    return AdjustedSetup(_with_edges(setup, active, situation), reasons, tuple(toggle_by_key.values()), notes)
+
+
+def _notes_for_roller(setup: Setup, situation: Situation, is_own_ability: bool) -> list[str]:
+    """Return what the roller may not expect: conditions that do nothing, too many attackers, or nobody to resist.
+
+    ``is_own_ability`` is true for an ability that its user rolls, and false for a test, a save or a resisted ability.
+    """
+    notes: list[str] = []
     if is_own_ability and "conditions" in situation.roller.stats:
         notes += edges.idle_conditions(situation)
     if is_own_ability and "minions" in situation.roller.stats:
         notes += _too_many_attackers(situation)
     if setup["resisted"] and setup["group"] is None:
         notes.append("The targets make this test, so choose at least one")
-    offered = {source.control.key: source.control for source in (*circumstances, *conditions)}
-    reasons = edges.reasons(active)
-    if is_own_ability and _has_no_other_edges(setup, situation):
-        # The roll shows a single modifier that these sources alone explain, so a shorter wording will do.
-        reasons = edges.reasons_for_one_modifier(active)
-    return AdjustedSetup(_with_edges(setup, active, situation), reasons, tuple(offered.values()), notes)
+    return notes
 
 
 def _has_no_other_edges(setup: Setup, situation: Situation) -> bool:
@@ -66,7 +75,7 @@ def _conditions_on_testers(setup: Setup, situation: Situation) -> Iterable[Sourc
         yield from edges.conditions_on_test(situation.roller)
     if is_test_by(setup, "opposed") or setup["group"]:
         for target in situation.targets:
-            yield from edges.conditions_on_test(target, target.name)
+            yield from edges.conditions_on_test(target, banes_go_to=target.name)
 
 
 def _idle_circumstances(values: Setup, applicable: Sequence[Source]) -> list[str]:
@@ -99,11 +108,11 @@ def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -
     in the ``group`` or ``targets`` list. The rest go to the roller. If there is no such list, they all go to the
     roller, as do the edges and banes that were set by hand for the lone target.
     """
-    rollers_amounts = _amounts(sources, edges.EVERY_TARGET)
+    rollers_amounts = _amounts_tied_to(sources, edges.EVERY_TARGET)
     if is_test_by(setup, "opposed"):
-        opponents_amounts = _amounts(sources, *(target.name for target in situation.targets))
-        with_opponents = _added(setup, opponents_amounts, OPPONENT_PREFIX)
-        return _added(with_opponents, rollers_amounts)
+        opponents_amounts = _amounts_tied_to(sources, *(target.name for target in situation.targets))
+        with_opponents = _plus_edges_and_banes(setup, opponents_amounts, OPPONENT_PREFIX)
+        return _plus_edges_and_banes(with_opponents, rollers_amounts)
     list_key = "group"
     if setup["group"] is None:
         list_key = "targets"
@@ -111,17 +120,17 @@ def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -
         amounts = [source.amount for source in sources]
         for target in situation.targets:
             amounts += [target.chosen.get("edges", 0), -target.chosen.get("banes", 0)]
-        return _added(setup, amounts)
+        return _plus_edges_and_banes(setup, amounts)
     members = []
     for member in setup[list_key]:
         if "name" in member:
-            members.append(_added(member, _amounts(sources, member["name"])))
+            members.append(_plus_edges_and_banes(member, _amounts_tied_to(sources, member["name"])))
         else:
             members.append(member)  # A nameless member was typed in by hand, and has no conditions.
-    return _added({**setup, list_key: members}, rollers_amounts)
+    return _plus_edges_and_banes({**setup, list_key: members}, rollers_amounts)
 
 
-def _amounts(sources: Sequence[Source], *target_names: str) -> list[int]:
+def _amounts_tied_to(sources: Sequence[Source], *target_names: str) -> list[int]:
     """Return the amount of each source that is tied to one of these names: edges above 0, and banes below 0.
 
     ``edges.EVERY_TARGET`` as a name picks the sources that are tied to no one creature.
@@ -129,7 +138,7 @@ def _amounts(sources: Sequence[Source], *target_names: str) -> list[int]:
     return [source.amount for source in sources if source.target in target_names]
 
 
-def _added(values: Setup, amounts: Sequence[int], prefix: str = "") -> dict[str, Any]:
+def _plus_edges_and_banes(values: Setup, amounts: Sequence[int], prefix: str = "") -> dict[str, Any]:
     """Return the values with more edges for each amount above 0, and more banes for each below it.
 
     If ``prefix`` is OPPONENT_PREFIX, they are added to the opponent's edges and banes instead of the roller's.

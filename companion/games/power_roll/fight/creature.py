@@ -43,7 +43,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
         strong = max(score for _, score in self.scores)
         return dict(self.scores) | {"strong": strong, "average": strong - 1, "weak": strong - 2}
 
-    def standing(self, stamina: int) -> int:
+    def standing_with(self, stamina: int) -> int:
         """Return how many creatures would be standing with this much Stamina: 1 or 0, or for a squad, its minions."""
         if self.stamina_per_minion:
             return math.ceil(max(0, stamina) / self.stamina_per_minion)
@@ -54,7 +54,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
     @property
     def standing_now(self) -> int:
         """How many creatures are standing at the present Stamina. It is 0 if their Stamina is not known."""
-        return self.standing(self.stamina or 0)
+        return self.standing_with(self.stamina or 0)
 
     def dropped_by(self, damage: int) -> int | None:
         """Return how many creatures some damage would drop, or None if their Stamina is not known."""
@@ -62,15 +62,15 @@ class Creature(Struct, frozen=True, cache_hash=True):
             return 0
         if self.stamina is None:
             return None
-        return self.standing(self.stamina) - self.standing(self.stamina - damage)
+        return self.standing_with(self.stamina) - self.standing_with(self.stamina - damage)
 
-    def taken(self, amount: int, types: Sequence[str]) -> int:
+    def stamina_lost_to(self, amount: int, types: Sequence[str]) -> int:
         """Return the Stamina lost to some damage: its highest weakness is added, and its highest immunity taken off.
 
         Several ``types`` are alternatives, as in "fire or cold damage", and the one that does the most damage counts.
         An amount of 0 stays 0, even with a weakness.
         """
-        if not (amount and (self.immunities or self.weaknesses)):
+        if amount == 0 or not (self.immunities or self.weaknesses):
             return amount
         extra_by_type = []
         for kind in types or [UNTYPED]:
@@ -82,6 +82,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
 
 
 def creature_of(stats: Stats) -> Creature:
+    """Return the creature that a sheet describes, with its present Stamina and conditions."""
     return _creature(json.encode(stats))  # As bytes, a sheet can be the key of a cache.
 
 

@@ -13,9 +13,9 @@ class Attack(Struct, frozen=True, cache_hash=True):
     roller: Creature
     target: Creature
     area: bool = False  # The move has the Area keyword.
-    minions: int = 1  # How many of a squad it hits.
-    joining_damage: int | None = 0  # From further minions who attack. None if their free strike is not known.
-    surge: int = 0  # The damage that surges add. In a squad, it falls on one minion only.
+    minions_hit: int = 1  # How many of a squad it hits.
+    extra_attackers_damage: int | None = 0  # From further minions who attack. None if their free strike is not known.
+    surge_damage: int = 0  # The damage that surges add. In a squad, it falls on one minion only.
     potency_bonus: int = 0  # What surges add to the number that a potency tests against.
 
 
@@ -41,7 +41,7 @@ def damage_of(effect: Effect, attack: Attack, faces: Faces) -> int | None:
     dealt = damage_dealt(effect, attack, faces)
     if dealt is None:
         return None
-    return sum(attack.target.taken(damage.amount, damage.types) for damage in dealt)
+    return sum(attack.target.stamina_lost_to(damage.amount, damage.types) for damage in dealt)
 
 
 def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamage] | None:
@@ -51,17 +51,18 @@ def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamag
     because a squad meets weakness and immunity only once.
     """
     lots = _lots_that_land(effect, attack, faces)
-    if lots == []:  # With no damage for joining minions to add to, it does not matter if theirs is unknown.
+    if lots == []:  # With no damage for extra attackers to add to, it does not matter if theirs is unknown.
         return []
-    if lots is None or attack.joining_damage is None:
+    if lots is None or attack.extra_attackers_damage is None:
         return None
     amounts = [amount for amount, _types in lots]
-    # Joining minions and surges add to the first lot of damage. Surges count against only one of the minions hit.
-    amounts[0] += attack.joining_damage
-    with_surges = [amounts[0] + attack.surge, *amounts[1:]]
+    # When a squad attacks together, each minion after the first adds its free strike to the first lot of damage.
+    amounts[0] += attack.extra_attackers_damage
+    # Surges add to the first lot too, but if several minions are hit, only for one of them.
+    with_surges = [amounts[0] + attack.surge_damage, *amounts[1:]]
     on_first_creature = _capped(with_surges, attack)
     on_each_other_minion = _capped(amounts, attack)
-    other_minions = attack.minions - 1
+    other_minions = attack.minions_hit - 1
     dealt = []
     for (_, types), on_first, on_each_other in zip(lots, on_first_creature, on_each_other_minion, strict=True):
         dealt.append(TakeDamage(on_first + on_each_other * other_minions, types))

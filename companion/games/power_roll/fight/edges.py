@@ -91,25 +91,26 @@ _IGNORE_OWN = {
     name: _setting_aside(f"ignore_{name}", f"Ignore {name}")
     for name in ("prone", "restrained", "weakened", *WITH_SOURCE)
 }
-_IGNORE_THEIRS = {name: _setting_aside(f"ignore_target_{name}", f"Ignore target {name}") for name in _ON_TARGET}
+_IGNORE_TARGETS = {name: _setting_aside(f"ignore_target_{name}", f"Ignore target {name}") for name in _ON_TARGET}
 _AT_RANGE = replace(
-    _IGNORE_THEIRS["prone"],
+    _IGNORE_TARGETS["prone"],
     label="At range",
     help="The ability is used at range, so a prone target gives no edge.",
     seldom_used=False,
     gm_only=False,
 )
 CIRCUMSTANCES = tuple(circumstance.control for circumstance in _CIRCUMSTANCES)
-SETTING_ASIDE = (*_IGNORE_OWN.values(), *_IGNORE_THEIRS.values())
+SETTING_ASIDE = (*_IGNORE_OWN.values(), *_IGNORE_TARGETS.values())
 
 
 def circumstances_for(situation: Situation) -> tuple[Source, ...]:
     """Return the circumstances that can apply to an ability. A move with no keywords takes any."""
-    return _applicable(situation.keywords, tuple(situation.effects.values()))
+    tier_texts = tuple(situation.effects.values())
+    return _applicable_circumstances(situation.keywords, tier_texts)
 
 
 @lru_cache(maxsize=256)
-def _applicable(move_keywords: tuple[str, ...], texts: tuple[str, ...]) -> tuple[Source, ...]:
+def _applicable_circumstances(move_keywords: tuple[str, ...], texts: tuple[str, ...]) -> tuple[Source, ...]:
     """Return the circumstances, such as flanking, that can matter to an ability with these keywords and tier texts.
 
     With no keywords to go by, all can. Cover matters only to an ability that deals damage.
@@ -123,7 +124,7 @@ def _applicable(move_keywords: tuple[str, ...], texts: tuple[str, ...]) -> tuple
         if not stakes.deals_damage:
             circumstances = [circumstance for circumstance in circumstances if circumstance.control.key != "cover"]
     return tuple(
-        Source(circumstance.amount, circumstance.control, circumstance.control.label.lower())
+        Source(circumstance.amount, circumstance.control, condition=circumstance.control.label.lower())
         for circumstance in circumstances
     )
 
@@ -145,23 +146,24 @@ def _targets_conditions(roller: Participant, target: Participant, keywords: set[
     for name, amount in _ON_TARGET.items():
         conditions = creature.conditions_named(name)
         words = name
-        control = _IGNORE_THEIRS[name]
+        ignoring_switch = _IGNORE_TARGETS[name]
         if name == "frightened":  # Only the one whom they fear gains the edge.
             conditions = [fear for fear in conditions if _is_from(fear, roller)]
             words = f"frightened of {roller.name}"
-        if name == "prone" and "melee" not in keywords:  # A prone target gives an edge only in melee.
-            continue
-        if name == "prone" and "ranged" in keywords:  # The move can be used either way, so the player says which.
-            control = _AT_RANGE
+        elif name == "prone":
+            if "melee" not in keywords:  # A prone target gives an edge only in melee.
+                continue
+            if "ranged" in keywords:  # The move can be used either way, so the player says which.
+                ignoring_switch = _AT_RANGE
         if conditions:
-            yield Source(amount, control, words, whose=target.name, target=target.name)
+            yield Source(amount, ignoring_switch, words, whose=target.name, target=target.name)
 
 
-def conditions_on_test(tester: Participant, target: str = EVERY_TARGET) -> Iterator[Source]:
+def conditions_on_test(tester: Participant, banes_go_to: str = EVERY_TARGET) -> Iterator[Source]:
     """Yield the banes that someone's own conditions give their test.
 
     Being weakened hinders every test, and being restrained hinders those of Might and Agility. For the roller, leave
-    ``target`` out. For anyone else who tests, such as an opponent, pass their name, so that the banes go to them.
+    ``banes_go_to`` out. For anyone else who tests, such as an opponent, pass their name.
     """
     creature = creature_of(tester.stats)
     hindering = ["weakened"]
@@ -169,7 +171,7 @@ def conditions_on_test(tester: Participant, target: str = EVERY_TARGET) -> Itera
         hindering.append("restrained")
     for name in hindering:
         if creature.conditions_named(name):
-            yield Source(_BANE, _IGNORE_OWN[name], name, whose=tester.name, target=target)
+            yield Source(_BANE, _IGNORE_OWN[name], name, whose=tester.name, target=banes_go_to)
 
 
 def _characteristic_tested(tester: Participant) -> str | None:
@@ -248,23 +250,32 @@ def _cause(source: Source, joined_by: str = " is ") -> str:
     return source.condition
 
 
-def _own_conditions(situation: Situation, creature: Creature, is_strike: bool) -> Iterator[Source]:
-    """Yield the banes that the roller's own conditions give. ``creature`` is the roller."""
+def _own_conditions(situation: Situation, roller: Creature, is_strike: bool) -> Iterator[Source]:
+    """Yield the banes that the roller's own conditions give their ability."""
     name = situation.roller.name
-    targets = situation.targets
     for key in ("prone", "restrained", "weakened"):
         hinders_this_roll = is_strike or key != "prone"  # Being prone hinders only strikes.
-        if creature.conditions_named(key) and hinders_this_roll:
+        if roller.conditions_named(key) and hinders_this_roll:
             yield Source(_BANE, _IGNORE_OWN[key], key, whose=name)
-    for target in targets:
-        is_down = any(source.down and source.character == target.character for source in situation.sources)
-        if not is_down and any(_is_from(fear, target) for fear in creature.conditions_named("frightened")):
+    for target in situation.targets:
+        if _is_frightened_of(roller, target, situation):
             words = f"frightened of {target.name}"
             yield Source(_BANE, _IGNORE_OWN["frightened"], words, whose=name, target=target.name)
-    # These two hinder an ability unless it targets whoever gave them. An attempt to escape one is not hindered by it.
+    # These two hinder an ability that has targets, unless one of the targets is whoever caused the condition.
     for key, amount in (("taunted", _DOUBLE_BANE), ("grabbed", _BANE)):
-        if targets and key != situation.escapes and (causer := _untargeted_causer(creature, key, situation)):
+        is_escaping_it = key == situation.escapes
+        if is_escaping_it or not situation.targets:
+            continue
+        if causer := _untargeted_causer(roller, key, situation):
             yield Source(amount, _IGNORE_OWN[key], f"{key} by {causer.name}", whose=name)
+
+
+def _is_frightened_of(roller: Creature, target: Participant, situation: Situation) -> bool:
+    """Return whether the target has frightened the roller. Fear of someone who is down does not count."""
+    for causer in situation.sources:  # Those at the table who caused any of the roller's conditions.
+        if causer.down and causer.character == target.character:
+            return False
+    return any(_is_from(fear, target) for fear in roller.conditions_named("frightened"))
 
 
 def _untargeted_causer(roller: Creature, condition_name: str, situation: Situation) -> ConditionSource | None:
@@ -287,4 +298,5 @@ def _causer_of(condition: Condition, situation: Situation) -> ConditionSource | 
 
 
 def _is_from(condition: Condition, creature: Participant) -> bool:
+    """Return whether this creature caused the condition."""
     return condition.is_from(creature.character, creature.name)

@@ -28,7 +28,7 @@ TierEffects = tuple[Effect, ...]  # One for each tier.
 _WEIGHTS_IF_CERTAIN = dict(zip((tier.id for tier in TIERS), [(1, 0, 0), (0, 1, 0), (0, 0, 1)], strict=True))
 
 
-class _Tier(Struct, frozen=True):
+class _TierResult(Struct, frozen=True):
     """What one tier does to one target. None stands for a number that cannot be worked out."""
 
     damage: Fraction | None  # The mean.
@@ -38,12 +38,17 @@ class _Tier(Struct, frozen=True):
 
     def dropped(self, faces: Faces) -> int:
         """Return how many creatures this tier drops, given the sum of each set of damage dice. Unknown counts as 0."""
-        return self.drops_by_sums[tuple(faces[dice] for dice in self.dice)] or 0
+        sums = tuple(faces[dice] for dice in self.dice)
+        return self.drops_by_sums[sums] or 0
 
 
 def ways_to_fall(all_dice: Iterable[DamageDice]) -> int:
     """Return how many combinations of totals some damage dice have. For 2d6 and 1d4 it is 11 times 4."""
-    return prod(len(range(dice.count, dice.count * dice.sides + 1)) for dice in all_dice)
+    ways = 1
+    for dice in all_dice:
+        possible_totals = range(dice.count, dice.count * dice.sides + 1)
+        ways *= len(possible_totals)
+    return ways
 
 
 def prospect_of(effects: TierEffects, attack: Attack, odds: Odds) -> Prospect:
@@ -57,23 +62,18 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
     Each attack comes with the odds of its tiers. With ``shared``, one throw gives every target's tier. Without it,
     each target rolls their own.
     """
-    tiers_by_target = [[_tier(effect, attack) for effect in effects] for attack, _ in attacks]
+    tiers_by_target = [[_tier_against(effect, attack) for effect in effects] for attack, _ in attacks]
     odds_by_target = [odds for _, odds in attacks]
     # A case is a pair: its chance, and for each target the weights of the three tiers. Within a case the targets'
     # tiers are independent. Separate rolls are so already, and make one case. A shared throw is split into cases that
     # each fix every target's tier.
     if shared:
-        cases = list(_by_one_throw(odds_by_target))
+        cases = list(_cases_of_one_throw(odds_by_target))
     else:
         cases = [(Fraction(1), [tuple(odds.weights.values()) for odds in odds_by_target])]
     chances: dict[int, Fraction] = {}
     for case_chance, weights_by_target in cases:
-        possible_tiers = []
-        dice: set[DamageDice] = set()
-        for tiers, weights in zip(tiers_by_target, weights_by_target, strict=True):
-            possible = [(tier, weight) for tier, weight in zip(tiers, weights, strict=True) if weight]
-            possible_tiers.append(possible)
-            dice.update(*(tier.dice for tier, _ in possible))
+        possible_tiers, dice = _possible_tiers_and_dice(tiers_by_target, weights_by_target)
         if ways_to_fall(dice) > MOST_DAMAGE_SUMS:
             return ()
         charge_work(_STEPS_PER_FALL * ways_to_fall(dice) * len(possible_tiers))
@@ -81,6 +81,22 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
         for number, weight in weight_by_number.items():
             chances[number] = chances.get(number, 0) + case_chance * Fraction(weight, weight_by_number.total())
     return tuple(chances.get(number, Fraction()) for number in range(max(chances) + 1))
+
+
+def _possible_tiers_and_dice(
+    tiers_by_target: Sequence[Sequence[_TierResult]], weights_by_target: Sequence[Sequence[int]]
+) -> tuple[list[list[tuple[_TierResult, int]]], set[DamageDice]]:
+    """Return each target's (tier, weight) pairs whose weight is not 0, and all the damage dice that those tiers use."""
+    possible_by_target = []
+    dice: set[DamageDice] = set()
+    for tiers, weights in zip(tiers_by_target, weights_by_target, strict=True):
+        possible = []
+        for tier, weight in zip(tiers, weights, strict=True):
+            if weight:
+                possible.append((tier, weight))
+                dice.update(tier.dice)
+        possible_by_target.append(possible)
+    return possible_by_target, dice
 
 
 def potency_names(clause: Clause) -> list[str]:
@@ -105,16 +121,20 @@ def potency_names(clause: Clause) -> list[str]:
 
 @lru_cache(maxsize=64)
 def _possible_sums(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
-    """Return each way that the sets of dice can add up, with its weight."""
+    """Return each way that the sets of dice can add up, with its weight.
+
+    For 2d6 and 1d4, one way is {2d6: 7, 1d4: 2}. Its weight is 6, as there are six ways to roll a 7 and one for the 2.
+    """
+    sums_and_weights_by_set = [sums_of(dice).weights.items() for dice in all_dice]
     falls: list[tuple[Faces, int]] = []
-    for case in product(*(sums_of(dice).weights.items() for dice in all_dice)):
-        totals = [total for total, _ in case]
-        falls.append((dict(zip(all_dice, totals, strict=True)), prod(weight for _, weight in case)))
+    for combination in product(*sums_and_weights_by_set):
+        faces = dict(zip(all_dice, [total for total, _ in combination], strict=True))
+        falls.append((faces, prod(weight for _, weight in combination)))
     return falls
 
 
 @lru_cache(maxsize=1024)
-def _tier(effect: Effect, attack: Attack) -> _Tier:
+def _tier_against(effect: Effect, attack: Attack) -> _TierResult:
     """Return what one tier does to a target, averaged over every way that its damage dice can fall."""
     charge_work(_STEPS_PER_FALL * (ways_to_fall(effect.dice) - 1))  # A tier with no dice has one way, and is free.
     damages = []
@@ -128,7 +148,7 @@ def _tier(effect: Effect, attack: Attack) -> _Tier:
         damages.append(damage)
         weights.append(weight)
         drops_by_sums[tuple(faces.values())] = drops
-    return _Tier(
+    return _TierResult(
         damage=_weighted_mean(damages, weights),
         drops=_weighted_mean(list(drops_by_sums.values()), weights),
         dice=effect.dice,
@@ -139,12 +159,13 @@ def _tier(effect: Effect, attack: Attack) -> _Tier:
 @lru_cache(maxsize=4096)
 def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) -> Prospect:
     """Return what an ability is expected to do to one target, given the ``weights`` of its tiers."""
-    tiers = [_tier(effect, attack) for effect in effects]
+    tiers = [_tier_against(effect, attack) for effect in effects]
     tested_clauses = [clause for effect in effects for clause in effect.clauses if clause.potency]
     chance_by_name = {}
     for clause in tested_clauses:
         for name in potency_names(clause):
-            chance_by_name[name] = _weighted_mean([_landed(effect, attack, name) for effect in effects], weights)
+            chance_in_each_tier = [_potency_chance(effect, attack, name) for effect in effects]
+            chance_by_name[name] = _weighted_mean(chance_in_each_tier, weights)
     return Prospect(
         damage=_weighted_mean([tier.damage for tier in tiers], weights),
         drops=_weighted_mean([tier.drops for tier in tiers], weights),
@@ -153,7 +174,7 @@ def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) ->
     )
 
 
-def _landed(effect: Effect, attack: Attack, name: str) -> int | None:
+def _potency_chance(effect: Effect, attack: Attack, name: str) -> int | None:
     """Return the chance that a tier's potency of this name, such as "prone", lands: 1, 0, or None for unknown."""
     results = {lands(clause, attack) for clause in effect.clauses if name in potency_names(clause)}
     if True in results:
@@ -173,7 +194,7 @@ def _weighted_mean(values: Sequence[int | Fraction | None], weights: Sequence[in
     return Fraction(summed, sum(weights))
 
 
-def _by_one_throw(odds_by_target: Sequence[Odds]) -> Iterator[tuple[Fraction, list[tuple[int, ...]]]]:
+def _cases_of_one_throw(odds_by_target: Sequence[Odds]) -> Iterator[tuple[Fraction, list[tuple[int, ...]]]]:
     """Yield each set of tiers that one throw can give the targets, with its chance.
 
     Each target's tier is given as weights, such as (0, 1, 0) for tier 2.
@@ -191,7 +212,7 @@ def _by_one_throw(odds_by_target: Sequence[Odds]) -> Iterator[tuple[Fraction, li
 
 
 def _weights_of_numbers_dropped(
-    tiers_by_target: Sequence[Sequence[tuple[_Tier, int]]], dice: tuple[DamageDice, ...]
+    tiers_by_target: Sequence[Sequence[tuple[_TierResult, int]]], dice: tuple[DamageDice, ...]
 ) -> Counter[int]:
     """Return the weight of each number of creatures dropped, given each target's possible (tier, weight) pairs.
 

@@ -74,7 +74,7 @@ class DrawSteelFight(FightRules):
     def damage_taken(self, stats: Stats, damage: TakeDamage) -> int:
         if damage.ignores_defences:
             return damage.amount
-        return creature_of(stats).taken(damage.amount, damage.types)
+        return creature_of(stats).stamina_lost_to(damage.amount, damage.types)
 
     def conditions_after_gaining(self, conditions: Sequence[Condition], new: Condition) -> list[Condition]:
         """Return a creature's conditions with a new one added. A new taunt ends any taunt by someone else."""
@@ -89,11 +89,13 @@ class DrawSteelFight(FightRules):
         return super().standing(stats)
 
     def squad_size(self, stats: Stats) -> int:
+        """Return how many minions a squad began with, or 0 if the sheet is one creature's."""
         if _is_squad(stats):
             return int(stats["minions"])
         return 0
 
     def visible_states(self, stats: Stats) -> list[str]:
+        """Return "dying" for a hero at 0 Stamina or less. It is asked only of creatures that are still in the fight."""
         if self.standing(stats):
             return []
         return ["dying"]
@@ -109,7 +111,7 @@ class DrawSteelFight(FightRules):
     def is_down(self, stats: Stats, foe: bool) -> bool:
         """Return whether a creature is out of the fight. A hero at 0 Stamina is dying, and goes on acting."""
         falls_at_zero = foe or "minions" in stats
-        return falls_at_zero and "stamina" in stats and stats["stamina"] <= 0
+        return falls_at_zero and "stamina" in stats and stats["stamina"] <= 0  # With none given, it is full.
 
     def public_stats(self, stats: Stats) -> Stats:
         """Return the made-up sheet that players are given in place of a foe's. It is empty unless the foe is a squad.
@@ -117,7 +119,7 @@ class DrawSteelFight(FightRules):
         A squad seems to be as large as any can be, so that players can choose any number of its minions to hit.
         """
         if "minions" in stats:
-            return {"minions": squads.MOST_MINIONS, "max_stamina": 1}  # With no Stamina, none would be standing.
+            return {"minions": squads.MOST_MINIONS, "max_stamina": 1}  # Any maximum will do, so that they stand.
         return {}
 
     def largest_squad(self, tags: Sequence[str]) -> int:
@@ -151,4 +153,5 @@ class DrawSteelFight(FightRules):
 
 
 def _is_squad(stats: Stats) -> bool:
+    """Return whether a sheet is for minions who share a pool of Stamina, which needs one minion's ``max_stamina``."""
     return "minions" in stats and "max_stamina" in stats

@@ -11,7 +11,7 @@ from companion.dice.faces import FaceSource
 from companion.engine.chances import Odds
 from companion.engine.changes import Change, GainCondition, LoseCondition, PassSave
 from companion.engine.conditions import SAVE_AGAINST
-from companion.engine.effects.clauses import Effect, Faces, Numbers
+from companion.engine.effects.clauses import Clause, Effect, Faces, Numbers
 from companion.engine.outcomes import SUCCEEDED
 from companion.engine.situation import NO_TARGET, Extra, Hit, Impact, Participant, Situation, Wording
 from companion.engine.stakes import UNREADABLE, Forecast, Prospect, wording
@@ -72,13 +72,15 @@ class DrawSteelStakes(WoundingStakes):
 
         A ``brief`` forecast, for comparing moves, leaves out the tiers' texts and the chance of each number dropped.
         """
-        if not self.effects or tuple(odds.weights) != TIERS:  # Only an ability's tiers meet a target's defences.
+        outcomes = tuple(odds.weights)
+        if not self.effects or outcomes != TIERS:  # Only an ability's tiers meet a target's defences.
             return super().forecast(odds)
         odds_by_target = {}
         if not odds.has_overall_outcome:  # Each target gets a tier of their own.
             odds_by_target = dict(odds.parts)
         targets = self.affected(odds_by_target)
         effects = tuple(self.effects.get(tier.id, Effect()) for tier in TIERS)
+        # Each attack is paired with the odds of that target's tiers.
         attacks = [(self._attack(target), odds_by_target.get(target.name, odds)) for target in targets]
         any_stamina_known = any(attack.target.stamina is not None for attack, _ in attacks)
         wordings = {}
@@ -98,17 +100,15 @@ class DrawSteelStakes(WoundingStakes):
         why_unknown = ""
         if damage is None or (any_stamina_known and mean_dropped is None):
             why_unknown = self._why_unknown(targets)
-        if targets[0] == NO_TARGET:  # Nobody has been chosen, so there is nobody to drop.
-            overall = Prospect(damage)
-        elif len(targets) == 1:
-            overall = Prospect(damage, mean_dropped, prospects[0].potencies)
-        else:
-            overall = Prospect(damage, mean_dropped)
+        prospect_by_name = {}
+        for target, prospect in zip(targets, prospects, strict=True):
+            if target.name:  # The stand-in for no target has no name.
+                prospect_by_name[target.name] = prospect
         return Forecast(
             wordings=wordings,
             deals_damage=self.deals_damage,
-            overall=overall,
-            targets={target.name: prospect for target, prospect in zip(targets, prospects, strict=True) if target.name},
+            overall=_overall_prospect(targets, prospects, damage, mean_dropped),
+            targets=prospect_by_name,
             can_drop_targets=any_stamina_known,
             dropped=chance_by_number_dropped,
             why_unknown=why_unknown,
@@ -123,7 +123,7 @@ class DrawSteelStakes(WoundingStakes):
         and ``extras`` are the surges spent.
         """
         if against := self.situation.roller.chosen.get(SAVE_AGAINST):
-            return Impact((self._save(outcome, against),), automatic=True)  # A save is applied without asking.
+            return Impact((self._hit_for_save(outcome, against),), automatic=True)  # A save is applied without asking.
         impact = super().impact(outcome, outcome_by_target, source, extras)
         if self.situation.escapes:
             return replace(impact, hits=self._with_escape(outcome, impact.hits))
@@ -144,17 +144,18 @@ class DrawSteelStakes(WoundingStakes):
         effect = self.effects.get(outcome, Effect())
         attack = self._attack(target, extras)
         plain = wording(effect, self.numbers, faces)  # The text as it reads with no regard to the target's sheet.
-        rest = [landed_words(effect, attack, faces)]
+        words_besides_damage = [landed_words(effect, attack, faces)]
         if surges := sum(extra.amount for extra in extras):
-            rest.append(f"with {counted(surges, 'surge')}")
+            words_besides_damage.append(f"with {counted(surges, 'surge')}")
         dealt = damage_dealt(effect, attack, faces)
+        damage_changes = dealt or []  # Damage that cannot be worked out changes nothing.
         return Hit(
             name=target.name,
             character=target.character,
             outcome=outcome,
             plain=plain,
-            actual=Wording(damage_words(plain, effect, attack, faces), joined("; ", *rest)),
-            changes=(*(dealt or ()), *self._conditions_gained(effect, attack)),
+            actual=Wording(damage_words(plain, effect, attack, faces), joined("; ", *words_besides_damage)),
+            changes=(*damage_changes, *self._conditions_gained(effect, attack)),
             taken=damage_of(effect, attack, faces),
             # Unknown damage matters only if the target has Stamina to take it from.
             unknown=dealt is None and attack.target.stamina is not None,
@@ -165,8 +166,8 @@ class DrawSteelStakes(WoundingStakes):
 
         Surges are for heroes, on an ability that they roll themselves.
         """
-        has_characteristics = "strong" in self.numbers  # A surge deals the highest of them.
-        is_save = impact.automatic
+        has_characteristics = bool(self.roller.scores)  # A surge deals the highest of them.
+        is_save = impact.automatic  # Only a save is applied without asking.
         if self.situation.roller.foe or self._is_resisted or is_save or not has_characteristics:
             return []
         offered = []
@@ -183,12 +184,16 @@ class DrawSteelStakes(WoundingStakes):
         effect = self.effects.get(hit.outcome, Effect())
         offered = []
         if effect.deals_damage:
-            on_others = sum(extra.amount for extra in chosen if extra.kind == _DAMAGE and extra.target != hit.name)
-            for number in range(1, MOST_SURGES - on_others + 1):
+            surges_left = MOST_SURGES
+            for extra in chosen:
+                if extra.kind == _DAMAGE and extra.target != hit.name:
+                    surges_left -= extra.amount
+            for number in range(1, surges_left + 1):
                 words = f"{counted(number, 'surge')}: {number * self._damage_per_surge} more damage"
                 offered.append(Extra(hit.name, _DAMAGE, number, words))
         targets_by_name = {target.name: target for target in self.situation.targets}
-        attack = self._attack(targets_by_name.get(hit.name, Participant()))
+        target_with_no_sheet = Participant()
+        attack = self._attack(targets_by_name.get(hit.name, target_with_no_sheet))
         if not all(lands(clause, attack) for clause in effect.clauses):
             offered.append(Extra(hit.name, _POTENCY, _SURGES_PER_POTENCY, "2 surges: potency +1"))
         return offered
@@ -203,7 +208,7 @@ class DrawSteelStakes(WoundingStakes):
         """Whether the ability makes each of its targets roll a test, in place of one roll by its user."""
         return bool(self.situation.roller.chosen.get("resisted"))
 
-    def _save(self, outcome: str, against: str) -> Hit:
+    def _hit_for_save(self, outcome: str, against: str) -> Hit:
         """Return what a saving throw does to the roller. ``against`` names the effect that a success ends."""
         if outcome == SUCCEEDED.id:
             return self._on_roller(outcome, Wording(rest=f"no longer {against}"), PassSave(against))
@@ -243,7 +248,7 @@ class DrawSteelStakes(WoundingStakes):
         return {outcome: wording_against(words, self.effects[outcome], attacks[0]) for outcome, words in plain.items()}
 
     @cached_property
-    def _area(self) -> bool:
+    def _is_area(self) -> bool:
         return is_area(self.situation)
 
     def _attack(self, target: Participant, extras: Sequence[Extra] = ()) -> Attack:
@@ -252,14 +257,14 @@ class DrawSteelStakes(WoundingStakes):
         return Attack(
             roller=self.roller,
             target=creature_of(target.stats),
-            area=self._area,
-            minions=target.chosen.get("minions_hit", 1),
-            joining_damage=self._joining_damage(target),
-            surge=surges_by_use.get(_DAMAGE, 0) * self._damage_per_surge,
+            area=self._is_area,
+            minions_hit=target.chosen.get("minions_hit", 1),
+            extra_attackers_damage=self._extra_attackers_damage(target),
+            surge_damage=surges_by_use.get(_DAMAGE, 0) * self._damage_per_surge,
             potency_bonus=surges_by_use.get(_POTENCY, 0) // _SURGES_PER_POTENCY,
         )
 
-    def _joining_damage(self, target: Participant) -> int | None:
+    def _extra_attackers_damage(self, target: Participant) -> int | None:
         """Return the damage that further minions add to an attack: a free strike each. None if it is not known."""
         others: int = target.chosen.get("attackers", 1) - 1
         if not others:
@@ -271,10 +276,10 @@ class DrawSteelStakes(WoundingStakes):
 
     def _conditions_gained(self, effect: Effect, attack: Attack) -> list[GainCondition]:
         """Return the conditions that an effect gives its target, leaving out those whose potency does not land."""
-        # A condition goes on a whole squad, unless the damage drops as many minions as were hit. 0 means no exception.
-        unless_dropped = 0
+        unless_dropped = 0  # With 0, the condition is gained however much damage is dealt.
         if attack.target.stamina_per_minion:
-            unless_dropped = attack.minions
+            # A squad gains a condition as a whole, but not if the damage drops all of the minions who were hit.
+            unless_dropped = attack.minions_hit
         gained = []
         for clause in effect.clauses:
             if lands(clause, attack):
@@ -283,32 +288,56 @@ class DrawSteelStakes(WoundingStakes):
 
     def _why_unknown(self, targets: Sequence[Participant]) -> str:
         """Return a sentence on why the damage, or who is dropped, cannot be worked out. It gives the first cause."""
-        roller = self.situation.roller
         if any(effect.unreadable for effect in self.effects.values()):
             return UNREADABLE
-        clauses = [clause for effect in self.effects.values() for clause in effect.clauses if clause.damage]
-        scores_used: set[str] = set()
-        for clause in clauses:
-            for damage in clause.damage:
-                scores_used.update(*(names for _multiplier, names in damage.scores))
-        # Each entry is a creature, and the name of a number that is missing from their sheet.
-        missing = [(roller, CHARACTERISTICS.get(key, key)) for key in sorted(scores_used) if key not in roller.stats]
-        for target in targets:
-            if self._joining_damage(target) is None:
-                missing.append((roller, "free strike"))
-            tested = (clause.potency.score for clause in clauses if clause.potency)
-            missing += [(target, CHARACTERISTICS[key]) for key in tested if key not in target.stats]
-        missing += [(target, "Stamina") for target in targets if creature_of(target.stats).stamina is None]
-        # If nothing else is missing, a potency's strength is, and that comes from the roller's characteristics.
-        missing.append((roller, "characteristics"))
-        who, what = missing[0]
+        who, what = self._first_missing_number(targets)
         if who.name:
             return f"It needs {who.name}’s {what}, which is not known."
-        return "It depends on the target."
+        return "It depends on the target."  # The nameless stand-in is there because no target has been chosen.
+
+    def _first_missing_number(self, targets: Sequence[Participant]) -> tuple[Participant, str]:
+        """Return a creature whose sheet lacks a number that the forecast needs, and its name, such as "Might"."""
+        roller = self.situation.roller
+        damaging_clauses = [clause for effect in self.effects.values() for clause in effect.clauses if clause.damage]
+        for key in sorted(_scores_added_to_damage(damaging_clauses)):
+            if key not in roller.stats:
+                return roller, CHARACTERISTICS.get(key, key)
+        for target in targets:
+            if self._extra_attackers_damage(target) is None:
+                return roller, "free strike"
+            for clause in damaging_clauses:
+                if clause.potency and clause.potency.score not in target.stats:
+                    return target, CHARACTERISTICS[clause.potency.score]
+        for target in targets:
+            if creature_of(target.stats).stamina is None:
+                return target, "Stamina"
+        # If nothing else is missing, a potency's strength is, and that comes from the roller's characteristics.
+        return roller, "characteristics"
+
+
+def _scores_added_to_damage(clauses: Sequence[Clause]) -> set[str]:
+    """Return the roller's scores that these clauses' damage names: "might" for "5 + M damage"."""
+    scores: set[str] = set()
+    for clause in clauses:
+        for damage in clause.damage:
+            for _multiplier, names in damage.scores:
+                scores.update(names)
+    return scores
 
 
 def is_area(situation: Situation) -> bool:
     return any(word.casefold() == "area" for word in situation.keywords)
+
+
+def _overall_prospect(
+    targets: Sequence[Participant], prospects: Sequence[Prospect], damage: Fraction | None, drops: Fraction | None
+) -> Prospect:
+    """Return what to expect of the whole roll. ``damage`` and ``drops`` are the sums of the targets' ``prospects``."""
+    if targets[0] == NO_TARGET:  # Nobody has been chosen, so there is nobody to drop.
+        return Prospect(damage)
+    if len(targets) == 1:
+        return Prospect(damage, drops, prospects[0].potencies)
+    return Prospect(damage, drops)  # The chances of potencies differ by target, and cannot be added up.
 
 
 def _summed(amounts: Sequence[Fraction | None]) -> Fraction | None:

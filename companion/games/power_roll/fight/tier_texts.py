@@ -25,9 +25,11 @@ def damage_words(plain: Wording, effect: Effect, attack: Attack, faces: Faces) -
     They are the ``plain`` words, such as "8 fire damage", if the target takes just that or the amount is unknown. If
     something such as an immunity changes it, they give only the amount taken: "3 damage".
     """
-    written = sum(part.rolled(attack.roller.numbers, faces) or 0 for part in effect.sure_damage)
+    written = 0
+    for part in effect.sure_damage:  # The damage that depends on no potency, which is what the plain words give.
+        written += part.rolled(attack.roller.numbers, faces) or 0  # It is None if it names an unknown score.
     damage = damage_of(effect, attack, faces)
-    if damage in (None, written):
+    if damage is None or damage == written:
         return plain.damage
     return f"{damage} damage"
 
