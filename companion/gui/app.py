@@ -13,7 +13,10 @@ from companion.storage.files import data_folder
 
 
 def open_window(serve: Serve, share_at: tuple[str, int] | None) -> int:
-    """Run until the window is closed, and return the exit code."""
+    """Run until the window is closed, and return the exit code.
+
+    ``serve`` starts the server for phones. ``share_at`` is a host and port at which to start it straight away.
+    """
     log = ErrorLog(data_folder())
 
     def fail(cause: str, error: Exception | None = None) -> int:

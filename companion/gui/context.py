@@ -19,6 +19,8 @@ from companion.storage.settings import Settings
 
 
 class Context:
+    """The settings, the theme, the notice that shows messages, and the models, for every part of the window."""
+
     def __init__(self, folder: Path, serve: Serve) -> None:
         self.settings = Settings(folder)
         self.theme = Theme(self.settings.now.theme, self.settings.now.text_percent / 100)
@@ -31,15 +33,17 @@ class Context:
         self.sharing = Sharing(serve, self.campaign, self.games, self.settings)
         self.results = ResultsModel(self.campaign, self.notice)
         self.late_odds = LateOddsModel(self.campaign)
+        # Once the user starts on the next roll, the last result shrinks to leave room for the odds.
         self.selection.moved_on.connect(self.results.take_room_back)
         self.enlargement = 1.0  # How many times larger everything is drawn, because the window is large.
 
     def remember(self, **changes: Any) -> None:
+        """Store changes to the settings, such as ``theme="dark"``, and tell the user if that fails."""
         with self.notice.explaining("Your settings were not saved."):
             self.settings.update(**changes)
 
     def restyle(self, **changes: Any) -> None:
-        """Store any change of theme or text size in the settings, and draw the app as they and the window say."""
+        """Store any ``changes`` to the settings, then restyle the app for its theme, text size and enlargement."""
         if changes:
             self.remember(**changes)
         self.theme.choose(self.settings.now.theme, self.settings.now.text_percent / 100 * self.enlargement)

@@ -20,7 +20,9 @@ if sys.platform == "darwin":
     FULL_SCREEN = "Ctrl+Meta+F"
     _REVEAL = "Shift+K"
     _MONSTERS = "Ctrl+B"
+# The keys that take a digit in place of {}. They choose a tab, who rolls, and what move they roll.
 NUMBERED = {"tab": "Ctrl+{}", "who": "{}", "what": "Alt+{}"}
+# Each command's keys, and what Help says that they do, by the command's name.
 KEYS = {
     "roll": ("Ctrl+R", "Roll"),
     "repeat": ("R", "Repeat the last roll"),
@@ -65,12 +67,16 @@ def native(keys: str | Qt.Key) -> str:
 
 
 def key_for(command: str) -> str:
+    """Return the keys of a command in ``KEYS`` as this system writes them. For "roll", that is Ctrl+R or ⌘R."""
     keys, _ = KEYS[command]
     return native(keys)
 
 
 def all_keys(games: Iterable[Game], move_word: str) -> list[tuple[str, str]]:
-    """Return every key as this system writes it, with what it does. ``move_word`` is the game's for a move."""
+    """Return every key as this system writes it, with what it does.
+
+    ``move_word`` is what the selected game calls a move, such as "skill".
+    """
     numbered = {name: f"{native(keys.format(1))}, {native(keys.format(2))}, …" for name, keys in NUMBERED.items()}
     return [
         (numbered["tab"], "Choose a tab"),
@@ -90,15 +96,18 @@ def _keys_of_controls(games: Iterable[Game]) -> list[tuple[str, str]]:
     labels_by_key: dict[str, list[str]] = {}
     for game in games:
         for control in game.controls:
-            if control.hotkey and control.label not in labels_by_key.setdefault(control.hotkey, []):
-                labels_by_key[control.hotkey].append(control.label)
+            if control.hotkey:
+                labels = labels_by_key.setdefault(control.hotkey, [])
+                if control.label not in labels:
+                    labels.append(control.label)
     return [(key, f"{listed(labels, 'or')}; Shift goes back") for key, labels in labels_by_key.items()]
 
 
 def add_command(menu: QMenu, text: str, chosen: Callable[[], object], key: str = "") -> QAction:
-    """Add an item to a menu. ``key`` names the key to show beside it.
+    """Add an item to a menu, which calls ``chosen`` when it is picked.
 
-    The window binds the keys, so that they work with every menu shut.
+    ``key`` is a name in ``KEYS``, such as "roll", whose keys are shown beside the item. They are only shown: the
+    window binds them, so that they work with every menu shut.
     """
     if key:
         text += f"\t{key_for(key)}"

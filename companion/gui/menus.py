@@ -22,8 +22,8 @@ from companion.storage.settings import TEXT_PERCENTS
 class MenuParts:
     """What the menus and keys act on.
 
-    ``of_cards`` has the commands that belong to the window's cards, by the name of their key. ``numbered`` has
-    those that take a digit.
+    ``card_commands`` are the commands that belong to the window's cards, by their names in ``KEYS``.
+    ``digit_commands`` go by their names in ``NUMBERED``, and are given a place in a list: 0 for the digit 1.
     """
 
     widget: QMainWindow
@@ -32,18 +32,18 @@ class MenuParts:
     rolls: RollCommands
     characters: CharacterCommands
     phones: PhoneCommands
-    of_cards: dict[str, Callable[[], object]]
-    numbered: dict[str, Callable[[int], object]]
+    card_commands: dict[str, Callable[[], object]]
+    digit_commands: dict[str, Callable[[int], object]]
 
 
 def add_menus(parts: MenuParts) -> None:
     """Add the menu bar and bind the keys. A menu is filled each time that it opens, for what is chosen then."""
     window = parts.widget
-    commands = _keyed_commands(parts) | parts.of_cards
+    commands = _keyed_commands(parts) | parts.card_commands
     for key, command in commands.items():
         keys, _ = KEYS[key]
         QShortcut(QKeySequence(keys), window, command, autoRepeat=False)
-    for name, choose in parts.numbered.items():
+    for name, choose in parts.digit_commands.items():
         for index in range(9):  # The digits 1 to 9.
             QShortcut(QKeySequence(NUMBERED[name].format(index + 1)), window, partial(choose, index))
     menus = {
@@ -67,7 +67,9 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
     characters = parts.characters
 
     def resize_text(by: int) -> None:
-        if (percent := context.settings.now.text_percent + by * TEXT_PERCENTS.step) in TEXT_PERCENTS:
+        """Make the text one step larger, or with -1 one step smaller, unless it is at its limit."""
+        percent = context.settings.now.text_percent + by * TEXT_PERCENTS.step
+        if percent in TEXT_PERCENTS:
             context.restyle(text_percent=percent)
 
     def switch_theme() -> None:
@@ -117,15 +119,18 @@ def _show_guide(parts: MenuParts) -> None:
 
 
 class _Menu:
+    """A menu that is being filled, with the commands that its items can run."""
+
     def __init__(self, menu: QMenu, parts: MenuParts, commands: dict[str, Callable[[], object]]) -> None:
         self.menu = menu
         self.parts = parts
         self._commands = commands
 
     def add_keyed_command(self, text: str, key: str) -> QAction:
+        """Add an item that runs the command which ``key`` names in ``KEYS``, and shows its shortcut."""
         return add_command(self.menu, text, self._commands[key], key)
 
-    def setting(self, text: str, name: str) -> None:
+    def add_setting_toggle(self, text: str, name: str) -> None:
         """Add an item that switches the setting of that name on and off."""
         on = getattr(self.parts.context.settings.now, name)
         tick(add_command(self.menu, text, lambda: self.parts.context.remember(**{name: not on})), on)
@@ -152,13 +157,13 @@ def _fill_table(items: _Menu) -> None:
     items.add_keyed_command("Re&peat the last roll", "repeat")
     items.add_keyed_command("Enter my &dice…", "real_dice")
     items.add_keyed_command("&Secret on or off", "secret")
-    items.setting("&Keep modifiers after a roll", "keep_modifiers")
+    items.add_setting_toggle("&Keep modifiers after a roll", "keep_modifiers")
     menu.addSeparator()
     game = parts.context.selection.now.game
     fight = parts.characters.fight
     for counter in game.counters:
-        if counter.side:
-            # The item's key is the first letter of its last word.
+        if counter.side:  # A whole side shares it.
+            # The & underlines the first letter of the last word, which then picks the item from the keyboard.
             first_words, space, last_word = literal(counter.name).rpartition(" ")
             add_command(menu, f"{first_words}{space}&{last_word}…", partial(fight.ask_count, counter))
     if game.montage:
@@ -192,7 +197,7 @@ def _fill_characters(items: _Menu) -> None:
     characters.fill_menu(menu, selection.character.id)
     menu.addSeparator()
     items.add_keyed_command(f"Sa&ve this roll as a {move_word}…", "save_roll")
-    if selection.move and not selection.move.standard:
+    if selection.move and not selection.move.standard:  # A standard move is the game's, and cannot be edited.
         characters.moves.fill_menu(menu.addMenu(f"T&his {move_word}"), selection.character.id, selection.move.id)
 
 
@@ -202,7 +207,7 @@ def _fill_view(items: _Menu) -> None:
     items.add_keyed_command("L&arger text", "larger")
     items.add_keyed_command("&Smaller text", "smaller")
     tick(items.add_keyed_command("&Light theme", "theme"), items.parts.context.settings.now.theme == "light")
-    items.setting("&Rolls with motion", "tumble")
+    items.add_setting_toggle("&Rolls with motion", "tumble")
 
 
 def _fill_help(items: _Menu) -> None:

@@ -44,7 +44,11 @@ def _missing_libraries() -> str:
 
 
 def _alert(message: str) -> None:
+    """Show a message in one of the system's own boxes, if it has any."""
     if sys.platform == "win32":
         ctypes.windll.user32.MessageBoxW(None, message, _TITLE, _ERROR_ICON)
-    elif command := next((alert for alert in _ALERTS if shutil.which(alert[0])), None):
-        subprocess.Popen([*command, message])
+    else:
+        for program, *arguments in _ALERTS:
+            if shutil.which(program):
+                subprocess.Popen([program, *arguments, message])
+                return

@@ -20,6 +20,7 @@ from companion.storage.files import data_folder
 def run(serve: Serve, share_at: tuple[str, int] | None, log: ErrorLog, fail: Callable[[str], int]) -> int:
     """Open the window, and return the exit code once it is closed.
 
+    ``serve`` starts the server for phones. ``share_at`` is a host and port at which to start it straight away.
     If Qt finds no display, ``fail`` is given the cause, and returns the code to exit with.
     """
     application = _application(fail)

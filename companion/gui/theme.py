@@ -50,7 +50,7 @@ class Theme(QObject):
         assert isinstance(application, QApplication)
         self._application = application
         is_first_theme = application.windowIcon().isNull()
-        if is_first_theme:
+        if is_first_theme:  # What the whole application shares is set up only once.
             application.setStyle("Fusion")
             application.setWindowIcon(QIcon(str(resource("icon.svg"))))
             for font in resource("fonts").glob("*.otf"):
@@ -59,7 +59,8 @@ class Theme(QObject):
         self.choose(name, scale)
 
     def choose(self, name: str, scale: float) -> None:
-        # The same few texts are measured again for every change of the odds.
+        """Take up the palette of this name, "dark" or "light", and a scale. ``apply`` then restyles the app."""
+        # Measurements are cached, because the same few texts are measured again for every change of the odds.
         self._widths: dict[tuple[str, float, bool], float] = {}
         self._line_heights: dict[float, int] = {}
         self.name = name
@@ -85,12 +86,14 @@ class Theme(QObject):
         """Return the style sheet, in these colours and at this scale."""
 
         def scaled(length: re.Match[str]) -> str:
+            """Return a length such as "8px", scaled. A font's size is also kept large enough to read."""
             if length["font"]:
                 return f"{length['font']}{self.text_px(int(length['size']))}px"
             return f"{self.px(int(length['size']))}px"
 
         colours = {key: colour.name() for key, colour in self._colours.items()}
-        sheet = resource("theme.qss").read_text("utf-8") + "".join(map(_TONE_RULES.format, TONES)) + _FOCUS_RULES
+        tone_rules = "".join(_TONE_RULES.format(tone) for tone in TONES)
+        sheet = resource("theme.qss").read_text("utf-8") + tone_rules + _FOCUS_RULES
         sheet = re.sub(r"(?P<font>font-size: )?(?P<size>\d+)px", scaled, sheet)
         return Template(sheet).substitute(colours, arrow=resource("arrow.svg").as_posix())
 
@@ -144,7 +147,7 @@ class Theme(QObject):
 
 
 def enlargement_for(window: QSize) -> float:
-    """Return how many times the usual window fits into one, in both directions."""
+    """Return how many times larger a window is than ``USUAL_WINDOW``, in width or height, whichever is less."""
     return min(window.width() / USUAL_WINDOW.width(), window.height() / USUAL_WINDOW.height())
 
 

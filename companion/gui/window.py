@@ -62,8 +62,8 @@ class Window(QMainWindow):
         self.result = ResultCard(context, self.rolls)
         self.montage = MontageCard(context, gm=True)
         self.record = RecordCard(context, self.files, self.characters, self.rolls)
-        self._handle = FoldHandle(context.theme, self._toggle_unfolded)
-        self._back = button("", self._leave_sample, "apply")
+        self._fold_handle = FoldHandle(context.theme, self._fold_or_unfold_history)
+        self._leave_sample_button = button("", self._leave_sample, role="apply")  # Its text names a campaign.
         self._resize_timer = QTimer(self, singleShot=True, interval=_RESIZE_PAUSE_MS)
         self._show_odds = button("Show the odds to players", context.selection.show_to_players, tip=_SHOW_ODDS_HELP)
         self._lay_out()
@@ -73,16 +73,10 @@ class Window(QMainWindow):
         for card in (self.roster, self.setup, self.montage, self.odds, self.result, self.record):
             card.refresh()
         self._follow_selection()
-        self.tabs.currentChanged.connect(self._leave_text_field)
-        context.theme.changed.connect(self._fit_cards)
-        context.selection.changed.connect(self._follow_selection)
-        context.campaign.table_changed.connect(self._fit_cards)
-        context.campaign.opened.connect(self._fit_cards)
-        self.result.needs_changed.connect(self._fit_result)
-        self.setup.summary.left_out_changed.connect(lambda: self.odds.charts.show_aside(self.setup.summary.left_out))
-        self._resize_timer.timeout.connect(self._follow_size)
+        self._connect_signals()
         self.setMinimumSize(_LEAST_SIZE)  # Or text that has grown with the window would keep it from shrinking.
-        if not self.restoreGeometry(QByteArray.fromBase64(context.settings.now.geometry.encode())):
+        last_geometry = QByteArray.fromBase64(context.settings.now.geometry.encode())
+        if not self.restoreGeometry(last_geometry):
             self.resize(first_size(self.screen().availableSize()))
         context.enlargement = _enlargement(self.size())
         context.restyle()
@@ -91,6 +85,7 @@ class Window(QMainWindow):
             layout.invalidate()
 
     def show_display(self) -> None:
+        """Open the player display, or bring it to the front."""
         from companion.gui.views.player_display import PlayerDisplay
 
         self.display = self.display or PlayerDisplay(self, self.context)
@@ -110,7 +105,7 @@ class Window(QMainWindow):
         """Put the cursor in the history's search, unfolding the history if need be."""
         self.tabs.show_table()
         if self.record.isHidden():
-            self._toggle_unfolded()
+            self._fold_or_unfold_history()
         self.record.show_history()
         self.record.history.search.setFocus()
 
@@ -162,10 +157,10 @@ class Window(QMainWindow):
         middle = column(self.montage, self.odds, self.result, gap=_BETWEEN_CARDS, grow=self.odds)
         self._middle = as_widget(middle)
         self._middle.installEventFilter(self)
-        cards = (self.roster, self.setup, self._middle, self.record, self._handle)
+        cards = (self.roster, self.setup, self._middle, self.record, self._fold_handle)
         self.tabs = Tabs(self.context, as_widget(row(*cards, gap=_BETWEEN_CARDS, grow=self._middle)))
         layout = column(
-            row(self.tabs, self._show_odds, self.phones.strip, self._back, grow=self.tabs),
+            row(self.tabs, self._show_odds, self.phones.strip, self._leave_sample_button, grow=self.tabs),
             self.tabs.pages,
             gap=6,
             grow=self.tabs.pages,
@@ -179,9 +174,20 @@ class Window(QMainWindow):
         self._central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._central.setFocus()
 
+    def _connect_signals(self) -> None:
+        self.tabs.currentChanged.connect(self._leave_text_field)
+        self.context.theme.changed.connect(self._fit_cards)
+        self.context.selection.changed.connect(self._follow_selection)
+        self.context.campaign.table_changed.connect(self._fit_cards)
+        self.context.campaign.opened.connect(self._fit_cards)
+        self.result.needs_changed.connect(self._fit_result)
+        # What the setup's summary has to leave out is shown with the odds.
+        self.setup.summary.left_out_changed.connect(lambda: self.odds.charts.show_aside(self.setup.summary.left_out))
+        self._resize_timer.timeout.connect(self._restyle_for_size)
+
     def _add_menus(self) -> None:
         """Build the menus, handing them the commands that belong to the cards, and those that take a number."""
-        of_cards: dict[str, Callable[[], object]] = {
+        card_commands: dict[str, Callable[[], object]] = {
             "apply": self.result.applying.apply,
             "copy_odds": self.odds.copy,
             "compare": self.go_to_moves,
@@ -189,7 +195,7 @@ class Window(QMainWindow):
             "search": self.go_to_search,
             "display": self.show_display,
         }
-        numbered: dict[str, Callable[[int], object]] = {
+        digit_commands: dict[str, Callable[[int], object]] = {
             "tab": self.tabs.choose,
             "who": self.roster.choose,
             "what": self.characters.moves.choose,
@@ -202,18 +208,19 @@ class Window(QMainWindow):
                 rolls=self.rolls,
                 characters=self.characters,
                 phones=self.phones,
-                of_cards=of_cards,
-                numbered=numbered,
+                card_commands=card_commands,
+                digit_commands=digit_commands,
             )
         )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Share the middle's height out again whenever it has been resized."""
+        """Fit the result card again whenever the middle column, which it shares with the odds, is resized."""
         if event.type() == QEvent.Type.Resize:
             self._fit_result()
         return False
 
-    def _follow_size(self) -> None:
+    def _restyle_for_size(self) -> None:
+        """Draw everything larger or smaller, if the window's new size calls for that."""
         if _enlargement(self.size()) != self.context.enlargement:
             self.context.enlargement = _enlargement(self.size())
             self.context.restyle()
@@ -229,16 +236,17 @@ class Window(QMainWindow):
             widths |= {self.roster: self._width_of(_ROSTER), self.record: self._width_of(_RECORD)}
         for card, width in widths.items():
             card.setFixedWidth(width)
-        for_odds = self.width() - 2 * GUTTER - sum(width + _BETWEEN_CARDS for width in widths.values())
-        has_room = for_odds >= self.context.theme.px(_LEAST_FOR_ODDS)
-        is_unfolded = self._handle.isChecked() and not has_room
-        self._handle.setChecked(is_unfolded)
-        self._handle.setVisible(not has_room)
+        width_for_odds = self.width() - 2 * GUTTER - sum(width + _BETWEEN_CARDS for width in widths.values())
+        has_room = width_for_odds >= self.context.theme.px(_LEAST_FOR_ODDS)
+        is_unfolded = self._fold_handle.isChecked() and not has_room
+        self._fold_handle.setChecked(is_unfolded)
+        self._fold_handle.setVisible(not has_room)
         self.record.setVisible(has_room or is_unfolded)
         self.roster.setVisible(has_characters and not is_unfolded)
         self._fit_result()
 
     def _width_of(self, card: tuple[int, float]) -> int:
+        """Return a card's width in pixels, given its usual width and the largest share of the window it may take."""
         usual_width, most_share = card
         # The smallest text does not shrink with the scale, so neither do the cards.
         scaled = max(usual_width, self.context.theme.px(usual_width))
@@ -251,14 +259,15 @@ class Window(QMainWindow):
             most -= self.montage.height() + _BETWEEN_CARDS
         self.result.setFixedHeight(self.result.height_wanted(self._middle.width(), most))
 
-    def _toggle_unfolded(self) -> None:
-        self._handle.setChecked(not self._handle.isChecked())
+    def _fold_or_unfold_history(self) -> None:
+        self._fold_handle.setChecked(not self._fold_handle.isChecked())
         self._fit_cards()
 
     def _leave_sample(self) -> None:
         """Go back to the campaign that was open before the sample table."""
         settings = self.context.settings
-        self.files.open(settings.folder / next(iter(settings.now.recent)))
+        most_recent_path = next(iter(settings.now.recent))
+        self.files.open(settings.folder / most_recent_path)
 
     def _leave_text_field(self) -> None:
         """Drop the focus after a change of tab, unless the arrow keys are running through the tabs."""
@@ -266,17 +275,18 @@ class Window(QMainWindow):
             self._central.setFocus()
 
     def _follow_selection(self) -> None:
+        """Update the title, and show the buttons that apply: to leave the sample, or to show players the odds."""
         selection = self.context.selection.now
         self.setWindowTitle(f"{self.context.campaign.name} – Table Companion")
         settings = self.context.settings.now
         is_in_sample = bool(settings.sample and settings.recent) and settings.sample == self.context.campaign.key
         if is_in_sample:
-            named(self._back, "Leave the sample table")
-            self._back.setText(literal(f"Back to {next(iter(settings.recent.values()))}"))
-        self._back.setVisible(is_in_sample)
-        self._show_odds.setVisible(
-            self.display is not None and self.context.campaign.session.concealed and not selection.secret
-        )
+            named(self._leave_sample_button, "Leave the sample table")
+            most_recent_name = next(iter(settings.recent.values()))
+            self._leave_sample_button.setText(literal(f"Back to {most_recent_name}"))
+        self._leave_sample_button.setVisible(is_in_sample)
+        hidden_since_secret_roll = self.context.campaign.session.concealed and not selection.secret
+        self._show_odds.setVisible(self.display is not None and hidden_since_secret_roll)
 
 
 def _enlargement(window: QSize) -> float:

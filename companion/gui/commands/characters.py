@@ -42,8 +42,8 @@ class CharacterCommands:
         add_command(menu, "&Sheet…", partial(self._open_sheet, character), "sheet")
         if character_id == GM_ID:
             return
-        if fight := self._context.selection.now.game.fight:
-            words = f"{literal(fight.health.label)} and cond&itions…"
+        if fight_rules := self._context.selection.now.game.fight:
+            words = f"{literal(fight_rules.health.label)} and cond&itions…"
             add_command(menu, words, partial(self.fight.edit_wounds, character_id), "wounds")
         add_command(menu, "&Rename…", partial(self._rename, character))
         add_command(menu, "Move u&p", partial(self._shift, character_id, by=-1))
@@ -54,10 +54,10 @@ class CharacterCommands:
         change_side = partial(self._change, character, f"make {character.name} a {other_side}", foe=not character.foe)
         add_command(menu, f"Ma&ke a {other_side}", change_side)
         if character.foe:
-            words = f"hide {character.name}"
+            name_for_undo = f"hide {character.name}"
             if character.hidden:
-                words = f"bring {character.name} out"
-            toggle_hidden = partial(self._change, character, words, hidden=not character.hidden)
+                name_for_undo = f"bring {character.name} out"
+            toggle_hidden = partial(self._change, character, name_for_undo, hidden=not character.hidden)
             tick(add_command(menu, "Hidden from the pla&yers", toggle_hidden), character.hidden)
             add_command(menu, "Remove from the &table", partial(self.fight.send_away, character))
         add_command(menu, "&Delete", partial(self._change, character, f"delete {character.name}", removed=True))

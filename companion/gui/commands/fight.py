@@ -52,6 +52,7 @@ class FightCommands:
             self._undo.offer("The foes are cleared. To bring them again, choose Characters > Monsters.")
 
     def send_away(self, foe: Character) -> None:
+        """Take one foe away from the table, as an edit that can be undone."""
         with self._context.notice.explaining():
             self._context.campaign.edit(
                 lambda editor: editor.update(f"send {foe.name} away", [foe.id], monsters.sent_away)

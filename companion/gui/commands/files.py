@@ -134,16 +134,16 @@ class FileCommands:
                 self._notice.tell(f"Saved {path}.")
 
     def _ask_export(self) -> None:
-        """Ask what form the history should take and what it should include, and export it."""
+        """Ask for a file format and what to include, and export the history."""
         from companion.exchange.exports import FORMS_WITH_EVENTS
         from companion.gameplay.campaign_jobs import export_history
 
-        forms = named(ComboBox(), "Format")
+        forms = named(ComboBox(), "Format")  # Its data are the keys of ``_HISTORY_FORMS``.
         forms.offer({form: words for form, (words, _) in _HISTORY_FORMS.items()})
         secrets = Switch("Include secret rolls", self._context.theme)
 
         events = Switch("Include changes to health, conditions and counters", self._context.theme)
-        # Each form has its own default for that switch.
+        # Choosing a format resets that switch to the format's default.
         forms.currentIndexChanged.connect(lambda: events.setChecked(forms.currentData() in FORMS_WITH_EVENTS))
 
         def export() -> None:

@@ -25,10 +25,10 @@ class MoveCommands:
         self._undo = undo
 
     def choose(self, index: int) -> None:
-        """Select a move by its place in the list, for Alt and a digit.
+        """Select the move at ``index`` in the list that is shown, for Alt and a digit.
 
-        If the list is shorter than that, the place is counted through the character's moves in all games. So the key
-        still works while another game's tab is open.
+        If that list is too short, ``index`` picks from the character's moves in all games instead. So Alt+1 finds a
+        hero's first move even on the tab of a game in which they have none.
         """
         selection = self._context.selection.now
         moves = [candidate.move for candidate in candidates(selection) if candidate.move]
@@ -85,8 +85,9 @@ class MoveCommands:
             updated = move
         update = partial(self._update, character, updated)
         add_command(menu, f"&Keep these modifiers in {literal(move.name)}", update).setEnabled(updated != move)
-        if fight := self._context.campaign.table.fight_in(move.system):
-            for condition in fight.escapable:
+        # A move can be marked as the way out of a condition, such as being grabbed. ``system`` is its game's id.
+        if fight_rules := self._context.campaign.table.fight_in(move.system):
+            for condition in fight_rules.escapable:
                 toggle = partial(self._toggle_escape, character, move, condition)
                 tick(
                     add_command(menu, f"&Escapes from being {literal(condition)}", toggle),
@@ -112,7 +113,7 @@ class MoveCommands:
         """Mark a move as an escape from a condition, or take that mark off if it has it."""
         escapes = condition
         if move.escapes == condition:
-            escapes = ""
+            escapes = ""  # It escapes from nothing.
         with self._context.notice.explaining():
             self._edit(f"change {move.name}", character, character.with_move(replace(move, escapes=escapes)))
 

@@ -28,21 +28,35 @@ class PhoneCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
         self._window = window
         self._context = context
-        self._sign = named(button("", self.invite, "live"), "Phones are on", "See who is connected, or stop sharing.")
+        # The buttons without a text get theirs in ``_refresh``. With ``once``, a double click counts as one click.
+        self._phones_on_sign = named(
+            button("", self.invite, role="live"), "Phones are on", "See who is connected, or stop sharing."
+        )
         self._call = button(
             "Call for this roll", self.call, tip="Send this roll to the chosen character’s phone (C).", once=True
         )
-        self._several = button("Call several…", self.call_several, tip="Send this roll to several phones (Shift+C).")
+        self._call_several_button = button(
+            "Call several…", self.call_several, tip="Send this roll to several phones (Shift+C)."
+        )
         self._withdraw = named(button("", self._offer_withdrawal), "Withdraw a call")
         self._resume = button(
             _RESUME, self._resume_sharing, tip="The players keep their seats, and do not need to scan the code again."
         )
-        self._give = button(
-            "", self._give_asked, "live", "Another phone has this character, and will lose it.", once=True
+        self._give_button = button(
+            "", self._give_character, role="live", tip="Another phone has this character, and will lose it.", once=True
         )
         # A phone that asks for a character whom another phone has, and that character's id.
-        self._asking: tuple[Seat, int] | None = None
-        self.strip = as_widget(row(self._resume, self._give, self._call, self._several, self._withdraw, self._sign))
+        self._character_request: tuple[Seat, int] | None = None
+        self.strip = as_widget(
+            row(
+                self._resume,
+                self._give_button,
+                self._call,
+                self._call_several_button,
+                self._withdraw,
+                self._phones_on_sign,
+            )
+        )
         context.sharing.changed.connect(self._refresh)
         context.selection.changed.connect(self._refresh)
         self._refresh()
@@ -83,6 +97,7 @@ class PhoneCommands:
 
     @property
     def _lobby(self) -> Lobby:
+        """The phones' seats and the open calls. Raises InputError if sharing is off."""
         if self._context.sharing.lobby is None:
             raise InputError("Invite the players first, from the Table menu.")
         return self._context.sharing.lobby
@@ -121,10 +136,10 @@ class PhoneCommands:
         except (InputError, StorageError) as error:
             self._context.notice.warn(f"Phones are off. {error}", "Invite players", self.invite)
 
-    def _give_asked(self) -> None:
+    def _give_character(self) -> None:
         """Give a character to the phone that is asking for them."""
-        if self._asking:
-            seat, character_id = self._asking
+        if self._character_request:
+            seat, character_id = self._character_request
             self._context.sharing.answer(seat, character_id, agreed=True)
 
     def _name(self, character_id: int) -> str:
@@ -141,23 +156,31 @@ class PhoneCommands:
             seats = []
             calls = []
         # A seat ``wants`` the id of a character whom another phone has. The GM answers one such request at a time.
-        self._asking = next(((seat, seat.wants) for seat in seats if seat.wants), None)
+        self._character_request = None
+        for seat in seats:
+            if seat.wants:
+                self._character_request = (seat, seat.wants)
+                break
         # While a phone waits for an answer, the button for that takes the place of the buttons for calling.
-        can_call = sharing.lobby is not None and self._asking is None
+        can_call = sharing.lobby is not None and self._character_request is None
         self._resume.setVisible(sharing.resumable is not None)
-        self._give.setVisible(self._asking is not None)
-        if self._asking:
-            seat, character_id = self._asking
+        self._give_button.setVisible(self._character_request is not None)
+        if self._character_request:
+            seat, character_id = self._character_request
             name = self._name(character_id)
-            named(self._give, f"Give {name}", self._give.accessibleDescription())
-            self._give.setText(literal(f"{seat.address} asks for {textwrap.shorten(name, 28, placeholder='…')}: agree"))
+            named(self._give_button, f"Give {name}", self._give_button.accessibleDescription())
+            self._give_button.setText(
+                literal(f"{seat.address} asks for {textwrap.shorten(name, 28, placeholder='…')}: agree")
+            )
         self._call.setVisible(can_call and selection.character.id in selection.table.players)
-        self._several.setVisible(can_call and not selection.character.foe and len(selection.table.players) > 0)
+        self._call_several_button.setVisible(
+            can_call and not selection.character.foe and len(selection.table.players) > 0
+        )
         self._withdraw.setVisible(can_call and bool(calls))
         self._withdraw.setText(f"Withdraw {counted(len(calls), 'call')}")
         named(
             self._withdraw, "Withdraw a call", f"Waiting for {listed([self._name(call.character) for call in calls])}."
         )
-        self._sign.setVisible(sharing.lobby is not None)
+        self._phones_on_sign.setVisible(sharing.lobby is not None)
         awake_seats = [seat for seat in seats if awake(seat)]
-        self._sign.setText(f"● Phones on: {len(awake_seats)}")
+        self._phones_on_sign.setText(f"● Phones on: {len(awake_seats)}")

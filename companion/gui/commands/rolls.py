@@ -77,7 +77,7 @@ class RollCommands:
         menu.popup(at)
 
     def offer_event_menu(self, event: EventView, at: QPoint) -> None:
-        """Offer to take back something that was done by hand, however long ago, or to bring it back."""
+        """Offer to undo a change that was made by hand, however long ago; or to redo it, if it is ``struck`` out."""
         text = "&Undo this change"
         if event.struck:
             text = "&Redo this change"
@@ -102,16 +102,18 @@ class RollCommands:
         void_text = "&Void"
         if entry.voided:
             void_text = "Undo the &void"
-        # A key is named by its action, and "" means that the item has no key.
+        can_edit = not edit_refusal(entry)
+        needs_correcting = entry.misapplied  # What was applied no longer matches the roll.
+        no_key = ""  # The other items give their command's name in ``KEYS``.
         for text, command, key, enabled in (
-            ("&Amend…", self.amend, "amend", not edit_refusal(entry)),
+            ("&Amend…", self.amend, "amend", can_edit),
             ("&Reveal", self.reveal, "reveal", entry.secret),
             (void_text, self.toggle_void, "void", True),
-            ("Correct the &damage", self.correct, "", entry.misapplied),
+            ("Correct the &damage", self.correct, no_key, needs_correcting),
             ("&Note…", self.note, "note", has_result),
             ("&Copy as text", self._copy_line, "copy_roll", has_result),
             ("&Set this roll up again", self.restore, "restore", has_result),
-            (f"Re&use these dice for the selected {move_word}", self.roll_instead, "", not edit_refusal(entry)),
+            (f"Re&use these dice for the selected {move_word}", self.roll_instead, no_key, can_edit),
         ):
             add_command(menu, text, partial(command, entry), key).setEnabled(enabled)
 
@@ -135,8 +137,8 @@ class RollCommands:
         from companion.gui.dialogs.amend import Amend
 
         with self._notice.explaining():
-            if edit_refusal(entry):
-                raise InputError(edit_refusal(entry))
+            if why_not := edit_refusal(entry):
+                raise InputError(why_not)
             Amend(self._window, self._context, entry)
 
     def roll_instead(self, entry: Entry) -> None:
@@ -181,7 +183,10 @@ class RollCommands:
         self._context.selection.choose(lambda now: with_entry(now, entry))
 
     def copy(self) -> None:
-        """Copy the selected text, or else the roll that is shown. Read-only text does not claim Ctrl+C for itself."""
+        """Copy the selected text, or else the roll that is shown.
+
+        Qt leaves Ctrl+C to this shortcut even while read-only text is selected, so that text is copied here.
+        """
         focused = QApplication.focusWidget()
         if isinstance(focused, QPlainTextEdit) and focused.textCursor().hasSelection():
             focused.copy()

@@ -52,29 +52,36 @@ class UndoCommands:
     def fill_menu(self, menu: QMenu) -> None:
         """Add Undo and Redo, each named for the step that it would take, and greyed if there is none."""
         with suppress(StorageError):
-            for text, key, replay in (("&Undo", "undo", self.undo), ("Red&o", "redo", self.redo)):
-                listed = self._next_edit(undoing=key == "undo")
-                if listed:
-                    words = f"{text} {literal(listed.words)}"
-                else:
-                    words = text
-                add_command(menu, words, partial(replay, listed), key).setEnabled(listed is not None)
+            _add_item(menu, "&Undo", self.undo, self._next_edit(undoing=True), key="undo")
+            _add_item(menu, "Red&o", self.redo, self._next_edit(undoing=False), key="redo")
 
     def _next_edit(self, undoing: bool) -> ListedEdit | None:
         """Return the edit that Undo would act on, or with ``undoing`` False, Redo's. None if there is no such edit."""
         return self._campaign.stored.edits.next_to_replay(undoing)
 
-    def _replay(self, listed: ListedEdit, undoing: bool, tell: Callable[[], object]) -> None:
-        """Undo or redo an edit, and then call ``tell``. An edit of many characters is done in the background."""
-        characters_changed = listed.character_count
+    def _replay(self, edit: ListedEdit, undoing: bool, tell: Callable[[], object]) -> None:
+        """Undo an edit, or with ``undoing`` False redo it, and then call ``tell`` to let the user know.
+
+        An edit that changed many characters is replayed in the background.
+        """
+        characters_changed = edit.character_count
         if characters_changed <= _MOST_AT_ONCE:
-            self._campaign.edit(lambda editor: editor.journal.undo_or_redo(undoing, listed))
+            self._campaign.edit(lambda editor: editor.journal.undo_or_redo(undoing, edit))
             tell()
         else:
             from companion.gameplay.campaign_jobs import replay_edit
 
-            job = self._campaign.job(partial(replay_edit, listed, undoing))
+            job = self._campaign.job(partial(replay_edit, edit, undoing))
             title = "Redoing"
             if undoing:
                 title = "Undoing"
             Progress(self._window, title, job, lambda _: tell())
+
+
+def _add_item(
+    menu: QMenu, text: str, replay: Callable[[ListedEdit | None], None], edit: ListedEdit | None, key: str
+) -> None:
+    """Add an item such as "Undo rename Tam", which calls ``replay`` with the edit. Without an edit it is greyed."""
+    if edit:
+        text += f" {literal(edit.words)}"
+    add_command(menu, text, partial(replay, edit), key).setEnabled(edit is not None)

@@ -29,10 +29,11 @@ class Amend(Dialog):
         self._throw = partial(context.campaign.session.actions.throw_amended, entry)
         self._original = game.setup_of(was)
         self._needs_dice = False
-        left_out = []
-        has_one_target = entry.origin.members and not was.parts  # With several, each has their own part of the roll.
+        left_out = []  # The keys of the controls that the form does not show.
+        targets = entry.origin.members
+        has_one_target = targets and not was.parts  # With several, each has their own part of the roll.
         if has_one_target:
-            # A lone target is not in any list, so starting a list would drop them from the roll.
+            # A ``Members`` control lists several targets. A lone target is not on it, so filling it would drop them.
             left_out = [control.key for control in game.controls if isinstance(control, Members)]
         self.form = SetupForm(game, context.theme, self._original, left_out)
         self.form.changed.connect(self._preview)
@@ -48,7 +49,8 @@ class Amend(Dialog):
     def _preview(self) -> None:
         """Show what the same dice would give with the amended values, or that more dice are needed."""
         self._needs_dice = False
-        self.confirm.setEnabled(bool(self._game.differences(self._original, self.form.draft)))
+        is_changed = bool(self._game.differences(self._original, self.form.draft))
+        self.confirm.setEnabled(is_changed)
         try:
             no_new_faces = TypedFaces([])  # It raises FaceNeededError if the dice already thrown are not enough.
             roll = self._throw(self._game.effective(self.form.draft), no_new_faces)

@@ -32,25 +32,26 @@ class Bestiary(Dialog):
         self.list = named(QListWidget(), "Monsters")
         self.status = label(role="muted", wrap=True)
         self._number = Stepper(_NUMBER)
-        self._number.edited.connect(lambda _, number: self._number.show_value(number))
-        self._bring = button("Bring to the table", self._bring_marked, tip="Enter does this too.", once=True)
+        # A stepper only reports the value that is asked for, and has to be told to show it.
+        self._number.edited.connect(lambda _key, number: self._number.show_value(number))
+        self._bring = button("Bring to the table", self._bring_highlighted, tip="Enter does this too.", once=True)
         self._hidden = Switch("Hidden from the players", context.theme)
         clear = button("Clear the foes", clear_foes, tip="Remove every foe from the table. Their history stays.")
         bringing = row(self._number, self._bring, gap=16, grow=self._number)
         self.fill(self.search, self.list, bringing, self._hidden, self.status, extra=(clear,), grow=self.list)
         self.confirm.setDefault(False)
         self._bring.setDefault(True)
-        self.search.textChanged.connect(self._find)
+        self.search.textChanged.connect(self._list_matches)
         self.list.currentRowChanged.connect(self._suggest_number)
-        self.list.itemDoubleClicked.connect(self._bring_marked)
+        self.list.itemDoubleClicked.connect(self._bring_highlighted)
         context.campaign.table_changed.connect(self._show_status)
         for key, by in (("Down", 1), ("Up", -1)):
-            QShortcut(QKeySequence(key), self, partial(self._move_mark, by))
+            QShortcut(QKeySequence(key), self, partial(self._move_highlight, by))
         self.resize(context.theme.px(560), 560)
-        self._find()
+        self._list_matches()
         self.open()
 
-    def _find(self) -> None:
+    def _list_matches(self) -> None:
         self._found = monsters.matching_monsters(self._campaign.table.bestiary, self.search.text())
         self.list.clear()
         self.list.addItems([_line(character) for character in self._found[:_MOST_LISTED]])
@@ -71,20 +72,20 @@ class Bestiary(Dialog):
             status += f" At the table: {listed(foes)}."
         self.status.setText(status)
 
-    def _move_mark(self, by: int) -> None:
-        """Mark the next monster in the list, or with -1 the one before, while the search box keeps the keyboard."""
+    def _move_highlight(self, by: int) -> None:
+        """Highlight the next monster, or with -1 the one before, while the search box keeps the keyboard."""
         self.list.setCurrentRow(min(max(0, self.list.currentRow() + by), self.list.count() - 1))
 
     def _suggest_number(self, place: int) -> None:
         """Set "How many" for the monster at this place in the list: a usual squad for minions, and otherwise 1."""
-        is_a_monster_marked = place >= 0  # Qt gives -1 for an empty list.
-        if is_a_monster_marked and monsters.comes_in_squads(self._campaign.table, self._found[place]):
+        is_a_monster_highlighted = place >= 0  # Qt gives -1 for an empty list.
+        if is_a_monster_highlighted and monsters.comes_in_squads(self._campaign.table, self._found[place]):
             self._number.show_value(_USUAL_SQUAD)
         else:
             self._number.show_value(1)
 
-    def _bring_marked(self) -> None:
-        """Bring the monster that is marked in the list to the table, and get ready for the next search."""
+    def _bring_highlighted(self) -> None:
+        """Bring the monster that is highlighted in the list to the table, and get ready for the next search."""
         if self._found:
             monster = self._found[self.list.currentRow()]
             number = self._number.box.value()

@@ -33,7 +33,7 @@ class CampaignSettings(Dialog):
         players = Card("settings")
         players.fill(column(self._show_foes, label(_FOES, "muted", wrap=True), gap=2))
         # The ids of the games that come with the app, but have to be added to a campaign before they can be played.
-        self._addable_ids = [system for system in SHIPPED if system not in table.installed]
+        self._addable_ids = [game_id for game_id in SHIPPED if game_id not in table.installed]
         cards = [*map(self._game_card, table.installed.values()), players, self._more_games_card()]
         area = scrolling(as_widget(column(*cards, STRETCH)))
         self.fill(area, accept="Save", submit=self._save, grow=area)
@@ -43,7 +43,7 @@ class CampaignSettings(Dialog):
 
     def _game_card(self, game: Game) -> Card:
         """Return a game's card: the switch for playing it, and its house rules."""
-        played = self._switch(game, in_campaign=True)
+        played = self._we_play_switch(game, in_campaign=True)
         played.setProperty("role", "strong")
         layout = column(played, gap=2)
         values = game.whole_setup_from(self._opened.house_rules.get(game.id, {}))
@@ -62,22 +62,25 @@ class CampaignSettings(Dialog):
         layout = column(label("More games", "heading"), label(_INDEPENDENT, "muted", wrap=True), gap=2)
         for game in sorted(map(shipped_game, self._addable_ids), key=lambda game: game.title.casefold()):
             layout.addSpacing(self._context.theme.px(8))
-            layout.addWidget(self._switch(game, in_campaign=game.id in self._opened.added_games))
+            layout.addWidget(self._we_play_switch(game, in_campaign=game.id in self._opened.added_games))
             layout.addWidget(label(game.credit, "muted", wrap=True))
         card = Card("settings")
         card.fill(layout)
         return card
 
-    def _switch(self, game: Game, in_campaign: bool) -> Switch:
-        """Make the switch that says whether the table plays a game. It is on if ``in_campaign`` and not hidden."""
+    def _we_play_switch(self, game: Game, in_campaign: bool) -> Switch:
+        """Make the switch that says whether the table plays a game, and keep it in ``_played``.
+
+        ``in_campaign`` says that the game is installed or has been added. It then starts on, unless it is hidden.
+        """
         played = Switch(f"We play {game.title}", self._context.theme)
         self._played[game.id] = played
         played.setChecked(in_campaign and game.id not in self._opened.hidden_games)
         return played
 
-    def _set_rule(self, system: str, field: Field, key: str, value: object) -> None:
-        """Note a changed house rule of the game with the id ``system``. It is stored only by Save."""
-        self._edited = self._edited.with_rule(system, key, value)
+    def _set_rule(self, game_id: str, field: Field, key: str, value: object) -> None:
+        """Note a changed house rule of one game. It is stored only by Save."""
+        self._edited = self._edited.with_rule(game_id, key, value)
         field.show_value(value)
 
     def _save(self) -> None:
@@ -87,13 +90,13 @@ class CampaignSettings(Dialog):
         opened = self._opened
         added = list(opened.added_games)
         # A game without a switch, such as a homebrew whose file is away, stays as it was.
-        hidden = [system for system in opened.hidden_games if system not in self._played]
-        for system, switch in self._played.items():
-            in_campaign = system in added or system not in self._addable_ids
+        hidden = [game_id for game_id in opened.hidden_games if game_id not in self._played]
+        for game_id, switch in self._played.items():
+            in_campaign = game_id in added or game_id not in self._addable_ids
             if switch.isChecked() and not in_campaign:
-                added.append(system)
+                added.append(game_id)
             elif in_campaign and not switch.isChecked():
-                hidden.append(system)  # A game once added is only hidden, so that its rolls can still be amended.
+                hidden.append(game_id)  # A game once added is only hidden, so that its rolls can still be amended.
         edited = replace(
             self._edited, hidden_games=tuple(hidden), added_games=tuple(added), show_foes=self._show_foes.isChecked()
         )

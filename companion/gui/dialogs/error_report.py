@@ -19,24 +19,25 @@ class ErrorReporter(QObject):
         super().__init__(window)
         self._window = window
         self._log = log
-        self._telling = False
-        self._happened.connect(self._tell, Qt.ConnectionType.QueuedConnection)
+        self._dialog_is_open = False
+        self._happened.connect(self._apologise, Qt.ConnectionType.QueuedConnection)
         sys.excepthook = lambda _kind, error, _trace: self._catch(error)
         threading.excepthook = lambda caught: self._catch(caught.exc_value)
 
     def _catch(self, error: BaseException | None) -> None:
+        """Log an error from any thread, and have the window's thread tell the user."""
         self._log.write("Unexpected error", error)
         self._happened.emit()
 
-    def _tell(self) -> None:
+    def _apologise(self) -> None:
         """Own up to an error. There is one dialog at a time, even for an error that comes with every repaint."""
-        if not self._telling:
-            self._telling = True
+        if not self._dialog_is_open:
+            self._dialog_is_open = True
             words = "Sorry, that did not work. Every roll that you have seen is saved, and you can carry on."
             dialog = show_message(
                 self._window, "Something went wrong", f"{words}\n\nThe details are in {self._log.path}."
             )
-            dialog.finished.connect(self._told)
+            dialog.finished.connect(self._note_dialog_closed)
 
-    def _told(self) -> None:
-        self._telling = False
+    def _note_dialog_closed(self) -> None:
+        self._dialog_is_open = False

@@ -42,9 +42,9 @@ class Invite(Dialog):
         self.port.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.port.setProperty("role", "boxed")
         self.port.setValue(sharing.port)
-        self.power = button("Stop sharing", self._toggle)
+        self.power = button("Stop sharing", self._start_or_stop)
         self.renew = button(
-            "Renew the code", self._renew, tip="Disconnects every phone. Each has to scan the new code."
+            "Renew the code", self._renew_join_code, tip="Disconnects every phone. Each has to scan the new code."
         )
         self._characters = column()
         self._seats = column()
@@ -59,7 +59,7 @@ class Invite(Dialog):
         self._warning = label(role="muted", wrap=True)
         self.fill(body, self._warning, extra=(self.power, self.renew), grow=body)
 
-        self.hosts.activated.connect(self._start)
+        self.hosts.activated.connect(self._start_sharing)
         sharing.changed.connect(self._refresh)
         context.campaign.table_changed.connect(self._list_characters)
         if sharing.lobby is None:  # Opening this dialog starts sharing.
@@ -76,17 +76,18 @@ class Invite(Dialog):
     def _playable(self) -> list[Character]:
         return [character for character in self._context.campaign.table.present if character.playable]
 
-    def _start(self) -> None:
+    def _start_sharing(self) -> None:
+        """Share at the address and port in the boxes. With no address there, ``Sharing.start`` picks one."""
         self.attempt(lambda: self._sharing.start(self.hosts.currentData() or "", self.port.value()))
         self._refresh()
 
-    def _toggle(self) -> None:
+    def _start_or_stop(self) -> None:
         if self._sharing.lobby:
             self._sharing.stop_for_good()
         else:
-            self._start()
+            self._start_sharing()
 
-    def _renew(self) -> None:
+    def _renew_join_code(self) -> None:
         if self._sharing.lobby:
             self._sharing.lobby.renew()
             self._sharing.refresh()
@@ -155,6 +156,7 @@ class Invite(Dialog):
     def _seat_row(self, seat: Seat) -> QWidget:
         """Return one phone's row: its request for a character with Give and Refuse, or else its name and Remove."""
         characters = self._context.campaign.table.characters
+        # ``wants`` is the id of a character whom another phone has. No character has the id NOBODY.
         if wanted := characters.get(seat.wants or NOBODY):
             asks = label(f"{seat.address} asks for {wanted.name}", wrap=True)
             answer = partial(self._sharing.answer, seat, wanted.id)
@@ -177,7 +179,8 @@ class Invite(Dialog):
 
 def _qr_code(text: str) -> QPixmap:
     """Return the picture of a QR code, enlarged by a whole number so that its squares stay sharp."""
-    rows = list(segno.make_qr(text, error="m").matrix_iter(border=4))
+    code = segno.make_qr(text, error="m")  # Medium error correction.
+    rows = list(code.matrix_iter(border=4))  # Scanners need a blank border of four squares.
     pixels = bytearray()
     for squares in rows:
         for is_dark in squares:

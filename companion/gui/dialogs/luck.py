@@ -29,7 +29,7 @@ class LuckDialog(Dialog):
         self.game = named(ComboBox(), "Game")
         self.die = named(ComboBox(), "Die")
         rollers = [character for character in context.campaign.stored.roster.everyone() if table.knows(character.id)]
-        # The data of these two boxes are the arguments of ``luck_of``: a character's id or None, and ``real``.
+        # Each option's key is passed to ``luck_of``: a character's id or None for all, and whether the dice were real.
         self.who.offer({None: "The whole table"} | {roller.id: roller.name for roller in rollers})
         self.dice.offer({False: "The app’s dice", True: "Real dice"})
         only_real_dice = table.luck_of(None, real=True).faces and not table.luck_of(None, real=False).faces
@@ -67,7 +67,9 @@ class LuckDialog(Dialog):
             scope += f" For {counted(luck.without_odds, 'roll')} with unknown odds, only the faces count."
         self._scope.setText(scope)
         self.game.offer({game: game for game in luck.outcomes})
-        self.die.offer({die: die for die in sorted(luck.faces, key=lambda die: -luck.faces[die].total())})
+        throws_by_die = {die: face_counts.total() for die, face_counts in luck.faces.items()}
+        most_thrown_first = sorted(throws_by_die, key=lambda die: -throws_by_die[die])
+        self.die.offer({die: die for die in most_thrown_first})
         for chooser in (self.game, self.die):
             chooser.setVisible(chooser.count() > 0)
         self._draw()

@@ -51,13 +51,15 @@ class _Pages(QTextBrowser):
             spacing = block.blockFormat()
             if spacing.headingLevel():
                 spacing.setTopMargin(3 * gap)
-            if cursor.currentTable() is None and not spacing.nonBreakableLines():  # Each line of code is a block.
+            is_line_of_code = spacing.nonBreakableLines()  # Each is a block of its own, but they belong together.
+            if cursor.currentTable() is None and not is_line_of_code:
                 spacing.setBottomMargin(gap)
             cursor.setBlockFormat(spacing)
 
     def _go_to_heading(self, source: QUrl) -> None:
         """Scroll to the heading that a link such as rules.md#judging-luck names. Qt gives headings no anchors."""
         for block in self._blocks():
+            # The heading "Judging luck" has the anchor "judging-luck". Punctuation is dropped.
             anchor = re.sub(r"[^\w -]", "", block.text().casefold()).replace(" ", "-")
             if block.blockFormat().headingLevel() and anchor == source.fragment():
                 top = self.cursorRect(QTextCursor(block)).top()

@@ -45,6 +45,7 @@ class MoveEntry(QWidget):
         prefix = f"{form.move_word.capitalize()} {number}"
         self.name = named(QLineEdit(move.name, placeholderText=f"A new {form.move_word}"), f"{prefix}: Name")
         self.name.setFixedWidth(theme.px(_NAME_WIDTH))
+        # "Uses" says which of the character's stats the move rolls with.
         self._uses = named(QLineEdit(form.uses_text(move)), f"{prefix}: Uses", form.uses_help)
         self._uses.setFixedWidth(theme.px(_USES_WIDTH))
         self._keywords = named(
@@ -55,12 +56,13 @@ class MoveEntry(QWidget):
             ValueEntry(move_control, move.setup.get(move_control.key), theme, f"{prefix}: ")
             for move_control in form.move_controls
         ]
-        self._aim = ValueEntry(form.aim_choice(move), value=None, theme=theme, prefix=f"{prefix}: ")
-        self._unfold = named(
+        # Whom the move is for, and how many of them. The choice's default is what the move has now.
+        self._aimed_at = ValueEntry(form.aim_choice(move), value=None, theme=theme, prefix=f"{prefix}: ")
+        self._texts_button = named(
             button("Texts", self._show_texts, "quiet"), f"{prefix}: Texts", "Say what happens on each result."
         )
-        self._unfold.setCheckable(True)
-        self._unfold.setChecked(form.has_wounds or any(move.effects.values()))
+        self._texts_button.setCheckable(True)
+        self._texts_button.setChecked(form.has_wounds or any(move.effects.values()))
         # The move may have values that have no field here, such as a saved difficulty. They can only be cleared.
         self._other_values = Line(form.other_values(move), "muted")
         self._clear = named(
@@ -69,12 +71,9 @@ class MoveEntry(QWidget):
             "Remove these values, so that the table’s are used.",
         )
         tools = [
-            named(button(sign, command, "quiet"), f"{prefix}: {words}", f"{words}.")
-            for sign, command, words in (
-                ("↑", partial(shift, self, -1), "Move up"),
-                ("↓", partial(shift, self, 1), "Move down"),
-                ("×", partial(delete, self), "Delete"),
-            )
+            _tool_button("↑", "Move up", partial(shift, self, -1), prefix),
+            _tool_button("↓", "Move down", partial(shift, self, 1), prefix),
+            _tool_button("×", "Delete", partial(delete, self), prefix),
         ]
         for tool in (*tools, self._clear):
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -88,12 +87,12 @@ class MoveEntry(QWidget):
         self._clear.setVisible(has_other_values)
 
     def is_optional(self, field: QWidget) -> bool:
-        """Return whether a field is one of this move's that few moves need."""
+        """Return whether a widget is one of this move's optional fields, which Enter skips as few moves need them."""
         optional = [entry for entry in self._entries if entry.control in self._form.optional_move_controls]
-        return any(part.isAncestorOf(field) for part in (*optional, self._aim, self._unfold))
+        return any(part.isAncestorOf(field) for part in (*optional, self._aimed_at, self._texts_button))
 
     def _show_texts(self) -> None:
-        self._texts.setVisible(self._unfold.isChecked())
+        self._texts.setVisible(self._texts_button.isChecked())
 
     def _roll_line(self, tools: Sequence[QWidget]) -> QBoxLayout:
         """Lay out the first line. Uses and Keywords are left out in a game that has no help text for them."""
@@ -108,10 +107,10 @@ class MoveEntry(QWidget):
             parts.append(self._keywords)
         dice_entry = next((entry for entry in self._entries if isinstance(entry.control, Notation)), None)
         parts += [self._other_values, self._clear]
-        if self._form.has_wounds:
-            parts.append(self._aim)
+        if self._form.has_wounds:  # In such a game the texts always show, so they need no button.
+            parts.append(self._aimed_at)
         elif self._effects:
-            parts.append(self._unfold)
+            parts.append(self._texts_button)
         line = row(*parts, *tools, grow=dice_entry or self._other_values)
         line.setStretchFactor(self._keywords, 1)
         return line
@@ -133,7 +132,7 @@ class MoveEntry(QWidget):
     def blank(self) -> bool:
         """Whether this is a new move, which has no id yet, and nothing has been entered in it."""
         texts = [field.text() for field in (self.name, self._uses, self._keywords, *self._effects.values())]
-        has_changed_value = any(entry.changed for entry in (*self._entries, self._aim))
+        has_changed_value = any(entry.changed for entry in (*self._entries, self._aimed_at))
         return not (self._move.id or any(text.strip() for text in texts) or has_changed_value)
 
     def read(self) -> Move:
@@ -148,7 +147,7 @@ class MoveEntry(QWidget):
             else:
                 at_fault = self.name
             effects = {key: field.text() for key, field in self._effects.items()}
-            aimed_at, most_targets = self._aim.value()
+            aimed_at, most_targets = self._aimed_at.value()
             move = replace(self._move, aimed_at=aimed_at, most_targets=most_targets)
             return self._form.edited_move(move, name, self._uses.text(), self._keywords.text(), values, effects)
         except InputError as error:
@@ -162,3 +161,8 @@ class MoveEntry(QWidget):
         self._move = self._form.without_other_values(self._move)
         self._other_values.clear()
         self._clear.hide()
+
+
+def _tool_button(sign: str, words: str, command: Callable[[], object], prefix: str) -> QWidget:
+    """Return a button that shows only a sign. A screen reader names it with the prefix, as in "Move 2: Delete"."""
+    return named(button(sign, command, role="quiet"), f"{prefix}: {words}", f"{words}.")

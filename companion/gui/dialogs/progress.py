@@ -32,7 +32,7 @@ class Progress(Dialog):
         self._last = None
         self.bar = named(QProgressBar(maximum=_BAR_STEPS, textVisible=False), "Progress")
         self.fill(self.bar, accept="Done")
-        self.confirm.hide()  # Naming a button above is what brings Cancel, and only Cancel is wanted.
+        self.confirm.hide()  # ``fill`` adds Cancel only beside an ``accept`` button, and only Cancel is wanted.
         self._background = Background(self)
         self._background.yielded.connect(self._take)
         self._background.finished.connect(self._finish)

@@ -45,8 +45,8 @@ class RealDice(Dialog):
         self._faces = QGridLayout()
         rest = button("Roll the rest", self._roll_rest, tip="Let the app roll the dice that are still needed.")
         self.fill(self.field, self.prompt, self._faces, accept="Record", submit=self._finish, extra=(rest,))
-        self.field.textChanged.connect(self._replay)
-        self._replay()
+        self.field.textChanged.connect(self._try_roll)
+        self._try_roll()
         self.field.setFocus()
         self.open()
 
@@ -54,7 +54,7 @@ class RealDice(Dialog):
         """Return a source of the faces that have been typed. When they run out, ``rest`` gives more, if it is given."""
         return TypedFaces(typed_faces(self.field.text()), rest)
 
-    def _replay(self) -> bool:
+    def _try_roll(self) -> bool:
         """Make the roll with the faces so far, show what comes next, and return whether the roll is whole."""
         self.complain("")
         try:
@@ -83,9 +83,10 @@ class RealDice(Dialog):
             return
         self._die = die
         clear(self._faces)
-        # A die may have a million faces, and one more than the limit is enough to tell.
+        # A die may have a million faces. Taking one more than the limit is enough to see that it has too many.
         numbers = map(str, die.faces[: _MOST_BUTTONS + 1])
-        faces = list(dict.fromkeys(die.marks or numbers))  # A face that the die repeats gets one button.
+        # ``marks`` are the symbols or words on a die that has no numbers. A face that is repeated gets one button.
+        faces = list(dict.fromkeys(die.marks or numbers))
         if len(faces) > _MOST_BUTTONS:
             return
         # Up to a d6 takes one row, up to a d12 takes two, and a larger die has rows of five.
@@ -106,8 +107,8 @@ class RealDice(Dialog):
             self.accept()
 
         if face == BLANK:
-            return button("blank", add, "face")
-        return button(face, add, "face")
+            return button("blank", add, role="face")
+        return button(face, add, role="face")
 
     def _finish(self) -> None:
         self._record(self._typed_faces())
@@ -115,7 +116,7 @@ class RealDice(Dialog):
     def accept(self) -> None:
         """Record the roll if it is whole. Otherwise Enter only ends the face that was typed, as a space would."""
         typed = self.field.text()
-        if self._replay():
+        if self._try_roll():
             super().accept()
         elif typed and not typed[-1].isspace():
             self.field.setText(f"{typed} ")

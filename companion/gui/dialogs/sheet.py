@@ -41,7 +41,7 @@ class SheetDialog(Dialog):
         self._stats = [ValueEntry(control, value, theme) for control, value in form.stat_fields()]
         self._counters = [ValueEntry(control, count, theme) for control, count in form.counter_fields()]
         titled = {entry: _titled(entry) for entry in (*self._stats, *self._counters)}
-        # A hero who somehow has such a stat keeps its field, so that it can be cleared.
+        # The fields that show only for a foe. A foe's stat that has a value always shows, so a hero's can be cleared.
         self._for_foes = [titled[entry] for entry in self._stats if entry.control.foes_only and not entry.value()]
         self._hidden = Switch("Hidden from the players", theme)
         self._hidden.setChecked(character.hidden)
@@ -80,16 +80,17 @@ class SheetDialog(Dialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Make Enter go to the next field, and save from the blank last move. Keep Esc from dropping changes."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if event.key() == Qt.Key.Key_Escape and self._has_changes:
             self.complain("There are changes. Save them, or press Cancel to drop them.")
-        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif not is_enter:
             super().keyPressEvent(event)
         elif self.focusWidget() in (self._moves[-1].name, self.confirm) and self._moves[-1].blank:
             self.accept()
         else:
-            self.focusNextPrevChild(True)
+            self.focusNextPrevChild(forwards=True)
             while self._enter_passes_over(self.focusWidget()):
-                self.focusNextPrevChild(True)
+                self.focusNextPrevChild(forwards=True)
 
     def accept(self) -> None:
         super().accept()
@@ -112,7 +113,7 @@ class SheetDialog(Dialog):
 
     @property
     def _has_changes(self) -> bool:
-        """Whether saving would change anything. What cannot be saved has been changed too."""
+        """Whether saving would change anything. A field with a mistake in it counts as changed."""
         try:
             return self._edited() != self._opened
         except InputError:
@@ -174,11 +175,12 @@ class SheetDialog(Dialog):
 
 
 def _titled(entry: ValueEntry) -> QWidget:
+    """Return an entry with its label above it."""
     return as_widget(column(label(entry.control.label, "small"), entry, gap=0))
 
 
 def _stats_layout(titled_entries: dict[ValueEntry, QWidget]) -> QBoxLayout:
-    """Lay out the numbers on one line, and the lists below them."""
+    """Lay out the numbers on one line, and the lists below them. Each entry comes with its labelled widget."""
     numbers = row(gap=8)
     lists = row(gap=8)
     for entry, titled in titled_entries.items():

@@ -38,7 +38,7 @@ class WoundsDialog(Dialog):
         hurt = button("Damage", self._hurt, tip="Deal this much damage, after weakness and immunity (Enter).")
         health = row(self._amount, self._kind, hurt, button("Heal", self._heal), grow=self._amount)
         self._ends = _dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
-        self._source = _dropdown("Caused by", {other.id: f"By {other.name}" for other in self._others()})
+        self._source = _dropdown("Caused by", {other.id: f"By {other.name}" for other in self._possible_causers()})
         set_tip(self._source, f"Who causes the condition, if it is {listed(fight.with_source, 'or')}.")
         adding = QGridLayout()
         for place, name in enumerate(fight.conditions):
@@ -65,7 +65,7 @@ class WoundsDialog(Dialog):
     def _character(self) -> Character:
         return self._context.campaign.table.characters[self._id]
 
-    def _others(self) -> list[Character]:
+    def _possible_causers(self) -> list[Character]:
         """Return the characters who could have caused a condition on this one, likeliest first.
 
         Enemies come before allies. Within each, the one who is chosen to roll is first, and those with no sheet last.
@@ -91,9 +91,9 @@ class WoundsDialog(Dialog):
         line = fight.state_words(stats, character.foe)
         health = fight.health_of(stats)
         full = fight.full_health_of(stats)
-        # The line says only "down" for someone who is down, and counts a squad in minions. So add their health to it.
         # A squad's full health is that of all its minions together, while its sheet gives that of one.
         is_squad = full and full != stats[fight.full_health.key]
+        # The line counts a squad in minions, and says only "down" for someone who is down. So add their health to it.
         if is_squad or (full and fight.is_down(stats, character.foe)):
             line += f" ({fight.health.label} {health} of {full})"
         self.state.setText(line or f"The sheet has no {fight.health.label}.")
@@ -156,6 +156,7 @@ class WoundsDialog(Dialog):
 
 
 def _damage_types(fight: FightRules) -> dict[str, str]:
+    """Return the options for "Type of damage": each label, by the value that ``by_hand.hurt`` takes."""
     typed = {name: name.capitalize() for name in fight.vocabulary.types}
     return {by_hand.UNTYPED_DAMAGE: "Untyped", **typed, by_hand.IGNORING_DEFENCES: "Ignoring immunity"}
 

@@ -51,8 +51,8 @@ class LabPage(QWidget):
         setups = tuple(self.setups.setups)
         varied = list(previous.varied)
         if setups[0].game is not previous.setups[0].game:
-            # In another game the same key has other values, so its span is forgotten. Only the extra modifier is the
-            # same in every game.
+            # In another game a control with the same key has other values, so the range over which it was varied is
+            # forgotten. Only the extra modifier is the same in every game.
             for place, requested in enumerate(varied):
                 if requested.key != EXTRA_MODIFIER:
                     varied[place] = Varied(requested.key)
@@ -69,4 +69,5 @@ class LabPage(QWidget):
         self.setups.mark_varied(question.varied_keys)
         self.results.await_study(title)
         self._answers.setCurrentWidget(self.results)
+        # The job yields the study several times, as it fills in. Caches cannot be pickled for the worker.
         self._background.start(partial(answer_now_and_then, question.without_caches()))

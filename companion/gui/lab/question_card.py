@@ -28,9 +28,9 @@ class _AxisRow(QWidget):
         self._variable.activated.connect(self.variable_chosen)
         self._numbers = [named(QSpinBox(), f"{name}: {end}") for end in _ENDS]
         self._options = [named(ComboBox(), f"{name}: {end}") for end in _ENDS]
-        self._words = [label(end) for end in _ENDS]
+        self._end_labels = [label(end) for end in _ENDS]
         line = row(self._variable, gap=8)
-        for word, number, option in zip(self._words, self._numbers, self._options, strict=True):
+        for word, number, option in zip(self._end_labels, self._numbers, self._options, strict=True):
             number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             number.setProperty("role", "boxed")
             number.valueChanged.connect(self.span_changed)
@@ -46,6 +46,7 @@ class _AxisRow(QWidget):
 
     @property
     def span(self) -> tuple[int, int]:
+        """The "from" and "to" ends: the typed numbers, or for a choice, the places of the two options in its list."""
         assert self._axis
         if self._axis.variable.options:
             first, last = (option.currentIndex() for option in self._options)
@@ -54,7 +55,10 @@ class _AxisRow(QWidget):
         return first, last
 
     def show_axis(self, offered: dict[str, Variable], axis: Axis | None) -> None:
-        """Show what is varied and its two ends: as number fields for a number, and as lists for a choice."""
+        """Show what is varied and its two ends: as number fields for a number, and as lists for a choice.
+
+        ``offered`` has the variables to choose from, by key. An ``axis`` of None means that nothing is varied.
+        """
         self._axis = axis
         titles = {_NOTHING_VARIED: "Nothing"} | {key: variable.title for key, variable in offered.items()}
         key = _NOTHING_VARIED
@@ -65,7 +69,7 @@ class _AxisRow(QWidget):
             ends = (axis.first, axis.last)
             options = dict(enumerate(text for _, text in axis.variable.options))
         self._variable.offer_in_full(titles, key)
-        for word, number, option, end in zip(self._words, self._numbers, self._options, ends, strict=True):
+        for word, number, option, end in zip(self._end_labels, self._numbers, self._options, ends, strict=True):
             word.setVisible(axis is not None)
             number.setVisible(axis is not None and not options)
             option.setVisible(bool(options))
@@ -88,10 +92,12 @@ class QuestionCard(Card):
         self._axes = [_AxisRow("Vary"), _AxisRow("Also vary")]
         self._also = label("and", "heading")
         self._measure = named(ComboBox(), "Measure")
-        self._aim = named(QLineEdit(), "Solve for", "Type a chance, such as 65, to find what comes closest to it.")
-        self._aim.setProperty("role", "short")
+        self._solve_for = named(
+            QLineEdit(), "Solve for", "Type a chance, such as 65, to find what comes closest to it."
+        )
+        self._solve_for.setProperty("role", "short")
         self._dice = named(QLineEdit(), "New dice", "The dice on which to find tiers with the same chances.")
-        self._solving = as_widget(row(label("Solve for", "heading"), self._aim, label("%"), gap=8))
+        self._solving = as_widget(row(label("Solve for", "heading"), self._solve_for, label("%"), gap=8))
         self._matching = as_widget(row(label("New dice", "heading"), self._dice, gap=8))
         self._lay_out()
         self._connect_edits()
@@ -116,13 +122,14 @@ class QuestionCard(Card):
         layout.setContentsMargins(GUTTER, 8, GUTTER, 0)
 
     def _connect_edits(self) -> None:
+        """Make each field emit ``edited`` with the question as that field would change it."""
         for index, axis in enumerate(self._axes):
             axis.variable_chosen.connect(lambda index=index: self._choose_variable(index))
             axis.span_changed.connect(lambda index=index: self._change_span(index))
         self._measure.activated.connect(
             lambda: self.edited.emit(replace(self._question, wanted=self._measure.currentData()))
         )
-        self._aim.textEdited.connect(lambda text: self.edited.emit(replace(self._question, solve_for=text)))
+        self._solve_for.textEdited.connect(lambda text: self.edited.emit(replace(self._question, solve_for=text)))
         self._dice.textEdited.connect(lambda text: self.edited.emit(replace(self._question, new_dice=text)))
 
     def show_question(self, question: Question) -> None:
@@ -130,20 +137,22 @@ class QuestionCard(Card):
         self._question = question
         axes = question.axes
         for index, (axis_row, axis) in enumerate(zip_longest(self._axes, axes)):
-            axis_row.show_axis(question.variables_beside(axes[:index]), axis)
+            not_yet_varied = question.variables_beside(axes[:index])  # Those that the rows above leave free.
+            axis_row.show_axis(not_yet_varied, axis)
         can_vary_second = bool(axes and question.variables_beside(axes[:1]))
         self._also.setVisible(can_vary_second)
         self._axes[1].setVisible(can_vary_second)
-        self._measure.offer_in_full(question.offered, question.measured)
+        measures = question.offered
+        self._measure.offer_in_full(measures, chosen=question.measured)
         self._solving.setVisible(question.can_solve)
         self._matching.setVisible(question.measured == MATCHING)
-        for field, text in ((self._aim, question.solve_for), (self._dice, question.new_dice)):
+        for field, text in ((self._solve_for, question.solve_for), (self._dice, question.new_dice)):
             if field.text() != text:  # Setting the same text again would move the cursor while someone types.
                 field.setText(text)
 
     def _choose_variable(self, index: int) -> None:
         """Emit the question with one axis changed to the newly chosen variable, or removed if "Nothing" was chosen."""
-        varied = self._varied_in_force()
+        varied = self._still_varied()
         key = self._axes[index].key
         chose_the_same_again = index < len(varied) and varied[index].key == key
         if chose_the_same_again:
@@ -155,12 +164,13 @@ class QuestionCard(Card):
             self.edited.emit(replace(self._question, varied=(*before, *after)))
 
     def _change_span(self, index: int) -> None:
-        varied = self._varied_in_force()
+        """Emit the question with the "from" and "to" ends that the axis at ``index`` now shows."""
+        varied = self._still_varied()
         axis_row = self._axes[index]
         before, after = varied[:index], varied[index + 1 :]
         self.edited.emit(replace(self._question, varied=(*before, Varied(axis_row.key, axis_row.span), *after)))
 
-    def _varied_in_force(self) -> list[Varied]:
+    def _still_varied(self) -> list[Varied]:
         """Return what the question asks to vary, without whatever its setups no longer have."""
         keys_in_force = {axis.variable.key for axis in self._question.axes}
         return [varied for varied in self._question.varied if varied.key in keys_in_force]

@@ -38,7 +38,7 @@ class ResultsCard(Card):
         super().__init__("results")
         self._context = context
         self.study: Study | None = None
-        self._asked = label(role="title", wrap=True)
+        self._example_title = label(role="title", wrap=True)
         self.finding = label(role="name", wrap=True)
         self.chart = StudyChart(context.theme)
         self.table = StudyTable(context.theme)
@@ -47,7 +47,7 @@ class ResultsCard(Card):
         chart_button.setCheckable(True)
         chart_button.setChecked(True)
         self._views = make_exclusive(self, [chart_button, self._table_button], lambda _: self._draw())
-        self._switch = as_widget(row(*self._views.buttons(), gap=3))
+        self._chart_or_table = as_widget(row(*self._views.buttons(), gap=3))
         self._save_button = button("Save as a homebrew…", self._save_homebrew, "compact")
         self._exports = [
             named(button(form.upper(), partial(self._export, form), "quiet"), f"Export {form.upper()}")
@@ -55,17 +55,22 @@ class ResultsCard(Card):
         ]
         examples = button("Worked examples", self.examples_wanted.emit, "quiet")
         self._body = Leftover(row(self.chart, self.table, gap=_BETWEEN_CHART_AND_TABLE, grow=self.chart), least=80)
-        tools = row(self._switch, self._save_button, examples, STRETCH, label("Export", "heading"), *self._exports)
-        self.fill(column(tools, self._asked, self.finding, self._body, gap=4, grow=self._body))
+        tools = row(
+            self._chart_or_table, self._save_button, examples, STRETCH, label("Export", "heading"), *self._exports
+        )
+        self.fill(column(tools, self._example_title, self.finding, self._body, gap=4, grow=self._body))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         context.theme.changed.connect(self._draw)
 
     def await_study(self, title: str) -> None:
-        """Get ready for a new study. The last one stays in view till then, but can no longer be exported."""
-        self._asked.setText(title)
-        self._asked.setVisible(bool(title))
+        """Get ready for a new study. The last one stays in view till then, but can no longer be exported.
+
+        ``title`` is that of a worked example, and is empty for the user's own question.
+        """
+        self._example_title.setText(title)
+        self._example_title.setVisible(bool(title))
         self.study = None
-        self._allow_exports()
+        self._enable_exports_if_complete()
 
     def show_answer(self, answer: Study | InputError) -> None:
         """Show a study, finished or not, or else why the question cannot be answered."""
@@ -85,14 +90,14 @@ class ResultsCard(Card):
         set_tone(self.finding, tone)
         self.finding.setVisible(bool(self.finding.text()))
         self._save_button.setVisible(bool(self.study and self.study.homebrew))
-        self._allow_exports()
+        self._enable_exports_if_complete()
         self._draw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.study:
             self._draw()
 
-    def _allow_exports(self) -> None:
+    def _enable_exports_if_complete(self) -> None:
         for pressable in (*self._exports, self._save_button):
             pressable.setEnabled(bool(self.study and self.study.complete))
 
@@ -111,7 +116,7 @@ class ResultsCard(Card):
             side_by_side = study.chart is Chart.LINES and layout.least_width <= room_for_chart
             if side_by_side or not as_table:
                 self.chart.show_chart(layout)
-        self._switch.setVisible(study is not None and not side_by_side)
+        self._chart_or_table.setVisible(study is not None and not side_by_side)
         self.chart.setVisible(study is not None and (side_by_side or not as_table))
         self.table.setVisible(study is not None and (side_by_side or as_table))
         if side_by_side:

@@ -23,17 +23,19 @@ class LabSetupCard(Card):
         self._context = context
         self.setups: list[LabSetup] = []
         self._shown_place = 0
-        chips = [
+        letter_buttons = [
             named(button(letter, role="segment"), f"Setup {letter}", f"Show setup {letter}.") for letter in LETTERS
         ]
-        for chip in chips:
-            chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._letters = make_exclusive(self, chips, self._turn_to)
-        self._chips = as_widget(row(*self._letters.buttons(), gap=3))
+        for letter_button in letter_buttons:
+            letter_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._letters = make_exclusive(self, letter_buttons, self._turn_to)
+        self._letter_row = as_widget(row(*self._letters.buttons(), gap=3))
         take_tip = "Study the roll that was last set up on a game’s tab."
         take = button("From the table", self._take_from_table, "quiet", take_tip)
-        self._add = button("Compare with another setup", self._copy, tip="Adds a copy of this one, for you to change.")
-        self._remove = named(button("Remove", self._drop, "quiet"), "Remove this setup")
+        self._add = button(
+            "Compare with another setup", self._add_copy, tip="Adds a copy of this one, for you to change."
+        )
+        self._remove = named(button("Remove", self._remove_shown, "quiet"), "Remove this setup")
         self._games = named(ComboBox(), "Game")
         self._games.activated.connect(self._choose_game)
         self._source = label(role="muted", wrap=True)
@@ -41,10 +43,10 @@ class LabSetupCard(Card):
         self._member.setMinimumContentsLength(4)
         self._member.activated.connect(lambda: self._edit(member=self._member.currentData()))
         self._members = as_widget(row(label("Odds for", "name"), self._member, gap=12, grow=self._member))
-        self._holder = column()
-        form = scrolling(as_widget(column(self._source, self._members, self._holder, STRETCH)))
+        self._form_slot = column()  # It holds the form, which is replaced whenever another setup is shown.
+        form = scrolling(as_widget(column(self._source, self._members, self._form_slot, STRETCH)))
         heading = row(label("Setup", "heading"), STRETCH, self._remove, take)
-        self.fill(column(heading, self._chips, self._games, form, self._add, grow=form))
+        self.fill(column(heading, self._letter_row, self._games, form, self._add, grow=form))
         context.campaign.table_changed.connect(self._follow_games)
         game = context.selection.now.game
         self.show_setups([LabSetup(game, game.defaults)])
@@ -63,6 +65,7 @@ class LabSetupCard(Card):
         return {**self._context.campaign.table.games, tiers.GAME.id: tiers.GAME}
 
     def _turn_to(self, index: int) -> None:
+        """Show the setup whose letter has been pressed."""
         # ``_show`` checks the setup's button, which calls this again.
         if index != self._shown_place:
             self._show(index)
@@ -73,10 +76,10 @@ class LabSetupCard(Card):
         setup = self.setups[index]
         games = self._known_games
         self._games_in_dropdown = games
-        for place, chip in enumerate(self._letters.buttons()):
-            chip.setVisible(place < len(self.setups))
+        for place, letter_button in enumerate(self._letters.buttons()):
+            letter_button.setVisible(place < len(self.setups))
         self._letters.button(index).setChecked(True)
-        self._chips.setVisible(len(self.setups) > 1)
+        self._letter_row.setVisible(len(self.setups) > 1)
         self._remove.setVisible(len(self.setups) > 1)
         self._add.setEnabled(len(self.setups) < MOST_SETUPS)
         self._games.offer({game.id: game.title for game in games.values()})
@@ -86,17 +89,17 @@ class LabSetupCard(Card):
 
     def _replace_form(self, setup: LabSetup) -> None:
         """Show the form for a setup. The controls that were marked as varied stay marked."""
-        has_form = self._holder.count() > 0
+        has_form = self._form_slot.count() > 0
         if has_form:
             varied = self._form.greyed_keys
         else:
             varied = ()
-        clear(self._holder)
+        clear(self._form_slot)
         self._form: SetupForm = SetupForm(setup.game, self._context.theme, setup.draft)
         self._form.grey_out(varied)
         # Once it is edited, the setup is no longer the table's roll, so it loses that title.
         self._form.changed.connect(lambda: self._edit(draft=self._form.draft, copied_from=""))
-        self._holder.addWidget(self._form)
+        self._form_slot.addWidget(self._form)
 
     def _show_source_and_member(self) -> None:
         """Show which of the table's rolls the setup came from, and which member's odds are studied."""
@@ -130,19 +133,20 @@ class LabSetupCard(Card):
     def _take_from_table(self) -> None:
         """Replace the visible setup with the roll that was last set up on a game's tab."""
         roll = self._context.selection.roll
-        title = ""
+        title = ""  # A roll with no move and no target has nothing to be named after.
         if roll.move or roll.targets:
-            title = f"{roll.character.name} · {roll.what or roll.game.title}"
+            roll_name = roll.what or roll.game.title
+            title = f"{roll.character.name} · {roll_name}"
         if len(roll.targets) == 1:
             title += f" against {roll.targets[0].name}"
         self._replace_shown(LabSetup(roll.game, roll.game.whole_setup_from(roll.setup), copied_from=title))
 
-    def _copy(self) -> None:
+    def _add_copy(self) -> None:
         self.setups.append(replace(self.setups[self._shown_place]))
         self._show(len(self.setups) - 1)
         self.changed.emit()
 
-    def _drop(self) -> None:
+    def _remove_shown(self) -> None:
         """Remove the visible setup, and show the one before it, or else the first."""
         del self.setups[self._shown_place]
         self._show(max(0, self._shown_place - 1))

@@ -37,7 +37,7 @@ class _Figures(QAbstractTableModel):
         for index, row in enumerate(study.rows):
             figures = [study.text((index, column)) for column in columns]
             lines.append([row.name, *figures])
-        if study.grouped:
+        if study.grouped:  # The rows belong to several setups, which get a column of their own.
             headings.insert(0, "Setup")
             lines = [[row.group, *line] for row, line in zip(study.rows, lines, strict=True)]
         has_same_shape = headings == self.headings and len(lines) == len(self.lines)
@@ -65,6 +65,7 @@ class _Figures(QAbstractTableModel):
         return None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        """Return a cell's text, alignment, tooltip or colour. The cells that the finding speaks of are coloured."""
         assert self.study
         if role == Qt.ItemDataRole.DisplayRole:
             return self.lines[index.row()][index.column()]
@@ -101,7 +102,7 @@ class StudyTable(QTableView):
         return sum(self._widths) + self._theme.px(SCROLL_BAR_WIDTH)
 
     def show_study(self, study: Study) -> None:
-        """Show a study, with each column wide enough for its longest word, and up to a limit for its whole text."""
+        """Show a study, and size its columns. Text wider than a limit wraps, but a word is never split."""
         # A change of model can resize the table at once, and the old widths do not fit the new columns.
         self._widths = []
         self._figures.show_study(study)
@@ -111,13 +112,12 @@ class StudyTable(QTableView):
         for index, heading in enumerate(self._figures.headings):
             cells = list({line[index] for line in self._figures.lines})
             widest_cell = max((ruler.width(cell, _CELL_TEXT_SIZE) for cell in cells), default=0)
-            needs = (
-                min(widest_cell, px(_WIDEST_NAME)),
-                ruler.longest_word_width(cells, _CELL_TEXT_SIZE),
-                min(ruler.width(heading, bold=True), px(_WIDEST_HEADING)),
-                ruler.longest_word_width([heading], bold=True),
+            for_cells = min(widest_cell, px(_WIDEST_NAME))
+            for_heading = min(ruler.width(heading, bold=True), px(_WIDEST_HEADING))
+            longest_word = max(
+                ruler.longest_word_width(cells, _CELL_TEXT_SIZE), ruler.longest_word_width([heading], bold=True)
             )
-            widths.append(max(needs) + px(_PADDING))
+            widths.append(max(for_cells, for_heading, longest_word) + px(_PADDING))
         self._widths = widths
         self._fit()
 
@@ -140,7 +140,7 @@ class StudyTable(QTableView):
         heading_height = max(ruler.height(text, width, bold=True) for text, width in headings)
         self.horizontalHeader().setFixedHeight(heading_height + px(12))
         self.updateGeometries()  # Or a taller heading would cover the first row.
-        names: set[tuple[str, int]] = set()
+        names: set[tuple[str, int]] = set()  # Each name, with the width that it has to fit.
         for line in figures.lines:
             # Only the first two columns can hold names, which wrap.
             names.update(zip(line[:2], text_widths, strict=False))

@@ -13,7 +13,7 @@ from companion.errors import InputError, StorageError
 if TYPE_CHECKING:
     from companion.gameplay.workers import Job
 
-_LOOK_MS = 15
+_POLL_MS = 15
 # A job waits this long before it starts. The window gets to repaint first, and a job that is replaced at once, as
 # when the user clicks again, never reaches the worker.
 _HEAD_START_SECONDS = 0.04
@@ -56,8 +56,8 @@ class Background(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._run: _Run | None = None
-        self._timer = QTimer(self, interval=_LOOK_MS)
-        self._timer.timeout.connect(self._look)
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._poll)
 
     @property
     def busy(self) -> bool:
@@ -75,12 +75,13 @@ class Background(QObject):
             self._run.abandoned.set()
             self._run = None
 
-    def _look(self) -> None:
+    def _poll(self) -> None:
         """Pass on what the job has yielded, and whether it has ended."""
         run = self._run
         assert run
         ended = not run.is_alive()  # Asked before the queue is emptied, so that no last value can be missed.
-        if arrived := [run.yielded.popleft() for _ in range(len(run.yielded))]:
+        arrived = [run.yielded.popleft() for _ in range(len(run.yielded))]
+        if arrived:
             self.yielded.emit(arrived)
         was_replaced = run is not self._run  # Whoever took the values may have started another job.
         if not ended or was_replaced:

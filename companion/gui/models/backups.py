@@ -21,7 +21,7 @@ class BackupSchedule(QObject):
 
     def __init__(self, campaign: CampaignModel, settings: Settings, notice: Notice) -> None:
         super().__init__()
-        self._model = campaign
+        self._campaign_model = campaign
         self._settings = settings
         self._notice = notice
         self._closing = threading.Event()
@@ -30,8 +30,8 @@ class BackupSchedule(QObject):
         self.timer.timeout.connect(self._back_up)
         self._failed.connect(self._report, Qt.ConnectionType.QueuedConnection)
         notice.restore_wanted.connect(self._restore)
-        campaign.opened.connect(self._begin)
-        self._begin()
+        campaign.opened.connect(self._schedule_first_backup)
+        self._schedule_first_backup()
 
     def close(self) -> None:
         """Stop any backup that is under way, and make a last one if that is quick."""
@@ -40,22 +40,23 @@ class BackupSchedule(QObject):
         if self.worker:
             self.worker.join(timeout=1)
         with suppress(StorageError):
-            self._model.stored.back_up_if_quick(after_seconds=0)
+            self._campaign_model.stored.back_up_if_quick(after_seconds=0)  # However recent the last backup is.
 
-    def _begin(self) -> None:
+    def _schedule_first_backup(self) -> None:
         self.timer.start(_FIRST_MS)
 
     def _back_up(self) -> None:
         """Set the timer for the next backup, and start one on a thread unless the last is still running."""
         self.timer.start(BACKUP_SECONDS * 1000)
-        if self._model.usable and not (self.worker and self.worker.is_alive()):
-            self.worker = threading.Thread(target=self._work, args=(self._model.stored.path,), daemon=True)
+        if self._campaign_model.usable and not (self.worker and self.worker.is_alive()):
+            self.worker = threading.Thread(target=self._work, args=(self._campaign_model.stored.path,), daemon=True)
             self.worker.start()
 
     def _work(self, path: Path) -> None:
         """Back up a campaign. This runs on a thread, and so opens a connection of its own."""
         campaign = Campaign(path)
         try:
+            # ``after_seconds`` is how old the last backup must be. The timer has already spaced them out.
             campaign.back_up(after_seconds=0, abandoned=self._closing.is_set)
         except StorageError as error:
             if not self._closing.is_set():
@@ -65,13 +66,13 @@ class BackupSchedule(QObject):
 
     def _report(self, error: StorageError) -> None:
         """Say that a backup failed. If it found the open campaign damaged, stop writing to that."""
-        if isinstance(error, UnusableCampaignError) and error.path == self._model.stored.path:
-            self._model.stored.stop_writing(error)
+        if isinstance(error, UnusableCampaignError) and error.path == self._campaign_model.stored.path:
+            self._campaign_model.stored.stop_writing(error)
         self._notice.explain("No backup was made.", error)
 
     def _restore(self, path: Path) -> None:
         """Open a copy of the latest backup of the campaign at ``path``, which cannot be used itself."""
         with self._notice.explaining():
             copy = restored_copy(path, self._settings)
-            self._model.open(copy)
+            self._campaign_model.open(copy)
             self._notice.tell(f"This is a copy of the latest backup, saved as {copy.name}. {path.name} is untouched.")

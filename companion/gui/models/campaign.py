@@ -107,8 +107,9 @@ class CampaignModel(QObject):
     def refresh(self) -> None:
         """Read the campaign again, and signal what has changed.
 
-        Call this after writing; polling notices other writers. While a new roll is being revealed, only the result
-        hears of it: the history, the roster and the rest would give it away, and are told once its verdict shows.
+        Call this after writing; polling notices other writers. While a new roll's dice are landing, only
+        ``entries_arrived`` is emitted, for the result card. The other signals wait until the verdict shows, because
+        the history and the roster would give it away.
         """
         self.reveal.finish()
         if self._last_update is None:  # It could not be read when it was opened, so try that again.
@@ -121,7 +122,7 @@ class CampaignModel(QObject):
             self._last_update = batch[-1].id
             updates += batch
         new_ids = [update.entry.id for update in updates if update.kind in FRESH_KINDS and not update.entry.secret]
-        is_revealing = bool(new_ids) and self._settings.now.tumble
+        is_revealing = bool(new_ids) and self._settings.now.tumble  # The "Rolls with motion" setting.
         if is_revealing:
             self.reveal.start(new_ids[-1], after_verdict=partial(self._announce, updates))
         if updates:
@@ -130,7 +131,10 @@ class CampaignModel(QObject):
             self._announce(updates)
 
     def poll(self) -> None:
-        """Follow what others have written. Thousands of new sheets take several calls, so the window never waits."""
+        """Refresh if another window or a phone has written to the campaign.
+
+        Thousands of new sheets are read over several calls, so that the window never stalls.
+        """
         if self.usable and not self.reveal.withholds_verdict:
             # A fault here is told when the user next does something that needs the file.
             with suppress(StorageError):
@@ -152,6 +156,7 @@ class CampaignModel(QObject):
         self.stored.close()
 
     def _announce(self, updates: list[RollUpdate]) -> None:
+        """Emit the signals that follow a refresh: for the table if it has changed, and for any updates to rolls."""
         if self.table is not self._announced:
             self._announced = self.table
             with suppress(StorageError):  # This may run from a timer, where there is nobody to tell.
@@ -188,14 +193,17 @@ class CampaignModel(QObject):
         closed_name = self.name
         selected_game_id = self.session.selection.game.id
         with suppress(StorageError):
-            self.stored.back_up_if_quick(after_seconds=0)
+            self.stored.back_up_if_quick(after_seconds=0)  # However recent the last backup is.
         self.stored.close()
         self._notice.dismiss()
         self._begin(campaign)
         if selected_game_id in self.table.played_games:
             self.session.select(self.session.selection.with_game(selected_game_id))
         self.opened.emit()
-        # The campaign that was just closed comes first, under the name that it has now.
+        self._store_recent(closed_key, closed_name)
+
+    def _store_recent(self, closed_key: str, closed_name: str) -> None:
+        """Store which campaign is open, and put the one that was just closed at the top of the recent ones."""
         recent = {closed_key: closed_name}
         for key, name in self._settings.now.recent.items():
             recent.setdefault(key, name)

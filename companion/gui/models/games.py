@@ -28,7 +28,10 @@ class GamesModel(QObject):
         self.timer.start()
 
     def refresh(self) -> None:
-        """Take up any change to the homebrew files, and replace our last warning with their first few problems."""
+        """Reload the homebrews if their files have changed, and warn of their first few problems.
+
+        The warning from the reload before is dismissed, if it is still showing.
+        """
         files_changed = self.homebrews.refresh()
         if not files_changed:
             return

@@ -19,7 +19,7 @@ from companion.storage.history import END, START, Filter, HistoryRecord, RollUpd
 Index = QModelIndex | QPersistentModelIndex
 HistoryRow = RollView | EventView | date
 # A position is a place in the history, and positions sort from oldest to newest. START and END lie beyond them all.
-_Worded = dict[Position, RollView | EventView]
+_ViewsByPosition = dict[Position, RollView | EventView]
 _PAGE = 40
 _ROOT = QModelIndex()
 _DAY_STARTS = timedelta(hours=6)  # A game that runs past midnight is still the same evening.
@@ -28,9 +28,8 @@ _DAY_STARTS = timedelta(hours=6)  # A game that runs past midnight is still the 
 class HistoryModel(QAbstractListModel):
     """The rows of the history. A search reads a stretch at a time, so that the window never stalls."""
 
-    searching = Signal(
-        str
-    )  # A line of status, such as "Searching… 40%" or "Your rolls will be kept here."; empty if there is none.
+    # A line of status, such as "Searching… 40%" or "Your rolls will be kept here."; empty if there is none.
+    searching = Signal(str)
 
     def __init__(self, campaign: CampaignModel, notice: Notice) -> None:
         super().__init__()
@@ -38,26 +37,26 @@ class HistoryModel(QAbstractListModel):
         self._notice = notice
         self.rows: list[HistoryRow] = []
         self.filter = Filter()
-        self._loaded: _Worded = {}
-        # The next page is read backwards from this position. END: nothing is read yet. START: nothing is left to read.
-        self._resume = START
+        self._loaded: _ViewsByPosition = {}
+        # The next page goes backwards from this position. END: nothing is read yet. START: nothing is left to read.
+        self._read_back_to = START
         self._newest_roll = 0
         self._ledger_revision = 0
         self._timer = QTimer(self, singleShot=True)  # Active while a search is about to read its next stretch.
         self._timer.timeout.connect(self.fetchMore)
-        campaign.entries_changed.connect(self._take_rolls)
-        campaign.table_changed.connect(self._take_events)
+        campaign.entries_changed.connect(self._show_changed_rolls)
+        campaign.table_changed.connect(self._show_changed_events)
 
     def apply(self, wanted: Filter) -> None:
         """List only what a filter lets through, starting again from the newest."""
         self.filter = wanted
-        self._resume = START  # If the campaign cannot be read, this stays, and nothing is fetched.
-        self._replace({})
+        self._read_back_to = START  # If the campaign cannot be read, this stays, and nothing is fetched.
+        self._replace_rows({})
         # The window has already said why a campaign cannot be opened.
         with suppress(StorageError):
             self._ledger_revision = self._model.stored.events.last_revision()
             self._newest_roll = self._model.stored.history.newest_id()
-            self._resume = END
+            self._read_back_to = END
         self.fetchMore()
 
     def row_of_roll(self, roll_id: int) -> int | None:
@@ -70,6 +69,7 @@ class HistoryModel(QAbstractListModel):
         return len(self.rows)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
+        """Return what can be done with a row. An evening's heading, which is a date, cannot be selected."""
         if not index.isValid() or isinstance(self.rows[index.row()], date):
             return Qt.ItemFlag.NoItemFlags
         return super().flags(index)
@@ -82,32 +82,32 @@ class HistoryModel(QAbstractListModel):
         return None
 
     def canFetchMore(self, parent: Index = _ROOT) -> bool:
-        return self._resume != START and not self._timer.isActive()
+        return self._read_back_to != START and not self._timer.isActive()
 
     def fetchMore(self, parent: Index = _ROOT) -> None:
         """Load the next page of older rolls and events. Qt calls this when the list is scrolled to its end."""
-        before = self._resume
-        self._resume = START  # If the read fails, this stays, and nothing more is fetched.
-        found: _Worded = {}
+        before = self._read_back_to
+        self._read_back_to = START  # If the read fails, this stays, and nothing more is fetched.
+        found: _ViewsByPosition = {}
         if before != START:
             with self._notice.explaining("The history cannot be shown."):
                 page = self._model.stored.history.page(self.filter, before, _PAGE)
                 found = self._views_by_position(page.records)
-                self._resume = page.resume
-        rows = _with_evenings(found, self._loaded)
+                self._read_back_to = page.resume
+        rows = _with_evenings(found, above=self._loaded)
         self._loaded |= found
-        self._go_on_or_stop(len(found))
+        self._continue_or_end_search(len(found))
         if rows:
             self.beginInsertRows(_ROOT, len(self.rows), len(self.rows) + len(rows) - 1)
             self.rows += rows
             self.endInsertRows()
 
-    def _go_on_or_stop(self, just_found: int) -> None:
+    def _continue_or_end_search(self, just_found: int) -> None:
         """Fetch again soon if less than a page was found and older history remains. Signal the status either way."""
-        if just_found < _PAGE and self._resume != START:
+        if just_found < _PAGE and self._read_back_to != START:
             self._timer.start()
             # A position starts with a roll's id, and the search runs from the newest id down to 0.
-            roll_id_reached, *_ = self._resume
+            roll_id_reached, *_ = self._read_back_to
             percent_left = 100 * roll_id_reached // (self._newest_roll + 1)
             self.searching.emit(f"Searching… {100 - percent_left}%")
             return
@@ -119,9 +119,9 @@ class HistoryModel(QAbstractListModel):
         else:
             self.searching.emit("No roll matches.")
 
-    def _views_by_position(self, records: Iterable[HistoryRecord]) -> _Worded:
+    def _views_by_position(self, records: Iterable[HistoryRecord]) -> _ViewsByPosition:
         """Put rolls and events into words. An event with nothing to tell is left out."""
-        worded: _Worded = {}
+        worded: _ViewsByPosition = {}
         for record in records:
             if isinstance(record, Entry):
                 worded[record.position] = gm_view(record, self._model.table)
@@ -129,22 +129,22 @@ class HistoryModel(QAbstractListModel):
                 worded[record.position] = view
         return worded
 
-    def _take_rolls(self, updates: list[RollUpdate]) -> None:
+    def _show_changed_rolls(self, updates: list[RollUpdate]) -> None:
         """Show new and changed rolls. Those older than all that is loaded are read when they are scrolled to."""
-        entries = [update.entry for update in updates if update.entry.position >= self._resume]
-        self._take(entries, has_new_roll=any(update.kind == "roll" for update in updates))
+        entries = [update.entry for update in updates if update.entry.position >= self._read_back_to]
+        self._show_changes(entries, has_new_roll=any(update.kind == "roll" for update in updates))
 
-    def _take_events(self) -> None:
+    def _show_changed_events(self) -> None:
         """Show the ledger's events that are new or have changed since the last look."""
         with suppress(StorageError):
             campaign = self._model.stored
             last_seen_revision = self._ledger_revision
             self._ledger_revision = campaign.events.last_revision()
             if last_seen_revision != self._ledger_revision:
-                changed = campaign.history.events_changed(last_seen_revision, since=self._resume)
-                self._take(changed, has_new_roll=False)
+                changed = campaign.history.events_changed(last_seen_revision, since=self._read_back_to)
+                self._show_changes(changed, has_new_roll=False)
 
-    def _take(self, changed: Sequence[HistoryRecord], has_new_roll: bool) -> None:
+    def _show_changes(self, changed: Sequence[HistoryRecord], has_new_roll: bool) -> None:
         """Bring the list up to date with rolls and events that are new or have changed."""
         if self.filter != Filter():  # Only the database can say what passes a filter.
             self.apply(self.filter)
@@ -157,12 +157,12 @@ class HistoryModel(QAbstractListModel):
         if has_new_roll and len(loaded) > _PAGE:
             newest = sorted(loaded, reverse=True)[:_PAGE]
             loaded = {position: loaded[position] for position in newest}
-            self._resume = newest[-1]
-        self._replace(loaded)
+            self._read_back_to = newest[-1]
+        self._replace_rows(loaded)
         if loaded:
             self.searching.emit("")
 
-    def _replace(self, loaded: _Worded) -> None:
+    def _replace_rows(self, loaded: _ViewsByPosition) -> None:
         self.beginResetModel()
         self._loaded = loaded
         self.rows = _with_evenings(loaded, above={})
@@ -170,10 +170,11 @@ class HistoryModel(QAbstractListModel):
 
 
 def _evening(view: RollView | EventView) -> date:
+    """Return the date of the evening to which a roll or an event belongs. The small hours count as the day before."""
     return (view.at - _DAY_STARTS).date()
 
 
-def _with_evenings(views: _Worded, above: _Worded) -> list[HistoryRow]:
+def _with_evenings(views: _ViewsByPosition, above: _ViewsByPosition) -> list[HistoryRow]:
     """Return rows, newest first, with a date as a heading wherever the evening differs from that of the row above.
 
     ``above`` has the views that are already listed. If the new rows continue their last evening, it is not repeated.

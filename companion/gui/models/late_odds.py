@@ -20,6 +20,7 @@ class LateOddsModel(Background):
         self._look_for_owed()
 
     def _look_for_owed(self) -> None:
+        """Start the worker, if it is idle and some roll has been stored without its odds."""
         with suppress(StorageError):
             if not self.busy and self._campaign.usable and self._campaign.stored.late_odds.newest_owed():
                 self.start(self._campaign.job(store_all_owed))

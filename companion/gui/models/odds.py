@@ -35,26 +35,29 @@ class OddsModel(QObject):
         self.caption = ""
         self.previewing = False
         # Each calculator holds at most one answer. A text in place of the odds says why there are none.
-        self._main = Calculator[Odds | str](self, INSTANT_BUDGET, pending=WORKING, unknown=str)
-        self._other = Calculator[Odds | str](self, INSTANT_BUDGET, pending=WORKING, unknown=str)
+        self._selected_odds = Calculator[Odds | str](self, INSTANT_BUDGET, pending=WORKING, unknown=str)
+        self._compared_odds = Calculator[Odds | str](self, INSTANT_BUDGET, pending=WORKING, unknown=str)
         self._forecast = Calculator[Forecast](self, INSTANT_BUDGET, _PENDING, lambda why: Forecast(why_unknown=why))
-        self._main.changed.connect(self._ask_forecast)
-        self._main.changed.connect(self.changed)
+        self._selected_odds.changed.connect(self._ask_forecast)
+        self._selected_odds.changed.connect(self.changed)
         self._forecast.changed.connect(self.changed)
-        self._other.changed.connect(self.changed)
+        self._compared_odds.changed.connect(self.changed)
         selection.changed.connect(self._refresh)
         self._refresh()
 
     @property
     def odds(self) -> Odds | str:
         """The selected roll's odds, or a text that says why there are none."""
-        (answer,) = self._main.answers
+        (answer,) = self._selected_odds.answers
         return answer
 
     @property
     def compared(self) -> Odds | None:
         """The odds that are drawn dashed beside the chosen roll's, once they are known."""
-        return next((answer for answer in self._other.answers if isinstance(answer, Odds)), None)
+        for answer in self._compared_odds.answers:
+            if isinstance(answer, Odds):
+                return answer
+        return None
 
     @property
     def forecast(self) -> Forecast:
@@ -64,11 +67,11 @@ class OddsModel(QObject):
     def view(self, gm: bool) -> PlannedView:
         """Return the selected roll as the GM sees it, or as the player display does."""
         session = self._campaign.session
-        forecast = next(iter(self._forecast.answers), None)
+        forecast = next(iter(self._forecast.answers), None)  # There is none until the odds are known.
         return planned_view(self._selection.roll, self.odds, Audience(session.table, gm), session.concealed, forecast)
 
     def preview(self, choice: SelectionChange) -> None:
-        """Compare the odds with what a choice would make them. One that is no longer on offer shows nothing."""
+        """Compare the odds with those that a change to the selection would give. A refused change shows nothing."""
         with suppress(InputError):
             self._compare(choice(self._selection.now).resolved, previewing=True)
 
@@ -78,7 +81,7 @@ class OddsModel(QObject):
             self._compare(self._campaign.session.before, previewing=False)
 
     def _refresh(self) -> None:
-        self._main.ask([odds_calculation(self._selection.roll)])
+        self._selected_odds.ask([odds_calculation(self._selection.roll)])
         self._ask_forecast()
         self._compare(self._campaign.session.before, previewing=False)
 
@@ -103,7 +106,7 @@ class OddsModel(QObject):
         else:
             self.caption = "Dashed: before your last change"
         if other and other.game is roll.game and other.setup != roll.setup:
-            self._other.ask([odds_calculation(other)])
+            self._compared_odds.ask([odds_calculation(other)])
         else:
-            self._other.ask([])
+            self._compared_odds.ask([])
         self.changed.emit()

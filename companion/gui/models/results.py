@@ -19,12 +19,13 @@ class ResultsModel(QObject):
     """Holds the roll on the result card (``shown``), and the one on the player display (``latest``).
 
     If either is secret, it comes without its result. ``peeked`` is the shown roll with its result, while the GM peeks.
-    Each *has room* from when it is rolled or picked out, until the next roll is being set up.
+    Each *has room*, which means that it is shown in full, from when it is rolled or picked out until the next roll is
+    being set up.
     """
 
     shown_changed = Signal(bool)  # True when the roll is fresh: its dice have just fallen.
     latest_changed = Signal()
-    rolled_here = Signal()
+    rolled_here = Signal()  # A roll was made in this window, and not on a phone or in another window.
 
     def __init__(self, campaign: CampaignModel, notice: Notice) -> None:
         super().__init__()
@@ -40,6 +41,10 @@ class ResultsModel(QObject):
         self._begin()
 
     def show(self, entry: Entry | None, has_room: bool, fresh: bool = False) -> None:
+        """Put a roll on the result card, or with None clear the card.
+
+        With ``has_room`` it is shown in full, and otherwise shrunk. ``fresh`` says that its dice have just fallen.
+        """
         self.shown = entry
         self.peeked = None
         self.shown_has_room = has_room and entry is not None

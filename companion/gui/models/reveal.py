@@ -39,6 +39,7 @@ class Reveal(QObject):
 
     @property
     def withholds_verdict(self) -> bool:
+        """Whether a roll is being revealed, and its verdict has yet to show."""
         return self._after_verdict is not None
 
     def stage_of(self, roll_id: int) -> Stage:
@@ -54,18 +55,19 @@ class Reveal(QObject):
         )
 
     def start(self, roll_id: int, after_verdict: Callable[[], object]) -> None:
-        """Start to reveal a roll. ``after_verdict`` is whatever would give its result away if it were done sooner."""
+        """Start to reveal a roll. ``after_verdict`` is called once the verdict shows, to do what would give it away."""
         self.clock.start()
         self._roll_id = roll_id
         self._after_verdict = after_verdict
         _application().installEventFilter(self)
 
     def finish(self) -> None:
+        """Skip to the end of the reveal, if one is running."""
         if self._roll_id is not None:
             self._roll_id = None
             self.clock.stop()
             _application().removeEventFilter(self)
-            self._release()
+            self._run_after_verdict()
             self.changed.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -77,10 +79,11 @@ class Reveal(QObject):
     def _tick(self) -> None:
         if self._roll_id is not None:
             if self.clock.currentTime() >= _VERDICT:
-                self._release()
+                self._run_after_verdict()
             self.changed.emit()
 
-    def _release(self) -> None:
+    def _run_after_verdict(self) -> None:
+        """Call the ``after_verdict`` that ``start`` was given, unless it has been called already."""
         if waiting := self._after_verdict:
             self._after_verdict = None
             waiting()

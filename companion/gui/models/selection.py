@@ -48,7 +48,11 @@ class SelectionModel(QObject):
             session.select(choice(self.now), before=self.roll)
 
     def adjust_target(self, choice: SelectionChange) -> None:
-        """Change one target's own choices. The result keeps its room, or their row would move under the pointer."""
+        """Change one target's own choices.
+
+        Unlike ``adjust``, this does not signal ``moved_on``. That would shrink the last result, and so move the
+        target's row from under the pointer.
+        """
         with self._notice.explaining():
             self._campaign.session.select(choice(self.now), before=self.roll)
         self.announce()
@@ -63,7 +67,8 @@ class SelectionModel(QObject):
 
     def set_secret(self, secret: bool) -> None:
         with self._changing() as session:
-            session.select(self.now.with_secret(secret), session.before)
+            # The earlier roll that the odds are compared with stays the same.
+            session.select(self.now.with_secret(secret), before=session.before)
 
     def show_to_players(self) -> None:
         """Let the player display show a scene that was hidden because it was set up for a secret roll."""

@@ -67,7 +67,7 @@ class Sharing(QObject):
         self._timer.timeout.connect(self.refresh)
         # Seats belong to one campaign's characters.
         campaign.opened.connect(self.stop_for_good)
-        games.changed.connect(self._offer_games)
+        games.changed.connect(self._send_games_to_phones)
 
     @property
     def resumable(self) -> Shared | None:
@@ -177,6 +177,7 @@ class Sharing(QObject):
         )
 
     def _remember(self, shared: Shared | None) -> None:
+        """Store how the table is shared, so that it can be resumed; or with None, forget that."""
         # Sharing works without this. At worst, the players scan the code again after a restart.
         with suppress(StorageError):
             self._settings.update(shared=shared)
@@ -185,8 +186,10 @@ class Sharing(QObject):
         """Keep the laptop from sleeping, and return whether the system agreed."""
         from wakepy import keep  # Imported late, for a quicker start.
 
-        return bool(self._staying_awake.enter_context(keep.running(on_fail="pass")).active)
+        request = keep.running(on_fail="pass")  # A refusal is not an error.
+        mode = self._staying_awake.enter_context(request)  # It lasts until ``suspend`` closes the stack.
+        return bool(mode.active)
 
-    def _offer_games(self) -> None:
+    def _send_games_to_phones(self) -> None:
         if self.lobby:
             self.lobby.offer(self._games.games)

@@ -19,6 +19,8 @@ from companion.gui.widgets.layouts import STRETCH, as_widget, column, row
 _MOST_STACKED = 2  # An opponent with more controls than this gets a page of their own.
 _LETTERS_PER_ROW = 34
 _SIDES = ("Your side", "Opponent")
+_ROLLERS_PAGE = 0
+_OPPONENTS_PAGE = 1
 
 
 class ControlPanel(QWidget):
@@ -36,7 +38,7 @@ class ControlPanel(QWidget):
         self.fields: dict[str, Field] = {}
         self._offered: Sequence[Offered] = ()
         self._visible: list[Field] = []
-        self._shape: object = None  # All that the layout depends on, as it was when last laid out.
+        self._laid_out_for: object = None  # All that the layout depends on, as it was when last laid out.
         self._sides = _SIDES
         self._roomy = False
         self._filling_fields = False
@@ -45,8 +47,8 @@ class ControlPanel(QWidget):
             side_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._on_opponents_page = False
         make_exclusive(self, self._side_buttons, self._show_side)
-        self._side_buttons[0].setChecked(True)
-        self._switch = as_widget(row(*self._side_buttons, gap=4))
+        self._side_buttons[_ROLLERS_PAGE].setChecked(True)
+        self._side_switch = as_widget(row(*self._side_buttons, gap=4))
         self._more = named(
             button("More…", self._show_again, "quiet"), "More modifiers", "Show or hide the rarer modifiers."
         )
@@ -55,7 +57,7 @@ class ControlPanel(QWidget):
             Layer.ROLL: as_widget(row(label("This roll only", "heading"), STRETCH, self._more)),
             Layer.HOUSE: as_widget(row(label("House rules", "heading"), STRETCH)),
         }
-        self._layout = column(self._switch, *self._headings.values(), gap=4)
+        self._layout = column(self._side_switch, *self._headings.values(), gap=4)
         self.setLayout(self._layout)
 
     def show_controls(self, offered: Sequence[Offered], sides: tuple[str, str] = _SIDES, roomy: bool = False) -> None:
@@ -67,20 +69,22 @@ class ControlPanel(QWidget):
         self._sides = sides
         self._roomy = roomy
         opponents_controls = [offer for offer in offered if offer.control.is_opponents]
-        paged = len(opponents_controls) > _MOST_STACKED
-        if not paged:
+        paged = len(opponents_controls) > _MOST_STACKED  # Whether each side has a page of its own.
+        if paged:
+            shown = [offer for offer in offered if _on_page(offer.control, self._on_opponents_page)]
+        else:
+            shown = list(offered)
             self._on_opponents_page = False
-            self._side_buttons[0].setChecked(True)
-        shown = [offer for offer in offered if not paged or _on_page(offer.control, self._on_opponents_page)]
+            self._side_buttons[_ROLLERS_PAGE].setChecked(True)
         self._more.setVisible(any(offer.seldom_used for offer in shown))
         if not self._more.isChecked():
             shown = [offer for offer in shown if offer.is_set or not offer.seldom_used]
         # A half-typed number box reports its value when it loses the focus, as it may here. That value was meant for
         # the old controls, so edits are ignored until the new ones are filled.
         self._filling_fields = True
-        shape = [(id(offer.control), offer.layer) for offer in shown], paged, sides, roomy
-        if shape != self._shape:
-            self._shape = shape
+        layout_inputs = [(id(offer.control), offer.layer) for offer in shown], paged, sides, roomy
+        if layout_inputs != self._laid_out_for:
+            self._laid_out_for = layout_inputs
             self._arrange(shown, paged)
         for field, offer in zip(self._visible, shown, strict=True):
             field.show_value(offer.value)
@@ -109,13 +113,14 @@ class ControlPanel(QWidget):
         self._layout.setSpacing(4)
         if self._roomy:
             self._layout.setSpacing(7)
-        self._layout.addWidget(self._switch)
+        self._layout.addWidget(self._side_switch)
         for side_button, side in zip(self._side_buttons, self._sides, strict=True):
             named(side_button, side, side_button.accessibleDescription()).setText(literal(side))
         self._add_rows(shown)
-        self._switch.setVisible(paged)
+        self._side_switch.setVisible(paged)
         for heading in self._headings.values():
-            heading.setVisible(self._layout.indexOf(heading) >= 0)
+            is_in_layout = self._layout.indexOf(heading) >= 0
+            heading.setVisible(is_in_layout)
         for field in self.fields.values():
             field.set_roomy(self._roomy)
             field.setVisible(field in self._visible)
@@ -125,9 +130,10 @@ class ControlPanel(QWidget):
 
         Neighbouring switches that last one roll share rows. Every other field has a row to itself.
         """
-        for (layer, share_rows), neighbours in groupby(shown, lambda offer: (offer.layer, _shares_a_row(offer))):
+        runs = groupby(shown, key=lambda offer: (offer.layer, _shares_a_row(offer)))
+        for (layer, share_rows), neighbours in runs:
             heading = self._headings.get(layer)
-            if heading is not None and self._layout.indexOf(heading) < 0:
+            if heading is not None and self._layout.indexOf(heading) < 0:  # It has not been added yet.
                 self._layout.addWidget(heading)
             fields = [self.fields[offer.control.key] for offer in neighbours]
             lines = [[field] for field in fields]
@@ -144,7 +150,10 @@ class ControlPanel(QWidget):
                 line.takeAt(0)
 
     def _field(self, control: Control, paged: bool) -> Field:
-        """Return a control's field, making it only when first shown: most never are, and each one slows the start."""
+        """Return a control's field, making it only when first shown: most never are, and each one slows the start.
+
+        ``paged`` says that the opponent's controls are on a page of their own.
+        """
         field = self.fields.get(control.key)
         if field and field.control is control:
             return field
@@ -171,7 +180,7 @@ class ControlPanel(QWidget):
 
     def _show_side(self, place: int) -> None:
         """Turn to the page whose button is at this place: 0 for the roller's, and 1 for the opponent's."""
-        is_opponents = place == _SIDES.index("Opponent")
+        is_opponents = place == _OPPONENTS_PAGE
         if self._on_opponents_page != is_opponents:
             self._on_opponents_page = is_opponents
             self._show_again()

@@ -26,6 +26,7 @@ class _TypedChoice(ComboBox):
         self._last_typed = ""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Choose the option that the last two keys spell, or else the last key alone. Other keys go to Qt."""
         last_two = self._last_typed + event.text()
         self._last_typed = event.text()
         for typed in (last_two, event.text()):
@@ -91,6 +92,7 @@ class ValueEntry(QWidget):
         return value
 
     def _entered_value(self) -> Any:
+        """Return what the widget holds, unchecked: a switch's state, the chosen option, or the text as typed."""
         if isinstance(self._input, Switch):
             return self._input.isChecked()
         if isinstance(self._input, ComboBox):

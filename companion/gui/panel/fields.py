@@ -56,6 +56,7 @@ class Field(QWidget):
             self._title.setText(text)
 
     def set_roomy(self, roomy: bool) -> None:
+        """Make the field a little taller, or with False its usual height."""
         self._extra_height = 0
         if roomy:
             self._extra_height = 8
@@ -83,23 +84,24 @@ class Field(QWidget):
             tip += f" Key: {self.control.hotkey}."
         return named(widget, self._prefix + name, tip)
 
-    def _watch(self, pressable: QAbstractButton) -> None:
-        """Make a button one that stays lit, and report the clicks on it and the pointer passing over it."""
+    def _connect_value_button(self, pressable: QAbstractButton) -> None:
+        """Make a button checkable, and report the clicks on it and the pointer passing over it."""
         pressable.setCheckable(True)
         pressable.installEventFilter(self)
-        pressable.clicked.connect(self._ask_for_buttons_value)
+        pressable.clicked.connect(self._handle_click)
 
     def _button(self, text: str, role: str, tone: str = "") -> QPushButton:
         """Return a button that asks for a value. ``role`` and ``tone`` pick its shape and colour in the stylesheet."""
         value_button = self._as_part(button(text, role=role), text)
         value_button.setProperty("tone", tone)
-        self._watch(value_button)
+        self._connect_value_button(value_button)
         return value_button
 
-    def _ask_for_buttons_value(self) -> None:
+    def _handle_click(self) -> None:
         self._ask_for(self._value_asked(self.sender()))
 
     def _ask_for(self, value: object) -> None:
+        """Report a value that the user asks for, if it is a new one, and then show the value that is in force."""
         if value != self.value:
             self.edited.emit(self.key, value)
         # Qt ticks a button when it is clicked. If the edit was refused, showing the value again undoes that.
@@ -205,7 +207,7 @@ class OnOff(Field):
             self.button = self._button(control.label, "toggle", control.tone)
         else:
             self.button = self._as_part(Switch(control.label, theme), control.label)
-            self._watch(self.button)
+            self._connect_value_button(self.button)
         self.setLayout(row(self.button))
 
     def show_value(self, value: bool) -> None:
@@ -225,11 +227,12 @@ class Segments(Field):
         if control.shows_odds:
             role = "segment_with_odds"
         self.buttons = {value: self._button(text, role) for value, text in control.options.items()}
-        make_exclusive(self, list(self.buttons.values()), lambda place: self._ask_for(list(self.buttons)[place]))
+        values = list(self.buttons)
+        make_exclusive(self, list(self.buttons.values()), chosen=lambda place: self._ask_for(values[place]))
         for value, segment in self.buttons.items():
             segment.setAccessibleName(f"{self._prefix}{control.label}: {control.options[value]}")
         segments = row(*self.buttons.values(), gap=3)
-        # These two kinds go untitled. ``under_kind`` marks a choice that stands at the top, under the kind of roll.
+        # A choice has no title if its buttons show odds, or if it stands at the top, under the kind of roll.
         if control.shows_odds or control.under_kind:
             self.setLayout(row(segments))
         else:
@@ -265,10 +268,10 @@ class Dropdown(Field):
         self.box.opened.connect(self.odds_wanted)
         self.box.closed.connect(self.left)
         if control.switched:  # This is a SwitchedDropdown, whose button takes as much of the row as the box does.
-            layout = row(self._lead(), self.box, gap=6, grow=self.box)
+            layout = row(self._make_leading_widget(), self.box, gap=6, grow=self.box)
             layout.setStretch(0, 1)
         else:
-            layout = row(self._lead(), self.box, gap=12, grow=self.box)
+            layout = row(self._make_leading_widget(), self.box, gap=12, grow=self.box)
         self.setLayout(layout)
 
     def show_value(self, value: object) -> None:
@@ -276,12 +279,12 @@ class Dropdown(Field):
         self.box.show_options(self._options, value)
 
     def visible_options(self) -> list[Any]:
-        return self.box.wanted
+        return self.box.wanted  # The options whose odds can be seen: all of them while the list is open.
 
     def show_odds(self, odds: Mapping[Any, str]) -> None:
         self.box.show_odds(odds)
 
-    def _lead(self) -> QWidget:
+    def _make_leading_widget(self) -> QWidget:
         """Make the widget that stands before the box: the control's title."""
         return self._make_title()
 
@@ -301,7 +304,7 @@ class SwitchedDropdown(Dropdown):
             super().show_value(simply_on)
         self.button.setChecked(value != self.control.default)
 
-    def _lead(self) -> QWidget:
+    def _make_leading_widget(self) -> QWidget:
         """Make the on-off button that stands before the box. The box is hidden if there is only one way to be on."""
         self.button = self._button(self.control.label, "toggle", tone="good")
         self.box.setAccessibleName(f"{self.control.label}: which")

@@ -35,7 +35,7 @@ class MemberList(Field):
         self._buttons: list[list[QPushButton]] = []
         self._details: list[QLabel] = []
         self._rows = column(gap=4)
-        self.add = button("Add", lambda: self.put(len(self.value), {}), "quiet")
+        self.add = button("Add", self._add_member, role="quiet")
         named(self.add, f"Add to {control.label}", control.help)
         self.setLayout(column(row(label(control.label, "heading"), STRETCH, self.add), self._rows, gap=2))
 
@@ -43,9 +43,10 @@ class MemberList(Field):
         """Show a row for each member. The rows are built again only if the names have changed."""
         value = value or []
         super().show_value(value)
-        members = self.members.listed(value)
-        if [name for name, _ in members] != self._names:
-            self._names = [name for name, _ in members]
+        members = self.members.listed(value)  # Each one's name, and their values by control key.
+        names = [name for name, _ in members]
+        if names != self._names:
+            self._names = names
             clear(self._rows)
             self._buttons = []
             self._details = []
@@ -67,14 +68,22 @@ class MemberList(Field):
         edited = [*self.value[:index], *members, *self.value[index + 1 :]]
         self.edited.emit(self.key, edited or None)  # A setup has None, not an empty list, for no members.
 
+    def _add_member(self) -> None:
+        """Add a member at the end. It has no values of its own, and so takes every default."""
+        self.put(len(self.value), {})
+
+    def _remove_member(self, index: int) -> None:
+        self.put(index)  # Nobody takes their place.
+
     def _row(self, index: int, name: str) -> QWidget:
         """Build one member's row: their name, a button to remove them, and their quick switches."""
         title = named(button(name, partial(self._edit, index), "member"), f"Edit {name}", f"Edit {name}.")
         toggles = []
         for control in self._quick:
             # This text becomes the button's name for a screen reader. ``show_value`` sets the text that is seen.
+            text_when_off = control.button_text(0)
             toggle = button(
-                f"{name}: {control.button_text(0)}", partial(self._step, index, control), "segment", control.help
+                f"{name}: {text_when_off}", partial(self._step, index, control), role="segment", tip=control.help
             )
             toggle.setCheckable(True)
             toggle.setProperty("tone", control.tone)
@@ -91,7 +100,9 @@ class MemberList(Field):
             toggle.setMinimumWidth(1)
             line.addWidget(toggle, stretch=3)
         title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        remove = named(button("×", partial(self.put, index), "quiet"), f"Remove {name}", f"Remove {name}.")
+        remove = named(
+            button("×", partial(self._remove_member, index), role="quiet"), f"Remove {name}", f"Remove {name}."
+        )
         return as_widget(column(row(title, remove, grow=title), line, gap=0))
 
     def _step(self, index: int, control: SmallCount | Toggle) -> None:

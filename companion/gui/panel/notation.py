@@ -37,6 +37,7 @@ class NotationField(Field):
             grid.addWidget(key, index // _DICE_ACROSS, index % _DICE_ACROSS)
         clear = button("Clear", partial(self._write, ""), "segment", "Start again.")
         rows_spanned = grid.rowCount()
+        # Clear takes a whole column, to the right of the dice.
         grid.addWidget(clear, 0, _DICE_ACROSS, rows_spanned, 1)
         self.setLayout(column(self.line, self.problem, grid))
 
@@ -60,6 +61,7 @@ class NotationField(Field):
         self.problem.setVisible(bool(pointer))
 
     def _write(self, text: str) -> None:
+        """Report a new expression that the user has typed or built with the buttons."""
         self._untouched = False
         self.edited.emit(self.key, text)
 

@@ -21,7 +21,7 @@ from companion.words import MOST_NAME, tidy
 class SetupForm(ControlPanel):
     """A panel that holds its own ``draft``, which keeps the values of hidden controls for when they come back.
 
-    The controls whose keys are in ``left_out`` are never shown. Those whose keys are in ``aside`` are greyed.
+    The controls whose keys are in ``left_out`` are never shown. Those in ``greyed_keys`` cannot be edited.
     """
 
     changed = Signal()

@@ -34,7 +34,9 @@ class _NamedRows(Body):
         px = self.px
         rows = self.study.rows
         tallest = max(drawing.height(row.name, self._names_width) for row in rows)
-        height = max(px(_SHORTEST_ROW), tallest + px(4), min(px(_TALLEST_ROW), area.height() // len(rows)))
+        least_height = max(px(_SHORTEST_ROW), tallest + px(4))
+        height_to_fill_area = area.height() // len(rows)
+        height = max(least_height, min(px(_TALLEST_ROW), height_to_fill_area))
         row_areas = []
         for index, row in enumerate(rows):
             whole = QRectF(0, area.top() + index * height, area.width(), height)
@@ -75,7 +77,7 @@ class Stacks(_NamedRows):
                     ink = "text"
                     is_full_strength = colour == drawing.theme[self.study.columns[column].tone]
                     if is_full_strength:
-                        ink = "on_tone"
+                        ink = "on_tone"  # The colour of text that can be read on a strong background.
                     drawing.write(part, words, ink, CENTRE)
                 left += width
         return row_areas[-1].bottom()
@@ -107,7 +109,7 @@ class Bars(_NamedRows):
         heading_height = self._draw_headings(area.top(), panel_width)
         row_areas = self.draw_row_names(area.adjusted(0, heading_height, 0, 0))
         self._draw_bars(row_areas, panel_width)
-        if study.aim is not None:
+        if study.aim is not None:  # The chance that the user asked to solve for.
             self._draw_aim(study.aim, row_areas, panel_width)
         return row_areas[-1].bottom() + px(8)
 
@@ -122,7 +124,7 @@ class Bars(_NamedRows):
         return height
 
     def _draw_bars(self, row_areas: list[QRectF], panel_width: float) -> None:
-        """Draw each bar with its label at its end, and ring those that the study marks."""
+        """Draw each bar with its label at its end, and ring those that the study's finding speaks of."""
         drawing = self.drawing
         study = self.study
         full_scale = {column.unit: self._full_scale(column.unit) for column in study.columns}

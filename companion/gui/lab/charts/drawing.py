@@ -52,7 +52,10 @@ class ChartDrawing(Drawing):
             full = self.theme[tone]
             card = self.theme["card"]
             self._blends[tone] = [(full.red(), card.red()), (full.green(), card.green()), (full.blue(), card.blue())]
-        return QColor(*(round(strength * own + (1 - strength) * other) for own, other in self._blends[tone]))
+        red, green, blue = (
+            round(strength * of_tone + (1 - strength) * of_card) for of_tone, of_card in self._blends[tone]
+        )
+        return QColor(red, green, blue)
 
     def column_colours(self, study: Study) -> list[QColor]:
         """Return each column's colour. Columns that share a tone get stronger shades of it in turn."""
@@ -100,6 +103,7 @@ class Body:
     def figure(self, place: Place) -> str:
         """Return a cell's text, short enough for a chart. The tooltip and the table give tiny chances in full."""
         cell = self.study.cells.get(place)
+        # Whether 0 < cell < 1/10,000, asked in whole numbers, which is quicker than comparing fractions.
         tiny = isinstance(cell, Fraction) and 0 < cell.numerator * _TINY_ONE_IN < cell.denominator
         _, column = place
         if tiny and self.study.columns[column].unit is Unit.CHANCE:

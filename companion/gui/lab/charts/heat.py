@@ -37,26 +37,25 @@ class Heat(Body):
         heading_width = drawing.longest_word_width(self._headings) + self.px(8)
         # There is room for a typical chance even while the cells are still being worked out.
         figure_width = max(drawing.width(words) for words in {"88.88%", *self._words.values()}) + self.px(6)
-        self._cell_width = max(heading_width, figure_width)
+        self._least_cell_width = max(heading_width, figure_width)
 
     def least_width(self) -> float:
-        return self._cells_left + max(self._cell_width * len(self._headings), self.px(_WIDEST_CELL))
+        return self._cells_left + max(self._least_cell_width * len(self._headings), self.px(_WIDEST_CELL))
 
     def draw(self, area: QRectF) -> float:
         """Draw the headings, and each group of rows under its title. Return where the drawing ends."""
         drawing = self.drawing
         study = self.study
         px = self.px
-        width = max(self._cell_width, min(px(_WIDEST_CELL), (area.width() - self._cells_left) / len(self._headings)))
+        width_to_fill_area = (area.width() - self._cells_left) / len(self._headings)
+        width = max(self._least_cell_width, min(px(_WIDEST_CELL), width_to_fill_area))
         top = self._draw_headings(area.top(), width)
-        groups = []
-        for name, run in groupby(range(len(study.rows)), lambda index: study.rows[index].group):
-            groups.append((name, list(run)))
+        groups = self._row_groups()
         title_heights = [self._title_height(name, area.width()) for name, _ in groups]
         least_height = max(px(_SHORTEST_CELL), *(drawing.height(row.name, self._names_width) + 2 for row in study.rows))
         height_to_fill_area = (area.bottom() - top - sum(title_heights)) // len(study.rows)
         height = max(least_height, min(px(_TALLEST_CELL), height_to_fill_area))
-        size = self._text_size(width, height)
+        text_size = self._text_size(width, height)
         low, high = min(self._heats.values(), default=0), max(self._heats.values(), default=0)
         for (name, indexes), title_height in zip(groups, title_heights, strict=True):
             drawing.write(QRectF(0, top + px(4), area.width(), title_height - px(4)), name, bold=True)
@@ -66,9 +65,17 @@ class Heat(Body):
                 drawing.write(QRectF(0, top, self._names_width, height), row.name, row.tone or "text", RIGHT)
                 for column in range(len(self._headings)):
                     cell = QRectF(self._cells_left + width * column, top, width, height)
-                    self._draw_cell((index, column), cell, size, low, high)
+                    self._draw_cell((index, column), cell, text_size, low, high)
                 top += height
         return top + 2
+
+    def _row_groups(self) -> list[tuple[str, list[int]]]:
+        """Return each group's name, with the indexes of its rows. Rows that are in no group have an empty name."""
+        rows = self.study.rows
+        groups = []
+        for name, indexes in groupby(range(len(rows)), key=lambda index: rows[index].group):
+            groups.append((name, list(indexes)))
+        return groups
 
     def _text_size(self, cell_width: float, cell_height: float) -> int:
         """Return the size of the figures, which is large if every one has room to spare in its cell."""
@@ -107,7 +114,7 @@ class Heat(Body):
         drawing.write(corner_area, study.rows_title, "muted", RIGHT, bold=True)
         return bottom
 
-    def _draw_cell(self, place: Place, cell: QRectF, size: int, low: float, high: float) -> None:
+    def _draw_cell(self, place: Place, cell: QRectF, text_size: int, low: float, high: float) -> None:
         """Draw a cell's figure, on a tint that is faintest at ``low`` and strongest at ``high``."""
         drawing = self.drawing
         study = self.study
@@ -123,7 +130,7 @@ class Heat(Body):
         ink = "text"
         if heat is None or heat == 0:
             ink = "muted"
-        drawing.write(cell, self._words[place], ink, CENTRE, size)
+        drawing.write(cell, self._words[place], ink, CENTRE, text_size)
         drawing.tooltips.append(TooltipArea(cell, partial(_cell_tooltip, study, place)))
 
 

@@ -35,7 +35,10 @@ class ChartLayout:
         self.least_width = math.ceil(max(self._body.least_width(), longest_word + theme.px(20)))
 
     def drawn(self, room: QSize, footnote: str = "") -> tuple[ChartDrawing, QSize]:
-        """Return the drawing and its size, which is more than the room if it has to be."""
+        """Draw the chart in the ``room`` that there is, with any ``footnote`` under it.
+
+        Return the drawing and its size, which is larger than ``room`` if the chart does not fit.
+        """
         study = self.study
         px = self.theme.px
         width = max(room.width(), self.least_width)

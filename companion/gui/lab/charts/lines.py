@@ -29,7 +29,8 @@ class Lines(Body):
             always_on_scale = []
         else:
             scale = 100  # Chances and their differences are plotted as percentages.
-            always_on_scale = [0, float(study.aim or 0) * 100]
+            chance_solved_for = float(study.aim or 0)
+            always_on_scale = [0, chance_solved_for * 100]
         self._heights = {place: float(figure) * scale for place, figure in study.figures.items()}
         self._ticks = _ticks([*self._heights.values(), *always_on_scale])
         self._tick_words = [f"{tick:.10g}" for tick in self._ticks]
@@ -52,6 +53,7 @@ class Lines(Body):
         study = self.study
         px = self.px
         width = area.width() - self._axis_width
+        # The study's rows run from left to right, ``step`` apart. A name may be as wide as several of them.
         step = width / max(1, len(self._names))
         rows_per_name = math.ceil(self._name_width / step)
         names_height = max((drawing.height(name, step * rows_per_name) for name in self._names), default=0)
@@ -59,12 +61,11 @@ class Lines(Body):
         plot = QRectF(self._axis_width, area.top() + px(10), width, 0)
         plot.setHeight(max(px(_LEAST_PLOT_HEIGHT), area.bottom() - plot.top() - names_height - title_height - px(12)))
         self._draw_scale(plot)
+        self._add_tooltips(plot, step)
+        name_room = step * rows_per_name
         for row, name in enumerate(self._names):
             left = plot.left() + step * row
-            room = step * rows_per_name
-            strip = QRectF(left, plot.top(), step, plot.height())
-            drawing.tooltips.append(TooltipArea(strip, partial(self.row_tooltip, row)))
-            label = QRectF(left + (step - room) / 2, plot.bottom() + px(8), room, names_height)
+            label = QRectF(left + (step - name_room) / 2, plot.bottom() + px(8), name_room, names_height)
             label_fits = label.left() >= 0 and label.right() <= area.right() + 0.5
             if label_fits and self._is_named(row, rows_per_name):
                 drawing.write(label, name, "muted", CENTRE)
@@ -72,6 +73,12 @@ class Lines(Body):
         drawing.write(foot, study.rows_title, "muted", CENTRE)
         self._plot(plot, step)
         return foot.bottom()
+
+    def _add_tooltips(self, plot: QRectF, step: float) -> None:
+        """Give each row an upright strip of the plot, ``step`` wide, in which the pointer shows its figures."""
+        for row in range(len(self._names)):
+            strip = QRectF(plot.left() + step * row, plot.top(), step, plot.height())
+            self.drawing.tooltips.append(TooltipArea(strip, partial(self.row_tooltip, row)))
 
     def _is_named(self, row: int, rows_per_name: int) -> bool:
         """Return whether a row is named at the foot, where there is room for one name in every ``rows_per_name``.
@@ -106,7 +113,7 @@ class Lines(Body):
             )
 
     def _plot(self, plot: QRectF, step: float) -> None:
-        """Draw each column as a line, with its points ``step`` apart, and ring those that the study marks."""
+        """Draw each column as a line, with its points ``step`` apart, and ring those that the finding speaks of."""
 
         def point(row: int, column: int) -> QPointF:
             return QPointF(plot.left() + step * (row + 0.5), self._y(plot, self._heights[row, column]))
@@ -114,7 +121,7 @@ class Lines(Body):
         for column, colour in enumerate(self.drawing.column_colours(self.study)):
             places = [(row, column) for row in range(len(self._names))]
             # A line breaks wherever a figure is missing.
-            for has_figures, run in groupby(places, self._heights.__contains__):
+            for has_figures, run in groupby(places, key=lambda place: place in self._heights):
                 if has_figures:
                     points = [point(*place) for place in run]
                     is_lone_point = len(points) == 1  # It has no line, so only a dot can show it.

@@ -18,7 +18,7 @@ _PNG_SCALE = 2
 
 def picture(layout: ChartLayout, form: str) -> bytes:
     """Return the whole chart and its finding, as a "png" or an "svg" file."""
-    drawing, size = layout.drawn(_PICTURE * layout.theme.scale, layout.study.finding)
+    drawing, size = layout.drawn(_PICTURE * layout.theme.scale, footnote=layout.study.finding)
     buffer = QBuffer()
     margin = layout.theme.px(16)
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
