@@ -83,7 +83,7 @@ def listing(everyone: Collection[Character], house_rules: BySystem) -> list[Any]
     for character in everyone:
         is_gm_without_moves = character.id == GM_ID and not character.moves
         if not character.removed and not is_gm_without_moves:
-            sheets.append(_sheet(character, house_rules, names))
+            sheets.append(_listed_character(character, house_rules, names))
     return list(msgspec.to_builtins(sheets))
 
 
@@ -101,7 +101,8 @@ def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dic
     if game is None:  # A homebrew's move is listed as it is stored.
         return move.setup
     setup = whole_setup(game, house_rules.get(game.id, {}), character.stats_in(game.id), move)
-    return game.flags.compact(game.flags.write(setup))
+    every_flag = game.flags.write(setup)
+    return game.flags.compact(every_flag)  # Without those that have no effect or are at their defaults.
 
 
 def stored_move(move: Move, character: Character, house_rules: BySystem) -> Move:
@@ -151,7 +152,7 @@ def read_character_file(document: Any, house_rules: BySystem) -> list[Character]
         for sheet in sheets:
             for roll in sheet.rolls or ():
                 _bring_up_to_date(roll, of_version_1=version == 1)
-    return [_character(sheet, house_rules) for sheet in sheets]
+    return [_checked_character(sheet, house_rules) for sheet in sheets]
 
 
 def _bring_up_to_date(roll: _Roll, of_version_1: bool) -> None:
@@ -162,17 +163,18 @@ def _bring_up_to_date(roll: _Roll, of_version_1: bool) -> None:
         roll.setup = {"edition": "playtest"} | (roll.setup or {})
 
 
-def _sheet(character: Character, house_rules: BySystem, names: Mapping[int, str]) -> _Sheet:
+def _listed_character(character: Character, house_rules: BySystem, names: Mapping[int, str]) -> _Sheet:
     """Return a character as the file lists them. ``names`` has every character's name by id, for conditions."""
     stats = {system: _listed_stats(character, system, names) for system in character.stats | character.trackers}
     characteristics = {}
     if character.monster:
         # Programs written for version 1 look for a monster's scores here, so they are given a second time.
         scores = stats.get(_VERSION_1_SYSTEM, {})
-        characteristics = {key: scores[key] for key in GAMES[_VERSION_1_SYSTEM].character_rules.usable if key in scores}
+        characteristic_keys = GAMES[_VERSION_1_SYSTEM].character_rules.usable
+        characteristics = {key: scores[key] for key in characteristic_keys if key in scores}
     return _Sheet(
         name=character.name,
-        rolls=tuple(_roll(move, character, house_rules) for move in character.moves),
+        rolls=tuple(_listed_move(move, character, house_rules) for move in character.moves),
         foe=character.foe,
         hidden=character.is_hidden_foe,
         stats=stats,
@@ -187,7 +189,8 @@ def _sheet(character: Character, house_rules: BySystem, names: Mapping[int, str]
 def _listed_stats(character: Character, system: str, names: Mapping[int, str]) -> dict[str, Any]:
     """Return one game's stats as the file lists them.
 
-    A condition's source is a name instead of an id. A counter that has a ``file_key`` is listed under that key.
+    A condition's source is given by name, from ``names``, instead of by id. A counter for which the game declares a
+    ``file_key``, such as "rerolls", is listed as a stat with that key, and not among the other counters.
     """
     stats = character.stats_in(system)
     conditions = []
@@ -205,19 +208,20 @@ def _listed_stats(character: Character, system: str, names: Mapping[int, str]) -
 
 
 def _counter_rules(system: str) -> list[CounterRule]:
-    """Return the counters that a built-in game declares for its creatures."""
+    """Return the counters that a built-in game declares for each creature, as opposed to a whole side."""
     if system not in GAMES:
         return []
     return [rule for rule in GAMES[system].counters if rule.side is None]
 
 
-def _roll(move: Move, character: Character, house_rules: BySystem) -> _Roll:
+def _listed_move(move: Move, character: Character, house_rules: BySystem) -> _Roll:
     """Return a move as the file lists it, with the mean damage of each outcome for other programs to read."""
-    stakes: Callable[[Situation], Stakes] = Stakes
+    # Stakes work out what the outcomes' texts do. A homebrew has the plain ones, and a built-in game its own.
+    make_stakes: Callable[[Situation], Stakes] = Stakes
     if move.system in GAMES:
-        stakes = GAMES[move.system].stakes
+        make_stakes = GAMES[move.system].stakes
     situation = Situation(roller=Participant(stats=character.stats_in(move.system)), effects=move.effects)
-    means = stakes(situation).mean_damage()
+    mean_by_outcome = make_stakes(situation).mean_damage() or {}
     return _Roll(
         name=move.name,
         system=move.system,
@@ -231,11 +235,11 @@ def _roll(move: Move, character: Character, house_rules: BySystem) -> _Roll:
         cost=move.cost,
         text=move.text,
         imported=move.imported,
-        damage={outcome: str(mean) for outcome, mean in (means or {}).items()},
+        damage={outcome: str(mean) for outcome, mean in mean_by_outcome.items()},
     )
 
 
-def _character(sheet: _Sheet, house_rules: BySystem) -> Character:
+def _checked_character(sheet: _Sheet, house_rules: BySystem) -> Character:
     """Build the character that a file's sheet describes. An error names the character, and the move at fault."""
     name = tidy_name(sheet.name, "A character’s name")
     # A monster's statblock waits in the bestiary until the GM brings it to the table.
@@ -258,7 +262,7 @@ def _character(sheet: _Sheet, house_rules: BySystem) -> Character:
             raise InputError(f"{name}, stats: {error}") from None
     for roll in sheet.rolls or ():
         try:
-            character = character.with_tidied_moves([_move(roll, house_rules.get(roll.system, {}))])
+            character = character.with_tidied_moves([_checked_move(roll, house_rules.get(roll.system, {}))])
         except InputError as error:
             raise InputError(f"{name}, {roll.name[:MOST_NAME]}: {error}") from None
     return character
@@ -268,7 +272,7 @@ def with_stats(character: Character, system: str, stats: dict[str, Any]) -> Char
     """Add one game's stats from a file. Raises InputError for one that the game does not have or cannot take."""
     if system not in GAMES and not system.startswith(PREFIX):
         raise InputError(f"There is no system {quoted(system)}. Use one of {', '.join(GAMES)}.")
-    stats = dict(stats)
+    stats = dict(stats)  # A copy, as the counters are taken out of it.
     for name, count in _pop_counters(stats, system).items():
         character = character.with_counter(system, name, count)
     is_homebrew = system not in GAMES
@@ -277,13 +281,14 @@ def with_stats(character: Character, system: str, stats: dict[str, Any]) -> Char
             character = character.with_stat(system, key, value)
         return character
     game = GAMES[system]
-    known = {control.key: control for control in game.character_rules.stats} | dict(game.trackers)
+    control_by_key = {control.key: control for control in game.character_rules.stats} | dict(game.trackers)
     for key, value in stats.items():
-        if key not in known:
-            keys = [*known, *(rule.file_key for rule in _counter_rules(system) if rule.file_key), COUNTERS]
+        if key not in control_by_key:
+            counter_keys = [rule.file_key for rule in _counter_rules(system) if rule.file_key]
+            keys = [*control_by_key, *counter_keys, COUNTERS]
             raise InputError(f"{system} has no stat {quoted(key)}. Its stats are: {', '.join(keys)}.")
         if value is not None:
-            checked = _tidied(known[key].validate(value))
+            checked = _tidied(control_by_key[key].validate(value))
             is_tracker = key in game.trackers
             character = character.with_stat(system, key, checked, is_tracker)
     return character
@@ -300,6 +305,7 @@ def _pop_counters(stats: dict[str, Any], system: str) -> dict[str, int]:
         spellings = [name for name in counters if name.casefold() == rule.name.casefold()]
         for name in spellings:
             counters[rule.name] = counters.pop(name)
+        # Some counters are listed as a stat of their own, such as "rerolls".
         if rule.file_key and (count := stats.pop(rule.file_key, None)) is not None:
             counters[rule.name] = counter_field(rule.file_key).validate(count)
     return dict(counters)
@@ -323,7 +329,7 @@ def _tidied(value: Any) -> Any:
     return value
 
 
-def _move(roll: _Roll, house_rules: Setup) -> Move:
+def _checked_move(roll: _Roll, house_rules: Setup) -> Move:
     """Check a move from a file, and build it. A homebrew's setup is checked only for the types of its values."""
     setup = roll.setup or {}
     game = GAMES.get(roll.system)
@@ -375,25 +381,28 @@ def _check_escape(roll: _Roll, game: Game | None) -> None:
 
 
 def _checked_setup(game: Game, flags: Setup, house_rules: Setup) -> dict[str, Any]:
-    """Check a move's flags, and return the values to store.
+    """Check the flags of a move in a file, and return the setup to store.
 
-    A house rule that is spelt out is kept even at its default: without it, the move would follow the campaign's.
+    Flags at their defaults are dropped. But a house rule that the file spells out is kept even then: without it, the
+    move would follow the campaign's.
     """
     try:
-        whole = _checked_flags(game, {**house_rules, **flags})
+        every_flag = _checked_flags(game, {**house_rules, **flags})
     except InputError:
         if not house_rules:
             raise
         # Accept a move that is valid under the game's default rules, too. A flag that the house rules do not allow
         # does nothing until the house rules change.
-        whole = _checked_flags(game, flags)
-    own = {key: value for key, value in game.flags.compact(whole).items() if game.layer_of(key) is not Layer.HOUSE}
-    spelt_out = {key: value for key, value in flags.items() if game.layer_of(key) is Layer.HOUSE}
-    return game.flags.read_move(own | spelt_out)
+        every_flag = _checked_flags(game, flags)
+    not_at_default = game.flags.compact(every_flag)
+    moves_own_flags = {key: value for key, value in not_at_default.items() if game.layer_of(key) is not Layer.HOUSE}
+    house_rules_spelt_out = {key: value for key, value in flags.items() if game.layer_of(key) is Layer.HOUSE}
+    return game.flags.read_move(moves_own_flags | house_rules_spelt_out)
 
 
 def _checked_flags(game: Game, flags: Setup) -> Setup:
     """Return every flag's value. Raises InputError if they could not be rolled."""
+    # ``game.check`` builds the dice for a setup. They are not needed here, only the error if that cannot be done.
     try:
         game.check(game.flags.checked(flags))
     except RuleInWordsError as error:

@@ -45,10 +45,13 @@ Batches = Iterable[tuple[float, Sequence[Exported]]]  # Each with the share done
 
 
 def export(batches: Batches, form: str) -> Iterator[tuple[float, str]]:
-    """Yield an export piece by piece, as pairs of the share done so far (0 to 1) and the next text."""
+    """Yield an export piece by piece, as pairs of the share done so far (0 to 1) and the next text.
+
+    ``form`` is "csv", "markdown", "json" or "text".
+    """
     layout = _LAYOUTS[form]
     yield 0, layout.opening
-    separator_before_batch = ""  # None is written before the first record.
+    separator_before_batch = ""  # No separator comes before the first record.
     for done, records in batches:
         if not records:
             yield done, ""

@@ -40,11 +40,11 @@ def read_paths(
     """Add the characters in files and folders to ``arrivals``. Yields the share done so far."""
     files: list[Path] = []
     for path in paths:
-        yield from _find(path, files, report)
+        yield from _find_files(path, files, report)
     chosen_by_name = set(paths)
     for files_done, file in enumerate(files):
         try:
-            for share_of_file, arrival in _read(file, file in chosen_by_name, house_rules, report):
+            for share_of_file, arrival in _read_file(file, file in chosen_by_name, house_rules, report):
                 yield (files_done + share_of_file) / len(files)
                 if arrival:
                     arrivals.append(arrival)
@@ -54,7 +54,7 @@ def read_paths(
             raise InputError(f"That is too many characters: a campaign can import {MOST_CHARACTERS:,}.")
 
 
-def _find(path: Path, files: list[Path], report: Report) -> Iterator[float]:
+def _find_files(path: Path, files: list[Path], report: Report) -> Iterator[float]:
     """Add a file, or the files under a folder, to ``files``. It yields now and then, so that it can be stopped."""
     if not path.is_dir():
         files.append(path)
@@ -75,25 +75,25 @@ def _find(path: Path, files: list[Path], report: Report) -> Iterator[float]:
         report.broken.append(f"{path}: It holds no .json or .ds-hero files.")
 
 
-def _read(file: Path, chosen: bool, house_rules: BySystem, report: Report) -> Iterator[tuple[float, Arrival | None]]:
-    """Yield the share of a file that has been read, each time with any character that was found.
+def _read_file(
+    file: Path, chosen: bool, house_rules: BySystem, report: Report
+) -> Iterator[tuple[float, Arrival | None]]:
+    """Read the characters in one file. Yields pairs of the share read so far, and a character or None.
 
     A file of an unknown format is an error if it was ``chosen`` by name or has a hero file's suffix. Any other was
     only found in a folder, and is skipped.
     """
     decoded = read_text(file, MOST_KB)
     document = parse_json(decoded.text)
-    if decoded.legacy:
-        report.legacy_files.setdefault(decoded.legacy, []).append(file.name)
+    if old_encoding := decoded.legacy:  # The file is not Unicode, so the user is told how it was read.
+        report.legacy_files.setdefault(old_encoding, []).append(file.name)
     if is_character_file(document):
         for character in read_character_file(document, house_rules):
             yield _WHOLE_FILE, Arrival(file, character)
         return
     if forge_steel.is_hero(document):
-        yield (
-            _WHOLE_FILE,
-            Arrival(file, forge_steel.read_hero(document, file.stem, report.remarks), is_heros_own_file=True),
-        )
+        hero = forge_steel.read_hero(document, fallback_name=file.stem, remarks=report.remarks)
+        yield _WHOLE_FILE, Arrival(file, hero, is_heros_own_file=True)
         return
     blocks = statblocks_in(document)
     must_be_readable = chosen or file.suffix.lower() in forge_steel.SUFFIXES

@@ -18,7 +18,9 @@ _NUMBERED = re.compile(rf"(?:up to )?({'|'.join(_NUMBERS)}) (?!.*\b(?:per|each|a
 
 def plain(text: str) -> str:
     """Return Markdown as plain text on one line."""
-    return " ".join(_MARKS.sub("", _LINK.sub(r"\1", text)).split())
+    without_links = _LINK.sub(r"\1", text)  # A link's own words stay.
+    without_marks = _MARKS.sub("", without_links)
+    return " ".join(without_marks.split())
 
 
 def most_targets(target: str) -> int:
@@ -33,9 +35,10 @@ def most_targets(target: str) -> int:
 
 
 def aimed_at(target: str, tier_texts: Iterable[str]) -> Aim:
-    """Return SELF for a target such as "Self", and ALLIES for "Self or one ally". Empty if it can affect an enemy.
+    """Return whom an ability is meant for, going by the words of its ``target``.
 
-    The tiers have the last word: a charge may have the target "Self", and yet damage each enemy on the way.
+    That is SELF for "Self", ALLIES for "Self or one ally", and "" if it can affect an enemy. Harm in any tier's text
+    also gives "": a charge may have the target "Self", and yet damage each enemy on the way.
     """
     if any(map(_HARM.search, tier_texts)):
         return ""

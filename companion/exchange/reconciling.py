@@ -48,7 +48,8 @@ def merge_arrivals(
 class _Merger:
     """Merges arrivals into the characters, one at a time.
 
-    Only a hero's own file overwrites anything. A monster is known by its statblock's name and level.
+    Only a hero's own file, from Forge Steel, overwrites anything. A monster is known by its ``monster`` field, which
+    is its statblock's name and level, such as "Orc (level 2)".
     """
 
     def __init__(self, present: Sequence[Character], house_rules: BySystem, report: Report) -> None:
@@ -56,7 +57,7 @@ class _Merger:
         self._report = report
         # Every name that is a key or a member below is in lower case.
         self.changed: dict[str, Character] = {}
-        self._sheets = {character.name.casefold(): character for character in present}
+        self._by_name = {character.name.casefold(): character for character in present}
         self._name_by_statblock = {
             character.monster.casefold(): character.name.casefold() for character in present if character.monster
         }
@@ -68,28 +69,30 @@ class _Merger:
 
         A namesake that is already in the campaign is renamed here, unless the user has given it another name.
         """
-        monsters = {
+        # ``monster`` is a statblock's name and level, such as "Orc (level 2)".
+        one_per_statblock = {
             character.monster.casefold(): character
-            for character in (*self._sheets.values(), *arriving)
+            for character in (*self._by_name.values(), *arriving)
             if character.monster
         }
-        names = Counter(_statblock_name(monster).casefold() for monster in monsters.values())
-        self._namesakes = {name for name, times in names.items() if times > 1}
+        levels_per_name = Counter(_statblock_name(monster).casefold() for monster in one_per_statblock.values())
+        self._namesakes = {name for name, level_count in levels_per_name.items() if level_count > 1}
+
         arriving_names = {_statblock_name(character).casefold() for character in arriving if character.monster}
         for name in self._namesakes & arriving_names:
-            known = self._sheets.get(name)
+            known = self._by_name.get(name)
             if known is None:
                 continue
             renamed_by_user = known.name != _statblock_name(known)
             name_with_level = known.monster[:MOST_NAME]
             if not renamed_by_user and self._is_free(name_with_level):
-                self._store(replace(self._sheets.pop(name), name=name_with_level))
+                self._store(replace(self._by_name.pop(name), name=name_with_level))
 
     def merge(self, arrival: Arrival) -> None:
         """Add an imported character, or bring up to date the one that the campaign already has."""
         new = arrival.character
         known = self._known(arrival)
-        character_count = len(self._sheets) - 1  # The GM has a sheet, but is no character.
+        character_count = len(self._by_name) - 1  # The GM has a sheet, but is no character.
         if known is None and character_count >= MOST_CHARACTERS:
             raise InputError(f"A campaign can import at most {MOST_CHARACTERS:,} characters.")
         if known is None:
@@ -102,7 +105,7 @@ class _Merger:
             merged = _with_missing_statblock(known, new)
         else:
             merged = self._with_whatever_is_new(known, new)
-        if merged is not known:
+        if merged is not known:  # A character who was left as they were is already tidy.
             merged = merged.tidied()
         self._count(known, merged)
         if merged != known:
@@ -113,20 +116,21 @@ class _Merger:
         new = arrival.character
         if new.monster:
             name_in_campaign = self._name_by_statblock.get(new.monster.casefold(), "")
-            return self._sheets.get(name_in_campaign)
+            return self._by_name.get(name_in_campaign)
         if arrival.is_heros_own_file:
             return self._known_hero(new)
-        namesake = self._sheets.get(new.name.casefold())
+        namesake = self._by_name.get(new.name.casefold())
         if namesake is None or namesake.monster:
             return None
         return namesake
 
     def _known_hero(self, new: Character) -> Character | None:
         """Return the hero of the same class who has the file's id or its name. An id changes when a file is moved."""
-        heroes = [sheet for sheet in self._sheets.values() if not (sheet.foe or sheet.id == GM_ID)]
+        heroes = [sheet for sheet in self._by_name.values() if not (sheet.foe or sheet.id == GM_ID)]
         # An imported hero's one tag is their class. A character without tags could be of any class.
         same_class = [hero for hero in heroes if not hero.tags or hero.tags == new.tags]
-        same_id = [hero for hero in same_class if new.hero and hero.hero == new.hero]
+        file_id = new.hero
+        same_id = [hero for hero in same_class if file_id and hero.hero == file_id]
         same_name = [hero for hero in same_class if hero.name.casefold() == new.name.casefold()]
         for hero in same_id:
             if hero in same_name:
@@ -148,11 +152,12 @@ class _Merger:
         return free_name(new.name, lambda name: not self._is_free(name), first_number=2, bracketed=True)
 
     def _is_free(self, name: str) -> bool:
-        return bool(name) and name.casefold() not in self._sheets
+        return bool(name) and name.casefold() not in self._by_name
 
     def _store(self, character: Character) -> None:
+        """Add or replace a character in the merger's lists, and note that they have changed. Nothing is saved yet."""
         key = character.name.casefold()
-        self._sheets[key] = self.changed[key] = character
+        self._by_name[key] = self.changed[key] = character
         if character.monster:
             self._name_by_statblock[character.monster.casefold()] = key
 
@@ -190,9 +195,12 @@ class _Merger:
         return merged
 
     def _renewed(self, known: Character, new: Character) -> Character:
-        """Return a hero as their file now has them, with their wounds and whatever moves the table added."""
+        """Return a ``known`` hero with the stats and moves of their ``new`` file.
+
+        They keep the damage that they have taken, any stat that the file lacks, and the moves that the user added.
+        """
         moves_made_by_user = tuple(move for move in known.moves if not move.imported)
-        stats = _with_missing(new.stats, known.stats)
+        stats = _with_missing(preferred=new.stats, fallback=known.stats)
         hero = replace(known, hero=new.hero, tags=new.tags, stats=stats, moves=moves_made_by_user)
         hero = with_wounds_kept(hero, known, new)
         for move in new.moves:
@@ -232,7 +240,8 @@ class _Merger:
 
     def _is_same_move(self, character: Character, existing: Move, new: Move) -> bool:
         """Return whether two moves are the same. A file may list a move with the house rules it follows, or without."""
-        # Compare every field but three: a file's move has no id, a name may have gained a number, and setups come next.
+        # Ignore three fields here: a file's move has no id, a name may have gained a number, and the setups are
+        # compared below.
         if replace(existing, id=0, name=new.name, setup=new.setup) != new:
             return False
         existing_setup = listed_setup(existing, character, self._house_rules)
@@ -244,6 +253,7 @@ class _Merger:
 def _with_old_ids_and_order(moves: Sequence[Move], old_moves: Sequence[Move]) -> tuple[Move, ...]:
     """Give moves that were imported again the ids and the places that they had. New moves come last."""
     id_by_name = {move.name: move.id for move in old_moves if move.imported}
+    # A move from the file has the id 0. It keeps that if it is new, and gets a real id when it is stored.
     with_ids = [replace(move, id=move.id or id_by_name.get(move.name, 0)) for move in moves]
     place_by_id = {move.id: place for place, move in enumerate(old_moves)}
     last_place = len(place_by_id)
@@ -259,15 +269,23 @@ def _with_missing_statblock(known: Character, new: Character) -> Character:
     moves = []
     unmatched = list(new.moves)
     for move in known.moves:
+        # Such a release left Markdown in the tiers' texts, and the file's moves have none.
         effects = {outcome: plain(text) for outcome, text in move.effects.items()}
         match = _matching_move(move, effects, unmatched)
         if match is None:
             moves.append(move)
             continue
         unmatched.remove(match)
-        completed = replace(move, effects=effects, keywords=move.keywords or match.keywords)
-        completed = replace(completed, most_targets=match.most_targets, aimed_at=match.aimed_at)
-        moves.append(replace(completed, cost=match.cost, text=match.text))
+        completed = replace(
+            move,
+            effects=effects,
+            keywords=move.keywords or match.keywords,
+            most_targets=match.most_targets,
+            aimed_at=match.aimed_at,
+            cost=match.cost,
+            text=match.text,
+        )
+        moves.append(completed)
     moves += [move for move in unmatched if not known.move_named(move.name)]
     stats = _with_missing(known.stats, new.stats)
     return replace(known, stats=stats, tags=new.tags, traits=new.traits, moves=tuple(moves))

@@ -10,7 +10,7 @@ class Report:
     """What an import did.
 
     ``news`` goes in the summary, ``skipped`` and ``remarks`` go in the details, and ``broken`` are errors.
-    ``added`` includes the ``monsters``.
+    ``added`` includes the ``monsters``. ``legacy_files`` has the names of files that were not Unicode, by encoding.
     """
 
     added: int = 0
@@ -22,7 +22,7 @@ class Report:
     remarks: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     broken: list[str] = field(default_factory=list)
-    legacy_files: dict[str, list[str]] = field(default_factory=dict)  # Their names, by an encoding that is not Unicode.
+    legacy_files: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def details(self) -> list[str]:

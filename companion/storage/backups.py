@@ -12,8 +12,8 @@ from companion.storage.files import replacing
 
 _NEWEST_KEPT = 3
 _DAYS_KEPT = 5
-_ROUTINE = "auto"
-_UNCONVERTED = " unconverted"
+_ROUTINE = "auto"  # This word is in the name of each automatic backup.
+_UNCONVERTED = " unconverted"  # This ends the name of a backup made for a conversion, until that succeeds.
 _STEPS_BETWEEN_CHECKS = 10_000
 _SECONDS_IN_A_DAY = 86_400
 
@@ -25,6 +25,7 @@ def backups_folder(campaign: Path) -> Path:
 def backups_of(campaign: Path) -> list[Path]:
     """Return a campaign's backups, newest first."""
     with suppress(OSError):
+        # A backup's name starts with its date and time, so the names sort by age.
         return sorted(backups_folder(campaign).glob("[0-9]*.sqlite"), reverse=True)
     return []
 
@@ -43,7 +44,10 @@ def back_up(campaign: Path, label: str, abandoned: Callable[[], bool]) -> Path:
 
 
 def back_up_before_converting(campaign: Path, version: int) -> Path:
-    """Make a copy in the old format. It takes the place of any that an earlier, failed conversion made."""
+    """Back up a campaign that is about to be converted from format ``version``, and return the backup's path.
+
+    The backup takes the place of any that an earlier, failed conversion made.
+    """
     from_failures = [path for path in backups_of(campaign) if path.stem.endswith(_UNCONVERTED)]
     backup = back_up(campaign, f"format {version}{_UNCONVERTED}", abandoned=lambda: False)
     for path in from_failures:
@@ -52,12 +56,12 @@ def back_up_before_converting(campaign: Path, version: int) -> Path:
 
 
 def keep_for_good(backup: Path) -> None:
-    """Mark the copy from before a conversion that has succeeded, so that nothing takes its place."""
+    """Rename the backup from before a conversion that has succeeded, so that no later conversion deletes it."""
     backup.rename(backup.with_stem(backup.stem.removesuffix(_UNCONVERTED)))
 
 
 def copy_campaign(campaign: Path, target: Path, abandoned: Callable[[], bool]) -> None:
-    """Copy a campaign to ``target``, as a single file.
+    """Copy a campaign to ``target``, as a single file. The copy stops with an error if ``abandoned`` returns True.
 
     It reads every row, so a damaged campaign fails instead of pushing out a sound copy.
     """
@@ -68,7 +72,9 @@ def copy_campaign(campaign: Path, target: Path, abandoned: Callable[[], bool]) -
 
 def read_only_uri(path: PurePath) -> str:
     """Return the URI that opens a file read-only. SQLite refuses a host, so a server's name goes in the path."""
-    return f"file:///{quote(os.fsencode(path.as_posix().removeprefix('/')), safe='/:')}?mode=ro"
+    path_bytes = os.fsencode(path.as_posix().removeprefix("/"))
+    quoted_path = quote(path_bytes, safe="/:")
+    return f"file:///{quoted_path}?mode=ro"
 
 
 def _rotate(campaign: Path) -> None:
@@ -82,6 +88,7 @@ def _rotate(campaign: Path) -> None:
     kept = {*routine[:_NEWEST_KEPT], *last_of_recent_days}
     with suppress(OSError):
         day_ago = datetime.now(UTC).timestamp() - _SECONDS_IN_A_DAY
+        # A .part file is a backup that is being written. One that is a day old will never be finished.
         left_by_a_crash = [path for path in backups_folder(campaign).glob(".*.part") if path.stat().st_mtime < day_ago]
         for path in [*(set(routine) - kept), *left_by_a_crash]:
             path.unlink(missing_ok=True)

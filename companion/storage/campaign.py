@@ -32,15 +32,17 @@ class Campaign:
 
     The file is opened at first use. If that fails it is tried again at each use, so a passing fault does no lasting
     harm. ``settings`` hold the edition that a campaign of format 1 was played with, which its migration needs.
+    ``lock_timeout`` is how many seconds to wait for another writer. With ``create``, a missing file is made.
     """
 
     def __init__(
         self, path: Path, lock_timeout: float = 30, create: bool = False, settings: Settings | None = None
     ) -> None:
+        # The house rules that version 1 of the settings kept, for converting a campaign of format 1.
         if settings:
-            self._remembered = settings.now.remembered
+            self._old_house_rules = settings.now.remembered
         else:
-            self._remembered = {}
+            self._old_house_rules = {}
         self.path = path
         self._lock_timeout = lock_timeout
         self._create = create
@@ -50,7 +52,7 @@ class Campaign:
     @property
     def database(self) -> Database:
         if self._database is None:
-            self._database = Database(self.path, self._lock_timeout, self._create, self._remembered)
+            self._database = Database(self.path, self._lock_timeout, self._create, self._old_house_rules)
         return self._database
 
     @property
@@ -107,7 +109,11 @@ class Campaign:
             self.database.run("UPDATE campaign SET name = ?, revision = revision + 1", (tidy_name(name, "A name"),))
 
     def back_up(self, after_seconds: float, abandoned: Callable[[], bool] = lambda: False) -> None:
-        """Make a backup, unless the newest already holds everything or is younger than ``after_seconds``."""
+        """Make a backup, unless the newest one already holds everything or is too recent.
+
+        ``after_seconds`` is not a delay, but the age that the newest backup must have reached. The copy stops if
+        ``abandoned`` returns True.
+        """
         last_update = self.history.last_update()
         revision = self.revision
         label = routine_label(f"{last_update}-{revision}")
@@ -130,7 +136,8 @@ class Campaign:
     def back_up_if_quick(self, after_seconds: float = BACKUP_SECONDS) -> None:
         """Back up now if the campaign is small enough not to keep the user waiting.
 
-        A larger campaign is left to the window's background backups.
+        A larger campaign is left to the window's background backups. Nothing is done if the campaign has not been
+        opened, or if its newest backup is less than ``after_seconds`` old.
         """
         if self._database and self.path.is_file() and self.path.stat().st_size <= _QUICK_BYTES:
             self.back_up(after_seconds)
@@ -157,24 +164,31 @@ def campaigns_folder(folder: Path) -> Path:
 def current_campaign(settings: Settings, lock_timeout: float = 30) -> Campaign:
     """Return the campaign that was last open.
 
-    The first campaign is made without asking. Any other that is missing is reported, and not made anew.
+    The default campaign, "My campaign", is made if it is missing. Any other that is missing is reported when it is
+    first used, and not made anew.
     """
-    first = campaigns_folder(settings.folder) / f"My campaign{SUFFIX}"
+    default_path = campaigns_folder(settings.folder) / f"My campaign{SUFFIX}"
     if settings.now.campaign:
         path = settings.folder / settings.now.campaign
     else:
-        path = first
-    return Campaign(path, lock_timeout, create=path == first, settings=settings)
+        path = default_path
+    is_default = path == default_path
+    return Campaign(path, lock_timeout, create=is_default, settings=settings)
 
 
 def new_campaign(folder: Path, name: str, lock_timeout: float) -> Campaign:
-    campaign = Campaign(_new_path(campaigns_folder(folder), tidy_name(name, "A name")), lock_timeout, create=True)
+    """Make an empty campaign with this name. ``folder`` is the app's data folder."""
+    path = _new_path(campaigns_folder(folder), tidy_name(name, what="A name"))
+    campaign = Campaign(path, lock_timeout, create=True)
     campaign.rename(name)
     return campaign
 
 
 def restored_copy(path: Path, settings: Settings) -> Path:
-    """Copy the newest backup that this version can open to a new file beside ``path``."""
+    """Restore the campaign at ``path`` to a new file beside it, and return that file's path.
+
+    It is a copy of the newest backup that this version of the app can open.
+    """
     short_stem = path.stem[: MOST_STEM - len(" restored 9")]  # Leave room for the ending, and a number after it.
     copy = _new_path(path.parent, f"{short_stem} restored")
     for backup in backups_of(path):

@@ -94,12 +94,13 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
         here = moves.index(move)
         wanted = places_in_game.index(here) + by
         last = len(places_in_game) - 1
-        there = places_in_game[min(max(wanted, 0), last)]
+        within_list = min(max(wanted, 0), last)
+        there = places_in_game[within_list]
         moves[here], moves[there] = moves[there], moves[here]
         return replace(self, moves=tuple(moves))
 
     def with_stat(self, system: str, key: str, value: object, tracker: bool = False) -> "Character":
-        """Return the character with a stat or a tracker set. A value of None takes it off the sheet."""
+        """Return the character with one stat set; or if ``tracker``, one tracker. A value of None removes it."""
         if tracker:
             return replace(self, trackers=_with_value(self.trackers, system, key, value))
         return replace(self, stats=_with_value(self.stats, system, key, value))
@@ -114,7 +115,7 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
         """Return the character with a counter set. With None, it is no longer counted."""
         counters = counters_in(self.stats_in(system)) | {name: count}
         kept = {counter: number for counter, number in counters.items() if number is not None}
-        return self.with_trackers(system, {COUNTERS: kept or None})
+        return self.with_trackers(system, {COUNTERS: kept or None})  # With no counters left, the tracker is removed.
 
     def tidied(self) -> "Character":
         """Return the character with all text tidied. Raises InputError past a limit, or for two moves of one name."""
@@ -122,7 +123,8 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
         if len(self.traits) > MOST_TRAITS:
             raise InputError(f"A character can have at most {MOST_TRAITS} traits.")
         traits = tuple(tidy(trait, "A trait", MOST_TEXT) for trait in self.traits)
-        return replace(self, name=name, moves=(), traits=traits).with_tidied_moves(self.moves)
+        without_moves = replace(self, name=name, moves=(), traits=traits)
+        return without_moves.with_tidied_moves(self.moves)
 
     def with_tidied_moves(self, new_moves: Sequence[Move]) -> "Character":
         """Return the character with more moves, each tidied. Raises InputError for too many, or for a name in use."""
@@ -171,16 +173,12 @@ class Roster:
 
     def __init__(self, database: Database) -> None:
         self._db = database
-        self._sheets: dict[tuple[int, int], Character] = {}  # By id and stamp.
+        self._sheets: dict[tuple[int, int], Character] = {}  # A cache, by id and stamp.
 
     def everyone(self) -> list[Character]:
         """Return all characters in their order at the table, the GM first and the removed too."""
         with self._db.reading():
-            current_sheets = {}
-            for id_and_stamp in self._db.run(_STAMPS):
-                character_id, _stamp = id_and_stamp
-                current_sheets[id_and_stamp] = self._sheets.get(id_and_stamp) or self._read(character_id)
-            self._sheets = current_sheets
+            self._refresh_sheets()
             # Holders above 0 are characters, and those below are sides.
             trackers = self._db.run("SELECT holder, trackers FROM trackers WHERE holder > 0")
         characters = {sheet.id: sheet for sheet in self._sheets.values()}
@@ -194,7 +192,10 @@ class Roster:
         return {side: self._db.decode(_TRACKERS, stored) for side, stored in rows}
 
     def read_ahead(self) -> bool:
-        """Read some of the sheets that have changed. True if that was all of them, so that ``everyone`` is quick."""
+        """Read a batch of the sheets that have changed into the cache, so that a large campaign can load in steps.
+
+        Returns True once none is left to read, after which ``everyone`` is quick.
+        """
         with self._db.reading():
             unread = [id_and_stamp for id_and_stamp in self._db.run(_STAMPS) if id_and_stamp not in self._sheets]
             for character_id, stamp in unread[:_READ_AHEAD]:
@@ -202,6 +203,7 @@ class Roster:
         return len(unread) <= _READ_AHEAD
 
     def present(self) -> list[Character]:
+        """Return the characters who have not been deleted, including those in the bestiary."""
         return [character for character in self.everyone() if not character.removed]
 
     def identify(self, name: str) -> Character:
@@ -213,7 +215,8 @@ class Roster:
         with self._db.writing():
             if known := _by_name(self.everyone()).get(name.casefold()):
                 return known
-            ((_, stranger),) = self.put([Character(name=name, removed=True)])
+            old_and_new_pairs = self.put([Character(name=name, removed=True)])
+            _, stranger = old_and_new_pairs[0]
             return stranger
 
     def put(self, characters: Iterable[Character]) -> list[tuple[Character, Character]]:
@@ -225,7 +228,8 @@ class Roster:
         with self._db.writing():
             everyone = self.everyone()
             stored = {character.id: character for character in everyone}
-            placed = self._with_move_ids(_placed([character.tidied() for character in characters], everyone))
+            tidied = [character.tidied() for character in characters]
+            placed = self._with_move_ids(_placed(tidied, everyone))
             _refuse_bad_names(stored | {character.id: character for character in placed})
             pairs = []
             written = False
@@ -233,13 +237,20 @@ class Roster:
                 old = stored.get(new.id) or replace(new, removed=True, trackers={})
                 pairs.append((old, new))
                 if new.id not in stored or old.sheet != new.sheet:
-                    self._db.run(
-                        "INSERT OR REPLACE INTO characters VALUES (?, ?, random())", (new.id, encoded(new.sheet))
-                    )
+                    sql = "INSERT OR REPLACE INTO characters (id, sheet, stamp) VALUES (?, ?, random())"
+                    self._db.run(sql, (new.id, encoded(new.sheet)))
                     written = True
             if written:
                 self._db.run("UPDATE campaign SET revision = revision + 1")
         return pairs
+
+    def _refresh_sheets(self) -> None:
+        """Bring the cache of sheets up to date. Only a sheet whose stamp has changed is read again."""
+        current_sheets = {}
+        for id_and_stamp in self._db.run(_STAMPS):
+            character_id, _stamp = id_and_stamp
+            current_sheets[id_and_stamp] = self._sheets.get(id_and_stamp) or self._read(character_id)
+        self._sheets = current_sheets
 
     def _read(self, character_id: int) -> Character:
         return self._db.decode(_SHEET, self._db.value("SELECT sheet FROM characters WHERE id = ?", character_id))
@@ -272,13 +283,20 @@ def _placed(characters: list[Character], everyone: list[Character]) -> list[Char
             placed.append(character)
             continue
         namesake = removed_by_name.pop(character.name.casefold(), None)
-        # A name is not enough if the statblocks differ, or if either was made from a monster for just one fight.
-        if namesake and namesake.monster == character.monster and not (namesake.copy or character.copy):
+        if namesake and _is_same_character(namesake, character):
             character_id = namesake.id
         else:
             character_id = next(new_ids)
         placed.append(replace(character, id=character_id, position=next(positions)))
     return placed
+
+
+def _is_same_character(namesake: Character, newcomer: Character) -> bool:
+    """Return whether a newcomer is a removed namesake who has come back.
+
+    They are not if their statblocks differ, or if either was made from a monster for just one fight.
+    """
+    return namesake.monster == newcomer.monster and not (namesake.copy or newcomer.copy)
 
 
 def _refuse_bad_names(characters: dict[int, Character]) -> None:

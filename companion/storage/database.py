@@ -49,27 +49,33 @@ def timestamp() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
+def _current_format() -> int:
+    """Return the format version that this release writes. Each migration adds one."""
+    return len(migrations.MIGRATIONS)
+
+
 class Database:
     """A connection whose errors are worded for users. Once the file is found unusable, it writes no more.
 
-    ``lock_timeout`` is how many seconds to wait for another writer.
+    ``lock_timeout`` is how many seconds to wait for another writer. With ``create``, a missing file is made.
+    ``old_house_rules`` are those that version 1 of the settings kept, which a campaign of format 1 takes over.
     """
 
-    def __init__(self, path: Path, lock_timeout: float, create: bool, remembered: migrations.Remembered) -> None:
+    def __init__(self, path: Path, lock_timeout: float, create: bool, old_house_rules: migrations.Remembered) -> None:
         self.path = path
-        self.fault: UnusableCampaignError | None = None
+        self.fault: UnusableCampaignError | None = None  # Why the file is unusable, once that has been found.
         self.rollbacks = 0  # When this rises, anything read earlier may have been rolled back.
         # If there are backups, a missing or empty file is a loss to report, not a new campaign.
         self._backed_up = bool(backups_of(path))
         self._create = create and not self._backed_up
-        with self._explained():
+        with self._explaining_errors():
             if self._create:
                 path.parent.mkdir(parents=True, exist_ok=True)
             elif not path.is_file():
                 raise self._unusable("it has been moved or deleted")
             self._connection = sqlite3.connect(path, timeout=lock_timeout, isolation_level=None)
             try:
-                self._prepare(lock_timeout, remembered)
+                self._prepare(lock_timeout, old_house_rules)
             except BaseException:
                 self.close()
                 raise
@@ -78,7 +84,7 @@ class Database:
         self._connection.close()
 
     def run(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
-        with self._explained():
+        with self._explaining_errors():
             return self._connection.execute(sql, parameters).fetchall()
 
     def value(self, sql: str, *parameters: object) -> Any:
@@ -89,6 +95,7 @@ class Database:
         return None
 
     def decode(self, decoder: msgspec.json.Decoder[T], stored: str) -> T:
+        """Decode a column's JSON. If that fails, the file is damaged and is marked as unusable."""
         try:
             return decoder.decode(stored)
         except (msgspec.DecodeError, TypeError) as error:
@@ -115,7 +122,7 @@ class Database:
             return
         with self._transaction(synced):
             # A newer version may have migrated the file since this connection was opened.
-            if self.value("PRAGMA user_version") != len(migrations.MIGRATIONS):
+            if self.value("PRAGMA user_version") != _current_format():
                 raise self._unusable(_NEWER)
             yield
 
@@ -138,7 +145,7 @@ class Database:
             raise
 
     def back_up(self, label: str, abandoned: Callable[[], bool] = lambda: False) -> None:
-        with self._explained():
+        with self._explaining_errors():
             back_up(self.path, label, abandoned)
 
     def copy_to(self, target: Path, abandoned: Callable[[], bool]) -> None:
@@ -148,10 +155,10 @@ class Database:
         """
         if target.with_name(f"{target.name}-wal").exists():
             raise StorageError(f"{target} is a campaign that is open, or was not closed. Choose another name.")
-        with self._explained():
+        with self._explaining_errors():
             copy_campaign(self.path, target, abandoned)
 
-    def _prepare(self, lock_timeout: float, remembered: migrations.Remembered) -> None:
+    def _prepare(self, lock_timeout: float, old_house_rules: migrations.Remembered) -> None:
         """Check that the file is sound, make its writes safe, and bring it up to the current format."""
         # On macOS, a plain sync leaves the data in the drive's own cache. Elsewhere this does nothing.
         self.run("PRAGMA fullfsync = ON")
@@ -161,39 +168,40 @@ class Database:
             raise self._unusable(_DAMAGED)
         self._use_write_ahead_log(lock_timeout)
         if version == _NEW_FILE:
-            self._migrate(remembered={})  # A new campaign takes nothing from old settings.
-        elif version < len(migrations.MIGRATIONS):
-            self._migrate(remembered)
+            self._migrate(old_house_rules={})  # A new campaign takes nothing from old settings.
+        elif version < _current_format():
+            self._migrate(old_house_rules)
 
-    def _migrate(self, remembered: migrations.Remembered) -> None:
+    def _migrate(self, old_house_rules: migrations.Remembered) -> None:
         """Back the file up, and convert it to the newest format in one transaction."""
         with self._transaction(synced=True):
             # Asked again under the lock: another process may have got here first.
             version = self._version()
             backup = None
-            if _NEW_FILE < version < len(migrations.MIGRATIONS):
+            if _NEW_FILE < version < _current_format():
                 backup = back_up_before_converting(self.path, version)
             for step in migrations.MIGRATIONS[version:]:
                 try:
-                    step(self._connection, remembered)
+                    step(self._connection, old_house_rules)
                 except (ValueError, LookupError, TypeError, AttributeError) as error:
                     # The stored JSON is not laid out as its format says.
                     raise self._unusable(_DAMAGED) from error
-            self.run(f"PRAGMA user_version = {len(migrations.MIGRATIONS)}")
+            self.run(f"PRAGMA user_version = {_current_format()}")
         if backup:
             keep_for_good(backup)
 
     def _version(self) -> int:
         """Return the file's format version, or _NEW_FILE. Refuses a file that is not ours to write to."""
-        ((application, version, tables),) = self.run(
+        # SQLite keeps two numbers for an app's own use: one marks the file as ours, and the other is its version.
+        ((application_id, version, table_count),) = self.run(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         )
-        is_blank = not (application or version or tables)
-        if application != migrations.APPLICATION_ID and not is_blank:
+        is_blank = not (application_id or version or table_count)
+        if application_id != migrations.APPLICATION_ID and not is_blank:
             raise self._unusable(_FOREIGN)
         if version == _NEW_FILE and not self._create:
             raise self._not_a_campaign()
-        if version > len(migrations.MIGRATIONS):
+        if version > _current_format():
             raise self._unusable(_NEWER)
         return int(version)
 
@@ -211,7 +219,7 @@ class Database:
                 time.sleep(_LOCK_RETRY_SECONDS)
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explaining_errors(self) -> Iterator[None]:
         """Turn any error of SQLite's or the system's into a StorageError that names the cause."""
         try:
             yield

@@ -52,7 +52,10 @@ class EditList:
         self._db = database
 
     def add(self, words: str, edit: Edit) -> None:
-        """Add an edit to the list. What had been undone can no longer be redone, and the oldest edits are forgotten."""
+        """Add an edit to the list, under the ``words`` that name it, such as "delete Tam".
+
+        What had been undone can no longer be redone, and the oldest edits are forgotten.
+        """
         with self._db.writing():
             self._db.run("DELETE FROM edits WHERE undone")
             # Before a character is added, they count as removed.
@@ -60,10 +63,15 @@ class EditList:
             columns = words, len(edit.characters), encoded(added), encoded(edit)
             # The columns are id, words, undone, characters, added and edit.
             self._db.run("INSERT INTO edits VALUES (NULL, ?, 0, ?, ?, ?)", columns)
-            self._db.run("DELETE FROM edits WHERE id NOT IN (SELECT id FROM edits ORDER BY -id LIMIT ?)", (MOST_EDITS,))
+            newest_ids = "SELECT id FROM edits ORDER BY -id LIMIT ?"
+            self._db.run(f"DELETE FROM edits WHERE id NOT IN ({newest_ids})", (MOST_EDITS,))
 
     def forget_voids_of(self, roll_ids: list[int]) -> None:
-        """Forget every edit that voided or brought back one of these rolls, so that it cannot be undone or redone."""
+        """Forget the edits that voided or brought back one of these rolls, so that they cannot be undone or redone.
+
+        An edit that also changed a character is kept.
+        """
+        # ``characters`` counts those whom an edit changed. Each void is a pair, and '$[0]' is its roll's id.
         sql = """DELETE FROM edits WHERE characters = 0 AND EXISTS (
             SELECT 1 FROM json_each(edit, '$.voids') void
             WHERE json_extract(void.value, '$[0]') IN (SELECT value FROM json_each(?)))"""
@@ -78,8 +86,8 @@ class EditList:
         rows = self._db.run(f"SELECT id, words, characters, added FROM edits WHERE {clause} LIMIT 1")
         if not rows:
             return None
-        edit_id, words, characters, added = rows[0]
-        return ListedEdit(edit_id, words, characters, self._db.decode(_IDS, added))
+        edit_id, words, character_count, added_ids = rows[0]
+        return ListedEdit(edit_id, words, character_count, self._db.decode(_IDS, added_ids))
 
     def mark(self, edit_id: int, undone: bool) -> None:
         """Mark an edit as undone or as done again. Applying it is for the caller."""

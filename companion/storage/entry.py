@@ -64,10 +64,10 @@ class Entry(Struct, frozen=True):
     id: int
     at: datetime
     character_id: int
-    who: str
-    what: str
-    system: str
-    game: str
+    who: str  # The roller's name.
+    what: str  # The move's name.
+    system: str  # The game's id.
+    game: str  # The game's title.
     reroll_of: int | None
     secret: bool
     voided: bool
@@ -83,6 +83,7 @@ class Entry(Struct, frozen=True):
 
     @property
     def applied(self) -> Applied | None:
+        """How the roll was applied to its targets, or None if it has not been or that was taken back."""
         if self.application is None:
             return None
         return self.application.event.applied
@@ -96,6 +97,7 @@ class Entry(Struct, frozen=True):
 
     @property
     def origin(self) -> Origin:
+        """How the roll came to be made. Empty if it is secret and was read without ``secrets``."""
         if self.versions:
             return self.versions[-1].origin
         return Origin()
@@ -122,17 +124,19 @@ class Entry(Struct, frozen=True):
             return False
         if self.voided or self.rerolled or not self.versions:
             return True
-        as_applied = self.versions[self.applied.versions - 1]
+        version_count_when_applied = self.applied.versions
+        as_applied = self.versions[version_count_when_applied - 1]
         latest = self.versions[-1]
         same_situation = as_applied.origin.situation == latest.origin.situation
         return not (same_situation and as_applied.roll.impact == latest.roll.impact)
 
     @property
     def real_dice(self) -> bool:
+        """Whether any of the faces came from real dice, and were typed in."""
         return bool(self.roll and any(draw.real for draw in self.roll.draws))
 
     def has_rerolled(self, side: str) -> bool:
-        """Return whether one side of this roll has already re-rolled their dice."""
+        """Return whether one side of this roll has already re-rolled their dice. The roller's side is ""."""
         if not self.reroll_of:
             return False
         if not self.origin.rerolled:  # A re-roll of campaign format 1 lists no sides, and threw every side's dice.

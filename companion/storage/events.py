@@ -67,14 +67,21 @@ class PlayedStep(Struct, frozen=True):
 
     @property
     def stats_before(self) -> dict[str, Any]:
+        """The holder's sheet and trackers together, just before the step."""
         return self.step.sheet | self.before
 
     @property
     def stats_after(self) -> dict[str, Any]:
+        """The holder's sheet and trackers together, just after the step."""
         return self.step.sheet | self.after
 
 
 class StoredEvent(Struct, frozen=True):
+    """An event as the ledger has it, with what each of its steps did.
+
+    ``after_roll`` is the id of the last roll that was made before it, or 0 if there was none.
+    """
+
     id: int
     at: datetime
     after_roll: int
@@ -86,6 +93,7 @@ class StoredEvent(Struct, frozen=True):
         return self.after_roll, self.id
 
     def step_of(self, holder: int | None) -> PlayedStep | None:
+        """Return this event's step for a character or a side, or None if it has none for them."""
         return next((played for played in self.played if played.step.holder == holder), None)
 
 
@@ -125,6 +133,7 @@ class Events:
 
     def starts_afresh_after(self, event_id: int, holder: int, system: str) -> bool:
         """Return whether a creature was brought to the table, or sent away, after an event."""
+        # Coming and going both reset a creature's trackers, with a change that is stored as "afresh".
         sql = """SELECT 1 FROM steps WHERE holder = ? AND system = ? AND event_id > ? AND NOT struck
             AND instr(step, '"change":"afresh"') LIMIT 1"""
         return bool(self._db.value(sql, holder, system, event_id))

@@ -72,7 +72,7 @@ def make_folder(folder: Path) -> Path:
 
 def syncing_service(path: PurePath) -> str:
     """Return the service that seems to sync a file, such as "Dropbox", going by its folders' names; or "" if none."""
-    if path.drive.startswith("\\\\"):
+    if path.drive.startswith("\\\\"):  # As in \\server\share on Windows.
         return "a network share"
     if "Mobile Documents" in path.parts:  # The real name of iCloud Drive's folder on macOS.
         return "iCloud Drive"
@@ -83,7 +83,10 @@ def syncing_service(path: PurePath) -> str:
 
 
 def unused_path(folder: Path, name: str, suffix: str, taken: Callable[[Path], bool] = lambda _: False) -> Path:
-    """Return a file name like ``name`` that any system accepts, and that is not taken."""
+    """Return a path in ``folder`` for a new file, with a name like ``name`` that any operating system accepts.
+
+    The name gets a number if the file exists, or if ``taken`` returns True for its path.
+    """
     stem = re.sub(r"[^\w -]", "", name)[:MOST_STEM].strip() or "Untitled"
     if re.fullmatch(r"con|prn|aux|nul|(?:com|lpt)[0-9¹²³]", stem, re.IGNORECASE):
         stem += "_"  # Windows keeps these names for devices.

@@ -31,6 +31,8 @@ HistoryRecord = Entry | StoredEvent
 
 
 class Filter(Struct, frozen=True):
+    """What a search of the history asks for. A field that is left at its default matches everything."""
+
     text: str = ""
     character_id: int | None = None
     system: str | None = None
@@ -48,6 +50,8 @@ class Page(Struct, frozen=True):
 
 
 class RollUpdate(Struct, frozen=True):
+    """One thing that has happened to a roll. Its ``kind`` is a word such as "roll", "amend" or "void"."""
+
     id: int
     kind: str
     entry: Entry
@@ -59,6 +63,7 @@ class History:
         self._events = Events(database)
 
     def entry(self, roll_id: int, secrets: bool = False) -> Entry:
+        """Return the roll with this id. If it is secret, its name, note and dice are read only with ``secrets``."""
         if found := self._select("id = ?", roll_id, secrets=secrets):
             return found[0]
         raise InputError(f"There is no roll {roll_id}.")
@@ -68,6 +73,7 @@ class History:
         return self._db.value("SELECT max(id) FROM rolls") or 0
 
     def newest(self, system: str | None = None) -> Entry | None:
+        """Return the last roll of one game, or of any game if no ``system`` is given. None if there is no such roll."""
         if system:
             entries = self._select("system = ? ORDER BY id DESC LIMIT 1", system)
         else:
@@ -114,7 +120,8 @@ class History:
         entry = self.entry(entry.id, secrets=True)
         while entry.origin.instead_of:
             entry = self.entry(entry.origin.instead_of, secrets=True)
-        # The index keeps this from reading every later roll.
+        # This picks the rolls whose first version says that it took over the dice of roll ?1. The inner query uses an
+        # index of the rolls that have reused any dice, which keeps it from reading every later roll.
         reuses = """id IN (SELECT id FROM rolls INDEXED BY rolls_with_reused_dice WHERE instr(versions, '"instead_of":')
             AND id > ?1) AND json_extract(versions, '$[0].origin.instead_of') = ?1"""
         family = [entry]
@@ -145,7 +152,10 @@ class History:
         return titles
 
     def page(self, wanted: Filter, before: Position, limit: int) -> Page:
-        """Return what comes before a position. A page can be short, or empty, and still not be the last."""
+        """Return a page of the ``wanted`` rolls and events that come before a position, newest first.
+
+        It has at most ``limit`` rolls and ``limit`` events. It can be short, or empty, and still not be the last.
+        """
         rolls = self._page_of_rolls(wanted, before, limit)
         events = self._page_of_events(wanted, before, limit)
         # Stop where the shorter search stopped: before that, only rolls or only events have been looked through.
@@ -175,7 +185,8 @@ class History:
         records: Iterator[HistoryRecord] = heapq.merge(rolls, self._all_events(secrets), key=attrgetter("position"))
         while batch := list(islice(records, _READ_AT_ONCE)):
             roll_reached, _ = batch[-1].position
-            yield min(1, roll_reached / max(1, last_roll)), batch
+            share_done = roll_reached / max(1, last_roll)  # There may be events but no rolls.
+            yield min(1, share_done), batch  # Something may have been added since ``last_roll`` was read.
 
     def last_update(self) -> int:
         """Return the id of the last update to any roll, or 0 if there has been none."""
@@ -189,8 +200,8 @@ class History:
 
     def _all_events(self, secrets: bool) -> Iterator[StoredEvent]:
         """Yield the events, oldest first. Those that belong to a secret roll are left out unless asked for."""
-        clause = """id > ? AND (? OR NOT EXISTS (SELECT 1 FROM rolls WHERE rolls.id = roll_id AND secret))
-            ORDER BY id LIMIT ?"""
+        of_secret_roll = "EXISTS (SELECT 1 FROM rolls WHERE rolls.id = roll_id AND secret)"
+        clause = f"id > ? AND (? OR NOT {of_secret_roll}) ORDER BY id LIMIT ?"  # The second ? is ``secrets``.
         last_id = 0
         while events := self._events.select(clause, last_id, secrets, _READ_AT_ONCE):
             yield from events
@@ -200,19 +211,19 @@ class History:
         """Return the newest matching rolls before a position. Only so many are searched, so a page may be short."""
         roll_id, event_id = before
         if event_id:
-            highest = roll_id  # The position is an event's, and the roll that it follows comes before it.
+            highest_id = roll_id  # The position is an event's, and the roll that it follows comes before it.
         else:
-            highest = roll_id - 1
-        highest = min(highest, self.newest_id())
-        lowest = max(0, highest - _SEARCHED_AT_ONCE + 1)
-        tests: list[tuple[str, object]] = [("id <= ?", highest), ("id >= ?", lowest)]
-        tests += [("character_id = ?", wanted.character_id), ("system = ?", wanted.system)]
-        clause, values = _where(tests, wanted)
+            highest_id = roll_id - 1
+        highest_id = min(highest_id, self.newest_id())
+        lowest_id = max(0, highest_id - _SEARCHED_AT_ONCE + 1)
+        conditions: list[tuple[str, object]] = [("id <= ?", highest_id), ("id >= ?", lowest_id)]
+        conditions += [("character_id = ?", wanted.character_id), ("system = ?", wanted.system)]
+        clause, values = _where(conditions, wanted)
         entries = self._select(f"{clause} ORDER BY id DESC LIMIT ?", *values, limit)
         page_is_full = len(entries) == limit
         if page_is_full:
             return Page(list(entries), resume=entries[-1].position)
-        oldest_searched: Position = (lowest, 0)
+        oldest_searched: Position = (lowest_id, 0)
         return Page(list(entries), resume=oldest_searched)
 
     def _page_of_events(self, wanted: Filter, before: Position, limit: int) -> Page:
@@ -220,32 +231,35 @@ class History:
         # An event's id rises with its position, so the page is a run of ids.
         roll_id, event_id = before
         if event_id:
-            highest = event_id - 1
+            highest_id = event_id - 1
         else:  # The position is a roll's, so start at the last event before that roll.
             sql = "SELECT id FROM events WHERE after_roll < ? ORDER BY after_roll DESC, id DESC LIMIT 1"
-            highest = self._db.value(sql, roll_id) or 0
-        lowest = highest - _SEARCHED_AT_ONCE + 1
+            highest_id = self._db.value(sql, roll_id) or 0
+        lowest_id = highest_id - _SEARCHED_AT_ONCE + 1
+        # An event matches a character or a game if any of its steps does. The {} takes the name of the column.
         has_step = "EXISTS (SELECT 1 FROM steps INDEXED BY steps_by_event WHERE event_id = events.id AND {} = ?)"
-        tests: list[tuple[str, object]] = [("id <= ?", highest), ("id >= ?", lowest)]
-        tests += [(has_step.format("holder"), wanted.character_id), (has_step.format("system"), wanted.system)]
-        clause, values = _where(tests, wanted)
+        conditions: list[tuple[str, object]] = [("id <= ?", highest_id), ("id >= ?", lowest_id)]
+        conditions += [(has_step.format("holder"), wanted.character_id), (has_step.format("system"), wanted.system)]
+        clause, values = _where(conditions, wanted)
         events = self._events.select(f"{clause} ORDER BY id DESC LIMIT ?", *values, limit)
         page_is_full = len(events) == limit
         if page_is_full:
             return Page(list(events), resume=events[-1].position)
-        reached_first_event = lowest <= 1
+        reached_first_event = lowest_id <= 1
         if reached_first_event:
             return Page(list(events), resume=START)
-        oldest_searched: Position = (self._db.value("SELECT after_roll FROM events WHERE id = ?", lowest), lowest)
+        after_roll = self._db.value("SELECT after_roll FROM events WHERE id = ?", lowest_id)
+        oldest_searched: Position = (after_roll, lowest_id)
         return Page(list(events), resume=oldest_searched)
 
     def _select(self, clause: str, *parameters: object, secrets: bool = False) -> list[Entry]:
+        """Return the rolls that an SQL ``WHERE`` clause picks."""
         return [self._entry_from(row, secrets) for row in self._db.run(f"{_SELECT} WHERE {clause}", parameters)]
 
     def _entry_from(self, row: Sequence[Any], secrets: bool) -> Entry:
         """Build an entry from its row. Unless ``secrets`` is set, a secret roll has no name, note or dice."""
         roll_id, at, character_id, who, what, system, game, reroll_of, *other_columns = row
-        secret, voided, note, stored_versions, rerolled, event_id = other_columns
+        secret, voided, note, stored_versions, rerolled, applying_event_id = other_columns
         versions: tuple[Version, ...] = ()
         application = None
         if secret and not secrets:
@@ -253,8 +267,8 @@ class History:
         else:
             decoded = self._db.decode(_VERSIONS, stored_versions)
             versions = tuple(brought_up_to_date(version, system, what) for version in decoded)
-            if event_id:
-                application = self._events.event(event_id)
+            if applying_event_id:
+                application = self._events.event(applying_event_id)
         return Entry(
             id=roll_id,
             at=datetime.fromisoformat(at),
@@ -273,12 +287,12 @@ class History:
         )
 
 
-def _where(tests: list[tuple[str, object]], wanted: Filter) -> tuple[str, list[object]]:
+def _where(conditions: list[tuple[str, object]], wanted: Filter) -> tuple[str, list[object]]:
     """Return an SQL ``WHERE`` clause and its parameters.
 
-    Each of the ``tests`` is a condition and its one parameter, and is left out if the parameter is None. A condition
+    Each of the ``conditions`` is some SQL and its one parameter, and is left out if the parameter is None. A condition
     is added for each word that is searched for.
     """
-    tests = [(sql, value) for sql, value in tests if value is not None]
-    tests += [("instr(search, ?)", word) for word in wanted.words]
-    return " AND ".join(sql for sql, _ in tests), [value for _, value in tests]
+    conditions = [(sql, value) for sql, value in conditions if value is not None]
+    conditions += [("instr(search, ?)", word) for word in wanted.words]
+    return " AND ".join(sql for sql, _ in conditions), [value for _, value in conditions]

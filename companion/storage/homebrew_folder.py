@@ -21,14 +21,14 @@ class HomebrewFolder:
         self.folder = folder / "homebrew"
         self.problems: dict[Path, str] = {}
         self._games: dict[Path, Game] = {}
-        self._stamps: dict[Path, tuple[int, int]] = {}
+        self._stamps: dict[Path, tuple[int, int]] = {}  # Each file's time of change and size, when it was last read.
 
     @property
     def games(self) -> dict[str, Game]:
         return {game.id: game for _, game in sorted(self._games.items())}
 
     def refresh(self) -> bool:
-        """Read what has been saved since the last call. True if anything has changed."""
+        """Read the files that have been saved since the last call, and forget deleted ones. True if any changed."""
         stamps = self._read_stamps()
         if stamps == self._stamps:
             return False
@@ -67,7 +67,7 @@ class HomebrewFolder:
         return self._games.get(path)
 
     def _read_stamps(self) -> dict[Path, tuple[int, int]]:
-        """Return the time and the size of each homebrew file."""
+        """Return a stamp for each homebrew file, which shows when it has changed: its time of change and its size."""
         try:
             paths = sorted(self.folder.iterdir())
         except OSError:
@@ -98,10 +98,12 @@ def examples() -> dict[str, str]:
     import tomllib
 
     texts = [path.read_text("utf-8") for path in resource("homebrew").glob("*.toml")]
-    files = [(tomllib.loads(text), text) for text in texts]
-    return {file["name"]: text for file, text in sorted(files, key=_version_and_name)}
+    documents_and_texts = [(tomllib.loads(text), text) for text in texts]
+    documents_and_texts.sort(key=_version_and_name)
+    return {document["name"]: text for document, text in documents_and_texts}
 
 
 def _version_and_name(example: tuple[dict[str, Any], str]) -> tuple[int, str]:
-    file, _text = example
-    return file["version"], file["name"].casefold()
+    """Return an example's sort key. One that needs only an early version of the homebrew format is simpler."""
+    document, _text = example
+    return document["version"], document["name"].casefold()

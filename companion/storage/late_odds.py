@@ -39,6 +39,7 @@ class LateOdds:
     def put(self, owed: Owed, chances: tuple[Chance, ...]) -> None:
         """Store odds that were owed. Empty ``chances`` mean that the odds are too costly to work out."""
         with self._db.writing(synced=False):
+            # The source, a homebrew's text, was kept only to work these odds out.
             sql = "UPDATE late_odds SET source = '', chances = ? WHERE roll_id = ? AND version = ?"
             self._db.run(sql, (encoded(chances), owed.roll_id, owed.version))
 

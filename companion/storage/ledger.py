@@ -75,12 +75,14 @@ class Ledger:
 
     def _write_event(self, event: Event, event_id: int | None) -> int:
         """Write an event without its steps, over the one with this id or else as a new one. Return its id."""
-        columns = event.roll_id, event.cause, event.struck, _search_text(event), encoded(replace(event, steps=()))
+        without_steps = replace(event, steps=())
+        columns = event.roll_id, event.cause, event.struck, _search_text(event), encoded(without_steps)
         if event_id:
             sql = "UPDATE events SET roll_id = ?, cause = ?, struck = ?, search = ?, event = ? WHERE id = ?"
             self._db.run(sql, (*columns, event_id))
             return event_id
         after_roll = self._db.value("SELECT max(id) FROM rolls") or 0
+        # The revision is 0 only until ``_mark_revised`` stamps the event.
         self._db.run(
             "INSERT INTO events (at, after_roll, revision, roll_id, cause, struck, search, event)"
             " VALUES (?, ?, 0, ?, ?, ?, ?, ?)",
@@ -93,7 +95,7 @@ class Ledger:
         before = self._events.trackers_before(event_id, step.holder, step.system)
         after = before
         if not event.struck:
-            after = self._after(event_id, step, before, advice="Void another re-roll first.")
+            after = self._trackers_after_step(event_id, step, before, advice="Void another re-roll first.")
         self._db.run(
             "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
             (event_id, step.holder, step.system, event.struck, encoded(before), encoded(after), encoded(step)),
@@ -107,9 +109,8 @@ class Ledger:
         for later_id, stored_step, stored_before in self._steps_after(event_id, holder, system):
             if self._db.decode(TRACKERS, stored_before) == trackers:
                 return replayed  # The step starts as it did before, so nothing from here on changes.
-            after = self._after(
-                later_id, self._db.decode(STEP, stored_step), trackers, advice="Void that re-roll first."
-            )
+            step = self._db.decode(STEP, stored_step)
+            after = self._trackers_after_step(later_id, step, trackers, advice="Void that re-roll first.")
             self._db.run(
                 "UPDATE steps SET before = ?, after = ? WHERE holder = ? AND system = ? AND event_id = ?",
                 (encoded(trackers), encoded(after), holder, system, later_id),
@@ -130,13 +131,17 @@ class Ledger:
             yield from rows
             event_id, _, _ = rows[-1]
 
-    def _after(self, event_id: int, step: Step, before: Trackers, advice: str) -> Trackers:
-        """Return the trackers after a step. If it overspends, the refusal ends with the ``advice``."""
-        fight = None
-        if step.system in self._games:
-            fight = self._games[step.system].fight
+    def _trackers_after_step(self, event_id: int, step: Step, before: Trackers, advice: str) -> Trackers:
+        """Return a holder's trackers after a step, given those ``before`` it.
+
+        Raises InputError if the step spends more than a counter holds. The message names the step's event, and
+        ends with the ``advice``.
+        """
+        fight_rules = None
+        if step.system in self._games:  # A homebrew may have been removed since.
+            fight_rules = self._games[step.system].fight
         try:
-            return trackers_after(fight, step.sheet, before, step.changes)
+            return trackers_after(fight_rules, step.sheet, before, step.changes)
         except OverspentError as error:
             spending = self._events.event(event_id)
             spent_on = "an earlier re-roll"
@@ -149,7 +154,7 @@ class Ledger:
         """Store a holder's present trackers in one game, and keep those that they have in other games."""
         stored = self._db.value("SELECT trackers FROM trackers WHERE holder = ?", holder) or "{}"
         by_system = self._db.decode(_BY_SYSTEM, stored) | {system: trackers}
-        by_system = {game_id: own for game_id, own in by_system.items() if own}
+        by_system = {game_id: game_trackers for game_id, game_trackers in by_system.items() if game_trackers}
         self._db.run("INSERT OR REPLACE INTO trackers VALUES (?, ?)", (holder, encoded(by_system)))
 
 

@@ -35,7 +35,7 @@ def _shape(roll: Roll, system: str) -> Shape:
         return Shape.CONTEST
     if not roll.parts:
         return Shape.SOLO
-    if roll.setup.get("group") and roll.setup.get("resisted"):
+    if roll.setup.get("group") and roll.setup.get("resisted"):  # An ability that made each target roll a test.
         return Shape.EACH
     if roll.setup.get("group"):
         return Shape.GROUP

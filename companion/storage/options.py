@@ -15,4 +15,6 @@ class CampaignOptions(Struct, frozen=True, omit_defaults=True):
     show_foes: bool = False  # Whether players may see foes' numbers.
 
     def with_rule(self, system: str, key: str, value: object) -> "CampaignOptions":
-        return replace(self, house_rules=self.house_rules | {system: self.house_rules.get(system, {}) | {key: value}})
+        """Return the options with one house rule of one game set."""
+        rules_of_game = self.house_rules.get(system, {}) | {key: value}
+        return replace(self, house_rules=self.house_rules | {system: rules_of_game})

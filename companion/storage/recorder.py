@@ -45,33 +45,35 @@ class Recorder:
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (timestamp(), *astuple(heading), encoded([version])),
             )
-            return self._changed(self._db.value("SELECT last_insert_rowid()"), "roll")
+            return self._log_update(self._db.value("SELECT last_insert_rowid()"), kind="roll")
 
     def amend(self, entry: Entry, version: Version) -> Entry:
-        return self._set(entry.id, kind="amend", column="versions", value=encoded([*entry.versions, version]))
+        return self._set_column(entry.id, kind="amend", column="versions", value=encoded([*entry.versions, version]))
 
     def void(self, roll_id: int, voided: bool) -> Entry:
+        """Void a roll; or if not ``voided``, bring it back."""
         if voided:
-            return self._set(roll_id, kind="void", column="voided", value=True)
-        return self._set(roll_id, kind="unvoid", column="voided", value=False)
+            return self._set_column(roll_id, kind="void", column="voided", value=True)
+        return self._set_column(roll_id, kind="unvoid", column="voided", value=False)
 
     def reveal(self, roll_id: int) -> Entry:
-        return self._set(roll_id, kind="reveal", column="secret", value=False)
+        return self._set_column(roll_id, kind="reveal", column="secret", value=False)
 
     def annotate(self, roll_id: int, note: str) -> Entry:
-        return self._set(roll_id, kind="note", column="note", value=tidy(note, "A note", MOST_NOTE))
+        return self._set_column(roll_id, kind="note", column="note", value=tidy(note, "A note", MOST_NOTE))
 
     def follow_ledger(self, roll_id: int) -> Entry:
         """Note that what a roll did to the table has changed, so that everyone who shows the roll reads it again."""
         with self._db.writing():
-            return self._changed(roll_id, "apply")
+            return self._log_update(roll_id, kind="apply")
 
-    def _set(self, roll_id: int, kind: str, column: str, value: object) -> Entry:
+    def _set_column(self, roll_id: int, kind: str, column: str, value: object) -> Entry:
+        """Change one column of a roll, log that as an update of this ``kind``, and return the roll's entry."""
         with self._db.writing():
             self._db.run(f"UPDATE rolls SET {column} = ? WHERE id = ?", (value, roll_id))
-            return self._changed(roll_id, kind)
+            return self._log_update(roll_id, kind)
 
-    def _changed(self, roll_id: int, kind: str) -> Entry:
+    def _log_update(self, roll_id: int, kind: str) -> Entry:
         """Log an update to a roll, refresh its search text, and return its entry."""
         entry = self._history.entry(roll_id)
         # Made from what anyone may see, so a search cannot find a secret result.
@@ -80,5 +82,5 @@ class Recorder:
         self._db.run("INSERT INTO roll_updates VALUES (NULL, ?, ?, ?)", (roll_id, timestamp(), kind))
         # The original counts as re-rolled only while it has a re-roll that is not voided, so it has changed too.
         if entry.reroll_of and kind in ("roll", "void", "unvoid"):
-            self._changed(entry.reroll_of, "rerolled")
+            self._log_update(entry.reroll_of, kind="rerolled")
         return entry

@@ -9,6 +9,7 @@ import msgspec
 from companion.storage.files import write_file
 
 TEXT_PERCENTS = range(80, 151, 10)
+_FILE_VERSION = 2
 
 
 class Draft(msgspec.Struct, frozen=True):
@@ -37,10 +38,10 @@ class Shared(msgspec.Struct, frozen=True):
 class Preferences(msgspec.Struct, frozen=True):
     theme: Literal["dark", "light"] = "dark"
     text_percent: Annotated[int, msgspec.Meta(ge=TEXT_PERCENTS[0], le=TEXT_PERCENTS[-1], multiple_of=10)] = 100
-    tumble: bool = True
+    tumble: bool = True  # Whether the dice are animated before the result is shown.
     keep_modifiers: bool = False
     campaign: str = ""
-    recent: dict[str, str] = {}
+    recent: dict[str, str] = {}  # The names of the campaigns that were opened lately, by their paths.
     sample: str = ""  # The campaign that holds the sample table, once it has been tried.
     geometry: str = ""
     tab: str = ""
@@ -55,7 +56,10 @@ class Preferences(msgspec.Struct, frozen=True):
 
 
 class Settings:
-    """The settings file. A setting that is missing or damaged takes its default, and the others are kept."""
+    """The settings file, whose present values are in ``now``.
+
+    A setting that is missing or damaged takes its default, and the others are kept.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -74,7 +78,9 @@ class Settings:
         Only the given keys are written, because several windows share the file.
         """
         self.now = msgspec.structs.replace(self.now, **changes)
-        write_file(self._path, msgspec.json.format(msgspec.json.encode({**self._read_file(), **changes, "version": 2})))
+        contents = {**self._read_file(), **changes, "version": _FILE_VERSION}
+        indented_json = msgspec.json.format(msgspec.json.encode(contents))
+        write_file(self._path, indented_json)
 
     def _read_file(self) -> dict[str, Any]:
         """Return what the settings file holds, or nothing if it is missing or damaged."""

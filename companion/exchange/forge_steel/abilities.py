@@ -33,7 +33,7 @@ class Abilities:
         self._numbers = numbers
         self._remarks = remarks
         self._customizations = {node.text("abilityID"): node for node in hero.nodes("abilityCustomizations")}
-        self._kit_damage = {mode: self._kits_damage(mode) for mode in (_MELEE, _RANGED)}
+        self._kit_damage = {mode: self._best_kit_damage(mode) for mode in (_MELEE, _RANGED)}
 
     def moves(self) -> Iterator[Move]:
         """Yield a move for each roll of each ability. An ability that is owned twice comes once."""
@@ -41,8 +41,11 @@ class Abilities:
         distinct = {(ability.text("id"), ability.text("name")): ability for ability in owned}
         for ability in distinct.values():
             rolls = [section.node("roll") for section in ability.nodes("sections") if section.text("type") == "roll"]
-            for roll in filter(None, rolls or [ability.node("powerRoll")]):
-                yield from self._moves_for(ability, roll)
+            if not rolls:  # An ability can also have its one roll outside any section, as the standard ones do.
+                rolls = [ability.node("powerRoll")]
+            for roll in rolls:
+                if roll:
+                    yield from self._moves_for(ability, roll)
 
     def _moves_for(self, ability: Node, roll: Node) -> list[Move]:
         """Return the move for one roll; or two, if the ability can be either melee or ranged."""
@@ -73,26 +76,24 @@ class Abilities:
         """Return an ability's keywords, after the hero's features have added or removed any."""
         keywords = set(ability.texts("keywords"))
         for change in self._features.data_of_type("Ability Keyword"):
-            if keywords.issuperset(change.texts("keywords")):
-                keywords = keywords - set(change.texts("toRemove")) | set(change.texts("toAdd"))
+            applies_to_ability = keywords.issuperset(change.texts("keywords"))
+            if applies_to_ability:
+                keywords -= set(change.texts("toRemove"))
+                keywords |= set(change.texts("toAdd"))
         return keywords
 
     def _move(self, ability: Node, roll: Node, keywords: set[str], suffix: str) -> Move:
         """Build the move for one power roll of an ability, with the player's own changes. ``suffix`` ends its name."""
-        custom = self._customizations.get(ability.text("id"), Node({}))
-        if custom.text("characteristic"):
-            names = [custom.text("characteristic")]
-        else:
-            names = roll.texts("characteristic")
-        uses = tuple(dict.fromkeys(name.casefold() for name in names if name.casefold() in CHARACTERISTICS))
-        setup: dict[str, Any] = {"edition": "released"}
+        customization = self._customizations.get(ability.text("id"), Node({}))
+        uses = _characteristics_used(roll, customization)
+        setup: dict[str, Any] = {"edition": "released"}  # The Draw Steel rules, not the playtest's.
         if not uses:  # The roll adds a fixed bonus instead of a characteristic.
             setup |= values_adding(roll.number("bonus"))
         escapes = ""
         if ability.text("id") == ESCAPE_GRAB:
             escapes = "grabbed"
-        name = plain(custom.text("name") or ability.text("name")) or "Ability"
-        effects = self._tier_texts(roll, keywords, custom)
+        name = plain(customization.text("name") or ability.text("name")) or "Ability"
+        effects = self._tier_texts(roll, keywords, customization)
         return Move(
             name=name[: MOST_NAME - _ROOM_FOR_SUFFIXES] + suffix,
             system=GAME.id,
@@ -108,18 +109,19 @@ class Abilities:
             imported=True,
         )
 
-    def _tier_texts(self, roll: Node, keywords: set[str], custom: Node) -> dict[str, str]:
+    def _tier_texts(self, roll: Node, keywords: set[str], customization: Node) -> dict[str, str]:
         """Return each tier's text by the tier's id, with the hero's bonuses worked in."""
         forced_movement = {}
         for way in ("push", "pull", "slide"):
             forced_movement[way] = self._numbers.bonus(f"Forced Movement: {way.title()}")
         texts = {}
-        for tier, key, damage_bonus in zip(TIERS, _TIER_KEYS, self._damage(keywords, custom), strict=True):
+        damage_bonuses = self._damage_bonuses(keywords, customization)
+        for tier, key, damage_bonus in zip(TIERS, _TIER_KEYS, damage_bonuses, strict=True):
             bonuses = Bonuses(damage_bonus, self._features.level, self._numbers.scores, forced_movement)
             texts[tier.id] = tier_text(roll.text(key), bonuses)
         return texts
 
-    def _damage(self, keywords: set[str], custom: Node) -> list[int]:
+    def _damage_bonuses(self, keywords: set[str], customization: Node) -> list[int]:
         """Return the bonus to each tier's damage.
 
         A kit's bonus counts only for a weapon ability that is either melee or ranged, and not both.
@@ -129,19 +131,19 @@ class Abilities:
             for node in self._features.data_of_type("Ability Damage")
             if keywords.issuperset(node.texts("keywords"))
         )
-        flat = (
+        for_every_tier = (
             sum(map(self._numbers.amount, bonuses_for_keywords))
             + self._numbers.bonus("Rolled Damage")
-            + custom.number("damageBonus")
+            + customization.number("damageBonus")
         )
         modes = keywords & {_MELEE, _RANGED}
         if "Weapon" in keywords and len(modes) == 1:
-            kit = self._kit_damage[modes.pop()]
+            kit_damage = self._kit_damage[modes.pop()]
         else:
-            kit = _NO_KIT_DAMAGE
-        return [flat + from_kit for from_kit in kit]
+            kit_damage = _NO_KIT_DAMAGE
+        return [for_every_tier + from_kit for from_kit in kit_damage]
 
-    def _kits_damage(self, mode: str) -> tuple[int, ...]:
+    def _best_kit_damage(self, mode: str) -> tuple[int, ...]:
         """Return what the hero's best kit adds to each tier, for melee or for ranged.
 
         The bonuses of two kits do not add up. If neither is better at every tier, the first is used, with a remark.
@@ -165,12 +167,25 @@ class Abilities:
         return unbeaten[0]
 
 
+def _characteristics_used(roll: Node, customization: Node) -> tuple[str, ...]:
+    """Return the characteristics of which a roll adds the best. One that the player chose replaces the roll's own."""
+    if customization.text("characteristic"):
+        names = [customization.text("characteristic")]
+    else:
+        names = roll.texts("characteristic")
+    keys = [name.casefold() for name in names if name.casefold() in CHARACTERISTICS]
+    return tuple(dict.fromkeys(keys))  # Without repeats.
+
+
 def _better_at_every_tier(bonuses: tuple[int, ...], others: tuple[int, ...]) -> bool:
     return all(bonus > other for bonus, other in zip(bonuses, others, strict=True))
 
 
 def _class_abilities(own_class: Node) -> Iterator[Node]:
-    """Yield every ability that a choice could name, in the order in which they are looked up."""
+    """Yield every ability of a class and its subclasses, whether or not the hero has chosen it.
+
+    Their own lists of abilities come first, and then the abilities inside their features.
+    """
     owners = (own_class, *own_class.nodes("subclasses"))
     for owner in owners:
         yield from owner.nodes("abilities")
@@ -183,7 +198,8 @@ def _class_abilities(own_class: Node) -> Iterator[Node]:
         if feature.text("type") == "Ability":
             yield data.node("ability")
         elif feature.text("type") in ("Multiple Features", "Choice"):
-            features += [*data.nodes("features"), *(option.node("feature") for option in data.nodes("options"))]
+            features += data.nodes("features")
+            features += [option.node("feature") for option in data.nodes("options")]
 
 
 def _cost(ability: Node) -> str:
@@ -198,13 +214,19 @@ def _text(ability: Node) -> str:
     """Return an ability's description, which is all of its text except the tiers."""
     kind = ability.node("type")
     distances = ability.nodes("distance")
-    reach = " or ".join(f"{distance.text('type')} {distance.number('value') or ''}".strip() for distance in distances)
+    reach = " or ".join(map(_distance_words, distances))
     parts = [kind.text("usage"), reach, ability.text("target")]
     if kind.text("trigger"):
         parts.append(f"Trigger: {kind.text('trigger')}")
     for section in ability.nodes("sections"):
+        # A section is plain text, or an effect with a label such as "Spend 2".
         label = joined(" ", section.text("name"), str(section.raw("value") or ""))
         parts.append(section.text("text"))
         if section.text("effect"):
             parts.append(f"{label}: {section.text('effect')}")
     return sentences([*parts, ability.text("effect")])
+
+
+def _distance_words(distance: Node) -> str:
+    """Return a distance in words, such as "Ranged 10", or just "Self" for one that has no number."""
+    return f"{distance.text('type')} {distance.number('value') or ''}".strip()

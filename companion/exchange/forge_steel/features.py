@@ -9,6 +9,7 @@ from companion.exchange.forge_steel.node import Node
 _CHOICES = ("Choice", "Perk", "Domain Feature", "Tagged Feature Choice", "Ancestry Feature Choice")
 _IMBUED_STAMINA = {1: 6, 5: 6, 9: 9}  # What imbued armor adds, by the level of the imbuement.
 _HIGHEST_ECHELON = 4
+# The keywords of the abilities that deal 1 more damage for each level of imbuement, by the type of the item.
 _IMBUED_DAMAGE = {"Imbued Weapon": ["Weapon"], "Imbued Implement": ["Magic", "Psionic"]}
 
 
@@ -20,7 +21,7 @@ class Features:
         self.ids: set[str] = set()
         self._by_type: defaultdict[str, list[Node]] = defaultdict(list)
         self._waiting: list[Node] = []
-        self._add(self._roots(hero))
+        self._add(self._direct_features(hero))
         # What a switch or a threshold grants depends on other features, so it waits until those are known.
         while self._waiting:
             self._add(self._granted_by_switch_or_threshold(self._waiting.pop(0)))
@@ -34,6 +35,7 @@ class Features:
         return self._by_type[kind]
 
     def data_of_type(self, kind: str) -> list[Node]:
+        """Return the "data" object of each feature of a type, which is where the file keeps a feature's details."""
         return [node.node("data") for node in self._by_type[kind]]
 
     @property
@@ -46,7 +48,8 @@ class Features:
     def _add(self, features: Iterable[Node]) -> None:
         """Record each feature under its type, and likewise the features that it grants.
 
-        A switch or a threshold is put in ``_waiting``, and grants nothing yet.
+        Two types go in ``_waiting`` and grant nothing yet, as they depend on other features: a switch, which grants
+        one of several options, and a threshold, which grants a feature once the hero has enough of a resource.
         """
         for feature in filter(None, features):
             kind = feature.text("type")
@@ -57,11 +60,13 @@ class Features:
             else:
                 self._add(self._granted_by(kind, feature))
 
-    def _roots(self, hero: Node) -> Iterator[Node]:
+    def _direct_features(self, hero: Node) -> Iterator[Node]:
         """Yield the features that the hero has directly, and not through another feature."""
         for owner in (hero.node("ancestry"), hero.node("career"), hero.node("complication"), hero):
             yield from owner.nodes("features")
-        yield from map(hero.node("culture").node, ("language", "environment", "organization", "upbringing"))
+        culture = hero.node("culture")
+        for aspect in ("language", "environment", "organization", "upbringing"):
+            yield culture.node(aspect)
         own_class = hero.node("class")
         state = hero.node("state")
         yield from self._by_level(own_class)
@@ -70,9 +75,9 @@ class Features:
             if subclass.raw("selected") in (True, []):
                 yield from self._by_level(subclass)
         for title in state.nodes("titles"):
-            yield from _of_title(title)
+            yield from _features_of_title(title)
         for item in state.nodes("inventory"):
-            yield from self._of_item(item)
+            yield from self._features_of_item(item)
 
     def _by_level(self, owner: Node) -> Iterator[Node]:
         """Yield the features of a class, a subclass or an item, up to the hero's level."""
@@ -80,13 +85,15 @@ class Features:
             if row.number("level") <= self.level:
                 yield from row.nodes("features")
 
-    def _of_item(self, item: Node) -> Iterator[Node]:
+    def _features_of_item(self, item: Node) -> Iterator[Node]:
         """Yield an item's features, and the bonuses for imbuing it, which the file does not list."""
         yield from self._by_level(item)
         imbuements = item.nodes("imbuements")
         kind = item.text("type")
         yield from (imbuement.node("feature") for imbuement in imbuements)
-        for level in _IMBUED_STAMINA.keys() & {imbuement.number("level") for imbuement in imbuements}:
+        # An item can be imbued at levels 1, 5 and 9. Each bonus is made up as a feature in the file's own layout.
+        imbued_levels = _IMBUED_STAMINA.keys() & {imbuement.number("level") for imbuement in imbuements}
+        for level in imbued_levels:
             if kind == "Imbued Armor":
                 yield Node({"type": "Bonus", "data": {"field": "Stamina", "value": _IMBUED_STAMINA[level]}})
             for keyword in _IMBUED_DAMAGE.get(kind, ()):
@@ -102,9 +109,9 @@ class Features:
             case "Domain":
                 return chain.from_iterable(domain.nodes("defaultFeatures") for domain in _selected_options(feature))
             case "Item Choice":
-                return chain.from_iterable(self._of_item(item) for item in _selected_options(feature))
+                return chain.from_iterable(self._features_of_item(item) for item in _selected_options(feature))
             case "Title":
-                return chain.from_iterable(_of_title(title) for title in _selected_options(feature))
+                return chain.from_iterable(_features_of_title(title) for title in _selected_options(feature))
             case "Toggle":
                 return [_active_side_of(feature.node("data"))]
             case "Companion" | "Retainer" | "Summon" | "Summon Choice":
@@ -115,18 +122,21 @@ class Features:
 
     def _granted_by_switch_or_threshold(self, feature: Node) -> list[Node]:
         if feature.text("type") == "Switch Options":
-            return self._switched(feature.node("data"))
-        return self._past_threshold(feature.node("data"))
+            return self._granted_by_switch(feature.node("data"))
+        return self._granted_by_threshold(feature.node("data"))
 
-    def _switched(self, switch: Node) -> list[Node]:
-        """Return the features for the value that a switch has been given, or its default if it has none."""
+    def _granted_by_switch(self, switch: Node) -> list[Node]:
+        """Return the features that a switch grants: those of its options that match the value it is set to.
+
+        A separate feature, a "Switch Value" that names the switch, sets it. Without one, it grants its default.
+        """
         for setting in self.data_of_type("Switch Value"):
             if setting.raw("switch") == switch.raw("switch"):
                 options = switch.nodes("options")
                 return [option.node("feature") for option in options if option.raw("value") == setting.raw("value")]
         return [switch.node("defaultOption")]
 
-    def _past_threshold(self, threshold: Node) -> list[Node]:
+    def _granted_by_threshold(self, threshold: Node) -> list[Node]:
         """Return the feature that a threshold gives, if the hero has the level and enough of the resource."""
         resource = self._resource(threshold.text("resource"))
         if resource is None:
@@ -147,6 +157,7 @@ class Features:
 
 
 def _active_side_of(toggle: Node) -> Node:
+    """Return the one of a toggle's two features that is in force, going by whether the player has ticked it."""
     if toggle.raw("checked"):
         return toggle.node("featureChecked")
     return toggle.node("featureUnchecked")
@@ -156,7 +167,7 @@ def _selected_options(feature: Node) -> list[Node]:
     return feature.node("data").nodes("selected")
 
 
-def _of_title(title: Node) -> list[Node]:
+def _features_of_title(title: Node) -> list[Node]:
     """Return the feature that was chosen from a title, or all of the title's features if none was chosen."""
     chosen = title.text("selectedFeatureID")
     return [node for node in title.nodes("features") if not chosen or node.text("id") == chosen]
@@ -165,7 +176,8 @@ def _of_title(title: Node) -> list[Node]:
 def _from_followers(data: Node) -> Iterator[Node]:
     """Yield what a companion or a summoned creature gives its controller."""
     for follower in (*data.nodes("selected"), *data.nodes("summons")):
-        for feature in (follower.node("monster") or follower).nodes("features"):
+        monster = follower.node("monster") or follower  # A follower either holds a monster or is one.
+        for feature in monster.nodes("features"):
             if feature.text("type") == "For Controller":
                 yield feature.node("data").node("feature")
             elif feature.text("type") == "Ability":

@@ -34,7 +34,8 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
     name = tidy_name(hero.text("name") or fallback_name[:MOST_NAME], "A hero’s name")
     sheet = numbers.sheet()
     class_name = tidy_name(hero.node("class").text("name")[:MOST_NAME] or "No class", "A class")
-    character = Character(name=name, hero=hero.text("id")[:MOST_NAME], tags=(class_name,))
+    file_id = hero.text("id")[:MOST_NAME]  # A later import of the same hero is recognised by this.
+    character = Character(name=name, hero=file_id, tags=(class_name,))
     character = with_stats(character, GAME.id, sheet | _wounds(hero, sheet))
     for move in Abilities(hero, features, numbers, heros_remarks).moves():
         character = _with_move(character, move, sheet, heros_remarks)
@@ -48,7 +49,7 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
 
 def _with_move(character: Character, move: Move, sheet: dict[str, Any], remarks: list[str]) -> Character:
     """Add a move under a free name. Adds to ``remarks`` if there is no room, or if its damage cannot be read."""
-    named = replace(move, name=free_name(move.name, character.move_named, bracketed=True))
+    named = replace(move, name=free_name(move.name, is_taken=character.move_named, bracketed=True))
     stakes = GAME.stakes(Situation(roller=Participant(stats=sheet), effects=move.effects))
     if len(character.moves) == MOST_MOVES:
         remarks.append(f"{named.name} is left out, as a character has at most {MOST_MOVES} moves")
@@ -62,11 +63,12 @@ def _with_move(character: Character, move: Move, sheet: dict[str, Any], remarks:
 def _wounds(hero: Node, sheet: dict[str, Any]) -> dict[str, Any]:
     """Return the hero's current Stamina and conditions. Either is None if the file does not give it."""
     state = hero.node("state")
-    conditions = [
-        {"name": node.text("type").lower(), **_ENDS.get(node.text("ends").title(), {})}
-        for node in state.nodes("conditions")
-        if node.text("type").lower() in CONDITION_NAMES
-    ]
+    conditions = []
+    for condition in state.nodes("conditions"):
+        name = condition.text("type").lower()
+        if name in CONDITION_NAMES:
+            how_it_ends = _ENDS.get(condition.text("ends").title(), {})
+            conditions.append({"name": name, **how_it_ends})
     stamina = None
     if "max_stamina" in sheet:
         stamina = sheet["max_stamina"] - state.number("staminaDamage")

@@ -29,14 +29,15 @@ class HeroNumbers:
                 scores[key] += node.number("value")
         return scores
 
-    def amount(self, entry: Node) -> int:
+    def amount(self, bonus: Node) -> int:
         """Return what a bonus comes to for this hero, at their level and with their characteristics."""
-        best = max((self.scores.get(name.casefold(), 0) for name in entry.texts("valueCharacteristics")), default=0)
+        scores_named = [self.scores.get(name.casefold(), 0) for name in bonus.texts("valueCharacteristics")]
+        best_score = max(scores_named, default=0)
         return (
-            entry.number("value")
-            + entry.number("valuePerLevel") * (self._features.level - 1)
-            + entry.number("valuePerEchelon") * self._features.echelon
-            + best * (entry.number("valueCharacteristicMultiplier") or 1)
+            bonus.number("value")
+            + bonus.number("valuePerLevel") * (self._features.level - 1)
+            + bonus.number("valuePerEchelon") * self._features.echelon
+            + best_score * (bonus.number("valueCharacteristicMultiplier") or 1)
         )
 
     def bonus(self, field: str) -> int:
@@ -47,8 +48,7 @@ class HeroNumbers:
         """Return the Power Roll's stats. Those that the hero does not have are left out."""
         features = self._features
         kit_stamina = max((kit.number("stamina") for kit in features.kits), default=0)
-        threshold = min((node.number("value") for node in features.data_of_type("Save Threshold")), default=_USUAL_SAVE)
-        saves_on = min(max(threshold - self.bonus("Save"), 1), _SAVE_DIE_SIDES)
+        saves_on = self._saves_on()
         stats = {
             "max_stamina": max(0, self.bonus("Stamina") + kit_stamina * features.echelon),
             "skills": self._skills(),
@@ -58,6 +58,12 @@ class HeroNumbers:
         if saves_on != _USUAL_SAVE:
             stats["save_on"] = saves_on
         return self.scores | {key: value for key, value in stats.items() if value}
+
+    def _saves_on(self) -> int:
+        """Return the lowest face of the die on which the hero's saving throw succeeds."""
+        thresholds = [node.number("value") for node in self._features.data_of_type("Save Threshold")]
+        needed = min(thresholds, default=_USUAL_SAVE) - self.bonus("Save")
+        return min(max(needed, 1), _SAVE_DIE_SIDES)
 
     def _skills(self) -> list[str]:
         """Return the skills that were chosen or granted, less any that were given up."""
@@ -72,7 +78,7 @@ class HeroNumbers:
         return sorted(skills - {""})
 
     def _by_damage_type(self, kind: str) -> dict[str, int]:
-        """Return the immunities or the weaknesses, by type of damage. Only the highest of each type counts."""
+        """Return the amounts of one ``kind``, "Immunity" or "Weakness", by type of damage. Only the highest counts."""
         amounts: dict[str, int] = {}
         for data in self._features.data_of_type("Damage Modifier"):
             for modifier in data.nodes("modifiers"):

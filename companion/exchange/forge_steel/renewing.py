@@ -22,7 +22,7 @@ def with_wounds_kept(hero: Character, known: Character, from_file: Character) ->
     file_stats = from_file.stats_in(SYSTEM)
     if "max_stamina" not in file_stats:
         return hero
-    stamina = file_stats["stamina"]
+    stamina = file_stats["stamina"]  # The file's own count stands only if the table has kept none.
     if "max_stamina" in stored_stats and "stamina" in stored_stats:
         damage = stored_stats["max_stamina"] - stored_stats["stamina"]
         stamina = file_stats["max_stamina"] - damage

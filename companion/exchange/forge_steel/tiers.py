@@ -38,30 +38,38 @@ def tier_text(text: str, bonuses: Bonuses) -> str:
     unbracketed = _STRENGTH.sub(r"\1", plain(text))  # "M < [weak]" becomes "M < weak".
     first, *others = (clause.strip() for clause in unbracketed.split(";"))
     if first.casefold().endswith(("damage", "dmg")):
-        bonus = bonuses.damage
-        separate = []
-        for clause in others:
-            extra = _EXTRA_DAMAGE.fullmatch(clause)
-            # Later damage of no type, or of the same type, is part of the first.
-            if extra and first.endswith(f"{extra['type'] or ''}damage"):
-                bonus += int(extra["amount"])
-            else:
-                separate.append(clause)
+        extra_damage, others = _split_off_extra_damage(first, others)
         first = _AN_ENEMY_TAKES.sub("", first)
         first = _DAMAGE_TWICE.sub(r"\1 \2", first)  # "2 damage + M damage" becomes "2 + M damage".
-        first = _with_damage(first, bonus)
-        others = separate
+        first = _with_damage(first, bonuses.damage + extra_damage)
     return "; ".join(_with_numbers(clause, bonuses) for clause in (first, *others) if clause)
+
+
+def _split_off_extra_damage(first: str, others: list[str]) -> tuple[int, list[str]]:
+    """Return the damage in the ``others`` that belongs with the ``first`` clause, and the clauses that are left.
+
+    It belongs there if it has no type or the same type: "3 fire damage; 2 damage" is 5 fire damage.
+    """
+    extra_damage = 0
+    remaining = []
+    for clause in others:
+        extra = _EXTRA_DAMAGE.fullmatch(clause)
+        if extra and first.endswith(f"{extra['type'] or ''}damage"):
+            extra_damage += int(extra["amount"])
+        else:
+            remaining.append(clause)
+    return extra_damage, remaining
 
 
 def _with_damage(clause: str, bonus: int) -> str:
     """Add a bonus to the first amount in a clause, or put it in front if there is no amount."""
     if not bonus:
         return clause
-    changed, found = _AMOUNT.subn(lambda number: str(max(0, int(number[0]) + bonus)), clause, count=1)
-    if found:
-        return changed
-    return f"{bonus} + {clause}"
+    found = _AMOUNT.search(clause)
+    if not found:
+        return f"{bonus} + {clause}"
+    total = max(0, int(found.group()) + bonus)
+    return f"{clause[: found.start()]}{total}{clause[found.end() :]}"
 
 
 def _with_numbers(clause: str, bonuses: Bonuses) -> str:

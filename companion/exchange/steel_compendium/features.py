@@ -20,20 +20,21 @@ _POWER_ROLL = re.compile(r"\W*?(?:power\s+roll|2d10)\s*([-+−–])\s*(\d{1,2}|h
 _TEST = re.compile(rf"\b({'|'.join(CHARACTERISTICS)}) test\b|\btest using their (highest) characteristic", re.I)
 
 
-def moves_and_traits(stats: Statblock, unread: list[str]) -> tuple[list[Move], list[str]]:
+def moves_and_traits(statblock: Statblock, unread: list[str]) -> tuple[list[Move], list[str]]:
     """Return a move for each roll in a statblock's features, and a trait for each feature that has none.
 
     Adds to ``unread`` each roll that could not be read.
     """
     moves: dict[str, Move] = {}
     traits = []
-    for feature in _features(stats.features):
+    for feature in _with_nested_features(statblock.features):
         effects = _effects(feature)
         moves_before = len(moves)
         for place, effect in enumerate(effects):
-            title = plain(feature.name or effect.name or "").rstrip(":")[: MOST_NAME - _ROOM_FOR_NUMBER] or "Power Roll"
+            title = _title(feature, effect)
             name = free_name(title, lambda name: name.casefold() in moves, bracketed=True)
-            if roll := _roll(feature, effects[: place + 1], stats):
+            effects_so_far = effects[: place + 1]
+            if roll := _setup_and_characteristics(feature, effects_so_far, statblock):
                 setup, uses = roll
                 moves[name.casefold()] = _move(name, feature, effects, effect, setup, uses)
             elif effect.roll:
@@ -42,23 +43,37 @@ def moves_and_traits(stats: Statblock, unread: list[str]) -> tuple[list[Move], l
                 unread.append(f"{title}: it has tiers but names no roll or test")
         feature_has_no_move = len(moves) == moves_before
         if feature_has_no_move:
-            heading = feature.name or "Trait"
-            if cost := _cost(feature):
-                heading += f" ({cost})"
-            traits.append(sentences([f"{heading}:", _text(feature, effects, rolled=None)]))
+            traits.append(_trait(feature, effects))
     return list(moves.values()), traits
 
 
-def _features(features: list[Feature] | None) -> Iterator[Feature]:
+def _title(feature: Feature, effect: FeatureEffect) -> str:
+    """Return the name for the move that an effect gives, short enough to take a number if it is in use."""
+    title = plain(feature.name or effect.name or "").rstrip(":")
+    return title[: MOST_NAME - _ROOM_FOR_NUMBER] or "Power Roll"
+
+
+def _trait(feature: Feature, effects: list[FeatureEffect]) -> str:
+    """Return a feature that has no roll as text: its name, any cost, and its description."""
+    heading = feature.name or "Trait"
+    if cost := _cost(feature):
+        heading += f" ({cost})"
+    return sentences([f"{heading}:", _text(feature, effects, rolled=None)])
+
+
+def _with_nested_features(features: list[Feature] | None) -> Iterator[Feature]:
     """Yield each feature, followed by any that are nested in its effects."""
     for feature in features or ():
         yield feature
         for effect in feature.effects or ():
-            yield from _features(effect.features)
+            yield from _with_nested_features(effect.features)
 
 
 def _effects(feature: Feature) -> list[FeatureEffect]:
-    """Return a feature's effects. The newer layout has none, so they are made from its intro, roll and body."""
+    """Return a feature's effects, which are its paragraphs and its rolls.
+
+    Malice features in the bestiary's newer layout have no such list, so one is made from their intro, roll and body.
+    """
     if feature.effects:
         return feature.effects
     roll = feature.power_roll or PowerRoll()
@@ -72,7 +87,9 @@ def _tier_texts(effect: FeatureEffect) -> list[str]:
     return [plain(str(text or "")) for text in (effect.tier1, effect.tier2, effect.tier3)]
 
 
-def _roll(feature: Feature, effects: list[FeatureEffect], stats: Statblock) -> tuple[dict[str, Any], list[str]] | None:
+def _setup_and_characteristics(
+    feature: Feature, effects: list[FeatureEffect], statblock: Statblock
+) -> tuple[dict[str, Any], list[str]] | None:
     """Return the setup of an effect's roll and the characteristics that it uses, or None if it has no roll.
 
     The effect is the last of ``effects``. The earlier ones are searched for a test that the targets make.
@@ -85,22 +102,25 @@ def _roll(feature: Feature, effects: list[FeatureEffect], stats: Statblock) -> t
     if found := _POWER_ROLL.fullmatch(plain(roll_text or "")):
         sign, amount = found.groups()
         if not amount.isdecimal():  # It adds the highest characteristic.
-            in_statblock = [key for key in CHARACTERISTICS if getattr(stats, key) is not None]
+            in_statblock = [key for key in CHARACTERISTICS if getattr(statblock, key) is not None]
             return {}, in_statblock or list(CHARACTERISTICS)
         if sign == "+":
             return values_adding(int(amount)), []
         return values_adding(-int(amount)), []
     if has_tiers_but_no_roll and (uses := _characteristics_tested(effects)):
-        return {"resisted": True}, uses
+        return {"resisted": True}, uses  # The targets roll a test, and the monster rolls nothing.
     return None
 
 
 def _characteristics_tested(effects: list[FeatureEffect]) -> list[str]:
-    """Return the characteristics in the last sentence that names a test, as that one leads into the tiers."""
+    """Return the characteristics of the test that the targets make: Might for "each target makes a Might test".
+
+    If several sentences name a test, the last one counts, as it leads into the tiers. Empty if none does.
+    """
     for effect in reversed(effects):
         for sentence in reversed(plain(effect.effect or "").split(". ")):
             if tests := _TEST.findall(sentence):
-                uses = [name.casefold() for name, _ in tests if name]
+                uses = [name.casefold() for name, _highest in tests if name]
                 if not uses:  # The test uses the highest characteristic, which may be any of them.
                     return list(CHARACTERISTICS)
                 return list(dict.fromkeys(uses))
@@ -115,7 +135,10 @@ def _move(
     setup: dict[str, Any],
     uses: list[str],
 ) -> Move:
-    """Build the move for ``rolled``, which is the one of a feature's ``effects`` that has a power roll."""
+    """Build the move for ``rolled``, which is the one of a feature's ``effects`` that has a power roll.
+
+    ``uses`` lists the characteristics of which the roll adds the best. It follows the released Draw Steel rules.
+    """
     return Move(
         name=name,
         system=GAME.id,
@@ -150,6 +173,7 @@ def _text(feature: Feature, effects: list[FeatureEffect], rolled: FeatureEffect 
             parts.append(f"{label}: {effect.effect}")
         else:
             parts.append(effect.effect)
-        tiers = zip(TIERS, _tier_texts(effect), strict=True)
-        parts += [f"{tier.label}: {text}" for tier, text in tiers if text and effect is not rolled]
+        if effect is not rolled:
+            tiers = zip(TIERS, _tier_texts(effect), strict=True)
+            parts += [f"{tier.label}: {text}" for tier, text in tiers if text]
     return sentences(parts)

@@ -54,11 +54,18 @@ class Feature(msgspec.Struct):
 
 
 class _Stat(msgspec.Struct):
+    """A named stat of a piece of terrain, such as the name "Immunity" with the value "fire 5"."""
+
     name: str = ""
     value: _Tier = None
 
 
 class Statblock(msgspec.Struct):
+    """A monster, a piece of terrain (such as a trap), or a list of malice features.
+
+    A monster has a key for each of its numbers. Terrain lists its numbers in ``stats``, each with a name.
+    """
+
     name: str
     level: Characteristic | None = None
     features: list[Feature] | None = None
@@ -87,13 +94,13 @@ class Statblock(msgspec.Struct):
 
 
 def words_of(given: _Words) -> list[str]:
-    """Return a list, or a text with commas, as tidy words."""
+    """Return the items of a list, or of a text with commas, tidied: "Melee, **Strike**" gives Melee and Strike."""
     texts = given or []
     if isinstance(texts, str):
         texts = [texts]
     words = []
     for text in texts:
         for part in plain(text).split(","):
-            if word := part.strip(" -+"):
+            if word := part.strip(" -+"):  # A statblock writes a lone dash for "none".
                 words.append(word[:MOST_NAME])
     return words[:MOST_LISTED]

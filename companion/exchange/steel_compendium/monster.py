@@ -1,4 +1,8 @@
-"""Makes a character of one statblock."""
+"""Makes a character of one statblock.
+
+Besides monsters, the bestiary has "featureblocks", which are read as statblocks too: terrain, such as a trap, and lists
+of malice features. A monster has a key for each of its numbers, but terrain has a list of named ``stats``.
+"""
 
 import re
 from typing import Any
@@ -26,6 +30,7 @@ _FREE_STRIKE_RANGE = range(1000)
 def statblocks_in(document: object) -> list[Any] | None:
     """Return the statblocks in a JSON document, or None if it is not a bestiary file."""
     if isinstance(document, dict):
+        # A block of any other type is returned too, so that ``read_monster`` can say why it is skipped.
         if "type" in document or _kind(document) == "statblock":
             return [document]
         if isinstance(listed := document.get("monsters"), list):
@@ -39,7 +44,8 @@ def statblocks_in(document: object) -> list[Any] | None:
 def read_monster(block: Any, skipped: list[str]) -> Character | None:
     """Return the character for one block, or None. Adds to ``skipped`` whatever is left out, and why.
 
-    Terrain and malice, whose type is "featureblock", are imported only if they have a roll.
+    A "featureblock" is not a monster, but terrain (such as a trap) or a list of malice features. It is imported only if
+    it has a roll.
     """
     kind = _kind(block)
     if kind not in ("statblock", "featureblock"):
@@ -49,36 +55,43 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
             what = quoted(block)
         skipped.append(f"{what} is not a statblock")
         return None
-    fields = {key: _with_plain_sign(value) for key, value in block.items()}
-    try:
-        # Not strict, so that a number saved as text is still a number.
-        stats = msgspec.convert(fields, Statblock, strict=False)
-    except msgspec.ValidationError as error:
-        raise InputError(f"The statblock {quoted(block.get('name'))} is not laid out as expected: {error}.") from None
-    name = tidy_name(plain(stats.name), "A monster’s name")
+    statblock = _checked_statblock(block)
+    name = tidy_name(plain(statblock.name), "A monster’s name")
     unread: list[str] = []
-    moves, traits = moves_and_traits(stats, unread)
-    sheet = _sheet(stats, unread)
+    moves, traits = moves_and_traits(statblock, unread)
+    sheet = _sheet(statblock, unread)
     skipped += [f"{name}, {problem}" for problem in unread]
     if kind == "featureblock" and not moves:
         skipped.append(f"{name} is not a statblock, and has no roll")
         return None
     name_and_level = name
-    if stats.level is not None:
-        name_and_level += f" (level {stats.level})"
+    if statblock.level is not None:
+        name_and_level += f" (level {statblock.level})"
     sheets = {}
     if sheet:
         sheets[GAME.id] = sheet
+    if outline := _outline(statblock):
+        traits.insert(0, outline)
     return Character(
         name=name,
         monster=name_and_level,
         foe=True,
         at_table=False,
         stats=sheets,
-        tags=_tags(stats),
-        traits=tuple(filter(None, [_outline(stats), *traits]))[:MOST_TRAITS],
+        tags=_tags(statblock),
+        traits=tuple(traits[:MOST_TRAITS]),
         moves=tuple(moves),
     ).tidied()
+
+
+def _checked_statblock(block: dict[str, Any]) -> Statblock:
+    """Convert a block's JSON to a Statblock. Raises InputError if a key is missing or has the wrong kind of value."""
+    fields = {key: _with_plain_sign(value) for key, value in block.items()}
+    try:
+        # Not strict, so that a number saved as text is still a number.
+        return msgspec.convert(fields, Statblock, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"The statblock {quoted(block.get('name'))} is not laid out as expected: {error}.") from None
 
 
 def _kind(block: object) -> str:
@@ -99,37 +112,51 @@ def _with_plain_sign(value: object) -> object:
     return value
 
 
-def _tags(stats: Statblock) -> tuple[str, ...]:
+def _tags(statblock: Statblock) -> tuple[str, ...]:
     """Return the words to find a monster by: its roles word by word, and then its ancestry and keywords."""
     tags = []
-    for kind in (stats.roles, stats.organization, stats.role, stats.featureblock_type, stats.kind):
-        for phrase in words_of(kind):
+    # Each layout and each type of block has its own key for the role, such as "Minion Harrier".
+    for roles in (statblock.roles, statblock.organization, statblock.role, statblock.featureblock_type, statblock.kind):
+        for phrase in words_of(roles):
             tags += phrase.split()
-    tags += words_of(stats.ancestry) + words_of(stats.keywords)
+    tags += words_of(statblock.ancestry) + words_of(statblock.keywords)
     return tuple(dict.fromkeys(tags))[:MOST_LISTED]
 
 
-def _sheet(stats: Statblock, unread: list[str]) -> dict[str, Any]:
+def _sheet(statblock: Statblock, unread: list[str]) -> dict[str, Any]:
     """Return a statblock's Power Roll stats. Adds to ``unread`` each immunity or weakness that has no amount."""
-    sheet: dict[str, Any] = {key: getattr(stats, key) for key in CHARACTERISTICS if getattr(stats, key) is not None}
-    if (stamina := _number_within(stats.stamina, _STAMINA_RANGE)) is not None:
+    sheet: dict[str, Any] = {}
+    for characteristic in CHARACTERISTICS:
+        if (score := getattr(statblock, characteristic)) is not None:
+            sheet[characteristic] = score
+    if (stamina := _number_within(statblock.stamina, _STAMINA_RANGE)) is not None:
         sheet["max_stamina"] = stamina
-    if (free_strike := _number_within(stats.free_strike, _FREE_STRIKE_RANGE)) is not None:
+    if (free_strike := _number_within(statblock.free_strike, _FREE_STRIKE_RANGE)) is not None:
         sheet["free_strike"] = free_strike
-    terrain_immunities = [str(stat.value) for stat in stats.stats or () if stat.name.casefold() == "immunity"]
-    for key, texts in (
-        ("immunities", words_of(stats.immunities) + terrain_immunities),
-        ("weaknesses", words_of(stats.weaknesses)),
-    ):
-        amounts: dict[str, int] = {}
+    texts_by_key = {"immunities": _immunity_texts(statblock), "weaknesses": words_of(statblock.weaknesses)}
+    for key, texts in texts_by_key.items():
+        amount_by_damage_type: dict[str, int] = {}
         for text in texts:
             if found := _amounts(text.casefold()):
-                amounts |= found
+                amount_by_damage_type |= found
             else:
                 unread.append(f"{key}: {quoted(text)} gives no amount")
-        if amounts:
-            sheet[key] = amounts
+        if amount_by_damage_type:
+            sheet[key] = amount_by_damage_type
     return sheet
+
+
+def _immunity_texts(statblock: Statblock) -> list[str]:
+    """Return a statblock's immunities as they are written, such as "fire 5".
+
+    A monster has a key for them. Terrain, such as a trap, is a kind of statblock that lists its numbers as named stats
+    instead, and one of those may be called "Immunity".
+    """
+    texts = words_of(statblock.immunities)
+    for named_stat in statblock.stats or ():
+        if named_stat.name.casefold() == "immunity":
+            texts.append(str(named_stat.value))
+    return texts
 
 
 def _number_within(given: str | int | None, allowed: range) -> int | None:
@@ -149,15 +176,18 @@ def _amounts(text: str) -> dict[str, int]:
     return {}
 
 
-def _outline(stats: Statblock) -> str:
+def _outline(statblock: Statblock) -> str:
     """Return the facts at the top of a statblock (Stamina, size, speed and so on) as one line of text."""
-    facts = {
-        "Stamina": stats.stamina,
-        "Size": stats.size,
-        "Speed": joined(" ", str(stats.speed or ""), ", ".join(words_of(stats.movement)).lower()),
-        "Stability": stats.stability,
-        "Immunity": ", ".join(words_of(stats.immunities)),
-        "Weakness": ", ".join(words_of(stats.weaknesses)),
-        "With captain": stats.with_captain,
-    } | {stat.name: stat.value for stat in stats.stats or ()}
+    facts: dict[str, str | int | None] = {
+        "Stamina": statblock.stamina,
+        "Size": statblock.size,
+        "Speed": joined(" ", str(statblock.speed or ""), ", ".join(words_of(statblock.movement)).lower()),
+        "Stability": statblock.stability,
+        "Immunity": ", ".join(words_of(statblock.immunities)),
+        "Weakness": ", ".join(words_of(statblock.weaknesses)),
+        "With captain": statblock.with_captain,
+    }
+    # Terrain, such as a trap, is a kind of statblock that lists its numbers as named stats instead of the keys above.
+    for named_stat in statblock.stats or ():
+        facts[named_stat.name] = named_stat.value
     return sentences(f"{name}: {value}" for name, value in facts.items() if value not in (None, "", "-"))

@@ -66,6 +66,7 @@ class _Conversion:
         # Removed characters sort first, so that of two namesakes the one who is present wins.
         by_presence = sorted(self._characters.values(), key=lambda character: not character.get("removed"))
         self._ids_by_name = {character["name"].casefold(): character["id"] for character in by_presence}
+        # When each roll was last applied: the update's id, which gives the order, and its time.
         updates = connection.execute("SELECT roll_id, id, at FROM roll_updates WHERE kind = 'apply' ORDER BY id")
         self._last_applied = {roll_id: (update_id, at) for roll_id, update_id, at in updates}
 
@@ -75,15 +76,19 @@ class _Conversion:
             self._connection.execute("UPDATE characters SET sheet = ? WHERE id = ?", (sheet, character_id))
 
     def convert_snapshots(self) -> None:
-        """Write the ledger from format 2's applied rolls and edits, in the order in which they happened."""
+        """Write the ledger from format 2's applied rolls and edits, in the order in which they happened.
+
+        Edits that had been undone come last, as struck events, so that they can still be redone.
+        """
         edits = self._json_by_id("SELECT id, edit FROM edits ORDER BY id")
         undone = {edit_id for (edit_id,) in self._connection.execute("SELECT id FROM edits WHERE undone")}
-        # First come the rolls that were applied before the oldest edit that is still listed.
+        # First come the rolls that were applied before the oldest edit that is still listed. They are found by
+        # starting from the rolls as they now stand applied, and winding each edit back, newest first.
         applied_earlier: dict[int, Json | None] = dict(self._applied)
         for edit in reversed(edits.values()):
             if edit.get("applied"):
-                roll_id, was, _ = edit["applied"]
-                applied_earlier[roll_id] = was
+                roll_id, applied_before_edit, _ = edit["applied"]
+                applied_earlier[roll_id] = applied_before_edit
         for roll_id in sorted(applied_earlier, key=self._last_applied.__getitem__):
             if applied := applied_earlier[roll_id]:
                 self._add_application(roll_id, applied, undone=False)
@@ -100,7 +105,7 @@ class _Conversion:
         """Add events for what an edit did to trackers, and make the edit strike them when it is undone."""
         # ``was`` and ``became`` say how a roll stood applied before and after the edit. None means not applied.
         roll_id, was, became = edit.get("applied") or (0, None, None)
-        revisions = []
+        revisions = []  # Each is an event as it was before and after the edit, for undo and redo.
         if was:
             revisions.append(self._retire_application(roll_id, undone))
         if transitions := self._transitions_of_edit(edit, became):
@@ -109,6 +114,7 @@ class _Conversion:
         if became:
             revisions.append(self._add_application(roll_id, became, undone))
 
+        # Store the edit in its new form. A character of whom only trackers changed is now left to the events.
         pairs = [[_character_of_format_3(character) for character in pair] for pair in edit.get("characters", [])]
         converted: Json = {"characters": [[old, new] for old, new in pairs if old != new], "events": revisions}
         if edit.get("options"):
@@ -116,7 +122,10 @@ class _Conversion:
         self._connection.execute("UPDATE edits SET edit = ? WHERE id = ?", (json.dumps(converted), edit_id))
 
     def _add_application(self, roll_id: int, applied: Json, undone: bool) -> Json:
-        """Add the event that applies a roll. Returns the revision that adds it."""
+        """Add the event that applies a roll, struck if it was ``undone``.
+
+        ``applied`` is format 2's record of the hits. Returns the event's revision, for the edit that applied the roll.
+        """
         system, who, what = self._one_row("SELECT system, who, what FROM rolls WHERE id = ?", roll_id)
         hits = applied["impact"].get("hits", [])
         transitions = []
@@ -134,7 +143,11 @@ class _Conversion:
         return _addition(event_id, event)
 
     def _retire_application(self, roll_id: int, undone: bool) -> Json:
-        """Stop a roll from showing as applied. Its changes stay, because format 2 took them back with others."""
+        """Stop a roll from showing as applied, because an edit took that back. Returns the revision for that edit.
+
+        The event keeps its changes to trackers, because the edit's own event reverses them. If the edit was
+        ``undone``, the stored event is left as it is.
+        """
         event_id, event = self._applications[roll_id]
         retired = _without(event, "applied") | {"cause": "conversion"}
         if not undone:
@@ -143,7 +156,11 @@ class _Conversion:
         return {"event_id": event_id, "before": event, "after": retired}
 
     def _transitions_of_edit(self, edit: Json, applied: Json | None) -> list[Transition]:
-        """Return what an edit did to trackers, up to the point where it applied a roll, if it did."""
+        """Return what an edit did to characters' trackers and to the hero tokens, apart from applying a roll.
+
+        ``applied`` is the record of the roll that the edit ended by applying, if any. Those hits get an event of
+        their own, so each target's transition stops at the trackers that they had just before the hit.
+        """
         hits = {}
         if applied:
             hits = {hit["character"]: hit for hit in applied["impact"].get("hits", []) if hit.get("character")}
@@ -160,11 +177,12 @@ class _Conversion:
         for character_id, hit in hits.items():
             before, after = self._trackers(hit.get("after", {})), self._trackers(hit.get("before", {}))
             transitions.append(Transition.between(character_id, "power-roll", before, after))
-        if edit.get("options"):
+        if edit.get("options"):  # Format 2 kept the hero tokens in the options, as "pools".
             old_pools, new_pools = (options.get("pools", {}) for options in edit["options"])
             for system in old_pools | new_pools:
                 before, after = _tokens(old_pools.get(system)), _tokens(new_pools.get(system))
                 transitions.append(Transition.between(_HEROES_SIDE, system, before, after))
+        # A transition holds only the trackers that differ, so one with an empty ``after`` changed nothing.
         return [transition for transition in transitions if transition.after]
 
     def _reach_present_state(self) -> None:
@@ -190,7 +208,7 @@ class _Conversion:
                 self._ledger.add_spending(roll_id, _HEROES_SIDE, system, "Hero tokens", bool(voided))
             elif origin["rerolled"][-1] == "":  # The last side listed made this re-roll, and "" is the roller.
                 self._ledger.add_spending(roll_id, roller, system, "Re-rolls", bool(voided))
-            elif opponents := list(origin.get("members", {}).values()):
+            elif opponents := list(origin.get("members", {}).values()):  # The opponent made it.
                 self._ledger.add_spending(roll_id, opponents[0], system, "Re-rolls", bool(voided))
 
     def _trackers(self, old: Json) -> Json:
@@ -203,6 +221,7 @@ class _Conversion:
         return trackers
 
     def _condition(self, old: Json) -> Json:
+        """Convert a condition: drop its empty fields, and replace its source's name with an id if they are present."""
         condition = {key: value for key, value in old.items() if value}
         if source := old.get("source"):
             source_id = self._ids_by_name.get(source.casefold())
@@ -211,6 +230,7 @@ class _Conversion:
         return condition
 
     def _json_by_id(self, sql: str) -> dict[int, Json]:
+        """Run a query whose rows are an id and some JSON, and return the decoded JSON by id."""
         return {row_id: json.loads(text) for row_id, text in self._connection.execute(sql)}
 
     def _one_row(self, sql: str, *parameters: object) -> Any:
@@ -218,6 +238,7 @@ class _Conversion:
 
 
 def _tokens(left: int | None) -> Json:
+    """Return the trackers of a side that has this many hero tokens ``left``. None means that they are not counted."""
     if left is None:
         return {}
     return {"counters": {"Hero tokens": left}}
@@ -236,6 +257,7 @@ def _hit_of_format_3(old: Json) -> Json:
     """Return a hit without what the ledger now records: the snapshots, and who went down or was dying."""
     hit = _without(old, "before", "after", "change", "inflicted", "down")
     if damage := hit.get("actual", {}).get("damage"):
+        # Take an ending such as ", dying" or ", 2 down" off the words for the damage.
         hit["actual"] = hit["actual"] | {"damage": re.sub(r"(^|, )(\d+ down|down|dying)$", "", damage)}
     return hit
 
@@ -269,6 +291,7 @@ def _power_roll_setup(flags: Json) -> Json:
     if flags.get("opposed"):
         return {"kind": "test", "test_by": "opposed", "vs_characteristic": 0} | setup
     if flags.get("group") is not None and not flags.get("resisted"):
+        # A resisted ability has a group too, which lists its targets, but it is no group test.
         return {"kind": "test", "test_by": "group"} | setup
     if "difficulty" in setup:
         return {"kind": "test", "test_by": "alone"} | setup

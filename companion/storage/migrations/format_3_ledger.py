@@ -29,6 +29,7 @@ class Transition:
 
     @classmethod
     def between(cls, holder: int, system: str, before: Json, after: Json) -> "Transition":
+        """Return the transition from one set of trackers to another, holding only those that differ."""
         keys = [key for key in before | after if before.get(key) != after.get(key)]
         return cls(holder, system, {key: before.get(key) for key in keys}, {key: after.get(key) for key in keys})
 
@@ -39,15 +40,19 @@ class LedgerBuilder:
     def __init__(self, connection: Connection, characters: Mapping[int, Json]) -> None:
         self._connection = connection
         self._characters = characters
-        self._states: defaultdict[_Account, Json] = defaultdict(dict)
-        self._after_roll = 0
+        self._states: defaultdict[_Account, Json] = defaultdict(dict)  # The trackers after the events so far.
+        self._after_roll = 0  # The id of the roll that the next event follows in the history.
 
     def with_steps(self, event: Json, transitions: Sequence[Transition]) -> Json:
+        """Return an event with a step for each transition, ready for ``add``."""
         steps = [self._step(transition, self._changes(transition, bridging=False)) for transition in transitions]
         return event | {"steps": steps}
 
     def add(self, event: Json, transitions: Sequence[Transition], at: str | None = None) -> int:
-        """Store an event that has its steps, and return its id."""
+        """Store an event from ``with_steps``, and return its id. ``at`` is its time, which by default is now.
+
+        If a holder's trackers are not where the event starts from, an unlisted event takes them there first.
+        """
         if not event.get("struck"):
             for transition in transitions:
                 self._bridge(transition.holder, transition.system, transition.before)
@@ -107,6 +112,7 @@ class LedgerBuilder:
             searchable(" ".join([event["words"], *names])),
             json.dumps(event | {"steps": []}),
         )
+        # The columns are id, at, after_roll, cause, roll_id, struck, revision, search and event.
         event_id = self._connection.execute(
             "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, 0, ?, ?)", columns
         ).lastrowid
@@ -115,7 +121,7 @@ class LedgerBuilder:
             account = transition.holder, transition.system
             before = after = self._states[account]
             if not struck:
-                after = self._states[account] = _present(before | transition.after)
+                after = self._states[account] = _without_nones(before | transition.after)
             self._connection.execute(
                 "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
                 (event_id, *account, struck, json.dumps(before), json.dumps(after), json.dumps(step)),
@@ -135,11 +141,15 @@ class LedgerBuilder:
         }
 
     def _sheet(self, transition: Transition) -> Json:
+        """Return the stats of a transition's holder in its game. A side has none."""
         stats: Json = self._characters.get(transition.holder, {}).get("stats", {}).get(transition.system, {})
         return stats
 
     def _changes(self, transition: Transition, bridging: bool) -> list[Json]:
-        """Return the changes that most likely led from one snapshot to the other."""
+        """Return the changes, such as damage or a new condition, that most likely made a transition.
+
+        ``bridging`` is set if the transition only fills a gap between two events.
+        """
         before, after = transition.before, transition.after
         changes = []
         if "stamina" in after:
@@ -157,7 +167,7 @@ class LedgerBuilder:
         return changes
 
 
-def _present(trackers: Json) -> Json:
+def _without_nones(trackers: Json) -> Json:
     return {key: value for key, value in trackers.items() if value is not None}
 
 
@@ -165,7 +175,8 @@ def _stamina_changes(before: int | None, after: int | None, sheet: Json) -> list
     """Return the change between two amounts of Stamina, if any. None, for no tracker, is the same as full Stamina."""
     # A sheet with no maximum is given one too high to limit healing.
     full = sheet.get("max_stamina", 9999) * sheet.get("minions", 1)
-    if {before, after} <= {None, full}:
+    stays_full = {before, after} <= {None, full}
+    if stays_full:
         return []
     if before is None and "max_stamina" in sheet:
         before = full
@@ -174,6 +185,7 @@ def _stamina_changes(before: int | None, after: int | None, sheet: Json) -> list
             return [{"change": "damage", "amount": before - after, "ignores_defences": True}]
         if after <= full:
             return [{"change": "heal", "amount": after - before}]
+    # Neither damage nor healing explains it: an amount is unknown, or it rose above the maximum.
     return [{"change": "set", "key": "stamina", "value": after}]
 
 

@@ -48,7 +48,10 @@ def create(connection: Connection, _: Remembered) -> None:
 
 
 def add_sheets(connection: Connection, remembered: Remembered) -> None:
-    """Give saved rolls ids, characters stats, and the campaign its house rules. The table of rolls is not touched."""
+    """Convert format 1 to 2: give moves ids, characters stats, and the campaign its house rules.
+
+    ``remembered`` holds the table's choices from the old settings file. The table of rolls is not touched.
+    """
     for statement in (
         "ALTER TABLE campaign ADD COLUMN options TEXT NOT NULL DEFAULT '{}'",
         "ALTER TABLE campaign ADD COLUMN next_move_id INTEGER NOT NULL DEFAULT 1",
@@ -74,25 +77,28 @@ def add_sheets(connection: Connection, remembered: Remembered) -> None:
         )""",
         "CREATE INDEX owed_odds ON late_odds (roll_id) WHERE chances IS NULL",
         # Format 1 left out costly odds. A homebrew's cannot be made good, as its file may have changed since.
+        # '$[#-1]' is a roll's last version. The last test skips a roll whose outcome is only its total, as text.
         """INSERT INTO late_odds SELECT id, json_array_length(versions), '', NULL FROM rolls
             WHERE system NOT LIKE 'homebrew:%' AND json_valid(versions)
             AND json_extract(versions, '$[#-1].chances') IS NULL
             AND json_extract(versions, '$[#-1].roll.outcome') != json_extract(versions, '$[#-1].roll.total') || ''""",
     ):
         connection.execute(statement)
+    # The edition of the Power Roll that the table played becomes a house rule.
     edition = remembered.get("power-roll", {}).get("edition")
     options = {}
     if edition in ("playtest", "released", "2d6"):
         options = {"house_rules": {"power-roll": {"edition": edition}}}
     else:
         edition = "playtest"
-    ids = count(1)
+    # Convert each sheet, and number the moves through the whole campaign.
+    move_ids = count(1)
     for character_id, stored in connection.execute("SELECT id, sheet FROM characters").fetchall():
         sheet = _sheet_of_format_2(json.loads(stored), edition)
         for move in sheet["moves"]:
-            move["id"] = next(ids)
+            move["id"] = next(move_ids)
         connection.execute("UPDATE characters SET sheet = ? WHERE id = ?", (json.dumps(sheet), character_id))
-    connection.execute("UPDATE campaign SET options = ?, next_move_id = ?", (json.dumps(options), next(ids)))
+    connection.execute("UPDATE campaign SET options = ?, next_move_id = ?", (json.dumps(options), next(move_ids)))
 
 
 def _sheet_of_format_2(old: dict[str, Any], house_edition: object) -> dict[str, Any]:
@@ -105,18 +111,19 @@ def _sheet_of_format_2(old: dict[str, Any], house_edition: object) -> dict[str, 
     sheet |= {renamed.get(key, key): value for key, value in old.items() if key != "characteristics"}
     if old.get("characteristics"):
         sheet["stats"]["power-roll"] = old["characteristics"]
+    # A Power Roll move that named no edition was a playtest roll.
     for move in sheet["moves"]:
         if move["system"] == "power-roll":
             edition = move["setup"].pop("edition", "playtest")
             if edition != house_edition or sheet["foe"]:
                 move["setup"]["edition"] = edition
     # A Kung Fu value that all of a character's moves share becomes a stat. The GM, whose id is 1, gets no stats.
-    traits = [move["setup"] for move in sheet["moves"] if move["system"] == "kung-fu"]
+    kung_fu_setups = [move["setup"] for move in sheet["moves"] if move["system"] == "kung-fu"]
     for key in ("power_level", "champion"):
-        # Against a number, Power Level does nothing and so was not saved.
-        values = {setup.get(key) for setup in traits if key == "champion" or "target" not in setup}
+        # A move with a "target" rolls against a number. Power Level does nothing there, and so was not saved.
+        values = {setup.get(key) for setup in kung_fu_setups if key == "champion" or "target" not in setup}
         if old["id"] != 1 and len(values) == 1 and None not in values:
             sheet["stats"].setdefault("kung-fu", {})[key] = values.pop()
-            for setup in traits:
+            for setup in kung_fu_setups:
                 setup.pop(key, None)
     return sheet
