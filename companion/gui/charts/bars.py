@@ -32,20 +32,20 @@ class _RoundedBars(pg.GraphicsObject):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *_: object) -> None:
         """Paint in pixels, where a corner is round and a possible outcome is never too thin to see."""
-        scale = painter.worldTransform()
-        across = scale.m11()
-        up = -scale.m22()
-        left = scale.dx()
-        foot = round(scale.dy())
-        width = across * self.bar_width
+        transform = painter.worldTransform()
+        pixels_per_bar = transform.m11()
+        pixels_per_unit_height = -transform.m22()
+        left = transform.dx()
+        foot = round(transform.dy())
+        width = pixels_per_bar * self.bar_width
         painter.setWorldTransform(QTransform())
         painter.setPen(Qt.PenStyle.NoPen)
         whole_width = max(1, int(width))
         bars_by_tone: dict[str, list[QRect]] = {}
         for index, (chance, tone) in enumerate(zip(self.heights, self.tones, strict=True)):
             if chance:
-                start = round(left + (index + 0.5) * across - width / 2)
-                height = max(_LEAST_BAR_PIXELS, round(chance * up))
+                start = round(left + (index + 0.5) * pixels_per_bar - width / 2)
+                height = max(_LEAST_BAR_PIXELS, round(chance * pixels_per_unit_height))
                 bars_by_tone.setdefault(tone, []).append(QRect(start, foot - height, whole_width, height))
         for tone, bars in bars_by_tone.items():
             painter.setBrush(self._theme[tone])
@@ -68,8 +68,8 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self._count = 1
         self._tallest = 1.0
         # ``fit`` sets these three.
-        self._across = 1.0  # Pixels from one bar to the next.
-        self._up = 1.0  # Pixels for a height of 1.
+        self._pixels_per_bar = 1.0  # From one bar to the next.
+        self._pixels_per_unit_height = 1.0
         self._foot = 1.0  # Pixels from the top of the chart to the foot of the bars.
         self.bars: _RoundedBars | None = None
         super().__init__(background=None)
@@ -86,7 +86,11 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         theme.changed.connect(self.fit)
 
     def draw_bars(self, heights: Sequence[float], tones: Sequence[str], width: float, tallest: float = 0) -> None:
-        """Draw a bar of each height, ``width`` of a place wide. The scale leaves room for a height of ``tallest``."""
+        """Draw a bar of each height, in the colour of its tone.
+
+        ``width`` is the share of its place that a bar fills: at 1, the bars touch. The chart is scaled to its tallest
+        bar, or to ``tallest`` if that is more.
+        """
         assert self.bars
         self._count = len(heights) or 1
         self._tallest = max(tallest, *heights, _LEAST_TALLEST)
@@ -104,8 +108,13 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         return QRect(self.rect())
 
     def point(self, x: float, y: float, down: float = 0) -> QPointF:
-        """Return where a place in the chart is, in pixels. Bar ``i`` stands between x = i and x = i + 1."""
-        return QPointF(x * self._across, self._foot - y * self._up + down * self.theme.scale)
+        """Return where a place in the chart is, in pixels. Bar ``i`` stands between x = i and x = i + 1.
+
+        ``down`` moves the point down by that many pixels at the usual scale, or up if it is negative.
+        """
+        return QPointF(
+            x * self._pixels_per_bar, self._foot - y * self._pixels_per_unit_height + down * self.theme.scale
+        )
 
     def write(
         self,
@@ -147,14 +156,14 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self.bars:
+        if self.bars:  # There are none yet if the base class resizes while it is being made.
             self.fit()
 
     def fit(self) -> None:
         """Scale the bars to fill the chart, less the room for text above and below them."""
-        self._across = self.width() / self._count
+        self._pixels_per_bar = self.width() / self._count
         self._foot = self.height() - self.below
-        self._up = max(10, self._foot - self.above) / self._tallest
+        self._pixels_per_unit_height = max(10, self._foot - self.above) / self._tallest
         assert self.bars
-        self.bars.setTransform(QTransform(self._across, 0, 0, -self._up, 0, self._foot))
+        self.bars.setTransform(QTransform(self._pixels_per_bar, 0, 0, -self._pixels_per_unit_height, 0, self._foot))
         self.viewport().update(self.changed_area())

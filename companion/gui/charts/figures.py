@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
 from PySide6.QtCore import QRectF
 
 from companion.engine.situation import Wording
@@ -10,18 +11,24 @@ from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
 
 _GAP = 5
 _TILE_PADDING = 10
-_VALUE = 17
-_NAME = 12
+_VALUE_SIZE = 17
+_NAME_SIZE = 12
 _MOST_EFFECT_LINES = 3
+
+
+class _Tile(Struct, frozen=True):
+    name: str
+    value: str
+    least_width: int
 
 
 def effects_drawing(theme: Theme, width: int, wordings: Sequence[Wording]) -> Drawing:
     """Draw what each outcome does, in a column under its bar: the damage in bold, and the rest below it."""
     drawing = Drawing(theme)
-    pitch = width / max(1, len(wordings))
-    room = pitch - drawing.px(8)
+    column_width = width / max(1, len(wordings))
+    room = column_width - drawing.px(8)
     for place, wording in enumerate(wordings):
-        left = place * pitch + drawing.px(4)
+        left = place * column_width + drawing.px(4)
         top = drawing.paragraph(Writing(wording.damage, 15, bold=True), left, 0, room, CENTRE)
         rest = shortened(drawing, wording.rest, room, _MOST_EFFECT_LINES)
         drawing.bottom = max(drawing.bottom, drawing.paragraph(Writing(rest), left, top, room, CENTRE))
@@ -40,37 +47,46 @@ def tiles_drawing(theme: Theme, width: int, figures: Sequence[tuple[str, str]]) 
     """Draw a tile for each figure, which is a name and a value. Tiles share a line as far as their words allow."""
     drawing = Drawing(theme)
     gap = drawing.px(_GAP)
-    lines: list[list[tuple[str, str, int]]] = []  # Each tile's name, its value and the width that it needs.
-    room = 0
-    for name, value in figures:
-        needed = max(drawing.width(name.lower(), _NAME), drawing.width(value, _VALUE, bold=True))
-        needed = min(width, needed + drawing.px(_TILE_PADDING))
-        if needed > room:
-            lines.append([])
-            room = width
-        lines[-1].append((name.lower(), value, needed))
-        room -= needed + gap
-
     top = 0.0
-    for line in lines:
-        spare = (width - sum(needed + gap for _, _, needed in line) + gap) / len(line)
+    for line in _lines_of_tiles(drawing, figures, width, gap):
+        width_used = sum(tile.least_width for tile in line) + gap * (len(line) - 1)
+        spare_per_tile = (width - width_used) / len(line)
         left = 0.0
-        for name, value, needed in line:
-            middle = drawing.paragraph(Writing(value, _VALUE, bold=True), left, top + 3, needed + spare, CENTRE)
-            drawing.bottom = drawing.paragraph(Writing(name, _NAME, "muted"), left, middle, needed + spare, CENTRE) + 4
-            drawing.box(QRectF(left, top, needed + spare, drawing.bottom - top), "raised", radius=drawing.px(6))
-            left += needed + spare + gap
+        for tile in line:
+            tile_width = tile.least_width + spare_per_tile
+            value = Writing(tile.value, _VALUE_SIZE, bold=True)
+            name = Writing(tile.name, _NAME_SIZE, "muted")
+            value_bottom = drawing.paragraph(value, left, top + 3, tile_width, CENTRE)
+            drawing.bottom = drawing.paragraph(name, left, value_bottom, tile_width, CENTRE) + 4
+            drawing.box(QRectF(left, top, tile_width, drawing.bottom - top), "raised", radius=drawing.px(6))
+            left += tile_width + gap
         top = drawing.bottom + gap
     return drawing
 
 
+def _lines_of_tiles(drawing: Drawing, figures: Sequence[tuple[str, str]], width: int, gap: int) -> list[list[_Tile]]:
+    """Measure a tile for each figure, and group them in order into lines that fit the width."""
+    lines: list[list[_Tile]] = []
+    room_on_line = 0  # So that the first tile starts a line.
+    for name, value in figures:
+        text_width = max(drawing.width(name.lower(), _NAME_SIZE), drawing.width(value, _VALUE_SIZE, bold=True))
+        least_width = min(width, text_width + drawing.px(_TILE_PADDING))
+        if least_width > room_on_line:
+            lines.append([])
+            room_on_line = width
+        lines[-1].append(_Tile(name.lower(), value, least_width))
+        room_on_line -= least_width + gap
+    return lines
+
+
 def shortened(drawing: Drawing, text: str, width: float, most_lines: int) -> str:
-    """Return prose that fits on some lines, with words dropped from its end if need be. The Sheet tab has it all."""
+    """Return text that wraps to at most ``most_lines``. If need be, its last words are replaced by "…"."""
     most_height = most_lines * drawing.line_height(13) + 2
     words = text.split()
-    kept = len(words)
-    while kept > 1 and drawing.height(text, width) > most_height:
+    words_kept = len(words)
+    while words_kept > 1 and drawing.height(text, width) > most_height:
         # Cut in proportion to the excess, so that a long text is not measured again for every word.
-        kept = min(kept - 1, kept * (most_lines + 1) * drawing.line_height(13) // drawing.height(text, width))
-        text = f"{' '.join(words[:kept])}…"
+        height_aimed_at = (most_lines + 1) * drawing.line_height(13)  # A line over, so as not to cut too much.
+        words_kept = min(words_kept - 1, words_kept * height_aimed_at // drawing.height(text, width))
+        text = f"{' '.join(words[:words_kept])}…"
     return text

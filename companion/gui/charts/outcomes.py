@@ -16,11 +16,12 @@ from companion.gui.theme import Theme
 from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
 from companion.words import joined
 
-_WIDTH = 0.9
+_BAR_WIDTH = 0.9  # As a share of its column.
 _FIGURE_SIZES = [28, 25, 22, 19, 16, 14, 12]
 _LARGEST_IN_A_LOW_CHART = 22
 _NAME_SIZES = (17, 15, 13, 12, 10, 8)  # The last two differ only where the text has been enlarged.
 _SMALL = 13
+_SMALLEST_SIDE_BY_SIDE = 16  # For the two figures of a preview.
 _VIEWS_MARGIN = 2  # A graphics view asks for this much more than has changed.
 _LEAST_HEIGHT_FOR_DETAILS = 140
 _LEAST_HEIGHT_FOR_LARGEST = 190
@@ -32,7 +33,7 @@ class OutcomeBar(Struct, frozen=True):
     outcome: Outcome
     chance: Fraction
     percent: str
-    detail: str
+    detail: str  # The totals that give the outcome.
     outline: Fraction | None = None
     preview: str = ""  # The chance with the choice that is being pointed at.
     difference: str = ""  # What the last change gained, in points.
@@ -47,30 +48,34 @@ class OutcomeChart(BarChart):
         super().__init__(theme, "Odds of each outcome")
 
     def show_odds(self, odds: Odds, compared: Odds | None = None, previewing: bool = False) -> None:
-        """Show the odds, with any ``compared`` ones as outlines: those from before a change, or a preview of one."""
+        """Show the odds, with any ``compared`` odds as dashed outlines.
+
+        Those are the odds from before the last change; or if ``previewing``, the odds with the choice being pointed at.
+        """
         compared_chances = {}
         if compared:
             compared_chances = compared.chances()
         self.columns = []
-        changes = []
+        changes = []  # In words, for a screen reader.
         for outcome, chance in odds.chances().items():
-            other = compared_chances.get(outcome)
+            compared_chance = compared_chances.get(outcome)
             preview = ""
             difference = ""
-            if other is not None and other != chance and previewing:
-                preview = percent(other, places=1)
-                changes.append(f"{outcome.label} would be {preview}")
-            elif other is not None and other != chance:
-                difference = points(chance - other)
-                changes.append(f"{outcome.label} {difference} points")
+            if compared_chance is not None and compared_chance != chance:
+                if previewing:
+                    preview = percent(compared_chance, places=1)
+                    changes.append(f"{outcome.label} would be {preview}")
+                else:
+                    difference = points(chance - compared_chance)
+                    changes.append(f"{outcome.label} {difference} points")
             figure = percent(chance, places=1)
             self.columns.append(
-                OutcomeBar(outcome, chance, figure, totals_giving(odds, outcome), other, preview, difference)
+                OutcomeBar(outcome, chance, figure, totals_giving(odds, outcome), compared_chance, preview, difference)
             )
         self.draw_bars(
             [float(column.chance) for column in self.columns],
             [column.outcome.tone for column in self.columns],
-            _WIDTH,
+            _BAR_WIDTH,
             tallest=float(max(column.outline or 0 for column in self.columns)),
         )
         lines = [joined(", ", f"{column.outcome.label}: {column.percent}", column.detail) for column in self.columns]
@@ -81,26 +86,33 @@ class OutcomeChart(BarChart):
         self.drawing = Drawing(self.theme)
         if not self.columns:
             return
-        pitch = self.width() / len(self.columns)
-        figures = self._figures_that_fit(pitch)
-        figure_size = self._figure_size(figures, pitch)
+        column_width = self.width() / len(self.columns)
+        figures = self._figures_that_fit(column_width)
+        figure_size = self._figure_size(figures, column_width)
         self.above = self.drawing.line_height(figure_size) + self.drawing.line_height(_SMALL)
-        # The names seldom change with the odds, and are then neither laid out nor painted again.
+        self._lay_out_names(column_width)
+        super().fit()
+        for index, (column, figure) in enumerate(zip(self.columns, figures, strict=True)):
+            top = self.point(index + 0.5, float(max(column.chance, column.outline or 0)))
+            self._add_figure(column, Writing(figure, figure_size, bold=True), top - QPointF(0, 2), column_width)
+
+    def _lay_out_names(self, column_width: float) -> None:
+        """Lay out the words under the bars, and set ``below`` to their height.
+
+        They seldom change with the odds, and are then neither laid out nor painted again.
+        """
         words = [(column.outcome, column.detail) for column in self.columns]
         names_drawn_from = (words, self.size(), self.theme.name, self.theme.scale)
         if names_drawn_from != self._names_drawn_from:
             self._names_drawn_from = names_drawn_from
             self._names = Drawing(self.theme)
-            self.below = self._add_names(self._names, top=0, pitch=pitch)
+            self.below = self._add_names(self._names, top=0, column_width=column_width)
             for name in self._names.texts:  # Only now is it known where the bars end.
                 name.area.translate(0, self.height() - self.below)
             self.viewport().update()
-        super().fit()
-        for index, (column, figure) in enumerate(zip(self.columns, figures, strict=True)):
-            top = self.point(index + 0.5, float(max(column.chance, column.outline or 0)))
-            self._add_figure(column, Writing(figure, figure_size, bold=True), top - QPointF(0, 2), pitch)
 
     def changed_area(self) -> QRect:
+        """Return the part of the chart above the names, which new odds leave as they are."""
         return QRect(0, 0, self.width(), math.ceil(self.height() - self.below) + 2)
 
     def annotate(self, painter: QPainter, area: QRectF) -> None:
@@ -108,81 +120,109 @@ class OutcomeChart(BarChart):
         for index, column in enumerate(self.columns):
             if not column.chance:
                 painter.setPen(self.theme["line"])
-                painter.drawLine(self.point(index + 1 - _WIDTH, 0), self.point(index + _WIDTH, 0))
+                painter.drawLine(self.point(index + 1 - _BAR_WIDTH, 0), self.point(index + _BAR_WIDTH, 0))
             if column.outline:
-                self.draw_outline(painter, index, _WIDTH, float(column.outline))
+                self.draw_outline(painter, index, _BAR_WIDTH, float(column.outline))
         self.drawing.paint(painter, area)
         self._names.paint(painter, area.adjusted(0, 0, 0, -_VIEWS_MARGIN))
 
-    def _figures_that_fit(self, pitch: float) -> list[str]:
+    def _figures_that_fit(self, column_width: float) -> list[str]:
         """Return each bar's chance. One too wide for its bar, such as "1 in 4.8 million", is given less exactly."""
         figures = []
         for column in self.columns:
             figure = column.percent
-            if self.drawing.width(figure, _FIGURE_SIZES[-1], bold=True) > pitch:
+            if self.drawing.width(figure, _FIGURE_SIZES[-1], bold=True) > column_width:
                 figure = _rounded(column.chance)
             figures.append(figure)
         return figures
 
-    def _figure_size(self, figures: list[str], pitch: float) -> int:
+    def _figure_size(self, figures: list[str], column_width: float) -> int:
         """Return the largest size at which every bar's figure fits."""
         sizes = _FIGURE_SIZES
         if self.height() < self.theme.px(_LEAST_HEIGHT_FOR_LARGEST):
             sizes = [size for size in sizes if size <= _LARGEST_IN_A_LOW_CHART]
         widest = max(figures, key=len)
-        return next((size for size in sizes if self.drawing.width(widest, size, bold=True) <= pitch - 6), sizes[-1])
+        for size in sizes:
+            if self.drawing.width(widest, size, bold=True) <= column_width - 6:
+                return size
+        return sizes[-1]
 
-    def _add_names(self, drawing: Drawing, top: float, pitch: float) -> float:
-        """Write each outcome's name under its bar, and if there is room, its totals. Returns where they end."""
+    def _name_size(self, drawing: Drawing, column_width: float) -> int:
+        """Return the largest size at which every word of the outcomes' names fits under a bar, with some to spare."""
         names = [column.outcome.label for column in self.columns]
-        fitting = (size for size in _NAME_SIZES if drawing.longest_word_width(names, size, bold=True) * 1.1 <= pitch)
-        size = next(fitting, _NAME_SIZES[-1])
+        for size in _NAME_SIZES:
+            if drawing.longest_word_width(names, size, bold=True) * 1.1 <= column_width:
+                return size
+        return _NAME_SIZES[-1]
+
+    def _add_names(self, drawing: Drawing, top: float, column_width: float) -> float:
+        """Write each outcome's name under its bar, and if there is room, its totals. Returns where they end."""
+        size = self._name_size(drawing, column_width)
         bottom = top
         for index, column in enumerate(self.columns):
             name = Writing(column.outcome.label, size, column.outcome.tone, bold=True)
-            bottom = max(bottom, drawing.paragraph(name, index * pitch, top + drawing.px(3), pitch, CENTRE))
+            bottom = max(
+                bottom, drawing.paragraph(name, index * column_width, top + drawing.px(3), column_width, CENTRE)
+            )
         details = [column.detail for column in self.columns]
-        if self.height() < self.theme.px(_LEAST_HEIGHT_FOR_DETAILS) or drawing.longest_word_width(details) > pitch:
+        if (
+            self.height() < self.theme.px(_LEAST_HEIGHT_FOR_DETAILS)
+            or drawing.longest_word_width(details) > column_width
+        ):
             return bottom
         top = bottom
         for index, detail in enumerate(details):
-            bottom = max(bottom, drawing.paragraph(Writing(detail, colour="muted"), index * pitch, top, pitch, CENTRE))
+            bottom = max(
+                bottom,
+                drawing.paragraph(Writing(detail, colour="muted"), index * column_width, top, column_width, CENTRE),
+            )
         return bottom
 
-    def _add_figure(self, column: OutcomeBar, figure: Writing, foot: QPointF, pitch: float) -> None:
+    def _add_figure(self, column: OutcomeBar, figure: Writing, foot: QPointF, column_width: float) -> None:
         """Write a bar's chance, standing on ``foot``: as "36% → 21%" in a preview, or with what the last change did.
 
-        If the two parts do not fit side by side, the lesser goes above the other.
+        If the two parts do not fit side by side, the muted one goes above the bold one.
         """
         drawing = self.drawing
-        lesser = Writing(column.difference, _SMALL, "muted")
-        parts = [figure, lesser]
         if column.preview:
-            assert column.outline is not None
-            preview = column.preview
-            if drawing.width(preview, figure.size, bold=True) > pitch:
-                preview = _rounded(column.outline)
-            for size in (size for size in _FIGURE_SIZES if 16 <= size <= figure.size):
-                parts = [Writing(f"{figure.text} →", size, "muted"), Writing(preview, size, bold=True)]
-                if self._width_of(parts) <= pitch:
-                    break
-            else:
-                parts = [Writing(f"{figure.text} →", 12, "muted"), Writing(preview, figure.size, bold=True)]
-            lesser, figure = parts
+            muted, bold = self._preview_parts(column, figure, column_width)
+            parts = [muted, bold]
+        else:
+            bold = figure
+            muted = Writing(column.difference, _SMALL, "muted")
+            parts = [bold, muted]
 
-        line_height = drawing.line_height(figure.size)
+        line_height = drawing.line_height(bold.size)
         middle = foot.y() - line_height / 2
-        if self._width_of(parts) <= pitch:
+        if self._width_of(parts) <= column_width:
             left = foot.x() - self._width_of(parts) / 2
             for part in parts:
                 left = drawing.put(part, left, middle) + drawing.px(4)
             return
-        drawing.put(figure, foot.x() - drawing.width_of(figure) / 2, middle)
-        if drawing.width_of(lesser) <= pitch:
-            above = foot.y() - line_height - drawing.line_height(lesser.size) / 2
-            drawing.put(lesser, foot.x() - drawing.width_of(lesser) / 2, above)
+        drawing.put(bold, foot.x() - drawing.width_of(bold) / 2, middle)
+        if drawing.width_of(muted) <= column_width:
+            above = foot.y() - line_height - drawing.line_height(muted.size) / 2
+            drawing.put(muted, foot.x() - drawing.width_of(muted) / 2, above)
+
+    def _preview_parts(self, column: OutcomeBar, figure: Writing, column_width: float) -> list[Writing]:
+        """Return the two parts of a preview, such as "36% →" and "21%", as large as they fit side by side.
+
+        If they fit at no size, they are sized to go one above the other.
+        """
+        assert column.outline is not None
+        now = f"{figure.text} →"
+        preview = column.preview
+        if self.drawing.width(preview, figure.size, bold=True) > column_width:
+            preview = _rounded(column.outline)
+        for size in _FIGURE_SIZES:
+            if _SMALLEST_SIDE_BY_SIDE <= size <= figure.size:
+                parts = [Writing(now, size, "muted"), Writing(preview, size, bold=True)]
+                if self._width_of(parts) <= column_width:
+                    return parts
+        return [Writing(now, 12, "muted"), Writing(preview, figure.size, bold=True)]
 
     def _width_of(self, parts: list[Writing]) -> float:
+        """Return the width of some texts side by side, with the gaps between them."""
         widths = [self.drawing.width_of(part) for part in parts if part.text]
         return sum(widths) + self.drawing.px(4) * (len(widths) - 1)
 

@@ -27,6 +27,7 @@ class TargetBar(Struct, frozen=True):
 
     @property
     def line(self) -> str:
+        """The whole row in words, for a screen reader."""
         return f"{self.name}: {chances_line(self.odds)} {self.note}".strip()
 
 
@@ -40,9 +41,9 @@ def rows_drawing(theme: Theme, width: int, rows: Sequence[TargetBar], with_bars:
         bar_width = width * 0.3
     elif with_bars:
         bar_width = width * 0.55
-    for_words = width - bar_width - gap
-    note_width = min(widest_note, for_words * 0.55)
-    name_width = for_words - note_width - gap
+    words_width = width - bar_width - gap
+    note_width = min(widest_note, words_width * 0.55)
+    name_width = words_width - note_width - gap
 
     for row in rows:
         top = drawing.bottom

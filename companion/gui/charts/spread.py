@@ -20,20 +20,22 @@ _OVERHANG = 3  # How far a label's box may pass the chart's edge, in pixels.
 
 
 class SpreadChart(BarChart):
+    """A bar for each total. If ``cumulative``, a bar shows the chance of at least that total."""
+
     def __init__(self, theme: Theme, cumulative: bool = False) -> None:
         self.bins: list[Bin] = []
         self._heights: list[float] = []
         self.marked: int | None = None
-        self._signed = False
+        self._shows_margins = False
         self._with_figures = False
         self._cumulative = cumulative
         super().__init__(theme, "Spread of totals")
 
     def show_spread(self, spread: Spread, marked: int | None, with_figures: bool) -> None:
-        """Show a spread. ``marked`` is the value just rolled, if any."""
+        """Show a spread. ``marked`` is the value just rolled, if any; ``with_figures`` writes each bar's chance."""
         self.bins = bins_of(spread, marked)
         self.marked = marked
-        self._signed = spread.of_margins
+        self._shows_margins = spread.of_margins
         self._with_figures = with_figures
         if self._cumulative:
             name = "Chance of at least each total"
@@ -45,11 +47,11 @@ class SpreadChart(BarChart):
         likeliest = max(self.bins, key=lambda bar: bar.weight)
         self.setAccessibleDescription(f"Most likely {likeliest.text}. “As text” lists them all.")
         self._heights = [self._weight(bar) / bar.total for bar in self.bins]
-        self.draw_bars(self._heights, [bar.tone for bar in self.bins], 0.86)
+        self.draw_bars(self._heights, [bar.tone for bar in self.bins], width=0.86)
 
     def fit(self) -> None:
         self.below = self.theme.px(20)
-        self.above = self.theme.px(16)  # For the pointer.
+        self.above = self.theme.px(16)  # For the arrow over the total that was rolled.
         if self._with_figures:
             self.above += self.theme.px(18)
         super().fit()
@@ -73,9 +75,13 @@ class SpreadChart(BarChart):
         if self._with_figures:
             self._write_figures(painter)
             marker_lift = 17
+        self._draw_marker(painter, marker_lift)
+
+    def _draw_marker(self, painter: QPainter, lift: int) -> None:
+        """Draw an arrow that points down at the total that was rolled, ``lift`` pixels above its bar."""
         for index, bar in enumerate(self.bins):
             if self.marked is not None and bar.low <= self.marked <= bar.high:
-                tip = self.point(index + 0.5, self._heights[index], down=-marker_lift)
+                tip = self.point(index + 0.5, self._heights[index], down=-lift)
                 size = self.theme.px(7)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(self.theme["focus"])
@@ -83,39 +89,44 @@ class SpreadChart(BarChart):
 
     def _write_figures(self, painter: QPainter) -> None:
         """Write each bar's chance above it, unless that would run into the one before or off the chart."""
-        places = 0
-        clear_from = 0.0
+        decimal_places = 0
         if len(self.bins) <= _MOST_BARS_WITH_DECIMALS:
-            places = 1
-        for index in self._labelled_bars(self.theme.width("0" * (4 + places), 12)):
-            figure = percent(Fraction(self._weight(self.bins[index]), self.bins[index].total), places)
+            decimal_places = 1
+        usual_width = self.theme.width("0" * (len("100%") + decimal_places), 12)
+        free_from_x = 0.0
+        for index in self._labelled_bars(usual_width):
+            bar = self.bins[index]
+            figure = percent(Fraction(self._weight(bar), bar.total), decimal_places)
             at = self.point(index + 0.5, self._heights[index], down=-4)
-            half = self.theme.width(figure, 12) / 2
-            if len(figure) <= _LONGEST_FIGURE and clear_from <= at.x() - half and at.x() + half <= self.width():
+            half_width = self.theme.width(figure, 12) / 2
+            has_room = free_from_x <= at.x() - half_width and at.x() + half_width <= self.width()
+            if has_room and len(figure) <= _LONGEST_FIGURE:
                 self.write(painter, at, self.width(), figure, size=12)
-                clear_from = at.x() + half + 3
+                free_from_x = at.x() + half_width + 3
 
     def _labelled_bars(self, label_width: float) -> list[int]:
         """Return the bars that can have a label this wide: at round values, and clear of the edges."""
         bar_width = self.width() / len(self.bins)
-        every = math.ceil(label_width / bar_width)
-        if every > 2:
-            every = _ROUND_STEP * math.ceil(every / _ROUND_STEP)
+        bars_per_label = math.ceil(label_width / bar_width)
+        if bars_per_label > 2:
+            bars_per_label = _ROUND_STEP * math.ceil(bars_per_label / _ROUND_STEP)
         # A label is centred on its bar, so the first and last bars may lack the room beside them.
         room_lacking = (label_width - bar_width) / 2 - _OVERHANG
         bars_skipped = max(0, math.ceil(room_lacking / bar_width))
         inside = range(bars_skipped, len(self.bins) - bars_skipped)
         one_bar_per_value = self.bins[-1].high - self.bins[0].low < len(self.bins)
         if one_bar_per_value:
-            return [index for index in inside if self.bins[index].low % every == 0]
-        return [index for index in inside if index % every == 0]
+            return [index for index in inside if self.bins[index].low % bars_per_label == 0]
+        return [index for index in inside if index % bars_per_label == 0]
 
     def _label(self, bar: Bin) -> str:
-        if self._signed and bar.low:
+        """Return the text under a bar, which is its lowest value. A margin has a sign, as in "+3"."""
+        if self._shows_margins and bar.low:
             return f"{bar.low:+}"
         return str(bar.low)
 
     def _weight(self, bar: Bin) -> int:
+        """Return the number of ways, out of ``bar.total``, that the bar's height stands for."""
         if self._cumulative:
             return bar.at_least
         return bar.weight

@@ -37,11 +37,11 @@ class _SearchBox(QLineEdit):
         super().__init__(placeholderText="Search")
         self._clear = QAction(QIcon(str(resource("clear.svg"))), "Clear the search", self)
         self.addAction(self._clear, QLineEdit.ActionPosition.TrailingPosition)
-        self._offer_clearing("")
+        self._show_clear_button("")
         self._clear.triggered.connect(self.clear)
-        self.textChanged.connect(self._offer_clearing)
+        self.textChanged.connect(self._show_clear_button)
 
-    def _offer_clearing(self, text: str) -> None:
+    def _show_clear_button(self, text: str) -> None:
         self._clear.setVisible(bool(text))
 
 
@@ -63,16 +63,16 @@ class HistoryList(QWidget):
         self.filter = button("Filter", self._toggle_filters, "quiet", "Show only one character, or one game.")
         self.filter.setCheckable(True)
         self.status = label(role="muted", wrap=True)
-        self._finding = as_widget(column(row(self.search, self.filter, gap=2, grow=self.search), self._filters))
-        self.setLayout(column(self._finding, self.status, self.view, grow=self.view))
+        self._search_area = as_widget(column(row(self.search, self.filter, gap=2, grow=self.search), self._filters))
+        self.setLayout(column(self._search_area, self.status, self.view, grow=self.view))
 
         self.search.textChanged.connect(self._apply_filters)
         self.who.activated.connect(self._apply_filters)
         self.game.activated.connect(self._apply_filters)
-        self.view.selectionModel().currentChanged.connect(self._choose)
-        self.view.clicked.connect(self._choose)
+        self.view.selectionModel().currentChanged.connect(self._show_roll_of_row)
+        self.view.clicked.connect(self._show_roll_of_row)
         self.view.clicked.connect(context.results.give_room)
-        self.view.doubleClicked.connect(self._restore)
+        self.view.doubleClicked.connect(self._set_roll_up_again)
         self.view.customContextMenuRequested.connect(self._offer_menu)
         self.view.horizontalHeader().sectionResized.connect(self._draw_rows_afresh)
         self.model.modelReset.connect(self._size_rows)
@@ -86,7 +86,8 @@ class HistoryList(QWidget):
         self._reset_filters()
 
     def offer_search(self, offered: bool) -> None:
-        self._finding.setVisible(offered)
+        """Show or hide the search field and the filters."""
+        self._search_area.setVisible(offered)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._draw_rows_afresh()
@@ -130,10 +131,12 @@ class HistoryList(QWidget):
         self.view.viewport().update()
 
     def _size_rows(self) -> None:
+        """Give every row its height, and drop the drawings of rows that have gone."""
         self._painter.forget(everything=False)
         self._size_new_rows(QModelIndex(), 0, len(self.model.rows) - 1)
 
     def _size_new_rows(self, _: QModelIndex, first: int, last: int) -> None:
+        """Give the rows from ``first`` to ``last``, inclusive, the heights of their drawings."""
         # Until it is shown, its width is not yet the one that the rows will have.
         if not self.isVisible():
             return
@@ -145,7 +148,7 @@ class HistoryList(QWidget):
             return None
         return self.model.rows[index.row()]
 
-    def _choose(self, index: QModelIndex) -> None:
+    def _show_roll_of_row(self, index: QModelIndex) -> None:
         """Show the roll in a row, or the roll that the row's event belongs to."""
         row = self._row_at(index)
         results = self._context.results
@@ -158,12 +161,16 @@ class HistoryList(QWidget):
             with self._context.notice.explaining():
                 results.show(self._context.campaign.stored.history.entry(roll_id), has_room=True)
 
-    def _restore(self, index: QModelIndex) -> None:
+    def _set_roll_up_again(self, index: QModelIndex) -> None:
+        """Set up a double-clicked roll again. The first click has already made it the result that is shown."""
         if isinstance(self._row_at(index), RollView) and self._context.results.shown:
             self._commands.restore(self._context.results.shown)
 
     def _mark_shown_roll(self) -> None:
-        """Mark the roll in the result card, without scrolling to it. If one of its events has the mark, it stays."""
+        """Select the row of the roll that the result card shows, without scrolling to it.
+
+        If one of that roll's events is selected already, it stays selected.
+        """
         shown = self._context.results.shown
         marked = self._row_at(self.view.currentIndex())
         if shown and isinstance(marked, EventView) and marked.roll_id == shown.id:
@@ -176,15 +183,17 @@ class HistoryList(QWidget):
         self.view.setAutoScroll(True)
 
     def _follow_changes(self, changes: list[RollUpdate]) -> None:
+        """Keep the shown roll selected as the history changes, and scroll to the top for a new roll."""
         self._mark_shown_roll()
         if any(change.kind == "roll" for change in changes):
             self.view.scrollToTop()
 
     def _offer_menu(self, at: QPoint) -> None:
+        """Show the row at a point, and open a menu: that of a change made by hand, or else that of the shown roll."""
         index = self.view.indexAt(at)
         row = self._row_at(index)
         on_screen = self.view.viewport().mapToGlobal(at)
-        self._choose(index)
+        self._show_roll_of_row(index)
         if isinstance(row, EventView) and row.cause is Cause.HAND:
             self._commands.offer_event_menu(row, on_screen)
         elif isinstance(row, EventView) and row.roll_id is None:

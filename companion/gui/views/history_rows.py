@@ -34,10 +34,14 @@ class RowPainter(QStyledItemDelegate):
 
     def forget(self, everything: bool) -> None:
         """Drop the drawings of rows that are no longer listed; or ``everything``, after a change of width or theme."""
-        listed = {id(row) for row in self._model.rows}
-        self._drawings = {key: kept for key, kept in self._drawings.items() if key in listed and not everything}
+        if everything:
+            self._drawings = {}
+            return
+        listed_ids = {id(row) for row in self._model.rows}
+        self._drawings = {row_id: kept for row_id, kept in self._drawings.items() if row_id in listed_ids}
 
     def drawing_of(self, row: HistoryRow) -> Drawing:
+        """Return a row's drawing, which is made at first use and then kept."""
         if id(row) not in self._drawings:
             # The width is always less the scroll bar, so that no row changes height when that appears.
             width = self._view.width() - self._theme.px(_SCROLL_BAR)
@@ -91,23 +95,27 @@ def _add_roll(drawing: Drawing, roll: RollView, width: int) -> None:
         drawing.put_before(outcome, width, middle)
     else:
         bottom = drawing.paragraph(outcome, left, bottom, width - left)
-    if roll.voided:
+    if roll.voided:  # Strike it through.
         drawing.box(QRectF(name_left, middle, width - name_left, 1), "text", radius=0)
     bottom = _add_lines(drawing, roll.log_lines, QRectF(left, bottom, width - left, 0))
-    drawing.box(QRectF(drawing.px(3), top, drawing.px(4), bottom - top), tone, radius=2)
+    side_stripe = QRectF(drawing.px(3), top, drawing.px(4), bottom - top)
+    drawing.box(side_stripe, tone, radius=2)
     drawing.bottom = bottom + drawing.px(_PADDING)
 
 
 def _add_event(drawing: Drawing, event: EventView, width: int) -> None:
+    """Draw what an event changed. A long one that no roll caused, such as an import, only counts its changes."""
     texts = event.log_lines
-    if event.roll_id is None and len(event.changes) > _MOST_CHANGES_LISTED:  # Such as an import. Its tooltip has them.
-        texts = [texts[0], f"{len(event.changes):,} changes"]
+    if event.roll_id is None and len(event.changes) > _MOST_CHANGES_LISTED:
+        heading = texts[0]
+        texts = [heading, f"{len(event.changes):,} changes"]  # The row's tooltip lists them.
     left = drawing.px(_INDENT)
     padding = drawing.px(3)
     drawing.bottom = _add_lines(drawing, texts, QRectF(left, padding, width - left, 0)) + padding
 
 
 def _add_lines(drawing: Drawing, texts: list[str], area: QRectF) -> float:
+    """Add muted texts one under another, each cut short if it is very long. Returns where they end."""
     top = area.top()
     for text in texts:
         line = Writing(shortened(drawing, text, area.width(), _MOST_LINES), colour="muted")

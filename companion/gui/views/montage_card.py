@@ -25,21 +25,22 @@ _BY_HAND = {WON: "Count a &success", LOST: "Count a &failure", PASSED: "&Use a t
 class MontageCard(Card):
     """The card above the odds while a montage is running.
 
-    The ``gm`` has its menu. On the player display it is larger, and has no odds while they are secret.
+    ``gm`` is true in the GM's window, where the card has a menu. On the player display it is larger, and has no odds
+    while they are secret.
     """
 
     def __init__(self, context: Context, gm: bool) -> None:
         super().__init__("montage")
         self._context = context
-        self._gm = gm
+        self._for_gm = gm
         self._rolls: list[Entry] | None = None
         if gm:
-            self._role = "strong"
+            self._label_role = "strong"
             turn_role = "small"
         else:
-            self._role = "heading"
+            self._label_role = "heading"
             turn_role = "effect"
-        self.tally = label(role=self._role, wrap=True)
+        self.tally = label(role=self._label_role, wrap=True)
         self.turn = label(role=turn_role, wrap=True)
         self.endings: dict[Outcome, QLabel] = {}
         self._menu = named(
@@ -49,10 +50,11 @@ class MontageCard(Card):
         self.fill(column(row(self.tally, self._menu, grow=self.tally), self._endings_row, self.turn, gap=2))
         self._menu.setVisible(gm)
         context.selection.changed.connect(self.refresh)
-        context.campaign.entries_changed.connect(self._read_again)
-        context.campaign.opened.connect(self._read_again)
+        context.campaign.entries_changed.connect(self._reload_rolls)
+        context.campaign.opened.connect(self._reload_rolls)
 
     def refresh(self) -> None:
+        """Show the running montage, or hide the card if there is none. Its rolls are read once, and then kept."""
         selection = self._context.selection.now
         campaign = self._context.campaign
         running = selection.scene.montage
@@ -64,14 +66,15 @@ class MontageCard(Card):
         with suppress(StorageError):
             if self._rolls is None:
                 self._rolls = montage.rolls_of(selection, campaign.stored.history)
-            with_odds = self._gm or not campaign.session.concealed
+            with_odds = self._for_gm or not campaign.session.concealed
             self._show(montage.montage_view(selection, running, self._rolls, with_odds), rules)
 
-    def _read_again(self) -> None:
+    def _reload_rolls(self) -> None:
         self._rolls = None
         self.refresh()
 
     def _show(self, view: MontageView, rules: MontageRules) -> None:
+        """Show the tally, whose turn it is, and each ending's chance; or once it is over, the ending reached."""
         if tuple(self.endings) != rules.endings:
             self._add_endings(rules.endings)
         counts = (
@@ -79,7 +82,7 @@ class MontageCard(Card):
         )
         self.tally.setText(f"{view.title}: {counts}")
         self.turn.setText(self._turn_words(view, rules))
-        if self._gm:
+        if self._for_gm:
             set_tip(self, f"{self.turn.text()} {rules.method}")
         for ending, line in self.endings.items():
             chance = "?"
@@ -92,33 +95,37 @@ class MontageCard(Card):
             line.setVisible(ending is view.ending or bool(view.odds or view.why_unknown))
 
     def _turn_words(self, view: MontageView, rules: MontageRules) -> str:
+        """Return the card's last line: the round and who has yet to act, unless it is over or its odds are unknown."""
         if view.why_unknown:
             return view.why_unknown
         if view.ending:
             return "The montage has ended."
         words = f"Round {view.round} of {rules.rounds}. To act: {listed(view.waiting)}."
-        if self._gm:
+        if self._for_gm:
             return joined(" ", words, view.warning)
         return words
 
     def _add_endings(self, endings: Sequence[Outcome]) -> None:
         clear(self._endings_row)
-        self.endings = {ending: label(role=self._role, wrap=True) for ending in endings}
+        self.endings = {ending: label(role=self._label_role, wrap=True) for ending in endings}
         for ending, line in self.endings.items():
             set_tone(line, ending.tone)
             self._endings_row.addWidget(line, 1)
 
     def _offer_menu(self) -> None:
+        """Open the GM's menu, which counts a turn without a roll, takes one back, or ends the montage."""
         menu = passing_menu(self)
         choose = self._context.selection.choose
         running = self._context.selection.now.scene.montage
         history = self._context.campaign.stored.history
         for result, text in _BY_HAND.items():
-            add_command(menu, text, partial(choose, partial(montage.with_turn_by_hand, result=result, history=history)))
+            count_turn = partial(montage.with_turn_by_hand, result=result, history=history)
+            add_command(menu, text, partial(choose, count_turn))
         take_back = add_command(
             menu, "&Take back the last turn counted by hand", partial(choose, montage.without_last_by_hand)
         )
         take_back.setEnabled(bool(running and running.by_hand))
         menu.addSeparator()
-        add_command(menu, "&End the montage", partial(choose, partial(montage.with_montage, montage=None)))
+        end_montage = partial(montage.with_montage, montage=None)
+        add_command(menu, "&End the montage", partial(choose, end_montage))
         menu.popup(below(self._menu))

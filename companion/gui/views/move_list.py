@@ -30,7 +30,7 @@ _GAP = 8
 class _MoveRow(RowButton):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, _ROW_HEIGHT)
-        self.cells = ("", "", "", "")
+        self.cells = ("", "", "", "")  # From left to right: name, cost or numbers, mean damage, and chance.
         self._has_cost = False  # A cost is always shown, even if the name must then take two lines.
 
     def sizeHint(self) -> QSize:
@@ -43,9 +43,10 @@ class _MoveRow(RowButton):
         if worth:
             figure = figure_text(worth, heading)
             damage = worth.damage
-        # A blank keeps the columns in line. A figure that names its own measure needs that room itself.
-        if has_damage_column and not damage and (worth is None or figure == worth.figure):
-            damage = " "
+        # A longer figure, such as "mean: 7" under the heading "success", needs the damage column's room too.
+        figure_fits_its_column = worth is None or figure == worth.figure
+        if has_damage_column and not damage and figure_fits_its_column:
+            damage = " "  # Unlike an empty text, this takes up the column, which keeps the rows in line.
         cells = (candidate.name, candidate.line, damage, figure)
         if cells != self.cells:
             self.cells = cells
@@ -54,23 +55,26 @@ class _MoveRow(RowButton):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        (name, line, damage, figure) = self.cells
+        """Draw the cells from right to left, so that the move's name has whatever room the others leave."""
+        name, cost_or_numbers, damage, figure = self.cells
         theme = self.theme
         area = QRectF(self.rect()).adjusted(8, 0, -8, 0)
         with QPainter(self) as painter:
             self.draw_background(painter)
-            for text, least in ((figure, _FIGURE_WIDTH), (damage, _DAMAGE_WIDTH)):
+            for text, least_width in ((figure, _FIGURE_WIDTH), (damage, _DAMAGE_WIDTH)):
                 if text:
                     self.write(painter, area, text, 14, right=True)
-                    area.setRight(area.right() - max(theme.px(least), theme.width(text, 14) + _GAP))
-            width = theme.width(line, 12)
+                    area.setRight(area.right() - max(theme.px(least_width), theme.width(text, 14) + _GAP))
+            width = theme.width(cost_or_numbers, 12)
             if self._has_cost or theme.width(name, 14) + _GAP + width < area.width():
-                self.write(painter, area, line, 12, muted=True, right=True)
+                self.write(painter, area, cost_or_numbers, 12, muted=True, right=True)
                 area.setRight(area.right() - width - 4)
-            self.write(painter, area, name, 14, muted=name == NO_MOVE and not figure)
+            is_custom_roll = name == NO_MOVE and not figure
+            self.write(painter, area, name, 14, muted=is_custom_roll)
 
 
 def _tip(candidate: Candidate, worth: Worth | None) -> str:
+    """Return a row's tooltip: the move's name, all of its figures in words, and its text."""
     if candidate.move is None or worth is None:
         return "Type in the numbers yourself."
     figures = [candidate.line]
@@ -80,6 +84,11 @@ def _tip(candidate: Candidate, worth: Worth | None) -> str:
         figures.append(f"drops {worth.drops}")
     figures.append(joined(" ", worth.measure, worth.figure))
     return joined(" ", f"{candidate.name}: {joined(', ', *figures)}.", worth.why_unknown, candidate.move.text)
+
+
+def _scroll_to_once_laid_out(row: _MoveRow) -> None:
+    """Scroll a row into view, after Qt has given the rows their places."""
+    QTimer.singleShot(0, row, row.come_into_view)
 
 
 class MoveList(QWidget):
@@ -103,6 +112,7 @@ class MoveList(QWidget):
         self.setLayout(column(self.heading, self._area, gap=0, grow=self._area))
 
     def refresh(self, selection: Selection) -> None:
+        """List the chosen character's moves, mark the selected one, and ask for their odds. Spare rows are hidden."""
         self._candidates = candidates(selection)
         damage = free_strike_of(selection.resolved)
         self._free_strike.setText(f"Free strike: {damage} damage")
@@ -116,14 +126,14 @@ class MoveList(QWidget):
             row.setVisible(place < len(self._candidates))
             chosen = place < len(self._candidates) and self._candidates[place].move == selection.move
             if chosen and not row.isChecked():
-                QTimer.singleShot(0, row, row.come_into_view)
+                _scroll_to_once_laid_out(row)
             row.setChecked(chosen)
             row.set_tab_stop(chosen)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for row in self._rows:
             if row.isChecked():
-                QTimer.singleShot(0, row, row.come_into_view)
+                _scroll_to_once_laid_out(row)
 
     def take_focus(self) -> None:
         for row in self._rows:
@@ -133,7 +143,7 @@ class MoveList(QWidget):
     def _add_row(self, place: int) -> None:
         row = _MoveRow(self._context.theme)
         row.clicked.connect(lambda: self._context.selection.choose(partial(self._with_move_at, place)))
-        row.pointed.connect(partial(self._point, place))
+        row.pointed.connect(partial(self._preview_move, place))
         row.menu_wanted.connect(partial(self._offer_menu, place))
         self._rows.append(row)
         self._column.addWidget(row)
@@ -141,20 +151,24 @@ class MoveList(QWidget):
     def _with_move_at(self, place: int, selection: Selection) -> Selection:
         return selection.with_move(self._candidates[place].move)
 
-    def _point(self, place: int, pointed: bool) -> None:
+    def _preview_move(self, place: int, pointed: bool) -> None:
+        """Preview the odds of a row's move while the pointer is on it, and stop when the pointer leaves."""
         if pointed and place < len(self._candidates):
             self._context.odds.preview(partial(self._with_move_at, place))
         else:
             self._context.odds.end_preview()
 
     def _offer_menu(self, place: int, at: QPoint) -> None:
+        """Open the menu of a saved move. The custom roll and the game's standard moves have none."""
         candidate = self._candidates[place]
         if candidate.move and not candidate.move.standard:
             self._commands.offer_menu(candidate.roll.character.id, candidate.move.id, at)
 
     def _show_worths(self) -> None:
+        """Show each move's mean damage and chance, and the headings over those two columns."""
         worths = self._worths.answers
         damage_heading, figure_heading = column_headings(worths, len(self._context.selection.roll.targets))
+        # The spaces put each heading roughly over its column.
         self.heading.setText(joined("     ", damage_heading, figure_heading) + "   ")
         # The last row is the custom roll, which has no worth.
         for row, candidate, worth in zip(self._rows, self._candidates, [*worths, None], strict=False):

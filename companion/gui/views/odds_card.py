@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy, QStackedLayout
 
+from companion.engine.chances import Odds
 from companion.engine.report import figure_lines, outcome_lines, spread_lines, tally_line
 from companion.gameplay.odds.planned_view import PlannedView, marked_value
 from companion.gui.context import Context
@@ -46,7 +47,7 @@ class OddsCard(Card):
         context.odds.changed.connect(self.refresh)
         context.theme.changed.connect(self.refresh)
         context.results.shown_changed.connect(self._follow_result)
-        context.campaign.reveal.changed.connect(self._mark)
+        context.campaign.reveal.changed.connect(self._mark_rolled_total)
 
     def least_height(self) -> int:
         """Return the height that the card needs for its bars, and for a lone target's row."""
@@ -56,20 +57,20 @@ class OddsCard(Card):
         return height
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Shrink the result on a click here, so that the odds have their full height again."""
         self._context.results.take_room_back()
 
     def copy(self) -> None:
         QApplication.clipboard().setText(_odds_as_text(self._context.odds.view(gm=True)))
 
     def refresh(self) -> None:
+        """Show the selected roll's odds as charts or as text; or if there are none, say why."""
         model = self._context.odds
         roll = self._context.selection.roll
         view = model.view(gm=True)
         odds = view.odds
-        compared = model.compared
-        if not (odds and compared and odds.comparable_with(compared)) or compared.chances() == odds.chances():
-            compared = None
-        if roll.what or roll.targets:
+        compared = _odds_to_outline(odds, model.compared)
+        if roll.what or roll.targets:  # The heading has something to name.
             self.title.setText(view.heading)
         else:
             self.title.setText("Odds before you roll")
@@ -84,7 +85,7 @@ class OddsCard(Card):
             self.text.setPlainText(_odds_as_text(view))
             self._pages.setCurrentWidget(self.text)
         else:
-            # Those who answer have their odds in their own rows.
+            # Targets who roll back have their odds beside their choices, so the charts need no row for each.
             with_parts = not (roll.targets and roll.targeting and roll.targeting.targets_answer)
             self.charts.show_odds(view, compared, model.previewing, with_parts)
             self._pages.setCurrentWidget(self.charts)
@@ -100,16 +101,27 @@ class OddsCard(Card):
             self.caption.setText("")
 
     def _follow_result(self) -> None:
-        """Leave out the rows of several targets while a result has room, as it has a row for each of them too."""
+        """Update the card for the result that is shown: mark its total, and make room for it.
+
+        The rows of several targets are hidden while the result is shown in full, as it has a row for each of them too.
+        """
         gives_way = self._context.results.shown_has_room and self.targets.count > 1
         self._target_area.setVisible(self.targets.count > 0 and not gives_way)
-        self._mark()
+        self._mark_rolled_total()
 
-    def _mark(self) -> None:
+    def _mark_rolled_total(self) -> None:
+        """Point at the shown result's total in the chart, but not while its dice are still landing."""
         marked = None
         if not self._context.campaign.reveal.withholds_verdict:
             marked = marked_value(self._context.results.shown, self._context.selection.roll)
         self.charts.mark(marked)
+
+
+def _odds_to_outline(odds: Odds | None, compared: Odds | None) -> Odds | None:
+    """Return the ``compared`` odds if they can be drawn over the same bars and differ from them, or else None."""
+    if odds and compared and odds.comparable_with(compared) and compared.chances() != odds.chances():
+        return compared
+    return None
 
 
 def _odds_as_text(view: PlannedView) -> str:

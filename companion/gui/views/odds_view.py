@@ -65,6 +65,7 @@ class OddsView(QWidget):
     ) -> None:
         """Chart a view's odds, with an outline of the ``compared`` odds.
 
+        Those are the odds from before the last change; or if ``previewing``, the odds with the choice being pointed at.
         Without ``with_parts`` there are no rows of targets, as the caller shows their odds elsewhere.
         """
         assert view.odds
@@ -72,13 +73,14 @@ class OddsView(QWidget):
         self.rows = ()
         if with_parts:
             self.rows = _target_bars(view)
-        self._rows_differ = len({tuple(row.odds.chances().values()) for row in self.rows}) > 1
+        distinct_chances = {tuple(row.odds.chances().values()) for row in self.rows}
+        self._rows_differ = len(distinct_chances) > 1
         self._arrange()
         if not view.odds.outcomes_are_totals:
             self.outcomes.show_odds(view.odds, compared, previewing)
 
     def show_aside(self, aside: str) -> None:
-        """Show one more remark, which the view of the roll does not have."""
+        """Add a remark of the caller's own under the bars, such as the formula. It replaces the last such remark."""
         height_before = self.remarks.drawing.bottom
         self._aside = aside
         if self._view.odds:
@@ -96,9 +98,11 @@ class OddsView(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
+        """Stack the parts that have room from top to bottom, hide the rest, and fill in the rows and the spread."""
         odds = self._view.odds
         if odds is None:
             return
+        # The rows are drawn to measure them and again to show them, usually at the same width.
         rows_for_width = cache(partial(rows_drawing, self._theme, rows=self.rows, with_bars=self._has_row_bars(odds)))
         heights = self._heights(odds, rows_height=math.ceil(rows_for_width(self.width()).bottom))
         top = 0
@@ -157,7 +161,8 @@ class OddsView(QWidget):
         remarks = [Writing(note, colour="bad") for note in view.notes]
         asides = [self._aside, view.hint, dropped_line(forecast), forecast.why_unknown]
         if self._rows_differ and not odds.has_overall_outcome:
-            asides.insert(0, f"The large bars are for {self.rows[0].names[0]}.")
+            first_target = self.rows[0].names[0]
+            asides.insert(0, f"The large bars are for {first_target}.")
         remarks += [Writing(aside, colour="muted") for aside in asides if aside]
         return self.remarks.draw(remarks_drawing, self.width(), remarks, view.effect)
 
@@ -167,7 +172,10 @@ class OddsView(QWidget):
 
 
 def _target_bars(view: PlannedView) -> list[TargetBar]:
-    """Return a row for each target or member. Those with the same odds share one, unless that adds nothing."""
+    """Return a row for each target or member. Those with the same odds share one.
+
+    There are no rows if a single one would only repeat the large bars.
+    """
     assert view.odds
     rows = []
     for names, own_odds, expected_harm in grouped_parts(view.odds, view.forecast):

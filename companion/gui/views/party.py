@@ -39,25 +39,27 @@ class PartyView(ScrollingDrawing):
 
     def _draw(self) -> None:
         self.fill(lambda width: first_that_fits(self._drawings(width), self.height()))
-        self.view.setAccessibleDescription(". ".join(map(_line, self._creatures)))
+        self.view.setAccessibleDescription(". ".join(map(_name_and_state, self._creatures)))
 
     def _drawings(self, width: int) -> Iterator[Drawing]:
         """Yield ever more compact drawings. The heroes keep their bars for as long as they can."""
         heroes = [creature for creature in self._creatures if not creature.foe]
         foes = [creature for creature in self._creatures if creature.foe]
         for name_size, padding in ((16, 5), (15, 3), (13, 2)):
-            drawing = self._with_heroes(heroes, width, name_size, padding)
+            drawing = self._counters_and_heroes(heroes, width, name_size, padding)
             _add_lines(drawing, foes, width)
             yield drawing
-        drawing = self._with_heroes(heroes, width, name_size=13, padding=2)
-        _add_run_on(drawing, foes, width)
+        drawing = self._counters_and_heroes(heroes, width, name_size=13, padding=2)
+        _add_as_one_paragraph(drawing, foes, width)
         yield drawing
-        drawing = self._with_heroes((), width, name_size=13, padding=2)
+        # As a last resort, the heroes too are only lines of text.
+        drawing = self._counters_and_heroes((), width, name_size=13, padding=2)
         _add_lines(drawing, heroes, width)
-        _add_run_on(drawing, foes, width)
+        _add_as_one_paragraph(drawing, foes, width)
         yield drawing
 
-    def _with_heroes(self, heroes: Sequence[CreatureView], width: int, name_size: int, padding: int) -> Drawing:
+    def _counters_and_heroes(self, heroes: Sequence[CreatureView], width: int, name_size: int, padding: int) -> Drawing:
+        """Start a drawing with the party's counters, and under them each of these heroes with their bar of health."""
         drawing = Drawing(self.theme)
         margin = drawing.px(_MARGIN)
         drawing.bottom = drawing.paragraph(Writing(self._counters, colour="muted"), 0, 0, width - margin, RIGHT)
@@ -73,13 +75,14 @@ class PartyView(ScrollingDrawing):
 
 def _add_lines(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> None:
     """Add a line for each creature, with their state beside their name; or under it, if both do not fit."""
-    left = _add_rule(drawing, creatures, width)
+    _add_divider(drawing, creatures, width)
+    left = drawing.px(_MARGIN)
     room = width - 2 * left
     for creature in creatures:
         name = Writing(creature.name)
         if creature.down:
             name = Writing(creature.name, colour="muted")
-        state = Writing(_state(creature), colour="muted")
+        state = Writing(_state_text(creature), colour="muted")
         top = drawing.bottom
         drawing.bottom = drawing.paragraph(name, left, top, room)
         if drawing.width_of(name) + drawing.width_of(state) + drawing.px(6) > room:
@@ -87,23 +90,25 @@ def _add_lines(drawing: Drawing, creatures: Sequence[CreatureView], width: int) 
         drawing.bottom = max(drawing.bottom, drawing.paragraph(state, left, top, room, RIGHT))
 
 
-def _add_run_on(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> None:
-    left = _add_rule(drawing, creatures, width)
-    text = " · ".join(map(_line, creatures))
+def _add_as_one_paragraph(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> None:
+    """Add all the creatures and their states as running text, which takes the least room."""
+    _add_divider(drawing, creatures, width)
+    left = drawing.px(_MARGIN)
+    text = " · ".join(map(_name_and_state, creatures))
     drawing.bottom = drawing.paragraph(Writing(text), left, drawing.bottom, width - 2 * left)
 
 
-def _add_rule(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> int:
-    """Draw a line between those above and these creatures, if there are both. Returns the margin for their names."""
+def _add_divider(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> None:
+    """Draw a line above the creatures that are about to be added, unless there are none or nothing is above them."""
     if creatures and drawing.bottom:
         drawing.box(QRectF(0, drawing.bottom + drawing.px(2), width, 1), "line", radius=0)
         drawing.bottom += drawing.px(5)
-    return drawing.px(_MARGIN)
 
 
-def _state(creature: CreatureView) -> str:
+def _state_text(creature: CreatureView) -> str:
+    """Return how a creature stands, such as "5 of 8, bleeding, 2 re-rolls"."""
     return joined(", ", creature.figure, *creature.states, *creature.remarks)
 
 
-def _line(creature: CreatureView) -> str:
-    return joined(": ", creature.name, _state(creature))
+def _name_and_state(creature: CreatureView) -> str:
+    return joined(": ", creature.name, _state_text(creature))

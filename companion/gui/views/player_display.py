@@ -33,10 +33,10 @@ class PlayerDisplay(QWidget):
     """Shows the table's latest roll, never the one that the GM has picked out or is peeking at."""
 
     def __init__(self, gms_window: QWidget, context: Context) -> None:
-        super().__init__()  # With a parent, Windows would hide it whenever that is minimised.
+        super().__init__()  # It has no parent, or Windows would hide it whenever the GM's window is minimised.
         self._gms_window = gms_window
         self._context = context
-        self._system_shown = ""
+        self._game_id_shown = ""
         self._theme = Theme(context.theme.name, scale=1, smallest=_SMALLEST_TEXT)
         self.setWindowTitle("Player display – Table Companion")
         self.setProperty("role", "window")
@@ -73,7 +73,7 @@ class PlayerDisplay(QWidget):
         gms_window.destroyed.connect(self.deleteLater)
         gms_screen = gms_window.screen()
         other_screens = [screen for screen in gms_screen.virtualSiblings() if screen is not gms_screen]
-        if other_screens:
+        if other_screens:  # A second screen is likely to be the players'.
             self.move(other_screens[0].availableGeometry().topLeft())
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -114,14 +114,26 @@ class PlayerDisplay(QWidget):
         """Show who is at the table, and the roll that is being set up, or else why that is not shown."""
         if not self.isVisible():
             return
+        view = self._context.odds.view(gm=False)
+        self._show_party(show_who_rolls=bool(view.who))
+        self.who.setText(joined("\n", joined(" · ", view.who, view.heading), view.placeholder))
+        self.chart.setVisible(view.odds is not None)
+        if view.odds:
+            self.chart.show_odds(view, with_parts=not view.odds.has_overall_outcome)
+            self.chart.show_aside(view.formula)
+        self._share_room()
+
+    def _show_party(self, show_who_rolls: bool) -> None:
+        """Show the heroes, the foes and the party's counters, as they stand in the game that is being played."""
         selection = self._context.selection.now
         table = selection.table
         if not self._context.campaign.session.concealed:  # Otherwise the sheets would tell a secret roll's game.
-            self._system_shown = selection.game.id
-        game = table.played_games.get(self._system_shown) or next(iter(table.played_games.values()))
-        view = self._context.odds.view(gm=False)
+            self._game_id_shown = selection.game.id
+        game = table.played_games.get(self._game_id_shown)
+        if not game:  # No game has been shown yet, or that one is no longer played.
+            game = next(iter(table.played_games.values()))
         rolling_id = None
-        if view.who:
+        if show_who_rolls:
             rolling_id = selection.character.id
         counters = []
         for counter in table.shared_counters(game, HEROES_SIDE):
@@ -130,13 +142,6 @@ class PlayerDisplay(QWidget):
         creatures = creatures_in_view(game, Audience(table))
         self.party.show_party(creatures, rolling_id, ", ".join(counters))
         self._party_card.setVisible(bool(creatures))
-
-        self.who.setText(joined("\n", joined(" · ", view.who, view.heading), view.placeholder))
-        self.chart.setVisible(view.odds is not None)
-        if view.odds:
-            self.chart.show_odds(view, with_parts=not view.odds.has_overall_outcome)
-            self.chart.show_aside(view.formula)
-        self._share_room()
 
     def _show_result(self) -> None:
         if not self.isVisible():
@@ -158,33 +163,36 @@ class PlayerDisplay(QWidget):
             width -= self._party_card.width() + _MARGIN
         has_odds = not self.chart.isHidden()
         is_fresh = self._context.results.latest_has_room
-        most = self._most_for_result(width)
+        most_height = self._most_height_for_result(width)
         if not has_odds:
-            height = most
+            height = most_height
         elif is_fresh:
-            height = self._height_of_fresh_result(width, most)
+            height = self._height_of_fresh_result(width, most_height)
         else:
             height = round(self.height() * _RESULT_SHARE)
         # With its bars squeezed out, the heading of the odds would only be mistaken for that of the result.
-        bars_wait = has_odds and height == most
-        self._odds_card.setVisible(not bars_wait)
-        if bars_wait:
+        result_hides_odds = has_odds and height == most_height
+        self._odds_card.setVisible(not result_hides_odds)
+        if result_hides_odds:  # The result takes the room that was kept for that heading.
             height += self.who.heightForWidth(width - 2 * GUTTER) + 2 * GUTTER + _MARGIN
         self._result_card.setFixedHeight(height)
         self.result.show_result(self.result.board, has_room=is_fresh or not has_odds)
 
-    def _most_for_result(self, width: int) -> int:
+    def _most_height_for_result(self, width: int) -> int:
         """Return the height that is left by the margins, any montage, and the heading of the odds."""
         height = self.height() - 3 * _MARGIN - self.who.heightForWidth(width - 2 * GUTTER) - 2 * GUTTER
         if not self.montage.isHidden():
             height -= self.montage.heightForWidth(width) + _MARGIN
         return height
 
-    def _height_of_fresh_result(self, width: int, most: int) -> int:
-        """Return the height that the result needs. It cannot be scrolled from afar, so if need be the bars wait."""
-        most_with_bars = most - self._theme.px(_LEAST_FOR_ODDS)
+    def _height_of_fresh_result(self, width: int, most_height: int) -> int:
+        """Return the height that a result needs to be shown in full.
+
+        Nobody can scroll it from across the room, so if it would leave too little for the odds, it takes all it can.
+        """
+        most_with_bars = most_height - self._theme.px(_LEAST_FOR_ODDS)
         title_and_margins = self.title.heightForWidth(width - 2 * GUTTER) + 2 * GUTTER
         needed = title_and_margins + self.result.height_wanted(width - 2 * GUTTER, most_with_bars - title_and_margins)
         if needed > most_with_bars:
-            return most
+            return most_height
         return max(needed, round(self.height() * _RESULT_SHARE))

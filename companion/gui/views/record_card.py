@@ -53,7 +53,10 @@ class RecordCard(Card):
         self._history_tab.setChecked(True)
 
     def refresh(self) -> None:
-        """Show the chosen tab. With no characters there are no tabs, and once they have rolled, little else."""
+        """Show the chosen tab: the history or the sheet.
+
+        With no characters there are no tabs, but a welcome with ways to add some, toned down after a first roll.
+        """
         has_characters = self._context.campaign.table.has_characters
         shows_history = self._history_tab.isChecked() or not has_characters
         self._heading.setVisible(not has_characters)
@@ -77,7 +80,7 @@ class RecordCard(Card):
             restyle(sample, "role", "quiet")
             restyle(add, "role", "quiet")
         else:
-            restyle(sample, "role", "apply")
+            restyle(sample, "role", "apply")  # The prominent look of the Apply button.
             restyle(add, "role", "")
 
 

@@ -66,8 +66,9 @@ class RollSummary(DrawingView):
         self._lay_out()
 
     def show_roll(self, view: PlannedView) -> None:
+        """Show a roll's formula, whom it is against, and the reasons for its modifiers."""
         formula = view.formula
-        if view.against:
+        if view.against:  # The chip names the targets, so the formula gives only the roller's side.
             formula = view.own_formula
         why = ""
         if formula:
@@ -87,6 +88,7 @@ class RollSummary(DrawingView):
         self._lay_out()
 
     def _lay_out(self) -> None:
+        """Draw the formula, and under it the reasons if they fit at either size. Otherwise they are ``left_out``."""
         drawing = Drawing(self._theme)
         self.setFixedHeight(max(drawing.px(_HEIGHT), 4 * drawing.line_height(12)))
         top = self._add_formula(drawing) + 1
@@ -104,7 +106,7 @@ class RollSummary(DrawingView):
             self.left_out_changed.emit()
 
     def _add_formula(self, drawing: Drawing) -> float:
-        """Add the formula with the chip beside it; or if they do not fit, above the chip. Returns where they end."""
+        """Add the formula, with the chip that names the targets beside it or else below it. Returns where they end."""
         width = self.width()
         padding = 2 * drawing.px(_CHIP_PADDING)
         chip_width = 0

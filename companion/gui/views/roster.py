@@ -19,6 +19,8 @@ from companion.gui.widgets.layouts import STRETCH, Card, CardBacking, clear, col
 from companion.storage.characters import GM, GM_ID
 from companion.words import listed
 
+_GM_PLACE = 0  # The GM's row is the first in the roster.
+
 
 class _Side(QWidget):
     """The heroes or the foes: a heading with its buttons, and a row for each character."""
@@ -27,7 +29,7 @@ class _Side(QWidget):
         super().__init__()
         self._context = context
         self._commands = commands
-        self._foes = foes
+        self._is_foes = foes
         self.rows: dict[int, RosterRow] = {}
         self._column = column(gap=0)
         if foes:
@@ -36,10 +38,12 @@ class _Side(QWidget):
         else:
             title = "Heroes"
             noun = "hero"
-        self._all = named(
-            button("All", self._target_all, "quiet"), f"Target all {title.lower()}", "Make them all targets, or none."
+        self._all_button = named(
+            button("All", self._toggle_whole_side, "quiet"),
+            f"Target all {title.lower()}",
+            "Make them all targets, or none.",
         )
-        self._all.setCheckable(True)
+        self._all_button.setCheckable(True)
         self._monsters = button(
             "Monsters…",
             commands.fight.find_monsters,
@@ -49,17 +53,18 @@ class _Side(QWidget):
         self._counters: dict[str, QPushButton] = {}
         self._counter_row = row(gap=0)
         add = named(button("+", partial(commands.add, foes), "quiet"), f"Add a {noun}", f"Add a {noun}.")
-        header = row(label(title, "heading"), STRETCH, self._counter_row, self._monsters, self._all, add, gap=0)
+        header = row(label(title, "heading"), STRETCH, self._counter_row, self._monsters, self._all_button, add, gap=0)
         header.setContentsMargins(8, 0, 0, 0)
         self.setLayout(column(header, self._column, gap=2))
 
     @property
     def rings(self) -> list[Ring]:
+        """The rings, which make a character a target, of those on this side who can be targeted."""
         return [roster_row.ring for roster_row in self.rows.values() if not roster_row.ring.isHidden()]
 
     def show_creatures(self, creatures: Sequence[CreatureView], health_label: str) -> None:
         """Show those of the creatures who are on this side. The rows are made again only if they are other people."""
-        own = [creature for creature in creatures if creature.foe == self._foes]
+        own = [creature for creature in creatures if creature.foe == self._is_foes]
         if [creature.id for creature in own] != list(self.rows):
             clear(self._column)
             self.rows = {creature.id: self._add_row(creature) for creature in own}
@@ -70,14 +75,15 @@ class _Side(QWidget):
         """Mark who rolls and who is a target, and show the buttons that apply."""
         roll = selection.resolved
         targets = set(roll.members.values())
-        reachable = set(filter(selection.can_target, self.rows))
+        targetable = set(filter(selection.can_target, self.rows))
         for character_id, roster_row in self.rows.items():
-            _mark(roster_row, chosen=character_id == selection.character.id)
-            roster_row.ring.setVisible(character_id in reachable)
+            _mark_as_roller(roster_row, chosen=character_id == selection.character.id)
+            roster_row.ring.setVisible(character_id in targetable)
             roster_row.ring.setChecked(character_id in targets)
-        self._all.setVisible(len(reachable) > 1 and bool(roll.targeting and roll.targeting.most > 1))
-        self._all.setChecked(sides.whole_side_is_targeted(selection, self._foes))
-        self._monsters.setVisible(self._foes and bool(selection.table.bestiary))
+        takes_several_targets = bool(roll.targeting and roll.targeting.most > 1)
+        self._all_button.setVisible(len(targetable) > 1 and takes_several_targets)
+        self._all_button.setChecked(sides.whole_side_is_targeted(selection, self._is_foes))
+        self._monsters.setVisible(self._is_foes and bool(selection.table.bestiary))
         self._show_counters(selection)
 
     def _show_counters(self, selection: Selection) -> None:
@@ -85,7 +91,7 @@ class _Side(QWidget):
         game = selection.game
         table = selection.table
         side = HEROES_SIDE
-        if self._foes:
+        if self._is_foes:
             side = FOES_SIDE
         counters = table.shared_counters(game, side)
         if [counter.name for counter in counters] != list(self._counters):
@@ -111,6 +117,7 @@ class _Side(QWidget):
         roster_row.menu_wanted.connect(partial(self._commands.offer_menu, character_id))
         roster_row.wounds.clicked.connect(lambda: self._commands.fight.edit_wounds(character_id))
         roster_row.ring.menu_wanted.connect(roster_row.menu_wanted)
+        # A click leaves a ring's tick alone, so Qt passes the state that it had before.
         roster_row.ring.clicked.connect(lambda was_targeted: self._toggle_target(character_id, was_targeted))
         self._column.addWidget(roster_row)
         return roster_row
@@ -118,12 +125,13 @@ class _Side(QWidget):
     def _toggle_target(self, character_id: int, was_targeted: bool) -> None:
         self._context.selection.adjust(lambda now: now.with_targeted([character_id], not was_targeted))
 
-    def _target_all(self) -> None:
-        on = self._all.isChecked()
+    def _toggle_whole_side(self) -> None:
+        """Target everyone on this side, or no one, as All now says. Tell the GM if the roll cannot take them all."""
+        on = self._all_button.isChecked()
         selection = self._context.selection
-        selection.adjust(lambda now: sides.with_side(now, self._foes, on))
+        selection.adjust(lambda now: sides.with_side(now, self._is_foes, on))
         targeted = selection.roll.members.values()
-        whole_side = sides.in_the_fight(selection.now, self._foes)
+        whole_side = sides.in_the_fight(selection.now, self._is_foes)
         left_out = [character.name for character in whole_side if character.id not in targeted]
         if on and left_out:
             self._context.notice.tell(f"A roll takes at most {len(targeted)} targets. Left out: {listed(left_out)}.")
@@ -135,14 +143,15 @@ class RosterCard(Card):
     def __init__(self, context: Context, commands: CharacterCommands) -> None:
         super().__init__("roster")
         self._context = context
-        self._sides = [_Side(context, commands, foes) for foes in (False, True)]
+        self._sides = [_Side(context, commands, foes=False), _Side(context, commands, foes=True)]
         self._drawn_from: object = None
-        self._gm = RosterRow(context.theme, CreatureView(id=GM_ID, name="The GM rolls", foe=False, down=True))
-        self._gm.ring.hide()
-        named(self._gm, GM.name, "Roll as the GM, with no sheet.")
-        self._gm.clicked.connect(lambda: self.choose(0))
-        self._gm.menu_wanted.connect(partial(commands.offer_menu, GM_ID))
-        layout = column(scrolling(CardBacking(column(self._gm, *self._sides, STRETCH, gap=2))))
+        # The GM's row is marked as down only so that it is dimmed.
+        self._gm_row = RosterRow(context.theme, CreatureView(id=GM_ID, name="The GM rolls", foe=False, down=True))
+        self._gm_row.ring.hide()
+        named(self._gm_row, GM.name, "Roll as the GM, with no sheet.")
+        self._gm_row.clicked.connect(lambda: self.choose(_GM_PLACE))
+        self._gm_row.menu_wanted.connect(partial(commands.offer_menu, GM_ID))
+        layout = column(scrolling(CardBacking(column(self._gm_row, *self._sides, STRETCH, gap=2))))
         self.fill(layout)
         layout.setContentsMargins(4, 4, 4, 4)
         context.selection.changed.connect(self.refresh)
@@ -155,11 +164,12 @@ class RosterCard(Card):
             self._context.selection.choose(lambda now: now.with_character(ids[index]))
 
     def focus_targets(self) -> None:
-        """Give the keyboard to the likeliest ring."""
+        """Move the keyboard's focus to the ring of the likeliest target."""
         if rings := self._rings_likeliest_first():
             rings[0].setFocus()
 
     def refresh(self) -> None:
+        """Show who is at the table, if that has changed, and mark who rolls and who is a target."""
         selection = self._context.selection.now
         game = selection.game
         if not selection.table.has_characters:
@@ -173,10 +183,10 @@ class RosterCard(Card):
             for side in self._sides:
                 side.show_creatures(creatures, health_label)
             self._show_expected_losses()
-        _mark(self._gm, chosen=selection.character.id == GM_ID)
+        _mark_as_roller(self._gm_row, chosen=selection.character.id == GM_ID)
         for side in self._sides:
             side.show_choices(selection)
-        for place, ring in enumerate(self._rings_likeliest_first()):
+        for place, ring in enumerate(self._rings_likeliest_first()):  # Tab stops at only one of them.
             ring.set_tab_stop(place == 0)
 
     def _rings_likeliest_first(self) -> list[Ring]:
@@ -188,6 +198,7 @@ class RosterCard(Card):
         return sorted(rings, key=lambda ring: not ring.isChecked())
 
     def _show_expected_losses(self) -> None:
+        """Hatch on each target's bar the damage that the selected roll is expected to deal them."""
         prospects = self._context.odds.forecast.targets
         losses = {}
         for name, character_id in self._context.selection.roll.members.items():
@@ -198,7 +209,7 @@ class RosterCard(Card):
                 roster_row.show_expected_loss(losses.get(character_id))
 
 
-def _mark(roster_row: RosterRow, chosen: bool) -> None:
+def _mark_as_roller(roster_row: RosterRow, chosen: bool) -> None:
     """Show whether a row is the roller's, and scroll to it if it has only now become that."""
     if chosen and not roster_row.isChecked():
         roster_row.come_into_view()

@@ -73,17 +73,20 @@ class RosterRow(RowButton):
         theme.changed.connect(self._lay_out)
 
     def show_creature(self, creature: CreatureView, health_label: str) -> None:
-        """Show a character. With a ``health_label``, such as "Stamina", a click on their bar changes their wounds."""
+        """Show a character. A click on their bar edits their health and conditions.
+
+        ``health_label`` is the game's word for health, such as "Stamina". It is empty if the game tracks none.
+        """
         if (creature, health_label) == (self.creature, self._health_label):
             return
         self.creature = creature
         self._health_label = health_label
         name = creature.name
-        state = creature.words
-        named(self, name, joined(". ", name, state, "Click to roll as them; right-click for more."))
+        summary = creature.words
+        named(self, name, joined(". ", name, summary, "Click to roll as them; right-click for more."))
         named(self.ring, f"Target {name}", f"Target {name}, or stop targeting them.")
         wounds = f"{health_label} and conditions"
-        named(self.wounds, f"{wounds} of {name}", joined(". ", state, f"Click to change {wounds} (W)."))
+        named(self.wounds, f"{wounds} of {name}", joined(". ", summary, f"Click to change {wounds} (W)."))
         self._lay_out()
 
     def show_expected_loss(self, loss: Fraction | None) -> None:
@@ -125,11 +128,11 @@ class RosterRow(RowButton):
         if not self.isVisible():  # It does not have its width yet.
             return
         px = self.theme.px
-        ring = px(_RING_SIZE)
+        ring_size = px(_RING_SIZE)
         top = px(_PADDING)
         if self.creature.bar is None:  # Its one line then stands level with the ring.
             top = (px(_LEAST_HEIGHT) - self.theme.line_height(14)) // 2
-        area = QRectF(px(8), top, max(px(60), self.width() - px(8) - ring - px(4)), 0)
+        area = QRectF(px(8), top, max(px(60), self.width() - px(8) - ring_size - px(4)), 0)
         drawn_from = (self.creature, area.width(), self.theme.name, self.theme.scale)
         if drawn_from != self._drawn_from:
             self._drawn_from = drawn_from
@@ -137,7 +140,7 @@ class RosterRow(RowButton):
             self._areas = add_creature(self.drawing, self.creature, area, name_size=14)
             self.drawing.bottom = self._areas.bottom + px(_PADDING + 1)
 
-        self.ring.setGeometry(self.width() - ring - 2, (self.height() - ring) // 2, ring, ring)
+        self.ring.setGeometry(self.width() - ring_size - 2, (self.height() - ring_size) // 2, ring_size, ring_size)
         below_name = QRectF(QPointF(area.left(), self._areas.name_bottom), QPointF(area.right(), self.height() - 1))
         if self.creature.bar:
             below_name.setLeft(self._areas.bar.left())
@@ -149,8 +152,10 @@ class RosterRow(RowButton):
 
 
 def _paint_hatching(painter: QPainter, theme: Theme, area: QRect) -> None:
+    """Fill an area with diagonal stripes."""
     painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
     painter.fillRect(area, theme["on_accent"])
     painter.setPen(QPen(theme["accent"], area.height() / 2))
-    for x in range(area.left() - area.height(), area.right() + area.height(), area.height() + 1):
+    stripe_spacing = area.height() + 1
+    for x in range(area.left() - area.height(), area.right() + area.height(), stripe_spacing):
         painter.drawLine(x, area.bottom() + 2, x + area.height() + 2, area.top() - 1)

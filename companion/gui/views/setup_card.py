@@ -25,6 +25,7 @@ from companion.gui.widgets.names import NameLabel
 
 # After a change of a modifier the bars are painted first. The odds of every other move and option follow this soon.
 _AFTER_THE_BARS_MS = 30
+_REMINDER_MARGIN = 14
 
 
 class _Reminder(QWidget):
@@ -44,9 +45,10 @@ class _Reminder(QWidget):
         self._place()
 
     def _place(self) -> None:
+        """Lay the text out, and hide it unless all of it fits with a margin above and below."""
         height = self._text.heightForWidth(self.width())
-        self._text.setGeometry(0, 14, self.width(), height)
-        self._text.setVisible(height + 28 <= self.height())
+        self._text.setGeometry(0, _REMINDER_MARGIN, self.width(), height)
+        self._text.setVisible(height + 2 * _REMINDER_MARGIN <= self.height())
 
 
 class SetupCard(Card):
@@ -54,27 +56,27 @@ class SetupCard(Card):
         super().__init__("setup")
         self._context = context
         self.who = NameLabel(context.theme, size=13, colour="muted")
-        self._save = button("", characters.moves.save_new, "compact")
-        self._sheet = button("Edit", characters.edit_chosen, "compact")
-        self._kinds: dict[str, QPushButton] = {}
+        self._save_move = button("", characters.moves.save_new, "compact")
+        self._edit_sheet = button("Edit", characters.edit_chosen, "compact")
+        self._kind_buttons: dict[str, QPushButton] = {}
         self._kind_row = row(gap=5)
         self._kind_holder = as_widget(self._kind_row)
         self.moves = MoveList(context, characters.moves, characters.fight.free_strike)
         self._reminder = _Reminder()
 
-        self._under_kind = ControlPanel(context.theme)
+        self._under_kind = ControlPanel(context.theme)  # The choices that go right under the kind of roll.
         self.panel = ControlPanel(context.theme)
         for panel in (self._under_kind, self.panel):
             panel.edited.connect(context.selection.set_value)
             panel.hovered.connect(lambda key, value: context.odds.preview(lambda now: now.with_value(key, value)))
             panel.left.connect(context.odds.end_preview)
         self.panel.entered.connect(rolls.roll)
-        self.panel.odds_wanted.connect(self._ask_odds)
+        self.panel.odds_wanted.connect(self._compare_options)
         self._options_with_odds: list[tuple[str, object]] = []
         self._worths = WorthModel(self)
-        self._worths.changed.connect(self._show_odds)
+        self._worths.changed.connect(self._show_odds_of_options)
         self._comparisons_timer = QTimer(self, singleShot=True, interval=_AFTER_THE_BARS_MS)
-        self._comparisons_timer.timeout.connect(self._compare)
+        self._comparisons_timer.timeout.connect(self._refresh_comparisons)
 
         clear_targets = partial(context.selection.choose, lambda now: now.with_targets(()))
         self.summary = RollSummary(context.theme, clear_targets)
@@ -84,11 +86,16 @@ class SetupCard(Card):
         self.secret.setCheckable(True)
         self.secret.clicked.connect(context.selection.set_secret)
 
-        self._pinned = SnugArea(CardBacking(column(self.panel)))
         self._divider = QFrame()
         self._divider.setObjectName("divider")
-        header = row(self.who, self._save, self._sheet, gap=4, grow=self.who)
-        ways = row(self.real, self.secret, grow=self.real)
+        self._pinned = SnugArea(CardBacking(column(self.panel)))
+        self._lay_out()
+        context.selection.changed.connect(self.refresh)
+
+    def _lay_out(self) -> None:
+        """Stack the card's parts. Spare height goes to the moves, or to the reminder that stands in for them."""
+        header = row(self.who, self._save_move, self._edit_sheet, gap=4, grow=self.who)
+        other_ways_to_roll = row(self.real, self.secret, grow=self.real)
         layout = column(
             header,
             self._kind_holder,
@@ -99,20 +106,25 @@ class SetupCard(Card):
             self._reminder,
             self.summary,
             self.roll,
-            ways,
+            other_ways_to_roll,
             gap=4,
         )
         layout.setStretchFactor(self.moves, 1)
         layout.setStretchFactor(self._reminder, 1)
         self.fill(layout)
-        context.selection.changed.connect(self.refresh)
 
     def refresh(self) -> None:
+        """Show the selected roll.
+
+        If only a modifier has changed, the odds beside the moves and options follow on a timer, after the main chart.
+        """
         selection = self._context.selection.now
+        # This card shows no odds. ``odds`` takes a reason for having none, which is left empty.
         view = planned_view(selection.resolved, odds="", audience=Audience(selection.table, gm=True), concealed=False)
         only_gm_present = not selection.table.has_characters
         self._show_header(selection, only_gm_present)
         self._show_kinds(selection)
+        # The session keeps the roll from ``before`` only after a change of a modifier.
         only_a_modifier_changed = self._context.campaign.session.before is not None
         if not only_a_modifier_changed:
             self.moves.refresh(selection)
@@ -121,12 +133,13 @@ class SetupCard(Card):
         self._reminder.show_text(selection.game.reminder)
         self._show_controls(selection)
         if not only_a_modifier_changed:
-            self._ask_odds()
+            self._compare_options()
         elif not self._comparisons_timer.isActive():
             self._comparisons_timer.start()
         self.summary.show_roll(view)
-        self.roll.setEnabled(bool(view.formula))
-        self.real.setEnabled(bool(view.formula))
+        can_roll = bool(view.formula)
+        self.roll.setEnabled(can_roll)
+        self.real.setEnabled(can_roll)
         self.secret.setChecked(selection.secret)
         if selection.secret:
             self.roll.setText("Roll in secret")
@@ -137,25 +150,28 @@ class SetupCard(Card):
         """Renew the figures beside the moves and the options, if they are still waiting for the bars to be painted."""
         if self._comparisons_timer.isActive():
             self._comparisons_timer.stop()
-            self._compare()
+            self._refresh_comparisons()
 
-    def _compare(self) -> None:
+    def _refresh_comparisons(self) -> None:
+        """Work out the odds that stand beside each move and each option."""
         self.moves.refresh(self._context.selection.now)
-        self._ask_odds()
+        self._compare_options()
 
     def _show_header(self, selection: Selection, only_gm_present: bool) -> None:
+        """Show who rolls, and word the buttons beside them with the game's own word for a move, such as "ability"."""
         if only_gm_present:
             self.who.setText("Set up a roll")
         else:
             self.who.setText(selection.character.name)
-        self._sheet.setVisible(not only_gm_present or bool(selection.moves))
+        self._edit_sheet.setVisible(not only_gm_present or bool(selection.moves))
         move_word = selection.game.move_word
-        if self._save.text() != f"New {move_word}…":
-            self._save.setText(f"New {move_word}…")
-            named(self._save, "Save this roll", f"Keep this roll as a {move_word} ({key_for('save_roll')}).")
-            named(self._sheet, "Edit the sheet", f"Edit the stats and all the {move_word}s ({key_for('sheet')}).")
+        if self._save_move.text() != f"New {move_word}…":
+            self._save_move.setText(f"New {move_word}…")
+            named(self._save_move, "Save this roll", f"Keep this roll as a {move_word} ({key_for('save_roll')}).")
+            named(self._edit_sheet, "Edit the sheet", f"Edit the stats and all the {move_word}s ({key_for('sheet')}).")
 
     def _show_controls(self, selection: Selection) -> None:
+        """Share the roll's controls between the panel under the kind of roll and the panel pinned above Roll."""
         under_kind = []
         pinned = []
         for offered in selection.controls:
@@ -168,24 +184,28 @@ class SetupCard(Card):
         self.panel.show_controls(pinned, selection.game.sides, roomy=self.moves.isHidden())
 
     def _show_kinds(self, selection: Selection) -> None:
+        """Show a button for each kind of roll, such as Ability, Test or Save, with the selected one ticked."""
         kinds = selection.kinds
         control = selection.game.kind
         self._kind_holder.setVisible(bool(kinds))
         if control and kinds:
-            if list(kinds) != list(self._kinds):
+            if list(kinds) != list(self._kind_buttons):
                 clear(self._kind_row)
-                self._kinds = {kind: button(text, role="toggle", tip=control.help) for kind, text in kinds.items()}
-                for kind_button in self._kinds.values():
+                self._kind_buttons = {
+                    kind: button(text, role="toggle", tip=control.help) for kind, text in kinds.items()
+                }
+                for kind_button in self._kind_buttons.values():
                     kind_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                     self._kind_row.addWidget(kind_button)
-                make_exclusive(self._kind_holder, list(self._kinds.values()), self._choose_kind)
-            self._kinds[selection.kind].setChecked(True)
+                make_exclusive(self._kind_holder, list(self._kind_buttons.values()), self._choose_kind)
+            self._kind_buttons[selection.kind].setChecked(True)
 
     def _choose_kind(self, place: int) -> None:
-        if (kind := list(self._kinds)[place]) != self._context.selection.now.kind:
+        kind = list(self._kind_buttons)[place]
+        if kind != self._context.selection.now.kind:
             self._context.selection.choose(lambda now: now.with_kind(kind))
 
-    def _ask_odds(self) -> None:
+    def _compare_options(self) -> None:
         """Work out the roll's odds with each option that the panel shows, such as each difficulty."""
         selection = self._context.selection.now
         self._options_with_odds = self.panel.visible_options()
@@ -196,8 +216,8 @@ class SetupCard(Card):
             else:
                 rolls.append(selection.with_value(key, value).resolved)
         self._worths.compare(rolls)
-        self._show_odds()
+        self._show_odds_of_options()
 
-    def _show_odds(self) -> None:
+    def _show_odds_of_options(self) -> None:
         texts = [option_text(worth) for worth in self._worths.answers]
         self.panel.show_odds(dict(zip(self._options_with_odds, texts, strict=True)))

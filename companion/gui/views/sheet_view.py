@@ -34,6 +34,7 @@ class SheetView(ScrollingDrawing):
         self._refresh()
 
     def _refresh(self) -> None:
+        """Draw the chosen character's sheet, unless it is out of view or nothing has changed."""
         selection = self._context.selection.now
         game = selection.game
         drawn_from = (selection.character, game, self.size(), self.theme.name, self.theme.scale)
@@ -41,19 +42,21 @@ class SheetView(ScrollingDrawing):
             return
         self._drawn_from = drawn_from
         form = SheetForm(selection.character, game, selection.table.house_rules(game.id))
-        writings = [Writing(selection.character.name, 17, bold=True), *_stats(form)]
+        writings = [Writing(selection.character.name, 17, bold=True), *_stat_writings(form)]
         if selection.character.traits:
             writings += [Writing("Traits", _HEADING, "muted", bold=True), *map(Writing, selection.character.traits)]
         if form.moves:
             writings.append(Writing(game.moves_title, _HEADING, "muted", bold=True))
         for move in form.moves:
-            writings += _move(move, form, game.character_rules.move_line(selection.values_of(move)))
-        if len(writings) == 1:
+            writings += _move_writings(move, form, game.character_rules.move_line(selection.values_of(move)))
+        has_only_the_name = len(writings) == 1
+        if has_only_the_name:
             writings.append(Writing(f"There is nothing on this sheet in {game.title} yet.", colour="muted"))
         self.fill(partial(self._drawing, writings))
         self.view.setAccessibleDescription(". ".join(writing.text for writing in writings))
 
     def _drawing(self, writings: list[Writing], width: int) -> Drawing:
+        """Return a drawing of the texts, one under another."""
         drawing = Drawing(self.theme)
         for writing in writings:
             space_above = drawing.px(2)
@@ -63,7 +66,7 @@ class SheetView(ScrollingDrawing):
         return drawing
 
 
-def _stats(form: SheetForm) -> list[Writing]:
+def _stat_writings(form: SheetForm) -> list[Writing]:
     """Return a heading and a line with every stat and counter that has a value; or nothing, if none has."""
     words = []
     for control, value in [*form.stat_fields(), *form.counter_fields()]:
@@ -77,7 +80,7 @@ def _stats(form: SheetForm) -> list[Writing]:
     return [Writing("Stats", _HEADING, "muted", bold=True), Writing("; ".join(words))]
 
 
-def _move(move: Move, form: SheetForm, numbers: str) -> list[Writing]:
+def _move_writings(move: Move, form: SheetForm, numbers: str) -> list[Writing]:
     """Return a move's name with its ``numbers``, its cost and keywords, each outcome's text, and its own text."""
     writings = [Writing(joined("  ", move.name, numbers), _MOVE_NAME, bold=True)]
     writings.append(Writing(joined(" · ", move.cost, form.keywords_text(move)), colour="muted"))

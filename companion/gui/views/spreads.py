@@ -57,13 +57,15 @@ class Spreads(QWidget):
             title = f"Totals, {most_in_a_bar:,} to a bar"
         if IT_DEPENDS in spread.outcomes.values():
             title += " (grey: it depends on the dice)"
-        needs_title = title != "Each total" or odds.numeric or bool(odds.tallies)
+        is_plain_totals = title == "Each total"
+        needs_title = not is_plain_totals or odds.numeric or bool(odds.tallies)
         if spread.of_margins:
             title = "Margin: your total less the opponent’s"
         self._title.setText(title)
         self._title.setVisible(needs_title)
 
     def _show_tallies(self, tallies: Sequence[TallyOdds]) -> None:
+        """Chart each tally, a further number that the dice give, beside the totals. Spare charts are hidden."""
         while len(self.tallies) < len(tallies):
             title = Line(role="small")
             chart = SpreadChart(self._theme)

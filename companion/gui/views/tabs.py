@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from companion.gui.lab.page import LabPage
 
 _LAB = "lab"
+_TABLE_PAGE = 0
+_LAB_PAGE = 1
 
 
 class Tabs(QTabBar):
@@ -22,14 +24,14 @@ class Tabs(QTabBar):
         super().__init__(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone)
         self.setAccessibleName("Games")
         self._context = context
-        self._systems: list[str] = []
+        self._tab_ids: list[str] = []  # For each tab, a game's id or ``_LAB``.
         self.lab: LabPage | None = None
         self.pages = QStackedWidget()
         self.pages.addWidget(table)
-        self._fill()
-        self.currentChanged.connect(self._choose)
-        context.campaign.table_changed.connect(self._fill)
-        context.campaign.opened.connect(self._fill)
+        self._make_tabs()
+        self.currentChanged.connect(self._open_tab)
+        context.campaign.table_changed.connect(self._make_tabs)
+        context.campaign.opened.connect(self._make_tabs)
         context.results.rolled_here.connect(self.show_table)
         context.selection.game_chosen.connect(self.show_table)
 
@@ -39,36 +41,41 @@ class Tabs(QTabBar):
             self.setCurrentIndex(index)
 
     def show_table(self) -> None:
-        self.setCurrentIndex(self._systems.index(self._context.selection.now.game.id))
+        """Open the tab of the selected game, leaving the Lab if that is open."""
+        self.setCurrentIndex(self._tab_ids.index(self._context.selection.now.game.id))
 
-    def _fill(self) -> None:
-        """Make the tabs afresh. Homebrews come last, so that the other tabs keep their keys."""
+    def _make_tabs(self) -> None:
+        """Make the tabs afresh. Homebrews come last, so that the other tabs keep their shortcuts."""
         selection = self._context.selection.now
-        in_lab = self.pages.currentIndex() > 0
+        in_lab = self.pages.currentIndex() == _LAB_PAGE
         table = selection.table
-        titles = {system: game.title for system, game in GAMES.items()} | {_LAB: "Lab"}
-        titles |= {system: game.title for system, game in table.games.items()}
-        self._systems = list(titles)
+        titles = {tab_id: game.title for tab_id, game in GAMES.items()} | {_LAB: "Lab"}
+        titles |= {tab_id: game.title for tab_id, game in table.games.items()}
+        self._tab_ids = list(titles)
         with QSignalBlocker(self):
             while self.count():
                 self.removeTab(0)
-            for system, title in titles.items():
+            for tab_id, title in titles.items():
                 index = self.addTab(literal(title))
-                self.setTabVisible(index, system == _LAB or system in table.played_games)
+                self.setTabVisible(index, tab_id == _LAB or tab_id in table.played_games)
             if in_lab:
-                self.setCurrentIndex(self._systems.index(_LAB))
+                self.setCurrentIndex(self._tab_ids.index(_LAB))
             else:
                 self.show_table()
 
-    def _choose(self, index: int) -> None:
+    def _open_tab(self, index: int) -> None:
+        """Show a tab's page. The Lab is made when it is first opened, and a game's tab selects that game."""
         context = self._context
-        system = self._systems[index]
-        if system == _LAB and self.lab is None:
+        tab_id = self._tab_ids[index]
+        if tab_id == _LAB and self.lab is None:
             from companion.gui.lab.page import LabPage
 
             self.lab = LabPage(context)
             self.pages.addWidget(self.lab)
-        self.pages.setCurrentIndex(system == _LAB)
-        if system not in (_LAB, context.selection.now.game.id):
-            context.selection.choose(lambda now: now.with_game(system))
+        if tab_id == _LAB:
+            self.pages.setCurrentIndex(_LAB_PAGE)
+        else:
+            self.pages.setCurrentIndex(_TABLE_PAGE)
+        if tab_id not in (_LAB, context.selection.now.game.id):
+            context.selection.choose(lambda now: now.with_game(tab_id))
             context.results.show_last_of_game()

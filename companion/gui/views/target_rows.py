@@ -29,6 +29,7 @@ from companion.gui.widgets.dropdown import OddsDropdown
 from companion.gui.widgets.layouts import STRETCH, as_widget, clear, column, row
 from companion.gui.widgets.names import SMALL, NameLabel, fitted_lines
 
+_NO_MOVE_ID = 0  # The id of the one option for a target who has no move to answer with.
 _GAP = 4
 _WIDEST_ANSWER = 170
 _SHORT_NAME = 50  # A name that is no wider than this keeps to one line.
@@ -55,22 +56,21 @@ class _TargetRow(QWidget):
             self._answers.setEnabled(target.character is not None)
             layout.addWidget(self._answers, stretch=1)
         self._buttons: dict[str, QPushButton] = {}
-        self._counts: dict[str, OddsDropdown] = {}
+        self._dropdowns: dict[str, OddsDropdown] = {}
         for offered in self._offered:
             if isinstance(offered.control, SmallCount | Toggle):
-                layout.addWidget(self._button(offered.control))
+                layout.addWidget(self._step_button(offered.control))
             elif isinstance(offered.control, controls.Choice):
-                layout.addWidget(self._count(offered.control))
+                layout.addWidget(self._choice_dropdown(offered.control))
         self._more = named(
-            button("More", self._ask_more, "compact"), f"More for {target.name}", "Their numbers for this roll."
+            button("More", self._open_more_dialog, "compact"), f"More for {target.name}", "Their numbers for this roll."
         )
         self._more.setCheckable(True)
-        self._has_numbers = len(self._buttons) + len(self._counts) < len(self._offered)
+        # Any control with neither a button nor a dropdown is a number.
+        self._has_numbers = len(self._buttons) + len(self._dropdowns) < len(self._offered)
         layout.addWidget(self._more)
-        if target.character is None:
-            drop = partial(
-                context.selection.adjust_target, lambda now: now.with_target(now.resolved.target(self.name).requested)
-            )
+        if target.character is None:  # They are not in the roster, so they have no ring there to untick.
+            drop = partial(context.selection.adjust_target, self._without_this_target)
             layout.addWidget(named(button("×", drop, "quiet"), f"Remove {target.name}", f"Remove {target.name}."))
         self.chance = named(label(role="chance"), f"Odds for {target.name}")
         self.chance.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -80,12 +80,15 @@ class _TargetRow(QWidget):
         self.chance.setVisible(_has_own_chances(roll))
 
     def width_needed(self) -> int:
-        """Return the least width at which all the controls show, and the whole name on two small lines."""
+        """Return the least width at which all the controls show, and the whole name on two small lines.
+
+        It also reserves that much room for the name.
+        """
         theme = self._context.theme
         name_lines = fitted_lines(theme, self.name, room=theme.px(_SHORT_NAME), size=SMALL, bold=True)
         width = math.ceil(max(theme.width(line, SMALL, bold=True) for line in name_lines))
         self._name_label.setMinimumWidth(width)
-        parts: list[QWidget] = [*self._counts.values(), *self._buttons.values()]
+        parts: list[QWidget] = [*self._dropdowns.values(), *self._buttons.values()]
         if self._answers is not None:
             width += self._answers.minimumWidth() + _GAP
         if not self.chance.isHidden():
@@ -94,11 +97,12 @@ class _TargetRow(QWidget):
             parts.append(self._more)
         for part in parts:
             part.ensurePolished()
-            width += min(part.maximumWidth(), max(part.minimumWidth(), part.sizeHint().width())) + _GAP
+            width_wanted = max(part.minimumWidth(), part.sizeHint().width())
+            width += min(part.maximumWidth(), width_wanted) + _GAP
         return width
 
     def show_buttons(self, shown: bool) -> None:
-        """Show the buttons for this target's switches, or leave those to More, so that the name has their room."""
+        """Show or hide the buttons for this target's modifiers. Hidden, they leave room for the name; More has them."""
         for step_button in self._buttons.values():
             step_button.setVisible(shown)
         self._more.setVisible(self._has_numbers or not shown)
@@ -106,6 +110,7 @@ class _TargetRow(QWidget):
 
     @property
     def answer(self) -> str:
+        """The label of the move that this target rolls back with, such as "Club +4". Empty if they do not roll."""
         if self._answers is None:
             return ""
         return self._answers.currentText()
@@ -119,10 +124,11 @@ class _TargetRow(QWidget):
         return lambda now: now.with_answer(self.name, move_id)
 
     def show_target(self, roll: ResolvedRoll, target: ResolvedTarget) -> None:
+        """Show the target's present answer and modifiers in the row's controls."""
         self._offered = target_controls(roll, target)
         if self._answers is not None and (target.character, target.answers, target.move) != self._shown_answers:
             self._shown_answers = target.character, target.answers, target.move
-            chosen_id = 0
+            chosen_id = _NO_MOVE_ID
             if target.move:
                 chosen_id = target.move.id
             self._answers.show_options(answer_options(roll, target), chosen_id)
@@ -132,22 +138,29 @@ class _TargetRow(QWidget):
                 step_button.setChecked(bool(offered.value))
                 step_button.setText(offered.control.button_text(offered.value))
             elif isinstance(offered.control, controls.Choice):
-                self._counts[offered.control.key].show_options(offered.control.options, offered.value)
+                self._dropdowns[offered.control.key].show_options(offered.control.options, offered.value)
         self._tick_more()
 
     def _tick_more(self) -> None:
         """Tick More if anything is set that has no button or dropdown in view."""
-        in_view = [*self._counts, *(key for key, step_button in self._buttons.items() if not step_button.isHidden())]
-        self._more.setChecked(any(offered.value for offered in self._offered if offered.control.key not in in_view))
+        keys_in_view = list(self._dropdowns)
+        for key, step_button in self._buttons.items():
+            if not step_button.isHidden():
+                keys_in_view.append(key)
+        out_of_view = [offered for offered in self._offered if offered.control.key not in keys_in_view]
+        self._more.setChecked(any(offered.value for offered in out_of_view))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Preview the odds that a press would give, while the pointer is on one of the buttons."""
         if event.type() == QEvent.Type.Enter:
-            self._context.odds.preview(partial(self._stepped, watched.objectName()))
+            control_key = watched.objectName()
+            self._context.odds.preview(partial(self._after_pressing, control_key))
         elif event.type() == QEvent.Type.Leave:
             self._context.odds.end_preview()
         return False
 
     def _answer_dropdown(self, rows: "TargetRows") -> OddsDropdown:
+        """Make the dropdown of the moves that this target can roll back with. Pointing at one previews its odds."""
         context = self._context
         dropdown = named(OddsDropdown(context.theme), f"{self.name} answers with")
         dropdown.chosen.connect(lambda move_id: context.selection.adjust_target(self.answering(move_id)))
@@ -156,38 +169,46 @@ class _TargetRow(QWidget):
         dropdown.closed.connect(context.odds.end_preview)
         return dropdown
 
-    def _button(self, control: SmallCount | Toggle) -> QPushButton:
-        step = partial(self._context.selection.adjust_target, partial(self._stepped, control.key))
-        step_button = self._buttons[control.key] = button(
-            f"{self.name}: {control.button_text(0)}", step, "compact", control.help
-        )
-        step_button.setObjectName(control.key)
+    def _step_button(self, control: SmallCount | Toggle) -> QPushButton:
+        """Make and keep the button for a count or a toggle. Each press steps it to its next value."""
+        step = partial(self._context.selection.adjust_target, partial(self._after_pressing, control.key))
+        name = f"{self.name}: {control.button_text(0)}"  # For a screen reader. ``show_target`` sets the text.
+        step_button = button(name, step, "compact", control.help)
+        self._buttons[control.key] = step_button
+        step_button.setObjectName(control.key)  # For ``eventFilter``.
         step_button.setCheckable(True)
         step_button.setProperty("tone", control.tone)
         step_button.installEventFilter(self)
         return step_button
 
-    def _count(self, control: controls.Choice) -> OddsDropdown:
-        box = self._counts[control.key] = named(
-            OddsDropdown(self._context.theme), f"{self.name}: {control.label}", control.help
-        )
-        frame = self._context.theme.px(_DROPDOWN_FRAME)
-        box.setFixedWidth(int(max(self._context.theme.width(text, 13) for text in control.options.values())) + frame)
-        adjust = self._context.selection.adjust_target
-        preview = self._context.odds.preview
-        box.chosen.connect(lambda value: adjust(lambda now: now.with_target_value(self.name, control.key, value)))
-        box.pointed.connect(lambda value: preview(lambda now: now.with_target_value(self.name, control.key, value)))
-        box.closed.connect(self._context.odds.end_preview)
-        return box
+    def _choice_dropdown(self, control: controls.Choice) -> OddsDropdown:
+        """Make and keep the dropdown for a choice, just wide enough for its longest option."""
+        context = self._context
+        dropdown = named(OddsDropdown(context.theme), f"{self.name}: {control.label}", control.help)
+        self._dropdowns[control.key] = dropdown
+        widest_option = max(context.theme.width(text, 13) for text in control.options.values())
+        dropdown.setFixedWidth(int(widest_option) + context.theme.px(_DROPDOWN_FRAME))
 
-    def _stepped(self, key: str, selection: Selection) -> Selection:
+        def change_to(value: object) -> SelectionChange:
+            return lambda now: now.with_target_value(self.name, control.key, value)
+
+        dropdown.chosen.connect(lambda value: context.selection.adjust_target(change_to(value)))
+        dropdown.pointed.connect(lambda value: context.odds.preview(change_to(value)))
+        dropdown.closed.connect(context.odds.end_preview)
+        return dropdown
+
+    def _after_pressing(self, key: str, selection: Selection) -> Selection:
         """Return the selection as one more press of a button would leave it."""
         offered = next(offered for offered in self._offered if offered.control.key == key)
         assert isinstance(offered.control, SmallCount | Toggle)
         return selection.with_target_value(self.name, key, offered.control.after(offered.value))
 
-    def _ask_more(self) -> None:
-        self._tick_more()  # The click has changed its tick.
+    def _without_this_target(self, selection: Selection) -> Selection:
+        target = selection.resolved.target(self.name).requested
+        return selection.with_target(target)  # This replaces the target, and with no replacement removes it.
+
+    def _open_more_dialog(self) -> None:
+        self._tick_more()  # The click has toggled More's tick, so put that right.
         _TargetDialog(self, self._context, self.name)
 
 
@@ -212,7 +233,7 @@ class _TargetDialog(Dialog):
         roll = self._context.selection.roll
         try:
             self._panel.show_controls(target_controls(roll, roll.target(self._name)))
-        except InputError:
+        except InputError:  # They are no longer a target.
             self.reject()
 
 
@@ -225,19 +246,23 @@ class TargetRows(QWidget):
         self._open_dropdown: OddsDropdown | None = None
         self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_odds_of_answers)
-        self._left, self._right = label(role="small"), label(role="small")
+        self._heading_label, self._odds_heading_label = label(role="small"), label(role="small")
         self._grid = QGridLayout()
-        self._have_answers = False
+        self._targets_answer = False
         self._arranged_answers: list[str] | None = None
         self._grid.setColumnStretch(0, 1)
         self._grid.setColumnStretch(1, 1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._grid.setVerticalSpacing(2)
         self._grid.setHorizontalSpacing(14)
-        self.setLayout(column(as_widget(row(self._left, STRETCH, self._right)), self._grid, gap=2))
+        self.setLayout(
+            column(as_widget(row(self._heading_label, STRETCH, self._odds_heading_label)), self._grid, gap=2)
+        )
 
     def show_roll(self, roll: ResolvedRoll, odds: Odds | None) -> None:
+        """Show a row for each target who has any controls, with their chance if the ``odds`` are known."""
         targets = []
+        # All that the rows are built from. They are made again only if it has changed.
         layout_key: list[object] = [roll.game, id(roll.targeting), self._context.theme.scale, _has_own_chances(roll)]
         for target in roll.targets:
             control_ids = [id(offered.control) for offered in target_controls(roll, target)]
@@ -248,14 +273,14 @@ class TargetRows(QWidget):
             self._layout_key = layout_key
             self._make_rows(roll, targets)
         if roll.targeting and targets:
-            self._left.setText(_heading(roll.targeting, len(targets)))
-            self._right.setText(roll.targeting.odds_heading)
-            self._right.setVisible(_has_own_chances(roll))
+            self._heading_label.setText(_heading(roll.targeting, len(targets)))
+            self._odds_heading_label.setText(roll.targeting.odds_heading)
+            self._odds_heading_label.setVisible(_has_own_chances(roll))
         for target_row, target in zip(self._rows, targets, strict=True):
             target_row.show_target(roll, target)
             target_row.chance.setText(_chance_against(target.name, odds))
         answers = [target_row.answer for target_row in self._rows]
-        if answers != self._arranged_answers:
+        if answers != self._arranged_answers:  # The widest answer sets the width of every row's dropdown.
             self._arranged_answers = answers
             self._arrange()
 
@@ -263,7 +288,7 @@ class TargetRows(QWidget):
         self._open_dropdown = None
         clear(self._grid)
         self._rows = [_TargetRow(self._context, self, roll, target) for target in targets]
-        self._have_answers = bool(roll.targeting and roll.targeting.targets_answer)
+        self._targets_answer = bool(roll.targeting and roll.targeting.targets_answer)
         self._arranged_answers = None
         for target_row in self._rows:
             target_row.setParent(self)
@@ -273,30 +298,36 @@ class TargetRows(QWidget):
             self._arrange()
 
     def _arrange(self) -> None:
-        """Put two rows on a line if both fit in half of it. Wider rows come first, and have a line each.
+        """Place the rows in the grid, two to a line where each fits in half of it. Wider rows come first, a line each.
 
-        If any row is too wide even for that, every row's buttons give way to its name.
+        If any row is too wide even for a whole line, every row hides its buttons to make room for its name.
         """
         while self._grid.count():
             self._grid.takeAt(0)
-        theme = self._context.theme
-        widest_answer = max((theme.width(target_row.answer, SMALL) for target_row in self._rows), default=0)
-        for target_row in self._rows:
-            target_row.set_answers_width(
-                min(math.ceil(widest_answer), theme.px(_WIDEST_ANSWER)) + theme.px(_DROPDOWN_FRAME)
-            )
+        self._match_answer_widths()
         half = (self.width() - self._grid.horizontalSpacing()) // 2
         widths = {target_row: target_row.width_needed() for target_row in self._rows}
         with_buttons = all(width <= self.width() for width in widths.values())
-        cell = 0
-        for target_row in sorted(self._rows, key=lambda target_row: widths[target_row] <= half):
-            span = 1
-            if self._have_answers or widths[target_row] > half:
-                span = 2
-            self._grid.addWidget(target_row, cell // 2, cell % 2, 1, span)
-            cell += span
+        wide_rows = [target_row for target_row in self._rows if widths[target_row] > half]
+        narrow_rows = [target_row for target_row in self._rows if widths[target_row] <= half]
+        cells_filled = 0
+        for target_row in wide_rows + narrow_rows:
+            column_span = 1
+            if self._targets_answer or widths[target_row] > half:
+                column_span = 2
+            grid_row, grid_column = divmod(cells_filled, 2)
+            self._grid.addWidget(target_row, grid_row, grid_column, 1, column_span)
+            cells_filled += column_span
             target_row.show_buttons(with_buttons)
             target_row.show()
+
+    def _match_answer_widths(self) -> None:
+        """Give every row's dropdown of answers the width of the widest answer, up to a limit, so that they line up."""
+        theme = self._context.theme
+        widest_answer = max((theme.width(target_row.answer, SMALL) for target_row in self._rows), default=0)
+        width = min(math.ceil(widest_answer), theme.px(_WIDEST_ANSWER)) + theme.px(_DROPDOWN_FRAME)
+        for target_row in self._rows:
+            target_row.set_answers_width(width)
 
     @property
     def count(self) -> int:
@@ -306,7 +337,11 @@ class TargetRows(QWidget):
         """Work out the roll's odds with each of the moves in the dropdown that has just opened."""
         self._open_dropdown = dropdown
         selection = self._context.selection.now
-        self._worths.compare([target_row.answering(move_id)(selection).resolved for move_id in dropdown.wanted])
+        rolls = []
+        for move_id in dropdown.wanted:
+            change = target_row.answering(move_id)
+            rolls.append(change(selection).resolved)
+        self._worths.compare(rolls)
         self._show_odds_of_answers()
 
     def _show_odds_of_answers(self) -> None:
@@ -323,6 +358,7 @@ def _has_own_chances(roll: ResolvedRoll) -> bool:
 
 
 def _heading(targeting: Targeting, target_count: int) -> str:
+    """Return the words above the targets' rows, which say what their controls are for."""
     if targeting.is_group:
         return "Each rolls"
     if targeting.targets_answer:
@@ -333,6 +369,7 @@ def _heading(targeting: Targeting, target_count: int) -> str:
 
 
 def _chance_against(target_name: str, odds: Odds | None) -> str:
+    """Return the chance of success in one target's part of the roll, or "…" while the odds are not known."""
     if odds is None:
         return "…"
     own_odds = dict(odds.parts).get(target_name, odds)

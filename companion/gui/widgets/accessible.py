@@ -36,7 +36,7 @@ class ActsWhenTicked(_AnyButton):
         """Turn a tick that came from outside the app into a click."""
         # A group's owner listens for ticks already, as the arrow keys send no click either.
         if not self._we_are_ticking and self.group() is None:
-            self.setChecked(not self.isChecked())
+            self.setChecked(not self.isChecked())  # Take the tick back, so that the click can make it.
             self.click()
 
 

@@ -15,12 +15,16 @@ def badge_size(drawing: Drawing) -> int:
 
 
 def add_badge(drawing: Drawing, name: str, colour: int, left: float, middle: float) -> float:
-    """Add a hero's initial on a disc of their colour, and return where it ends."""
+    """Add a hero's initial on a coloured disc, and return the disc's right edge.
+
+    ``colour`` is the number of one of the theme's hero colours, and ``middle`` is the y of the disc's centre.
+    """
     size = badge_size(drawing)
     disc = QRectF(left, middle - size / 2, size, size)
     drawing.box(disc, f"hero{colour}", radius=size / 2)
     initial = next((letter for letter in name if letter.isalnum()), name[0])
-    drawing.write(disc, initial.upper()[0], "on_accent", CENTRE, size=12, bold=True)
+    capital = initial.upper()[0]  # Some capitals are two letters: "ß" gives "SS".
+    drawing.write(disc, capital, "on_accent", CENTRE, size=12, bold=True)
     return disc.right()
 
 

@@ -38,13 +38,17 @@ class Label(QLabel):
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """Return a plain-text label. Its ``role``, such as "title" or "muted", picks its look in the style sheet."""
     widget = Label(text, role)
     widget.setWordWrap(wrap)
     return widget
 
 
 class Line(Label):
-    """One line of text that takes the width it is given: its font ``shrinks_to`` that share, then it elides."""
+    """One line of text that fits the width it is given, first with a smaller font and then by ending in "…".
+
+    ``shrinks_to`` is the least share of its size that the font may have: 0.7 is 70%, and 1 never shrinks.
+    """
 
     def __init__(self, text: str = "", role: str = "", shrinks_to: float = 1) -> None:
         super().__init__(text, role)
@@ -59,7 +63,8 @@ class Line(Label):
         font = self.font()
         needed = self.fontMetrics().horizontalAdvance(self.text())
         if needed > self.width():
-            shrunk = int(font.pixelSize() * max(self._shrinks_to, 0.97 * self.width() / needed))
+            share_that_fits = 0.97 * self.width() / needed  # With a little to spare.
+            shrunk = int(font.pixelSize() * max(self._shrinks_to, share_that_fits))
             font.setPixelSize(max(LEAST_TEXT_PIXELS, shrunk))
         text = QFontMetrics(font).elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
         with QPainter(self) as painter:
@@ -81,7 +86,10 @@ class _OnceButton(_Button):
 def button(
     text: str, clicked: Callable[[], object] | None = None, role: str = "", tip: str = "", once: bool = False
 ) -> QPushButton:
-    """Return a button. With ``once``, a double click counts as one click."""
+    """Return a button that calls ``clicked``. With ``once``, a double click counts as one click.
+
+    Its ``role``, such as "primary" or "quiet", picks its look in the style sheet.
+    """
     button_class = _Button
     if once:
         button_class = _OnceButton
@@ -98,7 +106,10 @@ def button(
 def make_exclusive(
     parent: QWidget, buttons: Sequence[QAbstractButton], chosen: Callable[[int], object]
 ) -> QButtonGroup:
-    """Make the buttons exclude each other. ``chosen`` gets the place of each that comes on, by arrow keys too."""
+    """Group buttons so that only one is on at a time.
+
+    Whenever one comes on, by a click or by the arrow keys, ``chosen`` is called with its index.
+    """
     group = QButtonGroup(parent)
     for place, option in enumerate(buttons):
         option.setCheckable(True)
@@ -139,11 +150,12 @@ def literal(text: str) -> str:
 
 
 def set_tone(widget: QWidget, tone: str) -> None:
+    """Colour a widget by a tone of the theme, such as "good" or "bad". An empty tone gives it its usual colour."""
     restyle(widget, "tone", tone)
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
-    """Set a property that the style sheet selects on."""
+    """Set a property that the style sheet selects on, and update the widget's look to match."""
     if widget.property(name) != value:
         widget.setProperty(name, value)
         # A widget that has been styled already keeps its look until it is styled again.
@@ -162,7 +174,7 @@ class ComboBox(QComboBox):
         self.setMinimumContentsLength(16)
 
     def offer(self, options: Mapping[Any, str]) -> None:
-        """Replace the options. The current choice is kept if it is still among them."""
+        """Replace the options, given as labels by value. The current choice is kept if it is still among them."""
         current = self.currentData()
         self.clear()
         for value, text in options.items():

@@ -32,9 +32,11 @@ class Dialog(QDialog):
         extra: tuple[Item, ...] = (),
         grow: Item = None,
     ) -> None:
-        """Lay out the items, above Cancel and a button called ``accept``; or with no such button, above Close.
+        """Lay out the items, above a row of buttons.
 
-        If ``submit`` refuses, the dialog shows why and stays open, with what was typed.
+        ``accept`` is the label of the main button, such as "Save", which calls ``submit`` and has Cancel beside it.
+        With no label, there is a Close button instead. If ``submit`` refuses, the dialog shows why and stays open.
+        ``extra`` items go at the left of the buttons, and spare height goes to the item ``grow``.
         """
         self._submit = submit
         self.confirm = button(accept or "Close", self.accept, "primary")
@@ -91,6 +93,7 @@ class Dialog(QDialog):
 
 
 def ask_text(parent: QWidget, title: str, name: str, text: str, submit: Callable[[str], object]) -> None:
+    """Ask for one line of text in a field called ``name``, which starts as ``text``. Save hands it to ``submit``."""
     dialog = Dialog(parent, title)
     field = named(QLineEdit(text, placeholderText=name), name)
     field.selectAll()
@@ -99,20 +102,20 @@ def ask_text(parent: QWidget, title: str, name: str, text: str, submit: Callable
 
 
 def show_message(parent: QWidget, title: str, text: str, details: str = "", unfolded: bool = True) -> Dialog:
-    """Show a message. ``details`` that are not ``unfolded`` wait behind a button."""
+    """Show a message, with any ``details`` in a box below. Unless ``unfolded``, they wait behind a button."""
     dialog = Dialog(parent, title)
     message = label(text, wrap=True)
     message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     message.setMinimumWidth(460)
     if details:
         message.setMinimumWidth(560)
-    more = named(QPlainTextEdit(details, readOnly=True, tabChangesFocus=True), "Details")
-    more.setFixedHeight(12 * more.fontMetrics().height())
-    unfold = button("Show the details", more.show)
+    details_box = named(QPlainTextEdit(details, readOnly=True, tabChangesFocus=True), "Details")
+    details_box.setFixedHeight(12 * details_box.fontMetrics().height())
+    unfold = button("Show the details", details_box.show)
     unfold.clicked.connect(unfold.hide)
     unfold.clicked.connect(dialog.adjustSize)
-    dialog.fill(message, more, extra=(unfold,))
-    more.setVisible(bool(details) and unfolded)
+    dialog.fill(message, details_box, extra=(unfold,))
+    details_box.setVisible(bool(details) and unfolded)
     unfold.setVisible(bool(details) and not unfolded)
     dialog.confirm.setFocus()
     dialog.open()

@@ -23,7 +23,7 @@ _TURN_DEGREES = 200
 _RADIUS = 0.44  # As a share of the room for one die.
 
 
-def _regular(corners: int) -> list[tuple[float, float]]:
+def _regular_polygon(corners: int) -> list[tuple[float, float]]:
     """Return the corners of a regular polygon of radius 1, starting at the top."""
     return [(math.sin(math.tau * n / corners), -math.cos(math.tau * n / corners)) for n in range(corners)]
 
@@ -34,13 +34,13 @@ _SHAPES: dict[str, Sequence[tuple[float, float]]] = {
     "d4": [(0, -1), (1, 0.68), (-1, 0.68)],
     "d6": _SQUARE,
     "dF": _SQUARE,
-    "d8": _regular(4),
+    "d8": _regular_polygon(4),
     "d10": _KITE,
     "d100": _KITE,
-    "d12": _regular(5),
-    "d20": _regular(6),
+    "d12": _regular_polygon(5),
+    "d20": _regular_polygon(6),
 }
-_ROUND = _regular(24)
+_ROUND = _regular_polygon(24)
 
 
 class Motion(Struct, frozen=True):
@@ -60,10 +60,10 @@ def add_dice(drawing: Drawing, dice: Sequence[ThrownDie], area: QRectF, size: fl
 
     If there are too many, a line below them says how many more there are.
     """
-    across = max(1, int((area.width() + 1) / size))
+    dice_per_line = max(1, int((area.width() + 1) / size))
     bottom = area.top()
     for index, die in enumerate(dice[:MOST_DRAWN]):
-        line, place = divmod(index, across)
+        line, place = divmod(index, dice_per_line)
         square = QRectF(area.left() + place * size, area.top() + line * size, size, size)
         bottom = square.bottom()
         _add_die(drawing, die, square, motion, turns_clockwise=index % 2 == 0)
@@ -79,7 +79,7 @@ def _add_die(drawing: Drawing, die: ThrownDie, square: QRectF, motion: Motion, t
     if not turns_clockwise:
         turn = -turn
     if motion.landed < 1:
-        die = replace(die, kept=True)
+        die = replace(die, kept=True)  # Dimming it now would give away that it will be dropped.
     drawing.shapes.append(partial(_paint_die, drawing.theme, die, square, turn, motion.burst))
     if motion.landed < 1:
         return
@@ -96,13 +96,14 @@ def _add_die(drawing: Drawing, die: ThrownDie, square: QRectF, motion: Motion, t
 
 
 def _is_filled(die: ThrownDie) -> bool:
+    """Return whether a die is painted in solid colour. One with a name is, unless it has a tone for its outline."""
     return bool(die.name) and not die.tone
 
 
 def _write_face(drawing: Drawing, square: QRectF, text: str, ink: str) -> None:
     """Write a face in the middle of its die. A long one is smaller, and at the smallest size may overhang."""
     pixels = square.width() * min(0.42, 0.95 / len(text))
-    size = pixels / drawing.theme.scale / drawing.zoom
+    size = pixels / drawing.theme.scale / drawing.zoom  # The drawing multiplies by both again.
     overhang = max(0, drawing.width(text, size, bold=True) - square.width()) / 2
     drawing.write(square.adjusted(-overhang, 0, overhang, 0), text, ink, CENTRE, size, bold=True)
 
@@ -124,7 +125,7 @@ def _paint_die(theme: Theme, die: ThrownDie, square: QRectF, turn: float, burst:
     if not die.kept:
         painter.setOpacity(0.35)
     if die.exploded:
-        for x, y in _regular(16):
+        for x, y in _regular_polygon(16):
             painter.drawLine(QPointF(), QPointF(x, y) * square.width() / 2 * burst)
         radius *= 1 - 0.14 * burst  # It makes room for its rays.
     painter.setBrush(theme["raised"])
@@ -135,6 +136,7 @@ def _paint_die(theme: Theme, die: ThrownDie, square: QRectF, turn: float, burst:
 
 
 def _face_text(die: ThrownDie) -> str:
+    """Return what is written on a die: a dash for a blank, a Fudge die's sign, a symbol, or else its number."""
     if die.mark == BLANK:
         return "–"
     if die.die == "dF" and die.value in _FUDGE_FACES:

@@ -19,7 +19,9 @@ _MIDDLE = Qt.AlignmentFlag.AlignVCenter.value
 _CENTRED = CENTRE.value
 _AT_RIGHT = RIGHT.value
 _ANY_WRAPPING = Qt.TextFlag.TextWordWrap.value | Qt.TextFlag.TextWrapAnywhere.value
+_NO_WRAPPING = 0
 _UNLIMITED_HEIGHT = 1e6
+_SPARE_PIXELS = 2  # Added to the measured width of every text.
 
 
 class Writing(Struct, frozen=True):
@@ -32,6 +34,8 @@ class Writing(Struct, frozen=True):
 
 
 class Caption(Struct, frozen=True):
+    """A text that has been given its place in a drawing."""
+
     area: QRectF
     words: str
     colour: QColor
@@ -64,11 +68,12 @@ class Drawing:
         self.texts: list[Caption] = []
 
     def px(self, length: float) -> int:
+        """Return a length at the usual scale as pixels, at this drawing's scale and zoom."""
         return self.theme.px(length * self.zoom)
 
     def width(self, words: str, size: float = TEXT_SIZE, bold: bool = False) -> int:
         """Return the width of some words on one line."""
-        return math.ceil(self.theme.width(words, size * self.zoom, bold)) + 2
+        return math.ceil(self.theme.width(words, size * self.zoom, bold)) + _SPARE_PIXELS
 
     def width_of(self, words: Writing) -> int:
         if not words.text:
@@ -100,13 +105,13 @@ class Drawing:
     ) -> None:
         """Add a caption that wraps within the area, in the middle of its height."""
         wrapping = self._wrapping(words, area.width(), size, bold)
-        self._add(area, Writing(words, size, colour, bold), int(side) | _MIDDLE | wrapping)
+        self._add_caption(area, Writing(words, size, colour, bold), int(side) | _MIDDLE | wrapping)
 
     def put(self, words: Writing, left: float, middle: float) -> float:
         """Write one line that starts at ``left``, with its middle at the height ``middle``. Returns where it ends."""
         height = self.line_height(words.size)
         width = self.width_of(words)
-        self._add(QRectF(left, middle - height / 2, width, height), words, _MIDDLE)
+        self._add_caption(QRectF(left, middle - height / 2, width, height), words, _MIDDLE)
         return left + width
 
     def put_before(self, words: Writing, right: float, middle: float) -> float:
@@ -121,11 +126,15 @@ class Drawing:
             return top
         wrapping = self._wrapping(words.text, width, words.size, words.bold)
         height = self._wrapped_height(words.text, width, words.size, words.bold, wrapping)
-        self._add(QRectF(left, top, width, height), words, int(side) | _MIDDLE | wrapping)
+        self._add_caption(QRectF(left, top, width, height), words, int(side) | _MIDDLE | wrapping)
         return top + height
 
     def box(self, area: QRectF, colour: str, radius: float, behind: int | None = None) -> None:
-        """Add a filled box. With ``behind``, it goes under the boxes that were added since there were that many."""
+        """Add a filled box, on top of the other boxes unless ``behind`` is given.
+
+        ``behind`` is an index in ``boxes``. To put a background under some contents, note ``len(drawing.boxes)`` before
+        adding them, and pass that.
+        """
         if behind is None:
             behind = len(self.boxes)
         self.boxes.insert(behind, Box(area, self.theme[colour], radius=radius))
@@ -143,6 +152,7 @@ class Drawing:
                 self._paint_text(painter, text)
 
     def _paint_text(self, painter: QPainter, text: Caption) -> None:
+        """Paint a caption. Qt lays out one that wraps; a single line is placed here, which is quicker."""
         painter.setPen(text.colour)
         if text.flags & _ANY_WRAPPING:
             painter.setFont(self.theme.font(text.size, text.bold))
@@ -157,13 +167,13 @@ class Drawing:
         top = text.area.center().y() - self.theme.line_height(text.size) / 2
         self.theme.write_line(painter, QPointF(round(left), round(top)), text.words, text.size, text.bold)
 
-    def _add(self, area: QRectF, words: Writing, flags: int) -> None:
+    def _add_caption(self, area: QRectF, words: Writing, flags: int) -> None:
         if words.text and not self.withholding:
             size = words.size * self.zoom
             self.texts.append(Caption(area, words.text, self.theme[words.colour], flags, size, words.bold))
 
     def _wrapped_height(self, words: str, width: float, size: float, bold: bool, wrapping: int) -> int:
-        if not wrapping:
+        if wrapping == _NO_WRAPPING:
             return self.line_height(size)
         metrics = self.theme.metrics(size * self.zoom, bold)
         return math.ceil(metrics.boundingRect(QRectF(0, 0, width, _UNLIMITED_HEIGHT), wrapping, words).height())
@@ -171,14 +181,17 @@ class Drawing:
     def _wrapping(self, words: str, width: float, size: float, bold: bool) -> int:
         """Return Qt's flag for how some words must wrap in a width: not at all, between words, or within them."""
         if "\n" not in words and self.width(words, size, bold) <= width:
-            return 0
-        if self.longest_word_width([words], size, bold) <= width + 2:  # ``width`` adds two pixels to spare.
+            return _NO_WRAPPING
+        if self.longest_word_width([words], size, bold) <= width + _SPARE_PIXELS:
             return Qt.TextFlag.TextWordWrap.value
         return Qt.TextFlag.TextWrapAnywhere.value
 
 
 def first_that_fits(drawings: Iterable[Drawing], height: float) -> Drawing:
-    """Return the first drawing that is no taller than ``height``, or else the last. None is made before it is tried."""
+    """Return the first drawing that is no taller than ``height``, or else the last.
+
+    Pass a generator, so that the drawings after the one that fits are never made.
+    """
     for drawing in drawings:
         if drawing.bottom <= height:
             break

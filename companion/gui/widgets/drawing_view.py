@@ -27,9 +27,9 @@ class DrawingView(QWidget):
         self.update()
 
     def draw(self, lay_out: Callable[..., Drawing], *contents: object) -> int:
-        """Show what ``lay_out`` makes of the theme and the ``contents``, and return its height.
+        """Show the drawing that ``lay_out(theme, *contents)`` returns, and return its height.
 
-        Nothing is laid out or painted if all of those are as they were the last time.
+        Nothing is laid out or painted if the theme and the contents are as they were the last time.
         """
         drawn_from = (self._theme.name, self._theme.scale, *contents)
         if drawn_from != self._drawn_from:

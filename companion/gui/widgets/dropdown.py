@@ -14,9 +14,12 @@ from companion.gui.widgets.basic import ComboBox
 _ODDS = Qt.ItemDataRole.UserRole + 1
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ROOM_FOR_ODDS = 40
+_LETTERS_FOR_ODDS = 12
 
 
 class _OptionPainter(QStyledItemDelegate):
+    """Paints an option in the open list, with its odds at the right."""
+
     def __init__(self, box: "OddsDropdown", theme: Theme) -> None:
         super().__init__(box)
         self._theme = theme
@@ -41,38 +44,42 @@ class OddsDropdown(ComboBox):
     def __init__(self, theme: Theme, always: bool = False) -> None:
         super().__init__()
         self._theme = theme
-        self._always = always
+        self._odds_while_closed = always
         self._open = False
         self._values: list[Any] = []
         self.setItemDelegate(_OptionPainter(self, theme))
         self.setMinimumContentsLength(4)
-        self.activated.connect(self._choose)
-        self.highlighted.connect(self._point)
+        self.activated.connect(self._report_chosen)
+        self.highlighted.connect(self._report_pointed_at)
 
     @property
     def wanted(self) -> list[Any]:
-        """The options whose odds are visible."""
+        """The values of the options whose odds are in view, and so need working out."""
         if self._open:
             return self._values
-        if self._always and self._values:
+        if self._odds_while_closed and self._values:
             return [self._values[self.currentIndex()]]
         return []
 
     def show_options(self, options: Mapping[Any, str], value: Any) -> None:
         """Show these options with one chosen. The list is rebuilt only if it differs, as that would disturb a popup."""
         texts = [left_to_right(text) for text in options.values()]
-        if list(options) != self._values or texts != list(map(self.itemText, range(self.count()))):
+        texts_shown = [self.itemText(index) for index in range(self.count())]
+        if list(options) != self._values or texts != texts_shown:
             self._values = list(options)
             self.clear()
             self.addItems(texts)
         if value in self._values:
             self.setCurrentIndex(self._values.index(value))
         else:
-            self.setCurrentIndex(-1)
+            self.setCurrentIndex(-1)  # Nothing is chosen.
 
     def show_odds(self, odds: Mapping[Any, str]) -> None:
+        """Show a text such as "64%" beside each option. ``odds`` gives them by the option's value."""
         for index, value in enumerate(self._values):
-            if (figure := odds.get(value, "")) != (self.itemData(index, _ODDS) or ""):
+            figure = odds.get(value, "")
+            figure_shown = self.itemData(index, _ODDS) or ""
+            if figure != figure_shown:
                 self.setItemData(index, figure, _ODDS)
                 self.setItemData(index, f"{self.itemText(index)}, {figure}", Qt.ItemDataRole.AccessibleTextRole)
                 self.update()
@@ -82,9 +89,12 @@ class OddsDropdown(ComboBox):
         self._open = True
         self.view().installEventFilter(self)
         self.opened.emit()
-        # Odds that are still being worked out will need room too.
-        texts = (f"{self.itemText(row)}{self.itemData(row, _ODDS) or '':<12}" for row in range(self.count()))
-        widest = max(map(self.fontMetrics().horizontalAdvance, texts), default=0)
+        widest = 0
+        for index in range(self.count()):
+            figure = self.itemData(index, _ODDS) or ""
+            # The padding keeps room for odds that are still being worked out.
+            text = self.itemText(index) + figure.ljust(_LETTERS_FOR_ODDS)
+            widest = max(widest, self.fontMetrics().horizontalAdvance(text))
         self.view().setMinimumWidth(min(widest, self._theme.px(500)) + self._theme.px(_ROOM_FOR_ODDS))
         super().showPopup()
 
@@ -104,15 +114,16 @@ class OddsDropdown(ComboBox):
         self.initStyleOption(option)
         theme = self._theme
         figure = ""
-        if self._always:
+        if self._odds_while_closed:
             figure = self.currentData(_ODDS) or ""
         area = self.rect().adjusted(theme.px(10), 0, -theme.px(24), 0)
         room: float = area.width()
-        if theme.width(self.currentText(), 12) + theme.width(figure, 13) + 6 > room:
+        odds_width = theme.width(figure, 13) + 6  # With a gap before them.
+        if theme.width(self.currentText(), 12) + odds_width > room:
             figure = ""
         if figure:
-            room -= theme.width(figure, 13) + 6
-        size = next((size for size in (14, 13) if theme.width(self.currentText(), size) <= room), 12)
+            room -= odds_width
+        size = self._size_that_fits(room)
         with QStylePainter(self) as painter:
             self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
             painter.setFont(theme.font(13))
@@ -123,9 +134,16 @@ class OddsDropdown(ComboBox):
             name = theme.metrics(size).elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room + 1)
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, name)
 
-    def _choose(self, index: int) -> None:
+    def _size_that_fits(self, room: float) -> int:
+        """Return the largest size of text at which the chosen option's name fits a width, or else the smallest."""
+        for size in (14, 13):
+            if self._theme.width(self.currentText(), size) <= room:
+                return size
+        return 12
+
+    def _report_chosen(self, index: int) -> None:
         self.chosen.emit(self._values[index])
 
-    def _point(self, index: int) -> None:
+    def _report_pointed_at(self, index: int) -> None:
         if self._open:
             self.pointed.emit(self._values[index])

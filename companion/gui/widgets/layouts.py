@@ -25,10 +25,12 @@ Item = QWidget | QLayout | None
 
 
 def row(*items: Item, gap: int = GAP, grow: Item = None) -> QBoxLayout:
+    """Return a layout of items from left to right. Spare room goes to the item ``grow``, and to each STRETCH."""
     return _box(QBoxLayout.Direction.LeftToRight, items, gap, grow)
 
 
 def column(*items: Item, gap: int = GAP, grow: Item = None) -> QBoxLayout:
+    """Return a layout of items from top to bottom. Spare room goes to the item ``grow``, and to each STRETCH."""
     return _box(QBoxLayout.Direction.TopToBottom, items, gap, grow)
 
 
@@ -103,7 +105,10 @@ class SnugArea(QScrollArea):
 
 
 class Leftover(QWidget):
-    """Takes the height that its neighbours leave. Wrapped text in it would otherwise claim theirs."""
+    """Takes the height that its neighbours leave, but no less than ``least`` pixels.
+
+    Wrapped text in it would otherwise claim their height too.
+    """
 
     def __init__(self, layout: QLayout, least: int) -> None:
         super().__init__()
@@ -116,17 +121,21 @@ class Leftover(QWidget):
 
 
 class Card(QFrame):
+    """One of the window's panels. The style sheet finds it by its ``name``."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setObjectName(name)
         self.setProperty("role", "card")
 
     def fill(self, layout: QLayout) -> None:
+        """Give the card its contents, inside the usual margins."""
         layout.setContentsMargins(GUTTER, 8, GUTTER, GUTTER)
         self.setLayout(layout)
 
 
 def clear(layout: QLayout) -> None:
+    """Empty a layout, and delete the widgets that were in it."""
     while item := layout.takeAt(0):
         if widget := item.widget():
             widget.hide()
@@ -142,8 +151,9 @@ def order_focus(window: QWidget) -> None:
 def _focusable(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     """Yield the visible widgets that Tab can reach, in the order in which they are laid out."""
     if isinstance(part, QLayout):
-        for item in filter(None, map(part.itemAt, range(part.count()))):
-            yield from _focusable(item.widget() or item.layout())
+        for index in range(part.count()):
+            if item := part.itemAt(index):
+                yield from _focusable(item.widget() or item.layout())
     elif part and part.isVisible():
         # A list is one stop, but the arrow keys can have put the focus on any of its rows.
         if part.focusPolicy() & Qt.FocusPolicy.TabFocus or part.hasFocus():
@@ -152,6 +162,6 @@ def _focusable(part: QWidget | QLayout | None) -> Iterator[QWidget]:
             yield from _focusable(part.widget())
         elif part.layout():
             yield from _focusable(part.layout())
-        else:  # These are placed by hand, as a ring is on its row.
+        else:  # With no layout, any buttons on it are placed by hand, such as the target ring on a roster's row.
             for child in part.findChildren(RowButton, options=Qt.FindChildOption.FindDirectChildrenOnly):
                 yield from _focusable(child)

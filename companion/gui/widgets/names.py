@@ -13,10 +13,16 @@ _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
 
 def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = False) -> list[str]:
-    """Return the text on one line, or else on two, broken at a comma or as evenly as can be. They may still not fit."""
+    """Return the text as one line if it fits the width ``room``, and otherwise as two, which may still not fit.
+
+    It is broken at a space: after a comma if that fits, or else as evenly as can be.
+    """
     if theme.width(text, size, bold) <= room:
         return [text]
-    breaks = ([text[:index], text[index + 1 :]] for index, letter in enumerate(text) if letter == " ")
+    breaks = []
+    for index, letter in enumerate(text):
+        if letter == " ":
+            breaks.append([text[:index], text[index + 1 :]])
 
     def badness(lines: list[str]) -> tuple[bool, bool, float]:
         """Rank a break: best if both lines fit and the first ends at a comma, and then by how even they are."""
@@ -32,17 +38,18 @@ def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = F
 def draw_name(painter: QPainter, theme: Theme, area: QRectF, text: str, size: int, bold: bool = False) -> None:
     """Draw a name in the painter's colour. It takes two lines only if the area is tall enough for them."""
     lines = [text]
-    pitch = theme.text_px(SMALL + 1)
+    line_spacing = theme.text_px(SMALL + 1)
     if theme.width(text, size, bold) > area.width():
         size = SMALL
-        if area.height() >= 2 * pitch:
+        if area.height() >= 2 * line_spacing:
             lines = fitted_lines(theme, text, area.width(), size, bold)
     painter.setFont(theme.font(size, bold))
     for place, line in enumerate(lines):
         shown = line
         if theme.width(line, size, bold) > area.width():
             shown = theme.metrics(size, bold).elidedText(line, Qt.TextElideMode.ElideRight, area.width() + 1)
-        painter.drawText(area.translated(0, (place - (len(lines) - 1) / 2) * pitch), _LEFT, left_to_right(shown))
+        lines_below_centre = place - (len(lines) - 1) / 2
+        painter.drawText(area.translated(0, lines_below_centre * line_spacing), _LEFT, left_to_right(shown))
 
 
 class NameLabel(Label):

@@ -13,6 +13,8 @@ from companion.gui.widgets.basic import button, label, literal, set_tone
 from companion.gui.widgets.layouts import GUTTER, STRETCH, column, row
 
 _NEWS_MS = 8000
+_SIDE_MARGIN = 14
+_WIDTH_IN_LINE_HEIGHTS = 17
 
 
 class Notice(QFrame):
@@ -22,61 +24,69 @@ class Notice(QFrame):
         super().__init__()
         self.setObjectName("notice")
         self.message = label(wrap=True)
-        self.offer = button("Do it", self._accept)
+        self.offer = button("Do it", self._accept_offer)
         self._action: Callable[[], object] | None = None
-        self._timer = QTimer(self, singleShot=True, interval=_NEWS_MS)
-        self._timer.timeout.connect(self.dismiss)
+        self._dismiss_timer = QTimer(self, singleShot=True, interval=_NEWS_MS)
+        self._dismiss_timer.timeout.connect(self.dismiss)
         layout = column(self.message, row(STRETCH, self.offer, button("Dismiss", self.dismiss, "quiet")))
         layout.setContentsMargins(GUTTER, GUTTER, GUTTER, 6)
         self.setLayout(layout)
-        self._wanted = False
+        self._has_message = False
         self.beside: QWidget | None = None  # It keeps to the right of this, if that leaves it room.
         self.hide()
 
     def tell(self, text: str, offer: str = "", action: Callable[[], object] | None = None) -> None:
         """Show news, which goes away by itself. ``offer`` labels a button for the ``action``."""
         self.warn(text, offer, action)
-        set_tone(self, "")
-        self._timer.start()
+        set_tone(self, "")  # News is shown as a warning is, but without its colour.
+        self._dismiss_timer.start()
 
     def warn(self, text: str, offer: str = "", action: Callable[[], object] | None = None) -> None:
         """Show a warning, which stays until it is dismissed."""
-        self._timer.stop()
+        self._dismiss_timer.stop()
         self._action = action
         self.message.setText(text)
         self.offer.setText(literal(offer))
         self.offer.setAccessibleName(offer)
         self.offer.setVisible(action is not None)
         set_tone(self, "bad")
-        self._wanted = True
+        self._has_message = True
         self.place()
         announce(self, text)
 
     def place(self) -> None:
         """Put the notice in the corner of the window. Until it has a window, it waits."""
-        if (window := self.parentWidget()) and self._wanted:
-            self.show()
-            width = min(window.width() - 28, max(self.fontMetrics().height() * 17, self.minimumSizeHint().width()))
-            if self.beside and self.beside.isVisible():
-                room = window.width() - self.beside.mapTo(window, self.beside.rect().topRight()).x() - 16
-                if room >= self.minimumSizeHint().width():
-                    width = min(width, room)
-            height = min(window.height(), self.heightForWidth(width))
-            self.setGeometry(window.width() - width - 14, window.height() - height - GUTTER, width, height)
-            self.raise_()
+        window = self.parentWidget()
+        if not window or not self._has_message:
+            return
+        self.show()
+        least_width = self.minimumSizeHint().width()
+        usual_width = max(self.fontMetrics().height() * _WIDTH_IN_LINE_HEIGHTS, least_width)
+        width = min(window.width() - 2 * _SIDE_MARGIN, usual_width)
+        if self.beside and self.beside.isVisible():  # Avoid covering that widget, if there is room to its right.
+            right_edge = self.beside.mapTo(window, self.beside.rect().topRight()).x()
+            room = window.width() - right_edge - _SIDE_MARGIN - 2
+            if room >= least_width:
+                width = min(width, room)
+        height = min(window.height(), self.heightForWidth(width))
+        self.setGeometry(window.width() - width - _SIDE_MARGIN, window.height() - height - GUTTER, width, height)
+        self.raise_()
 
     def withdraw(self, *offers: str) -> None:
-        """Take back an offer that would no longer do what it says."""
+        """Dismiss the notice if its button has one of these labels, for when that would no longer do what it says."""
         if self.offer.accessibleName() in offers:
             self.dismiss()
 
     def dismiss(self) -> None:
-        self._wanted = False
+        self._has_message = False
         self.hide()
 
     @contextmanager
     def explaining(self, what: str = "") -> Iterator[None]:
-        """Tell of a refusal or a storage fault, after ``what`` did not happen, and carry on."""
+        """Catch a refusal or a storage fault in the block, and show it as a notice.
+
+        ``what`` is a sentence to put before the reason, such as "Your settings were not saved."
+        """
         try:
             yield
         except (InputError, StorageError) as error:
@@ -92,9 +102,9 @@ class Notice(QFrame):
             self.warn(f"{what} {error}".strip())
             # A refusal is about that moment. A fault of storage stays until it has been seen.
             if isinstance(error, InputError):
-                self._timer.start()
+                self._dismiss_timer.start()
 
-    def _accept(self) -> None:
+    def _accept_offer(self) -> None:
         self.dismiss()
         if self._action:
             self._action()

@@ -16,7 +16,7 @@ class RowButton(ActsWhenTicked, QAbstractButton):
     """A row that can be pressed. A click changes nothing by itself: its owner says whether it is checked."""
 
     menu_wanted = Signal(QPoint)
-    pointed = Signal(bool)
+    pointed = Signal(bool)  # True when the pointer comes onto the row, and False when it leaves.
 
     def __init__(self, theme: Theme, height: int) -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class RowButton(ActsWhenTicked, QAbstractButton):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Let Up and Down go to the next button of the same kind, and Enter press as Space does."""
         key = Qt.Key(event.key())
-        area = self._area()
+        area = self._scroll_area()
         if key in _STEPS and area:
             rows = [row for row in area.findChildren(type(self)) if row.isVisible() and row.isEnabled()]
             rows.sort(key=lambda row: row.mapTo(area, QPoint()).y())
@@ -70,8 +70,8 @@ class RowButton(ActsWhenTicked, QAbstractButton):
             self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def come_into_view(self) -> None:
-        if area := self._area():
-            area.ensureWidgetVisible(self, 0, 2)
+        if area := self._scroll_area():
+            area.ensureWidgetVisible(self, 0, 2)  # The margins to keep around it, in x and y.
 
     def draw_background(self, painter: QPainter) -> None:
         """Fill the row if it is chosen, pointed at or focused."""
@@ -87,7 +87,10 @@ class RowButton(ActsWhenTicked, QAbstractButton):
     def write(
         self, painter: QPainter, area: QRectF, text: str, size: int, muted: bool = False, right: bool = False
     ) -> None:
-        """Write text in the row, in a colour that shows whether or not the row is chosen."""
+        """Write text in the row, in a colour that shows whether or not the row is chosen.
+
+        With ``right``, it is aligned to the right. Otherwise it is drawn as a name, which shrinks or wraps to fit.
+        """
         theme = self.theme
         if not self.isChecked():
             painter.setPen(theme.text_colour(enabled=not muted))
@@ -101,7 +104,7 @@ class RowButton(ActsWhenTicked, QAbstractButton):
         else:
             draw_name(painter, theme, area, text, size)
 
-    def _area(self) -> QScrollArea | None:
+    def _scroll_area(self) -> QScrollArea | None:
         """Return the scrolling area that the row is in, if any."""
         widget = self.parentWidget()
         while widget and not isinstance(widget, QScrollArea):

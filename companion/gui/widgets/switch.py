@@ -56,7 +56,7 @@ class Switch(ActsWhenTicked, QAbstractButton):
 
 
 class SwitchList(QScrollArea):
-    """A switch for each of some ``names``, by id."""
+    """A scrolling list of switches. ``names`` gives each one's label by id, and the ids in ``on`` start on."""
 
     def __init__(self, names: Mapping[int, str], on: Container[int], theme: Theme) -> None:
         super().__init__()
@@ -67,4 +67,5 @@ class SwitchList(QScrollArea):
 
     @property
     def on(self) -> list[int]:
+        """The ids of the switches that are on."""
         return [key for key, switch in self._switches.items() if switch.isChecked()]

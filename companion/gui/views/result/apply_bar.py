@@ -39,12 +39,12 @@ class ApplyBar(QWidget):
         self._chosen_extras: Sequence[Extra] = ()
         self._offer: Application | None = None
         self.words = NameLabel(context.theme)
-        self._extras = button("", self._offer_extras, "compact")
+        self._extras = button("", self._open_extras_menu, "compact")
         self._apply = button(
             "Apply", self.apply, "apply", "Deal the damage, and add the conditions that landed (P).", once=True
         )
         self._undo = button(
-            "Undo", commands.on_shown(commands.take_back), "", "Take back what this roll did.", once=True
+            "Undo", commands.on_shown(commands.take_back), tip="Take back what this roll did.", once=True
         )
         self._correct = button("Correct the damage", commands.on_shown(commands.correct), "apply", once=True)
         self.setLayout(row(self._extras, self.words, self._undo, self._correct, self._apply, grow=self.words))
@@ -79,7 +79,10 @@ class ApplyBar(QWidget):
             self._commands.apply(self._entry, self._chosen_extras)
 
     def _show_changes(self, offer: Application) -> None:
-        """Say whether the roll has been applied. The result's rows tell what it does, unless it has since changed."""
+        """Say whether the roll has been applied, and list its changes in the tooltip.
+
+        If it has been changed since it was applied, say what it did then, as the result's rows no longer show that.
+        """
         changes = [f"{hit.name}: {hit.change}" for hit in offer.hits if hit.change]
         if offer.misapplied:
             self.words.setText(f"The roll has changed since it was applied. {_what_it_did(changes)}")
@@ -90,6 +93,7 @@ class ApplyBar(QWidget):
         set_tip(self.words, "\n".join(changes))
 
     def _show_buttons(self, offer: Application) -> None:
+        """Show Apply, Undo or Correct, whichever fits the roll's state, and how many extras have been chosen."""
         spent = sum(extra.amount for extra in self._chosen_extras)
         named(self._extras, offer.extras_name, f"Choose any {offer.extras_name.lower()} before you press Apply.")
         self._extras.setText(f"{offer.extras_name}: {spent}")
@@ -97,7 +101,7 @@ class ApplyBar(QWidget):
         self._undo.setVisible(offer.done and not offer.misapplied)
         self._correct.setVisible(offer.misapplied)
 
-    def _offer_extras(self) -> None:
+    def _open_extras_menu(self) -> None:
         """Open the menu of extras. With several targets, each has a submenu."""
         assert self._offer
         extras_by_target: dict[str, list[Extra]] = {}
@@ -111,14 +115,14 @@ class ApplyBar(QWidget):
             for extra in extras:
                 self._add_extra(target_menu, extra)
         menu.addSeparator()
-        add_command(menu, "&None", partial(self._choose, ()))
+        add_command(menu, "&None", partial(self._choose_extras, ()))
         menu.popup(below(self._extras))
 
     def _add_extra(self, menu: QMenu, extra: Extra) -> None:
-        command = add_command(menu, extra.label, partial(self._choose, with_extra(self._chosen_extras, extra)))
+        command = add_command(menu, extra.label, partial(self._choose_extras, with_extra(self._chosen_extras, extra)))
         tick(command, extra in self._chosen_extras)
 
-    def _choose(self, extras: Sequence[Extra]) -> None:
+    def _choose_extras(self, extras: Sequence[Extra]) -> None:
         self._chosen_extras = extras
         self.extras_changed.emit()
 

@@ -40,7 +40,7 @@ class ResultCard(Card):
         super().__init__("result")
         self._context = context
         self._commands = commands
-        self._has_news = False  # A fresh result has yet to be read out.
+        self._needs_announcing = False  # A fresh result has yet to be read out.
         results = context.results
         self.title = NameLabel(context.theme, size=13, colour="muted")
         self.view = ResultView(context.theme, context.campaign.reveal, "Press Roll, or enter your own dice.")
@@ -106,12 +106,15 @@ class ResultCard(Card):
         self._has_footer = has_rerolls or not self.applying.isHidden()
         self._arrange_footer(beside_result=is_one_line)
         self.view.show_result(board, results.shown_has_room)
-        self._has_news = self._has_news or fresh
+        self._needs_announcing = self._needs_announcing or fresh
         self._follow_reveal()
         self.needs_changed.emit()
 
     def height_wanted(self, width: int, most: int) -> int:
-        """Return the card's height for a width: at rest, or as much as a result that has room needs, up to ``most``."""
+        """Return the height that the card wants at a width, up to about ``most``.
+
+        That is its resting height, unless the result is being shown in full and needs more.
+        """
         px = self._context.theme.px
         resting = px(_RESTING_HEIGHT)
         if self._context.campaign.table.has_characters:
@@ -129,10 +132,12 @@ class ResultCard(Card):
         return min(max(resting, needed), tallest)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Show the result in full on a click, if it had shrunk."""
         self._context.results.give_room()
 
     @property
     def _is_one_line(self) -> bool:
+        """Whether the result has shrunk to one line, as an old one does at a table with characters."""
         return self._context.campaign.table.has_characters and not self._context.results.shown_has_room
 
     def _arrange_footer(self, beside_result: bool) -> None:
@@ -146,12 +151,12 @@ class ResultCard(Card):
         self._footer.setSizePolicy(policy)
 
     def _follow_reveal(self) -> None:
-        """Show the buttons that would have given the verdict away, and read it out, once it has appeared."""
+        """Once the verdict has appeared, read it out, and show the buttons that would have given it away."""
         board = self.view.board
         has_verdict = self.view.stage.has_verdict
         self._footer.setVisible(self._has_footer and has_verdict)
-        if board and self._has_news and has_verdict:
-            self._has_news = False
+        if board and self._needs_announcing and has_verdict:
+            self._needs_announcing = False
             announce(self.view, joined(". ", board.roll.line, *board.moments))
 
     def _show_rerolls(self, entry: Entry | None, brief: bool) -> bool:
@@ -159,12 +164,13 @@ class ResultCard(Card):
 
         A ``brief`` card has no room for them, and leaves them to its More menu.
         """
-        offers = {}
+        offers = {}  # By who would roll again: ACTOR, OPPONENT, or a member of a group.
         if entry and not brief:
             offers = {offer.side: offer for offer in reroll_offers(entry, self._context.campaign.table)}
         self.refusal.clear()
-        labels = "".join(offer.label for side, offer in offers.items() if side in (ACTOR, OPPONENT))
-        if ACTOR in offers and len(labels) <= _MOST_LETTERS_BESIDE_A_REFUSAL:  # Otherwise only the tooltip says why.
+        letters_on_buttons = sum(len(offer.label) for side, offer in offers.items() if side in (ACTOR, OPPONENT))
+        # Say why the roller may not re-roll, if the buttons leave room. Otherwise only the tooltip says it.
+        if ACTOR in offers and letters_on_buttons <= _MOST_LETTERS_BESIDE_A_REFUSAL:
             self.refusal.setText(offers[ACTOR].refusal)
         self.refusal.setVisible(bool(offers) and self.applying.isHidden())
         self._reroll_member.setVisible(any(side not in (ACTOR, OPPONENT) for side in offers))
@@ -177,6 +183,7 @@ class ResultCard(Card):
         return bool(offers)
 
     def _offer_members(self) -> None:
+        """Open a menu of the members of a group who could roll again."""
         if entry := self._context.results.shown:
             menu = passing_menu(self)
             self._commands.add_rerolls(menu, entry)

@@ -17,7 +17,7 @@ from companion.words import joined
 _LARGEST_DIE = 78
 _LEAST_DIE_BESIDE_WORDS = 40
 _LARGEST_DIE_ON_ITS_OWN_LINE = 60
-_TOTAL = 52
+_TOTAL_SIZE = 52
 _VERDICT_SIZES = (38, 32, 26, 21)
 _LEAST_FOR_WORDS = 170
 _GAP = 12
@@ -27,32 +27,35 @@ _MOST_SMALL_PRINT = 600  # In characters.
 def add_headline(drawing: Drawing, board: Scoreboard, width: float, stage: Stage, faded: bool) -> float:
     """Add the dice, total and verdict at the top of a drawing, and return where they end.
 
-    They share a line if the dice can still be large. Otherwise the dice have a line of their own.
+    They share a line if the dice can still be large. Otherwise the dice have a line of their own. ``stage`` says how
+    much of the roll has been revealed so far, and ``faded`` mutes the colours of an old result.
     """
-    total = Writing(board.total, _TOTAL, _ink("text", faded), bold=True)
+    total = Writing(board.total, _TOTAL_SIZE, _ink("text", faded), bold=True)
     gap = drawing.px(_GAP)
     total_width = 0
     if board.total:
         total_width = drawing.width_of(total) + gap
-    verdict_width = drawing.width(board.verdict, _VERDICT_SIZES[1], bold=True)
+    second_largest = _VERDICT_SIZES[1]  # The verdict gives up one size, and no more, to have the dice beside it.
+    verdict_width = drawing.width(board.verdict, second_largest, bold=True)
     room_for_dice = width - total_width - max(verdict_width, drawing.px(_LEAST_FOR_WORDS)) - gap
-    count = min(len(board.dice), MOST_DRAWN)
+    dice_count = min(len(board.dice), MOST_DRAWN)
 
     left = 0.0
     top = 0.0
     bottom = 0.0
-    if count and room_for_dice / count >= max(drawing.px(_LEAST_DIE_BESIDE_WORDS), smallest_die(drawing.theme)):
-        size = min(drawing.px(_LARGEST_DIE), room_for_dice / count)
-        line_height = max(size, drawing.line_height(_TOTAL))
+    least_die_size = max(drawing.px(_LEAST_DIE_BESIDE_WORDS), smallest_die(drawing.theme))
+    if dice_count and room_for_dice / dice_count >= least_die_size:
+        size = min(drawing.px(_LARGEST_DIE), room_for_dice / dice_count)
+        line_height = max(size, drawing.line_height(_TOTAL_SIZE))
         add_dice(drawing, board.dice, QRectF(0, (line_height - size) / 2, room_for_dice, 0), size, stage.motion)
-        left = size * count + gap
+        left = size * dice_count + gap
         bottom = line_height
-    elif count:
-        size = max(smallest_die(drawing.theme), min(drawing.px(_LARGEST_DIE_ON_ITS_OWN_LINE), width / count))
+    elif dice_count:
+        size = max(smallest_die(drawing.theme), min(drawing.px(_LARGEST_DIE_ON_ITS_OWN_LINE), width / dice_count))
         top = add_dice(drawing, board.dice, QRectF(0, 0, width, 0), size, stage.motion)
 
     if board.total:
-        bottom = max(bottom, top + drawing.line_height(_TOTAL))
+        bottom = max(bottom, top + drawing.line_height(_TOTAL_SIZE))
         drawing.withholding = not stage.has_total
         left = drawing.put(total, left, middle=(top + bottom) / 2) + gap
     drawing.withholding = not stage.has_verdict
@@ -65,7 +68,10 @@ def add_headline(drawing: Drawing, board: Scoreboard, width: float, stage: Stage
 
 
 def one_line(theme: Theme, board: Scoreboard, width: int, height: int, faded: bool) -> Drawing:
-    """Draw a result on one line. Where room is short, the dice go first, and then what it did."""
+    """Draw a result on one line: its dice, its total and verdict, and the change in a lone target's health.
+
+    Where room is short, the dice are left out first, and then the change in health.
+    """
     drawing = Drawing(theme)
     gap = drawing.px(10)
     words = joined(" ", board.total, board.verdict)
@@ -82,7 +88,8 @@ def one_line(theme: Theme, board: Scoreboard, width: int, height: int, faded: bo
     left = 0.0
     die_size = min(height, drawing.px(48))
     if board.dice and len(board.dice) * die_size + gap <= spare:
-        add_dice(drawing, board.dice, QRectF(0, (height - die_size) / 2, width, 0), die_size, Stage().motion)
+        at_rest = Stage().motion
+        add_dice(drawing, board.dice, QRectF(0, (height - die_size) / 2, width, 0), die_size, at_rest)
         left = len(board.dice) * die_size + gap
     drawing.write(QRectF(left, 0, right - left, height), words, _ink(board.tone, faded), size=size, bold=True)
     drawing.bottom = max(height, drawing.height(words, right - left, size, bold=True))
@@ -108,7 +115,7 @@ def _add_moments(drawing: Drawing, board: Scoreboard, area: QRectF, stage: Stage
     """Add a bright chip for each remarkable thing, from which a ring spreads as it appears."""
     chips = [Writing(moment, 16, "on_accent", bold=True) for moment in board.moments]
     places = add_chips(drawing, chips, "accent", area)
-    if 0 < stage.cheer < 1:
+    if 0 < stage.cheer < 1:  # The animation after the verdict has begun, and not yet ended.
         for place in places:
             drawing.shapes.append(partial(_paint_ripple, drawing.theme, place, stage.cheer))
     return max(place.bottom() for place in places) + drawing.px(3)
@@ -131,6 +138,7 @@ def _largest_that_fits(drawing: Drawing, words: str, width: float, sizes: tuple[
 
 
 def _ink(colour: str, faded: bool) -> str:
+    """Return the colour to write in: the one given, or the muted one for a faded result."""
     if faded:
         return "muted"
     return colour

@@ -11,9 +11,9 @@ from companion.gui.widgets.dice import MOST_DRAWN, add_dice, smallest_die
 from companion.gui.widgets.drawing import Drawing, Writing
 
 # Sizes at the usual scale.
-_NAME = 17
-_DETAIL = 13
-_DIE = 38
+_NAME_SIZE = 17
+_DETAIL_SIZE = 13
+_LARGEST_DIE = 38
 _MARGIN = 10
 _COLUMN_GAP = 12
 _LEAST_FOR_NAMES = 96
@@ -40,11 +40,10 @@ class RowsDrawer:
             self._name_left += badge_size(drawing) + drawing.px(6)
 
         # The names come first, and get at least the room for their longest word. The figures have next claim.
-        columns = zip(*map(_figures, rows), strict=True)
-        self._column_widths = [max(map(drawing.width_of, column)) for column in columns]
-        figures_width = sum(width + self._gap for width in self._column_widths if width)
-        widest_name = max(drawing.width(row.name, _NAME, bold=True) for row in rows)
-        longest_word = drawing.longest_word_width([row.name for row in rows], _NAME, bold=True)
+        self._column_widths = _column_widths(drawing, rows)
+        figures_width = sum(column_width + self._gap for column_width in self._column_widths if column_width)
+        widest_name = max(drawing.width(row.name, _NAME_SIZE, bold=True) for row in rows)
+        longest_word = drawing.longest_word_width([row.name for row in rows], _NAME_SIZE, bold=True)
         least_for_names = max(longest_word, min(widest_name, drawing.px(_LEAST_FOR_NAMES)))
         spare = self._right - self._name_left - least_for_names
         self._figures_are_below = figures_width > spare
@@ -58,7 +57,7 @@ class RowsDrawer:
         self._dice_width = 0.0
         if most_dice and not self._dice_are_below:
             if not dense:
-                self._die_size = max(self._die_size, min(drawing.px(_DIE), (spare - self._gap) / most_dice))
+                self._die_size = max(self._die_size, min(drawing.px(_LARGEST_DIE), (spare - self._gap) / most_dice))
             self._dice_width = most_dice * self._die_size
             spare -= self._dice_width + self._gap
         self._name_width = least_for_names + spare
@@ -79,15 +78,18 @@ class RowsDrawer:
         return top
 
     def _add_row(self, row: ScoreRow, top: float, stage: Stage) -> float:
+        """Add one row's badge, name, dice, figures and detail, as far as ``stage`` shows them. Returns its end."""
         drawing = self._drawing
-        name = Writing(row.name, _NAME, bold=True)
-        detail = Writing(row.detail, _DETAIL, "muted")
-        name_height = drawing.height(name.text, self._name_width, _NAME, bold=True)
-        first_line_height = max(name_height, drawing.line_height(_NAME))
-        detail_is_beside_dice = self._dice_width and not self._dense
+        name = Writing(row.name, _NAME_SIZE, bold=True)
+        detail = Writing(row.detail, _DETAIL_SIZE, "muted")
+
+        # Measure the first line, on whose middle the name, the dice and the figures all stand.
+        name_height = drawing.height(name.text, self._name_width, _NAME_SIZE, bold=True)
+        first_line_height = max(name_height, drawing.line_height(_NAME_SIZE))
+        detail_is_beside_dice = self._dice_width > 0 and not self._dense
         words_height = name_height
-        if detail_is_beside_dice:  # The dice are as tall as two lines, so it goes under the name, beside them.
-            words_height += drawing.height(detail.text, self._name_width, _DETAIL)
+        if detail_is_beside_dice:  # The dice are as tall as two lines, so the detail fits under the name.
+            words_height += drawing.height(detail.text, self._name_width, _DETAIL_SIZE)
         if self._dice_width:
             first_line_height = max(words_height, round(self._die_size))
         middle = top + first_line_height / 2
@@ -108,7 +110,7 @@ class RowsDrawer:
         else:
             self._add_figures(row, middle, stage)
 
-        drawing.withholding = not stage.has_verdict  # It may tell what the roll does to them.
+        drawing.withholding = not stage.has_verdict  # The detail may give away what the roll does to them.
         after_name = drawing.width_of(name) + self._gap
         if detail_is_beside_dice:
             drawing.paragraph(detail, self._name_left, name_bottom, self._name_width)
@@ -122,10 +124,11 @@ class RowsDrawer:
     def _add_figures(self, row: ScoreRow, middle: float, stage: Stage) -> None:
         """Write a row's figures in their columns, from right to left."""
         right = self._right
-        for column, figure in reversed(list(enumerate(_figures(row)))):
+        figures = _figures(row)
+        for column in reversed(range(len(figures))):
             if self._column_widths[column]:
                 self._withhold_until_shown(column, stage)
-                self._drawing.put_before(figure, right, middle)
+                self._drawing.put_before(figures[column], right, middle)
                 right -= self._column_widths[column] + self._gap
 
     def _add_figures_below(self, row: ScoreRow, top: float, stage: Stage) -> float:
@@ -145,18 +148,28 @@ class RowsDrawer:
         return bottom
 
     def _withhold_until_shown(self, column: int, stage: Stage) -> None:
+        """Have the drawing leave out a column's text until its turn in the reveal: totals first, then the rest."""
         self._drawing.withholding = not stage.has_verdict
         if column == _TOTALS_COLUMN:
             self._drawing.withholding = not stage.has_total
+
+
+def _column_widths(drawing: Drawing, rows: Sequence[ScoreRow]) -> list[int]:
+    """Return the width of the widest text in each column of figures. It is 0 for a column that no row uses."""
+    figures_by_row = [_figures(row) for row in rows]
+    widths = []
+    for column in zip(*figures_by_row, strict=True):
+        widths.append(max(drawing.width_of(figure) for figure in column))
+    return widths
 
 
 def _figures(row: ScoreRow) -> list[Writing]:
     """Return what stands in each of a row's columns."""
     return [
         Writing(row.total, 19, bold=True),
-        Writing(row.against, _DETAIL, "muted"),
-        Writing(row.verdict, _NAME, row.tone, bold=True),
-        Writing(row.damage, _NAME),
-        Writing(row.health, _NAME, bold=True),
-        Writing(row.caveat, _DETAIL, "muted"),
+        Writing(row.against, _DETAIL_SIZE, "muted"),
+        Writing(row.verdict, _NAME_SIZE, row.tone, bold=True),
+        Writing(row.damage, _NAME_SIZE),
+        Writing(row.health, _NAME_SIZE, bold=True),
+        Writing(row.caveat, _DETAIL_SIZE, "muted"),
     ]

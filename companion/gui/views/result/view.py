@@ -26,16 +26,16 @@ _LEAST_FOR_AN_OLD_RESULT = 70  # In less height than this, it is always one line
 
 
 class ResultView(ScrollingDrawing):
-    """Shows a result, or the words ``waiting`` until there is one.
+    """Shows a result, or the words ``placeholder`` until there is one.
 
     One that ``has_room`` is shown whole, and scrolls if it must. Any other is faded, and may be cut down to one line.
     """
 
-    def __init__(self, theme: Theme, reveal: Reveal, waiting: str) -> None:
+    def __init__(self, theme: Theme, reveal: Reveal, placeholder: str) -> None:
         super().__init__(theme, "Result")
         self.board: Scoreboard | None = None
         self._reveal = reveal
-        self._waiting = waiting
+        self._placeholder = placeholder
         self._has_room = False
         self.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -44,22 +44,27 @@ class ResultView(ScrollingDrawing):
 
     @property
     def stage(self) -> Stage:
+        """How much of the result has been revealed so far. With no result, nothing is held back."""
         if self.board is None:
             return Stage()
         return self._reveal.stage_of(self.board.roll.id)
 
     def show_result(self, board: Scoreboard | None, has_room: bool) -> None:
+        """Show a result, or None. One that ``has_room`` is shown whole, and any other is faded and may be one line."""
         if (board, has_room) != (self.board, self._has_room):
             self.board = board
             self._has_room = has_room
             self._draw()
 
-    def height_wanted(self, width: int, most: int) -> int:
-        """Return the height of the largest usual drawing of the result that fits in ``most``, or of the smallest."""
+    def height_wanted(self, width: int, most_height: int) -> int:
+        """Return the height that the result takes at the largest usual zoom that fits in ``most_height``.
+
+        If none fits, it is the height at the smallest.
+        """
         if self.board is None:
             return 0
-        drawings = (self._whole(self.board, width, zoom, dense) for zoom, dense in _USUAL)
-        return math.ceil(first_that_fits(drawings, most).bottom)
+        drawings = (self._full_drawing(self.board, width, zoom, dense) for zoom, dense in _USUAL)
+        return math.ceil(first_that_fits(drawings, most_height).bottom)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -73,7 +78,7 @@ class ResultView(ScrollingDrawing):
     def _description(self) -> str:
         """Return the result for a screen reader, once its verdict shows."""
         if self.board is None:
-            return self._waiting
+            return self._placeholder
         if not self.stage.has_verdict:
             return "Rolling"
         hands = []
@@ -84,9 +89,9 @@ class ResultView(ScrollingDrawing):
     def _drawings(self, width: int) -> Iterator[Drawing]:
         """Yield each way to draw what there is to show, from the largest to the smallest."""
         if self.board is None or self.board.roll.secret:
-            words = self._waiting
+            words = self._placeholder
             if self.board:
-                words = self.board.verdict
+                words = self.board.verdict  # For a secret roll, this only says that it is secret.
             drawing = Drawing(self.theme)
             drawing.write(QRectF(0, 0, width, self.height()), words, "muted", CENTRE, size=18)
             drawing.bottom = self.height()
@@ -97,12 +102,14 @@ class ResultView(ScrollingDrawing):
             if any(row.dice for row in self.board.rows):  # Larger words would push those dice onto lines of their own.
                 layouts = _USUAL
             for zoom, dense in layouts:
-                yield self._whole(self.board, width, zoom, dense)
-        # Rows can be scrolled through, but a headline that is cut in half is of no use.
+                yield self._full_drawing(self.board, width, zoom, dense)
+        # The last resort is one line. A result that has room and rows scrolls instead; a headline cut in half would
+        # be of no use. One line withholds nothing, so a fresh result must have shown its verdict first.
         if not self._has_room or (self.stage.has_verdict and not self.board.rows):
             yield one_line(self.theme, self.board, width, self.height(), faded=not self._has_room)
 
-    def _whole(self, board: Scoreboard, width: int, zoom: float, dense: bool) -> Drawing:
+    def _full_drawing(self, board: Scoreboard, width: int, zoom: float, dense: bool) -> Drawing:
+        """Draw the headline and the rows. If there are too many rows, a summary takes their place."""
         drawing = Drawing(self.theme, zoom)
         if dense:
             board = _without_repeats(board)
@@ -115,7 +122,10 @@ class ResultView(ScrollingDrawing):
 
 
 def _without_repeats(board: Scoreboard) -> Scoreboard:
-    """Say once, in the headline, what several rows all say: a detail such as "push 2", a caveat, or the total met."""
+    """Return the scoreboard without the words that every row repeats.
+
+    A shared detail, such as "push 2", or a shared caveat moves to the headline. A shared "against 14" is dropped.
+    """
     if len(board.rows) < 2:
         return board
     first = board.rows[0]
