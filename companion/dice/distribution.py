@@ -49,6 +49,26 @@ class Distribution:
                 mixed[value] += weight * scale
         return cls(mixed)
 
+    @classmethod
+    def mixed_differences(cls, pairs: Sequence[tuple[Distribution, Distribution]]) -> Distribution:
+        """Return the mixture of ``left - right`` for each pair, in proportion to the total of its ``left``.
+
+        It is much quicker than subtracting each pair, because the products (see ``__add__``) are summed while they are
+        still packed. It cannot be abandoned part-way, so it is for short distributions only.
+        """
+        common_total = math.lcm(*(right.total for _, right in pairs))
+        bytes_per_weight = bytes_to_hold(common_total * sum(left.total for left, _ in pairs))
+        lowest = min(left.lowest - right.highest for left, right in pairs)
+        packed = 0
+        for left, right in pairs:
+            added = left._weights_without_gaps()
+            subtracted = right._weights_without_gaps()[::-1]
+            charge_work((len(added) + len(subtracted)) * bytes_per_weight)
+            product = pack(added, bytes_per_weight) * pack(subtracted, bytes_per_weight)
+            places_above_lowest = left.lowest - right.highest - lowest
+            packed += (product * (common_total // right.total)) << (8 * bytes_per_weight * places_above_lowest)
+        return cls.counting_from(lowest, unpack(packed, bytes_per_weight))
+
     @property
     def lowest(self) -> int:
         return next(iter(self.weights))

@@ -213,17 +213,18 @@ def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, lis
 
 def _margins(check: Contest, naturals: Distribution) -> Spread:
     """Return how likely each margin is: the actor's total less the opponent's. ``naturals`` are the actor's dice."""
-    cases = []  # For each roll that the opponent may answer with: its weight, and the margins against it.
+    cases = []  # For each roll that the opponent may answer with: the margins before their dice, and those dice.
     for opponent, naturals_answered in _by_opponent(check, naturals):
         lead = check.actor.bonus - opponent.bonus
         before_opponents_dice = Distribution(
             {natural + lead: naturals.weights[natural] for natural in naturals_answered}
         )
-        cases.append((before_opponents_dice.total, before_opponents_dice - opponent.dice.distribution()))
+        cases.append((before_opponents_dice, opponent.dice.distribution()))
     if len(cases) > 1:
-        margins = Distribution.mixture(cases)
-    else:
-        _, margins = cases[0]  # Mixing a single case would give the same, more slowly.
+        margins = Distribution.mixed_differences(cases)
+    else:  # Dice that anyone can type may be huge, and plain subtraction can be abandoned.
+        [(before_opponents_dice, opponents_dice)] = cases
+        margins = before_opponents_dice - opponents_dice
     return Spread(margins, {margin: check.judge(margin) for margin in margins.weights}, of_margins=True, name="Margin")
 
 
