@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -62,14 +61,13 @@ class _Face(NamedTuple):
     slot: str
 
 
-@dataclass
-class _Chain:
+class _Chain(Struct):
     """One die and its follow-ups, which are its re-rolls and explosions."""
 
     pool: Pool
     slot: str
-    faces: list[_Face] = field(default_factory=list)
-    discarded: list[_Face] = field(default_factory=list)
+    faces: list[_Face] = []
+    discarded: list[_Face] = []
     rerolling: bool = False
     needs_throw: bool = True
 

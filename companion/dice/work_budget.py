@@ -10,10 +10,10 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar, cast
 
 from cachetools import LRUCache
+from msgspec import Struct
 
 from companion.errors import InputError
 
@@ -37,8 +37,7 @@ class StoppedError(Exception):
     """The work has used up its allowance, or has been abandoned. It may well be within reach."""
 
 
-@dataclass
-class Allowance:
+class Allowance(Struct):
     """The ``steps`` that a caller will still wait for, over however many pieces of work."""
 
     steps: float = math.inf
@@ -49,11 +48,10 @@ class Allowance:
         return _using(_allowance, self)
 
 
-@dataclass
-class _Budget:
+class _Budget(Struct):
     limit: float
     spent: float = 0
-    paid_for: dict[Hashable, Any] = field(default_factory=dict)  # The remembered results already charged, by key.
+    paid_for: dict[Hashable, Any] = {}  # The remembered results already charged, by key.
 
     def charge(self, steps: float) -> None:
         self.spent += steps

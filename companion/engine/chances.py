@@ -1,7 +1,6 @@
 """The exact odds of a roll, as data. The ``odds`` module works them out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 
 from msgspec import Struct
@@ -63,8 +62,7 @@ class TallyOdds(Struct, frozen=True, eq=False):
         return "muted"
 
 
-@dataclass(frozen=True, eq=False)
-class Odds:
+class Odds(Struct, frozen=True, eq=False):
     """The exact odds of a roll. For a series, they are those of its first roll, and the others are ``tallies``."""
 
     weights: Mapping[Outcome, int]  # From the worst outcome to the best.

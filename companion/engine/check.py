@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from msgspec import Struct
@@ -46,8 +45,7 @@ class Tally(Struct, frozen=True):
         return ""
 
 
-@dataclass(frozen=True)
-class Side:
+class Side(Struct, frozen=True, dict=True):
     """What one side of a roll throws: dice and named modifiers. ``reasons`` explain whatever the modifiers do not."""
 
     dice: Dice
@@ -77,8 +75,7 @@ class Side:
         return words
 
 
-@dataclass(frozen=True)
-class Reroll:
+class Reroll(Struct, frozen=True):
     """One more try, whose result stands.
 
     ``refusal`` takes the dice that a side threw. It returns why they may not be re-rolled, or "" if they may.
@@ -88,8 +85,7 @@ class Reroll:
     refusal: Callable[[Sequence[ThrownDie]], str] = lambda _: ""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class _Check:
+class _Check(Struct, frozen=True, kw_only=True, eq=False):
     """What every kind of check has.
 
     ``figures`` gives the further chances that the game thinks worth telling, once the odds are known. ``reasons``
@@ -110,8 +106,7 @@ class _Check:
         return joined(" vs ", *self.formulas)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Solo(_Check):
+class Solo(_Check, frozen=True, kw_only=True):
     """One side's roll, which nobody opposes.
 
     A *reading* is a named number that the dice give. All dice give NATURAL, which is their value before modifiers.
@@ -145,8 +140,7 @@ class Solo(_Check):
         return self.actor.why or reasons
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Contest(_Check):
+class Contest(_Check, frozen=True, kw_only=True):
     """The actor rolls, then the opponent, whose roll may depend on the actor's total. The higher total wins.
 
     If the opponent's roll does depend on it, ``answer`` takes the actor's total and returns what the opponent throws.
@@ -189,8 +183,7 @@ class Contest(_Check):
         return joined("; ", self.actor.why, opponents_why, *self.reasons)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Crowd(_Check):
+class Crowd(_Check, frozen=True, kw_only=True):
     """Several checks made as one, such as an attack on three targets, a group test, or a fight against a team.
 
     ``judge`` gives the overall outcome. It takes one number for each tag in ``counted``: how many members got an
@@ -238,8 +231,7 @@ class Crowd(_Check):
         return joined("; ", actors_why, self.goal, *self.reasons)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Series(Crowd):
+class Series(Crowd, frozen=True, kw_only=True):
     """Rolls that the actor makes one after another, as one entry. Repeats of a roll share one check object."""
 
     @property

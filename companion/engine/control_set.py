@@ -1,16 +1,16 @@
 """A set of controls, and what can be done with a value for each of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct
 
 from companion.engine.controls import Control, Controls, Setup
 from companion.errors import InputError, quoted
 
 
-@dataclass(frozen=True, eq=False)
-class ControlSet:
+class ControlSet(Struct, frozen=True, eq=False, dict=True):
     """Controls that are set together.
 
     A *setup* has a value for each control. A *draft* is what someone has chosen so far. It may lack some values, and

@@ -1,11 +1,11 @@
 """The kinds of control. One declaration drives validation, the panel, the flags and storage."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, Self, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.errors import InputError, quoted
 from companion.textfiles import parse_json
@@ -36,8 +36,7 @@ class Need(Struct, frozen=True):
     holds: Callable[[Setup], bool]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Control:
+class Control(Struct, frozen=True, kw_only=True, eq=False):
     """One value that a game takes."""
 
     key: str
@@ -131,8 +130,7 @@ class Control:
 Controls = tuple[Control, ...]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Number(Control):
+class Number(Control, frozen=True, kw_only=True):
     """A whole number. With a default of None it may be left out."""
 
     low: int
@@ -164,8 +162,7 @@ class Number(Control):
         return f"{self.label.lower()} {self.text(value)}"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class SmallCount(Number):
+class SmallCount(Number, frozen=True, kw_only=True):
     """A small count, shown as a row of toggles. ``steps`` are their labels: for a count of 1, of 2, and so on."""
 
     steps: tuple[str, ...]
@@ -194,8 +191,7 @@ class SmallCount(Number):
         return f"{value or 'no'} {self.label.lower()}"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Toggle(Control):
+class Toggle(Control, frozen=True, kw_only=True):
     default: bool = False
     tone: str = "mixed"
 
@@ -219,8 +215,7 @@ class Toggle(Control):
         return f"{self.label} off"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Choice(Control):
+class Choice(Control, frozen=True, kw_only=True):
     """One of several values."""
 
     options: Mapping[Any, str]  # Each value's label.
@@ -252,8 +247,7 @@ class Choice(Control):
         return f"{self.label.lower()} {self.options.get(value, value)}"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Kind(Choice):
+class Kind(Choice, frozen=True, kw_only=True):
     """A choice among ways to roll that exclude each other, such as an ability, a test or a save.
 
     ``words`` gives each option as it reads within a sentence. ``opens`` maps the key of a control that applies under
@@ -261,14 +255,13 @@ class Kind(Choice):
     """
 
     words: Mapping[str, str]
-    opens: Mapping[str, str] = field(default_factory=dict)
+    opens: Mapping[str, str] = {}
 
     def describe(self, value: str) -> str:
         return self.words[value]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Notation(Control):
+class Notation(Control, frozen=True, kw_only=True):
     """A dice expression. Any text is taken, as it may be half typed; the rule that reads it says what is wrong."""
 
     @property
@@ -282,8 +275,7 @@ class Notation(Control):
         return value
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Members(Control):
+class Members(Control, frozen=True, kw_only=True):
     """A list of people in a roll, such as its targets.
 
     Each is a dict with a value for any of the ``fields``. It may also have a "name", and a "roll", which is the name of

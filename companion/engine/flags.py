@@ -1,13 +1,14 @@
 """A game's controls as they are known outside the app: on the command line, in Python, in files and in stored rolls."""
 
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from companion.engine.control_set import ControlSet
 from companion.engine.controls import Control, Need, Setup
 
 
-class Flags(ControlSet):
+class Flags(ControlSet, frozen=True):
     """The public controls of a game. The defaults suit a game whose own controls are the public ones.
 
     Inside the app the kind of roll is one ``Kind`` control. Outside, it follows from flags such as ``saving_throw``.

@@ -1,9 +1,10 @@
 """A game: its controls, the rule that turns their values into a check, and what else it declares."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+from msgspec import field
 
 from companion.engine.character_rules import CharacterRules
 from companion.engine.check import Check
@@ -23,8 +24,7 @@ from companion.errors import quoted
 from companion.words import joined
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Game(ControlSet):
+class Game(ControlSet, frozen=True, kw_only=True):
     """All that the general code knows of a game. Only ``id``, ``title``, ``controls`` and ``rule`` are needed."""
 
     id: str

@@ -1,16 +1,16 @@
 """Lays one creature's values over each other, and remembers where each came from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from companion.engine.controls import Layer, Number, Setup, Stats
 from companion.engine.game import Game
 from companion.engine.moves import Move, uses_of
 
 
-@dataclass(frozen=True)
-class Layered:
+class Layered(Struct, frozen=True):
     """A value for each of a game's controls. ``sources`` gives the layer that last set each key, if any has."""
 
     game: Game

@@ -1,9 +1,9 @@
 """The table's own names for the parts of a check: "Might +2" for a modifier, and the opponent's name."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.engine.check import Check, Contest, Side, Solo
 

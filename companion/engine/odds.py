@@ -6,10 +6,11 @@ A *weight* is a whole number of equally likely ways. A *natural* is what the dic
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, groupby
 from operator import mul
+
+from msgspec.structs import replace
 
 from companion.dice.distribution import Distribution
 from companion.dice.named_pools import NamedPools

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from msgspec import Meta, ValidationError, convert
@@ -14,8 +13,7 @@ MOST_LISTED = 100
 ShortText = Annotated[str, Meta(min_length=1, max_length=MOST_NAME)]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Record(Control):
+class Record(Control, frozen=True, kw_only=True):
     """A stat that is a list or a table. ``shape`` is its type, and ``example`` shows it as JSON."""
 
     shape: Any
@@ -34,8 +32,7 @@ class Record(Control):
         return True
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Words(Record):
+class Words(Record, frozen=True, kw_only=True):
     """A stat that is a list of names, typed with commas between them."""
 
     shape: Any = Annotated[list[ShortText], Meta(max_length=MOST_LISTED)]
@@ -46,8 +43,7 @@ class Words(Record):
         return [name for name in names if name]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Amounts(Record):
+class Amounts(Record, frozen=True, kw_only=True):
     """A stat that gives a number for each of some names, typed as "fire 5, cold 2"."""
 
     shape: Any = Annotated[dict[ShortText, Annotated[int, Meta(ge=0, le=9999)]], Meta(max_length=MOST_LISTED)]

@@ -4,10 +4,9 @@
 *dropped* (taken out of the fight), and the chance of each *potency* (an effect that lands only on a low enough score).
 """
 
-from dataclasses import replace
 from fractions import Fraction
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from companion.dice.percent import decimal, percent
 from companion.engine.bins import bins_of
@@ -66,7 +65,7 @@ def screen_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
     It leaves out a figure that only repeats a bar, and the chance of anything that cannot happen.
     """
     if forecast.overall.drops == 0:
-        forecast = structs.replace(forecast, can_drop_targets=False)
+        forecast = replace(forecast, can_drop_targets=False)
     shown_as_bars = {(outcome.label.casefold(), chance) for outcome, chance in odds.chances().items()}
     new_figures = [(name, chance) for name, chance in odds.figures if (name.casefold(), chance) not in shown_as_bars]
     possible_figures = tuple((name, chance) for name, chance in new_figures if chance)

@@ -1,9 +1,8 @@
 """Who is looking, and whose numbers they may know. What they may not know is absent from their view."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from companion.engine.situation import Participant
 from companion.engine.stakes import Stakes
@@ -13,8 +12,7 @@ from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID
 
 
-@dataclass(frozen=True)
-class Audience:
+class Audience(Struct, frozen=True):
     """Whoever is looking: the GM, one player, or everyone who can see the player display.
 
     For the GM, ``gm`` is set. For a player, ``player`` is their character's id. With neither, it is the display.

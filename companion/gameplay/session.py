@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource
 from companion.errors import InputError, StorageError
@@ -171,7 +171,7 @@ class Session:
         if not roll_id:
             return None
         last = self.campaign.history.entry(roll_id, secrets=True)
-        request = msgspec.structs.replace(request_of(last, self.table), secret=last.secret or self.selection.secret)
+        request = replace(request_of(last, self.table), secret=last.secret or self.selection.secret)
         again = resolve(request, self.table)
         if again.misfits:  # The roll has values that the game no longer takes, as after a homebrew is edited.
             raise InputError(f"{again.game.title} has changed since: {again.misfits[0]}.")

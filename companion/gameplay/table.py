@@ -1,8 +1,10 @@
 """The table as it stands: the games, the characters and the campaign's options."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from companion.engine.changes import Change
 from companion.engine.conditions import Condition
@@ -22,8 +24,7 @@ Games = Mapping[str, Game]
 HERO_COLOURS = 8
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+class Table(Struct, frozen=True, eq=False, dict=True):
     """The campaign at one moment. It never changes once made, so any thread may read it.
 
     ``characters`` are by id, in the table's order, and include deleted ones, who are marked ``removed``. A ``system``
@@ -33,7 +34,7 @@ class Table:
     installed: Games
     characters: Mapping[int, Character] = field(default_factory=lambda: {GM_ID: GM})
     options: CampaignOptions = field(default_factory=CampaignOptions)
-    sides: Mapping[int, BySystem] = field(default_factory=dict)  # The trackers of each side that has any.
+    sides: Mapping[int, BySystem] = {}  # The trackers of each side that has any.
 
     @cached_property
     def games(self) -> Games:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.engine.character_rules import CharacterRules, Description
 from companion.engine.check import TOTAL, Check, Series, Side, Solo, against_target

@@ -1,7 +1,8 @@
 """For a game in which a roll may be made against a number: the choice of that, and its public flag."""
 
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from companion.engine.controls import Need, Number, Setup
 from companion.engine.flags import Flags
@@ -12,7 +13,7 @@ A_NUMBER = "number"
 AGAINST_A_NUMBER = Need("to a roll against a number", lambda setup: setup["against"] == A_NUMBER)
 
 
-class NumberToBeatFlags(Flags):
+class NumberToBeatFlags(Flags, frozen=True):
     """Translates between the ``against`` and ``target`` controls, and the single ``target`` flag.
 
     Flags, which the command line, the API and files use, have no ``against``. There, a roll is made against a number

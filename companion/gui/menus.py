@@ -1,9 +1,9 @@
 """The menu bar, and what each key does."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
+from msgspec import Struct
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -18,8 +18,7 @@ from companion.gui.widgets.basic import literal
 from companion.storage.settings import TEXT_PERCENTS
 
 
-@dataclass(frozen=True)
-class MenuParts:
+class MenuParts(Struct, frozen=True):
     """What the menus and keys act on.
 
     ``card_commands`` are the commands that belong to the window's cards, by their names in ``KEYS``.

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.engine.check import Check, Solo
 from companion.engine.outcomes import Outcome
@@ -39,8 +39,7 @@ class Varied(Struct, frozen=True):
     span: tuple[int, int] | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Question:
+class Question(Struct, frozen=True, eq=False, dict=True):
     """Some setups, what to vary in them, and what to measure.
 
     ``varied`` and ``wanted`` are what the user chose to vary and to measure. A choice that does not suit the setups is

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.engine.chances import Odds
 from companion.engine.check import Check, Crowd
@@ -18,8 +20,7 @@ MOST_SETUPS = len(LETTERS)
 ALL_TOGETHER = ""  # The ``member`` of a setup in which no single member of a crowd has been chosen.
 
 
-@dataclass(frozen=True, eq=False)
-class LabSetup:
+class LabSetup(Struct, frozen=True, eq=False, dict=True):
     """A game and values for its controls.
 
     ``draft`` has the values as they were entered, and ``values`` has them as the rule reads them. ``member`` names the

@@ -1,10 +1,12 @@
 """What can be varied in some setups, and across which values."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import groupby
 from typing import Any, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.dice.pool import Term
 from companion.dice.work_budget import OutOfReachError, separate_budget
@@ -32,8 +34,7 @@ _UNLIKELY_ONE_IN = 1000  # The totals at either end that are together this rare 
 _BUDGET_FOR_LIKELY_TOTALS = 1_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Variable:
+class Variable(Struct, frozen=True, eq=False, dict=True):
     """Something in a setup that can be varied.
 
     Each value has a whole-number *position*. A number's position is the number itself, and an option's is its index.
@@ -95,8 +96,7 @@ class Variable:
         return self.apply(setup, value)
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     """A variable, from one position to another. They may run either way."""
 
     variable: Variable

@@ -4,10 +4,10 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 import msgspec
+from msgspec import Struct
 
 from companion.dice.faces import face_source_from_text
 from companion.engine.roll import ACTOR
@@ -59,8 +59,7 @@ class RollAsked(msgspec.Struct, forbid_unknown_fields=True):
     late: bool = False  # The roll is no longer wanted: the phone only asks whether an earlier try made it.
 
 
-@dataclass
-class Player:
+class Player(Struct):
     """A character's session, and the id of the roll that each request made, which makes a retry harmless."""
 
     session: PlayerSession

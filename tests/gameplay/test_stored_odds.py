@@ -1,9 +1,9 @@
 """Each costly expression is used once, so that no other test has left its odds at hand."""
 
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 import companion
 from companion.dice.faces import RandomFaces

@@ -1,8 +1,7 @@
 """A game that the window has never heard of gets wounds and counters by declaring them."""
 
-import dataclasses
-
 import pytest
+from msgspec.structs import replace
 
 from companion.dice.die import Die
 from companion.dice.pool import Pool
@@ -38,7 +37,7 @@ class Bruises(FightRules):
 
 
 def rule(setup):
-    return dataclasses.replace(against_target(Side(Pool(1, Die(6))), 4), reroll=Reroll("Try again"))
+    return replace(against_target(Side(Pool(1, Die(6))), 4), reroll=Reroll("Try again"))
 
 
 BRAWL = Game(

@@ -1,10 +1,10 @@
 """Turns a request into the setup that is rolled. Every front's odds and rolls come from here."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource
@@ -35,8 +35,7 @@ from companion.storage.characters import Character
 from companion.words import counted
 
 
-@dataclass(frozen=True, eq=False)
-class ResolvedRoll:
+class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
     """A request with everything looked up."""
 
     request: RollRequest

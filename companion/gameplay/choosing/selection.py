@@ -1,11 +1,11 @@
 """What someone has chosen to roll. Each choice makes a new selection, so trying one out changes nothing."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.engine.character_rules import Targeting
 from companion.engine.controls import Layer, Setup
@@ -48,8 +48,7 @@ class Pick(Struct, frozen=True, omit_defaults=True, kw_only=True):
     last_of_kind: dict[str, int | None] = {}
 
 
-@dataclass(frozen=True, eq=False)
-class Selection:
+class Selection(Struct, frozen=True, eq=False, dict=True):
     """The chosen game and character, with every character's pick and every game's scene.
 
     It holds only ids, which are looked up in the ``table``. If the game or the character is no longer there, the first
@@ -59,8 +58,8 @@ class Selection:
     table: Table
     system: str = ""  # The chosen game's id.
     character_id: int = GM_ID
-    picks: Mapping[tuple[int, str], Pick] = field(default_factory=dict)  # By the character's id and the game's.
-    scenes: Mapping[str, Scene] = field(default_factory=dict)  # By the game's id.
+    picks: Mapping[tuple[int, str], Pick] = {}  # By the character's id and the game's.
+    scenes: Mapping[str, Scene] = {}  # By the game's id.
     secret: bool = False
 
     @cached_property
@@ -202,7 +201,7 @@ class Selection:
         # A shortcut: a move of the same kind that sets no scene changes only the request's move, so reuse the rest.
         has_same_aim = move and self.move and move.aimed_at == self.move.aimed_at
         if move and has_same_aim and self.kind_of(move) == self.kind and not named_scene(self.game, move.setup):
-            request = structs.replace(self.resolved.request, move=move.id)
+            request = replace(self.resolved.request, move=move.id)
             return resolve(request, self.table, reuse_targets_of=self.resolved)
         return self.with_move(move).resolved
 
@@ -223,7 +222,7 @@ class Selection:
         if values == self.scene.values:
             changed = self
         else:
-            changed = self.with_scene(structs.replace(self.scene, values=values))
+            changed = self.with_scene(replace(self.scene, values=values))
         if names_opponent(self.game, setup):
             return changed.with_targets(listed_targets(self.table, self.game, setup))
         return changed
@@ -285,7 +284,7 @@ class Selection:
         if offered.layer is Layer.ROLL:
             return self.with_pick(overrides=self._overridden(self.pick.overrides, offered, self.resolved.base, value))
         if offered.layer is Layer.SCENE:
-            return self.with_scene(structs.replace(self.scene, values=self.scene.values | {key: value}))
+            return self.with_scene(replace(self.scene, values=self.scene.values | {key: value}))
         if offered.layer is Layer.HOUSE:
             return replace(self, table=replace(self.table, options=self.table.options.with_rule(system, key, value)))
         # The GM usually has no sheet, and trying out a number should not start one.
@@ -301,7 +300,7 @@ class Selection:
         roller's pick, and last one roll.
         """
         targets = tuple(targets)
-        bare_targets = tuple(structs.replace(target, overrides={}) for target in targets)
+        bare_targets = tuple(replace(target, overrides={}) for target in targets)
         changed = self.with_scene(self.scene.with_targets(self.side, bare_targets))
         overrides_by_target = {target.key: target.overrides for target in targets if target.overrides}
         if self.targeting is None:
@@ -347,7 +346,7 @@ class Selection:
     def with_answer(self, name: str, move_id: int) -> "Selection":
         """Choose the move that the target called ``name`` answers with."""
         target = self.resolved.target(name).requested
-        return self.with_target(target, structs.replace(target, move=move_id))
+        return self.with_target(target, replace(target, move=move_id))
 
     def with_target_value(self, name: str, key: str, value: object) -> "Selection":
         """Set a control for just the target called ``name``, for this roll."""
@@ -355,7 +354,7 @@ class Selection:
         offered = _offered_with_key(target_controls(self.resolved, target), key)
         requested = target.requested
         overrides = self._overridden(requested.overrides, offered, target.base, offered.control.validate(value))
-        return self.with_target(requested, structs.replace(requested, overrides=overrides))
+        return self.with_target(requested, replace(requested, overrides=overrides))
 
     def after_rolling(self) -> "Selection":
         """Clear what lasts one roll: the roller's changes, the targets' changes, and Secret."""
@@ -363,7 +362,7 @@ class Selection:
 
     def with_pick(self, **changes: Any) -> "Selection":
         """Replace some fields of the chosen character's ``Pick`` in the chosen game."""
-        pick = structs.replace(self.pick, **changes)
+        pick = replace(self.pick, **changes)
         return replace(self, picks={**self.picks, (pick.character, pick.system): pick})
 
     def with_scene(self, scene: Scene) -> "Selection":
@@ -382,7 +381,7 @@ class Selection:
         else:
             overrides_by_target = {}
         return [
-            structs.replace(target, overrides=overrides_by_target.get(target.key, {}))
+            replace(target, overrides=overrides_by_target.get(target.key, {}))
             for target in self.scene.targets.get(self.side, ())
         ]
 

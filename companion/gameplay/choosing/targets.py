@@ -1,7 +1,8 @@
 """Looks up a request's targets: who they are, what they answer with, and what they have for this roll."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from companion.engine.character_rules import Targeting
 from companion.engine.controls import Choice, Controls, Setup, Stats
@@ -18,8 +19,7 @@ from companion.words import listed, unique_names
 _MOST_NAMED = 2  # A heading names up to this many targets, and counts any more.
 
 
-@dataclass(frozen=True)
-class ResolvedTarget:
+class ResolvedTarget(Struct, frozen=True):
     """A target with everything looked up."""
 
     requested: Target  # The target as the request gave it.

@@ -1,6 +1,5 @@
 """What the sheet editor shows of a character in one game, and the character that its fields make."""
 
-import dataclasses
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -61,7 +60,7 @@ class SheetForm:
         stats = self._character.stats_in(self._game.id)
         controls = list(self._game.character_rules.stats)
         if fight := self._game.fight:
-            controls.append(dataclasses.replace(fight.health, label=f"{fight.health.label} now"))
+            controls.append(replace(fight.health, label=f"{fight.health.label} now"))
         controls.sort(key=lambda control: isinstance(control, Record))  # A ``Record`` is a list, such as immunities.
         return [(control, stats.get(control.key)) for control in controls]
 

@@ -3,9 +3,10 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from companion.dice.die import Die
 from companion.storage.campaign import Campaign
@@ -17,8 +18,7 @@ _FEWEST_ROLLS = 20
 _FEWEST_PER_FACE = 5
 
 
-@dataclass
-class OutcomeCount:
+class OutcomeCount(Struct):
     """How often one outcome came up, and how often its odds promised. ``tone`` names its colour."""
 
     tone: str
@@ -33,8 +33,7 @@ class _Finding(NamedTuple):
     words: str  # What has strayed.
 
 
-@dataclass
-class Luck:
+class Luck(Struct):
     """What one roller's dice have done, beside what their odds promised.
 
     ``outcomes`` is by game and then by the outcome's label. ``faces`` is by the die's name, such as "d6".

@@ -1,8 +1,7 @@
 """What each audience sees of a roll before it is made."""
 
-from dataclasses import replace
-
-from msgspec import Struct, structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.engine.chances import Odds
 from companion.engine.check import Check, Contest, Crowd
@@ -54,7 +53,7 @@ def planned_view(
     try:
         check = roll.check
     except InputError as error:
-        return structs.replace(view, placeholder=str(error))
+        return replace(view, placeholder=str(error))
 
     # Hide any formula or modifier that would give away numbers that this audience may not know.
     known_by_name = {target.name: audience.knows(target) for target in roll.targets}
@@ -75,11 +74,11 @@ def planned_view(
     own_formula, _ = formulas
     if isinstance(check, Crowd) and check.actor:  # The roller's dice serve for all the targets or opponents.
         own_formula = " and ".join(side.formula for side in check.shared_throws)
-    view = structs.replace(view, formulas=formulas, own_formula=own_formula, why=why)
+    view = replace(view, formulas=formulas, own_formula=own_formula, why=why)
     if isinstance(odds, str):
-        return structs.replace(view, placeholder=odds)
+        return replace(view, placeholder=odds)
     visible_odds = _visible_odds(check, odds, known_by_name, opponent_known)
-    return structs.replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
+    return replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
 
 
 def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> str:
@@ -116,11 +115,11 @@ def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> 
         notes = ()  # They could name the hidden foe.
     view = PlannedView(who=roll.character.name, heading=roll.heading, notes=notes)
     if roll.move:
-        view = structs.replace(view, effect=roll.move.text)
+        view = replace(view, effect=roll.move.text)
     if roll.targeting and roll.targets:
-        return structs.replace(view, against=f"{roll.targeting.joined_by} {whom(roll.targets)}")
+        return replace(view, against=f"{roll.targeting.joined_by} {whom(roll.targets)}")
     if audience.gm and roll.character.id != GM_ID:
-        return structs.replace(view, hint=roll.game.character_rules.hint_without_targets(roll.values))
+        return replace(view, hint=roll.game.character_rules.hint_without_targets(roll.values))
     return view
 
 
@@ -167,4 +166,4 @@ def _visible_forecast(roll: ResolvedRoll, stakes: Stakes, odds: Odds, gms_foreca
     if nothing_is_hidden:
         return gms_forecast or stakes.forecast(odds)
     # It is "before defences" whether or not the target has any: saying so only when it mattered would give them away.
-    return structs.replace(stakes.forecast(odds).without_potencies(), before_defences=roll.game.fight is not None)
+    return replace(stakes.forecast(odds).without_potencies(), before_defences=roll.game.fight is not None)

@@ -1,9 +1,8 @@
 """A player's session: what is chosen on their phone. The laptop holds it, so a reload changes nothing."""
 
 import secrets
-from dataclasses import replace
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from companion.engine.check import Check, Series
 from companion.engine.controls import Control, Layer, Stats
@@ -176,7 +175,7 @@ class PlayerSession:
         resolved_target = _target_who_is(roll_before, character_id)
         assert resolved_target
         target = resolved_target.requested
-        changed = structs.replace(target, overrides=target.overrides | {key: control.validate(value)})
+        changed = replace(target, overrides=target.overrides | {key: control.validate(value)})
         self._choose(self.own.with_target(target, changed))
         self.before = roll_before
 

@@ -3,9 +3,10 @@
 import secrets
 import threading
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
+
+from msgspec import Struct
 
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
@@ -16,8 +17,7 @@ DEFAULT_PORT = 8765
 _SCAN = "Scan the code on the GM’s laptop to join."
 
 
-@dataclass(eq=False)
-class Seat:
+class Seat(Struct, eq=False):
     """One phone's place at the table, which it keeps while it sleeps."""
 
     token: str  # The secret by which the phone is known.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cache
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
@@ -63,14 +62,13 @@ class Formula(Struct, frozen=True, cache_hash=True):
     depth: int = 1
 
 
-@dataclass
-class FormulaNames:
+class FormulaNames(Struct):
     """What the names in a file's formulas stand for, so far. ``symbols`` gives each one's letter."""
 
-    controls: Mapping[str, Control] = field(default_factory=dict)
-    pools: list[str] = field(default_factory=list)
-    symbols: dict[str, str] = field(default_factory=dict)
-    values: dict[str, Formula] = field(default_factory=dict)
+    controls: Mapping[str, Control] = {}
+    pools: list[str] = []
+    symbols: dict[str, str] = {}
+    values: dict[str, Formula] = {}
 
     @property
     def names(self) -> list[str]:

@@ -2,9 +2,10 @@
 
 import re
 import tomllib
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from companion.engine.game import Game
 from companion.errors import InputError, quoted

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.dice.die import Die
 from companion.dice.named_pools import NamedPool, NamedPools
@@ -136,8 +136,7 @@ class SummedDice(Struct, frozen=True, kw_only=True):
         return replace(side, modifiers=modifiers, reasons=(*reasons, *side.reasons)), evaluator
 
 
-@dataclass(frozen=True, kw_only=True)
-class HomebrewRule:
+class HomebrewRule(Struct, frozen=True, kw_only=True):
     """The rule of every homebrew.
 
     An outcome's *place* is its index in ``outcomes``, which run from worst to best. ``tests`` has each outcome's place

@@ -1,6 +1,6 @@
 """Kung Fu Demigods with characters: Traits are moves, and Power Level and Champion are on the sheet."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from companion.engine.character_rules import CharacterRules, Opponents, Targeting
 from companion.engine.controls import Controls, Layer, Setup, Stats, as_opponent

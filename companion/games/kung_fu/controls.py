@@ -1,8 +1,7 @@
 """The controls of Badass Kung Fu Demigods."""
 
-from dataclasses import replace
-
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.engine.controls import Choice, Kind, Layer, Members, Need, Number, Toggle, modifier
 from companion.games.number_to_beat import A_NUMBER, AGAINST_A_NUMBER, NO_NUMBER

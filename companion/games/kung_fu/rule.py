@@ -1,7 +1,9 @@
 """How a roll of Badass Kung Fu Demigods is made and judged."""
 
+import dataclasses
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from companion.dice.die import Die
 from companion.dice.pool import Keep, Pool
@@ -96,9 +98,9 @@ def _side(fighter: Fighter, exploding: bool, outranks: bool) -> Side:
     # With ``compound``, an exploding die's further throws are added to that die, and are not dice of their own.
     pool = Pool(kept + fighter.bonus_dice, Die(fighter.die), compound=True)
     if fighter.bonus_dice:
-        pool = replace(pool, keeps=(Keep(kept),))
+        pool = dataclasses.replace(pool, keeps=(Keep(kept),))
     if exploding:
-        pool = replace(pool, explode_on=pool.die.top)
+        pool = dataclasses.replace(pool, explode_on=pool.die.top)
     return Side(pool, modifiers=(("modifier", fighter.modifier),), reasons=tuple(_reasons(fighter, outranks)))
 
 

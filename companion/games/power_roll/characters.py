@@ -2,8 +2,9 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from companion.engine.character_rules import CharacterRules, Description, Opponents, Targeting
 from companion.engine.conditions import SAVE_AGAINST, conditions_in
@@ -31,7 +32,7 @@ from companion.games.power_roll.controls import (
 from companion.games.power_roll.sheet import CHARACTERISTICS, STATS, values_adding
 
 
-class _AnyName(Choice):
+class _AnyName(Choice, frozen=True):
     """A choice that takes any name, because its options depend on who rolls."""
 
     def accepts(self, value: object) -> bool:

@@ -1,9 +1,9 @@
 """The Power Roll's controls."""
 
-from dataclasses import replace
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.engine.controls import Choice, Kind, Layer, Members, Need, Number, Setup, SmallCount, Toggle, modifier
 

@@ -68,7 +68,7 @@ _FLAGS = (
 )
 
 
-class _PowerRollFlags(Flags):
+class _PowerRollFlags(Flags, frozen=True):
     def read(self, flags: Setup) -> dict[str, Any]:
         """Translate flags into values. Those that only say what kind of roll it is become ``kind`` and ``test_by``."""
         values = {key: value for key, value in flags.items() if key not in ("saving_throw", "opposed")}

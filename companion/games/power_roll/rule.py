@@ -2,11 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from companion.dice.die import Die
 from companion.dice.pool import Pool
@@ -227,7 +226,7 @@ def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> C
     @cache  # Targets who have the same edges and banes share one check.
     def ability_with(edges: int, banes: int) -> Solo:
         """Return the ability's roll with one target's edges and banes added to the roller's."""
-        roller = structs.replace(setup, edges=setup.edges + edges, banes=setup.banes + banes)
+        roller = replace(setup, edges=setup.edges + edges, banes=setup.banes + banes)
         return _ability(roller, setup.tier)
 
     members = tuple((target.name, ability_with(target.edges, target.banes)) for target in targets)
@@ -235,7 +234,7 @@ def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> C
     shared_throw = first_check.actor
     if any(check.actor != shared_throw for _, check in members):
         # No one set of edges and banes is true of every target, so the throw that they share is shown with none.
-        without_edges = _dice_and_modifiers(structs.replace(setup, edges=0, banes=0), from_edges=0)
+        without_edges = _dice_and_modifiers(replace(setup, edges=0, banes=0), from_edges=0)
         shared_throw = replace(without_edges, reasons=("edges and banes differ by target",))
     formula = f"{shared_throw.formula} on {counted(len(members), 'target')}"
     return Crowd(members=members, actor=shared_throw, own_formula=formula, figures=_critical_hit_figures)

@@ -1,7 +1,8 @@
 """How a Runepunk roll is made and judged: alone, in a contest, or by a squad of minions."""
 
 from bisect import bisect_right
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from companion.dice.capped_explosion import CappedExplosion
 from companion.dice.die import Die

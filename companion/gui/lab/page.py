@@ -1,8 +1,8 @@
 """The Lab: setups, what to vary and what to measure, and the study that answers them."""
 
-from dataclasses import replace
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from companion.gui.context import Context

@@ -1,8 +1,8 @@
 """What to vary and what to measure. It shows a question, and reports the one that an edit asks for."""
 
-from dataclasses import replace
 from itertools import zip_longest
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 

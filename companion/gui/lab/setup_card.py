@@ -1,8 +1,8 @@
 """The setups to study, shown one at a time. They are the Lab's own, and never move the table's controls."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy
 
@@ -113,7 +113,7 @@ class LabSetupCard(Card):
 
     def _edit(self, **changes: object) -> None:
         """Change some fields of the visible setup. If its chosen member has left the roll, that choice is cleared."""
-        setup = replace(self.setups[self._shown_place], **changes)  # type: ignore[arg-type]
+        setup = replace(self.setups[self._shown_place], **changes)
         if setup.member not in setup.member_options:
             setup = replace(setup, member=ALL_TOGETHER)
         self.setups[self._shown_place] = setup
