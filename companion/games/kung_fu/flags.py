@@ -12,7 +12,7 @@ _NO_TARGET = Need(CONTESTED.words, lambda flags: flags["target"] is None)
 _NO_TEAM = Need(DUEL.words, lambda flags: flags["team"] is None)
 
 
-class _KungFuFlags(NumberToBeatFlags):
+class _KungFuFlags(NumberToBeatFlags, frozen=True):
     def read(self, flags: Setup) -> dict[str, Any]:
         """Translate flags into the controls' values. A ``team`` sets ``against``, as a ``target`` does."""
         if flags.get("team") is None:
