@@ -175,7 +175,7 @@ def test_before_and_after_is_not_offered_for_different_dice():
     ],
 )
 def test_nothing_is_varied_that_would_drop_a_part_of_the_setup(setup, key):
-    assert key not in Question((setup,)).variables_beside([])
+    assert key not in Question((setup,)).variables_still_free([])
 
 
 def test_a_target_is_not_varied_with_or_captioned_by_an_opponent():

@@ -198,7 +198,7 @@ def _add_control_flags(command: argparse.ArgumentParser, game: Game, implied: Se
             continue
         flag = f"--{control.key.replace('_', '-')}"
         destination = f"control:{control.key}"  # The prefix keeps it from clashing with the command's own options.
-        if control.is_opponents:  # It is the opponent's copy of one of the roller's controls.
+        if control.belongs_to_opponent:  # It is the opponent's copy of one of the roller's controls.
             help_text = f"the opponent's {control.label}"
         else:
             help_text = control.help

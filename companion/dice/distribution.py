@@ -28,12 +28,9 @@ class Distribution:
         self.total = sum(self.weights.values())
 
     @classmethod
-    def counting_from(cls, lowest: int, weights: Sequence[int], step: int = 1) -> Distribution:
-        """Make a distribution from the weights of evenly spaced values, starting at ``lowest``.
-
-        With a negative ``step`` the values count down, so ``lowest`` is then the first value and not the least.
-        """
-        values = range(lowest, lowest + step * len(weights), step)
+    def counting_from(cls, first: int, weights: Sequence[int], step: int = 1) -> Distribution:
+        """Make a distribution from the weights of values that start at ``first``, and rise or fall by ``step``."""
+        values = range(first, first + step * len(weights), step)
         return cls(dict(zip(values, weights, strict=True)))
 
     @classmethod

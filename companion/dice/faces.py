@@ -32,7 +32,7 @@ class Draw(Struct, frozen=True, array_like=True, omit_defaults=True):
     mark: str = ""
 
     @property
-    def is_actors(self) -> bool:
+    def thrown_by_actor(self) -> bool:
         """Whether the actor, whose roll it is, threw it. A slot starts with the thrower's name; the actor's is ""."""
         return self.slot.startswith("/")
 

@@ -72,7 +72,7 @@ class ControlSet(Struct, frozen=True, eq=False, dict=True):
             control = self.by_key[key]
             if value == before.get(key, control.default):
                 continue
-            if control.is_opponents:
+            if control.belongs_to_opponent:
                 differences.append(f"opponent: {control.describe(value)}")
             else:
                 differences.append(control.describe(value))

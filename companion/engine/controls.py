@@ -47,7 +47,7 @@ class Control(Struct, frozen=True, kw_only=True, eq=False):
     needs: tuple[Need, ...] = ()
     defining: bool = False  # It is part of what a move is, so it cannot be changed for one roll.
     opposing: bool = False  # It describes the other side, and gives way to chosen targets.
-    challenge: bool = False  # The GM sets it when calling for a roll, although it is not part of the scene.
+    set_by_gm: bool = False  # The GM sets it when calling for a roll, although it is not part of the scene.
     gm_only: bool = False  # No player may ever set it.
     seldom_used: bool = False  # It is kept out of the way.
     hotkey: str = ""  # The letter that steps through its values.
@@ -60,14 +60,14 @@ class Control(Struct, frozen=True, kw_only=True, eq=False):
         raise NotImplementedError
 
     @property
-    def is_opponents(self) -> bool:
+    def belongs_to_opponent(self) -> bool:
         """Whether this control belongs to the opponent, as those made by ``for_opponent`` do."""
         return self.key.startswith(OPPONENT_PREFIX)
 
     @property
     def title(self) -> str:
         """The label, with "Opponent: " before it if the control is the opponent's."""
-        if self.is_opponents:
+        if self.belongs_to_opponent:
             return f"Opponent: {self.label}"
         return self.label
 
@@ -221,7 +221,7 @@ class Choice(Control, frozen=True, kw_only=True):
     options: Mapping[Any, str]  # Each value's label.
     inline: bool = False  # All options are in view at once, and not in a dropdown.
     shows_odds: bool = False  # Each inline option shows its odds, as those of a dropdown always do.
-    switched: bool = False  # The first option is off, the second is simply on, and the rest are ways to be on.
+    has_off_option: bool = False  # The first option is off, the second is simply on, and the rest are ways to be on.
     counting: bool = False  # It says how many times a target is in the roll.
     under_kind: bool = False  # It changes which controls there are, so it stands above them all, with the kind of roll.
 

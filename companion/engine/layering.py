@@ -73,7 +73,7 @@ def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:
     return overrides
 
 
-def named_scene(game: Game, setup: Setup) -> Setup:
+def scene_values_in(game: Game, setup: Setup) -> Setup:
     """Return the part of a setup that belongs to the scene: a difficulty, an opponent, or a list of members."""
     accepted = game.accepted_values(setup)
     return {key: value for key, value in accepted.items() if game.layer_of(key) is Layer.SCENE}
@@ -86,7 +86,7 @@ def whole_setup(game: Game, house_rules: Setup, stats: Stats, move: Move) -> Set
     """
     values = (
         own_values(game, house_rules, stats, move, typed={})
-        .with_layer(Layer.SCENE, named_scene(game, move.setup))
+        .with_layer(Layer.SCENE, scene_values_in(game, move.setup))
         .values
     )
     return game.effective(game.character_rules.setup(values, opponents=()))

@@ -19,7 +19,7 @@ def typed_rule(
     The opponent's controls are gathered in the field ``opponent``, so that "vs_die" becomes ``opponent.die``. Each
     member of a list, such as a target, has their defaults filled in and is given a unique name.
     """
-    opponents_keys = [control.key for control in controls if control.is_opponents]
+    opponents_keys = [control.key for control in controls if control.belongs_to_opponent]
     member_lists = [control for control in controls if isinstance(control, Members)]
 
     def rule_for_setup(setup: Setup) -> Check:

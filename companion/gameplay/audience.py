@@ -17,13 +17,13 @@ class Audience(Struct, frozen=True):
 
     For the GM, ``gm`` is set. For a player, ``player`` is their character's id. With neither, it is the display.
 
-    ``own_scene`` is for a player's view of a roll whose difficulty and opponent they have typed in themselves.
+    ``player_set_the_scene`` is for a player's view of a roll whose difficulty and opponent they typed in themselves.
     """
 
     table: Table
     gm: bool = False
     player: int | None = None
-    own_scene: bool = False
+    player_set_the_scene: bool = False
 
     def sees(self, character_id: int) -> bool:
         """Return whether this audience may know a character's numbers. For an opponent with no sheet, pass GM_ID."""
@@ -37,19 +37,19 @@ class Audience(Struct, frozen=True):
         if self.player is None:
             return True  # The player display shows every hero.
         # A player sees no other hero's sheet, but knows an opponent whose numbers they have typed in themselves.
-        return character_id == GM_ID and self.own_scene
+        return character_id == GM_ID and self.player_set_the_scene
 
     def is_unaware_of(self, character_ids: Iterable[int]) -> bool:
         """Return whether any of these characters is a foe who is hidden from this audience."""
         return not self.gm and any(character_id in self.table.hidden_foes for character_id in character_ids)
 
-    def knows(self, target: ResolvedTarget) -> bool:
+    def sees_target(self, target: ResolvedTarget) -> bool:
         """Return whether this audience may know a target's numbers. A target with no sheet counts as the GM."""
         return self.sees(target.requested.character or GM_ID)
 
-    def knows_all(self, roll: ResolvedRoll) -> bool:
+    def sees_all_targets(self, roll: ResolvedRoll) -> bool:
         """Return whether this audience may know the numbers of every one of a roll's targets."""
-        return all(map(self.knows, roll.targets))
+        return all(map(self.sees_target, roll.targets))
 
     def sees_odds(self, roll: ResolvedRoll) -> bool:
         """Return whether this audience may see a roll's odds.
@@ -58,16 +58,16 @@ class Audience(Struct, frozen=True):
         """
         targets_roll = roll.targeting and roll.targeting.is_resisted
         if targets_roll:
-            return self.knows_all(roll)
+            return self.sees_all_targets(roll)
         return True
 
     def stakes(self, roll: ResolvedRoll) -> Stakes:
         """Return what a roll would do, as far as this audience may know. A target's hidden sheet is left out of it."""
-        if self.knows_all(roll):
+        if self.sees_all_targets(roll):
             return roll.stakes
         targets = []
         for target in roll.targets:
-            if self.knows(target):
+            if self.sees_target(target):
                 targets.append(target.participant)
             else:  # Keep only the name, and what was chosen for this target in this roll.
                 targets.append(Participant(name=target.name, chosen=target.requested.overrides))

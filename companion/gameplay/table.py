@@ -49,19 +49,19 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         return games
 
     @cached_property
-    def present(self) -> list[Character]:
+    def not_deleted(self) -> list[Character]:
         """Everyone who has not been deleted, whether at the table or waiting in the bestiary."""
         return [character for character in self.characters.values() if not character.removed]
 
     @property
     def has_characters(self) -> bool:
         """Whether there is anyone besides the GM."""
-        return len(self.present) > 1
+        return len(self.not_deleted) > 1
 
     @cached_property
     def at_table(self) -> dict[int, Character]:
         """The characters who can be chosen, by id. Monsters that wait in the bestiary are not among them."""
-        return {character.id: character for character in self.present if character.at_table}
+        return {character.id: character for character in self.not_deleted if character.at_table}
 
     @cached_property
     def players(self) -> dict[int, Character]:
@@ -92,7 +92,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def bestiary(self) -> list[Character]:
         """The imported monsters, and any other foe who has been sent from the table."""
-        return [character for character in self.present if character.monster or not character.at_table]
+        return [character for character in self.not_deleted if character.monster or not character.at_table]
 
     @cached_property
     def played_games(self) -> Games:
@@ -116,7 +116,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
 
     def named(self, name: str) -> Character | None:
         """Return whoever has the name now, in any letter case."""
-        return next((character for character in self.present if character.name.casefold() == name.casefold()), None)
+        return next((character for character in self.not_deleted if character.name.casefold() == name.casefold()), None)
 
     def moves_of(self, character: Character, game: Game, scene: Setup) -> tuple[Move, ...]:
         """Return a character's moves in one game: their own, then the standard ones that the game gives them.

@@ -34,7 +34,7 @@ class Context:
         self.results = ResultsModel(self.campaign, self.notice)
         self.late_odds = LateOddsModel(self.campaign)
         # Once the user starts on the next roll, the last result shrinks to leave room for the odds.
-        self.selection.moved_on.connect(self.results.take_room_back)
+        self.selection.moved_on.connect(self.results.shrink)
         self.enlargement = 1.0  # How many times larger everything is drawn, because the window is large.
 
     def remember(self, **changes: Any) -> None:

@@ -128,7 +128,7 @@ def below(widget: QWidget) -> QPoint:
     return widget.mapToGlobal(widget.rect().bottomLeft())
 
 
-def passing_menu(window: QWidget) -> QMenu:
+def one_use_menu(window: QWidget) -> QMenu:
     """Return a menu for one use, which deletes itself when it closes."""
     menu = QMenu(window)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

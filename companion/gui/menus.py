@@ -14,7 +14,7 @@ from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.dialogs.help import show_about, show_keys
 from companion.gui.keys import KEYS, NUMBERED, add_command, tick
-from companion.gui.widgets.basic import literal
+from companion.gui.widgets.basic import escape_ampersands
 from companion.storage.settings import TEXT_PERCENTS
 
 
@@ -163,7 +163,7 @@ def _fill_table(items: _Menu) -> None:
     for counter in game.counters:
         if counter.side:  # A whole side shares it.
             # The & underlines the first letter of the last word, which then picks the item from the keyboard.
-            first_words, space, last_word = literal(counter.name).rpartition(" ")
+            first_words, space, last_word = escape_ampersands(counter.name).rpartition(" ")
             add_command(menu, f"{first_words}{space}&{last_word}…", partial(fight.ask_count, counter))
     if game.montage:
         add_command(menu, "Start a &montage…", fight.start_montage)

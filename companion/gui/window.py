@@ -27,7 +27,7 @@ from companion.gui.views.result.card import ResultCard
 from companion.gui.views.roster import RosterCard
 from companion.gui.views.setup_card import SetupCard
 from companion.gui.views.tabs import Tabs
-from companion.gui.widgets.basic import button, literal, named
+from companion.gui.widgets.basic import button, escape_ampersands, named
 from companion.gui.widgets.layouts import GUTTER, WINDOW_FRAME, as_widget, column, order_focus, row
 
 if TYPE_CHECKING:
@@ -283,7 +283,7 @@ class Window(QMainWindow):
         if is_in_sample:
             named(self._leave_sample_button, "Leave the sample table")
             most_recent_name = next(iter(settings.recent.values()))
-            self._leave_sample_button.setText(literal(f"Back to {most_recent_name}"))
+            self._leave_sample_button.setText(escape_ampersands(f"Back to {most_recent_name}"))
         self._leave_sample_button.setVisible(is_in_sample)
         hidden_since_secret_roll = self.context.campaign.session.concealed and not selection.secret
         self._show_odds.setVisible(self.display is not None and hidden_since_secret_roll)

@@ -66,7 +66,7 @@ def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
             # A field that is varied for every member has a key of two words, such as "team die".
             fixed = [field for field in control.fields if f"{control.key} {field.key}" not in varied]
             words[control.key] = control.describe(value, fixed)
-        elif control.is_opponents:
+        elif control.belongs_to_opponent:
             words[control.key] = f"opponent’s {control.describe(value)}"
         else:
             words[control.key] = control.describe(value)
@@ -98,4 +98,4 @@ def _worth_telling(control: Control, value: object) -> bool:
     if not isinstance(control, Number) or not value:
         return False
     # A number whose default is not 0, such as how many dice are thrown. A sheet's or an opponent's is not told.
-    return control.layer is not Layer.SHEET and not control.is_opponents
+    return control.layer is not Layer.SHEET and not control.belongs_to_opponent

@@ -138,7 +138,7 @@ def _measures_of_outcome_tags(outcomes: Sequence[Outcome]) -> list[Measure]:
     return measures
 
 
-def measures_beside(checks: Sequence[Check]) -> list[Measure]:
+def tag_and_tally_measures(checks: Sequence[Check]) -> list[Measure]:
     """Return the measures that homebrew rolls have beside their outcomes: each tag's chance and each tally's mean.
 
     Only those that all of the checks have are returned.

@@ -13,7 +13,7 @@ from companion.engine.check import Check, Solo
 from companion.engine.outcomes import Outcome
 from companion.errors import InputError, quoted
 from companion.lab.captions import caption_of, names_of
-from companion.lab.measures import FOR_ANY_OUTCOMES, MEAN, PLUS_ONE, Measure, measures_beside, measures_of
+from companion.lab.measures import FOR_ANY_OUTCOMES, MEAN, PLUS_ONE, Measure, measures_of, tag_and_tally_measures
 from companion.lab.same_throw import throws_alike
 from companion.lab.setups import LETTERS, LabSetup
 from companion.lab.study import Unit
@@ -61,7 +61,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
     def variables(self) -> list[Variable]:
         return variables_of(self.setups)
 
-    def variables_beside(self, axes: Sequence[Axis]) -> dict[str, Variable]:
+    def variables_still_free(self, axes: Sequence[Axis]) -> dict[str, Variable]:
         """Return the variables that can still be varied once these axes are, by key.
 
         That leaves out the axes' own variables, and any that sets a control which an axis sets or switches off.
@@ -81,7 +81,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         """What is really varied: each requested control that these setups have, over a span within its limits."""
         axes: list[Axis] = []
         for requested in self.varied:
-            if variable := self.variables_beside(axes).get(requested.key):
+            if variable := self.variables_still_free(axes).get(requested.key):
                 low, high = variable.limits
                 span = requested.span or usual_span(variable, self.setups)
                 first, last = (min(max(end, low), high) for end in span)  # Keep both ends within the limits.
@@ -157,7 +157,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         totals_matter = all(isinstance(check, Solo) and check.numeric for check in self.sampled_checks)
         if self.sampled_checks and totals_matter:
             offered.append(MEAN)
-        offered += measures_beside(self.sampled_checks)  # A homebrew's tags and tallies.
+        offered += tag_and_tally_measures(self.sampled_checks)  # A homebrew's tags and tallies.
         if not any(setup.takes_modifier for setup in self.setups):
             offered = [measure for measure in offered if measure is not PLUS_ONE]
         return {measure.key: measure for measure in offered}

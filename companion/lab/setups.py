@@ -109,7 +109,9 @@ class LabSetup(Struct, frozen=True, eq=False, dict=True):
         The amount goes on the roller's own modifier; or, where a group rolls, on each member's.
         """
         rollers_controls = [
-            control for control in self.game.controls if not (control.is_opponents or control.unmet_need(self.values))
+            control
+            for control in self.game.controls
+            if not (control.belongs_to_opponent or control.unmet_need(self.values))
         ]
         if key := _modifier_key_among(rollers_controls):
             return {key: self.values[key] + amount}

@@ -108,10 +108,10 @@ class Campaign:
         with self.database.writing():
             self.database.run("UPDATE campaign SET name = ?, revision = revision + 1", (tidy_name(name, "A name"),))
 
-    def back_up(self, after_seconds: float, abandoned: Callable[[], bool] = lambda: False) -> None:
+    def back_up(self, min_age_seconds: float, abandoned: Callable[[], bool] = lambda: False) -> None:
         """Make a backup, unless the newest one already holds everything or is too recent.
 
-        ``after_seconds`` is not a delay, but the age that the newest backup must have reached. The copy stops if
+        ``min_age_seconds`` is not a delay, but the age that the newest backup must have reached. The copy stops if
         ``abandoned`` returns True.
         """
         last_update = self.history.last_update()
@@ -126,21 +126,21 @@ class Campaign:
                     return
                 age_seconds = time.time() - newest.stat().st_mtime
                 # A negative age means that the clock has been put back, so the backup may not be recent.
-                if 0 < age_seconds < after_seconds:
+                if 0 < age_seconds < min_age_seconds:
                     return
         is_empty = not (last_update or revision)
         # A copy of an unusable campaign could push a sound backup out.
         if not is_empty and not self.database.fault:
             self.database.back_up(label, abandoned)
 
-    def back_up_if_quick(self, after_seconds: float = BACKUP_SECONDS) -> None:
+    def back_up_if_quick(self, min_age_seconds: float = BACKUP_SECONDS) -> None:
         """Back up now if the campaign is small enough not to keep the user waiting.
 
         A larger campaign is left to the window's background backups. Nothing is done if the campaign has not been
-        opened, or if its newest backup is less than ``after_seconds`` old.
+        opened, or if its newest backup is less than ``min_age_seconds`` old.
         """
         if self._database and self.path.is_file() and self.path.stat().st_size <= _QUICK_BYTES:
-            self.back_up(after_seconds)
+            self.back_up(min_age_seconds)
 
     def stop_writing(self, finding: UnusableCampaignError) -> None:
         """Refuse all further writes, because a check in the background has found the file unusable."""
@@ -149,7 +149,7 @@ class Campaign:
 
     def check_readable(self) -> None:
         """Open the file and read its characters. Raise StorageError if that cannot be done."""
-        self.roster.present()
+        self.roster.not_deleted()
 
     def close(self) -> None:
         if self._database:

@@ -202,7 +202,7 @@ class Roster:
                 self._sheets[character_id, stamp] = self._read(character_id)
         return len(unread) <= _READ_AHEAD
 
-    def present(self) -> list[Character]:
+    def not_deleted(self) -> list[Character]:
         """Return the characters who have not been deleted, including those in the bestiary."""
         return [character for character in self.everyone() if not character.removed]
 

@@ -131,7 +131,7 @@ class Events:
         sql = "SELECT 1 FROM events WHERE id = ? AND revision = (SELECT revision FROM campaign)"
         return bool(self._db.value(sql, event_id))
 
-    def starts_afresh_after(self, event_id: int, holder: int, system: str) -> bool:
+    def came_or_left_after(self, event_id: int, holder: int, system: str) -> bool:
         """Return whether a creature was brought to the table, or sent away, after an event."""
         # Coming and going both reset a creature's trackers, with a change that is stored as "afresh".
         sql = """SELECT 1 FROM steps WHERE holder = ? AND system = ? AND event_id > ? AND NOT struck

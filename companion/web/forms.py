@@ -141,8 +141,8 @@ def _choices(player: PlayerSession, allowance: Allowance) -> View:
 def _moves(player: PlayerSession, allowance: Allowance) -> View:
     """Return the player's moves with their odds, and the headings of the columns."""
     own = player.own  # The player's own selection, and never the GM's call.
-    # ``own_scene``: the player set the difficulty of these rolls themselves, so it is no secret from them.
-    audience = Audience(own.table, player=player.character_id, own_scene=True)
+    # ``player_set_the_scene``: the player set the difficulty of these rolls themselves, so it is no secret from them.
+    audience = Audience(own.table, player=player.character_id, player_set_the_scene=True)
     listed = candidates(own)  # Each of their moves, with the roll that choosing it would give.
     worths = []  # The mean damage and the chance that are shown beside each.
     for candidate in listed:
@@ -154,7 +154,7 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
     moves = []
     for candidate, worth in zip(listed, worths, strict=True):
         why_unknown = ""
-        if audience.knows_all(candidate.roll):  # Otherwise the reason might name a foe's numbers.
+        if audience.sees_all_targets(candidate.roll):  # Otherwise the reason might name a foe's numbers.
             why_unknown = worth.why_unknown
         moves.append(
             {

@@ -70,7 +70,9 @@ class Player(Struct):
     def change(self, asked: ChangeAsked) -> str:
         """Make a change, unless this is a retry of the last. Returns the serial of the roll that it led to."""
         if asked.request != self.last_change_request:
-            self.session.refuse_unless(asked.serial)  # Raises if the roll has changed since the phone showed it.
+            self.session.refuse_if_roll_changed(
+                asked.serial
+            )  # Raises if the roll has changed since the phone showed it.
             _make_change(asked, self.session)
             self.last_change_request = asked.request
             self.serial_after_last_change = self.session.serial

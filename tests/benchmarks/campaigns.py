@@ -22,6 +22,6 @@ with campaign.database.writing():
         campaign.database.run(f"INSERT INTO rolls ({COLUMNS}) SELECT {COLUMNS} FROM rolls WHERE id <= 1000")
     campaign.database.run("INSERT INTO roll_updates SELECT NULL, id, at, 'roll' FROM rolls WHERE id > 1000")
 # As after any evening, the campaign has its backup.
-campaign.back_up(after_seconds=0)
+campaign.back_up(min_age_seconds=0)
 print(campaign.history.newest_id())
 campaign.close()

@@ -30,6 +30,6 @@ with campaign.database.writing():
         step = table.step_for(dice.choice(list(table.at_table)[1:]), "power-roll", change)
         ledger.write(Event(cause=Cause.HAND, words=f"Event {number}", steps=(step,)))
 # As after any evening, the campaign has its backup.
-campaign.back_up(after_seconds=0)
+campaign.back_up(min_age_seconds=0)
 print(campaign.database.value("SELECT count(*) FROM events"))
 campaign.close()

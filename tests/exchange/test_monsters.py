@@ -56,7 +56,7 @@ def test_a_monster_does_not_inherit_a_namesakes_history(tmp_path, cli, folder):
     cli("roll", "2d6", "--who", "Mud Imp")
     cli("import", write(tmp_path / "imp.json", statblock()))
     with closing(current_campaign(Settings(folder))) as campaign:
-        assert not campaign.history.rollers_among([campaign.roster.present()[-1].id])
+        assert not campaign.history.rollers_among([campaign.roster.not_deleted()[-1].id])
 
 
 def test_a_monster_keeps_its_statblock(tmp_path, cli):

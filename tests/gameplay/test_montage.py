@@ -22,7 +22,7 @@ def start(laptop, difficulty, *names):
 def view(laptop):
     running = laptop.now.scene.montage
     return montage.montage_view(
-        laptop.now, running, montage.rolls_of(laptop.now, laptop.session.campaign.history), True
+        laptop.now, running, montage.rolls_since_start(laptop.now, laptop.session.campaign.history), True
     )
 
 

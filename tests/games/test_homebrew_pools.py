@@ -11,7 +11,7 @@ import pytest
 import companion
 from companion.dice.work_budget import OutOfReachError
 from companion.games.homebrew.shipped import SHIPPED, shipped_game, shipped_path
-from companion.lab.measures import measures_beside
+from companion.lab.measures import tag_and_tally_measures
 from companion.lab.setups import LabSetup
 from companion.resources import resource
 from tests import oracle
@@ -94,7 +94,7 @@ def test_every_sequence_of_faces_gives_the_odds_of_each_outcome_tag_and_tally(cl
     for tag, share in odds.get("tags", {}).items():
         assert Fraction(share) == chance(lambda roll, tag=tag: tag in roll.tags)
     lab = LabSetup(shipped_game(f"homebrew:{name}"), setup)
-    for measure in measures_beside([lab.check]):
+    for measure in tag_and_tally_measures([lab.check]):
         kind, key = measure.key.split()
         counts = ((key in roll.tags if kind == "tag" else roll.tallies[key]) * share for roll, share in rolls)
         assert measure.read(lab) == sum(counts)

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, QSize
 from PySide6.QtWidgets import QWidget
 
-from companion.gui.widgets.basic import Line, label
+from companion.gui.widgets.basic import ShrinkingLabel, label
 from companion.gui.widgets.layouts import as_widget, column
 from tests.full_table import FOES, HEROES
 from tests.gui.ink import unreadable
@@ -60,13 +60,13 @@ def test_nothing_is_clipped_or_too_small(table, tab, clicks):
         assert table.window.result.view.verticalScrollBar().maximum() == 0
         assert display.result.verticalScrollBar().maximum() == display.party.verticalScrollBar().maximum() == 0
         assert table.find("Odds of each outcome").height() >= 100
-        table.window.context.results.take_room_back()
+        table.window.context.results.shrink()
     assert {when: found for when, found in faults.items() if found} == {}
 
 
 def test_the_search_for_clipped_text_finds_each_kind(gm):
     cut_off = label("Brother Anselm of the Marsh")
-    cut_short = Line("Brother Anselm of the Marsh")
+    cut_short = ShrinkingLabel("Brother Anselm of the Marsh")
     small = label("Tam")
     small.setStyleSheet("font-size: 11px")
     sheet = as_widget(column(cut_off, cut_short, small))

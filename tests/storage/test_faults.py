@@ -110,8 +110,8 @@ def test_backups_are_rotated_and_made_only_for_something_new(cli, path):
     with closing(Campaign(path)) as campaign:
         for _ in range(5):
             cli("roll", "runepunk")
-            campaign.back_up(after_seconds=0)
-            campaign.back_up(after_seconds=0)
+            campaign.back_up(min_age_seconds=0)
+            campaign.back_up(min_age_seconds=0)
     names = [each.stem for each in backups_of(path)]
     assert [name[-3:] for name in names[:3]] == ["6-0", "5-0", "4-0"]
     assert names[-1].endswith("format 1")

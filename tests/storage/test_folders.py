@@ -50,7 +50,7 @@ def test_a_campaigns_uri_names_no_host(path, uri):
 def test_a_campaign_in_an_oddly_named_folder_is_backed_up(tmp_path):
     with closing(Campaign(tmp_path / "Zoë's #1 100%" / "ours.sqlite", create=True)) as campaign:
         campaign.rename("Ours")
-        campaign.back_up(after_seconds=0)
+        campaign.back_up(min_age_seconds=0)
     assert len(backups_of(campaign.path)) == 1
 
 

@@ -88,7 +88,7 @@ def test_who_is_at_the_table_and_open_to_phones_comes_through(upgraded):
     table = upgraded.session.table
     assert [each.name for each in table.at_table.values()] == ["GM", "Korva", "Mei", "Bo", "Mud Imp"]
     assert [each.name for each in table.players.values()] == ["Korva"]
-    assert [each.name for each in table.present if each.foe] == ["Mud Imp", "Bog Hag"]
+    assert [each.name for each in table.not_deleted if each.foe] == ["Mud Imp", "Bog Hag"]
 
 
 def test_a_power_level_that_every_trait_shares_moves_to_the_sheet(upgraded):

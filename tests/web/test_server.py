@@ -63,7 +63,7 @@ class Phone:
 def campaign(sheets, folder):
     with closing(current_campaign(Settings(folder))) as opened:
         # The GM and the monster are marked too, as a damaged file might have them.
-        opened.roster.put(replace(each, open_to_phones=each.id != VILLAIN) for each in opened.roster.present())
+        opened.roster.put(replace(each, open_to_phones=each.id != VILLAIN) for each in opened.roster.not_deleted())
         yield opened
 
 
@@ -135,7 +135,7 @@ def test_a_player_rolls_only_for_their_own_open_character(port, lobby, phone, ca
 
 def test_a_character_who_is_closed_to_players_can_no_longer_be_rolled(phone, campaign):
     news, deadline = phone.ask("news")[1], time.monotonic() + 10
-    campaign.roster.put(replace(each, open_to_phones=False) for each in campaign.roster.present())
+    campaign.roster.put(replace(each, open_to_phones=False) for each in campaign.roster.not_deleted())
     while news.get("table", {"me": True})["me"]:
         assert time.monotonic() < deadline
         news = phone.ask(f"news?after={news['after']}&version={news['version']}")[1]
@@ -268,7 +268,7 @@ def test_stopping_does_not_wait_for_listening_phones(lobby):
 @pytest.mark.slow
 def test_fifty_phones_making_two_thousand_rolls_lose_and_repeat_none(campaign, lobby, cli):
     campaign.roster.put([Character(name=f"P{number}", open_to_phones=True) for number in range(50)])
-    players = [each.id for each in campaign.roster.present()][-50:]
+    players = [each.id for each in campaign.roster.not_deleted()][-50:]
     server = serve(lobby, "127.0.0.1", 0)
 
     async def play(session, character):
@@ -324,7 +324,7 @@ def test_an_opponents_modifiers_stay_on_the_laptop(phone, lobby):
 
 def test_a_phone_follows_the_gms_move_and_house_rules(phone, campaign):
     phone.change({"change": ["edges", 1]})
-    korva = campaign.roster.present()[1]
+    korva = campaign.roster.not_deleted()[1]
     campaign.roster.put([korva.with_move(replace(korva.moves[0], name="Maul", setup={"characteristic": 4}))])
     form = phone.form_when(lambda form: form["formula"] == "2d10 + 6")
     assert [each["name"] for each in form["moves"] if each["chosen"]] == ["Maul"]
@@ -347,7 +347,7 @@ def test_a_change_does_not_land_on_a_roll_that_was_not_seen(phone, lobby):
 
 
 def test_a_deleted_move_is_told_of_and_ends_the_call_for_it(phone, lobby, campaign):
-    korva = campaign.roster.present()[1]
+    korva = campaign.roster.not_deleted()[1]
     phone.ask("form")
     campaign.roster.put([replace(korva, moves=())])
     phone.form_when(lambda form: form["notice"] == "Hammer is gone. Choose another move.")
@@ -380,7 +380,7 @@ def test_only_the_gm_gives_a_taken_character_and_its_choices_go_with_it(port, lo
 
 def test_nothing_that_is_sent_rests_on_a_foes_numbers_until_the_campaign_shows_them(phone, campaign):
     texts = {"tier_1": "3 fire damage", "tier_2": "6 fire damage; M < 1 prone", "tier_3": "9 damage"}
-    korva, villain = campaign.roster.present()[1], campaign.roster.present()[3]
+    korva, villain = campaign.roster.not_deleted()[1], campaign.roster.not_deleted()[3]
     campaign.roster.put([korva.with_move(replace(korva.moves[0], keywords=("area",), effects=texts))])
     campaign.put_options(campaign.options.with_rule("power-roll", "edition", "released"))
 

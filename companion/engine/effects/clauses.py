@@ -219,4 +219,4 @@ def _mean(all_dice: tuple[DamageDice, ...], fixed: int) -> Fraction:
 
 def sums_of(dice: DamageDice) -> Distribution:
     """Return the distribution of the dice's sum."""
-    return Distribution.counting_from(lowest=1, weights=[1] * dice.sides).repeated(dice.count)
+    return Distribution.counting_from(first=1, weights=[1] * dice.sides).repeated(dice.count)

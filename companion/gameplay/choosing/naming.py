@@ -51,7 +51,7 @@ def request_by_names(
         return request
     for control in opposing_flags:
         # A flag may adjust the opponent's numbers or switch a contest on, but not name other opponents.
-        if not (control.is_opponents or isinstance(control, Toggle)):
+        if not (control.belongs_to_opponent or isinstance(control, Toggle)):
             raise InputError(f"--at would be ignored here: {control.key} takes its place.")
     roll = resolve(request, table)
     if roll.targeting is None:
@@ -105,7 +105,9 @@ def _circumstance_named(game: Game, name: str) -> Control:
 
 
 def _character_named(table: Table, name: str) -> Character:
-    return _look_up({character.name: character for character in table.present}, name, "There is no character called")
+    return _look_up(
+        {character.name: character for character in table.not_deleted}, name, "There is no character called"
+    )
 
 
 def _move_named(table: Table, game: Game, character: Character, name: str) -> Move:

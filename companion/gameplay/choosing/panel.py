@@ -107,8 +107,8 @@ def player_may_set(offered: Offered, in_call: bool) -> bool:
     control = offered.control
     if offered.layer in (Layer.HOUSE, Layer.SHEET) or control.gm_only:
         return False
-    # An ``opposing`` control describes the other side. A ``challenge`` is the GM's to set, though not in the scene.
-    set_by_gm = control.layer is Layer.SCENE or control.opposing or control.challenge or isinstance(control, Notation)
+    # An ``opposing`` control describes the other side. A ``set_by_gm`` one is the GM's to set, though not in the scene.
+    set_by_gm = control.layer is Layer.SCENE or control.opposing or control.set_by_gm or isinstance(control, Notation)
     return not (in_call and set_by_gm)
 
 

@@ -82,7 +82,7 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
     game = selection.game
     given = game.compact(game.whole_setup_from(setup))
     if targets:
-        given = {key: value for key, value in given.items() if not game.by_key[key].is_opponents}
+        given = {key: value for key, value in given.items() if not game.by_key[key].belongs_to_opponent}
     values = {**game.all_defaults, **given}
     rollers_values = {key: value for key, value in values.items() if game.layer_of(key) in (Layer.MOVE, Layer.SHEET)}
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.engine.controls import Layer, Members, Setup
 from companion.engine.game import Game
-from companion.engine.layering import named_scene, overrides_giving
+from companion.engine.layering import overrides_giving, scene_values_in
 from companion.gameplay.choosing.request import Target
 from companion.gameplay.table import Table
 
@@ -51,7 +51,7 @@ def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
     Any scene value that the move names, such as a difficulty, is laid over them. If it names an opponent, all the
     values of the previous opponent are dropped first. A list of members is left out, as those become targets instead.
     """
-    named = {key: value for key, value in named_scene(game, setup).items() if not _lists_members(game, key)}
+    named = {key: value for key, value in scene_values_in(game, setup).items() if not _lists_members(game, key)}
     if names_opponent(game, setup):
         controls = game.all_controls
         values = {key: value for key, value in values.items() if key in controls and not controls[key].opposing}
@@ -60,7 +60,7 @@ def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
 
 def names_opponent(game: Game, setup: Setup) -> bool:
     """Return whether a setup has a scene value about the other side: an opponent's number, or a list of members."""
-    return any(game.all_controls[key].opposing for key in named_scene(game, setup))
+    return any(game.all_controls[key].opposing for key in scene_values_in(game, setup))
 
 
 def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from companion.engine.character_rules import Targeting
 from companion.engine.controls import Layer, Setup
 from companion.engine.game import Game
-from companion.engine.layering import named_scene, overrides_giving, own_values
+from companion.engine.layering import overrides_giving, own_values, scene_values_in
 from companion.engine.moves import ALLIES, SELF, Move, id_of, move_with_id
 from companion.errors import InputError, quoted
 from companion.gameplay.choosing import secrecy
@@ -88,7 +88,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         if chosen := self.picks.get((self.character.id, self.game.id)):
             return chosen
         saved_moves = (move for move in self.moves if not move.standard)
-        ids_without_scene = (move.id for move in saved_moves if not named_scene(self.game, move.setup))
+        ids_without_scene = (move.id for move in saved_moves if not scene_values_in(self.game, move.setup))
         return Pick(character=self.character.id, system=self.game.id, move=next(ids_without_scene, None))
 
     @cached_property
@@ -200,7 +200,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             return self.resolved
         # A shortcut: a move of the same kind that sets no scene changes only the request's move, so reuse the rest.
         has_same_aim = move and self.move and move.aimed_at == self.move.aimed_at
-        if move and has_same_aim and self.kind_of(move) == self.kind and not named_scene(self.game, move.setup):
+        if move and has_same_aim and self.kind_of(move) == self.kind and not scene_values_in(self.game, move.setup):
             request = replace(self.resolved.request, move=move.id)
             return resolve(request, self.table, reuse_targets_of=self.resolved)
         return self.with_move(move).resolved

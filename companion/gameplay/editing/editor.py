@@ -108,8 +108,8 @@ class Editor:
             table = self._tables.read()
             options = options_for(arrivals, table.options, report)
             self.journal.put_options(options)
-            characters = merge_arrivals(arrivals, table.present, options.house_rules, report)
-            self._store_characters("the import", characters, keeps_wounds=True)
+            characters = merge_arrivals(arrivals, table.not_deleted, options.house_rules, report)
+            self._store_characters("characters imported", characters, keeps_wounds=True)
             yield 1
 
     def rollers_undo_would_remove(self) -> list[Character]:

@@ -119,7 +119,7 @@ class SheetForm:
             control = self._game.all_controls[key]
             if self._has_field(key):
                 continue
-            if control.is_opponents:
+            if control.belongs_to_opponent:
                 words.append(f"opponent’s {control.describe(value)}")
             else:
                 words.append(control.describe(value))

@@ -31,7 +31,7 @@ class CreatureView(Struct, frozen=True, kw_only=True):
     name: str
     foe: bool
     colour: int | None = None  # Only a hero has one.
-    figure: str = ""  # What stands beside the name, such as "24", "5 of 8" or "Level 2".
+    beside_name: str = ""  # What stands beside the name, such as "24", "5 of 8" or "Level 2".
     bar: HealthBar | None = None
     states: tuple[str, ...] = ()  # What anyone could see, such as "dying" and conditions.
     remarks: tuple[str, ...] = ()  # The rest of what is worth knowing, such as "2 re-rolls".
@@ -51,7 +51,7 @@ def creatures_in_view(game: Game, audience: Audience) -> list[CreatureView]:
 def _creature_view(character: Character, game: Game, audience: Audience) -> CreatureView:
     """Return how one character stands. If their sheet is hidden, that is only what anyone could see.
 
-    The view's ``figure`` is the short text beside the name: their health, or else a remark such as "Level 2".
+    The view's ``beside_name`` is the short text beside the name: their health, or else a remark such as "Level 2".
     """
     stats = character.stats_in(game.id)
     view = CreatureView(
@@ -66,17 +66,17 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
         view = replace(view, states=_states(fight, stats, character.foe, for_gm=audience.gm))
     if not audience.sees(character.id):
         if view.down:
-            return replace(view, figure="down")
+            return replace(view, beside_name="down")
         if fight and fight.squad_size(stats):
             minions_standing = fight.standing(stats)
-            return replace(view, figure=f"{minions_standing} left")
+            return replace(view, beside_name=f"{minions_standing} left")
         return view
 
     if fight:
         view = _with_health(view, fight, stats)
     remarks = game.character_rules.sheet_words(stats)
-    if remarks and not view.figure:
-        view = replace(view, figure=remarks.pop(0))
+    if remarks and not view.beside_name:
+        view = replace(view, beside_name=remarks.pop(0))
     remarks += counter_words(game.counters, stats)
     words = game.state_line(stats, character.foe)
     if character.is_hidden_foe:
@@ -105,17 +105,17 @@ def _states(fight: FightRules, stats: Stats, foe: bool, for_gm: bool) -> tuple[s
 
 
 def _with_health(view: CreatureView, fight: FightRules, stats: Stats) -> CreatureView:
-    """Add a health bar, and the ``figure`` beside the name: such as "24", "down", or "5 of 8" for a squad."""
+    """Add a health bar, and the ``beside_name`` beside the name: such as "24", "down", or "5 of 8" for a squad."""
     health = fight.health_of(stats)
     full = fight.full_health_of(stats)
     if health is None:
         return view
     if not full:  # There is nothing to measure a bar against.
-        return replace(view, figure=str(health))
+        return replace(view, beside_name=str(health))
     minions = fight.squad_size(stats)  # 0 for a single creature.
     bar = HealthBar(health, full, segments=minions or 1)
     if view.down:
-        return replace(view, figure="down", bar=bar)
+        return replace(view, beside_name="down", bar=bar)
     if minions:
-        return replace(view, figure=f"{fight.standing(stats)} of {minions}", bar=bar)
-    return replace(view, figure=str(health), bar=bar)
+        return replace(view, beside_name=f"{fight.standing(stats)} of {minions}", bar=bar)
+    return replace(view, beside_name=str(health), bar=bar)

@@ -104,7 +104,7 @@ def with_turn_by_hand(selection: Selection, result: str, history: History) -> Se
     montage = selection.scene.montage
     turns = []
     if montage:
-        turns = _progress(selection, montage, rolls_of(selection, history)).turns_to_come
+        turns = _progress(selection, montage, rolls_since_start(selection, history)).turns_to_come
     if not (montage and turns):
         raise InputError("That montage has ended.")
     # The latest roll's id says where this turn falls among those that were rolled.
@@ -120,7 +120,7 @@ def without_last_by_hand(selection: Selection) -> Selection:
     return with_montage(selection, replace(montage, by_hand=montage.by_hand[:-1]))
 
 
-def rolls_of(selection: Selection, history: History) -> list[Entry]:
+def rolls_since_start(selection: Selection, history: History) -> list[Entry]:
     """Return the rolls that have been made in the chosen game since its montage began."""
     montage = selection.scene.montage
     if montage is None:

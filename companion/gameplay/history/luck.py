@@ -126,7 +126,7 @@ class TableLuck:
         """
         return self._luck[character_id, real]
 
-    def knows(self, character_id: int) -> bool:
+    def sees_target(self, character_id: int) -> bool:
         """Return whether there is a record of luck for this character, with either kind of dice."""
         return any(owner == character_id for owner, _ in self._luck)
 
@@ -150,7 +150,7 @@ class TableLuck:
             elif should_have_odds:
                 self.luck_of(owner, entry.real_dice).without_odds += 1
             for draw in version.roll.draws:
-                is_theirs = owner is None or draw.is_actors
+                is_theirs = owner is None or draw.thrown_by_actor
                 is_new = draw.slot not in version.origin.kept  # A die kept through a re-roll was counted before.
                 has_symbols = bool(draw.mark)
                 if is_theirs and is_new and not has_symbols:

@@ -56,7 +56,7 @@ def planned_view(
         return replace(view, placeholder=str(error))
 
     # Hide any formula or modifier that would give away numbers that this audience may not know.
-    known_by_name = {target.name: audience.knows(target) for target in roll.targets}
+    known_by_name = {target.name: audience.sees_target(target) for target in roll.targets}
     if known_by_name:
         opponent_known = all(known_by_name.values())
     else:

@@ -57,7 +57,9 @@ def _request_for(character: Character, selection: Selection) -> RollRequest:
     game = selection.game
     # Which skill helps is each player's own choice, so it is not passed on. A ``switched`` choice is one that is off,
     # or on in one of several ways, and the skill is the only such control.
-    skill_keys = {key for key, control in game.all_controls.items() if isinstance(control, Choice) and control.switched}
+    skill_keys = {
+        key for key, control in game.all_controls.items() if isinstance(control, Choice) and control.has_off_option
+    }
     request = replace(
         request,
         character=character.id,

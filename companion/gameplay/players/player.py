@@ -66,7 +66,7 @@ class PlayerSession:
 
     @property
     def audience(self) -> Audience:
-        return Audience(self.selection.table, player=self.character_id, own_scene=not self.in_call)
+        return Audience(self.selection.table, player=self.character_id, player_set_the_scene=not self.in_call)
 
     @property
     def call_title(self) -> str:
@@ -102,7 +102,7 @@ class PlayerSession:
         if roll.targeting.targets_answer or roll.targeting.is_resisted:
             return []  # The target rolls, and only the GM sets a foe's modifiers.
         stats: Stats = target.participant.stats
-        if roll.game.fight and not self.audience.knows(target):
+        if roll.game.fight and not self.audience.sees_target(target):
             stats = roll.game.fight.public_stats(stats)
         offered = (
             Offered(control, target.requested.overrides.get(control.key, control.default), control.layer)
@@ -204,7 +204,7 @@ class PlayerSession:
             self.before = previous.resolved
         self._after_choosing()
 
-    def refuse_unless(self, serial: str | None) -> None:
+    def refuse_if_roll_changed(self, serial: str | None) -> None:
         """Raise InputError if the roll has changed since the phone saw it. With no ``serial``, nothing is checked."""
         if serial not in (None, self.serial):
             raise InputError("The roll on the laptop was no longer the one that you saw. Check it, and tap again.")
@@ -214,7 +214,7 @@ class PlayerSession:
 
         ``real_dice`` says that the player will type in the faces of dice that they throw themselves.
         """
-        self.refuse_unless(serial)
+        self.refuse_if_roll_changed(serial)
         if self.secret and real_dice:
             raise InputError("A secret roll takes no real dice.")
         return self.checked(self.selection.resolved)

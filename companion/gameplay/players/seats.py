@@ -17,7 +17,7 @@ DEFAULT_PORT = 8765
 _SCAN = "Scan the code on the GM’s laptop to join."
 
 
-class Seat(Struct, eq=False):
+class Seat(Struct, eq=False, weakref=True):
     """One phone's place at the table, which it keeps while it sleeps."""
 
     token: str  # The secret by which the phone is known.

@@ -126,7 +126,7 @@ class Actions:
         impact = game.stakes(entry.situation).impact(without_new_dice.outcome, outcome_by_target={}, source=source)
         return replace(without_new_dice, impact=impact)
 
-    def throws_again(self, entry: Entry) -> bool:
+    def reroll_needs_dice(self, entry: Entry) -> bool:
         """Return whether re-rolling a roll takes new dice. It does not when a hero token simply passes a save."""
         game = self._tables.last_read.game(entry.system)
         without_new_dice = game.rerolls.without_rethrow(entry.versions[-1].roll)
@@ -143,7 +143,7 @@ class Actions:
             refuse(reroll_refusal(entry, table, side))
             roll = self.throw_again(entry, side, source)
             kept_draws = list(roll.draws)  # All the dice stand if nothing is thrown, as for a hero token on a save.
-            if self.throws_again(entry):
+            if self.reroll_needs_dice(entry):
                 kept_draws = standing_dice(entry, side)
             origin = replace(
                 entry.origin,
@@ -345,7 +345,7 @@ def _amended_against(game: Game, entry: Entry, roll: Roll) -> str:
     new_setup = game.setup_of(roll)
     for control in game.controls:
         # A title names the opponents but not their numbers, so it stays true when those change.
-        holds_others_numbers = control.is_opponents or isinstance(control, Members)
+        holds_others_numbers = control.belongs_to_opponent or isinstance(control, Members)
         is_told_in_title = control is game.kind or (control.layer is Layer.SCENE and not holds_others_numbers)
         if is_told_in_title and old_setup[control.key] != new_setup[control.key]:
             return ""

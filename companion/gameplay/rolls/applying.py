@@ -179,7 +179,7 @@ class Applier:
             was_already_a_target = replaced.step_of(target.character) is not None
             if was_already_a_target:
                 continue
-            if self._campaign.events.starts_afresh_after(replaced.id, target.character, entry.system):
+            if self._campaign.events.came_or_left_after(replaced.id, target.character, entry.system):
                 return True
         return False
 

@@ -109,9 +109,9 @@ def standing_dice(entry: Entry, side: str) -> list[Draw]:
     """Return the dice that stay as they fell when ``side`` re-rolls: everyone else's."""
     draws = entry.draws
     if side == ACTOR:
-        return [draw for draw in draws if not draw.is_actors]
+        return [draw for draw in draws if not draw.thrown_by_actor]
     if side == OPPONENT:
-        return [draw for draw in draws if draw.is_actors]
+        return [draw for draw in draws if draw.thrown_by_actor]
     return [draw for draw in draws if draw.thrower != side]
 
 

@@ -27,7 +27,7 @@ def read_control(
     """Read a control from the keys that both versions of the format share.
 
     The caller reads what the versions write differently. ``layer`` is where the value is kept, such as on the sheet.
-    A ``challenge`` is set by the GM when calling for a roll. A ``signed`` number is shown as +2 and not as 2.
+    A ``set_by_gm`` one is set by the GM when calling for a roll. A ``signed`` number is shown as +2 and not as 2.
     ``options`` has a choice's labels by id, and is empty for any other ``kind``.
     """
     label = section.label(key)

@@ -45,7 +45,7 @@ _TEST_SKILL = _AnyName(
     help="A skill that applies adds 2 to this test.",
     default="",
     options={"": "No skill", "skill": "Any skill"},
-    switched=True,
+    has_off_option=True,
     layer=Layer.ROLL,
     needs=(A_TEST, ALONE),
 )

@@ -213,7 +213,7 @@ TIER = Choice(
     options={"rolled": "As rolled", "raised": "One higher", "lowered": "One lower"}
     | {tier: f"Always {tier}" for tier in (1, 2, 3)},
     layer=Layer.ROLL,
-    challenge=True,
+    set_by_gm=True,
     seldom_used=True,
     needs=(RELEASED, _NOT_SAVING, _UNOPPOSED, ALONE),
 )

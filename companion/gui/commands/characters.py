@@ -10,8 +10,8 @@ from companion.gui.commands.fight import FightCommands
 from companion.gui.commands.moves import MoveCommands
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
-from companion.gui.keys import add_command, passing_menu, tick
-from companion.gui.widgets.basic import literal
+from companion.gui.keys import add_command, one_use_menu, tick
+from companion.gui.widgets.basic import escape_ampersands
 from companion.gui.widgets.dialog import ask_text
 from companion.storage.characters import GM_ID, Character
 
@@ -32,18 +32,18 @@ class CharacterCommands:
         self._open_sheet(self._context.selection.now.character)
 
     def offer_menu(self, character_id: int, at: QPoint) -> None:
-        menu = passing_menu(self._window)
+        menu = one_use_menu(self._window)
         self.fill_menu(menu, character_id)
         menu.popup(at)
 
     def fill_menu(self, menu: QMenu, character_id: int) -> None:
         """Add the commands for one character to a menu. The GM has only a sheet."""
         character = self._context.campaign.table.characters[character_id]
-        add_command(menu, "&Sheet…", partial(self._open_sheet, character), "sheet")
+        add_command(menu, "Edit the &sheet…", partial(self._open_sheet, character), "sheet")
         if character_id == GM_ID:
             return
         if fight_rules := self._context.selection.now.game.fight:
-            words = f"{literal(fight_rules.health.label)} and cond&itions…"
+            words = f"{escape_ampersands(fight_rules.health.label)} and cond&itions…"
             add_command(menu, words, partial(self.fight.edit_wounds, character_id), "wounds")
         add_command(menu, "&Rename…", partial(self._rename, character))
         add_command(menu, "Move u&p", partial(self._shift, character_id, by=-1))

@@ -11,7 +11,7 @@ from companion.gui.commands.homebrew import new_homebrew, open_homebrew_folder
 from companion.gui.context import Context
 from companion.gui.dialogs.progress import Progress
 from companion.gui.keys import add_command
-from companion.gui.widgets.basic import ComboBox, literal, named
+from companion.gui.widgets.basic import ComboBox, escape_ampersands, named
 from companion.gui.widgets.dialog import Dialog, ask_text, show_message
 from companion.gui.widgets.switch import Switch
 from companion.storage.campaign import SUFFIX, campaigns_folder
@@ -106,7 +106,7 @@ class FileCommands:
         settings = self._context.settings
         for path, name in settings.now.recent.items():
             # A path is either relative to the data folder, or absolute, in which case joining leaves it as it is.
-            add_command(menu, literal(name), partial(self.open, settings.folder / path))
+            add_command(menu, escape_ampersands(name), partial(self.open, settings.folder / path))
         menu.setEnabled(bool(settings.now.recent))
 
     def choose_campaign(self) -> None:

@@ -11,8 +11,8 @@ from companion.gameplay.editing.saving import new_move, scene_to_save, this_roll
 from companion.gameplay.odds.comparing import candidates
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
-from companion.gui.keys import add_command, passing_menu, tick
-from companion.gui.widgets.basic import literal, named
+from companion.gui.keys import add_command, one_use_menu, tick
+from companion.gui.widgets.basic import escape_ampersands, named
 from companion.gui.widgets.dialog import Dialog, ask_text
 from companion.gui.widgets.switch import Switch
 from companion.storage.characters import Character
@@ -68,7 +68,7 @@ class MoveCommands:
         dialog.open()
 
     def offer_menu(self, character_id: int, move_id: int, at: QPoint) -> None:
-        menu = passing_menu(self._window)
+        menu = one_use_menu(self._window)
         self.fill_menu(menu, character_id, move_id)
         menu.popup(at)
 
@@ -84,13 +84,15 @@ class MoveCommands:
         else:
             updated = move
         update = partial(self._update, character, updated)
-        add_command(menu, f"&Keep these modifiers in {literal(move.name)}", update).setEnabled(updated != move)
+        add_command(menu, f"&Keep these modifiers in {escape_ampersands(move.name)}", update).setEnabled(
+            updated != move
+        )
         # A move can be marked as the way out of a condition, such as being grabbed. ``system`` is its game's id.
         if fight_rules := self._context.campaign.table.fight_in(move.system):
             for condition in fight_rules.escapable:
                 toggle = partial(self._toggle_escape, character, move, condition)
                 tick(
-                    add_command(menu, f"&Escapes from being {literal(condition)}", toggle),
+                    add_command(menu, f"&Escapes from being {escape_ampersands(condition)}", toggle),
                     move.escapes == condition,
                 )
         add_command(menu, "&Rename…", partial(self._rename, character, move))

@@ -11,9 +11,9 @@ from companion.errors import InputError, StorageError
 from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.players.seats import Lobby, Seat
 from companion.gui.context import Context
-from companion.gui.keys import add_command, below, passing_menu
+from companion.gui.keys import add_command, below, one_use_menu
 from companion.gui.models.sharing import awake
-from companion.gui.widgets.basic import button, label, literal, named
+from companion.gui.widgets.basic import button, escape_ampersands, label, named
 from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import as_widget, row
 from companion.gui.widgets.switch import SwitchList
@@ -118,10 +118,10 @@ class PhoneCommands:
         if len(calls) < 2:
             self._end_calls(calls)
             return
-        menu = passing_menu(self._window)
+        menu = one_use_menu(self._window)
         add_command(menu, "&All of them", partial(self._end_calls, calls))
         for call in calls:
-            add_command(menu, literal(self._name(call.character)), partial(self._end_calls, [call]))
+            add_command(menu, escape_ampersands(self._name(call.character)), partial(self._end_calls, [call]))
         menu.popup(below(self._withdraw))
 
     def _end_calls(self, calls: Sequence[RollRequest]) -> None:
@@ -170,7 +170,7 @@ class PhoneCommands:
             name = self._name(character_id)
             named(self._give_button, f"Give {name}", self._give_button.accessibleDescription())
             self._give_button.setText(
-                literal(f"{seat.address} asks for {textwrap.shorten(name, 28, placeholder='…')}: agree")
+                escape_ampersands(f"{seat.address} asks for {textwrap.shorten(name, 28, placeholder='…')}: agree")
             )
         self._call.setVisible(can_call and selection.character.id in selection.table.players)
         self._call_several_button.setVisible(

@@ -20,8 +20,8 @@ from companion.gameplay.session import Session
 from companion.gui.context import Context
 from companion.gui.dialogs.real_dice import RealDice
 from companion.gui.direction import left_to_right
-from companion.gui.keys import add_command, passing_menu
-from companion.gui.widgets.basic import literal
+from companion.gui.keys import add_command, one_use_menu
+from companion.gui.widgets.basic import escape_ampersands
 from companion.gui.widgets.dialog import ask_text
 from companion.storage.entry import Entry
 
@@ -72,7 +72,7 @@ class RollCommands:
         return run
 
     def offer_menu(self, entry: Entry, at: QPoint) -> None:
-        menu = passing_menu(self._window)
+        menu = one_use_menu(self._window)
         self.fill_menu(menu, entry)
         menu.popup(at)
 
@@ -81,7 +81,7 @@ class RollCommands:
         text = "&Undo this change"
         if event.struck:
             text = "&Redo this change"
-        menu = passing_menu(self._window)
+        menu = one_use_menu(self._window)
         add_command(menu, text, partial(self._set_struck, event.id, not event.struck))
         menu.popup(at)
 
@@ -92,7 +92,7 @@ class RollCommands:
             key = ""
             if offer.side == ACTOR:  # The key re-rolls only the roller's own dice.
                 key = "reroll"
-            add_command(menu, literal(offer.label), reroll, key).setEnabled(not offer.refusal)
+            add_command(menu, escape_ampersands(offer.label), reroll, key).setEnabled(not offer.refusal)
 
     def fill_menu(self, menu: QMenu, entry: Entry) -> None:
         """Add the commands for one roll of the history to a menu."""
@@ -126,7 +126,7 @@ class RollCommands:
 
         with self._notice.explaining(_NOT_ROLLED):
             is_allowed = not reroll_refusal(entry, session.table, side)
-            if entry.real_dice and is_allowed and session.actions.throws_again(entry):
+            if entry.real_dice and is_allowed and session.actions.reroll_needs_dice(entry):
                 throw = partial(session.actions.throw_again, entry, side)
                 RealDice(self._window, f"Re-roll: {title_of(entry)}", throw, record, session.selection.secret)
             else:

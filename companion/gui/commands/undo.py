@@ -10,7 +10,7 @@ from companion.errors import StorageError
 from companion.gui.context import Context
 from companion.gui.dialogs.progress import Progress
 from companion.gui.keys import add_command
-from companion.gui.widgets.basic import literal
+from companion.gui.widgets.basic import escape_ampersands
 from companion.storage.edits import ListedEdit
 
 _MOST_AT_ONCE = 100  # An edit of more characters than this, such as an import, is replayed by a worker.
@@ -83,5 +83,5 @@ def _add_item(
 ) -> None:
     """Add an item such as "Undo rename Tam", which calls ``replay`` with the edit. Without an edit it is greyed."""
     if edit:
-        text += f" {literal(edit.words)}"
+        text += f" {escape_ampersands(edit.words)}"
     add_command(menu, text, partial(replay, edit), key).setEnabled(edit is not None)

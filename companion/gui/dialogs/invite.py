@@ -74,7 +74,7 @@ class Invite(Dialog):
 
     @property
     def _playable(self) -> list[Character]:
-        return [character for character in self._context.campaign.table.present if character.playable]
+        return [character for character in self._context.campaign.table.not_deleted if character.playable]
 
     def _start_sharing(self) -> None:
         """Share at the address and port in the boxes. With no address there, ``Sharing.start`` picks one."""

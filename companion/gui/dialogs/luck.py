@@ -28,7 +28,9 @@ class LuckDialog(Dialog):
         self.dice = named(ComboBox(), "Which dice")
         self.game = named(ComboBox(), "Game")
         self.die = named(ComboBox(), "Die")
-        rollers = [character for character in context.campaign.stored.roster.everyone() if table.knows(character.id)]
+        rollers = [
+            character for character in context.campaign.stored.roster.everyone() if table.sees_target(character.id)
+        ]
         # Each option's key is passed to ``luck_of``: a character's id or None for all, and whether the dice were real.
         self.who.offer({None: "The whole table"} | {roller.id: roller.name for roller in rollers})
         self.dice.offer({False: "The app’s dice", True: "Real dice"})

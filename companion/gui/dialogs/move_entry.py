@@ -13,7 +13,7 @@ from companion.errors import InputError
 from companion.gameplay.editing.sheets import SheetForm
 from companion.gui.panel.entries import ValueEntry
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import Line, button, label, named, set_tone
+from companion.gui.widgets.basic import ShrinkingLabel, button, label, named, set_tone
 from companion.gui.widgets.layouts import as_widget, column, row
 
 _NAME_WIDTH = 210
@@ -64,7 +64,7 @@ class MoveEntry(QWidget):
         self._texts_button.setCheckable(True)
         self._texts_button.setChecked(form.has_wounds or any(move.effects.values()))
         # The move may have values that have no field here, such as a saved difficulty. They can only be cleared.
-        self._other_values = Line(form.other_values(move), "muted")
+        self._other_values = ShrinkingLabel(form.other_values(move), "muted")
         self._clear = named(
             button("Clear", self._clear_other_values, "quiet"),
             f"{prefix}: Clear",

@@ -59,5 +59,5 @@ class Progress(Dialog):
         self._on_finished(self._last)
 
     def _fail(self, error: Exception) -> None:
-        self.complain(str(error))
+        self.show_problem(str(error))
         self.open()

@@ -8,7 +8,7 @@ from companion.dice.die import BLANK, Die
 from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces, typed_faces
 from companion.engine.roll import Roll
 from companion.errors import InputError
-from companion.gui.widgets.basic import Line, button, named
+from companion.gui.widgets.basic import ShrinkingLabel, button, named
 from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import clear
 
@@ -41,7 +41,7 @@ class RealDice(Dialog):
         self.field.setProperty("role", "large")
         if secret:
             self.field.setEchoMode(QLineEdit.EchoMode.Password)
-        self.prompt = Line(role="name", shrinks_to=0.7)
+        self.prompt = ShrinkingLabel(role="name", shrinks_to=0.7)
         self._faces = QGridLayout()
         rest = button("Roll the rest", self._roll_rest, tip="Let the app roll the dice that are still needed.")
         self.fill(self.field, self.prompt, self._faces, accept="Record", submit=self._finish, extra=(rest,))
@@ -56,7 +56,7 @@ class RealDice(Dialog):
 
     def _try_roll(self) -> bool:
         """Make the roll with the faces so far, show what comes next, and return whether the roll is whole."""
-        self.complain("")
+        self.show_problem("")
         try:
             self._throw(self._typed_faces())  # Only a trial: it raises if a face is wrong or missing.
         except FaceNeededError as needed:
@@ -69,9 +69,9 @@ class RealDice(Dialog):
         except InputError as error:
             self.prompt.clear()
             if self._secret:  # The usual message would quote the face.
-                self.complain("One of those faces is impossible, or there is one too many.")
+                self.show_problem("One of those faces is impossible, or there is one too many.")
             else:
-                self.complain(str(error))
+                self.show_problem(str(error))
         else:
             self.prompt.setText("That is every die. Press Enter.")
             return True

@@ -82,7 +82,7 @@ class SheetDialog(Dialog):
         """Make Enter go to the next field, and save from the blank last move. Keep Esc from dropping changes."""
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if event.key() == Qt.Key.Key_Escape and self._has_changes:
-            self.complain("There are changes. Save them, or press Cancel to drop them.")
+            self.show_problem("There are changes. Save them, or press Cancel to drop them.")
         elif not is_enter:
             super().keyPressEvent(event)
         elif self.focusWidget() in (self._moves[-1].name, self.confirm) and self._moves[-1].blank:

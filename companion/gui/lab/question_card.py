@@ -137,9 +137,9 @@ class QuestionCard(Card):
         self._question = question
         axes = question.axes
         for index, (axis_row, axis) in enumerate(zip_longest(self._axes, axes)):
-            not_yet_varied = question.variables_beside(axes[:index])  # Those that the rows above leave free.
+            not_yet_varied = question.variables_still_free(axes[:index])  # Those that the rows above leave free.
             axis_row.show_axis(not_yet_varied, axis)
-        can_vary_second = bool(axes and question.variables_beside(axes[:1]))
+        can_vary_second = bool(axes and question.variables_still_free(axes[:1]))
         self._also.setVisible(can_vary_second)
         self._axes[1].setVisible(can_vary_second)
         measures = question.offered

@@ -40,7 +40,7 @@ class BackupSchedule(QObject):
         if self.worker:
             self.worker.join(timeout=1)
         with suppress(StorageError):
-            self._campaign_model.stored.back_up_if_quick(after_seconds=0)  # However recent the last backup is.
+            self._campaign_model.stored.back_up_if_quick(min_age_seconds=0)  # However recent the last backup is.
 
     def _schedule_first_backup(self) -> None:
         self.timer.start(_FIRST_MS)
@@ -56,8 +56,8 @@ class BackupSchedule(QObject):
         """Back up a campaign. This runs on a thread, and so opens a connection of its own."""
         campaign = Campaign(path)
         try:
-            # ``after_seconds`` is how old the last backup must be. The timer has already spaced them out.
-            campaign.back_up(after_seconds=0, abandoned=self._closing.is_set)
+            # ``min_age_seconds`` is how old the last backup must be. The timer has already spaced them out.
+            campaign.back_up(min_age_seconds=0, abandoned=self._closing.is_set)
         except StorageError as error:
             if not self._closing.is_set():
                 self._failed.emit(error)

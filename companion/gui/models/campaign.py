@@ -193,7 +193,7 @@ class CampaignModel(QObject):
         closed_name = self.name
         selected_game_id = self.session.selection.game.id
         with suppress(StorageError):
-            self.stored.back_up_if_quick(after_seconds=0)  # However recent the last backup is.
+            self.stored.back_up_if_quick(min_age_seconds=0)  # However recent the last backup is.
         self.stored.close()
         self._notice.dismiss()
         self._begin(campaign)

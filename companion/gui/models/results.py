@@ -34,7 +34,7 @@ class ResultsModel(QObject):
         self.shown: Entry | None = None
         self.latest: Entry | None = None
         self.peeked: Entry | None = None
-        self.shown_has_room = False
+        self.shown_is_expanded = False
         self.latest_has_room = False
         campaign.entries_arrived.connect(self._take)
         campaign.opened.connect(self._begin)
@@ -47,21 +47,21 @@ class ResultsModel(QObject):
         """
         self.shown = entry
         self.peeked = None
-        self.shown_has_room = has_room and entry is not None
+        self.shown_is_expanded = has_room and entry is not None
         self.shown_changed.emit(fresh)
 
     def show_last_of_game(self) -> None:
         with suppress(StorageError):
             self.show(self._campaign.stored.history.newest(self._campaign.session.selection.game.id), has_room=False)
 
-    def give_room(self) -> None:
+    def expand(self) -> None:
         """Show the result on the card in full."""
-        if self.shown and not self.shown_has_room:
+        if self.shown and not self.shown_is_expanded:
             self.show(self.shown, has_room=True)
 
-    def take_room_back(self) -> None:
+    def shrink(self) -> None:
         """Shrink the result, on the card and on the player display, so that the odds have their room."""
-        if self.shown_has_room:
+        if self.shown_is_expanded:
             self.show(self.shown, has_room=False)
         if self.latest_has_room:
             self.latest_has_room = False
@@ -125,4 +125,4 @@ class ResultsModel(QObject):
             self.latest_changed.emit()
         if shown is not self.shown:
             was_amended = any(change.kind == "amend" for change in changes)
-            self.show(shown, has_room=self.shown_has_room or fresh or was_amended, fresh=fresh)
+            self.show(shown, has_room=self.shown_is_expanded or fresh or was_amended, fresh=fresh)

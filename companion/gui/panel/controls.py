@@ -13,7 +13,7 @@ from companion.gameplay.choosing.panel import Offered
 from companion.gui.panel.fields import Field, field_for
 from companion.gui.panel.notation import NotationField
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import button, label, literal, make_exclusive, named
+from companion.gui.widgets.basic import button, escape_ampersands, label, make_exclusive, named
 from companion.gui.widgets.layouts import STRETCH, as_widget, column, row
 
 _MOST_STACKED = 2  # An opponent with more controls than this gets a page of their own.
@@ -68,7 +68,7 @@ class ControlPanel(QWidget):
         self._offered = offered
         self._sides = sides
         self._roomy = roomy
-        opponents_controls = [offer for offer in offered if offer.control.is_opponents]
+        opponents_controls = [offer for offer in offered if offer.control.belongs_to_opponent]
         paged = len(opponents_controls) > _MOST_STACKED  # Whether each side has a page of its own.
         if paged:
             shown = [offer for offer in offered if _on_page(offer.control, self._on_opponents_page)]
@@ -115,7 +115,7 @@ class ControlPanel(QWidget):
             self._layout.setSpacing(7)
         self._layout.addWidget(self._side_switch)
         for side_button, side in zip(self._side_buttons, self._sides, strict=True):
-            named(side_button, side, side_button.accessibleDescription()).setText(literal(side))
+            named(side_button, side, side_button.accessibleDescription()).setText(escape_ampersands(side))
         self._add_rows(shown)
         self._side_switch.setVisible(paged)
         for heading in self._headings.values():
@@ -161,7 +161,7 @@ class ControlPanel(QWidget):
             field.hide()
             field.deleteLater()
         field = self.fields[control.key] = self.make_field(control)
-        if control.is_opponents and not paged:  # It stands among the roller's controls, so it says whose it is.
+        if control.belongs_to_opponent and not paged:  # It stands among the roller's controls, so it says whose it is.
             _, opponent = self._sides
             field.retitle(f"{opponent}’s {control.label.lower()}")
         field.edited.connect(self._report)
@@ -180,9 +180,9 @@ class ControlPanel(QWidget):
 
     def _show_side(self, place: int) -> None:
         """Turn to the page whose button is at this place: 0 for the roller's, and 1 for the opponent's."""
-        is_opponents = place == _OPPONENTS_PAGE
-        if self._on_opponents_page != is_opponents:
-            self._on_opponents_page = is_opponents
+        belongs_to_opponent = place == _OPPONENTS_PAGE
+        if self._on_opponents_page != belongs_to_opponent:
+            self._on_opponents_page = belongs_to_opponent
             self._show_again()
 
     def _show_again(self) -> None:
@@ -219,8 +219,8 @@ def _on_page(control: Control, opponents_page: bool) -> bool:
 
     The scene and the house rules are on both, except for what describes the opponent.
     """
-    for_both = control.layer in (Layer.SCENE, Layer.HOUSE) and not control.is_opponents
-    return for_both or control.is_opponents == opponents_page
+    for_both = control.layer in (Layer.SCENE, Layer.HOUSE) and not control.belongs_to_opponent
+    return for_both or control.belongs_to_opponent == opponents_page
 
 
 def _shares_a_row(offered: Offered) -> bool:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QSpinBo
 
 from companion.engine.controls import Choice, Control, Layer, Number, SmallCount, Toggle
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import Line, W, button, literal, make_exclusive, named
+from companion.gui.widgets.basic import ShrinkingLabel, W, button, escape_ampersands, make_exclusive, named
 from companion.gui.widgets.dropdown import OddsDropdown
 from companion.gui.widgets.layouts import row
 from companion.gui.widgets.switch import Switch
@@ -28,11 +28,11 @@ class Field(QWidget):
         self.control = control
         self.key = control.key
         self.value: Any = control.default
-        if control.is_opponents:  # The prefix starts each name that a screen reader says.
+        if control.belongs_to_opponent:  # The prefix starts each name that a screen reader says.
             self._prefix = "Opponent: "
         else:
             self._prefix = ""
-        self._title: Line | None = None
+        self._title: ShrinkingLabel | None = None
         self._extra_height = 0
         named(self, "", control.help)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -65,8 +65,8 @@ class Field(QWidget):
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint() + QSize(0, self._extra_height)
 
-    def _make_title(self) -> Line:
-        self._title = Line(self.control.label, "name", shrinks_to=0.8)
+    def _make_title(self) -> ShrinkingLabel:
+        self._title = ShrinkingLabel(self.control.label, "name", shrinks_to=0.8)
         return self._title
 
     def _value_asked(self, pressed: QObject) -> object:
@@ -247,7 +247,7 @@ class Segments(Field):
 
     def show_odds(self, odds: Mapping[Any, str]) -> None:
         for value, text in self._options_with_odds.items():
-            self.buttons[value].setText(literal(f"{text} {odds.get(value, '')}".strip()))
+            self.buttons[value].setText(escape_ampersands(f"{text} {odds.get(value, '')}".strip()))
 
     def show_value(self, value: object) -> None:
         super().show_value(value)
@@ -267,7 +267,7 @@ class Dropdown(Field):
         self.box.pointed.connect(lambda value: self.hovered.emit(self.key, value))
         self.box.opened.connect(self.odds_wanted)
         self.box.closed.connect(self.left)
-        if control.switched:  # This is a SwitchedDropdown, whose button takes as much of the row as the box does.
+        if control.has_off_option:  # This is a SwitchedDropdown, whose button takes as much of the row as the box does.
             layout = row(self._make_leading_widget(), self.box, gap=6, grow=self.box)
             layout.setStretch(0, 1)
         else:
@@ -331,7 +331,7 @@ def field_for(control: Control, theme: Theme) -> Field:
             return OnOff(control, theme)
         case Choice(inline=True):
             return Segments(control)
-        case Choice(switched=True):
+        case Choice(has_off_option=True):
             return SwitchedDropdown(control, theme)
         case Choice():
             return Dropdown(control, theme)

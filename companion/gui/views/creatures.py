@@ -51,10 +51,10 @@ def _add_name_line(
     if creature.down:
         ink = "muted"
     if creature.bar is None:  # The figure is not their health, so it is not worth making the name wrap.
-        figure = Writing(creature.figure, 13, "muted")
+        figure = Writing(creature.beside_name, 13, "muted")
         least_for_name = drawing.width(creature.name, name_size)
     else:
-        figure = Writing(creature.figure, name_size, ink, bold=True)
+        figure = Writing(creature.beside_name, name_size, ink, bold=True)
         least_for_name = drawing.longest_word_width([creature.name], name_size)
     name_width = area.right() - left - drawing.width_of(figure) - drawing.px(4)
     left_over = []

@@ -71,7 +71,7 @@ class HistoryList(QWidget):
         self.game.activated.connect(self._apply_filters)
         self.view.selectionModel().currentChanged.connect(self._show_roll_of_row)
         self.view.clicked.connect(self._show_roll_of_row)
-        self.view.clicked.connect(context.results.give_room)
+        self.view.clicked.connect(context.results.expand)
         self.view.doubleClicked.connect(self._set_roll_up_again)
         self.view.customContextMenuRequested.connect(self._offer_menu)
         self.view.horizontalHeader().sectionResized.connect(self._draw_rows_afresh)
@@ -198,5 +198,5 @@ class HistoryList(QWidget):
             self._commands.offer_event_menu(row, on_screen)
         elif isinstance(row, EventView) and row.roll_id is None:
             self._context.notice.tell("This came from editing a character. Undo that edit, or change the sheet.")
-        elif entry := self._context.results.shown:
+        elif isinstance(row, RollView | EventView) and (entry := self._context.results.shown):
             self._commands.offer_menu(entry, on_screen)

@@ -13,7 +13,7 @@ from companion.errors import StorageError
 from companion.gameplay.fight import montage
 from companion.gameplay.fight.montage import LOST, PASSED, WON, MontageView
 from companion.gui.context import Context
-from companion.gui.keys import add_command, below, passing_menu
+from companion.gui.keys import add_command, below, one_use_menu
 from companion.gui.widgets.basic import button, label, named, set_tip, set_tone
 from companion.gui.widgets.layouts import Card, clear, column, row
 from companion.storage.entry import Entry
@@ -65,7 +65,7 @@ class MontageCard(Card):
             return
         with suppress(StorageError):
             if self._rolls is None:
-                self._rolls = montage.rolls_of(selection, campaign.stored.history)
+                self._rolls = montage.rolls_since_start(selection, campaign.stored.history)
             with_odds = self._for_gm or not campaign.session.concealed
             self._show(montage.montage_view(selection, running, self._rolls, with_odds), rules)
 
@@ -114,7 +114,7 @@ class MontageCard(Card):
 
     def _offer_menu(self) -> None:
         """Open the GM's menu, which counts a turn without a roll, takes one back, or ends the montage."""
-        menu = passing_menu(self)
+        menu = one_use_menu(self)
         choose = self._context.selection.choose
         running = self._context.selection.now.scene.montage
         history = self._context.campaign.stored.history

@@ -14,7 +14,7 @@ from companion.gui.commands.moves import MoveCommands
 from companion.gui.context import Context
 from companion.gui.models.worth import WorthModel
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import Line, button, named
+from companion.gui.widgets.basic import ShrinkingLabel, button, named
 from companion.gui.widgets.layouts import STRETCH, CardBacking, column, scrolling
 from companion.gui.widgets.names import SMALL
 from companion.gui.widgets.rows import RowButton
@@ -100,7 +100,7 @@ class MoveList(QWidget):
         self._rows: list[_MoveRow] = []
         self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_worths)
-        self.heading = Line(role="small")
+        self.heading = ShrinkingLabel(role="small")
         self.heading.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._column = column(gap=0)
         self._free_strike = button(

@@ -10,7 +10,7 @@ from companion.gameplay.odds.planned_view import PlannedView, marked_value
 from companion.gui.context import Context
 from companion.gui.views.odds_view import OddsView
 from companion.gui.views.target_rows import TargetRows
-from companion.gui.widgets.basic import Line, button, label, named
+from companion.gui.widgets.basic import ShrinkingLabel, button, label, named
 from companion.gui.widgets.layouts import GUTTER, Card, CardBacking, Leftover, SnugArea, column, row
 from companion.gui.widgets.names import NameLabel
 from companion.words import joined
@@ -25,7 +25,7 @@ class OddsCard(Card):
         self.charts = OddsView(context.theme)
         self.targets = TargetRows(context)
         self.title = NameLabel(context.theme, size=13, colour="muted")
-        self.caption = Line(role="small")
+        self.caption = ShrinkingLabel(role="small")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.problem = label(role="name", wrap=True)
         self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -58,7 +58,7 @@ class OddsCard(Card):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Shrink the result on a click here, so that the odds have their full height again."""
-        self._context.results.take_room_back()
+        self._context.results.shrink()
 
     def copy(self) -> None:
         QApplication.clipboard().setText(_odds_as_text(self._context.odds.view(gm=True)))
@@ -105,7 +105,7 @@ class OddsCard(Card):
 
         The rows of several targets are hidden while the result is shown in full, as it has a row for each of them too.
         """
-        gives_way = self._context.results.shown_has_room and self.targets.count > 1
+        gives_way = self._context.results.shown_is_expanded and self.targets.count > 1
         self._target_area.setVisible(self.targets.count > 0 and not gives_way)
         self._mark_rolled_total()
 

@@ -107,7 +107,7 @@ def _add_divider(drawing: Drawing, creatures: Sequence[CreatureView], width: int
 
 def _state_text(creature: CreatureView) -> str:
     """Return how a creature stands, such as "5 of 8, bleeding, 2 re-rolls"."""
-    return joined(", ", creature.figure, *creature.states, *creature.remarks)
+    return joined(", ", creature.beside_name, *creature.states, *creature.remarks)
 
 
 def _name_and_state(creature: CreatureView) -> str:

@@ -14,7 +14,7 @@ from companion.gui.commands.characters import CharacterCommands
 from companion.gui.context import Context
 from companion.gui.keys import key_for
 from companion.gui.views.roster_row import Ring, RosterRow
-from companion.gui.widgets.basic import button, label, literal, named
+from companion.gui.widgets.basic import button, escape_ampersands, label, named
 from companion.gui.widgets.layouts import STRETCH, Card, CardBacking, clear, column, row, scrolling
 from companion.storage.characters import GM, GM_ID
 from companion.words import listed
@@ -101,7 +101,7 @@ class _Side(QWidget):
             text = counter.short_name or counter.name
             if (count := table.count_of(side, game.id, counter.name)) is not None:
                 text += f" {count}"
-            self._counters[counter.name].setText(literal(text))
+            self._counters[counter.name].setText(escape_ampersands(text))
 
     def _counter_button(self, counter: CounterRule) -> QPushButton:
         counter_button = button("", partial(self._commands.fight.ask_count, counter), "quiet")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from companion.engine.chances import IT_DEPENDS, Odds, Spread, TallyOdds
 from companion.gui.charts.spread import SpreadChart
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import Line
+from companion.gui.widgets.basic import ShrinkingLabel
 from companion.gui.widgets.layouts import column, row
 
 _MOST_TALLIES = 3  # Charted, that is. The figures tell of them all.
@@ -20,9 +20,9 @@ class Spreads(QWidget):
         self._theme = theme
         self.totals = SpreadChart(theme)
         self.at_least: SpreadChart | None = None
-        self.tallies: list[tuple[Line, SpreadChart]] = []
-        self._title = Line(role="small")
-        self._at_least_title = Line("At least", "small")
+        self.tallies: list[tuple[ShrinkingLabel, SpreadChart]] = []
+        self._title = ShrinkingLabel(role="small")
+        self._at_least_title = ShrinkingLabel("At least", "small")
         self._titles = row(self._title, gap=16, grow=self._title)
         self._charts = row(self.totals, gap=16, grow=self.totals)
         self._layout = column(self._titles, self._charts, self._at_least_title, gap=2, grow=self._charts)
@@ -67,7 +67,7 @@ class Spreads(QWidget):
     def _show_tallies(self, tallies: Sequence[TallyOdds]) -> None:
         """Chart each tally, a further number that the dice give, beside the totals. Spare charts are hidden."""
         while len(self.tallies) < len(tallies):
-            title = Line(role="small")
+            title = ShrinkingLabel(role="small")
             chart = SpreadChart(self._theme)
             self._titles.addWidget(title, stretch=1)
             self._charts.addWidget(chart, stretch=1)

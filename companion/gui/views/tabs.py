@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from companion.games.registry import GAMES
 from companion.gui.context import Context
-from companion.gui.widgets.basic import literal
+from companion.gui.widgets.basic import escape_ampersands
 
 if TYPE_CHECKING:
     from companion.gui.lab.page import LabPage
@@ -56,7 +56,7 @@ class Tabs(QTabBar):
             while self.count():
                 self.removeTab(0)
             for tab_id, title in titles.items():
-                index = self.addTab(literal(title))
+                index = self.addTab(escape_ampersands(title))
                 self.setTabVisible(index, tab_id == _LAB or tab_id in table.played_games)
             if in_lab:
                 self.setCurrentIndex(self._tab_ids.index(_LAB))

@@ -44,7 +44,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return widget
 
 
-class Line(Label):
+class ShrinkingLabel(Label):
     """One line of text that fits the width it is given, first with a smaller font and then by ending in "…".
 
     ``shrinks_to`` is the least share of its size that the font may have: 0.7 is 70%, and 1 never shrinks.
@@ -93,7 +93,7 @@ def button(
     button_class = _Button
     if once:
         button_class = _OnceButton
-    widget = button_class(literal(text))
+    widget = button_class(escape_ampersands(text))
     widget.setProperty("role", role)
     widget.setAutoDefault(False)
     # A click leaves no focus ring behind; the keyboard still reaches it.
@@ -144,7 +144,7 @@ def html_text(text: str) -> str:
     return f"<p>{html.escape(left_to_right(text))}</p>"
 
 
-def literal(text: str) -> str:
+def escape_ampersands(text: str) -> str:
     """Return text for a button, a tab or a menu, where a lone ampersand would mark a shortcut."""
     return left_to_right(text).replace("&", "&&")
 

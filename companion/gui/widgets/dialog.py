@@ -51,7 +51,7 @@ class Dialog(QDialog):
         layout = column(title, *items, self.error, buttons, gap=GUTTER, grow=grow)
         layout.setContentsMargins(20, 16, 20, 16)
         self.setLayout(layout)
-        self.complain("")
+        self.show_problem("")
 
     def open(self) -> None:
         self.fit_screen()
@@ -63,7 +63,7 @@ class Dialog(QDialog):
             self.adjustSize()
         self.resize(self.size().boundedTo(self.screen().availableSize() - WINDOW_FRAME))
 
-    def complain(self, problem: str) -> None:
+    def show_problem(self, problem: str) -> None:
         """Show a problem above the buttons, growing to make room for it. An empty text hides it."""
         self.error.setText(problem)
         self.error.setVisible(bool(problem))
@@ -77,9 +77,9 @@ class Dialog(QDialog):
         try:
             action()
         except (InputError, StorageError) as error:
-            self.complain(str(error))
+            self.show_problem(str(error))
             return False
-        self.complain("")
+        self.show_problem("")
         return True
 
     def focusNextPrevChild(self, forwards: bool) -> bool:

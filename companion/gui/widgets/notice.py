@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from companion.errors import InputError, StorageError, UnusableCampaignError
 from companion.gui.widgets.accessible import announce
-from companion.gui.widgets.basic import button, label, literal, set_tone
+from companion.gui.widgets.basic import button, escape_ampersands, label, set_tone
 from companion.gui.widgets.layouts import GUTTER, STRETCH, column, row
 
 _NEWS_MS = 8000
@@ -46,7 +46,7 @@ class Notice(QFrame):
         self._dismiss_timer.stop()
         self._action = action
         self.message.setText(text)
-        self.offer.setText(literal(offer))
+        self.offer.setText(escape_ampersands(offer))
         self.offer.setAccessibleName(offer)
         self.offer.setVisible(action is not None)
         set_tone(self, "bad")

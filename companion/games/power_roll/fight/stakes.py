@@ -292,7 +292,7 @@ class DrawSteelStakes(WoundingStakes):
             return UNREADABLE
         who, what = self._first_missing_number(targets)
         if who.name:
-            return f"It needs {who.name}’s {what}, which is not known."
+            return f"Some figures need {who.name}’s {what}, which is not on the sheet."
         return "It depends on the target."  # The nameless stand-in is there because no target has been chosen.
 
     def _first_missing_number(self, targets: Sequence[Participant]) -> tuple[Participant, str]:

@@ -13,8 +13,8 @@ from companion.gameplay.history.hit_view import HitView
 from companion.gameplay.rolls.applying import Application, with_extra
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
-from companion.gui.keys import add_command, below, passing_menu, tick
-from companion.gui.widgets.basic import button, literal, named, set_tip
+from companion.gui.keys import add_command, below, one_use_menu, tick
+from companion.gui.widgets.basic import button, escape_ampersands, named, set_tip
 from companion.gui.widgets.layouts import row
 from companion.gui.widgets.names import NameLabel
 from companion.storage.entry import Entry
@@ -107,11 +107,11 @@ class ApplyBar(QWidget):
         extras_by_target: dict[str, list[Extra]] = {}
         for extra in self._offer.extras:
             extras_by_target.setdefault(extra.target, []).append(extra)
-        menu = passing_menu(self)
+        menu = one_use_menu(self)
         for target, extras in extras_by_target.items():
             target_menu = menu
             if len(extras_by_target) > 1:
-                target_menu = menu.addMenu(literal(target))
+                target_menu = menu.addMenu(escape_ampersands(target))
             for extra in extras:
                 self._add_extra(target_menu, extra)
         menu.addSeparator()

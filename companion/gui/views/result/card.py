@@ -13,11 +13,11 @@ from companion.gameplay.rolls.refusals import edit_refusal
 from companion.gameplay.rolls.rerolling import reroll_offers
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
-from companion.gui.keys import PEEK, below, native, passing_menu
+from companion.gui.keys import PEEK, below, native, one_use_menu
 from companion.gui.views.result.apply_bar import ApplyBar
 from companion.gui.views.result.view import ResultView
 from companion.gui.widgets.accessible import announce
-from companion.gui.widgets.basic import button, literal, named
+from companion.gui.widgets.basic import button, escape_ampersands, named
 from companion.gui.widgets.layouts import GUTTER, Card, as_widget, column, row
 from companion.gui.widgets.names import NameLabel
 from companion.storage.entry import Entry
@@ -105,7 +105,7 @@ class ResultCard(Card):
         has_rerolls = self._show_rerolls(entry, brief=is_one_line)
         self._has_footer = has_rerolls or not self.applying.isHidden()
         self._arrange_footer(beside_result=is_one_line)
-        self.view.show_result(board, results.shown_has_room)
+        self.view.show_result(board, results.shown_is_expanded)
         self._needs_announcing = self._needs_announcing or fresh
         self._follow_reveal()
         self.needs_changed.emit()
@@ -120,7 +120,7 @@ class ResultCard(Card):
         if self._context.campaign.table.has_characters:
             resting = px(_RESTING_HEIGHT_WITH_CHARACTERS)
         tallest = max(most, px(_RESTING_HEIGHT_WITH_CHARACTERS))
-        if not self._context.results.shown_has_room:
+        if not self._context.results.shown_is_expanded:
             return min(resting, tallest)
         layout = self.layout()
         assert layout
@@ -133,12 +133,12 @@ class ResultCard(Card):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Show the result in full on a click, if it had shrunk."""
-        self._context.results.give_room()
+        self._context.results.expand()
 
     @property
     def _is_one_line(self) -> bool:
         """Whether the result has shrunk to one line, as an old one does at a table with characters."""
-        return self._context.campaign.table.has_characters and not self._context.results.shown_has_room
+        return self._context.campaign.table.has_characters and not self._context.results.shown_is_expanded
 
     def _arrange_footer(self, beside_result: bool) -> None:
         """Put the buttons under the result or beside it. While it is being revealed, their room is kept for them."""
@@ -178,14 +178,14 @@ class ResultCard(Card):
             reroll_button.setVisible(side in offers)
             if offer := offers.get(side):
                 reroll_button.setEnabled(not offer.refusal)
-                reroll_button.setText(literal(offer.label))
+                reroll_button.setText(escape_ampersands(offer.label))
                 named(reroll_button, offer.label, offer.refusal or _REROLL_HELP)
         return bool(offers)
 
     def _offer_members(self) -> None:
         """Open a menu of the members of a group who could roll again."""
         if entry := self._context.results.shown:
-            menu = passing_menu(self)
+            menu = one_use_menu(self)
             self._commands.add_rerolls(menu, entry)
             menu.popup(below(self._reroll_member))
 
