@@ -6,7 +6,7 @@ import re
 from functools import cache, lru_cache
 from string import Template
 
-from PySide6.QtCore import QObject, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QObject, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QIcon, QPainter, QPalette, QPen, QStaticText
 from PySide6.QtWidgets import QApplication
 
@@ -18,6 +18,7 @@ LEAST_TEXT_PIXELS = 12
 USUAL_WINDOW = QSize(1280, 720)  # Every size in the code and the style sheet is for a window this large.
 
 _MOST_WIDTHS_KEPT = 5000
+_UNLIMITED_HEIGHT = 1e6
 _TONE_RULES = """
 QLabel[tone="{0}"] {{ color: ${0}; }}
 QPushButton[tone="{0}"]:checked {{ background: ${0}; border-color: ${0}; color: $on_tone; }}
@@ -134,6 +135,10 @@ class Theme(QObject):
             self._widths[key] = self.metrics(size, bold).horizontalAdvance(text)
         return self._widths[key]
 
+    def wrapped_height(self, text: str, width: float, size: float, bold: bool, wrap_flag: int) -> int:
+        """Return the height of a text that wraps at ``width``, in the way that Qt's ``wrap_flag`` says."""
+        return _wrapped_height(text, width, self.text_px(size), bold, wrap_flag)
+
     def write_line(self, painter: QPainter, top_left: QPointF, text: str, size: float, bold: bool) -> None:
         """Paint one line of text with the painter's pen."""
         font, line = _laid_out(text, self.text_px(size), bold)
@@ -158,6 +163,12 @@ def _laid_out(text: str, pixels: int, bold: bool) -> tuple[QFont, QStaticText]:
     line.setTextFormat(Qt.TextFormat.PlainText)
     line.prepare(font=_font(pixels, bold))
     return _font(pixels, bold), line
+
+
+@lru_cache(maxsize=2000)
+def _wrapped_height(text: str, width: float, pixels: int, bold: bool, wrap_flag: int) -> int:
+    room = QRectF(0, 0, width, _UNLIMITED_HEIGHT)
+    return math.ceil(_metrics(pixels, bold).boundingRect(room, wrap_flag, text).height())
 
 
 @cache

@@ -121,7 +121,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         sample_points = self._points_to_sample()
         samples = []
         for setup in self.setups:
-            variations = [self._if_rollable(setup, positions) for positions in sample_points]
+            variations = [self._varied_if_rollable(setup, positions) for positions in sample_points]
             samples.append([variation for variation in variations if variation])
         return samples
 
@@ -240,11 +240,13 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         """
         if not self.axes:
             return [
-                (self._if_rollable(self.setups[0], positions=()), self._if_rollable(setup, positions=()))
+                (self._varied_if_rollable(self.setups[0], positions=()), self._varied_if_rollable(setup, positions=()))
                 for setup in self.setups[1:]
             ]
         first, last = self.axes[0].first, self.axes[0].last
-        return [(self._if_rollable(setup, [first]), self._if_rollable(setup, [last])) for setup in self.setups]
+        return [
+            (self._varied_if_rollable(setup, [first]), self._varied_if_rollable(setup, [last])) for setup in self.setups
+        ]
 
     def _points_to_sample(self) -> list[tuple[int, ...]]:
         """Return the points at which to sample the setups. A point has one position for each axis.
@@ -281,7 +283,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
             if control.unmet_need(varied) and not control.unmet_need(setup.values)
         }
 
-    def _if_rollable(self, setup: LabSetup, positions: Sequence[int]) -> LabSetup | None:
+    def _varied_if_rollable(self, setup: LabSetup, positions: Sequence[int]) -> LabSetup | None:
         """Return the setup with the variables set to ``positions``, or None if it cannot be rolled that way."""
         try:
             varied = self.at(setup, *positions)

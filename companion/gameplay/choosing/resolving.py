@@ -294,7 +294,9 @@ def _has_same_targets(other: ResolvedRoll, targeting: Targeting, move: Move | No
     if targets_roll_the_move(targeting, move) or targets_roll_the_move(targeting, other.move):
         return False
     for target in other.targets:
-        answer = answering_move(target.answers, target.requested.move, move, targeting, other.request.namesake_answers)
+        answer = answering_move(
+            target.possible_answers, target.requested.move, move, targeting, other.request.namesake_answers
+        )
         if answer is not target.move:
             return False
     return True

@@ -26,7 +26,7 @@ class ResolvedTarget(Struct, frozen=True):
     name: str  # No other target of the roll has the same.
     character: Character | None  # None for a stand-in.
     move: Move | None  # What they roll, if they roll.
-    answers: tuple[Move, ...]  # The moves that they could answer with.
+    possible_answers: tuple[Move, ...]  # The moves that they could answer with.
     base: Setup  # Their values before this roll's changes.
     values: Setup
     controls: Controls  # What they can be given for this roll.
@@ -77,7 +77,7 @@ def resolve_targets(
                 name=name,
                 character=character,
                 move=their_move,
-                answers=possible_moves,
+                possible_answers=possible_moves,
                 base=base.values,
                 values=values,
                 controls=controls,

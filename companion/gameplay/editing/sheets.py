@@ -70,7 +70,7 @@ class SheetForm:
         return [(control, counts.get(name)) for name, control in self._counters.items()]
 
     @property
-    def uses_help(self) -> str:
+    def help_for_uses(self) -> str:
         """The help for the field that names a move's stats. It is empty in a game whose moves use none."""
         names = listed(list(self._game.character_rules.usable.values()), "or")
         if not names:
@@ -82,7 +82,7 @@ class SheetForm:
         return ", ".join(self._game.character_rules.usable[key] for key in move.uses)
 
     @property
-    def keywords_help(self) -> str:
+    def help_for_keywords(self) -> str:
         """The help for the field of a move's keywords. It is empty in a game where no keyword changes a roll."""
         fight = self._game.fight
         if not (fight and fight.keywords):
@@ -193,7 +193,7 @@ class SheetForm:
         for word in re.findall(r"[^\s,;/]+", text.casefold()):
             found = [key for key, name in usable.items() if name.casefold().startswith(word)]
             if not found and word != "or":
-                raise InputError(f"it cannot use {quoted(word)}. Give {self.uses_help}")
+                raise InputError(f"it cannot use {quoted(word)}. Give {self.help_for_uses}")
             if found:
                 uses.append(found[0])
         return tuple(dict.fromkeys(uses))

@@ -201,7 +201,7 @@ class _Rows:
         opponents_total = roll.total - (roll.margin or 0)  # The margin is how far the roller was ahead.
         opponents_row = _named_row(opponents_name, entry.origin.members.get(opponents_name), self._audience)
         opponents_row = replace(opponents_row, total=str(opponents_total), verdict=opponents_hand.grade)
-        return rollers_row, self._with_answer(opponents_row, opponents_hand)
+        return rollers_row, self._with_hand_and_answering_move(opponents_row, opponents_hand)
 
     def of_team(self) -> tuple[ScoreRow, ...]:
         """Return a row for each opponent, after one for the roller's second throw if they made one."""
@@ -216,7 +216,7 @@ class _Rows:
                 faced = part.faced_total
             verdict, tone = _MEMBERS_VERDICTS[part.outcome]
             row = replace(self.of_part(part), against=f"against {faced}", verdict=verdict, tone=tone)
-            rows.append(self._with_answer(row, hand))
+            rows.append(self._with_hand_and_answering_move(row, hand))
         return tuple(rows)
 
     def _of_second_throw(self) -> ScoreRow:
@@ -232,9 +232,9 @@ class _Rows:
     def of_members(self) -> tuple[ScoreRow, ...]:
         """Return a row for each member, minion or roll of a series, who all have dice of their own."""
         pairs = zip(self._roll.parts, self._roll.hands, strict=True)
-        return tuple(self._with_answer(self.of_part(part), hand) for part, hand in pairs)
+        return tuple(self._with_hand_and_answering_move(self.of_part(part), hand) for part, hand in pairs)
 
-    def _with_answer(self, row: ScoreRow, hand: Hand) -> ScoreRow:
+    def _with_hand_and_answering_move(self, row: ScoreRow, hand: Hand) -> ScoreRow:
         """Add an opponent's or a member's dice to their row, with the move that they answered the roll with, if any."""
         return self._with_hand(row, hand, self._entry.origin.answers.get(row.name, ""))
 

@@ -29,22 +29,37 @@ from companion.gameplay.odds.comparing import Worth, unknown_worth, worth_of
 
 T = TypeVar("T")
 _STEPS_PER_BYTE = 15  # Building a check takes time too, about in proportion to the size of its setup.
-# Odds can take megabytes, so there are only those of the selected roll and of the few that it is compared with.
-_ODDS = LRUCache[Hashable, Any](6)
-_SMALL_ANSWERS = LRUCache[Hashable, Any](1024)
+_MOST_TOTALS_IN_SMALL_ODDS = 200
+_ROOM_FOR_LARGE_ODDS = 40
+
+
+def _room_taken_by(odds: Odds | str) -> int:
+    """Return how much of the cache some odds fill. Those of an ordinary roll count as 1.
+
+    Any others can take megabytes, so only six of them fit: the selected roll's, and the few that it is compared with.
+    """
+    if isinstance(odds, str) or odds.spread is None or odds.tallies:
+        return _ROOM_FOR_LARGE_ODDS
+    if len(odds.spread.values.weights) > _MOST_TOTALS_IN_SMALL_ODDS:
+        return _ROOM_FOR_LARGE_ODDS
+    return min(1 + len(odds.parts), _ROOM_FOR_LARGE_ODDS)
+
+
+_ODDS_CACHE = LRUCache[Hashable, Any](6 * _ROOM_FOR_LARGE_ODDS, getsizeof=_room_taken_by)
+_SMALL_ANSWERS_CACHE = LRUCache[Hashable, Any](1024)
 _lock = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Calculation(Generic[T]):
-    """A piece of work whose answer is remembered in ``answers`` under its ``key``.
+    """A piece of work whose answer is remembered in the ``cache`` under its ``key``.
 
     ``work`` gives the same answer wherever and whenever it is done.
     """
 
     work: Callable[[], T] = field(compare=False)
     key: Hashable
-    answers: LRUCache[Hashable, T] = field(compare=False)
+    cache: LRUCache[Hashable, T] = field(compare=False)
 
     def at_once(self, allowance: Allowance) -> T | None:
         """Return the answer, from the cache or by working it out on this thread.
@@ -52,7 +67,7 @@ class Calculation(Generic[T]):
         Returns None if that would take more work than the ``allowance``, which says how long the caller will wait.
         """
         with _lock:
-            if (known := self.answers.get(self.key)) is not None:
+            if (known := self.cache.get(self.key)) is not None:
                 return known
         try:
             with allowance.in_force():
@@ -75,7 +90,7 @@ class Calculation(Generic[T]):
     def keep(self, answer: T) -> T:
         """Cache the answer, and return it."""
         with _lock:
-            self.answers[self.key] = answer
+            self.cache[self.key] = answer
         return answer
 
 
@@ -92,9 +107,9 @@ def odds_calculation(roll: ResolvedRoll, budget: int = FULL_BUDGET) -> Calculati
     """
     if refusal := roll.problem_with_targets:
         # The answer is the refusal itself. It is not a lambda, which could not be sent to a worker.
-        return Calculation(work=partial(str, refusal), key=refusal, answers=_ODDS)
+        return Calculation(work=partial(str, refusal), key=refusal, cache=_ODDS_CACHE)
     key = roll.game, json.encode(roll.setup), budget
-    return Calculation(partial(_odds, roll.game, roll.setup, budget), key, _ODDS)
+    return Calculation(partial(_odds, roll.game, roll.setup, budget), key, _ODDS_CACHE)
 
 
 def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUDGET) -> Calculation[Worth]:
@@ -111,13 +126,13 @@ def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUD
     else:
         work = partial(_worth, roll.game, roll.setup, stakes, budget)
     key = roll.game, json.encode((roll.setup, stakes.situation)), budget, refusal
-    return Calculation(work, key, _SMALL_ANSWERS)
+    return Calculation(work, key, _SMALL_ANSWERS_CACHE)
 
 
 def forecast_calculation(roll: ResolvedRoll, odds: Odds) -> Calculation[Forecast]:
     """Return the calculation of a roll's forecast from its odds."""
     key = roll.game, json.encode((roll.setup, roll.situation))
-    return Calculation(partial(roll.stakes.forecast, odds), key, _SMALL_ANSWERS)
+    return Calculation(partial(roll.stakes.forecast, odds), key, _SMALL_ANSWERS_CACHE)
 
 
 def plain_odds(game: Game, setup: Setup) -> Odds:

@@ -71,7 +71,7 @@ def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]
     A target who has no such move gets a single option under the id 0, labelled with the numbers that they roll.
     """
     rules = roll.game.character_rules
-    moves = list(target.answers)
+    moves = list(target.possible_answers)
     if target.move and target.move not in moves:  # They are making the roller's move, which they have not saved.
         moves.append(target.move)
     if not moves:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
-from companion.exchange.report import Report
 from companion.gui.commands.homebrew import new_homebrew, open_homebrew_folder
 from companion.gui.context import Context
 from companion.gui.dialogs.progress import Progress
@@ -73,6 +72,7 @@ class FileCommands:
 
     def import_paths(self, paths: Sequence[Path]) -> None:
         """Import files or folders in the background, and then show the report."""
+        from companion.exchange.report import Report
         from companion.gameplay.campaign_jobs import import_files
 
         def finished(report: Report) -> None:

@@ -18,7 +18,6 @@ from companion.gameplay.rolls.refusals import edit_refusal
 from companion.gameplay.rolls.rerolling import reroll_offers, reroll_refusal
 from companion.gameplay.session import Session
 from companion.gui.context import Context
-from companion.gui.dialogs.real_dice import RealDice
 from companion.gui.direction import left_to_right
 from companion.gui.keys import add_command, one_use_menu
 from companion.gui.widgets.basic import escape_ampersands
@@ -47,6 +46,8 @@ class RollCommands:
 
     def enter_dice(self) -> None:
         """Ask for the faces of real dice, and record the chosen roll with them."""
+        from companion.gui.dialogs.real_dice import RealDice
+
         shown = self._context.selection.roll
 
         def record(faces: FaceSource) -> None:
@@ -119,6 +120,8 @@ class RollCommands:
 
     def reroll(self, entry: Entry, side: str = ACTOR) -> None:
         """Re-roll one side of a roll, by default the roller's. If it was made with real dice, ask for the new faces."""
+        from companion.gui.dialogs.real_dice import RealDice
+
         session = self._context.campaign.session
 
         def record(faces: FaceSource) -> None:

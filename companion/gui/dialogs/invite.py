@@ -106,7 +106,7 @@ class Invite(Dialog):
             words = "open characters to players"
         self.attempt(lambda: self._context.campaign.edit(lambda editor: editor.update(words, ids, change)))
 
-    def _open_or_close(self, character_id: int, opened: bool) -> None:
+    def _set_character_open(self, character_id: int, opened: bool) -> None:
         self._set_open([character for character in self._playable if character.id == character_id], opened)
 
     def _list_characters(self) -> None:
@@ -117,7 +117,7 @@ class Invite(Dialog):
             clear(self._characters)
             self._switches = {character.id: Switch(character.name, self._context.theme) for character in playable}
             for character_id, switch in self._switches.items():
-                switch.clicked.connect(lambda on, character_id=character_id: self._open_or_close(character_id, on))
+                switch.clicked.connect(lambda on, character_id=character_id: self._set_character_open(character_id, on))
                 self._characters.addWidget(switch)
             if not playable:
                 self._characters.addWidget(label("Add the players’ characters first.", "muted"))

@@ -46,10 +46,12 @@ class MoveEntry(QWidget):
         self.name = named(QLineEdit(move.name, placeholderText=f"A new {form.move_word}"), f"{prefix}: Name")
         self.name.setFixedWidth(theme.px(_NAME_WIDTH))
         # "Uses" says which of the character's stats the move rolls with.
-        self._uses = named(QLineEdit(form.uses_text(move)), f"{prefix}: Uses", form.uses_help)
+        self._uses = named(QLineEdit(form.uses_text(move)), f"{prefix}: Uses", form.help_for_uses)
         self._uses.setFixedWidth(theme.px(_USES_WIDTH))
         self._keywords = named(
-            QLineEdit(form.keywords_text(move), placeholderText="Keywords"), f"{prefix}: Keywords", form.keywords_help
+            QLineEdit(form.keywords_text(move), placeholderText="Keywords"),
+            f"{prefix}: Keywords",
+            form.help_for_keywords,
         )
         self._keywords.setCursorPosition(0)
         self._entries = [
@@ -83,7 +85,7 @@ class MoveEntry(QWidget):
         self._show_texts()
         has_other_values = bool(self._other_values.text())
         # With no field for keywords, the label stays even when it is empty, and fills the spare width.
-        self._other_values.setVisible(has_other_values or not form.keywords_help)
+        self._other_values.setVisible(has_other_values or not form.help_for_keywords)
         self._clear.setVisible(has_other_values)
 
     def is_optional(self, field: QWidget) -> bool:
@@ -97,13 +99,13 @@ class MoveEntry(QWidget):
     def _roll_line(self, tools: Sequence[QWidget]) -> QBoxLayout:
         """Lay out the first line. Uses and Keywords are left out in a game that has no help text for them."""
         parts: list[QWidget] = [self.name]
-        if self._form.uses_help:
+        if self._form.help_for_uses:
             parts += [label("Uses", "muted"), self._uses]
         for entry in self._entries:
             title = label(entry.control.label, "muted")
             title.setIndent(_BEFORE_A_TITLE)  # So that it is nearer to its own field than to the one before.
             parts += [title, entry]
-        if self._form.keywords_help:
+        if self._form.help_for_keywords:
             parts.append(self._keywords)
         dice_entry = next((entry for entry in self._entries if isinstance(entry.control, Notation)), None)
         parts += [self._other_values, self._clear]

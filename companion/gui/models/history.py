@@ -20,7 +20,7 @@ Index = QModelIndex | QPersistentModelIndex
 HistoryRow = RollView | EventView | date
 # A position is a place in the history, and positions sort from oldest to newest. START and END lie beyond them all.
 _ViewsByPosition = dict[Position, RollView | EventView]
-_PAGE = 40
+_PAGE = 24
 _ROOT = QModelIndex()
 _DAY_STARTS = timedelta(hours=6)  # A game that runs past midnight is still the same evening.
 

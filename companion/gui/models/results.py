@@ -19,7 +19,7 @@ class ResultsModel(QObject):
     """Holds the roll on the result card (``shown``), and the one on the player display (``latest``).
 
     If either is secret, it comes without its result. ``peeked`` is the shown roll with its result, while the GM peeks.
-    Each *has room*, which means that it is shown in full, from when it is rolled or picked out until the next roll is
+    Each is *expanded*, or shown in full, from when it is rolled or picked out until the next roll is
     being set up.
     """
 
@@ -35,36 +35,36 @@ class ResultsModel(QObject):
         self.latest: Entry | None = None
         self.peeked: Entry | None = None
         self.shown_is_expanded = False
-        self.latest_has_room = False
+        self.latest_is_expanded = False
         campaign.entries_arrived.connect(self._take)
         campaign.opened.connect(self._begin)
         self._begin()
 
-    def show(self, entry: Entry | None, has_room: bool, fresh: bool = False) -> None:
+    def show(self, entry: Entry | None, expanded: bool, fresh: bool = False) -> None:
         """Put a roll on the result card, or with None clear the card.
 
-        With ``has_room`` it is shown in full, and otherwise shrunk. ``fresh`` says that its dice have just fallen.
+        With ``expanded`` it is shown in full, and otherwise shrunk. ``fresh`` says that its dice have just fallen.
         """
         self.shown = entry
         self.peeked = None
-        self.shown_is_expanded = has_room and entry is not None
+        self.shown_is_expanded = expanded and entry is not None
         self.shown_changed.emit(fresh)
 
     def show_last_of_game(self) -> None:
         with suppress(StorageError):
-            self.show(self._campaign.stored.history.newest(self._campaign.session.selection.game.id), has_room=False)
+            self.show(self._campaign.stored.history.newest(self._campaign.session.selection.game.id), expanded=False)
 
     def expand(self) -> None:
         """Show the result on the card in full."""
         if self.shown and not self.shown_is_expanded:
-            self.show(self.shown, has_room=True)
+            self.show(self.shown, expanded=True)
 
     def shrink(self) -> None:
         """Shrink the result, on the card and on the player display, so that the odds have their room."""
         if self.shown_is_expanded:
-            self.show(self.shown, has_room=False)
-        if self.latest_has_room:
-            self.latest_has_room = False
+            self.show(self.shown, expanded=False)
+        if self.latest_is_expanded:
+            self.latest_is_expanded = False
             self.latest_changed.emit()
 
     def act(self, action: Callable[[Session], object]) -> None:
@@ -98,9 +98,9 @@ class ResultsModel(QObject):
         self.latest = None
         with suppress(StorageError):
             self.latest = self._campaign.stored.history.newest()
-        self.latest_has_room = False
+        self.latest_is_expanded = False
         self.latest_changed.emit()
-        self.show(None, has_room=False)
+        self.show(None, expanded=False)
         self.show_last_of_game()
 
     def _take(self, changes: list[RollUpdate]) -> None:
@@ -121,8 +121,8 @@ class ResultsModel(QObject):
                 latest = change.entry
         if latest is not self.latest:
             self.latest = latest
-            self.latest_has_room = self.latest_has_room or fresh
+            self.latest_is_expanded = self.latest_is_expanded or fresh
             self.latest_changed.emit()
         if shown is not self.shown:
             was_amended = any(change.kind == "amend" for change in changes)
-            self.show(shown, has_room=self.shown_is_expanded or fresh or was_amended, fresh=fresh)
+            self.show(shown, expanded=self.shown_is_expanded or fresh or was_amended, fresh=fresh)

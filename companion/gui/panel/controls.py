@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 from companion.engine.controls import Control, Layer, Notation, Toggle
 from companion.gameplay.choosing.panel import Offered
 from companion.gui.panel.fields import Field, field_for
-from companion.gui.panel.notation import NotationField
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import button, escape_ampersands, label, make_exclusive, named
 from companion.gui.widgets.layouts import STRETCH, as_widget, column, row
@@ -101,6 +100,8 @@ class ControlPanel(QWidget):
 
     def make_field(self, control: Control) -> Field:
         if isinstance(control, Notation):
+            from companion.gui.panel.notation import NotationField  # Imported late, for a quicker start.
+
             field = NotationField(control)
             field.line.returnPressed.connect(self.entered)
             return field

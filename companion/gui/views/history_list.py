@@ -159,7 +159,7 @@ class HistoryList(QWidget):
             roll_id = row.roll_id
         if roll_id and not (results.shown and results.shown.id == roll_id):
             with self._context.notice.explaining():
-                results.show(self._context.campaign.stored.history.entry(roll_id), has_room=True)
+                results.show(self._context.campaign.stored.history.entry(roll_id), expanded=True)
 
     def _set_roll_up_again(self, index: QModelIndex) -> None:
         """Set up a double-clicked roll again. The first click has already made it the result that is shown."""

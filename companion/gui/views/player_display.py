@@ -152,7 +152,7 @@ class PlayerDisplay(QWidget):
             board = scoreboard(results.latest, Audience(self._context.campaign.table))
             self.title.setText(board.roll.title)
         self.title.setVisible(board is not None)
-        self.result.show_result(board, results.latest_has_room)
+        self.result.show_result(board, results.latest_is_expanded)
         self._share_room()
 
     def _share_room(self) -> None:
@@ -162,7 +162,7 @@ class PlayerDisplay(QWidget):
             self._party_card.setFixedWidth(round(self.width() * _PARTY_SHARE))
             width -= self._party_card.width() + _MARGIN
         has_odds = not self.chart.isHidden()
-        is_fresh = self._context.results.latest_has_room
+        is_fresh = self._context.results.latest_is_expanded
         most_height = self._most_height_for_result(width)
         if not has_odds:
             height = most_height
@@ -176,7 +176,7 @@ class PlayerDisplay(QWidget):
         if result_hides_odds:  # The result takes the room that was kept for that heading.
             height += self.who.heightForWidth(width - 2 * GUTTER) + 2 * GUTTER + _MARGIN
         self._result_card.setFixedHeight(height)
-        self.result.show_result(self.result.board, has_room=is_fresh or not has_odds)
+        self.result.show_result(self.result.board, expanded=is_fresh or not has_odds)
 
     def _most_height_for_result(self, width: int) -> int:
         """Return the height that is left by the margins, any montage, and the heading of the odds."""

@@ -126,8 +126,11 @@ class _TargetRow(QWidget):
     def show_target(self, roll: ResolvedRoll, target: ResolvedTarget) -> None:
         """Show the target's present answer and modifiers in the row's controls."""
         self._offered = target_controls(roll, target)
-        if self._answers is not None and (target.character, target.answers, target.move) != self._shown_answers:
-            self._shown_answers = target.character, target.answers, target.move
+        if (
+            self._answers is not None
+            and (target.character, target.possible_answers, target.move) != self._shown_answers
+        ):
+            self._shown_answers = target.character, target.possible_answers, target.move
             chosen_id = _NO_MOVE_ID
             if target.move:
                 chosen_id = target.move.id
@@ -268,7 +271,7 @@ class TargetRows(QWidget):
             control_ids = [id(offered.control) for offered in target_controls(roll, target)]
             if control_ids:
                 targets.append(target)
-                layout_key.append((target.name, control_ids, target.answers, target.requested.values))
+                layout_key.append((target.name, control_ids, target.possible_answers, target.requested.values))
         if layout_key != self._layout_key:
             self._layout_key = layout_key
             self._make_rows(roll, targets)

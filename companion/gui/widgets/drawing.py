@@ -20,7 +20,6 @@ _CENTRED = CENTRE.value
 _AT_RIGHT = RIGHT.value
 _ANY_WRAPPING = Qt.TextFlag.TextWordWrap.value | Qt.TextFlag.TextWrapAnywhere.value
 _NO_WRAPPING = 0
-_UNLIMITED_HEIGHT = 1e6
 _SPARE_PIXELS = 2  # Added to the measured width of every text.
 
 
@@ -175,8 +174,7 @@ class Drawing:
     def _wrapped_height(self, words: str, width: float, size: float, bold: bool, wrapping: int) -> int:
         if wrapping == _NO_WRAPPING:
             return self.line_height(size)
-        metrics = self.theme.metrics(size * self.zoom, bold)
-        return math.ceil(metrics.boundingRect(QRectF(0, 0, width, _UNLIMITED_HEIGHT), wrapping, words).height())
+        return self.theme.wrapped_height(words, width, size * self.zoom, bold, wrapping)
 
     def _wrapping(self, words: str, width: float, size: float, bold: bool) -> int:
         """Return Qt's flag for how some words must wrap in a width: not at all, between words, or within them."""

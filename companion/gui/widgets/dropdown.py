@@ -11,7 +11,7 @@ from companion.gui.direction import left_to_right
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import ComboBox
 
-_ODDS = Qt.ItemDataRole.UserRole + 1
+_ODDS_ROLE = Qt.ItemDataRole.UserRole + 1
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ROOM_FOR_ODDS = 40
 _LETTERS_FOR_ODDS = 12
@@ -30,7 +30,7 @@ class _OptionPainter(QStyledItemDelegate):
         super().paint(painter, option, index)
         painter.setFont(self._theme.font(14))
         painter.setPen(self._theme["text"])
-        painter.drawText(option.rect.adjusted(0, 0, -10, 0), _RIGHT, index.data(_ODDS) or "")
+        painter.drawText(option.rect.adjusted(0, 0, -10, 0), _RIGHT, index.data(_ODDS_ROLE) or "")
 
 
 class OddsDropdown(ComboBox):
@@ -78,9 +78,9 @@ class OddsDropdown(ComboBox):
         """Show a text such as "64%" beside each option. ``odds`` gives them by the option's value."""
         for index, value in enumerate(self._values):
             figure = odds.get(value, "")
-            figure_shown = self.itemData(index, _ODDS) or ""
+            figure_shown = self.itemData(index, _ODDS_ROLE) or ""
             if figure != figure_shown:
-                self.setItemData(index, figure, _ODDS)
+                self.setItemData(index, figure, _ODDS_ROLE)
                 self.setItemData(index, f"{self.itemText(index)}, {figure}", Qt.ItemDataRole.AccessibleTextRole)
                 self.update()
 
@@ -91,7 +91,7 @@ class OddsDropdown(ComboBox):
         self.opened.emit()
         widest = 0
         for index in range(self.count()):
-            figure = self.itemData(index, _ODDS) or ""
+            figure = self.itemData(index, _ODDS_ROLE) or ""
             # The padding keeps room for odds that are still being worked out.
             text = self.itemText(index) + figure.ljust(_LETTERS_FOR_ODDS)
             widest = max(widest, self.fontMetrics().horizontalAdvance(text))
@@ -115,7 +115,7 @@ class OddsDropdown(ComboBox):
         theme = self._theme
         figure = ""
         if self._odds_while_closed:
-            figure = self.currentData(_ODDS) or ""
+            figure = self.currentData(_ODDS_ROLE) or ""
         area = self.rect().adjusted(theme.px(10), 0, -theme.px(24), 0)
         room: float = area.width()
         odds_width = theme.width(figure, 13) + 6  # With a gap before them.

@@ -51,7 +51,7 @@ def _notes_for_roller(setup: Setup, situation: Situation, is_own_ability: bool) 
     """
     notes: list[str] = []
     if is_own_ability and "conditions" in situation.roller.stats:
-        notes += edges.idle_conditions(situation)
+        notes += edges.notes_on_idle_conditions(situation)
     if is_own_ability and "minions" in situation.roller.stats:
         notes += _too_many_attackers(situation)
     if setup["resisted"] and setup["group"] is None:

@@ -184,7 +184,7 @@ def _characteristic_tested(tester: Participant) -> str | None:
     return max(physical_last, key=lambda key: scores.get(key, -math.inf), default=None)
 
 
-def idle_conditions(situation: Situation) -> Iterator[str]:
+def notes_on_idle_conditions(situation: Situation) -> Iterator[str]:
     """Yield notes that say why being frightened, grabbed or taunted does nothing to the roller's ability.
 
     There is one if whoever caused the condition is unknown or down, or if no target has been chosen. The condition

@@ -28,7 +28,7 @@ _LEAST_FOR_AN_OLD_RESULT = 70  # In less height than this, it is always one line
 class ResultView(ScrollingDrawing):
     """Shows a result, or the words ``placeholder`` until there is one.
 
-    One that ``has_room`` is shown whole, and scrolls if it must. Any other is faded, and may be cut down to one line.
+    An ``expanded`` one is shown whole, and scrolls if it must. Any other is faded, and may be cut down to one line.
     """
 
     def __init__(self, theme: Theme, reveal: Reveal, placeholder: str) -> None:
@@ -36,7 +36,7 @@ class ResultView(ScrollingDrawing):
         self.board: Scoreboard | None = None
         self._reveal = reveal
         self._placeholder = placeholder
-        self._has_room = False
+        self._expanded = False
         self.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         reveal.changed.connect(self._draw)
@@ -49,11 +49,11 @@ class ResultView(ScrollingDrawing):
             return Stage()
         return self._reveal.stage_of(self.board.roll.id)
 
-    def show_result(self, board: Scoreboard | None, has_room: bool) -> None:
-        """Show a result, or None. One that ``has_room`` is shown whole, and any other is faded and may be one line."""
-        if (board, has_room) != (self.board, self._has_room):
+    def show_result(self, board: Scoreboard | None, expanded: bool) -> None:
+        """Show a result, or None. An ``expanded`` one is shown whole. Any other is faded, and may be one line."""
+        if (board, expanded) != (self.board, self._expanded):
             self.board = board
-            self._has_room = has_room
+            self._expanded = expanded
             self._draw()
 
     def height_wanted(self, width: int, most_height: int) -> int:
@@ -97,16 +97,16 @@ class ResultView(ScrollingDrawing):
             drawing.bottom = self.height()
             yield drawing
             return
-        if self._has_room or self.height() >= self.theme.px(_LEAST_FOR_AN_OLD_RESULT):
+        if self._expanded or self.height() >= self.theme.px(_LEAST_FOR_AN_OLD_RESULT):
             layouts = _ENLARGED + _USUAL
             if any(row.dice for row in self.board.rows):  # Larger words would push those dice onto lines of their own.
                 layouts = _USUAL
             for zoom, dense in layouts:
                 yield self._full_drawing(self.board, width, zoom, dense)
-        # The last resort is one line. A result that has room and rows scrolls instead; a headline cut in half would
+        # The last resort is one line. An expanded result with rows scrolls instead; a headline cut in half would
         # be of no use. One line withholds nothing, so a fresh result must have shown its verdict first.
-        if not self._has_room or (self.stage.has_verdict and not self.board.rows):
-            yield one_line(self.theme, self.board, width, self.height(), faded=not self._has_room)
+        if not self._expanded or (self.stage.has_verdict and not self.board.rows):
+            yield one_line(self.theme, self.board, width, self.height(), faded=not self._expanded)
 
     def _full_drawing(self, board: Scoreboard, width: int, zoom: float, dense: bool) -> Drawing:
         """Draw the headline and the rows. If there are too many rows, a summary takes their place."""
@@ -115,7 +115,7 @@ class ResultView(ScrollingDrawing):
             board = _without_repeats(board)
         if len(board.rows) > _MOST_ROWS:
             board = replace(board, rows=(), small_print=(board.roll.summary,))
-        drawing.bottom = add_headline(drawing, board, width, self.stage, faded=not self._has_room)
+        drawing.bottom = add_headline(drawing, board, width, self.stage, faded=not self._expanded)
         if board.rows:
             drawing.bottom = RowsDrawer(drawing, board.rows, width, dense).add(drawing.bottom, self.stage)
         return drawing
