@@ -16,6 +16,7 @@ from companion.dice.faces import FaceSource, face_source_from_text
 from companion.engine.chances import Odds
 from companion.engine.check import Check, Series
 from companion.engine.game import Game
+from companion.engine.moves import SELF
 from companion.engine.odds import odds_of
 from companion.engine.report import outcome_lines, tally_line
 from companion.engine.rolling import roll_game
@@ -24,6 +25,7 @@ from companion.errors import InputError, StorageError
 from companion.exchange.character_file import listing
 from companion.exchange.exports import FORMS_WITH_EVENTS, export
 from companion.exchange.report import Report
+from companion.gameplay.choosing.costs import price_notes, price_of
 from companion.gameplay.choosing.naming import request_by_names
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
 from companion.gameplay.editing.editor import Editor
@@ -148,6 +150,7 @@ def _odds_json(check: Check, odds: Odds, roll: ResolvedRoll | None, forecast: Fo
     if roll:
         described["expected_damage"] = _fraction_text(forecast.overall.damage)
         described["expected_drops"] = _fraction_text(forecast.overall.drops)
+        described["expected_kills"] = _fraction_text(forecast.overall.kills)
         if not parts and len(roll.targets) > 1:
             # Where the rules give targets no odds of their own, each has the roll's.
             parts = [(target.name, odds) for target in roll.targets]
@@ -227,15 +230,22 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
     actions = Actions(tables)
     roll = _resolve_move(options, tables)
     if not options.apply:
-        return actions.roll(roll, source)
-    if not any(target.character for target in roll.targets):
+        return actions.roll(roll, source, pays=False)
+    changes_the_roller = roll.move and (roll.move.spends or roll.move.aimed_at == SELF)
+    if not (changes_the_roller or any(target.character for target in roll.targets)):
         raise InputError("--apply needs a target. Name one with --at.")
     with tables.campaign.database.writing():
+        price = price_of(tables.read(), roll.game, roll.character, roll.move)
         entry = actions.roll(roll, source)
         has_something_to_apply = actions.applier.offer(entry, tables.read()) is not None
         if has_something_to_apply:
             entry = actions.applier.apply(entry)
+    unpaid = [f"{roll.character.name} has no {counter}, so none was paid" for counter in price.uncounted]
+    for note in (*price_notes(price, roll.what), *unpaid):
+        print(f"table-companion: {note}.", file=sys.stderr)
     for hit in hits_of(entry, tables.read()):
+        if hit.unread and hit.character:
+            print(f"table-companion: part of what it does to {hit.name} must be done by hand.", file=sys.stderr)
         if hit.unknown:
             print(f"table-companion: the damage to {hit.name} is unknown, so none was taken off.", file=sys.stderr)
     return entry
@@ -263,7 +273,7 @@ def _characters(options: Namespace) -> None:
         return
     for sheet in sheets:
         print(sheet["name"])
-        for move in sheet["rolls"]:
+        for move in (*sheet["rolls"], *sheet.get("abilities", ())):
             print(f"  {move['name']} ({move['system']})")
 
 

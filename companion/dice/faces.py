@@ -125,6 +125,18 @@ class KeptFaces(FaceSource):
         self._more.finish()
 
 
+class PartOfThrow(FaceSource):
+    """The faces for one of several rolls that share a source. Each die is asked for as being for this ``purpose``."""
+
+    def __init__(self, whole: FaceSource, purpose: str) -> None:
+        super().__init__()
+        self._whole = whole
+        self._purpose = purpose
+
+    def next(self, wanted: Wanted) -> Draw:
+        return self._whole.next(Wanted(wanted.slot, wanted.die, f"a {wanted.die.name} for {self._purpose}"))
+
+
 def typed_faces(text: str) -> list[int | str]:
     """Split typed faces, such as "7 4", "7, 4" or "7;4", into a list.
 

@@ -15,17 +15,34 @@ class _Change(Struct, frozen=True, omit_defaults=True, tag_field="change"):
 
 
 class TakeDamage(_Change, frozen=True, tag="damage"):
-    """Damage, before the creature's defences. Of several ``types``, the worst for the creature is used."""
+    """Damage, before the creature's defences. Of several ``types``, the worst for the creature is used.
+
+    It comes off temporary health first, unless it ``bypasses_temporary``.
+    """
 
     amount: int
     types: tuple[str, ...] = ()
     ignores_defences: bool = False
+    ignores_immunity: bool = False  # A weakness still counts.
+    bypasses_temporary: bool = False
 
 
 class Heal(_Change, frozen=True, tag="heal"):
     """Healing, which stops at full health."""
 
     amount: int
+
+
+class GainTemporary(_Change, frozen=True, tag="temporary"):
+    """A grant of temporary health. It replaces what the creature has only if it is larger."""
+
+    amount: int
+
+
+class SetLed(_Change, frozen=True, tag="led"):
+    """A squad comes to have the benefit of its captain, or loses it."""
+
+    led: bool
 
 
 class ShiftHealth(_Change, frozen=True, tag="shift"):
@@ -56,6 +73,13 @@ class LoseCondition(_Change, frozen=True, tag="lose"):
     any_source: bool = False
 
 
+class EndConditions(_Change, frozen=True, tag="end conditions"):
+    """Every condition ends that has this ending, such as "turn"; or with None, every one. The ``kept`` names stay."""
+
+    ends: str | None = None
+    kept: tuple[str, ...] = ()
+
+
 class PassSave(_Change, frozen=True, tag="save"):
     """A saving throw succeeds, and ends its conditions. ``against`` names them, as in "dazed and slowed"."""
 
@@ -70,11 +94,18 @@ class SourceLeaves(_Change, frozen=True, tag="source leaves"):
 
 
 class StartAfresh(_Change, frozen=True, tag="afresh"):
-    """All wounds and conditions are gone, as for a monster that is brought to the next fight."""
+    """Every tracker but the counters is cleared, as for a monster that is brought to the next fight."""
+
+
+class UseUp(_Change, frozen=True, tag="use up"):
+    """Something that can be used only once a round, or once a fight, is added to the list in that ``tracker``."""
+
+    tracker: str
+    name: str
 
 
 class SetTracker(_Change, frozen=True, tag="set"):
-    """Health or the list of conditions is set outright. None clears it, which means full health or no conditions."""
+    """A tracker, such as health, is set outright. None clears it, which for health means that it is full."""
 
     key: str
     value: Any
@@ -88,7 +119,7 @@ class SetCounter(_Change, frozen=True, tag="set counter"):
 
 
 class AddToCounter(_Change, frozen=True, tag="add"):
-    """A counter rises or falls, stopping at 0. This does nothing while it is not counted."""
+    """A counter rises or falls, stopping at its least. This does nothing while it is not counted."""
 
     name: str
     amount: int
@@ -101,7 +132,7 @@ class Spend(_Change, frozen=True, tag="spend"):
     amount: int
 
 
-HealthChange = TakeDamage | Heal | ShiftHealth
-ConditionChange = GainCondition | LoseCondition | PassSave | SourceLeaves
+HealthChange = TakeDamage | Heal | ShiftHealth | GainTemporary
+ConditionChange = GainCondition | LoseCondition | EndConditions | PassSave | SourceLeaves
 CounterChange = SetCounter | AddToCounter | Spend
-Change = HealthChange | ConditionChange | CounterChange | StartAfresh | SetTracker
+Change = HealthChange | ConditionChange | CounterChange | StartAfresh | SetTracker | SetLed | UseUp

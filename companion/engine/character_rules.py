@@ -54,7 +54,7 @@ class CharacterRules:
         """
         return controls
 
-    def standard_moves(self, stats: Stats, values: Setup) -> tuple[Move, ...]:
+    def standard_moves(self, stats: Stats, foe: bool, values: Setup) -> tuple[Move, ...]:
         """Return the moves that anyone with these ``stats`` has without saving them, such as a test of Might.
 
         Which they are can depend on the controls' ``values``, such as the edition. By default there are none.

@@ -20,13 +20,15 @@ class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
 
     ``source`` is the id of the character who caused it; or, for someone who is not in the campaign, their name.
     ``ends`` is a key of ENDINGS. Conditions that end on one and the same save share an ``effect``, which names them
-    all, as in "dazed and slowed".
+    all, as in "dazed and slowed". A condition of the GM's own naming may say what it ``gives`` to rolls, as a key of
+    the game's ``condition_gifts``.
     """
 
     name: ShortText
     source: int | ShortText | None = None
     ends: Annotated[str, Meta(pattern="^(save|turn|)$")] = ""
     effect: ShortText | None = None
+    gives: ShortText | None = None
 
     @property
     def key(self) -> str:

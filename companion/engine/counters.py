@@ -1,17 +1,24 @@
 """Counters: named numbers on a creature or a side, in any game."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from companion.engine.controls import Need, Number, Stats, optional_number
+from companion.engine.records import MOST_LISTED, ShortText
 
 COUNTERS = "counters"  # The tracker that holds them, by name. One that is not in it is not being counted.
 MOST_COUNTED = 999
 # A counter's holder is a character, by their id, or one of these.
 HEROES_SIDE = -1
 FOES_SIDE = -2
-SIDE_NAMES = {HEROES_SIDE: "The heroes", FOES_SIDE: "The foes"}
+THE_FIGHT = -3  # It holds no counters, only the round and whose turn it is.
+SIDE_NAMES = {HEROES_SIDE: "The heroes", FOES_SIDE: "The foes", THE_FIGHT: "The fight"}
+
+
+# What a move takes from each counter, as it is checked when it is typed or read from a file.
+Spending = Annotated[dict[ShortText, Annotated[int, Meta(ge=0, le=MOST_COUNTED)]], Meta(max_length=MOST_LISTED)]
 
 
 class CounterRule(Struct, frozen=True, kw_only=True):
@@ -24,6 +31,8 @@ class CounterRule(Struct, frozen=True, kw_only=True):
     short_name: str = ""  # For a side's button, where there is little room.
     needs: tuple[Need, ...] = ()  # A side's button is shown only if the house rules meet these.
     file_key: str = ""  # The stat that stands for it in a character file.
+    always_offered: bool = True  # Without this, it has no field or button until someone counts it.
+    seldom_used: bool = False  # It is kept out of the way, and off the player display.
 
 
 class OverspentError(Exception):
@@ -34,20 +43,26 @@ class OverspentError(Exception):
         self.counter = counter
 
 
+def side_of(foe: bool) -> int:
+    if foe:
+        return FOES_SIDE
+    return HEROES_SIDE
+
+
 def counters_in(stats: Stats) -> dict[str, int]:
     return dict(stats.get(COUNTERS, {}))
 
 
-def counter_field(name: str, help_text: str = "Leave it empty to stop counting.") -> Number:
+def counter_field(name: str, help_text: str = "Leave it empty to stop counting.", least: int = 0) -> Number:
     """Return the control in which a counter is typed. Its key is the counter's name."""
-    return optional_number(key=name, label=name, help_text=help_text, low=0, high=MOST_COUNTED)
+    return optional_number(key=name, label=name, help_text=help_text, low=least, high=MOST_COUNTED)
 
 
-def counter_words(rules: Sequence[CounterRule], stats: Stats) -> list[str]:
+def counter_words(rules: Sequence[CounterRule], counters: Mapping[str, int]) -> list[str]:
     """Describe each of a creature's counters, as in "2 re-rolls" or "Fury 4"."""
     singulars = {rule.name: rule.singular for rule in rules}
     words = []
-    for name, count in counters_in(stats).items():
+    for name, count in counters.items():
         if name not in singulars:  # The game does not declare this counter, so its singular is unknown.
             words.append(f"{name} {count}")
         elif count == 1:

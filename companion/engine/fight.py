@@ -1,17 +1,21 @@
 """What a game with wounds and conditions declares. A game that has none leaves all of this out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct
 
 from companion.engine.changes import TakeDamage
 from companion.engine.character_rules import Targeting
 from companion.engine.conditions import Condition, conditions_in, with_condition
-from companion.engine.controls import Controls, Number, Setup, Stats
+from companion.engine.controls import Control, Controls, Number, Setup, Stats
 from companion.engine.effects.clauses import Vocabulary
-from companion.engine.situation import Situation
+from companion.engine.moves import Action
+from companion.engine.situation import Participant, Situation
 from companion.engine.stakes import Stakes
 from companion.engine.wounding import WoundingStakes
+
+LED = "led"  # The tracker of a squad whose captain is up, and who therefore has the captain's benefit.
 
 
 class AdjustedSetup(Struct, frozen=True):
@@ -26,6 +30,26 @@ class AdjustedSetup(Struct, frozen=True):
     notes: Sequence[str] = ()
 
 
+class Toll(Struct, frozen=True):
+    """Health that a creature loses for acting, as from bleeding. Nothing reduces it.
+
+    ``amount`` may have dice in it, as in "1d6 + 2". If it cannot be worked out it is empty, and ``missing`` names
+    the stat that the sheet lacks.
+    """
+
+    name: str
+    amount: str
+    missing: str = ""
+
+
+class Recovery(Struct, frozen=True):
+    """How much a creature heals by spending one from a counter. ``name`` is as in "a Recovery"."""
+
+    name: str
+    counter: str
+    healing: int
+
+
 class FightRules:
     """Wounds and conditions at their plainest: damage comes off health, and a condition is only noted.
 
@@ -34,6 +58,10 @@ class FightRules:
 
     health: Number
     full_health: Number
+    temporary_health: Number | None = None  # The tracker that damage comes off first, if the game has one.
+    captain: Control | None = None  # The tracker that says who leads a squad, if squads can have captains.
+    condition_gifts: Mapping[str, str] = {}  # What a condition of the GM's own naming can give, each with its label.
+    actions: Mapping[Action, str] = {}  # The parts of a turn that a move can take, each with its label.
     vocabulary = Vocabulary()  # How its outcome texts name conditions and types of damage.
     conditions: tuple[str, ...] = ()  # The conditions that the GM is offered.
     with_source: tuple[str, ...] = ()  # The conditions that remember who caused them.
@@ -63,7 +91,11 @@ class FightRules:
         """
         return ()
 
-    def free_strike(self, roller: Stats, target_values: Setup) -> int | None:
+    def toll_for_acting(self, situation: Situation) -> Toll | None:
+        """Return the health that the roller loses for making the move in this ``situation``, if they lose any."""
+        return None
+
+    def free_strike(self, roller: Stats, target_values: Setup) -> TakeDamage | None:
         """Return the damage that a creature can deal with no roll, or None if it has no such attack.
 
         ``target_values`` are what was chosen for the target, such as how many of the roller's minions attack it.
@@ -80,6 +112,35 @@ class FightRules:
     def full_health_of(self, stats: Stats) -> int | None:
         return stats.get(self.full_health.key)
 
+    def temporary_health_of(self, stats: Stats) -> int:
+        if self.temporary_health is None:
+            return 0
+        return int(stats.get(self.temporary_health.key, 0))
+
+    def recovery(self, stats: Stats) -> Recovery | None:
+        """Return how a creature can heal itself from one of its counters, or None if it cannot."""
+        return None
+
+    def least_count(self, stats: Stats, counter: str) -> int:
+        """Return the least that one of a creature's counters can hold."""
+        return 0
+
+    def counter_help(self, stats: Stats, counter: str) -> str:
+        """Return what a creature's sheet says of one of its counters, such as when it rises; or "" if nothing."""
+        return ""
+
+    def trackers_when_led(self, stats: Stats, led: bool) -> dict[str, Any]:
+        """Return the trackers that change when a squad comes to be ``led`` by its captain, or stops being so."""
+        return {LED: led or None}
+
+    def captains_benefit(self, stats: Stats) -> str:
+        """Describe what a squad gains from a captain, as in "an edge on strikes"; or return "" if nothing is known."""
+        return ""
+
+    def why_not_gained(self, creature: Participant, condition: Condition) -> str:
+        """Return why a creature cannot gain a condition, as in "immune to slowed"; or "" if it can."""
+        return ""
+
     def lowest_health(self, stats: Stats) -> int:
         """Return the lowest that damage can take this creature's health."""
         return self.health.low
@@ -88,9 +149,9 @@ class FightRules:
         """Return the health that a creature loses to some damage, after its defences."""
         return damage.amount
 
-    def conditions_after_gaining(self, conditions: Sequence[Condition], new: Condition) -> list[Condition]:
+    def conditions_after_gaining(self, stats: Stats, new: Condition) -> list[Condition]:
         """Return a creature's conditions once it has gained ``new``. A game can have the new one replace others."""
-        return with_condition(conditions, new)
+        return with_condition(conditions_in(stats), new)
 
     def standing(self, stats: Stats) -> int:
         """Count the creatures on a sheet that are still standing. One whose health is not tracked always is.
@@ -130,6 +191,14 @@ class FightRules:
 
     # The same in words.
 
+    def encounter_words(self, foes: Sequence[Stats]) -> str:
+        """Say how strong some foes are together, as in "EV 24"; or return "" if the game has no measure of that."""
+        return ""
+
+    def down_word(self, stats: Stats, foe: bool) -> str:
+        """Return the word for a creature that is out of the fight."""
+        return "down"
+
     def health_words(self, stats: Stats, foe: bool) -> list[str]:
         """Describe the health of a creature that is not down, as in ["9 of 21"]. The list is empty if it has none.
 
@@ -138,9 +207,12 @@ class FightRules:
         health = self.health_of(stats)
         if health is None:
             return []
+        words = [f"{self.health.label} {health}"]
         if full := self.full_health_of(stats):
-            return [f"{health} of {full}"]
-        return [f"{self.health.label} {health}"]
+            words = [f"{health} of {full}"]
+        if temporary := self.temporary_health_of(stats):
+            words.append(f"{temporary} temporary")
+        return words
 
     def visible_states(self, stats: Stats) -> list[str]:
         """Return any state of a creature that is not down, such as "dying", which anyone could see."""
@@ -162,6 +234,6 @@ class FightRules:
     def state_words(self, stats: Stats, foe: bool) -> str:
         """Describe a creature, as in "9 of 21 · weakened"."""
         if self.is_down(stats, foe):
-            return "down"
+            return self.down_word(stats, foe)
         condition_names = dict.fromkeys(condition.name for condition in conditions_in(stats))
         return " · ".join([*self.health_words(stats, foe), *condition_names])

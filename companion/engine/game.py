@@ -8,10 +8,10 @@ from msgspec import field
 
 from companion.engine.character_rules import CharacterRules
 from companion.engine.check import Check
-from companion.engine.conditions import CONDITIONS, CONDITIONS_STAT
+from companion.engine.conditions import CONDITIONS_STAT
 from companion.engine.control_set import ControlSet
 from companion.engine.controls import Control, Kind, Layer, Setup, Stats
-from companion.engine.counters import CounterRule, counter_words
+from companion.engine.counters import CounterRule, counter_words, counters_in
 from companion.engine.fight import FightRules
 from companion.engine.flags import Flags
 from companion.engine.montage import MontageRules
@@ -20,6 +20,7 @@ from companion.engine.rerolls import RerollRules
 from companion.engine.roll import Roll
 from companion.engine.situation import Situation
 from companion.engine.stakes import Stakes
+from companion.engine.turns import ACTED_STAT, TurnRules
 from companion.errors import quoted
 from companion.words import joined
 
@@ -34,6 +35,7 @@ class Game(ControlSet, frozen=True, kw_only=True):
     counters: tuple[CounterRule, ...] = ()
     rerolls: RerollRules = field(default_factory=RerollRules)
     fight: FightRules | None = None
+    turns: TurnRules = field(default_factory=TurnRules)
     montage: MontageRules | None = None
     move_word: str = "move"  # What the game calls a saved roll, such as "skill".
     reminder: str = ""  # A short reminder of the rules, shown with the controls.
@@ -72,10 +74,11 @@ class Game(ControlSet, frozen=True, kw_only=True):
 
     @cached_property
     def trackers(self) -> Mapping[str, Control]:
-        """The stats that change every turn, by key, besides the counters that any game can have."""
-        if self.fight is None:
-            return {}
-        return {self.fight.health.key: self.fight.health, CONDITIONS: CONDITIONS_STAT}
+        """The stats that change every turn and that a character file can give, by key. Counters are not among them."""
+        trackers: list[Control | None] = [ACTED_STAT]
+        if self.fight:
+            trackers += [self.fight.health, self.fight.temporary_health, self.fight.captain, CONDITIONS_STAT]
+        return {tracker.key: tracker for tracker in trackers if tracker}
 
     def layer_of(self, key: str) -> Layer | None:
         """Return where a control's value is kept, or None if the game has no such control."""
@@ -120,5 +123,5 @@ class Game(ControlSet, frozen=True, kw_only=True):
         parts = self.character_rules.sheet_words(stats)
         if self.fight:
             parts.append(self.fight.state_words(stats, foe))
-        parts += counter_words(self.counters, stats)
+        parts += counter_words(self.counters, counters_in(stats))
         return joined(" · ", *parts)

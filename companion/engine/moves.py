@@ -4,11 +4,15 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 # Whom a move is for, if not the other side.
 Aim = Literal["", "allies", "self"]
 ALLIES: Aim = "allies"
 SELF: Aim = "self"
+# The part of a turn that a move takes.
+Action = Literal["main", "maneuver", "triggered", "villain", "none"]
+MAIN_ACTION: Action = "main"
 
 
 class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
@@ -28,7 +32,12 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     most_targets: int = 0  # How many creatures it is meant for; 0 if that is not said.
     aimed_at: Aim = ""  # Empty if it is for enemies, or for anyone.
     escapes: str = ""  # The condition that the move can free its roller from.
-    cost: str = ""
+    action: Action = MAIN_ACTION
+    no_roll: bool = False  # It is simply used, and does what its ``text`` says.
+    spends: dict[str, int] = {}  # What using it takes from each counter, by the counter's name.
+    cost: str = ""  # Its cost in words, where ``spends`` does not say it all.
+    # Other versions of ``effects`` that the table can choose between, as with two kits, by the name of the choice.
+    effect_choices: dict[str, dict[str, str]] = {}
     text: str = ""  # Whatever else there is to know.
     imported: bool = False  # It came from a hero's file, and the next import renews it.
 
@@ -36,6 +45,37 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     def standard(self) -> bool:
         """Whether the game gives this move to every sheet, so that it is not stored."""
         return self.id < 0
+
+    @property
+    def cost_words(self) -> str:
+        """What the move costs, such as "3 Fury". It is empty if the move is free."""
+        if self.cost:
+            return self.cost
+        return ", ".join(f"{amount} {counter}" for counter, amount in self.spends.items())
+
+    @property
+    def chosen_effects(self) -> str:
+        """The name of the one of ``effect_choices`` that is in force, or "" if none is."""
+        return next((name for name, effects in self.effect_choices.items() if effects == self.effects), "")
+
+    def with_effects_chosen(self, choice: str) -> "Move":
+        """Return the move with one of its ``effect_choices`` in force. It is unchanged if it has none of that name."""
+        return replace(self, effects=self.effect_choices.get(choice, self.effects))
+
+    @property
+    def effect_text(self) -> str:
+        """The part of the move's text from "Effect:" on, which happens whatever the outcome; or "" if there is none."""
+        _, label, rest = self.text.partition("Effect:")
+        return label + rest
+
+
+def place_in_list(move: Move) -> int:
+    """Return a key that sorts moves: a game's plain tests and saves, then saved moves, then its standard abilities."""
+    if not move.standard:
+        return 1
+    if move.effects:
+        return 2
+    return 0
 
 
 def move_with_id(moves: Iterable[Move], move_id: int | None) -> Move | None:

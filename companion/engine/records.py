@@ -1,4 +1,4 @@
-"""The kinds of stat that are lists or tables."""
+"""The kinds of stat that are texts, lists or tables."""
 
 import re
 from collections.abc import Mapping
@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, ValidationError, convert
 
+from companion.engine.amounts import EXAMPLES, is_amount
 from companion.engine.controls import Control
 from companion.words import MOST_NAME, tidy
 
@@ -14,7 +15,7 @@ ShortText = Annotated[str, Meta(min_length=1, max_length=MOST_NAME)]
 
 
 class Record(Control, frozen=True, kw_only=True):
-    """A stat that is a list or a table. ``shape`` is its type, and ``example`` shows it as JSON."""
+    """A stat that is a text, a list or a table. ``shape`` is its type, and ``example`` shows it as JSON."""
 
     shape: Any
     example: str
@@ -47,18 +48,22 @@ class Amounts(Record, frozen=True, kw_only=True):
     """A stat that gives a number for each of some names, typed as "fire 5, cold 2"."""
 
     shape: Any = Annotated[dict[ShortText, Annotated[int, Meta(ge=0, le=9999)]], Meta(max_length=MOST_LISTED)]
+    keeps_case: bool = False  # Without this, typed names are put in lower case.
 
     def parse(self, text: str) -> object:
-        """Read text such as "fire 5, cold 3". Other text is returned as it is, for validation to refuse."""
+        """Read text such as "fire 5, 3 cold". Other text is returned as it is, for validation to refuse."""
         amounts = {}
         for part in re.split("[,;]", text):
             if not part.strip():
                 continue
-            name_and_amount = re.fullmatch(r"\s*(\S.*?)[\s:]+(\d{1,4})\s*", part)
-            if name_and_amount is None:
+            found = re.fullmatch(r"\s*(?P<name>\S.*?)[\s:]+\+?(?P<amount>\d{1,4})\s*", part)
+            found = found or re.fullmatch(r"\s*(?P<amount>\d{1,4})\s+(?P<name>\D+?)\s*", part)
+            if found is None:
                 return text
-            name, amount = name_and_amount.groups()
-            amounts[name.casefold()] = int(amount)
+            name = found["name"]
+            if not self.keeps_case:
+                name = name.casefold()
+            amounts[name] = int(found["amount"])
         return amounts
 
     @property
@@ -67,3 +72,40 @@ class Amounts(Record, frozen=True, kw_only=True):
 
     def text(self, value: Mapping[str, int]) -> str:
         return ", ".join(f"{name} {amount}" for name, amount in value.items())
+
+
+class NamedAmounts(Amounts, frozen=True, kw_only=True):
+    """Amounts that can be given only for certain ``names``."""
+
+    names: tuple[str, ...]
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, dict) and value.keys() <= set(self.names) and super().accepts(value)
+
+    @property
+    def allowed(self) -> str:
+        return f"amounts for any of {', '.join(self.names)}, such as “{self.names[0]} 1” (in a file, {self.example})"
+
+
+class Word(Record, frozen=True, kw_only=True):
+    """A stat that is one short text, such as a name."""
+
+    shape: Any = ShortText
+
+    def parse(self, text: str) -> object:
+        return text
+
+    @property
+    def allowed(self) -> str:
+        return f"a text of up to {MOST_NAME} characters, such as {self.example}"
+
+
+class TypedAmount(Word, frozen=True, kw_only=True):
+    """A stat that is an amount, which may have dice in it. It is kept as text."""
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, str) and is_amount(value)
+
+    @property
+    def allowed(self) -> str:
+        return f"text that gives {EXAMPLES}"

@@ -8,16 +8,20 @@ from companion.engine.changes import (
     Change,
     ConditionChange,
     CounterChange,
+    EndConditions,
     GainCondition,
+    GainTemporary,
     Heal,
     HealthChange,
     LoseCondition,
     PassSave,
     SetCounter,
+    SetLed,
     SetTracker,
     SourceLeaves,
     StartAfresh,
     TakeDamage,
+    UseUp,
 )
 from companion.engine.conditions import CONDITIONS, Condition, as_tracker, conditions_in
 from companion.engine.controls import Stats
@@ -40,25 +44,38 @@ def trackers_after(fight: FightRules | None, sheet: Stats, trackers: Stats, chan
     for change in changes:
         stats = {**sheet, **after}
         if isinstance(change, CounterChange):
-            after[COUNTERS] = _counters_after(counters_in(stats), change) or None
+            after[COUNTERS] = (
+                _counters_after(counters_in(stats), change, least_count(fight, stats, change.name)) or None
+            )
         elif isinstance(change, SetTracker):
             after[change.key] = change.value
+        elif isinstance(change, UseUp):
+            after[change.tracker] = sorted({*after.get(change.tracker, ()), change.name})
+        elif isinstance(change, StartAfresh):
+            after = {COUNTERS: after.get(COUNTERS)}
         elif fight is None:
             raise InputError("That game no longer keeps wounds or conditions.")
-        elif isinstance(change, StartAfresh):
-            after[fight.health.key] = after[CONDITIONS] = None
+        elif isinstance(change, SetLed):
+            after |= fight.trackers_when_led(stats, change.led)
         elif isinstance(change, HealthChange):
             after |= _health_after(fight, stats, change)
         else:  # A condition is gained or ended.
             # A squad's condition depends on how many of its minions this event's earlier changes have felled.
             dropped = fight.standing(at_start) - fight.standing(stats)
-            after[CONDITIONS] = as_tracker(_conditions_after(fight, conditions_in(stats), change, dropped))
+            after[CONDITIONS] = as_tracker(_conditions_after(fight, stats, change, dropped))
         # None takes a tracker away. With no tracker of health, a creature is at full health.
         after = {key: value for key, value in after.items() if value is not None}
     return after
 
 
-def _counters_after(counters: dict[str, int], change: CounterChange) -> dict[str, int]:
+def least_count(fight: FightRules | None, stats: Stats, counter: str) -> int:
+    """Return the least that one of a creature's counters can hold. It is 0 unless the game lets them run up a debt."""
+    if fight is None:
+        return 0
+    return fight.least_count(stats, counter)
+
+
+def _counters_after(counters: dict[str, int], change: CounterChange, least: int) -> dict[str, int]:
     """Return the counters after a change. Adding to or spending one that nobody is counting does nothing."""
     if isinstance(change, SetCounter):
         if change.count is None:  # It is no longer counted.
@@ -68,22 +85,23 @@ def _counters_after(counters: dict[str, int], change: CounterChange) -> dict[str
         return counters
     count = counters[change.name]
     if isinstance(change, AddToCounter):
-        return counters | {change.name: min(max(count + change.amount, 0), MOST_COUNTED)}
+        return counters | {change.name: min(max(count + change.amount, least), MOST_COUNTED)}
     # The only kind left is Spend.
-    if count < change.amount:
+    if count - change.amount < least:
         raise OverspentError(change.name)
     return counters | {change.name: count - change.amount}
 
 
 def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trackers:
-    """Return the new health as a tracker, or an empty dict if health is unchanged or the sheet has none."""
+    """Return the trackers of health and of temporary health that change. A sheet with no health has none to change."""
     health = fight.health_of(stats)
     if health is None:
         return {}
     if isinstance(change, TakeDamage):
-        lowest = min(health, fight.lowest_health(stats))  # Damage never raises someone who is already below it.
-        after = max(health - fight.damage_taken(stats, change), lowest)
-    elif isinstance(change, Heal):
+        return _after_damage(fight, stats, health, change)
+    if isinstance(change, GainTemporary):
+        return _after_grant(fight, stats, change.amount)
+    if isinstance(change, Heal):
         # With no full health on the sheet, healing stops at the most that the stat can be.
         full = fight.full_health_of(stats) or fight.full_health.high
         after = max(health, min(health + change.amount, full))  # Nor does healing lower someone who is above full.
@@ -97,20 +115,44 @@ def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trac
     return {fight.health.key: after}
 
 
-def _conditions_after(
-    fight: FightRules, conditions: list[Condition], change: ConditionChange, dropped: int
-) -> list[Condition]:
+def _after_damage(fight: FightRules, stats: Stats, health: int, damage: TakeDamage) -> Trackers:
+    """Return the trackers that some damage changes. It comes off temporary health first."""
+    trackers: Trackers = {}
+    taken = fight.damage_taken(stats, damage)
+    if fight.temporary_health and not damage.bypasses_temporary:
+        temporary = fight.temporary_health_of(stats)
+        absorbed = min(temporary, taken)
+        trackers[fight.temporary_health.key] = (temporary - absorbed) or None
+        taken -= absorbed
+    lowest = min(health, fight.lowest_health(stats))  # Damage never raises someone who is already below it.
+    after = max(health - taken, lowest)
+    if after != health:
+        trackers[fight.health.key] = after
+    return trackers
+
+
+def _after_grant(fight: FightRules, stats: Stats, amount: int) -> Trackers:
+    """Return the tracker that a grant of temporary health changes, if it does. A squad can have none."""
+    if fight.temporary_health is None or fight.squad_size(stats) or amount <= fight.temporary_health_of(stats):
+        return {}
+    return {fight.temporary_health.key: amount}
+
+
+def _conditions_after(fight: FightRules, stats: Stats, change: ConditionChange, dropped: int) -> list[Condition]:
     """Return the conditions after one is gained or ended. ``dropped`` is how many of a squad this step has felled."""
+    conditions = conditions_in(stats)
     if not isinstance(change, GainCondition):
         return [condition for condition in conditions if not _ends(change, condition)]
     minions_hit = change.unless_dropped  # This is 0 unless the creature is a squad.
     if 0 < minions_hit <= dropped:
         return conditions  # The minions that were hit have all dropped, so nobody is left to have it.
-    return fight.conditions_after_gaining(conditions, change.condition)
+    return fight.conditions_after_gaining(stats, change.condition)
 
 
-def _ends(change: LoseCondition | PassSave | SourceLeaves, condition: Condition) -> bool:
+def _ends(change: LoseCondition | EndConditions | PassSave | SourceLeaves, condition: Condition) -> bool:
     """Return whether the change ends this condition."""
+    if isinstance(change, EndConditions):
+        return change.ends in (None, condition.ends) and condition.key not in change.kept
     if isinstance(change, PassSave):
         return condition.save == change.against
     if isinstance(change, SourceLeaves):

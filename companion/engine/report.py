@@ -81,11 +81,16 @@ def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple
     figures = []
     overall = forecast.overall
     can_drop_a_target = forecast.deals_damage and forecast.can_drop_targets
-    if can_drop_a_target:
+    if can_drop_a_target and not (overall.drops == 0 and overall.kills):  # A dying hero cannot be dropped again.
         name = "Expected drops"
         if forecast.has_one_creature:  # There is only one creature to drop, so the figure is a chance.
             name = "Drops it"
         figures.append((name, drops_text(forecast, places)))
+    if overall.kills:
+        name = "Expected kills"
+        if forecast.has_one_creature:
+            name = "Kills them"
+        figures.append((name, kills_text(forecast, places)))
     if forecast.deals_damage:
         name = "Expected damage"
         if forecast.before_defences:
@@ -143,6 +148,14 @@ def drops_text(forecast: Forecast, places: int) -> str:
     return decimal(drops, places)
 
 
+def kills_text(forecast: Forecast, places: int) -> str:
+    """Return the chance to kill a lone hero, or the mean number killed of several. "?" if it is unknown."""
+    kills = forecast.overall.kills
+    if kills is None or forecast.has_one_creature:
+        return _percent_or_unknown(kills, places)
+    return decimal(kills, places)
+
+
 def dropped_line(forecast: Forecast) -> str:
     """Return a line such as "How many drop: none (20%), 1 (50%), 2 (30%)". Empty if one chance would say it all."""
     can_drop_any = len(forecast.dropped) > 1  # The first chance is that of dropping none.
@@ -168,6 +181,8 @@ def prospect_words(forecast: Forecast, name: str) -> str:
             words.append(f"drops {decimal(prospect.drops, places=1)}")
         else:
             words.append(f"drops {_percent_or_unknown(prospect.drops, places=1)}")
+    if prospect.kills:
+        words.append(f"kills {percent(prospect.kills, places=1)}")
     words += [f"{effect} {_percent_or_unknown(chance, places=1)}" for effect, chance in prospect.potencies]
     return ", ".join(words)
 

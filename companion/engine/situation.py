@@ -5,7 +5,9 @@ from typing import Any
 from msgspec import Struct
 
 from companion.dice.throwing import ThrownDie
+from companion.engine.adjusting import NO_ADJUSTMENT, Adjustment
 from companion.engine.changes import Change
+from companion.engine.moves import MAIN_ACTION, Action
 from companion.words import joined
 
 
@@ -18,6 +20,9 @@ class Participant(Struct, frozen=True, omit_defaults=True, kw_only=True):
     stats: dict[str, Any] = {}  # Their sheet, with their trackers.
     uses: tuple[str, ...] = ()  # The stats that their move can add, such as Might.
     chosen: dict[str, Any] = {}  # The controls that were set for them in this roll, by key, as {"minions_hit": 3}.
+    causing: tuple[str, ...] = ()  # The names of the conditions that others have because of them.
+    lapsed: tuple[str, ...] = ()  # The names of their own conditions whose source is down.
+    adjustment: Adjustment = NO_ADJUSTMENT  # A target has one only while the roll is being applied.
 
 
 NO_TARGET = Participant()  # Whoever a roll is meant for, when no target has been chosen.
@@ -40,6 +45,8 @@ class Situation(Struct, frozen=True, omit_defaults=True, kw_only=True):
     effects: dict[str, str] = {}  # The text of what each outcome does, by the outcome's id.
     escapes: str = ""  # The condition that the move can free its roller from.
     sources: tuple[ConditionSource, ...] = ()
+    action: Action = MAIN_ACTION
+    for_self: bool = False  # The move is for the roller alone.
 
 
 class Wording(Struct, frozen=True, omit_defaults=True):
@@ -68,6 +75,8 @@ class Hit(Struct, frozen=True, omit_defaults=True, kw_only=True):
     changes: tuple[Change, ...] = ()
     taken: int | None = None  # The damage that ``actual`` tells of, where defences change it.
     unknown: bool = False  # Its damage could not be worked out, so it takes none off.
+    unread: bool = False  # Part of its text could not be read, and is left to the GM.
+    conditions: tuple[str, ...] = ()  # The names of those that the move itself gives, even if the GM skips them.
 
 
 class Extra(Struct, frozen=True, omit_defaults=True):

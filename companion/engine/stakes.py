@@ -30,6 +30,7 @@ class Prospect(Struct, frozen=True):
     drops: Fraction | None = None
     potencies: tuple[tuple[str, Fraction | None], ...] = ()
     squad: bool = False
+    kills: Fraction | None = Fraction()  # The mean number of heroes who die, in a game where they fight on at 0 health.
 
 
 class Forecast(Struct, frozen=True, kw_only=True):
@@ -67,6 +68,7 @@ class Stakes:
     """What a move's outcomes would do in one situation: before the roll as a forecast, and after it as an impact."""
 
     extras_name = ""  # The name of what can be spent on a roll after it has been seen, such as surges.
+    extras_counter = ""  # The roller's counter that pays for those.
 
     def __init__(self, situation: Situation, vocabulary: Vocabulary = _PLAIN_WORDS) -> None:
         self.vocabulary = vocabulary
@@ -203,11 +205,16 @@ def _wording(
     numbers = dict(number_items)
     faces = dict(face_items)
     rest = []
+    replaces_the_clause_before = False
     for clause in effect.clauses:
         if clause.potency:
-            rest.append(f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}")
+            tested = f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"
+            if replaces_the_clause_before:
+                tested = f"or if {tested}"
+            rest.append(tested)
         else:
             rest.append(clause.words_besides_damage())
+        replaces_the_clause_before = clause.replaced_by is not None
     damage_words = ", ".join(damage.words(numbers, faces) for damage in effect.sure_damage)
     return Wording(damage_words, joined("; ", *rest))
 

@@ -4,12 +4,13 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from companion.engine.changes import Change, GainCondition, TakeDamage
+from companion.engine.adjusting import Adjustment, adjusted_amounts
+from companion.engine.changes import Change, GainCondition, LoseCondition, TakeDamage
 from companion.engine.conditions import Condition
 from companion.engine.effects.clauses import SAVE, Clause, Effect, Faces, Vocabulary
-from companion.engine.situation import NO_TARGET, Extra, Hit, Participant, Situation
-from companion.engine.stakes import Stakes
-from companion.words import MOST_NAME, listed
+from companion.engine.situation import NO_TARGET, Extra, Hit, Participant, Situation, Wording
+from companion.engine.stakes import Stakes, wording
+from companion.words import MOST_NAME, joined, listed
 
 
 class WoundingStakes(Stakes):
@@ -37,15 +38,38 @@ class WoundingStakes(Stakes):
         No damage is dealt if the text's damage could not be read. ``faces`` holds what the damage dice rolled.
         """
         effect = self.effects.get(outcome, Effect())
-        changes: list[Change] = []
-        if not effect.unreadable:
-            for damage in effect.sure_damage:
-                amount = damage.rolled(self.numbers, faces)  # None if it names a score that the roller lacks.
-                changes.append(TakeDamage(amount or 0, damage.types))
-        for clause in effect.clauses:
-            changes += map(GainCondition, self.conditions_of(clause))
-        hit_in_words = super().hit(target, outcome, faces, extras)
-        return replace(hit_in_words, character=target.character, changes=tuple(changes), unknown=effect.unreadable)
+        adjustment = target.adjustment
+        dealt = self._damage_dealt(effect, faces, adjustment)
+        conditions = [condition for clause in effect.clauses for condition in self.conditions_of(clause)]
+        plain = wording(effect, self.numbers, faces)
+        actual = Wording(plain.damage, joined("; ", plain.rest, *adjustment.words))
+        if dealt and (adjustment.extra or adjustment.halved):
+            actual = replace(actual, damage=f"{sum(damage.amount for damage in dealt)} damage")
+        return Hit(
+            name=target.name,
+            character=target.character,
+            outcome=outcome,
+            plain=plain,
+            actual=actual,
+            changes=(*(dealt or ()), *map(GainCondition, adjustment.conditions(conditions))),
+            unknown=dealt is None,
+            unread=any(clause.unread for clause in effect.clauses),
+            conditions=tuple(condition.name for condition in conditions),
+        )
+
+    def _damage_dealt(self, effect: Effect, faces: Faces, adjustment: Adjustment) -> list[TakeDamage] | None:
+        """Return each lot of damage that an effect deals once the GM has adjusted it, or None if that is unknown."""
+        lots = []
+        for damage in effect.sure_damage:
+            amount = damage.rolled(self.numbers, faces)
+            if amount is None:  # It names a score that the roller lacks.
+                return adjustment.in_place_of_unknown_damage()
+            lots.append(TakeDamage(amount, damage.types))
+        if effect.unreadable:
+            return adjustment.in_place_of_unknown_damage()
+        lots = adjustment.with_a_lot_for_extra(lots)
+        amounts = adjusted_amounts([lot.amount for lot in lots], adjustment.extra, adjustment.halved)
+        return [adjustment.retyped(replace(lot, amount=amount)) for lot, amount in zip(lots, amounts, strict=True)]
 
     def conditions_of(self, clause: Clause) -> list[Condition]:
         """Return the conditions that one clause of an outcome's text gives.
@@ -64,3 +88,11 @@ class WoundingStakes(Stakes):
                 condition = replace(condition, effect=listed(saved_against)[:MOST_NAME])
             conditions.append(condition)
         return conditions
+
+
+def changes_giving(creature: Participant, condition: Condition, unless_dropped: int = 0) -> list[Change]:
+    """Return the changes that give a creature a condition. One of that name whose source is down makes way for it."""
+    gain = GainCondition(condition, unless_dropped)
+    if condition.key not in creature.lapsed:
+        return [gain]
+    return [LoseCondition(condition.name, any_source=True), gain]

@@ -1,4 +1,4 @@
-"""The file in which one GM hands characters to another. Version 2 added sheets, and version 3 counters."""
+"""The file in which one GM hands characters to another. Version 2 added sheets, and version 3 fights."""
 
 import json
 from collections.abc import Callable, Collection, Mapping
@@ -10,11 +10,13 @@ from msgspec.structs import replace
 from companion.dice.notation.advice import RuleInWordsError
 from companion.engine.conditions import CONDITIONS, as_tracker, conditions_in
 from companion.engine.controls import Layer, Setup
-from companion.engine.counters import COUNTERS, MOST_COUNTED, CounterRule, counter_field, counters_in
+from companion.engine.counters import COUNTERS, MOST_COUNTED, CounterRule, Spending, counter_field, counters_in
+from companion.engine.effects import MOST_EFFECT
 from companion.engine.game import Game
 from companion.engine.layering import whole_setup, without_sheet
-from companion.engine.moves import Aim, Move
+from companion.engine.moves import MAIN_ACTION, Action, Aim, Move
 from companion.engine.records import MOST_LISTED, Record, ShortText
+from companion.engine.replaying import least_count
 from companion.engine.situation import Participant, Situation
 from companion.engine.stakes import Stakes
 from companion.errors import InputError, quoted
@@ -22,7 +24,7 @@ from companion.games.homebrew import PREFIX
 from companion.games.registry import GAMES
 from companion.storage.characters import GM_ID, BySystem, Character
 from companion.storage.old_rolls import escaped_by_name
-from companion.words import MOST_NAME, tidy_name
+from companion.words import MOST_NAME, tidy, tidy_name
 
 FORMAT = "table-companion-characters"
 VERSION = 3
@@ -33,7 +35,7 @@ _COUNTERS_STAT = Record(
     label="Counters",
     help="",
     shape=Annotated[
-        dict[ShortText, Annotated[int, msgspec.Meta(ge=0, le=MOST_COUNTED)]], msgspec.Meta(max_length=MOST_LISTED)
+        dict[ShortText, Annotated[int, msgspec.Meta(le=MOST_COUNTED)]], msgspec.Meta(max_length=MOST_LISTED)
     ],
     example=f'{{"Fury": 4}}, with counts from 0 to {MOST_COUNTED}',
 )
@@ -52,10 +54,26 @@ class _Roll(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     most_targets: Annotated[int, msgspec.Meta(ge=0, le=99)] = 0
     aimed_at: Aim = ""
     escapes: str = ""
+    action: Action = MAIN_ACTION
+    spends: Spending = {}
+    cost: str = ""
+    text: str = ""
+    effect_choices: Annotated[dict[ShortText, dict[str, str]], msgspec.Meta(max_length=MOST_LISTED)] = {}
+    imported: bool = False
+    damage: dict[str, Any] = {}
+
+
+class _Ability(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """A move that has no roll. These are listed apart, because older programs take all of ``rolls`` for rolls."""
+
+    name: str
+    system: str
+    keywords: _Words = ()
+    action: Action = MAIN_ACTION
+    spends: Spending = {}
     cost: str = ""
     text: str = ""
     imported: bool = False
-    damage: dict[str, Any] = {}
 
 
 class _Sheet(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -66,6 +84,7 @@ class _Sheet(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     name: str
     rolls: tuple[_Roll, ...] | msgspec.UnsetType = msgspec.UNSET
+    abilities: tuple[_Ability, ...] = ()
     foe: bool = False
     hidden: bool = False
     stats: BySystem = {}
@@ -82,7 +101,7 @@ def listing(everyone: Collection[Character], house_rules: BySystem) -> list[Any]
     sheets = []
     for character in everyone:
         is_gm_without_moves = character.id == GM_ID and not character.moves
-        if not character.removed and not is_gm_without_moves:
+        if not (character.removed or character.lends_to or is_gm_without_moves):
             sheets.append(_listed_character(character, house_rules, names))
     return list(msgspec.to_builtins(sheets))
 
@@ -174,7 +193,10 @@ def _listed_character(character: Character, house_rules: BySystem, names: Mappin
         characteristics = {key: scores[key] for key in characteristic_keys if key in scores}
     return _Sheet(
         name=character.name,
-        rolls=tuple(_listed_move(move, character, house_rules) for move in character.moves),
+        rolls=tuple(_listed_move(move, character, house_rules) for move in character.moves if not move.no_roll),
+        abilities=tuple(
+            msgspec.convert(move, _Ability, from_attributes=True) for move in character.moves if move.no_roll
+        ),
         foe=character.foe,
         hidden=character.is_hidden_foe,
         stats=stats,
@@ -189,10 +211,17 @@ def _listed_character(character: Character, house_rules: BySystem, names: Mappin
 def _listed_stats(character: Character, system: str, names: Mapping[int, str]) -> dict[str, Any]:
     """Return one game's stats as the file lists them.
 
-    A condition's source is given by name, from ``names``, instead of by id. A counter for which the game declares a
-    ``file_key``, such as "rerolls", is listed as a stat with that key, and not among the other counters.
+    A condition's source and a squad's captain are given by name, from ``names``, instead of by id. A counter for which
+    the game declares a ``file_key``, such as "rerolls", is listed as a stat with that key, and not among the other
+    counters. What is tracked only while a fight lasts, such as the actions that have been used, is left out.
     """
-    stats = character.stats_in(system)
+    listed_trackers = {COUNTERS}
+    if game := GAMES.get(system):
+        listed_trackers.update(game.trackers)
+    trackers = {key: value for key, value in character.trackers.get(system, {}).items() if key in listed_trackers}
+    if game and game.fight and game.fight.captain and (captain := trackers.get(game.fight.captain.key)):
+        trackers[game.fight.captain.key] = names.get(captain, captain)
+    stats = character.stats.get(system, {}) | trackers
     conditions = []
     for condition in conditions_in(stats):
         if isinstance(condition.source, int):
@@ -232,6 +261,9 @@ def _listed_move(move: Move, character: Character, house_rules: BySystem) -> _Ro
         most_targets=move.most_targets,
         aimed_at=move.aimed_at,
         escapes=move.escapes,
+        action=move.action,
+        spends=move.spends,
+        effect_choices=move.effect_choices,
         cost=move.cost,
         text=move.text,
         imported=move.imported,
@@ -260,9 +292,12 @@ def _checked_character(sheet: _Sheet, house_rules: BySystem) -> Character:
             character = with_stats(character, system, stats)
         except InputError as error:
             raise InputError(f"{name}, stats: {error}") from None
-    for roll in sheet.rolls or ():
+    rolls = [(roll, False) for roll in sheet.rolls or ()]
+    rolls += [(msgspec.convert(ability, _Roll, from_attributes=True), True) for ability in sheet.abilities]
+    for roll, no_roll in rolls:
         try:
-            character = character.with_tidied_moves([_checked_move(roll, house_rules.get(roll.system, {}))])
+            move = replace(_checked_move(roll, house_rules.get(roll.system, {})), no_roll=no_roll)
+            character = character.with_tidied_moves([move])
         except InputError as error:
             raise InputError(f"{name}, {roll.name[:MOST_NAME]}: {error}") from None
     return character
@@ -273,14 +308,25 @@ def with_stats(character: Character, system: str, stats: dict[str, Any]) -> Char
     if system not in GAMES and not system.startswith(PREFIX):
         raise InputError(f"There is no system {quoted(system)}. Use one of {', '.join(GAMES)}.")
     stats = dict(stats)  # A copy, as the counters are taken out of it.
-    for name, count in _pop_counters(stats, system).items():
-        character = character.with_counter(system, name, count)
-    is_homebrew = system not in GAMES
-    if is_homebrew:
+    counters = _pop_counters(stats, system)
+    fight = None
+    if game := GAMES.get(system):
+        character = _with_checked_stats(character, game, stats)
+        fight = game.fight
+    else:
         for key, value in _checked_homebrew_values(stats).items():
             character = character.with_stat(system, key, value)
-        return character
-    game = GAMES[system]
+    for name, count in counters.items():
+        least = least_count(fight, character.stats_in(system), name)
+        if count < least:
+            raise InputError(f"counters must have counts from {least} to {MOST_COUNTED}, not {count} for {name}.")
+        character = character.with_counter(system, name, count)
+    return character
+
+
+def _with_checked_stats(character: Character, game: Game, stats: dict[str, Any]) -> Character:
+    """Add a built-in game's stats and trackers, other than counters."""
+    system = game.id
     control_by_key = {control.key: control for control in game.character_rules.stats} | dict(game.trackers)
     for key, value in stats.items():
         if key not in control_by_key:
@@ -329,6 +375,15 @@ def _tidied(value: Any) -> Any:
     return value
 
 
+def _tidied_choices(choices: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
+    """Return a move's other versions of its outcomes' texts, with each name and text on one line."""
+    tidied = {}
+    for name, effects in choices.items():
+        texts = {outcome: tidy(text, "An outcome’s text", MOST_EFFECT) for outcome, text in effects.items()}
+        tidied[tidy_name(name, "A choice’s name")] = texts
+    return tidied
+
+
 def _checked_move(roll: _Roll, house_rules: Setup) -> Move:
     """Check a move from a file, and build it. A homebrew's setup is checked only for the types of its values."""
     setup = roll.setup or {}
@@ -351,6 +406,9 @@ def _checked_move(roll: _Roll, house_rules: Setup) -> Move:
         most_targets=roll.most_targets,
         aimed_at=roll.aimed_at,
         escapes=roll.escapes,
+        action=roll.action,
+        spends=_tidied(roll.spends),
+        effect_choices=_tidied_choices(roll.effect_choices),
         cost=roll.cost,
         text=roll.text,
         imported=roll.imported,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from companion.engine.moves import ALLIES, SELF, Aim
+from companion.engine.moves import ALLIES, SELF, Action, Aim
 from companion.storage.characters import MOST_TEXT
 
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
@@ -48,6 +48,23 @@ def aimed_at(target: str, tier_texts: Iterable[str]) -> Aim:
     if _ALLIES.search(words) and not _ANYONE_ELSE.search(words):
         return ALLIES
     return ""
+
+
+def action_of(usage: str) -> Action:
+    """Return the part of a turn that an ability takes, given words such as "Main action" or "Free triggered action".
+
+    One that does not say is a main action.
+    """
+    words = plain(usage).casefold()
+    if words in ("", "action", "main action"):
+        return "main"
+    if words == "maneuver":
+        return "maneuver"
+    if words == "triggered action":
+        return "triggered"
+    if words.startswith("villain action"):
+        return "villain"
+    return "none"
 
 
 def sentences(parts: Iterable[str | None]) -> str:

@@ -13,6 +13,8 @@ from companion.exchange.forge_steel.renewing import with_draw_steel_rules, with_
 from companion.exchange.importing import MOST_CHARACTERS, Arrival
 from companion.exchange.markup import plain
 from companion.exchange.report import Report
+from companion.exchange.steel_compendium.fight_stats import has_fight_stats
+from companion.exchange.steel_compendium.lending import lenders_to, with_lent_moves
 from companion.storage.characters import GM_ID, BySystem, Character
 from companion.storage.options import CampaignOptions
 from companion.words import MOST_NAME, free_name, listed
@@ -37,11 +39,13 @@ def merge_arrivals(
     """Return the characters to store: the new ones, and those who are ``present`` and have changed."""
     merger = _Merger(present, house_rules, report)
     merger.tell_namesakes_apart([arrival.character for arrival in arrivals])
-    for arrival in arrivals:
+    # Lists of shared moves come first, so that the monsters who arrive with them get them.
+    for arrival in sorted(arrivals, key=lambda arrival: not arrival.character.lends_to):
         try:
             merger.merge(arrival)
         except InputError as error:
             report.broken.append(f"{arrival.file}: {arrival.character.name}: {error}")
+    merger.lend_to_earlier_monsters()
     return list(merger.changed.values())
 
 
@@ -63,6 +67,9 @@ class _Merger:
         }
         self._namesakes: set[str] = set()  # The names that monsters of different levels share.
         self._seen: set[str] = set()  # The names of those who have arrived in this import.
+        # The lists of shared moves, by their ``monster`` field: all of them, and those of this import.
+        self._lenders = {character.monster: character for character in present if character.lends_to}
+        self._new_lenders: dict[str, Character] = {}
 
     def tell_namesakes_apart(self, arriving: Sequence[Character]) -> None:
         """Find the monsters that share a name, so that each gets its level in its name.
@@ -90,26 +97,56 @@ class _Merger:
 
     def merge(self, arrival: Arrival) -> None:
         """Add an imported character, or bring up to date the one that the campaign already has."""
-        new = arrival.character
         known = self._known(arrival)
         character_count = len(self._by_name) - 1  # The GM has a sheet, but is no character.
         if known is None and character_count >= MOST_CHARACTERS:
             raise InputError(f"A campaign can import at most {MOST_CHARACTERS:,} characters.")
+        merged = self._combined(known, arrival)
+        if merged.lends_to:
+            self._lenders[merged.monster] = self._new_lenders[merged.monster] = merged
+        elif merged.monster:
+            merged = with_lent_moves(merged, list(self._lenders.values()))
+        if merged is not known:  # A character who was left as they were is already tidy.
+            merged = merged.tidied()
+        if not merged.lends_to:
+            self._count(known, merged)
+        if merged != known:
+            self._store(merged)
+
+    def _combined(self, known: Character | None, arrival: Arrival) -> Character:
+        """Return what an arrival and the campaign's own copy of them, if it has one, come to together."""
+        new = arrival.character
         if known is None:
             # The moves are added back one by one, which turns each into its stored form.
             without_moves = replace(new, name=self._free_name(new), moves=())
-            merged = self._with_whatever_is_new(without_moves, new)
-        elif arrival.is_heros_own_file:
-            merged = self._renewed(known, new)
-        elif known.monster:
-            merged = _with_missing_statblock(known, new)
-        else:
-            merged = self._with_whatever_is_new(known, new)
-        if merged is not known:  # A character who was left as they were is already tidy.
-            merged = merged.tidied()
-        self._count(known, merged)
-        if merged != known:
-            self._store(merged)
+            return self._with_whatever_is_new(without_moves, new)
+        if arrival.is_heros_own_file:
+            return self._renewed(known, new)
+        if new.lends_to and not known.lends_to:  # An earlier release took the list for a creature.
+            return replace(new, id=known.id, name=known.name, position=known.position)
+        if known.monster:
+            return _with_missing_statblock(known, new)
+        return self._with_whatever_is_new(known, new)
+
+    def lend_to_earlier_monsters(self) -> None:
+        """Give this import's shared moves to the monsters that were already here, and say which nobody has taken."""
+        if not self._new_lenders:
+            return
+        lenders = list(self._lenders.values())
+        taken: set[str] = set()
+        for monster in list(self._by_name.values()):
+            if monster.lends_to or not monster.monster:
+                continue
+            taken.update(lender.monster for lender in lenders_to(monster, lenders))
+            with_moves = with_lent_moves(monster, lenders)
+            if with_moves is not monster:
+                self._count(monster, with_moves)
+                self._store(with_moves)
+        for statblock, lender in self._new_lenders.items():
+            if statblock not in taken:
+                self._report.remarks.append(
+                    f"{lender.name} will go to the monsters who use it, once they are imported."
+                )
 
     def _known(self, arrival: Arrival) -> Character | None:
         """Return the campaign's own copy of an arriving character, or None if they are new."""
@@ -201,10 +238,12 @@ class _Merger:
         """
         moves_made_by_user = tuple(move for move in known.moves if not move.imported)
         stats = _with_missing(preferred=new.stats, fallback=known.stats)
-        hero = replace(known, hero=new.hero, tags=new.tags, stats=stats, moves=moves_made_by_user)
+        hero = replace(known, hero=new.hero, tags=new.tags, traits=new.traits, stats=stats, moves=moves_made_by_user)
         hero = with_wounds_kept(hero, known, new)
+        choices_made = {move.chosen_effects for move in known.moves}  # Such as which kit's bonus counts.
         for move in new.moves:
-            hero = self._with_move(hero, move)
+            choice = next((name for name in move.effect_choices if name in choices_made), "")
+            hero = self._with_move(hero, move.with_effects_chosen(choice))
         self._remark_on_renewal(known, new, hero)
         return replace(hero, moves=_with_old_ids_and_order(hero.moves, known.moves))
 
@@ -262,9 +301,11 @@ def _with_old_ids_and_order(moves: Sequence[Move], old_moves: Sequence[Move]) ->
 
 def _with_missing_statblock(known: Character, new: Character) -> Character:
     """Give a monster the rest of its statblock, if an earlier release imported only part. The user's changes stay."""
-    has_statblock = bool(known.tags or known.traits)
+    has_statblock = bool(known.tags or known.traits)  # The first release imported only a monster's rolls.
     file_has_statblock = bool(new.tags or new.traits)
-    if has_statblock or not file_has_statblock:
+    # The second imported nothing that only a whole fight needs, such as the level and what moves spend.
+    lacks_fight_stats = has_fight_stats(new) and not has_fight_stats(known)
+    if not file_has_statblock or (has_statblock and not lacks_fight_stats):
         return known
     moves = []
     unmatched = list(new.moves)
@@ -280,13 +321,18 @@ def _with_missing_statblock(known: Character, new: Character) -> Character:
             move,
             effects=effects,
             keywords=move.keywords or match.keywords,
-            most_targets=match.most_targets,
-            aimed_at=match.aimed_at,
+            most_targets=move.most_targets or match.most_targets,
+            aimed_at=move.aimed_at or match.aimed_at,
+            action=match.action,
+            spends=match.spends,
             cost=match.cost,
             text=match.text,
         )
         moves.append(completed)
-    moves += [move for move in unmatched if not known.move_named(move.name)]
+    for move in unmatched:
+        was_deleted_by_user = has_statblock and not move.no_roll
+        if not (known.move_named(move.name) or was_deleted_by_user):
+            moves.append(move)
     stats = _with_missing(known.stats, new.stats)
     return replace(known, stats=stats, tags=new.tags, traits=new.traits, moves=tuple(moves))
 

@@ -15,6 +15,7 @@ from companion.gameplay.choosing.restoring import request_of, with_setup
 from companion.gameplay.choosing.scene_store import SceneStore
 from companion.gameplay.choosing.selection import Pick, Selection
 from companion.gameplay.editing.editor import Editor
+from companion.gameplay.fight.turns import Turns
 from companion.gameplay.players.calling import calls_for
 from companion.gameplay.players.seats import Lobby
 from companion.gameplay.rolls.actions import Actions
@@ -40,6 +41,7 @@ class Session:
         self._tables = TableReader(campaign, games)
         self.actions = Actions(self._tables)
         self.editor = Editor(self._tables)
+        self.turns = Turns(self._tables, self.actions)
         self.selection = Selection(self._tables.last_read)
         self.before: ResolvedRoll | None = None
         self._scenes = SceneStore(campaign)
@@ -176,6 +178,12 @@ class Session:
         if again.misfits:  # The roll has values that the game no longer takes, as after a homebrew is edited.
             raise InputError(f"{again.game.title} has changed since: {again.misfits[0]}.")
         return self._make_other_roll(lambda: self.actions.roll(again, source))
+
+    def throws_real_dice(self, character_id: int) -> bool:
+        """Return whether a character's last roll was made with real dice; or if they have made none, the table's."""
+        history = self.campaign.history
+        last_rolls = history.newest_of(character_id, limit=1) or history.latest(limit=1)
+        return any(entry.real_dice for entry in last_rolls)
 
     def reroll(self, roll_id: int, side: str, source: FaceSource) -> Entry:
         """Re-roll one side's dice in a stored roll. ``side`` is ACTOR, OPPONENT or a member's name."""

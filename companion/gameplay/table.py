@@ -1,18 +1,22 @@
 """The table as it stands: the games, the characters and the campaign's options."""
 
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from itertools import product
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from companion.engine.changes import Change
-from companion.engine.conditions import Condition
-from companion.engine.controls import Setup
-from companion.engine.counters import SIDE_NAMES, CounterRule, counters_in
+from companion.engine.conditions import CONDITIONS, Condition, conditions_in
+from companion.engine.controls import Need, Setup, Stats
+from companion.engine.counters import SIDE_NAMES, THE_FIGHT, CounterRule, counters_in
 from companion.engine.fight import FightRules
 from companion.engine.game import Game
-from companion.engine.moves import Move
+from companion.engine.moves import Move, move_called
+from companion.engine.situation import Participant
+from companion.engine.turns import ROUND, TURN_OF, TurnRules
 from companion.errors import InputError
 from companion.games.homebrew.shipped import SHIPPED, shipped_game
 from companion.storage.campaign import Campaign
@@ -22,6 +26,13 @@ from companion.storage.options import CampaignOptions
 
 Games = Mapping[str, Game]
 HERO_COLOURS = 8
+
+
+class FightState(Struct, frozen=True):
+    """Where a fight has got to. With a ``round`` of 0, none has been started."""
+
+    round: int = 0
+    turn_of: int | None = None  # The id of the character whose turn it is, if it is anyone's.
 
 
 class Table(Struct, frozen=True, eq=False, dict=True):
@@ -92,7 +103,8 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def bestiary(self) -> list[Character]:
         """The imported monsters, and any other foe who has been sent from the table."""
-        return [character for character in self.not_deleted if character.monster or not character.at_table]
+        characters = [character for character in self.not_deleted if not character.lends_to]
+        return [character for character in characters if character.monster or not character.at_table]
 
     @cached_property
     def played_games(self) -> Games:
@@ -124,23 +136,86 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         The standard moves can depend on the sheet, the house rules and the ``scene``.
         """
         values = {**game.all_defaults, **game.accepted_values(self.house_rules(game.id)), **game.accepted_values(scene)}
-        own_moves = (move for move in character.moves if move.system == game.id)
-        return *own_moves, *game.character_rules.standard_moves(character.stats_in(game.id), values)
+        own_moves = [move for move in character.moves if move.system == game.id]
+        standard = game.character_rules.standard_moves(character.stats_in(game.id), character.foe, values)
+        # A standard ability, such as Grab, gives way to the character's own move of that name.
+        return *own_moves, *(move for move in standard if not (move.effects and move_called(own_moves, move.name)))
+
+    def trackers_of(self, holder: int, system: str) -> Stats:
+        """Return a character's or a side's trackers in one game."""
+        if holder in self.characters:
+            return self.characters[holder].trackers.get(system, {})
+        return self.sides.get(holder, {}).get(system, {})
+
+    def fight_state(self, system: str) -> FightState:
+        """Return where a game's fight has got to. It is nobody's turn once whoever had it has left the table."""
+        trackers = self.trackers_of(THE_FIGHT, system)
+        turn_of = trackers.get(TURN_OF)
+        if turn_of not in self.at_table:
+            turn_of = None
+        return FightState(trackers.get(ROUND, 0), turn_of)
+
+    def turn_rules(self, game: Game) -> TurnRules:
+        """Return what happens as a game's turns pass. Under house rules that they are not for, nothing does."""
+        if self._house_rules_meet(game, game.turns.needs):
+            return game.turns
+        return TurnRules()
+
+    def captain_of(self, squad: Character, game: Game) -> Character | None:
+        """Return a squad's captain, even one who is down or has left. None if it has none that the campaign knows."""
+        if not (game.fight and game.fight.captain):
+            return None
+        return self._by_id_or_name(self.trackers_of(squad.id, game.id).get(game.fight.captain.key))
+
+    def participant(self, character: Character, game: Game) -> Participant:
+        """Return a character as a game's rules see them: their sheet, and how their conditions tie them to others."""
+        causing, lapsed = self._ties.get((character.id, game.id), ((), ()))
+        return Participant(
+            name=character.name,
+            character=character.id,
+            foe=character.foe,
+            stats=character.stats_in(game.id),
+            causing=tuple(causing),
+            lapsed=tuple(lapsed),
+        )
+
+    @cached_property
+    def _ties(self) -> dict[tuple[int, str], tuple[list[str], list[str]]]:
+        """The names of the conditions that each character is causing, and of their own whose source is down.
+
+        The keys are a character's id and a game's. Conditions on those who are down do not count.
+        """
+        ties: defaultdict[tuple[int, str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+        for bearer, game in product(self.at_table.values(), self.games.values()):
+            if CONDITIONS not in bearer.trackers.get(game.id, {}) or not self.is_in_play(bearer, game):
+                continue
+            for condition in conditions_in(bearer.trackers[game.id]):
+                source = self.source_of(condition)
+                if source and self.is_in_play(source, game):
+                    causing, _ = ties[source.id, game.id]
+                    causing.append(condition.key)
+                elif source:
+                    _, lapsed = ties[bearer.id, game.id]
+                    lapsed.append(condition.key)
+        return dict(ties)
+
+    @staticmethod
+    def is_in_play(character: Character | None, game: Game) -> bool:
+        """Return whether there is such a character at the table, and they are not down."""
+        return bool(character and character.seated and not game.is_down(character.stats_in(game.id), character.foe))
 
     def count_of(self, holder: int, system: str, counter: str) -> int | None:
         """Return what a character's or a side's counter holds, or None if it is not being counted."""
-        if holder in self.characters:
-            trackers = self.characters[holder].trackers
-        else:
-            trackers = self.sides.get(holder, {})
-        return counters_in(trackers.get(system, {})).get(counter)
+        return counters_in(self.trackers_of(holder, system)).get(counter)
 
     def shared_counters(self, game: Game, side: int) -> list[CounterRule]:
         """Return the counters that a side shares, such as hero tokens. ``side`` is HEROES_SIDE or FOES_SIDE."""
+        return [rule for rule in game.counters if rule.side == side and self._house_rules_meet(game, rule.needs)]
+
+    def _house_rules_meet(self, game: Game, needs: Iterable[Need]) -> bool:
+        """Return whether the table plays with the house rules that something needs, such as an edition."""
         house_rules = game.whole_setup_from(self.house_rules(game.id))
-        shared = [counter for counter in game.counters if counter.side == side]
-        # A counter's ``needs`` are the house rules without which it is not in play, such as an edition.
-        return [counter for counter in shared if all(need.holds(house_rules) for need in counter.needs)]
+        return all(need.holds(house_rules) for need in needs)
 
     def step_for(self, holder: int, system: str, *changes: Change) -> Step:
         """Return the step of an event that makes these changes to a character or a side, as they are now."""
@@ -152,11 +227,15 @@ class Table(Struct, frozen=True, eq=False, dict=True):
 
     def source_of(self, condition: Condition) -> Character | None:
         """Return the character who caused a condition, if the campaign has them."""
-        if isinstance(condition.source, str):  # A source is a name, a character's id, or None.
-            return self.named(condition.source)
-        if condition.source is None:
+        return self._by_id_or_name(condition.source)
+
+    def _by_id_or_name(self, reference: int | str | None) -> Character | None:
+        """Return the character whom a tracker refers to. Only one who was not in the campaign then goes by name."""
+        if isinstance(reference, str):
+            return self.named(reference)
+        if reference is None:
             return None
-        return self.characters.get(condition.source)
+        return self.characters.get(reference)
 
     def with_character(self, character: Character) -> "Table":
         return replace(self, characters={**self.characters, character.id: character})

@@ -32,6 +32,7 @@ KEYS = {
     "reroll": ("Ctrl+Shift+R", "Re-roll, where the rules allow it"),
     "amend": ("A", "Amend the roll that is shown"),
     "apply": ("P", "Apply the roll’s damage and conditions"),
+    "turn": ("F", "Start a fight, and then start or end a turn"),
     "void": ("V", "Void the roll, or bring it back"),
     "note": ("N", "Write a note on the roll"),
     "copy_roll": ("Ctrl+C", "Copy the roll as text"),

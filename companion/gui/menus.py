@@ -7,6 +7,7 @@ from msgspec import Struct
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from companion.gameplay.fight.counting import counters_of_sides
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.files import FileCommands
 from companion.gui.commands.phones import PhoneCommands
@@ -94,6 +95,7 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
         "save_roll": characters.moves.save_new,
         "monsters": characters.fight.find_monsters,
         "wounds": lambda: characters.fight.edit_wounds(context.selection.now.character.id),
+        "turn": characters.turns.go_on,
         "undo": characters.undo.undo,
         "redo": characters.undo.redo,
         "invite": parts.phones.invite,
@@ -149,7 +151,7 @@ def _fill_file(items: _Menu) -> None:
 
 
 def _fill_table(items: _Menu) -> None:
-    """Fill the Table menu: rolling, the game's shared counters, phones, and the history."""
+    """Fill the Table menu: rolling, the fight, the game's shared counters, phones, and the history."""
     menu = items.menu
     parts = items.parts
     items.add_keyed_command("R&oll", "roll")
@@ -160,11 +162,9 @@ def _fill_table(items: _Menu) -> None:
     menu.addSeparator()
     game = parts.context.selection.now.game
     fight = parts.characters.fight
-    for counter in game.counters:
-        if counter.side:  # A whole side shares it.
-            # The & underlines the first letter of the last word, which then picks the item from the keyboard.
-            first_words, space, last_word = escape_ampersands(counter.name).rpartition(" ")
-            add_command(menu, f"{first_words}{space}&{last_word}…", partial(fight.ask_count, counter))
+    parts.characters.turns.fill_menu(menu)
+    for counter in counters_of_sides(parts.context.campaign.table, game):
+        add_command(menu, f"{escape_ampersands(counter.name)}…", partial(parts.characters.counters.ask_count, counter))
     if game.montage:
         add_command(menu, "Start a &montage…", fight.start_montage)
     menu.addSeparator()

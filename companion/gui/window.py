@@ -20,6 +20,7 @@ from companion.gui.keys import PEEK
 from companion.gui.menus import MenuParts, add_menus
 from companion.gui.models.background import Background
 from companion.gui.theme import enlargement_for
+from companion.gui.views.fight_bar import FightBar
 from companion.gui.views.montage_card import MontageCard
 from companion.gui.views.odds_card import OddsCard
 from companion.gui.views.record_card import FoldHandle, RecordCard
@@ -53,9 +54,10 @@ class Window(QMainWindow):
         self.context = context
         self.display: PlayerDisplay | None = None
         self.files = FileCommands(self, context)
-        self.rolls = RollCommands(self, context)
         self.characters = CharacterCommands(self, context)
+        self.rolls = RollCommands(self, context, self.characters.fight)
         self.phones = PhoneCommands(self, context)
+        self.fight_bar = FightBar(context, self.characters)
         self.roster = RosterCard(context, self.characters)
         self.setup = SetupCard(context, self.characters, self.rolls)
         self.odds = OddsCard(context)
@@ -70,7 +72,7 @@ class Window(QMainWindow):
         self._add_menus()
         self.setAcceptDrops(True)
 
-        for card in (self.roster, self.setup, self.montage, self.odds, self.result, self.record):
+        for card in (self.fight_bar, self.roster, self.setup, self.montage, self.odds, self.result, self.record):
             card.refresh()
         self._follow_selection()
         self._connect_signals()
@@ -160,7 +162,9 @@ class Window(QMainWindow):
         cards = (self.roster, self.setup, self._middle, self.record, self._fold_handle)
         self.tabs = Tabs(self.context, as_widget(row(*cards, gap=_BETWEEN_CARDS, grow=self._middle)))
         layout = column(
-            row(self.tabs, self._show_odds, self.phones.strip, self._leave_sample_button, grow=self.tabs),
+            row(
+                self.tabs, self._show_odds, self.phones.strip, self._leave_sample_button, self.fight_bar, grow=self.tabs
+            ),
             self.tabs.pages,
             gap=6,
             grow=self.tabs.pages,

@@ -42,6 +42,7 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
     monster: str = ""  # The statblock that it was imported from: its name and level.
     hero: str = ""  # The id of the hero's file that it was imported from.
     copy: bool = False  # It was made from a monster for one fight.
+    lends_to: str = ""  # Set for a list of moves that a kind of monster shares, such as "Goblin". It is no creature.
     tags: tuple[str, ...] = ()  # Words to find it by, such as its role.
     traits: tuple[str, ...] = ()  # What its statblock says besides its moves, as plain text.
     at_table: bool = True
@@ -52,6 +53,11 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
     def is_hidden_foe(self) -> bool:
         """Whether the players must not know that this character is there. Only a foe can be hidden."""
         return self.foe and self.hidden
+
+    @property
+    def is_creature(self) -> bool:
+        """Whether they take turns and can be hit. A trap with a roll is imported with tags, but may have no stats."""
+        return bool(self.stats or not self.tags)
 
     @property
     def playable(self) -> bool:

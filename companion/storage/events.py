@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.engine.adjusting import Adjustment
 from companion.engine.changes import Change
 from companion.engine.situation import Extra, Impact
 from companion.storage.database import Database
@@ -19,6 +20,11 @@ Position = tuple[int, int]
 class Cause(StrEnum):
     APPLY = "apply"  # A roll was applied.
     REROLL = "re-roll"
+    COST = "cost"  # A roll's move was paid for.
+    TOLL = "toll"  # A creature lost health for making a roll, as from bleeding.
+    TURN = "turn"  # A turn started or ended.
+    ROUND = "round"  # A fight or a round started, a fight ended, or the heroes rested.
+    CAPTAIN = "captain"  # A squad's captain fell, left, or got up again.
     HAND = "hand"  # The GM dealt damage, healed, or changed a condition or a counter.
     EDIT = "edit"  # A sheet was edited or imported, or someone came to the table or left it.
     CONVERSION = "conversion"  # It happened before the campaign had a ledger.
@@ -45,6 +51,7 @@ class Applied(Struct, frozen=True, omit_defaults=True):
     versions: int
     impact: Impact
     extras: tuple[Extra, ...] = ()
+    adjustments: dict[str, Adjustment] = {}  # By the target's name.
 
 
 class Event(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -115,6 +122,12 @@ class Events:
         if events:
             return events[0]
         return None
+
+    def last_standing(self, holder: int, system: str, cause: Cause) -> StoredEvent | None:
+        """Return the latest event of that cause that changes a holder, and that has not been taken back."""
+        steps = "SELECT event_id FROM steps WHERE holder = ? AND system = ? AND NOT struck"
+        events = self.select(f"id IN ({steps}) AND cause = ? ORDER BY id DESC LIMIT 1", holder, system, cause)
+        return next(iter(events), None)
 
     def trackers_before(self, event_id: int, holder: int, system: str) -> dict[str, Any]:
         """Return a holder's trackers as they were just before an event."""

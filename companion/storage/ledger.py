@@ -95,7 +95,9 @@ class Ledger:
         before = self._events.trackers_before(event_id, step.holder, step.system)
         after = before
         if not event.struck:
-            after = self._trackers_after_step(event_id, step, before, advice="Void another re-roll first.")
+            after = self._trackers_after_step(
+                event_id, step, before, advice="Take back something else that spent them."
+            )
         self._db.run(
             "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
             (event_id, step.holder, step.system, event.struck, encoded(before), encoded(after), encoded(step)),
@@ -110,7 +112,7 @@ class Ledger:
             if self._db.decode(TRACKERS, stored_before) == trackers:
                 return replayed  # The step starts as it did before, so nothing from here on changes.
             step = self._db.decode(STEP, stored_step)
-            after = self._trackers_after_step(later_id, step, trackers, advice="Void that re-roll first.")
+            after = self._trackers_after_step(later_id, step, trackers, advice="Take that back first.")
             self._db.run(
                 "UPDATE steps SET before = ?, after = ? WHERE holder = ? AND system = ? AND event_id = ?",
                 (encoded(trackers), encoded(after), holder, system, later_id),
@@ -147,7 +149,7 @@ class Ledger:
             spent_on = "an earlier re-roll"
             if spending.event.words:  # A re-roll from before the campaign had a ledger has no words.
                 spent_on = f"“{spending.event.words}” at {spending.at:%H:%M}"
-            shortage = f"{step.name} would have too few {error.counter.lower()} for {spent_on}."
+            shortage = f"{step.name} would not have enough {error.counter} for {spent_on}."
             raise InputError(f"{shortage} {advice}") from None
 
     def _store_present(self, holder: int, system: str, trackers: Trackers) -> None:

@@ -21,6 +21,7 @@ class Vocabulary(Struct, frozen=True):
     lasting: tuple[str, ...] = ()  # The conditions that do not end with the others in their clause.
     types: tuple[str, ...] = ()  # Types of damage that need no word "damage" after them.
     strengths: tuple[tuple[str, str], ...] = ()  # Each way to write the strength of a potency, and its name.
+    temporary_health: str = ""  # What that is called, if the game has it.
 
 
 class DamageDice(Struct, frozen=True, order=True):
@@ -115,8 +116,15 @@ class Inflicted(Struct, frozen=True):
     ends: str = ""
 
 
+class Grant(Struct, frozen=True):
+    """Temporary health for the target, or else for the roller."""
+
+    amount: int
+    to_roller: bool = False
+
+
 class Clause(Struct, frozen=True):
-    """A part of an outcome's text that lands as a whole, if its potency does.
+    """A part of an outcome's text that lands as a whole, if its ``potency`` does.
 
     ``pieces`` are its text in order, without the potency. Every second piece is the words that join two others.
     """
@@ -124,6 +132,9 @@ class Clause(Struct, frozen=True):
     pieces: tuple[str | Damage, ...]
     potency: Potency | None = None
     conditions: tuple[Inflicted, ...] = ()
+    replaced_by: Potency | None = None  # If this lands, the next clause takes the place of this one.
+    grant: Grant | None = None
+    unread: bool = False  # It may do something that is kept track of, but it is not clear what. That is left to the GM.
 
     @property
     def damage(self) -> list[Damage]:
@@ -158,6 +169,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
 
     clauses: tuple[Clause, ...] = ()
     unreadable: bool = False
+    ignores_immunity: bool = False
 
     @property
     def deals_damage(self) -> bool:

@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from companion.engine.effects.clauses import (
     SAVE,
@@ -11,6 +14,7 @@ from companion.engine.effects.clauses import (
     Damage,
     DamageDice,
     Effect,
+    Grant,
     Inflicted,
     Potency,
     Vocabulary,
@@ -21,6 +25,11 @@ from companion.words import MOST_NAME
 MOST_DICE = 20
 MOST_SIDES = 100
 
+_BETWEEN_PARTS = re.compile(r";|,(?= or if )")
+# The words that make a clause an alternative to the one before, as in "or if M < 4" and "they are instead dazed".
+_ALTERNATIVE = re.compile(r"^or (?:if (?!the target has))?|\s*\binstead\b(?! of)", re.I)
+_IGNORES_IMMUNITY = re.compile(r"(?:this|the) damage ignores (?:damage )?immunit(?:y|ies)", re.I)
+_GRANT = r"(?:(?:(?P<you>you)(?P<others> and [\w ]+)?|(?:the|each) target|they) gains? )?(?P<amount>\d{1,4}) "
 _MARKUP = re.compile(r"\*\*|[`\[\]]|(?<!\w)\*|\*(?!\w)")
 # The word "damage", except in phrases that leave the move's own damage alone, such as "before taking damage".
 _DAMAGE = re.compile(r"(?<!before taking )(?<!before the )(?<!\bno )\b(?:damage|dmg)\b(?! weakness \d)", re.I)
@@ -46,10 +55,10 @@ def read_effect(text: str, vocabulary: Vocabulary) -> Effect:
     Semicolons separate its clauses. An amount at the very start is damage even without that word.
     """
     reader = _Reader(vocabulary)
-    for part in _MARKUP.sub("", text).split(";"):
+    for part in _BETWEEN_PARTS.split(_MARKUP.sub("", text)):
         if words := part.strip().removesuffix("."):
             reader.read(words)
-    return Effect(tuple(reader.clauses), reader.unreadable)
+    return Effect(tuple(reader.clauses), reader.unreadable, reader.ignores_immunity)
 
 
 class _Reader:
@@ -59,20 +68,61 @@ class _Reader:
         self._vocabulary = vocabulary
         self.clauses: list[Clause] = []
         self.unreadable = False
+        self.ignores_immunity = False
         self._times_seen: Counter[tuple[int, int]] = Counter()  # Of dice, by their count and sides.
 
     def read(self, text: str) -> None:
-        """Add the clauses of the text between two semicolons.
-
-        Unclear text is kept as a clause of plain words. If it seems to deal damage, the effect is ``unreadable``.
-        """
-        try:
-            self.clauses += self._clauses(phrases_of(text, self._vocabulary), text)
-        except UnclearError:
+        """Add the clauses of the text between two semicolons."""
+        if _IGNORES_IMMUNITY.fullmatch(text):
+            self.ignores_immunity = True
             self.clauses.append(Clause((text,)))
-            amount_pattern = _AMOUNT.format(types="|".join(self._vocabulary.types) or NEVER)
-            if _DAMAGE.search(text) or re.search(amount_pattern, text, re.I):
-                self.unreadable = True
+        elif grant := self._grant(text):
+            self.clauses.append(grant)
+        elif _ALTERNATIVE.search(text) and self.clauses:
+            self._read_alternative(text)
+        else:
+            try:
+                self.clauses += self._clauses(phrases_of(text, self._vocabulary), text)
+            except UnclearError:
+                self._keep_unread(text)
+
+    def _keep_unread(self, text: str) -> None:
+        """Keep unclear text as a clause of plain words. If it seems to deal damage, the effect is ``unreadable``."""
+        self.clauses.append(Clause((text,), unread=True))
+        amount_pattern = _AMOUNT.format(types="|".join(self._vocabulary.types) or NEVER)
+        if _DAMAGE.search(text) or re.search(amount_pattern, text, re.I):
+            self.unreadable = True
+
+    def _read_alternative(self, text: str) -> None:
+        """Add a clause that takes the place of the one before it, as "or if M < 4 restrained" does.
+
+        If it does not say so with a plain potency, it cannot be told which of the two happens. Both are then unread.
+        """
+        earlier = self.clauses[-1]
+        plain_text = _ALTERNATIVE.sub("", text).strip()
+        alternatives = []
+        with suppress(UnclearError):
+            alternatives = self._clauses(phrases_of(plain_text, self._vocabulary), plain_text)
+        is_clear = len(alternatives) == 1 and alternatives[0].potency and not alternatives[0].unread
+        if is_clear and not (earlier.potency or earlier.damage):
+            self.clauses[-1:] = [replace(earlier, replaced_by=alternatives[0].potency), *alternatives]
+            return
+        self.clauses[-1] = replace(earlier, conditions=(), grant=None, unread=True)
+        self.unreadable = self.unreadable or bool(earlier.damage)
+        self._keep_unread(text)
+
+    def _grant(self, text: str) -> Clause | None:
+        """Return the clause for a grant, such as "the target gains 5 temporary Stamina"; or None if this is not one."""
+        name = self._vocabulary.temporary_health
+        if not name or name.casefold() not in text.casefold():
+            return None
+        found = re.fullmatch(_GRANT + re.escape(name), text, re.I)
+        if found is None:
+            if _DAMAGE.search(text):
+                return None  # Its damage may yet be read.
+            return Clause((text,), unread=True)
+        # In "you and each ally nearby gain", only the GM knows who those allies are.
+        return Clause((text,), grant=Grant(int(found["amount"]), bool(found["you"])), unread=bool(found["others"]))
 
     def _clauses(self, phrases: list[Phrase], text: str) -> list[Clause]:
         """Group the phrases of ``text`` into clauses. A potency holds for all that follows it, so it starts a clause.
@@ -120,8 +170,13 @@ class _Reader:
         if hedged and any(phrase.terms for phrase in run):
             raise UnclearError
         if hedged:
-            conditions = []
-        return Clause(tuple(pieces), potency, tuple(conditions))
+            return Clause(tuple(pieces), potency, unread=bool(conditions) or self._leaves_something_out(run))
+        return Clause(tuple(pieces), potency, tuple(conditions), unread=self._leaves_something_out(run))
+
+    def _leaves_something_out(self, run: list[Phrase]) -> bool:
+        """Return whether prose speaks of a condition or of temporary health, as "one target is grabbed" does."""
+        kept_track_of = [*self._vocabulary.conditions, self._vocabulary.temporary_health or NEVER]
+        return any(re.search(words, phrase.prose, re.I) for phrase in run if phrase.prose for words in kept_track_of)
 
     def _with_condition(self, earlier: list[Inflicted], phrase: Phrase) -> list[Inflicted]:
         """Return a clause's ``earlier`` conditions, followed by any condition that this phrase gives.

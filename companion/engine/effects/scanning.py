@@ -16,6 +16,8 @@ NEVER = r"[^\s\S]"  # Matches nothing. It stands in for an empty list of alterna
 _ENDS = r"\s*\((?:save ends|eot|end of turn)\)|,\s*save ends$"
 # What joins two phrases: a comma, a full stop, "and" or "but". The mark in "1,000" or "1.5" joins nothing.
 _JOIN = r"(?:(?:[,.](?!\d)|,(?<!\d,))\s*(?:(?:and|but)\s+)?|\s+(?:and|but)\s+)"
+# A hero's text says "you". A monster's names it, as in "the gazer".
+_THE_ROLLER = r"(?:you(?: and all allies)?|the (?!target|creature|nearest|same|other)[\w-]+(?: (?!and|but|until)\w+)?)"
 _TYPE = r"(?!(?:less|fewer|more|extra|half|double|ongoing|and|or|no)\b)[^\W\d]{2,}"
 # As in " damage", " fire damage" or " acid, cold or fire damage".
 _TYPES = rf"\s*(?:{_TYPE}(?:(?:,\s*{_TYPE})*,?\s+or\s+{_TYPE})*\s+)?(?:damage|dmg)\b"
@@ -84,7 +86,7 @@ def _patterns(vocabulary: Vocabulary) -> dict[str, str]:
         "takes": r"(?:(?:the|each) (?:target|creature) takes|deals?)\s+(?=\d)",
         "subject": rf"(?:{THEY_ARE}|knocked)\s+",
         # A known condition that fills the rest of its phrase, such as "prone" or "frightened of you until dawn".
-        "condition": rf"(?:{known})(?: (?:of|by) you(?: and all allies)?)?(?: until [^,.;(]+)?(?={_ENDS}|{_JOIN}|$)",
+        "condition": rf"(?:{known})(?: (?:of|by) {_THE_ROLLER})?(?: until [^,.;(]+)?(?={_ENDS}|{_JOIN}|$)",
         # An amount, such as "2d6 + 2x M or A + 3 fire damage", is made of these, up to "types".
         "dice": r"\d{0,3}d\d{1,3}\b",
         "multiplier": rf"\d\s*[x×*]?\s*(?=(?:{score})\b)(?<![\d]\s)",

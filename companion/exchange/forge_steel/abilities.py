@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from companion.engine.moves import Move
 from companion.engine.records import MOST_LISTED
+from companion.exchange.forge_steel.counters import resource_name
 from companion.exchange.forge_steel.features import Features
 from companion.exchange.forge_steel.node import Node
 from companion.exchange.forge_steel.numbers import HeroNumbers
 from companion.exchange.forge_steel.standard import ESCAPE_GRAB, standard_abilities
 from companion.exchange.forge_steel.tiers import Bonuses, tier_text
-from companion.exchange.markup import aimed_at, most_targets, plain, sentences
+from companion.exchange.markup import action_of, aimed_at, most_targets, plain, sentences
 from companion.games.power_roll import GAME
 from companion.games.power_roll.rule import TIERS
 from companion.games.power_roll.sheet import CHARACTERISTICS, values_adding
@@ -20,7 +23,8 @@ _MELEE = "Melee"
 _RANGED = "Ranged"
 _ROOM_FOR_SUFFIXES = len(" (ranged) (99)")
 _TIER_KEYS = ("tier1", "tier2", "tier3")
-_NO_KIT_DAMAGE = (0, 0, 0)  # For each tier.
+_ByTier = tuple[int, ...]
+_NO_KIT_DAMAGE: dict[str, _ByTier] = {"No kit": (0, 0, 0)}
 _HIGHEST_COST = 99
 
 
@@ -34,18 +38,28 @@ class Abilities:
         self._remarks = remarks
         self._customizations = {node.text("abilityID"): node for node in hero.nodes("abilityCustomizations")}
         self._kit_damage = {mode: self._best_kit_damage(mode) for mode in (_MELEE, _RANGED)}
+        self._resource = resource_name(features)
 
-    def moves(self) -> Iterator[Move]:
-        """Yield a move for each roll of each ability. An ability that is owned twice comes once."""
+    def moves(self) -> list[Move]:
+        """Return a move for each roll of each ability, and then one for each ability that has no roll.
+
+        An ability that is owned twice comes once.
+        """
         owned = [*self._owned(), *standard_abilities(self._features.ids)]
-        distinct = {(ability.text("id"), ability.text("name")): ability for ability in owned}
+        distinct = {(ability.text("id"), ability.text("name")): ability for ability in owned if ability}
+        rolled = []
+        without_rolls = []
         for ability in distinct.values():
             rolls = [section.node("roll") for section in ability.nodes("sections") if section.text("type") == "roll"]
-            if not rolls:  # An ability can also have its one roll outside any section, as the standard ones do.
-                rolls = [ability.node("powerRoll")]
-            for roll in rolls:
-                if roll:
-                    yield from self._moves_for(ability, roll)
+            # An ability can also have its one roll outside any section, as the standard ones do.
+            first_roll, *later_rolls = list(filter(None, rolls)) or [ability.node("powerRoll")]
+            if not first_roll:
+                without_rolls.append(replace(self._without_its_roll(ability, self._keywords(ability)), no_roll=True))
+                continue
+            rolled += self._moves_for(ability, first_roll)
+            for roll in later_rolls:  # The ability is paid for with its first roll.
+                rolled += [replace(move, spends={}, cost="") for move in self._moves_for(ability, roll)]
+        return rolled + without_rolls
 
     def _moves_for(self, ability: Node, roll: Node) -> list[Move]:
         """Return the move for one roll; or two, if the ability can be either melee or ranged."""
@@ -92,61 +106,87 @@ class Abilities:
         escapes = ""
         if ability.text("id") == ESCAPE_GRAB:
             escapes = "grabbed"
-        name = plain(customization.text("name") or ability.text("name")) or "Ability"
-        effects = self._tier_texts(roll, keywords, customization)
-        return Move(
-            name=name[: MOST_NAME - _ROOM_FOR_SUFFIXES] + suffix,
-            system=GAME.id,
+        effects_by_kit = {}
+        for kit_name, kit_damage in self._kit_damage_for(keywords).items():
+            effects_by_kit[kit_name] = self._tier_texts(roll, keywords, customization, kit_damage)
+        effects, *with_other_kits = effects_by_kit.values()
+        if all(other == effects for other in with_other_kits):
+            effects_by_kit = {}  # There is nothing to choose between.
+        move = self._without_its_roll(ability, keywords)
+        return replace(
+            move,
+            name=move.name + suffix,
             setup=GAME.compact(setup),
             uses=uses,
-            keywords=tuple(sorted(word.lower()[:MOST_NAME] for word in keywords))[:MOST_LISTED],
             effects=effects,
+            effect_choices=effects_by_kit,
             most_targets=most_targets(ability.text("target")),
             aimed_at=aimed_at(ability.text("target"), effects.values()),
             escapes=escapes,
-            cost=_cost(ability),
+        )
+
+    def _without_its_roll(self, ability: Node, keywords: set[str]) -> Move:
+        """Build a move with what any ability has, whether or not it rolls: its name, action, cost and text."""
+        customization = self._customizations.get(ability.text("id"), Node({}))
+        name = plain(customization.text("name") or ability.text("name")) or "Ability"
+        action = action_of(ability.node("type").text("usage"))
+        if ability.node("type").raw("free"):
+            action = "none"
+        spends = {}
+        cost_words = ""
+        cost = ability.raw("cost")
+        if type(cost) is int and 0 < cost <= _HIGHEST_COST:
+            cost_words = f"cost {cost}"
+            if self._resource:
+                spends = {self._resource: cost}
+                cost_words = f"{cost} {self._resource}"[:MOST_NAME]
+        return Move(
+            name=name[: MOST_NAME - _ROOM_FOR_SUFFIXES],
+            system=GAME.id,
+            keywords=tuple(sorted(word.lower()[:MOST_NAME] for word in keywords))[:MOST_LISTED],
+            action=action,
+            spends=spends,
+            cost=cost_words,
             text=_text(ability),
             imported=True,
         )
 
-    def _tier_texts(self, roll: Node, keywords: set[str], customization: Node) -> dict[str, str]:
-        """Return each tier's text by the tier's id, with the hero's bonuses worked in."""
+    def _tier_texts(self, roll: Node, keywords: set[str], customization: Node, kit_damage: _ByTier) -> dict[str, str]:
+        """Return each tier's text by the tier's id, with the hero's bonuses and one kit's worked in."""
         forced_movement = {}
         for way in ("push", "pull", "slide"):
             forced_movement[way] = self._numbers.bonus(f"Forced Movement: {way.title()}")
         texts = {}
-        damage_bonuses = self._damage_bonuses(keywords, customization)
-        for tier, key, damage_bonus in zip(TIERS, _TIER_KEYS, damage_bonuses, strict=True):
-            bonuses = Bonuses(damage_bonus, self._features.level, self._numbers.scores, forced_movement)
+        for_every_tier = self._damage_bonus(keywords, customization)
+        for tier, key, from_kit in zip(TIERS, _TIER_KEYS, kit_damage, strict=True):
+            bonuses = Bonuses(for_every_tier + from_kit, self._features.level, self._numbers.scores, forced_movement)
             texts[tier.id] = tier_text(roll.text(key), bonuses)
         return texts
 
-    def _damage_bonuses(self, keywords: set[str], customization: Node) -> list[int]:
-        """Return the bonus to each tier's damage.
-
-        A kit's bonus counts only for a weapon ability that is either melee or ranged, and not both.
-        """
+    def _damage_bonus(self, keywords: set[str], customization: Node) -> int:
+        """Return what features and the player's own changes add to the damage of every tier."""
         bonuses_for_keywords = (
             node
             for node in self._features.data_of_type("Ability Damage")
             if keywords.issuperset(node.texts("keywords"))
         )
-        for_every_tier = (
+        return (
             sum(map(self._numbers.amount, bonuses_for_keywords))
             + self._numbers.bonus("Rolled Damage")
             + customization.number("damageBonus")
         )
+
+    def _kit_damage_for(self, keywords: set[str]) -> dict[str, _ByTier]:
+        """Return each kit bonus that an ability could have. It must be a weapon's, and melee or ranged but not both."""
         modes = keywords & {_MELEE, _RANGED}
         if "Weapon" in keywords and len(modes) == 1:
-            kit_damage = self._kit_damage[modes.pop()]
-        else:
-            kit_damage = _NO_KIT_DAMAGE
-        return [for_every_tier + from_kit for from_kit in kit_damage]
+            return self._kit_damage[modes.pop()]
+        return _NO_KIT_DAMAGE
 
-    def _best_kit_damage(self, mode: str) -> tuple[int, ...]:
-        """Return what the hero's best kit adds to each tier, for melee or for ranged.
+    def _best_kit_damage(self, mode: str) -> dict[str, _ByTier]:
+        """Return what the hero's best kits add to each tier, for melee or for ranged, by a name for each choice.
 
-        The bonuses of two kits do not add up. If neither is better at every tier, the first is used, with a remark.
+        The bonuses of two kits do not add up. If neither is better at every tier, the table chooses between them.
         """
         key = f"{mode.lower()}Damage"
         kit_by_bonuses: dict[tuple[int, ...], str] = {}
@@ -163,8 +203,11 @@ class Abilities:
         if len(unbeaten) > 1:
             first = kit_by_bonuses[unbeaten[0]]
             second = kit_by_bonuses[unbeaten[1]]
-            self._remarks.append(f"the {first} and {second} kits differ in {mode.lower()} damage; {first}’s is used")
-        return unbeaten[0]
+            self._remarks.append(
+                f"the {first} and {second} kits differ in {mode.lower()} damage; {first}’s is used, "
+                "until you right-click the hero and choose the other"
+            )
+        return {f"{mode} damage of the {kit_by_bonuses[bonuses]} kit"[:MOST_NAME]: bonuses for bonuses in unbeaten}
 
 
 def _characteristics_used(roll: Node, customization: Node) -> tuple[str, ...]:
@@ -202,29 +245,27 @@ def _class_abilities(own_class: Node) -> Iterator[Node]:
             features += [option.node("feature") for option in data.nodes("options")]
 
 
-def _cost(ability: Node) -> str:
-    """Return an ability's cost in words, such as "cost 3"; empty if it is free or the cost is not a number."""
-    cost = ability.raw("cost")
-    if type(cost) is int and 0 < cost <= _HIGHEST_COST:
-        return f"cost {cost}"
-    return ""
-
-
 def _text(ability: Node) -> str:
     """Return an ability's description, which is all of its text except the tiers."""
     kind = ability.node("type")
     distances = ability.nodes("distance")
     reach = " or ".join(map(_distance_words, distances))
-    parts = [kind.text("usage"), reach, ability.text("target")]
+    usage = kind.text("usage")
+    if kind.raw("free"):
+        usage = f"Free {usage.lower()}"
+    parts = [usage, reach, ability.text("target")]
     if kind.text("trigger"):
         parts.append(f"Trigger: {kind.text('trigger')}")
+    effects = []
     for section in ability.nodes("sections"):
         # A section is plain text, or an effect with a label such as "Spend 2".
         label = joined(" ", section.text("name"), str(section.raw("value") or ""))
-        parts.append(section.text("text"))
+        effects.append(section.text("text"))
         if section.text("effect"):
-            parts.append(f"{label}: {section.text('effect')}")
-    return sentences([*parts, ability.text("effect")])
+            effects.append(f"{label}: {section.text('effect')}")
+    if effect := sentences([*effects, ability.text("effect")]):
+        parts.append(f"Effect: {effect}")
+    return sentences(parts)
 
 
 def _distance_words(distance: Node) -> str:

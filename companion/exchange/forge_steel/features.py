@@ -138,7 +138,7 @@ class Features:
 
     def _granted_by_threshold(self, threshold: Node) -> list[Node]:
         """Return the feature that a threshold gives, if the hero has the level and enough of the resource."""
-        resource = self._resource(threshold.text("resource"))
+        resource = self.resource(threshold.text("resource"))
         if resource is None:
             return []
         has_enough = resource.node("data").number("value") >= threshold.number("value")
@@ -146,7 +146,7 @@ class Features:
             return [threshold.node("feature")]
         return []
 
-    def _resource(self, name: str) -> Node | None:
+    def resource(self, name: str) -> Node | None:
         """Return the resource with that name; or with no name, the hero's own heroic resource."""
         for resource in self.of_type("Heroic Resource"):
             if name and resource.text("name") == name:

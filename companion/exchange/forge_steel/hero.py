@@ -4,19 +4,23 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from companion.engine.counters import COUNTERS
 from companion.engine.moves import Move
 from companion.engine.situation import Participant, Situation
 from companion.exchange.character_file import with_stats
 from companion.exchange.forge_steel.abilities import Abilities
+from companion.exchange.forge_steel.counters import counters, resource_reminders, resource_stats
 from companion.exchange.forge_steel.features import Features
 from companion.exchange.forge_steel.node import Node
 from companion.exchange.forge_steel.numbers import HeroNumbers
+from companion.exchange.markup import plain
 from companion.games.power_roll import GAME
 from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES
 from companion.storage.characters import MOST_MOVES, Character
 from companion.words import MOST_NAME, free_name, tidy_name
 
 SUFFIXES = (".ds-hero", ".drawsteel-hero")
+_OTHER_CREATURES = ("Summon", "Summon Choice", "Companion", "Retainer", "Fixture")  # Types of feature.
 _ENDS = {"Save Ends": {"ends": "save"}, "End Of Turn": {"ends": "turn"}}
 
 
@@ -32,19 +36,30 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
     features = Features(hero)
     numbers = HeroNumbers(hero, features)
     name = tidy_name(hero.text("name") or fallback_name[:MOST_NAME], "A hero’s name")
-    sheet = numbers.sheet()
+    sheet = numbers.sheet() | resource_stats(features, numbers, heros_remarks)
     class_name = tidy_name(hero.node("class").text("name")[:MOST_NAME] or "No class", "A class")
     file_id = hero.text("id")[:MOST_NAME]  # A later import of the same hero is recognised by this.
-    character = Character(name=name, hero=file_id, tags=(class_name,))
-    character = with_stats(character, GAME.id, sheet | _wounds(hero, sheet))
+    character = Character(name=name, hero=file_id, tags=(class_name,), traits=tuple(resource_reminders(features)))
+    trackers = _wounds(hero, sheet) | {COUNTERS: counters(hero, features, sheet)}
+    character = with_stats(character, GAME.id, sheet | trackers)
     for move in Abilities(hero, features, numbers, heros_remarks).moves():
         character = _with_move(character, move, sheet, heros_remarks)
-    heros_remarks += [
-        f"“{node.text('name')}” gives edges or banes, which are left to the table"
-        for node in features.of_type("Roll Modifier")
-    ]
+    heros_remarks += _left_out(hero, features)
     remarks += [f"{name}: {remark}." for remark in heros_remarks]
     return character.tidied()
+
+
+def _left_out(hero: Node, features: Features) -> list[str]:
+    """Return a remark on each thing in the file that bears on a fight, but that the import leaves out."""
+    remarks = []
+    for feature in features.of_type("Roll Modifier"):
+        remarks.append(f"“{feature.text('name')}” gives edges or banes, which are left to the table")
+    for kind in _OTHER_CREATURES:
+        for feature in features.of_type(kind):
+            remarks.append(f"“{feature.text('name')}” is left out; add it as a character if it is to fight")
+    if tokens := hero.node("state").number("heroTokens"):
+        remarks.append(f"their hero tokens ({tokens}) are left out, as the party shares one count")
+    return remarks
 
 
 def _with_move(character: Character, move: Move, sheet: dict[str, Any], remarks: list[str]) -> Character:
@@ -61,15 +76,18 @@ def _with_move(character: Character, move: Move, sheet: dict[str, Any], remarks:
 
 
 def _wounds(hero: Node, sheet: dict[str, Any]) -> dict[str, Any]:
-    """Return the hero's current Stamina and conditions. Either is None if the file does not give it."""
+    """Return the hero's current Stamina, temporary Stamina and conditions. Each is None if the file gives none."""
     state = hero.node("state")
     conditions = []
     for condition in state.nodes("conditions"):
         name = condition.text("type").lower()
-        if name in CONDITION_NAMES:
+        if name not in CONDITION_NAMES:  # It is one of the player's own, which is known by its text.
+            name = plain(condition.text("text")).lower()[:MOST_NAME]
+        if name:
             how_it_ends = _ENDS.get(condition.text("ends").title(), {})
             conditions.append({"name": name, **how_it_ends})
     stamina = None
     if "max_stamina" in sheet:
         stamina = sheet["max_stamina"] - state.number("staminaDamage")
-    return {"stamina": stamina, "conditions": conditions or None}
+    temporary = max(0, state.number("staminaTemp"))
+    return {"stamina": stamina, "temporary_stamina": temporary or None, "conditions": conditions or None}

@@ -10,6 +10,12 @@ from companion.games.power_roll.sheet import CHARACTERISTICS
 
 _USUAL_SAVE = 6
 _SAVE_DIE_SIDES = 10
+_MOST_OF_A_SMALL_STAT = 99
+
+
+def _small(amount: int) -> int:
+    """Return an amount within the range of a stat such as stability."""
+    return min(max(amount, 0), _MOST_OF_A_SMALL_STAT)
 
 
 class HeroNumbers:
@@ -48,9 +54,14 @@ class HeroNumbers:
         """Return the Power Roll's stats. Those that the hero does not have are left out."""
         features = self._features
         kit_stamina = max((kit.number("stamina") for kit in features.kits), default=0)
+        kit_stability = max((kit.number("stability") for kit in features.kits), default=0)
         saves_on = self._saves_on()
         stats = {
             "max_stamina": max(0, self.bonus("Stamina") + kit_stamina * features.echelon),
+            "level": _small(features.level),
+            "stability": _small(self.bonus("Stability") + kit_stability),
+            "max_recoveries": _small(self.bonus("Recoveries")),
+            "condition_immunities": self._condition_immunities(),
             "skills": self._skills(),
             "immunities": self._by_damage_type("Immunity"),
             "weaknesses": self._by_damage_type("Weakness"),
@@ -64,6 +75,12 @@ class HeroNumbers:
         thresholds = [node.number("value") for node in self._features.data_of_type("Save Threshold")]
         needed = min(thresholds, default=_USUAL_SAVE) - self.bonus("Save")
         return min(max(needed, 1), _SAVE_DIE_SIDES)
+
+    def _condition_immunities(self) -> list[str]:
+        immunities: set[str] = set()
+        for immunity in self._features.data_of_type("Condition Immunity"):
+            immunities.update(name.casefold() for name in immunity.texts("conditions"))
+        return sorted(immunities)
 
     def _skills(self) -> list[str]:
         """Return the skills that were chosen or granted, less any that were given up."""

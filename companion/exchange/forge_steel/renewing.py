@@ -1,5 +1,6 @@
 """What a hero's file changes besides their sheet: the campaign's rules, and their Stamina."""
 
+from companion.engine.counters import counters_in
 from companion.games.power_roll.controls import SYSTEM
 from companion.games.power_roll.sheet import LOWEST_STAMINA
 from companion.storage.characters import Character
@@ -14,12 +15,19 @@ def with_draw_steel_rules(options: CampaignOptions) -> CampaignOptions:
 
 
 def with_wounds_kept(hero: Character, known: Character, from_file: Character) -> Character:
-    """Return a hero who has been imported again, with the damage that they had taken at the table.
+    """Return a hero who has been imported again, with the damage and the counters that they had at the table.
 
     ``known`` is the character as stored, and ``hero`` is the stored character merged with the one ``from_file``.
     """
     stored_stats = known.stats_in(SYSTEM)
     file_stats = from_file.stats_in(SYSTEM)
+    # Of the trackers, the file gives only what the table has never kept. A hero with no level came from a release
+    # that did not read temporary Stamina.
+    for name, count in counters_in(file_stats).items():
+        if name not in counters_in(stored_stats):
+            hero = hero.with_counter(SYSTEM, name, count)
+    if "level" not in stored_stats and "temporary_stamina" not in stored_stats:
+        hero = hero.with_trackers(SYSTEM, {"temporary_stamina": file_stats.get("temporary_stamina")})
     if "max_stamina" not in file_stats:
         return hero
     stamina = file_stats["stamina"]  # The file's own count stands only if the table has kept none.

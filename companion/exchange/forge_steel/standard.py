@@ -1,6 +1,9 @@
 """The abilities that every hero has, which the file leaves out. They are laid out as the file's own are."""
 
+from collections.abc import Sequence
+
 from companion.exchange.forge_steel.node import Node
+from companion.games.power_roll.maneuvers import ESCAPE_TIERS, GRAB_TIERS, KNOCKBACK_TIERS
 
 ESCAPE_GRAB = "escape-grab"
 _MIGHT_OR_AGILITY = ["Might", "Agility"]
@@ -16,23 +19,22 @@ def standard_abilities(feature_ids: set[str]) -> list[Node]:
     # Each list has the text of tiers 1, 2 and 3. "M or A" is the better of Might and Agility.
     melee_tiers = [f"{amount} + M or A damage" for amount in (2, 5, 7)]
     ranged_tiers = [f"{amount} + M or A damage" for amount in (2, 4, 6)]
-    drawback = "they may make a free strike first"
     return [
         _ability("free-melee", "Free Strike (melee)", "Charge Melee Strike Weapon", _MIGHT_OR_AGILITY, melee_tiers),
         _ability("free-ranged", "Free Strike (ranged)", "Ranged Strike Weapon", _MIGHT_OR_AGILITY, ranged_tiers),
-        _ability("grab", "Grab", "Melee Weapon", grappling_uses, ["nothing", f"grabbed; {drawback}", "grabbed"]),
-        _ability("knockback", "Knockback", "Melee Weapon", grappling_uses, ["push 1", "push 2", "push 3"]),
+        _ability("grab", "Grab", "Melee Weapon", grappling_uses, GRAB_TIERS),
+        _ability("knockback", "Knockback", "Melee Weapon", grappling_uses, KNOCKBACK_TIERS),
         _ability(
             ESCAPE_GRAB,
             "Escape Grab",
             keywords="",
             uses=_MIGHT_OR_AGILITY,
-            tiers=["still held", f"you get free; {drawback}", "you get free"],
+            tiers=ESCAPE_TIERS,
         ),
     ]
 
 
-def _ability(ability_id: str, name: str, keywords: str, uses: list[str], tiers: list[str]) -> Node:
+def _ability(ability_id: str, name: str, keywords: str, uses: list[str], tiers: Sequence[str]) -> Node:
     """Return an ability laid out as in a hero's file.
 
     ``keywords`` are separated by spaces, ``uses`` names the characteristics that it can add, and ``tiers`` has the text
@@ -42,4 +44,7 @@ def _ability(ability_id: str, name: str, keywords: str, uses: list[str], tiers: 
     target = "One creature"
     if ability_id == ESCAPE_GRAB:
         target = "Self"
-    return Node({"id": ability_id, "name": name, "keywords": keywords.split(), "target": target, "powerRoll": roll})
+    ability = {"id": ability_id, "name": name, "keywords": keywords.split(), "target": target, "powerRoll": roll}
+    if "Strike" not in keywords:
+        ability["type"] = {"usage": "Maneuver"}
+    return Node(ability)

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from companion.engine.moves import Move
+from msgspec.structs import replace
+
+from companion.engine.moves import Action, Move
 from companion.errors import quoted
-from companion.exchange.markup import aimed_at, most_targets, plain, sentences
+from companion.exchange.markup import action_of, aimed_at, most_targets, plain, sentences
 from companion.exchange.steel_compendium.layout import Feature, FeatureEffect, PowerRoll, Statblock, words_of
 from companion.games.power_roll import GAME
+from companion.games.power_roll.counters import MALICE
 from companion.games.power_roll.rule import TIERS
 from companion.games.power_roll.sheet import CHARACTERISTICS, values_adding
 from companion.words import MOST_NAME, free_name
@@ -21,30 +24,80 @@ _TEST = re.compile(rf"\b({'|'.join(CHARACTERISTICS)}) test\b|\btest using their 
 
 
 def moves_and_traits(statblock: Statblock, unread: list[str]) -> tuple[list[Move], list[str]]:
-    """Return a move for each roll in a statblock's features, and a trait for each feature that has none.
+    """Return a statblock's moves, and its traits as text.
 
-    Adds to ``unread`` each roll that could not be read.
+    Each roll is a move, and after those comes each ability that has no roll. Adds to ``unread`` each roll that could
+    not be read.
     """
     moves: dict[str, Move] = {}
     traits = []
     for feature in _with_nested_features(statblock.features):
-        effects = _effects(feature)
-        moves_before = len(moves)
-        for place, effect in enumerate(effects):
-            title = _title(feature, effect)
-            name = free_name(title, lambda name: name.casefold() in moves, bracketed=True)
-            effects_so_far = effects[: place + 1]
-            if roll := _setup_and_characteristics(feature, effects_so_far, statblock):
-                setup, uses = roll
-                moves[name.casefold()] = _move(name, feature, effects, effect, setup, uses)
-            elif effect.roll:
-                unread.append(f"{title}: its roll, {quoted(effect.roll)}, is not “Power Roll + N”")
-            elif any(_tier_texts(effect)):
-                unread.append(f"{title}: it has tiers but names no roll or test")
-        feature_has_no_move = len(moves) == moves_before
-        if feature_has_no_move:
-            traits.append(_trait(feature, effects))
-    return list(moves.values()), traits
+        problems_before = len(unread)
+        features_moves = _rolled_moves(feature, statblock, unread)
+        has_unread_roll = len(unread) > problems_before
+        if not features_moves and _is_ability(feature) and not has_unread_roll:
+            features_moves = [_move_without_roll(feature)]
+        if not features_moves:
+            traits.append(_trait(feature, _effects(feature)))
+        for move in features_moves:
+            name = free_name(move.name, lambda name: name.casefold() in moves, bracketed=True)
+            moves[name.casefold()] = replace(move, name=name)
+    return sorted(moves.values(), key=lambda move: move.no_roll), traits
+
+
+def _rolled_moves(feature: Feature, statblock: Statblock, unread: list[str]) -> list[Move]:
+    """Return a move for each roll in a feature. The feature is paid for with the first."""
+    effects = _effects(feature)
+    moves: list[Move] = []
+    for place, effect in enumerate(effects):
+        title = _title(feature, effect)
+        if roll := _setup_and_characteristics(feature, effects[: place + 1], statblock):
+            setup, uses = roll
+            move = _move(title, feature, effects, effect, setup, uses)
+            if moves and not effect.cost:
+                move = replace(move, spends={}, cost="")
+            moves.append(move)
+        elif effect.roll:
+            unread.append(f"{title}: its roll, {quoted(effect.roll)}, is not “Power Roll + N”")
+        elif any(_tier_texts(effect)):
+            unread.append(f"{title}: it has tiers but names no roll or test")
+    return moves
+
+
+def _is_ability(feature: Feature) -> bool:
+    """Return whether a feature is something that a monster uses: it takes an action, or has a cost. A trait just is."""
+    points_to_another_list = (feature.name or "").casefold().endswith("malice features")
+    return bool(words_of(feature.usage) or _cost(feature)) and not points_to_another_list
+
+
+def _move_without_roll(feature: Feature) -> Move:
+    cost = plain(_cost(feature))[:MOST_NAME]
+    return Move(
+        name=_title(feature, FeatureEffect(name="Ability")),
+        system=GAME.id,
+        no_roll=True,
+        keywords=tuple(word.lower() for word in words_of(feature.keywords)),
+        action=_action(feature),
+        spends=_spends(cost),
+        cost=cost,
+        text=_text(feature, _effects(feature), rolled=None),
+    )
+
+
+def _action(feature: Feature) -> Action:
+    """Return the part of a turn that a feature takes. A Malice feature that names none takes none."""
+    if "villain" in _cost(feature).casefold():
+        return "villain"
+    if feature.cost and not feature.usage:
+        return "none"
+    return action_of(feature.usage or "")
+
+
+def _spends(cost: str) -> dict[str, int]:
+    """Return the Malice in a cost such as "3 Malice" or "2+ Malice". One such as "1 Malice per minion" is the GM's."""
+    if found := re.fullmatch(r"([0-9]{1,3})\+? Malice", cost, re.I):
+        return {MALICE.name: int(found[1])}
+    return {}
 
 
 def _title(feature: Feature, effect: FeatureEffect) -> str:
@@ -139,6 +192,7 @@ def _move(
 
     ``uses`` lists the characteristics of which the roll adds the best. It follows the released Draw Steel rules.
     """
+    cost = plain(str(rolled.cost or _cost(feature)))[:MOST_NAME]
     return Move(
         name=name,
         system=GAME.id,
@@ -148,7 +202,9 @@ def _move(
         effects={tier.id: text for tier, text in zip(TIERS, _tier_texts(rolled), strict=True) if text},
         most_targets=most_targets(feature.target or ""),
         aimed_at=aimed_at(feature.target or "", _tier_texts(rolled)),
-        cost=plain(str(rolled.cost or _cost(feature)))[:MOST_NAME],
+        action=_action(feature),
+        spends=_spends(cost),
+        cost=cost,
         text=_text(feature, effects, rolled),
     )
 

@@ -91,6 +91,7 @@ class Statblock(msgspec.Struct):
     movement: _Words = None
     stability: _Tier = None
     with_captain: _Tier = None
+    ev: _Tier = None
 
 
 def words_of(given: _Words) -> list[str]:

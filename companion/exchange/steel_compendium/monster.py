@@ -9,13 +9,15 @@ from typing import Any
 
 import msgspec
 
+from companion.engine.adjusting import UNTYPED
 from companion.engine.records import MOST_LISTED
 from companion.errors import InputError, quoted
 from companion.exchange.markup import plain, sentences
 from companion.exchange.steel_compendium.features import moves_and_traits
+from companion.exchange.steel_compendium.fight_stats import fight_stats
 from companion.exchange.steel_compendium.layout import Statblock, words_of
 from companion.games.power_roll import GAME
-from companion.games.power_roll.fight.creature import UNTYPED, damage_type
+from companion.games.power_roll.fight.creature import damage_type
 from companion.games.power_roll.fight.vocabulary import DAMAGE_TYPES
 from companion.games.power_roll.sheet import CHARACTERISTICS
 from companion.storage.characters import MOST_TRAITS, Character
@@ -44,8 +46,8 @@ def statblocks_in(document: object) -> list[Any] | None:
 def read_monster(block: Any, skipped: list[str]) -> Character | None:
     """Return the character for one block, or None. Adds to ``skipped`` whatever is left out, and why.
 
-    A "featureblock" is not a monster, but terrain (such as a trap) or a list of malice features. It is imported only if
-    it has a roll.
+    A "featureblock" is not a monster, but terrain (such as a trap) or a list of Malice features. Terrain is imported
+    only if it has a roll.
     """
     kind = _kind(block)
     if kind not in ("statblock", "featureblock"):
@@ -58,10 +60,15 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
     statblock = _checked_statblock(block)
     name = tidy_name(plain(statblock.name), "A monster’s name")
     unread: list[str] = []
+    tags = _tags(statblock)
+    is_malice = kind == "featureblock" and any(tag.casefold() == "malice" for tag in tags)
+    is_terrain = kind == "featureblock" and not is_malice
     moves, traits = moves_and_traits(statblock, unread)
     sheet = _sheet(statblock, unread)
+    if not is_terrain:
+        sheet |= fight_stats(statblock, tags)
     skipped += [f"{name}, {problem}" for problem in unread]
-    if kind == "featureblock" and not moves:
+    if kind == "featureblock" and not any(is_malice or not move.no_roll for move in moves):
         skipped.append(f"{name} is not a statblock, and has no roll")
         return None
     name_and_level = name
@@ -72,13 +79,17 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
         sheets[GAME.id] = sheet
     if outline := _outline(statblock):
         traits.insert(0, outline)
+    lends_to = ""
+    if is_malice:  # Its name is as in "Goblin Malice" or "Ajax's Malice".
+        lends_to = re.sub(r"(?:['’]s)? Malice\b.*", "", name, flags=re.I) or name
     return Character(
         name=name,
         monster=name_and_level,
         foe=True,
         at_table=False,
         stats=sheets,
-        tags=_tags(statblock),
+        lends_to=lends_to,
+        tags=tags,
         traits=tuple(traits[:MOST_TRAITS]),
         moves=tuple(moves),
     ).tidied()
@@ -107,7 +118,7 @@ def _kind(block: object) -> str:
 
 def _with_plain_sign(value: object) -> object:
     """Rewrite text such as "+2" or "−1" so that it can be read as a number."""
-    if isinstance(value, str):
+    if isinstance(value, str) and re.fullmatch(r"\s*[+−-]?\d+\s*", value):
         return value.strip().removeprefix("+").replace("−", "-")
     return value
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from companion.engine.character_rules import Targeting
 from companion.engine.controls import Choice, Control, Setup, Toggle
 from companion.engine.game import Game
-from companion.engine.moves import Move
+from companion.engine.moves import ALLIES, Move
 from companion.errors import InputError, quoted
 from companion.gameplay.choosing.request import RollRequest, Target
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
@@ -65,7 +65,8 @@ def request_by_names(
 def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
     """Refuse a target who is the roller, or who is named with a move that they cannot answer with."""
     for target in roll.targets:
-        if target.character is roll.character and not targeting.is_group:  # The roller may be one of a group.
+        may_include_roller = targeting.is_group or (roll.move and roll.move.aimed_at == ALLIES)
+        if target.character is roll.character and not may_include_roller:
             raise InputError(f"{target.name} is the one who rolls, so cannot be a target.")
         named_move_id = target.requested.move
         if not named_move_id:

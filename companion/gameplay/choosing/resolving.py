@@ -15,7 +15,7 @@ from companion.engine.controls import Layer, Number, Setup, Stats
 from companion.engine.fight import AdjustedSetup
 from companion.engine.game import Game
 from companion.engine.layering import own_values
-from companion.engine.moves import Move, move_with_id
+from companion.engine.moves import SELF, Move, move_with_id
 from companion.engine.names import Names
 from companion.engine.roll import Roll
 from companion.engine.rolling import roll_game
@@ -143,8 +143,15 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
         raise InputError(f"{name} is no longer a target.")
 
     @property
-    def problem_with_targets(self) -> str:
-        """Why the targets do not suit the roll; empty if they do."""
+    def needs_no_roll(self) -> bool:
+        """Whether the move is one that is simply used."""
+        return bool(self.move and self.move.no_roll)
+
+    @property
+    def why_not_rollable(self) -> str:
+        """Why there is nothing to roll, or why the targets do not suit the roll; empty if it can be made."""
+        if self.needs_no_roll:
+            return f"{self.what} has no roll."
         is_group_roll = self.targeting and self.targeting.is_group
         members_given = self.targets or self.request.fixed  # On the command line, a flag can list them.
         if is_group_roll and not members_given:
@@ -155,8 +162,8 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
 
     def refuse_if_incomplete(self) -> None:
         """Raise InputError, saying what is wrong, if the targets or the request's flags do not suit the roll."""
-        if self.problem_with_targets:
-            raise InputError(self.problem_with_targets)
+        if self.why_not_rollable:
+            raise InputError(self.why_not_rollable)
         given_flags = self.request.fixed
         if given_flags:
             # The finished setup has dropped any flag that has no effect. Put them back, so that validation refuses it.
@@ -217,7 +224,7 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
     setup = game.effective({**rules.setup(layered.values, opponents), **flag_values})
     values = {**layered.values, **setup}
     explicit_values = {key: values[key] for key in layered.sources}  # Those that a layer has set: no mere defaults.
-    situation = _situation(character, stats, move, explicit_values, targets)
+    situation = _situation(table.participant(character, game), move, explicit_values, targets)
     situation = replace(situation, sources=_condition_sources(table, game, stats))
     adjusted = AdjustedSetup(setup)
     repeats_stored_setup = request.whole  # A stored setup already includes what conditions added to it.
@@ -318,22 +325,21 @@ def _values_from_flags(request: RollRequest, game: Game, values_so_far: Setup) -
 
 
 def _situation(
-    roller: Character,
-    stats: dict[str, Any],
+    roller: Participant,
     move: Move | None,
     explicit_values: dict[str, Any],
     targets: Sequence[ResolvedTarget],
 ) -> Situation:
     """Gather what a game's rules may read about a roll: the roller, the targets and the move, if any.
 
-    ``stats`` is the roller's sheet. ``explicit_values`` has the value of each control that a layer has set for this
-    roll, such as the kind of roll or the condition that a save is against. Controls that nothing set are left out.
+    ``explicit_values`` has the value of each control that a layer has set for this roll, such as the kind of roll or
+    the condition that a save is against. Controls that nothing set are left out.
     """
     move = move or Move(name="", system="")  # A blank one has no keywords and no effects.
     return Situation(
-        roller=Participant(
-            name=roller.name, character=roller.id, foe=roller.foe, stats=stats, uses=move.uses, chosen=explicit_values
-        ),
+        roller=replace(roller, uses=move.uses, chosen=explicit_values),
+        action=move.action,
+        for_self=move.aimed_at == SELF,
         targets=tuple(target.participant for target in targets),
         escapes=move.escapes,
         keywords=move.keywords,
@@ -346,6 +352,5 @@ def _condition_sources(table: Table, game: Game, roller_stats: Stats) -> tuple[C
     sources = []
     for condition in conditions_in(roller_stats):
         if source := table.source_of(condition):
-            down = not source.seated or game.is_down(source.stats_in(game.id), source.foe)
-            sources.append(ConditionSource(source.id, source.name, down))
+            sources.append(ConditionSource(source.id, source.name, down=not table.is_in_play(source, game)))
     return tuple(sources)

@@ -11,7 +11,7 @@ from companion.engine.character_rules import Targeting
 from companion.engine.controls import Layer, Setup
 from companion.engine.game import Game
 from companion.engine.layering import overrides_giving, own_values, scene_values_in
-from companion.engine.moves import ALLIES, SELF, Move, id_of, move_with_id
+from companion.engine.moves import ALLIES, SELF, Move, id_of, move_with_id, place_in_list
 from companion.errors import InputError, quoted
 from companion.gameplay.choosing import secrecy
 from companion.gameplay.choosing.panel import Offered, offered_controls, target_controls
@@ -87,13 +87,22 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         """
         if chosen := self.picks.get((self.character.id, self.game.id)):
             return chosen
-        saved_moves = (move for move in self.moves if not move.standard)
+        saved_moves = (move for move in self.moves if not (move.standard or move.no_roll))
         ids_without_scene = (move.id for move in saved_moves if not scene_values_in(self.game, move.setup))
         return Pick(character=self.character.id, system=self.game.id, move=next(ids_without_scene, None))
 
     @cached_property
     def move(self) -> Move | None:
-        return move_with_id(self.moves, self.pick.move)
+        """The selected move, or None for the custom roll.
+
+        A standard move can go away, as the save against a condition does when that ends. The first of its kind, such as
+        the next save, then takes its place.
+        """
+        move = move_with_id(self.moves, self.pick.move)
+        was_standard = self.pick.move is not None and self.pick.move < 0
+        if move is None and was_standard:
+            return self._first_of(self.kind_of(None))
+        return move
 
     @cached_property
     def targeting(self) -> Targeting | None:
@@ -192,7 +201,10 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             if self.game.kind:
                 typed[self.game.kind.key] = self.kind
             return self.with_pick(move=None, typed=typed)
-        return self.with_game(move.system).with_pick(move=move.id).with_scene_of(move.setup)
+        chosen = self.with_game(move.system).with_pick(move=move.id)
+        if move.standard and chosen.game.kind:  # If the move goes away, its kind of roll must not.
+            chosen = chosen.with_pick(typed=chosen.pick.typed | {chosen.game.kind.key: chosen.kind_of(move)})
+        return chosen.with_scene_of(move.setup)
 
     def resolved_with(self, move: Move | None) -> ResolvedRoll:
         """Return what choosing one of the character's moves would roll; for the selected move, what it rolls now."""
@@ -407,8 +419,8 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         return [move for move in self.moves if self.kind_of(move) == kind]
 
     def _first_of(self, kind: str) -> Move | None:
-        """Return the move that heads the list for a kind of roll. Standard moves come before saved ones."""
-        return min(self._moves_of_kind(kind), key=lambda move: not move.standard, default=None)
+        """Return the move that heads the list for a kind of roll."""
+        return min(self._moves_of_kind(kind), key=place_in_list, default=None)
 
     def _overridden(self, overrides: Setup, offered: Offered, base: Setup, value: object) -> dict[str, Any]:
         """Return a copy of this roll's ``overrides`` in which an offered control has a new value.

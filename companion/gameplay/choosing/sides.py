@@ -11,9 +11,7 @@ def in_the_fight(selection: Selection, foes: bool) -> list[Character]:
     for character in selection.table.at_table.values():
         if character.foe != foes or not selection.can_target(character.id):
             continue
-        # An imported list of monsters' malice features is kept as a character too. It has tags, but no stats.
-        is_creature = character.stats or not character.tags
-        if is_creature and not game.is_down(character.stats_in(game.id), character.foe):
+        if character.is_creature and not game.is_down(character.stats_in(game.id), character.foe):
             fighting.append(character)
     return fighting
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.engine.character_rules import Targeting
 from companion.engine.controls import Choice, Controls, Setup, Stats
@@ -50,7 +51,10 @@ def resolve_targets(
         possible_moves: tuple[Move, ...] = ()
         their_move = None
         if character and is_contest:
-            possible_moves = tuple(filter(targeting.can_answer, table.moves_of(character, game, request.scene)))
+            their_moves = table.moves_of(character, game, request.scene)
+            possible_moves = tuple(
+                answer for answer in their_moves if targeting.can_answer(answer) and not answer.no_roll
+            )
             their_move = answering_move(possible_moves, target.move, move, targeting, request.namesake_answers)
         elif character and move and targeting.is_resisted:
             their_move = _for_anyone(move)
@@ -63,11 +67,12 @@ def resolve_targets(
         controls = controls_for_target(game, targeting, roller_stats, stats)
         values = base.changed_by(_allowed_overrides(target.overrides, controls)).values
 
-        participant = Participant(
+        participant = Participant()
+        if character:
+            participant = table.participant(character, game)
+        participant = replace(
+            participant,
             name=name,
-            character=target.character,
-            foe=bool(character and character.foe),
-            stats=stats,
             uses=uses_of(their_move),
             chosen={control.key: values[control.key] for control in controls if values[control.key] != control.default},
         )

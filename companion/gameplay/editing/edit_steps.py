@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from companion.engine.changes import Change, SetCounter, SetTracker, ShiftHealth, SourceLeaves, StartAfresh
 from companion.engine.conditions import CONDITIONS, Condition, as_tracker, conditions_in
 from companion.engine.counters import COUNTERS, counters_in
+from companion.engine.fight import LED
+from companion.engine.game import Game
 from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID, Character
 from companion.storage.events import Step
@@ -27,16 +29,17 @@ def steps_for_edit(
     """
     changes: defaultdict[tuple[int, str], list[Change]] = defaultdict(list)  # By character's id and game's id.
     fights = {system: game.fight for system, game in after.games.items() if game.fight}
+    as_edited = replace(after, characters={**after.characters, **{new.id: new for _, new in pairs}})
     for stored, new in pairs:
         old = stored
         was_in_campaign = old.id in before.characters
         if was_in_campaign and _starts_afresh(old, new):
-            for system, fight in fights.items():
+            for system in fights.keys() | old.trackers.keys():
                 changes[new.id, system].append(StartAfresh())
                 if old.removed:  # A deleted namesake's wounds are not the newcomer's, so they are not compared.
-                    old = old.with_trackers(system, {fight.health.key: None, CONDITIONS: None})
+                    old = old.with_trackers(system, dict.fromkeys(old.trackers.get(system, {}).keys() - {COUNTERS}))
         for system in old.trackers | new.trackers:
-            changes[new.id, system] += _tracker_changes(old, new, system, after, keeps_wounds)
+            changes[new.id, system] += _tracker_changes(old, new, system, as_edited, keeps_wounds)
 
     # End the conditions caused by whoever leaves the table. Everyone gets this change, not only those who have such a
     # condition now: a correction may yet give them one.
@@ -67,6 +70,7 @@ def _tracker_changes(old: Character, new: Character, system: str, table: Table, 
     """
     was = old.trackers.get(system, {})
     wanted = new.trackers.get(system, {})
+    fight = table.fight_in(system)
     changes: list[Change] = []
     for key in was | wanted:
         if was.get(key) == wanted.get(key):
@@ -76,12 +80,31 @@ def _tracker_changes(old: Character, new: Character, system: str, table: Table, 
         elif key == CONDITIONS:
             conditions = [_with_source_id(condition, table) for condition in conditions_in(wanted)]
             changes.append(SetTracker(key, as_tracker(conditions)))
-        # The only other tracker is health, whose key each game chooses.
-        elif keeps_wounds and key in old.stats_in(system) and key in wanted:
+        elif fight and fight.captain and key == fight.captain.key:
+            changes += _captain_changes(old, new, table.game(system), table)
+        elif fight and key == fight.health.key and keeps_wounds and key in old.stats_in(system) and key in wanted:
             health_gained = wanted[key] - old.stats_in(system)[key]
             changes.append(ShiftHealth(health_gained))
         else:
             changes.append(SetTracker(key, wanted.get(key)))
+    return changes
+
+
+def _captain_changes(old: Character, squad: Character, game: Game, table: Table) -> list[Change]:
+    """Return the changes that give a squad the captain whom a file names.
+
+    If the file gives the pool too, that already allows for the captain's benefit, and must not move because of it.
+    """
+    assert game.fight
+    assert game.fight.captain
+    key = game.fight.captain.key
+    captain = table.captain_of(squad, game)
+    if captain is None:
+        return [SetTracker(key, squad.stats_in(game.id).get(key))]
+    changes: list[Change] = [SetTracker(key, captain.id)]
+    had_a_pool = game.fight.health.key in old.stats_in(game.id)
+    if table.is_in_play(captain, game) and not had_a_pool:
+        changes.append(SetTracker(LED, True))
     return changes
 
 

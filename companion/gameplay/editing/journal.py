@@ -5,7 +5,9 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
+from companion.engine.changes import SetLed
 from companion.errors import InputError
+from companion.gameplay.editing.captaincy import captaincy_events
 from companion.gameplay.editing.merging import merged
 from companion.gameplay.history.roll_view import gm_view
 from companion.gameplay.table import TableReader
@@ -25,6 +27,7 @@ class Journal:
         self._tables = tables
         self._campaign = tables.campaign
         self._open_step: Edit | None = None
+        self._has_corrected = False  # The open step has changed an event that was already in the ledger.
 
     @property
     def recorder(self) -> Recorder:
@@ -42,9 +45,12 @@ class Journal:
             yield
             return
         self._open_step = edit = Edit()
+        self._has_corrected = False
         try:
             with self._campaign.database.writing():
                 yield
+                if edit.events or edit.characters:
+                    self._follow_captains()
                 changed_something = edit != Edit()
                 if undoable and changed_something:
                     self._campaign.edits.add(words, edit)
@@ -81,6 +87,7 @@ class Journal:
     def correct(self, stored: StoredEvent, event: Event) -> None:
         """Put an event in the place of a stored one. The table becomes what it would then have been."""
         self._write(event, stored.id)
+        self._has_corrected = True
         self._edit.events.append(Revision(stored.id, stored.event, event))
 
     def strike(self, stored: StoredEvent, struck: bool = True) -> None:
@@ -121,6 +128,21 @@ class Journal:
         """The record of what the open step has changed so far."""
         assert self._open_step is not None, "A change must be made inside a step."
         return self._open_step
+
+    def _follow_captains(self) -> None:
+        """Give or take the benefit of a captain wherever the open step has got one up, or brought one down.
+
+        If a correction means that a captain never fell, the event that told their squad so is taken back. The squad
+        is then as it would have been.
+        """
+        if self._has_corrected:
+            for event in captaincy_events(self._tables.read()):
+                [step] = event.steps
+                mistaken = self._campaign.events.last_standing(step.holder, step.system, Cause.CAPTAIN)
+                if mistaken and SetLed(True) in step.changes and mistaken.event.steps[0].changes == (SetLed(False),):
+                    self.strike(mistaken)
+        for event in captaincy_events(self._tables.read()):
+            self.record(event)
 
     def _make_again(self, edit: Edit) -> None:
         """Replay an edit on the campaign as it is now. Other changes made since stay; in a clash, the edit wins."""

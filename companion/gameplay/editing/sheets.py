@@ -9,17 +9,27 @@ from msgspec.structs import replace
 
 from companion.engine.check import outcomes_of
 from companion.engine.controls import Choice, Control, Layer, Setup
-from companion.engine.counters import counter_field, counters_in
+from companion.engine.counters import Spending, counter_field, counters_in
 from companion.engine.game import Game
 from companion.engine.layering import whole_setup
-from companion.engine.moves import ALLIES, SELF, Move
+from companion.engine.moves import ALLIES, MAIN_ACTION, SELF, Move
 from companion.engine.outcomes import Outcome
-from companion.engine.records import Record, Words
+from companion.engine.records import Amounts, Record, Words
+from companion.engine.replaying import least_count
 from companion.errors import InputError, quoted
 from companion.storage.characters import Character
 from companion.words import listed, tidy_name
 
 _KEYWORDS = Words(key="keywords", label="Keywords", help="", example='["melee"]')
+
+SPENDS = Amounts(
+    key="spends",
+    label="Costs",
+    help="What using it takes from a counter, such as “Fury 3”.",
+    example='{"Fury": 3}',
+    shape=Spending,
+    keeps_case=True,
+)
 
 # The label for each pair of a move's ``aimed_at`` and ``most_targets``. "" is anyone, and 0 is no limit.
 _AIMS = {
@@ -41,9 +51,14 @@ class SheetForm:
         self._house_rules = house_rules
         rules = game.character_rules
         # A counter that a whole side shares is on nobody's sheet.
-        self._counters = {rule.name: counter_field(rule.name, rule.help) for rule in game.counters if not rule.side}
+        self._counters = {
+            rule.name: counter_field(rule.name, rule.help)
+            for rule in game.counters
+            if not rule.side and rule.always_offered
+        }
         for name in counters_in(character.stats_in(game.id)):
-            self._counters.setdefault(name, counter_field(name))
+            least = least_count(game.fight, character.stats_in(game.id), name)
+            self._counters.setdefault(name, replace(counter_field(name, least=least), seldom_used=True))
         # A move's fields are those that the game lists; or if it lists none, every control that a move stores.
         usual = rules.move_controls
         if usual is None:
@@ -61,6 +76,8 @@ class SheetForm:
         controls = list(self._game.character_rules.stats)
         if fight := self._game.fight:
             controls.append(replace(fight.health, label=f"{fight.health.label} now"))
+            if fight.temporary_health:
+                controls.append(replace(fight.temporary_health, seldom_used=True))
         controls.sort(key=lambda control: isinstance(control, Record))  # A ``Record`` is a list, such as immunities.
         return [(control, stats.get(control.key)) for control in controls]
 
@@ -100,6 +117,14 @@ class SheetForm:
         options.setdefault(current_aim, f"Up to {move.most_targets} {move.aimed_at or 'targets'}")
         help_text = "A move for one takes only the last ring that you click. One for allies keeps its own targets."
         return Choice(key="aim", label="For", help=help_text, default=current_aim, options=options)
+
+    def action_choice(self) -> Choice | None:
+        """Return the control for the part of a turn that a move takes, or None if the game has no such thing."""
+        fight = self._game.fight
+        if not (fight and fight.actions):
+            return None
+        help_text = "A triggered action is used once a round, and a villain action once a fight."
+        return Choice(key="action", label="Action", help=help_text, default=MAIN_ACTION, options=fight.actions)
 
     def outcomes(self, move: Move) -> list[Outcome]:
         """Return the outcomes that the move can have a text for. A move that cannot be rolled has none."""

@@ -1,24 +1,31 @@
-"""Changes health, conditions and counters by hand. Each is one event, and one step of the undo history.
+"""Changes to health and conditions that take no roll. Each is one event, and one step of the undo history.
 
 The functions that change something return what came of it, in words.
 """
 
-from companion.engine.changes import Change, GainCondition, Heal, LoseCondition, SetCounter, TakeDamage
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from companion.engine.adjusting import UNTYPED
+from companion.engine.changes import Change, GainTemporary, Heal, LoseCondition, SetTracker, TakeDamage
 from companion.engine.conditions import SAVE_AGAINST, Condition
+from companion.engine.counters import SIDE_NAMES
 from companion.engine.fight import FightRules
 from companion.engine.game import Game
+from companion.engine.wounding import changes_giving
 from companion.errors import InputError
+from companion.gameplay.choosing.costs import price_of
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.editing.editor import Editor
 from companion.gameplay.history.change_words import change_words
 from companion.storage.characters import Character
-from companion.storage.events import Cause, Event
-from companion.words import tidy_name
+from companion.storage.events import Cause, Event, Step
+from companion.words import joined, tidy_name
 
-# The two values that ``hurt`` takes in place of a real damage type.
-UNTYPED_DAMAGE = "untyped"
-IGNORING_DEFENCES = ""
+IGNORING_DEFENCES = ""  # What ``hurt`` takes in place of a type of damage, if no immunity or weakness is to count.
+MOST_OWN_CONDITIONS = 8
 
 
 def fight_of(game: Game) -> FightRules:
@@ -29,75 +36,74 @@ def fight_of(game: Game) -> FightRules:
 
 
 def hurt(editor: Editor, who: Character, game: Game, amount: int, damage_type: str) -> str:
-    """Deal damage to someone without a roll, and return the words that tell of it.
-
-    ``damage_type`` is a type such as "fire", or UNTYPED_DAMAGE, or IGNORING_DEFENCES.
-    """
+    """Deal damage to someone. ``damage_type`` is a type such as "fire", or UNTYPED, or IGNORING_DEFENCES."""
     _refuse_without_health(who, game)
     if damage_type == IGNORING_DEFENCES:
         damage = TakeDamage(amount, ignores_defences=True)
-    elif damage_type == UNTYPED_DAMAGE:
+    elif damage_type == UNTYPED:
         damage = TakeDamage(amount)
     else:
         damage = TakeDamage(amount, (damage_type,))
-    words = " ".join([who.name, "takes", str(amount), *damage.types, "damage"])
-    return _record(editor, words=words, undo_words=f"damage {who.name}", holder=who.id, game=game, change=damage)
+    return _change(editor, who, game, [damage], f"{who.name} takes {damage_words(damage)}", f"damage {who.name}")
 
 
 def heal(editor: Editor, who: Character, game: Game, amount: int) -> str:
-    """Heal someone without a roll, and return the words that tell of it."""
     _refuse_without_health(who, game)
-    return _record(
-        editor,
-        words=f"{who.name} heals {amount}",
-        undo_words=f"heal {who.name}",
-        holder=who.id,
-        game=game,
-        change=Heal(amount),
-    )
+    _refuse_squad(who, game, "heal")
+    return _change(editor, who, game, [Heal(amount)], f"{who.name} heals {amount}", f"heal {who.name}")
 
 
-def inflict(editor: Editor, who: Character, game: Game, name: str, source_id: int | None, ends: str) -> str:
-    """Give someone a condition without a roll, and return the words that tell of it.
+def grant_temporary(editor: Editor, who: Character, game: Game, amount: int) -> str:
+    """Give someone temporary health, which replaces what they have only if it is more."""
+    _refuse_without_health(who, game)
+    name = f"temporary {fight_of(game).health.label}"
+    _refuse_squad(who, game, f"gain {name}")
+    words = f"{who.name} gains {amount} {name}"
+    return _change(editor, who, game, [GainTemporary(amount)], words, f"give {who.name} {name}")
 
-    ``source_id`` is the character who caused it, if any. ``ends`` is "save", "turn", or empty for until it is removed.
-    """
-    condition = Condition(tidy_name(name, "A condition").casefold(), source_id, ends)
-    words = f"{who.name} is {condition.name}"
+
+def set_health(editor: Editor, who: Character, game: Game, amount: int) -> str:
+    """Set someone's health outright, as to correct a squad's pool. It cannot be set above full."""
+    _refuse_without_health(who, game)
+    health = fight_of(game).health
+    full = fight_of(game).full_health_of(who.stats_in(game.id))
+    if full and amount > full:
+        raise InputError(f"{who.name} can have at most {full} {health.label}.")
+    words = f"{who.name}’s {health.label} set by hand"
+    return _change(editor, who, game, [SetTracker(health.key, amount)], words, f"set {who.name}’s {health.label}")
+
+
+def inflict(editor: Editor, who: Character, game: Game, condition: Condition) -> str:
+    """Give someone a condition. One of the GM's own naming is remembered, so that it can be given again."""
+    fight = fight_of(game)
+    condition = replace(condition, name=tidy_name(condition.name, "A condition’s name").casefold())
     undo_words = f"make {who.name} {condition.name}"
-    return _record(
-        editor, words=words, undo_words=undo_words, holder=who.id, game=game, change=GainCondition(condition)
-    )
+    with editor.journal.step(undo_words):
+        creature = editor.table.participant(who, game)
+        if why_not := fight.why_not_gained(creature, condition):
+            raise InputError(f"{who.name} is {why_not}.")
+        if condition.name not in fight.conditions:
+            options = editor.table.options
+            others = [own for own in options.own_conditions if own.name != condition.name]
+            newest_first = (replace(condition, source=None), *others)[:MOST_OWN_CONDITIONS]
+            editor.journal.put_options(replace(options, own_conditions=newest_first))
+        changes = changes_giving(creature, condition)
+        return _change(editor, who, game, changes, f"{who.name} is {condition.name}", undo_words)
 
 
 def relieve(editor: Editor, who: Character, game: Game, condition: Condition) -> str:
-    """End one of someone's conditions without a roll, and return the words that tell of it."""
+    """End one of someone's conditions."""
+    loss = LoseCondition(condition.name, condition.source)
     words = f"{who.name} is no longer {condition.name}"
-    undo_words = f"end {who.name}’s {condition.name}"
-    return _record(
-        editor,
-        words=words,
-        undo_words=undo_words,
-        holder=who.id,
-        game=game,
-        change=LoseCondition(condition.name, condition.source),
-    )
+    return _change(editor, who, game, [loss], words, f"end {who.name}’s {condition.name}")
 
 
-def set_counter(editor: Editor, holder: int, game: Game, name: str, count: int | None) -> str:
-    """Set a character's or a side's counter. With None, it is no longer counted."""
-    change = SetCounter(name, count)
-    return _record(
-        editor,
-        words=f"{name} set by hand",
-        undo_words=f"change the {name.lower()}",
-        holder=holder,
-        game=game,
-        change=change,
-    )
+def damage_words(damage: TakeDamage) -> str:
+    """Describe some damage, as in "3 fire damage"."""
+    return " ".join([str(damage.amount), *damage.types, "damage"])
 
 
-def free_strike_of(roll: ResolvedRoll) -> int | None:
+def free_strike_of(roll: ResolvedRoll) -> TakeDamage | None:
     """Return the damage of the roller's free strike, or None if they have no fixed one."""
     if roll.game.fight is None:
         return None
@@ -111,22 +117,29 @@ def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
     target = roll.targets[0].character
     target_values = roll.targets[0].values  # These say how many of a squad's minions attack this target.
     _refuse_without_health(target, roll.game)
-    amount = fight_of(roll.game).free_strike(roll.situation.roller.stats, target_values) or 0
+    damage = fight_of(roll.game).free_strike(roll.situation.roller.stats, target_values)
+    assert damage
     words = f"{roll.character.name}’s free strike on {target.name}"
-    return _record(
-        editor,
-        words=f"{words}: {amount} damage",
-        undo_words=words,
-        holder=target.id,
-        game=roll.game,
-        change=TakeDamage(amount),
-    )
+    return _change(editor, target, roll.game, [damage], f"{words}: {damage_words(damage)}", undo_words=words)
+
+
+def use_without_roll(editor: Editor, chosen: ResolvedRoll) -> str:
+    """Use a move that has no roll: pay what it costs, and use up its action. The rest is for the table to do."""
+    words = f"{chosen.character.name} uses {chosen.what}"
+    with editor.campaign.database.writing():
+        price = price_of(editor.table, chosen.game, chosen.character, chosen.move)
+        what_changed = record_by_hand(editor, words=words, undo_words=words, steps=price.steps)
+    if price.shortage:
+        return f"{words}. {price.shortage}, so nothing was paid"
+    if chosen.move and chosen.move.spends and not price.uncounted:
+        return f"{words}. {what_changed}"
+    return words
 
 
 def set_struck(editor: Editor, event_id: int, struck: bool) -> None:
     """Take back an event that was made by hand, however long ago. If ``struck`` is False, bring it back instead."""
     stored = editor.campaign.events.event(event_id)
-    if stored.event.cause is not Cause.HAND:
+    if stored.event.cause not in (Cause.HAND, Cause.TOLL):
         raise InputError("Only what was done by hand can be taken back here.")
     verb = "bring back"
     if struck:
@@ -148,24 +161,46 @@ def with_save(selection: Selection, who: Character, condition: Condition) -> Sel
     raise InputError("These rules have no saving throw. The rules are chosen under File > Campaign settings.")
 
 
+def record_by_hand(
+    editor: Editor, *, words: str, undo_words: str, steps: Sequence[Step], toll_of_roll: int | None = None
+) -> str:
+    """Put an event that the GM has made into the ledger, as a step that can be undone. Return what it did, in words.
+
+    ``words`` are for the history, and ``undo_words`` for the Undo command. ``toll_of_roll`` is the id of the roll for
+    which this is the toll, if it is one.
+    """
+    cause = Cause.HAND
+    if toll_of_roll:
+        cause = Cause.TOLL
+    with editor.journal.step(undo_words):
+        table = editor.table
+        for step in steps:
+            if step.holder in table.characters and table.characters[step.holder].removed:
+                raise InputError(f"{step.name} has been deleted.")
+        event_id = editor.journal.record(Event(cause=cause, words=words, steps=tuple(steps), roll_id=toll_of_roll))
+        # Read the steps back, as the ledger has now worked out the stats before and after each.
+        played_steps = editor.campaign.events.event(event_id).played
+    lines = []
+    for played in played_steps:
+        step = played.step
+        what_changed = change_words(table.fight_in(step.system), played.stats_before, played.stats_after, step.foe)
+        if what_changed or step.holder not in SIDE_NAMES:
+            lines.append(f"{step.name}: {what_changed or 'no change'}")
+    return joined("; ", *lines)
+
+
+def _change(editor: Editor, who: Character, game: Game, changes: Sequence[Change], words: str, undo_words: str) -> str:
+    """Record changes to one character, as ``record_by_hand`` does."""
+    step = editor.table.step_for(who.id, game.id, *changes)
+    return record_by_hand(editor, words=words, undo_words=undo_words, steps=[step])
+
+
 def _refuse_without_health(who: Character, game: Game) -> None:
     fight = fight_of(game)
     if fight.health_of(who.stats_in(game.id)) is None:
         raise InputError(f"{who.name} has no {fight.health.label}. Give it on their sheet.")
 
 
-def _record(editor: Editor, words: str, undo_words: str, holder: int, game: Game, change: Change) -> str:
-    """Put one change made by hand into the ledger as a step that can be undone. Return what it did, in words.
-
-    ``words`` are for the history, and ``undo_words`` for the Undo command. ``holder`` is a character's id, or a side.
-    """
-    with editor.journal.step(undo_words):
-        table = editor.table
-        step = table.step_for(holder, game.id, change)
-        if holder in table.characters and table.characters[holder].removed:
-            raise InputError(f"{step.name} has been deleted.")
-        event_id = editor.journal.record(Event(cause=Cause.HAND, words=words, steps=(step,)))
-        # Read the event's one step back, as the ledger has now worked out the stats before and after it.
-        (played,) = editor.campaign.events.event(event_id).played
-    what_changed = change_words(game.fight, played.stats_before, played.stats_after, step.foe)
-    return f"{step.name}: {what_changed or 'no change'}"
+def _refuse_squad(who: Character, game: Game, what_it_cannot_do: str) -> None:
+    if fight_of(game).squad_size(who.stats_in(game.id)):
+        raise InputError(f"A squad cannot {what_it_cannot_do}. To correct its pool, set that instead.")

@@ -5,9 +5,10 @@ from msgspec.structs import replace
 
 from companion.engine.conditions import conditions_in
 from companion.engine.controls import Stats
-from companion.engine.counters import counter_words
-from companion.engine.fight import FightRules
+from companion.engine.counters import counter_words, counters_in
+from companion.engine.fight import LED, FightRules
 from companion.engine.game import Game
+from companion.engine.turns import ACTED, TURNS_TAKEN
 from companion.gameplay.audience import Audience
 from companion.storage.characters import GM_ID, Character
 from companion.words import joined
@@ -19,6 +20,12 @@ class HealthBar(Struct, frozen=True):
     now: int
     full: int
     segments: int = 1
+    temporary: int = 0
+
+    @property
+    def length(self) -> int:
+        """The health that the whole bar stands for. Temporary health can make it more than full."""
+        return max(self.full, max(0, self.now) + self.temporary)
 
     @property
     def is_low(self) -> bool:
@@ -36,7 +43,18 @@ class CreatureView(Struct, frozen=True, kw_only=True):
     states: tuple[str, ...] = ()  # What anyone could see, such as "dying" and conditions.
     remarks: tuple[str, ...] = ()  # The rest of what is worth knowing, such as "2 re-rolls".
     down: bool = False
+    acted: bool = False
+    has_turn: bool = False
     words: str = ""  # All of it on one line, for a screen reader. It is empty if their sheet is hidden.
+
+    @property
+    def marked_name(self) -> str:
+        """Their name, after an arrow if it is their turn, or a tick if they have acted."""
+        if self.has_turn:
+            return f"→\N{NO-BREAK SPACE}{self.name}"
+        if self.acted and not self.down:
+            return f"✓\N{NO-BREAK SPACE}{self.name}"
+        return self.name
 
 
 def creatures_in_view(game: Game, audience: Audience) -> list[CreatureView]:
@@ -60,10 +78,13 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
         foe=character.foe,
         colour=audience.table.hero_colours.get(character.id),
         down=game.is_down(stats, character.foe),
+        acted=bool(stats.get(ACTED)),
+        has_turn=audience.table.fight_state(game.id).turn_of == character.id,
     )
     fight = game.fight
     if fight:
         view = replace(view, states=_states(fight, stats, character.foe, for_gm=audience.gm))
+    view = replace(view, states=(*view.states, *_captain_and_turns(character, game, audience)))
     if not audience.sees(character.id):
         if view.down:
             return replace(view, beside_name="down")
@@ -77,12 +98,46 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
     remarks = game.character_rules.sheet_words(stats)
     if remarks and not view.beside_name:
         view = replace(view, beside_name=remarks.pop(0))
-    remarks += counter_words(game.counters, stats)
+    remarks += counter_words(game.counters, _counters_worth_showing(game, stats, audience))
     words = game.state_line(stats, character.foe)
+    if view.has_turn:
+        words = joined(" · ", words, "taking their turn")
+    elif view.acted:
+        words = joined(" · ", words, "has acted")
     if character.is_hidden_foe:
         remarks.insert(0, "hidden")
         words = joined(" · ", "hidden", words)
     return replace(view, remarks=tuple(remarks), words=words)
+
+
+def _captain_and_turns(character: Character, game: Game, audience: Audience) -> list[str]:
+    """Return who leads a squad, and how many turns a creature has had if it has more to come this round."""
+    stats = character.stats_in(game.id)
+    words: list[str] = []
+    if game.is_down(stats, character.foe):
+        return words
+    captain = audience.table.captain_of(character, game)
+    if captain and stats.get(LED) and not audience.is_unaware_of([captain.id]):
+        words.append(f"captain: {captain.name}")
+    if TURNS_TAKEN in stats:
+        words.append(f"{stats[TURNS_TAKEN]} of {game.turns.turns_per_round(stats)} turns")
+    return words
+
+
+def _counters_worth_showing(game: Game, stats: Stats, audience: Audience) -> dict[str, int]:
+    """Return the counters to show beside a creature. The GM has the chosen character's others above their moves.
+
+    Everyone is shown those that every character is offered, such as re-rolls. The players are also shown any other
+    that is in frequent use and not empty.
+    """
+    rule_by_name = {rule.name: rule for rule in game.counters}
+    shown = {}
+    for name, count in counters_in(stats).items():
+        rule = rule_by_name.get(name)
+        is_for_players = count != 0 and not audience.gm and not (rule and rule.seldom_used)
+        if is_for_players or (rule and rule.always_offered):
+            shown[name] = count
+    return shown
 
 
 def _states(fight: FightRules, stats: Stats, foe: bool, for_gm: bool) -> tuple[str, ...]:
@@ -113,9 +168,11 @@ def _with_health(view: CreatureView, fight: FightRules, stats: Stats) -> Creatur
     if not full:  # There is nothing to measure a bar against.
         return replace(view, beside_name=str(health))
     minions = fight.squad_size(stats)  # 0 for a single creature.
-    bar = HealthBar(health, full, segments=minions or 1)
+    bar = HealthBar(health, full, segments=minions or 1, temporary=fight.temporary_health_of(stats))
     if view.down:
-        return replace(view, beside_name="down", bar=bar)
+        return replace(view, beside_name=fight.down_word(stats, view.foe), bar=bar)
+    if bar.temporary:
+        return replace(view, beside_name=f"{health} +{bar.temporary}", bar=bar)
     if minions:
         return replace(view, beside_name=f"{fight.standing(stats)} of {minions}", bar=bar)
     return replace(view, beside_name=str(health), bar=bar)

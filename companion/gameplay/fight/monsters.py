@@ -2,16 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from companion.engine.counters import COUNTERS
 from companion.engine.fight import FightRules
+from companion.engine.game import Game
 from companion.errors import InputError
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
-from companion.words import MOST_NAME, free_name, searchable
+from companion.words import MOST_NAME, free_name, joined, searchable
 
 MOST_BROUGHT = 24
 _SEARCH = re.compile(r"level\s*(\d+)|(\S+)")  # Either a level, as in "level 2", or any other word.
@@ -34,6 +35,23 @@ def matching_monsters(monsters: list[Character], search: str) -> list[Character]
         return all(word in text for word in words)
 
     return sorted(filter(matches, monsters), key=lambda character: character.name)
+
+
+def game_of(table: Table, monster: Character) -> Game:
+    """Return the game in which a monster has moves or stats; or if it has neither, the campaign's first."""
+    for system in (*(move.system for move in monster.moves), *monster.stats):
+        if system in table.games:
+            return table.games[system]
+    return next(iter(table.played_games.values()))
+
+
+def encounter_words(table: Table, foes: Sequence[Character]) -> str:
+    """Say how strong some foes are together, as in "EV 24". It is empty if no game has a measure of them."""
+    words = []
+    for game in table.games.values():
+        if game.fight:
+            words.append(game.fight.encounter_words([foe.stats_in(game.id) for foe in foes]))
+    return joined(", ", *words)
 
 
 def comes_in_squads(table: Table, monster: Character) -> bool:

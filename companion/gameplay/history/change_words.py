@@ -13,10 +13,20 @@ def change_words(fight: FightRules | None, before: Stats, after: Stats, foe: boo
     """Describe the difference between two states, as in "15 → 8, slowed". Empty if there is none."""
     words = []
     if fight:
+        words.append(temporary_words(fight, before, after))
         words += _health_words(fight, before, after, foe)
         words += _condition_words(before, after)
     words += _counter_words(counters_in(before), counters_in(after))
     return joined(", ", *words)
+
+
+def temporary_words(fight: FightRules, before: Stats, after: Stats) -> str:
+    """Describe a change of temporary health, as in "temporary 5 → 2". Empty if there is none."""
+    was = fight.temporary_health_of(before)
+    now = fight.temporary_health_of(after)
+    if was == now:
+        return ""
+    return f"temporary {was} → {now}"
 
 
 def _health_words(fight: FightRules, before: Stats, after: Stats, foe: bool) -> list[str]:

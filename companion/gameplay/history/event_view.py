@@ -13,6 +13,8 @@ from companion.gameplay.table import Table
 from companion.storage.events import Cause, PlayedStep, StoredEvent
 from companion.words import joined
 
+_TOLD_ONLY_FOR_THEIR_CHANGES = (Cause.EDIT, Cause.REROLL, Cause.COST, Cause.TURN)
+
 
 class EventView(Struct, frozen=True, kw_only=True):
     """An event in words. ``changes`` has a line for each creature or side that it changes."""
@@ -29,12 +31,19 @@ class EventView(Struct, frozen=True, kw_only=True):
     @property
     def line(self) -> str:
         """The whole event on one line, for exports and for screen readers."""
-        return f"{self.title} ({'; '.join(self._details)})"
+        if self._details:
+            return f"{self.title} ({'; '.join(self._details)})"
+        return self.title
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether the GM made it without a roll, and so can take it back by itself."""
+        return self.cause in (Cause.HAND, Cause.TOLL)
 
     @property
     def log_lines(self) -> list[str]:
         """What the history shows. Right beside its roll, an event need not name the roll again."""
-        if self.follows_its_roll and self.changes:
+        if self.follows_its_roll and self.changes and self.cause is not Cause.TOLL:
             return list(self.changes)
         return [self.title, *self._details]
 
@@ -42,7 +51,9 @@ class EventView(Struct, frozen=True, kw_only=True):
     def _details(self) -> tuple[str, ...]:
         if self.struck:
             return ("taken back",)
-        return self.changes or ("no change",)
+        if self.cause is Cause.APPLY:
+            return self.changes or ("no change",)
+        return self.changes
 
 
 def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None) -> EventView | None:
@@ -64,7 +75,7 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
     # A conversion holds the state from before the campaign had a ledger. An event with no words only keeps a place.
     if event.cause is Cause.CONVERSION or not event.words:
         return None
-    if event.cause in (Cause.EDIT, Cause.REROLL) and not changes:
+    if event.cause in _TOLD_ONLY_FOR_THEIR_CHANGES and not changes:
         return None
     title = event.words
     if event.cause is Cause.APPLY:

@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from companion.engine.adjusting import NO_ADJUSTMENT
 from companion.engine.changes import TakeDamage
 from companion.engine.controls import Stats
 from companion.engine.fight import FightRules
 from companion.engine.replaying import trackers_after
 from companion.engine.roll import Roll
 from companion.engine.situation import NO_TARGET, Hit, Participant, Wording
-from companion.gameplay.history.change_words import change_words
+from companion.gameplay.history.change_words import change_words, temporary_words
 from companion.gameplay.table import Table
 from companion.storage.entry import Entry
 from companion.words import joined
@@ -32,6 +34,8 @@ class HitView(Struct, frozen=True, kw_only=True):
     taken: int = 0  # The health that they lose.
     health: str = ""  # That part of ``change``, in short: "15 → 8", "8 → down" or "3 down".
     unknown: bool = False  # The damage could not be worked out, so applying the roll takes none off.
+    unread: bool = False  # Part of the text is left to the GM.
+    conditions: tuple[str, ...] = ()  # The names of those that the move gives, even if the GM has skipped them.
 
 
 def hits_of(entry: Entry, table: Table) -> list[HitView]:
@@ -60,9 +64,12 @@ def applied_hits(entry: Entry, table: Table) -> list[HitView]:
     for hit in entry.applied.impact.hits:
         played = entry.application.step_of(hit.character)
         if played:
-            views.append(_view(fight, hit, played.stats_before, played.stats_after, played.step.foe))
+            view = _view(fight, hit, played.stats_before, played.stats_after, played.step.foe)
         else:  # The target has no sheet to change.
-            views.append(_view(fight, hit, before={}, after={}, foe=False))
+            view = _view(fight, hit, before={}, after={}, foe=False)
+        if entry.applied.adjustments.get(hit.name, NO_ADJUSTMENT).halved:
+            view = replace(view, actual=Wording(view.actual.damage, joined("; ", view.actual.rest, "halved")))
+        views.append(view)
     return views
 
 
@@ -102,6 +109,8 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
         taken=taken,
         health=health,
         unknown=hit.unknown,
+        unread=hit.unread,
+        conditions=hit.conditions,
     )
 
 
@@ -110,7 +119,7 @@ def _health_in_short(fight: FightRules, before: Stats, after: Stats, foe: bool) 
     was = fight.health_of(before)
     now = fight.health_of(after)
     if was == now:
-        return ""
+        return temporary_words(fight, before, after)
     fall = fight.fall_words(before, after, foe)
     if fall and fight.squad_size(before):
         return fall

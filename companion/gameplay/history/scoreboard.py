@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.dice.throwing import ThrownDie
+from companion.engine.moves import move_with_id
 from companion.engine.outcomes import LOSE, TIE, WIN
 from companion.engine.roll import ACTOR, Hand, Part, Roll, Shape
 from companion.gameplay.audience import Audience
@@ -36,6 +37,7 @@ class ScoreRow(Struct, frozen=True, kw_only=True):
     damage: str = ""
     health: str = ""
     caveat: str = ""  # Why the damage is not the last word.
+    needs_the_gm: bool = False  # Part of the ``detail`` could not be read, and must be done by hand.
 
 
 class Scoreboard(Struct, frozen=True, kw_only=True):
@@ -50,6 +52,7 @@ class Scoreboard(Struct, frozen=True, kw_only=True):
     small_print: tuple[str, ...] = ()
     moments: tuple[str, ...] = ()  # What is remarkable about it, such as "1 in 13,700".
     rows: tuple[ScoreRow, ...] = ()
+    moves_effect: str = ""  # What the move does whatever the outcome. Only the GM is shown it.
 
 
 def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None = None) -> Scoreboard:
@@ -83,9 +86,19 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
         # The GM sees what would happen to each target's health. Players see that only once it has been applied.
         shows_health = audience.gm or bool(view.changes)
         board = _with_hits(board, hits, audience, shows_health)
+    if audience.gm:
+        board = replace(board, moves_effect=_moves_effect(entry, audience))
     if view.voided:
         return replace(board, verdict=f"Voided: {board.verdict}", tone="muted", moments=())
     return board
+
+
+def _moves_effect(entry: Entry, audience: Audience) -> str:
+    """Return the Effect of the move that was rolled, as the roller's sheet has it now; or "" if it has none."""
+    roller = audience.table.characters.get(entry.character_id)
+    if roller and entry.origin.request and (move := move_with_id(roller.moves, entry.origin.request.get("move"))):
+        return move.effect_text
+    return ""
 
 
 def _verdict(entry: Entry, roll: Roll, view: RollView) -> str:
@@ -146,7 +159,7 @@ def _with_hits(board: Scoreboard, hits: Sequence[HitView], audience: Audience, s
 def _with_hit(row: ScoreRow, hit: HitView, audience: Audience, shows_health: bool) -> ScoreRow:
     """Add one hit to a creature's row. If their sheet is hidden, its damage is given as the move's text has it."""
     effects_besides_damage = visible_wording(hit, audience).rest
-    row = replace(row, detail=joined("; ", row.detail, effects_besides_damage))
+    row = replace(row, detail=joined("; ", row.detail, effects_besides_damage), needs_the_gm=hit.unread and audience.gm)
     if not audience.sees(hit.character or GM_ID):
         if hit.plain.damage and hit.character:
             row = replace(row, caveat="before defences")

@@ -105,7 +105,7 @@ def odds_calculation(roll: ResolvedRoll, budget: int = FULL_BUDGET) -> Calculati
 
     If the roll has no odds, or they would take more steps of work than ``budget``, the answer is a text that says why.
     """
-    if refusal := roll.problem_with_targets:
+    if refusal := roll.why_not_rollable:
         # The answer is the refusal itself. It is not a lambda, which could not be sent to a worker.
         return Calculation(work=partial(str, refusal), key=refusal, cache=_ODDS_CACHE)
     key = roll.game, json.encode(roll.setup), budget
@@ -118,7 +118,10 @@ def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUD
     ``stakes`` are the roll's as the viewer may know them: for a player, hidden sheets are left out. If the targets do
     not suit the move, the answer says so instead of giving a chance.
     """
-    if refusal := roll.problem_with_targets:
+    refusal = roll.why_not_rollable
+    if roll.needs_no_roll:
+        work = partial(Worth, measure="", figure="")
+    elif refusal:
         work = partial(unknown_worth, stakes, refusal)
     elif limit := roll.exceeded_target_limit(stakes):  # In words, such as "1 target".
         work = partial(Worth, measure="", figure=f"for {limit}", why_unknown="You have chosen more targets than that.")

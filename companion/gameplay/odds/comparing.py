@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.dice.percent import decimal, percent
 from companion.dice.work_budget import charge_work, product_steps
 from companion.engine.chances import Odds
+from companion.engine.game import Game
 from companion.engine.layering import own_values
-from companion.engine.moves import Move
+from companion.engine.moves import Move, place_in_list
 from companion.engine.outcomes import SUCCESS
-from companion.engine.report import UNKNOWN, damage_text, drops_text
+from companion.engine.report import UNKNOWN, damage_text, drops_text, kills_text
 from companion.engine.stakes import Stakes
+from companion.gameplay.choosing.costs import FREE, Price, price_of
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.choosing.targets import ResolvedTarget
@@ -19,6 +22,7 @@ from companion.words import joined
 
 NO_MOVE = "Custom roll"
 _DROPS = "drops"  # As a heading: taking targets out of the fight.
+_KILLS = "kills"
 _ANY_MINION = "at least one succeeds"
 
 
@@ -28,6 +32,13 @@ class Candidate(Struct, frozen=True):
     move: Move | None  # None for the custom roll, whose numbers are typed in.
     line: str  # The short text beside its name: its cost, or else its numbers, such as "+2".
     roll: ResolvedRoll  # What choosing it would roll.
+    price: Price = FREE
+    twin: Move | None = None  # The same move used in another way, such as at range, which shares its row.
+
+    @property
+    def is_unavailable(self) -> bool:
+        """Whether it cannot be paid for, or its action has been used. It can be chosen all the same."""
+        return bool(self.price.shortage or self.price.used)
 
     @property
     def name(self) -> str:
@@ -44,6 +55,7 @@ class Worth(Struct, frozen=True):
     damage: str = ""  # The mean damage. Empty for a move that deals none.
     why_unknown: str = ""  # Why a figure could not be worked out, if one could not.
     drops: str = ""  # The chance to drop the target, or the mean number dropped. Empty if none can be.
+    kills: str = ""  # The same for killing heroes. It is given only where none can be dropped, as they are dying.
 
 
 def candidates(selection: Selection) -> list[Candidate]:
@@ -54,15 +66,63 @@ def candidates(selection: Selection) -> list[Candidate]:
     moves = list(selection.moves)
     if selection.kinds:
         moves = [move for move in moves if selection.kind_of(move) == selection.kind]
-        moves.sort(key=lambda move: not move.standard)  # The game's standard moves come before saved ones.
+        moves.sort(key=place_in_list)
     if not moves:
         return []
     found = []
     for move in moves:
         roll = selection.resolved_with(move)
-        cost_or_numbers = move.cost or selection.game.character_rules.move_line(roll.base)
-        found.append(Candidate(move, line=cost_or_numbers, roll=roll))
+        price = price_of(selection.table, selection.game, selection.character, move)
+        line = price.used or _cost_and_action(move, roll.game) or roll.game.character_rules.move_line(roll.base)
+        found.append(Candidate(move, line=line, roll=roll, price=price))
     return [*found, Candidate(move=None, line="", roll=selection.resolved_with(None))]
+
+
+def _cost_and_action(move: Move, game: Game) -> str:
+    """Return what stands beside a move's name in place of its numbers, such as "3 Fury" or "triggered, no roll"."""
+    words = move.cost_words
+    if not words and game.fight and move.action in ("triggered", "villain"):
+        words = move.action
+    if move.no_roll:
+        return joined(", ", words, "no roll")
+    return words
+
+
+def with_twins_merged(listed: Sequence[Candidate], selected: Move | None) -> list[Candidate]:
+    """Return the list with one row for each pair of twins, such as "Dart (melee)" and "Dart (ranged)".
+
+    The row is that of the ``selected`` one, or else of the first.
+    """
+    merged: list[Candidate] = []
+    for candidate in listed:
+        if not (merged and merged[-1].twin is None and _are_twins(merged[-1].move, candidate.move)):
+            merged.append(candidate)
+        elif candidate.move == selected:
+            merged[-1] = replace(candidate, twin=merged[-1].move)
+        else:
+            merged[-1] = replace(merged[-1], twin=candidate.move)
+    return merged
+
+
+def name_and_way(move: Move) -> tuple[str, str]:
+    """Split a name such as "Dart (melee)" into "Dart" and "melee". The second is empty for a name with no brackets."""
+    name, bracket, way = move.name.removesuffix(")").rpartition(" (")
+    if bracket and move.name.endswith(")"):
+        return name, way
+    return move.name, ""
+
+
+def _are_twins(first: Move | None, second: Move | None) -> bool:
+    """Return whether two moves have equal numbers, and differ only in a keyword that each has after its name."""
+    if first is None or second is None:
+        return False
+    first_name, first_way = name_and_way(first)
+    second_name, second_way = name_and_way(second)
+    if first_name != second_name or first_way not in first.keywords or second_way not in second.keywords:
+        return False
+    return all(
+        getattr(first, part) == getattr(second, part) for part in ("setup", "uses", "effects", "spends", "action")
+    )
 
 
 def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]:
@@ -90,6 +150,8 @@ def option_text(worth: Worth, named: bool = False) -> str:
     """
     if worth.drops:
         return f"{_DROPS}: {worth.drops}"
+    if worth.kills:
+        return f"{_KILLS}: {worth.kills}"
     if worth.measure in ("success", "wins") and not named:
         return worth.figure
     return joined(": ", worth.measure, worth.figure)
@@ -105,6 +167,8 @@ def column_headings(worths: Sequence[Worth], target_count: int) -> tuple[str, st
         damage_heading = "damage"
     if any(worth.drops for worth in worths):  # It is what matters most in a fight.
         return damage_heading, _DROPS
+    if any(worth.kills for worth in worths):
+        return damage_heading, _KILLS
     measures = [worth.measure for worth in worths if worth.measure]
     return damage_heading, next(iter(measures), "")
 
@@ -117,6 +181,8 @@ def figure_text(worth: Worth, heading: str) -> str:
     deals_damage_with_known_odds = worth.damage and worth.measure
     if heading == _DROPS and deals_damage_with_known_odds:
         return worth.drops or "–"  # The dash says that it can drop nobody.
+    if heading == _KILLS and deals_damage_with_known_odds:
+        return worth.kills or "–"
     if worth.measure in ("", heading):
         return worth.figure
     return f"{worth.measure}: {worth.figure}"
@@ -143,11 +209,14 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     forecast = stakes.forecast(odds, brief=True)
     damage = ""
     drops = ""
+    kills = ""
     why = forecast.why_unknown
     if forecast.deals_damage:
         damage = damage_text(forecast.overall.damage, places=1)
         if forecast.can_drop_targets and forecast.overall.drops != 0:  # None means unknown, and is shown as "?".
             drops = drops_text(forecast, places=1)
+        elif forecast.overall.kills:
+            kills = kills_text(forecast, places=1)
     if any(SUCCESS in outcome.tags for outcome in odds.weights):
         measure = "success"
         if odds.contested:
@@ -156,7 +225,7 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
             measure = _ANY_MINION
         return Worth(measure, percent(odds.chance_tagged(SUCCESS), places=1), damage, why, drops)
     measure, figure = _chance_of_best_outcome(odds)
-    return Worth(measure, figure, damage, why, drops)
+    return Worth(measure, figure, damage, why, drops, kills)
 
 
 def _chance_of_best_outcome(odds: Odds) -> tuple[str, str]:

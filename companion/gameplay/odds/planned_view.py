@@ -8,6 +8,7 @@ from companion.engine.check import Check, Contest, Crowd
 from companion.engine.stakes import NO_FORECAST, Forecast, Stakes
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
+from companion.gameplay.choosing.costs import price_notes, price_of
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.targets import whom
 from companion.storage.characters import GM_ID
@@ -50,6 +51,8 @@ def planned_view(
         return PlannedView(placeholder=placeholder)
     stakes = audience.stakes(roll)
     view = _without_numbers(roll, stakes, audience)
+    if roll.move and roll.move.no_roll:
+        return replace(view, placeholder=roll.move.text or f"{roll.what} has no roll.")
     try:
         check = roll.check
     except InputError as error:
@@ -108,7 +111,8 @@ def _has_unseen_cause(roll: ResolvedRoll, audience: Audience) -> bool:
 def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> PlannedView:
     """Return who rolls what against whom, with any notes on that. Even a roll that cannot be made has these."""
     if audience.gm:
-        notes = (*roll.notes, *_notes_on_hidden_foes(roll, audience))
+        price = price_of(audience.table, roll.game, roll.character, roll.move)
+        notes = (*roll.notes, *price_notes(price, roll.what), *_notes_on_hidden_foes(roll, audience))
     else:
         notes = tuple(roll.plain_notes(stakes))
     if _has_unseen_cause(roll, audience):

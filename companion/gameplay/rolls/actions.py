@@ -18,8 +18,9 @@ from companion.engine.game import Game
 from companion.engine.names import Names
 from companion.engine.roll import ACTOR, Roll
 from companion.engine.rolling import roll_game
-from companion.engine.situation import Participant, Situation
+from companion.engine.situation import Situation
 from companion.errors import InputError
+from companion.gameplay.choosing.costs import price_of
 from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
 from companion.gameplay.editing.journal import Journal
@@ -42,13 +43,21 @@ class Actions:
     def __init__(self, tables: TableReader) -> None:
         self._tables = tables
         self._campaign = tables.campaign
-        self._journal = Journal(tables)
-        self.applier = Applier(tables, self._journal)
+        self.journal = Journal(tables)
+        self.applier = Applier(tables, self.journal)
 
-    def roll(self, shown: ResolvedRoll, source: FaceSource, ticket: str = "", instead_of: int | None = None) -> Entry:
+    def roll(
+        self,
+        shown: ResolvedRoll,
+        source: FaceSource,
+        ticket: str = "",
+        instead_of: int | None = None,
+        pays: bool = True,
+    ) -> Entry:
         """Roll what was shown. Refuses if a sheet, a move or a house rule has since made that a different roll.
 
         ``ticket`` is the id of a phone's request. ``instead_of`` is the id of a voided roll whose dice are reused.
+        The move is paid for, as far as that can be done, unless ``pays`` is False.
         """
         request = shown.request
         hidden_foes = self._tables.read().hidden_foes
@@ -81,7 +90,10 @@ class Actions:
                 game=game.title,
                 secret=request.secret,
             )
-            return self.applier.apply_if_automatic(self._add(heading, game, version))
+            entry = self._add(heading, game, version)
+            if pays:
+                self._pay_for_move(shown, entry)
+            return self.applier.apply_if_automatic(entry)
 
     def record(self, game: Game, roll: Roll, who: str) -> Entry:
         """Store a roll that has already been thrown from a complete setup, with no sheet or house rule involved.
@@ -105,12 +117,12 @@ class Actions:
             refuse(edit_refusal(old))
             if old.rerolled or old.reroll_of or old.system != request.system:
                 raise InputError("Only a first roll of the same game can give its dice.")
-            with self._journal.step(f"reuse the dice of {title_of(old)}"):
+            with self.journal.step(f"reuse the dice of {title_of(old)}"):
                 self._withdraw(old)
                 # Resolved only now, because taking the old roll back may have ended a condition that gave an edge.
                 shown = resolve(request, self._tables.read())
                 entry = self.roll(shown, KeptFaces(old.draws, more), instead_of=old.id)
-                self._journal.include_roll(entry.id)
+                self.journal.include_roll(entry.id)
             return entry
 
     def throw_again(self, entry: Entry, side: str, source: FaceSource) -> Roll:
@@ -167,12 +179,12 @@ class Actions:
                 # So forget the undo steps that voided or brought back any of those rolls.
                 linked_rolls = self._campaign.history.of_same_attempt(entry)
                 self._campaign.edits.forget_voids_of([other.id for other in linked_rolls])
-            with self._journal.step(f"re-roll {title_of(entry)}", undoable=not ticket):
+            with self.journal.step(f"re-roll {title_of(entry)}", undoable=not ticket):
                 # The new result replaces the old one, so take back whatever the old one did to the sheets.
                 if entry.application:
-                    self._journal.strike(entry.application)
+                    self.journal.strike(entry.application)
                 new = self._add(heading, table.game(entry.system), Version(roll, origin=origin))
-                self._journal.include_roll(new.id)
+                self.journal.include_roll(new.id)
                 self._pay_for_reroll(entry, table, side, reroll_id=new.id)
                 return self.applier.apply_if_automatic(new)
 
@@ -204,11 +216,11 @@ class Actions:
                 situation=self._situation(opened, setup),
             )
             version = Version(roll, change=change, origin=origin)
-            append_version = partial(self._journal.recorder.amend, entry)
+            append_version = partial(self.journal.recorder.amend, entry)
             return self._store(append_version, game, version, number=len(entry.versions) + 1)
 
     def void(self, roll_id: int, voided: bool) -> Entry:
-        """Void a roll; or if ``voided`` is False, bring it back. Voiding a re-roll gives back what was spent on it."""
+        """Void a roll; or if ``voided`` is False, bring it back. Voiding gives back what was spent on it."""
         history = self._campaign.history
         with self._campaign.database.writing():
             entry = history.entry(roll_id)
@@ -222,25 +234,45 @@ class Actions:
             verb = "bring back"
             if voided:
                 verb = "void"
-            with self._journal.step(f"{verb} {title_of(entry)}"):
-                if spending := self._campaign.events.of_roll(roll_id, Cause.REROLL):
-                    self._journal.strike(spending, struck=voided)
+            with self.journal.step(f"{verb} {title_of(entry)}"):
                 if not voided:
                     self._withdraw_others_with_same_dice(entry)
-                self._journal.void(roll_id, voided)
+                self._refund(roll_id, refunded=voided)
+                self.journal.void(roll_id, voided)
             return history.entry(roll_id)
 
     def reveal(self, roll_id: int) -> Entry:
         """Make a secret roll public. If it is one that is applied without asking, such as a save, apply it now."""
         with self._campaign.database.writing():
-            return self.applier.apply_if_automatic(self._journal.recorder.reveal(roll_id))
+            return self.applier.apply_if_automatic(self.journal.recorder.reveal(roll_id))
 
     def annotate(self, opened: Entry, note: str) -> Entry:
         """Set a roll's note. Refuses if someone else has changed the note since the roll was opened."""
         with self._campaign.database.writing():
             if self._campaign.history.entry(opened.id).note != opened.note:
                 raise InputError(CHANGED_ELSEWHERE)
-            return self._journal.recorder.annotate(opened.id, note)
+            return self.journal.recorder.annotate(opened.id, note)
+
+    def _pay_for_move(self, shown: ResolvedRoll, entry: Entry) -> None:
+        """Spend what a roll's move costs, and use up its action. Like the roll itself, this is no undo step."""
+        price = price_of(self._tables.read(), shown.game, shown.character, shown.move)
+        if price.steps:
+            words = f"Cost of {title_of(entry)}"
+            with self.journal.step(words, undoable=False):
+                self.journal.record(Event(cause=Cause.COST, words=words, steps=price.steps, roll_id=entry.id))
+
+    def _refund(self, roll_id: int, refunded: bool) -> None:
+        """Give back what was paid for a roll, and any toll on it. With ``refunded`` False, pay for it again.
+
+        A toll is then offered afresh, as the GM may have taken it back for another reason.
+        """
+        causes = [Cause.REROLL, Cause.COST]
+        if refunded:
+            causes.append(Cause.TOLL)
+        for cause in causes:
+            paid = self._campaign.events.of_roll(roll_id, cause)
+            if paid and paid.event.struck != refunded:
+                self.journal.strike(paid, struck=refunded)
 
     def _pay_for_reroll(self, entry: Entry, table: Table, side: str, reroll_id: int) -> None:
         """Spend one from the counter that pays for this side's re-roll of ``entry``, if there is such a counter."""
@@ -251,11 +283,11 @@ class Actions:
         words = f"Re-roll of {title_of(entry)}"
         if side != ACTOR:
             words = f"{name_of_side(entry, side)} re-rolls in {title_of(entry)}"
-        self._journal.record(Event(cause=Cause.REROLL, words=words, steps=(step,), roll_id=reroll_id))
+        self.journal.record(Event(cause=Cause.REROLL, words=words, steps=(step,), roll_id=reroll_id))
 
     def _add(self, heading: Heading, game: Game, version: Version) -> Entry:
         """Store a new entry, with this as its first version."""
-        return self._store(partial(self._journal.recorder.add, heading), game, version, number=1)
+        return self._store(partial(self.journal.recorder.add, heading), game, version, number=1)
 
     def _store(self, write: Callable[[Version], Entry], game: Game, version: Version, number: int) -> Entry:
         """Store a version of a roll through ``write``, with its odds. Slow odds are noted as owed, and added later.
@@ -301,15 +333,16 @@ class Actions:
             if name in known:
                 targets.append(known[name])
             elif situation.targets and (new := table.named(name)):
-                targets.append(Participant(name=name, character=new.id, foe=new.foe, stats=new.stats_in(entry.system)))
+                targets.append(replace(table.participant(new, table.game(entry.system)), name=name))
         return replace(situation, targets=tuple(targets))
 
     def _withdraw(self, entry: Entry) -> None:
-        """Void a roll, and take back what it applied."""
+        """Void a roll, and take back what it cost and what it applied."""
         if not entry.voided:
-            self._journal.void(entry.id, voided=True)
+            self._refund(entry.id, refunded=True)
+            self.journal.void(entry.id, voided=True)
         if entry.application:
-            self._journal.strike(entry.application)
+            self.journal.strike(entry.application)
 
     def _withdraw_others_with_same_dice(self, entry: Entry) -> None:
         """Void any other roll that uses this roll's dice, so that one throw counts only once."""

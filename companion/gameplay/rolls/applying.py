@@ -1,13 +1,15 @@
 """Puts what a roll did in the ledger, takes that back, and corrects it after the roll has been changed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from types import MappingProxyType
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.dice.faces import KeptFaces, TypedFaces
-from companion.engine.changes import GainCondition
+from companion.engine.adjusting import NO_ADJUSTMENT, Adjustment
+from companion.engine.changes import AddToCounter, GainCondition
 from companion.engine.controls import Stats
 from companion.engine.situation import Extra, Impact, Participant
 from companion.engine.stakes import Stakes
@@ -30,6 +32,7 @@ class Application(Struct, frozen=True):
 
     ``misapplied`` means that the roll no longer does what was applied, as after an amendment. ``extras`` are what
     could still be spent on its targets, such as surges, and ``extras_name`` is the game's word for them.
+    ``extras_held`` is how many the roller has, if that is counted.
     """
 
     hits: Sequence[HitView]
@@ -37,6 +40,12 @@ class Application(Struct, frozen=True):
     misapplied: bool = False
     extras_name: str = ""
     extras: Sequence[Extra] = ()
+    extras_held: int | None = None
+    adjustable: Sequence[HitView] = ()  # The hits that the GM can change first, which are those on its targets.
+
+
+Adjustments = Mapping[str, Adjustment]  # By the target's name.
+_UNADJUSTED: Adjustments = MappingProxyType({})
 
 
 def with_extra(chosen: Sequence[Extra], extra: Extra) -> list[Extra]:
@@ -55,11 +64,14 @@ class Applier:
         self._campaign = tables.campaign
         self._journal = journal
 
-    def offer(self, entry: Entry, table: Table, chosen: Sequence[Extra] = ()) -> Application | None:
+    def offer(
+        self, entry: Entry, table: Table, chosen: Sequence[Extra] = (), adjustments: Adjustments = _UNADJUSTED
+    ) -> Application | None:
         """Return what Apply would do with a roll, or what it has done.
 
         Returns None if the roll cannot be applied, or if it would change nothing and has no extras to offer.
         ``chosen`` are the extras, such as surges, that the GM has ticked.
+        ``adjustments`` are the GM's changes to hits.
         """
         if entry.applied:
             return Application(applied_hits(entry, table), done=True, misapplied=entry.misapplied)
@@ -67,28 +79,41 @@ class Applier:
             return None
         # A re-roll is applied in the place of the roll that it replaces, so it meets its targets as they were then.
         state_of = self._state_at(self._event_to_replace(entry), table, entry.system)
-        stakes = _stakes(entry, table, state_of)
+        stakes = _stakes(entry, table, state_of, adjustments)
         impact = _impact(entry, stakes, chosen)
         extras = stakes.extras_offered(impact, chosen)
+        fight = table.fight_in(entry.system)
+        assert fight
         views = []
         does_something = False
         for hit in impact.hits:
             creature = _in_state(Participant(character=hit.character), state_of)
-            view = foreseen_hit(table.fight_in(entry.system), hit, creature)
+            view = foreseen_hit(fight, hit, creature)
             views.append(view)
             # A condition that the target already has is still worth recording: the first may yet be taken back.
             gives_condition = any(isinstance(change, GainCondition) for change in hit.changes)
-            if creature.character and (view.change or gives_condition):
+            # Damage that an immunity stops can still be given another type, and an unread text can be entered by hand.
+            may_be_adjusted = hit.unread or hit.plain.damage or hit.name in adjustments
+            if (creature.character and (view.change or gives_condition)) or (
+                may_be_adjusted and fight.health_of(creature.stats) is not None
+            ):
                 does_something = True
         if not (does_something or extras):
             return None
-        return Application(views, extras_name=stakes.extras_name, extras=extras)
+        target_ids = {target.character for target in stakes.situation.targets} - {None}
+        return Application(
+            views,
+            extras_name=stakes.extras_name,
+            extras=extras,
+            extras_held=table.count_of(entry.character_id, entry.system, stakes.extras_counter),
+            adjustable=[view for view in views if view.character in target_ids],
+        )
 
-    def apply(self, opened: Entry, extras: Sequence[Extra] = ()) -> Entry:
+    def apply(self, opened: Entry, extras: Sequence[Extra] = (), adjustments: Adjustments = _UNADJUSTED) -> Entry:
         """Put what a roll does in the ledger: at the end, or in the place of the roll that it replaces.
 
         ``opened`` is the roll as the user last saw it, which may be out of date. ``extras`` are what the GM has chosen
-        to spend on its targets, such as surges.
+        to spend on its targets, such as surges, and ``adjustments`` are their changes to hits, such as halving one.
         """
         history = self._campaign.history
         with self._journal.step(f"apply {title_of(opened)}"):
@@ -104,7 +129,7 @@ class Applier:
                     self._journal.strike(other.application)
             table = self._tables.read()
             replaced = self._event_to_replace(entry)
-            event = _event(entry, table, self._state_at(replaced, table, entry.system), extras)
+            event = _event(entry, table, self._state_at(replaced, table, entry.system), extras, adjustments)
             if replaced:
                 self._journal.correct(replaced, event)
             else:
@@ -144,7 +169,8 @@ class Applier:
                 else:
                     assert entry.applied
                     state_then = self._state_at(stored, table, entry.system)
-                    self._journal.correct(stored, _event(entry, table, state_then, entry.applied.extras))
+                    event = _event(entry, table, state_then, entry.applied.extras, entry.applied.adjustments)
+                    self._journal.correct(stored, event)
             return history.entry(roll_id)
 
     def _event_to_replace(self, entry: Entry) -> StoredEvent | None:
@@ -243,31 +269,38 @@ def _refusal(entry: Entry, table: Table) -> str:
     return ""
 
 
-def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extra]) -> Event:
+def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extra], adjustments: Adjustments) -> Event:
     """Return the event that applies a roll. Each creature has a step, which keeps their sheet for a correction."""
-    impact = _impact(entry, _stakes(entry, table, state_of), extras)
+    stakes = _stakes(entry, table, state_of, adjustments)
+    impact = _impact(entry, stakes, extras)
+    changes_by_creature = [(hit.character, hit.changes) for hit in impact.hits]
+    if extras:  # The roller pays for them, with as many as they have.
+        payment = AddToCounter(stakes.extras_counter, -sum(extra.amount for extra in extras))
+        changes_by_creature.append((entry.character_id, (payment,)))
     steps: dict[int, Step] = {}
-    for hit in impact.hits:
-        if hit.character and (state := state_of(hit.character)):
+    for character_id, changes in changes_by_creature:
+        if character_id and (state := state_of(character_id)):
             empty_step, _trackers = state
-            step = steps.get(hit.character, empty_step)  # Several hits on one creature share a step.
-            steps[hit.character] = replace(step, changes=step.changes + hit.changes)
+            step = steps.get(character_id, empty_step)  # Several hits on one creature share a step.
+            steps[character_id] = replace(step, changes=step.changes + changes)
     # The number of versions says which one was applied, so that a later amendment is noticed.
-    applied = Applied(versions=len(entry.versions), impact=impact, extras=tuple(extras))
+    applied = Applied(versions=len(entry.versions), impact=impact, extras=tuple(extras), adjustments=dict(adjustments))
     return Event(
         cause=Cause.APPLY, words=title_of(entry), steps=tuple(steps.values()), roll_id=entry.id, applied=applied
     )
 
 
-def _stakes(entry: Entry, table: Table, state_of: _StateOf) -> Stakes:
+def _stakes(entry: Entry, table: Table, state_of: _StateOf, adjustments: Adjustments) -> Stakes:
     """Return the rules for what a roll's outcomes do, with its targets' sheets as ``state_of`` finds them.
 
     The roller's sheet stays as it was when they rolled.
     """
     situation = entry.situation
     assert situation
-    targets = tuple(_in_state(target, state_of) for target in situation.targets)
-    return table.game(entry.system).stakes(replace(situation, targets=targets))
+    targets = []
+    for target in situation.targets:
+        targets.append(replace(_in_state(target, state_of), adjustment=adjustments.get(target.name, NO_ADJUSTMENT)))
+    return table.game(entry.system).stakes(replace(situation, targets=tuple(targets)))
 
 
 def _impact(entry: Entry, stakes: Stakes, extras: Sequence[Extra]) -> Impact:

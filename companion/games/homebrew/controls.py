@@ -22,7 +22,7 @@ RESERVED_STARTS = (OPPONENT_PREFIX, "no_")
 
 
 def read_control(
-    section: Section, key: str, kind: str, layer: Layer, challenge: bool, signed: bool, options: Mapping[Any, str]
+    section: Section, key: str, kind: str, layer: Layer, set_by_gm: bool, signed: bool, options: Mapping[Any, str]
 ) -> Control:
     """Read a control from the keys that both versions of the format share.
 
@@ -32,7 +32,7 @@ def read_control(
     """
     label = section.label(key)
     help_text = section.text("help", default=label, max_length=_MOST_HELP)
-    common: dict[str, Any] = {"key": key, "label": label, "help": help_text, "layer": layer, "challenge": challenge}
+    common: dict[str, Any] = {"key": key, "label": label, "help": help_text, "layer": layer, "set_by_gm": set_by_gm}
     if kind == "toggle":
         return Toggle(**common, default=section.switch("default"), tone=section.one_of("tone", TONES, default="mixed"))
     if kind == "choice":

@@ -102,11 +102,11 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
     key = section.identifier("key", taken=[*earlier, *RESERVED])
     if key.startswith(RESERVED_STARTS):
         raise section.mistake("key", f"a key cannot start with {' or '.join(RESERVED_STARTS)}. Choose another.")
-    challenge = section.switch("challenge")  # The GM sets it when calling for a roll.
+    set_by_gm = section.switch("challenge")  # The GM sets it when calling for a roll.
     layer = Layer.MOVE
     if section.switch("one_roll"):
         layer = Layer.ROLL
-    elif challenge:
+    elif set_by_gm:
         layer = Layer.SCENE
     options: dict[str, str] = {}
     if kind == "choice":
@@ -116,7 +116,7 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
             options[name] = option.label(name)
     # With "add = 1" the value goes into the total as it is, so it is shown as a modifier: +2 rather than 2.
     signed = section.number("add", default=0) == 1
-    return read_control(section, key, kind, layer, challenge=challenge, signed=signed, options=options)
+    return read_control(section, key, kind, layer, set_by_gm=set_by_gm, signed=signed, options=options)
 
 
 def _control_effects(section: Section, control: Control) -> list[_Effect]:

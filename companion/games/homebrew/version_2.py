@@ -143,7 +143,7 @@ def _controls(file: Section) -> Iterator[tuple[str, Control]]:
             options = {}
         signed = section.switch("signed")
         set_by_gm = layer is Layer.SCENE
-        yield key, read_control(section, key, kind, layer, challenge=set_by_gm, signed=signed, options=options)
+        yield key, read_control(section, key, kind, layer, set_by_gm=set_by_gm, signed=signed, options=options)
 
 
 def _options(control: Section) -> dict[Any, str]:

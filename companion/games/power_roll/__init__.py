@@ -4,7 +4,9 @@ from companion.engine.game import Game
 from companion.engine.typed_rules import typed_rule
 from companion.games.power_roll.characters import PowerRollCharacters
 from companion.games.power_roll.controls import CONTROLS, SYSTEM, TITLE, PowerRollSetup
+from companion.games.power_roll.counters import MALICE, RECOVERIES, SURGES, VICTORIES
 from companion.games.power_roll.fight.rules import DrawSteelFight
+from companion.games.power_roll.fight.turns import DrawSteelTurns
 from companion.games.power_roll.flags import POWER_ROLL_FLAGS
 from companion.games.power_roll.montage import DrawSteelMontage
 from companion.games.power_roll.rule import rule
@@ -17,7 +19,8 @@ GAME = Game(
     rule=typed_rule(rule, PowerRollSetup, CONTROLS),
     own_flags=POWER_ROLL_FLAGS,
     character_rules=PowerRollCharacters(),
-    counters=(HERO_TOKENS,),
+    counters=(MALICE, HERO_TOKENS, SURGES, RECOVERIES, VICTORIES),
+    turns=DrawSteelTurns(),
     rerolls=TokenRerolls(HERO_TOKENS),
     fight=DrawSteelFight(),
     montage=DrawSteelMontage(),

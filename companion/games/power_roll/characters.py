@@ -18,6 +18,7 @@ from companion.games.power_roll.controls import (
     CHARACTERISTIC,
     GROUP,
     HERO,
+    NO_CRITICAL,
     RESISTED,
     SAVING_THROW,
     SKILL_BONUS,
@@ -29,6 +30,7 @@ from companion.games.power_roll.controls import (
     is_test_by,
     kind_of,
 )
+from companion.games.power_roll.maneuvers import MANEUVERS
 from companion.games.power_roll.sheet import CHARACTERISTICS, STATS, values_adding
 
 
@@ -62,8 +64,9 @@ _, _BONUS, _SKILL, *_EDGES_AND_BANES = GROUP.fields
 _OTHER_ROLLERS_CONTROLS = (_BONUS, replace(_SKILL, label="Skill"), *_EDGES_AND_BANES)
 
 
-def _is_not_a_save(move: Move) -> bool:
-    return move.setup.get("kind") != SAVING_THROW
+def _can_answer_a_test(move: Move) -> bool:
+    """Return whether a move can be rolled in a group test or an opposed one. A save cannot, and nor can a maneuver."""
+    return move.setup.get("kind") != SAVING_THROW and move not in MANEUVERS
 
 
 _NAMED_ONLY = Targeting(role="target", joined_by="on")  # Targets who are named, but have no controls of their own.
@@ -76,7 +79,7 @@ _TARGETING_BY_TEST = {
         joined_by="by",
         controls=_OTHER_ROLLERS_CONTROLS,
         targets_answer=True,
-        can_answer=_is_not_a_save,
+        can_answer=_can_answer_a_test,
         is_group=True,
         odds_heading="succeeds",
     ),
@@ -85,7 +88,7 @@ _TARGETING_BY_TEST = {
         joined_by="against",
         controls=_OTHER_ROLLERS_CONTROLS,
         targets_answer=True,
-        can_answer=_is_not_a_save,
+        can_answer=_can_answer_a_test,
         most=1,
         odds_heading="chance to beat",
     ),
@@ -110,18 +113,20 @@ class PowerRollCharacters(CharacterRules):
         ``base`` holds the values of their move, before any change for this roll.
         """
         # Whether the targets make the roll is a part of the move, so it is set on the sheet and not for one roll.
-        offered = [control for control in controls if control is not RESISTED]
+        # So is whether it is a main action.
+        offered = [control for control in controls if control not in (RESISTED, NO_CRITICAL)]
         # In Draw Steel a skill is chosen for each test, unless the move already brings one.
         if is_draw_steel(base) and not base["skill"]:
             skill_choice = _skill_choice(tuple(stats.get("skills", ())))
             return skill_choice, *(control for control in offered if control.key != "skill")
         return tuple(offered)
 
-    def standard_moves(self, stats: Stats, values: Setup) -> tuple[Move, ...]:
+    def standard_moves(self, stats: Stats, foe: bool, values: Setup) -> tuple[Move, ...]:
         """Return the moves that a character has without saving them.
 
         They have a test for each characteristic on their sheet. Draw Steel adds a save against each effect on them
-        that a save ends, and a plain saving throw. ``values`` are the controls as they are now set.
+        that a save ends, and a plain saving throw; and for a foe with Might, the three maneuvers.
+        ``values`` are the controls as they are now set.
         """
         tests = tuple(test for test in _TESTS if test.uses[0] in stats)  # Each uses one characteristic.
         if not is_draw_steel(values):
@@ -130,6 +135,8 @@ class PowerRollCharacters(CharacterRules):
         if values["test_by"] == "group":
             tests = _TESTS
         saves = _saves(stats)
+        if foe and "might" in stats:
+            return *tests, *saves, _PLAIN_SAVE, *MANEUVERS
         if tests or saves:
             return *tests, *saves, _PLAIN_SAVE
         return ()  # An empty sheet gets no list of moves, not even the plain save.

@@ -46,6 +46,7 @@ class PowerRollSetup(Roller, frozen=True, kw_only=True):
     opponent: Roller
     tier: Literal["rolled", "raised", "lowered"] | int
     resisted: bool  # The ability makes its targets roll a test, and its user rolls nothing.
+    no_critical: bool
     targets: list[TargetEdges] | None
     group: list[Roller] | None  # The members of a group test, or the targets of a resisted ability.
 
@@ -225,6 +226,14 @@ RESISTED = Toggle(
     seldom_used=True,
     needs=(RELEASED, _AN_ABILITY),
 )
+NO_CRITICAL = Toggle(
+    key="no_critical",
+    label="Not a main action",
+    help="Only a main action can be a critical hit. A natural 19 or 20 is still tier 3.",
+    defining=True,
+    seldom_used=True,
+    needs=(RELEASED, _AN_ABILITY, UNRESISTED),
+)
 CONTROLS = (
     EDITION,
     KIND,
@@ -235,6 +244,7 @@ CONTROLS = (
     *(control.for_opponent(_OPPOSED) for control in HERO),
     TIER,
     RESISTED,
+    NO_CRITICAL,
     TARGETS,
     GROUP,
 )

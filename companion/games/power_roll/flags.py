@@ -16,6 +16,7 @@ from companion.games.power_roll.controls import (
     EDITION,
     GROUP,
     HERO,
+    NO_CRITICAL,
     RELEASED,
     RESISTED,
     SAVE_ON,
@@ -38,6 +39,7 @@ _OPPOSED = Need("to opposed rolls", lambda flags: flags["opposed"])
 _UNOPPOSED = Need("to a roll that is not opposed", lambda flags: not flags["opposed"])
 _NO_GROUP = Need(ALONE.words, lambda flags: flags["group"] is None)
 _NO_TARGETS = Need("to a roll without targets", lambda flags: flags["targets"] is None)
+_NO_DIFFICULTY = Need("to abilities", lambda flags: flags["difficulty"] == _NOT_A_TEST)
 _HAS_TIERS = (RELEASED, _NOT_SAVING, _UNOPPOSED)
 
 _FLAGS = (
@@ -63,6 +65,7 @@ _FLAGS = (
     ),
     as_flag(TIER, *_HAS_TIERS, _NO_GROUP),
     as_flag(RESISTED, *_HAS_TIERS),
+    as_flag(NO_CRITICAL, *_HAS_TIERS, _NO_GROUP, _NO_DIFFICULTY, UNRESISTED),
     as_flag(TARGETS, *_HAS_TIERS, _NO_GROUP, UNRESISTED),
     as_flag(GROUP, *_HAS_TIERS),
 )

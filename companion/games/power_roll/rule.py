@@ -71,10 +71,10 @@ def rule(setup: PowerRollSetup) -> Check:
     if setup.resisted and setup.group is not None:  # Here the group are the ability's targets.
         return _resisted_by_each(GROUP.required(setup.group))
     if setup.resisted:
-        return _resisted(setup, setup.tier)
+        return _without_critical_hits(setup, setup.tier)
     if setup.targets is not None:
         return _several_targets(setup, TARGETS.required(setup.targets))
-    return _ability(setup, setup.tier)
+    return _ability(setup)
 
 
 def _test_of_any_kind(setup: PowerRollSetup) -> Check:
@@ -157,12 +157,15 @@ def _tier_change_words(before: Outcome, after: Outcome) -> str:
     return f"{before.label} becomes {after.label}"
 
 
-def _ability(roller: Roller, change: TierChange) -> Solo:
+def _ability(setup: PowerRollSetup) -> Solo:
     """Return an ability's roll.
 
-    A natural 19 or 20 is a critical hit. It is tier 3, unless ``change`` is a number, which fixes the tier.
+    On a main action, a natural 19 or 20 is a critical hit. It is tier 3, unless the setup fixes the tier.
     """
-    plain = _tiers_with_change(roller, change)
+    change = setup.tier
+    if setup.no_critical:
+        return _without_critical_hits(setup, change)
+    plain = _tiers_with_change(setup, change)
 
     def judge(readings: Readings) -> Verdict:
         natural = readings[NATURAL]
@@ -195,8 +198,8 @@ def _test(roller: Roller, change: TierChange, difficulty: str) -> Solo:
     return replace(plain, outcomes=TEST_OUTCOMES, judge=judge, reroll=_HERO_TOKEN_REROLL, figures=_test_figures)
 
 
-def _resisted(roller: Roller, change: TierChange) -> Solo:
-    """Return the test that a target makes to resist an ability. Its outcome is a tier.
+def _without_critical_hits(roller: Roller, change: TierChange) -> Solo:
+    """Return a roll for tiers that cannot be a critical hit: a maneuver's, say, or a test to resist an ability.
 
     A natural 19 or 20 is tier 3, unless ``change`` is a number, which fixes the tier.
     """
@@ -212,7 +215,7 @@ def _resisted(roller: Roller, change: TierChange) -> Solo:
 
 def _resisted_by_each(group: Sequence[Roller]) -> Crowd:
     """Return the roll of an ability that each of its targets resists with a test of their own."""
-    testers = tuple((tester.name, _resisted(tester, change="rolled")) for tester in group)
+    testers = tuple((tester.name, _without_critical_hits(tester, change="rolled")) for tester in group)
     formula = counted(len(testers), "test")
     if len(testers) == 1:
         name, check = testers[0]
@@ -226,8 +229,7 @@ def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> C
     @cache  # Targets who have the same edges and banes share one check.
     def ability_with(edges: int, banes: int) -> Solo:
         """Return the ability's roll with one target's edges and banes added to the roller's."""
-        roller = replace(setup, edges=setup.edges + edges, banes=setup.banes + banes)
-        return _ability(roller, setup.tier)
+        return _ability(replace(setup, edges=setup.edges + edges, banes=setup.banes + banes))
 
     members = tuple((target.name, ability_with(target.edges, target.banes)) for target in targets)
     _, first_check = members[0]
@@ -237,7 +239,7 @@ def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> C
         without_edges = _dice_and_modifiers(replace(setup, edges=0, banes=0), from_edges=0)
         shared_throw = replace(without_edges, reasons=("edges and banes differ by target",))
     formula = f"{shared_throw.formula} on {counted(len(members), 'target')}"
-    return Crowd(members=members, actor=shared_throw, own_formula=formula, figures=_critical_hit_figures)
+    return Crowd(members=members, actor=shared_throw, own_formula=formula, figures=first_check.figures)
 
 
 def _group_test(group: Sequence[Roller], difficulty: str) -> Crowd:

@@ -6,8 +6,10 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
+from companion.gui.commands.counters import CounterCommands
 from companion.gui.commands.fight import FightCommands
 from companion.gui.commands.moves import MoveCommands
+from companion.gui.commands.turns import TurnCommands
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
 from companion.gui.keys import add_command, one_use_menu, tick
@@ -23,6 +25,8 @@ class CharacterCommands:
         self.undo = UndoCommands(window, context)
         self.moves = MoveCommands(window, context, self.undo)
         self.fight = FightCommands(window, context, self.undo)
+        self.turns = TurnCommands(window, context, self.undo)
+        self.counters = CounterCommands(window, context)
 
     def add(self, foe: bool = False) -> None:
         """Open a blank sheet for a new hero or foe, who is added when it is saved."""
@@ -45,6 +49,10 @@ class CharacterCommands:
         if fight_rules := self._context.selection.now.game.fight:
             words = f"{escape_ampersands(fight_rules.health.label)} and cond&itions…"
             add_command(menu, words, partial(self.fight.edit_wounds, character_id), "wounds")
+        add_command(menu, "Counters…", partial(self.counters.show_all, character_id))
+        if self._context.campaign.table.fight_state(self._context.selection.now.game.id).round:
+            add_command(menu, "Start their turn", partial(self.turns.start_turn_of, character))
+        self._add_effect_choices(menu, character)
         add_command(menu, "&Rename…", partial(self._rename, character))
         add_command(menu, "Move u&p", partial(self._shift, character_id, by=-1))
         add_command(menu, "Move dow&n", partial(self._shift, character_id, by=1))
@@ -61,6 +69,20 @@ class CharacterCommands:
             tick(add_command(menu, "Hidden from the pla&yers", toggle_hidden), character.hidden)
             add_command(menu, "Remove from the &table", partial(self.fight.send_away, character))
         add_command(menu, "&Delete", partial(self._change, character, f"delete {character.name}", removed=True))
+
+    def _add_effect_choices(self, menu: QMenu, character: Character) -> None:
+        """Add an item for each choice between versions of a character's moves, such as which kit's bonus counts."""
+        in_force = {move.chosen_effects for move in character.moves}
+        for choice in dict.fromkeys(choice for move in character.moves for choice in move.effect_choices):
+            choose = partial(self._choose_effects, character.id, choice)
+            tick(add_command(menu, escape_ampersands(choice), choose), choice in in_force)
+
+    def _choose_effects(self, character_id: int, choice: str) -> None:
+        def with_choice(character: Character) -> Character:
+            return replace(character, moves=tuple(move.with_effects_chosen(choice) for move in character.moves))
+
+        with self._context.notice.explaining():
+            self._context.campaign.edit(lambda editor: editor.update(f"choose “{choice}”", [character_id], with_choice))
 
     def _open_sheet(self, character: Character) -> None:
         from companion.gui.dialogs.sheet import SheetDialog

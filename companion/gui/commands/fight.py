@@ -1,18 +1,20 @@
-"""Commands between rolls: wounds, free strikes, monsters, counters and montages. Each game declares which it has."""
+"""Commands between rolls: wounds, moves with no roll, monsters and montages. Each game declares which it has."""
 
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from companion.engine.counters import CounterRule, counter_field
+from companion.dice.faces import FaceSource, RandomFaces
+from companion.engine.amounts import has_dice
+from companion.engine.situation import Situation
 from companion.errors import InputError
 from companion.gameplay.fight import by_hand, monsters, montage
+from companion.gameplay.fight.tolls import TollDue, take_toll, toll_for
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
-from companion.gui.panel.entries import ValueEntry
 from companion.gui.widgets.basic import ComboBox, label, named
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import STRETCH, row
 from companion.gui.widgets.switch import SwitchList
 from companion.storage.characters import GM_ID, Character
 
@@ -29,13 +31,47 @@ class FightCommands:
 
         if character_id != GM_ID:  # The GM has no health.
             with self._context.notice.explaining():
-                WoundsDialog(self._window, self._context, self._context.campaign.table.characters[character_id])
+                character = self._context.campaign.table.characters[character_id]
+                WoundsDialog(self._window, self._context, character, tell=self._undo.offer)
 
     def free_strike(self) -> None:
         """Deal the chosen character's free strike, which takes no dice, to their one target."""
         with self._context.notice.explaining():
-            what_changed = self._context.campaign.edit(partial(by_hand.free_strike, roll=self._context.selection.roll))
-            self._undo.offer(f"Free strike on {what_changed}.")
+            roll = self._context.selection.roll
+            what_changed = self._context.campaign.edit(partial(by_hand.free_strike, roll=roll))
+            # Whichever move is selected, a free strike is an action by itself.
+            self._tell_of_action(
+                f"Free strike on {what_changed}.", Situation(roller=replace(roll.situation.roller, chosen={}))
+            )
+
+    def use_without_roll(self) -> None:
+        """Use the selected move, which has no roll: pay for it, and put it in the history."""
+        with self._context.notice.explaining():
+            chosen = self._context.selection.roll
+            what_changed = self._context.campaign.edit(partial(by_hand.use_without_roll, chosen=chosen))
+            self._tell_of_action(f"{what_changed}.", chosen.situation)
+
+    def take_toll(self, due: TollDue) -> None:
+        """Take the health that someone loses for acting. If they roll real dice, ask for the faces first."""
+        from companion.gui.dialogs.real_dice import RealDice
+
+        def record(faces: FaceSource) -> None:
+            what_changed = self._context.campaign.edit(partial(take_toll, due=due, source=faces))
+            self._undo.offer(f"{due.toll.name}. {what_changed}.")
+
+        with self._context.notice.explaining():
+            if has_dice(due.toll.amount) and self._context.campaign.session.throws_real_dice(due.character_id):
+                RealDice(self._window, due.label, due.throw, record, secret=False)
+            else:
+                record(RandomFaces())
+
+    def _tell_of_action(self, news: str, situation: Situation) -> None:
+        """Tell of an action that took no roll, with a button for any toll that is due for it, or else for Undo."""
+        selection = self._context.selection.now
+        if due := toll_for(situation, selection.game.id, selection.table):
+            self._context.notice.warn(news, due.label, partial(self.take_toll, due))
+        else:
+            self._undo.offer(news)
 
     def find_monsters(self) -> None:
         from companion.gui.dialogs.bestiary import Bestiary
@@ -57,28 +93,6 @@ class FightCommands:
             self._context.campaign.edit(
                 lambda editor: editor.update(f"send {foe.name} away", [foe.id], monsters.sent_away)
             )
-
-    def ask_count(self, counter: CounterRule) -> None:
-        """Ask for the value of a counter that a whole side shares, and store it. An empty field stops the counting."""
-        side = counter.side
-        campaign = self._context.campaign
-        game = self._context.selection.now.game
-        assert side
-        entry = ValueEntry(
-            counter_field(counter.name, counter.help),
-            campaign.table.count_of(side, game.id, counter.name),
-            self._context.theme,
-        )
-
-        def save() -> None:
-            if entry.changed:
-                count = entry.value()
-                campaign.edit(lambda editor: by_hand.set_counter(editor, side, game, counter.name, count))
-
-        dialog = Dialog(self._window, counter.name)
-        words = label(f"{counter.help} Leave it empty if you count them yourself.", "muted", wrap=True)
-        dialog.fill(row(entry, STRETCH), words, accept="Save", submit=save)
-        dialog.open()
 
     def start_montage(self) -> None:
         """Ask for a montage's difficulty and heroes, and start it."""

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from companion.engine.moves import Move, move_with_id
 from companion.gameplay.editing.saving import new_move, scene_to_save, this_roll_to_save, updated_move
-from companion.gameplay.odds.comparing import candidates
+from companion.gameplay.odds.comparing import candidates, with_twins_merged
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
 from companion.gui.keys import add_command, one_use_menu, tick
@@ -31,7 +31,8 @@ class MoveCommands:
         hero's first move even on the tab of a game in which they have none.
         """
         selection = self._context.selection.now
-        moves = [candidate.move for candidate in candidates(selection) if candidate.move]
+        rows = with_twins_merged(candidates(selection), selection.move)
+        moves = [candidate.move for candidate in rows if candidate.move]
         if index >= len(moves):
             moves = list(selection.character.moves)
         if index < len(moves):

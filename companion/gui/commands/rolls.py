@@ -14,9 +14,11 @@ from companion.gameplay.choosing.restoring import with_entry
 from companion.gameplay.fight import by_hand
 from companion.gameplay.history.event_view import EventView
 from companion.gameplay.history.roll_view import gm_view, title_of
+from companion.gameplay.rolls.applying import Adjustments
 from companion.gameplay.rolls.refusals import edit_refusal
 from companion.gameplay.rolls.rerolling import reroll_offers, reroll_refusal
 from companion.gameplay.session import Session
+from companion.gui.commands.fight import FightCommands
 from companion.gui.context import Context
 from companion.gui.direction import left_to_right
 from companion.gui.keys import add_command, one_use_menu
@@ -28,14 +30,19 @@ _NOT_ROLLED = "Nothing was rolled."
 
 
 class RollCommands:
-    def __init__(self, window: QWidget, context: Context) -> None:
+    def __init__(self, window: QWidget, context: Context, fight: FightCommands) -> None:
         self._window = window
+        self.fight = fight
         self._context = context
         self._results = context.results
         self._notice = context.notice
 
     def roll(self) -> None:
+        """Make the selected roll; or if the move has none, use it."""
         shown = self._context.selection.roll
+        if shown.needs_no_roll:
+            self.fight.use_without_roll()
+            return
         with self._notice.explaining(_NOT_ROLLED):
             self._results.make_roll(lambda session: session.roll(shown, RandomFaces()))
 
@@ -158,10 +165,10 @@ class RollCommands:
     def toggle_void(self, entry: Entry) -> None:
         self._change_sheets(lambda session: session.actions.void(entry.id, not entry.voided))
 
-    def apply(self, entry: Entry, extras: Sequence[Extra]) -> None:
-        """Deal a roll's damage and conditions to its targets, with the ``extras`` that the GM has chosen to add."""
+    def apply(self, entry: Entry, extras: Sequence[Extra], adjustments: Adjustments) -> None:
+        """Deal a roll's damage and conditions to its targets, with the GM's ``extras`` and ``adjustments``."""
         self._change_sheets(
-            lambda session: session.actions.applier.apply(entry, extras), if_refused="Nothing was applied."
+            lambda session: session.actions.applier.apply(entry, extras, adjustments), if_refused="Nothing was applied."
         )
 
     def take_back(self, entry: Entry) -> None:

@@ -10,9 +10,10 @@ from companion.engine.controls import Number
 from companion.gameplay.fight import monsters
 from companion.gui.context import Context
 from companion.gui.panel.fields import Stepper
+from companion.gui.panel.sheet_view import SheetView
 from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import row
+from companion.gui.widgets.layouts import Card, column, row
 from companion.gui.widgets.switch import Switch
 from companion.storage.characters import Character
 from companion.words import counted, joined, listed
@@ -38,16 +39,22 @@ class Bestiary(Dialog):
         self._hidden = Switch("Hidden from the players", context.theme)
         clear = button("Clear the foes", clear_foes, tip="Remove every foe from the table. Their history stays.")
         bringing = row(self._number, self._bring, gap=16, grow=self._number)
-        self.fill(self.search, self.list, bringing, self._hidden, self.status, extra=(clear,), grow=self.list)
+        self.preview = SheetView(context.theme, "Statblock")
+        on_a_card = Card("statblock")
+        on_a_card.fill(column(self.preview))
+        side_by_side = row(self.list, on_a_card, gap=12, grow=self.list)
+        side_by_side.setStretchFactor(on_a_card, 1)
+        self.fill(self.search, side_by_side, bringing, self._hidden, self.status, extra=(clear,), grow=side_by_side)
         self.confirm.setDefault(False)
         self._bring.setDefault(True)
         self.search.textChanged.connect(self._list_matches)
         self.list.currentRowChanged.connect(self._suggest_number)
+        self.list.currentRowChanged.connect(self._show_preview)
         self.list.itemDoubleClicked.connect(self._bring_highlighted)
         context.campaign.table_changed.connect(self._show_status)
         for key, by in (("Down", 1), ("Up", -1)):
             QShortcut(QKeySequence(key), self, partial(self._move_highlight, by))
-        self.resize(context.theme.px(560), 560)
+        self.resize(context.theme.px(900), context.theme.px(600))
         self._list_matches()
         self.open()
 
@@ -63,14 +70,24 @@ class Bestiary(Dialog):
         """Say how many monsters the search has found, and which foes are at the table."""
         table = self._campaign.table
         known = len(table.bestiary)
-        foes = [character.name for character in table.at_table.values() if character.foe]
+        foes = [character for character in table.at_table.values() if character.foe]
         if not known:
             self.status.setText("There are no monsters yet. Drop Steel Compendium JSON files on the window.")
             return
         status = f"{len(self._found):,} of {counted(known, 'monster')}."
         if foes:
-            status += f" At the table: {listed(foes)}."
+            status += f" At the table: {listed([foe.name for foe in foes])}."
+        if strength := monsters.encounter_words(table, foes):
+            status += f" In all: {strength}."
         self.status.setText(status)
+
+    def _show_preview(self, place: int) -> None:
+        """Show the statblock of the monster at this place in the list. Qt gives -1 for an empty list."""
+        self.preview.setVisible(place >= 0)
+        if place >= 0:
+            table = self._campaign.table
+            monster = self._found[place]
+            self.preview.show_sheet(monster, monsters.game_of(table, monster), table)
 
     def _move_highlight(self, by: int) -> None:
         """Highlight the next monster, or with -1 the one before, while the search box keeps the keyboard."""

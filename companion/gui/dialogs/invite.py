@@ -14,6 +14,7 @@ from companion.gui.models.sharing import addresses, awake
 from companion.gui.widgets.basic import ComboBox, button, label, named
 from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import STRETCH, as_widget, clear, column, row, scrolling
+from companion.gui.widgets.number_box import NumberBox
 from companion.gui.widgets.switch import Switch
 from companion.storage.characters import NOBODY, Character
 
@@ -38,7 +39,8 @@ class Invite(Dialog):
         self.code.setMinimumSize(_CODE_PIXELS, _CODE_PIXELS)
         self.address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.hosts = named(ComboBox(), "Address")
-        self.port = named(QSpinBox(minimum=0, maximum=65535), "Port")
+        self.port = named(NumberBox(), "Port")
+        self.port.setRange(0, 65535)
         self.port.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.port.setProperty("role", "boxed")
         self.port.setValue(sharing.port)

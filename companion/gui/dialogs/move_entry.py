@@ -10,15 +10,43 @@ from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 from companion.engine.controls import Notation
 from companion.engine.moves import Move
 from companion.errors import InputError
-from companion.gameplay.editing.sheets import SheetForm
+from companion.gameplay.editing.sheets import SPENDS, SheetForm
 from companion.gui.panel.entries import ValueEntry
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import ShrinkingLabel, button, label, named, set_tone
 from companion.gui.widgets.layouts import as_widget, column, row
+from companion.gui.widgets.switch import Switch
 
 _NAME_WIDTH = 210
 _USES_WIDTH = 120
 _BEFORE_A_TITLE = 12
+
+
+class _FightFields(QWidget):
+    """The fields that matter in a fight: a move's cost, its action, and whether it has a roll."""
+
+    def __init__(self, form: SheetForm, theme: Theme, move: Move, prefix: str) -> None:
+        super().__init__()
+        self._spends = ValueEntry(SPENDS, move.spends or None, theme, f"{prefix}: ")
+        self._spends.setFixedWidth(theme.px(_USES_WIDTH))
+        self._action = None
+        self.entries = [self._spends]
+        if action_choice := form.action_choice():
+            self._action = ValueEntry(action_choice, move.action, theme, f"{prefix}: ")
+            self.entries.append(self._action)
+        self.no_roll = named(Switch("", theme), f"{prefix}: No roll", "It is simply used, and does what its text says.")
+        self.no_roll.setChecked(move.no_roll)
+        titled = [column(label(entry.control.label, "small"), entry, gap=0) for entry in self.entries]
+        self.setLayout(row(*titled, column(label("No roll", "small"), self.no_roll, gap=0)))
+
+    def applied_to(self, move: Move) -> Move:
+        """Return a move with what these fields hold. Raises InputError for a cost that cannot be read."""
+        move = replace(move, no_roll=self.no_roll.isChecked())
+        if self._spends.changed:  # Any words for the old cost would now be wrong.
+            move = replace(move, spends=self._spends.value() or {}, cost="")
+        if self._action:
+            move = replace(move, action=self._action.value())
+        return move
 
 
 class MoveEntry(QWidget):
@@ -64,7 +92,9 @@ class MoveEntry(QWidget):
             button("Texts", self._show_texts, "quiet"), f"{prefix}: Texts", "Say what happens on each result."
         )
         self._texts_button.setCheckable(True)
-        self._texts_button.setChecked(form.has_wounds or any(move.effects.values()))
+        self._texts_button.setChecked(
+            form.has_wounds or any(move.effects.values()) or bool(move.spends or move.no_roll)
+        )
         # The move may have values that have no field here, such as a saved difficulty. They can only be cleared.
         self._other_values = ShrinkingLabel(form.other_values(move), "muted")
         self._clear = named(
@@ -80,7 +110,15 @@ class MoveEntry(QWidget):
         for tool in (*tools, self._clear):
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._effects: dict[str, QLineEdit] = {}  # The field for each outcome's text, by the outcome's id.
-        self._texts = as_widget(self._effects_line(prefix))
+        self._in_a_fight = _FightFields(form, theme, move, prefix)
+        self._outcome_texts = as_widget(self._effects_line(prefix))
+        # A move with no roll has one text, in place of one for each outcome.
+        self._text = named(QLineEdit(move.text, placeholderText="What it does"), f"{prefix}: What it does")
+        self._text.setCursorPosition(0)
+        second_line = row(self._outcome_texts, self._text, self._in_a_fight, grow=self._outcome_texts)
+        second_line.setStretchFactor(self._text, 1)
+        self._texts = as_widget(second_line)
+        self._in_a_fight.no_roll.toggled.connect(self._show_texts)
         self.setLayout(column(self._roll_line(tools), self._texts, gap=2))
         self._show_texts()
         has_other_values = bool(self._other_values.text())
@@ -91,10 +129,15 @@ class MoveEntry(QWidget):
     def is_optional(self, field: QWidget) -> bool:
         """Return whether a widget is one of this move's optional fields, which Enter skips as few moves need them."""
         optional = [entry for entry in self._entries if entry.control in self._form.optional_move_controls]
-        return any(part.isAncestorOf(field) for part in (*optional, self._aimed_at, self._texts_button))
+        return any(
+            part.isAncestorOf(field) for part in (*optional, self._aimed_at, self._texts_button, self._in_a_fight)
+        )
 
     def _show_texts(self) -> None:
+        no_roll = self._in_a_fight.no_roll.isChecked()
         self._texts.setVisible(self._texts_button.isChecked())
+        self._outcome_texts.setVisible(not no_roll)
+        self._text.setVisible(no_roll)
 
     def _roll_line(self, tools: Sequence[QWidget]) -> QBoxLayout:
         """Lay out the first line. Uses and Keywords are left out in a game that has no help text for them."""
@@ -111,7 +154,7 @@ class MoveEntry(QWidget):
         parts += [self._other_values, self._clear]
         if self._form.has_wounds:  # In such a game the texts always show, so they need no button.
             parts.append(self._aimed_at)
-        elif self._effects:
+        else:
             parts.append(self._texts_button)
         line = row(*parts, *tools, grow=dice_entry or self._other_values)
         line.setStretchFactor(self._keywords, 1)
@@ -133,8 +176,8 @@ class MoveEntry(QWidget):
     @property
     def blank(self) -> bool:
         """Whether this is a new move, which has no id yet, and nothing has been entered in it."""
-        texts = [field.text() for field in (self.name, self._uses, self._keywords, *self._effects.values())]
-        has_changed_value = any(entry.changed for entry in (*self._entries, self._aimed_at))
+        texts = [field.text() for field in (self.name, self._uses, self._keywords, self._text, *self._effects.values())]
+        has_changed_value = any(entry.changed for entry in (*self._entries, self._aimed_at, *self._in_a_fight.entries))
         return not (self._move.id or any(text.strip() for text in texts) or has_changed_value)
 
     def read(self) -> Move:
@@ -143,6 +186,7 @@ class MoveEntry(QWidget):
         at_fault = None  # A value's entry focuses itself if it is wrong.
         try:
             values = {entry.control.key: entry.value() for entry in self._entries if entry.changed}
+            move = self._in_a_fight.applied_to(self._move)
             # ``edited_move`` does not say which field it refuses. If the move has a name, Uses is taken to be the one.
             if self._uses.isVisible() and name.strip():
                 at_fault = self._uses
@@ -150,7 +194,7 @@ class MoveEntry(QWidget):
                 at_fault = self.name
             effects = {key: field.text() for key, field in self._effects.items()}
             aimed_at, most_targets = self._aimed_at.value()
-            move = replace(self._move, aimed_at=aimed_at, most_targets=most_targets)
+            move = replace(move, aimed_at=aimed_at, most_targets=most_targets, text=self._text.text())
             return self._form.edited_move(move, name, self._uses.text(), self._keywords.text(), values, effects)
         except InputError as error:
             if at_fault:

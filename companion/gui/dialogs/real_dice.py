@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from companion.dice.die import BLANK, Die
 from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces, typed_faces
-from companion.engine.roll import Roll
 from companion.errors import InputError
 from companion.gui.widgets.basic import ShrinkingLabel, button, named
 from companion.gui.widgets.dialog import Dialog
@@ -28,7 +27,7 @@ class RealDice(Dialog):
         self,
         parent: QWidget,
         title: str,
-        throw: Callable[[FaceSource], Roll],
+        throw: Callable[[FaceSource], object],
         record: Callable[[FaceSource], object],
         secret: bool,
     ) -> None:

@@ -13,9 +13,9 @@ from companion.gui.context import Context
 from companion.gui.dialogs.move_entry import MoveEntry
 from companion.gui.keys import native
 from companion.gui.panel.entries import ValueEntry
-from companion.gui.widgets.basic import label, named
+from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import STRETCH, as_widget, column, row, scrolling
+from companion.gui.widgets.layouts import STRETCH, Item, as_widget, column, row, scrolling
 from companion.gui.widgets.switch import Switch
 from companion.storage.characters import GM_ID, Character
 
@@ -43,6 +43,13 @@ class SheetDialog(Dialog):
         titled = {entry: _titled(entry) for entry in (*self._stats, *self._counters)}
         # The fields that show only for a foe. A foe's stat that has a value always shows, so a hero's can be cleared.
         self._for_foes = [titled[entry] for entry in self._stats if entry.control.foes_only and not entry.value()]
+        usual = {entry: widget for entry, widget in titled.items() if not entry.control.seldom_used}
+        seldom_used = {entry: widget for entry, widget in titled.items() if entry.control.seldom_used}
+        self._more_stats = as_widget(_stats_layout(seldom_used))
+        more = button("More stats", role="quiet", tip="Show or hide the stats that only a whole fight needs.")
+        more.setCheckable(True)
+        more.toggled.connect(self._more_stats.setVisible)
+        self._more_button = more
         self._hidden = Switch("Hidden from the players", theme)
         self._hidden.setChecked(character.hidden)
         self._for_foes.append(self._hidden)
@@ -51,10 +58,12 @@ class SheetDialog(Dialog):
         self._entries_made = 0  # Numbers each move's fields for a screen reader. No number is used twice.
         self._list = column(gap=8)
         self._area = scrolling(as_widget(column(self._list, STRETCH)))
+        head: list[Item]
         if character.id == GM_ID:  # The GM's sheet has only moves.
             head = []
         else:
-            head = [row(self._name, self._hidden, self._foe, gap=24, grow=self._name), _stats_layout(titled)]
+            first_line = row(self._name, more, self._hidden, self._foe, gap=24, grow=self._name)
+            head = [first_line, _stats_layout(usual), self._more_stats]
         hint = label(f"Enter goes to the next field. {native(_SAVE)} saves.", "muted")
         self.fill(
             *head,
@@ -72,6 +81,8 @@ class SheetDialog(Dialog):
         room = parent.window().size()
         self.resize(min(theme.px(1160), room.width()), min(theme.px(680), room.height() - 20))
         if head:
+            self._more_stats.hide()
+            more.setVisible(bool(seldom_used))
             self._show_fields_for_foes()
             self._name.setFocus()
         else:
@@ -105,7 +116,8 @@ class SheetDialog(Dialog):
         """Return whether Enter goes past a field: a switch, with nothing to type in, or one that few moves need."""
         if field is None:
             return False
-        return isinstance(field, Switch) or any(entry.is_optional(field) for entry in self._moves)
+        has_nothing_to_type = isinstance(field, Switch) or field is self._more_button
+        return has_nothing_to_type or any(entry.is_optional(field) for entry in self._moves)
 
     def _show_fields_for_foes(self) -> None:
         for field in self._for_foes:

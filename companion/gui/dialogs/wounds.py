@@ -1,61 +1,80 @@
 """Health and conditions, changed by hand. Each change takes effect at once, and can be undone."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from PySide6.QtGui import QIntValidator
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from msgspec.structs import replace
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLineEdit, QPushButton, QWidget
 
+from companion.dice.faces import RandomFaces
+from companion.engine.adjusting import UNTYPED
+from companion.engine.amounts import has_dice, thrown_amount
 from companion.engine.conditions import ENDINGS, Condition, conditions_in
 from companion.engine.fight import FightRules
 from companion.engine.game import Game
 from companion.errors import InputError
 from companion.gameplay.editing.editor import Editor
-from companion.gameplay.fight import by_hand
+from companion.gameplay.fight import by_hand, captains, counting
 from companion.gui.context import Context
-from companion.gui.widgets.basic import ComboBox, button, label, named, set_tip
+from companion.gui.widgets.basic import button, dropdown, label, named, set_tip
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import as_widget, clear, column, row
-from companion.storage.characters import GM_ID, Character
-from companion.words import listed
+from companion.gui.widgets.layouts import Item, as_widget, clear, column, row
+from companion.storage.characters import GM_ID, NOBODY, Character
+from companion.words import joined, listed
 
 _CONDITIONS_ACROSS = 4
+_MOST_LETTERS_ON_A_BUTTON = 14
+_Change = Callable[[Editor, Character, Game], str]  # It returns what came of it, in words.
 
 
 class WoundsDialog(Dialog):
-    def __init__(self, parent: QWidget, context: Context, character: Character) -> None:
+    """A change of health closes the dialog, and is handed to ``tell``. A change of conditions leaves it open."""
+
+    def __init__(self, parent: QWidget, context: Context, character: Character, tell: Callable[[str], object]) -> None:
         self._game = context.selection.now.game
         self._fight = fight = by_hand.fight_of(self._game)
         super().__init__(parent, character.name)
         self._context = context
         self._id = character.id
+        self._tell = tell
         self.state = label(role="name", wrap=True)
         self._last_change = label(role="muted", wrap=True)
-        self._amount = named(QLineEdit(placeholderText="Amount"), "Amount")
-        self._amount.setValidator(QIntValidator(0, 9999, self))
-        self._kind = _dropdown("Type of damage", _damage_types(fight))
+        self._amount = named(QLineEdit(placeholderText="8, 4+2 or 1d6+1"), "Amount")
+        self._amount.setMinimumWidth(context.theme.px(140))
+        self._kind = dropdown("Type of damage", _damage_types(fight))
         hurt = button("Damage", self._hurt, tip="Deal this much damage, after weakness and immunity (Enter).")
-        health = row(self._amount, self._kind, hurt, button("Heal", self._heal), grow=self._amount)
-        self._ends = _dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
-        self._source = _dropdown("Caused by", {other.id: f"By {other.name}" for other in self._possible_causers()})
+        self._ends = dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
+        self._source = dropdown("Caused by", {other.id: f"By {other.name}" for other in self._possible_causers()})
         set_tip(self._source, f"Who causes the condition, if it is {listed(fight.with_source, 'or')}.")
-        adding = QGridLayout()
-        for place, name in enumerate(fight.conditions):
-            add = button(name.capitalize(), partial(self._inflict, name), "toggle")
-            adding.addWidget(add, place // _CONDITIONS_ACROSS, place % _CONDITIONS_ACROSS)
+        self._own_name = named(QLineEdit(placeholderText="Another, such as marked"), "Another condition")
+        self._own_gives = dropdown("It gives", {"": "No edge or bane", **fight.condition_gifts})
+        self._add_own = button("Add", self._inflict_own)
         self._condition_rows = column(gap=2)
+        self._condition_buttons = QGridLayout()
+        adding = column(
+            label("Add a condition", "heading"),
+            row(self._ends, self._source),
+            self._condition_buttons,
+            row(self._own_name, self._own_gives, self._add_own, grow=self._own_name),
+        )
+        # The conditions that they have come last, so that no button moves when one is added.
         self.fill(
             self.state,
-            health,
+            row(self._amount, self._kind, hurt, *self._other_health_buttons(), grow=self._amount),
+            *self._recovery_and_captain(),
+            adding,
             self._condition_rows,
-            column(label("Add a condition", "heading"), row(self._ends, self._source), adding),
             self._last_change,
         )
         self._kind.setVisible(bool(fight.vocabulary.types))
         self._source.setVisible(bool(fight.with_source))
+        self._own_gives.setVisible(bool(fight.condition_gifts))
         self.confirm.setDefault(False)
+        # Enter does what the field that has been typed in is for.
         hurt.setDefault(True)
+        self._amount.textEdited.connect(lambda: hurt.setDefault(True))
+        self._own_name.textEdited.connect(lambda: self._add_own.setDefault(True))
+        self._offer_conditions()
         context.campaign.table_changed.connect(self._refresh)
         self._refresh()
         self._amount.setFocus()
@@ -64,6 +83,65 @@ class WoundsDialog(Dialog):
     @property
     def _character(self) -> Character:
         return self._context.campaign.table.characters[self._id]
+
+    def _other_health_buttons(self) -> list[QPushButton]:
+        """Return the buttons besides Damage that take the amount. A squad cannot heal, but its pool can be set."""
+        fight = self._fight
+        if fight.squad_size(self._character.stats_in(self._game.id)):
+            return [button("Set the pool", partial(self._change_by_amount, by_hand.set_health))]
+        buttons = [button("Heal", partial(self._change_by_amount, by_hand.heal))]
+        if fight.temporary_health:
+            tip = f"Give this much {fight.temporary_health.label}, unless they have more."
+            buttons.append(button("Temporary", partial(self._change_by_amount, by_hand.grant_temporary), tip=tip))
+        return buttons
+
+    def _recovery_and_captain(self) -> list[Item]:
+        """Return the button that spends a Recovery, or the choice of a squad's captain, for those who can have one."""
+        character = self._character
+        stats = character.stats_in(self._game.id)
+        if recovery := self._fight.recovery(stats):
+            left = self._context.campaign.table.count_of(self._id, self._game.id, recovery.counter)
+            spend = button(
+                f"Spend {recovery.name} to heal {recovery.healing} ({left} left)",
+                partial(self._change_and_close, counting.spend_recovery),
+            )
+            return [named(spend, f"Spend {recovery.name}")]
+        if captains.can_have_captain(character, self._game):
+            return [self._captain_row()]
+        return []
+
+    def _captain_row(self) -> QBoxLayout:
+        table = self._context.campaign.table
+        squad = self._character
+        options = {NOBODY: "No captain"}
+        chosen_id = NOBODY
+        if captain := table.captain_of(squad, self._game):  # They are listed even if they are down.
+            chosen_id = captain.id
+            options[captain.id] = captain.name
+        options |= {other.id: other.name for other in captains.possible_captains(table, self._game, squad)}
+        box = dropdown("Captain", options, chosen_id)
+        box.activated.connect(
+            lambda: self._change(partial(captains.set_captain, captain=table.characters.get(box.currentData())))
+        )
+        benefit = self._fight.captains_benefit(squad.stats_in(self._game.id)) or "see the sheet for what that gives"
+        words = label(benefit, "muted", wrap=True)
+        return row(label("Captain", "heading"), box, words, gap=10, grow=words)
+
+    def _offer_conditions(self) -> None:
+        """Make a button for each of the game's conditions, and for each that the GM has named before."""
+        conditions = [Condition(name) for name in self._fight.conditions]
+        conditions += self._context.campaign.table.options.own_conditions
+        for place, condition in enumerate(conditions):
+            name = condition.name.capitalize()
+            text = name
+            if len(text) > _MOST_LETTERS_ON_A_BUTTON:
+                text = f"{text[:_MOST_LETTERS_ON_A_BUTTON]}…"
+            add = named(button(text, partial(self._inflict, condition), "toggle"), name, self._details(condition))
+            self._condition_buttons.addWidget(add, place // _CONDITIONS_ACROSS, place % _CONDITIONS_ACROSS)
+
+    def _details(self, condition: Condition) -> str:
+        """Return what a condition of the GM's own naming gives, in words; or "" if it gives nothing."""
+        return self._fight.condition_gifts.get(condition.gives or "", "").lower()
 
     def _possible_causers(self) -> list[Character]:
         """Return the characters who could have caused a condition on this one, likeliest first.
@@ -88,14 +166,17 @@ class WoundsDialog(Dialog):
         character = self._character
         fight = self._fight
         stats = character.stats_in(self._game.id)
-        line = fight.state_words(stats, character.foe)
-        health = fight.health_of(stats)
+        is_down = fight.is_down(stats, character.foe)
+        words = [fight.down_word(stats, character.foe)]
+        if not is_down:
+            words = fight.health_words(stats, character.foe)
+        if not (is_down or fight.visible_states(stats)):
+            words.append(fight.badly_hurt_words(stats))
+        line = joined(" · ", *words)
+        # The line counts a squad in minions, and has no number for someone who is down. So add their health to it.
         full = fight.full_health_of(stats)
-        # A squad's full health is that of all its minions together, while its sheet gives that of one.
-        is_squad = full and full != stats[fight.full_health.key]
-        # The line counts a squad in minions, and says only "down" for someone who is down. So add their health to it.
-        if is_squad or (full and fight.is_down(stats, character.foe)):
-            line += f" ({fight.health.label} {health} of {full})"
+        if full and (is_down or fight.squad_size(stats)):
+            line += f" ({fight.health.label} {fight.health_of(stats)} of {full})"
         self.state.setText(line or f"The sheet has no {fight.health.label}.")
         clear(self._condition_rows)
         for condition in conditions_in(stats):
@@ -108,7 +189,8 @@ class WoundsDialog(Dialog):
             source = f", by {character.name}"
         elif condition.source:  # Someone who is not in the campaign is stored by name.
             source = f", by {condition.source}"
-        words = label(f"{condition.name.capitalize()}{source} ({ENDINGS[condition.ends]})", wrap=True)
+        in_brackets = joined("; ", ENDINGS[condition.ends], self._details(condition))
+        words = label(f"{condition.name.capitalize()}{source} ({in_brackets})", wrap=True)
         line = row(words, grow=words)
         if condition.save:  # A saving throw can end it.
             save = button("Save…", partial(self._select_saving_throw, condition), "compact")
@@ -123,45 +205,50 @@ class WoundsDialog(Dialog):
         self.accept()
 
     def _hurt(self) -> None:
-        self._change(
-            lambda editor, who, game: by_hand.hurt(editor, who, game, self._take_amount(), self._kind.currentData())
-        )
+        self._change_by_amount(partial(by_hand.hurt, damage_type=self._kind.currentData()))
 
-    def _heal(self) -> None:
-        self._change(lambda editor, who, game: by_hand.heal(editor, who, game, self._take_amount()))
+    def _change_by_amount(self, change: Callable[[Editor, Character, Game, int], str]) -> None:
+        """Make a change of health by the typed amount, throwing any dice in it."""
+        typed = self._amount.text().strip()
 
-    def _take_amount(self) -> int:
-        """Return the typed amount, and empty its field for the next."""
-        if not self._amount.text().isdecimal():
-            raise InputError("Type the amount first.")
-        amount = int(self._amount.text())
-        self._amount.clear()
-        return amount
+        def with_amount(editor: Editor, who: Character, game: Game) -> str:
+            if not typed:
+                raise InputError("Type the amount first.")
+            amount = thrown_amount(typed, RandomFaces(), "the amount")
+            what_changed = change(editor, who, game, amount)
+            if has_dice(typed):
+                return f"{typed} came to {amount}. {what_changed}"
+            return what_changed
 
-    def _inflict(self, name: str) -> None:
-        """Give the character the named condition. Who caused it is recorded only for conditions where that matters."""
-        source_id = None
-        if name in self._fight.with_source:
-            source_id = self._source.currentData()
-        self._change(partial(by_hand.inflict, name=name, source_id=source_id, ends=self._ends.currentData()))
+        self._change_and_close(with_amount)
 
-    def _change(self, change: Callable[[Editor, Character, Game], str]) -> None:
-        """Make a change to the character, and show the words that it returns; or if it is refused, show why."""
+    def _inflict(self, condition: Condition) -> None:
+        """Give the character a condition. One of the GM's own ends as it did before, unless another way is chosen."""
+        condition = replace(condition, ends=self._ends.currentData() or condition.ends)
+        if condition.name in self._fight.with_source:  # Who caused it is recorded only where that matters.
+            condition = replace(condition, source=self._source.currentData())
+        if self._change(partial(by_hand.inflict, condition=condition)):
+            self._own_name.clear()
 
-        def change_and_tell() -> None:
+    def _inflict_own(self) -> None:
+        self._inflict(Condition(self._own_name.text().strip().casefold(), gives=self._own_gives.currentData() or None))
+
+    def _change(self, change: _Change) -> bool:
+        """Make a change to the character, and show what came of it; or if it is refused, why. Returns if it worked."""
+
+        def change_and_show() -> None:
             what_changed = self._context.campaign.edit(lambda editor: change(editor, self._character, self._game))
             self._last_change.setText(what_changed)
 
-        self.attempt(change_and_tell)
+        return self.attempt(change_and_show)
+
+    def _change_and_close(self, change: _Change) -> None:
+        if self._change(change):
+            self._tell(f"{self._last_change.text()}.")
+            self.accept()
 
 
 def _damage_types(fight: FightRules) -> dict[str, str]:
     """Return the options for "Type of damage": each label, by the value that ``by_hand.hurt`` takes."""
-    typed = {name: name.capitalize() for name in fight.vocabulary.types}
-    return {by_hand.UNTYPED_DAMAGE: "Untyped", **typed, by_hand.IGNORING_DEFENCES: "Ignoring immunity"}
-
-
-def _dropdown(name: str, options: Mapping[Any, str]) -> ComboBox:
-    box = named(ComboBox(), name)
-    box.offer(options)
-    return box
+    typed = {name: name.capitalize() for name in (UNTYPED, *fight.vocabulary.types)}
+    return {**typed, by_hand.IGNORING_DEFENCES: "Ignoring immunity"}

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from companion.gui.widgets.basic import ComboBox, label, named
 from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, SnugArea, as_widget, column, row
+from companion.gui.widgets.number_box import NumberBox
 from companion.lab.question import MATCHING, Question, Varied
 from companion.lab.variables import Axis, Variable
 
@@ -26,7 +27,7 @@ class _AxisRow(QWidget):
         self._axis: Axis | None = None
         self._variable = named(ComboBox(), name)
         self._variable.activated.connect(self.variable_chosen)
-        self._numbers = [named(QSpinBox(), f"{name}: {end}") for end in _ENDS]
+        self._numbers = [named(NumberBox(), f"{name}: {end}") for end in _ENDS]
         self._options = [named(ComboBox(), f"{name}: {end}") for end in _ENDS]
         self._end_labels = [label(end) for end in _ENDS]
         line = row(self._variable, gap=8)

@@ -13,7 +13,7 @@ from companion.gui.models.campaign import CampaignModel
 from companion.gui.widgets.basic import html_text
 from companion.gui.widgets.notice import Notice
 from companion.storage.entry import Entry
-from companion.storage.events import Cause, Position
+from companion.storage.events import Position
 from companion.storage.history import END, START, Filter, HistoryRecord, RollUpdate
 
 Index = QModelIndex | QPersistentModelIndex
@@ -206,6 +206,6 @@ def _tip(row: HistoryRow) -> str:
     if isinstance(row, date):
         return row_text(row)
     tip = f"{row.at:%H:%M}  {row_text(row)}"
-    if isinstance(row, EventView) and row.cause is Cause.HAND and not row.struck:
+    if isinstance(row, EventView) and row.is_by_hand and not row.struck:
         tip += ". Right-click to undo it."
     return tip

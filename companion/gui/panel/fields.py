@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QValidator, QWheelEvent
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QAbstractButton, QPushButton, QSizePolicy, QSpinBox, QWidget
 
 from companion.engine.controls import Choice, Control, Layer, Number, SmallCount, Toggle
@@ -12,6 +12,7 @@ from companion.gui.theme import Theme
 from companion.gui.widgets.basic import ShrinkingLabel, W, button, escape_ampersands, make_exclusive, named
 from companion.gui.widgets.dropdown import OddsDropdown
 from companion.gui.widgets.layouts import row
+from companion.gui.widgets.number_box import NumberBox
 from companion.gui.widgets.switch import Switch
 
 
@@ -116,7 +117,7 @@ class Field(QWidget):
         return False
 
 
-class _NumberBox(QSpinBox):
+class _NumberBox(NumberBox):
     def __init__(self, control: Number) -> None:
         super().__init__()
         self._control = control
@@ -125,17 +126,10 @@ class _NumberBox(QSpinBox):
         self.setProperty("wide", needs_four_digits)
         self.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToPreviousValue)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def textFromValue(self, value: int) -> str:
         return self._control.text(value)
-
-    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        """Check typed text as Qt does, but also accept the true minus sign with which the box shows its value."""
-        checked: Any = super().validate(text.replace("−", "-"), position)
-        state, checked_text, checked_position = checked
-        return state, checked_text, checked_position
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Leave the wheel to scroll the panel, so that it never changes a modifier in passing."""

@@ -50,12 +50,15 @@ def _add_name_line(
     ink = "text"
     if creature.down:
         ink = "muted"
+    name = Writing(creature.marked_name, name_size, ink, bold=creature.has_turn)
+    if creature.acted and not creature.has_turn:
+        name = Writing(name.text, name_size, "muted")
     if creature.bar is None:  # The figure is not their health, so it is not worth making the name wrap.
         figure = Writing(creature.beside_name, 13, "muted")
-        least_for_name = drawing.width(creature.name, name_size)
+        least_for_name = drawing.width_of(name)
     else:
         figure = Writing(creature.beside_name, name_size, ink, bold=True)
-        least_for_name = drawing.longest_word_width([creature.name], name_size)
+        least_for_name = drawing.longest_word_width([name.text], name_size, name.bold)
     name_width = area.right() - left - drawing.width_of(figure) - drawing.px(4)
     left_over = []
     if figure.text and least_for_name > name_width:
@@ -63,15 +66,15 @@ def _add_name_line(
         figure = Writing("")
         name_width = area.right() - left
 
-    bottom = drawing.paragraph(Writing(creature.name, name_size, ink), left, area.top(), name_width)
+    bottom = drawing.paragraph(name, left, area.top(), name_width)
     drawing.put_before(figure, area.right(), middle=(area.top() + bottom) / 2)
     return bottom, left_over
 
 
 def part_of_bar(bar: QRectF, health: HealthBar, low: float, high: float) -> QRectF:
     """Return the stretch of a bar between two amounts of health. Any health beyond its ends is left out."""
-    start = bar.width() * min(1, max(0, low / health.full))
-    end = bar.width() * min(1, max(0, high / health.full))
+    start = bar.width() * min(1, max(0, low / health.length))
+    end = bar.width() * min(1, max(0, high / health.length))
     return QRectF(bar.left() + start, bar.top(), end - start, bar.height())
 
 
@@ -90,3 +93,6 @@ def _add_bar(drawing: Drawing, health: HealthBar, bar: QRectF) -> None:
         drawing.box(segment, "line", radius=bar.height() / 2)
         if segment.intersects(filled):
             drawing.box(segment.intersected(filled), colour, radius=bar.height() / 2)
+    if health.temporary:
+        start = max(0, health.now)
+        drawing.box(part_of_bar(bar, health, start, start + health.temporary), "mixed", radius=bar.height() / 2)

@@ -8,12 +8,12 @@ from companion.gameplay.history.event_view import EventView
 from companion.gameplay.history.roll_view import RollView
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
+from companion.gui.keys import key_for
 from companion.gui.models.history import HistoryModel, HistoryRow
 from companion.gui.views.history_rows import RowPainter
 from companion.gui.widgets.basic import ComboBox, button, label, named
 from companion.gui.widgets.layouts import as_widget, column, row
 from companion.resources import resource
-from companion.storage.events import Cause
 from companion.storage.history import Filter, RollUpdate
 
 
@@ -194,9 +194,11 @@ class HistoryList(QWidget):
         row = self._row_at(index)
         on_screen = self.view.viewport().mapToGlobal(at)
         self._show_roll_of_row(index)
-        if isinstance(row, EventView) and row.cause is Cause.HAND:
+        if isinstance(row, EventView) and row.is_by_hand:
             self._commands.offer_event_menu(row, on_screen)
         elif isinstance(row, EventView) and row.roll_id is None:
-            self._context.notice.tell("This came from editing a character. Undo that edit, or change the sheet.")
+            self._context.notice.tell(
+                f"To take this back, undo ({key_for('undo')}) as far as it, or change it by hand."
+            )
         elif isinstance(row, RollView | EventView) and (entry := self._context.results.shown):
             self._commands.offer_menu(entry, on_screen)

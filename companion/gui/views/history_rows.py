@@ -13,6 +13,7 @@ from companion.gui.models.history import HistoryModel, HistoryRow, Index, row_te
 from companion.gui.theme import Theme
 from companion.gui.widgets.badges import add_badge, badge_size
 from companion.gui.widgets.drawing import Drawing, Writing
+from companion.storage.events import Cause
 
 # Sizes in pixels, at the usual size of text.
 _INDENT = 13
@@ -106,12 +107,14 @@ def _add_roll(drawing: Drawing, roll: RollView, width: int) -> None:
 def _add_event(drawing: Drawing, event: EventView, width: int) -> None:
     """Draw what an event changed. A long one that no roll caused, such as an import, only counts its changes."""
     texts = event.log_lines
+    top: float = drawing.px(3)
+    if event.cause is Cause.ROUND and not event.struck:  # It is a heading for what follows.
+        top = drawing.paragraph(Writing(event.title, 12, bold=True), 2, top, width)
+        texts = texts[1:]
     if event.roll_id is None and len(event.changes) > _MOST_CHANGES_LISTED:
-        heading = texts[0]
-        texts = [heading, f"{len(event.changes):,} changes"]  # The row's tooltip lists them.
+        texts = [*texts[: -len(event.changes)], f"{len(event.changes):,} changes"]  # The row's tooltip lists them.
     left = drawing.px(_INDENT)
-    padding = drawing.px(3)
-    drawing.bottom = _add_lines(drawing, texts, QRectF(left, padding, width - left, 0)) + padding
+    drawing.bottom = _add_lines(drawing, texts, QRectF(left, top, width - left, 0)) + drawing.px(3)
 
 
 def _add_lines(drawing: Drawing, texts: list[str], area: QRectF) -> float:

@@ -8,13 +8,22 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from companion.gameplay.choosing.selection import Selection
-from companion.gameplay.fight.by_hand import free_strike_of
-from companion.gameplay.odds.comparing import NO_MOVE, Candidate, Worth, candidates, column_headings, figure_text
+from companion.gameplay.fight.by_hand import damage_words, free_strike_of
+from companion.gameplay.odds.comparing import (
+    NO_MOVE,
+    Candidate,
+    Worth,
+    candidates,
+    column_headings,
+    figure_text,
+    name_and_way,
+    with_twins_merged,
+)
 from companion.gui.commands.moves import MoveCommands
 from companion.gui.context import Context
 from companion.gui.models.worth import WorthModel
 from companion.gui.theme import Theme
-from companion.gui.widgets.basic import ShrinkingLabel, button, named
+from companion.gui.widgets.basic import ShrinkingLabel, button, escape_ampersands, named
 from companion.gui.widgets.layouts import STRETCH, CardBacking, column, scrolling
 from companion.gui.widgets.names import SMALL
 from companion.gui.widgets.rows import RowButton
@@ -24,6 +33,7 @@ from companion.words import joined
 _ROW_HEIGHT = 29
 _FIGURE_WIDTH = 50
 _DAMAGE_WIDTH = 38
+_WAY_WIDTH = 52
 _GAP = 8
 
 
@@ -32,6 +42,11 @@ class _MoveRow(RowButton):
         super().__init__(theme, _ROW_HEIGHT)
         self.cells = ("", "", "", "")  # From left to right: name, cost or numbers, mean damage, and chance.
         self._has_cost = False  # A cost is always shown, even if the name must then take two lines.
+        self._is_faded = False
+        # For twins that share the row: which way of using the move is shown. A click changes to the other.
+        self.way = button("", role="in_row")
+        self.way.setParent(self)
+        self.way.hide()
 
     def sizeHint(self) -> QSize:
         """Leave room for a name on two lines, even where the text is larger than its scale would make it."""
@@ -47,10 +62,18 @@ class _MoveRow(RowButton):
         figure_fits_its_column = worth is None or figure == worth.figure
         if has_damage_column and not damage and figure_fits_its_column:
             damage = " "  # Unlike an empty text, this takes up the column, which keeps the rows in line.
-        cells = (candidate.name, candidate.line, damage, figure)
-        if cells != self.cells:
+        name = candidate.name
+        self.way.setVisible(candidate.twin is not None)
+        if candidate.move and candidate.twin:
+            name, way = name_and_way(candidate.move)
+            self.way.setText(escape_ampersands(way))
+            named(self.way, candidate.twin.name, f"Use {candidate.twin.name} instead. Its numbers are the same.")
+        cells = (name, candidate.line, damage, figure)
+        if (cells, candidate.is_unavailable, candidate.name) != (self.cells, self._is_faded, self.accessibleName()):
             self.cells = cells
-            self._has_cost = bool(candidate.move and candidate.move.cost)
+            self._is_faded = candidate.is_unavailable
+            move = candidate.move
+            self._has_cost = bool(move and (move.cost_words or move.no_roll or move.action in ("triggered", "villain")))
             named(self, candidate.name, _tip(candidate, worth))
             self.update()
 
@@ -63,14 +86,18 @@ class _MoveRow(RowButton):
             self.draw_background(painter)
             for text, least_width in ((figure, _FIGURE_WIDTH), (damage, _DAMAGE_WIDTH)):
                 if text:
-                    self.write(painter, area, text, 14, right=True)
+                    self.write(painter, area, text, 14, muted=self._is_faded, right=True)
                     area.setRight(area.right() - max(theme.px(least_width), theme.width(text, 14) + _GAP))
+            if not self.way.isHidden():
+                way_width = theme.px(_WAY_WIDTH)
+                self.way.setGeometry(round(area.right()) - way_width, 4, way_width, self.height() - 8)
+                area.setRight(area.right() - way_width - 4)
             width = theme.width(cost_or_numbers, 12)
             if self._has_cost or theme.width(name, 14) + _GAP + width < area.width():
                 self.write(painter, area, cost_or_numbers, 12, muted=True, right=True)
                 area.setRight(area.right() - width - 4)
             is_custom_roll = name == NO_MOVE and not figure
-            self.write(painter, area, name, 14, muted=is_custom_roll)
+            self.write(painter, area, name, 14, muted=is_custom_roll or self._is_faded)
 
 
 def _tip(candidate: Candidate, worth: Worth | None) -> str:
@@ -78,10 +105,14 @@ def _tip(candidate: Candidate, worth: Worth | None) -> str:
     if candidate.move is None or worth is None:
         return "Type in the numbers yourself."
     figures = [candidate.line]
+    if candidate.price.shortage:
+        figures.append("cannot be paid for")
     if worth.damage:
         figures.append(f"{worth.damage} damage")
     if worth.drops:
         figures.append(f"drops {worth.drops}")
+    if worth.kills:
+        figures.append(f"kills {worth.kills}")
     figures.append(joined(" ", worth.measure, worth.figure))
     return joined(" ", f"{candidate.name}: {joined(', ', *figures)}.", worth.why_unknown, candidate.move.text)
 
@@ -113,9 +144,10 @@ class MoveList(QWidget):
 
     def refresh(self, selection: Selection) -> None:
         """List the chosen character's moves, mark the selected one, and ask for their odds. Spare rows are hidden."""
-        self._candidates = candidates(selection)
+        self._candidates = with_twins_merged(candidates(selection), selection.move)
         damage = free_strike_of(selection.resolved)
-        self._free_strike.setText(f"Free strike: {damage} damage")
+        if damage:
+            self._free_strike.setText(f"Free strike: {damage_words(damage)}")
         self._free_strike.setVisible(damage is not None)
         self.setVisible(bool(self._candidates) or damage is not None)
         while len(self._rows) < len(self._candidates):
@@ -143,6 +175,7 @@ class MoveList(QWidget):
     def _add_row(self, place: int) -> None:
         row = _MoveRow(self._context.theme)
         row.clicked.connect(lambda: self._context.selection.choose(partial(self._with_move_at, place)))
+        row.way.clicked.connect(lambda: self._context.selection.choose(partial(self._with_twin_at, place)))
         row.pointed.connect(partial(self._preview_move, place))
         row.menu_wanted.connect(partial(self._offer_menu, place))
         self._rows.append(row)
@@ -150,6 +183,9 @@ class MoveList(QWidget):
 
     def _with_move_at(self, place: int, selection: Selection) -> Selection:
         return selection.with_move(self._candidates[place].move)
+
+    def _with_twin_at(self, place: int, selection: Selection) -> Selection:
+        return selection.with_move(self._candidates[place].twin)
 
     def _preview_move(self, place: int, pointed: bool) -> None:
         """Preview the odds of a row's move while the pointer is on it, and stop when the pointer leaves."""

@@ -79,7 +79,7 @@ def _add_lines(drawing: Drawing, creatures: Sequence[CreatureView], width: int) 
     left = drawing.px(_MARGIN)
     room = width - 2 * left
     for creature in creatures:
-        name = Writing(creature.name)
+        name = Writing(creature.marked_name)
         if creature.down:
             name = Writing(creature.name, colour="muted")
         state = Writing(_state_text(creature), colour="muted")
@@ -111,4 +111,4 @@ def _state_text(creature: CreatureView) -> str:
 
 
 def _name_and_state(creature: CreatureView) -> str:
-    return joined(": ", creature.name, _state_text(creature))
+    return joined(": ", creature.marked_name, _state_text(creature))

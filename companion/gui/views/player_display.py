@@ -136,6 +136,8 @@ class PlayerDisplay(QWidget):
         if show_who_rolls:
             rolling_id = selection.character.id
         counters = []
+        if round_number := table.fight_state(game.id).round:
+            counters.append(f"Round {round_number}")
         for counter in table.shared_counters(game, HEROES_SIDE):
             if (count := table.count_of(HEROES_SIDE, game.id, counter.name)) is not None:
                 counters.append(f"{counter.name} {count}")

@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.files import FileCommands
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.keys import key_for
+from companion.gui.panel.sheet_view import SheetView
 from companion.gui.theme import Theme
 from companion.gui.views.history_list import HistoryList
 from companion.gui.widgets.basic import button, label, make_exclusive, named, restyle
@@ -27,7 +28,7 @@ class RecordCard(Card):
         super().__init__("record")
         self._context = context
         self.history = HistoryList(context, rolls)
-        self._sheet: QWidget | None = None
+        self._sheet = SheetView(context.theme, "Sheet to read")
         self._heading = label("History", "heading")
         self._history_tab = named(button("History", role="segment"), "Show the history")
         sheet_tab = named(button("Sheet", role="segment"), "Show the sheet", "Read the chosen character’s sheet.")
@@ -40,14 +41,16 @@ class RecordCard(Card):
             button("Import heroes or monsters…", files.choose_imports),
         ]
         self._welcome = as_widget(column(self._invitation, *self._ways_in))
-        self._layout = column(self._heading, self._tabs, self.history, self._welcome, grow=self.history)
-        self.fill(self._layout)
+        layout = column(self._heading, self._tabs, self.history, self._sheet, self._welcome, grow=self.history)
+        layout.setStretchFactor(self._sheet, 1)
+        self.fill(layout)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         make_exclusive(self, [self._history_tab, sheet_tab], lambda _: self.refresh())
         self.show_history()
         context.campaign.opened.connect(self.refresh)
         context.campaign.table_changed.connect(self.refresh)
         context.campaign.entries_changed.connect(self.refresh)
+        context.selection.changed.connect(self._show_chosen_sheet)
 
     def show_history(self) -> None:
         self._history_tab.setChecked(True)
@@ -62,13 +65,8 @@ class RecordCard(Card):
         self._heading.setVisible(not has_characters)
         self._tabs.setVisible(has_characters)
         self.history.setVisible(shows_history)
-        if self._sheet is None and not shows_history:
-            from companion.gui.views.sheet_view import SheetView  # Imported and made late, for a quicker start.
-
-            self._sheet = SheetView(self._context)
-            self._layout.addWidget(self._sheet, stretch=1)
-        if self._sheet is not None:
-            self._sheet.setVisible(not shows_history)
+        self._sheet.setVisible(not shows_history)
+        self._show_chosen_sheet()
 
         has_rolled = self._context.results.latest is not None
         self.history.offer_search(has_rolled or has_characters)
@@ -82,6 +80,10 @@ class RecordCard(Card):
         else:
             restyle(sample, "role", "apply")  # The prominent look of the Apply button.
             restyle(add, "role", "")
+
+    def _show_chosen_sheet(self) -> None:
+        selection = self._context.selection.now
+        self._sheet.show_sheet(selection.character, selection.game, selection.table)
 
 
 class FoldHandle(RowButton):

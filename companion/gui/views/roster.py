@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
-from companion.engine.counters import FOES_SIDE, HEROES_SIDE, CounterRule
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing import sides
 from companion.gameplay.choosing.selection import Selection
@@ -14,7 +13,7 @@ from companion.gui.commands.characters import CharacterCommands
 from companion.gui.context import Context
 from companion.gui.keys import key_for
 from companion.gui.views.roster_row import Ring, RosterRow
-from companion.gui.widgets.basic import button, escape_ampersands, label, named
+from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.layouts import STRETCH, Card, CardBacking, clear, column, row, scrolling
 from companion.storage.characters import GM, GM_ID
 from companion.words import listed
@@ -50,10 +49,8 @@ class _Side(QWidget):
             "quiet",
             f"Bring monsters to the table ({key_for('monsters')}).",
         )
-        self._counters: dict[str, QPushButton] = {}
-        self._counter_row = row(gap=0)
         add = named(button("+", partial(commands.add, foes), "quiet"), f"Add a {noun}", f"Add a {noun}.")
-        header = row(label(title, "heading"), STRETCH, self._counter_row, self._monsters, self._all_button, add, gap=0)
+        header = row(label(title, "heading"), STRETCH, self._monsters, self._all_button, add, gap=0)
         header.setContentsMargins(8, 0, 0, 0)
         self.setLayout(column(header, self._column, gap=2))
 
@@ -84,30 +81,6 @@ class _Side(QWidget):
         self._all_button.setVisible(len(targetable) > 1 and takes_several_targets)
         self._all_button.setChecked(sides.whole_side_is_targeted(selection, self._is_foes))
         self._monsters.setVisible(self._is_foes and bool(selection.table.bestiary))
-        self._show_counters(selection)
-
-    def _show_counters(self, selection: Selection) -> None:
-        """Give a button to each counter that this side shares under the table's rules."""
-        game = selection.game
-        table = selection.table
-        side = HEROES_SIDE
-        if self._is_foes:
-            side = FOES_SIDE
-        counters = table.shared_counters(game, side)
-        if [counter.name for counter in counters] != list(self._counters):
-            clear(self._counter_row)
-            self._counters = {counter.name: self._counter_button(counter) for counter in counters}
-        for counter in counters:
-            text = counter.short_name or counter.name
-            if (count := table.count_of(side, game.id, counter.name)) is not None:
-                text += f" {count}"
-            self._counters[counter.name].setText(escape_ampersands(text))
-
-    def _counter_button(self, counter: CounterRule) -> QPushButton:
-        counter_button = button("", partial(self._commands.fight.ask_count, counter), "quiet")
-        self._counter_row.addWidget(named(counter_button, counter.name, f"Count the {counter.name.lower()}."))
-        counter_button.show()
-        return counter_button
 
     def _add_row(self, creature: CreatureView) -> RosterRow:
         character_id = creature.id

@@ -94,7 +94,8 @@ class RosterRow(RowButton):
         self._expected_loss = loss
         hatched = QRect()
         if loss and (health := self.creature.bar):
-            hatched = part_of_bar(self._areas.bar, health, health.now - float(loss), health.now).toRect()
+            with_temporary = max(0, health.now) + health.temporary
+            hatched = part_of_bar(self._areas.bar, health, with_temporary - float(loss), with_temporary).toRect()
         if hatched != self.hatched:
             self.update(hatched.united(self.hatched))
             self.hatched = hatched

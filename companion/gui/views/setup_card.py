@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 from companion.engine.controls import Choice
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.selection import Selection
+from companion.gameplay.fight.counting import counters_of
 from companion.gameplay.odds.comparing import option_text
 from companion.gameplay.odds.planned_view import planned_view
 from companion.gui.commands.characters import CharacterCommands
@@ -17,14 +18,16 @@ from companion.gui.context import Context
 from companion.gui.keys import key_for
 from companion.gui.models.worth import WorthModel
 from companion.gui.panel.controls import ControlPanel
+from companion.gui.views.counters import CounterRow
 from companion.gui.views.move_list import MoveList
 from companion.gui.views.roll_summary import RollSummary
 from companion.gui.widgets.basic import button, label, make_exclusive, named
-from companion.gui.widgets.layouts import Card, CardBacking, SnugArea, as_widget, clear, column, row
+from companion.gui.widgets.layouts import STRETCH, Card, CardBacking, SnugArea, as_widget, clear, column, row
 from companion.gui.widgets.names import NameLabel
 
 # After a change of a modifier the bars are painted first. The odds of every other move and option follow this soon.
 _AFTER_THE_BARS_MS = 30
+_MOST_LETTERS_IN_TWO_COUNTERS = 17
 _REMINDER_MARGIN = 14
 
 
@@ -58,6 +61,11 @@ class SetupCard(Card):
         self.who = NameLabel(context.theme, size=13, colour="muted")
         self._save_move = button("", characters.moves.save_new, "compact")
         self._edit_sheet = button("Edit", characters.edit_chosen, "compact")
+        self._counters = CounterRow(characters.counters, context.theme)
+        all_counters = button("…", lambda: characters.counters.show_all(context.selection.now.character.id), "compact")
+        named(all_counters, "All counters", "Show all their counters, or add one.")
+        self._counter_holder = as_widget(row(self._counters, STRETCH, all_counters, gap=0))
+        self._counters_drawn_from: object = None
         self._kind_buttons: dict[str, QPushButton] = {}
         self._kind_row = row(gap=5)
         self._kind_holder = as_widget(self._kind_row)
@@ -91,6 +99,7 @@ class SetupCard(Card):
         self._pinned = SnugArea(CardBacking(column(self.panel)))
         self._lay_out()
         context.selection.changed.connect(self.refresh)
+        context.theme.changed.connect(self._show_counters)
 
     def _lay_out(self) -> None:
         """Stack the card's parts. Spare height goes to the moves, or to the reminder that stands in for them."""
@@ -98,6 +107,7 @@ class SetupCard(Card):
         other_ways_to_roll = row(self.real, self.secret, grow=self.real)
         layout = column(
             header,
+            self._counter_holder,
             self._kind_holder,
             self._under_kind,
             self.moves,
@@ -123,6 +133,7 @@ class SetupCard(Card):
         view = planned_view(selection.resolved, odds="", audience=Audience(selection.table, gm=True), concealed=False)
         only_gm_present = not selection.table.has_characters
         self._show_header(selection, only_gm_present)
+        self._show_counters()
         self._show_kinds(selection)
         # The session keeps the roll from ``before`` only after a change of a modifier.
         only_a_modifier_changed = self._context.campaign.session.before is not None
@@ -137,14 +148,38 @@ class SetupCard(Card):
         elif not self._comparisons_timer.isActive():
             self._comparisons_timer.start()
         self.summary.show_roll(view)
-        can_roll = bool(view.formula)
-        self.roll.setEnabled(can_roll)
+        self._show_roll_buttons(selection, can_roll=bool(view.formula))
+
+    def _show_roll_buttons(self, selection: Selection, can_roll: bool) -> None:
+        """Offer the ways to roll. For a move that has no roll, Roll becomes Use, and the rest is greyed."""
+        needs_no_roll = selection.resolved.needs_no_roll
+        self.roll.setEnabled(can_roll or needs_no_roll)
         self.real.setEnabled(can_roll)
+        self.panel.setEnabled(not needs_no_roll)
         self.secret.setChecked(selection.secret)
+        if needs_no_roll:
+            self.roll.setText("Use")
+            self.roll.setAccessibleName("Use")
+            return
+        self.roll.setAccessibleName("Roll")
         if selection.secret:
             self.roll.setText("Roll in secret")
         else:
             self.roll.setText("Roll")
+
+    def _show_counters(self) -> None:
+        """Show the chosen character's first counters, as many as fit, with a button for the rest."""
+        selection = self._context.selection.now
+        scale = self._context.theme.scale
+        if (selection.character, selection.game, scale) == self._counters_drawn_from:
+            return
+        self._counters_drawn_from = (selection.character, selection.game, scale)
+        counters = counters_of(selection.table, selection.game, selection.character)
+        shown = counters[:2]
+        if sum(len(counter.label) for counter in shown) > _MOST_LETTERS_IN_TWO_COUNTERS:
+            shown = counters[:1]
+        self._counters.show_counters(shown)
+        self._counter_holder.setVisible(bool(counters))
 
     def catch_up(self) -> None:
         """Renew the figures beside the moves and the options, if they are still waiting for the bars to be painted."""

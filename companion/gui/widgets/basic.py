@@ -193,3 +193,12 @@ class ComboBox(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Leave the wheel to scroll the panel, so that it never changes a choice in passing."""
         event.ignore()
+
+
+def dropdown(name: str, options: Mapping[Any, str], chosen: object = None) -> ComboBox:
+    """Return a dropdown of labels by value, with one of the values ``chosen``; by default, the first."""
+    box = named(ComboBox(), name)
+    box.offer(options)
+    if chosen in options:
+        box.setCurrentIndex(list(options).index(chosen))
+    return box

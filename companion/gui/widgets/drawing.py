@@ -65,6 +65,7 @@ class Drawing:
         self.boxes: list[Box] = []
         self.shapes: list[Callable[[QPainter], None]] = []
         self.texts: list[Caption] = []
+        self.places: dict[str, QRectF] = {}  # Room that is left for widgets to be laid over, by a name for each.
 
     def px(self, length: float) -> int:
         """Return a length at the usual scale as pixels, at this drawing's scale and zoom."""

@@ -3,14 +3,23 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from companion.engine.controls import OPPONENT_PREFIX, Setup
+from companion.engine.controls import MOST_MODIFIER, OPPONENT_PREFIX, Setup
 from companion.engine.fight import AdjustedSetup
+from companion.engine.moves import MAIN_ACTION
 from companion.engine.situation import Situation
-from companion.games.power_roll.controls import ABILITY, TEST, is_draw_steel, is_test_by, kind_of, members_roll
+from companion.games.power_roll.controls import (
+    ABILITY,
+    NO_CRITICAL,
+    TEST,
+    is_draw_steel,
+    is_test_by,
+    kind_of,
+    members_roll,
+)
 from companion.games.power_roll.fight import edges
 from companion.games.power_roll.fight.creature import creature_of
 from companion.games.power_roll.fight.edges import Source
-from companion.games.power_roll.fight.stakes import is_area
+from companion.games.power_roll.fight.stakes import is_area, is_strike
 
 _MOST_EDGES = 9  # The highest value that the edges and banes controls take.
 
@@ -41,7 +50,13 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     if is_own_ability and _has_no_other_edges(setup, situation):
         # The roll shows a single modifier that these sources alone explain, so a shorter wording will do.
         reasons = edges.reasons_for_one_modifier(active)
-    return AdjustedSetup(_with_edges(setup, active, situation), reasons, tuple(toggle_by_key.values()), notes)
+    setup = _with_edges(setup, active, situation)
+    if is_own_ability:
+        setup = {**setup, NO_CRITICAL.key: setup[NO_CRITICAL.key] or situation.action != MAIN_ACTION}
+        if is_strike(situation) and (captains_bonus := creature_of(situation.roller.stats).captains("bonus")):
+            setup["bonus"] = min(setup["bonus"] + captains_bonus, MOST_MODIFIER)
+            reasons += (f"{captains_bonus:+} from the captain",)
+    return AdjustedSetup(setup, reasons, tuple(toggle_by_key.values()), notes)
 
 
 def _notes_for_roller(setup: Setup, situation: Situation, is_own_ability: bool) -> list[str]:
@@ -67,7 +82,7 @@ def _has_no_other_edges(setup: Setup, situation: Situation) -> bool:
 
 
 def _conditions_on_testers(setup: Setup, situation: Situation) -> Iterable[Source]:
-    """Yield the banes that conditions give everyone who makes a test. A saving throw gets none.
+    """Yield the edges and banes that conditions give everyone who makes a test. A saving throw gets none.
 
     An opponent, the members of a group, and those who resist an ability are all among the situation's ``targets``.
     """
@@ -75,7 +90,9 @@ def _conditions_on_testers(setup: Setup, situation: Situation) -> Iterable[Sourc
         yield from edges.conditions_on_test(situation.roller)
     if is_test_by(setup, "opposed") or setup["group"]:
         for target in situation.targets:
-            yield from edges.conditions_on_test(target, banes_go_to=target.name)
+            yield from edges.conditions_on_test(target, goes_to=target.name)
+            if setup["resisted"]:
+                yield from edges.defending_against_ability(target)
 
 
 def _idle_circumstances(values: Setup, applicable: Sequence[Source]) -> list[str]:

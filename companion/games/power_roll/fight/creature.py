@@ -8,13 +8,17 @@ from typing import Any
 
 from msgspec import Struct, json
 
+from companion.engine.adjusting import UNTYPED
+from companion.engine.changes import TakeDamage
 from companion.engine.conditions import Condition, conditions_in
 from companion.engine.controls import Stats
 from companion.engine.effects.clauses import Numbers
+from companion.engine.fight import LED
+from companion.engine.situation import Participant
 from companion.games.power_roll.sheet import CHARACTERISTICS
 
 ALL = "all"
-UNTYPED = "untyped"
+PHYSICAL = ("might", "agility")
 _GIVEN_WEAKNESS = re.compile(r"(\w+) weakness (\d{1,4})")
 _Amounts = tuple[tuple[str, int], ...]  # Pairs such as ("might", 2) or ("fire", 5). Unlike a dict, they can be hashed.
 
@@ -31,6 +35,12 @@ class Creature(Struct, frozen=True, cache_hash=True):
     immunities: _Amounts = ()
     weaknesses: _Amounts = ()
     conditions: tuple[Condition, ...] = ()
+    temporary_stamina: int = 0
+    full_stamina: int | None = None
+    condition_immunities: tuple[str, ...] = ()
+    potency_resistance: _Amounts = ()
+    stability: int = 0
+    from_captain: _Amounts = ()  # What a squad gains from its captain now, such as ("damage", 2).
 
     @property
     def numbers(self) -> Numbers:
@@ -42,6 +52,26 @@ class Creature(Struct, frozen=True, cache_hash=True):
             return {}
         strong = max(score for _, score in self.scores)
         return dict(self.scores) | {"strong": strong, "average": strong - 1, "weak": strong - 2}
+
+    def best_of(self, characteristics: Sequence[str]) -> str | None:
+        """Return the highest of these characteristics, or None if there are none.
+
+        A tie goes to one that is not Might or Agility, because some conditions hinder rolls that use those two.
+        """
+        scores = dict(self.scores)
+        physical_last = sorted(characteristics, key=lambda key: key in PHYSICAL)
+        return max(physical_last, key=lambda key: scores.get(key, -math.inf), default=None)
+
+    def score_against_potency(self, characteristic: str) -> int | None:
+        """Return what a characteristic counts as when a potency tests it, or None if it is not on the sheet."""
+        score = dict(self.scores).get(characteristic)
+        if score is None:
+            return None
+        return score + dict(self.potency_resistance).get(characteristic, 0)
+
+    def captains(self, benefit: str) -> int:
+        """Return what a squad's captain gives it of one benefit: "edges", "bonus" or "damage". With none, it is 0."""
+        return dict(self.from_captain).get(benefit, 0)
 
     def standing_with(self, stamina: int) -> int:
         """Return how many creatures would be standing with this much Stamina: 1 or 0, or for a squad, its minions."""
@@ -62,20 +92,40 @@ class Creature(Struct, frozen=True, cache_hash=True):
             return 0
         if self.stamina is None:
             return None
-        return self.standing_with(self.stamina) - self.standing_with(self.stamina - damage)
+        return self.standing_with(self.stamina) - self.standing_with(self.stamina - self._past_temporary(damage))
 
-    def stamina_lost_to(self, amount: int, types: Sequence[str]) -> int:
+    def dies_of(self, damage: int) -> bool | None:
+        """Return whether some damage would kill a hero who is still alive. None if the sheet does not tell."""
+        if self._past_temporary(damage) == 0 or self.stamina_per_minion:
+            return False
+        if self.stamina is None:
+            return None
+        stamina_left = self.stamina - self._past_temporary(damage)
+        if stamina_left > 0:
+            return False
+        if self.full_stamina is None:
+            return None
+        return stamina_left <= dies_at(self.full_stamina) < self.stamina
+
+    def _past_temporary(self, damage: int) -> int:
+        """Return the part of some damage that temporary Stamina does not take."""
+        return max(0, damage - self.temporary_stamina)
+
+    def stamina_lost_to(self, damage: TakeDamage) -> int:
         """Return the Stamina lost to some damage: its highest weakness is added, and its highest immunity taken off.
 
         Several ``types`` are alternatives, as in "fire or cold damage", and the one that does the most damage counts.
         An amount of 0 stays 0, even with a weakness.
         """
-        if amount == 0 or not (self.immunities or self.weaknesses):
-            return amount
+        if damage.amount == 0 or damage.ignores_defences or not (self.immunities or self.weaknesses):
+            return damage.amount
         extra_by_type = []
-        for kind in types or [UNTYPED]:
-            extra_by_type.append(_highest(self.weaknesses, kind) - _highest(self.immunities, kind))
-        return max(0, amount + max(extra_by_type))
+        for kind in damage.types or [UNTYPED]:
+            extra = _highest(self.weaknesses, kind)
+            if not damage.ignores_immunity:
+                extra -= _highest(self.immunities, kind)
+            extra_by_type.append(extra)
+        return max(0, damage.amount + max(extra_by_type))
 
     def conditions_named(self, name: str) -> list[Condition]:
         return [condition for condition in self.conditions if condition.key == name]
@@ -90,11 +140,11 @@ def creature_of(stats: Stats) -> Creature:
 def _creature(sheet: bytes) -> Creature:
     """Read a sheet that is given as JSON. Each move in a list asks about each target, so these are remembered."""
     stats = json.decode(sheet)
-    full_stamina = stats.get("max_stamina")
     stamina_per_minion = None
-    if full_stamina and stats.get("minions"):  # A squad's sheet gives the maximum for one minion.
-        stamina_per_minion = full_stamina
-        full_stamina = stamina_per_minion * stats["minions"]
+    temporary_stamina = stats.get("temporary_stamina", 0)
+    if is_squad(stats):
+        stamina_per_minion = stamina_of_one_minion(stats)
+        temporary_stamina = 0
     conditions = tuple(conditions_in(stats))
     weaknesses = list(_amounts(stats.get("weaknesses")))
     for condition in conditions:
@@ -103,12 +153,69 @@ def _creature(sheet: bytes) -> Creature:
             weaknesses.append((damage_type(kind), int(amount)))
     return Creature(
         scores=tuple((key, stats[key]) for key in CHARACTERISTICS if key in stats),
-        stamina=stats.get("stamina", full_stamina),
+        stamina=stats.get("stamina", full_stamina_of(stats)),
         stamina_per_minion=stamina_per_minion,
         immunities=_amounts(stats.get("immunities")),
         weaknesses=tuple(weaknesses),
         conditions=conditions,
+        temporary_stamina=temporary_stamina,
+        full_stamina=full_stamina_of(stats),
+        condition_immunities=tuple(name.casefold() for name in stats.get("condition_immunities", ())),
+        potency_resistance=tuple(stats.get("potency_resistance", {}).items()),
+        stability=stats.get("stability", 0),
+        from_captain=tuple(_from_captain(stats).items()),
     )
+
+
+def barred_conditions(participant: Participant) -> tuple[tuple[str, str], ...]:
+    """Return each condition that a creature cannot gain, with why not, as in ("slowed", "immune to slowed").
+
+    Someone who is grabbed cannot be grabbed again, unless whoever grabbed them is down.
+    """
+    creature = creature_of(participant.stats)
+    barred = [(name, f"immune to {name}") for name in creature.condition_immunities]
+    if creature.conditions_named("grabbed") and "grabbed" not in participant.lapsed:
+        barred.append(("grabbed", "already grabbed"))
+    return tuple(barred)
+
+
+def is_squad(stats: Stats) -> bool:
+    """Return whether a sheet is for minions who share a pool of Stamina, which needs one minion's ``max_stamina``."""
+    return "minions" in stats and "max_stamina" in stats
+
+
+def stamina_of_one_minion(squad: Stats) -> int:
+    """Return the full Stamina of each minion in a squad, with whatever their captain adds."""
+    return int(squad["max_stamina"] + _from_captain(squad).get("stamina", 0))
+
+
+def full_stamina_of(stats: Stats) -> int | None:
+    """Return a creature's full Stamina, or a squad's full pool. None if the sheet does not give it."""
+    if is_squad(stats):
+        return stamina_of_one_minion(stats) * int(stats["minions"])
+    return stats.get("max_stamina")
+
+
+def dies_at(full_stamina: int) -> int:
+    """Return the Stamina at which a hero is dead, which is minus the Stamina at which they are winded."""
+    return -(full_stamina // 2)
+
+
+def is_dead_hero(stats: Stats) -> bool:
+    return "stamina" in stats and "max_stamina" in stats and stats["stamina"] <= dies_at(stats["max_stamina"])
+
+
+def is_dying(stats: Stats, foe: bool) -> bool:
+    """Return whether a creature is a hero who is at 0 Stamina or less, and not yet dead."""
+    is_hero = not foe and "minions" not in stats
+    return is_hero and "stamina" in stats and stats["stamina"] <= 0 and not is_dead_hero(stats)
+
+
+def _from_captain(stats: Stats) -> dict[str, int]:
+    """Return a squad's "With captain" benefits, if it has a captain who is up."""
+    if stats.get(LED):
+        return dict(stats.get("with_captain", {}))
+    return {}
 
 
 def _amounts(by_type: dict[str, Any] | None) -> _Amounts:

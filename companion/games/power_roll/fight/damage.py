@@ -1,9 +1,11 @@
 """What one tier does to one target. The odds, the result and Apply all come from here."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from companion.engine.adjusting import NO_ADJUSTMENT, Adjustment, adjusted_amounts
 from companion.engine.changes import TakeDamage
-from companion.engine.effects.clauses import Clause, Effect, Faces
+from companion.engine.effects.clauses import Clause, Effect, Faces, Potency
 from companion.games.power_roll.fight.creature import Creature
 
 
@@ -17,17 +19,31 @@ class Attack(Struct, frozen=True, cache_hash=True):
     extra_attackers_damage: int | None = 0  # From further minions who attack. None if their free strike is not known.
     surge_damage: int = 0  # The damage that surges add. In a squad, it falls on one minion only.
     potency_bonus: int = 0  # What surges add to the number that a potency tests against.
+    captains_damage: int = 0  # What the attacking squad's captain adds. It counts once for the target.
+    target_is_hero: bool = False
+    barred: tuple[tuple[str, str], ...] = ()  # Each condition that the target cannot gain, with why not.
+    adjustment: Adjustment = NO_ADJUSTMENT
 
 
 def lands(clause: Clause, attack: Attack) -> bool | None:
     """Return whether a clause of a tier's text takes effect; None if that rests on a score that is not on a sheet.
 
-    One with a potency, such as "M < 2, prone", does if the target's Might is below 2. Any other always does.
+    One with a potency, such as "M < 2, prone", does if the target's Might is below 2. One that has an alternative does
+    if the alternative's potency does not land. Any other always does.
     """
-    if clause.potency is None:
-        return True
-    threshold = clause.potency.threshold(attack.roller.numbers)
-    score = dict(attack.target.scores).get(clause.potency.score)
+    if clause.replaced_by:
+        is_replaced = _potency_lands(clause.replaced_by, attack)
+        if is_replaced is None:
+            return None
+        return not is_replaced
+    if clause.potency:
+        return _potency_lands(clause.potency, attack)
+    return True
+
+
+def _potency_lands(potency: Potency, attack: Attack) -> bool | None:
+    threshold = potency.threshold(attack.roller.numbers)
+    score = attack.target.score_against_potency(potency.score)
     if threshold is None or score is None:
         return None
     return score < threshold + attack.potency_bonus
@@ -41,7 +57,7 @@ def damage_of(effect: Effect, attack: Attack, faces: Faces) -> int | None:
     dealt = damage_dealt(effect, attack, faces)
     if dealt is None:
         return None
-    return sum(attack.target.stamina_lost_to(damage.amount, damage.types) for damage in dealt)
+    return sum(map(attack.target.stamina_lost_to, dealt))
 
 
 def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamage] | None:
@@ -50,27 +66,30 @@ def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamag
     "8 damage, 4 corruption damage" is two lots. Against a squad, each lot is the sum for all the minions that are hit,
     because a squad meets weakness and immunity only once.
     """
+    adjustment = attack.adjustment
     lots = _lots_that_land(effect, attack, faces)
-    if lots == []:  # With no damage for extra attackers to add to, it does not matter if theirs is unknown.
-        return []
-    if lots is None or attack.extra_attackers_damage is None:
-        return None
-    amounts = [amount for amount, _types in lots]
-    # When a squad attacks together, each minion after the first adds its free strike to the first lot of damage.
-    amounts[0] += attack.extra_attackers_damage
-    # Surges add to the first lot too, but if several minions are hit, only for one of them.
-    with_surges = [amounts[0] + attack.surge_damage, *amounts[1:]]
-    on_first_creature = _capped(with_surges, attack)
-    on_each_other_minion = _capped(amounts, attack)
+    # With no damage for extra attackers to add to, it does not matter if theirs is unknown.
+    if lots is None or (lots and attack.extra_attackers_damage is None):
+        return adjustment.in_place_of_unknown_damage()
+    if lots:
+        # When a squad attacks together, each minion after the first adds its free strike to the first lot of damage.
+        from_the_squad = (attack.extra_attackers_damage or 0) + attack.captains_damage
+        lots[0] = replace(lots[0], amount=lots[0].amount + from_the_squad)
+    lots = adjustment.with_a_lot_for_extra(lots)
+    amounts = [lot.amount for lot in lots]
+    # If several minions are hit, surges and the GM's extra damage fall on only one of them.
+    extra = attack.surge_damage + adjustment.extra
+    on_first_creature = _capped(adjusted_amounts(amounts, extra, adjustment.halved), attack)
+    on_each_other_minion = _capped(adjusted_amounts(amounts, 0, adjustment.halved), attack)
     other_minions = attack.minions_hit - 1
     dealt = []
-    for (_, types), on_first, on_each_other in zip(lots, on_first_creature, on_each_other_minion, strict=True):
-        dealt.append(TakeDamage(on_first + on_each_other * other_minions, types))
+    for lot, on_first, on_each_other in zip(lots, on_first_creature, on_each_other_minion, strict=True):
+        dealt.append(adjustment.retyped(replace(lot, amount=on_first + on_each_other * other_minions)))
     return dealt
 
 
-def _lots_that_land(effect: Effect, attack: Attack, faces: Faces) -> list[tuple[int, tuple[str, ...]]] | None:
-    """Return the amount and types of each lot of damage that lands, or None if any of that is unknown."""
+def _lots_that_land(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamage] | None:
+    """Return each lot of damage in a tier's text that lands, or None if any of that is unknown."""
     if effect.unreadable:
         return None
     lots = []
@@ -86,7 +105,7 @@ def _lots_that_land(effect: Effect, attack: Attack, faces: Faces) -> list[tuple[
             amount = damage.rolled(attack.roller.numbers, faces)
             if amount is None:
                 return None
-            lots.append((amount, damage.types))
+            lots.append(TakeDamage(amount, damage.types, ignores_immunity=effect.ignores_immunity))
     return lots
 
 

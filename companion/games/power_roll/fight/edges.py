@@ -1,7 +1,6 @@
 """The edges and banes that conditions and circumstances give, each with its reason."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -10,9 +9,9 @@ from msgspec.structs import replace
 from companion.engine.conditions import Condition
 from companion.engine.controls import Layer, Toggle
 from companion.engine.situation import ConditionSource, Participant, Situation
-from companion.games.power_roll.fight.creature import Creature, creature_of
+from companion.games.power_roll.fight.creature import PHYSICAL, Creature, creature_of
 from companion.games.power_roll.fight.stakes import DrawSteelStakes
-from companion.games.power_roll.fight.vocabulary import WITH_SOURCE
+from companion.games.power_roll.fight.vocabulary import BANE, BANE_AGAINST, EDGE, EDGE_AGAINST, WITH_SOURCE
 from companion.words import listed
 
 EVERY_TARGET = ""
@@ -77,7 +76,6 @@ _CIRCUMSTANCES = (
     _circumstance("Concealment", _BANE, keywords=("strike",), applies_to="a strike"),
     _circumstance("Enemy adjacent", _BANE, keywords=("ranged", "strike"), applies_to="a ranged strike"),
 )
-_PHYSICAL = ("might", "agility")
 # What each condition on a target gives the ability that is rolled against them.
 _ON_TARGET = {
     "prone": _EDGE,
@@ -99,14 +97,29 @@ _AT_RANGE = replace(
     seldom_used=False,
     gm_only=False,
 )
+_IGNORE_CAPTAIN = _setting_aside("ignore_captain", "Ignore captain’s edge")
+# These two set aside all the conditions of the GM's own naming: those on whoever rolls, and those on a target.
+_IGNORE_OWN_MARKS = _setting_aside("ignore_marks", "Ignore own marks")
+_IGNORE_TARGETS_MARKS = _setting_aside("ignore_target_marks", "Ignore target’s marks")
+_FOR_THE_BEARER = {EDGE: _EDGE, BANE: _BANE}
+_AGAINST_THE_BEARER = {EDGE_AGAINST: _EDGE, BANE_AGAINST: _BANE}
 CIRCUMSTANCES = tuple(circumstance.control for circumstance in _CIRCUMSTANCES)
-SETTING_ASIDE = (*_IGNORE_OWN.values(), *_IGNORE_TARGETS.values())
+SETTING_ASIDE = (
+    *_IGNORE_OWN.values(),
+    *_IGNORE_TARGETS.values(),
+    _IGNORE_CAPTAIN,
+    _IGNORE_OWN_MARKS,
+    _IGNORE_TARGETS_MARKS,
+)
 
 
 def circumstances_for(situation: Situation) -> tuple[Source, ...]:
     """Return the circumstances that can apply to an ability. A move with no keywords takes any."""
     tier_texts = tuple(situation.effects.values())
-    return _applicable_circumstances(situation.keywords, tier_texts)
+    keywords = situation.keywords
+    if situation.escapes:  # It is known not to be a strike, even if it has no keywords.
+        keywords += ("escape",)
+    return _applicable_circumstances(keywords, tier_texts)
 
 
 @lru_cache(maxsize=256)
@@ -135,9 +148,34 @@ def conditions_on_ability(situation: Situation) -> Iterator[Source]:
     keywords = {word.casefold() for word in situation.keywords}
     if "conditions" in roller.stats:
         yield from _own_conditions(situation, creature_of(roller.stats), is_strike="strike" in keywords)
+        yield from _marks(roller, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, EVERY_TARGET)
+    if "strike" in keywords and (captains_edges := creature_of(roller.stats).captains("edges")):
+        yield Source(min(captains_edges, _DOUBLE_EDGE), _IGNORE_CAPTAIN, "led by a captain")
     for target in situation.targets:
         if "conditions" in target.stats:
+            yield from _marks(target, _AGAINST_THE_BEARER, _IGNORE_TARGETS_MARKS, target.name)
             yield from _targets_conditions(roller, target, keywords)
+
+
+def _marks(bearer: Participant, amounts: Mapping[str, int], switch: Toggle, goes_to: str) -> Iterator[Source]:
+    """Yield the edges and banes from a creature's conditions of the GM's own naming, such as "marked".
+
+    ``amounts`` has what each kind of gift adds to this roll. ``goes_to`` is a target's name, or EVERY_TARGET.
+    """
+    for condition in creature_of(bearer.stats).conditions:
+        if condition.gives and condition.gives in amounts:
+            yield Source(amounts[condition.gives], switch, condition.name, whose=bearer.name, target=goes_to)
+
+
+def _is_defending(participant: Participant) -> bool:
+    """Return whether a creature has the benefit of defending, which it lacks while it has taunted anyone."""
+    return bool(creature_of(participant.stats).conditions_named("defending")) and "taunted" not in participant.causing
+
+
+def defending_against_ability(resister: Participant) -> Iterator[Source]:
+    """Yield the double edge that a defending creature has on its test to resist an ability."""
+    if _is_defending(resister):
+        yield Source(_DOUBLE_EDGE, _IGNORE_TARGETS["defending"], "defending", whose=resister.name, target=resister.name)
 
 
 def _targets_conditions(roller: Participant, target: Participant, keywords: set[str]) -> Iterator[Source]:
@@ -150,6 +188,8 @@ def _targets_conditions(roller: Participant, target: Participant, keywords: set[
         if name == "frightened":  # Only the one whom they fear gains the edge.
             conditions = [fear for fear in conditions if _is_from(fear, roller)]
             words = f"frightened of {roller.name}"
+        elif name == "defending" and not _is_defending(target):
+            continue
         elif name == "prone":
             if "melee" not in keywords:  # A prone target gives an edge only in melee.
                 continue
@@ -159,29 +199,20 @@ def _targets_conditions(roller: Participant, target: Participant, keywords: set[
             yield Source(amount, ignoring_switch, words, whose=target.name, target=target.name)
 
 
-def conditions_on_test(tester: Participant, banes_go_to: str = EVERY_TARGET) -> Iterator[Source]:
-    """Yield the banes that someone's own conditions give their test.
+def conditions_on_test(tester: Participant, goes_to: str = EVERY_TARGET) -> Iterator[Source]:
+    """Yield the edges and banes that someone's own conditions give their test.
 
     Being weakened hinders every test, and being restrained hinders those of Might and Agility. For the roller, leave
-    ``banes_go_to`` out. For anyone else who tests, such as an opponent, pass their name.
+    ``goes_to`` out. For anyone else who tests, such as an opponent, pass their name.
     """
     creature = creature_of(tester.stats)
     hindering = ["weakened"]
-    if _characteristic_tested(tester) in _PHYSICAL:
+    if creature.best_of(tester.uses) in PHYSICAL:
         hindering.append("restrained")
     for name in hindering:
         if creature.conditions_named(name):
-            yield Source(_BANE, _IGNORE_OWN[name], name, whose=tester.name, target=banes_go_to)
-
-
-def _characteristic_tested(tester: Participant) -> str | None:
-    """Return the tester's highest characteristic among those that their move ``uses``, or None if it uses none.
-
-    A tie goes to one that is not Might or Agility, because being restrained hinders those two.
-    """
-    scores = dict(creature_of(tester.stats).scores)
-    physical_last = sorted(tester.uses, key=lambda key: key in _PHYSICAL)
-    return max(physical_last, key=lambda key: scores.get(key, -math.inf), default=None)
+            yield Source(_BANE, _IGNORE_OWN[name], name, whose=tester.name, target=goes_to)
+    yield from _marks(tester, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, goes_to)
 
 
 def notes_on_idle_conditions(situation: Situation) -> Iterator[str]:

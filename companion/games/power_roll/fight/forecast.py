@@ -33,6 +33,7 @@ class _TierResult(Struct, frozen=True):
 
     damage: Fraction | None  # The mean.
     drops: Fraction | None  # The mean number of creatures dropped, which for a squad can be above 1.
+    kills: Fraction | None  # The chance that a hero dies.
     dice: tuple[DamageDice, ...]
     drops_by_sums: dict[tuple[int, ...], int | None]  # A key has the sum of each of the ``dice``, in their order.
 
@@ -138,6 +139,7 @@ def _tier_against(effect: Effect, attack: Attack) -> _TierResult:
     """Return what one tier does to a target, averaged over every way that its damage dice can fall."""
     charge_work(_STEPS_PER_FALL * (ways_to_fall(effect.dice) - 1))  # A tier with no dice has one way, and is free.
     damages = []
+    deaths = []
     weights = []
     drops_by_sums: dict[tuple[int, ...], int | None] = {}
     for faces, weight in _possible_sums(effect.dice):
@@ -146,21 +148,32 @@ def _tier_against(effect: Effect, attack: Attack) -> _TierResult:
         if damage is not None:
             drops = attack.target.dropped_by(damage)
         damages.append(damage)
+        deaths.append(_dies(attack, damage))
         weights.append(weight)
         drops_by_sums[tuple(faces.values())] = drops
     return _TierResult(
         damage=_weighted_mean(damages, weights),
         drops=_weighted_mean(list(drops_by_sums.values()), weights),
+        kills=_weighted_mean(deaths, weights),
         dice=effect.dice,
         drops_by_sums=drops_by_sums,
     )
+
+
+def _dies(attack: Attack, damage: int | None) -> bool | None:
+    """Return whether some damage kills the target, who must be a hero for that. None stands for unknown."""
+    if not attack.target_is_hero:
+        return False
+    if damage is None:
+        return None
+    return attack.target.dies_of(damage)
 
 
 @lru_cache(maxsize=4096)
 def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) -> Prospect:
     """Return what an ability is expected to do to one target, given the ``weights`` of its tiers."""
     tiers = [_tier_against(effect, attack) for effect in effects]
-    tested_clauses = [clause for effect in effects for clause in effect.clauses if clause.potency]
+    tested_clauses = [clause for effect in effects for clause in effect.clauses if clause.potency or clause.replaced_by]
     chance_by_name = {}
     for clause in tested_clauses:
         for name in potency_names(clause):
@@ -169,6 +182,7 @@ def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) ->
     return Prospect(
         damage=_weighted_mean([tier.damage for tier in tiers], weights),
         drops=_weighted_mean([tier.drops for tier in tiers], weights),
+        kills=_weighted_mean([tier.kills for tier in tiers], weights),
         potencies=tuple(chance_by_name.items()),
         squad=attack.target.stamina_per_minion is not None,
     )
@@ -176,6 +190,8 @@ def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) ->
 
 def _potency_chance(effect: Effect, attack: Attack, name: str) -> int | None:
     """Return the chance that a tier's potency of this name, such as "prone", lands: 1, 0, or None for unknown."""
+    if name in dict(attack.barred):
+        return 0
     results = {lands(clause, attack) for clause in effect.clauses if name in potency_names(clause)}
     if True in results:
         return 1

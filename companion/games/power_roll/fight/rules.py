@@ -1,25 +1,52 @@
 """What Draw Steel declares for a fight: Stamina, defences, squads and conditions."""
 
 from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
 
 from companion.engine.changes import TakeDamage
 from companion.engine.character_rules import Targeting
-from companion.engine.conditions import Condition
+from companion.engine.conditions import Condition, with_condition
 from companion.engine.controls import Controls, Setup, Stats
-from companion.engine.fight import AdjustedSetup, FightRules
-from companion.engine.situation import Situation
+from companion.engine.counters import counters_in
+from companion.engine.fight import AdjustedSetup, FightRules, Recovery, Toll
+from companion.engine.moves import Action
+from companion.engine.situation import Participant, Situation
 from companion.engine.stakes import Stakes
+from companion.games.power_roll.counters import RECOVERIES
 from companion.games.power_roll.fight import edges, squads
 from companion.games.power_roll.fight.adjusting import adjusted_setup
-from companion.games.power_roll.fight.creature import creature_of
+from companion.games.power_roll.fight.bleeding import bleeding_due
+from companion.games.power_roll.fight.creature import (
+    barred_conditions,
+    creature_of,
+    full_stamina_of,
+    is_dead_hero,
+    is_squad,
+    stamina_of_one_minion,
+)
 from companion.games.power_roll.fight.stakes import DrawSteelStakes
-from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES, VOCABULARY, WITH_SOURCE
-from companion.games.power_roll.sheet import FULL_STAMINA, STAMINA
+from companion.games.power_roll.fight.vocabulary import CONDITION_GIFTS, CONDITION_NAMES, VOCABULARY, WITH_SOURCE
+from companion.games.power_roll.sheet import CAPTAIN, FULL_STAMINA, STAMINA, TEMPORARY_STAMINA
+from companion.words import counted, listed
+
+_ACTIONS: dict[Action, str] = {
+    "main": "Main action",
+    "maneuver": "Maneuver",
+    "triggered": "Triggered",
+    "villain": "Villain action",
+    "none": "Free",
+}
+_MINIONS_TO_AN_EV = 4  # A minion's statblock gives the encounter value of this many.
 
 
 class DrawSteelFight(FightRules):
     health = STAMINA
     full_health = FULL_STAMINA
+    temporary_health = TEMPORARY_STAMINA
+    captain = CAPTAIN
+    condition_gifts = CONDITION_GIFTS
+    actions = _ACTIONS
     vocabulary = VOCABULARY
     conditions = CONDITION_NAMES
     with_source = WITH_SOURCE
@@ -54,43 +81,101 @@ class DrawSteelFight(FightRules):
             counts.append(squads.attackers(standing))
         return tuple(counts)
 
-    def free_strike(self, roller: Stats, target_values: Setup) -> int | None:
+    def toll_for_acting(self, situation: Situation) -> Toll | None:
+        return bleeding_due(situation)
+
+    def free_strike(self, roller: Stats, target_values: Setup) -> TakeDamage | None:
         """Return a monster's free strike damage, once for each minion who attacks; or None if it has none."""
         if "free_strike" not in roller:
             return None
-        return int(roller["free_strike"] * target_values.get("attackers", 1))
+        amount = roller["free_strike"] * target_values.get("attackers", 1) + creature_of(roller).captains("damage")
+        if "free_strike_type" in roller:
+            return TakeDamage(amount, (roller["free_strike_type"].casefold(),))
+        return TakeDamage(amount)
 
     def full_health_of(self, stats: Stats) -> int | None:
-        """Return a creature's full Stamina, or None if it has none. A squad's sheet gives it for one minion."""
-        if "max_stamina" not in stats:
+        return full_stamina_of(stats)
+
+    def temporary_health_of(self, stats: Stats) -> int:
+        if is_squad(stats):
+            return 0
+        return super().temporary_health_of(stats)
+
+    def recovery(self, stats: Stats) -> Recovery | None:
+        """Return what spending a Recovery heals, which is a third of full Stamina; or None if none are counted."""
+        if RECOVERIES.name not in counters_in(stats) or "max_stamina" not in stats or is_squad(stats):
             return None
-        return int(stats["max_stamina"] * stats.get("minions", 1))
+        return Recovery("a Recovery", RECOVERIES.name, stats["max_stamina"] // 3)
+
+    def least_count(self, stats: Stats, counter: str) -> int:
+        """Return the least that a counter can hold. Only a heroic resource can go below 0, as a talent's does."""
+        if counter == stats.get("resource"):
+            return -int(stats.get("resource_debt", 0))
+        return 0
+
+    def counter_help(self, stats: Stats, counter: str) -> str:
+        """Return what a hero gains of their heroic resource each turn. There is nothing to say of any other counter."""
+        if counter == stats.get("resource") and "resource_per_turn" in stats:
+            return f"In a fight, {stats['resource_per_turn']} is added at the start of each of their turns."
+        return ""
+
+    def trackers_when_led(self, stats: Stats, led: bool) -> dict[str, Any]:
+        """Return a squad's trackers once it has gained or lost its captain.
+
+        The pool moves by the captain's bonus to Stamina for each minion who is standing. That alone drops none.
+        """
+        trackers = super().trackers_when_led(stats, led)
+        standing = self.standing(stats)
+        if not (is_squad(stats) and "stamina" in stats and standing):  # A full pool stays full, and an empty one empty.
+            return trackers
+        per_minion = stamina_of_one_minion({**stats, **trackers})
+        moved = stats["stamina"] + standing * (per_minion - stamina_of_one_minion(stats))
+        least_that_keeps_them_standing = (standing - 1) * per_minion + 1
+        return trackers | {"stamina": max(moved, least_that_keeps_them_standing)}
+
+    def captains_benefit(self, stats: Stats) -> str:
+        benefit = stats.get("with_captain", {})
+        words = []
+        if benefit.get("edges"):
+            words.append(f"{counted(benefit['edges'], 'edge')} on strikes")
+        for key, what in (("bonus", "on strikes"), ("damage", "damage on strikes"), ("stamina", "Stamina each")):
+            if benefit.get(key):
+                words.append(f"{benefit[key]:+} {what}")
+        return listed(words)
+
+    def why_not_gained(self, creature: Participant, condition: Condition) -> str:
+        return dict(barred_conditions(creature)).get(condition.key, "")
 
     def lowest_health(self, stats: Stats) -> int:
-        if _is_squad(stats):
+        if is_squad(stats):
             return 0  # A squad's pool runs out, where one creature's Stamina goes on below 0.
         return self.health.low
 
     def damage_taken(self, stats: Stats, damage: TakeDamage) -> int:
-        if damage.ignores_defences:
-            return damage.amount
-        return creature_of(stats).stamina_lost_to(damage.amount, damage.types)
+        return creature_of(stats).stamina_lost_to(damage)
 
-    def conditions_after_gaining(self, conditions: Sequence[Condition], new: Condition) -> list[Condition]:
-        """Return a creature's conditions with a new one added. A new taunt ends any taunt by someone else."""
-        if new.key == "taunted":
-            conditions = [old for old in conditions if old.key != "taunted" or old.same_as(new)]
-        return super().conditions_after_gaining(conditions, new)
+    def conditions_after_gaining(self, stats: Stats, new: Condition) -> list[Condition]:
+        """Return a creature's conditions with a new one added, unless it is immune.
+
+        Being frightened or taunted by someone new ends the old one. Someone who is grabbed stays with the first grab.
+        """
+        creature = creature_of(stats)
+        from_others = [old for old in creature.conditions_named(new.key) if not old.same_as(new)]
+        if new.key in creature.condition_immunities or (new.key == "grabbed" and from_others):
+            return list(creature.conditions)
+        if new.key in ("frightened", "taunted"):
+            return with_condition([old for old in creature.conditions if old not in from_others], new)
+        return with_condition(creature.conditions, new)
 
     def standing(self, stats: Stats) -> int:
         """Count the creatures on a sheet whose Stamina is above 0: one or none, or a squad's remaining minions."""
-        if _is_squad(stats):
+        if is_squad(stats):
             return creature_of(stats).standing_now
         return super().standing(stats)
 
     def squad_size(self, stats: Stats) -> int:
         """Return how many minions a squad began with, or 0 if the sheet is one creature's."""
-        if _is_squad(stats):
+        if is_squad(stats):
             return int(stats["minions"])
         return 0
 
@@ -104,14 +189,16 @@ class DrawSteelFight(FightRules):
         """Return "winded" for a creature at half its Stamina or less. Minions are never winded."""
         stamina = self.health_of(stats)
         full = self.full_health_of(stats)
-        if stamina is not None and full and not _is_squad(stats) and 2 * stamina <= full:
+        if stamina is not None and full and not is_squad(stats) and 2 * stamina <= full:
             return "winded"
         return ""
 
     def is_down(self, stats: Stats, foe: bool) -> bool:
-        """Return whether a creature is out of the fight. A hero at 0 Stamina is dying, and goes on acting."""
+        """Return whether a creature is out of the fight. A hero at 0 Stamina is dying, and acts until they die."""
         falls_at_zero = foe or "minions" in stats
-        return falls_at_zero and "stamina" in stats and stats["stamina"] <= 0  # With none given, it is full.
+        if falls_at_zero:
+            return "stamina" in stats and stats["stamina"] <= 0  # With none given, it is full.
+        return is_dead_hero(stats)
 
     def public_stats(self, stats: Stats) -> Stats:
         """Return the made-up sheet that players are given in place of a foe's. It is empty unless the foe is a squad.
@@ -131,9 +218,27 @@ class DrawSteelFight(FightRules):
     def squad_stats(self, size: int) -> Stats:
         return {"minions": size}
 
+    def encounter_words(self, foes: Sequence[Stats]) -> str:
+        """Return the foes' total encounter value, as in "EV 24". Any whose sheet gives none are counted apart."""
+        rated = [foe for foe in foes if "ev" in foe]
+        if not rated:
+            return ""
+        total = Fraction()
+        for foe in rated:
+            total += Fraction(foe["ev"] * foe.get("minions", _MINIONS_TO_AN_EV), _MINIONS_TO_AN_EV)
+        words = f"EV {float(total):g}"
+        if len(rated) < len(foes):
+            words += f", and {len(foes) - len(rated)} whose EV is not known"
+        return words
+
+    def down_word(self, stats: Stats, foe: bool) -> str:
+        if foe or "minions" in stats:
+            return "down"
+        return "dead"
+
     def health_words(self, stats: Stats, foe: bool) -> list[str]:
         """Describe a creature that is not down, as in "9 of 21" or "3 of 4 minions". A hero at 0 or less is "dying"."""
-        if _is_squad(stats):
+        if is_squad(stats):
             return [f"{self.standing(stats)} of {stats['minions']} minions"]
         words = super().health_words(stats, foe)
         if not self.standing(stats):
@@ -141,17 +246,12 @@ class DrawSteelFight(FightRules):
         return words
 
     def fall_words(self, before: Stats, after: Stats, foe: bool) -> str:
-        """Return "down", "dying" or "3 down" if a change has felled someone; empty if it has not."""
+        """Return "down", "dying", "dead" or "3 down" if a change has felled someone; empty if it has not."""
+        if not is_squad(before) and self.is_down(after, foe) and not self.is_down(before, foe):
+            return self.down_word(after, foe)
         dropped = self.standing(before) - self.standing(after)
         if dropped <= 0:
             return ""
-        if _is_squad(before):
+        if is_squad(before):
             return f"{dropped} down"
-        if foe:
-            return "down"
         return "dying"
-
-
-def _is_squad(stats: Stats) -> bool:
-    """Return whether a sheet is for minions who share a pool of Stamina, which needs one minion's ``max_stamina``."""
-    return "minions" in stats and "max_stamina" in stats

@@ -9,15 +9,17 @@ from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource
 from companion.engine.chances import Odds
-from companion.engine.changes import Change, GainCondition, LoseCondition, PassSave
-from companion.engine.conditions import SAVE_AGAINST
-from companion.engine.effects.clauses import Clause, Effect, Faces, Numbers
+from companion.engine.changes import Change, GainTemporary, LoseCondition, PassSave
+from companion.engine.conditions import SAVE_AGAINST, Condition
+from companion.engine.effects.clauses import Clause, Effect, Faces, Grant, Numbers
 from companion.engine.outcomes import SUCCEEDED
 from companion.engine.situation import NO_TARGET, Extra, Hit, Impact, Participant, Situation, Wording
 from companion.engine.stakes import UNREADABLE, Forecast, Prospect, wording
-from companion.engine.wounding import WoundingStakes
+from companion.engine.wounding import WoundingStakes, changes_giving
 from companion.games.power_roll.controls import ABILITY
-from companion.games.power_roll.fight.creature import Creature, creature_of
+from companion.games.power_roll.counters import SURGES
+from companion.games.power_roll.fight.bleeding import bleeding_due
+from companion.games.power_roll.fight.creature import Creature, barred_conditions, creature_of
 from companion.games.power_roll.fight.damage import Attack, damage_dealt, damage_of, lands
 from companion.games.power_roll.fight.forecast import (
     MOST_DAMAGE_SUMS,
@@ -45,7 +47,7 @@ class DrawSteelStakes(WoundingStakes):
     for them in this roll, such as ``minions_hit``. The "extras" of Draw Steel are surges.
     """
 
-    extras_name = "Surges"
+    extras_name = extras_counter = SURGES.name
 
     def __init__(self, situation: Situation) -> None:
         super().__init__(situation, VOCABULARY, WITH_SOURCE)
@@ -60,8 +62,9 @@ class DrawSteelStakes(WoundingStakes):
 
     @property
     def has_effects(self) -> bool:
-        """Whether the roll's outcomes do anything. A save against an effect does, even with no text: it can end it."""
-        return super().has_effects or bool(self.situation.roller.chosen.get(SAVE_AGAINST))
+        """Whether the roll does anything to anyone. Even with no text, it may be a save or make the roller bleed."""
+        is_save_against_effect = self.situation.roller.chosen.get(SAVE_AGAINST)
+        return super().has_effects or bool(is_save_against_effect or bleeding_due(self.situation))
 
     @property
     def creatures_hit(self) -> int:
@@ -88,7 +91,11 @@ class DrawSteelStakes(WoundingStakes):
             wordings = self._wordings([attack for attack, _ in attacks])
         if any(ways_to_fall(effect.dice) > MOST_DAMAGE_SUMS for effect in effects):
             return Forecast(
-                wordings=wordings, deals_damage=True, can_drop_targets=any_stamina_known, why_unknown=_TOO_MANY_DICE
+                wordings=wordings,
+                deals_damage=True,
+                overall=_unknown_prospect([attack for attack, _ in attacks]),
+                can_drop_targets=any_stamina_known,
+                why_unknown=_TOO_MANY_DICE,
             )
 
         prospects = [prospect_of(effects, attack, attacks_odds) for attack, attacks_odds in attacks]
@@ -126,8 +133,8 @@ class DrawSteelStakes(WoundingStakes):
             return Impact((self._hit_for_save(outcome, against),), automatic=True)  # A save is applied without asking.
         impact = super().impact(outcome, outcome_by_target, source, extras)
         if self.situation.escapes:
-            return replace(impact, hits=self._with_escape(outcome, impact.hits))
-        return impact
+            impact = replace(impact, hits=self._with_escape(outcome, impact.hits))
+        return replace(impact, hits=self._with_rollers_grant(impact.hits))
 
     def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
         """Return the creatures that the roll's effects apply to.
@@ -137,6 +144,8 @@ class DrawSteelStakes(WoundingStakes):
         """
         if self.situation.roller.chosen.get("kind", ABILITY) != ABILITY:
             return [NO_TARGET]
+        if self.situation.for_self and any(map(_grants, self.effects.values())):  # "The target" is then the roller.
+            return [self.situation.roller]
         return super().affected(member_names)
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
@@ -147,7 +156,10 @@ class DrawSteelStakes(WoundingStakes):
         words_besides_damage = [landed_words(effect, attack, faces)]
         if surges := sum(extra.amount for extra in extras):
             words_besides_damage.append(f"with {counted(surges, 'surge')}")
+        words_besides_damage += target.adjustment.words
         dealt = damage_dealt(effect, attack, faces)
+        conditions = self._conditions_that_land(effect, attack)
+        grants = [GainTemporary(grant.amount) for grant in _grants(effect) if not grant.to_roller]
         damage_changes = dealt or []  # Damage that cannot be worked out changes nothing.
         return Hit(
             name=target.name,
@@ -155,7 +167,9 @@ class DrawSteelStakes(WoundingStakes):
             outcome=outcome,
             plain=plain,
             actual=Wording(damage_words(plain, effect, attack, faces), joined("; ", *words_besides_damage)),
-            changes=(*damage_changes, *self._conditions_gained(effect, attack)),
+            changes=(*damage_changes, *grants, *_gaining(target, attack, target.adjustment.conditions(conditions))),
+            unread=any(clause.unread for clause in effect.clauses),
+            conditions=tuple(dict.fromkeys(condition.name for condition in conditions)),
             taken=damage_of(effect, attack, faces),
             # Unknown damage matters only if the target has Stamina to take it from.
             unknown=dealt is None and attack.target.stamina is not None,
@@ -177,7 +191,7 @@ class DrawSteelStakes(WoundingStakes):
         return offered
 
     def _surges_on(self, hit: Hit, chosen: Sequence[Extra]) -> list[Extra]:
-        """Return the ways to spend surges on one hit: on its damage, and on a potency that is not sure to land.
+        """Return the ways to spend surges on one hit: on its damage, and on a potency that they could make land.
 
         Surges already ``chosen`` for damage to other targets count against the limit.
         """
@@ -194,7 +208,8 @@ class DrawSteelStakes(WoundingStakes):
         targets_by_name = {target.name: target for target in self.situation.targets}
         target_with_no_sheet = Participant()
         attack = self._attack(targets_by_name.get(hit.name, target_with_no_sheet))
-        if not all(lands(clause, attack) for clause in effect.clauses):
+        strengthened = replace(attack, potency_bonus=1)
+        if any(_is_helped(clause, attack, strengthened) for clause in effect.clauses):
             offered.append(Extra(hit.name, _POTENCY, _SURGES_PER_POTENCY, "2 surges: potency +1"))
         return offered
 
@@ -233,6 +248,19 @@ class DrawSteelStakes(WoundingStakes):
             return tuple(on_targets)
         return *on_targets, self._on_roller(outcome, Wording(rest=f"no longer {escape.name}"), escape)
 
+    def _with_rollers_grant(self, hits: tuple[Hit, ...]) -> tuple[Hit, ...]:
+        """Return the hits with any temporary Stamina for the roller added. Of several grants, the largest counts."""
+        amounts = []
+        for hit in hits:
+            amounts += [grant.amount for grant in _grants(self.effects.get(hit.outcome, Effect())) if grant.to_roller]
+        if not amounts:
+            return hits
+        grant = GainTemporary(max(amounts))
+        for place, hit in enumerate(hits):
+            if hit.character == self.situation.roller.character:  # The roller is among the targets.
+                return *hits[:place], replace(hit, changes=(*hit.changes, grant)), *hits[place + 1 :]
+        return *hits, self._on_roller(hits[0].outcome, Wording(rest=f"{grant.amount} temporary Stamina"), grant)
+
     def _on_roller(self, outcome: str, words: Wording, *changes: Change) -> Hit:
         """Return a hit that falls on the roller. It is worded the same whether or not their sheet may be known."""
         roller = self.situation.roller
@@ -262,7 +290,18 @@ class DrawSteelStakes(WoundingStakes):
             extra_attackers_damage=self._extra_attackers_damage(target),
             surge_damage=surges_by_use.get(_DAMAGE, 0) * self._damage_per_surge,
             potency_bonus=surges_by_use.get(_POTENCY, 0) // _SURGES_PER_POTENCY,
+            captains_damage=self._captains_damage,
+            target_is_hero=bool(target.character) and not target.foe,
+            barred=barred_conditions(target),
+            adjustment=target.adjustment,
         )
+
+    @cached_property
+    def _captains_damage(self) -> int:
+        """What the roller's captain adds to their damage, which is nothing unless the move is a strike."""
+        if is_strike(self.situation):
+            return self.roller.captains("damage")
+        return 0
 
     def _extra_attackers_damage(self, target: Participant) -> int | None:
         """Return the damage that further minions add to an attack: a free strike each. None if it is not known."""
@@ -274,17 +313,15 @@ class DrawSteelStakes(WoundingStakes):
             return None
         return others * free_strike
 
-    def _conditions_gained(self, effect: Effect, attack: Attack) -> list[GainCondition]:
-        """Return the conditions that an effect gives its target, leaving out those whose potency does not land."""
-        unless_dropped = 0  # With 0, the condition is gained however much damage is dealt.
-        if attack.target.stamina_per_minion:
-            # A squad gains a condition as a whole, but not if the damage drops all of the minions who were hit.
-            unless_dropped = attack.minions_hit
-        gained = []
+    def _conditions_that_land(self, effect: Effect, attack: Attack) -> list[Condition]:
+        """Return the conditions that an effect gives, less those whose potency fails or that the target cannot gain."""
+        conditions = []
         for clause in effect.clauses:
             if lands(clause, attack):
-                gained += [GainCondition(condition, unless_dropped) for condition in self.conditions_of(clause)]
-        return gained
+                conditions += self.conditions_of(clause)
+        immunities = attack.target.condition_immunities
+        # Being grabbed already is left to the ledger, as a correction may yet take the first grab back.
+        return [condition for condition in conditions if condition.key not in immunities]
 
     def _why_unknown(self, targets: Sequence[Participant]) -> str:
         """Return a sentence on why the damage, or who is dropped, cannot be worked out. It gives the first cause."""
@@ -315,6 +352,39 @@ class DrawSteelStakes(WoundingStakes):
         return roller, "characteristics"
 
 
+def _grants(effect: Effect) -> list[Grant]:
+    """Return the temporary Stamina that a tier gives."""
+    return [clause.grant for clause in effect.clauses if clause.grant]
+
+
+def _gaining(target: Participant, attack: Attack, conditions: Sequence[Condition]) -> list[Change]:
+    """Return the changes that give a target some conditions."""
+    unless_dropped = 0  # With 0, the condition is gained however much damage is dealt.
+    if attack.target.stamina_per_minion:
+        # A squad gains a condition as a whole, but not if the damage drops all of the minions who were hit.
+        unless_dropped = attack.minions_hit
+    changes: list[Change] = []
+    for condition in conditions:
+        changes += changes_giving(target, condition, unless_dropped)
+    return changes
+
+
+def _is_helped(clause: Clause, attack: Attack, strengthened: Attack) -> bool:
+    """Return whether a stronger potency would, or for all that is known might, make a clause do something more."""
+    names = {condition.name for condition in clause.conditions}
+    would_do_nothing = names and names <= dict(attack.barred).keys() and len(clause.pieces) == 1
+    if clause.potency is None or would_do_nothing or lands(clause, attack):
+        return False
+    return lands(clause, strengthened) is not False
+
+
+def _unknown_prospect(attacks: Sequence[Attack]) -> Prospect:
+    """Return a prospect in which nothing is known, except that no hero dies if none is a target."""
+    if any(attack.target_is_hero for attack in attacks):
+        return Prospect(kills=None)
+    return Prospect()
+
+
 def _scores_added_to_damage(clauses: Sequence[Clause]) -> set[str]:
     """Return the roller's scores that these clauses' damage names: "might" for "5 + M damage"."""
     scores: set[str] = set()
@@ -329,15 +399,20 @@ def is_area(situation: Situation) -> bool:
     return any(word.casefold() == "area" for word in situation.keywords)
 
 
+def is_strike(situation: Situation) -> bool:
+    return any(word.casefold() == "strike" for word in situation.keywords)
+
+
 def _overall_prospect(
     targets: Sequence[Participant], prospects: Sequence[Prospect], damage: Fraction | None, drops: Fraction | None
 ) -> Prospect:
     """Return what to expect of the whole roll. ``damage`` and ``drops`` are the sums of the targets' ``prospects``."""
     if targets[0] == NO_TARGET:  # Nobody has been chosen, so there is nobody to drop.
         return Prospect(damage)
+    kills = _summed([prospect.kills for prospect in prospects])
     if len(targets) == 1:
-        return Prospect(damage, drops, prospects[0].potencies)
-    return Prospect(damage, drops)  # The chances of potencies differ by target, and cannot be added up.
+        return Prospect(damage, drops, prospects[0].potencies, kills=kills)
+    return Prospect(damage, drops, kills=kills)  # The chances of potencies differ by target, and cannot be added up.
 
 
 def _summed(amounts: Sequence[Fraction | None]) -> Fraction | None:

@@ -1,10 +1,14 @@
 """A tier's text as it falls on one target."""
 
-from companion.engine.effects.clauses import Effect, Faces
+import re
+
+from companion.engine.effects.clauses import Clause, Effect, Faces
 from companion.engine.situation import Wording
 from companion.games.power_roll.fight.damage import Attack, damage_of, lands
 from companion.games.power_roll.fight.forecast import potency_names
 from companion.words import joined, listed
+
+_FORCED_MOVEMENT = re.compile(r"\b(?:push|pull|slide|slid)(?:ed)?\b", re.I)
 
 
 def wording_against(plain: Wording, effect: Effect, attack: Attack) -> Wording:
@@ -38,19 +42,42 @@ def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
     """Return the rest of a tier's text, besides its damage, as it applies to one target.
 
     "M < 2, prone" becomes "prone" if the potency lands, and "resists prone" if it does not. It keeps its test if that
-    cannot be told. ``faces`` has the sums of the damage dice, or is None before they are thrown.
+    cannot be told. A clause whose alternative lands is left out.
+
+    ``faces`` has the sums of the damage dice, or is None before they are thrown.
     """
-    numbers = attack.roller.numbers
     words = []
+    follows_its_alternative = False
     for clause in effect.clauses:
-        landed = lands(clause, attack)
-        if clause.potency and landed is None:
-            words.append(f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}")
-        elif clause.potency and not landed:
-            words.append(f"resists {listed(potency_names(clause))}")
-        elif clause.potency and effect.dice:
-            # Before the roll, a tier with dice shows no total of its damage, so the clause keeps its own damage.
-            words.append(clause.words(numbers, faces))
-        else:
-            words.append(clause.words_besides_damage())
-    return joined("; ", *words)
+        clauses_words = _clause_words(clause, effect, attack, faces)
+        if follows_its_alternative and lands(clause, attack) is None:
+            clauses_words = f"or if {clauses_words}"
+        follows_its_alternative = clause.replaced_by is not None
+        words.append(clauses_words)
+    text = joined("; ", *words)
+    if attack.target.stability and _FORCED_MOVEMENT.search(text):
+        text += f" (stability {attack.target.stability})"
+    return text
+
+
+def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: Faces | None) -> str:
+    """Return one clause of a tier's text as it applies to one target."""
+    numbers = attack.roller.numbers
+    landed = lands(clause, attack)
+    if clause.potency and landed is None:
+        return f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"
+    if clause.potency and not landed:
+        return f"resists {listed(potency_names(clause))}"
+    if landed is False:  # Its alternative has taken its place.
+        return ""
+    words = clause.words_besides_damage()
+    if clause.potency and effect.dice:
+        # Before the roll, a tier with dice shows no total of its damage, so the clause keeps its own damage.
+        words = clause.words(numbers, faces)
+    if clause.unread:
+        return f"by hand: {words or clause.words(numbers, faces)}"
+    names = [condition.name for condition in clause.conditions]
+    refusals = [why for name, why in attack.barred if name in names]
+    if refusals and len(refusals) == len(names) and len(clause.pieces) == 1:  # It does nothing else.
+        return listed(refusals)
+    return joined(", but ", words, listed(refusals))

@@ -8,6 +8,14 @@ CONDITION_NAMES = (
     *("restrained", "slowed", "surprised", "taunted", "unconscious", "weakened"),
 )
 WITH_SOURCE = ("frightened", "grabbed", "taunted")  # The conditions that remember who caused them.
+# What a condition of the GM's own naming can give, with the words for that.
+EDGE, BANE, EDGE_AGAINST, BANE_AGAINST = "edge", "bane", "edge against", "bane against"
+CONDITION_GIFTS = {
+    EDGE_AGAINST: "An edge against them",
+    BANE_AGAINST: "A bane against them",
+    EDGE: "An edge for them",
+    BANE: "A bane for them",
+}
 DAMAGE_TYPES = ("acid", "cold", "corruption", "fire", "holy", "lightning", "poison", "psychic", "sonic")
 VOCABULARY = Vocabulary(
     scores=tuple(CHARACTERISTICS),
@@ -15,4 +23,5 @@ VOCABULARY = Vocabulary(
     lasting=("prone",),  # In "prone and dazed (save ends)", the save does not end being prone.
     types=DAMAGE_TYPES,
     strengths=(("weak", "weak"), ("average", "average"), ("avg", "average"), ("strong", "strong")),
+    temporary_health="temporary Stamina",
 )

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
+from cachetools import LRUCache
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from companion.engine.adjusting import NO_ADJUSTMENT, Adjustment
 from companion.engine.situation import Extra
 from companion.errors import StorageError
 from companion.gameplay.history.hit_view import HitView
-from companion.gameplay.rolls.applying import Application, with_extra
+from companion.gameplay.rolls.applying import Adjustments, Application, with_extra
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.keys import add_command, below, one_use_menu, tick
@@ -21,15 +24,16 @@ from companion.storage.entry import Entry
 from companion.words import counted
 
 _MOST_CHANGES_LISTED = 2
+_MOST_ROLLS_REMEMBERED = 20
 
 
 class ApplyBar(QWidget):
     """The bar under a result that applies it, takes it back or corrects it.
 
-    It holds the extras that have been chosen, such as surges, until the roll is applied or another is shown.
+    It holds what the GM has chosen for each roll that has been shown: extras such as surges, and adjustments to hits.
     """
 
-    extras_changed = Signal()
+    choices_changed = Signal()
 
     def __init__(self, context: Context, commands: RollCommands) -> None:
         super().__init__()
@@ -37,6 +41,10 @@ class ApplyBar(QWidget):
         self._commands = commands
         self._entry: Entry | None = None
         self._chosen_extras: Sequence[Extra] = ()
+        self._adjustments: Adjustments = {}
+        # The choices for each roll, by its id, so that a look at the history does not lose them.
+        self._choices_by_roll = LRUCache[int, tuple[Sequence[Extra], Adjustments]](_MOST_ROLLS_REMEMBERED)
+        context.campaign.opened.connect(self._choices_by_roll.clear)
         self._offer: Application | None = None
         self.words = NameLabel(context.theme)
         self._extras = button("", self._open_extras_menu, "compact")
@@ -54,15 +62,19 @@ class ApplyBar(QWidget):
 
         A ``brief`` bar has only its main button.
         """
-        if entry is None or self._entry is None or entry.id != self._entry.id:
-            self._chosen_extras = ()
         self._entry = entry
+        self._chosen_extras = ()
+        self._adjustments = {}
+        if entry:
+            self._chosen_extras, self._adjustments = self._choices_by_roll.get(entry.id, ((), {}))
         self._offer = None
         if entry:
             campaign = self._context.campaign
             # Nothing could be applied to a campaign that cannot be read.
             with suppress(StorageError):
-                self._offer = campaign.session.actions.applier.offer(entry, campaign.table, self._chosen_extras)
+                self._offer = campaign.session.actions.applier.offer(
+                    entry, campaign.table, self._chosen_extras, self._adjustments
+                )
         self.setVisible(self._offer is not None)
         if self._offer is None:
             return None
@@ -76,7 +88,38 @@ class ApplyBar(QWidget):
 
     def apply(self) -> None:
         if self._entry and self._offer and not self._offer.done:
-            self._commands.apply(self._entry, self._chosen_extras)
+            self._commands.apply(self._entry, self._chosen_extras, self._adjustments)
+
+    @property
+    def halved(self) -> dict[str, bool]:
+        """Each target whose hit can still be changed, by name, and whether it is to be halved."""
+        if self._offer is None:
+            return {}
+        return {hit.name: self._adjustment_of(hit.name).halved for hit in self._offer.adjustable}
+
+    def toggle_halving(self, name: str) -> None:
+        adjustment = self._adjustment_of(name)
+        assert self._entry
+        self._adjust_in(self._entry.id, name, replace(adjustment, halved=not adjustment.halved))
+
+    def ask_adjustment(self, name: str) -> None:
+        """Open the dialog that changes the hit on the target of this name."""
+        from companion.gui.dialogs.adjust import AdjustDialog
+
+        assert self._entry
+        assert self._offer
+        hit = next(hit for hit in self._offer.adjustable if hit.name == name)
+        use = partial(self._adjust_in, self._entry.id, name)
+        AdjustDialog(self, self._context, self._entry, hit, self._adjustment_of(name), use)
+
+    def _adjustment_of(self, name: str) -> Adjustment:
+        return self._adjustments.get(name, NO_ADJUSTMENT)
+
+    def _adjust_in(self, roll_id: int, name: str, adjustment: Adjustment) -> None:
+        """Keep an adjustment for one target of a roll. A phone's roll may have been shown since it was asked for."""
+        extras, adjustments = self._choices_by_roll.get(roll_id, ((), {}))
+        self._choices_by_roll[roll_id] = extras, {**adjustments, name: adjustment}
+        self.choices_changed.emit()
 
     def _show_changes(self, offer: Application) -> None:
         """Say whether the roll has been applied, and list its changes in the tooltip.
@@ -96,7 +139,10 @@ class ApplyBar(QWidget):
         """Show Apply, Undo or Correct, whichever fits the roll's state, and how many extras have been chosen."""
         spent = sum(extra.amount for extra in self._chosen_extras)
         named(self._extras, offer.extras_name, f"Choose any {offer.extras_name.lower()} before you press Apply.")
-        self._extras.setText(f"{offer.extras_name}: {spent}")
+        text = f"{offer.extras_name}: {spent}"
+        if offer.extras_held is not None:
+            text += f" of {offer.extras_held}"
+        self._extras.setText(text)
         self._apply.setVisible(not offer.done)
         self._undo.setVisible(offer.done and not offer.misapplied)
         self._correct.setVisible(offer.misapplied)
@@ -123,8 +169,9 @@ class ApplyBar(QWidget):
         tick(command, extra in self._chosen_extras)
 
     def _choose_extras(self, extras: Sequence[Extra]) -> None:
-        self._chosen_extras = extras
-        self.extras_changed.emit()
+        assert self._entry
+        self._choices_by_roll[self._entry.id] = extras, self._adjustments
+        self.choices_changed.emit()
 
 
 def _what_it_did(changes: Sequence[str]) -> str:

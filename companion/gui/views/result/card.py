@@ -1,5 +1,6 @@
 """The latest roll, or the one picked from the history, and what can be done with it."""
 
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -7,7 +8,9 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QSizePolicy
 
 from companion.engine.roll import ACTOR, OPPONENT
+from companion.errors import StorageError
 from companion.gameplay.audience import Audience
+from companion.gameplay.fight.tolls import TollDue, toll_for_roll
 from companion.gameplay.history.scoreboard import scoreboard
 from companion.gameplay.rolls.refusals import edit_refusal
 from companion.gameplay.rolls.rerolling import reroll_offers
@@ -70,7 +73,12 @@ class ResultCard(Card):
         )
         self.refusal = NameLabel(context.theme, size=13, colour="muted")
         self.applying = ApplyBar(context, commands)
-        footer = row(*self.rerolls.values(), self._reroll_member, self.refusal, self.applying, grow=self.applying)
+        self._toll_due: TollDue | None = None
+        self._toll = button("", self._take_toll, "compact", once=True)
+        self._toll.setProperty("tone", "bad")
+        footer = row(
+            self._toll, *self.rerolls.values(), self._reroll_member, self.refusal, self.applying, grow=self.applying
+        )
         footer.setStretchFactor(self.refusal, 1)
         self._footer = as_widget(footer)
         self._has_footer = False
@@ -79,7 +87,9 @@ class ResultCard(Card):
         self.fill(column(self._header, self._body, gap=_GAP, grow=self._body))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-        self.applying.extras_changed.connect(self.refresh)
+        self.applying.choices_changed.connect(self.refresh)
+        self.view.hit_buttons.halving_toggled.connect(self.applying.toggle_halving)
+        self.view.hit_buttons.change_wanted.connect(self.applying.ask_adjustment)
         results.shown_changed.connect(self.refresh)
         context.campaign.table_changed.connect(self.refresh)
         context.campaign.reveal.changed.connect(self._follow_reveal)
@@ -103,9 +113,10 @@ class ResultCard(Card):
         self.more.setVisible(entry is not None)
 
         has_rerolls = self._show_rerolls(entry, brief=is_one_line)
-        self._has_footer = has_rerolls or not self.applying.isHidden()
+        self._show_toll(entry)
+        self._has_footer = has_rerolls or not (self.applying.isHidden() and self._toll.isHidden())
         self._arrange_footer(beside_result=is_one_line)
-        self.view.show_result(board, results.shown_is_expanded)
+        self.view.show_result(board, results.shown_is_expanded, self.applying.halved)
         self._needs_announcing = self._needs_announcing or fresh
         self._follow_reveal()
         self.needs_changed.emit()
@@ -158,6 +169,22 @@ class ResultCard(Card):
         if board and self._needs_announcing and has_verdict:
             self._needs_announcing = False
             announce(self.view, joined(". ", board.roll.line, *board.moments))
+
+    def _show_toll(self, entry: Entry | None) -> None:
+        """Offer whatever the roller loses for having made the roll, as from bleeding, until it has been taken."""
+        campaign = self._context.campaign
+        self._toll_due = None
+        if entry:
+            with suppress(StorageError):  # Nothing could be taken in a campaign that cannot be read.
+                self._toll_due = toll_for_roll(entry, campaign.table, campaign.stored)
+        self._toll.setVisible(self._toll_due is not None)
+        if entry and self._toll_due:
+            self._toll.setText(escape_ampersands(self._toll_due.label))
+            named(self._toll, self._toll_due.label, f"{entry.who} loses this much for acting. Click to take it off.")
+
+    def _take_toll(self) -> None:
+        if self._toll_due:
+            self._commands.fight.take_toll(self._toll_due)
 
     def _show_rerolls(self, entry: Entry | None, brief: bool) -> bool:
         """Show a button for each re-roll that the rules give, and return whether there is any.

@@ -1,8 +1,8 @@
 """Draws a result's rows: one for each target, opponent or member, with their name first."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from companion.gameplay.history.scoreboard import ScoreRow
 from companion.gui.models.reveal import Stage
@@ -17,6 +17,9 @@ _LARGEST_DIE = 38
 _MARGIN = 10
 _COLUMN_GAP = 12
 _LEAST_FOR_NAMES = 96
+_BUTTONS_WIDTH = 124
+_BUTTONS_HEIGHT = 24
+_SMALL_BUTTONS_WIDTH = 54
 _TOTALS_COLUMN = 0  # Of a row's figures, the only one that shows before the verdict.
 
 
@@ -24,17 +27,24 @@ class RowsDrawer:
     """Lays rows out in columns that line up. ``dense`` rows have little padding, for when there are many.
 
     A row has its name on the left, then any dice, then its figures. Where those would squeeze the names, the dice go to
-    a line below, and if need be the figures do too.
+    a line below, and if need be the figures do too. The rows named in ``with_buttons`` leave a place for those.
     """
 
-    def __init__(self, drawing: Drawing, rows: Sequence[ScoreRow], width: float, dense: bool) -> None:
+    def __init__(
+        self, drawing: Drawing, rows: Sequence[ScoreRow], width: float, dense: bool, with_buttons: Collection[str]
+    ) -> None:
         self._drawing = drawing
         self._rows = rows
         self._width = width
         self._dense = dense
+        self._with_buttons = with_buttons
+        self._buttons_size = QSizeF(drawing.theme.px(_BUTTONS_WIDTH), drawing.theme.px(_BUTTONS_HEIGHT))
         self._gap = drawing.px(_COLUMN_GAP)
         self._left = drawing.px(_MARGIN)
         self._right = width - self._left
+        if dense and with_buttons:  # They are small, and stand at the end of the row's first line.
+            self._buttons_size = QSizeF(drawing.theme.px(_SMALL_BUTTONS_WIDTH), drawing.line_height(_NAME_SIZE))
+            self._right -= self._buttons_size.width()
         self._name_left = self._left
         if any(row.colour is not None for row in rows):
             self._name_left += badge_size(drawing) + drawing.px(6)
@@ -81,7 +91,7 @@ class RowsDrawer:
         """Add one row's badge, name, dice, figures and detail, as far as ``stage`` shows them. Returns its end."""
         drawing = self._drawing
         name = Writing(row.name, _NAME_SIZE, bold=True)
-        detail = Writing(row.detail, _DETAIL_SIZE, "muted")
+        detail = _detail(row)
 
         # Measure the first line, on whose middle the name, the dice and the figures all stand.
         name_height = drawing.height(name.text, self._name_width, _NAME_SIZE, bold=True)
@@ -110,6 +120,12 @@ class RowsDrawer:
         else:
             self._add_figures(row, middle, stage)
 
+        detail_width = self._right - self._name_left
+        buttons = QRectF()
+        if row.name in self._with_buttons:
+            buttons = drawing.places[row.name] = self._place_for_buttons(top, bottom)
+            detail_width = min(detail_width, buttons.left() - self._name_left)
+
         drawing.withholding = not stage.has_verdict  # The detail may give away what the roll does to them.
         after_name = drawing.width_of(name) + self._gap
         if detail_is_beside_dice:
@@ -117,9 +133,15 @@ class RowsDrawer:
         elif self._dense and after_name + drawing.width_of(detail) <= self._name_width:
             drawing.put(detail, self._name_left + after_name, middle)
         else:
-            bottom = drawing.paragraph(detail, self._name_left, bottom, self._right - self._name_left)
+            bottom = drawing.paragraph(detail, self._name_left, bottom, detail_width)
         drawing.withholding = False
-        return bottom
+        return max(bottom, buttons.bottom())
+
+    def _place_for_buttons(self, top: float, bottom: float) -> QRectF:
+        """Return where a row's buttons go: after its figures in a dense row, and otherwise under them."""
+        if self._dense:
+            return QRectF(QPointF(self._right + self._left / 2, top), self._buttons_size)
+        return QRectF(QPointF(self._right - self._buttons_size.width(), bottom + 1), self._buttons_size)
 
     def _add_figures(self, row: ScoreRow, middle: float, stage: Stage) -> None:
         """Write a row's figures in their columns, from right to left."""
@@ -161,6 +183,13 @@ def _column_widths(drawing: Drawing, rows: Sequence[ScoreRow]) -> list[int]:
     for column in zip(*figures_by_row, strict=True):
         widths.append(max(drawing.width_of(figure) for figure in column))
     return widths
+
+
+def _detail(row: ScoreRow) -> Writing:
+    """Return a row's smaller line. It stands out if the GM must do something about it."""
+    if row.needs_the_gm:
+        return Writing(row.detail, _DETAIL_SIZE, "bad")
+    return Writing(row.detail, _DETAIL_SIZE, "muted")
 
 
 def _figures(row: ScoreRow) -> list[Writing]:

@@ -1,7 +1,7 @@
 """One result, drawn as large as its room allows."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 from PySide6.QtCore import QRectF, Qt
@@ -9,12 +9,14 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from companion.gameplay.history.scoreboard import Scoreboard
+from companion.gui.charts.figures import shortened
 from companion.gui.models.reveal import Reveal, Stage
 from companion.gui.theme import Theme
 from companion.gui.views.result.headline import add_headline, one_line
+from companion.gui.views.result.hit_buttons import HitButtons
 from companion.gui.views.result.rows import RowsDrawer
 from companion.gui.widgets.dice import MOST_DRAWN, described_die
-from companion.gui.widgets.drawing import CENTRE, Drawing, first_that_fits
+from companion.gui.widgets.drawing import CENTRE, Drawing, Writing, first_that_fits
 from companion.gui.widgets.drawing_view import ScrollingDrawing
 from companion.words import joined
 
@@ -22,6 +24,7 @@ from companion.words import joined
 _ENLARGED = [(1.6, False), (1.3, False)]  # These only fill room that is there anyway.
 _USUAL = [(1.0, False), (0.86, False), (0.86, True), (0.72, True)]
 _MOST_ROWS = 30
+_MOST_EFFECT_LINES = 4
 _LEAST_FOR_AN_OLD_RESULT = 70  # In less height than this, it is always one line.
 
 
@@ -37,6 +40,8 @@ class ResultView(ScrollingDrawing):
         self._reveal = reveal
         self._placeholder = placeholder
         self._expanded = False
+        self._halved: Mapping[str, bool] = {}
+        self.hit_buttons = HitButtons(self.view)
         self.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         reveal.changed.connect(self._draw)
@@ -49,10 +54,15 @@ class ResultView(ScrollingDrawing):
             return Stage()
         return self._reveal.stage_of(self.board.roll.id)
 
-    def show_result(self, board: Scoreboard | None, expanded: bool) -> None:
-        """Show a result, or None. An ``expanded`` one is shown whole. Any other is faded, and may be one line."""
-        if (board, expanded) != (self.board, self._expanded):
+    def show_result(self, board: Scoreboard | None, expanded: bool, halved: Mapping[str, bool] | None = None) -> None:
+        """Show a result, or None. An ``expanded`` one is shown whole. Any other is faded, and may be one line.
+
+        ``halved`` has each target whose hit can still be changed, by name, and whether it is to be halved.
+        """
+        halved = halved or {}
+        if (board, expanded, halved) != (self.board, self._expanded, self._halved):
             self.board = board
+            self._halved = halved
             self._expanded = expanded
             self._draw()
 
@@ -74,6 +84,10 @@ class ResultView(ScrollingDrawing):
         if self.isVisible():
             self.fill(lambda width: first_that_fits(self._drawings(width), self.height()))
             self.view.setAccessibleDescription(self._description())
+            places = {}
+            if self.stage.has_verdict:  # Any sooner, the buttons would give away that there is damage.
+                places = self.view.drawing.places
+            self.hit_buttons.place(places, self._halved)
 
     def _description(self) -> str:
         """Return the result for a screen reader, once its verdict shows."""
@@ -117,7 +131,13 @@ class ResultView(ScrollingDrawing):
             board = replace(board, rows=(), small_print=(board.roll.summary,))
         drawing.bottom = add_headline(drawing, board, width, self.stage, faded=not self._expanded)
         if board.rows:
-            drawing.bottom = RowsDrawer(drawing, board.rows, width, dense).add(drawing.bottom, self.stage)
+            drawing.bottom = RowsDrawer(drawing, board.rows, width, dense, self._halved).add(drawing.bottom, self.stage)
+        if board.moves_effect and self._expanded:
+            most_lines = _MOST_EFFECT_LINES
+            if dense:
+                most_lines = 1
+            effect = Writing(shortened(drawing, board.moves_effect, width, most_lines))
+            drawing.bottom = drawing.paragraph(effect, 0, drawing.bottom + drawing.px(3), width)
         return drawing
 
 

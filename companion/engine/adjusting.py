@@ -1,0 +1,84 @@
+"""How the GM changes what a roll does to one target before applying it."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.engine.changes import TakeDamage
+from companion.engine.conditions import Condition
+from companion.words import listed
+
+UNTYPED = "untyped"
+
+
+class Adjustment(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """The GM's changes to one target's hit. This is a stored format."""
+
+    halved: bool = False
+    extra: int = 0  # Damage that is added, or taken off if it is below 0. It comes before any halving.
+    damage_type: str = ""  # The type that all the damage has instead of its own, which may be UNTYPED.
+    skipped: tuple[str, ...] = ()  # The names of the move's conditions that are not given.
+    added: tuple[Condition, ...] = ()
+
+    @property
+    def words(self) -> list[str]:
+        """What has been changed besides halving, such as ["3 more damage", "but not prone"]."""
+        words = []
+        if self.extra > 0:
+            words.append(f"{self.extra} more damage")
+        elif self.extra < 0:
+            words.append(f"{-self.extra} less damage")
+        if self.damage_type:
+            words.append(f"as {self.damage_type} damage")
+        if self.skipped:
+            words.append(f"but not {listed(self.skipped, 'or')}")
+        return words + [condition.name for condition in self.added]
+
+    def with_a_lot_for_extra(self, lots: list[TakeDamage]) -> list[TakeDamage]:
+        """Return a hit's lots of damage. If it has none and the GM adds some, it gets an empty lot to add that to."""
+        if self.extra > 0 and not lots:
+            return [TakeDamage(0)]
+        return lots
+
+    def in_place_of_unknown_damage(self) -> list[TakeDamage] | None:
+        """Return the damage that the GM has given for a hit whose own is unknown, or None if they have given none."""
+        if self.extra <= 0:
+            return None
+        [amount] = adjusted_amounts([0], self.extra, self.halved)
+        return [self.retyped(TakeDamage(amount))]
+
+    def retyped(self, damage: TakeDamage) -> TakeDamage:
+        if not self.damage_type:
+            return damage
+        if self.damage_type == UNTYPED:
+            return replace(damage, types=())
+        return replace(damage, types=(self.damage_type,))
+
+    def conditions(self, of_the_move: Iterable[Condition]) -> list[Condition]:
+        """Return the conditions that the target gains: the move's, less those that are skipped, and then the GM's."""
+        kept = [condition for condition in of_the_move if condition.name not in self.skipped]
+        return [*kept, *self.added]
+
+
+NO_ADJUSTMENT = Adjustment()
+
+
+def adjusted_amounts(amounts: Sequence[int], extra: int, halved: bool) -> list[int]:
+    """Return the lots of damage in one hit, with ``extra`` added to their total, which may then be ``halved``.
+
+    More damage joins the first lot. Less comes off the first, and what is left of it off the next. Halving rounds
+    the total down just once: [5, 3] becomes [2, 2].
+    """
+    adjusted = []
+    left_to_add = extra
+    for amount in amounts:
+        adjusted.append(max(0, amount + left_to_add))
+        left_to_add = min(0, amount + left_to_add)
+    if not halved:
+        return adjusted
+    halves: list[int] = []
+    for count in range(1, len(adjusted) + 1):
+        half_of_the_lots_so_far = sum(adjusted[:count]) // 2
+        halves.append(half_of_the_lots_so_far - sum(halves))
+    return halves

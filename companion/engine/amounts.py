@@ -1,0 +1,62 @@
+"""An amount that is typed as a number, a sum or dice: "8", "4+2" or "1d6+1"."""
+
+import re
+
+from companion.dice.die import Die
+from companion.dice.faces import FaceSource, Wanted
+from companion.errors import InputError, quoted
+
+MOST_AMOUNT = 9999
+EXAMPLES = "a number, a sum or dice, such as 8, 4+2 or 1d6+1"
+_MOST_DICE = 20
+_MOST_SIDES = 100
+_MOST_TERMS = 20
+_TERM = re.compile(r"(?P<sign>[+-])(?:(?P<count>[0-9]{0,2})d(?P<sides>[0-9]{1,3})|(?P<number>[0-9]{1,4}))")
+
+
+def is_amount(text: str) -> bool:
+    return bool(_terms(text))
+
+
+def has_dice(text: str) -> bool:
+    return any(term["sides"] for term in _terms(text))
+
+
+def thrown_amount(text: str, source: FaceSource, purpose: str) -> int:
+    """Return what an amount comes to, which is never below 0. Its dice get their faces from ``source``.
+
+    ``purpose`` names the dice when their faces are asked for, as "Fury" does in "a d3 for Fury".
+    """
+    terms = _terms(text)
+    if not terms:
+        raise InputError(f"{quoted(text)} is not an amount. Type {EXAMPLES}.")
+    total = 0
+    for place, term in enumerate(terms):
+        if term["number"]:
+            value = int(term["number"])
+        else:
+            die = Die(int(term["sides"]))
+            value = 0
+            for number in range(int(term["count"] or 1)):
+                value += source.draw(Wanted(f"/amount/{place}/{number}", die, f"a {die.name} for {purpose}"))
+        if term["sign"] == "-":
+            value = -value
+        total += value
+    if total > MOST_AMOUNT:
+        raise InputError(f"An amount can be at most {MOST_AMOUNT:,}.")
+    return max(0, total)
+
+
+def _terms(text: str) -> list[re.Match[str]]:
+    """Return the numbers and dice in an amount, each with its sign. The list is empty if the text is no amount."""
+    # Only the spaces around a sign are dropped, so that "1 6" is refused and not read as 16.
+    signed = re.sub(r"\s*([+-])\s*", r"\1", text.strip().casefold().replace("−", "-"))
+    if not signed.startswith("+"):
+        signed = f"+{signed}"
+    terms = list(_TERM.finditer(signed))
+    if "".join(term[0] for term in terms) != signed or len(terms) > _MOST_TERMS:
+        return []
+    for term in terms:
+        if term["sides"] and not (0 < int(term["count"] or 1) <= _MOST_DICE and 1 < int(term["sides"]) <= _MOST_SIDES):
+            return []
+    return terms

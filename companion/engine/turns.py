@@ -1,0 +1,81 @@
+"""Turns and rounds. Any game has them, and a game may declare what else happens as they pass."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from companion.engine.changes import Change
+from companion.engine.controls import Need, Stats, Toggle
+from companion.engine.moves import Move
+
+# The trackers of the fight itself. With no round, no fight has been started.
+ROUND = "round"
+TURN_OF = "turn_of"  # The id of the character whose turn it is.
+# A creature's trackers.
+ACTED = "acted"  # They have had all their turns this round.
+TURNS_TAKEN = "turns_taken"  # Kept only for a creature that has had some of its turns, and has more to come.
+USED_THIS_ROUND = "used_this_round"  # These two list the ``name`` of each Limit that has been used up.
+USED_THIS_FIGHT = "used_this_fight"
+ENDING_WITH_THE_ROUND = (ACTED, TURNS_TAKEN, USED_THIS_ROUND)
+ENDING_WITH_THE_FIGHT = (*ENDING_WITH_THE_ROUND, USED_THIS_FIGHT)
+
+ACTED_STAT = Toggle(key=ACTED, label="Has acted", help="They have had their turn this round.")
+
+
+class Moment(Enum):
+    """A point in play at which a game's rules may change a creature or a side."""
+
+    FIGHT_STARTS = auto()
+    ROUND_STARTS = auto()
+    TURN_STARTS = auto()
+    TURN_ENDS = auto()
+    FIGHT_ENDS = auto()
+    AWARD = auto()  # The GM rewards the heroes for the fight that has just ended.
+    REST = auto()
+
+
+class Gain(Struct, frozen=True):
+    """What a counter gains. The ``amount`` may have dice in it, as in "1d3 + 1"."""
+
+    counter: str
+    amount: str
+
+
+class Limit(Struct, frozen=True, kw_only=True):
+    """Something that a move uses up, such as the round's one triggered action."""
+
+    name: str
+    tracker: str  # USED_THIS_ROUND or USED_THIS_FIGHT.
+    shared: bool = False  # The creature's whole side has only one.
+    words: str  # What is said of a move that needs it, once it has been used.
+
+
+class TurnRules:
+    """What happens as turns pass. By default, nothing does: the roster only ticks off who has acted."""
+
+    needs: tuple[Need, ...] = ()  # The house rules without which these rules are not in play, such as an edition.
+    award = ""  # What the GM can give each hero after a fight, such as "a Victory".
+    rest = ""  # What a long rest between fights is called, such as "a respite".
+
+    def turns_per_round(self, stats: Stats) -> int:
+        return 1
+
+    def creature_changes(self, moment: Moment, stats: Stats, foe: bool, round_number: int) -> list[Change]:
+        """Return what happens to one creature at a moment. A turn's moments come only to the one whose turn it is."""
+        return []
+
+    def foes_side_changes(self, moment: Moment, heroes: Sequence[Stats], round_number: int) -> list[Change]:
+        """Return what happens at a moment to the counters that the foes share. ``heroes`` are those still alive."""
+        return []
+
+    def gain_at_turn_start(self, stats: Stats) -> Gain | None:
+        return None
+
+    def limits(self, move: Move) -> list[Limit]:
+        """Return what using a move in a fight uses up."""
+        return []
+
+    def left_to_the_gm(self, moment: Moment, stats: Stats) -> str:
+        """Return what cannot be done for a creature at a moment because its sheet lacks a number; or "" if nothing."""
+        return ""

@@ -1,0 +1,70 @@
+"""Reads what a whole fight needs from a statblock, besides what a roll does."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from companion.engine.effects.grammar import read_effect
+from companion.exchange.markup import plain
+from companion.exchange.steel_compendium.layout import Statblock
+from companion.games.power_roll.controls import SYSTEM
+from companion.games.power_roll.fight.vocabulary import VOCABULARY
+from companion.storage.characters import Character
+
+_SOLO_TURNS = 2
+_MOST_LEVEL_OR_STABILITY = 99
+# The "With captain" benefits that change a roll or the pool. Any other, such as more speed, is only shown.
+_CAPTAINS_AMOUNTS = {
+    "damage": re.compile(r"\+(\d{1,2}) damage bonus to strikes|strike damage \+(\d{1,2})", re.I),
+    "bonus": re.compile(r"\+(\d{1,2}) bonus to strikes", re.I),
+    "stamina": re.compile(r"\+(\d{1,3}) (?:bonus to )?stamina", re.I),
+}
+_CAPTAINS_EDGE = re.compile(r"(?P<double>double )?edge on strikes", re.I)
+
+
+def fight_stats(statblock: Statblock, tags: Sequence[str]) -> dict[str, Any]:
+    """Return a monster's level, stability, EV, turns, free strike's type and captain's benefit, where it has them."""
+    stats: dict[str, Any] = {}
+    for key, given in (("level", statblock.level), ("stability", statblock.stability)):
+        if str(given).isdecimal() and int(str(given)[:4]) <= _MOST_LEVEL_OR_STABILITY:
+            stats[key] = int(str(given)[:4])
+    if ev := re.match(r"[0-9]{1,4}\b", str(statblock.ev)):  # A minion's reads "3 for four minions".
+        stats["ev"] = int(ev[0])
+    if any(tag.casefold() == "solo" for tag in tags):
+        stats["turns"] = _SOLO_TURNS
+    if damage_type := _signature_damage_type(statblock):
+        stats["free_strike_type"] = damage_type
+    if benefit := _captains_benefit(plain(str(statblock.with_captain or ""))):
+        stats["with_captain"] = benefit
+    return stats
+
+
+def _captains_benefit(text: str) -> dict[str, int]:
+    """Read a "With captain" line, such as "+2 damage bonus to strikes", into amounts."""
+    benefit = {}
+    if edge := _CAPTAINS_EDGE.search(text):
+        benefit["edges"] = 1
+        if edge["double"]:
+            benefit["edges"] = 2
+    for key, pattern in _CAPTAINS_AMOUNTS.items():
+        if found := pattern.search(text):
+            benefit[key] = int(next(filter(None, found.groups())))
+    return benefit
+
+
+def _signature_damage_type(statblock: Statblock) -> str:
+    """Return the type of the first damage that the signature ability deals; or "" if it has none, or a choice."""
+    for feature in statblock.features or ():
+        if "signature" not in f"{feature.ability_type} {feature.cost}".casefold():
+            continue
+        for effect in feature.effects or ():
+            for damage in read_effect(plain(str(effect.tier3 or "")), VOCABULARY).sure_damage:
+                if len(damage.types) == 1 and damage.types[0] in VOCABULARY.types:
+                    return damage.types[0]
+                return ""
+    return ""
+
+
+def has_fight_stats(monster: Character) -> bool:
+    """Return whether a monster was imported with these stats. Every statblock has a level, so that tells."""
+    return "level" in monster.stats_in(SYSTEM)

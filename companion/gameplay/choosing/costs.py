@@ -1,0 +1,91 @@
+"""What using a move takes: counters that it spends, and actions that can be used only once a round or a fight."""
+
+from collections import defaultdict
+
+from msgspec import Struct
+
+from companion.engine.changes import Change, Spend, UseUp
+from companion.engine.counters import counters_in, side_of
+from companion.engine.game import Game
+from companion.engine.moves import Move
+from companion.engine.replaying import least_count
+from companion.gameplay.table import Table
+from companion.storage.characters import Character
+from companion.storage.events import Step
+
+
+class Price(Struct, frozen=True, kw_only=True):
+    """What a move would take from its user now. It can be used whatever this says: the GM may always go ahead."""
+
+    steps: tuple[Step, ...] = ()  # The steps that pay it. If any counter falls short, none is spent.
+    shortage: str = ""  # As in "Skull crack costs 3 Fury, and there is only 1".
+    uncounted: tuple[str, ...] = ()  # The counters that it would spend, but that nobody is counting.
+    used: str = ""  # As in "used this round".
+
+
+FREE = Price()
+
+
+def price_of(table: Table, game: Game, user: Character, move: Move | None) -> Price:
+    """Return what a move would take from its user. Actions are used up only during a fight."""
+    if move is None:
+        return FREE
+    limits = []
+    if table.fight_state(game.id).round:
+        limits = table.turn_rules(game).limits(move)
+    if not (move.spends or limits):
+        return FREE
+
+    spending, shortage, uncounted = _spending(table, game, user, move)
+    changes_by_holder: defaultdict[int, list[Change]] = defaultdict(list)
+    if not shortage:
+        for holder, spend in spending:
+            changes_by_holder[holder].append(spend)
+    used = ""
+    for limit in limits:
+        holder = user.id
+        if limit.shared:
+            holder = side_of(user.foe)
+        if limit.name in table.trackers_of(holder, game.id).get(limit.tracker, ()):
+            used = used or limit.words
+        changes_by_holder[holder].append(UseUp(limit.tracker, limit.name))
+    steps = tuple(table.step_for(holder, game.id, *changes) for holder, changes in changes_by_holder.items())
+    return Price(steps=steps, shortage=shortage, uncounted=uncounted, used=used)
+
+
+def price_notes(price: Price, move_name: str) -> list[str]:
+    """Return a warning if a move cannot be paid for, and one if its action has been used."""
+    notes = []
+    if price.shortage:
+        notes.append(f"{price.shortage}, so nothing is paid")
+    if price.used:
+        notes.append(f"{move_name}: {price.used}")
+    return notes
+
+
+def _spending(
+    table: Table, game: Game, user: Character, move: Move
+) -> tuple[list[tuple[int, Spend]], str, tuple[str, ...]]:
+    """Return each counter's holder with what is spent of it, any shortage in words, and the counters not counted."""
+    spending = []
+    shortage = ""
+    uncounted = []
+    for wanted, amount in move.spends.items():
+        found = _counter_called(table, game, user, wanted)
+        if found is None:
+            uncounted.append(wanted)
+            continue
+        holder, name, count = found
+        if count - amount < least_count(game.fight, user.stats_in(game.id), name):
+            shortage = f"{move.name} costs {amount} {name}, with only {count} to spend"
+        spending.append((holder, Spend(name, amount)))
+    return spending, shortage, tuple(uncounted)
+
+
+def _counter_called(table: Table, game: Game, user: Character, wanted: str) -> tuple[int, str, int] | None:
+    """Find a counter in any letter case: the user's own, or else their side's. Returns its holder, name and count."""
+    for holder in (user.id, side_of(user.foe)):
+        for name, count in counters_in(table.trackers_of(holder, game.id)).items():
+            if name.casefold() == wanted.casefold():
+                return holder, name, count
+    return None

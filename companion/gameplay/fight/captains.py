@@ -1,0 +1,38 @@
+"""Choosing a squad's captain."""
+
+from companion.engine.changes import SetLed, SetTracker
+from companion.engine.game import Game
+from companion.errors import InputError
+from companion.gameplay.editing.editor import Editor
+from companion.gameplay.fight.by_hand import record_by_hand
+from companion.gameplay.fight.turns import fighters
+from companion.gameplay.table import Table
+from companion.storage.characters import Character
+
+
+def can_have_captain(squad: Character, game: Game) -> bool:
+    fight = game.fight
+    return bool(fight and fight.captain and fight.squad_size(squad.stats_in(game.id)))
+
+
+def possible_captains(table: Table, game: Game, squad: Character) -> list[Character]:
+    """Return who could lead a squad: those on its side who are up, are not minions, and lead no other squad."""
+    allies = [fighter for fighter in fighters(table, game) if fighter.foe == squad.foe]
+    captains_of_others = [table.captain_of(ally, game) for ally in allies if ally.id != squad.id]
+    return [ally for ally in allies if not can_have_captain(ally, game) and ally not in captains_of_others]
+
+
+def set_captain(editor: Editor, squad: Character, game: Game, captain: Character | None) -> str:
+    """Give a squad a captain, or with None take theirs away. Returns what came of it, in words."""
+    assert game.fight
+    assert game.fight.captain
+    table = editor.table
+    captain_id = None
+    words = f"No captain for {squad.name}"
+    if captain:
+        if captain.id not in [possible.id for possible in possible_captains(table, game, squad)]:
+            raise InputError(f"{captain.name} cannot lead {squad.name}.")
+        captain_id = captain.id
+        words = f"{captain.name} leads {squad.name}"
+    step = table.step_for(squad.id, game.id, SetTracker(game.fight.captain.key, captain_id), SetLed(bool(captain)))
+    return record_by_hand(editor, words=words, undo_words=f"change {squad.name}’s captain", steps=[step])

@@ -1,0 +1,86 @@
+"""The health that a creature loses for acting, as from bleeding. It is offered to the GM, and never taken unasked."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.dice.faces import FaceSource
+from companion.engine.amounts import thrown_amount
+from companion.engine.changes import TakeDamage
+from companion.engine.fight import Toll
+from companion.engine.situation import Situation
+from companion.errors import InputError
+from companion.gameplay.editing.editor import Editor
+from companion.gameplay.fight.by_hand import record_by_hand
+from companion.gameplay.table import Table
+from companion.storage.campaign import Campaign
+from companion.storage.entry import Entry
+from companion.storage.events import Cause
+
+
+class TollDue(Struct, frozen=True):
+    """A toll that one character owes, for a stored roll or else for something that took no roll."""
+
+    toll: Toll
+    character_id: int
+    system: str
+    roll_id: int | None = None
+
+    @property
+    def label(self) -> str:
+        """The words for the button that takes it, as in "Bleeding: 1d6 + 2"."""
+        return f"{self.toll.name}: {self.toll.amount or '?'}"
+
+    def throw(self, source: FaceSource) -> int:
+        """Return the health that is lost, with any dice thrown."""
+        amount = thrown_amount(self.toll.amount, source, self.toll.name.lower())
+        source.finish()
+        return amount
+
+
+def toll_for(situation: Situation, system: str, table: Table) -> TollDue | None:
+    """Return what the roller in a situation owes for acting, if anything."""
+    fight = table.fight_in(system)
+    roller = situation.roller
+    if fight is None or roller.character not in table.at_table:
+        return None
+    # A stat that the sheet lacked then may have been given since, so that the toll can be worked out.
+    sheet_now = table.characters[roller.character].stats.get(system, {})
+    toll = fight.toll_for_acting(replace(situation, roller=replace(roller, stats=sheet_now | roller.stats)))
+    if toll is None or fight.health_of(roller.stats) is None:
+        return None
+    return TollDue(toll, roller.character, system)
+
+
+def toll_for_roll(entry: Entry, table: Table, campaign: Campaign) -> TollDue | None:
+    """Return what the roller still owes for a roll that stands. A roll and its re-rolls owe it only once."""
+    if entry.situation is None or entry.voided or entry.rerolled:
+        return None
+    due = toll_for(entry.situation, entry.system, table)
+    if due is None:
+        return None
+    for roll in campaign.history.with_rerolls(entry):
+        taken = campaign.events.of_roll(roll.id, Cause.TOLL)
+        if taken and not taken.event.struck:
+            return None
+    return replace(due, roll_id=entry.id)
+
+
+def take_toll(editor: Editor, due: TollDue, source: FaceSource) -> str:
+    """Throw a toll's dice and take it off, past every defence and any temporary health. Returns that in words."""
+    toll = due.toll
+    with editor.campaign.database.writing():
+        table = editor.table
+        name = table.characters[due.character_id].name
+        if toll.missing:
+            raise InputError(f"{toll.name} needs {name}’s {toll.missing}. Give it on their sheet, under More stats.")
+        if due.roll_id and not toll_for_roll(editor.campaign.history.entry(due.roll_id), table, editor.campaign):
+            raise InputError(f"{toll.name} is no longer due for that roll.")
+        amount = due.throw(source)
+        loss = TakeDamage(amount, ignores_defences=True, bypasses_temporary=True)
+        return record_by_hand(
+            editor,
+            words=f"{name} loses {amount} to {toll.name.lower()}",
+            undo_words=f"{name}’s {toll.name.lower()}",
+            steps=[table.step_for(due.character_id, due.system, loss)],
+            toll_of_roll=due.roll_id,
+        )

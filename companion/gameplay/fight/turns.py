@@ -1,0 +1,232 @@
+"""Starts and ends fights, rounds and turns. Each of those is one step of the undo history."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from companion.dice.faces import FaceSource, PartOfThrow
+from companion.engine.amounts import has_dice, thrown_amount
+from companion.engine.changes import AddToCounter, Change, EndConditions, SetTracker
+from companion.engine.conditions import SAVE_AGAINST
+from companion.engine.counters import FOES_SIDE, THE_FIGHT
+from companion.engine.effects.clauses import TURN
+from companion.engine.game import Game
+from companion.engine.turns import (
+    ACTED,
+    ENDING_WITH_THE_FIGHT,
+    ENDING_WITH_THE_ROUND,
+    ROUND,
+    TURN_OF,
+    TURNS_TAKEN,
+    Moment,
+)
+from companion.errors import InputError
+from companion.gameplay.choosing.request import RollRequest
+from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
+from companion.gameplay.rolls.actions import Actions
+from companion.gameplay.table import FightState, Table, TableReader
+from companion.storage.characters import GM_ID, Character
+from companion.storage.events import Cause, Event, Step
+
+
+class TurnChange(Struct, frozen=True, kw_only=True):
+    """A way for a fight to go on. Any turn in progress ends; then a creature's turn starts, or a round, or neither."""
+
+    words: str  # As on a button: "End Korva’s turn".
+    system: str
+    state: FightState  # The fight as it stood when this was offered.
+    starts_turn_of: int | None = None
+    starts_round: bool = False
+
+
+def fighters(table: Table, game: Game) -> list[Character]:
+    """Return the creatures at the table who are not down, including any that are hidden from the players."""
+    creatures = [character for character in table.at_table.values() if character.id != GM_ID and character.is_creature]
+    return [creature for creature in creatures if not game.is_down(creature.stats_in(game.id), creature.foe)]
+
+
+def next_change(table: Table, game: Game, chosen: Character) -> TurnChange | None:
+    """Return what the one turn button does while this character is chosen. None means that someone else must be.
+
+    It starts the chosen character's turn if they have yet to act. Otherwise it ends the turn in progress, or starts the
+    next round once everyone has acted. A round does not wait for foes who are still hidden.
+    """
+    state = table.fight_state(game.id)
+    waiting = [fighter for fighter in fighters(table, game) if not fighter.stats_in(game.id).get(ACTED)]
+    if chosen in waiting and chosen.id != state.turn_of:
+        return turn_start(table, game, chosen)
+    if state.turn_of:
+        return TurnChange(words=f"End {table.characters[state.turn_of].name}’s turn", system=game.id, state=state)
+    if all(fighter.is_hidden_foe for fighter in waiting):
+        return round_start(table, game)
+    return None
+
+
+def turn_start(table: Table, game: Game, who: Character) -> TurnChange:
+    state = table.fight_state(game.id)
+    return TurnChange(words=f"Start {who.name}’s turn", system=game.id, state=state, starts_turn_of=who.id)
+
+
+def round_start(table: Table, game: Game) -> TurnChange:
+    state = table.fight_state(game.id)
+    return TurnChange(words=f"Start round {state.round + 1}", system=game.id, state=state, starts_round=True)
+
+
+class Turns:
+    """Moves a fight along. What each moment does to a creature is for the game's ``TurnRules`` to say."""
+
+    def __init__(self, tables: TableReader, actions: Actions) -> None:
+        self._tables = tables
+        self._actions = actions
+        self._journal = actions.journal
+
+    def start_fight(self, game: Game) -> None:
+        """Start a fight, and its first round."""
+        with self._journal.step("start the fight"):
+            table = self._tables.read()
+            if table.fight_state(game.id).round:
+                raise InputError("A fight has already started.")
+            steps = _steps_at(table, game, [Moment.FIGHT_STARTS, Moment.ROUND_STARTS], round_number=1)
+            self._journal.record(Event(cause=Cause.ROUND, words="The fight starts: round 1", steps=steps))
+
+    def end_fight(self, game: Game, with_award: bool) -> None:
+        """End the fight at once, with no further saves. ``with_award`` gives each living hero the game's award."""
+        with self._journal.step("end the fight"):
+            table = self._tables.read()
+            if not table.fight_state(game.id).round:
+                raise InputError("No fight has been started.")
+            moments = [Moment.FIGHT_ENDS]
+            if with_award:
+                moments.append(Moment.AWARD)
+            steps = _steps_at(table, game, moments, round_number=0)
+            self._journal.record(Event(cause=Cause.ROUND, words="The fight ends", steps=steps))
+
+    def rest(self, game: Game) -> list[str]:
+        """Give the living heroes the game's long rest. Returns a note on whatever is left to the GM."""
+        rules = self._tables.read().turn_rules(game)
+        with self._journal.step(f"take {rules.rest}"):
+            table = self._tables.read()
+            if table.fight_state(game.id).round:
+                raise InputError("End the fight first.")
+            steps = _steps_at(table, game, [Moment.REST], round_number=0)
+            self._journal.record(Event(cause=Cause.ROUND, words=f"The heroes take {rules.rest}", steps=steps))
+        notes = []
+        for hero in _living_heroes(table, game):
+            if note := rules.left_to_the_gm(Moment.REST, hero.stats_in(game.id)):
+                notes.append(f"{hero.name}: {note}.")
+        return notes
+
+    def go_on(self, change: TurnChange, source: FaceSource) -> None:
+        """End any turn in progress, with its saves, and start what comes next. ``source`` gives the dice."""
+        with self._journal.step(change.words[0].lower() + change.words[1:]):
+            table = self._tables.read()
+            game = table.game(change.system)
+            if table.fight_state(game.id) != change.state:
+                raise InputError("The fight has moved on in the meantime.")
+            if change.state.turn_of:
+                self._end_turn(game, table.characters[change.state.turn_of], source)
+            table = self._tables.read()
+            if change.starts_turn_of:
+                self._journal.record(_start_of_turn(table, game, table.characters[change.starts_turn_of], source))
+            if change.starts_round:
+                number = change.state.round + 1
+                steps = _steps_at(table, game, [Moment.ROUND_STARTS], number)
+                self._journal.record(Event(cause=Cause.ROUND, words=f"Round {number}", steps=steps))
+            source.finish()
+
+    def try_dice(self, change: TurnChange, source: FaceSource) -> None:
+        """Take from ``source`` the faces that ``go_on`` would, and store nothing. Raises if one is wrong or missing."""
+        table = self._tables.last_read
+        game = table.game(change.system)
+        if change.state.turn_of:
+            for save in _saves_due(table, game, table.characters[change.state.turn_of]):
+                save.throw(_for_save(save, source))
+        if change.starts_turn_of:
+            _start_of_turn(table, game, table.characters[change.starts_turn_of], source)
+        source.finish()
+
+    def throwers(self, change: TurnChange) -> list[int]:
+        """Return the ids of the characters for whom ``go_on`` would throw dice."""
+        table = self._tables.last_read
+        game = table.game(change.system)
+        ids = []
+        if change.state.turn_of and _saves_due(table, game, table.characters[change.state.turn_of]):
+            ids.append(change.state.turn_of)
+        if change.starts_turn_of:
+            gain = table.turn_rules(game).gain_at_turn_start(table.characters[change.starts_turn_of].stats_in(game.id))
+            if gain and has_dice(gain.amount):
+                ids.append(change.starts_turn_of)
+        return ids
+
+    def _end_turn(self, game: Game, who: Character, source: FaceSource) -> None:
+        """Tick a creature off, end the conditions that last until now, and make its saves. Undo voids those."""
+        table = self._tables.read()
+        stats = who.stats_in(game.id)
+        rules = table.turn_rules(game)
+        turns_taken = stats.get(TURNS_TAKEN, 0) + 1
+        changes: list[Change] = [SetTracker(ACTED, True), SetTracker(TURNS_TAKEN, None)]
+        if turns_taken < rules.turns_per_round(stats) and not stats.get(ACTED):
+            changes = [SetTracker(TURNS_TAKEN, turns_taken)]
+        if game.fight:
+            changes.append(EndConditions(ends=TURN))
+        changes += rules.creature_changes(Moment.TURN_ENDS, stats, who.foe, table.fight_state(game.id).round)
+        steps = table.step_for(who.id, game.id, *changes), table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, None))
+        self._journal.record(Event(cause=Cause.TURN, words=f"{who.name}’s turn ends", steps=steps))
+        for save in _saves_due(table, game, who):
+            entry = self._actions.roll(save, _for_save(save, source))
+            self._journal.include_roll(entry.id)
+
+
+def _start_of_turn(table: Table, game: Game, who: Character, source: FaceSource) -> Event:
+    """Return the event that starts a creature's turn. ``source`` throws any dice for what it gains."""
+    stats = who.stats_in(game.id)
+    rules = table.turn_rules(game)
+    changes = rules.creature_changes(Moment.TURN_STARTS, stats, who.foe, table.fight_state(game.id).round)
+    if gain := rules.gain_at_turn_start(stats):
+        changes.append(AddToCounter(gain.counter, thrown_amount(gain.amount, source, f"{who.name}’s {gain.counter}")))
+    steps = table.step_for(who.id, game.id, *changes), table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, who.id))
+    return Event(cause=Cause.TURN, words=f"{who.name}’s turn", steps=steps)
+
+
+def _saves_due(table: Table, game: Game, who: Character) -> list[ResolvedRoll]:
+    """Return a roll for each effect on a creature that a save ends. One that is down makes none."""
+    if game.is_down(who.stats_in(game.id), who.foe):
+        return []
+    saves = [move for move in table.moves_of(who, game, scene={}) if move.standard and SAVE_AGAINST in move.setup]
+    return [resolve(RollRequest(system=game.id, character=who.id, move=save.id), table) for save in saves]
+
+
+def _for_save(save: ResolvedRoll, source: FaceSource) -> FaceSource:
+    return PartOfThrow(source, purpose=f"{save.character.name}’s {save.what.lower()}")
+
+
+def _living_heroes(table: Table, game: Game) -> list[Character]:
+    return [fighter for fighter in fighters(table, game) if not fighter.foe]
+
+
+def _steps_at(table: Table, game: Game, moments: Sequence[Moment], round_number: int) -> tuple[Step, ...]:
+    """Return the steps of moments that concern everyone. ``round_number`` is the round after them, or 0 for none."""
+    rules = table.turn_rules(game)
+    living_heroes = _living_heroes(table, game)
+    heroes_stats = [hero.stats_in(game.id) for hero in living_heroes]
+    ending: Sequence[str] = ENDING_WITH_THE_FIGHT
+    if round_number > 1:
+        ending = ENDING_WITH_THE_ROUND
+    cleared = [SetTracker(key, None) for key in ending]
+
+    changes_by_holder: dict[int, list[Change]] = {
+        THE_FIGHT: [SetTracker(ROUND, round_number or None), SetTracker(TURN_OF, None)],
+        FOES_SIDE: [*cleared],
+    }
+    for moment in moments:
+        changes_by_holder[FOES_SIDE] += rules.foes_side_changes(moment, heroes_stats, round_number)
+    for character in table.at_table.values():
+        if character.id == GM_ID:
+            continue
+        changes_by_holder[character.id] = [*cleared]
+        for moment in moments:
+            is_for_living_heroes = moment in (Moment.AWARD, Moment.REST)
+            if character in living_heroes or not is_for_living_heroes:
+                stats = character.stats_in(game.id)
+                changes_by_holder[character.id] += rules.creature_changes(moment, stats, character.foe, round_number)
+    return tuple(table.step_for(holder, game.id, *changes) for holder, changes in changes_by_holder.items())

@@ -1,0 +1,30 @@
+"""The counters of Draw Steel. A hero's heroic resource is one too, under the name that their sheet gives it."""
+
+from companion.engine.counters import FOES_SIDE, CounterRule
+from companion.games.power_roll.controls import RELEASED
+
+SURGES = CounterRule(
+    name="Surges", singular="surge", help="Each adds damage to a roll, when it is applied.", always_offered=False
+)
+RECOVERIES = CounterRule(
+    name="Recoveries",
+    singular="Recovery",
+    help="Each heals a third of full Stamina.",
+    always_offered=False,
+    seldom_used=True,
+)
+VICTORIES = CounterRule(
+    name="Victories",
+    singular="Victory",
+    help="A fight starts with this much heroic resource.",
+    always_offered=False,
+    seldom_used=True,
+)
+MALICE = CounterRule(
+    name="Malice",
+    singular="Malice",
+    help="The foes share it, and it rises every round.",
+    side=FOES_SIDE,
+    needs=(RELEASED,),
+    always_offered=False,
+)

@@ -1,0 +1,33 @@
+"""When a bleeding creature loses Stamina for acting."""
+
+from companion.engine.fight import Toll
+from companion.engine.situation import Situation
+from companion.games.power_roll.controls import ABILITY, SAVING_THROW
+from companion.games.power_roll.fight.creature import PHYSICAL, creature_of, is_dying
+
+
+def bleeding_due(situation: Situation) -> Toll | None:
+    """Return the Stamina that the roller loses to bleeding for this move, or None if they lose none.
+
+    A dying hero bleeds as if they had the condition.
+    """
+    roller = situation.roller
+    bleeds = creature_of(roller.stats).conditions_named("bleeding") or is_dying(roller.stats, roller.foe)
+    if not (bleeds and _strains_the_roller(situation)):
+        return None
+    if "level" not in roller.stats:
+        return Toll("Bleeding", amount="", missing="Level")
+    return Toll("Bleeding", f"1d6 + {roller.stats['level']}")
+
+
+def _strains_the_roller(situation: Situation) -> bool:
+    """Return whether a move is a main action, a triggered action, or a roll that uses Might or Agility."""
+    roller = situation.roller
+    kind = roller.chosen.get("kind", ABILITY)
+    if kind == SAVING_THROW:
+        return False
+    if kind == ABILITY and situation.action in ("main", "triggered"):
+        return True
+    if roller.chosen.get("resisted") or roller.chosen.get("test_by") == "group":  # Others make the roll.
+        return False
+    return creature_of(roller.stats).best_of(roller.uses) in PHYSICAL

@@ -1,0 +1,104 @@
+"""What happens in Draw Steel as a fight, a round or a turn starts and ends."""
+
+from collections.abc import Sequence
+
+from companion.engine.changes import AddToCounter, Change, EndConditions, LoseCondition, SetCounter, SetTracker
+from companion.engine.controls import Stats
+from companion.engine.counters import counters_in
+from companion.engine.moves import Move
+from companion.engine.turns import USED_THIS_FIGHT, USED_THIS_ROUND, Gain, Limit, Moment, TurnRules
+from companion.games.power_roll.controls import RELEASED
+from companion.games.power_roll.counters import MALICE, RECOVERIES, SURGES, VICTORIES
+from companion.games.power_roll.sheet import STAMINA, TEMPORARY_STAMINA
+
+_TRIGGERED_ACTION = Limit(name="triggered action", tracker=USED_THIS_ROUND, words="used this round")
+_VILLAIN_ACTION = Limit(name="villain action", tracker=USED_THIS_ROUND, shared=True, words="not this round")
+_NOT_SURPRISED = LoseCondition("surprised", any_source=True)
+
+
+class DrawSteelTurns(TurnRules):
+    needs = (RELEASED,)
+    award = "a Victory"
+    rest = "a respite"
+
+    def turns_per_round(self, stats: Stats) -> int:
+        return int(stats.get("turns", 1))
+
+    def creature_changes(self, moment: Moment, stats: Stats, foe: bool, round_number: int) -> list[Change]:
+        counters = counters_in(stats)
+        if moment is Moment.FIGHT_STARTS and "resource" in stats:
+            return [_gaining(stats, stats["resource"], counters.get(VICTORIES.name, 0))]
+        if moment is Moment.ROUND_STARTS and round_number == 2:  # Surprise lasts until the first round has ended.
+            return [_NOT_SURPRISED]
+        if moment is Moment.TURN_STARTS:
+            return [LoseCondition("defending", any_source=True)]
+        if moment is Moment.FIGHT_ENDS:
+            return _lost_with_the_fight(stats, foe)
+        if moment is Moment.AWARD:
+            return [_gaining(stats, VICTORIES.name, 1)]
+        if moment is Moment.REST:
+            return _restored_by_a_respite(stats)
+        return []
+
+    def foes_side_changes(self, moment: Moment, heroes: Sequence[Stats], round_number: int) -> list[Change]:
+        """Return what happens to Malice. It is counted only during a fight."""
+        if moment is Moment.FIGHT_STARTS:
+            victories = sum(counters_in(hero).get(VICTORIES.name, 0) for hero in heroes)
+            return [SetCounter(MALICE.name, victories // max(1, len(heroes)))]
+        if moment is Moment.ROUND_STARTS:
+            return [AddToCounter(MALICE.name, len(heroes) + round_number)]
+        if moment is Moment.FIGHT_ENDS:
+            return [SetCounter(MALICE.name, None)]
+        return []
+
+    def gain_at_turn_start(self, stats: Stats) -> Gain | None:
+        if "resource" in stats and "resource_per_turn" in stats:
+            return Gain(stats["resource"], stats["resource_per_turn"])
+        return None
+
+    def limits(self, move: Move) -> list[Limit]:
+        """Return what a triggered or a villain action uses up.
+
+        A creature has one triggered action a round. Each villain action is used once a fight, and the foes use only one
+        in a round.
+        """
+        if move.action == "triggered":
+            return [_TRIGGERED_ACTION]
+        if move.action == "villain":
+            return [Limit(name=move.name, tracker=USED_THIS_FIGHT, words="used"), _VILLAIN_ACTION]
+        return []
+
+    def left_to_the_gm(self, moment: Moment, stats: Stats) -> str:
+        if moment is Moment.REST and RECOVERIES.name in counters_in(stats) and "max_recoveries" not in stats:
+            return "Recoveries stay as they are, because the sheet has no Full Recoveries"
+        return ""
+
+
+def _gaining(stats: Stats, counter: str, amount: int) -> Change:
+    """Return the change that adds to one of a creature's counters, and starts counting it if need be."""
+    if counter in counters_in(stats):
+        return AddToCounter(counter, amount)
+    return SetCounter(counter, amount)
+
+
+def _lost_with_the_fight(stats: Stats, foe: bool) -> list[Change]:
+    """Return the changes that end temporary Stamina, surges and the heroic resource, and a hero's conditions."""
+    changes: list[Change] = [SetTracker(TEMPORARY_STAMINA.key, None)]
+    for counter in counters_in(stats):
+        if counter in (SURGES.name, stats.get("resource")):
+            changes.append(SetCounter(counter, 0))
+    if foe:
+        return [*changes, _NOT_SURPRISED]
+    return [*changes, EndConditions(kept=("unconscious",))]
+
+
+def _restored_by_a_respite(stats: Stats) -> list[Change]:
+    """Return the changes that restore a hero's Stamina and Recoveries. Their Victories turn into experience."""
+    changes: list[Change] = []
+    if "max_stamina" in stats:
+        changes.append(SetTracker(STAMINA.key, None))
+    if "max_recoveries" in stats:
+        changes.append(SetCounter(RECOVERIES.name, stats["max_recoveries"]))
+    if VICTORIES.name in counters_in(stats):
+        changes.append(SetCounter(VICTORIES.name, 0))
+    return changes

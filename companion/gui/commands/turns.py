@@ -1,0 +1,98 @@
+"""Commands that move a fight along: its start, turns, rounds and end, and the rest afterwards."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from companion.dice.faces import FaceSource, RandomFaces
+from companion.gameplay.fight.turns import TurnChange, Turns, next_change, round_start, turn_start
+from companion.gui.commands.undo import UndoCommands
+from companion.gui.context import Context
+from companion.gui.keys import add_command
+from companion.storage.characters import Character
+
+
+class TurnCommands:
+    def __init__(self, window: QWidget, context: Context, undo: UndoCommands) -> None:
+        self._window = window
+        self._context = context
+        self._undo = undo
+
+    @property
+    def next_change(self) -> TurnChange | None:
+        """What the turn button would do now, in a fight. None until someone who has yet to act is chosen."""
+        selection = self._context.selection.now
+        return next_change(selection.table, selection.game, selection.character)
+
+    def go_on(self) -> None:
+        """Do what the turn button says: start the fight, start or end a turn, or start a round."""
+        selection = self._context.selection.now
+        if not selection.table.has_characters:
+            return
+        if not selection.table.fight_state(selection.game.id).round:
+            self._act(lambda turns: turns.start_fight(selection.game))
+        elif change := self.next_change:
+            self._make(change)
+        else:
+            self._context.notice.tell("Choose who goes next: anyone without a tick.")
+
+    def start_turn_of(self, who: Character) -> None:
+        """Start someone's turn, even if they have already acted."""
+        selection = self._context.selection
+        selection.choose(lambda now: now.with_character(who.id))
+        self._make(turn_start(selection.now.table, selection.now.game, who))
+
+    def fill_menu(self, menu: QMenu) -> None:
+        """Add what can be done about a fight now. There is nothing until there are characters."""
+        table = self._context.campaign.table
+        game = self._context.selection.now.game
+        rules = table.turn_rules(game)
+        if not table.has_characters:
+            return
+        if not table.fight_state(game.id).round:
+            add_command(menu, "Start a &fight", self.go_on, "turn")
+            if rules.rest:
+                add_command(menu, f"Tak&e {rules.rest}", self._rest)
+            return
+        add_command(menu, "Start or end a t&urn", self.go_on, "turn")
+        next_round = round_start(table, game)
+        add_command(menu, f"{next_round.words} &now", partial(self._make, next_round))
+        add_command(menu, "End the &fight", partial(self._end_fight, with_award=False))
+        if rules.award:
+            add_command(menu, f"&End the fight, with {rules.award}", partial(self._end_fight, with_award=True))
+
+    def _make(self, change: TurnChange) -> None:
+        """Make a change of turn. If it needs dice from someone who rolls real ones, ask for their faces first."""
+        from companion.gui.dialogs.real_dice import RealDice
+
+        session = self._context.campaign.session
+
+        def record(faces: FaceSource) -> None:
+            self._context.notice.withdraw("Undo", "Redo")
+            self._context.results.act(lambda session: session.turns.go_on(change, faces))
+
+        with self._context.notice.explaining():
+            if any(map(session.throws_real_dice, session.turns.throwers(change))):
+                RealDice(self._window, change.words, partial(session.turns.try_dice, change), record, secret=False)
+            else:
+                record(RandomFaces())
+
+    def _end_fight(self, with_award: bool) -> None:
+        game = self._context.selection.now.game
+        if self._act(lambda turns: turns.end_fight(game, with_award)):
+            self._undo.offer("The fight is over.")
+
+    def _rest(self) -> None:
+        game = self._context.selection.now.game
+        left_to_the_gm: list[str] = []
+        if self._act(lambda turns: left_to_the_gm.extend(turns.rest(game))):
+            self._undo.offer(" ".join(["The heroes have rested.", *left_to_the_gm]))
+
+    def _act(self, action: Callable[[Turns], object]) -> bool:
+        """Take one step of a fight, and return whether it worked. If it was refused, the notice says why."""
+        self._context.notice.withdraw("Undo", "Redo")
+        with self._context.notice.explaining():
+            self._context.results.act(lambda session: action(session.turns))
+            return True
+        return False

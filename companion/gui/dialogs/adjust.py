@@ -1,0 +1,102 @@
+"""Changes what a roll will do to one target, before it is applied."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from companion.dice.faces import RandomFaces
+from companion.engine.adjusting import UNTYPED, Adjustment
+from companion.engine.amounts import thrown_amount
+from companion.engine.conditions import ENDINGS, Condition
+from companion.gameplay.history.hit_view import HitView
+from companion.gui.context import Context
+from companion.gui.widgets.basic import dropdown, label, named
+from companion.gui.widgets.dialog import Dialog
+from companion.gui.widgets.layouts import Item, column, row
+from companion.gui.widgets.switch import Switch
+from companion.storage.entry import Entry
+
+
+class AdjustDialog(Dialog):
+    """Asks for an adjustment to one of a roll's hits, starting from the ``present`` one, and hands it to ``use``."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        context: Context,
+        entry: Entry,
+        hit: HitView,
+        present: Adjustment,
+        use: Callable[[Adjustment], object],
+    ) -> None:
+        super().__init__(parent, f"Change the hit on {hit.name}")
+        table = context.campaign.table
+        fight = table.fight_in(entry.system)
+        assert fight
+        self._fight = fight
+        self._roller_id = entry.character_id
+        self._extra = named(QLineEdit(placeholderText="Such as 3, -2 or 1d6"), "More or less damage")
+        if present.extra:
+            self._extra.setText(f"{present.extra:+}")
+        types = {name: name.capitalize() for name in (UNTYPED, *fight.vocabulary.types)}
+        self._type = dropdown("Type of damage", {"": "Its own type", **types}, present.damage_type)
+        self._halved = _switch("Half damage", present.halved, context)
+        self._given = {
+            name: _switch(name.capitalize(), name not in present.skipped, context) for name in hit.conditions
+        }
+        self._added = {added: _switch(added.name.capitalize(), True, context) for added in present.added}
+        self._offered = {name: Condition(name) for name in fight.conditions}
+        self._offered |= {own.name: own for own in table.options.own_conditions}
+        names = {name: name.capitalize() for name in self._offered}
+        self._new_condition = dropdown("Add a condition", {"": "Add a condition…", **names})
+        self._ends = dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
+
+        extra_title = "More or less damage"
+        if hit.unknown:
+            extra_title = "The damage, which could not be worked out"
+        items: list[Item] = [
+            label(hit.plain.text, "muted", wrap=True),
+            column(label(extra_title, "heading"), row(self._extra, self._type, grow=self._extra), self._halved),
+            column(
+                label("Conditions", "heading"),
+                *self._given.values(),
+                *self._added.values(),
+                row(self._new_condition, self._ends),
+            ),
+        ]
+        self.fill(*items, accept="Done", submit=lambda: use(self._adjustment()))
+        self._type.setVisible(bool(fight.vocabulary.types))
+        self._extra.setFocus()
+        self.open()
+
+    def _adjustment(self) -> Adjustment:
+        added = [condition for condition, switch in self._added.items() if switch.isChecked()]
+        if name := self._new_condition.currentData():
+            condition = self._offered[name]
+            condition = replace(condition, ends=self._ends.currentData() or condition.ends)
+            if name in self._fight.with_source:
+                condition = replace(condition, source=self._roller_id)
+            added.append(condition)
+        return Adjustment(
+            halved=self._halved.isChecked(),
+            extra=self._typed_extra(),
+            damage_type=self._type.currentData(),
+            skipped=tuple(name for name, switch in self._given.items() if not switch.isChecked()),
+            added=tuple(added),
+        )
+
+    def _typed_extra(self) -> int:
+        """Return the damage to add, with any dice thrown. A minus at the start takes the whole amount off instead."""
+        typed = self._extra.text().strip()
+        if not typed:
+            return 0
+        if typed[0] in "-−":
+            return -thrown_amount(typed[1:], RandomFaces(), "less damage")
+        return thrown_amount(typed, RandomFaces(), "more damage")
+
+
+def _switch(text: str, on: bool, context: Context) -> Switch:
+    switch = Switch(text, context.theme)
+    switch.setChecked(on)
+    return switch

@@ -1,0 +1,76 @@
+"""A character's sheet, laid out to be read: their stats, their traits and their moves."""
+
+from collections.abc import Sequence
+
+from companion.engine.controls import Toggle
+from companion.engine.game import Game
+from companion.engine.layering import own_values
+from companion.engine.moves import Move
+from companion.gameplay.editing.sheets import SheetForm
+from companion.gameplay.table import Table
+from companion.gui.panel.entries import typed_text
+from companion.gui.theme import Theme
+from companion.gui.widgets.drawing import Drawing, Writing
+from companion.storage.characters import Character
+from companion.words import joined
+
+_HEADING = 12
+_MOVE_NAME = 14
+
+
+def sheet_writings(character: Character, game: Game, table: Table) -> list[Writing]:
+    """Return the headings and paragraphs of a character's sheet in one game."""
+    house_rules = table.house_rules(game.id)
+    form = SheetForm(character, game, house_rules)
+    writings = [Writing(character.name, 17, bold=True), *_stat_writings(form)]
+    if character.traits:
+        writings += [Writing("Traits", _HEADING, "muted", bold=True), *map(Writing, character.traits)]
+    if form.moves:
+        writings.append(Writing(game.moves_title, _HEADING, "muted", bold=True))
+    for move in form.moves:
+        numbers = ""
+        if not move.no_roll:
+            values = own_values(game, house_rules, character.stats_in(game.id), move, typed={}).values
+            numbers = game.character_rules.move_line(values)
+        writings += _move_writings(move, form, numbers)
+    has_only_the_name = len(writings) == 1
+    if has_only_the_name:
+        writings.append(Writing(f"There is nothing on this sheet in {game.title} yet.", colour="muted"))
+    return writings
+
+
+def sheet_drawing(theme: Theme, writings: Sequence[Writing], width: int) -> Drawing:
+    """Return a drawing of a sheet's texts, one under another."""
+    drawing = Drawing(theme)
+    for writing in writings:
+        space_above = drawing.px(2)
+        if writing.bold:  # It starts a section or a move.
+            space_above = drawing.px(9)
+        drawing.bottom = drawing.paragraph(writing, 0, drawing.bottom + space_above, width)
+    return drawing
+
+
+def _stat_writings(form: SheetForm) -> list[Writing]:
+    """Return a heading and a line with every stat and counter that has a value; or nothing, if none has."""
+    words = []
+    for control, value in [*form.stat_fields(), *form.counter_fields()]:
+        if isinstance(control, Toggle):
+            if value:
+                words.append(control.label)
+        elif value is not None:
+            words.append(f"{control.label}\N{NO-BREAK SPACE}{typed_text(control, value)}")
+    if not words:
+        return []
+    return [Writing("Stats", _HEADING, "muted", bold=True), Writing("; ".join(words))]
+
+
+def _move_writings(move: Move, form: SheetForm, numbers: str) -> list[Writing]:
+    """Return a move's name with its ``numbers``, its cost and keywords, each outcome's text, and its own text."""
+    writings = [Writing(joined("  ", move.name, numbers), _MOVE_NAME, bold=True)]
+    writings.append(Writing(joined(" · ", move.cost_words, form.keywords_text(move)), colour="muted"))
+    if move.effects:
+        for outcome in form.outcomes(move):
+            if move.effects.get(outcome.id):
+                writings.append(Writing(f"{outcome.label}: {move.effects[outcome.id]}"))
+    writings.append(Writing(move.text, colour="muted"))
+    return [writing for writing in writings if writing.text]

@@ -1,0 +1,44 @@
+"""Shows a character's sheet to be read."""
+
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+
+from companion.engine.game import Game
+from companion.gameplay.table import Table
+from companion.gui.theme import Theme
+from companion.gui.widgets.drawing_view import ScrollingDrawing
+from companion.storage.characters import Character
+
+
+class SheetView(ScrollingDrawing):
+    """A character's sheet to read. It is laid out only while it is in view."""
+
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__(theme, name)
+        self._sheet: tuple[Character, Game, Table] | None = None
+        self._drawn_from: object = None
+        theme.changed.connect(self._draw)
+
+    def show_sheet(self, character: Character, game: Game, table: Table) -> None:
+        self._sheet = character, game, table
+        self._draw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._draw()
+
+    def setVisible(self, visible: bool) -> None:
+        super().setVisible(visible)
+        self._draw()
+
+    def _draw(self) -> None:
+        drawn_from = (self._sheet, self.size(), self.theme.name, self.theme.scale)
+        if not (self._sheet and self.isVisible()) or drawn_from == self._drawn_from:
+            return
+        from companion.gui.panel.sheet_text import sheet_drawing, sheet_writings  # Imported late, for a quicker start.
+
+        self._drawn_from = drawn_from
+        writings = sheet_writings(*self._sheet)
+        self.fill(partial(sheet_drawing, self.theme, writings))
+        self.view.setAccessibleDescription(". ".join(writing.text for writing in writings))
