@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from companion.dice.faces import RandomFaces
 from companion.launch import main
+from tests.gameplay.table import Laptop
 from tests.gui.user import User
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("COMPANION_TEST_PLATFORM", "offscreen")
@@ -85,3 +86,12 @@ def gm(qtbot, folder):
     QApplication.instance().setStyleSheet("")  # The next window is built before it is styled, as in the app.
     gc.collect(1)
     gc.enable()
+
+
+@pytest.fixture
+def empty(folder):
+    """A session with no window and nobody seated, under Draw Steel rules."""
+    opened = Laptop(folder)
+    opened.set(edition="released")
+    yield opened
+    opened.close()

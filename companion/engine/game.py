@@ -123,5 +123,7 @@ class Game(ControlSet, frozen=True, kw_only=True):
         parts = self.character_rules.sheet_words(stats)
         if self.fight:
             parts.append(self.fight.state_words(stats, foe))
-        parts += counter_words(self.counters, counters_in(stats))
+        hidden_if_empty = {rule.name for rule in self.counters if not rule.always_offered}
+        shown = {name: count for name, count in counters_in(stats).items() if count or name not in hidden_if_empty}
+        parts += counter_words(self.counters, shown)
         return joined(" · ", *parts)

@@ -5,20 +5,23 @@ from msgspec.structs import replace
 from companion.exchange.report import Report
 from companion.gameplay.choosing.request import Target
 from companion.gameplay.choosing.selection import Selection
-from companion.gameplay.editing.editor import Editor
+from companion.gameplay.session import Session
 from companion.resources import resource
 from companion.storage.characters import GM_ID
 
 NAME = "Sample table"
-_HOUSE_RULES = {"power-roll": {"edition": "released"}}
+_DRAW_STEEL = "power-roll"
+_HOUSE_RULES = {_DRAW_STEEL: {"edition": "released"}}
 
 
-def fill(editor: Editor) -> None:
-    """Put the sample's rules and characters in a new campaign."""
+def fill(session: Session) -> None:
+    """Put the sample's rules and characters in a new campaign, and start a fight in Draw Steel."""
+    editor = session.editor
     options = editor.table.options
     editor.edit_options("choose the sample’s rules", options, replace(options, house_rules=_HOUSE_RULES))
     for _progress in editor.import_paths([resource("sample.json")], Report()):
         pass
+    session.turns.start_fight(editor.table.game(_DRAW_STEEL))
 
 
 def ready_to_roll(selection: Selection) -> Selection:

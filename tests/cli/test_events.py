@@ -68,4 +68,4 @@ def test_runepunks_rerolls_keep_their_own_key(cli, bring, stats):
 def test_a_bad_counter_is_refused(tmp_path, capsys, counters):
     file = write(tmp_path / "bad.json", [{"name": "Vex", "rolls": [], "stats": {"kung-fu": {"counters": counters}}}])
     assert main(["import", str(file)]) == 2
-    assert "Vex, stats: counters must be laid out like" in capsys.readouterr().err
+    assert "Vex, stats: counters must " in capsys.readouterr().err

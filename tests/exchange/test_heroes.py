@@ -35,10 +35,12 @@ def test_a_hero_arrives_ready(bring):
         "stamina": 19,
         "skills": ["Wade", "Whistle"],
         "immunities": {"cold": 2},
+        "level": 1,
+        "counters": {"Surges": 0, "Victories": 0},
     }
     standard = ["Free Strike (melee)", "Free Strike (ranged)", "Grab", "Knockback", "Escape Grab"]
     assert list(moves) == ["Dart (melee)", "Dart (ranged)", *standard]
-    assert moves["Dart (ranged)"]["text"] == "Main Action. Melee 1 or Ranged 1. One creature. You grin."
+    assert moves["Dart (ranged)"]["text"] == "Main Action. Melee 1 or Ranged 1. One creature. Effect: You grin."
 
 
 def test_each_way_to_use_an_ability_has_its_own_keywords_and_bonuses(bring):

@@ -64,7 +64,7 @@ def test_a_monster_keeps_its_statblock(tmp_path, cli):
     (chief,) = cli("characters", "--json")
     cudgel, fog, jab = chief["rolls"]
     sheet = {"might": -1, "agility": 2, "max_stamina": 40, "free_strike": 3, "immunities": {"all": 1, "poison": 4}}
-    assert (chief["stats"]["power-roll"], chief["tags"]) == (sheet, ["Leader", "Brute", "Reedfolk"])
+    assert (chief["stats"]["power-roll"], chief["tags"]) == (sheet | {"level": 1}, ["Leader", "Brute", "Reedfolk"])
     assert chief["traits"][1:] == ["Slippery: It is <b>hard</b> to hold."]
     assert (cudgel["keywords"], cudgel["text"]) == (["melee", "strike"], "One creature. Effect: It hoots.")
     assert cudgel["effects"]["tier_3"] == "7 damage; M < 2 dazed (save ends)"
@@ -85,7 +85,9 @@ def test_the_newer_layouts_malice_block_is_read(tmp_path, cli):
             tmp_path / "m.json", {"type": "featureblock", "kind": "malice", "name": "Reed Malice", "features": [mist]}
         ),
     )
-    (roll,) = cli("characters", "--json")[0]["rolls"]
+    cli("import", write(tmp_path / "chief.json", full_statblock()))
+    (chief,) = cli("characters", "--json")
+    roll = chief["rolls"][-1]
     assert (roll["uses"], roll["text"], roll["damage"]["tier_1"]) == (["might"], "Each makes a Might test.", "4")
 
 

@@ -46,3 +46,15 @@ def having(*conditions):
     """Each is a name, or "NAME by SOURCE"."""
     parts = (each.partition(" by ") for each in conditions)
     return {"conditions": [{"name": name, "source": IDS.get(source, source or None)} for name, _, source in parts]}
+
+
+def sheet(name, *rolls, foe=False, abilities=(), **stats):
+    """A creature as a character file lists it."""
+    stats = {"might": 2, "agility": 1, "max_stamina": 30} | stats
+    return {"name": name, "foe": foe, "stats": {POWER: stats}, "rolls": list(rolls), "abilities": list(abilities)}
+
+
+def listed_roll(name, *texts, **keys):
+    """A strike with Might as a character file lists it. One text stands for all three tiers."""
+    effects = {f"tier_{tier}": text for tier, text in enumerate(texts * (3 // len(texts)), 1)}
+    return {"name": name, "system": POWER, "uses": ["might"], "keywords": STRIKE, "effects": effects} | keys

@@ -3,11 +3,14 @@
 from msgspec.structs import replace
 
 from companion.dice.faces import RandomFaces, TypedFaces
-from companion.engine.counters import HEROES_SIDE
+from companion.engine.conditions import Condition
+from companion.engine.counters import FOES_SIDE, HEROES_SIDE
 from companion.engine.moves import Move
 from companion.engine.odds import odds_of
+from companion.exchange.report import Report
 from companion.gameplay.audience import Audience
-from companion.gameplay.fight import by_hand, monsters
+from companion.gameplay.fight import by_hand, counting, monsters
+from companion.gameplay.fight.turns import next_change, round_start
 from companion.gameplay.history.roll_view import gm_view, roll_view
 from companion.gameplay.odds.planned_view import planned_view
 from companion.gameplay.session import Session
@@ -15,6 +18,7 @@ from companion.games.registry import GAMES
 from companion.storage.campaign import current_campaign
 from companion.storage.characters import Character
 from companion.storage.settings import Settings
+from tests.statblocks import write
 
 POWER, RUNEPUNK, KUNG_FU = "power-roll", "runepunk", "kung-fu"
 
@@ -154,8 +158,9 @@ class Laptop:
         setup = self.games[entry.system].setup_of(entry.roll) | changes
         return self.act(lambda actions: actions.amend(entry, setup, TypedFaces(faces)))
 
-    def apply(self, entry, *extras):
-        return self.act(lambda _: self.session.actions.applier.apply(entry, extras))
+    def apply(self, entry, *extras, **adjustments):
+        """Each keyword is a target's name, with the adjustment to their hit."""
+        return self.act(lambda _: self.session.actions.applier.apply(entry, extras, adjustments))
 
     def offer(self, entry, *extras):
         return self.session.actions.applier.offer(self.stored(entry), self.session.table, extras)
@@ -189,7 +194,8 @@ class Laptop:
         return self.edit_wounds(by_hand.heal, who, amount)
 
     def inflict(self, who, condition, ends="save", source=None):
-        return self.edit_wounds(by_hand.inflict, who, condition, source and self.character(source).id, ends)
+        source_id = source and self.character(source).id
+        return self.edit_wounds(by_hand.inflict, who, Condition(condition, source=source_id, ends=ends))
 
     def rename(self, who, name):
         opened = self.character(who)
@@ -205,8 +211,40 @@ class Laptop:
             )
         )
 
+    def seat(self, *characters):
+        """Imports characters that are laid out as in a character file."""
+        file = write(self.folder / "seated.json", [{"rolls": []} | each for each in characters])
+        self.import_files(file)
+
+    def import_files(self, *paths):
+        report = Report()
+        self.edit(lambda editor: list(editor.import_paths(paths, report)))
+        assert not report.broken
+        return report
+
+    def start_fight(self, system=POWER):
+        self.act(lambda _: self.session.turns.start_fight(self.games[system]))
+
+    def end_fight(self, with_award=False):
+        self.act(lambda _: self.session.turns.end_fight(self.games[POWER], with_award))
+
+    def turn(self, who, *faces, system=POWER):
+        """Presses the turn button while someone is chosen, and returns what it said."""
+        change = next_change(self.session.table, self.games[system], self.character(who))
+        self.act(lambda _: self.session.turns.go_on(change, TypedFaces(faces)))
+        return change.words
+
+    def next_round(self):
+        change = round_start(self.session.table, self.games[POWER])
+        self.act(lambda _: self.session.turns.go_on(change, TypedFaces(())))
+
+    def count(self, who, counter):
+        self.session.refresh()
+        holder = FOES_SIDE if who == "foes" else self.character(who).id
+        return self.session.table.count_of(holder, POWER, counter)
+
     def set_tokens(self, count):
-        self.edit(lambda editor: by_hand.set_counter(editor, HEROES_SIDE, self.games[POWER], "Hero tokens", count))
+        self.edit(lambda editor: counting.set_counter(editor, HEROES_SIDE, self.games[POWER], "Hero tokens", count))
 
     @property
     def tokens(self):

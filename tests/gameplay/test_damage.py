@@ -179,9 +179,10 @@ def test_a_squad_is_told_when_it_has_too_few_minions():
     assert roll.notes == ["That takes 3 minions, and the squad has 2"]
 
 
-def test_a_potency_that_is_unread_in_one_tier_has_an_unknown_chance():
-    texts = ["nothing", "M < 2 prone", "slowed, or if M < 2 prone"]
-    assert forecast(attack(texts, [{"might": 0}])).overall.potencies == (("prone", None),)
+@pytest.mark.parametrize("unread", ["M < 2 prone while it rains", "the biggest target with M < 2 falls"])
+def test_a_potency_that_is_unread_in_one_tier_has_an_unknown_chance(unread):
+    texts = ["nothing", "M < 2 prone", unread]
+    assert dict(forecast(attack(texts, [{"might": 0}])).overall.potencies)["prone"] is None
 
 
 def test_each_tier_can_have_dice_of_its_own():

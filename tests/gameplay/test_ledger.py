@@ -132,12 +132,12 @@ def test_one_token_never_becomes_two(laptop):
     laptop.set_tokens(1)
     first = laptop.void(laptop.reroll(failed_test(laptop), 2, 2))
     second = laptop.reroll(failed_test(laptop), 2, 2)
-    with pytest.raises(InputError, match="too few hero tokens for “Re-roll of Korva · Might, medium test”"):
+    with pytest.raises(InputError, match="not have enough Hero tokens for “Re-roll of Korva · Might, medium test”"):
         laptop.void(first, False)
     assert (laptop.tokens, laptop.stored(first).voided) == (0, True)
     laptop.void(second)
     laptop.void(first, False)
-    with pytest.raises(InputError, match="Void another re-roll first"):
+    with pytest.raises(InputError, match="Take back something else that spent them"):
         laptop.void(second, False)
     laptop.void(first)
     laptop.void(second)

@@ -125,7 +125,6 @@ def test_damage_to_a_hebrew_name_is_drawn_in_order(gm, cli, tmp_path):
     gm.wait(lambda: bool(gm.all("שרה")))
     gm.click("Stamina and conditions of שרה")
     gm.answer("Amount", 10)
-    gm.click("Close")
     inks = inks_of(gm.find("History").viewport())
     (change,) = (ink for ink in inks if "30 → 20" in ink.text)
     name = next(ink for ink in inks if "שרה" in ink.text and ink.area.top() == change.area.top())

@@ -58,7 +58,7 @@ def test_apply_is_one_click_and_its_condition_gives_the_next_hero_an_edge(fight,
 
 def test_surges_are_chosen_before_applying(fight, load_dice):
     load_dice(6, 6)
-    fight.click("Roll", "Surges")
+    fight.click("Roll", "Spend surges")
     fight.pick("2 surges: 6 more damage")
     assert fight.result_rows["Reed Chief 1"].startswith("13 damage | 12 → down")
     fight.press("P")
@@ -121,8 +121,9 @@ def test_stamina_and_conditions_by_hand_and_the_save_that_ends_one(fight, load_d
     fight.click("Stamina and conditions of Pell")
     fight.choose("Type of damage", "Cold")
     fight.answer("Amount", 9)
+    fight.click("Stamina and conditions of Pell")
     fight.type("Amount", 1)
-    fight.click("Heal", "Prone")
+    fight.click("Heal", "Stamina and conditions of Pell", "Prone")
     fight.choose("It lasts", "Save ends")
     fight.click("Weakened", "Save against weakened")
     assert (state(fight, "Pell"), fight.formula) == ("36 of 42 · prone · weakened", "1d10 vs 6")
@@ -188,7 +189,7 @@ def test_the_history_tells_how_stamina_came_to_be_and_takes_back_an_old_mistake(
     fight.click("Stamina and conditions of Reed Chief 1")
     fight.answer("Amount", 5)
     load_dice(6, 6)
-    fight.click("Close", "Roll", "Apply")
+    fight.click("Roll", "Apply")
     assert fight.events[:2] == [
         "Applied Odile · Dart (melee) on Reed Chief 1 (Reed Chief 1: 8 → 1, prone)",
         "Reed Chief 1 takes 5 damage (Reed Chief 1: 12 → 8)",

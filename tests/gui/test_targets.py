@@ -64,7 +64,6 @@ def test_for_a_move_with_one_target_another_ring_replaces_the_first(sample):
 def test_a_foe_who_is_felled_by_hand_stops_being_a_target(sample):
     sample.click("Stamina and conditions of Toll Keeper")
     sample.answer("Amount", 40)
-    sample.click("Close")
     sample.restart()
     assert (ringed(sample), sample.formula) == ([], "2d10 + 2")
 

@@ -76,9 +76,8 @@ def test_a_roll_is_applied_and_taken_back_among_wounds_by_hand(brawl, load_dice)
     load_dice(5)
     brawl.click("Roll", "Apply", "Hit points and conditions of Bouncer")
     brawl.answer("Amount", 5)
-    brawl.click("Close")
     assert state(brawl, "Bouncer") == "down"
-    brawl.click("Undo")
+    brawl.click("Dismiss", "Undo")
     assert state(brawl, "Bouncer") == "3 of 8"
     brawl.press("Ctrl+Z", "Ctrl+Z")
     assert state(brawl, "Bouncer") == "5 of 8 · dizzy"

@@ -176,13 +176,15 @@ class Effect(Struct, frozen=True, cache_hash=True):
         """Whether the text deals any damage, including damage that could not be read."""
         return self.unreadable or any(clause.damage for clause in self.clauses)
 
-    @property
-    def has_unread_potency(self) -> bool:
-        """Whether a "<" is left in the text. A potency that was read is no longer among a clause's pieces."""
+    def might_hide_potency(self, name: str) -> bool:
+        """Return whether text that could not be read might be a potency of this name, such as "prone".
+
+        It might if the text has that name in it, or a "<". A potency that was read is not among a clause's pieces.
+        """
         for clause in self.clauses:
-            for piece in clause.pieces:
-                if isinstance(piece, str) and "<" in piece:
-                    return True
+            text = " ".join(piece for piece in clause.pieces if isinstance(piece, str)).casefold()
+            if "<" in text or (clause.unread and name in text):
+                return True
         return False
 
     @property

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from companion.engine.effects.grammar import read_effect
+from companion.engine.moves import MAIN_ACTION
 from companion.exchange.markup import plain
 from companion.exchange.steel_compendium.layout import Statblock
 from companion.games.power_roll.controls import SYSTEM
@@ -66,5 +67,5 @@ def _signature_damage_type(statblock: Statblock) -> str:
 
 
 def has_fight_stats(monster: Character) -> bool:
-    """Return whether a monster was imported with these stats. Every statblock has a level, so that tells."""
-    return "level" in monster.stats_in(SYSTEM)
+    """Return whether a monster was imported with all that a fight needs: its level, or a trap's actions."""
+    return "level" in monster.stats_in(SYSTEM) or any(move.action != MAIN_ACTION for move in monster.moves)

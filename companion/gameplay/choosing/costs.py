@@ -57,7 +57,7 @@ def price_notes(price: Price, move_name: str) -> list[str]:
     """Return a warning if a move cannot be paid for, and one if its action has been used."""
     notes = []
     if price.shortage:
-        notes.append(f"{price.shortage}, so nothing is paid")
+        notes.append(f"{price.shortage}, so using it now pays nothing")
     if price.used:
         notes.append(f"{move_name}: {price.used}")
     return notes

@@ -4,13 +4,13 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from companion.engine.changes import SetTracker, StartAfresh
+from companion.engine.changes import SetTracker, StartAfresh, UseUp
 from companion.engine.counters import SIDE_NAMES
 from companion.engine.fight import FightRules
 from companion.engine.replaying import trackers_after
 from companion.gameplay.history.change_words import change_words
 from companion.gameplay.table import Table
-from companion.storage.events import Cause, PlayedStep, StoredEvent
+from companion.storage.events import Cause, Event, PlayedStep, StoredEvent
 from companion.words import joined
 
 _TOLD_ONLY_FOR_THEIR_CHANGES = (Cause.EDIT, Cause.REROLL, Cause.COST, Cause.TURN)
@@ -25,6 +25,7 @@ class EventView(Struct, frozen=True, kw_only=True):
     changes: tuple[str, ...]
     cause: Cause
     struck: bool  # It has been taken back.
+    came_to_nothing: bool  # It was meant to change someone, and they are just as they were.
     roll_id: int | None  # The roll that it applied, or the re-roll that it paid for.
     follows_its_roll: bool  # No other roll was made between that roll and this event.
 
@@ -51,8 +52,8 @@ class EventView(Struct, frozen=True, kw_only=True):
     def _details(self) -> tuple[str, ...]:
         if self.struck:
             return ("taken back",)
-        if self.cause is Cause.APPLY:
-            return self.changes or ("no change",)
+        if self.came_to_nothing:
+            return ("no change",)
         return self.changes
 
 
@@ -87,9 +88,17 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
         changes=tuple(changes),
         cause=event.cause,
         struck=event.struck,
+        came_to_nothing=not changes and _was_meant_to_change_someone(event),
         roll_id=event.roll_id,
         follows_its_roll=event.roll_id == stored.after_roll,
     )
+
+
+def _was_meant_to_change_someone(event: Event) -> bool:
+    """Return whether an event applies a roll, or is a change by hand that does more than use up an action."""
+    if event.cause is Cause.HAND:
+        return any(not isinstance(change, UseUp) for step in event.steps for change in step.changes)
+    return event.cause is Cause.APPLY
 
 
 def _step_words(played: PlayedStep, fight: FightRules | None) -> str:

@@ -66,7 +66,7 @@ class FileCommands:
                 campaign.open(settings.folder / settings.now.sample)
             else:
                 campaign.create(sample.NAME)
-                campaign.edit(sample.fill)
+                self._context.results.act(sample.fill)
                 settings.update(sample=campaign.key)
             self._context.selection.choose(sample.ready_to_roll)
 

@@ -195,7 +195,7 @@ def _potency_chance(effect: Effect, attack: Attack, name: str) -> int | None:
     results = {lands(clause, attack) for clause in effect.clauses if name in potency_names(clause)}
     if True in results:
         return 1
-    if None in results or effect.has_unread_potency:  # A potency that could not be read might be this one.
+    if None in results or effect.might_hide_potency(name):
         return None
     return 0
 

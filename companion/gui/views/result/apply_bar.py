@@ -138,7 +138,8 @@ class ApplyBar(QWidget):
     def _show_buttons(self, offer: Application) -> None:
         """Show Apply, Undo or Correct, whichever fits the roll's state, and how many extras have been chosen."""
         spent = sum(extra.amount for extra in self._chosen_extras)
-        named(self._extras, offer.extras_name, f"Choose any {offer.extras_name.lower()} before you press Apply.")
+        extras = offer.extras_name.lower()
+        named(self._extras, f"Spend {extras}", f"Choose any {extras} before you press Apply.")
         text = f"{offer.extras_name}: {spent}"
         if offer.extras_held is not None:
             text += f" of {offer.extras_held}"
