@@ -95,22 +95,34 @@ def without_characters():
         save(user, "lab")
 
 
+def table_with_counters():
+    """The full table, with a heroic resource for each hero and a cost on two of their moves."""
+    table = full_table()
+    for hero in table["characters"][:5]:
+        counters = {"Fury": 2, "Surges": 2}
+        hero["stats"]["power-roll"] |= {"resource": "Fury", "resource_per_turn": "2", "counters": counters}
+        hero["rolls"][1]["spends"] = {"Fury": 5}
+        hero["rolls"][2]["spends"] = {"Fury": 1}
+    return table | {"version": 3}
+
+
 def with_a_full_table():
     with new_user() as user:
         user.choose("Rules", "Draw Steel")
-        main(["import", str(write(user.folder / "table.json", full_table()))])
+        main(["import", str(write(user.folder / "table.json", table_with_counters()))])
         user.wait(lambda: bool(user.all("Korva")))
         user.press("Ctrl+P")
         user.window.display.resize(1280, 720)
+        user.click("Start a fight")
         for who, target, faces in (("Marsh Witch", "Wren", (7, 5)), ("Warden", "Tam", (9, 7))):
-            user.click(who, f"Target {target}")
+            user.click(who, f"Start {who}’s turn", f"Target {target}")
             roll(user, *faces)
             user.click("Apply", "Clear the targets")
-        user.click("Korva", "Target Bog Raider 1")
+        user.click("Korva", "Start Korva’s turn", "Target Bog Raider 1")
         save(user, "window")
         roll(user, 8, 6)
         save(user, "display", user.window.display)
-        user.click("Wren", "Quake", "Target Bog Raider 2", "Target Reed Archers")
+        user.click("Wren", "Start Wren’s turn", "Quake", "Target Bog Raider 2", "Target Reed Archers")
         user.choose("Reed Archers: Minions hit", "3 minions")
         roll(user, 6, 7)
         save(user, "area")

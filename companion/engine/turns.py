@@ -23,7 +23,7 @@ ENDING_WITH_THE_FIGHT = (*ENDING_WITH_THE_ROUND, USED_THIS_FIGHT)
 ACTED_STAT = Toggle(key=ACTED, label="Has acted", help="They have had their turn this round.")
 
 
-class Moment(Enum):
+class Phase(Enum):
     """A point in play at which a game's rules may change a creature or a side."""
 
     FIGHT_STARTS = auto()
@@ -61,12 +61,12 @@ class TurnRules:
     def turns_per_round(self, stats: Stats) -> int:
         return 1
 
-    def creature_changes(self, moment: Moment, stats: Stats, foe: bool, round_number: int) -> list[Change]:
-        """Return what happens to one creature at a moment. A turn's moments come only to the one whose turn it is."""
+    def creature_changes(self, phase: Phase, stats: Stats, foe: bool, round_number: int) -> list[Change]:
+        """Return what happens to one creature at a phase. A turn's phases come only to the one whose turn it is."""
         return []
 
-    def foes_side_changes(self, moment: Moment, heroes: Sequence[Stats], round_number: int) -> list[Change]:
-        """Return what happens at a moment to the counters that the foes share. ``heroes`` are those still alive."""
+    def foes_side_changes(self, phase: Phase, heroes: Sequence[Stats], round_number: int) -> list[Change]:
+        """Return what happens at a phase to the counters that the foes share. ``heroes`` are those still alive."""
         return []
 
     def gain_at_turn_start(self, stats: Stats) -> Gain | None:
@@ -76,6 +76,6 @@ class TurnRules:
         """Return what using a move in a fight uses up."""
         return []
 
-    def left_to_the_gm(self, moment: Moment, stats: Stats) -> str:
-        """Return what cannot be done for a creature at a moment because its sheet lacks a number; or "" if nothing."""
+    def left_to_the_gm(self, phase: Phase, stats: Stats) -> str:
+        """Return what cannot be done for a creature at a phase because its sheet lacks a number; or "" if nothing."""
         return ""

@@ -187,4 +187,6 @@ def test_melee_and_ranged_twins_with_equal_numbers_share_a_row(gm, cli, tmp_path
     cli("import", write(tmp_path / "odile.ds-hero", hero(kits=[kit("Reed", 3)])))
     gm.wait(lambda: bool(gm.all("Odile")))
     gm.click("Odile", "Dart (melee)")
-    assert gm.all("Dart (ranged)") == []
+    assert gm.find("Dart (melee)").isAncestorOf(gm.find("Dart (ranged)"))
+    gm.click("Dart (ranged)")
+    assert gm.find("Dart (ranged)").isChecked()

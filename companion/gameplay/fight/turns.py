@@ -18,7 +18,7 @@ from companion.engine.turns import (
     ROUND,
     TURN_OF,
     TURNS_TAKEN,
-    Moment,
+    Phase,
 )
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
@@ -73,7 +73,7 @@ def round_start(table: Table, game: Game) -> TurnChange:
 
 
 class Turns:
-    """Moves a fight along. What each moment does to a creature is for the game's ``TurnRules`` to say."""
+    """Moves a fight along. What each phase does to a creature is for the game's ``TurnRules`` to say."""
 
     def __init__(self, tables: TableReader, actions: Actions) -> None:
         self._tables = tables
@@ -86,7 +86,7 @@ class Turns:
             table = self._tables.read()
             if table.fight_state(game.id).round:
                 raise InputError("A fight has already started.")
-            steps = _steps_at(table, game, [Moment.FIGHT_STARTS, Moment.ROUND_STARTS], round_number=1)
+            steps = _steps_at(table, game, [Phase.FIGHT_STARTS, Phase.ROUND_STARTS], round_number=1)
             self._journal.record(Event(cause=Cause.ROUND, words="The fight starts: round 1", steps=steps))
 
     def end_fight(self, game: Game, with_award: bool) -> None:
@@ -95,10 +95,10 @@ class Turns:
             table = self._tables.read()
             if not table.fight_state(game.id).round:
                 raise InputError("No fight has been started.")
-            moments = [Moment.FIGHT_ENDS]
+            phases = [Phase.FIGHT_ENDS]
             if with_award:
-                moments.append(Moment.AWARD)
-            steps = _steps_at(table, game, moments, round_number=0)
+                phases.append(Phase.AWARD)
+            steps = _steps_at(table, game, phases, round_number=0)
             self._journal.record(Event(cause=Cause.ROUND, words="The fight ends", steps=steps))
 
     def rest(self, game: Game) -> list[str]:
@@ -108,11 +108,11 @@ class Turns:
             table = self._tables.read()
             if table.fight_state(game.id).round:
                 raise InputError("End the fight first.")
-            steps = _steps_at(table, game, [Moment.REST], round_number=0)
+            steps = _steps_at(table, game, [Phase.REST], round_number=0)
             self._journal.record(Event(cause=Cause.ROUND, words=f"The heroes take {rules.rest}", steps=steps))
         notes = []
         for hero in _living_heroes(table, game):
-            if note := rules.left_to_the_gm(Moment.REST, hero.stats_in(game.id)):
+            if note := rules.left_to_the_gm(Phase.REST, hero.stats_in(game.id)):
                 notes.append(f"{hero.name}: {note}.")
         return notes
 
@@ -130,7 +130,7 @@ class Turns:
                 self._journal.record(_start_of_turn(table, game, table.characters[change.starts_turn_of], source))
             if change.starts_round:
                 number = change.state.round + 1
-                steps = _steps_at(table, game, [Moment.ROUND_STARTS], number)
+                steps = _steps_at(table, game, [Phase.ROUND_STARTS], number)
                 self._journal.record(Event(cause=Cause.ROUND, words=f"Round {number}", steps=steps))
             source.finish()
 
@@ -169,7 +169,7 @@ class Turns:
             changes = [SetTracker(TURNS_TAKEN, turns_taken)]
         if game.fight:
             changes.append(EndConditions(ends=TURN))
-        changes += rules.creature_changes(Moment.TURN_ENDS, stats, who.foe, table.fight_state(game.id).round)
+        changes += rules.creature_changes(Phase.TURN_ENDS, stats, who.foe, table.fight_state(game.id).round)
         steps = table.step_for(who.id, game.id, *changes), table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, None))
         self._journal.record(Event(cause=Cause.TURN, words=f"{who.name}’s turn ends", steps=steps))
         for save in _saves_due(table, game, who):
@@ -181,7 +181,7 @@ def _start_of_turn(table: Table, game: Game, who: Character, source: FaceSource)
     """Return the event that starts a creature's turn. ``source`` throws any dice for what it gains."""
     stats = who.stats_in(game.id)
     rules = table.turn_rules(game)
-    changes = rules.creature_changes(Moment.TURN_STARTS, stats, who.foe, table.fight_state(game.id).round)
+    changes = rules.creature_changes(Phase.TURN_STARTS, stats, who.foe, table.fight_state(game.id).round)
     if gain := rules.gain_at_turn_start(stats):
         changes.append(AddToCounter(gain.counter, thrown_amount(gain.amount, source, f"{who.name}’s {gain.counter}")))
     steps = table.step_for(who.id, game.id, *changes), table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, who.id))
@@ -204,8 +204,8 @@ def _living_heroes(table: Table, game: Game) -> list[Character]:
     return [fighter for fighter in fighters(table, game) if not fighter.foe]
 
 
-def _steps_at(table: Table, game: Game, moments: Sequence[Moment], round_number: int) -> tuple[Step, ...]:
-    """Return the steps of moments that concern everyone. ``round_number`` is the round after them, or 0 for none."""
+def _steps_at(table: Table, game: Game, phases: Sequence[Phase], round_number: int) -> tuple[Step, ...]:
+    """Return the steps of phases that concern everyone. ``round_number`` is the round after them, or 0 for none."""
     rules = table.turn_rules(game)
     living_heroes = _living_heroes(table, game)
     heroes_stats = [hero.stats_in(game.id) for hero in living_heroes]
@@ -218,15 +218,15 @@ def _steps_at(table: Table, game: Game, moments: Sequence[Moment], round_number:
         THE_FIGHT: [SetTracker(ROUND, round_number or None), SetTracker(TURN_OF, None)],
         FOES_SIDE: [*cleared],
     }
-    for moment in moments:
-        changes_by_holder[FOES_SIDE] += rules.foes_side_changes(moment, heroes_stats, round_number)
+    for phase in phases:
+        changes_by_holder[FOES_SIDE] += rules.foes_side_changes(phase, heroes_stats, round_number)
     for character in table.at_table.values():
         if character.id == GM_ID:
             continue
         changes_by_holder[character.id] = [*cleared]
-        for moment in moments:
-            is_for_living_heroes = moment in (Moment.AWARD, Moment.REST)
+        for phase in phases:
+            is_for_living_heroes = phase in (Phase.AWARD, Phase.REST)
             if character in living_heroes or not is_for_living_heroes:
                 stats = character.stats_in(game.id)
-                changes_by_holder[character.id] += rules.creature_changes(moment, stats, character.foe, round_number)
+                changes_by_holder[character.id] += rules.creature_changes(phase, stats, character.foe, round_number)
     return tuple(table.step_for(holder, game.id, *changes) for holder, changes in changes_by_holder.items())

@@ -6,7 +6,7 @@ from companion.engine.changes import AddToCounter, Change, EndConditions, LoseCo
 from companion.engine.controls import Stats
 from companion.engine.counters import counters_in
 from companion.engine.moves import Move
-from companion.engine.turns import USED_THIS_FIGHT, USED_THIS_ROUND, Gain, Limit, Moment, TurnRules
+from companion.engine.turns import USED_THIS_FIGHT, USED_THIS_ROUND, Gain, Limit, Phase, TurnRules
 from companion.games.power_roll.controls import RELEASED
 from companion.games.power_roll.counters import MALICE, RECOVERIES, SURGES, VICTORIES
 from companion.games.power_roll.sheet import STAMINA, TEMPORARY_STAMINA
@@ -24,30 +24,30 @@ class DrawSteelTurns(TurnRules):
     def turns_per_round(self, stats: Stats) -> int:
         return int(stats.get("turns", 1))
 
-    def creature_changes(self, moment: Moment, stats: Stats, foe: bool, round_number: int) -> list[Change]:
+    def creature_changes(self, phase: Phase, stats: Stats, foe: bool, round_number: int) -> list[Change]:
         counters = counters_in(stats)
-        if moment is Moment.FIGHT_STARTS and "resource" in stats:
+        if phase is Phase.FIGHT_STARTS and "resource" in stats:
             return [_gaining(stats, stats["resource"], counters.get(VICTORIES.name, 0))]
-        if moment is Moment.ROUND_STARTS and round_number == 2:  # Surprise lasts until the first round has ended.
+        if phase is Phase.ROUND_STARTS and round_number == 2:  # Surprise lasts until the first round has ended.
             return [_NOT_SURPRISED]
-        if moment is Moment.TURN_STARTS:
+        if phase is Phase.TURN_STARTS:
             return [LoseCondition("defending", any_source=True)]
-        if moment is Moment.FIGHT_ENDS:
+        if phase is Phase.FIGHT_ENDS:
             return _lost_with_the_fight(stats, foe)
-        if moment is Moment.AWARD:
+        if phase is Phase.AWARD:
             return [_gaining(stats, VICTORIES.name, 1)]
-        if moment is Moment.REST:
+        if phase is Phase.REST:
             return _restored_by_a_respite(stats)
         return []
 
-    def foes_side_changes(self, moment: Moment, heroes: Sequence[Stats], round_number: int) -> list[Change]:
+    def foes_side_changes(self, phase: Phase, heroes: Sequence[Stats], round_number: int) -> list[Change]:
         """Return what happens to Malice. It is counted only during a fight."""
-        if moment is Moment.FIGHT_STARTS:
+        if phase is Phase.FIGHT_STARTS:
             victories = sum(counters_in(hero).get(VICTORIES.name, 0) for hero in heroes)
             return [SetCounter(MALICE.name, victories // max(1, len(heroes)))]
-        if moment is Moment.ROUND_STARTS:
+        if phase is Phase.ROUND_STARTS:
             return [AddToCounter(MALICE.name, len(heroes) + round_number)]
-        if moment is Moment.FIGHT_ENDS:
+        if phase is Phase.FIGHT_ENDS:
             return [SetCounter(MALICE.name, None)]
         return []
 
@@ -68,8 +68,8 @@ class DrawSteelTurns(TurnRules):
             return [Limit(name=move.name, tracker=USED_THIS_FIGHT, words="used"), _VILLAIN_ACTION]
         return []
 
-    def left_to_the_gm(self, moment: Moment, stats: Stats) -> str:
-        if moment is Moment.REST and RECOVERIES.name in counters_in(stats) and "max_recoveries" not in stats:
+    def left_to_the_gm(self, phase: Phase, stats: Stats) -> str:
+        if phase is Phase.REST and RECOVERIES.name in counters_in(stats) and "max_recoveries" not in stats:
             return "Recoveries stay as they are, because the sheet has no Full Recoveries"
         return ""
 
