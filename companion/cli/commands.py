@@ -229,6 +229,7 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
     """Roll a character's move. With --apply, the roll and what it does are stored together, or neither is."""
     actions = Actions(tables)
     roll = _resolve_move(options, tables)
+    roll.refuse_if_incomplete()
     if not options.apply:
         return actions.roll(roll, source, pays=False)
     changes_the_roller = roll.move and (roll.move.spends or roll.move.aimed_at == SELF)

@@ -35,11 +35,11 @@ class Adjustment(Struct, frozen=True, omit_defaults=True, kw_only=True):
             words.append(f"but not {listed(self.skipped, 'or')}")
         return words + [condition.name for condition in self.added]
 
-    def with_a_lot_for_extra(self, lots: list[TakeDamage]) -> list[TakeDamage]:
-        """Return a hit's lots of damage. If it has none and the GM adds some, it gets an empty lot to add that to."""
-        if self.extra > 0 and not lots:
+    def with_portion_for_extra(self, portions: list[TakeDamage]) -> list[TakeDamage]:
+        """Return a hit's portions of damage. If it has none and the GM adds some, it gets an empty one to add to."""
+        if self.extra > 0 and not portions:
             return [TakeDamage(0)]
-        return lots
+        return portions
 
     def in_place_of_unknown_damage(self) -> list[TakeDamage] | None:
         """Return the damage that the GM has given for a hit whose own is unknown, or None if they have given none."""
@@ -65,9 +65,9 @@ NO_ADJUSTMENT = Adjustment()
 
 
 def adjusted_amounts(amounts: Sequence[int], extra: int, halved: bool) -> list[int]:
-    """Return the lots of damage in one hit, with ``extra`` added to their total, which may then be ``halved``.
+    """Return the portions of damage in one hit, with ``extra`` added to their total, which may then be ``halved``.
 
-    More damage joins the first lot. Less comes off the first, and what is left of it off the next. Halving rounds
+    More damage joins the first portion. Less comes off the first, and what is left of it off the next. Halving rounds
     the total down just once: [5, 3] becomes [2, 2].
     """
     adjusted = []
@@ -79,6 +79,6 @@ def adjusted_amounts(amounts: Sequence[int], extra: int, halved: bool) -> list[i
         return adjusted
     halves: list[int] = []
     for count in range(1, len(adjusted) + 1):
-        half_of_the_lots_so_far = sum(adjusted[:count]) // 2
-        halves.append(half_of_the_lots_so_far - sum(halves))
+        half_of_the_portions_so_far = sum(adjusted[:count]) // 2
+        halves.append(half_of_the_portions_so_far - sum(halves))
     return halves

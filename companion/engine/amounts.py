@@ -15,7 +15,13 @@ _TERM = re.compile(r"(?P<sign>[+-])(?:(?P<count>[0-9]{0,2})d(?P<sides>[0-9]{1,3}
 
 
 def is_amount(text: str) -> bool:
-    return bool(_terms(text))
+    """Return whether a text is an amount that stays within the limit, whatever its dice show."""
+    terms = _terms(text)
+    highest = 0
+    for term in terms:
+        if term["sign"] == "+":
+            highest += int(term["number"] or int(term["count"] or 1) * int(term["sides"]))
+    return bool(terms) and highest <= MOST_AMOUNT
 
 
 def has_dice(text: str) -> bool:

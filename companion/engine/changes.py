@@ -130,6 +130,7 @@ class Spend(_Change, frozen=True, tag="spend"):
 
     name: str
     amount: int
+    if_able: bool = False  # A counter that has too little is left alone, as for a move that can be used unpaid.
 
 
 HealthChange = TakeDamage | Heal | ShiftHealth | GainTemporary

@@ -60,7 +60,9 @@ class FightRules:
     full_health: Number
     temporary_health: Number | None = None  # The tracker that damage comes off first, if the game has one.
     captain: Control | None = None  # The tracker that says who leads a squad, if squads can have captains.
-    condition_gifts: Mapping[str, str] = {}  # What a condition of the GM's own naming can give, each with its label.
+    own_condition_effects: Mapping[
+        str, str
+    ] = {}  # What a condition of the GM's own naming can give, each with its label.
     actions: Mapping[Action, str] = {}  # The parts of a turn that a move can take, each with its label.
     vocabulary = Vocabulary()  # How its outcome texts name conditions and types of damage.
     conditions: tuple[str, ...] = ()  # The conditions that the GM is offered.

@@ -54,7 +54,12 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
         return ", ".join(f"{amount} {counter}" for counter, amount in self.spends.items())
 
     @property
-    def chosen_effects(self) -> str:
+    def has_limited_action(self) -> bool:
+        """Whether its kind of action can be used only so often in a fight."""
+        return self.action in ("triggered", "villain")
+
+    @property
+    def effect_choice_name(self) -> str:
         """The name of the one of ``effect_choices`` that is in force, or "" if none is."""
         return next((name for name, effects in self.effect_choices.items() if effects == self.effects), "")
 

@@ -87,9 +87,11 @@ def _counters_after(counters: dict[str, int], change: CounterChange, least: int)
     if isinstance(change, AddToCounter):
         return counters | {change.name: min(max(count + change.amount, least), MOST_COUNTED)}
     # The only kind left is Spend.
-    if count - change.amount < least:
-        raise OverspentError(change.name)
-    return counters | {change.name: count - change.amount}
+    if count - change.amount >= least:
+        return counters | {change.name: count - change.amount}
+    if change.if_able:
+        return counters
+    raise OverspentError(change.name)
 
 
 def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trackers:

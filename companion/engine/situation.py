@@ -20,8 +20,8 @@ class Participant(Struct, frozen=True, omit_defaults=True, kw_only=True):
     stats: dict[str, Any] = {}  # Their sheet, with their trackers.
     uses: tuple[str, ...] = ()  # The stats that their move can add, such as Might.
     chosen: dict[str, Any] = {}  # The controls that were set for them in this roll, by key, as {"minions_hit": 3}.
-    causing: tuple[str, ...] = ()  # The names of the conditions that others have because of them.
-    lapsed: tuple[str, ...] = ()  # The names of their own conditions whose source is down.
+    conditions_caused: tuple[str, ...] = ()  # The names of those that they have put on others.
+    conditions_with_fallen_source: tuple[str, ...] = ()  # The names of their own whose source is down.
     adjustment: Adjustment = NO_ADJUSTMENT  # A target has one only while the roll is being applied.
 
 

@@ -5,8 +5,9 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
-from companion.engine.changes import Change
+from companion.engine.changes import AddToCounter, Change, SetCounter
 from companion.engine.controls import Need, Stats, Toggle
+from companion.engine.counters import counters_in
 from companion.engine.moves import Move
 
 # The trackers of the fight itself. With no round, no fight has been started.
@@ -29,7 +30,6 @@ class Phase(Enum):
     FIGHT_STARTS = auto()
     ROUND_STARTS = auto()
     TURN_STARTS = auto()
-    TURN_ENDS = auto()
     FIGHT_ENDS = auto()
     AWARD = auto()  # The GM rewards the heroes for the fight that has just ended.
     REST = auto()
@@ -40,6 +40,13 @@ class Gain(Struct, frozen=True):
 
     counter: str
     amount: str
+
+
+def gaining(stats: Stats, counter: str, amount: int) -> Change:
+    """Return the change that adds to one of a creature's counters, and starts counting it if need be."""
+    if counter in counters_in(stats):
+        return AddToCounter(counter, amount)
+    return SetCounter(counter, amount)
 
 
 class Limit(Struct, frozen=True, kw_only=True):

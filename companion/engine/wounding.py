@@ -58,18 +58,21 @@ class WoundingStakes(Stakes):
         )
 
     def _damage_dealt(self, effect: Effect, faces: Faces, adjustment: Adjustment) -> list[TakeDamage] | None:
-        """Return each lot of damage that an effect deals once the GM has adjusted it, or None if that is unknown."""
-        lots = []
+        """Return each portion of damage that an effect deals once the GM has adjusted it; None if unknown."""
+        portions = []
         for damage in effect.sure_damage:
             amount = damage.rolled(self.numbers, faces)
             if amount is None:  # It names a score that the roller lacks.
                 return adjustment.in_place_of_unknown_damage()
-            lots.append(TakeDamage(amount, damage.types))
-        if effect.unreadable:
+            portions.append(TakeDamage(amount, damage.types))
+        if effect.has_unread_damage:
             return adjustment.in_place_of_unknown_damage()
-        lots = adjustment.with_a_lot_for_extra(lots)
-        amounts = adjusted_amounts([lot.amount for lot in lots], adjustment.extra, adjustment.halved)
-        return [adjustment.retyped(replace(lot, amount=amount)) for lot, amount in zip(lots, amounts, strict=True)]
+        portions = adjustment.with_portion_for_extra(portions)
+        amounts = adjusted_amounts([portion.amount for portion in portions], adjustment.extra, adjustment.halved)
+        return [
+            adjustment.retyped(replace(portion, amount=amount))
+            for portion, amount in zip(portions, amounts, strict=True)
+        ]
 
     def conditions_of(self, clause: Clause) -> list[Condition]:
         """Return the conditions that one clause of an outcome's text gives.
@@ -93,6 +96,6 @@ class WoundingStakes(Stakes):
 def changes_giving(creature: Participant, condition: Condition, unless_dropped: int = 0) -> list[Change]:
     """Return the changes that give a creature a condition. One of that name whose source is down makes way for it."""
     gain = GainCondition(condition, unless_dropped)
-    if condition.key not in creature.lapsed:
+    if condition.key not in creature.conditions_with_fallen_source:
         return [gain]
     return [LoseCondition(condition.name, any_source=True), gain]

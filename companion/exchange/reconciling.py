@@ -240,7 +240,7 @@ class _Merger:
         stats = _with_missing(preferred=new.stats, fallback=known.stats)
         hero = replace(known, hero=new.hero, tags=new.tags, traits=new.traits, stats=stats, moves=moves_made_by_user)
         hero = with_wounds_kept(hero, known, new)
-        choices_made = {move.chosen_effects for move in known.moves}  # Such as which kit's bonus counts.
+        choices_made = {move.effect_choice_name for move in known.moves}  # Such as which kit's bonus counts.
         for move in new.moves:
             choice = next((name for name in move.effect_choices if name in choices_made), "")
             hero = self._with_move(hero, move.with_effects_chosen(choice))

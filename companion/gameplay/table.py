@@ -35,6 +35,13 @@ class FightState(Struct, frozen=True):
     turn_of: int | None = None  # The id of the character whose turn it is, if it is anyone's.
 
 
+class _ConditionTies(Struct):
+    """The names of the conditions that one character has put on others, and of their own whose source is down."""
+
+    caused: list[str] = []
+    with_fallen_source: list[str] = []
+
+
 class Table(Struct, frozen=True, eq=False, dict=True):
     """The campaign at one moment. It never changes once made, so any thread may read it.
 
@@ -148,10 +155,10 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         return self.sides.get(holder, {}).get(system, {})
 
     def fight_state(self, system: str) -> FightState:
-        """Return where a game's fight has got to. It is nobody's turn once whoever had it has left the table."""
+        """Return where a game's fight has got to."""
         trackers = self.trackers_of(THE_FIGHT, system)
         turn_of = trackers.get(TURN_OF)
-        if turn_of not in self.at_table:
+        if turn_of not in self.at_table:  # An Undo has taken them away.
             turn_of = None
         return FightState(trackers.get(ROUND, 0), turn_of)
 
@@ -165,38 +172,45 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         """Return a squad's captain, even one who is down or has left. None if it has none that the campaign knows."""
         if not (game.fight and game.fight.captain):
             return None
-        return self._by_id_or_name(self.trackers_of(squad.id, game.id).get(game.fight.captain.key))
+        return self.by_id_or_name(self.trackers_of(squad.id, game.id).get(game.fight.captain.key))
+
+    def can_lead(self, captain: Character, squad: Character, game: Game) -> bool:
+        """Return whether someone could be a squad's captain: an ally who is no minion, and leads no other squad."""
+        assert game.fight
+        is_squad = game.fight.squad_size(squad.stats_in(game.id))
+        if not is_squad or captain.foe != squad.foe or game.fight.squad_size(captain.stats_in(game.id)):
+            return False
+        others = [other for other in self.at_table.values() if other.id != squad.id]
+        return not any(self.captain_of(other, game) == captain for other in others)
 
     def participant(self, character: Character, game: Game) -> Participant:
         """Return a character as a game's rules see them: their sheet, and how their conditions tie them to others."""
-        causing, lapsed = self._ties.get((character.id, game.id), ((), ()))
+        ties = self._condition_ties.get((character.id, game.id)) or _ConditionTies()
         return Participant(
             name=character.name,
             character=character.id,
             foe=character.foe,
             stats=character.stats_in(game.id),
-            causing=tuple(causing),
-            lapsed=tuple(lapsed),
+            conditions_caused=tuple(ties.caused),
+            conditions_with_fallen_source=tuple(ties.with_fallen_source),
         )
 
     @cached_property
-    def _ties(self) -> dict[tuple[int, str], tuple[list[str], list[str]]]:
-        """The names of the conditions that each character is causing, and of their own whose source is down.
+    def _condition_ties(self) -> dict[tuple[int, str], _ConditionTies]:
+        """How conditions tie each character to others, by a character's id and a game's.
 
-        The keys are a character's id and a game's. Conditions on those who are down do not count.
+        Conditions on those who are down do not count.
         """
-        ties: defaultdict[tuple[int, str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+        ties: defaultdict[tuple[int, str], _ConditionTies] = defaultdict(_ConditionTies)
         for bearer, game in product(self.at_table.values(), self.games.values()):
             if CONDITIONS not in bearer.trackers.get(game.id, {}) or not self.is_in_play(bearer, game):
                 continue
             for condition in conditions_in(bearer.trackers[game.id]):
                 source = self.source_of(condition)
                 if source and self.is_in_play(source, game):
-                    causing, _ = ties[source.id, game.id]
-                    causing.append(condition.key)
+                    ties[source.id, game.id].caused.append(condition.key)
                 elif source:
-                    _, lapsed = ties[bearer.id, game.id]
-                    lapsed.append(condition.key)
+                    ties[bearer.id, game.id].with_fallen_source.append(condition.key)
         return dict(ties)
 
     @staticmethod
@@ -227,9 +241,9 @@ class Table(Struct, frozen=True, eq=False, dict=True):
 
     def source_of(self, condition: Condition) -> Character | None:
         """Return the character who caused a condition, if the campaign has them."""
-        return self._by_id_or_name(condition.source)
+        return self.by_id_or_name(condition.source)
 
-    def _by_id_or_name(self, reference: int | str | None) -> Character | None:
+    def by_id_or_name(self, reference: int | str | None) -> Character | None:
         """Return the character whom a tracker refers to. Only one who was not in the campaign then goes by name."""
         if isinstance(reference, str):
             return self.named(reference)

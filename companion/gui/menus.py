@@ -95,7 +95,7 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
         "save_roll": characters.moves.save_new,
         "monsters": characters.fight.find_monsters,
         "wounds": lambda: characters.fight.edit_wounds(context.selection.now.character.id),
-        "turn": characters.turns.go_on,
+        "turn": characters.turns.advance,
         "undo": characters.undo.undo,
         "redo": characters.undo.redo,
         "invite": parts.phones.invite,

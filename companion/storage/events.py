@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.engine.adjusting import Adjustment
-from companion.engine.changes import Change
+from companion.engine.changes import Change, HealthChange
 from companion.engine.situation import Extra, Impact
 from companion.storage.database import Database
 
@@ -24,10 +24,13 @@ class Cause(StrEnum):
     TOLL = "toll"  # A creature lost health for making a roll, as from bleeding.
     TURN = "turn"  # A turn started or ended.
     ROUND = "round"  # A fight or a round started, a fight ended, or the heroes rested.
-    CAPTAIN = "captain"  # A squad's captain fell, left, or got up again.
+    CAPTAIN = "captain"  # A squad's captain was hurt or healed, or left.
     HAND = "hand"  # The GM dealt damage, healed, or changed a condition or a counter.
     EDIT = "edit"  # A sheet was edited or imported, or someone came to the table or left it.
     CONVERSION = "conversion"  # It happened before the campaign had a ledger.
+
+
+MADE_BY_HAND = (Cause.HAND, Cause.TOLL)  # The GM can take back such an event by itself.
 
 
 class Step(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -43,6 +46,10 @@ class Step(Struct, frozen=True, omit_defaults=True, kw_only=True):
     foe: bool = False
     sheet: dict[str, Any] = {}
     changes: tuple[Change, ...] = ()
+
+    @property
+    def changes_health(self) -> bool:
+        return any(isinstance(change, HealthChange) for change in self.changes)
 
 
 class Applied(Struct, frozen=True, omit_defaults=True):
@@ -122,12 +129,6 @@ class Events:
         if events:
             return events[0]
         return None
-
-    def last_standing(self, holder: int, system: str, cause: Cause) -> StoredEvent | None:
-        """Return the latest event of that cause that changes a holder, and that has not been taken back."""
-        steps = "SELECT event_id FROM steps WHERE holder = ? AND system = ? AND NOT struck"
-        events = self.select(f"id IN ({steps}) AND cause = ? ORDER BY id DESC LIMIT 1", holder, system, cause)
-        return next(iter(events), None)
 
     def trackers_before(self, event_id: int, holder: int, system: str) -> dict[str, Any]:
         """Return a holder's trackers as they were just before an event."""

@@ -231,12 +231,12 @@ class Laptop:
     def turn(self, who, *faces, system=POWER):
         """Presses the turn button while someone is chosen, and returns what it said."""
         change = next_change(self.session.table, self.games[system], self.character(who))
-        self.act(lambda _: self.session.turns.go_on(change, TypedFaces(faces)))
+        self.act(lambda _: self.session.turns.advance(change, TypedFaces(faces)))
         return change.words
 
     def next_round(self):
         change = round_start(self.session.table, self.games[POWER])
-        self.act(lambda _: self.session.turns.go_on(change, TypedFaces(())))
+        self.act(lambda _: self.session.turns.advance(change, TypedFaces(())))
 
     def count(self, who, counter):
         self.session.refresh()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.errors import InputError
 from companion.gameplay.choosing.costs import price_of
 from companion.gameplay.fight import by_hand, counting
 from companion.launch import main
@@ -45,6 +46,32 @@ def test_a_move_that_cannot_be_paid_for_is_still_rolled_and_pays_nothing(fight):
     unpaid = fight.roll(5, 5)
     fight.void(unpaid)
     assert fight.count("Korva", "Fury") == 1
+
+
+def test_a_turn_can_be_undone_after_its_resource_was_spent(fight):
+    fight.set_stat("Korva", POWER, "resource", "FURY")
+    fight.set_stat("Korva", POWER, "resource_per_turn", "2")
+    fight.roll(5, 5)
+    fight.start_fight()
+    fight.turn("Korva")
+    fight.roll(5, 5)
+    assert fight.count("Korva", "Fury") == 0
+    fight.undo()
+    assert fight.count("Korva", "Fury") == 1
+    fight.redo()
+    assert fight.count("Korva", "Fury") == 0
+
+
+def test_a_cost_comes_back_only_once_a_roll_and_its_reroll_are_both_voided(empty):
+    spell = {"name": "Spell", "system": "runepunk", "spends": {"Mana": 3}}
+    empty.seat({"name": "Vex", "stats": {"runepunk": {"counters": {"Mana": 5}}}, "rolls": [spell]})
+    empty.pick("Vex", "Spell")
+    first = empty.roll(1, 1, 1, 2)
+    second = empty.reroll(first, 2, 2, 2, 2)
+    empty.void(first)
+    assert empty.state("Vex", "runepunk") == "Mana 2"
+    empty.void(second)
+    assert empty.state("Vex", "runepunk") == "Mana 5"
 
 
 def test_a_talent_can_go_into_debt(fight):
@@ -99,6 +126,12 @@ def test_a_recovery_heals_a_third_rounded_down(empty):
     empty.seat(sheet("Tam", max_stamina=20, stamina=-2, counters={"Recoveries": 1}))
     empty.edit_wounds(counting.spend_recovery, "Tam")
     assert empty.state("Tam") == "4 of 20"
+
+
+def test_the_dead_cannot_spend_a_recovery(empty):
+    empty.seat(sheet("Tam", stamina=-20, counters={"Recoveries": 1}))
+    with pytest.raises(InputError, match="Tam is dead"):
+        empty.edit_wounds(counting.spend_recovery, "Tam")
 
 
 def test_the_command_line_pays_only_if_it_can(fight, capsys):

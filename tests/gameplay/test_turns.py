@@ -7,6 +7,7 @@ from companion.gameplay.fight import by_hand
 from companion.gameplay.fight.turns import next_change
 from tests.gameplay.fight import POWER, sheet
 from tests.gameplay.table import RUNEPUNK
+from tests.statblocks import full_statblock, write
 
 
 @pytest.fixture
@@ -127,6 +128,23 @@ def test_a_wrong_die_for_a_save_leaves_the_turn_as_it_was(fight):
     assert trackers(fight) == before
 
 
+def test_a_hero_who_joins_late_gains_their_resource_and_one_from_another_game_adds_no_malice(fight):
+    vex = {"name": "Vex", "stats": {RUNEPUNK: {"minions": 2}}}
+    fight.seat(sheet("Wren", resource="Focus", resource_per_turn="2"), vex)
+    fight.turn("Wren")
+    fight.next_round()
+    assert (fight.count("Wren", "Focus"), fight.count("foes", "Malice")) == (2, 5 + 3 + 2)
+
+
+def test_a_monster_that_is_sent_away_on_its_turn_does_not_come_back_with_it(fight, tmp_path):
+    fight.import_files(write(tmp_path / "chief.json", full_statblock()))
+    fight.bring("Reed Chief")
+    fight.turn("Reed Chief")
+    fight.clear_foes()
+    fight.bring("Reed Chief")
+    assert fight.session.table.fight_state(POWER).turn_of is None
+
+
 def test_a_fight_outlasts_a_restart(fight):
     fight.turn("Tam")
     fight.restart(killed=True)
@@ -135,6 +153,6 @@ def test_a_fight_outlasts_a_restart(fight):
 
 def test_any_game_has_turns_of_its_own(laptop):
     laptop.start_fight(RUNEPUNK)
-    said = [laptop.turn(who, system=RUNEPUNK) for who in ("Korva", "Tam", "Ogre", "Imp", "Imp", "Imp")]
-    assert said[-2:] == ["End Imp’s turn", "Start round 2"]
+    said = [laptop.turn(who, system=RUNEPUNK) for who in ("Korva", "Ogre", "Ogre", "Ogre")]
+    assert said[-2:] == ["End Ogre’s turn", "Start round 2"]  # Tam and the imp have no sheet in this game.
     assert laptop.session.table.fight_state(POWER).round == 0

@@ -116,6 +116,37 @@ def test_a_captain_moves_the_pool_by_each_standing_minion_and_drops_none(duel):
     assert pool_of(duel) == 13
 
 
+def test_a_late_correction_makes_a_captain_fall_or_stand_at_the_time_of_the_hit(duel):
+    duel.edit_wounds(captains.set_captain, "Rats", duel.character("Ogre"))
+    duel.set_move("Korva", "Burn", effects={"tier_2": "8 damage", "tier_3": "30 damage"})
+    duel.pick("Korva", "Burn")
+    duel.target("Ogre")
+    entry = duel.roll(5, 5)
+    duel.apply(entry)
+    duel.hurt("Rats", 9)
+    assert pool_of(duel) == 24 - 9
+    duel.amend(entry, bonus=5)
+    duel.correct(entry)
+    assert pool_of(duel) == 16 - 9
+    duel.take_back(entry)
+    assert pool_of(duel) == 24 - 9
+    duel.undo()
+    assert pool_of(duel) == 16 - 9
+
+
+def test_a_squad_that_arrives_before_its_captain_has_the_pool_of_its_file(empty):
+    squad = {"minions": 4, "max_stamina": 4, "stamina": 17, "with_captain": {"stamina": 2}}
+    empty.seat(sheet("Rats", foe=True, captain="Witch", **squad))
+    empty.seat(sheet("Witch", foe=True))
+    assert pool_of(empty) == 17
+
+
+@pytest.mark.parametrize("captain", ["Korva", "Rats", "Mice"])
+def test_a_file_cannot_name_a_hero_or_a_minion_as_captain(duel, captain):
+    with pytest.raises(InputError, match=f"{captain} cannot lead Mice"):
+        duel.seat(sheet("Mice", foe=True, minions=4, captain=captain))
+
+
 def test_a_squad_is_not_healed_but_its_pool_can_be_set(duel):
     duel.hurt("Rats", 9)
     for change in (by_hand.heal, by_hand.grant_temporary):
@@ -295,7 +326,7 @@ def test_a_potency_replaces_its_alternative_and_the_gazers_other_clauses_are_rea
 
 
 def test_a_clause_that_cannot_be_read_is_marked_and_none_of_it_is_applied(duel):
-    duel.set_move("Korva", "Trip", effects={"tier_2": "3 damage; slowed, or dazed if it rains"})
+    duel.set_move("Korva", "Trip", effects={"tier_2": "3 damage, slowed; or if M < 4 dazed"})
     duel.pick("Korva", "Trip")
     duel.target("Ogre")
     entry = duel.roll(5, 5)

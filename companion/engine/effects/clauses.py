@@ -165,16 +165,16 @@ class Clause(Struct, frozen=True):
 
 
 class Effect(Struct, frozen=True, cache_hash=True):
-    """All that one outcome does. It is ``unreadable`` if it speaks of damage in a way that could not be read."""
+    """All that one outcome does. It ``has_unread_damage`` if it speaks of damage in a way that could not be read."""
 
     clauses: tuple[Clause, ...] = ()
-    unreadable: bool = False
+    has_unread_damage: bool = False
     ignores_immunity: bool = False
 
     @property
     def deals_damage(self) -> bool:
         """Whether the text deals any damage, including damage that could not be read."""
-        return self.unreadable or any(clause.damage for clause in self.clauses)
+        return self.has_unread_damage or any(clause.damage for clause in self.clauses)
 
     def might_hide_potency(self, name: str) -> bool:
         """Return whether text that could not be read might be a potency of this name, such as "prone".
@@ -215,7 +215,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
             if fixed is None:
                 return None
             mean += _mean(damage.dice, fixed)
-        if self.unreadable:
+        if self.has_unread_damage:
             return None
         return mean
 

@@ -58,7 +58,7 @@ def read_effect(text: str, vocabulary: Vocabulary) -> Effect:
     for part in _BETWEEN_PARTS.split(_MARKUP.sub("", text)):
         if words := part.strip().removesuffix("."):
             reader.read(words)
-    return Effect(tuple(reader.clauses), reader.unreadable, reader.ignores_immunity)
+    return Effect(tuple(reader.clauses), reader.has_unread_damage, reader.ignores_immunity)
 
 
 class _Reader:
@@ -67,7 +67,7 @@ class _Reader:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self.clauses: list[Clause] = []
-        self.unreadable = False
+        self.has_unread_damage = False
         self.ignores_immunity = False
         self._times_seen: Counter[tuple[int, int]] = Counter()  # Of dice, by their count and sides.
 
@@ -87,11 +87,11 @@ class _Reader:
                 self._keep_unread(text)
 
     def _keep_unread(self, text: str) -> None:
-        """Keep unclear text as a clause of plain words. If it seems to deal damage, the effect is ``unreadable``."""
+        """Keep unclear text as a clause of plain words. If it seems to deal damage, the damage is unknown."""
         self.clauses.append(Clause((text,), unread=True))
         amount_pattern = _AMOUNT.format(types="|".join(self._vocabulary.types) or NEVER)
         if _DAMAGE.search(text) or re.search(amount_pattern, text, re.I):
-            self.unreadable = True
+            self.has_unread_damage = True
 
     def _read_alternative(self, text: str) -> None:
         """Add a clause that takes the place of the one before it, as "or if M < 4 restrained" does.
@@ -108,7 +108,8 @@ class _Reader:
             self.clauses[-1:] = [replace(earlier, replaced_by=alternatives[0].potency), *alternatives]
             return
         self.clauses[-1] = replace(earlier, conditions=(), grant=None, unread=True)
-        self.unreadable = self.unreadable or bool(earlier.damage)
+        if earlier.damage and not earlier.conditions:  # There is nothing but the damage for it to replace.
+            self.has_unread_damage = True
         self._keep_unread(text)
 
     def _grant(self, text: str) -> Clause | None:

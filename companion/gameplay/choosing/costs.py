@@ -78,7 +78,7 @@ def _spending(
         holder, name, count = found
         if count - amount < least_count(game.fight, user.stats_in(game.id), name):
             shortage = f"{move.name} costs {amount} {name}, with only {count} to spend"
-        spending.append((holder, Spend(name, amount)))
+        spending.append((holder, Spend(name, amount, if_able=True)))
     return spending, shortage, tuple(uncounted)
 
 

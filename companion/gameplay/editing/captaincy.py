@@ -1,31 +1,62 @@
 """Keeps each squad's benefit from its captain in step with whether that captain is up."""
 
+from collections.abc import Container, Iterator
+
+from msgspec.structs import replace
+
 from companion.engine.changes import Change, SetLed, SetTracker
 from companion.engine.fight import LED
 from companion.gameplay.table import Table
-from companion.storage.events import Cause, Event
+from companion.storage.characters import Character
+from companion.storage.events import Cause, Event, Events, StoredEvent
 
 
-def captaincy_events(table: Table) -> list[Event]:
-    """Return an event for each squad that has the benefit of a captain who is not up, or lacks that of one who is."""
+def captaincy_events(table: Table, hurt_or_healed: Container[int]) -> list[Event]:
+    """Return an event for each squad that has the benefit of a captain who is not up, or lacks that of one who is.
+
+    A squad whose captain's id is in ``hurt_or_healed`` gets one even if nothing changes for it now. That keeps a place
+    in the ledger, in case a correction makes the captain fall at that point.
+    """
     events = []
     for game in table.games.values():
         if not (game.fight and game.fight.captain):
             continue
-        link = game.fight.captain.key
         for squad in table.at_table.values():
-            trackers = squad.trackers.get(game.id, {})
+            is_led = bool(table.trackers_of(squad.id, game.id).get(LED))
             captain = table.captain_of(squad, game)
             should_be_led = table.is_in_play(captain, game)
             changes: list[Change] = []
-            if should_be_led != bool(trackers.get(LED)):
+            if should_be_led != is_led or (captain and captain.id in hurt_or_healed):
                 changes.append(SetLed(should_be_led))
             if captain and not captain.seated:  # If they are brought back, it will be for another fight.
-                changes.append(SetTracker(link, None))
-            if not changes:
-                continue
-            words = f"No captain for {squad.name}"
-            if captain and should_be_led:
-                words = f"{captain.name} leads {squad.name}"
-            events.append(Event(cause=Cause.CAPTAIN, words=words, steps=(table.step_for(squad.id, game.id, *changes),)))
+                changes.append(SetTracker(game.fight.captain.key, None))
+            if changes:
+                step = table.step_for(squad.id, game.id, *changes)
+                events.append(
+                    Event(cause=Cause.CAPTAIN, words=_words(squad.name, captain, should_be_led), steps=(step,))
+                )
     return events
+
+
+def outdated_captaincy(table: Table, events: Events, corrected_id: int) -> Iterator[tuple[StoredEvent, Event]]:
+    """Yield each of those events that the correction of an earlier one has made wrong, with what it should be."""
+    for stored in events.select("id > ? AND cause = ? AND NOT struck ORDER BY id", corrected_id, Cause.CAPTAIN):
+        [played] = stored.played
+        step = played.step
+        game = table.game(step.system)
+        assert game.fight
+        assert game.fight.captain
+        captain = table.by_id_or_name(played.after.get(game.fight.captain.key))
+        if captain is None:  # The event is about a captain who left, which no correction changes.
+            continue
+        stats_then = captain.stats.get(game.id, {}) | events.trackers_before(stored.id, captain.id, game.id)
+        was_up = not game.is_down(stats_then, captain.foe)
+        if step.changes != (SetLed(was_up),):
+            right_step = replace(step, changes=(SetLed(was_up),))
+            yield stored, replace(stored.event, words=_words(step.name, captain, was_up), steps=(right_step,))
+
+
+def _words(squad_name: str, captain: Character | None, is_led: bool) -> str:
+    if captain and is_led:
+        return f"{captain.name} leads {squad_name}"
+    return f"No captain for {squad_name}"

@@ -1,15 +1,18 @@
 """What an edit to characters means for the ledger."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
 from companion.engine.changes import Change, SetCounter, SetTracker, ShiftHealth, SourceLeaves, StartAfresh
 from companion.engine.conditions import CONDITIONS, Condition, as_tracker, conditions_in
-from companion.engine.counters import COUNTERS, counters_in
+from companion.engine.counters import COUNTERS, THE_FIGHT, counters_in
 from companion.engine.fight import LED
 from companion.engine.game import Game
+from companion.engine.turns import TURN_OF
+from companion.errors import InputError
 from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID, Character
 from companion.storage.events import Step
@@ -41,18 +44,28 @@ def steps_for_edit(
         for system in old.trackers | new.trackers:
             changes[new.id, system] += _tracker_changes(old, new, system, as_edited, keeps_wounds)
 
-    # End the conditions caused by whoever leaves the table. Everyone gets this change, not only those who have such a
-    # condition now: a correction may yet give them one.
-    leaving = [SourceLeaves(old.id, old.name) for old, new in pairs if old.seated and not new.seated]
-    for character_id in after.at_table.keys() - {GM_ID}:
-        for system in fights:
-            changes[character_id, system] += leaving
+    leaving = [old for old, new in pairs if old.seated and not new.seated]
+    for holder, system, change in _changes_on_leaving(leaving, before, after):
+        changes[holder, system].append(change)
 
     steps = []
     for (holder, system), holders_changes in changes.items():
         if holders_changes:
             steps.append(after.step_for(holder, system, *holders_changes))
     return tuple(steps)
+
+
+def _changes_on_leaving(leaving: Sequence[Character], before: Table, after: Table) -> Iterator[tuple[int, str, Change]]:
+    """Yield each holder, system and change that ends the turn of those who leave, and the conditions that they caused.
+
+    Everyone is told of the leaving, not only those who have such a condition now: a correction may yet give them one.
+    """
+    for leaver, game in product(leaving, after.games.values()):
+        if before.fight_state(game.id).turn_of == leaver.id:
+            yield THE_FIGHT, game.id, SetTracker(TURN_OF, None)
+        if game.fight:
+            for character_id in after.at_table.keys() - {GM_ID}:
+                yield character_id, game.id, SourceLeaves(leaver.id, leaver.name)
 
 
 def _starts_afresh(old: Character, new: Character) -> bool:
@@ -91,7 +104,7 @@ def _tracker_changes(old: Character, new: Character, system: str, table: Table, 
 
 
 def _captain_changes(old: Character, squad: Character, game: Game, table: Table) -> list[Change]:
-    """Return the changes that give a squad the captain whom a file names.
+    """Return the changes that give a squad the captain whom a file names. Raises InputError if they cannot lead it.
 
     If the file gives the pool too, that already allows for the captain's benefit, and must not move because of it.
     """
@@ -99,11 +112,16 @@ def _captain_changes(old: Character, squad: Character, game: Game, table: Table)
     assert game.fight.captain
     key = game.fight.captain.key
     captain = table.captain_of(squad, game)
-    if captain is None:
-        return [SetTracker(key, squad.stats_in(game.id).get(key))]
-    changes: list[Change] = [SetTracker(key, captain.id)]
+    link = squad.stats_in(game.id).get(key)  # A name, which is kept until someone of that name arrives.
+    if captain:
+        if not table.can_lead(captain, squad, game):
+            rule = "A captain is on a squad’s side, is not a minion, and leads no other squad"
+            raise InputError(f"{captain.name} cannot lead {squad.name}. {rule}.")
+        link = captain.id
+    changes: list[Change] = [SetTracker(key, link)]
     had_a_pool = game.fight.health.key in old.stats_in(game.id)
-    if table.is_in_play(captain, game) and not had_a_pool:
+    captain_is_down = captain and not table.is_in_play(captain, game)
+    if link and not (had_a_pool or captain_is_down):
         changes.append(SetTracker(LED, True))
     return changes
 

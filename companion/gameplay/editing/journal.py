@@ -5,9 +5,8 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from companion.engine.changes import SetLed
 from companion.errors import InputError
-from companion.gameplay.editing.captaincy import captaincy_events
+from companion.gameplay.editing.captaincy import captaincy_events, outdated_captaincy
 from companion.gameplay.editing.merging import merged
 from companion.gameplay.history.roll_view import gm_view
 from companion.gameplay.table import TableReader
@@ -27,7 +26,7 @@ class Journal:
         self._tables = tables
         self._campaign = tables.campaign
         self._open_step: Edit | None = None
-        self._has_corrected = False  # The open step has changed an event that was already in the ledger.
+        self._corrected_ids: list[int] = []  # Of the events in the ledger that the open step has replaced.
 
     @property
     def recorder(self) -> Recorder:
@@ -45,7 +44,7 @@ class Journal:
             yield
             return
         self._open_step = edit = Edit()
-        self._has_corrected = False
+        self._corrected_ids = []
         try:
             with self._campaign.database.writing():
                 yield
@@ -87,7 +86,7 @@ class Journal:
     def correct(self, stored: StoredEvent, event: Event) -> None:
         """Put an event in the place of a stored one. The table becomes what it would then have been."""
         self._write(event, stored.id)
-        self._has_corrected = True
+        self._corrected_ids.append(stored.id)
         self._edit.events.append(Revision(stored.id, stored.event, event))
 
     def strike(self, stored: StoredEvent, struck: bool = True) -> None:
@@ -130,18 +129,16 @@ class Journal:
         return self._open_step
 
     def _follow_captains(self) -> None:
-        """Give or take the benefit of a captain wherever the open step has got one up, or brought one down.
-
-        If a correction means that a captain never fell, the event that told their squad so is taken back. The squad
-        is then as it would have been.
-        """
-        if self._has_corrected:
-            for event in captaincy_events(self._tables.read()):
-                [step] = event.steps
-                mistaken = self._campaign.events.last_standing(step.holder, step.system, Cause.CAPTAIN)
-                if mistaken and SetLed(True) in step.changes and mistaken.event.steps[0].changes == (SetLed(False),):
-                    self.strike(mistaken)
-        for event in captaincy_events(self._tables.read()):
+        """Update each squad's benefit from its captain, who may have fallen or recovered in the open step."""
+        if self._corrected_ids:
+            earliest_id = min(self._corrected_ids)
+            for stored, right_event in outdated_captaincy(self._tables.read(), self._campaign.events, earliest_id):
+                self.correct(stored, right_event)
+        hurt_or_healed: set[int] = set()
+        for revision in self._edit.events:
+            if revision.event_id not in self._corrected_ids:
+                hurt_or_healed.update(step.holder for step in revision.after.steps if step.changes_health)
+        for event in captaincy_events(self._tables.read(), hurt_or_healed):
             self.record(event)
 
     def _make_again(self, edit: Edit) -> None:

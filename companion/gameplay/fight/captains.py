@@ -16,10 +16,8 @@ def can_have_captain(squad: Character, game: Game) -> bool:
 
 
 def possible_captains(table: Table, game: Game, squad: Character) -> list[Character]:
-    """Return who could lead a squad: those on its side who are up, are not minions, and lead no other squad."""
-    allies = [fighter for fighter in fighters(table, game) if fighter.foe == squad.foe]
-    captains_of_others = [table.captain_of(ally, game) for ally in allies if ally.id != squad.id]
-    return [ally for ally in allies if not can_have_captain(ally, game) and ally not in captains_of_others]
+    """Return those who are up and could lead a squad."""
+    return [fighter for fighter in fighters(table, game) if table.can_lead(fighter, squad, game)]
 
 
 def set_captain(editor: Editor, squad: Character, game: Game, captain: Character | None) -> str:

@@ -100,6 +100,8 @@ def spend_recovery(editor: Editor, who: Character, game: Game) -> str:
     recovery = fight_of(game).recovery(who.stats_in(game.id))
     if recovery is None:
         raise InputError(f"{who.name} has nothing to recover with.")
+    if game.is_down(who.stats_in(game.id), who.foe):
+        raise InputError(f"{who.name} is {fight_of(game).down_word(who.stats_in(game.id), who.foe)}.")
     if not editor.table.count_of(who.id, game.id, recovery.counter):
         raise InputError(f"{who.name} has no {recovery.counter} left.")
     step = editor.table.step_for(who.id, game.id, Spend(recovery.counter, 1), Heal(recovery.healing))

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from companion.dice.faces import FaceSource, PartOfThrow
 from companion.engine.amounts import has_dice, thrown_amount
-from companion.engine.changes import AddToCounter, Change, EndConditions, SetTracker
+from companion.engine.changes import Change, EndConditions, SetTracker
 from companion.engine.conditions import SAVE_AGAINST
 from companion.engine.counters import FOES_SIDE, THE_FIGHT
 from companion.engine.effects.clauses import TURN
@@ -19,6 +19,7 @@ from companion.engine.turns import (
     TURN_OF,
     TURNS_TAKEN,
     Phase,
+    gaining,
 )
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
@@ -30,7 +31,7 @@ from companion.storage.events import Cause, Event, Step
 
 
 class TurnChange(Struct, frozen=True, kw_only=True):
-    """A way for a fight to go on. Any turn in progress ends; then a creature's turn starts, or a round, or neither."""
+    """One press of the turn button. Any turn in progress ends; then a turn starts, or a round, or neither."""
 
     words: str  # As on a button: "End Korva’s turn".
     system: str
@@ -40,9 +41,18 @@ class TurnChange(Struct, frozen=True, kw_only=True):
 
 
 def fighters(table: Table, game: Game) -> list[Character]:
-    """Return the creatures at the table who are not down, including any that are hidden from the players."""
+    """Return the creatures at the table who are not down, including any that are hidden from the players.
+
+    Those whose sheets are all for other games are left out, unless that is so of everyone, as on the Dice tab.
+    """
     creatures = [character for character in table.at_table.values() if character.id != GM_ID and character.is_creature]
-    return [creature for creature in creatures if not game.is_down(creature.stats_in(game.id), creature.foe)]
+    in_this_game = [creature for creature in creatures if not _is_only_in_other_games(creature, game)]
+    return [creature for creature in in_this_game or creatures if table.is_in_play(creature, game)]
+
+
+def _is_only_in_other_games(creature: Character, game: Game) -> bool:
+    systems = {system for system, stats in creature.stats.items() if stats} | {move.system for move in creature.moves}
+    return bool(systems) and game.id not in systems
 
 
 def next_change(table: Table, game: Game, chosen: Character) -> TurnChange | None:
@@ -53,7 +63,8 @@ def next_change(table: Table, game: Game, chosen: Character) -> TurnChange | Non
     """
     state = table.fight_state(game.id)
     waiting = [fighter for fighter in fighters(table, game) if not fighter.stats_in(game.id).get(ACTED)]
-    if chosen in waiting and chosen.id != state.turn_of:
+    can_take_turns = chosen.id != GM_ID and chosen.is_creature and table.is_in_play(chosen, game)
+    if can_take_turns and not chosen.stats_in(game.id).get(ACTED) and chosen.id != state.turn_of:
         return turn_start(table, game, chosen)
     if state.turn_of:
         return TurnChange(words=f"End {table.characters[state.turn_of].name}’s turn", system=game.id, state=state)
@@ -86,7 +97,7 @@ class Turns:
             table = self._tables.read()
             if table.fight_state(game.id).round:
                 raise InputError("A fight has already started.")
-            steps = _steps_at(table, game, [Phase.FIGHT_STARTS, Phase.ROUND_STARTS], round_number=1)
+            steps = _steps_for_everyone(table, game, [Phase.FIGHT_STARTS, Phase.ROUND_STARTS], round_number=1)
             self._journal.record(Event(cause=Cause.ROUND, words="The fight starts: round 1", steps=steps))
 
     def end_fight(self, game: Game, with_award: bool) -> None:
@@ -98,7 +109,7 @@ class Turns:
             phases = [Phase.FIGHT_ENDS]
             if with_award:
                 phases.append(Phase.AWARD)
-            steps = _steps_at(table, game, phases, round_number=0)
+            steps = _steps_for_everyone(table, game, phases, round_number=0)
             self._journal.record(Event(cause=Cause.ROUND, words="The fight ends", steps=steps))
 
     def rest(self, game: Game) -> list[str]:
@@ -108,7 +119,7 @@ class Turns:
             table = self._tables.read()
             if table.fight_state(game.id).round:
                 raise InputError("End the fight first.")
-            steps = _steps_at(table, game, [Phase.REST], round_number=0)
+            steps = _steps_for_everyone(table, game, [Phase.REST], round_number=0)
             self._journal.record(Event(cause=Cause.ROUND, words=f"The heroes take {rules.rest}", steps=steps))
         notes = []
         for hero in _living_heroes(table, game):
@@ -116,7 +127,7 @@ class Turns:
                 notes.append(f"{hero.name}: {note}.")
         return notes
 
-    def go_on(self, change: TurnChange, source: FaceSource) -> None:
+    def advance(self, change: TurnChange, source: FaceSource) -> None:
         """End any turn in progress, with its saves, and start what comes next. ``source`` gives the dice."""
         with self._journal.step(change.words[0].lower() + change.words[1:]):
             table = self._tables.read()
@@ -130,12 +141,12 @@ class Turns:
                 self._journal.record(_start_of_turn(table, game, table.characters[change.starts_turn_of], source))
             if change.starts_round:
                 number = change.state.round + 1
-                steps = _steps_at(table, game, [Phase.ROUND_STARTS], number)
+                steps = _steps_for_everyone(table, game, [Phase.ROUND_STARTS], number)
                 self._journal.record(Event(cause=Cause.ROUND, words=f"Round {number}", steps=steps))
             source.finish()
 
-    def try_dice(self, change: TurnChange, source: FaceSource) -> None:
-        """Take from ``source`` the faces that ``go_on`` would, and store nothing. Raises if one is wrong or missing."""
+    def check_faces(self, change: TurnChange, source: FaceSource) -> None:
+        """Take from ``source`` the faces that ``advance`` would, storing nothing. Raises if one is wrong or missing."""
         table = self._tables.last_read
         game = table.game(change.system)
         if change.state.turn_of:
@@ -145,8 +156,8 @@ class Turns:
             _start_of_turn(table, game, table.characters[change.starts_turn_of], source)
         source.finish()
 
-    def throwers(self, change: TurnChange) -> list[int]:
-        """Return the ids of the characters for whom ``go_on`` would throw dice."""
+    def ids_of_those_who_roll(self, change: TurnChange) -> list[int]:
+        """Return the ids of the characters for whom ``advance`` would throw dice."""
         table = self._tables.last_read
         game = table.game(change.system)
         ids = []
@@ -169,7 +180,6 @@ class Turns:
             changes = [SetTracker(TURNS_TAKEN, turns_taken)]
         if game.fight:
             changes.append(EndConditions(ends=TURN))
-        changes += rules.creature_changes(Phase.TURN_ENDS, stats, who.foe, table.fight_state(game.id).round)
         steps = table.step_for(who.id, game.id, *changes), table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, None))
         self._journal.record(Event(cause=Cause.TURN, words=f"{who.name}’s turn ends", steps=steps))
         for save in _saves_due(table, game, who):
@@ -183,7 +193,8 @@ def _start_of_turn(table: Table, game: Game, who: Character, source: FaceSource)
     rules = table.turn_rules(game)
     changes = rules.creature_changes(Phase.TURN_STARTS, stats, who.foe, table.fight_state(game.id).round)
     if gain := rules.gain_at_turn_start(stats):
-        changes.append(AddToCounter(gain.counter, thrown_amount(gain.amount, source, f"{who.name}’s {gain.counter}")))
+        amount = thrown_amount(gain.amount, source, f"{who.name}’s {gain.counter}")
+        changes.append(gaining(stats, gain.counter, amount))
     steps = table.step_for(who.id, game.id, *changes), table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, who.id))
     return Event(cause=Cause.TURN, words=f"{who.name}’s turn", steps=steps)
 
@@ -204,7 +215,7 @@ def _living_heroes(table: Table, game: Game) -> list[Character]:
     return [fighter for fighter in fighters(table, game) if not fighter.foe]
 
 
-def _steps_at(table: Table, game: Game, phases: Sequence[Phase], round_number: int) -> tuple[Step, ...]:
+def _steps_for_everyone(table: Table, game: Game, phases: Sequence[Phase], round_number: int) -> tuple[Step, ...]:
     """Return the steps of phases that concern everyone. ``round_number`` is the round after them, or 0 for none."""
     rules = table.turn_rules(game)
     living_heroes = _living_heroes(table, game)

@@ -10,7 +10,7 @@ from companion.engine.fight import FightRules
 from companion.engine.replaying import trackers_after
 from companion.gameplay.history.change_words import change_words
 from companion.gameplay.table import Table
-from companion.storage.events import Cause, Event, PlayedStep, StoredEvent
+from companion.storage.events import MADE_BY_HAND, Cause, Event, PlayedStep, StoredEvent
 from companion.words import joined
 
 _TOLD_ONLY_FOR_THEIR_CHANGES = (Cause.EDIT, Cause.REROLL, Cause.COST, Cause.TURN)
@@ -39,7 +39,7 @@ class EventView(Struct, frozen=True, kw_only=True):
     @property
     def is_by_hand(self) -> bool:
         """Whether the GM made it without a roll, and so can take it back by itself."""
-        return self.cause in (Cause.HAND, Cause.TOLL)
+        return self.cause in MADE_BY_HAND
 
     @property
     def log_lines(self) -> list[str]:
@@ -77,6 +77,8 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
     if event.cause is Cause.CONVERSION or not event.words:
         return None
     if event.cause in _TOLD_ONLY_FOR_THEIR_CHANGES and not changes:
+        return None
+    if event.cause is Cause.CAPTAIN and all(played.before == played.after for played in stored.played):
         return None
     title = event.words
     if event.cause is Cause.APPLY:

@@ -81,7 +81,7 @@ def candidates(selection: Selection) -> list[Candidate]:
 def _cost_and_action(move: Move, game: Game) -> str:
     """Return what stands beside a move's name in place of its numbers, such as "3 Fury" or "triggered, no roll"."""
     words = move.cost_words
-    if not words and game.fight and move.action in ("triggered", "villain"):
+    if not words and game.fight and move.has_limited_action:
         words = move.action
     if move.no_roll:
         return joined(", ", words, "no roll")

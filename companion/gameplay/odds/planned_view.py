@@ -51,7 +51,7 @@ def planned_view(
         return PlannedView(placeholder=placeholder)
     stakes = audience.stakes(roll)
     view = _without_numbers(roll, stakes, audience)
-    if roll.move and roll.move.no_roll:
+    if roll.move and roll.needs_no_roll:
         return replace(view, placeholder=roll.move.text or f"{roll.what} has no roll.")
     try:
         check = roll.check

@@ -68,7 +68,8 @@ def _request_for(character: Character, selection: Selection) -> RollRequest:
     )
     if selection.move:
         their_moves = selection.table.moves_of(character, game, request.scene)
-        if their_move := move_called(their_moves, selection.move.name):
+        their_move = move_called(their_moves, selection.move.name)
+        if their_move and not their_move.no_roll:
             return replace(request, move=their_move.id, typed={})
         request = replace(request, move=None, title=selection.move.name)
     if game.kind:  # They make a custom roll, which must still be of the same kind, such as a test.

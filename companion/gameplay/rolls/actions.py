@@ -237,8 +237,7 @@ class Actions:
             with self.journal.step(f"{verb} {title_of(entry)}"):
                 if not voided:
                     self._withdraw_others_with_same_dice(entry)
-                self._refund(roll_id, refunded=voided)
-                self.journal.void(roll_id, voided)
+                self._set_voided(entry, voided)
             return history.entry(roll_id)
 
     def reveal(self, roll_id: int) -> Entry:
@@ -261,18 +260,26 @@ class Actions:
             with self.journal.step(words, undoable=False):
                 self.journal.record(Event(cause=Cause.COST, words=words, steps=price.steps, roll_id=entry.id))
 
-    def _refund(self, roll_id: int, refunded: bool) -> None:
-        """Give back what was paid for a roll, and any toll on it. With ``refunded`` False, pay for it again.
+    def _set_voided(self, entry: Entry, voided: bool) -> None:
+        """Void a roll and give back what was paid for it; or bring it back, and pay again.
 
-        A toll is then offered afresh, as the GM may have taken it back for another reason.
+        A move's cost and toll are shared by a roll and its re-rolls, and come back only once all of those are voided.
+        A toll is not taken again but offered afresh, as the GM may have taken it back for another reason.
         """
-        causes = [Cause.REROLL, Cause.COST]
-        if refunded:
-            causes.append(Cause.TOLL)
-        for cause in causes:
-            paid = self._campaign.events.of_roll(roll_id, cause)
-            if paid and paid.event.struck != refunded:
-                self.journal.strike(paid, struck=refunded)
+        self.journal.void(entry.id, voided)
+        self._set_refunded(entry.id, Cause.REROLL, voided)
+        attempts = self._campaign.history.with_rerolls(self._campaign.history.entry(entry.id))
+        all_are_voided = all(attempt.voided for attempt in attempts)
+        for attempt in attempts:
+            self._set_refunded(attempt.id, Cause.COST, all_are_voided)
+            if all_are_voided:
+                self._set_refunded(attempt.id, Cause.TOLL, refunded=True)
+
+    def _set_refunded(self, roll_id: int, cause: Cause, refunded: bool) -> None:
+        """Take back or bring back the event of this cause that belongs to a roll, if it has one."""
+        paid = self._campaign.events.of_roll(roll_id, cause)
+        if paid and paid.event.struck != refunded:
+            self.journal.strike(paid, struck=refunded)
 
     def _pay_for_reroll(self, entry: Entry, table: Table, side: str, reroll_id: int) -> None:
         """Spend one from the counter that pays for this side's re-roll of ``entry``, if there is such a counter."""
@@ -339,8 +346,7 @@ class Actions:
     def _withdraw(self, entry: Entry) -> None:
         """Void a roll, and take back what it cost and what it applied."""
         if not entry.voided:
-            self._refund(entry.id, refunded=True)
-            self.journal.void(entry.id, voided=True)
+            self._set_voided(entry, voided=True)
         if entry.application:
             self.journal.strike(entry.application)
 

@@ -1,6 +1,7 @@
 """The counters of Draw Steel. A hero's heroic resource is one too, under the name that their sheet gives it."""
 
-from companion.engine.counters import FOES_SIDE, CounterRule
+from companion.engine.controls import Stats
+from companion.engine.counters import FOES_SIDE, CounterRule, counters_in
 from companion.games.power_roll.controls import RELEASED
 
 SURGES = CounterRule(
@@ -28,3 +29,11 @@ MALICE = CounterRule(
     needs=(RELEASED,),
     always_offered=False,
 )
+
+
+def heroic_resource(stats: Stats) -> str | None:
+    """Return the name of a hero's heroic resource, spelt as their counter of it is. None if they have none."""
+    resource: str | None = stats.get("resource")
+    if resource is None:
+        return None
+    return next((name for name in counters_in(stats) if name.casefold() == resource.casefold()), resource)

@@ -25,7 +25,7 @@ class TurnCommands:
         selection = self._context.selection.now
         return next_change(selection.table, selection.game, selection.character)
 
-    def go_on(self) -> None:
+    def advance(self) -> None:
         """Do what the turn button says: start the fight, start or end a turn, or start a round."""
         selection = self._context.selection.now
         if not selection.table.has_characters:
@@ -51,11 +51,11 @@ class TurnCommands:
         if not table.has_characters:
             return
         if not table.fight_state(game.id).round:
-            add_command(menu, "Start a &fight", self.go_on, "turn")
+            add_command(menu, "Start a &fight", self.advance, "turn")
             if rules.rest:
                 add_command(menu, f"Tak&e {rules.rest}", self._rest)
             return
-        add_command(menu, "Start or end a t&urn", self.go_on, "turn")
+        add_command(menu, "Start or end a t&urn", self.advance, "turn")
         next_round = round_start(table, game)
         add_command(menu, f"{next_round.words} &now", partial(self._make, next_round))
         add_command(menu, "End the &fight", partial(self._end_fight, with_award=False))
@@ -70,11 +70,11 @@ class TurnCommands:
 
         def record(faces: FaceSource) -> None:
             self._context.notice.withdraw("Undo", "Redo")
-            self._context.results.act(lambda session: session.turns.go_on(change, faces))
+            self._context.results.act(lambda session: session.turns.advance(change, faces))
 
         with self._context.notice.explaining():
-            if any(map(session.throws_real_dice, session.turns.throwers(change))):
-                RealDice(self._window, change.words, partial(session.turns.try_dice, change), record, secret=False)
+            if any(map(session.throws_real_dice, session.turns.ids_of_those_who_roll(change))):
+                RealDice(self._window, change.words, partial(session.turns.check_faces, change), record, secret=False)
             else:
                 record(RandomFaces())
 

@@ -47,7 +47,7 @@ class WoundsDialog(Dialog):
         self._source = dropdown("Caused by", {other.id: f"By {other.name}" for other in self._possible_causers()})
         set_tip(self._source, f"Who causes the condition, if it is {listed(fight.with_source, 'or')}.")
         self._own_name = named(QLineEdit(placeholderText="Another, such as marked"), "Another condition")
-        self._own_gives = dropdown("It gives", {"": "No edge or bane", **fight.condition_gifts})
+        self._own_gives = dropdown("It gives", {"": "No edge or bane", **fight.own_condition_effects})
         self._add_own = button("Add", self._inflict_own)
         self._condition_rows = column(gap=2)
         self._condition_buttons = QGridLayout()
@@ -68,7 +68,7 @@ class WoundsDialog(Dialog):
         )
         self._kind.setVisible(bool(fight.vocabulary.types))
         self._source.setVisible(bool(fight.with_source))
-        self._own_gives.setVisible(bool(fight.condition_gifts))
+        self._own_gives.setVisible(bool(fight.own_condition_effects))
         self.confirm.setDefault(False)
         # Enter does what the field that has been typed in is for.
         hurt.setDefault(True)
@@ -141,7 +141,7 @@ class WoundsDialog(Dialog):
 
     def _details(self, condition: Condition) -> str:
         """Return what a condition of the GM's own naming gives, in words; or "" if it gives nothing."""
-        return self._fight.condition_gifts.get(condition.gives or "", "").lower()
+        return self._fight.own_condition_effects.get(condition.gives or "", "").lower()
 
     def _possible_causers(self) -> list[Character]:
         """Return the characters who could have caused a condition on this one, likeliest first.
@@ -251,4 +251,4 @@ class WoundsDialog(Dialog):
 def _damage_types(fight: FightRules) -> dict[str, str]:
     """Return the options for "Type of damage": each label, by the value that ``by_hand.hurt`` takes."""
     typed = {name: name.capitalize() for name in (UNTYPED, *fight.vocabulary.types)}
-    return {**typed, by_hand.IGNORING_DEFENCES: "Ignoring immunity"}
+    return {**typed, by_hand.IGNORING_DEFENCES: "No immunity or weakness"}

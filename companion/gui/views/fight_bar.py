@@ -25,7 +25,7 @@ class FightBar(QWidget):
         self._drawn_from: object = None
         self._round = button("", self._offer_menu, "round")
         self._counters = CounterRow(commands.counters, context.theme)
-        self._turn = button("", self._turns.go_on, "turn", once=True)
+        self._turn = button("", self._turns.advance, "turn", once=True)
         self.setLayout(row(self._round, self._counters, self._turn))
         context.selection.changed.connect(self.refresh)
         context.theme.changed.connect(self.refresh)

@@ -73,7 +73,7 @@ class _MoveRow(RowButton):
             self.cells = cells
             self._is_faded = candidate.is_unavailable
             move = candidate.move
-            self._has_cost = bool(move and (move.cost_words or move.no_roll or move.action in ("triggered", "villain")))
+            self._has_cost = bool(move and (move.cost_words or move.no_roll or move.has_limited_action))
             named(self, candidate.name, _tip(candidate, worth))
             self.update()
 

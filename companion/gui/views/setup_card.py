@@ -156,6 +156,7 @@ class SetupCard(Card):
         self.roll.setEnabled(can_roll or needs_no_roll)
         self.real.setEnabled(can_roll)
         self.panel.setEnabled(not needs_no_roll)
+        self.secret.setEnabled(not needs_no_roll)
         self.secret.setChecked(selection.secret)
         if needs_no_roll:
             self.roll.setText("Use")

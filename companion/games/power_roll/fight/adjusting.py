@@ -53,7 +53,7 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     setup = _with_edges(setup, active, situation)
     if is_own_ability:
         setup = {**setup, NO_CRITICAL.key: setup[NO_CRITICAL.key] or situation.action != MAIN_ACTION}
-        if is_strike(situation) and (captains_bonus := creature_of(situation.roller.stats).captains("bonus")):
+        if is_strike(situation) and (captains_bonus := creature_of(situation.roller.stats).captain_bonus("bonus")):
             setup["bonus"] = min(setup["bonus"] + captains_bonus, MOST_MODIFIER)
             reasons += (f"{captains_bonus:+} from the captain",)
     return AdjustedSetup(setup, reasons, tuple(toggle_by_key.values()), notes)

@@ -69,7 +69,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
             return None
         return score + dict(self.potency_resistance).get(characteristic, 0)
 
-    def captains(self, benefit: str) -> int:
+    def captain_bonus(self, benefit: str) -> int:
         """Return what a squad's captain gives it of one benefit: "edges", "bonus" or "damage". With none, it is 0."""
         return dict(self.from_captain).get(benefit, 0)
 
@@ -174,7 +174,7 @@ def barred_conditions(participant: Participant) -> tuple[tuple[str, str], ...]:
     """
     creature = creature_of(participant.stats)
     barred = [(name, f"immune to {name}") for name in creature.condition_immunities]
-    if creature.conditions_named("grabbed") and "grabbed" not in participant.lapsed:
+    if creature.conditions_named("grabbed") and "grabbed" not in participant.conditions_with_fallen_source:
         barred.append(("grabbed", "already grabbed"))
     return tuple(barred)
 

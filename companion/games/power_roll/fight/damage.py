@@ -61,38 +61,38 @@ def damage_of(effect: Effect, attack: Attack, faces: Faces) -> int | None:
 
 
 def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamage] | None:
-    """Return each lot of damage before it meets weakness and immunity, or None if that cannot be worked out.
+    """Return each portion of damage before it meets weakness and immunity, or None if that cannot be worked out.
 
-    "8 damage, 4 corruption damage" is two lots. Against a squad, each lot is the sum for all the minions that are hit,
+    "8 damage, 4 corruption damage" is two portions. Against a squad, each is the sum for all the minions hit,
     because a squad meets weakness and immunity only once.
     """
     adjustment = attack.adjustment
-    lots = _lots_that_land(effect, attack, faces)
+    portions = _portions_that_land(effect, attack, faces)
     # With no damage for extra attackers to add to, it does not matter if theirs is unknown.
-    if lots is None or (lots and attack.extra_attackers_damage is None):
+    if portions is None or (portions and attack.extra_attackers_damage is None):
         return adjustment.in_place_of_unknown_damage()
-    if lots:
-        # When a squad attacks together, each minion after the first adds its free strike to the first lot of damage.
+    if portions:
+        # When a squad attacks together, each minion after the first adds its free strike to the first portion.
         from_the_squad = (attack.extra_attackers_damage or 0) + attack.captains_damage
-        lots[0] = replace(lots[0], amount=lots[0].amount + from_the_squad)
-    lots = adjustment.with_a_lot_for_extra(lots)
-    amounts = [lot.amount for lot in lots]
+        portions[0] = replace(portions[0], amount=portions[0].amount + from_the_squad)
+    portions = adjustment.with_portion_for_extra(portions)
+    amounts = [portion.amount for portion in portions]
     # If several minions are hit, surges and the GM's extra damage fall on only one of them.
     extra = attack.surge_damage + adjustment.extra
     on_first_creature = _capped(adjusted_amounts(amounts, extra, adjustment.halved), attack)
     on_each_other_minion = _capped(adjusted_amounts(amounts, 0, adjustment.halved), attack)
     other_minions = attack.minions_hit - 1
     dealt = []
-    for lot, on_first, on_each_other in zip(lots, on_first_creature, on_each_other_minion, strict=True):
-        dealt.append(adjustment.retyped(replace(lot, amount=on_first + on_each_other * other_minions)))
+    for portion, on_first, on_each_other in zip(portions, on_first_creature, on_each_other_minion, strict=True):
+        dealt.append(adjustment.retyped(replace(portion, amount=on_first + on_each_other * other_minions)))
     return dealt
 
 
-def _lots_that_land(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamage] | None:
-    """Return each lot of damage in a tier's text that lands, or None if any of that is unknown."""
-    if effect.unreadable:
+def _portions_that_land(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamage] | None:
+    """Return each portion of damage in a tier's text that lands, or None if any of that is unknown."""
+    if effect.has_unread_damage:
         return None
-    lots = []
+    portions = []
     for clause in effect.clauses:
         if not clause.damage:
             continue
@@ -105,12 +105,12 @@ def _lots_that_land(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDa
             amount = damage.rolled(attack.roller.numbers, faces)
             if amount is None:
                 return None
-            lots.append(TakeDamage(amount, damage.types, ignores_immunity=effect.ignores_immunity))
-    return lots
+            portions.append(TakeDamage(amount, damage.types, ignores_immunity=effect.ignores_immunity))
+    return portions
 
 
 def _capped(amounts: list[int], attack: Attack) -> list[int]:
-    """Return the lots of damage that fall on one creature, cut down if an area ability hits a minion.
+    """Return the portions of damage that fall on one creature, cut down if an area ability hits a minion.
 
     An area takes no more than that minion's own Stamina in all: for a minion with 5, [4, 3] becomes [4, 1].
     """

@@ -149,7 +149,7 @@ def conditions_on_ability(situation: Situation) -> Iterator[Source]:
     if "conditions" in roller.stats:
         yield from _own_conditions(situation, creature_of(roller.stats), is_strike="strike" in keywords)
         yield from _marks(roller, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, EVERY_TARGET)
-    if "strike" in keywords and (captains_edges := creature_of(roller.stats).captains("edges")):
+    if "strike" in keywords and (captains_edges := creature_of(roller.stats).captain_bonus("edges")):
         yield Source(min(captains_edges, _DOUBLE_EDGE), _IGNORE_CAPTAIN, "led by a captain")
     for target in situation.targets:
         if "conditions" in target.stats:
@@ -160,7 +160,7 @@ def conditions_on_ability(situation: Situation) -> Iterator[Source]:
 def _marks(bearer: Participant, amounts: Mapping[str, int], switch: Toggle, goes_to: str) -> Iterator[Source]:
     """Yield the edges and banes from a creature's conditions of the GM's own naming, such as "marked".
 
-    ``amounts`` has what each kind of gift adds to this roll. ``goes_to`` is a target's name, or EVERY_TARGET.
+    ``amounts`` has what each kind of effect adds to this roll. ``goes_to`` is a target's name, or EVERY_TARGET.
     """
     for condition in creature_of(bearer.stats).conditions:
         if condition.gives and condition.gives in amounts:
@@ -169,7 +169,10 @@ def _marks(bearer: Participant, amounts: Mapping[str, int], switch: Toggle, goes
 
 def _is_defending(participant: Participant) -> bool:
     """Return whether a creature has the benefit of defending, which it lacks while it has taunted anyone."""
-    return bool(creature_of(participant.stats).conditions_named("defending")) and "taunted" not in participant.causing
+    return (
+        bool(creature_of(participant.stats).conditions_named("defending"))
+        and "taunted" not in participant.conditions_caused
+    )
 
 
 def defending_against_ability(resister: Participant) -> Iterator[Source]:

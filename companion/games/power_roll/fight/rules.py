@@ -13,7 +13,7 @@ from companion.engine.fight import AdjustedSetup, FightRules, Recovery, Toll
 from companion.engine.moves import Action
 from companion.engine.situation import Participant, Situation
 from companion.engine.stakes import Stakes
-from companion.games.power_roll.counters import RECOVERIES
+from companion.games.power_roll.counters import RECOVERIES, heroic_resource
 from companion.games.power_roll.fight import edges, squads
 from companion.games.power_roll.fight.adjusting import adjusted_setup
 from companion.games.power_roll.fight.bleeding import bleeding_due
@@ -26,7 +26,7 @@ from companion.games.power_roll.fight.creature import (
     stamina_of_one_minion,
 )
 from companion.games.power_roll.fight.stakes import DrawSteelStakes
-from companion.games.power_roll.fight.vocabulary import CONDITION_GIFTS, CONDITION_NAMES, VOCABULARY, WITH_SOURCE
+from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES, OWN_CONDITION_EFFECTS, VOCABULARY, WITH_SOURCE
 from companion.games.power_roll.sheet import CAPTAIN, FULL_STAMINA, STAMINA, TEMPORARY_STAMINA
 from companion.words import counted, listed
 
@@ -45,7 +45,7 @@ class DrawSteelFight(FightRules):
     full_health = FULL_STAMINA
     temporary_health = TEMPORARY_STAMINA
     captain = CAPTAIN
-    condition_gifts = CONDITION_GIFTS
+    own_condition_effects = OWN_CONDITION_EFFECTS
     actions = _ACTIONS
     vocabulary = VOCABULARY
     conditions = CONDITION_NAMES
@@ -88,7 +88,7 @@ class DrawSteelFight(FightRules):
         """Return a monster's free strike damage, once for each minion who attacks; or None if it has none."""
         if "free_strike" not in roller:
             return None
-        amount = roller["free_strike"] * target_values.get("attackers", 1) + creature_of(roller).captains("damage")
+        amount = roller["free_strike"] * target_values.get("attackers", 1) + creature_of(roller).captain_bonus("damage")
         if "free_strike_type" in roller:
             return TakeDamage(amount, (roller["free_strike_type"].casefold(),))
         return TakeDamage(amount)
@@ -109,13 +109,13 @@ class DrawSteelFight(FightRules):
 
     def least_count(self, stats: Stats, counter: str) -> int:
         """Return the least that a counter can hold. Only a heroic resource can go below 0, as a talent's does."""
-        if counter == stats.get("resource"):
+        if counter == heroic_resource(stats):
             return -int(stats.get("resource_debt", 0))
         return 0
 
     def counter_help(self, stats: Stats, counter: str) -> str:
         """Return what a hero gains of their heroic resource each turn. There is nothing to say of any other counter."""
-        if counter == stats.get("resource") and "resource_per_turn" in stats:
+        if counter == heroic_resource(stats) and "resource_per_turn" in stats:
             return f"In a fight, {stats['resource_per_turn']} is added at the start of each of their turns."
         return ""
 

@@ -167,7 +167,11 @@ class DrawSteelStakes(WoundingStakes):
             outcome=outcome,
             plain=plain,
             actual=Wording(damage_words(plain, effect, attack, faces), joined("; ", *words_besides_damage)),
-            changes=(*damage_changes, *grants, *_gaining(target, attack, target.adjustment.conditions(conditions))),
+            changes=(
+                *damage_changes,
+                *grants,
+                *_condition_changes(target, attack, target.adjustment.conditions(conditions)),
+            ),
             unread=any(clause.unread for clause in effect.clauses),
             conditions=tuple(dict.fromkeys(condition.name for condition in conditions)),
             taken=damage_of(effect, attack, faces),
@@ -209,7 +213,7 @@ class DrawSteelStakes(WoundingStakes):
         target_with_no_sheet = Participant()
         attack = self._attack(targets_by_name.get(hit.name, target_with_no_sheet))
         strengthened = replace(attack, potency_bonus=1)
-        if any(_is_helped(clause, attack, strengthened) for clause in effect.clauses):
+        if any(_stronger_potency_matters(clause, attack, strengthened) for clause in effect.clauses):
             offered.append(Extra(hit.name, _POTENCY, _SURGES_PER_POTENCY, "2 surges: potency +1"))
         return offered
 
@@ -300,7 +304,7 @@ class DrawSteelStakes(WoundingStakes):
     def _captains_damage(self) -> int:
         """What the roller's captain adds to their damage, which is nothing unless the move is a strike."""
         if is_strike(self.situation):
-            return self.roller.captains("damage")
+            return self.roller.captain_bonus("damage")
         return 0
 
     def _extra_attackers_damage(self, target: Participant) -> int | None:
@@ -325,7 +329,7 @@ class DrawSteelStakes(WoundingStakes):
 
     def _why_unknown(self, targets: Sequence[Participant]) -> str:
         """Return a sentence on why the damage, or who is dropped, cannot be worked out. It gives the first cause."""
-        if any(effect.unreadable for effect in self.effects.values()):
+        if any(effect.has_unread_damage for effect in self.effects.values()):
             return UNREADABLE
         who, what = self._first_missing_number(targets)
         if who.name:
@@ -357,7 +361,7 @@ def _grants(effect: Effect) -> list[Grant]:
     return [clause.grant for clause in effect.clauses if clause.grant]
 
 
-def _gaining(target: Participant, attack: Attack, conditions: Sequence[Condition]) -> list[Change]:
+def _condition_changes(target: Participant, attack: Attack, conditions: Sequence[Condition]) -> list[Change]:
     """Return the changes that give a target some conditions."""
     unless_dropped = 0  # With 0, the condition is gained however much damage is dealt.
     if attack.target.stamina_per_minion:
@@ -369,7 +373,7 @@ def _gaining(target: Participant, attack: Attack, conditions: Sequence[Condition
     return changes
 
 
-def _is_helped(clause: Clause, attack: Attack, strengthened: Attack) -> bool:
+def _stronger_potency_matters(clause: Clause, attack: Attack, strengthened: Attack) -> bool:
     """Return whether a stronger potency would, or for all that is known might, make a clause do something more."""
     names = {condition.name for condition in clause.conditions}
     would_do_nothing = names and names <= dict(attack.barred).keys() and len(clause.pieces) == 1

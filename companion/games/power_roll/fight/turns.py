@@ -6,9 +6,9 @@ from companion.engine.changes import AddToCounter, Change, EndConditions, LoseCo
 from companion.engine.controls import Stats
 from companion.engine.counters import counters_in
 from companion.engine.moves import Move
-from companion.engine.turns import USED_THIS_FIGHT, USED_THIS_ROUND, Gain, Limit, Phase, TurnRules
+from companion.engine.turns import USED_THIS_FIGHT, USED_THIS_ROUND, Gain, Limit, Phase, TurnRules, gaining
 from companion.games.power_roll.controls import RELEASED
-from companion.games.power_roll.counters import MALICE, RECOVERIES, SURGES, VICTORIES
+from companion.games.power_roll.counters import MALICE, RECOVERIES, SURGES, VICTORIES, heroic_resource
 from companion.games.power_roll.sheet import STAMINA, TEMPORARY_STAMINA
 
 _TRIGGERED_ACTION = Limit(name="triggered action", tracker=USED_THIS_ROUND, words="used this round")
@@ -26,8 +26,8 @@ class DrawSteelTurns(TurnRules):
 
     def creature_changes(self, phase: Phase, stats: Stats, foe: bool, round_number: int) -> list[Change]:
         counters = counters_in(stats)
-        if phase is Phase.FIGHT_STARTS and "resource" in stats:
-            return [_gaining(stats, stats["resource"], counters.get(VICTORIES.name, 0))]
+        if phase is Phase.FIGHT_STARTS and (resource := heroic_resource(stats)):
+            return [gaining(stats, resource, counters.get(VICTORIES.name, 0))]
         if phase is Phase.ROUND_STARTS and round_number == 2:  # Surprise lasts until the first round has ended.
             return [_NOT_SURPRISED]
         if phase is Phase.TURN_STARTS:
@@ -35,7 +35,7 @@ class DrawSteelTurns(TurnRules):
         if phase is Phase.FIGHT_ENDS:
             return _lost_with_the_fight(stats, foe)
         if phase is Phase.AWARD:
-            return [_gaining(stats, VICTORIES.name, 1)]
+            return [gaining(stats, VICTORIES.name, 1)]
         if phase is Phase.REST:
             return _restored_by_a_respite(stats)
         return []
@@ -52,8 +52,9 @@ class DrawSteelTurns(TurnRules):
         return []
 
     def gain_at_turn_start(self, stats: Stats) -> Gain | None:
-        if "resource" in stats and "resource_per_turn" in stats:
-            return Gain(stats["resource"], stats["resource_per_turn"])
+        resource = heroic_resource(stats)
+        if resource and "resource_per_turn" in stats:
+            return Gain(resource, stats["resource_per_turn"])
         return None
 
     def limits(self, move: Move) -> list[Limit]:
@@ -74,18 +75,11 @@ class DrawSteelTurns(TurnRules):
         return ""
 
 
-def _gaining(stats: Stats, counter: str, amount: int) -> Change:
-    """Return the change that adds to one of a creature's counters, and starts counting it if need be."""
-    if counter in counters_in(stats):
-        return AddToCounter(counter, amount)
-    return SetCounter(counter, amount)
-
-
 def _lost_with_the_fight(stats: Stats, foe: bool) -> list[Change]:
     """Return the changes that end temporary Stamina, surges and the heroic resource, and a hero's conditions."""
     changes: list[Change] = [SetTracker(TEMPORARY_STAMINA.key, None)]
     for counter in counters_in(stats):
-        if counter in (SURGES.name, stats.get("resource")):
+        if counter in (SURGES.name, heroic_resource(stats)):
             changes.append(SetCounter(counter, 0))
     if foe:
         return [*changes, _NOT_SURPRISED]
@@ -93,7 +87,7 @@ def _lost_with_the_fight(stats: Stats, foe: bool) -> list[Change]:
 
 
 def _restored_by_a_respite(stats: Stats) -> list[Change]:
-    """Return the changes that restore a hero's Stamina and Recoveries. Their Victories turn into experience."""
+    """Return the changes that restore a hero's Stamina and Recoveries. Their Victories go to 0."""
     changes: list[Change] = []
     if "max_stamina" in stats:
         changes.append(SetTracker(STAMINA.key, None))

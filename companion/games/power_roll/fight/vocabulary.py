@@ -10,7 +10,7 @@ CONDITION_NAMES = (
 WITH_SOURCE = ("frightened", "grabbed", "taunted")  # The conditions that remember who caused them.
 # What a condition of the GM's own naming can give, with the words for that.
 EDGE, BANE, EDGE_AGAINST, BANE_AGAINST = "edge", "bane", "edge against", "bane against"
-CONDITION_GIFTS = {
+OWN_CONDITION_EFFECTS = {
     EDGE_AGAINST: "An edge against them",
     BANE_AGAINST: "A bane against them",
     EDGE: "An edge for them",
