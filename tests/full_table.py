@@ -76,3 +76,14 @@ def full_table():
     characters = [_character(name, seat, 14) for seat, name in enumerate(HEROES)]
     characters += [_character(name, seat + 3, 4, foe=True) for seat, name in enumerate(FOES)]
     return {"format": "table-companion-characters", "version": 2, "characters": characters}
+
+
+def table_with_counters():
+    """The full table, with a heroic resource for each hero and a cost on two of their moves."""
+    table = full_table()
+    for hero in table["characters"][:5]:
+        counters = {"Fury": 2, "Surges": 2}
+        hero["stats"]["power-roll"] |= {"resource": "Fury", "resource_per_turn": "2", "counters": counters}
+        hero["rolls"][1]["spends"] = {"Fury": 5}
+        hero["rolls"][2]["spends"] = {"Fury": 1}
+    return table | {"version": 3}

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from companion.dice.faces import RandomFaces
 from companion.launch import main
-from tests.full_table import full_table
+from tests.full_table import table_with_counters
 from tests.gui.user import User
 from tests.statblocks import write
 
@@ -93,17 +93,6 @@ def without_characters():
         user.click("How many bonus dice equal a Boost?")
         user.wait(lambda: bool(user.all("Lab chart")) and len(user.find("Lab chart").drawing.texts) > 12)
         save(user, "lab")
-
-
-def table_with_counters():
-    """The full table, with a heroic resource for each hero and a cost on two of their moves."""
-    table = full_table()
-    for hero in table["characters"][:5]:
-        counters = {"Fury": 2, "Surges": 2}
-        hero["stats"]["power-roll"] |= {"resource": "Fury", "resource_per_turn": "2", "counters": counters}
-        hero["rolls"][1]["spends"] = {"Fury": 5}
-        hero["rolls"][2]["spends"] = {"Fury": 1}
-    return table | {"version": 3}
 
 
 def with_a_full_table():

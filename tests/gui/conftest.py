@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from tests.full_table import full_table
+from tests.full_table import table_with_counters
 from tests.statblocks import write
 
 
@@ -30,7 +30,7 @@ def open_files(monkeypatch):
 def table(gm, cli, tmp_path):
     """The GM's window with a full table, under Draw Steel rules."""
     gm.choose("Rules", "Draw Steel")
-    cli("import", write(tmp_path / "table.json", full_table()))
+    cli("import", write(tmp_path / "table.json", table_with_counters()))
     gm.wait(lambda: bool(gm.all("Korva")))
     return gm
 

@@ -15,6 +15,7 @@ SCENES = {
     "a strike": (1, [ANSELM, LONG_MOVE, "Target Bog Raider 1", "Flanking"]),
     "an area": (1, ["Korva", "Quake", "Target all foes"]),
     "an area on the party": (1, ["Marsh Witch", "Thrown axe", "Target all heroes", "Tam: Edge"]),
+    "a fight": (1, ["Start a fight", ANSELM, f"Start {ANSELM}’s turn", "Shield rush", "Target Bog Raider 1"]),
     "a group test": (1, ["GM", "Test", "Test: Group", "Target all heroes"]),
     "a skill": (2, [ANSELM, "Sneaking"]),
     "a Runepunk contest": (2, ["Warden", f"Target {ANSELM}"]),

@@ -1,7 +1,9 @@
 """The left of the player display: the heroes with their health, and the foes as anyone could see them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
+from msgspec.structs import replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
@@ -14,6 +16,7 @@ from companion.gui.widgets.drawing_view import ScrollingDrawing
 from companion.words import joined
 
 _MARGIN = 5
+_NAME_SIZES_AND_PADDINGS = ((16, 5), (15, 3), (13, 2))
 
 
 class PartyView(ScrollingDrawing):
@@ -45,16 +48,17 @@ class PartyView(ScrollingDrawing):
         """Yield ever more compact drawings. The heroes keep their bars for as long as they can."""
         heroes = [creature for creature in self._creatures if not creature.foe]
         foes = [creature for creature in self._creatures if creature.foe]
-        for name_size, padding in ((16, 5), (15, 3), (13, 2)):
-            drawing = self._counters_and_heroes(heroes, width, name_size, padding)
+        with_only_health = [_without_counters(hero) for hero in heroes]
+        for shown_heroes, (name_size, padding) in product((heroes, with_only_health), _NAME_SIZES_AND_PADDINGS):
+            drawing = self._counters_and_heroes(shown_heroes, width, name_size, padding)
             _add_lines(drawing, foes, width)
             yield drawing
-        drawing = self._counters_and_heroes(heroes, width, name_size=13, padding=2)
+        drawing = self._counters_and_heroes(with_only_health, width, name_size=13, padding=2)
         _add_as_one_paragraph(drawing, foes, width)
         yield drawing
         # As a last resort, the heroes too are only lines of text.
         drawing = self._counters_and_heroes((), width, name_size=13, padding=2)
-        _add_lines(drawing, heroes, width)
+        _add_lines(drawing, with_only_health, width)
         _add_as_one_paragraph(drawing, foes, width)
         yield drawing
 
@@ -71,6 +75,13 @@ class PartyView(ScrollingDrawing):
             if hero.id == self._rolling_id:
                 drawing.box(QRectF(0, top, width, drawing.bottom - top), "raised", drawing.px(5), behind=boxes_before)
         return drawing
+
+
+def _without_counters(hero: CreatureView) -> CreatureView:
+    """Return a hero with nothing under their bar but their conditions. One who has no bar is left as they are."""
+    if hero.bar:
+        return replace(hero, remarks=())
+    return hero
 
 
 def _add_lines(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> None:
