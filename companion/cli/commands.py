@@ -242,6 +242,8 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
         if has_something_to_apply:
             entry = actions.applier.apply(entry)
     unpaid = [f"{roll.character.name} has no {counter}, so none was paid" for counter in price.uncounted]
+    if price.shortage:
+        unpaid.append("nothing was paid")
     for note in (*price_notes(price, roll.what), *unpaid):
         print(f"table-companion: {note}.", file=sys.stderr)
     for hit in hits_of(entry, tables.read()):

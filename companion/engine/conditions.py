@@ -81,9 +81,11 @@ def with_condition(conditions: Sequence[Condition], new: Condition) -> list[Cond
     """Return the conditions with ``new`` added, unless the list is full.
 
     Of two with the same name and source, only the one that lasts longer is kept. On a tie, that is the old one.
+    But one that gives another edge or bane corrects the old one.
     """
-    if any(old.same_as(new) and _duration_rank(old) >= _duration_rank(new) for old in conditions):
-        return list(conditions)
+    for old in conditions:
+        if old.same_as(new) and old.gives == new.gives and _duration_rank(old) >= _duration_rank(new):
+            return list(conditions)
     others = [old for old in conditions if not old.same_as(new)]
     return [*others, new][:MOST_LISTED]
 

@@ -1,5 +1,6 @@
 """A move: a roll that a character has saved."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -13,6 +14,10 @@ SELF: Aim = "self"
 # The part of a turn that a move takes.
 Action = Literal["main", "maneuver", "triggered", "villain", "none"]
 MAIN_ACTION: Action = "main"
+
+
+_EFFECT_HEADING = re.compile(r"\b(?:Effect|Special|Strained|Spend [\w +]{1,24}|\d+\+? Malice):")
+_BEFORE_A_HEADING = re.compile(rf" (?=Trigger:|{_EFFECT_HEADING.pattern})")
 
 
 class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
@@ -69,9 +74,16 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
 
     @property
     def effect_text(self) -> str:
-        """The part of the move's text from "Effect:" on, which happens whatever the outcome; or "" if there is none."""
-        _, label, rest = self.text.partition("Effect:")
-        return label + rest
+        """The part of the move's text that is not about its outcomes, from its first heading such as "Effect:" on."""
+        if heading := _EFFECT_HEADING.search(self.text):
+            return self.text[heading.start() :]
+        return ""
+
+    @property
+    def text_in_lines(self) -> str:
+        """The move's text, with a new line for each heading and each item of a list."""
+        text = _BEFORE_A_HEADING.sub("\n\n", self.text)
+        return text.replace(" * ", "\n• ")
 
 
 def place_in_list(move: Move) -> int:

@@ -130,6 +130,11 @@ class Events:
             return events[0]
         return None
 
+    def last_of(self, holder: int, system: str) -> StoredEvent:
+        """Return the latest event that stands of those that changed a holder. There must be one."""
+        sql = "SELECT max(event_id) FROM steps WHERE holder = ? AND system = ? AND NOT struck"
+        return self.event(self._db.value(sql, holder, system))
+
     def trackers_before(self, event_id: int, holder: int, system: str) -> dict[str, Any]:
         """Return a holder's trackers as they were just before an event."""
         sql = """SELECT after FROM steps WHERE holder = ? AND system = ? AND event_id < ? AND NOT struck

@@ -42,7 +42,7 @@ def test_a_move_pays_once_and_voiding_it_refunds(fight):
 
 def test_a_move_that_cannot_be_paid_for_is_still_rolled_and_pays_nothing(fight):
     fight.roll(5, 5)
-    assert price(fight, "Korva", "Crack").shortage == "Crack costs 3 Fury, with only 1 to spend"
+    assert price(fight, "Korva", "Crack").shortage == "Too little Fury is left for Crack: 1 of 3"
     unpaid = fight.roll(5, 5)
     fight.void(unpaid)
     assert fight.count("Korva", "Fury") == 1
@@ -138,4 +138,4 @@ def test_the_command_line_pays_only_if_it_can(fight, capsys):
     command = ["roll", POWER, "--who", "Korva", "--move", "Crack", "--at", "Ogre", "--apply"]
     assert (main(command), fight.count("Korva", "Fury")) == (0, 1)
     assert (main(command), fight.count("Korva", "Fury"), fight.state("Ogre")) == (0, 1, "14 of 30")
-    assert capsys.readouterr().err.count("with only 1 to spend") == 1
+    assert capsys.readouterr().err.count("nothing was paid") == 1

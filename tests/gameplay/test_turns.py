@@ -70,6 +70,16 @@ def test_the_end_of_a_turn_ends_its_conditions_and_makes_each_save(fight):
     assert "slowed" in fight.state("Korva")
 
 
+def test_a_save_that_was_rolled_during_the_turn_is_not_rolled_again_at_its_end(fight):
+    fight.inflict("Tam", "dazed")
+    fight.inflict("Tam", "slowed")
+    fight.turn("Tam")
+    fight.pick("Tam", "Save against dazed")
+    fight.roll(1)
+    fight.turn("Tam", 9)
+    assert fight.state("Tam").startswith("30 of 30 · dazed · 2 victories")
+
+
 def test_defending_lasts_until_the_next_turn_and_surprise_until_the_round_ends(fight):
     fight.turn("Ogre")
     fight.inflict("Ogre", "defending", "")

@@ -215,6 +215,12 @@ def test_a_halved_hit_stays_halved_when_its_roll_is_corrected(duel):
     assert duel.state("Ogre") == "24 of 30"
 
 
+def test_giving_a_condition_of_ones_own_again_corrects_what_it_gives(duel):
+    for gives in duel.games[POWER].fight.own_condition_effects:
+        duel.edit_wounds(by_hand.inflict, "Ogre", Condition("marked", gives=gives))
+        assert duel.character("Ogre").stats_in(POWER)["conditions"] == [{"name": "marked", "gives": gives}]
+
+
 def test_a_characteristic_can_count_as_higher_against_potencies(duel):
     duel.set_stat("Ogre", POWER, "potency_resistance", {"might": 1})
     assert hit(duel, "Korva", "Trip", "Ogre") == "30 of 30"

@@ -125,6 +125,34 @@ def test_a_number_field_keeps_what_is_typed_and_refuses_it_whole(fight):
     assert fight.find("Fury").text() == "Fury 6"
 
 
+def test_typing_in_a_counters_box_replaces_its_number(fight):
+    fight.click("Fury")
+    fight.press("2", "Return")
+    assert fight.find("Fury").text() == "Fury 2"
+
+
+def test_ending_a_turn_warns_of_a_hit_and_of_bleeding_that_were_forgotten(fight):
+    fight.click(
+        "Start Korva’s turn", "Stamina and conditions of Korva", "Bleeding", "Close", "Roll", "End Korva’s turn"
+    )
+    assert "Korva · Crack on Ogre: to apply, bleeding due." in fight.reads()
+    fight.click("Show it", "Apply")
+    assert state(fight, "Ogre") == "21 of 30 · prone"
+
+
+def test_a_hit_can_still_be_halved_after_a_triggered_action(fight):
+    fight.click("Roll", "Brace", "Use", "Half…", "Half damage to Ogre", "Apply")
+    assert state(fight, "Ogre") == "26 of 30 · prone"
+
+
+def test_a_turn_moves_no_row_of_the_roster(table):
+    table.click("Start a fight", "Brother Anselm of the Marsh")
+    place = table.find("Wren").geometry()
+    for _ in ("start", "end"):
+        table.press("F")
+        assert table.find("Wren").geometry() == place
+
+
 def test_a_move_pays_and_then_says_that_it_cannot_be_paid_for(fight):
     fight.click("Roll")
     assert fight.find("Fury").text() == "Fury 1"

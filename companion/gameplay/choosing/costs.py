@@ -18,7 +18,7 @@ class Price(Struct, frozen=True, kw_only=True):
     """What a move would take from its user now. It can be used whatever this says: the GM may always go ahead."""
 
     steps: tuple[Step, ...] = ()  # The steps that pay it. If any counter falls short, none is spent.
-    shortage: str = ""  # As in "Skull crack costs 3 Fury, and there is only 1".
+    shortage: str = ""  # As in "Too little Fury is left for Skull crack: 1 of 3".
     uncounted: tuple[str, ...] = ()  # The counters that it would spend, but that nobody is counting.
     used: str = ""  # As in "used this round".
 
@@ -57,7 +57,7 @@ def price_notes(price: Price, move_name: str) -> list[str]:
     """Return a warning if a move cannot be paid for, and one if its action has been used."""
     notes = []
     if price.shortage:
-        notes.append(f"{price.shortage}, so using it now pays nothing")
+        notes.append(price.shortage)
     if price.used:
         notes.append(f"{move_name}: {price.used}")
     return notes
@@ -77,7 +77,7 @@ def _spending(
             continue
         holder, name, count = found
         if count - amount < least_count(game.fight, user.stats_in(game.id), name):
-            shortage = f"{move.name} costs {amount} {name}, with only {count} to spend"
+            shortage = f"Too little {name} is left for {move.name}: {count} of {amount}"
         spending.append((holder, Spend(name, amount, if_able=True)))
     return spending, shortage, tuple(uncounted)
 

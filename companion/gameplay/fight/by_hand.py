@@ -125,7 +125,7 @@ def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
 
 def use_without_roll(editor: Editor, chosen: ResolvedRoll) -> str:
     """Use a move that has no roll: pay what it costs, and use up its action. The rest is for the table to do."""
-    words = f"{chosen.character.name} uses {chosen.what}"
+    words = f"{chosen.character.name} uses {chosen.what}{chosen.against}"
     with editor.campaign.database.writing():
         price = price_of(editor.table, chosen.game, chosen.character, chosen.move)
         what_changed = record_by_hand(editor, words=words, undo_words=words, steps=price.steps)

@@ -33,4 +33,5 @@ def set_captain(editor: Editor, squad: Character, game: Game, captain: Character
         captain_id = captain.id
         words = f"{captain.name} leads {squad.name}"
     step = table.step_for(squad.id, game.id, SetTracker(game.fight.captain.key, captain_id), SetLed(bool(captain)))
-    return record_by_hand(editor, words=words, undo_words=f"change {squad.name}’s captain", steps=[step])
+    record_by_hand(editor, words=words, undo_words=f"change {squad.name}’s captain", steps=[step])
+    return words

@@ -43,18 +43,23 @@ class CreatureView(Struct, frozen=True, kw_only=True):
     states: tuple[str, ...] = ()  # What anyone could see, such as "dying" and conditions.
     remarks: tuple[str, ...] = ()  # The rest of what is worth knowing, such as "2 re-rolls".
     down: bool = False
+    in_fight: bool = False
     acted: bool = False
     has_turn: bool = False
     words: str = ""  # All of it on one line, for a screen reader. It is empty if their sheet is hidden.
 
     @property
-    def marked_name(self) -> str:
-        """Their name, after an arrow if it is their turn, or a tick if they have acted."""
+    def mark(self) -> str:
+        """An arrow if it is their turn, or a tick if they have acted; otherwise nothing."""
         if self.has_turn:
-            return f"→\N{NO-BREAK SPACE}{self.name}"
+            return "→"
         if self.acted and not self.down:
-            return f"✓\N{NO-BREAK SPACE}{self.name}"
-        return self.name
+            return "✓"
+        return ""
+
+    @property
+    def marked_name(self) -> str:
+        return joined("\N{NO-BREAK SPACE}", self.mark, self.name)
 
 
 def creatures_in_view(game: Game, audience: Audience) -> list[CreatureView]:
@@ -78,6 +83,7 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
         foe=character.foe,
         colour=audience.table.hero_colours.get(character.id),
         down=game.is_down(stats, character.foe),
+        in_fight=bool(audience.table.fight_state(game.id).round),
         acted=bool(stats.get(ACTED)),
         has_turn=audience.table.fight_state(game.id).turn_of == character.id,
     )

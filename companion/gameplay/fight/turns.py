@@ -27,7 +27,10 @@ from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
 from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.table import FightState, Table, TableReader
 from companion.storage.characters import GM_ID, Character
+from companion.storage.entry import Entry
 from companion.storage.events import Cause, Event, Step
+
+_MOST_ROLLS_IN_A_TURN = 50
 
 
 class TurnChange(Struct, frozen=True, kw_only=True):
@@ -107,10 +110,12 @@ class Turns:
             if not table.fight_state(game.id).round:
                 raise InputError("No fight has been started.")
             phases = [Phase.FIGHT_ENDS]
+            words = "The fight ends"
             if with_award:
                 phases.append(Phase.AWARD)
+                words += f", with {table.turn_rules(game).award}"
             steps = _steps_for_everyone(table, game, phases, round_number=0)
-            self._journal.record(Event(cause=Cause.ROUND, words="The fight ends", steps=steps))
+            self._journal.record(Event(cause=Cause.ROUND, words=words, steps=steps))
 
     def rest(self, game: Game) -> list[str]:
         """Give the living heroes the game's long rest. Returns a note on whatever is left to the GM."""
@@ -150,7 +155,7 @@ class Turns:
         table = self._tables.last_read
         game = table.game(change.system)
         if change.state.turn_of:
-            for save in _saves_due(table, game, table.characters[change.state.turn_of]):
+            for save in self._saves_due(table, game, table.characters[change.state.turn_of]):
                 save.throw(_for_save(save, source))
         if change.starts_turn_of:
             _start_of_turn(table, game, table.characters[change.starts_turn_of], source)
@@ -161,7 +166,7 @@ class Turns:
         table = self._tables.last_read
         game = table.game(change.system)
         ids = []
-        if change.state.turn_of and _saves_due(table, game, table.characters[change.state.turn_of]):
+        if change.state.turn_of and self._saves_due(table, game, table.characters[change.state.turn_of]):
             ids.append(change.state.turn_of)
         if change.starts_turn_of:
             gain = table.turn_rules(game).gain_at_turn_start(table.characters[change.starts_turn_of].stats_in(game.id))
@@ -169,9 +174,30 @@ class Turns:
                 ids.append(change.starts_turn_of)
         return ids
 
+    def rolls_of_this_turn(self, table: Table, game: Game) -> list[Entry]:
+        """Return the rolls that stand of those made since the turn in progress began. Empty between turns."""
+        if not table.fight_state(game.id).turn_of:
+            return []
+        campaign = self._tables.campaign
+        start = campaign.events.last_of(THE_FIGHT, game.id)
+        rolls = campaign.history.after(game.id, start.after_roll, _MOST_ROLLS_IN_A_TURN)
+        return [roll for roll in rolls if not (roll.voided or roll.rerolled)]
+
+    def _saves_due(self, table: Table, game: Game, who: Character) -> list[ResolvedRoll]:
+        """Return a roll for each effect on a creature that a save ends, less those that it has rolled for this turn."""
+        if not table.is_in_play(who, game):
+            return []
+        already_made = {roll.what for roll in self.rolls_of_this_turn(table, game) if roll.character_id == who.id}
+        saves = []
+        for move in table.moves_of(who, game, scene={}):
+            if move.standard and SAVE_AGAINST in move.setup and move.name not in already_made:
+                saves.append(resolve(RollRequest(system=game.id, character=who.id, move=move.id), table))
+        return saves
+
     def _end_turn(self, game: Game, who: Character, source: FaceSource) -> None:
         """Tick a creature off, end the conditions that last until now, and make its saves. Undo voids those."""
         table = self._tables.read()
+        saves = self._saves_due(table, game, who)
         stats = who.stats_in(game.id)
         rules = table.turn_rules(game)
         turns_taken = stats.get(TURNS_TAKEN, 0) + 1
@@ -182,8 +208,9 @@ class Turns:
             changes.append(EndConditions(ends=TURN))
         steps = table.step_for(who.id, game.id, *changes), table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, None))
         self._journal.record(Event(cause=Cause.TURN, words=f"{who.name}’s turn ends", steps=steps))
-        for save in _saves_due(table, game, who):
-            entry = self._actions.roll(save, _for_save(save, source))
+        for save in saves:
+            # It is resolved again, because the turn's end and any earlier save have changed the sheet.
+            entry = self._actions.roll(resolve(save.request, self._tables.read()), _for_save(save, source))
             self._journal.include_roll(entry.id)
 
 
@@ -197,14 +224,6 @@ def _start_of_turn(table: Table, game: Game, who: Character, source: FaceSource)
         changes.append(gaining(stats, gain.counter, amount))
     steps = table.step_for(who.id, game.id, *changes), table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, who.id))
     return Event(cause=Cause.TURN, words=f"{who.name}’s turn", steps=steps)
-
-
-def _saves_due(table: Table, game: Game, who: Character) -> list[ResolvedRoll]:
-    """Return a roll for each effect on a creature that a save ends. One that is down makes none."""
-    if game.is_down(who.stats_in(game.id), who.foe):
-        return []
-    saves = [move for move in table.moves_of(who, game, scene={}) if move.standard and SAVE_AGAINST in move.setup]
-    return [resolve(RollRequest(system=game.id, character=who.id, move=save.id), table) for save in saves]
 
 
 def _for_save(save: ResolvedRoll, source: FaceSource) -> FaceSource:

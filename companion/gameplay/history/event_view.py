@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from companion.engine.changes import SetTracker, StartAfresh, UseUp
+from companion.engine.changes import SetLed, SetTracker, StartAfresh, UseUp
 from companion.engine.counters import SIDE_NAMES
 from companion.engine.fight import FightRules
 from companion.engine.replaying import trackers_after
@@ -97,9 +97,11 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
 
 
 def _was_meant_to_change_someone(event: Event) -> bool:
-    """Return whether an event applies a roll, or is a change by hand that does more than use up an action."""
+    """Return whether an event applies a roll, or by hand wounds, heals, or changes a condition or a counter."""
     if event.cause is Cause.HAND:
-        return any(not isinstance(change, UseUp) for step in event.steps for change in step.changes)
+        return any(
+            not isinstance(change, UseUp | SetLed | SetTracker) for step in event.steps for change in step.changes
+        )
     return event.cause is Cause.APPLY
 
 

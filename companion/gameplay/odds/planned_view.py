@@ -52,7 +52,7 @@ def planned_view(
     stakes = audience.stakes(roll)
     view = _without_numbers(roll, stakes, audience)
     if roll.move and roll.needs_no_roll:
-        return replace(view, placeholder=roll.move.text or f"{roll.what} has no roll.")
+        return replace(view, placeholder=roll.move.text_in_lines or f"{roll.what} has no roll.")
     try:
         check = roll.check
     except InputError as error:
@@ -90,9 +90,12 @@ def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> st
         return "The GM is keeping this roll secret."
     if audience.is_unaware_of([roll.character.id, *roll.members.values()]):
         return "Waiting for the next roll"  # Any talk of foes or secrets would spoil an ambush.
-    if not audience.sees(roll.character.id):
-        return "The foes’ turn"
-    return ""
+    if audience.sees(roll.character.id):
+        return ""
+    fight = audience.table.fight_state(roll.game.id)
+    if fight.round and fight.turn_of != roll.character.id:
+        return "Waiting for the next roll"
+    return "The foes’ turn"
 
 
 def _notes_on_hidden_foes(roll: ResolvedRoll, audience: Audience) -> list[str]:

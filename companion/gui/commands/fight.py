@@ -69,7 +69,7 @@ class FightCommands:
         """Tell of an action that took no roll, with a button for any toll that is due for it, or else for Undo."""
         selection = self._context.selection.now
         if due := toll_for(situation, selection.game.id, selection.table):
-            self._context.notice.warn(news, due.label, partial(self.take_toll, due))
+            self._context.notice.warn(f"{news} {due.label} is due.", due.toll.name, partial(self.take_toll, due))
         else:
             self._undo.offer(news)
 

@@ -12,7 +12,7 @@ from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import clear
 
 _MOST_BUTTONS = 20
-_NUMBERED = "Type the faces, such as 7 4"
+_NUMBERED = "Type the faces, with spaces between them"
 _MARKED = "Click the faces, or type them"
 
 

@@ -123,7 +123,10 @@ class WoundsDialog(Dialog):
         box.activated.connect(
             lambda: self._change(partial(captains.set_captain, captain=table.characters.get(box.currentData())))
         )
-        benefit = self._fight.captains_benefit(squad.stats_in(self._game.id)) or "see the sheet for what that gives"
+        benefit = (
+            self._fight.captains_benefit(squad.stats_in(self._game.id))
+            or "Any benefit is under Sheet, and changes no roll."
+        )
         words = label(benefit, "muted", wrap=True)
         return row(label("Captain", "heading"), box, words, gap=10, grow=words)
 
@@ -146,18 +149,20 @@ class WoundsDialog(Dialog):
     def _possible_causers(self) -> list[Character]:
         """Return the characters who could have caused a condition on this one, likeliest first.
 
-        Enemies come before allies. Within each, the one who is chosen to roll is first, and those with no sheet last.
+        Those who are down come last, and enemies before allies. Among those, the one who is chosen to roll is first,
+        and those with no sheet last.
         """
         selection = self._context.selection.now
         victim = self._character
         at_table = selection.table.at_table.values()
         others = (character for character in at_table if character.id not in (GM_ID, victim.id))
 
-        def unlikeliness(character: Character) -> tuple[bool, bool, bool]:
+        def unlikeliness(character: Character) -> tuple[bool, bool, bool, bool]:
+            is_down = not selection.table.is_in_play(character, self._game)
             is_an_ally = character.foe == victim.foe
             is_not_rolling = character.id != selection.character.id
             has_no_sheet = not character.stats
-            return is_an_ally, is_not_rolling, has_no_sheet  # False sorts before True.
+            return is_down, is_an_ally, is_not_rolling, has_no_sheet  # False sorts before True.
 
         return sorted(others, key=unlikeliness)
 

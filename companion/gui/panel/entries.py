@@ -66,6 +66,7 @@ class ValueEntry(QWidget):
             if isinstance(control, Number):
                 self._input.setFixedWidth(theme.px(_NUMBER_WIDTH))
                 self._input.setAlignment(Qt.AlignmentFlag.AlignCenter)
+                self._input.selectAll()  # In a dialog that opens on this field, typing then replaces the number.
         self.setFocusProxy(self._input)
         self.setLayout(row(named(self._input, prefix + control.label, control.help)))
         self._initial_value = self._entered_value()

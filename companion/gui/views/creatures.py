@@ -50,9 +50,13 @@ def _add_name_line(
     ink = "text"
     if creature.down:
         ink = "muted"
-    name = Writing(creature.marked_name, name_size, ink, bold=creature.has_turn)
+    name = Writing(creature.name, name_size, ink)
     if creature.acted and not creature.has_turn:
-        name = Writing(name.text, name_size, "muted")
+        name = Writing(creature.name, name_size, "muted")
+    if creature.in_fight or creature.mark:  # Everyone keeps room for a mark, so that getting one moves no row.
+        room_for_mark = drawing.width_of(Writing("→", name_size)) + drawing.px(3)
+        drawing.paragraph(Writing(creature.mark, name_size, name.colour), left, area.top(), room_for_mark)
+        left += room_for_mark
     if creature.bar is None:  # The figure is not their health, so it is not worth making the name wrap.
         figure = Writing(creature.beside_name, 13, "muted")
         least_for_name = drawing.width_of(name)

@@ -1,5 +1,7 @@
 """The top right of the window: the round, the counters that sides share, and the one button that moves a fight on."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QWidget
 
 from companion.gameplay.fight.counting import counters_of_sides
@@ -53,7 +55,7 @@ class FightBar(QWidget):
             self._show_on_button("Start a fight", "Start a fight", "Keep turns and rounds")
 
     def _show_change(self, change: TurnChange | None) -> None:
-        """Put on the button what it will do. A name that does not fit is left to the tooltip."""
+        """Put on the button what it will do. A name that does not fit is shortened."""
         if change is None:
             self._show_on_button(
                 "Who goes next?", "Who goes next?", "Choose anyone without a tick, and then press this"
@@ -63,7 +65,12 @@ class FightBar(QWidget):
         theme = self._context.theme
         if theme.width(text, 14, bold=True) > theme.px(_TURN_BUTTON_WIDTH - _PADDING):
             start_or_end, *_ = text.split()
-            text = f"{start_or_end} the turn"
+            name = text.removeprefix(f"{start_or_end} ").removesuffix("’s turn")
+            room = theme.px(_TURN_BUTTON_WIDTH - _PADDING) - theme.width(f"{start_or_end}: ", 14, bold=True)
+            short_name = QFontMetrics(theme.font(14, bold=True)).elidedText(
+                name, Qt.TextElideMode.ElideRight, int(room)
+            )
+            text = f"{start_or_end}: {short_name}"
         self._show_on_button(text, change.words, change.words)
 
     def _show_on_button(self, text: str, name: str, tip: str) -> None:

@@ -31,6 +31,7 @@ from companion.words import joined
 
 # Sizes in pixels, at the usual size of text.
 _ROW_HEIGHT = 29
+_TWO_LINES_HEIGHT = 48
 _FIGURE_WIDTH = 50
 _DAMAGE_WIDTH = 38
 _WAY_WIDTH = 52
@@ -48,8 +49,15 @@ class _MoveRow(RowButton):
         self.way.setParent(self)
         self.way.hide()
 
+    @property
+    def _has_two_lines(self) -> bool:
+        """Whether the name has a line to itself, as a cost and a twin's button would leave it too little room."""
+        return self._has_cost and not self.way.isHidden()
+
     def sizeHint(self) -> QSize:
         """Leave room for a name on two lines, even where the text is larger than its scale would make it."""
+        if self._has_two_lines:
+            return QSize(0, self.theme.px(_TWO_LINES_HEIGHT))
         return super().sizeHint().expandedTo(QSize(0, 2 * self.theme.text_px(SMALL + 1) + 2))
 
     def show_move(self, candidate: Candidate, worth: Worth | None, has_damage_column: bool, heading: str) -> None:
@@ -75,6 +83,7 @@ class _MoveRow(RowButton):
             move = candidate.move
             self._has_cost = bool(move and (move.cost_words or move.no_roll or move.has_limited_action))
             named(self, candidate.name, _tip(candidate, worth))
+            self.updateGeometry()
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -84,20 +93,26 @@ class _MoveRow(RowButton):
         area = QRectF(self.rect()).adjusted(8, 0, -8, 0)
         with QPainter(self) as painter:
             self.draw_background(painter)
+            name_area = area
+            if self._has_two_lines:
+                name_area = area.adjusted(0, 2, 0, -area.height() / 2)
+                area.setTop(area.center().y() - 4)
             for text, least_width in ((figure, _FIGURE_WIDTH), (damage, _DAMAGE_WIDTH)):
                 if text:
                     self.write(painter, area, text, 14, muted=self._is_faded, right=True)
                     area.setRight(area.right() - max(theme.px(least_width), theme.width(text, 14) + _GAP))
             if not self.way.isHidden():
                 way_width = theme.px(_WAY_WIDTH)
-                self.way.setGeometry(round(area.right()) - way_width, 4, way_width, self.height() - 8)
+                self.way.setGeometry(
+                    round(area.right()) - way_width, round(area.top()) + 4, way_width, round(area.height()) - 8
+                )
                 area.setRight(area.right() - way_width - 4)
             width = theme.width(cost_or_numbers, 12)
             if self._has_cost or theme.width(name, 14) + _GAP + width < area.width():
                 self.write(painter, area, cost_or_numbers, 12, muted=True, right=True)
                 area.setRight(area.right() - width - 4)
             is_custom_roll = name == NO_MOVE and not figure
-            self.write(painter, area, name, 14, muted=is_custom_roll or self._is_faded)
+            self.write(painter, name_area, name, 14, muted=is_custom_roll or self._is_faded)
 
 
 def _tip(candidate: Candidate, worth: Worth | None) -> str:

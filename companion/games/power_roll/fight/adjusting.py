@@ -69,6 +69,9 @@ def _notes_for_roller(setup: Setup, situation: Situation, is_own_ability: bool) 
         notes += edges.notes_on_idle_conditions(situation)
     if is_own_ability and "minions" in situation.roller.stats:
         notes += _too_many_attackers(situation)
+        from_captain = creature_of(situation.roller.stats).captain_bonus("damage")
+        if from_captain and is_strike(situation):
+            notes.append(f"Their captain adds {from_captain} damage against each target")
     if setup["resisted"] and setup["group"] is None:
         notes.append("The targets make this test, so choose at least one")
     return notes

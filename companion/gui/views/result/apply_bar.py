@@ -55,12 +55,15 @@ class ApplyBar(QWidget):
             "Undo", commands.on_shown(commands.take_back), tip="Take back what this roll did.", once=True
         )
         self._correct = button("Correct the damage", commands.on_shown(commands.correct), "apply", once=True)
-        self.setLayout(row(self._extras, self.words, self._undo, self._correct, self._apply, grow=self.words))
+        self._unfold = button("Half…", context.results.expand, tip="Show each target, to halve or change the hit.")
+        self.setLayout(
+            row(self._extras, self.words, self._unfold, self._undo, self._correct, self._apply, grow=self.words)
+        )
 
     def show_entry(self, entry: Entry | None, brief: bool) -> Sequence[HitView] | None:
         """Show the bar for a roll. Returns the hits that Apply would make now, or None if Apply is not on offer.
 
-        A ``brief`` bar has only its main button.
+        A ``brief`` bar has only its main button, and one that shows the result in full.
         """
         self._entry = entry
         self._chosen_extras = ()
@@ -81,6 +84,7 @@ class ApplyBar(QWidget):
         self._show_changes(self._offer)
         self._show_buttons(self._offer)
         self.words.setVisible(not brief)
+        self._unfold.setVisible(brief and bool(self._offer.adjustable))
         self._extras.setVisible(bool(self._offer.extras) and not brief)
         if self._offer.done:
             return None
