@@ -38,9 +38,15 @@ class Draw(Struct, frozen=True, array_like=True, omit_defaults=True):
 
     @property
     def thrower(self) -> str:
-        """The name of whoever threw it, if that is not the actor. The rest of a slot is die, number and throw."""
-        thrower, *_ = self.slot.rsplit("/", maxsplit=3)  # As in "Tam/d6/0/1". The name may have slashes of its own.
-        return thrower
+        return thrower_of(self.slot)
+
+
+def thrower_of(slot: str) -> str:
+    """Return the name of whoever throws a slot's die, or "" for the actor. The rest is die, number and throw."""
+    if slot.startswith("/"):
+        return ""
+    thrower, *_ = slot.rsplit("/", maxsplit=3)  # As in "Tam/d6/0/1". The name may have slashes of its own.
+    return thrower
 
 
 class FaceNeededError(InputError):

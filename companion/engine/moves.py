@@ -79,12 +79,6 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
             return self.text[heading.start() :]
         return ""
 
-    @property
-    def text_in_lines(self) -> str:
-        """The move's text, with a new line for each heading and each item of a list."""
-        text = _BEFORE_A_HEADING.sub("\n\n", self.text)
-        return text.replace(" * ", "\n• ")
-
 
 def place_in_list(move: Move) -> int:
     """Return a key that sorts moves: a game's plain tests and saves, then saved moves, then its standard abilities."""
@@ -121,3 +115,8 @@ def uses_of(move: Move | None) -> tuple[str, ...]:
     if move is None:
         return ()
     return move.uses
+
+
+def in_lines(move_text: str) -> str:
+    """Return a move's text with a new line for each heading, such as "Effect:", and for each item of a list."""
+    return _BEFORE_A_HEADING.sub("\n\n", move_text.strip()).replace(" * ", "\n• ")

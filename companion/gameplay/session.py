@@ -16,11 +16,11 @@ from companion.gameplay.choosing.scene_store import SceneStore
 from companion.gameplay.choosing.selection import Pick, Selection
 from companion.gameplay.editing.editor import Editor
 from companion.gameplay.fight.turns import Turns
-from companion.gameplay.players.calling import calls_for
-from companion.gameplay.players.seats import Lobby
+from companion.gameplay.players.calling import calls_for, open_calls
 from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.table import Games, Table, TableReader
 from companion.storage.campaign import Campaign
+from companion.storage.database import encoded
 from companion.storage.entry import Entry
 from companion.storage.settings import Preferences
 
@@ -45,6 +45,7 @@ class Session:
         self.selection = Selection(self._tables.last_read)
         self.before: ResolvedRoll | None = None
         self._scenes = SceneStore(campaign)
+        self._left_by_last_call: Selection | None = None
         self._last_roll_id: int | None = None  # The last roll that was made in this session.
 
     @property
@@ -198,16 +199,27 @@ class Session:
                 self.selection = replace(self.selection, scenes={**self.selection.scenes, entry.system: scene})
         return entry
 
-    def call(self, lobby: Lobby, character_ids: Sequence[int]) -> None:
-        """Ask these characters' phones for the selected roll, each with their own numbers."""
+    def call(self, character_ids: Sequence[int]) -> None:
+        """Ask these characters' phones for the selected roll, each with their own numbers.
+
+        Its modifiers are cleared, as by a roll. Secret stays on, so that no later call is open by accident.
+        """
+        open_ids = open_calls(self.campaign).keys()
+        if self.selection is self._left_by_last_call:
+            # Calling again with nothing changed must not replace a call with one that has lost its modifiers.
+            character_ids = [character_id for character_id in character_ids if character_id not in open_ids]
+            if not character_ids:
+                return
         requests = calls_for(self.selection, character_ids)
         with self._in_one_transaction():
-            secret = self.selection.secret  # Read first, as clearing the modifiers may switch Secret off.
+            secret = self.selection.secret
             self._clear_one_roll_modifiers()
             if secret:
+                self.selection = self.selection.with_secret(True)
                 self._conceal_next_roll()
-        for request in requests:
-            lobby.call(request)
+            for request in requests:
+                self.campaign.phones.put_call(request.character, encoded(request))
+        self._left_by_last_call = self.selection
 
     @contextmanager
     def _in_one_transaction(self) -> Iterator[None]:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.gameplay.players.seats import Serve
+from companion.gui.models.awake import StayingAwake
 from companion.gui.models.background import Background
 from companion.gui.models.backups import BackupSchedule
 from companion.gui.models.campaign import CampaignModel
@@ -30,7 +31,8 @@ class Context:
         self.backups = BackupSchedule(self.campaign, self.settings, self.notice)
         self.selection = SelectionModel(self.campaign, self.notice)
         self.odds = OddsModel(self.campaign, self.selection)
-        self.sharing = Sharing(serve, self.campaign, self.games, self.settings)
+        self.staying_awake = StayingAwake()
+        self.sharing = Sharing(serve, self.campaign, self.games, self.settings, self.staying_awake)
         self.results = ResultsModel(self.campaign, self.notice)
         self.late_odds = LateOddsModel(self.campaign)
         # Once the user starts on the next roll, the last result shrinks to leave room for the odds.

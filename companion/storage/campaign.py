@@ -18,6 +18,7 @@ from companion.storage.files import MOST_STEM, replacing, unused_path
 from companion.storage.history import History
 from companion.storage.late_odds import LateOdds
 from companion.storage.options import CampaignOptions
+from companion.storage.phones import Phones
 from companion.storage.settings import Settings
 from companion.words import tidy_name
 
@@ -54,6 +55,10 @@ class Campaign:
         if self._database is None:
             self._database = Database(self.path, self._lock_timeout, self._create, self._old_house_rules)
         return self._database
+
+    @property
+    def phones(self) -> Phones:
+        return Phones(self.database)
 
     @property
     def history(self) -> History:

@@ -25,12 +25,10 @@ class Cause(StrEnum):
     TURN = "turn"  # A turn started or ended.
     ROUND = "round"  # A fight or a round started, a fight ended, or the heroes rested.
     CAPTAIN = "captain"  # A squad's captain was hurt or healed, or left.
+    EXTRAS = "extras"  # A player chose what to spend on their roll, such as surges. Apply pays for it.
     HAND = "hand"  # The GM dealt damage, healed, or changed a condition or a counter.
     EDIT = "edit"  # A sheet was edited or imported, or someone came to the table or left it.
     CONVERSION = "conversion"  # It happened before the campaign had a ledger.
-
-
-MADE_BY_HAND = (Cause.HAND, Cause.TOLL)  # The GM can take back such an event by itself.
 
 
 class Step(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -69,7 +67,14 @@ class Event(Struct, frozen=True, omit_defaults=True, kw_only=True):
     steps: tuple[Step, ...]
     roll_id: int | None = None
     applied: Applied | None = None
+    extras: tuple[Extra, ...] = ()  # Those that a player has chosen.
+    from_phone: bool = False  # A player did it. What merely follows from a roll, such as its cost, is not marked.
     struck: bool = False
+
+    @property
+    def can_be_taken_back_alone(self) -> bool:
+        """Whether someone made it directly, so that the GM can take it back from the history."""
+        return self.cause in (Cause.HAND, Cause.TOLL) or self.from_phone
 
 
 class PlayedStep(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Reads the history: rolls, and the events among them. Every read is bounded, however long the campaign has run."""
 
 import heapq
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import chain, islice
@@ -137,10 +138,9 @@ class History:
             rolls += self.with_rerolls(reuse)
         return rolls
 
-    def latest(self, limit: int) -> list[Entry]:
-        """Return the last rolls, newest first."""
-        every_roll = "1"  # An SQL condition that is always true.
-        return self._select(f"{every_roll} ORDER BY id DESC LIMIT ?", limit)
+    def latest(self, limit: int, before_id: float = math.inf) -> list[Entry]:
+        """Return the last rolls, or the last of those before an id, newest first."""
+        return self._select("id < ? ORDER BY id DESC LIMIT ?", before_id, limit)
 
     def games(self) -> dict[str, str]:
         """Return the title of every system that has been rolled, even if it is no longer installed."""

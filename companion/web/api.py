@@ -13,16 +13,15 @@ import msgspec
 from aiohttp import web
 
 from companion.gameplay.audience import Audience
-from companion.gameplay.history.roll_view import roll_view
 from companion.gameplay.players.seats import Lobby, Seat
-from companion.gameplay.rolls.rerolling import players_reroll
 from companion.gameplay.workers import seconds_worked
 from companion.storage.campaign import Campaign
 from companion.storage.characters import NOBODY
 from companion.storage.entry import Entry
-from companion.web.forms import form_of
+from companion.web.asked import ActAsked, ChangeAsked, RollAsked
+from companion.web.forms import form_of, result_of
 from companion.web.guards import Bucket, RefusedError, read_body
-from companion.web.players import ChangeAsked, Player, Players, RollAsked
+from companion.web.players import Player, Players
 from companion.web.store import Store
 from companion.web.views import View, entry_view, table_view
 
@@ -34,7 +33,8 @@ _COST_OF_A_SECOND = PER_SECOND * 10
 _COST_OF_NEWS = 0.25
 _LISTEN_SECONDS = 20
 _MOST_LISTENING = 4  # How many requests for news one phone may have open at once.
-_FIRST_ENTRIES = 30  # How many past rolls a phone is sent when its page loads.
+_ROLLS_AT_ONCE = 30  # How many past rolls a phone is sent when its page loads, and when it asks for more.
+_COST_OF_OLDER_ROLLS = 10
 _MOST_ID_DIGITS = 15
 T = TypeVar("T")
 
@@ -64,6 +64,8 @@ class Api:
             web.get("/api/form", self._form),
             web.post("/api/change", self._change),
             web.post("/api/roll", self._roll),
+            web.post("/api/act", self._act),
+            web.get("/api/older", self._older),
         ]
 
     async def _join(self, request: web.Request) -> web.Response:
@@ -80,11 +82,11 @@ class Api:
     async def _news(self, request: web.Request) -> web.Response:
         """Wait until a roll or the table has changed since the phone last looked, or time is up, and send the news.
 
-        The phone sends back two values from our last answer: ``after``, the id of the last update to a roll, and
-        ``version``, which stands for the table and the seats. The table is sent only if its version has changed.
+        The phone sends back three values from our last answer. ``after`` is the id of the last update to a roll. The
+        table is sent only if its ``version`` has changed. If ``sight`` has, the phone's rolls are replaced ``afresh``.
         """
         seat = self._admit(request, _COST_OF_NEWS)
-        after = _update_id(request.query.get("after", ""))
+        after = _id_in(request.query.get("after", ""))
         if seat.listening >= _MOST_LISTENING:
             raise RefusedError(429, "Too many pages are open.", wait=2)
         seat.listening += 1
@@ -96,15 +98,27 @@ class Api:
             seat.listening -= 1
         self._admit(request, cost=0)  # The seat may have ended during the wait.
         version = self._store.version
+        sight = f"{self._store.sight}.{self._player_id(seat)}"
+        if request.query.get("sight", sight) != sight:
+            after = None
         latest_update, entries = await self._store.run(lambda campaign: _entries_after(campaign, after))
         news: View = {
             "after": latest_update,
             "version": version,
+            "sight": sight,
+            "afresh": after is None,
             "entries": [self._entry_view(seat, entry) for entry in entries],
         }
         if version != request.query.get("version"):
             news["table"] = table_view(self._store.table, self._lobby, seat)
         return web.json_response(news)
+
+    async def _older(self, request: web.Request) -> web.Response:
+        """Send the rolls that come before the oldest that a phone has."""
+        seat = self._admit(request, _COST_OF_OLDER_ROLLS)
+        before_id = _id_in(request.query.get("before", "")) or 0
+        entries = await self._store.run(lambda campaign: campaign.history.latest(_ROLLS_AT_ONCE, before_id))
+        return web.json_response({"entries": [self._entry_view(seat, entry) for entry in entries]})
 
     async def _sit(self, request: web.Request) -> web.Response:
         """Let a phone play a character, or with none, leave the one that it has."""
@@ -120,15 +134,9 @@ class Api:
         seat = self._admit(request)
 
         async def answer(player: Player) -> View:
-            last_roll = player.session.last_roll
-            entry = None
-            if last_roll:
-                entry = await self._store.run(lambda campaign: campaign.history.entry(last_roll))
+            result = await self._store.run(lambda campaign: result_of(player.session, campaign, self._store.acts))
             form = await self._run_off_thread(seat, lambda: form_of(player.session))
-            result = None
-            if entry:
-                result = self._entry_view(seat, entry)
-            return form | {"result": result}
+            return form | result
 
         return await self._in_turn(seat, answer)
 
@@ -150,6 +158,17 @@ class Api:
         async def answer(player: Player) -> View:
             entry = await self._players.roll_once(player, asked, partial(self._run_off_thread, seat))
             return {"entry": self._entry_view(seat, entry), "serial": player.session.serial}
+
+        return await self._in_turn(seat, answer)
+
+    async def _act(self, request: web.Request) -> web.Response:
+        """Do something other than a roll, such as ending a turn, and send what came of it."""
+        seat = self._admit(request)
+        asked = await read_body(request, ActAsked)
+
+        async def answer(player: Player) -> View:
+            # The serial goes back unchanged, so that a roll that is waiting behind this is still checked against it.
+            return {"words": await self._players.act_once(player, asked), "serial": asked.serial}
 
         return await self._in_turn(seat, answer)
 
@@ -193,6 +212,8 @@ class Api:
         """
         token = request.headers.get("Authorization", "").removeprefix("Bearer ")
         seat = self._lobby.seat(token)
+        if seat is None and self._lobby.has_ended:
+            raise RefusedError(410, self._lobby.why_unseated(token))  # The phone should not try to join again.
         if seat is None:
             raise RefusedError(401, self._lobby.why_unseated(token))
         seat.last_heard = time.monotonic()
@@ -202,20 +223,17 @@ class Api:
         return seat
 
     def _entry_view(self, seat: Seat, entry: Entry) -> View:
-        """Return a roll as this phone may see it, with any re-roll that its player is offered.
+        return entry_view(entry, Audience(self._store.table, player=self._player_id(seat)))
 
-        If the GM has closed its character to phones, it sees what a phone with no character does.
-        """
-        table = self._store.table
-        player_id = NOBODY
-        if seat.character_id in table.players:
-            player_id = seat.character_id
-        view = roll_view(entry, Audience(table, player=player_id))
-        return entry_view(view, players_reroll(entry, table, player_id))
+    def _player_id(self, seat: Seat) -> int:
+        """Return the id of a phone's character. It is NOBODY if it has none, or the GM has closed them to phones."""
+        if seat.character_id in self._store.table.players:
+            return seat.character_id
+        return NOBODY
 
 
-def _update_id(text: str) -> int | None:
-    """Return the id of an update that a phone sent as text, or None if the text is not one."""
+def _id_in(text: str) -> int | None:
+    """Return the id that a phone sent as text, or None if the text is not one."""
     if text.isascii() and text.isdigit() and len(text) <= _MOST_ID_DIGITS:
         return int(text)
     return None
@@ -227,7 +245,7 @@ def _entries_after(campaign: Campaign, after: int | None) -> tuple[int, list[Ent
     if after is None:  # The phone has seen nothing yet.
         # This is read first, so a roll made meanwhile is sent twice, under one id, rather than never.
         latest_update = history.last_update()
-        return latest_update, history.latest(_FIRST_ENTRIES)
+        return latest_update, history.latest(_ROLLS_AT_ONCE)
     updates = history.updates_after(after)
     if not updates:
         return after, []

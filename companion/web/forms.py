@@ -1,16 +1,17 @@
 """The form that a phone draws: its player's selected roll, and all that they can choose."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from companion.dice.work_budget import BRIEF_BUDGET, INSTANT_BUDGET, Allowance
 from companion.engine.chances import Odds
-from companion.engine.controls import Choice, Layer
-from companion.engine.counters import HEROES_SIDE
-from companion.engine.moves import id_of
+from companion.engine.controls import Choice, Layer, Notation, SmallCount, Toggle
+from companion.engine.moves import id_of, in_lines
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.panel import Offered
 from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.fight.turns import turn_end
 from companion.gameplay.odds.calculations import odds_calculation, worth_calculation
 from companion.gameplay.odds.comparing import (
     Worth,
@@ -21,11 +22,17 @@ from companion.gameplay.odds.comparing import (
     unknown_worth,
 )
 from companion.gameplay.odds.planned_view import planned_view
+from companion.gameplay.players.acting import PlayerActs
+from companion.gameplay.players.limits import faces_are_digits, refuse_unfit_for_phone
 from companion.gameplay.players.player import PlayerSession
-from companion.web.views import View, control_view, odds_view
-from companion.words import joined
+from companion.gameplay.rolls.extras import extra_label, extras_offer
+from companion.gameplay.rolls.rerolling import players_reroll
+from companion.storage.campaign import Campaign
+from companion.web.sheet_view import table_as_seen
+from companion.web.views import View, control_view, entry_view, odds_view
 
 _BUDGET_PER_ROW = 4 * INSTANT_BUDGET  # For the odds beside each move and option. A form waits for them all.
+_MOST_QUICK = 3
 _NO_MOVE = 0  # The id by which a phone chooses a roll that is none of the player's moves.
 _NO_FIGURES = Worth(measure="", figure="")  # For a row that shows neither damage nor a chance.
 
@@ -34,36 +41,83 @@ def form_of(player: PlayerSession) -> View:
     """Return what a phone shows of the roll that its player is setting up: the choices, and the odds or a problem."""
     roll = player.selection.resolved
     allowance = Allowance(INSTANT_BUDGET)  # The work that is done on this thread. Any more goes to a worker process.
-    move_text = ""
-    if player.secret:  # The GM has called for a secret roll, which shows neither its odds nor its move's text.
-        chances = _Chances(odds_or_problem="")
-    else:
+    chances = _Chances(odds_or_problem="")  # A secret roll shows neither its odds nor its move's text.
+    move_text = effect = ""
+    if not player.secret:
         chances = _chances(player, allowance)
         if roll.move:
-            move_text = roll.move.text
+            effect = roll.move.effect_text
+            move_text = roll.move.text.removesuffix(effect)
     view = planned_view(roll, chances.odds_or_problem, player.audience, concealed=player.secret)
     heading = view.heading
-    if player.in_call:  # The player is looking at a roll that the GM has called for.
-        heading = _call_title(player)
-    form: View = _choices(player, allowance) | {
+    if player.called and player.in_call:
+        heading = player.called.title
+    form: View = _choices(player, allowance) | table_as_seen(player)
+    form |= {
         "controls": [control_view(offer, _odds_by_option(player, offer, allowance)) for offer in player.controls],
+        "quick": _quick_keys(player.controls),
         "serial": player.serial,
-        "sheet": _status_line(player),
+        "no_roll": roll.needs_no_roll,
+        "against": view.against,
+        "faces_are_digits": chances.faces_are_digits,
         "notice": player.notice,
         "just_rolled": player.just_rolled,
         "heading": heading,
-        "text": move_text,
+        "effect": in_lines(effect),
+        "text": in_lines(move_text),
         "rollable": chances.rollable,
         "real_dice": not player.secret,  # Whether they may type in real dice, which would show them a secret result.
         "formula": view.formula,
         "why": view.why,  # The reasons for the modifiers.
         "notes": view.notes,
     }
+    if roll.needs_no_roll:
+        return form | {"problem": "This has no roll.", "rollable": True}
     if view.odds:
         return form | odds_view(view.odds, chances.before_last_change, view.forecast)
     if chances.rollable:  # It can be rolled, but its odds are hidden from this player or could not be worked out.
         return form | {"problem": view.placeholder}
     return form | {"problem": chances.odds_or_problem}
+
+
+def result_of(player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> View:
+    """Return the parts of a form that need the history: the player's last roll, and whether a save is due."""
+    selection = player.open_selection
+    table = selection.table
+    saves_due = False
+    if table.fight_state(selection.game.id).turn_of == player.character_id:
+        saves_due = bool(acts.turns.ids_of_those_who_roll(turn_end(table, selection.game)))
+    view: View = {"turn_end_needs_dice": saves_due, "result": None}
+    if player.last_roll is None:
+        return view
+
+    # The GM may have re-rolled it since, or voided a re-roll.
+    entry = campaign.history.entry(player.last_roll)
+    standing = [attempt for attempt in campaign.history.with_rerolls(entry) if not attempt.voided]
+    entry = max(standing, key=lambda attempt: attempt.id, default=entry)
+    audience = Audience(table, player=player.character_id)
+    result = entry_view(entry, audience) | {"reroll": None, "extras": None}
+    if reroll := players_reroll(entry, table, player.character_id):
+        needs_dice = not reroll.refusal and acts.actions.reroll_needs_dice(entry)
+        result["reroll"] = {"label": reroll.label, "refusal": reroll.refusal, "needs_dice": needs_dice}
+    if offer := extras_offer(entry, audience, campaign):
+        options = [{"label": extra_label(extra), "chosen": extra in offer.chosen} for extra in offer.offered]
+        result["extras"] = {
+            "name": offer.name,
+            "spent": sum(extra.amount for extra in offer.chosen),
+            "options": options,
+        }
+    return view | {"result": result}
+
+
+def _quick_keys(offers: Sequence[Offered]) -> list[str]:
+    """Return the keys of the few controls that stand beside Roll. The others are a tap further away."""
+    usual = [offer for offer in offers if not offer.seldom_used]
+    notations = [offer for offer in usual if isinstance(offer.control, Notation)]
+    counts = [offer for offer in usual if isinstance(offer.control, SmallCount)]
+    difficulties = [offer for offer in usual if isinstance(offer.control, Choice) and _shows_odds(offer)]
+    switches = [offer for offer in usual if isinstance(offer.control, Toggle) and offer.control.layer is Layer.ROLL]
+    return [offer.control.key for offer in notations or [*counts, *difficulties, *switches][:_MOST_QUICK]]
 
 
 class _Chances(NamedTuple):
@@ -72,45 +126,25 @@ class _Chances(NamedTuple):
     odds_or_problem: Odds | str
     before_last_change: Odds | None = None
     rollable: bool = True
+    faces_are_digits: bool = True
 
 
 def _chances(player: PlayerSession, allowance: Allowance) -> _Chances:
     """Work out the odds of the player's roll, as it is now and as it was before their last change."""
+    roll = player.selection.resolved
     try:
-        roll = player.checked(player.selection.resolved)
+        refuse_unfit_for_phone(roll, player.in_call)
     except InputError as error:
         return _Chances(str(error), rollable=False)
     odds = odds_calculation(roll, BRIEF_BUDGET).awaited(allowance)
+    chances = _Chances(odds, faces_are_digits=faces_are_digits(roll.check))
     # A text in place of odds says why they are unknown. ``player.before`` is the roll before the last change, if any.
-    if isinstance(odds, str) or player.before is None:
-        return _Chances(odds)
+    if isinstance(odds, str) or player.before is None or player.before.why_not_rollable:
+        return chances
     before = odds_calculation(player.before, BRIEF_BUDGET).awaited(allowance)
     if isinstance(before, str):
-        return _Chances(odds)
-    return _Chances(odds, before)
-
-
-def _status_line(player: PlayerSession) -> str:
-    """Return a line with the state of the player's character, such as their health, and the heroes' shared counters.
-
-    It is for the game of the roll in front of them. But a secret call must not give away its game, so the line is then
-    for the game that the player chose themselves.
-    """
-    if player.secret:
-        selection = player.own
-    else:
-        selection = player.selection
-    game = selection.game
-    character = selection.character
-    parts = [game.state_line(character.stats_in(game.id), character.foe)]
-    for counter in selection.table.shared_counters(game, HEROES_SIDE):
-        if (left := selection.table.count_of(HEROES_SIDE, game.id, counter.name)) is not None:
-            parts.append(f"{counter.name}: {left}")
-    return joined(" · ", *parts)
-
-
-def _call_title(player: PlayerSession) -> str:
-    return f"The GM calls for {player.call_title}"
+        return chances
+    return chances._replace(before_last_change=before)
 
 
 def _choices(player: PlayerSession, allowance: Allowance) -> View:
@@ -120,11 +154,13 @@ def _choices(player: PlayerSession, allowance: Allowance) -> View:
     for kind, label in own.kinds.items():
         kinds.append({"id": kind, "label": label, "chosen": not player.in_call and kind == own.kind})
     call = None
-    if player.call:
-        call = {"title": _call_title(player), "chosen": player.in_call}
-    no_targets = "There is nobody to target."
-    if player.in_call:
-        no_targets = "The GM has set this roll’s targets."
+    if called := player.called:
+        call = {
+            "id": called.call.id,
+            "title": called.title,
+            "chosen": player.in_call,
+            "asks_for_numbers": bool(called.call.request.title),
+        }
     return _moves(player, allowance) | {
         "call": call,
         "game": own.game.id,
@@ -134,7 +170,7 @@ def _choices(player: PlayerSession, allowance: Allowance) -> View:
         "games": [{"id": game.id, "title": game.title} for game in own.table.played_games.values()],
         "kinds": kinds,
         "targets": _targets(player),
-        "no_targets": no_targets,
+        "takes_several_targets": bool(own.targeting and own.targeting.most > 1 and not own.is_for_one_target),
     }
 
 
@@ -164,6 +200,7 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
                 "damage": worth.damage,
                 "figure": figure_text(worth, chance_heading),  # What goes in the column of chances.
                 "why_unknown": why_unknown,
+                "faded": candidate.is_unavailable,
                 "chosen": not player.in_call and candidate.move == own.move,
             }
         )
@@ -173,32 +210,30 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
 
 
 def _targets(player: PlayerSession) -> list[View]:
-    """Return the foes that a phone can target, each with as much of their state as that player may see."""
-    game = player.own.game
+    """Return those whom a phone can target. How each of them stands is in the form's ``party``."""
     targeted_ids = player.own.resolved.members.values()
     targets = []
-    for foe in player.possible_targets:
-        line = ""
-        if player.audience.sees(foe.id):
-            line = game.state_line(foe.stats_in(game.id), foe.foe)
-        controls = [control_view(offered) for offered in player.target_controls(foe.id)]
+    for target in player.possible_targets:
+        controls = [control_view(offered) for offered in player.target_controls(target.id)]
         targets.append(
-            {"id": foe.id, "name": foe.name, "line": line, "chosen": foe.id in targeted_ids, "controls": controls}
+            {"id": target.id, "name": target.name, "chosen": target.id in targeted_ids, "controls": controls}
         )
     return targets
 
 
-def _odds_by_option(player: PlayerSession, offered: Offered, allowance: Allowance) -> dict[object, str]:
-    """Return the chance that the roll would have with each option of a choice, as text, by the option's value.
+def _shows_odds(offered: Offered) -> bool:
+    """Return whether each of a control's options shows its chance, as those of the scene's difficulty do.
 
-    Only a choice that belongs to the scene, such as the difficulty, shows these. For any other control, and for a row
-    of buttons that does not declare ``shows_odds``, the result is empty.
+    A row of buttons does so only if it declares ``shows_odds``.
     """
     control = offered.control
-    if not isinstance(control, Choice) or offered.layer is not Layer.SCENE:
-        return {}
-    is_dropdown = not control.inline
-    if not (control.shows_odds or is_dropdown):
+    return isinstance(control, Choice) and offered.layer is Layer.SCENE and (control.shows_odds or not control.inline)
+
+
+def _odds_by_option(player: PlayerSession, offered: Offered, allowance: Allowance) -> dict[object, str]:
+    """Return the chance that the roll would have with each option of a choice, as text, by the option's value."""
+    control = offered.control
+    if not (isinstance(control, Choice) and _shows_odds(offered)):
         return {}
     text_by_option: dict[object, str] = {}
     for value in control.options:
@@ -213,11 +248,11 @@ def _worth(player: PlayerSession, roll: ResolvedRoll, audience: Audience, allowa
 
     Both are blank if the odds are hidden from the ``audience``, and unknown if a phone may not make the roll.
     """
-    if not audience.sees_odds(roll):
+    if roll.needs_no_roll or not audience.sees_odds(roll):
         return _NO_FIGURES
     stakes = audience.stakes(roll)  # What each outcome would do to the targets, as far as this audience may know.
     try:
-        player.checked(roll)  # This raises if the player may not make it.
+        refuse_unfit_for_phone(roll, player.in_call)
     except InputError as refusal:
         return unknown_worth(stakes, str(refusal))
     return worth_calculation(roll, stakes, _BUDGET_PER_ROW).awaited(allowance)

@@ -18,7 +18,7 @@ from companion.web.api import Api
 from companion.web.guards import MOST_BODY_BYTES, guarded
 from companion.web.store import Store
 
-_SCRIPTS = ("app", "choices", "controls", "dom", "link", "odds", "outbox", "rolls")
+_SCRIPTS = ("app", "choices", "controls", "dom", "footer", "link", "lobby", "odds", "outbox", "play", "rolls", "table")
 _FILES = {f"/{name}.js": (f"web/{name}.js", "text/javascript") for name in _SCRIPTS} | {
     "/": ("web/index.html", "text/html"),
     "/style.css": ("web/style.css", "text/css"),
@@ -28,6 +28,7 @@ _FILES = {f"/{name}.js": (f"web/{name}.js", "text/javascript") for name in _SCRI
 }
 # Phones wait on open requests for news. Stopping cuts those off after this long, instead of waiting them out.
 _GRACE_SECONDS = 0.1
+_FAREWELL_SECONDS = 0.3  # For a phone that is between two requests for news to hear that sharing has ended.
 
 
 class PhoneServer:
@@ -70,6 +71,8 @@ class PhoneServer:
             # One last look wakes the phones that are waiting for news, so that they hear if their seats have ended.
             with suppress(StorageError):
                 await store.look()
+            if lobby.has_ended:
+                await asyncio.sleep(_FAREWELL_SECONDS)
             await runner.cleanup()
         await store.close()
 

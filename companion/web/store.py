@@ -8,9 +8,10 @@ from contextlib import suppress
 from typing import TypeVar
 
 from companion.errors import StorageError
+from companion.gameplay.players.acting import PlayerActs
+from companion.gameplay.players.calling import Answers, Call, gms_answers, open_calls
 from companion.gameplay.players.seats import Lobby
-from companion.gameplay.rolls.actions import Actions
-from companion.gameplay.table import TableReader
+from companion.gameplay.table import Table, TableReader
 from companion.storage.campaign import Campaign
 
 _POLL_SECONDS = 0.1
@@ -19,8 +20,26 @@ _LOCK_TIMEOUT_SECONDS = 2
 T = TypeVar("T")
 
 
+class _ChangeCount:
+    """Counts the changes to something, so that a phone can be told that it has changed without being told how."""
+
+    def __init__(self) -> None:
+        self._last_seen: object = None
+        self._count = 0
+        self._run_id = secrets.token_hex(4)  # So that a phone can tell that the laptop has started again.
+
+    def note(self, state: object) -> None:
+        if state != self._last_seen:
+            self._last_seen = state
+            self._count += 1
+
+    @property
+    def text(self) -> str:
+        return f"{self._run_id}.{self._count}"
+
+
 class Store:
-    """The campaign as the server sees it. ``table`` is as it was at the last ``look``."""
+    """The campaign as the server sees it. ``table``, ``calls`` and ``answers`` are as of the last ``look``."""
 
     def __init__(self, lobby: Lobby) -> None:
         self._lobby = lobby
@@ -28,17 +47,23 @@ class Store:
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="campaign")
         self._looked = asyncio.Condition()  # Notified after every look.
         self._last_update_id = _NOT_YET_READ  # The id of the latest update to any roll.
-        self._revision = _NOT_YET_READ  # The campaign's revision, which changes with the table.
-        self._lobby_version = _NOT_YET_READ
-        self._run_id = secrets.token_hex(4)  # So that a phone can tell that the laptop has started again.
+        self._table_changes = _ChangeCount()
+        self._sight_changes = _ChangeCount()
         self._tables = TableReader(self._campaign, lambda: lobby.games)
         self.table = self._tables.last_read
-        self.actions = Actions(self._tables)  # To be called through ``run``.
+        self.calls: dict[int, Call] = {}  # By the id of the character who is to roll.
+        self.answers: Answers = {}
+        self.acts = PlayerActs(self._tables)  # To be called through ``run``.
 
     @property
     def version(self) -> str:
-        """A text that changes whenever the table or the seats do."""
-        return f"{self._run_id}.{self._revision}.{self._lobby_version}"
+        """A text that changes whenever the table, the seats, the calls or the foes' answers do."""
+        return self._table_changes.text
+
+    @property
+    def sight(self) -> str:
+        """A text that changes whenever players may see more or less of past rolls, as when foes' numbers are hidden."""
+        return self._sight_changes.text
 
     async def run(self, job: Callable[[Campaign], T]) -> T:
         """Do a job on the one thread that may use the campaign's connection."""
@@ -50,10 +75,9 @@ class Store:
         The versions are read before the table, so that no phone is told of a change that it cannot yet see.
         """
         lobby_version = self._lobby.version
-        self._last_update_id, self._revision, self.table = await self.run(
-            lambda campaign: (campaign.history.last_update(), campaign.revision, self._tables.read())
-        )
-        self._lobby_version = lobby_version
+        self._last_update_id, revision, self.calls, self.answers, self.table = await self.run(self._read)
+        self._table_changes.note((revision, lobby_version, self.calls, self.answers))
+        self._sight_changes.note((self.table.options.show_foes, set(self.table.hidden_foes)))
         async with self._looked:
             self._looked.notify_all()
 
@@ -77,6 +101,10 @@ class Store:
 
         async with self._looked:
             await self._looked.wait_for(has_news)
+
+    def _read(self, campaign: Campaign) -> tuple[int, int, dict[int, Call], Answers, Table]:
+        last_update = campaign.history.last_update()
+        return last_update, campaign.revision, open_calls(campaign), gms_answers(campaign), self._tables.read()
 
     async def close(self) -> None:
         await self.run(Campaign.close)

@@ -11,12 +11,13 @@ from companion.engine.controls import Choice, Layer, Notation, Number, SmallCoun
 from companion.engine.report import chances_line, dropped_line, grouped_parts, screen_figures, tally_line
 from companion.engine.situation import Wording
 from companion.engine.stakes import Forecast
+from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.panel import Offered
-from companion.gameplay.history.roll_view import RollView
+from companion.gameplay.history.roll_view import is_kept_from, roll_view
 from companion.gameplay.players.seats import Lobby, Seat
-from companion.gameplay.rolls.rerolling import RerollOffer
 from companion.gameplay.table import Table
 from companion.storage.characters import NOBODY
+from companion.storage.entry import Entry
 from companion.words import joined, listed
 
 View = dict[str, Any]
@@ -50,7 +51,7 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
     if isinstance(control, Number):
         view |= {"low": control.low, "high": control.high, "text": control.text(value)}
     if isinstance(control, SmallCount):
-        view["steps"] = control.steps
+        view |= {"steps": control.steps, "least": offered.least}
     if isinstance(control, Choice):
         odds_texts = odds_by_option or {}
         view["options"] = [(key, joined(" · ", text, odds_texts.get(key))) for key, text in control.options.items()]
@@ -95,17 +96,16 @@ def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
     }
 
 
-def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
-    """Return a roll as the phone's page draws it, with long lines and large handfuls of dice cut short."""
+def entry_view(entry: Entry, audience: Audience) -> View:
+    """Return a roll as one phone may see it, with long lines and large handfuls of dice cut short."""
+    roll = roll_view(entry, audience)
+    answers = [f"{name} answers with {move}" for name, move in roll.answers.items()]
     hands = roll.hands  # Each hand is one person's dice.
     steps = list(roll.steps)  # The lines of arithmetic.
     if roll.has_others_dice:  # Others threw dice too, as in a contest.
         hands = hands[:1]  # A phone has room only for the first person's dice.
     if roll.has_others_dice or not steps:
         steps.append(roll.summary)  # Where someone's arithmetic is withheld, this still gives their total.
-    offer = None
-    if reroll:
-        offer = {"label": reroll.label, "refusal": reroll.refusal}
     dice = [die for hand in hands for die in hand.dice][:_MOST_DICE_SENT]
     return {
         "id": roll.id,
@@ -117,7 +117,7 @@ def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
         "tone": roll.tone,
         "summary": ", ".join([roll.summary, *roll.marks]),
         "damage": roll.damage,
-        "results": [line[:_LONGEST_LINE] for line in (roll.detail, *roll.results) if line],
+        "results": [line[:_LONGEST_LINE] for line in (roll.detail, *roll.results, *answers) if line],
         "steps": [line[:_LONGEST_LINE] for line in steps],
         "dice": [
             {
@@ -129,7 +129,7 @@ def entry_view(roll: RollView, reroll: RerollOffer | None) -> View:
             }
             for die in dice
         ],
-        "reroll": offer,
+        "is_own": entry.character_id == audience.player and not is_kept_from(entry, audience),
     }
 
 

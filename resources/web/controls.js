@@ -10,8 +10,15 @@ const WIDGETS = {
   notation: notationField,
 };
 
+// These stand side by side above Roll.
+const QUICK_WIDGETS = { counter: firstStepButton, toggle: chip, choice: bareList, notation: bareNotationField };
+
 export function controlWidgets(controls, change) {
   return controls.map((control) => WIDGETS[control.kind](control, (value) => change(control.key, value)));
+}
+
+export function quickWidgets(controls, change) {
+  return controls.map((control) => QUICK_WIDGETS[control.kind](control, (value) => change(control.key, value)));
 }
 
 function numberField(control, set) {
@@ -27,7 +34,10 @@ function numberField(control, set) {
       set(field.lastChosen);
     }
   };
-  const field = make("input", { className: "number", value: control.text, label: control.label, oninput });
+  const properties = { className: "number", inputMode: "numeric", value: control.text, label: control.label, oninput };
+  const field = make("input", properties);
+  // A keyboard for numbers makes it hard to delete a sign, so typing replaces the whole number.
+  field.addEventListener("focus", () => field.select());
   field.addEventListener("blur", () => delete field.lastChosen);
   const less = stepper(control, "−", -1, "less");
   const more = stepper(control, "+", 1, "more");
@@ -54,38 +64,57 @@ function stepButtons(control, set) {
     let valueIfTapped = index + 1;
     if (lit) valueIfTapped = index;
     const onclick = () => set(valueIfTapped);
-    return toggle(lit, { tone: control.tone, className: "wide", label: spokenLabel(control, step), onclick }, step);
+    const disabled = index < control.least; // The GM has set it.
+    return toggle(lit, { tone: control.tone, className: "wide", label: spokenLabel(control, step), disabled, onclick }, step);
   });
-  return controlRow(control, ...buttons);
+  return controlRow(control, ...buttons, control.help && make("small", { className: "help" }, control.help));
+}
+
+// Returns one button for a small count, such as Edge. It goes up by one, or back to what the GM has set.
+function firstStepButton(control, set) {
+  const [name] = control.steps;
+  let valueIfTapped = Math.min(control.value + 1, control.steps.length);
+  if (control.value > control.least) valueIfTapped = control.least;
+  let text = name;
+  if (control.value > 1) text = `${name} ×${control.value}`;
+  const properties = { key: control.key, tone: control.tone, label: name, onclick: () => set(valueIfTapped) };
+  return toggle(control.value > 0, properties, text);
+}
+
+function chip(control, set) {
+  return toggle(control.value, { key: control.key, tone: control.tone, onclick: () => set(!control.value) }, control.label);
 }
 
 function onOrOff(control, set) {
   const onclick = () => set(!control.value);
-  if (control.one_roll) {
-    const properties = { key: control.key, tone: control.tone, className: "chip", title: control.help, onclick };
-    return toggle(control.value, properties, control.label);
-  }
-  const onSwitch = toggle(control.value, { className: "switch", label: control.label, onclick });
+  const onSwitch = toggle(control.value, { className: "switch", label: spokenLabel(control, control.label), onclick });
   return controlRow(control, nameOf(control), onSwitch);
 }
 
 function choiceList(control, set) {
-  const list = dropdown(control.options, control.value, set, { label: spokenLabel(control, control.label) });
-  return controlRow(control, nameOf(control), list);
+  return controlRow(control, nameOf(control), bareList(control, set));
+}
+
+function bareList(control, set) {
+  return dropdown(control.options, control.value, set, { key: control.key, label: spokenLabel(control, control.label) });
 }
 
 function notationField(control, set) {
+  return controlRow(control, bareNotationField(control, set), make("small", { className: "help" }, control.help));
+}
+
+function bareNotationField(control, set) {
   const oninput = (event) => set(event.target.value);
-  const properties = { className: "wide", value: control.value, label: control.label, autocapitalize: "off", oninput };
-  return controlRow(control, make("input", properties));
+  return make("input", { className: "wide", value: control.value, label: control.label, autocapitalize: "off", oninput });
 }
 
 function controlRow(control, ...parts) {
-  return make("div", { key: control.key, className: "row control", title: control.help }, ...parts);
+  return make("div", { key: control.key, className: "row control" }, ...parts);
 }
 
+// Returns a control's name, with its help under it, as a phone has no tooltips.
 function nameOf(control) {
-  return make("span", { className: "name" }, control.label);
+  return make("span", { className: "name" }, control.label, control.help !== control.label && make("small", {}, control.help));
 }
 
 // Returns a label for a screen reader, which says whose control it is if it is a target's.

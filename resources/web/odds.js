@@ -7,18 +7,20 @@ const LONGEST_SHORT_LABEL = 7;
 export function oddsCard(form) {
   const heading = make("h2", { className: classes({ called: form.call?.chosen }) }, form.heading);
   const notes = form.notes.map((text) => make("p", { key: "note", className: "toned", tone: "bad" }, text));
+  const whyUnknown = form.moves.find((move) => move.chosen)?.why_unknown;
   const smallPrint = [
+    form.text && make("p", { key: "text", className: "text" }, form.text),
     form.why && make("small", { key: "why" }, form.why),
-    form.text && make("small", { key: "text" }, form.text),
   ];
-  if (form.problem) return [heading, make("p", { key: "problem" }, form.problem), ...notes, ...smallPrint];
+  const effect = form.effect && make("p", { key: "effect", className: "text" }, form.effect);
+  if (form.problem) return [heading, make("p", { key: "problem" }, form.problem), ...notes, ...smallPrint, effect];
 
   const whose = form.whose && make("small", { key: "whose" }, form.whose);
-  const lines = form.lines.map((line) => make("p", { key: "line" }, line));
-  let chart = [...bars(form), figures(form)];
+  const lines = [...new Set([...form.lines, whyUnknown])].map((line) => line && make("p", { key: "line" }, line));
+  let chart = [...bars(form), effect, figures(form)];
   if (form.outcomes_are_totals) {
     const headings = [make("small", {}, "exactly"), make("small", {}, "at least")];
-    chart = [figures(form), make("div", { key: "columns", className: "columns" }, ...headings), ...bars(form)];
+    chart = [figures(form), make("div", { key: "columns", className: "columns" }, ...headings), ...bars(form), effect];
   }
   return [heading, ...notes, whose, ...chart, ...lines, ...smallPrint];
 }
@@ -26,7 +28,8 @@ export function oddsCard(form) {
 function bars(form) {
   const largestShare = Math.max(...form.outcomes.map((outcome) => outcome.share));
   const hasLongLabel = form.outcomes.some((outcome) => outcome.label.length > LONGEST_SHORT_LABEL);
-  const className = classes({ outcome: true, long: hasLongLabel, total: form.outcomes_are_totals });
+  const hasEffects = form.outcomes.some((outcome) => outcome.effect);
+  const className = classes({ outcome: true, long: hasLongLabel, effects: hasEffects, total: form.outcomes_are_totals });
   return form.outcomes.map((outcome) =>
     make(
       "div",

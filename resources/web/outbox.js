@@ -5,14 +5,14 @@
 
 import { Refusal, ask, memory, requestId } from "./link.js";
 
-// A roll that has waited this long is no longer wanted. The laptop is only asked whether it was made.
+// A roll or an act that has waited this long is no longer wanted. The laptop is only asked whether it was carried out.
 const LONGEST_WAIT_MS = 120_000;
 export const UNANSWERED = "Your last roll may or may not have been made: ask the GM.";
 let { serial, requests } = memory.get("outbox") ?? { serial: "", requests: [] };
 let listener = {};
 let sending = false;
 let outdated = false;
-let justRolled = false;
+let justCommitted = false;
 
 // Every tab of the browser shares the store, so it is written only when this tab's requests change.
 function keep(remaining) {
@@ -20,19 +20,24 @@ function keep(remaining) {
   memory.set("outbox", { serial, requests });
 }
 
-const queuedRoll = () => requests.find((request) => request.path === "roll");
-// Until the form that follows a roll is drawn, the visible one is of a roll that has been made.
-export const rolling = () => justRolled || Boolean(queuedRoll());
+const queuedCommitment = () => requests.find((request) => request.commits);
+// Until the form that follows a commitment is drawn, the visible one is of a roll that has been made.
+export const committing = () => justCommitted || Boolean(queuedCommitment());
 export const waiting = () => requests.length > 0;
 
-// The listener has `form`, `rolled`, `refused` and `changed`.
+// The listener has `form`, `committed`, `told`, `refused` and `changed`.
 export function listen(to) {
   listener = to;
 }
 
-export function post(path, body) {
-  keep([...requests, { path, body: { ...body, request: requestId() }, at: Date.now() }]);
+export function post(path, body, commits = false) {
+  keep([...requests, { path, body: { ...body, request: requestId() }, commits, at: Date.now() }]);
   refresh();
+}
+
+// Posts a commitment: a roll, the use of a move, or the end of a turn. Only one can wait at a time.
+export function commit(path, body) {
+  post(path, body, true);
 }
 
 // Sends whatever is waiting, and then loads the form again.
@@ -49,9 +54,9 @@ export async function refresh() {
   listener.changed();
 }
 
-// Drops every waiting request, and returns whether a roll was among them.
+// Drops every waiting request, and returns whether a commitment was among them.
 export function abandon() {
-  const lost = Boolean(queuedRoll());
+  const lost = Boolean(queuedCommitment());
   if (waiting()) keep([]);
   return lost;
 }
@@ -60,17 +65,18 @@ async function sendFirst() {
   const first = requests[0];
   const body = () => {
     const noLongerWanted = first.stoppedBy || Date.now() - first.at > LONGEST_WAIT_MS;
-    if (first.path === "roll" && noLongerWanted) return { ...first.body, serial, late: true };
+    if (first.path !== "change" && noLongerWanted) return { ...first.body, serial, late: true };
     return { ...first.body, serial };
   };
   try {
     const answer = await ask(first.path, body);
     serial = answer.serial;
     keep(requests.filter((request) => request !== first));
-    if (answer.entry) {
-      justRolled = true;
-      listener.rolled(answer.entry);
+    if (first.commits) {
+      justCommitted = true;
+      listener.committed(answer);
     }
+    if (answer.words) listener.told(answer.words);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     refused(first, error);
@@ -78,19 +84,27 @@ async function sendFirst() {
   outdated = true;
 }
 
-// Drops the waiting requests after one has been refused, and tells the player.
+// Drops a refused request and those that depend on it, and tells the player.
 function refused(first, error) {
-  const roll = queuedRoll();
-  if (roll && roll !== first) {
-    // A roll behind a refused change is not made. But another tab may have sent it, so the laptop is asked first.
-    keep([{ ...roll, stoppedBy: error.message }]);
+  const standsAlone = (request) => request.path === "act" && !request.commits; // Such as a change to a counter.
+  if (standsAlone(first)) {
+    keep(requests.filter((request) => request !== first));
+    listener.refused(error.message);
     return;
   }
-  keep([]);
-  const unseated = error.status === 401 || error.status === 403;
-  if (!roll) listener.refused(error.message);
+  const commitment = queuedCommitment();
+  const others = requests.filter(standsAlone);
+  if (commitment && commitment !== first) {
+    // A roll behind a refused change is not made. But another tab may have sent it, so the laptop is asked first.
+    keep([{ ...commitment, stoppedBy: error.message }, ...others]);
+    return;
+  }
+  keep(others);
+  const unseated = [401, 403, 410].includes(error.status);
+  if (!commitment) listener.refused(error.message);
   else if (unseated) listener.refused(UNANSWERED);
-  else listener.refused(`Nothing was rolled. ${roll.stoppedBy ?? error.message}`);
+  else if (commitment.path === "roll") listener.refused(`Nothing was rolled. ${commitment.stoppedBy ?? error.message}`);
+  else listener.refused(`Nothing was done. ${commitment.stoppedBy ?? error.message}`);
 }
 
 async function loadForm() {
@@ -99,12 +113,12 @@ async function loadForm() {
     const form = await ask("form");
     if (waiting()) return;
     serial = form.serial;
-    justRolled = false;
+    justCommitted = false;
     listener.form(form);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    justRolled = false;
+    justCommitted = false;
     // The news will say why this phone has no character.
-    if (error.status > 403) listener.refused(error.message);
+    if (![401, 403, 410].includes(error.status)) listener.refused(error.message);
   }
 }

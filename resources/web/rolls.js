@@ -1,30 +1,39 @@
 // Rolls that have been made: the player's last, and the table's.
 
-import { classes, make } from "./dom.js";
+import { classes, make, toggle } from "./dom.js";
 
-// Returns the player's last roll. A `brief` card is one line. It has a re-roll button only if `reroll` is given.
-export function resultCard(entry, brief, reroll) {
-  const headline = headlineRow(entry, brief, reroll);
+// Returns the player's last roll, with a button for each thing that can be spent on it. A `brief` card is one line.
+export function resultCard(entry, brief, reroll, showExtras) {
+  const headline = headlineRow(entry, brief);
+  if (entry.reroll && !(brief && entry.reroll.refusal)) {
+    const properties = { key: "reroll", disabled: Boolean(entry.reroll.refusal), onclick: reroll };
+    headline.append(make("button", properties, entry.reroll.label));
+  }
+  if (entry.extras) {
+    const { name, spent } = entry.extras;
+    headline.append(make("button", { key: "extras", label: name, onclick: showExtras }, `${name}: ${spent}`));
+  }
   if (brief) return [headline];
-  const arithmetic = [...entry.steps, entry.reroll?.refusal].filter(Boolean).join("\n");
-  return [
-    make("h2", {}, entry.heading),
-    headline,
-    ...entry.results.map((line) => make("p", {}, line)),
-    make("div", { key: "dice", className: "dice" }, ...entry.dice.map(dieFace), make("small", {}, arithmetic)),
-  ];
+  const arithmetic = [entry.heading, ...entry.steps, ...entry.results, entry.reroll?.refusal].filter(Boolean).join("\n");
+  const dice = make("div", { key: "dice", className: "dice" }, ...entry.dice.map(dieFace), make("small", {}, arithmetic));
+  return [headline, dice];
 }
 
-function headlineRow(entry, brief, reroll) {
+function headlineRow(entry, brief) {
   let label = entry.label;
   if (entry.voided) label = `Voided: ${label}`;
   const outcome = make("strong", { className: "toned", tone: entry.tone }, label);
   const words = make("p", { className: "name" }, brief && "Last roll: ", outcome, " ", make("b", {}, entry.damage));
-  const row = make("div", { className: "row" }, words);
-  if (entry.reroll && reroll) {
-    row.append(make("button", { disabled: Boolean(entry.reroll.refusal), onclick: reroll }, entry.reroll.label));
-  }
-  return row;
+  return make("div", { className: "row" }, words);
+}
+
+// Returns a button for each way to spend something on the player's last roll, such as surges.
+export function extrasPanel(entry, act) {
+  if (!entry?.extras) return [];
+  const options = entry.extras.options.map(({ label, chosen }) => {
+    return toggle(chosen, { key: label, className: "item", onclick: () => act({ extra: [entry.id, label] }) }, label);
+  });
+  return [...options, make("p", {}, "They are spent when the GM applies the roll.")];
 }
 
 function dieFace(die) {

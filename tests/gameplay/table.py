@@ -13,6 +13,8 @@ from companion.gameplay.fight import by_hand, counting, monsters
 from companion.gameplay.fight.turns import next_change, round_start
 from companion.gameplay.history.roll_view import gm_view, roll_view
 from companion.gameplay.odds.planned_view import planned_view
+from companion.gameplay.players.calling import open_calls
+from companion.gameplay.players.player import Choices, PlayerSession
 from companion.gameplay.session import Session
 from companion.games.registry import GAMES
 from companion.storage.campaign import current_campaign
@@ -256,6 +258,14 @@ class Laptop:
         self.session.refresh()
         character = self.character(who)
         return self.games[system].state_line(character.stats_in(system), character.foe)
+
+    def phone(self, who):
+        """A new session for a player, showing any roll that the GM is calling for."""
+        player_id = self.character(who).id
+        call = open_calls(self.session.campaign).get(player_id)
+        player = PlayerSession(self.session.table, player_id, Choices(), call)
+        player.follow(self.session.table, call, answers={})
+        return player
 
     def view(self, entry):
         """A stored roll as the GM now sees it."""

@@ -19,9 +19,6 @@ from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.history.roll_view import roll_view, title_of
 from companion.gameplay.odds.planned_view import planned_view
-from companion.gameplay.players.player import PlayerSession
-from companion.gameplay.players.seats import Lobby
-from companion.games.registry import GAMES
 from companion.web.forms import form_of
 from tests.gameplay.table import KUNG_FU, POWER, RUNEPUNK, Laptop
 
@@ -66,7 +63,6 @@ class Evening(RuleBasedStateMachine):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         self.laptops = [Laptop(Path(self.folder.name, name)) for name in "ab"]
-        self.lobbies = [Lobby(Path(), GAMES) for _ in self.laptops]
         for laptop in self.laptops:
             laptop.seat_the_party()
 
@@ -131,7 +127,7 @@ class Evening(RuleBasedStateMachine):
     def roll_openly(self, seed):
         """An open roll tells what it used, so it is made only if it is the same at both tables."""
         first, second = self.laptops
-        if rollable(first) and first.shown.same_as(second.shown):
+        if rollable(first) and first.shown.fingerprint == second.shown.fingerprint:
             for laptop in self.laptops:
                 self.check_stored(laptop, RandomFaces(seed))
 
@@ -144,7 +140,7 @@ class Evening(RuleBasedStateMachine):
     def roll_in_secret(self, secrets, by_phone):
         if by_phone and KORVA not in self.laptops[0].session.table.players:
             return
-        for laptop, lobby, (who, place, control, value) in zip(self.laptops, self.lobbies, secrets, strict=True):
+        for laptop, (who, place, control, value) in zip(self.laptops, secrets, strict=True):
             was = laptop.now
             laptop.secret()
             laptop.choose(lambda now, who=who: now.with_character(KORVA if by_phone else who))
@@ -155,7 +151,7 @@ class Evening(RuleBasedStateMachine):
             if not rollable(laptop):
                 laptop.choose(lambda now: now.with_scene(replace(now.scene, values={}, targets={})))
             if by_phone:
-                laptop.session.call(lobby, [KORVA])
+                laptop.session.call([KORVA])
             else:
                 self.check_stored(laptop, RandomFaces(value))
             # The GM goes back to whoever was rolling. The scene stays as the secret left it.
@@ -196,20 +192,18 @@ class Evening(RuleBasedStateMachine):
 
     @invariant()
     def no_players_view_differs(self):
-        first, second = (self.players_views(*each) for each in zip(self.laptops, self.lobbies, strict=True))
+        first, second = map(self.players_views, self.laptops)
         assert first == second
 
-    def players_views(self, laptop, lobby):
+    def players_views(self, laptop):
         table, history = laptop.session.table, laptop.session.campaign.history
         planned = planned_view(laptop.shown, "", Audience(table), laptop.session.concealed)
         entries = [history.entry(number) for number in range(1, history.newest_id() + 1)]
         rolls = [roll_view(entry, Audience(table, player=who)) for entry in entries for who in (None, KORVA, TAM)]
         form = None
-        if KORVA in table.players and lobby.call_for(KORVA):
-            player = PlayerSession(table, KORVA)
-            player.follow(table, lobby.call_for(KORVA))
-            form = form_of(player) | {"serial": None}
-            lobby.end_call(lobby.call_for(KORVA))
+        if KORVA in table.players and laptop.session.campaign.phones.calls():
+            form = form_of(laptop.phone(table.characters[KORVA].name)) | {"serial": None}
+            laptop.session.campaign.phones.clear()
         return planned, [replace(each, at=None) for each in rolls], form
 
 

@@ -257,7 +257,7 @@ def test_restoring_a_roll_brings_back_its_move_targets_and_modifiers(laptop):
     laptop.target()
     laptop.pick("Ogre", "Smash")
     laptop.choose(lambda now: with_entry(now, entry))
-    assert laptop.shown.same_as(shown)
+    assert laptop.shown.fingerprint == shown.fingerprint
 
 
 def test_a_setup_that_is_not_its_move_is_restored_without_the_move(laptop):

@@ -7,9 +7,6 @@ from companion.dice.faces import RandomFaces, TypedFaces
 from companion.errors import InputError
 from companion.gameplay.choosing.restoring import with_entry
 from companion.gameplay.editing.saving import new_move
-from companion.gameplay.players.player import PlayerSession
-from companion.gameplay.players.seats import Lobby
-from companion.games.registry import GAMES
 
 
 @pytest.fixture
@@ -28,11 +25,8 @@ def show_foes(laptop):
 
 def called(laptop):
     """Korva's phone, once the GM has called for the roll in hand."""
-    lobby, korva = Lobby(laptop.folder, GAMES), laptop.character("Korva").id
-    laptop.session.call(lobby, [korva])
-    player = PlayerSession(laptop.session.table, korva)
-    player.follow(laptop.session.table, lobby.call_for(korva))
-    return player
+    laptop.session.call([laptop.character("Korva").id])
+    return laptop.phone("Korva")
 
 
 def save(laptop):
@@ -218,6 +212,7 @@ def test_revealing_a_called_secret_shows_its_scene(laptop):
     laptop.pick("Korva", "Sneak")
     laptop.secret()
     entry = laptop.session.actions.roll(called(laptop).selection.resolved, TypedFaces([3, 3, 3, 3]))
+    laptop.secret(False)
     assert laptop.display().odds is None
     laptop.session.reveal(entry.id)
     assert laptop.display().odds
@@ -227,5 +222,5 @@ def test_a_call_that_has_lost_its_move_is_dropped(laptop):
     laptop.pick("Korva", "Sneak")
     player = called(laptop)
     laptop.edit(lambda editor: editor.update("delete", [player.character_id], lambda c: replace(c, moves=())))
-    player.follow(laptop.session.table, player.call)
-    assert player.call is None
+    player.follow(laptop.session.table, player.called.call, answers={})
+    assert player.called is None

@@ -9,7 +9,6 @@ from tests.statblocks import statblock, write
 
 HAMMER = {"name": "Hammer", "system": "power-roll", "setup": {"characteristic": 2}}
 ODD_NAME = "<img src=x onerror=alert(1)>"
-TABS = ("Moves", "Skills", "Traits", "Targets", "Modifiers", "History")
 SKIP_A_SECOND = "{ const now = performance.now.bind(performance); performance.now = () => now() + 1000; 0 }"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 
@@ -83,8 +82,20 @@ def page(new_page):
 
 
 def tap(page, *names):
+    """A modifier can be both under More and beside Roll. The one beside Roll is the last."""
     for name in names:
-        page.get_by_role("tab" if name in TABS else "button", name=name, exact=True).tap()
+        page.get_by_role("button", name=name, exact=True).last.tap()
+
+
+def text(page, name):
+    return expect(page.locator(f"#{name}"))
+
+
+def cut(page):
+    """Requests fail, though the page itself can still be loaded."""
+    page.route("**/api/*", lambda route: route.abort())
+    page.evaluate("dispatchEvent(new Event('offline'))")
+    text(page, "link").to_have_text("Reconnecting…")
 
 
 def roll(page, verb="Roll"):
@@ -94,5 +105,7 @@ def roll(page, verb="Roll"):
 
 
 def choose_game(page, title):
-    page.get_by_role("tab").first.tap()
-    page.get_by_label("Game").select_option(title)
+    tap(page, "Table")
+    with page.expect_response("**/api/form"):
+        page.get_by_label("Game").select_option(title)
+    page.locator("#tabs button").first.tap()

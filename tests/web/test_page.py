@@ -5,15 +5,11 @@ from playwright.sync_api import expect
 
 from tests.heroes import hero
 from tests.statblocks import full_statblock, write
-from tests.web.conftest import ODD_NAME, choose_game, roll, tap
+from tests.web.conftest import ODD_NAME, choose_game, roll, tap, text
 
 
 def odds(page):
     return expect(page.locator(".outcome b"))
-
-
-def text(page, name):
-    return expect(page.locator(f"#{name}"))
 
 
 @pytest.fixture
@@ -24,7 +20,7 @@ def odile(page, host, cli, tmp_path):
     host.click("Monsters…")
     host.type("Search the monsters", "chief")
     host.click("How many: more", "Bring to the table", "Close", "Phones are on", "Odile", "Close")
-    tap(page, "History", "Play someone else", "Odile", "Moves")
+    tap(page, "Table", "Play someone else", "Give up", "Odile")
     text(page, "formula").to_have_text("2d10 + 3")
     return page
 
@@ -32,7 +28,7 @@ def odile(page, host, cli, tmp_path):
 def test_a_player_reads_the_windows_odds_and_rolls(page, host, load_dice):
     host.press("Ctrl+P")
     host.click("Korva", "Edge")
-    tap(page, "Modifiers", "Edge")
+    tap(page, "Edge")
     odds(page).to_have_text(host.odds)
     host.click("GM", "Bane")
     load_dice(8, 6)
@@ -46,9 +42,9 @@ def test_a_player_reads_the_windows_odds_and_rolls(page, host, load_dice):
 
 
 def test_a_hero_fights_and_only_the_gm_applies_it(odile, host, load_dice):
-    text(odile, "sheet").to_have_text("40 of 42")
+    text(odile, "brief").to_have_text("40 · Surges 0")
     expect(odile.get_by_label("Dart (ranged)")).to_have_text("Dart (ranged) +38.128%")
-    tap(odile, "Targets", "Reed Chief 1", "Modifiers", "Flanking")
+    tap(odile, "Targets", "Reed Chief 1", "Flanking")
     text(odile, "odds").to_contain_text("edge +2 (flanking)")
     load_dice(5, 5)
     tap(odile, "Roll")
@@ -63,34 +59,34 @@ def test_a_player_sees_a_condition_and_saves_against_it_with_a_token(odile, host
     host.click("Stamina and conditions of Odile")
     host.choose("It lasts", "Save ends")
     host.click("Weakened", "Close")
-    text(odile, "sheet").to_have_text("40 of 42 · weakened · Hero tokens: 1")
+    text(odile, "state").to_have_text("weakened")
     load_dice(2)
     tap(odile, "Save")
     text(odile, "odds h2").to_have_text("Save against weakened")
     tap(odile, "Roll")
     roll(odile, "Hero token (1 left)")
-    text(odile, "sheet").to_have_text("40 of 42 · Hero tokens: 0")
+    text(odile, "state").to_have_text("")
+    text(odile, "party h2").to_have_text("Hero tokens: 0")
 
 
 @pytest.mark.parametrize("size", [(360, 640), (640, 360)], ids=str)
-def test_roll_and_the_link_stay_in_view_however_far_the_list_is_scrolled(odile, size):
+def test_roll_and_its_modifiers_stay_in_view_however_far_the_list_is_scrolled(odile, size):
     odile.set_viewport_size({"width": size[0], "height": size[1]})
     tap(odile, "Escape Grab")
     text(odile, "odds h2").to_have_text("Escape Grab")
-    for name in ("roll", "link", "tabs", "odds h2"):
+    for name in ("roll", "target", "quick", "tabs", "odds h2"):
         text(odile, name).to_be_in_viewport(ratio=1)
 
 
 def test_plain_dice_have_percentages_and_a_difficulty_its_odds(page):
     choose_game(page, "Dice")
-    tap(page, "Modifiers")
-    page.get_by_label("Dice", exact=True).fill("")
+    page.locator("#quick").get_by_label("Dice", exact=True).fill("")
     page.keyboard.type("2d2")
     expect(page.locator(".outcome")).to_have_text(["225%100%", "350%75%", "425%25%"])
     choose_game(page, "Runepunk")
-    tap(page, "Modifiers")
+    tap(page, "More")
     page.get_by_label("Modifier", exact=True).fill("4")
-    expect(page.get_by_label("Difficulty")).to_contain_text("Hard -3 · 65.5%")
+    expect(page.locator("#quick").get_by_label("Difficulty")).to_contain_text("Hard -3 · 65.5%")
 
 
 def test_real_dice_and_a_reroll(page, cli):
@@ -113,7 +109,7 @@ def test_a_call_says_what_it_is_and_the_gms_part_is_fixed(odile, host):
     host.click("Odile", "Test", "Difficulty: Hard", "Call for this roll")
     text(odile, "odds h2").to_have_text("The GM calls for Might, hard test")
     odds(odile).to_have_text(host.odds)
-    tap(odile, "Modifiers")
+    tap(odile, "More")
     expect(odile.get_by_label("Difficulty")).to_have_count(0)
     roll(odile)
     text(odile, "result").to_contain_text("hard test")
@@ -139,7 +135,7 @@ def test_a_secret_call_shows_no_odds_and_takes_no_real_dice(page, host):
     host.press("Ctrl+2")
     host.click("Korva", "Secret", "Call for this roll")
     text(page, "odds").to_have_text("The GM calls for a secret rollThe GM is keeping this roll secret.")
-    text(page, "own").to_be_hidden()
+    text(page, "own").to_be_disabled()
     roll(page)
     text(page, "result strong").to_have_text("Secret")
 
@@ -169,12 +165,10 @@ def test_a_hidden_foe_leaves_the_phone_until_the_gm_brings_them_out(odile, host)
     text(odile, "targets").not_to_contain_text("Reed Chief 1")
     host.click("Reed Chief 1", "Target Odile", "Roll", "Odile", "Target Reed Chief 1", "Call for this roll")
     assert "Reed Chief 1 is hidden" in host.reads()
-    tap(odile, "History")
     text(odile, "log").to_contain_text("Secret")
     text(odile, "log").not_to_contain_text("Reed Chief 1")
     host.right_click("Reed Chief 1")
     host.pick("Hidden from the players")
-    tap(odile, "Targets")
     text(odile, "targets").to_contain_text("Reed Chief 1")
 
 

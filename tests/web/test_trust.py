@@ -3,26 +3,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.conftest import ODD_NAME, choose_game, roll, tap
-
-
-def text(page, name):
-    return expect(page.locator(f"#{name}"))
+from tests.web.conftest import ODD_NAME, choose_game, cut, roll, tap, text
 
 
 def edges(cli):
     return [each["setup"]["edges"] for each in cli("history", "--json")]
 
 
-def cut(page):
-    """Requests fail, though the page itself can still be loaded."""
-    page.route("**/api/*", lambda route: route.abort())
-    page.evaluate("dispatchEvent(new Event('offline'))")
-    text(page, "link").to_have_text("Reconnecting…")
-
-
 def test_a_double_tap_is_one_roll(page, cli):
-    tap(page, "Modifiers", "Edge")
+    tap(page, "Edge")
     page.evaluate("{ const stopped = performance.now(); performance.now = () => stopped; 0 }")
     tap(page, "Roll")
     text(page, "result").to_be_visible()
@@ -36,8 +25,8 @@ def test_a_double_tap_is_one_roll(page, cli):
 def test_what_was_tapped_with_no_link_is_rolled_once_after_a_reload(page, host, cli):
     cut(page)
     host.click(ODD_NAME, "Roll")
-    tap(page, "Modifiers", "Edge", "Roll")
-    text(page, "error").to_contain_text("will be made when the laptop is back")
+    tap(page, "Edge", "Roll")
+    text(page, "error").to_contain_text("if the laptop is back")
     page.reload()
     page.unroute_all()
     text(page, "result").to_contain_text("edge +2")
@@ -54,23 +43,34 @@ def test_a_roll_that_waited_too_long_is_not_made_and_that_is_said(page, cli):
     assert edges(cli) == []
 
 
-def test_a_roll_tapped_while_the_laptop_restarts_is_plainly_refused(page, host, cli):
+@pytest.mark.parametrize("secret_call", [False, True])
+def test_a_roll_tapped_while_the_laptop_restarts_is_the_one_that_was_set_up(page, host, cli, secret_call):
+    if secret_call:
+        host.click("Korva", "Secret", "Call for this roll")
+        text(page, "odds h2").to_have_text("The GM calls for a secret roll")
+    with page.expect_response("**/api/change"):
+        tap(page, "Edge")
     host.restart()
-    tap(page, "Modifiers", "Edge", "Roll")
-    text(page, "error").to_contain_text("will be made when the laptop is back")
-    host.click("Resume sharing")
-    text(page, "error").to_contain_text("Nothing was rolled.")
-    text(page, "formula").to_have_text("2d10 + 2")
-    assert edges(cli) == []
     roll(page)
+    text(page, "error").to_contain_text("if the laptop is back within two minutes")
+    host.click("Resume sharing")
     text(page, "result").to_be_visible()
     text(page, "error").to_be_hidden()
+    assert [(each["setup"]["edges"], each["secret"]) for each in cli("history", "--json", "--secrets")] == [
+        (1, secret_call)
+    ]
 
 
-def test_a_restart_is_told_of(page, host):
+def test_a_roll_is_refused_if_its_move_was_changed_before_sharing_resumed(page, host, cli):
     host.restart()
+    host.click("Korva")
+    host.right_click("Hammer")
+    host.pick("Rename")
+    host.answer("Name", "Anvil")
+    tap(page, "Roll")
     host.click("Resume sharing")
-    text(page, "error").to_contain_text("The laptop has been restarted")
+    text(page, "error").to_contain_text("Nothing was rolled.")
+    assert edges(cli) == []
 
 
 def test_a_second_tab_does_not_lose_the_firsts_waiting_roll(page, address, cli):
@@ -78,7 +78,7 @@ def test_a_second_tab_does_not_lose_the_firsts_waiting_roll(page, address, cli):
     other.goto(address)
     text(other, "formula").to_have_text("2d10 + 2")
     cut(page)
-    tap(page, "Modifiers", "Edge", "Roll")
+    tap(page, "Edge", "Roll")
     with other.expect_response("**/api/form"):
         other.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     page.reload()
@@ -89,8 +89,8 @@ def test_a_second_tab_does_not_lose_the_firsts_waiting_roll(page, address, cli):
 
 def test_with_no_link_a_tap_shows_at_once_and_a_second_takes_it_back(page, cli):
     cut(page)
-    tap(page, "Modifiers", "Edge")
-    expect(page.get_by_label("Edge", exact=True)).to_have_attribute("aria-pressed", "true")
+    tap(page, "Edge")
+    expect(page.get_by_label("Edge", exact=True).last).to_have_attribute("aria-pressed", "true")
     tap(page, "Edge", "Roll")
     page.unroute_all()
     text(page, "result").to_be_visible()
@@ -107,7 +107,7 @@ def test_roll_waits_for_the_form_that_follows_a_roll(page):
 
 
 def test_a_tap_just_as_a_call_arrives_rolls_nothing_and_its_fields_start_afresh(page, host, cli):
-    tap(page, "Modifiers")
+    tap(page, "More")
     page.get_by_label("Bonus", exact=True).fill("2")
     text(page, "formula").to_have_text("2d10 + 4")
     page.evaluate(
@@ -158,22 +158,22 @@ def test_a_result_and_its_reroll_outlast_a_reload(page, load_dice):
 
 
 def test_modifiers_outlast_another_game_a_call_and_a_reload(page, host):
-    tap(page, "Modifiers", "Edge")
+    tap(page, "Edge")
     choose_game(page, "Runepunk")
     choose_game(page, "Power Roll")
     text(page, "formula").to_have_text("2d10 + 4")
     host.click("Korva", "Call for this roll")
     text(page, "odds h2").to_have_text("The GM calls for Hammer")
-    tap(page, "Modifiers", "Bane")
+    tap(page, "Bane")
     text(page, "formula").to_have_text("2d10")
     page.reload()
     text(page, "formula").to_have_text("2d10")
-    tap(page, "Moves", "Hammer")
+    tap(page, "Hammer")
     text(page, "formula").to_have_text("2d10 + 4")
 
 
 def test_a_number_out_of_range_stops_the_roll_until_it_is_corrected(page, cli):
-    tap(page, "Custom roll", "Modifiers")
+    tap(page, "Custom roll")
     text(page, "formula").to_have_text("2d10")  # The fields are made afresh when the new roll arrives.
     page.get_by_label("Characteristic", exact=True).fill("1")
     text(page, "formula").to_have_text("2d10 + 1")
@@ -203,7 +203,7 @@ def test_a_renamed_move_stays_selected(page, host):
 def test_others_sitting_down_and_being_called_leave_the_field_and_the_scrolling_alone(page, new_page, host):
     page.set_viewport_size({"width": 360, "height": 480})
     choose_game(page, "Kung Fu Demigods")
-    tap(page, "Modifiers")
+    tap(page, "More")
     field = page.get_by_label("Modifier", exact=True)
     field.fill("1")
     text(page, "formula").to_contain_text("+ 1")
@@ -217,7 +217,7 @@ def test_others_sitting_down_and_being_called_leave_the_field_and_the_scrolling_
 
 
 def test_a_fresh_browser_gets_its_character_back_with_one_click_of_the_gms(page, new_page, host):
-    tap(page, "Modifiers", "Edge")
+    tap(page, "Edge")
     fresh = new_page()
     tap(fresh, "Korva")
     text(fresh, "characters").to_contain_text("Waiting for the GM")
@@ -248,9 +248,15 @@ def test_a_phone_that_is_shut_out_is_told_why_even_after_a_reload(page, host, ac
     text(page, "reason").to_contain_text(words)
 
 
-def test_a_phone_is_told_when_sharing_stops(page, host):
-    host.click("Phones are on", "Stop sharing")
+@pytest.mark.parametrize("how", ["stopping", "opening another campaign"])
+def test_a_phone_is_told_when_sharing_stops_and_no_seats_are_promised(page, host, how):
+    if how == "stopping":
+        host.click("Phones are on", "Stop sharing", "Close")
+    else:
+        host.menu("Help", "Try a sample table")
     text(page, "reason").to_contain_text("has stopped sharing")
+    text(page, "link").to_have_text("Not at the table")
+    assert host.all("Resume sharing") == []
 
 
 def test_a_phone_is_told_that_its_character_was_deleted_until_that_is_undone(page, host):

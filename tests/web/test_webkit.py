@@ -44,7 +44,11 @@ class WebKit:
 
     def tap(self, *names):
         for name in names:
-            self.until(lambda name=name: [self.ask(self.element(f'button[aria-label="{name}"]') + "/click", {})])
+            self.until(
+                lambda name=name: [
+                    self.ask(self.element(f'button[aria-label="{name}"]:not([hidden] *)') + "/click", {})
+                ]
+            )
 
     def reads(self, selector, words):
         return self.until(lambda: words in self.ask(self.element(selector) + "/text"))
@@ -65,7 +69,7 @@ def webkit():
 
 def test_a_player_joins_rolls_reloads_and_answers_a_call(webkit, address, host, load_dice, cli):
     webkit.ask("/url", {"url": address})
-    webkit.tap("Korva", "Modifiers", "Edge", "Bonus: more")
+    webkit.tap("Korva", "Edge", "More", "Bonus: more")
     webkit.reads("#formula", "2d10 + 5")
     load_dice(6, 6, 1, 1)
     webkit.tap("Roll")

@@ -24,6 +24,7 @@ class Offered(Struct, frozen=True):
     layer: Layer
     relative: bool = False
     seldom_used: bool = False
+    least: int = 0  # For a count in a roll that the GM has called for: the GM's part, which a player cannot lower.
 
     @property
     def is_set(self) -> bool:
@@ -38,7 +39,7 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
     """Return the controls for a roll's panel, in the order in which they are shown."""
     game = roll.game
     offered = []
-    for control in roll.adjusted.controls:
+    for control in (*roll.adjusted.controls, *_idle_circumstances(roll)):
         # These are circumstances such as flanking. Without a move, all might apply, which would crowd the panel.
         seldom_used = control.seldom_used or not roll.move
         offered.append(Offered(control, roll.values[control.key], control.layer, seldom_used=seldom_used))
@@ -46,6 +47,14 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
         if _belongs_in_panel(control, roll):
             offered.append(_offered(control, roll.base, roll.values, has_move=roll.move is not None))
     return _in_order(offered)
+
+
+def _idle_circumstances(roll: ResolvedRoll) -> list[Control]:
+    """Return the circumstances that are on but do not apply to this roll, so that they can be switched off."""
+    if roll.game.fight is None:
+        return []
+    switched_on = [control for control in roll.game.fight.circumstances if roll.values[control.key]]
+    return [control for control in switched_on if control not in roll.adjusted.controls]
 
 
 def _belongs_in_panel(control: Control, roll: ResolvedRoll) -> bool:

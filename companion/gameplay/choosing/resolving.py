@@ -1,9 +1,11 @@
 """Turns a request into the setup that is rolled. Every front's odds and rolls come from here."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -182,14 +184,13 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
         self.refuse_if_incomplete()
         return roll_game(self.game, self.setup, source, self.names, self.lasting_situation)
 
-    def same_as(self, other: "ResolvedRoll") -> bool:
-        """Return whether the two would be rolled and stored alike."""
-        return self._what_is_stored() == other._what_is_stored()
-
-    def _what_is_stored(self) -> tuple[object, ...]:
-        """Everything about the roll that would be stored, for telling whether two rolls are the same."""
-        who = self.character.id, self.character.name, self.members
-        return self.game, who, self.heading, self.setup, self.names, self.situation.effects, self.request.secret
+    @cached_property
+    def fingerprint(self) -> str:
+        """A short text that differs between any two rolls that would not be rolled and stored alike."""
+        game = self.game.id, self.game.source
+        who = self.character.id, self.character.name, self.members, self.answers
+        stored = game, who, self.heading, self.setup, self.names, self.situation.effects, self.request.secret
+        return hashlib.sha256(msgspec.json.encode(stored, order="deterministic")).hexdigest()
 
 
 def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll | None = None) -> ResolvedRoll:
@@ -239,6 +240,8 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
     if move:
         what = move.name
         stored_values = move.setup
+    elif request.title:
+        what = request.title
     elif description.title:
         difficulty = ""  # The title already tells it.
     names = Names(description.terms, reasons=adjusted.reasons)

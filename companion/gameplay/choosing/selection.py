@@ -61,6 +61,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     picks: Mapping[tuple[int, str], Pick] = {}  # By the character's id and the game's.
     scenes: Mapping[str, Scene] = {}  # By the game's id.
     secret: bool = False
+    title: str = ""  # For a player who is called on for a move that they do not have: that move's name.
 
     @cached_property
     def game(self) -> Game:
@@ -148,6 +149,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             targets=tuple(filter(self._may_choose, self._targets)),
             overrides=self.pick.overrides,
             secret=self.secret,
+            title=self.title,
             namesake_answers=True,  # By default, an opponent answers with their own move of the same name.
         )
         return resolve(request, self.table)
@@ -398,7 +400,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         ]
 
     @property
-    def _is_for_one_target(self) -> bool:
+    def is_for_one_target(self) -> bool:
         """Whether the move is for one creature. Those who answer a roll are not its targets, and are not counted."""
         if self.move is None or self.targeting is None or self.targeting.targets_answer:
             return False
@@ -409,7 +411,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
         A move for one creature holds a single choice to that limit, but not a choice of several, such as "All".
         """
-        if number_being_chosen == 1 and self._is_for_one_target:
+        if number_being_chosen == 1 and self.is_for_one_target:
             return 1
         if self.targeting:
             return self.targeting.most

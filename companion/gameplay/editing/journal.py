@@ -25,6 +25,7 @@ class Journal:
     def __init__(self, tables: TableReader) -> None:
         self._tables = tables
         self._campaign = tables.campaign
+        self.is_for_phones = False  # Whatever it is told to do has been asked for by a player.
         self._open_step: Edit | None = None
         self._corrected_ids: list[int] = []  # Of the events in the ledger that the open step has replaced.
 
@@ -71,6 +72,8 @@ class Journal:
 
     def record(self, event: Event) -> int:
         """Add an event to the ledger, and return its id."""
+        if self.is_for_phones and event.cause in (Cause.HAND, Cause.TURN, Cause.EXTRAS):
+            event = replace(event, from_phone=True)
         event_id = self._write(event, event_id=None)
         # Undo never deletes an event. It strikes it out, so that is what the event "was" before.
         self._edit.events.append(Revision(event_id, before=replace(event, struck=True), after=event))

@@ -21,7 +21,7 @@ from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.editing.editor import Editor
 from companion.gameplay.history.change_words import change_words
 from companion.storage.characters import Character
-from companion.storage.events import MADE_BY_HAND, Cause, Event, Step
+from companion.storage.events import Cause, Event, Step
 from companion.words import joined, tidy_name
 
 IGNORING_DEFENCES = ""  # What ``hurt`` takes in place of a type of damage, if no immunity or weakness is to count.
@@ -139,7 +139,7 @@ def use_without_roll(editor: Editor, chosen: ResolvedRoll) -> str:
 def set_struck(editor: Editor, event_id: int, struck: bool) -> None:
     """Take back an event that was made by hand, however long ago. If ``struck`` is False, bring it back instead."""
     stored = editor.campaign.events.event(event_id)
-    if stored.event.cause not in MADE_BY_HAND:
+    if not stored.event.can_be_taken_back_alone:
         raise InputError("Only what was done by hand can be taken back here.")
     verb = "bring back"
     if struck:

@@ -70,7 +70,7 @@ def next_change(table: Table, game: Game, chosen: Character) -> TurnChange | Non
     if can_take_turns and not chosen.stats_in(game.id).get(ACTED) and chosen.id != state.turn_of:
         return turn_start(table, game, chosen)
     if state.turn_of:
-        return TurnChange(words=f"End {table.characters[state.turn_of].name}’s turn", system=game.id, state=state)
+        return turn_end(table, game)
     if all(fighter.is_hidden_foe for fighter in waiting):
         return round_start(table, game)
     return None
@@ -79,6 +79,12 @@ def next_change(table: Table, game: Game, chosen: Character) -> TurnChange | Non
 def turn_start(table: Table, game: Game, who: Character) -> TurnChange:
     state = table.fight_state(game.id)
     return TurnChange(words=f"Start {who.name}’s turn", system=game.id, state=state, starts_turn_of=who.id)
+
+
+def turn_end(table: Table, game: Game) -> TurnChange:
+    state = table.fight_state(game.id)
+    assert state.turn_of
+    return TurnChange(words=f"End {table.characters[state.turn_of].name}’s turn", system=game.id, state=state)
 
 
 def round_start(table: Table, game: Game) -> TurnChange:

@@ -10,7 +10,7 @@ from companion.engine.fight import FightRules
 from companion.engine.replaying import trackers_after
 from companion.gameplay.history.change_words import change_words
 from companion.gameplay.table import Table
-from companion.storage.events import MADE_BY_HAND, Cause, Event, PlayedStep, StoredEvent
+from companion.storage.events import Cause, Event, PlayedStep, StoredEvent
 from companion.words import joined
 
 _TOLD_ONLY_FOR_THEIR_CHANGES = (Cause.EDIT, Cause.REROLL, Cause.COST, Cause.TURN)
@@ -25,6 +25,7 @@ class EventView(Struct, frozen=True, kw_only=True):
     changes: tuple[str, ...]
     cause: Cause
     struck: bool  # It has been taken back.
+    is_by_hand: bool  # Someone made it without a roll, so the GM can take it back by itself.
     came_to_nothing: bool  # It was meant to change someone, and they are just as they were.
     roll_id: int | None  # The roll that it applied, or the re-roll that it paid for.
     follows_its_roll: bool  # No other roll was made between that roll and this event.
@@ -35,11 +36,6 @@ class EventView(Struct, frozen=True, kw_only=True):
         if self._details:
             return f"{self.title} ({'; '.join(self._details)})"
         return self.title
-
-    @property
-    def is_by_hand(self) -> bool:
-        """Whether the GM made it without a roll, and so can take it back by itself."""
-        return self.cause in MADE_BY_HAND
 
     @property
     def log_lines(self) -> list[str]:
@@ -76,13 +72,15 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
     # A conversion holds the state from before the campaign had a ledger. An event with no words only keeps a place.
     if event.cause is Cause.CONVERSION or not event.words:
         return None
-    if event.cause in _TOLD_ONLY_FOR_THEIR_CHANGES and not changes:
+    if event.cause in _TOLD_ONLY_FOR_THEIR_CHANGES and not (changes or event.from_phone):
         return None
     if event.cause is Cause.CAPTAIN and all(played.before == played.after for played in stored.played):
         return None
     title = event.words
     if event.cause is Cause.APPLY:
         title = f"Applied {title}"
+    if event.from_phone:
+        title += ", by phone"
     return EventView(
         id=stored.id,
         at=stored.at,
@@ -90,6 +88,7 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
         changes=tuple(changes),
         cause=event.cause,
         struck=event.struck,
+        is_by_hand=event.can_be_taken_back_alone,
         came_to_nothing=not changes and _was_meant_to_change_someone(event),
         roll_id=event.roll_id,
         follows_its_roll=event.roll_id == stored.after_roll,

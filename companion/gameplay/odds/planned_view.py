@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from companion.engine.chances import Odds
 from companion.engine.check import Check, Contest, Crowd
+from companion.engine.moves import in_lines
 from companion.engine.stakes import NO_FORECAST, Forecast, Stakes
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
@@ -52,7 +53,7 @@ def planned_view(
     stakes = audience.stakes(roll)
     view = _without_numbers(roll, stakes, audience)
     if roll.move and roll.needs_no_roll:
-        return replace(view, placeholder=roll.move.text_in_lines or f"{roll.what} has no roll.")
+        return replace(view, placeholder=in_lines(roll.move.text) or f"{roll.what} has no roll.")
     try:
         check = roll.check
     except InputError as error:
@@ -80,8 +81,19 @@ def planned_view(
     view = replace(view, formulas=formulas, own_formula=own_formula, why=why)
     if isinstance(odds, str):
         return replace(view, placeholder=odds)
-    visible_odds = _visible_odds(check, odds, known_by_name, opponent_known)
+    visible_odds = _visible_odds(check, _without_spent_reroll(odds, roll, audience), known_by_name, opponent_known)
     return replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
+
+
+def _without_spent_reroll(odds: Odds, roll: ResolvedRoll, audience: Audience) -> Odds:
+    """Return the odds without the chance that a re-roll would give, if the roller has none left."""
+    rules = roll.game.rerolls
+    if rules.counter is None:
+        return odds
+    holder = rules.counter.side or roll.character.id
+    if audience.table.count_of(holder, roll.game.id, rules.counter.name) != 0:  # Some are left, or nobody is counting.
+        return odds
+    return replace(odds, figures=tuple((name, chance) for name, chance in odds.figures if name != rules.figure))
 
 
 def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> str:
@@ -113,9 +125,12 @@ def _has_unseen_cause(roll: ResolvedRoll, audience: Audience) -> bool:
 
 def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> PlannedView:
     """Return who rolls what against whom, with any notes on that. Even a roll that cannot be made has these."""
+    on_price = price_notes(price_of(audience.table, roll.game, roll.character, roll.move), roll.what)
     if audience.gm:
-        price = price_of(audience.table, roll.game, roll.character, roll.move)
-        notes = (*roll.notes, *price_notes(price, roll.what), *_notes_on_hidden_foes(roll, audience))
+        notes = (*roll.notes, *on_price, *_notes_on_hidden_foes(roll, audience))
+    elif audience.player:
+        answers = [f"{name} answers with {move}" for name, move in roll.answers.items()]
+        notes = (*roll.plain_notes(stakes), *on_price, *answers)
     else:
         notes = tuple(roll.plain_notes(stakes))
     if _has_unseen_cause(roll, audience):

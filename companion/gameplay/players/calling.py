@@ -1,16 +1,48 @@
 """Makes the GM's selected roll into calls. A call asks one player to make that roll on their phone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+import msgspec
 from msgspec.structs import replace
 
 from companion.engine.controls import Choice
 from companion.engine.moves import move_called
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest, Target
+from companion.gameplay.choosing.scene import HEROES, Scene
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.table import Table
+from companion.storage.campaign import Campaign
 from companion.storage.characters import GM_ID, NOBODY, Character
+
+Answers = Mapping[tuple[str, int | None], int]  # The id of the move that a foe answers with, by game's id and foe's.
+_REQUEST = msgspec.json.Decoder(RollRequest)
+_SCENE = msgspec.json.Decoder(Scene)
+
+
+class Call(msgspec.Struct, frozen=True):
+    id: int
+    request: RollRequest
+
+
+def open_calls(campaign: Campaign) -> dict[int, Call]:
+    """Return the calls that have been neither rolled nor withdrawn, by the id of the character who is to roll."""
+    calls = {}
+    for call_id, stored in campaign.phones.calls().items():
+        request = campaign.database.decode(_REQUEST, stored)
+        calls[request.character] = Call(call_id, request)
+    return calls
+
+
+def gms_answers(campaign: Campaign) -> Answers:
+    """Return the answers that the GM has chosen for the heroes' opponents, except in the scene of a secret roll."""
+    answers = {}
+    for system, stored in campaign.scenes.items():
+        scene = campaign.database.decode(_SCENE, stored)
+        for target in scene.targets.get(HEROES, ()):
+            if target.move and scene.secrets is None:
+                answers[system, target.character] = target.move
+    return answers
 
 
 def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRequest]:
@@ -37,6 +69,9 @@ def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRe
             requests.append(_request_for(table.players[character_id], selection))
     for request in requests:
         _refuse_hidden_targets(request, table)
+        if request.secret and request.title:  # They could not type in their number without knowing what it is for.
+            name = table.characters[request.character].name
+            raise InputError(f"{name} has no {request.title}. Add it to their sheet, or call without Secret.")
     return requests
 
 

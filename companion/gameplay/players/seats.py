@@ -1,4 +1,4 @@
-"""Who may play from a phone, and what the GM has called for. The window and the server share one lobby."""
+"""Who may play from a phone. The window and the server share one lobby."""
 
 import secrets
 import threading
@@ -9,7 +9,6 @@ from typing import Protocol
 from msgspec import Struct
 
 from companion.errors import InputError
-from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.table import Games
 
 MOST_SEATS = 64
@@ -30,11 +29,7 @@ class Seat(Struct, eq=False, weakref=True):
 
 
 class Lobby:
-    """The phones' seats and the GM's calls. Any thread may use it.
-
-    ``version`` rises with every change that a phone should hear of. ``resumed`` are the characters who were seated
-    before a restart.
-    """
+    """The phones' seats. Any thread may use it. ``version`` rises with every change that a phone should hear of."""
 
     def __init__(self, campaign: Path, games: Games, code: str = "", seats: Iterable[Seat] = ()) -> None:
         self.campaign = campaign
@@ -43,9 +38,8 @@ class Lobby:
         self.version = 0
         self.keep_modifiers = False  # The GM's setting "Keep modifiers after a roll", which holds for phones too.
         self._seats = {seat.token: seat for seat in seats}
-        self.resumed = {seat.character_id for seat in self._seats.values()}
+        self.has_ended = False
         self._shut_out: dict[str, str] = {}  # What to tell each phone that has lost its seat, by its token.
-        self._calls: dict[int, RollRequest] = {}  # By the id of the character who is asked to roll.
         self._lock = threading.Lock()
 
     @property
@@ -125,6 +119,7 @@ class Lobby:
 
     def end(self) -> None:
         """Remove every phone, because the GM has stopped sharing."""
+        self.has_ended = True
         self._unseat(self.seats, "The GM has stopped sharing.")
 
     def offer(self, games: Games) -> None:
@@ -132,27 +127,6 @@ class Lobby:
         with self._lock:
             self.games = games
             self.version += 1
-
-    def call(self, request: RollRequest) -> None:
-        """Ask the request's character for that roll, in the place of any that they have been asked for."""
-        with self._lock:
-            self._calls[request.character] = request
-            self.version += 1
-
-    @property
-    def calls(self) -> list[RollRequest]:
-        with self._lock:
-            return list(self._calls.values())
-
-    def call_for(self, character_id: int) -> RollRequest | None:
-        return self._calls.get(character_id)
-
-    def end_call(self, call: RollRequest) -> None:
-        """Withdraw a call, unless a newer one for that character has already replaced it."""
-        with self._lock:
-            if self._calls.get(call.character) is call:
-                del self._calls[call.character]
-                self.version += 1
 
     def _unseat(self, seats: list[Seat], reason: str) -> None:
         """Take these phones' seats away, note what to tell them, and change the join code."""

@@ -80,7 +80,7 @@ class Actions:
         who = shown.character
         game = shown.game
         with self._campaign.database.writing():
-            if not resolve(request, self._tables.read()).same_as(shown):
+            if resolve(request, self._tables.read()).fingerprint != shown.fingerprint:
                 raise InputError(f"{CHANGED_ELSEWHERE} Check it, and roll again.")
             heading = Heading(
                 character_id=who.id,

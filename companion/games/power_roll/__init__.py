@@ -10,7 +10,7 @@ from companion.games.power_roll.fight.turns import DrawSteelTurns
 from companion.games.power_roll.flags import POWER_ROLL_FLAGS
 from companion.games.power_roll.montage import DrawSteelMontage
 from companion.games.power_roll.rule import rule
-from companion.games.power_roll.tokens import HERO_TOKENS, TokenRerolls
+from companion.games.power_roll.tokens import HERO_TOKENS, WITH_A_TOKEN, TokenRerolls
 
 GAME = Game(
     id=SYSTEM,
@@ -21,7 +21,7 @@ GAME = Game(
     character_rules=PowerRollCharacters(),
     counters=(MALICE, HERO_TOKENS, SURGES, RECOVERIES, VICTORIES),
     turns=DrawSteelTurns(),
-    rerolls=TokenRerolls(HERO_TOKENS),
+    rerolls=TokenRerolls(HERO_TOKENS, figure=WITH_A_TOKEN),
     fight=DrawSteelFight(),
     montage=DrawSteelMontage(),
 )

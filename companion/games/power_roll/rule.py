@@ -296,7 +296,7 @@ def _test_figures(odds: Odds) -> list[Figure]:
     """
     success, *others = _tag_figures(odds)
     fails_twice = (1 - odds.chance_tagged(SUCCESS)) ** 2
-    return [success, ("With a hero token", 1 - fails_twice), *others]
+    return [success, (tokens.WITH_A_TOKEN, 1 - fails_twice), *others]
 
 
 def _dice_and_modifiers(roller: Roller, from_edges: int, sides: int = 10) -> Side:

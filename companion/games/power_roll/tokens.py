@@ -10,6 +10,7 @@ from companion.games.power_roll.controls import RELEASED, SAVING_THROW
 from companion.games.power_roll.flags import POWER_ROLL_FLAGS
 
 LABEL = "Hero token"
+WITH_A_TOKEN = "With a hero token"
 HERO_TOKENS = CounterRule(
     name="Hero tokens",
     singular="hero token",

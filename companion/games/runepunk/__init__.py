@@ -5,6 +5,7 @@ from companion.engine.rerolls import RerollRules
 from companion.engine.typed_rules import typed_rule
 from companion.games.runepunk.characters import REROLLS, RunepunkCharacters
 from companion.games.runepunk.controls import CONTROLS, RunepunkSetup
+from companion.games.runepunk.rerolls import WITH_A_REROLL
 from companion.games.runepunk.rule import rule
 
 REMINDER = (
@@ -18,7 +19,7 @@ GAME = Game(
     rule=typed_rule(rule, RunepunkSetup, CONTROLS),
     character_rules=RunepunkCharacters(),
     counters=(REROLLS,),
-    rerolls=RerollRules(REROLLS),
+    rerolls=RerollRules(REROLLS, figure=WITH_A_REROLL),
     sides=("Action", "Reaction"),
     move_word="skill",
     reminder=REMINDER,

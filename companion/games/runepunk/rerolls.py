@@ -29,6 +29,7 @@ def _refusal(dice: Sequence[ThrownDie]) -> str:
 
 
 REROLL = Reroll("Re-roll", _refusal)
+WITH_A_REROLL = "With one re-roll"
 
 
 def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
@@ -42,7 +43,7 @@ def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
     fails_and_is_barred = barred.chance(fails) * _barred_chance(check.actor)
     fails_and_may_reroll = 1 - success - fails_and_is_barred
     success_with_reroll = success + fails_and_may_reroll * success
-    return [("Any success", success), ("With one re-roll", success_with_reroll)]
+    return [("Any success", success), (WITH_A_REROLL, success_with_reroll)]
 
 
 def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
@@ -50,7 +51,7 @@ def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
     win = odds.chance_tagged(SUCCESS)
     return [
         ("Win", win),
-        ("With one re-roll", _actor_rerolling(check)),
+        (WITH_A_REROLL, _actor_rerolling(check)),
         ("If they re-roll", _opponent_rerolling(check)),
     ]
 

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from companion.errors import InputError, StorageError
-from companion.gameplay.choosing.request import RollRequest
+from companion.gameplay.players.calling import Call
 from companion.gameplay.players.seats import Lobby, Seat
 from companion.gui.context import Context
 from companion.gui.keys import add_command, below, one_use_menu
@@ -20,6 +20,7 @@ from companion.gui.widgets.switch import SwitchList
 from companion.words import counted, listed
 
 _RESUME = "Resume sharing"
+_NOT_SHARING = "Invite the players first, from the Table menu."
 
 
 class PhoneCommands:
@@ -28,19 +29,23 @@ class PhoneCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
         self._window = window
         self._context = context
-        # The buttons without a text get theirs in ``_refresh``. With ``once``, a double click counts as one click.
+        # The buttons without a text get theirs in ``_refresh``. They come and go under the pointer, so all are
+        # ``once``: the second half of a double click does nothing.
         self._phones_on_sign = named(
-            button("", self.invite, role="live"), "Phones are on", "See who is connected, or stop sharing."
+            button("", self.invite, role="live", once=True), "Phones are on", "See who is connected, or stop sharing."
         )
         self._call = button(
             "Call for this roll", self.call, tip="Send this roll to the chosen character’s phone (C).", once=True
         )
         self._call_several_button = button(
-            "Call several…", self.call_several, tip="Send this roll to several phones (Shift+C)."
+            "Call several…", self.call_several, tip="Send this roll to several phones (Shift+C).", once=True
         )
-        self._withdraw = named(button("", self._offer_withdrawal), "Withdraw a call")
+        self._withdraw = named(button("", self._offer_withdrawal, once=True), "Withdraw a call")
         self._resume = button(
-            _RESUME, self._resume_sharing, tip="The players keep their seats, and do not need to scan the code again."
+            _RESUME,
+            self._resume_sharing,
+            tip="The players keep their seats, and do not need to scan the code again.",
+            once=True,
         )
         self._give_button = button(
             "", self._give_character, role="live", tip="Another phone has this character, and will lose it.", once=True
@@ -97,15 +102,17 @@ class PhoneCommands:
 
     @property
     def _lobby(self) -> Lobby:
-        """The phones' seats and the open calls. Raises InputError if sharing is off."""
+        """The phones' seats. Raises InputError if sharing is off."""
         if self._context.sharing.lobby is None:
-            raise InputError("Invite the players first, from the Table menu.")
+            raise InputError(_NOT_SHARING)
         return self._context.sharing.lobby
 
     def _call_on(self, character_ids: Sequence[int]) -> None:
         """Send the selected roll to these characters' phones, and tell the GM that it has gone."""
         context = self._context
-        context.campaign.session.call(self._lobby, character_ids)
+        if context.sharing.lobby is None:
+            raise InputError(_NOT_SHARING)
+        context.campaign.session.call(character_ids)
         context.selection.announce()  # Calling clears the modifiers that last one roll, as rolling does.
         context.sharing.refresh()
         context.notice.tell(
@@ -114,20 +121,20 @@ class PhoneCommands:
 
     def _offer_withdrawal(self) -> None:
         """Withdraw the one open call. If there are several, offer a menu of them."""
-        calls = self._lobby.calls
+        calls = self._context.sharing.calls
         if len(calls) < 2:
             self._end_calls(calls)
             return
         menu = one_use_menu(self._window)
         add_command(menu, "&All of them", partial(self._end_calls, calls))
         for call in calls:
-            add_command(menu, escape_ampersands(self._name(call.character)), partial(self._end_calls, [call]))
+            add_command(menu, escape_ampersands(self._name(call.request.character)), partial(self._end_calls, [call]))
         menu.popup(below(self._withdraw))
 
-    def _end_calls(self, calls: Sequence[RollRequest]) -> None:
+    def _end_calls(self, calls: Sequence[Call]) -> None:
         with self._context.notice.explaining():
             for call in calls:
-                self._lobby.end_call(call)
+                self._context.campaign.stored.phones.end_call(call.id)
         self._context.sharing.refresh()
 
     def _resume_sharing(self) -> None:
@@ -149,12 +156,10 @@ class PhoneCommands:
         """Show the buttons that apply now: to resume sharing, answer a phone, make a call or withdraw one."""
         sharing = self._context.sharing
         selection = self._context.selection.now
+        calls = sharing.calls
+        seats = []
         if sharing.lobby:
             seats = sharing.lobby.seats
-            calls = sharing.lobby.calls
-        else:
-            seats = []
-            calls = []
         # A seat ``wants`` the id of a character whom another phone has. The GM answers one such request at a time.
         self._character_request = None
         for seat in seats:
@@ -178,9 +183,8 @@ class PhoneCommands:
         )
         self._withdraw.setVisible(can_call and bool(calls))
         self._withdraw.setText(f"Withdraw {counted(len(calls), 'call')}")
-        named(
-            self._withdraw, "Withdraw a call", f"Waiting for {listed([self._name(call.character) for call in calls])}."
-        )
+        awaited = listed([self._name(call.request.character) for call in calls])
+        named(self._withdraw, "Withdraw a call", f"Waiting for {awaited}.")
         self._phones_on_sign.setVisible(sharing.lobby is not None)
         awake_seats = [seat for seat in seats if awake(seat)]
         self._phones_on_sign.setText(f"● Phones on: {len(awake_seats)}")

@@ -44,7 +44,7 @@ class Invite(Dialog):
         self.port.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.port.setProperty("role", "boxed")
         self.port.setValue(sharing.port)
-        self.power = button("Stop sharing", self._start_or_stop)
+        self.power = button("Stop sharing", self._start_or_stop, once=True)
         self.renew = button(
             "Renew the code", self._renew_join_code, tip="Disconnects every phone. Each has to scan the new code."
         )
@@ -52,7 +52,7 @@ class Invite(Dialog):
         self._seats = column()
         self._switches: dict[int, Switch] = {}
 
-        everyone = button("Open all", lambda: self._set_open(self._playable, opened=True), "quiet")
+        everyone = button("Open all", self._open_heroes, "quiet", "Open every hero to players, and no foe.")
         people = column(row(label("Open to players", "heading"), STRETCH, everyone), self._characters, gap=4)
         lists = scrolling(as_widget(column(people, label("Phones", "heading"), self._seats, STRETCH, gap=10)))
         lists.setMinimumWidth(context.theme.px(400))
@@ -108,6 +108,9 @@ class Invite(Dialog):
             words = "open characters to players"
         self.attempt(lambda: self._context.campaign.edit(lambda editor: editor.update(words, ids, change)))
 
+    def _open_heroes(self) -> None:
+        self._set_open([character for character in self._playable if not character.foe], opened=True)
+
     def _set_character_open(self, character_id: int, opened: bool) -> None:
         self._set_open([character for character in self._playable if character.id == character_id], opened)
 
@@ -139,7 +142,7 @@ class Invite(Dialog):
         self.port.setValue(sharing.port)
         self.renew.setEnabled(lobby is not None)
         self._warning.setText(_WARNING)
-        if lobby and not sharing.keeps_awake:
+        if lobby and not self._context.staying_awake.is_granted:
             self._warning.setText(_WARNING + _MAY_SLEEP)
         clear(self._seats)
         if lobby:
@@ -162,8 +165,8 @@ class Invite(Dialog):
         if wanted := characters.get(seat.wants or NOBODY):
             asks = label(f"{seat.address} asks for {wanted.name}", wrap=True)
             answer = partial(self._sharing.answer, seat, wanted.id)
-            agree = named(button("Give", partial(answer, agreed=True)), f"Give {wanted.name}")
-            refuse = named(button("Refuse", partial(answer, agreed=False)), f"Refuse {wanted.name}")
+            agree = named(button("Give", partial(answer, agreed=True), once=True), f"Give {wanted.name}")
+            refuse = named(button("Refuse", partial(answer, agreed=False), once=True), f"Refuse {wanted.name}")
             return as_widget(row(asks, agree, refuse, grow=asks))
         character = characters.get(seat.character_id or NOBODY)
         who = "Choosing"  # The phone has joined, but has no character yet.
@@ -174,7 +177,9 @@ class Invite(Dialog):
             words += " · asleep"
         name = label(words, wrap=True)
         remove = named(
-            button("Remove", partial(self._remove, seat)), f"Remove {who}", "Also changes the code for new phones."
+            button("Remove", partial(self._remove, seat), once=True),
+            f"Remove {who}",
+            "Also changes the code for new phones.",
         )
         return as_widget(row(name, remove, grow=name))
 

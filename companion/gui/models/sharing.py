@@ -1,13 +1,15 @@
 """Starts and stops the server for phones, and remembers its seats for the next start."""
 
 import time
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from companion.errors import InputError, StorageError
+from companion.gameplay.players.calling import Call, open_calls
 from companion.gameplay.players.seats import DEFAULT_PORT, Lobby, Seat, Serve, Server
+from companion.gui.models.awake import StayingAwake
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.models.games import GamesModel
 from companion.storage.settings import Settings, Shared
@@ -46,7 +48,9 @@ class Sharing(QObject):
 
     changed = Signal()
 
-    def __init__(self, serve: Serve, campaign: CampaignModel, games: GamesModel, settings: Settings) -> None:
+    def __init__(
+        self, serve: Serve, campaign: CampaignModel, games: GamesModel, settings: Settings, staying_awake: StayingAwake
+    ) -> None:
         super().__init__()
         self._serve = serve
         self._campaign = campaign
@@ -54,8 +58,8 @@ class Sharing(QObject):
         self._settings = settings
         self._server: Server | None = None
         self.lobby: Lobby | None = None
-        self._staying_awake = ExitStack()
-        self.keeps_awake = False
+        self._staying_awake = staying_awake
+        self.calls: list[Call] = []  # The open ones, as they were at the last ``refresh``.
         if last := self.resumable:
             self.host = last.host
             self.port = last.port
@@ -117,12 +121,13 @@ class Sharing(QObject):
         else:
             code = ""  # The lobby makes up a new one.
             seats = ()
+            self._campaign.stored.phones.clear()  # Any calls and choices are from another evening.
         resumed_seats = [Seat(token, address, character_id) for token, address, character_id in seats]
         lobby = Lobby(self._campaign.stored.path, self._games.games, code, resumed_seats)
         self._server = self._serve(lobby, host, port)
         self.lobby = lobby
         self.port = self._server.port  # The system chooses one if port 0 was asked for.
-        self.keeps_awake = self._stay_awake()
+        self._staying_awake.hold(self)
         self._timer.start()
         self.refresh()
 
@@ -130,18 +135,22 @@ class Sharing(QObject):
         """Stop sharing and forget the seats, so that every phone has to scan a new code. Compare ``suspend``."""
         if self.lobby:
             self.lobby.end()
-            self.suspend()
-            self._remember(None)
+            self._stop(resumable_as=None)
 
     def suspend(self) -> None:
         """Stop listening. Unlike ``stop_for_good``, this keeps the code and the seats for the next start."""
-        if self._server:
-            self._timer.stop()
-            self._server.stop()
-            self._remember(self._as_shared())
-            self._staying_awake.close()
-            self._server = self.lobby = None
-            self.changed.emit()
+        if self.lobby:
+            self._stop(resumable_as=self._as_shared())
+
+    def _stop(self, resumable_as: Shared | None) -> None:
+        assert self._server
+        self._timer.stop()
+        self._server.stop()
+        self._remember(resumable_as)
+        self._staying_awake.release(self)
+        self._server = self.lobby = None
+        self.calls = []
+        self.changed.emit()
 
     def answer(self, seat: Seat, character_id: int, agreed: bool) -> None:
         """Give the GM's answer to a phone that asks for a character whom another phone has."""
@@ -157,8 +166,10 @@ class Sharing(QObject):
             last = self._settings.now.shared
             if last is None or replace(last, at=shared.at) != shared:  # A new time alone is not worth a write.
                 self._remember(shared)
-            # The version covers the calls and who plays whom, but not a phone's joining or falling asleep.
-            state = lobby.code, lobby.version, [(seat.token, awake(seat)) for seat in lobby.seats]
+            with suppress(StorageError):  # The GM hears of a fault when they next store something.
+                self.calls = list(open_calls(self._campaign.stored).values())
+            # The version covers who plays whom, but not a phone's joining or falling asleep.
+            state = lobby.code, lobby.version, self.calls, [(seat.token, awake(seat)) for seat in lobby.seats]
             if state != self._signalled_state:
                 self._signalled_state = state
                 self.changed.emit()
@@ -181,14 +192,6 @@ class Sharing(QObject):
         # Sharing works without this. At worst, the players scan the code again after a restart.
         with suppress(StorageError):
             self._settings.update(shared=shared)
-
-    def _stay_awake(self) -> bool:
-        """Keep the laptop from sleeping, and return whether the system agreed."""
-        from wakepy import keep  # Imported late, for a quicker start.
-
-        request = keep.running(on_fail="pass")  # A refusal is not an error.
-        mode = self._staying_awake.enter_context(request)  # It lasts until ``suspend`` closes the stack.
-        return bool(mode.active)
 
     def _send_games_to_phones(self) -> None:
         if self.lobby:

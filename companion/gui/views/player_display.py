@@ -1,7 +1,7 @@
 """A second window for the players, to be read from across the room."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QShortcut, QShowEvent
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QApplication, QLayout, QSizePolicy, QWidget
 
 from companion.engine.counters import HEROES_SIDE
@@ -77,9 +77,13 @@ class PlayerDisplay(QWidget):
             self.move(other_screens[0].availableGeometry().topLeft())
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._context.staying_awake.hold(self)
         self.montage.refresh()
         self._show_odds()
         self._show_result()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._context.staying_awake.release(self)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._toggle_full_screen()

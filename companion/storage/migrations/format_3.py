@@ -35,6 +35,8 @@ _SCHEMA = (
         after TEXT NOT NULL,
         step TEXT NOT NULL
     )""",
+    "CREATE TABLE calls (id INTEGER PRIMARY KEY AUTOINCREMENT, character INTEGER UNIQUE, request TEXT NOT NULL)",
+    "CREATE TABLE players (character INTEGER PRIMARY KEY, choices TEXT NOT NULL)",
     "CREATE INDEX steps_by_event ON steps (event_id)",
     "CREATE UNIQUE INDEX steps_by_holder ON steps (holder, system, event_id)",
     """CREATE INDEX rolls_with_reused_dice ON rolls (id) WHERE instr(versions, '"instead_of":')""",

@@ -14,6 +14,7 @@ from companion.engine.situation import Extra
 from companion.errors import StorageError
 from companion.gameplay.history.hit_view import HitView
 from companion.gameplay.rolls.applying import Adjustments, Application, with_extra
+from companion.gameplay.rolls.extras import players_extras
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.keys import add_command, below, one_use_menu, tick
@@ -44,7 +45,9 @@ class ApplyBar(QWidget):
         self._adjustments: Adjustments = {}
         # The choices for each roll, by its id, so that a look at the history does not lose them.
         self._choices_by_roll = LRUCache[int, tuple[Sequence[Extra], Adjustments]](_MOST_ROLLS_REMEMBERED)
+        self._players_extras_by_roll = LRUCache[int, Sequence[Extra]](_MOST_ROLLS_REMEMBERED)
         context.campaign.opened.connect(self._choices_by_roll.clear)
+        context.campaign.opened.connect(self._players_extras_by_roll.clear)
         self._offer: Application | None = None
         self.words = NameLabel(context.theme)
         self._extras = button("", self._open_extras_menu, "compact")
@@ -68,13 +71,13 @@ class ApplyBar(QWidget):
         self._entry = entry
         self._chosen_extras = ()
         self._adjustments = {}
-        if entry:
-            self._chosen_extras, self._adjustments = self._choices_by_roll.get(entry.id, ((), {}))
         self._offer = None
         if entry:
             campaign = self._context.campaign
             # Nothing could be applied to a campaign that cannot be read.
             with suppress(StorageError):
+                self._follow_players_extras(entry)
+                self._chosen_extras, self._adjustments = self._choices_by_roll.get(entry.id, ((), {}))
                 self._offer = campaign.session.actions.applier.offer(
                     entry, campaign.table, self._chosen_extras, self._adjustments
                 )
@@ -115,6 +118,14 @@ class ApplyBar(QWidget):
         hit = next(hit for hit in self._offer.adjustable if hit.name == name)
         use = partial(self._adjust_in, self._entry.id, name)
         AdjustDialog(self, self._context, self._entry, hit, self._adjustment_of(name), use)
+
+    def _follow_players_extras(self, entry: Entry) -> None:
+        """Take over the extras that the roll's player has chosen by phone, each time that those change."""
+        extras = players_extras(entry, self._context.campaign.stored)
+        if extras != self._players_extras_by_roll.get(entry.id, ()):
+            self._players_extras_by_roll[entry.id] = extras
+            _, adjustments = self._choices_by_roll.get(entry.id, ((), {}))
+            self._choices_by_roll[entry.id] = extras, adjustments
 
     def _adjustment_of(self, name: str) -> Adjustment:
         return self._adjustments.get(name, NO_ADJUSTMENT)

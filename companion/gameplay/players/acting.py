@@ -1,0 +1,59 @@
+"""What a player can do from a phone besides rolling. The GM sees each in the history, and can undo it."""
+
+from companion.dice.faces import FaceSource
+from companion.engine.counters import counters_in
+from companion.engine.game import Game
+from companion.errors import InputError
+from companion.gameplay.audience import Audience
+from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.editing.editor import Editor
+from companion.gameplay.fight import by_hand, counting
+from companion.gameplay.fight.turns import Turns, turn_end
+from companion.gameplay.rolls.actions import Actions
+from companion.gameplay.rolls.extras import toggle_extra
+from companion.gameplay.table import TableReader
+
+
+class PlayerActs:
+    """Each method changes only the character whose id it is given, and returns what came of it in words."""
+
+    def __init__(self, tables: TableReader) -> None:
+        self._tables = tables
+        self.actions = Actions(tables)
+        self.turns = Turns(tables, self.actions)
+        self._editor = Editor(tables)
+        self.actions.journal.is_for_phones = self._editor.journal.is_for_phones = True
+
+    def end_turn(self, character_id: int, game: Game, source: FaceSource) -> str:
+        """End the character's own turn, and make their saves."""
+        table = self._tables.read()
+        if table.fight_state(game.id).turn_of != character_id:
+            raise InputError("It is not your turn.")
+        history = self._tables.campaign.history
+        last_roll_before = history.newest_id()
+        self.turns.advance(turn_end(table, game), source)
+        results = []
+        for save in history.after(game.id, last_roll_before, limit=history.newest_id() - last_roll_before):
+            assert save.roll
+            results.append(f"{save.what}: {save.roll.total}, {save.roll.label.lower()}.")
+        return " ".join(["Your turn has ended.", *results])
+
+    def nudge_counter(self, character_id: int, game: Game, name: str, by: int) -> str:
+        if name not in counters_in(self._tables.read().trackers_of(character_id, game.id)):
+            raise InputError("You no longer have that counter.")
+        return counting.nudge_counter(self._editor, character_id, game, name, by)
+
+    def spend_recovery(self, character_id: int, game: Game) -> str:
+        return counting.spend_recovery(self._editor, self._tables.read().characters[character_id], game)
+
+    def use(self, chosen: ResolvedRoll) -> str:
+        """Use the player's selected move, which has no roll."""
+        if not chosen.needs_no_roll:
+            raise InputError(f"{chosen.what} has to be rolled.")
+        return by_hand.use_without_roll(self._editor, chosen)
+
+    def toggle_extra(self, character_id: int, roll_id: int, label: str) -> str:
+        campaign = self._tables.campaign
+        audience = Audience(self._tables.read(), player=character_id)
+        toggle_extra(campaign.history.entry(roll_id), audience, campaign, self.actions.journal, label)
+        return ""

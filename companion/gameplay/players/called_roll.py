@@ -1,0 +1,103 @@
+"""A roll that the GM has called for, as one player has it: the GM's part is fixed, and the player adds their own."""
+
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.engine.controls import Layer, SmallCount
+from companion.engine.layering import overrides_giving
+from companion.errors import InputError
+from companion.gameplay.choosing.panel import Offered, player_may_set
+from companion.gameplay.choosing.restoring import with_request
+from companion.gameplay.choosing.selection import Selection
+from companion.gameplay.players.calling import Call
+from companion.gameplay.table import Table
+
+
+class CalledRoll(Struct, frozen=True, eq=False, dict=True):
+    """``players_values`` are the controls that the player has set, by their keys."""
+
+    table: Table
+    call: Call
+    players_values: dict[str, Any] = {}
+
+    @property
+    def secret(self) -> bool:
+        return self.call.request.secret
+
+    @cached_property
+    def selection(self) -> Selection:
+        """The GM's roll, with the player's values laid over it. A value that no longer applies is left out."""
+        selection = self._as_called
+        if self.secret:
+            return selection.with_pick(overrides=self._overrides_with_players_added())
+        for key, value in self.players_values.items():
+            if any(offer.control.key == key and offer.control.accepts(value) for offer in selection.controls):
+                selection = selection.with_value(key, value)
+        return selection
+
+    @property
+    def title(self) -> str:
+        """What the GM is calling for, in words that the player may see."""
+        if self.secret:
+            return "The GM calls for a secret roll"
+        return f"The GM calls for {self.selection.resolved.heading}"
+
+    @property
+    def still_stands(self) -> bool:
+        """Whether the call's game is still played, and its move and all its targets are still there."""
+        request = self.call.request
+        if request.system not in self.table.played_games:
+            return False
+        if not self.secret and any(target.character in self.table.hidden_foes for target in request.targets):
+            return False  # The GM has hidden a target since.
+        as_now = self._as_called.resolved.request  # A selection leaves out whatever has gone from the table.
+        return (as_now.move, len(as_now.targets)) == (request.move, len(request.targets))
+
+    @property
+    def controls(self) -> list[Offered]:
+        """The controls that the player may set. They can raise a count that the GM has set, such as banes, but no more.
+
+        In a secret call, seeing which controls apply, or what the GM set them to, would give the roll away. So the
+        player then gets all the game's usual one-roll modifiers, each showing only what they have added themselves.
+        """
+        offers = []
+        if self.secret:
+            for control in self.selection.game.controls:
+                if control.layer is Layer.ROLL and not control.seldom_used:
+                    offers.append(
+                        Offered(control, self.players_values.get(control.key, control.default), control.layer)
+                    )
+        else:
+            for offer in self.selection.controls:
+                if offer.control.key not in self.call.request.overrides:
+                    offers.append(offer)
+                elif isinstance(offer.control, SmallCount):
+                    offers.append(replace(offer, least=self._as_called.resolved.values[offer.control.key]))
+        return [offer for offer in offers if player_may_set(offer, in_call=True)]
+
+    def with_value(self, offer: Offered, value: object) -> "CalledRoll":
+        """Set one of the offered ``controls``."""
+        checked = offer.control.validate(value)
+        if offer.least and checked < offer.least:
+            raise InputError("The GM has set that.")
+        return replace(self, players_values=self.players_values | {offer.control.key: checked})
+
+    @cached_property
+    def _as_called(self) -> Selection:
+        request = self.call.request
+        return replace(with_request(Selection(self.table), request), secret=request.secret, title=request.title)
+
+    def _overrides_with_players_added(self) -> dict[str, object]:
+        """Return the GM's changes to a secret roll, with the player's on top, as the player cannot see the GM's."""
+        game = self._as_called.game
+        overrides: dict[str, object] = dict(self.call.request.overrides)
+        for key, change in overrides_giving(game, game.defaults, game.accepted_values(self.players_values)).items():
+            gms_change = overrides.get(key)
+            if type(change) is int and type(gms_change) is int:  # Numbers add up. A switch, also an int, does not.
+                overrides[key] = change + gms_change
+            else:
+                overrides[key] = change
+        return overrides

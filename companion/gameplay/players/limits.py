@@ -1,0 +1,51 @@
+"""Which rolls a phone may make, and which of their dice are its player's."""
+
+from companion.dice.faces import Draw, FaceSource, RandomFaces, Wanted, face_source_from_text, thrower_of
+from companion.dice.pool import Pool
+from companion.engine.check import Check, Series
+from companion.errors import InputError
+from companion.gameplay.choosing.resolving import ResolvedRoll
+
+MOST_DICE = 200
+
+
+def refuse_unfit_for_phone(roll: ResolvedRoll, is_called: bool) -> None:
+    """Raise InputError if a phone may not make a roll."""
+    is_group_roll = roll.targeting and roll.targeting.is_group
+    if is_group_roll and not (is_called or roll.targets):
+        raise InputError("Ask the GM to call for a roll of the whole group.")
+    # Anyone else's dice are few, as no control allows many.
+    if sum(pool.count for pool in _rollers_pools(roll.check)) > MOST_DICE:
+        raise InputError(f"A phone can roll at most {MOST_DICE} dice.")
+
+
+def faces_are_digits(check: Check) -> bool:
+    """Return whether the roller's faces can be typed on a keyboard that has only digits."""
+    return all(not pool.die.marks and pool.die.lowest >= 0 for pool in _rollers_pools(check))
+
+
+class PlayersFaces(FaceSource):
+    """The faces that a player has typed for their own dice, if any. The laptop throws everyone else's."""
+
+    def __init__(self, typed: str | None, player_name: str) -> None:
+        super().__init__()
+        self._own = face_source_from_text(typed)
+        self._others = RandomFaces()
+        self._player_name = player_name
+
+    def next(self, wanted: Wanted) -> Draw:
+        # In a group roll, the player's dice go by their name like any other member's.
+        if thrower_of(wanted.slot) in ("", self._player_name):
+            return self._own.next(wanted)
+        return self._others.next(wanted)
+
+    def finish(self) -> None:
+        self._own.finish()
+
+
+def _rollers_pools(check: Check) -> list[Pool]:
+    """Return the dice that the roller first throws."""
+    sides = [check.actor]  # It is None in a group roll, where each member throws their own dice.
+    if isinstance(check, Series):  # The roller makes every roll of a series.
+        sides = [member.actor for _, member in check.members]
+    return [pool for side in filter(None, sides) for pool in side.dice.pools()]

@@ -1,0 +1,86 @@
+"""What a player chooses to spend on their own roll before the GM applies it, such as surges."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.engine.situation import Extra, Participant
+from companion.errors import InputError
+from companion.gameplay.audience import Audience
+from companion.gameplay.editing.journal import Journal
+from companion.gameplay.history.roll_view import is_kept_from
+from companion.gameplay.rolls.applying import with_extra
+from companion.storage.campaign import Campaign
+from companion.storage.entry import Entry
+from companion.storage.events import Cause, Event
+
+
+class ExtrasOffer(Struct, frozen=True):
+    """What can be spent on a roll, and what has been chosen. ``name`` is what they are called, such as "Surges"."""
+
+    name: str
+    offered: Sequence[Extra]
+    chosen: Sequence[Extra]
+
+
+def players_extras(entry: Entry, campaign: Campaign) -> tuple[Extra, ...]:
+    """Return the extras that a roll's player has chosen. Apply starts from these."""
+    stored = campaign.events.of_roll(entry.id, Cause.EXTRAS)
+    if stored is None or stored.event.struck:
+        return ()
+    return stored.event.extras
+
+
+def extras_offer(entry: Entry, audience: Audience, campaign: Campaign) -> ExtrasOffer | None:
+    """Return what a player can afford to spend on their own roll, or None if there is nothing.
+
+    It is worked out without any target's hidden sheet, so it does not tell whether a potency would land.
+    """
+    is_own = entry.character_id == audience.player and not is_kept_from(entry, audience)
+    is_settled = entry.applied or entry.voided or entry.rerolled
+    table = audience.table
+    if is_settled or not (
+        is_own and entry.roll and entry.roll.impact and entry.situation and table.fight_in(entry.system)
+    ):
+        return None
+    targets = []
+    for target in entry.situation.targets:
+        if target.character and audience.sees(target.character):
+            targets.append(target)
+        else:
+            targets.append(Participant(name=target.name))
+    stakes = table.game(entry.system).stakes(replace(entry.situation, targets=tuple(targets)))
+    chosen = players_extras(entry, campaign)
+    held = table.count_of(entry.character_id, entry.system, stakes.extras_counter)
+    affordable = []
+    for extra in stakes.extras_offered(entry.roll.impact, chosen):
+        spent = sum(wanted.amount for wanted in with_extra(chosen, extra))
+        if held is None or spent <= held or extra in chosen:
+            affordable.append(extra)
+    if not affordable:
+        return None
+    return ExtrasOffer(stakes.extras_name, affordable, chosen)
+
+
+def toggle_extra(entry: Entry, audience: Audience, campaign: Campaign, journal: Journal, label: str) -> None:
+    """Choose the offered extra that ``extra_label`` gives this label; or if it has been chosen, take it back."""
+    offer = extras_offer(entry, audience, campaign)
+    extra = None
+    if offer:
+        extra = next((extra for extra in offer.offered if extra_label(extra) == label), None)
+    if not (offer and extra):
+        raise InputError("That can no longer be chosen.")
+    chosen = tuple(with_extra(offer.chosen, extra))
+    words = f"{entry.who} chooses {'; '.join(map(extra_label, chosen or [extra]))}"
+    event = Event(cause=Cause.EXTRAS, words=words, steps=(), roll_id=entry.id, extras=chosen, struck=not chosen)
+    with journal.step(f"{entry.who}’s {offer.name.lower()}"):
+        if earlier := campaign.events.of_roll(entry.id, Cause.EXTRAS):
+            journal.correct(earlier, replace(event, from_phone=True))
+        else:
+            journal.record(event)
+
+
+def extra_label(extra: Extra) -> str:
+    """Return an extra in words, as in "2 surges: 4 more damage on Warden"."""
+    return f"{extra.label} on {extra.target}"

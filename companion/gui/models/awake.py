@@ -1,0 +1,28 @@
+"""Keeps the laptop and its screens awake while others depend on them."""
+
+from contextlib import ExitStack
+
+
+class StayingAwake:
+    """One request to the system, which lasts for as long as anyone ``holds`` it.
+
+    It is the request that a slide show makes. Windows drops the milder one, merely to keep running, when on battery.
+    """
+
+    def __init__(self) -> None:
+        self._holders: set[object] = set()
+        self._request = ExitStack()
+        self.is_granted = False
+
+    def hold(self, holder: object) -> None:
+        from wakepy import keep  # Imported late, for a quicker start.
+
+        if not self._holders:
+            mode = self._request.enter_context(keep.presenting(on_fail="pass"))  # A refusal is not an error.
+            self.is_granted = bool(mode.active)
+        self._holders.add(holder)
+
+    def release(self, holder: object) -> None:
+        self._holders.discard(holder)
+        if not self._holders:
+            self._request.close()

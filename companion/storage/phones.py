@@ -1,0 +1,36 @@
+"""What phones need after a restart: the GM's open calls, and what each player has chosen. Both are kept as JSON."""
+
+from companion.storage.database import Database
+
+
+class Phones:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def calls(self) -> dict[int, str]:
+        """Return the request of each open call, by the call's id. An id is never used twice."""
+        return dict(self._db.run("SELECT id, request FROM calls ORDER BY id"))
+
+    def put_call(self, character_id: int, request: str) -> None:
+        """Store a call, in the place of any that is open for that character."""
+        with self._db.writing():
+            self._db.run("INSERT OR REPLACE INTO calls (character, request) VALUES (?, ?)", (character_id, request))
+
+    def end_call(self, call_id: int) -> None:
+        with self._db.writing():
+            self._db.run("DELETE FROM calls WHERE id = ?", (call_id,))
+
+    def choices_of(self, character_id: int) -> str | None:
+        choices: str | None = self._db.value("SELECT choices FROM players WHERE character = ?", character_id)
+        return choices
+
+    def put_choices(self, character_id: int, choices: str) -> None:
+        """Store a player's choices. They change with a tap, so this does not wait for the disk."""
+        with self._db.writing(synced=False):
+            self._db.run("INSERT OR REPLACE INTO players VALUES (?, ?)", (character_id, choices))
+
+    def clear(self) -> None:
+        """Forget every call and every choice."""
+        with self._db.writing():
+            self._db.run("DELETE FROM calls")
+            self._db.run("DELETE FROM players")

@@ -1,0 +1,52 @@
+"""The bodies of the requests that a seated phone posts. They are always about the character of the phone's seat."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+Id = Annotated[int, Meta(ge=-(2**53), le=2**53)]  # The whole numbers that JavaScript holds exactly.
+Ticket = Annotated[str, Meta(min_length=1, max_length=64)]
+
+
+class _Asked(Struct, forbid_unknown_fields=True, kw_only=True):
+    """``request`` is the same in every retry.
+
+    ``serial`` identifies the roll as the phone showed it, so that nothing is changed or rolled that was not seen.
+    """
+
+    request: Ticket
+    serial: str | None = None
+
+
+class ChangeAsked(_Asked, kw_only=True):
+    """A change to the roll that is being set up."""
+
+    call: bool = False  # Turn to the roll that the GM has called for.
+    system: str | None = None  # A game's id.
+    kind: str | None = None  # A kind of roll, such as a test.
+    move: Id | None = None  # 0 chooses no move.
+    only_target: Id | None = None  # The id of a character who is to replace all the targets.
+    target: tuple[Id, bool] | None = None  # A character's id, and whether they are to be a target.
+    target_change: tuple[Id, str, Any] | None = None  # A target's id, a control's key, and its value for that target.
+    change: tuple[str, Any] | None = None  # A control's key, and its value.
+
+
+class RollAsked(_Asked, kw_only=True):
+    faces: str | None = None  # The faces of real dice, as typed. With None, the app rolls.
+    reroll: Id | None = None  # The id of a roll to re-roll. With None, the selected roll is made.
+    late: bool = False  # It is no longer wanted: the phone only asks whether an earlier try made it.
+
+
+class ActAsked(_Asked, kw_only=True):
+    """Something other than a roll, in the game whose id is ``system``.
+
+    With none of the four choices below, the selected move is used. ``faces`` and ``late`` are as in ``RollAsked``.
+    """
+
+    system: str
+    end_turn: bool = False
+    recover: bool = False
+    counter: tuple[str, Literal[-1, 1]] | None = None  # Its name, and what to add.
+    extra: tuple[Id, str] | None = None  # A roll's id, and the label of something to spend on it or take back.
+    faces: str | None = None
+    late: bool = False

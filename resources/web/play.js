@@ -1,0 +1,248 @@
+// The page of a phone that has a character: what each tap sends, and which panel is open.
+
+import { assume, modifiersPanel, movesPanel, quickRow, tabsRow, targetBar, targetsPanel } from "./choices.js";
+import { byId, classes, draw, say } from "./dom.js";
+import { awaitFaces, awaitingFaces, clearFaces, connectFooter, showFooter, typedFaces, usesOwnDice } from "./footer.js";
+import { oddsCard } from "./odds.js";
+import * as outbox from "./outbox.js";
+import { extrasPanel, resultCard } from "./rolls.js";
+import { addToLog, ownHeader, partyPanel, sheetPanel } from "./table.js";
+
+const DOUBLE_TAP_MS = 700;
+const PANELS = ["moves", "targets", "modifiers", "sheet", "extras", "table"];
+let form = null;
+let openPanel = "moves";
+let closesTargets = false; // A target has been tapped. The list closes, unless they turn out to have controls.
+let isAskingToLeave = false;
+let connected = false;
+let lastSentAt = -Infinity;
+let changedByLaptopAt = -Infinity;
+let acted = true; // Whether the next form follows from something that the player did.
+// A message stays until the player does something else. A refusal also goes once the roll that it was about changes.
+let message = { text: "", isRefusal: false, serial: null };
+
+const invalidField = () => [...document.querySelectorAll("input.number")].find((field) => !field.validity.valid);
+
+function tell(text, isRefusal = false) {
+  message = { text, isRefusal, serial: null };
+  showStatus();
+}
+
+function change(body) {
+  tell("");
+  acted = true;
+  if (awaitingFaces()) clearFaces();
+  closesTargets = body.only_target !== undefined;
+  // The tap shows at once, however slow the link, so that a second one takes it back.
+  assume(form, body);
+  showChoices();
+  outbox.post("change", body);
+}
+
+function act(body) {
+  tell("");
+  acted = true;
+  outbox.post("act", { ...body, system: form.system });
+}
+
+// Returns whether a tap that rolls or spends something should count, and if so notes it.
+function takeTap() {
+  const isDoubleTap = performance.now() - lastSentAt < DOUBLE_TAP_MS;
+  if (isDoubleTap || outbox.committing()) return false;
+  if (performance.now() - changedByLaptopAt < DOUBLE_TAP_MS) {
+    tell("Nothing was rolled, as the roll has just changed. Check it, and tap again.", true);
+    return false;
+  }
+  lastSentAt = performance.now();
+  acted = true;
+  // On some phones a field keeps the keyboard through a tap, and would go on showing what was rolled.
+  document.activeElement.blur();
+  tell("");
+  return true;
+}
+
+// Does what the main button says: the action that is waiting for its faces, or else the selected move.
+function submit() {
+  const awaiting = awaitingFaces();
+  if (invalidField() && !awaiting) {
+    open("modifiers");
+    invalidField().focus();
+    return;
+  }
+  if (!takeTap()) return;
+  let faces = null;
+  if (usesOwnDice(form)) faces = typedFaces();
+  if (awaiting?.end_turn) outbox.commit("act", { ...awaiting, faces, system: form.system });
+  else if (!awaiting && form.no_roll) outbox.commit("act", { system: form.system });
+  else outbox.commit("roll", { ...awaiting, faces });
+}
+
+function reroll() {
+  const action = { reroll: form.result.id };
+  if (usesOwnDice(form) && form.result.reroll.needs_dice) askForFaces(action);
+  else if (takeTap()) outbox.commit("roll", action);
+}
+
+function endTurn() {
+  const action = { end_turn: true };
+  if (usesOwnDice(form) && form.turn_end_needs_dice) askForFaces(action);
+  else if (takeTap()) outbox.commit("act", { ...action, system: form.system });
+}
+
+function askForFaces(action) {
+  awaitFaces(action);
+  tell("Type the faces of your dice, and tap Record.");
+}
+
+function open(panel) {
+  openPanel = panel;
+  isAskingToLeave = false;
+  byId("odds").classList.remove("whole");
+  showChoices();
+}
+
+function openOrClose(panel) {
+  if (openPanel === panel) open("moves");
+  else open(panel);
+}
+
+function askToLeave(isAsking) {
+  isAskingToLeave = isAsking;
+  showChoices();
+}
+
+// Returns a text that changes when a form is for another move or another call.
+function rollKey(someForm) {
+  if (someForm.call?.chosen) return `call ${someForm.call.id}`;
+  return someForm.selected;
+}
+
+function showForm(next) {
+  const was = form;
+  form = next;
+  if (message.isRefusal && message.serial !== null && message.serial !== form.serial) message.text = "";
+  message.serial = form.serial;
+  const isAnotherRoll = was && rollKey(was) !== rollKey(form);
+  if (isAnotherRoll || isAwaitedActionGone()) {
+    // What was typed was for another roll.
+    byId("modifiers").replaceChildren();
+    byId("quick").replaceChildren();
+    clearFaces();
+    byId("odds").scrollTop = 0;
+    byId("odds").classList.remove("whole");
+    if (!acted) changedByLaptopAt = performance.now();
+  }
+  acted = false;
+  followFormWithPanel(isAnotherRoll);
+  draw(byId("me"), ownHeader(form));
+  byId("end").disabled = !form.me.has_turn;
+  byId("end").hidden = !form.is_in_fight;
+  draw(byId("odds"), oddsCard(form));
+  showResult(form.result, form.just_rolled);
+  showChoices();
+  if (!was) byId("moves").querySelector(".item[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+  showStatus();
+}
+
+function isAwaitedActionGone() {
+  const awaiting = awaitingFaces();
+  if (!awaiting) return false;
+  if (!form.real_dice) return true;
+  if (awaiting.end_turn) return !form.me.has_turn;
+  return form.result?.id !== awaiting.reroll || !form.result.reroll || Boolean(form.result.reroll.refusal);
+}
+
+// Opens the panel that a new form calls for, or closes one that has done its job.
+function followFormWithPanel(isAnotherRoll) {
+  const targetHasControls = form.targets.some((target) => target.controls.length > 0);
+  if (openPanel === "targets" && ((closesTargets && !targetHasControls) || form.call?.chosen)) openPanel = "moves";
+  closesTargets = false;
+  if (openPanel === "extras" && !form.result?.extras) openPanel = "moves";
+  if (isAnotherRoll && form.call?.chosen && form.call.asks_for_numbers) openPanel = "modifiers";
+}
+
+function showChoices() {
+  draw(byId("tabs"), tabsRow(form, openPanel, open, change));
+  draw(byId("moves"), movesPanel(form, open, change));
+  draw(byId("targets"), targetsPanel(form, change));
+  draw(byId("modifiers"), modifiersPanel(form, change));
+  draw(byId("sheet"), sheetPanel(form, act));
+  draw(byId("extras"), extrasPanel(form.result, act));
+  draw(byId("party"), partyPanel(form, change, isAskingToLeave, askToLeave));
+  draw(byId("target"), targetBar(form));
+  draw(byId("quick"), quickRow(form, openPanel === "modifiers", () => openOrClose("modifiers"), change));
+  for (const panel of PANELS) byId(panel).hidden = panel !== openPanel;
+  byId("lower").dataset.open = openPanel;
+  byId("target").disabled = form.targets.length === 0;
+  byId("target").setAttribute("aria-expanded", openPanel === "targets");
+  byId("me").setAttribute("aria-expanded", openPanel === "sheet");
+}
+
+// Shows the player's last roll. Unless it is fresh, it is one line, and stays only while something can be spent on it.
+function showResult(entry, fresh) {
+  const canReroll = entry?.reroll && !entry.reroll.refusal;
+  const isOpen = (canReroll || entry?.extras) && !form?.call?.chosen;
+  byId("result").hidden = !(entry && (fresh || isOpen));
+  byId("result").className = classes({ brief: !fresh });
+  if (entry) draw(byId("result"), resultCard(entry, !fresh, reroll, () => openOrClose("extras")));
+}
+
+function showStatus() {
+  const [text, isBad] = statusMessage();
+  say("error", text);
+  byId("error").className = classes({ bad: isBad });
+  showFooter(form, outbox.committing());
+}
+
+// Returns what the player most needs to be told, and whether it is bad news.
+function statusMessage() {
+  if (invalidField()) return [invalidField().validationMessage, true];
+  if (message.text) return [message.text, message.isRefusal];
+  if (connected || !outbox.waiting()) return [form?.notice, true];
+  if (outbox.committing()) {
+    return ["That will be done if the laptop is back within two minutes. If not, ask the GM whether sharing is on.", true];
+  }
+  return ["That will be sent when the laptop is back.", true];
+}
+
+export function connectionChanged(isConnected) {
+  const hasComeBack = isConnected && !connected;
+  connected = isConnected;
+  showStatus();
+  // The laptop may have been started again meanwhile.
+  if (hasComeBack && form) outbox.refresh();
+}
+
+// Forgets the form and whatever was waiting to be sent. Returns a warning if a roll was among that.
+export function leavePlay() {
+  form = null;
+  openPanel = "moves";
+  isAskingToLeave = false;
+  clearFaces();
+  if (outbox.abandon() || message.text === outbox.UNANSWERED) return outbox.UNANSWERED;
+  return "";
+}
+
+outbox.listen({
+  form: showForm,
+  refused: (text) => tell(text, true),
+  changed: showStatus,
+  committed(answer) {
+    clearFaces();
+    if (!answer.entry || !form) return;
+    addToLog([answer.entry]);
+    open("moves");
+    showResult(answer.entry, true);
+  },
+  told: tell,
+});
+connectFooter(submit, () => tell(""));
+byId("modifiers").oninput = showStatus;
+byId("me").onclick = () => openOrClose("sheet");
+byId("target").onclick = () => openOrClose("targets");
+byId("end").onclick = endTurn;
+byId("odds").onclick = () => byId("odds").classList.toggle("whole");
+// Another tab of this browser may have changed the roll.
+document.addEventListener("visibilitychange", () => {
+  if (form && !document.hidden) outbox.refresh();
+});

@@ -1,0 +1,115 @@
+// The table as a player sees it: their own character, the party and the foes, and the history.
+
+import { byId, classes, draw, dropdown, make } from "./dom.js";
+import { ask } from "./link.js";
+import { sit } from "./lobby.js";
+import { logRow } from "./rolls.js";
+
+const MOST_LOGGED = 300;
+const FIRST_ROLL_ID = 1;
+const entries = new Map();
+
+export function ownHeader(form) {
+  const { me } = form;
+  let turn = form.turn_of && `${form.turn_of}’s turn`;
+  if (me.has_turn) turn = "Your turn";
+  const nameLine = make(
+    "span",
+    { key: "name", className: "row" },
+    make("b", { id: "name", className: "name" }, me.name),
+    make("span", { id: "brief" }, me.brief),
+  );
+  const className = classes({ turn: me.has_turn });
+  const stateLine = make("small", { id: "state", className }, [turn, ...me.states].filter(Boolean).join(" · "));
+  return [badge(me), make("span", { key: "lines", className: "name" }, nameLine, healthBar(me), stateLine)];
+}
+
+// Returns the player's counters, each with its help, and their way to heal themselves.
+export function sheetPanel(form, act) {
+  const { me } = form;
+  const panel = [make("p", { key: "state" }, me.state || "There is nothing on your sheet to keep track of.")];
+  if (me.recovery) {
+    panel.push(make("button", { key: "recovery", className: "control", onclick: () => act({ recover: true }) }, me.recovery));
+  }
+  return [...panel, ...me.counters.map((counter) => counterRow(counter, act))];
+}
+
+function counterRow(counter, act) {
+  const stepper = (sign, by, spokenName, disabled) => {
+    const onclick = () => act({ counter: [counter.name, by] });
+    return make("button", { key: spokenName, className: "step", label: `${counter.name}: ${spokenName}`, disabled, onclick }, sign);
+  };
+  return make(
+    "div",
+    { key: counter.name, className: "row control" },
+    make("span", { className: "name" }, counter.name, make("small", {}, counter.help)),
+    stepper("−", -1, "less", counter.count <= counter.least),
+    make("b", { className: "count" }, `${counter.count}`),
+    stepper("+", 1, "more", false),
+  );
+}
+
+export function partyPanel(form, change, isAskingToLeave, askToLeave) {
+  const options = form.games.map((game) => [game.id, game.title]);
+  const games = dropdown(options, form.game, (system) => change({ system }), { label: "Game", className: "wide" });
+  const leave = make("button", { key: "leave", onclick: () => askToLeave(!isAskingToLeave) }, "Play someone else");
+  const panel = [make("div", { key: "games", className: "row" }, games, leave)];
+  if (isAskingToLeave) {
+    const question = make("span", { className: "name" }, `Give up ${form.me.name}?`);
+    const yes = make("button", { key: "yes", onclick: () => sit(null) }, "Give up");
+    const no = make("button", { key: "no", onclick: () => askToLeave(false) }, "Keep");
+    panel.push(make("div", { key: "leaving", className: "row" }, question, yes, no));
+  }
+  return [...panel, form.fight && make("h2", {}, form.fight), ...form.party.map(creatureRow)];
+}
+
+function creatureRow(creature) {
+  const name = [creature.mark, creature.name].filter(Boolean).join(" ");
+  const words = make("span", { key: "words", className: "row" }, make("b", {}, name), make("small", { className: "name" }, creature.line));
+  const lines = make("span", { key: "lines", className: "name" }, words, healthBar(creature));
+  return make("div", { key: `creature ${creature.id}`, className: "row creature" }, badge(creature), lines);
+}
+
+// Returns a hero's initial on their colour. A foe has none.
+function badge(creature) {
+  if (creature.colour === null) return null;
+  const initial = creature.name.match(/[\p{L}\p{N}]/u)?.[0] ?? "";
+  return make("span", { key: "badge", className: "badge", tone: `hero${creature.colour}` }, initial.toUpperCase());
+}
+
+function healthBar({ bar }) {
+  if (!bar) return null;
+  let tone = "health";
+  if (bar.low) tone = "bad";
+  const health = make("i", { key: "health", tone, share: bar.share });
+  const temporary = make("i", { key: "temporary", tone: "mixed", share: bar.temporary });
+  return make("span", { key: "bar", className: "bar" }, health, temporary);
+}
+
+export function clearLog() {
+  entries.clear();
+  addToLog([]);
+}
+
+// Adds rolls to the history, or replaces their earlier versions.
+export function addToLog(added) {
+  added.forEach((entry) => entries.set(entry.id, entry));
+  const newestFirst = [...entries.values()].sort((a, b) => b.id - a.id);
+  newestFirst.splice(MOST_LOGGED).forEach((entry) => entries.delete(entry.id));
+  draw(byId("log"), newestFirst.map(logRow));
+  const hasOlder = entries.size > 0 && oldestInARow() > FIRST_ROLL_ID;
+  byId("older").hidden = !hasOlder || entries.size >= MOST_LOGGED;
+  byId("oldest").hidden = !hasOlder || entries.size < MOST_LOGGED;
+}
+
+// Returns the lowest id down to which no roll is missing. A much older one arrives by itself if the GM corrects it.
+function oldestInARow() {
+  let id = Math.max(...entries.keys());
+  while (entries.has(id - 1)) id -= 1;
+  return id;
+}
+
+byId("older").onclick = async () => {
+  const older = await ask(`older?before=${oldestInARow()}`).catch(() => ({ entries: [] }));
+  addToLog(older.entries);
+};
